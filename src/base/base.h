@@ -1,0 +1,23 @@
+/* base/: what every other folder builds on. Include the header that you need.
+ *
+ *   arena.h   memory that is freed by lifetime
+ *   vec.h     growable arrays in an arena
+ *   map.h     hash maps from integers to indices
+ *   name.h    interned strings, and the nearest one to a misspelling
+ *   text.h    building strings; numbers as text
+ *   source.h  source files and spans in them
+ *   diag.h    diagnostics, the one way in which the library reports anything
+ *
+ * Nothing here prints, exits or keeps global state. */
+#ifndef MINIMO_BASE_BASE_H
+#define MINIMO_BASE_BASE_H
+
+#include "base/arena.h"
+#include "base/diag.h"
+#include "base/map.h"
+#include "base/name.h"
+#include "base/source.h"
+#include "base/text.h"
+#include "base/vec.h"
+
+#endif

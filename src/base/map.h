@@ -1,0 +1,37 @@
+/* map.h: a hash map from 64-bit keys to indices. A zeroed map is empty.
+ * The values index a typed vector of the caller's. There is no iteration, so that no result can
+ * depend on the order of hashes. */
+#ifndef MINIMO_BASE_MAP_H
+#define MINIMO_BASE_MAP_H
+
+#include "base/vec.h"
+
+#include <stdint.h>
+
+typedef struct {
+    struct MapEntry *entries;
+    uint32_t count;
+    uint32_t capacity;
+} Map;
+
+/* NO_INDEX where the key is absent. */
+uint32_t map_get(const Map *map, uint64_t key);
+
+/* Adds or replaces. `value` must not be NO_INDEX. */
+void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value);
+
+Map map_copy(Arena *arena, const Map *map);
+
+static inline uint64_t map_pair(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+/* Folds `value` into a running hash. */
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 29;
+}
+
+#endif

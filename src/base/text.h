@@ -1,0 +1,46 @@
+/* text.h: building strings in an arena, and numbers as text, alike in every locale. */
+#ifndef MINIMO_BASE_TEXT_H
+#define MINIMO_BASE_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+/* Start one as `Text text = {.arena = arena}`. */
+typedef struct {
+    Arena *arena;
+    char *bytes;
+    size_t length;
+    size_t capacity;
+} Text;
+
+void text_add(Text *text, const char *string);
+void text_add_bytes(Text *text, const char *bytes, size_t length);
+void text_addf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_add_number(Text *text, double number);
+void text_add_indent(Text *text, unsigned depth);
+
+/* As a Modelica string literal: in quotes, with escapes. */
+void text_add_quoted(Text *text, const char *string);
+
+/* Never NULL; valid until the next addition. */
+const char *text_string(const Text *text);
+
+char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *text_vformat(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+enum {
+    NUMBER_TEXT_SIZE = 32
+};
+
+/* Writes the shortest text that reads back to the same double, with no terminator, into
+ * NUMBER_TEXT_SIZE bytes. Returns its end. */
+char *number_write(char *buffer, double number);
+
+/* Reads a decimal number from the start of [begin, end). Returns where it stops: `begin` if there
+ * is no number. One too large for a double reads as infinite. */
+const char *number_read(const char *begin, const char *end, double *number);
+
+#endif

@@ -1,0 +1,34 @@
+/* parser/: text to syntax tree, by a pure bison parser over the scanner of lexer/.
+ * Expects:  any bytes at all.
+ * Promises: a complete tree, or NULL and at least one error. One call reports several errors.
+ *           Trees live in the parser's arena and point into their Source. */
+#ifndef MINIMO_PARSER_PARSER_H
+#define MINIMO_PARSER_PARSER_H
+
+#include "ast/ast.h"
+#include "base/diag.h"
+
+typedef struct {
+    Arena *arena;
+    Names *names;
+    Diags *diags;
+} Parser;
+
+const AstFile *parse_file(const Parser *parser, const Source *source);
+
+/* The whole source as one expression. */
+const AstExpr *parse_expression(const Parser *parser, const Source *source);
+
+/* The whole source as one argument of a modification: `ball.h.start = 2`. */
+const AstArgument *parse_argument(const Parser *parser, const Source *source);
+
+/* Parses the top-level entries called `key`, and no others: `experiment(StopTime = 2)` or
+ * `Evaluate = true`. An entry that does not parse is left out with a warning. */
+AstArgumentList parse_annotation_entries(const Parser *parser, AstAnnotation annotation,
+                                         const char *key);
+
+/* The first such entry, or NULL. */
+const AstArgument *parse_annotation_entry(const Parser *parser, AstAnnotation annotation,
+                                          const char *key);
+
+#endif
