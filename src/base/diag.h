@@ -3,6 +3,7 @@
 #ifndef MINIMO_BASE_DIAG_H
 #define MINIMO_BASE_DIAG_H
 
+#include "base/map.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "base/vec.h"
@@ -32,6 +33,7 @@ typedef struct {
     Arena *arena;
     VEC(Diagnostic) list;
     uint32_t errors;
+    Map seen;      /* from a hash of place and text to an index of `list`, which may be stale */
     bool dropping; /* the latest error or warning was dropped */
 } Diags;
 

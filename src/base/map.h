@@ -34,4 +34,6 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 29;
 }
 
+uint64_t hash_bytes(const char *bytes, size_t length);
+
 #endif

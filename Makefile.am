@@ -1,0 +1,97 @@
+# Both engines must give the same bits, so nothing may fuse a multiply and an add.
+CODE_FLAGS = -fPIC -fno-semantic-interposition -ffunction-sections -ffp-contract=off
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wpedantic -Wvla $(WERROR)
+
+DEFS = -D_GNU_SOURCE -DMINIMO_VERSION='"$(PACKAGE_VERSION)"'
+AM_CPPFLAGS = -I$(srcdir)/src -Isrc
+AM_CFLAGS = -std=c11 $(CODE_FLAGS) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+AM_CXXFLAGS = -std=c++17 -fno-exceptions $(CODE_FLAGS) $(WARNINGS)
+ARFLAGS = cr
+
+# A model's external C code is loaded at run time, and calls back into ModelicaError and its kin.
+AM_LDFLAGS = -Wl,--gc-sections -Wl,--export-dynamic-symbol='Modelica*'
+
+# Every source is compiled once, into this archive, which all that follows links.
+noinst_LIBRARIES = libminimo.a
+libminimo_a_SOURCES =
+nodist_libminimo_a_SOURCES =
+check_PROGRAMS =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+# Each folder of src/ lists its sources, then its suites of unit tests.
+
+# ---- base ------------------------------------------------------------------
+
+libminimo_a_SOURCES += src/base/arena.c
+libminimo_a_SOURCES += src/base/diag.c
+libminimo_a_SOURCES += src/base/map.c
+libminimo_a_SOURCES += src/base/name.c
+libminimo_a_SOURCES += src/base/number.cc
+libminimo_a_SOURCES += src/base/source.c
+libminimo_a_SOURCES += src/base/text.c
+libminimo_a_SOURCES += src/base/vec.c
+check_PROGRAMS += tests/unit/test_base
+
+# ---- ast -------------------------------------------------------------------
+
+
+# ---- lexer -----------------------------------------------------------------
+
+src/lexer/lexer.yy.c: src/lexer/lexer.l
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FLEX) -o $@ $<
+
+#nodist_libminimo_a_SOURCES += src/lexer/lexer.yy.c
+CLEANFILES += src/lexer/lexer.yy.c
+EXTRA_DIST += src/lexer/lexer.l
+
+# ---- parser ----------------------------------------------------------------
+
+src/parser/grammar.tab.c: src/parser/grammar.y
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) --defines -o $@ $<
+src/parser/grammar.tab.h: src/parser/grammar.tab.c ;
+
+#$(libminimo_a_OBJECTS): | src/parser/grammar.tab.h
+#nodist_libminimo_a_SOURCES += src/parser/grammar.tab.c
+CLEANFILES += src/parser/grammar.tab.c src/parser/grammar.tab.h
+EXTRA_DIST += src/parser/grammar.y
+
+# ---- library ---------------------------------------------------------------
+
+
+# ---- instance --------------------------------------------------------------
+
+
+# ---- ir --------------------------------------------------------------------
+
+
+# ---- external --------------------------------------------------------------
+
+
+# ---- codegen ---------------------------------------------------------------
+
+
+# ---- flatten ---------------------------------------------------------------
+
+# Values, expressions, built-ins and evaluation.
+
+# The driver, variables, equations, statements and functions.
+
+# ---- dae -------------------------------------------------------------------
+
+
+# ---- runtime ---------------------------------------------------------------
+
+
+# ---- api -------------------------------------------------------------------
+
+
+# ---- cli -------------------------------------------------------------------
+
+
+# ---- tests -----------------------------------------------------------------
+
+# A suite is one program, made of tests/unit/test_NAME.c and what follows.
+check_LIBRARIES = tests/unit/libunit.a
+tests_unit_libunit_a_SOURCES = tests/unit/main.c
+LDADD = tests/unit/libunit.a libminimo.a $(PROGRAM_LIBS) $(CHECK_LIBS)

@@ -1,0 +1,233 @@
+/* Small allocations are cut from chunks that double in size, the first of them inside the Arena
+ * itself, so that a new arena costs one malloc. A large allocation is a block of its own. */
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Under AddressSanitizer, all but the bytes that were asked for is poisoned. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define POISON(bytes, size) ASAN_POISON_MEMORY_REGION(bytes, size)
+#define UNPOISON(bytes, size) ASAN_UNPOISON_MEMORY_REGION(bytes, size)
+#define GUARD_SIZE 8
+#else
+#define POISON(bytes, size) ((void)0)
+#define UNPOISON(bytes, size) ((void)0)
+#define GUARD_SIZE 0
+#endif
+
+enum {
+    ALIGNMENT = 8,
+    FIRST_CHUNK_SIZE = 400,
+    LARGE_SIZE = 16 << 10,
+    MAX_CHUNK_SIZE = 256 << 10
+};
+
+typedef struct Block {
+    Arena *owner;
+    struct Block *next;
+    struct Block **link; /* the pointer that points here */
+    alignas(max_align_t) char bytes[];
+} Block;
+
+struct Arena {
+    Arena *root;
+    jmp_buf *landing; /* only the root's counts */
+    Arena *children;
+    Arena *next_sibling;
+    Arena **link; /* the pointer that points here; NULL in a root */
+    Cleanup *cleanups;
+    Block *blocks;
+    char *chunk;
+    size_t chunk_size;
+    size_t used;
+    alignas(ALIGNMENT) char first_chunk[FIRST_CHUNK_SIZE];
+};
+
+Arena *arena_new_root(void)
+{
+    Arena *arena = malloc(sizeof *arena);
+    if (!arena)
+        return NULL;
+    memset(arena, 0, offsetof(Arena, first_chunk));
+    arena->root = arena;
+    arena->chunk = arena->first_chunk;
+    arena->chunk_size = FIRST_CHUNK_SIZE;
+    POISON(arena->chunk, arena->chunk_size);
+    return arena;
+}
+
+Arena *arena_new(Arena *parent)
+{
+    Arena *arena = arena_new_root();
+    if (!arena)
+        arena_exhausted(parent);
+    arena->root = parent->root;
+    arena->next_sibling = parent->children;
+    if (arena->next_sibling)
+        arena->next_sibling->link = &arena->next_sibling;
+    arena->link = &parent->children;
+    parent->children = arena;
+    return arena;
+}
+
+static void link_block(Arena *arena, Block *block)
+{
+    block->owner = arena;
+    block->next = arena->blocks;
+    if (block->next)
+        block->next->link = &block->next;
+    block->link = &arena->blocks;
+    arena->blocks = block;
+}
+
+/* Children and cleanups go first, since either may still read this arena's memory. */
+static void release(Arena *arena, bool keep_chunk)
+{
+    for (Arena *child = arena->children, *next; child; child = next) {
+        next = child->next_sibling;
+        arena_free(child);
+    }
+    while (arena->cleanups) {
+        Cleanup *cleanup = arena->cleanups;
+        arena->cleanups = cleanup->next;
+        cleanup->release(cleanup);
+    }
+    Block *block = arena->blocks;
+    arena->blocks = NULL;
+    for (Block *next; block; block = next) {
+        next = block->next;
+        if (keep_chunk && block->bytes == arena->chunk)
+            link_block(arena, block);
+        else
+            free(block);
+    }
+}
+
+void arena_free(Arena *arena)
+{
+    if (!arena)
+        return;
+    release(arena, false);
+    if (arena->link)
+        *arena->link = arena->next_sibling;
+    if (arena->next_sibling)
+        arena->next_sibling->link = arena->link;
+    free(arena);
+}
+
+void arena_reset(Arena *arena)
+{
+    release(arena, true);
+    arena->used = 0;
+    POISON(arena->first_chunk, FIRST_CHUNK_SIZE);
+    POISON(arena->chunk, arena->chunk_size);
+}
+
+jmp_buf *arena_set_landing(Arena *arena, jmp_buf *landing)
+{
+    jmp_buf *earlier = arena->root->landing;
+    arena->root->landing = landing;
+    return earlier;
+}
+
+void arena_exhausted(Arena *arena)
+{
+    if (arena->root->landing)
+        longjmp(*arena->root->landing, 1);
+    abort();
+}
+
+void arena_on_free(Arena *arena, Cleanup *cleanup)
+{
+    cleanup->next = arena->cleanups;
+    arena->cleanups = cleanup;
+}
+
+static size_t total_size(Arena *arena, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX / 2)
+        arena_exhausted(arena);
+    return total;
+}
+
+static char *adopt_block(Arena *arena, Block *block)
+{
+    if (!block)
+        arena_exhausted(arena);
+    link_block(arena, block);
+    return block->bytes;
+}
+
+static void start_chunk(Arena *arena, size_t needed)
+{
+    size_t size = 2 * (needed > arena->chunk_size ? needed : arena->chunk_size);
+    if (size > MAX_CHUNK_SIZE)
+        size = MAX_CHUNK_SIZE;
+    arena->chunk = adopt_block(arena, malloc(sizeof(Block) + size));
+    arena->chunk_size = size;
+    arena->used = 0;
+    POISON(arena->chunk, size);
+}
+
+/* Not zeroed. */
+static char *take(Arena *arena, size_t size)
+{
+    if (size >= LARGE_SIZE)
+        return adopt_block(arena, malloc(sizeof(Block) + size));
+
+    size_t padded = (size + GUARD_SIZE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (padded > arena->chunk_size - arena->used)
+        start_chunk(arena, padded);
+    char *bytes = arena->chunk + arena->used;
+    arena->used += padded;
+    UNPOISON(bytes, size);
+    return bytes;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size)
+{
+    size_t total = total_size(arena, count, size);
+    if (total >= LARGE_SIZE) /* calloc leaves pages that are never used untouched */
+        return adopt_block(arena, calloc(1, sizeof(Block) + total));
+    return memset(take(arena, total), 0, total);
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
+{
+    size_t total = total_size(arena, count, size);
+    char *copy = take(arena, total);
+    return total ? memcpy(copy, items, total) : copy;
+}
+
+static char *resize_block(Block *block, size_t size)
+{
+    Arena *owner = block->owner;
+    Block *moved = realloc(block, sizeof(Block) + size);
+    if (!moved)
+        arena_exhausted(owner);
+    *moved->link = moved;
+    if (moved->next)
+        moved->next->link = &moved->next;
+    return moved->bytes;
+}
+
+void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, size_t size)
+{
+    size_t old_total = old_count * size;
+    size_t new_total = total_size(arena, new_count, size);
+    if (items && new_total <= old_total)
+        return items;
+    if (items && old_total >= LARGE_SIZE) {
+        Block *block = (Block *)((char *)items - offsetof(Block, bytes));
+        if (block->owner == arena)
+            return resize_block(block, new_total);
+    }
+    char *grown = take(arena, new_total);
+    return items ? memcpy(grown, items, old_total) : grown;
+}

@@ -1,0 +1,101 @@
+#include "base/diag.h"
+
+#include <string.h>
+
+static uint64_t hash_of(const Diagnostic *diagnostic)
+{
+    uint64_t hash = hash_bytes(diagnostic->text, strlen(diagnostic->text));
+    return hash_mix(hash_mix(hash, (uintptr_t)diagnostic->span.source), diagnostic->span.begin);
+}
+
+static bool repeats(const Diags *diags, const Diagnostic *diagnostic)
+{
+    uint32_t index = map_get(&diags->seen, hash_of(diagnostic));
+    if (index >= diags->list.count)
+        return false;
+    const Diagnostic *earlier = &diags->list.items[index];
+    return earlier->kind == diagnostic->kind && earlier->span.source == diagnostic->span.source &&
+           earlier->span.begin == diagnostic->span.begin &&
+           strcmp(earlier->text, diagnostic->text) == 0;
+}
+
+static void add(Diags *diags, DiagKind kind, Span span, const char *text)
+{
+    Diagnostic diagnostic = {.kind = kind, .span = span, .text = text};
+    if (kind != DIAG_NOTE && kind != DIAG_WARNING)
+        diags->errors++;
+    diags->dropping = repeats(diags, &diagnostic);
+    if (diags->dropping)
+        return;
+    map_put(diags->arena, &diags->seen, hash_of(&diagnostic), diags->list.count);
+    VEC_PUSH(diags->arena, diags->list, diagnostic);
+}
+
+/* Sets `text` from the variable arguments of the function in which it stands. */
+#define FORMAT_ARGUMENTS(text, arena, format)              \
+    do {                                                   \
+        va_list arguments;                                 \
+        va_start(arguments, format);                       \
+        (text) = text_vformat((arena), format, arguments); \
+        va_end(arguments);                                 \
+    } while (0)
+
+void diag_report(Diags *diags, DiagKind kind, Span span, const char *format, ...)
+{
+    const char *text;
+    FORMAT_ARGUMENTS(text, diags->arena, format);
+    add(diags, kind, span, text);
+}
+
+void diag_error(Diags *diags, Span span, const char *format, ...)
+{
+    const char *text;
+    FORMAT_ARGUMENTS(text, diags->arena, format);
+    add(diags, DIAG_WRONG_MODEL, span, text);
+}
+
+void diag_warning(Diags *diags, Span span, const char *format, ...)
+{
+    const char *text;
+    FORMAT_ARGUMENTS(text, diags->arena, format);
+    add(diags, DIAG_WARNING, span, text);
+}
+
+void diag_unsupported(Diags *diags, Span span, const char *format, ...)
+{
+    const char *feature;
+    FORMAT_ARGUMENTS(feature, diags->arena, format);
+    diag_report(diags, DIAG_UNSUPPORTED, span, "minimo does not support %s yet", feature);
+}
+
+void diag_note(Diags *diags, Span span, const char *format, ...)
+{
+    if (diags->dropping)
+        return;
+    Diagnostic note = {.kind = DIAG_NOTE, .span = span};
+    FORMAT_ARGUMENTS(note.text, diags->arena, format);
+    VEC_PUSH(diags->arena, diags->list, note);
+}
+
+void diag_hint(Diags *diags, const char *format, ...)
+{
+    if (!diags->dropping && diags->list.count > 0)
+        FORMAT_ARGUMENTS(VEC_LAST(diags->list).hint, diags->arena, format);
+}
+
+DiagMark diag_mark(const Diags *diags)
+{
+    return (DiagMark){diags->list.count, diags->errors};
+}
+
+bool diag_failed_since(const Diags *diags, DiagMark mark)
+{
+    return diags->errors > mark.errors;
+}
+
+void diag_rewind(Diags *diags, DiagMark mark)
+{
+    diags->list.count = mark.count;
+    diags->errors = mark.errors;
+    diags->dropping = false;
+}

@@ -1,0 +1,78 @@
+/* Open addressing with linear probing, at most three quarters full. */
+#include "base/map.h"
+
+#include <string.h>
+
+/* The key is in halves so that an entry takes 12 bytes, not 16. */
+typedef struct MapEntry {
+    uint32_t key_high;
+    uint32_t key_low;
+    uint32_t value_plus_one; /* 0 in a free entry */
+} MapEntry;
+
+enum {
+    FIRST_CAPACITY = 8
+};
+
+static uint64_t key_of(const MapEntry *entry)
+{
+    return map_pair(entry->key_high, entry->key_low);
+}
+
+/* The entry that holds `key`, or the free one where it belongs. */
+static MapEntry *probe(const Map *map, uint64_t key)
+{
+    uint32_t mask = map->capacity - 1;
+    uint32_t at = (uint32_t)(hash_mix(key >> 32, key) >> 32) & mask;
+    while (map->entries[at].value_plus_one && key_of(&map->entries[at]) != key)
+        at = (at + 1) & mask;
+    return &map->entries[at];
+}
+
+static void grow(Arena *arena, Map *map)
+{
+    if (map->capacity > UINT32_MAX / 2)
+        arena_exhausted(arena);
+    uint32_t capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY;
+    Map grown = {ARENA_ARRAY(arena, MapEntry, capacity), map->count, capacity};
+    for (uint32_t i = 0; i < map->capacity; i++)
+        if (map->entries[i].value_plus_one)
+            *probe(&grown, key_of(&map->entries[i])) = map->entries[i];
+    *map = grown;
+}
+
+uint32_t map_get(const Map *map, uint64_t key)
+{
+    return map->count ? probe(map, key)->value_plus_one - 1 : NO_INDEX;
+}
+
+void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value)
+{
+    if (map->count >= map->capacity / 4 * 3)
+        grow(arena, map);
+    MapEntry *entry = probe(map, key);
+    if (!entry->value_plus_one)
+        map->count++;
+    *entry = (MapEntry){(uint32_t)(key >> 32), (uint32_t)key, value + 1};
+}
+
+Map map_copy(Arena *arena, const Map *map)
+{
+    Map copy = *map;
+    copy.entries = ARENA_COPY(arena, MapEntry, map->entries, map->capacity);
+    return copy;
+}
+
+uint64_t hash_bytes(const char *bytes, size_t length)
+{
+    uint64_t hash = hash_mix(0, length);
+    uint64_t word;
+    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    word = 0;
+    while (length)
+        word = word << 8 | (unsigned char)bytes[--length];
+    return hash_mix(hash, word);
+}

@@ -1,0 +1,109 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    FIRST_CAPACITY = 64,
+    INDENT_WIDTH = 2
+};
+
+/* Lengthens the text by `length` bytes, and returns them for the caller to fill. */
+static char *extend(Text *text, size_t length)
+{
+    size_t needed = text->length + length + 1;
+    if (needed > text->capacity) {
+        size_t capacity = text->capacity ? 2 * text->capacity : FIRST_CAPACITY;
+        if (capacity < needed)
+            capacity = needed;
+        text->bytes = arena_grow(text->arena, text->bytes, text->capacity, capacity, 1);
+        text->capacity = capacity;
+    }
+    text->length += length;
+    text->bytes[text->length] = '\0';
+    return text->bytes + text->length - length;
+}
+
+void text_add(Text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t length)
+{
+    if (length)
+        memcpy(extend(text, length), bytes, length);
+}
+
+static void add_formatted(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+static void add_formatted(Text *text, const char *format, va_list arguments)
+{
+    va_list trial;
+    va_copy(trial, arguments);
+    int length = vsnprintf(NULL, 0, format, trial);
+    va_end(trial);
+    if (length < 0)
+        arena_exhausted(text->arena);
+    vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+}
+
+void text_addf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(text, format, arguments);
+    va_end(arguments);
+}
+
+void text_add_number(Text *text, double number)
+{
+    char buffer[NUMBER_TEXT_SIZE];
+    text_add_bytes(text, buffer, (size_t)(number_write(buffer, number) - buffer));
+}
+
+void text_add_indent(Text *text, unsigned depth)
+{
+    size_t width = (size_t)depth * INDENT_WIDTH;
+    memset(extend(text, width), ' ', width);
+}
+
+void text_add_quoted(Text *text, const char *string)
+{
+    static const char special[] = "\"\\\a\b\f\n\r\t\v";
+    static const char escapes[] = "\"\\abfnrtv";
+    text_add(text, "\"");
+    for (;;) {
+        size_t plain = strcspn(string, special);
+        text_add_bytes(text, string, plain);
+        string += plain;
+        if (!*string)
+            break;
+        text_addf(text, "\\%c", escapes[strchr(special, *string++) - special]);
+    }
+    text_add(text, "\"");
+}
+
+const char *text_string(const Text *text)
+{
+    if (!text->bytes)
+        return "";
+    text->bytes[text->length] = '\0'; /* the owner may have cut `length` back */
+    return text->bytes;
+}
+
+char *text_format(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *string = text_vformat(arena, format, arguments);
+    va_end(arguments);
+    return string;
+}
+
+char *text_vformat(Arena *arena, const char *format, va_list arguments)
+{
+    Text text = {.arena = arena};
+    add_formatted(&text, format, arguments);
+    return text.bytes;
+}
