@@ -95,3 +95,9 @@ EXTRA_DIST += src/parser/grammar.y
 check_LIBRARIES = tests/unit/libunit.a
 tests_unit_libunit_a_SOURCES = tests/unit/main.c
 LDADD = tests/unit/libunit.a libminimo.a $(PROGRAM_LIBS) $(CHECK_LIBS)
+
+.PHONY: test-programs
+test-programs: $(check_PROGRAMS)
+
+check-local: test-programs
+	$(AM_V_at)$(srcdir)/tests/run --build .

@@ -58,7 +58,7 @@ LINK_STATIC_IF_POSSIBLE([__cxa_demangle], [-lstdc++], [-lstdc++], [libstdc++], [
 AC_SUBST([PROGRAM_LIBS])
 AC_SUBST([SHARED_LIBS])
 
-# Only the tests need Check, so `make check` is where its absence is an error.
+# Only the tests need Check, so its absence does not stop the build.
 AC_MSG_CHECKING([for Check])
 AS_IF([CHECK_LIBS=$(pkg-config --libs check 2>/dev/null)], [AC_MSG_RESULT([yes])],
       [AC_MSG_RESULT([no; the tests need: sudo apt install check pkg-config])])

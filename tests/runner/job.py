@@ -1,0 +1,28 @@
+"""What the kinds of test have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# A sanitizer's own status is 1, which a test of a wrong model would take for success.
+SANITIZER_STATUS = 99
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """One or more tests that run together."""
+
+    name: str
+    run: Callable[[], list[Outcome]]
+
+
+def name_of(path: Path) -> str:
+    return str(path.relative_to(ROOT))
