@@ -37,7 +37,7 @@ class Result:
             return values[-1]
         wanted = float(when)
         times = [float(row["time"]) for row in self.rows]
-        blur = 1e-9 * max(map(abs, times))
+        blur = 1e-9 * max(abs(times[0]), abs(times[-1]))
         if not times[0] - blur <= wanted <= times[-1] + blur:
             raise Unmet(f"the rows go from {times[0]} to {times[-1]}")
         last = sum(time <= wanted + blur for time in times) - 1

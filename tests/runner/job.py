@@ -23,6 +23,9 @@ class Job:
     name: str
     run: Callable[[], list[Outcome]]
 
+    def outcomes(self) -> list[Outcome]:
+        return self.run()
+
 
 def name_of(path: Path) -> str:
     return str(path.relative_to(ROOT))

@@ -6,7 +6,7 @@ enum {
     TIMEOUT_SECONDS = 60
 };
 
-static Arena *test_arena; /* NOLINT(*-non-const-global-variables): fixtures take no argument */
+static Arena *test_arena;
 
 Arena *unit_arena(void)
 {
