@@ -1,0 +1,30 @@
+/* dae/: from the equations of a flat model to a plan for solving one structure of it.
+ * Promises: equal inputs give equal plans; every failure points at source, in the model's names.
+ *           Both steps add to the store, and change no meaning of what was in it. */
+#ifndef MINIMO_DAE_DAE_H
+#define MINIMO_DAE_DAE_H
+
+#include "base/diag.h"
+#include "dae/plan.h"
+
+/* The model with its events, derivatives and pre values as plain variables and equations: what all
+ * of its structures share. */
+typedef struct Dae Dae;
+
+/* NULL after errors. */
+const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags);
+
+/* `ir` is the model's store or, for a later structure, a copy made after the first plan. The slots
+ * of earlier plans keep their meaning, and new ones are to start at zero. NULL after errors. */
+const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *structure,
+                     Diags *diags);
+
+/* True, with `better` allocated in `arena`, when the plan's states are close to no longer
+ * determining the rest at these values, and others would do clearly better. */
+bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Structure *better);
+
+bool structure_equal(const Structure *a, const Structure *b);
+
+void plan_print(Text *text, const Plan *plan);
+
+#endif

@@ -1,0 +1,73 @@
+/* lower.h: expressions of the syntax tree to typed values (specification, chapters 3, 10, 12.4
+ * and 14). NULL, EXPR_NONE or false follows a reported error. */
+#ifndef MINIMO_FLATTEN_LOWER_H
+#define MINIMO_FLATTEN_LOWER_H
+
+#include "flatten/flattener.h"
+
+/* The iterators in sight, the innermost first. */
+typedef struct Iteration {
+    Name name;
+    const Value *value;
+    const struct Iteration *outer;
+} Iteration;
+
+/* Where an expression stands. Copy it to change it. */
+typedef struct {
+    Flattener *fl;
+    Scope *scope;
+    Frame *frame; /* NULL outside functions */
+    const Iteration *iterations;
+    bool no_events; /* under noEvent, or in a function: relations are taken literally */
+    bool in_when;   /* in the body of a when: every expression is discrete */
+    bool in_initial;
+    bool in_algorithm;
+} Context;
+
+/* A call with several outputs gives the first. */
+const Value *lower(const Context *context, const AstExpr *expr);
+
+/* A scalar Boolean; `what` is as in "the condition of an if-equation". */
+const Value *lower_condition(const Context *context, const AstExpr *expr, const char *what);
+
+/* The part of a modifier's value that its component gets. The value is lowered once, however many
+ * components share it. `spread` is left to the caller. */
+const Value *lower_binding(Flattener *fl, Frame *frame, const Binding *binding);
+
+/* One declared dimension: an Integer expression, Boolean, an enumeration or `:`. */
+bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dimension);
+
+/* The vector that an iterator runs through. Where it has no range, that is deduced from what it
+ * subscripts in `body` or in `expr`. */
+const Value *lower_range(const Context *context, const AstIterator *iterator, AstClauseList body,
+                         const AstExpr *expr);
+
+/* A call of a function that is not built in, with a value for each of its outputs. */
+typedef struct {
+    ExprId call; /* EXPR_NONE where it was inlined or vectorised */
+    ValueList outputs;
+} LoweredCall;
+
+bool lower_call(const Context *context, const AstExpr *expr, LoweredCall *lowered);
+
+/* Matches positional and named arguments of a built-in to `names`, of which the first `required`
+ * must be given; the others stay NULL. */
+bool match_arguments(const Context *context, const AstExpr *call, const char *const *names,
+                     uint32_t count, uint32_t required, const AstExpr **arguments);
+
+/* The component that a reference starts with or ends in, whatever its subscripts; NULL, and no
+ * error, for an iterator. For the rules on what may be assigned. */
+Instance *reference_head(const Context *context, const AstPath *path);
+
+/* Values during translation */
+
+/* The value with literals for its leaves. It must be a parameter expression; `what` is as in "the
+ * size of 'x'". Every parameter that it reads is evaluated.
+ * It fails too for a value that reads an iterator which is not a literal. So a loop is first tried
+ * with its iterator as a local, and where that fails is taken back (diag_rewind) and unrolled. */
+const Value *evaluate(const Context *context, const Value *value, Span span, const char *what);
+
+/* The same for an ir expression of literals, parameters and calls. */
+ExprId evaluate_expr(Flattener *fl, ExprId expr, Span span, const char *what);
+
+#endif

@@ -1,0 +1,118 @@
+/* function.h: statements, and the functions made of them: the modeller's, their derivatives, and
+ * those that dae/ writes to solve a model. Only the last kind touches variables. */
+#ifndef MINIMO_IR_FUNCTION_H
+#define MINIMO_IR_FUNCTION_H
+
+#include "base/source.h"
+#include "ir/expr.h"
+
+typedef struct Statement Statement;
+typedef VEC(Statement) StatementList;
+
+/* A target is a variable, a local, or a chain of ELEMENTs on one. The value is complete before the
+ * target changes. A whole local array takes the value's sizes; any other target must have them. */
+typedef enum {
+    STATEMENT_ASSIGN, /* assign */
+    STATEMENT_CALL,   /* call: a target for each output, or EXPR_NONE to drop it */
+    STATEMENT_EFFECT, /* effect: a special or a service, evaluated for what it does */
+    STATEMENT_IF,     /* branch */
+    STATEMENT_WHILE,  /* branch, without `otherwise` */
+    STATEMENT_FOR,    /* loop, over Integers; the bounds are evaluated once */
+    STATEMENT_BREAK,
+    STATEMENT_RETURN,
+    STATEMENT_ASSERT,  /* check: the message is evaluated only when the condition fails */
+    STATEMENT_EXTERNAL /* external */
+} StatementKind;
+
+/* How one argument reaches C (specification, 12.9.1). */
+typedef struct {
+    ExprList values; /* one, or a record's fields, which go as a pointer to a struct */
+    bool is_record;
+    bool is_written; /* each value is a local, already of its size, that the callee may set */
+    bool is_size;    /* `size(x, 1)`: a size_t in C */
+} ExternalArgument;
+
+typedef struct {
+    const char *symbol;
+    bool is_fortran;
+    VEC(ExternalArgument) arguments;
+    ExternalArgument result; /* no values for void */
+    VEC(const char *) libraries;
+    VEC(const char *) folders; /* where to look for them first */
+    const char *include;       /* the Include annotation, or NULL */
+} External;
+
+struct Statement {
+    StatementKind kind;
+    Span span;
+    union {
+        struct {
+            ExprId target, value;
+        } assign;
+        struct {
+            ExprId call;
+            ExprList targets;
+        } call;
+        ExprId effect;
+        struct {
+            ExprId condition;
+            StatementList body, otherwise;
+        } branch;
+        struct {
+            ExprId iterator, first, step, last;
+            StatementList body;
+        } loop;
+        struct {
+            ExprId condition, message;
+            ExprId is_error; /* a Boolean; where it is false the run is only warned */
+        } check;
+        const External *external;
+    };
+};
+
+/* A `derivative` annotation (specification, 12.7.1), by position among the flat inputs.
+ * `function` takes all of the inputs, then the derivative of each one marked `is_passed`, and gives
+ * the derivative of each Real output. It holds for d/dt alone unless every Real input is passed or
+ * must be constant. */
+typedef struct {
+    bool is_passed;
+    bool must_be_constant; /* zeroDerivative */
+} DerivativeInput;
+
+typedef struct {
+    FunctionId function;
+    uint32_t order;
+    const DerivativeInput *inputs;
+} DerivativeRule;
+
+/* An `inverse` annotation of a function with one scalar output: `function` gives that input from
+ * `arguments`, which are expressions in the other inputs and the output. */
+typedef struct {
+    uint32_t input;
+    FunctionId function;
+    ExprList arguments;
+} InverseRule;
+
+typedef struct {
+    const char *name;
+    Span span;
+    ExprList inputs, outputs; /* locals; at the start the others are 0, "" or empty */
+    StatementList body;
+    bool is_impure;
+    VEC(DerivativeRule) derivatives;
+    VEC(InverseRule) inverses;
+} Function;
+
+Statement statement_assign(Span span, ExprId target, ExprId value);
+Statement statement_effect(Span span, ExprId effect);
+
+/* Appends an IF, or just the branch that a literal condition takes, or nothing if both are empty.
+ */
+void statements_add_if(Ir *ir, StatementList *list, Span span, ExprId condition, StatementList body,
+                       StatementList otherwise);
+
+/* An OUTPUT of the call as one expression in its arguments, where the function's body is nothing
+ * but assignments to whole locals; else EXPR_NONE. */
+ExprId function_inline(Ir *ir, ExprId call, uint32_t output);
+
+#endif

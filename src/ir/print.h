@@ -1,0 +1,16 @@
+/* print.h: the ir as text close to Modelica, in the modeller's names. */
+#ifndef MINIMO_IR_PRINT_H
+#define MINIMO_IR_PRINT_H
+
+#include "ir/model.h"
+
+void print_expr(Text *text, const Ir *ir, ExprId id);
+void print_statements(Text *text, const Ir *ir, StatementList statements, unsigned depth);
+void print_function(Text *text, const Ir *ir, FunctionId function);
+void print_equation(Text *text, const Ir *ir, const Equation *equation, unsigned depth);
+void print_model(Text *text, const Model *model);
+
+/* For a message: cut short with "...", and in bounded time however much of it is shared. */
+const char *expr_excerpt(Arena *arena, const Ir *ir, ExprId id);
+
+#endif

@@ -1,0 +1,50 @@
+/* library/: finds classes in files and folders (specification, 13.4), and parses each file when a
+ * name in it is first wanted. It knows where classes are stored, and nothing of what they mean. */
+#ifndef MINIMO_LIBRARY_LIBRARY_H
+#define MINIMO_LIBRARY_LIBRARY_H
+
+#include "parser/parser.h"
+
+typedef struct Library Library;
+typedef VEC(Name) NameList;
+typedef VEC(const Source *) SourceList;
+
+/* A package stored as a folder, whose further members are files and folders. */
+typedef struct Folder Folder;
+
+typedef struct {
+    const AstElement *element; /* NULL: there is none, or its file has errors, now reported */
+    Folder *folder;            /* or NULL */
+} StoredClass;
+
+/* Everything is kept in the parser's arena. */
+Library *library_new(const Parser *parser);
+const Parser *library_parser(const Library *library);
+
+/* Adds a folder of libraries to the end of the search path. */
+void library_add_path(Library *library, const char *folder);
+
+/* What a SOURCE on the command line holds: classes that are all members of one package. */
+typedef struct {
+    NameList package; /* empty at the top level */
+    AstElementList classes;
+} Opened;
+
+/* Opens a file or a package's folder, whose classes then come before those on the path. A file
+ * `within` a package whose folder it lies in brings that package along. False after an error. */
+bool library_open(Library *library, const char *path, Opened *opened);
+bool library_open_source(Library *library, const Source *source, Opened *opened);
+
+/* `folder` is NULL for the top level. */
+StoredClass library_find(Library *library, Folder *folder, Name name);
+
+/* The names that library_find would look for there, in package.order's order; loads nothing. */
+NameList library_list(Library *library, Folder *folder);
+
+/* The files read so far. */
+SourceList library_sources(const Library *library);
+
+/* Parses a file, or every .mo file below a folder, keeping none. Returns how many there were. */
+uint32_t library_check_syntax(Arena *arena, const char *path, Diags *diags);
+
+#endif

@@ -1,0 +1,79 @@
+/* runtime/: runs a plan: integrators, algebraic loops, events, and rows of results.
+ * Promises: an Executable is never changed, so runs on many threads may share it. Rows stream out,
+ *           and memory does not grow with a run's length. No row holds a NaN. A failure gives the
+ *           time, the place in the source and the values involved. */
+#ifndef MINIMO_RUNTIME_RUNTIME_H
+#define MINIMO_RUNTIME_RUNTIME_H
+
+#include "codegen/codegen.h"
+#include "dae/dae.h"
+
+typedef struct {
+    const Model *model;
+    const Dae *dae;
+    const Plan *plan;       /* of the structure that a run starts with */
+    const Program *program; /* of plan->functions */
+} Executable;
+
+typedef enum {
+    SOLVER_AUTO,
+    SOLVER_BDF,
+    SOLVER_ADAMS,
+    SOLVER_IDA,
+    SOLVER_RK4,
+    SOLVER_EULER
+} SolverKind;
+
+/* All are given and valid: start <= stop, and the others positive. */
+typedef struct {
+    double start, stop, interval, tolerance;
+    double step;     /* of rk4 and euler */
+    double max_step; /* may be infinite */
+    SolverKind solver;
+    bool event_rows;
+    const atomic_bool *interrupt; /* or NULL */
+} RunSettings;
+
+typedef struct {
+    double time;
+    const char *kind; /* "when", "terminate" */
+    const char *name;
+    const char *detail;
+} LoggedEvent;
+
+/* Where results go. Embed it as the first member of the receiver's struct. False stops the run. */
+typedef struct Sink {
+    bool (*row)(struct Sink *self, const double *values);       /* by slot */
+    bool (*event)(struct Sink *self, const LoggedEvent *event); /* or NULL */
+    void (*print)(struct Sink *self, const char *text); /* what the model itself prints; or NULL */
+} Sink;
+
+typedef enum {
+    RUN_PAUSED,   /* at the time asked for, and able to go on */
+    RUN_FINISHED, /* at the stop time, or by terminate() */
+    RUN_FAILED,   /* with a diagnostic */
+    RUN_INTERRUPTED,
+    RUN_REFUSED /* by the sink */
+} RunStatus;
+
+typedef struct {
+    const char *method; /* what ran */
+    uint64_t steps, rejected_steps, evaluations, jacobians;
+    uint64_t state_events, time_events, structures, rows;
+} RunStats;
+
+typedef struct Run Run;
+
+/* The run lives in `arena`, and releases the solver and the external objects with it. */
+Run *run_new(Arena *arena, const Executable *executable, const RunSettings *settings, Sink *sink,
+             Diags *diags);
+
+/* The first call initialises the model. Sends the rows up to `time`, or the stop time if sooner. */
+RunStatus run_until(Run *run, double time);
+
+/* By slot, as of the latest row or pause; valid until the run goes on. */
+const double *run_values(const Run *run);
+const char *run_string(const Run *run, double value);
+RunStats run_stats(const Run *run);
+
+#endif
