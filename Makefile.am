@@ -35,25 +35,35 @@ check_PROGRAMS += tests/unit/test_base
 
 # ---- ast -------------------------------------------------------------------
 
+libminimo_a_SOURCES += src/ast/ast.c
+libminimo_a_SOURCES += src/ast/build_class.c
+libminimo_a_SOURCES += src/ast/build_clause.c
+libminimo_a_SOURCES += src/ast/build_element.c
+libminimo_a_SOURCES += src/ast/build_expr.c
 
 # ---- lexer -----------------------------------------------------------------
 
-src/lexer/lexer.yy.c: src/lexer/lexer.l
+src/lexer/scanner.yy.c: src/lexer/scanner.l
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FLEX) -o $@ $<
 
-#nodist_libminimo_a_SOURCES += src/lexer/lexer.yy.c
-CLEANFILES += src/lexer/lexer.yy.c
-EXTRA_DIST += src/lexer/lexer.l
+libminimo_a_SOURCES += src/lexer/context.c
+libminimo_a_SOURCES += src/lexer/lexer.c
+libminimo_a_SOURCES += src/lexer/literal.c
+libminimo_a_SOURCES += src/lexer/token.c
+nodist_libminimo_a_SOURCES += src/lexer/scanner.yy.c
+CLEANFILES += src/lexer/scanner.yy.c
+EXTRA_DIST += src/lexer/scanner.l
 
 # ---- parser ----------------------------------------------------------------
 
 src/parser/grammar.tab.c: src/parser/grammar.y
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) --defines -o $@ $<
-src/parser/grammar.tab.h: src/parser/grammar.tab.c ;
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) -o $@ $<
 
-#$(libminimo_a_OBJECTS): | src/parser/grammar.tab.h
-#nodist_libminimo_a_SOURCES += src/parser/grammar.tab.c
-CLEANFILES += src/parser/grammar.tab.c src/parser/grammar.tab.h
+libminimo_a_SOURCES += src/parser/annotation.c
+libminimo_a_SOURCES += src/parser/parser.c
+libminimo_a_SOURCES += src/parser/repair.c
+nodist_libminimo_a_SOURCES += src/parser/grammar.tab.c
+CLEANFILES += src/parser/grammar.tab.c
 EXTRA_DIST += src/parser/grammar.y
 
 # ---- library ---------------------------------------------------------------

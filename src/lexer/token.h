@@ -1,0 +1,163 @@
+/* token.h: the kinds of token, and the reserved words. */
+#ifndef MINIMO_LEXER_TOKEN_H
+#define MINIMO_LEXER_TOKEN_H
+
+#include "base/source.h"
+#include "base/vec.h"
+
+#include <stdbool.h>
+
+/* In alphabetical order, for the search. */
+#define TOKEN_KEYWORD_TABLE(X)        \
+    X(ALGORITHM, "algorithm")         \
+    X(AND, "and")                     \
+    X(ANNOTATION, "annotation")       \
+    X(BLOCK, "block")                 \
+    X(BREAK, "break")                 \
+    X(CLASS, "class")                 \
+    X(CONNECT, "connect")             \
+    X(CONNECTOR, "connector")         \
+    X(CONSTANT, "constant")           \
+    X(CONSTRAINEDBY, "constrainedby") \
+    X(DER, "der")                     \
+    X(DISCRETE, "discrete")           \
+    X(EACH, "each")                   \
+    X(ELSE, "else")                   \
+    X(ELSEIF, "elseif")               \
+    X(ELSEWHEN, "elsewhen")           \
+    X(ENCAPSULATED, "encapsulated")   \
+    X(END, "end")                     \
+    X(ENUMERATION, "enumeration")     \
+    X(EQUATION, "equation")           \
+    X(EXPANDABLE, "expandable")       \
+    X(EXTENDS, "extends")             \
+    X(EXTERNAL, "external")           \
+    X(FALSE, "false")                 \
+    X(FINAL, "final")                 \
+    X(FLOW, "flow")                   \
+    X(FOR, "for")                     \
+    X(FUNCTION, "function")           \
+    X(IF, "if")                       \
+    X(IMPORT, "import")               \
+    X(IMPURE, "impure")               \
+    X(IN, "in")                       \
+    X(INITIAL, "initial")             \
+    X(INNER, "inner")                 \
+    X(INPUT, "input")                 \
+    X(LOOP, "loop")                   \
+    X(MODEL, "model")                 \
+    X(NOT, "not")                     \
+    X(OPERATOR, "operator")           \
+    X(OR, "or")                       \
+    X(OUTER, "outer")                 \
+    X(OUTPUT, "output")               \
+    X(PACKAGE, "package")             \
+    X(PARAMETER, "parameter")         \
+    X(PARTIAL, "partial")             \
+    X(PROTECTED, "protected")         \
+    X(PUBLIC, "public")               \
+    X(PURE, "pure")                   \
+    X(RECORD, "record")               \
+    X(REDECLARE, "redeclare")         \
+    X(REPLACEABLE, "replaceable")     \
+    X(RETURN, "return")               \
+    X(STREAM, "stream")               \
+    X(THEN, "then")                   \
+    X(TRUE, "true")                   \
+    X(TYPE, "type")                   \
+    X(WHEN, "when")                   \
+    X(WHILE, "while")                 \
+    X(WITHIN, "within")
+
+#define TOKEN_SYMBOL_TABLE(X) \
+    X(END_OF_TEXT)            \
+    X(NAME)                   \
+    X(INTEGER)                \
+    X(REAL)                   \
+    X(STRING)                 \
+    X(ANNOTATION_BODY)        \
+    X(OPEN_ROUND)             \
+    X(CLOSE_ROUND)            \
+    X(OPEN_SQUARE)            \
+    X(CLOSE_SQUARE)           \
+    X(OPEN_CURLY)             \
+    X(CLOSE_CURLY)            \
+    X(COMMA)                  \
+    X(SEMICOLON)              \
+    X(COLON)                  \
+    X(DOT)                    \
+    X(EQUALS)                 \
+    X(ASSIGN)                 \
+    X(ARROW)                  \
+    X(PLUS)                   \
+    X(MINUS)                  \
+    X(STAR)                   \
+    X(SLASH)                  \
+    X(CARET)                  \
+    X(DOT_PLUS)               \
+    X(DOT_MINUS)              \
+    X(DOT_STAR)               \
+    X(DOT_SLASH)              \
+    X(DOT_CARET)              \
+    X(LESS)                   \
+    X(LESS_EQUAL)             \
+    X(GREATER)                \
+    X(GREATER_EQUAL)          \
+    X(EQUAL)                  \
+    X(NOT_EQUAL)
+
+/* Only context_read gives these. */
+#define TOKEN_CONTEXTUAL_TABLE(X) \
+    X(INITIAL_SECTION)            \
+    X(LAST_INDEX)                 \
+    X(CLOSING_NAME)               \
+    X(STATECHART)                 \
+    X(STATE)                      \
+    X(TRANSITION)                 \
+    X(ENTRY)                      \
+    X(EXIT)                       \
+    X(ACTION)                     \
+    X(EVENT)                      \
+    X(GUARD)                      \
+    X(DYNAMIC)                    \
+    X(NEW)                        \
+    X(ACTION_CONNECT)
+
+#define TOKEN_AS_ENUM(name) TOKEN_##name,
+#define TOKEN_KEYWORD_AS_ENUM(name, spelling) TOKEN_##name,
+typedef enum {
+    TOKEN_KEYWORD_TABLE(TOKEN_KEYWORD_AS_ENUM)
+    TOKEN_SYMBOL_TABLE(TOKEN_AS_ENUM) TOKEN_CONTEXTUAL_TABLE(TOKEN_AS_ENUM)
+        /* The rest are in no rule of the grammar. */
+        TOKEN_STRAY,    /* a character or an operator that Modelica does not have */
+    TOKEN_FOREIGN_NAME, /* with letters beyond ASCII */
+    TOKEN_UNCLOSED_ANNOTATION,
+    TOKEN_UNCLOSED_STRING,
+    TOKEN_UNCLOSED_COMMENT,
+    TOKEN_NOT_UTF8
+} TokenKind;
+
+typedef struct {
+    TokenKind kind;
+    uint32_t length;
+    const char *text;    /* not terminated */
+    uint32_t begin, end; /* its place in the source, where a repair may have put other text */
+} Token;
+typedef VEC(Token) TokenList;
+
+bool token_is(const Token *token, const char *text);
+bool token_is_keyword(const Token *token);
+bool token_spans_lines(const Token *token);
+
+/* The kind of a word: that of a keyword, or TOKEN_NAME. */
+TokenKind token_word_kind(const Token *word);
+
+/* The keyword that `word` may be a slip for, or NULL. */
+const char *token_nearest_keyword(const char *word);
+
+static inline Span token_span(const Source *source, const Token *token)
+{
+    return (Span){source, token->begin, token->end};
+}
+
+#endif

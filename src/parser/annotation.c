@@ -1,0 +1,86 @@
+#include "lexer/lexer.h"
+#include "parser/attempt.h"
+
+#include <string.h>
+
+/* Most annotations do not have the key anywhere, and need not even be scanned. */
+static bool mentions(Span span, const char *key)
+{
+    size_t length = strlen(key);
+    const char *end = span.source->text + span.end;
+    const char *at = span.source->text + span.begin;
+    for (; (at = memchr(at, key[0], (size_t)(end - at))); at++) {
+        if (strncmp(at, key, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The comma after the entry that begins at `token`, or the end of the text. */
+static Token *entry_end(Token *token)
+{
+    for (int64_t depth = 0; token->kind != TOKEN_END_OF_TEXT; token++) {
+        TokenKind kind = token->kind;
+        if (kind == TOKEN_COMMA && depth <= 0)
+            break;
+        depth += kind == TOKEN_OPEN_ROUND || kind == TOKEN_OPEN_SQUARE || kind == TOKEN_OPEN_CURLY;
+        depth -=
+            kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_CURLY;
+    }
+    return token;
+}
+
+static bool has_key(const Token *entry, const char *key)
+{
+    while (entry->kind == TOKEN_EACH || entry->kind == TOKEN_FINAL)
+        entry++;
+    return token_is(entry, key);
+}
+
+static const AstArgument *parse_entry(const Parser *parser, const Input *entry, const char *key)
+{
+    DiagMark mark = diag_mark(parser->diags);
+    Attempt attempt = attempt_parse(parser, entry);
+    if (!attempt.refused && !diag_failed_since(parser->diags, mark))
+        return attempt.argument;
+
+    diag_rewind(parser->diags, mark);
+    const Token *place = attempt.refused ? attempt.refused : entry->tokens.items;
+    diag_warning(parser->diags, token_span(entry->source, place),
+                 "the annotation '%s' is ignored, because it has a syntax error here", key);
+    return NULL;
+}
+
+static void add_entries(const Parser *parser, Span span, const char *key, AstArgumentList *entries)
+{
+    Arena *scratch = arena_new(parser->arena);
+    TokenList tokens = lex(scratch, (Span){span.source, span.begin + 1, span.end - 1}).tokens;
+    for (Token *first = tokens.items; first < tokens.items + tokens.count;) {
+        Token *end = entry_end(first);
+        end->kind = TOKEN_END_OF_TEXT;
+        Input input = {GOAL_ARGUMENT, span.source, {first, (uint32_t)(end + 1 - first), 0}};
+        const AstArgument *entry = has_key(first, key) ? parse_entry(parser, &input, key) : NULL;
+        if (entry)
+            VEC_PUSH(parser->arena, *entries, entry);
+        first = end + 1;
+    }
+    arena_free(scratch);
+}
+
+AstArgumentList parse_annotation_entries(const Parser *parser, AstAnnotation annotation,
+                                         const char *key)
+{
+    AstArgumentList entries = {0};
+    VEC_EACH (span, annotation) {
+        if (mentions(*span, key))
+            add_entries(parser, *span, key, &entries);
+    }
+    return entries;
+}
+
+const AstArgument *parse_annotation_entry(const Parser *parser, AstAnnotation annotation,
+                                          const char *key)
+{
+    AstArgumentList entries = parse_annotation_entries(parser, annotation, key);
+    return entries.count > 0 ? entries.items[0] : NULL;
+}

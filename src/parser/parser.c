@@ -1,0 +1,69 @@
+#include "parser/parser.h"
+
+#include "lexer/lexer.h"
+#include "parser/repair.h"
+
+enum {
+    /* Each repair parses the text again, so their number is bounded. */
+    MAX_REPAIRS = 20
+};
+
+static void report_too_deep(Diags *diags, Span span)
+{
+    diag_error(diags, span, "this is nested more than %d levels deep", AST_MAX_DEPTH);
+    diag_hint(diags, "give its inner parts names of their own; in a chain of '*', '/', 'and' or "
+                     "'or', each operator counts as a level");
+}
+
+/* No tree is wanted any more, so `parser` has an arena for scratch. */
+static void report_errors(const Parser *parser, Input input, Attempt attempt)
+{
+    for (int repairs = 0; attempt.refused && repairs < MAX_REPAIRS; repairs++) {
+        if (attempt.too_deep.source) {
+            report_too_deep(parser->diags, attempt.too_deep);
+            return;
+        }
+        if (!repair(parser, &input, attempt.refused))
+            return;
+        Parser again = {arena_new(parser->arena), parser->names, parser->diags};
+        attempt = attempt_parse(&again, &input);
+        arena_free(again.arena);
+    }
+}
+
+static void warn_of_typesetting(Diags *diags, Span first)
+{
+    diag_warning(diags, first, "this file has typeset characters, as if pasted from a document");
+    diag_hint(diags, "minimo reads them as the plain spaces, quotes and operators that they stand "
+                     "for, but other tools may not");
+}
+
+static Attempt parse(const Parser *parser, const Source *source, Goal goal)
+{
+    Parser scratch = {arena_new(parser->arena), parser->names, parser->diags};
+    DiagMark mark = diag_mark(parser->diags);
+    Lexed lexed = lex(scratch.arena, (Span){source, 0, source->length});
+    if (lexed.typeset.source)
+        warn_of_typesetting(parser->diags, lexed.typeset);
+
+    Input input = {goal, source, lexed.tokens};
+    Attempt attempt = attempt_parse(parser, &input);
+    report_errors(&scratch, input, attempt);
+    arena_free(scratch.arena);
+    return diag_failed_since(parser->diags, mark) ? (Attempt){0} : attempt;
+}
+
+const AstFile *parse_file(const Parser *parser, const Source *source)
+{
+    return parse(parser, source, GOAL_FILE).file;
+}
+
+const AstExpr *parse_expression(const Parser *parser, const Source *source)
+{
+    return parse(parser, source, GOAL_EXPRESSION).expression;
+}
+
+const AstArgument *parse_argument(const Parser *parser, const Source *source)
+{
+    return parse(parser, source, GOAL_ARGUMENT).argument;
+}
