@@ -31,6 +31,9 @@ typedef struct Frame Frame;
 bool component_dimensions(Flattener *fl, Instance *component, const Dimension **dimensions,
                           uint32_t *rank);
 
+/* Just one of them, from 0 and in range: for `size(A, 1)`, which may stand in A's other sizes. */
+bool component_dimension(Flattener *fl, Instance *component, uint32_t which, Dimension *dimension);
+
 /* False in `present` for a conditional component whose condition does not hold. */
 bool component_presence(Flattener *fl, Instance *component, bool *present);
 
