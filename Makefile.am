@@ -74,6 +74,18 @@ EXTRA_DIST += src/parser/grammar.y
 
 # ---- ir --------------------------------------------------------------------
 
+libminimo_a_SOURCES += src/ir/array.c
+libminimo_a_SOURCES += src/ir/builtin.c
+libminimo_a_SOURCES += src/ir/expr.c
+libminimo_a_SOURCES += src/ir/function.c
+libminimo_a_SOURCES += src/ir/ir.c
+libminimo_a_SOURCES += src/ir/model.c
+libminimo_a_SOURCES += src/ir/print.c
+libminimo_a_SOURCES += src/ir/print_expr.c
+libminimo_a_SOURCES += src/ir/rewrite.c
+libminimo_a_SOURCES += src/ir/scalar.c
+libminimo_a_SOURCES += src/ir/store.c
+libminimo_a_SOURCES += src/ir/substitute.c
 
 # ---- external --------------------------------------------------------------
 

@@ -24,8 +24,8 @@ typedef enum {
     YIELDS_WIDEST /* Real if any operand is, else the first operand's type */
 } Yields;
 
-/* Columns: name, spelling, operands, result; then what only builtin.c expands: the value, the
- * domain and the derivative. AND and OR skip their second operand where the first decides.
+/* Columns: name, spelling, operands, result; the value and the domain (builtin.c); the
+ * derivative (partials.c). AND and OR skip their second operand where the first decides.
  * Strings and Booleans are equal when their numbers are; COMPARE orders strings (-1, 0, 1).
  * FORMAT is (number, the part of a C format after its %); PAD is (string, width, left-justified).
  */
@@ -69,8 +69,12 @@ typedef enum {
     X(TANH, "tanh", 1, REAL, tanh, anywhere, d_tanh)                    \
     X(CONCATENATE, "+", 2, STRING, concatenate, anywhere, d_zero)       \
     X(COMPARE, "compare", 2, INTEGER, compare, anywhere, d_zero)        \
-    X(FORMAT, "String", 2, STRING, format, anywhere, d_zero)            \
+    X(FORMAT, "String", 2, STRING, format, fitting_format, d_zero)      \
     X(PAD, "pad", 3, STRING, pad, anywhere, d_zero)
+
+enum {
+    BUILTIN_MAX_ARITY = 3
+};
 
 #define BUILTIN_AS_ENUM(name, spelling, arity, yields, value, domain, derivative) BUILTIN_##name,
 typedef enum {

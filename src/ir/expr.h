@@ -7,7 +7,8 @@
  *
  * The constructors fold literals and drop what cannot matter (0*x, x - x, a branch not taken).
  * They keep the order of sums and products, and leave an operation outside its domain as it is, to
- * fail if it is ever evaluated. They expect operands of the right types, and cannot fail. */
+ * fail if it is ever evaluated. They expect operands of the right types, and cannot fail.
+ * What is left may be of a narrower type: 1.0 * i is the Integer i. */
 #ifndef MINIMO_IR_EXPR_H
 #define MINIMO_IR_EXPR_H
 
@@ -66,6 +67,9 @@ typedef enum {
     REDUCE_MIN, /* of nothing: the greatest value of the type */
     REDUCE_MAX
 } Reduction;
+
+/* What a reduction of no terms gives. */
+double reduction_identity(Reduction reduction, ScalarType type);
 
 typedef enum {
     EXPR_LITERAL,  /* `number` */
@@ -129,7 +133,8 @@ ExprId expr_if(Ir *ir, ExprId condition, ExprId then, ExprId otherwise);
 /* `count` is at least 1: an empty array is a TABULATE of 0 items. */
 ExprId expr_array(Ir *ir, const ExprId *items, uint32_t count);
 
-/* `iterator` is a scalar Integer from ir_new_local. TABULATE(i, size of a, a[i]) is just a. */
+/* `iterator` is a scalar Integer from ir_new_local. `count` is never negative when it runs.
+ * TABULATE(i, size of a, a[i]) is just a. */
 ExprId expr_tabulate(Ir *ir, ExprId iterator, ExprId count, ExprId item);
 ExprId expr_reduce(Ir *ir, Reduction reduction, ExprId iterator, ExprId count, ExprId term);
 
@@ -157,6 +162,7 @@ ExprId expr_rebuild(Ir *ir, ExprId id, const ExprId *operands);
 /* `item` for every element of an array shaped like `like`; `item` itself for a scalar. */
 ExprId expr_fill_like(Ir *ir, ExprId like, ExprId item);
 
+/* `number` may be NULL. */
 bool expr_is_literal(const Ir *ir, ExprId id, double *number);
 
 /* True for a literal of this value, whatever its type. */
@@ -169,6 +175,9 @@ ExprId expr_root(const Ir *ir, ExprId id);
 
 /* The variable that `id` is, or is a part of; else VAR_NONE. Such an expression is an "access". */
 VarId expr_accessed(const Ir *ir, ExprId id);
+
+/* The subscripts of `id`, applied to another root. */
+ExprId expr_reroot(Ir *ir, ExprId id, ExprId root);
 
 /* The access `id`, with the same subscripts, into a variable of the same shape. */
 ExprId expr_redirect(Ir *ir, ExprId id, VarId var);

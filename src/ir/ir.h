@@ -13,7 +13,8 @@
  *   model.h          equations and connections
  *   rewrite.h        walks: substitution, and what an expression reads
  *   differentiate.h  derivatives of expressions and functions
- *   print.h          all of these as text */
+ *   print.h          all of these as text
+ *   store.h          how nodes are kept; private to this folder */
 #ifndef MINIMO_IR_IR_H
 #define MINIMO_IR_IR_H
 
@@ -78,9 +79,9 @@ typedef enum {
 /* An attribute is EXPR_NONE, a scalar for every element, or an array of the variable's shape.
  * `fixed` and `state_select` are literals; the others may read parameters. */
 typedef struct {
-    const char *name; /* in full, without its own subscripts: `load[2].v` */
-    const char *description;
-    const char *unit;
+    const char *name;        /* in full, without its own subscripts: `load[2].v` */
+    const char *description; /* or NULL */
+    const char *unit;        /* or NULL */
     Span span;
     ScalarType type;
     Variability variability; /* discrete for every non-Real, and for a Real that a when assigns */
@@ -116,6 +117,8 @@ struct Ir {
     VEC(Local) locals;
     VEC(Function *) functions;
     uint32_t slot_count;
+    struct Memo *memo; /* lent to walks */
+    Map derived;       /* the derivatives of functions that have been made */
 };
 
 Ir *ir_new(Arena *arena);

@@ -26,7 +26,8 @@ ExprId rewrite_operands(Rewriter *rewriter, ExprId id);
 /* A copy in the store's arena, targets rewritten too, without the branches that fold away. */
 StatementList rewrite_statements(Rewriter *rewriter, StatementList statements);
 
-/* `id` with each of the locals replaced by its value, all at once. Allocates only new nodes. */
+/* `id` with each of the locals replaced by its value, all at once. An iterator hides a local and
+ * never captures a value. Allocates only new nodes. */
 ExprId substitute(Ir *ir, ExprId id, const ExprId *locals, const ExprId *values, uint32_t count);
 
 /* Embed it likewise. It remembers what it has seen from one call to the next. */

@@ -1,0 +1,175 @@
+/* Arrays, their elements and sizes, and reductions. */
+#include "ir/rewrite.h"
+#include "ir/store.h"
+
+#include <float.h>
+
+ExprId expr_array(Ir *ir, const ExprId *items, uint32_t count)
+{
+    return table_intern(ir, (Expr){.kind = EXPR_ARRAY,
+                                   .type = (uint8_t)widest_type(ir, items, count),
+                                   .rank = (uint8_t)(ir_expr(ir, items[0]).rank + 1),
+                                   .count = count,
+                                   .operands = items});
+}
+
+static ExprId item_at(Ir *ir, ExprId item, ExprId iterator, ExprId subscript)
+{
+    return substitute(ir, item, &iterator, &subscript, 1);
+}
+
+/* Writes out the items if they are few. Returns how many, or 0. */
+static uint32_t unroll(Ir *ir, ExprId iterator, ExprId count, ExprId item, ExprId *items)
+{
+    double number;
+    if (!expr_is_literal(ir, count, &number) || !(number >= 1 && number <= IR_UNROLL_LIMIT))
+        return 0;
+    for (uint32_t i = 0; i < number; i++)
+        items[i] = item_at(ir, item, iterator, expr_integer(ir, i + 1));
+    return (uint32_t)number;
+}
+
+static ExprId clamp_count(const Ir *ir, ExprId count)
+{
+    double number;
+    return expr_is_literal(ir, count, &number) && number <= 0 ? EXPR_ZERO : count;
+}
+
+ExprId expr_tabulate(Ir *ir, ExprId iterator, ExprId count, ExprId item)
+{
+    count = clamp_count(ir, count);
+    Expr node = ir_expr(ir, item);
+    if (node.kind == EXPR_ELEMENT && node.operands[1] == iterator && !has_effect(ir, item) &&
+        !expr_contains(ir, node.operands[0], iterator) &&
+        expr_size(ir, node.operands[0], 0) == count)
+        return node.operands[0];
+
+    ExprId items[IR_UNROLL_LIMIT];
+    uint32_t unrolled = unroll(ir, iterator, count, item, items);
+    if (unrolled)
+        return expr_array(ir, items, unrolled);
+    return table_intern(ir, (Expr){.kind = EXPR_TABULATE,
+                                   .type = node.type,
+                                   .rank = (uint8_t)(node.rank + 1),
+                                   .count = 3,
+                                   .operands = (ExprId[]){iterator, count, item}});
+}
+
+double reduction_identity(Reduction reduction, ScalarType type)
+{
+    if (reduction == REDUCE_SUM || reduction == REDUCE_PRODUCT)
+        return reduction == REDUCE_PRODUCT;
+    if (type == TYPE_BOOLEAN)
+        return reduction == REDUCE_MIN;
+    if (type == TYPE_REAL)
+        return reduction == REDUCE_MIN ? DBL_MAX : -DBL_MAX;
+    return reduction == REDUCE_MIN ? INT32_MAX : INT32_MIN;
+}
+
+static ExprId combine(Ir *ir, Reduction reduction, const ExprId *terms, uint32_t count)
+{
+    static const Builtin steps[] = {[REDUCE_PRODUCT] = BUILTIN_MULTIPLY,
+                                    [REDUCE_MIN] = BUILTIN_MIN,
+                                    [REDUCE_MAX] = BUILTIN_MAX};
+    if (reduction == REDUCE_SUM)
+        return expr_sum(ir, terms, count);
+    ExprId result = terms[0];
+    for (uint32_t i = 1; i < count; i++)
+        result = expr_binary(ir, steps[reduction], result, terms[i]);
+    return result;
+}
+
+ExprId expr_reduce(Ir *ir, Reduction reduction, ExprId iterator, ExprId count, ExprId term)
+{
+    ScalarType type = ir_expr(ir, term).type;
+    double identity = reduction_identity(reduction, type);
+    if (clamp_count(ir, count) == EXPR_ZERO || expr_is(ir, term, identity))
+        return expr_literal(ir, type, identity);
+
+    ExprId terms[IR_UNROLL_LIMIT];
+    uint32_t unrolled = unroll(ir, iterator, count, term, terms);
+    if (unrolled)
+        return combine(ir, reduction, terms, unrolled);
+    return table_intern(ir, (Expr){.kind = EXPR_REDUCE,
+                                   .type = (uint8_t)type,
+                                   .count = 3,
+                                   .operands = (ExprId[]){iterator, count, term},
+                                   .index = reduction});
+}
+
+typedef enum {
+    RANGE_INSIDE,
+    RANGE_OUTSIDE,
+    RANGE_UNKNOWN
+} RangeCheck;
+
+static RangeCheck check_range(Ir *ir, ExprId array, ExprId subscript)
+{
+    double place, size;
+    if (!expr_is_literal(ir, subscript, &place))
+        return RANGE_UNKNOWN;
+    if (!(place >= 1))
+        return RANGE_OUTSIDE;
+    if (!expr_is_literal(ir, expr_size(ir, array, 0), &size))
+        return RANGE_UNKNOWN;
+    return place <= size ? RANGE_INSIDE : RANGE_OUTSIDE;
+}
+
+ExprId expr_element(Ir *ir, ExprId array, ExprId subscript)
+{
+    Expr node = ir_expr(ir, array);
+    if (node.kind == EXPR_IF) {
+        ExprId then = expr_element(ir, node.operands[1], subscript);
+        return expr_if(ir, node.operands[0], then, expr_element(ir, node.operands[2], subscript));
+    }
+    RangeCheck range = check_range(ir, array, subscript);
+    if (node.kind == EXPR_ARRAY && range == RANGE_INSIDE)
+        return node.operands[(uint32_t)ir_expr(ir, subscript).number - 1];
+    if (node.kind == EXPR_TABULATE && range != RANGE_OUTSIDE && !has_effect(ir, subscript))
+        return item_at(ir, node.operands[2], node.operands[0], subscript);
+    return table_intern(ir, (Expr){.kind = EXPR_ELEMENT,
+                                   .type = node.type,
+                                   .rank = (uint8_t)(node.rank - 1),
+                                   .traits = range == RANGE_INSIDE ? 0 : HAS_HAZARD,
+                                   .count = 2,
+                                   .operands = (ExprId[]){array, subscript}});
+}
+
+ExprId expr_size(Ir *ir, ExprId array, uint32_t dimension)
+{
+    Expr node = ir_expr(ir, array);
+    const ExprId *operands = node.operands;
+    switch (node.kind) {
+    case EXPR_VARIABLE:
+        return expr_integer(ir, ir_variable(ir, node.index)->sizes[dimension]);
+    case EXPR_ARRAY:
+        return dimension ? expr_size(ir, operands[0], dimension - 1) : expr_integer(ir, node.count);
+    case EXPR_TABULATE:
+        if (!dimension)
+            return operands[1];
+        return item_at(ir, expr_size(ir, operands[2], dimension - 1), operands[0], EXPR_ONE);
+    case EXPR_ELEMENT:
+        return expr_size(ir, operands[0], dimension + 1);
+    case EXPR_IF: {
+        ExprId then = expr_size(ir, operands[1], dimension);
+        return expr_if(ir, operands[0], then, expr_size(ir, operands[2], dimension));
+    }
+    default:
+        if (node.kind == EXPR_OUTPUT && node.count > 1)
+            return operands[1 + dimension];
+        return table_intern(ir, (Expr){.kind = EXPR_SIZE,
+                                       .type = TYPE_INTEGER,
+                                       .count = 1,
+                                       .operands = &array,
+                                       .index = dimension});
+    }
+}
+
+ExprId expr_fill_like(Ir *ir, ExprId like, ExprId item)
+{
+    for (uint32_t dimension = ir_expr(ir, like).rank; dimension--;) {
+        ExprId iterator = ir_new_local(ir, "i", TYPE_INTEGER, 0);
+        item = expr_tabulate(ir, iterator, expr_size(ir, like, dimension), item);
+    }
+    return item;
+}

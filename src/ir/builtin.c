@@ -1,0 +1,169 @@
+/* The values and the domains that BUILTIN_TABLE names (specification, 3.4 to 3.7). */
+#include "ir/builtin.h"
+
+#include "base/text.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define UNARY(name, value)       \
+    static double name(double x) \
+    {                            \
+        return value;            \
+    }
+#define BINARY(name, value)                \
+    static double name(double x, double y) \
+    {                                      \
+        return value;                      \
+    }
+
+UNARY(negate, -x)
+UNARY(invert, x == 0)
+UNARY(sign, (x > 0) - (x < 0))
+BINARY(multiply, (x) * (y))
+BINARY(divide, x / y)
+BINARY(less, x < y)
+BINARY(less_equal, x <= y)
+BINARY(greater, x > y)
+BINARY(greater_equal, x >= y)
+BINARY(equal, x == y)
+BINARY(not_equal, x != y)
+BINARY(both, x != 0 && y != 0)
+BINARY(either, x != 0 || y != 0)
+BINARY(least, x < y ? x : y) /* as minsd and maxsd have it, for NaN and -0 too */
+BINARY(greatest, x > y ? x : y)
+BINARY(quotient, trunc(x / y))
+BINARY(modulo, x - floor(x / y) * y)
+BINARY(leftover, x - trunc(x / y) * y)
+
+/* Strings */
+
+static const char *text_of(const Names *strings, double id)
+{
+    return name_by_id(strings, (uint32_t)id)->text;
+}
+
+PRINTF_LIKE(3, 4)
+static bool intern_formatted(Names *strings, double *result, const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    char *text;
+    int length = vasprintf(&text, pattern, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return false;
+    *result = name_of(strings, text)->id;
+    free(text);
+    return true;
+}
+
+static bool concatenate(Names *strings, const double *operands, double *result)
+{
+    return intern_formatted(strings, result, "%s%s", text_of(strings, operands[0]),
+                            text_of(strings, operands[1]));
+}
+
+static bool compare(Names *strings, const double *operands, double *result)
+{
+    *result = sign(strcmp(text_of(strings, operands[0]), text_of(strings, operands[1])));
+    return true;
+}
+
+static bool pad(Names *strings, const double *operands, double *result)
+{
+    int width = (int)fmin(fmax(operands[1], 0), INT_MAX);
+    return intern_formatted(strings, result, "%*s", operands[2] != 0 ? -width : width,
+                            text_of(strings, operands[0]));
+}
+
+/* The letter of a C format that has only flags, a width and a precision before it; else 0. */
+static char conversion_of(const char *format)
+{
+    static const char digits[] = "0123456789";
+    format += strspn(format, "-+ #0");
+    format += strspn(format, digits);
+    if (*format == '.')
+        format += 1 + strspn(format + 1, digits);
+    return (char)(format[0] && !format[1] ? format[0] : 0);
+}
+
+static bool format(Names *strings, const double *operands, double *result)
+{
+    double number = operands[0];
+    const char *written = text_of(strings, operands[1]);
+    char letter = conversion_of(written), pattern[32];
+    size_t length = strlen(written);
+    if (!letter || length + sizeof "%ll" > sizeof pattern)
+        return false;
+
+    bool is_wide = strchr("diouxX", letter);
+    snprintf(pattern, sizeof pattern, "%%%.*s%s%c", (int)length - 1, written, is_wide ? "ll" : "",
+             letter);
+    if (strchr("eEfFgG", letter))
+        return intern_formatted(strings, result, pattern, number);
+    if (number != trunc(number) || fabs(number) >= 0x1p63)
+        return false;
+    if (is_wide)
+        return intern_formatted(strings, result, pattern, (long long)number);
+    return letter == 'c' && number >= 1 && number <= UCHAR_MAX &&
+           intern_formatted(strings, result, pattern, (int)number);
+}
+
+/* Domains. Each has a test, and a macro that gives the test and the complaint. */
+
+#define DOMAIN(name, condition)          \
+    static bool name(double x, double y) \
+    {                                    \
+        (void)x, (void)y;                \
+        return condition;                \
+    }
+
+DOMAIN(nonzero_divisor, y != 0)
+DOMAIN(real_power, !(x < 0 && y > floor(y)) && !(x == 0 && y < 0))
+DOMAIN(not_negative, !(x < 0))
+DOMAIN(positive, !(x <= 0))
+DOMAIN(within_one, !(fabs(x) > 1))
+
+#define DOMAIN_anywhere NULL, NULL
+#define DOMAIN_nonzero_divisor nonzero_divisor, "division by zero"
+#define DOMAIN_real_power real_power, "a power without a real value"
+#define DOMAIN_not_negative not_negative, "the square root of a negative number"
+#define DOMAIN_positive positive, "the logarithm of a number that is not positive"
+#define DOMAIN_within_one within_one, "an argument outside -1 to 1"
+#define DOMAIN_fitting_format NULL, "a format that does not fit the number"
+
+typedef double Unary(double x);
+typedef double Binary(double x, double y);
+typedef bool OnText(Names *strings, const double *operands, double *result);
+
+#define IF_IT_IS(Type, value) _Generic((value), Type * : (value), default : NULL)
+#define BUILTIN_AS_INFO(name, spelling, arity, yields, value, domain, derivative) \
+    {spelling,                                                                    \
+     arity,                                                                       \
+     YIELDS_##yields,                                                             \
+     IF_IT_IS(Unary, value),                                                      \
+     IF_IT_IS(Binary, value),                                                     \
+     IF_IT_IS(OnText, value),                                                     \
+     DOMAIN_##domain},
+
+const BuiltinInfo *builtin_info(Builtin builtin)
+{
+    static const BuiltinInfo infos[] = {BUILTIN_TABLE(BUILTIN_AS_INFO)};
+    return &infos[builtin];
+}
+
+bool builtin_apply(Builtin builtin, Names *strings, const double *operands, double *result)
+{
+    const BuiltinInfo *info = builtin_info(builtin);
+    if (info->on_text)
+        return info->on_text(strings, operands, result);
+    double x = operands[0], y = info->unary ? 0 : operands[1];
+    if (info->allows && !info->allows(x, y))
+        return false;
+    *result = info->unary ? info->unary(x) : info->binary(x, y);
+    return true;
+}
