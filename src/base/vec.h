@@ -39,8 +39,8 @@ void *vec_reserve(Arena *arena, void *items, uint32_t *capacity, size_t needed, 
 #define VEC_POP(vec) ((vec).items[--(vec).count])
 
 /* `item` points at each element in turn. The vector must not grow meanwhile. */
-#define VEC_EACH(item, vec)                                                                     \
-    for (__typeof__((vec).items) item = (vec).items; item && item != (vec).items + (vec).count; \
+#define VEC_EACH(item, vec)                                                                       \
+    for (__typeof__(*(vec).items) *item = (vec).items; item && item != (vec).items + (vec).count; \
          item++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
