@@ -76,10 +76,14 @@ EXTRA_DIST += src/parser/grammar.y
 
 libminimo_a_SOURCES += src/ir/array.c
 libminimo_a_SOURCES += src/ir/builtin.c
+libminimo_a_SOURCES += src/ir/derive_body.c
+libminimo_a_SOURCES += src/ir/derive_call.c
+libminimo_a_SOURCES += src/ir/differentiate.c
 libminimo_a_SOURCES += src/ir/expr.c
 libminimo_a_SOURCES += src/ir/function.c
 libminimo_a_SOURCES += src/ir/ir.c
 libminimo_a_SOURCES += src/ir/model.c
+libminimo_a_SOURCES += src/ir/partials.c
 libminimo_a_SOURCES += src/ir/print.c
 libminimo_a_SOURCES += src/ir/print_expr.c
 libminimo_a_SOURCES += src/ir/rewrite.c

@@ -17,10 +17,11 @@ typedef struct Differentiator {
     ExprId (*of_access)(struct Differentiator *self, ExprId access);
 
     const char *obstacle; /* after a failure: "the external function 'f'" */
-    Map done;
+    Map done;             /* to give a local a derivative, put it here first */
 } Differentiator;
 
-/* Of a scalar. EXPR_NONE where something that varies has no derivative. */
+/* EXPR_ZERO, whatever the rank, for a constant. EXPR_NONE where something that varies has no
+ * derivative. */
 ExprId differentiate(Differentiator *differentiator, ExprId id);
 
 /* The function that gives the derivative of `function`'s first output by one scalar Real input

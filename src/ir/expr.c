@@ -71,6 +71,14 @@ ExprId expr_output(Ir *ir, ExprId call, uint32_t output, const ExprId *sizes)
                                                          .index = output}));
 }
 
+#define SPECIAL_AS_SPELLING(name, spelling) spelling,
+
+const char *special_spelling(Special special)
+{
+    static const char *const spellings[] = {SPECIAL_TABLE(SPECIAL_AS_SPELLING)};
+    return spellings[special];
+}
+
 static bool makes_events(const Ir *ir, ExprId id)
 {
     static const Builtin stepping[] = {BUILTIN_LESS,          BUILTIN_LESS_EQUAL, BUILTIN_GREATER,

@@ -61,6 +61,8 @@ typedef enum {
     SPECIAL_TABLE(SPECIAL_AS_ENUM)
 } Special;
 
+const char *special_spelling(Special special);
+
 typedef enum {
     REDUCE_SUM,
     REDUCE_PRODUCT,

@@ -101,6 +101,11 @@ typedef struct {
     bool is_impure;
     VEC(DerivativeRule) derivatives;
     VEC(InverseRule) inverses;
+
+    /* Only in the derivatives that differentiate.h makes. */
+    uint32_t order;         /* in time, where annotations have led here */
+    uint32_t first_highest; /* the inputs from here on are derivatives of that order */
+    const char *obstacle;   /* why it has no body */
 } Function;
 
 Statement statement_assign(Span span, ExprId target, ExprId value);

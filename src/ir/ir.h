@@ -14,7 +14,8 @@
  *   rewrite.h        walks: substitution, and what an expression reads
  *   differentiate.h  derivatives of expressions and functions
  *   print.h          all of these as text
- *   store.h          how nodes are kept; private to this folder */
+ *   store.h          private: how nodes are kept
+ *   derive.h         private: what the files that differentiate share */
 #ifndef MINIMO_IR_IR_H
 #define MINIMO_IR_IR_H
 
@@ -160,6 +161,11 @@ static inline Expr ir_expr(const Ir *ir, ExprId id)
 static inline Variable *ir_variable(const Ir *ir, VarId id)
 {
     return ir->variables.items[id];
+}
+
+static inline const Local *ir_local(const Ir *ir, ExprId id)
+{
+    return &ir->locals.items[ir_expr(ir, id).index];
 }
 
 static inline Function *ir_function(const Ir *ir, FunctionId id)

@@ -107,7 +107,7 @@ void print_statements(Text *text, const Ir *ir, StatementList statements, unsign
 static void print_locals(Text *text, const Ir *ir, const char *prefix, ExprList locals)
 {
     VEC_EACH (id, locals) {
-        const Local *local = &ir->locals.items[ir_expr(ir, *id).index];
+        const Local *local = ir_local(ir, *id);
         text_add_indent(text, 1);
         text_addf(text, "%s %s %s", prefix, type_names[local->type], local->name);
         for (uint32_t i = 0; i < local->rank; i++)

@@ -161,11 +161,8 @@ static void print_output(const Printer *p, Expr node)
         print_after(p, ".", function->outputs.items[node.index], LEVEL_PRIMARY);
 }
 
-#define SPECIAL_AS_SPELLING(name, spelling) spelling,
-
 static void print_node(const Printer *p, Expr node)
 {
-    static const char *const specials[] = {SPECIAL_TABLE(SPECIAL_AS_SPELLING)};
     static const char *const reductions[] = {"sum(", "product(", "min(", "max("};
     switch ((ExprKind)node.kind) {
     case EXPR_LITERAL:
@@ -212,7 +209,7 @@ static void print_node(const Printer *p, Expr node)
         print_output(p, node);
         break;
     case EXPR_SPECIAL:
-        print_call(p, specials[node.index], node);
+        print_call(p, special_spelling(node.index), node);
         break;
     case EXPR_SERVICE:
         text_addf(p->text, "service%u", node.index);

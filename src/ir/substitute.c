@@ -58,7 +58,7 @@ static void apply_under_iterator(const Substitution *s, const ExprId *old, ExprI
     ExprId iterator = old[0], body = old[2];
     bool is_hidden = s->count == 1 && s->locals[0] == iterator;
     if (!is_hidden && clashes(s, iterator, body)) {
-        const char *name = s->ir->locals.items[ir_expr(s->ir, iterator).index].name;
+        const char *name = ir_local(s->ir, iterator)->name;
         iterator = ir_new_local(s->ir, name, TYPE_INTEGER, 0);
         body = substitute(s->ir, body, &old[0], &iterator, 1);
     }
