@@ -17,7 +17,7 @@ libminimo_a_SOURCES =
 nodist_libminimo_a_SOURCES =
 check_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE README.md CONTRIBUTING.md bootstrap docs examples scripts src tests
 
 # Each folder of src/ lists its sources, then its suites of unit tests.
 
@@ -52,7 +52,6 @@ libminimo_a_SOURCES += src/lexer/literal.c
 libminimo_a_SOURCES += src/lexer/token.c
 nodist_libminimo_a_SOURCES += src/lexer/scanner.yy.c
 CLEANFILES += src/lexer/scanner.yy.c
-EXTRA_DIST += src/lexer/scanner.l
 
 # ---- parser ----------------------------------------------------------------
 
@@ -64,7 +63,6 @@ libminimo_a_SOURCES += src/parser/parser.c
 libminimo_a_SOURCES += src/parser/repair.c
 nodist_libminimo_a_SOURCES += src/parser/grammar.tab.c
 CLEANFILES += src/parser/grammar.tab.c
-EXTRA_DIST += src/parser/grammar.y
 
 # ---- library ---------------------------------------------------------------
 
@@ -111,9 +109,49 @@ libminimo_a_SOURCES += src/ir/substitute.c
 
 # ---- api -------------------------------------------------------------------
 
+libminimo_a_SOURCES += src/api/call.c
+libminimo_a_SOURCES += src/api/columns.c
+libminimo_a_SOURCES += src/api/load.c
+libminimo_a_SOURCES += src/api/model.c
+libminimo_a_SOURCES += src/api/run.c
+libminimo_a_SOURCES += src/api/settings.c
+check_PROGRAMS += tests/unit/test_api
+
+include_HEADERS = src/api/minimo.h
+
+# The shared library is the archive linked whole. Automake is told that it is a program, which
+# spares the build libtool, its second compilation and its wrapper scripts.
+shareddir = $(libdir)
+shared_PROGRAMS = libminimo.so.0
+libminimo_so_0_SOURCES =
+libminimo_so_0_DEPENDENCIES = libminimo.a src/api/exports.map
+libminimo_so_0_LDFLAGS = -shared -Wl,-soname,$@ -Wl,--version-script=$(srcdir)/src/api/exports.map \
+    -Wl,--whole-archive,libminimo.a,--no-whole-archive
+libminimo_so_0_LDADD = $(SHARED_LIBS)
+
+install-data-hook:
+	ln -sf libminimo.so.0 $(DESTDIR)$(libdir)/libminimo.so
+
+uninstall-hook:
+	rm -f $(DESTDIR)$(libdir)/libminimo.so
 
 # ---- cli -------------------------------------------------------------------
 
+bin_PROGRAMS = minimo
+minimo_LDADD = libminimo.a $(PROGRAM_LIBS)
+minimo_SOURCES =
+minimo_SOURCES += src/cli/csv.c
+minimo_SOURCES += src/cli/help.c
+minimo_SOURCES += src/cli/inspect.c
+minimo_SOURCES += src/cli/main.c
+minimo_SOURCES += src/cli/messages.c
+minimo_SOURCES += src/cli/output.c
+minimo_SOURCES += src/cli/request.c
+minimo_SOURCES += src/cli/signals.c
+minimo_SOURCES += src/cli/simulate.c
+minimo_SOURCES += src/cli/stats.c
+minimo_SOURCES += src/cli/summary.c
+minimo_SOURCES += src/cli/tables.c
 
 # ---- tests -----------------------------------------------------------------
 

@@ -1,0 +1,121 @@
+#include "api/call.h"
+
+#include <string.h>
+#include <time.h>
+
+static mm_status status_of(const Diagnostic *diagnostic)
+{
+    const Source *source = diagnostic->span.source;
+    switch (diagnostic->kind) {
+    case DIAG_NOTE:
+    case DIAG_WARNING:
+        break;
+    case DIAG_WRONG_MODEL:
+        return source && strcmp(source->path, MODIFIER_LABEL) == 0 ? MM_WRONG_REQUEST
+                                                                   : MM_WRONG_MODEL;
+    case DIAG_WRONG_REQUEST:
+        return MM_WRONG_REQUEST;
+    case DIAG_RUN_FAILED:
+        return MM_RUN_FAILED;
+    case DIAG_UNSUPPORTED:
+        return MM_UNSUPPORTED;
+    }
+    return MM_OK;
+}
+
+static size_t offset_in(Span line, uint32_t offset)
+{
+    if (offset < line.begin)
+        return 0;
+    return (offset < line.end ? offset : line.end) - line.begin;
+}
+
+static mm_diagnostic publish(const Diagnostic *diagnostic)
+{
+    mm_diagnostic shown = {.severity = MM_ERROR, diagnostic->text, diagnostic->hint};
+    if (status_of(diagnostic) == MM_OK)
+        shown.severity = diagnostic->kind == DIAG_NOTE ? MM_NOTE : MM_WARNING;
+
+    Span span = diagnostic->span;
+    if (span.source) {
+        Location place = span_locate(span);
+        shown.path = span.source->path;
+        shown.line = place.line;
+        shown.column = place.column;
+        shown.line_text = span.source->text + place.whole_line.begin;
+        shown.line_length = place.whole_line.end - place.whole_line.begin;
+        shown.mark_begin = offset_in(place.whole_line, span.begin);
+        shown.mark_end = offset_in(place.whole_line, span.end);
+    }
+    return shown;
+}
+
+void call_report(Call *call)
+{
+    for (; call->reported < call->diags.list.count; call->reported++) {
+        const Diagnostic *diagnostic = &call->diags.list.items[call->reported];
+        if (call->status == MM_OK)
+            call->status = status_of(diagnostic);
+        if (call->reporter) {
+            mm_diagnostic shown = publish(diagnostic);
+            call->reporter->report(call->reporter, &shown);
+        }
+    }
+}
+
+/* False when memory ran out. */
+static bool attempt(Call *call, void (*work)(Call *call))
+{
+    if (!call->arena)
+        call->arena = call->diags.arena = arena_new_root();
+    if (!call->arena)
+        return false;
+    jmp_buf landing;
+    arena_set_landing(call->arena, &landing);
+    if (setjmp(landing) != 0) {
+        arena_set_landing(call->arena, NULL);
+        return false;
+    }
+    work(call);
+    arena_set_landing(call->arena, NULL);
+    return true;
+}
+
+mm_status call_make(Call *call, void (*work)(Call *call))
+{
+    static const mm_diagnostic out_of_memory = {.severity = MM_ERROR, .text = "out of memory"};
+    call->status = MM_OK;
+    bool finished = attempt(call, work);
+    call_report(call);
+    if (finished)
+        return call->status;
+    if (call->reporter)
+        call->reporter->report(call->reporter, &out_of_memory);
+    return MM_OUT_OF_MEMORY;
+}
+
+bool call_refuse(Call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = text_vformat(call->arena, format, arguments);
+    va_end(arguments);
+    diag_report(&call->diags, DIAG_WRONG_REQUEST, (Span){0}, "%s", text);
+    return false;
+}
+
+void call_read_options(void *ours, size_t size, const void *theirs)
+{
+    memset(ours, 0, size);
+    if (theirs) {
+        size_t their_size = *(const size_t *)theirs;
+        memcpy(ours, theirs, their_size < size ? their_size : size);
+    }
+}
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

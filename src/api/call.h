@@ -1,0 +1,36 @@
+/* call.h: one call into the library. It owns the landing for exhausted memory, passes diagnostics
+ * on to the client, and derives the status from them. */
+#ifndef MINIMO_API_CALL_H
+#define MINIMO_API_CALL_H
+
+#include "api/minimo.h"
+#include "base/diag.h"
+
+/* The label of text that came with the request, so that an error in it is the request's. */
+#define MODIFIER_LABEL "--set"
+
+/* Embed it as the first member of a struct that holds the call's arguments and results. */
+typedef struct Call {
+    Arena *arena; /* a root; made by call_make if NULL, and for the caller to free */
+    mm_reporter *reporter;
+    Diags diags;
+    uint32_t reported; /* how many of them the reporter has had */
+    mm_status status;  /* by the first error, unless the work sets it */
+} Call;
+
+/* Does `work`, and reports what it found. */
+mm_status call_make(Call *call, void (*work)(Call *call));
+
+/* Reports the diagnostics so far, for work that takes long. */
+void call_report(Call *call);
+
+/* Reports an error in the request. Returns false. */
+bool call_refuse(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Copies a client's options, which an older header may have made shorter than `size`. */
+void call_read_options(void *ours, size_t size, const void *theirs);
+
+/* From some fixed instant. */
+double clock_seconds(void);
+
+#endif

@@ -1,0 +1,115 @@
+#include "api/model.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool add_library_paths(Translation *translation)
+{
+    Call *call = &translation->call;
+    for (const char *const *path = translation->options.library_paths; path && *path; path++) {
+        struct stat status;
+        int error = stat(*path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+        if (error)
+            return call_refuse(call, "cannot look for libraries in '%s': %s", *path,
+                               strerror(error));
+        library_add_path(translation->library, text_format(call->arena, "%s", *path));
+    }
+
+    const char *variable = getenv("MODELICAPATH");
+    char *rest = text_format(call->arena, "%s", variable ? variable : "");
+    for (const char *path; (path = strsep(&rest, ":"));)
+        if (*path)
+            library_add_path(translation->library, path);
+    return true;
+}
+
+static bool parse_modifiers(Translation *translation)
+{
+    Call *call = &translation->call;
+    for (const char *const *text = translation->options.modifiers; text && *text; text++) {
+        if (!strchr(*text, '=') && !strstr(*text, "redeclare")) {
+            call_refuse(call, "'%s' sets no value", *text);
+            diag_hint(&call->diags, "write NAME=VALUE, with no spaces around the '='");
+            continue;
+        }
+        const Source *source = source_from_text(call->arena, MODIFIER_LABEL, *text);
+        const AstArgument *argument = parse_argument(library_parser(translation->library), source);
+        if (argument)
+            VEC_PUSH(call->arena, translation->request.overrides, argument);
+    }
+    return call->diags.errors == 0;
+}
+
+static bool exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0;
+}
+
+static bool is_path(const char *source)
+{
+    const char *dot = strrchr(source, '.');
+    return exists(source) || strchr(source, '/') || (dot && strcasecmp(dot, ".mo") == 0);
+}
+
+static bool open_path(Translation *translation, const char *path)
+{
+    Call *call = &translation->call;
+    Opened *opened = ARENA_NEW(call->arena, Opened);
+    translation->request.opened = opened;
+    translation->request.name = translation->options.class_name;
+    if (exists(path))
+        return library_open(translation->library, path, opened);
+
+    call_refuse(call, "cannot read '%s': %s", path, strerror(errno));
+    if (exists(text_format(call->arena, "%s.mo", path)))
+        diag_hint(&call->diags, "did you mean '%s.mo'?", path);
+    return false;
+}
+
+static bool refuse_class(Translation *translation, const char *source, Name library)
+{
+    Call *call = &translation->call;
+    Nearest nearest = {.wanted = library->text};
+    NameList libraries = library_list(translation->library, NULL);
+    VEC_EACH (name, libraries)
+        nearest_offer(&nearest, (*name)->text);
+
+    call_refuse(call, "'%s' is no file, and the library path holds no '%s'", source, library->text);
+    if (exists(text_format(call->arena, "%s.mo", source)))
+        diag_hint(&call->diags, "did you mean '%s.mo'?", source);
+    else if (nearest.best)
+        diag_hint(&call->diags, "did you mean '%s'?", nearest.best);
+    else
+        diag_hint(&call->diags, "name the folder that holds the library, by -L or MODELICAPATH");
+    return false;
+}
+
+static bool open_class(Translation *translation, const char *source)
+{
+    Call *call = &translation->call;
+    const char *member = translation->options.class_name;
+    translation->request.name = member ? text_format(call->arena, "%s.%s", source, member) : source;
+
+    Names *names = library_parser(translation->library)->names;
+    Name library = name_intern(names, source, strcspn(source, "."));
+    if (library_find(translation->library, NULL, library).element)
+        return true;
+    return call->diags.errors == 0 && refuse_class(translation, source, library);
+}
+
+bool load(Translation *translation)
+{
+    Call *call = &translation->call;
+    if (!translation->options.source)
+        return call_refuse(call, "no source was given");
+    const char *source = text_format(call->arena, "%s", translation->options.source);
+
+    Parser *parser = ARENA_NEW(call->arena, Parser);
+    *parser = (Parser){call->arena, names_new(call->arena), &call->diags};
+    translation->library = library_new(parser);
+    return add_library_paths(translation) && parse_modifiers(translation) &&
+           (is_path(source) ? open_path(translation, source) : open_class(translation, source));
+}

@@ -1,0 +1,96 @@
+#include "api/model.h"
+
+static bool flatten_classes(Translation *translation)
+{
+    Call *call = &translation->call;
+    Executable *made = &translation->model->executable;
+    made->model = flatten(call->arena, translation->library, &translation->request, &call->diags);
+    translation->model->sources = library_sources(translation->library);
+    return made->model != NULL;
+}
+
+static bool sort_equations(Translation *translation)
+{
+    Call *call = &translation->call;
+    Executable *made = &translation->model->executable;
+    made->dae = dae_prepare(call->arena, made->model, &call->diags);
+    if (made->dae)
+        made->plan =
+            dae_plan(call->arena, made->dae, made->model->ir, &(Structure){0}, &call->diags);
+    return made->plan != NULL;
+}
+
+static bool compile(Translation *translation)
+{
+    Call *call = &translation->call;
+    Executable *made = &translation->model->executable;
+    mm_engine wanted = translation->options.engine;
+    made->program =
+        codegen_compile(call->arena, made->plan->ir, made->plan->functions,
+                        wanted == MM_ENGINE_VM ? ENGINE_VM : ENGINE_NATIVE, &call->diags);
+    if (made->program && wanted == MM_ENGINE_NATIVE && program_engine(made->program) == ENGINE_VM)
+        diag_warning(&call->diags, (Span){0},
+                     "this system cannot run the native engine, so the VM runs the model");
+    return made->program != NULL;
+}
+
+bool translate(Translation *translation, ToolStage last)
+{
+    static bool (*const phases[])(Translation *) = {
+        [TOOL_STAGE_AST] = load,
+        [TOOL_STAGE_FLAT] = flatten_classes,
+        [TOOL_STAGE_SORTED] = sort_equations,
+        [TOOL_STAGE_CODE] = compile,
+    };
+    Call *call = &translation->call;
+    translation->model = ARENA_NEW(call->arena, mm_model);
+    translation->model->arena = call->arena;
+    for (ToolStage stage = TOOL_STAGE_AST; stage <= last; stage++) {
+        double began = clock_seconds();
+        if (!phases[stage](translation) && call->diags.errors == 0)
+            diag_error(&call->diags, (Span){0}, "translation stopped by a fault in minimo itself");
+        if (call->diags.errors > 0)
+            return false;
+        translation->model->seconds[stage] = clock_seconds() - began;
+    }
+    return true;
+}
+
+Translation translation_start(const mm_model_options *options)
+{
+    Translation translation = {0};
+    call_read_options(&translation.options, sizeof translation.options, options);
+    translation.call.reporter = translation.options.reporter;
+    return translation;
+}
+
+static void translate_whole(Call *call)
+{
+    translate((Translation *)call, TOOL_STAGE_CODE);
+}
+
+mm_status mm_model_new(const mm_model_options *options, mm_model **model)
+{
+    Translation translation = translation_start(options);
+    mm_status status = call_make(&translation.call, translate_whole);
+    *model = status == MM_OK ? translation.model : NULL;
+    if (status != MM_OK)
+        arena_free(translation.call.arena);
+    return status;
+}
+
+void mm_model_free(mm_model *model)
+{
+    if (model)
+        arena_free(model->arena);
+}
+
+const char *mm_model_name(const mm_model *model)
+{
+    return model->executable.model->name;
+}
+
+const char *mm_version(void)
+{
+    return MINIMO_VERSION;
+}

@@ -1,0 +1,33 @@
+/* model.h: a translation, and the model that it leaves. */
+#ifndef MINIMO_API_MODEL_H
+#define MINIMO_API_MODEL_H
+
+#include "api/call.h"
+#include "api/tools.h"
+#include "flatten/flatten.h"
+#include "runtime/runtime.h"
+
+struct mm_model {
+    Arena *arena; /* a root, which holds this struct too */
+    Executable executable;
+    SourceList sources;
+    double seconds[TOOL_STAGE_COUNT];
+};
+
+typedef struct {
+    Call call;
+    mm_model_options options;
+    Library *library;
+    FlattenRequest request;
+    mm_model *model; /* filled in as far as the phases got */
+} Translation;
+
+Translation translation_start(const mm_model_options *options);
+
+/* Runs the phases up to the one that gives `last`. False after errors. Only within call_make. */
+bool translate(Translation *translation, ToolStage last);
+
+/* The first phase: sets `library` and `request`. */
+bool load(Translation *translation);
+
+#endif

@@ -1,0 +1,114 @@
+#include "api/run.h"
+
+#include <stdlib.h>
+
+static mm_run *run_of(Sink *sink)
+{
+    return (mm_run *)((char *)sink - offsetof(mm_run, sink));
+}
+
+static bool pass_row(Sink *sink, const double *values)
+{
+    mm_run *run = run_of(sink);
+    call_report(&run->call);
+    mm_row_sink *rows = run->options.rows;
+    if (!rows)
+        return true;
+    const SlotList slots = run->columns.slots;
+    for (uint32_t i = 0; i < slots.count; i++)
+        run->row[i] = values[slots.items[i]];
+    return rows->take(rows, &(mm_row){values[SLOT_TIME], slots.count, run->row, NULL});
+}
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static bool pass_event(Sink *sink, const LoggedEvent *event)
+{
+    mm_event_sink *events = run_of(sink)->options.events;
+    return events->take(events, &(mm_event){event->time, event->kind, or_empty(event->name),
+                                            or_empty(event->detail)});
+}
+
+static void pass_print(Sink *sink, const char *text)
+{
+    mm_text_sink *prints = run_of(sink)->options.prints;
+    prints->take(prints, text);
+}
+
+static void prepare(Call *call)
+{
+    mm_run *run = (mm_run *)call;
+    const Executable *executable = &run->model->executable;
+    if (!settings_choose(call, &run->options, executable->model, &run->settings) ||
+        !columns_choose(call, run->options.columns, executable->plan->ir, &run->columns))
+        return;
+    run->settings.interrupt = &run->interrupted;
+    run->row = ARENA_ARRAY(call->arena, double, run->columns.slots.count);
+    run->sink = (Sink){.row = pass_row,
+                       .event = run->options.events ? pass_event : NULL,
+                       .print = run->options.prints ? pass_print : NULL};
+}
+
+mm_status mm_run_new(const mm_model *model, const mm_run_options *options, mm_run **run)
+{
+    *run = calloc(1, sizeof **run);
+    if (!*run)
+        return MM_OUT_OF_MEMORY;
+    (*run)->model = model;
+    call_read_options(&(*run)->options, sizeof(mm_run_options), options);
+    (*run)->call.reporter = (*run)->options.reporter;
+    mm_status status = call_make(&(*run)->call, prepare);
+    if (status != MM_OK) {
+        mm_run_free(*run);
+        *run = NULL;
+    }
+    return status;
+}
+
+void mm_run_free(mm_run *run)
+{
+    if (run)
+        arena_free(run->call.arena);
+    free(run);
+}
+
+size_t mm_run_column_count(const mm_run *run)
+{
+    return run->columns.names.count;
+}
+
+const char *mm_run_column_name(const mm_run *run, size_t column)
+{
+    return column < run->columns.names.count ? run->columns.names.items[column] : NULL;
+}
+
+static void simulate(Call *call)
+{
+    mm_run *run = (mm_run *)call;
+    if (run->run) {
+        call_refuse(call, "this run has been simulated already");
+        call->status = MM_WRONG_REQUEST; /* a second refusal is dropped as a repeat */
+        return;
+    }
+    double began = clock_seconds();
+    run->run =
+        run_new(call->arena, &run->model->executable, &run->settings, &run->sink, &call->diags);
+    RunStatus status = run_until(run->run, run->settings.stop);
+    run->seconds = clock_seconds() - began;
+    call_report(call);
+    if (call->status == MM_OK && status != RUN_FINISHED)
+        call->status = status == RUN_FAILED ? MM_RUN_FAILED : MM_INTERRUPTED;
+}
+
+mm_status mm_run_simulate(mm_run *run)
+{
+    return call_make(&run->call, simulate);
+}
+
+void mm_run_interrupt(mm_run *run)
+{
+    atomic_store(&run->interrupted, true);
+}

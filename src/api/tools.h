@@ -1,0 +1,70 @@
+/* api/: the library as its clients see it.
+ *
+ *   minimo.h    the installed header, which is promised to stay
+ *   tools.h     what the command line needs beyond that; neither installed nor promised
+ *
+ *   call.c      one call into the library: its status, its diagnostics, running out of memory
+ *   load.c      from a SOURCE to the classes that it names
+ *   model.c     translation: the phases in their order
+ *   settings.c  the options of a run, with their defaults
+ *   columns.c   which variables a run reports
+ *   run.c       runs
+ *   tools.c     tools.h */
+#ifndef MINIMO_API_TOOLS_H
+#define MINIMO_API_TOOLS_H
+
+#include "api/minimo.h"
+
+#include <stdint.h>
+
+/* What translation has made, after each of its phases. */
+typedef enum {
+    TOOL_STAGE_AST,
+    TOOL_STAGE_FLAT,
+    TOOL_STAGE_SORTED,
+    TOOL_STAGE_CODE,
+    TOOL_STAGE_COUNT
+} ToolStage;
+
+/* Translates as far as `stage`, and gives that as text. */
+mm_status tool_show(const mm_model_options *options, ToolStage stage, mm_text_sink *sink);
+
+/* Parses a file, or every .mo file below a folder, and adds their number to `files`. */
+mm_status tool_check_syntax(const char *path, size_t *files, mm_reporter *reporter);
+
+typedef struct {
+    size_t equations, unknowns, states, loops, largest_loop, crossings, files;
+    const char *engine;
+    double seconds[TOOL_STAGE_COUNT];
+} ToolModelFacts;
+
+typedef struct {
+    const char *solver;
+    uint64_t steps, rejected_steps, evaluations, jacobians;
+    uint64_t state_events, time_events, structures, rows;
+    double seconds;
+} ToolRunFacts;
+
+ToolModelFacts tool_model_facts(const mm_model *model);
+ToolRunFacts tool_run_facts(const mm_run *run);
+
+/* Whether translation read this file, under whatever name. */
+bool tool_model_has_read(const mm_model *model, const char *path);
+
+/* Set `wanted` and offer every candidate; `best` stays NULL unless one is a likely slip. */
+typedef struct {
+    const char *wanted;
+    const char *best;
+    unsigned distance;
+} ToolNearest;
+
+void tool_nearest_offer(ToolNearest *nearest, const char *candidate);
+
+enum {
+    TOOL_NUMBER_SIZE = 32
+};
+
+/* The shortest text that reads back to the same double, with no terminator. Returns its end. */
+char *tool_write_number(char buffer[TOOL_NUMBER_SIZE], double number);
+
+#endif

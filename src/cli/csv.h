@@ -1,0 +1,25 @@
+/* csv.h: rows and events as CSV (RFC 4180), written as they come. */
+#ifndef MINIMO_CLI_CSV_H
+#define MINIMO_CLI_CSV_H
+
+#include "cli/output.h"
+
+typedef struct {
+    mm_row_sink sink;
+    Output output;
+} CsvRows;
+
+typedef struct {
+    mm_event_sink sink;
+    Output output;
+} CsvEvents;
+
+/* Sinks whose output is still to be opened. */
+CsvRows csv_rows(void);
+CsvEvents csv_events(void);
+
+/* Each empties its file and writes the header. */
+void csv_begin_rows(CsvRows *rows, const mm_run *run);
+void csv_begin_events(CsvEvents *events);
+
+#endif

@@ -1,0 +1,44 @@
+#include "cli/request.h"
+
+#include <stdio.h>
+
+enum {
+    MEANING_COLUMN = 22
+};
+
+static void print_overview(void)
+{
+    puts("minimo simulates hybrid models written in Modelica.\n\n"
+         "Usage: minimo COMMAND SOURCE [MODEL] [options]\n\n"
+         "Commands:");
+    for (const Command *command = commands; command->name; command++)
+        printf("  %-10s%s\n", command->name, command->purpose);
+    printf("\nExamples:\n%s\n", commands[0].examples);
+    puts("`minimo COMMAND --help` lists the options of a command.");
+}
+
+static void print_option(const Option *option)
+{
+    int width = printf("  %s %s", option->name, option->argument ? option->argument : "");
+    if (width >= MEANING_COLUMN) {
+        putchar('\n');
+        width = 0;
+    }
+    printf("%*s%s\n", MEANING_COLUMN - width, "", option->meaning);
+}
+
+void help_print(const Command *command)
+{
+    if (!command) {
+        print_overview();
+        return;
+    }
+    printf("%s.\n\nUsage: minimo %s SOURCE [MODEL] [options]\n\n", command->purpose, command->name);
+    puts("SOURCE is a .mo file, a package's folder, or the full name of a class on the\n"
+         "library path. MODEL picks a class in it; the default is a file's last model.\n\n"
+         "Options (defaults in parentheses):");
+    for (const Option *option = options; option->name; option++)
+        if (option->commands & command->bit)
+            print_option(option);
+    printf("\nExamples:\n%s", command->examples);
+}

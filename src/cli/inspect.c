@@ -1,0 +1,50 @@
+#include "cli/request.h"
+#include "cli/stats.h"
+
+#include <stdio.h>
+
+static mm_status check_syntax(const Words *paths, mm_reporter *reporter)
+{
+    mm_status first_failure = MM_OK;
+    size_t files = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        mm_status status = tool_check_syntax(paths->items[i], &files, reporter);
+        if (first_failure == MM_OK)
+            first_failure = status;
+    }
+    if (first_failure == MM_OK)
+        printf("%zu file%s, no syntax errors\n", files, plural(files));
+    return first_failure;
+}
+
+mm_status check_command(const Request *request, mm_reporter *reporter)
+{
+    if (request->syntax_only)
+        return check_syntax(&request->operands, reporter);
+
+    mm_model_options translation = request_model_options(request, reporter);
+    mm_model *model;
+    mm_status status = mm_model_new(&translation, &model);
+    if (status != MM_OK)
+        return status;
+    ToolModelFacts facts = tool_model_facts(model);
+    printf("%s: %zu equation%s, %zu unknown%s, %zu state%s\n", mm_model_name(model),
+           facts.equations, plural(facts.equations), facts.unknowns, plural(facts.unknowns),
+           facts.states, plural(facts.states));
+    if (request->stats)
+        stats_print_model(model);
+    mm_model_free(model);
+    return MM_OK;
+}
+
+static void print_stage(mm_text_sink *self, const char *text)
+{
+    (void)self;
+    fputs(text, stdout);
+}
+
+mm_status show_command(const Request *request, mm_reporter *reporter)
+{
+    mm_model_options translation = request_model_options(request, reporter);
+    return tool_show(&translation, (ToolStage)request->stage, &(mm_text_sink){print_stage});
+}

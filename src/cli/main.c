@@ -1,0 +1,52 @@
+#include "cli/messages.h"
+#include "cli/output.h"
+#include "cli/request.h"
+#include "cli/signals.h"
+
+#include <stdlib.h>
+
+static const int exit_statuses[] = {
+    [MM_OK] = 0,
+    [MM_WRONG_MODEL] = 1,
+    [MM_WRONG_REQUEST] = 2,
+    [MM_RUN_FAILED] = 3,
+    [MM_UNSUPPORTED] = 4,
+    [MM_INTERRUPTED] = EXIT_INTERRUPTED,
+    [MM_OUT_OF_MEMORY] = 1, /* a limit passed */
+};
+
+void *cli_alloc(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) {
+        fputs("minimo: error: out of memory\n", stderr);
+        exit(exit_statuses[MM_OUT_OF_MEMORY]);
+    }
+    return memory;
+}
+
+static mm_status serve(const Request *request, mm_reporter *reporter)
+{
+    if (request->help)
+        help_print(request->command);
+    else if (request->version)
+        printf("minimo %s\n", mm_version());
+    else
+        return request->command->run(request, reporter);
+    return MM_OK;
+}
+
+int main(int argc, char *argv[])
+{
+    signals_install();
+    Messages messages = messages_start();
+    Request request;
+    mm_status status = MM_WRONG_REQUEST;
+    if (request_read(&request, argv + (argc > 0), &messages.reporter))
+        status = serve(&request, &messages.reporter);
+    if (!output_close(&(Output){.file = stdout, .path = "-"}, &messages.reporter))
+        status = MM_WRONG_REQUEST;
+    messages_finish(&messages);
+    request_free(&request);
+    return exit_statuses[status];
+}

@@ -1,0 +1,100 @@
+#include "cli/output.h"
+
+#include "cli/messages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : "";
+}
+
+static bool refuse_source(const char *path, mm_reporter *reporter)
+{
+    return complain(reporter, "give the result a name that ends in .csv",
+                    "minimo does not write a result over Modelica source: '%s'", path);
+}
+
+mm_status output_check_name(const char *path, mm_reporter *reporter)
+{
+    const char *extension = path ? extension_of(path) : "";
+    if (!*extension || strcasecmp(extension, ".csv") == 0)
+        return MM_OK;
+    if (strcasecmp(extension, ".mat") == 0) {
+        complain(reporter, "write a .csv file", "minimo does not support .mat results yet");
+        return MM_UNSUPPORTED;
+    }
+    if (strcasecmp(extension, ".mo") == 0)
+        refuse_source(path, reporter);
+    else
+        complain(reporter, "give it a name that ends in .csv",
+                 "cannot write '%s': minimo knows no format '%s'", path, extension);
+    return MM_WRONG_REQUEST;
+}
+
+static bool is_source(const char *path, const mm_model *model)
+{
+    char target[PATH_MAX];
+    return realpath(path, target) &&
+           (strcasecmp(extension_of(target), ".mo") == 0 || tool_model_has_read(model, target));
+}
+
+static bool refuse_write(const char *path, int error, mm_reporter *reporter)
+{
+    if (strcmp(path, "-") == 0)
+        return complain(reporter, NULL, "cannot write to standard output: %s", strerror(error));
+    return complain(reporter, NULL, "cannot write '%s': %s", path, strerror(error));
+}
+
+bool output_open(Output *output, const char *path, const mm_model *model, mm_reporter *reporter)
+{
+    bool standard = strcmp(path, "-") == 0;
+    if (!standard && is_source(path, model))
+        return refuse_source(path, reporter);
+    int descriptor = standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CREAT, DEFFILEMODE);
+    *output = (Output){.file = descriptor < 0 ? NULL : fdopen(descriptor, "w"), .path = path};
+    return output->file || refuse_write(path, errno, reporter);
+}
+
+bool output_is_same_file(const Output *a, const Output *b)
+{
+    struct stat first;
+    struct stat second;
+    return a->file && b->file && fstat(fileno(a->file), &first) == 0 &&
+           fstat(fileno(b->file), &second) == 0 && !S_ISCHR(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+void output_begin(Output *output)
+{
+    /* EINVAL is the answer of a pipe or a device, which have nothing to empty. */
+    if (strcmp(output->path, "-") != 0 && ftruncate(fileno(output->file), 0) != 0 &&
+        errno != EINVAL)
+        output->error = errno;
+}
+
+void output_write(Output *output, const char *bytes, size_t length)
+{
+    if (!output->error && fwrite_unlocked(bytes, 1, length, output->file) != length)
+        output->error = errno;
+}
+
+bool output_close(Output *output, mm_reporter *reporter)
+{
+    if (!output->file)
+        return true;
+    if ((fflush(output->file) != 0 || ferror(output->file)) && !output->error)
+        output->error = errno;
+    if (output->file != stdout && fclose(output->file) != 0 && !output->error)
+        output->error = errno;
+    output->file = NULL;
+    return !output->error || output->error == EPIPE ||
+           refuse_write(output->path, output->error, reporter);
+}

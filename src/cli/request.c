@@ -1,0 +1,204 @@
+#include "cli/request.h"
+
+#include "cli/messages.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Request *request;
+    char *const *rest; /* the arguments not yet read */
+    size_t count;      /* of all arguments, which no list can exceed */
+    mm_reporter *reporter;
+} Reader;
+
+static void add_word(const Reader *reader, Words *words, const char *word)
+{
+    if (!words->items)
+        words->items = cli_alloc(reader->count + 1, sizeof *words->items);
+    words->items[words->count++] = word;
+}
+
+static bool read_number(const Reader *reader, const Option *option, const char *text,
+                        Number *number)
+{
+    char *end;
+    *number = (Number){true, strtod(text, &end)};
+    if (end == text || *end || !isfinite(number->value)) {
+        const char *hint = *end == ',' ? "write a decimal point, as in 0.5" : NULL;
+        return complain(reader->reporter, hint, "%s takes a number, not '%s'", option->name, text);
+    }
+    if (option->kind == OPTION_POSITIVE && number->value <= 0)
+        return complain(reader->reporter, NULL, "%s must be above 0, not %s", option->name, text);
+    return true;
+}
+
+static bool read_choice(const Reader *reader, const Option *option, const char *text, int *choice)
+{
+    const char *word = option->argument;
+    for (*choice = 0; *word; ++*choice) {
+        size_t length = strcspn(word, "|");
+        if (length == strlen(text) && strncmp(word, text, length) == 0)
+            return true;
+        word += length + (word[length] == '|');
+    }
+    return complain(reader->reporter, NULL, "%s takes one of %s, not '%s'", option->name,
+                    option->argument, text);
+}
+
+static bool store(const Reader *reader, const Option *option, const char *value)
+{
+    char *member = (char *)reader->request + option->member;
+    switch (option->kind) {
+    case OPTION_FLAG:
+        *(bool *)member = true;
+        break;
+    case OPTION_TEXT:
+        *(const char **)member = value;
+        break;
+    case OPTION_WORDS:
+        add_word(reader, (Words *)member, value);
+        break;
+    case OPTION_NUMBER:
+    case OPTION_POSITIVE:
+        return read_number(reader, option, value, (Number *)member);
+    case OPTION_CHOICE:
+        return read_choice(reader, option, value, (int *)member);
+    }
+    return true;
+}
+
+/* The value that is joined to the option, as in --tstop=5 or -Lfolder; "" stands for none.
+ * NULL if the argument is not this option. */
+static const char *joined_value(const Option *option, const char *argument)
+{
+    size_t length = strlen(option->name);
+    if (strncmp(argument, option->name, length) != 0)
+        return NULL;
+    const char *rest = argument + length;
+    if (*rest == '=' && rest[1])
+        return rest + 1;
+    return !*rest || option->name[1] != '-' ? rest : NULL;
+}
+
+static bool refuse_unknown(const Reader *reader, const char *what, const ToolNearest *nearest)
+{
+    char hint[80] = "`minimo --help` lists the commands, and `minimo COMMAND --help` its options";
+    if (nearest->best)
+        snprintf(hint, sizeof hint, "did you mean '%s'?", nearest->best);
+    return complain(reader->reporter, hint, "unknown %s '%s'", what, nearest->wanted);
+}
+
+static bool refuse_option(const Reader *reader, const char *argument)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    ToolNearest nearest = {.wanted = name};
+    for (const Option *option = options; option->name; option++)
+        tool_nearest_offer(&nearest, option->name);
+    return refuse_unknown(reader, "option", &nearest);
+}
+
+static bool read_option(Reader *reader, const char *argument)
+{
+    const Option *option = options;
+    const char *value = NULL;
+    while (option->name && !(value = joined_value(option, argument)))
+        option++;
+    if (!value)
+        return refuse_option(reader, argument);
+
+    const Command *command = reader->request->command;
+    if (command && !(option->commands & command->bit))
+        return complain(reader->reporter, NULL, "`minimo %s` has no option %s", command->name,
+                        option->name);
+    if (!option->argument && *value)
+        return complain(reader->reporter, NULL, "%s takes no value", option->name);
+    if (option->argument && !*value) {
+        if (!*reader->rest || strncmp(*reader->rest, "--", 2) == 0)
+            return complain(reader->reporter, NULL, "%s needs a value: %s %s", option->name,
+                            option->name, option->argument);
+        value = *reader->rest++;
+    }
+    return store(reader, option, value);
+}
+
+static bool read_command(Reader *reader)
+{
+    if (*reader->rest && strcmp(*reader->rest, "help") == 0) {
+        reader->request->help = true;
+        reader->rest++;
+    }
+    const char *word = *reader->rest;
+    if (!word || word[0] == '-')
+        return true;
+    reader->rest++;
+    ToolNearest nearest = {.wanted = word};
+    for (const Command *command = commands; command->name; command++) {
+        if (strcmp(word, command->name) == 0) {
+            reader->request->command = command;
+            return true;
+        }
+        tool_nearest_offer(&nearest, command->name);
+    }
+    return refuse_unknown(reader, "command", &nearest);
+}
+
+static bool read_arguments(Reader *reader)
+{
+    bool options_ended = false;
+    while (*reader->rest) {
+        const char *argument = *reader->rest++;
+        if (options_ended || argument[0] != '-')
+            add_word(reader, &reader->request->operands, argument);
+        else if (strcmp(argument, "--") == 0)
+            options_ended = true;
+        else if (!read_option(reader, strcmp(argument, "-h") == 0 ? "--help" : argument))
+            return false;
+    }
+    return true;
+}
+
+static bool is_complete(const Request *request, mm_reporter *reporter)
+{
+    if (request->help || request->version)
+        return true;
+    if (!request->command)
+        return complain(reporter, "try `minimo simulate FILE.mo`, or `minimo --help`",
+                        "a command must come first");
+    if (request->operands.count == 0)
+        return complain(reporter, "that is a .mo file, a package's folder or a class's full name",
+                        "`minimo %s` needs a SOURCE", request->command->name);
+    if (request->operands.count > 2 && !request->syntax_only)
+        return complain(reporter, "put quotes around an argument that holds spaces or a *",
+                        "unexpected argument '%s'", request->operands.items[2]);
+    return true;
+}
+
+bool request_read(Request *request, char *const arguments[], mm_reporter *reporter)
+{
+    *request = (Request){.stage = TOOL_STAGE_FLAT};
+    Reader reader = {request, arguments, 0, reporter};
+    while (arguments[reader.count])
+        reader.count++;
+    return read_command(&reader) && read_arguments(&reader) && is_complete(request, reporter);
+}
+
+void request_free(Request *request)
+{
+    free(request->operands.items);
+    free(request->modifiers.items);
+    free(request->library_paths.items);
+    free(request->columns.items);
+}
+
+mm_model_options request_model_options(const Request *request, mm_reporter *reporter)
+{
+    return MM_MODEL_OPTIONS(.source = request->operands.items[0],
+                            .class_name = request->operands.items[1],
+                            .library_paths = request->library_paths.items,
+                            .modifiers = request->modifiers.items,
+                            .engine = (mm_engine)request->engine, .reporter = reporter);
+}

@@ -1,0 +1,85 @@
+/* request.h: what the command line asks for, and the tables that say what it may ask. */
+#ifndef MINIMO_CLI_REQUEST_H
+#define MINIMO_CLI_REQUEST_H
+
+#include "cli/cli.h"
+
+typedef struct Command Command;
+
+typedef struct {
+    const char **items; /* ends with NULL; is NULL while empty */
+    size_t count;
+} Words;
+
+typedef struct {
+    bool given;
+    double value;
+} Number;
+
+typedef enum {
+    ZENO_STOP,
+    ZENO_REST
+} Zeno;
+
+typedef struct {
+    const Command *command; /* NULL only beside `help` or `version` */
+    Words operands;
+    Words modifiers, library_paths, columns;
+    Number start_time, stop_time, interval, tolerance, step, max_step;
+    const char *result_path, *events_path;
+    int solver, engine, zeno, stage; /* mm_solver, mm_engine, Zeno, ToolStage */
+    bool no_event_rows, syntax_only, stats, help, version;
+} Request;
+
+typedef enum {
+    FOR_SIMULATE = 1 << 0,
+    FOR_CHECK = 1 << 1,
+    FOR_SHOW = 1 << 2,
+    FOR_ALL = FOR_SIMULATE | FOR_CHECK | FOR_SHOW
+} CommandSet;
+
+struct Command {
+    const char *name;
+    CommandSet bit;
+    mm_status (*run)(const Request *request, mm_reporter *reporter);
+    const char *purpose;
+    const char *examples;
+};
+
+typedef enum {
+    OPTION_FLAG,     /* bool */
+    OPTION_TEXT,     /* const char * */
+    OPTION_WORDS,    /* Words, one more for each use */
+    OPTION_NUMBER,   /* Number */
+    OPTION_POSITIVE, /* Number */
+    OPTION_CHOICE    /* int: the place of the word in `argument`, which reads "a|b|c" */
+} OptionKind;
+
+typedef struct {
+    const char *name;
+    const char *argument;
+    OptionKind kind;
+    size_t member; /* its offset in a Request */
+    CommandSet commands;
+    const char *meaning;
+} Option;
+
+/* Each ends with a row that has no name. */
+extern const Command commands[];
+extern const Option options[];
+
+/* False after a message. Either way, request_free must follow. */
+bool request_read(Request *request, char *const arguments[], mm_reporter *reporter);
+void request_free(Request *request);
+
+/* SOURCE, MODEL and the options that bear on translation. */
+mm_model_options request_model_options(const Request *request, mm_reporter *reporter);
+
+mm_status simulate_command(const Request *request, mm_reporter *reporter);
+mm_status check_command(const Request *request, mm_reporter *reporter);
+mm_status show_command(const Request *request, mm_reporter *reporter);
+
+/* For one command, or with NULL for the program. */
+void help_print(const Command *command);
+
+#endif

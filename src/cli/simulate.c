@@ -1,0 +1,142 @@
+#include "cli/csv.h"
+#include "cli/messages.h"
+#include "cli/request.h"
+#include "cli/signals.h"
+#include "cli/stats.h"
+#include "cli/summary.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const Request *request;
+    mm_reporter *reporter;
+    const mm_model *model;
+    const char *result_path; /* NULL for a summary instead */
+    CsvRows rows;
+    CsvEvents events;
+    Summary summary;
+    mm_text_sink prints;
+} Simulation;
+
+/* Standard output may hold the result, so what the model prints goes with the messages. */
+static void print_for_model(mm_text_sink *self, const char *text)
+{
+    (void)self;
+    size_t length = strlen(text);
+    fprintf(stderr, "%s%s", text, length > 0 && text[length - 1] == '\n' ? "" : "\n");
+}
+
+static mm_run_options run_options(Simulation *simulation)
+{
+    const Request *request = simulation->request;
+    return (mm_run_options){
+        .size = sizeof(mm_run_options),
+        .start_time = request->start_time.given ? &request->start_time.value : NULL,
+        .stop_time = request->stop_time.given ? &request->stop_time.value : NULL,
+        .interval = request->interval.value,
+        .tolerance = request->tolerance.value,
+        .solver = (mm_solver)request->solver,
+        .step = request->step.value,
+        .max_step = request->max_step.value,
+        .columns = request->columns.items,
+        .no_event_rows = request->no_event_rows,
+        .rows = simulation->result_path ? &simulation->rows.sink : &simulation->summary.sink,
+        .events = request->events_path ? &simulation->events.sink : NULL,
+        .prints = &simulation->prints,
+        .reporter = simulation->reporter,
+    };
+}
+
+static bool open_if_asked(const Simulation *simulation, Output *output, const char *path)
+{
+    return !path || output_open(output, path, simulation->model, simulation->reporter);
+}
+
+static bool open_outputs(Simulation *simulation, const mm_run *run)
+{
+    Output *rows = &simulation->rows.output;
+    Output *events = &simulation->events.output;
+    if (!open_if_asked(simulation, events, simulation->request->events_path) ||
+        !open_if_asked(simulation, rows, simulation->result_path))
+        return false;
+    if (output_is_same_file(rows, events))
+        return complain(simulation->reporter, "give -o and --events a file each",
+                        "the result and the events would both go to '%s'", events->path);
+    if (rows->file)
+        csv_begin_rows(&simulation->rows, run);
+    if (events->file)
+        csv_begin_events(&simulation->events);
+    return true;
+}
+
+/* A run that a sink stopped was not interrupted: either a write failed, or the reader of a pipe
+ * had seen enough. */
+static mm_status close_outputs(Simulation *simulation, mm_status status)
+{
+    Output *rows = &simulation->rows.output;
+    Output *events = &simulation->events.output;
+    if (status == MM_INTERRUPTED && (rows->error || events->error))
+        status = MM_OK;
+    bool rows_written = output_close(rows, simulation->reporter);
+    bool events_written = output_close(events, simulation->reporter);
+    return rows_written && events_written ? status : MM_WRONG_REQUEST;
+}
+
+static mm_status run_model(Simulation *simulation)
+{
+    mm_run_options settings = run_options(simulation);
+    mm_run *run;
+    mm_status status = mm_run_new(simulation->model, &settings, &run);
+    if (status != MM_OK)
+        return status;
+
+    signals_protect(run);
+    status = open_outputs(simulation, run) ? mm_run_simulate(run) : MM_WRONG_REQUEST;
+    status = close_outputs(simulation, status);
+    signals_protect(NULL);
+
+    summary_print(&simulation->summary, simulation->model, run);
+    if (simulation->request->stats) {
+        stats_print_model(simulation->model);
+        stats_print_run(run);
+    }
+    mm_run_free(run);
+    return status;
+}
+
+/* What can be refused without waiting for the translation. */
+static mm_status check_request(const Request *request, mm_reporter *reporter)
+{
+    if (request->zeno == ZENO_REST) {
+        complain(reporter, NULL, "minimo does not support --zeno rest yet");
+        return MM_UNSUPPORTED;
+    }
+    mm_status status = output_check_name(request->result_path, reporter);
+    return status == MM_OK ? output_check_name(request->events_path, reporter) : status;
+}
+
+mm_status simulate_command(const Request *request, mm_reporter *reporter)
+{
+    mm_model_options translation = request_model_options(request, reporter);
+    mm_model *model = NULL;
+    mm_status status = check_request(request, reporter);
+    if (status == MM_OK)
+        status = mm_model_new(&translation, &model);
+    if (status != MM_OK)
+        return status;
+
+    Simulation simulation = {
+        .request = request,
+        .reporter = reporter,
+        .model = model,
+        .result_path = request->result_path || isatty(STDOUT_FILENO) ? request->result_path : "-",
+        .rows = csv_rows(),
+        .events = csv_events(),
+        .summary = summary_start(),
+        .prints = {print_for_model},
+    };
+    status = run_model(&simulation);
+    mm_model_free(model);
+    return status;
+}

@@ -1,0 +1,10 @@
+/* stats.h: --stats, on standard error, one `name: value` to a line. */
+#ifndef MINIMO_CLI_STATS_H
+#define MINIMO_CLI_STATS_H
+
+#include "cli/cli.h"
+
+void stats_print_model(const mm_model *model);
+void stats_print_run(const mm_run *run);
+
+#endif

@@ -1,0 +1,60 @@
+#include "cli/request.h"
+
+const Command commands[] = {
+    {"simulate", FOR_SIMULATE, simulate_command, "Run a model, and write its result",
+     "  minimo simulate examples/ball.mo --tstop 10\n"
+     "  minimo simulate examples/ball.mo --set g=1.62 --vars h -o moon.csv\n"
+     "  minimo simulate examples/vanderpol.mo --solver rk4 --step 0.01\n"
+     "  minimo simulate MyLibrary.Examples.Motor -L ~/modelica\n"},
+    {"check", FOR_CHECK, check_command, "Translate a model without running it, and count its parts",
+     "  minimo check examples/ball.mo\n"
+     "  minimo check --syntax examples\n"},
+    {"show", FOR_SHOW, show_command, "Print a model at one stage of its translation",
+     "  minimo show examples/ball.mo\n"
+     "  minimo show examples/ball.mo --stage sorted\n"},
+    {0},
+};
+
+#define IN(member) offsetof(Request, member)
+
+const Option options[] = {
+    {"--tstart", "T", OPTION_NUMBER, IN(start_time), FOR_SIMULATE,
+     "the start time (the experiment annotation, else 0)"},
+    {"--tstop", "T", OPTION_NUMBER, IN(stop_time), FOR_SIMULATE,
+     "the stop time (the annotation, else 1)"},
+    {"--interval", "DT", OPTION_POSITIVE, IN(interval), FOR_SIMULATE,
+     "time between rows (the annotation, else span / 500)"},
+    {"--tolerance", "TOL", OPTION_POSITIVE, IN(tolerance), FOR_SIMULATE,
+     "relative tolerance (the annotation, else 1e-6)"},
+    {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN(solver), FOR_SIMULATE,
+     "the method of integration (auto)"},
+    {"--step", "H", OPTION_POSITIVE, IN(step), FOR_SIMULATE,
+     "the step of rk4 and euler (span / 5000)"},
+    {"--max-step", "H", OPTION_POSITIVE, IN(max_step), FOR_SIMULATE,
+     "the longest step of the other solvers"},
+    {"--zeno", "stop|rest", OPTION_CHOICE, IN(zeno), FOR_SIMULATE,
+     "where events pile up (stop; rest is not supported yet)"},
+    {"--vars", "GLOB", OPTION_WORDS, IN(columns), FOR_SIMULATE,
+     "the columns: names with * and ?, between commas"},
+    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_SIMULATE,
+     "the result, a .csv file; - is standard output"},
+    {"--events", "FILE", OPTION_TEXT, IN(events_path), FOR_SIMULATE,
+     "a .csv file that lists the events"},
+    {"--no-event-rows", NULL, OPTION_FLAG, IN(no_event_rows), FOR_SIMULATE,
+     "write no rows at events, only at the intervals"},
+    {"--syntax", NULL, OPTION_FLAG, IN(syntax_only), FOR_CHECK,
+     "only parse the files, and all .mo files in folders"},
+    {"--stage", "ast|flat|sorted|code", OPTION_CHOICE, IN(stage), FOR_SHOW,
+     "as parsed, flattened, solved or compiled (flat)"},
+    {"--set", "NAME=EXPR", OPTION_WORDS, IN(modifiers), FOR_ALL,
+     "a parameter, x.start or an input; repeatable"},
+    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_ALL,
+     "a folder of libraries, before MODELICAPATH; repeatable"},
+    {"--engine", "auto|native|vm", OPTION_CHOICE, IN(engine), FOR_SIMULATE | FOR_CHECK,
+     "how equations are evaluated (auto: native if possible)"},
+    {"--stats", NULL, OPTION_FLAG, IN(stats), FOR_SIMULATE | FOR_CHECK,
+     "times, sizes and counts, on standard error"},
+    {"--help", NULL, OPTION_FLAG, IN(help), FOR_ALL, "this text"},
+    {"--version", NULL, OPTION_FLAG, IN(version), FOR_ALL, "the version of minimo"},
+    {0},
+};
