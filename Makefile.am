@@ -103,6 +103,10 @@ libminimo_a_SOURCES += src/ir/substitute.c
 
 # ---- dae -------------------------------------------------------------------
 
+# Connections and units.
+libminimo_a_SOURCES += src/dae/connections.c
+libminimo_a_SOURCES += src/dae/spanning_trees.c
+libminimo_a_SOURCES += src/dae/streams.c
 
 # ---- runtime ---------------------------------------------------------------
 

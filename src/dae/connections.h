@@ -9,13 +9,14 @@ typedef struct {
     /* Scalar equations without specials: equal potentials, flows that sum to zero, unconnected
      * flows, the outflow of outside stream connectors, the constraints of broken edges, and one for
      * each element of every COMPANION_IN_STREAM variable that exists. Each has the span of a
-     * connect, or of the flow variable that none mentions. */
+     * connect, or of the flow variable that none mentions. A constraint without residuals is an
+     * algorithm without outputs. */
     EquationList equations;
     SlotList unconnected_flows;
     struct ConnectionFacts *facts;
 } Connections;
 
-/* False after errors, such as a graph without a root. It may add IN_STREAM companions. */
+/* False after errors, such as a graph without a root. */
 bool connections_resolve(Arena *arena, const Model *model, Ir *ir, Connections *connections,
                          Diags *diags);
 

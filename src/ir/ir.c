@@ -131,7 +131,7 @@ ExprId ir_attribute_at(Ir *ir, ExprId attribute, Slot slot)
 {
     if (!ir_expr(ir, attribute).rank)
         return attribute;
-    return element_at(ir, attribute, ir_variable(ir, ir_slot_variable(ir, slot)), slot);
+    return element_at(ir, attribute, ir_variable_at(ir, slot), slot);
 }
 
 static void add_element_name(Text *text, const Ir *ir, const Variable *variable, uint32_t offset)
@@ -151,7 +151,7 @@ static void add_element_name(Text *text, const Ir *ir, const Variable *variable,
 
 const char *ir_slot_name(Arena *arena, const Ir *ir, Slot slot)
 {
-    const Variable *variable = ir_variable(ir, ir_slot_variable(ir, slot));
+    const Variable *variable = ir_variable_at(ir, slot);
     Text text = {.arena = arena};
     add_element_name(&text, ir, variable, slot - variable->slot);
     return text_string(&text);

@@ -163,6 +163,11 @@ static inline Variable *ir_variable(const Ir *ir, VarId id)
     return ir->variables.items[id];
 }
 
+static inline Variable *ir_variable_at(const Ir *ir, Slot slot)
+{
+    return ir_variable(ir, ir_slot_variable(ir, slot));
+}
+
 static inline const Local *ir_local(const Ir *ir, ExprId id)
 {
     return &ir->locals.items[ir_expr(ir, id).index];

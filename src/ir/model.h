@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     Slot slot;
     bool is_outside; /* its connector belongs to the class that holds the connect */
+    bool is_source;  /* an output of an inside connector, or an input of a public outside one */
 } Port;
 
 /* Two scalars that a connect pairs. Their variables tell potential, flow and stream apart. */
@@ -75,6 +76,7 @@ typedef struct {
     Span span;
     VEC(Link) links;      /* all but parameters, constants and the fields of graph nodes */
     VEC(NodePair) joints; /* optional edges between graph nodes */
+    const char *owner;    /* the component that holds the connect */
 } Connection;
 
 typedef enum {
