@@ -40,6 +40,9 @@ libminimo_a_SOURCES += src/ast/build_class.c
 libminimo_a_SOURCES += src/ast/build_clause.c
 libminimo_a_SOURCES += src/ast/build_element.c
 libminimo_a_SOURCES += src/ast/build_expr.c
+libminimo_a_SOURCES += src/ast/print_class.c
+libminimo_a_SOURCES += src/ast/print_clause.c
+libminimo_a_SOURCES += src/ast/print_expr.c
 
 # ---- lexer -----------------------------------------------------------------
 
@@ -59,10 +62,15 @@ src/parser/grammar.tab.c: src/parser/grammar.y
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) -o $@ $<
 
 libminimo_a_SOURCES += src/parser/annotation.c
+libminimo_a_SOURCES += src/parser/mistakes.c
 libminimo_a_SOURCES += src/parser/parser.c
+libminimo_a_SOURCES += src/parser/pattern.c
 libminimo_a_SOURCES += src/parser/repair.c
+libminimo_a_SOURCES += src/parser/wording.c
 nodist_libminimo_a_SOURCES += src/parser/grammar.tab.c
 CLEANFILES += src/parser/grammar.tab.c
+check_PROGRAMS += tests/unit/test_mistakes
+check_PROGRAMS += tests/unit/test_parser
 
 # ---- library ---------------------------------------------------------------
 

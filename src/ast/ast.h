@@ -1,6 +1,6 @@
 /* ast/: the syntax tree of Modelica 3.6 and of the statechart dialect.
  * It says what was written, with a span on every node, and is never changed once parsed.
- * Optional parts are NULL or empty. No tree is deeper than AST_MAX_DEPTH, so walks may recurse.
+ * Optional parts are NULL or empty. Nothing nests deeper than AST_MAX_DEPTH, so walks may recurse.
  *
  *   ast.h    the types
  *   build.h  the constructors that the grammar's actions call

@@ -7,19 +7,12 @@ Opening context_innermost(const Context *context)
     return context->open.count > 0 ? VEC_LAST(context->open) : (Opening){0};
 }
 
-static bool in_brackets(const Context *context)
+bool context_in_brackets(const Context *context)
 {
     return context->open.count > 0 && !VEC_LAST(context->open).name;
 }
 
 /* What a token means */
-
-static bool ends_operand(TokenKind kind)
-{
-    return kind == TOKEN_NAME || kind == TOKEN_INTEGER || kind == TOKEN_REAL ||
-           kind == TOKEN_STRING || kind == TOKEN_TRUE || kind == TOKEN_FALSE ||
-           kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_CURLY;
-}
 
 static const Token *skip_subscripts(const Token *token)
 {
@@ -61,7 +54,7 @@ static TokenKind word_in_chart_member(const Context *context, const Token *word)
     }
     if (context->previous == TOKEN_ENTRY || context->previous == TOKEN_EXIT)
         return TOKEN_ACTION;
-    if (!ends_operand(context->previous))
+    if (!token_kind_ends_operand(context->previous))
         return TOKEN_NAME;
     if (token_is(word, "event"))
         return TOKEN_EVENT;
@@ -132,7 +125,7 @@ static void open_up(Context *context, TokenKind kind, const Token *token, const 
 static void open_class(Context *context, const Token *keyword)
 {
     const Token *name = keyword + 1 + (keyword[1].kind == TOKEN_EXTENDS);
-    if (!in_brackets(context) && name->kind == TOKEN_NAME && name[1].kind != TOKEN_EQUALS)
+    if (!context_in_brackets(context) && name->kind == TOKEN_NAME && name[1].kind != TOKEN_EQUALS)
         open_up(context, TOKEN_CLASS, keyword, name);
 }
 
@@ -224,7 +217,7 @@ static bool ends_sentence(const Context *context, const Token *token, TokenKind 
 {
     switch (kind) {
     case TOKEN_SEMICOLON:
-        return !in_brackets(context);
+        return !context_in_brackets(context);
     case TOKEN_THEN:
         return context->awaited_thens == 0;
     case TOKEN_ELSE:

@@ -38,5 +38,6 @@ TokenKind context_read(Context *context, const Token *token);
 
 /* Zeroed where nothing is open. */
 Opening context_innermost(const Context *context);
+bool context_in_brackets(const Context *context);
 
 #endif

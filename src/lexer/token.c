@@ -20,9 +20,34 @@ bool token_is(const Token *token, const char *text)
     return token->length > 0 && compare(token, text) == 0;
 }
 
+bool token_is_among(const Token *token, const char *words)
+{
+    for (const char *word = words; *word; word += strspn(word, " ")) {
+        size_t length = strcspn(word, " ");
+        if (length == token->length && memcmp(word, token->text, length) == 0)
+            return true;
+        word += length;
+    }
+    return false;
+}
+
 bool token_is_keyword(const Token *token)
 {
     return token->kind < COUNT_OF(keywords);
+}
+
+bool token_kind_ends_operand(TokenKind kind)
+{
+    return kind == TOKEN_NAME || kind == TOKEN_INTEGER || kind == TOKEN_REAL ||
+           kind == TOKEN_STRING || kind == TOKEN_TRUE || kind == TOKEN_FALSE ||
+           kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_CURLY;
+}
+
+int token_nesting(const Token *token)
+{
+    TokenKind kind = token->kind;
+    return (kind == TOKEN_OPEN_ROUND || kind == TOKEN_OPEN_SQUARE || kind == TOKEN_OPEN_CURLY) -
+           (kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_CURLY);
 }
 
 bool token_spans_lines(const Token *token)

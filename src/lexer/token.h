@@ -123,18 +123,22 @@
     X(NEW)                        \
     X(ACTION_CONNECT)
 
+/* The tokens that the grammar knows, then those that are in none of its rules. */
+#define TOKEN_GRAMMAR_TABLE(KEYWORD, X) \
+    TOKEN_KEYWORD_TABLE(KEYWORD) TOKEN_SYMBOL_TABLE(X) TOKEN_CONTEXTUAL_TABLE(X)
+
+#define TOKEN_FAULT_TABLE(X)                                                     \
+    X(STRAY)        /* a character or an operator that Modelica does not have */ \
+    X(FOREIGN_NAME) /* with letters beyond ASCII */                              \
+    X(UNCLOSED_ANNOTATION)                                                       \
+    X(UNCLOSED_STRING)                                                           \
+    X(UNCLOSED_COMMENT)                                                          \
+    X(NOT_UTF8)
+
 #define TOKEN_AS_ENUM(name) TOKEN_##name,
 #define TOKEN_KEYWORD_AS_ENUM(name, spelling) TOKEN_##name,
 typedef enum {
-    TOKEN_KEYWORD_TABLE(TOKEN_KEYWORD_AS_ENUM)
-    TOKEN_SYMBOL_TABLE(TOKEN_AS_ENUM) TOKEN_CONTEXTUAL_TABLE(TOKEN_AS_ENUM)
-        /* The rest are in no rule of the grammar. */
-        TOKEN_STRAY,    /* a character or an operator that Modelica does not have */
-    TOKEN_FOREIGN_NAME, /* with letters beyond ASCII */
-    TOKEN_UNCLOSED_ANNOTATION,
-    TOKEN_UNCLOSED_STRING,
-    TOKEN_UNCLOSED_COMMENT,
-    TOKEN_NOT_UTF8
+    TOKEN_GRAMMAR_TABLE(TOKEN_KEYWORD_AS_ENUM, TOKEN_AS_ENUM) TOKEN_FAULT_TABLE(TOKEN_AS_ENUM)
 } TokenKind;
 
 typedef struct {
@@ -146,7 +150,12 @@ typedef struct {
 typedef VEC(Token) TokenList;
 
 bool token_is(const Token *token, const char *text);
+/* Whether it is among `words`, which spaces separate. */
+bool token_is_among(const Token *token, const char *words);
 bool token_is_keyword(const Token *token);
+bool token_kind_ends_operand(TokenKind kind);
+/* 1 for an opening bracket, -1 for a closing one, else 0. */
+int token_nesting(const Token *token);
 bool token_spans_lines(const Token *token);
 
 /* The kind of a word: that of a keyword, or TOKEN_NAME. */

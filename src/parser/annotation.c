@@ -20,12 +20,9 @@ static bool mentions(Span span, const char *key)
 static Token *entry_end(Token *token)
 {
     for (int64_t depth = 0; token->kind != TOKEN_END_OF_TEXT; token++) {
-        TokenKind kind = token->kind;
-        if (kind == TOKEN_COMMA && depth <= 0)
+        if (token->kind == TOKEN_COMMA && depth <= 0)
             break;
-        depth += kind == TOKEN_OPEN_ROUND || kind == TOKEN_OPEN_SQUARE || kind == TOKEN_OPEN_CURLY;
-        depth -=
-            kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_CURLY;
+        depth += token_nesting(token);
     }
     return token;
 }

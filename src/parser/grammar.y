@@ -713,8 +713,7 @@ subscript: expression | ":"         { $$ = ast_leaf(b, @$, AST_COLON, 0); } ;
 
 static int symbol_of(TokenKind kind)
 {
-    static const int symbols[] = {TOKEN_KEYWORD_TABLE(KEYWORD_AS_SYMBOL) TOKEN_SYMBOL_TABLE(AS_SYMBOL)
-                                  TOKEN_CONTEXTUAL_TABLE(AS_SYMBOL)};
+    static const int symbols[] = {TOKEN_GRAMMAR_TABLE(KEYWORD_AS_SYMBOL, AS_SYMBOL)};
     return kind < COUNT_OF(symbols) ? symbols[kind] : G_GRAMMAR_UNDEF;
 }
 

@@ -1,7 +1,15 @@
 /* parser/: text to syntax tree, by a pure bison parser over the scanner of lexer/.
  * Expects:  any bytes at all.
  * Promises: a complete tree, or NULL and at least one error. One call reports several errors.
- *           Trees live in the parser's arena and point into their Source. */
+ *           Trees live in the parser's arena and point into their Source.
+ *
+ *   parser.c      the driver: parse, and after an error repair and parse again
+ *   grammar.y     the grammar, behind attempt.h
+ *   mistakes.c    the table of mistakes that people make, each with its message and cure
+ *   pattern.c     finds a row of that table in the tokens
+ *   wording.c     fills in its texts
+ *   repair.c      picks the row whose cure works best
+ *   annotation.c  single entries of annotations */
 #ifndef MINIMO_PARSER_PARSER_H
 #define MINIMO_PARSER_PARSER_H
 

@@ -1,0 +1,18 @@
+/* print.h: a tree as Modelica text, which parses to the same tree again.
+ * Each declaration gets a line of its own, comments are gone, and annotations are as written. */
+#ifndef MINIMO_AST_PRINT_H
+#define MINIMO_AST_PRINT_H
+
+#include "ast/ast.h"
+#include "base/text.h"
+
+void ast_print_file(Text *text, const AstFile *file);
+
+/* With its closing semicolon and a line end. */
+void ast_print_class(Text *text, const AstClass *class);
+
+void ast_print_expr(Text *text, const AstExpr *expr);
+void ast_print_path(Text *text, const AstPath *path);
+void ast_print_modification(Text *text, const AstModification *modification);
+
+#endif
