@@ -8,7 +8,8 @@
 
 void ast_print_file(Text *text, const AstFile *file);
 
-/* With its closing semicolon and a line end. */
+/* As whole lines, with the closing semicolon. `depth` is the indentation. */
+void ast_print_element(Text *text, const AstElement *element, unsigned depth);
 void ast_print_class(Text *text, const AstClass *class);
 
 void ast_print_expr(Text *text, const AstExpr *expr);

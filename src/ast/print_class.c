@@ -154,6 +154,13 @@ static void print_element(Text *text, const AstElement *element, AstPrefixes pre
     print_constraint(text, element);
 }
 
+void ast_print_element(Text *text, const AstElement *element, unsigned depth)
+{
+    text_add_indent(text, depth);
+    print_element(text, element, element->prefixes, depth);
+    text_add(text, ";\n");
+}
+
 static void print_elements(Text *text, AstElementList elements, unsigned depth)
 {
     AstPrefixes visibility = 0;
@@ -163,9 +170,7 @@ static void print_elements(Text *text, AstElementList elements, unsigned depth)
             visibility = prefixes & AST_PREFIX_PROTECTED;
             ast_print_line(text, depth - 1, visibility ? "protected\n" : "public\n");
         }
-        text_add_indent(text, depth);
-        print_element(text, *element, prefixes, depth);
-        text_add(text, ";\n");
+        ast_print_element(text, *element, depth);
     }
 }
 
