@@ -127,6 +127,7 @@ libminimo_a_SOURCES += src/api/load.c
 libminimo_a_SOURCES += src/api/model.c
 libminimo_a_SOURCES += src/api/run.c
 libminimo_a_SOURCES += src/api/settings.c
+libminimo_a_SOURCES += src/api/tools.c
 check_PROGRAMS += tests/unit/test_api
 
 include_HEADERS = src/api/minimo.h
