@@ -74,9 +74,23 @@ check_PROGRAMS += tests/unit/test_parser
 
 # ---- library ---------------------------------------------------------------
 
+libminimo_a_SOURCES += src/library/folder.c
+libminimo_a_SOURCES += src/library/library.c
 
 # ---- instance --------------------------------------------------------------
 
+libminimo_a_SOURCES += src/instance/attribute.c
+libminimo_a_SOURCES += src/instance/class_rules.c
+libminimo_a_SOURCES += src/instance/component_rules.c
+libminimo_a_SOURCES += src/instance/contents.c
+libminimo_a_SOURCES += src/instance/lookup.c
+libminimo_a_SOURCES += src/instance/member.c
+libminimo_a_SOURCES += src/instance/open.c
+libminimo_a_SOURCES += src/instance/outer.c
+libminimo_a_SOURCES += src/instance/outline.c
+libminimo_a_SOURCES += src/instance/scope.c
+libminimo_a_SOURCES += src/instance/subtype.c
+libminimo_a_SOURCES += src/instance/tree.c
 
 # ---- ir --------------------------------------------------------------------
 

@@ -5,7 +5,20 @@
  *           A modifier stays an expression with its scope. NULL means that an error was reported,
  *           unless a function says otherwise.
  * Not here: the value or type of any expression, so no array size or condition either (flatten/).
- */
+ *
+ *   node.h             the stages of an instance, and what these files share: start here
+ *   outline.h          tables of a class's elements and of a modification, shared by all instances
+ *   tree.c             nodes, the predefined classes, the model at the root, names
+ *   member.c           a member's modifiers and redeclarations
+ *   scope.c            inheritance
+ *   open.c             an instance's type, shape, prefixes and binding
+ *   attribute.c        start, unit and the like
+ *   contents.c         its components and sections
+ *   lookup.c           names, dotted names and imports
+ *   outer.c            inner and outer
+ *   subtype.c          what may stand in for what
+ *   class_rules.c      what each kind of class may inherit and hold
+ *   component_rules.c  prefixes, partial and recursive classes */
 #ifndef MINIMO_INSTANCE_INSTANCE_H
 #define MINIMO_INSTANCE_INSTANCE_H
 
@@ -22,6 +35,7 @@ typedef struct {
     const AstExpr *expr; /* NULL where there is none */
     Scope *scope;
 } ScopedExpr;
+typedef VEC(ScopedExpr) ScopedExprList;
 
 /* One step from the value in a modifier to the part of it that a component gets. */
 typedef struct {
@@ -33,10 +47,11 @@ typedef struct {
     uint32_t index;
     Name field;
 } Selector;
+typedef VEC(Selector) SelectorList;
 
 typedef struct {
     ScopedExpr value;
-    VEC(Selector) selectors;
+    SelectorList selectors;
     uint32_t spread; /* of an attribute: the leading dimensions that it is repeated over, by
                         `each` or because it comes from the elements' type */
     Span span;       /* of the modifier */
@@ -97,7 +112,7 @@ typedef struct {
      * components around it pass down. */
     AstPrefixes prefixes;
     Instance *type; /* of a component: the class that it names, after any redeclaration */
-    VEC(ScopedExpr) dimensions; /* the declaration's, then the type's; none for an element */
+    ScopedExprList dimensions; /* the declaration's, then the type's; none for an element */
     ScopedExpr condition;
     Binding binding;
     const Binding *attributes; /* ATTRIBUTE_COUNT of them; NULL for a composite */
@@ -106,9 +121,9 @@ typedef struct {
     InstanceList components; /* inherited ones where their extends stands */
     VEC(ScopedSection) sections;
     VEC(ScopedChart) charts;
-    VEC(ScopedClass)
-    lineage; /* the class, then its bases, depth first: for annotations, external
-                clauses and `der(f, x)` */
+
+    /* The class, then its bases, depth first: for annotations, external clauses and `der(f, x)`. */
+    VEC(ScopedClass) lineage;
 } Contents;
 
 typedef enum {
@@ -119,8 +134,8 @@ typedef enum {
 
 struct Instance {
     InstanceKind kind;
-    uint32_t id; /* dense, for the tables of later phases */
-    Name name;
+    uint32_t id;                   /* dense, for the tables of later phases */
+    Name name;                     /* for an element, its label */
     Instance *parent;              /* for an element, its array */
     const AstElement *declaration; /* after any redeclaration; NULL for what is predefined */
     Scope *scope;                  /* of that declaration */
@@ -178,6 +193,9 @@ Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool globa
 
 /* A whole name that must be a class. */
 Instance *scope_lookup_class(Tree *tree, Scope *scope, const AstPath *path);
+
+/* Reports that nothing has the first name of `path`, which may be that of a missing library. */
+void scope_report_unknown(Tree *tree, Scope *scope, const AstPath *path);
 
 /* Offers every name that is visible there. */
 void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest);

@@ -1,5 +1,8 @@
 /* library/: finds classes in files and folders (specification, 13.4), and parses each file when a
- * name in it is first wanted. It knows where classes are stored, and nothing of what they mean. */
+ * name in it is first wanted. It knows where classes are stored, and nothing of what they mean.
+ *
+ *   library.c  loading classes, and opening the file that the user names
+ *   folder.h   what a folder holds, by the names of its files */
 #ifndef MINIMO_LIBRARY_LIBRARY_H
 #define MINIMO_LIBRARY_LIBRARY_H
 

@@ -1,0 +1,214 @@
+/* The rules on a component that need its type: prefixes (4.4.2), what may hold it (4.7), and
+ * partial and recursive classes. */
+#include "instance/node.h"
+
+/* The first of the prefixes. */
+static const char *prefix_spelling(AstPrefixes prefixes)
+{
+    static const struct {
+        AstPrefix prefix;
+        const char *spelling;
+    } rows[] = {{AST_PREFIX_FLOW, "flow"},         {AST_PREFIX_STREAM, "stream"},
+                {AST_PREFIX_DISCRETE, "discrete"}, {AST_PREFIX_PARAMETER, "parameter"},
+                {AST_PREFIX_CONSTANT, "constant"}, {AST_PREFIX_INPUT, "input"},
+                {AST_PREFIX_OUTPUT, "output"},     {AST_PREFIX_INNER, "inner"},
+                {AST_PREFIX_OUTER, "outer"}};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(rows) && !(prefixes & rows[i].prefix))
+        i++;
+    return rows[i].spelling;
+}
+
+static bool holds_data(AstRestriction kind)
+{
+    return kind == AST_IS_TYPE || kind == AST_IS_RECORD || kind == AST_IS_CONNECTOR ||
+           kind == AST_IS_CLASS;
+}
+
+/* Those of its declaration and its type, without what is passed down. */
+static AstPrefixes own_prefixes(const Instance *component)
+{
+    return component->state->prefixes | component->state->contents.type->state->contents.prefixes;
+}
+
+static void check_kind(Tree *tree, const Instance *component)
+{
+    const Contents *contents = &component->state->contents;
+    const char *name = component->name->text;
+    const char *kind = ast_restriction_spelling(contents->restriction);
+    AstPrefixes prefixes = own_prefixes(component) & TYPE_PREFIXES;
+    if (holds_data(contents->restriction))
+        return;
+    if (contents->restriction == AST_IS_FUNCTION && prefixes == AST_PREFIX_INPUT)
+        return;
+    if (contents->restriction != AST_IS_MODEL && contents->restriction != AST_IS_BLOCK)
+        diag_error(tree->diags, component->span,
+                   "the class of '%s' is the %s '%s', which has no instances", name, kind,
+                   contents->type->name->text);
+    else if (prefixes)
+        diag_error(tree->diags, component->span, "'%s' is a %s, and cannot have the prefix '%s'",
+                   name, kind, prefix_spelling(prefixes));
+    else if (contents->binding.value.expr)
+        diag_error(tree->diags, contents->binding.span, "'%s' is a %s, and cannot be given a value",
+                   name, kind);
+}
+
+static void check_prefixes(Tree *tree, const Instance *component)
+{
+    const Contents *contents = &component->state->contents;
+    const char *name = component->name->text;
+    AstPrefixes own = own_prefixes(component);
+    if ((own & CAUSALITY_PREFIXES) == CAUSALITY_PREFIXES)
+        diag_error(tree->diags, component->span,
+                   "with the prefix of its type, '%s' would be both an input and an output", name);
+    if (contents->prefixes & FLOW_PREFIXES && contents->basis != BASIS_COMPOSITE &&
+        contents->basis != BASIS_REAL)
+        diag_error(tree->diags, component->span, "'%s' is a %s variable, and so must be a Real",
+                   name, prefix_spelling(contents->prefixes & FLOW_PREFIXES));
+
+    const Instance *parent = component->parent;
+    if (parent->kind == INSTANCE_CLASS || parent->state->contents.restriction == AST_IS_FUNCTION)
+        return;
+    static const AstPrefixes groups[] = {FLOW_PREFIXES, CAUSALITY_PREFIXES};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        AstPrefixes around = parent->state->contents.prefixes & groups[i];
+        if (around && own & groups[i])
+            diag_error(tree->diags, parent->span,
+                       "'%s' cannot have the prefix '%s', since its member '%s' has '%s'",
+                       instance_path(tree, parent), prefix_spelling(around), name,
+                       prefix_spelling(own & groups[i]));
+    }
+}
+
+static void check_holder(Tree *tree, const Instance *component)
+{
+    AstRestriction holder = component->parent->state->contents.restriction;
+    AstRestriction kind = component->state->contents.restriction;
+    const char *name = component->name->text;
+    AstPrefixes prefixes = own_prefixes(component);
+    if (holder == AST_IS_PACKAGE && !(prefixes & AST_PREFIX_CONSTANT))
+        diag_error(tree->diags, component->span, "'%s' is in a package, and so must be a constant",
+                   name);
+    if (holder != AST_IS_RECORD && holder != AST_IS_CONNECTOR)
+        return;
+
+    AstPrefixes barred = INNER_OUTER_PREFIXES;
+    if (holder == AST_IS_RECORD)
+        barred |= FLOW_PREFIXES | CAUSALITY_PREFIXES;
+    if (prefixes & barred)
+        diag_error(tree->diags, component->span, "'%s' is in a %s, and cannot have the prefix '%s'",
+                   name, ast_restriction_spelling(holder), prefix_spelling(prefixes & barred));
+    else if (!holds_data(kind))
+        diag_error(tree->diags, component->span, "'%s' is a %s, which a %s cannot hold", name,
+                   ast_restriction_spelling(kind), ast_restriction_spelling(holder));
+}
+
+/* Every variable in a public connector of a block is an input or an output. */
+static void check_direction(Tree *tree, const Instance *variable)
+{
+    const Contents *contents = &variable->state->contents;
+    if (contents->basis == BASIS_COMPOSITE ||
+        contents->prefixes & (CAUSALITY_PREFIXES | AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT))
+        return;
+    const Instance *port = variable;
+    while (port->parent->parent && port->parent->state->contents.restriction != AST_IS_BLOCK &&
+           (holds_data(port->parent->state->contents.restriction))) {
+        port = port->parent;
+        if (port->state->contents.class_prefixes & AST_PREFIX_EXPANDABLE)
+            return;
+    }
+    if (port->state->contents.restriction == AST_IS_CONNECTOR && !port->is_protected &&
+        port->parent->state->contents.restriction == AST_IS_BLOCK) {
+        diag_error(tree->diags, port->span,
+                   "'%s' is in a connector of a block, and so must be an input or an output",
+                   variable->name->text);
+        diag_hint(tree->diags, "make the block a model");
+    }
+}
+
+static void check_outer(Tree *tree, const Instance *outer)
+{
+    if (outer->state->layers)
+        diag_report(tree->diags, layer_fault(outer->state->layers),
+                    outer->state->layers->change->span,
+                    "'%s' is an outer, and only its inner can be modified", outer->name->text);
+}
+
+/* Whether a conditional component is there at all is not known here. */
+static void check_complete(Tree *tree, const Instance *component)
+{
+    const Contents *contents = &component->state->contents;
+    if (!(contents->class_prefixes & AST_PREFIX_PARTIAL) || contents->condition.expr ||
+        !component->state->is_in_model || instance_is_reference(component) || tree->comparing)
+        return;
+    const char *class = underlying_class(contents->type)->name->text;
+    if (!component->parent) {
+        diag_error(tree->diags, component->span, "'%s' is partial, and cannot be run", class);
+        return;
+    }
+    diag_error(tree->diags, component->span, "the class of '%s' is '%s', which is partial",
+               instance_path(tree, component), class);
+    diag_hint(tree->diags, "%s a class that extends it",
+              component->state->prefixes & AST_PREFIX_REPLACEABLE ? "redeclare it with" : "use");
+}
+
+void check_component(Tree *tree, Instance *component)
+{
+    check_complete(tree, component);
+    if (!component->parent)
+        return;
+    DiagMark mark = diag_mark(tree->diags);
+    check_kind(tree, component);
+    if (diag_failed_since(tree->diags, mark))
+        return;
+    check_prefixes(tree, component);
+    check_holder(tree, component);
+    check_direction(tree, component);
+    if (instance_is_reference(component))
+        check_outer(tree, component);
+}
+
+/* Recursion */
+
+/* A condition, a size or a redeclaration may end a recursion further down. */
+static bool may_end_recursion(const Instance *component)
+{
+    const State *state = component->state;
+    return component->kind != INSTANCE_COMPONENT || state->contents.condition.expr ||
+           state->contents.dimensions.count || state->replaced ||
+           state->prefixes & (AST_PREFIX_DYNAMIC | AST_PREFIX_OUTER);
+}
+
+static bool holds_itself(const Instance *component)
+{
+    for (const Instance *step = component; step->parent && !may_end_recursion(step);) {
+        step = step->parent;
+        if (step->declaration == component->declaration &&
+            step->state->contents.type == component->state->contents.type)
+            return true;
+    }
+    return false;
+}
+
+/* Once the limit is passed nothing more is opened, or a class that holds itself twice would take
+ * exponential time to fail. */
+bool check_nesting(Tree *tree, const Instance *component)
+{
+    const char *class = component->state->contents.type->name->text;
+    if (holds_itself(component)) {
+        diag_error(tree->diags, component->span, "'%s' contains itself, through its component '%s'",
+                   class, component->name->text);
+        diag_hint(tree->diags,
+                  "remove the component, or give it a condition that ends the recursion");
+        return false;
+    }
+    if (!tree->runaway.text && component->state->depth > MAX_NESTING) {
+        tree->runaway.span = component->span;
+        tree->runaway.text = text_format(
+            tree->arena, "components of class '%s' are nested deeper than the limit of %d", class,
+            MAX_NESTING);
+    }
+    if (tree->runaway.text)
+        diag_error(tree->diags, tree->runaway.span, "%s", tree->runaway.text);
+    return !tree->runaway.text;
+}

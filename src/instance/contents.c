@@ -1,0 +1,106 @@
+/* Listing what an instance holds, inherited parts included. */
+#include "instance/node.h"
+
+typedef struct {
+    Tree *tree;
+    Instance *instance;
+    Contents *contents;
+} Lister;
+
+static void list_component(const Lister *lister, Scope *scope, const AstElement *element)
+{
+    if (element_redeclares(element) || scope_hides(scope, element->name))
+        return;
+    Instance *member = instance_member(lister->tree, lister->instance, element->name);
+    if (member->state->is_listed || member->kind != INSTANCE_COMPONENT)
+        return; /* it is inherited twice */
+    member->state->is_listed = true;
+    VEC_PUSH(lister->tree->arena, lister->contents->components, member);
+}
+
+static bool is_in_lineage(const Contents *contents, const AstClass *definition)
+{
+    VEC_EACH (class, contents->lineage)
+        if (class->definition == definition)
+            return true;
+    return false;
+}
+
+static void list_scope(const Lister *lister, Scope *scope)
+{
+    Arena *arena = lister->tree->arena;
+    Contents *contents = lister->contents;
+    const AstClass *definition = scope->definition;
+    bool is_repeated = is_in_lineage(contents, definition);
+    if (scope->class->declaration && !is_repeated)
+        VEC_PUSH(arena, contents->lineage, (ScopedClass){definition, scope});
+
+    Scope *base = scope->first_base;
+    if (class_is_short(definition) || definition->form == AST_CLASS_EXTENDING) {
+        list_scope(lister, base);
+        base = base->next_base;
+    }
+    VEC_EACH (element, definition->elements) {
+        if ((*element)->kind == AST_ELEMENT_COMPONENT) {
+            list_component(lister, scope, *element);
+        } else if ((*element)->kind == AST_ELEMENT_EXTENDS && base) {
+            list_scope(lister, base);
+            base = base->next_base;
+        }
+    }
+    if (is_repeated)
+        return;
+    VEC_EACH (section, definition->sections)
+        VEC_PUSH(arena, contents->sections, (ScopedSection){section, scope});
+    VEC_EACH (chart, definition->charts)
+        VEC_PUSH(arena, contents->charts, (ScopedChart){*chart, scope});
+}
+
+/* A class that a modifier names is checked even where nothing uses it. */
+static void open_modified_classes(Tree *tree, Instance *instance, const Layer *layer)
+{
+    for (; layer; layer = layer->inner)
+        VEC_EACH (change, layer->change->members) {
+            Instance *member = instance_member(tree, instance, (*change)->name);
+            if (member && member->kind == INSTANCE_CLASS)
+                instance_open(tree, member);
+        }
+}
+
+static bool list_contents(Tree *tree, Instance *instance)
+{
+    DiagMark mark = diag_mark(tree->diags);
+    State *state = instance->state;
+    Contents contents = state->contents;
+    list_scope(&(Lister){tree, instance, &contents}, state->scope);
+    VEC_EACH (component, contents.components)
+        (*component)->state->is_listed = false;
+    if (instance->kind == INSTANCE_COMPONENT) {
+        open_modified_classes(tree, instance, state->layers);
+        for (Scope *scope = state->scope; scope; scope = scope_next(scope, state->scope))
+            open_modified_classes(tree, instance, scope->layers);
+    }
+    if (diag_failed_since(tree->diags, mark))
+        return false;
+    state->contents = contents;
+    return true;
+}
+
+const Contents *instance_contents(Tree *tree, Instance *instance)
+{
+    State *state = instance->state;
+    if (state->stage == STAGE_LISTED)
+        return &state->contents;
+    if (!instance_open(tree, instance))
+        return NULL;
+    if (instance->kind != INSTANCE_CLASS && state->contents.basis != BASIS_COMPOSITE) {
+        const Contents *type = instance_contents(tree, state->contents.type);
+        if (!type)
+            return NULL;
+        state->contents.lineage = type->lineage;
+    } else if (!list_contents(tree, instance)) {
+        return NULL;
+    }
+    state->stage = STAGE_LISTED;
+    return &state->contents;
+}

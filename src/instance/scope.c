@@ -1,0 +1,227 @@
+/* Inheritance: the tree of scopes that an instance has, one for its class and one for each base. */
+#include "instance/node.h"
+
+typedef struct {
+    Tree *tree;
+    Instance *instance;
+    uint32_t depth;
+    uint32_t count;
+} Builder;
+
+bool class_is_short(const AstClass *definition)
+{
+    return definition->form == AST_CLASS_SHORT || definition->form == AST_CLASS_DERIVATIVE;
+}
+
+static Scope *scope_new(Builder *builder, Instance *class, uint32_t outer_rank)
+{
+    Tree *tree = builder->tree;
+    Scope *scope = ARENA_NEW(tree->arena, Scope);
+    *scope = (Scope){.instance = builder->instance,
+                     .class = class,
+                     .definition = class->state->definition,
+                     .outline = outline_of(&tree->outlines, class->state->definition),
+                     .layers = class->state->layers,
+                     .id = ++tree->scope_count,
+                     .outer_rank = outer_rank};
+    return scope;
+}
+
+static bool may_inherit(Builder *builder, const Scope *derived, const Instance *base, Span span)
+{
+    Diags *diags = builder->tree->diags;
+    for (const Scope *scope = derived; scope; scope = scope->derived) {
+        if (scope->class != base)
+            continue;
+        diag_error(diags, span, "'%s' inherits from itself", base->name->text);
+        for (const Scope *step = derived; step != scope; step = step->derived)
+            diag_note(diags, step->span, "through '%s'", step->class->name->text);
+        return false;
+    }
+    if (builder->depth < MAX_INHERITANCE && ++builder->count < MAX_BASES)
+        return true;
+    diag_error(diags, span, "'%s' has too many base classes: the limits are %d deep and %d in all",
+               builder->instance->state->scope->class->name->text, MAX_INHERITANCE, MAX_BASES);
+    return false;
+}
+
+static bool add_bases(Builder *builder, Scope *scope);
+
+/* Links the base in at `link` before it is filled, since its own bases may be found through it. */
+static bool add_base(Builder *builder, Scope *derived, Scope **link, Instance *class,
+                     const AstElement *clause)
+{
+    Tree *tree = builder->tree;
+    const AstClass *definition = derived->definition;
+    const AstBase *base = clause ? &clause->base : &definition->base;
+    Span span = base->type.parts.count ? base->type.span : definition->name_span;
+    if (!class || !may_inherit(builder, derived, class, span))
+        return false;
+
+    Scope *scope = scope_new(builder, class, derived->outer_rank + definition->dimensions.count);
+    scope->derived = derived;
+    scope->span = span;
+    scope->is_protected = clause && clause->prefixes & AST_PREFIX_PROTECTED;
+    if (!class_is_short(definition)) /* whose modifiers are those of its declaration */
+        scope->clause = change_of(&tree->outlines, base->modification);
+    Layer layer = {.change = scope->clause, .scope = derived, .is_on_base = true};
+    scope->layers = layer_add(tree, layer, scope->layers);
+    *link = scope;
+
+    builder->depth++;
+    bool added = add_bases(builder, scope);
+    builder->depth--;
+    return added;
+}
+
+static bool add_bases(Builder *builder, Scope *scope)
+{
+    Tree *tree = builder->tree;
+    const AstClass *definition = scope->definition;
+    Scope **link = &scope->first_base;
+    if (class_is_short(definition)) {
+        Instance *base = scope_lookup_class(tree, scope->class->scope, &definition->base.type);
+        return add_base(builder, scope, link, base, NULL);
+    }
+    if (definition->form == AST_CLASS_EXTENDING) {
+        if (!scope->class->state->replaced)
+            diag_error(tree->diags, definition->name_span,
+                       "there is no inherited class '%s' to extend", definition->name->text);
+        if (!add_base(builder, scope, link, scope->class->state->replaced, NULL))
+            return false;
+        link = &(*link)->next_base;
+    }
+    VEC_EACH (clause, scope->outline->bases) {
+        Instance *base = lookup_base(tree, scope, &(*clause)->base.type);
+        if (!add_base(builder, scope, link, base, *clause))
+            return false;
+        link = &(*link)->next_base;
+    }
+    return true;
+}
+
+bool scopes_build(Tree *tree, Instance *instance, Instance *class, uint32_t outer_rank)
+{
+    Builder builder = {.tree = tree, .instance = instance};
+    instance->state->scope = scope_new(&builder, class, outer_rank);
+    return add_bases(&builder, instance->state->scope);
+}
+
+/* Questions to a scope */
+
+Instance *scope_instance(const Scope *scope)
+{
+    return scope->instance;
+}
+
+Scope *scope_next(const Scope *scope, const Scope *top)
+{
+    if (scope->first_base)
+        return scope->first_base;
+    while (scope != top && !scope->next_base)
+        scope = scope->derived;
+    return scope == top ? NULL : scope->next_base;
+}
+
+bool scope_inherits(const Scope *scope, const AstClass *definition)
+{
+    for (const Scope *base = scope; base; base = scope_next(base, scope))
+        if (base->definition == definition)
+            return true;
+    return false;
+}
+
+const AstClass *underlying_class(const Instance *opened)
+{
+    const Scope *scope = opened->state->scope;
+    while (class_is_short(scope->definition) && scope->first_base)
+        scope = scope->first_base;
+    return scope->definition;
+}
+
+const AstElement *scope_own_element(const Scope *scope, Name name)
+{
+    uint32_t index = map_get(&scope->outline->named, name->id);
+    return index == NO_INDEX ? NULL : scope->definition->elements.items[index];
+}
+
+static bool clause_breaks(const Scope *scope, Name name)
+{
+    if (scope->clause)
+        VEC_EACH (argument, scope->clause->breaks)
+            if ((*argument)->kind == AST_ARGUMENT_BREAK &&
+                (*argument)->name.parts.items[0].name == name)
+                return true;
+    return false;
+}
+
+bool scope_hides(const Scope *scope, Name name)
+{
+    for (; scope; scope = scope->derived)
+        if (clause_breaks(scope, name))
+            return true;
+    return false;
+}
+
+/* The original declaration: a redeclaration among the elements acts as a modifier on it. */
+Declared scope_declares(Tree *tree, Scope *scope, Name name)
+{
+    Folder *folder = scope->class->state->folder;
+    StoredClass stored = folder ? library_find(tree->library, folder, name) : (StoredClass){0};
+    if (stored.element)
+        return (Declared){stored.element, scope, stored.folder};
+
+    const AstElement *own = scope_own_element(scope, name);
+    if (own && !element_redeclares(own))
+        return (Declared){own, scope, NULL};
+    for (Scope *base = scope->first_base; base; base = base->next_base) {
+        Declared inherited = scope_declares(tree, base, name);
+        if (inherited.element && !clause_breaks(base, name))
+            return inherited;
+    }
+    return (Declared){own, scope, NULL};
+}
+
+void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
+{
+    for (Scope *base = scope; base; base = scope_next(base, scope)) {
+        VEC_EACH (element, base->definition->elements)
+            if ((*element)->name && (*element)->kind != AST_ELEMENT_IMPORT)
+                nearest_offer(nearest, (*element)->name->text);
+        VEC_EACH (literal, base->definition->literals)
+            nearest_offer(nearest, literal->name->text);
+        if (!base->class->state->folder)
+            continue;
+        NameList stored = library_list(tree->library, base->class->state->folder);
+        VEC_EACH (name, stored)
+            nearest_offer(nearest, (*name)->text);
+    }
+}
+
+/* Connections that `break` removes (7.4) */
+
+bool connections_read_alike(const AstClause *first, const AstClause *second)
+{
+    Span left = first->pair.left->span, right = first->pair.right->span;
+    return (spans_read_alike(left, second->pair.left->span) &&
+            spans_read_alike(right, second->pair.right->span)) ||
+           (spans_read_alike(left, second->pair.right->span) &&
+            spans_read_alike(right, second->pair.left->span));
+}
+
+static bool is_hidden_end(const Scope *scope, const AstExpr *end)
+{
+    return end->kind == AST_REFERENCE && scope_hides(scope, end->path.parts.items[0].name);
+}
+
+bool scope_drops_connection(Scope *scope, const AstClause *connection)
+{
+    for (const Scope *level = scope; level; level = level->derived)
+        if (level->clause)
+            VEC_EACH (argument, level->clause->breaks)
+                if ((*argument)->kind == AST_ARGUMENT_BREAK_CONNECT &&
+                    connections_read_alike((*argument)->connection, connection))
+                    return true;
+    return is_hidden_end(scope, connection->pair.left) ||
+           is_hidden_end(scope, connection->pair.right);
+}

@@ -1,0 +1,227 @@
+/* The tree itself: its nodes, what lies at its top, and their names. */
+#include "instance/node.h"
+
+Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent)
+{
+    Instance *instance = ARENA_NEW(tree->arena, Instance);
+    *instance = (Instance){.kind = kind,
+                           .id = tree->instances.count,
+                           .name = name,
+                           .parent = parent,
+                           .state = ARENA_NEW(tree->arena, State)};
+    if (parent) {
+        instance->state->depth = (uint16_t)(parent->state->depth + (kind != INSTANCE_ELEMENT));
+        instance->state->is_in_model =
+            kind != INSTANCE_CLASS && parent->state->is_in_model && !instance_is_reference(parent);
+    }
+    VEC_PUSH(tree->arena, tree->instances, instance);
+    return instance;
+}
+
+Instance *node_declare(Tree *tree, Instance *parent, Declared declared)
+{
+    const AstElement *element = declared.element;
+    bool is_class = element->kind == AST_ELEMENT_CLASS;
+    Instance *instance =
+        node_new(tree, is_class ? INSTANCE_CLASS : INSTANCE_COMPONENT, element->name, parent);
+    instance->declaration = element;
+    instance->scope = declared.scope;
+    instance->span = element->name_span;
+    instance->is_protected = element->prefixes & AST_PREFIX_PROTECTED;
+    instance->is_final = element->prefixes & AST_PREFIX_FINAL;
+    instance->state->prefixes = element->prefixes;
+    instance->state->definition = is_class ? element->definition : NULL;
+    instance->state->folder = declared.folder;
+    return instance;
+}
+
+Instance *tree_recall(const Tree *tree, uint32_t scope_id, Name name)
+{
+    uint32_t id = map_get(&tree->members, map_pair(scope_id, name->id));
+    return id == NO_INDEX ? NULL : tree->instances.items[id];
+}
+
+void tree_remember(Tree *tree, uint32_t scope_id, Name name, const Instance *instance)
+{
+    map_put(tree->arena, &tree->members, map_pair(scope_id, name->id), instance->id);
+}
+
+/* The top of the tree */
+
+static AstClass *predefine(Tree *tree, const char *text, AstRestriction restriction, Basis basis)
+{
+    Name name = name_of(tree->names, text);
+    AstClass *definition = ARENA_NEW(tree->arena, AstClass);
+    *definition = (AstClass){.restriction = restriction, .name = name};
+    Instance *class = node_new(tree, INSTANCE_CLASS, name, NULL);
+    class->state->definition = definition;
+    class->state->contents.basis = basis;
+    map_put(tree->arena, &tree->predefined, name->id, class->id);
+    return definition;
+}
+
+static void predefine_enumeration(Tree *tree, const char *text, const char *const *literals)
+{
+    AstClass *definition = predefine(tree, text, AST_IS_TYPE, BASIS_ENUMERATION);
+    definition->form = AST_CLASS_ENUMERATION;
+    for (; *literals; literals++)
+        VEC_PUSH(tree->arena, definition->literals,
+                 (AstLiteral){.name = name_of(tree->names, *literals)});
+}
+
+Tree *tree_new(Arena *arena, Library *library)
+{
+    const Parser *parser = library_parser(library);
+    Tree *tree = ARENA_NEW(arena, Tree);
+    *tree = (Tree){.arena = arena,
+                   .diags = parser->diags,
+                   .names = parser->names,
+                   .library = library,
+                   .outlines = {.arena = arena, .diags = parser->diags}};
+    for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+        tree->attribute_names[attribute] = name_of(tree->names, attribute_spelling(attribute));
+
+    predefine(tree, "Real", AST_IS_TYPE, BASIS_REAL);
+    predefine(tree, "Integer", AST_IS_TYPE, BASIS_INTEGER);
+    predefine(tree, "Boolean", AST_IS_TYPE, BASIS_BOOLEAN);
+    predefine(tree, "String", AST_IS_TYPE, BASIS_STRING);
+    predefine(tree, "ExternalObject", AST_IS_CLASS, BASIS_EXTERNAL_OBJECT);
+    predefine_enumeration(
+        tree, "StateSelect",
+        (const char *const[]){"never", "avoid", "default", "prefer", "always", NULL});
+    predefine_enumeration(tree, "AssertionLevel", (const char *const[]){"warning", "error", NULL});
+    return tree;
+}
+
+Instance *predefined_class(const Tree *tree, Name name)
+{
+    uint32_t id = map_get(&tree->predefined, name->id);
+    return id == NO_INDEX ? NULL : tree->instances.items[id];
+}
+
+Instance *top_level_class(Tree *tree, Name name)
+{
+    Instance *class = tree_recall(tree, 0, name);
+    if (class)
+        return class;
+    DiagMark mark = diag_mark(tree->diags);
+    StoredClass stored = library_find(tree->library, NULL, name);
+    if (!stored.element)
+        return NULL;
+    class = member_make(tree, (Declared){.element = stored.element, .folder = stored.folder});
+    if (!diag_failed_since(tree->diags, mark))
+        tree_remember(tree, 0, name, class);
+    return class;
+}
+
+static void report_no_class(Tree *tree, Instance *package, Name name, Span span)
+{
+    Nearest nearest = {.wanted = name->text};
+    DiagKind kind = span.source ? DIAG_WRONG_MODEL : DIAG_WRONG_REQUEST;
+    if (package) {
+        diag_report(tree->diags, kind, span, "'%s' has no class '%s'", instance_path(tree, package),
+                    name->text);
+        scope_offer_members(tree, package->state->scope, &nearest);
+    } else {
+        diag_report(tree->diags, kind, span, "cannot find a class or library named '%s'",
+                    name->text);
+        diag_hint(tree->diags, "give the folder that holds the library with -L or in MODELICAPATH");
+        scope_offer_names(tree, NULL, &nearest);
+    }
+    hint_nearest(tree, &nearest);
+}
+
+Instance *tree_find_class(Tree *tree, NameList path, Span span)
+{
+    Instance *class = NULL;
+    VEC_EACH (name, path) {
+        DiagMark mark = diag_mark(tree->diags);
+        Instance *next = class ? instance_member(tree, class, *name) : top_level_class(tree, *name);
+        if (diag_failed_since(tree->diags, mark))
+            return NULL;
+        if (!next || next->kind != INSTANCE_CLASS) {
+            report_no_class(tree, class, *name, span);
+            return NULL;
+        }
+        class = next;
+    }
+    return class;
+}
+
+Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList overrides)
+{
+    DiagMark mark = diag_mark(tree->diags);
+    Instance *root = node_new(tree, INSTANCE_COMPONENT, name_of(tree->names, ""), NULL);
+    root->declaration = class->declaration;
+    root->scope = class->scope;
+    root->span = class->span;
+    root->state->is_in_model = true;
+    root->state->contents.type = class;
+    tree->root = root;
+    tree->implicit_inners = (InstanceList){0};
+
+    /* The overrides are read in the model's own scope, which exists only once it is open. */
+    Layer *layer = ARENA_NEW(tree->arena, Layer);
+    *layer = (Layer){.change = change_of_arguments(&tree->outlines, overrides), .is_request = true};
+    root->state->layers = layer->change ? layer : NULL;
+    if (!instance_open(tree, root) || diag_failed_since(tree->diags, mark))
+        return NULL;
+    layer->scope = root->state->scope;
+    return root;
+}
+
+/* Elements of arrays */
+
+Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscripts,
+                           const char *label)
+{
+    if (!instance_open(tree, array))
+        return NULL;
+    Name name = name_of(tree->names, label);
+    Instance *element = tree_recall(tree, array->state->scope->id, name);
+    if (element)
+        return element;
+
+    element = node_new(tree, INSTANCE_ELEMENT, name, array);
+    element->declaration = array->declaration;
+    element->scope = array->scope;
+    element->span = array->span;
+    element->is_protected = array->is_protected;
+    element->is_final = array->is_final;
+    element->state->layers = array->state->layers;
+    element->state->prefixes = array->state->prefixes;
+    element->state->subscripts =
+        ARENA_COPY(tree->arena, uint32_t, subscripts, array->state->contents.dimensions.count);
+    tree_remember(tree, array->state->scope->id, name, element);
+    return element;
+}
+
+/* Names */
+
+static void add_path(Text *text, const Instance *instance)
+{
+    const Instance *parent = instance->parent;
+    if (parent && !parent->name->length && instance->kind == INSTANCE_CLASS)
+        parent = parent->state->contents.type;
+    if (parent)
+        add_path(text, parent);
+    if (text->length && instance->kind != INSTANCE_ELEMENT)
+        text_add(text, ".");
+    text_add(text, instance->name->text);
+}
+
+const char *instance_path(Tree *tree, const Instance *instance)
+{
+    Text text = {.arena = tree->arena};
+    add_path(&text, instance);
+    return text_string(&text);
+}
+
+const char *kind_spelling(AstRestriction restriction, AstPrefixes class_prefixes)
+{
+    if (class_prefixes & AST_PREFIX_EXPANDABLE)
+        return "expandable connector";
+    if (class_prefixes & AST_PREFIX_OPERATOR && restriction == AST_IS_RECORD)
+        return "operator record";
+    return ast_restriction_spelling(restriction);
+}

@@ -1,0 +1,161 @@
+#include "library/folder.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The file system */
+
+typedef struct {
+    Cleanup cleanup;
+    DIR *stream;
+} OpenDirectory;
+
+static void close_directory(Cleanup *self)
+{
+    DIR *stream = ((OpenDirectory *)self)->stream;
+    if (stream)
+        closedir(stream);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+PathList directory_names(Arena *arena, const char *directory)
+{
+    Arena *reading = arena_new(arena);
+    OpenDirectory *open = ARENA_NEW(reading, OpenDirectory);
+    *open = (OpenDirectory){{.release = close_directory}, opendir(directory)};
+    arena_on_free(reading, &open->cleanup);
+
+    PathList names = {0};
+    for (const struct dirent *item; open->stream && (item = readdir(open->stream));)
+        if (item->d_name[0] != '.')
+            VEC_PUSH(arena, names, text_format(arena, "%s", item->d_name));
+    arena_free(reading);
+    if (names.count)
+        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    return names;
+}
+
+bool is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_modelica_file(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcmp(extension, ".mo") == 0;
+}
+
+const char *package_file(Arena *arena, const char *directory)
+{
+    const char *slash = *directory && directory[strlen(directory) - 1] == '/' ? "" : "/";
+    const char *file = text_format(arena, "%s%spackage.mo", directory, slash);
+    struct stat status;
+    return stat(file, &status) == 0 ? file : NULL;
+}
+
+/* Folders */
+
+Folder *folder_new(Arena *arena, const Folder *parent, Name name, const char *directory)
+{
+    Folder *folder = ARENA_NEW(arena, Folder);
+    const char *dot = *parent->package ? "." : "";
+    folder->package = text_format(arena, "%s%s%s", parent->package, dot, name->text);
+    if (directory)
+        VEC_PUSH(arena, folder->directories, directory);
+    return folder;
+}
+
+Entry *folder_put(Arena *arena, Folder *folder, Entry entry)
+{
+    uint32_t index = map_get(&folder->by_name, entry.name->id);
+    if (index == NO_INDEX) {
+        index = folder->entries.count;
+        map_put(arena, &folder->by_name, entry.name->id, index);
+        VEC_PUSH(arena, folder->entries, NULL);
+    }
+    return folder->entries.items[index] = ARENA_COPY(arena, Entry, &entry, 1);
+}
+
+/* Only a library's name may be followed by a version, as in "Modelica 4.1.0". */
+static void scan_item(const Parser *parser, Folder *folder, const char *directory, const char *item,
+                      bool with_version)
+{
+    bool is_file = is_modelica_file(item);
+    size_t stem = strlen(item) - (is_file ? strlen(".mo") : 0);
+    size_t length = *folder->package ? stem : strcspn(item, " ");
+    if ((length < stem) != with_version || strcmp(item, "package.mo") == 0)
+        return;
+    Entry entry = {.name = name_intern(parser->names, item, with_version ? length : stem)};
+    if (map_get(&folder->by_name, entry.name->id) != NO_INDEX)
+        return;
+    const char *path = text_format(parser->arena, "%s/%s", directory, item);
+    entry.file = is_file ? path : package_file(parser->arena, path);
+    entry.directory = is_file ? NULL : path;
+    if (entry.file)
+        folder_put(parser->arena, folder, entry);
+}
+
+/* The first to claim a name keeps it: a name without a version, then the latest version. */
+static void scan_next_directory(const Parser *parser, Folder *folder)
+{
+    const char *directory = folder->directories.items[folder->scanned++];
+    PathList items = directory_names(parser->arena, directory);
+    VEC_EACH (item, items)
+        scan_item(parser, folder, directory, *item, false);
+    for (uint32_t i = items.count; i-- > 0;)
+        scan_item(parser, folder, directory, items.items[i], true);
+}
+
+Entry *folder_entry(const Parser *parser, Folder *folder, Name name)
+{
+    while (map_get(&folder->by_name, name->id) == NO_INDEX) {
+        if (folder->scanned == folder->directories.count)
+            return NULL;
+        scan_next_directory(parser, folder);
+    }
+    return folder->entries.items[map_get(&folder->by_name, name->id)];
+}
+
+static NameList read_order(const Parser *parser, const Folder *folder)
+{
+    static const char blanks[] = " \t\r\n\xEF\xBB\xBF";
+    NameList names = {0};
+    if (!*folder->package || !folder->directories.count)
+        return names;
+    const char *path = text_format(parser->arena, "%s/package.order", folder->directories.items[0]);
+    const Source *source = source_read(parser->arena, path);
+    for (const char *at = source ? source->text : ""; *(at += strspn(at, blanks));) {
+        size_t length = strcspn(at, blanks);
+        VEC_PUSH(parser->arena, names, name_intern(parser->names, at, length));
+        at += length;
+    }
+    return names;
+}
+
+NameList folder_names(const Parser *parser, Folder *folder)
+{
+    while (folder->scanned < folder->directories.count)
+        scan_next_directory(parser, folder);
+    NameList wanted = read_order(parser, folder);
+    VEC_EACH (entry, folder->entries)
+        VEC_PUSH(parser->arena, wanted, (*entry)->name);
+
+    NameList names = {0};
+    bool *listed = ARENA_ARRAY(parser->arena, bool, folder->entries.count);
+    VEC_EACH (name, wanted) {
+        uint32_t index = map_get(&folder->by_name, (*name)->id);
+        if (index == NO_INDEX || listed[index])
+            continue;
+        listed[index] = true;
+        VEC_PUSH(parser->arena, names, *name);
+    }
+    return names;
+}
