@@ -1,4 +1,4 @@
-/* What each kind of class may inherit and hold (4.6, 4.7, 7.1), and what a modifier may name. */
+/* What each kind of class may inherit and hold (4.6, 4.7, 7.1). */
 #include "instance/node.h"
 
 static const char *kind_of(const AstClass *definition)
@@ -89,68 +89,6 @@ static void check_sole_base(Tree *tree, const Scope *base)
 
 /* Elements */
 
-static bool read_alike(const AstElement *first, const AstElement *second)
-{
-    if (first->kind != second->kind || (first->prefixes ^ second->prefixes) & TYPE_PREFIXES)
-        return false;
-    if (first->kind == AST_ELEMENT_CLASS)
-        return spans_read_alike(first->definition->span, second->definition->span);
-    return first->component.dimensions.count == second->component.dimensions.count;
-}
-
-static bool same_change(const Change *first, const Change *second)
-{
-    if (first == second)
-        return true;
-    if (!first->value != !second->value || first->members.count != second->members.count ||
-        !first->redeclaration != !second->redeclaration ||
-        (first->value && !spans_read_alike(first->value->span, second->value->span)))
-        return false;
-    VEC_EACH (member, first->members) {
-        const Change *other = change_member(second, (*member)->name);
-        if (!other || !same_change(*member, other))
-            return false;
-    }
-    return true;
-}
-
-static bool same_layers(const Layer *first, const Layer *second)
-{
-    for (; first && second; first = first->inner, second = second->inner)
-        if (!same_change(first->change, second->change))
-            return false;
-    return !first && !second;
-}
-
-static bool same_type(Tree *tree, const Instance *first, const Instance *second)
-{
-    const AstPath *one = &first->declaration->component.type;
-    const AstPath *other = &second->declaration->component.type;
-    return spans_read_alike(one->span, other->span) ||
-           scope_lookup_class(tree, first->scope, one) ==
-               scope_lookup_class(tree, second->scope, other);
-}
-
-/* An element may be inherited twice, or declared again, only if both are the same (7.1). */
-static void check_duplicate(Tree *tree, Declared kept, Declared other)
-{
-    const Instance *first = member_make(tree, kept), *second = member_make(tree, other);
-    bool same = read_alike(first->declaration, second->declaration) &&
-                same_layers(first->state->layers, second->state->layers) &&
-                (first->kind == INSTANCE_CLASS || same_type(tree, first, second));
-    if (same)
-        return;
-    bool is_own = !kept.scope->derived;
-    diag_error(tree->diags, is_own ? first->span : kept.scope->span,
-               is_own ? "'%s' is already inherited, and this declaration differs"
-                      : "'%s' is inherited twice, and the two differ",
-               first->name->text);
-    if (is_own)
-        diag_hint(tree->diags, "choose another name, or modify it in the extends clause");
-    diag_note(tree->diags, other.element == kept.element ? other.scope->span : second->span,
-              "the other comes from here");
-}
-
 static void check_element(Tree *tree, Scope *scope, const AstElement *element)
 {
     Scope *own = scope->instance->state->scope;
@@ -213,42 +151,6 @@ static void check_external_object(Tree *tree, Instance *class)
     }
 }
 
-/* `break` (7.4) */
-
-static bool has_connection(AstClauseList clauses, const AstClause *wanted)
-{
-    VEC_EACH (item, clauses) {
-        const AstClause *clause = *item;
-        if (clause->kind == AST_CLAUSE_CONNECT && connections_read_alike(clause, wanted))
-            return true;
-        if (clause->kind == AST_CLAUSE_FOR && has_connection(clause->loop.body, wanted))
-            return true;
-        if (clause->kind == AST_CLAUSE_IF)
-            VEC_EACH (branch, clause->branches)
-                if (has_connection(branch->body, wanted))
-                    return true;
-    }
-    return false;
-}
-
-static void check_break(Tree *tree, Scope *base, const AstArgument *argument)
-{
-    const char *class = base->definition->name->text;
-    if (argument->kind == AST_ARGUMENT_BREAK) {
-        Name name = argument->name.parts.items[0].name;
-        const AstElement *element = scope_declares(tree, base, name).element;
-        if (!element || element->kind != AST_ELEMENT_COMPONENT)
-            diag_error(tree->diags, argument->span, "'%s' has no component '%s' to remove", class,
-                       name->text);
-        return;
-    }
-    for (const Scope *scope = base; scope; scope = scope_next(scope, base))
-        VEC_EACH (section, scope->definition->sections)
-            if (has_connection(section->clauses, argument->connection))
-                return;
-    diag_error(tree->diags, argument->span, "'%s' has no such connection to remove", class);
-}
-
 void check_class(Tree *tree, Instance *class)
 {
     Scope *own = class->state->scope;
@@ -256,9 +158,6 @@ void check_class(Tree *tree, Instance *class)
     for (Scope *scope = own->first_base; scope; scope = scope_next(scope, own)) {
         check_base(tree, scope);
         check_sole_base(tree, scope);
-        if (scope->clause)
-            VEC_EACH (argument, scope->clause->breaks)
-                check_break(tree, scope, *argument);
     }
     if (diag_failed_since(tree->diags, mark))
         return;
@@ -266,43 +165,4 @@ void check_class(Tree *tree, Instance *class)
         check_held(tree, own->definition, scope);
     if (class->declaration && class->state->contents.basis == BASIS_EXTERNAL_OBJECT)
         check_external_object(tree, class);
-}
-
-/* Modifiers */
-
-static void check_names(Tree *tree, Scope *scope, const Layer *layer)
-{
-    for (; layer; layer = layer->inner) {
-        if (layer->is_field)
-            continue;
-        VEC_EACH (member, layer->change->members) {
-            const Change *change = *member;
-            if (scope_declares(tree, scope, change->name).element)
-                continue;
-            diag_report(tree->diags, layer_fault(layer), change->name_span,
-                        "'%s' has no '%s' to %s", scope->definition->name->text, change->name->text,
-                        change->redeclaration ? "redeclare"
-                        : layer->is_request   ? "set"
-                                              : "modify");
-            Nearest nearest = {.wanted = change->name->text};
-            scope_offer_members(tree, scope, &nearest);
-            hint_nearest(tree, &nearest);
-        }
-    }
-}
-
-/* The modifiers within a component's class have been checked with that class. */
-void check_modifiers(Tree *tree, Instance *instance)
-{
-    Scope *own = instance->state->scope;
-    if (instance->kind != INSTANCE_CLASS) {
-        check_names(tree, own, instance->state->layers);
-        return;
-    }
-    for (Scope *scope = own; scope; scope = scope_next(scope, own))
-        check_names(tree, scope, scope->layers);
-    for (const Layer *layer = own->layers; layer; layer = layer->inner)
-        if (layer->change->value)
-            diag_report(tree->diags, layer_fault(layer), layer->change->span,
-                        "'%s' is a class, and cannot be given a value", instance->name->text);
 }

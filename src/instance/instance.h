@@ -17,6 +17,8 @@
  *   lookup.c           names, dotted names and imports
  *   outer.c            inner and outer
  *   subtype.c          what may stand in for what
+ *   duplicate.c        elements that are inherited twice
+ *   modifier_rules.c   what a modifier may name
  *   class_rules.c      what each kind of class may inherit and hold
  *   component_rules.c  prefixes, partial and recursive classes */
 #ifndef MINIMO_INSTANCE_INSTANCE_H

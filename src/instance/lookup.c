@@ -14,6 +14,13 @@ static bool is_package(const Instance *class)
            (restriction == AST_IS_PACKAGE || restriction == AST_IS_OPERATOR);
 }
 
+/* The name of an `inner outer` means the outer (5.5): only other outers lead to the inner. */
+static Instance *denoted(Tree *tree, Instance *found)
+{
+    return found && found->state->prefixes & AST_PREFIX_OUTER ? outer_find_inner(tree, found)
+                                                              : found;
+}
+
 /* Dotted names */
 
 static Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
@@ -104,7 +111,7 @@ Instance *instance_select(Tree *tree, Instance *instance, const AstPart *part, b
     bool shown = instance->kind == INSTANCE_CLASS
                      ? class_shows(tree, instance, member, part->span)
                      : component_shows(tree, instance, member, part->span, as_function);
-    return shown ? instance_resolve(tree, member) : NULL;
+    return shown ? denoted(tree, member) : NULL;
 }
 
 /* Imports */
@@ -244,13 +251,10 @@ static Instance *find_visible(Tree *tree, Scope *first, const AstPart *part, boo
     return global_class(tree, part->name);
 }
 
-/* In its own class, the name of an `inner outer` means the outer (5.5). */
 static Instance *look_up(Tree *tree, Scope *scope, const AstPart *part, bool global, bool is_base)
 {
-    Instance *found =
-        global ? global_class(tree, part->name) : find_visible(tree, scope, part, is_base);
-    return found && found->state->prefixes & AST_PREFIX_OUTER ? outer_find_inner(tree, found)
-                                                              : found;
+    return denoted(tree, global ? global_class(tree, part->name)
+                                : find_visible(tree, scope, part, is_base));
 }
 
 Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool global)

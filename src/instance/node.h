@@ -134,6 +134,7 @@ DiagKind layer_fault(const Layer *layer);
 
 /* open.c */
 bool instance_open(Tree *tree, Instance *instance);
+const Layer *binding_layer(const Instance *instance); /* that gives the value, or NULL */
 AstExprList declared_dimensions(const Instance *instance);
 
 /* attribute.c */
@@ -152,7 +153,12 @@ const char *why_not_subtype(Tree *tree, Instance *actual, Instance *wanted); /* 
 
 /* class_rules.c */
 void check_class(Tree *tree, Instance *class);
+
+/* modifier_rules.c */
 void check_modifiers(Tree *tree, Instance *instance);
+
+/* duplicate.c */
+void check_duplicate(Tree *tree, Declared kept, Declared other);
 
 /* component_rules.c */
 void check_component(Tree *tree, Instance *component);

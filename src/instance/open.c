@@ -26,10 +26,12 @@ static void summarize_class(Tree *tree, Instance *class)
     for (const Scope *scope = own; scope; scope = scope_next(scope, own))
         inherit_from(tree, &contents, scope);
 
-    /* A short class is partial, and so on, if the class that it names is. */
+    /* A short class is partial, or of a special kind, if the class that it names is (4.6.1). */
     for (const Scope *scope = own;; scope = scope->first_base) {
         contents.class_prefixes |= scope->definition->prefixes &
                                    (AST_PREFIX_PARTIAL | AST_PREFIX_EXPANDABLE | AST_PREFIX_PURE);
+        if (contents.restriction == AST_IS_CLASS)
+            contents.restriction = scope->definition->restriction;
         if (!class_is_short(scope->definition))
             break;
     }
@@ -124,7 +126,7 @@ static AstPrefixes all_prefixes(const Instance *component)
                                            : prefixes;
 }
 
-static const Layer *binding_layer(const Instance *instance)
+const Layer *binding_layer(const Instance *instance)
 {
     for (const Layer *layer = instance->state->layers; layer; layer = layer->inner)
         if (layer->change->value || layer->change->breaks_value)

@@ -1,0 +1,77 @@
+/* All that a modifier or a `break` (7.4) names must exist. */
+#include "instance/node.h"
+
+static bool has_connection(AstClauseList clauses, const AstClause *wanted)
+{
+    VEC_EACH (item, clauses) {
+        const AstClause *clause = *item;
+        if (clause->kind == AST_CLAUSE_CONNECT && connections_read_alike(clause, wanted))
+            return true;
+        if (clause->kind == AST_CLAUSE_FOR && has_connection(clause->loop.body, wanted))
+            return true;
+        if (clause->kind == AST_CLAUSE_IF)
+            VEC_EACH (branch, clause->branches)
+                if (has_connection(branch->body, wanted))
+                    return true;
+    }
+    return false;
+}
+
+static void check_break(Tree *tree, Scope *base, const AstArgument *argument)
+{
+    const char *class = base->definition->name->text;
+    if (argument->kind == AST_ARGUMENT_BREAK) {
+        Name name = argument->name.parts.items[0].name;
+        const AstElement *element = scope_declares(tree, base, name).element;
+        if (!element || element->kind != AST_ELEMENT_COMPONENT)
+            diag_error(tree->diags, argument->span, "'%s' has no component '%s' to remove", class,
+                       name->text);
+        return;
+    }
+    for (const Scope *scope = base; scope; scope = scope_next(scope, base))
+        VEC_EACH (section, scope->definition->sections)
+            if (has_connection(section->clauses, argument->connection))
+                return;
+    diag_error(tree->diags, argument->span, "'%s' has no such connection to remove", class);
+}
+
+static void check_names(Tree *tree, Scope *scope, const Layer *layer)
+{
+    for (; layer; layer = layer->inner) {
+        if (layer->is_field)
+            continue;
+        VEC_EACH (member, layer->change->members) {
+            const Change *change = *member;
+            if (scope_declares(tree, scope, change->name).element)
+                continue;
+            diag_report(tree->diags, layer_fault(layer), change->name_span,
+                        "'%s' has no '%s' to %s", scope->definition->name->text, change->name->text,
+                        change->redeclaration ? "redeclare"
+                        : layer->is_request   ? "set"
+                                              : "modify");
+            Nearest nearest = {.wanted = change->name->text};
+            scope_offer_members(tree, scope, &nearest);
+            hint_nearest(tree, &nearest);
+        }
+    }
+}
+
+/* The modifiers within a component's class have been checked with that class. */
+void check_modifiers(Tree *tree, Instance *instance)
+{
+    Scope *own = instance->state->scope;
+    if (instance->kind != INSTANCE_CLASS) {
+        check_names(tree, own, instance->state->layers);
+        return;
+    }
+    for (Scope *scope = own; scope; scope = scope_next(scope, own)) {
+        check_names(tree, scope, scope->layers);
+        if (scope->clause)
+            VEC_EACH (argument, scope->clause->breaks)
+                check_break(tree, scope, *argument);
+    }
+    for (const Layer *layer = own->layers; layer; layer = layer->inner)
+        if (layer->change->value)
+            diag_report(tree->diags, layer_fault(layer), layer->change->span,
+                        "'%s' is a class, and cannot be given a value", instance->name->text);
+}
