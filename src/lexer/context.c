@@ -224,7 +224,7 @@ static bool ends_sentence(const Context *context, const Token *token, TokenKind 
     case TOKEN_STRING: /* a class's description */
         return !context->sentence;
     case TOKEN_NAME:
-        return token == context_innermost(context).name;
+        return context->previous != TOKEN_STATE && token == context_innermost(context).name;
     case TOKEN_LOOP:
     case TOKEN_EQUATION:
     case TOKEN_ALGORITHM:

@@ -53,6 +53,11 @@ typedef struct {
 } Finding;
 typedef VEC(Finding) FindingList;
 
+enum {
+    /* How far before the refused token a pattern may begin, if not at the start of the sentence. */
+    PATTERN_LOOK_BACK = 4
+};
+
 /* Adds each place near the refused token where the row's pattern fits, the nearest first. */
 void pattern_find(const Scene *scene, const Mistake *mistake, FindingList *findings);
 

@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-enum {
-    /* How far before the refused token a pattern may begin. */
-    LOOK_BACK = 4
-};
-
 static bool is_first(const Scene *scene, const Token *token)
 {
     return token == scene->tokens.items;
@@ -233,7 +228,7 @@ void pattern_find(const Scene *scene, const Mistake *mistake, FindingList *findi
 {
     const Token *start = scene->refused;
     find_at(scene, mistake, start, findings);
-    for (int back = 0; back < LOOK_BACK && !is_first(scene, start); back++)
+    for (int back = 0; back < PATTERN_LOOK_BACK && !is_first(scene, start); back++)
         find_at(scene, mistake, --start, findings);
     if (scene->sentence < start)
         find_at(scene, mistake, scene->sentence, findings);

@@ -5,6 +5,31 @@
 
 #include <string.h>
 
+/* Every trial starts from the first token, so the sentences that are over and have left nothing
+ * open are taken out, but for those that a pattern may still see. Returns the refused token. */
+static const Token *forget_settled(Arena *arena, TokenList *tokens, const Token *refused)
+{
+    Context context = {.arena = arena};
+    TokenList kept = {0};
+    uint32_t kept_before = 0;
+    uint32_t open_before = 0;
+    for (const Token *token = tokens->items; token < refused; token++) {
+        if (!context.sentence) {
+            kept_before = kept.count;
+            open_before = context.open.count;
+        }
+        VEC_PUSH(arena, kept, *token);
+        bool is_over = context_read(&context, token) == TOKEN_SEMICOLON && !context.sentence;
+        if (is_over && context.open.count == open_before && refused - token > PATTERN_LOOK_BACK + 1)
+            kept.count = kept_before;
+    }
+    uint32_t place = kept.count;
+    for (const Token *token = refused; token <= &VEC_LAST(*tokens); token++)
+        VEC_PUSH(arena, kept, *token);
+    *tokens = kept;
+    return &kept.items[place];
+}
+
 static Scene survey(Arena *arena, const Input *input, const Token *refused)
 {
     Context context = {.arena = arena};
@@ -159,10 +184,13 @@ static void report(Diags *diags, const Scene *scene, Finding finding)
 
 bool repair(const Parser *parser, Input *input, const Token *refused)
 {
-    Scene scene = survey(arena_new(parser->arena), input, refused);
-    Finding finding = choose(parser, &scene, input);
+    Arena *scratch = arena_new(parser->arena);
+    Input rest = *input;
+    refused = forget_settled(scratch, &rest.tokens, refused);
+    Scene scene = survey(scratch, &rest, refused);
+    Finding finding = choose(parser, &scene, &rest);
     report(parser->diags, &scene, finding);
     bool mended = mend(parser->arena, &scene, finding, input);
-    arena_free(scene.arena);
+    arena_free(scratch);
     return mended;
 }
