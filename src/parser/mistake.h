@@ -33,7 +33,7 @@ typedef struct {
     bool once; /* the same message would come again at each use of a name */
 } Mistake;
 
-/* Ends with a row that has no pattern. The one before that always matches. */
+/* Ends with a row that has no pattern. Whatever was refused, some last resort matches. */
 const Mistake *mistake_table(void);
 
 /* Where the parser stopped. */

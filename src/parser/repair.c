@@ -3,6 +3,7 @@
 #include "lexer/lexer.h"
 #include "parser/mistake.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Every trial starts from the first token, so the sentences that are over and have left nothing
@@ -189,6 +190,7 @@ bool repair(const Parser *parser, Input *input, const Token *refused)
     refused = forget_settled(scratch, &rest.tokens, refused);
     Scene scene = survey(scratch, &rest, refused);
     Finding finding = choose(parser, &scene, &rest);
+    assert(finding.mistake && finding.first && finding.end);
     report(parser->diags, &scene, finding);
     bool mended = mend(parser->arena, &scene, finding, input);
     arena_free(scratch);
