@@ -11,7 +11,7 @@
 static const Token *forget_settled(Arena *arena, TokenList *tokens, const Token *refused)
 {
     Context context = {.arena = arena};
-    TokenList kept = {0};
+    TokenList kept = {ARENA_ARRAY(arena, Token, tokens->count), 0, tokens->count};
     uint32_t kept_before = 0;
     uint32_t open_before = 0;
     for (const Token *token = tokens->items; token < refused; token++) {
