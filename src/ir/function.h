@@ -24,9 +24,14 @@ typedef enum {
     STATEMENT_EXTERNAL /* external */
 } StatementKind;
 
+typedef struct {
+    uint32_t first, count;
+} FieldRange;
+
 /* How one argument reaches C (specification, 12.9.1). */
 typedef struct {
-    ExprList values; /* one, or a record's fields, which go as a pointer to a struct */
+    ExprList values;        /* one, or a record's fields, which go as a pointer to a struct */
+    VEC(FieldRange) nested; /* the records within the record, at any depth, which C may pad */
     bool is_record;
     bool is_written; /* each value is a local, already of its size, that the callee may set */
     bool is_size;    /* `size(x, 1)`: a size_t in C */
