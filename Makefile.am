@@ -115,6 +115,10 @@ libminimo_a_SOURCES += src/ir/substitute.c
 
 # ---- external --------------------------------------------------------------
 
+libminimo_a_SOURCES += src/external/call.c
+libminimo_a_SOURCES += src/external/signature.c
+libminimo_a_SOURCES += src/external/symbols.c
+libminimo_a_SOURCES += src/external/utilities.c
 
 # ---- codegen ---------------------------------------------------------------
 
@@ -131,6 +135,8 @@ libminimo_a_SOURCES += src/ir/substitute.c
 libminimo_a_SOURCES += src/dae/connections.c
 libminimo_a_SOURCES += src/dae/spanning_trees.c
 libminimo_a_SOURCES += src/dae/streams.c
+libminimo_a_SOURCES += src/dae/unit.c
+libminimo_a_SOURCES += src/dae/units.c
 
 # ---- runtime ---------------------------------------------------------------
 

@@ -98,7 +98,11 @@ typedef enum {
     HAS_CALL = 1 << 2,
     HAS_SPECIAL = 1 << 3,
     HAS_EFFECT = 1 << 4, /* a service or an impure call: evaluated each time that it is reached */
-    HAS_HAZARD = 1 << 5  /* evaluating it may fail: a domain, a computed subscript, a call */
+    HAS_HAZARD = 1 << 5, /* evaluating it may fail: a domain, a computed subscript, a call */
+
+    /* Of this node alone: somewhere it stands for its product with 1 or -1, which may have had a
+     * unit. */
+    LOST_A_FACTOR = 1 << 6
 } Trait;
 
 typedef struct {

@@ -96,15 +96,25 @@ ExprId expr_subtract(Ir *ir, ExprId a, ExprId b)
 
 /* Built-ins. Each rule gives EXPR_NONE where it does not apply. */
 
+static bool is_plus_or_minus_one(const Ir *ir, ExprId id)
+{
+    return expr_is(ir, id, 1) || expr_is(ir, id, -1);
+}
+
+static ExprId drop_factor(Ir *ir, ExprId factor, ExprId rest)
+{
+    ExprId negated = under(ir, BUILTIN_NEGATE, rest);
+    ir->exprs.items[negated ? negated : rest].traits |= LOST_A_FACTOR;
+    return expr_is(ir, factor, 1) ? rest : expr_negate(ir, rest);
+}
+
 /* What a product and a quotient share: signs move outwards, where a sum can cancel them. */
 static ExprId simplify_scaling(Ir *ir, Builtin builtin, ScalarType type, ExprId a, ExprId b)
 {
     if (expr_is(ir, a, 0) && !expr_is(ir, b, 0) && !has_effect(ir, b))
         return expr_literal(ir, type, 0);
-    if (expr_is(ir, b, 1))
-        return a;
-    if (expr_is(ir, b, -1))
-        return expr_negate(ir, a);
+    if (is_plus_or_minus_one(ir, b))
+        return drop_factor(ir, b, a);
     if (under(ir, BUILTIN_NEGATE, a))
         return expr_negate(ir, expr_binary(ir, builtin, under(ir, BUILTIN_NEGATE, a), b));
     if (under(ir, BUILTIN_NEGATE, b))
@@ -116,10 +126,8 @@ static ExprId simplify_product(Ir *ir, ScalarType type, ExprId a, ExprId b)
 {
     if (expr_is(ir, b, 0) && !has_effect(ir, a))
         return expr_literal(ir, type, 0);
-    if (expr_is(ir, a, 1))
-        return b;
-    if (expr_is(ir, a, -1))
-        return expr_negate(ir, b);
+    if (is_plus_or_minus_one(ir, a))
+        return drop_factor(ir, a, b);
     return simplify_scaling(ir, BUILTIN_MULTIPLY, type, a, b);
 }
 

@@ -87,7 +87,7 @@ ExprId table_intern(Ir *ir, Expr node)
             return id;
 
     for (uint32_t i = 0; i < node.count; i++)
-        node.traits |= ir->exprs.items[node.operands[i]].traits;
+        node.traits |= ir->exprs.items[node.operands[i]].traits & (uint8_t)~LOST_A_FACTOR;
     node.operands = node.count ? ARENA_COPY(ir->arena, ExprId, node.operands, node.count) : NULL;
     VEC_PUSH(ir->arena, ir->exprs, node);
     table->buckets[at] = (Bucket){ir->exprs.count - 1, hash};

@@ -26,7 +26,7 @@ static bool search(const Search *s, ExprId id)
 
 bool expr_contains(Ir *ir, ExprId id, ExprId part)
 {
-    Search s = {ir, part, ir_expr(ir, part).traits, memo_open(ir)};
+    Search s = {ir, part, ir_expr(ir, part).traits & (uint8_t)~LOST_A_FACTOR, memo_open(ir)};
     bool found = search(&s, id);
     memo_close(ir);
     return found;
