@@ -126,6 +126,30 @@ libminimo_a_SOURCES += src/external/utilities.c
 # ---- flatten ---------------------------------------------------------------
 
 # Values, expressions, built-ins and evaluation.
+libminimo_a_SOURCES += src/flatten/advice.c
+libminimo_a_SOURCES += src/flatten/argument.c
+libminimo_a_SOURCES += src/flatten/binding.c
+libminimo_a_SOURCES += src/flatten/call.c
+libminimo_a_SOURCES += src/flatten/callee.c
+libminimo_a_SOURCES += src/flatten/construct.c
+libminimo_a_SOURCES += src/flatten/convert.c
+libminimo_a_SOURCES += src/flatten/evaluate.c
+libminimo_a_SOURCES += src/flatten/intrinsic.c
+libminimo_a_SOURCES += src/flatten/intrinsic_array.c
+libminimo_a_SOURCES += src/flatten/intrinsic_model.c
+libminimo_a_SOURCES += src/flatten/intrinsic_scalar.c
+libminimo_a_SOURCES += src/flatten/iterate.c
+libminimo_a_SOURCES += src/flatten/lower.c
+libminimo_a_SOURCES += src/flatten/operator.c
+libminimo_a_SOURCES += src/flatten/overload.c
+libminimo_a_SOURCES += src/flatten/partial.c
+libminimo_a_SOURCES += src/flatten/product.c
+libminimo_a_SOURCES += src/flatten/range.c
+libminimo_a_SOURCES += src/flatten/reference.c
+libminimo_a_SOURCES += src/flatten/relation.c
+libminimo_a_SOURCES += src/flatten/shape.c
+libminimo_a_SOURCES += src/flatten/subscript.c
+libminimo_a_SOURCES += src/flatten/value.c
 
 # The driver, variables, equations, statements and functions.
 

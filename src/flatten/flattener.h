@@ -19,6 +19,7 @@ struct Flattener {
     struct Components *components;
     struct Functions *functions;
     struct Connectors *connectors;
+    struct Bindings *bindings;
 };
 
 /* Components */

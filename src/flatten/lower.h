@@ -18,10 +18,12 @@ typedef struct {
     Scope *scope;
     Frame *frame; /* NULL outside functions */
     const Iteration *iterations;
-    bool no_events; /* under noEvent, or in a function: relations are taken literally */
-    bool in_when;   /* in the body of a when: every expression is discrete */
+    const Dimension *end; /* inside a subscript: the dimension that it picks from */
+    bool no_events;       /* under noEvent, or in a function: relations are taken literally */
+    bool in_when;         /* in the body of a when: every expression is discrete */
     bool in_initial;
     bool in_algorithm;
+    bool decides; /* parameters that choose the branch of an if-expression are evaluated */
 } Context;
 
 /* A call with several outputs gives the first. */
@@ -42,9 +44,9 @@ bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dim
 const Value *lower_range(const Context *context, const AstIterator *iterator, AstClauseList body,
                          const AstExpr *expr);
 
-/* A call of a function that is not built in, with a value for each of its outputs. */
+/* A call, with a value for each of its outputs. */
 typedef struct {
-    ExprId call; /* EXPR_NONE where it was inlined or vectorised */
+    ExprId call; /* EXPR_NONE where it was built in, inlined or vectorised */
     ValueList outputs;
 } LoweredCall;
 
@@ -58,6 +60,9 @@ bool match_arguments(const Context *context, const AstExpr *call, const char *co
 /* The component that a reference starts with or ends in, whatever its subscripts; NULL, and no
  * error, for an iterator. For the rules on what may be assigned. */
 Instance *reference_head(const Context *context, const AstPath *path);
+
+/* The zero of a scalar's type; for an operator record, what its '0' gives. */
+const Value *value_zero(const Context *context, const Value *like, Span span);
 
 /* Values during translation */
 

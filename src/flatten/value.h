@@ -45,7 +45,25 @@ struct Value {
 };
 typedef VEC(const Value *) ValueList;
 
+static inline Type type_plain(TypeKind kind)
+{
+    return (Type){.kind = kind};
+}
+
+static inline bool type_is_numeric(Type type)
+{
+    return type.kind == KIND_REAL || type.kind == KIND_INTEGER;
+}
+
+static inline Variability variability_max(Variability a, Variability b)
+{
+    return a > b ? a : b;
+}
+
 ScalarType type_scalar(Type type);
+
+/* Whether the two are one type, as far as that shows without the fields of a record. */
+bool type_matches(Flattener *fl, Type a, Type b);
 
 /* For messages: "Real[3]", "Complex". */
 const char *value_type_name(Flattener *fl, const Value *value);

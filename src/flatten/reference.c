@@ -1,0 +1,368 @@
+/* reference.c: what a dotted name stands for. A path goes down the instance tree as far as it can,
+ * so that `r[7].v` touches one element of `r`, and through the fields of a value from there. */
+#include "flatten/lowering.h"
+
+/* The parts of a path that are still to be followed; the first has been found. */
+typedef struct {
+    const Context *context;
+    const AstPart *part, *last;
+} Trail;
+
+static const Value *follow_instance(Trail trail, Instance *instance);
+
+static Trail trail_next(Trail trail)
+{
+    trail.part++;
+    return trail;
+}
+
+/* `first` is the number of dimensions that come from the parts before this one. */
+static const Value *follow_value(Trail trail, const Value *value, uint32_t first)
+{
+    for (;; trail.part++) {
+        const AstPart *part = trail.part;
+        value = lower_slice(trail.context, value, first, part->subscripts, part->name->text);
+        if (!value || part == trail.last)
+            return value;
+        const Value *field = value_field(value, part[1].name);
+        if (!field) {
+            report_unknown_field(trail.context->fl, value, part + 1);
+            return NULL;
+        }
+        first = value->rank;
+        value = field;
+    }
+}
+
+/* Classes */
+
+static const Value *enumeration_literal(Trail trail, Instance *class, AstLiteralList literals)
+{
+    Flattener *fl = trail.context->fl;
+    const AstPart *part = trail.part;
+    Nearest nearest = {.wanted = part->name->text};
+    for (uint32_t i = 0; i < literals.count; i++) {
+        if (literals.items[i].name == part->name)
+            return follow_value(trail,
+                                index_at(fl, (Type){KIND_ENUMERATION, class}, VARIABILITY_CONSTANT,
+                                         expr_integer(fl->ir, i + 1)),
+                                0);
+        nearest_offer(&nearest, literals.items[i].name->text);
+    }
+    diag_error(fl->diags, part->span, "the enumeration '%s' has no literal '%s'", class->name->text,
+               part->name->text);
+    if (nearest.best)
+        diag_hint(fl->diags, "did you mean '%s'?", nearest.best);
+    return NULL;
+}
+
+static bool is_enumeration_type(Flattener *fl, Instance *class)
+{
+    if (class->declaration && class->declaration->definition->restriction == AST_IS_PACKAGE)
+        return false; /* without the cost of its contents */
+    const Contents *contents = instance_contents(fl->tree, class);
+    return contents && contents->basis == BASIS_ENUMERATION;
+}
+
+static const Value *follow_class(Trail trail, Instance *class)
+{
+    Flattener *fl = trail.context->fl;
+    const AstPart *part = trail.part;
+    if (part->subscripts.count > 0) {
+        diag_error(fl->diags, part->span, "'%s' is a class, so it takes no subscript",
+                   part->name->text);
+        return NULL;
+    }
+    if (part != trail.last && !is_enumeration_type(fl, class)) {
+        Instance *member = instance_select(fl->tree, class, part + 1, false);
+        return member ? follow_instance(trail_next(trail), member) : NULL;
+    }
+    const Contents *contents = instance_contents(fl->tree, class);
+    if (!contents)
+        return NULL;
+    if (part != trail.last)
+        return enumeration_literal(trail_next(trail), class, contents->literals);
+    if (contents->restriction == AST_IS_FUNCTION)
+        return value_function(fl, class);
+    diag_error(fl->diags, part->span, "'%s' is a %s, not a value", part->name->text,
+               ast_restriction_spelling(contents->restriction));
+    return NULL;
+}
+
+/* Arrays of components */
+
+static const Value *follow_member(Trail trail, Instance *composite)
+{
+    Flattener *fl = trail.context->fl;
+    if (trail.part == trail.last)
+        return component_value(fl, composite, trail.part->span);
+
+    trail.part++;
+    Instance *member = instance_select(fl->tree, composite, trail.part, false);
+    return member ? follow_instance(trail, member) : NULL;
+}
+
+typedef struct {
+    Trail trail;
+    Instance *array;
+    const Dimension *dimensions;
+    uint32_t rank;
+    ValueList subscripts; /* one for each dimension */
+    uint32_t *positions;  /* of the element in hand */
+} Selection;
+
+static const Value *select_from(Selection *selection, uint32_t dimension);
+
+static const Value *select_at(Selection *selection, uint32_t dimension, ExprId position)
+{
+    Flattener *fl = selection->trail.context->fl;
+    const AstPart *part = selection->trail.part;
+    uint32_t size = 0;
+    double number = 0;
+    position = evaluate_expr(fl, position, part->span, "a subscript of an array of components");
+    if (position == EXPR_NONE)
+        return NULL;
+    expr_is_literal(fl->ir, position, &number);
+    dimension_count(fl, selection->dimensions[dimension], &size);
+    if (number < 1 || number > size) {
+        diag_error(fl->diags, part->span,
+                   "the subscript %.15g is out of range: '%s' has %u elements", number,
+                   part->name->text, size);
+        return NULL;
+    }
+    selection->positions[dimension] = (uint32_t)number;
+    return select_from(selection, dimension + 1);
+}
+
+/* The elements at a vector of positions, or all of them. */
+static const Value *select_several(Selection *selection, uint32_t dimension, const Value *positions)
+{
+    Flattener *fl = selection->trail.context->fl;
+    Dimension extent = positions ? positions->dimensions[0] : selection->dimensions[dimension];
+    uint32_t count = 0;
+    dimension_count(fl, extent, &count);
+    if (count == 0) {
+        const Value *sample = select_at(selection, dimension, EXPR_ONE);
+        return sample ? value_tabulate(fl, new_iterator(fl), extent, sample) : NULL;
+    }
+    ValueList items = {0};
+    for (uint32_t i = 1; i <= count; i++) {
+        ExprId at = expr_integer(fl->ir, i);
+        const Value *item = select_at(selection, dimension,
+                                      positions ? expr_element(fl->ir, positions->expr, at) : at);
+        if (!item)
+            return NULL;
+        VEC_PUSH(fl->scratch, items, item);
+    }
+    return values_unify(fl, items, selection->trail.last->span, "the members of an array")
+               ? value_array(fl, items, extent.index)
+               : NULL;
+}
+
+static bool is_chosen_at_run_time(const Context *context, const Value *subscript)
+{
+    unsigned traits = ir_expr(context->fl->ir, subscript->expr).traits;
+    return traits & HAS_VARIABLE || (context_is_procedural(context) && traits & HAS_LOCAL);
+}
+
+static const Value *select_from(Selection *selection, uint32_t dimension)
+{
+    const Context *context = selection->trail.context;
+    if (dimension == selection->rank) {
+        Instance *element = component_element(context->fl, selection->array, selection->positions);
+        return element ? follow_member(selection->trail, element) : NULL;
+    }
+    const Value *subscript = selection->subscripts.items[dimension];
+    if (subscript && is_chosen_at_run_time(context, subscript)) {
+        const Value *all = select_several(selection, dimension, NULL);
+        return all ? value_slice(context->fl, all, 0, (ValueList){&subscript, 1, 1}) : NULL;
+    }
+    return subscript && subscript->rank == 0 ? select_at(selection, dimension, subscript->expr)
+                                             : select_several(selection, dimension, subscript);
+}
+
+static bool selection_begin(Selection *selection, Trail trail, Instance *array)
+{
+    Flattener *fl = trail.context->fl;
+    *selection = (Selection){.trail = trail, .array = array};
+    if (!component_dimensions(fl, array, &selection->dimensions, &selection->rank) ||
+        !lower_subscripts(trail.context, trail.part->subscripts, selection->dimensions,
+                          selection->rank, trail.part->name->text, &selection->subscripts))
+        return false;
+    while (selection->subscripts.count < selection->rank)
+        VEC_PUSH(fl->scratch, selection->subscripts, NULL);
+    selection->positions = ARENA_ARRAY(fl->scratch, uint32_t, selection->rank);
+    return true;
+}
+
+static bool has_no_elements(const Selection *selection)
+{
+    for (uint32_t i = 0; i < selection->rank; i++)
+        if (expr_is(selection->trail.context->fl->ir, selection->dimensions[i].size, 0))
+            return true;
+    return false;
+}
+
+/* Components */
+
+static bool may_be_read(Flattener *fl, Instance *component, const Contents *contents, Span use)
+{
+    bool present;
+    if (!contents->condition.expr)
+        return true;
+    if (!component_presence(fl, component, &present))
+        return false;
+    if (present && contents->prefixes & AST_PREFIX_INNER)
+        return true; /* its outers cannot know of the condition */
+    diag_error(fl->diags, use, "'%s' is a conditional component, so only a connect may name it",
+               component->name->text);
+    diag_hint(fl->diags, "connect it to a connector without a condition, and use that");
+    return false;
+}
+
+static const Value *follow_instance(Trail trail, Instance *instance)
+{
+    Flattener *fl = trail.context->fl;
+    if (instance->kind == INSTANCE_CLASS)
+        return follow_class(trail, instance);
+
+    Frame *frame = trail.context->frame;
+    DiagMark mark = diag_mark(fl->diags);
+    const Value *value = frame ? frame_value(fl, frame, instance) : NULL;
+    if (value)
+        return follow_value(trail, value, 0);
+
+    const Contents *contents = instance_contents(fl->tree, instance);
+    if (diag_failed_since(fl->diags, mark) || !contents ||
+        !may_be_read(fl, instance, contents, trail.part->span))
+        return NULL;
+    if (contents->basis == BASIS_COMPOSITE &&
+        (trail.part != trail.last || trail.part->subscripts.count > 0)) {
+        Selection selection;
+        if (!selection_begin(&selection, trail, instance))
+            return NULL;
+        if (selection.rank == 0)
+            return follow_member(trail, instance);
+        if (!has_no_elements(&selection))
+            return select_from(&selection, 0);
+    }
+    value = component_value(fl, instance, trail.part->span);
+    return value ? follow_value(trail, value, 0) : NULL;
+}
+
+/* Whole paths */
+
+const Value *find_iterator(const Context *context, const AstPath *path)
+{
+    if (path->global)
+        return NULL;
+    for (const Iteration *iteration = context->iterations; iteration; iteration = iteration->outer)
+        if (iteration->name == path->parts.items[0].name)
+            return iteration->value;
+    return NULL;
+}
+
+Instance *reference_head(const Context *context, const AstPath *path)
+{
+    if (find_iterator(context, path))
+        return NULL;
+    return scope_lookup(context->fl->tree, context->scope, path->parts.items, path->global);
+}
+
+static const Value *lower_time(const Context *context, Span span)
+{
+    Flattener *fl = context->fl;
+    const Contents *around = instance_contents(fl->tree, scope_instance(context->scope));
+    AstRestriction restriction = around ? around->restriction : AST_IS_MODEL;
+    if (context->frame)
+        restriction = AST_IS_FUNCTION;
+    if (restriction == AST_IS_MODEL || restriction == AST_IS_BLOCK || restriction == AST_IS_CLASS)
+        return value_scalar(fl, type_plain(KIND_REAL), VARIABILITY_CONTINUOUS,
+                            expr_variable(fl->ir, VAR_TIME));
+    diag_error(fl->diags, span, "'time' exists only in models and blocks, not in a %s",
+               ast_restriction_spelling(restriction));
+    if (context->frame)
+        diag_hint(fl->diags, "give the function an input for it");
+    return NULL;
+}
+
+const Value *lower_reference(const Context *context, const AstPath *path)
+{
+    Trail trail = {context, path->parts.items, &VEC_LAST(path->parts)};
+    const Value *value = find_iterator(context, path);
+    if (value)
+        return follow_value(trail, value, 0);
+
+    DiagMark mark = diag_mark(context->fl->diags);
+    Instance *head = reference_head(context, path);
+    if (head)
+        return follow_instance(trail, head);
+    if (diag_failed_since(context->fl->diags, mark))
+        return NULL;
+    if (!name_is(trail.part->name, "time")) {
+        report_unknown_name(context, path, false);
+        return NULL;
+    }
+    value = lower_time(context, path->span);
+    return value ? follow_value(trail, value, 0) : NULL;
+}
+
+static Instance *one_element(Trail trail, Instance *component)
+{
+    Flattener *fl = trail.context->fl;
+    Selection selection;
+    if (!selection_begin(&selection, trail, component))
+        return NULL;
+    for (uint32_t i = 0; i < selection.rank; i++) {
+        const Value *subscript = selection.subscripts.items[i];
+        double number;
+        if (!subscript || subscript->rank > 0) {
+            diag_error(fl->diags, trail.part->span, "one element of the array '%s' is needed here",
+                       trail.part->name->text);
+            return NULL;
+        }
+        if (!evaluate_integer(trail.context, subscript, trail.part->span, "this subscript",
+                              &number))
+            return NULL;
+        selection.positions[i] = (uint32_t)number;
+    }
+    return selection.rank > 0 ? component_element(fl, component, selection.positions) : component;
+}
+
+Instance *reference_instance(const Context *context, Instance *head, const AstPath *path,
+                             bool as_function)
+{
+    Instance *instance = head;
+    Trail trail = {context, path->parts.items, &VEC_LAST(path->parts)};
+    for (; instance; trail.part++) {
+        if (instance->kind != INSTANCE_CLASS)
+            instance = one_element(trail, instance);
+        if (!instance || trail.part == trail.last)
+            break;
+        instance = instance_select(context->fl->tree, instance, trail.part + 1, as_function);
+    }
+    return instance;
+}
+
+bool names_index_type(const Context *context, const AstExpr *expr, Dimension *dimension)
+{
+    Flattener *fl = context->fl;
+    if (expr->kind != AST_REFERENCE)
+        return false;
+    DiagMark mark = diag_mark(fl->diags);
+    Instance *class = reference_head(context, &expr->path);
+    for (uint32_t i = 1; i < expr->path.parts.count && class; i++)
+        class = class->kind == INSTANCE_CLASS && !is_enumeration_type(fl, class)
+                    ? instance_select(fl->tree, class, &expr->path.parts.items[i], false)
+                    : NULL;
+    const Contents *contents =
+        class && class->kind == INSTANCE_CLASS ? instance_contents(fl->tree, class) : NULL;
+    if (diag_failed_since(fl->diags, mark) || !contents)
+        return false;
+    if (contents->basis == BASIS_BOOLEAN)
+        *dimension = (Dimension){expr_integer(fl->ir, 2), type_plain(KIND_BOOLEAN)};
+    else if (contents->basis == BASIS_ENUMERATION)
+        *dimension =
+            (Dimension){expr_integer(fl->ir, contents->literals.count), {KIND_ENUMERATION, class}};
+    return contents->basis == BASIS_BOOLEAN || contents->basis == BASIS_ENUMERATION;
+}
