@@ -74,8 +74,11 @@ check_PROGRAMS += tests/unit/test_parser
 
 # ---- library ---------------------------------------------------------------
 
+libminimo_a_SOURCES += src/library/check.c
 libminimo_a_SOURCES += src/library/folder.c
 libminimo_a_SOURCES += src/library/library.c
+libminimo_a_SOURCES += src/library/open.c
+check_PROGRAMS += tests/unit/test_library
 
 # ---- instance --------------------------------------------------------------
 
@@ -93,6 +96,8 @@ libminimo_a_SOURCES += src/instance/outline.c
 libminimo_a_SOURCES += src/instance/scope.c
 libminimo_a_SOURCES += src/instance/subtype.c
 libminimo_a_SOURCES += src/instance/tree.c
+check_PROGRAMS += tests/unit/test_instance
+check_PROGRAMS += tests/unit/test_instance_rules
 
 # ---- ir --------------------------------------------------------------------
 

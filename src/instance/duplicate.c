@@ -1,6 +1,10 @@
 /* An element may be inherited twice, or declared again, only if both come to the same (7.1). */
 #include "instance/node.h"
 
+#include "ast/print.h"
+
+#include <string.h>
+
 static bool same_change(const Change *first, const Change *second)
 {
     if (first == second)
@@ -63,11 +67,19 @@ static const AstPath *named_type(const Instance *instance)
     return class_is_short(definition) ? &definition->base.type : NULL;
 }
 
+static const char *class_text(Tree *tree, const Instance *class)
+{
+    Text text = {.arena = tree->arena};
+    ast_print_class(&text, class->state->definition);
+    return text_string(&text);
+}
+
 static bool same_type(Tree *tree, const Instance *first, const Instance *second)
 {
     const AstPath *one = named_type(first), *other = named_type(second);
     if (!one || !other)
-        return spans_read_alike(first->state->definition->span, second->state->definition->span);
+        return first->declaration == second->declaration ||
+               strcmp(class_text(tree, first), class_text(tree, second)) == 0;
     return spans_read_alike(one->span, other->span) ||
            scope_lookup_class(tree, first->scope, one) ==
                scope_lookup_class(tree, second->scope, other);

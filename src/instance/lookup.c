@@ -195,6 +195,17 @@ static Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *pa
 
 /* Simple names */
 
+/* Without `redeclare`, a class that extends an inherited one replaces it for all but the bases. */
+static Instance *as_seen_from(Instance *member, const Scope *scope)
+{
+    while (member->state->replaced && member->kind == INSTANCE_CLASS &&
+           member->state->definition->form == AST_CLASS_EXTENDING &&
+           !(member->state->prefixes & AST_PREFIX_REDECLARE) &&
+           scope_lies_below(scope, member->scope))
+        member = member->state->replaced;
+    return member;
+}
+
 static Instance *find_member(Tree *tree, Scope *scope, const AstPart *part)
 {
     /* The instance may have members that the text of one of its bases does not see. */
@@ -205,7 +216,7 @@ static Instance *find_member(Tree *tree, Scope *scope, const AstPart *part)
     if (!member && scope->derived && !diag_failed_since(tree->diags, mark))
         diag_error(tree->diags, part->span, "'%s' is used here, but 'break' has removed it",
                    part->name->text);
-    return member;
+    return member ? as_seen_from(member, scope) : NULL;
 }
 
 static bool is_constant(const Instance *member)

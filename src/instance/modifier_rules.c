@@ -64,14 +64,16 @@ void check_modifiers(Tree *tree, Instance *instance)
         check_names(tree, own, instance->state->layers);
         return;
     }
+    const Layer *binding = binding_layer(instance);
+    if (binding)
+        diag_report(tree->diags, layer_fault(binding), binding->change->span,
+                    "'%s' is a class, and cannot be given a value", instance->name->text);
+    if (instance->state->contents.basis != BASIS_COMPOSITE)
+        return; /* its modifiers name attributes */
     for (Scope *scope = own; scope; scope = scope_next(scope, own)) {
         check_names(tree, scope, scope->layers);
         if (scope->clause)
             VEC_EACH (argument, scope->clause->breaks)
                 check_break(tree, scope, *argument);
     }
-    for (const Layer *layer = own->layers; layer; layer = layer->inner)
-        if (layer->change->value)
-            diag_report(tree->diags, layer_fault(layer), layer->change->span,
-                        "'%s' is a class, and cannot be given a value", instance->name->text);
 }

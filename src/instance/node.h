@@ -119,6 +119,7 @@ Scope *scope_next(const Scope *scope, const Scope *top); /* depth first; NULL af
 const AstElement *scope_own_element(const Scope *scope, Name name);
 Declared scope_declares(Tree *tree, Scope *scope, Name name);
 bool scope_hides(const Scope *scope, Name name); /* a `break` removes it from the instance */
+bool scope_lies_below(const Scope *base, const Scope *derived);
 bool scope_inherits(const Scope *scope, const AstClass *definition);
 void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
 const AstClass *underlying_class(const Instance *opened); /* the long class behind short ones */

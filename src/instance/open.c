@@ -67,9 +67,8 @@ static void open_class(Tree *tree, Instance *class, DiagMark mark)
         return;
     summarize_class(tree, class);
     check_class(tree, class);
-    if (state->contents.basis == BASIS_COMPOSITE)
-        check_modifiers(tree, class);
-    else if (!diag_failed_since(tree->diags, mark))
+    check_modifiers(tree, class);
+    if (state->contents.basis != BASIS_COMPOSITE && !diag_failed_since(tree->diags, mark))
         attributes_settle(tree, class);
 }
 

@@ -123,6 +123,13 @@ Scope *scope_next(const Scope *scope, const Scope *top)
     return scope == top ? NULL : scope->next_base;
 }
 
+bool scope_lies_below(const Scope *base, const Scope *derived)
+{
+    while (base->derived && base->derived != derived)
+        base = base->derived;
+    return base->derived;
+}
+
 bool scope_inherits(const Scope *scope, const AstClass *definition)
 {
     for (const Scope *base = scope; base; base = scope_next(base, scope))

@@ -1,4 +1,5 @@
-#include "library/folder.h"
+/* What a folder holds, by the names of its files. */
+#include "library/store.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -41,6 +42,12 @@ PathList directory_names(Arena *arena, const char *directory)
     return names;
 }
 
+static bool exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0;
+}
+
 bool is_directory(const char *path)
 {
     struct stat status;
@@ -57,8 +64,7 @@ const char *package_file(Arena *arena, const char *directory)
 {
     const char *slash = *directory && directory[strlen(directory) - 1] == '/' ? "" : "/";
     const char *file = text_format(arena, "%s%spackage.mo", directory, slash);
-    struct stat status;
-    return stat(file, &status) == 0 ? file : NULL;
+    return exists(file) ? file : NULL;
 }
 
 /* Folders */
@@ -122,6 +128,23 @@ Entry *folder_entry(const Parser *parser, Folder *folder, Name name)
         scan_next_directory(parser, folder);
     }
     return folder->entries.items[map_get(&folder->by_name, name->id)];
+}
+
+void folder_prefer_version(const Parser *parser, Folder *top, Name name, const char *version)
+{
+    const Entry *present = folder_entry(parser, top, name);
+    if (!present || present->is_chosen || present->stored.element)
+        return;
+    VEC_EACH (directory, top->directories) {
+        const char *path = text_format(parser->arena, "%s/%s %s", *directory, name->text, version);
+        Entry entry = {name, package_file(parser->arena, path), path, .is_chosen = true};
+        if (!entry.file)
+            entry = (Entry){name, text_format(parser->arena, "%s.mo", path), .is_chosen = true};
+        if (exists(entry.file)) {
+            folder_put(parser->arena, top, entry);
+            return;
+        }
+    }
 }
 
 static NameList read_order(const Parser *parser, const Folder *folder)

@@ -1,18 +1,8 @@
-#include "library/library.h"
-
-#include "library/folder.h"
+/* Loading a class when its name is first wanted. */
+#include "library/store.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-struct Library {
-    Parser parser;
-    Folder top;
-    SourceList sources;
-};
 
 Library *library_new(const Parser *parser)
 {
@@ -42,7 +32,7 @@ NameList library_list(Library *library, Folder *folder)
     return folder_names(&library->parser, folder ? folder : &library->top);
 }
 
-static const Source *read_source(const Parser *parser, const char *path)
+const Source *read_source(const Parser *parser, const char *path)
 {
     const Source *source = source_read(parser->arena, path);
     if (!source)
@@ -50,8 +40,6 @@ static const Source *read_source(const Parser *parser, const char *path)
                     strerror(errno));
     return source;
 }
-
-/* Finding classes */
 
 static const char *within_name(Arena *arena, const AstFile *file)
 {
@@ -87,6 +75,32 @@ static const AstElement *stored_element(const Parser *parser, const Folder *fold
     return first;
 }
 
+/* The value of `key` in `name(key = value)`, or NULL. */
+static const AstExpr *argument_value(const AstArgument *argument, const char *key)
+{
+    if (argument->modification)
+        VEC_EACH (item, argument->modification->arguments)
+            if ((*item)->modification && name_is((*item)->name.parts.items[0].name, key))
+                return (*item)->modification->value;
+    return NULL;
+}
+
+/* `uses(Modelica(version = "4.0.0"))` picks among the versions on the path (18.8). */
+void heed_uses(Library *library, const AstElement *class)
+{
+    const Parser *parser = &library->parser;
+    const AstArgument *uses =
+        parse_annotation_entry(parser, class->definition->description.annotation, "uses");
+    if (!uses || !uses->modification)
+        return;
+    VEC_EACH (used, uses->modification->arguments) {
+        const AstExpr *version = argument_value(*used, "version");
+        if (version && version->kind == AST_STRING)
+            folder_prefer_version(parser, &library->top, (*used)->name.parts.items[0].name,
+                                  version->string);
+    }
+}
+
 static void load(Library *library, const Folder *folder, Entry *entry)
 {
     const Parser *parser = &library->parser;
@@ -96,6 +110,8 @@ static void load(Library *library, const Folder *folder, Entry *entry)
     entry->stored.element = file ? stored_element(parser, folder, file, entry->name) : NULL;
     if (entry->stored.element && entry->directory)
         entry->stored.folder = folder_new(parser->arena, folder, entry->name, entry->directory);
+    if (entry->stored.element && folder == &library->top)
+        heed_uses(library, entry->stored.element);
 }
 
 static Diagnostic first_error_since(const Diags *diags, DiagMark mark)
@@ -122,209 +138,4 @@ StoredClass library_find(Library *library, Folder *folder, Name name)
         entry->fault = first_error_since(diags, mark);
     }
     return entry->stored;
-}
-
-/* Opening files */
-
-static const char *parent_directory(Arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return ".";
-    return text_format(arena, "%.*s", slash == path ? 1 : (int)(slash - path), path);
-}
-
-static bool is_package_file(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return strcmp(slash ? slash + 1 : path, "package.mo") == 0;
-}
-
-/* Whether the directory is named after the package, with or without a version. */
-static bool is_named(const char *directory, Name name)
-{
-    const char *base = strrchr(directory, '/') + 1;
-    return strcspn(base, " ") == name->length && strncmp(base, name->text, name->length) == 0;
-}
-
-static bool defines_library(const Parser *parser, const char *package_mo, Name name)
-{
-    Arena *trial = arena_new(parser->arena);
-    Diags ignored = {.arena = trial};
-    const Source *source = source_read(trial, package_mo);
-    const AstFile *file =
-        source ? parse_file(&(Parser){trial, parser->names, &ignored}, source) : NULL;
-    bool defines = file && file->classes.count && file->classes.items[0]->name == name;
-    arena_free(trial);
-    return defines;
-}
-
-/* Where the file lies in the folder of the package that it is within, puts that library first. Its
- * topmost folder may have any name, as a download often has. */
-static void bring_library(Library *library, const char *path, const AstPath *within)
-{
-    Arena *arena = library->parser.arena;
-    char resolved[PATH_MAX];
-    if (!realpath(parent_directory(arena, path), resolved))
-        return;
-    const char *directory = is_package_file(path) ? parent_directory(arena, resolved)
-                                                  : text_format(arena, "%s", resolved);
-    for (uint32_t i = within->parts.count - 1; i > 0; i--) {
-        if (!is_named(directory, within->parts.items[i].name))
-            return;
-        directory = parent_directory(arena, directory);
-    }
-    Entry entry = {.name = within->parts.items[0].name,
-                   .file = package_file(arena, directory),
-                   .directory = directory};
-    if (entry.file && (is_named(directory, entry.name) ||
-                       defines_library(&library->parser, entry.file, entry.name)))
-        folder_put(arena, &library->top, entry);
-}
-
-/* An empty package, so that a file taken out of its library still runs if it needs none of it. */
-static Entry *stand_in(Library *library, Folder *folder, const AstPart *part)
-{
-    const Parser *parser = &library->parser;
-    const char *name = part->name->text;
-    const char *text = text_format(parser->arena, "package %s end %s;", name, name);
-    const AstFile *file = parse_file(parser, source_from_text(parser->arena, "within", text));
-    Entry entry = {.name = part->name, .stored.element = file ? file->classes.items[0] : NULL};
-    return file ? folder_put(parser->arena, folder, entry) : NULL;
-}
-
-static bool declares(const AstElement *package, Name name)
-{
-    VEC_EACH (element, package->definition->elements)
-        if ((*element)->name == name)
-            return true;
-    return false;
-}
-
-/* The folder of the package that a within clause names. */
-static Folder *enter_package(Library *library, const AstPath *within)
-{
-    const Parser *parser = &library->parser;
-    Folder *folder = &library->top;
-    const AstElement *package = NULL;
-    bool warned = false;
-    VEC_EACH (part, within->parts) {
-        Entry *entry = folder_entry(parser, folder, part->name);
-        if (!entry && package && declares(package, part->name)) {
-            diag_error(parser->diags, part->span,
-                       "no file can be within '%s', which has no file or folder of its own",
-                       part->name->text);
-            return NULL;
-        }
-        if (!entry && !warned) {
-            diag_warning(parser->diags, part->span,
-                         "cannot find the package '%s', so this file is read without it",
-                         part->name->text);
-            diag_hint(parser->diags, "keep the file in its package's folder, or use -L");
-            warned = true;
-        }
-        entry = entry ? entry : stand_in(library, folder, part);
-        package = library_find(library, folder, part->name).element;
-        if (!entry || !package)
-            return NULL;
-        if (!entry->stored.folder)
-            entry->stored.folder = folder_new(parser->arena, folder, part->name, NULL);
-        folder = entry->stored.folder;
-    }
-    return folder;
-}
-
-static bool put_classes(Library *library, Folder *folder, const AstFile *file)
-{
-    const Parser *parser = &library->parser;
-    const char *path = file->source->path;
-    DiagMark mark = diag_mark(parser->diags);
-    Map seen = {0};
-    for (uint32_t i = 0; i < file->classes.count; i++) {
-        const AstElement *class = file->classes.items[i];
-        uint32_t earlier = map_get(&seen, class->name->id);
-        if (earlier != NO_INDEX) {
-            diag_error(parser->diags, class->name_span, "'%s' is defined twice in this file",
-                       class->name->text);
-            diag_note(parser->diags, file->classes.items[earlier]->name_span,
-                      "the earlier definition is here");
-        }
-        map_put(parser->arena, &seen, class->name->id, i);
-        Entry entry = {.name = class->name, .stored.element = class};
-        if (i == 0 && is_package_file(path))
-            entry.stored.folder = folder_new(parser->arena, folder, class->name,
-                                             parent_directory(parser->arena, path));
-        folder_put(parser->arena, folder, entry);
-    }
-    return !diag_failed_since(parser->diags, mark);
-}
-
-bool library_open_source(Library *library, const Source *source, Opened *opened)
-{
-    Arena *arena = library->parser.arena;
-    VEC_PUSH(arena, library->sources, source);
-    const AstFile *file = parse_file(&library->parser, source);
-    if (!file)
-        return false;
-    *opened = (Opened){.classes = file->classes};
-    if (!file->within || !file->within->parts.count)
-        return put_classes(library, &library->top, file);
-
-    VEC_EACH (part, file->within->parts)
-        VEC_PUSH(arena, opened->package, part->name);
-    bring_library(library, source->path, file->within);
-    Folder *folder = enter_package(library, file->within);
-    return folder && put_classes(library, folder, file);
-}
-
-bool library_open(Library *library, const char *path, Opened *opened)
-{
-    const Parser *parser = &library->parser;
-    const char *file = is_directory(path) ? package_file(parser->arena, path) : path;
-    if (!file) {
-        diag_report(parser->diags, DIAG_WRONG_REQUEST, (Span){0},
-                    "the folder '%s' is not a package, since it has no package.mo", path);
-        diag_hint(parser->diags, "name one of its .mo files instead");
-        return false;
-    }
-    const Source *source = read_source(parser, file);
-    return source && library_open_source(library, source, opened);
-}
-
-/* Checking syntax */
-
-static void check_file(Arena *arena, const char *path, Diags *diags)
-{
-    Arena *own = arena_new(arena);
-    Parser parser = {own, names_new(own), diags};
-    uint32_t reported = diags->list.count;
-    const Source *source = read_source(&parser, path);
-    if (source)
-        parse_file(&parser, source);
-    if (diags->list.count == reported) /* else a message points into the source */
-        arena_free(own);
-}
-
-/* Links are not followed into folders, since one may lead back to where it lies. */
-static bool is_plain_directory(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-uint32_t library_check_syntax(Arena *arena, const char *path, Diags *diags)
-{
-    if (!is_directory(path)) {
-        check_file(arena, path, diags);
-        return 1;
-    }
-    uint32_t count = 0;
-    const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
-    PathList names = directory_names(arena, path);
-    VEC_EACH (name, names) {
-        const char *item = text_format(arena, "%s%s%s", path, slash, *name);
-        if (is_modelica_file(item) || is_plain_directory(item))
-            count += library_check_syntax(arena, item, diags);
-    }
-    return count;
 }

@@ -1,8 +1,11 @@
 /* library/: finds classes in files and folders (specification, 13.4), and parses each file when a
  * name in it is first wanted. It knows where classes are stored, and nothing of what they mean.
  *
- *   library.c  loading classes, and opening the file that the user names
- *   folder.h   what a folder holds, by the names of its files */
+ *   store.h    what these files share
+ *   folder.c   what a folder holds, by the names of its files
+ *   library.c  loading a class, and choosing among versions
+ *   open.c     the file that the user names, and the package that it is within
+ *   check.c    the syntax of whole folders */
 #ifndef MINIMO_LIBRARY_LIBRARY_H
 #define MINIMO_LIBRARY_LIBRARY_H
 

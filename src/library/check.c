@@ -1,0 +1,41 @@
+/* Checking the syntax of whole folders. */
+#include "library/store.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static void check_file(Arena *arena, const char *path, Diags *diags)
+{
+    Arena *own = arena_new(arena);
+    Parser parser = {own, names_new(own), diags};
+    uint32_t reported = diags->list.count;
+    const Source *source = read_source(&parser, path);
+    if (source)
+        parse_file(&parser, source);
+    if (diags->list.count == reported) /* else a message points into the source */
+        arena_free(own);
+}
+
+/* Links are not followed into folders, since one may lead back to where it lies. */
+static bool is_plain_directory(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+uint32_t library_check_syntax(Arena *arena, const char *path, Diags *diags)
+{
+    if (!is_directory(path)) {
+        check_file(arena, path, diags);
+        return 1;
+    }
+    uint32_t count = 0;
+    const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
+    PathList names = directory_names(arena, path);
+    VEC_EACH (name, names) {
+        const char *item = text_format(arena, "%s%s%s", path, slash, *name);
+        if (is_modelica_file(item) || is_plain_directory(item))
+            count += library_check_syntax(arena, item, diags);
+    }
+    return count;
+}

@@ -1,0 +1,173 @@
+/* Opening the file that the user names, and finding the package that it is within. */
+#include "library/store.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *parent_directory(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return text_format(arena, "%.*s", slash == path ? 1 : (int)(slash - path), path);
+}
+
+static bool is_package_file(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return strcmp(slash ? slash + 1 : path, "package.mo") == 0;
+}
+
+/* Whether the directory is named after the package, with or without a version. */
+static bool is_named(const char *directory, Name name)
+{
+    const char *base = strrchr(directory, '/') + 1;
+    return strcspn(base, " ") == name->length && strncmp(base, name->text, name->length) == 0;
+}
+
+static bool defines_library(const Parser *parser, const char *package_mo, Name name)
+{
+    Arena *trial = arena_new(parser->arena);
+    Diags ignored = {.arena = trial};
+    const Source *source = source_read(trial, package_mo);
+    const AstFile *file =
+        source ? parse_file(&(Parser){trial, parser->names, &ignored}, source) : NULL;
+    bool defines = file && file->classes.count && file->classes.items[0]->name == name;
+    arena_free(trial);
+    return defines;
+}
+
+/* Where the file lies in the folder of the package that it is within, puts that library first. Its
+ * topmost folder may have any name, as a download often has. */
+static void bring_library(Library *library, const char *path, const AstPath *within)
+{
+    Arena *arena = library->parser.arena;
+    char resolved[PATH_MAX];
+    if (!realpath(parent_directory(arena, path), resolved))
+        return;
+    const char *directory = is_package_file(path) ? parent_directory(arena, resolved)
+                                                  : text_format(arena, "%s", resolved);
+    for (uint32_t i = within->parts.count - 1; i > 0; i--) {
+        if (!is_named(directory, within->parts.items[i].name))
+            return;
+        directory = parent_directory(arena, directory);
+    }
+    Entry entry = {.name = within->parts.items[0].name,
+                   .file = package_file(arena, directory),
+                   .directory = directory,
+                   .is_chosen = true};
+    if (entry.file && (is_named(directory, entry.name) ||
+                       defines_library(&library->parser, entry.file, entry.name)))
+        folder_put(arena, &library->top, entry);
+}
+
+/* An empty package, so that a file taken out of its library still runs if it needs none of it. */
+static Entry *stand_in(Library *library, Folder *folder, const AstPart *part)
+{
+    const Parser *parser = &library->parser;
+    const char *name = part->name->text;
+    const char *text = text_format(parser->arena, "package %s end %s;", name, name);
+    const AstFile *file = parse_file(parser, source_from_text(parser->arena, "within", text));
+    Entry entry = {.name = part->name, .stored.element = file ? file->classes.items[0] : NULL};
+    return file ? folder_put(parser->arena, folder, entry) : NULL;
+}
+
+static bool declares(const AstElement *package, Name name)
+{
+    VEC_EACH (element, package->definition->elements)
+        if ((*element)->name == name)
+            return true;
+    return false;
+}
+
+/* The folder of the package that a within clause names. */
+static Folder *enter_package(Library *library, const AstPath *within)
+{
+    const Parser *parser = &library->parser;
+    Folder *folder = &library->top;
+    const AstElement *package = NULL;
+    bool warned = false;
+    VEC_EACH (part, within->parts) {
+        Entry *entry = folder_entry(parser, folder, part->name);
+        if (!entry && package && declares(package, part->name)) {
+            diag_error(parser->diags, part->span,
+                       "no file can be within '%s', which has no file or folder of its own",
+                       part->name->text);
+            return NULL;
+        }
+        if (!entry && !warned) {
+            diag_warning(parser->diags, part->span,
+                         "cannot find the package '%s', so this file is read without it",
+                         part->name->text);
+            diag_hint(parser->diags, "keep the file in its package's folder, or use -L");
+            warned = true;
+        }
+        entry = entry ? entry : stand_in(library, folder, part);
+        package = library_find(library, folder, part->name).element;
+        if (!entry || !package)
+            return NULL;
+        if (!entry->stored.folder)
+            entry->stored.folder = folder_new(parser->arena, folder, part->name, NULL);
+        folder = entry->stored.folder;
+    }
+    return folder;
+}
+
+static bool put_classes(Library *library, Folder *folder, const AstFile *file)
+{
+    const Parser *parser = &library->parser;
+    const char *path = file->source->path;
+    DiagMark mark = diag_mark(parser->diags);
+    Map seen = {0};
+    for (uint32_t i = 0; i < file->classes.count; i++) {
+        const AstElement *class = file->classes.items[i];
+        uint32_t earlier = map_get(&seen, class->name->id);
+        if (earlier != NO_INDEX) {
+            diag_error(parser->diags, class->name_span, "'%s' is defined twice in this file",
+                       class->name->text);
+            diag_note(parser->diags, file->classes.items[earlier]->name_span,
+                      "the earlier definition is here");
+        }
+        map_put(parser->arena, &seen, class->name->id, i);
+        Entry entry = {.name = class->name, .stored.element = class};
+        if (i == 0 && is_package_file(path))
+            entry.stored.folder = folder_new(parser->arena, folder, class->name,
+                                             parent_directory(parser->arena, path));
+        folder_put(parser->arena, folder, entry);
+        heed_uses(library, class);
+    }
+    return !diag_failed_since(parser->diags, mark);
+}
+
+bool library_open_source(Library *library, const Source *source, Opened *opened)
+{
+    Arena *arena = library->parser.arena;
+    VEC_PUSH(arena, library->sources, source);
+    const AstFile *file = parse_file(&library->parser, source);
+    if (!file)
+        return false;
+    *opened = (Opened){.classes = file->classes};
+    if (!file->within || !file->within->parts.count)
+        return put_classes(library, &library->top, file);
+
+    VEC_EACH (part, file->within->parts)
+        VEC_PUSH(arena, opened->package, part->name);
+    bring_library(library, source->path, file->within);
+    Folder *folder = enter_package(library, file->within);
+    return folder && put_classes(library, folder, file);
+}
+
+bool library_open(Library *library, const char *path, Opened *opened)
+{
+    const Parser *parser = &library->parser;
+    const char *file = is_directory(path) ? package_file(parser->arena, path) : path;
+    if (!file) {
+        diag_report(parser->diags, DIAG_WRONG_REQUEST, (Span){0},
+                    "the folder '%s' is not a package, since it has no package.mo", path);
+        diag_hint(parser->diags, "name one of its .mo files instead");
+        return false;
+    }
+    const Source *source = read_source(parser, file);
+    return source && library_open_source(library, source, opened);
+}

@@ -1,0 +1,5 @@
+model Crowded
+end Crowded;
+
+model Guest
+end Guest;

@@ -1,0 +1,2 @@
+model Other
+end Other;

@@ -1,0 +1,5 @@
+within Shapes.Solids;
+model Cube
+  Square face;
+  Real volume = face.area * face.side;
+end Cube;

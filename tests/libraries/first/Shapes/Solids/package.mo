@@ -1,0 +1,3 @@
+within Shapes;
+package Solids
+end Solids;

@@ -1,0 +1,3 @@
+package Units "1.10"
+  constant Integer minor = 10;
+end Units;

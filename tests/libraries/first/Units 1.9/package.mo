@@ -1,0 +1,3 @@
+package Units "1.9"
+  constant Integer minor = 9;
+end Units;

@@ -1,0 +1,3 @@
+within Shapes.Parts;
+model Peg
+end Peg;

@@ -1,0 +1,3 @@
+within Shapes;
+package Parts
+end Parts;
