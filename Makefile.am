@@ -117,6 +117,7 @@ libminimo_a_SOURCES += src/ir/rewrite.c
 libminimo_a_SOURCES += src/ir/scalar.c
 libminimo_a_SOURCES += src/ir/store.c
 libminimo_a_SOURCES += src/ir/substitute.c
+check_PROGRAMS += tests/unit/test_ir
 
 # ---- external --------------------------------------------------------------
 
@@ -124,6 +125,14 @@ libminimo_a_SOURCES += src/external/call.c
 libminimo_a_SOURCES += src/external/signature.c
 libminimo_a_SOURCES += src/external/symbols.c
 libminimo_a_SOURCES += src/external/utilities.c
+check_PROGRAMS += tests/unit/test_external
+
+# A library for that suite to load.
+check_PROGRAMS += tests/unit/libprobe.so
+tests_unit_libprobe_so_SOURCES = tests/external/probe.c
+tests_unit_libprobe_so_LDFLAGS = -shared
+tests_unit_libprobe_so_LDADD =
+EXTRA_tests_unit_test_external_DEPENDENCIES = tests/unit/libprobe.so
 
 # ---- codegen ---------------------------------------------------------------
 
@@ -166,6 +175,8 @@ libminimo_a_SOURCES += src/dae/spanning_trees.c
 libminimo_a_SOURCES += src/dae/streams.c
 libminimo_a_SOURCES += src/dae/unit.c
 libminimo_a_SOURCES += src/dae/units.c
+check_PROGRAMS += tests/unit/test_connections
+check_PROGRAMS += tests/unit/test_units
 
 # ---- runtime ---------------------------------------------------------------
 
