@@ -169,6 +169,39 @@ libminimo_a_SOURCES += src/flatten/value.c
 
 # ---- dae -------------------------------------------------------------------
 
+libminimo_a_SOURCES += src/dae/access.c
+libminimo_a_SOURCES += src/dae/alias.c
+libminimo_a_SOURCES += src/dae/balance.c
+libminimo_a_SOURCES += src/dae/bind.c
+libminimo_a_SOURCES += src/dae/blocks.c
+libminimo_a_SOURCES += src/dae/bounds.c
+libminimo_a_SOURCES += src/dae/choice.c
+libminimo_a_SOURCES += src/dae/companions.c
+libminimo_a_SOURCES += src/dae/coupling.c
+libminimo_a_SOURCES += src/dae/dummies.c
+libminimo_a_SOURCES += src/dae/dynamics.c
+libminimo_a_SOURCES += src/dae/echelon.c
+libminimo_a_SOURCES += src/dae/entries.c
+libminimo_a_SOURCES += src/dae/history.c
+libminimo_a_SOURCES += src/dae/incidence.c
+libminimo_a_SOURCES += src/dae/index.c
+libminimo_a_SOURCES += src/dae/initial.c
+libminimo_a_SOURCES += src/dae/linear.c
+libminimo_a_SOURCES += src/dae/loop.c
+libminimo_a_SOURCES += src/dae/match.c
+libminimo_a_SOURCES += src/dae/phase.c
+libminimo_a_SOURCES += src/dae/plan.c
+libminimo_a_SOURCES += src/dae/print.c
+libminimo_a_SOURCES += src/dae/reach.c
+libminimo_a_SOURCES += src/dae/relations.c
+libminimo_a_SOURCES += src/dae/roll.c
+libminimo_a_SOURCES += src/dae/site.c
+libminimo_a_SOURCES += src/dae/solver.c
+libminimo_a_SOURCES += src/dae/system.c
+libminimo_a_SOURCES += src/dae/tear.c
+libminimo_a_SOURCES += src/dae/triggers.c
+libminimo_a_SOURCES += src/dae/unknowns.c
+
 # Connections and units.
 libminimo_a_SOURCES += src/dae/connections.c
 libminimo_a_SOURCES += src/dae/spanning_trees.c

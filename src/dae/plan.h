@@ -126,6 +126,8 @@ typedef struct {
     /* Only in the plan that a run starts with. */
     FunctionId bind;       /* parameters, nominals, and start values as guesses; needs only time */
     FunctionId initialize; /* after `bind`: everything, pre values too, as initial() has it */
+    FunctionId
+        check_start; /* once `initialize` is through: the conditions that it had no use for */
     FunctionId finalize;
 
     /* Each needs only time, the states and the discrete variables, and leaves the last alone. */
@@ -138,6 +140,7 @@ typedef struct {
 
     VEC(State) states; /* in the order of their declarations */
     Sparsity sparsity; /* of the derivatives by the states */
+    SlotList blanks;   /* rising: elements of a der(x) that is written for other elements only */
     VEC(Loop) loops;
     VEC(MixedLoop) mixed_loops;
 

@@ -1,0 +1,192 @@
+#include "dae/access.h"
+
+Slot slot_companion(Ir *ir, Slot slot, Companion role)
+{
+    VarId var = ir_slot_variable(ir, slot);
+    VarId companion = ir_companion(ir, var, role);
+    return ir_variable(ir, companion)->slot + (slot - ir_variable(ir, var)->slot);
+}
+
+Slot slot_origin(const Ir *ir, Slot slot)
+{
+    const Variable *companion = ir_variable_at(ir, slot);
+    return ir_variable(ir, companion->origin)->slot + (slot - companion->slot);
+}
+
+const char *slots_excerpt(Arena *arena, const Ir *ir, SlotList slots)
+{
+    enum {
+        MOST_NAMES = 6
+    };
+    Text text = {.arena = arena};
+    uint32_t shown = slots.count > MOST_NAMES + 1 ? MOST_NAMES : slots.count;
+    for (uint32_t i = 0; i < shown; i++)
+        text_addf(&text, "%s'%s'",
+                  i == 0                 ? ""
+                  : i + 1 == slots.count ? " and "
+                                         : ", ",
+                  ir_slot_name(arena, ir, slots.items[i]));
+    if (shown < slots.count)
+        text_addf(&text, " and %u more", slots.count - shown);
+    return text_string(&text);
+}
+
+bool variable_is_companion(const Variable *variable, Companion role)
+{
+    return variable->origin != VAR_NONE && variable->role == role;
+}
+
+VarId variable_underived(const Ir *ir, VarId var)
+{
+    while (variable_is_companion(ir_variable(ir, var), COMPANION_DER))
+        var = ir_variable(ir, var)->origin;
+    return var;
+}
+
+bool variable_is_continuous(const Variable *variable)
+{
+    return variable->variability == VARIABILITY_CONTINUOUS &&
+           !variable_is_companion(variable, COMPANION_PRE);
+}
+
+Slot access_extent(const Ir *ir, ExprId access, uint32_t *count)
+{
+    Expr node = ir_expr(ir, access);
+    if (node.kind == EXPR_VARIABLE) {
+        *count = ir_variable(ir, node.index)->size;
+        return ir_variable(ir, node.index)->slot;
+    }
+    const Variable *variable = ir_variable(ir, expr_accessed(ir, access));
+    Slot first = access_extent(ir, node.operands[0], count);
+    *count /= variable->sizes[variable->rank - node.rank - 1];
+    return first + ((uint32_t)ir_expr(ir, node.operands[1]).number - 1) * *count;
+}
+
+static ExprId access_offset(Ir *ir, const Variable *variable, ExprId access)
+{
+    Expr node = ir_expr(ir, access);
+    if (node.kind == EXPR_VARIABLE)
+        return EXPR_ZERO;
+    ExprId size = expr_integer(ir, variable->sizes[variable->rank - node.rank - 1]);
+    ExprId before = expr_multiply(ir, access_offset(ir, variable, node.operands[0]), size);
+    return expr_add(ir, before, expr_subtract(ir, node.operands[1], EXPR_ONE));
+}
+
+ExprId access_address(Ir *ir, ExprId access)
+{
+    const Variable *variable = ir_variable(ir, expr_accessed(ir, access));
+    return expr_add(ir, expr_integer(ir, variable->slot), access_offset(ir, variable, access));
+}
+
+ExprId access_derivative(Ir *ir, ExprId access)
+{
+    VarId var = expr_accessed(ir, access);
+    if (var == VAR_TIME)
+        return expr_real(ir, 1);
+    if (!variable_is_continuous(ir_variable(ir, var)))
+        return EXPR_ZERO;
+    return expr_redirect(ir, access, ir_companion(ir, var, COMPANION_DER));
+}
+
+Domain domain_of_variable(Ir *ir, VarId var)
+{
+    const Variable *variable = ir_variable(ir, var);
+    Domain domain = {0};
+    for (uint32_t i = 0; i < variable->rank; i++) {
+        ExprId iterator = ir_new_local(ir, "i", TYPE_INTEGER, 0);
+        VEC_PUSH(ir->arena, domain, (Range){iterator, variable->sizes[i]});
+    }
+    return domain;
+}
+
+ExprId domain_element(Ir *ir, Domain domain, ExprId array)
+{
+    for (uint32_t i = 0; i < domain.count && ir_expr(ir, array).rank > 0; i++)
+        array = expr_element(ir, array, domain.items[i].iterator);
+    return array;
+}
+
+ExprId domain_at(Ir *ir, Domain domain, uint32_t point, ExprId expr)
+{
+    for (uint32_t i = domain.count; i-- > 0;) {
+        Range range = domain.items[i];
+        ExprId value = expr_integer(ir, point % range.count + 1);
+        expr = substitute(ir, expr, &range.iterator, &value, 1);
+        point /= range.count;
+    }
+    return expr;
+}
+
+Equation equation_rewrite(Rewriter *rewriter, const Equation *equation)
+{
+    Equation result = *equation;
+    result.left = rewrite(rewriter, equation->left);
+    result.right = rewrite(rewriter, equation->right);
+    if (equation->kind == EQUATION_ALGORITHM)
+        result.body = rewrite_statements(rewriter, equation->body);
+    return result;
+}
+
+void equation_visit(Visitor *visitor, const Equation *equation)
+{
+    if (equation->kind == EQUATION_ALGORITHM) {
+        visit_statements(visitor, equation->body);
+        return;
+    }
+    visit(visitor, equation->left);
+    visit(visitor, equation->right);
+}
+
+typedef struct {
+    Visitor visitor;
+    bool found;
+} TraitSearch;
+
+static bool note_trait(Visitor *visitor, ExprId id)
+{
+    (void)id;
+    ((TraitSearch *)visitor)->found = true;
+    return false;
+}
+
+bool equation_has(const Ir *ir, const Equation *equation, unsigned traits)
+{
+    if (equation->kind != EQUATION_ALGORITHM)
+        return (ir_expr(ir, equation->left).traits | ir_expr(ir, equation->right).traits) & traits;
+    TraitSearch search = {{ir, arena_new(ir->arena), traits, note_trait, {0}}, false};
+    visit_statements(&search.visitor, equation->body);
+    arena_free(search.visitor.scratch);
+    return search.found;
+}
+
+VarId helper_variable(Ir *ir, const char *name, ScalarType type, Variability variability,
+                      Domain shape, Span span)
+{
+    uint32_t *sizes = ARENA_ARRAY(ir->arena, uint32_t, shape.count);
+    for (uint32_t i = 0; i < shape.count; i++)
+        sizes[i] = shape.items[i].count;
+    Variable variable = {.name = name,
+                         .span = span,
+                         .type = type,
+                         .variability = variability,
+                         .flags = VAR_HELPER,
+                         .rank = shape.count,
+                         .sizes = sizes};
+    return ir_add_variable(ir, &variable);
+}
+
+void statements_append(Ir *ir, StatementList *list, StatementList more)
+{
+    VEC_EACH (statement, more)
+        VEC_PUSH(ir->arena, *list, *statement);
+}
+
+Statement statement_over(Ir *ir, Range range, Statement body)
+{
+    Statement loop = {.kind = STATEMENT_FOR, .span = body.span};
+    loop.loop.iterator = range.iterator;
+    loop.loop.first = loop.loop.step = EXPR_ONE;
+    loop.loop.last = expr_integer(ir, range.count);
+    VEC_PUSH(ir->arena, loop.loop.body, body);
+    return loop;
+}

@@ -1,0 +1,45 @@
+/* alias.h: removes the equations a = b, a = -b and a = constant among continuous Reals, which are
+ * most of a connected model, by putting one representative in the place of each such set. */
+#ifndef MINIMO_DAE_ALIAS_H
+#define MINIMO_DAE_ALIAS_H
+
+#include "dae/access.h"
+#include "dae/prepared.h"
+
+typedef struct Aliases Aliases;
+
+/* How much a slot wants to be a state, from least to most. */
+typedef enum {
+    CLAIM_NEVER,
+    CLAIM_DERIVATIVE, /* der(x) itself */
+    CLAIM_AVOID,
+    CLAIM_ALGEBRAIC, /* no der() of it is written */
+    CLAIM_DEFAULT,
+    CLAIM_PREFER,
+    CLAIM_ALWAYS
+} StateClaim;
+
+/* Rewrites both lists, and drops from `equations` those that it has used up. */
+Aliases *aliases_remove(Arena *arena, const Dae *dae, Ir *ir, EquationList *equations,
+                        EquationList *initial_equations);
+
+Aliases *aliases_none(Arena *arena, const Dae *dae, Ir *ir);
+
+bool aliases_removed(const Aliases *aliases, Slot slot);
+
+/* Whether any element of the variable is removed or stands for others. */
+bool aliases_touch(const Aliases *aliases, VarId var);
+
+/* `id` in terms of the representatives. */
+ExprId aliases_apply(Aliases *aliases, ExprId id);
+
+/* What the members of a set say together; a slot in no set speaks for itself. */
+StateClaim aliases_claim(const Aliases *aliases, Slot slot);
+ExprId aliases_start(const Aliases *aliases, Slot slot); /* EXPR_NONE where none has one */
+Slot aliases_nominal(const Aliases *aliases, Slot slot); /* the member that has one, or NO_INDEX */
+bool aliases_fixed(const Aliases *aliases, Slot slot);
+
+/* The removed slots, in rising order. */
+SlotList aliases_list(const Aliases *aliases);
+
+#endif

@@ -1,0 +1,188 @@
+/* What is known before any equation is solved: parameters in the order of their dependencies, then
+ * start values and nominals. A parameter with fixed = false, and all that read it, are left open
+ * for the initial system. */
+#include "dae/blocks.h"
+#include "dae/planner.h"
+
+typedef struct {
+    Visitor visitor;
+    Planner *planner;
+    Phase phase;
+    IndexList read; /* by the latest expression */
+    StatementList statements;
+} Binder;
+
+static bool note_variable(Visitor *visitor, ExprId id)
+{
+    Binder *binder = (Binder *)visitor;
+    Expr node = ir_expr(visitor->ir, id);
+    if (node.kind == EXPR_VARIABLE)
+        VEC_PUSH(binder->planner->scratch, binder->read, node.index);
+    return true;
+}
+
+static IndexList variables_in(Binder *binder, ExprId id)
+{
+    binder->read.count = 0;
+    if (id && (ir_expr(binder->visitor.ir, id).traits & HAS_VARIABLE)) {
+        arena_reset(binder->visitor.scratch);
+        binder->visitor.seen = (Map){0};
+        visit(&binder->visitor, id);
+    }
+    return binder->read;
+}
+
+static bool is_parameter(const Variable *variable)
+{
+    return variable->variability < VARIABILITY_DISCRETE && !variable->origin;
+}
+
+static bool is_known(Binder *binder, ExprId id)
+{
+    IndexList read = variables_in(binder, id);
+    VEC_EACH (var, read)
+        if (!is_parameter(ir_variable(binder->planner->ir, *var)) ||
+            map_get(&binder->planner->open_parameters, *var) != NO_INDEX)
+            return false;
+    return true;
+}
+
+static void assign(Binder *binder, ExprId target, ExprId value, Span span)
+{
+    Ir *ir = binder->planner->ir;
+    value = rewrite(&binder->phase.rewriter, value);
+    if (ir_expr(ir, value).rank == 0)
+        value = expr_fill_like(ir, target, value);
+    VEC_PUSH(ir->arena, binder->statements, statement_assign(span, target, value));
+}
+
+static void assign_if_known(Binder *binder, VarId var, ExprId value)
+{
+    Ir *ir = binder->planner->ir;
+    const Variable *variable = ir_variable(ir, var);
+    if (value && variable->size > 0 && is_known(binder, value))
+        assign(binder, expr_variable(ir, var), value, variable->span);
+}
+
+static ExprId definition(const Variable *parameter)
+{
+    return parameter->binding ? parameter->binding : parameter->start;
+}
+
+static Groups parameter_needs(Binder *binder)
+{
+    Planner *planner = binder->planner;
+    Groups needs = {0};
+    groups_close(planner->scratch, &needs);
+    for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
+        const Variable *variable = ir_variable(planner->ir, var);
+        IndexList read =
+            variables_in(binder, is_parameter(variable) ? definition(variable) : EXPR_NONE);
+        VEC_EACH (needed, read)
+            VEC_PUSH(planner->scratch, needs.members, *needed);
+        groups_close(planner->scratch, &needs);
+    }
+    return needs;
+}
+
+static bool is_free(Ir *ir, const Variable *parameter)
+{
+    return parameter->fixed && expr_contains(ir, parameter->fixed, EXPR_FALSE);
+}
+
+/* Elements of arrays may build on each other, and free parameters may stand in any equation. */
+static void check_cycle(Planner *planner, IndexList cycle)
+{
+    VEC_EACH (var, cycle)
+        if (ir_variable(planner->ir, *var)->rank > 0 ||
+            is_free(planner->ir, ir_variable(planner->ir, *var)))
+            return;
+    const Variable *first = ir_variable(planner->ir, cycle.items[0]);
+    diag_error(planner->diags, first->span, "the value of '%s' depends on itself", first->name);
+    for (uint32_t i = 1; i < cycle.count && i < 4; i++) {
+        const Variable *other = ir_variable(planner->ir, cycle.items[i]);
+        diag_note(planner->diags, other->span, "by way of '%s'", other->name);
+    }
+}
+
+static void bind_block(Binder *binder, const Groups *needs, IndexList block)
+{
+    Planner *planner = binder->planner;
+    bool is_cycle = block.count > 1;
+    VEC_EACH (needed, groups_at(needs, block.items[0]))
+        is_cycle |= *needed == block.items[0];
+    if (is_cycle)
+        check_cycle(planner, block);
+    VEC_EACH (var, block) {
+        const Variable *parameter = ir_variable(planner->ir, *var);
+        bool is_open = is_cycle || is_free(planner->ir, parameter) ||
+                       (definition(parameter) && !is_known(binder, definition(parameter)));
+        if (!is_cycle)
+            assign_if_known(binder, *var, definition(parameter));
+        if (is_open)
+            map_put(planner->scratch, &planner->open_parameters, *var, 1);
+    }
+}
+
+static void bind_parameters(Binder *binder)
+{
+    Planner *planner = binder->planner;
+    Groups needs = parameter_needs(binder);
+    Groups blocks = blocks_find(planner->scratch, &needs);
+    for (uint32_t i = 0; i < blocks.ends.count; i++) {
+        IndexList block = groups_at(&blocks, i);
+        if (block.items[0] != VAR_NONE && is_parameter(ir_variable(planner->ir, block.items[0])))
+            bind_block(binder, &needs, block);
+    }
+}
+
+static void bind_attributes(Binder *binder, VarId var)
+{
+    Ir *ir = binder->planner->ir;
+    const Variable *variable = ir_variable(ir, var);
+    if (variable->nominal)
+        assign_if_known(binder, ir_companion(ir, var, COMPANION_NOMINAL),
+                        is_known(binder, variable->nominal) ? variable->nominal : EXPR_ONE);
+    if (is_parameter(variable))
+        return;
+    assign_if_known(binder, var, variable->start);
+    if (variable->companions[COMPANION_PRE])
+        assign_if_known(binder, variable->companions[COMPANION_PRE], variable->start);
+}
+
+/* A representative starts from the best start value in its set. */
+static void bind_representatives(Binder *binder)
+{
+    Planner *planner = binder->planner;
+    SlotList slots = planner_variables(planner);
+    VEC_EACH (slot, slots) {
+        VarId var = ir_slot_variable(planner->ir, *slot);
+        ExprId start = aliases_touch(planner->aliases, var) ? aliases_start(planner->aliases, *slot)
+                                                            : EXPR_NONE;
+        if (start && is_known(binder, start))
+            assign(binder, ir_slot_expr(planner->ir, *slot), start,
+                   ir_variable(planner->ir, var)->span);
+    }
+}
+
+bool planner_write_bind(Planner *planner)
+{
+    DiagMark mark = diag_mark(planner->diags);
+    Binder binder = {
+        .visitor = {planner->ir, arena_new(planner->scratch), HAS_VARIABLE, note_variable, {0}},
+        .planner = planner,
+        .phase = phase_of(planner, true)};
+    bind_parameters(&binder);
+    for (VarId var = VAR_TIME + 1; var < planner->dae->variable_count; var++)
+        if (!ir_variable(planner->ir, var)->origin)
+            bind_attributes(&binder, var);
+    bind_representatives(&binder);
+    planner->plan->bind = planner_function(planner, "bind", binder.statements);
+    return !diag_failed_since(planner->diags, mark);
+}
+
+Slot planner_nominal(Planner *planner, Slot slot)
+{
+    Slot member = aliases_nominal(planner->aliases, slot);
+    return member == NO_INDEX ? NO_INDEX : slot_companion(planner->ir, member, COMPANION_NOMINAL);
+}

@@ -1,0 +1,123 @@
+/* der(), pre() and inStream() become accesses of companion variables. */
+#include "dae/access.h"
+#include "dae/prepared.h"
+#include "ir/differentiate.h"
+
+typedef struct {
+    Differentiator differentiator;
+    bool marks_variables;
+} TimeDerivative;
+
+typedef struct {
+    Rewriter rewriter;
+    TimeDerivative derivative;
+    Arena *arena;
+    Dae *dae;
+    Diags *diags;
+    Span span; /* of the equation at hand */
+} Lowering;
+
+static ExprId derivative_of_access(Differentiator *differentiator, ExprId access)
+{
+    Ir *ir = differentiator->ir;
+    VarId var = expr_accessed(ir, access);
+    Variable *variable = ir_variable(ir, var);
+    if (((TimeDerivative *)differentiator)->marks_variables && var != VAR_TIME &&
+        variable_is_continuous(variable))
+        variable->flags |= VAR_UNDER_DER;
+    return access_derivative(ir, access);
+}
+
+static ExprId lower_der(Lowering *lowering, ExprId operand)
+{
+    Differentiator *differentiator = &lowering->derivative.differentiator;
+    ExprId derivative = differentiate(differentiator, operand);
+    if (derivative)
+        return derivative;
+    diag_error(lowering->diags, lowering->span, "der() cannot differentiate %s",
+               differentiator->obstacle);
+    return EXPR_ZERO;
+}
+
+/* A parameter, or whatever else folding has left of the operand, is its own companion. */
+static ExprId lower_companion(Ir *ir, ExprId operand, Companion role)
+{
+    VarId var = expr_accessed(ir, operand);
+    if (!var || ir_variable(ir, var)->variability < VARIABILITY_DISCRETE)
+        return operand;
+    return expr_redirect(ir, operand, ir_companion(ir, var, role));
+}
+
+/* An element of a list of variables, as `c[i].x` gives, has its companion among theirs. */
+static ExprId lower_companions(Ir *ir, ExprId operand, Companion role);
+
+static ExprId lower_operand_companions(Ir *ir, ExprId id, Companion role)
+{
+    Expr node = ir_expr(ir, id);
+    ExprId *operands = ARENA_COPY(ir->arena, ExprId, node.operands, node.count);
+    uint32_t count = node.kind == EXPR_ELEMENT ? 1 : node.count;
+    for (uint32_t i = node.kind == EXPR_IF ? 1 : 0; i < count; i++)
+        operands[i] = lower_companions(ir, operands[i], role);
+    return expr_rebuild(ir, id, operands);
+}
+
+static ExprId lower_companions(Ir *ir, ExprId operand, Companion role)
+{
+    if (expr_accessed(ir, operand) || !(ir_expr(ir, operand).traits & HAS_VARIABLE))
+        return lower_companion(ir, operand, role);
+    return lower_operand_companions(ir, operand, role);
+}
+
+static ExprId lower_special(Rewriter *rewriter, ExprId id)
+{
+    Lowering *lowering = (Lowering *)rewriter;
+    Ir *ir = rewriter->ir;
+    Expr node = ir_expr(ir, id);
+    if (node.kind != EXPR_SPECIAL)
+        return EXPR_NONE;
+    switch (node.index) {
+    case SPECIAL_DER:
+        return lower_der(lowering, rewrite(rewriter, node.operands[0]));
+    case SPECIAL_PRE:
+        return lower_companions(ir, rewrite(rewriter, node.operands[0]), COMPANION_PRE);
+    case SPECIAL_IN_STREAM:
+        return lower_companions(ir, rewrite(rewriter, node.operands[0]), COMPANION_IN_STREAM);
+    case SPECIAL_REINIT:
+        map_put(lowering->arena, &lowering->dae->reinitialized, expr_accessed(ir, node.operands[0]),
+                1);
+        return EXPR_NONE;
+    default:
+        return EXPR_NONE;
+    }
+}
+
+static EquationList lower_equations(Lowering *lowering, EquationList equations)
+{
+    EquationList lowered = {0};
+    VEC_RESERVE(lowering->arena, lowered, equations.count);
+    VEC_EACH (equation, equations) {
+        lowering->span = equation->span;
+        VEC_PUSH(lowering->arena, lowered, equation_rewrite(&lowering->rewriter, equation));
+    }
+    return lowered;
+}
+
+bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
+{
+    DiagMark mark = diag_mark(diags);
+    Arena *scratch = arena_new(arena);
+    Lowering lowering = {
+        .rewriter = {.ir = ir, .scratch = scratch, .traits = HAS_SPECIAL, .replace = lower_special},
+        .derivative =
+            {{.ir = ir, .scratch = scratch, .in_time = true, .of_access = derivative_of_access},
+             true},
+        .arena = arena,
+        .dae = dae,
+        .diags = diags,
+    };
+    dae->equations = lower_equations(&lowering, dae->model->equations);
+    lowering.derivative.marks_variables = false;
+    dae->initial_equations = lower_equations(&lowering, dae->model->initial_equations);
+    arena_free(scratch);
+    return !diag_failed_since(diags, mark);
+}

@@ -1,0 +1,346 @@
+/* Initialisation as a system of its own (specification, 8.6). Its unknowns are those of the
+ * dynamics, the states, the pre values and the open parameters. Conditions are added in the order
+ * of their authority, each only if it still finds an unknown: one that the modeller gave and that
+ * finds none is checked instead, and start values fill what is left. */
+#include "dae/solver.h"
+#include "ir/print.h"
+
+/* How far conditions that say the same may differ, as a share of 1 + their size. */
+static const double AGREEMENT = 1e-6;
+
+typedef struct {
+    Planner *planner;
+    System *system;
+    Matching *matching;
+    Phase phase;
+    SlotList memories; /* the pre values that some row reads */
+    Map start_bodies;  /* by VarId */
+    StatementList checks;
+} Initial;
+
+static void add_equation(Initial *initial, const Equation *equation)
+{
+    Equation lowered = phase_equation(&initial->phase, equation);
+    /* A when that is not active leaves x = pre(x), and either may be the unknown. */
+    VarId right = lowered.kind == EQUATION_DEFINE
+                      ? expr_accessed(initial->system->ir, lowered.right)
+                      : VAR_NONE;
+    if (right && variable_is_companion(ir_variable(initial->system->ir, right), COMPANION_PRE))
+        lowered.kind = EQUATION_SOLVE;
+    system_add(initial->system, &lowered);
+}
+
+/* The same rows, at the same places, as in the dynamics. */
+static void add_dynamics(Initial *initial)
+{
+    const Planner *planner = initial->planner;
+    const System *dynamics = planner->system;
+    VEC_EACH (equation, planner->equations)
+        add_equation(initial, equation);
+    for (uint32_t body = initial->system->bodies.count; body < dynamics->bodies.count; body++)
+        system_add_body(initial->system, &dynamics->bodies.items[body].equation);
+    for (uint32_t row = planner->first_derived_row; row < dynamics->rows.count; row++)
+        system_add_row(initial->system, dynamics->rows.items[row].body,
+                       dynamics->rows.items[row].point);
+}
+
+static Equation equation_for_elements(Ir *ir, VarId var, ExprId value)
+{
+    const Variable *variable = ir_variable(ir, var);
+    Domain domain = domain_of_variable(ir, var);
+    return (Equation){.type = variable->type,
+                      .span = variable->span,
+                      .owner = "",
+                      .domain = domain,
+                      .left = domain_element(ir, domain, expr_variable(ir, var)),
+                      .right = domain_element(ir, domain, value)};
+}
+
+static bool is_open_parameter(const Initial *initial, VarId var)
+{
+    return map_get(&initial->planner->open_parameters, var) != NO_INDEX;
+}
+
+static void add_bindings(Initial *initial)
+{
+    Ir *ir = initial->system->ir;
+    for (VarId var = VAR_TIME; var < initial->planner->dae->variable_count; var++) {
+        if (is_open_parameter(initial, var) && ir_variable(ir, var)->binding) {
+            Equation binding = equation_for_elements(ir, var, ir_variable(ir, var)->binding);
+            add_equation(initial, &binding);
+        }
+    }
+}
+
+static void open_unknowns(Initial *initial)
+{
+    Planner *planner = initial->planner;
+    Matching *matching = initial->matching;
+    const Matching *dynamics = planner->matching;
+    for (Slot slot = 0; slot < dynamics->row_of.count; slot++)
+        if (dynamics->row_of.items[slot] != NO_INDEX ||
+            planner_derivative(planner, slot) != NO_INDEX)
+            matching_open(matching, slot);
+    for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
+        const Variable *variable = ir_variable(planner->ir, var);
+        for (uint32_t i = 0; i < variable->size && is_open_parameter(initial, var); i++)
+            matching_open(matching, variable->slot + i);
+    }
+    VEC_EACH (edge, initial->system->edges) {
+        if (matching->column.items[edge->slot] == NO_INDEX &&
+            variable_is_companion(ir_variable_at(planner->ir, edge->slot), COMPANION_PRE)) {
+            matching_open(matching, edge->slot);
+            VEC_PUSH(planner->scratch, initial->memories, edge->slot);
+        }
+    }
+}
+
+/* Starting from the dynamics' matching leaves the states free, which keeps later paths short. */
+static void inherit_matching(Initial *initial)
+{
+    const Planner *planner = initial->planner;
+    for (uint32_t row = 0; row < planner->system->rows.count; row++) {
+        Slot slot = planner->matching->slot_of.items[row];
+        if (row_equation(planner->system, row)->kind == EQUATION_DEFINE)
+            slot = row_edges(planner->system, row).items[0].slot;
+        if (row_may_solve(initial->system, row, slot) &&
+            initial->matching->column.items[slot] != NO_INDEX)
+            matching_pair(initial->matching, row, slot);
+    }
+}
+
+static ExprId sides_agree(Ir *ir, ScalarType type, ExprId left, ExprId right)
+{
+    if (type != TYPE_REAL)
+        return expr_binary(ir, BUILTIN_EQUAL, left, right);
+    ExprId size = expr_add(ir, EXPR_ONE, expr_unary(ir, BUILTIN_ABS, right));
+    return expr_binary(ir, BUILTIN_LESS_EQUAL,
+                       expr_unary(ir, BUILTIN_ABS, expr_subtract(ir, left, right)),
+                       expr_multiply(ir, expr_real(ir, AGREEMENT), size));
+}
+
+static void add_check(Initial *initial, uint32_t row)
+{
+    Ir *ir = initial->system->ir;
+    const Equation *equation = row_equation(initial->system, row);
+    ExprId left = row_instance(initial->system, row, equation->left);
+    ExprId right = row_instance(initial->system, row, equation->right);
+    Statement check = {.kind = STATEMENT_ASSERT, .span = equation->span};
+    check.check.condition = sides_agree(ir, equation->type, left, right);
+    check.check.is_error = EXPR_TRUE;
+    Arena *scratch = initial->planner->scratch;
+    check.check.message = expr_string(
+        ir,
+        text_format(scratch, "too many initial conditions: the others leave no way to have %s = %s",
+                    expr_excerpt(scratch, ir, left), expr_excerpt(scratch, ir, right)));
+    if (check.check.condition != EXPR_TRUE)
+        VEC_PUSH(ir->arena, initial->checks, check);
+}
+
+static bool try_row(Initial *initial, uint32_t row)
+{
+    matching_follow(initial->matching);
+    return matching_augment(initial->matching, row);
+}
+
+static void impose_row(Initial *initial, uint32_t row)
+{
+    if (!try_row(initial, row))
+        add_check(initial, row);
+}
+
+static uint32_t add_scalar_row(Initial *initial, Slot slot, ExprId value)
+{
+    Ir *ir = initial->system->ir;
+    const Variable *variable = ir_variable_at(ir, slot);
+    Equation equation = {.type = variable->type,
+                         .span = variable->span,
+                         .owner = "",
+                         .left = aliases_apply(initial->planner->aliases, ir_slot_expr(ir, slot)),
+                         .right = value};
+    add_equation(initial, &equation);
+    return initial->system->rows.count - 1;
+}
+
+/* slot = start, where the slot may be the pre value of the variable with that start. */
+static uint32_t add_start_row(Initial *initial, Slot slot)
+{
+    Planner *planner = initial->planner;
+    Ir *ir = planner->ir;
+    VarId var = ir_slot_variable(ir, slot);
+    const Variable *variable = ir_variable(ir, var);
+    bool is_pre = variable_is_companion(variable, COMPANION_PRE);
+    ExprId start = (is_pre ? ir_variable(ir, variable->origin) : variable)->start;
+    start = start ? start : expr_literal(ir, variable->type, 0);
+    if (variable->size <= IR_UNROLL_LIMIT || aliases_touch(planner->aliases, var))
+        return add_scalar_row(initial, slot, ir_attribute_at(ir, start, slot));
+
+    if (map_get(&initial->start_bodies, var) == NO_INDEX) {
+        Equation equation =
+            equation_for_elements(ir, var, rewrite(&initial->phase.rewriter, start));
+        map_put(planner->scratch, &initial->start_bodies, var,
+                system_add_body(initial->system, &equation));
+    }
+    return system_add_row(initial->system, map_get(&initial->start_bodies, var),
+                          slot - variable->slot);
+}
+
+static bool is_fixed(Ir *ir, const Variable *variable, Slot slot)
+{
+    if (!variable->fixed)
+        return variable->variability < VARIABILITY_DISCRETE;
+    return ir_attribute_at(ir, variable->fixed, slot) == EXPR_TRUE;
+}
+
+static void impose_fixed_starts(Initial *initial)
+{
+    Ir *ir = initial->system->ir;
+    for (VarId var = VAR_TIME + 1; var < initial->planner->dae->variable_count; var++) {
+        const Variable *variable = ir_variable(ir, var);
+        bool takes_start = variable_is_continuous(variable)
+                               ? variable->fixed && !variable->origin
+                               : is_open_parameter(initial, var) && !variable->binding;
+        for (Slot slot = variable->slot; takes_start && slot < variable->slot + variable->size;
+             slot++)
+            if (is_fixed(ir, variable, slot))
+                impose_row(initial, add_start_row(initial, slot));
+    }
+    VEC_EACH (pre, initial->memories) {
+        Slot slot = slot_origin(ir, *pre);
+        const Variable *variable = ir_variable_at(ir, slot);
+        if (variable_is_continuous(variable))
+            impose_row(initial, add_scalar_row(initial, *pre,
+                                               aliases_apply(initial->planner->aliases,
+                                                             ir_slot_expr(ir, slot))));
+        else if (is_fixed(ir, variable, slot))
+            impose_row(initial, add_start_row(initial, *pre));
+    }
+}
+
+/* Those of the slots whose start values were needed; `missing` counts the conditions still due. */
+static SlotList fill_with_starts(Initial *initial, SlotList slots, uint32_t *missing)
+{
+    Planner *planner = initial->planner;
+    SlotList taken = {0};
+    for (uint32_t i = 0; i<slots.count && * missing> 0; i++) {
+        Slot slot = slots.items[i];
+        ExprId shared = aliases_touch(planner->aliases, ir_slot_variable(planner->ir, slot))
+                            ? aliases_start(planner->aliases, slot)
+                            : EXPR_NONE;
+        if (try_row(initial, shared ? add_scalar_row(initial, slot, shared)
+                                    : add_start_row(initial, slot))) {
+            VEC_PUSH(planner->scratch, taken, slot);
+            --*missing;
+        }
+    }
+    return taken;
+}
+
+/* Those with a start value first. */
+static SlotList ranked_states(const Planner *planner)
+{
+    SlotList slots = {0};
+    for (int has_start = 1; has_start >= 0; has_start--)
+        VEC_EACH (state, planner->plan->states)
+            if ((aliases_start(planner->aliases, state->value) != EXPR_NONE) == has_start)
+                VEC_PUSH(planner->scratch, slots, state->value);
+    return slots;
+}
+
+static SlotList free_parameters(const Initial *initial)
+{
+    const Planner *planner = initial->planner;
+    SlotList slots = {0};
+    for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
+        const Variable *variable = ir_variable(planner->ir, var);
+        for (uint32_t i = 0;
+             i < variable->size && is_open_parameter(initial, var) && !variable->binding; i++)
+            VEC_PUSH(planner->scratch, slots, variable->slot + i);
+    }
+    return slots;
+}
+
+static void report_assumed(Planner *planner, DiagKind kind, SlotList slots)
+{
+    if (slots.count == 0)
+        return;
+    bool is_one = slots.count == 1;
+    diag_report(planner->diags, kind, ir_variable_at(planner->ir, slots.items[0])->span,
+                "no initial condition determines %s, so %s",
+                slots_excerpt(planner->scratch, planner->ir, slots),
+                is_one ? "it begins at its start value" : "they begin at their start values");
+    diag_hint(planner->diags, "write fixed = true to say that this is meant");
+}
+
+static bool complete_with_starts(Initial *initial)
+{
+    Planner *planner = initial->planner;
+    uint32_t missing = matching_open_slots(initial->matching).count;
+    if (missing == 0)
+        return true;
+    fill_with_starts(initial, initial->memories, &missing);
+    report_assumed(planner, DIAG_NOTE, fill_with_starts(initial, ranked_states(planner), &missing));
+    report_assumed(planner, DIAG_WARNING,
+                   fill_with_starts(initial, free_parameters(initial), &missing));
+    if (missing == 0)
+        return true;
+    SlotList open = matching_open_slots(initial->matching);
+    diag_error(planner->diags, ir_variable_at(planner->ir, open.items[0])->span,
+               "nothing determines %s at the start",
+               slots_excerpt(planner->scratch, planner->ir, open));
+    return false;
+}
+
+static bool match_initial(Initial *initial)
+{
+    initial->matching = matching_new(initial->planner->scratch, initial->system);
+    open_unknowns(initial);
+    if (!matching_claim(initial->matching, 0))
+        return false;
+    inherit_matching(initial);
+    for (uint32_t row = 0, count = initial->system->rows.count; row < count; row++)
+        if (!row_is_causal(initial->system, row) &&
+            initial->matching->slot_of.items[row] == NO_INDEX)
+            impose_row(initial, row);
+    impose_fixed_starts(initial);
+    return complete_with_starts(initial);
+}
+
+static IndexList solved_rows(const Initial *initial)
+{
+    IndexList rows = {0};
+    for (uint32_t row = 0; row < initial->system->rows.count; row++) {
+        const Equation *equation = row_equation(initial->system, row);
+        if (initial->matching->slot_of.items[row] != NO_INDEX ||
+            equation->kind == EQUATION_DEFINE || equation->outputs.count > 0)
+            VEC_PUSH(initial->planner->scratch, rows, row);
+    }
+    return rows;
+}
+
+bool planner_write_initialize(Planner *planner)
+{
+    DiagMark mark = diag_mark(planner->diags);
+    Initial initial = {.planner = planner,
+                       .phase = phase_of(planner, true),
+                       .system = system_new(planner->scratch, planner->ir,
+                                            &planner->open_parameters, planner->diags)};
+    add_dynamics(&initial);
+    add_bindings(&initial);
+    VEC_EACH (equation, planner->initial_equations) {
+        add_equation(&initial, equation);
+        const Equation *added = &VEC_LAST(initial.system->bodies).equation;
+        if (equation_is_check(planner->ir, added))
+            statements_append(planner->ir, &initial.checks, added->body);
+    }
+    if (!match_initial(&initial))
+        return false;
+
+    Solver solver = solver_of(planner, initial.system, initial.matching);
+    StatementList pass = {0};
+    solver_write(&solver, solved_rows(&initial), &pass);
+    planner->plan->initialize = planner_event_function(planner, "initialize", initial.system, pass);
+    planner_check_bounds(planner, true, &initial.checks);
+    planner->plan->check_start = planner_function(planner, "checkStart", initial.checks);
+    return !diag_failed_since(planner->diags, mark);
+}

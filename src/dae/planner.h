@@ -1,0 +1,110 @@
+/* planner.h: the state of dae_plan, and its steps in the order in which plan.c takes them. */
+#ifndef MINIMO_DAE_PLANNER_H
+#define MINIMO_DAE_PLANNER_H
+
+#include "dae/alias.h"
+#include "dae/connections.h"
+#include "dae/match.h"
+
+typedef struct {
+    ExprId target;
+    Span span;
+} Reinit;
+
+typedef struct {
+    Arena *arena; /* the plan's */
+    Arena *scratch;
+    Ir *ir;
+    Diags *diags;
+    const Dae *dae;
+    Plan *plan;
+
+    Connections connections;
+    EquationList equations, initial_equations; /* those present, with INITIAL still open */
+    Aliases *aliases;
+    VEC(Reinit) reinits;
+
+    System *system;     /* the equations while time passes, then their derivatives */
+    Matching *matching; /* of that system */
+    uint32_t first_derived_row;
+    SlotList derivatives; /* by slot: its derivative, where some equation reads that */
+    Map open_parameters;  /* by VarId: those that only initialisation can determine */
+} Planner;
+
+/* phase.c */
+
+/* Sets `equations` and `initial_equations`, those of the connections included. */
+bool planner_gather(Planner *planner);
+
+/* Removes the remaining specials, for initialisation or for the time after it. */
+typedef struct {
+    Rewriter rewriter;
+    Planner *planner;
+    bool is_initial;
+    Span span;
+} Phase;
+
+Phase phase_of(Planner *planner, bool is_initial);
+Equation phase_equation(Phase *phase, const Equation *equation);
+
+/* unknowns.c */
+
+/* Builds `system` from `equations`, and finds which derivatives they read. */
+bool planner_build_system(Planner *planner);
+
+/* NO_INDEX where no equation reads it. */
+Slot planner_derivative(const Planner *planner, Slot slot);
+Slot planner_add_derivative(Planner *planner, Slot slot);
+
+/* The slots that vary, but for derivatives and aliases, in the order of their declarations. */
+SlotList planner_variables(const Planner *planner);
+
+typedef enum {
+    UNKNOWNS_HIGHEST,  /* each variable's highest derivative; the lower ones are states */
+    UNKNOWNS_FAMILIES, /* a variable with its derivatives, as one */
+    UNKNOWNS_ALL
+} Unknowns;
+
+/* A matching with nothing matched but the causal rows; NULL after an error. */
+Matching *planner_new_matching(Planner *planner, Unknowns unknowns);
+
+/* balance.c: whether any differentiation could make the system solvable; if not, says why. */
+bool planner_check_balance(Planner *planner);
+
+/* index.c: differentiates equations until `matching` pairs the rows that were left over. */
+bool planner_reduce_index(Planner *planner, IndexList unmatched);
+
+/* choice.c: sets the plan's dummies, unless they are given, and what reviews them. */
+bool planner_choose_states(Planner *planner);
+
+/* dynamics.c: the states, and the functions for the time after initialisation. */
+bool planner_write_dynamics(Planner *planner);
+
+/* bind.c: also sets `open_parameters`. */
+bool planner_write_bind(Planner *planner);
+
+/* Where `bind` leaves the nominal value of a slot, or NO_INDEX. */
+Slot planner_nominal(Planner *planner, Slot slot);
+
+/* initial.c */
+bool planner_write_initialize(Planner *planner);
+
+/* bounds.c: warnings for the variables, or the parameters, that leave their min and max. */
+void planner_check_bounds(Planner *planner, bool of_parameters, StatementList *statements);
+
+/* entries.c */
+
+FunctionId planner_function(Planner *planner, const char *name, StatementList body);
+
+/* A pass over the equations, followed by the aliases and the effects of the system's whens. */
+FunctionId planner_event_function(Planner *planner, const char *name, const System *system,
+                                  StatementList pass);
+
+/* Gives the aliases the values of their representatives. */
+void planner_write_back(Planner *planner, StatementList *statements);
+void planner_list_blanks(Planner *planner);
+
+/* An algorithm that computes nothing and belongs to no event, as an assert. */
+bool equation_is_check(const Ir *ir, const Equation *equation);
+
+#endif

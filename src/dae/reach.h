@@ -1,0 +1,25 @@
+/* reach.h: which of some source slots each computed slot depends on: a Jacobian's sparsity.
+ * It gives up, and calls the matrix full, once the sets outgrow a linear budget. */
+#ifndef MINIMO_DAE_REACH_H
+#define MINIMO_DAE_REACH_H
+
+#include "dae/plan.h"
+#include "dae/system.h"
+
+typedef struct Reach Reach;
+
+/* The sources are the matrix's columns. */
+Reach *reach_new(Arena *arena, const System *system, SlotList sources);
+
+/* The number of the set of all that these rows depend on. */
+uint32_t reach_rows(Reach *reach, IndexList rows);
+
+void reach_assign(Reach *reach, Slot slot, uint32_t set);
+
+/* NO_INDEX for the empty set. */
+uint32_t reach_of_slot(const Reach *reach, Slot slot);
+
+/* Of the matrix that has a row for each of the sets. */
+Sparsity reach_sparsity(Arena *arena, Reach *reach, IndexList sets);
+
+#endif
