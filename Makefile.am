@@ -166,6 +166,36 @@ libminimo_a_SOURCES += src/flatten/subscript.c
 libminimo_a_SOURCES += src/flatten/value.c
 
 # The driver, variables, equations, statements and functions.
+libminimo_a_SOURCES += src/flatten/algorithm.c
+libminimo_a_SOURCES += src/flatten/annotation.c
+libminimo_a_SOURCES += src/flatten/assign.c
+libminimo_a_SOURCES += src/flatten/block.c
+libminimo_a_SOURCES += src/flatten/branch.c
+libminimo_a_SOURCES += src/flatten/bus.c
+libminimo_a_SOURCES += src/flatten/calculus.c
+libminimo_a_SOURCES += src/flatten/choose.c
+libminimo_a_SOURCES += src/flatten/component.c
+libminimo_a_SOURCES += src/flatten/connect.c
+libminimo_a_SOURCES += src/flatten/connector.c
+libminimo_a_SOURCES += src/flatten/declare.c
+libminimo_a_SOURCES += src/flatten/effect.c
+libminimo_a_SOURCES += src/flatten/equation.c
+libminimo_a_SOURCES += src/flatten/flatten.c
+libminimo_a_SOURCES += src/flatten/foreign.c
+libminimo_a_SOURCES += src/flatten/frame.c
+libminimo_a_SOURCES += src/flatten/function.c
+libminimo_a_SOURCES += src/flatten/graph.c
+libminimo_a_SOURCES += src/flatten/job.c
+libminimo_a_SOURCES += src/flatten/loop.c
+libminimo_a_SOURCES += src/flatten/parameter.c
+libminimo_a_SOURCES += src/flatten/prologue.c
+libminimo_a_SOURCES += src/flatten/repeat.c
+libminimo_a_SOURCES += src/flatten/resource.c
+libminimo_a_SOURCES += src/flatten/side.c
+libminimo_a_SOURCES += src/flatten/statement.c
+libminimo_a_SOURCES += src/flatten/survey.c
+libminimo_a_SOURCES += src/flatten/variable.c
+libminimo_a_SOURCES += src/flatten/when.c
 
 # ---- dae -------------------------------------------------------------------
 

@@ -1,0 +1,83 @@
+#include "flatten/annotation.h"
+
+#include "flatten/lower.h"
+
+#include <math.h>
+
+const AstExpr *annotation_value(const AstArgument *entry)
+{
+    return entry && entry->modification ? entry->modification->value : NULL;
+}
+
+Name annotation_key(const AstArgument *entry)
+{
+    return entry->name.parts.count == 1 ? entry->name.parts.items[0].name : NULL;
+}
+
+const AstArgument *annotation_member(const AstArgument *entry, const char *key)
+{
+    if (!entry->modification)
+        return NULL;
+    VEC_EACH (member, entry->modification->arguments)
+        if (name_is(annotation_key(*member), key))
+            return *member;
+    return NULL;
+}
+
+static bool is_true(const AstArgument *entry)
+{
+    const AstExpr *value = annotation_value(entry);
+    return value && value->kind == AST_BOOLEAN && value->number != 0;
+}
+
+bool annotation_says(Flattener *fl, AstAnnotation annotation, const char *key)
+{
+    return is_true(parse_annotation_entry(fl->parser, annotation, key));
+}
+
+static const AstArgument *class_entry(Flattener *fl, const Contents *contents, const char *key,
+                                      Scope **scope)
+{
+    VEC_EACH (class, contents->lineage) {
+        const AstArgument *entry =
+            parse_annotation_entry(fl->parser, class->definition->description.annotation, key);
+        *scope = class->scope;
+        if (entry)
+            return entry;
+    }
+    return NULL;
+}
+
+bool class_says(Flattener *fl, const Contents *contents, const char *key)
+{
+    Scope *scope = NULL;
+    return is_true(class_entry(fl, contents, key, &scope));
+}
+
+static double read_setting(const Context *context, const AstArgument *experiment, const char *key)
+{
+    Flattener *fl = context->fl;
+    const AstExpr *expr = annotation_value(annotation_member(experiment, key));
+    const Value *value = expr ? lower(context, expr) : NULL;
+    const Value *like =
+        value_scalar(fl, (Type){.kind = KIND_REAL}, VARIABILITY_CONSTANT, EXPR_ZERO);
+    double number = NAN;
+    if (value && (value = value_convert(fl, value, like, expr->span, key)) &&
+        (value = evaluate(context, value, expr->span, key)))
+        expr_is_literal(fl->ir, value->expr, &number);
+    return number;
+}
+
+Experiment read_experiment(Flattener *fl, const Contents *contents)
+{
+    Context context = {.fl = fl};
+    const AstArgument *entry = class_entry(fl, contents, "experiment", &context.scope);
+    if (!entry)
+        return (Experiment){NAN, NAN, NAN, NAN};
+    Experiment experiment;
+    experiment.start = read_setting(&context, entry, "StartTime");
+    experiment.stop = read_setting(&context, entry, "StopTime");
+    experiment.interval = read_setting(&context, entry, "Interval");
+    experiment.tolerance = read_setting(&context, entry, "Tolerance");
+    return experiment;
+}

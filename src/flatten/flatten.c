@@ -1,0 +1,101 @@
+/* The driver. */
+#include "flatten/flatten.h"
+
+#include "flatten/annotation.h"
+#include "flatten/choose.h"
+#include "flatten/component.h"
+#include "flatten/connect.h"
+#include "flatten/equation.h"
+#include "flatten/function.h"
+
+static void define_sections(Flattener *fl, Instance *instance, const Contents *contents)
+{
+    VEC_EACH (section, contents->sections) {
+        Context context = {.fl = fl,
+                           .scope = section->scope,
+                           .in_initial = section->section->is_initial,
+                           .in_algorithm = section->section->is_algorithm};
+        const char *owner = component_name(fl, instance);
+        if (context.in_algorithm)
+            lower_algorithm(&context, section->section, owner);
+        else
+            lower_equation_section(&context, section->section, owner);
+    }
+}
+
+static void define(Flattener *fl, Instance *instance)
+{
+    const Contents *contents = instance_contents(fl->tree, instance);
+    if (contents->basis == BASIS_COMPOSITE)
+        define_sections(fl, instance, contents);
+    else
+        define_variable(fl, instance);
+}
+
+/* Any lookup may meet an outer that has no inner, and so bring in a further component. */
+static void declare_implicit_inners(Flattener *fl, uint32_t *declared, InstanceList *present)
+{
+    while (*declared < tree_implicit_inners(fl->tree).count)
+        declare_component(fl, tree_implicit_inners(fl->tree).items[(*declared)++], present);
+}
+
+static void translate_components(Flattener *fl)
+{
+    InstanceList present = {0};
+    uint32_t inners = 0;
+    uint32_t done = 0;
+    declare_component(fl, fl->root, &present);
+    while (done < present.count && !fl->diags->errors) {
+        for (uint32_t i = done; i < present.count; i++)
+            survey_whens(fl, present.items[i]);
+        forget_records(fl);
+        for (; done < present.count; done++)
+            define(fl, present.items[done]);
+        declare_implicit_inners(fl, &inners, &present);
+    }
+}
+
+static void describe_model(Flattener *fl, Instance *class)
+{
+    Arena *arena = fl->ir->arena;
+    const Contents *contents = instance_contents(fl->tree, fl->root);
+    const char *description = contents->lineage.items[0].definition->description.text;
+    fl->model->ir = fl->ir;
+    fl->model->name = text_format(arena, "%s", instance_path(fl->tree, class));
+    fl->model->description = description ? text_format(arena, "%s", description) : NULL;
+    fl->model->span = class->span;
+    fl->model->experiment = read_experiment(fl, contents);
+}
+
+static void translate(Flattener *fl, const FlattenRequest *request)
+{
+    Instance *class = choose_model(fl, request);
+    fl->root = class ? tree_instantiate(fl->tree, class, request->overrides) : NULL;
+    if (!fl->root || !instance_contents(fl->tree, fl->root))
+        return;
+    translate_components(fl);
+    if (!fl->diags->errors)
+        finish_connections(fl);
+    if (!fl->diags->errors)
+        finish_variables(fl);
+    if (!fl->diags->errors)
+        describe_model(fl, class);
+}
+
+Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags)
+{
+    Arena *scratch = arena_new(arena);
+    Flattener fl = {.scratch = scratch,
+                    .diags = diags,
+                    .parser = library_parser(library),
+                    .tree = tree_new(scratch, library),
+                    .ir = ir_new(arena),
+                    .model = ARENA_NEW(arena, Model),
+                    .components = components_new(scratch),
+                    .functions = functions_new(scratch),
+                    .connectors = connectors_new(scratch)};
+    fl.evaluator = evaluator_new(scratch, fl.ir, diags);
+    translate(&fl, request);
+    arena_free(scratch);
+    return diags->errors ? NULL : fl.model;
+}

@@ -1,0 +1,96 @@
+/* For-equations: one body with a domain where all turns are alike, else a copy for each. */
+#include "flatten/connect.h"
+#include "flatten/equation.h"
+
+typedef struct {
+    const AstClause *clause;
+    uint32_t level; /* which of its iterators */
+    const Value *range;
+} Loop;
+
+static bool lower_level(const Place *place, const AstClause *clause, uint32_t level);
+
+static bool lower_turn(const Place *place, const Loop *loop, ExprId subscript, Block *block)
+{
+    Iteration iteration = {loop->clause->loop.iterators.items[loop->level].name,
+                           value_item(place->context.fl, loop->range, subscript),
+                           place->context.iterations};
+    Place inner = *place;
+    inner.context.iterations = &iteration;
+    inner.block = block;
+    return lower_level(&inner, loop->clause, loop->level + 1);
+}
+
+/* Connects, whens and the operators of the connection graph go straight into the model. */
+static bool is_only_equations(AstClauseList clauses)
+{
+    VEC_EACH (item, clauses) {
+        const AstClause *clause = *item;
+        if (clause->kind == AST_CLAUSE_CONNECT || clause->kind == AST_CLAUSE_WHEN ||
+            (clause->kind == AST_CLAUSE_CALL && is_graph_fact(clause->call)) ||
+            (clause->kind == AST_CLAUSE_FOR && !is_only_equations(clause->loop.body)))
+            return false;
+        if (clause->kind == AST_CLAUSE_IF)
+            VEC_EACH (branch, clause->branches)
+                if (!is_only_equations(branch->body))
+                    return false;
+    }
+    return true;
+}
+
+static bool lower_as_domain(const Place *place, const Loop *loop, Block *body)
+{
+    Flattener *fl = place->context.fl;
+    Name name = loop->clause->loop.iterators.items[loop->level].name;
+    Range range = {
+        ir_new_local(fl->ir, name_of(fl->ir->strings, name->text)->text, TYPE_INTEGER, 0),
+        value_length(fl, loop->range)};
+    DiagMark mark = diag_mark(fl->diags);
+    if (!lower_turn(place, loop, range.iterator, body) || !block_can_repeat(fl, body)) {
+        diag_rewind(fl->diags, mark);
+        return false;
+    }
+    block_repeat(fl, body, range);
+    return true;
+}
+
+/* A subscript that leaves its array nearly always does so in the first or the last turn. */
+static bool check_ends(const Place *place, const Loop *loop)
+{
+    Flattener *fl = place->context.fl;
+    Block unused = {0};
+    return lower_turn(place, loop, EXPR_ONE, &unused) &&
+           lower_turn(place, loop, expr_integer(fl->ir, value_length(fl, loop->range)), &unused);
+}
+
+static bool lower_level(const Place *place, const AstClause *clause, uint32_t level)
+{
+    if (level == clause->loop.iterators.count)
+        return lower_equations(place, clause->loop.body);
+    const Context *context = &place->context;
+    Flattener *fl = context->fl;
+    const AstIterator *iterator = &clause->loop.iterators.items[level];
+    Loop loop = {clause, level, lower_range(context, iterator, clause->loop.body, NULL)};
+    if (!loop.range)
+        return false;
+
+    Block body = {0};
+    if (loop.range->variability <= VARIABILITY_PARAMETER && !place->is_varying &&
+        value_length(fl, loop.range) > IR_UNROLL_LIMIT && is_only_equations(clause->loop.body) &&
+        lower_as_domain(place, &loop, &body)) {
+        block_append(fl, place->block, &body);
+        return check_ends(place, &loop);
+    }
+    loop.range =
+        evaluate(context, loop.range, iterator->range ? iterator->range->span : iterator->span,
+                 "the range of a for-equation");
+    bool ok = loop.range != NULL;
+    for (uint32_t i = 1; ok && i <= value_length(fl, loop.range); i++)
+        ok = lower_turn(place, &loop, expr_integer(fl->ir, i), place->block);
+    return ok;
+}
+
+bool lower_for_equation(const Place *place, const AstClause *clause)
+{
+    return lower_level(place, clause, 0);
+}
