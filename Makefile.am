@@ -87,6 +87,7 @@ libminimo_a_SOURCES += src/instance/class_rules.c
 libminimo_a_SOURCES += src/instance/component_rules.c
 libminimo_a_SOURCES += src/instance/contents.c
 libminimo_a_SOURCES += src/instance/duplicate.c
+libminimo_a_SOURCES += src/instance/import.c
 libminimo_a_SOURCES += src/instance/lookup.c
 libminimo_a_SOURCES += src/instance/member.c
 libminimo_a_SOURCES += src/instance/modifier_rules.c
@@ -96,6 +97,7 @@ libminimo_a_SOURCES += src/instance/outline.c
 libminimo_a_SOURCES += src/instance/scope.c
 libminimo_a_SOURCES += src/instance/subtype.c
 libminimo_a_SOURCES += src/instance/tree.c
+libminimo_a_SOURCES += src/instance/unknown.c
 check_PROGRAMS += tests/unit/test_instance
 check_PROGRAMS += tests/unit/test_instance_rules
 

@@ -14,7 +14,9 @@
  *   open.c             an instance's type, shape, prefixes and binding
  *   attribute.c        start, unit and the like
  *   contents.c         its components and sections
- *   lookup.c           names, dotted names and imports
+ *   lookup.c           simple and dotted names
+ *   import.c           imports
+ *   unknown.c          explaining a name that was not found
  *   outer.c            inner and outer
  *   subtype.c          what may stand in for what
  *   duplicate.c        elements that are inherited twice

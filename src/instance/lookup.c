@@ -1,16 +1,10 @@
-/* The lookup of names (5.3) and imports (13.2). */
+/* The lookup of names (5.3). */
 #include "instance/node.h"
 
-void hint_nearest(Tree *tree, const Nearest *nearest)
+bool is_package(const Instance *opened)
 {
-    if (nearest->best)
-        diag_hint(tree->diags, "did you mean '%s'?", nearest->best);
-}
-
-static bool is_package(const Instance *class)
-{
-    AstRestriction restriction = class->state->contents.restriction;
-    return class->kind == INSTANCE_CLASS &&
+    AstRestriction restriction = opened->state->contents.restriction;
+    return opened->kind == INSTANCE_CLASS &&
            (restriction == AST_IS_PACKAGE || restriction == AST_IS_OPERATOR);
 }
 
@@ -23,7 +17,7 @@ static Instance *denoted(Tree *tree, Instance *found)
 
 /* Dotted names */
 
-static Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
+Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
 {
     DiagMark mark = diag_mark(tree->diags);
     Instance *member = instance_member(tree, instance, part->name);
@@ -114,85 +108,6 @@ Instance *instance_select(Tree *tree, Instance *instance, const AstPart *part, b
     return shown ? denoted(tree, member) : NULL;
 }
 
-/* Imports */
-
-static Instance *global_class(Tree *tree, Name name)
-{
-    Instance *class = top_level_class(tree, name);
-    return class ? class : predefined_class(tree, name);
-}
-
-static bool may_import_from(Tree *tree, Instance *package, Span span)
-{
-    if (!instance_open(tree, package))
-        return false;
-    if (!is_package(package))
-        diag_error(tree->diags, span, "cannot import from '%s', which is not a package",
-                   instance_path(tree, package));
-    return is_package(package);
-}
-
-static void report_missing_library(Tree *tree, const AstPart *part)
-{
-    diag_error(tree->diags, part->span, "cannot find a package or library named '%s'",
-               part->name->text);
-    if (name_is(part->name, "Modelica"))
-        diag_hint(tree->diags, "this is the Modelica Standard Library: install it, and give the "
-                               "folder that holds it with -L or in MODELICAPATH");
-    else
-        diag_hint(tree->diags, "give the folder that holds the library with -L or in MODELICAPATH");
-}
-
-/* What the clause names, which for a wildcard is the package. */
-static Instance *follow_import(Tree *tree, const AstImport *import)
-{
-    const AstPart *parts = import->path.parts.items;
-    uint32_t count = import->path.parts.count;
-    DiagMark mark = diag_mark(tree->diags);
-    Instance *found = global_class(tree, parts[0].name);
-    if (!found && !diag_failed_since(tree->diags, mark)) {
-        report_missing_library(tree, &parts[0]);
-        Nearest nearest = {.wanted = parts[0].name->text};
-        scope_offer_names(tree, NULL, &nearest);
-        hint_nearest(tree, &nearest);
-    }
-    for (uint32_t i = 1; found && i < count; i++) {
-        if (i == count - 1 && !import->is_wildcard &&
-            !may_import_from(tree, found, import->path.span))
-            return NULL;
-        found = public_member(tree, found, &parts[i]);
-    }
-    if (found && import->is_wildcard && !may_import_from(tree, found, import->path.span))
-        return NULL;
-    return found;
-}
-
-static Instance *find_by_wildcard(Tree *tree, const Scope *scope, const AstPart *part)
-{
-    Instance *found = NULL;
-    VEC_EACH (clause, scope->outline->wildcards) {
-        Instance *package = follow_import(tree, &(*clause)->import);
-        Instance *member = package ? instance_member(tree, package, part->name) : NULL;
-        if (!member || member->is_protected)
-            continue;
-        if (found && found != member) {
-            diag_error(tree->diags, part->span, "'%s' is ambiguous: it may be '%s' or '%s'",
-                       part->name->text, instance_path(tree, found), instance_path(tree, member));
-            diag_hint(tree->diags, "write the full name, or import the one you mean by name");
-        }
-        found = member;
-    }
-    return found;
-}
-
-static Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part)
-{
-    uint32_t index = map_get(&scope->outline->imports, part->name->id);
-    if (index == NO_INDEX)
-        return find_by_wildcard(tree, scope, part);
-    return follow_import(tree, &scope->definition->elements.items[index]->import);
-}
-
 /* Simple names */
 
 /* Without `redeclare`, a class that extends an inherited one replaces it for all but the bases. */
@@ -235,18 +150,12 @@ static void check_enclosed_use(Tree *tree, const Instance *member, const Scope *
     diag_hint(tree->diags, "pass it in as a parameter or an input, or make it a constant");
 }
 
-/* The scope whose text encloses this one's, where lookup goes on. */
-static Scope *enclosing(const Scope *scope)
-{
-    return scope->class->scope;
-}
-
 /* For the name of a base class, what the first scope inherits does not count (5.6.1.4). */
 static Instance *find_visible(Tree *tree, Scope *first, const AstPart *part, bool is_base)
 {
     DiagMark mark = diag_mark(tree->diags);
     Instance *predefined = predefined_class(tree, part->name);
-    for (Scope *scope = first; scope; scope = enclosing(scope)) {
+    for (Scope *scope = first; scope; scope = scope->class->scope) {
         bool skips = is_base && scope == first && !scope_own_element(scope, part->name) &&
                      !scope->class->state->folder;
         Instance *found = skips ? NULL : find_member(tree, scope, part);
@@ -273,64 +182,7 @@ Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool globa
     return look_up(tree, scope, part, global, false);
 }
 
-void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest)
-{
-    for (; scope; scope = enclosing(scope)) {
-        scope_offer_members(tree, scope, nearest);
-        VEC_EACH (element, scope->definition->elements)
-            if ((*element)->kind == AST_ELEMENT_IMPORT && (*element)->name)
-                nearest_offer(nearest, (*element)->name->text);
-        VEC_EACH (clause, scope->outline->wildcards) {
-            Instance *package = follow_import(tree, &(*clause)->import);
-            if (package)
-                scope_offer_members(tree, package->state->scope, nearest);
-        }
-    }
-    for (uint32_t id = 0; id < tree->predefined.count; id++)
-        nearest_offer(nearest, tree->instances.items[id]->name->text);
-    NameList top = library_list(tree->library, NULL);
-    VEC_EACH (name, top)
-        nearest_offer(nearest, (*name)->text);
-}
-
 /* Classes */
-
-/* The encapsulated class that keeps the name out of sight, or NULL. */
-static const Scope *barrier_to(Tree *tree, Scope *scope, Name name)
-{
-    const Scope *barrier = NULL;
-    for (; scope; scope = enclosing(scope)) {
-        if (barrier && scope_declares(tree, scope, name).element)
-            return barrier;
-        if (!barrier && scope->definition->prefixes & AST_PREFIX_ENCAPSULATED)
-            barrier = scope;
-    }
-    return barrier && top_level_class(tree, name) ? barrier : NULL;
-}
-
-static void report_unknown(Tree *tree, Scope *scope, const AstPath *path, const char *what)
-{
-    const AstPart *part = &path->parts.items[0];
-    scope = path->global ? NULL : scope;
-    Nearest nearest = {.wanted = part->name->text};
-    scope_offer_names(tree, scope, &nearest);
-    const Scope *barrier = barrier_to(tree, scope, part->name);
-    if (barrier) {
-        diag_error(tree->diags, part->span, "'%s' lies outside '%s', which is encapsulated",
-                   part->name->text, barrier->definition->name->text);
-        diag_hint(tree->diags, "import it there by its full name");
-    } else if (path->parts.count > 1 && (!nearest.best || name_is(part->name, "Modelica"))) {
-        report_missing_library(tree, part);
-    } else {
-        diag_error(tree->diags, part->span, "unknown %s '%s'", what, part->name->text);
-        hint_nearest(tree, &nearest);
-    }
-}
-
-void scope_report_unknown(Tree *tree, Scope *scope, const AstPath *path)
-{
-    report_unknown(tree, scope, path, "name");
-}
 
 static Instance *first_of_class(Tree *tree, Scope *scope, const AstPath *path, bool is_base)
 {

@@ -41,7 +41,7 @@ typedef struct Layer {
 /* One class of an instance's lineage. */
 struct Scope {
     Instance *instance;
-    Instance *class;
+    Instance *class; /* whose own `scope` is the enclosing one, where lookup goes on */
     const AstClass *definition;
     const Outline *outline;
     Scope *derived; /* NULL for the instance's own class */
@@ -91,6 +91,8 @@ struct Tree {
     Name attribute_names[ATTRIBUTE_COUNT];
     Instance *root;
     InstanceList implicit_inners;
+    VEC(Span) missing; /* where each library that is not on the path was first named */
+    Map missing_by_name;
     uint32_t scope_count;
     uint32_t opening;   /* instances whose opening is under way */
     uint32_t comparing; /* comparisons of types under way, which may look into partial classes */
@@ -111,6 +113,7 @@ Instance *tree_recall(const Tree *tree, uint32_t scope_id, Name name);
 void tree_remember(Tree *tree, uint32_t scope_id, Name name, const Instance *instance);
 Instance *top_level_class(Tree *tree, Name name);
 Instance *predefined_class(const Tree *tree, Name name);
+Instance *global_class(Tree *tree, Name name); /* either of these */
 const char *kind_spelling(AstRestriction restriction, AstPrefixes class_prefixes);
 
 /* scope.c */
@@ -121,7 +124,6 @@ Declared scope_declares(Tree *tree, Scope *scope, Name name);
 bool scope_hides(const Scope *scope, Name name); /* a `break` removes it from the instance */
 bool scope_lies_below(const Scope *base, const Scope *derived);
 bool scope_inherits(const Scope *scope, const AstClass *definition);
-void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
 const AstClass *underlying_class(const Instance *opened); /* the long class behind short ones */
 bool class_is_short(const AstClass *definition);
 bool connections_read_alike(const AstClause *first, const AstClause *second);
@@ -143,6 +145,16 @@ void attributes_settle(Tree *tree, Instance *instance);
 
 /* lookup.c */
 Instance *lookup_base(Tree *tree, Scope *scope, const AstPath *path);
+Instance *public_member(Tree *tree, Instance *instance, const AstPart *part);
+bool is_package(const Instance *opened);
+
+/* import.c */
+Instance *follow_import(Tree *tree, const AstImport *import);
+Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part); /* NULL for none */
+
+/* unknown.c */
+void report_unknown(Tree *tree, Scope *scope, const AstPath *path, const char *what);
+void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
 void hint_nearest(Tree *tree, const Nearest *nearest);
 
 /* outer.c */

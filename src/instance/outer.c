@@ -33,8 +33,8 @@ static bool may_imply_inner(Tree *tree, Instance *outer)
     const Instance *rival = tree->root ? instance_member(tree, tree->root, outer->name) : NULL;
     if (rival && !(rival->state->prefixes & AST_PREFIX_OUTER)) {
         diag_error(tree->diags, outer->span, "the outer '%s' has no inner", name);
-        diag_note(tree->diags, rival->span, "this has the same name");
-        diag_hint(tree->diags, "declare it 'inner'");
+        diag_hint(tree->diags, "the model has a '%s' already: declare it 'inner'", name);
+        diag_note(tree->diags, rival->span, "it is declared here");
         return false;
     }
     if (!tree->root || outer->state->contents.class_prefixes & AST_PREFIX_PARTIAL) {

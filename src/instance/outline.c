@@ -92,7 +92,7 @@ static Change *enter_member(Outlines *outlines, Change *change, Name name, Span 
                             Span span)
 {
     uint32_t index = map_get(&change->by_name, name->id);
-    if (index != NO_INDEX)
+    if (index < change->members.count)
         return change->members.items[index];
     Change *member = ARENA_NEW(outlines->arena, Change);
     *member = (Change){.name = name, .name_span = name_span, .span = span};

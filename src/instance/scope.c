@@ -189,22 +189,6 @@ Declared scope_declares(Tree *tree, Scope *scope, Name name)
     return (Declared){own, scope, NULL};
 }
 
-void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
-{
-    for (Scope *base = scope; base; base = scope_next(base, scope)) {
-        VEC_EACH (element, base->definition->elements)
-            if ((*element)->name && (*element)->kind != AST_ELEMENT_IMPORT)
-                nearest_offer(nearest, (*element)->name->text);
-        VEC_EACH (literal, base->definition->literals)
-            nearest_offer(nearest, literal->name->text);
-        if (!base->class->state->folder)
-            continue;
-        NameList stored = library_list(tree->library, base->class->state->folder);
-        VEC_EACH (name, stored)
-            nearest_offer(nearest, (*name)->text);
-    }
-}
-
 /* Connections that `break` removes (7.4) */
 
 bool connections_read_alike(const AstClause *first, const AstClause *second)

@@ -114,6 +114,12 @@ Instance *top_level_class(Tree *tree, Name name)
     return class;
 }
 
+Instance *global_class(Tree *tree, Name name)
+{
+    Instance *class = top_level_class(tree, name);
+    return class ? class : predefined_class(tree, name);
+}
+
 static void report_no_class(Tree *tree, Instance *package, Name name, Span span)
 {
     Nearest nearest = {.wanted = name->text};

@@ -177,6 +177,14 @@ START_TEST(a_wrong_override_is_a_wrong_request)
 }
 END_TEST
 
+START_TEST(a_missing_library_is_reported_once)
+{
+    Subject subject = model_of("Pumps.Small a; Pumps.Large b;", NULL);
+    assert_first_error(&subject, DIAG_WRONG_MODEL, "library named 'Pumps'");
+    ck_assert_uint_eq(subject.parser.diags->list.count, 1);
+}
+END_TEST
+
 START_TEST(an_error_that_was_taken_back_comes_again)
 {
     Subject subject = model_of("model A Real x; end A; A a(x = 1, x = 2); A b(y = 1);", NULL);
@@ -189,4 +197,4 @@ END_TEST
 
 UNIT_SUITE("instance rules", names, modifiers, inheritance, redeclarations, kinds_and_prefixes,
            endless_classes, long_chains_meet_a_limit, a_wrong_override_is_a_wrong_request,
-           an_error_that_was_taken_back_comes_again)
+           a_missing_library_is_reported_once, an_error_that_was_taken_back_comes_again)

@@ -1,0 +1,108 @@
+/* Explaining a name that was not found. */
+#include "instance/node.h"
+
+enum {
+    MAX_HINTED = 100 /* diagnostics; each hint costs a pass over all names */
+};
+
+void hint_nearest(Tree *tree, const Nearest *nearest)
+{
+    if (nearest->best)
+        diag_hint(tree->diags, "did you mean '%s'?", nearest->best);
+}
+
+void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
+{
+    if (tree->diags->list.count > MAX_HINTED)
+        return;
+    for (Scope *base = scope; base; base = scope_next(base, scope)) {
+        VEC_EACH (element, base->definition->elements)
+            if ((*element)->name && (*element)->kind != AST_ELEMENT_IMPORT)
+                nearest_offer(nearest, (*element)->name->text);
+        VEC_EACH (literal, base->definition->literals)
+            nearest_offer(nearest, literal->name->text);
+        if (!base->class->state->folder)
+            continue;
+        NameList stored = library_list(tree->library, base->class->state->folder);
+        VEC_EACH (name, stored)
+            nearest_offer(nearest, (*name)->text);
+    }
+}
+
+void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest)
+{
+    if (tree->diags->list.count > MAX_HINTED)
+        return;
+    for (; scope; scope = scope->class->scope) {
+        scope_offer_members(tree, scope, nearest);
+        VEC_EACH (element, scope->definition->elements)
+            if ((*element)->kind == AST_ELEMENT_IMPORT && (*element)->name)
+                nearest_offer(nearest, (*element)->name->text);
+        VEC_EACH (clause, scope->outline->wildcards) {
+            Instance *package = follow_import(tree, &(*clause)->import);
+            if (package)
+                scope_offer_members(tree, package->state->scope, nearest);
+        }
+    }
+    for (uint32_t id = 0; id < tree->predefined.count; id++)
+        nearest_offer(nearest, tree->instances.items[id]->name->text);
+    NameList top = library_list(tree->library, NULL);
+    VEC_EACH (name, top)
+        nearest_offer(nearest, (*name)->text);
+}
+
+/* Always at the first place that named it, so that it is shown once however often it is used. */
+static void report_missing_library(Tree *tree, const AstPart *part)
+{
+    uint32_t index = map_get(&tree->missing_by_name, part->name->id);
+    if (index == NO_INDEX) {
+        index = tree->missing.count;
+        map_put(tree->arena, &tree->missing_by_name, part->name->id, index);
+        VEC_PUSH(tree->arena, tree->missing, part->span);
+    }
+    diag_error(tree->diags, tree->missing.items[index],
+               "cannot find a package or library named '%s'", part->name->text);
+    if (name_is(part->name, "Modelica"))
+        diag_hint(tree->diags, "this is the Modelica Standard Library: install it, and give the "
+                               "folder that holds it with -L or in MODELICAPATH");
+    else
+        diag_hint(tree->diags, "give the folder that holds the library with -L or in MODELICAPATH");
+}
+
+/* The encapsulated class that keeps the name out of sight, or NULL. */
+static const Scope *barrier_to(Tree *tree, Scope *scope, Name name)
+{
+    const Scope *barrier = NULL;
+    for (; scope; scope = scope->class->scope) {
+        if (barrier && scope_declares(tree, scope, name).element)
+            return barrier;
+        if (!barrier && scope->definition->prefixes & AST_PREFIX_ENCAPSULATED)
+            barrier = scope;
+    }
+    return barrier && top_level_class(tree, name) ? barrier : NULL;
+}
+
+void report_unknown(Tree *tree, Scope *scope, const AstPath *path, const char *what)
+{
+    const AstPart *part = &path->parts.items[0];
+    scope = path->global ? NULL : scope;
+    Nearest nearest = {.wanted = part->name->text};
+    scope_offer_names(tree, scope, &nearest);
+    const Scope *barrier = barrier_to(tree, scope, part->name);
+    if (barrier) {
+        diag_error(tree->diags, part->span, "'%s' lies outside '%s', which is encapsulated",
+                   part->name->text, barrier->definition->name->text);
+        diag_hint(tree->diags, "import it there by its full name");
+    } else if ((path->parts.count > 1 || !scope) &&
+               (!nearest.best || name_is(part->name, "Modelica"))) {
+        report_missing_library(tree, part);
+    } else {
+        diag_error(tree->diags, part->span, "unknown %s '%s'", what, part->name->text);
+        hint_nearest(tree, &nearest);
+    }
+}
+
+void scope_report_unknown(Tree *tree, Scope *scope, const AstPath *path)
+{
+    report_unknown(tree, scope, path, "name");
+}
