@@ -9,7 +9,7 @@ AM_CXXFLAGS = -std=c++17 -fno-exceptions $(CODE_FLAGS) $(WARNINGS)
 ARFLAGS = cr
 
 # A model's external C code is loaded at run time, and calls back into ModelicaError and its kin.
-AM_LDFLAGS = -Wl,--gc-sections -Wl,--export-dynamic-symbol='Modelica*'
+AM_LDFLAGS = -static-libgcc -Wl,--gc-sections -Wl,--export-dynamic-symbol='Modelica*'
 
 # Every source is compiled once, into this archive, which all that follows links.
 noinst_LIBRARIES = libminimo.a
