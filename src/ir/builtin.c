@@ -69,7 +69,8 @@ static bool concatenate(Names *strings, const double *operands, double *result)
 
 static bool compare(Names *strings, const double *operands, double *result)
 {
-    *result = sign(strcmp(text_of(strings, operands[0]), text_of(strings, operands[1])));
+    int order = strcmp(text_of(strings, operands[0]), text_of(strings, operands[1]));
+    *result = sign(order);
     return true;
 }
 

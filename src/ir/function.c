@@ -29,22 +29,26 @@ void statements_add_if(Ir *ir, StatementList *list, Span span, ExprId condition,
 /* The locals that have a value so far, and as a visitor, the search for any other. */
 typedef struct {
     Visitor visitor;
-    ExprList locals, values;
-    Map places; /* of the locals in their list */
+    ExprId *locals, *values; /* with room for one more, whose value is EXPR_NONE */
+    uint32_t count;
     bool reads_unset;
 } Inliner;
 
+/* The count of the locals, for one without a value. */
+static uint32_t place_of(const Inliner *inliner, ExprId local)
+{
+    uint32_t place = 0;
+    while (place < inliner->count && inliner->locals[place] != local)
+        place++;
+    return place;
+}
+
 static void bind(Inliner *inliner, ExprId local, ExprId value)
 {
-    Arena *scratch = inliner->visitor.scratch;
-    uint32_t place = map_get(&inliner->places, local);
-    if (place != NO_INDEX) {
-        inliner->values.items[place] = value;
-        return;
-    }
-    map_put(scratch, &inliner->places, local, inliner->locals.count);
-    VEC_PUSH(scratch, inliner->locals, local);
-    VEC_PUSH(scratch, inliner->values, value);
+    uint32_t place = place_of(inliner, local);
+    inliner->count += place == inliner->count;
+    inliner->locals[place] = local;
+    inliner->values[place] = value;
 }
 
 static bool find_unset(Visitor *visitor, ExprId id)
@@ -53,7 +57,7 @@ static bool find_unset(Visitor *visitor, ExprId id)
     Expr node = ir_expr(visitor->ir, id);
     if (node.kind == EXPR_TABULATE || node.kind == EXPR_REDUCE)
         map_put(visitor->scratch, &visitor->seen, node.operands[0], 0);
-    else if (node.kind == EXPR_LOCAL && map_get(&inliner->places, id) == NO_INDEX)
+    else if (node.kind == EXPR_LOCAL && place_of(inliner, id) == inliner->count)
         inliner->reads_unset = true;
     return true;
 }
@@ -74,18 +78,20 @@ ExprId function_inline(Ir *ir, ExprId call, uint32_t output)
     if (has_effect(ir, call) || !only_assigns(ir, function))
         return EXPR_NONE;
 
-    Inliner inliner = {.visitor = {ir, arena_new(ir->arena), HAS_LOCAL, find_unset, {0}}};
+    Arena *scratch = arena_new(ir->arena);
+    uint32_t room = node.count + function->body.count + 1;
+    Inliner inliner = {.visitor = {ir, scratch, HAS_LOCAL, find_unset, {0}},
+                       .locals = ARENA_ARRAY(scratch, ExprId, room),
+                       .values = ARENA_ARRAY(scratch, ExprId, room)};
     for (uint32_t i = 0; i < node.count; i++)
         bind(&inliner, function->inputs.items[i], node.operands[i]);
     VEC_EACH (statement, function->body) {
-        visit(&inliner.visitor, statement->assign.value);
+        ExprId value = statement->assign.value;
+        visit(&inliner.visitor, value);
         bind(&inliner, statement->assign.target,
-             substitute(ir, statement->assign.value, inliner.locals.items, inliner.values.items,
-                        inliner.locals.count));
+             substitute(ir, value, inliner.locals, inliner.values, inliner.count));
     }
-    uint32_t place = map_get(&inliner.places, function->outputs.items[output]);
-    ExprId result =
-        place == NO_INDEX || inliner.reads_unset ? EXPR_NONE : inliner.values.items[place];
-    arena_free(inliner.visitor.scratch);
-    return result;
+    ExprId result = inliner.values[place_of(&inliner, function->outputs.items[output])];
+    arena_free(scratch);
+    return inliner.reads_unset ? EXPR_NONE : result;
 }

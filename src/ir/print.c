@@ -6,16 +6,18 @@
 static const char *const type_names[] = {"Real", "Integer", "Boolean", "String", "ExternalObject"};
 
 /* Writes `pattern` with the next of `ids` for each $. */
-static void fill_in(Text *text, const Ir *ir, const char *pattern, const ExprId *ids)
+static void fill_in(Text *text, const Ir *ir, const char *pattern, const ExprId *ids, size_t count)
 {
-    for (const char *mark; (mark = strchr(pattern, '$')); pattern = mark + 1) {
+    for (const char *mark; count-- && (mark = strchr(pattern, '$')); pattern = mark + 1) {
         text_add_bytes(text, pattern, (size_t)(mark - pattern));
         print_expr(text, ir, *ids++);
     }
     text_add(text, pattern);
 }
 
-#define FILL_IN(text, ir, pattern, ...) fill_in(text, ir, pattern, (const ExprId[]){__VA_ARGS__})
+#define FILL_IN(text, ir, pattern, ...)                       \
+    fill_in(text, ir, pattern, (const ExprId[]){__VA_ARGS__}, \
+            COUNT_OF(((const ExprId[]){__VA_ARGS__})))
 
 static void print_line(Text *text, unsigned depth, const char *line)
 {

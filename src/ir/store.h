@@ -45,7 +45,7 @@ typedef struct {
 
 static inline ExprId *operands_open(Ir *ir, Operands *room, uint32_t count)
 {
-    room->spill = count > COUNT_OF(room->few) ? arena_new(ir->arena) : NULL;
+    *room = (Operands){.spill = count > COUNT_OF(room->few) ? arena_new(ir->arena) : NULL};
     room->items = room->spill ? ARENA_ARRAY(room->spill, ExprId, count) : room->few;
     return room->items;
 }
