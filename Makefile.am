@@ -245,6 +245,35 @@ check_PROGRAMS += tests/unit/test_units
 
 # ---- runtime ---------------------------------------------------------------
 
+libminimo_a_SOURCES += src/runtime/advance.c
+libminimo_a_SOURCES += src/runtime/clock.c
+libminimo_a_SOURCES += src/runtime/crossings.c
+libminimo_a_SOURCES += src/runtime/cvode.c
+libminimo_a_SOURCES += src/runtime/delays.c
+libminimo_a_SOURCES += src/runtime/dense.c
+libminimo_a_SOURCES += src/runtime/event.c
+libminimo_a_SOURCES += src/runtime/failure.c
+libminimo_a_SOURCES += src/runtime/fixed_step.c
+libminimo_a_SOURCES += src/runtime/history.c
+libminimo_a_SOURCES += src/runtime/ida.c
+libminimo_a_SOURCES += src/runtime/implicit.c
+libminimo_a_SOURCES += src/runtime/integrator.c
+libminimo_a_SOURCES += src/runtime/loops.c
+libminimo_a_SOURCES += src/runtime/matrix.c
+libminimo_a_SOURCES += src/runtime/mixed.c
+libminimo_a_SOURCES += src/runtime/newton.c
+libminimo_a_SOURCES += src/runtime/newton_search.c
+libminimo_a_SOURCES += src/runtime/nvector.c
+libminimo_a_SOURCES += src/runtime/pattern.c
+libminimo_a_SOURCES += src/runtime/profile.c
+libminimo_a_SOURCES += src/runtime/progress.c
+libminimo_a_SOURCES += src/runtime/roots.c
+libminimo_a_SOURCES += src/runtime/rows.c
+libminimo_a_SOURCES += src/runtime/run.c
+libminimo_a_SOURCES += src/runtime/services.c
+libminimo_a_SOURCES += src/runtime/stage.c
+libminimo_a_SOURCES += src/runtime/start.c
+libminimo_a_SOURCES += src/runtime/zeno.c
 
 # ---- api -------------------------------------------------------------------
 

@@ -1,7 +1,26 @@
 /* runtime/: runs a plan: integrators, algebraic loops, events, and rows of results.
  * Promises: an Executable is never changed, so runs on many threads may share it. Rows stream out,
  *           and memory does not grow with a run's length. No row holds a NaN. A failure gives the
- *           time, the place in the source and the values involved. */
+ *           time, the place in the source and the values involved.
+ *
+ * The course of a run:
+ *   run.h         its state; run.c is the front, and services.c the host of the machine
+ *   start.h       initialisation
+ *   advance.h     the walk along the solution, which finds the events
+ *   progress.h    taking steps, and getting unstuck
+ *   event.h       one event
+ *   stage.h       the structure that is running, and switching to another
+ *   crossings.h   relations with hysteresis; clock.h has the time events
+ *   zeno.h        events that pile up
+ *   loops.h       algebraic loops; mixed.c has those through Booleans
+ *   delays.h      delay() and spatialDistribution()
+ *   rows.h        the grid and the rows
+ *   failure.h     messages
+ * Numerics, which know nothing of models:
+ *   integrator.h  the seam to cvode.c, ida.c (both on implicit.h and nvector.h) and fixed_step.c
+ *   newton.h      systems of equations, on matrix.h, dense.h and pattern.h
+ *   roots.h       the time of a crossing
+ *   history.h     the past of a signal; profile.h has the contents of a pipe */
 #ifndef MINIMO_RUNTIME_RUNTIME_H
 #define MINIMO_RUNTIME_RUNTIME_H
 

@@ -1,0 +1,168 @@
+#include "runtime/crossings.h"
+
+/* Within an event the band is this much narrower, so that what made the event does turn, and with
+ * it any relation that says the same in other words. */
+static const double EVENT_NARROWING = 16;
+
+/* A gap's magnitude is the largest that it has had, but no more than this times what it is now:
+ * an exponential that was once huge must still cross where it should. */
+static const double LONGEST_MEMORY = 1e3;
+
+/* Of the magnitude: changes of a gap below this are not worth following closely. */
+static const double RIPPLE = 1e-7;
+
+Crossings *crossings_new(Run *run)
+{
+    Crossings *crossings = ARENA_NEW(run->arena, Crossings);
+    crossings->watches = ARENA_ARRAY(run->arena, Watch, run->triggers->crossings.count);
+    crossings->relative_band = clamp(1e-3 * run->settings.tolerance, 1e-14, 1e-11);
+    crossings->next_look = INFINITY;
+    return crossings;
+}
+
+static bool is_true(const Crossing *crossing, double gap)
+{
+    return crossing->is_strict ? gap < 0 : gap <= 0;
+}
+
+static bool is_held(const Run *run, const Crossing *crossing)
+{
+    return crossing->held != NO_INDEX && run->values[crossing->held] != 0;
+}
+
+/* A gap of exactly zero is no rounding error: something was set to the bound. */
+bool crossing_decide(const Run *run, uint32_t number, double gap)
+{
+    const Crossing *crossing = &run->triggers->crossings.items[number];
+    if (run->mode < MODE_EVENT)
+        return is_held(run, crossing);
+    bool is_in_band =
+        gap != 0 && fabs(gap) < run->crossings->watches[number].band / EVENT_NARROWING;
+    return run->mode == MODE_EVENT && is_in_band ? is_held(run, crossing) : is_true(crossing, gap);
+}
+
+static void set_magnitude(const Crossings *crossings, Watch *watch, double magnitude)
+{
+    watch->magnitude = magnitude;
+    watch->band = greater(1e-290, crossings->relative_band * magnitude);
+}
+
+static double gap_of(const Run *run, uint32_t number)
+{
+    return run->values[run->triggers->crossings.items[number].gap];
+}
+
+void crossings_rescale(Run *run)
+{
+    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
+        Watch *watch = &run->crossings->watches[i];
+        if (watch->magnitude < 1 && fabs(gap_of(run, i)) > watch->magnitude)
+            set_magnitude(run->crossings, watch, lesser(1, fabs(gap_of(run, i))));
+    }
+}
+
+static double margin_of(const Run *run, uint32_t number, double gap)
+{
+    const Watch *watch = &run->crossings->watches[number];
+    if (gap == 0 && is_true(&run->triggers->crossings.items[number], 0) != watch->holds)
+        return -0.5;
+    return 1 + watch_clearance(watch, gap) / watch->band;
+}
+
+void crossings_margins(const Run *run, double *margins)
+{
+    for (uint32_t i = 0; i < run->triggers->crossings.count; i++)
+        margins[i] = margin_of(run, i, gap_of(run, i));
+}
+
+void crossings_accepted_margins(const Run *run, double *margins)
+{
+    for (uint32_t i = 0; i < run->triggers->crossings.count; i++)
+        margins[i] = margin_of(run, i, run->crossings->watches[i].gap);
+}
+
+/* A gap that stays on the wrong side, however slightly, is no rounding error: the band closes in
+ * on it. */
+static void follow_magnitude(const Crossings *crossings, Watch *watch)
+{
+    double size = fabs(watch->gap), magnitude = watch->magnitude;
+    if (watch_clearance(watch, watch->gap) < 0) {
+        watch->band = greater(1e-290, watch->band / 2);
+        return;
+    }
+    if (size > watch->band)
+        magnitude = clamp(magnitude, lesser(size, DBL_MAX), LONGEST_MEMORY * greater(size, 1));
+    watch->excursion = greater(watch->excursion, size);
+    set_magnitude(crossings, watch, magnitude);
+}
+
+static bool is_surprise(const Watch *watch, double gap, double elapsed)
+{
+    double error = fabs(watch->gap + watch->slope * elapsed - gap);
+    return 2 * error > fabs(gap) + fabs(watch->gap) + RIPPLE * watch->magnitude;
+}
+
+/* Twice as far as its tangent needs to reach zero is where a parabola that just touches does. */
+static double time_to_graze(const Watch *watch)
+{
+    bool approaches = watch->gap * watch->slope < 0 && fabs(watch->gap) > RIPPLE * watch->magnitude;
+    return approaches ? -2 * watch->gap / watch->slope : INFINITY;
+}
+
+static void plan_next_look(Run *run, double time, double wait)
+{
+    if (run->triggers->crossings.count)
+        run->crossings->next_look = time + greater(wait, run_least_stride(run));
+}
+
+void crossings_accept(Run *run, double time)
+{
+    Crossings *crossings = run->crossings;
+    double elapsed = time - run->time, rate = 1 / elapsed, wait = INFINITY;
+    bool is_surprised = false;
+    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
+        Watch *watch = &crossings->watches[i];
+        double gap = gap_of(run, i);
+        is_surprised |= is_surprise(watch, gap, elapsed);
+        watch->slope = (gap - watch->gap) * rate;
+        watch->gap = gap;
+        follow_magnitude(crossings, watch);
+        wait = lesser(wait, time_to_graze(watch));
+    }
+    crossings->stride = is_surprised ? elapsed / 2 : greater(crossings->stride, 2 * elapsed);
+    plan_next_look(run, time, lesser(wait, crossings->stride));
+}
+
+void crossings_mark_due(Run *run)
+{
+    double elapsed = run->values[SLOT_TIME] - run->time;
+    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
+        Watch *watch = &run->crossings->watches[i];
+        double gap = gap_of(run, i);
+        watch->is_due = margin_of(run, i, gap) < 0;
+        if (watch->is_due && elapsed > 0)
+            watch->slope = (gap - watch->gap) / elapsed;
+        watch->gap = gap;
+    }
+}
+
+/* A gap that has just appeared or jumped may move fast, so it is looked at soon. */
+void crossings_resume(Run *run, bool has_restarted)
+{
+    Crossings *crossings = run->crossings;
+    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
+        Watch *watch = &crossings->watches[i];
+        double gap = gap_of(run, i);
+        bool holds = is_held(run, &run->triggers->crossings.items[i]);
+        if (isnan(watch->gap) && !isnan(gap))
+            crossings->stride = 0;
+        if (has_restarted || gap != watch->gap)
+            watch->slope = NAN;
+        if (holds != watch->holds || watch->is_due)
+            watch->excursion = 0;
+        watch->gap = gap;
+        watch->holds = holds;
+        set_magnitude(crossings, watch, greater(watch->magnitude, lesser(fabs(gap), DBL_MAX)));
+    }
+    plan_next_look(run, run->time, crossings->stride);
+}

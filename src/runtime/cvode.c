@@ -1,0 +1,118 @@
+/* SUNDIALS' CVODE, with the BDF or the Adams formulas. */
+#include "runtime/implicit.h"
+#include "runtime/numeric.h"
+
+#include <cvode/cvode.h>
+
+enum {
+    MOST_FAILURES = 20 /* in one step; each shortens it */
+};
+
+typedef struct {
+    Cleanup cleanup;
+    void *memory;
+} Handle;
+
+typedef struct {
+    Implicit implicit;
+    Handle handle;
+    long rejections; /* since the restart */
+} Cvode;
+
+static int find_slopes(double time, N_Vector states, N_Vector slopes, void *data)
+{
+    Implicit *method = data;
+    return method->ode->slopes(method->ode, method->origin + time, nvector_values(states),
+                               nvector_values(slopes))
+               ? CALLBACK_DONE
+               : CALLBACK_RETRY;
+}
+
+static int prepare_system(double time, N_Vector states, N_Vector slopes, SUNMatrix token,
+                          sunbooleantype may_reuse, sunbooleantype *is_new, double gamma,
+                          void *data, N_Vector spare1, N_Vector spare2, N_Vector spare3)
+{
+    (void)token, (void)spare1, (void)spare2, (void)spare3;
+    *is_new = !may_reuse;
+    if (*is_new)
+        implicit_update_jacobian(data, time, nvector_values(states), nvector_values(slopes), gamma);
+    return implicit_factor(data, 1, -gamma);
+}
+
+static void restart(Integrator *self, double time, const double *states)
+{
+    Cvode *cvode = (Cvode *)self;
+    implicit_restart(&cvode->implicit, time, states);
+    CVodeReInit(cvode->handle.memory, 0, cvode->implicit.states);
+    cvode->rejections = 0;
+}
+
+static void count_rejections(Cvode *cvode)
+{
+    long inaccurate, diverged;
+    CVodeGetNumErrTestFails(cvode->handle.memory, &inaccurate);
+    CVodeGetNumNonlinSolvConvFails(cvode->handle.memory, &diverged);
+    cvode->implicit.ode->stats->rejected_steps +=
+        (uint64_t)(inaccurate + diverged - cvode->rejections);
+    cvode->rejections = inaccurate + diverged;
+}
+
+static bool step(Integrator *self, double limit, double *reached)
+{
+    Cvode *cvode = (Cvode *)self;
+    Implicit *method = &cvode->implicit;
+    void *memory = cvode->handle.memory;
+    double stop = limit - method->origin;
+    if (CVodeSetStopTime(memory, stop) < 0)
+        return false;
+    int result = CVode(memory, stop, method->states, &method->reached, CV_ONE_STEP);
+    count_rejections(cvode);
+    *reached = implicit_arrive(method, limit, result == CV_TSTOP_RETURN);
+    return result >= 0;
+}
+
+static void interpolate(Integrator *self, double time, double *states)
+{
+    Cvode *cvode = (Cvode *)self;
+    Implicit *method = &cvode->implicit;
+    bool is_inside = time < method->end && CVodeGetDky(cvode->handle.memory, time - method->origin,
+                                                       0, method->between) == CV_SUCCESS;
+    copy_doubles(states, nvector_values(is_inside ? method->between : method->states),
+                 method->ode->size);
+}
+
+static void release(Cleanup *cleanup)
+{
+    CVodeFree(&((Handle *)cleanup)->memory);
+}
+
+static bool configure(Implicit *method, void *memory)
+{
+#if SUNDIALS_VERSION_MAJOR < 7
+    CVodeSetErrFile(memory, NULL);
+#endif
+    return CVodeInit(memory, find_slopes, 0, method->states) == CV_SUCCESS &&
+           CVodeSetUserData(memory, method) == CV_SUCCESS &&
+           CVodeWFtolerances(memory, implicit_weights) == CV_SUCCESS &&
+           CVodeSetLinearSolver(memory, method->solver, method->token) == CV_SUCCESS &&
+           CVodeSetLinSysFn(memory, prepare_system) == CV_SUCCESS &&
+           CVodeSetMaxStep(memory, method->ode->settings->max_step) == CV_SUCCESS &&
+           CVodeSetMaxHnilWarns(memory, -1) == CV_SUCCESS &&
+           CVodeSetMaxErrTestFails(memory, MOST_FAILURES) == CV_SUCCESS &&
+           CVodeSetMaxConvFails(memory, MOST_FAILURES) == CV_SUCCESS;
+}
+
+Integrator *cvode_new(Arena *arena, Ode *ode)
+{
+    bool is_adams = ode->settings->solver == SOLVER_ADAMS;
+    Cvode *cvode = ARENA_NEW(arena, Cvode);
+    Implicit *method = &cvode->implicit;
+    method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate};
+    implicit_init(method, arena, ode);
+    cvode->handle =
+        (Handle){{.release = release}, CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context)};
+    arena_on_free(arena, &cvode->handle.cleanup);
+    if (!cvode->handle.memory || !configure(method, cvode->handle.memory))
+        arena_exhausted(arena);
+    return &method->base;
+}

@@ -1,0 +1,187 @@
+#include "runtime/event.h"
+
+#include "runtime/clock.h"
+#include "runtime/crossings.h"
+#include "runtime/delays.h"
+#include "runtime/failure.h"
+#include "runtime/loops.h"
+#include "runtime/rows.h"
+#include "runtime/stage.h"
+#include "runtime/zeno.h"
+
+/* Beside two for each variable with a pre, since a change may travel through them one by one. */
+enum {
+    MOST_PASSES = 10000
+};
+
+typedef struct {
+    Mode mode;
+    bool is_start;
+    bool needs_restart;
+    bool has_reinit;
+} Event;
+
+static bool apply_reinits(Run *run)
+{
+    bool has_changed = false;
+    VEC_EACH (reinit, run->reinits) {
+        has_changed |= run->values[reinit->slot] != reinit->value;
+        run->values[reinit->slot] = reinit->value;
+    }
+    return has_changed;
+}
+
+static bool has_discrete_change(const Run *run)
+{
+    VEC_EACH (memory, run->triggers->memories)
+        if (memory_has_changed(run, memory))
+            return true;
+    return false;
+}
+
+static bool run_pass(Run *run, const Event *event)
+{
+    VEC_EACH (memory, run->triggers->memories)
+        run->values[memory->pre] = run->values[memory->value];
+    run->reinits.count = 0;
+    return run_evaluate(run, event->mode, run->stage->plan->event) || fail_with_trouble(run);
+}
+
+static bool iterate(Run *run, Event *event)
+{
+    bool has_ticked = clock_tick(run);
+    uint64_t limit = MOST_PASSES + 2 * (uint64_t)run->triggers->memories.count;
+    for (uint64_t pass = 0; pass < limit; pass++) {
+        if (!run_pass(run, event))
+            return false;
+        bool has_reinit = apply_reinits(run);
+        event->has_reinit |= run->reinits.count > 0;
+        if (!has_reinit && !has_ticked && !has_discrete_change(run))
+            return true;
+        if (has_ticked)
+            clock_clear_ticks(run);
+        has_ticked = false;
+    }
+    return fail_at_endless_event(run);
+}
+
+static bool is_last(const Run *run)
+{
+    return run->is_terminated || run->time >= run->settings.stop;
+}
+
+static bool settle(Run *run, Event *event)
+{
+    if (!iterate(run, event))
+        return false;
+    if (is_last(run) && run->triggers->terminal != NO_INDEX) {
+        run->values[run->triggers->terminal] = 1;
+        if (!iterate(run, event))
+            return false;
+    }
+    return (rows_check_finite(run) && run_evaluate(run, MODE_SETTLED, run->stage->plan->check)) ||
+           fail_with_trouble(run);
+}
+
+static bool motion_differs(const Run *run, const double *other)
+{
+    VEC_EACH (state, run->stage->plan->states)
+        if (other[state->value] != run->values[state->value] ||
+            differ_beyond_rounding(other[state->derivative], run->values[state->derivative]))
+            return true;
+    return false;
+}
+
+static bool find_slopes_at_step_end(Run *run)
+{
+    stage_load(run, run->step_end);
+    return run_evaluate(run, MODE_TRIAL, run->stage->plan->derivatives);
+}
+
+/* Equal derivatives at the event prove little: two branches may meet there and then part. The step
+ * stands if they are still equal at its end, where the integrator looked. */
+static bool does_step_stand(Run *run)
+{
+    const Stage *stage = run->stage;
+    if (run->step_end <= run->time || stage->ode.size == 0)
+        return true;
+    copy_doubles(run->after, run->values, run->slot_count);
+    bool stands = find_slopes_at_step_end(run);
+    for (uint32_t i = 0; i < stage->ode.size; i++)
+        stage->settled[i] = run->values[stage->plan->states.items[i].derivative];
+    copy_doubles(run->values, run->before, run->slot_count);
+    stands = stands && find_slopes_at_step_end(run);
+    for (uint32_t i = 0; stands && i < stage->ode.size; i++)
+        stands = !differ_beyond_rounding(stage->settled[i],
+                                         run->values[stage->plan->states.items[i].derivative]);
+    copy_doubles(run->values, run->after, run->slot_count);
+    return stands;
+}
+
+static void write_rows(Run *run, const Event *event)
+{
+    bool is_due = rows_pass(run) || is_last(run);
+    bool is_shown = run->settings.event_rows && !event->is_start && rows_differ(run, run->before);
+    if (is_shown)
+        rows_write_last(run, run->before);
+    if (is_shown || is_due)
+        rows_write(run, run->values);
+}
+
+static void resume(Run *run, const Event *event)
+{
+    bool has_switched = false;
+    if (run->stage->plan->pivots_vary && !stage_review(run, &has_switched))
+        return;
+    bool restarts = event->needs_restart || has_switched || motion_differs(run, run->before) ||
+                    !does_step_stand(run);
+    loops_restart(run->stage);
+    delays_record_event(run);
+    if (!zeno_review_event(run, event->has_reinit))
+        return;
+    crossings_resume(run, restarts);
+    clock_schedule(run);
+    if (restarts)
+        stage_restart(run);
+}
+
+static void happen(Run *run, Event event)
+{
+    run->time = run->values[SLOT_TIME];
+    event.needs_restart |= delays_release(run) || run->time == run->clock->instant;
+    if (!settle(run, &event)) {
+        rows_write_last(run, run->before);
+        return;
+    }
+    write_rows(run, &event);
+    if (run->status != RUN_PAUSED)
+        return;
+    if (is_last(run))
+        run->status = RUN_FINISHED;
+    else
+        resume(run, &event);
+}
+
+void event_at_start(Run *run)
+{
+    copy_doubles(run->before, run->values, run->slot_count);
+    delays_record(run);
+    happen(run, (Event){.mode = MODE_LITERAL, .is_start = true, .needs_restart = true});
+}
+
+void event_handle(Run *run)
+{
+    copy_doubles(run->before, run->values, run->slot_count);
+    crossings_mark_due(run);
+    run->time = run->values[SLOT_TIME];
+    delays_record(run);
+    happen(run, (Event){.mode = MODE_EVENT});
+}
+
+void event_beyond_fault(Run *run)
+{
+    for (uint32_t i = 0; i < run->triggers->crossings.count; i++)
+        run->crossings->watches[i].is_due = false;
+    run->stats.state_events++;
+    happen(run, (Event){.mode = MODE_LITERAL, .needs_restart = true});
+}

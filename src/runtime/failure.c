@@ -1,0 +1,286 @@
+#include "runtime/failure.h"
+
+enum {
+    MOST_NAMED = 6
+};
+
+/* A state has blown up when it is this many times its scale, and would double within this share
+ * of the run. */
+static const double BLOWN_UP = 1e6;
+static const double SUDDEN = 1e-6;
+
+void run_fail(Run *run, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = text_vformat(run->scratch, format, arguments);
+    va_end(arguments);
+    diag_report(run->diags, DIAG_RUN_FAILED, span, "%s", text);
+    run->status = RUN_FAILED;
+}
+
+/* Naming things */
+
+static const Variable *variable_at(const Run *run, Slot slot)
+{
+    const Ir *ir = run->stage->plan->ir;
+    return ir_variable(ir, ir_slot_variable(ir, slot));
+}
+
+static const char *name_at(const Run *run, Slot slot)
+{
+    return ir_slot_name(run->scratch, run->stage->plan->ir, slot);
+}
+
+static const char *when(const Run *run)
+{
+    return text_format(run->scratch, run->clock ? " at time %.9g" : " at the start, time %.9g",
+                       run->values[SLOT_TIME]);
+}
+
+static SlotList own_variables(const Run *run, SlotList slots)
+{
+    SlotList own = {0};
+    VEC_EACH (slot, slots)
+        if (!(variable_at(run, *slot)->flags & VAR_HELPER))
+            VEC_PUSH(run->scratch, own, *slot);
+    return own.count ? own : slots;
+}
+
+/* As "'a', 'b' and 3 more", or with values as "a = 1, b = 2". */
+static const char *list_of(const Run *run, SlotList slots, bool with_values)
+{
+    Text text = {.arena = run->scratch};
+    slots = own_variables(run, slots);
+    for (uint32_t i = 0; i < slots.count && i < MOST_NAMED; i++) {
+        text_add(&text, i == 0 ? "" : i + 1 == slots.count ? " and " : ", ");
+        if (with_values)
+            text_addf(&text, "%s = %g", name_at(run, slots.items[i]), run->values[slots.items[i]]);
+        else
+            text_addf(&text, "'%s'", name_at(run, slots.items[i]));
+    }
+    if (slots.count > MOST_NAMED)
+        text_addf(&text, " and %u more", slots.count - MOST_NAMED);
+    return text_string(&text);
+}
+
+/* Loops */
+
+static SlotList loop_variables(const Run *run, const Loop *loop)
+{
+    SlotList slots = {0};
+    VEC_EACH (unknown, loop->unknowns)
+        VEC_PUSH(run->scratch, slots, unknown->value);
+    VEC_EACH (slot, loop->inner)
+        VEC_PUSH(run->scratch, slots, *slot);
+    return slots;
+}
+
+static const Residual *worst_residual(const Run *run, const Loop *loop)
+{
+    const Residual *worst = loop->residuals.items;
+    VEC_EACH (residual, loop->residuals)
+        if (fabs(run->values[residual->value]) > fabs(run->values[worst->value]))
+            worst = residual;
+    return worst;
+}
+
+static const char *owner_of(const Run *run, const Residual *residual)
+{
+    bool has_owner = residual->owner && *residual->owner;
+    return has_owner ? text_format(run->scratch, " of '%s'", residual->owner) : "";
+}
+
+static void note_other_equations(Run *run, const Loop *loop, const Residual *worst)
+{
+    for (uint32_t i = 0; i < loop->residuals.count && i < MOST_NAMED; i++) {
+        const Residual *other = &loop->residuals.items[i];
+        if (other != worst)
+            diag_note(run->diags, other->span,
+                      "this equation%s is solved with it, and is off by %g", owner_of(run, other),
+                      run->values[other->value]);
+    }
+}
+
+static void fail_at_loop(Run *run, const Loop *loop)
+{
+    const Residual *worst = worst_residual(run, loop);
+    SlotList slots = loop_variables(run, loop);
+    run_fail(run, worst->span,
+             "no solution was found for %s%s: with %s, this equation%s is still off by %g",
+             list_of(run, slots, false), when(run), list_of(run, slots, true), owner_of(run, worst),
+             run->values[worst->value]);
+    diag_hint(run->diags, run->clock ? "the solution may cease to exist here: look at how these "
+                                       "variables behave just before"
+                                     : "give these variables start values near the solution, and a "
+                                       "nominal if they are far from 1");
+    note_other_equations(run, loop, worst);
+}
+
+static void fail_at_singular_loop(Run *run, const Loop *loop)
+{
+    const Residual *worst = worst_residual(run, loop);
+    run_fail(run, worst->span, "the equations for %s are singular%s: they %s",
+             list_of(run, loop_variables(run, loop), false), when(run),
+             fabs(run->values[worst->value]) > 1e-9 ? "contradict each other"
+                                                    : "leave some of these free");
+    diag_hint(run->diags, "look for a coefficient that is zero, a circuit without a ground, or "
+                          "ideal sources or switches that fix the same quantity twice");
+    note_other_equations(run, loop, worst);
+}
+
+void warn_of_free_loop(Run *run, const Loop *loop)
+{
+    diag_warning(run->diags, loop->residuals.items[0].span,
+                 "the equations for %s leave some of these free%s; they keep the values they had",
+                 list_of(run, loop_variables(run, loop), false), when(run));
+    diag_hint(run->diags, "a part of a circuit may have no path to a ground");
+}
+
+static void fail_at_mixed_loop(Run *run, const MixedLoop *loop)
+{
+    run_fail(run, loop->span, "no values of %s agree with the equations that they switch%s",
+             list_of(run, loop->guesses, false), when(run));
+    diag_hint(run->diags, "each choice leads to another: break the loop with pre(), or give the "
+                          "switch two thresholds");
+}
+
+/* Evaluations */
+
+static void fail_at_delay(Run *run, const Delay *delay)
+{
+    run_fail(run, delay->span, "the time of delay() is %g%s, but must lie between 0 and %g",
+             run->trouble.value, when(run), run->values[delay->longest]);
+    diag_hint(run->diags, "the third argument of delay() is the longest time that it may have");
+}
+
+static void fail_at_value(Run *run, Slot slot)
+{
+    run_fail(run, variable_at(run, slot)->span, "'%s' is %s%s", name_at(run, slot),
+             isnan(run->values[slot]) ? "not a number" : "infinite", when(run));
+    diag_hint(run->diags, "its equation overflows: look for what grows without bound just before");
+}
+
+static void fail_at_fault(Run *run)
+{
+    const Fault *fault = &run->machine->fault;
+    run->status = fault->kind == FAULT_INTERRUPT ? RUN_INTERRUPTED : RUN_FAILED;
+    if (run->status == RUN_FAILED)
+        fault_report(fault, run->stage->plan->ir, DIAG_RUN_FAILED, when(run), run->diags);
+}
+
+bool fail_with_trouble(Run *run)
+{
+    const Plan *plan = run->stage->plan;
+    uint32_t index = run->trouble.index;
+    if (run->status != RUN_PAUSED)
+        return false;
+    switch (run->trouble.kind) {
+    case TROUBLE_FAULT:
+        fail_at_fault(run);
+        break;
+    case TROUBLE_LOOP:
+        fail_at_loop(run, &plan->loops.items[index]);
+        break;
+    case TROUBLE_SINGULAR_LOOP:
+        fail_at_singular_loop(run, &plan->loops.items[index]);
+        break;
+    case TROUBLE_MIXED_LOOP:
+        fail_at_mixed_loop(run, &plan->mixed_loops.items[index]);
+        break;
+    case TROUBLE_DELAY:
+        fail_at_delay(run, &run->triggers->delays.items[index]);
+        break;
+    case TROUBLE_NOT_FINITE:
+        fail_at_value(run, index);
+        break;
+    }
+    return false;
+}
+
+bool fail_at_endless_event(Run *run)
+{
+    SlotList restless = {0};
+    VEC_EACH (memory, run->triggers->memories)
+        if (memory_has_changed(run, memory))
+            VEC_PUSH(run->scratch, restless, memory->value);
+    VEC_EACH (reinit, run->reinits)
+        VEC_PUSH(run->scratch, restless, reinit->slot);
+    restless = own_variables(run, restless);
+    run_fail(run, variable_at(run, restless.items[0])->span,
+             "the event%s never settles: %s keep%s changing", when(run),
+             list_of(run, restless, false), restless.count == 1 ? "s" : "");
+    diag_hint(run->diags, "an event goes on until every discrete variable equals its pre(); put "
+                          "what is to happen only once into a when");
+    return false;
+}
+
+/* Stalls */
+
+static double scale_of(const Run *run, const State *state)
+{
+    return ode_scale(&run->stage->ode, (uint32_t)(state - run->stage->plan->states.items));
+}
+
+static double pace_of(const Run *run, const State *state)
+{
+    return fabs(run->values[state->derivative]) /
+           (fabs(run->values[state->value]) + scale_of(run, state));
+}
+
+static const State *fastest_state(const Run *run)
+{
+    const State *fastest = run->stage->plan->states.items;
+    VEC_EACH (state, run->stage->plan->states)
+        if (pace_of(run, state) > pace_of(run, fastest))
+            fastest = state;
+    return fastest;
+}
+
+static const State *blown_up_state(const Run *run)
+{
+    const State *largest = NULL;
+    VEC_EACH (state, run->stage->plan->states) {
+        double size = fabs(run->values[state->value]);
+        bool is_sudden = pace_of(run, state) * SUDDEN * run_span(run) > 1;
+        bool is_blown_up = size > 1e100 || (is_sudden && size > BLOWN_UP * scale_of(run, state));
+        if (is_blown_up && (!largest || size > fabs(run->values[largest->value])))
+            largest = state;
+    }
+    return largest;
+}
+
+bool is_blowing_up(const Run *run)
+{
+    return blown_up_state(run) != NULL;
+}
+
+static void fail_at_blow_up(Run *run, const State *state)
+{
+    bool has_fixed_step =
+        run->settings.solver == SOLVER_RK4 || run->settings.solver == SOLVER_EULER;
+    run_fail(run, variable_at(run, state->value)->span,
+             "'%s' grows without bound%s: it has reached %g, and %s is %g",
+             name_at(run, state->value), when(run), run->values[state->value],
+             name_at(run, state->derivative), run->values[state->derivative]);
+    diag_hint(run->diags, has_fixed_step ? "a fixed step that is too long does this: try a shorter "
+                                           "--step, or --solver bdf"
+                                         : "check the signs in its equation, and whether anything "
+                                           "limits its growth");
+}
+
+void fail_at_stall(Run *run)
+{
+    const State *state = blown_up_state(run);
+    if (state) {
+        fail_at_blow_up(run, state);
+        return;
+    }
+    state = fastest_state(run);
+    run_fail(run, variable_at(run, state->value)->span,
+             "the solver makes no progress%s; '%s' changes fastest: it is %g, and %s is %g",
+             when(run), name_at(run, state->value), run->values[state->value],
+             name_at(run, state->derivative), run->values[state->derivative]);
+    diag_hint(run->diags, "look for a division by a value near zero, or for chattering of a jump "
+                          "that makes no event, as noEvent and sign() give; or loosen --tolerance");
+}

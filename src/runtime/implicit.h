@@ -1,0 +1,56 @@
+/* implicit.h: what CVODE and IDA share: SUNDIALS' context, the error weights, and the linear
+ * systems of their Newton iterations. Works with SUNDIALS 6 and 7.
+ * Both count time from their latest restart, so that a fast transient after a late event can be
+ * resolved. */
+#ifndef MINIMO_RUNTIME_IMPLICIT_H
+#define MINIMO_RUNTIME_IMPLICIT_H
+
+#include "runtime/integrator.h"
+#include "runtime/matrix.h"
+#include "runtime/nvector.h"
+
+#include <sundials/sundials_linearsolver.h>
+
+/* Embed it as the first member of the method's struct. */
+typedef struct {
+    Integrator base;
+    Ode *ode;
+    Arena *arena;
+    SUNContext context;
+    SUNLinearSolver solver; /* which solves with `matrix` */
+    SUNMatrix token;        /* SUNDIALS wants a matrix to hand back, and never looks into it */
+    N_Vector states;        /* of the latest restart or step */
+    N_Vector between;
+    double origin;
+    double reached; /* since the origin */
+    double end;     /* the same moment, as the caller knows it */
+    Matrix matrix;
+    double *jacobian; /* of the slopes, in the pattern of `matrix` */
+    uint32_t *diagonal;
+    Colouring colouring;
+    double *moved_states, *moved_slopes;
+} Implicit;
+
+/* What SUNDIALS' callbacks return. */
+enum {
+    CALLBACK_DONE = 0,
+    CALLBACK_RETRY = 1
+};
+
+void implicit_init(Implicit *method, Arena *arena, Ode *ode);
+void implicit_restart(Implicit *method, double time, const double *states);
+
+/* After a step: the time that it reached. */
+double implicit_arrive(Implicit *method, double limit, bool is_at_limit);
+
+/* A callback, whose data is the method. */
+int implicit_weights(N_Vector states, N_Vector weights, void *data);
+
+/* By differences, for a step of this length. */
+void implicit_update_jacobian(Implicit *method, double since_origin, const double *states,
+                              const double *slopes, double step);
+
+/* Factors `shift` I + `factor` J; a callback's result. */
+int implicit_factor(Implicit *method, double shift, double factor);
+
+#endif

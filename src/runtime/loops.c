@@ -1,0 +1,203 @@
+#include "runtime/loops.h"
+
+#include "runtime/failure.h"
+#include "runtime/newton.h"
+
+/* A line through two solutions is trusted this many times their distance ahead. */
+static const double FARTHEST_GUESS = 10;
+
+typedef struct {
+    double time; /* NaN for no solution */
+    double *unknowns;
+} Solution;
+
+typedef struct LoopSolver {
+    System system;
+    Run *run;
+    const Loop *loop;
+    Newton *newton;
+    Solution latest, accepted, older;
+    bool was_regular, has_warned;
+} LoopSolver;
+
+static bool find_residuals(System *system, const double *unknowns, double *residuals)
+{
+    const LoopSolver *solver = (LoopSolver *)system;
+    const Loop *loop = solver->loop;
+    double *values = solver->run->values;
+    for (uint32_t i = 0; i < loop->unknowns.count; i++)
+        values[loop->unknowns.items[i].value] = unknowns[i];
+    if (!run_nested(solver->run, loop->residual))
+        return false;
+    for (uint32_t i = 0; i < loop->residuals.count; i++)
+        residuals[i] = values[loop->residuals.items[i].value];
+    return true;
+}
+
+static bool find_tangent(System *system, Colour columns, double *sum)
+{
+    const LoopSolver *solver = (LoopSolver *)system;
+    const Loop *loop = solver->loop;
+    double *values = solver->run->values;
+    VEC_EACH (column, columns)
+        values[loop->unknowns.items[*column].seed] = 1;
+    bool is_valid = run_nested(solver->run, loop->tangent);
+    VEC_EACH (column, columns)
+        values[loop->unknowns.items[*column].seed] = 0;
+    for (uint32_t i = 0; i < loop->residuals.count; i++)
+        sum[i] = values[loop->residuals.items[i].tangent];
+    return is_valid;
+}
+
+static Solution new_solution(Arena *arena, uint32_t size)
+{
+    return (Solution){NAN, ARENA_ARRAY(arena, double, size)};
+}
+
+static LoopSolver *new_solver(Run *run, const Loop *loop)
+{
+    uint32_t size = loop->unknowns.count;
+    LoopSolver *solver = ARENA_NEW(run->arena, LoopSolver);
+    *solver = (LoopSolver){.system = {pattern_of(run->arena, size, loop->sparsity), loop->is_linear,
+                                      find_residuals, loop->tangent ? find_tangent : NULL},
+                           .run = run,
+                           .loop = loop,
+                           .latest = new_solution(run->arena, size),
+                           .accepted = new_solution(run->arena, size),
+                           .older = new_solution(run->arena, size)};
+    solver->newton = newton_new(run->arena, &solver->system);
+    for (uint32_t i = 0; i < size; i++) {
+        Slot nominal = loop->unknowns.items[i].nominal;
+        solver->newton->nominals[i] = nominal == NO_INDEX ? 0 : fabs(run->values[nominal]);
+    }
+    return solver;
+}
+
+static void guess_from_values(LoopSolver *solver)
+{
+    for (uint32_t i = 0; i < solver->loop->unknowns.count; i++)
+        solver->newton->at.unknowns[i] = solver->run->values[solver->loop->unknowns.items[i].value];
+}
+
+static bool solve_from(LoopSolver *solver, const Solution *solution)
+{
+    copy_doubles(solver->newton->at.unknowns, solution->unknowns, solver->newton->size);
+    return newton_solve(solver->newton);
+}
+
+static bool solve_from_trend(LoopSolver *solver, double time)
+{
+    const Solution *accepted = &solver->accepted, *older = &solver->older;
+    double reach = (time - accepted->time) / (accepted->time - older->time);
+    if (!(fabs(reach) <= FARTHEST_GUESS))
+        return false;
+    for (uint32_t i = 0; i < solver->newton->size; i++)
+        solver->newton->at.unknowns[i] =
+            accepted->unknowns[i] + reach * (accepted->unknowns[i] - older->unknowns[i]);
+    return newton_solve(solver->newton);
+}
+
+static bool solve_nearby(LoopSolver *solver, double time)
+{
+    bool is_at_event = solver->run->mode >= MODE_EVENT;
+    if (is_at_event)
+        solver->newton->jacobian = JACOBIAN_NONE;
+    if (is_at_event || solver->loop->is_linear || isnan(solver->accepted.time)) {
+        guess_from_values(solver);
+        return newton_solve(solver->newton);
+    }
+    if (time == solver->latest.time)
+        return solve_from(solver, &solver->latest);
+    return solve_from_trend(solver, time) || solve_from(solver, &solver->accepted);
+}
+
+/* A trial had better take a shorter step than risk another branch. */
+static bool solve_anywhere(LoopSolver *solver)
+{
+    Run *run = solver->run;
+    if (run->mode == MODE_TRIAL || solver->loop->is_linear || run->is_halted)
+        return false;
+    Arena *scratch = arena_new(run->arena);
+    bool is_solved = newton_search(solver->newton, scratch);
+    arena_free(scratch);
+    return is_solved;
+}
+
+/* Open switches may leave a part of a circuit floating for a while. Without any switch, a linear
+ * system that is singular from the start stays so, and its values would be arbitrary. */
+static bool tolerate_freedom(LoopSolver *solver)
+{
+    Run *run = solver->run;
+    solver->was_regular |= solver->newton->jacobian == JACOBIAN_REGULAR;
+    if (solver->newton->jacobian != JACOBIAN_SINGULAR || !solver->loop->is_linear)
+        return true;
+    bool can_switch = run->triggers->crossings.count || run->triggers->instants.count ||
+                      run->triggers->samplers.count;
+    if (!can_switch && !solver->was_regular && run->mode != MODE_LITERAL)
+        return false;
+    if (run->mode == MODE_SETTLED && !solver->has_warned) {
+        solver->has_warned = true;
+        warn_of_free_loop(run, solver->loop);
+    }
+    return true;
+}
+
+/* Leaves the closest attempt in the values, for the message. If even that is outside the domain,
+ * the fault says more. */
+static bool give_up(LoopSolver *solver, uint32_t number)
+{
+    Newton *newton = solver->newton;
+    bool was_singular = newton->jacobian == JACOBIAN_SINGULAR;
+    newton->jacobian = JACOBIAN_NONE;
+    solver->latest.time = NAN;
+    if (!find_residuals(&solver->system, newton->at.unknowns, newton->at.residuals))
+        return false;
+    return run_trouble(
+        solver->run, was_singular && solver->loop->is_linear ? TROUBLE_SINGULAR_LOOP : TROUBLE_LOOP,
+        number);
+}
+
+bool loop_solve(Run *run, uint32_t number)
+{
+    Stage *stage = run->stage;
+    if (!stage->loops[number])
+        stage->loops[number] = new_solver(run, &stage->plan->loops.items[number]);
+    LoopSolver *solver = stage->loops[number];
+    double time = run->values[SLOT_TIME];
+    if (!(solve_nearby(solver, time) || solve_anywhere(solver)) || !tolerate_freedom(solver))
+        return give_up(solver, number);
+    solver->latest.time = time;
+    copy_doubles(solver->latest.unknowns, solver->newton->at.unknowns, solver->newton->size);
+    return true;
+}
+
+static void accept(LoopSolver *solver)
+{
+    if (isnan(solver->latest.time) || solver->latest.time <= solver->accepted.time)
+        return;
+    Solution dropped = solver->older;
+    solver->older = solver->accepted;
+    solver->accepted = (Solution){solver->latest.time, dropped.unknowns};
+    copy_doubles(dropped.unknowns, solver->latest.unknowns, solver->newton->size);
+}
+
+void loops_accept(Stage *stage)
+{
+    for (uint32_t i = 0; i < stage->plan->loops.count; i++)
+        if (stage->loops[i] && !stage->loops[i]->loop->is_linear)
+            accept(stage->loops[i]);
+}
+
+void loops_restart(Stage *stage)
+{
+    for (uint32_t i = 0; i < stage->plan->loops.count; i++) {
+        LoopSolver *solver = stage->loops[i];
+        if (!solver)
+            continue;
+        guess_from_values(solver);
+        copy_doubles(solver->accepted.unknowns, solver->newton->at.unknowns, solver->newton->size);
+        solver->accepted.time = stage->run->time;
+        solver->latest.time = solver->older.time = NAN;
+        solver->newton->jacobian = JACOBIAN_NONE;
+    }
+}

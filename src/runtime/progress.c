@@ -1,0 +1,164 @@
+#include "runtime/progress.h"
+
+#include "runtime/clock.h"
+#include "runtime/delays.h"
+#include "runtime/event.h"
+#include "runtime/failure.h"
+#include "runtime/loops.h"
+#include "runtime/rows.h"
+#include "runtime/stage.h"
+#include "runtime/zeno.h"
+
+enum {
+    CREEPING_STEPS = 5000,
+    CREEPING_FAULTS = 60,
+    MOST_RECOVERIES = 3
+};
+
+/* So many steps or faults must cover more than these shares of the time since the start. */
+static const double STEPS_SHARE = 1e-9;
+static const double FAULTS_SHARE = 1e-6;
+
+/* Of the span: an integrator that gets this far has truly recovered. */
+static const double RECOVERED_SHARE = 1e-3;
+
+/* The scale while every state is still zero; and the least after the integrator has been stuck,
+ * since states that are only rounding errors have no scale to keep to. */
+static const double SCALE_AT_REST = 1e-12;
+static const double SCALE_AFTER_STALL = 1e-6;
+
+typedef struct {
+    double start;
+    uint32_t count;
+} Tally;
+
+typedef struct Progress {
+    Tally steps, faults, recoveries;
+    double peak;
+    double fault_time;
+    VEC(double) fault_states;
+} Progress;
+
+Progress *progress_new(Run *run)
+{
+    Progress *progress = ARENA_NEW(run->arena, Progress);
+    progress->fault_time = NAN;
+    return progress;
+}
+
+void progress_follow_scale(Run *run, const double *states)
+{
+    Progress *progress = run->progress;
+    Ode *ode = &run->stage->ode;
+    for (uint32_t i = 0; i < ode->size && progress->peak < 1; i++)
+        if (!(ode->nominals[i] > 0))
+            progress->peak = greater(progress->peak, fabs(states[i]));
+    ode->scale = progress->peak > 0 ? clamp(progress->peak, 1e-100, 1) : SCALE_AT_REST;
+}
+
+static void count(Tally *tally, double time, double enough)
+{
+    if (tally->count == 0 || time - tally->start > enough)
+        *tally = (Tally){time, 0};
+    tally->count++;
+}
+
+static double elapsed(const Run *run)
+{
+    return run->time - run->settings.start;
+}
+
+void progress_note_fault(Run *run)
+{
+    Progress *progress = run->progress;
+    count(&progress->faults, run->time, FAULTS_SHARE * elapsed(run));
+    progress->fault_time = run->values[SLOT_TIME];
+    progress->fault_states.count = 0;
+    VEC_EACH (state, run->stage->plan->states)
+        VEC_PUSH(run->arena, progress->fault_states, run->values[state->value]);
+}
+
+static void load_fault(Run *run)
+{
+    const Progress *progress = run->progress;
+    run->values[SLOT_TIME] = greater(run->time, lesser(progress->fault_time, run->clock->next));
+    for (uint32_t i = 0; i < progress->fault_states.count; i++)
+        run->values[run->stage->plan->states.items[i].value] = progress->fault_states.items[i];
+}
+
+static bool is_stuck_at_fault(const Run *run)
+{
+    const Progress *progress = run->progress;
+    return progress->fault_states.count == run->stage->ode.size &&
+           fabs(progress->fault_time - run->time) <= FAULTS_SHARE * run_span(run);
+}
+
+static void give_up(Run *run)
+{
+    if (is_stuck_at_fault(run) && !is_blowing_up(run)) {
+        load_fault(run);
+        if (!run_evaluate(run, MODE_TRIAL, run->stage->plan->derivatives)) {
+            fail_with_trouble(run);
+            return;
+        }
+    }
+    copy_doubles(run->values, run->before, run->slot_count);
+    fail_at_stall(run);
+}
+
+/* The edge of a domain may also be where a relation turns, as in `if h > 0 then sqrt(h) else 0`.
+ * No step can pass it, so an event is tried just beyond. It reports the fault if that stays. */
+static void recover(Run *run)
+{
+    Progress *progress = run->progress;
+    copy_doubles(run->before, run->values, run->slot_count);
+    count(&progress->recoveries, run->time, RECOVERED_SHARE * run_span(run));
+    progress->steps.count = progress->faults.count = 0;
+    if (progress->recoveries.count > MOST_RECOVERIES || is_blowing_up(run)) {
+        rows_write_last(run, run->before);
+        give_up(run);
+    } else if (is_stuck_at_fault(run)) {
+        load_fault(run);
+        event_beyond_fault(run);
+    } else {
+        progress->peak = greater(progress->peak, SCALE_AFTER_STALL);
+        stage_restart(run);
+    }
+}
+
+/* A failed step may have spoilt the integrator's states, so the last good ones are put back. */
+static void restore_and_recover(Run *run)
+{
+    Stage *stage = run->stage;
+    stage->integrator->restart(stage->integrator, run->time, stage->settled);
+    if (stage_observe(run, run->time))
+        recover(run);
+    else
+        fail_with_trouble(run);
+}
+
+static bool is_creeping(Run *run)
+{
+    Progress *progress = run->progress;
+    count(&progress->steps, run->time, STEPS_SHARE * elapsed(run));
+    return progress->steps.count > CREEPING_STEPS || progress->faults.count > CREEPING_FAULTS;
+}
+
+void progress_step(Run *run)
+{
+    Stage *stage = run->stage;
+    Integrator *integrator = stage->integrator;
+    double limit = lesser(run->clock->next, lesser(zeno_step_limit(run), delays_step_limit(run)));
+    integrator->interpolate(integrator, run->time, stage->settled);
+    progress_follow_scale(run, stage->settled);
+    if (limit - run->time <=
+        4 * rounding_of(limit) + 1e-200) { /* nothing moves in so short a time */
+        integrator->restart(integrator, limit, stage->settled);
+        run->step_end = limit;
+    } else if (!is_creeping(run) && integrator->step(integrator, limit, &run->step_end)) {
+        run->stats.steps += stage->ode.size > 0;
+        loops_accept(stage);
+    } else {
+        restore_and_recover(run);
+    }
+}

@@ -1,0 +1,120 @@
+#include "runtime/rows.h"
+
+enum {
+    LEAST_POINTS = 500
+};
+
+typedef struct {
+    Slot first;
+    uint32_t count;
+} SlotRange;
+
+typedef struct Rows {
+    VEC(SlotRange) shown; /* what may change and be seen in a row */
+    double interval;
+    uint64_t parts;  /* of an interval */
+    uint64_t passed; /* points of the grid */
+    double next;
+    double last_written;
+} Rows;
+
+static bool is_shown(const Variable *variable)
+{
+    return !(variable->flags & VAR_HELPER) && variable->variability > VARIABILITY_PARAMETER &&
+           (!variable->origin || variable->role == COMPANION_DER);
+}
+
+static void list_shown(Arena *arena, const Ir *ir, Rows *rows)
+{
+    for (VarId var = VAR_TIME + 1; var < ir->variables.count; var++) {
+        const Variable *variable = ir_variable(ir, var);
+        if (!is_shown(variable))
+            continue;
+        SlotRange *last = rows->shown.count ? &VEC_LAST(rows->shown) : NULL;
+        if (last && last->first + last->count == variable->slot)
+            last->count += variable->size;
+        else
+            VEC_PUSH(arena, rows->shown, (SlotRange){variable->slot, variable->size});
+    }
+}
+
+Rows *rows_new(Run *run)
+{
+    Rows *rows = ARENA_NEW(run->arena, Rows);
+    double span = greater(run_span(run), DBL_MIN * LEAST_POINTS);
+    list_shown(run->arena, run->executable->plan->ir, rows);
+    rows->interval = lesser(run->settings.interval, span);
+    rows->parts = (uint64_t)greater(1, ceil(0.999 * LEAST_POINTS * (rows->interval / span)));
+    rows->next = run->settings.start;
+    rows->last_written = -INFINITY;
+    run->spacing = rows->interval / (double)rows->parts;
+    return rows;
+}
+
+static double slack(const Run *run, double time)
+{
+    return rounding_of(greater(fabs(time), fabs(run->settings.start)));
+}
+
+double rows_next(const Run *run, double event)
+{
+    return run->rows->next < event - slack(run, event) ? run->rows->next : INFINITY;
+}
+
+bool rows_pass(Run *run)
+{
+    Rows *rows = run->rows;
+    if (run->time >= run->settings.stop)
+        return true;
+    bool is_due = false;
+    while (rows->next <= run->time + slack(run, run->time)) {
+        is_due |= rows->passed++ % rows->parts == 0;
+        uint64_t intervals = rows->passed / rows->parts, rest = rows->passed % rows->parts;
+        rows->next =
+            run->settings.start + (double)intervals * rows->interval + (double)rest * run->spacing;
+    }
+    return is_due;
+}
+
+bool rows_check_finite(Run *run)
+{
+    VEC_EACH (range, run->rows->shown) {
+        if (all_finite(run->values + range->first, range->count))
+            continue;
+        Slot slot = range->first;
+        while (isfinite(run->values[slot]))
+            slot++;
+        return run_trouble(run, TROUBLE_NOT_FINITE, slot);
+    }
+    return true;
+}
+
+bool differ_beyond_rounding(double a, double b)
+{
+    return fabs(a - b) > 1e-13 * (fabs(a) + fabs(b));
+}
+
+bool rows_differ(const Run *run, const double *values)
+{
+    VEC_EACH (range, run->rows->shown)
+        for (Slot slot = range->first; slot < range->first + range->count; slot++)
+            if (differ_beyond_rounding(values[slot], run->values[slot]))
+                return true;
+    return false;
+}
+
+void rows_write(Run *run, const double *values)
+{
+    if (run->status == RUN_REFUSED)
+        return;
+    run->stats.rows++;
+    run->rows->last_written = values[SLOT_TIME];
+    if (!run->sink->row(run->sink, values))
+        run->status = RUN_REFUSED;
+}
+
+void rows_write_last(Run *run, const double *values)
+{
+    if (values[SLOT_TIME] > run->rows->last_written)
+        rows_write(run, values);
+}

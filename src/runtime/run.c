@@ -1,0 +1,78 @@
+#include "runtime/run.h"
+
+#include "runtime/advance.h"
+#include "runtime/start.h"
+
+/* No step is longer than this share of the run, or a model at rest could sleep through an input
+ * that comes and goes without an event. */
+static const double LONGEST_STEP = 0.01;
+
+typedef struct {
+    Cleanup cleanup;
+    Run *run;
+} Finalizer;
+
+/* Destroys the external objects, whatever became of the run. */
+static void finalize(Cleanup *cleanup)
+{
+    Run *run = ((Finalizer *)cleanup)->run;
+    const Executable *executable = run->executable;
+    if (!run->is_bound || !executable->plan->finalize)
+        return;
+    run->is_muted = true;
+    run->machine->interrupt = NULL;
+    machine_run(run->machine, executable->program, executable->plan->finalize);
+}
+
+Run *run_new(Arena *arena, const Executable *executable, const RunSettings *settings, Sink *sink,
+             Diags *diags)
+{
+    Run *run = ARENA_NEW(arena, Run);
+    *run = (Run){.arena = arena,
+                 .scratch = arena_new(arena),
+                 .executable = executable,
+                 .triggers = executable->plan->triggers,
+                 .settings = *settings,
+                 .sink = sink,
+                 .diags = diags,
+                 .status = RUN_PAUSED,
+                 .stats.method = "none",
+                 .time = settings->start};
+    if (isinf(settings->max_step))
+        run->settings.max_step = LONGEST_STEP * run_span(run);
+    run_attach_machine(run);
+    Finalizer *finalizer = ARENA_NEW(arena, Finalizer);
+    *finalizer = (Finalizer){{.release = finalize}, run};
+    arena_on_free(arena, &finalizer->cleanup);
+    return run;
+}
+
+RunStatus run_until(Run *run, double time)
+{
+    const atomic_bool *interrupt = run->settings.interrupt;
+    double pause = time < run->settings.stop ? time : INFINITY;
+    if (!run->stage)
+        run_start(run);
+    while (run->status == RUN_PAUSED && run->time < pause) {
+        if (interrupt && atomic_load_explicit(interrupt, memory_order_relaxed))
+            run->status = RUN_INTERRUPTED;
+        else
+            advance(run, pause);
+    }
+    return run->status;
+}
+
+const double *run_values(const Run *run)
+{
+    return run->values;
+}
+
+const char *run_string(const Run *run, double value)
+{
+    return name_by_id(run->machine->strings, (uint32_t)value)->text;
+}
+
+RunStats run_stats(const Run *run)
+{
+    return run->stats;
+}

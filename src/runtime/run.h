@@ -1,0 +1,117 @@
+/* run.h: a run's state, and the evaluation of its plan: what all parts of the runtime share. */
+#ifndef MINIMO_RUNTIME_RUN_H
+#define MINIMO_RUNTIME_RUN_H
+
+#include "runtime/integrator.h"
+#include "runtime/numeric.h"
+
+/* Why the equations are being evaluated. */
+typedef enum {
+    MODE_TRIAL,   /* for the integrator, at a point that it may reject */
+    MODE_SETTLED, /* on the solution */
+    MODE_EVENT,
+    MODE_LITERAL /* an event at which relations have no hysteresis, as at the start */
+} Mode;
+
+/* Why the latest evaluation failed. */
+typedef enum {
+    TROUBLE_FAULT,         /* the machine knows */
+    TROUBLE_LOOP,          /* `index` numbers a Loop */
+    TROUBLE_SINGULAR_LOOP, /* a linear one */
+    TROUBLE_MIXED_LOOP,    /* a MixedLoop */
+    TROUBLE_DELAY,         /* a Delay, whose time `value` is out of range */
+    TROUBLE_NOT_FINITE     /* `index` is a slot */
+} TroubleKind;
+
+typedef struct {
+    TroubleKind kind;
+    uint32_t index;
+    double value;
+} Trouble;
+
+/* One structure of the model, with all that it takes to run it. */
+typedef struct {
+    Ode ode;
+    Run *run;
+    const Plan *plan;
+    const Program *program;
+    Integrator *integrator;
+    struct LoopSolver **loops;
+    double *nominals;
+    double *states;  /* room for one set */
+    double *settled; /* those at the start of the latest step */
+    bool has_checks; /* its `check` does anything */
+} Stage;
+
+typedef struct {
+    Slot slot;
+    double value;
+} Reinit;
+
+struct Run {
+    Host host;
+    Arena *arena;
+    Arena *scratch; /* reset by whoever uses it */
+    const Executable *executable;
+    const Triggers *triggers;
+    RunSettings settings;
+    Sink *sink;
+    Diags *diags;
+    RunStatus status;
+    RunStats stats;
+
+    Machine *machine;
+    double *values;
+    double *before, *after; /* copies of them, around an event */
+    uint32_t slot_count;
+    Mode mode;
+    Trouble trouble;
+    bool is_halted; /* by a fault that no retry can mend */
+    bool is_muted;  /* what the model says now is not for the user */
+    Map warned;     /* the places that have */
+
+    VEC(Reinit) reinits; /* asked for in this pass */
+    bool is_terminated;
+    bool is_bound; /* the external objects exist */
+
+    Stage *stage; /* NULL until the run starts */
+    VEC(Stage *) stages;
+    Ir *own_ir; /* for later structures; or NULL */
+
+    double time;     /* up to which all is settled */
+    double step_end; /* up to which the integrator knows the states */
+    double spacing;  /* all equations are solved at least this often */
+
+    struct Lookout *lookout;
+    struct Rows *rows;
+    struct Clock *clock;
+    struct Crossings *crossings;
+    struct Delays *delays;
+    struct Zeno *zeno;
+    struct Progress *progress;
+};
+
+static inline double run_span(const Run *run)
+{
+    return run->settings.stop - run->settings.start;
+}
+
+/* The finest that the run looks between the integrator's steps. */
+static inline double run_least_stride(const Run *run)
+{
+    return greater(run->spacing / 1024, 4 * rounding_of(run->time));
+}
+
+/* Makes the run the host of a new machine. */
+void run_attach_machine(Run *run);
+
+/* Runs a function of the plan, or nothing for 0. On false, `trouble` says why. */
+bool run_evaluate(Run *run, Mode mode, FunctionId function);
+
+/* The same from within a service, in the mode of the evaluation around it. */
+bool run_nested(Run *run, FunctionId function);
+
+/* Records the trouble, and is false. */
+bool run_trouble(Run *run, TroubleKind kind, uint32_t index);
+
+#endif

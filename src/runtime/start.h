@@ -1,0 +1,9 @@
+/* start.h: brings a run from nothing to its first row. */
+#ifndef MINIMO_RUNTIME_START_H
+#define MINIMO_RUNTIME_START_H
+
+#include "runtime/run.h"
+
+void run_start(Run *run);
+
+#endif
