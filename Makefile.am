@@ -138,6 +138,28 @@ EXTRA_tests_unit_test_external_DEPENDENCIES = tests/unit/libprobe.so
 
 # ---- codegen ---------------------------------------------------------------
 
+libminimo_a_SOURCES += src/codegen/array.c
+libminimo_a_SOURCES += src/codegen/bytecode.c
+libminimo_a_SOURCES += src/codegen/call.c
+libminimo_a_SOURCES += src/codegen/emit.c
+libminimo_a_SOURCES += src/codegen/evaluator.c
+libminimo_a_SOURCES += src/codegen/fault.c
+libminimo_a_SOURCES += src/codegen/index.c
+libminimo_a_SOURCES += src/codegen/local.c
+libminimo_a_SOURCES += src/codegen/loop.c
+libminimo_a_SOURCES += src/codegen/machine.c
+libminimo_a_SOURCES += src/codegen/numbering.c
+libminimo_a_SOURCES += src/codegen/perform.c
+libminimo_a_SOURCES += src/codegen/pool.c
+libminimo_a_SOURCES += src/codegen/program.c
+libminimo_a_SOURCES += src/codegen/routine.c
+libminimo_a_SOURCES += src/codegen/scalar.c
+libminimo_a_SOURCES += src/codegen/statement.c
+libminimo_a_SOURCES += src/codegen/tidy.c
+libminimo_a_SOURCES += src/codegen/view.c
+libminimo_a_SOURCES += src/codegen/vm.c
+libminimo_a_SOURCES += src/codegen/writes.c
+check_PROGRAMS += tests/unit/test_codegen
 
 # ---- flatten ---------------------------------------------------------------
 

@@ -1,9 +1,23 @@
 /* codegen/: ir functions to register bytecode, and the two engines that run it.
  * The VM runs everywhere and is the oracle; the native engine translates the same bytecode to
  * x86-64 in process. Both give the same bits and the same faults.
- * Expects:  functions without specials.
+ * Expects:  functions without specials. One that touches variables has no outputs, and is called
+ *           by a statement.
  * Promises: a Program is constant, so threads may share it. A Machine belongs to one thread, and
- *           takes memory for evaluation from its own stack alone. */
+ *           takes memory for evaluation from its own pool, which stops growing once it is warm.
+ *           A service, or an impure call with more than one scalar to give, is evaluated once for
+ *           all its mentions in a statement.
+ *
+ *   bytecode.h   instructions, routines and programs; bytecode.c lists them
+ *   compiler.h   one function to one routine:
+ *     program.c routine.c statement.c loop.c call.c scalar.c array.c   each part of the ir
+ *     numbering.c writes.c   common subexpressions, and invariants of loops
+ *     index.c view.c         subscripts and addresses
+ *     local.c emit.c tidy.c  cells and instructions
+ *   machine.h    what both engines share: frames, pool.c, and perform.c for the heavy instructions
+ *   vm.c         the portable engine
+ *   fault.c      faults as messages
+ *   evaluator.c  constant expressions, for translation */
 #ifndef MINIMO_CODEGEN_CODEGEN_H
 #define MINIMO_CODEGEN_CODEGEN_H
 
@@ -31,11 +45,12 @@ void program_print(Text *text, const Program *program);
 typedef enum {
     FAULT_DOMAIN,    /* `expr` is the operation, with its operands in `values` */
     FAULT_SUBSCRIPT, /* `expr` is the element; `values` has the subscript and the size */
-    FAULT_SHAPE,     /* an array does not fit its target; `values` has both sizes */
+    FAULT_SHAPE,     /* an array does not fit its target; `values` has its size and the target's */
+    FAULT_STEP,      /* a loop's step is zero */
     FAULT_ASSERT,    /* `message`; `expr` is the condition */
     FAULT_EXTERNAL,  /* `message`, from ModelicaError */
     FAULT_DEPTH,     /* calls nest too deeply */
-    FAULT_MEMORY,    /* arrays outgrow the machine's stack */
+    FAULT_MEMORY,    /* arrays outgrow the machine's pool */
     FAULT_ENDLESS,   /* loops have used up Machine.patience */
     FAULT_INTERRUPT,
     FAULT_SERVICE /* a service failed, and its host knows why */

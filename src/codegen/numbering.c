@@ -1,0 +1,338 @@
+/* numbering.c: which values can be reused, and where the others are computed.
+ *
+ * Each value knows those that were made from it, so a write outdates exactly what it affects, at a
+ * cost that the making has already paid for. A value is computed outside the loops that cannot
+ * change it, if it is sure to be needed there. If it is not, and it is costly, it becomes a piece
+ * that runs at the first demand. So does one that many branches need, since copying it into each
+ * could take time exponential in the depth of the branches. */
+#include "codegen/compiler.h"
+
+enum {
+    COPY_LIMIT = 3, /* the branches that get their own copy of a value */
+    SMALL_COST = 24 /* instructions: so few are copied any number of times */
+};
+
+typedef struct {
+    Result result;
+    Region *region;
+    const Scope *scope;
+    uint32_t readers;   /* the first Link */
+    uint32_t depth;     /* of the innermost loop that may change it */
+    uint32_t cost;      /* the instructions that it took */
+    uint32_t statement; /* when it was made */
+    Operand flag;       /* for DEMAND, or NO_OPERAND where it is simply there */
+    Label piece;
+    uint8_t copies; /* made before this one, from the same operands */
+    bool is_outdated;
+} Value;
+
+typedef struct {
+    uint32_t reader, next;
+} Link;
+
+/* The stored things that values are made from. They are Values too, for their readers' sake. */
+typedef enum {
+    SOURCE_WHOLE = FORM_VIEW + 1, /* of a root; any write changes it */
+    SOURCE_EACH,                  /* of a root; a write to an unknown element changes it */
+    SOURCE_SLOT
+} SourceKind;
+
+typedef struct Numbering {
+    VEC(Value) values; /* from 1 */
+    VEC(Link) links;   /* from 1 */
+    Map value_of;      /* by form or kind of source, and id */
+    IndexList pending;
+    uint32_t reader; /* the value being made, or 0 */
+    uint32_t statement;
+    uint32_t variables_since; /* the first statement after the last that could write any variable */
+} Numbering;
+
+Numbering *numbering_new(Arena *arena)
+{
+    Numbering *numbering = ARENA_NEW(arena, Numbering);
+    VEC_PUSH(arena, numbering->values, (Value){0});
+    VEC_PUSH(arena, numbering->links, (Link){0});
+    return numbering;
+}
+
+static Value *value_at(const Compiler *c, uint32_t number)
+{
+    return &c->numbering->values.items[number];
+}
+
+static uint32_t add_value(Compiler *c, uint64_t key, Value value)
+{
+    Numbering *numbering = c->numbering;
+    map_put(c->scratch, &numbering->value_of, key, numbering->values.count);
+    VEC_PUSH(c->scratch, numbering->values, value);
+    return numbering->values.count - 1;
+}
+
+/* Reads and writes */
+
+static void add_reader(Compiler *c, uint32_t number)
+{
+    Numbering *numbering = c->numbering;
+    Value *value = value_at(c, number);
+    if (!numbering->reader)
+        return;
+    if (value->is_outdated)
+        note_unrepeatable(c);
+    VEC_PUSH(c->scratch, numbering->links, (Link){numbering->reader, value->readers});
+    value->readers = numbering->links.count - 1;
+}
+
+static void read_source(Compiler *c, SourceKind kind, uint32_t id)
+{
+    uint32_t number = map_get(&c->numbering->value_of, map_pair(kind, id));
+    add_reader(c, number != NO_INDEX ? number : add_value(c, map_pair(kind, id), (Value){0}));
+}
+
+static void write_source(Compiler *c, SourceKind kind, uint32_t id)
+{
+    Numbering *numbering = c->numbering;
+    uint32_t number = map_get(&numbering->value_of, map_pair(kind, id));
+    if (number != NO_INDEX)
+        VEC_PUSH(c->scratch, numbering->pending, number);
+    while (numbering->pending.count > 0) {
+        Value *value = value_at(c, VEC_POP(numbering->pending));
+        for (; value->readers; value->readers = numbering->links.items[value->readers].next) {
+            uint32_t reader = numbering->links.items[value->readers].reader;
+            value_at(c, reader)->is_outdated = true;
+            VEC_PUSH(c->scratch, numbering->pending, reader);
+        }
+    }
+}
+
+void note_read(Compiler *c, ExprId root, Slot slot)
+{
+    if (slot == NO_INDEX) {
+        read_source(c, SOURCE_WHOLE, root);
+    } else {
+        read_source(c, SOURCE_EACH, root);
+        read_source(c, SOURCE_SLOT, slot);
+    }
+}
+
+void note_write(Compiler *c, ExprId root, Slot slot)
+{
+    write_source(c, SOURCE_WHOLE, root);
+    if (slot == NO_INDEX)
+        write_source(c, SOURCE_EACH, root);
+    else
+        write_source(c, SOURCE_SLOT, slot);
+}
+
+/* What read the iterator is out of scope, and the loop's own result does not depend on it. */
+void note_unbound(Compiler *c, ExprId iterator)
+{
+    uint32_t number = map_get(&c->numbering->value_of, map_pair(SOURCE_WHOLE, iterator));
+    if (number != NO_INDEX)
+        value_at(c, number)->readers = 0;
+}
+
+void note_new_statement(Compiler *c)
+{
+    c->numbering->statement++;
+}
+
+void note_write_of_any_variable(Compiler *c)
+{
+    c->numbering->variables_since = ++c->numbering->statement;
+}
+
+void note_unrepeatable(Compiler *c)
+{
+    value_at(c, c->numbering->reader)->is_outdated = true;
+}
+
+/* Finding a value again */
+
+/* The latest value of the expression, if what it was made from is unchanged; else 0. */
+static uint32_t current_value(const Compiler *c, ExprId id, Form form)
+{
+    const Numbering *numbering = c->numbering;
+    uint32_t number = map_get(&numbering->value_of, map_pair(form, id));
+    if (number == NO_INDEX)
+        return 0;
+    const Value *value = value_at(c, number);
+    unsigned traits = ir_expr(c->ir, id).traits;
+    uint32_t since = traits & HAS_EFFECT     ? numbering->statement
+                     : traits & HAS_VARIABLE ? numbering->variables_since
+                                             : 0;
+    return value->is_outdated || value->statement < since ? 0 : number;
+}
+
+/* A piece may be demanded from anywhere, so it counts on nothing but other pieces. */
+static bool is_at_hand(const Compiler *c, const Value *value)
+{
+    for (const Region *region = c->region; region; region = region->parent) {
+        if (region == value->region)
+            return value->flag || value->scope->is_open;
+        if (region->is_on_demand && !value->flag)
+            break;
+    }
+    return false;
+}
+
+/* Choosing the place of a new one */
+
+static Region *enclosing_body(Region *region, uint32_t depth)
+{
+    while (region->depth > depth || region->is_on_demand)
+        region = region->parent;
+    return region;
+}
+
+static uint32_t depth_of_root(const Compiler *c, ExprId root)
+{
+    bool is_variable = ir_expr(c->ir, root).kind == EXPR_VARIABLE;
+    const Region *region = c->region;
+    while (region->depth > 0 && !writes_has(&region->writes, root) &&
+           !(is_variable && region->writes.any_variable))
+        region = region->parent;
+    return region->depth;
+}
+
+/* The depth of the innermost loop that may change the expression. */
+static uint32_t depth_of(Compiler *c, ExprId id)
+{
+    Expr expr = ir_expr(c->ir, id);
+    uint32_t deepest = c->region->depth;
+    if (deepest == 0 || expr.traits & HAS_EFFECT)
+        return deepest;
+    if (!(expr.traits & (HAS_VARIABLE | HAS_LOCAL)))
+        return 0;
+    if (expr.count == 0)
+        return depth_of_root(c, id);
+
+    uint32_t number = current_value(c, id, expr.rank ? FORM_VIEW : FORM_CELL);
+    if (number && is_at_hand(c, value_at(c, number)))
+        return value_at(c, number)->depth;
+
+    Map *known = &enclosing_body(c->region, deepest)->depths;
+    uint32_t depth = map_get(known, id);
+    if (depth != NO_INDEX)
+        return depth;
+    depth = 0;
+    for (uint32_t i = 0; i < expr.count && depth < deepest; i++) {
+        uint32_t of_operand = depth_of(c, expr.operands[i]);
+        depth = of_operand > depth ? of_operand : depth;
+    }
+    map_put(c->scratch, known, id, depth);
+    return depth;
+}
+
+static bool is_within_piece(const Region *region)
+{
+    while (region && !region->is_on_demand)
+        region = region->parent;
+    return region != NULL;
+}
+
+static bool is_better_on_demand(const Compiler *c, ExprId id, const Value *value)
+{
+    ExprKind kind = ir_expr(c->ir, id).kind;
+    bool is_costly = kind == EXPR_CALL || kind == EXPR_TABULATE || kind == EXPR_REDUCE;
+    if (is_costly && value->depth < c->region->floor)
+        return true;
+
+    /* Without the higher limit, each operand of a piece would be a piece of its own. */
+    return value->cost > SMALL_COST && value->copies >= COPY_LIMIT &&
+           (value->copies >= 2 * COPY_LIMIT || !is_within_piece(c->region));
+}
+
+/* Making it */
+
+static Result build(Compiler *c, ExprId id, Form form)
+{
+    if (form == FORM_CELL)
+        return (Result){.cell = scalar_build(c, id)};
+    if (form == FORM_INDEX) {
+        Index index = index_build(c, id);
+        return (Result){.index = ARENA_COPY(c->scratch, Index, &index, 1)};
+    }
+    View view = view_build(c, id);
+    return (Result){.view = ARENA_COPY(c->scratch, View, &view, 1)};
+}
+
+static void build_in(Compiler *c, Region *region, uint32_t number, ExprId id, Form form)
+{
+    Region *present = c->region;
+    uint32_t reader = c->numbering->reader;
+    uint32_t emitted = c->emitted;
+    c->region = region;
+    c->numbering->reader = number;
+    Result result = build(c, id, form);
+    c->numbering->reader = reader;
+    c->region = present;
+
+    Value *value = value_at(c, number);
+    value->result = result;
+    value->region = region;
+    value->scope = region->scope;
+    value->cost = c->emitted - emitted;
+}
+
+static void build_in_line(Compiler *c, uint32_t number, ExprId id, Form form)
+{
+    uint32_t depth = value_at(c, number)->depth;
+    Region *region = c->region;
+    while (region->depth > depth && region->depth > c->region->floor)
+        region = region->parent;
+    build_in(c, region, number, id, form);
+}
+
+/* The piece's flag is cleared once in each turn of the innermost loop that may change it. */
+static void build_on_demand(Compiler *c, uint32_t number, ExprId id, Form form)
+{
+    Region *owner = enclosing_body(c->region, value_at(c, number)->depth);
+    Region *piece = ARENA_NEW(c->scratch, Region);
+    *piece = (Region){.parent = owner,
+                      .is_on_demand = true,
+                      .depth = owner->depth,
+                      .floor = owner->depth,
+                      .scope = new_scope(c)};
+    build_in(c, piece, number, id, form);
+
+    Value *value = value_at(c, number);
+    value->region = owner;
+    value->flag = new_block(c, 1);
+    value->piece = new_label(c);
+    emit_clear(c, owner, OP_WORD_MOVE, value->flag);
+    VEC_PUSH(c->scratch, c->on_demand, (Instruction){.op = OP_LABEL, .n = value->piece});
+    code_append(c->scratch, &c->on_demand, piece->code);
+    VEC_PUSH(c->scratch, c->on_demand, (Instruction){.op = OP_RESUME, .a = value->flag});
+}
+
+static uint32_t make_value(Compiler *c, ExprId id, Form form, uint32_t out_of_reach)
+{
+    Value value = {.depth = depth_of(c, id), .statement = c->numbering->statement};
+    const Value *earlier = value_at(c, out_of_reach);
+
+    /* One from another loop over the same iterator is no copy. */
+    if (out_of_reach && earlier->depth == value.depth &&
+        (value.depth < c->region->depth ||
+         enclosing_body(c->region, value.depth) == enclosing_body(earlier->region, value.depth))) {
+        value.copies = earlier->copies < UINT8_MAX ? earlier->copies + 1 : UINT8_MAX;
+        value.cost = earlier->cost;
+    }
+    uint32_t number = add_value(c, map_pair(form, id), value);
+    if (is_better_on_demand(c, id, &value))
+        build_on_demand(c, number, id, form);
+    else
+        build_in_line(c, number, id, form);
+    return number;
+}
+
+Result obtain(Compiler *c, ExprId id, Form form)
+{
+    uint32_t number = current_value(c, id, form);
+    if (!number || !is_at_hand(c, value_at(c, number)))
+        number = make_value(c, id, form, number);
+    add_reader(c, number);
+    const Value *value = value_at(c, number);
+    if (value->flag)
+        emit_jump(c, OP_DEMAND, value->flag, NO_OPERAND, value->piece);
+    return value->result;
+}

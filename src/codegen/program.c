@@ -1,0 +1,68 @@
+/* program.c: the routines that some entries need. */
+#include "codegen/compiler.h"
+
+static void add_callees(Arena *scratch, IndexList *wanted, const Routine *caller)
+{
+    VEC_EACH (instruction, caller->code)
+        if (instruction->op == OP_CALL)
+            VEC_PUSH(scratch, *wanted, caller->sites.items[instruction->n].subject);
+}
+
+/* Compiles the wanted functions that the program lacks, and all that they call; and adds them to
+ * `added`. */
+static void compile_missing(Arena *arena, Arena *scratch, Program *program, IndexList wanted,
+                            IndexList *added, Diags *diags)
+{
+    const Ir *ir = program->ir;
+    while (program->routines.count < ir->functions.count)
+        VEC_PUSH(arena, program->routines, NULL);
+
+    Arena *for_one = arena_new(scratch);
+    for (uint32_t i = 0; i < wanted.count; i++) {
+        FunctionId id = wanted.items[i];
+        if (!id || program->routines.items[id])
+            continue;
+        Routine *routine = routine_compile(arena, for_one, ir, ir_function(ir, id), id, diags);
+        program->routines.items[id] = routine;
+        VEC_PUSH(arena, *added, id);
+        add_callees(scratch, &wanted, routine);
+        arena_reset(for_one);
+    }
+}
+
+bool program_add_callees(Arena *arena, Program *program, const Routine *caller, IndexList *added,
+                         Diags *diags)
+{
+    DiagMark mark = diag_mark(diags);
+    Arena *scratch = arena_new(arena);
+    IndexList wanted = {0};
+    add_callees(scratch, &wanted, caller);
+    compile_missing(arena, scratch, program, wanted, added, diags);
+    arena_free(scratch);
+    return !diag_failed_since(diags, mark);
+}
+
+const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, Engine engine,
+                               Diags *diags)
+{
+    DiagMark mark = diag_mark(diags);
+    Program *program = ARENA_NEW(arena, Program);
+    program->ir = ir;
+
+    Arena *scratch = arena_new(arena);
+    IndexList wanted = {0};
+    IndexList added = {0};
+    VEC_EACH (entry, entries)
+        VEC_PUSH(scratch, wanted, *entry);
+    compile_missing(arena, scratch, program, wanted, &added, diags);
+    arena_free(scratch);
+    if (diag_failed_since(diags, mark))
+        return NULL;
+    (void)engine;
+    return program;
+}
+
+Engine program_engine(const Program *program)
+{
+    return program->run_native ? ENGINE_NATIVE : ENGINE_VM;
+}
