@@ -35,8 +35,10 @@ static const AstClass *origin(Flattener *fl, Type type)
 /* An enumeration without literals is `enumeration(:)`, which any other fits. */
 static bool same_literals(AstLiteralList a, AstLiteralList b)
 {
+    if (a.count == 0 || b.count == 0)
+        return true;
     if (a.count != b.count)
-        return a.count == 0 || b.count == 0;
+        return false;
     for (uint32_t i = 0; i < a.count; i++)
         if (a.items[i].name != b.items[i].name)
             return false;
@@ -132,7 +134,15 @@ bool values_unify(Flattener *fl, ValueList items, Span span, const char *what)
     return true;
 }
 
-/* The first field, at any depth, whose shape differs between two records of one type. */
+static bool is_ragged(const Value *field, uint32_t first)
+{
+    for (uint32_t i = first; first > 0 && i < field->rank; i++)
+        if (field->dimensions[i].size == EXPR_NONE)
+            return true;
+    return false;
+}
+
+/* Reports the first field, at any depth, whose shape differs between two records of one type. */
 static bool fields_fit(Flattener *fl, const Value *a, const Value *b, Span span, const char *what)
 {
     if (a->type.kind != KIND_RECORD)
@@ -140,6 +150,12 @@ static bool fields_fit(Flattener *fl, const Value *a, const Value *b, Span span,
     for (uint32_t i = 0; i < a->fields.count; i++) {
         const Value *left = a->fields.items[i].value;
         const Value *right = b->fields.items[i].value;
+        if (is_ragged(right, b->rank)) {
+            diag_unsupported(fl->diags, span,
+                             "passing on a whole array of records whose '%s' differ in size",
+                             a->fields.items[i].name->text);
+            return false;
+        }
         if (shapes_differ(fl, left, right)) {
             diag_error(fl->diags, span, "the sizes of the field '%s' do not agree in %s: %s and %s",
                        a->fields.items[i].name->text, what, value_type_name(fl, left),

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const Intrinsic *const tables[] = {scalar_intrinsics, model_intrinsics, array_intrinsics};
+static const Intrinsic *const tables[] = {scalar_intrinsics, time_intrinsics, array_intrinsics,
+                                          algebra_intrinsics, connection_intrinsics};
 
 const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path)
 {
@@ -54,6 +55,21 @@ const Value *refuse_argument(const Invocation *call, uint32_t input, const char 
     diag_error(fl->diags, span, "'%s' takes %s here, but '%s' is %s", call->intrinsic->name, rule,
                span_excerpt(fl->scratch, span), value ? value_type_name(fl, value) : "not one");
     return NULL;
+}
+
+const Value *refuse_subject(const Invocation *call, const char *rule)
+{
+    Span span = call->syntax[0]->span;
+    diag_error(call->fl->diags, span, "'%s' takes %s, which '%s' is not", call->intrinsic->name,
+               rule, span_excerpt(call->fl->scratch, span));
+    return NULL;
+}
+
+ExprId invocation_special(const Invocation *call, TypeKind kind, const ExprId *operands,
+                          uint32_t count)
+{
+    return expr_special(call->fl->ir, (Special)call->intrinsic->variant,
+                        type_scalar(type_plain(kind)), operands, count);
 }
 
 static const char *kinds_phrase(unsigned takes)

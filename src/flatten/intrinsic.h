@@ -67,7 +67,9 @@ struct Intrinsic {
     IntrinsicInput inputs[INTRINSIC_MAX_INPUTS];
 };
 
-extern const Intrinsic scalar_intrinsics[], array_intrinsics[], model_intrinsics[];
+/* Each in the file intrinsic_TOPIC.c. */
+extern const Intrinsic scalar_intrinsics[], time_intrinsics[], array_intrinsics[],
+    algebra_intrinsics[], connection_intrinsics[];
 
 /* NULL, and no error, for any other name. */
 const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path);
@@ -81,5 +83,16 @@ const Value *invocation_result(const Invocation *call, TypeKind kind, ExprId exp
 
 /* Reports that an argument must be what `rule` says, as "a square matrix"; gives NULL. */
 const Value *refuse_argument(const Invocation *call, uint32_t input, const char *rule);
+
+/* Likewise for what the first argument must name, as "a connector". */
+const Value *refuse_subject(const Invocation *call, const char *rule);
+
+/* The Special that is the row's variant. */
+ExprId invocation_special(const Invocation *call, TypeKind kind, const ExprId *operands,
+                          uint32_t count);
+
+/* Maps each variable that `expr` may be: `r[i].x` is picked from a list of them. */
+typedef ExprId AccessMap(Ir *ir, ExprId access);
+ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map);
 
 #endif

@@ -52,6 +52,26 @@ Instance *reference_instance(const Context *context, Instance *head, const AstPa
 /* Boolean or an enumeration, where `expr` names such a type; else false, and no error. */
 bool names_index_type(const Context *context, const AstExpr *expr, Dimension *dimension);
 
+/* The parts of a path that are still to be followed; the first has been found. */
+typedef struct {
+    const Context *context;
+    const AstPart *part, *last;
+} Trail;
+
+/* Goes on from the value of the trail's part; `first` of its dimensions come from earlier parts. */
+const Value *follow_value(Trail trail, const Value *value, uint32_t first);
+
+/* Goes on from a scalar component with members, or an element of an array of them. */
+const Value *follow_member(Trail trail, Instance *composite);
+
+/* element.c */
+
+/* Goes on from each element that the subscripts of the trail's part pick. */
+const Value *follow_elements(Trail trail, Instance *array);
+
+/* The element that they pick, which must be one; a scalar is itself. */
+Instance *one_element(Trail trail, Instance *component);
+
 /* subscript.c */
 
 /* The subscripts as value_slice takes them. `name` is the array's, for messages. */

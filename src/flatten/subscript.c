@@ -132,7 +132,7 @@ const Value *lower_slice(const Context *context, const Value *array, uint32_t fi
     ValueList subscripts = {0};
     if (syntax.count == 0)
         return array;
-    const Dimension *own = array->rank > 0 ? array->dimensions + first : NULL;
+    const Dimension *own = first > 0 ? array->dimensions + first : array->dimensions;
     if (!lower_subscripts(context, syntax, own, array->rank - first, name, &subscripts))
         return NULL;
     return value_slice(context->fl, array, first, subscripts);

@@ -154,10 +154,11 @@ const Value *value_array(Flattener *fl, ValueList items, Type index)
         array->variability = variability_max(array->variability, (*item)->variability);
 
     VEC_EACH (field, array->fields) {
-        ValueList column = {0};
-        VEC_EACH (item, items) {
-            const Value *cell = value_field(*item, field->name);
-            VEC_PUSH(fl->scratch, column, cell ? cell : field->value);
+        ValueList column = {ARENA_ARRAY(fl->scratch, const Value *, items.count), items.count,
+                            items.count};
+        for (uint32_t i = 0; i < items.count; i++) {
+            const Value *cell = value_field(items.items[i], field->name);
+            column.items[i] = cell ? cell : field->value;
         }
         field->value = value_array(fl, column, index);
     }

@@ -1,25 +1,8 @@
-/* intrinsic_model.c: the operators that speak of time, events and connections (specification,
- * 3.7.4, 3.7.5, 9.4 and 15). Most become specials, for dae/ to resolve. */
+/* intrinsic_time.c: the operators of time and events (specification, 3.7.4 and 3.7.5).
+ * Most become specials, for dae/ to resolve. */
 #include "flatten/intrinsic.h"
 
-static ExprId special(const Invocation *call, TypeKind kind, const ExprId *operands, uint32_t count)
-{
-    return expr_special(call->fl->ir, (Special)call->intrinsic->variant,
-                        type_scalar(type_plain(kind)), operands, count);
-}
-
-static const Value *refuse(const Invocation *call, const char *rule)
-{
-    Span span = call->syntax[0]->span;
-    diag_error(call->fl->diags, span, "'%s' takes %s, which '%s' is not", call->intrinsic->name,
-               rule, span_excerpt(call->fl->scratch, span));
-    return NULL;
-}
-
-typedef ExprId AccessMap(Ir *ir, ExprId access);
-
-/* Maps each variable that `expr` may be: `r[i].x` is picked from a list of them. */
-static ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map)
+ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map)
 {
     Ir *ir = fl->ir;
     Expr node = ir_expr(ir, expr);
@@ -55,13 +38,13 @@ static const Value *lower_der(const Invocation *call)
     if (is_named && value->type.kind != KIND_REAL)
         return refuse_argument(call, 0, "a Real");
     if (is_named && value->variability == VARIABILITY_DISCRETE) {
-        refuse(call, "a continuous variable");
+        refuse_subject(call, "a continuous variable");
         diag_hint(call->fl->diags, "to set a state in a when-equation, write reinit(x, value)");
         return NULL;
     }
     if (value->variability < VARIABILITY_CONTINUOUS)
         return invocation_result(call, KIND_REAL, expr_real(call->fl->ir, 0));
-    return invocation_result(call, KIND_REAL, special(call, KIND_REAL, &value->expr, 1));
+    return invocation_result(call, KIND_REAL, invocation_special(call, KIND_REAL, &value->expr, 1));
 }
 
 static bool delays_fit(const Invocation *call, ExprId delay, ExprId longest)
@@ -94,7 +77,7 @@ static const Value *lower_delay(const Invocation *call)
     bool is_real = value->type.kind == KIND_REAL;
     return value_scalar(call->fl, value->type,
                         is_real ? VARIABILITY_CONTINUOUS : value->variability,
-                        special(call, value->type.kind, operands, 3));
+                        invocation_special(call, value->type.kind, operands, 3));
 }
 
 static const Value *lower_transport(const Invocation *call)
@@ -118,15 +101,15 @@ static const Value *lower_transport(const Invocation *call)
                          starts,
                          expr_integer(ir, call->output)};
     return value_scalar(call->fl, type_plain(KIND_REAL), VARIABILITY_CONTINUOUS,
-                        special(call, KIND_REAL, operands, COUNT_OF(operands)));
+                        invocation_special(call, KIND_REAL, operands, COUNT_OF(operands)));
 }
 
 static const Value *lower_homotopy(const Invocation *call)
 {
     ExprId operands[] = {call->values[0]->expr, call->values[1]->expr};
     bool is_fixed = call->context->frame || call->variability <= VARIABILITY_PARAMETER;
-    return invocation_result(call, KIND_REAL,
-                             is_fixed ? operands[0] : special(call, KIND_REAL, operands, 2));
+    return invocation_result(
+        call, KIND_REAL, is_fixed ? operands[0] : invocation_special(call, KIND_REAL, operands, 2));
 }
 
 /* Events */
@@ -155,9 +138,9 @@ static const Value *lower_pre(const Invocation *call)
 {
     const Context *context = call->context;
     if (call->syntax[0]->kind != AST_REFERENCE)
-        return refuse(call, "a variable");
+        return refuse_subject(call, "a variable");
     if (call->variability == VARIABILITY_CONTINUOUS && !context->in_when && !context->in_initial) {
-        refuse(call, "a discrete variable");
+        refuse_subject(call, "a discrete variable");
         diag_hint(call->fl->diags, "a continuous variable has a previous value only inside a when");
         return NULL;
     }
@@ -184,7 +167,7 @@ static const Value *lower_instant(const Invocation *call)
     for (uint32_t i = 0; i < call->count; i++)
         operands[i] = call->values[i]->expr;
     return value_scalar(call->fl, type_plain(KIND_BOOLEAN), VARIABILITY_DISCRETE,
-                        special(call, KIND_BOOLEAN, operands, call->count));
+                        invocation_special(call, KIND_BOOLEAN, operands, call->count));
 }
 
 static const Value *lower_sample(const Invocation *call)
@@ -220,103 +203,6 @@ static const Value *lower_last_argument(const Invocation *call)
     return call->values[call->count - 1];
 }
 
-/* Connections */
-
-static ExprId inflowing(Ir *ir, ExprId access)
-{
-    return expr_special(ir, SPECIAL_IN_STREAM, TYPE_REAL, &access, 1);
-}
-
-/* Without an event: it is meant to be multiplied by the flow, which is zero where it jumps. */
-static ExprId flowing(Ir *ir, ExprId access)
-{
-    ExprId flow = expr_variable(ir, ir_variable(ir, expr_accessed(ir, access))->flow);
-    return expr_if(ir, expr_binary(ir, BUILTIN_GREATER, flow, expr_real(ir, 0)),
-                   inflowing(ir, access), access);
-}
-
-static bool is_stream(const Ir *ir, ExprId expr)
-{
-    for (;;) {
-        Expr node = ir_expr(ir, expr);
-        if (node.kind == EXPR_VARIABLE)
-            return ir_variable(ir, node.index)->flags & VAR_STREAM;
-        if (node.kind == EXPR_TABULATE && expr_is(ir, node.operands[1], 0))
-            return true;
-        if (node.kind != EXPR_ELEMENT && node.kind != EXPR_ARRAY && node.kind != EXPR_TABULATE)
-            return false;
-        expr = node.operands[node.kind == EXPR_TABULATE ? 2 : 0];
-    }
-}
-
-static const Value *lower_stream(const Invocation *call)
-{
-    Value *value = value_copy(call->fl, call->values[0]);
-    bool is_empty = false;
-    for (uint32_t i = 0; i < value->rank; i++)
-        is_empty |= expr_is(call->fl->ir, value->dimensions[i].size, 0);
-    if (call->syntax[0]->kind != AST_REFERENCE ||
-        !(is_empty || is_stream(call->fl->ir, value->expr)))
-        return refuse(call, "a stream variable");
-    if (!is_empty)
-        value->expr =
-            map_accesses(call->fl, value->expr, call->intrinsic->variant ? flowing : inflowing);
-    return value;
-}
-
-static Instance *named_component(const Invocation *call, const char *rule)
-{
-    const AstExpr *expr = call->syntax[0];
-    Instance *head =
-        expr->kind == AST_REFERENCE ? reference_head(call->context, &expr->path) : NULL;
-    if (head && head->kind != INSTANCE_CLASS)
-        return reference_instance(call->context, head, &expr->path, false);
-    if (lower(call->context, expr))
-        refuse(call, rule);
-    return NULL;
-}
-
-static const Value *connection_fact(const Invocation *call, TypeKind kind, uint32_t number)
-{
-    ExprId operand = expr_integer(call->fl->ir, number);
-    return value_scalar(call->fl, type_plain(kind), VARIABILITY_PARAMETER,
-                        special(call, kind, &operand, 1));
-}
-
-static const Value *lower_cardinality(const Invocation *call)
-{
-    Instance *connector = named_component(call, "a connector");
-    const Contents *contents = connector ? instance_contents(call->fl->tree, connector) : NULL;
-    if (!contents)
-        return NULL;
-    if (contents->restriction != AST_IS_CONNECTOR)
-        return refuse(call, "a connector");
-    if (contents->class_prefixes & AST_PREFIX_EXPANDABLE)
-        return refuse(call, "a connector with fixed members");
-    return connection_fact(call, KIND_INTEGER, connector_number(call->fl, connector));
-}
-
-static const Value *lower_root_test(const Invocation *call)
-{
-    Instance *component = named_component(call, "a part of a connector");
-    uint32_t number;
-    if (!component || !graph_node_number(call->fl, component, call->span, &number))
-        return NULL;
-    return connection_fact(call, KIND_BOOLEAN, number);
-}
-
-static const Value *lower_instance_name(const Invocation *call)
-{
-    Flattener *fl = call->fl;
-    Instance *instance = scope_instance(call->context->scope);
-    const char *path = instance_path(fl->tree, instance);
-    if (instance->kind != INSTANCE_CLASS) {
-        Instance *model = instance_contents(fl->tree, fl->root)->type;
-        path = text_format(fl->scratch, "%s%s%s", model->name->text, *path ? "." : "", path);
-    }
-    return invocation_result(call, KIND_STRING, expr_string(fl->ir, path));
-}
-
 /* These are clauses, and get here only where a value is wanted of them. */
 static const Value *lower_clause(const Invocation *call)
 {
@@ -332,7 +218,7 @@ enum {
     ANYTHING = AS_WRITTEN | AS_REPEATED | AS_OPTIONAL
 };
 
-const Intrinsic model_intrinsics[] = {
+const Intrinsic time_intrinsics[] = {
     {"der", lower_der, SPECIAL_DER, ONLY_IN_MODELS, {{"x", NUMBERS}}},
     {"pre", lower_pre, SPECIAL_PRE, ONLY_IN_MODELS, {{"y", SIMPLE | TAKES_RECORD}}},
     {"edge", lower_change, BUILTIN_AND, ONLY_IN_MODELS, {{"b", TAKES_BOOLEAN | AS_ITEMS}}},
@@ -371,17 +257,6 @@ const Intrinsic model_intrinsics[] = {
       {"positiveVelocity", TAKES_BOOLEAN | AS_SCALAR},
       {"initialPoints", PROFILE},
       {"initialValues", PROFILE}}},
-    {"inStream", lower_stream, false, ONLY_IN_MODELS, {{"v", TAKES_REAL}}},
-    {"actualStream", lower_stream, true, ONLY_IN_MODELS, {{"v", TAKES_REAL}}},
-    {"cardinality", lower_cardinality, SPECIAL_CARDINALITY, ONLY_IN_MODELS, {{"c", AS_WRITTEN}}},
-    {"Connections.isRoot",
-     lower_root_test,
-     SPECIAL_IS_ROOT,
-     ONLY_IN_MODELS,
-     {{"node", AS_WRITTEN}}},
-    {"Connections.rooted", lower_root_test, SPECIAL_ROOTED, ONLY_IN_MODELS, {{"node", AS_WRITTEN}}},
-    {"rooted", lower_root_test, SPECIAL_ROOTED, ONLY_IN_MODELS, {{"node", AS_WRITTEN}}},
-    {"getInstanceName", .lower = lower_instance_name},
     {"assert", lower_clause, .inputs = {{"condition", ANYTHING}}},
     {"reinit", lower_clause, .inputs = {{"x", ANYTHING}}},
     {"terminate", lower_clause, .inputs = {{"message", ANYTHING}}},
