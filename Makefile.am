@@ -138,6 +138,7 @@ EXTRA_tests_unit_test_external_DEPENDENCIES = tests/unit/libprobe.so
 
 # ---- codegen ---------------------------------------------------------------
 
+libminimo_a_SOURCES += src/codegen/allocate.c
 libminimo_a_SOURCES += src/codegen/array.c
 libminimo_a_SOURCES += src/codegen/bytecode.c
 libminimo_a_SOURCES += src/codegen/call.c
@@ -148,18 +149,26 @@ libminimo_a_SOURCES += src/codegen/index.c
 libminimo_a_SOURCES += src/codegen/local.c
 libminimo_a_SOURCES += src/codegen/loop.c
 libminimo_a_SOURCES += src/codegen/machine.c
+libminimo_a_SOURCES += src/codegen/native.c
 libminimo_a_SOURCES += src/codegen/numbering.c
+libminimo_a_SOURCES += src/codegen/operation.c
 libminimo_a_SOURCES += src/codegen/perform.c
+libminimo_a_SOURCES += src/codegen/places.c
 libminimo_a_SOURCES += src/codegen/pool.c
 libminimo_a_SOURCES += src/codegen/program.c
 libminimo_a_SOURCES += src/codegen/routine.c
 libminimo_a_SOURCES += src/codegen/scalar.c
 libminimo_a_SOURCES += src/codegen/statement.c
 libminimo_a_SOURCES += src/codegen/tidy.c
+libminimo_a_SOURCES += src/codegen/translate.c
 libminimo_a_SOURCES += src/codegen/view.c
 libminimo_a_SOURCES += src/codegen/vm.c
 libminimo_a_SOURCES += src/codegen/writes.c
+libminimo_a_SOURCES += src/codegen/x86.c
 check_PROGRAMS += tests/unit/test_codegen
+check_PROGRAMS += tests/unit/test_engines
+tests_unit_test_engines_SOURCES = tests/unit/test_engines.c tests/unit/random_program.c \
+	tests/unit/reference.c
 
 # ---- flatten ---------------------------------------------------------------
 

@@ -16,6 +16,9 @@
  *     local.c emit.c tidy.c  cells and instructions
  *   machine.h    what both engines share: frames, pool.c, and perform.c for the heavy instructions
  *   vm.c         the portable engine
+ *   native.h     the other one, which the folder builds without:
+ *     native.c translate.c operation.c places.c   from a program down to an operand
+ *     allocate.c x86.c                            registers, and encodings
  *   fault.c      faults as messages
  *   evaluator.c  constant expressions, for translation */
 #ifndef MINIMO_CODEGEN_CODEGEN_H

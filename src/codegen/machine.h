@@ -30,6 +30,7 @@ typedef struct MachineState {
     Frame *top;
     int64_t fuel;                 /* what is left of the patience */
     const atomic_bool *interrupt; /* never NULL */
+    uintptr_t native_stack;       /* the stack pointer that a fault in native code goes back to */
     uint32_t call_depth, run_depth;
     bool has_failed; /* the latest run has */
     Pool pool;

@@ -1,6 +1,12 @@
 /* program.c: the routines that some entries need. */
 #include "codegen/compiler.h"
 
+#if defined(__x86_64__) && defined(__LP64__) && !defined(__CYGWIN__) && !defined(MINIMO_NO_NATIVE)
+#include "codegen/native.h"
+#else
+#define native_compile(arena, program) (void)0
+#endif
+
 static void add_callees(Arena *scratch, IndexList *wanted, const Routine *caller)
 {
     VEC_EACH (instruction, caller->code)
@@ -58,7 +64,8 @@ const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, En
     arena_free(scratch);
     if (diag_failed_since(diags, mark))
         return NULL;
-    (void)engine;
+    if (engine == ENGINE_NATIVE)
+        native_compile(arena, program);
     return program;
 }
 

@@ -1,0 +1,115 @@
+/* Random programs, from fixed seeds, on the VM, as native code, and on a plain walk of the tree.
+ * The engines must agree in every bit, fault and service. So must the walk, except that it may meet
+ * another fault first, since the compiler moves work out of loops. */
+#include "random_program.h"
+#include "reference.h"
+
+#include "ir/print.h"
+
+#include <stdio.h>
+
+enum {
+    PROGRAM_COUNT = 3000
+};
+
+typedef struct {
+    Host host;
+    Machine *machine;
+    bool succeeded;
+    uint64_t trace; /* a hash of the services that stood as statements */
+} Run;
+
+static bool serve(Host *host, uint32_t service, const double *operands, double *result)
+{
+    Run *run = (Run *)host;
+    *result = random_service(service, operands[0], run->machine->values, &run->trace);
+    return true;
+}
+
+static const Run *run_on(Engine engine, Arena *arena, const RandomProgram *source)
+{
+    FunctionId entry = source->entry;
+    const Program *program = codegen_compile(arena, source->ir, (IndexList){&entry, 1, 1}, engine,
+                                             &(Diags){.arena = arena});
+    Run *run = ARENA_NEW(arena, Run);
+    run->host.serve = serve;
+    run->machine = machine_new(arena, source->ir->strings, &run->host);
+    run->machine->values = ARENA_COPY(arena, double, source->values, source->ir->slot_count);
+    run->succeeded = machine_run(run->machine, program, entry);
+    return run;
+}
+
+static bool same_values(const Ir *ir, const double *a, const double *b)
+{
+    for (Slot slot = 0; slot < ir->slot_count; slot++)
+        if (!same_bits(a[slot], b[slot]))
+            return false;
+    return true;
+}
+
+static bool engines_agree(const Ir *ir, const Run *a, const Run *b)
+{
+    return a->succeeded == b->succeeded && a->trace == b->trace &&
+           same_values(ir, a->machine->values, b->machine->values) &&
+           (a->succeeded || same_fault(&a->machine->fault, &b->machine->fault));
+}
+
+static bool walk_agrees(const Ir *ir, const Walk *walk, const Run *run)
+{
+    return walk->has_failed != run->succeeded && walk->trace == run->trace &&
+           (walk->has_failed || same_values(ir, walk->values, run->machine->values));
+}
+
+static void require(bool holds, const char *what, uint64_t seed, const Ir *ir)
+{
+    if (holds)
+        return;
+    Text text = {.arena = unit_arena()};
+    for (FunctionId id = 1; id < ir->functions.count; id++)
+        print_function(&text, ir, id);
+    fputs(text_string(&text), stderr);
+    ck_abort_msg("%s, for seed %llu", what, (unsigned long long)seed);
+}
+
+START_TEST(random_programs_agree)
+{
+    unsigned failures = 0, like_faults = 0;
+    for (uint64_t seed = 1; seed <= PROGRAM_COUNT; seed++) {
+        Arena *arena = arena_new(unit_arena());
+        RandomProgram source = random_program(arena, seed);
+        const Ir *ir = source.ir;
+        const Run *vm = run_on(ENGINE_VM, arena, &source);
+        const Run *native = run_on(ENGINE_NATIVE, arena, &source);
+        require(engines_agree(ir, vm, native), "the engines differ", seed, ir);
+
+        Walk walk = {.arena = arena, .ir = ir, .values = source.values, .serve = random_service};
+        walk_entry(&walk, source.entry);
+        require(walk_agrees(ir, &walk, vm), "the walk differs", seed, ir);
+        failures += walk.has_failed;
+        like_faults += walk.has_failed && walk.fault == vm->machine->fault.kind &&
+                       walk.culprit == vm->machine->fault.expr;
+        arena_free(arena);
+    }
+
+    /* Both outcomes are common, and it is rare that a program has two faults to choose from. */
+    ck_assert(failures > PROGRAM_COUNT / 10 && failures < PROGRAM_COUNT / 2);
+    ck_assert_uint_ge(like_faults, failures * 9 / 10);
+}
+END_TEST
+
+#if defined(__x86_64__) && defined(__linux__) && !defined(MINIMO_NO_NATIVE)
+#define FASTEST_ENGINE ENGINE_NATIVE
+#else
+#define FASTEST_ENGINE ENGINE_VM
+#endif
+
+START_TEST(each_engine_is_there_when_asked_for)
+{
+    Ir *ir = ir_new(unit_arena());
+    FunctionId entry = entry_of(ir, (StatementList){0});
+    ck_assert_int_eq(program_engine(compiled(ir, entry, ENGINE_VM)), ENGINE_VM);
+    ck_assert_int_eq(program_engine(compiled(ir, entry, ENGINE_NATIVE)), FASTEST_ENGINE);
+}
+END_TEST
+
+UNIT_SUITE("engines", random_programs_agree, each_engine_is_there_when_asked_for)
