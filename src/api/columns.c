@@ -3,12 +3,18 @@
 #include <fnmatch.h>
 #include <string.h>
 
+typedef enum {
+    USE_FREE,
+    USE_TAKEN,
+    USE_BLANK /* nothing computes it */
+} Use;
+
 typedef struct {
     Call *call;
     const Ir *ir;
     Columns *columns;
     IndexList candidates; /* the variables that the modeller has a name for */
-    bool *taken;          /* by slot */
+    uint8_t *uses;        /* by slot: a Use */
     Arena *scratch;       /* for one name at a time */
 } Chooser;
 
@@ -59,9 +65,9 @@ static const char *element_name(const Chooser *chooser, const Variable *variable
 
 static void take(const Chooser *chooser, Slot slot, const char *name)
 {
-    if (chooser->taken[slot])
+    if (chooser->uses[slot] != USE_FREE)
         return;
-    chooser->taken[slot] = true;
+    chooser->uses[slot] = USE_TAKEN;
     Arena *arena = chooser->call->arena;
     VEC_PUSH(arena, chooser->columns->slots, slot);
     VEC_PUSH(arena, chooser->columns->names, ARENA_COPY(arena, char, name, strlen(name) + 1));
@@ -103,7 +109,7 @@ static bool take_matching(const Chooser *chooser, const Pattern *pattern, const 
     bool found = false;
     for (uint32_t i = 0; variable->rank > 0 && i < variable->size; i++) {
         const char *name = element_name(chooser, variable, variable->slot + i);
-        if (matches(pattern, name)) {
+        if (chooser->uses[variable->slot + i] != USE_BLANK && matches(pattern, name)) {
             take(chooser, variable->slot + i, name);
             found = true;
         }
@@ -177,17 +183,20 @@ static Pattern read_pattern(Arena *arena, const char **list)
     return (Pattern){written, text_string(&escaped), strcspn(written, "*?[")};
 }
 
-bool columns_choose(Call *call, const char *const *patterns, const Ir *ir, Columns *columns)
+bool columns_choose(Call *call, const char *const *patterns, const Plan *plan, Columns *columns)
 {
+    const Ir *ir = plan->ir;
     Arena *arena = arena_new(call->arena);
     Chooser chooser = {
         .call = call,
         .ir = ir,
         .columns = columns,
         .candidates = list_candidates(arena, ir),
-        .taken = ARENA_ARRAY(arena, bool, ir->slot_count),
+        .uses = ARENA_ARRAY(arena, uint8_t, ir->slot_count),
         .scratch = arena_new(arena),
     };
+    VEC_EACH (slot, plan->blanks)
+        chooser.uses[*slot] = USE_BLANK;
     if (!patterns)
         take_defaults(&chooser);
     for (; patterns && *patterns; patterns++) {

@@ -43,7 +43,7 @@ static void prepare(Call *call)
     mm_run *run = (mm_run *)call;
     const Executable *executable = &run->model->executable;
     if (!settings_choose(call, &run->options, executable->model, &run->settings) ||
-        !columns_choose(call, run->options.columns, executable->plan->ir, &run->columns))
+        !columns_choose(call, run->options.columns, executable->plan, &run->columns))
         return;
     run->settings.interrupt = &run->interrupted;
     run->row = ARENA_ARRAY(call->arena, double, run->columns.slots.count);

@@ -25,6 +25,6 @@ struct mm_run {
 /* Each is false after errors. */
 bool settings_choose(Call *call, const mm_run_options *options, const Model *model,
                      RunSettings *settings);
-bool columns_choose(Call *call, const char *const *patterns, const Ir *ir, Columns *columns);
+bool columns_choose(Call *call, const char *const *patterns, const Plan *plan, Columns *columns);
 
 #endif

@@ -48,6 +48,11 @@ class Columns(CliTest):
         self.assertEqual(self.header("der(*)"), ["der(x)"])
         self.assertEqual(len(self.header("grid")), 4)
 
+    def test_only_differentiated_elements_have_a_derivative(self):
+        self.write("part.mo", "model M Real x[2]; equation x[1] = time; der(x[2]) = 1; end M;")
+        self.assertEqual(self.rows("part.mo")[0], ["time", "x[1]", "x[2]", "der(x[2])"])
+        self.refusal("simulate", "part.mo", "--vars", "der(x[1])")
+
     def test_parameters_and_protected_variables_can_be_asked_for(self):
         self.assertEqual(self.rows("plant.mo", "--vars", "gain,hidden")[-1], ["1", "3", "7"])
 
