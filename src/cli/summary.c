@@ -50,10 +50,8 @@ void summary_print(const Summary *summary, const mm_model *model, const mm_run *
 {
     if (summary->time.count == 0)
         return;
-    ToolRunFacts facts = tool_run_facts(run);
-    size_t events = facts.state_events + facts.time_events;
-    printf("%s from time %g to %g: %zu event%s, solver %s, engine %s\n", mm_model_name(model),
-           summary->time.first, summary->time.last, events, plural(events), facts.solver,
+    printf("%s from time %g to %g (solver %s, engine %s)\n", mm_model_name(model),
+           summary->time.first, summary->time.last, tool_run_facts(run).solver,
            tool_model_facts(model).engine);
 
     size_t count = mm_run_column_count(run);

@@ -119,5 +119,5 @@ class Inspection(CliTest):
     def test_stats_go_to_standard_error(self):
         output, messages = self.minimo("simulate", BALL, "--tstop=2", "--engine=vm", "--stats")
         self.assertTrue(output.startswith("time,"))
-        for pattern in (r"states: +2", r"engine: +vm", r"state events: +1\n", r"flatten: .* ms"):
+        for pattern in (r"states: +2", r"engine: +vm", r"steps: +[1-9]", r"flatten: .* ms"):
             self.assertRegex(messages, pattern)
