@@ -14,7 +14,11 @@ typedef enum {
     SERVICE_TRANSPORT, /* (number of a Transport, 0 or 1, x, forward): that output */
     SERVICE_REINIT,    /* (slot, value), a statement: set that state once this pass is over */
     SERVICE_TERMINATE, /* (message), a statement; it counts only at an event */
-    SERVICE_FIRED      /* (number of a When), a statement */
+    SERVICE_FIRED,     /* (number of a When), a statement */
+    SERVICE_NEW,       /* this and the next three stand for the specials of their names */
+    SERVICE_ADD,
+    SERVICE_REMOVE,
+    SERVICE_ASSIGNED
 } Service;
 
 /* Where a matrix may be nonzero: column j has the rows from starts[j] to before starts[j + 1], in
@@ -112,8 +116,24 @@ typedef struct {
     Slot homotopy;        /* from 0, simplified, to 1, actual, for `initialize`; or NO_INDEX */
 } Triggers;
 
+/* The triggers that one structure has, by their places in those lists. */
+typedef struct {
+    IndexList crossings, instants, samplers, delays, transports, memories;
+} LiveTriggers;
+
+/* A variable under der() that is no state. Where solving moves it from the value that the actions
+ * left, they have broken the equation that computes it. */
+typedef struct {
+    Slot value;
+    Span span;
+    const char *owner;
+} Constrained;
+
 /* Which of a model's possible systems is meant. A zeroed one is where a run starts. */
 typedef struct {
+    SlotList switches; /* those of the model's that are true, in rising order */
+    IndexList fresh;   /* the parts that `initialize` is to start, in rising order */
+    bool is_later;     /* than the start of the run */
     bool has_choice;
     SlotList dummies; /* the derivatives that are solved for, not integrated; in rising order */
 } Structure;
@@ -122,13 +142,19 @@ typedef struct {
     const Ir *ir;
     Structure structure;
     const Triggers *triggers;
+    LiveTriggers live;
 
-    /* Only in the plan that a run starts with. */
+    /* Only in the plan that a run starts with, whose `functions` include the actions. */
+    IndexList
+        renewals; /* by PartId: the function that gives the part its parameters and start values */
+    FunctionId finalize;
+
+    /* There, and where parts are fresh. Then all others' states and discrete variables are held,
+     * and their pre values must equal them. */
     FunctionId bind;       /* parameters, nominals, and start values as guesses; needs only time */
     FunctionId initialize; /* after `bind`: everything, pre values too, as initial() has it */
     FunctionId
         check_start; /* once `initialize` is through: the conditions that it had no use for */
-    FunctionId finalize;
 
     /* Each needs only time, the states and the discrete variables, and leaves the last alone. */
     FunctionId derivatives;
@@ -140,7 +166,8 @@ typedef struct {
 
     VEC(State) states; /* in the order of their declarations */
     Sparsity sparsity; /* of the derivatives by the states */
-    SlotList blanks;   /* rising: elements of a der(x) that is written for other elements only */
+    SlotList blanks;   /* rising: the elements of a written der(x) that this structure lacks */
+    VEC(Constrained) constrained;
     VEC(Loop) loops;
     VEC(MixedLoop) mixed_loops;
 

@@ -54,7 +54,11 @@ enum {
     X(ROOTED, "Connections.rooted")     /* likewise */                                            \
     X(REINIT, "reinit")                 /* a variable or an element of one, value; an effect */   \
     X(TERMINATE, "terminate")           /* message; an effect */                                  \
-    X(FIRED, "fired")                   /* a literal: the number of a When; an effect */
+    X(NEW, "new")           /* the PartId; an effect in an action, like the next three */         \
+    X(ADD, "add")           /* the PartId */                                                      \
+    X(REMOVE, "remove")     /* the PartId */                                                      \
+    X(ASSIGNED, "assigned") /* the slot of a part's variable that the action has just assigned */ \
+    X(FIRED, "fired")       /* a literal: the number of a When; an effect */
 
 #define SPECIAL_AS_ENUM(name, spelling) SPECIAL_##name,
 typedef enum {

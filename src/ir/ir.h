@@ -11,6 +11,7 @@
  *   builtin.h        the table of built-in operations
  *   function.h       statements and functions
  *   model.h          equations and connections
+ *   chart.h          statecharts and dynamic components
  *   rewrite.h        walks: substitution, and what an expression reads
  *   differentiate.h  derivatives of expressions and functions
  *   print.h          all of these as text
@@ -31,6 +32,9 @@
  * the last subscript running fastest. */
 typedef uint32_t Slot;
 typedef IndexList SlotList;
+
+/* A component that comes and goes (chart.h); 0 for all that is always there. */
+typedef uint32_t PartId;
 
 enum {
     VAR_NONE = 0,
@@ -73,6 +77,9 @@ typedef enum {
     VAR_STREAM = 1 << 5,    /* carried by `flow` */
     VAR_EVALUATED = 1 << 6, /* a parameter that translation read: its binding is a literal */
     VAR_UNDER_DER = 1 << 7, /* der() of it is written; set by dae/ */
+    VAR_DRIVEN = 1 << 14,   /* discrete, and set by charts or actions, so it needs no equation; dae/
+                               adds those that actions assign and no der() names */
+    VAR_AWAITED = 1 << 15,  /* a parameter of a part that has no value before `new` gives one */
     VAR_IN_CONNECTOR = 1 << 8,
     VAR_OPEN_INPUT = 1 << 9 /* a component's input without a binding: others must supply it */
 } VarFlag;
@@ -94,6 +101,8 @@ typedef struct {
     uint32_t depth; /* how many components lie around it: the outermost start value wins */
     ExprId binding; /* of a parameter or constant, in its shape; other bindings are equations */
     ExprId start, fixed, nominal, min, max, state_select;
+    PartId part;
+    Span assigned_at; /* by an action, if any does */
     VarId flow;
     VarId companions[COMPANION_COUNT];
     VarId origin; /* of a companion, which is the origin's `role` */

@@ -3,7 +3,7 @@
 #ifndef MINIMO_IR_MODEL_H
 #define MINIMO_IR_MODEL_H
 
-#include "ir/ir.h"
+#include "ir/chart.h"
 
 /* One level of a for- or array equation: the iterator runs from 1 to `count`. */
 typedef struct {
@@ -29,7 +29,8 @@ typedef struct {
     ScalarType type; /* of both sides; Real if either is */
     Span span;
     const char *owner; /* the component that it belongs to: "" at the top */
-    ExprId presence;   /* EXPR_NONE for always; else a Boolean of CARDINALITY, IS_ROOT and ROOTED */
+    ExprId presence;   /* EXPR_NONE, or a Boolean of switches, CARDINALITY, IS_ROOT and ROOTED */
+    PartId part;
     Domain domain;
     ExprId left, right; /* scalars */
     StatementList body;
@@ -70,10 +71,11 @@ typedef struct {
     uint32_t a, b;
 } NodePair;
 
-/* One connect of two scalar connectors. */
+/* One connect of two scalar connectors. It holds while both are present. */
 typedef struct {
     uint32_t a, b; /* numbers of connectors: what CARDINALITY counts */
     Span span;
+    Slot on;              /* the switch of one that actions make; else 0 */
     VEC(Link) links;      /* all but parameters, constants and the fields of graph nodes */
     VEC(NodePair) joints; /* optional edges between graph nodes */
     const char *owner;    /* the component that holds the connect */
@@ -108,6 +110,7 @@ typedef struct {
     VEC(Connection) connections;
     VEC(GraphNode) graph_nodes;
     VEC(GraphFact) graph_facts;
+    Charts charts;
     StatementList finalizers; /* the destructors of external objects, the last made first */
     Experiment experiment;
 } Model;
