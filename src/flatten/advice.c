@@ -53,6 +53,8 @@ static const char *nearest_name(const Context *context, Name name, bool is_calle
 
 void report_unknown_name(const Context *context, const AstPath *path, bool is_called)
 {
+    if (scope_explain_unknown(context->fl->tree, context->scope, path, false))
+        return;
     Diags *diags = context->fl->diags;
     const AstPart *head = path->parts.items;
     bool is_simple = path->parts.count == 1;
@@ -66,9 +68,6 @@ void report_unknown_name(const Context *context, const AstPath *path, bool is_ca
         diag_hint(diags, "%s", cure);
     else if (!is_called && intrinsic_find(context->fl, path))
         diag_hint(diags, "it is a built-in function, which needs parentheses after it");
-    else if (name_is(head->name, "Modelica"))
-        diag_hint(diags,
-                  "give the folder of the Modelica Standard Library with -L or MODELICAPATH");
     else if (nearest)
         diag_hint(diags, "did you mean '%s'?", nearest);
 }

@@ -19,7 +19,7 @@ Instance *follow_import(Tree *tree, const AstImport *import)
     DiagMark mark = diag_mark(tree->diags);
     Instance *found = global_class(tree, parts[0].name);
     if (!found && !diag_failed_since(tree->diags, mark))
-        report_unknown(tree, NULL, &import->path, "class");
+        report_unknown_class(tree, NULL, &import->path);
     for (uint32_t i = 1; found && i < count; i++) {
         if (i == count - 1 && !import->is_wildcard &&
             !may_import_from(tree, found, import->path.span))

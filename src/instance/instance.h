@@ -198,8 +198,9 @@ Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool globa
 /* A whole name that must be a class. */
 Instance *scope_lookup_class(Tree *tree, Scope *scope, const AstPath *path);
 
-/* Reports that nothing has the first name of `path`, which may be that of a missing library. */
-void scope_report_unknown(Tree *tree, Scope *scope, const AstPath *path);
+/* For a path whose first name was not found: where encapsulation or a missing library is the cause,
+ * reports that and gives true. */
+bool scope_explain_unknown(Tree *tree, Scope *scope, const AstPath *path, bool names_class);
 
 /* Offers every name that is visible there. */
 void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest);

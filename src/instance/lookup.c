@@ -200,7 +200,7 @@ static Instance *first_of_class(Tree *tree, Scope *scope, const AstPath *path, b
                    "'%s' is itself inherited, and so cannot be used to name a base class",
                    part->name->text);
     else
-        report_unknown(tree, scope, path, "class");
+        report_unknown_class(tree, scope, path);
     return NULL;
 }
 

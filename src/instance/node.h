@@ -153,7 +153,7 @@ Instance *follow_import(Tree *tree, const AstImport *import);
 Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part); /* NULL for none */
 
 /* unknown.c */
-void report_unknown(Tree *tree, Scope *scope, const AstPath *path, const char *what);
+void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path);
 void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
 void hint_nearest(Tree *tree, const Nearest *nearest);
 

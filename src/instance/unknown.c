@@ -82,27 +82,39 @@ static const Scope *barrier_to(Tree *tree, Scope *scope, Name name)
     return barrier && top_level_class(tree, name) ? barrier : NULL;
 }
 
-void report_unknown(Tree *tree, Scope *scope, const AstPath *path, const char *what)
+static bool is_near_a_name(Tree *tree, Scope *scope, Name name)
+{
+    Nearest nearest = {.wanted = name->text};
+    scope_offer_names(tree, scope, &nearest);
+    return nearest.best;
+}
+
+bool scope_explain_unknown(Tree *tree, Scope *scope, const AstPath *path, bool names_class)
 {
     const AstPart *part = &path->parts.items[0];
     scope = path->global ? NULL : scope;
-    Nearest nearest = {.wanted = part->name->text};
-    scope_offer_names(tree, scope, &nearest);
     const Scope *barrier = barrier_to(tree, scope, part->name);
     if (barrier) {
         diag_error(tree->diags, part->span, "'%s' lies outside '%s', which is encapsulated",
                    part->name->text, barrier->definition->name->text);
         diag_hint(tree->diags, "import it there by its full name");
-    } else if ((path->parts.count > 1 || !scope) &&
-               (!nearest.best || name_is(part->name, "Modelica"))) {
-        report_missing_library(tree, part);
-    } else {
-        diag_error(tree->diags, part->span, "unknown %s '%s'", what, part->name->text);
-        hint_nearest(tree, &nearest);
+        return true;
     }
+    bool is_library =
+        name_is(part->name, "Modelica") || (names_class && (path->parts.count > 1 || !scope) &&
+                                            !is_near_a_name(tree, scope, part->name));
+    if (is_library)
+        report_missing_library(tree, part);
+    return is_library;
 }
 
-void scope_report_unknown(Tree *tree, Scope *scope, const AstPath *path)
+void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path)
 {
-    report_unknown(tree, scope, path, "name");
+    if (scope_explain_unknown(tree, scope, path, true))
+        return;
+    const AstPart *part = &path->parts.items[0];
+    Nearest nearest = {.wanted = part->name->text};
+    scope_offer_names(tree, path->global ? NULL : scope, &nearest);
+    diag_error(tree->diags, part->span, "there is no class '%s'", part->name->text);
+    hint_nearest(tree, &nearest);
 }
