@@ -220,6 +220,7 @@ libminimo_a_SOURCES += src/flatten/flatten.c
 libminimo_a_SOURCES += src/flatten/foreign.c
 libminimo_a_SOURCES += src/flatten/frame.c
 libminimo_a_SOURCES += src/flatten/function.c
+libminimo_a_SOURCES += src/flatten/function_rules.c
 libminimo_a_SOURCES += src/flatten/graph.c
 libminimo_a_SOURCES += src/flatten/job.c
 libminimo_a_SOURCES += src/flatten/loop.c

@@ -181,6 +181,8 @@ static bool translate(Flattener *fl, Translation *translation, Instance *class, 
         if (ancestor->definition->form == AST_CLASS_DERIVATIVE)
             return derive_signature(fl, ancestor, signature);
 
+    if (contents->restriction == AST_IS_FUNCTION && !check_function(fl, class, contents))
+        return false;
     const char *name = text_format(fl->ir->arena, "%s", instance_path(fl->tree, class));
     signature->function = ir_new_function(fl->ir, name, class->span);
     ir_function(fl->ir, signature->function)->is_impure =

@@ -46,6 +46,10 @@ struct Functions *functions_new(Arena *arena);
 /* Appends a call of the destructor for each external object in `objects`. */
 void add_destructor(Flattener *fl, const Value *objects, Span span, StatementList *statements);
 
+/* function_rules.c */
+
+bool check_function(Flattener *fl, const Instance *class, const Contents *contents);
+
 /* frame.c */
 
 /* `functions` as for function_signature. */
