@@ -25,6 +25,7 @@ EXTRA_DIST = LICENSE README.md CONTRIBUTING.md bootstrap docs examples scripts s
 
 libminimo_a_SOURCES += src/base/arena.c
 libminimo_a_SOURCES += src/base/diag.c
+libminimo_a_SOURCES += src/base/dynamic.c
 libminimo_a_SOURCES += src/base/map.c
 libminimo_a_SOURCES += src/base/name.c
 libminimo_a_SOURCES += src/base/number.cc
@@ -32,6 +33,7 @@ libminimo_a_SOURCES += src/base/source.c
 libminimo_a_SOURCES += src/base/text.c
 libminimo_a_SOURCES += src/base/vec.c
 check_PROGRAMS += tests/unit/test_base
+check_PROGRAMS += tests/unit/test_dynamic
 
 # ---- ast -------------------------------------------------------------------
 

@@ -2,6 +2,7 @@
  *
  *   minimo.h    the installed header, which is promised to stay
  *   tools.h     what the command line needs beyond that; neither installed nor promised
+ *   toolkit.h   the parts of base/ that it may use too
  *
  *   call.c      one call into the library: its status, its diagnostics, running out of memory
  *   load.c      from a SOURCE to the classes that it names

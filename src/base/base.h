@@ -7,6 +7,7 @@
  *   text.h    building strings; numbers as text
  *   source.h  source files and spans in them
  *   diag.h    diagnostics, the one way in which the library reports anything
+ *   dynamic.h libraries that are loaded on demand
  *
  * Nothing here prints, exits or keeps global state. */
 #ifndef MINIMO_BASE_BASE_H
@@ -14,6 +15,7 @@
 
 #include "base/arena.h"
 #include "base/diag.h"
+#include "base/dynamic.h"
 #include "base/map.h"
 #include "base/name.h"
 #include "base/source.h"

@@ -1,0 +1,11 @@
+/* toolkit.h: the plumbing that the command line shares with the library. It knows nothing of
+ * models, and like tools.h is neither installed nor promised. */
+#ifndef MINIMO_API_TOOLKIT_H
+#define MINIMO_API_TOOLKIT_H
+
+#include "base/arena.h"
+#include "base/dynamic.h"
+#include "base/text.h"
+#include "base/vec.h"
+
+#endif

@@ -1,0 +1,27 @@
+#include "base/dynamic.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool explain(const DynamicLibrary *library, DynamicFailure *failure)
+{
+    snprintf(failure->text, sizeof failure->text, "cannot load a library: %s", dlerror());
+    snprintf(failure->hint, sizeof failure->hint, "on Debian or Ubuntu: sudo apt install %s",
+             library->package);
+    return false;
+}
+
+bool dynamic_load(const DynamicLibrary *library, void *table, DynamicFailure *failure)
+{
+    void *handle = dlopen(library->file, RTLD_LAZY | RTLD_LOCAL);
+    if (!handle)
+        return explain(library, failure);
+    for (size_t i = 0; library->names[i]; i++) {
+        void *address = dlsym(handle, library->names[i]);
+        if (!address)
+            return explain(library, failure);
+        memcpy((char *)table + i * sizeof address, &address, sizeof address);
+    }
+    return true;
+}
