@@ -121,6 +121,7 @@ libminimo_a_SOURCES += src/ir/rewrite.c
 libminimo_a_SOURCES += src/ir/scalar.c
 libminimo_a_SOURCES += src/ir/store.c
 libminimo_a_SOURCES += src/ir/substitute.c
+check_PROGRAMS += tests/unit/test_differentiate
 check_PROGRAMS += tests/unit/test_ir
 
 # ---- external --------------------------------------------------------------
