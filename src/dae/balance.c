@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     IndexList rows;
     SlotList slots;
-} Part;
+} Region;
 
 static bool find_leftovers(Planner *planner, Unknowns unknowns, Leftovers *leftovers)
 {
@@ -39,16 +39,17 @@ static bool add_new(Arena *arena, Map *seen, IndexList *list, uint32_t item)
     return true;
 }
 
-static Part crowded_part(Planner *planner, const Matching *matching, uint32_t row)
+static Region crowded_region(Planner *planner, const Matching *matching, uint32_t row)
 {
-    Part part = {0};
+    Region region = {0};
     Map seen = {0};
-    VEC_PUSH(planner->scratch, part.rows, row);
-    for (uint32_t i = 0; i < part.rows.count; i++)
-        VEC_EACH (edge, row_candidates(planner->system, part.rows.items[i]))
-            if (add_new(planner->scratch, &seen, &part.slots, matching->column.items[edge->slot]))
-                VEC_PUSH(planner->scratch, part.rows, matching->row_of.items[VEC_LAST(part.slots)]);
-    return part;
+    VEC_PUSH(planner->scratch, region.rows, row);
+    for (uint32_t i = 0; i < region.rows.count; i++)
+        VEC_EACH (edge, row_candidates(planner->system, region.rows.items[i]))
+            if (add_new(planner->scratch, &seen, &region.slots, matching->column.items[edge->slot]))
+                VEC_PUSH(planner->scratch, region.rows,
+                         matching->row_of.items[VEC_LAST(region.slots)]);
+    return region;
 }
 
 static Groups rows_by_column(Planner *planner, const Matching *matching)
@@ -63,19 +64,19 @@ static Groups rows_by_column(Planner *planner, const Matching *matching)
     return groups_transpose(planner->scratch, &candidates, matching->column.count);
 }
 
-static Part starved_part(Planner *planner, const Leftovers *leftovers)
+static Region starved_region(Planner *planner, const Leftovers *leftovers)
 {
     Groups readers = rows_by_column(planner, leftovers->matching);
-    Part part = {0};
+    Region region = {0};
     Map seen = {0};
     VEC_EACH (slot, leftovers->slots)
-        add_new(planner->scratch, &seen, &part.slots, *slot);
-    for (uint32_t i = 0; i < part.slots.count; i++)
-        VEC_EACH (row, groups_at(&readers, part.slots.items[i]))
-            if (add_new(planner->scratch, &seen, &part.slots,
+        add_new(planner->scratch, &seen, &region.slots, *slot);
+    for (uint32_t i = 0; i < region.slots.count; i++)
+        VEC_EACH (row, groups_at(&readers, region.slots.items[i]))
+            if (add_new(planner->scratch, &seen, &region.slots,
                         leftovers->matching->slot_of.items[*row]))
-                VEC_PUSH(planner->scratch, part.rows, *row);
-    return part;
+                VEC_PUSH(planner->scratch, region.rows, *row);
+    return region;
 }
 
 static const char *of_owner(Planner *planner, uint32_t row)
@@ -108,31 +109,31 @@ static int suspicion(Planner *planner, const Map *defined, Slot slot)
     return variable->origin ? 2 : 3;
 }
 
-static void put_suspect_first(Planner *planner, Part *part)
+static void put_suspect_first(Planner *planner, Region *region)
 {
     Map defined = {0};
-    VEC_EACH (row, part->rows) {
+    VEC_EACH (row, region->rows) {
         ExprId left =
             row_instance(planner->system, *row, row_equation(planner->system, *row)->left);
         map_put(planner->scratch, &defined, ir_expr_slot(planner->ir, left), 1);
     }
-    VEC_EACH (slot, part->slots) {
-        Slot first = part->slots.items[0];
+    VEC_EACH (slot, region->slots) {
+        Slot first = region->slots.items[0];
         if (suspicion(planner, &defined, *slot) > suspicion(planner, &defined, first)) {
-            part->slots.items[0] = *slot;
+            region->slots.items[0] = *slot;
             *slot = first;
         }
     }
 }
 
-static void hint_at_cause(Planner *planner, const Leftovers *leftovers, const Part *part)
+static void hint_at_cause(Planner *planner, const Leftovers *leftovers, const Region *region)
 {
-    const char *suspect = ir_slot_name(planner->scratch, planner->ir, part->slots.items[0]);
+    const char *suspect = ir_slot_name(planner->scratch, planner->ir, region->slots.items[0]);
     bool has_potential = false;
-    VEC_EACH (slot, part->slots)
+    VEC_EACH (slot, region->slots)
         has_potential |= (ir_variable_at(planner->ir, *slot)->flags &
                           (VAR_IN_CONNECTOR | VAR_FLOW)) == VAR_IN_CONNECTOR;
-    if (ir_variable_at(planner->ir, part->slots.items[0])->flags & VAR_OPEN_INPUT)
+    if (ir_variable_at(planner->ir, region->slots.items[0])->flags & VAR_OPEN_INPUT)
         diag_hint(planner->diags, "'%s' is an input: connect it, or give it a value", suspect);
     else if (leftovers->rows.count > 0 && has_potential)
         diag_hint(planner->diags, "only differences of these potentials are determined: is a "
@@ -143,21 +144,21 @@ static void hint_at_cause(Planner *planner, const Leftovers *leftovers, const Pa
 
 static void report_starved(Planner *planner, const Leftovers *leftovers)
 {
-    Part part = starved_part(planner, leftovers);
-    put_suspect_first(planner, &part);
-    Span span = ir_variable_at(planner->ir, part.slots.items[0])->span;
-    const char *names = slots_excerpt(planner->scratch, planner->ir, part.slots);
-    if (part.rows.count == 0)
+    Region region = starved_region(planner, leftovers);
+    put_suspect_first(planner, &region);
+    Span span = ir_variable_at(planner->ir, region.slots.items[0])->span;
+    const char *names = slots_excerpt(planner->scratch, planner->ir, region.slots);
+    if (region.rows.count == 0)
         diag_error(planner->diags, span, "%s: nothing determines %s", verdict(planner, leftovers),
                    names);
     else
         diag_error(planner->diags, span, "%s: %s have only %u equation%s among them",
-                   verdict(planner, leftovers), names, part.rows.count,
-                   part.rows.count == 1 ? "" : "s");
-    hint_at_cause(planner, leftovers, &part);
-    for (uint32_t i = 0; i < part.rows.count && i < MOST_NOTES; i++)
-        diag_note(planner->diags, row_equation(planner->system, part.rows.items[i])->span,
-                  "they share this equation%s", of_owner(planner, part.rows.items[i]));
+                   verdict(planner, leftovers), names, region.rows.count,
+                   region.rows.count == 1 ? "" : "s");
+    hint_at_cause(planner, leftovers, &region);
+    for (uint32_t i = 0; i < region.rows.count && i < MOST_NOTES; i++)
+        diag_note(planner->diags, row_equation(planner->system, region.rows.items[i])->span,
+                  "they share this equation%s", of_owner(planner, region.rows.items[i]));
 }
 
 /* A row without any unknown: what it reads is computed by algorithms and when-equations. */
@@ -178,18 +179,18 @@ static void report_idle_row(Planner *planner, const Leftovers *leftovers, uint32
 
 static void report_crowded(Planner *planner, const Leftovers *leftovers, uint32_t row)
 {
-    Part part = crowded_part(planner, leftovers->matching, row);
-    if (part.slots.count == 0) {
+    Region region = crowded_region(planner, leftovers->matching, row);
+    if (region.slots.count == 0) {
         report_idle_row(planner, leftovers, row);
         return;
     }
     diag_error(planner->diags, row_equation(planner->system, row)->span,
                "%s: this equation%s and %u other%s compete for %s", verdict(planner, leftovers),
-               of_owner(planner, row), part.rows.count - 1, part.rows.count == 2 ? "" : "s",
-               slots_excerpt(planner->scratch, planner->ir, part.slots));
-    for (uint32_t i = 1; i < part.rows.count && i <= MOST_NOTES; i++)
-        diag_note(planner->diags, row_equation(planner->system, part.rows.items[i])->span,
-                  "a competing equation%s", of_owner(planner, part.rows.items[i]));
+               of_owner(planner, row), region.rows.count - 1, region.rows.count == 2 ? "" : "s",
+               slots_excerpt(planner->scratch, planner->ir, region.slots));
+    for (uint32_t i = 1; i < region.rows.count && i <= MOST_NOTES; i++)
+        diag_note(planner->diags, row_equation(planner->system, region.rows.items[i])->span,
+                  "a competing equation%s", of_owner(planner, region.rows.items[i]));
 }
 
 static uint32_t leftover_count(const Leftovers *leftovers)

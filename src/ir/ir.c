@@ -86,6 +86,7 @@ VarId ir_companion(Ir *ir, VarId var, Companion role)
         .rank = origin->rank,
         .sizes = origin->sizes,
         .depth = origin->depth,
+        .part = origin->part,
         .origin = var,
         .role = role,
     };
