@@ -110,11 +110,10 @@ class Inspection(CliTest):
         self.assertIn("broken.mo:1:", self.refusal("check", "--syntax", ".", status=1))
 
     def test_each_stage_is_shown(self):
-        stages = ("ast", "flat", "sorted", "code")
-        texts = [self.minimo("show", "ramp.mo", "--stage", stage)[0] for stage in stages]
-        self.assertEqual(len(set(filter(None, texts))), len(stages))
-        for text in texts[:3]:
-            self.assertIn("der(x)", text)
+        self.write("outer.mo", RAMP + "model Outer Ramp r; end Outer;")
+        lines = {"ast": "Ramp r;", "flat": "der(r.x) = ", "sorted": "der(r.x) :=", "code": "RETURN"}
+        for stage, line in lines.items():
+            self.assertIn(line, self.minimo("show", "outer.mo", "--stage", stage)[0])
 
     def test_stats_go_to_standard_error(self):
         output, messages = self.minimo("simulate", BALL, "--tstop=2", "--engine=vm", "--stats")
