@@ -312,6 +312,11 @@ libminimo_a_SOURCES += src/runtime/services.c
 libminimo_a_SOURCES += src/runtime/stage.c
 libminimo_a_SOURCES += src/runtime/start.c
 libminimo_a_SOURCES += src/runtime/zeno.c
+check_PROGRAMS += tests/unit/test_history
+check_PROGRAMS += tests/unit/test_integrator
+check_PROGRAMS += tests/unit/test_matrix
+check_PROGRAMS += tests/unit/test_newton
+check_PROGRAMS += tests/unit/test_roots
 
 # ---- api -------------------------------------------------------------------
 

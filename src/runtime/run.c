@@ -12,24 +12,40 @@ typedef struct {
     Run *run;
 } Finalizer;
 
-/* Destroys the external objects, whatever became of the run. */
-static void finalize(Cleanup *cleanup)
+/* Destroys the external objects, once. */
+static void finalize(Run *run)
 {
-    Run *run = ((Finalizer *)cleanup)->run;
     const Executable *executable = run->executable;
     if (!run->is_bound || !executable->plan->finalize)
         return;
-    run->is_muted = true;
+    run->is_bound = false;
     run->machine->interrupt = NULL;
     machine_run(run->machine, executable->program, executable->plan->finalize);
+}
+
+static void abandon(Cleanup *cleanup)
+{
+    Run *run = ((Finalizer *)cleanup)->run;
+    run->is_muted = true;
+    finalize(run);
+}
+
+/* Of two arenas side by side the younger is freed first, so the run is still whole by then. */
+static void finalize_on_free(Arena *outer, Run *run)
+{
+    Arena *younger = arena_new(outer);
+    Finalizer *finalizer = ARENA_NEW(younger, Finalizer);
+    *finalizer = (Finalizer){{.release = abandon}, run};
+    arena_on_free(younger, &finalizer->cleanup);
 }
 
 Run *run_new(Arena *arena, const Executable *executable, const RunSettings *settings, Sink *sink,
              Diags *diags)
 {
-    Run *run = ARENA_NEW(arena, Run);
-    *run = (Run){.arena = arena,
-                 .scratch = arena_new(arena),
+    Arena *own = arena_new(arena);
+    Run *run = ARENA_NEW(own, Run);
+    *run = (Run){.arena = own,
+                 .scratch = arena_new(own),
                  .executable = executable,
                  .triggers = executable->plan->triggers,
                  .settings = *settings,
@@ -41,9 +57,7 @@ Run *run_new(Arena *arena, const Executable *executable, const RunSettings *sett
     if (isinf(settings->max_step))
         run->settings.max_step = LONGEST_STEP * run_span(run);
     run_attach_machine(run);
-    Finalizer *finalizer = ARENA_NEW(arena, Finalizer);
-    *finalizer = (Finalizer){{.release = finalize}, run};
-    arena_on_free(arena, &finalizer->cleanup);
+    finalize_on_free(arena, run);
     return run;
 }
 
@@ -59,6 +73,8 @@ RunStatus run_until(Run *run, double time)
         else
             advance(run, pause);
     }
+    if (run->status != RUN_PAUSED)
+        finalize(run);
     return run->status;
 }
 

@@ -67,7 +67,7 @@ static bool initialize(Run *run)
         return false;
     VEC_EACH (reinit, run->reinits)
         run->values[reinit->slot] = reinit->value;
-    return rows_check_finite(run);
+    return rows_check_finite(run) && run_evaluate(run, MODE_LITERAL, run->stage->plan->check_start);
 }
 
 void run_start(Run *run)

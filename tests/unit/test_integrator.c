@@ -1,0 +1,91 @@
+#include "runtime/integrator.h"
+#include "unit.h"
+
+#include <math.h>
+
+enum {
+    SIZE = 3
+};
+
+/* An oscillator and a decay, which are sin, cos and exp(-t). No time beyond 3 is in the domain. */
+static bool find_slopes(Ode *ode, double time, const double *states, double *slopes)
+{
+    (void)ode;
+    slopes[0] = states[1];
+    slopes[1] = -states[0];
+    slopes[2] = -states[2];
+    return time <= 3;
+}
+
+static Integrator *started(SolverKind solver, double step)
+{
+    RunSettings *settings = ARENA_NEW(unit_arena(), RunSettings);
+    *settings = (RunSettings){.tolerance = 1e-9, .step = step, .max_step = 1, .solver = solver};
+    Ode *ode = ARENA_NEW(unit_arena(), Ode);
+    *ode = (Ode){.size = SIZE,
+                 .settings = settings,
+                 .stats = ARENA_NEW(unit_arena(), RunStats),
+                 .nominals = ARENA_ARRAY(unit_arena(), double, SIZE),
+                 .scale = 1,
+                 .slopes = find_slopes};
+    Integrator *integrator = integrator_new(unit_arena(), ode);
+    integrator->restart(integrator, 1, (const double[]){sin(1), cos(1), exp(-1)});
+    return integrator;
+}
+
+static void assert_close_at(Integrator *integrator, double time, double tolerance)
+{
+    double states[SIZE];
+    integrator->interpolate(integrator, time, states);
+    ck_assert_double_eq_tol(states[0], sin(time), tolerance);
+    ck_assert_double_eq_tol(states[2], exp(-time), tolerance);
+}
+
+static void assert_follows(SolverKind solver, double step, double tolerance)
+{
+    Integrator *integrator = started(solver, step);
+    assert_close_at(integrator, 1, 1e-16);
+    double time = 1, reached;
+    while (time < 2.3) {
+        ck_assert(integrator->step(integrator, 2.3, &reached));
+        assert_close_at(integrator, (time + reached) / 2, tolerance);
+        assert_close_at(integrator, reached, tolerance);
+        time = reached;
+    }
+    ck_assert_double_eq(time, 2.3);
+}
+
+START_TEST(every_method_follows_the_solution_within_its_steps)
+{
+    assert_follows(SOLVER_BDF, 0, 1e-6);
+    assert_follows(SOLVER_ADAMS, 0, 1e-6);
+    assert_follows(SOLVER_IDA, 0, 1e-6);
+    assert_follows(SOLVER_RK4, 0.01, 1e-9);
+    assert_follows(SOLVER_EULER, 0.001, 1e-3);
+}
+
+START_TEST(a_fixed_step_returns_to_its_grid)
+{
+    Integrator *integrator = started(SOLVER_RK4, 0.25);
+    double reached;
+    ck_assert(integrator->step(integrator, 1.1, &reached));
+    ck_assert_double_eq(reached, 1.1);
+    integrator->restart(integrator, 1.05, (const double[]){0, 0, 0});
+    ck_assert(integrator->step(integrator, 2, &reached));
+    ck_assert_double_eq(reached, 1.25);
+}
+
+START_TEST(every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
+{
+    for (SolverKind solver = SOLVER_BDF; solver <= SOLVER_EULER; solver++) {
+        Integrator *integrator = started(solver, 0.7);
+        double time = 1, reached;
+        for (int i = 0; i < 1000 && integrator->step(integrator, 9, &reached); i++)
+            time = reached;
+        ck_assert_double_eq_tol(time, 3, 1e-6);
+    }
+}
+
+UNIT_SUITE("integrator", every_method_follows_the_solution_within_its_steps,
+           a_fixed_step_returns_to_its_grid,
+           every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
