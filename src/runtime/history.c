@@ -6,8 +6,9 @@ enum {
     STENCIL = 4
 };
 
-/* A cubic errs about forty times less between its samples than one stride beyond them. */
-static const double EXTRAPOLATION_ALLOWANCE = 20;
+/* A cubic errs about forty times less between its samples than one stride beyond them. The rest
+ * is kept in hand for a stride that has grown too fast. */
+static const double EXTRAPOLATION_ALLOWANCE = 8;
 
 /* A sample this much closer than the one before would only amplify rounding errors. */
 static const double CROWDED = 1e-3;
