@@ -5,7 +5,6 @@
 typedef struct {
     Flattener *fl;
     InstanceList *present;
-    uint32_t depth;
     double copies; /* the product of the sizes of the arrays around */
     bool in_connector;
 } Walk;
@@ -57,22 +56,11 @@ static bool declare_elements(Walk walk, Instance *array, double count)
 
 static bool declare_members(Walk walk, const Component *component)
 {
-    if (++walk.depth > MAX_NESTING) {
-        diag_error(walk.fl->diags, component->instance->span,
-                   "'%s' lies within more than %d other components",
-                   component->instance->name->text, MAX_NESTING);
-        diag_hint(walk.fl->diags, "a class that contains itself needs a condition that ends it");
-        return false;
-    }
     VEC_PUSH(walk.fl->scratch, *walk.present, component->instance);
     bool ok = true;
-    VEC_EACH (member, component->contents->components) {
+    VEC_EACH (member, component->contents->components)
         if (!is_potentially_present(walk.fl, *member))
             ok &= declare(walk, *member);
-        /* Going on would make a class that contains itself twice take for ever. */
-        if (!ok && walk.depth > 2)
-            break;
-    }
     return ok;
 }
 

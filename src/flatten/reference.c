@@ -201,7 +201,14 @@ Instance *reference_instance(const Context *context, Instance *head, const AstPa
             instance = one_element(trail, instance);
         if (!instance || trail.part == trail.last)
             break;
+        bool only_classes = head->kind != INSTANCE_CLASS && instance->kind == INSTANCE_CLASS;
         instance = instance_select(context->fl->tree, instance, trail.part + 1, as_function);
+        if (instance && only_classes && instance->kind != INSTANCE_CLASS) {
+            diag_error(context->fl->diags, trail.part[1].span,
+                       "'%s' is a component, but after a component's class only classes may follow",
+                       instance->name->text);
+            return NULL;
+        }
     }
     return instance;
 }

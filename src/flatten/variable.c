@@ -27,6 +27,8 @@ static void place_variable(Flattener *fl, const Component *component, Variable *
     if (own->prefixes & AST_PREFIX_INPUT)
         variable->flags |= is_port ? VAR_INPUT : own->binding.value.expr ? 0U : VAR_OPEN_INPUT;
     variable->flags |= is_port && own->prefixes & AST_PREFIX_OUTPUT ? VAR_OUTPUT : 0U;
+    if (!(variable->flags & VAR_IN_CONNECTOR))
+        return;
     variable->flags |= own->prefixes & AST_PREFIX_FLOW ? VAR_FLOW : 0U;
     variable->flags |= own->prefixes & AST_PREFIX_STREAM ? VAR_STREAM : 0U;
 }

@@ -138,8 +138,8 @@ typedef enum {
 
 struct Instance {
     InstanceKind kind;
-    uint32_t id;                   /* dense, for the tables of later phases */
-    Name name;                     /* for an element, its label */
+    uint32_t id; /* dense, for the tables of later phases */
+    Name name;
     Instance *parent;              /* for an element, its array */
     const AstElement *declaration; /* after any redeclaration; NULL for what is predefined */
     Scope *scope;                  /* of that declaration */

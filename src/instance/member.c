@@ -28,7 +28,7 @@ static SelectorList with_room(Tree *tree, SelectorList selectors, uint32_t more)
 SelectorList layer_selectors(Tree *tree, const Layer *layer, const Instance *instance,
                              uint32_t outer_rank)
 {
-    const uint32_t *subscripts = instance->state->subscripts;
+    const Position *position = instance->state->position;
     const Instance *array = instance->kind == INSTANCE_ELEMENT ? instance->parent : instance;
     uint32_t rank = array->state->contents.dimensions.count;
     if (rank <= outer_rank)
@@ -36,8 +36,8 @@ SelectorList layer_selectors(Tree *tree, const Layer *layer, const Instance *ins
     SelectorList selectors = with_room(tree, layer->selectors, rank - outer_rank);
     for (uint32_t i = outer_rank; i < rank; i++)
         selectors.items[selectors.count++] =
-            subscripts ? (Selector){.kind = SELECT_INDEX, .index = subscripts[i]}
-                       : (Selector){.kind = SELECT_EVERY};
+            position ? (Selector){.kind = SELECT_INDEX, .index = position->subscripts[i]}
+                     : (Selector){.kind = SELECT_EVERY};
     return selectors;
 }
 

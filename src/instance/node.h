@@ -61,6 +61,11 @@ typedef enum {
     STAGE_LISTED
 } Stage;
 
+typedef struct {
+    Name label;
+    const uint32_t *subscripts;
+} Position;
+
 typedef struct InstanceState {
     const Layer *layers;
     Instance *replaced;         /* the declaration before the latest redeclaration, in no list */
@@ -68,8 +73,8 @@ typedef struct InstanceState {
     Scope *scope;               /* the own class's; a simple component has its type's */
     Instance *inner;            /* of an outer, once it is found */
     Folder *folder;
-    const uint32_t *subscripts; /* of an element */
-    AstPrefixes prefixes;       /* as declared, with those that a redeclaration keeps */
+    const Position *position; /* of an element */
+    AstPrefixes prefixes;     /* as declared, with those that a redeclaration keeps */
     Stage stage;
     uint16_t depth;
     uint16_t final_attributes; /* a bit for each */

@@ -188,7 +188,7 @@ Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscrip
     if (element)
         return element;
 
-    element = node_new(tree, INSTANCE_ELEMENT, name, array);
+    element = node_new(tree, INSTANCE_ELEMENT, array->name, array);
     element->declaration = array->declaration;
     element->scope = array->scope;
     element->span = array->span;
@@ -196,8 +196,9 @@ Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscrip
     element->is_final = array->is_final;
     element->state->layers = array->state->layers;
     element->state->prefixes = array->state->prefixes;
-    element->state->subscripts =
-        ARENA_COPY(tree->arena, uint32_t, subscripts, array->state->contents.dimensions.count);
+    uint32_t rank = array->state->contents.dimensions.count;
+    Position position = {name, ARENA_COPY(tree->arena, uint32_t, subscripts, rank)};
+    element->state->position = ARENA_COPY(tree->arena, Position, &position, 1);
     tree_remember(tree, array->state->scope->id, name, element);
     return element;
 }
@@ -211,7 +212,11 @@ static void add_path(Text *text, const Instance *instance)
         parent = parent->state->contents.type;
     if (parent)
         add_path(text, parent);
-    if (text->length && instance->kind != INSTANCE_ELEMENT)
+    if (instance->kind == INSTANCE_ELEMENT) {
+        text_add(text, instance->state->position->label->text);
+        return;
+    }
+    if (text->length)
         text_add(text, ".");
     text_add(text, instance->name->text);
 }
