@@ -228,6 +228,8 @@ static bool add_pair(const Body *body, const AstExpr *left, const Value *value, 
         diag_error(fl->diags, left->span, "'%s' %s, so it cannot be assigned", name, fault);
         return false;
     }
+    if (context->in_when && !check_when_owner(context, left))
+        return false;
     if (!value || !(value = value_convert(fl, value, target, left->span,
                                           text_format(fl->scratch, "the value for '%s'", name))))
         return false;

@@ -123,10 +123,19 @@ static bool list_end(Flattener *fl, const End *end, ScalarList *scalars)
     return true;
 }
 
-void bus_declare(Flattener *fl, Instance *bus)
+bool bus_declare(Flattener *fl, Instance *bus)
 {
     ScalarList scalars = {0};
-    list_scalars(fl, bus, &scalars);
+    if (!list_scalars(fl, bus, &scalars))
+        return false;
+    VEC_EACH (member, component_of(fl, bus)->contents->components)
+        if ((*member)->declaration->prefixes & AST_PREFIX_FLOW) {
+            diag_error(fl->diags, (*member)->span,
+                       "an expandable connector cannot itself hold the flow '%s'",
+                       (*member)->name->text);
+            diag_hint(fl->diags, "put it in an ordinary connector within the expandable one");
+            return false;
+        }
     VEC_EACH (scalar, scalars) {
         uint32_t index = find_signal(fl, scalar->name);
         Signal *signal = buses_of(fl)->signals.items[index];
@@ -134,6 +143,7 @@ void bus_declare(Flattener *fl, Instance *bus)
         signal->offset = scalar->offset;
         signal->has_source = true; /* as far as can be told: an equation may give it */
     }
+    return true;
 }
 
 /* Presence */

@@ -228,13 +228,22 @@ static bool pair_ends(Pairing *pairing, End a, End b)
     return pair_members(pairing, a.instance, b.instance);
 }
 
+/* What cardinality() counts. Nothing can ask about what is undeclared. */
+static uint32_t end_number(Flattener *fl, End end)
+{
+    Instance *connector = end.instance ? end.instance : fl->root;
+    if (component_of(fl, connector)->contents->dimensions.count)
+        connector = component_element_at(fl, connector, end.offset);
+    return connector_number(fl, connector);
+}
+
 /* `a` may be undeclared, and `b` is not. */
 static bool connect_ends(Pairing pairing, End a, End b)
 {
     Flattener *fl = pairing.fl;
     Connection *connection = &pairing.connection;
-    connection->b = connector_number(fl, b.instance);
-    connection->a = connector_number(fl, a.instance ? a.instance : fl->root); /* none counts it */
+    connection->a = end_number(fl, a);
+    connection->b = end_number(fl, b);
     pairing.through_bus = a.signal || b.signal;
     bool ok = bus_use(fl, &b);
     if (a.instance)

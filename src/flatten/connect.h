@@ -61,7 +61,7 @@ bool is_expandable(Flattener *fl, Instance *instance);
 bool is_potentially_present(Flattener *fl, Instance *member);
 
 /* Notes what an expandable connector declares. */
-void bus_declare(Flattener *fl, Instance *bus);
+bool bus_declare(Flattener *fl, Instance *bus);
 
 /* Makes present what a connect names in an expandable connector that declares it. */
 bool bus_use(Flattener *fl, const End *end);

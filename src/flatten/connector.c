@@ -130,10 +130,15 @@ static bool attach_streams(Flattener *fl, Instance *connector)
 
 bool check_connector(Flattener *fl, Instance *connector, bool is_nested)
 {
-    if (is_expandable(fl, connector)) {
-        bus_declare(fl, connector);
-        return true;
+    AstPrefixes prefixes = component_of(fl, connector)->contents->prefixes;
+    if (!is_nested && prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT)) {
+        diag_error(fl->diags, connector->span,
+                   "the connector '%s' cannot be a parameter or a constant, though its members can",
+                   component_name(fl, connector));
+        return false;
     }
+    if (is_expandable(fl, connector))
+        return bus_declare(fl, connector);
     if (component_of(fl, connector)->contents->basis == BASIS_COMPOSITE &&
         !attach_streams(fl, connector))
         return false;

@@ -29,6 +29,12 @@ static bool declare_variable(Walk walk, Component *component)
     Flattener *fl = walk.fl;
     if (!component_value(fl, component->instance, component->instance->span))
         return false;
+    if (component->contents->prefixes & AST_PREFIX_STREAM && !walk.in_connector) {
+        diag_error(fl->diags, component->instance->span,
+                   "'%s' is a stream variable, so it must be in a connector",
+                   component_name(fl, component->instance));
+        return false;
+    }
     /* A constant is read as its value, and has a variable only for results to show. */
     if (!component->var && !create_variable(fl, component))
         return false;

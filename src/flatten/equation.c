@@ -74,6 +74,26 @@ static bool check_when_target(Flattener *fl, const Equation *equation, const Ast
     return false;
 }
 
+bool check_when_owner(const Context *context, const AstExpr *target)
+{
+    Flattener *fl = context->fl;
+    Instance *head = target->path.parts.count > 1
+                         ? instance_member(fl->tree, scope_instance(context->scope),
+                                           target->path.parts.items[0].name)
+                         : NULL;
+    const Contents *contents =
+        head && !instance_is_reference(head) ? instance_contents(fl->tree, head) : NULL;
+    if (!contents ||
+        (contents->restriction != AST_IS_MODEL && contents->restriction != AST_IS_BLOCK))
+        return true;
+    diag_error(fl->diags, target->span,
+               "a when-clause cannot assign '%s', which belongs to a %s within this one",
+               span_excerpt(fl->scratch, target->span),
+               ast_restriction_spelling(contents->restriction));
+    diag_hint(fl->diags, "assign a variable of this class, and make the two equal by an equation");
+    return false;
+}
+
 /* In a when-equation an equality is more like an assignment (specification, 8.3.5.3). */
 static bool define_target(const Place *place, const AstExpr *target, const Value *value, Span span)
 {
@@ -85,7 +105,8 @@ static bool define_target(const Place *place, const AstExpr *target, const Value
         return false;
     }
     const Value *left = lower(&place->context, target);
-    if (!left || !(value = value_convert(fl, value, left, span, "the right side")))
+    if (!left || !check_when_owner(&place->context, target) ||
+        !(value = value_convert(fl, value, left, span, "the right side")))
         return false;
     EquationList *equations = &place->block->equations;
     uint32_t first = equations->count;

@@ -60,6 +60,9 @@ bool lower_tuple_call(const Context *context, const AstExpr *tuple, const AstExp
 /* What changes only at events cannot follow what changes between them (specification, 3.8.4). */
 bool check_discrete(Flattener *fl, const Value *target, const Value *value, Span span);
 
+/* A when-clause may assign only what its own class holds (specification, 4.5). */
+bool check_when_owner(const Context *context, const AstExpr *target);
+
 /* branch.c */
 
 bool lower_if_equation(const Place *place, const AstClause *clause);

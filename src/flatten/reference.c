@@ -197,7 +197,14 @@ Instance *reference_instance(const Context *context, Instance *head, const AstPa
     Instance *instance = head;
     Trail trail = {context, path->parts.items, &VEC_LAST(path->parts)};
     for (; instance; trail.part++) {
-        if (instance->kind != INSTANCE_CLASS)
+        const Contents *contents = instance->kind == INSTANCE_CLASS
+                                       ? NULL
+                                       : instance_contents(context->fl->tree, instance);
+        if (contents && as_function &&
+            !may_be_read(context->fl, instance, contents, trail.part->span))
+            return NULL;
+        /* An array of a predefined type can be one node of the connection graph. */
+        if (contents && (contents->basis == BASIS_COMPOSITE || trail.part->subscripts.count > 0))
             instance = one_element(trail, instance);
         if (!instance || trail.part == trail.last)
             break;
