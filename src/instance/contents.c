@@ -93,6 +93,8 @@ const Contents *instance_contents(Tree *tree, Instance *instance)
         return &state->contents;
     if (!instance_open(tree, instance))
         return NULL;
+    if (state->stage == STAGE_LISTED)
+        return &state->contents; /* opening compared it with what it replaces */
     if (instance->kind != INSTANCE_CLASS && state->contents.basis != BASIS_COMPOSITE) {
         const Contents *type = instance_contents(tree, state->contents.type);
         if (!type)
