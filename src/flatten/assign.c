@@ -2,6 +2,7 @@
 #include "flatten/component.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
+#include "flatten/shape.h"
 #include "flatten/statement.h"
 
 static ExprId new_temporary(Ir *ir, ExprId like)
@@ -214,6 +215,12 @@ static const char *claim_leaves(const Body *body, const Value *target)
     return fault;
 }
 
+const Value *value_for_target(Flattener *fl, const Value *value, const Value *target, Span span,
+                              const char *what)
+{
+    return value_convert(fl, value, target, span, what) ? value_coerce(fl, value, target) : NULL;
+}
+
 static bool add_pair(const Body *body, const AstExpr *left, const Value *value, ValueList *targets,
                      ValueList *values)
 {
@@ -230,8 +237,8 @@ static bool add_pair(const Body *body, const AstExpr *left, const Value *value, 
     }
     if (context->in_when && !check_when_owner(context, left))
         return false;
-    if (!value || !(value = value_convert(fl, value, target, left->span,
-                                          text_format(fl->scratch, "the value for '%s'", name))))
+    if (!value || !(value = value_for_target(fl, value, target, left->span,
+                                             text_format(fl->scratch, "the value for '%s'", name))))
         return false;
     VEC_PUSH(fl->scratch, *targets, target);
     VEC_PUSH(fl->scratch, *values, value);

@@ -102,7 +102,7 @@ static const Value *first_value(const Body *body, Member *member, const Value *t
     uint32_t outer = member->parent ? member->parent->rank : 0;
     if (value->rank < member->rank && member->rank - value->rank <= outer)
         value = value_repeat(fl, value, first_dimensions(fl, member), member->rank - value->rank);
-    return value_convert(
+    return value_for_target(
         fl, value, target, binding->span,
         text_format(fl->scratch, "the value of '%s'", member->instance->name->text));
 }

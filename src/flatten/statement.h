@@ -34,6 +34,10 @@ bool lower_for_statement(const Body *body, const AstClause *clause);
 
 bool lower_assignment(const Body *body, const AstClause *clause);
 
+/* As value_convert, but the value keeps its own sizes, for the assignment to check. */
+const Value *value_for_target(Flattener *fl, const Value *value, const Value *target, Span span,
+                              const char *what);
+
 /* Gives each leaf of the targets that of the values, all of which are computed first. */
 void assign_values(const Body *body, ValueList targets, ValueList values, Span span);
 
