@@ -8,6 +8,7 @@
 #include "codegen/compiler.h"
 
 enum {
+    DEEP_NESTING = 128,
     COPY_LIMIT = 3, /* the branches that get their own copy of a value */
     SMALL_COST = 24 /* instructions: so few are copied any number of times */
 };
@@ -42,7 +43,8 @@ typedef struct Numbering {
     VEC(Link) links;   /* from 1 */
     Map value_of;      /* by form or kind of source, and id */
     IndexList pending;
-    uint32_t reader; /* the value being made, or 0 */
+    uint32_t reader;  /* the value being made, or 0 */
+    uint32_t nesting; /* of values being made */
     uint32_t statement;
     uint32_t variables_since; /* the first statement after the last that could write any variable */
 } Numbering;
@@ -175,6 +177,12 @@ static bool is_at_hand(const Compiler *c, const Value *value)
     return false;
 }
 
+static const Value *value_at_hand(const Compiler *c, ExprId id, Form form)
+{
+    uint32_t number = current_value(c, id, form);
+    return number && is_at_hand(c, value_at(c, number)) ? value_at(c, number) : NULL;
+}
+
 /* Choosing the place of a new one */
 
 static Region *enclosing_body(Region *region, uint32_t depth)
@@ -194,8 +202,8 @@ static uint32_t depth_of_root(const Compiler *c, ExprId root)
     return region->depth;
 }
 
-/* The depth of the innermost loop that may change the expression. */
-static uint32_t depth_of(Compiler *c, ExprId id)
+/* NO_INDEX where it takes a look at the operands. */
+static uint32_t evident_depth(const Compiler *c, ExprId id)
 {
     Expr expr = ir_expr(c->ir, id);
     uint32_t deepest = c->region->depth;
@@ -205,21 +213,32 @@ static uint32_t depth_of(Compiler *c, ExprId id)
         return 0;
     if (expr.count == 0)
         return depth_of_root(c, id);
+    const Value *value = value_at_hand(c, id, expr.rank ? FORM_VIEW : FORM_CELL);
+    return value ? value->depth : map_get(&enclosing_body(c->region, deepest)->depths, id);
+}
 
-    uint32_t number = current_value(c, id, expr.rank ? FORM_VIEW : FORM_CELL);
-    if (number && is_at_hand(c, value_at(c, number)))
-        return value_at(c, number)->depth;
-
-    Map *known = &enclosing_body(c->region, deepest)->depths;
-    uint32_t depth = map_get(known, id);
-    if (depth != NO_INDEX)
-        return depth;
-    depth = 0;
-    for (uint32_t i = 0; i < expr.count && depth < deepest; i++) {
-        uint32_t of_operand = depth_of(c, expr.operands[i]);
-        depth = of_operand > depth ? of_operand : depth;
+/* The depth of the innermost loop that may change the expression. */
+static uint32_t depth_of(Compiler *c, ExprId id)
+{
+    IndexList *pending = &c->numbering->pending;
+    uint32_t depth = evident_depth(c, id);
+    if (depth == NO_INDEX)
+        VEC_PUSH(c->scratch, *pending, id);
+    while (pending->count > 0) {
+        ExprId next = VEC_LAST(*pending);
+        Expr expr = ir_expr(c->ir, next);
+        depth = 0;
+        for (uint32_t i = 0; i < expr.count; i++) {
+            uint32_t of_operand = evident_depth(c, expr.operands[i]);
+            if (of_operand == NO_INDEX)
+                VEC_PUSH(c->scratch, *pending, expr.operands[i]);
+            depth = of_operand > depth ? of_operand : depth;
+        }
+        if (depth != NO_INDEX) {
+            map_put(c->scratch, &enclosing_body(c->region, c->region->depth)->depths, next, depth);
+            pending->count--;
+        }
     }
-    map_put(c->scratch, known, id, depth);
     return depth;
 }
 
@@ -256,6 +275,20 @@ static Result build(Compiler *c, ExprId id, Form form)
     return (Result){.view = ARENA_COPY(c->scratch, View, &view, 1)};
 }
 
+/* A product of many factors nests to the left as deep as it is long. Building it from the inside
+ * out gives the same code, without the recursion. */
+static void build_first_operands(Compiler *c, ExprId id)
+{
+    ExprList chain = {0};
+    for (Expr expr = ir_expr(c->ir, id);
+         (expr.kind == EXPR_SUM || expr.kind == EXPR_BUILTIN) && !(expr.traits & HAS_EFFECT) &&
+         !value_at_hand(c, expr.operands[0], FORM_CELL);
+         expr = ir_expr(c->ir, expr.operands[0]))
+        VEC_PUSH(c->scratch, chain, expr.operands[0]);
+    while (chain.count > 0)
+        scalar_of(c, VEC_POP(chain));
+}
+
 static void build_in(Compiler *c, Region *region, uint32_t number, ExprId id, Form form)
 {
     Region *present = c->region;
@@ -263,7 +296,10 @@ static void build_in(Compiler *c, Region *region, uint32_t number, ExprId id, Fo
     uint32_t emitted = c->emitted;
     c->region = region;
     c->numbering->reader = number;
+    if (++c->numbering->nesting % DEEP_NESTING == 0 && form == FORM_CELL)
+        build_first_operands(c, id);
     Result result = build(c, id, form);
+    c->numbering->nesting--;
     c->numbering->reader = reader;
     c->region = present;
 

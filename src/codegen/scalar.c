@@ -129,18 +129,32 @@ static Operand if_build(Compiler *c, Expr choice)
     return result;
 }
 
+/* The identity of min and max is only the end of the type's nominal range, which a term may pass.
+ */
 static Operand reduce_build(Compiler *c, Expr reduce)
 {
-    static const Opcode steps[] = {[REDUCE_SUM] = OP_ADD,
-                                   [REDUCE_PRODUCT] = OP_MULTIPLY,
-                                   [REDUCE_MIN] = OP_MIN,
-                                   [REDUCE_MAX] = OP_MAX};
+    static const struct {
+        Opcode step;
+        double start;
+    } reductions[] = {[REDUCE_SUM] = {OP_ADD, 0},
+                      [REDUCE_PRODUCT] = {OP_MULTIPLY, 1},
+                      [REDUCE_MIN] = {OP_MIN, INFINITY},
+                      [REDUCE_MAX] = {OP_MAX, -INFINITY}};
+    double start = reductions[reduce.index].start;
+    double identity = reduction_identity(reduce.index, reduce.type);
+
     Counting loop = counting_up_to(reduce.operands[0], index_of(c, reduce.operands[1]));
-    Operand identity = real_constant(c, reduction_identity(reduce.index, reduce.type));
-    Operand total = emit_value(c, OP_MOVE, identity, NO_OPERAND, 0);
+    Operand total = emit_value(c, OP_MOVE, real_constant(c, start), NO_OPERAND, 0);
     counting_begin(c, &loop);
-    emit(c, steps[reduce.index], total, total, scalar_of(c, reduce.operands[2]), 0);
+    emit(c, reductions[reduce.index].step, total, total, scalar_of(c, reduce.operands[2]), 0);
     counting_end(c, &loop);
+
+    if (loop.may_be_empty && start != identity) {
+        Label done = new_label(c);
+        emit_jump(c, OP_JUMP_BELOW, word_constant(c, 0), index_cell(c, loop.last), done);
+        emit_move(c, OP_MOVE, total, real_constant(c, identity));
+        emit_label(c, done);
+    }
     return total;
 }
 

@@ -76,13 +76,13 @@ static ExprId make_subscript(Maker *m)
 {
     Ir *ir = m->ir;
     if (dares(m))
-        return below(m, 2) ? m->at.count : expr_unary(ir, BUILTIN_INTEGER, make_real(m, 0));
+        return below(m, 2) ? m->at.count : OP(INTEGER, make_real(m, 0));
     if (m->at.subscripts.count == 0 || below(m, 4) == 0)
-        return expr_integer(ir, 1 + below(m, LENGTH));
+        return INT(1 + below(m, LENGTH));
     ExprId i = one_of(m, m->at.subscripts);
     if (dares(m))
-        return expr_subtract(ir, expr_multiply(ir, i, expr_integer(ir, 1 + below(m, 2))), EXPR_ONE);
-    return below(m, 3) ? i : expr_subtract(ir, expr_integer(ir, LENGTH + 1), i);
+        return expr_subtract(ir, MUL(i, INT(1 + below(m, 2))), EXPR_ONE);
+    return below(m, 3) ? i : expr_subtract(ir, INT(LENGTH + 1), i);
 }
 
 static ExprId make_row(Maker *m)
@@ -122,13 +122,13 @@ static ExprId make_builtin(Maker *m, unsigned depth)
     if (below(m, 3) != 0) {
         Builtin builtin = total[below(m, COUNT_OF(total))];
         if (builtin == BUILTIN_POWER)
-            operands[1] = expr_real(ir, 2);
+            operands[1] = REAL(2);
         return expr_builtin(ir, builtin, operands);
     }
     Builtin builtin = partial[below(m, COUNT_OF(partial))];
     ExprId *critical = &operands[builtin_info(builtin)->arity - 1];
     if (!dares(m))
-        *critical = expr_add(ir, expr_unary(ir, BUILTIN_ABS, *critical), expr_real(ir, 0.25));
+        *critical = SUM(OP(ABS, *critical), REAL(0.25));
     return expr_builtin(ir, builtin, operands);
 }
 
@@ -190,7 +190,7 @@ static ExprId make_compound(Maker *m, unsigned depth)
 {
     Ir *ir = m->ir;
     ExprId i = m->iterators[below(m, 2)];
-    ExprId count = below(m, 2) ? m->at.count : expr_integer(ir, LENGTH);
+    ExprId count = below(m, 2) ? m->at.count : INT(LENGTH);
     ExprId part = EXPR_NONE;
     switch (below(m, 12)) {
     case 0:
@@ -244,7 +244,7 @@ static ExprId make_vector(Maker *m, unsigned depth)
 {
     Ir *ir = m->ir;
     ExprId i = m->iterators[below(m, 2)];
-    ExprId count = dares(m) ? m->at.count : expr_integer(ir, LENGTH);
+    ExprId count = dares(m) ? m->at.count : INT(LENGTH);
     switch (below(m, depth == 0 ? 4 : 9)) {
     case 0:
         return make_row(m);
@@ -301,23 +301,23 @@ static StatementList make_body(Maker *m, ExprId iterator, unsigned depth)
 static Statement make_for(Maker *m, unsigned depth)
 {
     Ir *ir = m->ir;
-    ExprId i = integer_local(ir, "k");
-    ExprId last = below(m, 2) ? m->at.count : expr_integer(ir, below(m, 5));
-    ExprId step = dares(m) ? m->at.count : expr_integer(ir, 1 + below(m, 2));
+    ExprId i = LOCAL("k", INTEGER, 0);
+    ExprId last = below(m, 2) ? m->at.count : INT(below(m, 5));
+    ExprId step = dares(m) ? m->at.count : INT(1 + below(m, 2));
     StatementList body = make_body(m, i, depth);
     return below(m, 3) ? for_each(i, EXPR_ONE, step, last, body)
-                       : for_each(i, last, expr_negate(ir, step), EXPR_ONE, body);
+                       : for_each(i, last, NEG(step), EXPR_ONE, body);
 }
 
 /* Its counter is never set back, so it makes three turns in all. */
 static Statement make_while(Maker *m, unsigned depth)
 {
     Ir *ir = m->ir;
-    ExprId turns = integer_local(ir, "turns");
-    ExprId has_turns = expr_binary(ir, BUILTIN_LESS, turns, expr_integer(ir, 3));
-    ExprId condition = expr_binary(ir, BUILTIN_AND, has_turns, make_condition(m, 1));
+    ExprId turns = LOCAL("turns", INTEGER, 0);
+    ExprId has_turns = OP(LESS, turns, INT(3));
+    ExprId condition = OP(AND, has_turns, make_condition(m, 1));
     StatementList body = make_body(m, EXPR_NONE, depth);
-    VEC_PUSH(ir->arena, body, set(turns, expr_add(ir, turns, EXPR_ONE)));
+    VEC_PUSH(ir->arena, body, ASSIGN(turns, SUM(turns, EXPR_ONE)));
     return while_true(condition, body);
 }
 
@@ -339,7 +339,7 @@ static Statement make_call_statement(Maker *m)
     Statement statement = {.kind = STATEMENT_CALL, .call.call = make_call(m, 1)};
     ExprId real = below(m, 3) ? make_real_target(m) : EXPR_NONE;
     ExprId vector = make_vector_target(m);
-    statement.call.targets = EXPRS(m->ir, real, vector);
+    statement.call.targets = LIST(real, vector);
     return statement;
 }
 
@@ -358,9 +358,9 @@ static Statement make_rare_statement(Maker *m)
     }
     if (choice == 2) {
         ExprId matrix = one_of(m, m->at.matrices);
-        return set(matrix, make_matrix(m, matrix, 2));
+        return ASSIGN(matrix, make_matrix(m, matrix, 2));
     }
-    return set(m->at.count, expr_integer(ir, below(m, LENGTH + 1)));
+    return ASSIGN(m->at.count, INT(below(m, LENGTH + 1)));
 }
 
 static Statement make_statement(Maker *m, unsigned depth)
@@ -369,7 +369,7 @@ static Statement make_statement(Maker *m, unsigned depth)
     switch (below(m, depth == 0 ? 6 : 11)) {
     case 0:
         target = make_vector_target(m);
-        return set(target, make_vector(m, 3));
+        return ASSIGN(target, make_vector(m, 3));
     case 1:
         return make_rare_statement(m);
     case 6:
@@ -382,7 +382,7 @@ static Statement make_statement(Maker *m, unsigned depth)
         return make_if(m, depth - 1);
     default:
         target = make_real_target(m);
-        return set(target, make_real(m, 4));
+        return ASSIGN(target, make_real(m, 4));
     }
 }
 
@@ -403,28 +403,29 @@ static StatementList make_statements(Maker *m, unsigned depth)
 static StatementList make_function_body(Maker *m, ExprId vector, unsigned depth)
 {
     Ir *ir = m->ir;
-    ExprId matrix = ir_new_local(ir, "a", TYPE_REAL, 2);
+    ExprId matrix = LOCAL("a", REAL, 2);
     ExprId first = m->at.vectors.items[0];
-    m->at.count = integer_local(ir, "n");
-    m->at.reals = with(m, m->at.reals, ir_new_local(ir, "t", TYPE_REAL, 0));
+    m->at.count = LOCAL("n", INTEGER, 0);
+    m->at.reals = with(m, m->at.reals, LOCAL("t", REAL, 0));
     m->at.vectors = with(m, m->at.vectors, vector);
     m->at.matrices = with(m, m->at.matrices, matrix);
-    ExprId count = expr_integer(ir, below(m, LENGTH + 1));
-    StatementList body = BLOCK(ir, set(vector, first), set(m->at.count, count),
-                               set(matrix, expr_array(ir, (ExprId[]){first, first, first}, ROWS)));
+    ExprId count = INT(below(m, LENGTH + 1));
+    StatementList body =
+        BODY(ASSIGN(vector, first), ASSIGN(m->at.count, count),
+             ASSIGN(matrix, expr_array(ir, (ExprId[]){first, first, first}, ROWS)));
     StatementList rest = make_statements(m, depth);
     VEC_EACH (statement, rest)
-        VEC_PUSH(ir->arena, body, *statement);
+        VEC_PUSH(unit_arena(), body, *statement);
     return body;
 }
 
 static void make_function(Maker *m)
 {
     Ir *ir = m->ir;
-    ExprId x = ir_new_local(ir, "x", TYPE_REAL, 0), u = ir_new_local(ir, "u", TYPE_REAL, 1);
-    ExprId y = ir_new_local(ir, "y", TYPE_REAL, 0), w = ir_new_local(ir, "w", TYPE_REAL, 1);
-    FunctionId function = declare(ir, "f", EXPRS(ir, x, u), EXPRS(ir, y, w));
-    m->at = (Setting){.reals = EXPRS(ir, x, y), .vectors = EXPRS(ir, u)};
+    ExprId x = LOCAL("x", REAL, 0), u = LOCAL("u", REAL, 1);
+    ExprId y = LOCAL("y", REAL, 0), w = LOCAL("w", REAL, 1);
+    FunctionId function = define(ir, "f", LIST(x, u), LIST(y, w), (StatementList){0});
+    m->at = (Setting){.reals = LIST(x, y), .vectors = LIST(u)};
     ir_function(ir, function)->body = make_function_body(m, w, 1);
     VEC_PUSH(ir->arena, m->functions, function);
 }
@@ -433,19 +434,17 @@ RandomProgram random_program(Arena *arena, uint64_t seed)
 {
     Ir *ir = ir_new(arena);
     Maker m = {.ir = ir, .state = hash_mix(0, seed), .daring = seed % 2 ? 5 : 40};
-    m.iterators[0] = integer_local(ir, "i");
-    m.iterators[1] = integer_local(ir, "j");
+    m.iterators[0] = LOCAL("i", INTEGER, 0);
+    m.iterators[1] = LOCAL("j", INTEGER, 0);
     if (below(&m, 3))
         make_function(&m);
 
-    ExprId p = real_variable(ir, "p"), q = real_variable(ir, "q");
-    ExprId v = vector_variable(ir, "v", LENGTH), z = vector_variable(ir, "z", LENGTH);
-    ExprId b = shaped_variable(ir, "b", TYPE_REAL, 2, (uint32_t[]){ROWS, LENGTH});
-    m.at = (Setting){.reals = EXPRS(ir, p, q),
-                     .vectors = EXPRS(ir, v, z),
-                     .matrices = EXPRS(ir, b),
-                     .is_entry = true};
-    FunctionId entry = entry_of(ir, make_function_body(&m, ir_new_local(ir, "s", TYPE_REAL, 1), 3));
+    ExprId p = VARIABLE("p"), q = VARIABLE("q");
+    ExprId v = VECTOR("v", LENGTH), z = VECTOR("z", LENGTH);
+    ExprId b = MATRIX("b", ROWS, LENGTH);
+    m.at = (Setting){
+        .reals = LIST(p, q), .vectors = LIST(v, z), .matrices = LIST(b), .is_entry = true};
+    FunctionId entry = entry_of(ir, make_function_body(&m, LOCAL("s", REAL, 1), 3));
 
     double *values = ARENA_ARRAY(arena, double, ir->slot_count);
     for (Slot slot = 0; slot < ir->slot_count; slot++)

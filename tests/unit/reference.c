@@ -138,7 +138,7 @@ static double reduction_of(Walk *walk, Expr expr)
         double term = *part_of(walk, expr, i).elements;
         if (expr.index == REDUCE_SUM || expr.index == REDUCE_PRODUCT)
             result = expr.index == REDUCE_SUM ? result + term : result * term;
-        else if (!(expr.index == REDUCE_MIN ? result < term : result > term))
+        else if (i == 0 || !(expr.index == REDUCE_MIN ? result < term : result > term))
             result = term;
     }
     return result;

@@ -26,16 +26,19 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
     return true;
 }
 
+static const Program *compiled(Arena *arena, const Ir *ir, FunctionId entry, Engine engine)
+{
+    return codegen_compile(arena, ir, (IndexList){&entry, 1, 1}, engine, &(Diags){.arena = arena});
+}
+
 static const Run *run_on(Engine engine, Arena *arena, const RandomProgram *source)
 {
-    FunctionId entry = source->entry;
-    const Program *program = codegen_compile(arena, source->ir, (IndexList){&entry, 1, 1}, engine,
-                                             &(Diags){.arena = arena});
+    const Program *program = compiled(arena, source->ir, source->entry, engine);
     Run *run = ARENA_NEW(arena, Run);
     run->host.serve = serve;
     run->machine = machine_new(arena, source->ir->strings, &run->host);
     run->machine->values = ARENA_COPY(arena, double, source->values, source->ir->slot_count);
-    run->succeeded = machine_run(run->machine, program, entry);
+    run->succeeded = machine_run(run->machine, program, source->entry);
     return run;
 }
 
@@ -107,8 +110,9 @@ START_TEST(each_engine_is_there_when_asked_for)
 {
     Ir *ir = ir_new(unit_arena());
     FunctionId entry = entry_of(ir, (StatementList){0});
-    ck_assert_int_eq(program_engine(compiled(ir, entry, ENGINE_VM)), ENGINE_VM);
-    ck_assert_int_eq(program_engine(compiled(ir, entry, ENGINE_NATIVE)), FASTEST_ENGINE);
+    ck_assert_int_eq(program_engine(compiled(unit_arena(), ir, entry, ENGINE_VM)), ENGINE_VM);
+    ck_assert_int_eq(program_engine(compiled(unit_arena(), ir, entry, ENGINE_NATIVE)),
+                     FASTEST_ENGINE);
 }
 END_TEST
 
