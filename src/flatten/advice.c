@@ -81,4 +81,8 @@ void report_unknown_field(Flattener *fl, const Value *record, const AstPart *par
                part->name->text);
     if (nearest.best)
         diag_hint(fl->diags, "did you mean '%s'?", nearest.best);
+    for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT && !record->fields.count; attribute++)
+        if (name_is(part->name, attribute_spelling(attribute)))
+            diag_hint(fl->diags, "an attribute can be set but not read: set it from a parameter, "
+                                 "and use that here");
 }

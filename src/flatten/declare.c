@@ -90,6 +90,8 @@ static bool declare(Walk walk, Instance *instance)
         return false;
     if (contents->basis == BASIS_COMPOSITE && rank)
         return declare_elements(walk, instance, dimensions_product(fl->ir, dimensions, rank));
+    if (!instance_check_complete(fl->tree, instance))
+        return false;
 
     bool in_connector = walk.in_connector;
     walk.in_connector |= contents->restriction == AST_IS_CONNECTOR;

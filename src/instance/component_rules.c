@@ -134,29 +134,20 @@ static void check_outer(Tree *tree, const Instance *outer)
                     "'%s' is an outer, and only its inner can be modified", outer->name->text);
 }
 
-/* Whether a conditional component is there at all is not known here. */
-static void check_complete(Tree *tree, const Instance *component)
+bool instance_check_complete(Tree *tree, const Instance *present)
 {
-    const Contents *contents = &component->state->contents;
-    if (!(contents->class_prefixes & AST_PREFIX_PARTIAL) || contents->condition.expr ||
-        !component->state->is_in_model || instance_is_reference(component) || tree->comparing)
-        return;
-    const char *class = underlying_class(contents->type)->name->text;
-    if (!component->parent) {
-        diag_error(tree->diags, component->span, "'%s' is partial, and cannot be run", class);
-        return;
-    }
-    diag_error(tree->diags, component->span, "the class of '%s' is '%s', which is partial",
-               instance_path(tree, component), class);
+    const Contents *contents = &present->state->contents;
+    if (!(contents->class_prefixes & AST_PREFIX_PARTIAL))
+        return true;
+    diag_error(tree->diags, present->span, "the class of '%s' is '%s', which is partial",
+               instance_path(tree, present), underlying_class(contents->type)->name->text);
     diag_hint(tree->diags, "%s a class that extends it",
-              component->state->prefixes & AST_PREFIX_REPLACEABLE ? "redeclare it with" : "use");
+              present->state->prefixes & AST_PREFIX_REPLACEABLE ? "redeclare it with" : "use");
+    return false;
 }
 
 void check_component(Tree *tree, Instance *component)
 {
-    check_complete(tree, component);
-    if (!component->parent)
-        return;
     DiagMark mark = diag_mark(tree->diags);
     check_kind(tree, component);
     if (diag_failed_since(tree->diags, mark))

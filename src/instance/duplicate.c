@@ -88,7 +88,8 @@ static bool same_type(Tree *tree, const Instance *first, const Instance *second)
 static bool come_to_the_same(Tree *tree, const Instance *first, const Instance *second)
 {
     return first->kind == second->kind &&
-           !((first->state->prefixes ^ second->state->prefixes) & TYPE_PREFIXES) &&
+           !((first->state->prefixes ^ second->state->prefixes) &
+             (TYPE_PREFIXES | INNER_OUTER_PREFIXES)) &&
            same_dimensions(declared_dimensions(first), declared_dimensions(second)) &&
            same_modifiers(first, second) && same_type(tree, first, second);
 }

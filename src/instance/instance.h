@@ -180,6 +180,10 @@ Instance *instance_resolve(Tree *tree, Instance *instance);
 /* True for an outer that is not also inner: it has no variables or equations of its own. */
 bool instance_is_reference(const Instance *instance);
 
+/* Reports a component of a partial class. It is for the client to ask, once it has the contents and
+ * knows from conditions and sizes that the component is there. */
+bool instance_check_complete(Tree *tree, const Instance *present);
+
 /* Whether `break connect(...)` in an extends clause removed this connect. */
 bool scope_drops_connection(Scope *scope, const AstClause *connection);
 

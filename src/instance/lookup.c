@@ -24,11 +24,7 @@ Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
     if (diag_failed_since(tree->diags, mark))
         return NULL;
     if (!member) {
-        diag_error(tree->diags, part->span, "'%s' has no member '%s'",
-                   instance_path(tree, instance), part->name->text);
-        Nearest nearest = {.wanted = part->name->text};
-        scope_offer_members(tree, instance->state->scope, &nearest);
-        hint_nearest(tree, &nearest);
+        report_unknown_member(tree, instance, part);
     } else if (member->is_protected) {
         diag_error(tree->diags, part->span,
                    "'%s' is protected in '%s', and cannot be reached with a dot", part->name->text,

@@ -149,7 +149,6 @@ static Instance *redeclare(Tree *tree, Instance *old, const AstElement *element,
     member->is_protected = old->is_protected;
     member->state->prefixes |= kept_prefixes(old->state->prefixes, element->prefixes);
     member->state->replaced = old;
-    old->state->is_in_model = false;
 
     /* A class that extends the one it replaces inherits the modifiers along with it. */
     bool extends =

@@ -78,7 +78,6 @@ typedef struct InstanceState {
     Stage stage;
     uint16_t depth;
     uint16_t final_attributes; /* a bit for each */
-    bool is_in_model;          /* it is a part of the model that is run */
     bool is_implied;           /* an inner made from the declaration of an outer */
     bool is_listed;            /* in the listing of its parent that is under way */
     Contents contents;
@@ -159,6 +158,7 @@ Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part); /*
 
 /* unknown.c */
 void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path);
+void report_unknown_member(Tree *tree, Instance *instance, const AstPart *part);
 void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
 void hint_nearest(Tree *tree, const Nearest *nearest);
 

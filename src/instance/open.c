@@ -179,8 +179,8 @@ static void open_component(Tree *tree, Instance *component, DiagMark mark)
         settle_shape(tree, component);
         state->contents.prefixes = all_prefixes(component);
         settle_binding(tree, component);
+        check_component(tree, component);
     }
-    check_component(tree, component);
     if (diag_failed_since(tree->diags, mark))
         return;
     if (state->contents.basis != BASIS_COMPOSITE) {

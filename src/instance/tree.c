@@ -9,11 +9,8 @@ Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent)
                            .name = name,
                            .parent = parent,
                            .state = ARENA_NEW(tree->arena, State)};
-    if (parent) {
+    if (parent)
         instance->state->depth = (uint16_t)(parent->state->depth + (kind != INSTANCE_ELEMENT));
-        instance->state->is_in_model =
-            kind != INSTANCE_CLASS && parent->state->is_in_model && !instance_is_reference(parent);
-    }
     VEC_PUSH(tree->arena, tree->instances, instance);
     return instance;
 }
@@ -161,7 +158,6 @@ Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList override
     root->declaration = class->declaration;
     root->scope = class->scope;
     root->span = class->span;
-    root->state->is_in_model = true;
     root->state->contents.type = class;
     tree->root = root;
     tree->implicit_inners = (InstanceList){0};

@@ -11,6 +11,21 @@ void hint_nearest(Tree *tree, const Nearest *nearest)
         diag_hint(tree->diags, "did you mean '%s'?", nearest->best);
 }
 
+/* Some names are right in other languages, or in version 3 of the standard library. */
+static void hint_instead(Tree *tree, Name name, const Nearest *nearest)
+{
+    static const struct {
+        const char *habit, *here;
+    } rows[] = {{"double", "Real"},  {"float", "Real"},      {"Float", "Real"},
+                {"int", "Integer"},  {"Int", "Integer"},     {"bool", "Boolean"},
+                {"Bool", "Boolean"}, {"SIunits", "Units.SI"}};
+    Nearest best = *nearest;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (name_is(name, rows[i].habit))
+            best.best = rows[i].here;
+    hint_nearest(tree, &best);
+}
+
 void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
 {
     if (tree->diags->list.count > MAX_HINTED)
@@ -116,5 +131,14 @@ void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path)
     Nearest nearest = {.wanted = part->name->text};
     scope_offer_names(tree, path->global ? NULL : scope, &nearest);
     diag_error(tree->diags, part->span, "there is no class '%s'", part->name->text);
-    hint_nearest(tree, &nearest);
+    hint_instead(tree, part->name, &nearest);
+}
+
+void report_unknown_member(Tree *tree, Instance *instance, const AstPart *part)
+{
+    Nearest nearest = {.wanted = part->name->text};
+    scope_offer_members(tree, instance->state->scope, &nearest);
+    diag_error(tree->diags, part->span, "'%s' has no member '%s'", instance_path(tree, instance),
+               part->name->text);
+    hint_instead(tree, part->name, &nearest);
 }

@@ -12,7 +12,7 @@ static void open_all(Tree *tree, Instance *instance)
 {
     instance = instance ? instance_resolve(tree, instance) : NULL;
     const Contents *contents = instance ? instance_contents(tree, instance) : NULL;
-    if (contents)
+    if (contents && instance_check_complete(tree, instance))
         VEC_EACH (component, contents->components)
             open_all(tree, *component);
 }
@@ -50,6 +50,7 @@ START_TEST(names)
 {
     static const Fault faults[] = {
         {"did you mean 'Real'", "Rael x;"},
+        {"did you mean 'Real'", "double x;"},
         {"did you mean 'Tank'", "package P model Tank end Tank; end P; P.Tnak t;"},
         {"library named 'Pumps'", "Pumps.Small p;"},
         {"Modelica Standard Library", "import Modelica.Units.SI; SI.Mass m;"},
@@ -97,6 +98,7 @@ START_TEST(inheritance)
         {"inherits from itself", "package P = Q; package Q = P; P.A a;"},
         {"'x' is already inherited", "model A Real x = 1; end A; extends A; Real x = 2;"},
         {"'x' is inherited twice", "model A Real x; end A; extends A(x = 1); extends A(x = 2);"},
+        {"'x' is already inherited", "model A inner Real x; end A; extends A; Real x;"},
         {"cannot extend the model", "model A end A; record R extends A; end R; R r;"},
         {"extends a simple type", "connector C extends Real; Real x; end C; C c;"},
         {"cannot be a base class", "replaceable model A end A; extends A;"},
