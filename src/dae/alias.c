@@ -14,17 +14,20 @@ typedef struct {
     uint8_t claim; /* StateClaim */
     ExprId value;  /* of a root whose set is constant */
     Slot start_from, nominal_from;
+ uint32_t reason; /* its place among the used equations */
 } Member;
 
 struct Aliases {
     Rewriter rewriter;
     Arena *arena;
     const Dae *dae;
-    Member *members;  /* by slot; zeroed until its variable is touched */
+ const bool *is_present;
+ Member *members;  /* by slot; zeroed until its variable is touched */
     bool *is_touched; /* by VarId */
     bool *is_pinned;  /* by VarId: not all of its uses can be rewritten, so it must stay */
     uint32_t variable_count;
     SlotList removed;
+ EquationList used;
 };
 
 /* ±slot */
@@ -219,7 +222,7 @@ static bool gather_terms(Aliases *aliases, ExprId id, bool is_negated, Terms *te
         terms->constant = is_negated ? expr_negate(ir, id) : id;
         return is_first;
     }
-    if (var <= VAR_TIME || var >= aliases->variable_count || terms->count == 2 ||
+    if (var <= VAR_TIME || var >= aliases->variable_count || terms->count == 2 || !aliases->is_present[variable->part] ||
         !variable_is_continuous(variable) || variable_is_companion(variable, COMPANION_DER))
         return false;
     touch(aliases, var);
@@ -273,6 +276,7 @@ static bool join(Aliases *aliases, Signed a, Signed b)
     Member *other = &aliases->members[keeps_a ? b.slot : a.slot];
     absorb(aliases->rewriter.ir, &aliases->members[root], other);
     other->parent = root;
+ other->reason = aliases->used.count;
     other->is_negated = a.is_negated == b.is_negated;
     return true;
 }
@@ -291,7 +295,8 @@ static bool use_up(Aliases *aliases, const Equation *equation)
     if (terms.count == 0 || is_pinned(aliases, unknown.slot))
         return false;
     ExprId constant = terms.constant ? terms.constant : expr_real(ir, 0);
-    aliases->members[unknown.slot].value =
+    aliases->members[unknown.slot].reason = aliases->used.count;
+ aliases->members[unknown.slot].value =
         unknown.is_negated ? constant : expr_negate(ir, constant);
     return true;
 }
@@ -300,9 +305,12 @@ static bool find_aliases(Aliases *aliases, EquationList *equations)
 {
     uint32_t before = equations->count;
     equations->count = 0;
-    for (uint32_t i = 0; i < before; i++)
-        if (!use_up(aliases, &equations->items[i]))
-            equations->items[equations->count++] = equations->items[i];
+    for (uint32_t i = 0; i < before; i++) {
+ if (use_up(aliases, &equations->items[i]))
+ VEC_PUSH(aliases->arena, aliases->used, equations->items[i]);
+ else
+ equations->items[equations->count++] = equations->items[i];
+}
     return equations->count < before;
 }
 
@@ -324,13 +332,14 @@ static void list_removed(Aliases *aliases)
     }
 }
 
-Aliases *aliases_none(Arena *arena, const Dae *dae, Ir *ir)
+Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_present)
 {
     Aliases *aliases = ARENA_NEW(arena, Aliases);
     *aliases = (Aliases){
         .rewriter = {ir, arena_new(arena), HAS_VARIABLE, replace_access, {0}},
         .arena = arena,
         .dae = dae,
+ .is_present = is_present,
         .members = ARENA_ARRAY(arena, Member, ir->slot_count),
         .is_touched = ARENA_ARRAY(arena, bool, ir->variables.count),
         .is_pinned = ARENA_ARRAY(arena, bool, ir->variables.count),
@@ -339,17 +348,14 @@ Aliases *aliases_none(Arena *arena, const Dae *dae, Ir *ir)
     return aliases;
 }
 
-Aliases *aliases_remove(Arena *arena, const Dae *dae, Ir *ir, EquationList *equations,
-                        EquationList *initial_equations)
+void aliases_remove(Aliases *aliases, EquationList *equations, EquationList *initial_equations)
 {
-    Aliases *aliases = aliases_none(arena, dae, ir);
     pin_variables(aliases, *equations);
     pin_variables(aliases, *initial_equations);
     for (int round = 0; round < MOST_ROUNDS && find_aliases(aliases, equations); round++)
         rewrite_all(aliases, equations);
     rewrite_all(aliases, initial_equations);
     list_removed(aliases);
-    return aliases;
 }
 
 bool aliases_removed(const Aliases *aliases, Slot slot)
@@ -387,6 +393,11 @@ Slot aliases_nominal(const Aliases *aliases, Slot slot)
 bool aliases_fixed(const Aliases *aliases, Slot slot)
 {
     return member_at(aliases, slot).is_fixed;
+}
+
+const Equation *aliases_reason(const Aliases *aliases, Slot slot)
+{
+ return &aliases->used.items[aliases->members[slot].reason];
 }
 
 SlotList aliases_list(const Aliases *aliases)

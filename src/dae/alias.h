@@ -19,11 +19,13 @@ typedef enum {
     CLAIM_ALWAYS
 } StateClaim;
 
-/* Rewrites both lists, and drops from `equations` those that it has used up. */
-Aliases *aliases_remove(Arena *arena, const Dae *dae, Ir *ir, EquationList *equations,
-                        EquationList *initial_equations);
+/* With none yet. `is_present` is by PartId. */
+Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_present);
 
-Aliases *aliases_none(Arena *arena, const Dae *dae, Ir *ir);
+/* Rewrites both lists, and drops from `equations` those that it has used up. */
+void aliases_remove(Aliases *aliases, EquationList *equations, EquationList *initial_equations);
+
+
 
 bool aliases_removed(const Aliases *aliases, Slot slot);
 
@@ -38,6 +40,9 @@ StateClaim aliases_claim(const Aliases *aliases, Slot slot);
 ExprId aliases_start(const Aliases *aliases, Slot slot); /* EXPR_NONE where none has one */
 Slot aliases_nominal(const Aliases *aliases, Slot slot); /* the member that has one, or NO_INDEX */
 bool aliases_fixed(const Aliases *aliases, Slot slot);
+
+/* The equation that a removed slot's removal used up. */
+const Equation *aliases_reason(const Aliases *aliases, Slot slot);
 
 /* The removed slots, in rising order. */
 SlotList aliases_list(const Aliases *aliases);

@@ -177,10 +177,26 @@ static void report_idle_row(Planner *planner, const Leftovers *leftovers, uint32
     }
 }
 
+/* An equation too many that could be solved for an action's target is meant to compute it. */
+static bool report_assigned(Planner *planner, const Region *region)
+{
+    VEC_EACH (row, region->rows)
+        VEC_EACH (edge, row_candidates(planner->system, *row)) {
+            const Variable *variable = ir_variable_at(planner->ir, edge->slot);
+            if (variable->assigned_at.source && (variable->flags & VAR_DRIVEN)) {
+                report_contested(planner->system, *row, edge->slot);
+                return true;
+            }
+        }
+    return false;
+}
+
 static void report_crowded(Planner *planner, const Leftovers *leftovers, uint32_t row)
 {
     Region region = crowded_region(planner, leftovers->matching, row);
-    if (region.slots.count == 0) {
+    if (report_assigned(planner, &region))
+ return;
+ if (region.slots.count == 0) {
         report_idle_row(planner, leftovers, row);
         return;
     }
@@ -216,7 +232,7 @@ static bool report_as_written(const Planner *reduced)
 {
     Planner written = *reduced;
     written.derivatives = (SlotList){0};
-    written.aliases = aliases_none(written.scratch, written.dae, written.ir);
+    written.aliases = aliases_new(written.scratch, written.dae, written.ir, written.is_present);
     Leftovers leftovers;
     if (!planner_gather(&written) || !planner_build_system(&written) ||
         !find_leftovers(&written, UNKNOWNS_FAMILIES, &leftovers))

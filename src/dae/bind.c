@@ -9,7 +9,9 @@ typedef struct {
     Planner *planner;
     Phase phase;
     IndexList read; /* by the latest expression */
-    StatementList statements;
+    Map awaited; /* the parameters that have no value before `new` */
+ StatementList statements;
+ StatementList *renewals; /* by PartId */
 } Binder;
 
 static bool note_variable(Visitor *visitor, ExprId id)
@@ -47,21 +49,37 @@ static bool is_known(Binder *binder, ExprId id)
     return true;
 }
 
-static void assign(Binder *binder, ExprId target, ExprId value, Span span)
+static Statement assignment(Binder *binder, ExprId target, ExprId value, Span span)
 {
     Ir *ir = binder->planner->ir;
     value = rewrite(&binder->phase.rewriter, value);
-    if (ir_expr(ir, value).rank == 0)
-        value = expr_fill_like(ir, target, value);
-    VEC_PUSH(ir->arena, binder->statements, statement_assign(span, target, value));
+    return statement_assign(span, target, ir_expr(ir, value).rank == 0 ? expr_fill_like(ir, target, value) : value);
 }
 
+static bool is_awaited(Binder *binder, VarId var, ExprId value)
+{
+    IndexList read = variables_in(binder, value);
+    VEC_EACH (needed, read)
+        if (map_get(&binder->awaited, *needed) != NO_INDEX)
+            return true;
+    return ir_variable(binder->planner->ir, var)->flags & VAR_AWAITED;
+}
+
+/* A part reads as its start values even before `new`, as far as they can be had. */
 static void assign_if_known(Binder *binder, VarId var, ExprId value)
 {
-    Ir *ir = binder->planner->ir;
+    Planner *planner = binder->planner;
+    Ir *ir = planner->ir;
     const Variable *variable = ir_variable(ir, var);
-    if (value && variable->size > 0 && is_known(binder, value))
-        assign(binder, expr_variable(ir, var), value, variable->span);
+    if (!planner->is_fresh[0] || !value || variable->size == 0 || !is_known(binder, value))
+        return;
+    Statement statement = assignment(binder, expr_variable(ir, var), value, variable->span);
+    if (variable->part)
+        VEC_PUSH(ir->arena, binder->renewals[variable->part], statement);
+    if (variable->part && is_awaited(binder, var, value))
+        map_put(planner->scratch, &binder->awaited, var, 1);
+    else
+        VEC_PUSH(ir->arena, binder->statements, statement);
 }
 
 static ExprId definition(const Variable *parameter)
@@ -119,8 +137,7 @@ static void bind_block(Binder *binder, const Groups *needs, IndexList block)
                        (definition(parameter) && !is_known(binder, definition(parameter)));
         if (!is_cycle)
             assign_if_known(binder, *var, definition(parameter));
-        if (is_open)
-            map_put(planner->scratch, &planner->open_parameters, *var, 1);
+        if (is_open && (planner->is_fresh[0] || planner->is_fresh[parameter->part])) map_put(planner->scratch, &planner->open_parameters, *var, 1);
     }
 }
 
@@ -145,9 +162,11 @@ static void bind_attributes(Binder *binder, VarId var)
                         is_known(binder, variable->nominal) ? variable->nominal : EXPR_ONE);
     if (is_parameter(variable))
         return;
-    assign_if_known(binder, var, variable->start);
+    /* A run begins with zeros, but `new` finds the values of the instance before. */
+ ExprId start = variable->start || !variable->part ? variable->start : EXPR_ZERO;
+ assign_if_known(binder, var, start);
     if (variable->companions[COMPANION_PRE])
-        assign_if_known(binder, variable->companions[COMPANION_PRE], variable->start);
+        assign_if_known(binder, variable->companions[COMPANION_PRE], start);
 }
 
 /* A representative starts from the best start value in its set. */
@@ -159,9 +178,9 @@ static void bind_representatives(Binder *binder)
         VarId var = ir_slot_variable(planner->ir, *slot);
         ExprId start = aliases_touch(planner->aliases, var) ? aliases_start(planner->aliases, *slot)
                                                             : EXPR_NONE;
-        if (start && is_known(binder, start))
-            assign(binder, ir_slot_expr(planner->ir, *slot), start,
-                   ir_variable(planner->ir, var)->span);
+        const Variable *variable = ir_variable(planner->ir, var);
+ if (start && planner->is_fresh[variable->part] && is_known(binder, start))
+ VEC_PUSH(planner->ir->arena, binder->statements, assignment(binder, ir_slot_expr(planner->ir, *slot), start, variable->span));
     }
 }
 
@@ -172,13 +191,17 @@ bool planner_write_bind(Planner *planner)
         .visitor = {planner->ir, arena_new(planner->scratch), HAS_VARIABLE, note_variable, {0}},
         .planner = planner,
         .phase = phase_of(planner, true)};
-    bind_parameters(&binder);
+    uint32_t parts = planner->is_fresh[0] ? planner->dae->model->charts.parts.count : 0;
+ binder.renewals = ARENA_ARRAY(planner->scratch, StatementList, parts);
+ bind_parameters(&binder);
     for (VarId var = VAR_TIME + 1; var < planner->dae->variable_count; var++)
         if (!ir_variable(planner->ir, var)->origin)
             bind_attributes(&binder, var);
     bind_representatives(&binder);
     planner->plan->bind = planner_function(planner, "bind", binder.statements);
-    return !diag_failed_since(planner->diags, mark);
+ for (PartId part = 0; part < parts; part++)
+ VEC_PUSH(planner->arena, planner->plan->renewals, planner_function(planner, "renewal", binder.renewals[part]));
+ return !diag_failed_since(planner->diags, mark);
 }
 
 Slot planner_nominal(Planner *planner, Slot slot)

@@ -102,6 +102,27 @@ static EquationList lower_equations(Lowering *lowering, EquationList equations)
     return lowered;
 }
 
+static void lower_actions(Lowering *lowering)
+{
+    VEC_EACH (id, lowering->dae->model->charts.actions) {
+        Function *action = ir_function(lowering->rewriter.ir, *id);
+        lowering->span = action->span;
+        action->body = rewrite_statements(&lowering->rewriter, action->body);
+    }
+}
+
+/* What an action assigns is reinitialised if it stands under der(), and else known. */
+static void mark_driven(Ir *ir)
+{
+    for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
+        Variable *variable = ir_variable(ir, var);
+        if (variable->assigned_at.source && !(variable->flags & VAR_UNDER_DER)) {
+            variable->flags |= VAR_DRIVEN;
+            variable->variability = VARIABILITY_DISCRETE;
+        }
+    }
+}
+
 bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
 {
     DiagMark mark = diag_mark(diags);
@@ -118,6 +139,8 @@ bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
     dae->equations = lower_equations(&lowering, dae->model->equations);
     lowering.derivative.marks_variables = false;
     dae->initial_equations = lower_equations(&lowering, dae->model->initial_equations);
-    arena_free(scratch);
+    lower_actions(&lowering);
+ mark_driven(ir);
+ arena_free(scratch);
     return !diag_failed_since(diags, mark);
 }

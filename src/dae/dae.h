@@ -24,6 +24,7 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
 bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Structure *better);
 
 bool structure_equal(const Structure *a, const Structure *b);
+Structure structure_copy(Arena *arena, const Structure *structure);
 
 void plan_print(Text *text, const Plan *plan);
 

@@ -97,12 +97,6 @@ SlotList dummies_list(Arena *arena, const Choice *choice, const bool *is_dummy)
     return dummies;
 }
 
-bool structure_equal(const Structure *a, const Structure *b)
-{
-    return a->dummies.count == b->dummies.count &&
-           (a->dummies.count == 0 ||
-            memcmp(a->dummies.items, b->dummies.items, a->dummies.count * sizeof(Slot)) == 0);
-}
 
 bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Structure *better)
 {

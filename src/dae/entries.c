@@ -61,10 +61,48 @@ void planner_list_blanks(Planner *planner)
     }
 }
 
-typedef struct {
-    Visitor visitor;
-    bool found;
-} EffectSearch;
+static bool was_under_der(const Planner *planner, Slot slot)
+{
+    return slot < planner->written_derivatives.count && planner->written_derivatives.items[slot] != NO_INDEX;
+}
+
+static void add_constrained(Planner *planner, Slot slot, const Equation *equation)
+{
+    VEC_PUSH(planner->arena, planner->plan->constrained, (Constrained){slot, equation->span, equation->owner});
+}
+
+enum { LONGEST_CHAIN = 8 };
+
+/* vy = der(y) constrains nothing by itself; the equation that computes der(y) does. */
+static const Equation *constraint_behind(const Planner *planner, uint32_t row)
+{
+    for (uint32_t steps = 0; steps < LONGEST_CHAIN && row < planner->first_derived_row; steps++) {
+        uint32_t next = NO_INDEX;
+        VEC_EACH (edge, row_edges(planner->system, row)) {
+            uint32_t source = planner->matching->row_of.items[edge->slot];
+            if (source != row && source != NO_INDEX && variable_is_companion(ir_variable_at(planner->ir, edge->slot), COMPANION_DER))
+                next = source;
+        }
+        if (next == NO_INDEX)
+            break;
+        row = next;
+    }
+    return row_equation(planner->system, row);
+}
+
+void planner_list_constrained(Planner *planner)
+{
+    for (Slot slot = 0; slot < planner->written_derivatives.count; slot++) {
+        uint32_t row = planner->matching->row_of.items[slot];
+        if (was_under_der(planner, slot) && row != NO_INDEX)
+            add_constrained(planner, slot, constraint_behind(planner, row));
+    }
+    VEC_EACH (slot, aliases_list(planner->aliases))
+        if ((ir_variable_at(planner->ir, *slot)->flags & VAR_UNDER_DER) && has_derivative(planner, *slot))
+            add_constrained(planner, *slot, aliases_reason(planner->aliases, *slot));
+}
+
+typedef struct { Visitor visitor; bool found; } EffectSearch;
 
 static bool find_event_effect(Visitor *visitor, ExprId id)
 {

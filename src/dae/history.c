@@ -54,6 +54,7 @@ static Slot profile_parameter(const Site *site, const char *name, ExprId vector,
     VarId var = helper_variable(ir, name, TYPE_REAL, VARIABILITY_PARAMETER, (Domain){&range, 1, 1},
                                 site->span);
     ir_variable(ir, var)->binding = vector;
+    ir_variable(ir, var)->part = site->equation->part;
     return ir_variable(ir, var)->slot;
 }
 

@@ -32,6 +32,9 @@ void matching_pair(Matching *matching, uint32_t row, Slot slot);
  * two compute the same. */
 bool matching_claim(Matching *matching, uint32_t first_row);
 
+/* The error for a slot that both the row and an action give a value. */
+void report_contested(const System *system, uint32_t row, Slot slot);
+
 /* Finds an unknown for the row, moving others if need be. Rows that a failed search reached are
  * passed by until matching_forget: nothing behind them is free. */
 bool matching_augment(Matching *matching, uint32_t row);
@@ -39,6 +42,9 @@ void matching_forget(Matching *matching);
 
 /* Matches as many rows as can be, and returns those that are left. */
 IndexList matching_complete(Matching *matching);
+
+/* What a row that is no algorithm computes, or NO_INDEX. */
+Slot matching_unknown(const Matching *matching, uint32_t row);
 
 /* The unknowns that no row computes. */
 SlotList matching_open_slots(const Matching *matching);

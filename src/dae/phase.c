@@ -15,12 +15,26 @@ static ExprId answer_question(Rewriter *rewriter, ExprId id)
     return connections_answer(&planner->connections, rewriter->ir, id);
 }
 
+static ExprId read_switch(Rewriter *rewriter, ExprId id)
+{
+    Slot slot = ir_expr_slot(rewriter->ir, id);
+    if (slot == NO_INDEX)
+        return answer_question(rewriter, id);
+    if (!(ir_variable_at(rewriter->ir, slot)->flags & VAR_DRIVEN))
+        return id;
+    return planner_is_on(((Phase *)rewriter)->planner, slot) ? EXPR_TRUE : EXPR_FALSE;
+}
+
 static void gather_present(Phase *phase, EquationList all, EquationList *present)
 {
     Planner *planner = phase->planner;
+    Phase decision = phase_of(planner, false);
+    decision.rewriter.traits |= HAS_VARIABLE;
+    decision.rewriter.replace = read_switch;
     VEC_EACH (equation, all) {
-        ExprId presence =
-            equation->presence ? rewrite(&phase->rewriter, equation->presence) : EXPR_TRUE;
+        if (!planner->is_present[equation->part])
+            continue;
+        ExprId presence = equation->presence ? rewrite(&decision.rewriter, equation->presence) : EXPR_TRUE;
         if (presence == EXPR_TRUE)
             VEC_PUSH(planner->scratch, *present, equation_rewrite(&phase->rewriter, equation));
         else if (presence != EXPR_FALSE)

@@ -19,6 +19,8 @@ typedef struct {
     const Dae *dae;
     Plan *plan;
 
+    Map switches; /* those that are on */
+    bool *is_present, *is_fresh; /* by PartId */
     Connections connections;
     EquationList equations, initial_equations; /* those present, with INITIAL still open */
     Aliases *aliases;
@@ -28,8 +30,16 @@ typedef struct {
     Matching *matching; /* of that system */
     uint32_t first_derived_row;
     SlotList derivatives; /* by slot: its derivative, where some equation reads that */
+    SlotList written_derivatives; /* the same, before index reduction */
     Map open_parameters;  /* by VarId: those that only initialisation can determine */
 } Planner;
+
+/* structure.c */
+
+void planner_read_structure(Planner *planner);
+bool planner_is_on(const Planner *planner, Slot slot);
+bool planner_connect(Planner *planner);
+void planner_list_triggers(Planner *planner);
 
 /* phase.c */
 
@@ -80,7 +90,7 @@ bool planner_choose_states(Planner *planner);
 /* dynamics.c: the states, and the functions for the time after initialisation. */
 bool planner_write_dynamics(Planner *planner);
 
-/* bind.c: also sets `open_parameters`. */
+/* bind.c: also sets `open_parameters` and, in the first plan, the renewals. */
 bool planner_write_bind(Planner *planner);
 
 /* Where `bind` leaves the nominal value of a slot, or NO_INDEX. */
@@ -103,6 +113,7 @@ FunctionId planner_event_function(Planner *planner, const char *name, const Syst
 /* Gives the aliases the values of their representatives. */
 void planner_write_back(Planner *planner, StatementList *statements);
 void planner_list_blanks(Planner *planner);
+void planner_list_constrained(Planner *planner);
 
 /* An algorithm that computes nothing and belongs to no event, as an assert. */
 bool equation_is_check(const Ir *ir, const Equation *equation);

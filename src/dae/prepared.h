@@ -13,6 +13,7 @@ struct Dae {
     Triggers triggers;
     ExprId at_event;         /* true during a pass of an event; EXPR_NONE where nothing asks */
     uint32_t variable_count; /* the later ones belong to plans */
+    Map conditional_helpers; /* those that only equations with a `presence` define */
     Map reinitialized;       /* the variables that a reinit names */
 };
 
@@ -21,5 +22,8 @@ bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags);
 
 /* Relations, sample(), delay() and their kin become helper variables and triggers. */
 bool triggers_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags);
+
+/* The equations, with plain algorithms turned into calls. */
+EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations);
 
 #endif

@@ -21,6 +21,7 @@ Helper site_helper(const Site *site, const char *name, ScalarType type, Variabil
     Helper helper = {0};
     add_levels(ir, site->levels, &helper.domain);
     helper.var = helper_variable(ir, name, type, variability, helper.domain, site->span);
+    ir_variable(ir, helper.var)->part = site->equation->part;
     helper.slot = ir_variable(ir, helper.var)->slot;
     helper.size = ir_variable(ir, helper.var)->size;
     helper.access = element_at(ir, site->levels, expr_variable(ir, helper.var));
@@ -51,7 +52,7 @@ void site_define(const Site *site, const Helper *helper, ExprId value, ExprId ot
                         .type = ir_variable(ir, helper->var)->type,
                         .span = site->span,
                         .owner = site->equation->owner,
-                        .presence = site->equation->presence,
+                        .presence = site->equation->presence, .part = site->equation->part,
                         .domain = helper->domain,
                         .left = helper->access,
                         .right = value});

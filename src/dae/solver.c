@@ -187,17 +187,11 @@ static void write_loop(Solver *solver, IndexList rows, StatementList *statements
     write_service(solver, SERVICE_SOLVE, map_get(&solver->loops, key), rows.items[0], statements);
 }
 
-static Slot unknown_of(const Solver *solver, uint32_t row)
-{
-    bool is_defined = row_equation(solver->system, row)->kind == EQUATION_DEFINE;
-    return is_defined ? row_edges(solver->system, row).items[0].slot
-                      : solver->matching->slot_of.items[row];
-}
 
 static void write_implicit_row(Solver *solver, uint32_t row, StatementList *statements)
 {
     Planner *planner = solver->planner;
-    Slot slot = unknown_of(solver, row);
+    Slot slot = matching_unknown(solver->matching, row);
     if (row_equation(solver->system, row)->kind == EQUATION_SOLVE) {
         write_loop(solver, (IndexList){&row, 1, 1}, statements);
         return;
@@ -232,7 +226,7 @@ void solver_write(Solver *solver, IndexList rows, StatementList *statements)
         uint32_t row = block.items[0];
         Solution solution = {0};
         if (block.count == 1 && row_equation(system, row)->kind != EQUATION_ALGORITHM)
-            solution = row_solve(system, row, unknown_of(solver, row));
+            solution = row_solve(system, row, matching_unknown(solver->matching, row));
         if (solution.value && streak_extend(&streak, system, row, solution))
             continue;
         streak_write(&streak, system, statements);

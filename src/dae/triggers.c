@@ -99,15 +99,30 @@ static ExprId lower_shared_trigger(const Site *site, ExprId id)
     bool is_guarded = site->guard != EXPR_TRUE && (node.traits & HAS_HAZARD);
     if (site->algorithm || site->equation->presence || is_guarded || (node.traits & HAS_LOCAL))
         return lower_trigger(site, node);
-    ExprId lowered = map_get(&lowering->shared, id);
+    uint64_t key = map_pair(site->equation->part, id);
+    ExprId lowered = map_get(&lowering->shared, key);
     if (lowered == NO_INDEX) {
         Site outside = *site;
         outside.levels = NULL;
         outside.guard = EXPR_TRUE;
         lowered = lower_trigger(&outside, node);
-        map_put(lowering->scratch, &lowering->shared, id, lowered);
+        map_put(lowering->scratch, &lowering->shared, key, lowered);
     }
     return lowered;
+}
+
+static ExprId lower_effect(Ir *ir, ExprId id)
+{
+    static const struct {
+        Special special;
+        Service service;
+    } effects[] = {{SPECIAL_TERMINATE, SERVICE_TERMINATE}, {SPECIAL_FIRED, SERVICE_FIRED}, {SPECIAL_NEW, SERVICE_NEW},
+                   {SPECIAL_ADD, SERVICE_ADD}, {SPECIAL_REMOVE, SERVICE_REMOVE}, {SPECIAL_ASSIGNED, SERVICE_ASSIGNED}};
+    Expr node = ir_expr(ir, id);
+    for (size_t i = 0; i < COUNT_OF(effects); i++)
+        if (expr_is_special(ir, id, effects[i].special))
+            return expr_service(ir, effects[i].service, node.type, node.operands, node.count);
+    return id;
 }
 
 static ExprId lower_special(const Site *site, ExprId id)
@@ -126,12 +141,8 @@ static ExprId lower_special(const Site *site, ExprId id)
         return lower_homotopy(site->lowering, node.operands[0], node.operands[1]);
     case SPECIAL_TERMINAL:
         return lower_terminal(site->lowering);
-    case SPECIAL_TERMINATE:
-        return expr_service(ir, SERVICE_TERMINATE, node.type, node.operands, 1);
-    case SPECIAL_FIRED:
-        return expr_service(ir, SERVICE_FIRED, node.type, node.operands, 1);
     default:
-        return id;
+ return lower_effect(ir, id);
     }
 }
 
@@ -247,6 +258,26 @@ static void lower_equation(Lowering *lowering, Equation *equation, bool is_initi
         *equation = equation_rewrite(&site.rewriter, equation);
 }
 
+/* An action runs at an event and makes none, as an initial algorithm does. */
+static void lower_action(Lowering *lowering, Function *action)
+{
+    Equation algorithm = {.kind = EQUATION_ALGORITHM, .span = action->span, .body = action->body};
+    lower_equation(lowering, &algorithm, true);
+    action->body = algorithm.body;
+}
+
+static void list_conditional_helpers(Arena *arena, const Ir *ir, Dae *dae)
+{
+    VEC_EACH (equation, dae->equations) {
+        ExprList targets = equation->kind == EQUATION_DEFINE ? (ExprList){&equation->left, 1, 1} : equation->outputs;
+        for (uint32_t i = 0; equation->presence && i < targets.count; i++) {
+            VarId var = expr_accessed(ir, targets.items[i]);
+            if (ir_variable(ir, var)->flags & VAR_HELPER)
+                map_put(arena, &dae->conditional_helpers, var, 1);
+        }
+    }
+}
+
 static void list_memories(Arena *arena, const Ir *ir, Triggers *triggers)
 {
     for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
@@ -269,10 +300,13 @@ bool triggers_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
         lower_equation(&lowering, equation, false);
     VEC_EACH (equation, dae->initial_equations)
         lower_equation(&lowering, equation, true);
-    VEC_EACH (helper, lowering.helpers)
+    VEC_EACH (action, dae->model->charts.actions)
+ lower_action(&lowering, ir_function(ir, *action));
+ VEC_EACH (helper, lowering.helpers)
         VEC_PUSH(arena, dae->equations, *helper);
 
-    list_memories(arena, ir, &dae->triggers);
+    list_conditional_helpers(arena, ir, dae);
+ list_memories(arena, ir, &dae->triggers);
     dae->triggers.terminal = lowering.terminal ? ir_expr_slot(ir, lowering.terminal) : NO_INDEX;
     dae->triggers.homotopy = lowering.homotopy ? ir_expr_slot(ir, lowering.homotopy) : NO_INDEX;
     arena_free(lowering.scratch);

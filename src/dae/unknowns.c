@@ -22,8 +22,9 @@ static void find_derivatives(Planner *planner, const System *system)
         for (Slot slot = edge->slot;
              variable_is_companion(ir_variable_at(ir, slot), COMPANION_DER);) {
             slot = slot_origin(ir, slot);
-            planner_add_derivative(planner, slot);
-        }
+            if (planner->is_present[ir_variable_at(ir, slot)->part])
+ planner_add_derivative(planner, slot);
+ }
     }
 }
 
@@ -45,6 +46,8 @@ bool planner_build_system(Planner *planner)
     planner->system = system_of(planner, planner->equations, false);
     planner->first_derived_row = planner->system->rows.count;
     find_derivatives(planner, planner->system);
+    SlotList written = planner->derivatives;
+    planner->written_derivatives = (SlotList){ARENA_COPY(planner->scratch, Slot, written.items, written.count), written.count, 0};
     /* An initial equation may ask for a derivative that only differentiation can supply. */
     find_derivatives(planner, system_of(planner, planner->initial_equations, true));
     return !diag_failed_since(planner->diags, mark);
@@ -53,6 +56,8 @@ bool planner_build_system(Planner *planner)
 static bool is_solved_for(const Planner *planner, VarId var)
 {
     const Variable *variable = ir_variable(planner->ir, var);
+    if (!planner->is_present[variable->part] || (variable->flags & VAR_DRIVEN))
+        return false;
     if (variable->origin)
         return variable->role == COMPANION_IN_STREAM;
     return var < planner->dae->variable_count && variable->variability >= VARIABILITY_DISCRETE;
@@ -82,16 +87,12 @@ static void open_family(const Planner *planner, Matching *matching, Slot base, U
     }
 }
 
-/* The helpers of equations that this structure lacks are not unknowns either. */
-static void close_idle_helpers(const Planner *planner, Matching *matching)
+/* Such a helper is either claimed by its definition or has no use in this structure. */
+static void close_idle_helpers(const Planner *planner, Matching *matching, SlotList variables)
 {
-    VEC_EACH (equation, planner->dae->equations) {
-        const Variable *variable = ir_variable(planner->ir, VAR_TIME);
-        if (equation->presence && equation->kind == EQUATION_DEFINE)
-            variable = ir_variable(planner->ir, expr_accessed(planner->ir, equation->left));
-        for (uint32_t i = 0; (variable->flags & VAR_HELPER) && i < variable->size; i++)
-            matching->column.items[variable->slot + i] = NO_INDEX;
-    }
+    VEC_EACH (slot, variables)
+        if (map_get(&planner->dae->conditional_helpers, ir_slot_variable(planner->ir, *slot)) != NO_INDEX)
+            matching->column.items[*slot] = NO_INDEX;
 }
 
 Matching *planner_new_matching(Planner *planner, Unknowns unknowns)
@@ -100,7 +101,8 @@ Matching *planner_new_matching(Planner *planner, Unknowns unknowns)
     SlotList variables = planner_variables(planner);
     VEC_EACH (slot, variables)
         open_family(planner, matching, *slot, unknowns);
-    close_idle_helpers(planner, matching);
+    if (planner->dae->conditional_helpers.count > 0)
+ close_idle_helpers(planner, matching, variables);
     if (!matching_claim(matching, 0))
         return NULL;
     VEC_EACH (slot, variables) {

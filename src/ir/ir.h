@@ -118,6 +118,12 @@ typedef struct {
     uint32_t rank;
 } Local;
 
+/* For printing: what whoever writes services calls them. */
+typedef struct {
+ const char *const *items;
+ uint32_t count;
+} ServiceNames;
+
 struct Ir {
     Arena *arena;
     Names *strings;
@@ -127,6 +133,7 @@ struct Ir {
     VEC(Local) locals;
     VEC(Function *) functions;
     uint32_t slot_count;
+ ServiceNames service_names;
     struct Memo *memo; /* lent to walks */
     Map derived;       /* the derivatives of functions that have been made */
 };
