@@ -14,20 +14,20 @@ typedef struct {
     uint8_t claim; /* StateClaim */
     ExprId value;  /* of a root whose set is constant */
     Slot start_from, nominal_from;
- uint32_t reason; /* its place among the used equations */
+    uint32_t reason; /* its place among the used equations */
 } Member;
 
 struct Aliases {
     Rewriter rewriter;
     Arena *arena;
     const Dae *dae;
- const bool *is_present;
- Member *members;  /* by slot; zeroed until its variable is touched */
+    const bool *is_present;
+    Member *members;  /* by slot; zeroed until its variable is touched */
     bool *is_touched; /* by VarId */
     bool *is_pinned;  /* by VarId: not all of its uses can be rewritten, so it must stay */
     uint32_t variable_count;
     SlotList removed;
- EquationList used;
+    EquationList used;
 };
 
 /* ±slot */
@@ -222,8 +222,9 @@ static bool gather_terms(Aliases *aliases, ExprId id, bool is_negated, Terms *te
         terms->constant = is_negated ? expr_negate(ir, id) : id;
         return is_first;
     }
-    if (var <= VAR_TIME || var >= aliases->variable_count || terms->count == 2 || !aliases->is_present[variable->part] ||
-        !variable_is_continuous(variable) || variable_is_companion(variable, COMPANION_DER))
+    if (var <= VAR_TIME || var >= aliases->variable_count || terms->count == 2 ||
+        !aliases->is_present[variable->part] || !variable_is_continuous(variable) ||
+        variable_is_companion(variable, COMPANION_DER))
         return false;
     touch(aliases, var);
     Signed root = find_root(aliases, slot);
@@ -276,7 +277,7 @@ static bool join(Aliases *aliases, Signed a, Signed b)
     Member *other = &aliases->members[keeps_a ? b.slot : a.slot];
     absorb(aliases->rewriter.ir, &aliases->members[root], other);
     other->parent = root;
- other->reason = aliases->used.count;
+    other->reason = aliases->used.count;
     other->is_negated = a.is_negated == b.is_negated;
     return true;
 }
@@ -296,7 +297,7 @@ static bool use_up(Aliases *aliases, const Equation *equation)
         return false;
     ExprId constant = terms.constant ? terms.constant : expr_real(ir, 0);
     aliases->members[unknown.slot].reason = aliases->used.count;
- aliases->members[unknown.slot].value =
+    aliases->members[unknown.slot].value =
         unknown.is_negated ? constant : expr_negate(ir, constant);
     return true;
 }
@@ -306,11 +307,11 @@ static bool find_aliases(Aliases *aliases, EquationList *equations)
     uint32_t before = equations->count;
     equations->count = 0;
     for (uint32_t i = 0; i < before; i++) {
- if (use_up(aliases, &equations->items[i]))
- VEC_PUSH(aliases->arena, aliases->used, equations->items[i]);
- else
- equations->items[equations->count++] = equations->items[i];
-}
+        if (use_up(aliases, &equations->items[i]))
+            VEC_PUSH(aliases->arena, aliases->used, equations->items[i]);
+        else
+            equations->items[equations->count++] = equations->items[i];
+    }
     return equations->count < before;
 }
 
@@ -339,7 +340,7 @@ Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_presen
         .rewriter = {ir, arena_new(arena), HAS_VARIABLE, replace_access, {0}},
         .arena = arena,
         .dae = dae,
- .is_present = is_present,
+        .is_present = is_present,
         .members = ARENA_ARRAY(arena, Member, ir->slot_count),
         .is_touched = ARENA_ARRAY(arena, bool, ir->variables.count),
         .is_pinned = ARENA_ARRAY(arena, bool, ir->variables.count),
@@ -397,7 +398,7 @@ bool aliases_fixed(const Aliases *aliases, Slot slot)
 
 const Equation *aliases_reason(const Aliases *aliases, Slot slot)
 {
- return &aliases->used.items[aliases->members[slot].reason];
+    return &aliases->used.items[aliases->members[slot].reason];
 }
 
 SlotList aliases_list(const Aliases *aliases)

@@ -25,8 +25,6 @@ Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_presen
 /* Rewrites both lists, and drops from `equations` those that it has used up. */
 void aliases_remove(Aliases *aliases, EquationList *equations, EquationList *initial_equations);
 
-
-
 bool aliases_removed(const Aliases *aliases, Slot slot);
 
 /* Whether any element of the variable is removed or stands for others. */

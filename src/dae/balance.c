@@ -195,8 +195,8 @@ static void report_crowded(Planner *planner, const Leftovers *leftovers, uint32_
 {
     Region region = crowded_region(planner, leftovers->matching, row);
     if (report_assigned(planner, &region))
- return;
- if (region.slots.count == 0) {
+        return;
+    if (region.slots.count == 0) {
         report_idle_row(planner, leftovers, row);
         return;
     }

@@ -9,9 +9,9 @@ typedef struct {
     Planner *planner;
     Phase phase;
     IndexList read; /* by the latest expression */
-    Map awaited; /* the parameters that have no value before `new` */
- StatementList statements;
- StatementList *renewals; /* by PartId */
+    Map awaited;    /* the parameters that have no value before `new` */
+    StatementList statements;
+    StatementList *renewals; /* by PartId */
 } Binder;
 
 static bool note_variable(Visitor *visitor, ExprId id)
@@ -53,7 +53,8 @@ static Statement assignment(Binder *binder, ExprId target, ExprId value, Span sp
 {
     Ir *ir = binder->planner->ir;
     value = rewrite(&binder->phase.rewriter, value);
-    return statement_assign(span, target, ir_expr(ir, value).rank == 0 ? expr_fill_like(ir, target, value) : value);
+    return statement_assign(
+        span, target, ir_expr(ir, value).rank == 0 ? expr_fill_like(ir, target, value) : value);
 }
 
 static bool is_awaited(Binder *binder, VarId var, ExprId value)
@@ -137,7 +138,8 @@ static void bind_block(Binder *binder, const Groups *needs, IndexList block)
                        (definition(parameter) && !is_known(binder, definition(parameter)));
         if (!is_cycle)
             assign_if_known(binder, *var, definition(parameter));
-        if (is_open && (planner->is_fresh[0] || planner->is_fresh[parameter->part])) map_put(planner->scratch, &planner->open_parameters, *var, 1);
+        if (is_open && (planner->is_fresh[0] || planner->is_fresh[parameter->part]))
+            map_put(planner->scratch, &planner->open_parameters, *var, 1);
     }
 }
 
@@ -163,8 +165,8 @@ static void bind_attributes(Binder *binder, VarId var)
     if (is_parameter(variable))
         return;
     /* A run begins with zeros, but `new` finds the values of the instance before. */
- ExprId start = variable->start || !variable->part ? variable->start : EXPR_ZERO;
- assign_if_known(binder, var, start);
+    ExprId start = variable->start || !variable->part ? variable->start : EXPR_ZERO;
+    assign_if_known(binder, var, start);
     if (variable->companions[COMPANION_PRE])
         assign_if_known(binder, variable->companions[COMPANION_PRE], start);
 }
@@ -179,8 +181,9 @@ static void bind_representatives(Binder *binder)
         ExprId start = aliases_touch(planner->aliases, var) ? aliases_start(planner->aliases, *slot)
                                                             : EXPR_NONE;
         const Variable *variable = ir_variable(planner->ir, var);
- if (start && planner->is_fresh[variable->part] && is_known(binder, start))
- VEC_PUSH(planner->ir->arena, binder->statements, assignment(binder, ir_slot_expr(planner->ir, *slot), start, variable->span));
+        if (start && planner->is_fresh[variable->part] && is_known(binder, start))
+            VEC_PUSH(planner->ir->arena, binder->statements,
+                     assignment(binder, ir_slot_expr(planner->ir, *slot), start, variable->span));
     }
 }
 
@@ -192,16 +195,17 @@ bool planner_write_bind(Planner *planner)
         .planner = planner,
         .phase = phase_of(planner, true)};
     uint32_t parts = planner->is_fresh[0] ? planner->dae->model->charts.parts.count : 0;
- binder.renewals = ARENA_ARRAY(planner->scratch, StatementList, parts);
- bind_parameters(&binder);
+    binder.renewals = ARENA_ARRAY(planner->scratch, StatementList, parts);
+    bind_parameters(&binder);
     for (VarId var = VAR_TIME + 1; var < planner->dae->variable_count; var++)
         if (!ir_variable(planner->ir, var)->origin)
             bind_attributes(&binder, var);
     bind_representatives(&binder);
     planner->plan->bind = planner_function(planner, "bind", binder.statements);
- for (PartId part = 0; part < parts; part++)
- VEC_PUSH(planner->arena, planner->plan->renewals, planner_function(planner, "renewal", binder.renewals[part]));
- return !diag_failed_since(planner->diags, mark);
+    for (PartId part = 0; part < parts; part++)
+        VEC_PUSH(planner->arena, planner->plan->renewals,
+                 planner_function(planner, "renewal", binder.renewals[part]));
+    return !diag_failed_since(planner->diags, mark);
 }
 
 Slot planner_nominal(Planner *planner, Slot slot)

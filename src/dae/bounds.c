@@ -60,7 +60,8 @@ void planner_check_bounds(Planner *planner, bool of_parameters, StatementList *s
     Phase phase = phase_of(planner, of_parameters);
     for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
-        if (variable->origin || variable->size == 0 || !(of_parameters ? planner->is_fresh : planner->is_present)[variable->part] ||
+        if (variable->origin || variable->size == 0 ||
+            !(of_parameters ? planner->is_fresh : planner->is_present)[variable->part] ||
             (variable->variability < VARIABILITY_DISCRETE) != of_parameters)
             continue;
         check_bound(planner, var, rewrite(&phase.rewriter, variable->min), false, statements);

@@ -97,7 +97,6 @@ SlotList dummies_list(Arena *arena, const Choice *choice, const bool *is_dummy)
     return dummies;
 }
 
-
 bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Structure *better)
 {
     Arena *scratch = arena_new(arena);

@@ -63,15 +63,19 @@ void planner_list_blanks(Planner *planner)
 
 static bool was_under_der(const Planner *planner, Slot slot)
 {
-    return slot < planner->written_derivatives.count && planner->written_derivatives.items[slot] != NO_INDEX;
+    return slot < planner->written_derivatives.count &&
+           planner->written_derivatives.items[slot] != NO_INDEX;
 }
 
 static void add_constrained(Planner *planner, Slot slot, const Equation *equation)
 {
-    VEC_PUSH(planner->arena, planner->plan->constrained, (Constrained){slot, equation->span, equation->owner});
+    VEC_PUSH(planner->arena, planner->plan->constrained,
+             (Constrained){slot, equation->span, equation->owner});
 }
 
-enum { LONGEST_CHAIN = 8 };
+enum {
+    LONGEST_CHAIN = 8
+};
 
 /* vy = der(y) constrains nothing by itself; the equation that computes der(y) does. */
 static const Equation *constraint_behind(const Planner *planner, uint32_t row)
@@ -80,7 +84,8 @@ static const Equation *constraint_behind(const Planner *planner, uint32_t row)
         uint32_t next = NO_INDEX;
         VEC_EACH (edge, row_edges(planner->system, row)) {
             uint32_t source = planner->matching->row_of.items[edge->slot];
-            if (source != row && source != NO_INDEX && variable_is_companion(ir_variable_at(planner->ir, edge->slot), COMPANION_DER))
+            if (source != row && source != NO_INDEX &&
+                variable_is_companion(ir_variable_at(planner->ir, edge->slot), COMPANION_DER))
                 next = source;
         }
         if (next == NO_INDEX)
@@ -98,11 +103,15 @@ void planner_list_constrained(Planner *planner)
             add_constrained(planner, slot, constraint_behind(planner, row));
     }
     VEC_EACH (slot, aliases_list(planner->aliases))
-        if ((ir_variable_at(planner->ir, *slot)->flags & VAR_UNDER_DER) && has_derivative(planner, *slot))
+        if ((ir_variable_at(planner->ir, *slot)->flags & VAR_UNDER_DER) &&
+            has_derivative(planner, *slot))
             add_constrained(planner, *slot, aliases_reason(planner->aliases, *slot));
 }
 
-typedef struct { Visitor visitor; bool found; } EffectSearch;
+typedef struct {
+    Visitor visitor;
+    bool found;
+} EffectSearch;
 
 static bool find_event_effect(Visitor *visitor, ExprId id)
 {

@@ -19,7 +19,8 @@ static ExprId derivative_of_access(Differentiator *differentiator, ExprId access
 {
     Ir *ir = differentiator->ir;
     PartId part = ir_variable(ir, expr_accessed(ir, access))->part;
-    return ((Reducer *)differentiator)->planner->is_present[part] ? access_derivative(ir, access) : EXPR_ZERO;
+    return ((Reducer *)differentiator)->planner->is_present[part] ? access_derivative(ir, access)
+                                                                  : EXPR_ZERO;
 }
 
 /* NO_INDEX after an error. */

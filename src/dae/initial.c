@@ -12,10 +12,10 @@ typedef struct {
     Planner *planner;
     System *system;
     Matching *matching;
-    Phase phase; /* of the fresh parts */
- Phase steady; /* of the others, which are held */
- StatementList holds;
- SlotList memories; /* the pre values that some row reads */
+    Phase phase;  /* of the fresh parts */
+    Phase steady; /* of the others, which are held */
+    StatementList holds;
+    SlotList memories; /* the pre values that some row reads */
     Map start_bodies;  /* by VarId */
     StatementList checks;
 } Initial;
@@ -23,12 +23,13 @@ typedef struct {
 static void add_equation(Initial *initial, const Equation *equation)
 {
     bool is_fresh = initial->planner->is_fresh[equation->part];
- Equation lowered = phase_equation(is_fresh ? &initial->phase : &initial->steady, equation);
+    Equation lowered = phase_equation(is_fresh ? &initial->phase : &initial->steady, equation);
     /* A when that is not active leaves x = pre(x), and either may be the unknown. */
     VarId right = lowered.kind == EQUATION_DEFINE
                       ? expr_accessed(initial->system->ir, lowered.right)
                       : VAR_NONE;
-    if (is_fresh && right && variable_is_companion(ir_variable(initial->system->ir, right), COMPANION_PRE))
+    if (is_fresh && right &&
+        variable_is_companion(ir_variable(initial->system->ir, right), COMPANION_PRE))
         lowered.kind = EQUATION_SOLVE;
     system_add(initial->system, &lowered);
 }
@@ -53,7 +54,9 @@ static Equation equation_for_elements(Ir *ir, VarId var, ExprId value)
     Domain domain = domain_of_variable(ir, var);
     return (Equation){.type = variable->type,
                       .span = variable->span,
-                      .owner = "", .part = variable->part, .domain = domain,
+                      .owner = "",
+                      .part = variable->part,
+                      .domain = domain,
                       .left = domain_element(ir, domain, expr_variable(ir, var)),
                       .right = domain_element(ir, domain, value)};
 }
@@ -61,7 +64,8 @@ static Equation equation_for_elements(Ir *ir, VarId var, ExprId value)
 static bool is_open_parameter(const Initial *initial, VarId var)
 {
     const Planner *planner = initial->planner;
-    return map_get(&planner->open_parameters, var) != NO_INDEX && planner->is_fresh[ir_variable(planner->ir, var)->part];
+    return map_get(&planner->open_parameters, var) != NO_INDEX &&
+           planner->is_fresh[ir_variable(planner->ir, var)->part];
 }
 
 static bool is_fresh(const Initial *initial, Slot slot)
@@ -73,10 +77,12 @@ static bool is_fresh(const Initial *initial, Slot slot)
 static bool is_held(const Initial *initial, uint32_t row)
 {
     const Planner *planner = initial->planner;
-    if (row >= planner->system->rows.count || planner->is_fresh[row_equation(planner->system, row)->part])
+    if (row >= planner->system->rows.count ||
+        planner->is_fresh[row_equation(planner->system, row)->part])
         return false;
     Slot slot = matching_unknown(planner->matching, row);
-    return slot != NO_INDEX && !is_fresh(initial, slot) && !variable_is_continuous(ir_variable_at(planner->ir, slot));
+    return slot != NO_INDEX && !is_fresh(initial, slot) &&
+           !variable_is_continuous(ir_variable_at(planner->ir, slot));
 }
 
 static void add_bindings(Initial *initial)
@@ -96,7 +102,9 @@ static void open_unknowns(Initial *initial)
     Matching *matching = initial->matching;
     const Matching *dynamics = planner->matching;
     for (Slot slot = 0; slot < dynamics->row_of.count; slot++)
-        if (dynamics->row_of.items[slot] != NO_INDEX ? !is_held(initial, dynamics->row_of.items[slot]) : planner_derivative(planner, slot) != NO_INDEX)
+        if (dynamics->row_of.items[slot] != NO_INDEX
+                ? !is_held(initial, dynamics->row_of.items[slot])
+                : planner_derivative(planner, slot) != NO_INDEX)
             matching_open(matching, slot);
     for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
@@ -170,7 +178,9 @@ static uint32_t add_scalar_row(Initial *initial, Slot slot, ExprId value)
     const Variable *variable = ir_variable_at(ir, slot);
     Equation equation = {.type = variable->type,
                          .span = variable->span,
-                         .owner = "", .part = variable->part, .left = aliases_apply(initial->planner->aliases, ir_slot_expr(ir, slot)),
+                         .owner = "",
+                         .part = variable->part,
+                         .left = aliases_apply(initial->planner->aliases, ir_slot_expr(ir, slot)),
                          .right = value};
     add_equation(initial, &equation);
     return initial->system->rows.count - 1;
@@ -207,11 +217,13 @@ static void hold_others(Initial *initial)
     for (Slot slot = 0; !planner->is_fresh[0] && slot < planner->derivatives.count; slot++) {
         if (planner_derivative(planner, slot) == NO_INDEX || is_fresh(initial, slot))
             continue;
-        bool is_written = slot < planner->written_derivatives.count && planner->written_derivatives.items[slot] != NO_INDEX;
+        bool is_written = slot < planner->written_derivatives.count &&
+                          planner->written_derivatives.items[slot] != NO_INDEX;
         if (!is_written && planner->matching->row_of.items[slot] != NO_INDEX)
             continue;
         Span span = ir_variable_at(ir, slot)->span;
-        ExprId held = expr_variable(ir, helper_variable(ir, "held", TYPE_REAL, VARIABILITY_PARAMETER, (Domain){0}, span));
+        ExprId held = expr_variable(
+            ir, helper_variable(ir, "held", TYPE_REAL, VARIABILITY_PARAMETER, (Domain){0}, span));
         VEC_PUSH(ir->arena, initial->holds, statement_assign(span, held, ir_slot_expr(ir, slot)));
         try_row(initial, add_scalar_row(initial, slot, held));
     }
@@ -232,7 +244,9 @@ static void impose_fixed_starts(Initial *initial)
         bool takes_start = variable_is_continuous(variable)
                                ? variable->fixed && !variable->origin
                                : is_open_parameter(initial, var) && !variable->binding;
-        for (Slot slot = variable->slot; takes_start && initial->planner->is_fresh[variable->part] && slot < variable->slot + variable->size;
+        for (Slot slot = variable->slot;
+             takes_start && initial->planner->is_fresh[variable->part] &&
+             slot < variable->slot + variable->size;
              slot++)
             if (is_fixed(ir, variable, slot))
                 impose_row(initial, add_start_row(initial, slot));
@@ -240,7 +254,8 @@ static void impose_fixed_starts(Initial *initial)
     VEC_EACH (pre, initial->memories) {
         Slot slot = slot_origin(ir, *pre);
         const Variable *variable = ir_variable_at(ir, slot);
-        if (variable_is_continuous(variable) || (variable->flags & VAR_DRIVEN)) impose_row(initial, add_scalar_row(initial, *pre,
+        if (variable_is_continuous(variable) || (variable->flags & VAR_DRIVEN))
+            impose_row(initial, add_scalar_row(initial, *pre,
                                                aliases_apply(initial->planner->aliases,
                                                              ir_slot_expr(ir, slot))));
         else if (is_fixed(ir, variable, slot))
@@ -311,8 +326,8 @@ static bool complete_with_starts(Initial *initial)
         return true;
     fill_with_starts(initial, initial->memories, &missing);
     SlotList states = fill_with_starts(initial, ranked_states(planner), &missing);
- if (planner->is_fresh[0])
- report_assumed(planner, DIAG_NOTE, states);
+    if (planner->is_fresh[0])
+        report_assumed(planner, DIAG_NOTE, states);
     report_assumed(planner, DIAG_WARNING,
                    fill_with_starts(initial, free_parameters(initial), &missing));
     if (missing == 0)
@@ -331,9 +346,10 @@ static bool match_initial(Initial *initial)
     if (!matching_claim(initial->matching, 0))
         return false;
     inherit_matching(initial);
- uint32_t count = initial->system->rows.count;
- hold_others(initial);
- for (uint32_t row = 0; row < count; row++) if (!row_is_causal(initial->system, row) && !is_held(initial, row) &&
+    uint32_t count = initial->system->rows.count;
+    hold_others(initial);
+    for (uint32_t row = 0; row < count; row++)
+        if (!row_is_causal(initial->system, row) && !is_held(initial, row) &&
             initial->matching->slot_of.items[row] == NO_INDEX)
             impose_row(initial, row);
     impose_fixed_starts(initial);
@@ -345,7 +361,8 @@ static IndexList solved_rows(const Initial *initial)
     IndexList rows = {0};
     for (uint32_t row = 0; row < initial->system->rows.count; row++) {
         const Equation *equation = row_equation(initial->system, row);
-        if ((matching_unknown(initial->matching, row) != NO_INDEX && !is_held(initial, row)) || equation->outputs.count > 0)
+        if ((matching_unknown(initial->matching, row) != NO_INDEX && !is_held(initial, row)) ||
+            equation->outputs.count > 0)
             VEC_PUSH(initial->planner->scratch, rows, row);
     }
     return rows;
@@ -355,14 +372,15 @@ bool planner_write_initialize(Planner *planner)
 {
     DiagMark mark = diag_mark(planner->diags);
     Initial initial = {.planner = planner,
-                       .phase = phase_of(planner, true), .steady = phase_of(planner, false),
+                       .phase = phase_of(planner, true),
+                       .steady = phase_of(planner, false),
                        .system = system_new(planner->scratch, planner->ir,
                                             &planner->open_parameters, planner->diags)};
     add_dynamics(&initial);
     add_bindings(&initial);
     VEC_EACH (equation, planner->initial_equations) {
- if (!planner->is_fresh[equation->part])
- continue;
+        if (!planner->is_fresh[equation->part])
+            continue;
         add_equation(&initial, equation);
         const Equation *added = &VEC_LAST(initial.system->bodies).equation;
         if (equation_is_check(planner->ir, added))

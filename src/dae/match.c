@@ -43,8 +43,10 @@ void matching_pair(Matching *matching, uint32_t row, Slot slot)
 void report_contested(const System *system, uint32_t row, Slot slot)
 {
     diag_error(system->diags, ir_variable_at(system->ir, slot)->assigned_at,
-               "this action assigns '%s', which an equation computes", ir_slot_name(system->arena, system->ir, slot));
-    diag_hint(system->diags, "an action may assign only a variable under der(), or one that no equation computes");
+               "this action assigns '%s', which an equation computes",
+               ir_slot_name(system->arena, system->ir, slot));
+    diag_hint(system->diags,
+              "an action may assign only a variable under der(), or one that no equation computes");
     diag_note(system->diags, row_equation(system, row)->span, "the equation is here");
 }
 
@@ -52,10 +54,11 @@ static bool claim(Matching *matching, uint32_t row, Slot slot)
 {
     const System *system = matching->system;
     if (ir_variable_at(system->ir, slot)->assigned_at.source) {
-report_contested(system, row, slot);
-return false;
-}
-uint32_t rival = matching->row_of.items[slot]; if (rival != NO_INDEX) {
+        report_contested(system, row, slot);
+        return false;
+    }
+    uint32_t rival = matching->row_of.items[slot];
+    if (rival != NO_INDEX) {
         diag_error(system->diags, row_equation(system, row)->span,
                    "'%s' is given a value in two places",
                    ir_slot_name(system->arena, system->ir, slot));
@@ -179,7 +182,8 @@ IndexList matching_complete(Matching *matching)
 Slot matching_unknown(const Matching *matching, uint32_t row)
 {
     bool is_defined = row_equation(matching->system, row)->kind == EQUATION_DEFINE;
-    return is_defined ? row_edges(matching->system, row).items[0].slot : matching->slot_of.items[row];
+    return is_defined ? row_edges(matching->system, row).items[0].slot
+                      : matching->slot_of.items[row];
 }
 
 SlotList matching_open_slots(const Matching *matching)

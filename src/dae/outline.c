@@ -44,7 +44,8 @@ static ExprId replace_access(Rewriter *rewriter, ExprId id)
 static bool is_plain(const Ir *ir, const Equation *equation)
 {
     if (equation->kind != EQUATION_ALGORITHM || equation->outputs.count == 0 ||
-        equation_size(ir, equation) > MOST_OUTPUTS || equation_has(ir, equation, HAS_SPECIAL | HAS_EFFECT))
+        equation_size(ir, equation) > MOST_OUTPUTS ||
+        equation_has(ir, equation, HAS_SPECIAL | HAS_EFFECT))
         return false;
     VEC_EACH (output, equation->outputs)
         if (!variable_is_continuous(ir_variable(ir, expr_accessed(ir, *output))))
@@ -86,12 +87,17 @@ static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationLis
     Outliner outliner = {.rewriter = {ir, arena_new(arena), HAS_VARIABLE, replace_access, {0}},
                          .function = ir_function(ir, id)};
     declare_outputs(&outliner, algorithm);
-    statements_append(ir, &outliner.function->body, rewrite_statements(&outliner.rewriter, algorithm->body));
+    statements_append(ir, &outliner.function->body,
+                      rewrite_statements(&outliner.rewriter, algorithm->body));
     ExprId call = expr_call(ir, id, outliner.arguments.items);
     for (uint32_t i = 0; !outliner.is_unfit && i < algorithm->outputs.count; i++) {
-        Equation equation = {.type = TYPE_REAL, .span = algorithm->span, .owner = algorithm->owner,
-                             .presence = algorithm->presence, .part = algorithm->part,
-                             .left = algorithm->outputs.items[i], .right = expr_output(ir, call, i, NULL)};
+        Equation equation = {.type = TYPE_REAL,
+                             .span = algorithm->span,
+                             .owner = algorithm->owner,
+                             .presence = algorithm->presence,
+                             .part = algorithm->part,
+                             .left = algorithm->outputs.items[i],
+                             .right = expr_output(ir, call, i, NULL)};
         add_equations(arena, ir, equation, equations);
     }
     arena_free(outliner.rewriter.scratch);

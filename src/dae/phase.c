@@ -34,7 +34,8 @@ static void gather_present(Phase *phase, EquationList all, EquationList *present
     VEC_EACH (equation, all) {
         if (!planner->is_present[equation->part])
             continue;
-        ExprId presence = equation->presence ? rewrite(&decision.rewriter, equation->presence) : EXPR_TRUE;
+        ExprId presence =
+            equation->presence ? rewrite(&decision.rewriter, equation->presence) : EXPR_TRUE;
         if (presence == EXPR_TRUE)
             VEC_PUSH(planner->scratch, *present, equation_rewrite(&phase->rewriter, equation));
         else if (presence != EXPR_FALSE)

@@ -2,23 +2,30 @@
 #include "dae/planner.h"
 #include "dae/units.h"
 
-static const char *const SERVICE_NAMES[] = {
-    [SERVICE_SOLVE] = "solveLoop", [SERVICE_SETTLE] = "settleMixedLoop", [SERVICE_RELATION] = "relation",
-    [SERVICE_DELAY] = "delayed", [SERVICE_TRANSPORT] = "transported", [SERVICE_REINIT] = "reinitSlot",
-    [SERVICE_TERMINATE] = "terminate", [SERVICE_FIRED] = "fired", [SERVICE_NEW] = "new",
-    [SERVICE_ADD] = "add", [SERVICE_REMOVE] = "remove", [SERVICE_ASSIGNED] = "assigned"};
+static const char *const SERVICE_NAMES[] = {[SERVICE_SOLVE] = "solveLoop",
+                                            [SERVICE_SETTLE] = "settleMixedLoop",
+                                            [SERVICE_RELATION] = "relation",
+                                            [SERVICE_DELAY] = "delayed",
+                                            [SERVICE_TRANSPORT] = "transported",
+                                            [SERVICE_REINIT] = "reinitSlot",
+                                            [SERVICE_TERMINATE] = "terminate",
+                                            [SERVICE_FIRED] = "fired",
+                                            [SERVICE_NEW] = "new",
+                                            [SERVICE_ADD] = "add",
+                                            [SERVICE_REMOVE] = "remove",
+                                            [SERVICE_ASSIGNED] = "assigned"};
 
 const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
 {
     Dae *dae = ARENA_NEW(arena, Dae);
     dae->model = model;
- model->ir->service_names = (ServiceNames){SERVICE_NAMES, COUNT_OF(SERVICE_NAMES)};
+    model->ir->service_names = (ServiceNames){SERVICE_NAMES, COUNT_OF(SERVICE_NAMES)};
     units_check(model, diags);
     if (!companions_lower(arena, dae, model->ir, diags) ||
         !triggers_lower(arena, dae, model->ir, diags))
         return NULL;
     dae->equations = algorithms_outline(arena, model->ir, dae->equations);
- dae->variable_count = model->ir->variables.count;
+    dae->variable_count = model->ir->variables.count;
     return dae;
 }
 
@@ -28,7 +35,8 @@ static void count_unknowns(Planner *planner)
     Plan *plan = planner->plan;
     for (VarId var = VAR_TIME + 1; var < planner->dae->variable_count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
-        if (variable->variability >= VARIABILITY_DISCRETE && !variable->origin && !(variable->flags & (VAR_HELPER | VAR_DRIVEN)) && planner->is_present[variable->part])
+        if (variable->variability >= VARIABILITY_DISCRETE && !variable->origin &&
+            !(variable->flags & (VAR_HELPER | VAR_DRIVEN)) && planner->is_present[variable->part])
             plan->unknown_count += variable->size;
     }
     plan->equation_count = plan->unknown_count;
@@ -40,7 +48,8 @@ static bool set_up_system(Planner *planner)
     count_unknowns(planner);
     if (!planner_connect(planner) || !planner_gather(planner))
         return false;
-    planner->aliases = aliases_new(planner->scratch, planner->dae, planner->ir, planner->is_present);
+    planner->aliases =
+        aliases_new(planner->scratch, planner->dae, planner->ir, planner->is_present);
     aliases_remove(planner->aliases, &planner->equations, &planner->initial_equations);
     return planner_build_system(planner);
 }
@@ -68,7 +77,7 @@ static void write_tables(Planner *planner)
         planner->plan->finalize = planner_function(planner, "finalize", model->finalizers);
         VEC_EACH (action, model->charts.actions)
             VEC_PUSH(planner->arena, planner->plan->functions, *action);
- }
+    }
 }
 
 static bool write_start(Planner *planner)
@@ -81,8 +90,14 @@ static bool write_start(Planner *planner)
 const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *structure, Diags *diags)
 {
     Plan *plan = ARENA_NEW(arena, Plan);
-    *plan = (Plan){.ir = ir, .structure = structure_copy(arena, structure), .triggers = &dae->triggers};
-    Planner planner = {.arena = arena, .scratch = arena_new(arena), .ir = ir, .diags = diags, .dae = dae, .plan = plan};
+    *plan =
+        (Plan){.ir = ir, .structure = structure_copy(arena, structure), .triggers = &dae->triggers};
+    Planner planner = {.arena = arena,
+                       .scratch = arena_new(arena),
+                       .ir = ir,
+                       .diags = diags,
+                       .dae = dae,
+                       .plan = plan};
     bool succeeded = set_up_system(&planner) && match_highest_derivatives(&planner) &&
                      planner_write_dynamics(&planner) && write_start(&planner);
     if (succeeded)

@@ -19,7 +19,7 @@ typedef struct {
     const Dae *dae;
     Plan *plan;
 
-    Map switches; /* those that are on */
+    Map switches;                /* those that are on */
     bool *is_present, *is_fresh; /* by PartId */
     Connections connections;
     EquationList equations, initial_equations; /* those present, with INITIAL still open */
@@ -29,9 +29,9 @@ typedef struct {
     System *system;     /* the equations while time passes, then their derivatives */
     Matching *matching; /* of that system */
     uint32_t first_derived_row;
-    SlotList derivatives; /* by slot: its derivative, where some equation reads that */
+    SlotList derivatives;         /* by slot: its derivative, where some equation reads that */
     SlotList written_derivatives; /* the same, before index reduction */
-    Map open_parameters;  /* by VarId: those that only initialisation can determine */
+    Map open_parameters;          /* by VarId: those that only initialisation can determine */
 } Planner;
 
 /* structure.c */

@@ -52,7 +52,8 @@ void site_define(const Site *site, const Helper *helper, ExprId value, ExprId ot
                         .type = ir_variable(ir, helper->var)->type,
                         .span = site->span,
                         .owner = site->equation->owner,
-                        .presence = site->equation->presence, .part = site->equation->part,
+                        .presence = site->equation->presence,
+                        .part = site->equation->part,
                         .domain = helper->domain,
                         .left = helper->access,
                         .right = value});

@@ -187,7 +187,6 @@ static void write_loop(Solver *solver, IndexList rows, StatementList *statements
     write_service(solver, SERVICE_SOLVE, map_get(&solver->loops, key), rows.items[0], statements);
 }
 
-
 static void write_implicit_row(Solver *solver, uint32_t row, StatementList *statements)
 {
     Planner *planner = solver->planner;

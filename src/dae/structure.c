@@ -5,7 +5,8 @@
 
 static bool lists_equal(IndexList a, IndexList b)
 {
-    return a.count == b.count && (a.count == 0 || memcmp(a.items, b.items, a.count * sizeof *a.items) == 0);
+    return a.count == b.count &&
+           (a.count == 0 || memcmp(a.items, b.items, a.count * sizeof *a.items) == 0);
 }
 
 bool structure_equal(const Structure *a, const Structure *b)
@@ -75,7 +76,8 @@ bool planner_connect(Planner *planner)
     VEC_EACH (connection, planner->dae->model->connections)
         if (connection_holds(planner, connection))
             VEC_PUSH(planner->scratch, present.connections, *connection);
-    if (!connections_resolve(planner->scratch, &present, planner->ir, &planner->connections, planner->diags))
+    if (!connections_resolve(planner->scratch, &present, planner->ir, &planner->connections,
+                             planner->diags))
         return false;
     /* An absent connector's flow is not zero; it is not there. */
     VEC_EACH (equation, planner->connections.equations) {

@@ -116,8 +116,12 @@ static ExprId lower_effect(Ir *ir, ExprId id)
     static const struct {
         Special special;
         Service service;
-    } effects[] = {{SPECIAL_TERMINATE, SERVICE_TERMINATE}, {SPECIAL_FIRED, SERVICE_FIRED}, {SPECIAL_NEW, SERVICE_NEW},
-                   {SPECIAL_ADD, SERVICE_ADD}, {SPECIAL_REMOVE, SERVICE_REMOVE}, {SPECIAL_ASSIGNED, SERVICE_ASSIGNED}};
+    } effects[] = {{SPECIAL_TERMINATE, SERVICE_TERMINATE},
+                   {SPECIAL_FIRED, SERVICE_FIRED},
+                   {SPECIAL_NEW, SERVICE_NEW},
+                   {SPECIAL_ADD, SERVICE_ADD},
+                   {SPECIAL_REMOVE, SERVICE_REMOVE},
+                   {SPECIAL_ASSIGNED, SERVICE_ASSIGNED}};
     Expr node = ir_expr(ir, id);
     for (size_t i = 0; i < COUNT_OF(effects); i++)
         if (expr_is_special(ir, id, effects[i].special))
@@ -142,7 +146,7 @@ static ExprId lower_special(const Site *site, ExprId id)
     case SPECIAL_TERMINAL:
         return lower_terminal(site->lowering);
     default:
- return lower_effect(ir, id);
+        return lower_effect(ir, id);
     }
 }
 
@@ -269,7 +273,8 @@ static void lower_action(Lowering *lowering, Function *action)
 static void list_conditional_helpers(Arena *arena, const Ir *ir, Dae *dae)
 {
     VEC_EACH (equation, dae->equations) {
-        ExprList targets = equation->kind == EQUATION_DEFINE ? (ExprList){&equation->left, 1, 1} : equation->outputs;
+        ExprList targets = equation->kind == EQUATION_DEFINE ? (ExprList){&equation->left, 1, 1}
+                                                             : equation->outputs;
         for (uint32_t i = 0; equation->presence && i < targets.count; i++) {
             VarId var = expr_accessed(ir, targets.items[i]);
             if (ir_variable(ir, var)->flags & VAR_HELPER)
@@ -301,12 +306,12 @@ bool triggers_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
     VEC_EACH (equation, dae->initial_equations)
         lower_equation(&lowering, equation, true);
     VEC_EACH (action, dae->model->charts.actions)
- lower_action(&lowering, ir_function(ir, *action));
- VEC_EACH (helper, lowering.helpers)
+        lower_action(&lowering, ir_function(ir, *action));
+    VEC_EACH (helper, lowering.helpers)
         VEC_PUSH(arena, dae->equations, *helper);
 
     list_conditional_helpers(arena, ir, dae);
- list_memories(arena, ir, &dae->triggers);
+    list_memories(arena, ir, &dae->triggers);
     dae->triggers.terminal = lowering.terminal ? ir_expr_slot(ir, lowering.terminal) : NO_INDEX;
     dae->triggers.homotopy = lowering.homotopy ? ir_expr_slot(ir, lowering.homotopy) : NO_INDEX;
     arena_free(lowering.scratch);

@@ -23,8 +23,8 @@ static void find_derivatives(Planner *planner, const System *system)
              variable_is_companion(ir_variable_at(ir, slot), COMPANION_DER);) {
             slot = slot_origin(ir, slot);
             if (planner->is_present[ir_variable_at(ir, slot)->part])
- planner_add_derivative(planner, slot);
- }
+                planner_add_derivative(planner, slot);
+        }
     }
 }
 
@@ -47,7 +47,8 @@ bool planner_build_system(Planner *planner)
     planner->first_derived_row = planner->system->rows.count;
     find_derivatives(planner, planner->system);
     SlotList written = planner->derivatives;
-    planner->written_derivatives = (SlotList){ARENA_COPY(planner->scratch, Slot, written.items, written.count), written.count, 0};
+    planner->written_derivatives = (SlotList){
+        ARENA_COPY(planner->scratch, Slot, written.items, written.count), written.count, 0};
     /* An initial equation may ask for a derivative that only differentiation can supply. */
     find_derivatives(planner, system_of(planner, planner->initial_equations, true));
     return !diag_failed_since(planner->diags, mark);
@@ -91,7 +92,8 @@ static void open_family(const Planner *planner, Matching *matching, Slot base, U
 static void close_idle_helpers(const Planner *planner, Matching *matching, SlotList variables)
 {
     VEC_EACH (slot, variables)
-        if (map_get(&planner->dae->conditional_helpers, ir_slot_variable(planner->ir, *slot)) != NO_INDEX)
+        if (map_get(&planner->dae->conditional_helpers, ir_slot_variable(planner->ir, *slot)) !=
+            NO_INDEX)
             matching->column.items[*slot] = NO_INDEX;
 }
 
@@ -102,7 +104,7 @@ Matching *planner_new_matching(Planner *planner, Unknowns unknowns)
     VEC_EACH (slot, variables)
         open_family(planner, matching, *slot, unknowns);
     if (planner->dae->conditional_helpers.count > 0)
- close_idle_helpers(planner, matching, variables);
+        close_idle_helpers(planner, matching, variables);
     if (!matching_claim(matching, 0))
         return NULL;
     VEC_EACH (slot, variables) {

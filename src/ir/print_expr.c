@@ -212,7 +212,10 @@ static void print_node(const Printer *p, Expr node)
         print_call(p, special_spelling(node.index), node);
         break;
     case EXPR_SERVICE:
-        text_addf(p->text, "service%u", node.index);
+        if (node.index < p->ir->service_names.count)
+            text_add(p->text, p->ir->service_names.items[node.index]);
+        else
+            text_addf(p->text, "service%u", node.index);
         print_list(p, "(", node, ")");
         break;
     }
