@@ -59,8 +59,7 @@ static double read_setting(const Context *context, const AstArgument *experiment
     Flattener *fl = context->fl;
     const AstExpr *expr = annotation_value(annotation_member(experiment, key));
     const Value *value = expr ? lower(context, expr) : NULL;
-    const Value *like =
-        value_scalar(fl, (Type){.kind = KIND_REAL}, VARIABILITY_CONSTANT, EXPR_ZERO);
+    const Value *like = value_scalar(fl, type_plain(KIND_REAL), VARIABILITY_CONSTANT, EXPR_ZERO);
     double number = NAN;
     if (value && (value = value_convert(fl, value, like, expr->span, key)) &&
         (value = evaluate(context, value, expr->span, key)))

@@ -227,8 +227,11 @@ static bool lower_both(const Place *place, const AstClause *clause, uint32_t fir
     inner.is_optional |= is_optional;
     inner.is_varying |= !is_optional;
     inner.block = &then;
+    inner.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard, condition);
     bool ok = lower_equations(&inner, branch->body);
     inner.block = &otherwise;
+    inner.guard =
+        expr_binary(fl->ir, BUILTIN_AND, place->guard, expr_unary(fl->ir, BUILTIN_NOT, condition));
     if (!lower_branches(&inner, clause, first + 1) || !ok)
         return false;
 

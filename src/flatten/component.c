@@ -39,13 +39,13 @@ Type component_type(const Contents *contents)
 {
     switch (contents->basis) {
     case BASIS_REAL:
-        return (Type){.kind = KIND_REAL};
+        return type_plain(KIND_REAL);
     case BASIS_INTEGER:
-        return (Type){.kind = KIND_INTEGER};
+        return type_plain(KIND_INTEGER);
     case BASIS_BOOLEAN:
-        return (Type){.kind = KIND_BOOLEAN};
+        return type_plain(KIND_BOOLEAN);
     case BASIS_STRING:
-        return (Type){.kind = KIND_STRING};
+        return type_plain(KIND_STRING);
     case BASIS_ENUMERATION:
         return (Type){KIND_ENUMERATION, contents->type};
     case BASIS_EXTERNAL_OBJECT:

@@ -38,7 +38,7 @@ static bool lower_assert(const Context *outer, const AstExpr *call, StatementLis
         return false;
     const Value *condition = lower_condition(&context, arguments[0], "the condition of assert");
     const Value *message =
-        lower_as(&context, arguments[1], (Type){.kind = KIND_STRING}, "the message of assert");
+        lower_as(&context, arguments[1], type_plain(KIND_STRING), "the message of assert");
     ExprId is_error = arguments[2] ? lower_is_error(&context, arguments[2]) : EXPR_TRUE;
     if (!condition || !message || !is_error)
         return false;
@@ -68,7 +68,7 @@ static bool lower_terminate(const Context *context, const AstExpr *call, Stateme
     if (!match_arguments(context, call, names, 1, 1, &argument))
         return false;
     const Value *message =
-        lower_as(context, argument, (Type){.kind = KIND_STRING}, "the message of terminate");
+        lower_as(context, argument, type_plain(KIND_STRING), "the message of terminate");
     if (message)
         add_effect(context->fl->ir, SPECIAL_TERMINATE, &message->expr, 1, call->span, statements);
     return message != NULL;

@@ -16,6 +16,8 @@ typedef struct {
     Context context;
     Block *block;
     const char *owner;
+    ExprId guard;     /* true while the ifs and whens around it choose it */
+    bool is_trial;    /* in a loop that may yet be taken back and written out */
     bool is_varying;  /* under a condition that may change during the run */
     bool is_optional; /* under a condition that reads the connections */
 } Place;
@@ -53,6 +55,10 @@ bool clause_has_branches(const AstClause *clause);
 /* Whether it is, or has within it, a clause of this kind. */
 bool clause_holds(const AstClause *clause, AstClauseKind kind);
 
+/* equality.c */
+
+bool lower_equality(const Place *place, const AstClause *clause);
+
 /* The outputs of the call that the items of a tuple receive. */
 bool lower_tuple_call(const Context *context, const AstExpr *tuple, const AstExpr *call,
                       ValueList *outputs);
@@ -62,6 +68,12 @@ bool check_discrete(Flattener *fl, const Value *target, const Value *value, Span
 
 /* A when-clause may assign only what its own class holds (specification, 4.5). */
 bool check_when_owner(const Context *context, const AstExpr *target);
+
+/* impure.c */
+
+/* Replaces values that would repeat an impure call, were they taken apart. In a trial it fails
+ * instead, with no error. */
+bool call_once(const Place *place, ValueList values, Span span);
 
 /* branch.c */
 

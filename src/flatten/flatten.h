@@ -4,9 +4,19 @@
  *           tree, only at sources; or NULL, after all the errors that could be found.
  * Not here: whether the equations determine the unknowns (dae/).
  *
- *   flattener.h  the state of one translation, and what it asks of components and functions
- *   value.h      typed values: arrays and records over ir expressions
- *   lower.h      expressions of the syntax tree to values */
+ *   flatten.c     the driver: start here
+ *   flattener.h   the state of one translation, and what it asks of components and functions
+ *   job.h         work that is done on demand, and may turn out to need itself
+ *   choose.h      which class is meant
+ *   value.h       typed values: arrays and records over ir expressions
+ *   lower.h       expressions of the syntax tree to values
+ *   component.h   sizes, conditions, variables and parameters
+ *   equation.h    equation sections
+ *   statement.h   algorithm sections and statements
+ *   function.h    functions, record constructors and external clauses
+ *   connect.h     connects, expandable connectors and the connection graph
+ *   annotation.h  the annotations that bear on meaning
+ *   resource.h    files named by URI */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H
 

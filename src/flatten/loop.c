@@ -46,7 +46,9 @@ static bool lower_as_domain(const Place *place, const Loop *loop, Block *body)
         ir_new_local(fl->ir, name_of(fl->ir->strings, name->text)->text, TYPE_INTEGER, 0),
         value_length(fl, loop->range)};
     DiagMark mark = diag_mark(fl->diags);
-    if (!lower_turn(place, loop, range.iterator, body) || !block_can_repeat(fl, body)) {
+    Place trial = *place;
+    trial.is_trial = true;
+    if (!lower_turn(&trial, loop, range.iterator, body) || !block_can_repeat(fl, body)) {
         diag_rewind(fl->diags, mark);
         return false;
     }

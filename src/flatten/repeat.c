@@ -71,7 +71,7 @@ static const Value *lower_head(const Body *body, const Loop *loop, Statement *st
     Flattener *fl = context->fl;
     ExprId counter = statement->loop.iterator;
     if (lower_bounds(context, loop->iterator->range, statement, variability))
-        return value_scalar(fl, (Type){.kind = KIND_INTEGER}, VARIABILITY_DISCRETE, counter);
+        return value_scalar(fl, type_plain(KIND_INTEGER), VARIABILITY_DISCRETE, counter);
 
     const Value *range = lower_range(context, loop->iterator, loop->clause->loop.body, NULL);
     if (!range)

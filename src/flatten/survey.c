@@ -67,7 +67,7 @@ static void survey_loop(const Context *context, const AstClause *loop, uint32_t 
     if (!range || !(range = evaluate(context, range, iterator->span, "the range"))) {
         /* Only an algorithm may have such a range, and there any one element stands for all. */
         iteration.value =
-            value_scalar(context->fl, (Type){.kind = KIND_INTEGER}, VARIABILITY_CONSTANT, EXPR_ONE);
+            value_scalar(context->fl, type_plain(KIND_INTEGER), VARIABILITY_CONSTANT, EXPR_ONE);
         survey_loop(&inner, loop, level + 1);
         return;
     }

@@ -103,10 +103,10 @@ static Type attribute_type(Flattener *fl, const Component *component, Attribute 
     case ATTRIBUTE_QUANTITY:
     case ATTRIBUTE_UNIT:
     case ATTRIBUTE_DISPLAY_UNIT:
-        return (Type){.kind = KIND_STRING};
+        return type_plain(KIND_STRING);
     case ATTRIBUTE_FIXED:
     case ATTRIBUTE_UNBOUNDED:
-        return (Type){.kind = KIND_BOOLEAN};
+        return type_plain(KIND_BOOLEAN);
     case ATTRIBUTE_STATE_SELECT:
         return predefined_enumeration(fl, "StateSelect");
     default:

@@ -148,6 +148,10 @@ static bool lower_when_branches(const Place *place, const AstClause *clause, uin
     Place inner = *place;
     inner.context.in_when = inner.is_varying = true;
     inner.block = &then;
+    inner.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard, trigger.fires);
+    Place rest = *place;
+    rest.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard,
+                             expr_unary(fl->ir, BUILTIN_NOT, trigger.fires));
     VEC_PUSH(fl->ir->arena, then.effects, trigger.log);
     if (!lower_equations(&inner, branch->body))
         return false;
@@ -155,7 +159,7 @@ static bool lower_when_branches(const Place *place, const AstClause *clause, uin
         add_initial_reinits(place, then.effects);
     if (first + 1 == clause->branches.count)
         otherwise.equations = keep_values(fl, then.equations);
-    else if (!lower_when_branches(place, clause, first + 1, &otherwise))
+    else if (!lower_when_branches(&rest, clause, first + 1, &otherwise))
         return false;
 
     inner.block = joined;
