@@ -98,7 +98,6 @@ static void find_event(Lookout *lookout)
     lookout->is_thorough = !search->right.is_valid;
     narrow(lookout);
     if (search->right.is_valid && stage_observe(run, search->right.time)) {
-        run->stats.state_events++;
         if (zeno_review_gaps(run))
             event_handle(run);
     } else if (lookout->is_thorough) {
@@ -130,12 +129,6 @@ static void pass(Run *run, double time, bool is_thorough)
         review_states(run);
 }
 
-static void meet_time_event(Run *run)
-{
-    run->stats.time_events += run->clock->next < run->settings.stop;
-    event_handle(run);
-}
-
 static void move_to(Run *run, double time, bool is_thorough)
 {
     Lookout *lookout = run->lookout;
@@ -147,7 +140,7 @@ static void move_to(Run *run, double time, bool is_thorough)
     else if (!zeno_review_gaps(run))
         return;
     else if (time == run->clock->next)
-        meet_time_event(run);
+        event_handle(run);
     else
         pass(run, time, is_thorough);
 }

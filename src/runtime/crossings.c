@@ -11,6 +11,9 @@ static const double LONGEST_MEMORY = 1e3;
 /* Of the magnitude: changes of a gap below this are not worth following closely. */
 static const double RIPPLE = 1e-7;
 
+/* About a dozen looks at each period of a sine. */
+static const double FAIR_SURPRISE = 0.15;
+
 Crossings *crossings_new(Run *run)
 {
     Crossings *crossings = ARENA_NEW(run->arena, Crossings);
@@ -96,10 +99,19 @@ static void follow_magnitude(const Crossings *crossings, Watch *watch)
     set_magnitude(crossings, watch, magnitude);
 }
 
-static bool is_surprise(const Watch *watch, double gap, double elapsed)
+/* How far the gap is off its straight line, against how far it is from zero. */
+static double surprise_at(const Watch *watch, double gap, double elapsed)
 {
     double error = fabs(watch->gap + watch->slope * elapsed - gap);
-    return 2 * error > fabs(gap) + fabs(watch->gap) + RIPPLE * watch->magnitude;
+    return error / (fabs(gap) + fabs(watch->gap) + RIPPLE * watch->magnitude);
+}
+
+/* The surprise grows with the square of the stride. */
+static double next_stride(double stride, double elapsed, double surprise)
+{
+    if (4 * surprise <= FAIR_SURPRISE)
+        return greater(stride, 2 * elapsed);
+    return elapsed * greater(0.25, sqrt(FAIR_SURPRISE / surprise));
 }
 
 /* Twice as far as its tangent needs to reach zero is where a parabola that just touches does. */
@@ -118,18 +130,17 @@ static void plan_next_look(Run *run, double time, double wait)
 void crossings_accept(Run *run, double time)
 {
     Crossings *crossings = run->crossings;
-    double elapsed = time - run->time, rate = 1 / elapsed, wait = INFINITY;
-    bool is_surprised = false;
+    double elapsed = time - run->time, rate = 1 / elapsed, wait = INFINITY, surprise = 0;
     for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
         Watch *watch = &crossings->watches[i];
         double gap = gap_of(run, i);
-        is_surprised |= is_surprise(watch, gap, elapsed);
+        surprise = greater(surprise, surprise_at(watch, gap, elapsed));
         watch->slope = (gap - watch->gap) * rate;
         watch->gap = gap;
         follow_magnitude(crossings, watch);
         wait = lesser(wait, time_to_graze(watch));
     }
-    crossings->stride = is_surprised ? elapsed / 2 : greater(crossings->stride, 2 * elapsed);
+    crossings->stride = next_stride(crossings->stride, elapsed, surprise);
     plan_next_look(run, time, lesser(wait, crossings->stride));
 }
 

@@ -128,6 +128,17 @@ static void write_rows(Run *run, const Event *event)
         rows_write(run, run->values);
 }
 
+/* One that changes nothing, as when a ball leaves the floor, does not count. */
+static void count(Run *run, const Event *event, bool restarts)
+{
+    if (event->is_start)
+        return;
+    if (run->time == run->clock->next)
+        run->stats.time_events++;
+    else if (restarts || rows_differ(run, run->before))
+        run->stats.state_events++;
+}
+
 static void resume(Run *run, const Event *event)
 {
     bool has_switched = false;
@@ -135,6 +146,7 @@ static void resume(Run *run, const Event *event)
         return;
     bool restarts = event->needs_restart || has_switched || motion_differs(run, run->before) ||
                     !does_step_stand(run);
+    count(run, event, restarts);
     loops_restart(run->stage);
     delays_record_event(run);
     if (!zeno_review_event(run, event->has_reinit))
@@ -182,6 +194,5 @@ void event_beyond_fault(Run *run)
 {
     for (uint32_t i = 0; i < run->triggers->crossings.count; i++)
         run->crossings->watches[i].is_due = false;
-    run->stats.state_events++;
     happen(run, (Event){.mode = MODE_LITERAL, .needs_restart = true});
 }

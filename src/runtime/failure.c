@@ -1,5 +1,7 @@
 #include "runtime/failure.h"
 
+#include "ir/print.h"
+
 enum {
     MOST_NAMED = 6
 };
@@ -27,8 +29,12 @@ static const Variable *variable_at(const Run *run, Slot slot)
     return ir_variable(ir, ir_slot_variable(ir, slot));
 }
 
+/* The value that is held for a relation goes by that relation. */
 static const char *name_at(const Run *run, Slot slot)
 {
+    VEC_EACH (crossing, run->triggers->crossings)
+        if (crossing->held == slot)
+            return expr_excerpt(run->scratch, run->stage->plan->ir, crossing->written);
     return ir_slot_name(run->scratch, run->stage->plan->ir, slot);
 }
 
@@ -139,7 +145,7 @@ void warn_of_free_loop(Run *run, const Loop *loop)
 
 static void fail_at_mixed_loop(Run *run, const MixedLoop *loop)
 {
-    run_fail(run, loop->span, "no values of %s agree with the equations that they switch%s",
+    run_fail(run, loop->span, "no choice of %s agrees with the equations that it switches%s",
              list_of(run, loop->guesses, false), when(run));
     diag_hint(run->diags, "each choice leads to another: break the loop with pre(), or give the "
                           "switch two thresholds");

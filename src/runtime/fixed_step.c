@@ -10,6 +10,9 @@ enum {
 /* Of a step: a grid point this close to another time counts as that time. */
 static const double SLIVER = 1e-9;
 
+/* Beyond this, a fault is an overflow, which shorter steps would only hide. */
+static const double ASTRONOMICAL = 1e100;
+
 typedef struct {
     double time;
     double *states, *slopes;
@@ -96,6 +99,8 @@ static bool step(Integrator *self, double limit, double *reached)
     for (int halvings = 0; halvings<MOST_HALVINGS && * reached> from; halvings++) {
         if (advance(method, *reached))
             return true;
+        if (largest_magnitude(method->begin.states, ode->size) > ASTRONOMICAL)
+            break;
         ode->stats->rejected_steps++;
         *reached = from + (*reached - from) / 2;
     }

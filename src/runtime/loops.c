@@ -133,7 +133,7 @@ static bool tolerate_freedom(LoopSolver *solver)
         return true;
     bool can_switch = run->triggers->crossings.count || run->triggers->instants.count ||
                       run->triggers->samplers.count;
-    if (!can_switch && !solver->was_regular && run->mode != MODE_LITERAL)
+    if (!can_switch && !solver->was_regular && run->clock)
         return false;
     if (run->mode == MODE_SETTLED && !solver->has_warned) {
         solver->has_warned = true;

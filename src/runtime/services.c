@@ -63,6 +63,11 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
         return terminate(run, operands[0]);
     case SERVICE_FIRED:
         return log_when(run, number);
+    case SERVICE_NEW:
+    case SERVICE_ADD:
+    case SERVICE_REMOVE:
+    case SERVICE_ASSIGNED:
+        break; /* only the actions of statecharts ask for these */
     }
     return false;
 }

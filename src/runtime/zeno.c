@@ -22,12 +22,16 @@ static const double NOISE = 1e-13;
 /* A restitution that is zero but for the errors of estimating it. */
 static const double NO_RESTITUTION = 1e-3;
 
+/* Of the gap's magnitude: whatever the tolerance, since the states may be far larger than the gap. */
+static const double SMALL_FLIGHT = 1e-4;
+
 static const double SUNK_BANDS = 16;
 
 /* The flight after a reinit has stopped or reversed a gap at zero. */
 typedef struct {
     uint32_t crossing;
     double start, duration; /* as foreseen from the flight before */
+    double patience;        /* after this, a body that lies still is at rest */
     double floor;           /* the depth at which it has sunk through */
     double gap;             /* at the latest look */
     bool holds;             /* the value that the relation turned to at the impact */
@@ -118,16 +122,16 @@ static void drop_flight(Zeno *zeno, uint32_t index)
     zeno->flights.count--;
 }
 
-/* Tells whether it was a small one. */
-static bool end_flight(Zeno *zeno, uint32_t number)
+/* How long it took if it was a small one, else 0. */
+static double end_flight(Zeno *zeno, uint32_t number, double time)
 {
     for (uint32_t i = 0; i < zeno->flights.count; i++)
         if (zeno->flights.items[i].crossing == number) {
-            bool was_small = zeno->flights.items[i].is_small;
+            Flight flight = zeno->flights.items[i];
             drop_flight(zeno, i);
-            return was_small;
+            return flight.is_small ? time - flight.start : 0;
         }
-    return false;
+    return 0;
 }
 
 /* A parabola of height h that lands at speed v has taken 4 h / v. After a small flight the speed
@@ -136,19 +140,20 @@ static void consider_bounce(Run *run, uint32_t number)
 {
     const Watch *watch = &run->crossings->watches[number];
     double gap = run->values[crossing_of(run, number)->gap];
-    bool was_small = end_flight(run->zeno, number);
+    double small_flight = end_flight(run->zeno, number, run->time);
     if (!(fabs(gap) <= 2 * fabs(watch->gap) + 4 * watch->band))
         return;
     double height = greater(watch->excursion, watch->band);
     double duration = lesser(run_span(run), 4 * height / fabs(watch->slope));
     double share = restitution(run, number, 1e-4 * duration);
-    if (!(share > -NO_RESTITUTION) && !was_small)
+    if (!(share > -NO_RESTITUTION) && small_flight == 0)
         return;
     share = clamp(share, NO_RESTITUTION, 1);
-    double resolved = 1e3 * run->settings.tolerance * greater(watch->magnitude, 1);
+    double resolved = greater(1e3 * run->settings.tolerance, SMALL_FLIGHT) * greater(watch->magnitude, 1);
     Flight flight = {.crossing = number,
                      .start = run->time,
                      .duration = share * duration,
+                     .patience = 4 * greater(share * duration, small_flight),
                      .floor =
                          fabs(gap) + SUNK_BANDS * run->crossings->relative_band * watch->magnitude,
                      .gap = gap,
@@ -167,14 +172,13 @@ double zeno_step_limit(const Run *run)
     return limit;
 }
 
-/* A body that lies still is at rest by the model's own doing. */
 static bool is_over(const Run *run, const Flight *flight, double gap)
 {
     double flown = run->values[SLOT_TIME] - flight->start;
     if (flight->has_left)
-        return !flight->is_small || flown > 4 * flight->duration;
-    bool lies_still = gap == flight->gap && flown > 4 * flight->duration;
-    return lies_still || isnan(gap) || flown > 1e4 * flight->duration;
+        return !flight->is_small || flown > flight->patience;
+    bool lies_still = gap == flight->gap && flown > flight->patience;
+    return lies_still || isnan(gap) || flown > 1e4 * flight->patience;
 }
 
 bool zeno_review_gaps(Run *run)
