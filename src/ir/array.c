@@ -115,7 +115,7 @@ static RangeCheck check_range(Ir *ir, ExprId array, ExprId subscript)
     return place <= size ? RANGE_INSIDE : RANGE_OUTSIDE;
 }
 
-ExprId expr_element(Ir *ir, ExprId array, ExprId subscript)
+static ExprId take_element(Ir *ir, ExprId array, ExprId subscript)
 {
     Expr node = ir_expr(ir, array);
     if (node.kind == EXPR_IF) {
@@ -133,6 +133,11 @@ ExprId expr_element(Ir *ir, ExprId array, ExprId subscript)
                                    .traits = range == RANGE_INSIDE ? 0 : HAS_HAZARD,
                                    .count = 2,
                                    .operands = (ExprId[]){array, subscript}});
+}
+
+ExprId expr_element(Ir *ir, ExprId array, ExprId subscript)
+{
+    return in_place_of(ir, array, take_element(ir, array, subscript));
 }
 
 ExprId expr_size(Ir *ir, ExprId array, uint32_t dimension)

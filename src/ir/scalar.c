@@ -101,10 +101,18 @@ static bool is_plus_or_minus_one(const Ir *ir, ExprId id)
     return expr_is(ir, id, 1) || expr_is(ir, id, -1);
 }
 
+/* The mark goes on what outlasts a change of sign, and on the array of an element. */
+ExprId lose_factor(Ir *ir, ExprId id)
+{
+    ExprId negated = under(ir, BUILTIN_NEGATE, id), magnitude = negated ? negated : id;
+    ir->exprs.items[magnitude].traits |= LOST_A_FACTOR;
+    ir->exprs.items[expr_root(ir, magnitude)].traits |= LOST_A_FACTOR;
+    return id;
+}
+
 static ExprId drop_factor(Ir *ir, ExprId factor, ExprId rest)
 {
-    ExprId negated = under(ir, BUILTIN_NEGATE, rest);
-    ir->exprs.items[negated ? negated : rest].traits |= LOST_A_FACTOR;
+    lose_factor(ir, rest);
     return expr_is(ir, factor, 1) ? rest : expr_negate(ir, rest);
 }
 

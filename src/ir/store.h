@@ -61,6 +61,15 @@ static inline ExprId operands_close(Operands *room, ExprId result)
 /* Real if any of them is, else the type of the first. */
 ScalarType widest_type(const Ir *ir, const ExprId *ids, uint32_t count);
 
+/* Marks `id` with LOST_A_FACTOR, and returns it. */
+ExprId lose_factor(Ir *ir, ExprId id);
+
+/* Returns `id`, which takes the place of `old`, with that mark if `old` has it. */
+static inline ExprId in_place_of(Ir *ir, ExprId old, ExprId id)
+{
+    return ir->exprs.items[old].traits & LOST_A_FACTOR ? lose_factor(ir, id) : id;
+}
+
 static inline bool has_effect(const Ir *ir, ExprId id)
 {
     return ir->exprs.items[id].traits & HAS_EFFECT;

@@ -91,12 +91,12 @@ static ExprId apply(const Substitution *s, ExprId id)
     if (node.kind == EXPR_LOCAL) {
         for (uint32_t i = 0; i < s->count; i++)
             if (s->locals[i] == id)
-                return s->values[i];
+                return in_place_of(s->ir, id, s->values[i]);
         return id;
     }
     ExprId result = memo_get(s->ir, s->stamp, id);
     if (!result) {
-        result = apply_to_operands(s, id, node);
+        result = in_place_of(s->ir, id, apply_to_operands(s, id, node));
         memo_put(s->ir, s->stamp, id, result);
     }
     return result;
