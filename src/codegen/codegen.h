@@ -11,9 +11,9 @@
  *   bytecode.h   instructions, routines and programs; bytecode.c lists them
  *   compiler.h   one function to one routine:
  *     program.c routine.c statement.c loop.c call.c scalar.c array.c   each part of the ir
- *     numbering.c writes.c   common subexpressions, and invariants of loops
- *     index.c view.c         subscripts and addresses
- *     local.c emit.c tidy.c  cells and instructions
+ *     numbering.c writes.c sparse.h  common subexpressions, and invariants of loops
+ *     index.c view.c                 subscripts and addresses
+ *     local.c emit.c tidy.c          cells and instructions
  *   machine.h    what both engines share: frames, pool.c, and perform.c for the heavy instructions
  *   vm.c         the portable engine
  *   native.h     the other one, which the folder builds without:

@@ -28,7 +28,8 @@ typedef struct {
 typedef enum {
     FORM_CELL, /* a scalar as a double; of a CALL, its block */
     FORM_INDEX,
-    FORM_VIEW
+    FORM_VIEW,
+    FORM_COUNT
 } Form;
 
 typedef union {

@@ -166,7 +166,7 @@ static bool run_entry(Machine *machine, const Routine *routine, Cell *results)
         return false;
     }
     bool succeeded = routine->native ? state->program->run_native(machine) : vm_run(machine);
-    if (succeeded)
+    if (succeeded && results)
         hand_over_outputs(state->top);
     while (state->top != base)
         pop_frame(state);

@@ -7,6 +7,8 @@
  * could take time exponential in the depth of the branches. */
 #include "codegen/compiler.h"
 
+#include "codegen/sparse.h"
+
 enum {
     DEEP_NESTING = 128,
     COPY_LIMIT = 3, /* the branches that get their own copy of a value */
@@ -31,17 +33,19 @@ typedef struct {
     uint32_t reader, next;
 } Link;
 
-/* The stored things that values are made from. They are Values too, for their readers' sake. */
+/* The stored things that values are made from. */
 typedef enum {
-    SOURCE_WHOLE = FORM_VIEW + 1, /* of a root; any write changes it */
-    SOURCE_EACH,                  /* of a root; a write to an unknown element changes it */
-    SOURCE_SLOT
+    SOURCE_WHOLE, /* of a root; any write changes it */
+    SOURCE_EACH,  /* of a root; a write to an unknown element changes it */
+    SOURCE_SLOT,
+    SOURCE_KIND_COUNT
 } SourceKind;
 
 typedef struct Numbering {
-    VEC(Value) values; /* from 1 */
-    VEC(Link) links;   /* from 1 */
-    Map value_of;      /* by form or kind of source, and id */
+    VEC(Value) values;                 /* from 1 */
+    VEC(Link) links;                   /* from 1 */
+    Sparse latest[FORM_COUNT];         /* each expression's value */
+    Sparse readers[SOURCE_KIND_COUNT]; /* each source's first Link */
     IndexList pending;
     uint32_t reader;  /* the value being made, or 0 */
     uint32_t nesting; /* of values being made */
@@ -62,57 +66,48 @@ static Value *value_at(const Compiler *c, uint32_t number)
     return &c->numbering->values.items[number];
 }
 
-static uint32_t add_value(Compiler *c, uint64_t key, Value value)
-{
-    Numbering *numbering = c->numbering;
-    map_put(c->scratch, &numbering->value_of, key, numbering->values.count);
-    VEC_PUSH(c->scratch, numbering->values, value);
-    return numbering->values.count - 1;
-}
-
 /* Reads and writes */
 
-static void add_reader(Compiler *c, uint32_t number)
+static void add_reader(Compiler *c, uint32_t *readers)
 {
     Numbering *numbering = c->numbering;
-    Value *value = value_at(c, number);
-    if (!numbering->reader)
+    const Link *latest = &numbering->links.items[*readers];
+    if (!numbering->reader || latest->reader == numbering->reader)
         return;
-    if (value->is_outdated)
-        note_unrepeatable(c);
-    VEC_PUSH(c->scratch, numbering->links, (Link){numbering->reader, value->readers});
-    value->readers = numbering->links.count - 1;
+    VEC_PUSH(c->scratch, numbering->links, (Link){numbering->reader, *readers});
+    *readers = numbering->links.count - 1;
 }
 
-static void read_source(Compiler *c, SourceKind kind, uint32_t id)
+static uint32_t *readers_of(Compiler *c, SourceKind kind, uint32_t id)
 {
-    uint32_t number = map_get(&c->numbering->value_of, map_pair(kind, id));
-    add_reader(c, number != NO_INDEX ? number : add_value(c, map_pair(kind, id), (Value){0}));
+    return sparse_at(c->scratch, &c->numbering->readers[kind], id);
+}
+
+/* Empties the list, so no link is followed twice. */
+static void outdate_readers(Compiler *c, uint32_t *readers)
+{
+    Numbering *numbering = c->numbering;
+    for (; *readers; *readers = numbering->links.items[*readers].next) {
+        uint32_t reader = numbering->links.items[*readers].reader;
+        value_at(c, reader)->is_outdated = true;
+        VEC_PUSH(c->scratch, numbering->pending, reader);
+    }
 }
 
 static void write_source(Compiler *c, SourceKind kind, uint32_t id)
 {
-    Numbering *numbering = c->numbering;
-    uint32_t number = map_get(&numbering->value_of, map_pair(kind, id));
-    if (number != NO_INDEX)
-        VEC_PUSH(c->scratch, numbering->pending, number);
-    while (numbering->pending.count > 0) {
-        Value *value = value_at(c, VEC_POP(numbering->pending));
-        for (; value->readers; value->readers = numbering->links.items[value->readers].next) {
-            uint32_t reader = numbering->links.items[value->readers].reader;
-            value_at(c, reader)->is_outdated = true;
-            VEC_PUSH(c->scratch, numbering->pending, reader);
-        }
-    }
+    outdate_readers(c, readers_of(c, kind, id));
+    while (c->numbering->pending.count > 0)
+        outdate_readers(c, &value_at(c, VEC_POP(c->numbering->pending))->readers);
 }
 
 void note_read(Compiler *c, ExprId root, Slot slot)
 {
     if (slot == NO_INDEX) {
-        read_source(c, SOURCE_WHOLE, root);
+        add_reader(c, readers_of(c, SOURCE_WHOLE, root));
     } else {
-        read_source(c, SOURCE_EACH, root);
-        read_source(c, SOURCE_SLOT, slot);
+        add_reader(c, readers_of(c, SOURCE_EACH, root));
+        add_reader(c, readers_of(c, SOURCE_SLOT, slot));
     }
 }
 
@@ -128,9 +123,7 @@ void note_write(Compiler *c, ExprId root, Slot slot)
 /* What read the iterator is out of scope, and the loop's own result does not depend on it. */
 void note_unbound(Compiler *c, ExprId iterator)
 {
-    uint32_t number = map_get(&c->numbering->value_of, map_pair(SOURCE_WHOLE, iterator));
-    if (number != NO_INDEX)
-        value_at(c, number)->readers = 0;
+    *readers_of(c, SOURCE_WHOLE, iterator) = 0;
 }
 
 void note_new_statement(Compiler *c)
@@ -154,9 +147,7 @@ void note_unrepeatable(Compiler *c)
 static uint32_t current_value(const Compiler *c, ExprId id, Form form)
 {
     const Numbering *numbering = c->numbering;
-    uint32_t number = map_get(&numbering->value_of, map_pair(form, id));
-    if (number == NO_INDEX)
-        return 0;
+    uint32_t number = sparse_get(&numbering->latest[form], id);
     const Value *value = value_at(c, number);
     unsigned traits = ir_expr(c->ir, id).traits;
     uint32_t since = traits & HAS_EFFECT     ? numbering->statement
@@ -353,7 +344,9 @@ static uint32_t make_value(Compiler *c, ExprId id, Form form, uint32_t out_of_re
         value.copies = earlier->copies < UINT8_MAX ? earlier->copies + 1 : UINT8_MAX;
         value.cost = earlier->cost;
     }
-    uint32_t number = add_value(c, map_pair(form, id), value);
+    uint32_t number = c->numbering->values.count;
+    VEC_PUSH(c->scratch, c->numbering->values, value);
+    *sparse_at(c->scratch, &c->numbering->latest[form], id) = number;
     if (is_better_on_demand(c, id, &value))
         build_on_demand(c, number, id, form);
     else
@@ -366,8 +359,10 @@ Result obtain(Compiler *c, ExprId id, Form form)
     uint32_t number = current_value(c, id, form);
     if (!number || !is_at_hand(c, value_at(c, number)))
         number = make_value(c, id, form, number);
-    add_reader(c, number);
-    const Value *value = value_at(c, number);
+    Value *value = value_at(c, number);
+    add_reader(c, &value->readers);
+    if (value->is_outdated)
+        note_unrepeatable(c);
     if (value->flag)
         emit_jump(c, OP_DEMAND, value->flag, NO_OPERAND, value->piece);
     return value->result;
