@@ -200,6 +200,7 @@ libminimo_a_SOURCES += src/flatten/product.c
 libminimo_a_SOURCES += src/flatten/range.c
 libminimo_a_SOURCES += src/flatten/reference.c
 libminimo_a_SOURCES += src/flatten/relation.c
+libminimo_a_SOURCES += src/flatten/routine.c
 libminimo_a_SOURCES += src/flatten/shape.c
 libminimo_a_SOURCES += src/flatten/subscript.c
 libminimo_a_SOURCES += src/flatten/value.c

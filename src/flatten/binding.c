@@ -48,7 +48,6 @@ static const Value *select_field(Flattener *fl, const Value *value, Name name, S
 static const Value *select_item(Flattener *fl, const Value *value, uint32_t dimension,
                                 Selector selector, Span span)
 {
-    uint32_t count;
     if (value->rank <= dimension) {
         diag_error(fl->diags, span,
                    "a modifier for an array of components needs a value for each of them");
@@ -57,9 +56,14 @@ static const Value *select_item(Flattener *fl, const Value *value, uint32_t dime
     }
     if (selector.kind == SELECT_EVERY)
         return value;
-    if (dimension_count(fl, value->dimensions[dimension], &count) && selector.index > count) {
-        diag_error(fl->diags, span, "this modifier has %u values, and none for element %u", count,
-                   selector.index);
+    Dimension elements;
+    if (!component_dimension(fl, selector.array, selector.dimension, &elements))
+        return NULL;
+    if (sizes_differ(fl, elements.size, value->dimensions[dimension].size)) {
+        uint32_t count = 0;
+        dimension_count(fl, elements, &count);
+        diag_error(fl->diags, span, "this modifier is %s, but '%s' has %u elements",
+                   value_type_name(fl, value), selector.array->name->text, count);
         return NULL;
     }
     const Value *position = value_integer(fl, selector.index);

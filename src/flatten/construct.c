@@ -100,8 +100,12 @@ const Value *concatenate(Flattener *fl, uint32_t along, ValueList parts, Span sp
         }
         variability = variability_max(variability, (*part)->variability);
     }
-    VEC_EACH (part, parts)
+    VEC_EACH (part, parts) {
+        for (uint32_t i = along + 1; i < widest->rank; i++)
+            *part = value_checked(fl, widest->dimensions[i].size, (*part)->dimensions[i].size,
+                                  *part, span);
         *part = sweep_item(&sweep, value_coerce(fl, *part, widest));
+    }
     return value_raise(fl, sweep_end(&sweep, join(fl, parts.items, parts.count)), variability);
 }
 

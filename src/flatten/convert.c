@@ -191,9 +191,9 @@ static const Value *adopt_sizes(Flattener *fl, const Value *value, const Value *
             continue;
         Sweep sweep = sweep_begin(fl, value->dimensions, i);
         ExprId at = new_iterator(fl);
-        ExprId checked = size_checked(fl, target->dimensions[i].size, size, at, span);
-        const Value *item = value_item(fl, sweep_item(&sweep, value), checked);
+        const Value *item = value_item(fl, sweep_item(&sweep, value), at);
         value = sweep_end(&sweep, value_tabulate(fl, at, target->dimensions[i], item));
+        value = value_checked(fl, target->dimensions[i].size, size, value, span);
     }
     return value;
 }

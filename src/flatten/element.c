@@ -59,12 +59,6 @@ static const Value *select_several(Selection *selection, uint32_t dimension, con
                : NULL;
 }
 
-static bool is_chosen_at_run_time(const Context *context, const Value *subscript)
-{
-    unsigned traits = ir_expr(context->fl->ir, subscript->expr).traits;
-    return traits & HAS_VARIABLE || (context_is_procedural(context) && traits & HAS_LOCAL);
-}
-
 static const Value *select_from(Selection *selection, uint32_t dimension)
 {
     const Context *context = selection->trail.context;

@@ -55,6 +55,8 @@ static const Value *lower_symmetric(const Invocation *call)
     const Value *matrix = call->values[0];
     if (sizes_differ(fl, matrix->dimensions[0].size, matrix->dimensions[1].size))
         return refuse_argument(call, 0, "a square matrix");
+    matrix = value_checked(fl, matrix->dimensions[0].size, matrix->dimensions[1].size, matrix,
+                           call->span);
     Sweep sweep = sweep_begin(fl, matrix->dimensions, 2);
     ExprId i = sweep.iterators[0];
     ExprId j = sweep.iterators[1];
@@ -86,21 +88,24 @@ static const Value *triple(const Invocation *call, TypeKind kind, ExprId x, Expr
 
 static bool are_triples(const Invocation *call)
 {
-    for (uint32_t i = 0; i < call->count; i++)
-        if (sizes_differ(call->fl, call->values[i]->dimensions[0].size,
-                         expr_integer(call->fl->ir, 3)))
+    ExprId three = expr_integer(call->fl->ir, 3);
+    for (uint32_t i = 0; i < call->count; i++) {
+        ExprId size = call->values[i]->dimensions[0].size;
+        if (sizes_differ(call->fl, size, three))
             return refuse_argument(call, i, "a vector of 3 elements");
+        call->values[i] = value_checked(call->fl, three, size, call->values[i], call->span);
+    }
     return true;
 }
 
 static const Value *lower_cross(const Invocation *call)
 {
     Ir *ir = call->fl->ir;
+    if (!are_triples(call))
+        return NULL;
     const Value *x = call->values[0];
     const Value *y = call->values[1];
     ExprId items[3];
-    if (!are_triples(call))
-        return NULL;
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t j = (i + 1) % 3 + 1;
         uint32_t k = (i + 2) % 3 + 1;

@@ -97,10 +97,9 @@ static const Value *squeeze(const Invocation *call, uint32_t first, uint32_t kep
     for (uint32_t i = first; i < array->rank; i++) {
         if (i != kept && !may_have_size(fl, array->dimensions[i], 1))
             return refuse_argument(call, 0, rule);
-        ExprId size = array->dimensions[i].size;
-        ExprId one = i == kept ? EXPR_ONE : size_checked(fl, EXPR_ONE, size, EXPR_ONE, call->span);
-        VEC_PUSH(fl->scratch, subscripts,
-                 i == kept ? NULL : invocation_result(call, KIND_INTEGER, one));
+        if (i != kept)
+            array = value_checked(fl, EXPR_ONE, array->dimensions[i].size, array, call->span);
+        VEC_PUSH(fl->scratch, subscripts, i == kept ? NULL : value_integer(fl, 1));
     }
     return value_slice(fl, array, first, subscripts);
 }

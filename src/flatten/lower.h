@@ -21,6 +21,7 @@ typedef struct {
     const Dimension *end; /* inside a subscript: the dimension that it picks from */
     bool no_events;       /* under noEvent, or in a function: relations are taken literally */
     bool in_when;         /* in the body of a when: every expression is discrete */
+    bool is_trigger;      /* in the condition of a when */
     bool in_initial;
     bool in_algorithm;
     bool decides; /* parameters that choose the branch of an if-expression are evaluated */

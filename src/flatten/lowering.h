@@ -78,6 +78,8 @@ Instance *one_element(Trail trail, Instance *component);
 bool lower_subscripts(const Context *context, AstExprList syntax, const Dimension *dimensions,
                       uint32_t rank, const char *name, ValueList *subscripts);
 
+bool is_chosen_at_run_time(const Context *context, const Value *subscript);
+
 /* Applies written subscripts to the dimensions from `first` on. */
 const Value *lower_slice(const Context *context, const Value *array, uint32_t first,
                          AstExprList syntax, const char *name);
@@ -109,7 +111,6 @@ const Value *matrix_product(const Context *context, const Value *left, const Val
                             Span span);
 const Value *matrix_power(const Context *context, const Value *matrix, const Value *exponent,
                           Span span);
-const Value *identity_matrix(Flattener *fl, ExprId size);
 
 /* construct.c */
 

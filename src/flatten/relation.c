@@ -15,15 +15,17 @@ static bool is_moving_real(const Context *context, const Value *value)
            !context->no_events && !context->in_when && !context->in_initial && !context->frame;
 }
 
-/* The specification forbids it for all Reals outside functions; between values that stand still it
- * is harmless, and common. */
-static const Value *refuse_equality(Flattener *fl, AstOperator op, Span span)
+/* The specification forbids it for all Reals outside functions. Between values that stand still it
+ * is harmless, and as a guard, `if x == 0 then 1 else sin(x)/x`, it does what is meant. */
+static bool allow_equality(const Context *context, AstOperator op, Span span)
 {
-    diag_error(fl->diags, span, "'%s' cannot compare a Real that changes continuously",
-               ast_operator_spelling(op));
-    diag_hint(fl->diags, "the solver steps over the instant of equality: write <= or >=, "
-                         "which finds the crossing");
-    return NULL;
+    Diags *diags = context->fl->diags;
+    diag_report(diags, context->is_trigger ? DIAG_WRONG_MODEL : DIAG_WARNING, span,
+                "'%s' on a Real that changes continuously causes no event",
+                ast_operator_spelling(op));
+    diag_hint(diags, "the solver steps over the instant of equality: write <= or >=, "
+                     "which finds the crossing");
+    return !context->is_trigger;
 }
 
 const Value *apply_relation(const Context *context, AstOperator op, const Value *left,
@@ -33,8 +35,9 @@ const Value *apply_relation(const Context *context, AstOperator op, const Value 
     if (!is_comparable(fl, left, right))
         return refuse_operands(context, op, left, right, span);
     bool is_equality = op == AST_OP_EQUAL || op == AST_OP_NOT_EQUAL;
-    if (is_equality && (is_moving_real(context, left) || is_moving_real(context, right)))
-        return refuse_equality(fl, op, span);
+    if (is_equality && (is_moving_real(context, left) || is_moving_real(context, right)) &&
+        !allow_equality(context, op, span))
+        return NULL;
 
     Builtin builtin = (Builtin)(op - AST_OP_LESS + BUILTIN_LESS);
     ExprId relation =

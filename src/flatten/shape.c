@@ -35,42 +35,6 @@ bool shapes_differ(const Flattener *fl, const Value *a, const Value *b)
     return false;
 }
 
-static ExprId append_size(Ir *ir, ExprId message, const char *words, ExprId size)
-{
-    ExprId number = expr_binary(ir, BUILTIN_FORMAT, size, expr_string(ir, "d"));
-    message = expr_binary(ir, BUILTIN_CONCATENATE, message, expr_string(ir, words));
-    return expr_binary(ir, BUILTIN_CONCATENATE, message, number);
-}
-
-/* A function of two sizes that fails at `span`, since only a statement has a place and a text. */
-static FunctionId size_complaint(Ir *ir, Span span)
-{
-    FunctionId id = ir_new_function(ir, "size", span);
-    Function *function = ir_function(ir, id);
-    ExprId a = ir_new_local(ir, "expected", TYPE_INTEGER, 0);
-    ExprId b = ir_new_local(ir, "found", TYPE_INTEGER, 0);
-    VEC_PUSH(ir->arena, function->inputs, a);
-    VEC_PUSH(ir->arena, function->inputs, b);
-    VEC_PUSH(ir->arena, function->outputs, ir_new_local(ir, "size", TYPE_INTEGER, 0));
-
-    ExprId message = append_size(ir, expr_string(ir, "array sizes do not agree"), ": ", a);
-    Statement check = {.kind = STATEMENT_ASSERT, .span = span};
-    check.check.condition = expr_binary(ir, BUILTIN_EQUAL, a, b);
-    check.check.message = append_size(ir, message, " and ", b);
-    check.check.is_error = EXPR_TRUE;
-    VEC_PUSH(ir->arena, function->body, check);
-    return id;
-}
-
-ExprId size_checked(Flattener *fl, ExprId a, ExprId b, ExprId then, Span span)
-{
-    if (a == b)
-        return then;
-    Ir *ir = fl->ir;
-    ExprId call = expr_call(ir, size_complaint(ir, span), (ExprId[]){a, b});
-    return expr_if(ir, expr_binary(ir, BUILTIN_EQUAL, a, b), then, expr_output(ir, call, 0, NULL));
-}
-
 ExprId new_iterator(Flattener *fl)
 {
     return ir_new_local(fl->ir, "i", TYPE_INTEGER, 0);
@@ -211,6 +175,14 @@ const Value *sweep_end(const Sweep *sweep, const Value *item)
     for (uint32_t i = sweep->rank; item && i-- > 0;)
         item = value_tabulate(sweep->fl, sweep->iterators[i], sweep->dimensions[i], item);
     return item;
+}
+
+const Value *identity_matrix(Flattener *fl, ExprId size)
+{
+    Sweep sweep = sweep_begin(fl, (Dimension[]){dimension_of(size), dimension_of(size)}, 2);
+    ExprId on_diagonal = expr_binary(fl->ir, BUILTIN_EQUAL, sweep.iterators[0], sweep.iterators[1]);
+    return sweep_end(&sweep, value_scalar(fl, type_plain(KIND_INTEGER), VARIABILITY_CONSTANT,
+                                          expr_if(fl->ir, on_diagonal, EXPR_ONE, EXPR_ZERO)));
 }
 
 const Value *value_if(Flattener *fl, ExprId condition, const Value *then, const Value *otherwise)

@@ -52,9 +52,6 @@ bool dimension_count(const Flattener *fl, Dimension dimension, uint32_t *count);
 bool sizes_differ(const Flattener *fl, ExprId a, ExprId b);
 bool shapes_differ(const Flattener *fl, const Value *a, const Value *b);
 
-/* The Integer `then`, after a check at run time that two sizes are equal. */
-ExprId size_checked(Flattener *fl, ExprId a, ExprId b, ExprId then, Span span);
-
 /* Building arrays (shape.c) */
 
 ExprId new_iterator(Flattener *fl);
@@ -88,6 +85,8 @@ ExprId reduce_term(Flattener *fl, Reduction reduction, ExprId iterator, ExprId c
 /* The same of one or more listed terms. */
 ExprId reduce_terms(Flattener *fl, Reduction reduction, const ExprId *terms, uint32_t count);
 
+const Value *identity_matrix(Flattener *fl, ExprId size);
+
 /* A choice between values of one type and rank. */
 const Value *value_if(Flattener *fl, ExprId condition, const Value *then, const Value *otherwise);
 
@@ -97,5 +96,18 @@ const Value *value_promote(Flattener *fl, const Value *value, uint32_t rank);
 /* Subscripts the dimensions from `first` on. A subscript is a scalar or a vector of positions from
  * 1, or NULL for all of them. */
 const Value *value_slice(Flattener *fl, const Value *array, uint32_t first, ValueList subscripts);
+
+/* What needs a function of its own (routine.c) */
+
+/* `then`, or the value, after a check at run time that two sizes are equal. */
+ExprId size_checked(Flattener *fl, ExprId a, ExprId b, ExprId then, Span span);
+const Value *value_checked(Flattener *fl, ExprId a, ExprId b, const Value *value, Span span);
+
+/* The array in memory rather than as a rule: each item is computed once however often it is read,
+ * and subscripts are checked against its size. */
+const Value *value_stored(Flattener *fl, const Value *array, Span span);
+
+/* A square matrix to a power that need not be known yet. */
+ExprId power_by_loop(Flattener *fl, ExprId matrix, ExprId exponent, Span span);
 
 #endif

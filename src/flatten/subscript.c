@@ -126,6 +126,12 @@ bool lower_subscripts(const Context *context, AstExprList syntax, const Dimensio
     return true;
 }
 
+bool is_chosen_at_run_time(const Context *context, const Value *subscript)
+{
+    unsigned traits = ir_expr(context->fl->ir, subscript->expr).traits;
+    return traits & HAS_VARIABLE || (context_is_procedural(context) && traits & HAS_LOCAL);
+}
+
 const Value *lower_slice(const Context *context, const Value *array, uint32_t first,
                          AstExprList syntax, const char *name)
 {
@@ -135,5 +141,8 @@ const Value *lower_slice(const Context *context, const Value *array, uint32_t fi
     const Dimension *own = first > 0 ? array->dimensions + first : array->dimensions;
     if (!lower_subscripts(context, syntax, own, array->rank - first, name, &subscripts))
         return NULL;
+    VEC_EACH (subscript, subscripts)
+        if (first == 0 && *subscript && is_chosen_at_run_time(context, *subscript))
+            array = value_stored(context->fl, array, syntax.items[0]->span);
     return value_slice(context->fl, array, first, subscripts);
 }

@@ -32,7 +32,9 @@ static bool names_initial(const AstExpr *condition)
 static const Value *lower_when_condition(const Context *context, const AstExpr *condition)
 {
     Flattener *fl = context->fl;
-    const Value *value = lower(context, condition);
+    Context trigger = *context;
+    trigger.is_trigger = true;
+    const Value *value = lower(&trigger, condition);
     if (!value)
         return NULL;
     if (value->type.kind != KIND_BOOLEAN || value->rank > 1) {

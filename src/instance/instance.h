@@ -49,6 +49,8 @@ typedef struct {
         SELECT_FIELD  /* `Point a = b` gives a.x the `field` x */
     } kind;
     uint32_t index;
+    Instance *array; /* with `dimension`, from 0: what the index counts through */
+    uint32_t dimension;
     Name field;
 } Selector;
 typedef VEC(Selector) SelectorList;

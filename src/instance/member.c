@@ -35,9 +35,11 @@ SelectorList layer_selectors(Tree *tree, const Layer *layer, const Instance *ins
         return layer->selectors;
     SelectorList selectors = with_room(tree, layer->selectors, rank - outer_rank);
     for (uint32_t i = outer_rank; i < rank; i++)
-        selectors.items[selectors.count++] =
-            position ? (Selector){.kind = SELECT_INDEX, .index = position->subscripts[i]}
-                     : (Selector){.kind = SELECT_EVERY};
+        selectors.items[selectors.count++] = position ? (Selector){.kind = SELECT_INDEX,
+                                                                   .index = position->subscripts[i],
+                                                                   .array = instance->parent,
+                                                                   .dimension = i}
+                                                      : (Selector){.kind = SELECT_EVERY};
     return selectors;
 }
 
