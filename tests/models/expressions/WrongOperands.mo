@@ -4,7 +4,7 @@
 // expect: stderr has '\+' is not defined for Real\[2\] and Integer
 // expect: stderr has '\.\+' works element by element
 // expect: stderr has must be Boolean, but 'n' is Integer
-// expect: stderr has '==' cannot compare a Real
+// expect: stderr has warning: '==' on a Real that changes continuously
 // expect: stderr has branches of an if-expression do not agree: Integer and String
 model WrongOperands "A mismatch names both types"
   Integer n = 1;
