@@ -127,6 +127,17 @@ Equation equation_rewrite(Rewriter *rewriter, const Equation *equation)
     return result;
 }
 
+bool equations_rewrite(Rewriter *rewriter, EquationList *equations)
+{
+    bool is_changed = false;
+    VEC_EACH (equation, *equations) {
+        Equation rewritten = equation_rewrite(rewriter, equation);
+        is_changed |= rewritten.left != equation->left || rewritten.right != equation->right;
+        *equation = rewritten;
+    }
+    return is_changed;
+}
+
 void equation_visit(Visitor *visitor, const Equation *equation)
 {
     if (equation->kind == EQUATION_ALGORITHM) {

@@ -319,8 +319,7 @@ static void rewrite_all(Aliases *aliases, EquationList *equations)
 {
     arena_reset(aliases->rewriter.scratch);
     aliases->rewriter.done = (Map){0};
-    VEC_EACH (equation, *equations)
-        *equation = equation_rewrite(&aliases->rewriter, equation);
+    equations_rewrite(&aliases->rewriter, equations);
 }
 
 static void list_removed(Aliases *aliases)

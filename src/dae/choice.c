@@ -10,7 +10,7 @@
 typedef struct {
     Planner *planner;
     Choice *choice;
-    Map candidate_of; /* by slot */
+    Map candidate_of; /* by the slot of its derivative */
     Map slot_of;      /* by the expression of a factor */
     StatementList evaluation;
 } Chooser;
@@ -21,32 +21,48 @@ static const double CLAIM_WEIGHTS[] = {
     [CLAIM_DEFAULT] = 1,  [CLAIM_PREFER] = 1e-3,    [CLAIM_ALWAYS] = 1e-9,
 };
 
+/* A constraint on speeds is to determine a speed, never a position, whatever the claims. */
+static const double PER_DERIVATIVE = 1e-30;
+
+enum {
+    MOST_WEIGHED = 9 /* derivatives: more would underflow */
+};
+
+static uint32_t derivatives_above(const Planner *planner, Slot slot)
+{
+    uint32_t count = 0;
+    while ((slot = planner_derivative(planner, slot)) != NO_INDEX)
+        count++;
+    return count;
+}
+
 /* Among equals, the modeller's attention to the variable decides. */
-static double dummy_weight(const Planner *planner, Slot derivative)
+static double dummy_weight(const Planner *planner, Slot slot)
 {
     const Ir *ir = planner->ir;
-    Slot state = slot_origin(ir, derivative);
-    Slot base = state;
+    Slot base = slot;
     while (variable_is_companion(ir_variable_at(ir, base), COMPANION_DER))
         base = slot_origin(ir, base);
     double attention = 4.0 * aliases_claim(planner->aliases, base) +
                        2.0 * aliases_fixed(planner->aliases, base) +
                        (aliases_start(planner->aliases, base) != EXPR_NONE);
-    return CLAIM_WEIGHTS[aliases_claim(planner->aliases, state)] * (1 - 0.005 * attention);
+    return CLAIM_WEIGHTS[aliases_claim(planner->aliases, slot)] * (1 - 0.005 * attention) *
+           pow(PER_DERIVATIVE, fmin(derivatives_above(planner, slot), MOST_WEIGHED));
 }
 
 static uint32_t candidate_for(Chooser *chooser, Slot slot)
 {
     Planner *planner = chooser->planner;
-    if (!variable_is_companion(ir_variable_at(planner->ir, slot), COMPANION_DER))
-        return NO_INDEX;
-    if (map_get(&chooser->candidate_of, slot) == NO_INDEX) {
-        Candidate candidate = {slot, candidate_for(chooser, slot_origin(planner->ir, slot)),
-                               dummy_weight(planner, slot), false};
-        map_put(planner->scratch, &chooser->candidate_of, slot, chooser->choice->candidates.count);
-        VEC_PUSH(planner->arena, chooser->choice->candidates, candidate);
+    Slot derivative = planner_derivative(planner, slot);
+    if (map_get(&chooser->candidate_of, derivative) == NO_INDEX) {
+        map_put(planner->scratch, &chooser->candidate_of, derivative,
+                chooser->choice->candidates.count);
+        VEC_PUSH(planner->arena, chooser->choice->candidates,
+                 (Candidate){.derivative = derivative,
+                             .weight = dummy_weight(planner, slot),
+                             .insists = aliases_claim(planner->aliases, slot) == CLAIM_ALWAYS});
     }
-    return map_get(&chooser->candidate_of, slot);
+    return map_get(&chooser->candidate_of, derivative);
 }
 
 typedef struct {
@@ -99,9 +115,9 @@ static bool find_variation(Visitor *visitor, ExprId id)
     return !search->varies;
 }
 
-static Factor factor_of(Planner *planner, uint32_t column, ExprId expr)
+static Factor factor_of(Planner *planner, uint32_t candidate, ExprId expr)
 {
-    Factor factor = {.column = column, .kind = FACTOR_LITERAL};
+    Factor factor = {.candidate = candidate, .kind = FACTOR_LITERAL};
     if (expr_is_literal(planner->ir, expr, &factor.number))
         return factor;
     bool is_negated = expr_is_builtin(planner->ir, expr, BUILTIN_NEGATE);
@@ -115,21 +131,39 @@ static Factor factor_of(Planner *planner, uint32_t column, ExprId expr)
     return factor;
 }
 
-static void add_constraint(Chooser *chooser, uint32_t row)
+/* In a row that is itself a derivative, the terms of lower order are many, and only ever multiply
+ * what other constraints have determined: they are left out. */
+static void add_constraint(Chooser *chooser, uint32_t row, uint32_t times)
 {
     Planner *planner = chooser->planner;
-    const System *system = planner->system;
-    const Body *body = &system->bodies.items[system->rows.items[row].body];
-    Constraint constraint = {.order = body->order, .span = body->equation.span};
-    ExprId residual = row_residual(system, row);
-    VEC_EACH (edge, row_candidates(system, row)) {
-        bool is_highest = planner->matching->column.items[edge->slot] != NO_INDEX;
-        uint32_t column = is_highest ? candidate_for(chooser, edge->slot) : NO_INDEX;
-        if (column != NO_INDEX)
-            VEC_PUSH(planner->arena, constraint.factors,
-                     factor_of(planner, column, partial_derivative(planner, residual, edge->slot)));
+    Constraint constraint = {.span = row_equation(planner->system, row)->span};
+    ExprId residual = row_residual(planner->system, row);
+    VEC_EACH (edge, row_candidates(planner->system, row)) {
+        uint32_t above = derivatives_above(planner, edge->slot);
+        if (above == 0 || (row >= planner->first_derived_row && above > times))
+            continue;
+        ExprId factor = partial_derivative(planner, residual, edge->slot);
+        VEC_PUSH(planner->arena, constraint.factors,
+                 factor_of(planner, candidate_for(chooser, edge->slot), factor));
     }
     VEC_PUSH(planner->arena, chooser->choice->constraints, constraint);
+}
+
+/* Those that were differentiated most come first, as the others build on them. */
+static void add_constraints(Chooser *chooser)
+{
+    Planner *planner = chooser->planner;
+    IndexList origins = planner->origins;
+    uint32_t *times = ARENA_ARRAY(planner->scratch, uint32_t, planner->system->rows.count);
+    uint32_t most = 0;
+    for (uint32_t i = origins.count; i-- > 0;) {
+        times[origins.items[i]] = times[planner->first_derived_row + i] + 1;
+        most = times[origins.items[i]] > most ? times[origins.items[i]] : most;
+    }
+    for (; most > 0; most--)
+        VEC_EACH (row, origins)
+            if (times[*row] == most)
+                add_constraint(chooser, *row, most);
 }
 
 static bool choose_first(Chooser *chooser)
@@ -162,7 +196,7 @@ static bool can_turn_singular(Chooser *chooser, FactorKind kind)
 static bool has_alternative(const Choice *choice)
 {
     VEC_EACH (candidate, choice->candidates)
-        if (!candidate->is_dummy && candidate->weight > CLAIM_WEIGHTS[CLAIM_ALWAYS])
+        if (!candidate->is_dummy && !candidate->insists)
             return true;
     return false;
 }
@@ -199,9 +233,7 @@ static void arrange_reviews(Chooser *chooser)
 bool planner_choose_states(Planner *planner)
 {
     Chooser chooser = {.planner = planner, .choice = ARENA_NEW(planner->arena, Choice)};
-    for (uint32_t row = planner->first_derived_row; row < planner->system->rows.count; row++)
-        if (planner->matching->slot_of.items[row] != NO_INDEX)
-            add_constraint(&chooser, row);
+    add_constraints(&chooser);
     if (!planner->plan->structure.has_choice && !choose_first(&chooser))
         return false;
     VEC_EACH (dummy, planner->plan->structure.dummies)

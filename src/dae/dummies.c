@@ -4,7 +4,6 @@
 #include "dae/echelon.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A dummy gives way only to a pivot so much larger, or the choice would flutter at a tie. */
 static const double LOYALTY = 3;
@@ -26,55 +25,29 @@ static double candidate_weight(const Candidate *candidate, const Trial *trial)
     return candidate->weight * (candidate->is_dummy ? LOYALTY : 1);
 }
 
-/* `standing` has, for each column, its candidate at this level, and gets that of the next. */
-static bool select_level(Arena *arena, const Choice *choice, const Trial *trial, uint32_t level,
-                         uint32_t *standing, Selection *selection)
-{
-    uint32_t columns = choice->candidates.count;
-    double *weights = ARENA_ARRAY(arena, double, columns);
-    for (uint32_t i = 0; i < columns; i++)
-        weights[i] = standing[i] == NO_INDEX
-                         ? 0
-                         : candidate_weight(&choice->candidates.items[standing[i]], trial);
-    Echelon *echelon = echelon_new(arena, columns, weights, trial->values || trial->keeps_dummies);
-
-    VEC(Cell) cells = {0};
-    bool has_more = false;
-    VEC_EACH (constraint, choice->constraints) {
-        if (constraint->order < level)
-            continue;
-        has_more |= constraint->order > level;
-        cells.count = 0;
-        VEC_EACH (factor, constraint->factors)
-            VEC_PUSH(arena, cells, (Cell){factor->column, factor_value(factor, trial)});
-        uint32_t column = echelon_add(echelon, cells.items, cells.count);
-        if (column == NO_INDEX) {
-            selection->redundant = constraint;
-            return false;
-        }
-        selection->is_dummy[standing[column]] = true;
-    }
-    selection->log_determinant += echelon_log_determinant(echelon);
-    for (uint32_t i = 0; i < columns; i++)
-        if (standing[i] != NO_INDEX)
-            standing[i] = selection->is_dummy[standing[i]]
-                              ? choice->candidates.items[standing[i]].lower
-                              : NO_INDEX;
-    return has_more;
-}
-
 Selection dummies_select(Arena *arena, const Choice *choice, const Trial *trial)
 {
-    Selection selection = {.is_dummy = ARENA_ARRAY(arena, bool, choice->candidates.count)};
+    uint32_t count = choice->candidates.count;
+    Selection selection = {.is_dummy = ARENA_ARRAY(arena, bool, count)};
     Arena *scratch = arena_new(arena);
-    uint32_t *standing = ARENA_ARRAY(scratch, uint32_t, choice->candidates.count);
-    memset(standing, 0xFF, choice->candidates.count * sizeof *standing);
-    VEC_EACH (constraint, choice->constraints)
+    double *weights = ARENA_ARRAY(scratch, double, count);
+    for (uint32_t i = 0; i < count; i++)
+        weights[i] = candidate_weight(&choice->candidates.items[i], trial);
+    Echelon *echelon = echelon_new(scratch, count, weights, trial->values || trial->keeps_dummies);
+
+    VEC(Cell) cells = {0};
+    VEC_EACH (constraint, choice->constraints) {
+        cells.count = 0;
         VEC_EACH (factor, constraint->factors)
-            standing[factor->column] = factor->column;
-    uint32_t level = 1;
-    while (select_level(scratch, choice, trial, level, standing, &selection))
-        level++;
+            VEC_PUSH(scratch, cells, (Cell){factor->candidate, factor_value(factor, trial)});
+        uint32_t chosen = echelon_add(echelon, cells.items, cells.count);
+        if (chosen == NO_INDEX) {
+            selection.redundant = constraint;
+            break;
+        }
+        selection.is_dummy[chosen] = true;
+    }
+    selection.log_determinant = echelon_log_determinant(echelon);
     arena_free(scratch);
     return selection;
 }

@@ -1,8 +1,9 @@
-/* dummies.h: which derivatives the differentiated equations are solved for (Mattsson and
- * Söderlind, 1993). What such a dummy is the derivative of is then no state.
- * The rows that were differentiated at least once pick among the highest derivatives; those
- * differentiated twice pick among these picks, one order lower; and so on. All levels share one
- * Jacobian, since differentiating an equation leaves the factors of its highest terms alone. */
+/* dummies.h: which variables the constraints determine, so that they are no states and their
+ * derivatives are dummies, solved for like any unknown (Mattsson and Söderlind, 1993).
+ * The constraints are the rows that have been differentiated, and the candidates the slots that
+ * have a derivative. Any regular basis of that one Jacobian will do. The paper's nested choice per
+ * order of differentiation is the special case in which every derivative is that of the function's
+ * body, which `noDerivative` annotations are not. */
 #ifndef MINIMO_DAE_DUMMIES_H
 #define MINIMO_DAE_DUMMIES_H
 
@@ -10,8 +11,8 @@
 
 typedef struct {
     Slot derivative;
-    uint32_t lower; /* the candidate of one order less, or NO_INDEX */
-    double weight;  /* how welcome it is as a dummy */
+    double weight; /* how welcome it is as a dummy */
+    bool insists;  /* on being a state */
     bool is_dummy;
 } Candidate;
 
@@ -22,7 +23,7 @@ typedef enum {
 } FactorKind;
 
 typedef struct {
-    uint32_t column; /* a candidate of the highest order */
+    uint32_t candidate;
     FactorKind kind;
     double number; /* of a literal; else 1 or -1, times `expr` */
     ExprId expr;
@@ -30,7 +31,6 @@ typedef struct {
 } Factor;
 
 typedef struct {
-    uint32_t order;
     VEC(Factor) factors;
     Span span;
 } Constraint;

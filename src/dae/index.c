@@ -78,6 +78,7 @@ static bool differentiate_row(Reducer *reducer, uint32_t row)
     if (body == NO_INDEX)
         return false;
     uint32_t derived = system_add_row(planner->system, body, original.point);
+    VEC_PUSH(planner->scratch, planner->origins, row);
     matching_follow(matching);
 
     Slot slot = matching->slot_of.items[row];

@@ -15,8 +15,9 @@ typedef struct {
     Phase phase;  /* of the fresh parts */
     Phase steady; /* of the others, which are held */
     StatementList holds;
-    SlotList memories; /* the pre values that some row reads */
-    Map start_bodies;  /* by VarId */
+    EquationList released; /* from algorithms */
+    SlotList memories;     /* the pre values that some row reads */
+    Map start_bodies;      /* by VarId */
     StatementList checks;
 } Initial;
 
@@ -31,6 +32,8 @@ static void add_equation(Initial *initial, const Equation *equation)
     if (is_fresh && right &&
         variable_is_companion(ir_variable(initial->system->ir, right), COMPANION_PRE))
         lowered.kind = EQUATION_SOLVE;
+    if (is_fresh && lowered.kind == EQUATION_ALGORITHM)
+        planner_release_idle(initial->planner, &lowered, &initial->released);
     system_add(initial->system, &lowered);
 }
 
@@ -377,14 +380,16 @@ bool planner_write_initialize(Planner *planner)
                        .system = system_new(planner->scratch, planner->ir,
                                             &planner->open_parameters, planner->diags)};
     add_dynamics(&initial);
+    VEC_EACH (equation, initial.released)
+        system_add(initial.system, equation);
     add_bindings(&initial);
     VEC_EACH (equation, planner->initial_equations) {
         if (!planner->is_fresh[equation->part])
             continue;
-        add_equation(&initial, equation);
-        const Equation *added = &VEC_LAST(initial.system->bodies).equation;
-        if (equation_is_check(planner->ir, added))
-            statements_append(planner->ir, &initial.checks, added->body);
+        Equation lowered = phase_equation(&initial.phase, equation);
+        system_add(initial.system, &lowered);
+        if (equation_is_check(planner->ir, &lowered))
+            statements_append(planner->ir, &initial.checks, lowered.body);
     }
     if (!match_initial(&initial))
         return false;

@@ -25,6 +25,9 @@ const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
         !triggers_lower(arena, dae, model->ir, diags))
         return NULL;
     dae->equations = algorithms_outline(arena, model->ir, dae->equations);
+    Arena *scratch = arena_new(arena);
+    equations_rewrite(inliner_new(scratch, model->ir, false), &dae->equations);
+    arena_free(scratch);
     dae->variable_count = model->ir->variables.count;
     return dae;
 }
@@ -62,8 +65,13 @@ static bool match_highest_derivatives(Planner *planner)
     IndexList unmatched = matching_complete(planner->matching);
     if (unmatched.count == 0 && matching_open_slots(planner->matching).count == 0)
         return true;
-    return planner_check_balance(planner) && planner_reduce_index(planner, unmatched) &&
-           planner_choose_states(planner);
+    return planner_check_balance(planner) && planner_reduce_index(planner, unmatched);
+}
+
+static bool choose_states(Planner *planner)
+{
+    planner_inline(planner);
+    return planner->origins.count == 0 || planner_choose_states(planner);
 }
 
 static void write_tables(Planner *planner)
@@ -99,7 +107,8 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
                        .dae = dae,
                        .plan = plan};
     bool succeeded = set_up_system(&planner) && match_highest_derivatives(&planner) &&
-                     planner_write_dynamics(&planner) && write_start(&planner);
+                     choose_states(&planner) && planner_write_dynamics(&planner) &&
+                     write_start(&planner);
     if (succeeded)
         write_tables(&planner);
     arena_free(planner.scratch);

@@ -29,7 +29,8 @@ typedef struct {
     System *system;     /* the equations while time passes, then their derivatives */
     Matching *matching; /* of that system */
     uint32_t first_derived_row;
-    SlotList derivatives;         /* by slot: its derivative, where some equation reads that */
+    IndexList origins;    /* for each row from that one on, the row of which it is the derivative */
+    SlotList derivatives; /* by slot: its derivative, where some equation reads that */
     SlotList written_derivatives; /* the same, before index reduction */
     Map open_parameters;          /* by VarId: those that only initialisation can determine */
 } Planner;
@@ -61,6 +62,9 @@ Equation phase_equation(Phase *phase, const Equation *equation);
 
 /* Builds `system` from `equations`, and finds which derivatives they read. */
 bool planner_build_system(Planner *planner);
+
+/* Writes out the calls that had to wait for index reduction. The rows keep their places. */
+void planner_inline(Planner *planner);
 
 /* NO_INDEX where no equation reads it. */
 Slot planner_derivative(const Planner *planner, Slot slot);
@@ -95,6 +99,9 @@ bool planner_write_bind(Planner *planner);
 
 /* Where `bind` leaves the nominal value of a slot, or NO_INDEX. */
 Slot planner_nominal(Planner *planner, Slot slot);
+
+/* idle.c: moves what an algorithm leaves at its pre value to equations of their own. */
+void planner_release_idle(Planner *planner, Equation *algorithm, EquationList *released);
 
 /* initial.c */
 bool planner_write_initialize(Planner *planner);

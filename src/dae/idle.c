@@ -1,0 +1,77 @@
+/* At the start, a when-statement that is not active leaves `x := pre(x)` as all that an algorithm
+ * says of x. As an equation that can be solved either way, so that an initial equation for x
+ * determines pre(x). */
+#include "dae/planner.h"
+
+static void count_target(const Ir *ir, Arena *arena, Map *counts, ExprId target)
+{
+    VarId var = target ? expr_accessed(ir, target) : VAR_NONE;
+    uint32_t count = map_get(counts, var);
+    map_put(arena, counts, var, count == NO_INDEX ? 1 : count + 1);
+}
+
+static bool keeps_pre(const Ir *ir, const Statement *statement)
+{
+    if (statement->kind != STATEMENT_ASSIGN)
+        return false;
+    VarId target = expr_accessed(ir, statement->assign.target);
+    VarId value = expr_accessed(ir, statement->assign.value);
+    return target && value && value == ir_variable(ir, target)->companions[COMPANION_PRE];
+}
+
+/* By VarId. */
+static void count_assignments(const Ir *ir, Arena *arena, Map *counts, StatementList statements)
+{
+    VEC_EACH (statement, statements) {
+        if (statement->kind == STATEMENT_ASSIGN) {
+            count_target(ir, arena, counts, statement->assign.target);
+        } else if (statement->kind == STATEMENT_CALL) {
+            VEC_EACH (target, statement->call.targets)
+                count_target(ir, arena, counts, *target);
+        } else if (statement->kind == STATEMENT_FOR) {
+            count_assignments(ir, arena, counts, statement->loop.body);
+        } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE) {
+            count_assignments(ir, arena, counts, statement->branch.body);
+            count_assignments(ir, arena, counts, statement->branch.otherwise);
+        }
+    }
+}
+
+static Equation as_equation(Ir *ir, const Equation *algorithm, const Statement *statement)
+{
+    ExprId target = statement->assign.target;
+    Domain domain = domain_of_variable(ir, expr_accessed(ir, target));
+    uint32_t fixed = domain.count - ir_expr(ir, target).rank;
+    domain = (Domain){fixed < domain.count ? domain.items + fixed : NULL, domain.count - fixed, 0};
+    return (Equation){.type = ir_expr(ir, target).type,
+                      .span = algorithm->span,
+                      .owner = algorithm->owner,
+                      .part = algorithm->part,
+                      .domain = domain,
+                      .left = domain_element(ir, domain, target),
+                      .right = domain_element(ir, domain, statement->assign.value)};
+}
+
+void planner_release_idle(Planner *planner, Equation *algorithm, EquationList *released)
+{
+    Ir *ir = planner->ir;
+    Map counts = {0};
+    count_assignments(ir, planner->scratch, &counts, algorithm->body);
+    StatementList body = {0};
+    VEC_EACH (statement, algorithm->body) {
+        VarId var =
+            keeps_pre(ir, statement) ? expr_accessed(ir, statement->assign.target) : VAR_NONE;
+        if (var && map_get(&counts, var) == 1) {
+            map_put(planner->scratch, &counts, var, 0);
+            VEC_PUSH(planner->scratch, *released, as_equation(ir, algorithm, statement));
+        } else {
+            VEC_PUSH(ir->arena, body, *statement);
+        }
+    }
+    ExprList outputs = {0};
+    VEC_EACH (output, algorithm->outputs)
+        if (map_get(&counts, expr_accessed(ir, *output)) != 0)
+            VEC_PUSH(planner->scratch, outputs, *output);
+    algorithm->body = body;
+    algorithm->outputs = outputs;
+}
