@@ -71,7 +71,8 @@ AstClause *ast_branches_end(AstBuilder *b, Span span, AstClauseKind kind, AstCla
         below = body_depth(ast_deeper(below, branch->condition), branch->body);
     clause->kind = kind;
     clause->span = span;
-    clause->depth = ast_depth_above(b, span, below);
+    /* Each elseif becomes an if within the else of the one before it. */
+    clause->depth = ast_depth_above(b, span, below + clause->branches.count - 1);
     return clause;
 }
 

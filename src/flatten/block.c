@@ -1,4 +1,5 @@
 /* Equations on their way into the model, and when an array equation can stay one equation. */
+#include "flatten/component.h"
 #include "flatten/equation.h"
 #include "ir/rewrite.h"
 
@@ -150,11 +151,24 @@ void block_equate(Flattener *fl, Block *block, ExprId left, ExprId right, Span s
     }
 }
 
+/* Later phases would tell more of the surplus, but only after taking memory for every row. */
+static void check_rows(Flattener *fl, const Equation *equation)
+{
+    double rows = 1;
+    VEC_EACH (range, equation->domain)
+        rows *= range->count;
+    if (rows > MAX_ELEMENTS && rows > fl->ir->slot_count)
+        diag_error(fl->diags, equation->span,
+                   "this stands for %.15g equations, which is more than the model has variables",
+                   rows);
+}
+
 void block_commit(Flattener *fl, const Block *block, const char *owner, bool is_initial)
 {
     Arena *arena = fl->ir->arena;
     EquationList *list = is_initial ? &fl->model->initial_equations : &fl->model->equations;
     VEC_EACH (equation, block->equations) {
+        check_rows(fl, equation);
         VEC_PUSH(arena, *list, *equation);
         VEC_LAST(*list).owner = owner;
     }

@@ -89,6 +89,9 @@ bool merge_branches(const Place *place, ExprId condition, EquationList then, Equ
 
 /* loop.c */
 
+/* The range of a loop that is to be written out, as literals. It counts in `context->copies`. */
+const Value *range_to_write_out(Context *context, const AstIterator *iterator, const Value *range);
+
 bool lower_for_equation(const Place *place, const AstClause *clause);
 
 /* when.c */

@@ -1,12 +1,37 @@
 /* For-equations: one body with a domain where all turns are alike, else a copy for each. */
 #include "flatten/connect.h"
 #include "flatten/equation.h"
+#include "flatten/lowering.h"
+
+#include <math.h>
+
+enum {
+    MAX_COPIES = 10000000
+};
 
 typedef struct {
     const AstClause *clause;
     uint32_t level; /* which of its iterators */
     const Value *range;
 } Loop;
+
+const Value *range_to_write_out(Context *context, const AstIterator *iterator, const Value *range)
+{
+    Flattener *fl = context->fl;
+    Span span = iterator->range ? iterator->range->span : iterator->span;
+    const char *what = text_format(fl->scratch, "the range of '%s'", iterator->name->text);
+    double turns = 0;
+    if (!evaluate_integer(context, &(Value){.expr = range->dimensions[0].size}, span, what, &turns))
+        return NULL;
+    context->copies = fmax(context->copies, 1) * turns;
+    if (context->copies <= MAX_COPIES)
+        return evaluate(context, range, span, what);
+    diag_error(fl->diags, span, "this loop would be written out %.15g times, and the limit is %d",
+               context->copies, MAX_COPIES);
+    diag_hint(fl->diags,
+              "a loop stays one loop if it has no events, connects or conditions on its iterator");
+    return NULL;
+}
 
 static bool lower_level(const Place *place, const AstClause *clause, uint32_t level);
 
@@ -83,12 +108,11 @@ static bool lower_level(const Place *place, const AstClause *clause, uint32_t le
         block_append(fl, place->block, &body);
         return check_ends(place, &loop);
     }
-    loop.range =
-        evaluate(context, loop.range, iterator->range ? iterator->range->span : iterator->span,
-                 "the range of a for-equation");
+    Place inner = *place;
+    loop.range = range_to_write_out(&inner.context, iterator, loop.range);
     bool ok = loop.range != NULL;
     for (uint32_t i = 1; ok && i <= value_length(fl, loop.range); i++)
-        ok = lower_turn(place, &loop, expr_integer(fl->ir, i), place->block);
+        ok = lower_turn(&inner, &loop, expr_integer(fl->ir, i), place->block);
     return ok;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     Scope *scope;
     Frame *frame; /* NULL outside functions */
     const Iteration *iterations;
+    double copies;        /* how often the loops around it are written out; 0 outside any */
     const Dimension *end; /* inside a subscript: the dimension that it picks from */
     bool no_events;       /* under noEvent, or in a function: relations are taken literally */
     bool in_when;         /* in the body of a when: every expression is discrete */

@@ -3,6 +3,7 @@
 #include "flatten/component.h"
 #include "flatten/equation.h"
 #include "ir/print.h"
+#include "ir/rewrite.h"
 
 const Value *binding_value(Flattener *fl, const Component *component, const Value *like)
 {
@@ -111,6 +112,43 @@ static bool evaluate_parameter(Flattener *fl, Component *component)
     return true;
 }
 
+typedef struct {
+    Visitor visitor;
+    IndexList waiting; /* parameters, each below those that it reads */
+} Chain;
+
+static bool add_to_chain(Visitor *visitor, ExprId id)
+{
+    Expr node = ir_expr(visitor->ir, id);
+    if (node.kind == EXPR_VARIABLE &&
+        ir_variable(visitor->ir, node.index)->variability <= VARIABILITY_PARAMETER)
+        VEC_PUSH(visitor->scratch, ((Chain *)visitor)->waiting, node.index);
+    return true;
+}
+
+/* Evaluates all that a parameter reads from the far end, so that a long chain needs no long stack.
+ * It may thus evaluate what only a branch not taken reads, and so reports nothing. */
+static void evaluate_chain(Flattener *fl, VarId first)
+{
+    Chain chain = {{fl->ir, fl->scratch, HAS_VARIABLE, add_to_chain, {0}}, {0}};
+    Map opened = {0};
+    DiagMark mark = diag_mark(fl->diags);
+    visit(&chain.visitor, ir_variable(fl->ir, first)->binding);
+    while (chain.waiting.count) {
+        VarId var = VEC_LAST(chain.waiting);
+        Component *component = variable_component(fl, var);
+        if (map_get(&opened, var) != NO_INDEX) {
+            chain.waiting.count--;
+            parameter_value(fl, var, component->instance->span);
+            continue;
+        }
+        map_put(fl->scratch, &opened, var, 0);
+        if (ensure_bound(fl, component) && ir_variable(fl->ir, var)->binding)
+            visit(&chain.visitor, ir_variable(fl->ir, var)->binding);
+    }
+    diag_rewind(fl->diags, mark);
+}
+
 ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
 {
     Component *component = variable_component(fl, parameter);
@@ -126,8 +164,11 @@ ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
                   variable->binding ? "it is an external object" : "it has fixed = false");
         return EXPR_NONE;
     }
-    if (job_start(fl, &component->evaluation, component->instance, "the value of"))
+    if (job_start(fl, &component->evaluation, component->instance, "the value of")) {
+        if (fl->running_jobs == JOB_MAX_DEPTH / 4)
+            evaluate_chain(fl, parameter);
         job_finish(fl, &component->evaluation, evaluate_parameter(fl, component));
+    }
     return job_is_done(&component->evaluation) ? variable->binding : EXPR_NONE;
 }
 

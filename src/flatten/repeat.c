@@ -116,21 +116,21 @@ static bool needs_writing_out(Flattener *fl, StatementList statements)
 }
 
 /* The copies stand in a loop of one turn if a break has to leave them. */
-static bool write_out(const Body *body, const Loop *loop)
+static bool write_out(Body body, const Loop *loop)
 {
-    const Context *context = &body->context;
+    Context *context = &body.context;
     Flattener *fl = context->fl;
     const Value *range = lower_range(context, loop->iterator, loop->clause->loop.body, NULL);
-    if (!range || !(range = evaluate(context, range, loop->iterator->span, "the range")))
+    if (!range || !(range = range_to_write_out(context, loop->iterator, range)))
         return false;
-    Statement once = new_loop(body, loop);
+    Statement once = new_loop(&body, loop);
     bool breaks = clause_holds(loop->clause, AST_CLAUSE_BREAK);
     for (uint32_t i = 1; i <= value_length(fl, range); i++)
-        if (!lower_turn(body, loop, value_item(fl, range, expr_integer(fl->ir, i)),
-                        breaks ? &once.loop.body : body->statements))
+        if (!lower_turn(&body, loop, value_item(fl, range, expr_integer(fl->ir, i)),
+                        breaks ? &once.loop.body : body.statements))
             return false;
     if (breaks)
-        body_add(body, once);
+        body_add(&body, once);
     return true;
 }
 
@@ -155,7 +155,7 @@ static bool lower_level(const Body *body, const AstClause *clause, uint32_t leve
     if (body->algorithm && (!ok || needs_writing_out(fl, statement.loop.body))) {
         if (can_write_out) {
             diag_rewind(fl->diags, mark);
-            return write_out(body, &loop);
+            return write_out(*body, &loop);
         }
         if (ok)
             diag_unsupported(fl->diags, statement.span,

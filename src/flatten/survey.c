@@ -64,7 +64,7 @@ static void survey_loop(const Context *context, const AstClause *loop, uint32_t 
     Iteration iteration = {.name = iterator->name, .outer = context->iterations};
     Context inner = *context;
     inner.iterations = &iteration;
-    if (!range || !(range = evaluate(context, range, iterator->span, "the range"))) {
+    if (!range || !(range = range_to_write_out(&inner, iterator, range))) {
         /* Only an algorithm may have such a range, and there any one element stands for all. */
         iteration.value =
             value_scalar(context->fl, type_plain(KIND_INTEGER), VARIABILITY_CONSTANT, EXPR_ONE);
