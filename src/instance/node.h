@@ -94,8 +94,9 @@ struct Tree {
     Map predefined;         /* from a name to an instance */
     Name attribute_names[ATTRIBUTE_COUNT];
     Instance *root;
-    InstanceList implicit_inners;
-    VEC(Span) missing; /* where each library that is not on the path was first named */
+    Map implied;                  /* from a name to the inner that was made for it */
+    InstanceList implicit_inners; /* those that are components */
+    VEC(Span) missing;            /* where each library that is not on the path was first named */
     Map missing_by_name;
     uint32_t scope_count;
     uint32_t opening;   /* instances whose opening is under way */

@@ -56,10 +56,11 @@ static void warn_of_implied(Tree *tree, const Instance *outer)
                   instance_path(tree, outer->state->contents.type), outer->name->text);
 }
 
-/* One for each name, kept under the id of no scope. */
+/* All outers of one name share it. */
 static Instance *implied_inner(Tree *tree, Instance *outer)
 {
-    Instance *inner = tree->root ? tree_recall(tree, NO_INDEX - tree->root->id, outer->name) : NULL;
+    uint32_t id = map_get(&tree->implied, outer->name->id);
+    Instance *inner = id == NO_INDEX ? NULL : tree->instances.items[id];
     if (inner && instance_open(tree, inner) && underlying_class(inner) != underlying_class(outer)) {
         diag_error(tree->diags, outer->span,
                    "the outers named '%s' have no inner, and do not agree on its class",
@@ -75,7 +76,7 @@ static Instance *implied_inner(Tree *tree, Instance *outer)
     inner->is_protected = false;
     inner->state->prefixes = (outer->state->prefixes & VARIABILITY_PREFIXES) | AST_PREFIX_INNER;
     inner->state->is_implied = true;
-    tree_remember(tree, NO_INDEX - tree->root->id, outer->name, inner);
+    map_put(tree->arena, &tree->implied, outer->name->id, inner->id);
     if (inner->kind == INSTANCE_COMPONENT)
         VEC_PUSH(tree->arena, tree->implicit_inners, inner);
     return inner;

@@ -160,6 +160,7 @@ Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList override
     root->span = class->span;
     root->state->contents.type = class;
     tree->root = root;
+    tree->implied = (Map){0};
     tree->implicit_inners = (InstanceList){0};
 
     /* The overrides are read in the model's own scope, which exists only once it is open. */
