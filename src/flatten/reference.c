@@ -150,7 +150,7 @@ Instance *reference_head(const Context *context, const AstPath *path)
 {
     if (find_iterator(context, path))
         return NULL;
-    return scope_lookup(context->fl->tree, context->scope, path->parts.items, path->global);
+    return scope_lookup_head(context->fl->tree, context->scope, path);
 }
 
 static const Value *lower_time(const Context *context, Span span)

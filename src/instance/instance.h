@@ -201,6 +201,9 @@ Scope *instance_scope(Tree *tree, Instance *instance);
  * types, StateSelect, AssertionLevel and ExternalObject are found here. */
 Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool global);
 
+/* The same for the first part of a path, where an outer shows only the members of its own class. */
+Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path);
+
 /* A whole name that must be a class. */
 Instance *scope_lookup_class(Tree *tree, Scope *scope, const AstPath *path);
 

@@ -178,6 +178,22 @@ Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool globa
     return look_up(tree, scope, part, global, false);
 }
 
+Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path)
+{
+    const AstPart *head = path->parts.items;
+    Instance *found =
+        path->global ? global_class(tree, head->name) : find_visible(tree, scope, head, false);
+    Instance *meant = denoted(tree, found);
+    if (!meant || meant == found || path->parts.count == 1 || found->kind == INSTANCE_CLASS ||
+        !instance_member(tree, meant, head[1].name) || instance_member(tree, found, head[1].name))
+        return meant;
+    diag_error(tree->diags, head[1].span,
+               "the outer '%s' is of class '%s', which has no member '%s'", head->name->text,
+               found->state->contents.type->name->text, head[1].name->text);
+    diag_hint(tree->diags, "its inner has one: declare the outer with the class of the inner");
+    return NULL;
+}
+
 /* Classes */
 
 static Instance *first_of_class(Tree *tree, Scope *scope, const AstPath *path, bool is_base)
