@@ -123,13 +123,11 @@ static void fail_at_loop(Run *run, const Loop *loop)
     note_other_equations(run, loop, worst);
 }
 
-static void fail_at_singular_loop(Run *run, const Loop *loop)
+static void fail_at_singular_loop(Run *run, const Loop *loop, const char *consequence)
 {
     const Residual *worst = worst_residual(run, loop);
     run_fail(run, worst->span, "the equations for %s are singular%s: they %s",
-             list_of(run, loop_variables(run, loop), false), when(run),
-             fabs(run->values[worst->value]) > 1e-9 ? "contradict each other"
-                                                    : "leave some of these free");
+             list_of(run, loop_variables(run, loop), false), when(run), consequence);
     diag_hint(run->diags, "look for a coefficient that is zero, a circuit without a ground, or "
                           "ideal sources or switches that fix the same quantity twice");
     note_other_equations(run, loop, worst);
@@ -188,8 +186,11 @@ bool fail_with_trouble(Run *run)
     case TROUBLE_LOOP:
         fail_at_loop(run, &plan->loops.items[index]);
         break;
-    case TROUBLE_SINGULAR_LOOP:
-        fail_at_singular_loop(run, &plan->loops.items[index]);
+    case TROUBLE_CLASHING_LOOP:
+        fail_at_singular_loop(run, &plan->loops.items[index], "contradict each other");
+        break;
+    case TROUBLE_FREE_LOOP:
+        fail_at_singular_loop(run, &plan->loops.items[index], "leave some of these free");
         break;
     case TROUBLE_MIXED_LOOP:
         fail_at_mixed_loop(run, &plan->mixed_loops.items[index]);

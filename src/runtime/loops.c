@@ -1,5 +1,6 @@
 #include "runtime/loops.h"
 
+#include "ir/rewrite.h"
 #include "runtime/failure.h"
 #include "runtime/newton.h"
 
@@ -17,7 +18,8 @@ typedef struct LoopSolver {
     const Loop *loop;
     Newton *newton;
     Solution latest, accepted, older;
-    bool was_regular, has_warned;
+    bool is_variable; /* its Jacobian is known to change during the run */
+    bool has_warned;
 } LoopSolver;
 
 static bool find_residuals(System *system, const double *unknowns, double *residuals)
@@ -123,38 +125,59 @@ static bool solve_anywhere(LoopSolver *solver)
     return is_solved;
 }
 
-/* Open switches may leave a part of a circuit floating for a while. Without any switch, a linear
- * system that is singular from the start stays so, and its values would be arbitrary. */
-static bool tolerate_freedom(LoopSolver *solver)
+typedef struct {
+    Visitor visitor;
+    bool found;
+} VariableSearch;
+
+static bool find_variable(Visitor *visitor, ExprId id)
 {
-    Run *run = solver->run;
-    solver->was_regular |= solver->newton->jacobian == JACOBIAN_REGULAR;
-    if (solver->newton->jacobian != JACOBIAN_SINGULAR || !solver->loop->is_linear)
-        return true;
-    bool can_switch = run->triggers->crossings.count || run->triggers->instants.count ||
-                      run->triggers->samplers.count;
-    if (!can_switch && !solver->was_regular && run->clock)
-        return false;
-    if (run->mode == MODE_SETTLED && !solver->has_warned) {
-        solver->has_warned = true;
-        warn_of_free_loop(run, solver->loop);
+    Expr node = ir_expr(visitor->ir, id);
+    if (node.kind == EXPR_VARIABLE) {
+        const Variable *variable = ir_variable(visitor->ir, node.index);
+        bool is_tangent = variable->origin && variable->role == COMPANION_TANGENT;
+        ((VariableSearch *)visitor)->found |=
+            !is_tangent && variable->variability > VARIABILITY_PARAMETER;
     }
     return true;
 }
 
+static bool has_variable_jacobian(const LoopSolver *solver)
+{
+    const Ir *ir = solver->run->stage->plan->ir;
+    if (!solver->loop->tangent)
+        return true;
+    VariableSearch search = {{ir, arena_new(solver->run->arena), HAS_VARIABLE, find_variable, {0}},
+                             false};
+    visit_statements(&search.visitor, ir_function(ir, solver->loop->tangent)->body);
+    arena_free(search.visitor.scratch);
+    return search.found;
+}
+
+/* Open switches or a flow of zero may leave some unknowns free for a while, and so may a steady
+ * start. A constant matrix that is singular stays so, and the values would be arbitrary. */
+static bool tolerate_freedom(LoopSolver *solver)
+{
+    Run *run = solver->run;
+    if (solver->newton->jacobian != JACOBIAN_SINGULAR || !solver->loop->is_linear || !run->clock)
+        return true;
+    solver->is_variable = solver->is_variable || has_variable_jacobian(solver);
+    if (solver->is_variable && run->mode == MODE_SETTLED && !solver->has_warned) {
+        solver->has_warned = true;
+        warn_of_free_loop(run, solver->loop);
+    }
+    return solver->is_variable;
+}
+
 /* Leaves the closest attempt in the values, for the message. If even that is outside the domain,
  * the fault says more. */
-static bool give_up(LoopSolver *solver, uint32_t number)
+static bool give_up(LoopSolver *solver, TroubleKind kind, uint32_t number)
 {
     Newton *newton = solver->newton;
-    bool was_singular = newton->jacobian == JACOBIAN_SINGULAR;
     newton->jacobian = JACOBIAN_NONE;
     solver->latest.time = NAN;
-    if (!find_residuals(&solver->system, newton->at.unknowns, newton->at.residuals))
-        return false;
-    return run_trouble(
-        solver->run, was_singular && solver->loop->is_linear ? TROUBLE_SINGULAR_LOOP : TROUBLE_LOOP,
-        number);
+    return find_residuals(&solver->system, newton->at.unknowns, newton->at.residuals) &&
+           run_trouble(solver->run, kind, number);
 }
 
 bool loop_solve(Run *run, uint32_t number)
@@ -164,8 +187,12 @@ bool loop_solve(Run *run, uint32_t number)
         stage->loops[number] = new_solver(run, &stage->plan->loops.items[number]);
     LoopSolver *solver = stage->loops[number];
     double time = run->values[SLOT_TIME];
-    if (!(solve_nearby(solver, time) || solve_anywhere(solver)) || !tolerate_freedom(solver))
-        return give_up(solver, number);
+    if (!solve_nearby(solver, time) && !solve_anywhere(solver)) {
+        bool clashes = solver->loop->is_linear && solver->newton->jacobian == JACOBIAN_SINGULAR;
+        return give_up(solver, clashes ? TROUBLE_CLASHING_LOOP : TROUBLE_LOOP, number);
+    }
+    if (!tolerate_freedom(solver))
+        return give_up(solver, TROUBLE_FREE_LOOP, number);
     solver->latest.time = time;
     copy_doubles(solver->latest.unknowns, solver->newton->at.unknowns, solver->newton->size);
     return true;

@@ -171,6 +171,12 @@ bool newton_linearize(Newton *newton)
 
 static bool find_correction(Newton *newton, Iterate *iterate)
 {
+    if (newton->size == 1 && newton->jacobian == JACOBIAN_REGULAR) { /* the matrix is 1 or -1 */
+        double scales = newton->row_scales[0] * newton->column_scales[0];
+        iterate->correction[0] = -iterate->residuals[0] * (scales * newton->matrix.values[0]);
+        iterate->missed = 0;
+        return isfinite(iterate->correction[0]);
+    }
     for (uint32_t i = 0; i < newton->size; i++)
         iterate->correction[i] = -iterate->residuals[i] * newton->row_scales[i];
     iterate->missed = matrix_solve(&newton->matrix, iterate->correction);

@@ -8,6 +8,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Two neighbours in an array, for the processor to work on at once. */
+typedef double Pair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
+
 /* Unlike fmin and fmax these are one instruction. They give `a` when `b` is NaN. */
 static inline double lesser(double a, double b)
 {
@@ -50,12 +53,19 @@ static inline double largest_magnitude(const double *values, uint32_t count)
     return largest;
 }
 
+/* Zero times anything else is NaN. */
 static inline bool all_finite(const double *values, uint32_t count)
 {
-    bool finite = true;
-    for (uint32_t i = 0; i < count; i++)
-        finite &= fabs(values[i]) <= DBL_MAX;
-    return finite;
+    Pair sum = {0, 0}, other = {0, 0};
+    uint32_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        sum += 0 * *(const Pair *)(values + i);
+        other += 0 * *(const Pair *)(values + i + 2);
+    }
+    double total = sum[0] + sum[1] + other[0] + other[1];
+    for (; i < count; i++)
+        total += 0 * values[i];
+    return total == 0;
 }
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "runtime/numeric.h"
 
-typedef double Pair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
-
 typedef struct {
     struct _generic_N_Vector base;
     Arena *arena;
@@ -54,6 +52,7 @@ static void linear_sum(double a, N_Vector x, double b, N_Vector y, N_Vector resu
 {
     const Pair *xs = pairs_of(x), *ys = pairs_of(y);
     Pair *results = pairs_of(result);
+#pragma GCC unroll 4
     for (size_t i = 0, count = pair_count(x); i < count; i++)
         results[i] = a * xs[i] + b * ys[i];
 }
@@ -89,14 +88,23 @@ static double weighted_rms(N_Vector x, N_Vector weight)
     return sqrt((sum[0] + sum[1]) / (double)size_of(x));
 }
 
+static void add_two(const double *factors, N_Vector *terms, N_Vector result)
+{
+    const Pair *xs = pairs_of(terms[0]), *ys = pairs_of(terms[1]);
+    Pair *results = pairs_of(result);
+    double a = factors[0], b = factors[1];
+    for (size_t i = 0, count = pair_count(result); i < count; i++)
+        results[i] += a * xs[i] + b * ys[i];
+}
+
 static int linear_combination(int count, double *factors, N_Vector *terms, N_Vector result)
 {
-    if (count == 1)
+    if (count % 2)
         scale(factors[0], terms[0], result);
     else
         linear_sum(factors[0], terms[0], factors[1], terms[1], result);
-    for (int k = 2; k < count; k++)
-        linear_sum(1, result, factors[k], terms[k], result);
+    for (int k = 2 - count % 2; k < count; k += 2)
+        add_two(factors + k, terms + k, result);
     return 0;
 }
 

@@ -12,6 +12,7 @@
 enum {
     CREEPING_STEPS = 5000,
     CREEPING_FAULTS = 60,
+    RAGGED_REJECTIONS = 100,
     MOST_RECOVERIES = 3
 };
 
@@ -22,8 +23,8 @@ static const double FAULTS_SHARE = 1e-6;
 /* Of the span: an integrator that gets this far has truly recovered. */
 static const double RECOVERED_SHARE = 1e-3;
 
-/* The scale while every state is still zero; and the least after the integrator has been stuck,
- * since states that are only rounding errors have no scale to keep to. */
+/* The scale while every state is still zero; and the least once the integrator has struggled, since
+ * states that are only rounding errors have no scale to keep to. */
 static const double SCALE_AT_REST = 1e-12;
 static const double SCALE_AFTER_STALL = 1e-6;
 
@@ -34,6 +35,7 @@ typedef struct {
 
 typedef struct Progress {
     Tally steps, faults, recoveries;
+    Tally rejections; /* while all states are below the scale at rest */
     double peak;
     double fault_time;
     VEC(double) fault_states;
@@ -144,10 +146,28 @@ static bool is_creeping(Run *run)
     return progress->steps.count > CREEPING_STEPS || progress->faults.count > CREEPING_FAULTS;
 }
 
+/* Smooth motion, however tiny, does not have a hundred steps rejected between two rows. */
+static void suspect_noise(Run *run)
+{
+    Progress *progress = run->progress;
+    if (progress->peak == 0 || progress->peak >= SCALE_AT_REST)
+        return;
+    count(&progress->rejections, run->time, run->spacing);
+    if (progress->rejections.count < RAGGED_REJECTIONS)
+        return;
+    diag_report(run->diags, DIAG_NOTE, run->executable->model->span,
+                "up to time %.9g the states are no larger than %.1g and ragged, and are taken for "
+                "rounding errors",
+                run->time, progress->peak);
+    diag_hint(run->diags, "if they are meant to be so small, give them a nominal");
+    progress->peak = SCALE_AFTER_STALL;
+}
+
 void progress_step(Run *run)
 {
     Stage *stage = run->stage;
     Integrator *integrator = stage->integrator;
+    uint64_t rejected = run->stats.rejected_steps;
     double limit = lesser(run->clock->next, lesser(zeno_step_limit(run), delays_step_limit(run)));
     integrator->interpolate(integrator, run->time, stage->settled);
     progress_follow_scale(run, stage->settled);
@@ -158,6 +178,8 @@ void progress_step(Run *run)
     } else if (!is_creeping(run) && integrator->step(integrator, limit, &run->step_end)) {
         run->stats.steps += stage->ode.size > 0;
         loops_accept(stage);
+        if (run->stats.rejected_steps > rejected)
+            suspect_noise(run);
     } else {
         restore_and_recover(run);
     }

@@ -17,7 +17,8 @@ typedef enum {
 typedef enum {
     TROUBLE_FAULT,         /* the machine knows */
     TROUBLE_LOOP,          /* `index` numbers a Loop */
-    TROUBLE_SINGULAR_LOOP, /* a linear one */
+    TROUBLE_CLASHING_LOOP, /* a singular linear one without a solution */
+    TROUBLE_FREE_LOOP,     /* or with many */
     TROUBLE_MIXED_LOOP,    /* a MixedLoop */
     TROUBLE_DELAY,         /* a Delay, whose time `value` is out of range */
     TROUBLE_NOT_FINITE     /* `index` is a slot */

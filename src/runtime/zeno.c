@@ -22,7 +22,8 @@ static const double NOISE = 1e-13;
 /* A restitution that is zero but for the errors of estimating it. */
 static const double NO_RESTITUTION = 1e-3;
 
-/* Of the gap's magnitude: whatever the tolerance, since the states may be far larger than the gap. */
+/* Of the gap's magnitude: whatever the tolerance, since the states may be far larger than the gap.
+ */
 static const double SMALL_FLIGHT = 1e-4;
 
 static const double SUNK_BANDS = 16;
@@ -149,7 +150,8 @@ static void consider_bounce(Run *run, uint32_t number)
     if (!(share > -NO_RESTITUTION) && small_flight == 0)
         return;
     share = clamp(share, NO_RESTITUTION, 1);
-    double resolved = greater(1e3 * run->settings.tolerance, SMALL_FLIGHT) * greater(watch->magnitude, 1);
+    double resolved =
+        greater(1e3 * run->settings.tolerance, SMALL_FLIGHT) * greater(watch->magnitude, 1);
     Flight flight = {.crossing = number,
                      .start = run->time,
                      .duration = share * duration,
