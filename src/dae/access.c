@@ -127,15 +127,10 @@ Equation equation_rewrite(Rewriter *rewriter, const Equation *equation)
     return result;
 }
 
-bool equations_rewrite(Rewriter *rewriter, EquationList *equations)
+void equations_rewrite(Rewriter *rewriter, EquationList *equations)
 {
-    bool is_changed = false;
-    VEC_EACH (equation, *equations) {
-        Equation rewritten = equation_rewrite(rewriter, equation);
-        is_changed |= rewritten.left != equation->left || rewritten.right != equation->right;
-        *equation = rewritten;
-    }
-    return is_changed;
+    VEC_EACH (equation, *equations)
+        *equation = equation_rewrite(rewriter, equation);
 }
 
 void equation_visit(Visitor *visitor, const Equation *equation)

@@ -40,7 +40,7 @@ ExprId domain_element(Ir *ir, Domain domain, ExprId array);
 ExprId domain_at(Ir *ir, Domain domain, uint32_t point, ExprId expr);
 
 Equation equation_rewrite(Rewriter *rewriter, const Equation *equation);
-bool equations_rewrite(Rewriter *rewriter, EquationList *equations); /* true if any side changed */
+void equations_rewrite(Rewriter *rewriter, EquationList *equations);
 void equation_visit(Visitor *visitor, const Equation *equation);
 
 /* Whether any of these traits is anywhere in it. */

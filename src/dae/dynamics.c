@@ -29,11 +29,10 @@ static void list_states(Planner *planner, Matching *matching)
     }
 }
 
-/* After index reduction, the original rows and the dummies join the matching; after inlining, rows
- * may read less than they did. */
+/* After index reduction, the original rows and the dummies join the matching. */
 static bool match_all_rows(Planner *planner)
 {
-    if (planner->matching && planner->origins.count == 0) {
+    if (planner->origins.count == 0) {
         list_states(planner, planner->matching);
         return true;
     }
@@ -43,8 +42,9 @@ static bool match_all_rows(Planner *planner)
     list_states(planner, planner->matching);
     IndexList unmatched = matching_complete(planner->matching);
     if (unmatched.count > 0)
-        diag_error(planner->diags, row_equation(planner->system, unmatched.items[0])->span,
-                   "this equation has no unknown left that it could be solved for");
+        diag_error(
+            planner->diags, row_equation(planner->system, unmatched.items[0])->span,
+            "this equation constrains the states, but no choice of states leaves it an unknown");
     return unmatched.count == 0;
 }
 

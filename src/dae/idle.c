@@ -10,13 +10,24 @@ static void count_target(const Ir *ir, Arena *arena, Map *counts, ExprId target)
     map_put(arena, counts, var, count == NO_INDEX ? 1 : count + 1);
 }
 
-static bool keeps_pre(const Ir *ir, const Statement *statement)
+/* Whether `value` is `pre`, or the list of its elements. */
+static bool spells(Ir *ir, ExprId value, ExprId pre)
+{
+    Expr node = ir_expr(ir, value);
+    for (uint32_t i = 0; node.kind == EXPR_ARRAY && i < node.count; i++)
+        if (!spells(ir, node.operands[i], expr_element(ir, pre, expr_integer(ir, i + 1))))
+            return false;
+    return node.kind == EXPR_ARRAY || value == pre;
+}
+
+static bool keeps_pre(Ir *ir, const Statement *statement)
 {
     if (statement->kind != STATEMENT_ASSIGN)
         return false;
     VarId target = expr_accessed(ir, statement->assign.target);
-    VarId value = expr_accessed(ir, statement->assign.value);
-    return target && value && value == ir_variable(ir, target)->companions[COMPANION_PRE];
+    VarId pre = target ? ir_variable(ir, target)->companions[COMPANION_PRE] : VAR_NONE;
+    return pre &&
+           spells(ir, statement->assign.value, expr_redirect(ir, statement->assign.target, pre));
 }
 
 /* By VarId. */

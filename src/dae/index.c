@@ -36,8 +36,8 @@ static uint32_t differentiate_body(Reducer *reducer, uint32_t index)
                    "no derivative of this equation has an unknown to determine");
         return NO_INDEX;
     }
-    body.equation.left = differentiate(&reducer->differentiator, body.equation.left);
-    body.equation.right = differentiate(&reducer->differentiator, body.equation.right);
+    body.equation.left = differentiate(&reducer->differentiator, body.left);
+    body.equation.right = differentiate(&reducer->differentiator, body.right);
     if (!body.equation.left || !body.equation.right) {
         diag_error(planner->diags, body.equation.span,
                    "this equation constrains states, so it must be differentiated, but %s has no "

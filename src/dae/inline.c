@@ -1,17 +1,13 @@
-/* Short functions are written out where they are called, so that their zeros fold and it shows
- * which arguments they really read, and how. One with a derivative annotation waits until the index
- * is reduced, since its derivative need not be that of its body. */
-#include "dae/access.h"
-#include "dae/prepared.h"
+#include "dae/inline.h"
 
 enum {
-    MOST_STATEMENTS = 8,
+    MOST_STATEMENTS = 24,
     DEEPEST = 8
 };
 
 typedef struct {
     Rewriter rewriter;
-    bool is_late;
+    bool takes_annotated;
     FunctionId callers[DEEPEST];
     uint32_t depth;
 } Inliner;
@@ -23,7 +19,7 @@ static bool may_inline(const Inliner *inliner, FunctionId id)
         if (inliner->callers[i] == id)
             return false;
     return inliner->depth < DEEPEST && function->body.count <= MOST_STATEMENTS &&
-           !function->is_impure && (inliner->is_late || function->derivatives.count == 0);
+           !function->is_impure && (inliner->takes_annotated || function->derivatives.count == 0);
 }
 
 static ExprId inline_output(Rewriter *rewriter, ExprId id)
@@ -47,9 +43,10 @@ static ExprId inline_output(Rewriter *rewriter, ExprId id)
     return body;
 }
 
-Rewriter *inliner_new(Arena *arena, Ir *ir, bool is_late)
+Rewriter *inliner_new(Arena *arena, Ir *ir, bool takes_annotated)
 {
     Inliner *inliner = ARENA_NEW(arena, Inliner);
-    *inliner = (Inliner){.rewriter = {ir, arena, HAS_CALL, inline_output, {0}}, .is_late = is_late};
+    *inliner = (Inliner){.rewriter = {ir, arena, HAS_CALL, inline_output, {0}},
+                         .takes_annotated = takes_annotated};
     return &inliner->rewriter;
 }

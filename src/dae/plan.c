@@ -1,4 +1,5 @@
 /* The two drivers of dae/. */
+#include "dae/inline.h"
 #include "dae/planner.h"
 #include "dae/units.h"
 
@@ -65,13 +66,8 @@ static bool match_highest_derivatives(Planner *planner)
     IndexList unmatched = matching_complete(planner->matching);
     if (unmatched.count == 0 && matching_open_slots(planner->matching).count == 0)
         return true;
-    return planner_check_balance(planner) && planner_reduce_index(planner, unmatched);
-}
-
-static bool choose_states(Planner *planner)
-{
-    planner_inline(planner);
-    return planner->origins.count == 0 || planner_choose_states(planner);
+    return planner_check_balance(planner) && planner_reduce_index(planner, unmatched) &&
+           planner_choose_states(planner);
 }
 
 static void write_tables(Planner *planner)
@@ -107,8 +103,7 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
                        .dae = dae,
                        .plan = plan};
     bool succeeded = set_up_system(&planner) && match_highest_derivatives(&planner) &&
-                     choose_states(&planner) && planner_write_dynamics(&planner) &&
-                     write_start(&planner);
+                     planner_write_dynamics(&planner) && write_start(&planner);
     if (succeeded)
         write_tables(&planner);
     arena_free(planner.scratch);

@@ -63,9 +63,6 @@ Equation phase_equation(Phase *phase, const Equation *equation);
 /* Builds `system` from `equations`, and finds which derivatives they read. */
 bool planner_build_system(Planner *planner);
 
-/* Writes out the calls that had to wait for index reduction. The rows keep their places. */
-void planner_inline(Planner *planner);
-
 /* NO_INDEX where no equation reads it. */
 Slot planner_derivative(const Planner *planner, Slot slot);
 Slot planner_add_derivative(Planner *planner, Slot slot);

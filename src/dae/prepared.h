@@ -5,7 +5,6 @@
 #define MINIMO_DAE_PREPARED_H
 
 #include "dae/dae.h"
-#include "ir/rewrite.h"
 
 struct Dae {
     const Model *model;
@@ -26,8 +25,5 @@ bool triggers_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags);
 
 /* The equations, with plain algorithms turned into calls. */
 EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations);
-
-/* Replaces calls of short functions by their bodies. */
-Rewriter *inliner_new(Arena *arena, Ir *ir, bool is_late);
 
 #endif

@@ -1,12 +1,14 @@
 #include "dae/system.h"
 
 #include "dae/incidence.h"
+#include "dae/inline.h"
 #include "dae/linear.h"
 
 System *system_new(Arena *arena, Ir *ir, const Map *open_parameters, Diags *diags)
 {
     System *system = ARENA_NEW(arena, System);
-    *system = (System){.ir = ir, .arena = arena, .diags = diags};
+    *system =
+        (System){.ir = ir, .arena = arena, .diags = diags, .inliner = inliner_new(arena, ir, true)};
     system->scanner = scanner_new(system, open_parameters);
     VEC_RESERVE(arena, system->edges, 1);
     return system;
@@ -14,7 +16,11 @@ System *system_new(Arena *arena, Ir *ir, const Map *open_parameters, Diags *diag
 
 uint32_t system_add_body(System *system, const Equation *equation)
 {
-    VEC_PUSH(system->arena, system->bodies, (Body){.equation = *equation, .derivative = NO_INDEX});
+    VEC_PUSH(system->arena, system->bodies,
+             (Body){.equation = equation_rewrite(system->inliner, equation),
+                    .left = equation->left,
+                    .right = equation->right,
+                    .derivative = NO_INDEX});
     return system->bodies.count - 1;
 }
 

@@ -8,7 +8,8 @@
 #include "dae/access.h"
 
 typedef struct {
-    Equation equation;
+    Equation equation;   /* with its calls inlined */
+    ExprId left, right;  /* with them kept, to be differentiated */
     uint32_t order;      /* how often it has been differentiated */
     uint32_t derivative; /* the body of the next order, or NO_INDEX */
 } Body;
@@ -40,6 +41,7 @@ typedef struct {
     VEC(Body) bodies;
     VEC(Row) rows;
     VEC(Edge) edges;
+    Rewriter *inliner;
     struct Scanner *scanner;
     Map solved;
     VEC(Solution) solutions;

@@ -54,23 +54,6 @@ bool planner_build_system(Planner *planner)
     return !diag_failed_since(planner->diags, mark);
 }
 
-void planner_inline(Planner *planner)
-{
-    Rewriter *inliner = inliner_new(planner->scratch, planner->ir, true);
-    equations_rewrite(inliner, &planner->initial_equations);
-    if (!equations_rewrite(inliner, &planner->equations))
-        return;
-    const System *before = planner->system;
-    planner->system = system_new(planner->scratch, planner->ir, NULL, planner->diags);
-    planner->matching = NULL;
-    VEC_EACH (body, before->bodies) {
-        Equation equation = equation_rewrite(inliner, &body->equation);
-        system_add_body(planner->system, &equation);
-    }
-    VEC_EACH (row, before->rows)
-        system_add_row(planner->system, row->body, row->point);
-}
-
 static bool is_solved_for(const Planner *planner, VarId var)
 {
     const Variable *variable = ir_variable(planner->ir, var);

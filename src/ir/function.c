@@ -64,10 +64,13 @@ static bool find_unset(Visitor *visitor, ExprId id)
 
 static bool only_assigns(const Ir *ir, const Function *function)
 {
-    VEC_EACH (statement, function->body)
+    VEC_EACH (statement, function->body) {
+        if (statement->kind == STATEMENT_ASSERT)
+            continue;
         if (statement->kind != STATEMENT_ASSIGN || has_effect(ir, statement->assign.value) ||
             ir_expr(ir, statement->assign.target).kind != EXPR_LOCAL)
             return false;
+    }
     return true;
 }
 
@@ -85,13 +88,18 @@ ExprId function_inline(Ir *ir, ExprId call, uint32_t output)
                        .values = ARENA_ARRAY(scratch, ExprId, room)};
     for (uint32_t i = 0; i < node.count; i++)
         bind(&inliner, function->inputs.items[i], node.operands[i]);
+    bool may_fail = false;
     VEC_EACH (statement, function->body) {
-        ExprId value = statement->assign.value;
+        bool is_check = statement->kind == STATEMENT_ASSERT;
+        ExprId value = is_check ? statement->check.condition : statement->assign.value;
         visit(&inliner.visitor, value);
-        bind(&inliner, statement->assign.target,
-             substitute(ir, value, inliner.locals, inliner.values, inliner.count));
+        value = substitute(ir, value, inliner.locals, inliner.values, inliner.count);
+        if (is_check)
+            may_fail |= value != EXPR_TRUE;
+        else
+            bind(&inliner, statement->assign.target, value);
     }
     ExprId result = inliner.values[place_of(&inliner, function->outputs.items[output])];
     arena_free(scratch);
-    return inliner.reads_unset ? EXPR_NONE : result;
+    return inliner.reads_unset || may_fail ? EXPR_NONE : result;
 }

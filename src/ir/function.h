@@ -122,7 +122,8 @@ void statements_add_if(Ir *ir, StatementList *list, Span span, ExprId condition,
                        StatementList otherwise);
 
 /* An OUTPUT of the call as one expression in its arguments, where the function's body is nothing
- * but assignments to whole locals; else EXPR_NONE. */
+ * but assignments to whole locals and asserts that these arguments are seen to meet; else
+ * EXPR_NONE. */
 ExprId function_inline(Ir *ir, ExprId call, uint32_t output);
 
 #endif
