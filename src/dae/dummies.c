@@ -39,7 +39,9 @@ Selection dummies_select(Arena *arena, const Choice *choice, const Trial *trial)
     VEC_EACH (constraint, choice->constraints) {
         cells.count = 0;
         VEC_EACH (factor, constraint->factors)
-            VEC_PUSH(scratch, cells, (Cell){factor->candidate, factor_value(factor, trial)});
+            VEC_PUSH(scratch, cells,
+                     (Cell){factor->candidate, factor_value(factor, trial),
+                            factor->kind != FACTOR_VARYING});
         uint32_t chosen = echelon_add(echelon, cells.items, cells.count);
         if (chosen == NO_INDEX) {
             selection.redundant = constraint;

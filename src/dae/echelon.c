@@ -14,7 +14,8 @@ typedef struct {
     double value;
     double largest_term;
     uint32_t pivot; /* or NO_INDEX */
-    bool is_used;   /* by the row at hand */
+    bool is_exact;
+    bool is_used; /* by the row at hand */
 } Column;
 
 struct Echelon {
@@ -68,17 +69,19 @@ static uint32_t pop_due(Echelon *echelon)
     return earliest;
 }
 
-static void add_term(Echelon *echelon, uint32_t index, double term)
+static void add_term(Echelon *echelon, Cell term)
 {
+    uint32_t index = term.column;
     Column *column = &echelon->columns[index];
     if (!column->is_used) {
-        *column = (Column){.pivot = column->pivot, .is_used = true};
+        *column = (Column){.pivot = column->pivot, .is_exact = true, .is_used = true};
         VEC_PUSH(echelon->arena, echelon->used, index);
         if (column->pivot != NO_INDEX)
             push_due(echelon, column->pivot);
     }
-    column->value += term;
-    column->largest_term = fmax(column->largest_term, fabs(term));
+    column->value += term.value;
+    column->is_exact &= term.is_exact;
+    column->largest_term = fmax(column->largest_term, fabs(term.value));
 }
 
 static bool is_nonzero(const Column *column)
@@ -94,9 +97,11 @@ static void eliminate(Echelon *echelon)
         Column *column = &echelon->columns[pivot.column];
         double factor = is_nonzero(column) ? column->value : 0;
         column->value = 0;
-        for (uint32_t i = pivot.first; factor != 0 && i < pivot.first + pivot.count; i++)
-            add_term(echelon, echelon->cells.items[i].column,
-                     -factor * echelon->cells.items[i].value);
+        for (uint32_t i = pivot.first; factor != 0 && i < pivot.first + pivot.count; i++) {
+            Cell cell = echelon->cells.items[i];
+            add_term(echelon,
+                     (Cell){cell.column, -factor * cell.value, cell.is_exact && column->is_exact});
+        }
     }
 }
 
@@ -105,10 +110,11 @@ static uint32_t best_column(const Echelon *echelon)
     uint32_t best = NO_INDEX;
     double best_score = 0;
     VEC_EACH (index, echelon->used) {
-        double size = fabs(echelon->columns[*index].value);
-        double score =
-            echelon->weights[*index] * (echelon->heeds_size ? size : 1 + 1e-3 * size / (1 + size));
-        if (is_nonzero(&echelon->columns[*index]) && score > best_score) {
+        const Column *column = &echelon->columns[*index];
+        double size = fabs(column->value);
+        double rank = (column->is_exact ? 2 : 1) + 1e-3 * size / (1 + size);
+        double score = echelon->weights[*index] * (echelon->heeds_size ? size : rank);
+        if (is_nonzero(column) && score > best_score) {
             best = *index;
             best_score = score;
         }
@@ -118,23 +124,25 @@ static uint32_t best_column(const Echelon *echelon)
 
 static void keep_pivot(Echelon *echelon, uint32_t chosen)
 {
-    double value = echelon->columns[chosen].value;
+    Column own = echelon->columns[chosen];
     Pivot pivot = {chosen, echelon->cells.count, 0};
-    VEC_EACH (index, echelon->used)
-        if (*index != chosen && is_nonzero(&echelon->columns[*index]))
+    VEC_EACH (index, echelon->used) {
+        const Column *column = &echelon->columns[*index];
+        if (*index != chosen && is_nonzero(column))
             VEC_PUSH(echelon->arena, echelon->cells,
-                     (Cell){*index, echelon->columns[*index].value / value});
+                     (Cell){*index, column->value / own.value, column->is_exact && own.is_exact});
+    }
     pivot.count = echelon->cells.count - pivot.first;
     echelon->columns[chosen].pivot = echelon->pivots.count;
     VEC_PUSH(echelon->arena, echelon->pivots, pivot);
-    echelon->log_determinant += log(fabs(value));
+    echelon->log_determinant += log(fabs(own.value));
 }
 
 uint32_t echelon_add(Echelon *echelon, const Cell *cells, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         if (echelon->weights[cells[i].column] > 0)
-            add_term(echelon, cells[i].column, cells[i].value);
+            add_term(echelon, cells[i]);
     eliminate(echelon);
     uint32_t chosen = best_column(echelon);
     if (chosen != NO_INDEX)

@@ -11,11 +11,13 @@
 typedef struct {
     uint32_t column;
     double value;
+    bool is_exact; /* a constant, where the others are samples of functions */
 } Cell;
 
 typedef struct Echelon Echelon;
 
-/* A column of weight 0 is left out. Unless `heeds_size`, the entries only break ties. */
+/* A column of weight 0 is left out. Unless `heeds_size`, an entry counts only as exact or not: an
+ * exact pivot can never vanish. */
 Echelon *echelon_new(Arena *arena, uint32_t columns, const double *weights, bool heeds_size);
 
 /* The column that the row takes, or NO_INDEX where it depends on the rows before. */

@@ -4,17 +4,23 @@
 
 #include <math.h>
 
-/* A shared node is walked once per row, or once per turn of the loops if it reads an iterator. */
+typedef struct {
+    double value; /* NaN where unbound */
+    uint32_t epoch;
+} Binding;
+
+/* A shared node is walked once per row, or once per turn if it reads an iterator from outside. */
 struct Scanner {
     System *system;
     const Map *open_parameters;
     const Equation *equation;
     uint32_t first_edge;
     uint32_t row_epoch, turn_epoch;
-    uint32_t uncertain;    /* how many conditions around the walk are not known */
-    IndexList seen;        /* by ExprId: an epoch */
-    IndexList edge_of;     /* by slot; stale unless that edge is the row's and has the slot */
-    VEC(double) iterators; /* by local; NaN where unbound */
+    uint32_t uncertain;     /* how many conditions around the walk are not known */
+    IndexList seen;         /* by ExprId: an epoch */
+    IndexList edge_of;      /* by slot; stale unless that edge is the row's and has the slot */
+    VEC(Binding) iterators; /* by local */
+    uint32_t oldest_read;   /* the epoch of the oldest binding that the node at hand has read */
 };
 
 Scanner *scanner_new(System *system, const Map *open_parameters)
@@ -27,14 +33,22 @@ Scanner *scanner_new(System *system, const Map *open_parameters)
 
 static void bind(Scanner *scanner, ExprId iterator, double value)
 {
-    scanner->iterators.items[ir_expr(scanner->system->ir, iterator).index] = value;
-    scanner->turn_epoch++;
+    scanner->iterators.items[ir_expr(scanner->system->ir, iterator).index] =
+        (Binding){value, ++scanner->turn_epoch};
 }
 
-static double fold(const Scanner *scanner, ExprId id);
+static double read_iterator(Scanner *scanner, uint32_t local)
+{
+    Binding binding = scanner->iterators.items[local];
+    if (binding.epoch < scanner->oldest_read)
+        scanner->oldest_read = binding.epoch;
+    return binding.value;
+}
+
+static double fold(Scanner *scanner, ExprId id);
 
 /* The item of an ARRAY that an ELEMENT picks; or `id` itself. */
-static ExprId pick(const Scanner *scanner, ExprId id)
+static ExprId pick(Scanner *scanner, ExprId id)
 {
     const Ir *ir = scanner->system->ir;
     Expr node = ir_expr(ir, id);
@@ -48,7 +62,7 @@ static ExprId pick(const Scanner *scanner, ExprId id)
                                                       : id;
 }
 
-static double fold_builtin(const Scanner *scanner, Expr node)
+static double fold_builtin(Scanner *scanner, Expr node)
 {
     double operands[2] = {0};
     if (builtin_info(node.index)->on_text)
@@ -66,7 +80,7 @@ static double fold_builtin(const Scanner *scanner, Expr node)
 }
 
 /* The value where only iterators decide it, else NaN. */
-static double fold(const Scanner *scanner, ExprId id)
+static double fold(Scanner *scanner, ExprId id)
 {
     Expr node = ir_expr(scanner->system->ir, id);
     double value = 0;
@@ -76,7 +90,7 @@ static double fold(const Scanner *scanner, ExprId id)
         return NAN;
     switch (node.kind) {
     case EXPR_LOCAL:
-        return scanner->iterators.items[node.index];
+        return read_iterator(scanner, node.index);
     case EXPR_SUM:
         for (uint32_t i = 0; i < node.count; i++)
             value += fold(scanner, node.operands[i]);
@@ -174,7 +188,8 @@ static void scan_if(Scanner *scanner, Expr node)
 static void scan_comprehension(Scanner *scanner, Expr node)
 {
     ExprId iterator = node.operands[0];
-    double outer = fold(scanner, iterator);
+    Binding *binding = &scanner->iterators.items[ir_expr(scanner->system->ir, iterator).index];
+    Binding outer = *binding;
     double count = fold(scanner, node.operands[1]);
     if (isnan(count)) {
         bind(scanner, iterator, NAN);
@@ -184,23 +199,14 @@ static void scan_comprehension(Scanner *scanner, Expr node)
         bind(scanner, iterator, i);
         scan(scanner, node.operands[2]);
     }
-    bind(scanner, iterator, outer);
+    *binding = outer;
+    scanner->turn_epoch++;
 }
 
-static bool is_new(Scanner *scanner, ExprId id, Expr node)
-{
-    uint32_t epoch = node.traits & HAS_LOCAL ? scanner->turn_epoch : scanner->row_epoch;
-    bool was_seen = scanner->seen.items[id] == epoch;
-    scanner->seen.items[id] = epoch;
-    return !was_seen;
-}
-
-static void scan(Scanner *scanner, ExprId id)
+static void scan_node(Scanner *scanner, ExprId id)
 {
     const Ir *ir = scanner->system->ir;
     Expr node = ir_expr(ir, id);
-    if (!(node.traits & HAS_VARIABLE) || !is_new(scanner, id, node))
-        return;
     VarId var =
         node.kind == EXPR_VARIABLE || node.kind == EXPR_ELEMENT ? expr_accessed(ir, id) : VAR_NONE;
     if (var) {
@@ -217,6 +223,24 @@ static void scan(Scanner *scanner, ExprId id)
         for (uint32_t i = 0; i < node.count; i++)
             scan(scanner, node.operands[i]);
     }
+}
+
+static void scan(Scanner *scanner, ExprId id)
+{
+    uint32_t *seen = &scanner->seen.items[id];
+    if (!(ir_expr(scanner->system->ir, id).traits & HAS_VARIABLE) || *seen == scanner->row_epoch)
+        return;
+    if (*seen == scanner->turn_epoch) {
+        scanner->oldest_read = 0;
+        return;
+    }
+    uint32_t turn = scanner->turn_epoch;
+    uint32_t read_before = scanner->oldest_read;
+    scanner->oldest_read = UINT32_MAX;
+    scan_node(scanner, id);
+    *seen = scanner->oldest_read > turn ? scanner->row_epoch : scanner->turn_epoch;
+    if (read_before < scanner->oldest_read)
+        scanner->oldest_read = read_before;
 }
 
 typedef struct {
@@ -248,7 +272,7 @@ static void follow_store(Scanner *scanner)
     while (scanner->edge_of.count < ir->slot_count)
         VEC_PUSH(arena, scanner->edge_of, NO_INDEX);
     while (scanner->iterators.count < ir->locals.count)
-        VEC_PUSH(arena, scanner->iterators, NAN);
+        VEC_PUSH(arena, scanner->iterators, (Binding){NAN, 0});
 }
 
 void scanner_read(Scanner *scanner, const Equation *equation, uint32_t point)
@@ -262,6 +286,7 @@ void scanner_read(Scanner *scanner, const Equation *equation, uint32_t point)
         point /= range.count;
     }
     scanner->row_epoch = ++scanner->turn_epoch;
+    scanner->turn_epoch++;
 
     if (equation->kind == EQUATION_ALGORITHM) {
         scan_algorithm(scanner, equation);

@@ -398,6 +398,7 @@ bool planner_write_initialize(Planner *planner)
     StatementList pass = initial.holds;
     solver_write(&solver, solved_rows(&initial), &pass);
     planner->plan->initialize = planner_event_function(planner, "initialize", initial.system, pass);
+    planner_pass_guesses(planner, initial.system);
     planner_check_bounds(planner, true, &initial.checks);
     planner->plan->check_start = planner_function(planner, "checkStart", initial.checks);
     return !diag_failed_since(planner->diags, mark);

@@ -16,6 +16,15 @@ static const char *const SERVICE_NAMES[] = {[SERVICE_SOLVE] = "solveLoop",
                                             [SERVICE_REMOVE] = "remove",
                                             [SERVICE_ASSIGNED] = "assigned"};
 
+static void reshape_equations(Arena *arena, Ir *ir, EquationList *equations)
+{
+    Arena *scratch = arena_new(arena);
+    *equations = algorithms_outline(arena, ir, *equations);
+    equations_rewrite(inliner_new(scratch, ir, false), equations);
+    equations_lift(arena, ir, equations);
+    arena_free(scratch);
+}
+
 const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
 {
     Dae *dae = ARENA_NEW(arena, Dae);
@@ -25,10 +34,7 @@ const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
     if (!companions_lower(arena, dae, model->ir, diags) ||
         !triggers_lower(arena, dae, model->ir, diags))
         return NULL;
-    dae->equations = algorithms_outline(arena, model->ir, dae->equations);
-    Arena *scratch = arena_new(arena);
-    equations_rewrite(inliner_new(scratch, model->ir, false), &dae->equations);
-    arena_free(scratch);
+    reshape_equations(arena, model->ir, &dae->equations);
     dae->variable_count = model->ir->variables.count;
     return dae;
 }

@@ -100,6 +100,9 @@ Slot planner_nominal(Planner *planner, Slot slot);
 /* idle.c: moves what an algorithm leaves at its pre value to equations of their own. */
 void planner_release_idle(Planner *planner, Equation *algorithm, EquationList *released);
 
+/* guesses.c: adds to `bind`, once the loops are written. */
+void planner_pass_guesses(Planner *planner, System *system);
+
 /* initial.c */
 bool planner_write_initialize(Planner *planner);
 
