@@ -280,6 +280,7 @@ libminimo_a_SOURCES += src/dae/system.c
 libminimo_a_SOURCES += src/dae/tear.c
 libminimo_a_SOURCES += src/dae/triggers.c
 libminimo_a_SOURCES += src/dae/unknowns.c
+libminimo_a_SOURCES += src/dae/variation.c
 
 # Connections and units.
 libminimo_a_SOURCES += src/dae/connections.c
@@ -320,12 +321,14 @@ libminimo_a_SOURCES += src/runtime/run.c
 libminimo_a_SOURCES += src/runtime/services.c
 libminimo_a_SOURCES += src/runtime/stage.c
 libminimo_a_SOURCES += src/runtime/start.c
+libminimo_a_SOURCES += src/runtime/variation.c
 libminimo_a_SOURCES += src/runtime/zeno.c
 check_PROGRAMS += tests/unit/test_history
 check_PROGRAMS += tests/unit/test_integrator
 check_PROGRAMS += tests/unit/test_matrix
 check_PROGRAMS += tests/unit/test_newton
 check_PROGRAMS += tests/unit/test_roots
+check_PROGRAMS += tests/unit/test_variation
 
 # ---- api -------------------------------------------------------------------
 

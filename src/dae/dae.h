@@ -23,6 +23,21 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
  * determining the rest at these values, and others would do clearly better. */
 bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Structure *better);
 
+/* A function that does what some of a plan's do, and carries a directional derivative along in the
+ * COMPANION_VARIATION of each variable. The caller seeds those of what the functions only read. */
+typedef struct {
+    FunctionId function;  /* 0 after an obstacle */
+    const char *obstacle; /* "the external function 'f'" */
+    IndexList variations; /* the VarIds of the companions that it uses */
+} Varied;
+
+/* Runs `entries` in order. Variables of a variability below `least` count as constant, and so do
+ * the outputs of delays. `ir` is as for dae_plan, and holds the result. */
+Varied dae_vary(Ir *ir, const Plan *plan, IndexList entries, Variability least);
+
+/* The slot that holds the variation of `slot`. It may be a new one. */
+Slot dae_variation_slot(Ir *ir, Slot slot);
+
 bool structure_equal(const Structure *a, const Structure *b);
 Structure structure_copy(Arena *arena, const Structure *structure);
 

@@ -5,6 +5,7 @@
 
 static const char *const SERVICE_NAMES[] = {[SERVICE_SOLVE] = "solveLoop",
                                             [SERVICE_SETTLE] = "settleMixedLoop",
+                                            [SERVICE_RESPOND] = "respondLoop",
                                             [SERVICE_RELATION] = "relation",
                                             [SERVICE_DELAY] = "delayed",
                                             [SERVICE_TRANSPORT] = "transported",

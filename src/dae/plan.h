@@ -7,10 +7,12 @@
 
 /* What the functions of a plan ask of the run, by EXPR_SERVICE. */
 typedef enum {
-    SERVICE_SOLVE,     /* (number of a Loop), a statement: solve it */
-    SERVICE_SETTLE,    /* (number of a MixedLoop), a statement: solve it */
-    SERVICE_RELATION,  /* (number of a Crossing): at an event, its new value; else the held one */
-    SERVICE_DELAY,     /* (number of a Delay, how long ago): its input then */
+    SERVICE_SOLVE,    /* (number of a Loop), a statement: solve it */
+    SERVICE_SETTLE,   /* (number of a MixedLoop), a statement: solve it */
+    SERVICE_RESPOND,  /* (number of a Loop that has just been solved), a statement: set its seeds to
+                       * the change of its unknowns that cancels its residuals' tangents */
+    SERVICE_RELATION, /* (number of a Crossing): at an event, its new value; else the held one */
+    SERVICE_DELAY,    /* (number of a Delay, how long ago): its input then */
     SERVICE_TRANSPORT, /* (number of a Transport, 0 or 1, x, forward): that output */
     SERVICE_REINIT,    /* (slot, value), a statement: set that state once this pass is over */
     SERVICE_TERMINATE, /* (message), a statement; it counts only at an event */

@@ -5,8 +5,8 @@
 #include "ir/rewrite.h"
 
 typedef struct {
-    Visitor visitor;               /* looks for a local with a tangent */
-    Differentiator differentiator; /* has the tangents among what is `done` */
+    Visitor visitor;                /* looks for something with a tangent */
+    Differentiator *differentiator; /* has the tangents of locals among what is `done` */
     const Function *original;
     bool has_found;
     bool has_grown; /* this pass has added a tangent */
@@ -14,16 +14,18 @@ typedef struct {
 
 static ExprId tangent_of(const Deriver *deriver, ExprId target)
 {
-    ExprId local = expr_root(deriver->visitor.ir, target);
-    ExprId tangent = map_get(&deriver->differentiator.done, local);
+    Differentiator *d = deriver->differentiator;
+    ExprId root = expr_root(d->ir, target);
+    ExprId tangent = expr_accessed(d->ir, root) ? differentiate(d, root) : map_get(&d->done, root);
     return tangent == NO_INDEX || tangent == EXPR_ZERO ? EXPR_NONE : tangent;
 }
 
 static ExprId add_tangent(Deriver *deriver, ExprId target)
 {
-    Differentiator *d = &deriver->differentiator;
+    Differentiator *d = deriver->differentiator;
     ExprId local = expr_root(d->ir, target);
-    if (!target || !is_real(d->ir, local) || tangent_of(deriver, local))
+    if (!target || !is_real(d->ir, local) || expr_accessed(d->ir, local) ||
+        tangent_of(deriver, local))
         return tangent_of(deriver, local);
     const char *name = text_format(d->ir->arena, "der(%s)", ir_local(d->ir, local)->name);
     ExprId tangent = ir_new_local(d->ir, name, TYPE_REAL, ir_expr(d->ir, local).rank);
@@ -37,7 +39,8 @@ static ExprId add_tangent(Deriver *deriver, ExprId target)
 static bool find_tangent(Visitor *visitor, ExprId id)
 {
     Deriver *deriver = (Deriver *)visitor;
-    if (ir_expr(visitor->ir, id).kind == EXPR_LOCAL && tangent_of(deriver, id))
+    ExprKind kind = ir_expr(visitor->ir, id).kind;
+    if ((kind == EXPR_LOCAL || kind == EXPR_VARIABLE) && tangent_of(deriver, id))
         deriver->has_found = true;
     return !deriver->has_found && is_real(visitor->ir, id);
 }
@@ -73,11 +76,11 @@ static void spread_tangents(Deriver *deriver, StatementList statements)
 static bool derive_assignment(Deriver *deriver, Span span, ExprId target, ExprId value,
                               StatementList *list)
 {
-    Ir *ir = deriver->differentiator.ir;
+    Ir *ir = deriver->differentiator->ir;
     ExprId tangent = tangent_of(deriver, target);
     if (!tangent)
         return true;
-    ExprId derivative = differentiate(&deriver->differentiator, value);
+    ExprId derivative = differentiate(deriver->differentiator, value);
     if (derivative)
         VEC_PUSH(ir->arena, *list,
                  statement_assign(span, expr_reroot(ir, target, tangent),
@@ -87,7 +90,7 @@ static bool derive_assignment(Deriver *deriver, Span span, ExprId target, ExprId
 
 static bool derive_call_statement(Deriver *deriver, const Statement *s, StatementList *list)
 {
-    Ir *ir = deriver->differentiator.ir;
+    Ir *ir = deriver->differentiator->ir;
     ExprList outputs = ir_function(ir, ir_expr(ir, s->call.call).index)->outputs;
     Statement derived = {.kind = STATEMENT_CALL, .span = s->span};
     bool is_needed = false;
@@ -101,7 +104,7 @@ static bool derive_call_statement(Deriver *deriver, const Statement *s, Statemen
     }
     if (!is_needed)
         return true;
-    derived.call.call = differentiate(&deriver->differentiator, s->call.call);
+    derived.call.call = differentiate(deriver->differentiator, s->call.call);
     if (!derived.call.call)
         return false;
     bool varies = derived.call.call != EXPR_ZERO;
@@ -116,10 +119,17 @@ static bool derive_call_statement(Deriver *deriver, const Statement *s, Statemen
 
 static bool derive_statements(Deriver *deriver, StatementList *statements);
 
+static bool is_procedure(const Statement *s)
+{
+    return s->kind == STATEMENT_EFFECT || (s->kind == STATEMENT_CALL && s->call.targets.count == 0);
+}
+
 /* Appends what must come before `s`, and replaces the bodies in it. */
 static bool derive_statement(Deriver *deriver, Statement *s, StatementList *list)
 {
-    Differentiator *d = &deriver->differentiator;
+    Differentiator *d = deriver->differentiator;
+    if (d->of_procedure && is_procedure(s))
+        return d->of_procedure(d, s, list);
     switch (s->kind) {
     case STATEMENT_ASSIGN:
         return derive_assignment(deriver, s->span, s->assign.target, s->assign.value, list);
@@ -147,17 +157,39 @@ static bool derive_statements(Deriver *deriver, StatementList *statements)
         Statement copy = *original;
         if (!derive_statement(deriver, &copy, &list))
             return false;
-        VEC_PUSH(deriver->differentiator.ir->arena, list, copy);
+        VEC_PUSH(deriver->differentiator->ir->arena, list, copy);
     }
     *statements = list;
     return true;
+}
+
+static Deriver deriver_of(Differentiator *d, const Function *original)
+{
+    return (Deriver){.visitor = {d->ir, d->scratch, HAS_LOCAL | HAS_VARIABLE, find_tangent, {0}},
+                     .differentiator = d,
+                     .original = original};
+}
+
+static bool derive_all(Deriver *deriver, StatementList *statements)
+{
+    do {
+        deriver->has_grown = false;
+        spread_tangents(deriver, *statements);
+    } while (deriver->has_grown);
+    return derive_statements(deriver, statements);
+}
+
+bool differentiate_statements(Differentiator *differentiator, StatementList *statements)
+{
+    Deriver deriver = deriver_of(differentiator, NULL);
+    return derive_all(&deriver, statements);
 }
 
 /* The function */
 
 static void declare(Deriver *deriver, const DerivativeInput *inputs, Function *derivative)
 {
-    Arena *arena = deriver->differentiator.ir->arena;
+    Arena *arena = deriver->differentiator->ir->arena;
     const Function *original = deriver->original;
     derivative->is_impure = original->is_impure;
     VEC_EACH (input, original->inputs)
@@ -200,21 +232,14 @@ static void make_derivative(const Differentiator *outer, const Function *origina
 {
     Ir *ir = outer->ir;
     Arena *scratch = arena_new(outer->scratch);
-    Deriver deriver = {
-        .visitor = {ir, scratch, HAS_LOCAL, find_tangent, {0}},
-        .differentiator = {.ir = ir, .scratch = scratch, .in_time = outer->in_time},
-        .original = original,
-    };
+    Differentiator inner = {.ir = ir, .scratch = scratch, .in_time = outer->in_time};
+    Deriver deriver = deriver_of(&inner, original);
     declare(&deriver, inputs, ir_function(ir, id));
-    while (deriver.has_grown) {
-        deriver.has_grown = false;
-        spread_tangents(&deriver, original->body);
-    }
     StatementList body = original->body;
-    if (derive_statements(&deriver, &body))
+    if (derive_all(&deriver, &body))
         ir_function(ir, id)->body = body;
     else
-        give_up(&deriver.differentiator, id);
+        give_up(&inner, id);
     arena_free(scratch);
 }
 

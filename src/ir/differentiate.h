@@ -16,6 +16,10 @@ typedef struct Differentiator {
      * where it is constant. Free locals, PRE and EVENT are constant. */
     ExprId (*of_access)(struct Differentiator *self, ExprId access);
 
+    /* For differentiate_statements, or NULL. Sees each effect, and each call without targets, since
+     * these may assign variables. It may replace the statement, and append what must precede it. */
+    bool (*of_procedure)(struct Differentiator *self, Statement *statement, StatementList *before);
+
     const char *obstacle; /* after a failure: "the external function 'f'" */
     Map done;             /* to give a local a derivative, put it here first */
 } Differentiator;
@@ -23,6 +27,10 @@ typedef struct Differentiator {
 /* EXPR_ZERO, whatever the rank, for a constant. EXPR_NONE where something that varies has no
  * derivative. */
 ExprId differentiate(Differentiator *differentiator, ExprId id);
+
+/* Replaces `statements` by ones that assign the derivative of each target too. That of a variable
+ * is what `of_access` gives, which must be an access or EXPR_ZERO. False after an obstacle. */
+bool differentiate_statements(Differentiator *differentiator, StatementList *statements);
 
 /* The function that gives the derivative of `function`'s first output by one scalar Real input
  * (specification, 12.7.2); or 0, with the obstacle set. */

@@ -64,7 +64,8 @@ typedef enum {
     COMPANION_PRE,
     COMPANION_IN_STREAM,
     COMPANION_NOMINAL,
-    COMPANION_TANGENT, /* its share of a directional derivative */
+    COMPANION_TANGENT,   /* its share of a directional derivative */
+    COMPANION_VARIATION, /* the same for a whole plan, around the loops that use the former */
     COMPANION_COUNT
 } Companion;
 
@@ -120,8 +121,8 @@ typedef struct {
 
 /* For printing: what whoever writes services calls them. */
 typedef struct {
- const char *const *items;
- uint32_t count;
+    const char *const *items;
+    uint32_t count;
 } ServiceNames;
 
 struct Ir {
@@ -133,7 +134,7 @@ struct Ir {
     VEC(Local) locals;
     VEC(Function *) functions;
     uint32_t slot_count;
- ServiceNames service_names;
+    ServiceNames service_names;
     struct Memo *memo; /* lent to walks */
     Map derived;       /* the derivatives of functions that have been made */
 };

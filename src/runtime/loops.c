@@ -18,6 +18,7 @@ typedef struct LoopSolver {
     const Loop *loop;
     Newton *newton;
     Solution latest, accepted, older;
+    double *response;
     bool is_variable; /* its Jacobian is known to change during the run */
     bool has_warned;
 } LoopSolver;
@@ -66,7 +67,8 @@ static LoopSolver *new_solver(Run *run, const Loop *loop)
                            .loop = loop,
                            .latest = new_solution(run->arena, size),
                            .accepted = new_solution(run->arena, size),
-                           .older = new_solution(run->arena, size)};
+                           .older = new_solution(run->arena, size),
+                           .response = ARENA_ARRAY(run->arena, double, size)};
     solver->newton = newton_new(run->arena, &solver->system);
     for (uint32_t i = 0; i < size; i++) {
         Slot nominal = loop->unknowns.items[i].nominal;
@@ -195,6 +197,19 @@ bool loop_solve(Run *run, uint32_t number)
         return give_up(solver, TROUBLE_FREE_LOOP, number);
     solver->latest.time = time;
     copy_doubles(solver->latest.unknowns, solver->newton->at.unknowns, solver->newton->size);
+    return true;
+}
+
+bool loop_respond(Run *run, uint32_t number)
+{
+    LoopSolver *solver = run->stage->loops[number];
+    const Loop *loop = solver->loop;
+    for (uint32_t i = 0; i < loop->residuals.count; i++)
+        solver->response[i] = run->values[loop->residuals.items[i].tangent];
+    if (!newton_respond(solver->newton, solver->response))
+        return run_trouble(run, TROUBLE_LOOP, number);
+    for (uint32_t i = 0; i < loop->unknowns.count; i++)
+        run->values[loop->unknowns.items[i].seed] = solver->response[i];
     return true;
 }
 

@@ -4,8 +4,9 @@
 
 #include "runtime/run.h"
 
-/* The two services. */
+/* The services. */
 bool loop_solve(Run *run, uint32_t number);
+bool loop_respond(Run *run, uint32_t number);
 bool mixed_loop_settle(Run *run, uint32_t number);
 
 /* The latest solutions lie on the run's path. Guesses come from such solutions alone, so a trial

@@ -316,3 +316,13 @@ bool newton_solve(Newton *newton)
     newton->peak = greater(newton->peak, newton->scale);
     return true;
 }
+
+bool newton_respond(Newton *newton, double *change)
+{
+    if (largest_magnitude(change, newton->size) == 0)
+        return true;
+    if (!refresh(newton) || !return_to_iterate(newton))
+        return false;
+    Iterate response = {.residuals = change, .correction = change};
+    return find_correction(newton, &response);
+}

@@ -56,7 +56,11 @@ bool newton_solve(Newton *newton);
  * fails too, `at` is what came closest from the original guess. */
 bool newton_search(Newton *newton, Arena *scratch);
 
-/* What these two share. */
+/* After success: turns a change of the residuals into the change of the unknowns that cancels it,
+ * by the Jacobian at the solution. */
+bool newton_respond(Newton *newton, double *change);
+
+/* What solving and searching share. */
 bool newton_evaluate(Newton *newton, Iterate *iterate);
 bool newton_linearize(Newton *newton);
 void newton_move(Newton *newton);

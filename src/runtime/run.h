@@ -112,6 +112,9 @@ bool run_evaluate(Run *run, Mode mode, FunctionId function);
 /* The same from within a service, in the mode of the evaluation around it. */
 bool run_nested(Run *run, FunctionId function);
 
+/* The same for a function that was compiled apart from the plan's. */
+bool run_program(Run *run, const Program *program, FunctionId function);
+
 /* Records the trouble, and is false. */
 bool run_trouble(Run *run, TroubleKind kind, uint32_t index);
 

@@ -13,6 +13,7 @@
  *   crossings.h   relations with hysteresis; clock.h has the time events
  *   zeno.h        events that pile up
  *   loops.h       algebraic loops; mixed.c has those through Booleans
+ *   variation.h   directional derivatives of the equations
  *   delays.h      delay() and spatialDistribution()
  *   rows.h        the grid and the rows
  *   failure.h     messages

@@ -47,6 +47,8 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
         return loop_solve(run, number);
     case SERVICE_SETTLE:
         return mixed_loop_settle(run, number);
+    case SERVICE_RESPOND:
+        return loop_respond(run, number);
     case SERVICE_RELATION:
         *result = crossing_decide(run, number, operands[1]);
         return true;
@@ -104,15 +106,20 @@ static bool is_beyond_retry(FaultKind kind)
            kind == FAULT_INTERRUPT;
 }
 
-bool run_nested(Run *run, FunctionId function)
+bool run_program(Run *run, const Program *program, FunctionId function)
 {
     if (run->is_halted)
         return false;
     run->trouble.kind = TROUBLE_FAULT;
-    if (!function || machine_run(run->machine, run->stage->program, function))
+    if (!function || machine_run(run->machine, program, function))
         return true;
     run->is_halted |= is_beyond_retry(run->machine->fault.kind);
     return false;
+}
+
+bool run_nested(Run *run, FunctionId function)
+{
+    return run_program(run, run->stage->program, function);
 }
 
 bool run_evaluate(Run *run, Mode mode, FunctionId function)

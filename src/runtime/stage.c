@@ -95,21 +95,28 @@ void stage_enter_first(Run *run)
     reserve_slots(run, run->stage->plan->ir->slot_count);
 }
 
-static Stage *plan_stage(Run *run, const Structure *structure)
+Ir *stage_store(Run *run)
 {
-    const Executable *executable = run->executable;
     if (!run->own_ir) {
-        run->own_ir = ir_copy(run->arena, executable->plan->ir);
+        run->own_ir = ir_copy(run->arena, run->executable->plan->ir);
         run->own_ir->strings = run->machine->strings; /* so that both number new ones alike */
     }
-    const Plan *plan = dae_plan(run->arena, executable->dae, run->own_ir, structure, run->diags);
-    const Program *program = plan ? codegen_compile(run->arena, run->own_ir, plan->functions,
-                                                    program_engine(executable->program), run->diags)
-                                  : NULL;
-    if (!program)
-        return NULL;
+    return run->own_ir;
+}
+
+const Program *stage_compile(Run *run, IndexList functions)
+{
     reserve_slots(run, run->own_ir->slot_count);
-    return new_stage(run, plan, program);
+    return codegen_compile(run->arena, run->own_ir, functions,
+                           program_engine(run->executable->program), run->diags);
+}
+
+static Stage *plan_stage(Run *run, const Structure *structure)
+{
+    const Plan *plan =
+        dae_plan(run->arena, run->executable->dae, stage_store(run), structure, run->diags);
+    const Program *program = plan ? stage_compile(run, plan->functions) : NULL;
+    return program ? new_stage(run, plan, program) : NULL;
 }
 
 static Stage *find_stage(Run *run, const Structure *structure)

@@ -16,6 +16,11 @@ bool stage_switch(Run *run, const Structure *structure);
  * has failed. */
 bool stage_review(Run *run, bool *has_switched);
 
+/* The store to which functions for the running structure can be added, and their code. Compiling
+ * makes room for new slots, which may move the run's values. */
+Ir *stage_store(Run *run);
+const Program *stage_compile(Run *run, IndexList functions);
+
 /* Starts the integrator at the run's time, from its values. */
 void stage_restart(Run *run);
 
