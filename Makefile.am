@@ -294,6 +294,7 @@ check_PROGRAMS += tests/unit/test_units
 # ---- runtime ---------------------------------------------------------------
 
 libminimo_a_SOURCES += src/runtime/advance.c
+libminimo_a_SOURCES += src/runtime/cache.c
 libminimo_a_SOURCES += src/runtime/clock.c
 libminimo_a_SOURCES += src/runtime/crossings.c
 libminimo_a_SOURCES += src/runtime/cvode.c

@@ -183,8 +183,10 @@ static Pattern read_pattern(Arena *arena, const char **list)
     return (Pattern){written, text_string(&escaped), strcspn(written, "*?[")};
 }
 
-bool columns_choose(Call *call, const char *const *patterns, const Plan *plan, Columns *columns)
+bool columns_choose(Call *call, const char *const *patterns, const Executable *executable,
+                    Columns *columns)
 {
+    const Plan *plan = executable->plan;
     const Ir *ir = plan->ir;
     Arena *arena = arena_new(call->arena);
     Chooser chooser = {
@@ -195,8 +197,9 @@ bool columns_choose(Call *call, const char *const *patterns, const Plan *plan, C
         .uses = ARENA_ARRAY(arena, uint8_t, ir->slot_count),
         .scratch = arena_new(arena),
     };
-    VEC_EACH (slot, plan->blanks)
-        chooser.uses[*slot] = USE_BLANK;
+    if (executable->model->charts.switches.count == 0) /* else a later structure may have them */
+        VEC_EACH (slot, plan->blanks)
+            chooser.uses[*slot] = USE_BLANK;
     if (!patterns)
         take_defaults(&chooser);
     for (; patterns && *patterns; patterns++) {

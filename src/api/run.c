@@ -7,7 +7,7 @@ static mm_run *run_of(Sink *sink)
     return (mm_run *)((char *)sink - offsetof(mm_run, sink));
 }
 
-static bool pass_row(Sink *sink, const double *values)
+static bool pass_row(Sink *sink, const double *values, const bool *absent)
 {
     mm_run *run = run_of(sink);
     call_report(&run->call);
@@ -17,7 +17,13 @@ static bool pass_row(Sink *sink, const double *values)
     const SlotList slots = run->columns.slots;
     for (uint32_t i = 0; i < slots.count; i++)
         run->row[i] = values[slots.items[i]];
-    return rows->take(rows, &(mm_row){values[SLOT_TIME], slots.count, run->row, NULL});
+    bool has_absent = false;
+    for (uint32_t i = 0; absent && i < slots.count; i++) {
+        run->absent[i] = absent[slots.items[i]];
+        has_absent |= run->absent[i];
+    }
+    return rows->take(
+        rows, &(mm_row){values[SLOT_TIME], slots.count, run->row, has_absent ? run->absent : NULL});
 }
 
 static const char *or_empty(const char *text)
@@ -43,10 +49,11 @@ static void prepare(Call *call)
     mm_run *run = (mm_run *)call;
     const Executable *executable = &run->model->executable;
     if (!settings_choose(call, &run->options, executable->model, &run->settings) ||
-        !columns_choose(call, run->options.columns, executable->plan, &run->columns))
+        !columns_choose(call, run->options.columns, executable, &run->columns))
         return;
     run->settings.interrupt = &run->interrupted;
     run->row = ARENA_ARRAY(call->arena, double, run->columns.slots.count);
+    run->absent = ARENA_ARRAY(call->arena, bool, run->columns.slots.count);
     run->sink = (Sink){.row = pass_row,
                        .event = run->options.events ? pass_event : NULL,
                        .print = run->options.prints ? pass_print : NULL};

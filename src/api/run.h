@@ -17,6 +17,7 @@ struct mm_run {
     RunSettings settings;
     Columns columns;
     double *row;
+    bool *absent;
     Run *run; /* NULL until it simulates */
     atomic_bool interrupted;
     double seconds;
@@ -25,6 +26,7 @@ struct mm_run {
 /* Each is false after errors. */
 bool settings_choose(Call *call, const mm_run_options *options, const Model *model,
                      RunSettings *settings);
-bool columns_choose(Call *call, const char *const *patterns, const Plan *plan, Columns *columns);
+bool columns_choose(Call *call, const char *const *patterns, const Executable *executable,
+                    Columns *columns);
 
 #endif

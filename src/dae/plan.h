@@ -121,6 +121,7 @@ typedef struct {
 /* The triggers that one structure has, by their places in those lists. */
 typedef struct {
     IndexList crossings, instants, samplers, delays, transports, memories;
+    IndexList charts, events; /* by their places in the model's Charts */
 } LiveTriggers;
 
 /* A variable under der() that is no state. Where solving moves it from the value that the actions
@@ -145,6 +146,7 @@ typedef struct {
     Structure structure;
     const Triggers *triggers;
     LiveTriggers live;
+    const bool *is_present; /* by PartId */
 
     /* Only in the plan that a run starts with, whose `functions` include the actions. */
     IndexList

@@ -41,7 +41,8 @@ void planner_read_structure(Planner *planner)
     VEC_EACH (slot, structure->switches)
         map_put(planner->scratch, &planner->switches, *slot, 1);
 
-    planner->is_present = ARENA_ARRAY(planner->scratch, bool, charts->parts.count + 1);
+    planner->is_present = ARENA_ARRAY(planner->arena, bool, charts->parts.count + 1);
+    planner->plan->is_present = planner->is_present;
     planner->is_fresh = ARENA_ARRAY(planner->scratch, bool, charts->parts.count + 1);
     for (PartId part = 0; part == 0 || part < charts->parts.count; part++) {
         PartId around = part;
@@ -87,6 +88,18 @@ bool planner_connect(Planner *planner)
     return true;
 }
 
+static void list_charts(Planner *planner)
+{
+    const Charts *charts = &planner->dae->model->charts;
+    LiveTriggers *live = &planner->plan->live;
+    for (uint32_t i = 0; i < charts->charts.count; i++)
+        if (planner->is_present[charts->states.items[charts->charts.items[i]].part])
+            VEC_PUSH(planner->arena, live->charts, i);
+    for (uint32_t i = 0; i < charts->events.count; i++)
+        if (slot_is_present(planner, charts->events.items[i]))
+            VEC_PUSH(planner->arena, live->events, i);
+}
+
 void planner_list_triggers(Planner *planner)
 {
     const Triggers *all = planner->plan->triggers;
@@ -110,4 +123,5 @@ void planner_list_triggers(Planner *planner)
     for (uint32_t i = 0; i < all->memories.count; i++)
         if (slot_is_present(planner, all->memories.items[i].value))
             VEC_PUSH(planner->arena, live->memories, i);
+    list_charts(planner);
 }

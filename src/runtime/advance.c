@@ -32,7 +32,7 @@ static bool judge(const Lookout *lookout, double *margins)
 {
     Run *run = lookout->run;
     crossings_margins(run, margins);
-    delays_margins(run, run->values, margins + run->triggers->crossings.count);
+    delays_margins(run, run->values, margins + run->live->crossings.count);
     return !lookout->is_thorough || !run->stage->has_checks ||
            margins_used_up(margins, lookout->search.count) ||
            run_evaluate(run, MODE_SETTLED, run->stage->plan->check);
@@ -75,7 +75,7 @@ static void narrow(Lookout *lookout)
     Sounding *left = &lookout->search.left;
     left->time = run->time;
     crossings_accepted_margins(run, left->margins);
-    delays_margins(run, NULL, left->margins + run->triggers->crossings.count);
+    delays_margins(run, NULL, left->margins + run->live->crossings.count);
     root_narrow(&lookout->search);
 }
 
@@ -133,7 +133,8 @@ static void move_to(Run *run, double time, bool is_thorough)
 {
     Lookout *lookout = run->lookout;
     lookout->is_thorough = is_thorough;
-    if (!is_thorough && lookout->search.count == 0 && run->triggers->transports.count == 0)
+    lookout->search.count = run->live->crossings.count + run->live->delays.count;
+    if (!is_thorough && lookout->search.count == 0 && run->live->transports.count == 0)
         run->time = time;
     else if (!look(lookout, time))
         find_event(lookout);

@@ -33,29 +33,45 @@ static double periods_to_first_tick(const Run *run, const Sampler *sampler)
     return greater(0, ceil(lead / run->values[sampler->interval]));
 }
 
+static bool set_sampler(Run *run, Clock *clock, uint32_t number)
+{
+    const Sampler *sampler = &run->triggers->samplers.items[number];
+    if (!check_interval(run, sampler))
+        return false;
+    clock->periods[number] = greater(clock->periods[number], periods_to_first_tick(run, sampler));
+    return true;
+}
+
 Clock *clock_new(Run *run)
 {
     Clock *clock = ARENA_NEW(run->arena, Clock);
     clock->periods = ARENA_ARRAY(run->arena, double, run->triggers->samplers.count);
-    for (uint32_t i = 0; i < run->triggers->samplers.count; i++) {
-        const Sampler *sampler = &run->triggers->samplers.items[i];
-        if (!check_interval(run, sampler))
+    VEC_EACH (i, run->live->samplers)
+        if (!set_sampler(run, clock, *i))
             return NULL;
-        clock->periods[i] = periods_to_first_tick(run, sampler);
-    }
     return clock;
+}
+
+void sampler_forget(Run *run, uint32_t number)
+{
+    run->clock->periods[number] = 0;
+}
+
+bool sampler_resume(Run *run, uint32_t number)
+{
+    return set_sampler(run, run->clock, number);
 }
 
 bool clock_tick(Run *run)
 {
     bool has_ticked = false;
-    for (uint32_t i = 0; i < run->triggers->samplers.count; i++) {
-        const Sampler *sampler = &run->triggers->samplers.items[i];
-        double due = tick_time(run, sampler, run->clock->periods[i]);
+    VEC_EACH (i, run->live->samplers) {
+        const Sampler *sampler = &run->triggers->samplers.items[*i];
+        double due = tick_time(run, sampler, run->clock->periods[*i]);
         if (due > run->time + slack(run, sampler, run->time))
             continue;
         run->values[sampler->tick] = 1;
-        run->clock->periods[i]++;
+        run->clock->periods[*i]++;
         has_ticked = true;
     }
     return has_ticked;
@@ -63,20 +79,23 @@ bool clock_tick(Run *run)
 
 void clock_clear_ticks(Run *run)
 {
-    VEC_EACH (sampler, run->triggers->samplers)
-        run->values[sampler->tick] = 0;
+    VEC_EACH (i, run->live->samplers)
+        run->values[run->triggers->samplers.items[*i].tick] = 0;
 }
 
 void clock_schedule(Run *run)
 {
     Clock *clock = run->clock;
     clock->instant = INFINITY;
-    VEC_EACH (slot, run->triggers->instants)
-        if (run->values[*slot] > run->time)
-            clock->instant = lesser(clock->instant, run->values[*slot]);
+    VEC_EACH (i, run->live->instants) {
+        double instant = run->values[run->triggers->instants.items[*i]];
+        if (instant > run->time)
+            clock->instant = lesser(clock->instant, instant);
+    }
     double exact = lesser(clock->instant, run->settings.stop);
     double loose = delays_next_jump(run);
-    for (uint32_t i = 0; i < run->triggers->samplers.count; i++)
-        loose = lesser(loose, tick_time(run, &run->triggers->samplers.items[i], clock->periods[i]));
+    VEC_EACH (i, run->live->samplers)
+        loose =
+            lesser(loose, tick_time(run, &run->triggers->samplers.items[*i], clock->periods[*i]));
     clock->next = loose < exact - rounding_of(exact) ? greater(run->time, loose) : exact;
 }

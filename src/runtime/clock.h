@@ -13,6 +13,10 @@ typedef struct Clock {
 /* After initialisation. NULL, with a diagnostic, if a sampler's interval is of no use. */
 Clock *clock_new(Run *run);
 
+/* For one of a new instance, and for one that a change of structure brings, which may fail so. */
+void sampler_forget(Run *run, uint32_t number);
+bool sampler_resume(Run *run, uint32_t number);
+
 /* Sets the ticks that are due at the run's time, and tells whether there are any. */
 bool clock_tick(Run *run);
 void clock_clear_ticks(Run *run);

@@ -23,6 +23,11 @@ Crossings *crossings_new(Run *run)
     return crossings;
 }
 
+void crossing_forget(Run *run, uint32_t number)
+{
+    run->crossings->watches[number] = (Watch){.gap = NAN};
+}
+
 static bool is_true(const Crossing *crossing, double gap)
 {
     return crossing->is_strict ? gap < 0 : gap <= 0;
@@ -57,10 +62,10 @@ static double gap_of(const Run *run, uint32_t number)
 
 void crossings_rescale(Run *run)
 {
-    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
-        Watch *watch = &run->crossings->watches[i];
-        if (watch->magnitude < 1 && fabs(gap_of(run, i)) > watch->magnitude)
-            set_magnitude(run->crossings, watch, lesser(1, fabs(gap_of(run, i))));
+    VEC_EACH (i, run->live->crossings) {
+        Watch *watch = &run->crossings->watches[*i];
+        if (watch->magnitude < 1 && fabs(gap_of(run, *i)) > watch->magnitude)
+            set_magnitude(run->crossings, watch, lesser(1, fabs(gap_of(run, *i))));
     }
 }
 
@@ -74,14 +79,14 @@ static double margin_of(const Run *run, uint32_t number, double gap)
 
 void crossings_margins(const Run *run, double *margins)
 {
-    for (uint32_t i = 0; i < run->triggers->crossings.count; i++)
-        margins[i] = margin_of(run, i, gap_of(run, i));
+    VEC_EACH (i, run->live->crossings)
+        *margins++ = margin_of(run, *i, gap_of(run, *i));
 }
 
 void crossings_accepted_margins(const Run *run, double *margins)
 {
-    for (uint32_t i = 0; i < run->triggers->crossings.count; i++)
-        margins[i] = margin_of(run, i, run->crossings->watches[i].gap);
+    VEC_EACH (i, run->live->crossings)
+        *margins++ = margin_of(run, *i, run->crossings->watches[*i].gap);
 }
 
 /* A gap that stays on the wrong side, however slightly, is no rounding error: the band closes in
@@ -123,17 +128,17 @@ static double time_to_graze(const Watch *watch)
 
 static void plan_next_look(Run *run, double time, double wait)
 {
-    if (run->triggers->crossings.count)
-        run->crossings->next_look = time + greater(wait, run_least_stride(run));
+    run->crossings->next_look =
+        run->live->crossings.count ? time + greater(wait, run_least_stride(run)) : INFINITY;
 }
 
 void crossings_accept(Run *run, double time)
 {
     Crossings *crossings = run->crossings;
     double elapsed = time - run->time, rate = 1 / elapsed, wait = INFINITY, surprise = 0;
-    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
-        Watch *watch = &crossings->watches[i];
-        double gap = gap_of(run, i);
+    VEC_EACH (i, run->live->crossings) {
+        Watch *watch = &crossings->watches[*i];
+        double gap = gap_of(run, *i);
         surprise = greater(surprise, surprise_at(watch, gap, elapsed));
         watch->slope = (gap - watch->gap) * rate;
         watch->gap = gap;
@@ -147,10 +152,10 @@ void crossings_accept(Run *run, double time)
 void crossings_mark_due(Run *run)
 {
     double elapsed = run->values[SLOT_TIME] - run->time;
-    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
-        Watch *watch = &run->crossings->watches[i];
-        double gap = gap_of(run, i);
-        watch->is_due = margin_of(run, i, gap) < 0;
+    VEC_EACH (i, run->live->crossings) {
+        Watch *watch = &run->crossings->watches[*i];
+        double gap = gap_of(run, *i);
+        watch->is_due = margin_of(run, *i, gap) < 0;
         if (watch->is_due && elapsed > 0)
             watch->slope = (gap - watch->gap) / elapsed;
         watch->gap = gap;
@@ -161,10 +166,10 @@ void crossings_mark_due(Run *run)
 void crossings_resume(Run *run, bool has_restarted)
 {
     Crossings *crossings = run->crossings;
-    for (uint32_t i = 0; i < run->triggers->crossings.count; i++) {
-        Watch *watch = &crossings->watches[i];
-        double gap = gap_of(run, i);
-        bool holds = is_held(run, &run->triggers->crossings.items[i]);
+    VEC_EACH (i, run->live->crossings) {
+        Watch *watch = &crossings->watches[*i];
+        double gap = gap_of(run, *i);
+        bool holds = is_held(run, &run->triggers->crossings.items[*i]);
         if (isnan(watch->gap) && !isnan(gap))
             crossings->stride = 0;
         if (has_restarted || gap != watch->gap)

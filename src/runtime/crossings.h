@@ -26,6 +26,9 @@ typedef struct Crossings {
 
 Crossings *crossings_new(Run *run);
 
+/* For one that a change of structure brings. */
+void crossing_forget(Run *run, uint32_t number);
+
 /* The service. */
 bool crossing_decide(const Run *run, uint32_t number, double gap);
 
@@ -34,7 +37,7 @@ bool crossing_decide(const Run *run, uint32_t number, double gap);
 /* Widens the bands to suit a gap that has grown since the run's time. */
 void crossings_rescale(Run *run);
 
-/* As roots.h has them. */
+/* As roots.h has them: one for each that is live. */
 void crossings_margins(const Run *run, double *margins);
 
 /* No relation has turned, and the run moves on to `time`. */

@@ -8,7 +8,14 @@
 /* After initialisation. */
 struct Delays *delays_new(Run *run);
 
-/* The two services. */
+/* For those of a new instance. */
+void delay_forget(Run *run, uint32_t number);
+void transport_forget(Run *run, uint32_t number);
+
+/* For one that a change of structure brings. While it was absent, its input stood still. */
+void delay_resume(Run *run, uint32_t number);
+
+/* The two services. Before anything is recorded, they give what they give at the start. */
 bool delay_read(Run *run, uint32_t number, double lag, double *result);
 double transport_read(const Run *run, uint32_t number, int end, double position);
 
@@ -19,8 +26,8 @@ void delays_record_event(Run *run);
 /* At an event: lets the jumps that are due come out, and tells whether there were any. */
 bool delays_release(Run *run);
 
-/* When a jump is next due from a constant delay. The margins, one for each delay as roots.h has
- * them, find those of the others: at `values`, or as last recorded for NULL. */
+/* When a jump is next due from a constant delay. The margins, one for each live delay as roots.h
+ * has them, find those of the others: at `values`, or as last recorded for NULL. */
 double delays_next_jump(const Run *run);
 void delays_margins(const Run *run, const double *values, double *margins);
 

@@ -33,16 +33,18 @@ static bool apply_reinits(Run *run)
 
 static bool has_discrete_change(const Run *run)
 {
-    VEC_EACH (memory, run->triggers->memories)
-        if (memory_has_changed(run, memory))
+    VEC_EACH (i, run->live->memories)
+        if (memory_has_changed(run, &run->triggers->memories.items[*i]))
             return true;
     return false;
 }
 
 static bool run_pass(Run *run, const Event *event)
 {
-    VEC_EACH (memory, run->triggers->memories)
+    VEC_EACH (i, run->live->memories) {
+        const Memory *memory = &run->triggers->memories.items[*i];
         run->values[memory->pre] = run->values[memory->value];
+    }
     run->reinits.count = 0;
     return run_evaluate(run, event->mode, run->stage->plan->event) || fail_with_trouble(run);
 }
@@ -124,6 +126,7 @@ static void write_rows(Run *run, const Event *event)
     bool is_shown = run->settings.event_rows && !event->is_start && rows_differ(run, run->before);
     if (is_shown)
         rows_write_last(run, run->before);
+    rows_follow_stage(run);
     if (is_shown || is_due)
         rows_write(run, run->values);
 }
@@ -144,7 +147,7 @@ static void resume(Run *run, const Event *event)
     bool has_switched = false;
     if (run->stage->plan->pivots_vary && !stage_review(run, &has_switched))
         return;
-    bool restarts = event->needs_restart || has_switched || motion_differs(run, run->before) ||
+    bool restarts = event->needs_restart || run->has_switched || motion_differs(run, run->before) ||
                     !does_step_stand(run);
     count(run, event, restarts);
     loops_restart(run->stage);
@@ -192,7 +195,7 @@ void event_handle(Run *run)
 
 void event_beyond_fault(Run *run)
 {
-    for (uint32_t i = 0; i < run->triggers->crossings.count; i++)
-        run->crossings->watches[i].is_due = false;
+    VEC_EACH (i, run->live->crossings)
+        run->crossings->watches[*i].is_due = false;
     happen(run, (Event){.mode = MODE_LITERAL, .needs_restart = true});
 }

@@ -13,6 +13,13 @@ static const double EXTRAPOLATION_ALLOWANCE = 8;
 /* A sample this much closer than the one before would only amplify rounding errors. */
 static const double CROWDED = 1e-3;
 
+void history_clear(History *history)
+{
+    History old = *history;
+    old.samples.count = old.jumps.count = 0;
+    *history = (History){old.arena, old.tolerance, .samples = old.samples, .jumps = old.jumps};
+}
+
 /* How many samples lie before `time`, or at it if `inclusive`. */
 static uint32_t count_before(const History *history, double time, bool inclusive)
 {

@@ -23,6 +23,9 @@ typedef struct {
     double stride; /* how soon the next sample is needed to keep the tolerance */
 } History;
 
+/* Back to how it started, but for its memory. */
+void history_clear(History *history);
+
 void history_record(History *history, double time, double value);
 
 /* After history_record at the same time: the value after an event. */

@@ -59,17 +59,18 @@ static Solution new_solution(Arena *arena, uint32_t size)
 
 static LoopSolver *new_solver(Run *run, const Loop *loop)
 {
+    Arena *arena = run->stage->arena;
     uint32_t size = loop->unknowns.count;
-    LoopSolver *solver = ARENA_NEW(run->arena, LoopSolver);
-    *solver = (LoopSolver){.system = {pattern_of(run->arena, size, loop->sparsity), loop->is_linear,
+    LoopSolver *solver = ARENA_NEW(arena, LoopSolver);
+    *solver = (LoopSolver){.system = {pattern_of(arena, size, loop->sparsity), loop->is_linear,
                                       find_residuals, loop->tangent ? find_tangent : NULL},
                            .run = run,
                            .loop = loop,
-                           .latest = new_solution(run->arena, size),
-                           .accepted = new_solution(run->arena, size),
-                           .older = new_solution(run->arena, size),
-                           .response = ARENA_ARRAY(run->arena, double, size)};
-    solver->newton = newton_new(run->arena, &solver->system);
+                           .latest = new_solution(arena, size),
+                           .accepted = new_solution(arena, size),
+                           .older = new_solution(arena, size),
+                           .response = ARENA_ARRAY(arena, double, size)};
+    solver->newton = newton_new(arena, &solver->system);
     for (uint32_t i = 0; i < size; i++) {
         Slot nominal = loop->unknowns.items[i].nominal;
         solver->newton->nominals[i] = nominal == NO_INDEX ? 0 : fabs(run->values[nominal]);

@@ -4,13 +4,8 @@ enum {
     LEAST_POINTS = 500
 };
 
-typedef struct {
-    Slot first;
-    uint32_t count;
-} SlotRange;
-
 typedef struct Rows {
-    VEC(SlotRange) shown; /* what may change and be seen in a row */
+    bool *absent; /* in the rows now being written, which may lag behind the stage */
     double interval;
     uint64_t parts;  /* of an interval */
     uint64_t passed; /* points of the grid */
@@ -24,25 +19,46 @@ static bool is_shown(const Variable *variable)
            (!variable->origin || variable->role == COMPANION_DER);
 }
 
-static void list_shown(Arena *arena, const Ir *ir, Rows *rows)
+/* Whatever has a column is in the first plan's store. */
+static uint32_t column_slots(const Run *run)
 {
+    return run->executable->plan->ir->slot_count;
+}
+
+static void show(Stage *stage, const Variable *variable)
+{
+    SlotRange *last = stage->shown.count ? &VEC_LAST(stage->shown) : NULL;
+    if (last && last->first + last->count == variable->slot)
+        last->count += variable->size;
+    else
+        VEC_PUSH(stage->arena, stage->shown, (SlotRange){variable->slot, variable->size});
+}
+
+void rows_survey(Stage *stage)
+{
+    const Executable *executable = stage->run->executable;
+    const Ir *ir = executable->plan->ir;
+    bool *absent = executable->model->charts.switches.count > 0
+                       ? ARENA_ARRAY(stage->arena, bool, ir->slot_count)
+                       : NULL;
     for (VarId var = VAR_TIME + 1; var < ir->variables.count; var++) {
         const Variable *variable = ir_variable(ir, var);
-        if (!is_shown(variable))
-            continue;
-        SlotRange *last = rows->shown.count ? &VEC_LAST(rows->shown) : NULL;
-        if (last && last->first + last->count == variable->slot)
-            last->count += variable->size;
-        else
-            VEC_PUSH(arena, rows->shown, (SlotRange){variable->slot, variable->size});
+        if (absent && !stage->plan->is_present[variable->part])
+            memset(absent + variable->slot, true, variable->size);
+        else if (is_shown(variable))
+            show(stage, variable);
     }
+    for (uint32_t i = 0; absent && i < stage->plan->blanks.count; i++)
+        absent[stage->plan->blanks.items[i]] = true;
+    stage->absent = absent;
 }
 
 Rows *rows_new(Run *run)
 {
     Rows *rows = ARENA_NEW(run->arena, Rows);
     double span = greater(run_span(run), DBL_MIN * LEAST_POINTS);
-    list_shown(run->arena, run->executable->plan->ir, rows);
+    if (run->stage->absent)
+        rows->absent = ARENA_COPY(run->arena, bool, run->stage->absent, column_slots(run));
     rows->interval = lesser(run->settings.interval, span);
     rows->parts = (uint64_t)greater(1, ceil(0.999 * LEAST_POINTS * (rows->interval / span)));
     rows->next = run->settings.start;
@@ -78,7 +94,7 @@ bool rows_pass(Run *run)
 
 bool rows_check_finite(Run *run)
 {
-    VEC_EACH (range, run->rows->shown) {
+    VEC_EACH (range, run->stage->shown) {
         if (all_finite(run->values + range->first, range->count))
             continue;
         Slot slot = range->first;
@@ -94,9 +110,18 @@ bool differ_beyond_rounding(double a, double b)
     return fabs(a - b) > 1e-13 * (fabs(a) + fabs(b));
 }
 
+void rows_follow_stage(Run *run)
+{
+    if (run->has_switched && run->rows->absent)
+        memcpy(run->rows->absent, run->stage->absent, column_slots(run));
+}
+
 bool rows_differ(const Run *run, const double *values)
 {
-    VEC_EACH (range, run->rows->shown)
+    if (run->has_switched && run->rows->absent &&
+        memcmp(run->rows->absent, run->stage->absent, column_slots(run)) != 0)
+        return true;
+    VEC_EACH (range, run->stage->shown)
         for (Slot slot = range->first; slot < range->first + range->count; slot++)
             if (differ_beyond_rounding(values[slot], run->values[slot]))
                 return true;
@@ -109,7 +134,7 @@ void rows_write(Run *run, const double *values)
         return;
     run->stats.rows++;
     run->rows->last_written = values[SLOT_TIME];
-    if (!run->sink->row(run->sink, values))
+    if (!run->sink->row(run->sink, values, run->rows->absent))
         run->status = RUN_REFUSED;
 }
 

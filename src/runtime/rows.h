@@ -6,6 +6,9 @@
 
 #include "runtime/run.h"
 
+/* Sets the stage's `shown` and `absent`. */
+void rows_survey(Stage *stage);
+
 /* Sets the run's spacing too. */
 struct Rows *rows_new(Run *run);
 
@@ -21,6 +24,9 @@ bool rows_check_finite(Run *run);
 
 /* Whether a row would show more than rounding errors between these and the run's values. */
 bool rows_differ(const Run *run, const double *values);
+
+/* From here on, the cells that are empty are those of the run's stage. */
+void rows_follow_stage(Run *run);
 
 void rows_write(Run *run, const double *values);
 

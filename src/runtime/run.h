@@ -30,18 +30,27 @@ typedef struct {
     double value;
 } Trouble;
 
+typedef struct {
+    Slot first;
+    uint32_t count;
+} SlotRange;
+typedef VEC(SlotRange) SlotRanges;
+
 /* One structure of the model, with all that it takes to run it. */
 typedef struct {
     Ode ode;
+    Arena *arena; /* for all that belongs to it */
     Run *run;
     const Plan *plan;
     const Program *program;
     Integrator *integrator;
     struct LoopSolver **loops;
     double *nominals;
-    double *states;  /* room for one set */
-    double *settled; /* those at the start of the latest step */
-    bool has_checks; /* its `check` does anything */
+    double *states;     /* room for one set */
+    double *settled;    /* those at the start of the latest step */
+    bool has_checks;    /* its `check` does anything */
+    SlotRanges shown;   /* what may change and be seen in a row */
+    const bool *absent; /* as the sink is told */
 } Stage;
 
 typedef struct {
@@ -75,14 +84,15 @@ struct Run {
     bool is_terminated;
     bool is_bound; /* the external objects exist */
 
-    Stage *stage; /* NULL until the run starts */
-    VEC(Stage *) stages;
-    Ir *own_ir; /* for later structures; or NULL */
+    Stage *stage;             /* NULL until the run starts */
+    const LiveTriggers *live; /* the stage's */
+    bool has_switched;        /* since the integrator last started */
 
     double time;     /* up to which all is settled */
     double step_end; /* up to which the integrator knows the states */
     double spacing;  /* all equations are solved at least this often */
 
+    struct Cache *cache;
     struct Lookout *lookout;
     struct Rows *rows;
     struct Clock *clock;

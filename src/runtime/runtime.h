@@ -9,7 +9,7 @@
  *   advance.h     the walk along the solution, which finds the events
  *   progress.h    taking steps, and getting unstuck
  *   event.h       one event
- *   stage.h       the structure that is running, and switching to another
+ *   stage.h       the structure that is running; cache.h has those met before
  *   crossings.h   relations with hysteresis; clock.h has the time events
  *   zeno.h        events that pile up
  *   loops.h       algebraic loops; mixed.c has those through Booleans
@@ -63,7 +63,8 @@ typedef struct {
 
 /* Where results go. Embed it as the first member of the receiver's struct. False stops the run. */
 typedef struct Sink {
-    bool (*row)(struct Sink *self, const double *values);       /* by slot */
+    /* Both are by slot. `absent` is NULL for a model that has only one structure. */
+    bool (*row)(struct Sink *self, const double *values, const bool *absent);
     bool (*event)(struct Sink *self, const LoggedEvent *event); /* or NULL */
     void (*print)(struct Sink *self, const char *text); /* what the model itself prints; or NULL */
 } Sink;

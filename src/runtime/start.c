@@ -1,6 +1,7 @@
 #include "runtime/start.h"
 
 #include "runtime/advance.h"
+#include "runtime/cache.h"
 #include "runtime/clock.h"
 #include "runtime/crossings.h"
 #include "runtime/delays.h"
@@ -72,7 +73,7 @@ static bool initialize(Run *run)
 
 void run_start(Run *run)
 {
-    stage_enter_first(run);
+    cache_start(run);
     run->rows = rows_new(run);
     run->crossings = crossings_new(run);
     run->zeno = zeno_new(run);

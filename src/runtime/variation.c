@@ -1,6 +1,6 @@
 #include "runtime/variation.h"
 
-#include "runtime/stage.h"
+#include "runtime/cache.h"
 
 /* The cube root of the machine's precision, which balances rounding against curvature. */
 static const double DIFFERENCE_SHARE = 6e-6;
@@ -23,8 +23,8 @@ static Slots slots_of(Run *run, Ir *ir, SlotList values)
 {
     Slots slots = {0};
     VEC_EACH (slot, values) {
-        VEC_PUSH(run->arena, slots.values, *slot);
-        VEC_PUSH(run->arena, slots.variations, dae_variation_slot(ir, *slot));
+        VEC_PUSH(run->stage->arena, slots.values, *slot);
+        VEC_PUSH(run->stage->arena, slots.variations, dae_variation_slot(ir, *slot));
     }
     return slots;
 }
@@ -44,18 +44,18 @@ static Varied vary(const Variation *variation, Ir *ir)
 
 Variation *variation_new(Run *run, IndexList entries, SlotList causes, SlotList effects)
 {
-    Ir *ir = stage_store(run);
-    Variation *variation = ARENA_NEW(run->arena, Variation);
+    Ir *ir = cache_store(run);
+    Variation *variation = ARENA_NEW(run->stage->arena, Variation);
     *variation = (Variation){.run = run,
                              .ir = ir,
                              .causes = slots_of(run, ir, causes),
                              .effects = slots_of(run, ir, effects),
-                             .origin = ARENA_ARRAY(run->arena, double, causes.count)};
+                             .origin = ARENA_ARRAY(run->stage->arena, double, causes.count)};
     VEC_EACH (entry, entries)
-        VEC_PUSH(run->arena, variation->entries, *entry);
+        VEC_PUSH(run->stage->arena, variation->entries, *entry);
     variation->varied = vary(variation, ir);
     if (variation->varied.function)
-        variation->program = stage_compile(run, (IndexList){&variation->varied.function, 1, 1});
+        variation->program = cache_compile(run, (IndexList){&variation->varied.function, 1, 1});
     return variation;
 }
 

@@ -230,15 +230,14 @@ static bool chatters(Run *run, uint32_t number)
 bool zeno_review_event(Run *run, bool has_reinit)
 {
     uint32_t count = run->triggers->crossings.count, cause = NO_INDEX;
-    for (uint32_t i = 0; i < count; i++) {
-        const Watch *watch = &run->crossings->watches[i];
-        if (!watch->is_due)
+    VEC_EACH (i, run->live->crossings) {
+        if (!run->crossings->watches[*i].is_due)
             continue;
-        cause = i;
-        if (chatters(run, i))
-            return stop_at_pile(run, i, has_reinit);
+        cause = *i;
+        if (chatters(run, *i))
+            return stop_at_pile(run, *i, has_reinit);
         if (has_reinit)
-            consider_bounce(run, i);
+            consider_bounce(run, *i);
     }
     double longest = PILE_SHARE * run_span(run) + PILE_EVENTS * rounding_of(run->time);
     return extend_burst(&run->zeno->pile, run->time, longest) < PILE_EVENTS + 10 * count ||
