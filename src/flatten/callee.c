@@ -77,6 +77,46 @@ static const Value *enumeration_at(const Context *context, Instance *class, Argu
     return sweep_end(&sweep, value_scalar(fl, type, ordinal->variability, picked));
 }
 
+static bool is_record_class(Flattener *fl, Instance *class)
+{
+    return instance_contents(fl->tree, class)->restriction == AST_IS_RECORD;
+}
+
+/* The members of `whole` that `like` has too, at any depth. */
+static const Value *members_like(Flattener *fl, const Value *whole, const Value *like)
+{
+    if (whole->type.kind != KIND_RECORD || like->type.kind != KIND_RECORD)
+        return whole;
+    Value *part = value_copy(fl, whole);
+    part->fields.count = 0;
+    VEC_EACH (field, like->fields) {
+        const Value *member = value_field(whole, field->name);
+        if (member)
+            VEC_PUSH(fl->scratch, part->fields,
+                     (Field){field->name, members_like(fl, member, field->value)});
+    }
+    return part;
+}
+
+/* `R(m)` of a model, block or connector takes its members by name (specification, 12.6.1). */
+static ArgumentList with_cast(Flattener *fl, const Signature *constructor, ArgumentList arguments)
+{
+    if (arguments.count != 1 || arguments.items[0].name || !is_record_class(fl, constructor->class))
+        return arguments;
+    Argument whole = arguments.items[0];
+    if (whole.value->type.kind != KIND_RECORD || is_record_class(fl, whole.value->type.class))
+        return arguments;
+    ArgumentList members = {0};
+    VEC_EACH (input, constructor->inputs) {
+        Name name = input->component->name;
+        const Value *member = value_field(whole.value, name);
+        if (member)
+            VEC_PUSH(fl->scratch, members,
+                     (Argument){name, whole.span, members_like(fl, member, input->value)});
+    }
+    return members;
+}
+
 static bool give_value(Flattener *fl, const Value *value, LoweredCall *lowered)
 {
     VEC_PUSH(fl->scratch, lowered->outputs, value);
@@ -106,5 +146,6 @@ bool lower_call(const Context *context, const AstExpr *expr, LoweredCall *lowere
 
     arguments = with_bound_inputs(fl, callee, arguments, expr->span);
     const Signature *signature = signature_for(context, class, arguments, expr->span);
-    return signature && apply_function(context, signature, arguments, expr->span, lowered);
+    return signature && apply_function(context, signature, with_cast(fl, signature, arguments),
+                                       expr->span, lowered);
 }

@@ -139,7 +139,10 @@ static const Value *lower_pre(const Invocation *call)
     const Context *context = call->context;
     if (call->syntax[0]->kind != AST_REFERENCE)
         return refuse_subject(call, "a variable");
-    if (call->variability == VARIABILITY_CONTINUOUS && !context->in_when && !context->in_initial) {
+    VarId var = expr_accessed(call->fl->ir, call->values[0]->expr);
+    bool is_empty = var != VAR_NONE && ir_variable(call->fl->ir, var)->size == 0;
+    if (call->variability == VARIABILITY_CONTINUOUS && !context->in_when && !context->in_initial &&
+        !is_empty) {
         refuse_subject(call, "a discrete variable");
         diag_hint(call->fl->diags, "a continuous variable has a previous value only inside a when");
         return NULL;

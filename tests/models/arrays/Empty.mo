@@ -11,7 +11,7 @@ model Empty "Arrays without elements"
   end Part;
   Part parts[0];
   Real none[0];
-  Real total = sum(none);
+  Real total = sum(none) + sum(pre(none));
   Real factor = product(i for i in 3:2);
   Real joined[1] = cat(1, none, {5}, none);
   Real zero[2, 2] = zeros(2, 0)*zeros(0, 2);
