@@ -9,7 +9,10 @@
  *   job.h         work that is done on demand, and may turn out to need itself
  *   choose.h      which class is meant
  *   value.h       typed values: arrays and records over ir expressions
+ *   shape.h       types, sizes, and arrays as rules for their items
  *   lower.h       expressions of the syntax tree to values
+ *   lowering.h    its parts, file by file: references, operators, constructors, calls
+ *   intrinsic.h   the tables of built-in functions and operators
  *   component.h   sizes, conditions, variables and parameters
  *   equation.h    equation sections
  *   statement.h   algorithm sections and statements
