@@ -142,7 +142,8 @@ const Value *lower_slice(const Context *context, const Value *array, uint32_t fi
     if (!lower_subscripts(context, syntax, own, array->rank - first, name, &subscripts))
         return NULL;
     VEC_EACH (subscript, subscripts)
-        if (first == 0 && *subscript && is_chosen_at_run_time(context, *subscript))
+        if (first == 0 && *subscript && context_is_procedural(context) &&
+            is_chosen_at_run_time(context, *subscript))
             array = value_stored(context->fl, array, syntax.items[0]->span);
     return value_slice(context->fl, array, first, subscripts);
 }

@@ -125,7 +125,8 @@ static ExprId take_element(Ir *ir, ExprId array, ExprId subscript)
     RangeCheck range = check_range(ir, array, subscript);
     if (node.kind == EXPR_ARRAY && range == RANGE_INSIDE)
         return node.operands[(uint32_t)ir_expr(ir, subscript).number - 1];
-    if (node.kind == EXPR_TABULATE && range != RANGE_OUTSIDE && !has_effect(ir, subscript))
+    if (node.kind == EXPR_TABULATE && range != RANGE_OUTSIDE &&
+        !(ir_expr(ir, subscript).traits & (HAS_EFFECT | HAS_VARIABLE)))
         return item_at(ir, node.operands[2], node.operands[0], subscript);
     return table_intern(ir, (Expr){.kind = EXPR_ELEMENT,
                                    .type = node.type,

@@ -148,7 +148,8 @@ ExprId expr_array(Ir *ir, const ExprId *items, uint32_t count);
 ExprId expr_tabulate(Ir *ir, ExprId iterator, ExprId count, ExprId item);
 ExprId expr_reduce(Ir *ir, Reduction reduction, ExprId iterator, ExprId count, ExprId term);
 
-/* Looks through TABULATE and IF, and through ARRAY for a literal subscript in range. */
+/* Looks through IF; through ARRAY for a literal subscript in range; and through TABULATE unless the
+ * subscript reads a variable, which the run must check. */
 ExprId expr_element(Ir *ir, ExprId array, ExprId subscript);
 
 /* A literal wherever the shape is known. */
