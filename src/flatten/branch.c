@@ -157,7 +157,7 @@ static bool check_same_targets(const Pairing *pairing, EquationList then, const 
     Flattener *fl = pairing->fl;
     const char *name = ir_slot_name(fl->scratch, fl->ir, ir_expr_slot(fl->ir, alone->left));
     diag_error(fl->diags, alone->span,
-               "in a when-equation every branch must give '%s' a value once, if any does", name);
+               "in a when-equation every branch must give '%s' a value, if any does", name);
     diag_hint(fl->diags, "to keep its value in a branch, write '%s = pre(%s);'", name, name);
     return false;
 }
@@ -188,7 +188,7 @@ bool merge_branches(const Place *place, ExprId condition, EquationList then, Equ
         diag_error(fl->diags, span, "the branches do not have equations of the same types");
         return false;
     }
-    for (uint32_t i = 0; i < then.count; i++) {
+    for (uint32_t i = 0; i < otherwise.count; i++) {
         Equation partner = otherwise.items[partners[i]];
         if (then.items[i].presence || partner.presence) {
             diag_unsupported(fl->diags, span,

@@ -30,21 +30,21 @@ typedef struct Frame Frame;
 
 /* The sizes of a component outside functions, all literals, with each `:` taken from its binding.
  */
-bool component_dimensions(Flattener *fl, Instance *component, const Dimension **dimensions,
+bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **dimensions,
                           uint32_t *rank);
 
 /* Just one of them, from 0 and in range: for `size(A, 1)`, which may stand in A's other sizes. */
-bool component_dimension(Flattener *fl, Instance *component, uint32_t which, Dimension *dimension);
+bool component_dimension(Flattener *fl, Instance *instance, uint32_t which, Dimension *dimension);
 
 /* False in `present` for a conditional component whose condition does not hold. */
-bool component_presence(Flattener *fl, Instance *component, bool *present);
+bool component_presence(Flattener *fl, Instance *instance, bool *present);
 
 /* An element of an array of composites, by subscripts that are in range. */
 Instance *component_element(Flattener *fl, Instance *array, const uint32_t *subscripts);
 
 /* What naming the component gives: its variable, the value of a constant or of a parameter that has
  * been evaluated, or a record of these. `use` is where, for errors. */
-const Value *component_value(Flattener *fl, Instance *component, Span use);
+const Value *component_value(Flattener *fl, Instance *instance, Span use);
 
 /* The same for a component of the frame's function: its locals. NULL, and no error, for any other.
  */

@@ -164,7 +164,7 @@ static bool lower_builtin(const Foreign *foreign, Signature *signature, Statemen
         VEC_PUSH(fl->ir->arena, *statements,
                  statement_assign(foreign->clause->span, external->result.values.items[0],
                                   expr_builtin(fl->ir, builtin, operands.items)));
-        if (function->inputs.count == operands.count &&
+        if (operands.items && function->inputs.count == operands.count &&
             memcmp(function->inputs.items, operands.items, operands.count * sizeof(ExprId)) == 0)
             signature->builtin = builtin;
         signature->wants_inlining = true;

@@ -4,6 +4,7 @@
 #include "flatten/annotation.h"
 #include "flatten/component.h"
 #include "flatten/equation.h"
+#include "flatten/shape.h"
 #include "flatten/statement.h"
 
 typedef struct {
@@ -105,13 +106,14 @@ static bool build_constructor(Flattener *fl, Frame *frame, Signature *signature)
     VEC_EACH (member, frame->members)
         VEC_PUSH(fl->scratch, record.fields,
                  (Field){(*member)->instance->name, member_value(fl, frame, *member)});
-    ExprList fields = {0};
+    const Value *result = value_over_locals(fl, &record, "result");
+    ValueList fields = {0};
     ExprList results = {0};
-    add_locals(fl, &record, &fields);
-    add_locals(fl, value_over_locals(fl, &record, "result"), &results);
+    value_leaves(fl, &record, &fields);
+    value_exprs(fl, result, &results);
     for (uint32_t i = 0; i < fields.count; i++)
         VEC_PUSH(fl->ir->arena, function->body,
-                 statement_assign(function->span, results.items[i], fields.items[i]));
+                 statement_assign(function->span, results.items[i], fields.items[i]->expr));
     add_output(fl, frame->class,
                value_with_leaves(fl, as_result(fl, frame, &record), results.items), signature);
     signature->wants_inlining = true;

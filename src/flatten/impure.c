@@ -71,7 +71,7 @@ bool call_once(const Place *place, ValueList values, Span span)
     assign_values(&(Body){.context = *context, .statements = &call}, results, values, span);
     statements_add_if(fl->ir, &algorithm.body, span, place->guard, call, (StatementList){0});
     block_commit(fl, &(Block){.equations = {&algorithm, 1, 1}}, place->owner, context->in_initial);
-    for (uint32_t i = 0; i < values.count; i++)
+    for (uint32_t i = 0; i < results.count; i++)
         values.items[i] = results.items[i];
     return true;
 }

@@ -120,6 +120,22 @@ static void add_initial_reinits(const Place *place, StatementList effects)
     block_commit(fl, &block, place->owner, true);
 }
 
+static bool check_single_assignment(Flattener *fl, EquationList definitions)
+{
+    Map defined = {0};
+    VEC_EACH (definition, definitions) {
+        Slot slot = ir_expr_slot(fl->ir, definition->left);
+        if (map_get(&defined, slot) != NO_INDEX) {
+            diag_error(fl->diags, definition->span, "this when-equation gives '%s' a second value",
+                       ir_slot_name(fl->scratch, fl->ir, slot));
+            diag_hint(fl->diags, "equations have no order; statements in an algorithm section do");
+            return false;
+        }
+        map_put(fl->scratch, &defined, slot, 0);
+    }
+    return true;
+}
+
 static EquationList keep_values(Flattener *fl, EquationList definitions)
 {
     EquationList kept = {0};
@@ -155,7 +171,7 @@ static bool lower_when_branches(const Place *place, const AstClause *clause, uin
     rest.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard,
                              expr_unary(fl->ir, BUILTIN_NOT, trigger.fires));
     VEC_PUSH(fl->ir->arena, then.effects, trigger.log);
-    if (!lower_equations(&inner, branch->body))
+    if (!lower_equations(&inner, branch->body) || !check_single_assignment(fl, then.equations))
         return false;
     if (trigger.at_start)
         add_initial_reinits(place, then.effects);
