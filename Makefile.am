@@ -218,6 +218,7 @@ libminimo_a_SOURCES += src/flatten/component.c
 libminimo_a_SOURCES += src/flatten/connect.c
 libminimo_a_SOURCES += src/flatten/connector.c
 libminimo_a_SOURCES += src/flatten/declare.c
+libminimo_a_SOURCES += src/flatten/dead_end.c
 libminimo_a_SOURCES += src/flatten/effect.c
 libminimo_a_SOURCES += src/flatten/equation.c
 libminimo_a_SOURCES += src/flatten/equality.c

@@ -77,6 +77,11 @@ void bus_join(Flattener *fl, const char *a, bool a_is_outside, const char *b, bo
 /* After the last connect. */
 void finish_connections(Flattener *fl);
 
+/* dead_end.c */
+
+/* After the last link: mends the equations that unconnected flows leave empty. */
+void close_dead_ends(Flattener *fl);
+
 /* graph.c: overdetermined connectors */
 
 /* The function equalityConstraint of the component's class, or NULL. */

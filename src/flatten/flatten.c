@@ -74,12 +74,12 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     if (!fl->root || !instance_contents(fl->tree, fl->root))
         return;
     translate_components(fl);
-    if (!fl->diags->errors)
-        finish_connections(fl);
-    if (!fl->diags->errors)
-        finish_variables(fl);
-    if (!fl->diags->errors)
-        describe_model(fl, class);
+    if (fl->diags->errors)
+        return;
+    finish_connections(fl);
+    close_dead_ends(fl);
+    finish_variables(fl);
+    describe_model(fl, class);
 }
 
 Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags)

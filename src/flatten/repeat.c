@@ -134,6 +134,38 @@ static bool write_out(Body body, const Loop *loop)
     return true;
 }
 
+static const Statement *find_assignment(StatementList statements, ExprId target)
+{
+    const Statement *found = NULL;
+    for (uint32_t i = 0; i < statements.count && !found; i++) {
+        const Statement *statement = &statements.items[i];
+        if (statement->kind == STATEMENT_ASSIGN && statement->assign.target == target)
+            found = statement;
+        else if (statement->kind == STATEMENT_FOR)
+            found = find_assignment(statement->loop.body, target);
+        else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE)
+            found = find_assignment(statement->branch.body, target);
+        if (statement->kind == STATEMENT_IF && !found)
+            found = find_assignment(statement->branch.otherwise, target);
+    }
+    return found;
+}
+
+/* A flexible array that a range is deduced from must keep its size (specification, 11.2.2.1). */
+static bool check_deduced_range(Flattener *fl, const Loop *loop, const Statement *statement)
+{
+    Expr last = ir_expr(fl->ir, statement->loop.last);
+    const Statement *resizing = !loop->iterator->range && last.kind == EXPR_SIZE
+                                    ? find_assignment(statement->loop.body, last.operands[0])
+                                    : NULL;
+    if (resizing)
+        diag_error(
+            fl->diags, resizing->span,
+            "the range of '%s' is deduced from this array, so the loop cannot assign all of it",
+            loop->iterator->name->text);
+    return !resizing;
+}
+
 static bool lower_level(const Body *body, const AstClause *clause, uint32_t level)
 {
     if (level == clause->loop.iterators.count)
@@ -163,7 +195,7 @@ static bool lower_level(const Body *body, const AstClause *clause, uint32_t leve
         return false;
     }
     body_add(body, statement);
-    return ok;
+    return ok && check_deduced_range(fl, &loop, &statement);
 }
 
 bool lower_for_statement(const Body *body, const AstClause *clause)
