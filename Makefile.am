@@ -290,6 +290,7 @@ libminimo_a_SOURCES += src/dae/streams.c
 libminimo_a_SOURCES += src/dae/unit.c
 libminimo_a_SOURCES += src/dae/units.c
 check_PROGRAMS += tests/unit/test_connections
+check_PROGRAMS += tests/unit/test_graphs
 check_PROGRAMS += tests/unit/test_units
 
 # ---- runtime ---------------------------------------------------------------

@@ -43,6 +43,13 @@ VarId variable_underived(const Ir *ir, VarId var)
     return var;
 }
 
+Slot slot_underived(const Ir *ir, Slot slot)
+{
+    while (variable_is_companion(ir_variable_at(ir, slot), COMPANION_DER))
+        slot = slot_origin(ir, slot);
+    return slot;
+}
+
 bool variable_is_continuous(const Variable *variable)
 {
     return variable->variability == VARIABILITY_CONTINUOUS &&

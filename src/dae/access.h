@@ -18,6 +18,7 @@ bool variable_is_companion(const Variable *variable, Companion role);
 
 /* x for der(der(x)), and for x. */
 VarId variable_underived(const Ir *ir, VarId var);
+Slot slot_underived(const Ir *ir, Slot slot);
 
 /* Whether it can change between events. */
 bool variable_is_continuous(const Variable *variable);

@@ -83,7 +83,7 @@ static Member lone_member(const Aliases *aliases, Slot slot)
                     .nominal_from = variable->nominal ? slot : NO_INDEX};
 }
 
-bool aliases_touch(const Aliases *aliases, VarId var)
+static bool is_touched(const Aliases *aliases, VarId var)
 {
     return var < aliases->variable_count && aliases->is_touched[var];
 }
@@ -98,7 +98,7 @@ static void touch(Aliases *aliases, VarId var)
 
 static Member member_at(const Aliases *aliases, Slot slot)
 {
-    bool is_touched = aliases_touch(aliases, ir_slot_variable(aliases->rewriter.ir, slot));
+    bool is_touched = is_touched(aliases, ir_slot_variable(aliases->rewriter.ir, slot));
     return is_touched ? aliases->members[slot] : lone_member(aliases, slot);
 }
 
@@ -138,7 +138,7 @@ static ExprId replace_access(Rewriter *rewriter, ExprId id)
     const Aliases *aliases = (const Aliases *)rewriter;
     Ir *ir = rewriter->ir;
     VarId var = expr_accessed(ir, id);
-    if (!var || !aliases_touch(aliases, variable_underived(ir, var)) ||
+    if (!var || !is_touched(aliases, variable_underived(ir, var)) ||
         aliases->is_pinned[variable_underived(ir, var)])
         return EXPR_NONE;
     Expr node = ir_expr(ir, id);
@@ -360,7 +360,7 @@ void aliases_remove(Aliases *aliases, EquationList *equations, EquationList *ini
 
 bool aliases_removed(const Aliases *aliases, Slot slot)
 {
-    if (!aliases_touch(aliases, ir_slot_variable(aliases->rewriter.ir, slot)))
+    if (!is_touched(aliases, ir_slot_variable(aliases->rewriter.ir, slot)))
         return false;
     return aliases->members[slot].parent != slot || aliases->members[slot].value;
 }
@@ -383,6 +383,13 @@ ExprId aliases_start(const Aliases *aliases, Slot slot)
         return EXPR_NONE;
     ExprId start = ir_attribute_at(ir, ir_variable_at(ir, from)->start, from);
     return from != slot && find_root(aliases, from).is_negated ? expr_negate(ir, start) : start;
+}
+
+bool aliases_lend_start(const Aliases *aliases, Slot slot)
+{
+    if (!is_touched(aliases, ir_slot_variable(aliases->rewriter.ir, slot)))
+        return false;
+    return aliases->members[slot].start_from != slot && aliases->members[slot].start_from != NO_INDEX;
 }
 
 Slot aliases_nominal(const Aliases *aliases, Slot slot)

@@ -27,8 +27,7 @@ void aliases_remove(Aliases *aliases, EquationList *equations, EquationList *ini
 
 bool aliases_removed(const Aliases *aliases, Slot slot);
 
-/* Whether any element of the variable is removed or stands for others. */
-bool aliases_touch(const Aliases *aliases, VarId var);
+
 
 /* `id` in terms of the representatives. */
 ExprId aliases_apply(Aliases *aliases, ExprId id);
@@ -36,6 +35,7 @@ ExprId aliases_apply(Aliases *aliases, ExprId id);
 /* What the members of a set say together; a slot in no set speaks for itself. */
 StateClaim aliases_claim(const Aliases *aliases, Slot slot);
 ExprId aliases_start(const Aliases *aliases, Slot slot); /* EXPR_NONE where none has one */
+bool aliases_lend_start(const Aliases *aliases, Slot slot); /* whether that is another member's */
 Slot aliases_nominal(const Aliases *aliases, Slot slot); /* the member that has one, or NO_INDEX */
 bool aliases_fixed(const Aliases *aliases, Slot slot);
 

@@ -178,7 +178,7 @@ static void bind_representatives(Binder *binder)
     SlotList slots = planner_variables(planner);
     VEC_EACH (slot, slots) {
         VarId var = ir_slot_variable(planner->ir, *slot);
-        ExprId start = aliases_touch(planner->aliases, var) ? aliases_start(planner->aliases, *slot)
+        ExprId start = aliases_lend_start(planner->aliases, *slot) ? aliases_start(planner->aliases, *slot)
                                                             : EXPR_NONE;
         const Variable *variable = ir_variable(planner->ir, var);
         if (start && planner->is_fresh[variable->part] && is_known(binder, start))

@@ -21,33 +21,15 @@ static const double CLAIM_WEIGHTS[] = {
     [CLAIM_DEFAULT] = 1,  [CLAIM_PREFER] = 1e-3,    [CLAIM_ALWAYS] = 1e-9,
 };
 
-/* A constraint on speeds is to determine a speed, never a position, whatever the claims. */
-static const double PER_DERIVATIVE = 1e-30;
-
-enum {
-    MOST_WEIGHED = 9 /* derivatives: more would underflow */
-};
-
-static uint32_t derivatives_above(const Planner *planner, Slot slot)
-{
-    uint32_t count = 0;
-    while ((slot = planner_derivative(planner, slot)) != NO_INDEX)
-        count++;
-    return count;
-}
-
 /* Among equals, the modeller's attention to the variable decides. */
 static double dummy_weight(const Planner *planner, Slot slot)
 {
     const Ir *ir = planner->ir;
-    Slot base = slot;
-    while (variable_is_companion(ir_variable_at(ir, base), COMPANION_DER))
-        base = slot_origin(ir, base);
+    Slot base = slot_underived(ir, slot);
     double attention = 4.0 * aliases_claim(planner->aliases, base) +
                        2.0 * aliases_fixed(planner->aliases, base) +
                        (aliases_start(planner->aliases, base) != EXPR_NONE);
-    return CLAIM_WEIGHTS[aliases_claim(planner->aliases, slot)] * (1 - 0.005 * attention) *
-           pow(PER_DERIVATIVE, fmin(derivatives_above(planner, slot), MOST_WEIGHED));
+    return CLAIM_WEIGHTS[aliases_claim(planner->aliases, slot)] * (1 - 0.005 * attention) ;
 }
 
 static uint32_t candidate_for(Chooser *chooser, Slot slot)
@@ -131,16 +113,15 @@ static Factor factor_of(Planner *planner, uint32_t candidate, ExprId expr)
     return factor;
 }
 
-/* In a row that is itself a derivative, the terms of lower order are many, and only ever multiply
- * what other constraints have determined: they are left out. */
-static void add_constraint(Chooser *chooser, uint32_t row, uint32_t times)
+/* A derived row is a constraint on what its origin did not read: on speeds, not positions. */
+static void add_constraint(Chooser *chooser, uint32_t row)
 {
     Planner *planner = chooser->planner;
     Constraint constraint = {.span = row_equation(planner->system, row)->span};
     ExprId residual = row_residual(planner->system, row);
+ uint32_t origin = row < planner->first_derived_row ? NO_INDEX : planner->origins.items[row - planner->first_derived_row];
     VEC_EACH (edge, row_candidates(planner->system, row)) {
-        uint32_t above = derivatives_above(planner, edge->slot);
-        if (above == 0 || (row >= planner->first_derived_row && above > times))
+        if (planner_derivative(planner, edge->slot) == NO_INDEX || (origin != NO_INDEX && row_may_solve(planner->system, origin, edge->slot)))
             continue;
         ExprId factor = partial_derivative(planner, residual, edge->slot);
         VEC_PUSH(planner->arena, constraint.factors,
@@ -163,7 +144,7 @@ static void add_constraints(Chooser *chooser)
     for (; most > 0; most--)
         VEC_EACH (row, origins)
             if (times[*row] == most)
-                add_constraint(chooser, *row, most);
+                add_constraint(chooser, *row);
 }
 
 static bool choose_first(Chooser *chooser)

@@ -71,6 +71,24 @@ static void check_reinit(Planner *planner, const Reinit *reinit)
               "reinitialise a variable that stands under der() and is not constrained");
 }
 
+/* A variable that stands under no der() and insists on being a state is taken for a hint, as long as
+ * it moves with the states. */
+static void check_state_select(Dynamics *dynamics, Slot slot)
+{
+    Planner *planner = dynamics->planner;
+    const Variable *variable = ir_variable_at(planner->ir, slot);
+    if (!variable->state_select || !variable_is_continuous(variable))
+        return;
+    double select = ir_expr(planner->ir, ir_attribute_at(planner->ir, variable->state_select, slot)).number;
+    const char *fault = NULL;
+    if (select == STATE_NEVER && is_state(planner, slot))
+        fault = "never, but the equations leave no other choice of states";
+    if (select == STATE_ALWAYS && solver_source(&dynamics->solver, slot) != NO_INDEX && !dynamics->moves[solver_source(&dynamics->solver, slot)])
+        fault = "always, but the equations leave it no freedom";
+    if (fault)
+        diag_error(planner->diags, variable->span, "'%s' has StateSelect.%s", ir_slot_name(planner->scratch, planner->ir, slot), fault);
+}
+
 /* Between events the discrete variables are known. */
 static void hold_discretes(Dynamics *dynamics, bool is_held)
 {
@@ -211,7 +229,10 @@ static void write_continuous(Dynamics *dynamics)
     hold_discretes(dynamics, true);
     Groups blocks = solver_sort(&dynamics->solver, dynamics->scratch, computing_rows(dynamics));
     find_motion(dynamics, &blocks);
-    write_derivatives(dynamics, &blocks);
+    SlotList variables = planner_variables(planner);
+ VEC_EACH (slot, variables)
+ check_state_select(dynamics, *slot);
+ write_derivatives(dynamics, &blocks);
 
     const bool *is_watched =
         needed_rows(dynamics, watched_slots(dynamics->scratch, planner->plan->triggers));

@@ -22,7 +22,7 @@ static void write_alias(Planner *planner, Slot slot, StatementList *statements)
 static bool has_derivative(Planner *planner, Slot slot)
 {
     Ir *ir = planner->ir;
-    if (!aliases_touch(planner->aliases, variable_underived(ir, ir_slot_variable(ir, slot))))
+    if (!aliases_removed(planner->aliases, slot_underived(ir, slot)))
         return planner_derivative(planner, slot) != NO_INDEX;
     ExprId stand_in = aliases_apply(planner->aliases, ir_slot_expr(ir, slot));
     if (expr_is_builtin(ir, stand_in, BUILTIN_NEGATE))

@@ -199,7 +199,7 @@ static uint32_t add_start_row(Initial *initial, Slot slot)
     bool is_pre = variable_is_companion(variable, COMPANION_PRE);
     ExprId start = (is_pre ? ir_variable(ir, variable->origin) : variable)->start;
     start = start ? start : expr_literal(ir, variable->type, 0);
-    if (variable->size <= IR_UNROLL_LIMIT || aliases_touch(planner->aliases, var))
+    if (variable->size <= IR_UNROLL_LIMIT || aliases_removed(planner->aliases, slot))
         return add_scalar_row(initial, slot, ir_attribute_at(ir, start, slot));
 
     if (map_get(&initial->start_bodies, var) == NO_INDEX) {
@@ -273,7 +273,7 @@ static SlotList fill_with_starts(Initial *initial, SlotList slots, uint32_t *mis
     SlotList taken = {0};
     for (uint32_t i = 0; i<slots.count && * missing> 0; i++) {
         Slot slot = slots.items[i];
-        ExprId shared = aliases_touch(planner->aliases, ir_slot_variable(planner->ir, slot))
+        ExprId shared = aliases_lend_start(planner->aliases, slot)
                             ? aliases_start(planner->aliases, slot)
                             : EXPR_NONE;
         if (try_row(initial, shared ? add_scalar_row(initial, slot, shared)

@@ -70,9 +70,9 @@ SlotList planner_variables(const Planner *planner)
     for (VarId var = VAR_TIME + 1; var < planner->ir->variables.count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
         uint32_t count = is_solved_for(planner, var) ? variable->size : 0;
-        bool is_touched = aliases_touch(planner->aliases, var);
+        
         for (Slot slot = variable->slot; slot < variable->slot + count; slot++)
-            if (!is_touched || !aliases_removed(planner->aliases, slot))
+            if (!aliases_removed(planner->aliases, slot))
                 VEC_PUSH(planner->scratch, slots, slot);
     }
     return slots;

@@ -38,7 +38,8 @@ Ir *ir_copy(Arena *arena, const Ir *ir)
     copy->derived = map_copy(arena, &ir->derived);
     COPY_VEC(arena, copy->exprs);
     COPY_VEC(arena, copy->variables);
-    COPY_VEC(arena, copy->locals);
+    COPY_VEC(arena, copy->holders);
+ COPY_VEC(arena, copy->locals);
     COPY_VEC(arena, copy->functions);
     VEC_EACH (variable, copy->variables)
         *variable = ARENA_COPY(arena, Variable, *variable, 1);
@@ -57,6 +58,9 @@ VarId ir_add_variable(Ir *ir, const Variable *variable)
     added->size = (uint32_t)size;
     added->slot = ir->slot_count;
     ir->slot_count += added->size;
+ VEC_RESERVE(ir->arena, ir->holders, ir->slot_count);
+ while (ir->holders.count < ir->slot_count)
+ ir->holders.items[ir->holders.count++] = ir->variables.count;
     VEC_PUSH(ir->arena, ir->variables, added);
     return ir->variables.count - 1;
 }
@@ -94,19 +98,7 @@ VarId ir_companion(Ir *ir, VarId var, Companion role)
     return origin->companions[role] = ir_add_variable(ir, &companion);
 }
 
-/* An empty array has the slot of the variable after it, so the last of equals is the holder. */
-VarId ir_slot_variable(const Ir *ir, Slot slot)
-{
-    VarId low = VAR_TIME;
-    for (VarId high = ir->variables.count; high - low > 1;) {
-        VarId middle = low + (high - low) / 2;
-        if (ir_variable(ir, middle)->slot <= slot)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
+
 
 static uint32_t subscript_at(const Variable *variable, uint32_t offset, uint32_t dimension)
 {

@@ -131,7 +131,8 @@ struct Ir {
     VEC(Expr) exprs;
     struct ExprTable *table;   /* finds the one copy of each expression */
     VEC(Variable *) variables; /* the declared ones in the order of their declarations */
-    VEC(Local) locals;
+    IndexList holders; /* by slot: its variable */
+ VEC(Local) locals;
     VEC(Function *) functions;
     uint32_t slot_count;
     ServiceNames service_names;
@@ -150,8 +151,10 @@ VarId ir_add_variable(Ir *ir, const Variable *variable);
 /* Made at the first call, and named `der(x)`, `pre(x)` and so on. */
 VarId ir_companion(Ir *ir, VarId var, Companion role);
 
-/* The variable that holds `slot`, by bisection. */
-VarId ir_slot_variable(const Ir *ir, Slot slot);
+static inline VarId ir_slot_variable(const Ir *ir, Slot slot)
+{
+ return ir->holders.items[slot];
+}
 
 /* One scalar as an expression, and as the modeller's name for it: `x[2,1]`, `der(x[2])`. */
 ExprId ir_slot_expr(Ir *ir, Slot slot);
