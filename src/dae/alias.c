@@ -61,15 +61,6 @@ static StateClaim own_claim(const Aliases *aliases, Slot slot)
     return claim == CLAIM_DEFAULT && !(variable->flags & VAR_UNDER_DER) ? CLAIM_ALGEBRAIC : claim;
 }
 
-/* What the modeller says outweighs what is merely the default. */
-static int claim_strength(StateClaim claim)
-{
-    static const int strengths[] = {
-        [CLAIM_DERIVATIVE] = 0, [CLAIM_ALGEBRAIC] = 1, [CLAIM_DEFAULT] = 2, [CLAIM_AVOID] = 3,
-        [CLAIM_PREFER] = 4,     [CLAIM_NEVER] = 5,     [CLAIM_ALWAYS] = 6};
-    return strengths[claim];
-}
-
 static Member lone_member(const Aliases *aliases, Slot slot)
 {
     Ir *ir = aliases->rewriter.ir;
@@ -98,8 +89,9 @@ static void touch(Aliases *aliases, VarId var)
 
 static Member member_at(const Aliases *aliases, Slot slot)
 {
-    bool is_touched = is_touched(aliases, ir_slot_variable(aliases->rewriter.ir, slot));
-    return is_touched ? aliases->members[slot] : lone_member(aliases, slot);
+    return is_touched(aliases, ir_slot_variable(aliases->rewriter.ir, slot))
+               ? aliases->members[slot]
+               : lone_member(aliases, slot);
 }
 
 /* Halves the path on its way. */
@@ -251,14 +243,13 @@ static bool represents_better(const Aliases *aliases, Slot a, Slot b)
 {
     if (is_pinned(aliases, a) != is_pinned(aliases, b))
         return is_pinned(aliases, a);
-    int lead =
-        claim_strength(aliases->members[a].claim) - claim_strength(aliases->members[b].claim);
+    int lead = aliases->members[a].claim - aliases->members[b].claim;
     return lead != 0 ? lead > 0 : is_outer(aliases->rewriter.ir, a, b);
 }
 
 static void absorb(const Ir *ir, Member *root, const Member *other)
 {
-    if (claim_strength(other->claim) > claim_strength(root->claim))
+    if (other->claim > root->claim)
         root->claim = other->claim;
     if (other->is_fixed != root->is_fixed ? other->is_fixed
                                           : !is_outer(ir, root->start_from, other->start_from))
@@ -389,7 +380,8 @@ bool aliases_lend_start(const Aliases *aliases, Slot slot)
 {
     if (!is_touched(aliases, ir_slot_variable(aliases->rewriter.ir, slot)))
         return false;
-    return aliases->members[slot].start_from != slot && aliases->members[slot].start_from != NO_INDEX;
+    return aliases->members[slot].start_from != slot &&
+           aliases->members[slot].start_from != NO_INDEX;
 }
 
 Slot aliases_nominal(const Aliases *aliases, Slot slot)

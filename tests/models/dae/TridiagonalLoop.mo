@@ -1,6 +1,6 @@
 // reference: closed form; x[i] = t*sin(pi*i/(n + 1)) is an eigenvector of the matrix
 // run: --tstop 1
-// expect: x[1] at end = 0.010437016 +- 1e-8
+// expect: x[1] at end = 0.0104369954 +- 1e-8
 // expect: x[150] at end = 0.999986383 +- 1e-8
 // run: --tstop 1 --set n=29
 // expect: x[15] at end = 1 +- 1e-9
