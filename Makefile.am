@@ -232,6 +232,7 @@ libminimo_a_SOURCES += src/flatten/impure.c
 libminimo_a_SOURCES += src/flatten/job.c
 libminimo_a_SOURCES += src/flatten/loop.c
 libminimo_a_SOURCES += src/flatten/parameter.c
+libminimo_a_SOURCES += src/flatten/presentation.c
 libminimo_a_SOURCES += src/flatten/prologue.c
 libminimo_a_SOURCES += src/flatten/repeat.c
 libminimo_a_SOURCES += src/flatten/resource.c
@@ -272,6 +273,7 @@ libminimo_a_SOURCES += src/dae/phase.c
 libminimo_a_SOURCES += src/dae/plan.c
 libminimo_a_SOURCES += src/dae/print.c
 libminimo_a_SOURCES += src/dae/reach.c
+libminimo_a_SOURCES += src/dae/rebind.c
 libminimo_a_SOURCES += src/dae/relations.c
 libminimo_a_SOURCES += src/dae/roll.c
 libminimo_a_SOURCES += src/dae/site.c
@@ -297,6 +299,7 @@ check_PROGRAMS += tests/unit/test_units
 
 libminimo_a_SOURCES += src/runtime/advance.c
 libminimo_a_SOURCES += src/runtime/cache.c
+libminimo_a_SOURCES += src/runtime/change.c
 libminimo_a_SOURCES += src/runtime/clock.c
 libminimo_a_SOURCES += src/runtime/crossings.c
 libminimo_a_SOURCES += src/runtime/cvode.c
@@ -339,9 +342,12 @@ libminimo_a_SOURCES += src/api/call.c
 libminimo_a_SOURCES += src/api/columns.c
 libminimo_a_SOURCES += src/api/load.c
 libminimo_a_SOURCES += src/api/model.c
+libminimo_a_SOURCES += src/api/pattern.c
 libminimo_a_SOURCES += src/api/run.c
 libminimo_a_SOURCES += src/api/settings.c
+libminimo_a_SOURCES += src/api/steer.c
 libminimo_a_SOURCES += src/api/tools.c
+libminimo_a_SOURCES += src/api/watch.c
 check_PROGRAMS += tests/unit/test_api
 
 include_HEADERS = src/api/minimo.h
@@ -368,17 +374,48 @@ bin_PROGRAMS = minimo
 minimo_LDADD = libminimo.a $(PROGRAM_LIBS)
 minimo_SOURCES =
 minimo_SOURCES += src/cli/csv.c
+minimo_SOURCES += src/cli/display.c
 minimo_SOURCES += src/cli/help.c
 minimo_SOURCES += src/cli/inspect.c
 minimo_SOURCES += src/cli/main.c
 minimo_SOURCES += src/cli/messages.c
 minimo_SOURCES += src/cli/output.c
+minimo_SOURCES += src/cli/progress.c
+minimo_SOURCES += src/cli/records.c
 minimo_SOURCES += src/cli/request.c
 minimo_SOURCES += src/cli/signals.c
 minimo_SOURCES += src/cli/simulate.c
 minimo_SOURCES += src/cli/stats.c
 minimo_SOURCES += src/cli/summary.c
+minimo_SOURCES += src/cli/table.c
 minimo_SOURCES += src/cli/tables.c
+
+minimo_SOURCES += src/cli/live/controls.c
+minimo_SOURCES += src/cli/live/dashboard.c
+minimo_SOURCES += src/cli/live/live.c
+minimo_SOURCES += src/cli/live/screen.c
+
+minimo_SOURCES += src/cli/plot/choice.c
+minimo_SOURCES += src/cli/plot/figure.c
+minimo_SOURCES += src/cli/plot/glyph.c
+minimo_SOURCES += src/cli/plot/grid.c
+minimo_SOURCES += src/cli/plot/recording.c
+minimo_SOURCES += src/cli/plot/saved.c
+minimo_SOURCES += src/cli/plot/sketch.c
+minimo_SOURCES += src/cli/plot/states.c
+minimo_SOURCES += src/cli/plot/terminal.c
+minimo_SOURCES += src/cli/plot/track.c
+minimo_SOURCES += src/cli/plot/view.c
+if HAVE_CAIRO
+minimo_SOURCES += src/cli/plot/canvas.c
+minimo_SOURCES += src/cli/plot/page.c
+minimo_SOURCES += src/cli/plot/picture.c
+else
+minimo_SOURCES += src/cli/plot/no_picture.c
+endif
+check_PROGRAMS += tests/unit/test_figure
+tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
+	src/cli/plot/track.c src/cli/plot/view.c
 
 # ---- tests -----------------------------------------------------------------
 

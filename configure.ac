@@ -29,6 +29,7 @@ AC_CHECK_HEADER([suitesparse/klu.h], [], [NEED([KLU], [libsuitesparse-dev])], [/
 AC_CHECK_HEADER([ffi.h], [], [NEED([libffi], [libffi-dev])], [/**/])
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 
 # LINK_STATIC_IF_POSSIBLE(SYMBOL, STATIC-LIBS, SHARED-LIBS, WHAT, DEBIAN-PACKAGE)
 # Programs link archives where these exist: they start sooner, and leave out the MPI that
@@ -57,6 +58,20 @@ LINK_STATIC_IF_POSSIBLE([ffi_call], [-lffi], [-lffi], [libffi], [libffi-dev])
 LINK_STATIC_IF_POSSIBLE([__cxa_demangle], [-lstdc++], [-lstdc++], [libstdc++], [g++])
 AC_SUBST([PROGRAM_LIBS])
 AC_SUBST([SHARED_LIBS])
+
+# Only the command line reads tables.
+library_libs=$SHARED_LIBS
+LINK_STATIC_IF_POSSIBLE([csv_init], [-lcsv], [-lcsv], [libcsv], [libcsv-dev])
+SHARED_LIBS=$library_libs
+
+# cairo is loaded when a figure is drawn, so the build needs only its headers.
+AC_ARG_WITH([cairo], [AS_HELP_STRING([--without-cairo], [build without --plot FILE])])
+AS_IF([test "$with_cairo" != no], [
+  AC_CHECK_HEADER([cairo/cairo-pdf.h], [with_cairo=yes], [with_cairo=no
+    AC_MSG_WARN([no cairo, so no --plot FILE. On Debian or Ubuntu: sudo apt install libcairo2-dev])
+  ], [/**/])
+])
+AM_CONDITIONAL([HAVE_CAIRO], [test "$with_cairo" = yes])
 
 # Only the tests need Check, so its absence does not stop the build.
 AC_MSG_CHECKING([for Check])

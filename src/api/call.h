@@ -4,6 +4,7 @@
 #define MINIMO_API_CALL_H
 
 #include "api/minimo.h"
+#include "api/toolkit.h"
 #include "base/diag.h"
 
 /* The label of text that came with the request, so that an error in it is the request's. */
@@ -29,8 +30,5 @@ bool call_refuse(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Copies a client's options, which an older header may have made shorter than `size`. */
 void call_read_options(void *ours, size_t size, const void *theirs);
-
-/* From some fixed instant. */
-double clock_seconds(void);
 
 #endif

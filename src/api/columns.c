@@ -1,6 +1,6 @@
+#include "api/pattern.h"
 #include "api/run.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 typedef enum {
@@ -17,12 +17,6 @@ typedef struct {
     uint8_t *uses;        /* by slot: a Use */
     Arena *scratch;       /* for one name at a time */
 } Chooser;
-
-typedef struct {
-    const char *text;
-    const char *escaped; /* for fnmatch, to which brackets are special too */
-    size_t stem;         /* how much of it any variable that matches must begin with */
-} Pattern;
 
 static const Variable *variable_of(const Chooser *chooser, VarId id)
 {
@@ -92,24 +86,19 @@ static void take_defaults(const Chooser *chooser)
     }
 }
 
-static bool matches(const Pattern *pattern, const char *name)
-{
-    return fnmatch(pattern->escaped, name, 0) == 0;
-}
-
 /* An array's own name stands for all of its elements. */
 static bool take_matching(const Chooser *chooser, const Pattern *pattern, const Variable *variable)
 {
     if (!is_number(variable) || strncmp(variable->name, pattern->text, pattern->stem) != 0)
         return false;
-    if (matches(pattern, variable->name)) {
+    if (pattern_matches(pattern, variable->name)) {
         take_whole(chooser, variable);
         return true;
     }
     bool found = false;
     for (uint32_t i = 0; variable->rank > 0 && i < variable->size; i++) {
         const char *name = element_name(chooser, variable, variable->slot + i);
-        if (chooser->uses[variable->slot + i] != USE_BLANK && matches(pattern, name)) {
+        if (chooser->uses[variable->slot + i] != USE_BLANK && pattern_matches(pattern, name)) {
             take(chooser, variable->slot + i, name);
             found = true;
         }
@@ -123,7 +112,7 @@ static bool explain_miss(const Chooser *chooser, const Pattern *pattern, const V
     Diags *diags = &chooser->call->diags;
     size_t length = strlen(pattern->text);
     size_t name_length = strlen(variable->name);
-    if (matches(pattern, variable->name))
+    if (pattern_matches(pattern, variable->name))
         diag_hint(diags, "'%s' is no number, and a result holds only numbers", variable->name);
     else if (strncmp(variable->name, pattern->text, length) == 0 &&
              strspn(variable->name + length, ".[") > 0)
@@ -161,28 +150,6 @@ static void take_pattern(const Chooser *chooser, const Pattern *pattern)
         refuse_pattern(chooser, pattern);
 }
 
-/* Reads up to a comma outside brackets and quotes. Spaces count only within quotes. */
-static Pattern read_pattern(Arena *arena, const char **list)
-{
-    Text text = {.arena = arena};
-    Text escaped = {.arena = arena};
-    bool quoted = false;
-    int depth = 0;
-    const char *at = *list;
-    for (; *at && (*at != ',' || quoted || depth > 0); at++) {
-        quoted ^= *at == '\'';
-        depth += quoted ? 0 : (*at == '[') - (*at == ']');
-        if (*at == ' ' && !quoted)
-            continue;
-        text_add_bytes(&text, at, 1);
-        text_add(&escaped, *at == '[' || *at == '\\' ? "\\" : "");
-        text_add_bytes(&escaped, at, 1);
-    }
-    *list = *at ? at + 1 : at;
-    const char *written = text_string(&text);
-    return (Pattern){written, text_string(&escaped), strcspn(written, "*?[")};
-}
-
 bool columns_choose(Call *call, const char *const *patterns, const Executable *executable,
                     Columns *columns)
 {
@@ -205,7 +172,7 @@ bool columns_choose(Call *call, const char *const *patterns, const Executable *e
     for (; patterns && *patterns; patterns++) {
         const char *list = *patterns;
         do {
-            Pattern pattern = read_pattern(arena, &list);
+            Pattern pattern = pattern_read(arena, &list);
             take_pattern(&chooser, &pattern);
         } while (*list);
     }

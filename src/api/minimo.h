@@ -178,6 +178,20 @@ const char *mm_run_column_name(const mm_run *run, size_t column);
  * before it. A run simulates once. */
 mm_status mm_run_simulate(mm_run *run);
 
+/* Simulates up to `time` and pauses there, unless the run is over before that. It may be called
+ * again, and mm_run_simulate does the rest. */
+mm_status mm_run_advance(mm_run *run, double time);
+
+/* How far it has come, and whether it has finished, failed or been interrupted. */
+double mm_run_time(const mm_run *run);
+bool mm_run_is_over(const mm_run *run);
+
+/* Gives one parameter of a paused run a new value, as an event of the kind "set". The parameters
+ * that are bound to it follow, unless they have been set themselves. The model has been initialised
+ * by then, so start values do not. A parameter that translation has evaluated is refused with
+ * MM_WRONG_REQUEST, after which the run can go on. */
+mm_status mm_run_set_parameter(mm_run *run, const char *name, double value);
+
 /* Makes mm_run_simulate return soon. Safe in a signal handler, and from any thread. */
 void mm_run_interrupt(mm_run *run);
 

@@ -11,6 +11,8 @@ static bool pass_row(Sink *sink, const double *values, const bool *absent)
 {
     mm_run *run = run_of(sink);
     call_report(&run->call);
+    run->values = values;
+    run->absent_slots = absent;
     mm_row_sink *rows = run->options.rows;
     if (!rows)
         return true;
@@ -57,6 +59,7 @@ static void prepare(Call *call)
     run->sink = (Sink){.row = pass_row,
                        .event = run->options.events ? pass_event : NULL,
                        .print = run->options.prints ? pass_print : NULL};
+    run->run = run_new(call->arena, executable, &run->settings, &run->sink, &call->diags);
 }
 
 mm_status mm_run_new(const mm_model *model, const mm_run_options *options, mm_run **run)
@@ -92,27 +95,49 @@ const char *mm_run_column_name(const mm_run *run, size_t column)
     return column < run->columns.names.count ? run->columns.names.items[column] : NULL;
 }
 
+void run_conclude(mm_run *run, RunStatus status)
+{
+    Call *call = &run->call;
+    run->values = run_values(run->run);
+    run->is_over = status != RUN_PAUSED;
+    call_report(call);
+    if (call->status == MM_OK && run->is_over && status != RUN_FINISHED)
+        call->status = status == RUN_FAILED ? MM_RUN_FAILED : MM_INTERRUPTED;
+}
+
 static void simulate(Call *call)
 {
     mm_run *run = (mm_run *)call;
-    if (run->run) {
+    if (run->is_over) {
         call_refuse(call, "this run has been simulated already");
         call->status = MM_WRONG_REQUEST; /* a second refusal is dropped as a repeat */
         return;
     }
     double began = clock_seconds();
-    run->run =
-        run_new(call->arena, &run->model->executable, &run->settings, &run->sink, &call->diags);
-    RunStatus status = run_until(run->run, run->settings.stop);
-    run->seconds = clock_seconds() - began;
-    call_report(call);
-    if (call->status == MM_OK && status != RUN_FINISHED)
-        call->status = status == RUN_FAILED ? MM_RUN_FAILED : MM_INTERRUPTED;
+    RunStatus status = run_until(run->run, run->until);
+    run->seconds += clock_seconds() - began;
+    run_conclude(run, status == RUN_PAUSED && run->interrupted ? RUN_INTERRUPTED : status);
+}
+
+mm_status mm_run_advance(mm_run *run, double time)
+{
+    run->until = time;
+    return call_make(&run->call, simulate);
 }
 
 mm_status mm_run_simulate(mm_run *run)
 {
-    return call_make(&run->call, simulate);
+    return mm_run_advance(run, run->settings.stop);
+}
+
+double mm_run_time(const mm_run *run)
+{
+    return run->values ? run->values[SLOT_TIME] : run->settings.start;
+}
+
+bool mm_run_is_over(const mm_run *run)
+{
+    return run->is_over;
 }
 
 void mm_run_interrupt(mm_run *run)

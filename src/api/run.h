@@ -3,6 +3,7 @@
 #define MINIMO_API_RUN_H
 
 #include "api/model.h"
+#include "api/watch.h"
 
 typedef struct {
     SlotList slots;
@@ -18,10 +19,24 @@ struct mm_run {
     Columns columns;
     double *row;
     bool *absent;
-    Run *run; /* NULL until it simulates */
+    Run *run;
+    const double *values;     /* of the latest row or pause, by slot; or NULL */
+    const bool *absent_slots; /* likewise */
+    double until;             /* where the call in progress pauses */
+    bool is_over;
+    struct {
+        const char *name;
+        double value;
+        ToolParameter parameter;
+    } steering; /* the arguments and the result of such a call */
     atomic_bool interrupted;
     double seconds;
 };
+
+/* Takes note of how a part of the run has ended. */
+void run_conclude(mm_run *run, RunStatus status);
+
+ToolSignal run_signal(Arena *arena, const mm_run *run, Slot slot);
 
 /* Each is false after errors. */
 bool settings_choose(Call *call, const mm_run_options *options, const Model *model,

@@ -3,9 +3,13 @@
 #ifndef MINIMO_API_TOOLKIT_H
 #define MINIMO_API_TOOLKIT_H
 
+#include "api/pattern.h"
 #include "base/arena.h"
 #include "base/dynamic.h"
 #include "base/text.h"
 #include "base/vec.h"
+
+/* From some fixed instant. */
+double clock_seconds(void);
 
 #endif

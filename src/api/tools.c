@@ -102,9 +102,9 @@ ToolModelFacts tool_model_facts(const mm_model *model)
 
 ToolRunFacts tool_run_facts(const mm_run *run)
 {
-    RunStats stats = run->run ? run_stats(run->run) : (RunStats){0};
+    RunStats stats = run_stats(run->run);
     return (ToolRunFacts){
-        .solver = stats.method ? stats.method : "none",
+        .solver = stats.method,
         .steps = stats.steps,
         .rejected_steps = stats.rejected_steps,
         .evaluations = stats.evaluations,

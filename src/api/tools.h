@@ -2,6 +2,7 @@
  *
  *   minimo.h    the installed header, which is promised to stay
  *   tools.h     what the command line needs beyond that; neither installed nor promised
+ *   watch.h     likewise, to draw a run and to steer it
  *   toolkit.h   the parts of base/ that it may use too
  *
  *   call.c      one call into the library: its status, its diagnostics, running out of memory
@@ -9,7 +10,10 @@
  *   model.c     translation: the phases in their order
  *   settings.c  the options of a run, with their defaults
  *   columns.c   which variables a run reports
+ *   pattern.c   names with wildcards
  *   run.c       runs
+ *   watch.c     the signals of a run, by name and by role
+ *   steer.c     parameters that are set during a run
  *   tools.c     tools.h */
 #ifndef MINIMO_API_TOOLS_H
 #define MINIMO_API_TOOLS_H

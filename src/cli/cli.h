@@ -9,15 +9,16 @@
  *   output.c    files for results: what may be overwritten, and writes that fail
  *   csv.c       rows and events as CSV
  *   summary.c   rows as a short table, for a terminal
+ *   display.c   what else is shown of a run: plot/ has the figures, and live/ the live view
+ *   progress.c  the progress line
+ *   table.c     reading CSV, on the cells of records.c
  *   stats.c     --stats
  *   signals.c   Ctrl-C */
 #ifndef MINIMO_CLI_CLI_H
 #define MINIMO_CLI_CLI_H
 
+#include "api/toolkit.h"
 #include "api/tools.h"
-
-/* Zeroed memory. Ends the program when there is none. */
-void *cli_alloc(size_t count, size_t size);
 
 static inline const char *plural(size_t count)
 {

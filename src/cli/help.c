@@ -33,10 +33,8 @@ void help_print(const Command *command)
         print_overview();
         return;
     }
-    printf("%s.\n\nUsage: minimo %s SOURCE [MODEL] [options]\n\n", command->purpose, command->name);
-    puts("SOURCE is a .mo file, a package's folder, or the full name of a class on the\n"
-         "library path. MODEL picks a class in it; the default is a file's last model.\n\n"
-         "Options (defaults in parentheses):");
+    printf("%s.\n\nUsage: minimo %s %s [options]\n\n%s\n\nOptions (defaults in parentheses):\n",
+           command->purpose, command->name, command->operands->usage, command->operands->help);
     for (const Option *option = options; option->name; option++)
         if (option->commands & command->bit)
             print_option(option);

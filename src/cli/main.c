@@ -15,14 +15,10 @@ static const int exit_statuses[] = {
     [MM_OUT_OF_MEMORY] = 1, /* a limit passed */
 };
 
-void *cli_alloc(size_t count, size_t size)
+static _Noreturn void run_out_of_memory(void)
 {
-    void *memory = calloc(count ? count : 1, size);
-    if (!memory) {
-        fputs("minimo: error: out of memory\n", stderr);
-        exit(exit_statuses[MM_OUT_OF_MEMORY]);
-    }
-    return memory;
+    fputs("minimo: error: out of memory\n", stderr);
+    exit(exit_statuses[MM_OUT_OF_MEMORY]);
 }
 
 static mm_status serve(const Request *request, mm_reporter *reporter)
@@ -36,17 +32,30 @@ static mm_status serve(const Request *request, mm_reporter *reporter)
     return MM_OK;
 }
 
-int main(int argc, char *argv[])
+static mm_status obey(Arena *arena, char *const arguments[])
 {
-    signals_install();
     Messages messages = messages_start();
     Request request;
     mm_status status = MM_WRONG_REQUEST;
-    if (request_read(&request, argv + (argc > 0), &messages.reporter))
+    if (request_read(&request, arena, arguments, &messages.reporter))
         status = serve(&request, &messages.reporter);
     if (!output_close(&(Output){.file = stdout, .path = "-"}, &messages.reporter))
         status = MM_WRONG_REQUEST;
     messages_finish(&messages);
-    request_free(&request);
+    return status;
+}
+
+int main(int argc, char *argv[])
+{
+    signals_install();
+    jmp_buf landing;
+    if (setjmp(landing) != 0)
+        run_out_of_memory();
+    Arena *arena = arena_new_root();
+    if (!arena)
+        run_out_of_memory();
+    arena_set_landing(arena, &landing);
+    mm_status status = obey(arena, argv + (argc > 0));
+    arena_free(arena);
     return exit_statuses[status];
 }

@@ -108,14 +108,22 @@ static void report(mm_reporter *self, const mm_diagnostic *diagnostic)
     }
 }
 
+bool obeys_escapes(int descriptor)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(descriptor) && terminal && strcmp(terminal, "dumb") != 0;
+}
+
+bool wants_colour(int descriptor)
+{
+    const char *refusal = getenv("NO_COLOR");
+    return obeys_escapes(descriptor) && !(refusal && *refusal);
+}
+
 Messages messages_start(void)
 {
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    bool coloured = isatty(STDERR_FILENO) && !(refusal && *refusal) && terminal &&
-                    strcmp(terminal, "dumb") != 0;
-    return (Messages){.reporter = {report}, .coloured = coloured};
+    return (Messages){.reporter = {report}, .coloured = wants_colour(STDERR_FILENO)};
 }
 
 void messages_finish(const Messages *messages)
@@ -126,13 +134,30 @@ void messages_finish(const Messages *messages)
                     messages->counts[severity], severities[severity].word);
 }
 
-bool complain(mm_reporter *reporter, const char *hint, const char *format, ...)
+static void tell(mm_reporter *reporter, mm_severity severity, const char *hint, const char *format,
+                 va_list arguments) PRINTF_LIKE(4, 0);
+
+static void tell(mm_reporter *reporter, mm_severity severity, const char *hint, const char *format,
+                 va_list arguments)
 {
     char text[2 * PATH_MAX];
+    vsnprintf(text, sizeof text, format, arguments);
+    reporter->report(reporter, &(mm_diagnostic){.severity = severity, .text = text, .hint = hint});
+}
+
+bool complain(mm_reporter *reporter, const char *hint, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    tell(reporter, MM_ERROR, hint, format, arguments);
     va_end(arguments);
-    reporter->report(reporter, &(mm_diagnostic){.severity = MM_ERROR, .text = text, .hint = hint});
     return false;
+}
+
+void advise(mm_reporter *reporter, mm_severity severity, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(reporter, severity, NULL, format, arguments);
+    va_end(arguments);
 }

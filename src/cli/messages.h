@@ -20,4 +20,11 @@ void messages_finish(const Messages *messages);
 bool complain(mm_reporter *reporter, const char *hint, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Likewise a warning or a note. */
+void advise(mm_reporter *reporter, mm_severity severity, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Whether it is a terminal that can move its cursor; and one on which NO_COLOR is not set. */
+bool obeys_escapes(int descriptor);
+bool wants_colour(int descriptor);
+
 #endif

@@ -42,8 +42,8 @@ mm_status output_check_name(const char *path, mm_reporter *reporter)
 static bool is_source(const char *path, const mm_model *model)
 {
     char target[PATH_MAX];
-    return realpath(path, target) &&
-           (strcasecmp(extension_of(target), ".mo") == 0 || tool_model_has_read(model, target));
+    return realpath(path, target) && (strcasecmp(extension_of(target), ".mo") == 0 ||
+                                      (model && tool_model_has_read(model, target)));
 }
 
 static bool refuse_write(const char *path, int error, mm_reporter *reporter)
@@ -51,6 +51,18 @@ static bool refuse_write(const char *path, int error, mm_reporter *reporter)
     if (strcmp(path, "-") == 0)
         return complain(reporter, NULL, "cannot write to standard output: %s", strerror(error));
     return complain(reporter, NULL, "cannot write '%s': %s", path, strerror(error));
+}
+
+bool output_check_writable(const char *path, mm_reporter *reporter)
+{
+    if (is_source(path, NULL))
+        return refuse_source(path, reporter);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, DEFFILEMODE);
+    if (descriptor < 0)
+        return (errno == EEXIST && access(path, W_OK) == 0) || refuse_write(path, errno, reporter);
+    close(descriptor);
+    unlink(path);
+    return true;
 }
 
 bool output_open(Output *output, const char *path, const mm_model *model, mm_reporter *reporter)

@@ -17,7 +17,10 @@ typedef struct {
 /* Whether the name, if there is one, suits a CSV file. This can be asked before translation. */
 mm_status output_check_name(const char *path, mm_reporter *reporter);
 
-/* False after a message. Refuses a file that holds Modelica source. */
+/* For a file that is written only at the end. False after a message. */
+bool output_check_writable(const char *path, mm_reporter *reporter);
+
+/* False after a message. Refuses a file that holds Modelica source. `model` may be NULL. */
 bool output_open(Output *output, const char *path, const mm_model *model, mm_reporter *reporter);
 
 bool output_is_same_file(const Output *a, const Output *b);

@@ -17,7 +17,7 @@ typedef struct {
 static void add_word(const Reader *reader, Words *words, const char *word)
 {
     if (!words->items)
-        words->items = cli_alloc(reader->count + 1, sizeof *words->items);
+        words->items = ARENA_ARRAY(reader->request->arena, const char *, reader->count + 1);
     words->items[words->count++] = word;
 }
 
@@ -168,30 +168,23 @@ static bool is_complete(const Request *request, mm_reporter *reporter)
     if (!request->command)
         return complain(reporter, "try `minimo simulate FILE.mo`, or `minimo --help`",
                         "a command must come first");
+    const Operands *operands = request->command->operands;
     if (request->operands.count == 0)
-        return complain(reporter, "that is a .mo file, a package's folder or a class's full name",
-                        "`minimo %s` needs a SOURCE", request->command->name);
-    if (request->operands.count > 2 && !request->syntax_only)
+        return complain(reporter, operands->summary, "`minimo %s` needs a %s",
+                        request->command->name, operands->first);
+    if (request->operands.count > operands->most && !request->syntax_only)
         return complain(reporter, "put quotes around an argument that holds spaces or a *",
-                        "unexpected argument '%s'", request->operands.items[2]);
+                        "unexpected argument '%s'", request->operands.items[operands->most]);
     return true;
 }
 
-bool request_read(Request *request, char *const arguments[], mm_reporter *reporter)
+bool request_read(Request *request, Arena *arena, char *const arguments[], mm_reporter *reporter)
 {
-    *request = (Request){.stage = TOOL_STAGE_FLAT};
+    *request = (Request){.arena = arena, .stage = TOOL_STAGE_FLAT};
     Reader reader = {request, arguments, 0, reporter};
     while (arguments[reader.count])
         reader.count++;
     return read_command(&reader) && read_arguments(&reader) && is_complete(request, reporter);
-}
-
-void request_free(Request *request)
-{
-    free(request->operands.items);
-    free(request->modifiers.items);
-    free(request->library_paths.items);
-    free(request->columns.items);
 }
 
 mm_model_options request_model_options(const Request *request, mm_reporter *reporter)

@@ -22,26 +22,38 @@ typedef enum {
 } Zeno;
 
 typedef struct {
+    Arena *arena;           /* for what lasts as long as the command */
     const Command *command; /* NULL only beside `help` or `version` */
     Words operands;
-    Words modifiers, library_paths, columns;
-    Number start_time, stop_time, interval, tolerance, step, max_step;
-    const char *result_path, *events_path;
+    Words modifiers, library_paths, columns, signals, paths, tuned;
+    Number start_time, stop_time, interval, tolerance, step, max_step, speed;
+    const char *result_path, *events_path, *plot_path;
     int solver, engine, zeno, stage; /* mm_solver, mm_engine, Zeno, ToolStage */
-    bool no_event_rows, syntax_only, stats, help, version;
+    bool no_event_rows, live, syntax_only, stats, help, version;
 } Request;
 
 typedef enum {
     FOR_SIMULATE = 1 << 0,
     FOR_CHECK = 1 << 1,
     FOR_SHOW = 1 << 2,
-    FOR_ALL = FOR_SIMULATE | FOR_CHECK | FOR_SHOW
+    FOR_PLOT = 1 << 3,
+    FOR_MODELS = FOR_SIMULATE | FOR_CHECK | FOR_SHOW,
+    FOR_ALL = FOR_MODELS | FOR_PLOT
 } CommandSet;
+
+typedef struct {
+    const char *usage;
+    const char *first;   /* the name of the one that must be there */
+    const char *summary; /* of that one, for a hint */
+    const char *help;
+    size_t most;
+} Operands;
 
 struct Command {
     const char *name;
     CommandSet bit;
     mm_status (*run)(const Request *request, mm_reporter *reporter);
+    const Operands *operands;
     const char *purpose;
     const char *examples;
 };
@@ -68,15 +80,15 @@ typedef struct {
 extern const Command commands[];
 extern const Option options[];
 
-/* False after a message. Either way, request_free must follow. */
-bool request_read(Request *request, char *const arguments[], mm_reporter *reporter);
-void request_free(Request *request);
+/* False after a message. */
+bool request_read(Request *request, Arena *arena, char *const arguments[], mm_reporter *reporter);
 
 /* SOURCE, MODEL and the options that bear on translation. */
 mm_model_options request_model_options(const Request *request, mm_reporter *reporter);
 
 mm_status simulate_command(const Request *request, mm_reporter *reporter);
 mm_status check_command(const Request *request, mm_reporter *reporter);
+mm_status plot_command(const Request *request, mm_reporter *reporter);
 mm_status show_command(const Request *request, mm_reporter *reporter);
 
 /* For one command, or with NULL for the program. */

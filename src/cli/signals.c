@@ -10,10 +10,11 @@ enum {
     PATIENCE_SECONDS = 1
 };
 
-/* A handler takes no argument of ours, so this is the program's one global. */
+/* A handler takes no argument of ours, so this is a global. */
 static struct {
     mm_run *_Atomic run;
     _Atomic time_t first_signal;
+    void (*_Atomic before_exit)(void);
 } handler; /* NOLINT(*-non-const-global-variables) */
 
 static void interrupt(int number)
@@ -22,9 +23,13 @@ static void interrupt(int number)
     mm_run *run = handler.run;
     if (!handler.first_signal)
         handler.first_signal = time(NULL);
-    if (!run || time(NULL) - handler.first_signal > PATIENCE_SECONDS)
-        _exit(EXIT_INTERRUPTED);
-    mm_run_interrupt(run);
+    if (run && time(NULL) - handler.first_signal <= PATIENCE_SECONDS) {
+        mm_run_interrupt(run);
+        return;
+    }
+    if (handler.before_exit)
+        handler.before_exit();
+    _exit(EXIT_INTERRUPTED);
 }
 
 void signals_install(void)
@@ -32,6 +37,8 @@ void signals_install(void)
     struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
+        sigaction(SIGHUP, &action, NULL);
 
     /* These show as a write that fails, after which the other files can still be finished. */
     signal(SIGPIPE, SIG_IGN);
@@ -41,4 +48,9 @@ void signals_install(void)
 void signals_protect(mm_run *run)
 {
     handler.run = run;
+}
+
+void signals_before_exit(void (*action)(void))
+{
+    handler.before_exit = action;
 }

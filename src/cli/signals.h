@@ -1,5 +1,5 @@
-/* signals.h: Ctrl-C and SIGTERM end a run in good order, so that its rows are kept. At any other
- * time there is nothing to keep, and they end the program at once. */
+/* signals.h: Ctrl-C, SIGTERM and SIGHUP end a run in good order, so that its rows are kept. At any
+ * other time there is nothing to keep, and they end the program at once. */
 #ifndef MINIMO_CLI_SIGNALS_H
 #define MINIMO_CLI_SIGNALS_H
 
@@ -13,5 +13,8 @@ void signals_install(void);
 
 /* The run that a signal interrupts from now on, or NULL. */
 void signals_protect(mm_run *run);
+
+/* Something to do when a signal ends the program. It must be safe in a handler. */
+void signals_before_exit(void (*action)(void));
 
 #endif

@@ -1,4 +1,5 @@
 #include "cli/csv.h"
+#include "cli/display.h"
 #include "cli/messages.h"
 #include "cli/request.h"
 #include "cli/signals.h"
@@ -17,6 +18,7 @@ typedef struct {
     CsvEvents events;
     Summary summary;
     mm_text_sink prints;
+    Display *display;
 } Simulation;
 
 /* Standard output may hold the result, so what the model prints goes with the messages. */
@@ -86,17 +88,22 @@ static mm_status close_outputs(Simulation *simulation, mm_status status)
 static mm_status run_model(Simulation *simulation)
 {
     mm_run_options settings = run_options(simulation);
+    display_intercept(simulation->display, &settings);
     mm_run *run;
     mm_status status = mm_run_new(simulation->model, &settings, &run);
     if (status != MM_OK)
         return status;
 
     signals_protect(run);
-    status = open_outputs(simulation, run) ? mm_run_simulate(run) : MM_WRONG_REQUEST;
+    bool is_ready = display_prepare(simulation->display, simulation->model, run) &&
+                    open_outputs(simulation, run);
+    status = is_ready ? display_simulate(simulation->display) : MM_WRONG_REQUEST;
     status = close_outputs(simulation, status);
     signals_protect(NULL);
 
     summary_print(&simulation->summary, simulation->model, run);
+    if (!display_finish(simulation->display))
+        status = MM_WRONG_REQUEST;
     if (simulation->request->stats) {
         stats_print_model(simulation->model);
         stats_print_run(run);
@@ -121,8 +128,9 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter)
     mm_model_options translation = request_model_options(request, reporter);
     mm_model *model = NULL;
     mm_status status = check_request(request, reporter);
+    Display *display = status == MM_OK ? display_new(request, reporter) : NULL;
     if (status == MM_OK)
-        status = mm_model_new(&translation, &model);
+        status = display ? mm_model_new(&translation, &model) : MM_WRONG_REQUEST;
     if (status != MM_OK)
         return status;
 
@@ -135,6 +143,7 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter)
         .events = csv_events(),
         .summary = summary_start(),
         .prints = {print_for_model},
+        .display = display,
     };
     status = run_model(&simulation);
     mm_model_free(model);

@@ -1,15 +1,34 @@
 #include "cli/request.h"
 
+static const Operands model = {
+    "SOURCE [MODEL]", "SOURCE", "that is a .mo file, a package's folder or a class's full name",
+    "SOURCE is a .mo file, a package's folder, or the full name of a class on the\n"
+    "library path. MODEL picks a class in it; the default is a file's last model.",
+    2};
+
+static const Operands results = {
+    "RESULT.csv...", "RESULT.csv", "that is a file that `minimo simulate -o` has written",
+    "A RESULT is a table with a header, as minimo writes it or a spreadsheet saves it.\n"
+    "Several are drawn one over the other.",
+    SIZE_MAX};
+
 const Command commands[] = {
-    {"simulate", FOR_SIMULATE, simulate_command, "Run a model, and write its result",
+    {"simulate", FOR_SIMULATE, simulate_command, &model, "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
      "  minimo simulate examples/ball.mo --set g=1.62 --vars h -o moon.csv\n"
+     "  minimo simulate examples/ball.mo --y h --plot ball.png\n"
+     "  minimo simulate examples/ball.mo --live --tune g --tune e\n"
      "  minimo simulate examples/vanderpol.mo --solver rk4 --step 0.01\n"
      "  minimo simulate MyLibrary.Examples.Motor -L ~/modelica\n"},
-    {"check", FOR_CHECK, check_command, "Translate a model without running it, and count its parts",
+    {"plot", FOR_PLOT, plot_command, &results, "Draw saved results",
+     "  minimo plot moon.csv\n"
+     "  minimo plot earth.csv moon.csv --y h --plot both.pdf\n"
+     "  minimo plot earth.csv --xy h:v\n"},
+    {"check", FOR_CHECK, check_command, &model,
+     "Translate a model without running it, and count its parts",
      "  minimo check examples/ball.mo\n"
      "  minimo check --syntax examples\n"},
-    {"show", FOR_SHOW, show_command, "Print a model at one stage of its translation",
+    {"show", FOR_SHOW, show_command, &model, "Print a model at one stage of its translation",
      "  minimo show examples/ball.mo\n"
      "  minimo show examples/ball.mo --stage sorted\n"},
     {0},
@@ -42,13 +61,25 @@ const Option options[] = {
      "a .csv file that lists the events"},
     {"--no-event-rows", NULL, OPTION_FLAG, IN(no_event_rows), FOR_SIMULATE,
      "write no rows at events, only at the intervals"},
+    {"--plot", "FILE", OPTION_TEXT, IN(plot_path), FOR_SIMULATE | FOR_PLOT,
+     "the figure, a .png, .svg or .pdf file (the terminal)"},
+    {"--y", "GLOB", OPTION_WORDS, IN(signals), FOR_SIMULATE | FOR_PLOT,
+     "the signals to draw over time; repeatable"},
+    {"--xy", "X:Y", OPTION_WORDS, IN(paths), FOR_SIMULATE | FOR_PLOT,
+     "draw one signal over another; repeatable"},
+    {"--live", NULL, OPTION_FLAG, IN(live), FOR_SIMULATE,
+     "run against the clock, with moving plots and keys"},
+    {"--speed", "X", OPTION_POSITIVE, IN(speed), FOR_SIMULATE,
+     "with --live: model seconds for each real one (1)"},
+    {"--tune", "NAME", OPTION_WORDS, IN(tuned), FOR_SIMULATE,
+     "with --live: a parameter for + and -; repeatable"},
     {"--syntax", NULL, OPTION_FLAG, IN(syntax_only), FOR_CHECK,
      "only parse the files, and all .mo files in folders"},
     {"--stage", "ast|flat|sorted|code", OPTION_CHOICE, IN(stage), FOR_SHOW,
      "as parsed, flattened, solved or compiled (flat)"},
-    {"--set", "NAME=EXPR", OPTION_WORDS, IN(modifiers), FOR_ALL,
+    {"--set", "NAME=EXPR", OPTION_WORDS, IN(modifiers), FOR_MODELS,
      "a parameter, x.start or an input; repeatable"},
-    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_ALL,
+    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_MODELS,
      "a folder of libraries, before MODELICAPATH; repeatable"},
     {"--engine", "auto|native|vm", OPTION_CHOICE, IN(engine), FOR_SIMULATE | FOR_CHECK,
      "how equations are evaluated (auto: native if possible)"},

@@ -38,6 +38,17 @@ Varied dae_vary(Ir *ir, const Plan *plan, IndexList entries, Variability least);
 /* The slot that holds the variation of `slot`. It may be a new one. */
 Slot dae_variation_slot(Ir *ir, Slot slot);
 
+/* A parameter that has been given a value from outside, in the place of its binding. */
+typedef struct {
+    Slot slot;
+    double value;
+} Pin;
+typedef VEC(Pin) PinList;
+
+/* Adds to `ir` the function that computes again the parameters that depend on the last of `pins`;
+ * 0 if there are none. False, with a diagnostic, if one of them cannot change. */
+bool dae_rebind(const Dae *dae, Ir *ir, PinList pins, FunctionId *function, Diags *diags);
+
 bool structure_equal(const Structure *a, const Structure *b);
 Structure structure_copy(Arena *arena, const Structure *structure);
 

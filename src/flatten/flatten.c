@@ -7,6 +7,7 @@
 #include "flatten/connect.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
+#include "flatten/presentation.h"
 
 static void define_sections(Flattener *fl, Instance *instance, const Contents *contents)
 {
@@ -65,6 +66,7 @@ static void describe_model(Flattener *fl, Instance *class)
     fl->model->description = description ? text_format(arena, "%s", description) : NULL;
     fl->model->span = class->span;
     fl->model->experiment = read_experiment(fl, contents);
+    fl->model->figure = read_figure(fl, contents);
 }
 
 static void translate(Flattener *fl, const FlattenRequest *request)

@@ -18,7 +18,7 @@
  *   statement.h   algorithm sections and statements
  *   function.h    functions, record constructors and external clauses
  *   connect.h     connects, expandable connectors and the connection graph
- *   annotation.h  the annotations that bear on meaning
+ *   annotation.h  the annotations that bear on meaning; presentation.h has figures and keys
  *   resource.h    files named by URI */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H

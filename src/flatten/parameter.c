@@ -2,6 +2,7 @@
 #include "flatten/annotation.h"
 #include "flatten/component.h"
 #include "flatten/equation.h"
+#include "flatten/presentation.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 
@@ -237,4 +238,5 @@ void define_parameter(Flattener *fl, Component *component)
     } else if (variable->binding && !is_given && variable->size) {
         report_missing_value(fl, component);
     }
+    read_key(fl, component);
 }

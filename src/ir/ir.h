@@ -12,6 +12,7 @@
  *   function.h       statements and functions
  *   model.h          equations and connections
  *   chart.h          statecharts and dynamic components
+ *   presentation.h   a model's figure and its keys
  *   rewrite.h        walks: substitution, and what an expression reads
  *   differentiate.h  derivatives of expressions and functions
  *   print.h          all of these as text

@@ -4,6 +4,7 @@
 #define MINIMO_IR_MODEL_H
 
 #include "ir/chart.h"
+#include "ir/presentation.h"
 
 /* One level of a for- or array equation: the iterator runs from 1 to `count`. */
 typedef struct {
@@ -113,6 +114,8 @@ typedef struct {
     Charts charts;
     StatementList finalizers; /* the destructors of external objects, the last made first */
     Experiment experiment;
+    ModelFigure figure;
+    VEC(ModelKey) keys;
 } Model;
 
 /* How many scalar equations it stands for. */

@@ -193,9 +193,19 @@ void event_handle(Run *run)
     happen(run, (Event){.mode = MODE_EVENT});
 }
 
-void event_beyond_fault(Run *run)
+static void happen_without_crossing(Run *run, Mode mode)
 {
     VEC_EACH (i, run->live->crossings)
         run->crossings->watches[*i].is_due = false;
-    happen(run, (Event){.mode = MODE_LITERAL, .needs_restart = true});
+    happen(run, (Event){.mode = mode, .needs_restart = true});
+}
+
+void event_beyond_fault(Run *run)
+{
+    happen_without_crossing(run, MODE_LITERAL);
+}
+
+void event_after_change(Run *run)
+{
+    happen_without_crossing(run, MODE_EVENT);
 }

@@ -16,4 +16,7 @@ void event_handle(Run *run);
  * in the values. Fails the run unless relations that turn there make the equations valid again. */
 void event_beyond_fault(Run *run);
 
+/* With the values of a pause in `before`, and parameters that have changed since. */
+void event_after_change(Run *run);
+
 #endif

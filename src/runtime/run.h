@@ -81,6 +81,7 @@ struct Run {
     Map warned;     /* the places that have */
 
     VEC(Reinit) reinits; /* asked for in this pass */
+    PinList pins;
     bool is_terminated;
     bool is_bound; /* the external objects exist */
 

@@ -8,7 +8,7 @@
  *   start.h       initialisation
  *   advance.h     the walk along the solution, which finds the events
  *   progress.h    taking steps, and getting unstuck
- *   event.h       one event
+ *   event.h       one event; change.c has those that set a parameter from outside
  *   stage.h       the structure that is running; cache.h has those met before
  *   crossings.h   relations with hysteresis; clock.h has the time events
  *   zeno.h        events that pile up
@@ -91,6 +91,14 @@ Run *run_new(Arena *arena, const Executable *executable, const RunSettings *sett
 
 /* The first call initialises the model. Sends the rows up to `time`, or the stop time if sooner. */
 RunStatus run_until(Run *run, double time);
+
+/* False, with a diagnostic, if something that depends on this parameter is fixed for the run. */
+bool run_can_change(const Run *run, Slot parameter);
+
+/* Sets a parameter of a paused run that has started, as an event, which `entry` describes for the
+ * log unless it is NULL. The parameters that are bound to it follow, but for those set earlier.
+ * If they cannot, there is a diagnostic and the run stays as it was. */
+RunStatus run_change(Run *run, Pin pin, const LoggedEvent *entry);
 
 /* By slot, as of the latest row or pause; valid until the run goes on. */
 const double *run_values(const Run *run);

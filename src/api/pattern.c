@@ -1,0 +1,32 @@
+#include "api/pattern.h"
+
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+Pattern pattern_read(Arena *arena, const char **list)
+{
+    Text text = {.arena = arena};
+    Text escaped = {.arena = arena};
+    bool quoted = false;
+    int depth = 0;
+    const char *at = *list;
+    for (; *at && (*at != ',' || quoted || depth > 0); at++) {
+        quoted ^= *at == '\'';
+        depth += quoted ? 0 : (*at == '[') - (*at == ']');
+        if (*at == ' ' && !quoted)
+            continue;
+        text_add_bytes(&text, at, 1);
+        text_add(&escaped, *at == '[' || *at == '\\' ? "\\" : "");
+        text_add_bytes(&escaped, at, 1);
+    }
+    *list = *at ? at + 1 : at;
+    const char *written = text_string(&text);
+    return (Pattern){written, text_string(&escaped), strcspn(written, "*?[")};
+}
+
+bool pattern_matches(const Pattern *pattern, const char *name)
+{
+    return fnmatch(pattern->escaped, name, 0) == 0;
+}

@@ -1,0 +1,134 @@
+#include "cli/live/live.h"
+
+#include "cli/live/dashboard.h"
+#include "cli/live/screen.h"
+#include "cli/plot/choice.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* All by the wall clock, in seconds. */
+static const double FRAME = 0.04;
+static const double WINDOW = 10;          /* what the plots show of the past */
+static const double LONGEST_STRIDE = 0.2; /* time that is lost beyond this is not made up for */
+
+struct Live {
+    Dashboard dashboard;
+    mm_run *run;
+    Arena *arena;
+    ScreenRows shown;
+    double clock; /* when the run was last advanced */
+    bool has_quit;
+};
+
+Live *live_new(const Request *request, const mm_model *model, mm_run *run, mm_reporter *reporter)
+{
+    Live *live = ARENA_NEW(request->arena, Live);
+    Dashboard *dashboard = &live->dashboard;
+    *live = (Live){{.title = mm_model_name(model),
+                    .recording = choice_record(request, model, run, true, reporter),
+                    .span = tool_run_span(run),
+                    .speed = request->speed.given ? request->speed.value : 1},
+                   .run = run,
+                   .arena = request->arena};
+    return dashboard->recording &&
+                   controls_start(&dashboard->controls, request, model, run, reporter)
+               ? live
+               : NULL;
+}
+
+void live_take_row(Live *live, double time)
+{
+    recording_take(live->dashboard.recording, time);
+}
+
+static void scroll(const Dashboard *dashboard, double time)
+{
+    Recording *recording = dashboard->recording;
+    double width = fmin(WINDOW * dashboard->speed, dashboard->span.stop - dashboard->span.start);
+    Axis *axis = &recording->figure.x;
+    axis->has_min = axis->has_max = true;
+    axis->min = fmax(dashboard->span.start, time - width);
+    axis->max = axis->min + width;
+    VEC_EACH (curve, recording->curves)
+        if (!curve->x)
+            track_forget_before(curve->track, axis->min);
+    VEC_EACH (state, recording->states)
+        track_forget_before(state->track, axis->min);
+    track_forget_before(recording->marks, axis->min);
+}
+
+static void draw(Live *live)
+{
+    Arena *arena = arena_new(live->arena);
+    Box window = grid_window(STDOUT_FILENO);
+    Grid grid = grid_new(arena, window.width, window.height);
+    scroll(&live->dashboard, mm_run_time(live->run));
+    dashboard_draw(&grid, &live->dashboard);
+    screen_show(&grid, live->arena, &live->shown);
+    arena_free(arena);
+}
+
+/* Rows may be further apart than frames, so the curves also get the values at each pause. */
+static mm_status advance(Live *live)
+{
+    Dashboard *dashboard = &live->dashboard;
+    double now = clock_seconds();
+    double stride = dashboard->is_paused ? 0 : fmin(now - live->clock, LONGEST_STRIDE);
+    dashboard->is_behind = stride == LONGEST_STRIDE;
+    live->clock = now;
+    mm_status status =
+        mm_run_advance(live->run, mm_run_time(live->run) + stride * dashboard->speed);
+    if (mm_run_is_over(live->run))
+        return status;
+    if (mm_run_time(live->run) > dashboard->recording->time)
+        live_take_row(live, mm_run_time(live->run));
+    return controls_release(&dashboard->controls, now);
+}
+
+static mm_status press(Live *live, const char *key)
+{
+    if (strcmp(key, "q") == 0)
+        live->has_quit = true;
+    else if (strcmp(key, " ") == 0)
+        live->dashboard.is_paused = !live->dashboard.is_paused;
+    else
+        return controls_press(&live->dashboard.controls, key, clock_seconds());
+    return MM_OK;
+}
+
+static bool goes_on(const Live *live, mm_status status)
+{
+    return status == MM_OK && !live->has_quit && !mm_run_is_over(live->run);
+}
+
+/* Until the next frame is due. */
+static mm_status listen(Live *live)
+{
+    mm_status status = MM_OK;
+    do {
+        Key keys[MOST_KEYS];
+        int count = screen_read(live->clock + FRAME - clock_seconds(), keys);
+        live->has_quit = count < 0;
+        for (int i = 0; i < count && goes_on(live, status); i++)
+            status = press(live, keys[i].name);
+    } while (goes_on(live, status) && clock_seconds() < live->clock + FRAME);
+    return status;
+}
+
+mm_status live_simulate(Live *live)
+{
+    mm_status status = mm_run_advance(live->run, live->dashboard.span.start);
+    if (!goes_on(live, status))
+        return status;
+    screen_enter();
+    live->clock = clock_seconds();
+    while (goes_on(live, status)) {
+        draw(live);
+        status = listen(live);
+        if (goes_on(live, status))
+            status = advance(live);
+    }
+    screen_leave();
+    return status;
+}

@@ -1,0 +1,138 @@
+#include "cli/plot/choice.h"
+
+#include "api/watch.h"
+#include "cli/messages.h"
+
+#include <string.h>
+
+enum {
+    MOST_BY_DEFAULT = 8
+};
+
+typedef struct {
+    Feed feed;
+    mm_run *run;
+    Recording recording;
+} Chooser;
+
+static void adopt(const Chooser *chooser, ToolSignals signals, Signals *found)
+{
+    VEC_EACH (signal, signals)
+        VEC_PUSH(chooser->recording.figure.arena, *found,
+                 (Signal){signal->name, signal->unit, NULL, signal->index});
+}
+
+static bool find(Feed *self, const char *patterns, Signals *found)
+{
+    const Chooser *chooser = (Chooser *)self;
+    ToolSignals signals;
+    mm_status status =
+        tool_find_signals(chooser->run, patterns, chooser->recording.reporter, &signals);
+    adopt(chooser, signals, found);
+    return status == MM_OK;
+}
+
+static double value(Feed *self, const Signal *signal)
+{
+    return tool_signal_value(((Chooser *)self)->run, signal->index);
+}
+
+/* ---- The annotation. A mistake in it is no reason to keep a model from running. */
+
+static bool find_one(const Chooser *chooser, const char *name, Signal *found)
+{
+    ToolSignals signals;
+    Signals adopted = {0};
+    tool_find_signals(chooser->run, name, NULL, &signals);
+    adopt(chooser, signals, &adopted);
+    if (adopted.count == 1)
+        *found = adopted.items[0];
+    else
+        advise(chooser->recording.reporter, MM_WARNING,
+               "the model's figure draws '%s', which is no scalar variable of it", name);
+    return adopted.count == 1;
+}
+
+/* Values are drawn in their own unit, so limits in another do not apply. */
+static void apply_axis(Axis *axis, const ModelAxis *asked)
+{
+    if (asked->label)
+        axis->name = asked->label;
+    if (asked->unit && axis->unit && strcmp(asked->unit, axis->unit) != 0)
+        return;
+    axis->has_min = !isnan(axis->min = asked->min);
+    axis->has_max = !isnan(axis->max = asked->max);
+}
+
+static void add_plot(Chooser *chooser, const ModelPlot *plot, bool with_paths)
+{
+    Recording *recording = &chooser->recording;
+    const char *group = text_format(recording->figure.arena, "%u", recording->figure.panels.count);
+    VEC_EACH (curve, plot->curves) {
+        bool is_path = curve->x && strcmp(curve->x, "time") != 0;
+        Signal x, y;
+        if ((is_path && (!with_paths || !find_one(chooser, curve->x, &x))) ||
+            !find_one(chooser, curve->y, &y))
+            continue;
+        Panel *panel = recording_add(recording, group, is_path ? &x : NULL, &y, curve->legend);
+        if (!panel)
+            continue;
+        panel->title = plot->title;
+        apply_axis(is_path ? &panel->x : &recording->figure.x, &plot->x);
+        apply_axis(&panel->y, &plot->y);
+    }
+}
+
+/* ---- The order of choice */
+
+static void add_main_signals(Chooser *chooser)
+{
+    ToolSignals signals;
+    Signals found = {0};
+    tool_main_signals(chooser->run, MOST_BY_DEFAULT + 1, &signals);
+    adopt(chooser, signals, &found);
+    for (uint32_t i = 0; i < found.count && i < MOST_BY_DEFAULT; i++)
+        recording_add(&chooser->recording, NULL, NULL, &found.items[i], NULL);
+    chooser->recording.has_left_out |= found.count > MOST_BY_DEFAULT;
+}
+
+static bool add_unasked(Chooser *chooser, const Request *request, const ModelFigure *figure,
+                        bool needs_time)
+{
+    Recording *recording = &chooser->recording;
+    if (request->columns.count > 0)
+        return recording_add_signals(recording, request->columns, false);
+    VEC_EACH (plot, figure->plots)
+        add_plot(chooser, plot, request->paths.count == 0);
+    if (figure->title && recording->curves.count > 0)
+        recording->figure.title = figure->title;
+    if (recording->curves.count == 0 || (needs_time && !figure_count_stacked(&recording->figure)))
+        add_main_signals(chooser);
+    return true;
+}
+
+static void add_states(Chooser *chooser)
+{
+    ToolSignals signals;
+    Signals found = {0};
+    tool_state_signals(chooser->run, &signals);
+    adopt(chooser, signals, &found);
+    recording_add_states(&chooser->recording, found);
+}
+
+Recording *choice_record(const Request *request, const mm_model *model, mm_run *run,
+                         bool needs_time, mm_reporter *reporter)
+{
+    Chooser *chooser = ARENA_NEW(request->arena, Chooser);
+    *chooser =
+        (Chooser){{find, value}, run, recording_start(request->arena, &chooser->feed, reporter)};
+    Recording *recording = &chooser->recording;
+    recording->figure.title = mm_model_name(model);
+    bool is_asked = request->signals.count > 0 || (request->paths.count > 0 && !needs_time);
+    if (!(is_asked ? recording_add_signals(recording, request->signals, false)
+                   : add_unasked(chooser, request, tool_model_figure(model), needs_time)) ||
+        !recording_add_paths(recording, request->paths))
+        return NULL;
+    add_states(chooser);
+    return recording;
+}

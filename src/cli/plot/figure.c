@@ -1,0 +1,44 @@
+#include "cli/plot/figure.h"
+
+Panel *figure_add_panel(Figure *figure, PanelKind kind)
+{
+    Panel *panel = ARENA_NEW(figure->arena, Panel);
+    panel->kind = kind;
+    VEC_PUSH(figure->arena, figure->panels, panel);
+    return panel;
+}
+
+Lane *figure_add_lane(Figure *figure, const char *label)
+{
+    Lane *lane = ARENA_NEW(figure->arena, Lane);
+    lane->label = label;
+    VEC_PUSH(figure->arena, figure->lanes, lane);
+    return lane;
+}
+
+Track *figure_add_series(Figure *figure, SeriesList *list, const char *label, Stroke stroke,
+                         TrackKind kind)
+{
+    Track *track = track_new(figure->arena, kind);
+    VEC_PUSH(figure->arena, *list, (Series){label, track, stroke, list->count});
+    return track;
+}
+
+unsigned figure_count_stacked(const Figure *figure)
+{
+    unsigned count = 0;
+    VEC_EACH (panel, figure->panels)
+        count += (*panel)->kind == PANEL_STACKED;
+    return count;
+}
+
+uint32_t figure_count_marks(const Figure *figure)
+{
+    return figure->marks.track ? figure->marks.track->points.count : 0;
+}
+
+const char *axis_label(Arena *arena, const Axis *axis)
+{
+    const char *name = axis->name ? axis->name : "";
+    return axis->unit ? text_format(arena, "%s%s[%s]", name, *name ? " " : "", axis->unit) : name;
+}

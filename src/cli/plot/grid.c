@@ -1,0 +1,125 @@
+#include "cli/plot/grid.h"
+
+#include "cli/messages.h"
+#include "cli/plot/figure.h"
+#include "cli/plot/glyph.h"
+
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+typedef struct Cell {
+    Glyph glyph; /* covers the dots */
+    unsigned char dots;
+    Ink ink;
+} Cell;
+
+/* Of the 256 colours, those that read on both a dark and a light ground. */
+static const char *const ink_codes[INK_COLOURS + FIGURE_COLOURS] = {
+    "0",         "0;2",        "0;1",        "0;7",       "0;38;5;33",  "0;38;5;208",
+    "0;38;5;35", "0;38;5;197", "0;38;5;135", "0;38;5;37", "0;38;5;178", "0;38;5;245",
+};
+
+Box grid_window(int descriptor)
+{
+    struct winsize size;
+    if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
+        return (Box){.width = 80, .height = 24};
+    return (Box){.width = size.ws_col, .height = size.ws_row};
+}
+
+Grid grid_new(Arena *arena, int width, int height)
+{
+    return (Grid){arena,
+                  {.width = width, .height = height},
+                  wants_colour(STDOUT_FILENO),
+                  ARENA_ARRAY(arena, Cell, (size_t)width * (size_t)height)};
+}
+
+Ink ink_of_colour(unsigned colour)
+{
+    return (Ink)(INK_COLOURS + colour % FIGURE_COLOURS);
+}
+
+static Cell *cell_at(const Grid *grid, int column, int row)
+{
+    bool is_inside = column >= 0 && column < grid->box.width && row >= 0 && row < grid->box.height;
+    return is_inside ? &grid->cells[row * grid->box.width + column] : NULL;
+}
+
+Box grid_write(Grid *grid, Box box, Ink ink, const char *text)
+{
+    while (*text) {
+        Glyph glyph = glyph_next(&text);
+        if (glyph.width > box.width || !cell_at(grid, box.left + glyph.width - 1, box.top))
+            return (Box){box.left, box.top, 0, box.height};
+        Cell *cell = cell_at(grid, box.left, box.top);
+        if (cell && glyph.width > 0)
+            *cell = (Cell){.glyph = glyph, .ink = ink};
+        box.left += glyph.width;
+        box.width -= glyph.width;
+    }
+    return box;
+}
+
+void grid_put(Grid *grid, int column, int row, Ink ink, const char *glyph)
+{
+    grid_write(grid, (Box){column, row, 1, 1}, ink, glyph);
+}
+
+static void set_dot(Grid *grid, int x, int y, Ink ink)
+{
+    static const unsigned char bits[DOTS_DOWN][DOTS_ACROSS] = {
+        {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+    Cell *cell = x < 0 || y < 0 ? NULL : cell_at(grid, x / DOTS_ACROSS, y / DOTS_DOWN);
+    if (!cell)
+        return;
+    cell->dots |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
+    cell->ink = ink;
+}
+
+void grid_line(Grid *grid, int x0, int y0, int x1, int y1, Ink ink)
+{
+    int steps = abs(x1 - x0) > abs(y1 - y0) ? abs(x1 - x0) : abs(y1 - y0);
+    set_dot(grid, x0, y0, ink);
+    for (int i = 1; i <= steps; i++) {
+        double part = (double)i / steps;
+        set_dot(grid, x0 + (int)lround(part * (x1 - x0)), y0 + (int)lround(part * (y1 - y0)), ink);
+    }
+}
+
+static bool is_blank(const Cell *cell)
+{
+    return cell->glyph.width == 0 && cell->dots == 0;
+}
+
+static Glyph glyph_of(const Cell *cell)
+{
+    if (cell->glyph.width > 0)
+        return cell->glyph;
+    if (cell->dots == 0)
+        return (Glyph){" ", 1};
+    /* U+2800 and the dots, in UTF-8. */
+    return (Glyph){{'\xE2', (char)(0xA0 | cell->dots >> 6), (char)(0x80 | (cell->dots & 0x3F))}, 1};
+}
+
+void grid_print_row(const Grid *grid, int row, Text *text)
+{
+    const Cell *cells = &grid->cells[row * grid->box.width];
+    int end = grid->box.width;
+    while (end > 0 && is_blank(&cells[end - 1]))
+        end--;
+    Ink ink = INK_PLAIN;
+    for (int column = 0; column < end;) {
+        const Cell *cell = &cells[column];
+        if (grid->is_coloured && cell->ink != ink && (!is_blank(cell) || ink == INK_REVERSE)) {
+            ink = cell->ink;
+            text_addf(text, "\033[%sm", ink_codes[ink]);
+        }
+        Glyph glyph = glyph_of(cell);
+        text_add(text, glyph.bytes);
+        column += glyph.width;
+    }
+    if (ink != INK_PLAIN)
+        text_add(text, "\033[0m");
+}

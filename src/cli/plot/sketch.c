@@ -1,0 +1,263 @@
+#include "cli/plot/sketch.h"
+
+#include "cli/plot/glyph.h"
+
+#include <string.h>
+
+enum {
+    COLUMNS_PER_TICK = 7,
+    LETTERS_PER_CURVE = 3
+};
+
+#define MARK "▴"
+
+static int dot_x(Box area, double share)
+{
+    return area.left * DOTS_ACROSS + (int)lround(share * (area.width * DOTS_ACROSS - 1));
+}
+
+static int dot_y(Box area, double share)
+{
+    return area.top * DOTS_DOWN + (int)floor(((1 - share) * (area.height - 1) + 0.5) * DOTS_DOWN);
+}
+
+static int column_of(Box area, double share)
+{
+    return dot_x(area, share) / DOTS_ACROSS;
+}
+
+static double aspect_of(Box area)
+{
+    return (area.width * DOTS_ACROSS - 1.0) / ((area.height - 1) * DOTS_DOWN);
+}
+
+/* Widens the scale as little as it takes to have round ticks exactly on rows. Gives their step. */
+static double fit_to_rows(Scale *scale, int rows)
+{
+    Scale data = *scale;
+    double best = 0;
+    for (int apart = clamp((rows - 1) / 2, 1, 4); apart >= (rows < 5 ? 1 : 2); apart--) {
+        double step = round_step((data.high - data.low) / (rows - 1) * apart);
+        double row = step / apart;
+        while (ceil(data.high / row - 1e-6) - floor(data.low / row + 1e-6) > rows - 1) {
+            step = round_step(1.5 * step);
+            row = step / apart;
+        }
+        if (best > 0 && row * (rows - 1) >= scale->high - scale->low)
+            continue;
+        double low = floor(data.low / row + 1e-6);
+        double spare = rows - 1 - (ceil(data.high / row - 1e-6) - low);
+        low -= low == 0 ? 0 : floor(spare / 2);
+        *scale = (Scale){fmin(low * row, data.low), fmax((low + rows - 1) * row, data.high), false};
+        best = step;
+    }
+    return best;
+}
+
+static int margin_of(const Sketch *sketch)
+{
+    int margin = SKETCH_MARGIN;
+    VEC_EACH (tick, sketch->ticks)
+        if (tick->label && glyph_width_of(tick->label) + 2 > margin)
+            margin = glyph_width_of(tick->label) + 2;
+    return margin;
+}
+
+static Sketch plan_in(Arena *arena, const Figure *figure, const Panel *panel, Box area)
+{
+    Sketch sketch = {panel, area, panel_view(figure, panel, 0), {0}};
+    if (panel->kind == PANEL_EQUAL)
+        view_equalize(&sketch.view, aspect_of(area));
+    Scale *y = &sketch.view.y;
+    sketch.ticks = y->is_logarithmic ? scale_ticks(arena, y, area.height / 2.0)
+                                     : scale_ticks_by(arena, y, fit_to_rows(y, area.height));
+    if (panel->kind == PANEL_EQUAL) /* again, since y has grown to fit the rows */
+        view_equalize(&sketch.view, aspect_of(area));
+    return sketch;
+}
+
+/* Long labels narrow the area, which on equal axes changes the labels. */
+Sketch sketch_plan(Arena *arena, const Figure *figure, const Panel *panel, Box box)
+{
+    box = (Box){box.left, box.top + 1, box.width, box.height - 1};
+    Sketch sketch = plan_in(arena, figure, panel, box_from(box, box.left + SKETCH_MARGIN));
+    while (box.left + margin_of(&sketch) > sketch.area.left)
+        sketch = plan_in(arena, figure, panel, box_from(box, box.left + margin_of(&sketch)));
+    return sketch;
+}
+
+static bool needs_letters(const Grid *grid, const Panel *panel)
+{
+    return panel->series.count > (grid->is_coloured ? FIGURE_COLOURS : 1);
+}
+
+static const char *letter_of(Arena *arena, uint32_t index)
+{
+    return text_format(arena, "%c", 'a' + index % 26);
+}
+
+static Box write_entry(Grid *grid, Box line, Ink ink, const char *key, const char *label)
+{
+    if (!label)
+        return line;
+    if (glyph_width_of(key) + 2 > line.width) {
+        grid_put(grid, line.left + line.width - 1, line.top, INK_PLAIN, line.width ? "…" : "");
+        return (Box){0};
+    }
+    line = grid_write(grid, line, ink, key);
+    return grid_write(grid, line, INK_PLAIN, text_format(grid->arena, " %s  ", label));
+}
+
+static Box write_lead(Grid *grid, Box line, Ink ink, const char *text)
+{
+    return text && *text ? grid_write(grid, line, ink, text_format(grid->arena, "%s  ", text))
+                         : line;
+}
+
+static bool is_named_by_axis(const Panel *panel)
+{
+    const char *label = panel->series.count == 1 ? panel->series.items[0].label : NULL;
+    return label && panel->y.name && strcmp(label, panel->y.name) == 0;
+}
+
+static void draw_legend(Grid *grid, const Sketch *sketch)
+{
+    static const char *const keys[] = {
+        [STROKE_LINE] = "──", [STROKE_DASHES] = "╌╌", [STROKE_DOTS] = "•"};
+    const Panel *panel = sketch->panel;
+    Box line = {sketch->area.left - 1, sketch->area.top - 1, sketch->area.width + 1, 1};
+    line = write_lead(grid, line, INK_BOLD, panel->title);
+    line = write_lead(grid, line, INK_PLAIN, axis_label(grid->arena, &panel->y));
+    for (uint32_t i = 0; i < panel->series.count && !is_named_by_axis(panel); i++) {
+        const Series *series = &panel->series.items[i];
+        const char *key = keys[series->stroke];
+        if (needs_letters(grid, panel))
+            key = text_format(grid->arena, "─%s", letter_of(grid->arena, i));
+        line = write_entry(grid, line, ink_of_colour(series->colour), key, series->label);
+    }
+}
+
+static void draw_y_axis(Grid *grid, const Sketch *sketch)
+{
+    int column = sketch->area.left - 1;
+    for (int row = 0; row < sketch->area.height; row++)
+        grid_put(grid, column, sketch->area.top + row, INK_FAINT, "│");
+    VEC_EACH (tick, sketch->ticks) {
+        if (!tick->label)
+            continue;
+        int row = dot_y(sketch->area, tick->share) / DOTS_DOWN;
+        int width = glyph_width_of(tick->label);
+        grid_write(grid, (Box){column - 1 - width, row, width, 1}, INK_PLAIN, tick->label);
+        grid_put(grid, column, row, INK_FAINT, "┤");
+    }
+}
+
+static void put_at(Grid *grid, const Sketch *sketch, Point point, Ink ink, const char *glyph)
+{
+    Point place;
+    if (view_place(&sketch->view, point, &place))
+        grid_put(grid, column_of(sketch->area, place.x), dot_y(sketch->area, place.y) / DOTS_DOWN,
+                 ink, glyph);
+}
+
+static void draw_series(Grid *grid, const Sketch *sketch, const Series *series)
+{
+    Ink ink = ink_of_colour(series->colour);
+    Box area = sketch->area;
+    for (uint32_t i = 0; i < series->track->points.count; i++) {
+        Point ends[2];
+        if (series->stroke == STROKE_DOTS)
+            put_at(grid, sketch, series->track->points.items[i], ink, "•");
+        else if (view_segment(&sketch->view, series->track, i, ends) &&
+                 (series->stroke == STROKE_LINE || column_of(area, ends[0].x) % 2 == 0))
+            grid_line(grid, dot_x(area, ends[0].x), dot_y(area, ends[0].y), dot_x(area, ends[1].x),
+                      dot_y(area, ends[1].y), ink);
+    }
+}
+
+/* Each curve has its letters at other places, so that curves that coincide all show. */
+static void draw_letters(Grid *grid, const Sketch *sketch, uint32_t index)
+{
+    const Series *series = &sketch->panel->series.items[index];
+    uint32_t count = series->track->points.count;
+    for (int i = 0; count > 0 && i < LETTERS_PER_CURVE; i++) {
+        double part = (i + (index + 0.5) / sketch->panel->series.count) / LETTERS_PER_CURVE;
+        put_at(grid, sketch, series->track->points.items[(uint32_t)(part * count)],
+               ink_of_colour(series->colour), letter_of(grid->arena, index));
+    }
+}
+
+void sketch_draw(Grid *grid, const Sketch *sketch)
+{
+    SeriesList list = sketch->panel->series;
+    draw_legend(grid, sketch);
+    draw_y_axis(grid, sketch);
+    VEC_EACH (series, list)
+        draw_series(grid, sketch, series);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const Track *track = list.items[i].track;
+        if (needs_letters(grid, sketch->panel))
+            draw_letters(grid, sketch, i);
+        if (track->kind == TRACK_PATH && track->points.count > 0 &&
+            list.items[i].stroke == STROKE_LINE)
+            put_at(grid, sketch, track_last(track), ink_of_colour(list.items[i].colour), "●");
+    }
+}
+
+void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const Axis *axis)
+{
+    const char *label = axis_label(grid->arena, axis);
+    int row = area.top + area.height;
+    int right = area.left + area.width;
+    grid_put(grid, area.left - 1, row, INK_FAINT, "└");
+    for (int column = area.left; column < right; column++)
+        grid_put(grid, column, row, INK_FAINT, "─");
+    int width = clamp(glyph_width_of(label), 0, area.width);
+    grid_write(grid, (Box){right - width, row + 2, width, 1}, INK_PLAIN, label);
+
+    int free_from = area.left - SKETCH_MARGIN;
+    Ticks ticks = scale_ticks(grid->arena, scale, (double)area.width / COLUMNS_PER_TICK);
+    VEC_EACH (tick, ticks) {
+        if (!tick->label)
+            continue;
+        int column = column_of(area, tick->share);
+        width = glyph_width_of(tick->label);
+        int left = clamp(column - width / 2, 0, right - width);
+        grid_put(grid, column, row, INK_FAINT, "┬");
+        if (left >= free_from)
+            free_from =
+                grid_write(grid, (Box){left, row + 1, width, 1}, INK_PLAIN, tick->label).left + 1;
+    }
+}
+
+void sketch_lane(Grid *grid, Box box, const Scale *scale, const Lane *lane)
+{
+    static const char *const fills[] = {"█", "░", "▓", "▒", "▄", "▀", "▚", "═"};
+    Box line = write_lead(grid, box, INK_PLAIN, lane->label);
+    VEC_EACH (band, lane->bands) {
+        const char *fill = fills[band->colour % COUNT_OF(fills)];
+        Ink ink = ink_of_colour(band->colour);
+        line = write_entry(grid, line, ink, fill, band->label);
+        double from, to;
+        for (uint32_t at = 0; band_next(band, scale, &at, &from, &to);) {
+            for (int i = column_of(box, from); i <= column_of(box, to); i++)
+                grid_put(grid, i, box.top + 1, ink, fill);
+        }
+    }
+}
+
+/* On the axis. So many that they would fill it say nothing. */
+void sketch_marks(Grid *grid, Box area, const Scale *scale, const Figure *figure)
+{
+    uint32_t count = figure_count_marks(figure);
+    if (count == 0 || count > (uint32_t)area.width)
+        return;
+    int row = area.top + area.height;
+    VEC_EACH (mark, figure->marks.track->points) {
+        double share = scale_share(scale, mark->x);
+        if (share >= 0 && share <= 1)
+            grid_put(grid, column_of(area, share), row, INK_PLAIN, MARK);
+    }
+    write_entry(grid, (Box){area.left, row + 2, area.width / 2, 1}, INK_PLAIN, MARK,
+                figure->marks.label);
+}

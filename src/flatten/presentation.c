@@ -1,0 +1,123 @@
+#include "flatten/presentation.h"
+
+#include "ast/print.h"
+#include "flatten/annotation.h"
+
+#include <math.h>
+
+/* An argument of a record's constructor, if it is of the kind. */
+static const AstExpr *field(const AstExpr *record, const char *name, AstExprKind kind)
+{
+    if (!record || record->kind != AST_CALL)
+        return NULL;
+    VEC_EACH (named, record->call->named)
+        if (name_is(named->name, name) && named->value->kind == kind)
+            return named->value;
+    return NULL;
+}
+
+static AstExprList items_of(const AstExpr *array)
+{
+    return array && array->kind == AST_ARRAY ? array->items : (AstExprList){0};
+}
+
+static const char *string_field(Arena *arena, const AstExpr *record, const char *name)
+{
+    const AstExpr *value = field(record, name, AST_STRING);
+    return value && *value->string ? text_format(arena, "%s", value->string) : NULL;
+}
+
+static double number_field(const AstExpr *record, const char *name)
+{
+    const AstExpr *value = field(record, name, AST_UNARY);
+    double sign = value && value->unary.op == AST_OP_SUBTRACT ? -1 : 1;
+    value = value ? value->unary.operand : field(record, name, AST_REAL);
+    value = value ? value : field(record, name, AST_INTEGER);
+    return value && (value->kind == AST_REAL || value->kind == AST_INTEGER) ? sign * value->number
+                                                                            : NAN;
+}
+
+/* A variable, or its derivative. */
+static const char *reference_field(Arena *arena, const AstExpr *record, const char *name)
+{
+    const AstExpr *value = field(record, name, AST_REFERENCE);
+    value = value ? value : field(record, name, AST_CALL);
+    if (!value)
+        return NULL;
+    Text text = {.arena = arena};
+    ast_print_expr(&text, value);
+    return text_string(&text);
+}
+
+static ModelAxis read_axis(Arena *arena, const AstExpr *axis)
+{
+    return (ModelAxis){string_field(arena, axis, "label"), string_field(arena, axis, "unit"),
+                       number_field(axis, "min"), number_field(axis, "max")};
+}
+
+static ModelPlot read_plot(Arena *arena, const AstExpr *written)
+{
+    ModelPlot plot = {.title = string_field(arena, written, "title"),
+                      .x = read_axis(arena, field(written, "x", AST_CALL)),
+                      .y = read_axis(arena, field(written, "y", AST_CALL))};
+    VEC_EACH (item, items_of(field(written, "curves", AST_ARRAY))) {
+        ModelCurve curve = {reference_field(arena, *item, "x"), reference_field(arena, *item, "y"),
+                            string_field(arena, *item, "legend")};
+        if (curve.y)
+            VEC_PUSH(arena, plot.curves, curve);
+    }
+    return plot;
+}
+
+static const AstExpr *preferred(AstExprList figures)
+{
+    VEC_EACH (figure, figures) {
+        const AstExpr *flag = field(*figure, "preferred", AST_BOOLEAN);
+        if (flag && flag->number != 0)
+            return *figure;
+    }
+    return figures.count > 0 ? figures.items[0] : NULL;
+}
+
+static const AstExpr *find_figure(Flattener *fl, const Contents *contents)
+{
+    VEC_EACH (class, contents->lineage) {
+        const AstArgument *documentation = parse_annotation_entry(
+            fl->parser, class->definition->description.annotation, "Documentation");
+        const AstArgument *entry =
+            documentation ? annotation_member(documentation, "figures") : NULL;
+        if (entry)
+            return preferred(items_of(annotation_value(entry)));
+    }
+    return NULL;
+}
+
+ModelFigure read_figure(Flattener *fl, const Contents *contents)
+{
+    Arena *arena = fl->ir->arena;
+    const AstExpr *written = find_figure(fl, contents);
+    ModelFigure figure = {.title = string_field(arena, written, "title")};
+    VEC_EACH (plot, items_of(field(written, "plots", AST_ARRAY)))
+        VEC_PUSH(arena, figure.plots, read_plot(arena, *plot));
+    return figure;
+}
+
+void read_key(Flattener *fl, const Component *component)
+{
+    const Instance *instance = component->instance;
+    const AstExpr *expr = annotation_value(parse_annotation_entry(
+        fl->parser, instance->declaration->description.annotation, "__minimo_key"));
+    if (!expr)
+        return;
+    const Variable *variable = ir_variable(fl->ir, component->var);
+    if (variable->type != TYPE_BOOLEAN || variable->rank > 0) {
+        diag_error(fl->diags, expr->span, "a key sets one Boolean, which '%s' is not",
+                   variable->name);
+        return;
+    }
+    double name = annotation_evaluate(&(Context){.fl = fl, .scope = instance->scope}, expr,
+                                      KIND_STRING, "the name of the key");
+    if (!isnan(name))
+        VEC_PUSH(fl->ir->arena, fl->model->keys,
+                 (ModelKey){name_by_id(fl->ir->strings, (uint32_t)name)->text, component->var});
+}
