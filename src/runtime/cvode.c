@@ -8,6 +8,10 @@ enum {
     MOST_FAILURES = 20 /* in one step; each shortens it */
 };
 
+/* By this factor steps may outgrow those that a stiff Jacobian was made for. */
+static const double OUTGROWN = 100;
+static const double LEAP = 2;
+
 typedef struct {
     Cleanup cleanup;
     void *memory;
@@ -16,7 +20,10 @@ typedef struct {
 typedef struct {
     Implicit implicit;
     Handle handle;
-    long rejections; /* since the restart */
+    long rejections;       /* since the restart */
+    double jacobian_gamma; /* the scaled step for which the Jacobian was made */
+    double jacobian_size;  /* its largest entry */
+    bool has_leapt;        /* that is far larger than in the one before */
 } Cvode;
 
 static int find_slopes(double time, N_Vector states, N_Vector slopes, void *data)
@@ -28,14 +35,35 @@ static int find_slopes(double time, N_Vector states, N_Vector slopes, void *data
                : CALLBACK_RETRY;
 }
 
+/* A Jacobian that is far too large damps every correction to nothing, which CVODE takes for
+ * convergence without an error. That happens to one from within a fast transient once the steps
+ * have grown, and to one from beside a pole at once: so one that has leapt serves for one step. */
+static bool is_suspect(const Cvode *cvode, double gamma)
+{
+    bool is_outgrown = gamma > OUTGROWN * cvode->jacobian_gamma && gamma * cvode->jacobian_size > 1;
+    return is_outgrown || cvode->has_leapt;
+}
+
+static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector slopes,
+                           double gamma)
+{
+    Implicit *method = &cvode->implicit;
+    implicit_update_jacobian(method, time, nvector_values(states), nvector_values(slopes), gamma);
+    double size = largest_magnitude(method->jacobian, pattern_entries(method->matrix.pattern));
+    cvode->has_leapt = size > LEAP * cvode->jacobian_size && gamma * size > 1;
+    cvode->jacobian_size = size;
+    cvode->jacobian_gamma = gamma;
+    CVodeSetLSetupFrequency(cvode->handle.memory, cvode->has_leapt ? 1 : 0); /* 0 is the default */
+}
+
 static int prepare_system(double time, N_Vector states, N_Vector slopes, SUNMatrix token,
                           sunbooleantype may_reuse, sunbooleantype *is_new, double gamma,
                           void *data, N_Vector spare1, N_Vector spare2, N_Vector spare3)
 {
     (void)token, (void)spare1, (void)spare2, (void)spare3;
-    *is_new = !may_reuse;
+    *is_new = !may_reuse || is_suspect(data, gamma);
     if (*is_new)
-        implicit_update_jacobian(data, time, nvector_values(states), nvector_values(slopes), gamma);
+        renew_jacobian(data, time, states, slopes, gamma);
     return implicit_factor(data, 1, -gamma);
 }
 
@@ -62,13 +90,15 @@ static bool step(Integrator *self, double limit, double *reached)
     Cvode *cvode = (Cvode *)self;
     Implicit *method = &cvode->implicit;
     void *memory = cvode->handle.memory;
-    double stop = limit - method->origin;
+    double stop = limit - method->origin, lapse = method->lapse;
     if (CVodeSetStopTime(memory, stop) < 0)
         return false;
-    int result = CVode(memory, stop, method->states, &method->reached, CV_ONE_STEP);
+    int result = CVode(memory, stop, method->states, &lapse, CV_ONE_STEP);
     count_rejections(cvode);
-    *reached = implicit_arrive(method, limit, result == CV_TSTOP_RETURN);
-    return result >= 0;
+    bool has_arrived =
+        result >= 0 && implicit_arrive(method, lapse, limit, result == CV_TSTOP_RETURN);
+    *reached = method->end;
+    return has_arrived;
 }
 
 static void interpolate(Integrator *self, double time, double *states)

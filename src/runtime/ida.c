@@ -78,14 +78,15 @@ static bool step(Integrator *self, double limit, double *reached)
     Ida *ida = (Ida *)self;
     Implicit *method = &ida->implicit;
     void *memory = ida->handle.memory;
-    double stop = limit - method->origin;
+    double stop = limit - method->origin, lapse = method->lapse;
     if ((!ida->is_started && !start(ida)) || IDASetStopTime(memory, stop) < 0)
         return false;
-    int result =
-        IDASolve(memory, stop, &method->reached, method->states, ida->slopes, IDA_ONE_STEP);
+    int result = IDASolve(memory, stop, &lapse, method->states, ida->slopes, IDA_ONE_STEP);
     count_rejections(ida);
-    *reached = implicit_arrive(method, limit, result == IDA_TSTOP_RETURN);
-    return result >= 0;
+    bool has_arrived =
+        result >= 0 && implicit_arrive(method, lapse, limit, result == IDA_TSTOP_RETURN);
+    *reached = method->end;
+    return has_arrived;
 }
 
 static void interpolate(Integrator *self, double time, double *states)

@@ -2,6 +2,14 @@
 
 #include "runtime/numeric.h"
 
+#if SUNDIALS_VERSION_MAJOR >= 7
+#include <sundials/sundials_logger.h>
+#endif
+
+enum {
+    MOST_IDLE_STEPS = 10
+};
+
 typedef struct {
     Cleanup cleanup;
     SUNContext context;
@@ -118,14 +126,17 @@ void implicit_init(Implicit *method, Arena *arena, Ode *ode)
 void implicit_restart(Implicit *method, double time, const double *states)
 {
     method->origin = method->end = time;
-    method->reached = 0;
+    method->lapse = 0;
+    method->idle_steps = 0;
     copy_doubles(nvector_values(method->states), states, method->ode->size);
 }
 
-double implicit_arrive(Implicit *method, double limit, bool is_at_limit)
+bool implicit_arrive(Implicit *method, double lapse, double limit, bool is_at_limit)
 {
-    method->end = is_at_limit ? limit : clamp(method->origin + method->reached, method->end, limit);
-    return method->end;
+    method->idle_steps = lapse > method->lapse ? 0 : method->idle_steps + 1;
+    method->lapse = lapse;
+    method->end = is_at_limit ? limit : clamp(method->origin + lapse, method->end, limit);
+    return method->idle_steps < MOST_IDLE_STEPS;
 }
 
 int implicit_weights(N_Vector states, N_Vector weights, void *data)

@@ -22,8 +22,9 @@ typedef struct {
     N_Vector states;        /* of the latest restart or step */
     N_Vector between;
     double origin;
-    double reached; /* since the origin */
-    double end;     /* the same moment, as the caller knows it */
+    double end;          /* of the latest step */
+    double lapse;        /* from the origin to there, without the rounding of the sum */
+    uint32_t idle_steps; /* in a row that were too short to add to it */
     Matrix matrix;
     double *jacobian; /* of the slopes, in the pattern of `matrix` */
     uint32_t *diagonal;
@@ -40,8 +41,8 @@ enum {
 void implicit_init(Implicit *method, Arena *arena, Ode *ode);
 void implicit_restart(Implicit *method, double time, const double *states);
 
-/* After a step: the time that it reached. */
-double implicit_arrive(Implicit *method, double limit, bool is_at_limit);
+/* After a step: sets `end`. False if steps have become too short to count, as at a singularity. */
+bool implicit_arrive(Implicit *method, double lapse, double limit, bool is_at_limit);
 
 /* A callback, whose data is the method. */
 int implicit_weights(N_Vector states, N_Vector weights, void *data);

@@ -13,6 +13,7 @@ enum {
     CREEPING_STEPS = 5000,
     CREEPING_FAULTS = 60,
     RAGGED_REJECTIONS = 100,
+    THRASHING_STEPS = 20000,
     MOST_RECOVERIES = 3
 };
 
@@ -20,7 +21,7 @@ enum {
 static const double STEPS_SHARE = 1e-9;
 static const double FAULTS_SHARE = 1e-6;
 
-/* Of the span: an integrator that gets this far has truly recovered. */
+/* Of the span: an integrator that gets this far has truly recovered, or is not thrashing. */
 static const double RECOVERED_SHARE = 1e-3;
 
 /* The scale while every state is still zero; and the least once the integrator has struggled, since
@@ -36,6 +37,9 @@ typedef struct {
 typedef struct Progress {
     Tally steps, faults, recoveries;
     Tally rejections; /* while all states are below the scale at rest */
+    Tally recent;
+    uint64_t rejected_before; /* the recent steps */
+    bool is_hopeless;
     double peak;
     double fault_time;
     VEC(double) fault_states;
@@ -116,14 +120,16 @@ static void recover(Run *run)
     copy_doubles(run->before, run->values, run->slot_count);
     count(&progress->recoveries, run->time, RECOVERED_SHARE * run_span(run));
     progress->steps.count = progress->faults.count = 0;
-    if (progress->recoveries.count > MOST_RECOVERIES || is_blowing_up(run)) {
+    if (progress->is_hopeless || progress->recoveries.count > MOST_RECOVERIES ||
+        is_blowing_up(run)) {
         rows_write_last(run, run->before);
         give_up(run);
     } else if (is_stuck_at_fault(run)) {
         load_fault(run);
         event_beyond_fault(run);
     } else {
-        progress->peak = greater(progress->peak, SCALE_AFTER_STALL);
+        if (progress->recoveries.count > 1)
+            progress->peak = greater(progress->peak, SCALE_AFTER_STALL);
         stage_restart(run);
     }
 }
@@ -133,6 +139,7 @@ static void restore_and_recover(Run *run)
 {
     Stage *stage = run->stage;
     stage->integrator->restart(stage->integrator, run->time, stage->settled);
+    run->step_end = run->time;
     if (stage_observe(run, run->time))
         recover(run);
     else
@@ -144,6 +151,18 @@ static bool is_creeping(Run *run)
     Progress *progress = run->progress;
     count(&progress->steps, run->time, STEPS_SHARE * elapsed(run));
     return progress->steps.count > CREEPING_STEPS || progress->faults.count > CREEPING_FAULTS;
+}
+
+/* A jump that makes no event, and that both sides drive back to, lets the integrator inch on for
+ * hours while it rejects a large share of its steps. */
+static bool is_thrashing(Run *run)
+{
+    Progress *progress = run->progress;
+    count(&progress->recent, run->time, RECOVERED_SHARE * run_span(run));
+    if (progress->recent.count == 1)
+        progress->rejected_before = run->stats.rejected_steps;
+    uint64_t rejected = run->stats.rejected_steps - progress->rejected_before;
+    return progress->recent.count > THRASHING_STEPS && 4 * rejected > progress->recent.count;
 }
 
 /* Smooth motion, however tiny, does not have a hundred steps rejected between two rows. */
@@ -175,6 +194,9 @@ void progress_step(Run *run)
         4 * rounding_of(limit) + 1e-200) { /* nothing moves in so short a time */
         integrator->restart(integrator, limit, stage->settled);
         run->step_end = limit;
+    } else if (is_thrashing(run)) {
+        run->progress->is_hopeless = true;
+        restore_and_recover(run);
     } else if (!is_creeping(run) && integrator->step(integrator, limit, &run->step_end)) {
         run->stats.steps += stage->ode.size > 0;
         loops_accept(stage);

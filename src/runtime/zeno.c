@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     double start;
     uint32_t count;
+    bool has_reinit;
 } Burst;
 
 typedef struct Zeno {
@@ -89,10 +90,10 @@ static bool stop_at_chatter(Run *run, uint32_t number)
     return false;
 }
 
-static bool stop_at_pile(Run *run, uint32_t number, bool has_reinit)
+static bool stop_at_pile(Run *run, uint32_t number, const Burst *burst)
 {
     if (number != NO_INDEX)
-        return has_reinit ? stop_at_bounces(run, number) : stop_at_chatter(run, number);
+        return burst->has_reinit ? stop_at_bounces(run, number) : stop_at_chatter(run, number);
     run_fail(run, run->executable->model->span,
              "time events pile up at time %.9g, a Zeno point: the run cannot get past it",
              run->time);
@@ -203,14 +204,15 @@ bool zeno_review_gaps(Run *run)
 
 /* Bursts and piles */
 
-static uint32_t extend_burst(Burst *burst, double time, double longest)
+static uint32_t extend_burst(Burst *burst, double time, double longest, bool has_reinit)
 {
     if (burst->count == 0 || time - burst->start > longest)
-        *burst = (Burst){time, 0};
+        *burst = (Burst){time, 0, false};
+    burst->has_reinit |= has_reinit;
     return ++burst->count;
 }
 
-static bool chatters(Run *run, uint32_t number)
+static bool chatters(Run *run, uint32_t number, bool has_reinit)
 {
     Watch *watch = &run->crossings->watches[number];
     Burst *burst = &run->zeno->bursts[number];
@@ -218,7 +220,7 @@ static bool chatters(Run *run, uint32_t number)
     if (!is_noise &&
         watch->excursion > BURST_BANDS * run->crossings->relative_band * watch->magnitude)
         burst->count = 0;
-    if (extend_burst(burst, run->time, BURST_SHARE * run_span(run)) < BURST_TURNS)
+    if (extend_burst(burst, run->time, BURST_SHARE * run_span(run), has_reinit) < BURST_TURNS)
         return false;
     if (!is_noise)
         return true;
@@ -234,12 +236,13 @@ bool zeno_review_event(Run *run, bool has_reinit)
         if (!run->crossings->watches[*i].is_due)
             continue;
         cause = *i;
-        if (chatters(run, *i))
-            return stop_at_pile(run, *i, has_reinit);
+        if (chatters(run, *i, has_reinit))
+            return stop_at_pile(run, *i, &run->zeno->bursts[*i]);
         if (has_reinit)
             consider_bounce(run, *i);
     }
     double longest = PILE_SHARE * run_span(run) + PILE_EVENTS * rounding_of(run->time);
-    return extend_burst(&run->zeno->pile, run->time, longest) < PILE_EVENTS + 10 * count ||
-           stop_at_pile(run, cause, has_reinit);
+    return extend_burst(&run->zeno->pile, run->time, longest, has_reinit) <
+               PILE_EVENTS + 10 * count ||
+           stop_at_pile(run, cause, &run->zeno->pile);
 }
