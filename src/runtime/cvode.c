@@ -4,23 +4,12 @@
 
 #include <cvode/cvode.h>
 
-enum {
-    MOST_FAILURES = 20 /* in one step; each shortens it */
-};
-
 /* By this factor steps may outgrow those that a stiff Jacobian was made for. */
 static const double OUTGROWN = 100;
 static const double LEAP = 2;
 
 typedef struct {
-    Cleanup cleanup;
-    void *memory;
-} Handle;
-
-typedef struct {
     Implicit implicit;
-    Handle handle;
-    long rejections;       /* since the restart */
     double jacobian_gamma; /* the scaled step for which the Jacobian was made */
     double jacobian_size;  /* its largest entry */
     bool has_leapt;        /* that is far larger than in the one before */
@@ -53,7 +42,8 @@ static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector 
     cvode->has_leapt = size > LEAP * cvode->jacobian_size && gamma * size > 1;
     cvode->jacobian_size = size;
     cvode->jacobian_gamma = gamma;
-    CVodeSetLSetupFrequency(cvode->handle.memory, cvode->has_leapt ? 1 : 0); /* 0 is the default */
+    CVodeSetLSetupFrequency(cvode->implicit.memory,
+                            cvode->has_leapt ? 1 : 0); /* 0 is the default */
 }
 
 static int prepare_system(double time, N_Vector states, N_Vector slopes, SUNMatrix token,
@@ -71,25 +61,22 @@ static void restart(Integrator *self, double time, const double *states)
 {
     Cvode *cvode = (Cvode *)self;
     implicit_restart(&cvode->implicit, time, states);
-    CVodeReInit(cvode->handle.memory, 0, cvode->implicit.states);
-    cvode->rejections = 0;
+    CVodeReInit(cvode->implicit.memory, 0, cvode->implicit.states);
 }
 
 static void count_rejections(Cvode *cvode)
 {
     long inaccurate, diverged;
-    CVodeGetNumErrTestFails(cvode->handle.memory, &inaccurate);
-    CVodeGetNumNonlinSolvConvFails(cvode->handle.memory, &diverged);
-    cvode->implicit.ode->stats->rejected_steps +=
-        (uint64_t)(inaccurate + diverged - cvode->rejections);
-    cvode->rejections = inaccurate + diverged;
+    CVodeGetNumErrTestFails(cvode->implicit.memory, &inaccurate);
+    CVodeGetNumNonlinSolvConvFails(cvode->implicit.memory, &diverged);
+    implicit_count_rejections(&cvode->implicit, inaccurate + diverged);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
 {
     Cvode *cvode = (Cvode *)self;
     Implicit *method = &cvode->implicit;
-    void *memory = cvode->handle.memory;
+    void *memory = method->memory;
     double stop = limit - method->origin, lapse = method->lapse;
     if (CVodeSetStopTime(memory, stop) < 0)
         return false;
@@ -105,15 +92,11 @@ static void interpolate(Integrator *self, double time, double *states)
 {
     Cvode *cvode = (Cvode *)self;
     Implicit *method = &cvode->implicit;
-    bool is_inside = time < method->end && CVodeGetDky(cvode->handle.memory, time - method->origin,
-                                                       0, method->between) == CV_SUCCESS;
+    bool is_inside =
+        time < method->end && CVodeGetDky(cvode->implicit.memory, time - method->origin, 0,
+                                          method->between) == CV_SUCCESS;
     copy_doubles(states, nvector_values(is_inside ? method->between : method->states),
                  method->ode->size);
-}
-
-static void release(Cleanup *cleanup)
-{
-    CVodeFree(&((Handle *)cleanup)->memory);
 }
 
 static bool configure(Implicit *method, void *memory)
@@ -139,10 +122,9 @@ Integrator *cvode_new(Arena *arena, Ode *ode)
     Implicit *method = &cvode->implicit;
     method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate};
     implicit_init(method, arena, ode);
-    cvode->handle =
-        (Handle){{.release = release}, CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context)};
-    arena_on_free(arena, &cvode->handle.cleanup);
-    if (!cvode->handle.memory || !configure(method, cvode->handle.memory))
+    void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
+    implicit_adopt(method, memory, CVodeFree);
+    if (!configure(method, memory))
         arena_exhausted(arena);
     return &method->base;
 }

@@ -214,8 +214,8 @@ bool fail_at_endless_event(Run *run)
     VEC_EACH (reinit, run->reinits)
         VEC_PUSH(run->scratch, restless, reinit->slot);
     restless = own_variables(run, restless);
-    run_fail(run, variable_at(run, restless.items[0])->span,
-             "the event%s never settles: %s keep%s changing", when(run),
+    Span span = restless.count ? variable_at(run, restless.items[0])->span : (Span){0};
+    run_fail(run, span, "the event%s never settles: %s keep%s changing", when(run),
              list_of(run, restless, false), restless.count == 1 ? "s" : "");
     diag_hint(run->diags, "an event goes on until every discrete variable equals its pre(); put "
                           "what is to happen only once into a when");

@@ -4,21 +4,10 @@
 
 #include <ida/ida.h>
 
-enum {
-    MOST_FAILURES = 20 /* in one step; each shortens it */
-};
-
-typedef struct {
-    Cleanup cleanup;
-    void *memory;
-} Handle;
-
 typedef struct {
     Implicit implicit;
-    Handle handle;
     N_Vector slopes;
     bool is_started; /* IDA has been given the states of the latest restart */
-    long rejections; /* since then */
 } Ida;
 
 static int find_residuals(double time, N_Vector states, N_Vector slopes, N_Vector residuals,
@@ -56,28 +45,26 @@ static void restart(Integrator *self, double time, const double *states)
 static bool start(Ida *ida)
 {
     Implicit *method = &ida->implicit;
-    ida->rejections = 0;
     ida->is_started =
         method->ode->slopes(method->ode, method->origin, nvector_values(method->states),
                             nvector_values(ida->slopes)) &&
-        IDAReInit(ida->handle.memory, 0, method->states, ida->slopes) == IDA_SUCCESS;
+        IDAReInit(ida->implicit.memory, 0, method->states, ida->slopes) == IDA_SUCCESS;
     return ida->is_started;
 }
 
 static void count_rejections(Ida *ida)
 {
     long inaccurate, diverged;
-    IDAGetNumErrTestFails(ida->handle.memory, &inaccurate);
-    IDAGetNumNonlinSolvConvFails(ida->handle.memory, &diverged);
-    ida->implicit.ode->stats->rejected_steps += (uint64_t)(inaccurate + diverged - ida->rejections);
-    ida->rejections = inaccurate + diverged;
+    IDAGetNumErrTestFails(ida->implicit.memory, &inaccurate);
+    IDAGetNumNonlinSolvConvFails(ida->implicit.memory, &diverged);
+    implicit_count_rejections(&ida->implicit, inaccurate + diverged);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
 {
     Ida *ida = (Ida *)self;
     Implicit *method = &ida->implicit;
-    void *memory = ida->handle.memory;
+    void *memory = method->memory;
     double stop = limit - method->origin, lapse = method->lapse;
     if ((!ida->is_started && !start(ida)) || IDASetStopTime(memory, stop) < 0)
         return false;
@@ -95,14 +82,9 @@ static void interpolate(Integrator *self, double time, double *states)
     Implicit *method = &ida->implicit;
     bool is_inside =
         ida->is_started && time < method->end &&
-        IDAGetDky(ida->handle.memory, time - method->origin, 0, method->between) == IDA_SUCCESS;
+        IDAGetDky(ida->implicit.memory, time - method->origin, 0, method->between) == IDA_SUCCESS;
     copy_doubles(states, nvector_values(is_inside ? method->between : method->states),
                  method->ode->size);
-}
-
-static void release(Cleanup *cleanup)
-{
-    IDAFree(&((Handle *)cleanup)->memory);
 }
 
 static bool configure(Ida *ida, void *memory)
@@ -128,9 +110,9 @@ Integrator *ida_new(Arena *arena, Ode *ode)
     method->base = (Integrator){"ida", restart, step, interpolate};
     implicit_init(method, arena, ode);
     ida->slopes = N_VClone(method->states);
-    ida->handle = (Handle){{.release = release}, IDACreate(method->context)};
-    arena_on_free(arena, &ida->handle.cleanup);
-    if (!ida->handle.memory || !configure(ida, ida->handle.memory))
+    void *memory = IDACreate(method->context);
+    implicit_adopt(method, memory, IDAFree);
+    if (!configure(ida, memory))
         arena_exhausted(arena);
     return &method->base;
 }

@@ -123,10 +123,33 @@ void implicit_init(Implicit *method, Arena *arena, Ode *ode)
     method->moved_slopes = ARENA_ARRAY(arena, double, ode->size);
 }
 
+typedef struct {
+    Cleanup cleanup;
+    void *memory;
+    void (*destroy)(void **memory);
+} MemoryOwner;
+
+static void release_memory(Cleanup *cleanup)
+{
+    MemoryOwner *owner = (MemoryOwner *)cleanup;
+    owner->destroy(&owner->memory);
+}
+
+void implicit_adopt(Implicit *method, void *memory, void (*destroy)(void **memory))
+{
+    if (!memory)
+        arena_exhausted(method->arena);
+    MemoryOwner *owner = ARENA_NEW(method->arena, MemoryOwner);
+    *owner = (MemoryOwner){{.release = release_memory}, memory, destroy};
+    arena_on_free(method->arena, &owner->cleanup);
+    method->memory = memory;
+}
+
 void implicit_restart(Implicit *method, double time, const double *states)
 {
     method->origin = method->end = time;
     method->lapse = 0;
+    method->rejections = 0;
     method->idle_steps = 0;
     copy_doubles(nvector_values(method->states), states, method->ode->size);
 }
@@ -137,6 +160,12 @@ bool implicit_arrive(Implicit *method, double lapse, double limit, bool is_at_li
     method->lapse = lapse;
     method->end = is_at_limit ? limit : clamp(method->origin + lapse, method->end, limit);
     return method->idle_steps < MOST_IDLE_STEPS;
+}
+
+void implicit_count_rejections(Implicit *method, long total)
+{
+    method->ode->stats->rejected_steps += (uint64_t)(total - method->rejections);
+    method->rejections = total;
 }
 
 int implicit_weights(N_Vector states, N_Vector weights, void *data)

@@ -16,6 +16,7 @@ typedef struct {
     Integrator base;
     Ode *ode;
     Arena *arena;
+    void *memory; /* SUNDIALS' own state */
     SUNContext context;
     SUNLinearSolver solver; /* which solves with `matrix` */
     SUNMatrix token;        /* SUNDIALS wants a matrix to hand back, and never looks into it */
@@ -25,12 +26,17 @@ typedef struct {
     double end;          /* of the latest step */
     double lapse;        /* from the origin to there, without the rounding of the sum */
     uint32_t idle_steps; /* in a row that were too short to add to it */
+    long rejections;     /* since the origin */
     Matrix matrix;
     double *jacobian; /* of the slopes, in the pattern of `matrix` */
     uint32_t *diagonal;
     Colouring colouring;
     double *moved_states, *moved_slopes;
 } Implicit;
+
+enum {
+    MOST_FAILURES = 20 /* in one step; each shortens it */
+};
 
 /* What SUNDIALS' callbacks return. */
 enum {
@@ -39,10 +45,17 @@ enum {
 };
 
 void implicit_init(Implicit *method, Arena *arena, Ode *ode);
+
+/* Takes over what SUNDIALS has created, or failed to. */
+void implicit_adopt(Implicit *method, void *memory, void (*destroy)(void **memory));
+
 void implicit_restart(Implicit *method, double time, const double *states);
 
 /* After a step: sets `end`. False if steps have become too short to count, as at a singularity. */
 bool implicit_arrive(Implicit *method, double lapse, double limit, bool is_at_limit);
+
+/* Given how many steps have been rejected since the restart. */
+void implicit_count_rejections(Implicit *method, long total);
 
 /* A callback, whose data is the method. */
 int implicit_weights(N_Vector states, N_Vector weights, void *data);

@@ -74,7 +74,7 @@ Colouring pattern_colour(Arena *arena, Pattern pattern)
     Arena *scratch = arena_new(arena);
     RowUse *rows = ARENA_ARRAY(scratch, RowUse, pattern.size);
     uint32_t *barred_for = ARENA_ARRAY(scratch, uint32_t, pattern.size + 1);
-    Colouring colouring = {0};
+    Colouring colouring = {ARENA_ARRAY(arena, Colour, 1), 0, 1};
     for (uint32_t column = 0; column < pattern.size; column++) {
         uint32_t colour = lowest_free_colour(pattern, column, rows, barred_for);
         if (colour == colouring.count)

@@ -27,9 +27,9 @@ static uint32_t column_slots(const Run *run)
 
 static void show(Stage *stage, const Variable *variable)
 {
-    SlotRange *last = stage->shown.count ? &VEC_LAST(stage->shown) : NULL;
-    if (last && last->first + last->count == variable->slot)
-        last->count += variable->size;
+    SlotRange last = stage->shown.count ? VEC_LAST(stage->shown) : (SlotRange){NO_INDEX, 0};
+    if (last.first + last.count == variable->slot)
+        VEC_LAST(stage->shown).count += variable->size;
     else
         VEC_PUSH(stage->arena, stage->shown, (SlotRange){variable->slot, variable->size});
 }
