@@ -1,6 +1,25 @@
 /* dae/: from the equations of a flat model to a plan for solving one structure of it.
  * Promises: equal inputs give equal plans; every failure points at source, in the model's names.
- *           Both steps add to the store, and change no meaning of what was in it. */
+ *           Both steps add to the store, and change no meaning of what was in it.
+ *
+ * Start at plan.c, which calls the steps in order. plan.h is their result.
+ *
+ *   once per model (prepared.h)
+ *     units, unit               declared units that disagree
+ *     companions                der, pre and inStream as variables
+ *     triggers, site            events as helper variables: relations, history
+ *     outline, inline, lift     algorithms as calls, calls as bodies, shared terms as helpers
+ *   once per structure (planner.h)
+ *     structure, phase          what is present; connections, streams, spanning_trees
+ *     alias                     a = b and a = constant
+ *     unknowns, system          scalar rows and what they read: incidence, linear
+ *     match, balance            an unknown for each row, or why there is none
+ *     index, choice             differentiation, and which states to keep: dummies, echelon
+ *     solver, blocks, roll      rows in order, as statements and for-loops
+ *     loop, coupling, tear      algebraic loops
+ *     dynamics, reach, bounds   the functions for a run, and their sparsity
+ *     bind, initial             the start: guesses, idle
+ *     entries, variation        what the functions share, and their directional derivatives */
 #ifndef MINIMO_DAE_DAE_H
 #define MINIMO_DAE_DAE_H
 

@@ -1,6 +1,6 @@
 /* The functions that run after initialisation. Between events, each evaluates only the rows that
  * its results need, and of those only the ones that can have changed. */
-#include "dae/reach.h"
+
 #include "dae/solver.h"
 #include "ir/print.h"
 
@@ -71,22 +71,25 @@ static void check_reinit(Planner *planner, const Reinit *reinit)
               "reinitialise a variable that stands under der() and is not constrained");
 }
 
-/* A variable that stands under no der() and insists on being a state is taken for a hint, as long as
- * it moves with the states. */
+/* A variable that stands under no der() and insists on being a state is taken for a hint, as long
+ * as it moves with the states. */
 static void check_state_select(Dynamics *dynamics, Slot slot)
 {
     Planner *planner = dynamics->planner;
     const Variable *variable = ir_variable_at(planner->ir, slot);
     if (!variable->state_select || !variable_is_continuous(variable))
         return;
-    double select = ir_expr(planner->ir, ir_attribute_at(planner->ir, variable->state_select, slot)).number;
+    double select =
+        ir_expr(planner->ir, ir_attribute_at(planner->ir, variable->state_select, slot)).number;
     const char *fault = NULL;
     if (select == STATE_NEVER && is_state(planner, slot))
         fault = "never, but the equations leave no other choice of states";
-    if (select == STATE_ALWAYS && solver_source(&dynamics->solver, slot) != NO_INDEX && !dynamics->moves[solver_source(&dynamics->solver, slot)])
+    if (select == STATE_ALWAYS && solver_source(&dynamics->solver, slot) != NO_INDEX &&
+        !dynamics->moves[solver_source(&dynamics->solver, slot)])
         fault = "always, but the equations leave it no freedom";
     if (fault)
-        diag_error(planner->diags, variable->span, "'%s' has StateSelect.%s", ir_slot_name(planner->scratch, planner->ir, slot), fault);
+        diag_error(planner->diags, variable->span, "'%s' has StateSelect.%s",
+                   ir_slot_name(planner->scratch, planner->ir, slot), fault);
 }
 
 /* Between events the discrete variables are known. */
@@ -176,7 +179,8 @@ static void find_sparsity(Dynamics *dynamics, const Groups *blocks, const bool *
     SlotList states = {0};
     VEC_EACH (state, plan->states)
         VEC_PUSH(scratch, states, state->value);
-    Reach *reach = reach_new(scratch, dynamics->solver.system, states);
+    Reach *reach = dynamics->solver.reach;
+    reach_begin(reach, states);
     for (uint32_t i = 0; i < blocks->ends.count; i++) {
         IndexList block = groups_at(blocks, i);
         if (!is_needed[block.items[0]])
@@ -230,9 +234,9 @@ static void write_continuous(Dynamics *dynamics)
     Groups blocks = solver_sort(&dynamics->solver, dynamics->scratch, computing_rows(dynamics));
     find_motion(dynamics, &blocks);
     SlotList variables = planner_variables(planner);
- VEC_EACH (slot, variables)
- check_state_select(dynamics, *slot);
- write_derivatives(dynamics, &blocks);
+    VEC_EACH (slot, variables)
+        check_state_select(dynamics, *slot);
+    write_derivatives(dynamics, &blocks);
 
     const bool *is_watched =
         needed_rows(dynamics, watched_slots(dynamics->scratch, planner->plan->triggers));

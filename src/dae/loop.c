@@ -1,7 +1,7 @@
 /* An algebraic loop as two functions: its residuals, and their derivative along a direction.
  * The second is no larger than a few times the first, where a symbolic Jacobian would be as large
  * as the first for each unknown. */
-#include "dae/reach.h"
+
 #include "dae/solver.h"
 #include "dae/tear.h"
 #include "ir/differentiate.h"
@@ -147,8 +147,9 @@ uint32_t loop_write(Solver *solver, IndexList rows)
         .planner = planner,
         .system = solver->system,
         .coupling = &coupling,
-        .reach = reach_new(scratch, solver->system, tearing.guesses),
+        .reach = solver->reach,
     };
+    reach_begin(writer.reach, tearing.guesses);
     VEC_EACH (slot, unknowns)
         map_put(scratch, &writer.variables, ir_slot_variable(planner->ir, *slot), 1);
     VEC_EACH (step, tearing.steps)

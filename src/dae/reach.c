@@ -8,29 +8,41 @@ enum {
 };
 
 struct Reach {
-    Arena *arena;
+    Arena *arena; /* of one matrix */
     const System *system;
     uint32_t source_count;
     Groups sets;
-    Map set_of;      /* by slot */
-    uint32_t *taken; /* by source: the latest set that has it, plus 1 */
+
+    uint32_t *set_of;  /* by slot, plus 1 */
+    SlotList assigned; /* where that is not 0 */
+    uint32_t *taken;   /* by source: the latest set that has it, plus 1 */
     int64_t budget;
 };
 
-Reach *reach_new(Arena *arena, const System *system, SlotList sources)
+Reach *reach_new(Arena *arena, const System *system)
 {
     Reach *reach = ARENA_NEW(arena, Reach);
-    *reach = (Reach){.arena = arena,
+    *reach = (Reach){.arena = arena_new(arena),
                      .system = system,
-                     .source_count = sources.count,
-                     .taken = ARENA_ARRAY(arena, uint32_t, sources.count),
-                     .budget = BUDGET_AT_LEAST + (int64_t)BUDGET_PER_EDGE * system->edges.count};
+                     .set_of = ARENA_ARRAY(arena, uint32_t, system->ir->slot_count)};
+    return reach;
+}
+
+void reach_begin(Reach *reach, SlotList sources)
+{
+    VEC_EACH (slot, reach->assigned)
+        reach->set_of[*slot] = 0;
+    arena_reset(reach->arena);
+    reach->assigned = (SlotList){0};
+    reach->sets = (Groups){0};
+    reach->source_count = sources.count;
+    reach->taken = ARENA_ARRAY(reach->arena, uint32_t, sources.count);
+    reach->budget = BUDGET_AT_LEAST + (int64_t)BUDGET_PER_EDGE * reach->system->edges.count;
     for (uint32_t i = 0; i < sources.count; i++) {
-        VEC_PUSH(arena, reach->sets.members, i);
-        groups_close(arena, &reach->sets);
+        VEC_PUSH(reach->arena, reach->sets.members, i);
+        groups_close(reach->arena, &reach->sets);
         reach_assign(reach, sources.items[i], i);
     }
-    return reach;
 }
 
 static void include(Reach *reach, uint32_t set)
@@ -61,12 +73,13 @@ uint32_t reach_rows(Reach *reach, IndexList rows)
 
 void reach_assign(Reach *reach, Slot slot, uint32_t set)
 {
-    map_put(reach->arena, &reach->set_of, slot, set);
+    reach->set_of[slot] = set + 1;
+    VEC_PUSH(reach->arena, reach->assigned, slot);
 }
 
 uint32_t reach_of_slot(const Reach *reach, Slot slot)
 {
-    return map_get(&reach->set_of, slot);
+    return reach->set_of[slot] - 1;
 }
 
 Sparsity reach_sparsity(Arena *arena, Reach *reach, IndexList sets)

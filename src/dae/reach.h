@@ -8,8 +8,10 @@
 
 typedef struct Reach Reach;
 
-/* The sources are the matrix's columns. */
-Reach *reach_new(Arena *arena, const System *system, SlotList sources);
+Reach *reach_new(Arena *arena, const System *system);
+
+/* Begins a matrix whose columns are the sources, in time that does not grow with the system. */
+void reach_begin(Reach *reach, SlotList sources);
 
 /* The number of the set of all that these rows depend on. */
 uint32_t reach_rows(Reach *reach, IndexList rows);

@@ -5,6 +5,7 @@ Solver solver_of(Planner *planner, System *system, const Matching *matching)
     return (Solver){.planner = planner,
                     .system = system,
                     .matching = matching,
+                    .reach = reach_new(planner->scratch, system),
                     .is_held = ARENA_ARRAY(planner->scratch, bool, matching->row_of.count),
                     .position = ARENA_ARRAY(planner->scratch, uint32_t, system->rows.count)};
 }

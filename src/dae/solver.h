@@ -4,6 +4,7 @@
 
 #include "dae/blocks.h"
 #include "dae/planner.h"
+#include "dae/reach.h"
 
 typedef struct {
     Planner *planner;
@@ -11,7 +12,8 @@ typedef struct {
     const Matching *matching;
     bool *is_held;      /* by slot: taken as known, whichever row computes it */
     uint32_t *position; /* by row: its place in the list being sorted, plus 1; else 0 */
-    Map loops;          /* those written so far, by their first row and their size */
+    Reach *reach;
+    Map loops; /* those written so far, by their first row and their size */
 } Solver;
 
 Solver solver_of(Planner *planner, System *system, const Matching *matching);
