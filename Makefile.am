@@ -130,6 +130,19 @@ libminimo_a_SOURCES += src/external/call.c
 libminimo_a_SOURCES += src/external/signature.c
 libminimo_a_SOURCES += src/external/symbols.c
 libminimo_a_SOURCES += src/external/utilities.c
+libminimo_a_SOURCES += src/external/standard/axis.c
+libminimo_a_SOURCES += src/external/standard/matrix.c
+libminimo_a_SOURCES += src/external/standard/matrix_csv.c
+libminimo_a_SOURCES += src/external/standard/matrix_mat4.c
+libminimo_a_SOURCES += src/external/standard/matrix_matio.c
+libminimo_a_SOURCES += src/external/standard/matrix_text.c
+libminimo_a_SOURCES += src/external/standard/request.c
+libminimo_a_SOURCES += src/external/standard/slopes.c
+libminimo_a_SOURCES += src/external/standard/standard.c
+libminimo_a_SOURCES += src/external/standard/table.c
+libminimo_a_SOURCES += src/external/standard/table_1d.c
+libminimo_a_SOURCES += src/external/standard/table_2d.c
+libminimo_a_SOURCES += src/external/standard/table_time.c
 check_PROGRAMS += tests/unit/test_external
 
 # A library for that suite to load.

@@ -27,6 +27,7 @@ AC_CHECK_HEADER([sundials/sundials_context.h], [],
                 [NEED([SUNDIALS 6 or later], [libsundials-dev])], [/**/])
 AC_CHECK_HEADER([suitesparse/klu.h], [], [NEED([KLU], [libsuitesparse-dev])], [/**/])
 AC_CHECK_HEADER([ffi.h], [], [NEED([libffi], [libffi-dev])], [/**/])
+AC_CHECK_HEADER([csv.h], [], [NEED([libcsv], [libcsv-dev])], [/**/])
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
@@ -55,6 +56,7 @@ LINK_STATIC_IF_POSSIBLE([CVodeCreate], [$sundials], [$sundials], [SUNDIALS], [li
 LINK_STATIC_IF_POSSIBLE([klu_analyze], [-lklu -lamd -lcolamd -lbtf -lsuitesparseconfig], [-lklu],
                         [KLU], [libsuitesparse-dev])
 LINK_STATIC_IF_POSSIBLE([ffi_call], [-lffi], [-lffi], [libffi], [libffi-dev])
+LINK_STATIC_IF_POSSIBLE([csv_init], [-lcsv], [-lcsv], [libcsv], [libcsv-dev])
 LINK_STATIC_IF_POSSIBLE([__cxa_demangle], [-lstdc++], [-lstdc++], [libstdc++], [g++])
 AC_SUBST([PROGRAM_LIBS])
 AC_SUBST([SHARED_LIBS])

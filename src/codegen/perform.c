@@ -118,7 +118,8 @@ static bool call_external(Machine *machine, const Instruction *instruction)
     const Site *site = site_of(machine, instruction);
     const Foreign *foreign = &state->top->routine->foreigns.items[site->subject];
     if (!state->caller.scratch)
-        state->caller = (ExternalCaller){.scratch = arena_new(state->arena), .tell = tell};
+        state->caller = (ExternalCaller){
+            .arena = state->arena, .scratch = arena_new(state->arena), .tell = tell};
     state->caller.strings = machine->strings;
     state->external_span = site->span;
 
