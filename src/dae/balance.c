@@ -90,7 +90,7 @@ static const char *verdict(const Planner *planner, const Leftovers *leftovers)
     uint32_t unknowns = planner->plan->unknown_count;
     uint32_t equations = unknowns + leftovers->rows.count - leftovers->slots.count;
     if (equations == unknowns)
-        return "the equations do not determine the unknowns";
+        return "the equations are singular";
     return text_format(planner->scratch, "too %s equations (%u for %u unknown%s)",
                        equations < unknowns ? "few" : "many", equations, unknowns,
                        unknowns == 1 ? "" : "s");
@@ -106,7 +106,7 @@ static int suspicion(Planner *planner, const Map *defined, Slot slot)
         return 1;
     if (variable->flags & VAR_OPEN_INPUT)
         return 4;
-    return variable->origin ? 2 : 3;
+    return variable->origin || (variable->flags & VAR_FLOW) ? 2 : 3;
 }
 
 static void put_suspect_first(Planner *planner, Region *region)
