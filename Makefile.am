@@ -80,6 +80,7 @@ libminimo_a_SOURCES += src/library/check.c
 libminimo_a_SOURCES += src/library/folder.c
 libminimo_a_SOURCES += src/library/library.c
 libminimo_a_SOURCES += src/library/open.c
+libminimo_a_SOURCES += src/library/shipped.c
 check_PROGRAMS += tests/unit/test_library
 
 # ---- instance --------------------------------------------------------------
@@ -97,6 +98,7 @@ libminimo_a_SOURCES += src/instance/open.c
 libminimo_a_SOURCES += src/instance/outer.c
 libminimo_a_SOURCES += src/instance/outline.c
 libminimo_a_SOURCES += src/instance/scope.c
+libminimo_a_SOURCES += src/instance/states.c
 libminimo_a_SOURCES += src/instance/subtype.c
 libminimo_a_SOURCES += src/instance/tree.c
 libminimo_a_SOURCES += src/instance/unknown.c
@@ -116,6 +118,7 @@ libminimo_a_SOURCES += src/ir/ir.c
 libminimo_a_SOURCES += src/ir/model.c
 libminimo_a_SOURCES += src/ir/partials.c
 libminimo_a_SOURCES += src/ir/print.c
+libminimo_a_SOURCES += src/ir/print_chart.c
 libminimo_a_SOURCES += src/ir/print_expr.c
 libminimo_a_SOURCES += src/ir/rewrite.c
 libminimo_a_SOURCES += src/ir/scalar.c
@@ -254,6 +257,16 @@ libminimo_a_SOURCES += src/flatten/statement.c
 libminimo_a_SOURCES += src/flatten/survey.c
 libminimo_a_SOURCES += src/flatten/variable.c
 libminimo_a_SOURCES += src/flatten/when.c
+
+# Statecharts and changing structure.
+libminimo_a_SOURCES += src/flatten/action.c
+libminimo_a_SOURCES += src/flatten/chart.c
+libminimo_a_SOURCES += src/flatten/chart_rules.c
+libminimo_a_SOURCES += src/flatten/creation.c
+libminimo_a_SOURCES += src/flatten/override.c
+libminimo_a_SOURCES += src/flatten/part.c
+libminimo_a_SOURCES += src/flatten/rewire.c
+libminimo_a_SOURCES += src/flatten/transition.c
 
 # ---- dae -------------------------------------------------------------------
 
@@ -429,6 +442,22 @@ endif
 check_PROGRAMS += tests/unit/test_figure
 tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
 	src/cli/plot/track.c src/cli/plot/view.c
+# ---- stdlib ----------------------------------------------------------------
+
+# It is found relative to the program, so the build tree has it where an installation does.
+EXTRA_minimo_DEPENDENCIES = share/minimo/stdlib
+share/minimo/stdlib:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ln -sfn '$(abs_srcdir)/stdlib' $@
+
+CLEANFILES += share/minimo/stdlib
+EXTRA_DIST += stdlib
+
+install-data-local:
+	cd $(srcdir) && find stdlib -type f | while read -r file; do \
+	    $(INSTALL_DATA) -D "$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; done
+
+uninstall-local:
+	rm -rf "$(DESTDIR)$(pkgdatadir)/stdlib"
 
 # ---- tests -----------------------------------------------------------------
 

@@ -22,6 +22,7 @@ static bool add_library_paths(Translation *translation)
     for (const char *path; (path = strsep(&rest, ":"));)
         if (*path)
             library_add_path(translation->library, path);
+    library_add_shipped(translation->library);
     return true;
 }
 

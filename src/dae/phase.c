@@ -25,12 +25,18 @@ static ExprId read_switch(Rewriter *rewriter, ExprId id)
     return planner_is_on(((Phase *)rewriter)->planner, slot) ? EXPR_TRUE : EXPR_FALSE;
 }
 
-static void gather_present(Phase *phase, EquationList all, EquationList *present)
+Phase phase_deciding(Planner *planner)
 {
-    Planner *planner = phase->planner;
     Phase decision = phase_of(planner, false);
     decision.rewriter.traits |= HAS_VARIABLE;
     decision.rewriter.replace = read_switch;
+    return decision;
+}
+
+static void gather_present(Phase *phase, EquationList all, EquationList *present)
+{
+    Planner *planner = phase->planner;
+    Phase decision = phase_deciding(planner);
     VEC_EACH (equation, all) {
         if (!planner->is_present[equation->part])
             continue;

@@ -56,6 +56,9 @@ typedef struct {
 } Phase;
 
 Phase phase_of(Planner *planner, bool is_initial);
+
+/* Turns a presence into true or false, by the switches and connections of this structure. */
+Phase phase_deciding(Planner *planner);
 Equation phase_equation(Phase *phase, const Equation *equation);
 
 /* unknowns.c */

@@ -60,9 +60,11 @@ static bool slot_is_present(const Planner *planner, Slot slot)
     return planner->is_present[ir_variable_at(planner->ir, slot)->part];
 }
 
-static bool connection_holds(const Planner *planner, const Connection *connection)
+static bool connection_holds(Phase *decision, const Connection *connection)
 {
-    if (connection->on && !planner_is_on(planner, connection->on))
+    const Planner *planner = decision->planner;
+    if ((connection->on && !planner_is_on(planner, connection->on)) ||
+        rewrite(&decision->rewriter, connection->presence) == EXPR_FALSE)
         return false;
     VEC_EACH (link, connection->links)
         if (!slot_is_present(planner, link->a.slot) || !slot_is_present(planner, link->b.slot))
@@ -72,10 +74,11 @@ static bool connection_holds(const Planner *planner, const Connection *connectio
 
 bool planner_connect(Planner *planner)
 {
+    Phase decision = phase_deciding(planner);
     Model present = *planner->dae->model;
     present.connections = (__typeof__(present.connections)){0};
     VEC_EACH (connection, planner->dae->model->connections)
-        if (connection_holds(planner, connection))
+        if (connection_holds(&decision, connection))
             VEC_PUSH(planner->scratch, present.connections, *connection);
     if (!connections_resolve(planner->scratch, &present, planner->ir, &planner->connections,
                              planner->diags))

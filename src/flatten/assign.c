@@ -1,5 +1,5 @@
 /* Assignments: to variables, slices, records and lists of them. */
-#include "flatten/component.h"
+#include "flatten/chart.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
 #include "flatten/shape.h"
@@ -68,6 +68,36 @@ static ExprId with_root(Ir *ir, ExprId target, ExprId link, ExprId root)
     return expr_element(ir, with_root(ir, operands[0], link, root), operands[1]);
 }
 
+/* The cases from `first` to `last`, by bisection. */
+static StatementList search_cases(Ir *ir, ExprId selector, const StatementList *cases,
+                                  uint32_t first, uint32_t last, Span span)
+{
+    if (first == last)
+        return cases[first - 1];
+    uint32_t middle = first + (last - first) / 2;
+    StatementList choice = {0};
+    statements_add_if(ir, &choice, span,
+                      expr_binary(ir, BUILTIN_LESS_EQUAL, selector, expr_integer(ir, middle)),
+                      search_cases(ir, selector, cases, first, middle, span),
+                      search_cases(ir, selector, cases, middle + 1, last, span));
+    return choice;
+}
+
+void add_cases(const Body *body, ExprId selector, const StatementList *cases, uint32_t count,
+               Span span)
+{
+    Ir *ir = body->context.fl->ir;
+    selector = hold(body, selector, span);
+    add_check(body,
+              expr_binary(ir, BUILTIN_AND, expr_binary(ir, BUILTIN_LESS, EXPR_ZERO, selector),
+                          expr_binary(ir, BUILTIN_LESS_EQUAL, selector, expr_integer(ir, count))),
+              "a subscript of what is changed here is out of range", span);
+    StatementList chosen =
+        count ? search_cases(ir, selector, cases, 1, count, span) : (StatementList){0};
+    VEC_EACH (statement, chosen)
+        body_add(body, *statement);
+}
+
 /* `r[i].x`, where each r has an x of its own: one branch for each. */
 static void store_in_one_of(const Body *body, ExprId target, ExprId value, Span span)
 {
@@ -76,28 +106,22 @@ static void store_in_one_of(const Body *body, ExprId target, ExprId value, Span 
     ExprId link = target;
     while (ir_expr(ir, ir_expr(ir, link).operands[0]).kind == EXPR_ELEMENT)
         link = ir_expr(ir, link).operands[0];
-    ExprId subscript = hold(body, ir_expr(ir, link).operands[1], span);
-    ExprId count = expr_integer(ir, choices.count);
-    add_check(body,
-              expr_binary(ir, BUILTIN_AND, expr_binary(ir, BUILTIN_LESS, EXPR_ZERO, subscript),
-                          expr_binary(ir, BUILTIN_LESS_EQUAL, subscript, count)),
-              "a subscript of the assigned variable is out of range", span);
+    StatementList *cases = ARENA_ARRAY(body->context.fl->scratch, StatementList, choices.count);
     for (uint32_t i = 0; i < choices.count; i++) {
-        StatementList then = {0};
         Body inner = *body;
-        inner.statements = &then;
+        inner.statements = &cases[i];
         store(&inner, with_root(ir, target, link, choices.operands[i]), value, span);
-        statements_add_if(ir, body->statements, span,
-                          expr_binary(ir, BUILTIN_EQUAL, subscript, expr_integer(ir, i + 1)), then,
-                          (StatementList){0});
     }
+    add_cases(body, ir_expr(ir, link).operands[1], cases, choices.count, span);
 }
 
 /* Unless the target is an access, nothing in it may be read by the value. */
 static void store(const Body *body, ExprId target, ExprId value, Span span)
 {
     Ir *ir = body->context.fl->ir;
-    if (is_access(ir, target))
+    if (body->context.in_action && expr_accessed(ir, target))
+        store_in_action(body, target, value, span);
+    else if (is_access(ir, target))
         body_add(body, statement_assign(span, target, value));
     else if (ir_expr(ir, target).kind == EXPR_ELEMENT)
         store_in_one_of(body, target, value, span);
@@ -186,6 +210,8 @@ static const char *claim(const Body *body, ExprId target)
     case EXPR_VARIABLE:
         if (root.index == VAR_TIME || !body->algorithm)
             break;
+        if (ir_variable(fl->ir, root.index)->flags & VAR_DRIVEN)
+            return "is set by transitions alone";
         if (ir_variable(fl->ir, root.index)->variability <= VARIABILITY_PARAMETER &&
             !(body->context.in_initial && is_left_to_initialisation(fl, root.index)))
             return "is a parameter";
@@ -221,6 +247,17 @@ const Value *value_for_target(Flattener *fl, const Value *value, const Value *ta
     return value_convert(fl, value, target, span, what) ? value_coerce(fl, value, target) : NULL;
 }
 
+static void note_declaration(const Context *context, const AstExpr *target)
+{
+    Flattener *fl = context->fl;
+    Instance *instance =
+        target->kind == AST_REFERENCE ? reference_head(context, &target->path) : NULL;
+    for (uint32_t i = 1; instance && i < target->path.parts.count; i++)
+        instance = instance_member(fl->tree, instance, target->path.parts.items[i].name);
+    if (instance)
+        diag_note(fl->diags, instance->span, "it is declared here");
+}
+
 static bool add_pair(const Body *body, const AstExpr *left, const Value *value, ValueList *targets,
                      ValueList *values)
 {
@@ -233,9 +270,10 @@ static bool add_pair(const Body *body, const AstExpr *left, const Value *value, 
     const char *fault = left->kind == AST_REFERENCE ? claim_leaves(body, target) : "is no variable";
     if (fault) {
         diag_error(fl->diags, left->span, "'%s' %s, so it cannot be assigned", name, fault);
+        note_declaration(context, left);
         return false;
     }
-    if (context->in_when && !check_when_owner(context, left))
+    if (context->in_when && !context->in_action && !check_when_owner(context, left))
         return false;
     if (!value || !(value = value_for_target(fl, value, target, left->span,
                                              text_format(fl->scratch, "the value for '%s'", name))))

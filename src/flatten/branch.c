@@ -1,5 +1,5 @@
-/* If-equations. Parameters choose a branch here, the connections choose one in dae/, and any other
- * condition joins the branches, equation by equation, into if-expressions. */
+/* If-equations. Parameters choose a branch here, the connections and switches choose one in dae/,
+ * and any other condition joins the branches, equation by equation, into if-expressions. */
 #include "flatten/equation.h"
 #include "ir/rewrite.h"
 
@@ -7,6 +7,8 @@
 typedef struct {
     Visitor visitor;
     bool connections;
+    bool switches; /* `active` and isAdded */
+    bool parameters;
     bool run;
 } Awaited;
 
@@ -14,8 +16,14 @@ static bool note_special(Visitor *visitor, ExprId id)
 {
     Awaited *awaited = (Awaited *)visitor;
     Expr node = ir_expr(visitor->ir, id);
-    if (node.kind == EXPR_VARIABLE)
-        awaited->run |= !(ir_variable(visitor->ir, node.index)->flags & VAR_EVALUATED);
+    const Variable *variable =
+        node.kind == EXPR_VARIABLE ? ir_variable(visitor->ir, node.index) : NULL;
+    if (variable && variable->flags & VAR_DRIVEN)
+        awaited->switches = true;
+    else if (variable && variable->variability <= VARIABILITY_PARAMETER)
+        awaited->parameters = true;
+    else if (variable)
+        awaited->run = true;
     if (node.kind == EXPR_SPECIAL && node.index != SPECIAL_EVENT) {
         bool asks = node.index == SPECIAL_CARDINALITY || node.index == SPECIAL_IS_ROOT ||
                     node.index == SPECIAL_ROOTED;
@@ -58,7 +66,8 @@ ExprId lower_branch_condition(const Context *context, const AstExpr *condition, 
         return EXPR_NONE;
     DiagMark mark = diag_mark(fl->diags);
     ExprId known = value->expr;
-    if (find_awaited(fl, known).connections) {
+    Awaited awaited = find_awaited(fl, known);
+    if (awaited.connections || (awaited.switches && !awaited.run && !context->in_algorithm)) {
         Folding folding = {
             {fl->ir, fl->scratch, HAS_VARIABLE, fold_parameter, {0}}, fl, condition->span};
         known = rewrite(&folding.rewriter, known);
@@ -201,13 +210,17 @@ bool merge_branches(const Place *place, ExprId condition, EquationList then, Equ
     return true;
 }
 
+/* A helper is there in every structure, and so must its equation be. */
 static void add_optional(const Place *place, ExprId presence, EquationList equations)
 {
     Flattener *fl = place->context.fl;
     VEC_EACH (equation, equations) {
-        equation->presence = equation->presence
-                                 ? expr_binary(fl->ir, BUILTIN_AND, presence, equation->presence)
-                                 : presence;
+        VarId left = equation->left ? expr_accessed(fl->ir, equation->left) : VAR_NONE;
+        if (!left || equation->kind != EQUATION_DEFINE ||
+            !(ir_variable(fl->ir, left)->flags & VAR_HELPER))
+            equation->presence =
+                equation->presence ? expr_binary(fl->ir, BUILTIN_AND, presence, equation->presence)
+                                   : presence;
         VEC_PUSH(fl->scratch, place->block->equations, *equation);
     }
 }
@@ -220,11 +233,13 @@ static bool lower_both(const Place *place, const AstClause *clause, uint32_t fir
     Flattener *fl = place->context.fl;
     const AstBranch *branch = &clause->branches.items[first];
     Awaited awaited = find_awaited(fl, condition);
-    bool is_optional = awaited.connections && !awaited.run && !place->context.in_when;
+    bool is_optional = (awaited.connections || awaited.switches) && !awaited.parameters &&
+                       !awaited.run && !place->context.in_when &&
+                       !(awaited.switches && place->is_varying);
     Block then = {0};
     Block otherwise = {0};
     Place inner = *place;
-    inner.is_optional |= is_optional;
+    inner.is_optional |= is_optional && awaited.connections;
     inner.is_varying |= !is_optional;
     inner.block = &then;
     inner.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard, condition);

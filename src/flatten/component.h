@@ -17,11 +17,14 @@ typedef struct {
     const char *name; /* kept with the model */
     Dimension *dimensions;
     Job *sizing; /* one for each dimension */
-    Job presence, valuing, binding, evaluation;
+    Job presence, valuing, binding, evaluation, charting;
     bool is_present;
     const Value *value;
     VarId var;
-    uint32_t set_by_whens; /* how many of its scalars */
+    uint32_t set_by_whens;      /* how many of its scalars */
+    PartId part;                /* of one that is itself dynamic */
+    struct Override *overrides; /* what `new` may give it */
+    VEC(struct Chart *) charts;
 } Component;
 
 struct Components {
@@ -71,6 +74,10 @@ void define_variable(Flattener *fl, Instance *instance);
 
 /* An attribute, checked: a scalar or in the variable's shape. EXPR_NONE where none is given. */
 bool lower_attribute(Flattener *fl, const Component *component, Attribute attribute, ExprId *expr);
+
+/* The same, whatever `new` may give. */
+bool lower_declared_attribute(Flattener *fl, const Component *component, Attribute attribute,
+                              ExprId *expr);
 
 /* `scalar` for each element of the variable; an array stays as it is. */
 ExprId spread_over(Flattener *fl, VarId var, ExprId scalar);

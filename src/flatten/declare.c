@@ -1,5 +1,5 @@
 /* The first walk over a model: which components are present, and their variables. */
-#include "flatten/component.h"
+#include "flatten/chart.h"
 #include "flatten/connect.h"
 
 typedef struct {
@@ -10,19 +10,6 @@ typedef struct {
 } Walk;
 
 static bool declare(Walk walk, Instance *instance);
-
-static bool is_supported(Flattener *fl, const Instance *instance, const Contents *contents)
-{
-    if (contents->charts.count)
-        diag_unsupported(fl->diags, contents->charts.items[0].chart->name_span, "statecharts");
-    else if (contents->prefixes & AST_PREFIX_DYNAMIC)
-        diag_unsupported(fl->diags, instance->span, "dynamic components");
-    else if (contents->prefixes & AST_PREFIX_EVENT)
-        diag_unsupported(fl->diags, instance->span, "event variables");
-    else
-        return true;
-    return false;
-}
 
 static bool declare_variable(Walk walk, Component *component)
 {
@@ -60,14 +47,15 @@ static bool declare_elements(Walk walk, Instance *array, double count)
     return true;
 }
 
-static bool declare_members(Walk walk, const Component *component)
+/* The charts come last, as they do in the text. */
+static bool declare_members(Walk walk, Component *component)
 {
     VEC_PUSH(walk.fl->scratch, *walk.present, component->instance);
     bool ok = true;
     VEC_EACH (member, component->contents->components)
         if (!is_potentially_present(walk.fl, *member))
             ok &= declare(walk, *member);
-    return ok;
+    return ok && declare_charts(walk.fl, component);
 }
 
 static bool declare(Walk walk, Instance *instance)
@@ -85,18 +73,20 @@ static bool declare(Walk walk, Instance *instance)
     const Contents *contents = component->contents;
     const Dimension *dimensions = NULL;
     uint32_t rank = 0;
-    if (!is_supported(fl, instance, contents) ||
-        !component_dimensions(fl, instance, &dimensions, &rank))
+    if (!component_dimensions(fl, instance, &dimensions, &rank))
         return false;
     if (contents->basis == BASIS_COMPOSITE && rank)
         return declare_elements(walk, instance, dimensions_product(fl->ir, dimensions, rank));
-    if (!instance_check_complete(fl->tree, instance))
+    if (!instance_check_complete(fl->tree, instance) ||
+        (contents->prefixes & AST_PREFIX_DYNAMIC && !declare_part(fl, component)))
         return false;
 
     bool in_connector = walk.in_connector;
     walk.in_connector |= contents->restriction == AST_IS_CONNECTOR;
     bool ok = contents->basis == BASIS_COMPOSITE ? declare_members(walk, component)
                                                  : declare_variable(walk, component);
+    if (ok && contents->prefixes & AST_PREFIX_EVENT)
+        ok = declare_event(fl, component);
     if (ok && contents->restriction == AST_IS_CONNECTOR)
         return check_connector(fl, instance, in_connector);
     return ok;

@@ -95,9 +95,11 @@ static bool lower_reinit(const Context *context, const AstExpr *call, StatementL
     static const char *const names[] = {"x", "expr"};
     const AstExpr *arguments[COUNT_OF(names)] = {0};
     Flattener *fl = context->fl;
-    if (!context->in_when) {
+    if (!context->in_when || context->in_action) {
         diag_error(fl->diags, call->span, "reinit can be used only in the body of a when-clause");
-        diag_hint(fl->diags, "write 'when CONDITION then reinit(...); end when;'");
+        diag_hint(fl->diags, context->in_action
+                                 ? "an action restarts a state by assigning it: 'x := value;'"
+                                 : "write 'when CONDITION then reinit(...); end when;'");
         return false;
     }
     if (!match_arguments(context, call, names, COUNT_OF(names), 2, arguments))

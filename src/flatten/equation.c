@@ -43,6 +43,19 @@ static bool may_connect(const Place *place, Span span, const char *what)
     return !where;
 }
 
+/* In a structural if-equation, it holds while its branch does. */
+static bool lower_connect_equation(const Place *place, const AstClause *clause)
+{
+    Model *model = place->context.fl->model;
+    uint32_t first = model->connections.count;
+    if (!may_connect(place, clause->span, "connect") ||
+        !lower_connect(&place->context, clause, &place->block->effects))
+        return false;
+    for (uint32_t i = first; place->guard != EXPR_TRUE && i < model->connections.count; i++)
+        model->connections.items[i].presence = place->guard;
+    return true;
+}
+
 static bool lower_equation(const Place *place, const AstClause *clause)
 {
     const Context *context = &place->context;
@@ -50,8 +63,7 @@ static bool lower_equation(const Place *place, const AstClause *clause)
     case AST_CLAUSE_EQUALS:
         return lower_equality(place, clause);
     case AST_CLAUSE_CONNECT:
-        return may_connect(place, clause->span, "connect") &&
-               lower_connect(context, clause, &place->block->effects);
+        return lower_connect_equation(place, clause);
     case AST_CLAUSE_CALL:
         if (is_graph_fact(clause->call))
             return may_connect(place, clause->span, "an operator of the connection graph") &&

@@ -2,8 +2,8 @@
 #include "flatten/flatten.h"
 
 #include "flatten/annotation.h"
+#include "flatten/chart.h"
 #include "flatten/choose.h"
-#include "flatten/component.h"
 #include "flatten/connect.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
@@ -27,10 +27,14 @@ static void define_sections(Flattener *fl, Instance *instance, const Contents *c
 static void define(Flattener *fl, Instance *instance)
 {
     const Contents *contents = instance_contents(fl->tree, instance);
-    if (contents->basis == BASIS_COMPOSITE)
+    ModelMark mark = model_mark(fl);
+    if (contents->basis == BASIS_COMPOSITE) {
         define_sections(fl, instance, contents);
-    else
+        define_guards(fl, instance);
+    } else {
         define_variable(fl, instance);
+    }
+    assign_to_part(fl, mark, instance);
 }
 
 /* Any lookup may meet an outer that has no inner, and so bring in a further component. */
@@ -49,6 +53,8 @@ static void translate_components(Flattener *fl)
     while (done < present.count && !fl->diags->errors) {
         for (uint32_t i = done; i < present.count; i++)
             survey_whens(fl, present.items[i]);
+        for (uint32_t i = done; i < present.count; i++)
+            define_actions(fl, present.items[i]);
         forget_records(fl);
         for (; done < present.count; done++)
             define(fl, present.items[done]);
@@ -81,6 +87,8 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     finish_connections(fl);
     close_dead_ends(fl);
     finish_variables(fl);
+    check_creations(fl);
+    list_switches(fl);
     describe_model(fl, class);
 }
 
@@ -95,7 +103,8 @@ Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Di
                     .model = ARENA_NEW(arena, Model),
                     .components = components_new(scratch),
                     .functions = functions_new(scratch),
-                    .connectors = connectors_new(scratch)};
+                    .connectors = connectors_new(scratch),
+                    .charting = ARENA_NEW(scratch, struct Charting)};
     fl.evaluator = evaluator_new(scratch, fl.ir, diags);
     translate(&fl, request);
     arena_free(scratch);

@@ -20,6 +20,7 @@ struct Flattener {
     struct Functions *functions;
     struct Connectors *connectors;
     struct Bindings *bindings;
+    struct Charting *charting;
     uint32_t running_jobs;
 };
 

@@ -1,5 +1,6 @@
 /* intrinsic_connection.c: what a model may ask about its connections and its place (specification,
  * 3.7.4, 9.4 and 15). */
+#include "flatten/chart.h"
 #include "flatten/intrinsic.h"
 
 static ExprId inflowing(Ir *ir, ExprId access)
@@ -97,6 +98,21 @@ static const Value *lower_instance_name(const Invocation *call)
     return invocation_result(call, KIND_STRING, expr_string(fl->ir, path));
 }
 
+static const Value *lower_is_added(const Invocation *call)
+{
+    PartChoice choice;
+    return choose_part(call->context, call->syntax[0], ASK_IS_ADDED, &choice) ? choice.value : NULL;
+}
+
+static const Value *lower_time_in_state(const Invocation *call)
+{
+    if (call->fl->model->charts.charts.count)
+        return time_in_state(call->context, call->span);
+    diag_unsupported(call->fl->diags, call->span,
+                     "clocks and clocked state machines ('timeInState')");
+    return NULL;
+}
+
 const Intrinsic connection_intrinsics[] = {
     {"inStream", lower_stream, false, ONLY_IN_MODELS, {{"v", TAKES_REAL}}},
     {"actualStream", lower_stream, true, ONLY_IN_MODELS, {{"v", TAKES_REAL}}},
@@ -108,5 +124,7 @@ const Intrinsic connection_intrinsics[] = {
      {{"node", AS_WRITTEN}}},
     {"Connections.rooted", lower_root_test, SPECIAL_ROOTED, ONLY_IN_MODELS, {{"node", AS_WRITTEN}}},
     {"rooted", lower_root_test, SPECIAL_ROOTED, ONLY_IN_MODELS, {{"node", AS_WRITTEN}}},
+    {"isAdded", lower_is_added, 0, ONLY_IN_MODELS, {{"c", AS_WRITTEN}}},
+    {"timeInState", .lower = lower_time_in_state},
     {"getInstanceName", .lower = lower_instance_name},
     {0}};

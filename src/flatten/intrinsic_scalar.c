@@ -135,6 +135,7 @@ enum {
 
 const Intrinsic scalar_intrinsics[] = {
     {"abs", lower_smooth, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
+    {"fabs", lower_smooth, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
     {"sign", lower_smooth, BUILTIN_SIGN, 0, {{"v", NUMBERS}}},
     {"sqrt", lower_smooth, BUILTIN_SQRT, 0, {{"v", NUMBERS}}},
     {"exp", lower_smooth, BUILTIN_EXP, 0, {{"x", NUMBERS}}},

@@ -279,5 +279,4 @@ const Intrinsic time_intrinsics[] = {
     {.name = "initialState"},
     {.name = "activeState"},
     {.name = "ticksInState"},
-    {.name = "timeInState"},
     {0}};

@@ -241,8 +241,7 @@ const Value *lower(const Context *context, const AstExpr *expr)
     case AST_NEW:
         break;
     }
-    diag_unsupported(fl->diags, expr->span, "'new' in an expression");
-    return NULL;
+    return misplaced(context, expr, "'new' can be used only in an action of a statechart");
 }
 
 bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dimension)

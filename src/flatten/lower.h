@@ -20,12 +20,14 @@ typedef struct {
     const Iteration *iterations;
     double copies;        /* how often the loops around it are written out; 0 outside any */
     const Dimension *end; /* inside a subscript: the dimension that it picks from */
-    bool no_events;       /* under noEvent, or in a function: relations are taken literally */
-    bool in_when;         /* in the body of a when: every expression is discrete */
-    bool is_trigger;      /* in the condition of a when */
+    const struct StateNode *guarded; /* in a guard: the state that the transition leaves */
+    bool no_events;  /* under noEvent, or in a function: relations are taken literally */
+    bool in_when;    /* in the body of a when: every expression is discrete */
+    bool is_trigger; /* in the condition of a when */
     bool in_initial;
     bool in_algorithm;
-    bool decides; /* parameters that choose the branch of an if-expression are evaluated */
+    bool in_action; /* of a statechart; it is in an algorithm and in a when as well */
+    bool decides;   /* parameters that choose the branch of an if-expression are evaluated */
 } Context;
 
 /* A call with several outputs gives the first. */

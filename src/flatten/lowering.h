@@ -52,11 +52,22 @@ Instance *reference_instance(const Context *context, Instance *head, const AstPa
 /* Boolean or an enumeration, where `expr` names such a type; else false, and no error. */
 bool names_index_type(const Context *context, const AstExpr *expr, Dimension *dimension);
 
+typedef struct Arrival Arrival;
+
 /* The parts of a path that are still to be followed; the first has been found. */
 typedef struct {
     const Context *context;
     const AstPart *part, *last;
+    Arrival *arrival; /* or NULL */
 } Trail;
+
+/* For asking something other than its value of each component that a path ends in. Embed it as the
+ * first member of a struct. */
+struct Arrival {
+    const Value *(*answer)(Arrival *self, Trail trail, Instance *component);
+};
+
+const Value *follow_path(const Context *context, const AstPath *path, Arrival *arrival);
 
 /* Goes on from the value of the trail's part; `first` of its dimensions come from earlier parts. */
 const Value *follow_value(Trail trail, const Value *value, uint32_t first);

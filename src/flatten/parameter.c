@@ -1,6 +1,6 @@
 /* The bindings of parameters and constants, and their values during translation. */
 #include "flatten/annotation.h"
-#include "flatten/component.h"
+#include "flatten/chart.h"
 #include "flatten/equation.h"
 #include "flatten/presentation.h"
 #include "ir/print.h"
@@ -154,6 +154,15 @@ ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
 {
     Component *component = variable_component(fl, parameter);
     const Variable *variable = ir_variable(fl->ir, parameter);
+    Span given = value_given_at(component);
+    if (given.source) {
+        diag_error(fl->diags, use,
+                   "the value of '%s' is needed to translate the model, so 'new' cannot give it",
+                   variable->name);
+        diag_note(fl->diags, given, "it is given here");
+        diag_hint(fl->diags, "move this to the declaration of the dynamic component");
+        return EXPR_NONE;
+    }
     if (!ensure_bound(fl, component))
         return EXPR_NONE;
     if (!variable->binding || variable->type == TYPE_OBJECT) {
@@ -222,6 +231,16 @@ static void add_initial_binding(Flattener *fl, const Component *component)
     block_commit(fl, &block, component_name(fl, component->instance->parent), true);
 }
 
+/* Each `new` is checked for the values that it must give. */
+static void leave_to_new(Flattener *fl, const Component *component)
+{
+    Variable *variable = ir_variable(fl->ir, component->var);
+    const Contents *contents = component->contents;
+    if (!contents->binding.value.expr && !contents->attributes[ATTRIBUTE_START].value.expr)
+        variable->flags |= VAR_AWAITED;
+    variable->binding = unless_given(fl, component, BINDING, variable->binding);
+}
+
 void define_parameter(Flattener *fl, Component *component)
 {
     Variable *variable = ir_variable(fl->ir, component->var);
@@ -235,6 +254,9 @@ void define_parameter(Flattener *fl, Component *component)
         return;
     } else if (!variable->binding && is_given) {
         add_initial_binding(fl, component);
+    } else if (variable->binding && variable->part && variable->type != TYPE_OBJECT &&
+               !(variable->flags & VAR_EVALUATED)) {
+        leave_to_new(fl, component);
     } else if (variable->binding && !is_given && variable->size) {
         report_missing_value(fl, component);
     }

@@ -1,6 +1,6 @@
 /* reference.c: what a dotted name stands for. A path goes down the instance tree as far as it can,
  * so that `r[7].v` touches one element of `r`, and through the fields of a value from there. */
-#include "flatten/lowering.h"
+#include "flatten/chart.h"
 
 static const Value *follow_instance(Trail trail, Instance *instance);
 
@@ -88,9 +88,12 @@ const Value *follow_member(Trail trail, Instance *composite)
 {
     Flattener *fl = trail.context->fl;
     if (trail.part == trail.last)
-        return component_value(fl, composite, trail.part->span);
+        return trail.arrival ? trail.arrival->answer(trail.arrival, trail, composite)
+                             : component_value(fl, composite, trail.part->span);
 
     trail.part++;
+    if (names_chart(fl, composite, trail.part->name))
+        return follow_chart(trail, composite);
     Instance *member = instance_select(fl->tree, composite, trail.part, false);
     return member ? follow_instance(trail, member) : NULL;
 }
@@ -127,7 +130,8 @@ static const Value *follow_instance(Trail trail, Instance *instance)
         !may_be_read(fl, instance, contents, trail.part->span))
         return NULL;
     bool has_subscripts = trail.part->subscripts.count > 0;
-    if (contents->basis == BASIS_COMPOSITE && (has_subscripts || trail.part != trail.last))
+    if (contents->basis == BASIS_COMPOSITE &&
+        (has_subscripts || trail.part != trail.last || trail.arrival))
         return has_subscripts || contents->dimensions.count > 0 ? follow_elements(trail, instance)
                                                                 : follow_member(trail, instance);
     value = component_value(fl, instance, trail.part->span);
@@ -172,10 +176,18 @@ static const Value *lower_time(const Context *context, Span span)
 
 const Value *lower_reference(const Context *context, const AstPath *path)
 {
-    Trail trail = {context, path->parts.items, &VEC_LAST(path->parts)};
+    return follow_path(context, path, NULL);
+}
+
+const Value *follow_path(const Context *context, const AstPath *path, Arrival *arrival)
+{
+    Trail trail = {context, path->parts.items, &VEC_LAST(path->parts), arrival};
     const Value *value = find_iterator(context, path);
     if (value)
         return follow_value(trail, value, 0);
+    Instance *around = scope_instance(context->scope);
+    if (!path->global && names_chart(context->fl, around, trail.part->name))
+        return follow_chart(trail, around);
 
     DiagMark mark = diag_mark(context->fl->diags);
     Instance *head = reference_head(context, path);
@@ -195,7 +207,7 @@ Instance *reference_instance(const Context *context, Instance *head, const AstPa
                              bool as_function)
 {
     Instance *instance = head;
-    Trail trail = {context, path->parts.items, &VEC_LAST(path->parts)};
+    Trail trail = {context, path->parts.items, &VEC_LAST(path->parts), NULL};
     for (; instance; trail.part++) {
         const Contents *contents = instance->kind == INSTANCE_CLASS
                                        ? NULL

@@ -1,7 +1,7 @@
 /* For-statements. In a model, a loop is written out where its turns need an event or a size of
  * their own. */
+#include "flatten/chart.h"
 #include "flatten/equation.h"
-#include "flatten/statement.h"
 #include "ir/rewrite.h"
 
 typedef struct {
@@ -180,6 +180,8 @@ static bool lower_level(const Body *body, const AstClause *clause, uint32_t leve
 
     /* A range that reads an outer iterator is fixed once that loop has been written out. */
     bool can_write_out = body->algorithm && variability <= VARIABILITY_PARAMETER;
+    if (can_write_out && body->context.in_action && rewires(&body->context, clause))
+        return write_out(*body, &loop);
     Body inner = *body;
     inner.context.no_events |= !can_write_out && !body->in_loop;
     DiagMark mark = diag_mark(fl->diags);

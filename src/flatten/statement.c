@@ -1,6 +1,7 @@
 /* Statements that choose or jump. */
 #include "flatten/statement.h"
 
+#include "flatten/chart.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
 
@@ -34,7 +35,7 @@ static ExprId lower_if_condition(const Body *body, const AstExpr *condition)
     const char *what = "the condition of an if-statement";
     if (!condition)
         return EXPR_TRUE;
-    if (body->algorithm)
+    if (body->algorithm && !body->context.in_action)
         return lower_branch_condition(&body->context, condition, what);
     const Value *value = lower_condition(&body->context, condition, what);
     return value ? value->expr : EXPR_NONE;
@@ -147,6 +148,8 @@ static bool lower_jump(const Body *body, const AstClause *clause)
 
 static bool lower_statement(const Body *body, const AstClause *clause)
 {
+    if (changes_structure(&body->context, clause))
+        return lower_change_of_structure(body, clause);
     switch (clause->kind) {
     case AST_CLAUSE_ASSIGN:
         return lower_assignment(body, clause);

@@ -41,6 +41,10 @@ const Value *value_for_target(Flattener *fl, const Value *value, const Value *ta
 /* Gives each leaf of the targets that of the values, all of which are computed first. */
 void assign_values(const Body *body, ValueList targets, ValueList values, Span span);
 
+/* Runs the case that `selector` numbers, from 1; the run fails if there is none. */
+void add_cases(const Body *body, ExprId selector, const StatementList *cases, uint32_t count,
+               Span span);
+
 /* A local that holds the value from here on. */
 ExprId hold(const Body *body, ExprId value, Span span);
 

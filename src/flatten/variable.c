@@ -1,5 +1,5 @@
 /* Components of the predefined types as variables: flags, attributes and binding equations. */
-#include "flatten/component.h"
+#include "flatten/chart.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
 
@@ -55,7 +55,8 @@ const Value *create_variable(Flattener *fl, Component *component)
                          .type = type_scalar(type),
                          .variability = declared_variability(component->contents),
                          .rank = rank,
-                         .sizes = sizes};
+                         .sizes = sizes,
+                         .part = part_around(fl, instance)};
     place_variable(fl, component, &variable);
     component->var = ir_add_variable(fl->ir, &variable);
     while (fl->components->by_variable.count <= component->var)
@@ -143,7 +144,8 @@ static const Value *attribute_value(Flattener *fl, const Component *component, A
     return value && value->rank ? value_repeat(fl, value, component->dimensions, spread) : value;
 }
 
-bool lower_attribute(Flattener *fl, const Component *component, Attribute attribute, ExprId *expr)
+bool lower_declared_attribute(Flattener *fl, const Component *component, Attribute attribute,
+                              ExprId *expr)
 {
     *expr = EXPR_NONE;
     const Binding *attributes = component->contents->attributes;
@@ -164,6 +166,14 @@ bool lower_attribute(Flattener *fl, const Component *component, Attribute attrib
                         attribute == ATTRIBUTE_UNIT;
     *expr = shapes_model ? evaluate_expr(fl, value->expr, span, what) : value->expr;
     return *expr != EXPR_NONE;
+}
+
+bool lower_attribute(Flattener *fl, const Component *component, Attribute attribute, ExprId *expr)
+{
+    if (!lower_declared_attribute(fl, component, attribute, expr))
+        return false;
+    *expr = unless_given(fl, component, attribute, *expr);
+    return true;
 }
 
 /* An array has a unit only where its elements agree on one. */
@@ -220,16 +230,17 @@ static void add_binding_equation(Flattener *fl, const Component *component)
     const Value *value = NULL;
     if (binding->value.expr)
         value = binding_value(fl, component, component->value);
-    else if (variable->flags & VAR_INPUT && variable->size)
+    else if (variable->flags & VAR_INPUT && variable->size && !variable->assigned_at.source)
         value = undriven_input(fl, component);
-    if (!value)
+    ExprId right = unless_given(fl, component, BINDING, value ? value->expr : EXPR_NONE);
+    if (!right)
         return;
 
     Span span = binding->value.expr ? binding->span : variable->span;
-    if (!binding->selectors.count && !check_discrete(fl, component->value, value, span))
+    if (value && !binding->selectors.count && !check_discrete(fl, component->value, value, span))
         return;
     Block block = {0};
-    block_equate(fl, &block, component->value->expr, value->expr, span, false);
+    block_equate(fl, &block, component->value->expr, right, span, false);
     block_commit(fl, &block, component_name(fl, component->instance->parent), false);
 }
 
@@ -250,7 +261,8 @@ static void check_discrete_real(Flattener *fl, const Component *component)
 {
     const Contents *contents = component->contents;
     const Variable *variable = ir_variable(fl->ir, component->var);
-    bool is_supplied = contents->prefixes & AST_PREFIX_INPUT || variable->flags & VAR_IN_CONNECTOR;
+    bool is_supplied = contents->prefixes & AST_PREFIX_INPUT || variable->assigned_at.source ||
+                       variable->flags & VAR_IN_CONNECTOR;
     if (contents->basis != BASIS_REAL || declared_variability(contents) != VARIABILITY_DISCRETE ||
         is_supplied || component->set_by_whens == variable->size)
         return;

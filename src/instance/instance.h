@@ -8,6 +8,7 @@
  *
  *   node.h             the stages of an instance, and what these files share: start here
  *   outline.h          tables of a class's elements and of a modification, shared by all instances
+ *   states.h           the states of a statechart
  *   tree.c             nodes, the predefined classes, the model at the root, names
  *   member.c           a member's modifiers and redeclarations
  *   scope.c            inheritance

@@ -77,6 +77,7 @@ typedef struct {
     uint32_t a, b; /* numbers of connectors: what CARDINALITY counts */
     Span span;
     Slot on;              /* the switch of one that actions make; else 0 */
+    ExprId presence;      /* in a structural if-equation, a Boolean of switches; else EXPR_NONE */
     VEC(Link) links;      /* all but parameters, constants and the fields of graph nodes */
     VEC(NodePair) joints; /* optional edges between graph nodes */
     const char *owner;    /* the component that holds the connect */

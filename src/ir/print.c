@@ -232,7 +232,12 @@ static void print_section(Text *text, const Ir *ir, const char *title, EquationL
 void print_model(Text *text, const Model *model)
 {
     const Ir *ir = model->ir;
-    for (FunctionId function = 1; function < ir->functions.count; function++) {
+    const IndexList *actions = &model->charts.actions;
+    for (FunctionId function = 1, passed = 0; function < ir->functions.count; function++) {
+        if (passed < actions->count && actions->items[passed] == function) {
+            passed++; /* it is shown in its chart */
+            continue;
+        }
         print_function(text, ir, function);
         text_add(text, "\n");
     }
@@ -244,5 +249,6 @@ void print_model(Text *text, const Model *model)
         print_section(text, ir, "initial equation", model->initial_equations);
     print_section(text, ir, "equation", model->equations);
     print_connections(text, model);
+    print_charts(text, model);
     text_addf(text, "end %s;\n", model->name);
 }

@@ -8,6 +8,7 @@ void print_expr(Text *text, const Ir *ir, ExprId id);
 void print_statements(Text *text, const Ir *ir, StatementList statements, unsigned depth);
 void print_function(Text *text, const Ir *ir, FunctionId function);
 void print_equation(Text *text, const Ir *ir, const Equation *equation, unsigned depth);
+void print_charts(Text *text, const Model *model);
 void print_model(Text *text, const Model *model);
 
 /* For a message: cut short with "...", and in bounded time however much of it is shared. */

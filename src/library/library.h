@@ -5,6 +5,7 @@
  *   folder.c   what a folder holds, by the names of its files
  *   library.c  loading a class, and choosing among versions
  *   open.c     the file that the user names, and the package that it is within
+ *   shipped.c  where the standard library of minimo lies
  *   check.c    the syntax of whole folders */
 #ifndef MINIMO_LIBRARY_LIBRARY_H
 #define MINIMO_LIBRARY_LIBRARY_H
@@ -29,6 +30,9 @@ const Parser *library_parser(const Library *library);
 
 /* Adds a folder of libraries to the end of the search path. */
 void library_add_path(Library *library, const char *folder);
+
+/* Likewise the libraries that come with minimo, if they are found beside the running code. */
+void library_add_shipped(Library *library);
 
 /* What a SOURCE on the command line holds: classes that are all members of one package. */
 typedef struct {

@@ -1,0 +1,2 @@
+within;
+package SIunits = Std.SIunits "Types with the units of the International System";

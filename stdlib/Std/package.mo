@@ -1,0 +1,3 @@
+within;
+package Std "The standard library of minimo"
+end Std;
