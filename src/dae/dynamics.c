@@ -281,6 +281,8 @@ bool planner_write_dynamics(Planner *planner)
     write_continuous(&dynamics);
     write_event(&dynamics);
     write_check(planner);
+    if (planner->dae->model->charts.charts.count > 0)
+        planner_list_constrained(planner);
     arena_free(dynamics.scratch);
     return !diag_failed_since(planner->diags, mark);
 }

@@ -212,24 +212,29 @@ static uint32_t add_start_row(Initial *initial, Slot slot)
                           slot - variable->slot);
 }
 
-/* What stands under der() outside the fresh parts keeps its value, which a helper remembers. */
+/* Outside the fresh parts it keeps its value, which a helper remembers. */
+static void hold(Initial *initial, Slot slot)
+{
+    Ir *ir = initial->planner->ir;
+    if (is_fresh(initial, slot))
+        return;
+    Span span = ir_variable_at(ir, slot)->span;
+    ExprId held = expr_variable(
+        ir, helper_variable(ir, "held", TYPE_REAL, VARIABILITY_PARAMETER, (Domain){0}, span));
+    VEC_PUSH(ir->arena, initial->holds, statement_assign(span, held, ir_slot_expr(ir, slot)));
+    try_row(initial, add_scalar_row(initial, slot, held));
+}
+
+/* The states first, since the rest is best determined by them. */
 static void hold_others(Initial *initial)
 {
     Planner *planner = initial->planner;
-    Ir *ir = planner->ir;
-    for (Slot slot = 0; !planner->is_fresh[0] && slot < planner->derivatives.count; slot++) {
-        if (planner_derivative(planner, slot) == NO_INDEX || is_fresh(initial, slot))
-            continue;
-        bool is_written = slot < planner->written_derivatives.count &&
-                          planner->written_derivatives.items[slot] != NO_INDEX;
-        if (!is_written && planner->matching->row_of.items[slot] != NO_INDEX)
-            continue;
-        Span span = ir_variable_at(ir, slot)->span;
-        ExprId held = expr_variable(
-            ir, helper_variable(ir, "held", TYPE_REAL, VARIABILITY_PARAMETER, (Domain){0}, span));
-        VEC_PUSH(ir->arena, initial->holds, statement_assign(span, held, ir_slot_expr(ir, slot)));
-        try_row(initial, add_scalar_row(initial, slot, held));
-    }
+    if (planner->is_fresh[0])
+        return;
+    VEC_EACH (state, planner->plan->states)
+        hold(initial, state->value);
+    VEC_EACH (constrained, planner->plan->constrained)
+        hold(initial, constrained->value);
 }
 
 static bool is_fixed(Ir *ir, const Variable *variable, Slot slot)

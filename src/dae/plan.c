@@ -82,8 +82,6 @@ static void write_tables(Planner *planner)
     const Model *model = planner->dae->model;
     planner_list_triggers(planner);
     planner_list_blanks(planner);
-    if (model->charts.charts.count > 0)
-        planner_list_constrained(planner);
     if (planner->is_fresh[0]) {
         planner->plan->finalize = planner_function(planner, "finalize", model->finalizers);
         VEC_EACH (action, model->charts.actions)

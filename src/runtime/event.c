@@ -5,6 +5,8 @@
 #include "runtime/delays.h"
 #include "runtime/failure.h"
 #include "runtime/loops.h"
+#include "runtime/parts.h"
+#include "runtime/reaction.h"
 #include "runtime/rows.h"
 #include "runtime/stage.h"
 #include "runtime/zeno.h"
@@ -39,32 +41,49 @@ static bool has_discrete_change(const Run *run)
     return false;
 }
 
-static bool run_pass(Run *run, const Event *event)
+/* What actions have changed must differ from its pre in the pass that follows them. */
+static bool run_pass(Run *run, const Event *event, bool follows_actions)
 {
-    VEC_EACH (i, run->live->memories) {
-        const Memory *memory = &run->triggers->memories.items[*i];
-        run->values[memory->pre] = run->values[memory->value];
-    }
+    run_remember(run, !follows_actions);
     run->reinits.count = 0;
-    return run_evaluate(run, event->mode, run->stage->plan->event) || fail_with_trouble(run);
+    bool is_solved =
+        run_evaluate(run, event->mode, run->stage->plan->event) || fail_with_trouble(run);
+    return run->reaction ? reaction_review_pass(run) : is_solved;
 }
 
+/* Ticks wait for charts that have just started, or these would miss them. */
 static bool iterate(Run *run, Event *event)
 {
-    bool has_ticked = clock_tick(run);
+    bool has_acted = run->reaction && reaction_has_acted(run);
+    bool has_ticked = !(run->reaction && parts_are_settling(run)) && clock_tick(run);
     uint64_t limit = MOST_PASSES + 2 * (uint64_t)run->triggers->memories.count;
     for (uint64_t pass = 0; pass < limit; pass++) {
-        if (!run_pass(run, event))
+        if (!run_pass(run, event, has_acted))
             return false;
         bool has_reinit = apply_reinits(run);
         event->has_reinit |= run->reinits.count > 0;
-        if (!has_reinit && !has_ticked && !has_discrete_change(run))
+        if (!has_reinit && !has_ticked && !has_acted && !has_discrete_change(run))
             return true;
         if (has_ticked)
             clock_clear_ticks(run);
-        has_ticked = false;
+        has_ticked = has_acted = false;
     }
     return fail_at_endless_event(run);
+}
+
+static bool states_differ(const Run *run, const double *other)
+{
+    VEC_EACH (state, run->stage->plan->states)
+        if (other[state->value] != run->values[state->value])
+            return true;
+    return false;
+}
+
+static bool iterate_with_charts(Run *run, Event *event)
+{
+    while (iterate(run, event) && run->reaction && reaction_step(run))
+        event->has_reinit |= states_differ(run, run->before);
+    return run->status == RUN_PAUSED;
 }
 
 static bool is_last(const Run *run)
@@ -74,11 +93,13 @@ static bool is_last(const Run *run)
 
 static bool settle(Run *run, Event *event)
 {
-    if (!iterate(run, event))
+    if (event->is_start && run->reaction && !reaction_start(run))
+        return false;
+    if (!iterate_with_charts(run, event))
         return false;
     if (is_last(run) && run->triggers->terminal != NO_INDEX) {
         run->values[run->triggers->terminal] = 1;
-        if (!iterate(run, event))
+        if (!iterate_with_charts(run, event))
             return false;
     }
     return (rows_check_finite(run) && run_evaluate(run, MODE_SETTLED, run->stage->plan->check)) ||
@@ -88,10 +109,9 @@ static bool settle(Run *run, Event *event)
 static bool motion_differs(const Run *run, const double *other)
 {
     VEC_EACH (state, run->stage->plan->states)
-        if (other[state->value] != run->values[state->value] ||
-            differ_beyond_rounding(other[state->derivative], run->values[state->derivative]))
+        if (differ_beyond_rounding(other[state->derivative], run->values[state->derivative]))
             return true;
-    return false;
+    return states_differ(run, other);
 }
 
 static bool find_slopes_at_step_end(Run *run)
@@ -160,6 +180,13 @@ static void resume(Run *run, const Event *event)
         stage_restart(run);
 }
 
+static void finish(Run *run)
+{
+    run->status = RUN_FINISHED;
+    if (run->reaction)
+        parts_warn_of_unused(run);
+}
+
 static void happen(Run *run, Event event)
 {
     run->time = run->values[SLOT_TIME];
@@ -172,7 +199,7 @@ static void happen(Run *run, Event event)
     if (run->status != RUN_PAUSED)
         return;
     if (is_last(run))
-        run->status = RUN_FINISHED;
+        finish(run);
     else
         resume(run, &event);
 }

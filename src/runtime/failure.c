@@ -23,12 +23,6 @@ void run_fail(Run *run, Span span, const char *format, ...)
 
 /* Naming things */
 
-static const Variable *variable_at(const Run *run, Slot slot)
-{
-    const Ir *ir = run->stage->plan->ir;
-    return ir_variable(ir, ir_slot_variable(ir, slot));
-}
-
 /* The value that is held for a relation goes by that relation. */
 static const char *name_at(const Run *run, Slot slot)
 {
@@ -48,7 +42,7 @@ static SlotList own_variables(const Run *run, SlotList slots)
 {
     SlotList own = {0};
     VEC_EACH (slot, slots)
-        if (!(variable_at(run, *slot)->flags & VAR_HELPER))
+        if (!(run_variable(run, *slot)->flags & VAR_HELPER))
             VEC_PUSH(run->scratch, own, *slot);
     return own.count ? own : slots;
 }
@@ -160,7 +154,7 @@ static void fail_at_delay(Run *run, const Delay *delay)
 
 static void fail_at_value(Run *run, Slot slot)
 {
-    run_fail(run, variable_at(run, slot)->span, "'%s' is %s%s", name_at(run, slot),
+    run_fail(run, run_variable(run, slot)->span, "'%s' is %s%s", name_at(run, slot),
              isnan(run->values[slot]) ? "not a number" : "infinite", when(run));
     diag_hint(run->diags, "its equation overflows: look for what grows without bound just before");
 }
@@ -208,13 +202,13 @@ bool fail_with_trouble(Run *run)
 bool fail_at_endless_event(Run *run)
 {
     SlotList restless = {0};
-    VEC_EACH (memory, run->triggers->memories)
-        if (memory_has_changed(run, memory))
-            VEC_PUSH(run->scratch, restless, memory->value);
+    VEC_EACH (i, run->live->memories)
+        if (memory_has_changed(run, &run->triggers->memories.items[*i]))
+            VEC_PUSH(run->scratch, restless, run->triggers->memories.items[*i].value);
     VEC_EACH (reinit, run->reinits)
         VEC_PUSH(run->scratch, restless, reinit->slot);
     restless = own_variables(run, restless);
-    Span span = restless.count ? variable_at(run, restless.items[0])->span : (Span){0};
+    Span span = restless.count ? run_variable(run, restless.items[0])->span : (Span){0};
     run_fail(run, span, "the event%s never settles: %s keep%s changing", when(run),
              list_of(run, restless, false), restless.count == 1 ? "s" : "");
     diag_hint(run->diags, "an event goes on until every discrete variable equals its pre(); put "
@@ -266,7 +260,7 @@ static void fail_at_blow_up(Run *run, const State *state)
 {
     bool has_fixed_step =
         run->settings.solver == SOLVER_RK4 || run->settings.solver == SOLVER_EULER;
-    run_fail(run, variable_at(run, state->value)->span,
+    run_fail(run, run_variable(run, state->value)->span,
              "'%s' grows without bound%s: it has reached %g, and %s is %g",
              name_at(run, state->value), when(run), run->values[state->value],
              name_at(run, state->derivative), run->values[state->derivative]);
@@ -284,7 +278,7 @@ void fail_at_stall(Run *run)
         return;
     }
     state = fastest_state(run);
-    run_fail(run, variable_at(run, state->value)->span,
+    run_fail(run, run_variable(run, state->value)->span,
              "the solver makes no progress%s; '%s' changes fastest: it is %g, and %s is %g",
              when(run), name_at(run, state->value), run->values[state->value],
              name_at(run, state->derivative), run->values[state->derivative]);

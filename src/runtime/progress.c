@@ -62,6 +62,14 @@ void progress_follow_scale(Run *run, const double *states)
     ode->scale = progress->peak > 0 ? clamp(progress->peak, 1e-100, 1) : SCALE_AT_REST;
 }
 
+double progress_scale(const Run *run)
+{
+    double peak = run->progress->peak;
+    VEC_EACH (state, run->stage->plan->states)
+        peak = greater(peak, fabs(run->values[state->value]));
+    return lesser(peak, 1);
+}
+
 static void count(Tally *tally, double time, double enough)
 {
     if (tally->count == 0 || time - tally->start > enough)

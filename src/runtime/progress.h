@@ -15,4 +15,7 @@ void progress_note_fault(Run *run);
 /* States without a nominal share one scale: the largest that any of them has been, up to 1. */
 void progress_follow_scale(Run *run, const double *states);
 
+/* The same, with all states in the run's values counted in. */
+double progress_scale(const Run *run);
+
 #endif

@@ -78,6 +78,15 @@ RunStatus run_until(Run *run, double time)
     return run->status;
 }
 
+void run_remember(Run *run, bool discrete_too)
+{
+    VEC_EACH (i, run->live->memories) {
+        const Memory *memory = &run->triggers->memories.items[*i];
+        if (discrete_too || !memory->is_discrete)
+            run->values[memory->pre] = run->values[memory->value];
+    }
+}
+
 const double *run_values(const Run *run)
 {
     return run->values;

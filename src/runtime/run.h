@@ -101,12 +101,32 @@ struct Run {
     struct Delays *delays;
     struct Zeno *zeno;
     struct Progress *progress;
+
+    /* NULL in a model without charts. */
+    struct Reaction *reaction;
+    struct Interpreter *interpreter;
+    struct Queue *queue;
+    struct Parts *parts;
+    struct Switching *switching;
 };
 
 static inline double run_span(const Run *run)
 {
     return run->settings.stop - run->settings.start;
 }
+
+static inline const Charts *run_charts(const Run *run)
+{
+    return &run->executable->model->charts;
+}
+
+static inline const Variable *run_variable(const Run *run, Slot slot)
+{
+    return ir_variable_at(run->stage->plan->ir, slot);
+}
+
+/* Copies the continuous variables to their pre values, or all. */
+void run_remember(Run *run, bool discrete_too);
 
 /* The finest that the run looks between the integrator's steps. */
 static inline double run_least_stride(const Run *run)
@@ -125,6 +145,12 @@ bool run_nested(Run *run, FunctionId function);
 
 /* The same for a function that was compiled apart from the plan's. */
 bool run_program(Run *run, const Program *program, FunctionId function);
+
+/* The same for an action of a chart, or the renewal of a part. */
+bool run_action(Run *run, FunctionId function);
+
+/* Writes to the event log. False if the sink has stopped the run. */
+bool run_log(Run *run, const char *kind, const char *name, const char *detail);
 
 /* Records the trouble, and is false. */
 bool run_trouble(Run *run, TroubleKind kind, uint32_t index);

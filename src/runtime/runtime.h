@@ -17,6 +17,11 @@
  *   delays.h      delay() and spatialDistribution()
  *   rows.h        the grid and the rows
  *   failure.h     messages
+ * Statecharts:
+ *   reaction.h    the order of transitions and events at one instant
+ *   charts.h      states and transitions; queue.h has the events that wait
+ *   parts.h       dynamic components
+ *   switching.h   from the actions to the structure that they ask for
  * Numerics, which know nothing of models:
  *   integrator.h  the seam to cvode.c, ida.c (both on implicit.h and nvector.h) and fixed_step.c
  *   newton.h      systems of equations, on matrix.h, dense.h and pattern.h
@@ -56,7 +61,7 @@ typedef struct {
 
 typedef struct {
     double time;
-    const char *kind; /* "when", "terminate" */
+    const char *kind; /* "when", "transition", "add", "remove", "terminate" */
     const char *name;
     const char *detail;
 } LoggedEvent;

@@ -2,7 +2,7 @@
 #include "runtime/crossings.h"
 #include "runtime/delays.h"
 #include "runtime/loops.h"
-#include "runtime/run.h"
+#include "runtime/parts.h"
 
 /* Turns of loops in one evaluation: some seconds' worth. */
 static const uint64_t PATIENCE = 1000000000;
@@ -12,7 +12,7 @@ static bool is_at_event(const Run *run)
     return run->mode == MODE_EVENT || run->mode == MODE_LITERAL;
 }
 
-static bool log_event(Run *run, const char *kind, const char *name, const char *detail)
+bool run_log(Run *run, const char *kind, const char *name, const char *detail)
 {
     LoggedEvent event = {run->values[SLOT_TIME], kind, name, detail};
     if (!run->sink->event || run->is_muted || run->sink->event(run->sink, &event))
@@ -25,7 +25,7 @@ static bool log_event(Run *run, const char *kind, const char *name, const char *
 static bool log_when(Run *run, uint32_t number)
 {
     const When *when = &run->executable->model->whens.items[number];
-    return !is_at_event(run) || log_event(run, "when", when->owner, when->condition);
+    return !is_at_event(run) || run_log(run, "when", when->owner, when->condition);
 }
 
 static bool terminate(Run *run, double message)
@@ -35,7 +35,7 @@ static bool terminate(Run *run, double message)
     run->is_terminated = true;
     diag_report(run->diags, DIAG_NOTE, (Span){0}, "the model ended the run at time %.9g: %s",
                 run->values[SLOT_TIME], run_string(run, message));
-    return log_event(run, "terminate", "", run_string(run, message));
+    return run_log(run, "terminate", "", run_string(run, message));
 }
 
 static bool serve(Host *host, uint32_t service, const double *operands, double *result)
@@ -66,10 +66,14 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
     case SERVICE_FIRED:
         return log_when(run, number);
     case SERVICE_NEW:
+        return part_renew(run, number);
     case SERVICE_ADD:
+        return part_add(run, number);
     case SERVICE_REMOVE:
+        return part_remove(run, number);
     case SERVICE_ASSIGNED:
-        break; /* only the actions of statecharts ask for these */
+        part_note_assigned(run, number);
+        return true;
     }
     return false;
 }
@@ -126,6 +130,12 @@ bool run_evaluate(Run *run, Mode mode, FunctionId function)
 {
     run->mode = mode;
     return run_nested(run, function);
+}
+
+bool run_action(Run *run, FunctionId function)
+{
+    run->mode = MODE_EVENT;
+    return run_program(run, run->executable->program, function);
 }
 
 bool run_trouble(Run *run, TroubleKind kind, uint32_t index)

@@ -8,6 +8,7 @@
 #include "runtime/event.h"
 #include "runtime/failure.h"
 #include "runtime/progress.h"
+#include "runtime/reaction.h"
 #include "runtime/rows.h"
 #include "runtime/stage.h"
 #include "runtime/zeno.h"
@@ -48,12 +49,25 @@ static bool follow_homotopy(Run *run)
 /* Where the path breaks off, the start values get their chance. */
 static void improve_guesses(Run *run)
 {
-    copy_doubles(run->before, run->values, run->slot_count);
+    arena_reset(run->scratch);
+    const double *starts = ARENA_COPY(run->scratch, double, run->values, run->slot_count);
     run->is_muted = true;
     if (!follow_homotopy(run))
-        copy_doubles(run->values, run->before, run->slot_count);
+        copy_doubles(run->values, starts, run->slot_count);
     run->is_muted = false;
     run->values[run->triggers->homotopy] = 1;
+}
+
+bool start_solve(Run *run)
+{
+    if (run->triggers->homotopy != NO_INDEX && run->stage->plan->loops.count > 0)
+        improve_guesses(run);
+    run->reinits.count = 0;
+    if (!solve_initial(run))
+        return false;
+    VEC_EACH (reinit, run->reinits)
+        run->values[reinit->slot] = reinit->value;
+    return rows_check_finite(run) && run_evaluate(run, MODE_LITERAL, run->stage->plan->check_start);
 }
 
 static bool initialize(Run *run)
@@ -62,13 +76,9 @@ static bool initialize(Run *run)
     if (!run_evaluate(run, MODE_LITERAL, run->stage->plan->bind))
         return false;
     run->is_bound = true;
-    if (run->triggers->homotopy != NO_INDEX && run->stage->plan->loops.count > 0)
-        improve_guesses(run);
-    if (!solve_initial(run))
-        return false;
-    VEC_EACH (reinit, run->reinits)
-        run->values[reinit->slot] = reinit->value;
-    return rows_check_finite(run) && run_evaluate(run, MODE_LITERAL, run->stage->plan->check_start);
+    if (run_charts(run)->charts.count > 0)
+        run->reaction = reaction_new(run);
+    return start_solve(run);
 }
 
 void run_start(Run *run)

@@ -6,4 +6,7 @@
 
 void run_start(Run *run);
 
+/* After `bind`: solves the initial system of the run's stage. On false, `trouble` says why. */
+bool start_solve(Run *run);
+
 #endif
