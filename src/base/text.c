@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    FIRST_CAPACITY = 64,
     INDENT_WIDTH = 2
 };
 
@@ -13,7 +12,7 @@ static char *extend(Text *text, size_t length)
 {
     size_t needed = text->length + length + 1;
     if (needed > text->capacity) {
-        size_t capacity = text->capacity ? 2 * text->capacity : FIRST_CAPACITY;
+        size_t capacity = 2 * text->capacity;
         if (capacity < needed)
             capacity = needed;
         text->bytes = arena_grow(text->arena, text->bytes, text->capacity, capacity, 1);

@@ -172,14 +172,26 @@ static bool pair_components(Pairing *pairing, Instance *a, Instance *b)
     return true;
 }
 
+/* Connectors of one class list their members alike, which saves the search. */
+static Instance *counterpart(Flattener *fl, Instance *a, uint32_t place, Instance *b)
+{
+    Name name = component_of(fl, a)->contents->components.items[place]->name;
+    InstanceList members = component_of(fl, b)->contents->components;
+    if (place < members.count && members.items[place]->name == name)
+        return members.items[place];
+    Instance *member = instance_member(fl->tree, b, name);
+    return member && member->kind != INSTANCE_CLASS ? member : NULL;
+}
+
 static bool has_all_members(const Pairing *pairing, Instance *a, Instance *b)
 {
     Flattener *fl = pairing->fl;
-    VEC_EACH (member, component_of(fl, a)->contents->components)
-        if (!instance_member(fl->tree, b, (*member)->name))
+    InstanceList members = component_of(fl, a)->contents->components;
+    for (uint32_t i = 0; i < members.count; i++)
+        if (!counterpart(fl, a, i, b))
             return mismatch(pairing, a, b,
                             text_format(fl->scratch, "only the first has a component '%s'",
-                                        (*member)->name->text));
+                                        members.items[i]->name->text));
     return true;
 }
 
@@ -188,8 +200,9 @@ static bool pair_members(Pairing *pairing, Instance *a, Instance *b)
     Flattener *fl = pairing->fl;
     if (!has_all_members(pairing, a, b) || !has_all_members(pairing, b, a))
         return false;
-    VEC_EACH (item, component_of(fl, a)->contents->components) {
-        Instance *members[] = {*item, instance_member(fl->tree, b, (*item)->name)};
+    InstanceList own = component_of(fl, a)->contents->components;
+    for (uint32_t i = 0; i < own.count; i++) {
+        Instance *members[] = {own.items[i], counterpart(fl, a, i, b)};
         bool present[2];
         if (!component_presence(fl, members[0], &present[0]) ||
             !component_presence(fl, members[1], &present[1]))
