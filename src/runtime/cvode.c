@@ -6,13 +6,15 @@
 
 /* By this factor steps may outgrow those that a stiff Jacobian was made for. */
 static const double OUTGROWN = 100;
+
+/* A stiff Jacobian that is this much larger than the one before has leapt. */
 static const double LEAP = 2;
 
 typedef struct {
     Implicit implicit;
     double jacobian_gamma; /* the scaled step for which the Jacobian was made */
     double jacobian_size;  /* its largest entry */
-    bool has_leapt;        /* that is far larger than in the one before */
+    bool has_leapt;
 } Cvode;
 
 static int find_slopes(double time, N_Vector states, N_Vector slopes, void *data)
