@@ -380,6 +380,7 @@ libminimo_a_SOURCES += src/api/steer.c
 libminimo_a_SOURCES += src/api/tools.c
 libminimo_a_SOURCES += src/api/watch.c
 check_PROGRAMS += tests/unit/test_api
+check_PROGRAMS += tests/unit/test_steering
 
 include_HEADERS = src/api/minimo.h
 
@@ -444,6 +445,9 @@ minimo_SOURCES += src/cli/plot/picture.c
 else
 minimo_SOURCES += src/cli/plot/no_picture.c
 endif
+check_PROGRAMS += tests/unit/test_table
+tests_unit_test_table_SOURCES = tests/unit/test_table.c src/cli/messages.c src/cli/records.c \
+	src/cli/table.c
 check_PROGRAMS += tests/unit/test_figure
 tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
 	src/cli/plot/track.c src/cli/plot/view.c

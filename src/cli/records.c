@@ -89,9 +89,14 @@ Records *records_new(Arena *arena, FILE *file)
 static void take_cell(void *bytes, size_t length, void *data)
 {
     Records *records = data;
+    const char *begin = bytes;
+    for (; length > 0 && *begin == ' '; length--) /* libcsv keeps the spaces within quotes */
+        begin++;
+    while (length > 0 && begin[length - 1] == ' ')
+        length--;
     char *cell = ARENA_ARRAY(records->cells, char, length + 1);
     if (length > 0)
-        memcpy(cell, bytes, length);
+        memcpy(cell, begin, length);
     VEC_PUSH(records->arena, records->record, cell);
 }
 

@@ -3,6 +3,7 @@
 #include "cli/messages.h"
 #include "cli/records.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -87,7 +88,7 @@ bool table_is_text(const Table *table, uint32_t column)
 {
     double number;
     const char *cell = cell_of(table, column);
-    return !read_word(cell, &number) && !read_number(cell, &number) && !begins_with_number(cell);
+    return !read_word(cell, &number) && !isdigit((unsigned char)cell[strspn(cell, "+-.,")]);
 }
 
 static void testify(const TableReader *reader, Witness *witness, const char *cell)
@@ -210,18 +211,32 @@ static void take_as_header(Table *table, Record record)
     table->reader->least_cells = filled_length(record);
 }
 
+static uint32_t count_numbers(Record record)
+{
+    uint32_t count = 0;
+    VEC_EACH (cell, record)
+        count += begins_with_number(*cell);
+    return count;
+}
+
+/* Unlike a line above the header that reads "Time,12:05". */
+static bool is_surely_header(const Table *table)
+{
+    VEC_EACH (column, table->columns)
+        if (isdigit((unsigned char)*column->name))
+            return false;
+    return find_time(table) != NO_INDEX;
+}
+
 static bool is_row_of_units(const Table *table, Record record)
 {
-    static const char *const units[] = {"s", "ms", "min", "h", "d"};
-    uint32_t time = find_time(table);
-    if (time >= record.count || filled_length(record) > table->columns.count)
+    if (filled_length(record) > table->columns.count || record.count < table->reader->least_cells)
         return false;
-    const char *cell = record.items[time] + strspn(record.items[time], "[(");
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (strcspn(cell, "])") == strlen(units[i]) &&
-            strncmp(cell, units[i], strlen(units[i])) == 0)
-            return true;
-    return false;
+    VEC_EACH (cell, record)
+        if (strncasecmp(*cell, "time", strlen("time")) == 0)
+            return false;
+    const char *first = record.items[0];
+    return is_surely_header(table) || strspn(first, "[(") > 0 || strcmp(first, "s") == 0;
 }
 
 static void take_as_units(Table *table, Record record)
@@ -235,12 +250,15 @@ static void take_as_units(Table *table, Record record)
     }
 }
 
-static bool is_row_of_numbers(Record record)
+/* One that begins with a mistake must not pass for the header. */
+static bool is_row_of_numbers(const Table *table, Record record)
 {
     uint32_t first = 0;
     while (!*record.items[first])
         first++;
-    return begins_with_number(record.items[first]);
+    uint32_t numbers = count_numbers(record);
+    return begins_with_number(record.items[first]) || (numbers > 0 && is_surely_header(table)) ||
+           (numbers > 1 && record.count == table->columns.count);
 }
 
 /* The header is the last record before the first row of numbers, but for a row of units. */
@@ -248,7 +266,7 @@ static bool read_header(Table *table)
 {
     Records *records = table->reader->records;
     while (records_next(records) && records->line_number <= MOST_LINES_ABOVE) {
-        if (is_row_of_numbers(records->record))
+        if (is_row_of_numbers(table, records->record))
             return table->columns.count > 0
                        ? check_length(table)
                        : table_refuse(table, "add a first line such as: time,x",
@@ -260,6 +278,9 @@ static bool read_header(Table *table)
     }
     if (records->failure)
         return refuse_file(table, NULL, records->failure);
+    if (records->lines_read <= 1)
+        return refuse_file(table, NULL,
+                           records->lines_read ? "it has only a header" : "it is empty");
     return refuse_file(table,
                        "put commas, semicolons or tabs between the cells, and the time first",
                        "it has no row that begins with a number");

@@ -234,5 +234,6 @@ void event_beyond_fault(Run *run)
 
 void event_after_change(Run *run)
 {
+    zeno_forget_pile(run);
     happen_without_crossing(run, MODE_EVENT);
 }

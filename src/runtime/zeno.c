@@ -229,6 +229,11 @@ static bool chatters(Run *run, uint32_t number, bool has_reinit)
     return false;
 }
 
+void zeno_forget_pile(Run *run)
+{
+    run->zeno->pile.count = 0;
+}
+
 bool zeno_review_event(Run *run, bool has_reinit)
 {
     uint32_t count = run->triggers->crossings.count, cause = NO_INDEX;

@@ -11,6 +11,9 @@ struct Zeno *zeno_new(Run *run);
 /* After an event has settled, before crossings_resume. False, with a diagnostic, to end the run. */
 bool zeno_review_event(Run *run, bool has_reinit);
 
+/* Events from outside the model are no pile, however many come at one instant. */
+void zeno_forget_pile(Run *run);
+
 /* With the gaps at a later time in the run's values: false, with a diagnostic, if one has sunk
  * through the surface that it last bounced off. */
 bool zeno_review_gaps(Run *run);

@@ -78,19 +78,23 @@ static void set_dot(Grid *grid, int x, int y, Ink ink)
     cell->ink = ink;
 }
 
-void grid_line(Grid *grid, int x0, int y0, int x1, int y1, Ink ink)
+void grid_line(Grid *grid, Dot from, Dot to, Ink ink, bool is_dashed)
 {
-    int steps = abs(x1 - x0) > abs(y1 - y0) ? abs(x1 - x0) : abs(y1 - y0);
-    set_dot(grid, x0, y0, ink);
-    for (int i = 1; i <= steps; i++) {
-        double part = (double)i / steps;
-        set_dot(grid, x0 + (int)lround(part * (x1 - x0)), y0 + (int)lround(part * (y1 - y0)), ink);
+    int across = to.x - from.x, down = to.y - from.y;
+    bool is_steep = abs(down) > abs(across);
+    int steps = abs(is_steep ? down : across);
+    for (int i = 0; i <= steps; i++) {
+        double part = i > 0 ? (double)i / steps : 0;
+        Dot dot = {from.x + (int)lround(part * across), from.y + (int)lround(part * down)};
+        if (!is_dashed || (is_steep ? dot.y : dot.x) / DOTS_ACROSS % 2 == 0)
+            set_dot(grid, dot.x, dot.y, ink);
     }
 }
 
 static bool is_blank(const Cell *cell)
 {
-    return cell->glyph.width == 0 && cell->dots == 0;
+    return cell->glyph.width == 0 ? cell->dots == 0
+                                  : cell->glyph.bytes[0] == ' ' && cell->ink != INK_REVERSE;
 }
 
 static Glyph glyph_of(const Cell *cell)

@@ -53,8 +53,12 @@ Ink ink_of_colour(unsigned colour);
 Box grid_write(Grid *grid, Box box, Ink ink, const char *text);
 void grid_put(Grid *grid, int column, int row, Ink ink, const char *glyph);
 
-/* In dots, from the upper left of the grid. */
-void grid_line(Grid *grid, int x0, int y0, int x1, int y1, Ink ink);
+/* From the upper left of the grid. */
+typedef struct {
+    int x, y;
+} Dot;
+
+void grid_line(Grid *grid, Dot from, Dot to, Ink ink, bool is_dashed);
 
 /* Adds a row, without its trailing blanks and without a line end. */
 void grid_print_row(const Grid *grid, int row, Text *text);

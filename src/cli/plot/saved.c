@@ -32,7 +32,13 @@ static bool open_result(Results *results, const char *path, bool is_one_of_many)
         Signal signal = {column->name, column->unit, is_one_of_many ? path : NULL,
                          results->signals.count};
         VEC_PUSH(results->arena, results->signals, signal);
-        if (i != table->time && *signal.name && !table_is_text(table, i))
+        if (i == table->time || !*signal.name)
+            continue;
+        if (table_is_text(table, i))
+            advise(results->recording.reporter, MM_NOTE,
+                   "the column '%s' of '%s' begins with words, so it is passed over", signal.name,
+                   path);
+        else
             VEC_PUSH(results->arena, results->candidates, signal);
     }
     return true;

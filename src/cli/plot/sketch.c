@@ -21,6 +21,11 @@ static int dot_y(Box area, double share)
     return area.top * DOTS_DOWN + (int)floor(((1 - share) * (area.height - 1) + 0.5) * DOTS_DOWN);
 }
 
+static Dot dot_at(Box area, Point place)
+{
+    return (Dot){dot_x(area, place.x), dot_y(area, place.y)};
+}
+
 static int column_of(Box area, double share)
 {
     return dot_x(area, share) / DOTS_ACROSS;
@@ -123,16 +128,17 @@ static bool is_named_by_axis(const Panel *panel)
 static void draw_legend(Grid *grid, const Sketch *sketch)
 {
     static const char *const keys[] = {
-        [STROKE_LINE] = "──", [STROKE_DASHES] = "╌╌", [STROKE_DOTS] = "•"};
+        [STROKE_LINE] = "─", [STROKE_DASHES] = "╌", [STROKE_DOTS] = "•"};
     const Panel *panel = sketch->panel;
     Box line = {sketch->area.left - 1, sketch->area.top - 1, sketch->area.width + 1, 1};
     line = write_lead(grid, line, INK_BOLD, panel->title);
     line = write_lead(grid, line, INK_PLAIN, axis_label(grid->arena, &panel->y));
     for (uint32_t i = 0; i < panel->series.count && !is_named_by_axis(panel); i++) {
         const Series *series = &panel->series.items[i];
-        const char *key = keys[series->stroke];
-        if (needs_letters(grid, panel))
-            key = text_format(grid->arena, "─%s", letter_of(grid->arena, i));
+        const char *stroke = keys[series->stroke];
+        const char *key =
+            text_format(grid->arena, "%s%s", stroke,
+                        needs_letters(grid, panel) ? letter_of(grid->arena, i) : stroke);
         line = write_entry(grid, line, ink_of_colour(series->colour), key, series->label);
     }
 }
@@ -168,10 +174,9 @@ static void draw_series(Grid *grid, const Sketch *sketch, const Series *series)
         Point ends[2];
         if (series->stroke == STROKE_DOTS)
             put_at(grid, sketch, series->track->points.items[i], ink, "•");
-        else if (view_segment(&sketch->view, series->track, i, ends) &&
-                 (series->stroke == STROKE_LINE || column_of(area, ends[0].x) % 2 == 0))
-            grid_line(grid, dot_x(area, ends[0].x), dot_y(area, ends[0].y), dot_x(area, ends[1].x),
-                      dot_y(area, ends[1].y), ink);
+        else if (view_segment(&sketch->view, series->track, i, ends))
+            grid_line(grid, dot_at(area, ends[0]), dot_at(area, ends[1]), ink,
+                      series->stroke == STROKE_DASHES);
     }
 }
 

@@ -105,7 +105,10 @@ void terminal_draw(Grid *grid, Box box, const Figure *figure)
         stack.width = box.width * 11 / 20;
         rest = box_from(box, box.left + stack.width + 2);
     } else if (stack_rows > 0 && free_rows > 0) {
-        stack.height = box.height * stack_rows / (stack_rows + free_rows);
+        int least = SKETCH_PANEL_ROWS + SKETCH_AXIS_ROWS;
+        int share = box.height * stack_rows / (stack_rows + free_rows);
+        stack.height =
+            box.height < 2 * least ? box.height : clamp(share, least, box.height - least);
         rest = (Box){box.left, box.top + stack.height, box.width, box.height - stack.height};
     }
     if (stack_rows > 0 && stack.height > SKETCH_AXIS_ROWS)
