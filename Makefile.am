@@ -309,6 +309,7 @@ libminimo_a_SOURCES += src/dae/system.c
 libminimo_a_SOURCES += src/dae/tear.c
 libminimo_a_SOURCES += src/dae/triggers.c
 libminimo_a_SOURCES += src/dae/unknowns.c
+libminimo_a_SOURCES += src/dae/zeros.c
 libminimo_a_SOURCES += src/dae/variation.c
 
 # Connections and units.

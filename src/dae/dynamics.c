@@ -71,8 +71,17 @@ static void check_reinit(Planner *planner, const Reinit *reinit)
               "reinitialise a variable that stands under der() and is not constrained");
 }
 
-/* A variable that stands under no der() and insists on being a state is taken for a hint, as long
- * as it moves with the states. */
+static bool has_stand_in(const Planner *planner, Slot state)
+{
+    uint32_t own = planner->matching->row_of.items[planner_derivative(planner, state)];
+    for (uint32_t row = 0; row < planner->system->rows.count; row++)
+        if (row != own && row_may_solve(planner->system, row, state))
+            return true;
+    return false;
+}
+
+/* StateSelect does not change the solution, so no equation is differentiated just to obey it. It is
+ * an error only where no choice of states could. */
 static void check_state_select(Dynamics *dynamics, Slot slot)
 {
     Planner *planner = dynamics->planner;
@@ -82,7 +91,7 @@ static void check_state_select(Dynamics *dynamics, Slot slot)
     double select =
         ir_expr(planner->ir, ir_attribute_at(planner->ir, variable->state_select, slot)).number;
     const char *fault = NULL;
-    if (select == STATE_NEVER && is_state(planner, slot))
+    if (select == STATE_NEVER && is_state(planner, slot) && !has_stand_in(planner, slot))
         fault = "never, but the equations leave no other choice of states";
     if (select == STATE_ALWAYS && solver_source(&dynamics->solver, slot) != NO_INDEX &&
         !dynamics->moves[solver_source(&dynamics->solver, slot)])

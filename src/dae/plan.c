@@ -30,6 +30,7 @@ const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
 {
     Dae *dae = ARENA_NEW(arena, Dae);
     dae->model = model;
+    dae->zeros = ARENA_NEW(arena, Map);
     model->ir->service_names = (ServiceNames){SERVICE_NAMES, COUNT_OF(SERVICE_NAMES)};
     units_check(model, diags);
     if (!companions_lower(arena, dae, model->ir, diags) ||
@@ -44,6 +45,7 @@ const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
 static void count_unknowns(Planner *planner)
 {
     Plan *plan = planner->plan;
+    plan->unknown_count = 0;
     for (VarId var = VAR_TIME + 1; var < planner->dae->variable_count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
         if (variable->variability >= VARIABILITY_DISCRETE && !variable->origin &&
@@ -62,6 +64,7 @@ static bool set_up_system(Planner *planner)
     planner->aliases =
         aliases_new(planner->scratch, planner->dae, planner->ir, planner->is_present);
     aliases_remove(planner->aliases, &planner->equations, &planner->initial_equations);
+    planner_fold_zeros(planner);
     return planner_build_system(planner);
 }
 
@@ -73,8 +76,19 @@ static bool match_highest_derivatives(Planner *planner)
     IndexList unmatched = matching_complete(planner->matching);
     if (unmatched.count == 0 && matching_open_slots(planner->matching).count == 0)
         return true;
-    return planner_check_balance(planner) && planner_reduce_index(planner, unmatched) &&
-           planner_choose_states(planner);
+    return planner_check_balance(planner) && planner_reduce_index(planner, unmatched);
+}
+
+static bool analyse(Planner *planner)
+{
+    const Planner blank = *planner;
+    if (!set_up_system(planner) || !match_highest_derivatives(planner))
+        return false;
+    if (planner->is_fresh[0] && planner_find_zeros(planner)) {
+        *planner = blank;
+        return analyse(planner);
+    }
+    return planner->origins.count == 0 || planner_choose_states(planner);
 }
 
 static void write_tables(Planner *planner)
@@ -107,8 +121,7 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
                        .diags = diags,
                        .dae = dae,
                        .plan = plan};
-    bool succeeded = set_up_system(&planner) && match_highest_derivatives(&planner) &&
-                     planner_write_dynamics(&planner) && write_start(&planner);
+    bool succeeded = analyse(&planner) && planner_write_dynamics(&planner) && write_start(&planner);
     if (succeeded)
         write_tables(&planner);
     arena_free(planner.scratch);

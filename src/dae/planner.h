@@ -82,6 +82,13 @@ typedef enum {
 /* A matching with nothing matched but the causal rows; NULL after an error. */
 Matching *planner_new_matching(Planner *planner, Unknowns unknowns);
 
+/* zeros.c */
+
+/* True if the matching divides by parameters that are zero: they are then among the Dae's zeros,
+ * and planning must begin again. */
+bool planner_find_zeros(Planner *planner);
+void planner_fold_zeros(Planner *planner);
+
 /* balance.c: whether any differentiation could make the system solvable; if not, says why. */
 bool planner_check_balance(Planner *planner);
 
