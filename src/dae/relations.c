@@ -81,13 +81,21 @@ static ExprId event_time(Lowering *lowering)
     return lowering->event_time;
 }
 
+/* NaN wherever the relation is to make no event. */
+static void define_watched(const Site *site, const Helper *helper, ExprId value)
+{
+    Ir *ir = site->lowering->ir;
+    ExprId watched = site->equation->watched, undefined = expr_real(ir, NAN);
+    site_define(site, helper, watched ? expr_if(ir, watched, value, undefined) : value, undefined);
+    site_leave_undefined(site, helper);
+}
+
 static void add_instant(const Site *site, ExprId operation, ExprId time)
 {
     Lowering *lowering = site->lowering;
     Helper instant =
         site_helper(site, describe(site, "instant", operation), TYPE_REAL, VARIABILITY_DISCRETE);
-    site_define(site, &instant, time, expr_real(lowering->ir, NAN));
-    site_leave_undefined(site, &instant);
+    define_watched(site, &instant, time);
     for (uint32_t i = 0; i < instant.size; i++)
         VEC_PUSH(lowering->arena, lowering->dae->triggers.instants, instant.slot + i);
 }
@@ -113,8 +121,7 @@ static Helper add_gap(const Site *site, ExprId operation, ExprId value)
 {
     Helper gap =
         site_helper(site, describe(site, "gap", operation), TYPE_REAL, VARIABILITY_CONTINUOUS);
-    site_define(site, &gap, value, expr_real(site->lowering->ir, NAN));
-    site_leave_undefined(site, &gap);
+    define_watched(site, &gap, value);
     return gap;
 }
 

@@ -96,7 +96,8 @@ static ExprId lower_shared_trigger(const Site *site, ExprId id)
 {
     Lowering *lowering = site->lowering;
     Expr node = ir_expr(lowering->ir, id);
-    bool is_guarded = site->guard != EXPR_TRUE && (node.traits & HAS_HAZARD);
+    bool is_guarded =
+        site->equation->watched || (site->guard != EXPR_TRUE && (node.traits & HAS_HAZARD));
     if (site->algorithm || site->equation->presence || is_guarded || (node.traits & HAS_LOCAL))
         return lower_trigger(site, node);
     uint64_t key = map_pair(site->equation->part, id);

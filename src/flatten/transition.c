@@ -175,6 +175,7 @@ static void define_guard(Flattener *fl, const Route *route, const char *owner)
                         .type = TYPE_BOOLEAN,
                         .span = helper.span,
                         .owner = owner,
+                        .watched = active,
                         .left = left,
                         .right = expr_binary(ir, BUILTIN_AND, active, guard->expr)});
 }

@@ -31,6 +31,7 @@ typedef struct {
     Span span;
     const char *owner; /* the component that it belongs to: "" at the top */
     ExprId presence;   /* EXPR_NONE, or a Boolean of switches, CARDINALITY, IS_ROOT and ROOTED */
+    ExprId watched; /* of a guard: its relations make events only while this holds; or EXPR_NONE */
     PartId part;
     Domain domain;
     ExprId left, right; /* scalars */

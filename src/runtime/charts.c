@@ -107,19 +107,15 @@ static bool leave(Run *run, uint32_t state)
     return true;
 }
 
+/* No transition leads from one region to another, so those beside it are not disturbed. */
 bool charts_take(Run *run, const Transition *transition)
 {
-    uint32_t left = transition->from, scope = state_of(run, left)->parent;
-    while (substate_towards(run, scope, transition->to) == NO_INDEX) {
-        left = scope;
-        scope = state_of(run, left)->parent;
-    }
-    /* Unless it leads from one region to another, those beside it are not disturbed. */
-    if (substate_towards(run, scope, transition->to) == left)
-        return leave(run, left) && run_action(run, transition->action) &&
-               enter(run, left, transition->to);
-    return leave_substates(run, scope) && run_action(run, transition->action) &&
-           enter_substates(run, scope, transition->to);
+    uint32_t left = transition->from, entered;
+    while ((entered = substate_towards(run, state_of(run, left)->parent, transition->to)) ==
+           NO_INDEX)
+        left = state_of(run, left)->parent;
+    return leave(run, left) && run_action(run, transition->action) &&
+           enter(run, entered, transition->to);
 }
 
 bool charts_enter(Run *run, PartId part)
