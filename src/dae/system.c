@@ -113,6 +113,19 @@ static Linear split(System *system, const Problem *problem, ExprId id)
     return linear_split(system->ir, system->arena, id, problem->unknown, problem->is_alone);
 }
 
+/* Then the equation may hold for any value, which a loop's solver can accept and a division not. */
+static bool has_zero_branch(const Ir *ir, ExprId id)
+{
+    for (Expr node = ir_expr(ir, id); node.kind == EXPR_IF; node = ir_expr(ir, id)) {
+        if (expr_is(ir, node.operands[1], 0))
+            return true;
+        id = node.operands[2];
+    }
+    return expr_is_builtin(ir, id, BUILTIN_NEGATE)
+               ? has_zero_branch(ir, ir_expr(ir, id).operands[0])
+               : expr_is(ir, id, 0);
+}
+
 static ExprId isolate(System *system, const Problem *problem)
 {
     Ir *ir = system->ir;
@@ -124,7 +137,7 @@ static ExprId isolate(System *system, const Problem *problem)
         return EXPR_NONE;
 
     Linear form = split(system, problem, expr_subtract(ir, problem->left, problem->right));
-    if (!form.coefficient || form.coefficient == EXPR_ZERO)
+    if (!form.coefficient || has_zero_branch(ir, form.coefficient))
         return EXPR_NONE;
     bool divides = expr_is(ir, form.coefficient, 1) || expr_is(ir, form.coefficient, -1);
     return problem->type == TYPE_REAL || divides ? linear_root(ir, form) : EXPR_NONE;
