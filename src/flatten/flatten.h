@@ -20,7 +20,6 @@
  *   connect.h     connects, expandable connectors and the connection graph
  *   annotation.h  the annotations that bear on meaning; presentation.h has figures and keys
  *   chart.h       statecharts, their actions, and dynamic components
- *   annotation.h  the annotations that bear on meaning
  *   resource.h    files named by URI */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H

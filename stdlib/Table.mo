@@ -1,0 +1,2 @@
+within;
+model Table = Std.Bodies.Table "The size of a pool table, and its holes";
