@@ -5,7 +5,7 @@ model Rectifier "A bridge of four diodes charges a capacitor from an alternating
   SineVoltage source(V = 12, f = 50);
   Resistor winding(R = 1) "The source's own resistance";
   Diode d1(Vknee = 0.7), d2(Vknee = 0.7), d3(Vknee = 0.7), d4(Vknee = 0.7);
-  Capacitor capacitor(C = 1e-3, v(fixed = true));
+  Capacitor capacitor(C = 1e-3, v(fixed = true, nominal = 10));
   Resistor load(R = 50);
   Ground ground;
 equation
