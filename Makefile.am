@@ -481,3 +481,19 @@ test-programs: $(check_PROGRAMS)
 
 check-local: test-programs
 	$(AM_V_at)$(srcdir)/tests/run --build .
+
+# ---- benchmarks ------------------------------------------------------------
+
+# A benchmark is one program, made of tests/bench/NAME.c and measure.c.
+BENCHMARKS =
+BENCH_LIBS = libminimo.a $(PROGRAM_LIBS)
+
+BENCHMARKS += tests/bench/structure
+tests_bench_structure_SOURCES = tests/bench/structure.c tests/bench/measure.c
+tests_bench_structure_LDADD = $(BENCH_LIBS)
+
+check_PROGRAMS += $(BENCHMARKS)
+
+.PHONY: bench
+bench: $(BENCHMARKS)
+	$(AM_V_at)cd $(srcdir) && for each in $(BENCHMARKS); do $(abs_builddir)/$$each || exit; done
