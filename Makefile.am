@@ -86,6 +86,7 @@ check_PROGRAMS += tests/unit/test_library
 # ---- instance --------------------------------------------------------------
 
 libminimo_a_SOURCES += src/instance/attribute.c
+libminimo_a_SOURCES += src/instance/choose.c
 libminimo_a_SOURCES += src/instance/class_rules.c
 libminimo_a_SOURCES += src/instance/component_rules.c
 libminimo_a_SOURCES += src/instance/contents.c
@@ -104,6 +105,15 @@ libminimo_a_SOURCES += src/instance/tree.c
 libminimo_a_SOURCES += src/instance/unknown.c
 check_PROGRAMS += tests/unit/test_instance
 check_PROGRAMS += tests/unit/test_instance_rules
+
+# ---- browse ----------------------------------------------------------------
+
+libminimo_a_SOURCES += src/browse/complete.c
+libminimo_a_SOURCES += src/browse/describe.c
+libminimo_a_SOURCES += src/browse/list.c
+libminimo_a_SOURCES += src/browse/member.c
+libminimo_a_SOURCES += src/browse/sheet.c
+check_PROGRAMS += tests/unit/test_complete
 
 # ---- ir --------------------------------------------------------------------
 
@@ -229,7 +239,6 @@ libminimo_a_SOURCES += src/flatten/block.c
 libminimo_a_SOURCES += src/flatten/branch.c
 libminimo_a_SOURCES += src/flatten/bus.c
 libminimo_a_SOURCES += src/flatten/calculus.c
-libminimo_a_SOURCES += src/flatten/choose.c
 libminimo_a_SOURCES += src/flatten/component.c
 libminimo_a_SOURCES += src/flatten/connect.c
 libminimo_a_SOURCES += src/flatten/connector.c
@@ -375,6 +384,7 @@ libminimo_a_SOURCES += src/api/columns.c
 libminimo_a_SOURCES += src/api/load.c
 libminimo_a_SOURCES += src/api/model.c
 libminimo_a_SOURCES += src/api/pattern.c
+libminimo_a_SOURCES += src/api/reading.c
 libminimo_a_SOURCES += src/api/run.c
 libminimo_a_SOURCES += src/api/settings.c
 libminimo_a_SOURCES += src/api/steer.c

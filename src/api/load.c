@@ -101,16 +101,21 @@ static bool open_class(Translation *translation, const char *source)
     return call->diags.errors == 0 && refuse_class(translation, source, library);
 }
 
+bool load_path(Translation *translation)
+{
+    Call *call = &translation->call;
+    Parser *parser = ARENA_NEW(call->arena, Parser);
+    *parser = (Parser){call->arena, names_new(call->arena), &call->diags};
+    translation->library = library_new(parser);
+    return add_library_paths(translation);
+}
+
 bool load(Translation *translation)
 {
     Call *call = &translation->call;
     if (!translation->options.source)
         return call_refuse(call, "no source was given");
     const char *source = text_format(call->arena, "%s", translation->options.source);
-
-    Parser *parser = ARENA_NEW(call->arena, Parser);
-    *parser = (Parser){call->arena, names_new(call->arena), &call->diags};
-    translation->library = library_new(parser);
-    return add_library_paths(translation) && parse_modifiers(translation) &&
+    return load_path(translation) && parse_modifiers(translation) &&
            (is_path(source) ? open_path(translation, source) : open_class(translation, source));
 }

@@ -30,4 +30,7 @@ bool translate(Translation *translation, ToolStage last);
 /* The first phase: sets `library` and `request`. */
 bool load(Translation *translation);
 
+/* The part of it that needs no source: sets `library`. */
+bool load_path(Translation *translation);
+
 #endif

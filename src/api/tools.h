@@ -14,7 +14,8 @@
  *   run.c       runs
  *   watch.c     the signals of a run, by name and by role
  *   steer.c     parameters that are set during a run
- *   tools.c     tools.h */
+ *   reading.c   the tools that read classes and translate none
+ *   tools.c     the rest of tools.h */
 #ifndef MINIMO_API_TOOLS_H
 #define MINIMO_API_TOOLS_H
 
@@ -33,6 +34,17 @@ typedef enum {
 
 /* Translates as far as `stage`, and gives that as text. */
 mm_status tool_show(const mm_model_options *options, ToolStage stage, mm_text_sink *sink);
+
+/* The classes in a package, a folder or a file, as a table; without a source, those on the path. */
+mm_status tool_list(const mm_model_options *options, mm_text_sink *sink);
+
+/* A class's parameters, connectors and variables, as a table. */
+mm_status tool_describe(const mm_model_options *options, mm_text_sink *sink);
+
+/* Gives the sink each name that completes the last part of the dotted name `begun`, as a whole
+ * dotted name. It starts at the library path, and at the model of the source if there is one.
+ * Nothing is reported. */
+void tool_complete(const mm_model_options *options, const char *begun, mm_text_sink *sink);
 
 /* Parses a file, or every .mo file below a folder, and adds their number to `files`. */
 mm_status tool_check_syntax(const char *path, size_t *files, mm_reporter *reporter);

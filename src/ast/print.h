@@ -12,6 +12,9 @@ void ast_print_file(Text *text, const AstFile *file);
 void ast_print_element(Text *text, const AstElement *element, unsigned depth);
 void ast_print_class(Text *text, const AstClass *class);
 
+/* Each is followed by a space. */
+void ast_print_prefixes(Text *text, AstPrefixes prefixes);
+
 void ast_print_expr(Text *text, const AstExpr *expr);
 void ast_print_path(Text *text, const AstPath *path);
 void ast_print_modification(Text *text, const AstModification *modification);

@@ -4,7 +4,7 @@ static void print_class(Text *text, const AstClass *class, unsigned depth);
 static void print_element(Text *text, const AstElement *element, AstPrefixes prefixes,
                           unsigned depth);
 
-static void print_prefixes(Text *text, AstPrefixes prefixes)
+void ast_print_prefixes(Text *text, AstPrefixes prefixes)
 {
     static const struct {
         AstPrefix prefix;
@@ -45,7 +45,7 @@ static void print_string(Text *text, const char *string_or_null)
 static void print_argument(Text *text, const AstArgument *argument)
 {
     AstPrefixes prefixes = argument->element ? argument->element->prefixes : 0;
-    print_prefixes(text, prefixes & AST_PREFIX_REDECLARE);
+    ast_print_prefixes(text, prefixes & AST_PREFIX_REDECLARE);
     text_add(text, argument->is_each ? "each " : "");
     text_add(text, argument->is_final ? "final " : "");
     if (argument->element) {
@@ -136,7 +136,7 @@ static void print_constraint(Text *text, const AstElement *element)
 static void print_element(Text *text, const AstElement *element, AstPrefixes prefixes,
                           unsigned depth)
 {
-    print_prefixes(text, prefixes);
+    ast_print_prefixes(text, prefixes);
     switch (element->kind) {
     case AST_ELEMENT_COMPONENT:
         print_component(text, element->name, &element->component);
@@ -285,7 +285,7 @@ static void print_class(Text *text, const AstClass *class, unsigned depth)
 {
     const AstPrefixes directions = AST_PREFIX_INPUT | AST_PREFIX_OUTPUT;
     bool is_extending = class->form == AST_CLASS_EXTENDING;
-    print_prefixes(text, class->prefixes & ~directions);
+    ast_print_prefixes(text, class->prefixes & ~directions);
     text_addf(text, "%s %s%s", ast_restriction_spelling(class->restriction),
               is_extending ? "extends " : "", class->name->text);
     if (class->form == AST_CLASS_LONG || is_extending) {
@@ -295,7 +295,7 @@ static void print_class(Text *text, const AstClass *class, unsigned depth)
     }
     text_add(text, " = ");
     if (class->form == AST_CLASS_SHORT) {
-        print_prefixes(text, class->prefixes & directions);
+        ast_print_prefixes(text, class->prefixes & directions);
         ast_print_path(text, &class->base.type);
         ast_print_subscripts(text, class->dimensions);
         ast_print_modification(text, class->base.modification);

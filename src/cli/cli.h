@@ -4,7 +4,7 @@
  *   request.c   reading a command line by those tables
  *   help.c      --help, from the same tables
  *   simulate.c  the command `simulate`
- *   inspect.c   the commands `check` and `show`
+ *   inspect.c   the commands `check`, `show`, `list` and `describe`
  *   messages.c  diagnostics, with their source line and caret
  *   output.c    files for results: what may be overwritten, and writes that fail
  *   csv.c       rows and events as CSV

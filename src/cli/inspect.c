@@ -37,7 +37,7 @@ mm_status check_command(const Request *request, mm_reporter *reporter)
     return MM_OK;
 }
 
-static void print_stage(mm_text_sink *self, const char *text)
+static void print_text(mm_text_sink *self, const char *text)
 {
     (void)self;
     fputs(text, stdout);
@@ -46,5 +46,17 @@ static void print_stage(mm_text_sink *self, const char *text)
 mm_status show_command(const Request *request, mm_reporter *reporter)
 {
     mm_model_options translation = request_model_options(request, reporter);
-    return tool_show(&translation, (ToolStage)request->stage, &(mm_text_sink){print_stage});
+    return tool_show(&translation, (ToolStage)request->stage, &(mm_text_sink){print_text});
+}
+
+mm_status list_command(const Request *request, mm_reporter *reporter)
+{
+    mm_model_options source = request_model_options(request, reporter);
+    return tool_list(&source, &(mm_text_sink){print_text});
+}
+
+mm_status describe_command(const Request *request, mm_reporter *reporter)
+{
+    mm_model_options source = request_model_options(request, reporter);
+    return tool_describe(&source, &(mm_text_sink){print_text});
 }

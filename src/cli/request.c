@@ -169,7 +169,7 @@ static bool is_complete(const Request *request, mm_reporter *reporter)
         return complain(reporter, "try `minimo simulate FILE.mo`, or `minimo --help`",
                         "a command must come first");
     const Operands *operands = request->command->operands;
-    if (request->operands.count == 0)
+    if (request->operands.count == 0 && operands->first)
         return complain(reporter, operands->summary, "`minimo %s` needs a %s",
                         request->command->name, operands->first);
     if (request->operands.count > operands->most && !request->syntax_only)
@@ -189,8 +189,9 @@ bool request_read(Request *request, Arena *arena, char *const arguments[], mm_re
 
 mm_model_options request_model_options(const Request *request, mm_reporter *reporter)
 {
-    return MM_MODEL_OPTIONS(.source = request->operands.items[0],
-                            .class_name = request->operands.items[1],
+    const Words *operands = &request->operands;
+    return MM_MODEL_OPTIONS(.source = operands->count ? operands->items[0] : NULL,
+                            .class_name = operands->count ? operands->items[1] : NULL,
                             .library_paths = request->library_paths.items,
                             .modifiers = request->modifiers.items,
                             .engine = (mm_engine)request->engine, .reporter = reporter);

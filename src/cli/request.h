@@ -37,13 +37,16 @@ typedef enum {
     FOR_CHECK = 1 << 1,
     FOR_SHOW = 1 << 2,
     FOR_PLOT = 1 << 3,
+    FOR_LIST = 1 << 4,
+    FOR_DESCRIBE = 1 << 5,
+    FOR_READING = FOR_LIST | FOR_DESCRIBE,
     FOR_MODELS = FOR_SIMULATE | FOR_CHECK | FOR_SHOW,
-    FOR_ALL = FOR_MODELS | FOR_PLOT
+    FOR_ALL = FOR_MODELS | FOR_READING | FOR_PLOT
 } CommandSet;
 
 typedef struct {
     const char *usage;
-    const char *first;   /* the name of the one that must be there */
+    const char *first;   /* the name of the one that must be there, or NULL */
     const char *summary; /* of that one, for a hint */
     const char *help;
     size_t most;
@@ -90,6 +93,8 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter);
 mm_status check_command(const Request *request, mm_reporter *reporter);
 mm_status plot_command(const Request *request, mm_reporter *reporter);
 mm_status show_command(const Request *request, mm_reporter *reporter);
+mm_status list_command(const Request *request, mm_reporter *reporter);
+mm_status describe_command(const Request *request, mm_reporter *reporter);
 
 /* For one command, or with NULL for the program. */
 void help_print(const Command *command);

@@ -12,6 +12,18 @@ static const Operands results = {
     "Several are drawn one over the other.",
     SIZE_MAX};
 
+static const Operands package = {
+    "[PACKAGE]", NULL, NULL,
+    "PACKAGE is the full name of a package on the library path, a package's folder,\n"
+    "or a .mo file. Without it, the list holds all that is on the path.",
+    2};
+
+static const Operands class = {
+    "CLASS", "CLASS", "that is a class's full name, or a .mo file; `minimo list` shows classes",
+    "CLASS is the full name of a class on the library path; or a .mo file, which\n"
+    "stands for its last model; or a file or folder, and then a class in it.",
+    2};
+
 const Command commands[] = {
     {"simulate", FOR_SIMULATE, simulate_command, &model, "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
@@ -31,6 +43,14 @@ const Command commands[] = {
     {"show", FOR_SHOW, show_command, &model, "Print a model at one stage of its translation",
      "  minimo show examples/ball.mo\n"
      "  minimo show examples/ball.mo --stage sorted\n"},
+    {"list", FOR_LIST, list_command, &package, "List classes with their descriptions",
+     "  minimo list Std\n"
+     "  minimo list examples/ball.mo\n"
+     "  minimo list MyLibrary.Examples -L ~/modelica\n"},
+    {"describe", FOR_DESCRIBE, describe_command, &class,
+     "Print the parameters, connectors and variables of a class",
+     "  minimo describe examples/ball.mo\n"
+     "  minimo describe MyLibrary.Motor -L ~/modelica\n"},
     {0},
 };
 
@@ -79,7 +99,7 @@ const Option options[] = {
      "as parsed, flattened, solved or compiled (flat)"},
     {"--set", "NAME=EXPR", OPTION_WORDS, IN(modifiers), FOR_MODELS,
      "a parameter, x.start or an input; repeatable"},
-    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_MODELS,
+    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_MODELS | FOR_READING,
      "a folder of libraries, before MODELICAPATH; repeatable"},
     {"--engine", "auto|native|vm", OPTION_CHOICE, IN(engine), FOR_SIMULATE | FOR_CHECK,
      "how equations are evaluated (auto: native if possible)"},

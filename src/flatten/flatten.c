@@ -3,7 +3,6 @@
 
 #include "flatten/annotation.h"
 #include "flatten/chart.h"
-#include "flatten/choose.h"
 #include "flatten/connect.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
@@ -77,7 +76,7 @@ static void describe_model(Flattener *fl, Instance *class)
 
 static void translate(Flattener *fl, const FlattenRequest *request)
 {
-    Instance *class = choose_model(fl, request);
+    Instance *class = tree_choose_model(fl->tree, request->opened, request->name);
     fl->root = class ? tree_instantiate(fl->tree, class, request->overrides) : NULL;
     if (!fl->root || !instance_contents(fl->tree, fl->root))
         return;

@@ -7,7 +7,6 @@
  *   flatten.c     the driver: start here
  *   flattener.h   the state of one translation, and what it asks of components and functions
  *   job.h         work that is done on demand, and may turn out to need itself
- *   choose.h      which class is meant
  *   value.h       typed values: arrays and records over ir expressions
  *   shape.h       types, sizes, and arrays as rules for their items
  *   lower.h       expressions of the syntax tree to values

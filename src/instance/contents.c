@@ -106,3 +106,37 @@ const Contents *instance_contents(Tree *tree, Instance *instance)
     state->stage = STAGE_LISTED;
     return &state->contents;
 }
+
+static void add_name(Tree *tree, NameList *names, Map *seen, Name name)
+{
+    if (map_get(seen, name->id) != NO_INDEX)
+        return;
+    map_put(tree->arena, seen, name->id, names->count);
+    VEC_PUSH(tree->arena, *names, name);
+}
+
+NameList instance_member_names(Tree *tree, Instance *instance)
+{
+    NameList names = {0};
+    Map seen = {0};
+    const Scope *own = instance_scope(tree, instance);
+    for (const Scope *scope = own; scope; scope = scope_next(scope, own)) {
+        Folder *folder = scope->class->state->folder;
+        NameList stored = folder ? library_list(tree->library, folder) : (NameList){0};
+        VEC_EACH (name, stored)
+            add_name(tree, &names, &seen, *name);
+        VEC_EACH (element, scope->definition->elements)
+            if ((*element)->name && (*element)->kind != AST_ELEMENT_IMPORT)
+                add_name(tree, &names, &seen, (*element)->name);
+    }
+    return names;
+}
+
+InstanceList instance_bases(Tree *tree, Instance *instance)
+{
+    InstanceList bases = {0};
+    const Scope *own = instance_scope(tree, instance);
+    for (const Scope *base = own ? own->first_base : NULL; base; base = base->next_base)
+        VEC_PUSH(tree->arena, bases, base->class);
+    return bases;
+}

@@ -10,6 +10,7 @@
  *   outline.h          tables of a class's elements and of a modification, shared by all instances
  *   states.h           the states of a statechart
  *   tree.c             nodes, the predefined classes, the model at the root, names
+ *   choose.c           which class a user means
  *   member.c           a member's modifiers and redeclarations
  *   scope.c            inheritance
  *   open.c             an instance's type, shape, prefixes and binding
@@ -133,6 +134,9 @@ typedef struct {
     VEC(ScopedClass) lineage;
 } Contents;
 
+/* "model", "expandable connector" and the like. */
+const char *kind_spelling(AstRestriction restriction, AstPrefixes class_prefixes);
+
 typedef enum {
     INSTANCE_CLASS,
     INSTANCE_COMPONENT, /* the model that is run is one, named "" */
@@ -157,6 +161,19 @@ Tree *tree_new(Arena *arena, Library *library);
 /* The class with this full name; `span` is where to report that there is none. */
 Instance *tree_find_class(Tree *tree, NameList path, Span span);
 
+/* The class that a user names, within what was opened if anything was. Without a name it is the
+ * last model that was opened, or failing that the last class. */
+Instance *tree_choose_class(Tree *tree, const Opened *opened, const char *name);
+
+/* Likewise, but it must be fit to run, and the error lists those that are. */
+Instance *tree_choose_model(Tree *tree, const Opened *opened, const char *wanted);
+
+/* One of the classes that were opened. */
+Instance *tree_opened_class(Tree *tree, const Opened *opened, const AstClass *class);
+
+/* Lets names be looked up in partial packages, for a client that only reads about classes. */
+void tree_allow_partial(Tree *tree);
+
 /* The class as a model to run. The overrides act as its outermost modifiers, in its own scope. */
 Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList overrides);
 
@@ -172,6 +189,13 @@ Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscrip
 
 /* The member of this name, protected or not; NULL, and no error, where there is none. */
 Instance *instance_member(Tree *tree, Instance *instance, Name name);
+
+/* The names of its members, inherited ones too: those in files of their own first, in the order of
+ * package.order. Loads none of them. */
+NameList instance_member_names(Tree *tree, Instance *instance);
+
+/* The classes that it extends directly, or the one that it is short for. */
+InstanceList instance_bases(Tree *tree, Instance *instance);
 
 /* The next part of a dotted name, under the rules for lookup from outside; an outer gives its
  * inner. `as_function` allows a class to be found through a component. */
@@ -196,6 +220,9 @@ const char *instance_path(Tree *tree, const Instance *instance);
 /* The instance whose text this scope holds, and the scope of the instance's own class. */
 Instance *scope_instance(const Scope *scope);
 Scope *instance_scope(Tree *tree, Instance *instance);
+
+/* The class whose text this scope holds. */
+Instance *scope_class(const Scope *scope);
 
 /* The first part of a name (5.3.1); an outer gives its inner. NULL, and no error, where nothing has
  * the name: it may be `time` or a built-in function, which the tree does not hold. The predefined

@@ -48,10 +48,16 @@ static bool is_like_package(const Scope *own)
     return true;
 }
 
+void tree_allow_partial(Tree *tree)
+{
+    tree->allows_partial = true;
+}
+
 static bool class_shows(Tree *tree, Instance *class, const Instance *member, Span span)
 {
     const Contents *contents = &class->state->contents;
-    if (contents->class_prefixes & AST_PREFIX_PARTIAL && !tree->comparing) {
+    if (contents->class_prefixes & AST_PREFIX_PARTIAL && !tree->comparing &&
+        !tree->allows_partial) {
         diag_error(tree->diags, span, "cannot look for '%s' in '%s', which is partial",
                    member->name->text, instance_path(tree, class));
         if (class->state->prefixes & AST_PREFIX_REPLACEABLE)

@@ -99,9 +99,10 @@ struct Tree {
     VEC(Span) missing;            /* where each library that is not on the path was first named */
     Map missing_by_name;
     uint32_t scope_count;
-    uint32_t opening;   /* instances whose opening is under way */
-    uint32_t comparing; /* comparisons of types under way, which may look into partial classes */
-    Diagnostic runaway; /* the error, once components have nested without end */
+    uint32_t opening;    /* instances whose opening is under way */
+    uint32_t comparing;  /* comparisons of types under way, which may look into partial classes */
+    bool allows_partial; /* so may any lookup */
+    Diagnostic runaway;  /* the error, once components have nested without end */
 };
 
 /* A named element as one class of a lineage declares it. */
@@ -119,7 +120,6 @@ void tree_remember(Tree *tree, uint32_t scope_id, Name name, const Instance *ins
 Instance *top_level_class(Tree *tree, Name name);
 Instance *predefined_class(const Tree *tree, Name name);
 Instance *global_class(Tree *tree, Name name); /* either of these */
-const char *kind_spelling(AstRestriction restriction, AstPrefixes class_prefixes);
 
 /* scope.c */
 bool scopes_build(Tree *tree, Instance *instance, Instance *class, uint32_t outer_rank);

@@ -114,6 +114,11 @@ Instance *scope_instance(const Scope *scope)
     return scope->instance;
 }
 
+Instance *scope_class(const Scope *scope)
+{
+    return scope->class;
+}
+
 Scope *scope_next(const Scope *scope, const Scope *top)
 {
     if (scope->first_base)

@@ -1,0 +1,73 @@
+/* The tools that read classes and translate none. */
+#include "api/model.h"
+#include "browse/browse.h"
+
+typedef struct Reading {
+    Translation translation;
+    void (*work)(const struct Reading *reading, const Browser *browser, Text *text);
+    bool needs_source;
+    mm_text_sink *sink;
+    const char *begun;
+} Reading;
+
+static void load_and_work(Call *call)
+{
+    Reading *reading = (Reading *)call;
+    Translation *translation = &reading->translation;
+    bool has_source = reading->needs_source || translation->options.source;
+    if (!(has_source ? load(translation) : load_path(translation)))
+        return;
+    Browser browser = {call->arena, translation->library,
+                       tree_new(call->arena, translation->library), translation->request.opened,
+                       translation->request.name};
+    tree_allow_partial(browser.tree);
+    Text text = {.arena = call->arena};
+    reading->work(reading, &browser, &text);
+    if (text.length)
+        reading->sink->take(reading->sink, text_string(&text));
+}
+
+static mm_status perform(Reading *reading)
+{
+    mm_status status = call_make(&reading->translation.call, load_and_work);
+    arena_free(reading->translation.call.arena);
+    return status;
+}
+
+static void list(const Reading *reading, const Browser *browser, Text *text)
+{
+    (void)reading;
+    browse_list(browser, text);
+}
+
+mm_status tool_list(const mm_model_options *options, mm_text_sink *sink)
+{
+    return perform(&(Reading){translation_start(options), list, .sink = sink});
+}
+
+static void describe(const Reading *reading, const Browser *browser, Text *text)
+{
+    (void)reading;
+    browse_describe(browser, text);
+}
+
+mm_status tool_describe(const mm_model_options *options, mm_text_sink *sink)
+{
+    return perform(
+        &(Reading){translation_start(options), describe, .needs_source = true, .sink = sink});
+}
+
+static void complete(const Reading *reading, const Browser *browser, Text *text)
+{
+    (void)text;
+    TextList names = browse_complete(browser, reading->begun);
+    VEC_EACH (name, names)
+        reading->sink->take(reading->sink, *name);
+}
+
+void tool_complete(const mm_model_options *options, const char *begun, mm_text_sink *sink)
+{
+    Reading reading = {translation_start(options), complete, .sink = sink, .begun = begun};
+    reading.translation.call.reporter = NULL;
+    perform(&reading);
+}

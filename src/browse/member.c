@@ -1,0 +1,116 @@
+#include "browse/member.h"
+
+#include "ast/print.h"
+
+const char *plain_words(Arena *arena, const char *text)
+{
+    Text plain = {.arena = arena};
+    bool after_gap = false;
+    for (; text && *text; text++) {
+        bool is_gap = (unsigned char)*text <= ' ' || *text == '\x7f';
+        if (!is_gap && after_gap && plain.length)
+            text_add(&plain, " ");
+        if (!is_gap)
+            text_add_bytes(&plain, text, 1);
+        after_gap = is_gap;
+    }
+    return text_string(&plain);
+}
+
+const char *expr_words(Arena *arena, const AstExpr *expr_or_null)
+{
+    Text text = {.arena = arena};
+    if (expr_or_null)
+        ast_print_expr(&text, expr_or_null);
+    return plain_words(arena, text_string(&text));
+}
+
+const char *class_kind(Arena *arena, const AstClass *class)
+{
+    return text_format(arena, "%s%s", class->prefixes & AST_PREFIX_PARTIAL ? "partial " : "",
+                       kind_spelling(class->restriction, class->prefixes));
+}
+
+const char *class_description(const Browser *browser, Instance *class)
+{
+    const AstClass *text = class->declaration->definition;
+    const char *description = text->description.text;
+    if (!description && text->form == AST_CLASS_SHORT) {
+        const Contents *contents = instance_contents(browser->tree, class);
+        for (uint32_t i = 0; contents && i < contents->lineage.count && !description; i++)
+            description = contents->lineage.items[i].definition->description.text;
+    }
+    return plain_words(browser->arena, description);
+}
+
+static Role role_of(const Contents *contents)
+{
+    if (contents->prefixes & AST_PREFIX_PARAMETER)
+        return ROLE_PARAMETER;
+    if (contents->prefixes & AST_PREFIX_CONSTANT)
+        return ROLE_CONSTANT;
+    if (contents->restriction == AST_IS_CONNECTOR)
+        return ROLE_CONNECTOR;
+    if (contents->prefixes & AST_PREFIX_INPUT)
+        return ROLE_INPUT;
+    if (contents->prefixes & AST_PREFIX_OUTPUT)
+        return ROLE_OUTPUT;
+    bool is_data = contents->basis != BASIS_COMPOSITE || contents->restriction == AST_IS_RECORD;
+    return is_data ? ROLE_VARIABLE : ROLE_PART;
+}
+
+static const char *prefix_words(Arena *arena, const Instance *component, AstPrefixes prefixes)
+{
+    const AstPrefixes shown = AST_PREFIX_INNER | AST_PREFIX_OUTER | AST_PREFIX_REPLACEABLE |
+                              AST_PREFIX_FLOW | AST_PREFIX_STREAM | AST_PREFIX_DISCRETE |
+                              AST_PREFIX_EVENT | AST_PREFIX_DYNAMIC;
+    Text text = {.arena = arena};
+    ast_print_prefixes(&text, (prefixes & shown) | (component->is_final ? AST_PREFIX_FINAL : 0));
+    return text_string(&text);
+}
+
+static const char *name_words(Arena *arena, Name name, ScopedExprList dimensions)
+{
+    Text text = {.arena = arena};
+    text_add(&text, name->text);
+    VEC_EACH (dimension, dimensions) {
+        text_add(&text, dimension == dimensions.items ? "[" : ", ");
+        ast_print_expr(&text, dimension->expr);
+    }
+    text_add(&text, dimensions.count ? "]" : "");
+    return plain_words(arena, text_string(&text));
+}
+
+static const AstExpr *attribute_of(const Contents *contents, Attribute attribute)
+{
+    return contents->attributes ? contents->attributes[attribute].value.expr : NULL;
+}
+
+bool member_read(const Browser *browser, Instance *component, Member *member)
+{
+    Arena *arena = browser->arena;
+    const Contents *contents = instance_contents(browser->tree, component);
+    if (!contents)
+        return false;
+    const AstExpr *unit = attribute_of(contents, ATTRIBUTE_UNIT);
+    *member = (Member){
+        .role = role_of(contents),
+        .contents = contents,
+        .name = name_words(arena, component->name, contents->dimensions),
+        .prefixes = prefix_words(arena, component, contents->prefixes),
+        .value = expr_words(arena, contents->binding.value.expr),
+        .start = expr_words(arena, attribute_of(contents, ATTRIBUTE_START)),
+        .unit = unit && unit->kind == AST_STRING ? plain_words(arena, unit->string)
+                                                 : expr_words(arena, unit),
+        .condition = expr_words(arena, contents->condition.expr),
+        .description = plain_words(arena, component->declaration->description.text),
+    };
+    return true;
+}
+
+void class_print_heading(const Browser *browser, Text *text, Instance *class)
+{
+    const char *description = class_description(browser, class);
+    text_addf(text, "%s %s%s%s\n", class_kind(browser->arena, class->declaration->definition),
+              instance_path(browser->tree, class), *description ? ": " : "", description);
+}
