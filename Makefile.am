@@ -45,6 +45,7 @@ libminimo_a_SOURCES += src/ast/build_expr.c
 libminimo_a_SOURCES += src/ast/print_class.c
 libminimo_a_SOURCES += src/ast/print_clause.c
 libminimo_a_SOURCES += src/ast/print_expr.c
+libminimo_a_SOURCES += src/ast/walk.c
 
 # ---- lexer -----------------------------------------------------------------
 
@@ -275,6 +276,7 @@ libminimo_a_SOURCES += src/flatten/creation.c
 libminimo_a_SOURCES += src/flatten/override.c
 libminimo_a_SOURCES += src/flatten/part.c
 libminimo_a_SOURCES += src/flatten/rewire.c
+libminimo_a_SOURCES += src/flatten/target.c
 libminimo_a_SOURCES += src/flatten/transition.c
 
 # ---- dae -------------------------------------------------------------------

@@ -4,6 +4,7 @@
  *
  *   ast.h    the types
  *   build.h  the constructors that the grammar's actions call
+ *   walk.h   a visit to every expression
  *   print.h  a tree as Modelica text */
 #ifndef MINIMO_AST_AST_H
 #define MINIMO_AST_AST_H

@@ -247,17 +247,6 @@ const Value *value_for_target(Flattener *fl, const Value *value, const Value *ta
     return value_convert(fl, value, target, span, what) ? value_coerce(fl, value, target) : NULL;
 }
 
-static void note_declaration(const Context *context, const AstExpr *target)
-{
-    Flattener *fl = context->fl;
-    Instance *instance =
-        target->kind == AST_REFERENCE ? reference_head(context, &target->path) : NULL;
-    for (uint32_t i = 1; instance && i < target->path.parts.count; i++)
-        instance = instance_member(fl->tree, instance, target->path.parts.items[i].name);
-    if (instance)
-        diag_note(fl->diags, instance->span, "it is declared here");
-}
-
 static bool add_pair(const Body *body, const AstExpr *left, const Value *value, ValueList *targets,
                      ValueList *values)
 {
@@ -270,7 +259,10 @@ static bool add_pair(const Body *body, const AstExpr *left, const Value *value, 
     const char *fault = left->kind == AST_REFERENCE ? claim_leaves(body, target) : "is no variable";
     if (fault) {
         diag_error(fl->diags, left->span, "'%s' %s, so it cannot be assigned", name, fault);
-        note_declaration(context, left);
+        const Instance *declared =
+            left->kind == AST_REFERENCE ? reference_declared(context, &left->path) : NULL;
+        if (declared)
+            diag_note(fl->diags, declared->span, "it is declared here");
         return false;
     }
     if (context->in_when && !context->in_action && !check_when_owner(context, left))

@@ -89,6 +89,11 @@ bool rewires(const Context *context, const AstClause *clause);
 /* Stores into an access, and leaves the marks that later phases need of an action's target. */
 void store_in_action(const Body *body, ExprId target, ExprId value, Span span);
 
+/* target.c */
+
+/* After the actions: what they assign is discrete for all who read it, unless der() names it. */
+void survey_targets(Flattener *fl, InstanceList present);
+
 /* part.c */
 
 bool declare_part(Flattener *fl, Component *component);

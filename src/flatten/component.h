@@ -111,6 +111,9 @@ void declare_component(Flattener *fl, Instance *component, InstanceList *present
 
 /* survey.c */
 
+/* For a Real, from here on. */
+void make_discrete(Flattener *fl, Component *component);
+
 /* Finds the Reals that the instance's when-clauses assign, which are discrete for all who read them
  * (specification, 4.5). It reports nothing. */
 void survey_whens(Flattener *fl, Instance *instance);

@@ -54,6 +54,7 @@ static void translate_components(Flattener *fl)
             survey_whens(fl, present.items[i]);
         for (uint32_t i = done; i < present.count; i++)
             define_actions(fl, present.items[i]);
+        survey_targets(fl, present);
         forget_records(fl);
         for (; done < present.count; done++)
             define(fl, present.items[done]);

@@ -45,6 +45,9 @@ const Value *lower_reference(const Context *context, const AstPath *path);
 /* The iterator of this name, or NULL. */
 const Value *find_iterator(const Context *context, const AstPath *path);
 
+/* An instance with the declaration that a path ends in, whatever its subscripts; or NULL. */
+Instance *reference_declared(const Context *context, const AstPath *path);
+
 /* The one instance that a path names, through elements of arrays. `head` is its first part. */
 Instance *reference_instance(const Context *context, Instance *head, const AstPath *path,
                              bool as_function);

@@ -157,6 +157,17 @@ Instance *reference_head(const Context *context, const AstPath *path)
     return scope_lookup_head(context->fl->tree, context->scope, path);
 }
 
+Instance *reference_declared(const Context *context, const AstPath *path)
+{
+    Tree *tree = context->fl->tree;
+    Instance *instance = reference_head(context, path);
+    for (uint32_t i = 1; instance && i < path->parts.count; i++) {
+        instance = instance_member(tree, instance, path->parts.items[i].name);
+        instance = instance ? instance_resolve(tree, instance) : NULL;
+    }
+    return instance;
+}
+
 static const Value *lower_time(const Context *context, Span span)
 {
     Flattener *fl = context->fl;

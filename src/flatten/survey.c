@@ -2,18 +2,21 @@
 #include "flatten/component.h"
 #include "flatten/equation.h"
 
+void make_discrete(Flattener *fl, Component *component)
+{
+    Value value = *component->value;
+    value.variability = ir_variable(fl->ir, component->var)->variability = VARIABILITY_DISCRETE;
+    component->value = ARENA_COPY(fl->scratch, Value, &value, 1);
+}
+
 static void mark_slot(Flattener *fl, Component *component, Slot slot)
 {
     Map *marked = &fl->components->slots_set_by_whens;
     if (map_get(marked, slot) != NO_INDEX)
         return;
     map_put(fl->scratch, marked, slot, component->var);
-    Variable *variable = ir_variable(fl->ir, component->var);
-    if (++component->set_by_whens < variable->size)
-        return;
-    Value value = *component->value;
-    value.variability = variable->variability = VARIABILITY_DISCRETE;
-    component->value = ARENA_COPY(fl->scratch, Value, &value, 1);
+    if (++component->set_by_whens >= ir_variable(fl->ir, component->var)->size)
+        make_discrete(fl, component);
 }
 
 /* An algorithm that assigns one element has the whole array for its output. */
