@@ -85,7 +85,7 @@ static void cross_fault(Run *run, double last_valid, double first_invalid)
         fail_with_trouble(run);
         return;
     }
-    copy_doubles(run->before, run->values, run->slot_count);
+    stage_copy(run, run->before, run->values);
     stage_load(run, first_invalid);
     event_beyond_fault(run);
 }

@@ -40,6 +40,7 @@ static void keep_pins(Run *run, PinList pins)
 static bool apply(Run *run, const Followers *followers, Pin pin)
 {
     copy_doubles(run->before, run->values, run->slot_count);
+    run->has_switched = true; /* absent parts may have parameters that follow */
     run->values[pin.slot] = pin.value;
     if (!followers->function || machine_run(run->machine, followers->program, followers->function))
         return true;

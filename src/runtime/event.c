@@ -127,16 +127,16 @@ static bool does_step_stand(Run *run)
     const Stage *stage = run->stage;
     if (run->step_end <= run->time || stage->ode.size == 0)
         return true;
-    copy_doubles(run->after, run->values, run->slot_count);
+    stage_copy(run, run->after, run->values);
     bool stands = find_slopes_at_step_end(run);
     for (uint32_t i = 0; i < stage->ode.size; i++)
         stage->settled[i] = run->values[stage->plan->states.items[i].derivative];
-    copy_doubles(run->values, run->before, run->slot_count);
+    stage_copy(run, run->values, run->before);
     stands = stands && find_slopes_at_step_end(run);
     for (uint32_t i = 0; stands && i < stage->ode.size; i++)
         stands = !differ_beyond_rounding(stage->settled[i],
                                          run->values[stage->plan->states.items[i].derivative]);
-    copy_doubles(run->values, run->after, run->slot_count);
+    stage_copy(run, run->values, run->after);
     return stands;
 }
 
@@ -206,14 +206,14 @@ static void happen(Run *run, Event event)
 
 void event_at_start(Run *run)
 {
-    copy_doubles(run->before, run->values, run->slot_count);
+    stage_copy(run, run->before, run->values);
     delays_record(run);
     happen(run, (Event){.mode = MODE_LITERAL, .is_start = true, .needs_restart = true});
 }
 
 void event_handle(Run *run)
 {
-    copy_doubles(run->before, run->values, run->slot_count);
+    stage_copy(run, run->before, run->values);
     crossings_mark_due(run);
     run->time = run->values[SLOT_TIME];
     delays_record(run);

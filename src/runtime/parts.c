@@ -167,6 +167,7 @@ bool part_renew(Run *run, PartId part)
 {
     if (!part_remove(run, part))
         return false;
+    run->has_switched = true;
     drop(run, part);
     if (!restore_starts(run, part))
         return false;
@@ -181,7 +182,9 @@ bool part_renew(Run *run, PartId part)
 
 void part_note_assigned(Run *run, Slot slot)
 {
-    Life *life = life_of(run, run_variable(run, slot)->part);
+    PartId part = run_variable(run, slot)->part;
+    Life *life = life_of(run, part);
+    run->has_switched |= !run->stage->plan->is_present[part];
     if (life->age != AGE_MADE || run->parts->is_assigned[slot])
         return;
     run->parts->is_assigned[slot] = true;

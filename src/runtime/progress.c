@@ -116,7 +116,7 @@ static void give_up(Run *run)
             return;
         }
     }
-    copy_doubles(run->values, run->before, run->slot_count);
+    stage_copy(run, run->values, run->before);
     fail_at_stall(run);
 }
 
@@ -125,7 +125,7 @@ static void give_up(Run *run)
 static void recover(Run *run)
 {
     Progress *progress = run->progress;
-    copy_doubles(run->before, run->values, run->slot_count);
+    stage_copy(run, run->before, run->values);
     count(&progress->recoveries, run->time, RECOVERED_SHARE * run_span(run));
     progress->steps.count = progress->faults.count = 0;
     if (progress->is_hopeless || progress->recoveries.count > MOST_RECOVERIES ||

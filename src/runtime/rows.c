@@ -25,15 +25,6 @@ static uint32_t column_slots(const Run *run)
     return run->executable->plan->ir->slot_count;
 }
 
-static void show(Stage *stage, const Variable *variable)
-{
-    SlotRange last = stage->shown.count ? VEC_LAST(stage->shown) : (SlotRange){NO_INDEX, 0};
-    if (last.first + last.count == variable->slot)
-        VEC_LAST(stage->shown).count += variable->size;
-    else
-        VEC_PUSH(stage->arena, stage->shown, (SlotRange){variable->slot, variable->size});
-}
-
 void rows_survey(Stage *stage)
 {
     const Executable *executable = stage->run->executable;
@@ -46,7 +37,7 @@ void rows_survey(Stage *stage)
         if (absent && !stage->plan->is_present[variable->part])
             memset(absent + variable->slot, true, variable->size);
         else if (is_shown(variable))
-            show(stage, variable);
+            ranges_cover(stage->arena, &stage->shown, variable, 0);
     }
     for (uint32_t i = 0; absent && i < stage->plan->blanks.count; i++)
         absent[stage->plan->blanks.items[i]] = true;

@@ -78,6 +78,15 @@ RunStatus run_until(Run *run, double time)
     return run->status;
 }
 
+void ranges_cover(Arena *arena, SlotRanges *ranges, const Variable *variable, uint32_t slack)
+{
+    SlotRange *last = ranges->count ? &VEC_LAST(*ranges) : NULL;
+    if (last && variable->slot - last->first - last->count <= slack)
+        last->count = variable->slot + variable->size - last->first;
+    else
+        VEC_PUSH(arena, *ranges, (SlotRange){variable->slot, variable->size});
+}
+
 void run_remember(Run *run, bool discrete_too)
 {
     VEC_EACH (i, run->live->memories) {

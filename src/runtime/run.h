@@ -36,6 +36,9 @@ typedef struct {
 } SlotRange;
 typedef VEC(SlotRange) SlotRanges;
 
+/* Adds a variable that lies beyond them, and with it a gap of up to `slack` slots. */
+void ranges_cover(Arena *arena, SlotRanges *ranges, const Variable *variable, uint32_t slack);
+
 /* One structure of the model, with all that it takes to run it. */
 typedef struct {
     Ode ode;
@@ -46,11 +49,12 @@ typedef struct {
     Integrator *integrator;
     struct LoopSolver **loops;
     double *nominals;
-    double *states;     /* room for one set */
-    double *settled;    /* those at the start of the latest step */
-    bool has_checks;    /* its `check` does anything */
-    SlotRanges shown;   /* what may change and be seen in a row */
-    const bool *absent; /* as the sink is told */
+    double *states;      /* room for one set */
+    double *settled;     /* those at the start of the latest step */
+    bool has_checks;     /* its `check` does anything */
+    SlotRanges changing; /* of the first plan's slots: all but long runs of absent ones */
+    SlotRanges shown;    /* what may change and be seen in a row */
+    const bool *absent;  /* as the sink is told */
 } Stage;
 
 typedef struct {
@@ -87,7 +91,7 @@ struct Run {
 
     Stage *stage;             /* NULL until the run starts */
     const LiveTriggers *live; /* the stage's */
-    bool has_switched;        /* since the integrator last started */
+    bool has_switched;        /* or changed what is absent, since the integrator last started */
 
     double time;     /* up to which all is settled */
     double step_end; /* up to which the integrator knows the states */

@@ -6,6 +6,10 @@
 #include "runtime/progress.h"
 #include "runtime/rows.h"
 
+enum {
+    CHEAPER_TO_COPY = 32 /* slots, than to skip */
+};
+
 static void scatter_states(const Stage *stage, double time, const double *states)
 {
     const State *slots = stage->plan->states.items;
@@ -44,6 +48,17 @@ static bool does_anything(const Plan *plan, FunctionId function)
     return function && ir_function(plan->ir, function)->body.count > 0;
 }
 
+static SlotRanges list_changing(Arena *arena, const Ir *ir, const bool *is_present)
+{
+    SlotRanges ranges = {0};
+    for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
+        const Variable *variable = ir_variable(ir, var);
+        if (is_present[variable->part])
+            ranges_cover(arena, &ranges, variable, CHEAPER_TO_COPY);
+    }
+    return ranges;
+}
+
 Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *program)
 {
     Stage *stage = ARENA_NEW(arena, Stage);
@@ -62,6 +77,7 @@ Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *progra
                      .nominals = nominals,
                      .states = ARENA_ARRAY(arena, double, plan->states.count),
                      .settled = ARENA_ARRAY(arena, double, plan->states.count),
+                     .changing = list_changing(arena, run->executable->plan->ir, plan->is_present),
                      .has_checks = does_anything(plan, plan->check)};
     rows_survey(stage);
 
@@ -103,6 +119,15 @@ bool stage_review(Run *run, bool *has_switched)
     return is_planned;
 }
 
+void stage_copy(const Run *run, double *to, const double *from)
+{
+    Slot rest = run->has_switched ? 0 : run->executable->plan->ir->slot_count;
+    VEC_EACH (range, run->stage->changing)
+        if (range->first < rest)
+            copy_doubles(to + range->first, from + range->first, range->count);
+    copy_doubles(to + rest, from + rest, run->slot_count - rest);
+}
+
 /* Read at each restart, since a new instance may bring others. */
 static void read_nominals(const Run *run, Stage *stage)
 {
@@ -120,7 +145,11 @@ void stage_restart(Run *run)
         stage->integrator = integrator_new(stage->arena, &stage->ode);
     if (stage->ode.size > 0)
         run->stats.method = stage->integrator->name;
-    run->has_switched = false;
+    if (run->has_switched) {
+        stage_copy(run, run->before, run->values);
+        stage_copy(run, run->after, run->values);
+        run->has_switched = false;
+    }
     for (uint32_t i = 0; i < stage->ode.size; i++)
         stage->states[i] = run->values[stage->plan->states.items[i].value];
     stage->integrator->restart(stage->integrator, run->time, stage->states);

@@ -15,6 +15,10 @@ bool stage_switch(Run *run, const Structure *structure);
  * has failed. */
 bool stage_review(Run *run, bool *has_switched);
 
+/* Among the run's `values`, `before` and `after`. These three agree in what is absent, so that need
+ * not be copied, unless the run has switched. */
+void stage_copy(const Run *run, double *to, const double *from);
+
 /* Starts the integrator at the run's time, from its values. */
 void stage_restart(Run *run);
 
