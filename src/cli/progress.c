@@ -61,7 +61,8 @@ static void *keep_line(void *data)
 
 void progress_start(Progress *progress, double start, double stop)
 {
-    progress->start = progress->time = start;
+    progress_reach(progress, start);
+    progress->start = start;
     progress->stop = stop;
     sem_init(&progress->finished, 0, 0);
     progress->is_running = pthread_create(&progress->thread, NULL, keep_line, progress) == 0;

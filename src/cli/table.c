@@ -232,8 +232,8 @@ static bool is_row_of_units(const Table *table, Record record)
 {
     if (filled_length(record) > table->columns.count || record.count < table->reader->least_cells)
         return false;
-    VEC_EACH (cell, record)
-        if (strncasecmp(*cell, "time", strlen("time")) == 0)
+    for (uint32_t i = 0; i < record.count; i++)
+        if (strncasecmp(record.items[i], "time", strlen("time")) == 0)
             return false;
     const char *first = record.items[0];
     return is_surely_header(table) || strspn(first, "[(") > 0 || strcmp(first, "s") == 0;
@@ -241,7 +241,7 @@ static bool is_row_of_units(const Table *table, Record record)
 
 static void take_as_units(Table *table, Record record)
 {
-    for (uint32_t i = 0; i < filled_length(record); i++) {
+    for (uint32_t i = 0; i < record.count && i < table->columns.count; i++) {
         const char *cell = record.items[i];
         int brackets = strspn(cell, "[(") > 0 && strlen(cell) > 2;
         if (*cell)
@@ -300,7 +300,7 @@ Table *table_open(Arena *arena, const char *path, mm_reporter *reporter)
     if (!read_header(table))
         return NULL;
     table->time = find_time(table);
-    for (uint32_t i = 0; table->time == NO_INDEX; i++)
+    for (uint32_t i = 0; i < table->columns.count && table->time == NO_INDEX; i++)
         table->time = *table->columns.items[i].name ? i : NO_INDEX;
     return table;
 }

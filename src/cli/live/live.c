@@ -12,6 +12,10 @@ static const double FRAME = 0.04;
 static const double WINDOW = 10;          /* what the plots show of the past */
 static const double LONGEST_STRIDE = 0.2; /* time that is lost beyond this is not made up for */
 
+enum {
+    MOST_HALVINGS = 12
+};
+
 struct Live {
     Dashboard dashboard;
     mm_run *run;
@@ -69,16 +73,26 @@ static void draw(Live *live)
     arena_free(arena);
 }
 
+/* In parts that double, so that a model that cannot keep up still lets the view answer. */
+static mm_status advance_by(Live *live, double stride)
+{
+    double from = mm_run_time(live->run);
+    for (int halvings = MOST_HALVINGS;; halvings--) {
+        mm_status status = mm_run_advance(live->run, from + ldexp(stride, -halvings));
+        live->dashboard.is_behind = clock_seconds() - live->clock > LONGEST_STRIDE;
+        if (halvings == 0 || live->dashboard.is_behind || mm_run_is_over(live->run))
+            return status;
+    }
+}
+
 /* Rows may be further apart than frames, so the curves also get the values at each pause. */
 static mm_status advance(Live *live)
 {
     Dashboard *dashboard = &live->dashboard;
     double now = clock_seconds();
-    double stride = dashboard->is_paused ? 0 : fmin(now - live->clock, LONGEST_STRIDE);
-    dashboard->is_behind = stride == LONGEST_STRIDE;
+    double seconds = dashboard->is_paused ? 0 : fmin(now - live->clock, LONGEST_STRIDE);
     live->clock = now;
-    mm_status status =
-        mm_run_advance(live->run, mm_run_time(live->run) + stride * dashboard->speed);
+    mm_status status = advance_by(live, seconds * dashboard->speed);
     if (mm_run_is_over(live->run))
         return status;
     if (mm_run_time(live->run) > dashboard->recording->time)
