@@ -26,9 +26,11 @@ EXTRA_DIST = LICENSE README.md CONTRIBUTING.md bootstrap docs examples scripts s
 libminimo_a_SOURCES += src/base/arena.c
 libminimo_a_SOURCES += src/base/diag.c
 libminimo_a_SOURCES += src/base/dynamic.c
+libminimo_a_SOURCES += src/base/files.c
 libminimo_a_SOURCES += src/base/map.c
 libminimo_a_SOURCES += src/base/name.c
 libminimo_a_SOURCES += src/base/number.cc
+libminimo_a_SOURCES += src/base/process.c
 libminimo_a_SOURCES += src/base/source.c
 libminimo_a_SOURCES += src/base/text.c
 libminimo_a_SOURCES += src/base/vec.c
@@ -77,6 +79,13 @@ check_PROGRAMS += tests/unit/test_parser
 
 # ---- library ---------------------------------------------------------------
 
+# ModelicaServices is part of the program, as the bytes of an array.
+src/library/services.c: src/library/ModelicaServices.mo
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && { echo 'const char library_services[] = {'; \
+	    od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
+
+nodist_libminimo_a_SOURCES += src/library/services.c
+CLEANFILES += src/library/services.c
 libminimo_a_SOURCES += src/library/check.c
 libminimo_a_SOURCES += src/library/folder.c
 libminimo_a_SOURCES += src/library/library.c
@@ -141,18 +150,29 @@ check_PROGRAMS += tests/unit/test_ir
 # ---- external --------------------------------------------------------------
 
 libminimo_a_SOURCES += src/external/call.c
+libminimo_a_SOURCES += src/external/compile.c
+libminimo_a_SOURCES += src/external/external.c
+libminimo_a_SOURCES += src/external/libraries.c
+libminimo_a_SOURCES += src/external/resource.c
 libminimo_a_SOURCES += src/external/signature.c
 libminimo_a_SOURCES += src/external/symbols.c
+libminimo_a_SOURCES += src/external/unit.c
 libminimo_a_SOURCES += src/external/utilities.c
 libminimo_a_SOURCES += src/external/standard/axis.c
+libminimo_a_SOURCES += src/external/standard/files.c
+libminimo_a_SOURCES += src/external/standard/fourier.c
 libminimo_a_SOURCES += src/external/standard/matrix.c
 libminimo_a_SOURCES += src/external/standard/matrix_csv.c
 libminimo_a_SOURCES += src/external/standard/matrix_mat4.c
 libminimo_a_SOURCES += src/external/standard/matrix_matio.c
 libminimo_a_SOURCES += src/external/standard/matrix_text.c
+libminimo_a_SOURCES += src/external/standard/random.c
 libminimo_a_SOURCES += src/external/standard/request.c
 libminimo_a_SOURCES += src/external/standard/slopes.c
 libminimo_a_SOURCES += src/external/standard/standard.c
+libminimo_a_SOURCES += src/external/standard/streams.c
+libminimo_a_SOURCES += src/external/standard/strings.c
+libminimo_a_SOURCES += src/external/standard/system.c
 libminimo_a_SOURCES += src/external/standard/table.c
 libminimo_a_SOURCES += src/external/standard/table_1d.c
 libminimo_a_SOURCES += src/external/standard/table_2d.c
@@ -261,7 +281,6 @@ libminimo_a_SOURCES += src/flatten/parameter.c
 libminimo_a_SOURCES += src/flatten/presentation.c
 libminimo_a_SOURCES += src/flatten/prologue.c
 libminimo_a_SOURCES += src/flatten/repeat.c
-libminimo_a_SOURCES += src/flatten/resource.c
 libminimo_a_SOURCES += src/flatten/side.c
 libminimo_a_SOURCES += src/flatten/statement.c
 libminimo_a_SOURCES += src/flatten/survey.c

@@ -61,11 +61,6 @@ LINK_STATIC_IF_POSSIBLE([__cxa_demangle], [-lstdc++], [-lstdc++], [libstdc++], [
 AC_SUBST([PROGRAM_LIBS])
 AC_SUBST([SHARED_LIBS])
 
-# Only the command line reads tables.
-library_libs=$SHARED_LIBS
-LINK_STATIC_IF_POSSIBLE([csv_init], [-lcsv], [-lcsv], [libcsv], [libcsv-dev])
-SHARED_LIBS=$library_libs
-
 # cairo is loaded when a figure is drawn, so the build needs only its headers.
 AC_ARG_WITH([cairo], [AS_HELP_STRING([--without-cairo], [build without --plot FILE])])
 AS_IF([test "$with_cairo" != no], [

@@ -86,6 +86,8 @@ typedef struct {
     const char *const *modifiers;     /* each as in the source: "g = 1.62", "h.start = 2" */
     mm_engine engine;
     mm_reporter *reporter;
+    bool no_external; /* load, compile and run none of the model's C code, and let it write no file
+                       */
 } mm_model_options;
 
 #define MM_MODEL_OPTIONS(...) ((mm_model_options){.size = sizeof(mm_model_options), __VA_ARGS__})

@@ -4,6 +4,7 @@ static bool flatten_classes(Translation *translation)
 {
     Call *call = &translation->call;
     Executable *made = &translation->model->executable;
+    translation->request.is_confined = translation->options.no_external;
     made->model = flatten(call->arena, translation->library, &translation->request, &call->diags);
     translation->model->sources = library_sources(translation->library);
     return made->model != NULL;

@@ -7,6 +7,8 @@
  *   text.h    building strings; numbers as text
  *   source.h  source files and spans in them
  *   diag.h    diagnostics, the one way in which the library reports anything
+ *   files.h   paths and folders
+ *   process.h running another program
  *   dynamic.h libraries that are loaded on demand
  *
  * Nothing here prints, exits or keeps global state. */
@@ -16,8 +18,10 @@
 #include "base/arena.h"
 #include "base/diag.h"
 #include "base/dynamic.h"
+#include "base/files.h"
 #include "base/map.h"
 #include "base/name.h"
+#include "base/process.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "base/vec.h"

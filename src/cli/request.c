@@ -189,10 +189,13 @@ bool request_read(Request *request, Arena *arena, char *const arguments[], mm_re
 
 mm_model_options request_model_options(const Request *request, mm_reporter *reporter)
 {
+    bool is_inspecting = request->command->bit & FOR_INSPECTING;
     const Words *operands = &request->operands;
     return MM_MODEL_OPTIONS(.source = operands->count ? operands->items[0] : NULL,
                             .class_name = operands->count ? operands->items[1] : NULL,
                             .library_paths = request->library_paths.items,
                             .modifiers = request->modifiers.items,
+                            .no_external =
+                                is_inspecting ? !request->external : request->no_external,
                             .engine = (mm_engine)request->engine, .reporter = reporter);
 }

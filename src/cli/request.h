@@ -29,7 +29,7 @@ typedef struct {
     Number start_time, stop_time, interval, tolerance, step, max_step, speed;
     const char *result_path, *events_path, *plot_path;
     int solver, engine, zeno, stage; /* mm_solver, mm_engine, Zeno, ToolStage */
-    bool no_event_rows, live, syntax_only, stats, help, version;
+    bool external, no_external, no_event_rows, live, syntax_only, stats, help, version;
 } Request;
 
 typedef enum {
@@ -40,7 +40,8 @@ typedef enum {
     FOR_LIST = 1 << 4,
     FOR_DESCRIBE = 1 << 5,
     FOR_READING = FOR_LIST | FOR_DESCRIBE,
-    FOR_MODELS = FOR_SIMULATE | FOR_CHECK | FOR_SHOW,
+    FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
+    FOR_MODELS = FOR_SIMULATE | FOR_INSPECTING,
     FOR_ALL = FOR_MODELS | FOR_READING | FOR_PLOT
 } CommandSet;
 

@@ -52,6 +52,7 @@ typedef enum {
     FAULT_STEP,      /* a loop's step is zero */
     FAULT_ASSERT,    /* `message`; `expr` is the condition */
     FAULT_EXTERNAL,  /* `message`, from ModelicaError */
+    FAULT_CONFINED,  /* `message` has what an external function would have done */
     FAULT_DEPTH,     /* calls nest too deeply */
     FAULT_MEMORY,    /* arrays outgrow the machine's pool */
     FAULT_ENDLESS,   /* loops have used up Machine.patience */

@@ -129,9 +129,9 @@ static bool call_external(Machine *machine, const Instruction *instruction)
         return machine_fail_with(machine, instruction, (Fault){.kind = FAULT_MEMORY});
     bool succeeded = external_call(foreign->call, &state->caller, values);
     pool_return(&state->pool, (Cell *)values);
-    return succeeded ||
-           machine_fail_with(machine, instruction,
-                             (Fault){.kind = FAULT_EXTERNAL, .message = state->caller.error});
+    FaultKind kind = state->caller.was_refused ? FAULT_CONFINED : FAULT_EXTERNAL;
+    return succeeded || machine_fail_with(machine, instruction,
+                                          (Fault){.kind = kind, .message = state->caller.error});
 }
 
 bool machine_perform(Machine *machine, const Instruction *instruction)

@@ -98,6 +98,8 @@ Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Di
     Flattener fl = {.scratch = scratch,
                     .diags = diags,
                     .parser = library_parser(library),
+                    .library = library,
+                    .is_confined = request->is_confined,
                     .tree = tree_new(scratch, library),
                     .ir = ir_new(arena),
                     .model = ARENA_NEW(arena, Model),

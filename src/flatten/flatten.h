@@ -18,8 +18,7 @@
  *   function.h    functions, record constructors and external clauses
  *   connect.h     connects, expandable connectors and the connection graph
  *   annotation.h  the annotations that bear on meaning; presentation.h has figures and keys
- *   chart.h       statecharts, their actions, and dynamic components
- *   resource.h    files named by URI */
+ *   chart.h       statecharts, their actions, and dynamic components */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H
 
@@ -30,6 +29,7 @@ typedef struct {
     const Opened *opened;      /* NULL where `name` is a full name on the library path */
     const char *name;          /* dotted; NULL for the last model that was opened */
     AstArgumentList overrides; /* as from --set */
+    bool is_confined;          /* as an External's */
 } FlattenRequest;
 
 Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags);

@@ -11,6 +11,7 @@ struct Flattener {
     Arena *scratch; /* freed when the model is complete; what the model keeps is in ir->arena */
     Diags *diags;
     const Parser *parser;
+    Library *library;
     Tree *tree;
     Instance *root;
     Ir *ir;
@@ -22,6 +23,7 @@ struct Flattener {
     struct Bindings *bindings;
     struct Charting *charting;
     uint32_t running_jobs;
+    bool is_confined; /* as an External's */
 };
 
 /* Components */

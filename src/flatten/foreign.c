@@ -2,7 +2,6 @@
 #include "flatten/annotation.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
-#include "flatten/resource.h"
 
 #include <string.h>
 
@@ -91,10 +90,8 @@ static void pass_by_default(const Foreign *foreign, const Signature *signature)
     }
 }
 
-typedef VEC(const char *) Strings;
-
 /* An annotation that is a string or a vector of them. */
-static bool read_strings(const Foreign *foreign, const char *key, Strings *strings)
+static bool read_strings(const Foreign *foreign, const char *key, PathList *strings)
 {
     Flattener *fl = foreign->context.fl;
     const AstExpr *expr =
@@ -111,38 +108,52 @@ static bool read_strings(const Foreign *foreign, const char *key, Strings *strin
     ExprList items = {0};
     add_scalars(fl, value->expr, &items);
     VEC_EACH (item, items)
-        VEC_PUSH(fl->scratch, *strings,
+        VEC_PUSH(fl->ir->arena, *strings,
                  name_by_id(fl->ir->strings, (uint32_t)ir_expr(fl->ir, *item).number)->text);
+    return true;
+}
+
+static HomeList library_homes(Flattener *fl)
+{
+    Arena *arena = fl->ir->arena;
+    HomeList homes = {0};
+    NameList libraries = library_list(fl->library, NULL);
+    VEC_EACH (name, libraries)
+        VEC_PUSH(arena, homes,
+                 (LibraryHome){text_format(arena, "%s", (*name)->text),
+                        library_home(arena, fl->library, *name)});
+    return homes;
+}
+
+/* After the folders that are named come the library's own, and then that of the function's file. */
+static bool read_folders(const Foreign *foreign, const char *kind, PathList *folders)
+{
+    Arena *arena = foreign->context.fl->ir->arena;
+    if (!read_strings(foreign, text_format(arena, "%sDirectory", kind), folders))
+        return false;
+    const Instance *top = scope_instance(foreign->context.scope);
+    while (top->parent && top->parent->declaration)
+        top = top->parent;
+    VEC_PUSH(
+        arena, *folders,
+        text_format(arena, "%s/Resources/%s", path_parent(arena, top->span.source->path), kind));
+    VEC_PUSH(arena, *folders, path_parent(arena, foreign->clause->span.source->path));
     return true;
 }
 
 static bool read_annotations(const Foreign *foreign)
 {
     Flattener *fl = foreign->context.fl;
-    Arena *arena = fl->ir->arena;
     External *external = foreign->external;
-    Strings libraries = {0};
-    Strings folders = {0};
-    Strings includes = {0};
-    if (!read_strings(foreign, "Library", &libraries) ||
-        !read_strings(foreign, "LibraryDirectory", &folders) ||
-        !read_strings(foreign, "Include", &includes))
+    PathList includes = {0};
+    if (!read_strings(foreign, "Library", &external->libraries) ||
+        !read_strings(foreign, "Include", &includes) ||
+        !read_folders(foreign, "Library", &external->folders) ||
+        !read_folders(foreign, "Include", &external->include_folders))
         return false;
-    VEC_EACH (library, libraries)
-        VEC_PUSH(arena, external->libraries, *library);
-    external->include = includes.count ? includes.items[0] : NULL;
-    VEC_EACH (uri, folders) {
-        const char *folder = resource_path(fl, *uri, foreign->clause->span);
-        if (!folder)
-            return false;
-        VEC_PUSH(arena, external->folders, folder);
-    }
-    const Instance *top = scope_instance(foreign->context.scope);
-    while (top->parent && top->parent->declaration)
-        top = top->parent;
-    VEC_PUSH(arena, external->folders,
-             text_format(arena, "%s/Resources/Library", span_folder(fl->scratch, top->span)));
-    VEC_PUSH(arena, external->folders, span_folder(arena, foreign->clause->span));
+    external->include = includes.count && *includes.items[0] ? includes.items[0] : NULL;
+    external->homes = library_homes(fl);
+    external->is_confined = fl->is_confined;
     return true;
 }
 

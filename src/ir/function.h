@@ -3,6 +3,7 @@
 #ifndef MINIMO_IR_FUNCTION_H
 #define MINIMO_IR_FUNCTION_H
 
+#include "base/files.h"
 #include "base/source.h"
 #include "ir/expr.h"
 
@@ -37,14 +38,25 @@ typedef struct {
     bool is_size;    /* `size(x, 1)`: a size_t in C */
 } ExternalArgument;
 
+/* The folder in which a library's resources lie. */
+typedef struct {
+    const char *library;
+    const char *folder;
+} LibraryHome;
+
+typedef VEC(LibraryHome) HomeList;
+
 typedef struct {
     const char *symbol;
     bool is_fortran;
     VEC(ExternalArgument) arguments;
     ExternalArgument result; /* no values for void */
-    VEC(const char *) libraries;
-    VEC(const char *) folders; /* where to look for them first */
-    const char *include;       /* the Include annotation, or NULL */
+    PathList libraries;
+    PathList folders;         /* URIs of where to look for them first */
+    const char *include;      /* the Include annotation, or NULL */
+    PathList include_folders; /* URIs; at least one, beside `include` */
+    HomeList homes;           /* what URIs may name */
+    bool is_confined;         /* it may neither be code of the model's own, nor write files */
 } External;
 
 struct Statement {

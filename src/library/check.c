@@ -25,7 +25,7 @@ static bool is_plain_directory(const char *path)
 
 uint32_t library_check_syntax(Arena *arena, const char *path, Diags *diags)
 {
-    if (!is_directory(path)) {
+    if (!path_is_folder(path)) {
         check_file(arena, path, diags);
         return 1;
     }

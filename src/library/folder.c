@@ -1,57 +1,18 @@
 /* What a folder holds, by the names of its files. */
 #include "library/store.h"
 
-#include <dirent.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* The file system */
 
-typedef struct {
-    Cleanup cleanup;
-    DIR *stream;
-} OpenDirectory;
-
-static void close_directory(Cleanup *self)
-{
-    DIR *stream = ((OpenDirectory *)self)->stream;
-    if (stream)
-        closedir(stream);
-}
-
-static int compare_names(const void *left, const void *right)
-{
-    return strverscmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 PathList directory_names(Arena *arena, const char *directory)
 {
-    Arena *reading = arena_new(arena);
-    OpenDirectory *open = ARENA_NEW(reading, OpenDirectory);
-    *open = (OpenDirectory){{.release = close_directory}, opendir(directory)};
-    arena_on_free(reading, &open->cleanup);
-
-    PathList names = {0};
-    for (const struct dirent *item; open->stream && (item = readdir(open->stream));)
-        if (item->d_name[0] != '.')
-            VEC_PUSH(arena, names, text_format(arena, "%s", item->d_name));
-    arena_free(reading);
-    if (names.count)
-        qsort(names.items, names.count, sizeof *names.items, compare_names);
+    PathList all, names = {0};
+    folder_list(arena, directory, &all);
+    VEC_EACH (name, all)
+        if (**name != '.')
+            VEC_PUSH(arena, names, *name);
     return names;
-}
-
-static bool exists(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0;
-}
-
-bool is_directory(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool is_modelica_file(const char *path)
@@ -64,7 +25,7 @@ const char *package_file(Arena *arena, const char *directory)
 {
     const char *slash = *directory && directory[strlen(directory) - 1] == '/' ? "" : "/";
     const char *file = text_format(arena, "%s%spackage.mo", directory, slash);
-    return exists(file) ? file : NULL;
+    return path_exists(file) ? file : NULL;
 }
 
 /* Folders */
@@ -140,7 +101,7 @@ void folder_prefer_version(const Parser *parser, Folder *top, Name name, const c
         Entry entry = {name, package_file(parser->arena, path), path, .is_chosen = true};
         if (!entry.file)
             entry = (Entry){name, text_format(parser->arena, "%s.mo", path), .is_chosen = true};
-        if (exists(entry.file)) {
+        if (path_exists(entry.file)) {
             folder_put(parser->arena, top, entry);
             return;
         }

@@ -32,6 +32,13 @@ NameList library_list(Library *library, Folder *folder)
     return folder_names(&library->parser, folder ? folder : &library->top);
 }
 
+const char *library_home(Arena *arena, Library *library, Name name)
+{
+    const Entry *entry = folder_entry(&library->parser, &library->top, name);
+    const char *file = entry->file ? entry->file : entry->stored.element->name_span.source->path;
+    return path_absolute(arena, path_parent(arena, file));
+}
+
 const Source *read_source(const Parser *parser, const char *path)
 {
     const Source *source = source_read(parser->arena, path);
@@ -122,11 +129,24 @@ static Diagnostic first_error_since(const Diags *diags, DiagMark mark)
     return (Diagnostic){0};
 }
 
+/* The standard library ships a placeholder for ModelicaServices, which each tool is to replace. */
+static Entry *top_entry(Library *library, Name name)
+{
+    const Parser *parser = &library->parser;
+    Entry *entry = folder_entry(parser, &library->top, name);
+    if (!name_is(name, "ModelicaServices") || (entry && (entry->source || entry->stored.element)))
+        return entry;
+    const Source *source = source_from_text(parser->arena, "ModelicaServices", library_services);
+    return folder_put(parser->arena, &library->top,
+                      (Entry){.name = name, .file = source->path, .source = source});
+}
+
 StoredClass library_find(Library *library, Folder *folder, Name name)
 {
     Diags *diags = library->parser.diags;
     folder = folder ? folder : &library->top;
-    Entry *entry = folder_entry(&library->parser, folder, name);
+    Entry *entry = folder == &library->top ? top_entry(library, name)
+                                           : folder_entry(&library->parser, folder, name);
     if (!entry)
         return (StoredClass){0};
     if (entry->fault.text) {

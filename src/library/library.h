@@ -6,7 +6,8 @@
  *   library.c  loading a class, and choosing among versions
  *   open.c     the file that the user names, and the package that it is within
  *   shipped.c  where the standard library of minimo lies
- *   check.c    the syntax of whole folders */
+ *   check.c    the syntax of whole folders
+ *   ModelicaServices.mo  minimo's own, which comes before any on the path */
 #ifndef MINIMO_LIBRARY_LIBRARY_H
 #define MINIMO_LIBRARY_LIBRARY_H
 
@@ -50,6 +51,9 @@ StoredClass library_find(Library *library, Folder *folder, Name name);
 
 /* The names that library_find would look for there, in package.order's order; loads nothing. */
 NameList library_list(Library *library, Folder *folder);
+
+/* The absolute folder of the file that defines a top-level class of library_list; loads nothing. */
+const char *library_home(Arena *arena, Library *library, Name name);
 
 /* The files read so far. */
 SourceList library_sources(const Library *library);

@@ -5,14 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *parent_directory(Arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return ".";
-    return text_format(arena, "%.*s", slash == path ? 1 : (int)(slash - path), path);
-}
-
 static bool is_package_file(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -44,14 +36,14 @@ static void bring_library(Library *library, const char *path, const AstPath *wit
 {
     Arena *arena = library->parser.arena;
     char resolved[PATH_MAX];
-    if (!realpath(parent_directory(arena, path), resolved))
+    if (!realpath(path_parent(arena, path), resolved))
         return;
-    const char *directory = is_package_file(path) ? parent_directory(arena, resolved)
-                                                  : text_format(arena, "%s", resolved);
+    const char *directory =
+        is_package_file(path) ? path_parent(arena, resolved) : text_format(arena, "%s", resolved);
     for (uint32_t i = within->parts.count - 1; i > 0; i--) {
         if (!is_named(directory, within->parts.items[i].name))
             return;
-        directory = parent_directory(arena, directory);
+        directory = path_parent(arena, directory);
     }
     Entry entry = {.name = within->parts.items[0].name,
                    .file = package_file(arena, directory),
@@ -132,8 +124,8 @@ static bool put_classes(Library *library, Folder *folder, const AstFile *file)
         map_put(parser->arena, &seen, class->name->id, i);
         Entry entry = {.name = class->name, .stored.element = class};
         if (i == 0 && is_package_file(path))
-            entry.stored.folder = folder_new(parser->arena, folder, class->name,
-                                             parent_directory(parser->arena, path));
+            entry.stored.folder =
+                folder_new(parser->arena, folder, class->name, path_parent(parser->arena, path));
         folder_put(parser->arena, folder, entry);
         heed_uses(library, class);
     }
@@ -161,7 +153,7 @@ bool library_open_source(Library *library, const Source *source, Opened *opened)
 bool library_open(Library *library, const char *path, Opened *opened)
 {
     const Parser *parser = &library->parser;
-    const char *file = is_directory(path) ? package_file(parser->arena, path) : path;
+    const char *file = path_is_folder(path) ? package_file(parser->arena, path) : path;
     if (!file) {
         diag_report(parser->diags, DIAG_WRONG_REQUEST, (Span){0},
                     "the folder '%s' is not a package, since it has no package.mo", path);

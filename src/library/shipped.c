@@ -32,7 +32,7 @@ void library_add_shipped(Library *library)
     for (int level = 0; level < MAX_LEVELS && (slash = strrchr(path, '/')); level++) {
         *slash = '\0';
         const char *folder = text_format(library->parser.arena, "%s/%s", path, shipped);
-        if (is_directory(folder)) {
+        if (path_is_folder(folder)) {
             library_add_path(library, folder);
             return;
         }

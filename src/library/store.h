@@ -2,6 +2,7 @@
 #ifndef MINIMO_LIBRARY_STORE_H
 #define MINIMO_LIBRARY_STORE_H
 
+#include "base/files.h"
 #include "library/library.h"
 
 typedef struct {
@@ -13,8 +14,6 @@ typedef struct {
     StoredClass stored;    /* once it is parsed */
     Diagnostic fault;      /* the first error in it, where the text is not NULL */
 } Entry;
-
-typedef VEC(const char *) PathList;
 
 struct Folder {
     const char *package; /* its full name; "" for the top level */
@@ -30,6 +29,9 @@ struct Library {
     SourceList sources;
 };
 
+/* The text of ModelicaServices.mo. */
+extern const char library_services[];
+
 /* library.c */
 
 /* NULL after an error. */
@@ -41,7 +43,6 @@ void heed_uses(Library *library, const AstElement *class);
 /* Every name in a directory but the hidden ones, sorted, with versions in their natural order. */
 PathList directory_names(Arena *arena, const char *directory);
 
-bool is_directory(const char *path);
 bool is_modelica_file(const char *path);
 
 /* The package.mo in a directory, or NULL. */

@@ -106,8 +106,8 @@ void run_attach_machine(Run *run)
 
 static bool is_beyond_retry(FaultKind kind)
 {
-    return kind == FAULT_DEPTH || kind == FAULT_MEMORY || kind == FAULT_ENDLESS ||
-           kind == FAULT_INTERRUPT;
+    return kind == FAULT_CONFINED || kind == FAULT_DEPTH || kind == FAULT_MEMORY ||
+           kind == FAULT_ENDLESS || kind == FAULT_INTERRUPT;
 }
 
 bool run_program(Run *run, const Program *program, FunctionId function)

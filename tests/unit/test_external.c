@@ -43,7 +43,8 @@ static Listener call(Ir *ir, External external, const ExternalValue *values)
     Diags diags = {.arena = unit_arena()};
     const ExternalCall *prepared = external_prepare(unit_arena(), ir, &external, (Span){0}, &diags);
     ck_assert_msg(prepared, "%s", diags.list.items[0].text);
-    Listener listener = {{arena_new(unit_arena()), ir->strings, hear, NULL}, NULL};
+    Listener listener = {
+        .caller = {.scratch = arena_new(unit_arena()), .strings = ir->strings, .tell = hear}};
     bool succeeded = external_call(prepared, &listener.caller, values);
     ck_assert(succeeded == !listener.caller.error);
     return listener;
@@ -150,10 +151,6 @@ START_TEST(a_namesake_never_stands_in)
     Diagnostic missing = refusal(ir, declare("sqrt", "absent", real, &real, 1));
     ck_assert_int_eq(missing.kind, DIAG_WRONG_MODEL);
     ck_assert_ptr_nonnull(strstr(missing.text, "cannot load the library 'absent'"));
-
-    External inline_source = declare("sqrt", NULL, real, &real, 1);
-    inline_source.include = "double sqrt(double x) { return 0; }";
-    ck_assert_int_eq(refusal(ir, inline_source).kind, DIAG_UNSUPPORTED);
     ck_assert_str_eq(refusal(ir, PROBE("probe_absent", real, real)).text,
                      "the library 'probe' has no function 'probe_absent'");
 }

@@ -1,6 +1,6 @@
+// reference: closed form, y = 1.4 (1 + t)
 // run: --tstop 1
-// expect: exit 4
-// expect: stderr has SourceOnly\.mo:8:\d+: error: .*C source in an Include annotation
+// expect: y at end = 2.8 +- 1e-12
 model SourceOnly "The C library's function of this name must not stand in"
   function gamma
     input Real x;

@@ -1,0 +1,127 @@
+#include "base/files.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_absolute(Arena *arena, const char *path)
+{
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved))
+        return text_format(arena, "%s", resolved);
+    if (*path == '/' || !getcwd(resolved, sizeof resolved))
+        return text_format(arena, "%s", path);
+    return text_format(arena, "%s/%s", resolved, path);
+}
+
+const char *path_parent(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return text_format(arena, "%.*s", slash == path ? 1 : (int)(slash - path), path);
+}
+
+bool path_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0;
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+typedef struct {
+    Cleanup cleanup;
+    DIR *stream;
+} OpenFolder;
+
+static void close_folder(Cleanup *self)
+{
+    closedir(((OpenFolder *)self)->stream);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool folder_list(Arena *arena, const char *folder, PathList *names)
+{
+    *names = (PathList){0};
+    Arena *reading = arena_new(arena);
+    OpenFolder *open = ARENA_NEW(reading, OpenFolder);
+    *open = (OpenFolder){{.release = close_folder}, opendir(folder)};
+    if (!open->stream)
+        return false;
+    arena_on_free(reading, &open->cleanup);
+
+    for (const struct dirent *item; (item = readdir(open->stream));)
+        if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
+            VEC_PUSH(arena, *names, text_format(arena, "%s", item->d_name));
+    arena_free(reading);
+    if (names->count)
+        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    return true;
+}
+
+bool folder_make(Arena *arena, const char *folder)
+{
+    if (path_is_folder(folder))
+        return true;
+    const char *parent = path_parent(arena, folder);
+    if (strcmp(parent, folder) != 0 && !folder_make(arena, parent))
+        return false;
+    return mkdir(folder, 0777) == 0 || (errno == EEXIST && path_is_folder(folder));
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+bool folder_remove(const char *folder)
+{
+    return nftw(folder, remove_one, 16, FTW_DEPTH | FTW_PHYS) == 0;
+}
+
+bool file_write(const char *path, const char *mode, const char *bytes, size_t length)
+{
+    FILE *file = fopen(path, mode);
+    if (!file)
+        return false;
+    bool is_written = fwrite(bytes, 1, length, file) == length;
+    return fclose(file) == 0 && is_written;
+}
+
+static const char *user_folder(Arena *arena, const char *variable, const char *in_home)
+{
+    const char *base = getenv(variable), *home = getenv("HOME");
+    if (base && *base == '/')
+        return text_format(arena, "%s/minimo", base);
+    return home && *home ? text_format(arena, "%s/%s/minimo", home, in_home) : NULL;
+}
+
+const char *user_data_folder(Arena *arena)
+{
+    return user_folder(arena, "XDG_DATA_HOME", ".local/share");
+}
+
+const char *user_cache_folder(Arena *arena)
+{
+    return user_folder(arena, "XDG_CACHE_HOME", ".cache");
+}
