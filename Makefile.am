@@ -313,6 +313,7 @@ libminimo_a_SOURCES += src/dae/dummies.c
 libminimo_a_SOURCES += src/dae/dynamics.c
 libminimo_a_SOURCES += src/dae/echelon.c
 libminimo_a_SOURCES += src/dae/entries.c
+libminimo_a_SOURCES += src/dae/fuse.c
 libminimo_a_SOURCES += src/dae/guesses.c
 libminimo_a_SOURCES += src/dae/history.c
 libminimo_a_SOURCES += src/dae/incidence.c

@@ -16,7 +16,7 @@
  *     unknowns, system          scalar rows and what they read: incidence, linear
  *     match, balance            an unknown for each row, or why there is none
  *     index, choice             differentiation, and which states to keep: dummies, echelon
- *     solver, blocks, roll      rows in order, as statements and for-loops
+ *     solver, blocks            rows in order, as statements; as for-loops: roll, fuse
  *     loop, coupling, tear      algebraic loops
  *     dynamics, reach, bounds   the functions for a run, and their sparsity
  *     bind, initial             the start: guesses, idle

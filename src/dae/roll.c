@@ -62,7 +62,7 @@ static void write_points(const Nest *nest, uint32_t level, uint32_t from, uint32
     }
 }
 
-void streak_write(Streak *streak, const System *system, StatementList *statements)
+void streak_write(Streak *streak, const System *system, Arena *arena, StatementList *statements)
 {
     if (streak->count == 0)
         return;
@@ -73,13 +73,16 @@ void streak_write(Streak *streak, const System *system, StatementList *statement
                  statement_assign(equation->span, solution.target, solution.value)};
     uint32_t point = system->rows.items[streak->row].point;
     if (streak->count == 1) {
-        VEC_PUSH(system->ir->arena, *statements, nest.body);
+        VEC_PUSH(arena, *statements, nest.body);
     } else if (streak->is_falling) {
         Statement loop = loop_over(&nest, 0, point, point + 1 - streak->count);
         VEC_PUSH(system->ir->arena, loop.loop.body, nest.body);
-        VEC_PUSH(system->ir->arena, *statements, loop);
+        VEC_PUSH(arena, *statements, loop);
     } else {
-        write_points(&nest, 0, point, point + streak->count, statements);
+        StatementList loops = {0};
+        write_points(&nest, 0, point, point + streak->count, &loops);
+        VEC_EACH (loop, loops)
+            VEC_PUSH(arena, *statements, *loop);
     }
     streak->count = 0;
 }

@@ -215,12 +215,25 @@ static void write_block(Solver *solver, IndexList rows, StatementList *statement
     }
 }
 
+/* Statements that streaks gave, and that may still be joined with the next. */
+static void flush_streaks(Ir *ir, StatementList *pending, StatementList *statements)
+{
+    uint32_t first = statements->count;
+    VEC_EACH (statement, *pending)
+        if (statements->count == first || !loops_join(ir, &VEC_LAST(*statements), statement))
+            VEC_PUSH(ir->arena, *statements, *statement);
+    for (uint32_t i = first; i < statements->count; i++)
+        sums_join(ir, &statements->items[i]);
+    pending->count = 0;
+}
+
 void solver_write(Solver *solver, IndexList rows, StatementList *statements)
 {
     System *system = solver->system;
     Arena *scratch = arena_new(solver->planner->scratch);
     Groups blocks = solver_sort(solver, scratch, rows);
     Streak streak = {0};
+    StatementList pending = {0};
     for (uint32_t i = 0; i < blocks.ends.count; i++) {
         IndexList block = groups_at(&blocks, i);
         uint32_t row = block.items[0];
@@ -229,12 +242,15 @@ void solver_write(Solver *solver, IndexList rows, StatementList *statements)
             solution = row_solve(system, row, matching_unknown(solver->matching, row));
         if (solution.value && streak_extend(&streak, system, row, solution))
             continue;
-        streak_write(&streak, system, statements);
-        if (solution.value)
+        streak_write(&streak, system, scratch, &pending);
+        if (solution.value) {
             streak_extend(&streak, system, row, solution);
-        else
+        } else {
+            flush_streaks(system->ir, &pending, statements);
             write_block(solver, block, statements);
+        }
     }
-    streak_write(&streak, system, statements);
+    streak_write(&streak, system, scratch, &pending);
+    flush_streaks(system->ir, &pending, statements);
     arena_free(scratch);
 }

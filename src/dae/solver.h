@@ -46,7 +46,15 @@ typedef struct {
 /* False where the row does not continue the streak. */
 bool streak_extend(Streak *streak, const System *system, uint32_t row, Solution solution);
 
-/* Also empties it. */
-void streak_write(Streak *streak, const System *system, StatementList *statements);
+/* Also empties it. The list grows in `arena`. */
+void streak_write(Streak *streak, const System *system, Arena *arena, StatementList *statements);
+
+/* fuse.c */
+
+/* Moves the one assignment of `next` into the loop before it; false where that cannot be done. */
+bool loops_join(Ir *ir, Statement *loop, const Statement *next);
+
+/* Has the sums of one length in a loop's assignments added up in one inner loop. */
+void sums_join(Ir *ir, Statement *loop);
 
 #endif
