@@ -1,5 +1,6 @@
 """The live view and the progress line, through a pseudo-terminal."""
 
+import re
 import signal
 
 from harness import ROOT, CliTest, table
@@ -42,6 +43,21 @@ class Live(CliTest):
         self.assertGreater(released, pressed)
         time, x = self.last_row()
         self.assertAlmostEqual(x, 2 * (time - (min(time, released) - pressed)), places=5)
+
+    def test_the_rocket_leans_ten_degrees_while_a_key_repeats(self):
+        rocket = str(ROOT / "examples/rocket.mo")
+        terminal = self.live("--vars", "heading", "--speed", "4", source=rocket)
+        for key, heading in (("1", rb"heading 1(89|90)"), ("2", rb"heading 1(69|70)")):
+            seen = len(terminal.shown)
+            terminal.read_until(
+                lambda: terminal.type(key) or re.search(heading, terminal.shown[seen:]))
+        terminal.type("q")
+        self.assert_restored(terminal, 0)
+        pressed = [key for _, key, change in self.log("key") if change == "down"]
+        self.assertEqual((pressed[0], pressed[-1]), ("1", "2"))
+        headings = [float(row[2]) for row in table(self.read("r.csv"))[1:]]
+        self.assertAlmostEqual(headings[-1], 170, delta=3)
+        self.assertGreater(max(headings), 188)
 
     def test_a_parameter_is_tuned_during_a_pause(self):
         terminal = self.live("--tune", "alarm,rate")

@@ -94,6 +94,12 @@ class Saved(CliTest):
         self.assertIn("C  █ On  ░ Off", shown)
         self.assertIn("█" * 18 + "░" * 56 + "\n", shown)
 
+    def test_a_state_that_is_never_left_keeps_its_band(self):
+        self.write("r.csv", "time,x,m.C.active,m.C.A.active,m.C.A.I.active,m.C.B.active\n"
+                   "0,0,1,1,1,0\n1,1,1,1,1,0\n")
+        lanes = [line.strip() for line in self.plot("r.csv").splitlines() if " █ " in line]
+        self.assertEqual(lanes, ["m.C  █ A  ░ B", "m.C.A  █ I"])
+
     def test_files_are_overlaid_by_the_names_of_their_columns(self):
         self.write("a.csv", "time,x,note\n0,0,start\n1,1,\n")
         self.write("b.csv", "x;time\n-2,0;0\n-1,5;2\n")

@@ -328,7 +328,7 @@ static void draw_panel(Page *page, const Panel *panel)
     View view;
     Rectangle area = plan_panel(page, panel, &view);
     Ticks ticks = x_ticks(page, &view.x, area);
-    if (panel->kind == PANEL_STACKED && figure->lanes.count > 0)
+    if (panel->kind == PANEL_STACKED && figure->lanes.count == 1)
         draw_bands(page, area, &view.x, figure->lanes.items[0], true);
     draw_x_grid(page, area, ticks);
     draw_y_axis(page, area, y_ticks(page, &view.y, area), &panel->y);

@@ -105,8 +105,8 @@ static Box write_entry(Grid *grid, Box line, Ink ink, const char *key, const cha
 {
     if (!label)
         return line;
-    if (glyph_width_of(key) + 2 > line.width) {
-        grid_put(grid, line.left + line.width - 1, line.top, INK_PLAIN, line.width ? "…" : "");
+    if (glyph_width_of(key) + 1 + glyph_width_of(label) > line.width) {
+        grid_write(grid, line, INK_PLAIN, "…");
         return (Box){0};
     }
     line = grid_write(grid, line, ink, key);

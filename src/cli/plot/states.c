@@ -49,13 +49,30 @@ bool state_has_substates(const Recording *recording, const Curve *state)
     return false;
 }
 
-/* As the chart itself is, and each of several regions. Their substates say more. */
 static bool is_always_on(const Track *track)
 {
     VEC_EACH (point, track->points)
         if (point->y == 0 && point->x > track->points.items[0].x)
             return false;
     return true;
+}
+
+static size_t parent_length(const Curve *state)
+{
+    const char *name = state->y->name;
+    return (size_t)((const char *)memrchr(name, '.', strlen(name) - strlen(STATE_SUFFIX)) - name);
+}
+
+/* Charts in a component, and the regions of a chart, have nothing to show but their substates. */
+static bool is_lane_telling(const Recording *recording, const Curve *state)
+{
+    size_t length = parent_length(state);
+    VEC_EACH (other, recording->states)
+        if (parent_length(other) == length &&
+            strncmp(other->y->name, state->y->name, length) == 0 &&
+            !(state_has_substates(recording, other) && is_always_on(other->track)))
+            return true;
+    return false;
 }
 
 static bool overlap(const Series *a, const Series *b, const Scale *scale)
@@ -98,8 +115,7 @@ void recording_add_lanes(const Recording *recording, Figure *figure)
 {
     VEC_EACH (state, recording->states) {
         const Track *track = state->track;
-        if (track->points.count > 0 &&
-            !(state_has_substates(recording, state) && is_always_on(track)))
+        if (track->points.count > 0 && is_lane_telling(recording, state))
             add_band(figure, state, &(Scale){track->points.items[0].x, recording->time, false});
     }
 }
