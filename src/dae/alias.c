@@ -22,6 +22,7 @@ struct Aliases {
     Arena *arena;
     const Dae *dae;
     const bool *is_present;
+    const bool *is_kept;
     Member *members;  /* by slot; zeroed until its variable is touched */
     bool *is_touched; /* by VarId */
     bool *is_pinned;  /* by VarId: not all of its uses can be rewritten, so it must stay */
@@ -58,6 +59,10 @@ static StateClaim own_claim(const Aliases *aliases, Slot slot)
                                         [STATE_PREFER] = CLAIM_PREFER,
                                         [STATE_ALWAYS] = CLAIM_ALWAYS};
     StateClaim claim = claims[(int)select];
+    if (aliases->is_kept && aliases->is_kept[slot])
+        return claim > CLAIM_DEFAULT ? claim : CLAIM_DEFAULT;
+    if (aliases->is_kept)
+        return claim < CLAIM_ALGEBRAIC ? claim : CLAIM_ALGEBRAIC;
     return claim == CLAIM_DEFAULT && !(variable->flags & VAR_UNDER_DER) ? CLAIM_ALGEBRAIC : claim;
 }
 
@@ -323,7 +328,8 @@ static void list_removed(Aliases *aliases)
     }
 }
 
-Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_present)
+Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_present,
+                     const bool *is_kept)
 {
     Aliases *aliases = ARENA_NEW(arena, Aliases);
     *aliases = (Aliases){
@@ -331,6 +337,7 @@ Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_presen
         .arena = arena,
         .dae = dae,
         .is_present = is_present,
+        .is_kept = is_kept,
         .members = ARENA_ARRAY(arena, Member, ir->slot_count),
         .is_touched = ARENA_ARRAY(arena, bool, ir->variables.count),
         .is_pinned = ARENA_ARRAY(arena, bool, ir->variables.count),

@@ -19,22 +19,22 @@ typedef enum {
     CLAIM_ALWAYS
 } StateClaim;
 
-/* With none yet. `is_present` is by PartId. */
-Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_present);
+/* With none yet. `is_present` is by PartId. `is_kept` is by slot, or NULL: what must be able to
+ * keep its value, and so outranks all else as a state. */
+Aliases *aliases_new(Arena *arena, const Dae *dae, Ir *ir, const bool *is_present,
+                     const bool *is_kept);
 
 /* Rewrites both lists, and drops from `equations` those that it has used up. */
 void aliases_remove(Aliases *aliases, EquationList *equations, EquationList *initial_equations);
 
 bool aliases_removed(const Aliases *aliases, Slot slot);
 
-
-
 /* `id` in terms of the representatives. */
 ExprId aliases_apply(Aliases *aliases, ExprId id);
 
 /* What the members of a set say together; a slot in no set speaks for itself. */
 StateClaim aliases_claim(const Aliases *aliases, Slot slot);
-ExprId aliases_start(const Aliases *aliases, Slot slot); /* EXPR_NONE where none has one */
+ExprId aliases_start(const Aliases *aliases, Slot slot);    /* EXPR_NONE where none has one */
 bool aliases_lend_start(const Aliases *aliases, Slot slot); /* whether that is another member's */
 Slot aliases_nominal(const Aliases *aliases, Slot slot); /* the member that has one, or NO_INDEX */
 bool aliases_fixed(const Aliases *aliases, Slot slot);

@@ -232,7 +232,8 @@ static bool report_as_written(const Planner *reduced)
 {
     Planner written = *reduced;
     written.derivatives = (SlotList){0};
-    written.aliases = aliases_new(written.scratch, written.dae, written.ir, written.is_present);
+    written.aliases =
+        aliases_new(written.scratch, written.dae, written.ir, written.is_present, NULL);
     Leftovers leftovers;
     if (!planner_gather(&written) || !planner_build_system(&written) ||
         !find_leftovers(&written, UNKNOWNS_FAMILIES, &leftovers))

@@ -63,7 +63,8 @@ static bool is_awaited(Binder *binder, VarId var, ExprId value)
     VEC_EACH (needed, read)
         if (map_get(&binder->awaited, *needed) != NO_INDEX)
             return true;
-    return ir_variable(binder->planner->ir, var)->flags & VAR_AWAITED;
+    const Variable *variable = ir_variable(binder->planner->ir, var);
+    return (variable->flags & VAR_AWAITED) || variable->type == TYPE_OBJECT;
 }
 
 /* A part reads as its start values even before `new`, as far as they can be had. */
@@ -178,13 +179,38 @@ static void bind_representatives(Binder *binder)
     SlotList slots = planner_variables(planner);
     VEC_EACH (slot, slots) {
         VarId var = ir_slot_variable(planner->ir, *slot);
-        ExprId start = aliases_lend_start(planner->aliases, *slot) ? aliases_start(planner->aliases, *slot)
-                                                            : EXPR_NONE;
+        ExprId start = aliases_lend_start(planner->aliases, *slot)
+                           ? aliases_start(planner->aliases, *slot)
+                           : EXPR_NONE;
         const Variable *variable = ir_variable(planner->ir, var);
         if (start && planner->is_fresh[variable->part] && is_known(binder, start))
             VEC_PUSH(planner->ir->arena, binder->statements,
                      assignment(binder, ir_slot_expr(planner->ir, *slot), start, variable->span));
     }
+}
+
+/* A part's external object is made by `new`, and lasts until the next or the end of the run. */
+static void write_finalize(Binder *binder)
+{
+    Planner *planner = binder->planner;
+    Ir *ir = planner->ir;
+    StatementList all = {0};
+    VEC_EACH (finalizer, planner->dae->model->finalizers) {
+        ExprId object = ir_expr(ir, finalizer->call.call).operands[0];
+        PartId part = ir_variable(ir, expr_accessed(ir, object))->part;
+        if (!part) {
+            VEC_PUSH(ir->arena, all, *finalizer);
+            continue;
+        }
+        ExprId exists = expr_binary(ir, BUILTIN_NOT_EQUAL, object, EXPR_ZERO);
+        StatementList end = {0};
+        VEC_PUSH(ir->arena, end, *finalizer);
+        VEC_PUSH(ir->arena, end, statement_assign(finalizer->span, object, EXPR_ZERO));
+        statements_add_if(ir, &all, finalizer->span, exists, end, (StatementList){0});
+        statements_add_if(ir, &binder->renewals[part], finalizer->span, exists, end,
+                          (StatementList){0});
+    }
+    planner->plan->finalize = planner_function(planner, "finalize", all);
 }
 
 bool planner_write_bind(Planner *planner)
@@ -196,6 +222,8 @@ bool planner_write_bind(Planner *planner)
         .phase = phase_of(planner, true)};
     uint32_t parts = planner->is_fresh[0] ? planner->dae->model->charts.parts.count : 0;
     binder.renewals = ARENA_ARRAY(planner->scratch, StatementList, parts);
+    if (planner->is_fresh[0])
+        write_finalize(&binder);
     bind_parameters(&binder);
     for (VarId var = VAR_TIME + 1; var < planner->dae->variable_count; var++)
         if (!ir_variable(planner->ir, var)->origin)

@@ -290,7 +290,7 @@ bool planner_write_dynamics(Planner *planner)
     write_continuous(&dynamics);
     write_event(&dynamics);
     write_check(planner);
-    if (planner->dae->model->charts.charts.count > 0)
+    if (planner->is_kept)
         planner_list_constrained(planner);
     arena_free(dynamics.scratch);
     return !diag_failed_since(planner->diags, mark);

@@ -61,12 +61,6 @@ void planner_list_blanks(Planner *planner)
     }
 }
 
-static bool was_under_der(const Planner *planner, Slot slot)
-{
-    return slot < planner->written_derivatives.count &&
-           planner->written_derivatives.items[slot] != NO_INDEX;
-}
-
 static void add_constrained(Planner *planner, Slot slot, const Equation *equation)
 {
     VEC_PUSH(planner->arena, planner->plan->constrained,
@@ -97,14 +91,16 @@ static const Equation *constraint_behind(const Planner *planner, uint32_t row)
 
 void planner_list_constrained(Planner *planner)
 {
-    for (Slot slot = 0; slot < planner->written_derivatives.count; slot++) {
-        uint32_t row = planner->matching->row_of.items[slot];
-        if (was_under_der(planner, slot) && row != NO_INDEX)
-            add_constrained(planner, slot, constraint_behind(planner, row));
-    }
+    SlotList variables = planner_variables(planner);
+    VEC_EACH (base, variables)
+        for (Slot slot = *base; slot != NO_INDEX && planner->is_kept[slot];
+             slot = planner_derivative(planner, slot)) {
+            uint32_t row = planner->matching->row_of.items[slot];
+            if (row != NO_INDEX && planner_derivative(planner, slot) != NO_INDEX)
+                add_constrained(planner, slot, constraint_behind(planner, row));
+        }
     VEC_EACH (slot, aliases_list(planner->aliases))
-        if ((ir_variable_at(planner->ir, *slot)->flags & VAR_UNDER_DER) &&
-            has_derivative(planner, *slot))
+        if (planner->is_kept[*slot] && has_derivative(planner, *slot))
             add_constrained(planner, *slot, aliases_reason(planner->aliases, *slot));
 }
 

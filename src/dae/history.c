@@ -4,6 +4,14 @@
 ExprId sample_lower(const Site *site, const ExprId *operands)
 {
     Lowering *lowering = site->lowering;
+    if (site->equation->watched) {
+        diag_warning(
+            lowering->diags, site->span,
+            "a guard never sees sample() tick, since it is read after the equations have settled");
+        diag_hint(
+            lowering->diags,
+            "declare 'event Boolean tick = sample(...)', and write 'event tick' in the transition");
+    }
     Helper start = site_parameter(site, "the start of sample()", operands[0]);
     Helper interval = site_parameter(site, "the interval of sample()", operands[1]);
     Helper tick = site_helper(site, "sample()", TYPE_BOOLEAN, VARIABILITY_PARAMETER);

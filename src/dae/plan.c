@@ -61,8 +61,10 @@ static bool set_up_system(Planner *planner)
     count_unknowns(planner);
     if (!planner_connect(planner) || !planner_gather(planner))
         return false;
-    planner->aliases =
-        aliases_new(planner->scratch, planner->dae, planner->ir, planner->is_present);
+    if (planner->dae->model->charts.charts.count > 0)
+        planner_find_kept(planner);
+    planner->aliases = aliases_new(planner->scratch, planner->dae, planner->ir, planner->is_present,
+                                   planner->is_kept);
     aliases_remove(planner->aliases, &planner->equations, &planner->initial_equations);
     planner_fold_zeros(planner);
     return planner_build_system(planner);
@@ -96,11 +98,9 @@ static void write_tables(Planner *planner)
     const Model *model = planner->dae->model;
     planner_list_triggers(planner);
     planner_list_blanks(planner);
-    if (planner->is_fresh[0]) {
-        planner->plan->finalize = planner_function(planner, "finalize", model->finalizers);
+    if (planner->is_fresh[0])
         VEC_EACH (action, model->charts.actions)
             VEC_PUSH(planner->arena, planner->plan->functions, *action);
-    }
 }
 
 static bool write_start(Planner *planner)

@@ -31,8 +31,8 @@ typedef struct {
     uint32_t first_derived_row;
     IndexList origins;    /* for each row from that one on, the row of which it is the derivative */
     SlotList derivatives; /* by slot: its derivative, where some equation reads that */
-    SlotList written_derivatives; /* the same, before index reduction */
-    Map open_parameters;          /* by VarId: those that only initialisation can determine */
+    bool *is_kept;       /* by slot: it stands under der() in this structure; NULL without charts */
+    Map open_parameters; /* by VarId: those that only initialisation can determine */
 } Planner;
 
 /* structure.c */
@@ -62,6 +62,9 @@ Phase phase_deciding(Planner *planner);
 Equation phase_equation(Phase *phase, const Equation *equation);
 
 /* unknowns.c */
+
+/* Before aliases are removed. */
+void planner_find_kept(Planner *planner);
 
 /* Builds `system` from `equations`, and finds which derivatives they read. */
 bool planner_build_system(Planner *planner);
@@ -101,7 +104,7 @@ bool planner_choose_states(Planner *planner);
 /* dynamics.c: the states, and the functions for the time after initialisation. */
 bool planner_write_dynamics(Planner *planner);
 
-/* bind.c: also sets `open_parameters` and, in the first plan, the renewals. */
+/* bind.c: also sets `open_parameters` and, in the first plan, the renewals and `finalize`. */
 bool planner_write_bind(Planner *planner);
 
 /* Where `bind` leaves the nominal value of a slot, or NO_INDEX. */

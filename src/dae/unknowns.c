@@ -39,6 +39,15 @@ static System *system_of(Planner *planner, EquationList equations, bool is_initi
     return system;
 }
 
+void planner_find_kept(Planner *planner)
+{
+    find_derivatives(planner, system_of(planner, planner->equations, false));
+    planner->reinits.count = 0;
+    planner->is_kept = ARENA_ARRAY(planner->scratch, bool, planner->ir->slot_count);
+    for (Slot slot = 0; slot < planner->derivatives.count; slot++)
+        planner->is_kept[slot] = planner_derivative(planner, slot) != NO_INDEX;
+}
+
 bool planner_build_system(Planner *planner)
 {
     DiagMark mark = diag_mark(planner->diags);
@@ -46,9 +55,6 @@ bool planner_build_system(Planner *planner)
     planner->system = system_of(planner, planner->equations, false);
     planner->first_derived_row = planner->system->rows.count;
     find_derivatives(planner, planner->system);
-    SlotList written = planner->derivatives;
-    planner->written_derivatives = (SlotList){
-        ARENA_COPY(planner->scratch, Slot, written.items, written.count), written.count, 0};
     /* An initial equation may ask for a derivative that only differentiation can supply. */
     find_derivatives(planner, system_of(planner, planner->initial_equations, true));
     return !diag_failed_since(planner->diags, mark);
@@ -70,7 +76,7 @@ SlotList planner_variables(const Planner *planner)
     for (VarId var = VAR_TIME + 1; var < planner->ir->variables.count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
         uint32_t count = is_solved_for(planner, var) ? variable->size : 0;
-        
+
         for (Slot slot = variable->slot; slot < variable->slot + count; slot++)
             if (!aliases_removed(planner->aliases, slot))
                 VEC_PUSH(planner->scratch, slots, slot);
