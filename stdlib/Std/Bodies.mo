@@ -60,8 +60,9 @@ package Bodies "Balls and other bodies that are as good as points"
     end for;
     drops = max(over);
   statechart
-    state Motion extends State;
-      State Rolling(isInitial = true), Dropped(isFinal = true);
+    state Motion extends State "What the borders and the holes do to it";
+      State Rolling(isInitial = true) "On the table";
+      State Dropped(isFinal = true) "At rest in a hole";
       transition Rolling -> Rolling event left action v_x := abs(v_x); end transition;
       transition Rolling -> Rolling event right action v_x := -abs(v_x); end transition;
       transition Rolling -> Rolling event lower action v_y := abs(v_y); end transition;

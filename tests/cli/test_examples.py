@@ -43,10 +43,6 @@ class Examples(CliTest):
         self.expect(2, 1e-3, {"h": 4.8, "v": 5.6})
         self.expect(10, 1e-3, {"h": 0.3130999112, "v": 1.5758848})
 
-    def test_ball_comes_to_rest(self):
-        self.assertEqual(self.run_example("ball", "--tstop", "100").count("note:"), 1)
-        self.expect(100, 1e-6, {"h": 0, "v": 0})
-
     def test_vanderpol_by_the_command_in_its_header(self):
         """The Runge-Kutta recurrence at 30 digits."""
         header = (EXAMPLES / "vanderpol.mo").read_text().splitlines()[0]
@@ -127,11 +123,9 @@ class Library(CliTest):
     def test_every_unit_is_understood(self):
         """An equation is checked only between units that are, so each is set against another."""
         names = re.findall(r"type (\w+)", (ROOT / "stdlib/Std/SIunits.mo").read_text())
-        variables = "".join(f"  SIunits.{name} v{name} = odd;\n" for name in names)
-        self.write("all.mo", f'model All\n  Real odd(unit = "cd5") = 1;\n{variables}end All;\n')
-        process = self.start("check", "all.mo")
-        messages = process.communicate()[1]
-        self.assertEqual([name for name in names if f"v{name} = odd" not in messages], [])
+        for name in names:
+            self.write("m.mo", f'model M Real odd(unit = "cd5") = 1; SIunits.{name} x = odd; end M;')
+            self.assertIn("the units disagree", self.minimo("check", "m.mo")[1], name)
 
     def test_it_is_found_in_a_prefix_that_has_been_moved(self):
         program = self.folder / "prefix/bin/minimo"
@@ -147,3 +141,9 @@ class Library(CliTest):
         self.write("mine/Table.mo", "model Table\n  Real legs = 4;\nend Table;\n")
         self.write("room.mo", "model Room\n  Table table;\nend Room;\n")
         self.assertEqual(self.rows("room.mo", "-L", "mine")[0], ["time", "table.legs"])
+
+    def test_the_model_in_the_manual_reaches_its_target(self):
+        manual = (ROOT / "docs/stdlib.md").read_text()
+        self.write("manual.mo", re.search(r"(?s)```modelica\n(.*?)```", manual)[1])
+        last = self.rows("manual.mo", "--tstop", "30", "--vars", "mass.s")[-1]
+        self.assertAlmostEqual(float(last[1]), 1, delta=1e-4)

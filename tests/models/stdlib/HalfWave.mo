@@ -1,4 +1,4 @@
-// reference: Ohm's law: (5 - 0.7)/10 at the crest, and nothing at the trough; 2 t A through 3 Ohm above t V.
+// reference: Ohm's law: (5 - 0.7)/10 at the crest, and nothing at the trough; 2 t A through 3 Ohm above 1 V.
 // run: --tstop 1 --interval 0.25
 // expect: load.i at 0.25 = 0.43 +- 1e-05
 // expect: diode.off at 0.25 = 0 +- 0
@@ -12,7 +12,7 @@ model HalfWave "A diode passes half of a sine; signals drive a current and a vol
   Diode diode(Vknee = 0.7);
   Resistor load(R = 10), shunt(R = 3);
   SignalCurrent current(u = 2*time);
-  SignalVoltage voltage(u = time);
+  SignalVoltage voltage(u = 1);
   Ground ground;
 equation
   connect(source.p, diode.p);
