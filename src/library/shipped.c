@@ -32,8 +32,9 @@ void library_add_shipped(Library *library)
     for (int level = 0; level < MAX_LEVELS && (slash = strrchr(path, '/')); level++) {
         *slash = '\0';
         const char *folder = text_format(library->parser.arena, "%s/%s", path, shipped);
-        if (path_is_folder(folder)) {
-            library_add_path(library, folder);
+        char resolved[PATH_MAX]; /* in a build tree it is a link to the sources */
+        if (realpath(folder, resolved)) {
+            library_add_path(library, resolved);
             return;
         }
     }
