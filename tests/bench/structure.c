@@ -56,9 +56,22 @@ static void measure_churn(void)
     mm_model_free(model);
 }
 
+/* The counter's structures come round again only after the cache has dropped them. */
+static void measure_cache(void)
+{
+    mm_model *model = bench_model(SOURCE, "Counter", NULL);
+    double few = 1e3 * TICK, many = 1e4 * TICK;
+    bench_run(model, until(&few));
+    bench_print("peak memory after 1,000 new structures", peak_kibibytes(), "KiB");
+    bench_run(model, until(&many));
+    bench_print("peak memory after 10,000", peak_kibibytes(), "KiB");
+    mm_model_free(model);
+}
+
 int main(void)
 {
-    measure_churn(); /* first, since a peak of memory never falls */
+    measure_churn(); /* these two first, since a peak of memory never falls */
+    measure_cache();
     measure_switches("a switch to a known structure of 10 states", "bits = 3", 20000);
     measure_switches("a switch to a new one", "bits = 10", 1023);
     measure_absence();
