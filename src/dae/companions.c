@@ -6,6 +6,7 @@
 typedef struct {
     Differentiator differentiator;
     bool marks_variables;
+    const Variable *unmarked; /* the latest whose derivative no equation has */
 } TimeDerivative;
 
 typedef struct {
@@ -22,9 +23,13 @@ static ExprId derivative_of_access(Differentiator *differentiator, ExprId access
     Ir *ir = differentiator->ir;
     VarId var = expr_accessed(ir, access);
     Variable *variable = ir_variable(ir, var);
-    if (((TimeDerivative *)differentiator)->marks_variables && var != VAR_TIME &&
-        variable_is_continuous(variable))
+    TimeDerivative *self = (TimeDerivative *)differentiator;
+    if (var == VAR_TIME || !variable_is_continuous(variable))
+        return access_derivative(ir, access);
+    if (self->marks_variables)
         variable->flags |= VAR_UNDER_DER;
+    else if (!(variable->flags & VAR_UNDER_DER))
+        self->unmarked = variable;
     return access_derivative(ir, access);
 }
 
@@ -107,7 +112,14 @@ static void lower_actions(Lowering *lowering)
     VEC_EACH (id, lowering->dae->model->charts.actions) {
         Function *action = ir_function(lowering->rewriter.ir, *id);
         lowering->span = action->span;
+        lowering->derivative.unmarked = NULL;
         action->body = rewrite_statements(&lowering->rewriter, action->body);
+        if (!lowering->derivative.unmarked)
+            continue;
+        diag_error(lowering->diags, action->span,
+                   "this action reads der(%s), which no equation computes",
+                   lowering->derivative.unmarked->name);
+        diag_hint(lowering->diags, "let an equation give it to a variable, and read that");
     }
 }
 
@@ -131,7 +143,8 @@ bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
         .rewriter = {.ir = ir, .scratch = scratch, .traits = HAS_SPECIAL, .replace = lower_special},
         .derivative =
             {{.ir = ir, .scratch = scratch, .in_time = true, .of_access = derivative_of_access},
-             true},
+             true,
+             NULL},
         .arena = arena,
         .dae = dae,
         .diags = diags,

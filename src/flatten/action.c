@@ -113,6 +113,10 @@ static bool lower_presence(const Body *body, const AstExpr *call, Special specia
         return false;
     ExprList parts = {0};
     add_scalars(fl, choice.value->expr, &parts);
+    if (parts.count && !choice.candidates.count) {
+        add_cases(body, EXPR_ZERO, NULL, 0, argument->span);
+        return true;
+    }
     VEC_EACH (part, parts)
         body_add(body, statement_effect(call->span,
                                         expr_special(fl->ir, special, TYPE_BOOLEAN, part, 1)));

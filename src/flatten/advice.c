@@ -1,4 +1,5 @@
 /* advice.c: names that mean nothing here, and what may have been meant. */
+#include "flatten/chart.h"
 #include "flatten/intrinsic.h"
 
 /* What people bring from textbooks and from other languages. */
@@ -66,7 +67,10 @@ void report_unknown_name(const Context *context, const AstPath *path, bool is_ca
 
     const char *cure = is_simple ? habit_cure(head->name, is_called) : NULL;
     const char *nearest = nearest_name(context, head->name, is_called);
-    if (cure)
+    const char *state = state_called(context, head->name);
+    if (state)
+        diag_hint(diags, "a state is named from its chart down, as in '%s.active'", state);
+    else if (cure)
         diag_hint(diags, "%s", cure);
     else if (!is_called && intrinsic_find(context->fl, path))
         diag_hint(diags, "it is a built-in function, which needs parentheses after it");

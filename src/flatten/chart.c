@@ -154,6 +154,18 @@ bool names_chart(Flattener *fl, Instance *instance, Name name)
     return false;
 }
 
+const char *state_called(const Context *context, Name name)
+{
+    Instance *instance = scope_instance(context->scope);
+    const Component *component =
+        instance->kind == INSTANCE_CLASS ? NULL : component_of(context->fl, instance);
+    for (uint32_t i = 0; component && i < component->charts.count; i++)
+        VEC_EACH (state, component->charts.items[i]->states)
+            if ((*state)->name == name)
+                return (*state)->path;
+    return NULL;
+}
+
 const Value *follow_chart(Trail trail, Instance *instance)
 {
     Flattener *fl = trail.context->fl;

@@ -49,6 +49,9 @@ bool names_chart(Flattener *fl, Instance *instance, Name name);
 /* Goes on from that chart, which the trail's part names. */
 const Value *follow_chart(Trail trail, Instance *instance);
 
+/* The full name of a state with this name in the charts of the text at hand; or NULL. */
+const char *state_called(const Context *context, Name name);
+
 /* A discrete helper that charts and actions set. */
 Slot add_driven_helper(Flattener *fl, const char *name, Span span, ScalarType type, PartId part);
 

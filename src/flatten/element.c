@@ -1,6 +1,6 @@
 /* element.c: the elements of an array of components that subscripts pick. Each is an instance of
  * its own, so only those that are named are touched. */
-#include "flatten/lowering.h"
+#include "flatten/chart.h"
 
 typedef struct {
     Trail trail;
@@ -97,15 +97,39 @@ static bool has_no_elements(const Selection *selection)
     return false;
 }
 
+static bool leads_into_chart(Trail trail, Instance *instance)
+{
+    Flattener *fl = trail.context->fl;
+    while (instance && trail.part++ != trail.last) {
+        if (names_chart(fl, instance, trail.part->name))
+            return true;
+        instance = instance_member(fl->tree, instance, trail.part->name);
+    }
+    return false;
+}
+
+/* A loop over an empty array is translated all the same. */
+static const Value *follow_nothing(const Selection *selection)
+{
+    Trail trail = selection->trail;
+    Flattener *fl = trail.context->fl;
+    if (!trail.arrival && !leads_into_chart(trail, selection->array)) {
+        const Value *value = component_value(fl, selection->array, trail.part->span);
+        return value ? follow_value(trail, value, 0) : NULL;
+    }
+    const Value *item = trail.arrival ? trail.arrival->answer(trail.arrival, trail, NULL)
+                                      : value_scalar(fl, type_plain(KIND_BOOLEAN),
+                                                     VARIABILITY_DISCRETE, EXPR_FALSE);
+    return value_slice(fl, value_repeat(fl, item, selection->dimensions, selection->rank), 0,
+                       selection->subscripts);
+}
+
 const Value *follow_elements(Trail trail, Instance *array)
 {
     Selection selection;
     if (!selection_begin(&selection, trail, array))
         return NULL;
-    if (!has_no_elements(&selection))
-        return select_from(&selection, 0);
-    const Value *value = component_value(trail.context->fl, array, trail.part->span);
-    return value ? follow_value(trail, value, 0) : NULL;
+    return has_no_elements(&selection) ? follow_nothing(&selection) : select_from(&selection, 0);
 }
 
 Instance *one_element(Trail trail, Instance *component)

@@ -225,6 +225,11 @@ bool lower_intrinsic(const Context *context, const Intrinsic *intrinsic, const A
         diag_error(fl->diags, expr->span, "'%s' cannot be used in a function", intrinsic->name);
         return false;
     }
+    if (intrinsic->flags & NOT_IN_ACTIONS && context->in_action) {
+        diag_error(fl->diags, expr->span, "'%s' cannot be used in an action", intrinsic->name);
+        diag_hint(fl->diags, "let an equation give it to a variable, and read that");
+        return false;
+    }
     Invocation call = {.context = context, .fl = fl, .intrinsic = intrinsic, .span = expr->span};
     for (; call.output < (intrinsic->flags & TWO_OUTPUTS ? 2U : 1U); call.output++) {
         VEC_PUSH(fl->scratch, *outputs, invoke(call, expr));

@@ -52,7 +52,9 @@ typedef enum {
     ONLY_IN_MODELS = 1 << 0,
     TWO_OUTPUTS = 1 << 1,
     REDUCES = 1 << 2, /* `f(e for i in r)` is the Reduction `variant` */
-    OVERLOADS = 1 << 3
+    OVERLOADS = 1 << 3,
+    NOT_IN_ACTIONS = 1 << 4, /* it has its value from the solving of the equations */
+    ONLY_IN_EQUATIONS = ONLY_IN_MODELS | NOT_IN_ACTIONS
 } IntrinsicFlag;
 
 enum {

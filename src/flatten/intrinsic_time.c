@@ -107,7 +107,8 @@ static const Value *lower_transport(const Invocation *call)
 static const Value *lower_homotopy(const Invocation *call)
 {
     ExprId operands[] = {call->values[0]->expr, call->values[1]->expr};
-    bool is_fixed = call->context->frame || call->variability <= VARIABILITY_PARAMETER;
+    bool is_fixed = call->context->frame || call->context->in_action ||
+                    call->variability <= VARIABILITY_PARAMETER;
     return invocation_result(
         call, KIND_REAL, is_fixed ? operands[0] : invocation_special(call, KIND_REAL, operands, 2));
 }
@@ -226,12 +227,12 @@ const Intrinsic time_intrinsics[] = {
     {"pre", lower_pre, SPECIAL_PRE, ONLY_IN_MODELS, {{"y", SIMPLE | TAKES_RECORD}}},
     {"edge", lower_change, BUILTIN_AND, ONLY_IN_MODELS, {{"b", TAKES_BOOLEAN | AS_ITEMS}}},
     {"change", lower_change, BUILTIN_NOT_EQUAL, ONLY_IN_MODELS, {{"v", SIMPLE}}},
-    {"initial", lower_instant, SPECIAL_INITIAL, .flags = ONLY_IN_MODELS},
-    {"terminal", lower_instant, SPECIAL_TERMINAL, .flags = ONLY_IN_MODELS},
+    {"initial", lower_instant, SPECIAL_INITIAL, .flags = ONLY_IN_EQUATIONS},
+    {"terminal", lower_instant, SPECIAL_TERMINAL, .flags = ONLY_IN_EQUATIONS},
     {"sample",
      lower_sample,
      SPECIAL_SAMPLE,
-     ONLY_IN_MODELS,
+     ONLY_IN_EQUATIONS,
      {{"start", NUMBERS}, {"interval", NUMBERS | AS_OPTIONAL}}},
     {"noEvent", lower_no_event, .inputs = {{"expr", AS_WRITTEN}}},
     {"smooth", lower_last_argument,
@@ -241,7 +242,7 @@ const Intrinsic time_intrinsics[] = {
     {"delay",
      lower_delay,
      SPECIAL_DELAY,
-     ONLY_IN_MODELS,
+     ONLY_IN_EQUATIONS,
      {{"expr", TAKES_ORDERED | AS_ITEMS},
       {"delayTime", NUMBERS},
       {"delayMax", NUMBERS | AS_PARAMETER | AS_OPTIONAL}}},
@@ -253,7 +254,7 @@ const Intrinsic time_intrinsics[] = {
     {"spatialDistribution",
      lower_transport,
      SPECIAL_TRANSPORT,
-     ONLY_IN_MODELS | TWO_OUTPUTS,
+     ONLY_IN_EQUATIONS | TWO_OUTPUTS,
      {{"in0", NUMBERS},
       {"in1", NUMBERS},
       {"x", TAKES_NUMBER | AS_SCALAR},

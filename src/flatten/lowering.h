@@ -65,7 +65,7 @@ typedef struct {
 } Trail;
 
 /* For asking something other than its value of each component that a path ends in. Embed it as the
- * first member of a struct. */
+ * first member of a struct. `component` is NULL for the elements that an empty array lacks. */
 struct Arrival {
     const Value *(*answer)(Arrival *self, Trail trail, Instance *component);
 };

@@ -52,39 +52,47 @@ typedef struct {
     Arrival arrival;
     PartQuestion question;
     IndexList candidates;
+    bool has_arrived;
 } Choosing;
+
+static bool check_dynamic(Flattener *fl, Instance *instance, Span use)
+{
+    Component *component = component_of(fl, instance);
+    if (!component || component->contents->prefixes & AST_PREFIX_DYNAMIC)
+        return component && declare_part(fl, component);
+    diag_error(fl->diags, use, "'%s' is not dynamic, so it is always there", instance->name->text);
+    diag_note(fl->diags, instance->span, "it is declared here");
+    diag_hint(fl->diags, "begin the declaration with 'dynamic' to let it come and go");
+    return false;
+}
 
 static const Value *arrive_at_part(Arrival *arrival, Trail trail, Instance *instance)
 {
     Choosing *choosing = (Choosing *)arrival;
     Flattener *fl = trail.context->fl;
-    Component *component = component_of(fl, instance);
-    if (!component || !(component->contents->prefixes & AST_PREFIX_DYNAMIC)) {
-        diag_error(fl->diags, trail.part->span, "'%s' is not dynamic, so it is always there",
-                   trail.part->name->text);
-        diag_note(fl->diags, instance->span, "it is declared here");
-        diag_hint(fl->diags, "begin the declaration with 'dynamic' to let it come and go");
+    if (instance && !check_dynamic(fl, instance, trail.part->span))
         return NULL;
-    }
-    if (!declare_part(fl, component))
-        return NULL;
-    VEC_PUSH(fl->scratch, choosing->candidates, component->part);
+    choosing->has_arrived = true;
+    PartId part = instance ? component_of(fl, instance)->part : 0;
+    if (part)
+        VEC_PUSH(fl->scratch, choosing->candidates, part);
     if (choosing->question != ASK_IS_ADDED)
-        return value_integer(fl, choosing->question == ASK_PART ? component->part
-                                                                : choosing->candidates.count);
+        return value_integer(fl,
+                             choosing->question == ASK_PART ? part : choosing->candidates.count);
     return value_scalar(fl, type_plain(KIND_BOOLEAN), VARIABILITY_DISCRETE,
-                        ir_slot_expr(fl->ir, fl->model->charts.parts.items[component->part].added));
+                        part ? ir_slot_expr(fl->ir, fl->model->charts.parts.items[part].added)
+                             : EXPR_FALSE);
 }
 
 bool choose_part(const Context *context, const AstExpr *expr, PartQuestion question,
                  PartChoice *choice)
 {
     Flattener *fl = context->fl;
-    Choosing choosing = {{arrive_at_part}, question, {0}};
+    Choosing choosing = {.arrival = {arrive_at_part}, .question = question};
     const Value *value = expr->kind == AST_REFERENCE
                              ? follow_path(context, &expr->path, &choosing.arrival)
                              : lower(context, expr);
-    if (value && !choosing.candidates.count) {
+    if (value && !choosing.has_arrived) {
         diag_error(fl->diags, expr->span, "a dynamic component is needed here, which '%s' is not",
                    span_excerpt(fl->scratch, expr->span));
         return false;

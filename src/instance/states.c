@@ -34,7 +34,7 @@ static const StateClass *class_new(Tree *tree, const AstState *text, Scope *scop
 
 static const StateClass *base_of(Expansion *expansion, const StateClass *class);
 
-/* The search is over where the result is not NULL, or an error has been reported. */
+/* NULL, and no error, where there is none. `nearest` may be NULL. */
 static const StateClass *member_class(Expansion *expansion, const StateClass *class, Name name,
                                       Nearest *nearest)
 {
@@ -42,7 +42,8 @@ static const StateClass *member_class(Expansion *expansion, const StateClass *cl
         VEC_EACH (member, class->text.chart->classes) {
             if ((*member)->name == name)
                 return class_new(expansion->tree, *member, class->text.scope, class);
-            nearest_offer(nearest, (*member)->name->text);
+            if (nearest)
+                nearest_offer(nearest, (*member)->name->text);
         }
         class = base_of(expansion, class);
     }
@@ -61,9 +62,9 @@ static const StateClass *visible_class(Expansion *expansion, const StateClass *a
         VEC_EACH (chart, scope->definition->charts) {
             if ((*chart)->name == name)
                 return class_new(expansion->tree, *chart, scope, NULL);
-            nearest_offer(nearest, (*chart)->name->text);
+            if (nearest)
+                nearest_offer(nearest, (*chart)->name->text);
         }
-    nearest_offer(nearest, "State");
     return NULL;
 }
 
@@ -74,24 +75,26 @@ static const StateClass *find_class(Expansion *expansion, const StateClass *arou
     if (path->parts.count == 1 && name_is(path->parts.items[0].name, "State"))
         return class_new(tree, NULL, scope, NULL);
     DiagMark mark = diag_mark(tree->diags);
-    const StateClass *class = NULL;
-    VEC_EACH (part, path->parts) {
-        Nearest nearest = {.wanted = part->name->text};
-        class = class ? member_class(expansion, class, part->name, &nearest)
-                      : visible_class(expansion, around, scope, part->name, &nearest);
-        if (diag_failed_since(tree->diags, mark))
-            return NULL;
-        if (!class) {
-            diag_error(tree->diags, part->span, "there is no state class '%s'", part->name->text);
-            diag_hint(tree->diags,
-                      "a state holds only states: write 'State', or define the class "
-                      "with 'state %s extends State;'",
-                      part->name->text);
-            hint_nearest(tree, &nearest);
-            return NULL;
-        }
+    const AstPart *part = path->parts.items;
+    const StateClass *holder = NULL;
+    const StateClass *class = visible_class(expansion, around, scope, part->name, NULL);
+    while (class && part != &VEC_LAST(path->parts)) {
+        holder = class;
+        class = member_class(expansion, holder, (++part)->name, NULL);
     }
-    return class;
+    if (diag_failed_since(tree->diags, mark))
+        return NULL;
+    if (class)
+        return class;
+
+    Nearest nearest = {.wanted = part->name->text};
+    nearest_offer(&nearest, "State");
+    visible_class(expansion, holder ? holder : around, scope, part->name, &nearest);
+    diag_error(tree->diags, part->span, "there is no state class '%s'", part->name->text);
+    diag_hint(tree->diags, "a state holds only states, of the class 'State' or of one that the "
+                           "chart defines; variables belong to the model");
+    hint_nearest(tree, &nearest);
+    return NULL;
 }
 
 static bool report_circle(Tree *tree, const AstState *class)
@@ -201,13 +204,19 @@ static bool check_substate(Tree *tree, const StateNode *state, const AstElement 
 static bool check_depth(Expansion *expansion, const StateNode *state, const AstElement *element)
 {
     Diags *diags = expansion->tree->diags;
-    for (; state; state = state->parent)
+    uint32_t depth = 0;
+    for (; state; state = state->parent, depth++)
         if (state->span.source == element->name_span.source &&
             state->span.begin == element->name_span.begin) {
             diag_error(diags, element->name_span, "the state '%s' contains itself",
                        element->name->text);
             return false;
         }
+    if (depth == MAX_NESTING) {
+        diag_error(diags, element->name_span, "states are nested deeper than the limit of %d",
+                   MAX_NESTING);
+        return false;
+    }
     if (++expansion->states == MAX_STATES)
         diag_error(diags, element->name_span, "the chart has more than the limit of %d states",
                    MAX_STATES);

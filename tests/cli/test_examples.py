@@ -91,9 +91,9 @@ class Examples(CliTest):
         """The swings in polar coordinates by Runge-Kutta steps below 1 ms; between, a parabola."""
         self.run_example("pendulum")
         slack = self.first_time(lambda row: row["Cord.Slack.active"] == "1")
-        self.assertAlmostEqual(slack, 0.48457186, delta=1e-5)
-        self.expect(1, 1e-4, {"x": 0.15954776, "y": 0.25481034, "F": 0})
-        self.expect(4, 1e-3, {"x": 0.09432451, "y": -0.99554150, "Cord.Taut.active": 1})
+        self.assertAlmostEqual(slack, 0.50707580, delta=1e-5)
+        self.expect(1, 1e-4, {"x": -0.40310423, "y": 0.44290260, "F": 0})
+        self.expect(4, 1e-3, {"x": 0.31192527, "y": -0.95010664, "Cord.Taut.active": 1})
 
     def test_thermostat(self):
         """One exponential for each phase."""
@@ -103,7 +103,7 @@ class Examples(CliTest):
         self.expect(4500, 5e-3, {"T": 20.93357996})
 
     def test_rectifier(self):
-        """C v' = max(|u| - 1.4 - v, 0)/R - v/50 by Runge-Kutta steps; the diodes leak 1 mV more."""
+        """C v' = max(|u| - 1.4 - v, 0)/R - v/50 by Runge-Kutta steps, without the diodes' leaks."""
         self.run_example("rectifier")
         self.expect(0.006, 2e-3, {"load.v": 9.88053431})
         self.expect(0.06, 2e-3, {"load.v": 9.25724948})

@@ -348,6 +348,53 @@ statechart
   end Chart;
 end ReinitInAction;
 
+// run: StateByItsOwnName
+// expect: exit 1
+// expect: stderr has as in 'Chart.A.active'
+model StateByItsOwnName
+statechart
+  state Chart extends State;
+    State A(isInitial = true), B;
+    transition A -> B guard A.active end transition;
+  end Chart;
+end StateByItsOwnName;
+
+// run: DelayInAction
+// expect: exit 1
+// expect: stderr has 'delay' cannot be used in an action
+model DelayInAction
+  Real x;
+statechart
+  state Chart extends State;
+    State A(isInitial = true), B;
+    transition A -> B action x := delay(time, 1); end transition;
+  end Chart;
+end DelayInAction;
+
+// run: InitialInAction
+// expect: exit 1
+// expect: stderr has 'initial' cannot be used in an action
+model InitialInAction
+  Boolean b;
+statechart
+  state Chart extends State;
+    State A(isInitial = true), B;
+    transition A -> B action b := initial(); end transition;
+  end Chart;
+end InitialInAction;
+
+// run: UnknownRateInAction
+// expect: exit 1
+// expect: stderr has reads der\(y\), which no equation computes
+model UnknownRateInAction
+  Real x, y = time;
+statechart
+  state Chart extends State;
+    State A(isInitial = true), B;
+    transition A -> B action x := der(y); end transition;
+  end Chart;
+end UnknownRateInAction;
+
 // run: Unreached
 // expect: exit 0
 // expect: stderr has warning: the state 'Chart.C' is never reached

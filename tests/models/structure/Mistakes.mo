@@ -217,6 +217,19 @@ statechart
   end Chart;
 end SubscriptOutOfRange;
 
+// run: NothingToAdd
+// expect: exit 3
+// expect: stderr has out of range
+model NothingToAdd
+  dynamic Cell c[0];
+  Integer i;
+statechart
+  state Chart extends State;
+    State A(isInitial = true), B;
+    transition A -> B action i := 1; add(c[i]); end transition;
+  end Chart;
+end NothingToAdd;
+
 // run: DisconnectsNumbers
 // expect: exit 1
 // expect: stderr has is not a connector
