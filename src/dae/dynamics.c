@@ -207,6 +207,21 @@ static void find_sparsity(Dynamics *dynamics, const Groups *blocks, const bool *
     arena_free(scratch);
 }
 
+/* An operand takes about a nanosecond, and a loop goes through its rows several times. */
+static double estimate_effort(const Dynamics *dynamics, const Groups *blocks, const bool *is_needed)
+{
+    const System *system = dynamics->solver.system;
+    double effort = 300.0 * dynamics->planner->plan->loops.count;
+    for (uint32_t i = 0; i < blocks->ends.count; i++) {
+        IndexList block = groups_at(blocks, i);
+        for (uint32_t j = 0; j < block.count && is_needed[block.items[0]]; j++) {
+            bool calls = equation_has(system->ir, row_equation(system, block.items[j]), HAS_CALL);
+            effort += (row_edges(system, block.items[j]).count + (calls ? 50.0 : 0)) * (block.count > 1 ? 8 : 1);
+        }
+    }
+    return effort;
+}
+
 static void write_derivatives(Dynamics *dynamics, const Groups *blocks)
 {
     Plan *plan = dynamics->planner->plan;
@@ -216,7 +231,8 @@ static void write_derivatives(Dynamics *dynamics, const Groups *blocks)
     const bool *is_needed = needed_rows(dynamics, wanted);
     plan->derivatives =
         planner_function(dynamics->planner, "derivatives", solve_marked(dynamics, is_needed));
-    find_sparsity(dynamics, blocks, is_needed);
+    plan->effort = estimate_effort(dynamics, blocks, is_needed);
+ find_sparsity(dynamics, blocks, is_needed);
 }
 
 static SlotList watched_slots(Arena *arena, const Triggers *triggers)

@@ -170,7 +170,8 @@ typedef struct {
 
     VEC(State) states; /* in the order of their declarations */
     Sparsity sparsity; /* of the derivatives by the states */
-    SlotList blanks;   /* rising: the elements of a written der(x) that this structure lacks */
+    double effort; /* of one call of `derivatives`: very roughly, in nanoseconds */
+ SlotList blanks;   /* rising: the elements of a written der(x) that this structure lacks */
     VEC(Constrained) constrained;
     VEC(Loop) loops;
     VEC(MixedLoop) mixed_loops;

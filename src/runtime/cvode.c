@@ -3,6 +3,7 @@
 #include "runtime/numeric.h"
 
 #include <cvode/cvode.h>
+#include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
 
 /* By this factor steps may outgrow those that a stiff Jacobian was made for. */
 static const double OUTGROWN = 100;
@@ -109,24 +110,50 @@ static bool configure(Implicit *method, void *memory)
     return CVodeInit(memory, find_slopes, 0, method->states) == CV_SUCCESS &&
            CVodeSetUserData(memory, method) == CV_SUCCESS &&
            CVodeWFtolerances(memory, implicit_weights) == CV_SUCCESS &&
-           CVodeSetLinearSolver(memory, method->solver, method->token) == CV_SUCCESS &&
-           CVodeSetLinSysFn(memory, prepare_system) == CV_SUCCESS &&
            CVodeSetMaxStep(memory, method->ode->settings->max_step) == CV_SUCCESS &&
            CVodeSetMaxHnilWarns(memory, -1) == CV_SUCCESS &&
            CVodeSetMaxErrTestFails(memory, MOST_FAILURES) == CV_SUCCESS &&
            CVodeSetMaxConvFails(memory, MOST_FAILURES) == CV_SUCCESS;
 }
 
-Integrator *cvode_new(Arena *arena, Ode *ode)
+typedef struct {
+    Cleanup cleanup;
+    SUNNonlinearSolver solver;
+} IterationOwner;
+
+static void release_iteration(Cleanup *cleanup)
 {
-    bool is_adams = ode->settings->solver == SOLVER_ADAMS;
+    SUNNonlinSolFree(((IterationOwner *)cleanup)->solver);
+}
+
+static bool use_plain_iteration(Implicit *method, void *memory)
+{
+    IterationOwner *owner = ARENA_NEW(method->arena, IterationOwner);
+    *owner = (IterationOwner){{.release = release_iteration}, SUNNonlinSol_FixedPoint(method->states, 0, method->context)};
+    arena_on_free(method->arena, &owner->cleanup);
+    return owner->solver && CVodeSetNonlinearSolver(memory, owner->solver) == CV_SUCCESS;
+}
+
+static bool use_newton(Implicit *method, void *memory)
+{
+    return CVodeSetLinearSolver(memory, method->solver, method->token) == CV_SUCCESS &&
+           CVodeSetLinSysFn(memory, prepare_system) == CV_SUCCESS;
+}
+
+static double fastest_rate(Integrator *self)
+{
+    return implicit_spectral_radius((Implicit *)self);
+}
+
+Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind) { bool is_adams = kind != CVODE_BDF;
+bool is_explicit = kind == CVODE_ADAMS_EXPLICIT;
     Cvode *cvode = ARENA_NEW(arena, Cvode);
     Implicit *method = &cvode->implicit;
-    method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate};
+    method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate, is_explicit ? NULL : fastest_rate};
     implicit_init(method, arena, ode);
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
     implicit_adopt(method, memory, CVodeFree);
-    if (!configure(method, memory))
+    if (!configure(method, memory) || !(is_explicit ? use_plain_iteration : use_newton)(method, memory))
         arena_exhausted(arena);
     return &method->base;
 }

@@ -136,7 +136,7 @@ Integrator *fixed_step_new(Arena *arena, Ode *ode)
 {
     bool is_euler = ode->settings->solver == SOLVER_EULER;
     FixedStep *method = ARENA_NEW(arena, FixedStep);
-    *method = (FixedStep){.base = {is_euler ? "euler" : "rk4", restart, step, interpolate},
+    *method = (FixedStep){.base = {is_euler ? "euler" : "rk4", restart, step, interpolate, NULL},
                           .ode = ode,
                           .is_euler = is_euler,
                           .begin = new_node(arena, ode->size),

@@ -107,7 +107,7 @@ Integrator *ida_new(Arena *arena, Ode *ode)
 {
     Ida *ida = ARENA_NEW(arena, Ida);
     Implicit *method = &ida->implicit;
-    method->base = (Integrator){"ida", restart, step, interpolate};
+    method->base = (Integrator){"ida", restart, step, interpolate, NULL};
     implicit_init(method, arena, ode);
     ida->slopes = N_VClone(method->states);
     void *memory = IDACreate(method->context);

@@ -223,6 +223,35 @@ void implicit_update_jacobian(Implicit *method, double since_origin, const doubl
             difference(method, &at, *colour, -1);
 }
 
+static void multiply_by_jacobian(const Implicit *method, const double *vector, double *product)
+{
+    Pattern pattern = method->matrix.pattern;
+    memset(product, 0, pattern.size * sizeof *product);
+    for (uint32_t column = 0; column < pattern.size; column++)
+        for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
+            product[pattern.rows[entry]] += method->jacobian[entry] * vector[column];
+}
+
+/* The power method. A complex pair makes the growth alternate, so the later turns are averaged. */
+double implicit_spectral_radius(Implicit *method)
+{
+    enum { EARLY_TURNS = 2, LATER_TURNS = 4 };
+    uint32_t size = method->ode->size;
+    double *vector = method->moved_states, *product = method->moved_slopes, growth = 1;
+    for (uint32_t i = 0; i < size; i++)
+        vector[i] = (double)(hash_mix(size, i) % 2001) - 1000.5;
+    for (int turn = 0; turn < EARLY_TURNS + LATER_TURNS; turn++) {
+        multiply_by_jacobian(method, vector, product);
+        double largest = largest_magnitude(product, size);
+        if (largest == 0)
+            return 0;
+        for (uint32_t i = 0; i < size; i++)
+            vector[i] = product[i] / largest;
+        growth *= turn < EARLY_TURNS ? 1 : largest;
+    }
+    return pow(growth, 1.0 / LATER_TURNS);
+}
+
 int implicit_factor(Implicit *method, double shift, double factor)
 {
     Matrix *matrix = &method->matrix;

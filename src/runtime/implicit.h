@@ -64,6 +64,9 @@ int implicit_weights(N_Vector states, N_Vector weights, void *data);
 void implicit_update_jacobian(Implicit *method, double since_origin, const double *states,
                               const double *slopes, double step);
 
+/* Of the latest Jacobian, roughly. */
+double implicit_spectral_radius(Implicit *method);
+
 /* Factors `shift` I + `factor` J; a callback's result. */
 int implicit_factor(Implicit *method, double shift, double factor);
 

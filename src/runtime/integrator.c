@@ -22,7 +22,7 @@ static void interpolate_nothing(Integrator *self, double time, double *states)
 static Integrator *stateless_new(Arena *arena)
 {
     Integrator *integrator = ARENA_NEW(arena, Integrator);
-    *integrator = (Integrator){"none", restart_nothing, step_to_limit, interpolate_nothing};
+    *integrator = (Integrator){"none", restart_nothing, step_to_limit, interpolate_nothing, NULL};
     return integrator;
 }
 
@@ -36,10 +36,12 @@ Integrator *integrator_new(Arena *arena, Ode *ode)
         return fixed_step_new(arena, ode);
     case SOLVER_IDA:
         return ida_new(arena, ode);
-    case SOLVER_AUTO:
     case SOLVER_BDF:
-    case SOLVER_ADAMS:
-        break;
-    }
-    return cvode_new(arena, ode);
+ return cvode_new(arena, ode, CVODE_BDF);
+ case SOLVER_ADAMS:
+ return cvode_new(arena, ode, CVODE_ADAMS);
+ case SOLVER_AUTO:
+ break;
+}
+ return automatic_new(arena, ode);
 }

@@ -9,6 +9,7 @@
 typedef struct Ode {
     uint32_t size;
     Sparsity sparsity;
+ double effort; /* of one evaluation, as the plan estimates it */
     const RunSettings *settings;
     RunStats *stats;
 
@@ -36,9 +37,20 @@ typedef struct Integrator {
 
     /* Within the latest step; after a restart, the states that it gave. */
     void (*interpolate)(struct Integrator *self, double time, double *states);
+
+ /* An estimate of the Jacobian's spectral radius, after a step. NULL where there is none. */
+ double (*fastest_rate)(struct Integrator *self);
 } Integrator;
 
-Integrator *cvode_new(Arena *arena, Ode *ode);
+typedef enum {
+ CVODE_BDF,
+ CVODE_ADAMS,
+ CVODE_ADAMS_EXPLICIT /* iterates without a Jacobian */
+} CvodeKind;
+
+Integrator *automatic_new(Arena *arena, Ode *ode);
+Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind);
+Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_stride);
 Integrator *ida_new(Arena *arena, Ode *ode);
 Integrator *fixed_step_new(Arena *arena, Ode *ode);
 

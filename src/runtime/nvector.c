@@ -162,6 +162,14 @@ static void add_constant(N_Vector x, double constant, N_Vector result)
         nvector_values(result)[i] = nvector_values(x)[i] + constant;
 }
 
+static double dot_product(N_Vector x, N_Vector y)
+{
+    double sum = 0;
+    for (size_t i = 0; i < size_of(x); i++)
+        sum += nvector_values(x)[i] * nvector_values(y)[i];
+    return sum;
+}
+
 static double max_norm(N_Vector x)
 {
     return largest_magnitude(nvector_values(x), (uint32_t)size_of(x));
@@ -189,7 +197,8 @@ static const struct _generic_N_Vector_Ops OPERATIONS = {
     .nvabs = absolute,
     .nvinv = invert,
     .nvaddconst = add_constant,
-    .nvmaxnorm = max_norm,
+    .nvdotprod = dot_product,
+ .nvmaxnorm = max_norm,
     .nvwrmsnorm = weighted_rms,
     .nvmin = minimum,
     .nvlinearcombination = linear_combination,

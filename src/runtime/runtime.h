@@ -23,7 +23,8 @@
  *   parts.h       dynamic components
  *   switching.h   from the actions to the structure that they ask for
  * Numerics, which know nothing of models:
- *   integrator.h  the seam to cvode.c, ida.c (both on implicit.h and nvector.h) and fixed_step.c
+ *   integrator.h  the seam to cvode.c, ida.c (both on implicit.h and nvector.h), dormand_prince.c
+ *                 and fixed_step.c; automatic.c chooses among them
  *   newton.h      systems of equations, on matrix.h, dense.h and pattern.h
  *   roots.h       the time of a crossing
  *   history.h     the past of a signal; profile.h has the contents of a pipe */
