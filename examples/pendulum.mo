@@ -1,7 +1,7 @@
 // minimo simulate examples/pendulum.mo
 model Pendulum "A bob swings so high that its string goes slack, falls, and is caught again"
   parameter SIunits.Length L = 1 "Length of the string";
-  parameter SIunits.Velocity v0 = 6.5 "Speed of the push, at the lowest point";
+  parameter SIunits.Velocity v0 = 6.3 "Speed of the push, at the lowest point";
   parameter SIunits.Acceleration g = Std.Constants.g_n "Gravity";
   extends MassPoint(x(start = 0, fixed = true), y(start = -L, fixed = true));
   SIunits.Velocity v_x(start = v0, fixed = true), v_y(start = 0, fixed = true) "Velocity";

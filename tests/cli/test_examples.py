@@ -91,9 +91,9 @@ class Examples(CliTest):
         """The swings in polar coordinates by Runge-Kutta steps below 1 ms; between, a parabola."""
         self.run_example("pendulum")
         slack = self.first_time(lambda row: row["Cord.Slack.active"] == "1")
-        self.assertAlmostEqual(slack, 0.50707580, delta=1e-5)
-        self.expect(1, 1e-4, {"x": -0.40310423, "y": 0.44290260, "F": 0})
-        self.expect(4, 1e-3, {"x": 0.31192527, "y": -0.95010664, "Cord.Taut.active": 1})
+        self.assertAlmostEqual(slack, 0.49490839, delta=1e-5)
+        self.expect(1, 1e-4, {"x": -0.16071171, "y": 0.38659766, "F": 0})
+        self.expect(4, 1e-3, {"x": 0.75882154, "y": -0.65129861, "Cord.Taut.active": 1})
 
     def test_thermostat(self):
         """One exponential for each phase."""
