@@ -22,6 +22,7 @@ static bool add_library_paths(Translation *translation)
     for (const char *path; (path = strsep(&rest, ":"));)
         if (*path)
             library_add_path(translation->library, path);
+    library_add_installed(translation->library);
     library_add_shipped(translation->library);
     return true;
 }
@@ -84,7 +85,7 @@ static bool refuse_class(Translation *translation, const char *source, Name libr
     else if (nearest.best)
         diag_hint(&call->diags, "did you mean '%s'?", nearest.best);
     else
-        diag_hint(&call->diags, "name the folder that holds the library, by -L or MODELICAPATH");
+        diag_hint(&call->diags, "%s", library_missing_hint(library));
     return false;
 }
 

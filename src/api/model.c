@@ -5,7 +5,14 @@ static bool flatten_classes(Translation *translation)
     Call *call = &translation->call;
     Executable *made = &translation->model->executable;
     translation->request.is_confined = translation->options.no_external;
+    DiagMark mark = diag_mark(&call->diags);
     made->model = flatten(call->arena, translation->library, &translation->request, &call->diags);
+    if (!made->model && library_suspect_age(translation->library)) {
+        diag_rewind(&call->diags, mark);
+        made->model =
+            flatten(call->arena, translation->library, &translation->request, &call->diags);
+    }
+    library_note_conversion(translation->library);
     translation->model->sources = library_sources(translation->library);
     return made->model != NULL;
 }

@@ -81,6 +81,27 @@ mm_status tool_check_syntax(const char *path, size_t *files, mm_reporter *report
     return status;
 }
 
+typedef struct {
+    Call call;
+    const char *source;
+    mm_text_sink *sink;
+} Installation;
+
+static void install(Call *call)
+{
+    const Installation *installation = (const Installation *)call;
+    installation->sink->take(installation->sink,
+                             library_install(call->arena, installation->source, &call->diags));
+}
+
+mm_status tool_install(const char *source, mm_text_sink *sink, mm_reporter *reporter)
+{
+    Installation installation = {{.reporter = reporter}, source, sink};
+    mm_status status = call_make(&installation.call, install);
+    arena_free(installation.call.arena);
+    return status;
+}
+
 ToolModelFacts tool_model_facts(const mm_model *model)
 {
     const Plan *plan = model->executable.plan;

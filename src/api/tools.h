@@ -46,6 +46,9 @@ mm_status tool_describe(const mm_model_options *options, mm_text_sink *sink);
  * Nothing is reported. */
 void tool_complete(const mm_model_options *options, const char *begun, mm_text_sink *sink);
 
+/* Installs the libraries of an archive, a folder or a git repository, with a line for each. */
+mm_status tool_install(const char *source, mm_text_sink *sink, mm_reporter *reporter);
+
 /* Parses a file, or every .mo file below a folder, and adds their number to `files`. */
 mm_status tool_check_syntax(const char *path, size_t *files, mm_reporter *reporter);
 

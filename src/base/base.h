@@ -8,6 +8,7 @@
  *   source.h  source files and spans in them
  *   diag.h    diagnostics, the one way in which the library reports anything
  *   files.h   paths and folders
+ *   uri.h     files named by URI
  *   process.h running another program
  *   dynamic.h libraries that are loaded on demand
  *
@@ -24,6 +25,7 @@
 #include "base/process.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "base/uri.h"
 #include "base/vec.h"
 
 #endif

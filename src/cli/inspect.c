@@ -60,3 +60,8 @@ mm_status describe_command(const Request *request, mm_reporter *reporter)
     mm_model_options source = request_model_options(request, reporter);
     return tool_describe(&source, &(mm_text_sink){print_text});
 }
+
+mm_status install_command(const Request *request, mm_reporter *reporter)
+{
+    return tool_install(request->operands.items[0], &(mm_text_sink){print_text}, reporter);
+}

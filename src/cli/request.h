@@ -39,10 +39,11 @@ typedef enum {
     FOR_PLOT = 1 << 3,
     FOR_LIST = 1 << 4,
     FOR_DESCRIBE = 1 << 5,
+    FOR_INSTALL = 1 << 15,
     FOR_READING = FOR_LIST | FOR_DESCRIBE,
     FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
     FOR_MODELS = FOR_SIMULATE | FOR_INSPECTING,
-    FOR_ALL = FOR_MODELS | FOR_READING | FOR_PLOT
+    FOR_ALL = FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_PLOT
 } CommandSet;
 
 typedef struct {
@@ -92,6 +93,7 @@ mm_model_options request_model_options(const Request *request, mm_reporter *repo
 
 mm_status simulate_command(const Request *request, mm_reporter *reporter);
 mm_status check_command(const Request *request, mm_reporter *reporter);
+mm_status install_command(const Request *request, mm_reporter *reporter);
 mm_status plot_command(const Request *request, mm_reporter *reporter);
 mm_status show_command(const Request *request, mm_reporter *reporter);
 mm_status list_command(const Request *request, mm_reporter *reporter);

@@ -24,6 +24,12 @@ static const Operands class = {
     "stands for its last model; or a file or folder, and then a class in it.",
     2};
 
+static const Operands download = {
+    "ARCHIVE|FOLDER|GIT-URL", "library", "that is a .zip or .tar.gz file, a folder, or a git URL",
+    "Every library in it is copied to ~/.local/share/minimo/libraries, which is on\n"
+    "the library path. After a GIT-URL, #TAG names a tag or a branch.",
+    1};
+
 const Command commands[] = {
     {"simulate", FOR_SIMULATE, simulate_command, &model, "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
@@ -51,6 +57,9 @@ const Command commands[] = {
      "Print the parameters, connectors and variables of a class",
      "  minimo describe examples/ball.mo\n"
      "  minimo describe MyLibrary.Motor -L ~/modelica\n"},
+    {"install", FOR_INSTALL, install_command, &download, "Put a library where minimo finds it",
+     "  minimo install ~/Downloads/MyLibrary-1.2.zip\n"
+     "  minimo install https://github.com/modelica/ModelicaStandardLibrary.git#v4.1.0\n"},
     {0},
 };
 

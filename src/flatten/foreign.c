@@ -113,18 +113,6 @@ static bool read_strings(const Foreign *foreign, const char *key, PathList *stri
     return true;
 }
 
-static HomeList library_homes(Flattener *fl)
-{
-    Arena *arena = fl->ir->arena;
-    HomeList homes = {0};
-    NameList libraries = library_list(fl->library, NULL);
-    VEC_EACH (name, libraries)
-        VEC_PUSH(arena, homes,
-                 (LibraryHome){text_format(arena, "%s", (*name)->text),
-                        library_home(arena, fl->library, *name)});
-    return homes;
-}
-
 /* After the folders that are named come the library's own, and then that of the function's file. */
 static bool read_folders(const Foreign *foreign, const char *kind, PathList *folders)
 {
@@ -152,7 +140,7 @@ static bool read_annotations(const Foreign *foreign)
         !read_folders(foreign, "Include", &external->include_folders))
         return false;
     external->include = includes.count && *includes.items[0] ? includes.items[0] : NULL;
-    external->homes = library_homes(fl);
+    external->homes = library_homes(fl->ir->arena, fl->library);
     external->is_confined = fl->is_confined;
     return true;
 }

@@ -77,11 +77,7 @@ static void report_missing_library(Tree *tree, const AstPart *part)
     }
     diag_error(tree->diags, tree->missing.items[index],
                "cannot find a package or library named '%s'", part->name->text);
-    if (name_is(part->name, "Modelica"))
-        diag_hint(tree->diags, "this is the Modelica Standard Library: install it, and give the "
-                               "folder that holds it with -L or in MODELICAPATH");
-    else
-        diag_hint(tree->diags, "give the folder that holds the library with -L or in MODELICAPATH");
+    diag_hint(tree->diags, "%s", library_missing_hint(part->name));
 }
 
 /* The encapsulated class that keeps the name out of sight, or NULL. */

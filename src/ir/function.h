@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/source.h"
+#include "base/uri.h"
 #include "ir/expr.h"
 
 typedef struct Statement Statement;
@@ -37,14 +38,6 @@ typedef struct {
     bool is_written; /* each value is a local, already of its size, that the callee may set */
     bool is_size;    /* `size(x, 1)`: a size_t in C */
 } ExternalArgument;
-
-/* The folder in which a library's resources lie. */
-typedef struct {
-    const char *library;
-    const char *folder;
-} LibraryHome;
-
-typedef VEC(LibraryHome) HomeList;
 
 typedef struct {
     const char *symbol;

@@ -2,7 +2,6 @@
 #include "library/store.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static void check_file(Arena *arena, const char *path, Diags *diags)
 {
@@ -16,13 +15,6 @@ static void check_file(Arena *arena, const char *path, Diags *diags)
         arena_free(own);
 }
 
-/* Links are not followed into folders, since one may lead back to where it lies. */
-static bool is_plain_directory(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 uint32_t library_check_syntax(Arena *arena, const char *path, Diags *diags)
 {
     if (!path_is_folder(path)) {
@@ -34,7 +26,7 @@ uint32_t library_check_syntax(Arena *arena, const char *path, Diags *diags)
     PathList names = directory_names(arena, path);
     VEC_EACH (name, names) {
         const char *item = text_format(arena, "%s%s%s", path, slash, *name);
-        if (is_modelica_file(item) || is_plain_directory(item))
+        if (is_modelica_file(item) || is_plain_folder(item))
             count += library_check_syntax(arena, item, diags);
     }
     return count;

@@ -2,6 +2,7 @@
 #include "library/store.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* The file system */
 
@@ -13,6 +14,12 @@ PathList directory_names(Arena *arena, const char *directory)
         if (**name != '.')
             VEC_PUSH(arena, names, *name);
     return names;
+}
+
+bool is_plain_folder(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool is_modelica_file(const char *path)
@@ -30,9 +37,10 @@ const char *package_file(Arena *arena, const char *directory)
 
 /* Folders */
 
-Folder *folder_new(Arena *arena, const Folder *parent, Name name, const char *directory)
+Folder *folder_new(Arena *arena, Folder *parent, Name name, const char *directory)
 {
     Folder *folder = ARENA_NEW(arena, Folder);
+    *folder = (Folder){.parent = parent, .name = name};
     const char *dot = *parent->package ? "." : "";
     folder->package = text_format(arena, "%s%s%s", parent->package, dot, name->text);
     if (directory)
@@ -51,21 +59,27 @@ Entry *folder_put(Arena *arena, Folder *folder, Entry entry)
     return folder->entries.items[index] = ARENA_COPY(arena, Entry, &entry, 1);
 }
 
+/* Its `file` is NULL where the item holds no class. */
+static Entry entry_for(const Parser *parser, Name name, const char *directory, const char *item)
+{
+    const char *path = text_format(parser->arena, "%s/%s", directory, item);
+    if (is_modelica_file(item))
+        return (Entry){.name = name, .file = path};
+    return (Entry){.name = name, .file = package_file(parser->arena, path), .directory = path};
+}
+
 /* Only a library's name may be followed by a version, as in "Modelica 4.1.0". */
 static void scan_item(const Parser *parser, Folder *folder, const char *directory, const char *item,
                       bool with_version)
 {
-    bool is_file = is_modelica_file(item);
-    size_t stem = strlen(item) - (is_file ? strlen(".mo") : 0);
+    size_t stem = strlen(item) - (is_modelica_file(item) ? strlen(".mo") : 0);
     size_t length = *folder->package ? stem : strcspn(item, " ");
     if ((length < stem) != with_version || strcmp(item, "package.mo") == 0)
         return;
-    Entry entry = {.name = name_intern(parser->names, item, with_version ? length : stem)};
-    if (map_get(&folder->by_name, entry.name->id) != NO_INDEX)
+    Name name = name_intern(parser->names, item, with_version ? length : stem);
+    if (map_get(&folder->by_name, name->id) != NO_INDEX)
         return;
-    const char *path = text_format(parser->arena, "%s/%s", directory, item);
-    entry.file = is_file ? path : package_file(parser->arena, path);
-    entry.directory = is_file ? NULL : path;
+    Entry entry = entry_for(parser, name, directory, item);
     if (entry.file)
         folder_put(parser->arena, folder, entry);
 }
@@ -91,19 +105,29 @@ Entry *folder_entry(const Parser *parser, Folder *folder, Name name)
     return folder->entries.items[map_get(&folder->by_name, name->id)];
 }
 
+/* A build may follow the version, as in "Modelica 4.0.0+maint.om". */
+static bool has_title(const char *item, const char *title)
+{
+    const char *rest = item + strlen(title);
+    return !strncmp(item, title, strlen(title)) && (strchr("+ ", *rest) || !strcmp(rest, ".mo"));
+}
+
 void folder_prefer_version(const Parser *parser, Folder *top, Name name, const char *version)
 {
     const Entry *present = folder_entry(parser, top, name);
     if (!present || present->is_chosen || present->stored.element)
         return;
+    const char *title = text_format(parser->arena, "%s %s", name->text, version);
     VEC_EACH (directory, top->directories) {
-        const char *path = text_format(parser->arena, "%s/%s %s", *directory, name->text, version);
-        Entry entry = {name, package_file(parser->arena, path), path, .is_chosen = true};
-        if (!entry.file)
-            entry = (Entry){name, text_format(parser->arena, "%s.mo", path), .is_chosen = true};
-        if (path_exists(entry.file)) {
-            folder_put(parser->arena, top, entry);
-            return;
+        PathList items = directory_names(parser->arena, *directory);
+        VEC_EACH (item, items) {
+            Entry entry =
+                has_title(*item, title) ? entry_for(parser, name, *directory, *item) : (Entry){0};
+            entry.is_chosen = true;
+            if (entry.file) {
+                folder_put(parser->arena, top, entry);
+                return;
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "library/store.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 Library *library_new(const Parser *parser)
@@ -22,6 +23,22 @@ void library_add_path(Library *library, const char *folder)
     VEC_PUSH(arena, library->top.directories, text_format(arena, "%s", folder));
 }
 
+const char *installed_folder(Arena *arena)
+{
+    const char *data = user_data_folder(arena);
+    return data ? text_format(arena, "%s/libraries", data) : NULL;
+}
+
+void library_add_installed(Library *library)
+{
+    Arena *arena = library->parser.arena;
+    const char *installed = installed_folder(arena), *home = getenv("HOME");
+    if (installed)
+        library_add_path(library, installed);
+    if (home && *home)
+        library_add_path(library, text_format(arena, "%s/.openmodelica/libraries", home));
+}
+
 SourceList library_sources(const Library *library)
 {
     return library->sources;
@@ -32,11 +49,27 @@ NameList library_list(Library *library, Folder *folder)
     return folder_names(&library->parser, folder ? folder : &library->top);
 }
 
-const char *library_home(Arena *arena, Library *library, Name name)
+const char *library_missing_hint(Name name)
 {
-    const Entry *entry = folder_entry(&library->parser, &library->top, name);
-    const char *file = entry->file ? entry->file : entry->stored.element->name_span.source->path;
-    return path_absolute(arena, path_parent(arena, file));
+    if (name_is(name, "Modelica") || name_is(name, "Complex"))
+        return "this is in the Modelica Standard Library: run `minimo install "
+               "https://github.com/modelica/ModelicaStandardLibrary.git#v4.1.0`, or give the "
+               "folder that holds it with -L or in MODELICAPATH";
+    return "run `minimo install` with the library's archive, folder or git URL, or give the folder "
+           "that holds it with -L or in MODELICAPATH";
+}
+
+HomeList library_homes(Arena *arena, Library *library)
+{
+    HomeList homes = {0};
+    NameList names = library_list(library, NULL);
+    VEC_EACH (name, names) {
+        const Entry *entry = folder_entry(&library->parser, &library->top, *name);
+        const char *file = entry->file ? entry->file : entry->stored.element->span.source->path;
+        VEC_PUSH(arena, homes,
+                 (LibraryHome){text_format(arena, "%s", (*name)->text), path_parent(arena, file)});
+    }
+    return homes;
 }
 
 const Source *read_source(const Parser *parser, const char *path)
@@ -82,33 +115,7 @@ static const AstElement *stored_element(const Parser *parser, const Folder *fold
     return first;
 }
 
-/* The value of `key` in `name(key = value)`, or NULL. */
-static const AstExpr *argument_value(const AstArgument *argument, const char *key)
-{
-    if (argument->modification)
-        VEC_EACH (item, argument->modification->arguments)
-            if ((*item)->modification && name_is((*item)->name.parts.items[0].name, key))
-                return (*item)->modification->value;
-    return NULL;
-}
-
-/* `uses(Modelica(version = "4.0.0"))` picks among the versions on the path (18.8). */
-void heed_uses(Library *library, const AstElement *class)
-{
-    const Parser *parser = &library->parser;
-    const AstArgument *uses =
-        parse_annotation_entry(parser, class->definition->description.annotation, "uses");
-    if (!uses || !uses->modification)
-        return;
-    VEC_EACH (used, uses->modification->arguments) {
-        const AstExpr *version = argument_value(*used, "version");
-        if (version && version->kind == AST_STRING)
-            folder_prefer_version(parser, &library->top, (*used)->name.parts.items[0].name,
-                                  version->string);
-    }
-}
-
-static void load(Library *library, const Folder *folder, Entry *entry)
+static void load(Library *library, Folder *folder, Entry *entry)
 {
     const Parser *parser = &library->parser;
     if (!entry->source && (entry->source = read_source(parser, entry->file)))
@@ -118,7 +125,7 @@ static void load(Library *library, const Folder *folder, Entry *entry)
     if (entry->stored.element && entry->directory)
         entry->stored.folder = folder_new(parser->arena, folder, entry->name, entry->directory);
     if (entry->stored.element && folder == &library->top)
-        heed_uses(library, entry->stored.element);
+        entry->uses = heed_uses(library, entry->stored.element);
 }
 
 static Diagnostic first_error_since(const Diags *diags, DiagMark mark)
@@ -141,14 +148,13 @@ static Entry *top_entry(Library *library, Name name)
                       (Entry){.name = name, .file = source->path, .source = source});
 }
 
-StoredClass library_find(Library *library, Folder *folder, Name name)
+Entry *library_entry(Library *library, Folder *folder, Name name)
 {
     Diags *diags = library->parser.diags;
-    folder = folder ? folder : &library->top;
     Entry *entry = folder == &library->top ? top_entry(library, name)
                                            : folder_entry(&library->parser, folder, name);
     if (!entry)
-        return (StoredClass){0};
+        return NULL;
     if (entry->fault.text) {
         /* Every failure counts as an error, and the first report may have been taken back. */
         diag_report(diags, entry->fault.kind, entry->fault.span, "%s", entry->fault.text);
@@ -157,5 +163,28 @@ StoredClass library_find(Library *library, Folder *folder, Name name)
         load(library, folder, entry);
         entry->fault = first_error_since(diags, mark);
     }
-    return entry->stored;
+    return entry->stored.element ? entry : NULL;
+}
+
+Entry *library_entry_if_sound(Library *library, Folder *folder, Name name)
+{
+    Diags *diags = library->parser.diags;
+    DiagMark mark = diag_mark(diags);
+    Entry *entry = library_entry(library, folder, name);
+    if (diag_failed_since(diags, mark))
+        diag_rewind(diags, mark);
+    return entry;
+}
+
+StoredClass library_find(Library *library, Folder *folder, Name name)
+{
+    folder = folder ? folder : &library->top;
+    Entry *entry = library_entry(library, folder, name);
+    if (!entry)
+        return (StoredClass){0};
+    if (!entry->current) {
+        entry->current = up_to_date(library, folder, entry);
+        VEC_PUSH(library->parser.arena, library->found, (Found){folder, entry});
+    }
+    return (StoredClass){entry->current, entry->stored.folder};
 }

@@ -3,14 +3,17 @@
  *
  *   store.h    what these files share
  *   folder.c   what a folder holds, by the names of its files
- *   library.c  loading a class, and choosing among versions
+ *   library.c  loading a class
+ *   versions.c choosing among versions, and what is converted by conversion/
  *   open.c     the file that the user names, and the package that it is within
  *   shipped.c  where the standard library of minimo lies
+ *   install/   adding libraries for the user
  *   check.c    the syntax of whole folders
  *   ModelicaServices.mo  minimo's own, which comes before any on the path */
 #ifndef MINIMO_LIBRARY_LIBRARY_H
 #define MINIMO_LIBRARY_LIBRARY_H
 
+#include "base/uri.h"
 #include "parser/parser.h"
 
 typedef struct Library Library;
@@ -32,6 +35,9 @@ const Parser *library_parser(const Library *library);
 /* Adds a folder of libraries to the end of the search path. */
 void library_add_path(Library *library, const char *folder);
 
+/* Likewise those that the user has installed, for minimo or for OpenModelica. */
+void library_add_installed(Library *library);
+
 /* Likewise the libraries that come with minimo, if they are found beside the running code. */
 void library_add_shipped(Library *library);
 
@@ -52,8 +58,23 @@ StoredClass library_find(Library *library, Folder *folder, Name name);
 /* The names that library_find would look for there, in package.order's order; loads nothing. */
 NameList library_list(Library *library, Folder *folder);
 
-/* The absolute folder of the file that defines a top-level class of library_list; loads nothing. */
-const char *library_home(Arena *arena, Library *library, Name name);
+/* How to get a library that is not on the path. */
+const char *library_missing_hint(Name name);
+
+/* Of all the top-level classes; loads nothing. */
+HomeList library_homes(Arena *arena, Library *library);
+
+/* For after a translation that has failed. From now on, a class that names no version of a library
+ * is taken to be written for an old one. True if that changes any that has been found, so that it
+ * is worth trying again. */
+bool library_suspect_age(Library *library);
+
+/* The one note that says that classes were converted, if any were. */
+void library_note_conversion(Library *library);
+
+/* Puts the libraries of an archive, a folder, a .mo file or a git repository into the user's data
+ * folder. Returns a line for each. What is left over is removed with the arena. */
+const char *library_install(Arena *arena, const char *source, Diags *diags);
 
 /* The files read so far. */
 SourceList library_sources(const Library *library);

@@ -126,8 +126,8 @@ static bool put_classes(Library *library, Folder *folder, const AstFile *file)
         if (i == 0 && is_package_file(path))
             entry.stored.folder =
                 folder_new(parser->arena, folder, class->name, path_parent(parser->arena, path));
-        folder_put(parser->arena, folder, entry);
-        heed_uses(library, class);
+        Entry *put = folder_put(parser->arena, folder, entry);
+        put->uses = heed_uses(library, class);
     }
     return !diag_failed_since(parser->diags, mark);
 }

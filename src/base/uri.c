@@ -1,4 +1,4 @@
-#include "external/resource.h"
+#include "base/uri.h"
 
 #include "base/text.h"
 
@@ -39,7 +39,7 @@ static const char *locate_in_class(Arena *arena, HomeList homes, const char *cla
     return NULL;
 }
 
-const char *resource_locate(Arena *arena, HomeList homes, const char *uri)
+const char *uri_to_path(Arena *arena, HomeList homes, const char *uri)
 {
     const char *rest = after(uri, "modelica:");
     if (rest)

@@ -1,0 +1,217 @@
+/* Versions (specification, 18.8): which one of a library is used, and what is converted to fit it.
+ */
+#include "library/conversion/conversion.h"
+#include "library/store.h"
+
+#include <string.h>
+
+static Name name_of_argument(const AstArgument *argument)
+{
+    return argument->name.parts.count ? argument->name.parts.items[0].name : NULL;
+}
+
+static AstArgumentList arguments_of(const AstArgument *argument)
+{
+    return argument && argument->modification ? argument->modification->arguments
+                                              : (AstArgumentList){0};
+}
+
+/* The value of `key` in `name(key = value)`, or NULL. */
+static const AstExpr *value_in(const AstArgument *argument, const char *key)
+{
+    AstArgumentList items = arguments_of(argument);
+    VEC_EACH (item, items)
+        if ((*item)->modification && name_is(name_of_argument(*item), key))
+            return (*item)->modification->value;
+    return NULL;
+}
+
+static const char *string_of(const AstExpr *expr)
+{
+    return expr && expr->kind == AST_STRING ? expr->string : NULL;
+}
+
+static const AstArgument *annotation(const Parser *parser, const AstElement *class, const char *key)
+{
+    return parse_annotation_entry(parser, class->definition->description.annotation, key);
+}
+
+const char *declared_version(const Parser *parser, const AstElement *class)
+{
+    const AstArgument *version = annotation(parser, class, "version");
+    return version && version->modification ? string_of(version->modification->value) : NULL;
+}
+
+UseList heed_uses(Library *library, const AstElement *class)
+{
+    const Parser *parser = &library->parser;
+    UseList uses = {0};
+    AstArgumentList items = arguments_of(annotation(parser, class, "uses"));
+    VEC_EACH (item, items) {
+        Use use = {name_of_argument(*item), string_of(value_in(*item, "version")), (*item)->span};
+        if (!use.library || !use.version)
+            continue;
+        folder_prefer_version(parser, &library->top, use.library, use.version);
+        VEC_PUSH(parser->arena, uses, use);
+    }
+    return uses;
+}
+
+/* Scripts */
+
+/* The versions of `from(version = ...)`, which are one string or several. */
+static AstExprList versions_of(Arena *arena, const AstArgument *from)
+{
+    const AstExpr *versions = value_in(from, "version");
+    AstExprList list = {0};
+    if (versions && versions->kind == AST_ARRAY)
+        return versions->items;
+    if (versions)
+        VEC_PUSH(arena, list, versions);
+    return list;
+}
+
+/* The version by which a step of a `conversion` annotation applies, or NULL. No `version` stands
+ * for the latest that needs a script. */
+static const char *step_applies(Arena *arena, const AstArgument *step, const char *version)
+{
+    AstExprList versions = versions_of(arena, step);
+    if (!versions.count || !string_of(value_in(step, "script")))
+        return NULL;
+    if (!version)
+        return value_in(step, "to") ? NULL : string_of(VEC_LAST(versions));
+    VEC_EACH (item, versions)
+        if (string_of(*item) && !strcmp((*item)->string, version))
+            return version;
+    return NULL;
+}
+
+/* Adds the scripts that lead on from `version`. Returns where they start; NULL if there are none.
+ */
+static const char *add_scripts(Library *library, const AstElement *used, const char *version,
+                               PathList *scripts)
+{
+    Arena *arena = library->parser.arena;
+    AstArgumentList steps = arguments_of(annotation(&library->parser, used, "conversion"));
+    const char *start = NULL;
+    for (uint32_t taken = 0; taken < steps.count && (version || !start); taken++) {
+        uint32_t i = 0;
+        while (i < steps.count && !step_applies(arena, steps.items[i], version))
+            i++;
+        if (i == steps.count)
+            break;
+        start = start ? start : step_applies(arena, steps.items[i], version);
+        VEC_PUSH(arena, *scripts, string_of(value_in(steps.items[i], "script")));
+        version = string_of(value_in(steps.items[i], "to"));
+    }
+    return start;
+}
+
+static void plan_use(Library *library, Use use, ConversionPlan *plan)
+{
+    const Parser *parser = &library->parser;
+    const Entry *entry = library_entry_if_sound(library, &library->top, use.library);
+    const AstElement *used = entry ? entry->stored.element : NULL;
+    const char *found = used ? declared_version(parser, used) : NULL;
+    if (!found || (use.version && !strcmp(found, use.version)))
+        return;
+    const char *from = add_scripts(library, used, use.version, &plan->scripts);
+    if (from && !plan->note)
+        plan->note = text_format(parser->arena,
+                                 "this is written for %s %s, and is read as the conversion script "
+                                 "of version %s says; the files stay as they are",
+                                 use.library->text, from, found);
+    if (!from && use.version && strverscmp(found, use.version) < 0) {
+        diag_warning(parser->diags, use.span, "this uses %s %s, but the version found is %s",
+                     use.library->text, use.version, found);
+        diag_hint(parser->diags, "add the later one with `minimo install`");
+    }
+}
+
+static bool names_library(UseList uses, Name name)
+{
+    VEC_EACH (use, uses)
+        if (use->library == name)
+            return true;
+    return false;
+}
+
+static const ConversionPlan *plan_for(Library *library, Entry *top)
+{
+    if (top->plan)
+        return top->plan;
+    ConversionPlan *plan = ARENA_NEW(library->parser.arena, ConversionPlan);
+    VEC_EACH (use, top->uses)
+        plan_use(library, *use, plan);
+    VEC_EACH (name, library->suspected)
+        if (*name != top->name && !names_library(top->uses, *name))
+            plan_use(library, (Use){.library = *name}, plan);
+    return top->plan = plan;
+}
+
+/* Classes that need the same scripts share their rules. */
+static const Rule *rules_for(Library *library, PathList scripts)
+{
+    const Parser *parser = &library->parser;
+    uint64_t key = 0;
+    VEC_EACH (script, scripts)
+        key = hash_mix(key, hash_bytes(*script, strlen(*script)));
+    if (map_get(&library->rules_by_scripts, key) == NO_INDEX) {
+        Rule *rules = rules_new(parser->arena);
+        HomeList homes = library_homes(parser->arena, library);
+        VEC_EACH (script, scripts) {
+            const char *path = uri_to_path(parser->arena, homes, *script);
+            rules_read(parser, rules, path ? path : *script);
+        }
+        map_put(parser->arena, &library->rules_by_scripts, key, library->rules.count);
+        VEC_PUSH(parser->arena, library->rules, rules);
+    }
+    return library->rules.items[map_get(&library->rules_by_scripts, key)];
+}
+
+const AstElement *up_to_date(Library *library, Folder *folder, Entry *entry)
+{
+    Entry *top = entry;
+    for (const Folder *outer = folder; outer->parent; outer = outer->parent)
+        top = folder_entry(&library->parser, outer->parent, outer->name);
+    const ConversionPlan *plan = plan_for(library, top);
+    if (!plan->scripts.count)
+        return entry->stored.element;
+
+    Converted converted = convert(library, rules_for(library, plan->scripts), folder, entry);
+    library->changes += converted.changes;
+    bool is_better = converted.is_evident && !library->note.is_evident;
+    if (converted.changes && (!library->note.text || is_better))
+        library->note = (ConversionNote){plan->note, converted.first, converted.is_evident};
+    return converted.element;
+}
+
+bool library_suspect_age(Library *library)
+{
+    const Parser *parser = &library->parser;
+    PathList scripts = {0};
+    VEC_EACH (entry, library->top.entries)
+        if ((*entry)->current && add_scripts(library, (*entry)->stored.element, NULL, &scripts))
+            VEC_PUSH(parser->arena, library->suspected, (*entry)->name);
+    if (!library->suspected.count)
+        return false;
+
+    uint32_t before = library->changes, count = library->found.count;
+    library->changes = 0;
+    VEC_EACH (entry, library->top.entries)
+        (*entry)->plan = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        Found found = library->found.items[i];
+        up_to_date(library, found.folder, found.entry);
+        found.entry->current = NULL; /* so that its warnings come with the next translation */
+    }
+    return library->changes > before;
+}
+
+void library_note_conversion(Library *library)
+{
+    Diags *diags = library->parser.diags;
+    ConversionNote note = library->note;
+    if (note.text && (note.is_evident || !diags->errors))
+        diag_report(diags, DIAG_NOTE, note.span, "%s", note.text);
+}
