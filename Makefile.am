@@ -152,6 +152,7 @@ libminimo_a_SOURCES += src/ir/print_chart.c
 libminimo_a_SOURCES += src/ir/print_expr.c
 libminimo_a_SOURCES += src/ir/rewrite.c
 libminimo_a_SOURCES += src/ir/scalar.c
+libminimo_a_SOURCES += src/ir/settable.c
 libminimo_a_SOURCES += src/ir/store.c
 libminimo_a_SOURCES += src/ir/substitute.c
 check_PROGRAMS += tests/unit/test_differentiate
@@ -290,6 +291,7 @@ libminimo_a_SOURCES += src/flatten/parameter.c
 libminimo_a_SOURCES += src/flatten/presentation.c
 libminimo_a_SOURCES += src/flatten/prologue.c
 libminimo_a_SOURCES += src/flatten/repeat.c
+libminimo_a_SOURCES += src/flatten/settable.c
 libminimo_a_SOURCES += src/flatten/side.c
 libminimo_a_SOURCES += src/flatten/statement.c
 libminimo_a_SOURCES += src/flatten/survey.c
@@ -417,6 +419,7 @@ libminimo_a_SOURCES += src/api/columns.c
 libminimo_a_SOURCES += src/api/load.c
 libminimo_a_SOURCES += src/api/model.c
 libminimo_a_SOURCES += src/api/pattern.c
+libminimo_a_SOURCES += src/api/preset.c
 libminimo_a_SOURCES += src/api/reading.c
 libminimo_a_SOURCES += src/api/run.c
 libminimo_a_SOURCES += src/api/settings.c
@@ -424,9 +427,12 @@ libminimo_a_SOURCES += src/api/steer.c
 libminimo_a_SOURCES += src/api/tools.c
 libminimo_a_SOURCES += src/api/watch.c
 check_PROGRAMS += tests/unit/test_api
+check_PROGRAMS += tests/unit/test_embedding
 check_PROGRAMS += tests/unit/test_steering
 
 include_HEADERS = src/api/minimo.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = src/api/minimo.pc
 
 # The shared library is the archive linked whole. Automake is told that it is a program, which
 # spares the build libtool, its second compilation and its wrapper scripts.

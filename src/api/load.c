@@ -117,6 +117,7 @@ bool load(Translation *translation)
     if (!translation->options.source)
         return call_refuse(call, "no source was given");
     const char *source = text_format(call->arena, "%s", translation->options.source);
+    translation->request.settable = translation->options.settable;
     return load_path(translation) && parse_modifiers(translation) &&
            (is_path(source) ? open_path(translation, source) : open_class(translation, source));
 }

@@ -88,6 +88,10 @@ typedef struct {
     mm_reporter *reporter;
     bool no_external; /* load, compile and run none of the model's C code, and let it write no file
                        */
+
+    /* What runs will be given by mm_run_set: parameters ("g"), start values ("h.start") and
+     * top-level inputs ("u"). The name of an array, or of one of its elements, stands for all. */
+    const char *const *settable;
 } mm_model_options;
 
 #define MM_MODEL_OPTIONS(...) ((mm_model_options){.size = sizeof(mm_model_options), __VA_ARGS__})
@@ -100,6 +104,11 @@ void mm_model_free(mm_model *model);
 
 /* The full name of its class. */
 const char *mm_model_name(const mm_model *model);
+
+/* Whether mm_run_set can give this to a run that has not started. It cannot where translation has
+ * evaluated a parameter, as for a size: each value of that takes a modifier and a model of its own.
+ */
+bool mm_model_can_set(const mm_model *model, const char *name);
 
 /* ---- Runs */
 
@@ -180,19 +189,28 @@ const char *mm_run_column_name(const mm_run *run, size_t column);
  * before it. A run simulates once. */
 mm_status mm_run_simulate(mm_run *run);
 
-/* Simulates up to `time` and pauses there, unless the run is over before that. It may be called
- * again, and mm_run_simulate does the rest. */
+/* Simulates up to `time` and pauses there, unless the run is over before that. The first call
+ * starts the run, which initialises the model. mm_run_simulate does the rest. */
 mm_status mm_run_advance(mm_run *run, double time);
 
 /* How far it has come, and whether it has finished, failed or been interrupted. */
 double mm_run_time(const mm_run *run);
 bool mm_run_is_over(const mm_run *run);
 
-/* Gives one parameter of a paused run a new value, as an event of the kind "set". The parameters
- * that are bound to it follow, unless they have been set themselves. The model has been initialised
- * by then, so start values do not. A parameter that translation has evaluated is refused with
- * MM_WRONG_REQUEST, after which the run can go on. */
-mm_status mm_run_set_parameter(mm_run *run, const char *name, double value);
+/* Sets one scalar: "g", "k[2]", "h.start", "u".
+ * Before the start: anything that the model has as `settable`, with the effect of a modifier.
+ * At a pause: a settable input, which keeps the value until the next; or any parameter that
+ * translation has not evaluated, as an event of the kind "set". The parameters that are bound to it
+ * follow, unless they have been set themselves.
+ * What cannot be set is refused with MM_WRONG_REQUEST, after which the run can go on. */
+mm_status mm_run_set(mm_run *run, const char *name, double value);
+
+/* The value of a column at a pause, at the end, or within the row sink. NaN before the start, and
+ * while its component is absent. */
+double mm_run_value(const mm_run *run, size_t column);
+
+/* Likewise for any scalar variable or parameter, which it searches by name. */
+mm_status mm_run_get(const mm_run *run, const char *name, double *value);
 
 /* Makes mm_run_simulate return soon. Safe in a signal handler, and from any thread. */
 void mm_run_interrupt(mm_run *run);

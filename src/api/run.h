@@ -38,6 +38,15 @@ void run_conclude(mm_run *run, RunStatus status);
 
 ToolSignal run_signal(Arena *arena, const mm_run *run, Slot slot);
 
+ToolParameter parameter_describe(const Ir *ir, const Variable *variable, ToolSignal signal);
+bool parameter_accepts(Call *call, const ToolParameter *parameter, double value);
+
+/* NULL for a name that translation was not asked to leave open. */
+const Settable *preset_find(const mm_model *model, const char *name);
+
+/* Any settable value before the start, or an input after it. Within a call of the run's own. */
+void preset_apply(mm_run *run, const char *name, double value);
+
 /* Each is false after errors. */
 bool settings_choose(Call *call, const mm_run_options *options, const Model *model,
                      RunSettings *settings);

@@ -1,4 +1,4 @@
-/* Setting parameters during a run, by their names or by keys. */
+/* Setting values of a run, by their names or by keys. */
 #include "api/run.h"
 
 #include <math.h>
@@ -34,6 +34,14 @@ static double limit(const Ir *ir, ExprId attribute, double otherwise)
     return attribute && expr_is_literal(ir, attribute, &value) ? value : otherwise;
 }
 
+ToolParameter parameter_describe(const Ir *ir, const Variable *variable, ToolSignal signal)
+{
+    bool is_boolean = variable->type == TYPE_BOOLEAN;
+    return (ToolParameter){signal, variable->type != TYPE_REAL,
+                           limit(ir, variable->min, is_boolean ? 0 : -INFINITY),
+                           limit(ir, variable->max, is_boolean ? 1 : INFINITY)};
+}
+
 static bool find_parameter(mm_run *run, Arena *arena, const char *name, ToolParameter *found)
 {
     Columns columns = {0};
@@ -46,12 +54,9 @@ static bool find_parameter(mm_run *run, Arena *arena, const char *name, ToolPara
     if (search.status != MM_OK || !is_settable(run, columns.slots.items[0]))
         return false;
 
-    const Variable *variable = ir_variable_at(ir_of(run), columns.slots.items[0]);
-    bool is_boolean = variable->type == TYPE_BOOLEAN;
-    *found =
-        (ToolParameter){run_signal(arena, run, columns.slots.items[0]), variable->type != TYPE_REAL,
-                        limit(ir_of(run), variable->min, is_boolean ? 0 : -INFINITY),
-                        limit(ir_of(run), variable->max, is_boolean ? 1 : INFINITY)};
+    Slot slot = columns.slots.items[0];
+    *found = parameter_describe(ir_of(run), ir_variable_at(ir_of(run), slot),
+                                run_signal(arena, run, slot));
     return true;
 }
 
@@ -95,7 +100,7 @@ static void change(mm_run *run, Pin pin, const char *kind, const char *name, con
     run_conclude(run, run_change(run->run, pin, kind ? &entry : NULL));
 }
 
-static bool suits(Call *call, const ToolParameter *parameter, double value)
+bool parameter_accepts(Call *call, const ToolParameter *parameter, double value)
 {
     const char *name = parameter->signal.name;
     if (!isfinite(value) || (parameter->is_whole && value != trunc(value)))
@@ -105,14 +110,13 @@ static bool suits(Call *call, const ToolParameter *parameter, double value)
                        parameter->max, value);
 }
 
-static void set_parameter(Call *call)
+static void change_parameter(mm_run *run, const char *name, double value)
 {
-    mm_run *run = (mm_run *)call;
+    Call *call = &run->call;
     Arena *arena = arena_new(call->arena);
-    double value = run->steering.value;
     ToolParameter parameter;
-    if (find_parameter(run, arena, run->steering.name, &parameter) &&
-        suits(call, &parameter, value) && is_paused(run)) {
+    if (find_parameter(run, arena, name, &parameter) &&
+        parameter_accepts(call, &parameter, value)) {
         Text detail = {.arena = arena};
         text_add_number(&detail, value);
         change(run, (Pin){parameter.signal.index, value}, "set", parameter.signal.name,
@@ -121,9 +125,25 @@ static void set_parameter(Call *call)
     arena_free(arena);
 }
 
-mm_status mm_run_set_parameter(mm_run *run, const char *name, double value)
+static void set(Call *call)
 {
-    return steer(run, set_parameter, name, value);
+    mm_run *run = (mm_run *)call;
+    const char *name = run->steering.name;
+    const Settable *settable = preset_find(run->model, name);
+    bool is_input = settable && ir_variable(ir_of(run), settable->variable)->flags & VAR_INPUT;
+    if (run->is_over)
+        call_refuse(call, "this run is over");
+    else if (run->values && settable && settable->is_start)
+        call_refuse(call, "'%s' cannot change, since the run has started", name);
+    else if (!run->values || is_input)
+        preset_apply(run, name, run->steering.value);
+    else
+        change_parameter(run, name, run->steering.value);
+}
+
+mm_status mm_run_set(mm_run *run, const char *name, double value)
+{
+    return steer(run, set, name, value);
 }
 
 const char *tool_model_key(const mm_model *model, size_t index)

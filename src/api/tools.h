@@ -13,6 +13,7 @@
  *   pattern.c   names with wildcards
  *   run.c       runs
  *   watch.c     the signals of a run, by name and by role
+ *   preset.c    parameters, start values and inputs that translation has left open
  *   steer.c     parameters that are set during a run
  *   reading.c   the tools that read classes and translate none
  *   tools.c     the rest of tools.h */

@@ -1,4 +1,4 @@
-/* The signals of watch.h. */
+/* Reading a run: its values, and the signals of watch.h. */
 #include "api/run.h"
 
 #include <math.h>
@@ -135,6 +135,44 @@ double tool_signal_value(const mm_run *run, uint32_t index)
 {
     return run->values && !(run->absent_slots && run->absent_slots[index]) ? run->values[index]
                                                                            : NAN;
+}
+
+double mm_run_value(const mm_run *run, size_t column)
+{
+    const SlotList slots = run->columns.slots;
+    return column < slots.count ? tool_signal_value(run, slots.items[column]) : NAN;
+}
+
+typedef struct {
+    Call call;
+    const mm_run *run;
+    const char *name;
+    double value;
+} Lookup;
+
+static void look_up(Call *call)
+{
+    Lookup *lookup = (Lookup *)call;
+    const mm_run *run = lookup->run;
+    Columns columns = {0};
+    if (!columns_choose(call, (const char *[]){lookup->name, NULL}, &run->model->executable,
+                        &columns))
+        return;
+    if (columns.slots.count != 1)
+        call_refuse(call, "'%s' does not name one single variable", lookup->name);
+    else if (!run->values)
+        call_refuse(call, "'%s' has no value before the run has started", lookup->name);
+    else
+        lookup->value = tool_signal_value(run, columns.slots.items[0]);
+}
+
+mm_status mm_run_get(const mm_run *run, const char *name, double *value)
+{
+    Lookup lookup = {{.reporter = run->call.reporter}, run, name, NAN};
+    mm_status status = call_make(&lookup.call, look_up);
+    arena_free(lookup.call.arena);
+    *value = lookup.value;
+    return status;
 }
 
 ToolSpan tool_run_span(const mm_run *run)

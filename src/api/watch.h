@@ -45,7 +45,7 @@ typedef struct {
     double min, max; /* infinite where there is no such limit */
 } ToolParameter;
 
-/* Refuses what mm_run_set_parameter would refuse for any value. */
+/* Refuses what mm_run_set would refuse for any value, once the run has started. */
 mm_status tool_find_parameter(mm_run *run, const char *name, ToolParameter *found);
 
 /* The keys that the model reads; NULL beyond the last. One key may come more than once. */

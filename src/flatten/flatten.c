@@ -7,6 +7,7 @@
 #include "flatten/equation.h"
 #include "flatten/function.h"
 #include "flatten/presentation.h"
+#include "flatten/settable.h"
 
 static void define_sections(Flattener *fl, Instance *instance, const Contents *contents)
 {
@@ -90,6 +91,7 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     check_creations(fl);
     list_switches(fl);
     describe_model(fl, class);
+    finish_settables(fl);
 }
 
 Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags)
@@ -103,6 +105,7 @@ Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Di
                     .tree = tree_new(scratch, library),
                     .ir = ir_new(arena),
                     .model = ARENA_NEW(arena, Model),
+                    .settable = request->settable,
                     .components = components_new(scratch),
                     .functions = functions_new(scratch),
                     .connectors = connectors_new(scratch),

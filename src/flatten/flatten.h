@@ -18,7 +18,8 @@
  *   function.h    functions, record constructors and external clauses
  *   connect.h     connects, expandable connectors and the connection graph
  *   annotation.h  the annotations that bear on meaning; presentation.h has figures and keys
- *   chart.h       statecharts, their actions, and dynamic components */
+ *   chart.h       statecharts, their actions, and dynamic components
+ *   settable.h    values that each run may be given */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H
 
@@ -26,10 +27,11 @@
 #include "library/library.h"
 
 typedef struct {
-    const Opened *opened;      /* NULL where `name` is a full name on the library path */
-    const char *name;          /* dotted; NULL for the last model that was opened */
-    AstArgumentList overrides; /* as from --set */
-    bool is_confined;          /* as an External's */
+    const Opened *opened;        /* NULL where `name` is a full name on the library path */
+    const char *name;            /* dotted; NULL for the last model that was opened */
+    AstArgumentList overrides;   /* as from --set */
+    bool is_confined;            /* as an External's */
+    const char *const *settable; /* names of values that runs will set; or NULL */
 } FlattenRequest;
 
 Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags);

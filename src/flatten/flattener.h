@@ -22,6 +22,7 @@ struct Flattener {
     struct Connectors *connectors;
     struct Bindings *bindings;
     struct Charting *charting;
+    const char *const *settable; /* as requested */
     uint32_t running_jobs;
     bool is_confined; /* as an External's */
 };

@@ -3,6 +3,7 @@
 #include "flatten/chart.h"
 #include "flatten/equation.h"
 #include "flatten/presentation.h"
+#include "flatten/settable.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 
@@ -257,7 +258,8 @@ void define_parameter(Flattener *fl, Component *component)
     } else if (variable->binding && variable->part && variable->type != TYPE_OBJECT &&
                !(variable->flags & VAR_EVALUATED)) {
         leave_to_new(fl, component);
-    } else if (variable->binding && !is_given && variable->size) {
+    } else if (variable->binding && !is_given && variable->size &&
+               !is_asked_settable(fl, component->var, false)) {
         report_missing_value(fl, component);
     }
     read_key(fl, component);

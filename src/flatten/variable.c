@@ -2,6 +2,7 @@
 #include "flatten/chart.h"
 #include "flatten/equation.h"
 #include "flatten/function.h"
+#include "flatten/settable.h"
 
 /* Adds what the components around it say: how deep it lies, and whether it can be seen. */
 static void place_variable(Flattener *fl, const Component *component, Variable *variable)
@@ -172,6 +173,8 @@ bool lower_attribute(Flattener *fl, const Component *component, Attribute attrib
 {
     if (!lower_declared_attribute(fl, component, attribute, expr))
         return false;
+    if (attribute == ATTRIBUTE_START)
+        *expr = start_unless_set(fl, component, *expr);
     *expr = unless_given(fl, component, attribute, *expr);
     return true;
 }
@@ -213,13 +216,17 @@ static void define_attributes(Flattener *fl, const Component *component)
 static const Value *undriven_input(Flattener *fl, const Component *component)
 {
     Variable *variable = ir_variable(fl->ir, component->var);
-    diag_warning(fl->diags, variable->span,
-                 "nothing drives the input '%s', so it keeps its start value", variable->name);
-    diag_hint(fl->diags, "give it a value, as with --set '%s=sin(time)'", variable->name);
     Value start = *component->value;
     start.expr = variable_start(fl, component->var);
     start.variability = VARIABILITY_PARAMETER;
     variable->fixed = EXPR_NONE;
+    if (is_asked_settable(fl, component->var, false)) {
+        start.expr = unless_set(fl, component->var, false, start.expr);
+    } else {
+        diag_warning(fl->diags, variable->span,
+                     "nothing drives the input '%s', so it keeps its start value", variable->name);
+        diag_hint(fl->diags, "give it a value, as with --set '%s=sin(time)'", variable->name);
+    }
     return ARENA_COPY(fl->scratch, Value, &start, 1);
 }
 

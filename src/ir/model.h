@@ -5,6 +5,7 @@
 
 #include "ir/chart.h"
 #include "ir/presentation.h"
+#include "ir/settable.h"
 
 /* One level of a for- or array equation: the iterator runs from 1 to `count`. */
 typedef struct {
@@ -118,6 +119,7 @@ typedef struct {
     Experiment experiment;
     ModelFigure figure;
     VEC(ModelKey) keys;
+    VEC(Settable) settables;
 } Model;
 
 /* How many scalar equations it stands for. */

@@ -1,4 +1,4 @@
-/* A parameter that is set from outside, while the run is paused. */
+/* Values that are set from outside, before the start or while the run is paused. */
 #include "runtime/event.h"
 
 /* The code that brings the other parameters in line. Few runs need any, so it is made each time. */
@@ -72,5 +72,23 @@ RunStatus run_change(Run *run, Pin pin, const LoggedEvent *entry)
             event_after_change(run);
     }
     arena_free(arena);
+    return run_until(run, run->time);
+}
+
+RunStatus run_supply(Run *run, PinList pins)
+{
+    if (!run->stage) {
+        VEC_EACH (pin, pins)
+            VEC_PUSH(run->arena, run->supplied, *pin);
+        return run->status;
+    }
+    copy_doubles(run->before, run->values, run->slot_count);
+    bool is_new = false;
+    VEC_EACH (pin, pins) {
+        is_new |= run->values[pin->slot] != pin->value;
+        run->values[pin->slot] = pin->value;
+    }
+    if (is_new)
+        event_after_change(run);
     return run_until(run, run->time);
 }

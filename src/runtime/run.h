@@ -86,6 +86,7 @@ struct Run {
 
     VEC(Reinit) reinits; /* asked for in this pass */
     PinList pins;
+    PinList supplied; /* before the start */
     bool is_terminated;
     bool is_bound; /* the external objects exist */
 

@@ -98,6 +98,10 @@ Run *run_new(Arena *arena, const Executable *executable, const RunSettings *sett
 /* The first call initialises the model. Sends the rows up to `time`, or the stop time if sooner. */
 RunStatus run_until(Run *run, double time);
 
+/* Sets slots that nothing in the model computes, and on which no parameter that is already bound
+ * depends: for the start if that is still to come, else as an event that the log does not show. */
+RunStatus run_supply(Run *run, PinList pins);
+
 /* False, with a diagnostic, if something that depends on this parameter is fixed for the run. */
 bool run_can_change(const Run *run, Slot parameter);
 

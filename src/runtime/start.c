@@ -73,6 +73,8 @@ bool start_solve(Run *run)
 static bool initialize(Run *run)
 {
     run->values[SLOT_TIME] = run->time;
+    VEC_EACH (pin, run->supplied)
+        run->values[pin->slot] = pin->value;
     if (!run_evaluate(run, MODE_LITERAL, run->stage->plan->bind))
         return false;
     run->is_bound = true;

@@ -68,7 +68,7 @@ static double value(const Bench *bench, const char *name)
 
 static void set(const Bench *bench, const char *name, double number)
 {
-    ck_assert_int_eq(mm_run_set_parameter(bench->run, name, number), MM_OK);
+    ck_assert_int_eq(mm_run_set(bench->run, name, number), MM_OK);
 }
 
 static void finish(const Bench *bench)
@@ -138,9 +138,8 @@ START_TEST(a_refusal_leaves_the_run_as_it_was)
     Bench *bench = paused_at(1);
     for (size_t i = 0; i < 2 * COUNT_OF(refusals); i++) {
         bench->messages.text = (Text){.arena = unit_arena()};
-        ck_assert_int_eq(
-            mm_run_set_parameter(bench->run, refusals[i / 2].name, refusals[i / 2].value),
-            MM_WRONG_REQUEST);
+        ck_assert_int_eq(mm_run_set(bench->run, refusals[i / 2].name, refusals[i / 2].value),
+                         MM_WRONG_REQUEST);
         const char *text = text_string(&bench->messages.text);
         ck_assert_msg(strstr(text, refusals[i / 2].message), "%s", text);
     }
@@ -148,7 +147,7 @@ START_TEST(a_refusal_leaves_the_run_as_it_was)
     ck_assert_double_eq_tol(value(bench, "x"), 6, 1e-6);
     ck_assert_double_eq(value(bench, "area"), 4);
     ck_assert_str_eq(text_string(&bench->log.text), "");
-    ck_assert_int_eq(mm_run_set_parameter(bench->run, "rate", 2), MM_WRONG_REQUEST);
+    ck_assert_int_eq(mm_run_set(bench->run, "rate", 2), MM_WRONG_REQUEST);
 }
 END_TEST
 

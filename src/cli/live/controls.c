@@ -89,7 +89,7 @@ static mm_status turn(Controls *controls, int direction)
     double value = tidy(old + direction * knob->step, knob->step);
     value = fmin(parameter->max, fmax(parameter->min, value));
     mm_status status =
-        value == old ? MM_OK : mm_run_set_parameter(controls->run, parameter->signal.name, value);
+        value == old ? MM_OK : mm_run_set(controls->run, parameter->signal.name, value);
     return mm_run_is_over(controls->run) ? status : MM_OK;
 }
 
