@@ -151,7 +151,8 @@ static void bind_parameters(Binder *binder)
     Groups blocks = blocks_find(planner->scratch, &needs);
     for (uint32_t i = 0; i < blocks.ends.count; i++) {
         IndexList block = groups_at(&blocks, i);
-        if (block.items[0] != VAR_NONE && is_parameter(ir_variable(planner->ir, block.items[0])))
+        VarId first = block.count > 0 ? block.items[0] : VAR_NONE;
+        if (first != VAR_NONE && is_parameter(ir_variable(planner->ir, first)))
             bind_block(binder, &needs, block);
     }
 }
