@@ -334,7 +334,7 @@ const Value *component_value(Flattener *fl, Instance *instance, Span use)
     if (job_start(fl, &component->valuing, instance, "the value of")) {
         component->value = find_value(fl, component, use);
         job_finish(fl, &component->valuing, component->value != NULL);
-        if (component->value && component->var)
+        if (component->value && component->var && !ir_variable(fl->ir, component->var)->part)
             honour_evaluate(fl, component);
     }
     return component->value;

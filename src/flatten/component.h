@@ -96,7 +96,8 @@ const Value *binding_value(Flattener *fl, const Component *component, const Valu
 /* The value of a constant, whose type and shape are those of `like`. */
 const Value *constant_value(Flattener *fl, const Component *component, const Value *like);
 
-/* Evaluates a parameter that an annotation asks it for, where that can be done. */
+/* Evaluates a parameter that an annotation asks it for, where that can be done. In a part this
+ * waits until it is known what `new` gives. */
 void honour_evaluate(Flattener *fl, Component *component);
 
 /* For a parameter: whether it has fixed = false. */

@@ -44,6 +44,22 @@ static void declare_implicit_inners(Flattener *fl, uint32_t *declared, InstanceL
         declare_component(fl, tree_implicit_inners(fl->tree).items[(*declared)++], present);
 }
 
+/* What whens and actions assign, and what `new` gives, bears on each equation that reads it. */
+static void prepare(Flattener *fl, InstanceList instances)
+{
+    VEC_EACH (instance, instances)
+        survey_whens(fl, *instance);
+    VEC_EACH (instance, instances)
+        define_actions(fl, *instance);
+    survey_targets(fl, instances);
+    VEC_EACH (instance, instances) {
+        Component *component = component_of(fl, *instance);
+        if (component->var && ir_variable(fl->ir, component->var)->part)
+            honour_evaluate(fl, component);
+    }
+    forget_records(fl);
+}
+
 static void translate_components(Flattener *fl)
 {
     InstanceList present = {0};
@@ -51,12 +67,7 @@ static void translate_components(Flattener *fl)
     uint32_t done = 0;
     declare_component(fl, fl->root, &present);
     while (done < present.count && !fl->diags->errors) {
-        for (uint32_t i = done; i < present.count; i++)
-            survey_whens(fl, present.items[i]);
-        for (uint32_t i = done; i < present.count; i++)
-            define_actions(fl, present.items[i]);
-        survey_targets(fl, present);
-        forget_records(fl);
+        prepare(fl, (InstanceList){present.items + done, present.count - done, 0});
         for (; done < present.count; done++)
             define(fl, present.items[done]);
         declare_implicit_inners(fl, &inners, &present);

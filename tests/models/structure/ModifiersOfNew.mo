@@ -24,7 +24,7 @@ model Cell
   parameter Integer n = 2;
   parameter Real rate[n] = ones(n);
   parameter Pair pair(a = 1, b = 2);
-  parameter Boolean negates = false;
+  parameter Boolean negates = false annotation(Evaluate = true);
   Leaf leaf[2];
   input Real u = 1;
   Real x[n], y;
