@@ -12,12 +12,14 @@ model Billiards "White hits black, which comes off the left and the lower border
 equation
   whiteHitsBlack = (black.x - white.x)^2 + (black.y - white.y)^2 < d^2 and isAdded(black);
   whiteHitsRed = (red.x - white.x)^2 + (red.y - white.y)^2 < d^2 and isAdded(red);
-  blackHitsRed = (red.x - black.x)^2 + (red.y - black.y)^2 < d^2 and isAdded(black) and isAdded(red);
+  blackHitsRed = (red.x - black.x)^2 + (red.y - black.y)^2 < d^2
+    and isAdded(black) and isAdded(red);
 statechart
   state Game extends State;
     State Racking(isInitial = true), Playing, Foul(isFinal = true);
     transition Racking -> Playing action
-      white := new Ball(x(start = 0.75), y(start = 1.65), v_x(start = shot[1]), v_y(start = shot[2]));
+      white := new Ball(x(start = 0.75), y(start = 1.65),
+        v_x(start = shot[1]), v_y(start = shot[2]));
       black := new Ball(x(start = 0.55), y(start = 1));
       red := new Ball(x(start = 1), y(start = 0.3));
       add(white); add(black); add(red);

@@ -259,15 +259,28 @@ static bool check_class_names(Tree *tree, const AstState *text)
     return true;
 }
 
+typedef VEC(const StateClass *) Lineage;
+
+static bool may_inherit(Tree *tree, Lineage derived, const AstState *base)
+{
+    VEC_EACH (class, derived)
+        if ((*class)->text.chart == base)
+            return report_circle(tree, base);
+    if (derived.count == MAX_INHERITANCE)
+        diag_error(tree->diags, derived.items[0]->text.chart->name_span,
+                   "this state class has more than the limit of %d bases", MAX_INHERITANCE);
+    return derived.count < MAX_INHERITANCE;
+}
+
 /* `layers` come from outside the class, and those of its extends clauses lie within them. */
 static bool expand(Expansion *expansion, StateNode *state, const StateClass *class,
                    const Layer *layers)
 {
     Tree *tree = expansion->tree;
-    VEC(const StateClass *) lineage = {0};
+    Lineage lineage = {0};
     for (; class && class->text.chart; class = base_of(expansion, class)) {
-        if (lineage.count == MAX_INHERITANCE)
-            return report_circle(tree, class->text.chart);
+        if (!may_inherit(tree, lineage, class->text.chart))
+            return false;
         VEC_PUSH(tree->arena, lineage, class);
         layers = layers_joined(
             tree, layers,

@@ -53,7 +53,7 @@ package Blocks "Sources of signals, and blocks that work on them"
     extends Source;
     parameter Real height = 1 "Height of a pulse";
     parameter SIunits.Period period = 1 "From one pulse to the next";
-    parameter Real duty(unit = "1", min = 0, max = 1) = 0.5 "Share of the period that a pulse lasts";
+    parameter Real duty(unit = "1", min = 0, max = 1) = 0.5 "Share of the period that it lasts";
   protected
     discrete SIunits.Time began(start = startTime, fixed = false) "When the latest pulse began";
   initial equation

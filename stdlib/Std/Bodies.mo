@@ -6,7 +6,7 @@ package Bodies "Balls and other bodies that are as good as points"
     SIunits.Position y "Position, upward";
   end MassPoint;
 
-  model BouncingBall "A dropped ball that loses speed at each bounce, and comes to rest on the floor"
+  model BouncingBall "A dropped ball that loses speed at each bounce"
     parameter SIunits.Acceleration g = Constants.g_n "Gravity";
     parameter Real e(unit = "1", min = 0, max = 1) = 0.8 "Share of its speed that the ball keeps";
     parameter SIunits.Height h0 = 1 "Height of the drop";

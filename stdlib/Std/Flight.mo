@@ -23,7 +23,7 @@ package Flight "Aircraft and a rocket"
     m*der(vr) = k*(xf - xr) + gust;
   end Aircraft;
 
-  model PointMassAircraft "Flight in a vertical plane at a fixed angle of attack; it shows the phugoid"
+  model PointMassAircraft "Flight at a fixed angle of attack, which shows the phugoid"
     extends Bodies.MassPoint(m = 1000, x(start = 0, fixed = true), y(start = 1000, fixed = true));
     parameter SIunits.Area S = 16 "Wing area";
     parameter Real C_L(unit = "1") = 0.4 "Lift coefficient";

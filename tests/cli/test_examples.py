@@ -114,7 +114,7 @@ class Library(CliTest):
         heads = r"(partial )?(package|model|block|connector|function|type) \w+"
         declarations = r"([a-z]+ )*[A-Z][\w.]* \w"
         for path in (ROOT / "stdlib").rglob("*.mo"):
-            text = re.sub(r"//.*", "", path.read_text())
+            text = re.sub(r'//.*|\n +(?=")', " ", path.read_text())
             for line in re.findall(rf"(?m)^ *((?:{heads}).*)", text):
                 self.assertIn('"', line[0], path.name)
             for line in re.findall(rf'(?m)^ *((?:{declarations})(?:"[^"]*"|\[[^]]*]|[^;])*)', text):
@@ -124,7 +124,7 @@ class Library(CliTest):
         """An equation is checked only between units that are, so each is set against another."""
         names = re.findall(r"type (\w+)", (ROOT / "stdlib/Std/SIunits.mo").read_text())
         for name in names:
-            self.write("m.mo", f'model M Real odd(unit = "cd5") = 1; SIunits.{name} x = odd; end M;')
+            self.write("m.mo", f'model M Real k(unit = "cd5") = 1; SIunits.{name} x = k; end M;')
             self.assertIn("the units disagree", self.minimo("check", "m.mo")[1], name)
 
     def test_it_is_found_in_a_prefix_that_has_been_moved(self):
