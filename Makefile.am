@@ -135,6 +135,25 @@ libminimo_a_SOURCES += src/browse/member.c
 libminimo_a_SOURCES += src/browse/sheet.c
 check_PROGRAMS += tests/unit/test_complete
 
+# ---- diagram ---------------------------------------------------------------
+
+libminimo_a_SOURCES += src/diagram/caption.c
+libminimo_a_SOURCES += src/diagram/charts.c
+libminimo_a_SOURCES += src/diagram/classes.c
+libminimo_a_SOURCES += src/diagram/components.c
+libminimo_a_SOURCES += src/diagram/dot.c
+libminimo_a_SOURCES += src/diagram/links.c
+
+# ---- plantuml --------------------------------------------------------------
+
+libminimo_a_SOURCES += src/plantuml/forms.c
+libminimo_a_SOURCES += src/plantuml/label.c
+libminimo_a_SOURCES += src/plantuml/lines.c
+libminimo_a_SOURCES += src/plantuml/naming.c
+libminimo_a_SOURCES += src/plantuml/read.c
+libminimo_a_SOURCES += src/plantuml/skeleton.c
+libminimo_a_SOURCES += src/plantuml/states.c
+
 # ---- ir --------------------------------------------------------------------
 
 libminimo_a_SOURCES += src/ir/array.c
@@ -456,6 +475,7 @@ bin_PROGRAMS = minimo
 minimo_LDADD = libminimo.a $(PROGRAM_LIBS)
 minimo_SOURCES =
 minimo_SOURCES += src/cli/csv.c
+minimo_SOURCES += src/cli/diagram.c
 minimo_SOURCES += src/cli/display.c
 minimo_SOURCES += src/cli/help.c
 minimo_SOURCES += src/cli/inspect.c
@@ -488,6 +508,11 @@ minimo_SOURCES += src/cli/plot/states.c
 minimo_SOURCES += src/cli/plot/terminal.c
 minimo_SOURCES += src/cli/plot/track.c
 minimo_SOURCES += src/cli/plot/view.c
+if HAVE_GRAPHVIZ
+minimo_SOURCES += src/cli/graphviz.c
+else
+minimo_SOURCES += src/cli/no_graphviz.c
+endif
 if HAVE_CAIRO
 minimo_SOURCES += src/cli/plot/canvas.c
 minimo_SOURCES += src/cli/plot/page.c

@@ -70,6 +70,15 @@ AS_IF([test "$with_cairo" != no], [
 ])
 AM_CONDITIONAL([HAVE_CAIRO], [test "$with_cairo" = yes])
 
+# So is Graphviz, when a diagram is.
+AC_ARG_WITH([graphviz], [AS_HELP_STRING([--without-graphviz], [write diagrams only as .dot])])
+AS_IF([test "$with_graphviz" != no], [
+  AC_CHECK_HEADER([graphviz/gvc.h], [with_graphviz=yes], [with_graphviz=no
+    AC_MSG_WARN([no Graphviz, so diagrams only as .dot. On Debian: sudo apt install libgraphviz-dev])
+  ], [/**/])
+])
+AM_CONDITIONAL([HAVE_GRAPHVIZ], [test "$with_graphviz" = yes])
+
 # Only the tests need Check, so its absence does not stop the build.
 AC_MSG_CHECKING([for Check])
 AS_IF([CHECK_LIBS=$(pkg-config --libs check 2>/dev/null)], [AC_MSG_RESULT([yes])],

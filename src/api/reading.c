@@ -1,6 +1,6 @@
 /* The tools that read classes and translate none. */
 #include "api/model.h"
-#include "browse/browse.h"
+#include "diagram/diagram.h"
 
 typedef struct Reading {
     Translation translation;
@@ -8,6 +8,7 @@ typedef struct Reading {
     bool needs_source;
     mm_text_sink *sink;
     const char *begun;
+    ToolView view;
 } Reading;
 
 static void load_and_work(Call *call)
@@ -70,4 +71,24 @@ void tool_complete(const mm_model_options *options, const char *begun, mm_text_s
     Reading reading = {translation_start(options), complete, .sink = sink, .begun = begun};
     reading.translation.call.reporter = NULL;
     perform(&reading);
+}
+
+static void draw(const Reading *reading, const Browser *browser, Text *text)
+{
+    static void (*const views[])(const Browser *, Instance *, Text *) = {
+        [TOOL_VIEW_CLASS] = diagram_classes,
+        [TOOL_VIEW_COMPONENT] = diagram_components,
+        [TOOL_VIEW_STATECHART] = diagram_charts,
+    };
+    Instance *class = tree_choose_class(browser->tree, browser->opened, browser->name);
+    if (class)
+        views[reading->view](browser, class, text);
+    if (reading->translation.call.diags.errors)
+        text->length = 0;
+}
+
+mm_status tool_diagram(const mm_model_options *options, ToolView view, mm_text_sink *sink)
+{
+    return perform(&(Reading){translation_start(options), draw, .needs_source = true, .sink = sink,
+                              .view = view});
 }

@@ -4,6 +4,7 @@
 #include "ast/print.h"
 #include "instance/instance.h"
 #include "ir/print.h"
+#include "plantuml/plantuml.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -99,6 +100,29 @@ mm_status tool_install(const char *source, mm_text_sink *sink, mm_reporter *repo
     Installation installation = {{.reporter = reporter}, source, sink};
     mm_status status = call_make(&installation.call, install);
     arena_free(installation.call.arena);
+    return status;
+}
+
+typedef struct {
+    Call call;
+    const char *path;
+    mm_text_sink *sink;
+} Importing;
+
+static void import_charts(Call *call)
+{
+    Importing *importing = (Importing *)call;
+    Parser parser = {call->arena, names_new(call->arena), &call->diags};
+    Text text = {.arena = call->arena};
+    if (plantuml_import(&parser, importing->path, &text))
+        importing->sink->take(importing->sink, text_string(&text));
+}
+
+mm_status tool_import(const char *path, mm_text_sink *sink, mm_reporter *reporter)
+{
+    Importing importing = {{.reporter = reporter}, path, sink};
+    mm_status status = call_make(&importing.call, import_charts);
+    arena_free(importing.call.arena);
     return status;
 }
 

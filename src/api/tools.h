@@ -47,6 +47,18 @@ mm_status tool_describe(const mm_model_options *options, mm_text_sink *sink);
  * Nothing is reported. */
 void tool_complete(const mm_model_options *options, const char *begun, mm_text_sink *sink);
 
+typedef enum {
+    TOOL_VIEW_CLASS,
+    TOOL_VIEW_COMPONENT,
+    TOOL_VIEW_STATECHART
+} ToolView;
+
+/* A UML diagram of a class, in Graphviz's DOT language. */
+mm_status tool_diagram(const mm_model_options *options, ToolView view, mm_text_sink *sink);
+
+/* A model's skeleton for each PlantUML state diagram in a file. */
+mm_status tool_import(const char *path, mm_text_sink *sink, mm_reporter *reporter);
+
 /* Installs the libraries of an archive, a folder or a git repository, with a line for each. */
 mm_status tool_install(const char *source, mm_text_sink *sink, mm_reporter *reporter);
 

@@ -10,6 +10,7 @@ void ast_print_file(Text *text, const AstFile *file);
 
 /* As whole lines, with the closing semicolon. `depth` is the indentation. */
 void ast_print_element(Text *text, const AstElement *element, unsigned depth);
+void ast_print_clauses(Text *text, AstClauseList clauses, unsigned depth);
 void ast_print_class(Text *text, const AstClass *class);
 
 /* Each is followed by a space. */

@@ -20,7 +20,6 @@ void ast_print_simple_expr(Text *text, const AstExpr *expr);
 void ast_print_annotation(Text *text, Span annotation);
 void ast_print_description(Text *text, AstDescription description);
 void ast_print_connection(Text *text, const AstClause *connection);
-void ast_print_clauses(Text *text, AstClauseList clauses, unsigned depth);
 
 /* Indents, and adds `words`. */
 void ast_print_line(Text *text, unsigned depth, const char *words);

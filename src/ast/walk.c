@@ -107,3 +107,25 @@ void ast_walk_clauses(AstWalker *walker, AstClauseList clauses)
         }
     }
 }
+
+typedef struct {
+    AstWalker walker;
+    Arena *arena;
+    const AstExpr *whole;
+    AstExprList list;
+} Operands;
+
+static bool take_operand(AstWalker *self, const AstExpr *expr)
+{
+    Operands *operands = (Operands *)self;
+    if (expr != operands->whole)
+        VEC_PUSH(operands->arena, operands->list, expr);
+    return expr == operands->whole;
+}
+
+AstExprList ast_operands(Arena *arena, const AstExpr *expr)
+{
+    Operands operands = {{.enter = take_operand}, arena, .whole = expr};
+    ast_walk(&operands.walker, expr);
+    return operands.list;
+}

@@ -15,4 +15,7 @@ typedef struct AstWalker {
 void ast_walk(AstWalker *walker, const AstExpr *expr);
 void ast_walk_clauses(AstWalker *walker, AstClauseList clauses);
 
+/* The expressions directly below this one. */
+AstExprList ast_operands(Arena *arena, const AstExpr *expr);
+
 #endif

@@ -5,6 +5,8 @@
  *   help.c      --help, from the same tables
  *   simulate.c  the command `simulate`
  *   inspect.c   the commands `check`, `show`, `list` and `describe`
+ *   diagram.c   the commands `diagram` and `import`
+ *   graphviz.c  a diagram as a picture
  *   messages.c  diagnostics, with their source line and caret
  *   output.c    files for results: what may be overwritten, and writes that fail
  *   csv.c       rows and events as CSV

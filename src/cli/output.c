@@ -75,6 +75,17 @@ bool output_open(Output *output, const char *path, const mm_model *model, mm_rep
     return output->file || refuse_write(path, errno, reporter);
 }
 
+bool output_create(Output *output, const char *path, mm_reporter *reporter)
+{
+    if (strcmp(path, "-") == 0)
+        return output_open(output, path, NULL, reporter);
+    *output = (Output){.file = fopen(path, "wx"), .path = path};
+    if (!output->file && errno == EEXIST)
+        return complain(reporter, "choose another name, or remove that file first",
+                        "'%s' exists, and may hold your own work", path);
+    return output->file || refuse_write(path, errno, reporter);
+}
+
 bool output_is_same_file(const Output *a, const Output *b)
 {
     struct stat first;

@@ -23,6 +23,9 @@ bool output_check_writable(const char *path, mm_reporter *reporter);
 /* False after a message. Refuses a file that holds Modelica source. `model` may be NULL. */
 bool output_open(Output *output, const char *path, const mm_model *model, mm_reporter *reporter);
 
+/* Likewise for Modelica source, which goes only into a file that does not exist yet. */
+bool output_create(Output *output, const char *path, mm_reporter *reporter);
+
 bool output_is_same_file(const Output *a, const Output *b);
 
 /* Empties the file. */

@@ -101,16 +101,25 @@ static bool refuse_option(const Reader *reader, const char *argument)
     return refuse_unknown(reader, "option", &nearest);
 }
 
+/* An option that means different things has a row for each, and the command's own row wins. */
+static const Option *find_option(const Command *command, const char *argument)
+{
+    const Option *found = NULL;
+    for (const Option *option = options; option->name; option++)
+        if (joined_value(option, argument) &&
+            (!found || (command && option->commands & command->bit)))
+            found = option;
+    return found;
+}
+
 static bool read_option(Reader *reader, const char *argument)
 {
-    const Option *option = options;
-    const char *value = NULL;
-    while (option->name && !(value = joined_value(option, argument)))
-        option++;
-    if (!value)
+    const Command *command = reader->request->command;
+    const Option *option = find_option(command, argument);
+    if (!option)
         return refuse_option(reader, argument);
 
-    const Command *command = reader->request->command;
+    const char *value = joined_value(option, argument);
     if (command && !(option->commands & command->bit))
         return complain(reader->reporter, NULL, "`minimo %s` has no option %s", command->name,
                         option->name);

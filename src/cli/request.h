@@ -29,6 +29,7 @@ typedef struct {
     Number start_time, stop_time, interval, tolerance, step, max_step, speed;
     const char *result_path, *events_path, *plot_path;
     int solver, engine, zeno, stage; /* mm_solver, mm_engine, Zeno, ToolStage */
+    int view;                        /* ToolView */
     bool external, no_external, no_event_rows, live, syntax_only, stats, help, version;
 } Request;
 
@@ -39,11 +40,13 @@ typedef enum {
     FOR_PLOT = 1 << 3,
     FOR_LIST = 1 << 4,
     FOR_DESCRIBE = 1 << 5,
+    FOR_DIAGRAM = 1 << 6,
+    FOR_IMPORT = 1 << 7,
     FOR_INSTALL = 1 << 15,
-    FOR_READING = FOR_LIST | FOR_DESCRIBE,
     FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
     FOR_MODELS = FOR_SIMULATE | FOR_INSPECTING,
-    FOR_ALL = FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_PLOT
+    FOR_READING = FOR_LIST | FOR_DESCRIBE | FOR_DIAGRAM,
+    FOR_ALL = FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_IMPORT | FOR_PLOT
 } CommandSet;
 
 typedef struct {
@@ -98,6 +101,8 @@ mm_status plot_command(const Request *request, mm_reporter *reporter);
 mm_status show_command(const Request *request, mm_reporter *reporter);
 mm_status list_command(const Request *request, mm_reporter *reporter);
 mm_status describe_command(const Request *request, mm_reporter *reporter);
+mm_status diagram_command(const Request *request, mm_reporter *reporter);
+mm_status import_command(const Request *request, mm_reporter *reporter);
 
 /* For one command, or with NULL for the program. */
 void help_print(const Command *command);

@@ -30,6 +30,12 @@ static const Operands download = {
     "the library path. After a GIT-URL, #TAG names a tag or a branch.",
     1};
 
+static const Operands chart = {
+    "CHART.puml", "CHART.puml", "that is a state diagram in PlantUML's language",
+    "CHART.puml is a state diagram in PlantUML's language. The skeleton has its states\n"
+    "and transitions, and declares their events and variables.",
+    1};
+
 const Command commands[] = {
     {"simulate", FOR_SIMULATE, simulate_command, &model, "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
@@ -57,6 +63,13 @@ const Command commands[] = {
      "Print the parameters, connectors and variables of a class",
      "  minimo describe examples/ball.mo\n"
      "  minimo describe MyLibrary.Motor -L ~/modelica\n"},
+    {"diagram", FOR_DIAGRAM, diagram_command, &model, "Draw a UML diagram of a model",
+     "  minimo diagram examples/billiards.mo --view class -o classes.svg\n"
+     "  minimo diagram examples/rectifier.mo --view component -o circuit.png\n"
+     "  minimo diagram examples/thermostat.mo --view statechart -o chart.dot\n"},
+    {"import", FOR_IMPORT, import_command, &chart, "Make a model's skeleton from a PlantUML chart",
+     "  minimo import door.puml\n"
+     "  minimo import door.puml -o door.mo\n"},
     {"install", FOR_INSTALL, install_command, &download, "Put a library where minimo finds it",
      "  minimo install ~/Downloads/MyLibrary-1.2.zip\n"
      "  minimo install https://github.com/modelica/ModelicaStandardLibrary.git#v4.1.0\n"},
@@ -106,6 +119,11 @@ const Option options[] = {
      "only parse the files, and all .mo files in folders"},
     {"--stage", "ast|flat|sorted|code", OPTION_CHOICE, IN(stage), FOR_SHOW,
      "as parsed, flattened, solved or compiled (flat)"},
+    {"--view", "class|component|statechart", OPTION_CHOICE, IN(view), FOR_DIAGRAM,
+     "classes, linked components or states (class)"},
+    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_DIAGRAM,
+     "a .svg, .png or .dot file (DOT on standard output)"},
+    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_IMPORT, "a new .mo file (standard output)"},
     {"--set", "NAME=EXPR", OPTION_WORDS, IN(modifiers), FOR_MODELS,
      "a parameter, x.start or an input; repeatable"},
     {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_MODELS | FOR_READING,
