@@ -56,11 +56,12 @@ const Command commands[] = {
      "  minimo show examples/ball.mo\n"
      "  minimo show examples/ball.mo --stage sorted\n"},
     {"list", FOR_LIST, list_command, &package, "List classes with their descriptions",
-     "  minimo list Std\n"
+     "  minimo list Std.Blocks\n"
      "  minimo list examples/ball.mo\n"
      "  minimo list MyLibrary.Examples -L ~/modelica\n"},
     {"describe", FOR_DESCRIBE, describe_command, &class,
      "Print the parameters, connectors and variables of a class",
+     "  minimo describe Std.Blocks.PID\n"
      "  minimo describe examples/ball.mo\n"
      "  minimo describe MyLibrary.Motor -L ~/modelica\n"},
     {"diagram", FOR_DIAGRAM, diagram_command, &model, "Draw a UML diagram of a model",

@@ -46,8 +46,19 @@ typedef struct {
     Map composition_by_box;
 } Insides;
 
+/* `model Ball = Std.Bodies.Ball` only brings that class nearer, and gets no box of its own. */
+static Instance *behind_alias(const View *view, Instance *class)
+{
+    const AstClass *text = class->declaration->definition;
+    if (text->form != AST_CLASS_SHORT || text->base.modification || text->dimensions.count)
+        return class;
+    InstanceList bases = instance_bases(view->browser->tree, class);
+    return bases.count == 1 && bases.items[0]->name == class->name ? bases.items[0] : class;
+}
+
 static uint32_t box_for(View *view, Instance *class, bool is_subject)
 {
+    class = behind_alias(view, class);
     uint64_t key = (uintptr_t) class->declaration;
     if (map_get(&view->by_declaration, key) == NO_INDEX) {
         map_put(view->arena, &view->by_declaration, key, view->boxes.count);

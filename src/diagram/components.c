@@ -117,12 +117,10 @@ static void print_member(const View *view, uint32_t index)
         print_part(view, index, member);
         return;
     }
-    const char *look = member->role == ROLE_VARIABLE ? "shape=box style=rounded color=" DOT_BLUE
-                       : member->contents->prefixes & (AST_PREFIX_INPUT | AST_PREFIX_OUTPUT)
-                           ? "shape=cds margin=\"0.15,0.12\""
-                           : "shape=box";
-    text_addf(view->dot, "n%u [%s height=0.3 width=0.3 fontsize=10 label=<%s>]\n", index, look,
-              dot_escape(view->arena, member->name));
+    const char *look =
+        member->role == ROLE_VARIABLE ? "style=rounded color=" DOT_BLUE : "penwidth=1.5";
+    text_addf(view->dot, "n%u [shape=box %s height=0.3 width=0.3 fontsize=10 label=<%s>]\n", index,
+              look, dot_escape(view->arena, member->name));
 }
 
 static bool runs_back(const View *view, const Link *link)

@@ -2,7 +2,7 @@
 
 import xml.etree.ElementTree as ElementTree
 
-from harness import CliTest
+from harness import ROOT, CliTest
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -107,6 +107,13 @@ class DiagramTest(CliTest):
         self.assertEqual(list(self.edges(name_at=1)), [("Part", "Pin")])
         self.draw(f"package Shop {RIG} end Shop;", "class")
         self.assertIn(("Rig", "Device"), self.edges(name_at=1))
+
+    def test_a_class_of_the_standard_library_has_one_box(self):
+        self.draw((ROOT / "examples/billiards.mo").read_text(), "class")
+        self.assertCountEqual(
+            self.edges(name_at=1),
+            [("Billiards", "Table"), ("Billiards", "Ball"), ("MassPoint", "Ball")],
+        )
 
     def test_component_view_tells_the_links_apart(self):
         self.draw(RIG, "component")
