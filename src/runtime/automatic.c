@@ -1,7 +1,7 @@
 /* `--solver auto`: the method that gets furthest for its work, judged from the run itself.
  * It begins with BDF, which suits any model. Where the steps are not far longer than the model's
- * fastest time constant, the explicit methods get a trial, and a method that has lost waits ever
- * longer for its next. Work is estimated from counts, not clocks, so that a run is repeatable. */
+ * fastest time constant, the explicit methods get a trial, and one that has lost must wait
+ * for its next. Work is estimated from counts, not clocks, so that a run is repeatable. */
 #include "runtime/integrator.h"
 #include "runtime/numeric.h"
 
@@ -33,8 +33,9 @@ static const double HOPELESS = 8;
 
 static const double CLEAR_LEAD = 1.3;
 
-/* A method that is left gets its next trial when the run's work has grown by this factor. */
-static const double BACK_OFF = 3;
+/* A method that is left gets its next trial after the work of so many BDF steps, which keeps trials
+ * to a few percent of the whole. */
+static const double PATIENCE = 3000;
 
 typedef struct {
     Integrator *integrator; /* NULL until it first runs */
@@ -50,10 +51,12 @@ typedef struct {
     MethodId current, previous;
     double time, *states; /* where the next step begins */
     double work;
+ uint64_t steps_since_restart;
  bool is_on_trial; /* the current method has not been judged yet */
+ bool has_been_stiff; /* BDF has taken steps that no explicit method could */
  bool bears_stiffness; /* BDF lost its latest trial, though the explicit steps were held back */
  struct {
-        uint32_t steps, restarts, warm_up;
+        uint32_t steps, warm_up;
         double time, work;
     } window;
 } Automatic;
@@ -69,6 +72,11 @@ static double work_of_step(const Ode *ode, MethodId id, double evaluations)
     double work = evaluations * (ode->effort + 30 + 2 * size) + TRAITS[id].per_step + TRAITS[id].per_state * size;
     double solving = ode->sparsity.starts ? lesser(size * size, 6.0 * ode->sparsity.starts[ode->size]) : size * size;
     return id == BDF ? work + solving : work;
+}
+
+static double after_patience(const Automatic *automatic)
+{
+ return automatic->work + PATIENCE * work_of_step(automatic->ode, BDF, 1.5);
 }
 
 static void open_window(Automatic *automatic, uint32_t warm_up)
@@ -104,9 +112,11 @@ static bool may_win(const Automatic *automatic, MethodId rival, double stiffness
     const Ode *ode = automatic->ode;
     if (rival == BDF)
  return automatic->current == ADAMS || !is_sure_of_runge_kutta(automatic, stiffness);
+ if (automatic->has_been_stiff && automatic->current == BDF)
+ return rival == RUNGE_KUTTA && is_sure_of_runge_kutta(automatic, stiffness);
  if (rival == RUNGE_KUTTA)
  return stiffness < HOPELESS;
-    return stiffness < HELD_BACK / 2 && automatic->window.restarts == 0 &&
+    return stiffness < HELD_BACK / 2 && automatic->steps_since_restart > TRAITS[ADAMS].warm_up / 4 &&
            ode->effort > TRAITS[ADAMS].per_step + TRAITS[ADAMS].per_state * ode->size / 4;
 }
 
@@ -122,31 +132,43 @@ static bool is_due(const Automatic *automatic, MethodId id, double stiffness)
     return automatic->work >= rival->next_trial || (automatic->is_on_trial && id == automatic->previous && rival->cost < CLEAR_LEAD * cost);
 }
 
+static void hand_over(Automatic *automatic, MethodId id, double stride, double stiffness)
+{
+    bool returns = automatic->is_on_trial && id == automatic->previous;
+    if (automatic->current == BDF)
+        automatic->bears_stiffness = returns && !automatic->has_been_stiff && !is_sure_of_runge_kutta(automatic, stiffness);
+    automatic->methods[automatic->current].next_trial = after_patience(automatic);
+    switch_to(automatic, id, stride);
+    automatic->is_on_trial = !returns;
+    automatic->methods[id].cost = INFINITY;
+}
+
 static void judge(Automatic *automatic)
 {
     Integrator *integrator = running(automatic);
     Method *method = &automatic->methods[automatic->current];
     double span = automatic->time - automatic->window.time, stride = span / automatic->window.steps;
-    double stiffness = integrator->fastest_rate ? stride * integrator->fastest_rate(integrator) : 0;
-    method->cost = (automatic->work - automatic->window.work) / span;
-    for (MethodId id = 0; span > 0 && id < METHOD_COUNT; id++) {
-        if (id == automatic->current || !is_due(automatic, id, stiffness) || !may_win(automatic, id, stiffness))
-            continue;
-        if (automatic->current == BDF)
-            automatic->bears_stiffness = automatic->is_on_trial && !is_sure_of_runge_kutta(automatic, stiffness);
-        method->next_trial = BACK_OFF * automatic->work;
-        bool returns = automatic->is_on_trial && id == automatic->previous;
-        switch_to(automatic, id, stride);
-        automatic->is_on_trial = !returns;
+    double cost = (automatic->work - automatic->window.work) / span;
+    /* BDF first has to damp what an explicit method has left at the edge of stability. */
+    bool is_gaining = automatic->current == BDF && automatic->is_on_trial && CLEAR_LEAD * cost < method->cost;
+    method->cost = cost;
+    open_window(automatic, 0);
+    if (is_gaining || !(span > 0))
         return;
+    double stiffness = integrator->fastest_rate ? stride * integrator->fastest_rate(integrator) : 0;
+    automatic->has_been_stiff |= automatic->current == BDF && stiffness > HOPELESS;
+ for (MethodId id = 0; id < METHOD_COUNT; id++) { if (id != automatic->current && is_due(automatic, id, stiffness) && may_win(automatic, id, stiffness)) {
+            hand_over(automatic, id, stride, stiffness);
+            return;
+        }
     }
     automatic->is_on_trial = false;
-    open_window(automatic, 0);
 }
 
 static void count_step(Automatic *automatic)
 {
-    automatic->window.steps++;
+    automatic->steps_since_restart++;
+ automatic->window.steps++;
     if (automatic->window.steps == automatic->window.warm_up)
         open_window(automatic, 0);
 }
@@ -166,7 +188,7 @@ static bool step(Integrator *self, double limit, double *reached)
     bool has_stepped = running(automatic)->step(running(automatic), limit, reached);
     if (!has_stepped && automatic->current != BDF) {
         automatic->methods[automatic->current].cost = INFINITY;
- automatic->methods[automatic->current].next_trial = BACK_OFF * automatic->work;
+ automatic->methods[automatic->current].next_trial = after_patience(automatic);
         switch_to(automatic, BDF, 0);
         has_stepped = running(automatic)->step(running(automatic), limit, reached);
     }
@@ -181,7 +203,7 @@ static void restart(Integrator *self, double time, const double *states)
 {
     Automatic *automatic = (Automatic *)self;
     automatic->time = time;
-    automatic->window.restarts++;
+    automatic->steps_since_restart = 0;
     automatic->window.time = lesser(automatic->window.time, time);
     running(automatic)->restart(running(automatic), time, states);
 }

@@ -17,7 +17,7 @@ static bool find_slopes(Ode *ode, double time, const double *states, double *slo
     return time <= 3;
 }
 
-static Integrator *started(SolverKind solver, double step)
+static Ode *ode_for(SolverKind solver, double step)
 {
     RunSettings *settings = ARENA_NEW(unit_arena(), RunSettings);
     *settings = (RunSettings){.tolerance = 1e-9, .step = step, .max_step = 1, .solver = solver};
@@ -28,7 +28,12 @@ static Integrator *started(SolverKind solver, double step)
                  .nominals = ARENA_ARRAY(unit_arena(), double, SIZE),
                  .scale = 1,
                  .slopes = find_slopes};
-    Integrator *integrator = integrator_new(unit_arena(), ode);
+    return ode;
+}
+
+static Integrator *started(SolverKind solver, double step)
+{
+ Integrator *integrator = integrator_new(unit_arena(), ode_for(solver, step));
     integrator->restart(integrator, 1, (const double[]){sin(1), cos(1), exp(-1)});
     return integrator;
 }
@@ -64,6 +69,20 @@ START_TEST(every_method_follows_the_solution_within_its_steps)
     assert_follows(SOLVER_EULER, 0.001, 1e-3);
 }
 
+START_TEST(the_explicit_pair_is_accurate_between_its_steps)
+{
+    Ode *ode = ode_for(SOLVER_AUTO, 0);
+    Integrator *integrator = dormand_prince_new(unit_arena(), ode, 1);
+    integrator->restart(integrator, 1, (const double[]){sin(1), cos(1), exp(-1)});
+    double time = 1, reached = 1;
+ while (time < 3) {
+        ck_assert(integrator->step(integrator, 3, &reached));
+        assert_close_at(integrator, 0.3 * time + 0.7 * reached, 1e-8);
+ time = reached;
+}
+    ck_assert_double_eq_tol(integrator->fastest_rate(integrator), 1, 0.01);
+}
+
 START_TEST(a_fixed_step_returns_to_its_grid)
 {
     Integrator *integrator = started(SOLVER_RK4, 0.25);
@@ -87,5 +106,4 @@ START_TEST(every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
 }
 
 UNIT_SUITE("integrator", every_method_follows_the_solution_within_its_steps,
-           a_fixed_step_returns_to_its_grid,
-           every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
+           the_explicit_pair_is_accurate_between_its_steps, a_fixed_step_returns_to_its_grid, every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
