@@ -51,11 +51,11 @@ typedef struct {
     MethodId current, previous;
     double time, *states; /* where the next step begins */
     double work;
- uint64_t steps_since_restart;
- bool is_on_trial; /* the current method has not been judged yet */
- bool has_been_stiff; /* BDF has taken steps that no explicit method could */
- bool bears_stiffness; /* BDF lost its latest trial, though the explicit steps were held back */
- struct {
+    uint64_t steps_since_restart;
+    bool is_on_trial;     /* the current method has not been judged yet */
+    bool has_been_stiff;  /* BDF has taken steps that no explicit method could */
+    bool bears_stiffness; /* BDF lost its latest trial, though the explicit steps were held back */
+    struct {
         uint32_t steps, warm_up;
         double time, work;
     } window;
@@ -69,41 +69,48 @@ static Integrator *running(const Automatic *automatic)
 static double work_of_step(const Ode *ode, MethodId id, double evaluations)
 {
     double size = ode->size;
-    double work = evaluations * (ode->effort + 30 + 2 * size) + TRAITS[id].per_step + TRAITS[id].per_state * size;
-    double solving = ode->sparsity.starts ? lesser(size * size, 6.0 * ode->sparsity.starts[ode->size]) : size * size;
+    double work = evaluations * (ode->effort + 30 + 2 * size) + TRAITS[id].per_step +
+                  TRAITS[id].per_state * size;
+    double solving = ode->sparsity.starts
+                         ? lesser(size * size, 6.0 * ode->sparsity.starts[ode->size])
+                         : size * size;
     return id == BDF ? work + solving : work;
 }
 
 static double after_patience(const Automatic *automatic)
 {
- return automatic->work + PATIENCE * work_of_step(automatic->ode, BDF, 1.5);
+    return automatic->work + PATIENCE * work_of_step(automatic->ode, BDF, 1.5);
 }
 
 static void open_window(Automatic *automatic, uint32_t warm_up)
 {
-    automatic->window = (__typeof__(automatic->window)){.warm_up = warm_up, .time = automatic->time, .work = automatic->work};
+    automatic->window = (__typeof__(automatic->window)){
+        .warm_up = warm_up, .time = automatic->time, .work = automatic->work};
 }
 
 static void switch_to(Automatic *automatic, MethodId id, double stride)
 {
     Method *method = &automatic->methods[id];
     if (!method->integrator)
-        method->integrator = id == RUNGE_KUTTA ? dormand_prince_new(automatic->arena, automatic->ode, stride)
-                                               : cvode_new(automatic->arena, automatic->ode, CVODE_ADAMS_EXPLICIT);
-    
+        method->integrator =
+            id == RUNGE_KUTTA ? dormand_prince_new(automatic->arena, automatic->ode, stride)
+                              : cvode_new(automatic->arena, automatic->ode, CVODE_ADAMS_EXPLICIT);
+
     automatic->previous = automatic->current;
- automatic->current = id;
-    automatic->base.name = NAMES[(automatic->methods[RUNGE_KUTTA].integrator != NULL) + 2 * (automatic->methods[ADAMS].integrator != NULL)];
+    automatic->current = id;
+    automatic->base.name = NAMES[(automatic->methods[RUNGE_KUTTA].integrator != NULL) +
+                                 2 * (automatic->methods[ADAMS].integrator != NULL)];
     automatic->ode->stats->method = automatic->base.name;
- 
- method->integrator->restart(method->integrator, automatic->time, automatic->states);
+
+    method->integrator->restart(method->integrator, automatic->time, automatic->states);
     open_window(automatic, TRAITS[id].warm_up);
 }
 
 /* Where each of its steps is cheaper and none is held back, no trial is needed. */
 static bool is_sure_of_runge_kutta(const Automatic *automatic, double stiffness)
 {
-    return stiffness < HELD_BACK / 4 && work_of_step(automatic->ode, RUNGE_KUTTA, 6) < work_of_step(automatic->ode, BDF, 1.5);
+    return stiffness < HELD_BACK / 4 &&
+           work_of_step(automatic->ode, RUNGE_KUTTA, 6) < work_of_step(automatic->ode, BDF, 1.5);
 }
 
 /* Adams needs a third of the evaluations, but its steps cost more, and far more after a restart. */
@@ -111,12 +118,13 @@ static bool may_win(const Automatic *automatic, MethodId rival, double stiffness
 {
     const Ode *ode = automatic->ode;
     if (rival == BDF)
- return automatic->current == ADAMS || !is_sure_of_runge_kutta(automatic, stiffness);
- if (automatic->has_been_stiff && automatic->current == BDF)
- return rival == RUNGE_KUTTA && is_sure_of_runge_kutta(automatic, stiffness);
- if (rival == RUNGE_KUTTA)
- return stiffness < HOPELESS;
-    return stiffness < HELD_BACK / 2 && automatic->steps_since_restart > TRAITS[ADAMS].warm_up / 4 &&
+        return automatic->current == ADAMS || !is_sure_of_runge_kutta(automatic, stiffness);
+    if (automatic->has_been_stiff && automatic->current == BDF)
+        return rival == RUNGE_KUTTA && is_sure_of_runge_kutta(automatic, stiffness);
+    if (rival == RUNGE_KUTTA)
+        return stiffness < HOPELESS;
+    return stiffness < HELD_BACK / 2 &&
+           automatic->steps_since_restart > TRAITS[ADAMS].warm_up / 4 &&
            ode->effort > TRAITS[ADAMS].per_step + TRAITS[ADAMS].per_state * ode->size / 4;
 }
 
@@ -126,17 +134,20 @@ static bool is_due(const Automatic *automatic, MethodId id, double stiffness)
     double cost = automatic->methods[automatic->current].cost;
     if (id == BDF && stiffness > HELD_BACK && !automatic->bears_stiffness)
         return true;
-    if (id == RUNGE_KUTTA && automatic->current == BDF && is_sure_of_runge_kutta(automatic, stiffness))
- return true;
- /* Only a trial is compared with a cost that is still fresh. */
-    return automatic->work >= rival->next_trial || (automatic->is_on_trial && id == automatic->previous && rival->cost < CLEAR_LEAD * cost);
+    if (id == RUNGE_KUTTA && automatic->current == BDF &&
+        is_sure_of_runge_kutta(automatic, stiffness))
+        return true;
+    /* Only a trial is compared with a cost that is still fresh. */
+    return automatic->work >= rival->next_trial ||
+           (automatic->is_on_trial && id == automatic->previous && rival->cost < CLEAR_LEAD * cost);
 }
 
 static void hand_over(Automatic *automatic, MethodId id, double stride, double stiffness)
 {
     bool returns = automatic->is_on_trial && id == automatic->previous;
     if (automatic->current == BDF)
-        automatic->bears_stiffness = returns && !automatic->has_been_stiff && !is_sure_of_runge_kutta(automatic, stiffness);
+        automatic->bears_stiffness =
+            returns && !automatic->has_been_stiff && !is_sure_of_runge_kutta(automatic, stiffness);
     automatic->methods[automatic->current].next_trial = after_patience(automatic);
     switch_to(automatic, id, stride);
     automatic->is_on_trial = !returns;
@@ -150,14 +161,17 @@ static void judge(Automatic *automatic)
     double span = automatic->time - automatic->window.time, stride = span / automatic->window.steps;
     double cost = (automatic->work - automatic->window.work) / span;
     /* BDF first has to damp what an explicit method has left at the edge of stability. */
-    bool is_gaining = automatic->current == BDF && automatic->is_on_trial && CLEAR_LEAD * cost < method->cost;
+    bool is_gaining =
+        automatic->current == BDF && automatic->is_on_trial && CLEAR_LEAD * cost < method->cost;
     method->cost = cost;
     open_window(automatic, 0);
     if (is_gaining || !(span > 0))
         return;
     double stiffness = integrator->fastest_rate ? stride * integrator->fastest_rate(integrator) : 0;
     automatic->has_been_stiff |= automatic->current == BDF && stiffness > HOPELESS;
- for (MethodId id = 0; id < METHOD_COUNT; id++) { if (id != automatic->current && is_due(automatic, id, stiffness) && may_win(automatic, id, stiffness)) {
+    for (MethodId id = 0; id < METHOD_COUNT; id++) {
+        if (id != automatic->current && is_due(automatic, id, stiffness) &&
+            may_win(automatic, id, stiffness)) {
             hand_over(automatic, id, stride, stiffness);
             return;
         }
@@ -168,7 +182,7 @@ static void judge(Automatic *automatic)
 static void count_step(Automatic *automatic)
 {
     automatic->steps_since_restart++;
- automatic->window.steps++;
+    automatic->window.steps++;
     if (automatic->window.steps == automatic->window.warm_up)
         open_window(automatic, 0);
 }
@@ -178,7 +192,8 @@ static bool step(Integrator *self, double limit, double *reached)
 {
     Automatic *automatic = (Automatic *)self;
     Integrator *integrator = running(automatic);
-    bool is_judged = automatic->window.warm_up == 0 && automatic->window.steps >= TRAITS[automatic->current].window;
+    bool is_judged = automatic->window.warm_up == 0 &&
+                     automatic->window.steps >= TRAITS[automatic->current].window;
     if (is_judged || automatic->current != BDF)
         integrator->interpolate(integrator, automatic->time, automatic->states);
     if (is_judged)
@@ -188,11 +203,12 @@ static bool step(Integrator *self, double limit, double *reached)
     bool has_stepped = running(automatic)->step(running(automatic), limit, reached);
     if (!has_stepped && automatic->current != BDF) {
         automatic->methods[automatic->current].cost = INFINITY;
- automatic->methods[automatic->current].next_trial = after_patience(automatic);
+        automatic->methods[automatic->current].next_trial = after_patience(automatic);
         switch_to(automatic, BDF, 0);
         has_stepped = running(automatic)->step(running(automatic), limit, reached);
     }
-    automatic->work += work_of_step(automatic->ode, automatic->current, (double)(automatic->ode->stats->evaluations - evaluations));
+    automatic->work += work_of_step(automatic->ode, automatic->current,
+                                    (double)(automatic->ode->stats->evaluations - evaluations));
     if (has_stepped)
         automatic->time = *reached;
     count_step(automatic);
@@ -217,7 +233,9 @@ static void interpolate(Integrator *self, double time, double *states)
 Integrator *automatic_new(Arena *arena, Ode *ode)
 {
     Automatic *automatic = ARENA_NEW(arena, Automatic);
-    *automatic = (Automatic){.base = {NAMES[0], restart, step, interpolate, NULL}, .arena = arena, .ode = ode,
+    *automatic = (Automatic){.base = {NAMES[0], restart, step, interpolate, NULL},
+                             .arena = arena,
+                             .ode = ode,
                              .states = ARENA_ARRAY(arena, double, ode->size)};
     automatic->methods[BDF].integrator = cvode_new(arena, ode, CVODE_BDF);
     open_window(automatic, TRAITS[BDF].warm_up);

@@ -14,6 +14,10 @@ static const double RIPPLE = 1e-7;
 /* About a dozen looks at each period of a sine. */
 static const double FAIR_SURPRISE = 0.15;
 
+/* Of the stride. After a restart the slopes are unknown, and a look that can surprise nobody must
+ * not be taken as a reason to lengthen the stride. */
+static const double FIRST_LOOK = 0.125;
+
 Crossings *crossings_new(Run *run)
 {
     Crossings *crossings = ARENA_NEW(run->arena, Crossings);
@@ -180,5 +184,5 @@ void crossings_resume(Run *run, bool has_restarted)
         watch->holds = holds;
         set_magnitude(crossings, watch, greater(watch->magnitude, lesser(fabs(gap), DBL_MAX)));
     }
-    plan_next_look(run, run->time, crossings->stride);
+    plan_next_look(run, run->time, crossings->stride * (has_restarted ? FIRST_LOOK : 1));
 }

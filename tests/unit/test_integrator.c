@@ -33,7 +33,7 @@ static Ode *ode_for(SolverKind solver, double step)
 
 static Integrator *started(SolverKind solver, double step)
 {
- Integrator *integrator = integrator_new(unit_arena(), ode_for(solver, step));
+    Integrator *integrator = integrator_new(unit_arena(), ode_for(solver, step));
     integrator->restart(integrator, 1, (const double[]){sin(1), cos(1), exp(-1)});
     return integrator;
 }
@@ -75,11 +75,11 @@ START_TEST(the_explicit_pair_is_accurate_between_its_steps)
     Integrator *integrator = dormand_prince_new(unit_arena(), ode, 1);
     integrator->restart(integrator, 1, (const double[]){sin(1), cos(1), exp(-1)});
     double time = 1, reached = 1;
- while (time < 3) {
+    while (time < 3) {
         ck_assert(integrator->step(integrator, 3, &reached));
         assert_close_at(integrator, 0.3 * time + 0.7 * reached, 1e-8);
- time = reached;
-}
+        time = reached;
+    }
     ck_assert_double_eq_tol(integrator->fastest_rate(integrator), 1, 0.01);
 }
 
@@ -106,4 +106,5 @@ START_TEST(every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
 }
 
 UNIT_SUITE("integrator", every_method_follows_the_solution_within_its_steps,
-           the_explicit_pair_is_accurate_between_its_steps, a_fixed_step_returns_to_its_grid, every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
+           the_explicit_pair_is_accurate_between_its_steps, a_fixed_step_returns_to_its_grid,
+           every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
