@@ -7,7 +7,8 @@ void dot_begin(Text *dot, const char *attributes)
 {
     text_addf(dot,
               "digraph minimo {\n"
-              "graph [fontname=Helvetica fontsize=12 fontcolor=" DOT_INK " pad=0.2 %s]\n"
+              "graph [fontname=Helvetica fontsize=12 fontcolor=" DOT_INK
+              " bgcolor=white pad=0.2 %s]\n"
               "node [fontname=Helvetica fontsize=11 fontcolor=" DOT_INK " color=" DOT_INK "]\n"
               "edge [fontname=Helvetica fontsize=10 fontcolor=" DOT_INK " color=" DOT_INK "]\n",
               attributes);
