@@ -53,9 +53,10 @@ typedef enum {
     FAULT_ASSERT,    /* `message`; `expr` is the condition */
     FAULT_EXTERNAL,  /* `message`, from ModelicaError */
     FAULT_CONFINED,  /* `message` has what an external function would have done */
-    FAULT_DEPTH,     /* calls nest too deeply */
-    FAULT_MEMORY,    /* arrays outgrow the machine's pool */
-    FAULT_ENDLESS,   /* loops have used up Machine.patience */
+    FAULT_UNSUPPORTED, /* `message` has what one of the standard functions cannot do */
+    FAULT_DEPTH,       /* calls nest too deeply */
+    FAULT_MEMORY,      /* arrays outgrow the machine's pool */
+    FAULT_ENDLESS,     /* loops have used up Machine.patience */
     FAULT_INTERRUPT,
     FAULT_SERVICE /* a service failed, and its host knows why */
 } FaultKind;

@@ -114,6 +114,9 @@ static void describe(Account *account)
         describe_message(account, "external code is needed, but not allowed");
         account->hint = "if you trust the model, pass --external, or leave out --no-external";
         break;
+    case FAULT_UNSUPPORTED:
+        describe_message(account, "this is not supported yet");
+        break;
     case FAULT_DEPTH:
         describe_depth(account);
         break;
@@ -140,8 +143,9 @@ void fault_report(const Fault *fault, const Ir *ir, DiagKind kind, const char *w
 
     /* A function that minimo wrote has no place of its own. */
     Span place = fault->span.source ? fault->span : fault->caller;
-    diag_report(diags, fault->kind == FAULT_CONFINED ? DIAG_WRONG_REQUEST : kind, place, "%s",
-                text_string(&account.text));
+    if (fault->kind == FAULT_CONFINED || fault->kind == FAULT_UNSUPPORTED)
+        kind = fault->kind == FAULT_CONFINED ? DIAG_WRONG_REQUEST : DIAG_UNSUPPORTED;
+    diag_report(diags, kind, place, "%s", text_string(&account.text));
     if (account.hint)
         diag_hint(diags, "%s", account.hint);
     if (fault->span.source && fault->caller.source)

@@ -129,7 +129,10 @@ static bool call_external(Machine *machine, const Instruction *instruction)
         return machine_fail_with(machine, instruction, (Fault){.kind = FAULT_MEMORY});
     bool succeeded = external_call(foreign->call, &state->caller, values);
     pool_return(&state->pool, (Cell *)values);
-    FaultKind kind = state->caller.was_refused ? FAULT_CONFINED : FAULT_EXTERNAL;
+    static const FaultKind kinds[] = {[EXTERNAL_FAILED] = FAULT_EXTERNAL,
+                                      [EXTERNAL_CONFINED] = FAULT_CONFINED,
+                                      [EXTERNAL_UNSUPPORTED] = FAULT_UNSUPPORTED};
+    FaultKind kind = kinds[state->caller.failure];
     return succeeded || machine_fail_with(machine, instruction,
                                           (Fault){.kind = kind, .message = state->caller.error});
 }

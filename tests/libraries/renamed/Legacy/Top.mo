@@ -1,0 +1,5 @@
+within Legacy;
+model Top
+  extends Base(wave(freqHz = 7));
+  SI.Temp_K T = wave.freqHz;
+end Top;
