@@ -371,6 +371,7 @@ libminimo_a_SOURCES += src/dae/tear.c
 libminimo_a_SOURCES += src/dae/triggers.c
 libminimo_a_SOURCES += src/dae/unknowns.c
 libminimo_a_SOURCES += src/dae/zeros.c
+libminimo_a_SOURCES += src/dae/valuer.c
 libminimo_a_SOURCES += src/dae/variation.c
 
 # Connections and units.

@@ -2,7 +2,7 @@
  * whether a run must keep an eye on it. */
 #include "dae/dummies.h"
 #include "dae/linear.h"
-#include "dae/planner.h"
+#include "dae/valuer.h"
 #include "ir/differentiate.h"
 
 #include <math.h>
@@ -13,6 +13,7 @@ typedef struct {
     Map candidate_of; /* by the slot of its derivative */
     Map slot_of;      /* by the expression of a factor */
     StatementList evaluation;
+    Valuer *starts; /* NULL but for the first choice of a run */
 } Chooser;
 
 /* A claim to be a state yields only where the pivot is smaller by the ratio of these. */
@@ -20,6 +21,9 @@ static const double CLAIM_WEIGHTS[] = {
     [CLAIM_NEVER] = 1e10, [CLAIM_DERIVATIVE] = 1e7, [CLAIM_AVOID] = 1e4,   [CLAIM_ALGEBRAIC] = 1e2,
     [CLAIM_DEFAULT] = 1,  [CLAIM_PREFER] = 1e-3,    [CLAIM_ALWAYS] = 1e-9,
 };
+
+/* Start values that are written with sines or roots are exact only to this. */
+static const double START_ROUNDING = 1e-9;
 
 /* Among equals, the modeller's attention to the variable decides. */
 static double dummy_weight(const Planner *planner, Slot slot)
@@ -29,7 +33,7 @@ static double dummy_weight(const Planner *planner, Slot slot)
     double attention = 4.0 * aliases_claim(planner->aliases, base) +
                        2.0 * aliases_fixed(planner->aliases, base) +
                        (aliases_start(planner->aliases, base) != EXPR_NONE);
-    return CLAIM_WEIGHTS[aliases_claim(planner->aliases, slot)] * (1 - 0.005 * attention) ;
+    return CLAIM_WEIGHTS[aliases_claim(planner->aliases, slot)] * (1 - 0.005 * attention);
 }
 
 static uint32_t candidate_for(Chooser *chooser, Slot slot)
@@ -113,20 +117,48 @@ static Factor factor_of(Planner *planner, uint32_t candidate, ExprId expr)
     return factor;
 }
 
+static bool starts_at_zero(const Chooser *chooser, ExprId expr)
+{
+    return fabs(valuer_number(chooser->starts, expr)) <= START_ROUNDING;
+}
+
+/* Start values that break the constraint are mere guesses, and say nothing about its pivots. */
+static void find_vanishing(const Chooser *chooser, Constraint *constraint, ExprId residual)
+{
+    VEC_EACH (factor, constraint->factors)
+        factor->starts_at_zero = factor->kind == FACTOR_VARYING &&
+                                 starts_at_zero(chooser, factor->expr) &&
+                                 starts_at_zero(chooser, residual);
+}
+
+/* The row of which this one is a derivative of some order. */
+static uint32_t first_ancestor(const Planner *planner, uint32_t row)
+{
+    while (row >= planner->first_derived_row)
+        row = planner->origins.items[row - planner->first_derived_row];
+    return row;
+}
+
 /* A derived row is a constraint on what its origin did not read: on speeds, not positions. */
 static void add_constraint(Chooser *chooser, uint32_t row)
 {
     Planner *planner = chooser->planner;
     Constraint constraint = {.span = row_equation(planner->system, row)->span};
     ExprId residual = row_residual(planner->system, row);
- uint32_t origin = row < planner->first_derived_row ? NO_INDEX : planner->origins.items[row - planner->first_derived_row];
+    uint32_t origin = row < planner->first_derived_row
+                          ? NO_INDEX
+                          : planner->origins.items[row - planner->first_derived_row];
     VEC_EACH (edge, row_candidates(planner->system, row)) {
-        if (planner_derivative(planner, edge->slot) == NO_INDEX || (origin != NO_INDEX && row_may_solve(planner->system, origin, edge->slot)))
+        if (planner_derivative(planner, edge->slot) == NO_INDEX ||
+            (origin != NO_INDEX && row_may_solve(planner->system, origin, edge->slot)))
             continue;
         ExprId factor = partial_derivative(planner, residual, edge->slot);
         VEC_PUSH(planner->arena, constraint.factors,
                  factor_of(planner, candidate_for(chooser, edge->slot), factor));
     }
+    if (chooser->starts)
+        find_vanishing(chooser, &constraint,
+                       row_residual(planner->system, first_ancestor(planner, row)));
     VEC_PUSH(planner->arena, chooser->choice->constraints, constraint);
 }
 
@@ -147,6 +179,27 @@ static void add_constraints(Chooser *chooser)
                 add_constraint(chooser, *row);
 }
 
+/* The sum of the dummies' claims, in powers of ten, which leaves out the modeller's attention. */
+static long welcome(const Choice *choice, const Selection *selection)
+{
+    long sum = 0;
+    for (uint32_t i = 0; i < choice->candidates.count; i++)
+        sum += selection->is_dummy[i] ? lround(log10(choice->candidates.items[i].weight)) : 0;
+    return sum;
+}
+
+/* A pendulum that is let go from the horizontal cannot start with x as a state. Others are taken
+ * where they have as good a claim. */
+static Selection heed_starts(const Chooser *chooser, Selection anywhere)
+{
+    const Choice *choice = chooser->choice;
+    Selection at_start =
+        dummies_select(chooser->planner->scratch, choice, &(Trial){.is_at_start = true});
+    return !at_start.redundant && welcome(choice, &at_start) >= welcome(choice, &anywhere)
+               ? at_start
+               : anywhere;
+}
+
 static bool choose_first(Chooser *chooser)
 {
     Planner *planner = chooser->planner;
@@ -159,7 +212,7 @@ static bool choose_first(Chooser *chooser)
     }
     planner->plan->structure.has_choice = true;
     planner->plan->structure.dummies =
-        dummies_list(planner->arena, chooser->choice, selection.is_dummy);
+        dummies_list(planner->arena, chooser->choice, heed_starts(chooser, selection).is_dummy);
     return true;
 }
 
@@ -214,6 +267,8 @@ static void arrange_reviews(Chooser *chooser)
 bool planner_choose_states(Planner *planner)
 {
     Chooser chooser = {.planner = planner, .choice = ARENA_NEW(planner->arena, Choice)};
+    if (!planner->plan->structure.has_choice && planner->is_fresh[0])
+        chooser.starts = valuer_new(planner, true);
     add_constraints(&chooser);
     if (!planner->plan->structure.has_choice && !choose_first(&chooser))
         return false;

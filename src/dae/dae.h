@@ -12,7 +12,7 @@
  *   once per structure (planner.h)
  *     structure, phase          what is present; connections, streams, spanning_trees
  *     alias                     a = b and a = constant
- *     zeros                     parameters that are zero, and so change the structure
+ *     zeros                     parameters that are zero, and so change the structure: valuer
  *     unknowns, system          scalar rows and what they read: incidence, linear
  *     match, balance            an unknown for each row, or why there is none
  *     index, choice             differentiation, and which states to keep: dummies, echelon

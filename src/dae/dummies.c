@@ -14,6 +14,8 @@ static double factor_value(const Factor *factor, const Trial *trial)
         return factor->number;
     if (trial->values)
         return factor->number * trial->values[factor->slot];
+    if (trial->is_at_start && factor->starts_at_zero)
+        return 0;
     uint64_t hash = hash_mix(hash_mix(trial->seeds[factor->kind], factor->expr), factor->expr);
     return factor->number * (0.7 + 0.6 * (double)(hash >> 11) * 0x1p-53);
 }

@@ -27,7 +27,8 @@ typedef struct {
     FactorKind kind;
     double number; /* of a literal; else 1 or -1, times `expr` */
     ExprId expr;
-    Slot slot; /* where the plan's `pivots` leaves `expr` */
+    Slot slot;           /* where the plan's `pivots` leaves `expr` */
+    bool starts_at_zero; /* the start values satisfy its constraint, and make it vanish */
 } Factor;
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct Choice {
 typedef struct {
     const double *values;
     uint64_t seeds[FACTOR_VARYING + 1];
+    bool is_at_start;   /* of the made-up ones, those that start at zero are zero */
     bool keeps_dummies; /* pick among the present dummies alone */
 } Trial;
 

@@ -244,7 +244,16 @@ static bool is_fixed(Ir *ir, const Variable *variable, Slot slot)
     return ir_attribute_at(ir, variable->fixed, slot) == EXPR_TRUE;
 }
 
-static void impose_fixed_starts(Initial *initial)
+static bool stands_for_state(const Planner *planner, Slot slot)
+{
+    if (aliases_removed(planner->aliases, slot))
+        slot = ir_expr_slot(planner->ir,
+                            aliases_apply(planner->aliases, ir_slot_expr(planner->ir, slot)));
+    return slot != NO_INDEX && planner_derivative(planner, slot) != NO_INDEX &&
+           planner->matching->row_of.items[slot] == NO_INDEX;
+}
+
+static void impose_fixed_starts(Initial *initial, bool of_states)
 {
     Ir *ir = initial->system->ir;
     for (VarId var = VAR_TIME + 1; var < initial->planner->dae->variable_count; var++) {
@@ -256,9 +265,15 @@ static void impose_fixed_starts(Initial *initial)
              takes_start && initial->planner->is_fresh[variable->part] &&
              slot < variable->slot + variable->size;
              slot++)
-            if (is_fixed(ir, variable, slot))
+            if (is_fixed(ir, variable, slot) &&
+                stands_for_state(initial->planner, slot) == of_states)
                 impose_row(initial, add_start_row(initial, slot));
     }
+}
+
+static void impose_memories(Initial *initial)
+{
+    Ir *ir = initial->system->ir;
     VEC_EACH (pre, initial->memories) {
         Slot slot = slot_origin(ir, *pre);
         const Variable *variable = ir_variable_at(ir, slot);
@@ -360,7 +375,10 @@ static bool match_initial(Initial *initial)
         if (!row_is_causal(initial->system, row) && !is_held(initial, row) &&
             initial->matching->slot_of.items[row] == NO_INDEX)
             impose_row(initial, row);
-    impose_fixed_starts(initial);
+    /* Where more is fixed than need be, the states are what surely determines the rest. */
+    impose_fixed_starts(initial, true);
+    impose_fixed_starts(initial, false);
+    impose_memories(initial);
     return complete_with_starts(initial);
 }
 
