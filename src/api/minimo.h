@@ -150,6 +150,12 @@ typedef enum {
     MM_SOLVER_EULER
 } mm_solver;
 
+/* What a run does where impacts pile up or a relation chatters. */
+typedef enum {
+    MM_ZENO_REST, /* it rests or slides on the surface, with a note */
+    MM_ZENO_STOP  /* it fails */
+} mm_zeno;
+
 /* The first four default to the model's `experiment` annotation, and else to what is noted. */
 typedef struct {
     size_t size;
@@ -170,6 +176,8 @@ typedef struct {
     mm_event_sink *events;
     mm_text_sink *prints; /* what the model itself prints */
     mm_reporter *reporter;
+
+    mm_zeno zeno;
 } mm_run_options;
 
 #define MM_RUN_OPTIONS(...) ((mm_run_options){.size = sizeof(mm_run_options), __VA_ARGS__})

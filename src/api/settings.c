@@ -87,6 +87,7 @@ bool settings_choose(Call *call, const mm_run_options *options, const Model *mod
         .max_step = choose_size(options->max_step, NAN, INFINITY),
         .solver = solver_kinds[options->solver],
         .event_rows = !options->no_event_rows,
+        .stops_at_zeno = options->zeno == MM_ZENO_STOP,
     };
     return check_span(call, settings) &&
            check_spacing(call, settings, "interval", settings->interval) &&

@@ -16,11 +16,6 @@ typedef struct {
     double value;
 } Number;
 
-typedef enum {
-    ZENO_STOP,
-    ZENO_REST
-} Zeno;
-
 typedef struct {
     Arena *arena;           /* for what lasts as long as the command */
     const Command *command; /* NULL only beside `help` or `version` */
@@ -28,7 +23,7 @@ typedef struct {
     Words modifiers, library_paths, columns, signals, paths, tuned;
     Number start_time, stop_time, interval, tolerance, step, max_step, speed;
     const char *result_path, *events_path, *plot_path;
-    int solver, engine, zeno, stage; /* mm_solver, mm_engine, Zeno, ToolStage */
+    int solver, engine, zeno, stage; /* mm_solver, mm_engine, mm_zeno, ToolStage */
     int view;                        /* ToolView */
     bool external, no_external, no_event_rows, live, syntax_only, stats, help, version;
 } Request;

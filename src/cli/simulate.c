@@ -42,6 +42,7 @@ static mm_run_options run_options(Simulation *simulation)
         .step = request->step.value,
         .max_step = request->max_step.value,
         .columns = request->columns.items,
+        .zeno = (mm_zeno)request->zeno,
         .no_event_rows = request->no_event_rows,
         .rows = simulation->result_path ? &simulation->rows.sink : &simulation->summary.sink,
         .events = request->events_path ? &simulation->events.sink : NULL,
@@ -115,10 +116,6 @@ static mm_status run_model(Simulation *simulation)
 /* What can be refused without waiting for the translation. */
 static mm_status check_request(const Request *request, mm_reporter *reporter)
 {
-    if (request->zeno == ZENO_REST) {
-        complain(reporter, NULL, "minimo does not support --zeno rest yet");
-        return MM_UNSUPPORTED;
-    }
     mm_status status = output_check_name(request->result_path, reporter);
     return status == MM_OK ? output_check_name(request->events_path, reporter) : status;
 }

@@ -69,6 +69,15 @@ typedef VEC(Pin) PinList;
  * 0 if there are none. False, with a diagnostic, if one of them cannot change. */
 bool dae_rebind(const Dae *dae, Ir *ir, PinList pins, FunctionId *function, Diags *diags);
 
+/* Copies of a plan's `event` and of the present actions that keep only what assigns states and what
+ * decides on that. They print, assert, add and remove nothing. */
+typedef struct {
+    Map slices; /* by the FunctionId of the original, unless nothing is left of it */
+    IndexList functions;
+} Jumps;
+
+Jumps dae_jumps(Ir *ir, const Plan *plan, const Charts *charts);
+
 bool structure_equal(const Structure *a, const Structure *b);
 Structure structure_copy(Arena *arena, const Structure *structure);
 

@@ -98,6 +98,7 @@ static void write_tables(Planner *planner)
     const Model *model = planner->dae->model;
     planner_list_triggers(planner);
     planner_list_blanks(planner);
+    planner->plan->has_jumps = planner->reinits.count + model->charts.actions.count > 0;
     if (planner->is_fresh[0])
         VEC_EACH (action, model->charts.actions)
             VEC_PUSH(planner->arena, planner->plan->functions, *action);

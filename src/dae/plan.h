@@ -104,6 +104,7 @@ typedef struct {
 typedef struct {
     Slot value, pre;
     bool is_discrete; /* an event goes on while one of these differs from its pre */
+    bool is_trigger;  /* the condition of a when-clause */
 } Memory;
 
 /* What makes events. It is the same for every structure of a model. */
@@ -170,9 +171,10 @@ typedef struct {
 
     VEC(State) states; /* in the order of their declarations */
     Sparsity sparsity; /* of the derivatives by the states */
-    double effort; /* of one call of `derivatives`: very roughly, in nanoseconds */
- SlotList blanks;   /* rising: the elements of a written der(x) that this structure lacks */
+    double effort;     /* of one call of `derivatives`: very roughly, in nanoseconds */
+    SlotList blanks;   /* rising: the elements of a written der(x) that this structure lacks */
     VEC(Constrained) constrained;
+    bool has_jumps; /* a reinit or an action may assign a state */
     VEC(Loop) loops;
     VEC(MixedLoop) mixed_loops;
 

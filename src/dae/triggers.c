@@ -293,7 +293,8 @@ static void list_memories(Arena *arena, const Ir *ir, Triggers *triggers)
         Slot pre = ir_variable(ir, variable->companions[COMPANION_PRE])->slot;
         for (uint32_t i = 0; i < variable->size; i++)
             VEC_PUSH(arena, triggers->memories,
-                     (Memory){variable->slot + i, pre + i, !variable_is_continuous(variable)});
+                     (Memory){variable->slot + i, pre + i, !variable_is_continuous(variable),
+                              variable->flags & VAR_TRIGGER});
     }
 }
 

@@ -82,6 +82,7 @@ typedef enum {
     VAR_DRIVEN = 1 << 14,   /* discrete, and set by charts or actions, so it needs no equation; dae/
                                adds those that actions assign and no der() names */
     VAR_AWAITED = 1 << 15,  /* a parameter of a part that has no value before `new` gives one */
+    VAR_TRIGGER = 1 << 16,  /* a condition of a when-clause, which fires as that turns true */
     VAR_IN_CONNECTOR = 1 << 8,
     VAR_OPEN_INPUT = 1 << 9 /* a component's input without a binding: others must supply it */
 } VarFlag;
@@ -132,8 +133,8 @@ struct Ir {
     VEC(Expr) exprs;
     struct ExprTable *table;   /* finds the one copy of each expression */
     VEC(Variable *) variables; /* the declared ones in the order of their declarations */
-    IndexList holders; /* by slot: its variable */
- VEC(Local) locals;
+    IndexList holders;         /* by slot: its variable */
+    VEC(Local) locals;
     VEC(Function *) functions;
     uint32_t slot_count;
     ServiceNames service_names;
@@ -154,7 +155,7 @@ VarId ir_companion(Ir *ir, VarId var, Companion role);
 
 static inline VarId ir_slot_variable(const Ir *ir, Slot slot)
 {
- return ir->holders.items[slot];
+    return ir->holders.items[slot];
 }
 
 /* One scalar as an expression, and as the modeller's name for it: `x[2,1]`, `der(x[2])`. */

@@ -24,7 +24,7 @@ static bool evaluate_at(const Lookout *lookout, double time)
     if (lookout->is_thorough)
         return stage_observe(run, time);
     stage_load(run, time);
-    return run_evaluate(run, MODE_SETTLED, run->stage->plan->crossings);
+    return zeno_evaluate(run, run->stage->plan->crossings);
 }
 
 /* Asserts mean nothing beyond a crossing, where the equations are no longer the right ones. */
@@ -98,8 +98,7 @@ static void find_event(Lookout *lookout)
     lookout->is_thorough = !search->right.is_valid;
     narrow(lookout);
     if (search->right.is_valid && stage_observe(run, search->right.time)) {
-        if (zeno_review_gaps(run))
-            event_handle(run);
+        event_handle(run);
     } else if (lookout->is_thorough) {
         cross_fault(run, search->left.time, search->right.time);
     } else {
@@ -119,14 +118,15 @@ static void pass(Run *run, double time, bool is_thorough)
 {
     crossings_accept(run, time);
     run->time = time;
+    zeno_accept(run);
     delays_record(run);
     loops_accept(run->stage);
-    if (!is_thorough)
-        return;
-    if (rows_next(run, run->clock->next) <= time && rows_pass(run))
+    if (is_thorough && rows_next(run, run->clock->next) <= time && rows_pass(run))
         rows_write(run, run->values);
-    if (time == run->step_end && run->stage->plan->pivots_vary)
+    if (is_thorough && time == run->step_end && run->stage->plan->pivots_vary)
         review_states(run);
+    if (time == run->step_end && zeno_has_drifted(run))
+        stage_restart(run);
 }
 
 static void move_to(Run *run, double time, bool is_thorough)
@@ -138,8 +138,6 @@ static void move_to(Run *run, double time, bool is_thorough)
         run->time = time;
     else if (!look(lookout, time))
         find_event(lookout);
-    else if (!zeno_review_gaps(run))
-        return;
     else if (time == run->clock->next)
         event_handle(run);
     else

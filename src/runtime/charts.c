@@ -5,11 +5,17 @@ typedef struct {
     uint64_t departures;
 } Standing;
 
+typedef struct {
+    uint32_t state;
+    Standing standing;
+} Former;
+
 typedef struct Interpreter {
     Standing *standings; /* by state */
     IndexList *states;   /* by PartId */
     const char **texts;  /* by transition, once asked for */
     PickList picks;
+    VEC(Former) formers; /* what a rehearsal has changed */
 } Interpreter;
 
 static const ChartState *state_of(const Run *run, uint32_t state)
@@ -20,6 +26,21 @@ static const ChartState *state_of(const Run *run, uint32_t state)
 static Standing *standing_of(const Run *run, uint32_t state)
 {
     return &run->interpreter->standings[state];
+}
+
+static Standing *standing_to_change(Run *run, uint32_t state)
+{
+    if (run->understudy)
+        VEC_PUSH(run->arena, run->interpreter->formers, (Former){state, *standing_of(run, state)});
+    return standing_of(run, state);
+}
+
+void charts_retract(Run *run)
+{
+    while (run->interpreter->formers.count > 0) {
+        Former former = VEC_POP(run->interpreter->formers);
+        *standing_of(run, former.state) = former.standing;
+    }
 }
 
 Interpreter *interpreter_new(Run *run)
@@ -81,7 +102,7 @@ static bool enter(Run *run, uint32_t state, uint32_t target)
     if (entered->entered != NO_INDEX)
         run->values[entered->entered] = run->time;
     if (entered->parent != NO_INDEX)
-        standing_of(run, entered->parent)->substate = state;
+        standing_to_change(run, entered->parent)->substate = state;
     return run_action(run, entered->entry) && enter_substates(run, state, target);
 }
 
@@ -103,7 +124,7 @@ static bool leave(Run *run, uint32_t state)
     if (!leave_substates(run, state) || !run_action(run, state_of(run, state)->exit))
         return false;
     run->values[state_of(run, state)->active] = 0;
-    standing_of(run, state)->departures++;
+    standing_to_change(run, state)->departures++;
     return true;
 }
 

@@ -33,6 +33,9 @@ bool pick_stands(const Run *run, Pick pick);
 
 bool charts_take(Run *run, const Transition *transition);
 
+/* Forgets the transitions that were taken with an understudy. The caller restores the values. */
+void charts_retract(Run *run);
+
 /* For people: `den.Switch`, and `off: On -> Off`. */
 const char *transition_chart(const Run *run, uint32_t transition);
 const char *transition_text(Run *run, uint32_t transition);

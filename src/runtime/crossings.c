@@ -48,6 +48,8 @@ bool crossing_decide(const Run *run, uint32_t number, double gap)
     const Crossing *crossing = &run->triggers->crossings.items[number];
     if (run->mode < MODE_EVENT)
         return is_held(run, crossing);
+    if (run->crossings->watches[number].forced)
+        return run->crossings->watches[number].forced == FORCED_TRUE;
     bool is_in_band =
         gap != 0 && fabs(gap) < run->crossings->watches[number].band / EVENT_NARROWING;
     return run->mode == MODE_EVENT && is_in_band ? is_held(run, crossing) : is_true(crossing, gap);
@@ -94,18 +96,18 @@ void crossings_accepted_margins(const Run *run, double *margins)
 }
 
 /* A gap that stays on the wrong side, however slightly, is no rounding error: the band closes in
- * on it. */
-static void follow_magnitude(const Crossings *crossings, Watch *watch)
+ * on it. But a hold keeps gaps at rounding errors, such as that of a speed. */
+static void follow_magnitude(const Run *run, Watch *watch)
 {
     double size = fabs(watch->gap), magnitude = watch->magnitude;
     if (watch_clearance(watch, watch->gap) < 0) {
-        watch->band = greater(1e-290, watch->band / 2);
+        watch->band = run->is_held ? watch->band : greater(1e-290, watch->band / 2);
         return;
     }
     if (size > watch->band)
         magnitude = clamp(magnitude, lesser(size, DBL_MAX), LONGEST_MEMORY * greater(size, 1));
     watch->excursion = greater(watch->excursion, size);
-    set_magnitude(crossings, watch, magnitude);
+    set_magnitude(run->crossings, watch, magnitude);
 }
 
 /* How far the gap is off its straight line, against how far it is from zero. */
@@ -146,7 +148,7 @@ void crossings_accept(Run *run, double time)
         surprise = greater(surprise, surprise_at(watch, gap, elapsed));
         watch->slope = (gap - watch->gap) * rate;
         watch->gap = gap;
-        follow_magnitude(crossings, watch);
+        follow_magnitude(run, watch);
         wait = lesser(wait, time_to_graze(watch));
     }
     crossings->stride = next_stride(crossings->stride, elapsed, surprise);

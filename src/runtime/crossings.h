@@ -6,6 +6,12 @@
 
 #include "runtime/run.h"
 
+typedef enum {
+    FORCED_NOT,
+    FORCED_FALSE,
+    FORCED_TRUE
+} Forced;
+
 /* What is known of one gap, as of the run's time. */
 typedef struct {
     double gap;
@@ -13,6 +19,7 @@ typedef struct {
     double magnitude;
     double band;
     double excursion; /* the largest |gap| since the relation last turned */
+    Forced forced;    /* the value that events give it, whatever its gap */
     bool holds;
     bool is_due; /* it is a cause of the event in progress */
 } Watch;

@@ -86,6 +86,19 @@ static bool iterate_with_charts(Run *run, Event *event)
     return run->status == RUN_PAUSED;
 }
 
+static bool motion_differs(const Run *run, const double *other)
+{
+    VEC_EACH (state, run->stage->plan->states)
+        if (differ_beyond_rounding(other[state->derivative], run->values[state->derivative]))
+            return true;
+    return states_differ(run, other);
+}
+
+bool event_iterate(Run *run)
+{
+    return iterate_with_charts(run, &(Event){.mode = MODE_EVENT});
+}
+
 static bool is_last(const Run *run)
 {
     return run->is_terminated || run->time >= run->settings.stop;
@@ -102,16 +115,11 @@ static bool settle(Run *run, Event *event)
         if (!iterate_with_charts(run, event))
             return false;
     }
+    Upheaval upheaval = {event->is_start, event->has_reinit, motion_differs(run, run->before)};
+    if (!zeno_settle(run, upheaval, &event->needs_restart))
+        return false;
     return (rows_check_finite(run) && run_evaluate(run, MODE_SETTLED, run->stage->plan->check)) ||
            fail_with_trouble(run);
-}
-
-static bool motion_differs(const Run *run, const double *other)
-{
-    VEC_EACH (state, run->stage->plan->states)
-        if (differ_beyond_rounding(other[state->derivative], run->values[state->derivative]))
-            return true;
-    return states_differ(run, other);
 }
 
 static bool find_slopes_at_step_end(Run *run)
@@ -172,7 +180,7 @@ static void resume(Run *run, const Event *event)
     count(run, event, restarts);
     loops_restart(run->stage);
     delays_record_event(run);
-    if (!zeno_review_event(run, event->has_reinit))
+    if (!zeno_count_event(run, event->has_reinit))
         return;
     crossings_resume(run, restarts);
     clock_schedule(run);

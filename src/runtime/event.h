@@ -19,4 +19,8 @@ void event_beyond_fault(Run *run);
 /* With the values of a pause in `before`, and parameters that have changed since. */
 void event_after_change(Run *run);
 
+/* Within an event whose equations have settled: lets them and the charts settle again. False if the
+ * run has ended. */
+bool event_iterate(Run *run);
+
 #endif

@@ -55,12 +55,19 @@ typedef struct {
     SlotRanges changing; /* of the first plan's slots: all but long runs of absent ones */
     SlotRanges shown;    /* what may change and be seen in a row */
     const bool *absent;  /* as the sink is told */
+    struct Gauge *gauge; /* of zeno/, once that needs one */
 } Stage;
 
 typedef struct {
     Slot slot;
     double value;
 } Reinit;
+
+/* Functions that stand in for the actions while an event is only rehearsed. */
+typedef struct {
+    Map functions; /* by FunctionId; an action without one does nothing */
+    const Program *program;
+} Understudy;
 
 struct Run {
     Host host;
@@ -80,9 +87,11 @@ struct Run {
     uint32_t slot_count;
     Mode mode;
     Trouble trouble;
-    bool is_halted; /* by a fault that no retry can mend */
-    bool is_muted;  /* what the model says now is not for the user */
-    Map warned;     /* the places that have */
+    bool is_halted;               /* by a fault that no retry can mend */
+    bool is_muted;                /* what the model says now is not for the user */
+    bool is_held;                 /* on a surface, as zeno.h has it */
+    const Understudy *understudy; /* NULL outside a rehearsal */
+    Map warned;                   /* the places that have */
 
     VEC(Reinit) reinits; /* asked for in this pass */
     PinList pins;

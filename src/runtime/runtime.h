@@ -11,7 +11,7 @@
  *   event.h       one event; change.c has those that set a parameter from outside
  *   stage.h       the structure that is running; cache.h has those met before
  *   crossings.h   relations with hysteresis; clock.h has the time events
- *   zeno.h        events that pile up
+ *   zeno.h        events that pile up: resting contact and sliding, in zeno/
  *   loops.h       algebraic loops; mixed.c has those through Booleans
  *   variation.h   directional derivatives of the equations
  *   delays.h      delay() and spatialDistribution()
@@ -57,6 +57,7 @@ typedef struct {
     double max_step; /* may be infinite */
     SolverKind solver;
     bool event_rows;
+    bool stops_at_zeno;           /* where it could rest or slide */
     const atomic_bool *interrupt; /* or NULL */
 } RunSettings;
 

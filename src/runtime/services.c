@@ -135,7 +135,10 @@ bool run_evaluate(Run *run, Mode mode, FunctionId function)
 bool run_action(Run *run, FunctionId function)
 {
     run->mode = MODE_EVENT;
-    return run_program(run, run->executable->program, function);
+    if (!run->understudy)
+        return run_program(run, run->executable->program, function);
+    FunctionId stand_in = function ? map_get(&run->understudy->functions, function) : NO_INDEX;
+    return stand_in == NO_INDEX || run_program(run, run->understudy->program, stand_in);
 }
 
 bool run_trouble(Run *run, TroubleKind kind, uint32_t index)

@@ -5,15 +5,19 @@
 #include "runtime/loops.h"
 #include "runtime/progress.h"
 #include "runtime/rows.h"
+#include "runtime/zeno.h"
 
 enum {
-    CHEAPER_TO_COPY = 32 /* slots, than to skip */
+    CHEAPER_TO_COPY = 32, /* slots, than to skip */
+    MOST_DENSE_STATES = 64
 };
 
 static void scatter_states(const Stage *stage, double time, const double *states)
 {
     const State *slots = stage->plan->states.items;
     double *values = stage->run->values;
+    if (stage->run->is_held)
+        zeno_unveil(stage->run);
     values[SLOT_TIME] = time;
     for (uint32_t i = 0; i < stage->ode.size; i++)
         values[slots[i].value] = states[i];
@@ -31,13 +35,19 @@ static bool gather_slopes(const Stage *stage, double *slopes)
     return true;
 }
 
+bool stage_find_slopes(Run *run, double *slopes)
+{
+    return run_evaluate(run, MODE_TRIAL, run->stage->plan->derivatives) &&
+           gather_slopes(run->stage, slopes);
+}
+
 static bool find_slopes(Ode *ode, double time, const double *states, double *slopes)
 {
     const Stage *stage = (Stage *)ode;
     Run *run = stage->run;
     run->stats.evaluations++;
     scatter_states(stage, time, states);
-    if (run_evaluate(run, MODE_TRIAL, stage->plan->derivatives) && gather_slopes(stage, slopes))
+    if (run->is_held ? zeno_slopes(run, slopes) : stage_find_slopes(run, slopes))
         return true;
     progress_note_fault(run);
     return false;
@@ -67,7 +77,9 @@ Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *progra
                              .sparsity = plan->sparsity,
                              .settings = &run->settings,
                              .stats = &run->stats,
-                             .effort = plan->effort, .nominals = nominals, .slopes = find_slopes},
+                             .effort = plan->effort,
+                             .nominals = nominals,
+                             .slopes = find_slopes},
                      .arena = arena,
                      .run = run,
                      .plan = plan,
@@ -136,10 +148,22 @@ static void read_nominals(const Run *run, Stage *stage)
     }
 }
 
+/* Reactions couple states that the equations do not. In a large model, a full Jacobian would cost
+ * more than the steps that a wrong one does. */
+static void allow_for_reactions(Stage *stage)
+{
+    if (stage->ode.sparsity.starts && stage->ode.size <= MOST_DENSE_STATES) {
+        stage->ode.sparsity = (Sparsity){0};
+        stage->integrator = NULL;
+    }
+}
+
 void stage_restart(Run *run)
 {
     Stage *stage = run->stage;
     read_nominals(run, stage);
+    if (run->is_held)
+        allow_for_reactions(stage);
     if (!stage->integrator) /* a stage that is left before it has run never needs one */
         stage->integrator = integrator_new(stage->arena, &stage->ode);
     if (stage->ode.size > 0)
@@ -166,5 +190,5 @@ void stage_load(Run *run, double time)
 bool stage_observe(Run *run, double time)
 {
     stage_load(run, time);
-    return run_evaluate(run, MODE_SETTLED, run->stage->plan->outputs) && rows_check_finite(run);
+    return zeno_evaluate(run, run->stage->plan->outputs) && rows_check_finite(run);
 }

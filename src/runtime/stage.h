@@ -19,6 +19,9 @@ bool stage_review(Run *run, bool *has_switched);
  * not be copied, unless the run has switched. */
 void stage_copy(const Run *run, double *to, const double *from);
 
+/* The derivatives of the states at the run's values, as the equations alone give them. */
+bool stage_find_slopes(Run *run, double *slopes);
+
 /* Starts the integrator at the run's time, from its values. */
 void stage_restart(Run *run);
 

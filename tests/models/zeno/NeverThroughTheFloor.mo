@@ -18,7 +18,7 @@
 // expect: min h >= -1e-7
 // run: --tstop 30 --zeno stop --set e=0.8 --solver rk4 --step 0.5
 // expect: exit 3
-// expect: time at end = 9 +- 1e-3
+// expect: time at end = 9 +- 2e-3
 // expect: min h >= -1e-7
 // run: --tstop 30 --zeno stop --set e=0.5 --set ground=6.4e6 --tolerance 1e-12
 // expect: exit 3

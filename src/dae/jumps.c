@@ -1,0 +1,166 @@
+/* What an event does to the states, and nothing else: a backward slice of the pass and of the
+ * actions. It ignores the order of statements, and takes an array as a whole. */
+#include "dae/access.h"
+#include "dae/dae.h"
+
+typedef struct {
+    Visitor visitor; /* its `seen` has what is needed, of which variables and locals matter */
+    const Plan *plan;
+    Ir *ir;
+    bool has_grown;
+} Slicer;
+
+static void need_function(Slicer *slicer, FunctionId function)
+{
+    visit_statements(&slicer->visitor, ir_function(slicer->ir, function)->body);
+}
+
+static void need_slot(Slicer *slicer, Slot slot)
+{
+    if (slot != NO_INDEX)
+        visit(&slicer->visitor, expr_variable(slicer->ir, ir_slot_variable(slicer->ir, slot)));
+}
+
+static uint32_t number_in(const Ir *ir, Expr service)
+{
+    return (uint32_t)ir_expr(ir, service.operands[0]).number;
+}
+
+static bool need(Visitor *visitor, ExprId id)
+{
+    Slicer *slicer = (Slicer *)visitor;
+    const Plan *plan = slicer->plan;
+    Ir *ir = slicer->ir;
+    Expr node = ir_expr(ir, id);
+    slicer->has_grown = true;
+    if (node.kind == EXPR_VARIABLE &&
+        variable_is_companion(ir_variable(ir, node.index), COMPANION_PRE))
+        visit(visitor, expr_variable(ir, ir_variable(ir, node.index)->origin));
+    if (node.kind == EXPR_SERVICE && node.index == SERVICE_SOLVE)
+        need_function(slicer, plan->loops.items[number_in(ir, node)].residual);
+    if (node.kind == EXPR_SERVICE && node.index == SERVICE_SETTLE) {
+        need_function(slicer, plan->mixed_loops.items[number_in(ir, node)].evaluate);
+        need_function(slicer, plan->mixed_loops.items[number_in(ir, node)].update);
+    }
+    return true;
+}
+
+static bool is_needed(const Slicer *slicer, ExprId target)
+{
+    return target && map_get(&slicer->visitor.seen, expr_root(slicer->ir, target)) != NO_INDEX;
+}
+
+static bool is_loop_needed(Slicer *slicer, const Loop *loop)
+{
+    VEC_EACH (unknown, loop->unknowns)
+        if (is_needed(slicer, ir_slot_expr(slicer->ir, unknown->value)))
+            return true;
+    VEC_EACH (slot, loop->inner)
+        if (is_needed(slicer, ir_slot_expr(slicer->ir, *slot)))
+            return true;
+    return false;
+}
+
+static bool is_effect_needed(Slicer *slicer, Expr service)
+{
+    if (service.index == SERVICE_SOLVE)
+        return is_loop_needed(slicer, &slicer->plan->loops.items[number_in(slicer->ir, service)]);
+    return service.index == SERVICE_REINIT || service.index == SERVICE_SETTLE;
+}
+
+static StatementList slice(Slicer *slicer, StatementList statements, Arena *arena);
+
+/* Replaces the bodies in `s`, and tells whether what is left of it matters. */
+static bool slice_statement(Slicer *slicer, Statement *s, Arena *arena)
+{
+    switch (s->kind) {
+    case STATEMENT_ASSIGN:
+        return is_needed(slicer, s->assign.target);
+    case STATEMENT_CALL:
+        VEC_EACH (target, s->call.targets)
+            if (is_needed(slicer, *target))
+                return true;
+        return false;
+    case STATEMENT_EFFECT:
+        return is_effect_needed(slicer, ir_expr(slicer->ir, s->effect));
+    case STATEMENT_IF:
+    case STATEMENT_WHILE:
+        s->branch.otherwise = slice(slicer, s->branch.otherwise, arena);
+        s->branch.body = slice(slicer, s->branch.body, arena);
+        return s->branch.body.count + s->branch.otherwise.count > 0;
+    case STATEMENT_FOR:
+        s->loop.body = slice(slicer, s->loop.body, arena);
+        return s->loop.body.count > 0;
+    default:
+        return s->kind != STATEMENT_ASSERT;
+    }
+}
+
+static StatementList slice(Slicer *slicer, StatementList statements, Arena *arena)
+{
+    StatementList backwards = {0}, kept = {0};
+    for (uint32_t i = statements.count; i-- > 0;) {
+        Statement copy = statements.items[i];
+        if (!slice_statement(slicer, &copy, arena))
+            continue;
+        visit_statements(&slicer->visitor, (StatementList){&copy, 1, 1});
+        VEC_PUSH(slicer->visitor.scratch, backwards, copy);
+    }
+    while (backwards.count > 0)
+        VEC_PUSH(arena, kept, VEC_POP(backwards));
+    return kept;
+}
+
+/* Lists the actions of the present charts, and needs what decides on their transitions. */
+static void survey_charts(Slicer *slicer, const Charts *charts, IndexList *functions)
+{
+    Arena *scratch = slicer->visitor.scratch;
+    VEC_EACH (event, slicer->plan->live.events)
+        need_slot(slicer, charts->events.items[*event]);
+    VEC_EACH (state, charts->states) {
+        if (!slicer->plan->is_present[state->part])
+            continue;
+        VEC_PUSH(scratch, *functions, state->entry);
+        VEC_PUSH(scratch, *functions, state->exit);
+        VEC_EACH (number, state->transitions) {
+            need_slot(slicer, charts->transitions.items[*number].guard);
+            VEC_PUSH(scratch, *functions, charts->transitions.items[*number].action);
+        }
+    }
+}
+
+static void add_slice(Slicer *slicer, FunctionId original, Jumps *jumps)
+{
+    Ir *ir = slicer->ir;
+    StatementList body = slice(slicer, ir_function(ir, original)->body, ir->arena);
+    if (body.count == 0)
+        return;
+    FunctionId id = ir_new_function(ir, "jumps", ir_function(ir, original)->span);
+    ir_function(ir, id)->body = body;
+    map_put(ir->arena, &jumps->slices, original, id);
+    VEC_PUSH(ir->arena, jumps->functions, id);
+}
+
+Jumps dae_jumps(Ir *ir, const Plan *plan, const Charts *charts)
+{
+    Arena *scratch = arena_new(ir->arena);
+    Slicer slicer = {
+        {ir, scratch, HAS_VARIABLE | HAS_LOCAL | HAS_EFFECT, need, {0}}, plan, ir, true};
+    IndexList functions = {0};
+    survey_charts(&slicer, charts, &functions);
+    VEC_PUSH(scratch, functions, plan->event);
+    VEC_EACH (state, plan->states)
+        need_slot(&slicer, state->value);
+    while (slicer.has_grown) {
+        slicer.has_grown = false;
+        VEC_EACH (function, functions)
+            if (*function)
+                slice(&slicer, ir_function(ir, *function)->body, scratch);
+    }
+    Jumps jumps = {0};
+    VEC_EACH (function, functions)
+        if (*function)
+            add_slice(&slicer, *function, &jumps);
+    arena_free(scratch);
+    return jumps;
+}
