@@ -449,10 +449,13 @@ check_PROGRAMS += tests/unit/test_variation
 libminimo_a_SOURCES += src/api/call.c
 libminimo_a_SOURCES += src/api/columns.c
 libminimo_a_SOURCES += src/api/load.c
+libminimo_a_SOURCES += src/api/measure.c
 libminimo_a_SOURCES += src/api/model.c
 libminimo_a_SOURCES += src/api/pattern.c
 libminimo_a_SOURCES += src/api/preset.c
 libminimo_a_SOURCES += src/api/reading.c
+libminimo_a_SOURCES += src/api/report.c
+libminimo_a_SOURCES += src/api/report_value.c
 libminimo_a_SOURCES += src/api/run.c
 libminimo_a_SOURCES += src/api/settings.c
 libminimo_a_SOURCES += src/api/steer.c
@@ -509,6 +512,27 @@ minimo_SOURCES += src/cli/live/controls.c
 minimo_SOURCES += src/cli/live/dashboard.c
 minimo_SOURCES += src/cli/live/live.c
 minimo_SOURCES += src/cli/live/screen.c
+
+minimo_SOURCES += src/cli/study/design.c
+minimo_SOURCES += src/cli/study/factor.c
+minimo_SOURCES += src/cli/study/measured.c
+minimo_SOURCES += src/cli/study/overlay.c
+minimo_SOURCES += src/cli/study/pool.c
+minimo_SOURCES += src/cli/study/search.c
+minimo_SOURCES += src/cli/study/study.c
+minimo_SOURCES += src/cli/study/sweep.c
+minimo_SOURCES += src/cli/study/trial.c
+minimo_SOURCES += src/cli/study/variants.c
+if HAVE_CMINPACK
+minimo_SOURCES += src/cli/study/fit.c
+else
+minimo_SOURCES += src/cli/study/no_fit.c
+endif
+if HAVE_NLOPT
+minimo_SOURCES += src/cli/study/optimize.c
+else
+minimo_SOURCES += src/cli/study/no_optimize.c
+endif
 
 minimo_SOURCES += src/cli/plot/choice.c
 minimo_SOURCES += src/cli/plot/figure.c
@@ -579,8 +603,13 @@ BENCHMARKS += tests/bench/structure
 tests_bench_structure_SOURCES = tests/bench/structure.c tests/bench/measure.c
 tests_bench_structure_LDADD = $(BENCH_LIBS)
 
+BENCHMARKS += tests/bench/sweep
+tests_bench_sweep_SOURCES = tests/bench/sweep.c tests/bench/measure.c
+tests_bench_sweep_LDADD = $(BENCH_LIBS)
+
 check_PROGRAMS += $(BENCHMARKS)
 
 .PHONY: bench
-bench: $(BENCHMARKS)
+bench: export MINIMO = $(abs_builddir)/minimo
+bench: minimo $(BENCHMARKS)
 	$(AM_V_at)cd $(srcdir) && for each in $(BENCHMARKS); do $(abs_builddir)/$$each || exit; done

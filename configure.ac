@@ -61,14 +61,21 @@ LINK_STATIC_IF_POSSIBLE([__cxa_demangle], [-lstdc++], [-lstdc++], [libstdc++], [
 AC_SUBST([PROGRAM_LIBS])
 AC_SUBST([SHARED_LIBS])
 
-# cairo is loaded when a figure is drawn, so the build needs only its headers.
-AC_ARG_WITH([cairo], [AS_HELP_STRING([--without-cairo], [build without --plot FILE])])
-AS_IF([test "$with_cairo" != no], [
-  AC_CHECK_HEADER([cairo/cairo-pdf.h], [with_cairo=yes], [with_cairo=no
-    AC_MSG_WARN([no cairo, so no --plot FILE. On Debian or Ubuntu: sudo apt install libcairo2-dev])
-  ], [/**/])
+# ON_DEMAND(NAME, CONDITIONAL, HEADER, WHAT-NEEDS-IT, DEBIAN-PACKAGE)
+# A library that is loaded by the command that uses it, so that the build needs only its headers.
+AC_DEFUN([ON_DEMAND], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [build without $4])])
+  AS_IF([test "$with_$1" != no], [
+    AC_CHECK_HEADER([$3], [with_$1=yes], [with_$1=no
+      AC_MSG_WARN([no $1, so no $4. On Debian or Ubuntu: sudo apt install $5])
+    ], [/**/])
+  ])
+  AM_CONDITIONAL([$2], [test "$with_$1" = yes])
 ])
-AM_CONDITIONAL([HAVE_CAIRO], [test "$with_cairo" = yes])
+
+ON_DEMAND([cairo], [HAVE_CAIRO], [cairo/cairo-pdf.h], [--plot FILE], [libcairo2-dev])
+ON_DEMAND([cminpack], [HAVE_CMINPACK], [cminpack-1/cminpack.h], [minimo fit], [libcminpack-dev])
+ON_DEMAND([nlopt], [HAVE_NLOPT], [nlopt.h], [minimo optimize], [libnlopt-dev])
 
 # So is Graphviz, when a diagram is.
 AC_ARG_WITH([graphviz], [AS_HELP_STRING([--without-graphviz], [write diagrams only as .dot])])

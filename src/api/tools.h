@@ -3,6 +3,7 @@
  *   minimo.h    the installed header, which is promised to stay
  *   tools.h     what the command line needs beyond that; neither installed nor promised
  *   watch.h     likewise, to draw a run and to steer it
+ *   report.h    likewise, to sum up a run; measure.h has what can be read off a signal
  *   toolkit.h   the parts of base/ that it may use too
  *
  *   call.c      one call into the library: its status, its diagnostics, running out of memory

@@ -7,6 +7,7 @@
  *   inspect.c   the commands `check`, `show`, `list` and `describe`
  *   diagram.c   the commands `diagram` and `import`
  *   graphviz.c  a diagram as a picture
+ *   study/      the commands `sweep`, `fit` and `optimize`
  *   messages.c  diagnostics, with their source line and caret
  *   output.c    files for results: what may be overwritten, and writes that fail
  *   csv.c       rows and events as CSV

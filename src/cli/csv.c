@@ -1,5 +1,6 @@
 #include "cli/csv.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -11,12 +12,13 @@ static void write_string(Output *output, const char *string)
     output_write(output, string, strlen(string));
 }
 
-/* A cell after the first. A spreadsheet would run one that begins like a formula, unless an
+/* A spreadsheet would run a cell that begins like a formula, unless an
  * apostrophe marks it as text. */
-static void write_text_cell(Output *output, const char *text)
+void csv_write_text(Output *output, const char *separator, const char *text)
 {
     bool quoted = strpbrk(text, ",\"\r\n") != NULL;
-    write_string(output, quoted ? ",\"" : ",");
+    write_string(output, separator);
+    write_string(output, quoted ? "\"" : "");
     if (strspn(text, "=+-@\t\r") > 0)
         write_string(output, "'");
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
@@ -25,6 +27,18 @@ static void write_text_cell(Output *output, const char *text)
     }
     write_string(output, text);
     write_string(output, quoted ? "\"" : "");
+}
+
+void csv_write_number(Output *output, double number)
+{
+    char cell[1 + TOOL_NUMBER_SIZE] = ",";
+    char *end = isnan(number) ? cell + 1 : tool_write_number(cell + 1, number);
+    output_write(output, cell, (size_t)(end - cell));
+}
+
+void csv_end_row(Output *output)
+{
+    write_string(output, "\n");
 }
 
 static bool take_row(mm_row_sink *self, const mm_row *row)
@@ -51,9 +65,9 @@ static bool take_event(mm_event_sink *self, const mm_event *event)
     Output *output = &((CsvEvents *)self)->output;
     char time[TOOL_NUMBER_SIZE];
     output_write(output, time, (size_t)(tool_write_number(time, event->time) - time));
-    write_text_cell(output, event->kind);
-    write_text_cell(output, event->name);
-    write_text_cell(output, event->detail);
+    csv_write_text(output, ",", event->kind);
+    csv_write_text(output, ",", event->name);
+    csv_write_text(output, ",", event->detail);
     write_string(output, "\n");
     return !output->error;
 }
@@ -73,7 +87,7 @@ void csv_begin_rows(CsvRows *rows, const mm_run *run)
     output_begin(&rows->output);
     write_string(&rows->output, "time");
     for (size_t i = 0; i < mm_run_column_count(run); i++)
-        write_text_cell(&rows->output, mm_run_column_name(run, i));
+        csv_write_text(&rows->output, ",", mm_run_column_name(run, i));
     write_string(&rows->output, "\n");
 }
 

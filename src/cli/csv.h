@@ -22,4 +22,10 @@ CsvEvents csv_events(void);
 void csv_begin_rows(CsvRows *rows, const mm_run *run);
 void csv_begin_events(CsvEvents *events);
 
+/* The cells of other tables. The separator is "" before the first of a row, and else ",". A number
+ * is never the first, and NaN leaves its cell empty. */
+void csv_write_text(Output *output, const char *separator, const char *text);
+void csv_write_number(Output *output, double number);
+void csv_end_row(Output *output);
+
 #endif

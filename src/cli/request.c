@@ -30,7 +30,11 @@ static bool read_number(const Reader *reader, const Option *option, const char *
         const char *hint = *end == ',' ? "write a decimal point, as in 0.5" : NULL;
         return complain(reader->reporter, hint, "%s takes a number, not '%s'", option->name, text);
     }
-    if (option->kind == OPTION_POSITIVE && number->value <= 0)
+    if ((option->kind == OPTION_WHOLE || option->kind == OPTION_COUNT) &&
+        !(number->value >= 0 && number->value <= 0x1p53 && number->value == trunc(number->value)))
+        return complain(reader->reporter, NULL, "%s takes a whole number, not '%s'", option->name,
+                        text);
+    if ((option->kind == OPTION_POSITIVE || option->kind == OPTION_COUNT) && number->value <= 0)
         return complain(reader->reporter, NULL, "%s must be above 0, not %s", option->name, text);
     return true;
 }
@@ -63,6 +67,8 @@ static bool store(const Reader *reader, const Option *option, const char *value)
         break;
     case OPTION_NUMBER:
     case OPTION_POSITIVE:
+    case OPTION_WHOLE:
+    case OPTION_COUNT:
         return read_number(reader, option, value, (Number *)member);
     case OPTION_CHOICE:
         return read_choice(reader, option, value, (int *)member);
@@ -207,4 +213,31 @@ mm_model_options request_model_options(const Request *request, mm_reporter *repo
                             .no_external =
                                 is_inspecting ? !request->external : request->no_external,
                             .engine = (mm_engine)request->engine, .reporter = reporter);
+}
+
+/* Standard output may hold the result, so what the model prints goes with the messages. */
+static void print_for_model(mm_text_sink *self, const char *text)
+{
+    (void)self;
+    size_t length = strlen(text);
+    fprintf(stderr, "%s%s", text, length > 0 && text[length - 1] == '\n' ? "" : "\n");
+}
+
+mm_run_options request_run_options(const Request *request, mm_reporter *reporter)
+{
+    return (mm_run_options){
+        .size = sizeof(mm_run_options),
+        .start_time = request->start_time.given ? &request->start_time.value : NULL,
+        .stop_time = request->stop_time.given ? &request->stop_time.value : NULL,
+        .interval = request->interval.value,
+        .tolerance = request->tolerance.value,
+        .solver = (mm_solver)request->solver,
+        .step = request->step.value,
+        .max_step = request->max_step.value,
+        .columns = request->columns.items,
+        .zeno = (mm_zeno)request->zeno,
+        .no_event_rows = request->no_event_rows,
+        .prints = ARENA_COPY(request->arena, mm_text_sink, &(mm_text_sink){print_for_model}, 1),
+        .reporter = reporter,
+    };
 }

@@ -22,6 +22,9 @@ typedef struct {
     Words operands;
     Words modifiers, library_paths, columns, signals, paths, tuned;
     Number start_time, stop_time, interval, tolerance, step, max_step, speed;
+    Words factors, reports, unknowns; /* --vary, --report, --free */
+    Number samples, seed, jobs;
+    const char *cases_path, *shard, *data_path, *minimized, *maximized;
     const char *result_path, *events_path, *plot_path;
     int solver, engine, zeno, stage; /* mm_solver, mm_engine, mm_zeno, ToolStage */
     int view;                        /* ToolView */
@@ -38,8 +41,13 @@ typedef enum {
     FOR_DIAGRAM = 1 << 6,
     FOR_IMPORT = 1 << 7,
     FOR_INSTALL = 1 << 15,
+    FOR_SWEEP = 1 << 20,
+    FOR_FIT = 1 << 21,
+    FOR_OPTIMIZE = 1 << 22,
+    FOR_STUDIES = FOR_SWEEP | FOR_FIT | FOR_OPTIMIZE,
+    FOR_RUNS = FOR_SIMULATE | FOR_STUDIES,
     FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
-    FOR_MODELS = FOR_SIMULATE | FOR_INSPECTING,
+    FOR_MODELS = FOR_RUNS | FOR_INSPECTING,
     FOR_READING = FOR_LIST | FOR_DESCRIBE | FOR_DIAGRAM,
     FOR_ALL = FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_IMPORT | FOR_PLOT
 } CommandSet;
@@ -67,6 +75,8 @@ typedef enum {
     OPTION_WORDS,    /* Words, one more for each use */
     OPTION_NUMBER,   /* Number */
     OPTION_POSITIVE, /* Number */
+    OPTION_WHOLE,    /* Number: 0, 1, 2 */
+    OPTION_COUNT,    /* Number: 1, 2, 3 */
     OPTION_CHOICE    /* int: the place of the word in `argument`, which reads "a|b|c" */
 } OptionKind;
 
@@ -89,7 +99,13 @@ bool request_read(Request *request, Arena *arena, char *const arguments[], mm_re
 /* SOURCE, MODEL and the options that bear on translation. */
 mm_model_options request_model_options(const Request *request, mm_reporter *reporter);
 
+/* The options that bear on a run, without its sinks of rows and events. */
+mm_run_options request_run_options(const Request *request, mm_reporter *reporter);
+
 mm_status simulate_command(const Request *request, mm_reporter *reporter);
+mm_status sweep_command(const Request *request, mm_reporter *reporter);
+mm_status fit_command(const Request *request, mm_reporter *reporter);
+mm_status optimize_command(const Request *request, mm_reporter *reporter);
 mm_status check_command(const Request *request, mm_reporter *reporter);
 mm_status install_command(const Request *request, mm_reporter *reporter);
 mm_status plot_command(const Request *request, mm_reporter *reporter);

@@ -6,7 +6,6 @@
 #include "cli/stats.h"
 #include "cli/summary.h"
 
-#include <string.h>
 #include <unistd.h>
 
 typedef struct {
@@ -17,38 +16,15 @@ typedef struct {
     CsvRows rows;
     CsvEvents events;
     Summary summary;
-    mm_text_sink prints;
     Display *display;
 } Simulation;
 
-/* Standard output may hold the result, so what the model prints goes with the messages. */
-static void print_for_model(mm_text_sink *self, const char *text)
-{
-    (void)self;
-    size_t length = strlen(text);
-    fprintf(stderr, "%s%s", text, length > 0 && text[length - 1] == '\n' ? "" : "\n");
-}
-
 static mm_run_options run_options(Simulation *simulation)
 {
-    const Request *request = simulation->request;
-    return (mm_run_options){
-        .size = sizeof(mm_run_options),
-        .start_time = request->start_time.given ? &request->start_time.value : NULL,
-        .stop_time = request->stop_time.given ? &request->stop_time.value : NULL,
-        .interval = request->interval.value,
-        .tolerance = request->tolerance.value,
-        .solver = (mm_solver)request->solver,
-        .step = request->step.value,
-        .max_step = request->max_step.value,
-        .columns = request->columns.items,
-        .zeno = (mm_zeno)request->zeno,
-        .no_event_rows = request->no_event_rows,
-        .rows = simulation->result_path ? &simulation->rows.sink : &simulation->summary.sink,
-        .events = request->events_path ? &simulation->events.sink : NULL,
-        .prints = &simulation->prints,
-        .reporter = simulation->reporter,
-    };
+    mm_run_options settings = request_run_options(simulation->request, simulation->reporter);
+    settings.rows = simulation->result_path ? &simulation->rows.sink : &simulation->summary.sink;
+    settings.events = simulation->request->events_path ? &simulation->events.sink : NULL;
+    return settings;
 }
 
 static bool open_if_asked(const Simulation *simulation, Output *output, const char *path)
@@ -139,7 +115,6 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter)
         .rows = csv_rows(),
         .events = csv_events(),
         .summary = summary_start(),
-        .prints = {print_for_model},
         .display = display,
     };
     status = run_model(&simulation);

@@ -36,6 +36,13 @@ static const Operands chart = {
     "and transitions, and declares their events and variables.",
     1};
 
+#define REPORT_HELP                                                                  \
+    "\nA REPORT is an expression over the result, such as 'max(abs(x - 1))', with\n" \
+    "  final(x)  min(x)  max(x)  mean(x)  integral(x)  at(x, TIME)\n"                \
+    "  overshoot(x [, TARGET])               in per cent of the step\n"              \
+    "  rise_time(x [, TARGET])               from 10 % of it to 90 %\n"              \
+    "  settling_time(x [, TARGET [, BAND]])  the final value and 0.02 by default\n"
+
 const Command commands[] = {
     {"simulate", FOR_SIMULATE, simulate_command, &model, "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
@@ -44,6 +51,20 @@ const Command commands[] = {
      "  minimo simulate examples/ball.mo --live --tune g --tune e\n"
      "  minimo simulate examples/vanderpol.mo --solver rk4 --step 0.01\n"
      "  minimo simulate MyLibrary.Examples.Motor -L ~/modelica\n"},
+    {"sweep", FOR_SWEEP, sweep_command, &model, "Run a model for many values, and report each run",
+     "  minimo sweep examples/ball.mo --vary g=9:0.1:10 --vary 'e={0.7,0.8}' --report 'max(v)'\n"
+     "  minimo sweep examples/ball.mo --vary 'g=normal(9.8,0.1)' --samples 1000 --seed 7\n"
+     "  minimo sweep examples/ball.mo --cases cases.csv --report 'at(h, 2)' --plot runs.png\n"
+     "  parallel -k minimo sweep examples/ball.mo --vary g=1:0.01:9 --shard {}/4 ::: 1 2 3 "
+     "4\n" REPORT_HELP},
+    {"fit", FOR_FIT, fit_command, &model, "Fit parameters and start values to measurements",
+     "  minimo fit examples/ball.mo --data drop.csv --free g=5..15 --free h.start=1..20\n"
+     "  minimo fit examples/ball.mo --data drop.csv --free e=0.5..1 --plot fit.png\n"},
+    {"optimize", FOR_OPTIMIZE, optimize_command, &model,
+     "Find the values at which a report is least or greatest",
+     "  minimo optimize examples/ball.mo --free e=0.8..0.99 --minimize 'abs(at(h, 4) - 3)'\n"
+     "  minimo optimize examples/rocket.mo --minimize 'integral((desired_y - y)^2)' \\\n"
+     "      --free kp_y=0..5 --free kd_y=0.1..5 --free ki_y=0..2 --plot tuned.png\n" REPORT_HELP},
     {"plot", FOR_PLOT, plot_command, &results, "Draw saved results",
      "  minimo plot moon.csv\n"
      "  minimo plot earth.csv moon.csv --y h --plot both.pdf\n"
@@ -80,33 +101,48 @@ const Command commands[] = {
 #define IN(member) offsetof(Request, member)
 
 const Option options[] = {
-    {"--tstart", "T", OPTION_NUMBER, IN(start_time), FOR_SIMULATE,
+    {"--vary", "NAME=VALUES", OPTION_WORDS, IN(factors), FOR_SWEEP,
+     "9:0.1:10, {1,2}, uniform(9,10), normal(9,1); repeatable"},
+    {"--samples", "N", OPTION_COUNT, IN(samples), FOR_SWEEP, "how many draws of the distributions"},
+    {"--seed", "S", OPTION_WHOLE, IN(seed), FOR_SWEEP, "the same seed gives the same draws (0)"},
+    {"--cases", "FILE", OPTION_TEXT, IN(cases_path), FOR_SWEEP,
+     "a .csv file: a row for each run, a column for each name"},
+    {"--shard", "K/N", OPTION_TEXT, IN(shard), FOR_SWEEP, "run only share K of N, from 1"},
+    {"--data", "FILE", OPTION_TEXT, IN(data_path), FOR_FIT,
+     "a .csv file: the time, and columns named like variables"},
+    {"--minimize", "REPORT", OPTION_TEXT, IN(minimized), FOR_OPTIMIZE, "what is to be least"},
+    {"--maximize", "REPORT", OPTION_TEXT, IN(maximized), FOR_OPTIMIZE, "what is to be greatest"},
+    {"--free", "NAME=LOW..HIGH", OPTION_WORDS, IN(unknowns), FOR_FIT | FOR_OPTIMIZE,
+     "a parameter or x.start to find; repeatable"},
+    {"--report", "REPORT", OPTION_WORDS, IN(reports), FOR_SWEEP | FOR_OPTIMIZE,
+     "a number that sums up a run; repeatable"},
+    {"--jobs", "N", OPTION_COUNT, IN(jobs), FOR_STUDIES, "threads (one for each core)"},
+    {"--tstart", "T", OPTION_NUMBER, IN(start_time), FOR_RUNS,
      "the start time (the experiment annotation, else 0)"},
-    {"--tstop", "T", OPTION_NUMBER, IN(stop_time), FOR_SIMULATE,
+    {"--tstop", "T", OPTION_NUMBER, IN(stop_time), FOR_RUNS,
      "the stop time (the annotation, else 1)"},
-    {"--interval", "DT", OPTION_POSITIVE, IN(interval), FOR_SIMULATE,
+    {"--interval", "DT", OPTION_POSITIVE, IN(interval), FOR_RUNS,
      "time between rows (the annotation, else span / 500)"},
-    {"--tolerance", "TOL", OPTION_POSITIVE, IN(tolerance), FOR_SIMULATE,
+    {"--tolerance", "TOL", OPTION_POSITIVE, IN(tolerance), FOR_RUNS,
      "relative tolerance (the annotation, else 1e-6)"},
-    {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN(solver), FOR_SIMULATE,
+    {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN(solver), FOR_RUNS,
      "the method of integration (auto)"},
-    {"--step", "H", OPTION_POSITIVE, IN(step), FOR_SIMULATE,
-     "the step of rk4 and euler (span / 5000)"},
-    {"--max-step", "H", OPTION_POSITIVE, IN(max_step), FOR_SIMULATE,
+    {"--step", "H", OPTION_POSITIVE, IN(step), FOR_RUNS, "the step of rk4 and euler (span / 5000)"},
+    {"--max-step", "H", OPTION_POSITIVE, IN(max_step), FOR_RUNS,
      "the longest step of the other solvers"},
-    {"--zeno", "rest|stop", OPTION_CHOICE, IN(zeno), FOR_SIMULATE,
+    {"--zeno", "rest|stop", OPTION_CHOICE, IN(zeno), FOR_RUNS,
      "where impacts pile up or a relation chatters (rest)"},
     {"--vars", "GLOB", OPTION_WORDS, IN(columns), FOR_SIMULATE,
      "the columns: names with * and ?, between commas"},
-    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_SIMULATE,
+    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_RUNS,
      "the result, a .csv file; - is standard output"},
     {"--events", "FILE", OPTION_TEXT, IN(events_path), FOR_SIMULATE,
      "a .csv file that lists the events"},
     {"--no-event-rows", NULL, OPTION_FLAG, IN(no_event_rows), FOR_SIMULATE,
      "write no rows at events, only at the intervals"},
-    {"--plot", "FILE", OPTION_TEXT, IN(plot_path), FOR_SIMULATE | FOR_PLOT,
+    {"--plot", "FILE", OPTION_TEXT, IN(plot_path), FOR_RUNS | FOR_PLOT,
      "the figure, a .png, .svg or .pdf file (the terminal)"},
-    {"--y", "GLOB", OPTION_WORDS, IN(signals), FOR_SIMULATE | FOR_PLOT,
+    {"--y", "GLOB", OPTION_WORDS, IN(signals), FOR_RUNS | FOR_PLOT,
      "the signals to draw over time; repeatable"},
     {"--xy", "X:Y", OPTION_WORDS, IN(paths), FOR_SIMULATE | FOR_PLOT,
      "draw one signal over another; repeatable"},
@@ -133,7 +169,7 @@ const Option options[] = {
      "run none of the model's C code; let it write no file"},
     {"--external", NULL, OPTION_FLAG, IN(external), FOR_INSPECTING,
      "load the model's C code, and run it where needed"},
-    {"--engine", "auto|native|vm", OPTION_CHOICE, IN(engine), FOR_SIMULATE | FOR_CHECK,
+    {"--engine", "auto|native|vm", OPTION_CHOICE, IN(engine), FOR_RUNS | FOR_CHECK,
      "how equations are evaluated (auto: native if possible)"},
     {"--stats", NULL, OPTION_FLAG, IN(stats), FOR_SIMULATE | FOR_CHECK,
      "times, sizes and counts, on standard error"},
