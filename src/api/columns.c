@@ -154,7 +154,7 @@ bool columns_choose(Call *call, const char *const *patterns, const Executable *e
                     Columns *columns)
 {
     const Plan *plan = executable->plan;
-    const Ir *ir = plan->ir;
+    const Ir *ir = executable->model->ir;
     Arena *arena = arena_new(call->arena);
     Chooser chooser = {
         .call = call,
@@ -164,7 +164,8 @@ bool columns_choose(Call *call, const char *const *patterns, const Executable *e
         .uses = ARENA_ARRAY(arena, uint8_t, ir->slot_count),
         .scratch = arena_new(arena),
     };
-    if (executable->model->charts.switches.count == 0) /* else a later structure may have them */
+    if (plan &&
+        executable->model->charts.switches.count == 0) /* else a later structure may have them */
         VEC_EACH (slot, plan->blanks)
             chooser.uses[*slot] = USE_BLANK;
     if (!patterns)

@@ -6,15 +6,15 @@ static bool flatten_classes(Translation *translation)
     Executable *made = &translation->model->executable;
     translation->request.is_confined = translation->options.no_external;
     DiagMark mark = diag_mark(&call->diags);
-    made->model = flatten(call->arena, translation->library, &translation->request, &call->diags);
-    if (!made->model && library_suspect_age(translation->library)) {
+    Model *flat = flatten(call->arena, translation->library, &translation->request, &call->diags);
+    if (!flat && library_suspect_age(translation->library)) {
         diag_rewind(&call->diags, mark);
-        made->model =
-            flatten(call->arena, translation->library, &translation->request, &call->diags);
+        flat = flatten(call->arena, translation->library, &translation->request, &call->diags);
     }
     library_note_conversion(translation->library);
     translation->model->sources = library_sources(translation->library);
-    return made->model != NULL;
+    made->model = flat;
+    return flat && (!translation->amend || translation->amend(translation, flat));
 }
 
 static bool sort_equations(Translation *translation)
@@ -77,14 +77,21 @@ static void translate_whole(Call *call)
     translate((Translation *)call, TOOL_STAGE_CODE);
 }
 
-mm_status mm_model_new(const mm_model_options *options, mm_model **model)
+mm_status tool_model_new(const mm_model_options *options, const char *const *tabled,
+                         mm_model **model)
 {
     Translation translation = translation_start(options);
+    translation.request.tabled = tabled;
     mm_status status = call_make(&translation.call, translate_whole);
     *model = status == MM_OK ? translation.model : NULL;
     if (status != MM_OK)
         arena_free(translation.call.arena);
     return status;
+}
+
+mm_status mm_model_new(const mm_model_options *options, mm_model **model)
+{
+    return tool_model_new(options, NULL, model);
 }
 
 void mm_model_free(mm_model *model)

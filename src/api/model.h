@@ -14,12 +14,13 @@ struct mm_model {
     double seconds[TOOL_STAGE_COUNT];
 };
 
-typedef struct {
+typedef struct Translation {
     Call call;
     mm_model_options options;
     Library *library;
     FlattenRequest request;
-    mm_model *model; /* filled in as far as the phases got */
+    mm_model *model;                                      /* filled in as far as the phases got */
+    bool (*amend)(struct Translation *self, Model *flat); /* or NULL; false after errors */
 } Translation;
 
 Translation translation_start(const mm_model_options *options);

@@ -74,3 +74,20 @@ void preset_apply(mm_run *run, const char *name, double value)
     if (run->values)
         run_conclude(run, status);
 }
+
+bool tool_model_input(const mm_model *model, size_t index, ToolInput *input)
+{
+    const Model *flat = flat_of(model);
+    if (index >= flat->tabling.inputs.count)
+        return false;
+    const TabledInput *tabled = &flat->tabling.inputs.items[index];
+    const Variable *variable = ir_variable_at(flat->ir, tabled->slot);
+    *input = (ToolInput){tabled->column, variable->unit, variable->type != TYPE_REAL,
+                         variable->type == TYPE_BOOLEAN};
+    return true;
+}
+
+void tool_run_set_table(mm_run *run, const double *cells, size_t rows)
+{
+    run_set_table(run->run, (InputTable){cells, rows});
+}

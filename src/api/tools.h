@@ -4,6 +4,7 @@
  *   tools.h     what the command line needs beyond that; neither installed nor promised
  *   watch.h     likewise, to draw a run and to steer it
  *   report.h    likewise, to sum up a run; measure.h has what can be read off a signal
+ *   linear.h    likewise, to linearise a model
  *   toolkit.h   the parts of base/ that it may use too
  *
  *   call.c      one call into the library: its status, its diagnostics, running out of memory
@@ -16,6 +17,7 @@
  *   watch.c     the signals of a run, by name and by role
  *   preset.c    parameters, start values and inputs that translation has left open
  *   steer.c     parameters that are set during a run
+ *   linear.c    taps on a model, and its derivatives at an operating point
  *   reading.c   the tools that read classes and translate none
  *   tools.c     the rest of tools.h */
 #ifndef MINIMO_API_TOOLS_H
@@ -81,6 +83,23 @@ typedef struct {
 
 ToolModelFacts tool_model_facts(const mm_model *model);
 ToolRunFacts tool_run_facts(const mm_run *run);
+
+/* As mm_model_new, but the top-level inputs among `tabled`, which may be NULL, follow a table that
+ * each run must be given. */
+mm_status tool_model_new(const mm_model_options *options, const char *const *tabled,
+                         mm_model **model);
+
+typedef struct {
+    size_t column;    /* its place in `tabled` */
+    const char *unit; /* or NULL */
+    bool is_whole, is_boolean;
+} ToolInput;
+
+/* False beyond the last. */
+bool tool_model_input(const mm_model *model, size_t index, ToolInput *input);
+
+/* A row is a time, and then a value for each of those inputs. The run borrows the cells. */
+void tool_run_set_table(mm_run *run, const double *cells, size_t rows);
 
 /* Whether translation read this file, under whatever name. */
 bool tool_model_has_read(const mm_model *model, const char *path);

@@ -39,9 +39,10 @@ ToolSignal run_signal(Arena *arena, const mm_run *run, Slot slot)
 {
     const Ir *ir = plan_of(run)->ir;
     if (slot == SLOT_TIME)
-        return (ToolSignal){"time", "s", slot};
-    return (ToolSignal){ir_slot_name(arena, ir, slot), unit_of(arena, ir, ir_variable_at(ir, slot)),
-                        slot};
+        return (ToolSignal){"time", "s", slot, "Time"};
+    const Variable *variable = ir_variable_at(ir, slot);
+    return (ToolSignal){ir_slot_name(arena, ir, slot), unit_of(arena, ir, variable), slot,
+                        variable->description};
 }
 
 static void add(const Search *search, Slot slot)
@@ -115,6 +116,37 @@ static void find_main(Call *call)
 mm_status tool_main_signals(mm_run *run, size_t most, ToolSignals *found)
 {
     return ask(run, (Search){.most = most, .found = found}, find_main);
+}
+
+static void find_columns(Call *call)
+{
+    const Search *search = (Search *)call;
+    VEC_EACH (slot, search->run->columns.slots)
+        add(search, *slot);
+}
+
+mm_status tool_column_signals(mm_run *run, ToolSignals *found)
+{
+    return ask(run, (Search){.most = SIZE_MAX, .found = found}, find_columns);
+}
+
+static void find_parameters(Call *call)
+{
+    const Search *search = (Search *)call;
+    const Ir *ir = plan_of(search->run)->ir;
+    for (VarId id = VAR_TIME + 1; id < ir->variables.count && !search->run->options.columns; id++) {
+        const Variable *variable = ir_variable(ir, id);
+        if (variable->variability == VARIABILITY_PARAMETER && variable->type <= TYPE_BOOLEAN &&
+            !variable->origin && !variable->part &&
+            !(variable->flags & (VAR_HELPER | VAR_PROTECTED)))
+            for (uint32_t i = 0; i < variable->size; i++)
+                add(search, variable->slot + i);
+    }
+}
+
+mm_status tool_parameter_signals(mm_run *run, ToolSignals *found)
+{
+    return ask(run, (Search){.most = SIZE_MAX, .found = found}, find_parameters);
 }
 
 static void find_states(Call *call)

@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     const char *unit; /* or NULL */
     uint32_t index;
+    const char *description; /* or NULL */
 } ToolSignal;
 
 typedef VEC(ToolSignal) ToolSignals;
@@ -22,6 +23,10 @@ mm_status tool_find_signals(mm_run *run, const char *patterns, mm_reporter *repo
 
 /* The model's outputs and states, else the run's columns; the first `most` of them. */
 mm_status tool_main_signals(mm_run *run, size_t most, ToolSignals *found);
+
+/* The run's columns; and the public parameters, unless the columns were chosen by name. */
+mm_status tool_column_signals(mm_run *run, ToolSignals *found);
+mm_status tool_parameter_signals(mm_run *run, ToolSignals *found);
 
 /* The Booleans called `active`. */
 mm_status tool_state_signals(mm_run *run, ToolSignals *found);

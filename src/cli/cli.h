@@ -11,6 +11,10 @@
  *   messages.c  diagnostics, with their source line and caret
  *   output.c    files for results: what may be overwritten, and writes that fail
  *   csv.c       rows and events as CSV
+ *   mat_rows.c  rows as a MAT file, on the matrices of mat.c
+ *   inputs.c    --input
+ *   compare.c   the command `compare`, on result.c and mat_reader.c, which read results
+ *   linear/     the command `linearize`
  *   summary.c   rows as a short table, for a terminal
  *   display.c   what else is shown of a run: plot/ has the figures, and live/ the live view
  *   progress.c  the progress line

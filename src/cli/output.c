@@ -16,6 +16,11 @@ static const char *extension_of(const char *path)
     return dot && !strchr(dot, '/') ? dot : "";
 }
 
+bool output_has_extension(const char *path, const char *extension)
+{
+    return path && strcasecmp(extension_of(path), extension) == 0;
+}
+
 static bool refuse_source(const char *path, mm_reporter *reporter)
 {
     return complain(reporter, "give the result a name that ends in .csv",
@@ -27,10 +32,6 @@ mm_status output_check_name(const char *path, mm_reporter *reporter)
     const char *extension = path ? extension_of(path) : "";
     if (!*extension || strcasecmp(extension, ".csv") == 0)
         return MM_OK;
-    if (strcasecmp(extension, ".mat") == 0) {
-        complain(reporter, "write a .csv file", "minimo does not support .mat results yet");
-        return MM_UNSUPPORTED;
-    }
     if (strcasecmp(extension, ".mo") == 0)
         refuse_source(path, reporter);
     else

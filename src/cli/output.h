@@ -14,6 +14,8 @@ typedef struct {
     int error;        /* the errno of the first write that failed */
 } Output;
 
+bool output_has_extension(const char *path, const char *extension);
+
 /* Whether the name, if there is one, suits a CSV file. This can be asked before translation. */
 mm_status output_check_name(const char *path, mm_reporter *reporter);
 

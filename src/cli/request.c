@@ -195,7 +195,7 @@ static bool is_complete(const Request *request, mm_reporter *reporter)
 
 bool request_read(Request *request, Arena *arena, char *const arguments[], mm_reporter *reporter)
 {
-    *request = (Request){.arena = arena, .stage = TOOL_STAGE_FLAT};
+    *request = (Request){.arena = arena, .stage = TOOL_STAGE_FLAT, .response = RESPONSE_NONE};
     Reader reader = {request, arguments, 0, reporter};
     while (arguments[reader.count])
         reader.count++;

@@ -16,6 +16,13 @@ typedef struct {
     double value;
 } Number;
 
+typedef enum {
+    RESPONSE_NONE = -1,
+    RESPONSE_IMPULSE,
+    RESPONSE_STEP,
+    RESPONSE_BODE
+} ResponseKind;
+
 typedef struct {
     Arena *arena;           /* for what lasts as long as the command */
     const Command *command; /* NULL only beside `help` or `version` */
@@ -29,6 +36,13 @@ typedef struct {
     int solver, engine, zeno, stage; /* mm_solver, mm_engine, mm_zeno, ToolStage */
     int view;                        /* ToolView */
     bool external, no_external, no_event_rows, live, syntax_only, stats, help, version;
+
+    const char *input_path;
+    Words causes, effects; /* this and the rest are for `linearize` */
+    const char *loop;
+    Number at;
+    int response; /* ResponseKind */
+    bool steady;
 } Request;
 
 typedef enum {
@@ -40,6 +54,8 @@ typedef enum {
     FOR_DESCRIBE = 1 << 5,
     FOR_DIAGRAM = 1 << 6,
     FOR_IMPORT = 1 << 7,
+    FOR_LINEARIZE = 1 << 13,
+    FOR_COMPARE = 1 << 14,
     FOR_INSTALL = 1 << 15,
     FOR_SWEEP = 1 << 20,
     FOR_FIT = 1 << 21,
@@ -47,9 +63,9 @@ typedef enum {
     FOR_STUDIES = FOR_SWEEP | FOR_FIT | FOR_OPTIMIZE,
     FOR_RUNS = FOR_SIMULATE | FOR_STUDIES,
     FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
-    FOR_MODELS = FOR_RUNS | FOR_INSPECTING,
+    FOR_MODELS = FOR_LINEARIZE | FOR_RUNS | FOR_INSPECTING,
     FOR_READING = FOR_LIST | FOR_DESCRIBE | FOR_DIAGRAM,
-    FOR_ALL = FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_IMPORT | FOR_PLOT
+    FOR_ALL = FOR_COMPARE | FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_IMPORT | FOR_PLOT
 } CommandSet;
 
 typedef struct {
@@ -106,6 +122,8 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter);
 mm_status sweep_command(const Request *request, mm_reporter *reporter);
 mm_status fit_command(const Request *request, mm_reporter *reporter);
 mm_status optimize_command(const Request *request, mm_reporter *reporter);
+mm_status linearize_command(const Request *request, mm_reporter *reporter);
+mm_status compare_command(const Request *request, mm_reporter *reporter);
 mm_status check_command(const Request *request, mm_reporter *reporter);
 mm_status install_command(const Request *request, mm_reporter *reporter);
 mm_status plot_command(const Request *request, mm_reporter *reporter);

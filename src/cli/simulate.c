@@ -1,5 +1,7 @@
 #include "cli/csv.h"
 #include "cli/display.h"
+#include "cli/inputs.h"
+#include "cli/mat_rows.h"
 #include "cli/messages.h"
 #include "cli/request.h"
 #include "cli/signals.h"
@@ -14,15 +16,19 @@ typedef struct {
     const mm_model *model;
     const char *result_path; /* NULL for a summary instead */
     CsvRows rows;
+    MatRows matrix; /* in their place, and on their output, for a .mat file */
     CsvEvents events;
     Summary summary;
     Display *display;
+    const Inputs *inputs;
 } Simulation;
 
 static mm_run_options run_options(Simulation *simulation)
 {
     mm_run_options settings = request_run_options(simulation->request, simulation->reporter);
     settings.rows = simulation->result_path ? &simulation->rows.sink : &simulation->summary.sink;
+    if (output_has_extension(simulation->result_path, ".mat"))
+        settings.rows = &simulation->matrix.sink;
     settings.events = simulation->request->events_path ? &simulation->events.sink : NULL;
     return settings;
 }
@@ -32,7 +38,7 @@ static bool open_if_asked(const Simulation *simulation, Output *output, const ch
     return !path || output_open(output, path, simulation->model, simulation->reporter);
 }
 
-static bool open_outputs(Simulation *simulation, const mm_run *run)
+static bool open_outputs(Simulation *simulation, mm_run *run)
 {
     Output *rows = &simulation->rows.output;
     Output *events = &simulation->events.output;
@@ -42,7 +48,9 @@ static bool open_outputs(Simulation *simulation, const mm_run *run)
     if (output_is_same_file(rows, events))
         return complain(simulation->reporter, "give -o and --events a file each",
                         "the result and the events would both go to '%s'", events->path);
-    if (rows->file)
+    if (output_has_extension(rows->path, ".mat"))
+        mat_begin_rows(&simulation->matrix, rows, simulation->request->arena, run);
+    else if (rows->file)
         csv_begin_rows(&simulation->rows, run);
     if (events->file)
         csv_begin_events(&simulation->events);
@@ -57,6 +65,7 @@ static mm_status close_outputs(Simulation *simulation, mm_status status)
     Output *events = &simulation->events.output;
     if (status == MM_INTERRUPTED && (rows->error || events->error))
         status = MM_OK;
+    mat_end_rows(&simulation->matrix);
     bool rows_written = output_close(rows, simulation->reporter);
     bool events_written = output_close(events, simulation->reporter);
     return rows_written && events_written ? status : MM_WRONG_REQUEST;
@@ -71,6 +80,7 @@ static mm_status run_model(Simulation *simulation)
     if (status != MM_OK)
         return status;
 
+    inputs_give(simulation->inputs, run);
     signals_protect(run);
     bool is_ready = display_prepare(simulation->display, simulation->model, run) &&
                     open_outputs(simulation, run);
@@ -92,18 +102,20 @@ static mm_status run_model(Simulation *simulation)
 /* What can be refused without waiting for the translation. */
 static mm_status check_request(const Request *request, mm_reporter *reporter)
 {
-    mm_status status = output_check_name(request->result_path, reporter);
+    mm_status status = output_has_extension(request->result_path, ".mat")
+                           ? MM_OK
+                           : output_check_name(request->result_path, reporter);
     return status == MM_OK ? output_check_name(request->events_path, reporter) : status;
 }
 
 mm_status simulate_command(const Request *request, mm_reporter *reporter)
 {
-    mm_model_options translation = request_model_options(request, reporter);
+    Inputs inputs;
     mm_model *model = NULL;
     mm_status status = check_request(request, reporter);
     Display *display = status == MM_OK ? display_new(request, reporter) : NULL;
     if (status == MM_OK)
-        status = display ? mm_model_new(&translation, &model) : MM_WRONG_REQUEST;
+        status = display ? inputs_translate(&inputs, request, reporter, &model) : MM_WRONG_REQUEST;
     if (status != MM_OK)
         return status;
 
@@ -113,9 +125,11 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter)
         .model = model,
         .result_path = request->result_path || isatty(STDOUT_FILENO) ? request->result_path : "-",
         .rows = csv_rows(),
+        .matrix = mat_rows(),
         .events = csv_events(),
         .summary = summary_start(),
         .display = display,
+        .inputs = &inputs,
     };
     status = run_model(&simulation);
     mm_model_free(model);

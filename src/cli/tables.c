@@ -12,6 +12,12 @@ static const Operands results = {
     "Several are drawn one over the other.",
     SIZE_MAX};
 
+static const Operands pair = {
+    "A B", "pair of results", "these are .csv or .mat files",
+    "A and B are results, each a .csv or a .mat file. The exit status is 0 if they\n"
+    "agree, and 1 if they do not.",
+    2};
+
 static const Operands package = {
     "[PACKAGE]", NULL, NULL,
     "PACKAGE is the full name of a package on the library path, a package's folder,\n"
@@ -69,6 +75,15 @@ const Command commands[] = {
      "  minimo plot moon.csv\n"
      "  minimo plot earth.csv moon.csv --y h --plot both.pdf\n"
      "  minimo plot earth.csv --xy h:v\n"},
+    {"compare", FOR_COMPARE, compare_command, &pair, "Tell whether two results agree",
+     "  minimo compare new.csv reference.csv\n"
+     "  minimo compare new.mat reference.csv --tolerance 1e-3 --vars h,v\n"},
+    {"linearize", FOR_LINEARIZE, linearize_command, &model,
+     "Find a linear model, with its modes, zeros and margins",
+     "  minimo linearize examples/aircraft.mo\n"
+     "  minimo linearize examples/aircraft.mo --response impulse --plot gust.png\n"
+     "  minimo linearize examples/rocket.mo --at 20 --open throttle\n"
+     "  minimo linearize examples/rocket.mo --at 20 --from nudge --to tilt -o r.json\n"},
     {"check", FOR_CHECK, check_command, &model,
      "Translate a model without running it, and count its parts",
      "  minimo check examples/ball.mo\n"
@@ -117,24 +132,29 @@ const Option options[] = {
     {"--report", "REPORT", OPTION_WORDS, IN(reports), FOR_SWEEP | FOR_OPTIMIZE,
      "a number that sums up a run; repeatable"},
     {"--jobs", "N", OPTION_COUNT, IN(jobs), FOR_STUDIES, "threads (one for each core)"},
-    {"--tstart", "T", OPTION_NUMBER, IN(start_time), FOR_RUNS,
+    {"--tstart", "T", OPTION_NUMBER, IN(start_time), FOR_RUNS | FOR_LINEARIZE,
      "the start time (the experiment annotation, else 0)"},
     {"--tstop", "T", OPTION_NUMBER, IN(stop_time), FOR_RUNS,
      "the stop time (the annotation, else 1)"},
-    {"--interval", "DT", OPTION_POSITIVE, IN(interval), FOR_RUNS,
+    {"--interval", "DT", OPTION_POSITIVE, IN(interval), FOR_RUNS | FOR_LINEARIZE,
      "time between rows (the annotation, else span / 500)"},
-    {"--tolerance", "TOL", OPTION_POSITIVE, IN(tolerance), FOR_RUNS,
+    {"--tolerance", "TOL", OPTION_POSITIVE, IN(tolerance), FOR_RUNS | FOR_LINEARIZE,
      "relative tolerance (the annotation, else 1e-6)"},
-    {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN(solver), FOR_RUNS,
-     "the method of integration (auto)"},
-    {"--step", "H", OPTION_POSITIVE, IN(step), FOR_RUNS, "the step of rk4 and euler (span / 5000)"},
-    {"--max-step", "H", OPTION_POSITIVE, IN(max_step), FOR_RUNS,
+    {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN(solver),
+     FOR_RUNS | FOR_LINEARIZE, "the method of integration (auto)"},
+    {"--step", "H", OPTION_POSITIVE, IN(step), FOR_RUNS | FOR_LINEARIZE,
+     "the step of rk4 and euler (span / 5000)"},
+    {"--max-step", "H", OPTION_POSITIVE, IN(max_step), FOR_RUNS | FOR_LINEARIZE,
      "the longest step of the other solvers"},
     {"--zeno", "rest|stop", OPTION_CHOICE, IN(zeno), FOR_RUNS,
      "where impacts pile up or a relation chatters (rest)"},
     {"--vars", "GLOB", OPTION_WORDS, IN(columns), FOR_SIMULATE,
      "the columns: names with * and ?, between commas"},
-    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_RUNS,
+    {"--input", "FILE", OPTION_TEXT, IN(input_path), FOR_SIMULATE,
+     "a .csv file whose columns drive the top-level inputs"},
+    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_SIMULATE,
+     "the result, a .csv or .mat file; - is standard output"},
+    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_STUDIES,
      "the result, a .csv file; - is standard output"},
     {"--events", "FILE", OPTION_TEXT, IN(events_path), FOR_SIMULATE,
      "a .csv file that lists the events"},
@@ -152,6 +172,27 @@ const Option options[] = {
      "with --live: model seconds for each real one (1)"},
     {"--tune", "NAME", OPTION_WORDS, IN(tuned), FOR_SIMULATE,
      "with --live: a parameter for + and -; repeatable"},
+    {"--tolerance", "X", OPTION_NUMBER, IN(tolerance), FOR_COMPARE,
+     "relative above 1, and absolute below (1e-6)"},
+    {"--vars", "GLOB", OPTION_WORDS, IN(columns), FOR_COMPARE,
+     "the columns to compare (all that both have)"},
+    {"--at", "T", OPTION_NUMBER, IN(at), FOR_LINEARIZE,
+     "simulate to this time first (the start time)"},
+    {"--steady", NULL, OPTION_FLAG, IN(steady), FOR_LINEARIZE, "find a steady state first"},
+    {"--from", "NAME", OPTION_WORDS, IN(causes), FOR_LINEARIZE,
+     "add a signal to it; repeatable (the top-level inputs)"},
+    {"--to", "NAME", OPTION_WORDS, IN(effects), FOR_LINEARIZE,
+     "an output; repeatable (the top-level outputs)"},
+    {"--open", "NAME", OPTION_TEXT, IN(loop), FOR_LINEARIZE,
+     "cut a loop at this variable, and give its margins"},
+    {"--response", "impulse|step|bode", OPTION_CHOICE, IN(response), FOR_LINEARIZE,
+     "as CSV; a terminal shows a figure instead"},
+    {"--tstop", "T", OPTION_NUMBER, IN(stop_time), FOR_LINEARIZE,
+     "a response is as long as a run to T (the annotation)"},
+    {"--plot", "FILE", OPTION_TEXT, IN(plot_path), FOR_LINEARIZE,
+     "the response as a .png, .svg or .pdf file"},
+    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_LINEARIZE,
+     "the linear model, .json or .mat; or a response, .csv"},
     {"--syntax", NULL, OPTION_FLAG, IN(syntax_only), FOR_CHECK,
      "only parse the files, and all .mo files in folders"},
     {"--stage", "ast|flat|sorted|code", OPTION_CHOICE, IN(stage), FOR_SHOW,

@@ -5,12 +5,14 @@
  * Start at plan.c, which calls the steps in order. plan.h is their result.
  *
  *   once per model (prepared.h)
+ *     limiters                  gauges that tell whether they are saturated
  *     units, unit               declared units that disagree
  *     companions                der, pre and inStream as variables
  *     triggers, site            events as helper variables: relations, history
  *     outline, inline, lift     algorithms as calls, calls as bodies, shared terms as helpers
  *   once per structure (planner.h)
  *     structure, phase          what is present; connections, streams, spanning_trees
+ *     taps                      signals that are added to variables
  *     alias                     a = b and a = constant
  *     zeros                     parameters that are zero, and so change the structure: valuer
  *     unknowns, system          scalar rows and what they read: incidence, linear
@@ -30,6 +32,16 @@
 /* The model with its events, derivatives and pre values as plain variables and equations: what all
  * of its structures share. */
 typedef struct Dae Dae;
+
+typedef struct {
+    Slot gauge; /* 1 while it is saturated, else 0 */
+    Span span;
+    const char *owner;
+} Limiter;
+typedef VEC(Limiter) LimiterList;
+
+/* Before dae_prepare, if at all: adds a variable and an equation for each limit that it finds. */
+LimiterList dae_gauge_limiters(Model *model);
 
 /* NULL after errors. */
 const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags);

@@ -61,6 +61,8 @@ static bool set_up_system(Planner *planner)
     count_unknowns(planner);
     if (!planner_connect(planner) || !planner_gather(planner))
         return false;
+    if (planner->dae->model->taps.count > 0 && !planner_apply_taps(planner))
+        return false;
     if (planner->dae->model->charts.charts.count > 0)
         planner_find_kept(planner);
     planner->aliases = aliases_new(planner->scratch, planner->dae, planner->ir, planner->is_present,

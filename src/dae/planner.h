@@ -61,6 +61,9 @@ Phase phase_of(Planner *planner, bool is_initial);
 Phase phase_deciding(Planner *planner);
 Equation phase_equation(Phase *phase, const Equation *equation);
 
+/* taps.c: makes `equations` read the model's taps. */
+bool planner_apply_taps(Planner *planner);
+
 /* unknowns.c */
 
 /* Before aliases are removed. */

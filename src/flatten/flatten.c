@@ -117,6 +117,7 @@ Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Di
                     .ir = ir_new(arena),
                     .model = ARENA_NEW(arena, Model),
                     .settable = request->settable,
+                    .tabled = request->tabled,
                     .components = components_new(scratch),
                     .functions = functions_new(scratch),
                     .connectors = connectors_new(scratch),

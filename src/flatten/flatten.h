@@ -19,6 +19,7 @@
  *   connect.h     connects, expandable connectors and the connection graph
  *   annotation.h  the annotations that bear on meaning; presentation.h has figures and keys
  *   chart.h       statecharts, their actions, and dynamic components
+ *   tabled.h      inputs that follow a table
  *   settable.h    values that each run may be given */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H
@@ -32,6 +33,7 @@ typedef struct {
     AstArgumentList overrides;   /* as from --set */
     bool is_confined;            /* as an External's */
     const char *const *settable; /* names of values that runs will set; or NULL */
+    const char *const *tabled;   /* names of columns that top-level inputs will follow; or NULL */
 } FlattenRequest;
 
 Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags);

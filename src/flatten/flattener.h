@@ -23,6 +23,7 @@ struct Flattener {
     struct Bindings *bindings;
     struct Charting *charting;
     const char *const *settable; /* as requested */
+    const char *const *tabled;   /* likewise */
     uint32_t running_jobs;
     bool is_confined; /* as an External's */
 };

@@ -3,6 +3,7 @@
 #include "flatten/equation.h"
 #include "flatten/function.h"
 #include "flatten/settable.h"
+#include "flatten/tabled.h"
 
 /* Adds what the components around it say: how deep it lies, and whether it can be seen. */
 static void place_variable(Flattener *fl, const Component *component, Variable *variable)
@@ -222,7 +223,7 @@ static const Value *undriven_input(Flattener *fl, const Component *component)
     variable->fixed = EXPR_NONE;
     if (is_asked_settable(fl, component->var, false)) {
         start.expr = unless_set(fl, component->var, false, start.expr);
-    } else {
+    } else if (!is_tabled(fl, component->var)) {
         diag_warning(fl->diags, variable->span,
                      "nothing drives the input '%s', so it keeps its start value", variable->name);
         diag_hint(fl->diags, "give it a value, as with --set '%s=sin(time)'", variable->name);
@@ -247,7 +248,8 @@ static void add_binding_equation(Flattener *fl, const Component *component)
     if (value && !binding->selectors.count && !check_discrete(fl, component->value, value, span))
         return;
     Block block = {0};
-    block_equate(fl, &block, component->value->expr, right, span, false);
+    block_equate(fl, &block, component->value->expr, unless_tabled(fl, component->var, right), span,
+                 false);
     block_commit(fl, &block, component_name(fl, component->instance->parent), false);
 }
 

@@ -98,6 +98,24 @@ typedef struct {
     Span span;
 } GraphFact;
 
+/* A parameter that is added to a variable wherever it is read, but for the equation that computes
+ * it. It stays 0: what counts is the derivative by it. */
+typedef struct {
+    Slot slot, signal;
+} Tap;
+
+/* An input that follows a column of a table. The run keeps two parameters at the column's values in
+ * the rows before and after the present. */
+typedef struct {
+    uint32_t column; /* among the names that translation was given */
+    Slot slot, earlier, later;
+} TabledInput;
+
+typedef struct {
+    VEC(TabledInput) inputs;
+    Slot earlier, later; /* likewise the times of those rows */
+} Tabling;
+
 /* NaN where the annotation is silent. */
 typedef struct {
     double start, stop, interval, tolerance;
@@ -119,6 +137,8 @@ typedef struct {
     Experiment experiment;
     ModelFigure figure;
     VEC(ModelKey) keys;
+    VEC(Tap) taps;
+    Tabling tabling;
     VEC(Settable) settables;
 } Model;
 

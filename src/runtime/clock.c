@@ -4,6 +4,7 @@
 
 #include "runtime/delays.h"
 #include "runtime/failure.h"
+#include "runtime/inputs.h"
 
 static double tick_time(const Run *run, const Sampler *sampler, double periods)
 {
@@ -64,7 +65,7 @@ bool sampler_resume(Run *run, uint32_t number)
 
 bool clock_tick(Run *run)
 {
-    bool has_ticked = false;
+    bool has_ticked = inputs_tick(run);
     VEC_EACH (i, run->live->samplers) {
         const Sampler *sampler = &run->triggers->samplers.items[*i];
         double due = tick_time(run, sampler, run->clock->periods[*i]);
@@ -92,7 +93,7 @@ void clock_schedule(Run *run)
         if (instant > run->time)
             clock->instant = lesser(clock->instant, instant);
     }
-    double exact = lesser(clock->instant, run->settings.stop);
+    double exact = lesser(lesser(clock->instant, inputs_next_time(run)), run->settings.stop);
     double loose = delays_next_jump(run);
     VEC_EACH (i, run->live->samplers)
         loose =

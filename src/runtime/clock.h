@@ -1,4 +1,5 @@
-/* clock.h: the events whose times are known ahead: instants, samplers, delayed jumps, the stop. */
+/* clock.h: the events whose times are known ahead: instants, samplers, delayed jumps, the rows of
+ * a table of inputs, the stop. */
 #ifndef MINIMO_RUNTIME_CLOCK_H
 #define MINIMO_RUNTIME_CLOCK_H
 

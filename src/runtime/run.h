@@ -96,6 +96,8 @@ struct Run {
     VEC(Reinit) reinits; /* asked for in this pass */
     PinList pins;
     PinList supplied; /* before the start */
+    InputTable table;
+    size_t rows_passed; /* of that table */
     bool is_terminated;
     bool is_bound; /* the external objects exist */
 

@@ -13,7 +13,8 @@
  *   crossings.h   relations with hysteresis; clock.h has the time events
  *   zeno.h        events that pile up: resting contact and sliding, in zeno/
  *   loops.h       algebraic loops; mixed.c has those through Booleans
- *   variation.h   directional derivatives of the equations
+ *   variation.h   directional derivatives of the equations; operating_point.c uses them at a pause
+ *   inputs.h      inputs that follow a table
  *   delays.h      delay() and spatialDistribution()
  *   rows.h        the grid and the rows
  *   failure.h     messages
@@ -110,6 +111,25 @@ bool run_can_change(const Run *run, Slot parameter);
  * log unless it is NULL. The parameters that are bound to it follow, but for those set earlier.
  * If they cannot, there is a diagnostic and the run stays as it was. */
 RunStatus run_change(Run *run, Pin pin, const LoggedEvent *entry);
+
+/* A row is a time, and then a value for each of the model's tabled inputs. The times do not fall.
+ */
+typedef struct {
+    const double *cells;
+    size_t rows; /* at least one */
+} InputTable;
+
+/* Before the start of a model with such inputs. The cells must last as long as the run. */
+void run_set_table(Run *run, InputTable table);
+
+/* Moves the states of a paused run to where their derivatives are zero, as an event. */
+RunStatus run_find_rest(Run *run);
+
+/* At a pause: the derivative of each effect by each cause, a row for each effect. */
+RunStatus run_differentiate(Run *run, SlotList causes, SlotList effects, double *matrix);
+
+/* Of the structure that a started run is in. */
+const Plan *run_plan(const Run *run);
 
 /* By slot, as of the latest row or pause; valid until the run goes on. */
 const double *run_values(const Run *run);

@@ -7,6 +7,7 @@
 #include "runtime/delays.h"
 #include "runtime/event.h"
 #include "runtime/failure.h"
+#include "runtime/inputs.h"
 #include "runtime/progress.h"
 #include "runtime/reaction.h"
 #include "runtime/rows.h"
@@ -73,6 +74,7 @@ bool start_solve(Run *run)
 static bool initialize(Run *run)
 {
     run->values[SLOT_TIME] = run->time;
+    inputs_start(run);
     VEC_EACH (pin, run->supplied)
         run->values[pin->slot] = pin->value;
     if (!run_evaluate(run, MODE_LITERAL, run->stage->plan->bind))

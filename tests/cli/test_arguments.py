@@ -50,9 +50,6 @@ class Mistakes(CliTest):
         }.items():
             self.assertIn(expected, self.refusal(*line.split()), line)
 
-    def test_what_is_unsupported_is_refused_by_name(self):
-        self.assertIn(".mat", self.refusal("simulate", "ramp.mo", "-o", "a.mat", status=4))
-
     def test_an_option_without_effect_gets_a_warning(self):
         self.assertRegex(self.minimo("simulate", "ramp.mo", "--step", "0.1")[1], "warning.*step")
 

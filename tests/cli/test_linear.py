@@ -1,0 +1,224 @@
+"""`minimo linearize`, against closed forms."""
+
+import cmath
+import json
+import math
+
+from harness import ROOT, CliTest, table
+from matfile import read_matrices
+
+AIRCRAFT = str(ROOT / "examples/aircraft.mo")
+ROCKET = str(ROOT / "examples/rocket.mo")
+
+PENDULUM = """model Pendulum
+  input Real torque = 0.5;
+  output Real height = -cos(phi);
+  Real phi(start = 0.3, fixed = true), w(start = 0, fixed = true);
+equation
+  der(phi) = w;
+  2*der(w) + 0.4*w + sin(phi) = torque;
+end Pendulum;
+"""
+
+# The loop is k/(s + 1)^3, through blocks, connections and a for-equation.
+LOOP = """model Loop
+  parameter Real k = 4;
+  Std.Blocks.Gain gain(k = k);
+  Std.Blocks.Limiter limiter(yMax = 100);
+  Real x[3](each start = 0, each fixed = true), passed[3];
+  Real wanted = 1;
+equation
+  gain.u = wanted - passed[3];
+  connect(gain.y, limiter.u);
+  der(x[1]) = limiter.y - x[1];
+  for i in 2:3 loop
+    der(x[i]) = passed[i - 1] - x[i];
+  end for;
+  passed = x;
+end Loop;
+"""
+
+
+def zero_of(function, low, high):
+    for _ in range(100):
+        middle = (low + high) / 2
+        low, high = (middle, high) if function(middle) * function(low) > 0 else (low, middle)
+    return low
+
+
+class LinearTest(CliTest):
+    def found(self, *arguments):
+        return json.loads(self.minimo("linearize", *arguments, "-o", "-")[0])
+
+    def model(self, text):
+        return str(self.write("m.mo", text))
+
+    def assert_close(self, actual, expected, tolerance=1e-12):
+        if isinstance(expected, list):
+            self.assertEqual(len(actual), len(expected), actual)
+            for one, other in zip(actual, expected):
+                self.assert_close(one, other, tolerance)
+        else:
+            self.assertAlmostEqual(actual, expected, delta=tolerance * max(1, abs(expected)))
+
+    def assert_transfer(self, found, numerator, denominator, tolerance=1e-9):
+        (transfer,) = found["transfer_functions"]
+        self.assert_close(transfer["numerator"], numerator, tolerance)
+        self.assert_close(transfer["denominator"], denominator, tolerance)
+
+
+class Matrices(LinearTest):
+    def test_derivatives_are_exact(self):
+        found = self.found(self.model(PENDULUM))
+        names = [found[key] for key in ("states", "inputs", "outputs")]
+        self.assertEqual(names, [["phi", "w"], ["torque"], ["height"]])
+        expected = [[[0, 1], [-math.cos(0.3) / 2, -0.2]], [[0], [0.5]], [[math.sin(0.3), 0]], [[0]]]
+        self.assert_close([found[key] for key in "ABCD"], expected, 1e-15)
+
+    def test_a_steady_state(self):
+        found = self.found(self.model(PENDULUM), "--steady")
+        self.assert_close(found["x0"], [math.pi / 6, 0], 1e-9)
+        self.assert_close(found["A"][1][0], -math.sqrt(3) / 4, 1e-9)
+
+    def test_a_steady_state_beyond_a_limiter(self):
+        found = self.found(self.model(LOOP), "--steady", "--set", "limiter.yMax=1")
+        self.assert_close(found["x0"], [0.8] * 3, 1e-9)
+
+    def test_no_steady_state_is_a_failure(self):
+        self.assertIn("der(x) is still 2", self.refusal("linearize", "ramp.mo", "--steady", status=3))
+
+    def test_a_later_time_even_beyond_the_stop(self):
+        model = self.model("model M Real x(start = 1, fixed = true); equation der(x) = -x^2; end M;")
+        self.assert_close(self.found(model, "--at", "3", "--tolerance", "1e-10")["A"], [[-0.5]], 1e-7)
+
+    def test_an_algebraic_loop_and_a_constraint(self):
+        model = self.model("""model M
+          input Real f = 0;
+          output Real y;
+          Real a(start = 0, fixed = true), b, v(start = 0, fixed = true), u, link;
+        equation
+          der(a) = v; der(b) = u; b = 2*a;
+          der(v) = f - a - 2*link; der(u) = link;
+          y + sin(y) = a;
+        end M;""")
+        self.assert_transfer(self.found(model), [0.1], [1, 0, 0.2])
+
+    def test_between_any_variables(self):
+        model = self.model(LOOP)
+        closed = [1, 3, 3, 5]
+        self.assert_transfer(self.found(model, "--from", "wanted", "--to", "x[3]"), [4], closed)
+        self.assert_transfer(self.found(model, "--from", "limiter.y", "--to", "x[1]"), [1, 2, 1], closed)
+        for name in ("gain.u", "passed[2]", "x[2]"):
+            self.assert_transfer(self.found(model, "--from", name, "--to", name), [1, 3, 3, 1], closed)
+
+    def test_the_mat_file_has_the_matrices(self):
+        self.minimo("linearize", self.model(PENDULUM), "-o", "p.mat")
+        matrices = read_matrices(self.folder / "p.mat")
+        self.assert_close(matrices["A"], [[0, -math.cos(0.3) / 2], [1, -0.2]])
+        self.assertEqual(matrices["B"], [[0, 0.5]])
+
+    def test_refusals(self):
+        model = self.model(LOOP)
+        for arguments, words in (
+            (["--from", "wantd"], "did you mean 'wanted'"),
+            (["--from", "k"], "no continuous variable"),
+            (["--open", "x"], "one scalar"),
+            (["--at", "1", "--steady"], "only one"),
+            (["--at", "-1"], "before the start"),
+            (["--response", "step"], "needs an input and an output"),
+            (["-o", "m.mo"], ".json or .mat"),
+        ):
+            self.assertIn(words, self.refusal("linearize", model, *arguments))
+        delayed = self.model("model M Real x; equation der(x) = -delay(x, 1); end M;")
+        self.assertIn("delay()", self.refusal("linearize", delayed, status=4))
+
+
+class Aircraft(LinearTest):
+    STIFFNESS = 3 * 6.9e9 * 5.2e-6 / 2**3 / 3000
+
+    def test_modes(self):
+        modes = [root["frequency"] for root in self.found(AIRCRAFT)["eigenvalues"]]
+        self.assertEqual(modes[:2], [0, 0])
+        self.assert_close(modes[2:], [self.STIFFNESS**0.5] * 2 + [(1.5 * self.STIFFNESS) ** 0.5] * 2)
+        self.assertRegex(self.minimo("linearize", AIRCRAFT)[0], r"(?s) 2\.1178 .* 2\.5937 ")
+
+    def test_the_impulse_response_of_the_fuselage(self):
+        output, _ = self.minimo("linearize", AIRCRAFT, "--response", "impulse", "--plot", "r.svg")
+        header, *rows = table(output)
+        self.assertEqual((header, rows[-1][0]), (["time", "xf"], "20"))
+        w = (1.5 * self.STIFFNESS) ** 0.5
+        for time, height in (map(float, row) for row in rows):
+            self.assert_close(height * 18000, time - math.sin(w * time) / w, 1e-10)
+        self.assertIn("<svg", self.read("r.svg"))
+
+
+class Responses(LinearTest):
+    LEAD = """model M input Real u = 0; output Real y = u - 3*x; Real x(start = 0, fixed = true);
+              equation der(x) = u - x; end M;"""
+
+    def numbers(self, kind):
+        output, _ = self.minimo("linearize", self.model(self.LEAD), "--response", kind)
+        return [list(map(float, row)) for row in table(output)[1:]]
+
+    def test_a_zero_on_the_right(self):
+        found = self.found(self.model(self.LEAD))
+        self.assert_transfer(found, [1, -2], [1, 1])
+        self.assert_close(found["transfer_functions"][0]["zeros"][0]["re"], 2)
+
+    def test_step(self):
+        for time, value in self.numbers("step"):
+            self.assert_close(value, 3 * math.exp(-time) - 2)
+
+    def test_bode(self):
+        rows = self.numbers("bode")
+        self.assertEqual((rows[0][0], rows[-1][0]), (0.1, 100))
+        for w, gain, phase in rows:
+            self.assert_close(10 ** (gain / 20), abs((1j * w - 2) / (1j * w + 1)))
+            self.assert_close(phase, -180 - math.degrees(math.atan(w / 2) + math.atan(w)))
+
+
+class Margins(LinearTest):
+    def assert_phase_margin(self, found, loop):
+        w = zero_of(lambda w: abs(loop(1j * w)) - 1, 0.1, 1000)
+        (margin,) = found["phase_margins"]
+        expected = math.degrees(cmath.phase(-loop(1j * w)))
+        self.assert_close([margin["frequency"], margin["degrees"]], [w, expected], 1e-6)
+
+    def test_a_loop_is_the_same_wherever_it_is_cut(self):
+        for name in ("gain.u", "gain.y", "limiter.u", "passed[1]", "x[2]"):
+            found = self.found(self.model(LOOP), "--open", name)
+            self.assert_transfer(found, [4], [1, 3, 3, 1])
+            self.assert_phase_margin(found, lambda s: 4 / (s + 1) ** 3)
+            (margin,) = found["gain_margins"]
+            self.assert_close([margin["frequency"], margin["decibels"]], [3**0.5, 20 * math.log10(2)])
+            self.assertTrue(found["closed_loop_stable"])
+
+    def test_too_much_gain(self):
+        found = self.found(self.model(LOOP), "--open", "gain.u", "--set", "k=16")
+        self.assert_close(found["gain_margins"][0]["decibels"], -20 * math.log10(2))
+        self.assertFalse(found["closed_loop_stable"])
+
+    def test_a_loop_without_states(self):
+        model = self.model("model M Real e, y; equation e = 1 - y; y = 3*e; end M;")
+        self.assert_transfer(self.found(model, "--open", "e"), [3], [1])
+
+    def test_both_loops_of_the_rocket(self):
+        """It hovers upright, so each loop is a PID controller on a double integrator."""
+        hover = (ROCKET, "--set", "tilt.start=0", "--at", "100", "--tolerance", "1e-9", "--open")
+        height = self.found(*hover, "throttle")
+        self.assert_phase_margin(height, lambda s: 1e5 / 2500 * (1 + 0.3 / s + s) / s**2)
+        (margin,) = height["gain_margins"]
+        self.assert_close([margin["frequency"], margin["decibels"]],
+                          [0.3**0.5, -20 * math.log10(40 / 0.3)], 1e-6)
+        kd = 0.01 * 180 / math.pi
+        self.assert_phase_margin(self.found(*hover, "steering"),
+                                 lambda s: 2500 * 9.81 * 3 / 7500 * (1 + 1e-4 / s + kd * s) / s**2)
+
+    def test_a_saturated_limiter_is_noted(self):
+        output, messages = self.minimo("linearize", ROCKET, "--open", "throttle")
+        self.assertRegex(messages, r"note: this limiter is saturated.*\n.*thrust =")
+        self.assertIn("no signal comes back", output)
+        self.assertNotIn("saturated", self.minimo("linearize", ROCKET, "--at", "20")[1])
+        clipped = self.model("model M Real x(start = 2); equation der(x) = -min(x, 1); end M;")
+        self.assertIn("saturated", self.minimo("linearize", clipped)[1])
+        self.assertNotIn("saturated", self.minimo("linearize", clipped, "--at", "2")[1])
