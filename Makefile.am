@@ -68,6 +68,7 @@ src/parser/grammar.tab.c: src/parser/grammar.y
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) -o $@ $<
 
 libminimo_a_SOURCES += src/parser/annotation.c
+libminimo_a_SOURCES += src/parser/entry.c
 libminimo_a_SOURCES += src/parser/mistakes.c
 libminimo_a_SOURCES += src/parser/parser.c
 libminimo_a_SOURCES += src/parser/pattern.c
@@ -449,6 +450,17 @@ check_PROGRAMS += tests/unit/test_newton
 check_PROGRAMS += tests/unit/test_roots
 check_PROGRAMS += tests/unit/test_variation
 
+# ---- session ---------------------------------------------------------------
+
+libminimo_a_SOURCES += src/session/columns.c
+libminimo_a_SOURCES += src/session/declare.c
+libminimo_a_SOURCES += src/session/entry.c
+libminimo_a_SOURCES += src/session/files.c
+libminimo_a_SOURCES += src/session/infer.c
+libminimo_a_SOURCES += src/session/spell.c
+libminimo_a_SOURCES += src/session/store.c
+libminimo_a_SOURCES += src/session/turn.c
+
 # ---- api -------------------------------------------------------------------
 
 libminimo_a_SOURCES += src/api/call.c
@@ -463,6 +475,7 @@ libminimo_a_SOURCES += src/api/reading.c
 libminimo_a_SOURCES += src/api/report.c
 libminimo_a_SOURCES += src/api/report_value.c
 libminimo_a_SOURCES += src/api/run.c
+libminimo_a_SOURCES += src/api/session.c
 libminimo_a_SOURCES += src/api/settings.c
 libminimo_a_SOURCES += src/api/steer.c
 libminimo_a_SOURCES += src/api/tools.c
@@ -521,6 +534,7 @@ minimo_SOURCES += src/cli/output.c
 minimo_SOURCES += src/cli/progress.c
 minimo_SOURCES += src/cli/records.c
 minimo_SOURCES += src/cli/request.c
+minimo_SOURCES += src/cli/rerun.c
 minimo_SOURCES += src/cli/signals.c
 minimo_SOURCES += src/cli/simulate.c
 minimo_SOURCES += src/cli/stats.c
@@ -576,6 +590,19 @@ minimo_SOURCES += src/cli/plot/page.c
 minimo_SOURCES += src/cli/plot/picture.c
 else
 minimo_SOURCES += src/cli/plot/no_picture.c
+endif
+
+minimo_SOURCES += src/cli/repl/commands.c
+minimo_SOURCES += src/cli/repl/completion.c
+minimo_SOURCES += src/cli/repl/draw.c
+minimo_SOURCES += src/cli/repl/files.c
+minimo_SOURCES += src/cli/repl/models.c
+minimo_SOURCES += src/cli/repl/repl.c
+minimo_SOURCES += src/cli/repl/words.c
+if HAVE_LIBEDIT
+minimo_SOURCES += src/cli/repl/editor.c
+else
+minimo_SOURCES += src/cli/repl/no_editor.c
 endif
 check_PROGRAMS += tests/unit/test_table
 tests_unit_test_table_SOURCES = tests/unit/test_table.c src/cli/messages.c src/cli/records.c \

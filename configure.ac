@@ -86,6 +86,15 @@ AS_IF([test "$with_graphviz" != no], [
 ])
 AM_CONDITIONAL([HAVE_GRAPHVIZ], [test "$with_graphviz" = yes])
 
+# So is libedit, when a prompt opens.
+AC_ARG_WITH([libedit], [AS_HELP_STRING([--without-libedit], [build a prompt without line editing])])
+AS_IF([test "$with_libedit" != no], [
+  AC_CHECK_HEADER([histedit.h], [with_libedit=yes], [with_libedit=no
+    AC_MSG_WARN([no libedit, so no line editing. On Debian or Ubuntu: sudo apt install libedit-dev])
+  ], [/**/])
+])
+AM_CONDITIONAL([HAVE_LIBEDIT], [test "$with_libedit" = yes])
+
 # Only the tests need Check, so its absence does not stop the build.
 AC_MSG_CHECKING([for Check])
 AS_IF([CHECK_LIBS=$(pkg-config --libs check 2>/dev/null)], [AC_MSG_RESULT([yes])],

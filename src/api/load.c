@@ -1,4 +1,5 @@
 #include "api/model.h"
+#include "session/session.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -108,7 +109,11 @@ bool load_path(Translation *translation)
     Parser *parser = ARENA_NEW(call->arena, Parser);
     *parser = (Parser){call->arena, names_new(call->arena), &call->diags};
     translation->library = library_new(parser);
-    return add_library_paths(translation);
+    if (!add_library_paths(translation))
+        return false;
+    if (translation->options.session)
+        session_furnish(translation->options.session, translation->library);
+    return true;
 }
 
 bool load(Translation *translation)

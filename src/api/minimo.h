@@ -92,6 +92,8 @@ typedef struct {
     /* What runs will be given by mm_run_set: parameters ("g"), start values ("h.start") and
      * top-level inputs ("u"). The name of an array, or of one of its elements, stands for all. */
     const char *const *settable;
+
+    const struct mm_session *session; /* for minimo's own prompt; leave it NULL */
 } mm_model_options;
 
 #define MM_MODEL_OPTIONS(...) ((mm_model_options){.size = sizeof(mm_model_options), __VA_ARGS__})

@@ -163,7 +163,7 @@ static const AstExpr *parse(Reader *reader)
             *word = (char)toupper(*word);
     }
     Source *source = ARENA_NEW(call->arena, Source);
-    *source = (Source){reader->label, text, (uint32_t)length};
+    *source = (Source){.path = reader->label, text, (uint32_t)length};
     const AstExpr *expr =
         parse_expression(&(Parser){call->arena, names_new(call->arena), &call->diags}, source);
     source->text = reader->text;

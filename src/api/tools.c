@@ -59,6 +59,24 @@ mm_status tool_show(const mm_model_options *options, ToolStage stage, mm_text_si
     return status;
 }
 
+static void list_sources(Call *call)
+{
+    Showing *showing = (Showing *)call;
+    translate(&showing->translation, showing->stage);
+    Library *library = showing->translation.library;
+    SourceList sources = library ? library_sources(library) : (SourceList){0};
+    VEC_EACH (source, sources)
+        showing->sink->take(showing->sink, (*source)->path);
+}
+
+void tool_list_sources(const mm_model_options *options, mm_text_sink *sink)
+{
+    Showing showing = {translation_start(options), TOOL_STAGE_FLAT, sink};
+    showing.translation.call.reporter = NULL;
+    call_make(&showing.translation.call, list_sources);
+    arena_free(showing.translation.call.arena);
+}
+
 typedef struct {
     Call call;
     const char *path;

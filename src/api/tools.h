@@ -5,6 +5,7 @@
  *   watch.h     likewise, to draw a run and to steer it
  *   report.h    likewise, to sum up a run; measure.h has what can be read off a signal
  *   linear.h    likewise, to linearise a model
+ *   session.h   likewise, for a prompt
  *   toolkit.h   the parts of base/ that it may use too
  *
  *   call.c      one call into the library: its status, its diagnostics, running out of memory
@@ -19,6 +20,7 @@
  *   steer.c     parameters that are set during a run
  *   linear.c    taps on a model, and its derivatives at an operating point
  *   reading.c   the tools that read classes and translate none
+ *   session.c   session.h
  *   tools.c     the rest of tools.h */
 #ifndef MINIMO_API_TOOLS_H
 #define MINIMO_API_TOOLS_H
@@ -100,6 +102,10 @@ bool tool_model_input(const mm_model *model, size_t index, ToolInput *input);
 
 /* A row is a time, and then a value for each of those inputs. The run borrows the cells. */
 void tool_run_set_table(mm_run *run, const double *cells, size_t rows);
+
+/* Gives the sink the path of each file that translation reads, as far as that gets. Nothing is
+ * reported. */
+void tool_list_sources(const mm_model_options *options, mm_text_sink *sink);
 
 /* Whether translation read this file, under whatever name. */
 bool tool_model_has_read(const mm_model *model, const char *path);

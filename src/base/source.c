@@ -19,7 +19,8 @@ static const char byte_order_mark[] = "\xEF\xBB\xBF";
 static const Source *new_source(Arena *arena, const char *path, const char *text, size_t length)
 {
     Source *source = ARENA_NEW(arena, Source);
-    *source = (Source){ARENA_COPY(arena, char, path, strlen(path) + 1), text, (uint32_t)length};
+    *source =
+        (Source){.path = ARENA_COPY(arena, char, path, strlen(path) + 1), text, (uint32_t)length};
     return source;
 }
 
@@ -85,7 +86,7 @@ Location span_locate(Span span)
     uint32_t mark_length = sizeof byte_order_mark - 1;
     uint32_t begin = strncmp(text, byte_order_mark, mark_length) == 0 ? mark_length : 0;
 
-    Location place = {.line = 1, .column = 1};
+    Location place = {.line = span.source->lines_before + 1, .column = 1};
     for (uint32_t at = begin; at < span.begin && at < span.source->length; at++) {
         if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')) {
             place = (Location){.line = place.line + 1, .column = 1};

@@ -10,6 +10,7 @@ typedef struct {
     const char *path; /* as the user gave it; for text from elsewhere, a label such as "--set" */
     const char *text; /* followed by a NUL */
     uint32_t length;
+    uint32_t lines_before; /* where it is a piece of a longer text */
 } Source;
 
 /* The bytes [begin, end). A zeroed span stands for no place. */

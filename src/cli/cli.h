@@ -4,6 +4,8 @@
  *   request.c   reading a command line by those tables
  *   help.c      --help, from the same tables
  *   simulate.c  the command `simulate`
+ *   rerun.c     its --watch
+ *   repl/       the commands `repl` and `eval`
  *   inspect.c   the commands `check`, `show`, `list` and `describe`
  *   diagram.c   the commands `diagram` and `import`
  *   graphviz.c  a diagram as a picture

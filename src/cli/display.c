@@ -40,6 +40,9 @@ static bool take_row(mm_row_sink *self, const mm_row *row)
         recording_take(display->recording, row->time);
     if (display->live)
         live_take_row(display->live, row->time);
+    Onlooker *onlooker = display->request->onlooker;
+    if (onlooker && !onlooker->take(onlooker, display->run, row))
+        return false;
     return display->next.rows->take(display->next.rows, row);
 }
 
@@ -101,7 +104,9 @@ Display *display_new(const Request *request, mm_reporter *reporter)
         return display->picture ? display : NULL;
     }
     bool has_choice = request->signals.count > 0 || request->paths.count > 0;
-    display->prints_figure = isatty(STDOUT_FILENO) && (!request->result_path || has_choice);
+    bool is_silent = request->onlooker && request->onlooker->wants_silence;
+    display->prints_figure =
+        isatty(STDOUT_FILENO) && ((!request->result_path && !is_silent) || has_choice);
     if (has_choice && !display->prints_figure)
         advise(reporter, MM_WARNING,
                "--y and --xy choose what is drawn, but there is neither a "

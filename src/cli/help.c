@@ -9,7 +9,8 @@ enum {
 static void print_overview(void)
 {
     puts("minimo simulates hybrid models written in Modelica.\n\n"
-         "Usage: minimo COMMAND SOURCE [MODEL] [options]\n\n"
+         "Usage: minimo COMMAND SOURCE [MODEL] [options]\n"
+         "Without a command, on a terminal, it is `minimo repl`.\n\n"
          "Commands:");
     for (const Command *command = commands; command->name; command++)
         printf("  %-10s%s\n", command->name, command->purpose);

@@ -4,6 +4,7 @@
 #include "cli/signals.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static const int exit_statuses[] = {
     [MM_OK] = 0,
@@ -55,7 +56,8 @@ int main(int argc, char *argv[])
     if (!arena)
         run_out_of_memory();
     arena_set_landing(arena, &landing);
-    mm_status status = obey(arena, argv + (argc > 0));
+    bool wants_prompt = argc == 1 && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    mm_status status = obey(arena, wants_prompt ? (char *[]){"repl", NULL} : argv + (argc > 0));
     arena_free(arena);
     return exit_statuses[status];
 }

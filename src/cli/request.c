@@ -161,12 +161,21 @@ static bool read_command(Reader *reader)
     return refuse_unknown(reader, "command", &nearest);
 }
 
+/* An expression may begin with a sign. */
+static bool is_operand(const Command *command, const char *argument)
+{
+    if (argument[0] != '-')
+        return true;
+    return command && command->bit == FOR_EVAL && argument[1] != '-' &&
+           strcmp(argument, "-h") != 0 && strncmp(argument, "-L", 2) != 0;
+}
+
 static bool read_arguments(Reader *reader)
 {
     bool options_ended = false;
     while (*reader->rest) {
         const char *argument = *reader->rest++;
-        if (options_ended || argument[0] != '-')
+        if (options_ended || is_operand(reader->request->command, argument))
             add_word(reader, &reader->request->operands, argument);
         else if (strcmp(argument, "--") == 0)
             options_ended = true;
@@ -212,7 +221,8 @@ mm_model_options request_model_options(const Request *request, mm_reporter *repo
                             .modifiers = request->modifiers.items,
                             .no_external =
                                 is_inspecting ? !request->external : request->no_external,
-                            .engine = (mm_engine)request->engine, .reporter = reporter);
+                            .engine = (mm_engine)request->engine, .reporter = reporter,
+                            .session = request->session);
 }
 
 /* Standard output may hold the result, so what the model prints goes with the messages. */

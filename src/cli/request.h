@@ -23,9 +23,19 @@ typedef enum {
     RESPONSE_BODE
 } ResponseKind;
 
+/* Sees the rows of a simulation beside those who write and draw them. Embed it as the first member
+ * of a struct. */
+typedef struct Onlooker {
+    bool (*take)(struct Onlooker *self, const mm_run *run, const mm_row *row); /* false ends it */
+    bool keeps_rows;    /* so they need not go to standard output */
+    bool wants_silence; /* neither a summary nor a figure */
+} Onlooker;
+
 typedef struct {
-    Arena *arena;           /* for what lasts as long as the command */
-    const Command *command; /* NULL only beside `help` or `version` */
+    Arena *arena;               /* for what lasts as long as the command */
+    const Command *command;     /* NULL only beside `help` or `version` */
+    struct mm_session *session; /* at a prompt; else NULL */
+    Onlooker *onlooker;         /* or NULL */
     Words operands;
     Words modifiers, library_paths, columns, signals, paths, tuned;
     Number start_time, stop_time, interval, tolerance, step, max_step, speed;
@@ -35,7 +45,7 @@ typedef struct {
     const char *result_path, *events_path, *plot_path;
     int solver, engine, zeno, stage; /* mm_solver, mm_engine, mm_zeno, ToolStage */
     int view;                        /* ToolView */
-    bool external, no_external, no_event_rows, live, syntax_only, stats, help, version;
+    bool external, no_external, no_event_rows, live, watch, syntax_only, stats, help, version;
 
     const char *input_path;
     Words causes, effects; /* this and the rest are for `linearize` */
@@ -56,6 +66,9 @@ typedef enum {
     FOR_IMPORT = 1 << 7,
     FOR_LINEARIZE = 1 << 13,
     FOR_COMPARE = 1 << 14,
+    FOR_EVAL = 1 << 12,
+    FOR_REPL = 1 << 11,
+    FOR_PROMPT = FOR_EVAL | FOR_REPL,
     FOR_INSTALL = 1 << 15,
     FOR_SWEEP = 1 << 20,
     FOR_FIT = 1 << 21,
@@ -65,7 +78,7 @@ typedef enum {
     FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
     FOR_MODELS = FOR_LINEARIZE | FOR_RUNS | FOR_INSPECTING,
     FOR_READING = FOR_LIST | FOR_DESCRIBE | FOR_DIAGRAM,
-    FOR_ALL = FOR_COMPARE | FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_IMPORT | FOR_PLOT
+    FOR_ALL = FOR_PROMPT | FOR_COMPARE | FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_IMPORT | FOR_PLOT
 } CommandSet;
 
 typedef struct {
@@ -124,6 +137,10 @@ mm_status fit_command(const Request *request, mm_reporter *reporter);
 mm_status optimize_command(const Request *request, mm_reporter *reporter);
 mm_status linearize_command(const Request *request, mm_reporter *reporter);
 mm_status compare_command(const Request *request, mm_reporter *reporter);
+mm_status simulate_once(const Request *request, mm_reporter *reporter);
+mm_status simulate_on_changes(const Request *request);
+mm_status eval_command(const Request *request, mm_reporter *reporter);
+mm_status repl_command(const Request *request, mm_reporter *reporter);
 mm_status check_command(const Request *request, mm_reporter *reporter);
 mm_status install_command(const Request *request, mm_reporter *reporter);
 mm_status plot_command(const Request *request, mm_reporter *reporter);

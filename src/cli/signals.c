@@ -15,12 +15,18 @@ static struct {
     mm_run *_Atomic run;
     _Atomic time_t first_signal;
     void (*_Atomic before_exit)(void);
+    atomic_bool survives, is_interrupted;
 } handler; /* NOLINT(*-non-const-global-variables) */
 
 static void interrupt(int number)
 {
-    (void)number;
     mm_run *run = handler.run;
+    if (number == SIGINT && handler.survives) {
+        handler.is_interrupted = true;
+        if (run)
+            mm_run_interrupt(run);
+        return;
+    }
     if (!handler.first_signal)
         handler.first_signal = time(NULL);
     if (run && time(NULL) - handler.first_signal <= PATIENCE_SECONDS) {
@@ -48,6 +54,19 @@ void signals_install(void)
 void signals_protect(mm_run *run)
 {
     handler.run = run;
+    if (run && handler.is_interrupted)
+        mm_run_interrupt(run);
+}
+
+bool signals_want_exit(void)
+{
+    return handler.first_signal != 0;
+}
+
+atomic_bool *signals_survive_interrupt(void)
+{
+    handler.survives = true;
+    return &handler.is_interrupted;
 }
 
 void signals_before_exit(void (*action)(void))

@@ -5,6 +5,8 @@
 
 #include "cli/cli.h"
 
+#include <stdatomic.h>
+
 enum {
     EXIT_INTERRUPTED = 130
 };
@@ -13,6 +15,12 @@ void signals_install(void);
 
 /* The run that a signal interrupts from now on, or NULL. */
 void signals_protect(mm_run *run);
+
+/* Whether a signal has asked the program to end, which then waited for a run. */
+bool signals_want_exit(void);
+
+/* From now on Ctrl-C never ends the program. It sets this flag, which is the caller's to clear. */
+atomic_bool *signals_survive_interrupt(void);
 
 /* Something to do when a signal ends the program. It must be safe in a handler. */
 void signals_before_exit(void (*action)(void));

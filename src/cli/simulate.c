@@ -88,7 +88,9 @@ static mm_status run_model(Simulation *simulation)
     status = close_outputs(simulation, status);
     signals_protect(NULL);
 
-    summary_print(&simulation->summary, simulation->model, run);
+    const Onlooker *onlooker = simulation->request->onlooker;
+    if (!onlooker || !onlooker->wants_silence)
+        summary_print(&simulation->summary, simulation->model, run);
     if (!display_finish(simulation->display))
         status = MM_WRONG_REQUEST;
     if (simulation->request->stats) {
@@ -108,7 +110,7 @@ static mm_status check_request(const Request *request, mm_reporter *reporter)
     return status == MM_OK ? output_check_name(request->events_path, reporter) : status;
 }
 
-mm_status simulate_command(const Request *request, mm_reporter *reporter)
+mm_status simulate_once(const Request *request, mm_reporter *reporter)
 {
     Inputs inputs;
     mm_model *model = NULL;
@@ -119,11 +121,13 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter)
     if (status != MM_OK)
         return status;
 
+    bool has_reader =
+        !isatty(STDOUT_FILENO) && !(request->onlooker && request->onlooker->keeps_rows);
     Simulation simulation = {
         .request = request,
         .reporter = reporter,
         .model = model,
-        .result_path = request->result_path || isatty(STDOUT_FILENO) ? request->result_path : "-",
+        .result_path = request->result_path || !has_reader ? request->result_path : "-",
         .rows = csv_rows(),
         .matrix = mat_rows(),
         .events = csv_events(),
@@ -134,4 +138,9 @@ mm_status simulate_command(const Request *request, mm_reporter *reporter)
     status = run_model(&simulation);
     mm_model_free(model);
     return status;
+}
+
+mm_status simulate_command(const Request *request, mm_reporter *reporter)
+{
+    return request->watch ? simulate_on_changes(request) : simulate_once(request, reporter);
 }

@@ -49,12 +49,27 @@ static const Operands chart = {
     "  rise_time(x [, TARGET])               from 10 % of it to 90 %\n"              \
     "  settling_time(x [, TARGET [, BAND]])  the final value and 0.02 by default\n"
 
+static const Operands expression = {
+    "EXPR [FILE...]", "value for EXPR",
+    "that is a Modelica expression, in quotes: minimo eval '2*asin(1)'",
+    "EXPR is a Modelica expression, or any entries of `minimo repl` with semicolons\n"
+    "between them. Each FILE is loaded first.",
+    SIZE_MAX};
+
+static const Operands files = {
+    "[FILE...]", NULL, NULL,
+    "Each FILE is loaded first: a .mo file, a package's folder or a saved session.\n"
+    "At the prompt, `help` lists what can be typed. From a pipe, only values are\n"
+    "printed, one a line, and any error makes the exit status 1.",
+    SIZE_MAX};
+
 const Command commands[] = {
     {"simulate", FOR_SIMULATE, simulate_command, &model, "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
      "  minimo simulate examples/ball.mo --set g=1.62 --vars h -o moon.csv\n"
      "  minimo simulate examples/ball.mo --y h --plot ball.png\n"
      "  minimo simulate examples/ball.mo --live --tune g --tune e\n"
+     "  minimo simulate examples/ball.mo --watch\n"
      "  minimo simulate examples/vanderpol.mo --solver rk4 --step 0.01\n"
      "  minimo simulate MyLibrary.Examples.Motor -L ~/modelica\n"},
     {"sweep", FOR_SWEEP, sweep_command, &model, "Run a model for many values, and report each run",
@@ -71,6 +86,14 @@ const Command commands[] = {
      "  minimo optimize examples/ball.mo --free e=0.8..0.99 --minimize 'abs(at(h, 4) - 3)'\n"
      "  minimo optimize examples/rocket.mo --minimize 'integral((desired_y - y)^2)' \\\n"
      "      --free kp_y=0..5 --free kd_y=0.1..5 --free ki_y=0..2 --plot tuned.png\n" REPORT_HELP},
+    {"repl", FOR_REPL, repl_command, &files, "Evaluate, define, simulate and plot at a prompt",
+     "  minimo\n"
+     "  minimo repl examples/ball.mo\n"
+     "  printf 'simulate Ball(g = 1.62)\\nval(h, 2)\\n' | minimo repl examples/ball.mo\n"},
+    {"eval", FOR_EVAL, eval_command, &expression, "Print the value of an expression",
+     "  minimo eval 'sum(1/i^2 for i in 1:1000)'\n"
+     "  minimo eval 'A := [1, 2; 3, 4]; A*A'\n"
+     "  minimo eval 'MyLibrary.Constants.g' -L ~/modelica\n"},
     {"plot", FOR_PLOT, plot_command, &results, "Draw saved results",
      "  minimo plot moon.csv\n"
      "  minimo plot earth.csv moon.csv --y h --plot both.pdf\n"
@@ -172,6 +195,8 @@ const Option options[] = {
      "with --live: model seconds for each real one (1)"},
     {"--tune", "NAME", OPTION_WORDS, IN(tuned), FOR_SIMULATE,
      "with --live: a parameter for + and -; repeatable"},
+    {"--watch", NULL, OPTION_FLAG, IN(watch), FOR_SIMULATE,
+     "run again whenever a source file is saved"},
     {"--tolerance", "X", OPTION_NUMBER, IN(tolerance), FOR_COMPARE,
      "relative above 1, and absolute below (1e-6)"},
     {"--vars", "GLOB", OPTION_WORDS, IN(columns), FOR_COMPARE,
@@ -204,7 +229,7 @@ const Option options[] = {
     {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_IMPORT, "a new .mo file (standard output)"},
     {"--set", "NAME=EXPR", OPTION_WORDS, IN(modifiers), FOR_MODELS,
      "a parameter, x.start or an input; repeatable"},
-    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_MODELS | FOR_READING,
+    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_PROMPT | FOR_MODELS | FOR_READING,
      "a folder of libraries, before MODELICAPATH; repeatable"},
     {"--no-external", NULL, OPTION_FLAG, IN(no_external), FOR_MODELS & ~FOR_INSPECTING,
      "run none of the model's C code; let it write no file"},

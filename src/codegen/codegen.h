@@ -108,4 +108,10 @@ typedef struct Evaluator Evaluator;
 Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags);
 ExprId evaluator_run(Evaluator *evaluator, ExprId expr, Span span);
 
+/* Likewise a function without inputs, with a value for each output. False after an error. */
+bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outputs);
+
+/* For a user who watches: loops run until they are interrupted, and `printer` hears at once. */
+void evaluator_attend(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer);
+
 #endif

@@ -16,6 +16,7 @@ struct Evaluator {
     Program program;
     IndexList added; /* to the program, for the latest expression */
     Machine *machine;
+    Host *printer; /* or NULL */
 };
 
 static void warn(Host *host, Span span, const char *message)
@@ -25,7 +26,11 @@ static void warn(Host *host, Span span, const char *message)
 
 static void print(Host *host, const char *message)
 {
-    diag_report(((Evaluator *)host)->diags, DIAG_NOTE, (Span){0}, "%s", message);
+    Evaluator *evaluator = (Evaluator *)host;
+    if (evaluator->printer)
+        evaluator->printer->print(evaluator->printer, message);
+    else
+        diag_report(evaluator->diags, DIAG_NOTE, (Span){0}, "%s", message);
 }
 
 Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
@@ -41,6 +46,13 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
                              .machine = machine_new(arena, ir->strings, &evaluator->host)};
     evaluator->machine->patience = EVALUATOR_PATIENCE;
     return evaluator;
+}
+
+void evaluator_attend(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer)
+{
+    evaluator->machine->interrupt = interrupt;
+    evaluator->machine->patience = 0;
+    evaluator->printer = printer;
 }
 
 static ExprId empty_array(Ir *ir, ScalarType type, const Cell *sizes, uint32_t rank)
@@ -67,30 +79,23 @@ static ExprId literal_array(Evaluator *evaluator, ScalarType type, const Cell *s
     return expr_array(evaluator->ir, items, count);
 }
 
-/* A function whose one output is the expression. */
-static const Routine *compile(Evaluator *evaluator, ExprId id, Span span)
-{
-    Expr expr = ir_expr(evaluator->ir, id);
-    ExprId result = ir_new_local(evaluator->ir, "result", expr.type, expr.rank);
-    Statement assignment = statement_assign(span, result, id);
-    Function function = {.span = span, .outputs = {&result, 1, 1}, .body = {&assignment, 1, 1}};
-    return routine_compile(evaluator->for_one, evaluator->scratch, evaluator->ir, &function, 0,
-                           evaluator->diags);
-}
-
-static ExprId run(Evaluator *evaluator, const Routine *routine, Expr expr)
+static bool run(Evaluator *evaluator, const Routine *routine, ExprList locals, ExprId *outputs)
 {
     Machine *machine = evaluator->machine;
     Cell *result = ARENA_ARRAY(evaluator->scratch, Cell, routine->output_cells);
     if (!machine_run_routine(machine, &evaluator->program, routine, result)) {
         fault_report(&machine->fault, evaluator->ir, DIAG_WRONG_MODEL, "", evaluator->diags);
-        return EXPR_NONE;
+        return false;
     }
-    const Cell *elements = expr.rank ? result->items : result;
-    ExprId value = literal_array(evaluator, expr.type, result + 1, expr.rank, &elements);
-    if (expr.rank)
-        pool_return(&machine->state->pool, result->items);
-    return value;
+    VEC_EACH (local, locals) {
+        Expr expr = ir_expr(evaluator->ir, *local);
+        const Cell *elements = expr.rank ? result->items : result;
+        *outputs++ = literal_array(evaluator, expr.type, result + 1, expr.rank, &elements);
+        if (expr.rank)
+            pool_return(&machine->state->pool, result->items);
+        result += cells_for_locals(evaluator->ir, local, 1);
+    }
+    return true;
 }
 
 /* A function that has its outputs but no body yet may still get one. */
@@ -102,25 +107,36 @@ static bool are_finished(const Ir *ir, IndexList functions)
     return true;
 }
 
-ExprId evaluator_run(Evaluator *evaluator, ExprId expr, Span span)
+bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outputs)
 {
-    if (expr_is_literal(evaluator->ir, expr, NULL))
-        return expr;
     arena_reset(evaluator->for_one);
     arena_reset(evaluator->scratch);
     Program *program = &evaluator->program;
     IndexList *added = &evaluator->added;
     added->count = 0;
 
-    const Routine *routine = compile(evaluator, expr, span);
+    const Routine *routine = routine_compile(evaluator->for_one, evaluator->scratch, evaluator->ir,
+                                             function, 0, evaluator->diags);
     bool is_whole =
         program_add_callees(evaluator->arena, program, routine, added, evaluator->diags);
     if (!is_whole)
-        diag_note(evaluator->diags, span, "its value is needed here");
-    ExprId value = is_whole ? run(evaluator, routine, ir_expr(evaluator->ir, expr)) : EXPR_NONE;
+        diag_note(evaluator->diags, function->span, "its value is needed here");
+    bool has_run = is_whole && run(evaluator, routine, function->outputs, outputs);
 
     if (!is_whole || !are_finished(evaluator->ir, *added))
         VEC_EACH (id, *added)
             program->routines.items[*id] = NULL;
-    return value;
+    return has_run;
+}
+
+ExprId evaluator_run(Evaluator *evaluator, ExprId expr, Span span)
+{
+    if (expr_is_literal(evaluator->ir, expr, NULL))
+        return expr;
+    Expr node = ir_expr(evaluator->ir, expr);
+    ExprId result = ir_new_local(evaluator->ir, "result", node.type, node.rank);
+    Statement assignment = statement_assign(span, result, expr);
+    Function function = {.span = span, .outputs = {&result, 1, 1}, .body = {&assignment, 1, 1}};
+    ExprId value = EXPR_NONE;
+    return evaluator_call(evaluator, &function, &value) ? value : EXPR_NONE;
 }

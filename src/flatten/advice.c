@@ -46,6 +46,8 @@ static const char *nearest_name(const Context *context, Name name, bool is_calle
     Nearest nearest = {.wanted = name->text};
     for (const Iteration *iteration = context->iterations; iteration; iteration = iteration->outer)
         nearest_offer(&nearest, iteration->name->text);
+    if (context->surroundings)
+        context->surroundings->offer_names(context->surroundings, &nearest);
     if (is_called)
         intrinsic_offer_names(&nearest);
     scope_offer_names(context->fl->tree, context->scope, &nearest);

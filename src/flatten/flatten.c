@@ -105,25 +105,31 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     finish_settables(fl);
 }
 
-Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags)
+Flattener flattener_start(Arena *arena, Library *library, Diags *diags)
 {
     Arena *scratch = arena_new(arena);
     Flattener fl = {.scratch = scratch,
                     .diags = diags,
                     .parser = library_parser(library),
                     .library = library,
-                    .is_confined = request->is_confined,
                     .tree = tree_new(scratch, library),
                     .ir = ir_new(arena),
                     .model = ARENA_NEW(arena, Model),
-                    .settable = request->settable,
-                    .tabled = request->tabled,
                     .components = components_new(scratch),
                     .functions = functions_new(scratch),
                     .connectors = connectors_new(scratch),
                     .charting = ARENA_NEW(scratch, struct Charting)};
     fl.evaluator = evaluator_new(scratch, fl.ir, diags);
+    return fl;
+}
+
+Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags)
+{
+    Flattener fl = flattener_start(arena, library, diags);
+    fl.is_confined = request->is_confined;
+    fl.settable = request->settable;
+    fl.tabled = request->tabled;
     translate(&fl, request);
-    arena_free(scratch);
+    arena_free(fl.scratch);
     return diags->errors ? NULL : fl.model;
 }

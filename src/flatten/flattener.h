@@ -28,6 +28,9 @@ struct Flattener {
     bool is_confined; /* as an External's */
 };
 
+/* It has no root yet. */
+Flattener flattener_start(Arena *arena, Library *library, Diags *diags);
+
 /* Components */
 
 /* The locals of the function that is being translated. */

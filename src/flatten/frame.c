@@ -51,6 +51,18 @@ const Value *value_over_locals(Flattener *fl, const Value *like, const char *nam
     return value;
 }
 
+void frame_adopt(Flattener *fl, Frame *frame, const Value *value)
+{
+    static const Contents undeclared = {0};
+    ValueList leaves = {0};
+    value_leaves(fl, value, &leaves);
+    VEC_EACH (leaf, leaves) {
+        Member member = {.contents = &undeclared, .local = (*leaf)->expr, .value = *leaf};
+        map_put(fl->scratch, &frame->by_local, member.local, frame->all.count);
+        VEC_PUSH(fl->scratch, frame->all, ARENA_COPY(fl->scratch, Member, &member, 1));
+    }
+}
+
 /* Making the members */
 
 static Member *add_member(Flattener *fl, Frame *frame, Instance *instance, Member *parent)

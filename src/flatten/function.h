@@ -65,6 +65,9 @@ const char *frame_refusal(const Frame *frame, ExprId local);
 /* A value like `like`, over new locals, with whatever sizes these are given. */
 const Value *value_over_locals(Flattener *fl, const Value *like, const char *name);
 
+/* Lets statements assign a value of that kind, which no component declares. */
+void frame_adopt(Flattener *fl, Frame *frame, const Value *value);
+
 /* prologue.c */
 
 /* Checks the sizes of the inputs. */

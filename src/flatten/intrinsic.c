@@ -21,6 +21,13 @@ const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path)
     return NULL;
 }
 
+void intrinsic_list_names(Arena *arena, Names *names, NameList *list)
+{
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const Intrinsic *row = tables[i]; row->name; row++)
+            VEC_PUSH(arena, *list, name_of(names, row->name));
+}
+
 void intrinsic_offer_names(Nearest *nearest)
 {
     for (size_t i = 0; i < COUNT_OF(tables); i++)

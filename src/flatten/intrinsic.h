@@ -75,6 +75,7 @@ extern const Intrinsic scalar_intrinsics[], time_intrinsics[], array_intrinsics[
 
 /* NULL, and no error, for any other name. */
 const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path);
+void intrinsic_list_names(Arena *arena, Names *names, NameList *list);
 void intrinsic_offer_names(Nearest *nearest);
 
 bool lower_intrinsic(const Context *context, const Intrinsic *intrinsic, const AstExpr *expr,

@@ -195,6 +195,10 @@ static const Value *lower_end(const Context *context, const AstExpr *expr)
 const Value *lower(const Context *context, const AstExpr *expr)
 {
     Flattener *fl = context->fl;
+    Surroundings *surroundings = context->surroundings;
+    const Value *given = NULL;
+    if (surroundings && surroundings->lower(surroundings, context, expr, &given))
+        return given;
     switch (expr->kind) {
     case AST_INTEGER:
         return constant(fl, KIND_INTEGER, expr->number);

@@ -12,14 +12,17 @@ typedef struct Iteration {
     const struct Iteration *outer;
 } Iteration;
 
+typedef struct Surroundings Surroundings;
+
 /* Where an expression stands. Copy it to change it. */
 typedef struct {
     Flattener *fl;
     Scope *scope;
     Frame *frame; /* NULL outside functions */
     const Iteration *iterations;
-    double copies;        /* how often the loops around it are written out; 0 outside any */
-    const Dimension *end; /* inside a subscript: the dimension that it picks from */
+    Surroundings *surroundings; /* NULL in the text of a class */
+    double copies;              /* how often the loops around it are written out; 0 outside any */
+    const Dimension *end;       /* inside a subscript: the dimension that it picks from */
     const struct StateNode *guarded; /* in a guard: the state that the transition leaves */
     bool no_events;  /* under noEvent, or in a function: relations are taken literally */
     bool in_when;    /* in the body of a when: every expression is discrete */
@@ -29,6 +32,19 @@ typedef struct {
     bool in_action; /* of a statechart; it is in an algorithm and in a when as well */
     bool decides;   /* parameters that choose the branch of an if-expression are evaluated */
 } Context;
+
+/* What text that stands outside any class can name besides classes. Embed it as the first member of
+ * a struct. */
+struct Surroundings {
+    /* Acts as an iterator around all others. NULL, and no error, where nothing has the name. */
+    const Value *(*find)(Surroundings *self, Name name);
+
+    /* Sees each expression first. False leaves it to `lower`. */
+    bool (*lower)(Surroundings *self, const Context *context, const AstExpr *expr,
+                  const Value **value);
+
+    void (*offer_names)(Surroundings *self, Nearest *nearest);
+};
 
 /* A call with several outputs gives the first. */
 const Value *lower(const Context *context, const AstExpr *expr);

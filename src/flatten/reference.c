@@ -147,7 +147,8 @@ const Value *find_iterator(const Context *context, const AstPath *path)
     for (const Iteration *iteration = context->iterations; iteration; iteration = iteration->outer)
         if (iteration->name == path->parts.items[0].name)
             return iteration->value;
-    return NULL;
+    Surroundings *surroundings = context->surroundings;
+    return surroundings ? surroundings->find(surroundings, path->parts.items[0].name) : NULL;
 }
 
 Instance *reference_head(const Context *context, const AstPath *path)

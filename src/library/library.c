@@ -39,6 +39,12 @@ void library_add_installed(Library *library)
         library_add_path(library, text_format(arena, "%s/.openmodelica/libraries", home));
 }
 
+void library_add_class(Library *library, Name name, const Source *source)
+{
+    folder_put(library->parser.arena, &library->top,
+               (Entry){.name = name, .file = source->path, .source = source});
+}
+
 SourceList library_sources(const Library *library)
 {
     return library->sources;

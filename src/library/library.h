@@ -52,6 +52,9 @@ typedef struct {
 bool library_open(Library *library, const char *path, Opened *opened);
 bool library_open_source(Library *library, const Source *source, Opened *opened);
 
+/* A top-level class that comes before all so far of its name, and is parsed when it is wanted. */
+void library_add_class(Library *library, Name name, const Source *source);
+
 /* `folder` is NULL for the top level. */
 StoredClass library_find(Library *library, Folder *folder, Name name);
 

@@ -8,7 +8,8 @@
 typedef enum {
     GOAL_FILE,
     GOAL_EXPRESSION,
-    GOAL_ARGUMENT
+    GOAL_ARGUMENT,
+    GOAL_ENTRY /* one statement or element, after the heading of a section that could hold it */
 } Goal;
 
 typedef struct {
@@ -23,9 +24,14 @@ typedef struct {
     const AstFile *file;
     const AstExpr *expression;
     const AstArgument *argument;
+    const AstClause *statement;
+    AstElementList elements;
 } Attempt;
 
 /* Reports only the faults within single tokens, such as a number that is too large. */
 Attempt attempt_parse(const Parser *parser, const Input *input);
+
+/* Likewise, but it reports why the goal was not reached, and is zeroed after any error. */
+Attempt attempt_or_explain(const Parser *parser, Input input);
 
 #endif

@@ -64,7 +64,7 @@ static Span cover(const Span *symbols, int count)
 %initial-action { @$ = (Span){.source = reader->input->source}; }
 
 %token END_OF_TEXT 0
-%token GOAL_FILE GOAL_EXPRESSION GOAL_ARGUMENT
+%token GOAL_FILE GOAL_EXPRESSION GOAL_ARGUMENT GOAL_ENTRY
 %token <Name> NAME
 %token <double> INTEGER REAL
 %token <const char *> STRING
@@ -134,6 +134,9 @@ static Span cover(const Span *symbols, int count)
 goal: GOAL_FILE within classes      { reader->result.file = ast_file(b, @$, $2, $3); }
     | GOAL_EXPRESSION expression    { reader->result.expression = $2; }
     | GOAL_ARGUMENT argument        { reader->result.argument = $2; }
+    | GOAL_ENTRY "algorithm" statement ";"  { reader->result.statement = $3; }
+    | GOAL_ENTRY "public" element ";"
+        { reader->result.elements = ast_elements_add(b, NONE(AstElementList), $3); }
     ;
 
 within
@@ -745,7 +748,8 @@ static int grammar_lex(GRAMMAR_STYPE *value, Span *span, Reader *reader)
 {
     static const int goals[] = {[GOAL_FILE] = G_GOAL_FILE,
                                 [GOAL_EXPRESSION] = G_GOAL_EXPRESSION,
-                                [GOAL_ARGUMENT] = G_GOAL_ARGUMENT};
+                                [GOAL_ARGUMENT] = G_GOAL_ARGUMENT,
+                                [GOAL_ENTRY] = G_GOAL_ENTRY};
     if (!reader->latest) {
         reader->latest = reader->input->tokens.items;
         return goals[reader->input->goal];

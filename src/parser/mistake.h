@@ -44,6 +44,7 @@ typedef struct {
     const Token *refused;
     const Token *sentence; /* the first token of the declaration, equation or statement */
     Context context;       /* just before `refused` */
+    bool is_file;
 } Scene;
 
 /* A row as it was found. The wrong tokens are [first, end). */

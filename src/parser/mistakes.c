@@ -241,7 +241,7 @@ static const Mistake mistakes[] = {
     {LAST_RESORT, "IN_DECLARATIONS REFUSED << ANY >>", NULL, "'$1' is not expected here",
      .hint = "a declaration has the form 'Real x(start = 1);' or 'parameter Real k = 2;'"},
     {LAST_RESORT, "<< >> REFUSED EOF", NULL, .message = "the text ends too early"},
-    {LAST_RESORT, "AT_TOP START REFUSED << ANY >>", NULL, "'$1' is not expected here",
+    {LAST_RESORT, "IN_FILE AT_TOP START REFUSED << ANY >>", NULL, "'$1' is not expected here",
      .hint = "in a file, everything stands between 'model Name' and 'end Name;'"},
     {LAST_RESORT, "REFUSED << ANY >>", NULL, .message = "'$1' is not expected here"},
     {0},

@@ -38,19 +38,25 @@ static void warn_of_typesetting(Diags *diags, Span first)
                      "for, but other tools may not");
 }
 
-static Attempt parse(const Parser *parser, const Source *source, Goal goal)
+Attempt attempt_or_explain(const Parser *parser, Input input)
 {
     Parser scratch = {arena_new(parser->arena), parser->names, parser->diags};
     DiagMark mark = diag_mark(parser->diags);
-    Lexed lexed = lex(scratch.arena, (Span){source, 0, source->length});
-    if (lexed.typeset.source)
-        warn_of_typesetting(parser->diags, lexed.typeset);
-
-    Input input = {goal, source, lexed.tokens};
     Attempt attempt = attempt_parse(parser, &input);
     report_errors(&scratch, input, attempt);
     arena_free(scratch.arena);
     return diag_failed_since(parser->diags, mark) ? (Attempt){0} : attempt;
+}
+
+static Attempt parse(const Parser *parser, const Source *source, Goal goal)
+{
+    Arena *scratch = arena_new(parser->arena);
+    Lexed lexed = lex(scratch, (Span){source, 0, source->length});
+    if (lexed.typeset.source)
+        warn_of_typesetting(parser->diags, lexed.typeset);
+    Attempt attempt = attempt_or_explain(parser, (Input){goal, source, lexed.tokens});
+    arena_free(scratch);
+    return attempt;
 }
 
 const AstFile *parse_file(const Parser *parser, const Source *source)

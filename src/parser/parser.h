@@ -9,6 +9,7 @@
  *   pattern.c     finds a row of that table in the tokens
  *   wording.c     fills in its texts
  *   repair.c      picks the row whose cure works best
+ *   entry.c       what is typed at a prompt
  *   annotation.c  single entries of annotations */
 #ifndef MINIMO_PARSER_PARSER_H
 #define MINIMO_PARSER_PARSER_H
@@ -29,6 +30,20 @@ const AstExpr *parse_expression(const Parser *parser, const Source *source);
 
 /* The whole source as one argument of a modification: `ball.h.start = 2`. */
 const AstArgument *parse_argument(const Parser *parser, const Source *source);
+
+/* What may be typed at a prompt: just one of these three. */
+typedef struct {
+    const AstExpr *expression;
+    const AstClause *statement;
+    AstElementList elements; /* a class, or the names of one declaration or import */
+} AstEntry;
+typedef VEC(AstEntry) AstEntryList;
+
+/* The whole source as entries with semicolons between them. Empty after an error. */
+AstEntryList parse_entries(const Parser *parser, const Source *source);
+
+/* Whether it stops within a class, a block, brackets, a string or a comment. Reports nothing. */
+bool parse_wants_more(Arena *scratch, const Source *source);
 
 /* Parses the top-level entries called `key`, and no others: `experiment(StopTime = 2)` or
  * `Evaluate = true`. An entry that does not parse is left out with a warning. */

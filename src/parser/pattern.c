@@ -125,6 +125,7 @@ static bool scene_is(const Scene *scene, const Token *word)
         const char *word;
         bool holds;
     } facts[] = {
+        {"IN_FILE", scene->is_file},
         {"AT_TOP", !opening.token},
         {"IN_BRACKETS", context_in_brackets(context)},
         {"IN_PARENTHESES", opening.kind == TOKEN_OPEN_ROUND},

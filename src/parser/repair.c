@@ -37,7 +37,8 @@ static Scene survey(Arena *arena, const Input *input, const Token *refused)
     for (const Token *token = input->tokens.items; token < refused; token++)
         context_read(&context, token);
     const Token *sentence = context.sentence ? context.sentence : refused;
-    return (Scene){arena, input->source, input->tokens, refused, sentence, context};
+    return (Scene){arena,    input->source, input->tokens,           refused,
+                   sentence, context,       input->goal == GOAL_FILE};
 }
 
 /* Mending */

@@ -1,0 +1,230 @@
+#include "cli/repl/repl.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    WIDEST_VALUE = 48 /* in a list */
+};
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+typedef struct {
+    const char *name;
+    bool (*obey)(Repl *repl, const char *rest); /* NULL for one that is the program's as it is */
+    const char *usage;                          /* NULL keeps it out of the help */
+    const char *meaning;
+} PromptCommand;
+
+static bool help(Repl *repl, const char *rest);
+static bool list(Repl *repl, const char *rest);
+static bool describe(Repl *repl, const char *rest);
+static bool quit(Repl *repl, const char *rest);
+
+static const PromptCommand prompt_commands[] = {
+    {"load", load_command, "load FILE...", "a .mo file, a package's folder or a saved session"},
+    {"reload", reload_command, "reload", "read the loaded files again"},
+    {"simulate", NULL, "simulate [MODEL][(g = 1.62)]", "with any options, such as --tstop 5"},
+    {"plot", draw_command, "plot [h, v .^ 2]", "draw columns or vectors; --xy X:Y, --plot FILE"},
+    {"describe", describe, "describe NAME", "a variable, or the members of a class"},
+    {"list", list, "list [PACKAGE]", "what is defined here, or the classes in a package"},
+    {"save", save_command, "save FILE", "write the definitions as a file for `load`"},
+    {"help", help, "help [COMMAND]", "this text, or the options of a command"},
+    {"quit", quit, "quit", "leave, as Ctrl-D does; Ctrl-C only stops an entry"},
+    {"exit", quit, NULL, NULL},
+    {0},
+};
+
+static const PromptCommand *find_own(const char *name)
+{
+    for (const PromptCommand *command = prompt_commands; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}
+
+/* Here `import` is Modelica's. */
+static bool works_at_prompt(const Command *command)
+{
+    return !(command->bit & (FOR_PROMPT | FOR_IMPORT));
+}
+
+static const Command *find_of_program(const char *name)
+{
+    for (const Command *command = commands; command->name; command++)
+        if (works_at_prompt(command) && strcmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}
+
+WordList command_names(Arena *arena)
+{
+    WordList names = {0};
+    for (const PromptCommand *command = prompt_commands; command->name; command++)
+        VEC_PUSH(arena, names, command->name);
+    for (const Command *command = commands; command->name; command++)
+        if (works_at_prompt(command) && !find_own(command->name))
+            VEC_PUSH(arena, names, command->name);
+    return names;
+}
+
+/* The small ones */
+
+static void print_usage(const PromptCommand *command)
+{
+    printf("  %-30s%s\n", command->usage, command->meaning);
+}
+
+static bool help(Repl *repl, const char *rest)
+{
+    const PromptCommand *own = find_own(rest);
+    const Command *of_program = find_of_program(rest);
+    if (own && own->obey && own->usage) {
+        print_usage(own);
+    } else if (of_program) {
+        help_print(of_program);
+    } else if (*rest) {
+        return describe(repl, rest);
+    } else {
+        puts("Type Modelica. A class, a loop or a bracket may go on over several lines.\n"
+             "  sum(1/i^2 for i in 1:100)     an expression; its value is then `ans`\n"
+             "  A := [1, 2; 3, 4]             an assignment, or any other statement\n"
+             "  function f ... end f;         a class, which replaces one of its name\n"
+             "  import Modelica.Constants.pi  a short name for later entries\n"
+             "  val(h, 1.5)    max(h)         the latest result, at a time or as vectors\n"
+             "\nCommands:");
+        for (own = prompt_commands; own->name; own++)
+            if (own->usage)
+                print_usage(own);
+        puts("\nminimo's other commands work here too. Tab completes names.");
+    }
+    return true;
+}
+
+static void print_item(ToolShelf shelf, ToolItem item)
+{
+    if (shelf == TOOL_IMPORTS) {
+        fputs(item.text, stdout);
+    } else if (shelf == TOOL_VARIABLES) {
+        size_t length = strnlen(item.text, WIDEST_VALUE + 1);
+        bool is_long = length > WIDEST_VALUE;
+        while (is_long && length > 0 && !strchr(" ,", item.text[length - 1]))
+            length--;
+        printf("%s %s = %.*s%s\n", item.kind, item.name, (int)length, item.text,
+               is_long ? "..." : "");
+    } else {
+        printf("%s %s\n", item.kind, item.name);
+    }
+}
+
+static bool list(Repl *repl, const char *rest)
+{
+    const struct mm_session *session = repl->prompt.session;
+    if (*rest)
+        return run_program_command(repl, find_of_program("list"), rest);
+    size_t listed = 0;
+    for (ToolShelf shelf = TOOL_FILES; shelf <= TOOL_VARIABLES; shelf++) {
+        size_t at = 0;
+        for (ToolItem item; (item = tool_next_item(session, shelf, &at)).name; listed++)
+            print_item(shelf, item);
+    }
+    ToolColumn time = tool_result_column(session, 0);
+    if (time.name) {
+        printf("result of %zu row%s: time", time.count, plural(time.count));
+        size_t shown = 0;
+        for (size_t i = 1; tool_result_column(session, i).name && shown <= WIDEST_VALUE; i++)
+            shown += (size_t)printf(", %s", tool_result_column(session, i).name);
+        puts(shown > WIDEST_VALUE ? ", ..." : "");
+    }
+    return listed > 0 || time.name || run_program_command(repl, find_of_program("list"), "");
+}
+
+static bool describe(Repl *repl, const char *rest)
+{
+    const struct mm_session *session = repl->prompt.session;
+    ToolItem variable = tool_find_item(session, TOOL_VARIABLES, rest);
+    if (variable.name) {
+        print_item(TOOL_VARIABLES, variable);
+        return true;
+    }
+    ToolColumn column;
+    for (size_t i = 0; (column = tool_result_column(session, i)).name; i++) {
+        if (strcmp(column.name, rest) == 0) {
+            printf("Real[%zu] %s, a column of the result%s%s\n", column.count, column.name,
+                   column.unit ? ", in " : "", column.unit ? column.unit : "");
+            return true;
+        }
+    }
+    return run_program_command(repl, find_of_program("describe"), rest);
+}
+
+static bool quit(Repl *repl, const char *rest)
+{
+    (void)rest;
+    repl->wants_exit = true;
+    return true;
+}
+
+/* Telling a command from an entry */
+
+/* No command is a reserved word: `load := 5` is an entry, and then so are `load` and `load*2`. */
+static bool begins_entry(const Repl *repl, const char *name, const char *after)
+{
+    const struct mm_session *session = repl->prompt.session;
+    const char *next = after + strspn(after, " \t\r\n");
+    if (strchr(".[", *after) && *after)
+        return true;
+    if (strncmp(next, ":=", 2) == 0 || *next == '=')
+        return true;
+    bool is_taken = tool_find_item(session, TOOL_VARIABLES, name).name ||
+                    tool_find_item(session, TOOL_CLASSES, name).name;
+    return is_taken && !isalpha((unsigned char)*next) && *next != '"';
+}
+
+/* Without a closing semicolon or comment, and without the parentheses of `plot(h)`. */
+static const char *arguments_in(Arena *arena, const char *after)
+{
+    const char *comment = strstr(after, " //");
+    if (comment && !strchr(comment, '"'))
+        after = text_format(arena, "%.*s", (int)(comment - after), after);
+    WordList pieces = words_split(arena, after, "");
+    char *rest = text_format(arena, "%s", pieces.count ? pieces.items[0] : "");
+    size_t length = strlen(rest);
+    if (length > 0 && rest[length - 1] == ';')
+        rest[--length] = '\0';
+    if (*after != '(' || rest[length - 1] != ')')
+        return rest;
+    rest[length - 1] = '\0';
+    return rest + 1;
+}
+
+bool command_obey(Repl *repl, const char *line, bool *succeeded)
+{
+    line += strspn(line, " \t");
+    bool is_forced = *line == ':';
+    line += is_forced;
+    const char *after = line + strspn(line, NAME_CHARACTERS);
+    const char *name = text_format(repl->arena, "%.*s", (int)(after - line), line);
+    const PromptCommand *own = find_own(name);
+    const Command *of_program = find_of_program(name);
+    if ((!own && !of_program) || (!is_forced && begins_entry(repl, name, after)))
+        return false;
+    const char *rest = arguments_in(repl->arena, after);
+    *succeeded =
+        own && own->obey ? own->obey(repl, rest) : run_program_command(repl, of_program, rest);
+    return true;
+}
+
+void command_suggest(Repl *repl, const char *line)
+{
+    size_t length = strspn(line, NAME_CHARACTERS);
+    if (length <= 3 || line[length] != ' ' || !isalpha((unsigned char)line[length + 1]) ||
+        !islower((unsigned char)*line))
+        return;
+    ToolNearest nearest = {.wanted = text_format(repl->arena, "%.*s", (int)length, line)};
+    WordList names = command_names(repl->arena);
+    VEC_EACH (name, names)
+        tool_nearest_offer(&nearest, *name);
+    if (nearest.best)
+        advise(&repl->reporter, MM_NOTE, "did you mean the command `%s`?", nearest.best);
+}

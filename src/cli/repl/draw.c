@@ -1,0 +1,149 @@
+/* `plot` at the prompt: columns of the result by name or pattern, and any vectors of numbers. */
+#include "cli/plot/recording.h"
+#include "cli/repl/repl.h"
+
+#include <string.h>
+
+enum {
+    MOST_BY_DEFAULT = 6, /* panels */
+    SPARE_ROWS = 2
+};
+
+typedef struct {
+    Feed feed;
+    Repl *repl;
+    VEC(ToolColumn) drawn;
+    size_t row;
+} Drawing;
+
+static void add_signal(Drawing *drawing, ToolColumn column, Signals *found)
+{
+    Arena *arena = drawing->repl->arena;
+    VEC_PUSH(arena, *found, (Signal){column.name, column.unit, NULL, drawing->drawn.count});
+    VEC_PUSH(arena, drawing->drawn, column);
+}
+
+static bool names_column(const Repl *repl, const char *word, const char *name)
+{
+    if (tool_find_item(repl->prompt.session, TOOL_VARIABLES, word).name)
+        return false;
+    size_t length = strlen(word);
+    Pattern pattern = pattern_read(repl->arena, &(const char *){word});
+    return pattern_matches(&pattern, name) ||
+           (strncmp(name, word, length) == 0 && name[length] == '[' &&
+            name[strlen(name) - 1] == ']');
+}
+
+/* With NULL for `found`, only tells whether there are any. */
+static bool add_columns(Drawing *drawing, const char *word, Signals *found)
+{
+    bool has_any = false;
+    ToolColumn column;
+    for (size_t i = 0; (column = tool_result_column(drawing->repl->prompt.session, i)).name; i++) {
+        if ((i == 0 && strcmp(word, column.name) != 0) ||
+            !names_column(drawing->repl, word, column.name))
+            continue;
+        has_any = true;
+        if (found)
+            add_signal(drawing, column, found);
+    }
+    return has_any;
+}
+
+/* `h v` is two columns, but `h * v` is an expression, and no pattern. */
+static bool find(Feed *self, const char *text, Signals *found)
+{
+    Drawing *drawing = (Drawing *)self;
+    Repl *repl = drawing->repl;
+    WordList words = words_of(repl->arena, text);
+    bool are_columns = true;
+    VEC_EACH (word, words)
+        are_columns &=
+            (words.count == 1 || strcmp(*word, "*") != 0) && add_columns(drawing, *word, NULL);
+    ToolColumn vector;
+    if (are_columns)
+        VEC_EACH (word, words)
+            add_columns(drawing, *word, found);
+    else if (tool_tabulate(&repl->prompt, text, repl->arena, &vector) == MM_OK)
+        add_signal(drawing, vector, found);
+    else
+        return false;
+    return true;
+}
+
+static double value(Feed *self, const Signal *signal)
+{
+    const Drawing *drawing = (Drawing *)self;
+    return drawing->drawn.items[signal->index].values[drawing->row];
+}
+
+static bool add_first_columns(Drawing *drawing, Recording *recording)
+{
+    Signals all = {0};
+    if (!add_columns(drawing, "*", &all))
+        return complain(recording->reporter,
+                        "`simulate` first, or name a vector: `plot sin(0:0.1:7)`",
+                        "there is no result to plot");
+    recording->most_panels = MOST_BY_DEFAULT;
+    recording_add_states(recording, all);
+    VEC_EACH (signal, all)
+        if (!signal_is_state(signal) && strncmp(signal->name, "der(", strlen("der(")) != 0)
+            recording_add(recording, signal->unit ? NULL : signal->name, NULL, signal, NULL);
+    return true;
+}
+
+/* Vectors that do not fit the result's time are drawn over their subscripts. */
+static bool record(Drawing *drawing, Recording *recording)
+{
+    ToolColumn first = drawing->drawn.items[0];
+    VEC_EACH (column, drawing->drawn)
+        if (column->count != first.count)
+            return complain(recording->reporter, "plot them one at a time",
+                            "'%s' has %zu item%s, but '%s' has %zu", first.name, first.count,
+                            plural(first.count), column->name, column->count);
+    if (first.count == 0)
+        return complain(recording->reporter, NULL, "'%s' has no items", first.name);
+    ToolColumn time = tool_result_column(drawing->repl->prompt.session, 0);
+    bool has_time = time.count == first.count;
+    if (!has_time)
+        recording->figure.x = (Axis){.name = "subscript"};
+    for (; drawing->row < first.count; drawing->row++)
+        recording_take(recording, has_time ? time.values[drawing->row] : (double)drawing->row + 1);
+    return true;
+}
+
+/* The options begin at the first word with two dashes, since one may be a sign. */
+static bool read_request(Repl *repl, const char *rest, Request *request)
+{
+    const char *dashes = strncmp(rest, "--", 2) == 0 ? rest : strstr(rest, " --");
+    size_t length = dashes ? (size_t)(dashes - rest) : strlen(rest);
+    WordList signals =
+        words_split(repl->arena, text_format(repl->arena, "%.*s", (int)length, rest), ",");
+    WordList words = words_of(repl->arena, rest + length);
+    VEC_EACH (signal, signals)
+        VEC_PUSH(repl->arena, words, text_format(repl->arena, "--y=%s", *signal));
+    VEC_PUSH(repl->arena, words, "the result");
+    return words_request(repl, "plot", words, request) &&
+           (request->operands.count <= 1 ||
+            complain(&repl->reporter, "what is drawn comes before the options",
+                     "unexpected argument '%s'", request->operands.items[0]));
+}
+
+bool draw_command(Repl *repl, const char *rest)
+{
+    Request request;
+    if (!read_request(repl, rest, &request))
+        return false;
+    const char *path = request.plot_path;
+    Picture *picture = path ? picture_new(repl->arena, path, &repl->reporter) : NULL;
+    if (path && !picture)
+        return false;
+    Drawing drawing = {{find, value}, .repl = repl};
+    Recording recording = recording_start(repl->arena, &drawing.feed, &repl->reporter);
+    bool is_chosen = request.signals.count > 0 || request.paths.count > 0
+                         ? recording_add_signals(&recording, request.signals, false) &&
+                               recording_add_paths(&recording, request.paths)
+                         : add_first_columns(&drawing, &recording);
+    return is_chosen && record(&drawing, &recording) &&
+           recording_show(&recording, picture, SPARE_ROWS);
+}

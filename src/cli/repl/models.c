@@ -1,0 +1,139 @@
+/* The program's own commands at the prompt. They see the session's classes, a model may have its
+ * modifiers in parentheses, and a simulation leaves its result. */
+#include "cli/repl/repl.h"
+
+#include <string.h>
+
+typedef struct {
+    Onlooker onlooker;
+    Repl *repl;
+    bool has_begun;
+} Keeper;
+
+static bool keep_row(Onlooker *self, const mm_run *run, const mm_row *row)
+{
+    Keeper *keeper = (Keeper *)self;
+    bool is_first = !keeper->has_begun;
+    keeper->has_begun = true;
+    return tool_result_take(keeper->repl->prompt.session, run, row, is_first) ||
+           complain(&keeper->repl->reporter, "choose fewer columns with --vars",
+                    "the result does not fit into memory");
+}
+
+static void note_hidden_columns(Repl *repl)
+{
+    const struct mm_session *session = repl->prompt.session;
+    const char *name;
+    for (size_t i = 0; (name = tool_result_column(session, i).name); i++)
+        if (tool_find_item(session, TOOL_VARIABLES, name).name)
+            advise(&repl->reporter, MM_NOTE,
+                   "the variable '%s' hides the column of that name; val(%s, T) still reads the "
+                   "column",
+                   name, name);
+}
+
+/* Modifiers */
+
+typedef struct {
+    mm_text_sink sink;
+    Arena *arena;
+    const char *literal;
+} Quotation;
+
+static void take_literal(mm_text_sink *self, const char *text)
+{
+    Quotation *quotation = (Quotation *)self;
+    quotation->literal = text_format(quotation->arena, "%s", text);
+}
+
+/* A value that the prompt can compute is given as a literal; any other is left to the model. */
+static const char *with_prompt_value(Repl *repl, const char *modifier)
+{
+    WordList sides = words_split(repl->arena, modifier, "=");
+    Quotation quotation = {{take_literal}, repl->arena, NULL};
+    if (sides.count == 2)
+        tool_quote(&repl->prompt, sides.items[1], &quotation.sink);
+    return quotation.literal
+               ? text_format(repl->arena, "%s = %s", sides.items[0], quotation.literal)
+               : modifier;
+}
+
+static void add_modifiers(Repl *repl, WordList *words, const char *list)
+{
+    WordList modifiers = words_split(repl->arena, list, ",");
+    VEC_EACH (modifier, modifiers) {
+        VEC_PUSH(repl->arena, *words, "--set");
+        VEC_PUSH(repl->arena, *words, *modifier);
+    }
+}
+
+/* `Ball(g = 1.62)` and `Ball g=1.62`, up to the first option, as the command line has them. */
+static WordList with_options_for_modifiers(Repl *repl, WordList given)
+{
+    WordList words = {0};
+    bool has_options = false;
+    VEC_EACH (item, given) {
+        const char *word = *item;
+        size_t length = strlen(word), name = strcspn(word, "(=");
+        has_options |= word[0] == '-';
+        if (has_options || name == length || (word[name] == '(' && word[length - 1] != ')')) {
+            VEC_PUSH(repl->arena, words, word);
+        } else if (word[name] == '=') {
+            add_modifiers(repl, &words, word);
+        } else {
+            if (name > 0)
+                VEC_PUSH(repl->arena, words, text_format(repl->arena, "%.*s", (int)name, word));
+            add_modifiers(
+                repl, &words,
+                text_format(repl->arena, "%.*s", (int)(length - name - 2), word + name + 1));
+        }
+    }
+    return words;
+}
+
+/* Running */
+
+static bool read_request(Repl *repl, const Command *command, const char *rest, Request *request)
+{
+    WordList words = words_of(repl->arena, rest);
+    bool takes_model = command->bit & FOR_MODELS;
+    if (takes_model && words.count > 0 && words.items[0][strlen(words.items[0]) - 1] == ',')
+        return complain(&repl->reporter, "as in `simulate Ball(g = 1.62) --tstop 5`",
+                        "a model's modifiers stand in parentheses, and options follow them");
+    if (takes_model)
+        words = with_options_for_modifiers(repl, words);
+    if (takes_model && (words.count == 0 || words.items[0][0] == '-')) {
+        const char *latest = tool_latest_model(repl->prompt.session);
+        if (!latest)
+            return complain(&repl->reporter, "name one, or `load` a file first",
+                            "there is no model to %s", command->name);
+        VEC_PUSH(repl->arena, words, latest);
+    }
+    if (!words_request(repl, command->name, words, request))
+        return false;
+    for (size_t i = 0; i < request->modifiers.count; i++)
+        request->modifiers.items[i] = with_prompt_value(repl, request->modifiers.items[i]);
+    return !request->watch || complain(&repl->reporter, "here, `reload` reads the files again",
+                                       "--watch cannot be used at the prompt");
+}
+
+bool run_program_command(Repl *repl, const Command *command, const char *rest)
+{
+    Request request;
+    if (!read_request(repl, command, rest, &request))
+        return false;
+    if (request.help) {
+        help_print(command);
+        return true;
+    }
+    Keeper keeper = {{keep_row, .keeps_rows = true, .wants_silence = !repl->prompt.has_screen},
+                     .repl = repl};
+    request.onlooker = &keeper.onlooker;
+    mm_status status = command->run(&request, &repl->reporter);
+    /* Else the result of an earlier run would pass for this one's. */
+    if (command->bit == FOR_SIMULATE && !keeper.has_begun)
+        tool_result_forget(repl->prompt.session);
+    if (keeper.has_begun)
+        note_hidden_columns(repl);
+    return status == MM_OK;
+}

@@ -1,0 +1,91 @@
+/* repl/: the commands `repl` and `eval`. A line is either one of the prompt's commands, or a part
+ * of an entry, which the library evaluates.
+ *
+ *   repl.c        from lines to entries: start here
+ *   commands.c    the table of the prompt's commands, `help` and `list`
+ *   words.c       a command's line as words
+ *   files.c       load, reload and save
+ *   models.c      simulate, and the other commands of the program
+ *   draw.c        plot
+ *   editor.h      line editing and history
+ *   completion.c  what Tab offers */
+#ifndef MINIMO_CLI_REPL_REPL_H
+#define MINIMO_CLI_REPL_REPL_H
+
+#include "api/session.h"
+#include "cli/messages.h"
+#include "cli/request.h"
+
+#include <stdio.h>
+
+/* Where lines come from. */
+typedef struct Script {
+    const char *label; /* NULL for a keyboard */
+    FILE *file;
+    uint32_t lines_read;
+    unsigned depth; /* of scripts that load scripts */
+} Script;
+
+typedef struct {
+    mm_reporter reporter; /* keeps values and messages in their order */
+    Messages messages;    /* of the present entry */
+    ToolPrompt prompt;
+    const Request *request;
+    Arena *arena; /* for one command */
+    Script *script;
+    atomic_bool *interrupt;
+    bool wants_exit;
+} Repl;
+
+typedef VEC(const char *) WordList;
+
+/* Each command is given the rest of its line, and is false after a message. */
+
+/* repl.c */
+
+/* Evaluates the lines of a file. False if any failed. */
+bool repl_run_script(Repl *repl, const char *path);
+
+/* commands.c */
+
+/* Whether the line is a command; if so, obeys it. */
+bool command_obey(Repl *repl, const char *line, bool *succeeded);
+
+/* For a line that has failed as an entry: says so if it looks like a command with a slip in it. */
+void command_suggest(Repl *repl, const char *line);
+
+WordList command_names(Arena *arena);
+
+/* words.c */
+
+/* Splits at the separators that stand outside brackets and quotes, and trims each piece. */
+WordList words_split(Arena *arena, const char *text, const char *separators);
+
+/* Splits at spaces, takes the quotes off a word that stands in them, and writes out `~/`. */
+WordList words_of(Arena *arena, const char *text);
+
+/* As a command line of the program that begins with `command`. */
+bool words_request(Repl *repl, const char *command, WordList words, Request *request);
+
+/* files.c */
+
+bool load_file(Repl *repl, const char *path);
+bool load_command(Repl *repl, const char *rest);
+bool reload_command(Repl *repl, const char *rest);
+bool save_command(Repl *repl, const char *rest);
+
+/* models.c */
+
+bool run_program_command(Repl *repl, const Command *command, const char *rest);
+
+/* draw.c */
+
+bool draw_command(Repl *repl, const char *rest);
+
+/* completion.c */
+
+/* The words that could stand at the end of `line`, sorted; the one begun there starts at `*start`.
+ */
+WordList complete_line(Repl *repl, Arena *arena, const char *line, size_t *start);
+
+#endif

@@ -1,0 +1,78 @@
+#include "cli/repl/repl.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *piece_end(const char *at, const char *separators)
+{
+    char quote = 0;
+    for (int depth = 0; *at && (quote || depth > 0 || !strchr(separators, *at)); at++) {
+        if (quote && *at == '\\' && at[1])
+            at++;
+        else if (quote)
+            quote = (char)(*at == quote ? 0 : quote);
+        else if (*at == '"' || *at == '\'')
+            quote = *at;
+        else
+            depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+    }
+    return at;
+}
+
+WordList words_split(Arena *arena, const char *text, const char *separators)
+{
+    WordList pieces = {0};
+    while (*(text += strspn(text, " \t\r\n"))) {
+        const char *end = piece_end(text, separators);
+        const char *last = end;
+        while (last > text && isspace((unsigned char)last[-1]))
+            last--;
+        if (last > text)
+            VEC_PUSH(arena, pieces, text_format(arena, "%.*s", (int)(last - text), text));
+        text = end + (*end != '\0');
+    }
+    return pieces;
+}
+
+/* Single quotes make a name in Modelica, so they come off only where a shell's habit is evident. */
+static const char *unquoted(Arena *arena, const char *word)
+{
+    size_t length = strlen(word);
+    bool is_habit = word[0] == '\'' && (strpbrk(word, "=*/") || strstr(word, ".mo'"));
+    if (length < 2 || word[length - 1] != word[0] || (word[0] != '"' && !is_habit))
+        return word;
+    Text text = {.arena = arena};
+    for (size_t i = 1; i + 1 < length; i++) {
+        i += word[i] == '\\' && strchr("\\\"'?", word[i + 1]);
+        text_add_bytes(&text, word + i, 1);
+    }
+    return text_string(&text);
+}
+
+WordList words_of(Arena *arena, const char *text)
+{
+    WordList words = words_split(arena, text, " \t");
+    const char *home = getenv("HOME");
+    VEC_EACH (word, words) {
+        *word = unquoted(arena, *word);
+        if (home && strncmp(*word, "~/", 2) == 0)
+            *word = text_format(arena, "%s%s", home, *word + 1);
+    }
+    return words;
+}
+
+bool words_request(Repl *repl, const char *command, WordList words, Request *request)
+{
+    VEC(char *) arguments = {0};
+    VEC_PUSH(repl->arena, arguments, text_format(repl->arena, "%s", command));
+    VEC_EACH (word, words)
+        VEC_PUSH(repl->arena, arguments, text_format(repl->arena, "%s", *word));
+    VEC_PUSH(repl->arena, arguments, NULL);
+    if (!request_read(request, repl->arena, arguments.items, &repl->reporter))
+        return false;
+    request->session = repl->prompt.session;
+    if (request->library_paths.count == 0)
+        request->library_paths = repl->request->library_paths;
+    return true;
+}

@@ -1,0 +1,216 @@
+/* columns.c: a column of the result is a vector under its name in the model. */
+#include "session/turn.h"
+
+#include <string.h>
+
+/* In Modelica, so that its time may be an iterator or an array. At an event it takes the later row.
+ */
+static const char val_source[] =
+    "function 'val'\n"
+    "  input Real times[:], values[size(times, 1)], t;\n"
+    "  output Real value;\n"
+    "protected\n"
+    "  Integer low = 1, high = size(times, 1), middle;\n"
+    "algorithm\n"
+    "  assert(t >= times[1] and t <= times[end], \"the result runs from \" + String(times[1]) +\n"
+    "    \" to \" + String(times[end]) + \", so it has no value at \" + String(t));\n"
+    "  while high - low > 1 loop\n"
+    "    middle := div(low + high, 2);\n"
+    "    if times[middle] <= t then low := middle; else high := middle; end if;\n"
+    "  end while;\n"
+    "  value := if t >= times[high] then values[high] else values[low] +\n"
+    "    (values[high] - values[low]) * (t - times[low]) / (times[high] - times[low]);\n"
+    "end 'val';\n";
+
+/* Names */
+
+static bool add_subscripts(const Context *context, Text *name, AstExprList subscripts)
+{
+    Flattener *fl = context->fl;
+    for (uint32_t i = 0; i < subscripts.count; i++) {
+        DiagMark mark = diag_mark(fl->diags);
+        const Value *index = lower(context, subscripts.items[i]);
+        diag_rewind(fl->diags, mark);
+        double number;
+        if (!index || index->type.kind != KIND_INTEGER ||
+            !expr_is_literal(fl->ir, index->expr, &number))
+            return false;
+        text_addf(name, "%c%.0f%s", i ? ',' : '[', number, i + 1 == subscripts.count ? "]" : "");
+    }
+    return true;
+}
+
+/* As a result spells it, with or without its last subscripts; NULL where no column could have it.
+ */
+static const char *path_name(const Context *context, const AstPath *path, bool is_whole)
+{
+    Text name = {.arena = context->fl->scratch};
+    VEC_EACH (part, path->parts) {
+        text_addf(&name, "%s%s", name.length ? "." : "", part->name->text);
+        if ((is_whole || part != &VEC_LAST(path->parts)) &&
+            !add_subscripts(context, &name, part->subscripts))
+            return NULL;
+    }
+    return text_string(&name);
+}
+
+static bool calls(const AstExpr *expr, const char *function)
+{
+    return expr->kind == AST_CALL && expr->call->function.parts.count == 1 &&
+           name_is(expr->call->function.parts.items[0].name, function);
+}
+
+static const char *column_name(const Context *context, const AstExpr *expr)
+{
+    if (expr->kind == AST_REFERENCE)
+        return path_name(context, &expr->path, true);
+    if (!calls(expr, "der") || expr->call->positional.count != 1)
+        return NULL;
+    const char *inner = column_name(context, expr->call->positional.items[0]);
+    return inner ? text_format(context->fl->scratch, "der(%s)", inner) : NULL;
+}
+
+static const Column *find_column(const Turn *turn, const char *name)
+{
+    VEC_EACH (column, turn->session->result)
+        if (name && strcmp(column->name, name) == 0)
+            return column;
+    return NULL;
+}
+
+/* The first whose name goes on from this one, as `x[1]` and `x.y` do from `x`. */
+static const Column *find_part_of(const Turn *turn, const char *name)
+{
+    size_t length = strlen(name);
+    VEC_EACH (column, turn->session->result)
+        if (strncmp(column->name, name, length) == 0 && strspn(column->name + length, ".[") > 0)
+            return column;
+    return NULL;
+}
+
+/* Values */
+
+static const Value *column_value(Turn *turn, const Column *column)
+{
+    Flattener *fl = &turn->fl;
+    Name key =
+        name_of(fl->parser->names, text_format(fl->scratch, "the result's %s", column->name));
+    const Named *named = turn_named(turn, key);
+    if (named)
+        return named->value;
+    uint32_t count = column->values.count;
+    ExprId *items = ARENA_ARRAY(fl->scratch, ExprId, count);
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = expr_real(fl->ir, column->values.items[i]);
+    Dimension rows = dimension_of(expr_integer(fl->ir, count));
+    Value vector = {.type = type_plain(KIND_REAL),
+                    .rank = 1,
+                    .dimensions = ARENA_COPY(fl->scratch, Dimension, &rows, 1),
+                    .expr = expr_array(fl->ir, items, count)};
+    return turn_name(turn, (Named){key, turn_hold(turn, &vector, key), false});
+}
+
+static const Value *refuse_without_result(Flattener *fl, const AstExpr *expr)
+{
+    diag_error(fl->diags, expr->span, "'%s' needs a result, and nothing has been simulated yet",
+               span_excerpt(fl->scratch, expr->span));
+    diag_hint(fl->diags, "`simulate MODEL` makes one");
+    return NULL;
+}
+
+static const Value *apply_val(Turn *turn, const Context *context, ArgumentList arguments, Span span)
+{
+    Flattener *fl = &turn->fl;
+    Name name = name_of(fl->parser->names, "'val'");
+    library_add_class(turn->fl.library, name, source_from_text(fl->scratch, "<val>", val_source));
+    Instance *class = tree_find_class(fl->tree, (NameList){&name, 1, 1}, span);
+    const Signature *signature = function_signature(fl, class, (ValueList){0}, span);
+    VEC_EACH (statement, ir_function(fl->ir, signature->function)->body)
+        statement->span = (Span){0}; /* so that a fault is shown at the call */
+    LoweredCall call;
+    return apply_function(context, signature, arguments, span, &call) ? call.outputs.items[0]
+                                                                      : NULL;
+}
+
+/* Here a column comes before a variable of its name. */
+static const Value *lower_val(Turn *turn, const Context *context, const AstExpr *expr)
+{
+    static const char *const names[] = {"signal", "t"};
+    const AstExpr *given[COUNT_OF(names)] = {0};
+    Flattener *fl = &turn->fl;
+    if (!match_arguments(context, expr, names, COUNT_OF(names), COUNT_OF(names), given))
+        return NULL;
+    if (turn->session->result.count == 0)
+        return refuse_without_result(fl, expr);
+    const Column *column = find_column(turn, column_name(context, given[0]));
+    Argument arguments[] = {
+        {NULL, expr->span, column_value(turn, turn->session->result.items)},
+        {NULL, given[0]->span, column ? column_value(turn, column) : lower(context, given[0])},
+        {NULL, given[1]->span, lower(context, given[1])},
+    };
+    if (!arguments[1].value || !arguments[2].value)
+        return NULL;
+    return apply_val(turn, context, (ArgumentList){arguments, COUNT_OF(arguments), 0}, expr->span);
+}
+
+static const Value *refuse_near_miss(Turn *turn, const AstExpr *expr, const Column *example)
+{
+    Flattener *fl = &turn->fl;
+    Nearest nearest = {.wanted = span_excerpt(fl->scratch, expr->span)};
+    VEC_EACH (column, turn->session->result)
+        nearest_offer(&nearest, column->name);
+    diag_error(fl->diags, expr->span, "the result has no column '%s'", nearest.wanted);
+    diag_hint(fl->diags, "a column is one scalar variable, such as '%s'",
+              nearest.best ? nearest.best : example->name);
+    return NULL;
+}
+
+/* Subscripts are part of the name if that gives a column; else they pick rows. */
+static bool lower_path(Turn *turn, const Context *context, const AstExpr *expr, const Value **value)
+{
+    const AstPath *path = &expr->path;
+    const char *head = path->parts.items[0].name->text;
+    if (path->global || find_iterator(context, path))
+        return false;
+    if (turn->session->result.count == 0 && name_is(plain_name(expr), "time")) {
+        *value = refuse_without_result(&turn->fl, expr);
+        return true;
+    }
+    const Column *related = find_column(turn, head);
+    if (!related && !(related = find_part_of(turn, head)))
+        return false;
+    const Column *column = find_column(turn, path_name(context, path, true));
+    if (column)
+        *value = column_value(turn, column);
+    else if ((column = find_column(turn, path_name(context, path, false))))
+        *value = lower_slice(context, column_value(turn, column), 0,
+                             VEC_LAST(path->parts).subscripts, column->name);
+    else
+        *value = refuse_near_miss(turn, expr, related);
+    return true;
+}
+
+bool lower_column(Surroundings *self, const Context *context, const AstExpr *expr,
+                  const Value **value)
+{
+    Turn *turn = (Turn *)self;
+    if (!turn->sees_result)
+        return false;
+    if (expr->kind == AST_REFERENCE)
+        return lower_path(turn, context, expr, value);
+    if (calls(expr, "val") &&
+        !library_find(turn->fl.library, NULL, expr->call->function.parts.items[0].name).element) {
+        *value = lower_val(turn, context, expr);
+        return true;
+    }
+    if (!calls(expr, "der"))
+        return false;
+    const Column *column = find_column(turn, column_name(context, expr));
+    if (column)
+        *value = column_value(turn, column);
+    else if (turn->session->result.count > 0)
+        *value = refuse_near_miss(turn, expr, &VEC_LAST(turn->session->result));
+    else
+        *value = refuse_without_result(&turn->fl, expr);
+    return true;
+}

@@ -1,0 +1,149 @@
+#include "session/session.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Source *source_of(Arena *arena, const char *label, const Text *text)
+{
+    Source source = {.path = label, text_string(text), (uint32_t)text->length};
+    return ARENA_COPY(arena, Source, &source, 1);
+}
+
+/* Its warnings were given when it was loaded. */
+static Opened reopen(Library *library, const LoadedFile *file)
+{
+    const Parser *parser = library_parser(library);
+    DiagMark mark = diag_mark(parser->diags);
+    Opened opened = {0};
+    library_open_source(library, source_of(parser->arena, text_string(&file->path), &file->text),
+                        &opened);
+    diag_rewind(parser->diags, mark);
+    return opened;
+}
+
+void session_furnish(const Session *session, Library *library)
+{
+    const Parser *parser = library_parser(library);
+    VEC_EACH (file, session->files)
+        reopen(library, file);
+    VEC_EACH (class, session->classes.items) {
+        const char *label = text_format(parser->arena, "<%s>", class->name->text);
+        if (class->text.length > 0)
+            library_add_class(library, name_of(parser->names, class->name->text),
+                              source_of(parser->arena, label, &class->text));
+    }
+}
+
+/* Loading */
+
+static const char *full_path(Arena *arena, const char *path)
+{
+    char resolved[PATH_MAX];
+    return text_format(arena, "%s", realpath(path, resolved) ? resolved : path);
+}
+
+/* Last in the list, since a later file's classes replace an earlier one's. */
+static LoadedFile *place_for(Session *session, Arena *scratch, const char *path)
+{
+    const char *wanted = full_path(scratch, path);
+    LoadedFile place = {0};
+    uint32_t kept = 0;
+    VEC_EACH (file, session->files) {
+        if (strcmp(full_path(scratch, text_string(&file->path)), wanted) == 0)
+            place = *file;
+        else
+            session->files.items[kept++] = *file;
+    }
+    session->files.count = kept;
+    VEC_PUSH(session->arena, session->files, place);
+    return &VEC_LAST(session->files);
+}
+
+bool session_load(Session *session, Library *library, const char *path)
+{
+    const Parser *parser = library_parser(library);
+    uint32_t first = library_sources(library).count;
+    Opened opened;
+    if (!library_open(library, path, &opened))
+        return false;
+    const Source *source = library_sources(library).items[first];
+    LoadedFile *file = place_for(session, parser->arena, source->path);
+    session_keep_text(session, &file->path, source->path);
+    session_keep_text(session, &file->text, source->text);
+    VEC_EACH (class, opened.classes) {
+        const char *name = (*class)->name->text;
+        session_notice_class(session, parser->arena, opened.package, (*class)->definition);
+        if (opened.package.count > 0 || !shelf_find(&session->classes, name))
+            continue;
+        shelf_put(session, &session->classes, name, "", "");
+        diag_report(parser->diags, DIAG_NOTE, (Span){0},
+                    "the '%s' of '%s' replaces the one that was entered", name, path);
+    }
+    return true;
+}
+
+/* Saving */
+
+typedef struct {
+    const Session *session;
+    Library *library;
+    Text loads, classes;
+} Writer;
+
+static bool is_library(Library *library, const Opened *opened)
+{
+    return opened->package.count > 0 ||
+           (opened->classes.count > 0 &&
+            library_find(library, NULL, opened->classes.items[0]->name).folder);
+}
+
+/* The classes of a file that stands alone are copied, so that it may be the one being written. */
+static void write_files(Writer *writer)
+{
+    Library *library = writer->library;
+    Arena *arena = library_parser(library)->arena;
+    AstElementList classes = {0};
+    VEC_EACH (file, writer->session->files) {
+        Opened opened = reopen(library, file);
+        if (is_library(library, &opened)) {
+            text_add(&writer->loads, "load ");
+            text_add_quoted(&writer->loads, full_path(arena, text_string(&file->path)));
+            text_add(&writer->loads, "\n");
+        } else {
+            VEC_EACH (class, opened.classes)
+                VEC_PUSH(arena, classes, *class);
+        }
+    }
+    VEC_EACH (class, classes) {
+        Span span = (*class)->span;
+        if (library_find(library, NULL, (*class)->name).element == *class &&
+            !shelf_find(&writer->session->classes, (*class)->name->text))
+            text_addf(&writer->classes, "\n%.*s;\n", (int)(span.end - span.begin),
+                      span.source->text + span.begin);
+    }
+}
+
+static void add_paragraph(Text *text, const Text *lines)
+{
+    if (lines->length > 0)
+        text_addf(text, "\n%s", text_string(lines));
+}
+
+void session_write(const Session *session, Library *library, Text *text)
+{
+    Writer writer = {session, library, {.arena = text->arena}, {.arena = text->arena}};
+    write_files(&writer);
+    VEC_EACH (class, session->classes.items)
+        add_paragraph(&writer.classes, &class->text);
+
+    Text entries = {.arena = text->arena};
+    VEC_EACH (import, session->imports.items)
+        text_add(&entries, text_string(&import->text));
+    VEC_EACH (variable, session->variables.items)
+        if (!name_is(variable->name, SESSION_ANSWER))
+            text_addf(&entries, "%s := %s;\n", variable->name->text, text_string(&variable->text));
+    add_paragraph(text, &writer.loads);
+    text_add(text, text_string(&writer.classes));
+    add_paragraph(text, &entries);
+}
