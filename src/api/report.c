@@ -83,7 +83,8 @@ static const ReportNode *read_call(Reader *reader, const AstExpr *expr)
                                    span.source->text + span.begin);
     if (strcmp(name, "der") == 0)
         return read_signal(reader, expr);
-    ReportNode node = {REPORT_CALL, .function = find_function(reader, expr, name)};
+    ReportNode node = {REPORT_CALL, .function = find_function(reader, expr, name),
+                       .operands = {&zero, &zero}};
     if (!node.function)
         return &zero;
     VEC_EACH (argument, expr->call->positional)

@@ -13,6 +13,7 @@
  *   model.h          equations and connections
  *   chart.h          statecharts and dynamic components
  *   presentation.h   a model's figure and its keys
+ *   settable.h       values that each run may be given
  *   rewrite.h        walks: substitution, and what an expression reads
  *   differentiate.h  derivatives of expressions and functions
  *   print.h          all of these as text

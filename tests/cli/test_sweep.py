@@ -204,6 +204,7 @@ class Mistakes(SweepTest):
             ("--vary negat=1:2", "did you mean 'negate'"),
             ("--vary kept=1:2", "final"),
             ("--vary k", "NAME=VALUES"),
+            ("--vary k=1 k=2", "unless it is quoted"),
             ("--vary k=0,5", "cannot read the values"),
             ("--vary k={1,,2}", "cannot read the values"),
             ("--vary k=2:1", "is empty"),

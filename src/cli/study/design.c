@@ -4,6 +4,7 @@
 #include "cli/table.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Far more than can be run, and few enough to count in a double. */
 static const double MOST_CASES = 1e12;
@@ -48,7 +49,11 @@ static bool read_table(Design *design, Arena *arena, const char *path, mm_report
 
 static bool read_factors(Design *design, const Request *request, mm_reporter *reporter)
 {
-    const char *drawn = NULL;
+    const char *drawn = NULL, *model = request->operands.items[1];
+    if (model && strchr(model, '=') && *model != '\'')
+        return complain(reporter,
+                        "a shell takes a list apart unless it is quoted: --vary 'e={0.7,0.8}'",
+                        "unexpected argument '%s'", model);
     for (size_t i = 0; i < request->factors.count; i++) {
         Factor factor;
         if (!factor_read(&factor, request->arena, request->factors.items[i], reporter))
