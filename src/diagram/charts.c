@@ -42,6 +42,13 @@ static const StateNode *find_state(const View *view, const StateNode *state, con
     return state;
 }
 
+/* With no label, it would go unseen on an arrow that it shared. */
+static bool is_bare(const AstTransition *transition)
+{
+    return !transition->label && !transition->event && !transition->guard &&
+           !transition->action.count;
+}
+
 static ArrowList find_arrows(const View *view, const StateNode *state)
 {
     ArrowList arrows = {0};
@@ -57,7 +64,8 @@ static ArrowList find_arrows(const View *view, const StateNode *state)
                            {.arena = view->arena}};
             if (!arrow.from || !arrow.to)
                 continue;
-            uint64_t ends = map_pair(arrow.from->number, arrow.to->number);
+            uint64_t ends =
+                map_pair(arrow.from->number, 2 * arrow.to->number + is_bare(*transition));
             if (map_get(&by_ends, ends) == NO_INDEX) {
                 map_put(view->arena, &by_ends, ends, arrows.count);
                 VEC_PUSH(view->arena, arrows, arrow);
@@ -119,8 +127,10 @@ static bool holds(const StateNode *outer, const StateNode *inner)
 static void print_detour(View *view, const Arrow *arrow)
 {
     Anchor via = {text_format(view->arena, "via%u", view->detour_count++), ""};
-    text_addf(view->dot, "%s [shape=plain style=solid fontsize=10 height=0 label=\"\"%s]\n",
-              via.node, dot_edge_label(view->arena, text_string(&arrow->label)));
+    text_addf(
+        view->dot,
+        "%s [shape=none style=solid fontsize=10 margin=0 width=0.1 height=0.1 label=\"\"%s]\n",
+        via.node, dot_edge_label(view->arena, text_string(&arrow->label)));
     print_edge(view, anchor_at(view, arrow->from, false), via, "dir=none");
     print_edge(view, anchor_at(view, arrow->to, false), via, "dir=back");
 }
@@ -242,7 +252,8 @@ static void print_charts(View *view, const Instance *class, const Contents *cont
 void diagram_charts(const Browser *browser, Instance *class, Text *dot)
 {
     View view = {browser, browser->arena, .dot = dot};
-    dot_begin(dot, "compound=true nodesep=0.35 ranksep=0.25");
+    /* The older ranking fails on some edges between nested clusters. */
+    dot_begin(dot, "compound=true newrank=true nodesep=0.35 ranksep=0.25");
     text_add(
         dot,
         "node [shape=box style=\"rounded,filled\" fillcolor=" DOT_FILL

@@ -109,11 +109,13 @@ static void add_composition(View *view, Insides *insides, const Instance *compon
                          instance_is_reference(component),
                          {.arena = view->arena}};
     uint64_t key = map_pair(fresh.box, fresh.is_shared);
-    if (map_get(&insides->composition_by_box, key) == NO_INDEX) {
-        map_put(view->arena, &insides->composition_by_box, key, insides->compositions.count);
+    uint32_t index = map_get(&insides->composition_by_box, key);
+    if (index >= insides->compositions.count) {
+        index = insides->compositions.count;
+        map_put(view->arena, &insides->composition_by_box, key, index);
         VEC_PUSH(view->arena, insides->compositions, fresh);
     }
-    Text *names = &insides->compositions.items[map_get(&insides->composition_by_box, key)].names;
+    Text *names = &insides->compositions.items[index].names;
     bool is_optional = *member->condition || member->contents->prefixes & AST_PREFIX_DYNAMIC;
     text_addf(names, "%s%s%s", names->length ? ", " : "", member->name,
               is_optional ? "\u00A0[0..1]" : "");

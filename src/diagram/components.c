@@ -56,13 +56,15 @@ static void make_bundles(View *view, LinkList links)
         uint32_t from = link->from.member;
         uint32_t to = link->to.member;
         uint64_t key = from < to ? map_pair(from, to) : map_pair(to, from);
-        if (map_get(&by_members, key) == NO_INDEX) {
-            map_put(view->arena, &by_members, key, view->bundles.count);
+        uint32_t index = map_get(&by_members, key);
+        if (index >= view->bundles.count) {
+            index = view->bundles.count;
+            map_put(view->arena, &by_members, key, index);
             VEC_PUSH(view->arena, view->bundles, (LinkList){0});
             VEC_PUSH(view->arena, view->neighbours[from], to);
             VEC_PUSH(view->arena, view->neighbours[to], from);
         }
-        LinkList *bundle = &view->bundles.items[map_get(&by_members, key)];
+        LinkList *bundle = &view->bundles.items[index];
         if (!is_repeat(view, &seen, link))
             VEC_PUSH(view->arena, *bundle, *link);
     }
@@ -74,8 +76,8 @@ static bool is_always_shown(const Member *member)
 }
 
 /* What only gives values goes to the left. A variable has a turn, and is shown, only if the search
- * comes to it from a component or a connector. */
-static void choose_turns(View *view, LinkList links)
+ * comes to it from a component or a connector. False if there is neither. */
+static bool choose_turns(View *view, LinkList links)
 {
     uint32_t count = view->members.count;
     bool *takes = ARENA_ARRAY(view->arena, bool, count);
@@ -91,6 +93,7 @@ static void choose_turns(View *view, LinkList links)
     view->turns = dot_order(view->arena, view->neighbours, count, starts);
     for (uint32_t i = 0; i < count; i++)
         view->turns[i] += view->turns[i] && takes[i] ? count : 0;
+    return starts.count > 0;
 }
 
 /* Drawing */
@@ -206,7 +209,13 @@ void diagram_components(const Browser *browser, Instance *class, Text *dot)
         return;
     LinkList links = links_find(browser, contents, view.members);
     make_bundles(&view, links);
-    choose_turns(&view, links);
+    if (!choose_turns(&view, links)) {
+        Diags *diags = library_parser(browser->library)->diags;
+        diag_error(diags, class->span, "'%s' has no components or connectors to draw",
+                   class->name->text);
+        diag_hint(diags, "the class view shows its variables");
+        return;
+    }
 
     dot_begin(dot, "rankdir=LR nodesep=0.25 ranksep=0.3 labelloc=t labeljust=l");
     text_add(dot, "edge [fontsize=9]\n");

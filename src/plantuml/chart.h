@@ -149,6 +149,9 @@ const AstExpr *chart_parse(const Chart *chart, const char *words);
 /* An identifier like the words, which is added to `taken` and was not in it. */
 const char *chart_identifier(const Chart *chart, Map *taken, const char *words);
 
+/* With the suffix inside its quotes, if it has any. */
+const char *identifier_with(Arena *arena, const char *name, const char *suffix);
+
 /* The variable for these words, which need not be an identifier. Valid until the next call. */
 ChartVariable *chart_variable(Chart *chart, const char *words, Use use);
 

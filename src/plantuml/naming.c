@@ -17,18 +17,36 @@ const AstExpr *chart_parse(const Chart *chart, const char *words)
     return expr;
 }
 
-/* The runs of letters and digits, joined by underscores. */
+/* Any byte beyond ASCII counts as a letter. */
+static size_t word_length(const char *words)
+{
+    size_t length = 0;
+    while ((unsigned char)words[length] >= 0x80 ||
+           (words[length] && strchr(LETTERS DIGITS, words[length])))
+        length++;
+    return length;
+}
+
+/* The runs of letters and digits, joined by underscores; in quotes unless that is an identifier. */
 static const char *joined(Arena *arena, const char *words)
 {
     Text text = {.arena = arena};
     while (*words) {
-        size_t length = strspn(words, LETTERS DIGITS);
-        if (length && (text.length || strchr(DIGITS, *words)))
-            text_add(&text, "_");
+        size_t length = word_length(words);
+        text_add(&text, length && text.length ? "_" : "");
         text_add_bytes(&text, words, length);
         words += length ? length : strncmp(words, "\\n", 2) == 0 ? 2 : 1;
     }
-    return text.length ? text_string(&text) : "unnamed";
+    const char *name = text.length ? text_string(&text) : "unnamed";
+    bool is_plain = strchr(LETTERS, *name) && !name[strspn(name, LETTERS DIGITS)];
+    return is_plain ? name : text_format(arena, "'%s'", name);
+}
+
+const char *identifier_with(Arena *arena, const char *name, const char *suffix)
+{
+    int is_quoted = *name == '\'';
+    return text_format(arena, "%.*s%s%s", (int)strlen(name) - is_quoted, name, suffix,
+                       is_quoted ? "'" : "");
 }
 
 static bool is_reserved(const Chart *chart, const char *name)
@@ -47,13 +65,15 @@ const char *chart_identifier(const Chart *chart, Map *taken, const char *words)
 {
     const char *stem = joined(chart->arena, words);
     if (is_reserved(chart, stem))
-        stem = text_format(chart->arena, "%s_", stem);
+        stem = identifier_with(chart->arena, stem, "_");
     Name first = name_of(chart->parser->names, stem);
     Name name = first;
     while (map_get(taken, name->id) != NO_INDEX) {
         uint32_t number = map_get(taken, first->id) + 1;
         map_put(chart->arena, taken, first->id, number);
-        name = name_of(chart->parser->names, text_format(chart->arena, "%s%u", stem, number));
+        name =
+            name_of(chart->parser->names,
+                    identifier_with(chart->arena, stem, text_format(chart->arena, "%u", number)));
     }
     map_put(chart->arena, taken, name->id, 1);
     return name->text;

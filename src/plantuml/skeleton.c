@@ -40,6 +40,11 @@ static bool needs_class(const ChartState *state)
     return state->substates.count || state->entry.count || state->exit.count;
 }
 
+static const char *class_name(Arena *arena, const ChartState *state)
+{
+    return needs_class(state) ? identifier_with(arena, state->name, "State") : "State";
+}
+
 static const char *modifiers(Arena *arena, const char *first, bool has_first, const char *second,
                              bool has_second)
 {
@@ -55,7 +60,7 @@ static void print_declaration(Text *text, unsigned depth, const ChartState *stat
     if (!description && strcmp(state->name, state->words) != 0)
         description = state->words;
     print_comments(text, depth, state->comments);
-    print_line(text, depth, "%sState %s%s%s;", needs_class(state) ? state->name : "", state->name,
+    print_line(text, depth, "%s %s%s%s;", class_name(text->arena, state), state->name,
                modifiers(text->arena, "isInitial", state->is_initial, "isFinal", state->is_final),
                described(text->arena, description));
 }
@@ -115,8 +120,7 @@ static void print_class(Text *text, unsigned depth, const ChartState *state, con
         print_action(text, depth + 1, "exit", state->exit, "exit");
     VEC_EACH (substate, state->substates)
         if (needs_class(*substate))
-            print_class(text, depth + 1, *substate,
-                        text_format(text->arena, "%sState", (*substate)->name));
+            print_class(text, depth + 1, *substate, class_name(text->arena, *substate));
     VEC_EACH (substate, state->substates)
         print_declaration(text, depth + 1, *substate);
     print_transitions(text, depth + 1, state);

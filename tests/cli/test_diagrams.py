@@ -1,8 +1,11 @@
 """minimo diagram. The pictures are read back from their SVG."""
 
+import random
+import re
 import xml.etree.ElementTree as ElementTree
 
 from harness import ROOT, CliTest
+from reference_charts import model_source, random_model
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -148,6 +151,23 @@ class DiagramTest(CliTest):
         rings = sorted(len(mark.findall(SVG + "ellipse")) for mark in marks)
         self.assertEqual(rings, [1, 1, 1, 1, 2])
 
+    def test_a_transition_without_a_label_keeps_its_own_arrow(self):
+        self.draw(
+            """model M statechart state C extends State; State A, B;
+            transition A -> B guard time > 1 end transition; transition A -> B end transition;
+            end C; end M;""",
+            "statechart",
+        )
+        self.assertCountEqual([words(edge) for _, edge in self.groups("edge")], [["[time > 1]"], []])
+
+    def test_tangled_charts_are_drawn_with_every_state(self):
+        for seed in range(40):
+            with self.subTest(seed=seed):
+                source = model_source(random_model(random.Random(seed)))
+                self.draw(source, "statechart")
+                names = [word for word in words(self.svg) if re.fullmatch(r"s\d", word)]
+                self.assertEqual(len(names), len(re.findall(r"(?m)^ *(?!transition)\w+ s\d\b", source)))
+
     def test_text_stays_text(self):
         self.draw(
             r"""model '<b>' "<i>&amp;\"\\N</i>" Real 'a&b'; end '<b>';""",
@@ -178,13 +198,16 @@ class DiagramTest(CliTest):
             self.assertIn("wrong.mo:1:9: error: there is no class 'Absent'", messages)
         messages = self.refusal("diagram", "ramp.mo", "--view=statechart", "-o", "d.svg", status=1)
         self.assertIn("has a statechart", messages)
+        messages = self.refusal("diagram", "ramp.mo", "--view=component", "-o", "d.svg", status=1)
+        self.assertIn("has no components", messages)
         self.assertEqual(self.read("d.svg"), "earlier")
 
     def test_no_external_code_runs(self):
         self.write(
             "shell.mo",
             """function run input String line; output Integer n; external "C" n = system(line); end run;
-            model M parameter Integer n = run("touch ran"); Real x[n + 1] = zeros(n + 1); end M;""",
+            connector C end C;
+            model M parameter Integer n = run("touch ran"); C many[n + 1]; end M;""",
         )
         for command in ["list"], ["describe"], ["diagram"], ["diagram", "--view=component"]:
             self.minimo(*command, "shell.mo")

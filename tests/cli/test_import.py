@@ -109,7 +109,7 @@ class ImportTest(CliTest):
     def test_names_aliases_and_notes(self):
         self.assert_has(
             'state "Wide \\n<open>" as W\nstate S as "Shut"\n[*] --> W\n'
-            "W --> end : in\nend --> Prüfen\nPrüfen --> Präfen\n"
+            "W --> end : in\nend --> Prüfen\nPrüfen --> 待机 : 2nd try\n待机 : exit / n = 1\n"
             'note left of W : say "*/"\nnote right of S\n  two\n  lines\nend note\n'
             'note "adrift" as N\nN .. W\n',
             "// adrift",
@@ -118,9 +118,10 @@ class ImportTest(CliTest):
             "// lines",
             'State S "Shut";',
             'State end_ "end";',
-            'State Pr_fen "Prüfen";',
-            'State Pr_fen2 "Präfen";',
+            '''State 'Prüfen' "Prüfen";''',
+            ''''待机State' '待机' "待机";''',
             "transition W -> end_ event in_ end transition;",
+            "transition 'Prüfen' -> '待机' event '2nd_try' end transition;",
         )
 
     def test_what_is_assumed_gets_a_warning(self):
