@@ -6,7 +6,6 @@
 #include "ir/print.h"
 #include "plantuml/plantuml.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -15,20 +14,17 @@ typedef struct {
     mm_text_sink *sink;
 } Showing;
 
-/* A file is shown whole; a class on the library path, by itself. */
+/* A file is shown whole, unless a class is named. */
 static void print_syntax(Text *text, const Translation *translation)
 {
     const FlattenRequest *request = &translation->request;
-    if (request->opened) {
+    if (!request->name) {
         VEC_EACH (element, request->opened->classes)
             ast_print_element(text, *element, 0);
         return;
     }
-    NameList path = {0};
-    char *rest = text_format(text->arena, "%s", request->name);
-    for (const char *part; (part = strsep(&rest, "."));)
-        VEC_PUSH(text->arena, path, name_of(library_parser(translation->library)->names, part));
-    Instance *found = tree_find_class(tree_new(text->arena, translation->library), path, (Span){0});
+    Instance *found = tree_choose_class(tree_new(text->arena, translation->library),
+                                        request->opened, request->name);
     if (found && found->declaration)
         ast_print_element(text, found->declaration, 0);
 }

@@ -111,6 +111,12 @@ class Inspection(CliTest):
         for stage, line in lines.items():
             self.assertIn(line, self.minimo("show", "outer.mo", "--stage", stage)[0])
 
+    def test_the_syntax_of_a_named_class_is_shown_alone(self):
+        self.write("outer.mo", RAMP + "model Outer Ramp r; end Outer;")
+        shown = self.minimo("show", "outer.mo", "Ramp", "--stage", "ast")[0]
+        self.assertIn("model Ramp", shown)
+        self.assertNotIn("Outer", shown)
+
     def test_stats_go_to_standard_error(self):
         output, messages = self.minimo("simulate", BALL, "--tstop=2", "--engine=vm", "--stats")
         self.assertTrue(output.startswith("time,"))
