@@ -11,6 +11,7 @@ typedef struct {
     Argument *arguments;     /* one for each input */
     ExprList locals, values; /* the leaves of the inputs that are filled, and of their arguments */
     Variability variability;
+    bool is_vectorised;
 } Call;
 
 static const char *argument_title(const Call *call, uint32_t input)
@@ -179,6 +180,13 @@ static bool leaf_sizes(const Call *call, const Value *formal, ExprId **sizes)
     *sizes = ARENA_ARRAY(call->fl->scratch, ExprId, formal->rank);
     for (uint32_t i = 0; i < formal->rank; i++) {
         ExprId size = size_in_call(call, formal->dimensions[i].size);
+        if (call->is_vectorised && !context_is_procedural(call->context) &&
+            expr_is_open(call->fl, size)) {
+            diag_unsupported(
+                call->fl->diags, call->span,
+                "a call for each element of an argument that gives the size of its result");
+            return false;
+        }
         (*sizes)[i] =
             settle_size(call->context, size, call->span, "the size of this call's result");
         if ((*sizes)[i] == EXPR_NONE)
@@ -298,8 +306,10 @@ bool apply_function(const Context *context, const Signature *signature, Argument
                  .arguments = place_arguments(context, signature, arguments, span)};
     Sweep sweep;
     *lowered = (LoweredCall){0};
-    if (!call.arguments || !vectorise(&call, &sweep) || !fill_inputs(&call) ||
-        !make_outputs(&call, lowered))
+    if (!call.arguments || !vectorise(&call, &sweep))
+        return false;
+    call.is_vectorised = sweep.rank > 0;
+    if (!fill_inputs(&call) || !make_outputs(&call, lowered))
         return false;
     if (sweep.rank > 0) {
         lowered->call = EXPR_NONE;
