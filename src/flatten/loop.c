@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum {
+    FEW_COPIES = 512,
     MAX_COPIES = 10000000
 };
 
@@ -90,6 +91,12 @@ static bool check_ends(const Place *place, const Loop *loop)
            lower_turn(place, loop, expr_integer(fl->ir, value_length(fl, loop->range)), &unused);
 }
 
+/* Short loops multiply when they are nested. */
+static bool is_long(const Context *context, uint32_t turns)
+{
+    return turns > IR_UNROLL_LIMIT || context->copies * turns > FEW_COPIES;
+}
+
 static bool lower_level(const Place *place, const AstClause *clause, uint32_t level)
 {
     if (level == clause->loop.iterators.count)
@@ -103,7 +110,7 @@ static bool lower_level(const Place *place, const AstClause *clause, uint32_t le
 
     Block body = {0};
     if (loop.range->variability <= VARIABILITY_PARAMETER && !place->is_varying &&
-        value_length(fl, loop.range) > IR_UNROLL_LIMIT && is_only_equations(clause->loop.body) &&
+        is_long(context, value_length(fl, loop.range)) && is_only_equations(clause->loop.body) &&
         lower_as_domain(place, &loop, &body)) {
         block_append(fl, place->block, &body);
         return check_ends(place, &loop);
