@@ -161,12 +161,32 @@ static void report_starved(Planner *planner, const Leftovers *leftovers)
                   "they share this equation%s", of_owner(planner, region.rows.items[i]));
 }
 
+static void hint_at_habit(Planner *planner, uint32_t row)
+{
+    const Equation *equation = row_equation(planner->system, row);
+    Slot slot = ir_expr_slot(planner->ir, equation->left);
+    if (slot == NO_INDEX)
+        return;
+    const char *name = ir_slot_name(planner->scratch, planner->ir, slot);
+    if (ir_variable_at(planner->ir, slot)->variability < VARIABILITY_DISCRETE)
+        diag_hint(planner->diags,
+                  "'%s' cannot change: give it its value where it is declared, or declare it as a "
+                  "variable",
+                  name);
+    else if (planner_derivative(planner, slot) != NO_INDEX)
+        diag_hint(planner->diags,
+                  "this would hold at all times: the first value of '%s' is given by (start = "
+                  "...), or after 'initial equation'",
+                  name);
+}
+
 /* A row without any unknown: what it reads is computed by algorithms and when-equations. */
 static void report_idle_row(Planner *planner, const Leftovers *leftovers, uint32_t row)
 {
     diag_error(planner->diags, row_equation(planner->system, row)->span,
                "%s: this equation%s has no unknown left that it could be solved for",
                verdict(planner, leftovers), of_owner(planner, row));
+    hint_at_habit(planner, row);
     uint32_t notes = 0;
     VEC_EACH (edge, row_edges(planner->system, row)) {
         uint32_t rival = leftovers->matching->row_of.items[edge->slot];
@@ -225,6 +245,8 @@ static void report(Planner *planner, Leftovers leftovers)
         report_starved(planner, &leftovers);
     for (uint32_t i = 0; i < leftovers.rows.count && i < MOST_NOTES; i++)
         report_crowded(planner, &leftovers, leftovers.rows.items[i]);
+    if (leftovers.rows.count != leftovers.slots.count)
+        planner_blame_component(planner, (int64_t)leftovers.rows.count - leftovers.slots.count);
 }
 
 /* The equations as they were written explain more than what alias removal has left of them. */

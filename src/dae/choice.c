@@ -2,7 +2,7 @@
  * whether a run must keep an eye on it. */
 #include "dae/dummies.h"
 #include "dae/linear.h"
-#include "dae/valuer.h"
+#include "dae/outset.h"
 #include "ir/differentiate.h"
 
 #include <math.h>
@@ -21,9 +21,6 @@ static const double CLAIM_WEIGHTS[] = {
     [CLAIM_NEVER] = 1e10, [CLAIM_DERIVATIVE] = 1e7, [CLAIM_AVOID] = 1e4,   [CLAIM_ALGEBRAIC] = 1e2,
     [CLAIM_DEFAULT] = 1,  [CLAIM_PREFER] = 1e-3,    [CLAIM_ALWAYS] = 1e-9,
 };
-
-/* Start values that are written with sines or roots are exact only to this. */
-static const double START_ROUNDING = 1e-9;
 
 /* Among equals, the modeller's attention to the variable decides. */
 static double dummy_weight(const Planner *planner, Slot slot)
@@ -117,28 +114,6 @@ static Factor factor_of(Planner *planner, uint32_t candidate, ExprId expr)
     return factor;
 }
 
-static bool starts_at_zero(const Chooser *chooser, ExprId expr)
-{
-    return fabs(valuer_number(chooser->starts, expr)) <= START_ROUNDING;
-}
-
-/* Start values that break the constraint are mere guesses, and say nothing about its pivots. */
-static void find_vanishing(const Chooser *chooser, Constraint *constraint, ExprId residual)
-{
-    VEC_EACH (factor, constraint->factors)
-        factor->starts_at_zero = factor->kind == FACTOR_VARYING &&
-                                 starts_at_zero(chooser, factor->expr) &&
-                                 starts_at_zero(chooser, residual);
-}
-
-/* The row of which this one is a derivative of some order. */
-static uint32_t first_ancestor(const Planner *planner, uint32_t row)
-{
-    while (row >= planner->first_derived_row)
-        row = planner->origins.items[row - planner->first_derived_row];
-    return row;
-}
-
 /* A derived row is a constraint on what its origin did not read: on speeds, not positions. */
 static void add_constraint(Chooser *chooser, uint32_t row)
 {
@@ -157,8 +132,7 @@ static void add_constraint(Chooser *chooser, uint32_t row)
                  factor_of(planner, candidate_for(chooser, edge->slot), factor));
     }
     if (chooser->starts)
-        find_vanishing(chooser, &constraint,
-                       row_residual(planner->system, first_ancestor(planner, row)));
+        outset_mark(planner, chooser->starts, &constraint, row);
     VEC_PUSH(planner->arena, chooser->choice->constraints, constraint);
 }
 
@@ -179,27 +153,6 @@ static void add_constraints(Chooser *chooser)
                 add_constraint(chooser, *row);
 }
 
-/* The sum of the dummies' claims, in powers of ten, which leaves out the modeller's attention. */
-static long welcome(const Choice *choice, const Selection *selection)
-{
-    long sum = 0;
-    for (uint32_t i = 0; i < choice->candidates.count; i++)
-        sum += selection->is_dummy[i] ? lround(log10(choice->candidates.items[i].weight)) : 0;
-    return sum;
-}
-
-/* A pendulum that is let go from the horizontal cannot start with x as a state. Others are taken
- * where they have as good a claim. */
-static Selection heed_starts(const Chooser *chooser, Selection anywhere)
-{
-    const Choice *choice = chooser->choice;
-    Selection at_start =
-        dummies_select(chooser->planner->scratch, choice, &(Trial){.is_at_start = true});
-    return !at_start.redundant && welcome(choice, &at_start) >= welcome(choice, &anywhere)
-               ? at_start
-               : anywhere;
-}
-
 static bool choose_first(Chooser *chooser)
 {
     Planner *planner = chooser->planner;
@@ -212,7 +165,8 @@ static bool choose_first(Chooser *chooser)
     }
     planner->plan->structure.has_choice = true;
     planner->plan->structure.dummies =
-        dummies_list(planner->arena, chooser->choice, heed_starts(chooser, selection).is_dummy);
+        dummies_list(planner->arena, chooser->choice,
+                     outset_select(planner->scratch, chooser->choice, selection).is_dummy);
     return true;
 }
 
@@ -274,6 +228,7 @@ bool planner_choose_states(Planner *planner)
         return false;
     VEC_EACH (dummy, planner->plan->structure.dummies)
         chooser.choice->candidates.items[map_get(&chooser.candidate_of, *dummy)].is_dummy = true;
+    planner->unreached = outset_unreached(planner, chooser.choice);
     arrange_reviews(&chooser);
     return true;
 }

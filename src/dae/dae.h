@@ -16,12 +16,12 @@
  *     alias                     a = b and a = constant
  *     zeros                     parameters that are zero, and so change the structure: valuer
  *     unknowns, system          scalar rows and what they read: incidence, linear
- *     match, balance            an unknown for each row, or why there is none
- *     index, choice             differentiation, and which states to keep: dummies, echelon
+ *     match, balance            an unknown for each row, or why there is none: census
+ *     index, choice             differentiation, and which states to keep: dummies, echelon, outset
  *     solver, blocks            rows in order, as statements; as for-loops: roll, fuse
  *     loop, coupling, tear      algebraic loops
  *     dynamics, reach, bounds   the functions for a run, and their sparsity
- *     bind, initial             the start: guesses, idle
+ *     bind, initial             the start: assumed, guesses, idle
  *     entries, variation        what the functions share, and their directional derivatives */
 #ifndef MINIMO_DAE_DAE_H
 #define MINIMO_DAE_DAE_H

@@ -12,7 +12,7 @@ static Map unguessed_unknowns(Planner *planner)
     return slots;
 }
 
-/* The one slot in the row without a start value, if others have one. */
+/* The one slot in the row without a start value, where there is just one. */
 static Slot only_unguessed(const Planner *planner, const System *system, uint32_t row)
 {
     Slot found = NO_INDEX;
@@ -23,7 +23,7 @@ static Slot only_unguessed(const Planner *planner, const System *system, uint32_
             return NO_INDEX;
         found = edge->slot;
     }
-    return row_edges(system, row).count > 1 ? found : NO_INDEX;
+    return found;
 }
 
 void planner_pass_guesses(Planner *planner, System *system)

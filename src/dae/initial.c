@@ -253,6 +253,19 @@ static bool stands_for_state(const Planner *planner, Slot slot)
            planner->matching->row_of.items[slot] == NO_INDEX;
 }
 
+/* Those of the first `count` rows that have no unknown yet, and set one state, or do not. */
+static void impose_equations(Initial *initial, uint32_t count, bool of_states)
+{
+    for (uint32_t row = 0; row < count; row++) {
+        Edges edges = row_edges(initial->system, row);
+        bool sets_state =
+            edges.count == 1 && stands_for_state(initial->planner, edges.items[0].slot);
+        if (sets_state == of_states && !row_is_causal(initial->system, row) &&
+            !is_held(initial, row) && initial->matching->slot_of.items[row] == NO_INDEX)
+            impose_row(initial, row);
+    }
+}
+
 static void impose_fixed_starts(Initial *initial, bool of_states)
 {
     Ir *ir = initial->system->ir;
@@ -305,17 +318,6 @@ static SlotList fill_with_starts(Initial *initial, SlotList slots, uint32_t *mis
     return taken;
 }
 
-/* Those with a start value first. */
-static SlotList ranked_states(const Planner *planner)
-{
-    SlotList slots = {0};
-    for (int has_start = 1; has_start >= 0; has_start--)
-        VEC_EACH (state, planner->plan->states)
-            if ((aliases_start(planner->aliases, state->value) != EXPR_NONE) == has_start)
-                VEC_PUSH(planner->scratch, slots, state->value);
-    return slots;
-}
-
 static SlotList free_parameters(const Initial *initial)
 {
     const Planner *planner = initial->planner;
@@ -329,18 +331,6 @@ static SlotList free_parameters(const Initial *initial)
     return slots;
 }
 
-static void report_assumed(Planner *planner, DiagKind kind, SlotList slots)
-{
-    if (slots.count == 0)
-        return;
-    bool is_one = slots.count == 1;
-    diag_report(planner->diags, kind, ir_variable_at(planner->ir, slots.items[0])->span,
-                "no initial condition determines %s, so %s",
-                slots_excerpt(planner->scratch, planner->ir, slots),
-                is_one ? "it begins at its start value" : "they begin at their start values");
-    diag_hint(planner->diags, "write fixed = true to say that this is meant");
-}
-
 static bool complete_with_starts(Initial *initial)
 {
     Planner *planner = initial->planner;
@@ -348,11 +338,13 @@ static bool complete_with_starts(Initial *initial)
     if (missing == 0)
         return true;
     fill_with_starts(initial, initial->memories, &missing);
-    SlotList states = fill_with_starts(initial, ranked_states(planner), &missing);
-    if (planner->is_fresh[0])
-        report_assumed(planner, DIAG_NOTE, states);
-    report_assumed(planner, DIAG_WARNING,
-                   fill_with_starts(initial, free_parameters(initial), &missing));
+    SlotList states = fill_with_starts(initial, planner_ranked_starts(planner), &missing);
+    if (planner->is_fresh[0]) {
+        planner_report_assumed(planner, DIAG_NOTE, states);
+        planner_hint_at_guess(planner, states);
+    }
+    planner_report_assumed(planner, DIAG_WARNING,
+                           fill_with_starts(initial, free_parameters(initial), &missing));
     if (missing == 0)
         return true;
     SlotList open = matching_open_slots(initial->matching);
@@ -371,12 +363,12 @@ static bool match_initial(Initial *initial)
     inherit_matching(initial);
     uint32_t count = initial->system->rows.count;
     hold_others(initial);
-    for (uint32_t row = 0; row < count; row++)
-        if (!row_is_causal(initial->system, row) && !is_held(initial, row) &&
-            initial->matching->slot_of.items[row] == NO_INDEX)
-            impose_row(initial, row);
-    /* Where more is fixed than need be, the states are what surely determines the rest. */
+    /* Where more is given than need be, the states are what surely determines the rest. */
+    impose_equations(initial, count, true);
+    impose_equations(initial, count, false);
     impose_fixed_starts(initial, true);
+    uint32_t unreached = initial->planner->unreached.count;
+    fill_with_starts(initial, initial->planner->unreached, &unreached);
     impose_fixed_starts(initial, false);
     impose_memories(initial);
     return complete_with_starts(initial);

@@ -31,7 +31,9 @@ typedef struct {
     uint32_t first_derived_row;
     IndexList origins;    /* for each row from that one on, the row of which it is the derivative */
     SlotList derivatives; /* by slot: its derivative, where some equation reads that */
-    bool *is_kept;       /* by slot: it stands under der() in this structure; NULL without charts */
+    bool *is_kept; /* by slot: it stands under der() in this structure; NULL without charts */
+    SlotList
+        unreached; /* states that a fixed dummy would determine, but for a pivot that starts at 0 */
     Map open_parameters; /* by VarId: those that only initialisation can determine */
 } Planner;
 
@@ -98,6 +100,10 @@ void planner_fold_zeros(Planner *planner);
 /* balance.c: whether any differentiation could make the system solvable; if not, says why. */
 bool planner_check_balance(Planner *planner);
 
+/* census.c: adds a note to the latest error if components that are unbalanced by themselves
+ * account for the model's surplus of equations, which may be negative. */
+void planner_blame_component(Planner *planner, int64_t surplus);
+
 /* index.c: differentiates equations until `matching` pairs the rows that were left over. */
 bool planner_reduce_index(Planner *planner, IndexList unmatched);
 
@@ -118,6 +124,14 @@ void planner_release_idle(Planner *planner, Equation *algorithm, EquationList *r
 
 /* guesses.c: adds to `bind`, once the loops are written. */
 void planner_pass_guesses(Planner *planner, System *system);
+
+/* assumed.c */
+
+SlotList planner_ranked_starts(const Planner *planner);
+void planner_report_assumed(Planner *planner, DiagKind kind, SlotList slots);
+
+/* Gives that report a better hint where one of the states passes over another's start value. */
+void planner_hint_at_guess(Planner *planner, SlotList assumed);
 
 /* initial.c */
 bool planner_write_initialize(Planner *planner);

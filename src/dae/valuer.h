@@ -6,7 +6,8 @@
 
 typedef struct Valuer Valuer;
 
-/* Parameters stand for their bindings and, if `reads_starts`, variables for their start values. */
+/* Parameters stand for their bindings and, if `reads_starts`, variables for what an initial
+ * equation sets them to, or else for their start values. */
 Valuer *valuer_new(Planner *planner, bool reads_starts);
 
 /* NaN where only a run can tell. */

@@ -9,6 +9,7 @@ static const struct {
     const char *cure;
 } habits[] = {
     {"t", false, "the simulated time is called 'time'"},
+    {"dt", false, "there is no time step: the derivative of x is written 'der(x)'"},
     {"Time", false, "the simulated time is called 'time'"},
     {"pi", false, "declare it: 'constant Real pi = 2*asin(1);', or use Modelica.Constants.pi"},
     {"PI", false, "declare it: 'constant Real PI = 2*asin(1);', or use Modelica.Constants.pi"},

@@ -5,6 +5,7 @@
 // expect: loose.v[1] at end = -3.13209195 +- 1e-5
 // expect: allFixed.v[1] at end = -3.13209195 +- 1e-5
 // expect: placed.v[1] at end = -3.13209195 +- 1e-5
+// expect: atRest.v[1] at end = -3.13209195 +- 1e-5
 model HorizontalPendulum "x cannot be a state at the start, however much is said about it"
   model Pendulum
     parameter Real g = 9.81, L = 0.5;
@@ -18,4 +19,5 @@ model HorizontalPendulum "x cannot be a state at the start, however much is said
   Pendulum loose;
   Pendulum allFixed(r(each fixed = true), v(each fixed = true));
   Pendulum placed(r(fixed = {true, false}));
+  Pendulum atRest(r(fixed = {true, false}), v(fixed = {true, false}));
 end HorizontalPendulum;
