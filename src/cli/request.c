@@ -213,7 +213,7 @@ bool request_read(Request *request, Arena *arena, char *const arguments[], mm_re
 
 mm_model_options request_model_options(const Request *request, mm_reporter *reporter)
 {
-    bool is_inspecting = request->command->bit & FOR_INSPECTING;
+    bool is_inspecting = request->command->bit & (FOR_INSPECTING | FOR_READING);
     const Words *operands = &request->operands;
     return MM_MODEL_OPTIONS(.source = operands->count ? operands->items[0] : NULL,
                             .class_name = operands->count ? operands->items[1] : NULL,

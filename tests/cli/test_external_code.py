@@ -48,7 +48,8 @@ class Compiling(ExternalCodeTest):
         source = "static double kept;\n#define get(x) (kept + x)\n#define put(x) (kept = 10 * x)"
         self.write("Resources/Include/store.h", source)
         annotation = r'Include = "#include \"store.h\""'
-        self.model(function("put", annotation), function("get", annotation), "Real y = get(put(time));")
+        functions = function("put", annotation) + function("get", annotation)
+        self.model(functions, "Real y = get(put(time));")
         self.assertEqual(self.last(), 20)
 
     def test_the_utilities_can_be_called(self):
@@ -68,7 +69,8 @@ class Compiling(ExternalCodeTest):
         self.assertEqual(self.last(), 4)
 
     def test_an_error_in_the_source_is_the_models(self):
-        self.model(function("f", 'Include = "double f(double x) { return z; }"'), "Real y = f(time);")
+        annotation = 'Include = "double f(double x) { return z; }"'
+        self.model(function("f", annotation), "Real y = f(time);")
         messages = self.refusal("simulate", "m.mo", status=1)
         self.assertRegex(messages, "m.mo:3:.*'f' does not compile: Include:1:.*z")
 
@@ -96,7 +98,7 @@ class Strangers(ExternalCodeTest):
 
     def test_a_library_is_not_loaded(self):
         self.write("f.c", "#include <stdio.h>\n" + TRACING.replace("\\", ""))
-        subprocess.run(["cc", "-shared", "-fPIC", "f.c", "-o", "libf.so"], cwd=self.folder, check=True)
+        subprocess.run("cc -shared -fPIC f.c -o libf.so".split(), cwd=self.folder, check=True)
         self.model(function("f", 'Library = "f"'), "Real y = f(time);")
         for command in self.looks:
             self.minimo(*command, "m.mo")

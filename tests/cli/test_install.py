@@ -18,6 +18,10 @@ def package(version, gain):
     end Lib;"""
 
 
+def user_of(version):
+    return f'model M extends Lib.Gain; annotation(uses(Lib(version="{version}"))); end M;'
+
+
 class Install(CliTest):
     def start(self, *arguments, **how):
         environment = {**os.environ, "HOME": str(self.folder / "home")}
@@ -29,7 +33,8 @@ class Install(CliTest):
 
     def installed(self):
         folder = self.folder / INSTALLED
-        return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
+        files = [path for path in folder.rglob("*") if not path.is_dir()]
+        return sorted(str(path.relative_to(folder)) for path in files)
 
     def tar(self, *members):
         """Each member is a name with its text, or with the type and the target of a link."""
@@ -72,17 +77,17 @@ class Install(CliTest):
             for words in (["init"], ["add", "."], ["commit", "-m", version], ["tag", version]):
                 subprocess.run(git + words, cwd=self.folder, check=True, capture_output=True)
         self.minimo("install", f"file://{self.folder}/repo#1.9")
-        self.write("new.mo", 'model M extends Lib.Gain; annotation(uses(Lib(version="1.10"))); end M;')
+        self.write("new.mo", user_of("1.10"))
         self.assertIn("the version found is 1.9", self.minimo("check", "new.mo")[1])
         self.minimo("install", f"file://{self.folder}/repo")
-        self.write("old.mo", 'model M extends Lib.Gain; annotation(uses(Lib(version="1.9"))); end M;')
+        self.write("old.mo", user_of("1.9"))
         self.assertEqual((self.gain(), self.gain("old.mo")), (6, 5))
 
     def test_openmodelicas_libraries_are_on_the_path(self):
         for version, gain in (("1.0", 1), ("2.0", 2)):
             folder = f"home/.openmodelica/libraries/Lib {version}+maint.om"
             self.write(f"{folder}/package.mo", package(version, gain))
-        self.write("old.mo", 'model M extends Lib.Gain; annotation(uses(Lib(version="1.0"))); end M;')
+        self.write("old.mo", user_of("1.0"))
         self.assertEqual((self.gain(), self.gain("old.mo")), (2, 1))
 
     def test_what_is_installed_stays(self):
@@ -129,4 +134,4 @@ class Install(CliTest):
         self.assertEqual(os.listdir(self.folder / "outside"), ["kept"])
         names = ["door/link", "door/new", "package.mo", "twin"]
         self.assertEqual(self.installed(), [f"Lib 1-..-..-../{name}" for name in names])
-        self.assertFalse([path for path in (self.folder / INSTALLED).rglob("*") if path.is_symlink()])
+        self.assertFalse(any(path.is_symlink() for path in (self.folder / INSTALLED).rglob("*")))

@@ -49,7 +49,8 @@ class TableFiles(ServicesTest):
 
     def model(self, name, content, options):
         (self.folder / name).write_bytes(content)
-        return f'parameter Curve c = Curve(file="{name}", name="t"{options}); Real y = curve(c, 1, 2);'
+        table = f'Curve(file="{name}", name="t"{options})'
+        return f"parameter Curve c = {table}; Real y = curve(c, 1, 2);"
 
     def test_every_format_gives_the_same_table(self):
         numbers = [0, 1, 3, 10, 20, 60]
@@ -57,7 +58,11 @@ class TableFiles(ServicesTest):
             ("a.txt", b"#1\ndouble s(1,1)\n5\nfloat t(3,2) # note\n0 10 1\n+2.e1; 3,\t60", ""),
             ("b.txt", b"\xef\xbb\xbf#1\r\ndouble t (3, 2)\r\n0 10\r\n1 20\r\n3 60\r\n", ""),
             ("a.csv", b"0,10\n1,20\n3,60\n", ""),
-            ("b.CSV", b'\xef\xbb\xbft;y\r\n0; 10;\r\n"1";20;\r\n\r\n3;60', ', delimiter=";", headerLines=1'),
+            (
+                "b.CSV",
+                b'\xef\xbb\xbft;y\r\n0; 10;\r\n"1";20;\r\n\r\n3;60',
+                ', delimiter=";", headerLines=1',
+            ),
             ("c.csv", b"0   10\r 1 20\r3  60\r", ', delimiter=" "'),
             ("a.mat", mat4("tt", 1, 1, [5]) + mat4("t", 3, 2, numbers), ""),
             ("b.mat", mat4("t", 3, 2, numbers, kind=30, code="h"), ""),
@@ -93,7 +98,8 @@ class Files(ServicesTest):
     def test_lines_are_written_and_read(self):
         (self.folder / "in.txt").write_bytes(b"\xef\xbb\xbfone\r\n\r\nthree")
         found = self.values(
-            """discrete Integer before, after; discrete Boolean ended; protected String line, all[3];
+            """discrete Integer before, after; discrete Boolean ended;
+            protected String line, all[3];
             algorithm when initial() then
               all := readFile("in.txt", 3);
               print(all[1] + "|" + all[2] + "|" + all[3], "out.txt");
@@ -113,7 +119,8 @@ class Files(ServicesTest):
             """protected String names[2], value; Boolean exists;
             algorithm when time >= 0.5 then
               makeFolder("d"); copyFile("a.txt", "d/z"); rename("a.txt", "d/b");
-              assert(fileType("a.txt") == 1 and fileType("d/z") == 2 and fileType("d") == 3, "type");
+              assert(fileType("a.txt") == 1 and fileType("d/z") == 2, "file");
+              assert(fileType("d") == 3, "folder");
               names := listFiles("d", countFiles("d"));
               removeFile("d/b"); makeFolder("e"); removeFolder("e");
               setVariable("MINIMO_TEST", "set");

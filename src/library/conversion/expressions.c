@@ -1,17 +1,22 @@
 #include "library/conversion/converter.h"
 
+#include <assert.h>
+
 /* Puts `names` in the place of the parts [begin, end); the last keeps its subscripts. */
 static AstPath splice(Converter *converter, AstPath path, uint32_t begin, uint32_t end,
                       NameList names)
 {
     const AstPart *parts = path.parts.items;
+    assert(parts && begin < end);
     Span span = span_join(parts[begin].span, parts[end - 1].span);
     AstPath result = {.global = path.global, .span = path.span};
     for (uint32_t i = 0; i < begin; i++)
         VEC_PUSH(converter->arena, result.parts, parts[i]);
-    VEC_EACH (name, names)
-        VEC_PUSH(converter->arena, result.parts, (AstPart){.name = *name, .span = span});
-    VEC_LAST(result.parts).subscripts = parts[end - 1].subscripts;
+    for (uint32_t i = 0; i < names.count; i++) {
+        AstExprList subscripts =
+            i + 1 == names.count ? parts[end - 1].subscripts : (AstExprList){0};
+        VEC_PUSH(converter->arena, result.parts, (AstPart){names.items[i], span, subscripts});
+    }
     for (uint32_t i = end; i < path.parts.count; i++)
         VEC_PUSH(converter->arena, result.parts, parts[i]);
     note_change(converter, span, true);
