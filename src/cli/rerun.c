@@ -123,6 +123,8 @@ mm_status simulate_on_changes(const Request *request)
     Watcher watcher = {{.take = take_row}, {take_source}, .arena = request->arena};
     mm_model_options translation = request_model_options(request, NULL);
     watch_source(&watcher, translation.source);
+    if (request->input_path)
+        watch(&watcher, request->input_path);
     tool_list_sources(&translation, &watcher.sources);
     for (;;) {
         run_afresh(request, &watcher);

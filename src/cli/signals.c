@@ -63,9 +63,9 @@ bool signals_want_exit(void)
     return handler.first_signal != 0;
 }
 
-atomic_bool *signals_survive_interrupt(void)
+atomic_bool *signals_survive_interrupt(bool survives)
 {
-    handler.survives = true;
+    handler.survives = survives;
     return &handler.is_interrupted;
 }
 

@@ -19,8 +19,9 @@ void signals_protect(mm_run *run);
 /* Whether a signal has asked the program to end, which then waited for a run. */
 bool signals_want_exit(void);
 
-/* From now on Ctrl-C never ends the program. It sets this flag, which is the caller's to clear. */
-atomic_bool *signals_survive_interrupt(void);
+/* With `survives`, Ctrl-C never ends the program. It sets this flag, which is the caller's to
+ * clear. */
+atomic_bool *signals_survive_interrupt(bool survives);
 
 /* Something to do when a signal ends the program. It must be safe in a handler. */
 void signals_before_exit(void (*action)(void));

@@ -87,7 +87,6 @@ const Command commands[] = {
      "  minimo optimize examples/rocket.mo --minimize 'integral((desired_y - y)^2)' \\\n"
      "      --free kp_y=0..5 --free kd_y=0.1..5 --free ki_y=0..2 --plot tuned.png\n" REPORT_HELP},
     {"repl", FOR_REPL, repl_command, &files, "Evaluate, define, simulate and plot at a prompt",
-     "  minimo\n"
      "  minimo repl examples/ball.mo\n"
      "  printf 'simulate Ball(g = 1.62)\\nval(h, 2)\\n' | minimo repl examples/ball.mo\n"},
     {"eval", FOR_EVAL, eval_command, &expression, "Print the value of an expression",

@@ -148,13 +148,28 @@ static bool enter(Session *session, Library *library, const Listener *listener,
                                      : show(turn, entry->expression, listener));
 }
 
+/* For an error in a class, at a name that means something at the prompt. */
+static void explain_sight(const Session *session, Diags *diags, const Source *entry)
+{
+    VEC_EACH (diagnostic, diags->list) {
+        Span span = diagnostic->span;
+        if (!span.source || span.source == entry || !strstr(diagnostic->text, "not declared"))
+            continue;
+        const char *name = span_excerpt(diags->arena, span);
+        if (shelf_find(&session->variables, name) || shelf_find(&session->imports, name))
+            diagnostic->hint = "only the prompt sees its variables and imports; a class needs an "
+                               "input, a parameter or an import of its own";
+    }
+}
+
 void session_enter(Session *session, Library *library, const Source *source,
                    const Listener *listener)
 {
     AstEntryList entries = parse_entries(library_parser(library), source);
-    VEC_EACH (entry, entries)
-        if (!enter(session, library, listener, entry))
-            return;
+    for (uint32_t i = 0; i < entries.count; i++)
+        if (!enter(session, library, listener, &entries.items[i]))
+            break;
+    explain_sight(session, library_parser(library)->diags, source);
 }
 
 /* For commands */

@@ -109,7 +109,8 @@ static void add_spaces(Text *text, size_t count)
 /* To the right of a column as wide as the widest so far. */
 static void add_cell(Speller *speller, const Value *scalar)
 {
-    Speller alone = {speller->fl, speller->spelling, speller->rounds, .text = {.arena = speller->text.arena}};
+    Speller alone = {speller->fl, speller->spelling, speller->rounds,
+                     .text = {.arena = speller->text.arena}};
     add_value(&alone, scalar, 0);
     if (alone.text.length > speller->cell_width)
         speller->cell_width = alone.text.length;
@@ -162,7 +163,8 @@ static void add_value(Speller *speller, const Value *value, unsigned depth)
 
 const char *spell(Flattener *fl, const Value *value, Spelling spelling)
 {
-    Speller speller = {fl, spelling, spelling == SPELL_SCREEN && value->rank > 0, .text = {.arena = fl->scratch}};
+    Speller speller = {fl, spelling, spelling == SPELL_SCREEN && value->rank > 0,
+                       .text = {.arena = fl->scratch}};
     add_value(&speller, value, 1);
     if (speller.cell_width > 0) { /* now that the width is known */
         speller.text.length = 0;

@@ -155,7 +155,8 @@ static bool check_size(Turn *turn, const Value *value)
             items *= count;
     if (items > MOST_ITEMS)
         diag_error(turn->fl.diags, turn->span,
-                   "this array has %.0f items, and the limit at the prompt is %d", items, MOST_ITEMS);
+                   "this array has %.0f items, and the limit at the prompt is %d", items,
+                   MOST_ITEMS);
     return items <= MOST_ITEMS;
 }
 

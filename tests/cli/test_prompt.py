@@ -19,7 +19,7 @@ class Prompt(CliTest):
         terminal = self.terminal
         terminal.read_until(
             lambda: b"\n" in terminal.shown[seen:]
-            and terminal.shown.rpartition(b"\n")[2].startswith(prompt.encode())
+            and prompt.encode() in terminal.shown.rpartition(b"\n")[2]
             and terminal.settings() != terminal.first_settings
         )
 
@@ -34,6 +34,7 @@ class Prompt(CliTest):
         self.open()
         self.assertEqual(self.answer("[1, 20; 300, 4]\r"), "{{  1,  20},\n {300,   4}}")
         self.assertEqual(self.answer("1:50\r"), "{1, 2, 3, ..., 48, 49, 50}  // Integer[50]")
+        self.assertEqual(self.answer("{1, 2}/3\r"), "{0.33333333, 0.66666667}")
         self.assertIn("'y' is not declared", self.answer("y\r"))
         self.terminal.type("\x04")
         self.assertEqual(self.terminal.finish()[0], 0)
@@ -70,6 +71,11 @@ class Prompt(CliTest):
         self.terminal.read_until(lambda: self.terminal.settings() == self.terminal.first_settings)
         self.terminal.expect("%")
         self.answer("\x03")
+        self.terminal.type("sweep --vary slope=1:100000 --report max(x) --interval 1e-5\r")
+        self.terminal.expect("slope,")
+        self.terminal.type("\x03")
+        self.terminal.expect("`sweep` was interrupted")
+        self.await_editor(0, PROMPT)
         self.assertEqual(self.answer("x\r"), "5")
 
 
@@ -102,6 +108,14 @@ class Watch(CliTest):
         self.assertIn("Lib.mo:1:", self.rerun(terminal, lambda: None))
         self.rerun(terminal, lambda: self.replace("Lib.mo", "package Lib constant Real k = 7; end Lib;"))
         self.assertAlmostEqual(float(self.read("out.csv").splitlines()[-1].split(",")[1]), 7)
+
+    def test_the_table_of_inputs(self):
+        self.write("ramp.mo", RAMP.replace("parameter Real slope = 2", "input Real slope"))
+        self.write("in.csv", "time,slope\n0,1\n1,1\n")
+        terminal = Terminal(self, "simulate", "ramp.mo", "--input", "in.csv", "--watch")
+        self.rerun(terminal, lambda: None)
+        shown = self.rerun(terminal, lambda: self.replace("in.csv", "time,slope\n0,5\n1,5\n"))
+        self.assertRegex(shown, r"x +0 +5 ")
 
     def test_a_save_cuts_a_long_run_short(self):
         long = "annotation(experiment(StopTime = 1e6, Interval = 1e-4)); end"

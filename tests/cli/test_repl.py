@@ -1,5 +1,6 @@
 """`minimo eval`, and `minimo repl` on a pipe."""
 
+import csv
 import math
 import os
 import signal
@@ -108,6 +109,7 @@ class Eval(ReplTest):
         self.assertIn("never closed", self.refusal("eval", "sin(1", status=1))
         self.assertIn("in quotes", self.refusal("eval", "1", "+", "2"))
         self.assertIn("needs a value for EXPR", self.refusal("eval"))
+        self.assertIn("the limit", self.refusal("eval", "zeros(100000, 100000)", status=1))
         self.assertIn("empty", self.refusal("eval", " "))
 
 
@@ -164,6 +166,10 @@ class Entries(ReplTest):
             """
         text += FACTORIAL + SPLIT + "fact(10)\n(a, b) := split(2.25); a; b"
         self.assertEqual(self.values(text), ["11", "16", "3628800", "2", "0.25"])
+
+    def test_a_class_does_not_see_the_variables(self):
+        text = "k := 2\nfunction f output Real y = k; end f;\nf()"
+        self.assertIn("only the prompt", self.converse(text, status=1)[1])
 
     def test_imports(self):
         self.write("Lib.mo", "package Lib constant Real a = 1, b = 2; end Lib;")
@@ -223,7 +229,7 @@ class Results(ReplTest):
         text = """k := 3
             simulate Ramp(slope = 2*k, x.start = 1) --tstop 2
             val(x, 1.234); max(x); x[1]; time[end]; val(der(x), 1)
-            simulate slope=-1 --interval 0.5
+            simulate slope = -1 --interval 0.5
             x[end]; sum(val(x, t) for t in {0.25, 0.5}); size(time, 1)
             """
         self.assert_numbers(self.values(text, "ramp.mo"), [8.404, 13, 1, 2, 6, -1, -0.75, 3], 1e-6)
@@ -246,6 +252,10 @@ class Results(ReplTest):
         self.assertIn("<svg", self.read("x.svg"))
         self.assertIn("time [s]", figures)
         self.assertIn("subscript", figures)
+
+    def test_other_commands_see_the_classes(self):
+        lines = self.values("sweep Ramp(x.start = 1) --vary slope={1,3} --report final(x)", "ramp.mo")
+        self.assert_numbers([row["final(x)"] for row in csv.DictReader(lines)], [2, 4], 1e-6)
 
     def test_describe_list_and_help(self):
         lines = self.values(FACTORIAL + "a := {1, 2}\nlist\ndescribe Ramp\nhelp", "ramp.mo")

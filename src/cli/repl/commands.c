@@ -16,7 +16,6 @@ typedef struct {
     const char *meaning;
 } PromptCommand;
 
-static bool help(Repl *repl, const char *rest);
 static bool list(Repl *repl, const char *rest);
 static bool describe(Repl *repl, const char *rest);
 static bool quit(Repl *repl, const char *rest);
@@ -29,7 +28,7 @@ static const PromptCommand prompt_commands[] = {
     {"describe", describe, "describe NAME", "a variable, or the members of a class"},
     {"list", list, "list [PACKAGE]", "what is defined here, or the classes in a package"},
     {"save", save_command, "save FILE", "write the definitions as a file for `load`"},
-    {"help", help, "help [COMMAND]", "this text, or the options of a command"},
+    {"help", help_command, "help [COMMAND]", "this text, or the options of a command"},
     {"quit", quit, "quit", "leave, as Ctrl-D does; Ctrl-C only stops an entry"},
     {"exit", quit, NULL, NULL},
     {0},
@@ -75,7 +74,7 @@ static void print_usage(const PromptCommand *command)
     printf("  %-30s%s\n", command->usage, command->meaning);
 }
 
-static bool help(Repl *repl, const char *rest)
+bool help_command(Repl *repl, const char *rest)
 {
     const PromptCommand *own = find_own(rest);
     const Command *of_program = find_of_program(rest);

@@ -134,6 +134,8 @@ bool draw_command(Repl *repl, const char *rest)
     Request request;
     if (!read_request(repl, rest, &request))
         return false;
+    if (request.help)
+        return help_command(repl, "plot");
     const char *path = request.plot_path;
     Picture *picture = path ? picture_new(repl->arena, path, &repl->reporter) : NULL;
     if (path && !picture)

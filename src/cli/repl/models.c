@@ -2,7 +2,12 @@
  * modifiers in parentheses, and a simulation leaves its result. */
 #include "cli/repl/repl.h"
 
+#include "cli/signals.h"
+
+#include <errno.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 typedef struct {
     Onlooker onlooker;
@@ -67,7 +72,20 @@ static void add_modifiers(Repl *repl, WordList *words, const char *list)
     }
 }
 
-/* `Ball(g = 1.62)` and `Ball g=1.62`, up to the first option, as the command line has them. */
+static WordList joined_at_equals(Arena *arena, WordList given)
+{
+    WordList words = {0};
+    VEC_EACH (word, given) {
+        const char *last = words.count > 0 ? VEC_LAST(words) : "";
+        if (*last && (**word == '=' || last[strlen(last) - 1] == '='))
+            VEC_LAST(words) = text_format(arena, "%s%s", last, *word);
+        else if (**word)
+            VEC_PUSH(arena, words, *word);
+    }
+    return words;
+}
+
+/* `Ball(g = 1.62)` and `Ball g = 1.62`, up to the first option, as the command line has them. */
 static WordList with_options_for_modifiers(Repl *repl, WordList given)
 {
     WordList words = {0};
@@ -95,7 +113,7 @@ static WordList with_options_for_modifiers(Repl *repl, WordList given)
 
 static bool read_request(Repl *repl, const Command *command, const char *rest, Request *request)
 {
-    WordList words = words_of(repl->arena, rest);
+    WordList words = joined_at_equals(repl->arena, words_of(repl->arena, rest));
     bool takes_model = command->bit & FOR_MODELS;
     if (takes_model && words.count > 0 && words.items[0][strlen(words.items[0]) - 1] == ',')
         return complain(&repl->reporter, "as in `simulate Ball(g = 1.62) --tstop 5`",
@@ -117,6 +135,42 @@ static bool read_request(Repl *repl, const Command *command, const char *rest, R
                                        "--watch cannot be used at the prompt");
 }
 
+static bool simulate_and_keep(Repl *repl, Request *request)
+{
+    Keeper keeper = {{keep_row, .keeps_rows = true, .wants_silence = !repl->prompt.has_screen},
+                     .repl = repl};
+    request->onlooker = &keeper.onlooker;
+    mm_status status = simulate_once(request, &repl->reporter);
+    request->onlooker = NULL;
+    if (keeper.has_begun)
+        note_hidden_columns(repl);
+    else /* an earlier run's would pass for this one's */
+        tool_result_forget(repl->prompt.session);
+    return status == MM_OK;
+}
+
+/* The other commands leave nothing in the session, and count on Ctrl-C to end their process. */
+static bool run_apart(Repl *repl, const Request *request)
+{
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        signals_survive_interrupt(false);
+        mm_status status = request->command->run(request, &repl->reporter);
+        messages_finish(&repl->messages);
+        fflush(stdout);
+        _exit(status != MM_OK);
+    }
+    int ending = 0;
+    if (child < 0 || waitpid(child, &ending, 0) < 0)
+        return complain(&repl->reporter, NULL, "cannot run `%s`: %s", request->command->name,
+                        strerror(errno));
+    if (*repl->interrupt || WIFSIGNALED(ending))
+        return complain(&repl->reporter, NULL, "`%s` was %s", request->command->name,
+                        *repl->interrupt ? "interrupted" : "ended by a signal");
+    return WEXITSTATUS(ending) == 0;
+}
+
 bool run_program_command(Repl *repl, const Command *command, const char *rest)
 {
     Request request;
@@ -126,14 +180,6 @@ bool run_program_command(Repl *repl, const Command *command, const char *rest)
         help_print(command);
         return true;
     }
-    Keeper keeper = {{keep_row, .keeps_rows = true, .wants_silence = !repl->prompt.has_screen},
-                     .repl = repl};
-    request.onlooker = &keeper.onlooker;
-    mm_status status = command->run(&request, &repl->reporter);
-    /* Else the result of an earlier run would pass for this one's. */
-    if (command->bit == FOR_SIMULATE && !keeper.has_begun)
-        tool_result_forget(repl->prompt.session);
-    if (keeper.has_begun)
-        note_hidden_columns(repl);
-    return status == MM_OK;
+    return command->bit == FOR_SIMULATE ? simulate_and_keep(repl, &request)
+                                        : run_apart(repl, &request);
 }

@@ -138,7 +138,6 @@ bool repl_run_script(Repl *repl, const char *path)
 typedef struct {
     Cleanup cleanup;
     Repl repl;
-    atomic_bool interrupt; /* which no signal sets */
 } Owner;
 
 static void release(Cleanup *self)
@@ -150,12 +149,11 @@ static Repl *repl_new(const Request *request, bool survives_interrupt)
 {
     Owner *owner = ARENA_NEW(request->arena, Owner);
     Repl *repl = &owner->repl;
-    *repl =
-        (Repl){.reporter = {report},
-               .messages = messages_start(),
-               .request = request,
-               .arena = request->arena,
-               .interrupt = survives_interrupt ? signals_survive_interrupt() : &owner->interrupt};
+    *repl = (Repl){.reporter = {report},
+                   .messages = messages_start(),
+                   .request = request,
+                   .arena = request->arena,
+                   .interrupt = signals_survive_interrupt(survives_interrupt)};
     repl->prompt = (ToolPrompt){.session = tool_session_new(),
                                 .library_paths = request->library_paths.items,
                                 .reporter = &repl->reporter,

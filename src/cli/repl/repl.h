@@ -55,6 +55,7 @@ bool command_obey(Repl *repl, const char *line, bool *succeeded);
 void command_suggest(Repl *repl, const char *line);
 
 WordList command_names(Arena *arena);
+bool help_command(Repl *repl, const char *rest);
 
 /* words.c */
 
