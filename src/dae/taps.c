@@ -72,20 +72,43 @@ static void apply_tap(Planner *planner, const Tap *tap, const System *system, ui
 }
 
 /* In an algebraic loop any equation could compute any unknown. The modeller means `y = ...` to
- * compute y. */
-static void match_as_written(Matching *matching)
+ * compute y, so those pairs are closed while the other rows choose. A connect has no direction. */
+static void match_as_written(const Planner *trial)
 {
-    const System *system = matching->system;
+    Matching *matching = trial->matching;
+    const System *system = trial->system;
+    uint32_t first_connect = trial->equations.count - trial->connections.equations.count;
+    SlotList closed = {0};
     for (uint32_t row = 0; row < system->rows.count; row++) {
-        if (row_is_causal(system, row))
+        if (row_is_causal(system, row) || system->rows.items[row].body >= first_connect)
             continue;
         ExprId left = row_instance(system, row, row_equation(system, row)->left);
         Slot slot = ir_expr_slot(system->ir, left);
         if (slot < matching->column.count && matching->column.items[slot] == slot &&
-            matching->row_of.items[slot] == NO_INDEX && row_may_solve(system, row, slot))
+            matching->row_of.items[slot] == NO_INDEX && row_may_solve(system, row, slot)) {
             matching_pair(matching, row, slot);
+            matching->column.items[slot] = NO_INDEX;
+            VEC_PUSH(trial->scratch, closed, slot);
+        }
     }
     matching_complete(matching);
+    VEC_EACH (slot, closed)
+        matching_open(matching, *slot);
+    matching_forget(matching);
+}
+
+/* Sorts out the equations as they were written. */
+static bool find_causality(Planner *trial)
+{
+    trial->aliases = aliases_new(trial->scratch, trial->dae, trial->ir, trial->is_present, NULL);
+    trial->derivatives = (SlotList){0};
+    if (!planner_build_system(trial) ||
+        !(trial->matching = planner_new_matching(trial, UNKNOWNS_HIGHEST)))
+        return false;
+    match_as_written(trial);
+    IndexList unmatched = matching_complete(trial->matching);
+    return (unmatched.count == 0 && matching_open_slots(trial->matching).count == 0) ||
+           (planner_check_balance(trial) && planner_reduce_index(trial, unmatched));
 }
 
 /* A state belongs to the row that computes its derivative. */
@@ -96,27 +119,35 @@ static uint32_t source_of(const Planner *trial, Slot slot)
     return trial->matching->row_of.items[slot];
 }
 
+/* The signal counts as constant, so its own derivative would be lost. */
+static bool check_undifferentiated(const Planner *trial, Slot slot)
+{
+    VEC_EACH (row, trial->origins)
+        VEC_EACH (edge, row_edges(trial->system, *row)) {
+            if (edge->slot != slot)
+                continue;
+            diag_report(trial->diags, DIAG_WRONG_REQUEST, row_equation(trial->system, *row)->span,
+                        "'%s' cannot be an input of a linear model, since this equation must be "
+                        "differentiated",
+                        ir_slot_name(trial->scratch, trial->ir, slot));
+            diag_hint(trial->diags, "choose a force rather than a motion, or the input of a filter "
+                                    "before it");
+            return false;
+        }
+    return true;
+}
+
 bool planner_apply_taps(Planner *planner)
 {
     Planner trial = *planner;
-    trial.aliases = aliases_new(trial.scratch, trial.dae, trial.ir, trial.is_present, NULL);
-    trial.derivatives = (SlotList){0};
-    if (!planner_build_system(&trial) ||
-        !(trial.matching = planner_new_matching(&trial, UNKNOWNS_HIGHEST)))
+    if (!find_causality(&trial))
         return false;
-    match_as_written(trial.matching);
     VEC_EACH (tap, planner->dae->model->taps) {
-        const Variable *variable = ir_variable_at(planner->ir, tap->slot);
-        uint32_t source = source_of(&trial, tap->slot);
-        if (source != NO_INDEX) {
-            apply_tap(planner, tap, trial.system, source);
-        } else if (planner->is_present[variable->part]) {
-            diag_report(planner->diags, DIAG_WRONG_REQUEST, variable->span,
-                        "no signal can be added to '%s', since no single equation computes it",
-                        ir_slot_name(planner->scratch, planner->ir, tap->slot));
-            diag_hint(planner->diags, "choose an input, or the output of a block");
+        if (!check_undifferentiated(&trial, tap->slot))
             return false;
-        }
+        uint32_t source = source_of(&trial, tap->slot);
+        if (source != NO_INDEX) /* else it is absent */
+            apply_tap(planner, tap, trial.system, source);
     }
     return true;
 }

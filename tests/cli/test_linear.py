@@ -111,6 +111,17 @@ class Matrices(LinearTest):
         for name in ("gain.u", "passed[2]", "x[2]"):
             self.assert_transfer(self.found(model, "--from", name, "--to", name), [1, 3, 3, 1], closed)
 
+    def test_through_an_algorithm_and_a_function_of_an_array(self):
+        model = self.model("""model M
+          function f input Real a[:]; output Real s = 0;
+          algorithm for i in 1:size(a, 1) loop s := s + i*a[i]^2; end for; end f;
+          input Real u[2] = {1, 3}; output Real y; Real z, x(start = 0, fixed = true);
+        algorithm z := f(u);
+        equation der(x) = z; y = 5*z; end M;""")
+        found = self.found(model)
+        self.assert_close([found["B"], found["D"]], [[[2, 12]], [[10, 60]]])
+        self.assert_close(self.found(model, "--from", "z")["D"], [[5]])
+
     def test_the_mat_file_has_the_matrices(self):
         self.minimo("linearize", self.model(PENDULUM), "-o", "p.mat")
         matrices = read_matrices(self.folder / "p.mat")
@@ -131,6 +142,8 @@ class Matrices(LinearTest):
             self.assertIn(words, self.refusal("linearize", model, *arguments))
         delayed = self.model("model M Real x; equation der(x) = -delay(x, 1); end M;")
         self.assertIn("delay()", self.refusal("linearize", delayed, status=4))
+        moved = self.model("model M input Real u = 0; Real s = 2*u; output Real v = der(s); end M;")
+        self.assertIn("must be differentiated", self.refusal("linearize", moved))
 
 
 class Aircraft(LinearTest):
@@ -201,6 +214,30 @@ class Margins(LinearTest):
     def test_a_loop_without_states(self):
         model = self.model("model M Real e, y; equation e = 1 - y; y = 3*e; end M;")
         self.assert_transfer(self.found(model, "--open", "e"), [3], [1])
+
+    def test_a_loop_through_rigid_connections(self):
+        model = self.model("""model M
+          connector Flange Real s; flow Real f; end Flange;
+          model Mass Flange a; Real v; equation der(a.s) = v; der(v) = a.f; end Mass;
+          model Sensor Flange a; Std.Blocks.RealOutput v; equation v = der(a.s); a.f = 0; end Sensor;
+          model Push Flange a; Std.Blocks.RealInput f; equation a.f = -f; end Push;
+          Mass one, two; Sensor sensor; Push push; Std.Blocks.Gain gain(k = -6);
+        equation
+          connect(one.a, two.a); connect(sensor.a, two.a); connect(push.a, one.a);
+          connect(sensor.v, gain.u); connect(gain.y, push.f);
+        end M;""")
+        for name in ("sensor.v", "gain.u", "gain.y", "push.f"):
+            self.assert_transfer(self.found(model, "--open", name), [3], [1, 0])
+
+    def test_blocks_in_an_algebraic_loop_keep_their_direction(self):
+        model = self.model("""model M
+          block Wrap
+            Std.Blocks.RealInput u; Std.Blocks.RealOutput y; Std.Blocks.Gain gain(k = 2);
+          equation connect(y, gain.y); connect(u, gain.u); end Wrap;
+          Wrap a, b(gain(k = -3));
+        equation connect(a.y, b.u); connect(a.u, b.y); end M;""")
+        for name in ("a.u", "a.y", "b.u", "b.y", "b.gain.u"):
+            self.assert_transfer(self.found(model, "--open", name), [6], [1])
 
     def test_both_loops_of_the_rocket(self):
         """It hovers upright, so each loop is a PID controller on a double integrator."""

@@ -72,9 +72,9 @@ static void find_in_frequency(Response *response, const Findings *findings)
         }
         const char *label = label_of(findings, channel);
         VEC_PUSH(arena, response->curves,
-                 (Curve){text_format(arena, "gain(%s) [dB]", label), label, 0, gains.items});
+                 (Curve){text_format(arena, "%s gain [dB]", label), label, 0, gains.items});
         VEC_PUSH(arena, response->curves,
-                 (Curve){text_format(arena, "phase(%s) [deg]", label), label, 1, phases.items});
+                 (Curve){text_format(arena, "%s phase [deg]", label), label, 1, phases.items});
     }
 }
 
