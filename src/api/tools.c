@@ -6,6 +6,7 @@
 #include "ir/print.h"
 #include "plantuml/plantuml.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 typedef struct {
