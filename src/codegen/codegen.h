@@ -18,6 +18,8 @@
  *   vm.c         the portable engine
  *   native.h     the other one, which the folder builds without:
  *     native.c translate.c operation.c places.c   from a program down to an operand
+ *     invoke.c                                    calls
+ *     parallel.h vector.c                         loops, four turns at a time
  *     allocate.c x86.c                            registers, and encodings
  *   fault.c      faults as messages
  *   evaluator.c  constant expressions, for translation */

@@ -1,10 +1,6 @@
 /* machine.c: runs, frames and faults. */
 #include "codegen/machine.h"
 
-enum {
-    FRAME_HEADER_CELLS = (sizeof(Frame) + sizeof(Cell) - 1) / sizeof(Cell)
-};
-
 Machine *machine_new(Arena *arena, Names *strings, Host *host)
 {
     Machine *machine = ARENA_NEW(arena, Machine);
@@ -81,7 +77,7 @@ bool machine_fail(Machine *machine, const Instruction *instruction)
 static Frame *push_frame(MachineState *state, const Routine *routine, const Instruction *call,
                          Cell *results)
 {
-    Frame *frame = (Frame *)pool_take(&state->pool, FRAME_HEADER_CELLS + routine->cell_count);
+    Frame *frame = (Frame *)pool_take(&state->pool, frame_size(routine));
     if (!frame)
         return NULL;
     *frame = (Frame){state->top, routine, call, results};

@@ -20,6 +20,12 @@ typedef struct Frame {
     Cell cells[];
 } Frame;
 
+/* In cells. */
+static inline size_t frame_size(const Routine *routine)
+{
+    return (sizeof(Frame) + sizeof(Cell) - 1) / sizeof(Cell) + routine->cell_count;
+}
+
 typedef struct MachineState {
     ExternalCaller caller;
     Machine *machine;
@@ -31,7 +37,8 @@ typedef struct MachineState {
     int64_t fuel;                 /* what is left of the patience */
     const atomic_bool *interrupt; /* never NULL */
     uintptr_t native_stack;       /* the stack pointer that a fault in native code goes back to */
-    uint32_t call_depth, run_depth;
+    uint64_t call_depth;
+    uint32_t run_depth;
     bool has_failed; /* the latest run has */
     Pool pool;
 } MachineState;

@@ -11,7 +11,7 @@
 enum {
     CELL_LIMIT = 1 << 27,
     CODE_LIMIT = 1 << 30,
-    LONGEST_TRANSLATION = 512 /* bytes: a call that saves and restores every register */
+    LONGEST_TRANSLATION = 1024 /* bytes: a call that saves and restores every register */
 };
 
 static const X86Register callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
@@ -151,7 +151,7 @@ void native_compile(Arena *arena, Program *program)
     if (program->ir->slot_count >= CELL_LIMIT)
         return;
     Assembler as = {.arena = arena_new(arena)};
-    Emitter emitter = {.as = &as, .scratch = arena_new(as.arena)};
+    Emitter emitter = {.as = &as, .program = program, .scratch = arena_new(as.arena)};
     uint32_t entrance = emit_common_code(&emitter);
     const uint32_t *starts = emit_routines(&emitter, program);
     const uint8_t *code = starts ? make_executable(arena, &as) : NULL;

@@ -50,6 +50,7 @@ typedef struct {
 
 typedef struct {
     Assembler *as;
+    const Program *program;
     uint32_t fail;    /* where to go with a failed instruction in RSI */
     uint32_t give_up; /* and where once the fault is recorded */
     FixupList calls;
@@ -87,6 +88,21 @@ void load_survivors(Emitter *e, const Instruction *instruction);
 /* translate.c: one routine. */
 
 void translate_routine(Emitter *e, const Routine *routine);
+void load_constant_base(Emitter *e);
+
+/* What machine_poll does. */
+void translate_poll(Emitter *e, const Instruction *in, int32_t turns);
+
+/* Calls the function on the machine and the instruction, and gives up where `test` finds zero. */
+void try_on_machine(Emitter *e, uintptr_t function, const Instruction *in, X86Op test);
+
+/* invoke.c */
+
+void translate_call(Emitter *e, const Instruction *call);
+
+/* vector.c: the first turns of the loop at `position`, if it and the processor allow that. */
+
+void translate_vector_loop(Emitter *e, uint32_t position);
 
 /* operation.c: the instructions that compute. False for any other. */
 

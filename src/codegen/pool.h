@@ -41,10 +41,16 @@ static inline size_t pool_capacity(Cell *cells)
     return cells ? (size_t)1 << pool_block_of(cells)->size_log2 : 0;
 }
 
+/* Of the block that holds this many cells. */
+static inline size_t pool_size_log2(size_t count)
+{
+    return count <= 8 ? 3 : 64 - (size_t)__builtin_clzll(count - 1);
+}
+
 /* Uninitialised; NULL when memory has run out. `count` is at most POOL_LIMIT. */
 static inline Cell *pool_take(Pool *pool, size_t count)
 {
-    size_t size_log2 = count <= 8 ? 3 : 64 - (size_t)__builtin_clzll(count - 1);
+    size_t size_log2 = pool_size_log2(count);
     if (!pool->spares[size_log2] && !pool_grow(pool, size_log2))
         return NULL;
     Block *block = pool->spares[size_log2];

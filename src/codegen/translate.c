@@ -1,4 +1,4 @@
-/* translate.c: x86-64 for a routine: its jumps and calls, and the ways out when it fails. */
+/* translate.c: x86-64 for a routine: its jumps, and the ways out when it fails. */
 #include "codegen/machine.h"
 #include "codegen/native.h"
 
@@ -71,11 +71,10 @@ static void demand(Emitter *e, const Instruction *in)
     x86_link(e->as, has_run, x86_here(e->as));
 }
 
-/* What machine_poll does. */
-static void poll(Emitter *e, const Instruction *in)
+void translate_poll(Emitter *e, const Instruction *in, int32_t turns)
 {
     Place fuel = x86_memory(STATE_BASE, offsetof(MachineState, fuel));
-    x86_op_number(e->as, X86_SUB, fuel, word_place(e, in->a).number);
+    x86_op_number(e->as, X86_SUB, fuel, turns);
     escape_if(e, X86_IF_SIGN, in, false);
     x86_op(e->as, X86_MOV, RAX, x86_memory(STATE_BASE, offsetof(MachineState, interrupt)));
     x86_op(e->as, X86_MOVZX_BYTE, RAX, x86_memory(RAX, 0));
@@ -85,33 +84,17 @@ static void poll(Emitter *e, const Instruction *in)
 
 /* Calls */
 
-static void load_constant_base(Emitter *e)
+void load_constant_base(Emitter *e)
 {
     x86_move_number(e->as, CONSTANT_BASE, (uintptr_t)e->routine->constants.items);
 }
 
-/* Calls the function on the machine and the instruction, and gives up where `test` finds zero. */
-static void try_on_machine(Emitter *e, uintptr_t function, const Instruction *in, X86Op test)
+void try_on_machine(Emitter *e, uintptr_t function, const Instruction *in, X86Op test)
 {
     x86_move_number(e->as, RSI, (uintptr_t)in);
     emit_machine_call(e->as, function);
     x86_op(e->as, test, RAX, x86_register(RAX));
     x86_link(e->as, x86_jump(e->as, X86_IF_EQUAL), e->give_up);
-}
-
-static void call(Emitter *e, const Instruction *in)
-{
-    FunctionId callee = e->routine->sites.items[in->n].subject;
-    save_survivors(e, in);
-    try_on_machine(e, (uintptr_t)machine_call, in, X86_TEST);
-    x86_op(e->as, X86_MOV, FRAME_BASE, x86_register(RAX));
-    x86_push(e->as, RAX); /* with the return address, 16 bytes */
-    VEC_PUSH(e->as->arena, e->calls, (Fixup){x86_call(e->as), callee});
-    x86_pop(e->as, RAX);
-    emit_machine_call(e->as, (uintptr_t)machine_return);
-    x86_op(e->as, X86_MOV, FRAME_BASE, x86_register(RAX));
-    load_constant_base(e);
-    load_survivors(e, in);
 }
 
 static void perform(Emitter *e, const Instruction *in)
@@ -128,7 +111,7 @@ static void translate_control(Emitter *e, const Instruction *in)
 {
     switch (in->op) {
     case OP_POLL:
-        poll(e, in);
+        translate_poll(e, in, word_place(e, in->a).number);
         break;
     case OP_JUMP:
         jump(e, X86_ALWAYS, in->n);
@@ -149,7 +132,7 @@ static void translate_control(Emitter *e, const Instruction *in)
         x86_jump_via(e->as, cell_place(in->a));
         break;
     case OP_CALL:
-        call(e, in);
+        translate_call(e, in);
         break;
     case OP_RETURN:
         x86_return(e->as);
@@ -171,12 +154,24 @@ static void note_holder(Emitter *e, Operand operand)
         e->holders[lifetime->bank][lifetime->place] = operand;
 }
 
+static const bool *find_loop_heads(Arena *arena, Code code)
+{
+    bool *is_head = ARENA_ARRAY(arena, bool, code.count);
+    VEC_EACH (in, code)
+        if (in->op == OP_JUMP_UP_TO)
+            is_head[in->n] = true;
+    return is_head;
+}
+
 /* Returns where each instruction begins. */
 static const uint32_t *translate_code(Emitter *e, Code code)
 {
     uint32_t *starts = ARENA_ARRAY(e->scratch, uint32_t, code.count);
+    const bool *is_loop_head = find_loop_heads(e->scratch, code);
     for (uint32_t at = 0; at < code.count; at++) {
         const Instruction *in = &code.items[at];
+        if (is_loop_head[at])
+            translate_vector_loop(e, at);
         starts[at] = x86_here(e->as);
         if (only_decides_jump(e, in)) {
             jump_on_relation(e, in->op, real_place(e, in->a), real_place(e, in->b),
@@ -203,6 +198,7 @@ static void translate_escape(Emitter *e, const Escape *escape)
 void translate_routine(Emitter *e, const Routine *routine)
 {
     *e = (Emitter){.as = e->as,
+                   .program = e->program,
                    .fail = e->fail,
                    .give_up = e->give_up,
                    .calls = e->calls,

@@ -3,6 +3,7 @@
 enum {
     REX = 0x40,
     REX_WIDE = 8,
+    VEX = 0xC4,
     MODE_BYTE_OFFSET = 1,
     MODE_LONG_OFFSET = 2,
     MODE_REGISTER = 3,
@@ -65,19 +66,8 @@ static void add_memory(Assembler *as, unsigned reg, Place place)
 }
 
 /* Nothing may follow a PLACE_CODE, which counts from the end of the instruction. */
-static void encode(Assembler *as, unsigned op, unsigned reg, Place place)
+static void add_operands(Assembler *as, unsigned reg, Place place)
 {
-    unsigned prefix = op >> 16 & 0xFF, escape = op >> 8 & 0xFF;
-    unsigned rex = (op >> 24 ? REX_WIDE : 0U) | (reg >> 3) << 2 | (place.index >> 3U & 1U) << 1 |
-                   (place.base >> 3U & 1U);
-    if (prefix)
-        x86_byte(as, prefix);
-    if (rex)
-        x86_byte(as, REX | rex);
-    if (escape)
-        x86_byte(as, escape);
-    x86_byte(as, op);
-
     if (place.kind == PLACE_REGISTER) {
         add_fields(as, MODE_REGISTER, reg, place.base);
     } else if (place.kind == PLACE_CODE) {
@@ -86,6 +76,43 @@ static void encode(Assembler *as, unsigned op, unsigned reg, Place place)
     } else {
         add_memory(as, reg, place);
     }
+}
+
+/* The fourth bits of the three registers, for which their fields have no room. */
+static unsigned extensions(unsigned reg, Place place)
+{
+    return (reg >> 3) << 2 | (place.index >> 3U & 1U) << 1 | (place.base >> 3U & 1U);
+}
+
+static void encode(Assembler *as, unsigned op, unsigned reg, Place place)
+{
+    unsigned prefix = op >> 16 & 0xFF, escape = op >> 8 & 0xFF;
+    unsigned rex = (op >> 24 ? REX_WIDE : 0U) | extensions(reg, place);
+    if (prefix)
+        x86_byte(as, prefix);
+    if (rex)
+        x86_byte(as, REX | rex);
+    if (escape)
+        x86_byte(as, escape);
+    x86_byte(as, op);
+    add_operands(as, reg, place);
+}
+
+void x86_vex(Assembler *as, X86VexOp op, unsigned reg, unsigned source, Place place)
+{
+    unsigned prefix = op >> 24, is_wide = op >> 16 & 1, escape = op >> 8 & 0xFF;
+    x86_byte(as, VEX);
+    x86_byte(as, (~extensions(reg, place) & 7) << 5 | escape);
+    x86_byte(as, (~source & 15) << 3 | is_wide << 2 | prefix);
+    x86_byte(as, op);
+    add_operands(as, reg, place);
+}
+
+void x86_zero_upper(Assembler *as)
+{
+    x86_byte(as, 0xC5);
+    x86_byte(as, 0xF8);
+    x86_byte(as, 0x77);
 }
 
 void x86_op(Assembler *as, X86Op op, unsigned reg, Place place)

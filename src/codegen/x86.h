@@ -1,5 +1,4 @@
-/* x86.h: encoding x86-64 instructions (Intel's manual, volume 2, chapter 2). SSE2 is all it needs.
- */
+/* x86.h: encoding x86-64 instructions (Intel's manual, volume 2, chapter 2). */
 #ifndef MINIMO_CODEGEN_X86_H
 #define MINIMO_CODEGEN_X86_H
 
@@ -94,6 +93,28 @@ typedef enum {
     X86_CVTTSD2SI = 0x01F20F2C
 } X86Op;
 
+/* Of AVX2. The bytes are, from the top: the prefix's code; 1 for all four lanes; the escape's code;
+ * the opcode. */
+typedef enum {
+    X86_VMOVUPD = 0x01010110,
+    X86_VMOVUPD_STORE = 0x01010111,
+    X86_VSQRTPD = 0x01010151,
+    X86_VANDPD = 0x01010154,
+    X86_VXORPD = 0x01010157,
+    X86_VADDPD = 0x01010158,
+    X86_VMULPD = 0x01010159,
+    X86_VSUBPD = 0x0101015C,
+    X86_VMINPD = 0x0101015D,
+    X86_VDIVPD = 0x0101015E,
+    X86_VMAXPD = 0x0101015F,
+    X86_VCMPPD = 0x010101C2, /* a byte follows: an X86Predicate */
+    X86_VTESTPD = 0x0101020F,
+    X86_VBROADCASTSD = 0x01010219,
+    X86_VEXTRACTF128 = 0x01010319, /* into the place; a byte follows: which half */
+    X86_VUNPCKHPD = 0x01000115,
+    X86_VADDSD = 0x03000158
+} X86VexOp;
+
 typedef enum {
     X86_IS_EQUAL = 0,
     X86_IS_LESS = 1,
@@ -111,6 +132,7 @@ typedef enum {
     X86_IF_UNORDERED = 0xA,
     X86_IF_LESS = 0xC,
     X86_IF_LESS_EQUAL = 0xE,
+    X86_IF_GREATER = 0xF,
     X86_ALWAYS = 0x10
 } X86Condition;
 
@@ -124,6 +146,12 @@ void x86_quad(Assembler *as, uint64_t quad);
 void x86_align(Assembler *as);
 
 void x86_op(Assembler *as, X86Op op, unsigned reg, Place place);
+
+/* `source` is the first of two operands; 0 where the place is the only one. */
+void x86_vex(Assembler *as, X86VexOp op, unsigned reg, unsigned source, Place place);
+
+/* Must come between those and SSE2, which is slow while the upper lanes hold anything. */
+void x86_zero_upper(Assembler *as);
 
 /* X86_MOV, X86_ADD, X86_SUB, X86_CMP or X86_IMUL, from any place. */
 void x86_integer_op(Assembler *as, X86Op op, X86Register reg, Place place);

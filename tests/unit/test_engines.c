@@ -100,6 +100,90 @@ START_TEST(random_programs_agree)
 }
 END_TEST
 
+/* Loops over the items of a few arrays, which the native engine may take several turns at a time.
+ */
+
+enum {
+    ITEMS = 32,
+    FARTHEST_SHIFT = 6
+};
+
+typedef struct {
+    Ir *ir;
+    uint64_t seed, draws;
+    ExprId arrays[3], scalar, iterator;
+} Sweep;
+
+static uint32_t draw(Sweep *sweep, uint32_t count)
+{
+    return (uint32_t)(hash_mix(hash_mix(sweep->seed, 1), sweep->draws++) >> 32) % count;
+}
+
+static ExprId random_item(Sweep *sweep)
+{
+    Ir *ir = sweep->ir;
+    ExprId array = sweep->arrays[draw(sweep, COUNT_OF(sweep->arrays))];
+    return AT(array, SUM(sweep->iterator, INT(draw(sweep, FARTHEST_SHIFT))));
+}
+
+static ExprId random_term(Sweep *sweep, int depth)
+{
+    static const Builtin builtins[] = {BUILTIN_NEGATE,   BUILTIN_ABS, BUILTIN_SQRT, BUILTIN_DIVIDE,
+                                       BUILTIN_MULTIPLY, BUILTIN_MIN, BUILTIN_MAX};
+    Ir *ir = sweep->ir;
+    uint32_t choice = draw(sweep, COUNT_OF(builtins) + 3);
+    if (depth == 0 && choice == 0)
+        return AT(sweep->arrays[0], INT(1 + draw(sweep, ITEMS)));
+    if (depth == 0)
+        return choice == 1 ? sweep->scalar : random_item(sweep);
+    ExprId a = random_term(sweep, depth - 1), b = random_term(sweep, depth - 1);
+    if (choice < COUNT_OF(builtins))
+        return expr_builtin(ir, builtins[choice], IDS(a, b));
+    return choice == COUNT_OF(builtins) ? SUM(NEG(b), OP(POWER, a, REAL(-2))) : SUM(a, b);
+}
+
+static Statement random_store(Sweep *sweep)
+{
+    ExprId target = random_item(sweep);
+    return ASSIGN(target, random_term(sweep, (int)draw(sweep, 3)));
+}
+
+/* One value in thirty is zero, and one is negative. */
+static RandomProgram random_sweep(Arena *arena, uint64_t seed)
+{
+    Ir *ir = ir_new(arena);
+    Sweep sweep = {.ir = ir, .seed = seed, .iterator = LOCAL("i", INTEGER, 0)};
+    for (size_t i = 0; i < COUNT_OF(sweep.arrays); i++)
+        sweep.arrays[i] = VECTOR("x", ITEMS);
+    sweep.scalar = VARIABLE("y");
+    ExprId last = INT(1 + draw(&sweep, ITEMS - FARTHEST_SHIFT));
+    ExprId sum = expr_reduce(ir, REDUCE_SUM, sweep.iterator, last, random_term(&sweep, 2));
+    Statement first = random_store(&sweep), second = random_store(&sweep);
+    StatementList turn = seed % 2 ? BODY(first) : BODY(first, second);
+    StatementList body = BODY(for_up_to(sweep.iterator, last, turn), ASSIGN(sweep.scalar, sum));
+
+    double *values = ARENA_ARRAY(arena, double, ir->slot_count);
+    for (Slot slot = 0; slot < ir->slot_count; slot++)
+        values[slot] = (draw(&sweep, 30) - 1.0) / 7;
+    return (RandomProgram){ir, entry_of(ir, body), values};
+}
+
+START_TEST(random_sweeps_agree)
+{
+    unsigned failures = 0;
+    for (uint64_t seed = 1; seed <= PROGRAM_COUNT; seed++) {
+        Arena *arena = arena_new(unit_arena());
+        RandomProgram source = random_sweep(arena, seed);
+        const Run *vm = run_on(ENGINE_VM, arena, &source);
+        const Run *native = run_on(ENGINE_NATIVE, arena, &source);
+        require(engines_agree(source.ir, vm, native), "the engines differ", seed, source.ir);
+        failures += !vm->succeeded;
+        arena_free(arena);
+    }
+    ck_assert(failures > PROGRAM_COUNT / 10 && failures < PROGRAM_COUNT * 2 / 3);
+}
+END_TEST
+
 #if defined(__x86_64__) && defined(__linux__) && !defined(MINIMO_NO_NATIVE)
 #define FASTEST_ENGINE ENGINE_NATIVE
 #else
@@ -116,4 +200,5 @@ START_TEST(each_engine_is_there_when_asked_for)
 }
 END_TEST
 
-UNIT_SUITE("engines", random_programs_agree, each_engine_is_there_when_asked_for)
+UNIT_SUITE("engines", random_programs_agree, random_sweeps_agree,
+           each_engine_is_there_when_asked_for)
