@@ -398,6 +398,7 @@ check_PROGRAMS += tests/unit/test_units
 # ---- runtime ---------------------------------------------------------------
 
 libminimo_a_SOURCES += src/runtime/advance.c
+libminimo_a_SOURCES += src/runtime/band.c
 libminimo_a_SOURCES += src/runtime/cache.c
 libminimo_a_SOURCES += src/runtime/change.c
 libminimo_a_SOURCES += src/runtime/charts.c

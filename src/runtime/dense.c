@@ -87,38 +87,70 @@ void dense_factor_deficient(Dense *dense, double negligible)
     }
 }
 
-static void substitute_forward(const Dense *dense, double *vector)
+/* Where the two counts are constants, the vector stays in registers from first to last. */
+__attribute__((always_inline)) static inline void
+substitute(const double *restrict entries, uint32_t size, uint32_t rank, double *restrict vector)
 {
-    for (uint32_t k = 0; k < dense->rank; k++)
-        if (dense->row_swaps[k] != k)
-            swap(&vector[k], &vector[dense->row_swaps[k]]);
-    for (uint32_t k = 0; k < dense->rank; k++) {
-        const double *column = dense_column(dense, k), known = vector[k];
-        for (uint32_t i = k + 1; i < dense->size; i++)
+#pragma GCC unroll 8
+    for (uint32_t k = 0; k < rank; k++) {
+        const double *column = entries + (size_t)k * size, known = vector[k];
+#pragma GCC unroll 8
+        for (uint32_t i = k + 1; i < size; i++)
+            vector[i] -= known * column[i];
+    }
+#pragma GCC unroll 8
+    for (uint32_t left = rank; left > 0; left--) {
+        uint32_t k = left - 1;
+        const double *column = entries + (size_t)k * size, known = vector[k] *= column[k];
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < k; i++)
             vector[i] -= known * column[i];
     }
 }
 
-static void substitute_backward(const Dense *dense, double *vector)
+static void substitute_by_size(const Dense *dense, double *vector)
 {
-    for (uint32_t k = dense->rank; k-- > 0;) {
-        const double *column = dense_column(dense, k), known = vector[k] *= column[k];
-        for (uint32_t i = 0; i < k; i++)
-            vector[i] -= known * column[i];
+    const double *entries = dense->entries;
+    switch (dense->rank == dense->size ? dense->size : 0) {
+    case 2:
+        substitute(entries, 2, 2, vector);
+        break;
+    case 3:
+        substitute(entries, 3, 3, vector);
+        break;
+    case 4:
+        substitute(entries, 4, 4, vector);
+        break;
+    case 5:
+        substitute(entries, 5, 5, vector);
+        break;
+    case 6:
+        substitute(entries, 6, 6, vector);
+        break;
+    case 7:
+        substitute(entries, 7, 7, vector);
+        break;
+    case 8:
+        substitute(entries, 8, 8, vector);
+        break;
+    default:
+        substitute(entries, dense->size, dense->rank, vector);
     }
-    for (uint32_t k = dense->rank; k-- > 0;)
-        if (dense->column_swaps[k] != k)
-            swap(&vector[k], &vector[dense->column_swaps[k]]);
 }
 
 double dense_solve(const Dense *dense, double *vector)
 {
-    substitute_forward(dense, vector);
+    for (uint32_t k = 0; k < dense->rank; k++)
+        if (dense->row_swaps[k] != k)
+            swap(&vector[k], &vector[dense->row_swaps[k]]);
+    substitute_by_size(dense, vector);
     double missed = 0;
     for (uint32_t i = dense->rank; i < dense->size; i++) {
         missed = greater(missed, fabs(vector[i]));
         vector[i] = 0;
     }
-    substitute_backward(dense, vector);
+    for (uint32_t k = dense->rank; k-- > 0;)
+        if (dense->column_swaps[k] != k)
+            swap(&vector[k], &vector[dense->column_swaps[k]]);
     return missed;
 }

@@ -10,6 +10,9 @@ enum {
     LARGEST_DEFICIENT = 600
 };
 
+/* The diagonal serves as the pivot while it is this share of the largest candidate. */
+static const double PIVOT_THRESHOLD = 0.1;
+
 /* Old pivots are kept until their spread has grown by this factor. */
 static const double PIVOT_DECAY = 1e3;
 
@@ -34,7 +37,7 @@ static Klu *new_klu(Arena *arena, Pattern pattern)
     Klu *klu = ARENA_NEW(arena, Klu);
     klu_defaults(&klu->common);
     klu->common.scale = -1; /* callers scale where it matters */
-    klu->common.tol = 0.1;
+    klu->common.tol = PIVOT_THRESHOLD;
     klu->starts = (int *)pattern.starts; /* KLU only reads them */
     klu->rows = (int *)pattern.rows;
     klu->cleanup.release = release_klu;
@@ -52,7 +55,8 @@ Matrix matrix_new(Arena *arena, Pattern pattern)
     return (Matrix){.pattern = pattern,
                     .values = ARENA_ARRAY(arena, double, entries),
                     .arena = arena,
-                    .klu = is_sparse ? new_klu(arena, pattern) : NULL};
+                    .is_sparse = is_sparse,
+                    .band = is_sparse ? band_new(arena, pattern) : NULL};
 }
 
 typedef struct {
@@ -70,8 +74,11 @@ static Pivots measure_pivots(const Klu *klu)
     return (Pivots){smallest, largest / smallest};
 }
 
-static double factor_sparse(Matrix *matrix)
+static double factor_by_klu(Matrix *matrix)
 {
+    matrix->factors = FACTORS_KLU;
+    if (!matrix->klu)
+        matrix->klu = new_klu(matrix->arena, matrix->pattern);
     Klu *klu = matrix->klu;
     if (klu->numeric && klu_refactor(klu->starts, klu->rows, matrix->values, klu->symbolic,
                                      klu->numeric, &klu->common)) {
@@ -93,6 +100,7 @@ static double factor_sparse(Matrix *matrix)
 static Dense *spread_out(Matrix *matrix)
 {
     Pattern pattern = matrix->pattern;
+    matrix->factors = FACTORS_DENSE;
     if (!matrix->dense.entries)
         matrix->dense = dense_new(matrix->arena, pattern.size);
     memset(matrix->dense.entries, 0, sizeof(double) * pattern.size * pattern.size);
@@ -106,24 +114,29 @@ static Dense *spread_out(Matrix *matrix)
 
 double matrix_factor(Matrix *matrix)
 {
-    matrix->is_dense = !matrix->klu;
-    return matrix->is_dense ? dense_factor(spread_out(matrix)) : factor_sparse(matrix);
+    if (!matrix->is_sparse)
+        return dense_factor(spread_out(matrix));
+    matrix->factors = FACTORS_BAND;
+    double smallest = matrix->band ? band_factor(matrix->band, matrix->values, PIVOT_THRESHOLD) : 0;
+    return smallest > 0 ? smallest : factor_by_klu(matrix);
 }
 
 bool matrix_factor_deficient(Matrix *matrix, double negligible)
 {
     if (matrix->pattern.size > LARGEST_DEFICIENT)
         return false;
-    matrix->is_dense = true;
     dense_factor_deficient(spread_out(matrix), negligible);
     return true;
 }
 
 double matrix_solve(const Matrix *matrix, double *vector)
 {
-    if (matrix->is_dense)
+    if (matrix->factors == FACTORS_DENSE)
         return dense_solve(&matrix->dense, vector);
     Klu *klu = matrix->klu;
-    klu_solve(klu->symbolic, klu->numeric, (int)matrix->pattern.size, 1, vector, &klu->common);
+    if (matrix->factors == FACTORS_BAND)
+        band_solve(matrix->band, vector);
+    else
+        klu_solve(klu->symbolic, klu->numeric, (int)matrix->pattern.size, 1, vector, &klu->common);
     return 0;
 }

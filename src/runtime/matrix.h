@@ -1,18 +1,26 @@
-/* matrix.h: a square matrix with a fixed pattern that is factored again and again: by KLU where it
- * is large and sparse, else as a dense one. */
+/* matrix.h: a square matrix with a fixed pattern that is factored again and again. One that is
+ * large and sparse goes to KLU, unless it is a narrow band that needs no pivoting. */
 #ifndef MINIMO_RUNTIME_MATRIX_H
 #define MINIMO_RUNTIME_MATRIX_H
 
+#include "runtime/band.h"
 #include "runtime/dense.h"
-#include "runtime/pattern.h"
+
+typedef enum {
+    FACTORS_DENSE,
+    FACTORS_BAND,
+    FACTORS_KLU
+} FactorKind;
 
 typedef struct {
     Pattern pattern;
     double *values; /* one for each entry of the pattern; factoring leaves them alone */
     Arena *arena;
-    struct Klu *klu;
+    bool is_sparse;
+    FactorKind factors; /* which of these has the latest */
     Dense dense;
-    bool is_dense; /* the latest factors are those in `dense` */
+    Band *band;
+    struct Klu *klu;
 } Matrix;
 
 Matrix matrix_new(Arena *arena, Pattern pattern);

@@ -15,6 +15,9 @@ static const double CONVERGED = 1e-12;
 static const double STAGNANT = 1e-8;
 static const double STAGNANT_LINEAR = 1e-4;
 
+/* A residual this small, beside the terms of its equation, is rounding. */
+static const double ROUNDING = 16 * DBL_EPSILON;
+
 static const double LEAST_DAMPING = 1e-10;
 static const double NEGLIGIBLE_PIVOT = 2e-15;
 
@@ -209,15 +212,36 @@ void newton_move(Newton *newton)
     update_scale(newton);
 }
 
+/* Whether a step of a linear system has left only rounding, which no further step can remove. The
+ * scales stand for the terms of an equation, unless all the residuals began far below them. */
+static bool is_trial_exact(const Newton *newton)
+{
+    const double *before = newton->at.residuals, *after = newton->trial.residuals;
+    double largest = 0;
+    for (uint32_t i = 0; i < newton->size; i++)
+        largest = greater(largest, fabs(before[i]) * newton->row_scales[i]);
+    for (uint32_t i = 0; i < newton->size; i++)
+        if (fabs(after[i]) > ROUNDING * fabs(before[i]) &&
+            fabs(after[i]) * newton->row_scales[i] > ROUNDING * lesser(largest, 1))
+            return false;
+    return true;
+}
+
 /* The size of the correction that remains after a step; infinite if that leaves the domain. */
 static double try_step(Newton *newton, double damping)
 {
     Iterate *at = &newton->at, *trial = &newton->trial;
     for (uint32_t i = 0; i < newton->size; i++)
         trial->unknowns[i] = at->unknowns[i] + damping * at->correction[i];
-    if (!newton_evaluate(newton, trial) || !find_correction(newton, trial))
+    if (!newton_evaluate(newton, trial))
         return INFINITY;
-    return correction_size(newton, trial);
+    if (newton->system->is_linear && newton->jacobian == JACOBIAN_REGULAR &&
+        is_trial_exact(newton)) {
+        memset(trial->correction, 0, newton->size * sizeof(double));
+        trial->missed = 0;
+        return 0;
+    }
+    return find_correction(newton, trial) ? correction_size(newton, trial) : INFINITY;
 }
 
 static bool take_damped_step(Newton *newton, double size)
@@ -264,7 +288,7 @@ static bool iterate(Newton *newton)
         double next = try_step(newton, 1), rate = next / size;
         if (next <= size * (newton->is_fresh ? 0.75 : 0.25)) {
             newton_move(newton);
-            size = correction_size(newton, &newton->at);
+            size = next > 0 ? correction_size(newton, &newton->at) : 0;
             if (!is_too_slow(newton, size, rate))
                 continue;
         } else if (newton->is_fresh && size <= stagnant) {

@@ -56,13 +56,13 @@ static inline double largest_magnitude(const double *values, uint32_t count)
 /* Zero times anything else is NaN. */
 static inline bool all_finite(const double *values, uint32_t count)
 {
-    Pair sum = {0, 0}, other = {0, 0};
+    Pair sum = {0, 0};
     uint32_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        sum += 0 * *(const Pair *)(values + i);
-        other += 0 * *(const Pair *)(values + i + 2);
+    for (; i + 8 <= count; i += 8) {
+        const Pair *pairs = (const Pair *)(values + i);
+        sum += 0 * pairs[0] * pairs[1] * pairs[2] * pairs[3];
     }
-    double total = sum[0] + sum[1] + other[0] + other[1];
+    double total = sum[0] + sum[1];
     for (; i < count; i++)
         total += 0 * values[i];
     return total == 0;

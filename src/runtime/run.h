@@ -39,6 +39,13 @@ typedef VEC(SlotRange) SlotRanges;
 /* Adds a variable that lies beyond them, and with it a gap of up to `slack` slots. */
 void ranges_cover(Arena *arena, SlotRanges *ranges, const Variable *variable, uint32_t slack);
 
+/* States whose values lie side by side, as do their derivatives. */
+typedef struct {
+    uint32_t first, count;
+    Slot value, derivative;
+} Stretch;
+typedef VEC(Stretch) Stretches;
+
 /* One structure of the model, with all that it takes to run it. */
 typedef struct {
     Ode ode;
@@ -52,6 +59,7 @@ typedef struct {
     double *states;      /* room for one set */
     double *settled;     /* those at the start of the latest step */
     bool has_checks;     /* its `check` does anything */
+    Stretches stretches; /* of all the states */
     SlotRanges changing; /* of the first plan's slots: all but long runs of absent ones */
     SlotRanges shown;    /* what may change and be seen in a row */
     const bool *absent;  /* as the sink is told */

@@ -26,7 +26,7 @@
  * Numerics, which know nothing of models:
  *   integrator.h  the seam to cvode.c, ida.c (both on implicit.h and nvector.h), dormand_prince.c
  *                 and fixed_step.c; automatic.c chooses among them
- *   newton.h      systems of equations, on matrix.h, dense.h and pattern.h
+ *   newton.h      systems of equations, on matrix.h, band.h, dense.h and pattern.h
  *   roots.h       the time of a crossing
  *   history.h     the past of a signal; profile.h has the contents of a pipe */
 #ifndef MINIMO_RUNTIME_RUNTIME_H

@@ -12,27 +12,35 @@ enum {
     MOST_DENSE_STATES = 64
 };
 
+static void copy_stretch(double *to, const double *from, uint32_t count)
+{
+    if (count == 1) /* not worth a call */
+        *to = *from;
+    else
+        copy_doubles(to, from, count);
+}
+
 static void scatter_states(const Stage *stage, double time, const double *states)
 {
-    const State *slots = stage->plan->states.items;
     double *values = stage->run->values;
     if (stage->run->is_held)
         zeno_unveil(stage->run);
     values[SLOT_TIME] = time;
-    for (uint32_t i = 0; i < stage->ode.size; i++)
-        values[slots[i].value] = states[i];
+    VEC_EACH (stretch, stage->stretches)
+        copy_stretch(values + stretch->value, states + stretch->first, stretch->count);
 }
 
 static bool gather_slopes(const Stage *stage, double *slopes)
 {
-    const State *slots = stage->plan->states.items;
     const double *values = stage->run->values;
-    for (uint32_t i = 0; i < stage->ode.size; i++) {
-        slopes[i] = values[slots[i].derivative];
-        if (!isfinite(slopes[i]))
-            return run_trouble(stage->run, TROUBLE_NOT_FINITE, slots[i].derivative);
-    }
-    return true;
+    VEC_EACH (stretch, stage->stretches)
+        copy_stretch(slopes + stretch->first, values + stretch->derivative, stretch->count);
+    if (all_finite(slopes, stage->ode.size))
+        return true;
+    const State *state = stage->plan->states.items;
+    while (isfinite(values[state->derivative]))
+        state++;
+    return run_trouble(stage->run, TROUBLE_NOT_FINITE, state->derivative);
 }
 
 bool stage_find_slopes(Run *run, double *slopes)
@@ -69,6 +77,24 @@ static SlotRanges list_changing(Arena *arena, const Ir *ir, const bool *is_prese
     return ranges;
 }
 
+static bool continues(Stretch stretch, State state)
+{
+    return state.value == stretch.value + stretch.count &&
+           state.derivative == stretch.derivative + stretch.count;
+}
+
+static Stretches list_stretches(Arena *arena, const Plan *plan)
+{
+    Stretches stretches = {0};
+    for (uint32_t i = 0; i < plan->states.count; i++) {
+        State state = plan->states.items[i];
+        if (i == 0 || !continues(VEC_LAST(stretches), state))
+            VEC_PUSH(arena, stretches, (Stretch){i, 0, state.value, state.derivative});
+        VEC_LAST(stretches).count++;
+    }
+    return stretches;
+}
+
 Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *program)
 {
     Stage *stage = ARENA_NEW(arena, Stage);
@@ -88,6 +114,7 @@ Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *progra
                      .nominals = nominals,
                      .states = ARENA_ARRAY(arena, double, plan->states.count),
                      .settled = ARENA_ARRAY(arena, double, plan->states.count),
+                     .stretches = list_stretches(arena, plan),
                      .changing = list_changing(arena, run->executable->plan->ir, plan->is_present),
                      .has_checks = does_anything(plan, plan->check)};
     rows_survey(stage);

@@ -3,18 +3,23 @@
 
 #include <math.h>
 
-/* Tridiagonal, and with a full first row if `has_full_row`. */
-static Pattern band(uint32_t size, bool has_full_row)
+/* With a full first row if `has_full_row`. */
+static Pattern wide_band(uint32_t size, uint32_t above, uint32_t below, bool has_full_row)
 {
     IndexList starts = {0}, rows = {0};
     for (uint32_t column = 0; column < size; column++) {
         VEC_PUSH(unit_arena(), starts, rows.count);
         for (uint32_t row = 0; row < size; row++)
-            if ((row + 1 >= column && row <= column + 1) || (row == 0 && has_full_row))
+            if ((row + above >= column && row <= column + below) || (row == 0 && has_full_row))
                 VEC_PUSH(unit_arena(), rows, row);
     }
     VEC_PUSH(unit_arena(), starts, rows.count);
     return (Pattern){size, starts.items, rows.items};
+}
+
+static Pattern band(uint32_t size, bool has_full_row)
+{
+    return wide_band(size, 1, 1, has_full_row);
 }
 
 static Matrix full_matrix(uint32_t size, const double *by_rows)
@@ -93,15 +98,46 @@ START_TEST(a_dense_matrix_is_pivoted)
     assert_solves(&matrix);
 }
 
+START_TEST(a_dense_matrix_may_have_any_size)
+{
+    for (uint32_t size = 1; size <= 20; size++) {
+        Matrix matrix = matrix_new(unit_arena(), pattern_of(unit_arena(), size, (Sparsity){0}));
+        for (uint32_t entry = 0; entry < size * size; entry++)
+            matrix.values[entry] = cos(entry * entry);
+        assert_solves(&matrix);
+    }
+}
+
 START_TEST(a_sparse_matrix_gets_new_pivots_when_the_old_ones_vanish)
 {
-    Matrix matrix = matrix_new(unit_arena(), band(50, false));
-    ck_assert_ptr_nonnull(matrix.klu);
+    Matrix matrix = matrix_new(unit_arena(), band(50, true));
     const double diagonals[] = {4, 5, 1e-15, 0, 4};
     for (size_t i = 0; i < COUNT_OF(diagonals); i++) {
         fill_band(&matrix, diagonals[i], 1);
         assert_solves(&matrix);
+        ck_assert_int_eq(matrix.factors, FACTORS_KLU);
     }
+}
+
+START_TEST(a_band_goes_to_klu_only_while_it_needs_pivoting)
+{
+    Matrix matrix = matrix_new(unit_arena(), band(50, false));
+    const double diagonals[] = {4, 1e-15, 0, -5};
+    for (size_t i = 0; i < COUNT_OF(diagonals); i++) {
+        fill_band(&matrix, diagonals[i], 1);
+        assert_solves(&matrix);
+        ck_assert_int_eq(matrix.factors, fabs(diagonals[i]) > 2 ? FACTORS_BAND : FACTORS_KLU);
+    }
+}
+
+START_TEST(a_wider_band_need_not_be_symmetric)
+{
+    Matrix matrix = matrix_new(unit_arena(), wide_band(40, 3, 2, false));
+    fill_band(&matrix, 9, 1);
+    for (uint32_t entry = 0; entry < pattern_entries(matrix.pattern); entry++)
+        matrix.values[entry] += sin(entry);
+    assert_solves(&matrix);
+    ck_assert_int_eq(matrix.factors, FACTORS_BAND);
 }
 
 START_TEST(a_singular_matrix_has_no_factors)
@@ -125,5 +161,7 @@ START_TEST(a_deficient_matrix_tells_whether_its_equations_agree)
 
 UNIT_SUITE("matrix", a_band_takes_as_many_colours_as_it_is_wide,
            a_full_row_takes_a_colour_for_each_column, the_diagonal_is_added_in_order,
-           a_dense_matrix_is_pivoted, a_sparse_matrix_gets_new_pivots_when_the_old_ones_vanish,
+           a_dense_matrix_is_pivoted, a_dense_matrix_may_have_any_size,
+           a_sparse_matrix_gets_new_pivots_when_the_old_ones_vanish,
+           a_band_goes_to_klu_only_while_it_needs_pivoting, a_wider_band_need_not_be_symmetric,
            a_singular_matrix_has_no_factors, a_deficient_matrix_tells_whether_its_equations_agree)
