@@ -653,6 +653,14 @@ check-local: test-programs
 BENCHMARKS =
 BENCH_LIBS = libminimo.a $(PROGRAM_LIBS)
 
+BENCHMARKS += tests/bench/commands
+tests_bench_commands_SOURCES = tests/bench/commands.c tests/bench/measure.c
+tests_bench_commands_LDADD = $(BENCH_LIBS)
+
+BENCHMARKS += tests/bench/equations
+tests_bench_equations_SOURCES = tests/bench/equations.c tests/bench/measure.c
+tests_bench_equations_LDADD = $(BENCH_LIBS)
+
 BENCHMARKS += tests/bench/structure
 tests_bench_structure_SOURCES = tests/bench/structure.c tests/bench/measure.c
 tests_bench_structure_LDADD = $(BENCH_LIBS)

@@ -1,5 +1,5 @@
-/* measure.h: what every benchmark shares. A benchmark is one program on the public API, which
- * prints its figures and judges none. Any failure ends it with a message. */
+/* measure.h: what every benchmark shares. A benchmark is one program, which prints its figures
+ * and judges none. Any failure ends it with a message. */
 #ifndef MINIMO_BENCH_MEASURE_H
 #define MINIMO_BENCH_MEASURE_H
 
@@ -15,6 +15,15 @@ double bench_run(const mm_model *model, mm_run_options options);
 
 /* The least of several: other work on the machine only ever adds to it. */
 double bench_best_run(const mm_model *model, mm_run_options options);
+
+typedef struct {
+    double wall, processor; /* seconds */
+    double mebibytes;       /* the peak resident size */
+} Cost;
+
+/* Likewise for each cost of a whole process: the program that MINIMO names, with these arguments.
+ */
+Cost bench_best_command(const char *const *arguments);
 
 void bench_print(const char *what, double figure, const char *unit);
 
