@@ -449,6 +449,7 @@ libminimo_a_SOURCES += src/runtime/zeno/relay.c
 libminimo_a_SOURCES += src/runtime/zeno/report.c
 libminimo_a_SOURCES += src/runtime/zeno/review.c
 libminimo_a_SOURCES += src/runtime/zeno/sides.c
+libminimo_a_SOURCES += src/runtime/zeno/steady.c
 libminimo_a_SOURCES += src/runtime/zeno/surface.c
 check_PROGRAMS += tests/unit/test_history
 check_PROGRAMS += tests/unit/test_integrator

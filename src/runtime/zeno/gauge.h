@@ -15,7 +15,7 @@ typedef struct Gauge {
 
     /* For the callers to fill. */
     double *free, *slopes; /* the derivatives without reactions, and with them */
-    double *spares[3];     /* by state */
+    double *spares[5];     /* by state */
     double *rates, *bends, *changes;
 
     Variation *of_slopes, *of_gaps;
@@ -31,6 +31,12 @@ Gauge *gauge_of(Run *run);
 
 /* Makes it a vector of so many zeros. */
 void vector_clear(Arena *arena, Vector *vector, uint32_t count);
+
+static inline void vector_add(double *sum, double amount, Vector term)
+{
+    for (uint32_t i = 0; amount != 0 && i < term.count; i++)
+        sum[i] += amount * term.items[i];
+}
 
 /* The change of the derivatives along a direction. */
 bool gauge_response(Run *run, const double *direction, double *changes);

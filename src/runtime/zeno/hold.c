@@ -109,26 +109,27 @@ static const double *amounts_against(Run *run, uint32_t below)
     return zeno->amounts.items;
 }
 
-static bool measure_holds(Run *run)
+static bool measure_pushes(Run *run)
 {
-    Zeno *zeno = run->zeno;
-    Gauge *gauge = gauge_of(run);
-    if (!measure_rates(run) || !sides_measure(run))
+    if (!sides_measure(run))
         return false;
-    VEC_EACH (hold, zeno->holds)
+    VEC_EACH (hold, run->zeno->holds)
         if (!(*hold)->is_relay && !jump_measure(run, *hold))
             return false;
-    if (has_second_order(zeno) && !gauge_bends(run, gauge->free, gauge->bends))
-        return false;
-    VEC_EACH (hold, zeno->holds)
-        (*hold)->bend = surface_share(run, *hold, gauge->bends);
+    steady_record(run);
     return factor_grips(run);
 }
 
-static void add_scaled(double *sum, double amount, Vector term)
+static bool measure_holds(Run *run)
 {
-    for (uint32_t i = 0; i < term.count; i++)
-        sum[i] += amount * term.items[i];
+    Gauge *gauge = gauge_of(run);
+    if (!measure_rates(run) || !(steady_still_holds(run) || measure_pushes(run)))
+        return false;
+    if (has_second_order(run->zeno) && !gauge_bends(run, gauge->free, gauge->bends))
+        return false;
+    VEC_EACH (hold, run->zeno->holds)
+        (*hold)->bend = surface_share(run, *hold, gauge->bends);
+    return true;
 }
 
 bool holds_balance(Run *run)
@@ -144,7 +145,7 @@ bool holds_balance(Run *run)
     for (uint32_t i = 0; i < holds.count; i++) {
         holds.items[i]->force = forces[i];
         if (!holds.items[i]->is_relay)
-            add_scaled(gauge->slopes, forces[i], holds.items[i]->push);
+            vector_add(gauge->slopes, forces[i], holds.items[i]->push);
     }
     sides_add_reactions(run, gauge->slopes);
     for (uint32_t i = 0; i < gauge->size; i++)
@@ -162,7 +163,7 @@ static double correct(Run *run, uint32_t below)
     double *correction = memset(gauge->spares[0], 0, gauge->size * sizeof(double));
     for (uint32_t i = 0; i < holds.count; i++)
         if (below <= holds.items[i]->order)
-            add_scaled(correction, amounts[i],
+            vector_add(correction, amounts[i],
                        below == 1 ? holds.items[i]->push : holds.items[i]->shift);
     gauge_move(run, 1, correction);
     return gauge_length(run, correction);

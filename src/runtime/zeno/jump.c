@@ -1,6 +1,6 @@
 /* The jump per unit of approach speed, as that speed goes to zero. Impacts are rehearsed at a small
  * speed and at twice that: their difference is the direction, and what is left at speed zero must
- * be nothing. Any direction that changes the rate of g will do to give the model that speed. */
+ * be nothing. Any state that changes the rate of g will do to give the model that speed. */
 #include "runtime/zeno/surface.h"
 
 /* Of the states' scale: the change that gives the speed. */
@@ -41,48 +41,64 @@ static void adopt(Surface *surface, const double *push, const double *shift, dou
     }
 }
 
-/* Of the states that g does not read, the one that changes its rate most; or none. */
-static bool seed_push(Run *run, Surface *surface)
+/* A change of one state, and what it does. */
+typedef struct {
+    double *push, *shift;
+    double grip;
+} Lever;
+
+static bool pull(Run *run, const Surface *surface, uint32_t state, Lever *lever)
 {
-    Gauge *gauge = gauge_of(run);
-    double *unit = memset(gauge->spares[0], 0, gauge->size * sizeof(double));
-    double *shift = gauge->spares[1], best = 0;
-    vector_clear(run->arena, &surface->push, gauge->size);
-    vector_clear(run->arena, &surface->shift, gauge->size);
-    surface->serial = gauge->serial;
-    for (uint32_t i = 0; i < gauge->size; unit[i++] = 0) {
-        double grip, leap = 0;
-        unit[i] = gauge_scale(run, i);
-        if (!find_grip(run, surface, unit, shift, &grip) ||
-            (fabs(grip) > best && !find_leap(run, surface, unit, &leap)))
+    memset(lever->push, 0, run->stage->ode.size * sizeof(double));
+    lever->push[state] = 1;
+    return find_grip(run, surface, lever->push, lever->shift, &lever->grip);
+}
+
+/* Of the states that g does not read, the one that changes its rate most. */
+static bool choose_lever(Run *run, Surface *surface, Lever *lever)
+{
+    double best = 0;
+    surface->lever = NO_INDEX;
+    for (uint32_t i = 0; i < run->stage->ode.size; i++) {
+        double leap;
+        if (!pull(run, surface, i, lever))
             return false;
-        if (fabs(grip) > best && leap == 0) {
-            best = fabs(grip);
-            adopt(surface, unit, shift, grip);
+        double strength = fabs(lever->grip) * gauge_scale(run, i);
+        if (!(strength > best))
+            continue;
+        if (!find_leap(run, surface, lever->push, &leap))
+            return false;
+        if (leap == 0) {
+            best = strength;
+            surface->lever = i;
+            surface->leverage = fabs(lever->grip);
         }
     }
-    return true;
+    return surface->lever == NO_INDEX || pull(run, surface, surface->lever, lever);
 }
 
-/* The push of the point before serves, unless the surface has turned far since. */
-static bool aim(Run *run, Surface *surface)
+/* The lever of the point before serves, unless the surface has turned far since. */
+static bool find_lever(Run *run, Surface *surface, Lever *lever)
 {
-    double grip = 0;
-    if (surface->serial == gauge_of(run)->serial &&
-        !find_grip(run, surface, surface->push.items, surface->shift.items, &grip))
+    const Gauge *gauge = gauge_of(run);
+    if (surface->serial != gauge->serial) {
+        vector_clear(run->arena, &surface->push, gauge->size);
+        vector_clear(run->arena, &surface->shift, gauge->size);
+        surface->serial = gauge->serial;
+        surface->lever = NO_INDEX;
+    }
+    if (surface->lever != NO_INDEX && !pull(run, surface, surface->lever, lever))
         return false;
-    if (!(fabs(grip) > 0.1))
-        return seed_push(run, surface);
-    adopt(surface, surface->push.items, surface->shift.items, grip);
-    return true;
+    return (surface->lever != NO_INDEX && fabs(lever->grip) > 0.1 * surface->leverage) ||
+           choose_lever(run, surface, lever);
 }
 
-static bool jump_at(Run *run, Surface *surface, double speed, double *jumps)
+static bool jump_at(Run *run, Surface *surface, Lever lever, double speed, double *jumps)
 {
     gauge_try(run);
-    gauge_move(run, -surface->g, surface->shift.items);
-    gauge_move(run, -surface->rate - speed, surface->push.items);
-    bool is_valid = rehearse_impact(run, surface, jumps);
+    gauge_move(run, -surface->g / lever.grip, lever.shift);
+    gauge_move(run, -(surface->rate + speed) / lever.grip, lever.push);
+    bool is_valid = rehearse_impact(run, (SurfaceList){&surface, 1, 1}, jumps);
     gauge_retract(run);
     return is_valid;
 }
@@ -111,20 +127,24 @@ bool jump_measure(Run *run, Surface *surface)
 {
     Gauge *gauge = gauge_of(run);
     double *remainder = gauge->spares[0], *push = gauge->spares[1], *shift = gauge->spares[2];
+    Lever lever = {gauge->spares[3], gauge->spares[4], 0};
     double grip, leap;
     surface->jump = JUMP_NONE;
-    if (!aim(run, surface))
+    if (!find_lever(run, surface, &lever))
         return false;
-    double speed = PROBE / gauge_length(run, surface->push.items);
-    if (isinf(speed))
+    if (surface->lever == NO_INDEX)
         return true;
-    if (!jump_at(run, surface, speed, remainder) || !jump_at(run, surface, 2 * speed, push))
+    adopt(surface, lever.push, lever.shift, lever.grip);
+    double speed = surface->speed = PROBE * gauge_scale(run, surface->lever) * fabs(lever.grip);
+    if (!jump_at(run, surface, lever, speed, remainder) ||
+        !jump_at(run, surface, lever, 2 * speed, push))
         return false;
     extrapolate(run, speed, remainder, push);
     if (!find_grip(run, surface, push, shift, &grip) || !find_leap(run, surface, push, &leap))
         return false;
-    surface->jump = classify(run, grip - 1, leap, remainder);
-    if (grip - 1 > LEAST_RESTITUTION)
+    surface->restitution = grip - 1;
+    surface->jump = classify(run, surface->restitution, leap, remainder);
+    if (surface->restitution > LEAST_RESTITUTION)
         adopt(surface, push, shift, grip);
     return true;
 }

@@ -95,13 +95,14 @@ static bool take_jumps(Run *run, const Rehearsal *rehearsal, double *jumps)
     return has_jumped;
 }
 
-static bool settle_on_side(Run *run, const Surface *surface, double sign, double *jumps)
+static bool settle_on_side(Run *run, SurfaceList surfaces, double sign, double *jumps)
 {
     Rehearsal *rehearsal = gauge_of(run)->rehearsal;
     bool goes_on = true;
     for (uint32_t i = 0; i < run->stage->ode.size; i++)
         rehearsal->states[i] = run->values[run->stage->plan->states.items[i].value];
-    surface_force(run, surface, sign);
+    VEC_EACH (surface, surfaces)
+        surface_force(run, *surface, sign);
     for (int pass = 0; pass < MOST_PASSES && goes_on; pass++) {
         if (!take_pass(run, rehearsal, &goes_on))
             return false;
@@ -111,43 +112,51 @@ static bool settle_on_side(Run *run, const Surface *surface, double sign, double
     return true;
 }
 
-/* Moving the model between the two could make it hit another surface, so that is done only where
- * the impact comes from a relation that cannot be forced. */
-static bool go_through_impact(Run *run, const Surface *surface, double *jumps)
+static void move_off(Run *run, const Surface *surface, double clearances)
 {
-    double clearance = CLEARANCE * surface->resolution;
-    gauge_move(run, surface->is_successor ? clearance : -clearance, surface->shift.items);
-    if (!settle_on_side(run, surface, 1, jumps))
-        return false;
-    if (surface->is_successor)
-        gauge_move(run, -2 * clearance, surface->shift.items);
-    return settle_on_side(run, surface, -1, jumps);
+    gauge_move(run, clearances * CLEARANCE * surface->resolution, surface->shift.items);
 }
 
-static void set_scene(Run *run, Surface *surface)
+/* Moving the model between the two could make it hit another surface, so that is done only where
+ * the impact comes from a relation that cannot be forced. */
+static bool go_through_impact(Run *run, SurfaceList surfaces, double *jumps)
+{
+    VEC_EACH (surface, surfaces)
+        move_off(run, *surface, (*surface)->is_successor ? 1 : -1);
+    if (!settle_on_side(run, surfaces, 1, jumps))
+        return false;
+    VEC_EACH (surface, surfaces)
+        if ((*surface)->is_successor)
+            move_off(run, *surface, -2);
+    return settle_on_side(run, surfaces, -1, jumps);
+}
+
+static void set_scene(Run *run, SurfaceList surfaces)
 {
     Gauge *gauge = gauge_of(run);
     if (!gauge->rehearsal)
         gauge->rehearsal = new_rehearsal(run);
-    VEC_EACH (twin, surface->twins)
-        twin->kept = watch_of(run, twin->crossing)->forced;
+    VEC_EACH (surface, surfaces)
+        VEC_EACH (twin, (*surface)->twins)
+            twin->kept = watch_of(run, twin->crossing)->forced;
     read_events(run, gauge->rehearsal, false);
     run->understudy = &gauge->rehearsal->understudy;
 }
 
-static void clear_scene(Run *run, const Surface *surface)
+static void clear_scene(Run *run, SurfaceList surfaces)
 {
     run->understudy = NULL;
-    VEC_EACH (twin, surface->twins)
-        watch_of(run, twin->crossing)->forced = twin->kept;
+    VEC_EACH (surface, surfaces)
+        VEC_EACH (twin, (*surface)->twins)
+            watch_of(run, twin->crossing)->forced = twin->kept;
     if (run->reaction)
         charts_retract(run);
 }
 
-bool rehearse_impact(Run *run, Surface *surface, double *jumps)
+bool rehearse_impact(Run *run, SurfaceList surfaces, double *jumps)
 {
-    set_scene(run, surface);
-    bool is_valid = go_through_impact(run, surface, jumps);
-    clear_scene(run, surface);
+    set_scene(run, surfaces);
+    bool is_valid = go_through_impact(run, surfaces, jumps);
+    clear_scene(run, surfaces);
     return is_valid;
 }

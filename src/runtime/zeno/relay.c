@@ -45,6 +45,8 @@ static bool does_slide(Run *run, Surface *surface)
     if (!holds_balance(run))
         return false;
     if (surface->grip == 0) {
+        if (piles_has_company(run, surface))
+            return false;
         surface->order = 2;
         surface->resolution =
             greater(surface->resolution, run->settings.tolerance * surface->magnitude);

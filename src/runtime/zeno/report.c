@@ -50,28 +50,27 @@ bool report_change(Run *run, Surface *surface)
     return log_change(run, surface, surface->is_relay ? "sliding" : "contact");
 }
 
-static const char *why_no_rest(const Run *run, JumpKind jump)
+static const char *why_no_rest(JumpKind jump)
 {
     if (jump == JUMP_IRREGULAR)
         return "the model cannot rest there, since the jump does not vanish with the speed of the "
                "impact";
     if (jump == JUMP_ELASTIC)
         return "the model cannot rest there, since its impacts lose no speed";
-    return run->settings.stops_at_zeno
-               ? "the next bounce is too small to resolve"
-               : "they are no impacts that the model could come to rest from";
+    return jump == JUMP_DAMPED ? "the next bounce is too small to resolve"
+                               : "they are no impacts that the model could come to rest from";
 }
 
 bool stop_at_bounces(Run *run, uint32_t crossing, JumpKind jump)
 {
     run_fail(run, crossing_of(run, crossing)->span,
              "the events of '%s' pile up at time %.9g, a Zeno point: %s",
-             relation_text(run, crossing), run->time, why_no_rest(run, jump));
+             relation_text(run, crossing), run->time, why_no_rest(jump));
     diag_hint(run->diags,
               jump == JUMP_DAMPED
                   ? "with --zeno rest, the model comes to rest there and the run goes on"
-                  : "let the model come to rest, with a Boolean that turns the motion off once a "
-                    "rebound is slow enough; or stop the run before this time");
+                  : "let the model come to rest, with a Boolean that turns the motion off once "
+                    "the events are close enough; or stop the run before this time");
     return false;
 }
 

@@ -18,6 +18,7 @@ Zeno *zeno_new(Run *run)
     Zeno *zeno = ARENA_NEW(run->arena, Zeno);
     zeno->by_crossing = ARENA_ARRAY(run->arena, Surface *, run->triggers->crossings.count);
     zeno->sides = sides_new(run->arena);
+    zeno->steady = steady_new(run->arena);
     zeno->piles = piles_new(run);
     return zeno;
 }
@@ -68,6 +69,7 @@ static void list_holds(Run *run)
             VEC_PUSH(run->arena, zeno->holds, *surface);
     run->is_held = zeno->holds.count > 0;
     sides_forget(run);
+    steady_forget(run);
 }
 
 static void force_for_phase(Run *run, const Surface *surface)
@@ -144,7 +146,7 @@ static void consider_twin(Run *run, Surface *surface, uint32_t crossing, const d
     VEC_PUSH(run->arena, surface->twins, (Twin){.crossing = crossing, .sign = copysign(1, ratio)});
 }
 
-static bool is_twin(const Surface *surface, uint32_t crossing)
+bool surface_has_twin(const Surface *surface, uint32_t crossing)
 {
     VEC_EACH (twin, surface->twins)
         if (twin->crossing == crossing)
@@ -161,7 +163,7 @@ bool surface_find_twins(Run *run, Surface *surface)
         return false;
     VEC_EACH (crossing, run->live->crossings)
         if (crossing_of(run, *crossing)->held != NO_INDEX && !watch_of(run, *crossing)->forced &&
-            !is_twin(surface, *crossing))
+            !surface_has_twin(surface, *crossing))
             consider_twin(run, surface, *crossing, gauge->changes, gauge->moved_rates);
     return true;
 }

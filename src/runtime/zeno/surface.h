@@ -7,6 +7,7 @@
  *   flight.c     watching a surface that has been left, in case the model sinks through it
  *   hold.c       the reactions that keep the model on its surfaces, and the projection onto them
  *   jump.c       the direction of a contact's reaction, from rehearsal.c, which tries an impact
+ *   steady.c     spares measuring many contacts whose directions do not change
  *   sides.c      the two sides of the sliding relations, and their combination
  *   gauge.h      derivatives of the gaps
  *   piles.c      events that pile up all the same
@@ -78,7 +79,12 @@ typedef struct {
     Vector shift; /* what `push` does to the derivatives: the direction in which g moves */
     double grip;  /* what `push` does to the derivative of g of that order */
     double force, peak_force;
+
     JumpKind jump;
+    double restitution;
+    uint32_t lever;  /* the state that is changed to try an impact; NO_INDEX if none will do */
+    double leverage; /* what it did to the rate of g when it was chosen */
+    double speed;    /* of that impact */
 } Surface;
 typedef VEC(Surface *) SurfaceList;
 
@@ -95,6 +101,7 @@ typedef struct Zeno {
     bool has_drifted;
 
     struct Sides *sides;
+    struct Steady *steady;
     struct Piles *piles;
     Map noted; /* places */
 } Zeno;
@@ -138,6 +145,8 @@ double surface_g(const Run *run, const Surface *surface);
 
 /* Its share of what the gauge has found for all gaps, with the sign of g. */
 double surface_share(Run *run, const Surface *surface, const double *changes);
+
+bool surface_has_twin(const Surface *surface, uint32_t crossing);
 
 /* The other relations lose their own phases. */
 bool surface_find_twins(Run *run, Surface *surface);
@@ -194,9 +203,18 @@ void holds_veil(Run *run, Slot slot, double value);
 /* jump.c: with g and its rate measured, sets `jump`, and `push` and `shift` with a grip of 1. */
 bool jump_measure(Run *run, Surface *surface);
 
-/* rehearsal.c: lets the model hit the surface at the run's values, as far as that assigns states,
+/* rehearsal.c: lets the model hit the surfaces at the run's values, as far as that assigns states,
  * and gives their jumps. Only within gauge_try. */
-bool rehearse_impact(Run *run, Surface *surface, double *jumps);
+bool rehearse_impact(Run *run, SurfaceList surfaces, double *jumps);
+
+/* steady.c: with g and the rates of the holds measured */
+
+struct Steady *steady_new(Arena *arena);
+void steady_forget(Run *run);
+
+/* Once all pushes and grips have been measured; and whether they are still the same. */
+void steady_record(Run *run);
+bool steady_still_holds(Run *run);
 
 /* sides.c */
 
@@ -237,6 +255,9 @@ struct Piles *piles_new(Run *run);
 
 /* True now and then while a relation turns again and again, and its gap hardly leaves zero. */
 bool piles_suspect(const Run *run, uint32_t crossing);
+
+/* Whether a relation with another surface turns as often as this one. */
+bool piles_has_company(const Run *run, const Surface *surface);
 
 /* report.c. What is false has ended the run. */
 
