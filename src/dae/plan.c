@@ -67,6 +67,7 @@ static bool set_up_system(Planner *planner)
         planner_find_kept(planner);
     planner->aliases = aliases_new(planner->scratch, planner->dae, planner->ir, planner->is_present,
                                    planner->is_kept);
+    planner_fold_zeros(planner); /* which makes aliases, whose removal shows further zeros */
     aliases_remove(planner->aliases, &planner->equations, &planner->initial_equations);
     planner_fold_zeros(planner);
     return planner_build_system(planner);
