@@ -4,12 +4,14 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     const char *path; /* as the user gave it; for text from elsewhere, a label such as "--set" */
     const char *text; /* followed by a NUL */
     uint32_t length;
+    bool is_library;       /* found on the library path, so hardly for the user to change */
     uint32_t lines_before; /* where it is a piece of a longer text */
 } Source;
 

@@ -78,7 +78,7 @@ static const char *spell(const Checker *c, MeasureId id)
 static void warn(Checker *c, const char *name, MeasureId measure, ExprId other)
 {
     uint64_t place = hash_mix((uintptr_t)c->place.source, (uint64_t)c->place.begin << 32);
-    if (map_get(&c->warned, place) != NO_INDEX)
+    if ((c->place.source && c->place.source->is_library) || map_get(&c->warned, place) != NO_INDEX)
         return;
     map_put(c->scratch, &c->warned, place, 0);
     diag_warning(c->diags, c->place, "the units disagree: '%s' is in %s, but '%s' is in %s", name,

@@ -121,10 +121,20 @@ static const AstElement *stored_element(const Parser *parser, const Folder *fold
     return first;
 }
 
+static const Source *read_entry(Library *library, const Entry *entry)
+{
+    const Source *read = read_source(&library->parser, entry->file);
+    Source *source = read ? ARENA_COPY(library->parser.arena, Source, read, 1) : NULL;
+    VEC_EACH (directory, library->top.directories)
+        if (source && strncmp(source->path, *directory, strlen(*directory)) == 0)
+            source->is_library = true;
+    return source;
+}
+
 static void load(Library *library, Folder *folder, Entry *entry)
 {
     const Parser *parser = &library->parser;
-    if (!entry->source && (entry->source = read_source(parser, entry->file)))
+    if (!entry->source && (entry->source = read_entry(library, entry)))
         VEC_PUSH(parser->arena, library->sources, entry->source);
     const AstFile *file = entry->source ? parse_file(parser, entry->source) : NULL;
     entry->stored.element = file ? stored_element(parser, folder, file, entry->name) : NULL;
