@@ -252,12 +252,28 @@ static bool represents_better(const Aliases *aliases, Slot a, Slot b)
     return lead != 0 ? lead > 0 : is_outer(aliases->rewriter.ir, a, b);
 }
 
-static void absorb(const Ir *ir, Member *root, const Member *other)
+/* For a start value it is the place of the modifier that counts, and then being a state. */
+static bool starts_better(const Aliases *aliases, Slot a, Slot b)
 {
+    const Ir *ir = aliases->rewriter.ir;
+    if (a == NO_INDEX || b == NO_INDEX)
+        return b == NO_INDEX;
+    uint32_t depth_a = ir_variable_at(ir, a)->start_depth;
+    uint32_t depth_b = ir_variable_at(ir, b)->start_depth;
+    if (depth_a != depth_b)
+        return depth_a < depth_b;
+    StateClaim claim_a = own_claim(aliases, a), claim_b = own_claim(aliases, b);
+    return claim_a != claim_b ? claim_a > claim_b : is_outer(ir, a, b);
+}
+
+static void absorb(const Aliases *aliases, Member *root, const Member *other)
+{
+    const Ir *ir = aliases->rewriter.ir;
     if (other->claim > root->claim)
         root->claim = other->claim;
-    if (other->is_fixed != root->is_fixed ? other->is_fixed
-                                          : !is_outer(ir, root->start_from, other->start_from))
+    if (other->is_fixed != root->is_fixed
+            ? other->is_fixed
+            : !starts_better(aliases, root->start_from, other->start_from))
         root->start_from = other->start_from;
     if (!is_outer(ir, root->nominal_from, other->nominal_from))
         root->nominal_from = other->nominal_from;
@@ -271,7 +287,7 @@ static bool join(Aliases *aliases, Signed a, Signed b)
     bool keeps_a = represents_better(aliases, a.slot, b.slot);
     Slot root = keeps_a ? a.slot : b.slot;
     Member *other = &aliases->members[keeps_a ? b.slot : a.slot];
-    absorb(aliases->rewriter.ir, &aliases->members[root], other);
+    absorb(aliases, &aliases->members[root], other);
     other->parent = root;
     other->reason = aliases->used.count;
     other->is_negated = a.is_negated == b.is_negated;
@@ -381,6 +397,12 @@ ExprId aliases_start(const Aliases *aliases, Slot slot)
         return EXPR_NONE;
     ExprId start = ir_attribute_at(ir, ir_variable_at(ir, from)->start, from);
     return from != slot && find_root(aliases, from).is_negated ? expr_negate(ir, start) : start;
+}
+
+uint32_t aliases_start_depth(const Aliases *aliases, Slot slot)
+{
+    Slot from = member_at(aliases, slot).start_from;
+    return from == NO_INDEX ? UINT32_MAX : ir_variable_at(aliases->rewriter.ir, from)->start_depth;
 }
 
 bool aliases_lend_start(const Aliases *aliases, Slot slot)

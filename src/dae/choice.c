@@ -29,7 +29,7 @@ static double dummy_weight(const Planner *planner, Slot slot)
     Slot base = slot_underived(ir, slot);
     double attention = 4.0 * aliases_claim(planner->aliases, base) +
                        2.0 * aliases_fixed(planner->aliases, base) +
-                       (aliases_start(planner->aliases, base) != EXPR_NONE);
+                       1 / (1.0 + aliases_start_depth(planner->aliases, base));
     return CLAIM_WEIGHTS[aliases_claim(planner->aliases, slot)] * (1 - 0.005 * attention);
 }
 

@@ -194,6 +194,21 @@ static const char *common_unit(Ir *ir, ExprId unit)
     return common_unit(ir, node.operands[0]);
 }
 
+/* A start value that comes with the variable's type lies deeper than its declaration. */
+static uint32_t start_depth(const Component *component, uint32_t depth)
+{
+    const Binding *attributes = component->contents->attributes;
+    const ScopedExpr *start = attributes ? &attributes[ATTRIBUTE_START].value : NULL;
+    const Instance *giver = start && start->expr ? scope_instance(start->scope) : NULL;
+    uint32_t level = depth;
+    for (const Instance *at = component->instance->parent; at; at = at->parent) {
+        if (at == giver)
+            return level;
+        level -= level > 0 && at->kind != INSTANCE_ELEMENT;
+    }
+    return depth + 1;
+}
+
 static void define_attributes(Flattener *fl, const Component *component)
 {
     ExprId values[ATTRIBUTE_COUNT];
@@ -205,6 +220,7 @@ static void define_attributes(Flattener *fl, const Component *component)
     variable->min = values[ATTRIBUTE_MIN];
     variable->max = values[ATTRIBUTE_MAX];
     variable->start = values[ATTRIBUTE_START];
+    variable->start_depth = start_depth(component, variable->depth);
     variable->fixed = values[ATTRIBUTE_FIXED];
     variable->nominal = values[ATTRIBUTE_NOMINAL];
     variable->state_select = values[ATTRIBUTE_STATE_SELECT];

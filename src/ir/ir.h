@@ -100,9 +100,10 @@ typedef struct {
     unsigned flags;
     uint32_t rank;
     const uint32_t *sizes;
-    uint32_t size;  /* their product, which may be 0 */
-    Slot slot;      /* the first */
-    uint32_t depth; /* how many components lie around it: the outermost start value wins */
+    uint32_t size;        /* their product, which may be 0 */
+    Slot slot;            /* the first */
+    uint32_t depth;       /* how many components lie around it */
+    uint32_t start_depth; /* and around the text that gives its start: the outermost wins */
     ExprId binding; /* of a parameter or constant, in its shape; other bindings are equations */
     ExprId start, fixed, nominal, min, max, state_select;
     PartId part;
