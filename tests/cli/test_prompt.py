@@ -59,6 +59,11 @@ class Prompt(CliTest):
         self.assertIn("Ramp from time 0 to 2", self.answer("simu\t Ra\t(sl\t = 3) --tsto\t 2\r"))
         self.assertAlmostEqual(float(self.answer("val(x, 2)\r")), 6, delta=1e-6)
 
+    def test_pasted_tabs_are_white_space(self):
+        self.open("repl")
+        self.terminal.type("function\tf\r\toutput\tReal\ty = 6*7;\t// so\rend f;\rf()\r")
+        self.terminal.expect("\n42\r")
+
     def test_ctrl_c_loses_nothing(self):
         self.open("repl", "ramp.mo")
         self.answer("x := 5\r")
@@ -106,7 +111,8 @@ class Watch(CliTest):
         self.write("ramp.mo", RAMP.replace("2", "Lib.k"))
         terminal = Terminal(self, "simulate", "ramp.mo", "-L", ".", "--watch", "-o", "out.csv")
         self.assertIn("Lib.mo:1:", self.rerun(terminal, lambda: None))
-        self.rerun(terminal, lambda: self.replace("Lib.mo", "package Lib constant Real k = 7; end Lib;"))
+        mended = "package Lib constant Real k = 7; end Lib;"
+        self.rerun(terminal, lambda: self.replace("Lib.mo", mended))
         self.assertAlmostEqual(float(self.read("out.csv").splitlines()[-1].split(",")[1]), 7)
 
     def test_the_table_of_inputs(self):

@@ -115,7 +115,8 @@ class Eval(ReplTest):
 
 class Entries(ReplTest):
     def test_only_values_are_printed(self):
-        text = "\ufeffx := 7\r\n\r\n// nothing\n/* nor\n this */\nx*2; x/2;\nans + 1\nx := \"new\"\nx"
+        text = "\ufeffx := 7\r\n\r\n// nothing\n"
+        text += "/* nor\n this */\nx*2; x/2;\nans + 1\nx := \"new\"\nx"
         self.assertEqual(self.values(text), ["14", "3.5", "4.5", '"new"'])
 
     def test_statements_over_several_lines(self):
@@ -137,7 +138,8 @@ class Entries(ReplTest):
             max({1,
                  5})
             """
-        self.assertEqual(self.values(text), ["0.9375", "{0, 0.5, 0}", "{1, 2, 4, 8}", "8", "-1", "5"])
+        expected = ["0.9375", "{0, 0.5, 0}", "{1, 2, 4, 8}", "8", "-1", "5"]
+        self.assertEqual(self.values(text), expected)
 
     def test_a_whole_real_stays_real(self):
         _, messages = self.converse("n := 4/2\nzeros(n)\n", status=1)
@@ -179,10 +181,12 @@ class Entries(ReplTest):
         self.assertEqual((lines, messages.count("error")), (["1", "2"], 1))
 
     def test_a_variable_may_have_the_name_of_a_command(self):
-        self.assertEqual(self.values("load := 5\nload*2\nload\nload ramp.mo\n:quit\n1"), ["10", "5"])
+        text = "load := 5\nload*2\nload\nload ramp.mo\n:quit\n1"
+        self.assertEqual(self.values(text), ["10", "5"])
 
     def test_an_error_loses_nothing(self):
-        text = FACTORIAL + "x := 3\n1 +\nx := 1/0\nfor i in 1:3 loop x := i; x := div(1, i - 2); end for\n"
+        text = FACTORIAL + "x := 3\n1 +\nx := 1/0\n"
+        text += "for i in 1:3 loop x := i; x := div(1, i - 2); end for\n"
         text += "function fact\n  output Real y\nend fcat;\nsin(1\n2 3\n\"open\nx = 4\nfact(x)\n"
         lines, messages = self.converse(text, status=1)
         self.assertEqual(lines, ["6"])
@@ -242,7 +246,7 @@ class Results(ReplTest):
         text = STEPS + "val(y, 0)\nsimulate Steps\nval(y, 2)\nx\nsimulate Steps(z = 1)\nmax(y)\n"
         lines, messages = self.converse(text, status=1)
         self.assertEqual(lines, [])
-        for words in ("nothing has been simulated", "no value at 2", "'x[1]'", "'y' is not declared"):
+        for words in ("nothing has been", "no value at 2", "'x[1]'", "'y' is not declared"):
             self.assertIn(words, messages)
         self.assertNotIn("<val>", messages)
 
@@ -254,7 +258,8 @@ class Results(ReplTest):
         self.assertIn("subscript", figures)
 
     def test_other_commands_see_the_classes(self):
-        lines = self.values("sweep Ramp(x.start = 1) --vary slope={1,3} --report final(x)", "ramp.mo")
+        text = "sweep Ramp(x.start = 1) --vary slope={1,3} --report final(x)"
+        lines = self.values(text, "ramp.mo")
         self.assert_numbers([row["final(x)"] for row in csv.DictReader(lines)], [2, 4], 1e-6)
 
     def test_describe_list_and_help(self):
@@ -266,7 +271,8 @@ class Results(ReplTest):
 class Files(ReplTest):
     def test_reload_and_a_broken_file(self):
         process = self.start("repl", stdin=subprocess.PIPE)
-        for command, text, value in (("load c.mo", "1", 1), ("reload", "2 +", 1), ("reload", "3", 3)):
+        turns = (("load c.mo", "1", 1), ("reload", "2 +", 1), ("reload", "3", 3))
+        for command, text, value in turns:
             self.write("c.mo", f"package C constant Real k = {text}; end C;")
             process.stdin.write(command + "\nC.k\n")
             process.stdin.flush()

@@ -37,6 +37,7 @@ struct Editor {
     History *history;
     const char *history_path; /* or NULL */
     const char *prompt;
+    bool continues_entry;
     Repl *repl;
     Arena *scratch;
 };
@@ -81,7 +82,19 @@ static void list_words(WordList words)
     putchar('\n');
 }
 
-/* At the start of a line it indents, so that pasted text may hold tabs. */
+static bool is_pasting(void)
+{
+    int waiting = 0;
+    return ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
+}
+
+static unsigned char indent(const Editor *editor)
+{
+    editor->call.el_insertstr(editor->line, "  ");
+    return CC_REFRESH;
+}
+
+/* It is white space at the start of a line, and in pasted text. */
 static unsigned char press_tab(EditLine *line, int key)
 {
     (void)key;
@@ -90,12 +103,12 @@ static unsigned char press_tab(EditLine *line, int key)
     const LineInfo *typed = editor->call.el_line(line);
     size_t length = (size_t)(typed->cursor - typed->buffer);
     const char *before = text_format(editor->scratch, "%.*s", (int)length, typed->buffer);
-    if (strspn(before, " ") == length) {
-        editor->call.el_insertstr(line, "  ");
-        return CC_REFRESH;
-    }
+    if (strspn(before, " ") == length || (editor->continues_entry && is_pasting()))
+        return indent(editor);
     size_t start = 0;
     WordList words = complete_line(editor->repl, editor->scratch, before, &start);
+    if ((words.count == 0 || start == length) && is_pasting())
+        return indent(editor);
     if (words.count == 0)
         return CC_ERROR;
     size_t begun = length - start, common = common_length(words);
@@ -173,6 +186,7 @@ Editor *editor_new(Arena *arena, Repl *repl)
 LineStatus editor_read(Editor *editor, const char *prompt, Text *text)
 {
     editor->prompt = prompt;
+    editor->continues_entry = text->length > 0;
     *editor->repl->interrupt = false;
     int count = 0;
     const char *line = editor->call.el_gets(editor->line, &count);
