@@ -9,16 +9,32 @@ enum {
     PRODUCT_POWER_LIMIT = 8
 };
 
+typedef struct {
+    Operand value;
+    bool is_negated;
+} Term;
+
+static Term term_of(Compiler *c, ExprId id)
+{
+    bool is_negated = expr_is_builtin(c->ir, id, BUILTIN_NEGATE);
+    return (Term){scalar_of(c, is_negated ? ir_expr(c->ir, id).operands[0] : id), is_negated};
+}
+
+/* -a + b is b - a in every bit; but -a - b is not -(a + b), where that is zero. */
+static Operand add_terms(Compiler *c, Term a, Term b)
+{
+    if (a.is_negated && !b.is_negated)
+        return emit_value(c, OP_SUBTRACT, b.value, a.value, 0);
+    Operand first = a.is_negated ? emit_value(c, OP_NEGATE, a.value, NO_OPERAND, 0) : a.value;
+    return emit_value(c, b.is_negated ? OP_SUBTRACT : OP_ADD, first, b.value, 0);
+}
+
 static Operand sum_build(Compiler *c, Expr sum)
 {
-    Operand total = scalar_of(c, sum.operands[0]);
-    for (uint32_t i = 1; i < sum.count; i++) {
-        ExprId term = sum.operands[i];
-        bool is_negated = expr_is_builtin(c->ir, term, BUILTIN_NEGATE);
-        Operand value = scalar_of(c, is_negated ? ir_expr(c->ir, term).operands[0] : term);
-        total = emit_value(c, is_negated ? OP_SUBTRACT : OP_ADD, total, value, 0);
-    }
-    return total;
+    Term total = term_of(c, sum.operands[0]);
+    for (uint32_t i = 1; i < sum.count; i++)
+        total = (Term){add_terms(c, total, term_of(c, sum.operands[i])), false};
+    return total.value;
 }
 
 static Operand whole_power(Compiler *c, Operand base, unsigned exponent)

@@ -8,39 +8,39 @@
 #include "runtime/zeno.h"
 
 enum {
+    SHORTEST_STRETCH = 8, /* on average, to be worth a call of memcpy */
     CHEAPER_TO_COPY = 32, /* slots, than to skip */
     MOST_DENSE_STATES = 64
 };
 
-static void copy_stretch(double *to, const double *from, uint32_t count)
-{
-    if (count == 1) /* not worth a call */
-        *to = *from;
-    else
-        copy_doubles(to, from, count);
-}
-
 static void scatter_states(const Stage *stage, double time, const double *states)
 {
+    const State *slots = stage->plan->states.items;
     double *values = stage->run->values;
     if (stage->run->is_held)
         zeno_unveil(stage->run);
     values[SLOT_TIME] = time;
     VEC_EACH (stretch, stage->stretches)
-        copy_stretch(values + stretch->value, states + stretch->first, stretch->count);
+        copy_doubles(values + stretch->value, states + stretch->first, stretch->count);
+    if (stage->stretches.count == 0)
+        for (uint32_t i = 0; i < stage->ode.size; i++)
+            values[slots[i].value] = states[i];
 }
 
 static bool gather_slopes(const Stage *stage, double *slopes)
 {
+    const State *slots = stage->plan->states.items;
     const double *values = stage->run->values;
     VEC_EACH (stretch, stage->stretches)
-        copy_stretch(slopes + stretch->first, values + stretch->derivative, stretch->count);
-    if (all_finite(slopes, stage->ode.size))
+        copy_doubles(slopes + stretch->first, values + stretch->derivative, stretch->count);
+    if (stage->stretches.count > 0 && all_finite(slopes, stage->ode.size))
         return true;
-    const State *state = stage->plan->states.items;
-    while (isfinite(values[state->derivative]))
-        state++;
-    return run_trouble(stage->run, TROUBLE_NOT_FINITE, state->derivative);
+    for (uint32_t i = 0; i < stage->ode.size; i++) {
+        slopes[i] = values[slots[i].derivative];
+        if (!isfinite(slopes[i]))
+            return run_trouble(stage->run, TROUBLE_NOT_FINITE, slots[i].derivative);
+    }
+    return true;
 }
 
 bool stage_find_slopes(Run *run, double *slopes)
@@ -92,7 +92,7 @@ static Stretches list_stretches(Arena *arena, const Plan *plan)
             VEC_PUSH(arena, stretches, (Stretch){i, 0, state.value, state.derivative});
         VEC_LAST(stretches).count++;
     }
-    return stretches;
+    return stretches.count <= plan->states.count / SHORTEST_STRETCH ? stretches : (Stretches){0};
 }
 
 Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *program)
