@@ -257,6 +257,11 @@ class Results(ReplTest):
         self.assertIn("time [s]", figures)
         self.assertIn("subscript", figures)
 
+    def test_commands_with_nothing_to_work_on(self):
+        lines = ["plot", 'plot --y ""', "plot fill(1, 0)", "plot(", "simulate", 'load ""', "save"]
+        _, messages = self.converse("\n".join(lines), status=1)
+        self.assertEqual(messages.count("error:"), len(lines), messages)
+
     def test_other_commands_see_the_classes(self):
         text = "sweep Ramp(x.start = 1) --vary slope={1,3} --report final(x)"
         lines = self.values(text, "ramp.mo")

@@ -56,7 +56,7 @@ static bool find(Feed *self, const char *text, Signals *found)
     Drawing *drawing = (Drawing *)self;
     Repl *repl = drawing->repl;
     WordList words = words_of(repl->arena, text);
-    bool are_columns = true;
+    bool are_columns = words.count > 0;
     VEC_EACH (word, words)
         are_columns &=
             (words.count == 1 || strcmp(*word, "*") != 0) && add_columns(drawing, *word, NULL);

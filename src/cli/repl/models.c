@@ -173,7 +173,7 @@ static bool run_apart(Repl *repl, const Request *request)
 
 bool run_program_command(Repl *repl, const Command *command, const char *rest)
 {
-    Request request;
+    Request request = {0};
     if (!read_request(repl, command, rest, &request))
         return false;
     if (request.help) {
