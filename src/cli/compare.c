@@ -110,8 +110,9 @@ static bool pair_columns(Comparison *comparison)
     }
     warn_of_lone_columns(comparison, &comparison->sparse, &comparison->dense);
     warn_of_lone_columns(comparison, &comparison->dense, &comparison->sparse);
-    return comparison->pairs.count > 0 ||
-           complain(comparison->reporter, NULL, "the two results have no column in common");
+    if (!comparison->pairs.items)
+        complain(comparison->reporter, NULL, "the two results have no column in common");
+    return comparison->pairs.items != NULL;
 }
 
 static double time_at(const Result *result, size_t row)

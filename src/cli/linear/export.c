@@ -49,9 +49,12 @@ static void add_quantities(Text *json, const char *names, const char *values, Qu
 static void add_matrix(Text *json, const char *key, Block block)
 {
     text_addf(json, ",\n  \"%s\": [", key);
-    for (size_t i = 0; i < block.rows; i++)
-        add_numbers(json, i ? ",\n    " : "\n    ", block.first ? entry(block, i, 0) : NULL,
-                    block.columns);
+    for (size_t i = 0; i < block.rows; i++) {
+        text_add(json, i ? ",\n    [" : "\n    [");
+        for (size_t j = 0; j < block.columns; j++)
+            add_number(json, j ? ", " : "", *entry(block, i, j));
+        text_add(json, "]");
+    }
     text_add(json, "]");
 }
 
@@ -72,13 +75,13 @@ static void add_roots(Text *json, const char *before, Roots roots)
 static void add_channel(Text *json, const Channel *channel)
 {
     const Transfer *transfer = &channel->transfer;
-    Numbers numerator = polynomial_of(json->arena, transfer->zeros, (double)transfer->gain);
+    Numbers numerator = polynomial_of(json->arena, transfer->zeros, transfer_gain(transfer));
     Numbers denominator = polynomial_of(json->arena, transfer->poles, 1);
     text_add(json, "\n    {\"from\": ");
     add_string(json, channel->from);
     text_add(json, ", \"to\": ");
     add_string(json, channel->to);
-    add_number(json, ", \"gain\": ", (double)transfer->gain);
+    add_number(json, ", \"gain\": ", transfer_gain(transfer));
     add_numbers(json, ",\n     \"numerator\": ", numerator.items, numerator.count);
     add_numbers(json, ",\n     \"denominator\": ", denominator.items, denominator.count);
     add_roots(json, ",\n     \"zeros\": ", transfer->zeros);

@@ -101,7 +101,7 @@ static Numbers crossovers(Arena *arena, const Transfer *loop, Measure *measure, 
 Margins margins_of(Arena *arena, const Transfer *loop)
 {
     Margins margins = {0};
-    if (loop->gain == 0)
+    if (loop->mantissa == 0)
         return margins;
     if (isfinite(transfer_decibels(loop, 0)) && phase_gap(loop, 0) == 0)
         VEC_PUSH(arena, margins.gain, (Margin){0, -transfer_decibels(loop, 0)});

@@ -100,7 +100,7 @@ static void print_transfer(Arena *arena, const Transfer *transfer)
     if (transfer->poles.count > MOST_SHOWN)
         printf("  of order %u\n", transfer->poles.count);
     else
-        printf("  %s%s%s\n", polynomial_text(arena, transfer->zeros, (double)transfer->gain),
+        printf("  %s%s%s\n", polynomial_text(arena, transfer->zeros, transfer_gain(transfer)),
                transfer->poles.count ? " / " : "",
                transfer->poles.count ? polynomial_text(arena, transfer->poles, 1) : "");
     if (transfer->poles.count > 0) {
@@ -112,7 +112,7 @@ static void print_transfer(Arena *arena, const Transfer *transfer)
 static void print_margins(const Findings *findings)
 {
     printf("\nmargins of the loop at %s\n", findings->loop);
-    if (findings->loop_transfer.gain == 0) {
+    if (findings->loop_transfer.mantissa == 0) {
         puts("  none: no signal comes back at this point");
         return;
     }

@@ -74,15 +74,27 @@ static void cancel(Transfer *transfer)
     }
 }
 
+static void amplify(Transfer *transfer, double factor)
+{
+    int exponent;
+    transfer->mantissa = frexp(transfer->mantissa * factor, &exponent);
+    transfer->exponent += exponent;
+}
+
+double transfer_gain(const Transfer *transfer)
+{
+    return ldexp(transfer->mantissa, transfer->exponent);
+}
+
 /* The zeros are the modes of what goes on inside while the output stays zero. */
 bool transfer_of(Arena *arena, System channel, Transfer *transfer, mm_reporter *reporter)
 {
-    *transfer = (Transfer){.gain = 1};
+    *transfer = (Transfer){.mantissa = 1};
     System rest = system_channel(arena, channel, 0, 0);
-    while (*rest.d.first == 0 && rest.a.rows > 0 && transfer->gain != 0)
-        transfer->gain *= differentiate_output(arena, &rest);
-    transfer->gain *= *rest.d.first;
-    if (transfer->gain == 0)
+    while (*rest.d.first == 0 && rest.a.rows > 0 && transfer->mantissa != 0)
+        amplify(transfer, differentiate_output(arena, &rest));
+    amplify(transfer, *rest.d.first);
+    if (transfer->mantissa == 0)
         return true;
     eliminate(rest.whole, entry(rest.whole, rest.a.rows, 0), rest.a.rows);
     if (!eigenvalues(arena, rest.a, &transfer->zeros, reporter) ||
@@ -107,7 +119,7 @@ Numbers polynomial_of(Arena *arena, Roots roots, double leading)
 
 double transfer_decibels(const Transfer *transfer, double frequency)
 {
-    double sum = (double)log10l(fabsl(transfer->gain));
+    double sum = log10(fabs(transfer->mantissa)) + transfer->exponent * log10(2);
     VEC_EACH (zero, transfer->zeros)
         sum += log10(cabs(CMPLX(0, frequency) - *zero));
     VEC_EACH (pole, transfer->poles)
@@ -130,7 +142,7 @@ static double angle_of(Roots roots, double frequency, bool *is_negative)
 
 double transfer_degrees(const Transfer *transfer, double frequency)
 {
-    bool is_negative = transfer->gain < 0;
+    bool is_negative = transfer->mantissa < 0;
     double angle = angle_of(transfer->zeros, frequency, &is_negative);
     angle -= angle_of(transfer->poles, frequency, &is_negative);
     return is_negative ? angle - 180 : angle;

@@ -5,7 +5,8 @@
 #include "cli/linear/spectrum.h"
 
 typedef struct {
-    long double gain; /* a long chain of lags takes it beyond a double; 0 where nothing passes */
+    double mantissa; /* of the gain; 0 where nothing passes */
+    int exponent;    /* apart, since a long chain of lags takes the gain beyond a double */
     Roots zeros, poles;
 } Transfer;
 
@@ -13,6 +14,8 @@ typedef VEC(double) Numbers;
 
 /* A zero and a pole that coincide are both left out. False after a message. */
 bool transfer_of(Arena *arena, System channel, Transfer *transfer, mm_reporter *reporter);
+
+double transfer_gain(const Transfer *transfer);
 
 /* The coefficients, the highest power first. */
 Numbers polynomial_of(Arena *arena, Roots roots, double leading);
