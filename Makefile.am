@@ -337,6 +337,7 @@ libminimo_a_SOURCES += src/flatten/transition.c
 
 libminimo_a_SOURCES += src/dae/access.c
 libminimo_a_SOURCES += src/dae/alias.c
+libminimo_a_SOURCES += src/dae/alias_sets.c
 libminimo_a_SOURCES += src/dae/assumed.c
 libminimo_a_SOURCES += src/dae/balance.c
 libminimo_a_SOURCES += src/dae/bind.c
@@ -345,6 +346,7 @@ libminimo_a_SOURCES += src/dae/bounds.c
 libminimo_a_SOURCES += src/dae/census.c
 libminimo_a_SOURCES += src/dae/choice.c
 libminimo_a_SOURCES += src/dae/companions.c
+libminimo_a_SOURCES += src/dae/conditions.c
 libminimo_a_SOURCES += src/dae/coupling.c
 libminimo_a_SOURCES += src/dae/dummies.c
 libminimo_a_SOURCES += src/dae/dynamics.c

@@ -203,3 +203,16 @@ Statement statement_over(Ir *ir, Range range, Statement body)
     VEC_PUSH(ir->arena, loop.loop.body, body);
     return loop;
 }
+
+Equation equation_for_elements(Ir *ir, VarId var, ExprId value)
+{
+    const Variable *variable = ir_variable(ir, var);
+    Domain domain = domain_of_variable(ir, var);
+    return (Equation){.type = variable->type,
+                      .span = variable->span,
+                      .owner = "",
+                      .part = variable->part,
+                      .domain = domain,
+                      .left = domain_element(ir, domain, expr_variable(ir, var)),
+                      .right = domain_element(ir, domain, value)};
+}

@@ -40,6 +40,9 @@ ExprId domain_element(Ir *ir, Domain domain, ExprId array);
 /* `expr` at the point'th combination of the iterators, the last running fastest. */
 ExprId domain_at(Ir *ir, Domain domain, uint32_t point, ExprId expr);
 
+/* var = value, for every element. */
+Equation equation_for_elements(Ir *ir, VarId var, ExprId value);
+
 Equation equation_rewrite(Rewriter *rewriter, const Equation *equation);
 void equations_rewrite(Rewriter *rewriter, EquationList *equations);
 void equation_visit(Visitor *visitor, const Equation *equation);

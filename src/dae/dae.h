@@ -13,7 +13,7 @@
  *   once per structure (planner.h)
  *     structure, phase          what is present; connections, streams, spanning_trees
  *     taps                      signals that are added to variables
- *     alias                     a = b and a = constant
+ *     alias, alias_sets         a = b and a = constant
  *     zeros                     parameters that are zero, and so change the structure: valuer
  *     unknowns, system          scalar rows and what they read: incidence, linear
  *     match, balance            an unknown for each row, or why there is none: census
@@ -21,8 +21,12 @@
  *     solver, blocks            rows in order, as statements; as for-loops: roll, fuse
  *     loop, coupling, tear      algebraic loops
  *     dynamics, reach, bounds   the functions for a run, and their sparsity
- *     bind, initial             the start: assumed, guesses, idle
- *     entries, variation        what the functions share, and their directional derivatives */
+ *     bind, initial             the start: conditions, assumed, guesses, idle
+ *     entries, access           what these share
+ *   on demand
+ *     variation                 directional derivatives of a plan
+ *     jumps                     what an impact does to the states
+ *     rebind                    what follows when a parameter is set */
 #ifndef MINIMO_DAE_DAE_H
 #define MINIMO_DAE_DAE_H
 
