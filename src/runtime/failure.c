@@ -122,8 +122,13 @@ static void fail_at_singular_loop(Run *run, const Loop *loop, const char *conseq
     const Residual *worst = worst_residual(run, loop);
     run_fail(run, worst->span, "the equations for %s are singular%s: they %s",
              list_of(run, loop_variables(run, loop), false), when(run), consequence);
-    diag_hint(run->diags, "look for a coefficient that is zero, a circuit without a ground, or "
-                          "ideal sources or switches that fix the same quantity twice");
+    diag_hint(run->diags,
+              run->clock
+                  ? "look for a coefficient that has become zero, or a switch or an 'if' that now "
+                    "fixes a state: "
+                    "give it some resistance or compliance, or let a statechart choose the branch"
+                  : "look for a coefficient that is zero, a circuit without a ground, or "
+                    "ideal sources or switches that fix the same quantity twice");
     note_other_equations(run, loop, worst);
 }
 
