@@ -2,26 +2,43 @@
  * what the modeller is told. */
 #include "dae/planner.h"
 
-static void add_states(const Planner *planner, bool has_start, SlotList *slots)
+/* Who gave a start value, in the order in which they are trusted (specification, 8.6.2). */
+typedef enum {
+    GIVER_MODEL,
+    GIVER_COMPONENT,
+    GIVER_NONE
+} Giver;
+
+static Giver giver_of(const Planner *planner, Slot slot)
 {
-    VEC_EACH (state, planner->plan->states)
-        if ((aliases_start(planner->aliases, state->value) != EXPR_NONE) == has_start)
-            VEC_PUSH(planner->scratch, *slots, state->value);
+    if (!aliases_start(planner->aliases, slot))
+        return GIVER_NONE;
+    return aliases_start_depth(planner->aliases, slot) == 0 ? GIVER_MODEL : GIVER_COMPONENT;
 }
 
-/* A start value that was written comes before a default, also that of an angle which is no state
- * only because no der() of it is written. */
+/* Whether it lost its place as a state to another's claim, rather than to a vanishing pivot: an
+ * angle under no der(), or a position beside a spring's length with StateSelect.prefer. */
+static bool may_lead(const Planner *planner, Slot slot, Giver giver)
+{
+    StateClaim claim = aliases_claim(planner->aliases, slot);
+    if (claim == CLAIM_ALGEBRAIC)
+        return giver != GIVER_NONE;
+    return claim != CLAIM_DERIVATIVE && giver == GIVER_MODEL && !planner->plan->pivots_vary;
+}
+
 SlotList planner_ranked_starts(const Planner *planner)
 {
     SlotList slots = {0};
-    add_states(planner, true, &slots);
-    VEC_EACH (dummy, planner->plan->structure.dummies) {
-        Slot slot = slot_origin(planner->ir, *dummy);
-        if (aliases_claim(planner->aliases, slot) == CLAIM_ALGEBRAIC &&
-            aliases_start(planner->aliases, slot))
-            VEC_PUSH(planner->scratch, slots, slot);
+    for (Giver giver = GIVER_MODEL; giver <= GIVER_NONE; giver++) {
+        VEC_EACH (state, planner->plan->states)
+            if (giver_of(planner, state->value) == giver)
+                VEC_PUSH(planner->scratch, slots, state->value);
+        VEC_EACH (dummy, planner->plan->structure.dummies) {
+            Slot slot = slot_origin(planner->ir, *dummy);
+            if (giver_of(planner, slot) == giver && may_lead(planner, slot, giver))
+                VEC_PUSH(planner->scratch, slots, slot);
+        }
     }
-    add_states(planner, false, &slots);
     return slots;
 }
 
