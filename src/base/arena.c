@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Under AddressSanitizer, all but the bytes that were asked for is poisoned. */
 #ifdef __SANITIZE_ADDRESS__
@@ -24,7 +26,8 @@ enum {
     ALIGNMENT = 8,
     FIRST_CHUNK_SIZE = 400,
     LARGE_SIZE = 16 << 10,
-    MAX_CHUNK_SIZE = 256 << 10
+    MAX_CHUNK_SIZE = 256 << 10,
+    HUGE_SIZE = 4 << 20
 };
 
 typedef struct Block {
@@ -156,10 +159,21 @@ static size_t total_size(Arena *arena, size_t count, size_t size)
     return total;
 }
 
-static char *adopt_block(Arena *arena, Block *block)
+/* The tables of a model with a million states would otherwise spend a third of its translation in
+ * page faults. The advice covers the whole mapping, so that realloc can still move it as one. */
+static void ask_for_huge_pages(Block *block, size_t size)
+{
+    if (size < HUGE_SIZE)
+        return;
+    size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - before, before + sizeof(Block) + size, MADV_HUGEPAGE);
+}
+
+static char *adopt_block(Arena *arena, Block *block, size_t size)
 {
     if (!block)
         arena_exhausted(arena);
+    ask_for_huge_pages(block, size);
     link_block(arena, block);
     return block->bytes;
 }
@@ -169,7 +183,7 @@ static void start_chunk(Arena *arena, size_t needed)
     size_t size = 2 * (needed > arena->chunk_size ? needed : arena->chunk_size);
     if (size > MAX_CHUNK_SIZE)
         size = MAX_CHUNK_SIZE;
-    arena->chunk = adopt_block(arena, malloc(sizeof(Block) + size));
+    arena->chunk = adopt_block(arena, malloc(sizeof(Block) + size), size);
     arena->chunk_size = size;
     arena->used = 0;
     POISON(arena->chunk, size);
@@ -179,7 +193,7 @@ static void start_chunk(Arena *arena, size_t needed)
 static char *take(Arena *arena, size_t size)
 {
     if (size >= LARGE_SIZE)
-        return adopt_block(arena, malloc(sizeof(Block) + size));
+        return adopt_block(arena, malloc(sizeof(Block) + size), size);
 
     size_t padded = (size + GUARD_SIZE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (padded > arena->chunk_size - arena->used)
@@ -194,7 +208,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
 {
     size_t total = total_size(arena, count, size);
     if (total >= LARGE_SIZE) /* calloc leaves pages that are never used untouched */
-        return adopt_block(arena, calloc(1, sizeof(Block) + total));
+        return adopt_block(arena, calloc(1, sizeof(Block) + total), total);
     return memset(take(arena, total), 0, total);
 }
 
@@ -211,6 +225,7 @@ static char *resize_block(Block *block, size_t size)
     Block *moved = realloc(block, sizeof(Block) + size);
     if (!moved)
         arena_exhausted(owner);
+    ask_for_huge_pages(moved, size);
     *moved->link = moved;
     if (moved->next)
         moved->next->link = &moved->next;
