@@ -165,6 +165,7 @@ static bool build_function(Flattener *fl, Frame *frame, Signature *signature)
         return false;
     frame_leave(fl, frame, &body);
     function->body = body;
+    warn_of_unset_outputs(fl, signature);
     if (!add_calculus_rules(fl, frame, signature))
         return false;
     /* Inlining would lose the annotations that say how to differentiate or invert a call. */

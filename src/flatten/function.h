@@ -50,6 +50,9 @@ void add_destructor(Flattener *fl, const Value *objects, Span span, StatementLis
 
 bool check_function(Flattener *fl, const Instance *class, const Contents *contents);
 
+/* For the scalar outputs that the finished body does not even mention. */
+void warn_of_unset_outputs(Flattener *fl, const Signature *signature);
+
 /* frame.c */
 
 /* `functions` as for function_signature. */
