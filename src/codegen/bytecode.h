@@ -171,7 +171,8 @@ typedef VEC(Instruction) Code;
 typedef struct {
     Span span;
     ExprId expr;
-    uint32_t subject; /* the builtin, the service, the function, or a place in Routine.foreigns */
+    uint32_t subject; /* the builtin, the service, the function, a place in Routine.foreigns, or
+                         whether a check is surplus */
 } Site;
 
 /* An external function, and the rank of each value in its block. */

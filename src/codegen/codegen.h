@@ -53,6 +53,7 @@ typedef enum {
     FAULT_SHAPE,     /* an array does not fit its target; `values` has its size and the target's */
     FAULT_STEP,      /* a loop's step is zero */
     FAULT_ASSERT,    /* `message`; `expr` is the condition */
+    FAULT_SURPLUS,   /* likewise, of an initial condition too many */
     FAULT_EXTERNAL,  /* `message`, from ModelicaError */
     FAULT_CONFINED,  /* `message` has what an external function would have done */
     FAULT_UNSUPPORTED, /* `message` has what one of the standard functions cannot do */

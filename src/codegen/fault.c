@@ -107,6 +107,10 @@ static void describe(Account *account)
     case FAULT_ASSERT:
         describe_message(account, "assertion failed");
         break;
+    case FAULT_SURPLUS:
+        describe_message(account, "too many initial conditions");
+        account->hint = "drop one 'fixed = true' or initial equation";
+        break;
     case FAULT_EXTERNAL:
         describe_message(account, "an external function failed");
         break;

@@ -49,9 +49,9 @@ static bool report(Machine *machine, const Instruction *instruction)
 {
     uint32_t id = (uint32_t)machine_cell(machine, instruction->a)->real;
     const char *message = name_by_id(machine->strings, id)->text;
+    FaultKind kind = site_of(machine, instruction)->subject ? FAULT_SURPLUS : FAULT_ASSERT;
     if (machine_cell(machine, instruction->b)->real != 0)
-        return machine_fail_with(machine, instruction,
-                                 (Fault){.kind = FAULT_ASSERT, .message = message});
+        return machine_fail_with(machine, instruction, (Fault){.kind = kind, .message = message});
     warn(machine->host, site_of(machine, instruction)->span, message);
     return true;
 }

@@ -88,7 +88,8 @@ static void assert_compile(Compiler *c, const Statement *statement)
     Branch outer = branch_enter(c);
     Operand message = scalar_of(c, statement->check.message);
     Operand is_error = scalar_of(c, statement->check.is_error);
-    emit(c, OP_REPORT, NO_OPERAND, message, is_error, new_site(c, condition, 0));
+    emit(c, OP_REPORT, NO_OPERAND, message, is_error,
+         new_site(c, condition, statement->check.is_surplus));
     branch_leave(c, outer);
     emit_label(c, holds);
 }

@@ -26,11 +26,11 @@ static void add_check(Initial *initial, uint32_t row)
     Statement check = {.kind = STATEMENT_ASSERT, .span = equation->span};
     check.check.condition = sides_agree(ir, equation->type, left, right);
     check.check.is_error = EXPR_TRUE;
+    check.check.is_surplus = true;
     Arena *scratch = initial->planner->scratch;
     check.check.message = expr_string(
-        ir,
-        text_format(scratch, "too many initial conditions: the others leave no way to have %s = %s",
-                    expr_excerpt(scratch, ir, left), expr_excerpt(scratch, ir, right)));
+        ir, text_format(scratch, "the others leave no way to have %s = %s",
+                        expr_excerpt(scratch, ir, left), expr_excerpt(scratch, ir, right)));
     if (check.check.condition != EXPR_TRUE)
         VEC_PUSH(ir->arena, initial->checks, check);
 }

@@ -75,6 +75,7 @@ struct Statement {
         struct {
             ExprId condition, message;
             ExprId is_error; /* a Boolean; where it is false the run is only warned */
+            bool is_surplus; /* an initial condition too many, rather than a modeller's assert */
         } check;
         const External *external;
     };

@@ -3,7 +3,7 @@
 // expect: b at end = 0.7357588823 +- 1e-6
 // run: --set b.start=3
 // expect: exit 3
-// expect: stderr has SurplusInitialConditions\.mo:9:.*too many initial conditions
+// expect: stderr has SurplusInitialConditions\.mo:9:.*error: too many initial conditions
 model SurplusInitialConditions "An initial condition too many is accepted only if it agrees"
   Real a(start = 1, fixed = true);
   Real b(start = 2, fixed = true);
