@@ -55,7 +55,7 @@ static bool read_numbers(const Reader *reader, size_t form, double *numbers, siz
 {
     for (size_t i = 0; i < count; i++) {
         Cell cell = {0};
-        if (fread_unlocked(&cell, cell_sizes[form], 1, reader->file) != 1)
+        if (fread(&cell, cell_sizes[form], 1, reader->file) != 1)
             return false;
         numbers[i] = (double[]){cell.real, cell.single,        cell.integer,
                                 cell.half, cell.unsigned_half, cell.byte}[form];
