@@ -10,16 +10,26 @@ static bool starts_at_zero(Valuer *starts, ExprId expr)
     return fabs(valuer_number(starts, expr)) <= ROUNDING;
 }
 
+/* One with a constant factor always has that for a pivot. */
+static bool can_lose_pivot(const Constraint *constraint)
+{
+    VEC_EACH (factor, constraint->factors)
+        if (factor->kind != FACTOR_VARYING)
+            return false;
+    return true;
+}
+
 /* Start values that break the equation as it was written are mere guesses, and say nothing. */
 void outset_mark(const Planner *planner, Valuer *starts, Constraint *constraint, uint32_t row)
 {
+    if (!can_lose_pivot(constraint))
+        return;
     while (row >= planner->first_derived_row)
         row = planner->origins.items[row - planner->first_derived_row];
     ExprId written = row_residual(planner->system, row);
     VEC_EACH (factor, constraint->factors)
-        factor->starts_at_zero = factor->kind == FACTOR_VARYING &&
-                                 starts_at_zero(starts, factor->expr) &&
-                                 starts_at_zero(starts, written);
+        factor->starts_at_zero =
+            starts_at_zero(starts, factor->expr) && starts_at_zero(starts, written);
 }
 
 /* The sum of the dummies' claims, in powers of ten, which leaves out the modeller's attention. */
@@ -31,8 +41,21 @@ static long welcome(const Choice *choice, const Selection *selection)
     return sum;
 }
 
+static bool is_singular_at_start(Arena *arena, const Choice *choice, const Selection *selection)
+{
+    Choice made = *choice;
+    made.candidates.items =
+        ARENA_COPY(arena, Candidate, choice->candidates.items, choice->candidates.count);
+    for (uint32_t i = 0; i < made.candidates.count; i++)
+        made.candidates.items[i].is_dummy = selection->is_dummy[i];
+    return dummies_select(arena, &made, &(Trial){.is_at_start = true, .keeps_dummies = true})
+        .redundant;
+}
+
 Selection outset_select(Arena *arena, const Choice *choice, Selection anywhere)
 {
+    if (!is_singular_at_start(arena, choice, &anywhere))
+        return anywhere;
     Selection at_start = dummies_select(arena, choice, &(Trial){.is_at_start = true});
     bool is_as_good =
         !at_start.redundant && welcome(choice, &at_start) >= welcome(choice, &anywhere);

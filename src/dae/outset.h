@@ -9,8 +9,7 @@
 /* Sets `starts_at_zero` in the factors of the constraint that a row makes. */
 void outset_mark(const Planner *planner, Valuer *starts, Constraint *constraint, uint32_t row);
 
-/* A selection that is regular at the start, if one has states with as good a claim as those of
- * `anywhere`; else that one. */
+/* `anywhere`, unless that is singular at the start, and another has states with as good a claim. */
 Selection outset_select(Arena *arena, const Choice *choice, Selection anywhere);
 
 /* The states that a fixed dummy would determine, but for such a pivot: where y = 0,
