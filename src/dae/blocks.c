@@ -1,6 +1,7 @@
 #include "dae/blocks.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 
 typedef struct {
     uint32_t node;
@@ -39,6 +40,18 @@ Groups groups_transpose(Arena *arena, const Groups *groups, uint32_t count)
         VEC_EACH (member, groups_at(groups, group))
             result.members.items[next[*member]++] = group;
     return result;
+}
+
+static int compare_indices(const void *a, const void *b)
+{
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+void indices_sort(IndexList indices)
+{
+    if (indices.count > 1)
+        qsort(indices.items, indices.count, sizeof *indices.items, compare_indices);
 }
 
 static void enter(Search *search, uint32_t node)

@@ -24,6 +24,8 @@ static inline IndexList groups_at(const Groups *groups, uint32_t index)
 /* For each number below `count`, the lists that hold it, in rising order. */
 Groups groups_transpose(Arena *arena, const Groups *groups, uint32_t count);
 
+void indices_sort(IndexList indices);
+
 /* `needs` lists for each node the nodes that it needs. Each block comes after all that it needs. */
 Groups blocks_find(Arena *arena, const Groups *needs);
 

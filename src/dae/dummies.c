@@ -1,9 +1,8 @@
 #include "dae/dummies.h"
 
+#include "dae/blocks.h"
 #include "dae/dae.h"
 #include "dae/echelon.h"
-
-#include <stdlib.h>
 
 /* A dummy gives way only to a pivot so much larger, or the choice would flutter at a tie. */
 static const double LOYALTY = 3;
@@ -56,21 +55,13 @@ Selection dummies_select(Arena *arena, const Choice *choice, const Trial *trial)
     return selection;
 }
 
-static int compare_slots(const void *a, const void *b)
-{
-    Slot left = *(const Slot *)a;
-    Slot right = *(const Slot *)b;
-    return (left > right) - (left < right);
-}
-
 SlotList dummies_list(Arena *arena, const Choice *choice, const bool *is_dummy)
 {
     SlotList dummies = {0};
     for (uint32_t i = 0; i < choice->candidates.count; i++)
         if (is_dummy[i])
             VEC_PUSH(arena, dummies, choice->candidates.items[i].derivative);
-    if (dummies.count > 1)
-        qsort(dummies.items, dummies.count, sizeof(Slot), compare_slots);
+    indices_sort(dummies);
     return dummies;
 }
 

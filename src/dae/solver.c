@@ -51,24 +51,37 @@ static Groups needs_among(Solver *solver, Arena *arena, IndexList rows)
     return needs;
 }
 
-/* For each node, a list with just its block's level: the length of the longest chain before it. */
-static Groups levels_of(Arena *arena, const Groups *needs, const Groups *blocks)
+/* For each node, its block's level: the length of the longest chain before it. */
+static uint32_t *levels_of(Arena *arena, const Groups *needs, const Groups *blocks)
 {
-    Groups levels = {0};
-    for (uint32_t node = 0; node < needs->ends.count; node++) {
-        VEC_PUSH(arena, levels.members, 0);
-        groups_close(arena, &levels);
-    }
+    uint32_t *levels = ARENA_ARRAY(arena, uint32_t, needs->ends.count);
     for (uint32_t block = 0; block < blocks->ends.count; block++) {
         uint32_t level = 1;
         VEC_EACH (node, groups_at(blocks, block))
             VEC_EACH (needed, groups_at(needs, *node))
-                if (levels.members.items[*needed] >= level)
-                    level = levels.members.items[*needed] + 1;
+                if (levels[*needed] >= level)
+                    level = levels[*needed] + 1;
         VEC_EACH (node, groups_at(blocks, block))
-            levels.members.items[*node] = level;
+            levels[*node] = level;
     }
     return levels;
+}
+
+/* The numbers below `count` by their keys, which are at most `count`; equals keep their order. */
+static uint32_t *counting_sort(Arena *arena, const uint32_t *keys, uint32_t count)
+{
+    uint32_t *places = ARENA_ARRAY(arena, uint32_t, count + 2);
+    uint32_t *order = ARENA_ARRAY(arena, uint32_t, count);
+    uint32_t largest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        places[keys[i] + 1]++;
+        largest = keys[i] > largest ? keys[i] : largest;
+    }
+    for (uint32_t key = 1; key <= largest; key++)
+        places[key] += places[key - 1];
+    for (uint32_t i = 0; i < count; i++)
+        order[places[keys[i]]++] = i;
+    return order;
 }
 
 Groups solver_sort(Solver *solver, Arena *arena, IndexList rows)
@@ -76,17 +89,19 @@ Groups solver_sort(Solver *solver, Arena *arena, IndexList rows)
     Arena *scratch = arena_new(arena);
     Groups needs = needs_among(solver, scratch, rows);
     Groups blocks = blocks_find(scratch, &needs);
-    Groups block_of = groups_transpose(scratch, &blocks, rows.count);
-    blocks = groups_transpose(scratch, &block_of, blocks.ends.count); /* now in the rows' order */
-    Groups levels = levels_of(scratch, &needs, &blocks);
-    Groups by_level = groups_transpose(scratch, &levels, rows.count + 1);
+    const uint32_t *order = counting_sort(scratch, levels_of(scratch, &needs, &blocks), rows.count);
+    uint32_t *block_led =
+        ARENA_ARRAY(scratch, uint32_t, rows.count); /* by its first node, plus 1 */
+    for (uint32_t block = 0; block < blocks.ends.count; block++) {
+        indices_sort(groups_at(&blocks, block));
+        block_led[groups_at(&blocks, block).items[0]] = block + 1;
+    }
 
     Groups sorted = {0};
-    VEC_EACH (node, by_level.members) {
-        IndexList block = groups_at(&blocks, block_of.members.items[*node]);
-        if (block.items[0] != *node)
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (!block_led[order[i]])
             continue;
-        VEC_EACH (member, block)
+        VEC_EACH (member, groups_at(&blocks, block_led[order[i]] - 1))
             VEC_PUSH(arena, sorted.members, rows.items[*member]);
         groups_close(arena, &sorted);
     }

@@ -35,12 +35,14 @@ ExprId expr_string(Ir *ir, const char *text)
 
 ExprId expr_variable(Ir *ir, VarId var)
 {
-    const Variable *variable = ir_variable(ir, var);
-    return table_intern(ir, (Expr){.kind = EXPR_VARIABLE,
-                                   .type = (uint8_t)variable->type,
-                                   .rank = (uint8_t)variable->rank,
-                                   .traits = HAS_VARIABLE,
-                                   .index = var});
+    Variable *variable = ir_variable(ir, var);
+    if (!variable->whole)
+        variable->whole = table_intern(ir, (Expr){.kind = EXPR_VARIABLE,
+                                                  .type = (uint8_t)variable->type,
+                                                  .rank = (uint8_t)variable->rank,
+                                                  .traits = HAS_VARIABLE,
+                                                  .index = var});
+    return variable->whole;
 }
 
 ExprId expr_call(Ir *ir, FunctionId function, const ExprId *arguments)

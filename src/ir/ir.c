@@ -39,7 +39,7 @@ Ir *ir_copy(Arena *arena, const Ir *ir)
     COPY_VEC(arena, copy->exprs);
     COPY_VEC(arena, copy->variables);
     COPY_VEC(arena, copy->holders);
- COPY_VEC(arena, copy->locals);
+    COPY_VEC(arena, copy->locals);
     COPY_VEC(arena, copy->functions);
     VEC_EACH (variable, copy->variables)
         *variable = ARENA_COPY(arena, Variable, *variable, 1);
@@ -57,10 +57,11 @@ VarId ir_add_variable(Ir *ir, const Variable *variable)
         arena_exhausted(ir->arena);
     added->size = (uint32_t)size;
     added->slot = ir->slot_count;
+    added->whole = EXPR_NONE;
     ir->slot_count += added->size;
- VEC_RESERVE(ir->arena, ir->holders, ir->slot_count);
- while (ir->holders.count < ir->slot_count)
- ir->holders.items[ir->holders.count++] = ir->variables.count;
+    VEC_RESERVE(ir->arena, ir->holders, ir->slot_count);
+    while (ir->holders.count < ir->slot_count)
+        ir->holders.items[ir->holders.count++] = ir->variables.count;
     VEC_PUSH(ir->arena, ir->variables, added);
     return ir->variables.count - 1;
 }
@@ -97,8 +98,6 @@ VarId ir_companion(Ir *ir, VarId var, Companion role)
     };
     return origin->companions[role] = ir_add_variable(ir, &companion);
 }
-
-
 
 static uint32_t subscript_at(const Variable *variable, uint32_t offset, uint32_t dimension)
 {

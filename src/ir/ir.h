@@ -108,6 +108,7 @@ typedef struct {
     ExprId start, fixed, nominal, min, max, state_select;
     PartId part;
     Span assigned_at; /* by an action, if any does */
+    ExprId whole;     /* the store's own note of expr_variable, once asked for */
     VarId flow;
     VarId companions[COMPANION_COUNT];
     VarId origin; /* of a companion, which is the origin's `role` */
