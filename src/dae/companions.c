@@ -39,8 +39,11 @@ static ExprId lower_der(Lowering *lowering, ExprId operand)
     ExprId derivative = differentiate(differentiator, operand);
     if (derivative)
         return derivative;
-    diag_error(lowering->diags, lowering->span, "der() cannot differentiate %s",
-               differentiator->obstacle);
+    if (differentiator->lacks_rule)
+        diag_unsupported(lowering->diags, lowering->span, "der() of %s", differentiator->obstacle);
+    else
+        diag_error(lowering->diags, lowering->span, "der() cannot differentiate %s",
+                   differentiator->obstacle);
     return EXPR_ZERO;
 }
 

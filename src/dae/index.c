@@ -38,6 +38,11 @@ static uint32_t differentiate_body(Reducer *reducer, uint32_t index)
     }
     body.equation.left = differentiate(&reducer->differentiator, body.left);
     body.equation.right = differentiate(&reducer->differentiator, body.right);
+    if (reducer->differentiator.lacks_rule) {
+        diag_unsupported(planner->diags, body.equation.span, "a constraint on states through %s",
+                         reducer->differentiator.obstacle);
+        return NO_INDEX;
+    }
     if (!body.equation.left || !body.equation.right) {
         diag_error(planner->diags, body.equation.span,
                    "this equation constrains states, so it must be differentiated, but %s has no "

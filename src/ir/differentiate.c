@@ -13,6 +13,7 @@ static ExprId blocked_by(Differentiator *d, Expr node)
     d->obstacle = node.kind == EXPR_SPECIAL
                       ? text_format(d->ir->arena, "%s()", special_spelling(node.index))
                       : "delay() or spatialDistribution()";
+    d->lacks_rule = true;
     return EXPR_NONE;
 }
 

@@ -21,6 +21,7 @@ typedef struct Differentiator {
     bool (*of_procedure)(struct Differentiator *self, Statement *statement, StatementList *before);
 
     const char *obstacle; /* after a failure: "the external function 'f'" */
+    bool lacks_rule;      /* the obstacle has a derivative, but minimo cannot form it */
     Map done;             /* to give a local a derivative, put it here first */
 } Differentiator;
 
