@@ -261,6 +261,21 @@ bool is_blowing_up(const Run *run)
     return blown_up_state(run) != NULL;
 }
 
+const State *state_at_pole(const Run *run)
+{
+    const State *state = fastest_state(run);
+    return pace_of(run, state) * SUDDEN * run_span(run) > 1 ? state : NULL;
+}
+
+void warn_of_pole(Run *run, const State *state, double time)
+{
+    diag_warning(run->diags, run_variable(run, state->value)->span,
+                 "%s seems to be infinite at time %.9g; the solver has stepped over that, and '%s' "
+                 "may be wrong from there on",
+                 name_at(run, state->derivative), time, name_at(run, state->value));
+    diag_hint(run->diags, "look for a divisor that passes through zero, or tan() at a right angle");
+}
+
 static void fail_at_blow_up(Run *run, const State *state)
 {
     bool has_fixed_step =

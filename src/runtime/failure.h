@@ -17,6 +17,10 @@ bool fail_at_endless_event(Run *run);
 void fail_at_stall(Run *run);
 bool is_blowing_up(const Run *run);
 
+/* The state whose derivative is beyond all measure in the latest evaluation, or NULL. */
+const State *state_at_pole(const Run *run);
+void warn_of_pole(Run *run, const State *state, double time);
+
 void warn_of_free_loop(Run *run, const Loop *loop);
 
 static inline bool memory_has_changed(const Run *run, const Memory *memory)

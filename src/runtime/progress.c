@@ -29,6 +29,10 @@ static const double RECOVERED_SHARE = 1e-3;
 static const double SCALE_AT_REST = 1e-12;
 static const double SCALE_AFTER_STALL = 1e-6;
 
+/* In roundings of the time. */
+static const double SHORTEST_STEP = 30;
+static const double LONG_STEP = 1e6;
+
 typedef struct {
     double start;
     uint32_t count;
@@ -41,6 +45,12 @@ typedef struct Progress {
     uint64_t rejected_before; /* the recent steps */
     bool is_hopeless;
     double peak;
+    struct {
+        bool is_approached; /* steps have been long since the latest event */
+        uint64_t events;
+        State state;
+        double time; /* NaN unless steps have been as short as they can be */
+    } pole;
     double fault_time;
     VEC(double) fault_states;
 } Progress;
@@ -48,7 +58,7 @@ typedef struct Progress {
 Progress *progress_new(Run *run)
 {
     Progress *progress = ARENA_NEW(run->arena, Progress);
-    progress->fault_time = NAN;
+    progress->fault_time = progress->pole.time = NAN;
     return progress;
 }
 
@@ -190,6 +200,26 @@ static void suspect_noise(Run *run)
     progress->peak = SCALE_AFTER_STALL;
 }
 
+/* Steps that shrink to the rounding of time on their own, under a huge derivative, and then grow
+ * again have jumped across a pole. After an event they may just be following a fast transient. */
+static void suspect_pole(Run *run)
+{
+    __typeof__(run->progress->pole) *pole = &run->progress->pole;
+    uint64_t events = run->stats.state_events + run->stats.time_events;
+    double roundings = (run->step_end - run->time) / rounding_of(run->step_end);
+    pole->is_approached = roundings > LONG_STEP || (pole->is_approached && events == pole->events);
+    pole->events = events;
+    const State *state =
+        pole->is_approached && roundings < SHORTEST_STEP ? state_at_pole(run) : NULL;
+    if (state) {
+        pole->state = *state;
+        pole->time = run->time;
+    } else if (roundings > LONG_STEP && !isnan(pole->time)) {
+        warn_of_pole(run, &pole->state, pole->time);
+        pole->time = NAN;
+    }
+}
+
 void progress_step(Run *run)
 {
     Stage *stage = run->stage;
@@ -210,6 +240,8 @@ void progress_step(Run *run)
         loops_accept(stage);
         if (run->stats.rejected_steps > rejected)
             suspect_noise(run);
+        if (stage->ode.size > 0)
+            suspect_pole(run);
     } else {
         restore_and_recover(run);
     }
