@@ -26,7 +26,7 @@ enum {
     ALIGNMENT = 8,
     FIRST_CHUNK_SIZE = 400,
     LARGE_SIZE = 16 << 10,
-    MAX_CHUNK_SIZE = 256 << 10,
+    MAX_CHUNK_SIZE = 8 << 20,
     HUGE_SIZE = 4 << 20
 };
 

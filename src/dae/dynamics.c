@@ -216,7 +216,8 @@ static double estimate_effort(const Dynamics *dynamics, const Groups *blocks, co
         IndexList block = groups_at(blocks, i);
         for (uint32_t j = 0; j < block.count && is_needed[block.items[0]]; j++) {
             bool calls = equation_has(system->ir, row_equation(system, block.items[j]), HAS_CALL);
-            effort += (row_edges(system, block.items[j]).count + (calls ? 50.0 : 0)) * (block.count > 1 ? 8 : 1);
+            effort += (row_edges(system, block.items[j]).count + (calls ? 50.0 : 0)) *
+                      (block.count > 1 ? 8 : 1);
         }
     }
     return effort;
@@ -232,7 +233,7 @@ static void write_derivatives(Dynamics *dynamics, const Groups *blocks)
     plan->derivatives =
         planner_function(dynamics->planner, "derivatives", solve_marked(dynamics, is_needed));
     plan->effort = estimate_effort(dynamics, blocks, is_needed);
- find_sparsity(dynamics, blocks, is_needed);
+    find_sparsity(dynamics, blocks, is_needed);
 }
 
 static SlotList watched_slots(Arena *arena, const Triggers *triggers)
@@ -303,7 +304,10 @@ bool planner_write_dynamics(Planner *planner)
     Dynamics dynamics = {.planner = planner,
                          .solver = solver_of(planner, planner->system, planner->matching),
                          .scratch = arena_new(planner->scratch)};
+    /* Not at events: after an action or a switch, what a variable holds need not be a solution. */
+    dynamics.solver.keeps_signs = true;
     write_continuous(&dynamics);
+    dynamics.solver.keeps_signs = false;
     write_event(&dynamics);
     write_check(planner);
     if (planner->is_kept)

@@ -13,7 +13,7 @@ static void write_alias(Planner *planner, Slot slot, StatementList *statements)
 {
     Ir *ir = planner->ir;
     ExprId alias = ir_slot_expr(ir, slot);
-    VEC_PUSH(ir->arena, *statements,
+    VEC_PUSH(planner->scratch, *statements,
              statement_assign(ir_variable_at(ir, slot)->span, alias,
                               aliases_apply(planner->aliases, alias)));
 }
@@ -33,7 +33,7 @@ static bool has_derivative(Planner *planner, Slot slot)
            planner_derivative(planner, representative) != NO_INDEX;
 }
 
-void planner_write_back(Planner *planner, StatementList *statements)
+static void write_aliases(Planner *planner, StatementList *statements)
 {
     Ir *ir = planner->ir;
     VEC_EACH (removed, aliases_list(planner->aliases)) {
@@ -46,6 +46,13 @@ void planner_write_back(Planner *planner, StatementList *statements)
             write_alias(planner, slot, statements);
         }
     }
+}
+
+void planner_write_back(Planner *planner, StatementList *statements)
+{
+    if (planner->write_back.count == 0)
+        write_aliases(planner, &planner->write_back);
+    statements_append(planner->ir, statements, planner->write_back);
 }
 
 void planner_list_blanks(Planner *planner)

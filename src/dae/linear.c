@@ -131,3 +131,21 @@ ExprId linear_root(Ir *ir, Linear linear)
         return expr_divide(ir, linear.rest, expr_negate(ir, linear.coefficient));
     return expr_divide(ir, expr_negate(ir, linear.rest), linear.coefficient);
 }
+
+ExprId square_root_of(Ir *ir, Arena *scratch, ExprId residual, ExprId unknown)
+{
+    ExprId squares[] = {expr_binary(ir, BUILTIN_POWER, unknown, expr_integer(ir, 2)),
+                        expr_binary(ir, BUILTIN_POWER, unknown, expr_real(ir, 2)),
+                        expr_multiply(ir, unknown, unknown)};
+    for (size_t i = 0; i < COUNT_OF(squares); i++) {
+        Linear form = linear_split(ir, scratch, residual, squares[i], true);
+        if (!form.coefficient || ir_expr(ir, form.coefficient).kind != EXPR_LITERAL ||
+            form.coefficient == EXPR_ZERO ||
+            linear_split(ir, scratch, form.rest, unknown, false).coefficient != EXPR_ZERO)
+            continue;
+        ExprId root = expr_unary(ir, BUILTIN_SQRT, linear_root(ir, form));
+        return expr_if(ir, expr_binary(ir, BUILTIN_LESS, unknown, EXPR_ZERO), expr_negate(ir, root),
+                       root);
+    }
+    return EXPR_NONE;
+}

@@ -17,4 +17,8 @@ Linear linear_split(Ir *ir, Arena *scratch, ExprId id, ExprId unknown, bool is_a
 /* The value of the unknown that makes it zero. */
 ExprId linear_root(Ir *ir, Linear linear);
 
+/* The root with the sign that the unknown has now, where that is in the residual only as a multiple
+ * of its square; else EXPR_NONE. */
+ExprId square_root_of(Ir *ir, Arena *scratch, ExprId residual, ExprId unknown);
+
 #endif

@@ -24,6 +24,7 @@ typedef struct {
     Connections connections;
     EquationList equations, initial_equations; /* those present, with INITIAL still open */
     Aliases *aliases;
+    StatementList write_back; /* once it has been asked for */
     VEC(Reinit) reinits;
 
     System *system;     /* the equations while time passes, then their derivatives */

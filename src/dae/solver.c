@@ -1,5 +1,7 @@
 #include "dae/solver.h"
 
+#include "dae/linear.h"
+
 Solver solver_of(Planner *planner, System *system, const Matching *matching)
 {
     return (Solver){.planner = planner,
@@ -203,12 +205,27 @@ static void write_loop(Solver *solver, IndexList rows, StatementList *statements
     write_service(solver, SERVICE_SOLVE, map_get(&solver->loops, key), rows.items[0], statements);
 }
 
+/* The lengths and radii of mechanisms need no iteration. */
+static bool write_square_root(const Solver *solver, uint32_t row, Slot slot,
+                              StatementList *statements)
+{
+    Ir *ir = solver->system->ir;
+    ExprId unknown = ir_slot_expr(ir, slot);
+    ExprId root =
+        square_root_of(ir, solver->planner->scratch, row_residual(solver->system, row), unknown);
+    if (root)
+        VEC_PUSH(ir->arena, *statements,
+                 statement_assign(row_equation(solver->system, row)->span, unknown, root));
+    return root != EXPR_NONE;
+}
+
 static void write_implicit_row(Solver *solver, uint32_t row, StatementList *statements)
 {
     Planner *planner = solver->planner;
     Slot slot = matching_unknown(solver->matching, row);
     if (row_equation(solver->system, row)->kind == EQUATION_SOLVE) {
-        write_loop(solver, (IndexList){&row, 1, 1}, statements);
+        if (!solver->keeps_signs || !write_square_root(solver, row, slot, statements))
+            write_loop(solver, (IndexList){&row, 1, 1}, statements);
         return;
     }
     const char *name = ir_slot_name(planner->scratch, planner->ir, slot);

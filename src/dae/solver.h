@@ -13,7 +13,8 @@ typedef struct {
     bool *is_held;      /* by slot: taken as known, whichever row computes it */
     uint32_t *position; /* by row: its place in the list being sorted, plus 1; else 0 */
     Reach *reach;
-    Map loops; /* those written so far, by their first row and their size */
+    bool keeps_signs; /* the unknowns hold a solution, whose branch is to be followed */
+    Map loops;        /* those written so far, by their first row and their size */
 } Solver;
 
 Solver solver_of(Planner *planner, System *system, const Matching *matching);

@@ -129,7 +129,8 @@ static void release_iteration(Cleanup *cleanup)
 static bool use_plain_iteration(Implicit *method, void *memory)
 {
     IterationOwner *owner = ARENA_NEW(method->arena, IterationOwner);
-    *owner = (IterationOwner){{.release = release_iteration}, SUNNonlinSol_FixedPoint(method->states, 0, method->context)};
+    *owner = (IterationOwner){{.release = release_iteration},
+                              SUNNonlinSol_FixedPoint(method->states, 0, method->context)};
     arena_on_free(method->arena, &owner->cleanup);
     return owner->solver && CVodeSetNonlinearSolver(memory, owner->solver) == CV_SUCCESS;
 }
@@ -145,15 +146,19 @@ static double fastest_rate(Integrator *self)
     return implicit_spectral_radius((Implicit *)self);
 }
 
-Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind) { bool is_adams = kind != CVODE_BDF;
-bool is_explicit = kind == CVODE_ADAMS_EXPLICIT;
+Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
+{
+    bool is_adams = kind != CVODE_BDF;
+    bool is_explicit = kind == CVODE_ADAMS_EXPLICIT;
     Cvode *cvode = ARENA_NEW(arena, Cvode);
     Implicit *method = &cvode->implicit;
-    method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate, is_explicit ? NULL : fastest_rate};
+    method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate,
+                                is_explicit ? NULL : fastest_rate};
     implicit_init(method, arena, ode);
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
     implicit_adopt(method, memory, CVodeFree);
-    if (!configure(method, memory) || !(is_explicit ? use_plain_iteration : use_newton)(method, memory))
+    if (!configure(method, memory) ||
+        !(is_explicit ? use_plain_iteration : use_newton)(method, memory))
         arena_exhausted(arena);
     return &method->base;
 }

@@ -22,10 +22,13 @@ static const double TABLEAU[STAGES][STAGES] = {
     {35. / 384, 0, 500. / 1113, 125. / 192, -2187. / 6784, 11. / 84},
 };
 
-static const double ERROR[STAGES] = {71. / 57600, 0, -71. / 16695, 71. / 1920, -17253. / 339200, 22. / 525, -1. / 40};
+static const double ERROR[STAGES] = {71. / 57600,      0,         -71. / 16695, 71. / 1920,
+                                     -17253. / 339200, 22. / 525, -1. / 40};
 
-static const double BULGE[STAGES] = {-12715105075. / 11282082432, 0, 87487479700. / 32700410799,
-    -10690763975. / 1880347072, 701980252875. / 199316789632, -1453857185. / 822651844, 69997945. / 29380423};
+static const double BULGE[STAGES] = {-12715105075. / 11282082432,  0,
+                                     87487479700. / 32700410799,   -10690763975. / 1880347072,
+                                     701980252875. / 199316789632, -1453857185. / 822651844,
+                                     69997945. / 29380423};
 
 /* A vector has a last element of zero if its size is odd, so that all loops work on pairs. */
 typedef struct {
@@ -39,7 +42,8 @@ typedef struct {
     Pair *slopes[STAGES];
 } Method;
 
-static void combine(const Method *method, const Pair *origin, double length, const double *weights, int count, Pair *restrict result)
+static void combine(const Method *method, const Pair *origin, double length, const double *weights,
+                    int count, Pair *restrict result)
 {
     for (uint32_t i = 0; i < method->pairs; i++) {
         Pair sum = weights[0] * method->slopes[0][i];
@@ -52,7 +56,8 @@ static void combine(const Method *method, const Pair *origin, double length, con
 
 static bool find_slope(const Method *method, int stage, double time, const Pair *states)
 {
-    return method->ode->slopes(method->ode, time, (const double *)states, (double *)method->slopes[stage]);
+    return method->ode->slopes(method->ode, time, (const double *)states,
+                               (double *)method->slopes[stage]);
 }
 
 /* In units of what is allowed; NaN outside the domain. */
@@ -64,7 +69,8 @@ static double attempt(Method *method, double end)
     for (int stage = 1; stage < STAGES; stage++) {
         Pair *states = stage + 1 < STAGES ? method->between : method->to;
         combine(method, method->from, length, TABLEAU[stage], stage, states);
-        if (!find_slope(method, stage, NODES[stage] < 1 ? method->begin + NODES[stage] * length : end, states))
+        if (!find_slope(method, stage,
+                        NODES[stage] < 1 ? method->begin + NODES[stage] * length : end, states))
             return NAN;
     }
     combine(method, NULL, length, ERROR, STAGES, method->spare);
@@ -113,7 +119,9 @@ static bool step(Integrator *self, double limit, double *reached)
         double error = attempt(method, end);
         double proposal = (end - method->begin) * (isnan(error) ? 0.2 : stride_factor(error));
         if (error <= 1) {
-            method->stride = tries > 0 ? lesser(proposal, stride) : end == limit ? greater(proposal, stride) : proposal;
+            method->stride = tries > 0      ? lesser(proposal, stride)
+                             : end == limit ? greater(proposal, stride)
+                                            : proposal;
             method->has_slope = true;
             *reached = method->end = end;
             return true;
@@ -148,7 +156,9 @@ static void interpolate(Integrator *self, double time, double *states)
         Pair change = method->to[i] - method->from[i];
         Pair early = length * method->slopes[0][i] - change;
         Pair late = change - length * method->slopes[STAGES - 1][i] - early;
-        method->spare[i] = method->from[i] + done * (change + left * (early + done * (late + left * method->bulge[i])));
+        method->spare[i] =
+            method->from[i] +
+            done * (change + left * (early + done * (late + left * method->bulge[i])));
     }
     copy_doubles(states, (const double *)method->spare, method->ode->size);
 }
@@ -164,15 +174,19 @@ static double fastest_rate(Integrator *self)
         rise += slope * slope;
         run += state * state;
     }
-    return method->has_slope && run[0] + run[1] > 0 ? sqrt((rise[0] + rise[1]) / (run[0] + run[1])) : 0;
+    return method->has_slope && run[0] + run[1] > 0 ? sqrt((rise[0] + rise[1]) / (run[0] + run[1]))
+                                                    : 0;
 }
 
 Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_stride)
 {
     Method *method = ARENA_NEW(arena, Method);
     *method = (Method){.base = {"dopri5", restart, step, interpolate, fastest_rate},
-                       .ode = ode, .pairs = (ode->size + 1) / 2, .stride = first_stride};
-    Pair **vectors[] = {&method->from, &method->to, &method->between, &method->bulge, &method->spare};
+                       .ode = ode,
+                       .pairs = (ode->size + 1) / 2,
+                       .stride = first_stride};
+    Pair **vectors[] = {&method->from, &method->to, &method->between, &method->bulge,
+                        &method->spare};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_ARRAY(arena, Pair, method->pairs);
     for (int stage = 0; stage < STAGES; stage++)

@@ -235,7 +235,10 @@ static void multiply_by_jacobian(const Implicit *method, const double *vector, d
 /* The power method. A complex pair makes the growth alternate, so the later turns are averaged. */
 double implicit_spectral_radius(Implicit *method)
 {
-    enum { EARLY_TURNS = 2, LATER_TURNS = 4 };
+    enum {
+        EARLY_TURNS = 2,
+        LATER_TURNS = 4
+    };
     uint32_t size = method->ode->size;
     double *vector = method->moved_states, *product = method->moved_slopes, growth = 1;
     for (uint32_t i = 0; i < size; i++)

@@ -37,11 +37,11 @@ Integrator *integrator_new(Arena *arena, Ode *ode)
     case SOLVER_IDA:
         return ida_new(arena, ode);
     case SOLVER_BDF:
- return cvode_new(arena, ode, CVODE_BDF);
- case SOLVER_ADAMS:
- return cvode_new(arena, ode, CVODE_ADAMS);
- case SOLVER_AUTO:
- break;
-}
- return automatic_new(arena, ode);
+        return cvode_new(arena, ode, CVODE_BDF);
+    case SOLVER_ADAMS:
+        return cvode_new(arena, ode, CVODE_ADAMS);
+    case SOLVER_AUTO:
+        break;
+    }
+    return automatic_new(arena, ode);
 }

@@ -9,7 +9,7 @@
 typedef struct Ode {
     uint32_t size;
     Sparsity sparsity;
- double effort; /* of one evaluation, as the plan estimates it */
+    double effort; /* of one evaluation, as the plan estimates it */
     const RunSettings *settings;
     RunStats *stats;
 
@@ -38,14 +38,14 @@ typedef struct Integrator {
     /* Within the latest step; after a restart, the states that it gave. */
     void (*interpolate)(struct Integrator *self, double time, double *states);
 
- /* An estimate of the Jacobian's spectral radius, after a step. NULL where there is none. */
- double (*fastest_rate)(struct Integrator *self);
+    /* An estimate of the Jacobian's spectral radius, after a step. NULL where there is none. */
+    double (*fastest_rate)(struct Integrator *self);
 } Integrator;
 
 typedef enum {
- CVODE_BDF,
- CVODE_ADAMS,
- CVODE_ADAMS_EXPLICIT /* iterates without a Jacobian */
+    CVODE_BDF,
+    CVODE_ADAMS,
+    CVODE_ADAMS_EXPLICIT /* iterates without a Jacobian */
 } CvodeKind;
 
 Integrator *automatic_new(Arena *arena, Ode *ode);

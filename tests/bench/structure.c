@@ -20,11 +20,13 @@ static void measure_switches(const char *what, const char *bits, double switches
     mm_model_free(model);
 }
 
+/* Less a short run, which has all the planning and next to none of the steps. */
 static double time_balls(const char *class_name)
 {
     mm_model *model = bench_model(SOURCE, class_name, NULL);
-    double stop_time = 1000;
-    double seconds = bench_best_run(model, until(&stop_time));
+    double short_time = 1, long_time = 4001;
+    double seconds =
+        bench_best_run(model, until(&long_time)) - bench_best_run(model, until(&short_time));
     mm_model_free(model);
     return seconds;
 }

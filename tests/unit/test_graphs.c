@@ -62,5 +62,5 @@ START_TEST(an_exact_pivot_beats_a_larger_sample)
 END_TEST
 
 UNIT_SUITE("graphs", a_cycle_is_one_block_between_what_it_needs_and_what_needs_it,
-           a_chain_of_a_million_needs_no_deep_stack, the_heaviest_basis_is_found_through_elimination,
-           an_exact_pivot_beats_a_larger_sample)
+           a_chain_of_a_million_needs_no_deep_stack,
+           the_heaviest_basis_is_found_through_elimination, an_exact_pivot_beats_a_larger_sample)
