@@ -259,7 +259,11 @@ static bool take_damped_step(Newton *newton, double size)
 /* Whether the steps that remain at this rate cost more than a new Jacobian. */
 static bool is_too_slow(const Newton *newton, double size, double rate)
 {
-    for (uint32_t i = 0; i < newton->colouring.count + 2 && size > CONVERGED; i++)
+    /* A fresh Jacobian ends a linear system's iteration at once, and a colour costs less than a
+     * step. */
+    uint32_t price =
+        newton->system->is_linear ? newton->colouring.count / 2 : newton->colouring.count + 2;
+    for (uint32_t i = 0; i < price && size > CONVERGED; i++)
         size *= rate;
     return size > CONVERGED;
 }

@@ -4,7 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-#define MATH_FUNCTIONS(X) X(cbrt) X(hypot)
+/* clang-format off */
+#define MATH_FUNCTIONS(X) \
+    X(cbrt)               \
+    X(hypot)
+/* clang-format on */
 
 typedef struct {
     MATH_FUNCTIONS(DYNAMIC_MEMBER)

@@ -8,7 +8,13 @@
 
 #include <cminpack-1/cminpack.h>
 
-#define MINPACK_FUNCTIONS(X) X(lmder) X(qrfac) X(covar1) X(enorm)
+/* clang-format off */
+#define MINPACK_FUNCTIONS(X) \
+    X(lmder)                 \
+    X(qrfac)                 \
+    X(covar1)                \
+    X(enorm)
+/* clang-format on */
 
 typedef struct {
     MINPACK_FUNCTIONS(DYNAMIC_MEMBER)

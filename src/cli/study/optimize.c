@@ -6,12 +6,18 @@
 
 #include <nlopt.h>
 
-#define NLOPT_FUNCTIONS(X)                                                           \
-    X(nlopt_create)                                                                  \
-    X(nlopt_destroy)                                                                 \
-    X(nlopt_set_min_objective)                                                       \
-    X(nlopt_set_lower_bounds1) X(nlopt_set_upper_bounds1) X(nlopt_set_initial_step1) \
-        X(nlopt_set_xtol_abs1) X(nlopt_set_maxeval) X(nlopt_optimize)
+/* clang-format off */
+#define NLOPT_FUNCTIONS(X)     \
+    X(nlopt_create)            \
+    X(nlopt_destroy)           \
+    X(nlopt_set_min_objective) \
+    X(nlopt_set_lower_bounds1) \
+    X(nlopt_set_upper_bounds1) \
+    X(nlopt_set_initial_step1) \
+    X(nlopt_set_xtol_abs1)     \
+    X(nlopt_set_maxeval)       \
+    X(nlopt_optimize)
+/* clang-format on */
 
 typedef struct {
     NLOPT_FUNCTIONS(DYNAMIC_MEMBER)

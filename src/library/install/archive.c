@@ -19,14 +19,23 @@ enum {
     MAX_GIGABYTES = 4
 };
 
-#define ARCHIVE_FUNCTIONS(X)                                                           \
-    X(archive_read_new)                                                                \
-    X(archive_read_support_filter_all)                                                 \
-    X(archive_read_support_format_tar)                                                 \
-    X(archive_read_support_format_zip) X(archive_read_support_format_7zip)             \
-        X(archive_read_open_filename) X(archive_read_next_header) X(archive_read_data) \
-            X(archive_read_free) X(archive_error_string) X(archive_entry_pathname)     \
-                X(archive_entry_filetype) X(archive_entry_symlink) X(archive_entry_hardlink)
+/* clang-format off */
+#define ARCHIVE_FUNCTIONS(X)            \
+    X(archive_read_new)                 \
+    X(archive_read_support_filter_all)  \
+    X(archive_read_support_format_tar)  \
+    X(archive_read_support_format_zip)  \
+    X(archive_read_support_format_7zip) \
+    X(archive_read_open_filename)       \
+    X(archive_read_next_header)         \
+    X(archive_read_data)                \
+    X(archive_read_free)                \
+    X(archive_error_string)             \
+    X(archive_entry_pathname)           \
+    X(archive_entry_filetype)           \
+    X(archive_entry_symlink)            \
+    X(archive_entry_hardlink)
+/* clang-format on */
 
 typedef struct {
     const char *path, *target;
