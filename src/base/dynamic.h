@@ -1,19 +1,15 @@
 /* dynamic.h: libraries that are loaded only by the commands that use them, so that they add
  * nothing to the start of the others. List the functions once:
  *
- *     /* clang-format off */
-#define ZLIB_FUNCTIONS(X) \
-    X(compress)           \
-    X(uncompress)
-/* clang-format on */
-*typedef struct {
-    ZLIB_FUNCTIONS(DYNAMIC_MEMBER)
-} Zlib;
-*static const char *const names[] = {ZLIB_FUNCTIONS(DYNAMIC_NAME) NULL};
-**Zlib zlib;
-*if (dynamic_load(&(DynamicLibrary){"libz.so.1", "zlib1g", names}, &zlib, &failure)) *
-    zlib.compress(...);
-**The members take their types from the library's own header. */
+ *     #define ZLIB_FUNCTIONS(X) X(compress) X(uncompress)
+ *     typedef struct { ZLIB_FUNCTIONS(DYNAMIC_MEMBER) } Zlib;
+ *     static const char *const names[] = {ZLIB_FUNCTIONS(DYNAMIC_NAME) NULL};
+ *
+ *     Zlib zlib;
+ *     if (dynamic_load(&(DynamicLibrary){"libz.so.1", "zlib1g", names}, &zlib, &failure))
+ *         zlib.compress(...);
+ *
+ * The members take their types from the library's own header. */
 #ifndef MINIMO_BASE_DYNAMIC_H
 #define MINIMO_BASE_DYNAMIC_H
 
@@ -22,7 +18,7 @@
 #define DYNAMIC_MEMBER(name) __typeof__(name) *name;
 #define DYNAMIC_NAME(name) #name,
 
- typedef struct {
+typedef struct {
     const char *file;         /* its soname */
     const char *package;      /* the Debian package that holds it */
     const char *const *names; /* ends with NULL */

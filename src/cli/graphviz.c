@@ -14,15 +14,8 @@
 #include <unistd.h>
 
 /* Those that begin with ag are libcgraph's, which libgvc brings along. */
-/* clang-format off */
 #define GRAPHVIZ_FUNCTIONS(X) \
-    X(agmemread)              \
-    X(agsafeset)              \
-    X(agseterr)               \
-    X(gvContext)              \
-    X(gvLayout)               \
-    X(gvRender)
-/* clang-format on */
+    X(agmemread) X(agsafeset) X(agseterr) X(gvContext) X(gvLayout) X(gvRender)
 
 typedef struct {
     GRAPHVIZ_FUNCTIONS(DYNAMIC_MEMBER)

@@ -4,11 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-/* clang-format off */
-#define MATH_FUNCTIONS(X) \
-    X(cbrt)               \
-    X(hypot)
-/* clang-format on */
+#define MATH_FUNCTIONS(X) X(cbrt) X(hypot)
 
 typedef struct {
     MATH_FUNCTIONS(DYNAMIC_MEMBER)

@@ -8,13 +8,7 @@
 
 #include <cminpack-1/cminpack.h>
 
-/* clang-format off */
-#define MINPACK_FUNCTIONS(X) \
-    X(lmder)                 \
-    X(qrfac)                 \
-    X(covar1)                \
-    X(enorm)
-/* clang-format on */
+#define MINPACK_FUNCTIONS(X) X(lmder) X(qrfac) X(covar1) X(enorm)
 
 typedef struct {
     MINPACK_FUNCTIONS(DYNAMIC_MEMBER)
