@@ -66,12 +66,18 @@ static bool does_anything(const Plan *plan, FunctionId function)
     return function && ir_function(plan->ir, function)->body.count > 0;
 }
 
-static SlotRanges list_changing(Arena *arena, const Ir *ir, const bool *is_present)
+/* What isAdded reads changes only with the structure, and there is one for every absent part. */
+static SlotRanges list_changing(Arena *arena, const Run *run, const bool *is_present)
 {
+    const Ir *ir = run->executable->plan->ir;
+    Map presences = {0};
+    for (PartId part = 1; part < run_charts(run)->parts.count; part++)
+        map_put(arena, &presences, run_charts(run)->parts.items[part].added, true);
     SlotRanges ranges = {0};
     for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
         const Variable *variable = ir_variable(ir, var);
-        if (is_present[variable->part])
+        if (is_present[variable->part] &&
+            (variable->size != 1 || map_get(&presences, variable->slot) == NO_INDEX))
             ranges_cover(arena, &ranges, variable, CHEAPER_TO_COPY);
     }
     return ranges;
@@ -115,7 +121,7 @@ Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *progra
                      .states = ARENA_ARRAY(arena, double, plan->states.count),
                      .settled = ARENA_ARRAY(arena, double, plan->states.count),
                      .stretches = list_stretches(arena, plan),
-                     .changing = list_changing(arena, run->executable->plan->ir, plan->is_present),
+                     .changing = list_changing(arena, run, plan->is_present),
                      .has_checks = does_anything(plan, plan->check)};
     rows_survey(stage);
 

@@ -154,14 +154,16 @@ void gauge_try(Run *run)
     Gauge *gauge = gauge_of(run);
     VEC_RESERVE(run->stage->arena, gauge->kept, run->slot_count);
     gauge->kept.count = run->slot_count;
-    copy_doubles(gauge->kept.items, run->values, run->slot_count);
+    stage_copy(run, gauge->kept.items, run->values);
     gauge->was_muted = run->is_muted;
     run->is_muted = true;
 }
 
 void gauge_retract(Run *run)
 {
-    const Gauge *gauge = gauge_of(run);
-    copy_doubles(run->values, gauge->kept.items, gauge->kept.count);
+    Gauge *gauge = gauge_of(run);
+    while (gauge->kept.count < run->slot_count) /* the trial has compiled something */
+        VEC_PUSH(run->stage->arena, gauge->kept, run->values[gauge->kept.count]);
+    stage_copy(run, run->values, gauge->kept.items);
     run->is_muted = gauge->was_muted;
 }

@@ -99,6 +99,8 @@ static bool settle_without_whens(Run *run)
 static bool add_patch(Run *run, Sides *sides, uint32_t corner)
 {
     gauge_try(run);
+    /* All slots are compared below, and a trial keeps only those that it can change. */
+    copy_doubles(gauge_of(run)->kept.items, run->values, run->slot_count);
     force_corner(run, sides, corner);
     bool is_valid = settle_without_whens(run);
     const double *own = gauge_of(run)->kept.items;
