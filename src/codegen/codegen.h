@@ -8,21 +8,13 @@
  *           A service, or an impure call with more than one scalar to give, is evaluated once for
  *           all its mentions in a statement.
  *
+ *   program.c    the driver: every function that the entries reach, then the engine
  *   bytecode.h   instructions, routines and programs; bytecode.c lists them
- *   compiler.h   one function to one routine:
- *     program.c routine.c statement.c loop.c call.c scalar.c array.c   each part of the ir
- *     numbering.c writes.c sparse.h  common subexpressions, and invariants of loops
- *     index.c view.c                 subscripts and addresses
- *     local.c emit.c tidy.c          cells and instructions
- *   machine.h    what both engines share: frames, pool.c, and perform.c for the heavy instructions
- *   vm.c         the portable engine
- *   native.h     the other one, which the folder builds without:
- *     native.c translate.c operation.c places.c   from a program down to an operand
- *     invoke.c                                    calls
- *     parallel.h vector.c                         loops, four turns at a time
- *     allocate.c x86.c                            registers, and encodings
- *   fault.c      faults as messages
- *   evaluator.c  constant expressions, for translation */
+ *   evaluator.c  constant expressions, for translation
+ *   compiler/    one function to one routine
+ *   machine/     what both engines share, the VM, and faults as messages
+ *   native/      the x86-64 engine
+ * The header that is named like a subfolder maps its files. */
 #ifndef MINIMO_CODEGEN_CODEGEN_H
 #define MINIMO_CODEGEN_CODEGEN_H
 

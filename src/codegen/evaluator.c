@@ -1,6 +1,6 @@
 /* evaluator.c: the values that translation needs, from the same compiler and the VM. */
-#include "codegen/compiler.h"
-#include "codegen/machine.h"
+#include "codegen/compiler/compiler.h"
+#include "codegen/machine/machine.h"
 
 /* Turns of loops and calls: seconds of work, far more than a size or a parameter should take. */
 enum {

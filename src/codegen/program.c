@@ -1,8 +1,8 @@
 /* program.c: the routines that some entries need. */
-#include "codegen/compiler.h"
+#include "codegen/compiler/compiler.h"
 
 #if defined(__x86_64__) && defined(__LP64__) && !defined(__CYGWIN__) && !defined(MINIMO_NO_NATIVE)
-#include "codegen/native.h"
+#include "codegen/native/native.h"
 #else
 #define native_compile(arena, program) (void)0
 #endif

@@ -2,31 +2,23 @@
  * Promises: equal inputs give equal plans; every failure points at source, in the model's names.
  *           Both steps add to the store, and change no meaning of what was in it.
  *
- * Start at plan.c, which calls the steps in order. plan.h is their result.
+ * Start at plan.c, which calls the steps in order. plan.h is their result, and print.c shows it.
  *
- *   once per model (prepared.h)
- *     limiters                  gauges that tell whether they are saturated
- *     units, unit               declared units that disagree
- *     companions                der, pre and inStream as variables
- *     triggers, site            events as helper variables: relations, history
- *     outline, inline, lift     algorithms as calls, calls as bodies, shared terms as helpers
- *   once per structure (planner.h)
- *     structure, phase          what is present; connections, streams, spanning_trees
- *     taps                      signals that are added to variables
- *     alias, alias_sets         a = b and a = constant
- *     zeros                     parameters that are zero, and so change the structure: valuer
- *     unknowns, system          scalar rows and what they read: incidence, linear
- *     match, balance            an unknown for each row, or why there is none: census
- *     index, choice             differentiation, and which states to keep: dummies, echelon, outset
- *     solver, blocks            rows in order, as statements; as for-loops: roll, fuse
- *     loop, coupling, tear      algebraic loops
- *     dynamics, reach, bounds   the functions for a run, and their sparsity
- *     bind, initial             the start: conditions, assumed, guesses, idle
- *     entries, access           what these share
- *   on demand
- *     variation                 directional derivatives of a plan
- *     jumps                     what an impact does to the states
- *     rebind                    what follows when a parameter is set */
+ * Once per model:
+ *   units/      declared units that disagree
+ *   prepare/    der, pre, events and delays as variables and equations; prepared.h has the map
+ * Once per structure, with planner.h as the map:
+ *   structure/  what is present, less its aliases and the terms that are zero
+ *   connect/    connects as equations
+ *   system/     scalar rows, an unknown for each, or why there is none
+ *   index/      differentiation, and which states to keep
+ *   solve/      rows in order, as the statements of the functions for a run
+ *   initial/    parameters, and the initial system
+ * On demand:
+ *   derived/    directional derivatives, what an impact does, what follows a parameter
+ * For all of them:
+ *   access.h    variables, slots and equations; entries.c has what a plan's functions share
+ *   graph/      strongly connected components, and disjoint sets */
 #ifndef MINIMO_DAE_DAE_H
 #define MINIMO_DAE_DAE_H
 

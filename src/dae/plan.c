@@ -1,7 +1,7 @@
 /* The two drivers of dae/. */
-#include "dae/inline.h"
 #include "dae/planner.h"
-#include "dae/units.h"
+#include "dae/prepare/inline.h"
+#include "dae/units/units.h"
 
 static const char *const SERVICE_NAMES[] = {[SERVICE_SOLVE] = "solveLoop",
                                             [SERVICE_SETTLE] = "settleMixedLoop",

@@ -2,9 +2,9 @@
 #ifndef MINIMO_DAE_PLANNER_H
 #define MINIMO_DAE_PLANNER_H
 
-#include "dae/alias.h"
-#include "dae/connections.h"
-#include "dae/match.h"
+#include "dae/connect/connections.h"
+#include "dae/structure/alias.h"
+#include "dae/system/match.h"
 
 typedef struct {
     ExprId target;

@@ -1,16 +1,16 @@
 #include "runtime/advance.h"
 
-#include "runtime/clock.h"
-#include "runtime/crossings.h"
-#include "runtime/delays.h"
-#include "runtime/event.h"
+#include "runtime/algebra/roots.h"
+#include "runtime/delays/delays.h"
+#include "runtime/events/clock.h"
+#include "runtime/events/crossings.h"
+#include "runtime/events/event.h"
 #include "runtime/failure.h"
 #include "runtime/loops.h"
 #include "runtime/progress.h"
-#include "runtime/roots.h"
 #include "runtime/rows.h"
 #include "runtime/stage.h"
-#include "runtime/zeno.h"
+#include "runtime/zeno/zeno.h"
 
 typedef struct Lookout {
     RootSearch search; /* the margins of the crossings, then those of the delays */

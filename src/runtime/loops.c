@@ -1,8 +1,8 @@
 #include "runtime/loops.h"
 
 #include "ir/rewrite.h"
+#include "runtime/algebra/newton.h"
 #include "runtime/failure.h"
-#include "runtime/newton.h"
 
 /* A line through two solutions is trusted this many times their distance ahead. */
 static const double FARTHEST_GUESS = 10;

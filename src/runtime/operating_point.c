@@ -1,7 +1,7 @@
 /* A paused run as an operating point: its partial derivatives, and the steady state near it. */
-#include "runtime/event.h"
+#include "runtime/algebra/newton.h"
+#include "runtime/events/event.h"
 #include "runtime/failure.h"
-#include "runtime/newton.h"
 #include "runtime/stage.h"
 #include "runtime/variation.h"
 

@@ -1,13 +1,13 @@
 #include "runtime/progress.h"
 
-#include "runtime/clock.h"
-#include "runtime/delays.h"
-#include "runtime/event.h"
+#include "runtime/delays/delays.h"
+#include "runtime/events/clock.h"
+#include "runtime/events/event.h"
 #include "runtime/failure.h"
 #include "runtime/loops.h"
 #include "runtime/rows.h"
 #include "runtime/stage.h"
-#include "runtime/zeno.h"
+#include "runtime/zeno/zeno.h"
 
 enum {
     CREEPING_STEPS = 5000,

@@ -2,8 +2,8 @@
 #ifndef MINIMO_RUNTIME_RUN_H
 #define MINIMO_RUNTIME_RUN_H
 
-#include "runtime/integrator.h"
-#include "runtime/numeric.h"
+#include "runtime/algebra/numeric.h"
+#include "runtime/integrators/integrator.h"
 
 /* Why the equations are being evaluated. */
 typedef enum {

@@ -8,27 +8,23 @@
  *   start.h       initialisation
  *   advance.h     the walk along the solution, which finds the events
  *   progress.h    taking steps, and getting unstuck
- *   event.h       one event; change.c has those that set a parameter from outside
  *   stage.h       the structure that is running; cache.h has those met before
- *   crossings.h   relations with hysteresis; clock.h has the time events
- *   zeno.h        events that pile up: resting contact and sliding, in zeno/
  *   loops.h       algebraic loops; mixed.c has those through Booleans
  *   variation.h   directional derivatives of the equations; operating_point.c uses them at a pause
- *   inputs.h      inputs that follow a table
- *   delays.h      delay() and spatialDistribution()
  *   rows.h        the grid and the rows
  *   failure.h     messages
- * Statecharts:
- *   reaction.h    the order of transitions and events at one instant
- *   charts.h      states and transitions; queue.h has the events that wait
- *   parts.h       dynamic components
- *   switching.h   from the actions to the structure that they ask for
+ * What interrupts it:
+ *   events/       event.h is one instant. Its causes: crossings.h for relations, clock.h for times,
+ *                 inputs.h for tables, change.c for values set from outside
+ *   charts/       reaction.h orders what statecharts do: charts.h, queue.h for their events,
+ *                 parts.h for dynamic components, switching.h for the structure that results
+ *   zeno/         zeno.h: events that pile up, resting contact and sliding
+ *   delays/       delays.h: delay() on history.h, and spatialDistribution() on profile.h
  * Numerics, which know nothing of models:
- *   integrator.h  the seam to cvode.c, ida.c (both on implicit.h and nvector.h), dormand_prince.c
- *                 and fixed_step.c; automatic.c chooses among them
- *   newton.h      systems of equations, on matrix.h, band.h, dense.h and pattern.h
- *   roots.h       the time of a crossing
- *   history.h     the past of a signal; profile.h has the contents of a pipe */
+ *   integrators/  integrator.h is the seam to cvode.c, ida.c (both on implicit.h and nvector.h),
+ *                 dormand_prince.c and fixed_step.c; automatic.c chooses among them
+ *   algebra/      newton.h solves systems, on matrix.h, band.h, dense.h and pattern.h; roots.h
+ *                 finds the time of a crossing */
 #ifndef MINIMO_RUNTIME_RUNTIME_H
 #define MINIMO_RUNTIME_RUNTIME_H
 

@@ -1,8 +1,8 @@
 /* The run as the host of the machine: the way into a plan's functions, and their way back. */
-#include "runtime/crossings.h"
-#include "runtime/delays.h"
+#include "runtime/charts/parts.h"
+#include "runtime/delays/delays.h"
+#include "runtime/events/crossings.h"
 #include "runtime/loops.h"
-#include "runtime/parts.h"
 
 /* Turns of loops in one evaluation: some seconds' worth. */
 static const uint64_t PATIENCE = 1000000000;

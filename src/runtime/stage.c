@@ -5,7 +5,7 @@
 #include "runtime/loops.h"
 #include "runtime/progress.h"
 #include "runtime/rows.h"
-#include "runtime/zeno.h"
+#include "runtime/zeno/zeno.h"
 
 enum {
     SHORTEST_STRETCH = 8, /* on average, to be worth a call of memcpy */

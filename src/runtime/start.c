@@ -2,17 +2,17 @@
 
 #include "runtime/advance.h"
 #include "runtime/cache.h"
-#include "runtime/clock.h"
-#include "runtime/crossings.h"
-#include "runtime/delays.h"
-#include "runtime/event.h"
+#include "runtime/charts/reaction.h"
+#include "runtime/delays/delays.h"
+#include "runtime/events/clock.h"
+#include "runtime/events/crossings.h"
+#include "runtime/events/event.h"
+#include "runtime/events/inputs.h"
 #include "runtime/failure.h"
-#include "runtime/inputs.h"
 #include "runtime/progress.h"
-#include "runtime/reaction.h"
 #include "runtime/rows.h"
 #include "runtime/stage.h"
-#include "runtime/zeno.h"
+#include "runtime/zeno/zeno.h"
 
 static const double LONGEST_HOMOTOPY_STEP = 0.25;
 static const double SHORTEST_HOMOTOPY_STEP = 1e-4;

@@ -1,7 +1,7 @@
 /* Each construct of the ir, on both engines, against values worked out by hand. */
 #include "workbench.h"
 
-#include "codegen/machine.h"
+#include "codegen/machine/machine.h"
 
 enum {
     SERVICE_COUNT, /* answers with its operand, and counts */

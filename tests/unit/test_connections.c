@@ -1,4 +1,4 @@
-#include "dae/connections.h"
+#include "dae/connect/connections.h"
 #include "shorthand.h"
 
 #define INSIDE(access) ((Port){.slot = ir_expr_slot(ir, access)})

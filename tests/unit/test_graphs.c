@@ -1,8 +1,8 @@
 /* The graph and matrix algorithms of dae/, on inputs whose answers can be seen by eye. */
 #include "unit.h"
 
-#include "dae/blocks.h"
-#include "dae/echelon.h"
+#include "dae/graph/blocks.h"
+#include "dae/index/echelon.h"
 
 #include <math.h>
 

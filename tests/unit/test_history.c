@@ -1,5 +1,5 @@
-#include "runtime/history.h"
-#include "runtime/profile.h"
+#include "runtime/delays/history.h"
+#include "runtime/delays/profile.h"
 #include "unit.h"
 
 #include <math.h>

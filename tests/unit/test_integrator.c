@@ -1,4 +1,4 @@
-#include "runtime/integrator.h"
+#include "runtime/integrators/integrator.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "runtime/matrix.h"
+#include "runtime/algebra/matrix.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "runtime/newton.h"
+#include "runtime/algebra/newton.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "runtime/roots.h"
+#include "runtime/algebra/roots.h"
 #include "unit.h"
 
 #include <math.h>

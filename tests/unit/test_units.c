@@ -1,5 +1,5 @@
-#include "dae/unit.h"
-#include "dae/units.h"
+#include "dae/units/unit.h"
+#include "dae/units/units.h"
 #include "shorthand.h"
 
 static const char *respelled(const char *text)

@@ -1,5 +1,5 @@
 /* The rule for impacts that pile up: when the model comes to rest, and when it leaves again. */
-#include "runtime/event.h"
+#include "runtime/events/event.h"
 #include "runtime/failure.h"
 #include "runtime/zeno/surface.h"
 

@@ -2,7 +2,7 @@
  * in flight, which readies its when-clauses and charts, and then with their other values. Only the
  * statements run that the states depend on. */
 #include "runtime/cache.h"
-#include "runtime/charts.h"
+#include "runtime/charts/charts.h"
 #include "runtime/failure.h"
 #include "runtime/zeno/surface.h"
 

@@ -1,7 +1,7 @@
 /* After an event, the surfaces are looked at again and again, one change at a time, until nothing
  * changes. Among contacts that is a pivoting method for their complementarity problem: each either
  * presses, or its g does not bend inwards. */
-#include "runtime/event.h"
+#include "runtime/events/event.h"
 #include "runtime/failure.h"
 #include "runtime/zeno/surface.h"
 

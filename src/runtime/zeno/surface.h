@@ -17,10 +17,10 @@
 #ifndef MINIMO_RUNTIME_ZENO_SURFACE_H
 #define MINIMO_RUNTIME_ZENO_SURFACE_H
 
-#include "runtime/crossings.h"
-#include "runtime/dense.h"
-#include "runtime/zeno.h"
+#include "runtime/algebra/dense.h"
+#include "runtime/events/crossings.h"
 #include "runtime/zeno/gauge.h"
+#include "runtime/zeno/zeno.h"
 
 typedef enum {
     PHASE_NONE,

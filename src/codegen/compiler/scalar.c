@@ -1,0 +1,224 @@
+/* scalar.c: expressions whose value is one double. */
+#include "codegen/compiler/compiler.h"
+
+#include <assert.h>
+#include <math.h>
+
+/* Up to this exponent a power is a few products, and within a few ulp of pow's. */
+enum {
+    PRODUCT_POWER_LIMIT = 8
+};
+
+typedef struct {
+    Operand value;
+    bool is_negated;
+} Term;
+
+static Term term_of(Compiler *c, ExprId id)
+{
+    bool is_negated = expr_is_builtin(c->ir, id, BUILTIN_NEGATE);
+    return (Term){scalar_of(c, is_negated ? ir_expr(c->ir, id).operands[0] : id), is_negated};
+}
+
+/* -a + b is b - a in every bit; but -a - b is not -(a + b), where that is zero. */
+static Operand add_terms(Compiler *c, Term a, Term b)
+{
+    if (a.is_negated && !b.is_negated)
+        return emit_value(c, OP_SUBTRACT, b.value, a.value, 0);
+    Operand first = a.is_negated ? emit_value(c, OP_NEGATE, a.value, NO_OPERAND, 0) : a.value;
+    return emit_value(c, b.is_negated ? OP_SUBTRACT : OP_ADD, first, b.value, 0);
+}
+
+static Operand sum_build(Compiler *c, Expr sum)
+{
+    Term total = term_of(c, sum.operands[0]);
+    for (uint32_t i = 1; i < sum.count; i++)
+        total = (Term){add_terms(c, total, term_of(c, sum.operands[i])), false};
+    return total.value;
+}
+
+static Operand whole_power(Compiler *c, Operand base, unsigned exponent)
+{
+    if (exponent == 1)
+        return base;
+    Operand half = whole_power(c, base, exponent / 2);
+    Operand square = emit_value(c, OP_MULTIPLY, half, half, 0);
+    return exponent % 2 ? emit_value(c, OP_MULTIPLY, square, base, 0) : square;
+}
+
+static bool is_small_power(const Compiler *c, Expr power, double *exponent)
+{
+    return expr_is_literal(c->ir, power.operands[1], exponent) && *exponent != 0 &&
+           fabs(*exponent) <= PRODUCT_POWER_LIMIT && 2 * *exponent == floor(2 * *exponent);
+}
+
+/* A negative power inverts first, since a product may underflow to a zero that the base is not. */
+static Operand small_power_build(Compiler *c, ExprId id, double exponent)
+{
+    Operand base = scalar_of(c, ir_expr(c->ir, id).operands[0]);
+    unsigned whole = (unsigned)fabs(exponent);
+    bool has_half = whole != fabs(exponent);
+    if (exponent > 0 && !has_half)
+        return whole_power(c, base, whole);
+
+    Operand shown = real_constant(c, exponent);
+    int32_t site = new_site(c, id, 0);
+    Operand root = has_half ? emit_value(c, OP_SQRT, base, shown, site) : NO_OPERAND;
+    if (exponent > 0)
+        return whole ? emit_value(c, OP_MULTIPLY, whole_power(c, base, whole), root, 0) : root;
+
+    Operand inverse = emit_value(c, OP_RECIPROCAL, has_half ? root : base, shown, site);
+    return whole_power(c, inverse, has_half ? 2 * whole + 1 : whole);
+}
+
+static void move_in_branch(Compiler *c, Operand result, ExprId value)
+{
+    Branch outer = branch_enter(c);
+    emit_move(c, OP_MOVE, result, scalar_of(c, value));
+    branch_leave(c, outer);
+}
+
+static Operand short_circuit_build(Compiler *c, Expr expr, Opcode skip)
+{
+    Operand first = scalar_of(c, expr.operands[0]);
+    Operand result = emit_value(c, OP_MOVE, first, NO_OPERAND, 0);
+    Label done = new_label(c);
+    emit_jump(c, skip, first, NO_OPERAND, done);
+    move_in_branch(c, result, expr.operands[1]);
+    emit_label(c, done);
+    return result;
+}
+
+static Operand operation_build(Compiler *c, Expr expr, Opcode op, int32_t n)
+{
+    Operand a = scalar_of(c, expr.operands[0]);
+    Operand b = expr.count > 1 ? scalar_of(c, expr.operands[1]) : NO_OPERAND;
+    if (op_info(op)->b != USE_NONE && !b)
+        b = real_constant(c, 0);
+    bool is_mirrored = expr.index == BUILTIN_GREATER || expr.index == BUILTIN_GREATER_EQUAL;
+    return is_mirrored ? emit_value(c, op, b, a, n) : emit_value(c, op, a, b, n);
+}
+
+/* The built-ins that have an instruction of their own; the others are left at OP_MOVE. */
+static const Opcode builtin_ops[BUILTIN_COUNT] = {
+    [BUILTIN_NEGATE] = OP_NEGATE, [BUILTIN_MULTIPLY] = OP_MULTIPLY,
+    [BUILTIN_DIVIDE] = OP_DIVIDE, [BUILTIN_SQRT] = OP_SQRT,
+    [BUILTIN_LESS] = OP_LESS,     [BUILTIN_LESS_EQUAL] = OP_LESS_EQUAL,
+    [BUILTIN_GREATER] = OP_LESS,  [BUILTIN_GREATER_EQUAL] = OP_LESS_EQUAL,
+    [BUILTIN_EQUAL] = OP_EQUAL,   [BUILTIN_NOT_EQUAL] = OP_NOT_EQUAL,
+    [BUILTIN_NOT] = OP_EQUAL,     [BUILTIN_ABS] = OP_ABS,
+    [BUILTIN_MIN] = OP_MIN,       [BUILTIN_MAX] = OP_MAX,
+};
+
+static Operand builtin_build(Compiler *c, ExprId id, Expr expr)
+{
+    Builtin builtin = expr.index;
+    double exponent = 0;
+    if (builtin == BUILTIN_AND || builtin == BUILTIN_OR)
+        return short_circuit_build(c, expr, builtin == BUILTIN_AND ? OP_JUMP_UNLESS : OP_JUMP_IF);
+    if (builtin == BUILTIN_POWER && is_small_power(c, expr, &exponent))
+        return small_power_build(c, id, exponent);
+
+    Opcode op = builtin_ops[builtin];
+    if (op != OP_MOVE)
+        return operation_build(c, expr, op, op_info(op)->n == EXTRA_SITE ? new_site(c, id, 0) : 0);
+
+    const BuiltinInfo *info = builtin_info(builtin);
+    if (!info->complaint && !info->on_text)
+        return operation_build(c, expr, info->unary ? OP_UNARY : OP_BINARY, (int32_t)builtin);
+
+    Operand block = block_of(c, expr.operands, expr.count);
+    return emit_value(c, OP_APPLY, block, NO_OPERAND, new_site(c, id, builtin));
+}
+
+static Operand if_build(Compiler *c, Expr choice)
+{
+    Operand result = new_register(c);
+    Label otherwise = new_label(c);
+    Label done = new_label(c);
+    emit_jump(c, OP_JUMP_UNLESS, scalar_of(c, choice.operands[0]), NO_OPERAND, otherwise);
+    move_in_branch(c, result, choice.operands[1]);
+    emit_jump(c, OP_JUMP, NO_OPERAND, NO_OPERAND, done);
+    emit_label(c, otherwise);
+    move_in_branch(c, result, choice.operands[2]);
+    emit_label(c, done);
+    return result;
+}
+
+/* The identity of min and max is only the end of the type's nominal range, which a term may pass.
+ */
+static Operand reduce_build(Compiler *c, Expr reduce)
+{
+    static const struct {
+        Opcode step;
+        double start;
+    } reductions[] = {[REDUCE_SUM] = {OP_ADD, 0},
+                      [REDUCE_PRODUCT] = {OP_MULTIPLY, 1},
+                      [REDUCE_MIN] = {OP_MIN, INFINITY},
+                      [REDUCE_MAX] = {OP_MAX, -INFINITY}};
+    double start = reductions[reduce.index].start;
+    double identity = reduction_identity(reduce.index, reduce.type);
+
+    Counting loop = counting_up_to(reduce.operands[0], index_of(c, reduce.operands[1]));
+    Operand total = emit_value(c, OP_MOVE, real_constant(c, start), NO_OPERAND, 0);
+    counting_begin(c, &loop);
+    emit(c, reductions[reduce.index].step, total, total, scalar_of(c, reduce.operands[2]), 0);
+    counting_end(c, &loop);
+
+    if (loop.may_be_empty && start != identity) {
+        Label done = new_label(c);
+        emit_jump(c, OP_JUMP_BELOW, word_constant(c, 0), index_cell(c, loop.last), done);
+        emit_move(c, OP_MOVE, total, real_constant(c, identity));
+        emit_label(c, done);
+    }
+    return total;
+}
+
+Operand scalar_build(Compiler *c, ExprId id)
+{
+    Expr expr = ir_expr(c->ir, id);
+    switch ((ExprKind)expr.kind) {
+    case EXPR_LOCAL: /* an iterator */
+    case EXPR_SIZE:
+        return emit_value(c, OP_TO_REAL, index_cell(c, index_of(c, id)), NO_OPERAND, 0);
+    case EXPR_SUM:
+        return sum_build(c, expr);
+    case EXPR_BUILTIN:
+        return builtin_build(c, id, expr);
+    case EXPR_IF:
+        return if_build(c, expr);
+    case EXPR_REDUCE:
+        return reduce_build(c, expr);
+    case EXPR_ELEMENT:
+        return view_load(c, view_element(c, view_of(c, expr.operands[0]), id));
+    case EXPR_CALL:
+        return call_build(c, id);
+    case EXPR_OUTPUT:
+        return call_output(c, expr.operands[0], expr.index);
+    case EXPR_SERVICE:
+        return service_build(c, id);
+    case EXPR_LITERAL:
+    case EXPR_VARIABLE:
+    case EXPR_ARRAY:
+    case EXPR_TABULATE:
+    case EXPR_SPECIAL:
+        break;
+    }
+    assert(!"a scalar that takes code, and no special");
+    return NO_OPERAND;
+}
+
+Operand scalar_of(Compiler *c, ExprId id)
+{
+    Expr expr = ir_expr(c->ir, id);
+    if (expr.kind == EXPR_LITERAL)
+        return real_constant(c, expr.number);
+    if (expr.kind == EXPR_LOCAL && !local_home(c, id)->iterator)
+        return local_read(c, id);
+
+    Slot slot = ir_expr_slot(c->ir, id);
+    if (slot == NO_INDEX)
+        return obtain(c, id, FORM_CELL).cell;
+    note_read(c, expr_root(c->ir, id), expr.kind == EXPR_VARIABLE ? NO_INDEX : slot);
+    return operand_in(SPACE_VARIABLE, slot);
+}

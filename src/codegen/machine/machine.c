@@ -1,0 +1,189 @@
+/* machine.c: runs, frames and faults. */
+#include "codegen/machine/machine.h"
+
+Machine *machine_new(Arena *arena, Names *strings, Host *host)
+{
+    Machine *machine = ARENA_NEW(arena, Machine);
+    *machine = (Machine){.strings = strings, .host = host, .state = ARENA_NEW(arena, MachineState)};
+    machine->state->machine = machine;
+    machine->state->arena = arena;
+    pool_init(&machine->state->pool, arena);
+    return machine;
+}
+
+Cell *machine_cell(const Machine *machine, Operand operand)
+{
+    Frame *frame = machine->state->top;
+    uint32_t position = operand_position(operand);
+    switch (operand_space(operand)) {
+    case SPACE_VARIABLE:
+        return (Cell *)&machine->values[position];
+    case SPACE_CONSTANT:
+        return &frame->routine->constants.items[position];
+    default:
+        return &frame->cells[position];
+    }
+}
+
+/* Faults */
+
+bool machine_fail_with(Machine *machine, const Instruction *instruction, Fault fault)
+{
+    const Frame *frame = machine->state->top;
+    const Site *site = &frame->routine->sites.items[instruction->n];
+    fault.span = site->span;
+    fault.expr = site->expr;
+    fault.function = frame->routine->function;
+    for (; frame->call; frame = frame->caller)
+        fault.caller = frame->caller->routine->sites.items[frame->call->n].span;
+    machine->fault = fault;
+    return false;
+}
+
+static Fault fault_on_operands(const Machine *machine, const Instruction *instruction,
+                               FaultKind kind)
+{
+    Cell a = *machine_cell(machine, instruction->a);
+    Cell b = *machine_cell(machine, instruction->b);
+    if (op_info(instruction->op)->a == USE_REAL)
+        return (Fault){.kind = kind, .values = {a.real, b.real}};
+    return (Fault){.kind = kind, .values = {(double)a.integer, (double)b.integer}};
+}
+
+static Fault fault_of(const Machine *machine, const Instruction *instruction)
+{
+    switch (instruction->op) {
+    case OP_CHECK_INDEX:
+        return fault_on_operands(machine, instruction, FAULT_SUBSCRIPT);
+    case OP_CHECK_SIZE:
+        return fault_on_operands(machine, instruction, FAULT_SHAPE);
+    case OP_CHECK_STEP:
+        return (Fault){.kind = FAULT_STEP};
+    case OP_POLL:
+    case OP_CALL:
+        return (Fault){.kind = machine->state->fuel < 0 ? FAULT_ENDLESS : FAULT_INTERRUPT};
+    default:
+        return fault_on_operands(machine, instruction, FAULT_DOMAIN);
+    }
+}
+
+bool machine_fail(Machine *machine, const Instruction *instruction)
+{
+    return machine_fail_with(machine, instruction, fault_of(machine, instruction));
+}
+
+/* Frames */
+
+static Frame *push_frame(MachineState *state, const Routine *routine, const Instruction *call,
+                         Cell *results)
+{
+    Frame *frame = (Frame *)pool_take(&state->pool, frame_size(routine));
+    if (!frame)
+        return NULL;
+    *frame = (Frame){state->top, routine, call, results};
+    for (uint32_t i = 0; i < routine->buffers.count; i++)
+        frame->cells[routine->buffers.items[i]].items = NULL;
+    state->top = frame;
+    state->call_depth++;
+    return frame;
+}
+
+static void pop_frame(MachineState *state)
+{
+    Frame *frame = state->top;
+    const Routine *routine = frame->routine;
+    for (uint32_t i = 0; i < routine->buffers.count; i++)
+        pool_return(&state->pool, frame->cells[routine->buffers.items[i]].items);
+    state->top = frame->caller;
+    state->call_depth--;
+    pool_return(&state->pool, (Cell *)frame);
+}
+
+/* By exchange, so the caller gets the outputs' buffers, and those of its last call are freed. */
+static void hand_over_outputs(Frame *frame)
+{
+    Cell *outputs = frame->cells + frame->routine->input_cells;
+    for (uint32_t i = 0; i < frame->routine->output_cells; i++) {
+        Cell earlier = frame->results[i];
+        frame->results[i] = outputs[i];
+        outputs[i] = earlier;
+    }
+}
+
+Cell *machine_call(Machine *machine, const Instruction *call)
+{
+    MachineState *state = machine->state;
+    if (!machine_poll(state, 1)) {
+        machine_fail(machine, call);
+        return NULL;
+    }
+    FunctionId callee = state->top->routine->sites.items[call->n].subject;
+    const Routine *routine = state->program->routines.items[callee];
+    Cell *block = &state->top->cells[operand_position(call->a)];
+    bool is_too_deep = state->call_depth >= CALL_DEPTH_LIMIT;
+    Frame *frame =
+        is_too_deep ? NULL : push_frame(state, routine, call, block + routine->input_cells);
+    if (!frame) {
+        machine_fail_with(machine, call, (Fault){.kind = is_too_deep ? FAULT_DEPTH : FAULT_MEMORY});
+        return NULL;
+    }
+    for (uint32_t i = 0; i < routine->input_cells; i++)
+        frame->cells[i] = block[i];
+    return frame->cells;
+}
+
+Cell *machine_return(Machine *machine)
+{
+    MachineState *state = machine->state;
+    hand_over_outputs(state->top);
+    pop_frame(state);
+    return state->top->cells;
+}
+
+/* Runs */
+
+static void begin_outermost_run(Machine *machine)
+{
+    static const atomic_bool never = false;
+    MachineState *state = machine->state;
+    bool is_patient = machine->patience == 0 || machine->patience > INT64_MAX;
+    state->fuel = is_patient ? INT64_MAX : (int64_t)machine->patience;
+    state->interrupt = machine->interrupt ? machine->interrupt : &never;
+}
+
+static bool run_entry(Machine *machine, const Routine *routine, Cell *results)
+{
+    MachineState *state = machine->state;
+    const Frame *base = state->top;
+    bool is_too_deep = state->run_depth > RUN_DEPTH_LIMIT;
+    if (is_too_deep || !push_frame(state, routine, NULL, results)) {
+        machine->fault = (Fault){.kind = is_too_deep ? FAULT_DEPTH : FAULT_MEMORY,
+                                 .function = routine->function};
+        return false;
+    }
+    bool succeeded = routine->native ? state->program->run_native(machine) : vm_run(machine);
+    if (succeeded && results)
+        hand_over_outputs(state->top);
+    while (state->top != base)
+        pop_frame(state);
+    return succeeded;
+}
+
+bool machine_run_routine(Machine *machine, const Program *program, const Routine *routine,
+                         Cell *results)
+{
+    MachineState *state = machine->state;
+    const Program *outer = state->program;
+    if (state->run_depth++ == 0)
+        begin_outermost_run(machine);
+    state->program = program;
+    state->has_failed = !run_entry(machine, routine, results);
+    state->program = outer;
+    state->run_depth--;
+    return !state->has_failed;
+}
+
+bool machine_run(Machine *machine, const Program *program, FunctionId entry)
+{
+    return !entry || machine_run_routine(machine, program, program->routines.items[entry], NULL);
+}

@@ -1,0 +1,157 @@
+/* perform.c: the instructions that are too heavy for an engine to inline. */
+#include "codegen/machine/machine.h"
+
+#include <assert.h>
+#include <string.h>
+
+static const Site *site_of(const Machine *machine, const Instruction *instruction)
+{
+    return &machine->state->top->routine->sites.items[instruction->n];
+}
+
+static bool apply(Machine *machine, const Instruction *instruction)
+{
+    Builtin builtin = site_of(machine, instruction)->subject;
+    const double *operands = &machine_cell(machine, instruction->a)->real;
+    double *result = &machine_cell(machine, instruction->d)->real;
+    if (builtin_apply(builtin, machine->strings, operands, result))
+        return true;
+    const BuiltinInfo *info = builtin_info(builtin);
+    Fault fault = {.kind = info->complaint ? FAULT_DOMAIN : FAULT_MEMORY,
+                   .values = {operands[0], info->arity > 1 ? operands[1] : 0}};
+    if (builtin == BUILTIN_FORMAT)
+        fault.message = name_by_id(machine->strings, (uint32_t)operands[1])->text;
+    return machine_fail_with(machine, instruction, fault);
+}
+
+static bool serve(Machine *machine, const Instruction *instruction)
+{
+    Host *host = machine->host;
+    uint32_t service = site_of(machine, instruction)->subject;
+    double result = 0;
+    machine->state->has_failed = false;
+    if (host && host->serve(host, service, &machine_cell(machine, instruction->a)->real, &result)) {
+        machine_cell(machine, instruction->d)->real = result;
+        return true;
+    }
+    if (machine->state->has_failed)
+        return false;
+    return machine_fail_with(machine, instruction, (Fault){.kind = FAULT_SERVICE});
+}
+
+static void warn(Host *host, Span span, const char *message)
+{
+    if (host && host->warn)
+        host->warn(host, span, message);
+}
+
+static bool report(Machine *machine, const Instruction *instruction)
+{
+    uint32_t id = (uint32_t)machine_cell(machine, instruction->a)->real;
+    const char *message = name_by_id(machine->strings, id)->text;
+    FaultKind kind = site_of(machine, instruction)->subject ? FAULT_SURPLUS : FAULT_ASSERT;
+    if (machine_cell(machine, instruction->b)->real != 0)
+        return machine_fail_with(machine, instruction, (Fault){.kind = kind, .message = message});
+    warn(machine->host, site_of(machine, instruction)->span, message);
+    return true;
+}
+
+/* What the buffer held is lost if it has to grow. */
+static bool reserve(Machine *machine, const Instruction *instruction)
+{
+    Pool *pool = &machine->state->pool;
+    Cell *buffer = machine_cell(machine, instruction->d);
+    double count = (double)machine_cell(machine, instruction->a)->integer *
+                   (double)machine_cell(machine, instruction->b)->integer;
+    if (buffer->items && count <= (double)pool_capacity(buffer->items))
+        return true;
+    pool_return(pool, buffer->items);
+    buffer->items = count <= POOL_LIMIT ? pool_take(pool, (size_t)count) : NULL;
+    return buffer->items || machine_fail_with(machine, instruction, (Fault){.kind = FAULT_MEMORY});
+}
+
+static bool copy(const Machine *machine, const Instruction *instruction)
+{
+    size_t count = (size_t)machine_cell(machine, instruction->b)->integer;
+    if (count > 0)
+        memmove(machine_cell(machine, instruction->d)->items,
+                machine_cell(machine, instruction->a)->items, count * sizeof(Cell));
+    return true;
+}
+
+/* External functions */
+
+static void tell(ExternalCaller *caller, bool is_warning, const char *message)
+{
+    const MachineState *state = (MachineState *)caller;
+    Host *host = state->machine->host;
+    if (is_warning)
+        warn(host, state->external_span, message);
+    else if (host && host->print)
+        host->print(host, message);
+}
+
+/* The values, and behind them their sizes, are laid out in one block of the pool. */
+static ExternalValue *describe_values(Pool *pool, IndexList ranks, Cell *block)
+{
+    size_t bytes = ranks.count * sizeof(ExternalValue);
+    VEC_EACH (rank, ranks)
+        bytes += *rank * sizeof(uint32_t);
+    ExternalValue *values = (ExternalValue *)pool_take(pool, bytes / sizeof(Cell) + 1);
+    if (!values)
+        return NULL;
+
+    uint32_t *sizes = (uint32_t *)(values + ranks.count);
+    for (uint32_t i = 0; i < ranks.count; i++) {
+        uint32_t rank = ranks.items[i];
+        values[i] = (ExternalValue){(double *)(rank ? block->items : block), sizes};
+        for (uint32_t d = 1; d <= rank; d++)
+            *sizes++ = (uint32_t)block[d].integer;
+        block += cells_for_rank(rank);
+    }
+    return values;
+}
+
+static bool call_external(Machine *machine, const Instruction *instruction)
+{
+    MachineState *state = machine->state;
+    const Site *site = site_of(machine, instruction);
+    const Foreign *foreign = &state->top->routine->foreigns.items[site->subject];
+    if (!state->caller.scratch)
+        state->caller = (ExternalCaller){
+            .arena = state->arena, .scratch = arena_new(state->arena), .tell = tell};
+    state->caller.strings = machine->strings;
+    state->external_span = site->span;
+
+    ExternalValue *values =
+        describe_values(&state->pool, foreign->ranks, machine_cell(machine, instruction->a));
+    if (!values)
+        return machine_fail_with(machine, instruction, (Fault){.kind = FAULT_MEMORY});
+    bool succeeded = external_call(foreign->call, &state->caller, values);
+    pool_return(&state->pool, (Cell *)values);
+    static const FaultKind kinds[] = {[EXTERNAL_FAILED] = FAULT_EXTERNAL,
+                                      [EXTERNAL_CONFINED] = FAULT_CONFINED,
+                                      [EXTERNAL_UNSUPPORTED] = FAULT_UNSUPPORTED};
+    FaultKind kind = kinds[state->caller.failure];
+    return succeeded || machine_fail_with(machine, instruction,
+                                          (Fault){.kind = kind, .message = state->caller.error});
+}
+
+bool machine_perform(Machine *machine, const Instruction *instruction)
+{
+    switch (instruction->op) {
+    case OP_APPLY:
+        return apply(machine, instruction);
+    case OP_SERVE:
+        return serve(machine, instruction);
+    case OP_EXTERNAL:
+        return call_external(machine, instruction);
+    case OP_RESERVE:
+        return reserve(machine, instruction);
+    case OP_COPY:
+        return copy(machine, instruction);
+    default:
+        assert(instruction->op == OP_REPORT);
+        return report(machine, instruction);
+    }
+}

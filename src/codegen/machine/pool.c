@@ -1,0 +1,34 @@
+#include "codegen/machine/pool.h"
+
+#include <stdlib.h>
+
+static void release(Cleanup *cleanup)
+{
+    Block *block = ((Pool *)cleanup)->newest;
+    while (block) {
+        Block *older = block->older;
+        free(block);
+        block = older;
+    }
+}
+
+void pool_init(Pool *pool, Arena *owner)
+{
+    *pool = (Pool){.cleanup.release = release};
+    arena_on_free(owner, &pool->cleanup);
+}
+
+bool pool_grow(Pool *pool, size_t size_log2)
+{
+    size_t count = (size_t)1 << size_log2;
+    if (pool->total + count > POOL_LIMIT)
+        return false;
+    Block *block = malloc(sizeof *block + count * sizeof(Cell));
+    if (!block)
+        return false;
+    *block = (Block){.older = pool->newest, .size_log2 = size_log2};
+    pool->newest = block;
+    pool->total += count;
+    pool_return(pool, block->cells);
+    return true;
+}

@@ -1,0 +1,171 @@
+/* Connection sets, and the equations of potentials and flows (specification, 9.2). */
+#include "dae/connect/connection_sets.h"
+
+uint32_t sets_find_member(const ConnectionSets *sets, Slot slot, bool is_outside)
+{
+    return map_get(&sets->places, map_pair(slot, is_outside));
+}
+
+void sets_equate(ConnectionSets *sets, const Connection *connection, ExprId left, ExprId right)
+{
+    Equation equation = {
+        .kind = EQUATION_SOLVE,
+        .type =
+            ir_expr(sets->ir, right).type == TYPE_REAL ? TYPE_REAL : ir_expr(sets->ir, left).type,
+        .span = connection->span,
+        .owner = connection->owner ? connection->owner : "",
+        .left = left,
+        .right = right,
+    };
+    VEC_PUSH(sets->arena, sets->result->equations, equation);
+}
+
+static uint32_t enrol(ConnectionSets *sets, Port port, const Connection *connection)
+{
+    uint32_t place = sets_find_member(sets, port.slot, port.is_outside);
+    if (place != NO_INDEX)
+        return place;
+    map_put(sets->scratch, &sets->places, map_pair(port.slot, port.is_outside),
+            sets->members.count);
+    VEC_PUSH(sets->scratch, sets->members, (SetMember){port, connection, NO_INDEX});
+    return sets->members.count - 1;
+}
+
+/* A link that joins two sets of potentials is their equation; one within a set says nothing new. */
+static void join(ConnectionSets *sets, const Connection *connection, const Link *link)
+{
+    uint32_t a = enrol(sets, link->a, connection);
+    uint32_t b = enrol(sets, link->b, connection);
+    if (!partition_join(sets->sets, a, b) ||
+        ir_variable_at(sets->ir, link->a.slot)->flags & (VAR_FLOW | VAR_STREAM))
+        return;
+    ExprId left = ir_slot_expr(sets->ir, link->a.slot);
+    sets_equate(sets, connection, left, ir_slot_expr(sets->ir, link->b.slot));
+}
+
+static void form_sets(ConnectionSets *sets)
+{
+    uint32_t link_count = 0;
+    VEC_EACH (connection, sets->model->connections)
+        link_count += connection->links.count;
+    sets->sets = partition_new(sets->scratch, 2 * link_count);
+    VEC_EACH (connection, sets->model->connections)
+        VEC_EACH (link, connection->links)
+            join(sets, connection, link);
+
+    SetMember *members = sets->members.items;
+    for (uint32_t i = sets->members.count; i--;) {
+        uint32_t first = partition_find(sets->sets, i);
+        if (first != i) {
+            members[i].next = members[first].next;
+            members[first].next = i;
+        }
+    }
+}
+
+static void sum_flows(ConnectionSets *sets, uint32_t first)
+{
+    Ir *ir = sets->ir;
+    const SetMember *members = sets->members.items;
+    ExprList terms = {0};
+    for (uint32_t i = first; i != NO_INDEX; i = members[i].next) {
+        ExprId flow = ir_slot_expr(ir, members[i].port.slot);
+        VEC_PUSH(sets->scratch, terms, members[i].port.is_outside ? expr_negate(ir, flow) : flow);
+    }
+    ExprId sum = expr_sum(ir, terms.items, terms.count);
+    sets_equate(sets, members[first].connection, sum, expr_real(ir, 0));
+}
+
+/* Specification, 9.3. */
+static void check_sources(const ConnectionSets *sets, uint32_t first)
+{
+    const SetMember *members = sets->members.items, *source = NULL;
+    for (uint32_t i = first; i != NO_INDEX; i = members[i].next) {
+        if (!members[i].port.is_source)
+            continue;
+        if (!source) {
+            source = &members[i];
+            continue;
+        }
+        const char *earlier = ir_slot_name(sets->scratch, sets->ir, source->port.slot);
+        diag_error(sets->diags, members[i].connection->span,
+                   "'%s' and '%s' are connected, but each is a source of the signal", earlier,
+                   ir_slot_name(sets->scratch, sets->ir, members[i].port.slot));
+        diag_hint(sets->diags, "a signal comes from one output of a component, or from one input "
+                               "of the class itself; to combine two, put a block between them");
+        if (source->connection != members[i].connection)
+            diag_note(sets->diags, source->connection->span, "'%s' is connected here", earlier);
+        return;
+    }
+}
+
+static void close_unconnected_flows(ConnectionSets *sets)
+{
+    Ir *ir = sets->ir;
+    VEC_EACH (entry, ir->variables) {
+        const Variable *variable = *entry;
+        if (!(variable->flags & VAR_FLOW))
+            continue;
+        for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++) {
+            if (sets_find_member(sets, slot, false) != NO_INDEX)
+                continue;
+            ExprId flow = ir_slot_expr(ir, slot);
+            sets_equate(sets, &(Connection){.span = variable->span}, flow, expr_real(ir, 0));
+            VEC_PUSH(sets->arena, sets->result->unconnected_flows, slot);
+        }
+    }
+}
+
+static uint32_t cardinality(const ConnectionFacts *facts, uint32_t connector)
+{
+    uint32_t count = map_get(&facts->cardinalities, connector);
+    return count == NO_INDEX ? 0 : count;
+}
+
+static ConnectionFacts *count_connects(Arena *arena, const Model *model)
+{
+    ConnectionFacts *facts = ARENA_NEW(arena, ConnectionFacts);
+    VEC_EACH (connection, model->connections) {
+        map_put(arena, &facts->cardinalities, connection->a, cardinality(facts, connection->a) + 1);
+        map_put(arena, &facts->cardinalities, connection->b, cardinality(facts, connection->b) + 1);
+    }
+    return facts;
+}
+
+bool connections_resolve(Arena *arena, const Model *model, Ir *ir, Connections *connections,
+                         Diags *diags)
+{
+    DiagMark mark = diag_mark(diags);
+    *connections = (Connections){.facts = count_connects(arena, model)};
+    ConnectionSets sets = {.scratch = arena_new(arena),
+                           .model = model,
+                           .ir = ir,
+                           .diags = diags,
+                           .arena = arena,
+                           .result = connections};
+    form_sets(&sets);
+    for (uint32_t i = 0; i < sets.members.count; i++) {
+        if (partition_find(sets.sets, i) != i)
+            continue;
+        if (ir_variable_at(ir, sets.members.items[i].port.slot)->flags & VAR_FLOW)
+            sum_flows(&sets, i);
+        else
+            check_sources(&sets, i);
+    }
+    close_unconnected_flows(&sets);
+    streams_add_equations(&sets);
+    spanning_trees_add_equations(&sets);
+    arena_free(sets.scratch);
+    return !diag_failed_since(diags, mark);
+}
+
+ExprId connections_answer(const Connections *connections, Ir *ir, ExprId question)
+{
+    const ConnectionFacts *facts = connections->facts;
+    Expr node = ir_expr(ir, question);
+    uint32_t subject = (uint32_t)ir_expr(ir, node.operands[0]).number;
+    if (node.index == SPECIAL_CARDINALITY)
+        return expr_integer(ir, cardinality(facts, subject));
+    const bool *answers = node.index == SPECIAL_IS_ROOT ? facts->is_root : facts->is_rooted;
+    return answers[subject] ? EXPR_TRUE : EXPR_FALSE;
+}

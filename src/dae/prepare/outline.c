@@ -1,0 +1,115 @@
+/* An algorithm that only computes continuous Reals says the same as (outputs) = f(inputs)
+ * (specification, 11.1.2). In that form it can be differentiated, solved for its inputs and torn
+ * like any other equation. One with events, or very many outputs, stays as it is. */
+#include "dae/access.h"
+#include "dae/prepare/prepared.h"
+#include "ir/print.h"
+
+enum {
+    MOST_OUTPUTS = 64
+};
+
+typedef struct {
+    Rewriter rewriter;
+    Function *function;
+    ExprList arguments;
+    Map outputs;   /* by access: its local */
+    Map variables; /* those with an output among their elements */
+    bool is_unfit;
+} Outliner;
+
+static ExprId local_like(Ir *ir, ExprId access)
+{
+    Expr node = ir_expr(ir, access);
+    return ir_new_local(ir, expr_excerpt(ir->arena, ir, access), node.type, node.rank);
+}
+
+static ExprId replace_access(Rewriter *rewriter, ExprId id)
+{
+    Outliner *outliner = (Outliner *)rewriter;
+    Ir *ir = rewriter->ir;
+    VarId var = expr_accessed(ir, id);
+    if (map_get(&outliner->outputs, id) != NO_INDEX)
+        return map_get(&outliner->outputs, id);
+    bool is_whole = ir_expr(ir, id).kind == EXPR_VARIABLE;
+    bool is_output = map_get(&outliner->variables, var) != NO_INDEX;
+    if (!var || (!is_whole && (is_output || ir_expr_slot(ir, id) == NO_INDEX)))
+        return EXPR_NONE;
+    outliner->is_unfit |= is_output; /* it computes some elements, and reads others */
+    VEC_PUSH(ir->arena, outliner->function->inputs, local_like(ir, id));
+    VEC_PUSH(rewriter->scratch, outliner->arguments, id);
+    return VEC_LAST(outliner->function->inputs);
+}
+
+static bool is_plain(const Ir *ir, const Equation *equation)
+{
+    if (equation->kind != EQUATION_ALGORITHM || equation->outputs.count == 0 ||
+        equation_size(ir, equation) > MOST_OUTPUTS ||
+        equation_has(ir, equation, HAS_SPECIAL | HAS_EFFECT))
+        return false;
+    VEC_EACH (output, equation->outputs)
+        if (!variable_is_continuous(ir_variable(ir, expr_accessed(ir, *output))))
+            return false;
+    return true;
+}
+
+static void add_equations(Arena *arena, Ir *ir, Equation equation, EquationList *equations)
+{
+    if (ir_expr(ir, equation.left).rank == 0) {
+        VEC_PUSH(arena, *equations, equation);
+        return;
+    }
+    uint32_t count = (uint32_t)ir_expr(ir, expr_size(ir, equation.left, 0)).number;
+    for (uint32_t i = 1; i <= count; i++) {
+        Equation item = equation;
+        item.left = expr_element(ir, equation.left, expr_integer(ir, i));
+        item.right = expr_element(ir, equation.right, expr_integer(ir, i));
+        add_equations(arena, ir, item, equations);
+    }
+}
+
+static void declare_outputs(Outliner *outliner, const Equation *algorithm)
+{
+    Ir *ir = outliner->rewriter.ir;
+    VEC_EACH (output, algorithm->outputs) {
+        ExprId local = local_like(ir, *output);
+        VEC_PUSH(ir->arena, outliner->function->outputs, local);
+        VEC_PUSH(ir->arena, outliner->function->body,
+                 statement_assign(algorithm->span, local, expr_fill_like(ir, *output, EXPR_ZERO)));
+        map_put(outliner->rewriter.scratch, &outliner->outputs, *output, local);
+        map_put(outliner->rewriter.scratch, &outliner->variables, expr_accessed(ir, *output), 1);
+    }
+}
+
+static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationList *equations)
+{
+    FunctionId id = ir_new_function(ir, "algorithm", algorithm->span);
+    Outliner outliner = {.rewriter = {ir, arena_new(arena), HAS_VARIABLE, replace_access, {0}},
+                         .function = ir_function(ir, id)};
+    declare_outputs(&outliner, algorithm);
+    statements_append(ir, &outliner.function->body,
+                      rewrite_statements(&outliner.rewriter, algorithm->body));
+    ExprId call = expr_call(ir, id, outliner.arguments.items);
+    for (uint32_t i = 0; !outliner.is_unfit && i < algorithm->outputs.count; i++) {
+        Equation equation = {.type = TYPE_REAL,
+                             .span = algorithm->span,
+                             .owner = algorithm->owner,
+                             .presence = algorithm->presence,
+                             .part = algorithm->part,
+                             .left = algorithm->outputs.items[i],
+                             .right = expr_output(ir, call, i, NULL)};
+        add_equations(arena, ir, equation, equations);
+    }
+    arena_free(outliner.rewriter.scratch);
+    return !outliner.is_unfit;
+}
+
+EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations)
+{
+    EquationList result = {0};
+    VEC_RESERVE(arena, result, equations.count);
+    VEC_EACH (equation, equations)
+        if (!is_plain(ir, equation) || !outline(arena, ir, equation, &result))
+            VEC_PUSH(arena, result, *equation);
+    return result;
+}

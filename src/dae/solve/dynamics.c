@@ -1,0 +1,317 @@
+/* The functions that run after initialisation. Between events, each evaluates only the rows that
+ * its results need, and of those only the ones that can have changed. */
+
+#include "dae/solve/solver.h"
+#include "ir/print.h"
+
+typedef struct {
+    Planner *planner;
+    Solver solver;
+    Arena *scratch;
+    bool *moves; /* by row: what it computes can change between events */
+} Dynamics;
+
+static void list_states(Planner *planner, Matching *matching)
+{
+    Map dummies = {0};
+    VEC_EACH (dummy, planner->plan->structure.dummies)
+        map_put(planner->scratch, &dummies, *dummy, 1);
+    SlotList variables = planner_variables(planner);
+    VEC_EACH (base, variables) {
+        for (Slot slot = *base, derivative;
+             (derivative = planner_derivative(planner, slot)) != NO_INDEX; slot = derivative) {
+            if (map_get(&dummies, derivative) != NO_INDEX)
+                continue;
+            matching->column.items[slot] = NO_INDEX;
+            VEC_PUSH(planner->arena, planner->plan->states,
+                     (State){slot, derivative, planner_nominal(planner, slot)});
+        }
+    }
+}
+
+/* After index reduction, the original rows and the dummies join the matching. */
+static bool match_all_rows(Planner *planner)
+{
+    if (planner->origins.count == 0) {
+        list_states(planner, planner->matching);
+        return true;
+    }
+    planner->matching = planner_new_matching(planner, UNKNOWNS_ALL);
+    if (!planner->matching)
+        return false;
+    list_states(planner, planner->matching);
+    IndexList unmatched = matching_complete(planner->matching);
+    if (unmatched.count > 0)
+        diag_error(
+            planner->diags, row_equation(planner->system, unmatched.items[0])->span,
+            "this equation constrains the states, but no choice of states leaves it an unknown");
+    return unmatched.count == 0;
+}
+
+static bool is_state(const Planner *planner, Slot slot)
+{
+    return planner_derivative(planner, slot) != NO_INDEX &&
+           planner->matching->row_of.items[slot] == NO_INDEX;
+}
+
+static void check_reinit(Planner *planner, const Reinit *reinit)
+{
+    VarId var = expr_accessed(planner->ir, reinit->target);
+    Slot exact = ir_expr_slot(planner->ir, reinit->target);
+    const Variable *variable = ir_variable(planner->ir, var ? var : VAR_TIME);
+    bool has_state = exact != NO_INDEX && is_state(planner, exact);
+    for (uint32_t i = 0; exact == NO_INDEX && i < variable->size && !has_state; i++)
+        has_state = is_state(planner, variable->slot + i);
+    if (has_state)
+        return;
+    diag_error(planner->diags, reinit->span,
+               "reinit needs a state, but the equations determine '%s' at every instant",
+               expr_excerpt(planner->scratch, planner->ir, reinit->target));
+    diag_hint(planner->diags,
+              "reinitialise a variable that stands under der() and is not constrained");
+}
+
+static bool has_stand_in(const Planner *planner, Slot state)
+{
+    uint32_t own = planner->matching->row_of.items[planner_derivative(planner, state)];
+    for (uint32_t row = 0; row < planner->system->rows.count; row++)
+        if (row != own && row_may_solve(planner->system, row, state))
+            return true;
+    return false;
+}
+
+/* StateSelect does not change the solution, so no equation is differentiated just to obey it. It is
+ * an error only where no choice of states could. */
+static void check_state_select(Dynamics *dynamics, Slot slot)
+{
+    Planner *planner = dynamics->planner;
+    const Variable *variable = ir_variable_at(planner->ir, slot);
+    if (!variable->state_select || !variable_is_continuous(variable))
+        return;
+    double select =
+        ir_expr(planner->ir, ir_attribute_at(planner->ir, variable->state_select, slot)).number;
+    const char *fault = NULL;
+    if (select == STATE_NEVER && is_state(planner, slot) && !has_stand_in(planner, slot))
+        fault = "never, but the equations leave no other choice of states";
+    if (select == STATE_ALWAYS && solver_source(&dynamics->solver, slot) != NO_INDEX &&
+        !dynamics->moves[solver_source(&dynamics->solver, slot)])
+        fault = "always, but the equations leave it no freedom";
+    if (fault)
+        diag_error(planner->diags, variable->span, "'%s' has StateSelect.%s",
+                   ir_slot_name(planner->scratch, planner->ir, slot), fault);
+}
+
+/* Between events the discrete variables are known. */
+static void hold_discretes(Dynamics *dynamics, bool is_held)
+{
+    const Ir *ir = dynamics->planner->ir;
+    uint32_t slot_count = dynamics->solver.matching->row_of.count;
+    for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
+        const Variable *variable = ir_variable(ir, var);
+        if (variable_is_continuous(variable) || variable->slot >= slot_count)
+            continue;
+        for (uint32_t i = 0; i < variable->size; i++)
+            dynamics->solver.is_held[variable->slot + i] = is_held;
+    }
+}
+
+static IndexList marked_rows(Dynamics *dynamics, const bool *is_marked)
+{
+    IndexList rows = {0};
+    for (uint32_t row = 0; row < dynamics->solver.system->rows.count; row++)
+        if (is_marked[row])
+            VEC_PUSH(dynamics->scratch, rows, row);
+    return rows;
+}
+
+/* The rows that compute a slot which is not held. */
+static IndexList computing_rows(Dynamics *dynamics)
+{
+    const Solver *solver = &dynamics->solver;
+    bool *computes = ARENA_ARRAY(dynamics->scratch, bool, solver->system->rows.count);
+    for (Slot slot = 0; slot < solver->matching->row_of.count; slot++)
+        if (solver_source(solver, slot) != NO_INDEX)
+            computes[solver_source(solver, slot)] = true;
+    return marked_rows(dynamics, computes);
+}
+
+static bool reads_motion(const Dynamics *dynamics, IndexList rows)
+{
+    VEC_EACH (row, rows)
+        VEC_EACH (edge, row_edges(dynamics->solver.system, *row)) {
+            uint32_t source = solver_source(&dynamics->solver, edge->slot);
+            if (source != NO_INDEX
+                    ? dynamics->moves[source]
+                    : edge->slot == SLOT_TIME || is_state(dynamics->planner, edge->slot))
+                return true;
+        }
+    return false;
+}
+
+static void find_motion(Dynamics *dynamics, const Groups *blocks)
+{
+    dynamics->moves = ARENA_ARRAY(dynamics->scratch, bool, dynamics->solver.system->rows.count);
+    for (uint32_t i = 0; i < blocks->ends.count; i++) {
+        bool moves = reads_motion(dynamics, groups_at(blocks, i));
+        VEC_EACH (row, groups_at(blocks, i))
+            dynamics->moves[*row] = moves;
+    }
+}
+
+static const bool *needed_rows(Dynamics *dynamics, SlotList wanted)
+{
+    const Solver *solver = &dynamics->solver;
+    bool *is_needed = ARENA_ARRAY(dynamics->scratch, bool, solver->system->rows.count);
+    while (wanted.count > 0) {
+        uint32_t row = solver_source(solver, VEC_POP(wanted));
+        if (row == NO_INDEX || is_needed[row] || !dynamics->moves[row])
+            continue;
+        is_needed[row] = true;
+        VEC_EACH (edge, row_edges(solver->system, row))
+            VEC_PUSH(dynamics->scratch, wanted, edge->slot);
+    }
+    return is_needed;
+}
+
+static StatementList solve_marked(Dynamics *dynamics, const bool *is_marked)
+{
+    StatementList statements = {0};
+    solver_write(&dynamics->solver, marked_rows(dynamics, is_marked), &statements);
+    return statements;
+}
+
+static void find_sparsity(Dynamics *dynamics, const Groups *blocks, const bool *is_needed)
+{
+    Plan *plan = dynamics->planner->plan;
+    Arena *scratch = arena_new(dynamics->scratch);
+    Arena *brief = arena_new(scratch);
+    SlotList states = {0};
+    VEC_EACH (state, plan->states)
+        VEC_PUSH(scratch, states, state->value);
+    Reach *reach = dynamics->solver.reach;
+    reach_begin(reach, states);
+    for (uint32_t i = 0; i < blocks->ends.count; i++) {
+        IndexList block = groups_at(blocks, i);
+        if (!is_needed[block.items[0]])
+            continue;
+        uint32_t set = reach_rows(reach, block);
+        SlotList unknowns = solver_unknowns(&dynamics->solver, brief, block);
+        VEC_EACH (slot, unknowns)
+            reach_assign(reach, *slot, set);
+        arena_reset(brief);
+    }
+    IndexList sets = {0};
+    VEC_EACH (state, plan->states)
+        VEC_PUSH(scratch, sets, reach_of_slot(reach, state->derivative));
+    plan->sparsity = reach_sparsity(dynamics->planner->arena, reach, sets);
+    arena_free(scratch);
+}
+
+/* An operand takes about a nanosecond, and a loop goes through its rows several times. */
+static double estimate_effort(const Dynamics *dynamics, const Groups *blocks, const bool *is_needed)
+{
+    const System *system = dynamics->solver.system;
+    double effort = 300.0 * dynamics->planner->plan->loops.count;
+    for (uint32_t i = 0; i < blocks->ends.count; i++) {
+        IndexList block = groups_at(blocks, i);
+        for (uint32_t j = 0; j < block.count && is_needed[block.items[0]]; j++) {
+            bool calls = equation_has(system->ir, row_equation(system, block.items[j]), HAS_CALL);
+            effort += (row_edges(system, block.items[j]).count + (calls ? 50.0 : 0)) *
+                      (block.count > 1 ? 8 : 1);
+        }
+    }
+    return effort;
+}
+
+static void write_derivatives(Dynamics *dynamics, const Groups *blocks)
+{
+    Plan *plan = dynamics->planner->plan;
+    SlotList wanted = {0};
+    VEC_EACH (state, plan->states)
+        VEC_PUSH(dynamics->scratch, wanted, state->derivative);
+    const bool *is_needed = needed_rows(dynamics, wanted);
+    plan->derivatives =
+        planner_function(dynamics->planner, "derivatives", solve_marked(dynamics, is_needed));
+    plan->effort = estimate_effort(dynamics, blocks, is_needed);
+    find_sparsity(dynamics, blocks, is_needed);
+}
+
+static SlotList watched_slots(Arena *arena, const Triggers *triggers)
+{
+    SlotList slots = {0};
+    VEC_EACH (crossing, triggers->crossings)
+        VEC_PUSH(arena, slots, crossing->gap);
+    VEC_EACH (delay, triggers->delays) {
+        VEC_PUSH(arena, slots, delay->input);
+        VEC_PUSH(arena, slots, delay->time);
+    }
+    VEC_EACH (transport, triggers->transports) {
+        VEC_PUSH(arena, slots, transport->in0);
+        VEC_PUSH(arena, slots, transport->in1);
+        VEC_PUSH(arena, slots, transport->position);
+    }
+    return slots;
+}
+
+static void write_continuous(Dynamics *dynamics)
+{
+    Planner *planner = dynamics->planner;
+    hold_discretes(dynamics, true);
+    Groups blocks = solver_sort(&dynamics->solver, dynamics->scratch, computing_rows(dynamics));
+    find_motion(dynamics, &blocks);
+    SlotList variables = planner_variables(planner);
+    VEC_EACH (slot, variables)
+        check_state_select(dynamics, *slot);
+    write_derivatives(dynamics, &blocks);
+
+    const bool *is_watched =
+        needed_rows(dynamics, watched_slots(dynamics->scratch, planner->plan->triggers));
+    planner->plan->crossings =
+        planner_function(planner, "crossings", solve_marked(dynamics, is_watched));
+
+    StatementList outputs = solve_marked(dynamics, dynamics->moves);
+    planner_write_back(planner, &outputs);
+    planner->plan->outputs = planner_function(planner, "outputs", outputs);
+    hold_discretes(dynamics, false);
+}
+
+static void write_event(Dynamics *dynamics)
+{
+    Planner *planner = dynamics->planner;
+    StatementList pass = {0};
+    solver_write(&dynamics->solver, computing_rows(dynamics), &pass);
+    planner->plan->event = planner_event_function(planner, "event", planner->system, pass);
+}
+
+static void write_check(Planner *planner)
+{
+    StatementList checks = {0};
+    VEC_EACH (body, planner->system->bodies)
+        if (equation_is_check(planner->ir, &body->equation))
+            statements_append(planner->ir, &checks, body->equation.body);
+    planner_check_bounds(planner, false, &checks);
+    planner->plan->check = planner_function(planner, "check", checks);
+}
+
+bool planner_write_dynamics(Planner *planner)
+{
+    DiagMark mark = diag_mark(planner->diags);
+    if (!match_all_rows(planner))
+        return false;
+    VEC_EACH (reinit, planner->reinits)
+        check_reinit(planner, reinit);
+
+    Dynamics dynamics = {.planner = planner,
+                         .solver = solver_of(planner, planner->system, planner->matching),
+                         .scratch = arena_new(planner->scratch)};
+    /* Not at events: after an action or a switch, what a variable holds need not be a solution. */
+    dynamics.solver.keeps_signs = true;
+    write_continuous(&dynamics);
+    dynamics.solver.keeps_signs = false;
+    write_event(&dynamics);
+    write_check(planner);
+    if (planner->is_kept)
+        planner_list_constrained(planner);
+    arena_free(dynamics.scratch);
+    return !diag_failed_since(planner->diags, mark);
+}

@@ -1,0 +1,356 @@
+/* The damping follows Deuflhard, "Newton Methods for Nonlinear Problems", section 3.3: a step is
+ * good if the correction after it is smaller, which no scaling of the equations can change. */
+#include "runtime/algebra/newton.h"
+
+#include "runtime/algebra/numeric.h"
+
+enum {
+    MOST_ITERATIONS = 200,
+    DISTRUST = 16
+};
+
+/* Corrections, relative to the unknowns. Integrators take differences of solutions, so the aim is
+ * close to rounding; the looser bounds serve where rounding stops the iteration short of it. */
+static const double CONVERGED = 1e-12;
+static const double STAGNANT = 1e-8;
+static const double STAGNANT_LINEAR = 1e-4;
+
+/* A residual this small, beside the terms of its equation, is rounding. */
+static const double ROUNDING = 16 * DBL_EPSILON;
+
+static const double LEAST_DAMPING = 1e-10;
+static const double NEGLIGIBLE_PIVOT = 2e-15;
+
+static Iterate new_iterate(Arena *arena, uint32_t size)
+{
+    return (Iterate){.unknowns = ARENA_ARRAY(arena, double, size),
+                     .residuals = ARENA_ARRAY(arena, double, size),
+                     .correction = ARENA_ARRAY(arena, double, size)};
+}
+
+Newton *newton_new(Arena *arena, System *system)
+{
+    uint32_t size = system->pattern.size;
+    Newton *newton = ARENA_NEW(arena, Newton);
+    *newton = (Newton){.at = new_iterate(arena, size),
+                       .nominals = ARENA_ARRAY(arena, double, size),
+                       .system = system,
+                       .size = size,
+                       .colouring = pattern_colour(arena, system->pattern),
+                       .matrix = matrix_new(arena, system->pattern),
+                       .row_scales = ARENA_ARRAY(arena, double, size),
+                       .column_scales = ARENA_ARRAY(arena, double, size),
+                       .trial = new_iterate(arena, size),
+                       .guess = ARENA_ARRAY(arena, double, size)};
+    return newton;
+}
+
+bool newton_evaluate(Newton *newton, Iterate *iterate)
+{
+    newton->is_evaluated = iterate == &newton->at;
+    return newton->system->residuals(newton->system, iterate->unknowns, iterate->residuals) &&
+           all_finite(iterate->residuals, newton->size);
+}
+
+static bool return_to_iterate(Newton *newton)
+{
+    return newton->is_evaluated || newton_evaluate(newton, &newton->at);
+}
+
+/* Scales */
+
+static void update_scale(Newton *newton)
+{
+    double reached = greater(newton->peak, largest_magnitude(newton->at.unknowns, newton->size));
+    newton->scale = lesser(reached, 1);
+}
+
+static double scale_given(const Newton *newton, uint32_t unknown, double otherwise)
+{
+    double nominal = newton->nominals[unknown];
+    return fabs(newton->at.unknowns[unknown]) + (nominal > 0 ? nominal : otherwise);
+}
+
+double newton_scale(const Newton *newton, uint32_t unknown)
+{
+    return scale_given(newton, unknown, newton->scale > 0 ? newton->scale : 1);
+}
+
+static double size_given(const Newton *newton, const Iterate *iterate, double otherwise)
+{
+    double size = 0;
+    for (uint32_t i = 0; i < newton->size; i++)
+        size = greater(size, fabs(iterate->correction[i]) / scale_given(newton, i, otherwise));
+    return size;
+}
+
+/* While all is zero nothing tells the scale, and no correction counts as small. */
+static double correction_size(const Newton *newton, const Iterate *iterate)
+{
+    return size_given(newton, iterate, greater(newton->scale, 1e-100));
+}
+
+/* The Jacobian */
+
+static void store_column(Newton *newton, uint32_t column, const double *sum, double factor)
+{
+    Pattern pattern = newton->matrix.pattern;
+    for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
+        newton->matrix.values[entry] = factor * sum[pattern.rows[entry]];
+}
+
+static bool differentiate(Newton *newton, Colour colour)
+{
+    System *system = newton->system;
+    double *sum = newton->trial.residuals;
+    if (!system->tangent || !return_to_iterate(newton) || !system->tangent(system, colour, sum) ||
+        !all_finite(sum, newton->size))
+        return false;
+    VEC_EACH (column, colour)
+        store_column(newton, *column, sum, 1);
+    return true;
+}
+
+static bool difference(Newton *newton, Colour colour, double direction)
+{
+    Iterate *at = &newton->at, *trial = &newton->trial;
+    double share = direction * (newton->system->is_linear ? 1 : sqrt(DBL_EPSILON));
+    copy_doubles(trial->unknowns, at->unknowns, newton->size);
+    VEC_EACH (column, colour)
+        trial->unknowns[*column] += share * newton_scale(newton, *column);
+    if (!newton_evaluate(newton, trial))
+        return false;
+    for (uint32_t row = 0; row < newton->size; row++)
+        trial->residuals[row] -= at->residuals[row];
+    VEC_EACH (column, colour)
+        store_column(newton, *column, trial->residuals,
+                     1 / (trial->unknowns[*column] - at->unknowns[*column]));
+    return true;
+}
+
+/* An equation that no unknown moves has no scale of its own: it must hold to about rounding. */
+static void choose_row_scales(Newton *newton)
+{
+    Pattern pattern = newton->matrix.pattern;
+    double *scales = newton->row_scales;
+    memset(scales, 0, newton->size * sizeof *scales);
+    for (uint32_t column = 0; column < newton->size; column++) {
+        double scale = newton_scale(newton, column);
+        for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
+            scales[pattern.rows[entry]] =
+                greater(scales[pattern.rows[entry]], scale * fabs(newton->matrix.values[entry]));
+    }
+    for (uint32_t row = 0; row < newton->size; row++)
+        scales[row] = scales[row] >= DBL_MIN ? 1 / scales[row] : 1e4;
+}
+
+/* Gives each column a largest entry of 1, so that a small pivot means a singular matrix. */
+static void equilibrate(Newton *newton)
+{
+    choose_row_scales(newton);
+    Pattern pattern = newton->matrix.pattern;
+    double *values = newton->matrix.values;
+    for (uint32_t column = 0; column < newton->size; column++) {
+        uint32_t begin = pattern.starts[column], end = pattern.starts[column + 1];
+        for (uint32_t entry = begin; entry < end; entry++)
+            values[entry] *= newton->row_scales[pattern.rows[entry]];
+        double largest = largest_magnitude(values + begin, end - begin);
+        double scale = newton->column_scales[column] = largest >= DBL_MIN ? 1 / largest : 1;
+        for (uint32_t entry = begin; entry < end; entry++)
+            values[entry] *= scale;
+    }
+}
+
+bool newton_linearize(Newton *newton)
+{
+    newton->jacobian = JACOBIAN_NONE;
+    VEC_EACH (colour, newton->colouring)
+        if (!differentiate(newton, *colour) && !difference(newton, *colour, 1) &&
+            !difference(newton, *colour, -1))
+            return false;
+    equilibrate(newton);
+    return true;
+}
+
+static bool find_correction(Newton *newton, Iterate *iterate)
+{
+    if (newton->size == 1 && newton->jacobian == JACOBIAN_REGULAR) { /* the matrix is 1 or -1 */
+        double scales = newton->row_scales[0] * newton->column_scales[0];
+        iterate->correction[0] = -iterate->residuals[0] * (scales * newton->matrix.values[0]);
+        iterate->missed = 0;
+        return isfinite(iterate->correction[0]);
+    }
+    for (uint32_t i = 0; i < newton->size; i++)
+        iterate->correction[i] = -iterate->residuals[i] * newton->row_scales[i];
+    iterate->missed = matrix_solve(&newton->matrix, iterate->correction);
+    for (uint32_t i = 0; i < newton->size; i++)
+        iterate->correction[i] *= newton->column_scales[i];
+    return all_finite(iterate->correction, newton->size);
+}
+
+static bool refresh(Newton *newton)
+{
+    if (!newton_linearize(newton))
+        return false;
+    if (matrix_factor(&newton->matrix) > NEGLIGIBLE_PIVOT)
+        newton->jacobian = JACOBIAN_REGULAR;
+    else if (matrix_factor_deficient(&newton->matrix, 8 * NEGLIGIBLE_PIVOT))
+        newton->jacobian = JACOBIAN_SINGULAR;
+    newton->is_fresh = true;
+    return newton->jacobian != JACOBIAN_NONE && find_correction(newton, &newton->at);
+}
+
+/* The iteration */
+
+void newton_move(Newton *newton)
+{
+    Iterate left = newton->at;
+    newton->at = newton->trial;
+    newton->trial = left;
+    newton->is_evaluated = true;
+    newton->is_fresh = false;
+    update_scale(newton);
+}
+
+/* Whether a step of a linear system has left only rounding, which no further step can remove. The
+ * scales stand for the terms of an equation, unless all the residuals began far below them. */
+static bool is_trial_exact(const Newton *newton)
+{
+    const double *before = newton->at.residuals, *after = newton->trial.residuals;
+    double largest = 0;
+    for (uint32_t i = 0; i < newton->size; i++)
+        largest = greater(largest, fabs(before[i]) * newton->row_scales[i]);
+    for (uint32_t i = 0; i < newton->size; i++)
+        if (fabs(after[i]) > ROUNDING * fabs(before[i]) &&
+            fabs(after[i]) * newton->row_scales[i] > ROUNDING * lesser(largest, 1))
+            return false;
+    return true;
+}
+
+/* The size of the correction that remains after a step; infinite if that leaves the domain. */
+static double try_step(Newton *newton, double damping)
+{
+    Iterate *at = &newton->at, *trial = &newton->trial;
+    for (uint32_t i = 0; i < newton->size; i++)
+        trial->unknowns[i] = at->unknowns[i] + damping * at->correction[i];
+    if (!newton_evaluate(newton, trial))
+        return INFINITY;
+    if (newton->system->is_linear && newton->jacobian == JACOBIAN_REGULAR &&
+        is_trial_exact(newton)) {
+        memset(trial->correction, 0, newton->size * sizeof(double));
+        trial->missed = 0;
+        return 0;
+    }
+    return find_correction(newton, trial) ? correction_size(newton, trial) : INFINITY;
+}
+
+static bool take_damped_step(Newton *newton, double size)
+{
+    for (double damping = 0.5; damping >= LEAST_DAMPING;) {
+        if (try_step(newton, damping) <= (1 - damping / 4) * size) {
+            newton_move(newton);
+            return true;
+        }
+        damping *= damping > 0.05 ? 0.5 : 0.25;
+    }
+    return false;
+}
+
+/* Whether the steps that remain at this rate cost more than a new Jacobian. */
+static bool is_too_slow(const Newton *newton, double size, double rate)
+{
+    /* A fresh Jacobian ends a linear system's iteration at once, and a colour costs less than a
+     * step. */
+    uint32_t price =
+        newton->system->is_linear ? newton->colouring.count / 2 : newton->colouring.count + 2;
+    for (uint32_t i = 0; i < price && size > CONVERGED; i++)
+        size *= rate;
+    return size > CONVERGED;
+}
+
+static bool settle_for_iterate(Newton *newton)
+{
+    return newton->at.missed <= STAGNANT && return_to_iterate(newton);
+}
+
+/* A solution of zero among rounding errors has no scale of its own, and is given one. */
+static bool settle_for_zero(Newton *newton)
+{
+    if (size_given(newton, &newton->at, 1) > CONVERGED || !settle_for_iterate(newton))
+        return false;
+    newton->peak = greater(newton->peak, 1e-3);
+    return true;
+}
+
+static bool iterate(Newton *newton)
+{
+    double stagnant = newton->system->is_linear ? STAGNANT_LINEAR : STAGNANT;
+    double size = correction_size(newton, &newton->at);
+    for (int turn = 0; turn < MOST_ITERATIONS; turn++) {
+        if (size <= CONVERGED && (turn > 0 || !newton->system->is_linear))
+            return settle_for_iterate(newton);
+        double next = try_step(newton, 1), rate = next / size;
+        if (next <= size * (newton->is_fresh ? 0.75 : 0.25)) {
+            newton_move(newton);
+            size = next > 0 ? correction_size(newton, &newton->at) : 0;
+            if (!is_too_slow(newton, size, rate))
+                continue;
+        } else if (newton->is_fresh && size <= stagnant) {
+            return settle_for_iterate(newton);
+        } else if (newton->is_fresh && !take_damped_step(newton, size)) {
+            break;
+        }
+        if (turn == 0 && !newton->distrusted)
+            newton->distrusted = DISTRUST;
+        if (!refresh(newton))
+            return false;
+        size = correction_size(newton, &newton->at);
+    }
+    return settle_for_zero(newton);
+}
+
+static bool solve_from_iterate(Newton *newton)
+{
+    update_scale(newton);
+    newton->is_fresh = false;
+    if (!newton_evaluate(newton, &newton->at))
+        return false;
+    if (newton->distrusted && --newton->distrusted)
+        newton->jacobian = JACOBIAN_NONE;
+    if (newton->jacobian == JACOBIAN_REGULAR && find_correction(newton, &newton->at))
+        return iterate(newton);
+    if (!newton->system->is_linear && largest_magnitude(newton->at.residuals, newton->size) == 0)
+        return true;
+    return refresh(newton) && iterate(newton);
+}
+
+/* Starting from zero makes the result independent of earlier ones, and keeps exact zeros exact. */
+static bool solve_linear(Newton *newton)
+{
+    if (newton->jacobian != JACOBIAN_SINGULAR) {
+        memset(newton->at.unknowns, 0, newton->size * sizeof(double));
+        if (solve_from_iterate(newton) && newton->jacobian == JACOBIAN_REGULAR)
+            return true;
+        copy_doubles(newton->at.unknowns, newton->guess, newton->size);
+    }
+    return solve_from_iterate(newton);
+}
+
+bool newton_solve(Newton *newton)
+{
+    copy_doubles(newton->guess, newton->at.unknowns, newton->size);
+    if (!(newton->system->is_linear ? solve_linear(newton) : solve_from_iterate(newton)))
+        return false;
+    newton->peak = greater(newton->peak, newton->scale);
+    return true;
+}
+
+bool newton_respond(Newton *newton, double *change)
+{
+    if (largest_magnitude(change, newton->size) == 0)
+        return true;
+    if (!refresh(newton) || !return_to_iterate(newton))
+        return false;
+    Iterate response = {.residuals = change, .correction = change};
+    return find_correction(newton, &response);
+}

@@ -1,0 +1,167 @@
+#include "runtime/delays/history.h"
+
+#include "runtime/algebra/numeric.h"
+
+enum {
+    STENCIL = 4
+};
+
+/* A cubic errs about forty times less between its samples than one stride beyond them. The rest
+ * is kept in hand for a stride that has grown too fast. */
+static const double EXTRAPOLATION_ALLOWANCE = 8;
+
+/* A sample this much closer than the one before would only amplify rounding errors. */
+static const double CROWDED = 1e-3;
+
+void history_clear(History *history)
+{
+    History old = *history;
+    old.samples.count = old.jumps.count = 0;
+    *history = (History){old.arena, old.tolerance, .samples = old.samples, .jumps = old.jumps};
+}
+
+/* How many samples lie before `time`, or at it if `inclusive`. */
+static uint32_t count_before(const History *history, double time, bool inclusive)
+{
+    uint32_t low = 0, high = history->samples.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        double found = history->samples.items[middle].time;
+        if (found < time || (inclusive && found == time))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Neville's scheme, written in differences so that a constant stays exact. */
+static double polynomial_through(const Sample *samples, uint32_t count, double time)
+{
+    double values[STENCIL] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = samples[i].value;
+    for (uint32_t degree = 1; degree < count; degree++)
+        for (uint32_t i = 0; i + degree < count; i++)
+            values[i] += (values[i + 1] - values[i]) * (time - samples[i].time) /
+                         (samples[i + degree].time - samples[i].time);
+    return values[0];
+}
+
+static double interpolate_around(const History *history, uint32_t index, double time)
+{
+    const Sample *samples = history->samples.items;
+    uint32_t first = index, last = index;
+    while (last - first + 1 < STENCIL) {
+        bool can_precede = first > 0 && samples[first - 1].time < samples[first].time;
+        bool can_follow =
+            last + 1 < history->samples.count && samples[last + 1].time > samples[last].time;
+        if (can_follow && (!can_precede || last - index <= index - first))
+            last++;
+        else if (can_precede)
+            first--;
+        else
+            break;
+    }
+    return polynomial_through(samples + first, last - first + 1, time);
+}
+
+double history_read(const History *history, double time)
+{
+    double next_jump = history_next_jump(history);
+    if (time >= next_jump)
+        return history->samples.items[count_before(history, next_jump, false)].value;
+    time = greater(time, history_last_jump(history));
+    uint32_t before = count_before(history, time, true);
+    return before ? interpolate_around(history, before - 1, time) : history->samples.items[0].value;
+}
+
+static void adapt_stride(History *history, double time, double value)
+{
+    double taken = time - VEC_LAST(history->samples).time;
+    double error = fabs(value - interpolate_around(history, history->samples.count - 1, time));
+    double allowed = EXTRAPOLATION_ALLOWANCE * history->tolerance * history->magnitude;
+    double factor = error > 0 ? clamp(0.9 * sqrt(sqrt(allowed / error)), 0.2, 2) : 2;
+    history->stride = factor < 1 ? factor * taken : greater(history->stride, factor * taken);
+}
+
+static bool is_last_crowded(const History *history)
+{
+    if (history->samples.count < 3)
+        return false;
+    const Sample *last = &VEC_LAST(history->samples);
+    return last[0].time - last[-1].time < CROWDED * (last[-1].time - last[-2].time);
+}
+
+static bool ends_in_event(const History *history)
+{
+    uint32_t count = history->samples.count;
+    return count > 1 && history->samples.items[count - 2].time == VEC_LAST(history->samples).time;
+}
+
+void history_record(History *history, double time, double value)
+{
+    history->magnitude = greater(history->magnitude, fabs(value));
+    if (history->samples.count && time <= VEC_LAST(history->samples).time)
+        return;
+    if (!ends_in_event(history) && is_last_crowded(history))
+        history->samples.count--;
+    if (history->samples.count)
+        adapt_stride(history, time, value);
+    VEC_PUSH(history->arena, history->samples, (Sample){time, value});
+}
+
+void history_record_event(History *history, double value)
+{
+    Sample before = VEC_LAST(history->samples);
+    history->magnitude = greater(history->magnitude, fabs(value));
+    bool is_known = history->jumps.count && VEC_LAST(history->jumps) == before.time;
+    if (!is_known && fabs(value - before.value) > 1e-3 * history->tolerance * history->magnitude)
+        VEC_PUSH(history->arena, history->jumps, before.time);
+    if (ends_in_event(history))
+        history->samples.count--;
+    VEC_PUSH(history->arena, history->samples, (Sample){before.time, value});
+    history->stride = 0;
+}
+
+double history_last_jump(const History *history)
+{
+    return history->passed ? history->jumps.items[history->passed - 1] : -INFINITY;
+}
+
+double history_next_jump(const History *history)
+{
+    return history->passed < history->jumps.count ? history->jumps.items[history->passed]
+                                                  : INFINITY;
+}
+
+bool history_seek(History *history, double time)
+{
+    uint32_t passed = history->passed;
+    while (history_next_jump(history) <= time)
+        history->passed++;
+    while (history_last_jump(history) > time)
+        history->passed--;
+    return history->passed != passed;
+}
+
+/* Waits until half of the samples are stale, so that each is moved about once. */
+void history_forget(History *history, double time)
+{
+    uint32_t stale = history->samples.count / 2;
+    if (stale < 16 * STENCIL ||
+        history->samples.items[stale + STENCIL].time >= lesser(time, history_next_jump(history)))
+        return;
+    history->samples.count -= stale;
+    memmove(history->samples.items, history->samples.items + stale,
+            history->samples.count * sizeof(Sample));
+    uint32_t old = 0;
+    while (old < history->passed && history->jumps.items[old] < history->samples.items[0].time)
+        old++;
+    if (old == 0)
+        return;
+    history->passed -= old;
+    history->jumps.count -= old;
+    memmove(history->jumps.items, history->jumps.items + old,
+            history->jumps.count * sizeof(double));
+}

@@ -1,0 +1,84 @@
+#include "runtime/delays/profile.h"
+
+#include <stdbool.h>
+
+static Parcel *parcel_at(const Profile *profile, uint32_t index)
+{
+    return &profile->ring[(profile->first + index) & (profile->capacity - 1)];
+}
+
+static Parcel *from_end(const Profile *profile, int end, uint32_t depth)
+{
+    return parcel_at(profile, end ? profile->count - 1 - depth : depth);
+}
+
+static void make_room(Profile *profile)
+{
+    if (profile->count < profile->capacity)
+        return;
+    uint32_t capacity = profile->capacity ? 2 * profile->capacity : 16;
+    Parcel *ring = ARENA_ARRAY(profile->arena, Parcel, capacity);
+    for (uint32_t i = 0; i < profile->count; i++)
+        ring[i] = *parcel_at(profile, i);
+    *profile = (Profile){profile->arena, ring, capacity, 0, profile->count};
+}
+
+static void push(Profile *profile, int end, Parcel parcel)
+{
+    make_room(profile);
+    profile->first -= end ? 0 : 1;
+    profile->count++;
+    *from_end(profile, end, 0) = parcel;
+}
+
+static void pop(Profile *profile, int end)
+{
+    profile->first += end ? 0 : 1;
+    profile->count--;
+}
+
+/* How far the parcel lies outside that end. */
+static double overhang(const Parcel *parcel, double shift, int end)
+{
+    return end ? parcel->label - (1 - shift) : -shift - parcel->label;
+}
+
+void profile_fill(Profile *profile, double shift, double place, double value)
+{
+    push(profile, 1, (Parcel){place - shift, value});
+}
+
+double profile_read(const Profile *profile, double shift, int end)
+{
+    uint32_t depth = 0;
+    while (depth < profile->count && overhang(from_end(profile, end, depth), shift, end) > 0)
+        depth++;
+    if (depth == 0 || depth == profile->count)
+        return from_end(profile, end, depth ? depth - 1 : 0)->value;
+    const Parcel *inside = from_end(profile, end, depth);
+    const Parcel *outside = from_end(profile, end, depth - 1);
+    double share = (end - shift - inside->label) / (outside->label - inside->label);
+    return inside->value + share * (outside->value - inside->value);
+}
+
+/* Cuts the contents off at that end. */
+static void trim(Profile *profile, double shift, int end)
+{
+    if (overhang(from_end(profile, end, 0), shift, end) <= 0)
+        return;
+    Parcel edge = {end - shift, profile_read(profile, shift, end)};
+    while (profile->count && overhang(from_end(profile, end, 0), shift, end) > 0)
+        pop(profile, end);
+    push(profile, end, edge);
+}
+
+void profile_feed(Profile *profile, double shift, int end, double value)
+{
+    trim(profile, shift, end);
+    Parcel parcel = {end - shift, value};
+    bool is_jump = profile->count > 1 && from_end(profile, end, 1)->label == parcel.label;
+    if (is_jump) /* two parcels at one place say all that there is to say */
+        pop(profile, end);
+    push(profile, end, parcel);
+    trim(profile, shift, !end);
+}

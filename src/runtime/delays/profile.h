@@ -1,0 +1,30 @@
+/* profile.h: what a pipe of length 1 holds, for spatialDistribution (specification, 3.7.4.2).
+ * `shift` is how far the contents have moved from end 0 towards end 1. */
+#ifndef MINIMO_RUNTIME_DELAYS_PROFILE_H
+#define MINIMO_RUNTIME_DELAYS_PROFILE_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+typedef struct {
+    double label; /* its place minus the shift, which stays the same as it moves */
+    double value;
+} Parcel;
+
+/* A ring of parcels with rising labels, joined by straight lines. Start one with its arena. */
+typedef struct {
+    Arena *arena;
+    Parcel *ring;
+    uint32_t capacity, first, count;
+} Profile;
+
+/* Adds to the initial contents, in the order of the places. */
+void profile_fill(Profile *profile, double shift, double place, double value);
+
+/* Lets `value` enter at `end`, which is 0 or 1, and drops what has left. */
+void profile_feed(Profile *profile, double shift, int end, double value);
+
+double profile_read(const Profile *profile, double shift, int end);
+
+#endif

@@ -1,0 +1,266 @@
+#include "runtime/integrators/implicit.h"
+
+#include "runtime/algebra/numeric.h"
+
+#if SUNDIALS_VERSION_MAJOR >= 7
+#include <sundials/sundials_logger.h>
+#endif
+
+enum {
+    MOST_IDLE_STEPS = 10
+};
+
+typedef struct {
+    Cleanup cleanup;
+    SUNContext context;
+} ContextOwner;
+
+static void release_context(Cleanup *cleanup)
+{
+    SUNContext_Free(&((ContextOwner *)cleanup)->context);
+}
+
+#if SUNDIALS_VERSION_MAJOR >= 7
+static bool create_quiet_context(SUNContext *context)
+{
+    SUNLogger logger;
+    return SUNContext_Create(SUN_COMM_NULL, context) == 0 &&
+           SUNContext_ClearErrHandlers(*context) == 0 &&
+           SUNContext_GetLogger(*context, &logger) == 0 &&
+           SUNLogger_SetWarningFilename(logger, "/dev/null") == 0 &&
+           SUNLogger_SetErrorFilename(logger, "/dev/null") == 0;
+}
+#else
+static bool create_quiet_context(SUNContext *context)
+{
+    return SUNContext_Create(NULL, context) == 0;
+}
+#endif
+
+static SUNContext new_context(Arena *arena)
+{
+    ContextOwner *owner = ARENA_NEW(arena, ContextOwner);
+    if (!create_quiet_context(&owner->context))
+        arena_exhausted(arena);
+    owner->cleanup.release = release_context;
+    arena_on_free(arena, &owner->cleanup);
+    return owner->context;
+}
+
+static SUNLinearSolver_Type solver_type(SUNLinearSolver solver)
+{
+    (void)solver;
+    return SUNLINEARSOLVER_DIRECT;
+}
+
+static int solve(SUNLinearSolver solver, SUNMatrix token, N_Vector solution, N_Vector right_side,
+                 double tolerance)
+{
+    (void)token, (void)tolerance;
+    const Implicit *method = solver->content;
+    copy_doubles(nvector_values(solution), nvector_values(right_side), method->ode->size);
+    matrix_solve(&method->matrix, nvector_values(solution));
+    return CALLBACK_DONE;
+}
+
+static SUNLinearSolver new_solver(Implicit *method)
+{
+    SUNLinearSolver solver = ARENA_NEW(method->arena, struct _generic_SUNLinearSolver);
+    solver->content = method;
+    solver->sunctx = method->context;
+    solver->ops = ARENA_NEW(method->arena, struct _generic_SUNLinearSolver_Ops);
+    solver->ops->gettype = solver_type;
+    solver->ops->solve = solve;
+    return solver;
+}
+
+static SUNMatrix_ID token_type(SUNMatrix token)
+{
+    (void)token;
+    return SUNMATRIX_CUSTOM;
+}
+
+static int clear_token(SUNMatrix token)
+{
+    (void)token;
+    return CALLBACK_DONE;
+}
+
+static SUNMatrix new_token(Implicit *method)
+{
+    SUNMatrix token = ARENA_NEW(method->arena, struct _generic_SUNMatrix);
+    token->sunctx = method->context;
+    token->ops = ARENA_NEW(method->arena, struct _generic_SUNMatrix_Ops);
+    token->ops->getid = token_type;
+    token->ops->zero = clear_token;
+    return token;
+}
+
+static uint32_t *find_diagonal(Arena *arena, Pattern pattern)
+{
+    uint32_t *diagonal = ARENA_ARRAY(arena, uint32_t, pattern.size);
+    for (uint32_t column = 0; column < pattern.size; column++)
+        for (diagonal[column] = pattern.starts[column]; pattern.rows[diagonal[column]] != column;)
+            diagonal[column]++;
+    return diagonal;
+}
+
+void implicit_init(Implicit *method, Arena *arena, Ode *ode)
+{
+    Pattern pattern = pattern_with_diagonal(arena, pattern_of(arena, ode->size, ode->sparsity));
+    method->ode = ode;
+    method->arena = arena;
+    method->context = new_context(arena);
+    method->solver = new_solver(method);
+    method->token = new_token(method);
+    method->states = nvector_new(arena, method->context, ode->size);
+    method->between = N_VClone(method->states);
+    method->matrix = matrix_new(arena, pattern);
+    method->jacobian = ARENA_ARRAY(arena, double, pattern_entries(pattern));
+    method->diagonal = find_diagonal(arena, pattern);
+    method->colouring = pattern_colour(arena, pattern);
+    method->moved_states = ARENA_ARRAY(arena, double, ode->size);
+    method->moved_slopes = ARENA_ARRAY(arena, double, ode->size);
+}
+
+typedef struct {
+    Cleanup cleanup;
+    void *memory;
+    void (*destroy)(void **memory);
+} MemoryOwner;
+
+static void release_memory(Cleanup *cleanup)
+{
+    MemoryOwner *owner = (MemoryOwner *)cleanup;
+    owner->destroy(&owner->memory);
+}
+
+void implicit_adopt(Implicit *method, void *memory, void (*destroy)(void **memory))
+{
+    if (!memory)
+        arena_exhausted(method->arena);
+    MemoryOwner *owner = ARENA_NEW(method->arena, MemoryOwner);
+    *owner = (MemoryOwner){{.release = release_memory}, memory, destroy};
+    arena_on_free(method->arena, &owner->cleanup);
+    method->memory = memory;
+}
+
+void implicit_restart(Implicit *method, double time, const double *states)
+{
+    method->origin = method->end = time;
+    method->lapse = 0;
+    method->rejections = 0;
+    method->idle_steps = 0;
+    copy_doubles(nvector_values(method->states), states, method->ode->size);
+}
+
+bool implicit_arrive(Implicit *method, double lapse, double limit, bool is_at_limit)
+{
+    method->idle_steps = lapse > method->lapse ? 0 : method->idle_steps + 1;
+    method->lapse = lapse;
+    method->end = is_at_limit ? limit : clamp(method->origin + lapse, method->end, limit);
+    return method->idle_steps < MOST_IDLE_STEPS;
+}
+
+void implicit_count_rejections(Implicit *method, long total)
+{
+    method->ode->stats->rejected_steps += (uint64_t)(total - method->rejections);
+    method->rejections = total;
+}
+
+int implicit_weights(N_Vector states, N_Vector weights, void *data)
+{
+    const Ode *ode = ((const Implicit *)data)->ode;
+    const double *from = nvector_values(states);
+    double *to = nvector_values(weights), strictness = 1 / ode->settings->tolerance;
+    for (uint32_t i = 0; i < ode->size; i++)
+        to[i] = strictness / (fabs(from[i]) + ode_scale(ode, i));
+    return CALLBACK_DONE;
+}
+
+/* A state that is far below its scale may still act at its own size, so it is moved by little more
+ * than rounding demands. */
+static double increment(const Ode *ode, uint32_t i, double state, double change)
+{
+    double allowed = ode->settings->tolerance * ode_scale(ode, i);
+    return sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) + 1e-4 * allowed;
+}
+
+typedef struct {
+    double time, step;
+    const double *states, *slopes;
+} Point;
+
+static bool difference(Implicit *method, const Point *at, Colour colour, double direction)
+{
+    Ode *ode = method->ode;
+    Pattern pattern = method->matrix.pattern;
+    double *moved = method->moved_states;
+    VEC_EACH (j, colour)
+        moved[*j] += direction * increment(ode, *j, moved[*j], at->step * at->slopes[*j]);
+    bool is_valid = ode->slopes(ode, at->time, moved, method->moved_slopes);
+    VEC_EACH (j, colour) {
+        double factor = 1 / (moved[*j] - at->states[*j]);
+        for (uint32_t entry = pattern.starts[*j]; entry < pattern.starts[*j + 1]; entry++) {
+            uint32_t row = pattern.rows[entry];
+            method->jacobian[entry] =
+                is_valid ? factor * (method->moved_slopes[row] - at->slopes[row]) : 0;
+        }
+        moved[*j] = at->states[*j];
+    }
+    return is_valid;
+}
+
+/* Columns that leave the domain in both directions stay zero, which only slows the iteration. */
+void implicit_update_jacobian(Implicit *method, double since_origin, const double *states,
+                              const double *slopes, double step)
+{
+    Point at = {method->origin + since_origin, step, states, slopes};
+    method->ode->stats->jacobians++;
+    copy_doubles(method->moved_states, states, method->ode->size);
+    VEC_EACH (colour, method->colouring)
+        if (!difference(method, &at, *colour, 1))
+            difference(method, &at, *colour, -1);
+}
+
+static void multiply_by_jacobian(const Implicit *method, const double *vector, double *product)
+{
+    Pattern pattern = method->matrix.pattern;
+    memset(product, 0, pattern.size * sizeof *product);
+    for (uint32_t column = 0; column < pattern.size; column++)
+        for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
+            product[pattern.rows[entry]] += method->jacobian[entry] * vector[column];
+}
+
+/* The power method. A complex pair makes the growth alternate, so the later turns are averaged. */
+double implicit_spectral_radius(Implicit *method)
+{
+    enum {
+        EARLY_TURNS = 2,
+        LATER_TURNS = 4
+    };
+    uint32_t size = method->ode->size;
+    double *vector = method->moved_states, *product = method->moved_slopes, growth = 1;
+    for (uint32_t i = 0; i < size; i++)
+        vector[i] = (double)(hash_mix(size, i) % 2001) - 1000.5;
+    for (int turn = 0; turn < EARLY_TURNS + LATER_TURNS; turn++) {
+        multiply_by_jacobian(method, vector, product);
+        double largest = largest_magnitude(product, size);
+        if (largest == 0)
+            return 0;
+        for (uint32_t i = 0; i < size; i++)
+            vector[i] = product[i] / largest;
+        growth *= turn < EARLY_TURNS ? 1 : largest;
+    }
+    return pow(growth, 1.0 / LATER_TURNS);
+}
+
+int implicit_factor(Implicit *method, double shift, double factor)
+{
+    Matrix *matrix = &method->matrix;
+    for (uint32_t entry = 0, count = pattern_entries(matrix->pattern); entry < count; entry++)
+        matrix->values[entry] = factor * method->jacobian[entry];
+    for (uint32_t i = 0; i < matrix->pattern.size; i++)
+        matrix->values[method->diagonal[i]] += shift;
+    return matrix_factor(matrix) > 0 ? CALLBACK_DONE : CALLBACK_RETRY;
+}

@@ -1,0 +1,60 @@
+/* integrator.h: the seam to the methods that advance x' = f(t, x). They know nothing of events:
+ * they take one step at a time, tell the states within it, and start again when told to. */
+#ifndef MINIMO_RUNTIME_INTEGRATORS_INTEGRATOR_H
+#define MINIMO_RUNTIME_INTEGRATORS_INTEGRATOR_H
+
+#include "runtime/runtime.h"
+
+/* Embed it as the first member of the owner's struct. */
+typedef struct Ode {
+    uint32_t size;
+    Sparsity sparsity;
+    double effort; /* of one evaluation, as the plan estimates it */
+    const RunSettings *settings;
+    RunStats *stats;
+
+    /* The error allowed in a state is the tolerance times its magnitude plus its nominal; where
+     * that is 0, plus `scale`, which the owner may change between steps. */
+    const double *nominals;
+    double scale;
+
+    /* False outside the domain, which asks for a shorter step. */
+    bool (*slopes)(struct Ode *self, double time, const double *states, double *slopes);
+} Ode;
+
+static inline double ode_scale(const Ode *ode, uint32_t state)
+{
+    return ode->nominals[state] > 0 ? ode->nominals[state] : ode->scale;
+}
+
+typedef struct Integrator {
+    const char *name;
+    void (*restart)(struct Integrator *self, double time, const double *states);
+
+    /* One step, which ends at `limit` exactly, or before. False if no step could be made; then a
+     * restart must follow. A very short step may leave the time as it was. */
+    bool (*step)(struct Integrator *self, double limit, double *reached);
+
+    /* Within the latest step; after a restart, the states that it gave. */
+    void (*interpolate)(struct Integrator *self, double time, double *states);
+
+    /* An estimate of the Jacobian's spectral radius, after a step. NULL where there is none. */
+    double (*fastest_rate)(struct Integrator *self);
+} Integrator;
+
+typedef enum {
+    CVODE_BDF,
+    CVODE_ADAMS,
+    CVODE_ADAMS_EXPLICIT /* iterates without a Jacobian */
+} CvodeKind;
+
+Integrator *automatic_new(Arena *arena, Ode *ode);
+Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind);
+Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_stride);
+Integrator *ida_new(Arena *arena, Ode *ode);
+Integrator *fixed_step_new(Arena *arena, Ode *ode);
+
+/* The one that the settings ask for. */
+Integrator *integrator_new(Arena *arena, Ode *ode);
+
+#endif

@@ -1,0 +1,19 @@
+/* nvector.h: the vectors that SUNDIALS computes with. Its own are built without optimisation by
+ * some distributions, which makes a whole run several times slower. */
+#ifndef MINIMO_RUNTIME_INTEGRATORS_NVECTOR_H
+#define MINIMO_RUNTIME_INTEGRATORS_NVECTOR_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <sundials/sundials_nvector.h>
+
+/* Zeroed. It and its clones live in the arena. */
+N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size);
+
+static inline double *nvector_values(N_Vector vector)
+{
+    return vector->content;
+}
+
+#endif
