@@ -255,83 +255,87 @@ tests_unit_test_engines_SOURCES = tests/unit/test_engines.c tests/unit/random_pr
 
 # ---- flatten ---------------------------------------------------------------
 
-# Values, expressions, built-ins and evaluation.
-libminimo_a_SOURCES += src/flatten/advice.c
-libminimo_a_SOURCES += src/flatten/argument.c
-libminimo_a_SOURCES += src/flatten/binding.c
-libminimo_a_SOURCES += src/flatten/call.c
-libminimo_a_SOURCES += src/flatten/callee.c
-libminimo_a_SOURCES += src/flatten/construct.c
-libminimo_a_SOURCES += src/flatten/convert.c
-libminimo_a_SOURCES += src/flatten/element.c
-libminimo_a_SOURCES += src/flatten/evaluate.c
-libminimo_a_SOURCES += src/flatten/intrinsic.c
-libminimo_a_SOURCES += src/flatten/intrinsic_algebra.c
-libminimo_a_SOURCES += src/flatten/intrinsic_array.c
-libminimo_a_SOURCES += src/flatten/intrinsic_connection.c
-libminimo_a_SOURCES += src/flatten/intrinsic_scalar.c
-libminimo_a_SOURCES += src/flatten/intrinsic_time.c
-libminimo_a_SOURCES += src/flatten/iterate.c
-libminimo_a_SOURCES += src/flatten/lower.c
-libminimo_a_SOURCES += src/flatten/operator.c
-libminimo_a_SOURCES += src/flatten/overload.c
-libminimo_a_SOURCES += src/flatten/partial.c
-libminimo_a_SOURCES += src/flatten/product.c
-libminimo_a_SOURCES += src/flatten/range.c
-libminimo_a_SOURCES += src/flatten/reference.c
-libminimo_a_SOURCES += src/flatten/relation.c
-libminimo_a_SOURCES += src/flatten/routine.c
-libminimo_a_SOURCES += src/flatten/shape.c
-libminimo_a_SOURCES += src/flatten/subscript.c
-libminimo_a_SOURCES += src/flatten/value.c
-
-# The driver, variables, equations, statements and functions.
-libminimo_a_SOURCES += src/flatten/algorithm.c
 libminimo_a_SOURCES += src/flatten/annotation.c
-libminimo_a_SOURCES += src/flatten/assign.c
-libminimo_a_SOURCES += src/flatten/block.c
-libminimo_a_SOURCES += src/flatten/branch.c
-libminimo_a_SOURCES += src/flatten/bus.c
-libminimo_a_SOURCES += src/flatten/calculus.c
-libminimo_a_SOURCES += src/flatten/component.c
-libminimo_a_SOURCES += src/flatten/connect.c
-libminimo_a_SOURCES += src/flatten/connector.c
-libminimo_a_SOURCES += src/flatten/declare.c
-libminimo_a_SOURCES += src/flatten/dead_end.c
-libminimo_a_SOURCES += src/flatten/effect.c
-libminimo_a_SOURCES += src/flatten/equation.c
-libminimo_a_SOURCES += src/flatten/equality.c
 libminimo_a_SOURCES += src/flatten/flatten.c
-libminimo_a_SOURCES += src/flatten/foreign.c
-libminimo_a_SOURCES += src/flatten/frame.c
-libminimo_a_SOURCES += src/flatten/function.c
-libminimo_a_SOURCES += src/flatten/function_rules.c
-libminimo_a_SOURCES += src/flatten/graph.c
-libminimo_a_SOURCES += src/flatten/impure.c
 libminimo_a_SOURCES += src/flatten/job.c
-libminimo_a_SOURCES += src/flatten/loop.c
-libminimo_a_SOURCES += src/flatten/parameter.c
 libminimo_a_SOURCES += src/flatten/presentation.c
-libminimo_a_SOURCES += src/flatten/prologue.c
-libminimo_a_SOURCES += src/flatten/repeat.c
-libminimo_a_SOURCES += src/flatten/settable.c
-libminimo_a_SOURCES += src/flatten/tabled.c
-libminimo_a_SOURCES += src/flatten/side.c
-libminimo_a_SOURCES += src/flatten/statement.c
-libminimo_a_SOURCES += src/flatten/survey.c
-libminimo_a_SOURCES += src/flatten/variable.c
-libminimo_a_SOURCES += src/flatten/when.c
 
-# Statecharts and changing structure.
-libminimo_a_SOURCES += src/flatten/action.c
-libminimo_a_SOURCES += src/flatten/chart.c
-libminimo_a_SOURCES += src/flatten/chart_rules.c
-libminimo_a_SOURCES += src/flatten/creation.c
-libminimo_a_SOURCES += src/flatten/override.c
-libminimo_a_SOURCES += src/flatten/part.c
-libminimo_a_SOURCES += src/flatten/rewire.c
-libminimo_a_SOURCES += src/flatten/target.c
-libminimo_a_SOURCES += src/flatten/transition.c
+libminimo_a_SOURCES += src/flatten/value/convert.c
+libminimo_a_SOURCES += src/flatten/value/routine.c
+libminimo_a_SOURCES += src/flatten/value/shape.c
+libminimo_a_SOURCES += src/flatten/value/value.c
+
+libminimo_a_SOURCES += src/flatten/expression/advice.c
+libminimo_a_SOURCES += src/flatten/expression/argument.c
+libminimo_a_SOURCES += src/flatten/expression/binding.c
+libminimo_a_SOURCES += src/flatten/expression/call.c
+libminimo_a_SOURCES += src/flatten/expression/callee.c
+libminimo_a_SOURCES += src/flatten/expression/construct.c
+libminimo_a_SOURCES += src/flatten/expression/element.c
+libminimo_a_SOURCES += src/flatten/expression/evaluate.c
+libminimo_a_SOURCES += src/flatten/expression/iterate.c
+libminimo_a_SOURCES += src/flatten/expression/lower.c
+libminimo_a_SOURCES += src/flatten/expression/operator.c
+libminimo_a_SOURCES += src/flatten/expression/overload.c
+libminimo_a_SOURCES += src/flatten/expression/partial.c
+libminimo_a_SOURCES += src/flatten/expression/product.c
+libminimo_a_SOURCES += src/flatten/expression/range.c
+libminimo_a_SOURCES += src/flatten/expression/reference.c
+libminimo_a_SOURCES += src/flatten/expression/relation.c
+libminimo_a_SOURCES += src/flatten/expression/subscript.c
+
+libminimo_a_SOURCES += src/flatten/intrinsic/algebra.c
+libminimo_a_SOURCES += src/flatten/intrinsic/array.c
+libminimo_a_SOURCES += src/flatten/intrinsic/connection.c
+libminimo_a_SOURCES += src/flatten/intrinsic/intrinsic.c
+libminimo_a_SOURCES += src/flatten/intrinsic/scalar.c
+libminimo_a_SOURCES += src/flatten/intrinsic/time.c
+
+libminimo_a_SOURCES += src/flatten/component/component.c
+libminimo_a_SOURCES += src/flatten/component/declare.c
+libminimo_a_SOURCES += src/flatten/component/parameter.c
+libminimo_a_SOURCES += src/flatten/component/settable.c
+libminimo_a_SOURCES += src/flatten/component/survey.c
+libminimo_a_SOURCES += src/flatten/component/tabled.c
+libminimo_a_SOURCES += src/flatten/component/variable.c
+
+libminimo_a_SOURCES += src/flatten/equation/block.c
+libminimo_a_SOURCES += src/flatten/equation/branch.c
+libminimo_a_SOURCES += src/flatten/equation/effect.c
+libminimo_a_SOURCES += src/flatten/equation/equality.c
+libminimo_a_SOURCES += src/flatten/equation/equation.c
+libminimo_a_SOURCES += src/flatten/equation/impure.c
+libminimo_a_SOURCES += src/flatten/equation/loop.c
+libminimo_a_SOURCES += src/flatten/equation/when.c
+
+libminimo_a_SOURCES += src/flatten/statement/algorithm.c
+libminimo_a_SOURCES += src/flatten/statement/assign.c
+libminimo_a_SOURCES += src/flatten/statement/repeat.c
+libminimo_a_SOURCES += src/flatten/statement/statement.c
+
+libminimo_a_SOURCES += src/flatten/function/calculus.c
+libminimo_a_SOURCES += src/flatten/function/foreign.c
+libminimo_a_SOURCES += src/flatten/function/frame.c
+libminimo_a_SOURCES += src/flatten/function/function.c
+libminimo_a_SOURCES += src/flatten/function/prologue.c
+libminimo_a_SOURCES += src/flatten/function/rules.c
+
+libminimo_a_SOURCES += src/flatten/connect/bus.c
+libminimo_a_SOURCES += src/flatten/connect/connect.c
+libminimo_a_SOURCES += src/flatten/connect/connector.c
+libminimo_a_SOURCES += src/flatten/connect/dead_end.c
+libminimo_a_SOURCES += src/flatten/connect/graph.c
+libminimo_a_SOURCES += src/flatten/connect/side.c
+
+libminimo_a_SOURCES += src/flatten/chart/action.c
+libminimo_a_SOURCES += src/flatten/chart/chart.c
+libminimo_a_SOURCES += src/flatten/chart/creation.c
+libminimo_a_SOURCES += src/flatten/chart/override.c
+libminimo_a_SOURCES += src/flatten/chart/part.c
+libminimo_a_SOURCES += src/flatten/chart/rewire.c
+libminimo_a_SOURCES += src/flatten/chart/rules.c
+libminimo_a_SOURCES += src/flatten/chart/target.c
+libminimo_a_SOURCES += src/flatten/chart/transition.c
 
 # ---- dae -------------------------------------------------------------------
 

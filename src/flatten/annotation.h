@@ -2,7 +2,7 @@
 #ifndef MINIMO_FLATTEN_ANNOTATION_H
 #define MINIMO_FLATTEN_ANNOTATION_H
 
-#include "flatten/lower.h"
+#include "flatten/expression/lower.h"
 
 /* The `value` of an entry `key = value`, or NULL; `entry` may be NULL. */
 const AstExpr *annotation_value(const AstArgument *entry);

@@ -2,12 +2,12 @@
 #include "flatten/flatten.h"
 
 #include "flatten/annotation.h"
-#include "flatten/chart.h"
-#include "flatten/connect.h"
-#include "flatten/equation.h"
-#include "flatten/function.h"
+#include "flatten/chart/chart.h"
+#include "flatten/component/settable.h"
+#include "flatten/connect/connect.h"
+#include "flatten/equation/equation.h"
+#include "flatten/function/function.h"
 #include "flatten/presentation.h"
-#include "flatten/settable.h"
 
 static void define_sections(Flattener *fl, Instance *instance, const Contents *contents)
 {

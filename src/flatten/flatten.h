@@ -4,23 +4,24 @@
  *           tree, only at sources; or NULL, after all the errors that could be found.
  * Not here: whether the equations determine the unknowns (dae/).
  *
- *   flatten.c     the driver: start here
- *   flattener.h   the state of one translation, and what it asks of components and functions
- *   job.h         work that is done on demand, and may turn out to need itself
- *   value.h       typed values: arrays and records over ir expressions
- *   shape.h       types, sizes, and arrays as rules for their items
- *   lower.h       expressions of the syntax tree to values
- *   lowering.h    its parts, file by file: references, operators, constructors, calls
- *   intrinsic.h   the tables of built-in functions and operators
- *   component.h   sizes, conditions, variables and parameters
- *   equation.h    equation sections
- *   statement.h   algorithm sections and statements
- *   function.h    functions, record constructors and external clauses
- *   connect.h     connects, expandable connectors and the connection graph
- *   annotation.h  the annotations that bear on meaning; presentation.h has figures and keys
- *   chart.h       statecharts, their actions, and dynamic components
- *   tabled.h      inputs that follow a table
- *   settable.h    values that each run may be given */
+ *   flatten.c       the driver: start here
+ *   flattener.h     the state of one translation, and what its parts ask of each other
+ *   job.h           work that is done on demand, and may turn out to need itself
+ *   annotation.h    the annotations that bear on meaning
+ *   presentation.h  those that do not: figures and keys
+ *
+ * The folders call each other, since a size may need a function whose body needs a constant.
+ * Each has a header that maps its files.
+ *
+ *   value/          typed values over ir expressions; arrays as rules for their items
+ *   expression/     expressions of the syntax tree to values, and values during translation
+ *   intrinsic/      the tables of built-in functions and operators
+ *   component/      sizes, conditions, variables and parameters
+ *   equation/       equation sections
+ *   statement/      algorithm sections and statements
+ *   function/       functions, record constructors and external clauses
+ *   connect/        connects, expandable connectors and the connection graph
+ *   chart/          statecharts, their actions, and dynamic components */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H
 

@@ -5,7 +5,7 @@
 #define MINIMO_FLATTEN_FLATTENER_H
 
 #include "codegen/codegen.h"
-#include "flatten/value.h"
+#include "flatten/value/value.h"
 
 struct Flattener {
     Arena *scratch; /* freed when the model is complete; what the model keeps is in ir->arena */

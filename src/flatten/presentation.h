@@ -2,7 +2,7 @@
 #ifndef MINIMO_FLATTEN_PRESENTATION_H
 #define MINIMO_FLATTEN_PRESENTATION_H
 
-#include "flatten/component.h"
+#include "flatten/component/component.h"
 
 /* The preferred one of the class's `figures`, else the first (specification, 18.2.2). What is
  * malformed is left out, since it does not bear on the result. */

@@ -1,5 +1,5 @@
 #include "ast/print.h"
-#include "flatten/component.h"
+#include "flatten/component/component.h"
 #include "session/turn.h"
 
 /* Variables */

@@ -1,5 +1,5 @@
-#include "flatten/equation.h"
-#include "flatten/intrinsic.h"
+#include "flatten/equation/equation.h"
+#include "flatten/intrinsic/intrinsic.h"
 #include "session/turn.h"
 
 #include <string.h>

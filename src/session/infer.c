@@ -1,6 +1,6 @@
 /* infer.c: nothing declares the variables of a prompt, so one that a statement assigns has the type
  * of its first value, and is Real rather than Integer if any of its values is. */
-#include "flatten/function.h"
+#include "flatten/function/function.h"
 #include "session/turn.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "session/turn.h"
 
-#include "flatten/function.h"
+#include "flatten/function/function.h"
 
 #define SCOPE_NAME "'the prompt'"
 

@@ -4,8 +4,8 @@
 #ifndef MINIMO_SESSION_TURN_H
 #define MINIMO_SESSION_TURN_H
 
-#include "flatten/lowering.h"
-#include "flatten/statement.h"
+#include "flatten/expression/lowering.h"
+#include "flatten/statement/statement.h"
 #include "session/session.h"
 
 /* A variable or a column that the entry has named. */

@@ -1,0 +1,141 @@
+/* What an action can do that an algorithm cannot. */
+#include "flatten/chart/chart.h"
+#include "flatten/equation/equation.h"
+
+bool lower_action(Flattener *fl, Scope *scope, AstClauseList clauses, StatementList *statements)
+{
+    Algorithm algorithm = {.owner = component_name(fl, scope_instance(scope))};
+    Body body = {.context = {.fl = fl,
+                             .scope = scope,
+                             .no_events = true,
+                             .in_when = true,
+                             .in_algorithm = true,
+                             .in_action = true},
+                 .statements = statements,
+                 .algorithm = &algorithm,
+                 .enclosure = "an action"};
+    return lower_statements(&body, clauses);
+}
+
+/* Assignments */
+
+static ExprId offset_of(Ir *ir, ExprId access)
+{
+    Expr node = ir_expr(ir, access);
+    if (node.kind != EXPR_ELEMENT)
+        return EXPR_ZERO;
+    ExprId rows =
+        expr_multiply(ir, offset_of(ir, node.operands[0]), expr_size(ir, node.operands[0], 0));
+    return expr_add(ir, rows, expr_subtract(ir, node.operands[1], EXPR_ONE));
+}
+
+void store_in_action(const Body *body, ExprId target, ExprId value, Span span)
+{
+    Flattener *fl = body->context.fl;
+    Ir *ir = fl->ir;
+    Variable *variable = ir_variable(ir, expr_accessed(ir, target));
+    if (!variable->assigned_at.source)
+        variable->assigned_at = span;
+    ExprList scalars = {0};
+    if (variable->part)
+        add_scalars(fl, target, &scalars);
+    VEC_EACH (scalar, scalars)
+        *scalar = hold(body, expr_add(ir, expr_integer(ir, variable->slot), offset_of(ir, *scalar)),
+                       span);
+    body_add(body, statement_assign(span, target, value));
+    VEC_EACH (slot, scalars)
+        body_add(body,
+                 statement_effect(span, expr_special(ir, SPECIAL_ASSIGNED, TYPE_BOOLEAN, slot, 1)));
+}
+
+/* Changes of structure */
+
+/* A function of the modeller's may have the same name. */
+static bool calls_operator(const Context *context, const AstClause *clause, const char *name)
+{
+    const AstCall *call = clause->kind == AST_CLAUSE_CALL ? clause->call->call : NULL;
+    if (!call || call->function.parts.count != 1 ||
+        !name_is(call->function.parts.items[0].name, name))
+        return false;
+    const Instance *found = reference_head(context, &call->function);
+    if (!found || found->kind != INSTANCE_CLASS)
+        return true;
+    Flattener *fl = context->fl;
+    DiagMark mark = diag_mark(fl->diags);
+    PartChoice choice;
+    bool takes_part = call->positional.count == 1 &&
+                      choose_part(context, call->positional.items[0], ASK_PART, &choice);
+    diag_rewind(fl->diags, mark);
+    return takes_part;
+}
+
+static bool is_creation(const AstClause *clause)
+{
+    return clause->kind == AST_CLAUSE_ASSIGN && clause->pair.right->kind == AST_NEW;
+}
+
+static bool any_rewires(const Context *context, AstClauseList clauses)
+{
+    VEC_EACH (clause, clauses)
+        if (rewires(context, *clause))
+            return true;
+    return false;
+}
+
+bool rewires(const Context *context, const AstClause *clause)
+{
+    if (clause->kind == AST_CLAUSE_FOR)
+        return any_rewires(context, clause->loop.body);
+    if (clause_has_branches(clause))
+        VEC_EACH (branch, clause->branches)
+            if (any_rewires(context, branch->body))
+                return true;
+    return clause->kind == AST_CLAUSE_CONNECT || calls_operator(context, clause, "disconnect");
+}
+
+bool changes_structure(const Context *context, const AstClause *clause)
+{
+    return context->in_action &&
+           (is_creation(clause) || clause->kind == AST_CLAUSE_CONNECT ||
+            calls_operator(context, clause, "add") || calls_operator(context, clause, "remove") ||
+            calls_operator(context, clause, "disconnect"));
+}
+
+/* A whole array, or a slice of it, stands for each of its elements. */
+static bool lower_presence(const Body *body, const AstExpr *call, Special special)
+{
+    static const char *const names[] = {"c"};
+    Flattener *fl = body->context.fl;
+    const AstExpr *argument = NULL;
+    PartChoice choice;
+    if (!match_arguments(&body->context, call, names, 1, 1, &argument) ||
+        !choose_part(&body->context, argument, ASK_PART, &choice))
+        return false;
+    ExprList parts = {0};
+    add_scalars(fl, choice.value->expr, &parts);
+    if (parts.count && !choice.candidates.count) {
+        add_cases(body, EXPR_ZERO, NULL, 0, argument->span);
+        return true;
+    }
+    VEC_EACH (part, parts)
+        body_add(body, statement_effect(call->span,
+                                        expr_special(fl->ir, special, TYPE_BOOLEAN, part, 1)));
+    return true;
+}
+
+bool lower_change_of_structure(const Body *body, const AstClause *clause)
+{
+    static const char *const names[] = {"a", "b"};
+    const Context *context = &body->context;
+    if (is_creation(clause))
+        return lower_creation(body, clause);
+    if (clause->kind == AST_CLAUSE_CONNECT)
+        return lower_rewiring(body, clause->pair.left, clause->pair.right, true, clause->span);
+    if (calls_operator(context, clause, "add"))
+        return lower_presence(body, clause->call, SPECIAL_ADD);
+    if (calls_operator(context, clause, "remove"))
+        return lower_presence(body, clause->call, SPECIAL_REMOVE);
+    const AstExpr *ends[COUNT_OF(names)] = {0};
+    return match_arguments(context, clause->call, names, COUNT_OF(names), 2, ends) &&
+           lower_rewiring(body, ends[0], ends[1], false, clause->span);
+}

@@ -1,0 +1,207 @@
+/* Transitions with their events, guards and actions, and the actions of states. */
+#include "flatten/chart/chart.h"
+#include "flatten/equation/equation.h"
+
+static const StateNode *find_end(Flattener *fl, const StateNode *holder, const AstPath *path)
+{
+    const StateNode *state = holder;
+    for (uint32_t i = 0; state && i < path->parts.count; i++)
+        state = state_select(fl->tree, state, &path->parts.items[i]);
+    for (const StateNode *around = holder->parent; !state && around; around = around->parent)
+        if (map_get(&around->by_name, path->parts.items[0].name->id) != NO_INDEX)
+            diag_hint(fl->diags,
+                      "a transition names only substates of the state that holds it: "
+                      "move this one to '%s'",
+                      around->path);
+    return state;
+}
+
+static bool is_written_before(const Route *a, const Route *b)
+{
+    return a->holder != b->holder && a->text->span.source == b->text->span.source &&
+           a->text->span.begin < b->text->span.begin;
+}
+
+/* Within one state, inherited transitions come before its own wherever they are written. */
+static void list_with_source(Flattener *fl, const Chart *chart, const Route *route)
+{
+    IndexList *list = &chart_state(fl, route->from)->transitions;
+    const Route *routes = chart->routes.items;
+    uint32_t at = list->count;
+    VEC_PUSH(fl->ir->arena, *list, route->number);
+    for (; at && is_written_before(route, &routes[list->items[at - 1] - routes->number]); at--)
+        list->items[at] = list->items[at - 1];
+    list->items[at] = route->number;
+}
+
+static uint32_t find_event(Flattener *fl, const Route *route)
+{
+    const AstExpr *name = route->text->event;
+    const Value *value = name ? lower(&(Context){.fl = fl, .scope = route->scope}, name) : NULL;
+    if (!value)
+        return NO_INDEX;
+    Slot slot = value->expr && !value->rank ? ir_expr_slot(fl->ir, value->expr) : NO_INDEX;
+    uint32_t event = slot == NO_INDEX ? NO_INDEX : map_get(&fl->charting->events, slot);
+    if (event != NO_INDEX)
+        return event;
+    const char *text = span_excerpt(fl->scratch, name->span);
+    if (slot == NO_INDEX && value->type.kind == KIND_BOOLEAN) {
+        diag_error(fl->diags, name->span,
+                   "a transition waits for one event, chosen before the run, which '%s' is not",
+                   text);
+    } else {
+        diag_error(fl->diags, name->span, "'%s' is not an event", text);
+        diag_hint(fl->diags, "declare it as 'event Boolean', or test a condition with 'guard'");
+    }
+    return NO_INDEX;
+}
+
+/* Nothing, where there are no statements. */
+static FunctionId add_action(Flattener *fl, const char *name, Span span, StatementList body)
+{
+    if (!body.count)
+        return 0;
+    FunctionId id = ir_new_function(fl->ir, text_format(fl->ir->arena, "%s", name), span);
+    ir_function(fl->ir, id)->body = body;
+    ir_function(fl->ir, id)->is_impure = true;
+    VEC_PUSH(fl->ir->arena, fl->model->charts.actions, id);
+    return id;
+}
+
+static const char *route_name(Flattener *fl, const Route *route)
+{
+    return text_format(fl->scratch, "%s -> %s", chart_state(fl, route->from)->name,
+                       route->to->name->text);
+}
+
+static void add_transition(Flattener *fl, Chart *chart, Route route)
+{
+    const AstTransition *text = route.text;
+    route.from = find_end(fl, route.holder, &text->from);
+    route.to = find_end(fl, route.holder, &text->to);
+    uint32_t event = find_event(fl, &route);
+    StatementList action = {0};
+    lower_action(fl, route.scope, text->action, &action);
+    if (!route.from || !route.to || !route_is_possible(fl, &route))
+        return;
+
+    Transition transition = {
+        .label = text->label ? name_of(fl->ir->strings, text->label->text)->text : NULL,
+        .span = text->span,
+        .from = route.from->number,
+        .to = route.to->number,
+        .event = event,
+        .guard = NO_INDEX,
+        .action = add_action(fl, route_name(fl, &route), text->span, action)};
+    route.number = fl->model->charts.transitions.count;
+    VEC_PUSH(fl->ir->arena, fl->model->charts.transitions, transition);
+    VEC_PUSH(fl->scratch, chart->routes, route);
+    list_with_source(fl, chart, &route);
+}
+
+/* A base's entry action runs first, and its exit action last. */
+static FunctionId state_action(Flattener *fl, const StateNode *state, bool is_entry)
+{
+    StatementList body = {0};
+    uint32_t count = state->lineage.count;
+    for (uint32_t i = 0; i < count; i++) {
+        ScopedChart class = state->lineage.items[is_entry ? i : count - 1 - i];
+        lower_action(fl, class.scope, is_entry ? class.chart->entry : class.chart->exit, &body);
+    }
+    const char *name = text_format(fl->scratch, "%s of %s", is_entry ? "entry" : "exit",
+                                   chart_state(fl, state)->name);
+    return add_action(fl, name, state->span, body);
+}
+
+static void define_chart(Flattener *fl, Chart *chart)
+{
+    DiagMark mark = diag_mark(fl->diags);
+    VEC_EACH (state, chart->states) {
+        FunctionId entry = state_action(fl, *state, true);
+        FunctionId exit = state_action(fl, *state, false);
+        chart_state(fl, *state)->entry = entry;
+        chart_state(fl, *state)->exit = exit;
+        VEC_EACH (class, (*state)->lineage)
+            VEC_EACH (text, class->chart->transitions)
+                add_transition(fl, chart,
+                               (Route){.text = *text, .scope = class->scope, .holder = *state});
+    }
+    if (!diag_failed_since(fl->diags, mark))
+        warn_of_unreached_states(fl, chart);
+}
+
+void define_actions(Flattener *fl, Instance *instance)
+{
+    VEC_EACH (chart, component_of(fl, instance)->charts)
+        define_chart(fl, *chart);
+}
+
+/* Guards */
+
+/* With an event, a guard is read only at that event, so it needs none of its own. */
+static const Value *lower_guard(Flattener *fl, const Route *route)
+{
+    const AstExpr *guard = route->text->guard;
+    Context context = {.fl = fl,
+                       .scope = route->scope,
+                       .guarded = route->from,
+                       .in_when = route->text->event != NULL,
+                       .is_trigger = true};
+    const Value *value = lower_condition(&context, guard, "a guard");
+    if (!value || context.in_when || value->variability < VARIABILITY_CONTINUOUS)
+        return value;
+    diag_error(fl->diags, guard->span,
+               "a guard without an event must change only at events, for its instant to be found");
+    diag_hint(fl->diags, "a relation under noEvent, or inside a function, causes no event");
+    return NULL;
+}
+
+static void define_guard(Flattener *fl, const Route *route, const char *owner)
+{
+    Ir *ir = fl->ir;
+    const Value *guard = lower_guard(fl, route);
+    if (!guard)
+        return;
+    Variable helper = {.name = text_format(ir->arena, "(guard of %s)", route_name(fl, route)),
+                       .span = route->text->guard->span,
+                       .type = TYPE_BOOLEAN,
+                       .variability = VARIABILITY_DISCRETE,
+                       .flags = VAR_HELPER};
+    ExprId left = expr_variable(ir, ir_add_variable(ir, &helper));
+    ExprId active = ir_slot_expr(ir, chart_state(fl, route->from)->active);
+    fl->model->charts.transitions.items[route->number].guard = ir_expr_slot(ir, left);
+    VEC_PUSH(ir->arena, fl->model->equations,
+             (Equation){.kind = EQUATION_DEFINE,
+                        .type = TYPE_BOOLEAN,
+                        .span = helper.span,
+                        .owner = owner,
+                        .watched = active,
+                        .left = left,
+                        .right = expr_binary(ir, BUILTIN_AND, active, guard->expr)});
+}
+
+void define_guards(Flattener *fl, Instance *instance)
+{
+    VEC_EACH (chart, component_of(fl, instance)->charts)
+        VEC_EACH (route, (*chart)->routes)
+            if (route->text->guard)
+                define_guard(fl, route, component_name(fl, instance));
+}
+
+const Value *time_in_state(const Context *context, Span span)
+{
+    Flattener *fl = context->fl;
+    Ir *ir = fl->ir;
+    if (!context->guarded) {
+        diag_error(fl->diags, span, "timeInState() can be used only in the guard of a transition");
+        diag_hint(fl->diags, "elsewhere, let an entry action keep 'time' in a variable");
+        return NULL;
+    }
+    ChartState *state = chart_state(fl, context->guarded);
+    if (state->entered == NO_INDEX)
+        state->entered = add_driven_helper(fl, text_format(ir->arena, "(%s entered)", state->name),
+                                           span, TYPE_REAL, state->part);
+    return value_scalar(
+        fl, type_plain(KIND_REAL), VARIABILITY_CONTINUOUS,
+        expr_subtract(ir, expr_variable(ir, VAR_TIME), ir_slot_expr(ir, state->entered)));
+}

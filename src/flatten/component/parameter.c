@@ -1,0 +1,266 @@
+/* The bindings of parameters and constants, and their values during translation. */
+#include "flatten/annotation.h"
+#include "flatten/chart/chart.h"
+#include "flatten/component/settable.h"
+#include "flatten/equation/equation.h"
+#include "flatten/presentation.h"
+#include "ir/print.h"
+#include "ir/rewrite.h"
+
+const Value *binding_value(Flattener *fl, const Component *component, const Value *like)
+{
+    const Binding *binding = &component->contents->binding;
+    const Value *value = lower_binding(fl, NULL, binding);
+    if (!value)
+        return NULL;
+    const char *name = component_name(fl, component->instance);
+    return value_convert(fl, value, like, binding->span,
+                         text_format(fl->scratch, "the value of '%s'", name));
+}
+
+/* Constants */
+
+const Value *constant_value(Flattener *fl, const Component *component, const Value *like)
+{
+    const Binding *binding = &component->contents->binding;
+    const char *name = component_name(fl, component->instance);
+    if (dimensions_product(fl->ir, like->dimensions, like->rank) == 0 && !binding->value.expr)
+        return like;
+    if (!binding->value.expr) {
+        diag_error(fl->diags, component->instance->span, "the constant '%s' has no value", name);
+        return NULL;
+    }
+    const Value *value = binding_value(fl, component, like);
+    if (!value)
+        return NULL;
+    /* A field of a record shares the variability of the call that makes the whole. */
+    Variability allowed = binding->selectors.count ? VARIABILITY_PARAMETER : VARIABILITY_CONSTANT;
+    if (value->variability > allowed) {
+        diag_error(fl->diags, binding->span, "the value of the constant '%s' is not constant",
+                   name);
+        diag_hint(fl->diags, value->variability == VARIABILITY_PARAMETER
+                                 ? "it reads a parameter: declare this as a parameter too"
+                                 : "it varies in time: remove 'constant'");
+        return NULL;
+    }
+    Value result = *like;
+    result.expr = evaluate_expr(fl, value->expr, binding->span,
+                                text_format(fl->scratch, "the value of '%s'", name));
+    return result.expr ? ARENA_COPY(fl->scratch, Value, &result, 1) : NULL;
+}
+
+/* Parameters */
+
+static bool holds_false(const Ir *ir, ExprId literals)
+{
+    Expr node = ir_expr(ir, literals);
+    for (uint32_t i = 0; node.kind == EXPR_ARRAY && i < node.count; i++)
+        if (holds_false(ir, node.operands[i]))
+            return true;
+    return literals == EXPR_FALSE;
+}
+
+static bool bind_parameter(Flattener *fl, Component *component)
+{
+    const Binding *binding = &component->contents->binding;
+    Variable *variable = ir_variable(fl->ir, component->var);
+    if (!lower_attribute(fl, component, ATTRIBUTE_FIXED, &variable->fixed))
+        return false;
+    if (variable->fixed && holds_false(fl->ir, variable->fixed))
+        return true;
+    if (!binding->value.expr) {
+        DiagMark mark = diag_mark(fl->diags);
+        variable->binding = variable_start(fl, component->var);
+        return !diag_failed_since(fl->diags, mark);
+    }
+    const Value *value = binding_value(fl, component, component->value);
+    if (value && value->variability > VARIABILITY_PARAMETER) {
+        diag_error(fl->diags, binding->span, "the value of the parameter '%s' varies in time",
+                   variable->name);
+        diag_hint(fl->diags, "a parameter may depend only on parameters and constants");
+        return false;
+    }
+    variable->binding = value ? value->expr : EXPR_NONE;
+    return value != NULL;
+}
+
+/* Afterwards the variable has a binding, unless it is left to initialisation. */
+static bool ensure_bound(Flattener *fl, Component *component)
+{
+    if (job_start(fl, &component->binding, component->instance, "the value of"))
+        job_finish(fl, &component->binding, bind_parameter(fl, component));
+    return job_is_done(&component->binding);
+}
+
+bool is_left_to_initialisation(Flattener *fl, VarId parameter)
+{
+    return ensure_bound(fl, variable_component(fl, parameter)) &&
+           !ir_variable(fl->ir, parameter)->binding;
+}
+
+static bool evaluate_parameter(Flattener *fl, Component *component)
+{
+    Variable *variable = ir_variable(fl->ir, component->var);
+    const Binding *binding = &component->contents->binding;
+    Value value = *component->value;
+    value.expr =
+        evaluate_expr(fl, variable->binding, binding->value.expr ? binding->span : variable->span,
+                      text_format(fl->scratch, "the value of '%s'", variable->name));
+    if (!value.expr)
+        return false;
+    variable->binding = value.expr;
+    variable->flags |= VAR_EVALUATED;
+    component->value = ARENA_COPY(fl->scratch, Value, &value, 1);
+    return true;
+}
+
+typedef struct {
+    Visitor visitor;
+    IndexList waiting; /* parameters, each below those that it reads */
+} Chain;
+
+static bool add_to_chain(Visitor *visitor, ExprId id)
+{
+    Expr node = ir_expr(visitor->ir, id);
+    if (node.kind == EXPR_VARIABLE &&
+        ir_variable(visitor->ir, node.index)->variability <= VARIABILITY_PARAMETER)
+        VEC_PUSH(visitor->scratch, ((Chain *)visitor)->waiting, node.index);
+    return true;
+}
+
+/* Evaluates all that a parameter reads from the far end, so that a long chain needs no long stack.
+ * It may thus evaluate what only a branch not taken reads, and so reports nothing. */
+static void evaluate_chain(Flattener *fl, VarId first)
+{
+    Chain chain = {{fl->ir, fl->scratch, HAS_VARIABLE, add_to_chain, {0}}, {0}};
+    Map opened = {0};
+    DiagMark mark = diag_mark(fl->diags);
+    visit(&chain.visitor, ir_variable(fl->ir, first)->binding);
+    while (chain.waiting.count) {
+        VarId var = VEC_LAST(chain.waiting);
+        Component *component = variable_component(fl, var);
+        if (map_get(&opened, var) != NO_INDEX) {
+            chain.waiting.count--;
+            parameter_value(fl, var, component->instance->span);
+            continue;
+        }
+        map_put(fl->scratch, &opened, var, 0);
+        if (ensure_bound(fl, component) && ir_variable(fl->ir, var)->binding)
+            visit(&chain.visitor, ir_variable(fl->ir, var)->binding);
+    }
+    diag_rewind(fl->diags, mark);
+}
+
+ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
+{
+    Component *component = variable_component(fl, parameter);
+    const Variable *variable = ir_variable(fl->ir, parameter);
+    Span given = value_given_at(component);
+    if (given.source) {
+        diag_error(fl->diags, use,
+                   "the value of '%s' is needed to translate the model, so 'new' cannot give it",
+                   variable->name);
+        diag_note(fl->diags, given, "it is given here");
+        diag_hint(fl->diags, "move this to the declaration of the dynamic component");
+        return EXPR_NONE;
+    }
+    if (!ensure_bound(fl, component))
+        return EXPR_NONE;
+    if (!variable->binding || variable->type == TYPE_OBJECT) {
+        diag_error(fl->diags, use,
+                   "the value of '%s' is needed to translate the model, but is found only when "
+                   "the run begins",
+                   variable->name);
+        diag_note(fl->diags, variable->span,
+                  variable->binding ? "it is an external object" : "it has fixed = false");
+        return EXPR_NONE;
+    }
+    if (job_start(fl, &component->evaluation, component->instance, "the value of")) {
+        if (fl->running_jobs == JOB_MAX_DEPTH / 4)
+            evaluate_chain(fl, parameter);
+        job_finish(fl, &component->evaluation, evaluate_parameter(fl, component));
+    }
+    return job_is_done(&component->evaluation) ? variable->binding : EXPR_NONE;
+}
+
+/* The annotation may stand on the parameter, on its type, or on a record around it. */
+static bool wants_evaluation(Flattener *fl, const Component *component)
+{
+    for (Instance *at = component->instance; at->kind != INSTANCE_CLASS; at = at->parent) {
+        const Contents *contents = instance_contents(fl->tree, at);
+        if (!(contents->prefixes & AST_PREFIX_PARAMETER))
+            break;
+        if (at->kind == INSTANCE_COMPONENT &&
+            annotation_says(fl, at->declaration->description.annotation, "Evaluate"))
+            return true;
+    }
+    return class_says(fl, component->contents, "Evaluate");
+}
+
+void honour_evaluate(Flattener *fl, Component *component)
+{
+    if (!(component->contents->prefixes & AST_PREFIX_PARAMETER) || !wants_evaluation(fl, component))
+        return;
+    DiagMark mark = diag_mark(fl->diags);
+    if (!parameter_value(fl, component->var, component->instance->span))
+        diag_rewind(fl->diags, mark);
+}
+
+static void report_missing_value(Flattener *fl, const Component *component)
+{
+    const Variable *variable = ir_variable(fl->ir, component->var);
+    if (variable->type == TYPE_OBJECT) {
+        diag_error(fl->diags, variable->span, "the external object '%s' is never constructed",
+                   variable->name);
+        diag_hint(fl->diags, "bind it to a call of its class");
+    } else {
+        diag_warning(fl->diags, variable->span,
+                     "the parameter '%s' has no value, so it takes its start value, %s",
+                     variable->name, expr_excerpt(fl->scratch, fl->ir, variable->binding));
+    }
+}
+
+/* With fixed = false, a binding is an equation of the initialisation (specification, 8.6). */
+static void add_initial_binding(Flattener *fl, const Component *component)
+{
+    const Value *value = binding_value(fl, component, component->value);
+    if (!value)
+        return;
+    Block block = {0};
+    block_equate(fl, &block, component->value->expr, value->expr, component->contents->binding.span,
+                 false);
+    block_commit(fl, &block, component_name(fl, component->instance->parent), true);
+}
+
+/* Each `new` is checked for the values that it must give. */
+static void leave_to_new(Flattener *fl, const Component *component)
+{
+    Variable *variable = ir_variable(fl->ir, component->var);
+    const Contents *contents = component->contents;
+    if (!contents->binding.value.expr && !contents->attributes[ATTRIBUTE_START].value.expr)
+        variable->flags |= VAR_AWAITED;
+    variable->binding = unless_given(fl, component, BINDING, variable->binding);
+}
+
+void define_parameter(Flattener *fl, Component *component)
+{
+    Variable *variable = ir_variable(fl->ir, component->var);
+    bool is_given = component->contents->binding.value.expr != NULL;
+    if (variable->variability == VARIABILITY_CONSTANT) {
+        variable->binding = component->value->expr;
+        if (variable->fixed && holds_false(fl->ir, variable->fixed))
+            diag_error(fl->diags, variable->span, "the constant '%s' cannot have fixed = false",
+                       variable->name);
+    } else if (!ensure_bound(fl, component)) {
+        return;
+    } else if (!variable->binding && is_given) {
+        add_initial_binding(fl, component);
+    } else if (variable->binding && variable->part && variable->type != TYPE_OBJECT &&
+               !(variable->flags & VAR_EVALUATED)) {
+        leave_to_new(fl, component);
+    } else if (variable->binding && !is_given && variable->size &&
+               !is_asked_settable(fl, component->var, false)) {
+        report_missing_value(fl, component);
+    }
+    read_key(fl, component);
+}

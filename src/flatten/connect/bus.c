@@ -1,0 +1,365 @@
+/* Expandable connectors (specification, 9.1.3), as scalar signals known by their full names.
+ * Connecting two expandable connectors joins two prefixes of such names, and each signal then
+ * spreads through every join that it lies under. */
+#include "flatten/connect/connect.h"
+#include "flatten/equation/equation.h"
+
+#include <string.h>
+
+typedef struct {
+    Name name;
+    Component *declared; /* with `offset`; or NULL */
+    uint32_t offset;
+    Slot slot;     /* NO_INDEX until it is present */
+    uint32_t same; /* a step towards the first of all that joins made one with it */
+    uint32_t hops; /* the joins that it came through */
+    Span reader;   /* a connect that feeds it to an input */
+    bool has_source;
+    bool is_outside_somewhere;
+} Signal;
+
+typedef struct {
+    Name prefix, other;
+    bool is_outside, other_is_outside;
+    bool adds_links; /* true for one of the two directions */
+    uint32_t connection;
+    uint32_t next; /* under the same prefix */
+} Join;
+
+struct Buses {
+    Names *names;
+    Map signal_by_name, joins_by_prefix;
+    VEC(Signal *) signals;
+    VEC(Join) joins;
+    IndexList present; /* signals, in the order in which they became so */
+    Map defined;       /* the declared variables that have any signal present */
+};
+
+static struct Buses *buses_of(Flattener *fl)
+{
+    if (!fl->connectors->buses) {
+        fl->connectors->buses = ARENA_NEW(fl->scratch, struct Buses);
+        fl->connectors->buses->names = names_new(fl->scratch);
+    }
+    return fl->connectors->buses;
+}
+
+bool is_expandable(Flattener *fl, Instance *instance)
+{
+    const Contents *contents = instance_contents(fl->tree, instance);
+    return contents && contents->class_prefixes & AST_PREFIX_EXPANDABLE;
+}
+
+bool is_potentially_present(Flattener *fl, Instance *member)
+{
+    if (!is_expandable(fl, member->parent))
+        return false;
+    const Contents *contents = instance_contents(fl->tree, member);
+    return contents && declared_variability(contents) > VARIABILITY_PARAMETER &&
+           (!is_expandable(fl, member) || is_sizeless(contents));
+}
+
+static uint32_t find_signal(Flattener *fl, const char *text)
+{
+    struct Buses *buses = buses_of(fl);
+    Name name = name_of(buses->names, text);
+    if (map_get(&buses->signal_by_name, name->id) == NO_INDEX) {
+        Signal signal = {.name = name, .slot = NO_INDEX, .same = buses->signals.count};
+        map_put(fl->scratch, &buses->signal_by_name, name->id, buses->signals.count);
+        VEC_PUSH(fl->scratch, buses->signals, ARENA_COPY(fl->scratch, Signal, &signal, 1));
+    }
+    return map_get(&buses->signal_by_name, name->id);
+}
+
+/* The scalars of a connector */
+
+typedef struct {
+    const char *name;
+    Component *component;
+    uint32_t offset;
+} Scalar;
+typedef VEC(Scalar) ScalarList;
+
+static Scalar scalar_at(Flattener *fl, Component *component, uint32_t offset)
+{
+    IndexList sizes = {0};
+    for (uint32_t i = 0; i < component->contents->dimensions.count; i++)
+        VEC_PUSH(fl->scratch, sizes,
+                 (uint32_t)ir_expr(fl->ir, component->dimensions[i].size).number);
+    return (Scalar){text_format(fl->scratch, "%s%s", component_name(fl, component->instance),
+                                offset_label(fl->scratch, sizes.items, sizes.count, offset)),
+                    component, offset};
+}
+
+static bool list_scalars(Flattener *fl, Instance *instance, ScalarList *scalars)
+{
+    Component *component = component_of(fl, instance);
+    const Dimension *dimensions = NULL;
+    uint32_t rank = 0;
+    if (!component || is_sizeless(component->contents) ||
+        declared_variability(component->contents) <= VARIABILITY_PARAMETER)
+        return component != NULL;
+    if (!component_dimensions(fl, instance, &dimensions, &rank))
+        return false;
+    if (component->contents->basis != BASIS_COMPOSITE) {
+        for (uint32_t i = 0; i < dimensions_product(fl->ir, dimensions, rank); i++)
+            VEC_PUSH(fl->scratch, *scalars, scalar_at(fl, component, i));
+        return true;
+    }
+    InstanceList parts = present_parts(fl, instance);
+    VEC_EACH (part, parts)
+        if (!list_scalars(fl, *part, scalars))
+            return false;
+    return true;
+}
+
+static bool list_end(Flattener *fl, const End *end, ScalarList *scalars)
+{
+    Component *component = component_of(fl, end->instance);
+    if (component->contents->basis == BASIS_COMPOSITE)
+        return list_scalars(fl, end->instance, scalars);
+    if (declared_variability(component->contents) > VARIABILITY_PARAMETER)
+        VEC_PUSH(fl->scratch, *scalars, scalar_at(fl, component, end->offset));
+    return true;
+}
+
+bool bus_declare(Flattener *fl, Instance *bus)
+{
+    ScalarList scalars = {0};
+    if (!list_scalars(fl, bus, &scalars))
+        return false;
+    VEC_EACH (member, component_of(fl, bus)->contents->components)
+        if ((*member)->declaration->prefixes & AST_PREFIX_FLOW) {
+            diag_error(fl->diags, (*member)->span,
+                       "an expandable connector cannot itself hold the flow '%s'",
+                       (*member)->name->text);
+            diag_hint(fl->diags, "put it in an ordinary connector within the expandable one");
+            return false;
+        }
+    VEC_EACH (scalar, scalars) {
+        uint32_t index = find_signal(fl, scalar->name);
+        Signal *signal = buses_of(fl)->signals.items[index];
+        signal->declared = scalar->component;
+        signal->offset = scalar->offset;
+        signal->has_source = true; /* as far as can be told: an equation may give it */
+    }
+    return true;
+}
+
+/* Presence */
+
+static Slot add_variable(Flattener *fl, const Signal *signal, const Variable *like, Span span)
+{
+    Variable variable = {.name = text_format(fl->ir->arena, "%s", signal->name->text),
+                         .span = span,
+                         .type = like->type,
+                         .variability = like->type == TYPE_REAL ? VARIABILITY_CONTINUOUS
+                                                                : VARIABILITY_DISCRETE,
+                         .flags = VAR_IN_CONNECTOR | (like->flags & VAR_FLOW),
+                         .depth = like->depth + 1};
+    return ir_variable(fl->ir, ir_add_variable(fl->ir, &variable))->slot;
+}
+
+static Slot add_declared(Flattener *fl, const Signal *signal)
+{
+    Component *component = signal->declared;
+    Slot slot = component_slot(fl, component, signal->offset);
+    Map *defined = &buses_of(fl)->defined;
+    if (slot != NO_INDEX && map_get(defined, component->var) == NO_INDEX) {
+        map_put(fl->scratch, defined, component->var, 0);
+        define_variable(fl, component->instance);
+    }
+    return slot;
+}
+
+/* The signal, present, and fit to be linked to the scalar in slot `like`; NULL after an error. */
+static Signal *present_signal(Flattener *fl, const char *name, Slot like, Span span)
+{
+    uint32_t index = find_signal(fl, name);
+    Signal *signal = buses_of(fl)->signals.items[index];
+    const Variable *model = ir_variable(fl->ir, ir_slot_variable(fl->ir, like));
+    if (model->flags & VAR_STREAM) {
+        diag_unsupported(fl->diags, span, "stream variables in expandable connectors");
+        return NULL;
+    }
+    if (signal->slot == NO_INDEX) {
+        signal->slot =
+            signal->declared ? add_declared(fl, signal) : add_variable(fl, signal, model, span);
+        if (signal->slot == NO_INDEX)
+            return NULL;
+        VEC_PUSH(fl->scratch, buses_of(fl)->present, index);
+    }
+    const Variable *own = ir_variable(fl->ir, ir_slot_variable(fl->ir, signal->slot));
+    if (own->type == model->type && !((own->flags ^ model->flags) & VAR_FLOW))
+        return signal;
+    diag_error(fl->diags, span, "'%s' and '%s' cannot be connected: their types differ", name,
+               ir_slot_name(fl->scratch, fl->ir, like));
+    return NULL;
+}
+
+bool bus_use(Flattener *fl, const End *end)
+{
+    ScalarList scalars = {0};
+    if (end->signal && !is_expandable(fl, end->instance) && !list_end(fl, end, &scalars))
+        return false;
+    VEC_EACH (scalar, scalars) {
+        Slot slot = component_slot(fl, scalar->component, scalar->offset);
+        if (slot == NO_INDEX || !present_signal(fl, scalar->name, slot, end->instance->span))
+            return false;
+    }
+    return true;
+}
+
+bool bus_tap(Flattener *fl, const char *name, bool signal_is_outside, const End *other,
+             bool other_is_outside, Connection *connection)
+{
+    const char *base = component_name(fl, other->instance);
+    if (is_expandable(fl, other->instance)) {
+        bus_join(fl, name, signal_is_outside, base, other_is_outside, fl->model->connections.count);
+        return true;
+    }
+    bool is_composite = component_of(fl, other->instance)->contents->basis == BASIS_COMPOSITE;
+    ScalarList scalars = {0};
+    if (!list_end(fl, other, &scalars))
+        return false;
+    VEC_EACH (scalar, scalars) {
+        const char *full =
+            text_format(fl->scratch, "%s%s", name, is_composite ? scalar->name + strlen(base) : "");
+        Slot slot = component_slot(fl, scalar->component, scalar->offset);
+        Signal *signal = slot == NO_INDEX ? NULL : present_signal(fl, full, slot, connection->span);
+        if (!signal)
+            return false;
+        AstPrefixes prefixes = scalar->component->contents->prefixes;
+        if (prefixes & AST_PREFIX_INPUT && !other_is_outside)
+            signal->reader = connection->span;
+        else
+            signal->has_source = true;
+        signal->is_outside_somewhere |= signal_is_outside;
+        Link link = {{signal->slot, signal_is_outside, false},
+                     component_port(fl, scalar->component, scalar->offset, other_is_outside)};
+        VEC_PUSH(fl->ir->arena, connection->links, link);
+    }
+    return true;
+}
+
+/* Joins */
+
+static void add_join(Flattener *fl, Join join)
+{
+    struct Buses *buses = buses_of(fl);
+    join.next = map_get(&buses->joins_by_prefix, join.prefix->id);
+    map_put(fl->scratch, &buses->joins_by_prefix, join.prefix->id, buses->joins.count);
+    VEC_PUSH(fl->scratch, buses->joins, join);
+}
+
+void bus_join(Flattener *fl, const char *a, bool a_is_outside, const char *b, bool b_is_outside,
+              uint32_t connection)
+{
+    Name first = name_of(buses_of(fl)->names, a);
+    Name second = name_of(buses_of(fl)->names, b);
+    add_join(fl, (Join){first, second, a_is_outside, b_is_outside, true, connection, 0});
+    add_join(fl, (Join){second, first, b_is_outside, a_is_outside, false, connection, 0});
+}
+
+static Signal *first_of_same(const struct Buses *buses, Signal *signal)
+{
+    Signal **all = buses->signals.items;
+    while (all[signal->same] != signal) {
+        signal->same = all[signal->same]->same;
+        signal = all[signal->same];
+    }
+    return signal;
+}
+
+static bool cross_join(Flattener *fl, Signal *signal, const Join *join)
+{
+    struct Buses *buses = buses_of(fl);
+    Connection *connection = &fl->model->connections.items[join->connection];
+    if (signal->hops > buses->joins.count) {
+        diag_error(fl->diags, connection->span, "an expandable connector comes to contain itself");
+        return false;
+    }
+    const char *name = text_format(fl->scratch, "%s%s", join->other->text,
+                                   signal->name->text + join->prefix->length);
+    uint32_t known = buses->present.count;
+    Signal *other = present_signal(fl, name, signal->slot, connection->span);
+    if (!other)
+        return false;
+    if (buses->present.count > known)
+        other->hops = signal->hops + 1;
+    signal->is_outside_somewhere |= join->is_outside;
+    Signal *first = first_of_same(buses, signal);
+    first->has_source |= first_of_same(buses, other)->has_source;
+    first_of_same(buses, other)->same = first->same;
+    Link link = {{signal->slot, join->is_outside, false},
+                 {other->slot, join->other_is_outside, false}};
+    if (join->adds_links)
+        VEC_PUSH(fl->ir->arena, connection->links, link);
+    return true;
+}
+
+static bool spread(Flattener *fl, Signal *signal)
+{
+    struct Buses *buses = buses_of(fl);
+    const char *name = signal->name->text;
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        Name prefix = name_intern(buses->names, name, (size_t)(dot - name));
+        for (uint32_t at = map_get(&buses->joins_by_prefix, prefix->id); at != NO_INDEX;
+             at = buses->joins.items[at].next)
+            if (!cross_join(fl, signal, &buses->joins.items[at]))
+                return false;
+    }
+    return true;
+}
+
+static void set_to_zero(Flattener *fl, Slot slot)
+{
+    const Variable *variable = ir_variable(fl->ir, ir_slot_variable(fl->ir, slot));
+    Block block = {0};
+    block_equate(fl, &block, ir_slot_expr(fl->ir, slot), expr_literal(fl->ir, variable->type, 0),
+                 variable->span, true);
+    block_commit(fl, &block, "", false);
+}
+
+/* A declared array may be present only in part. */
+static void finish_absent(Flattener *fl, const Signal *signal)
+{
+    VarId var = signal->declared->var;
+    const Variable *variable = ir_variable(fl->ir, var);
+    if (map_get(&buses_of(fl)->defined, var) != NO_INDEX) {
+        set_to_zero(fl, variable->slot + signal->offset);
+        return;
+    }
+    diag_error(fl->diags, variable->span,
+               "'%s' is used, but is not present in its expandable connector, since no connect "
+               "names it",
+               variable->name);
+}
+
+static void finish_present(Flattener *fl, Signal *signal)
+{
+    if (signal->reader.source && !first_of_same(buses_of(fl), signal)->has_source) {
+        diag_error(fl->diags, signal->reader,
+                   "'%s' is connected only to inputs, so nothing gives it a value",
+                   signal->name->text);
+        diag_hint(fl->diags, "connect an output to it, or check how its name is spelt");
+    }
+    /* A flow that was added is unconnected on the side where no connect names it. */
+    if (ir_variable(fl->ir, ir_slot_variable(fl->ir, signal->slot))->flags & VAR_FLOW &&
+        !signal->declared && !signal->is_outside_somewhere)
+        set_to_zero(fl, signal->slot);
+}
+
+void finish_connections(Flattener *fl)
+{
+    struct Buses *buses = buses_of(fl);
+    for (uint32_t i = 0; i < buses->present.count; i++)
+        if (!spread(fl, buses->signals.items[buses->present.items[i]]))
+            return;
+    VEC_EACH (signal, buses->signals) {
+        if ((*signal)->slot != NO_INDEX)
+            finish_present(fl, *signal);
+        else if ((*signal)->declared && (*signal)->declared->var)
+            finish_absent(fl, *signal);
+    }
+}

@@ -1,0 +1,146 @@
+/* The rules on a connector by itself: its balance (specification, 9.3.1) and its streams (15.1). */
+#include "flatten/connect/connect.h"
+
+typedef struct {
+    uint64_t potentials, flows;
+    bool is_uncertain; /* it holds an expandable connector */
+} Census;
+
+InstanceList present_parts(Flattener *fl, Instance *instance)
+{
+    const Component *component = component_of(fl, instance);
+    InstanceList parts = {0};
+    uint32_t rank = component->contents->dimensions.count;
+    if (!rank) {
+        VEC_EACH (member, component->contents->components) {
+            bool present = false;
+            Instance *part = component_presence(fl, *member, &present) && present
+                                 ? instance_resolve(fl->tree, *member)
+                                 : NULL;
+            if (part)
+                VEC_PUSH(fl->scratch, parts, part);
+        }
+        return parts;
+    }
+    for (uint32_t i = 0; i < dimensions_product(fl->ir, component->dimensions, rank); i++)
+        VEC_PUSH(fl->scratch, parts, component_element_at(fl, instance, i));
+    return parts;
+}
+
+/* The flows of an operator record are summed, which takes these (specification, 9.2). */
+static bool check_flow_operators(Flattener *fl, const Component *component)
+{
+    static const char *const operators[] = {"'+'", "'-'", "'0'"};
+    const Contents *contents = component->contents;
+    if (!(contents->prefixes & AST_PREFIX_FLOW) ||
+        !(contents->class_prefixes & AST_PREFIX_OPERATOR))
+        return true;
+    for (uint32_t i = 0; i < COUNT_OF(operators); i++)
+        if (!instance_member(fl->tree, contents->type, name_of(fl->parser->names, operators[i]))) {
+            diag_error(fl->diags, component->instance->span,
+                       "'%s' is a flow, so its operator record must define %s",
+                       component->instance->name->text, operators[i]);
+            return false;
+        }
+    return true;
+}
+
+static bool take_census(Flattener *fl, Instance *instance, Census *census)
+{
+    const Dimension *dimensions = NULL;
+    uint32_t rank = 0;
+    if (!component_dimensions(fl, instance, &dimensions, &rank))
+        return false;
+    const Component *component = component_of(fl, instance);
+    const Contents *contents = component->contents;
+    bool is_composite = contents->basis == BASIS_COMPOSITE;
+    census->is_uncertain |= is_expandable(fl, instance);
+    if (census->is_uncertain ||
+        contents->prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT | AST_PREFIX_INPUT |
+                              AST_PREFIX_OUTPUT | AST_PREFIX_STREAM))
+        return true;
+
+    uint32_t count = (uint32_t)dimensions_product(fl->ir, dimensions, rank);
+    if (!(is_composite && rank) && equality_constraint(fl, contents)) {
+        if (!count_residuals(fl, instance, &count))
+            return false;
+    } else if (is_composite) {
+        InstanceList parts = present_parts(fl, instance);
+        VEC_EACH (part, parts)
+            if (!take_census(fl, *part, census))
+                return false;
+        return check_flow_operators(fl, component);
+    }
+    *(contents->prefixes & AST_PREFIX_FLOW ? &census->flows : &census->potentials) += count;
+    return true;
+}
+
+/* Textbooks pass signals through connectors without flow, input or output, and they work. */
+static bool check_balance(Flattener *fl, Instance *connector)
+{
+    Census census = {0};
+    if (!take_census(fl, connector, &census))
+        return false;
+    if (census.is_uncertain || census.potentials == census.flows)
+        return true;
+    const Instance *class = component_of(fl, connector)->contents->type;
+    diag_report(fl->diags, census.flows ? DIAG_WRONG_MODEL : DIAG_WARNING,
+                class->span.source ? class->span : connector->span,
+                "the connector '%s' is not balanced: it has %llu potential and %llu flow variables",
+                class->name->text, (unsigned long long)census.potentials,
+                (unsigned long long)census.flows);
+    diag_hint(fl->diags, "give each potential a flow, and declare signals as input or output");
+    return census.flows == 0;
+}
+
+typedef struct {
+    IndexList flows, streams;
+} Carriers;
+
+/* A connector within has flows and streams of its own. */
+static void find_carriers(Flattener *fl, Instance *instance, Carriers *carriers)
+{
+    InstanceList parts = present_parts(fl, instance);
+    VEC_EACH (part, parts) {
+        const Component *component = component_of(fl, *part);
+        AstPrefixes prefixes = component->contents->prefixes;
+        if (component->var && prefixes & AST_PREFIX_FLOW)
+            VEC_PUSH(fl->scratch, carriers->flows, component->var);
+        else if (component->var && prefixes & AST_PREFIX_STREAM)
+            VEC_PUSH(fl->scratch, carriers->streams, component->var);
+        else if (component->contents->restriction == AST_IS_RECORD)
+            find_carriers(fl, *part, carriers);
+    }
+}
+
+static bool attach_streams(Flattener *fl, Instance *connector)
+{
+    Carriers carriers = {0};
+    find_carriers(fl, connector, &carriers);
+    if (carriers.streams.count &&
+        (carriers.flows.count != 1 || ir_variable(fl->ir, carriers.flows.items[0])->rank)) {
+        diag_error(fl->diags, ir_variable(fl->ir, carriers.streams.items[0])->span,
+                   "a connector with a stream variable needs exactly one flow variable, a scalar");
+        return false;
+    }
+    VEC_EACH (stream, carriers.streams)
+        ir_variable(fl->ir, *stream)->flow = carriers.flows.items[0];
+    return true;
+}
+
+bool check_connector(Flattener *fl, Instance *connector, bool is_nested)
+{
+    AstPrefixes prefixes = component_of(fl, connector)->contents->prefixes;
+    if (!is_nested && prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT)) {
+        diag_error(fl->diags, connector->span,
+                   "the connector '%s' cannot be a parameter or a constant, though its members can",
+                   component_name(fl, connector));
+        return false;
+    }
+    if (is_expandable(fl, connector))
+        return bus_declare(fl, connector);
+    if (component_of(fl, connector)->contents->basis == BASIS_COMPOSITE &&
+        !attach_streams(fl, connector))
+        return false;
+    return is_nested || check_balance(fl, connector);
+}

@@ -1,0 +1,246 @@
+/* An argument of connect, as the scalar connectors that it names (specification, 9.1). */
+#include "flatten/connect/connect.h"
+#include "flatten/equation/equation.h"
+#include "flatten/expression/lowering.h"
+
+const char *offset_label(Arena *arena, const uint32_t *sizes, uint32_t rank, uint32_t offset)
+{
+    const char *label = rank ? "]" : "";
+    for (uint32_t i = rank; i-- > 0; offset /= sizes[i])
+        label = text_format(arena, "%c%u%s", i ? ',' : '[', offset % sizes[i] + 1, label);
+    return label;
+}
+
+typedef struct {
+    const Context *context;
+    const AstPath *path;
+    Side *side;
+    uint32_t shaped; /* how many parts have added their sizes to the side */
+} Descent;
+
+/* The positions, from 1, that one subscript picks in a dimension. */
+typedef struct {
+    IndexList positions;
+    bool is_scalar;
+} Pick;
+
+/* `positions` is NULL for all of them. */
+static bool pick_positions(const Context *context, const Value *positions,
+                           const Dimension *dimension, Span span, Pick *pick)
+{
+    Flattener *fl = context->fl;
+    double size = ir_expr(fl->ir, dimension->size).number;
+    for (uint32_t i = 1; !positions && i <= size; i++)
+        VEC_PUSH(fl->scratch, pick->positions, i);
+    if (!positions)
+        return true;
+    if (!(positions = evaluate(context, positions, span, "a subscript in connect")))
+        return false;
+    ExprList items = {0};
+    add_scalars(fl, positions->expr, &items);
+    VEC_EACH (item, items) {
+        double position = ir_expr(fl->ir, *item).number;
+        if (position < 1 || position > size) {
+            diag_error(fl->diags, span, "the subscript %.0f is out of range", position);
+            return false;
+        }
+        VEC_PUSH(fl->scratch, pick->positions, (uint32_t)position);
+    }
+    pick->is_scalar = positions->rank == 0;
+    return true;
+}
+
+/* The subscripts of each element that a part picks, `rank` at a time; their number in `count`. */
+static const uint32_t *pick_elements(Descent *descent, uint32_t at, const Dimension *dimensions,
+                                     uint32_t rank, uint32_t *count)
+{
+    Flattener *fl = descent->context->fl;
+    const AstPart *part = &descent->path->parts.items[at];
+    Pick *picks = ARENA_ARRAY(fl->scratch, Pick, rank);
+    ValueList written = {0};
+    if (!lower_subscripts(descent->context, part->subscripts, dimensions, rank, part->name->text,
+                          &written))
+        return NULL;
+    *count = 1;
+    for (uint32_t i = 0; i < rank; i++) {
+        if (!pick_positions(descent->context, i < written.count ? written.items[i] : NULL,
+                            &dimensions[i], part->span, &picks[i]))
+            return NULL;
+        *count *= picks[i].positions.count;
+        if (descent->shaped <= at && !picks[i].is_scalar)
+            VEC_PUSH(fl->scratch, descent->side->sizes, picks[i].positions.count);
+    }
+    descent->shaped = descent->shaped > at ? descent->shaped : at + 1;
+
+    uint32_t *subscripts = ARENA_ARRAY(fl->scratch, uint32_t, (size_t)*count * rank + 1);
+    for (uint32_t element = 0; element < *count; element++)
+        for (uint32_t i = rank, rest = element; i-- > 0; rest /= picks[i].positions.count)
+            subscripts[element * rank + i] =
+                picks[i].positions.items[rest % picks[i].positions.count];
+    return subscripts;
+}
+
+static uint32_t count_colons(AstExprList subscripts)
+{
+    uint32_t count = 0;
+    VEC_EACH (subscript, subscripts)
+        count += (*subscript)->kind == AST_COLON;
+    return count;
+}
+
+/* The parts from `at` on name something in an expandable connector that only connects make. */
+static bool descend_undeclared(Descent *descent, uint32_t at, const char *name)
+{
+    Flattener *fl = descent->context->fl;
+    if (at == descent->path->parts.count) {
+        VEC_PUSH(fl->scratch, descent->side->ends, (End){.signal = name});
+        return true;
+    }
+    const AstPart *part = &descent->path->parts.items[at];
+    uint32_t rank = part->subscripts.count;
+    name = text_format(fl->scratch, "%s.%s", name, part->name->text);
+    if (count_colons(part->subscripts) == rank)
+        return descend_undeclared(descent, at + 1, name);
+    if (count_colons(part->subscripts)) {
+        diag_error(fl->diags, part->span,
+                   "the size of '%s' is not declared, so ':' cannot stand for a part of it", name);
+        return false;
+    }
+    Dimension *dimensions = ARENA_ARRAY(fl->scratch, Dimension, rank);
+    for (uint32_t i = 0; i < rank; i++)
+        dimensions[i] = dimension_of(expr_integer(fl->ir, MAX_SCALARS));
+    uint32_t count = 0;
+    const uint32_t *subscripts = pick_elements(descent, at, dimensions, rank, &count);
+    for (uint32_t element = 0; subscripts && element < count; element++) {
+        Text longer = {.arena = fl->scratch};
+        text_add(&longer, name);
+        for (uint32_t i = 0; i < rank; i++)
+            text_addf(&longer, "%c%u", i ? ',' : '[', subscripts[element * rank + i]);
+        text_add(&longer, "]");
+        if (!descend_undeclared(descent, at + 1, text_string(&longer)))
+            return false;
+    }
+    return subscripts != NULL;
+}
+
+bool is_sizeless(const Contents *contents)
+{
+    VEC_EACH (dimension, contents->dimensions)
+        if (dimension->expr->kind == AST_COLON && !contents->binding.value.expr)
+            return true;
+    return false;
+}
+
+static bool descend(Descent *descent, uint32_t at, Instance *instance, bool in_bus);
+
+/* Goes on from one element, or one scalar, of the part at `at`. */
+static bool descend_from(Descent *descent, uint32_t at, End end, bool in_bus)
+{
+    Flattener *fl = descent->context->fl;
+    if (at + 1 == descent->path->parts.count) {
+        end.signal = in_bus ? component_name(fl, end.instance) : NULL;
+        VEC_PUSH(fl->scratch, descent->side->ends, end);
+        return true;
+    }
+    const AstPart *next = &descent->path->parts.items[at + 1];
+    Instance *member = instance_member(fl->tree, end.instance, next->name);
+    if (is_expandable(fl, end.instance)) {
+        const Contents *contents = member ? instance_contents(fl->tree, member) : NULL;
+        if (!member || (contents && is_sizeless(contents)))
+            return descend_undeclared(descent, at + 1, component_name(fl, end.instance));
+        in_bus = true;
+    }
+    bool present = true;
+    if (member && !component_presence(fl, member, &present))
+        return false;
+    descent->side->is_outer |= member && instance_is_reference(member);
+    descent->side->is_absent |= !present;
+    member = present ? instance_select(fl->tree, end.instance, next, false) : NULL;
+    return !present || (member && descend(descent, at + 1, member, in_bus));
+}
+
+/* The forms are c1.c2..., all connectors, and m.c1.c2... (specification, 9.1). */
+static bool check_form(const Descent *descent, uint32_t at, const Component *component)
+{
+    Flattener *fl = descent->context->fl;
+    const AstPart *part = &descent->path->parts.items[at];
+    bool is_last = at + 1 == descent->path->parts.count;
+    if (component->instance->kind == INSTANCE_CLASS) {
+        diag_error(fl->diags, part->span, "'%s' is a class, and only components can be connected",
+                   part->name->text);
+    } else if (component->contents->restriction == AST_IS_CONNECTOR || (at == 0 && !is_last)) {
+        return true;
+    } else if (is_last) {
+        diag_error(fl->diags, descent->path->span,
+                   "'%s' is not a connector, so it cannot be connected",
+                   span_excerpt(fl->scratch, descent->path->span));
+        diag_hint(fl->diags, component->contents->basis == BASIS_COMPOSITE
+                                 ? "name one of its connectors"
+                                 : "to make two variables equal, write an equation");
+    } else {
+        diag_error(fl->diags, part->span,
+                   "connect reaches only the connectors of this class and of its own components, "
+                   "and '%s' lies deeper",
+                   span_excerpt(fl->scratch, descent->path->span));
+    }
+    return false;
+}
+
+static bool descend(Descent *descent, uint32_t at, Instance *instance, bool in_bus)
+{
+    Flattener *fl = descent->context->fl;
+    const AstPart *part = &descent->path->parts.items[at];
+    const Component *component = component_of(fl, instance);
+    const Dimension *dimensions = NULL;
+    uint32_t rank = 0;
+    if (!component || (!in_bus && !check_form(descent, at, component)) ||
+        !component_dimensions(fl, instance, &dimensions, &rank))
+        return false;
+    if (part->subscripts.count > rank) {
+        diag_error(fl->diags, part->span, "'%s' has %u dimension%s, but %u subscripts",
+                   part->name->text, rank, rank == 1 ? "" : "s", part->subscripts.count);
+        return false;
+    }
+    if (rank == 0)
+        return descend_from(descent, at, (End){.instance = instance}, in_bus);
+
+    uint32_t count = 0;
+    const uint32_t *subscripts = pick_elements(descent, at, dimensions, rank, &count);
+    for (uint32_t element = 0; subscripts && element < count; element++) {
+        const uint32_t *own = subscripts + element * rank;
+        End end = {.instance = instance};
+        if (component->contents->basis == BASIS_COMPOSITE)
+            end.instance = component_element(fl, instance, own);
+        else
+            for (uint32_t i = 0; i < rank; i++)
+                end.offset =
+                    end.offset * (uint32_t)ir_expr(fl->ir, dimensions[i].size).number + own[i] - 1;
+        if (!end.instance || !descend_from(descent, at, end, in_bus))
+            return false;
+    }
+    return subscripts != NULL;
+}
+
+bool resolve_side(const Context *context, const AstPath *path, Side *side)
+{
+    Flattener *fl = context->fl;
+    const AstPart *first = &path->parts.items[0];
+    Instance *written = instance_member(fl->tree, scope_instance(context->scope), first->name);
+    bool present = true;
+    if (written && !component_presence(fl, written, &present))
+        return false;
+    side->is_outer = written && instance_is_reference(written);
+    side->is_absent = !present;
+    if (!present)
+        return true;
+
+    DiagMark mark = diag_mark(fl->diags);
+    Instance *head = scope_lookup(fl->tree, context->scope, first, path->global);
+    if (!head && !diag_failed_since(fl->diags, mark))
+        report_unknown_name(context, path, false);
+    if (!head || !component_presence(fl, head, &present))
+        return false;
+    side->is_absent = !present;
+    side->is_outside = instance_contents(fl->tree, head)->restriction == AST_IS_CONNECTOR;
+    return !present || descend(&(Descent){context, path, side, 0}, 0, head, false);
+}

@@ -1,0 +1,180 @@
+/* Equations on their way into the model, and when an array equation can stay one equation. */
+#include "flatten/component/component.h"
+#include "flatten/equation/equation.h"
+#include "ir/rewrite.h"
+
+uint32_t value_length(Flattener *fl, const Value *array)
+{
+    return (uint32_t)ir_expr(fl->ir, array->dimensions[0].size).number;
+}
+
+static uint32_t length_of(Ir *ir, ExprId array)
+{
+    double length = 0;
+    expr_is_literal(ir, expr_size(ir, array, 0), &length);
+    return (uint32_t)length;
+}
+
+void add_scalars(Flattener *fl, ExprId array, ExprList *scalars)
+{
+    if (ir_expr(fl->ir, array).rank == 0) {
+        VEC_PUSH(fl->scratch, *scalars, array);
+        return;
+    }
+    uint32_t length = length_of(fl->ir, array);
+    for (uint32_t i = 1; i <= length; i++)
+        add_scalars(fl, expr_element(fl->ir, array, expr_integer(fl->ir, i)), scalars);
+}
+
+/* The rows of a domain must be alike: each reads the same variables in the same way, at subscripts
+ * of its own, and none keeps a memory of its own. */
+
+typedef struct {
+    Visitor visitor;
+    bool found;
+} Search;
+
+static bool find_unknown(Visitor *visitor, ExprId id)
+{
+    Expr node = ir_expr(visitor->ir, id);
+    if (node.kind == EXPR_VARIABLE)
+        ((Search *)visitor)->found |=
+            ir_variable(visitor->ir, node.index)->variability > VARIABILITY_PARAMETER;
+    return true;
+}
+
+static bool reads_unknown(const Visitor *outer, ExprId id)
+{
+    Search search = {.visitor = {outer->ir, outer->scratch, HAS_VARIABLE, find_unknown, {0}}};
+    visit(&search.visitor, id);
+    return search.found;
+}
+
+static bool differs_by_row(const Visitor *visitor, ExprId id)
+{
+    const Ir *ir = visitor->ir;
+    Expr node = ir_expr(ir, id);
+    switch ((ExprKind)node.kind) {
+    case EXPR_SPECIAL:
+        return node.index != SPECIAL_DER && node.index != SPECIAL_PRE &&
+               node.index != SPECIAL_HOMOTOPY;
+    case EXPR_BUILTIN:
+        return node.type == TYPE_BOOLEAN && !reads_unknown(visitor, id);
+    case EXPR_IF:
+        return ir_expr(ir, node.operands[0]).traits & HAS_LOCAL &&
+               !reads_unknown(visitor, node.operands[0]);
+    case EXPR_ELEMENT:
+        return ir_expr(ir, node.operands[1]).traits & HAS_LOCAL && !expr_accessed(ir, id) &&
+               (ir_expr(ir, node.operands[0]).traits & HAS_CALL ||
+                reads_unknown(visitor, node.operands[0]));
+    default:
+        return false;
+    }
+}
+
+static bool find_difference(Visitor *visitor, ExprId id)
+{
+    Search *search = (Search *)visitor;
+    search->found = search->found || differs_by_row(visitor, id);
+    return !search->found;
+}
+
+bool block_can_repeat(Flattener *fl, const Block *block)
+{
+    Search search = {.visitor = {fl->ir, fl->scratch, HAS_LOCAL, find_difference, {0}}};
+    VEC_EACH (equation, block->equations) {
+        visit(&search.visitor, equation->left);
+        visit(&search.visitor, equation->right);
+    }
+    visit_statements(&search.visitor, block->effects);
+    return !search.found;
+}
+
+void block_repeat(Flattener *fl, Block *block, Range range)
+{
+    Arena *arena = fl->ir->arena;
+    VEC_EACH (equation, block->equations) {
+        Domain domain = {0};
+        VEC_PUSH(arena, domain, range);
+        VEC_EACH (inner, equation->domain)
+            VEC_PUSH(arena, domain, *inner);
+        equation->domain = domain;
+    }
+    VEC_EACH (effect, block->effects) {
+        StatementList body = {0};
+        VEC_PUSH(arena, body, *effect);
+        *effect = (Statement){
+            .kind = STATEMENT_FOR,
+            .span = effect->span,
+            .loop = {range.iterator, EXPR_ONE, EXPR_ONE, expr_integer(fl->ir, range.count), body}};
+    }
+}
+
+void block_append(Flattener *fl, Block *block, const Block *more)
+{
+    VEC_EACH (equation, more->equations)
+        VEC_PUSH(fl->scratch, block->equations, *equation);
+    VEC_EACH (effect, more->effects)
+        VEC_PUSH(fl->ir->arena, block->effects, *effect);
+}
+
+static bool equate_as_loop(Flattener *fl, Block *block, ExprId left, ExprId right, Span span)
+{
+    Ir *ir = fl->ir;
+    Range range = {ir_new_local(ir, "i", TYPE_INTEGER, 0), length_of(ir, left)};
+    Block row = {0};
+    block_equate(fl, &row, expr_element(ir, left, range.iterator),
+                 expr_element(ir, right, range.iterator), span, false);
+    if (!block_can_repeat(fl, &row))
+        return false;
+    block_repeat(fl, &row, range);
+    block_append(fl, block, &row);
+    return true;
+}
+
+void block_equate(Flattener *fl, Block *block, ExprId left, ExprId right, Span span, bool unroll)
+{
+    Ir *ir = fl->ir;
+    if (ir_expr(ir, left).rank == 0) {
+        ScalarType type = ir_expr(ir, right).type == TYPE_REAL ? TYPE_REAL : ir_expr(ir, left).type;
+        VEC_PUSH(fl->scratch, block->equations,
+                 (Equation){.type = type, .span = span, .left = left, .right = right});
+        return;
+    }
+    uint32_t length = length_of(ir, left);
+    if (!unroll && length > IR_UNROLL_LIMIT && equate_as_loop(fl, block, left, right, span))
+        return;
+    for (uint32_t i = 1; i <= length; i++) {
+        ExprId subscript = expr_integer(ir, i);
+        block_equate(fl, block, expr_element(ir, left, subscript),
+                     expr_element(ir, right, subscript), span, unroll);
+    }
+}
+
+/* Later phases would tell more of the surplus, but only after taking memory for every row. */
+static void check_rows(Flattener *fl, const Equation *equation)
+{
+    double rows = 1;
+    VEC_EACH (range, equation->domain)
+        rows *= range->count;
+    if (rows > MAX_ELEMENTS && rows > fl->ir->slot_count)
+        diag_error(fl->diags, equation->span,
+                   "this stands for %.15g equations, which is more than the model has variables",
+                   rows);
+}
+
+void block_commit(Flattener *fl, const Block *block, const char *owner, bool is_initial)
+{
+    Arena *arena = fl->ir->arena;
+    EquationList *list = is_initial ? &fl->model->initial_equations : &fl->model->equations;
+    VEC_EACH (equation, block->equations) {
+        check_rows(fl, equation);
+        VEC_PUSH(arena, *list, *equation);
+        VEC_LAST(*list).owner = owner;
+    }
+    VEC_EACH (effect, block->effects) {
+        Equation algorithm = {.kind = EQUATION_ALGORITHM, .span = effect->span, .owner = owner};
+        algorithm.body = (StatementList){ARENA_COPY(arena, Statement, effect, 1), 1, 1};
+        VEC_PUSH(arena, *list, algorithm);
+    }
+}

@@ -1,0 +1,155 @@
+/* Calls that stand alone: assert, terminate, reinit, and functions called for what they do. */
+#include "flatten/component/component.h"
+#include "flatten/connect/connect.h"
+#include "flatten/equation/equation.h"
+
+static const Value *lower_as(const Context *context, const AstExpr *expr, Type type,
+                             const char *what)
+{
+    const Value *value = lower(context, expr);
+    return value ? value_convert(context->fl, value, &(Value){.type = type}, expr->span, what)
+                 : NULL;
+}
+
+static ExprId lower_is_error(const Context *context, const AstExpr *level)
+{
+    Flattener *fl = context->fl;
+    Type type = predefined_enumeration(fl, "AssertionLevel");
+    const Value *value = lower_as(context, level, type, "the level of assert");
+    if (!value)
+        return EXPR_NONE;
+    if (!context->frame && value->variability > VARIABILITY_PARAMETER) {
+        diag_error(fl->diags, level->span, "the level of assert must be a parameter expression");
+        return EXPR_NONE;
+    }
+    AstLiteralList literals = instance_contents(fl->tree, type.class)->literals;
+    double error = name_is(literals.items[0].name, "error") ? 1 : 2;
+    return expr_binary(fl->ir, BUILTIN_EQUAL, value->expr, expr_integer(fl->ir, error));
+}
+
+/* An assert watches the run, and does not stop it for events of its own. */
+static bool lower_assert(const Context *outer, const AstExpr *call, StatementList *statements)
+{
+    static const char *const names[] = {"condition", "message", "level"};
+    const AstExpr *arguments[COUNT_OF(names)] = {0};
+    Context context = *outer;
+    context.no_events = true;
+    if (!match_arguments(&context, call, names, COUNT_OF(names), 2, arguments))
+        return false;
+    const Value *condition = lower_condition(&context, arguments[0], "the condition of assert");
+    const Value *message =
+        lower_as(&context, arguments[1], type_plain(KIND_STRING), "the message of assert");
+    ExprId is_error = arguments[2] ? lower_is_error(&context, arguments[2]) : EXPR_TRUE;
+    if (!condition || !message || !is_error)
+        return false;
+    if (condition->expr != EXPR_TRUE)
+        VEC_PUSH(context.fl->ir->arena, *statements,
+                 (Statement){.kind = STATEMENT_ASSERT,
+                             .span = call->span,
+                             .check = {condition->expr, message->expr, is_error}});
+    return true;
+}
+
+static void add_effect(Ir *ir, Special special, const ExprId *operands, uint32_t count, Span span,
+                       StatementList *statements)
+{
+    VEC_PUSH(ir->arena, *statements,
+             statement_effect(span, expr_special(ir, special, TYPE_BOOLEAN, operands, count)));
+}
+
+static bool lower_terminate(const Context *context, const AstExpr *call, StatementList *statements)
+{
+    static const char *const names[] = {"message"};
+    const AstExpr *argument = NULL;
+    if (context->frame) {
+        diag_error(context->fl->diags, call->span, "terminate cannot be used in a function");
+        return false;
+    }
+    if (!match_arguments(context, call, names, 1, 1, &argument))
+        return false;
+    const Value *message =
+        lower_as(context, argument, type_plain(KIND_STRING), "the message of terminate");
+    if (message)
+        add_effect(context->fl->ir, SPECIAL_TERMINATE, &message->expr, 1, call->span, statements);
+    return message != NULL;
+}
+
+static bool check_state(Flattener *fl, const Value *state, ExprList scalars, const AstExpr *expr)
+{
+    const char *fault = NULL;
+    if (state->type.kind != KIND_REAL)
+        fault = text_format(fl->scratch, "is of type %s", value_type_name(fl, state));
+    else if (state->variability <= VARIABILITY_PARAMETER)
+        fault = state->variability == VARIABILITY_CONSTANT ? "is a constant" : "is a parameter";
+    VEC_EACH (scalar, scalars)
+        if (!fault && expr_accessed(fl->ir, *scalar) <= VAR_TIME)
+            fault = "is not a variable";
+    if (fault)
+        diag_error(fl->diags, expr->span, "reinit restarts a Real state, but '%s' %s",
+                   span_excerpt(fl->scratch, expr->span), fault);
+    return !fault;
+}
+
+static bool lower_reinit(const Context *context, const AstExpr *call, StatementList *statements)
+{
+    static const char *const names[] = {"x", "expr"};
+    const AstExpr *arguments[COUNT_OF(names)] = {0};
+    Flattener *fl = context->fl;
+    if (!context->in_when || context->in_action) {
+        diag_error(fl->diags, call->span, "reinit can be used only in the body of a when-clause");
+        diag_hint(fl->diags, context->in_action
+                                 ? "an action restarts a state by assigning it: 'x := value;'"
+                                 : "write 'when CONDITION then reinit(...); end when;'");
+        return false;
+    }
+    if (!match_arguments(context, call, names, COUNT_OF(names), 2, arguments))
+        return false;
+    const Value *state = lower(context, arguments[0]);
+    const Value *value = lower(context, arguments[1]);
+    ExprList states = {0};
+    ExprList values = {0};
+    if (state && state->expr)
+        add_scalars(fl, state->expr, &states);
+    if (!state || !value || !check_state(fl, state, states, arguments[0]) ||
+        !(value = value_convert(fl, value, state, arguments[1]->span, "the value of reinit")))
+        return false;
+    add_scalars(fl, value->expr, &values);
+    for (uint32_t i = 0; i < states.count; i++)
+        add_effect(fl->ir, SPECIAL_REINIT, (ExprId[]){states.items[i], values.items[i]}, 2,
+                   call->span, statements);
+    return true;
+}
+
+static bool lower_procedure(const Context *context, const AstExpr *call, StatementList *statements)
+{
+    Ir *ir = context->fl->ir;
+    LoweredCall lowered = {0};
+    if (!lower_call(context, call, &lowered))
+        return false;
+    if (!lowered.call)
+        return true;
+    uint32_t count = ir_function(ir, ir_expr(ir, lowered.call).index)->outputs.count;
+    ExprList dropped = {ARENA_ARRAY(ir->arena, ExprId, count), count, count};
+    VEC_PUSH(
+        ir->arena, *statements,
+        (Statement){.kind = STATEMENT_CALL, .span = call->span, .call = {lowered.call, dropped}});
+    return true;
+}
+
+bool lower_effect(const Context *context, const AstExpr *call, StatementList *statements)
+{
+    const AstPath *function = &call->call->function;
+    Name name = function->parts.count == 1 ? function->parts.items[0].name : NULL;
+    if (name_is(name, "assert"))
+        return lower_assert(context, call, statements);
+    if (name_is(name, "terminate"))
+        return lower_terminate(context, call, statements);
+    if (name_is(name, "reinit"))
+        return lower_reinit(context, call, statements);
+    if (is_graph_fact(call)) {
+        diag_error(context->fl->diags, call->span,
+                   "an operator of the connection graph cannot stand in an algorithm");
+        return false;
+    }
+    return lower_procedure(context, call, statements);
+}

@@ -1,0 +1,208 @@
+/* When-equations, and the conditions that they share with when-statements. See ir/model.h. */
+#include "flatten/equation/equation.h"
+#include "ir/print.h"
+
+ExprId previous_value(Flattener *fl, ExprId access)
+{
+    Ir *ir = fl->ir;
+    Expr node = ir_expr(ir, access);
+    if (node.rank == 0)
+        return expr_special(ir, SPECIAL_PRE, node.type, &access, 1);
+    ExprId iterator = ir_new_local(ir, "i", TYPE_INTEGER, 0);
+    return expr_tabulate(ir, iterator, expr_size(ir, access, 0),
+                         previous_value(fl, expr_element(ir, access, iterator)));
+}
+
+static bool is_initial_call(const AstExpr *expr)
+{
+    return expr->kind == AST_CALL && expr->call->function.parts.count == 1 &&
+           name_is(expr->call->function.parts.items[0].name, "initial");
+}
+
+/* Only these two forms make a when-clause active during initialisation (specification, 8.6). */
+static bool names_initial(const AstExpr *condition)
+{
+    if (condition->kind == AST_ARRAY)
+        VEC_EACH (item, condition->items)
+            if (is_initial_call(*item))
+                return true;
+    return is_initial_call(condition);
+}
+
+static const Value *lower_when_condition(const Context *context, const AstExpr *condition)
+{
+    Flattener *fl = context->fl;
+    Context trigger = *context;
+    trigger.is_trigger = true;
+    const Value *value = lower(&trigger, condition);
+    if (!value)
+        return NULL;
+    if (value->type.kind != KIND_BOOLEAN || value->rank > 1) {
+        diag_error(fl->diags, condition->span,
+                   "the condition of a when-clause must be a Boolean or a vector of them, but '%s' "
+                   "is of type %s",
+                   span_excerpt(fl->scratch, condition->span), value_type_name(fl, value));
+        return NULL;
+    }
+    if (value->variability == VARIABILITY_CONTINUOUS) {
+        diag_error(fl->diags, condition->span,
+                   "the condition of a when-clause must change only at events");
+        diag_hint(fl->diags, "a relation under noEvent, or inside a function, causes no event");
+        return NULL;
+    }
+    return value;
+}
+
+static ExprId new_helper(Flattener *fl, ExprId condition, Span span)
+{
+    Variable helper = {
+        .name = text_format(fl->ir->arena, "(%s)", expr_excerpt(fl->scratch, fl->ir, condition)),
+        .span = span,
+        .type = TYPE_BOOLEAN,
+        .variability = VARIABILITY_DISCRETE,
+        .flags = VAR_HELPER | VAR_TRIGGER,
+        .start = EXPR_FALSE,
+        .fixed = EXPR_TRUE};
+    return expr_variable(fl->ir, ir_add_variable(fl->ir, &helper));
+}
+
+static Statement log_firing(Flattener *fl, const AstBranch *branch, const char *owner)
+{
+    Ir *ir = fl->ir;
+    ExprId number = expr_integer(ir, fl->model->whens.count);
+    VEC_PUSH(ir->arena, fl->model->whens,
+             (When){branch->span, owner, span_excerpt(ir->arena, branch->condition->span)});
+    return statement_effect(branch->span,
+                            expr_special(ir, SPECIAL_FIRED, TYPE_BOOLEAN, &number, 1));
+}
+
+bool lower_trigger(const Context *context, const AstBranch *branch, const char *owner,
+                   Trigger *trigger)
+{
+    Flattener *fl = context->fl;
+    Ir *ir = fl->ir;
+    const Value *value = lower_when_condition(context, branch->condition);
+    if (!value)
+        return false;
+    *trigger = (Trigger){.at_start = names_initial(branch->condition)};
+    ExprId initial = expr_special(ir, SPECIAL_INITIAL, TYPE_BOOLEAN, NULL, 0);
+    ExprId rises = EXPR_FALSE;
+    ExprList conditions = {0};
+    add_scalars(fl, value->expr, &conditions);
+    VEC_EACH (condition, conditions) {
+        if (*condition == initial || ir_expr(ir, *condition).kind == EXPR_LITERAL)
+            continue;
+        ExprId helper = new_helper(fl, *condition, branch->condition->span);
+        VEC_PUSH(fl->scratch, trigger->helpers, helper);
+        VEC_PUSH(fl->scratch, trigger->conditions, *condition);
+        ExprId was_false = expr_unary(ir, BUILTIN_NOT, previous_value(fl, helper));
+        rises = expr_binary(ir, BUILTIN_OR, rises, expr_binary(ir, BUILTIN_AND, helper, was_false));
+    }
+    trigger->fires = trigger->at_start ? expr_binary(ir, BUILTIN_OR, initial, rises)
+                                       : expr_binary(ir, BUILTIN_AND, rises,
+                                                     expr_unary(ir, BUILTIN_NOT, initial));
+    trigger->log = log_firing(fl, branch, owner);
+    return true;
+}
+
+/* A reinit during initialisation is an initial equation (specification, 8.6). */
+static void add_initial_reinits(const Place *place, StatementList effects)
+{
+    Flattener *fl = place->context.fl;
+    Block block = {0};
+    VEC_EACH (effect, effects) {
+        if (effect->kind != STATEMENT_EFFECT ||
+            !expr_is_special(fl->ir, effect->effect, SPECIAL_REINIT))
+            continue;
+        const ExprId *operands = ir_expr(fl->ir, effect->effect).operands;
+        block_equate(fl, &block, operands[0], operands[1], effect->span, true);
+    }
+    block_commit(fl, &block, place->owner, true);
+}
+
+static bool check_single_assignment(Flattener *fl, EquationList definitions)
+{
+    Map defined = {0};
+    VEC_EACH (definition, definitions) {
+        Slot slot = ir_expr_slot(fl->ir, definition->left);
+        if (map_get(&defined, slot) != NO_INDEX) {
+            diag_error(fl->diags, definition->span, "this when-equation gives '%s' a second value",
+                       ir_slot_name(fl->scratch, fl->ir, slot));
+            diag_hint(fl->diags, "equations have no order; statements in an algorithm section do");
+            return false;
+        }
+        map_put(fl->scratch, &defined, slot, 0);
+    }
+    return true;
+}
+
+static EquationList keep_values(Flattener *fl, EquationList definitions)
+{
+    EquationList kept = {0};
+    VEC_EACH (definition, definitions) {
+        VEC_PUSH(fl->scratch, kept, *definition);
+        VEC_LAST(kept).right = previous_value(fl, definition->left);
+    }
+    return kept;
+}
+
+/* The branches from `first` on, into `joined`; the helpers go to the place's own block. */
+static bool lower_when_branches(const Place *place, const AstClause *clause, uint32_t first,
+                                Block *joined)
+{
+    Flattener *fl = place->context.fl;
+    const AstBranch *branch = &clause->branches.items[first];
+    Trigger trigger;
+    if (!lower_trigger(&place->context, branch, place->owner, &trigger))
+        return false;
+    for (uint32_t i = 0; i < trigger.helpers.count; i++) {
+        block_equate(fl, place->block, trigger.helpers.items[i], trigger.conditions.items[i],
+                     branch->span, true);
+        VEC_LAST(place->block->equations).kind = EQUATION_DEFINE;
+    }
+
+    Block then = {0};
+    Block otherwise = {0};
+    Place inner = *place;
+    inner.context.in_when = inner.is_varying = true;
+    inner.block = &then;
+    inner.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard, trigger.fires);
+    Place rest = *place;
+    rest.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard,
+                             expr_unary(fl->ir, BUILTIN_NOT, trigger.fires));
+    VEC_PUSH(fl->ir->arena, then.effects, trigger.log);
+    if (!lower_equations(&inner, branch->body) || !check_single_assignment(fl, then.equations))
+        return false;
+    if (trigger.at_start)
+        add_initial_reinits(place, then.effects);
+    if (first + 1 == clause->branches.count)
+        otherwise.equations = keep_values(fl, then.equations);
+    else if (!lower_when_branches(&rest, clause, first + 1, &otherwise))
+        return false;
+
+    inner.block = joined;
+    statements_add_if(fl->ir, &joined->effects, branch->span, trigger.fires, then.effects,
+                      otherwise.effects);
+    return merge_branches(&inner, trigger.fires, then.equations, otherwise.equations, true,
+                          branch->span);
+}
+
+bool lower_when_equation(const Place *place, const AstClause *clause)
+{
+    Flattener *fl = place->context.fl;
+    const char *where = place->context.in_when      ? "another when-equation"
+                        : place->context.in_initial ? "an initial equation section"
+                        : place->is_varying
+                            ? "an if-equation whose condition is no parameter expression"
+                            : NULL;
+    if (where) {
+        diag_error(fl->diags, clause->branches.items[0].span, "a when-equation cannot stand in %s",
+                   where);
+        return false;
+    }
+    Block joined = {0};
+    if (!lower_when_branches(place, clause, 0, &joined))
+        return false;
+    block_append(fl, place->block, &joined);
+    return true;
+}

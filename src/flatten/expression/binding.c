@@ -1,0 +1,91 @@
+/* binding.c: the value of a modifier, and the part of it that one component gets. */
+#include "flatten/expression/lowering.h"
+
+typedef struct {
+    ScopedExpr source;
+    const Frame *frame;
+    const Value *value;
+} LoweredBinding;
+
+struct Bindings {
+    VEC(LoweredBinding) list;
+    Map by_hash;
+};
+
+/* Failures are not kept, since their errors may be taken back with a trial. */
+static const Value *shared_value(const Context *context, ScopedExpr source)
+{
+    Flattener *fl = context->fl;
+    if (!fl->bindings)
+        fl->bindings = ARENA_NEW(fl->scratch, struct Bindings);
+    struct Bindings *bindings = fl->bindings;
+
+    uint64_t key = hash_mix(hash_mix(0, (uintptr_t)source.expr), (uintptr_t)source.scope);
+    uint32_t index = map_get(&bindings->by_hash, key);
+    if (index != NO_INDEX) {
+        LoweredBinding known = bindings->list.items[index];
+        if (known.source.expr == source.expr && known.source.scope == source.scope &&
+            known.frame == context->frame)
+            return known.value;
+    }
+    const Value *value = lower(context, source.expr);
+    if (value) {
+        map_put(fl->scratch, &bindings->by_hash, key, bindings->list.count);
+        VEC_PUSH(fl->scratch, bindings->list, (LoweredBinding){source, context->frame, value});
+    }
+    return value;
+}
+
+static const Value *select_field(Flattener *fl, const Value *value, Name name, Span span)
+{
+    const Value *field = value_field(value, name);
+    if (!field)
+        diag_error(fl->diags, span, "a record with the field '%s' is needed here, but this is %s",
+                   name->text, value_type_name(fl, value));
+    return field;
+}
+
+static const Value *select_item(Flattener *fl, const Value *value, uint32_t dimension,
+                                Selector selector, Span span)
+{
+    if (value->rank <= dimension) {
+        diag_error(fl->diags, span,
+                   "a modifier for an array of components needs a value for each of them");
+        diag_hint(fl->diags, "write 'each' before the modifier to give all the same value");
+        return NULL;
+    }
+    if (selector.kind == SELECT_EVERY)
+        return value;
+    Dimension elements;
+    if (!component_dimension(fl, selector.array, selector.dimension, &elements))
+        return NULL;
+    if (sizes_differ(fl, elements.size, value->dimensions[dimension].size)) {
+        uint32_t count = 0;
+        dimension_count(fl, elements, &count);
+        diag_error(fl->diags, span, "this modifier is %s, but '%s' has %u elements",
+                   value_type_name(fl, value), selector.array->name->text, count);
+        return NULL;
+    }
+    const Value *position = value_integer(fl, selector.index);
+    return value_slice(fl, value, dimension, (ValueList){&position, 1, 1});
+}
+
+const Value *lower_binding(Flattener *fl, Frame *frame, const Binding *binding)
+{
+    Context context = {
+        .fl = fl, .scope = binding->value.scope, .frame = frame, .no_events = frame != NULL};
+    if (binding->selectors.count == 0)
+        return lower(&context, binding->value.expr);
+
+    Span span = binding->value.expr->span;
+    const Value *value = shared_value(&context, binding->value);
+    uint32_t kept = 0;
+    VEC_EACH (selector, binding->selectors) {
+        if (!value)
+            break;
+        value = selector->kind == SELECT_FIELD ? select_field(fl, value, selector->field, span)
+                                               : select_item(fl, value, kept, *selector, span);
+        kept += selector->kind == SELECT_EVERY;
+    }
+    return value;
+}

@@ -1,0 +1,264 @@
+/* lower.c: the walk over an expression, if-expressions, dimensions and the values of modifiers. */
+#include "flatten/expression/lowering.h"
+
+bool lower_all(const Context *context, AstExprList exprs, ValueList *values)
+{
+    bool ok = true;
+    VEC_EACH (expr, exprs) {
+        const Value *value = lower(context, *expr);
+        ok = ok && value;
+        VEC_PUSH(context->fl->scratch, *values, value);
+    }
+    return ok;
+}
+
+const Value *value_stepping(const Context *context, Type type, Variability variability,
+                            ExprId operation)
+{
+    Flattener *fl = context->fl;
+    if (variability < VARIABILITY_CONTINUOUS)
+        return value_scalar(fl, type, variability, operation);
+    if (context->frame || context->in_when || context->in_initial)
+        return value_scalar(fl, type, VARIABILITY_DISCRETE, operation);
+    if (context->no_events)
+        return value_scalar(fl, type, variability, operation);
+    return value_scalar(fl, type, VARIABILITY_DISCRETE,
+                        expr_special(fl->ir, SPECIAL_EVENT, type_scalar(type), &operation, 1));
+}
+
+const Value *lower_condition(const Context *context, const AstExpr *expr, const char *what)
+{
+    Flattener *fl = context->fl;
+    const Value *value = lower(context, expr);
+    if (!value)
+        return NULL;
+    if (value->type.kind != KIND_BOOLEAN || value->rank > 0) {
+        const char *text = span_excerpt(fl->scratch, expr->span);
+        diag_error(fl->diags, expr->span, "%s must be Boolean, but '%s' is %s", what, text,
+                   value_type_name(fl, value));
+        if (value->rank == 0 && type_is_numeric(value->type))
+            diag_hint(fl->diags, "a number is not a condition: compare it, as in '%s > 0'", text);
+        return NULL;
+    }
+    /* Which rows of a loop take a branch decides the structure of the equations. */
+    if (value->variability <= VARIABILITY_PARAMETER && !context_is_procedural(context) &&
+        expr_is_open(fl, value->expr))
+        return value_scalar(fl, value->type, value->variability, settle(context, value->expr));
+    return value;
+}
+
+/* If-expressions */
+
+static bool same_shape(Flattener *fl, const Value *a, const Value *b)
+{
+    if (a->rank != b->rank)
+        return false;
+    for (uint32_t i = 0; i < a->fields.count; i++)
+        if (!same_shape(fl, a->fields.items[i].value, b->fields.items[i].value))
+            return false;
+    return !shapes_differ(fl, a, b);
+}
+
+typedef struct {
+    const Value *condition; /* NULL for the branch that is taken when no other is */
+    const Value *value;
+} Alternative;
+typedef VEC(Alternative) AlternativeList;
+
+static const Value *join_alternatives(const Context *context, AlternativeList alternatives,
+                                      Span span)
+{
+    Flattener *fl = context->fl;
+    const Value *result = VEC_POP(alternatives).value;
+    while (alternatives.count > 0) {
+        Alternative branch = VEC_POP(alternatives);
+        const Value *then = branch.value;
+        if (!value_common_type(fl, &then, &result) || then->rank != result->rank ||
+            !(context_is_procedural(context) || same_shape(fl, then, result))) {
+            diag_error(fl->diags, span, "the branches of an if-expression do not agree: %s and %s",
+                       value_type_name(fl, then), value_type_name(fl, result));
+            return NULL;
+        }
+        result = value_if(fl, branch.condition->expr, then, result);
+    }
+    return result;
+}
+
+/* `decide` has parameter conditions evaluated; `could_decide` tells whether there were any. */
+static const Value *lower_choice(const Context *context, const AstExpr *expr, bool decide,
+                                 bool *could_decide)
+{
+    Flattener *fl = context->fl;
+    Context inner = *context;
+    AlternativeList alternatives = {0};
+    Variability variability = VARIABILITY_CONSTANT;
+    const AstExpr *last = expr->choice.otherwise;
+    VEC_EACH (branch, expr->choice.branches) {
+        const Value *condition =
+            lower_condition(&inner, branch->condition, "the condition of an if-expression");
+        if (!condition)
+            return NULL;
+        variability = variability_max(variability, condition->variability);
+        bool is_parameter = condition->variability <= VARIABILITY_PARAMETER && !context->frame;
+        ExprId test = decide && is_parameter ? settle(context, condition->expr) : condition->expr;
+        if (expr_is(fl->ir, test, 0))
+            continue;
+        if (expr_is(fl->ir, test, 1)) {
+            last = branch->value;
+            break;
+        }
+        *could_decide |= is_parameter;
+        /* A crossing function may not come and go between events (specification, 3.8.4). */
+        inner.no_events |= condition->variability == VARIABILITY_CONTINUOUS;
+        VEC_PUSH(fl->scratch, alternatives, (Alternative){condition, lower(&inner, branch->value)});
+        if (!VEC_LAST(alternatives).value)
+            return NULL;
+    }
+    VEC_PUSH(fl->scratch, alternatives, (Alternative){NULL, lower(&inner, last)});
+    if (!VEC_LAST(alternatives).value)
+        return NULL;
+    const Value *result = join_alternatives(context, alternatives, expr->span);
+    return result ? value_raise(fl, result, variability) : NULL;
+}
+
+/* Parameters stay data where they can, and are evaluated only if not all branches make sense. */
+static const Value *lower_if(const Context *context, const AstExpr *expr)
+{
+    DiagMark mark = diag_mark(context->fl->diags);
+    bool could_decide = false;
+    const Value *value = lower_choice(context, expr, context->decides, &could_decide);
+    if (value || !could_decide || context->decides)
+        return value;
+    diag_rewind(context->fl->diags, mark);
+    Context deciding = *context;
+    deciding.decides = true;
+    return lower_choice(&deciding, expr, true, &could_decide);
+}
+
+/* The walk */
+
+static const Value *constant(Flattener *fl, TypeKind kind, double number)
+{
+    Type type = type_plain(kind);
+    return value_scalar(fl, type, VARIABILITY_CONSTANT,
+                        expr_literal(fl->ir, type_scalar(type), number));
+}
+
+static const Value *lower_first_output(const Context *context, const AstExpr *expr)
+{
+    LoweredCall call;
+    if (!lower_call(context, expr, &call))
+        return NULL;
+    if (call.outputs.count > 0)
+        return call.outputs.items[0];
+    diag_error(context->fl->diags, expr->span, "'%s' has no output, so its call has no value",
+               span_excerpt(context->fl->scratch, expr->call->function.span));
+    return NULL;
+}
+
+static const Value *lower_operation(const Context *context, const AstExpr *expr)
+{
+    if (expr->kind == AST_UNARY) {
+        const Value *operand = lower(context, expr->unary.operand);
+        return operand ? apply_unary(context, expr->unary.op, operand, expr->span) : NULL;
+    }
+    const Value *left = lower(context, expr->binary.left);
+    const Value *right = lower(context, expr->binary.right);
+    return left && right ? apply_binary(context, expr->binary.op, left, right, expr->span) : NULL;
+}
+
+static const Value *lower_subscripted(const Context *context, const AstExpr *expr)
+{
+    const AstExpr *array = expr->subscripted.value;
+    const Value *value = lower(context, array);
+    return value ? lower_slice(context, value, 0, expr->subscripted.subscripts,
+                               span_excerpt(context->fl->scratch, array->span))
+                 : NULL;
+}
+
+static const Value *misplaced(const Context *context, const AstExpr *expr, const char *rule)
+{
+    diag_error(context->fl->diags, expr->span, "%s", rule);
+    return NULL;
+}
+
+static const Value *lower_end(const Context *context, const AstExpr *expr)
+{
+    uint32_t count;
+    if (!context->end || context->end->size == EXPR_NONE)
+        return misplaced(context, expr, "'end' has a value only inside a subscript");
+    bool is_known = dimension_count(context->fl, *context->end, &count);
+    return index_at(context->fl, context->end->index,
+                    is_known ? VARIABILITY_CONSTANT : VARIABILITY_PARAMETER, context->end->size);
+}
+
+const Value *lower(const Context *context, const AstExpr *expr)
+{
+    Flattener *fl = context->fl;
+    Surroundings *surroundings = context->surroundings;
+    const Value *given = NULL;
+    if (surroundings && surroundings->lower(surroundings, context, expr, &given))
+        return given;
+    switch (expr->kind) {
+    case AST_INTEGER:
+        return constant(fl, KIND_INTEGER, expr->number);
+    case AST_REAL:
+        return constant(fl, KIND_REAL, expr->number);
+    case AST_BOOLEAN:
+        return constant(fl, KIND_BOOLEAN, expr->number);
+    case AST_STRING:
+        return value_scalar(fl, type_plain(KIND_STRING), VARIABILITY_CONSTANT,
+                            expr_string(fl->ir, expr->string));
+    case AST_REFERENCE:
+        return lower_reference(context, &expr->path);
+    case AST_CALL:
+        return lower_first_output(context, expr);
+    case AST_PARTIAL_CALL:
+        return lower_partial_call(context, expr);
+    case AST_UNARY:
+    case AST_BINARY:
+        return lower_operation(context, expr);
+    case AST_SUM:
+        return lower_sum(context, expr);
+    case AST_IF:
+        return lower_if(context, expr);
+    case AST_RANGE:
+        return lower_interval(context, expr);
+    case AST_ARRAY:
+        return lower_array(context, expr);
+    case AST_COMPREHENSION:
+        return lower_comprehension(context, expr->comprehension.value,
+                                   expr->comprehension.iterators);
+    case AST_MATRIX:
+    case AST_MATRIX_ROW:
+        return lower_matrix(context, expr);
+    case AST_SUBSCRIPTED:
+        return lower_subscripted(context, expr);
+    case AST_END:
+        return lower_end(context, expr);
+    case AST_COLON:
+        return misplaced(context, expr, "':' alone can only be a subscript or a dimension");
+    case AST_TUPLE:
+        return misplaced(context, expr,
+                         "a list in parentheses can only receive the outputs of a call; "
+                         "an array is written in braces, as {1, 2}");
+    case AST_NEW:
+        break;
+    }
+    return misplaced(context, expr, "'new' can be used only in an action of a statechart");
+}
+
+bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dimension)
+{
+    Flattener *fl = context->fl;
+    *dimension = dimension_of(EXPR_NONE);
+    if (expr->kind == AST_COLON || names_index_type(context, expr, dimension))
+        return true;
+
+    const Value *size = lower(context, expr);
+    if (size)
+        size = value_convert(fl, size, value_integer(fl, 0), expr->span, "the size of an array");
+    if (size)
+        dimension->size = settle_size(context, size->expr, expr->span, "the size of an array");
+    return dimension->size != EXPR_NONE;
+}

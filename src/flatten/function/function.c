@@ -1,0 +1,281 @@
+/* Signatures and bodies of functions and record constructors, each translated once. */
+#include "flatten/function/function.h"
+
+#include "flatten/annotation.h"
+#include "flatten/component/component.h"
+#include "flatten/equation/equation.h"
+#include "flatten/statement/statement.h"
+#include "flatten/value/shape.h"
+
+typedef struct {
+    Job job;
+    bool is_callable; /* the signature is complete, though the body may not be */
+    Signature signature;
+} Translation;
+
+struct Functions {
+    Names *keys; /* a class, with its choice of functions, as text */
+    Map by_key;
+    VEC(Translation *) translations;
+};
+
+struct Functions *functions_new(Arena *arena)
+{
+    struct Functions *functions = ARENA_NEW(arena, struct Functions);
+    functions->keys = names_new(arena);
+    return functions;
+}
+
+/* Signatures */
+
+static void add_locals(Flattener *fl, const Value *value, ExprList *locals)
+{
+    ValueList leaves = {0};
+    value_leaves(fl, value, &leaves);
+    VEC_EACH (leaf, leaves)
+        VEC_PUSH(fl->ir->arena, *locals, (*leaf)->expr);
+}
+
+/* The value as a caller sees it: without the sizes that only running the function tells. */
+static const Value *as_result(Flattener *fl, const Frame *frame, const Value *value)
+{
+    Value *result = ARENA_COPY(fl->scratch, Value, value, 1);
+    Dimension *dimensions = ARENA_COPY(fl->scratch, Dimension, value->dimensions, value->rank);
+    for (uint32_t i = 0; i < value->rank; i++) {
+        Expr size = ir_expr(fl->ir, dimensions[i].size);
+        const Member *of = size.kind == EXPR_SIZE ? frame_member(frame, size.operands[0]) : NULL;
+        if (of && !of->is_input)
+            dimensions[i].size = EXPR_NONE;
+    }
+    result->dimensions = dimensions;
+    result->fields.items = ARENA_COPY(fl->scratch, Field, value->fields.items, value->fields.count);
+    VEC_EACH (field, result->fields)
+        field->value = as_result(fl, frame, field->value);
+    return result;
+}
+
+static bool add_input(Flattener *fl, Frame *frame, const Member *member, const Value *value,
+                      Signature *signature)
+{
+    Formal formal = {member->instance, value, NULL};
+    const Binding *binding = &member->contents->binding;
+    if (binding->value.expr && value->type.kind != KIND_FUNCTION) {
+        const char *what =
+            text_format(fl->scratch, "the default of '%s'", member->instance->name->text);
+        formal.fallback = lower_binding(fl, frame, binding);
+        if (!formal.fallback ||
+            !(formal.fallback = value_convert(fl, formal.fallback, value, binding->span, what)))
+            return false;
+    }
+    VEC_PUSH(fl->scratch, signature->inputs, formal);
+    add_locals(fl, value, &ir_function(fl->ir, signature->function)->inputs);
+    return true;
+}
+
+static void add_output(Flattener *fl, Instance *component, const Value *value, Signature *signature)
+{
+    VEC_PUSH(fl->scratch, signature->outputs, (Formal){component, value, NULL});
+    add_locals(fl, value, &ir_function(fl->ir, signature->function)->outputs);
+}
+
+static bool add_formals(Flattener *fl, Frame *frame, Signature *signature)
+{
+    VEC_EACH (item, frame->members) {
+        Member *member = *item;
+        bool is_output = !frame->is_constructor && member->contents->prefixes & AST_PREFIX_OUTPUT;
+        if (!member->is_input && !is_output)
+            continue;
+        const Value *value = member_value(fl, frame, member);
+        if (!value || (member->is_input && !add_input(fl, frame, member, value, signature)))
+            return false;
+        if (is_output)
+            add_output(fl, member->instance, as_result(fl, frame, value), signature);
+    }
+    return true;
+}
+
+/* Bodies */
+
+/* Its one output is a record of all the components (specification, 12.6). */
+static bool build_constructor(Flattener *fl, Frame *frame, Signature *signature)
+{
+    Function *function = ir_function(fl->ir, signature->function);
+    if (!frame_enter(fl, frame, &function->body))
+        return false;
+    Value record = {.type = {KIND_RECORD, frame->class}, .variability = VARIABILITY_DISCRETE};
+    VEC_EACH (member, frame->members)
+        VEC_PUSH(fl->scratch, record.fields,
+                 (Field){(*member)->instance->name, member_value(fl, frame, *member)});
+    const Value *result = value_over_locals(fl, &record, "result");
+    ValueList fields = {0};
+    ExprList results = {0};
+    value_leaves(fl, &record, &fields);
+    value_exprs(fl, result, &results);
+    for (uint32_t i = 0; i < fields.count; i++)
+        VEC_PUSH(fl->ir->arena, function->body,
+                 statement_assign(function->span, results.items[i], fields.items[i]->expr));
+    add_output(fl, frame->class,
+               value_with_leaves(fl, as_result(fl, frame, &record), results.items), signature);
+    signature->wants_inlining = true;
+    return true;
+}
+
+static bool check_outputs_bound(Flattener *fl, const Frame *frame)
+{
+    VEC_EACH (member, frame->members) {
+        const Contents *contents = (*member)->contents;
+        if (contents->prefixes & AST_PREFIX_OUTPUT && !contents->binding.value.expr &&
+            contents->basis != BASIS_COMPOSITE) {
+            diag_error(fl->diags, frame->class->span,
+                       "'%s' has no algorithm, so its output '%s' gets no value",
+                       instance_path(fl->tree, frame->class), (*member)->instance->name->text);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool lower_body(Flattener *fl, Frame *frame, Signature *signature, StatementList *statements)
+{
+    const Contents *contents = frame->contents;
+    VEC_EACH (class, contents->lineage)
+        if (class->definition->external)
+            return lower_external(fl, frame, class, signature, statements);
+    VEC_EACH (section, contents->sections) {
+        Body body = {.context = {.fl = fl,
+                                 .scope = section->scope,
+                                 .frame = frame,
+                                 .no_events = true,
+                                 .in_algorithm = true},
+                     .statements = statements};
+        if (!lower_statements(&body, section->section->clauses))
+            return false;
+    }
+    return contents->sections.count || check_outputs_bound(fl, frame);
+}
+
+static bool build_function(Flattener *fl, Frame *frame, Signature *signature)
+{
+    Function *function = ir_function(fl->ir, signature->function);
+    StatementList body = {0};
+    bool is_inline = class_says(fl, frame->contents, "Inline");
+    if (!is_inline)
+        frame_check_inputs(fl, frame, &body);
+    if (!frame_enter(fl, frame, &body) || !lower_body(fl, frame, signature, &body))
+        return false;
+    frame_leave(fl, frame, &body);
+    function->body = body;
+    warn_of_unset_outputs(fl, signature);
+    if (!add_calculus_rules(fl, frame, signature))
+        return false;
+    /* Inlining would lose the annotations that say how to differentiate or invert a call. */
+    signature->wants_inlining |= is_inline && !function->is_impure &&
+                                 !function->derivatives.count && !function->inverses.count;
+    return true;
+}
+
+static bool translate(Flattener *fl, Translation *translation, Instance *class, ValueList functions,
+                      Span use)
+{
+    const Contents *contents = instance_contents(fl->tree, class);
+    Signature *signature = &translation->signature;
+    *signature = (Signature){.class = class, .builtin = BUILTIN_COUNT};
+    VEC_EACH (ancestor, contents->lineage)
+        if (ancestor->definition->form == AST_CLASS_DERIVATIVE)
+            return derive_signature(fl, ancestor, signature);
+
+    if (contents->restriction == AST_IS_FUNCTION && !check_function(fl, class, contents))
+        return false;
+    const char *name = text_format(fl->ir->arena, "%s", instance_path(fl->tree, class));
+    signature->function = ir_new_function(fl->ir, name, class->span);
+    ir_function(fl->ir, signature->function)->is_impure =
+        contents->class_prefixes & AST_PREFIX_IMPURE;
+    Frame *frame = frame_new(fl, class, functions, use);
+    if (!frame || !add_formals(fl, frame, signature))
+        return false;
+    if (frame->is_constructor)
+        return build_constructor(fl, frame, signature);
+    translation->is_callable = true;
+    return build_function(fl, frame, signature);
+}
+
+/* Two choices of a function are the same where their classes and bound inputs are. */
+static void describe_choice(Text *key, const Value *value)
+{
+    text_addf(key, "(%u %u", value->type.class ? value->type.class->id : 0, value->rank);
+    VEC_EACH (field, value->fields) {
+        text_addf(key, " %s %u", field->name->text, field->value->type.kind);
+        describe_choice(key, field->value);
+    }
+    text_add(key, ")");
+}
+
+static Translation *find_translation(Flattener *fl, const Instance *class, ValueList functions)
+{
+    struct Functions *all = fl->functions;
+    Text choice = {.arena = fl->scratch};
+    VEC_EACH (function, functions)
+        describe_choice(&choice, *function);
+    uint64_t key = map_pair(class->id, name_of(all->keys, text_string(&choice))->id);
+    uint32_t index = map_get(&all->by_key, key);
+    if (index != NO_INDEX)
+        return all->translations.items[index];
+    map_put(fl->scratch, &all->by_key, key, all->translations.count);
+    VEC_PUSH(fl->scratch, all->translations, ARENA_NEW(fl->scratch, Translation));
+    return VEC_LAST(all->translations);
+}
+
+static Instance *object_function(Flattener *fl, Instance *class, const char *name)
+{
+    Instance *function = instance_member(fl->tree, class, name_of(fl->parser->names, name));
+    if (!function)
+        diag_error(fl->diags, class->span, "the external object '%s' has no %s", class->name->text,
+                   name);
+    return function;
+}
+
+const Signature *function_signature(Flattener *fl, Instance *class, ValueList functions, Span use)
+{
+    const Contents *contents = instance_contents(fl->tree, class);
+    if (!contents)
+        return NULL;
+    if (contents->basis == BASIS_EXTERNAL_OBJECT) {
+        Instance *constructor = object_function(fl, class, "constructor");
+        return constructor ? function_signature(fl, constructor, functions, use) : NULL;
+    }
+    if (contents->class_prefixes & AST_PREFIX_PARTIAL) {
+        diag_error(fl->diags, use, "'%s' is partial, so it cannot be called",
+                   instance_path(fl->tree, class));
+        return NULL;
+    }
+    Translation *translation = find_translation(fl, class, functions);
+    if (translation->is_callable)
+        return &translation->signature;
+    if (job_start(fl, &translation->job, class, "the declaration of")) {
+        translation->is_callable = translate(fl, translation, class, functions, use);
+        job_finish(fl, &translation->job, translation->is_callable);
+    }
+    return translation->is_callable ? &translation->signature : NULL;
+}
+
+void add_destructor(Flattener *fl, const Value *objects, Span span, StatementList *statements)
+{
+    Instance *class = object_function(fl, objects->type.class, "destructor");
+    const Signature *destructor =
+        class ? function_signature(fl, class, (ValueList){0}, span) : NULL;
+    if (!destructor)
+        return;
+    const Function *function = ir_function(fl->ir, destructor->function);
+    if (function->inputs.count != 1 || function->outputs.count) {
+        diag_error(fl->diags, class->span,
+                   "a destructor takes the external object alone, and has no output");
+        return;
+    }
+    ExprList scalars = {0};
+    add_scalars(fl, objects->expr, &scalars);
+    VEC_EACH (object, scalars)
+        VEC_PUSH(fl->ir->arena, *statements,
+                 (Statement){.kind = STATEMENT_CALL,
+                             .span = span,
+                             .call = {.call = expr_call(fl->ir, destructor->function, object)}});
+}

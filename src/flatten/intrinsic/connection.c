@@ -1,0 +1,134 @@
+/* intrinsic_connection.c: what a model may ask about its connections and its place (specification,
+ * 3.7.4, 9.4 and 15). */
+#include "flatten/chart/chart.h"
+#include "flatten/intrinsic/intrinsic.h"
+
+static ExprId inflowing(Ir *ir, ExprId access)
+{
+    return expr_special(ir, SPECIAL_IN_STREAM, TYPE_REAL, &access, 1);
+}
+
+/* Without an event: it is meant to be multiplied by the flow, which is zero where it jumps. */
+static ExprId flowing(Ir *ir, ExprId access)
+{
+    ExprId flow = expr_variable(ir, ir_variable(ir, expr_accessed(ir, access))->flow);
+    return expr_if(ir, expr_binary(ir, BUILTIN_GREATER, flow, expr_real(ir, 0)),
+                   inflowing(ir, access), access);
+}
+
+static bool is_stream(const Ir *ir, ExprId expr)
+{
+    for (;;) {
+        Expr node = ir_expr(ir, expr);
+        if (node.kind == EXPR_VARIABLE)
+            return ir_variable(ir, node.index)->flags & VAR_STREAM;
+        if (node.kind == EXPR_TABULATE && expr_is(ir, node.operands[1], 0))
+            return true;
+        if (node.kind != EXPR_ELEMENT && node.kind != EXPR_ARRAY && node.kind != EXPR_TABULATE)
+            return false;
+        expr = node.operands[node.kind == EXPR_TABULATE ? 2 : 0];
+    }
+}
+
+static const Value *lower_stream(const Invocation *call)
+{
+    Value *value = value_copy(call->fl, call->values[0]);
+    bool is_empty = false;
+    for (uint32_t i = 0; i < value->rank; i++)
+        is_empty |= expr_is(call->fl->ir, value->dimensions[i].size, 0);
+    if (call->syntax[0]->kind != AST_REFERENCE ||
+        !(is_empty || is_stream(call->fl->ir, value->expr)))
+        return refuse_subject(call, "a stream variable");
+    if (!is_empty)
+        value->expr =
+            map_accesses(call->fl, value->expr, call->intrinsic->variant ? flowing : inflowing);
+    return value;
+}
+
+static Instance *named_component(const Invocation *call, const char *rule)
+{
+    const AstExpr *expr = call->syntax[0];
+    Instance *head =
+        expr->kind == AST_REFERENCE ? reference_head(call->context, &expr->path) : NULL;
+    if (head && head->kind != INSTANCE_CLASS)
+        return reference_instance(call->context, head, &expr->path, false);
+    if (lower(call->context, expr))
+        refuse_subject(call, rule);
+    return NULL;
+}
+
+static const Value *connection_fact(const Invocation *call, TypeKind kind, uint32_t number)
+{
+    ExprId operand = expr_integer(call->fl->ir, number);
+    return value_scalar(call->fl, type_plain(kind), VARIABILITY_PARAMETER,
+                        invocation_special(call, kind, &operand, 1));
+}
+
+static const Value *lower_cardinality(const Invocation *call)
+{
+    Instance *connector = named_component(call, "a connector");
+    const Contents *contents = connector ? instance_contents(call->fl->tree, connector) : NULL;
+    if (!contents)
+        return NULL;
+    if (contents->restriction != AST_IS_CONNECTOR)
+        return refuse_subject(call, "a connector");
+    if (contents->class_prefixes & AST_PREFIX_EXPANDABLE)
+        return refuse_subject(call, "a connector with fixed members");
+    return connection_fact(call, KIND_INTEGER, connector_number(call->fl, connector));
+}
+
+static const Value *lower_root_test(const Invocation *call)
+{
+    Instance *component = named_component(call, "a part of a connector");
+    uint32_t number;
+    if (!component || !graph_node_number(call->fl, component, call->span, &number))
+        return NULL;
+    return connection_fact(call, KIND_BOOLEAN, number);
+}
+
+static const Value *lower_instance_name(const Invocation *call)
+{
+    Flattener *fl = call->fl;
+    Instance *instance = scope_instance(call->context->scope);
+    const char *path = instance_path(fl->tree, instance);
+    if (instance->kind != INSTANCE_CLASS) {
+        Instance *model = instance_contents(fl->tree, fl->root)->type;
+        path = text_format(fl->scratch, "%s%s%s", model->name->text, *path ? "." : "", path);
+    }
+    return invocation_result(call, KIND_STRING, expr_string(fl->ir, path));
+}
+
+static const Value *lower_is_added(const Invocation *call)
+{
+    PartChoice choice;
+    return choose_part(call->context, call->syntax[0], ASK_IS_ADDED, &choice) ? choice.value : NULL;
+}
+
+static const Value *lower_time_in_state(const Invocation *call)
+{
+    if (call->fl->model->charts.charts.count)
+        return time_in_state(call->context, call->span);
+    diag_unsupported(call->fl->diags, call->span,
+                     "clocks and clocked state machines ('timeInState')");
+    return NULL;
+}
+
+const Intrinsic connection_intrinsics[] = {
+    {"inStream", lower_stream, false, ONLY_IN_EQUATIONS, {{"v", TAKES_REAL}}},
+    {"actualStream", lower_stream, true, ONLY_IN_EQUATIONS, {{"v", TAKES_REAL}}},
+    {"cardinality", lower_cardinality, SPECIAL_CARDINALITY, ONLY_IN_EQUATIONS, {{"c", AS_WRITTEN}}},
+    {"Connections.isRoot",
+     lower_root_test,
+     SPECIAL_IS_ROOT,
+     ONLY_IN_EQUATIONS,
+     {{"node", AS_WRITTEN}}},
+    {"Connections.rooted",
+     lower_root_test,
+     SPECIAL_ROOTED,
+     ONLY_IN_EQUATIONS,
+     {{"node", AS_WRITTEN}}},
+    {"rooted", lower_root_test, SPECIAL_ROOTED, ONLY_IN_EQUATIONS, {{"node", AS_WRITTEN}}},
+    {"isAdded", lower_is_added, 0, ONLY_IN_MODELS, {{"c", AS_WRITTEN}}},
+    {"timeInState", .lower = lower_time_in_state},
+    {"getInstanceName", .lower = lower_instance_name},
+    {0}};

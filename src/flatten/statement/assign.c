@@ -1,0 +1,301 @@
+/* Assignments: to variables, slices, records and lists of them. */
+#include "flatten/chart/chart.h"
+#include "flatten/equation/equation.h"
+#include "flatten/function/function.h"
+#include "flatten/statement/statement.h"
+#include "flatten/value/shape.h"
+
+static ExprId new_temporary(Ir *ir, ExprId like)
+{
+    Expr node = ir_expr(ir, like);
+    return ir_new_local(ir, "value", node.type, node.rank);
+}
+
+ExprId hold(const Body *body, ExprId value, Span span)
+{
+    Ir *ir = body->context.fl->ir;
+    if (ir_expr(ir, value).kind == EXPR_LITERAL)
+        return value;
+    ExprId temporary = new_temporary(ir, value);
+    body_add(body, statement_assign(span, temporary, value));
+    return temporary;
+}
+
+static bool is_access(const Ir *ir, ExprId target)
+{
+    ExprKind kind = ir_expr(ir, expr_root(ir, target)).kind;
+    return kind == EXPR_VARIABLE || kind == EXPR_LOCAL;
+}
+
+static void store(const Body *body, ExprId target, ExprId value, Span span);
+
+static void add_check(const Body *body, ExprId condition, const char *message, Span span)
+{
+    Ir *ir = body->context.fl->ir;
+    if (condition != EXPR_TRUE)
+        body_add(body, (Statement){.kind = STATEMENT_ASSERT,
+                                   .span = span,
+                                   .check = {condition, expr_string(ir, message), EXPR_TRUE}});
+}
+
+static void store_items(const Body *body, ExprId target, ExprId value, Span span)
+{
+    Ir *ir = body->context.fl->ir;
+    Expr node = ir_expr(ir, target);
+    ExprId count = expr_size(ir, target, 0);
+    add_check(body, expr_binary(ir, BUILTIN_EQUAL, count, expr_size(ir, value, 0)),
+              "the two sides of the assignment differ in size", span);
+    if (node.kind == EXPR_ARRAY) {
+        for (uint32_t i = 0; i < node.count; i++)
+            store(body, node.operands[i], expr_element(ir, value, expr_integer(ir, i + 1)), span);
+        return;
+    }
+    ExprId iterator = ir_new_local(ir, "i", TYPE_INTEGER, 0);
+    Statement loop = {
+        .kind = STATEMENT_FOR, .span = span, .loop = {iterator, EXPR_ONE, EXPR_ONE, count, {0}}};
+    Body inner = *body;
+    inner.statements = &loop.loop.body;
+    store(&inner, expr_element(ir, target, iterator), expr_element(ir, value, iterator), span);
+    body_add(body, loop);
+}
+
+/* The chain of subscripts `target`, on `root` in place of the array that it starts from. */
+static ExprId with_root(Ir *ir, ExprId target, ExprId link, ExprId root)
+{
+    if (target == link)
+        return root;
+    const ExprId *operands = ir_expr(ir, target).operands;
+    return expr_element(ir, with_root(ir, operands[0], link, root), operands[1]);
+}
+
+/* The cases from `first` to `last`, by bisection. */
+static StatementList search_cases(Ir *ir, ExprId selector, const StatementList *cases,
+                                  uint32_t first, uint32_t last, Span span)
+{
+    if (first == last)
+        return cases[first - 1];
+    uint32_t middle = first + (last - first) / 2;
+    StatementList choice = {0};
+    statements_add_if(ir, &choice, span,
+                      expr_binary(ir, BUILTIN_LESS_EQUAL, selector, expr_integer(ir, middle)),
+                      search_cases(ir, selector, cases, first, middle, span),
+                      search_cases(ir, selector, cases, middle + 1, last, span));
+    return choice;
+}
+
+void add_cases(const Body *body, ExprId selector, const StatementList *cases, uint32_t count,
+               Span span)
+{
+    Ir *ir = body->context.fl->ir;
+    selector = hold(body, selector, span);
+    add_check(body,
+              expr_binary(ir, BUILTIN_AND, expr_binary(ir, BUILTIN_LESS, EXPR_ZERO, selector),
+                          expr_binary(ir, BUILTIN_LESS_EQUAL, selector, expr_integer(ir, count))),
+              "a subscript of what is changed here is out of range", span);
+    StatementList chosen =
+        count ? search_cases(ir, selector, cases, 1, count, span) : (StatementList){0};
+    VEC_EACH (statement, chosen)
+        body_add(body, *statement);
+}
+
+/* `r[i].x`, where each r has an x of its own: one branch for each. */
+static void store_in_one_of(const Body *body, ExprId target, ExprId value, Span span)
+{
+    Ir *ir = body->context.fl->ir;
+    Expr choices = ir_expr(ir, expr_root(ir, target));
+    ExprId link = target;
+    while (ir_expr(ir, ir_expr(ir, link).operands[0]).kind == EXPR_ELEMENT)
+        link = ir_expr(ir, link).operands[0];
+    StatementList *cases = ARENA_ARRAY(body->context.fl->scratch, StatementList, choices.count);
+    for (uint32_t i = 0; i < choices.count; i++) {
+        Body inner = *body;
+        inner.statements = &cases[i];
+        store(&inner, with_root(ir, target, link, choices.operands[i]), value, span);
+    }
+    add_cases(body, ir_expr(ir, link).operands[1], cases, choices.count, span);
+}
+
+/* Unless the target is an access, nothing in it may be read by the value. */
+static void store(const Body *body, ExprId target, ExprId value, Span span)
+{
+    Ir *ir = body->context.fl->ir;
+    if (body->context.in_action && expr_accessed(ir, target))
+        store_in_action(body, target, value, span);
+    else if (is_access(ir, target))
+        body_add(body, statement_assign(span, target, value));
+    else if (ir_expr(ir, target).kind == EXPR_ELEMENT)
+        store_in_one_of(body, target, value, span);
+    else
+        store_items(body, target, value, span);
+}
+
+/* A whole local takes any size, so one that was declared with a size is checked. */
+static void check_sizes(const Body *body, const Value *target, const Value *value, Span span)
+{
+    Flattener *fl = body->context.fl;
+    Ir *ir = fl->ir;
+    Expr local = ir_expr(ir, target->expr);
+    for (uint32_t i = 0; local.kind == EXPR_LOCAL && i < target->rank; i++) {
+        ExprId declared = target->dimensions[i].size;
+        ExprId actual = expr_size(ir, target->expr, i);
+        if (declared != actual && declared != value->dimensions[i].size)
+            add_check(body, expr_binary(ir, BUILTIN_EQUAL, actual, declared),
+                      text_format(fl->scratch, "the value does not have the size of '%s'",
+                                  ir->locals.items[local.index].name),
+                      span);
+    }
+}
+
+/* Holds each value in a local. The outputs of one call get theirs from one statement. */
+static ExprId *hold_all(const Body *body, ValueList values, Span span)
+{
+    Flattener *fl = body->context.fl;
+    Ir *ir = fl->ir;
+    ExprId *held = ARENA_ARRAY(fl->scratch, ExprId, values.count);
+    Statement call = {.kind = STATEMENT_CALL, .span = span};
+    for (uint32_t i = 0; i < values.count; i++) {
+        ExprId value = values.items[i]->expr;
+        Expr node = ir_expr(ir, value);
+        if (node.kind != EXPR_OUTPUT) {
+            held[i] = hold(body, value, span);
+            continue;
+        }
+        if (node.operands[0] != call.call.call) {
+            uint32_t count = ir_function(ir, ir_expr(ir, node.operands[0]).index)->outputs.count;
+            call.call.call = node.operands[0];
+            call.call.targets = (ExprList){ARENA_ARRAY(ir->arena, ExprId, count), count, count};
+            body_add(body, call);
+        }
+        ExprId *target = &call.call.targets.items[node.index];
+        held[i] = *target = *target ? *target : new_temporary(ir, value);
+    }
+    return held;
+}
+
+void assign_values(const Body *body, ValueList targets, ValueList values, Span span)
+{
+    Flattener *fl = body->context.fl;
+    ValueList lefts = {0};
+    ValueList rights = {0};
+    for (uint32_t i = 0; i < targets.count; i++) {
+        value_leaves(fl, targets.items[i], &lefts);
+        value_leaves(fl, values.items[i], &rights);
+    }
+    bool is_simple = lefts.count == 1 && is_access(fl->ir, lefts.items[0]->expr);
+    const ExprId *held = is_simple ? &rights.items[0]->expr : hold_all(body, rights, span);
+    for (uint32_t i = 0; i < lefts.count; i++) {
+        if (lefts.items[i]->variability == VARIABILITY_CONSTANT)
+            continue;
+        store(body, lefts.items[i]->expr, held[i], span);
+        check_sizes(body, lefts.items[i], rights.items[i], span);
+    }
+}
+
+/* Why the variables in `target` cannot be assigned; or NULL, and then they are outputs. */
+static const char *claim(const Body *body, ExprId target)
+{
+    Flattener *fl = body->context.fl;
+    Expr root = ir_expr(fl->ir, expr_root(fl->ir, target));
+    const char *fault = NULL;
+    switch ((ExprKind)root.kind) {
+    case EXPR_ARRAY:
+        for (uint32_t i = 0; i < root.count && !fault; i++)
+            fault = claim(body, root.operands[i]);
+        return fault;
+    case EXPR_TABULATE:
+        return expr_is(fl->ir, root.operands[1], 0) ? NULL : claim(body, root.operands[2]);
+    case EXPR_LOCAL:
+        return body->algorithm ? "is the iterator of a loop"
+                               : frame_refusal(body->context.frame, expr_root(fl->ir, target));
+    case EXPR_VARIABLE:
+        if (root.index == VAR_TIME || !body->algorithm)
+            break;
+        if (ir_variable(fl->ir, root.index)->flags & VAR_DRIVEN)
+            return "is set by transitions alone";
+        if (ir_variable(fl->ir, root.index)->variability <= VARIABILITY_PARAMETER &&
+            !(body->context.in_initial && is_left_to_initialisation(fl, root.index)))
+            return "is a parameter";
+        algorithm_add_output(fl, body->algorithm, root.index);
+        return NULL;
+    default:
+        break;
+    }
+    return "is a constant, a parameter or an iterator";
+}
+
+static const char *claim_leaves(const Body *body, const Value *target)
+{
+    Flattener *fl = body->context.fl;
+    if (target->type.kind == KIND_RECORD) {
+        AstRestriction restriction = instance_contents(fl->tree, target->type.class)->restriction;
+        if (restriction != AST_IS_RECORD && restriction != AST_IS_CONNECTOR)
+            return text_format(fl->scratch, "is a %s", ast_restriction_spelling(restriction));
+    }
+    ValueList leaves = {0};
+    value_leaves(fl, target, &leaves);
+    const char *fault = NULL;
+    VEC_EACH (leaf, leaves)
+        if (!fault && ((*leaf)->variability > VARIABILITY_CONSTANT ||
+                       target->variability == VARIABILITY_CONSTANT))
+            fault = claim(body, (*leaf)->expr);
+    return fault;
+}
+
+const Value *value_for_target(Flattener *fl, const Value *value, const Value *target, Span span,
+                              const char *what)
+{
+    return value_convert(fl, value, target, span, what) ? value_coerce(fl, value, target) : NULL;
+}
+
+static bool add_pair(const Body *body, const AstExpr *left, const Value *value, ValueList *targets,
+                     ValueList *values)
+{
+    const Context *context = &body->context;
+    Flattener *fl = context->fl;
+    const char *name = span_excerpt(fl->scratch, left->span);
+    const Value *target = lower(context, left);
+    if (!target)
+        return false;
+    const char *fault = left->kind == AST_REFERENCE ? claim_leaves(body, target) : "is no variable";
+    if (fault) {
+        diag_error(fl->diags, left->span, "'%s' %s, so it cannot be assigned", name, fault);
+        const Instance *declared =
+            left->kind == AST_REFERENCE ? reference_declared(context, &left->path) : NULL;
+        if (declared)
+            diag_note(fl->diags, declared->span, "it is declared here");
+        return false;
+    }
+    if (context->in_when && !context->in_action && !check_when_owner(context, left))
+        return false;
+    if (!value || !(value = value_for_target(fl, value, target, left->span,
+                                             text_format(fl->scratch, "the value for '%s'", name))))
+        return false;
+    VEC_PUSH(fl->scratch, *targets, target);
+    VEC_PUSH(fl->scratch, *values, value);
+    return true;
+}
+
+bool lower_assignment(const Body *body, const AstClause *clause)
+{
+    const Context *context = &body->context;
+    const AstExpr *left = clause->pair.left;
+    ValueList targets = {0};
+    ValueList values = {0};
+    if (left->kind == AST_TUPLE) {
+        ValueList outputs = {0};
+        if (!lower_tuple_call(context, left, clause->pair.right, &outputs))
+            return false;
+        for (uint32_t i = 0; i < left->items.count; i++)
+            if (left->items.items[i] &&
+                !add_pair(body, left->items.items[i], outputs.items[i], &targets, &values))
+                return false;
+    } else {
+        if (!add_pair(body, left, lower(context, clause->pair.right), &targets, &values))
+            return false;
+        if (!context->no_events && !context->in_when && !context->in_initial &&
+            !check_discrete(context->fl, targets.items[0], values.items[0], clause->span))
+            return false;
+    }
+    assign_values(body, targets, values, clause->span);
+    return true;
+}

@@ -1,0 +1,206 @@
+/* For-statements. In a model, a loop is written out where its turns need an event or a size of
+ * their own. */
+#include "flatten/chart/chart.h"
+#include "flatten/equation/equation.h"
+#include "ir/rewrite.h"
+
+typedef struct {
+    const AstClause *clause;
+    uint32_t level; /* which of its iterators */
+    const AstIterator *iterator;
+} Loop;
+
+static bool lower_level(const Body *body, const AstClause *clause, uint32_t level);
+
+static bool lower_turn(const Body *body, const Loop *loop, const Value *value,
+                       StatementList *statements)
+{
+    Iteration iteration = {loop->iterator->name, value, body->context.iterations};
+    Body inner = *body;
+    inner.context.iterations = &iteration;
+    inner.statements = statements;
+    inner.enclosure = "a for-statement";
+    inner.in_loop = true;
+    return lower_level(&inner, loop->clause, loop->level + 1);
+}
+
+static Statement new_loop(const Body *body, const Loop *loop)
+{
+    Ir *ir = body->context.fl->ir;
+    const char *name = name_of(ir->strings, loop->iterator->name->text)->text;
+    return (Statement){
+        .kind = STATEMENT_FOR,
+        .span = loop->iterator->span,
+        .loop = {ir_new_local(ir, name, TYPE_INTEGER, 0), EXPR_ONE, EXPR_ONE, EXPR_ONE, {0}}};
+}
+
+/* The bounds of `a:b` or `a:s:b` over Integers, which needs no vector. Reports nothing. */
+static bool lower_bounds(const Context *context, const AstExpr *range, Statement *loop,
+                         Variability *variability)
+{
+    if (!range || range->kind != AST_RANGE)
+        return false;
+    Flattener *fl = context->fl;
+    const AstExpr *parts[] = {range->range.first, range->range.step, range->range.last};
+    ExprId *bounds[] = {&loop->loop.first, &loop->loop.step, &loop->loop.last};
+    DiagMark mark = diag_mark(fl->diags);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < COUNT_OF(parts); i++) {
+        if (!parts[i])
+            continue;
+        const Value *value = lower(context, parts[i]);
+        ok = value && value->type.kind == KIND_INTEGER && value->rank == 0;
+        if (!ok)
+            break;
+        ExprId literal = !context->frame && value->variability <= VARIABILITY_PARAMETER
+                             ? evaluate_expr(fl, value->expr, parts[i]->span, "the range")
+                             : EXPR_NONE;
+        *bounds[i] = literal ? literal : value->expr;
+        if (value->variability > *variability)
+            *variability = value->variability;
+    }
+    diag_rewind(fl->diags, mark);
+    return ok && !expr_is(fl->ir, loop->loop.step, 0);
+}
+
+/* Sets the loop's bounds, and gives what the iterator is in each turn. */
+static const Value *lower_head(const Body *body, const Loop *loop, Statement *statement,
+                               Variability *variability)
+{
+    const Context *context = &body->context;
+    Flattener *fl = context->fl;
+    ExprId counter = statement->loop.iterator;
+    if (lower_bounds(context, loop->iterator->range, statement, variability))
+        return value_scalar(fl, type_plain(KIND_INTEGER), VARIABILITY_DISCRETE, counter);
+
+    const Value *range = lower_range(context, loop->iterator, loop->clause->loop.body, NULL);
+    if (!range)
+        return NULL;
+    *variability = range->variability;
+    statement->loop.first = statement->loop.step = EXPR_ONE;
+    statement->loop.last = range->dimensions[0].size;
+    if (range->variability > VARIABILITY_PARAMETER) {
+        ValueList leaves = {0};
+        ExprList held = {0};
+        value_leaves(fl, range, &leaves);
+        VEC_EACH (leaf, leaves)
+            VEC_PUSH(fl->scratch, held, hold(body, (*leaf)->expr, statement->span));
+        range = value_with_leaves(fl, range, held.items);
+    }
+    Value item = *value_item(fl, range, counter);
+    if (item.variability < VARIABILITY_DISCRETE)
+        item.variability = VARIABILITY_DISCRETE;
+    return ARENA_COPY(fl->scratch, Value, &item, 1);
+}
+
+typedef struct {
+    Visitor visitor;
+    bool found;
+} Memories;
+
+static bool find_memory(Visitor *visitor, ExprId id)
+{
+    const Ir *ir = visitor->ir;
+    ((Memories *)visitor)->found |=
+        expr_is_special(ir, id, SPECIAL_EVENT) || expr_is_special(ir, id, SPECIAL_SAMPLE) ||
+        expr_is_special(ir, id, SPECIAL_DELAY) || expr_is_special(ir, id, SPECIAL_TRANSPORT) ||
+        expr_is_special(ir, id, SPECIAL_REINIT) || expr_is_special(ir, id, SPECIAL_IN_STREAM);
+    return true;
+}
+
+static bool needs_writing_out(Flattener *fl, StatementList statements)
+{
+    Memories memories = {.visitor = {fl->ir, fl->scratch, HAS_SPECIAL, find_memory, {0}}};
+    visit_statements(&memories.visitor, statements);
+    return memories.found;
+}
+
+/* The copies stand in a loop of one turn if a break has to leave them. */
+static bool write_out(Body body, const Loop *loop)
+{
+    Context *context = &body.context;
+    Flattener *fl = context->fl;
+    const Value *range = lower_range(context, loop->iterator, loop->clause->loop.body, NULL);
+    if (!range || !(range = range_to_write_out(context, loop->iterator, range)))
+        return false;
+    Statement once = new_loop(&body, loop);
+    bool breaks = clause_holds(loop->clause, AST_CLAUSE_BREAK);
+    for (uint32_t i = 1; i <= value_length(fl, range); i++)
+        if (!lower_turn(&body, loop, value_item(fl, range, expr_integer(fl->ir, i)),
+                        breaks ? &once.loop.body : body.statements))
+            return false;
+    if (breaks)
+        body_add(&body, once);
+    return true;
+}
+
+static const Statement *find_assignment(StatementList statements, ExprId target)
+{
+    const Statement *found = NULL;
+    for (uint32_t i = 0; i < statements.count && !found; i++) {
+        const Statement *statement = &statements.items[i];
+        if (statement->kind == STATEMENT_ASSIGN && statement->assign.target == target)
+            found = statement;
+        else if (statement->kind == STATEMENT_FOR)
+            found = find_assignment(statement->loop.body, target);
+        else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE)
+            found = find_assignment(statement->branch.body, target);
+        if (statement->kind == STATEMENT_IF && !found)
+            found = find_assignment(statement->branch.otherwise, target);
+    }
+    return found;
+}
+
+/* A flexible array that a range is deduced from must keep its size (specification, 11.2.2.1). */
+static bool check_deduced_range(Flattener *fl, const Loop *loop, const Statement *statement)
+{
+    Expr last = ir_expr(fl->ir, statement->loop.last);
+    const Statement *resizing = !loop->iterator->range && last.kind == EXPR_SIZE
+                                    ? find_assignment(statement->loop.body, last.operands[0])
+                                    : NULL;
+    if (resizing)
+        diag_error(
+            fl->diags, resizing->span,
+            "the range of '%s' is deduced from this array, so the loop cannot assign all of it",
+            loop->iterator->name->text);
+    return !resizing;
+}
+
+static bool lower_level(const Body *body, const AstClause *clause, uint32_t level)
+{
+    if (level == clause->loop.iterators.count)
+        return lower_statements(body, clause->loop.body);
+    Flattener *fl = body->context.fl;
+    Loop loop = {clause, level, &clause->loop.iterators.items[level]};
+    Statement statement = new_loop(body, &loop);
+    Variability variability = VARIABILITY_CONSTANT;
+    const Value *value = lower_head(body, &loop, &statement, &variability);
+    if (!value)
+        return false;
+
+    /* A range that reads an outer iterator is fixed once that loop has been written out. */
+    bool can_write_out = body->algorithm && variability <= VARIABILITY_PARAMETER;
+    if (can_write_out && body->context.in_action && rewires(&body->context, clause))
+        return write_out(*body, &loop);
+    Body inner = *body;
+    inner.context.no_events |= !can_write_out && !body->in_loop;
+    DiagMark mark = diag_mark(fl->diags);
+    bool ok = lower_turn(&inner, &loop, value, &statement.loop.body);
+    if (body->algorithm && (!ok || needs_writing_out(fl, statement.loop.body))) {
+        if (can_write_out) {
+            diag_rewind(fl->diags, mark);
+            return write_out(*body, &loop);
+        }
+        if (ok)
+            diag_unsupported(fl->diags, statement.span,
+                             "operators that cause events in a loop whose range varies");
+        return false;
+    }
+    body_add(body, statement);
+    return ok && check_deduced_range(fl, &loop, &statement);
+}
+
+bool lower_for_statement(const Body *body, const AstClause *clause)
+{
+    return lower_level(body, clause, 0);
+}
