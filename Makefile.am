@@ -479,10 +479,13 @@ libminimo_a_SOURCES += src/session/turn.c
 
 libminimo_a_SOURCES += src/api/call.c
 libminimo_a_SOURCES += src/api/columns.c
+libminimo_a_SOURCES += src/api/errands.c
+libminimo_a_SOURCES += src/api/facts.c
+libminimo_a_SOURCES += src/api/linear.c
 libminimo_a_SOURCES += src/api/load.c
 libminimo_a_SOURCES += src/api/measure.c
-libminimo_a_SOURCES += src/api/linear.c
 libminimo_a_SOURCES += src/api/model.c
+libminimo_a_SOURCES += src/api/observe.c
 libminimo_a_SOURCES += src/api/pattern.c
 libminimo_a_SOURCES += src/api/preset.c
 libminimo_a_SOURCES += src/api/reading.c
@@ -490,10 +493,10 @@ libminimo_a_SOURCES += src/api/report.c
 libminimo_a_SOURCES += src/api/report_value.c
 libminimo_a_SOURCES += src/api/run.c
 libminimo_a_SOURCES += src/api/session.c
+libminimo_a_SOURCES += src/api/session_result.c
 libminimo_a_SOURCES += src/api/settings.c
+libminimo_a_SOURCES += src/api/show.c
 libminimo_a_SOURCES += src/api/steer.c
-libminimo_a_SOURCES += src/api/tools.c
-libminimo_a_SOURCES += src/api/watch.c
 check_PROGRAMS += tests/unit/test_api
 check_PROGRAMS += tests/unit/test_embedding
 check_PROGRAMS += tests/unit/test_steering
@@ -523,17 +526,24 @@ uninstall-hook:
 bin_PROGRAMS = minimo
 minimo_LDADD = libminimo.a $(PROGRAM_LIBS)
 minimo_SOURCES =
-minimo_SOURCES += src/cli/csv.c
-minimo_SOURCES += src/cli/diagram.c
-minimo_SOURCES += src/cli/display.c
+minimo_SOURCES += src/cli/compare.c
 minimo_SOURCES += src/cli/help.c
 minimo_SOURCES += src/cli/inspect.c
-minimo_SOURCES += src/cli/compare.c
-minimo_SOURCES += src/cli/inputs.c
-minimo_SOURCES += src/cli/mat.c
-minimo_SOURCES += src/cli/mat_reader.c
-minimo_SOURCES += src/cli/mat_rows.c
-minimo_SOURCES += src/cli/result.c
+minimo_SOURCES += src/cli/main.c
+minimo_SOURCES += src/cli/messages.c
+minimo_SOURCES += src/cli/output.c
+minimo_SOURCES += src/cli/request.c
+minimo_SOURCES += src/cli/signals.c
+minimo_SOURCES += src/cli/stats.c
+minimo_SOURCES += src/cli/tables.c
+minimo_SOURCES += src/cli/diagram/command.c
+minimo_SOURCES += src/cli/formats/csv.c
+minimo_SOURCES += src/cli/formats/mat.c
+minimo_SOURCES += src/cli/formats/mat_reader.c
+minimo_SOURCES += src/cli/formats/mat_rows.c
+minimo_SOURCES += src/cli/formats/records.c
+minimo_SOURCES += src/cli/formats/result.c
+minimo_SOURCES += src/cli/formats/table.c
 minimo_SOURCES += src/cli/linear/command.c
 minimo_SOURCES += src/cli/linear/export.c
 minimo_SOURCES += src/cli/linear/margins.c
@@ -542,19 +552,12 @@ minimo_SOURCES += src/cli/linear/response.c
 minimo_SOURCES += src/cli/linear/spectrum.c
 minimo_SOURCES += src/cli/linear/system.c
 minimo_SOURCES += src/cli/linear/transfer.c
-minimo_SOURCES += src/cli/main.c
-minimo_SOURCES += src/cli/messages.c
-minimo_SOURCES += src/cli/output.c
-minimo_SOURCES += src/cli/progress.c
-minimo_SOURCES += src/cli/records.c
-minimo_SOURCES += src/cli/request.c
-minimo_SOURCES += src/cli/rerun.c
-minimo_SOURCES += src/cli/signals.c
-minimo_SOURCES += src/cli/simulate.c
-minimo_SOURCES += src/cli/stats.c
-minimo_SOURCES += src/cli/summary.c
-minimo_SOURCES += src/cli/table.c
-minimo_SOURCES += src/cli/tables.c
+minimo_SOURCES += src/cli/simulate/command.c
+minimo_SOURCES += src/cli/simulate/display.c
+minimo_SOURCES += src/cli/simulate/inputs.c
+minimo_SOURCES += src/cli/simulate/progress.c
+minimo_SOURCES += src/cli/simulate/summary.c
+minimo_SOURCES += src/cli/simulate/watch.c
 
 minimo_SOURCES += src/cli/live/controls.c
 minimo_SOURCES += src/cli/live/dashboard.c
@@ -594,9 +597,9 @@ minimo_SOURCES += src/cli/plot/terminal.c
 minimo_SOURCES += src/cli/plot/track.c
 minimo_SOURCES += src/cli/plot/view.c
 if HAVE_GRAPHVIZ
-minimo_SOURCES += src/cli/graphviz.c
+minimo_SOURCES += src/cli/diagram/graphviz.c
 else
-minimo_SOURCES += src/cli/no_graphviz.c
+minimo_SOURCES += src/cli/diagram/no_graphviz.c
 endif
 if HAVE_CAIRO
 minimo_SOURCES += src/cli/plot/canvas.c
@@ -619,8 +622,8 @@ else
 minimo_SOURCES += src/cli/repl/no_editor.c
 endif
 check_PROGRAMS += tests/unit/test_table
-tests_unit_test_table_SOURCES = tests/unit/test_table.c src/cli/messages.c src/cli/records.c \
-	src/cli/table.c
+tests_unit_test_table_SOURCES = tests/unit/test_table.c src/cli/messages.c src/cli/formats/records.c \
+	src/cli/formats/table.c
 check_PROGRAMS += tests/unit/test_figure
 tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
 	src/cli/plot/track.c src/cli/plot/view.c

@@ -94,6 +94,13 @@ mm_status call_make(Call *call, void (*work)(Call *call))
     return MM_OUT_OF_MEMORY;
 }
 
+mm_status call_and_free(Call *call, void (*work)(Call *call))
+{
+    mm_status status = call_make(call, work);
+    arena_free(call->arena);
+    return status;
+}
+
 bool call_refuse(Call *call, const char *format, ...)
 {
     va_list arguments;

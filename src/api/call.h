@@ -22,6 +22,9 @@ typedef struct Call {
 /* Does `work`, and reports what it found. */
 mm_status call_make(Call *call, void (*work)(Call *call));
 
+/* Likewise, for work that leaves nothing: it frees the arena. */
+mm_status call_and_free(Call *call, void (*work)(Call *call));
+
 /* Reports the diagnostics so far, for work that takes long. */
 void call_report(Call *call);
 

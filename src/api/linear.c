@@ -182,7 +182,8 @@ static void differentiate(const Analysis *analysis)
         add_quantity(analysis, &result->outputs, *output);
         VEC_PUSH(arena, effects, *output);
     }
-    result->matrix = ARENA_ARRAY(arena, double, (size_t)causes.count *effects.count);
+    size_t cells = (size_t)causes.count * effects.count;
+    result->matrix = ARENA_ARRAY(arena, double, cells);
     run_differentiate(analysis->run->run, causes, effects, result->matrix);
     check_finite(analysis, causes, effects);
 
@@ -210,10 +211,10 @@ static void analyse(Call *call)
     call->status = run->call.status;
 }
 
-mm_status tool_linearize(const mm_model_options *translation, const mm_run_options *simulation,
+mm_status tool_linearize(const ToolSource *source, const mm_run_options *simulation,
                          const LinearRequest *request, Arena *arena, Linearization *result)
 {
-    Tapping tapping = {translation_start(translation), request, .loop = NO_INDEX};
+    Tapping tapping = {translation_start(source), request, .loop = NO_INDEX};
     tapping.translation.amend = add_taps;
     mm_status status = call_make(&tapping.translation.call, translate_tapped);
     mm_run *run = NULL;

@@ -1,10 +1,9 @@
-/* linear.h: a model's partial derivatives at an operating point. Like tools.h, it is neither
- * installed nor promised. */
+/* linear.h: a model's partial derivatives at an operating point. */
 #ifndef MINIMO_API_LINEAR_H
 #define MINIMO_API_LINEAR_H
 
-#include "api/minimo.h"
 #include "api/toolkit.h"
+#include "api/tools.h"
 
 typedef struct {
     const char *const *from; /* patterns; default: the top-level inputs, unless there is a `loop` */
@@ -32,7 +31,7 @@ typedef struct {
 } Linearization;
 
 /* The result lives in `arena`. A note is reported for each limiter that is saturated. */
-mm_status tool_linearize(const mm_model_options *translation, const mm_run_options *simulation,
+mm_status tool_linearize(const ToolSource *source, const mm_run_options *simulation,
                          const LinearRequest *request, Arena *arena, Linearization *result);
 
 #endif

@@ -111,8 +111,8 @@ bool load_path(Translation *translation)
     translation->library = library_new(parser);
     if (!add_library_paths(translation))
         return false;
-    if (translation->options.session)
-        session_furnish(translation->options.session, translation->library);
+    if (translation->session)
+        session_furnish(translation->session, translation->library);
     return true;
 }
 

@@ -86,14 +86,13 @@ typedef struct {
     const char *const *modifiers;     /* each as in the source: "g = 1.62", "h.start = 2" */
     mm_engine engine;
     mm_reporter *reporter;
-    bool no_external; /* load, compile and run none of the model's C code, and let it write no file
-                       */
+
+    /* Load, compile and run none of the model's C code, and let it write no file. */
+    bool no_external;
 
     /* What runs will be given by mm_run_set: parameters ("g"), start values ("h.start") and
      * top-level inputs ("u"). The name of an array, or of one of its elements, stands for all. */
     const char *const *settable;
-
-    const struct mm_session *session; /* for minimo's own prompt; leave it NULL */
 } mm_model_options;
 
 #define MM_MODEL_OPTIONS(...) ((mm_model_options){.size = sizeof(mm_model_options), __VA_ARGS__})
@@ -166,6 +165,7 @@ typedef struct {
     double interval;          /* between rows: the span / 500 */
     double tolerance;         /* relative: 1e-6 */
     mm_solver solver;
+    mm_zeno zeno;
     double step;     /* of rk4 and euler; default: the span / 5000 */
     double max_step; /* of the other solvers; default: no limit */
 
@@ -178,8 +178,6 @@ typedef struct {
     mm_event_sink *events;
     mm_text_sink *prints; /* what the model itself prints */
     mm_reporter *reporter;
-
-    mm_zeno zeno;
 } mm_run_options;
 
 #define MM_RUN_OPTIONS(...) ((mm_run_options){.size = sizeof(mm_run_options), __VA_ARGS__})

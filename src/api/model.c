@@ -64,12 +64,12 @@ bool translate(Translation *translation, ToolStage last)
     return true;
 }
 
-Translation translation_start(const mm_model_options *options)
+Translation translation_start(const ToolSource *source)
 {
-    Translation translation = {0};
-    call_read_options(&translation.options, sizeof translation.options, options);
-    translation.call.reporter = translation.options.reporter;
-    return translation;
+    return (Translation){.call.reporter = source->options.reporter,
+                         .options = source->options,
+                         .session = source->session,
+                         .request.tabled = source->tabled};
 }
 
 static void translate_whole(Call *call)
@@ -77,11 +77,9 @@ static void translate_whole(Call *call)
     translate((Translation *)call, TOOL_STAGE_CODE);
 }
 
-mm_status tool_model_new(const mm_model_options *options, const char *const *tabled,
-                         mm_model **model)
+mm_status tool_model_new(const ToolSource *source, mm_model **model)
 {
-    Translation translation = translation_start(options);
-    translation.request.tabled = tabled;
+    Translation translation = translation_start(source);
     mm_status status = call_make(&translation.call, translate_whole);
     *model = status == MM_OK ? translation.model : NULL;
     if (status != MM_OK)
@@ -91,7 +89,9 @@ mm_status tool_model_new(const mm_model_options *options, const char *const *tab
 
 mm_status mm_model_new(const mm_model_options *options, mm_model **model)
 {
-    return tool_model_new(options, NULL, model);
+    ToolSource source = {0};
+    call_read_options(&source.options, sizeof source.options, options);
+    return tool_model_new(&source, model);
 }
 
 void mm_model_free(mm_model *model)

@@ -30,9 +30,7 @@ static void load_and_work(Call *call)
 
 static mm_status perform(Reading *reading)
 {
-    mm_status status = call_make(&reading->translation.call, load_and_work);
-    arena_free(reading->translation.call.arena);
-    return status;
+    return call_and_free(&reading->translation.call, load_and_work);
 }
 
 static void list(const Reading *reading, const Browser *browser, Text *text)
@@ -41,9 +39,9 @@ static void list(const Reading *reading, const Browser *browser, Text *text)
     browse_list(browser, text);
 }
 
-mm_status tool_list(const mm_model_options *options, mm_text_sink *sink)
+mm_status tool_list(const ToolSource *source, mm_text_sink *sink)
 {
-    return perform(&(Reading){translation_start(options), list, .sink = sink});
+    return perform(&(Reading){translation_start(source), list, .sink = sink});
 }
 
 static void describe(const Reading *reading, const Browser *browser, Text *text)
@@ -52,10 +50,10 @@ static void describe(const Reading *reading, const Browser *browser, Text *text)
     browse_describe(browser, text);
 }
 
-mm_status tool_describe(const mm_model_options *options, mm_text_sink *sink)
+mm_status tool_describe(const ToolSource *source, mm_text_sink *sink)
 {
     return perform(
-        &(Reading){translation_start(options), describe, .needs_source = true, .sink = sink});
+        &(Reading){translation_start(source), describe, .needs_source = true, .sink = sink});
 }
 
 static void complete(const Reading *reading, const Browser *browser, Text *text)
@@ -66,9 +64,9 @@ static void complete(const Reading *reading, const Browser *browser, Text *text)
         reading->sink->take(reading->sink, *name);
 }
 
-void tool_complete(const mm_model_options *options, const char *begun, mm_text_sink *sink)
+void tool_complete(const ToolSource *source, const char *begun, mm_text_sink *sink)
 {
-    Reading reading = {translation_start(options), complete, .sink = sink, .begun = begun};
+    Reading reading = {translation_start(source), complete, .sink = sink, .begun = begun};
     reading.translation.call.reporter = NULL;
     perform(&reading);
 }
@@ -87,8 +85,8 @@ static void draw(const Reading *reading, const Browser *browser, Text *text)
         text->length = 0;
 }
 
-mm_status tool_diagram(const mm_model_options *options, ToolView view, mm_text_sink *sink)
+mm_status tool_diagram(const ToolSource *source, ToolView view, mm_text_sink *sink)
 {
-    return perform(&(Reading){translation_start(options), draw, .needs_source = true, .sink = sink,
+    return perform(&(Reading){translation_start(source), draw, .needs_source = true, .sink = sink,
                               .view = view});
 }

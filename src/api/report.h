@@ -1,5 +1,5 @@
 /* report.h: numbers that sum up a run, written as Modelica expressions over its result:
- * `max(abs(h - 5))`, `at(v, 1.5) / g`. Like tools.h, it is neither installed nor promised. */
+ * `max(abs(h - 5))`, `at(v, 1.5) / g`. */
 #ifndef MINIMO_API_REPORT_H
 #define MINIMO_API_REPORT_H
 

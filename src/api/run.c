@@ -2,14 +2,9 @@
 
 #include <stdlib.h>
 
-static mm_run *run_of(Sink *sink)
-{
-    return (mm_run *)((char *)sink - offsetof(mm_run, sink));
-}
-
 static bool pass_row(Sink *sink, const double *values, const bool *absent)
 {
-    mm_run *run = run_of(sink);
+    mm_run *run = OWNER_OF(sink, mm_run, sink);
     call_report(&run->call);
     run->values = values;
     run->absent_slots = absent;
@@ -35,14 +30,14 @@ static const char *or_empty(const char *text)
 
 static bool pass_event(Sink *sink, const LoggedEvent *event)
 {
-    mm_event_sink *events = run_of(sink)->options.events;
+    mm_event_sink *events = OWNER_OF(sink, mm_run, sink)->options.events;
     return events->take(events, &(mm_event){event->time, event->kind, or_empty(event->name),
                                             or_empty(event->detail)});
 }
 
 static void pass_print(Sink *sink, const char *text)
 {
-    mm_text_sink *prints = run_of(sink)->options.prints;
+    mm_text_sink *prints = OWNER_OF(sink, mm_run, sink)->options.prints;
     prints->take(prints, text);
 }
 

@@ -3,7 +3,7 @@
 #define MINIMO_API_RUN_H
 
 #include "api/model.h"
-#include "api/watch.h"
+#include "api/observe.h"
 
 typedef struct {
     SlotList slots;

@@ -1,15 +1,15 @@
-/* session.h: what the command line needs for a prompt. Like tools.h, it is neither installed nor
- * promised. To translate or read a session's classes, put it into mm_model_options. */
+/* session.h: what the command line needs for a prompt. To translate or read a session's
+ * classes, put it into a ToolSource. */
 #ifndef MINIMO_API_SESSION_H
 #define MINIMO_API_SESSION_H
 
-#include "api/minimo.h"
 #include "api/toolkit.h"
+#include "api/tools.h"
 
 #include <stdatomic.h>
 
 typedef struct {
-    struct mm_session *session;
+    ToolSession *session;
     const char *const *library_paths;
     mm_reporter *reporter;
     const atomic_bool *interrupt; /* ends an evaluation with an error; or NULL */
@@ -17,8 +17,8 @@ typedef struct {
 } ToolPrompt;
 
 /* NULL where there is no memory. */
-struct mm_session *tool_session_new(void);
-void tool_session_free(struct mm_session *session);
+ToolSession *tool_session_new(void);
+void tool_session_free(ToolSession *session);
 
 /* Whether the text stops within a class, a block or brackets. */
 bool tool_wants_more(const char *text);
@@ -61,13 +61,13 @@ typedef struct {
 } ToolItem;
 
 /* Start `*at` as 0. */
-ToolItem tool_next_item(const struct mm_session *session, ToolShelf shelf, size_t *at);
+ToolItem tool_next_item(const ToolSession *session, ToolShelf shelf, size_t *at);
 
 /* Not for files. */
-ToolItem tool_find_item(const struct mm_session *session, ToolShelf shelf, const char *name);
+ToolItem tool_find_item(const ToolSession *session, ToolShelf shelf, const char *name);
 
 /* The full name of the model that was last entered or loaded; or NULL. */
-const char *tool_latest_model(const struct mm_session *session);
+const char *tool_latest_model(const ToolSession *session);
 
 /* ---- The result */
 
@@ -79,13 +79,12 @@ typedef struct {
 } ToolColumn;
 
 /* The first is the time. */
-ToolColumn tool_result_column(const struct mm_session *session, size_t index);
+ToolColumn tool_result_column(const ToolSession *session, size_t index);
 
-void tool_result_forget(struct mm_session *session);
+void tool_result_forget(ToolSession *session);
 
 /* A run's first row replaces the result, and the others add to it. False where memory runs out. */
-bool tool_result_take(struct mm_session *session, const mm_run *run, const mm_row *row,
-                      bool is_first);
+bool tool_result_take(ToolSession *session, const mm_run *run, const mm_row *row, bool is_first);
 
 /* An expression that gives a vector of numbers, as a column in `arena`. */
 mm_status tool_tabulate(const ToolPrompt *prompt, const char *expression, Arena *arena,

@@ -1,11 +1,12 @@
 /* toolkit.h: the plumbing that the command line shares with the library. It knows nothing of
- * models, and like tools.h is neither installed nor promised. */
+ * models. */
 #ifndef MINIMO_API_TOOLKIT_H
 #define MINIMO_API_TOOLKIT_H
 
 #include "api/pattern.h"
 #include "base/arena.h"
 #include "base/dynamic.h"
+#include "base/name.h"
 #include "base/text.h"
 #include "base/vec.h"
 

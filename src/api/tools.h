@@ -1,33 +1,39 @@
-/* api/: the library as its clients see it.
+/* api/: the library as its clients see it. minimo.h is installed, and promised to stay. The other
+ * headers are for the command line alone:
  *
- *   minimo.h    the installed header, which is promised to stay
- *   tools.h     what the command line needs beyond that; neither installed nor promised
- *   watch.h     likewise, to draw a run and to steer it
- *   report.h    likewise, to sum up a run; measure.h has what can be read off a signal
- *   linear.h    likewise, to linearise a model
- *   session.h   likewise, for a prompt
- *   toolkit.h   the parts of base/ that it may use too
+ *   tools.h     translating in stages, reading classes, and facts about a model or a run
+ *   observe.h   the signals of a run, to draw it and to steer it
+ *   report.h    numbers that sum up a run; measure.h has what can be read off one signal
+ *   linear.h    a model's derivatives at an operating point
+ *   session.h   a prompt; session_result.c has the run that it remembers
+ *   toolkit.h   the parts of base/ that it may use too, and the wildcards of pattern.h
  *
  *   call.c      one call into the library: its status, its diagnostics, running out of memory
  *   load.c      from a SOURCE to the classes that it names
  *   model.c     translation: the phases in their order
- *   settings.c  the options of a run, with their defaults
- *   columns.c   which variables a run reports
- *   pattern.c   names with wildcards
- *   run.c       runs
- *   watch.c     the signals of a run, by name and by role
- *   preset.c    parameters, start values and inputs that translation has left open
- *   steer.c     parameters that are set during a run
- *   linear.c    taps on a model, and its derivatives at an operating point
+ *   show.c      what a phase has made, as text
  *   reading.c   the tools that read classes and translate none
- *   session.c   session.h
- *   tools.c     the rest of tools.h */
+ *   errands.c   the tools that take a path and no model
+ *   facts.c     sizes, counts and times
+ *   run.c       runs, with the defaults of settings.c and the variables of columns.c
+ *   preset.c    parameters, start values and inputs that translation has left open
+ *   steer.c     parameters that are set during a run */
 #ifndef MINIMO_API_TOOLS_H
 #define MINIMO_API_TOOLS_H
 
 #include "api/minimo.h"
 
 #include <stdint.h>
+
+typedef struct Session ToolSession;
+
+typedef struct {
+    mm_model_options options;
+    const ToolSession *session; /* whose files and classes are known too; or NULL */
+    const char *const *tabled;  /* top-level inputs that follow a table which each run is given */
+} ToolSource;
+
+mm_status tool_model_new(const ToolSource *source, mm_model **model);
 
 /* What translation has made, after each of its phases. */
 typedef enum {
@@ -39,18 +45,18 @@ typedef enum {
 } ToolStage;
 
 /* Translates as far as `stage`, and gives that as text. */
-mm_status tool_show(const mm_model_options *options, ToolStage stage, mm_text_sink *sink);
+mm_status tool_show(const ToolSource *source, ToolStage stage, mm_text_sink *sink);
 
 /* The classes in a package, a folder or a file, as a table; without a source, those on the path. */
-mm_status tool_list(const mm_model_options *options, mm_text_sink *sink);
+mm_status tool_list(const ToolSource *source, mm_text_sink *sink);
 
 /* A class's parameters, connectors and variables, as a table. */
-mm_status tool_describe(const mm_model_options *options, mm_text_sink *sink);
+mm_status tool_describe(const ToolSource *source, mm_text_sink *sink);
 
 /* Gives the sink each name that completes the last part of the dotted name `begun`, as a whole
  * dotted name. It starts at the library path, and at the model of the source if there is one.
  * Nothing is reported. */
-void tool_complete(const mm_model_options *options, const char *begun, mm_text_sink *sink);
+void tool_complete(const ToolSource *source, const char *begun, mm_text_sink *sink);
 
 typedef enum {
     TOOL_VIEW_CLASS,
@@ -59,7 +65,7 @@ typedef enum {
 } ToolView;
 
 /* A UML diagram of a class, in Graphviz's DOT language. */
-mm_status tool_diagram(const mm_model_options *options, ToolView view, mm_text_sink *sink);
+mm_status tool_diagram(const ToolSource *source, ToolView view, mm_text_sink *sink);
 
 /* A model's skeleton for each PlantUML state diagram in a file. */
 mm_status tool_import(const char *path, mm_text_sink *sink, mm_reporter *reporter);
@@ -86,13 +92,8 @@ typedef struct {
 ToolModelFacts tool_model_facts(const mm_model *model);
 ToolRunFacts tool_run_facts(const mm_run *run);
 
-/* As mm_model_new, but the top-level inputs among `tabled`, which may be NULL, follow a table that
- * each run must be given. */
-mm_status tool_model_new(const mm_model_options *options, const char *const *tabled,
-                         mm_model **model);
-
 typedef struct {
-    size_t column;    /* its place in `tabled` */
+    size_t column;    /* its place in ToolSource.tabled */
     const char *unit; /* or NULL */
     bool is_whole, is_boolean;
 } ToolInput;
@@ -105,25 +106,9 @@ void tool_run_set_table(mm_run *run, const double *cells, size_t rows);
 
 /* Gives the sink the path of each file that translation reads, as far as that gets. Nothing is
  * reported. */
-void tool_list_sources(const mm_model_options *options, mm_text_sink *sink);
+void tool_list_sources(const ToolSource *source, mm_text_sink *sink);
 
 /* Whether translation read this file, under whatever name. */
 bool tool_model_has_read(const mm_model *model, const char *path);
-
-/* Set `wanted` and offer every candidate; `best` stays NULL unless one is a likely slip. */
-typedef struct {
-    const char *wanted;
-    const char *best;
-    unsigned distance;
-} ToolNearest;
-
-void tool_nearest_offer(ToolNearest *nearest, const char *candidate);
-
-enum {
-    TOOL_NUMBER_SIZE = 32
-};
-
-/* The shortest text that reads back to the same double, with no terminator. Returns its end. */
-char *tool_write_number(char buffer[TOOL_NUMBER_SIZE], double number);
 
 #endif

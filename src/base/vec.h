@@ -45,4 +45,7 @@ void *vec_reserve(Arena *arena, void *items, uint32_t *capacity, size_t needed, 
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/* The struct of which `pointer` is that member. */
+#define OWNER_OF(pointer, Type, member) ((Type *)((char *)(pointer)-offsetof(Type, member)))
+
 #endif

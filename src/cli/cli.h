@@ -1,28 +1,23 @@
 /* cli/: the program `minimo`, a client of api/ and of nothing else. Start at main.c.
  *
+ * What every command uses:
  *   tables.c    the commands and the options
  *   request.c   reading a command line by those tables
  *   help.c      --help, from the same tables
- *   simulate.c  the command `simulate`
- *   rerun.c     its --watch
- *   repl/       the commands `repl` and `eval`
- *   inspect.c   the commands `check`, `show`, `list` and `describe`
- *   diagram.c   the commands `diagram` and `import`
- *   graphviz.c  a diagram as a picture
- *   study/      the commands `sweep`, `fit` and `optimize`
  *   messages.c  diagnostics, with their source line and caret
  *   output.c    files for results: what may be overwritten, and writes that fail
- *   csv.c       rows and events as CSV
- *   mat_rows.c  rows as a MAT file, on the matrices of mat.c
- *   inputs.c    --input
- *   compare.c   the command `compare`, on result.c and mat_reader.c, which read results
- *   linear/     the command `linearize`
- *   summary.c   rows as a short table, for a terminal
- *   display.c   what else is shown of a run: plot/ has the figures, and live/ the live view
- *   progress.c  the progress line
- *   table.c     reading CSV, on the cells of records.c
+ *   signals.c   Ctrl-C
  *   stats.c     --stats
- *   signals.c   Ctrl-C */
+ *   formats/    CSV and MAT files, written and read
+ *   plot/       figures, and the command `plot`
+ * The commands:
+ *   simulate/   `simulate`; live/ has its --live
+ *   study/      `sweep`, `fit` and `optimize`
+ *   linear/     `linearize`
+ *   repl/       `repl` and `eval`
+ *   diagram/    `diagram` and `import`
+ *   compare.c   `compare`
+ *   inspect.c   `check`, `show`, `list`, `describe` and `install` */
 #ifndef MINIMO_CLI_CLI_H
 #define MINIMO_CLI_CLI_H
 

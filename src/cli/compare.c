@@ -1,8 +1,8 @@
 /* The command `compare`. Each row of the result that has fewer is held against the other, which is
  * interpolated, since that one suffers less from it. */
+#include "cli/formats/result.h"
 #include "cli/messages.h"
 #include "cli/request.h"
-#include "cli/result.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -22,9 +22,9 @@ mm_status check_command(const Request *request, mm_reporter *reporter)
     if (request->syntax_only)
         return check_syntax(&request->operands, reporter);
 
-    mm_model_options translation = request_model_options(request, reporter);
+    ToolSource source = request_source(request, reporter);
     mm_model *model;
-    mm_status status = mm_model_new(&translation, &model);
+    mm_status status = tool_model_new(&source, &model);
     if (status != MM_OK)
         return status;
     ToolModelFacts facts = tool_model_facts(model);
@@ -45,19 +45,19 @@ static void print_text(mm_text_sink *self, const char *text)
 
 mm_status show_command(const Request *request, mm_reporter *reporter)
 {
-    mm_model_options translation = request_model_options(request, reporter);
-    return tool_show(&translation, (ToolStage)request->stage, &(mm_text_sink){print_text});
+    ToolSource source = request_source(request, reporter);
+    return tool_show(&source, (ToolStage)request->stage, &(mm_text_sink){print_text});
 }
 
 mm_status list_command(const Request *request, mm_reporter *reporter)
 {
-    mm_model_options source = request_model_options(request, reporter);
+    ToolSource source = request_source(request, reporter);
     return tool_list(&source, &(mm_text_sink){print_text});
 }
 
 mm_status describe_command(const Request *request, mm_reporter *reporter)
 {
-    mm_model_options source = request_model_options(request, reporter);
+    ToolSource source = request_source(request, reporter);
     return tool_describe(&source, &(mm_text_sink){print_text});
 }
 

@@ -89,7 +89,7 @@ static const char *joined_value(const Option *option, const char *argument)
     return !*rest || option->name[1] != '-' ? rest : NULL;
 }
 
-static bool refuse_unknown(const Reader *reader, const char *what, const ToolNearest *nearest)
+static bool refuse_unknown(const Reader *reader, const char *what, const Nearest *nearest)
 {
     char hint[80] = "`minimo --help` lists the commands, and `minimo COMMAND --help` its options";
     if (nearest->best)
@@ -101,9 +101,9 @@ static bool refuse_option(const Reader *reader, const char *argument)
 {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
-    ToolNearest nearest = {.wanted = name};
+    Nearest nearest = {.wanted = name};
     for (const Option *option = options; option->name; option++)
-        tool_nearest_offer(&nearest, option->name);
+        nearest_offer(&nearest, option->name);
     return refuse_unknown(reader, "option", &nearest);
 }
 
@@ -150,13 +150,13 @@ static bool read_command(Reader *reader)
     if (!word || word[0] == '-')
         return true;
     reader->rest++;
-    ToolNearest nearest = {.wanted = word};
+    Nearest nearest = {.wanted = word};
     for (const Command *command = commands; command->name; command++) {
         if (strcmp(word, command->name) == 0) {
             reader->request->command = command;
             return true;
         }
-        tool_nearest_offer(&nearest, command->name);
+        nearest_offer(&nearest, command->name);
     }
     return refuse_unknown(reader, "command", &nearest);
 }
@@ -211,18 +211,21 @@ bool request_read(Request *request, Arena *arena, char *const arguments[], mm_re
     return read_command(&reader) && read_arguments(&reader) && is_complete(request, reporter);
 }
 
-mm_model_options request_model_options(const Request *request, mm_reporter *reporter)
+ToolSource request_source(const Request *request, mm_reporter *reporter)
 {
     bool is_inspecting = request->command->bit & (FOR_INSPECTING | FOR_READING);
     const Words *operands = &request->operands;
-    return MM_MODEL_OPTIONS(.source = operands->count ? operands->items[0] : NULL,
-                            .class_name = operands->count ? operands->items[1] : NULL,
-                            .library_paths = request->library_paths.items,
-                            .modifiers = request->modifiers.items,
-                            .no_external =
-                                is_inspecting ? !request->external : request->no_external,
-                            .engine = (mm_engine)request->engine, .reporter = reporter,
-                            .session = request->session);
+    mm_model_options translation = {
+        .size = sizeof translation,
+        .source = operands->count ? operands->items[0] : NULL,
+        .class_name = operands->count ? operands->items[1] : NULL,
+        .library_paths = request->library_paths.items,
+        .modifiers = request->modifiers.items,
+        .no_external = is_inspecting ? !request->external : request->no_external,
+        .engine = (mm_engine)request->engine,
+        .reporter = reporter,
+    };
+    return (ToolSource){.options = translation, .session = request->session};
 }
 
 /* Standard output may hold the result, so what the model prints goes with the messages. */

@@ -32,10 +32,10 @@ typedef struct Onlooker {
 } Onlooker;
 
 typedef struct {
-    Arena *arena;               /* for what lasts as long as the command */
-    const Command *command;     /* NULL only beside `help` or `version` */
-    struct mm_session *session; /* at a prompt; else NULL */
-    Onlooker *onlooker;         /* or NULL */
+    Arena *arena;           /* for what lasts as long as the command */
+    const Command *command; /* NULL only beside `help` or `version` */
+    ToolSession *session;   /* at a prompt; else NULL */
+    Onlooker *onlooker;     /* or NULL */
     Words operands;
     Words modifiers, library_paths, columns, signals, paths, tuned;
     Number start_time, stop_time, interval, tolerance, step, max_step, speed;
@@ -127,7 +127,7 @@ extern const Option options[];
 bool request_read(Request *request, Arena *arena, char *const arguments[], mm_reporter *reporter);
 
 /* SOURCE, MODEL and the options that bear on translation. */
-mm_model_options request_model_options(const Request *request, mm_reporter *reporter);
+ToolSource request_source(const Request *request, mm_reporter *reporter);
 
 /* The options that bear on a run, without its sinks of rows and events. */
 mm_run_options request_run_options(const Request *request, mm_reporter *reporter);

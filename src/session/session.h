@@ -45,7 +45,7 @@ typedef struct {
 
 typedef VEC(Column) ColumnList;
 
-typedef struct mm_session {
+typedef struct Session {
     Arena *arena;
     Arena *call_arena; /* for the one call that is under way */
     Names *names;

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "api/watch.h"
+#include "api/observe.h"
 
 #include <string.h>
 

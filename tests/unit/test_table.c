@@ -1,4 +1,4 @@
-#include "cli/table.h"
+#include "cli/formats/table.h"
 #include "unit.h"
 
 #include <string.h>

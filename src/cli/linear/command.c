@@ -31,12 +31,12 @@ static bool check_request(const Request *request, mm_reporter *reporter)
 
 static mm_status linearize(const Request *request, Findings *findings, mm_reporter *reporter)
 {
-    mm_model_options translation = request_model_options(request, reporter);
+    ToolSource source = request_source(request, reporter);
     mm_run_options simulation = request_run_options(request, reporter);
     LinearRequest wanted = {request->causes.items, request->effects.items, request->loop,
                             request->at.given ? &request->at.value : NULL, request->steady};
     Linearization *model = &findings->model;
-    mm_status status = tool_linearize(&translation, &simulation, &wanted, request->arena, model);
+    mm_status status = tool_linearize(&source, &simulation, &wanted, request->arena, model);
     size_t n = model->states.count, columns = n + model->inputs.count;
     findings->system =
         system_of((Block){model->matrix, n + model->outputs.count, columns, columns}, n);

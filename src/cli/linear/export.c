@@ -1,6 +1,6 @@
 /* The findings as JSON, and as a MAT file. */
+#include "cli/formats/mat.h"
 #include "cli/linear/findings.h"
-#include "cli/mat.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "cli/linear/response.h"
 
-#include "cli/csv.h"
+#include "cli/formats/csv.h"
 #include "cli/messages.h"
 
 #include <math.h>
@@ -96,9 +96,9 @@ void response_write(const Response *response, Output *output)
         csv_write_text(output, ",", curve->name);
     csv_end_row(output);
     for (size_t i = 0; i < response->abscissae.count; i++) {
-        char first[TOOL_NUMBER_SIZE];
+        char first[NUMBER_TEXT_SIZE];
         output_write(output, first,
-                     (size_t)(tool_write_number(first, response->abscissae.items[i]) - first));
+                     (size_t)(number_write(first, response->abscissae.items[i]) - first));
         VEC_EACH (curve, response->curves)
             csv_write_number(output, isfinite(curve->values[i]) ? curve->values[i] : NAN);
         csv_end_row(output);

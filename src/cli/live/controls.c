@@ -71,7 +71,7 @@ bool controls_start(Controls *controls, const Request *request, const mm_model *
 /* Without what rounding adds to a sum of steps: 0.3, and exactly 0. */
 static double tidy(double value, double step)
 {
-    char text[TOOL_NUMBER_SIZE];
+    char text[NUMBER_TEXT_SIZE];
     snprintf(text, sizeof text, "%.12g", value);
     return fabs(value) < 1e-9 * step ? 0 : strtod(text, NULL);
 }

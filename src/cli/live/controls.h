@@ -2,7 +2,7 @@
 #ifndef MINIMO_CLI_LIVE_CONTROLS_H
 #define MINIMO_CLI_LIVE_CONTROLS_H
 
-#include "api/watch.h"
+#include "api/observe.h"
 #include "cli/request.h"
 
 typedef struct {

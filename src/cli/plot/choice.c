@@ -1,6 +1,6 @@
 #include "cli/plot/choice.h"
 
-#include "api/watch.h"
+#include "api/observe.h"
 #include "cli/messages.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The command `plot`: saved results, one over the other. */
+#include "cli/formats/table.h"
 #include "cli/messages.h"
 #include "cli/plot/recording.h"
-#include "cli/table.h"
 
 #include <string.h>
 
@@ -59,12 +59,12 @@ static bool is_named(Arena *arena, const Pattern *pattern, const char *name)
 static bool find_pattern(Results *results, const Pattern *pattern, Signals *found)
 {
     uint32_t before = found->count;
-    ToolNearest nearest = {.wanted = pattern->text};
+    Nearest nearest = {.wanted = pattern->text};
     Signals all = strpbrk(pattern->text, "*?") ? results->candidates : results->signals;
     VEC_EACH (signal, all) {
         if (*signal->name && is_named(results->arena, pattern, signal->name))
             VEC_PUSH(results->arena, *found, *signal);
-        tool_nearest_offer(&nearest, signal->name);
+        nearest_offer(&nearest, signal->name);
     }
     const char *hint =
         nearest.best ? text_format(results->arena, "did you mean '%s'?", nearest.best) : NULL;

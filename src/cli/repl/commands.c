@@ -118,7 +118,7 @@ static void print_item(ToolShelf shelf, ToolItem item)
 
 static bool list(Repl *repl, const char *rest)
 {
-    const struct mm_session *session = repl->prompt.session;
+    const ToolSession *session = repl->prompt.session;
     if (*rest)
         return run_program_command(repl, find_of_program("list"), rest);
     size_t listed = 0;
@@ -140,7 +140,7 @@ static bool list(Repl *repl, const char *rest)
 
 static bool describe(Repl *repl, const char *rest)
 {
-    const struct mm_session *session = repl->prompt.session;
+    const ToolSession *session = repl->prompt.session;
     ToolItem variable = tool_find_item(session, TOOL_VARIABLES, rest);
     if (variable.name) {
         print_item(TOOL_VARIABLES, variable);
@@ -169,7 +169,7 @@ static bool quit(Repl *repl, const char *rest)
 /* No command is a reserved word: `load := 5` is an entry, and then so are `load` and `load*2`. */
 static bool begins_entry(const Repl *repl, const char *name, const char *after)
 {
-    const struct mm_session *session = repl->prompt.session;
+    const ToolSession *session = repl->prompt.session;
     const char *next = after + strspn(after, " \t\r\n");
     if (strchr(".[", *after) && *after)
         return true;
@@ -220,10 +220,10 @@ void command_suggest(Repl *repl, const char *line)
     if (length <= 3 || line[length] != ' ' || !isalpha((unsigned char)line[length + 1]) ||
         !islower((unsigned char)*line))
         return;
-    ToolNearest nearest = {.wanted = text_format(repl->arena, "%.*s", (int)length, line)};
+    Nearest nearest = {.wanted = text_format(repl->arena, "%.*s", (int)length, line)};
     WordList names = command_names(repl->arena);
     VEC_EACH (name, names)
-        tool_nearest_offer(&nearest, *name);
+        nearest_offer(&nearest, *name);
     if (nearest.best)
         advise(&repl->reporter, MM_NOTE, "did you mean the command `%s`?", nearest.best);
 }

@@ -27,7 +27,7 @@ static bool keep_row(Onlooker *self, const mm_run *run, const mm_row *row)
 
 static void note_hidden_columns(Repl *repl)
 {
-    const struct mm_session *session = repl->prompt.session;
+    const ToolSession *session = repl->prompt.session;
     const char *name;
     for (size_t i = 0; (name = tool_result_column(session, i).name); i++)
         if (tool_find_item(session, TOOL_VARIABLES, name).name)

@@ -1,7 +1,7 @@
 #include "cli/study/measured.h"
 
+#include "cli/formats/table.h"
 #include "cli/messages.h"
-#include "cli/table.h"
 
 #include <math.h>
 #include <string.h>

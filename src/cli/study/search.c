@@ -1,6 +1,6 @@
 #include "cli/study/search.h"
 
-#include "cli/csv.h"
+#include "cli/formats/csv.h"
 #include "cli/messages.h"
 #include "cli/study/factor.h"
 #include "cli/study/pool.h"

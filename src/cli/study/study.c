@@ -50,7 +50,7 @@ bool study_start(Study *study, const Request *request, const char *input_path,
 {
     *study = (Study){.request = request,
                      .reporter = reporter,
-                     .translation = request_model_options(request, reporter),
+                     .translation = request_source(request, reporter),
                      .settings = request_run_options(request, reporter),
                      .variants = variants_new(request->arena),
                      .reports.arena = request->arena};
@@ -64,7 +64,7 @@ bool study_start(Study *study, const Request *request, const char *input_path,
 static bool list_settable(Study *study)
 {
     const char **names = ARENA_ARRAY(study->request->arena, const char *, study->varied.count + 1);
-    study->translation.settable = names;
+    study->translation.options.settable = names;
     for (uint32_t i = 0; i < study->varied.count; i++) {
         names[i] = study->varied.items[i].name;
         for (uint32_t earlier = 0; earlier < i; earlier++)
@@ -79,9 +79,9 @@ static bool list_settable(Study *study)
 static mm_status translate_first(const Study *study, const Setting *first, const mm_model **model)
 {
     Arena *arena = study->request->arena;
-    mm_model_options variant = study_variant(study, arena, first, false);
+    ToolSource variant = study_variant(study, arena, first, false);
     if (variants_borrow(study->variants, arena, &variant, model) == MM_WRONG_REQUEST) {
-        variant.reporter = study->reporter;
+        variant.options.reporter = study->reporter;
         return variants_borrow(study->variants, arena, &variant, model);
     }
     *model = *model ? *model : study->model;
@@ -94,7 +94,7 @@ mm_status study_translate(Study *study, const Setting *first)
         return MM_WRONG_REQUEST;
     Arena *arena = study->request->arena;
     Owner *owner = owner_new(arena);
-    mm_status status = mm_model_new(&study->translation, &owner->model);
+    mm_status status = tool_model_new(&study->translation, &owner->model);
     if (status != MM_OK)
         return status;
 

@@ -12,8 +12,8 @@
 #ifndef MINIMO_CLI_STUDY_STUDY_H
 #define MINIMO_CLI_STUDY_STUDY_H
 
+#include "api/observe.h"
 #include "api/report.h"
-#include "api/watch.h"
 #include "cli/output.h"
 #include "cli/request.h"
 
@@ -34,7 +34,7 @@ typedef struct {
     const Request *request;
     mm_reporter *reporter;
     VariedList varied;
-    mm_model_options translation;
+    ToolSource translation;
     mm_run_options settings;
     const mm_model *model; /* without the values that need a translation */
     struct Variants *variants;
@@ -70,8 +70,7 @@ typedef struct {
 Outcome study_run(const Study *study, Arena *arena, const Setting *settings);
 
 /* The options that translate with those settings that need it as modifiers, or with all. */
-mm_model_options study_variant(const Study *study, Arena *arena, const Setting *settings,
-                               bool with_all);
+ToolSource study_variant(const Study *study, Arena *arena, const Setting *settings, bool with_all);
 
 const char *setting_text(Arena *arena, Setting setting);
 

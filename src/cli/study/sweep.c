@@ -1,4 +1,4 @@
-#include "cli/csv.h"
+#include "cli/formats/csv.h"
 #include "cli/messages.h"
 #include "cli/study/design.h"
 #include "cli/study/overlay.h"

@@ -27,8 +27,7 @@ const char *setting_text(Arena *arena, Setting setting)
     return text_string(&text);
 }
 
-mm_model_options study_variant(const Study *study, Arena *arena, const Setting *settings,
-                               bool with_all)
+ToolSource study_variant(const Study *study, Arena *arena, const Setting *settings, bool with_all)
 {
     const Words *common = &study->request->modifiers;
     const char **modifiers =
@@ -40,16 +39,16 @@ mm_model_options study_variant(const Study *study, Arena *arena, const Setting *
         if (with_all || study->varied.items[i].needs_translation)
             modifiers[count++] = text_format(arena, "%s=%s", study->varied.items[i].name,
                                              setting_text(arena, settings[i]));
-    mm_model_options variant = study->translation;
-    variant.modifiers = modifiers;
-    variant.settable = with_all ? NULL : variant.settable;
-    variant.reporter = NULL;
+    ToolSource variant = study->translation;
+    variant.options.modifiers = modifiers;
+    variant.options.settable = with_all ? NULL : variant.options.settable;
+    variant.options.reporter = NULL;
     return variant;
 }
 
 static void keep_diagnostic(mm_reporter *self, const mm_diagnostic *diagnostic)
 {
-    Trial *trial = (Trial *)((char *)self - offsetof(Trial, reporter));
+    Trial *trial = OWNER_OF(self, Trial, reporter);
     const char **kept =
         diagnostic->severity == MM_ERROR ? &trial->outcome.failure : &trial->outcome.warning;
     if (diagnostic->severity == MM_NOTE || *kept)
@@ -131,8 +130,8 @@ static bool accepts_rest(const Study *study, const mm_model *model)
 /* NULL after a failure. Only a new translation would warn, so none is heard. */
 static const mm_model *borrow(Trial *trial, Arena *loans, const Setting *settings, bool with_all)
 {
-    mm_model_options variant = study_variant(trial->study, trial->arena, settings, with_all);
-    variant.reporter = &trial->reporter;
+    ToolSource variant = study_variant(trial->study, trial->arena, settings, with_all);
+    variant.options.reporter = &trial->reporter;
     const mm_model *model;
     variants_borrow(trial->study->variants, loans, &variant, &model);
     trial->outcome.warning = NULL;

@@ -97,11 +97,11 @@ static void keep(Loan *loan, const char *key)
     pthread_mutex_unlock(&variants->lock);
 }
 
-mm_status variants_borrow(Variants *variants, Arena *arena, const mm_model_options *translation,
+mm_status variants_borrow(Variants *variants, Arena *arena, const ToolSource *translation,
                           const mm_model **model)
 {
     Text key = {.arena = arena};
-    for (const char *const *modifier = translation->modifiers; *modifier; modifier++)
+    for (const char *const *modifier = translation->options.modifiers; *modifier; modifier++)
         text_addf(&key, "%s\n", *modifier);
     Loan *loan = ARENA_NEW(arena, Loan);
     *loan = (Loan){{.release = give_back}, .variants = variants};
@@ -109,7 +109,7 @@ mm_status variants_borrow(Variants *variants, Arena *arena, const mm_model_optio
 
     mm_status status = MM_OK;
     if (!lend_kept(loan, text_string(&key))) {
-        status = mm_model_new(translation, &loan->model);
+        status = tool_model_new(translation, &loan->model);
         if (status == MM_OK)
             keep(loan, text_string(&key));
     }

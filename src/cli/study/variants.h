@@ -12,7 +12,7 @@ Variants *variants_new(Arena *arena);
 
 /* The model for these options, which must differ from earlier ones only in their modifiers and
  * their reporter. It lasts as long as `arena`. On failure, *model is NULL. */
-mm_status variants_borrow(Variants *variants, Arena *arena, const mm_model_options *translation,
+mm_status variants_borrow(Variants *variants, Arena *arena, const ToolSource *translation,
                           const mm_model **model);
 
 #endif

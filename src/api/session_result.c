@@ -1,0 +1,65 @@
+/* The rows of the latest run, which a session keeps as columns. */
+#include "api/run.h"
+#include "api/session.h"
+#include "session/session.h"
+
+#include <math.h>
+
+ToolColumn tool_result_column(const ToolSession *session, size_t index)
+{
+    if (index >= session->result.count)
+        return (ToolColumn){0};
+    const Column *column = &session->result.items[index];
+    return (ToolColumn){column->name, column->unit, column->values.items, column->values.count};
+}
+
+typedef struct {
+    Call call;
+    Session *session;
+    const mm_run *run;
+    const mm_row *row;
+} Taking;
+
+static void begin_result(Session *session, const mm_run *run)
+{
+    Arena *arena = session->result_arena;
+    VEC_PUSH(arena, session->result, (Column){"time", "s", {0}});
+    for (uint32_t i = 0; i < run->columns.slots.count; i++) {
+        const char *unit = run_signal(arena, run, run->columns.slots.items[i]).unit;
+        VEC_PUSH(arena, session->result,
+                 (Column){.name = text_format(arena, "%s", mm_run_column_name(run, i)),
+                          .unit = unit ? text_format(arena, "%s", unit) : NULL});
+    }
+}
+
+static void take_row(Call *call)
+{
+    const Taking *taking = (Taking *)call;
+    Session *session = taking->session;
+    const mm_row *row = taking->row;
+    if (session->result.count == 0)
+        begin_result(session, taking->run);
+    Column *columns = session->result.items;
+    VEC_PUSH(session->result_arena, columns[0].values, row->time);
+    for (size_t i = 0; i < row->count; i++)
+        VEC_PUSH(session->result_arena, columns[i + 1].values,
+                 row->absent && row->absent[i] ? (double)NAN : row->values[i]);
+}
+
+void tool_result_forget(ToolSession *session)
+{
+    arena_reset(session->result_arena);
+    session->result = (ColumnList){0};
+}
+
+bool tool_result_take(ToolSession *session, const mm_run *run, const mm_row *row, bool is_first)
+{
+    if (is_first)
+        tool_result_forget(session);
+    Arena *arena = session->call_arena;
+    Taking taking = {{.arena = arena, .diags.arena = arena}, session, run, row};
+    if (call_make(&taking.call, take_row) == MM_OK)
+        return true;
+    tool_result_forget(session);
+    return false;
+}

@@ -1,0 +1,69 @@
+/* The commands `diagram` and `import`. A file is opened only once all of its bytes are there. */
+#include "cli/diagram/graphviz.h"
+#include "cli/messages.h"
+#include "cli/output.h"
+#include "cli/request.h"
+
+#include <string.h>
+
+typedef struct {
+    mm_text_sink sink;
+    Text text;
+} Collector;
+
+static void collect(mm_text_sink *self, const char *text)
+{
+    text_add(&((Collector *)self)->text, text);
+}
+
+static mm_status write_whole(Output *output, const Text *text, mm_reporter *reporter)
+{
+    output_begin(output);
+    output_write(output, text_string(text), text->length);
+    return output_close(output, reporter) ? MM_OK : MM_WRONG_REQUEST;
+}
+
+/* NULL after a message. */
+static const char *format_of(const char *path, mm_reporter *reporter)
+{
+    static const char *const formats[] = {"dot", "svg", "png"};
+    const char *dot = strcmp(path, "-") == 0 ? ".dot" : strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(formats); i++)
+        if (strcasecmp(dot + 1, formats[i]) == 0)
+            return formats[i];
+    complain(reporter, "give it a name that ends in .svg, .png or .dot",
+             "cannot tell the format of the diagram '%s'", path);
+    return NULL;
+}
+
+mm_status diagram_command(const Request *request, mm_reporter *reporter)
+{
+    const char *path = request->result_path ? request->result_path : "-";
+    const char *format = format_of(path, reporter);
+    if (!format)
+        return MM_WRONG_REQUEST;
+    ToolSource source = request_source(request, reporter);
+    Collector dot = {{collect}, {.arena = request->arena}};
+    mm_status status = tool_diagram(&source, (ToolView)request->view, &dot.sink);
+    if (status != MM_OK)
+        return status;
+    bool is_picture = strcmp(format, "dot") != 0;
+    Text picture = {.arena = request->arena};
+    Output output;
+    if ((is_picture && !graphviz_draw(text_string(&dot.text), format, &picture, reporter)) ||
+        !output_open(&output, path, NULL, reporter))
+        return MM_WRONG_REQUEST;
+    return write_whole(&output, is_picture ? &picture : &dot.text, reporter);
+}
+
+mm_status import_command(const Request *request, mm_reporter *reporter)
+{
+    Collector model = {{collect}, {.arena = request->arena}};
+    mm_status status = tool_import(request->operands.items[0], &model.sink, reporter);
+    if (status != MM_OK)
+        return status;
+    Output output;
+    if (!output_create(&output, request->result_path ? request->result_path : "-", reporter))
+        return MM_WRONG_REQUEST;
+    return write_whole(&output, &model.text, reporter);
+}

@@ -1,0 +1,13 @@
+/* graphviz.h in a build without Graphviz. */
+#include "cli/diagram/graphviz.h"
+
+#include "cli/messages.h"
+
+bool graphviz_draw(const char *dot, const char *format, Text *picture, mm_reporter *reporter)
+{
+    (void)dot;
+    (void)picture;
+    return complain(reporter,
+                    "write a .dot file; or sudo apt install libgraphviz-dev, then configure again",
+                    "cannot draw a .%s file: this minimo was built without Graphviz", format);
+}

@@ -1,0 +1,157 @@
+#include "cli/simulate/display.h"
+
+#include "api/observe.h"
+#include "cli/live/live.h"
+#include "cli/messages.h"
+#include "cli/plot/choice.h"
+#include "cli/simulate/progress.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SUMMARY_ROWS = 10 /* about as many as a summary and the next prompt take */
+};
+
+struct Display {
+    mm_row_sink rows;
+    mm_event_sink events;
+    mm_text_sink prints;
+    mm_reporter reporter;
+    mm_run_options next; /* those that they pass on to */
+
+    const Request *request;
+    mm_run *run;
+    bool prints_figure;
+    Picture *picture;     /* or NULL */
+    Recording *recording; /* NULL if there will be neither */
+    Live *live;           /* or NULL */
+    Progress progress;
+};
+
+static bool take_row(mm_row_sink *self, const mm_row *row)
+{
+    Display *display = OWNER_OF(self, Display, rows);
+    progress_reach(&display->progress, row->time);
+    if (display->recording)
+        recording_take(display->recording, row->time);
+    if (display->live)
+        live_take_row(display->live, row->time);
+    Onlooker *onlooker = display->request->onlooker;
+    if (onlooker && !onlooker->take(onlooker, display->run, row))
+        return false;
+    return display->next.rows->take(display->next.rows, row);
+}
+
+static bool take_event(mm_event_sink *self, const mm_event *event)
+{
+    Display *display = OWNER_OF(self, Display, events);
+    if (display->recording)
+        recording_mark(display->recording, event->time);
+    return !display->next.events || display->next.events->take(display->next.events, event);
+}
+
+static void take_print(mm_text_sink *self, const char *text)
+{
+    Display *display = OWNER_OF(self, Display, prints);
+    progress_hide(&display->progress);
+    display->next.prints->take(display->next.prints, text);
+    progress_allow();
+}
+
+static void report(mm_reporter *self, const mm_diagnostic *diagnostic)
+{
+    Display *display = OWNER_OF(self, Display, reporter);
+    progress_hide(&display->progress);
+    display->next.reporter->report(display->next.reporter, diagnostic);
+    progress_allow();
+}
+
+static bool is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool has_rows_on_terminal(const Request *request)
+{
+    return isatty(STDOUT_FILENO) &&
+           (is_standard_output(request->result_path) || is_standard_output(request->events_path));
+}
+
+static bool check_live(const Request *request, mm_reporter *reporter)
+{
+    if (!request->live)
+        return (!request->speed.given && request->tuned.count == 0) ||
+               complain(reporter, "add --live", "%s is an option of the live view",
+                        request->speed.given ? "--speed" : "--tune");
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || has_rows_on_terminal(request))
+        return complain(reporter, "to keep the rows, write -o FILE.csv",
+                        "--live needs a terminal, as both standard input and standard output");
+    return true;
+}
+
+Display *display_new(const Request *request, mm_reporter *reporter)
+{
+    Display *display = ARENA_NEW(request->arena, Display);
+    *display = (Display){{take_row}, {take_event}, {take_print}, {report}, .request = request};
+    if (!check_live(request, reporter))
+        return NULL;
+    if (request->plot_path) {
+        display->picture = picture_new(request->arena, request->plot_path, reporter);
+        return display->picture ? display : NULL;
+    }
+    bool has_choice = request->signals.count > 0 || request->paths.count > 0;
+    bool is_silent = request->onlooker && request->onlooker->wants_silence;
+    display->prints_figure =
+        isatty(STDOUT_FILENO) && ((!request->result_path && !is_silent) || has_choice);
+    if (has_choice && !display->prints_figure)
+        advise(reporter, MM_WARNING,
+               "--y and --xy choose what is drawn, but there is neither a "
+               "terminal nor --plot; --vars chooses the columns");
+    return display;
+}
+
+void display_intercept(Display *display, mm_run_options *settings)
+{
+    display->next = *settings;
+    settings->rows = &display->rows;
+    if (display->picture || display->prints_figure)
+        settings->events = &display->events;
+    settings->prints = &display->prints;
+    settings->reporter = &display->reporter;
+}
+
+bool display_prepare(Display *display, const mm_model *model, mm_run *run)
+{
+    const Request *request = display->request;
+    display->run = run;
+    if ((display->picture || display->prints_figure) &&
+        !(display->recording = choice_record(request, model, run, false, &display->reporter)))
+        return false;
+    return !request->live || (display->live = live_new(request, model, run, &display->reporter));
+}
+
+mm_status display_simulate(Display *display)
+{
+    if (display->live)
+        return live_simulate(display->live);
+    ToolSpan span = tool_run_span(display->run);
+    if (obeys_escapes(STDERR_FILENO) && !has_rows_on_terminal(display->request))
+        progress_start(&display->progress, span.start, span.stop);
+    mm_status status = mm_run_simulate(display->run);
+    progress_stop(&display->progress);
+    return status;
+}
+
+bool display_finish(Display *display)
+{
+    Recording *recording = display->recording;
+    if (!recording || isnan(recording->time))
+        return true;
+    if (!display->picture) {
+        recording->figure.title = NULL; /* the summary has named the model */
+        putchar('\n');
+    }
+    return recording_show(recording, display->picture, SUMMARY_ROWS);
+}

@@ -1,0 +1,25 @@
+/* inputs.h: --input, a table whose columns drive the top-level inputs. */
+#ifndef MINIMO_CLI_SIMULATE_INPUTS_H
+#define MINIMO_CLI_SIMULATE_INPUTS_H
+
+#include "cli/formats/table.h"
+#include "cli/request.h"
+
+typedef struct {
+    const Request *request;
+    mm_reporter *reporter;
+    Table *table;       /* or NULL */
+    const char **names; /* by column, for ToolSource.tabled */
+    VEC(ToolInput) driven;
+    VEC(double) cells;
+} Inputs;
+
+/* Translates the model for the table, if the request has one, and then reads the columns that the
+ * model has a use for. On failure, *model is NULL. */
+mm_status inputs_translate(Inputs *inputs, const Request *request, mm_reporter *reporter,
+                           mm_model **model);
+
+/* Before the run starts. */
+void inputs_give(const Inputs *inputs, mm_run *run);
+
+#endif

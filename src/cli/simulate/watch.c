@@ -1,0 +1,139 @@
+/* simulate --watch. Files are polled by name, which also sees an editor that saves by renaming, and
+ * a folder that is mounted from elsewhere. */
+#include "cli/messages.h"
+#include "cli/request.h"
+#include "cli/signals.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    POLL_MICROSECONDS = 40 * 1000
+};
+
+/* All zero for a file that is not there. */
+typedef struct {
+    ino_t inode;
+    off_t size;
+    struct timespec changed;
+} Stamp;
+
+typedef struct {
+    const char *path;
+    Stamp stamp;
+} Watched;
+
+typedef struct {
+    Onlooker onlooker;
+    mm_text_sink sources;
+    Arena *arena;
+    VEC(Watched) files; /* all that any run has read, since a mistake may hide some for a while */
+    double next_look;
+    bool is_stale;
+} Watcher;
+
+static Stamp stamp_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (Stamp){status.st_ino, status.st_size, status.st_ctim}
+                                    : (Stamp){0};
+}
+
+static bool stamps_differ(Stamp a, Stamp b)
+{
+    return a.inode != b.inode || a.size != b.size || a.changed.tv_sec != b.changed.tv_sec ||
+           a.changed.tv_nsec != b.changed.tv_nsec;
+}
+
+static void watch(Watcher *watcher, const char *path)
+{
+    VEC_EACH (file, watcher->files)
+        if (strcmp(file->path, path) == 0)
+            return;
+    VEC_PUSH(watcher->arena, watcher->files,
+             (Watched){text_format(watcher->arena, "%s", path), stamp_of(path)});
+}
+
+static void take_source(mm_text_sink *self, const char *path)
+{
+    watch(OWNER_OF(self, Watcher, sources), path);
+}
+
+/* Whether any has changed since the last look. */
+static bool look(Watcher *watcher)
+{
+    bool has_changed = false;
+    VEC_EACH (file, watcher->files) {
+        Stamp stamp = stamp_of(file->path);
+        has_changed |= stamps_differ(stamp, file->stamp);
+        file->stamp = stamp;
+    }
+    watcher->is_stale |= has_changed;
+    return has_changed;
+}
+
+/* Nobody waits for the end of a run whose source has changed. */
+static bool take_row(Onlooker *self, const mm_run *run, const mm_row *row)
+{
+    (void)run, (void)row;
+    Watcher *watcher = (Watcher *)self;
+    if (clock_seconds() >= watcher->next_look) {
+        look(watcher);
+        watcher->next_look = clock_seconds() + 1e-6 * POLL_MICROSECONDS;
+    }
+    return !watcher->is_stale;
+}
+
+/* A save may take several steps, so it is over only when a look finds nothing new. */
+static void await_save(Watcher *watcher)
+{
+    do
+        usleep(POLL_MICROSECONDS);
+    while (look(watcher) || !watcher->is_stale);
+    watcher->is_stale = false;
+}
+
+static void run_afresh(const Request *request, Watcher *watcher)
+{
+    if (obeys_escapes(STDOUT_FILENO))
+        fputs("\033[H\033[2J", stdout);
+    fflush(stdout);
+    Request once = *request;
+    once.arena = arena_new(request->arena);
+    once.onlooker = &watcher->onlooker;
+    Messages messages = messages_start();
+    simulate_once(&once, &messages.reporter);
+    messages_finish(&messages);
+    fflush(stdout);
+    arena_free(once.arena);
+}
+
+/* A folder changes with the results that are written into it, so only its files count. */
+static void watch_source(Watcher *watcher, const char *source)
+{
+    struct stat status;
+    if (stat(source, &status) != 0 || !S_ISDIR(status.st_mode))
+        watch(watcher, source);
+}
+
+mm_status simulate_on_changes(const Request *request)
+{
+    Watcher watcher = {{.take = take_row}, {take_source}, .arena = request->arena};
+    ToolSource source = request_source(request, NULL);
+    watch_source(&watcher, source.options.source);
+    if (request->input_path)
+        watch(&watcher, request->input_path);
+    tool_list_sources(&source, &watcher.sources);
+    for (;;) {
+        run_afresh(request, &watcher);
+        if (signals_want_exit())
+            return MM_INTERRUPTED;
+        if (ferror(stdout))
+            return MM_OK; /* for main to report, unless the reader has only left */
+        tool_list_sources(&source, &watcher.sources);
+        fputs("Waiting for the model to be saved again; Ctrl-C ends.\n", stderr);
+        await_save(&watcher);
+    }
+}
