@@ -141,12 +141,12 @@ bool lower_equality(const Place *place, const AstClause *clause)
     const AstExpr *left = clause->pair.left;
     if (left->kind != AST_TUPLE) {
         const Value *right = lower(&place->context, clause->pair.right);
-        return right && call_once(place, (ValueList){&right, 1, 1}, clause->span) &&
+        return right && impure_call_once(place, (ValueList){&right, 1, 1}, clause->span) &&
                lower_side(place, left, right, clause->span, true);
     }
     ValueList outputs = {0};
     bool ok = lower_tuple_call(&place->context, left, clause->pair.right, &outputs) &&
-              call_once(place, outputs, clause->span);
+              impure_call_once(place, outputs, clause->span);
     for (uint32_t i = 0; ok && i < left->items.count; i++)
         if (left->items.items[i])
             ok = lower_side(place, left->items.items[i], outputs.items[i], clause->span, false);

@@ -73,7 +73,7 @@ bool check_when_owner(const Context *context, const AstExpr *target);
 
 /* Replaces values that would repeat an impure call, were they taken apart. In a trial it fails
  * instead, with no error. */
-bool call_once(const Place *place, ValueList values, Span span);
+bool impure_call_once(const Place *place, ValueList values, Span span);
 
 /* branch.c */
 

@@ -54,7 +54,7 @@ static const Value *new_results(const Place *place, const Value *like, Equation 
                        VARIABILITY_DISCRETE);
 }
 
-bool call_once(const Place *place, ValueList values, Span span)
+bool impure_call_once(const Place *place, ValueList values, Span span)
 {
     const Context *context = &place->context;
     Flattener *fl = context->fl;
