@@ -378,6 +378,7 @@ libminimo_a_SOURCES += src/dae/solve/solver.c
 libminimo_a_SOURCES += src/dae/solve/tear.c
 libminimo_a_SOURCES += src/dae/structure/alias.c
 libminimo_a_SOURCES += src/dae/structure/alias_sets.c
+libminimo_a_SOURCES += src/dae/structure/constants.c
 libminimo_a_SOURCES += src/dae/structure/phase.c
 libminimo_a_SOURCES += src/dae/structure/structure.c
 libminimo_a_SOURCES += src/dae/structure/taps.c

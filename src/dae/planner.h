@@ -93,8 +93,8 @@ Matching *planner_new_matching(Planner *planner, Unknowns unknowns);
 
 /* zeros.c */
 
-/* True if the matching divides by parameters that are zero: they are then among the Dae's zeros,
- * and planning must begin again. */
+/* True if the matching divides by what the parameters make zero: that is then among the Dae's
+ * zeros, and planning must begin again. */
 bool planner_find_zeros(Planner *planner);
 void planner_fold_zeros(Planner *planner);
 

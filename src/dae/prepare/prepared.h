@@ -14,8 +14,8 @@ struct Dae {
     ExprId at_event;         /* true during a pass of an event; EXPR_NONE where nothing asks */
     uint32_t variable_count; /* the later ones belong to plans */
     Map conditional_helpers; /* those that only equations with a `presence` define */
-    Map *zeros;        /* factors that are folded as 0; complete once the first plan is made */
-    Map reinitialized; /* the variables that a reinit names */
+    Map *zeros;              /* what is folded as 0; complete once the first plan is made */
+    Map reinitialized;       /* the variables that a reinit names */
 };
 
 /* der(), pre() and inStream() become companions. False after errors. */
