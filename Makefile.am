@@ -605,6 +605,9 @@ endif
 if HAVE_CAIRO
 minimo_SOURCES += src/cli/plot/canvas.c
 minimo_SOURCES += src/cli/plot/page.c
+minimo_SOURCES += src/cli/plot/page_axes.c
+minimo_SOURCES += src/cli/plot/page_ink.c
+minimo_SOURCES += src/cli/plot/page_legend.c
 minimo_SOURCES += src/cli/plot/picture.c
 else
 minimo_SOURCES += src/cli/plot/no_picture.c

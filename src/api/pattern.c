@@ -30,3 +30,18 @@ bool pattern_matches(const Pattern *pattern, const char *name)
 {
     return fnmatch(pattern->escaped, name, 0) == 0;
 }
+
+bool pattern_names_column(Arena *scratch, const Pattern *pattern, const char *column)
+{
+    if (pattern_matches(pattern, column))
+        return true;
+    Text plain = {.arena = scratch};
+    for (const char *at = column; *at; at++)
+        text_add_bytes(&plain, at, *at != ' ');
+    if (pattern_matches(pattern, text_string(&plain)))
+        return true;
+    const char *subscript = strrchr(column, '[');
+    return subscript && column[strlen(column) - 1] == ']' &&
+           pattern_matches(pattern,
+                           text_format(scratch, "%.*s", (int)(subscript - column), column));
+}

@@ -17,4 +17,8 @@ Pattern pattern_read(Arena *arena, const char **list);
 
 bool pattern_matches(const Pattern *pattern, const char *name);
 
+/* For a column of a saved result. An array's own name stands for all of its elements, and the
+ * column may have the spaces that the pattern has lost. */
+bool pattern_names_column(Arena *scratch, const Pattern *pattern, const char *column);
+
 #endif

@@ -7,6 +7,7 @@
  *   messages.c  diagnostics, with their source line and caret
  *   output.c    files for results: what may be overwritten, and writes that fail
  *   signals.c   Ctrl-C
+ *   collector.h text that the library gives in pieces
  *   stats.c     --stats
  *   formats/    CSV and MAT files, written and read
  *   plot/       figures, and the command `plot`

@@ -40,21 +40,13 @@ static const Trajectory *find_column(const Result *result, const Trajectory *lik
     return bsearch(like, result->columns.items, result->columns.count, sizeof *like, by_name);
 }
 
-/* An array's own name stands for all of its elements. */
-static bool matches(Arena *arena, const Pattern *pattern, const char *name)
-{
-    const char *subscript = strrchr(name, '[');
-    return pattern_matches(pattern, name) ||
-           (subscript && name[strlen(name) - 1] == ']' &&
-            pattern_matches(pattern, text_format(arena, "%.*s", (int)(subscript - name), name)));
-}
-
 static bool choose_matching(const Comparison *comparison, const Pattern *pattern,
                             const Result *result, bool *is_chosen)
 {
     bool found = false;
     for (uint32_t i = 0; i < result->columns.count; i++)
-        if (matches(comparison->request->arena, pattern, result->columns.items[i].name))
+        if (pattern_names_column(comparison->request->arena, pattern,
+                                 result->columns.items[i].name))
             found = is_chosen[i] = true;
     return found || complain(comparison->reporter, NULL, "no column of '%s' matches '%s'",
                              result->path, pattern->text);

@@ -7,9 +7,9 @@ static const Operands model = {
     2};
 
 static const Operands results = {
-    "RESULT.csv...", "RESULT.csv", "that is a file that `minimo simulate -o` has written",
-    "A RESULT is a table with a header, as minimo writes it or a spreadsheet saves it.\n"
-    "Several are drawn one over the other.",
+    "RESULT...", "RESULT", "that is a file that `minimo simulate -o` has written",
+    "A RESULT is a .mat file, or a table with a header, as minimo writes it or a\n"
+    "spreadsheet saves it. Several are drawn one over the other.",
     SIZE_MAX};
 
 static const Operands pair = {

@@ -108,6 +108,12 @@ class Saved(CliTest):
         labels = [float(label) for label in re.findall(r"(\S+) ┤", shown)]
         self.assertEqual((min(labels), max(labels)), (-2, 1))
 
+    def test_a_mat_file_is_drawn_like_a_table_of_its_numbers(self):
+        self.minimo("simulate", "ramp.mo", "-o", "r.mat", "--interval", "0.5")
+        self.write("r.csv", "time,x,slope\n0,0,2\n0.5,1,2\n1,2,2\n")
+        self.assertEqual(self.plot("r.mat"), self.plot("r.csv", "--y", "x"))
+        self.assertEqual(self.plot("r.mat", "--y", "slope"), self.plot("r.csv", "--y", "slope"))
+
     def test_a_wrong_name_gets_a_hint(self):
         self.write("r.csv", "time,height\n0,1\n")
         self.assertIn("did you mean 'height'", self.refusal("plot", "r.csv", "--y", "hieght"))

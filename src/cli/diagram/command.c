@@ -1,20 +1,11 @@
 /* The commands `diagram` and `import`. A file is opened only once all of its bytes are there. */
+#include "cli/collector.h"
 #include "cli/diagram/graphviz.h"
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/request.h"
 
 #include <string.h>
-
-typedef struct {
-    mm_text_sink sink;
-    Text text;
-} Collector;
-
-static void collect(mm_text_sink *self, const char *text)
-{
-    text_add(&((Collector *)self)->text, text);
-}
 
 static mm_status write_whole(Output *output, const Text *text, mm_reporter *reporter)
 {
@@ -43,7 +34,7 @@ mm_status diagram_command(const Request *request, mm_reporter *reporter)
     if (!format)
         return MM_WRONG_REQUEST;
     ToolSource source = request_source(request, reporter);
-    Collector dot = {{collect}, {.arena = request->arena}};
+    Collector dot = collector_start(request->arena);
     mm_status status = tool_diagram(&source, (ToolView)request->view, &dot.sink);
     if (status != MM_OK)
         return status;
@@ -58,7 +49,7 @@ mm_status diagram_command(const Request *request, mm_reporter *reporter)
 
 mm_status import_command(const Request *request, mm_reporter *reporter)
 {
-    Collector model = {{collect}, {.arena = request->arena}};
+    Collector model = collector_start(request->arena);
     mm_status status = tool_import(request->operands.items[0], &model.sink, reporter);
     if (status != MM_OK)
         return status;

@@ -1,6 +1,8 @@
 /* The command `plot`: saved results, one over the other. */
+#include "cli/formats/result.h"
 #include "cli/formats/table.h"
 #include "cli/messages.h"
+#include "cli/output.h"
 #include "cli/plot/recording.h"
 
 #include <string.h>
@@ -9,51 +11,76 @@ enum {
     MOST_BY_DEFAULT = 6 /* panels */
 };
 
+/* A table is read a row at a time, and a MAT file as a whole. */
+typedef struct {
+    const char *path;
+    Table *table; /* or NULL */
+    Result matrix;
+    size_t row; /* of that */
+    Signal time;
+    uint32_t first, end; /* the numbers of its columns */
+} Saved;
+
 /* The columns of all files are numbered through, and one file is read after the other. */
 typedef struct {
     Feed feed;
     Arena *arena;
-    VEC(Table *) tables;
+    VEC(Saved) files;
     Signals signals;
-    Signals candidates; /* all of them but the times and the columns of words */
-    Table *table;       /* the one being read */
-    uint32_t first;     /* the number of its first column */
+    Signals candidates;   /* all of them but times, parameters and columns of words */
+    const Saved *present; /* the one being read */
+    bool has_many;
     Recording recording;
 } Results;
 
-static bool open_result(Results *results, const char *path, bool is_one_of_many)
+static Signal add_signal(Results *results, const Saved *saved, const char *name, const char *unit)
 {
-    Table *table = table_open(results->arena, path, results->recording.reporter);
-    if (!table)
-        return false;
-    VEC_PUSH(results->arena, results->tables, table);
-    for (uint32_t i = 0; i < table->columns.count; i++) {
+    Signal signal = {name, unit, results->has_many ? saved->path : NULL, results->signals.count};
+    VEC_PUSH(results->arena, results->signals, signal);
+    return signal;
+}
+
+static bool open_table(Results *results, Saved *saved)
+{
+    const Table *table = saved->table =
+        table_open(results->arena, saved->path, results->recording.reporter);
+    for (uint32_t i = 0; table && i < table->columns.count; i++) {
         const TableColumn *column = &table->columns.items[i];
-        Signal signal = {column->name, column->unit, is_one_of_many ? path : NULL,
-                         results->signals.count};
-        VEC_PUSH(results->arena, results->signals, signal);
-        if (i == table->time || !*signal.name)
-            continue;
-        if (table_is_text(table, i))
+        Signal signal = add_signal(results, saved, column->name, column->unit);
+        if (i == table->time)
+            saved->time = signal;
+        else if (*signal.name && table_is_text(table, i))
             advise(results->recording.reporter, MM_NOTE,
                    "the column '%s' of '%s' begins with words, so it is passed over", signal.name,
-                   path);
-        else
+                   saved->path);
+        else if (*signal.name)
             VEC_PUSH(results->arena, results->candidates, signal);
     }
+    return table != NULL;
+}
+
+static bool open_matrix(Results *results, Saved *saved)
+{
+    Result *matrix = &saved->matrix;
+    if (!result_read(matrix, results->arena, saved->path, results->recording.reporter))
+        return false;
+    VEC_EACH (column, matrix->columns) {
+        Signal signal = add_signal(results, saved, column->name, NULL);
+        if (column->stride > 0)
+            VEC_PUSH(results->arena, results->candidates, signal);
+    }
+    VEC_PUSH(results->arena, matrix->columns, matrix->time);
+    saved->time = add_signal(results, saved, matrix->time.name, NULL);
     return true;
 }
 
-/* A pattern has lost its spaces, and an array's own name stands for all of its elements. */
-static bool is_named(Arena *arena, const Pattern *pattern, const char *name)
+static bool open_result(Results *results, const char *path)
 {
-    Text plain = {.arena = arena};
-    for (const char *at = name; *at; at++)
-        text_add_bytes(&plain, at, *at != ' ');
-    const char *subscript = strrchr(name, '[');
-    return pattern_matches(pattern, name) || pattern_matches(pattern, text_string(&plain)) ||
-           (subscript && name[strlen(name) - 1] == ']' &&
-            pattern_matches(pattern, text_format(arena, "%.*s", (int)(subscript - name), name)));
+    Saved saved = {.path = path, .first = results->signals.count};
+    bool is_open = (output_has_extension(path, ".mat") ? open_matrix : open_table)(results, &saved);
+    saved.end = results->signals.count;
+    VEC_PUSH(results->arena, results->files, saved);
+    return is_open;
 }
 
 static bool find_pattern(Results *results, const Pattern *pattern, Signals *found)
@@ -62,7 +89,7 @@ static bool find_pattern(Results *results, const Pattern *pattern, Signals *foun
     Nearest nearest = {.wanted = pattern->text};
     Signals all = strpbrk(pattern->text, "*?") ? results->candidates : results->signals;
     VEC_EACH (signal, all) {
-        if (*signal->name && is_named(results->arena, pattern, signal->name))
+        if (*signal->name && pattern_names_column(results->arena, pattern, signal->name))
             VEC_PUSH(results->arena, *found, *signal);
         nearest_offer(&nearest, signal->name);
     }
@@ -85,9 +112,12 @@ static bool find(Feed *self, const char *patterns, Signals *found)
 
 static double value(Feed *self, const Signal *signal)
 {
-    const Results *results = (Results *)self;
-    uint32_t column = signal->index - results->first;
-    return column < results->table->columns.count ? table_number(results->table, column) : NAN;
+    const Saved *saved = ((const Results *)self)->present;
+    if (signal->index < saved->first || signal->index >= saved->end)
+        return NAN;
+    uint32_t column = signal->index - saved->first;
+    return saved->table ? table_number(saved->table, column)
+                        : trajectory_at(&saved->matrix.columns.items[column], saved->row);
 }
 
 static bool is_derivative(const Signal *signal)
@@ -111,12 +141,12 @@ static void add_first_columns(Results *results)
 static bool choose(Results *results, const Request *request)
 {
     Recording *recording = &results->recording;
-    const Table *first = results->tables.items[0];
-    const TableColumn *time = &first->columns.items[first->time];
+    const Saved *first = &results->files.items[0];
+    const Signal *time = &first->time;
     recording->figure.x.name = time->name;
     if (time->unit || strcasecmp(time->name, "time") != 0)
         recording->figure.x.unit = time->unit;
-    if (results->tables.count == 1)
+    if (!results->has_many)
         recording_add_states(recording, results->candidates);
     if (request->signals.count > 0 || request->paths.count > 0)
         return recording_add_signals(recording, request->signals, true) &&
@@ -127,30 +157,29 @@ static bool choose(Results *results, const Request *request)
                     first->path, time->name);
 }
 
-static bool read_rows(Results *results, Table *table)
+static bool read_rows(Results *results, Saved *saved)
 {
-    results->table = table;
+    Table *table = saved->table;
+    results->present = saved;
     results->recording.time = NAN;
     do {
-        double time = table_number(table, table->time);
-        if (isnan(time))
-            return table_refuse(table, NULL, "the row has no '%s'",
-                                table->columns.items[table->time].name);
+        double time = value(&results->feed, &saved->time);
+        if (table && isnan(time))
+            return table_refuse(table, NULL, "the row has no '%s'", saved->time.name);
         recording_take(&results->recording, time);
-    } while (table_next(table));
-    results->first += table->columns.count;
-    return !table->has_failed;
+    } while (table ? table_next(table) : ++saved->row < saved->matrix.rows);
+    return !table || !table->has_failed;
 }
 
 static bool record(Results *results, const Request *request)
 {
     for (size_t i = 0; i < request->operands.count; i++)
-        if (!open_result(results, request->operands.items[i], request->operands.count > 1))
+        if (!open_result(results, request->operands.items[i]))
             return false;
     if (!choose(results, request))
         return false;
-    VEC_EACH (table, results->tables)
-        if (!read_rows(results, *table))
+    VEC_EACH (saved, results->files)
+        if (!read_rows(results, saved))
             return false;
     return true;
 }
@@ -160,7 +189,8 @@ mm_status plot_command(const Request *request, mm_reporter *reporter)
     Arena *arena = request->arena;
     const char *path = request->plot_path;
     Picture *picture = path ? picture_new(arena, path, reporter) : NULL;
-    Results results = {.feed = {find, value}, .arena = arena};
+    Results results = {
+        .feed = {find, value}, .arena = arena, .has_many = request->operands.count > 1};
     results.recording = recording_start(arena, &results.feed, reporter);
     if ((path && !picture) || !record(&results, request))
         return MM_WRONG_REQUEST;

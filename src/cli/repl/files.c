@@ -1,5 +1,7 @@
 #include "cli/repl/repl.h"
 
+#include "cli/collector.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -77,16 +79,6 @@ bool reload_command(Repl *repl, const char *rest)
 
 /* Saving */
 
-typedef struct {
-    mm_text_sink sink;
-    Text text;
-} Saving;
-
-static void take_text(mm_text_sink *self, const char *text)
-{
-    text_add(&((Saving *)self)->text, text);
-}
-
 /* By way of another file, so that a full disk leaves the earlier one whole. */
 static bool replace_file(Arena *arena, const char *path, const Text *text)
 {
@@ -122,7 +114,7 @@ bool save_command(Repl *repl, const char *rest)
     if (!may_replace(path))
         return complain(&repl->reporter, "choose another name",
                         "'%s' is no saved session, so it is not written over", path);
-    Saving saving = {{take_text}, {.arena = repl->arena}};
+    Collector saving = collector_start(repl->arena);
     text_add(&saving.text, SAVED_HEADING "\n");
     if (tool_save(&repl->prompt, &saving.sink) != MM_OK)
         return false;

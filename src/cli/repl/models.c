@@ -2,6 +2,7 @@
  * modifiers in parentheses, and a simulation leaves its result. */
 #include "cli/repl/repl.h"
 
+#include "cli/collector.h"
 #include "cli/signals.h"
 
 #include <errno.h>
@@ -39,27 +40,15 @@ static void note_hidden_columns(Repl *repl)
 
 /* Modifiers */
 
-typedef struct {
-    mm_text_sink sink;
-    Arena *arena;
-    const char *literal;
-} Quotation;
-
-static void take_literal(mm_text_sink *self, const char *text)
-{
-    Quotation *quotation = (Quotation *)self;
-    quotation->literal = text_format(quotation->arena, "%s", text);
-}
-
 /* A value that the prompt can compute is given as a literal; any other is left to the model. */
 static const char *with_prompt_value(Repl *repl, const char *modifier)
 {
     WordList sides = words_split(repl->arena, modifier, "=");
-    Quotation quotation = {{take_literal}, repl->arena, NULL};
+    Collector literal = collector_start(repl->arena);
     if (sides.count == 2)
-        tool_quote(&repl->prompt, sides.items[1], &quotation.sink);
-    return quotation.literal
-               ? text_format(repl->arena, "%s = %s", sides.items[0], quotation.literal)
+        tool_quote(&repl->prompt, sides.items[1], &literal.sink);
+    return literal.text.length > 0
+               ? text_format(repl->arena, "%s = %s", sides.items[0], text_string(&literal.text))
                : modifier;
 }
 
