@@ -7,6 +7,7 @@ AM_CPPFLAGS = -I$(srcdir)/src -Isrc
 AM_CFLAGS = -std=c11 $(CODE_FLAGS) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 -fno-exceptions $(CODE_FLAGS) $(WARNINGS)
 ARFLAGS = cr
+.DELETE_ON_ERROR:
 
 # A model's external C code is loaded at run time, and calls back into ModelicaError and its kin.
 AM_LDFLAGS = -static-libgcc -Wl,--gc-sections -Wl,--export-dynamic-symbol='Modelica*'
@@ -17,7 +18,10 @@ libminimo_a_SOURCES =
 nodist_libminimo_a_SOURCES =
 check_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md CONTRIBUTING.md bootstrap docs examples scripts src tests
+
+# $(call path_from,FOLDER,PATH) prints the way from one to the other. An installation refers to its
+# own files like that, so that it can be moved.
+path_from = realpath -ms --relative-to='$(1)' '$(2)'
 
 # Each folder of src/ lists its sources, then its suites of unit tests.
 
@@ -35,6 +39,7 @@ libminimo_a_SOURCES += src/base/source.c
 libminimo_a_SOURCES += src/base/text.c
 libminimo_a_SOURCES += src/base/uri.c
 libminimo_a_SOURCES += src/base/vec.c
+nodist_libminimo_a_SOURCES += src/base/sonames.c
 check_PROGRAMS += tests/unit/test_base
 check_PROGRAMS += tests/unit/test_dynamic
 
@@ -99,9 +104,13 @@ libminimo_a_SOURCES += src/library/conversion/expressions.c
 libminimo_a_SOURCES += src/library/conversion/meaning.c
 libminimo_a_SOURCES += src/library/conversion/modifiers.c
 libminimo_a_SOURCES += src/library/conversion/rules.c
-libminimo_a_SOURCES += src/library/install/archive.c
 libminimo_a_SOURCES += src/library/install/copy.c
 libminimo_a_SOURCES += src/library/install/install.c
+if HAVE_LIBARCHIVE
+libminimo_a_SOURCES += src/library/install/archive.c
+else
+libminimo_a_SOURCES += src/library/install/no_archive.c
+endif
 check_PROGRAMS += tests/unit/test_library
 
 # ---- instance --------------------------------------------------------------
@@ -194,7 +203,6 @@ libminimo_a_SOURCES += src/external/standard/fourier.c
 libminimo_a_SOURCES += src/external/standard/matrix.c
 libminimo_a_SOURCES += src/external/standard/matrix_csv.c
 libminimo_a_SOURCES += src/external/standard/matrix_mat4.c
-libminimo_a_SOURCES += src/external/standard/matrix_matio.c
 libminimo_a_SOURCES += src/external/standard/matrix_text.c
 libminimo_a_SOURCES += src/external/standard/random.c
 libminimo_a_SOURCES += src/external/standard/request.c
@@ -207,6 +215,11 @@ libminimo_a_SOURCES += src/external/standard/table.c
 libminimo_a_SOURCES += src/external/standard/table_1d.c
 libminimo_a_SOURCES += src/external/standard/table_2d.c
 libminimo_a_SOURCES += src/external/standard/table_time.c
+if HAVE_MATIO
+libminimo_a_SOURCES += src/external/standard/matrix_matio.c
+else
+libminimo_a_SOURCES += src/external/standard/no_matio.c
+endif
 check_PROGRAMS += tests/unit/test_external
 
 # A library for that suite to load.
@@ -239,6 +252,7 @@ libminimo_a_SOURCES += src/codegen/machine/machine.c
 libminimo_a_SOURCES += src/codegen/machine/perform.c
 libminimo_a_SOURCES += src/codegen/machine/pool.c
 libminimo_a_SOURCES += src/codegen/machine/vm.c
+if HAVE_NATIVE
 libminimo_a_SOURCES += src/codegen/native/allocate.c
 libminimo_a_SOURCES += src/codegen/native/invoke.c
 libminimo_a_SOURCES += src/codegen/native/native.c
@@ -248,6 +262,10 @@ libminimo_a_SOURCES += src/codegen/native/places.c
 libminimo_a_SOURCES += src/codegen/native/translate.c
 libminimo_a_SOURCES += src/codegen/native/vector.c
 libminimo_a_SOURCES += src/codegen/native/x86.c
+else
+libminimo_a_SOURCES += src/codegen/native/no_native.c
+DEFS += -DMINIMO_NO_NATIVE
+endif
 check_PROGRAMS += tests/unit/test_codegen
 check_PROGRAMS += tests/unit/test_engines
 tests_unit_test_engines_SOURCES = tests/unit/test_engines.c tests/unit/random_program.c \
@@ -505,22 +523,31 @@ check_PROGRAMS += tests/unit/test_steering
 include_HEADERS = src/api/minimo.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = src/api/minimo.pc
+CLEANFILES += src/api/minimo.pc
+
+src/api/minimo.pc: src/api/minimo.pc.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && { \
+	    $(call path_from,$(pkgconfigdir),$(includedir)) | \
+	        sed 's/[ "#\\]/\\&/g; s|^|includedir=$${pcfiledir}/|'; \
+	    $(call path_from,$(pkgconfigdir),$(libdir)) | \
+	        sed 's/[ "#\\]/\\&/g; s|^|libdir=$${pcfiledir}/|'; \
+	    sed 's/[@]VERSION@/$(VERSION)/' $<; } > $@
 
 # The shared library is the archive linked whole. Automake is told that it is a program, which
 # spares the build libtool, its second compilation and its wrapper scripts.
-shareddir = $(libdir)
-shared_PROGRAMS = libminimo.so.0
+sharedexecdir = $(libdir)
+sharedexec_PROGRAMS = libminimo.so.0
 libminimo_so_0_SOURCES =
 libminimo_so_0_DEPENDENCIES = libminimo.a src/api/exports.map
 libminimo_so_0_LDFLAGS = -shared -Wl,-soname,$@ -Wl,--version-script=$(srcdir)/src/api/exports.map \
     -Wl,--whole-archive,libminimo.a,--no-whole-archive
 libminimo_so_0_LDADD = $(SHARED_LIBS)
 
-install-data-hook:
-	ln -sf libminimo.so.0 $(DESTDIR)$(libdir)/libminimo.so
+install-exec-hook:
+	ln -sf libminimo.so.0 "$(DESTDIR)$(libdir)/libminimo.so"
 
 uninstall-hook:
-	rm -f $(DESTDIR)$(libdir)/libminimo.so
+	rm -f "$(DESTDIR)$(libdir)/libminimo.so"
 
 # ---- cli -------------------------------------------------------------------
 
@@ -631,22 +658,74 @@ tests_unit_test_table_SOURCES = tests/unit/test_table.c src/cli/messages.c src/c
 check_PROGRAMS += tests/unit/test_figure
 tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
 	src/cli/plot/track.c src/cli/plot/view.c
-# ---- stdlib ----------------------------------------------------------------
 
-# It is found relative to the program, so the build tree has it where an installation does.
+# ---- the man page and the completions --------------------------------------
+
+# The program that writes them runs here, whatever machine minimo is built for.
+WRITER = src/cli/manual/write.c src/cli/manual/man.c src/cli/manual/bash.c \
+	src/cli/manual/zsh.c src/cli/tables.c
+src/cli/manual/write: $(WRITER) src/cli/manual/manual.h src/cli/request.h
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CC_FOR_BUILD) -std=c11 $(WARNINGS) $(DEFS) $(AM_CPPFLAGS) \
+	    -DMINIMO_TABLES_ALONE $(filter %.c,$^) -o $@
+
+MANUALS = src/cli/manual/minimo.1 src/cli/manual/minimo src/cli/manual/_minimo
+$(MANUALS): %: %.in src/cli/manual/write
+	$(AM_V_GEN)src/cli/manual/write $(@F) < $< > $@
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+nodist_man1_MANS = src/cli/manual/minimo.1
+bashcompletion_DATA = src/cli/manual/minimo
+zshcompletion_DATA = src/cli/manual/_minimo
+CLEANFILES += src/cli/manual/write $(MANUALS)
+
+# ---- the stdlib, the examples and the docs ---------------------------------
+
+# In a build tree, the stdlib is reached through this link.
 EXTRA_minimo_DEPENDENCIES = share/minimo/stdlib
 share/minimo/stdlib:
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && ln -sfn '$(abs_srcdir)/stdlib' $@
 
-CLEANFILES += share/minimo/stdlib
-EXTRA_DIST += stdlib
+# Where it is sought: from the program in a build tree, from the installed program and library,
+# from a test in a build tree, and last where it was installed, in case bindir is a link.
+src/library/shipped_places.c: Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && { echo 'const char *const library_shipped_places[] = {'; { \
+	    echo share/minimo/stdlib; \
+	    $(call path_from,$(bindir),$(pkgdatadir)/stdlib); \
+	    $(call path_from,$(libdir),$(pkgdatadir)/stdlib); \
+	    echo ../../share/minimo/stdlib; \
+	    realpath -ms '$(pkgdatadir)/stdlib'; } | sed 's/["\\?]/\\&/g; s/.*/"&",/'; echo '0};'; } > $@
+
+nodist_libminimo_a_SOURCES += src/library/shipped_places.c
+CLEANFILES += share/minimo/stdlib src/library/shipped_places.c
+
+DOCUMENTS = README.md LICENSE docs examples
+
+# $(call for_files,SOURCES,COMMAND) runs it with each $$file that is among or below those.
+for_files = (cd $(srcdir) && find $(1) -type f) | while read -r file; do $(2) || exit; done
+install_in = $(INSTALL_DATA) -D "$(srcdir)/$$file" "$(DESTDIR)$(1)/$$file"
 
 install-data-local:
-	cd $(srcdir) && find stdlib -type f | while read -r file; do \
-	    $(INSTALL_DATA) -D "$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; done
+	$(call for_files,stdlib,$(call install_in,$(pkgdatadir)))
+	$(call for_files,$(DOCUMENTS),$(call install_in,$(docdir)))
 
 uninstall-local:
-	rm -rf "$(DESTDIR)$(pkgdatadir)/stdlib"
+	$(call for_files,stdlib,rm -f "$(DESTDIR)$(pkgdatadir)/$$file")
+	$(call for_files,$(DOCUMENTS),rm -f "$(DESTDIR)$(docdir)/$$file")
+
+installcheck-local:
+	$(srcdir)/tests/installed "$(DESTDIR)$(bindir)" "$(DESTDIR)$(libdir)" "$(DESTDIR)$(docdir)"
+
+# ---- the tarball -----------------------------------------------------------
+
+EXTRA_DIST = $(DOCUMENTS) CONTRIBUTING.md bootstrap build-aux/configure.sh scripts src stdlib tests
+
+# Whole folders bring along what a build has left in them.
+dist-hook:
+	chmod -R u+w $(distdir)
+	cd $(distdir) && rm -f $(CLEANFILES) $(check_PROGRAMS) $(CONFIG_CLEAN_FILES)
+	find $(distdir) \( -name '*.[oa]' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) \
+	    -prune -exec rm -r {} +
 
 # ---- tests -----------------------------------------------------------------
 
@@ -656,10 +735,14 @@ tests_unit_libunit_a_SOURCES = tests/unit/main.c
 LDADD = tests/unit/libunit.a libminimo.a $(PROGRAM_LIBS) $(CHECK_LIBS)
 
 .PHONY: test-programs
-test-programs: $(check_PROGRAMS)
+test-programs: $(check_PROGRAMS) $(MANUALS)
 
 check-local: test-programs
 	$(AM_V_at)$(srcdir)/tests/run --build .
+
+# The tests' HOME.
+clean-local:
+	rm -rf home
 
 # ---- benchmarks ------------------------------------------------------------
 

@@ -10,7 +10,7 @@
  *   files.h   paths and folders
  *   uri.h     files named by URI
  *   process.h running another program
- *   dynamic.h libraries that are loaded on demand
+ *   dynamic.h libraries that are loaded on demand, by the names in sonames.h
  *
  * Nothing here prints, exits or keeps global state. */
 #ifndef MINIMO_BASE_BASE_H

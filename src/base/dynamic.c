@@ -4,11 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Debian names the package of libNAME.so.N libNAMEN. */
 static bool explain(const DynamicLibrary *library, DynamicFailure *failure)
 {
     snprintf(failure->text, sizeof failure->text, "cannot load a library: %s", dlerror());
-    snprintf(failure->hint, sizeof failure->hint, "on Debian or Ubuntu: sudo apt install %s",
-             library->package);
+    const char *file = library->file, *dot = strrchr(file, '.');
+    snprintf(failure->hint, sizeof failure->hint, "on Debian or Ubuntu: sudo apt install %.*s%s",
+             (int)strcspn(file, "."), file, dot ? dot + 1 : "");
     return false;
 }
 

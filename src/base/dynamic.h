@@ -6,12 +6,14 @@
  *     static const char *const names[] = {ZLIB_FUNCTIONS(DYNAMIC_NAME) NULL};
  *
  *     Zlib zlib;
- *     if (dynamic_load(&(DynamicLibrary){"libz.so.1", "zlib1g", names}, &zlib, &failure))
+ *     if (dynamic_load(&(DynamicLibrary){soname_zlib, names}, &zlib, &failure))
  *         zlib.compress(...);
  *
  * The members take their types from the library's own header. */
 #ifndef MINIMO_BASE_DYNAMIC_H
 #define MINIMO_BASE_DYNAMIC_H
+
+#include "base/sonames.h"
 
 #include <stdbool.h>
 
@@ -20,7 +22,6 @@
 
 typedef struct {
     const char *file;         /* its soname */
-    const char *package;      /* the Debian package that holds it */
     const char *const *names; /* ends with NULL */
 } DynamicLibrary;
 

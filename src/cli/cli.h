@@ -4,6 +4,7 @@
  *   tables.c    the commands and the options
  *   request.c   reading a command line by those tables
  *   help.c      --help, from the same tables
+ *   manual/     the man page and the shells' completions, likewise
  *   messages.c  diagnostics, with their source line and caret
  *   output.c    files for results: what may be overwritten, and writes that fail
  *   signals.c   Ctrl-C

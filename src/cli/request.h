@@ -88,6 +88,7 @@ typedef struct {
     const char *summary; /* of that one, for a hint */
     const char *help;
     size_t most;
+    const char *extensions; /* of the files that a shell offers, as "a|b"; NULL for all */
 } Operands;
 
 struct Command {

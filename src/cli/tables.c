@@ -1,46 +1,74 @@
 #include "cli/request.h"
 
+/* manual/ links the tables without the rest of the program. */
+#ifdef MINIMO_TABLES_ALONE
+#define RUN(function) NULL
+#else
+#define RUN(function) function
+#endif
+
 static const Operands model = {
-    "SOURCE [MODEL]", "SOURCE", "that is a .mo file, a package's folder or a class's full name",
+    "SOURCE [MODEL]",
+    "SOURCE",
+    "that is a .mo file, a package's folder or a class's full name",
     "SOURCE is a .mo file, a package's folder, or the full name of a class on the\n"
     "library path. MODEL picks a class in it; the default is a file's last model.",
-    2};
+    2,
+    "mo"};
 
 static const Operands results = {
-    "RESULT...", "RESULT", "that is a file that `minimo simulate -o` has written",
+    "RESULT...",
+    "RESULT",
+    "that is a file that `minimo simulate -o` has written",
     "A RESULT is a .mat file, or a table with a header, as minimo writes it or a\n"
     "spreadsheet saves it. Several are drawn one over the other.",
-    SIZE_MAX};
+    SIZE_MAX,
+    "csv|mat"};
 
 static const Operands pair = {
-    "A B", "pair of results", "these are .csv or .mat files",
+    "A B",
+    "pair of results",
+    "these are .csv or .mat files",
     "A and B are results, each a .csv or a .mat file. The exit status is 0 if they\n"
     "agree, and 1 if they do not.",
-    2};
+    2,
+    "csv|mat"};
 
 static const Operands package = {
-    "[PACKAGE]", NULL, NULL,
+    "[PACKAGE]",
+    NULL,
+    NULL,
     "PACKAGE is the full name of a package on the library path, a package's folder,\n"
     "or a .mo file. Without it, the list holds all that is on the path.",
-    2};
+    2,
+    "mo"};
 
 static const Operands class = {
-    "CLASS", "CLASS", "that is a class's full name, or a .mo file; `minimo list` shows classes",
+    "CLASS",
+    "CLASS",
+    "that is a class's full name, or a .mo file; `minimo list` shows classes",
     "CLASS is the full name of a class on the library path; or a .mo file, which\n"
     "stands for its last model; or a file or folder, and then a class in it.",
-    2};
+    2,
+    "mo"};
 
 static const Operands download = {
-    "ARCHIVE|FOLDER|GIT-URL", "library", "that is a .zip or .tar.gz file, a folder, or a git URL",
+    "ARCHIVE|FOLDER|GIT-URL",
+    "library",
+    "that is a .zip or .tar.gz file, a folder, or a git URL",
     "Every library in it is copied to ~/.local/share/minimo/libraries, which is on\n"
     "the library path. After a GIT-URL, #TAG names a tag or a branch.",
-    1};
+    1,
+    NULL};
 
 static const Operands chart = {
-    "CHART.puml", "CHART.puml", "that is a state diagram in PlantUML's language",
+    "CHART.puml",
+    "CHART.puml",
+    "that is a state diagram in PlantUML's language",
     "CHART.puml is a state diagram in PlantUML's language. The skeleton has its states\n"
     "and transitions, and declares their events and variables.",
-    1};
+    1,
+    "puml"};
 
 #define REPORT_HELP                                                                  \
     "\nA REPORT is an expression over the result, such as 'max(abs(x - 1))', with\n" \
@@ -50,21 +78,26 @@ static const Operands chart = {
     "  settling_time(x [, TARGET [, BAND]])  the final value and 0.02 by default\n"
 
 static const Operands expression = {
-    "EXPR [FILE...]", "value for EXPR",
+    "EXPR [FILE...]",
+    "value for EXPR",
     "that is a Modelica expression, in quotes: minimo eval '2*asin(1)'",
     "EXPR is a Modelica expression, or any entries of `minimo repl` with semicolons\n"
     "between them. Each FILE is loaded first.",
-    SIZE_MAX};
+    SIZE_MAX,
+    "mo"};
 
 static const Operands files = {
-    "[FILE...]", NULL, NULL,
+    "[FILE...]",
+    NULL,
+    NULL,
     "Each FILE is loaded first: a .mo file, a package's folder or a saved session.\n"
     "At the prompt, `help` lists what can be typed. From a pipe, only values are\n"
     "printed, one a line, and any error makes the exit status 1.",
-    SIZE_MAX};
+    SIZE_MAX,
+    NULL};
 
 const Command commands[] = {
-    {"simulate", FOR_SIMULATE, simulate_command, &model, "Run a model, and write its result",
+    {"simulate", FOR_SIMULATE, RUN(simulate_command), &model, "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
      "  minimo simulate examples/ball.mo --set g=1.62 --vars h -o moon.csv\n"
      "  minimo simulate examples/ball.mo --y h --plot ball.png\n"
@@ -72,64 +105,66 @@ const Command commands[] = {
      "  minimo simulate examples/ball.mo --watch\n"
      "  minimo simulate examples/vanderpol.mo --solver rk4 --step 0.01\n"
      "  minimo simulate MyLibrary.Examples.Motor -L ~/modelica\n"},
-    {"sweep", FOR_SWEEP, sweep_command, &model, "Run a model for many values, and report each run",
+    {"sweep", FOR_SWEEP, RUN(sweep_command), &model,
+     "Run a model for many values, and report each run",
      "  minimo sweep examples/ball.mo --vary g=9:0.1:10 --vary 'e={0.7,0.8}' --report 'max(v)'\n"
      "  minimo sweep examples/ball.mo --vary 'g=normal(9.8,0.1)' --samples 1000 --seed 7\n"
      "  minimo sweep examples/ball.mo --cases cases.csv --report 'at(h, 2)' --plot runs.png\n"
      "  parallel -k minimo sweep examples/ball.mo --vary g=1:0.01:9 --shard {}/4 ::: 1 2 3 "
      "4\n" REPORT_HELP},
-    {"fit", FOR_FIT, fit_command, &model, "Fit parameters and start values to measurements",
+    {"fit", FOR_FIT, RUN(fit_command), &model, "Fit parameters and start values to measurements",
      "  minimo fit examples/ball.mo --data drop.csv --free g=5..15 --free h.start=1..20\n"
      "  minimo fit examples/ball.mo --data drop.csv --free e=0.5..1 --plot fit.png\n"},
-    {"optimize", FOR_OPTIMIZE, optimize_command, &model,
+    {"optimize", FOR_OPTIMIZE, RUN(optimize_command), &model,
      "Find the values at which a report is least or greatest",
      "  minimo optimize examples/ball.mo --free e=0.8..0.99 --minimize 'abs(at(h, 4) - 3)'\n"
      "  minimo optimize examples/rocket.mo --minimize 'integral((desired_y - y)^2)' \\\n"
      "      --free kp_y=0..5 --free kd_y=0.1..5 --free ki_y=0..2 --plot tuned.png\n" REPORT_HELP},
-    {"repl", FOR_REPL, repl_command, &files, "Evaluate, define, simulate and plot at a prompt",
+    {"repl", FOR_REPL, RUN(repl_command), &files, "Evaluate, define, simulate and plot at a prompt",
      "  minimo repl examples/ball.mo\n"
      "  printf 'simulate Ball(g = 1.62)\\nval(h, 2)\\n' | minimo repl examples/ball.mo\n"},
-    {"eval", FOR_EVAL, eval_command, &expression, "Print the value of an expression",
+    {"eval", FOR_EVAL, RUN(eval_command), &expression, "Print the value of an expression",
      "  minimo eval 'sum(1/i^2 for i in 1:1000)'\n"
      "  minimo eval 'A := [1, 2; 3, 4]; A*A'\n"
      "  minimo eval 'MyLibrary.Constants.g' -L ~/modelica\n"},
-    {"plot", FOR_PLOT, plot_command, &results, "Draw saved results",
+    {"plot", FOR_PLOT, RUN(plot_command), &results, "Draw saved results",
      "  minimo plot moon.csv\n"
      "  minimo plot earth.csv moon.csv --y h --plot both.pdf\n"
      "  minimo plot earth.csv --xy h:v\n"},
-    {"compare", FOR_COMPARE, compare_command, &pair, "Tell whether two results agree",
+    {"compare", FOR_COMPARE, RUN(compare_command), &pair, "Tell whether two results agree",
      "  minimo compare new.csv reference.csv\n"
      "  minimo compare new.mat reference.csv --tolerance 1e-3 --vars h,v\n"},
-    {"linearize", FOR_LINEARIZE, linearize_command, &model,
+    {"linearize", FOR_LINEARIZE, RUN(linearize_command), &model,
      "Find a linear model, with its modes, zeros and margins",
      "  minimo linearize examples/aircraft.mo\n"
      "  minimo linearize examples/aircraft.mo --response impulse --plot gust.png\n"
      "  minimo linearize examples/rocket.mo --at 20 --open throttle\n"
      "  minimo linearize examples/rocket.mo --at 20 --from nudge --to tilt -o r.json\n"},
-    {"check", FOR_CHECK, check_command, &model,
+    {"check", FOR_CHECK, RUN(check_command), &model,
      "Translate a model without running it, and count its parts",
      "  minimo check examples/ball.mo\n"
      "  minimo check --syntax examples\n"},
-    {"show", FOR_SHOW, show_command, &model, "Print a model at one stage of its translation",
+    {"show", FOR_SHOW, RUN(show_command), &model, "Print a model at one stage of its translation",
      "  minimo show examples/ball.mo\n"
      "  minimo show examples/ball.mo --stage sorted\n"},
-    {"list", FOR_LIST, list_command, &package, "List classes with their descriptions",
+    {"list", FOR_LIST, RUN(list_command), &package, "List classes with their descriptions",
      "  minimo list Std.Blocks\n"
      "  minimo list examples/ball.mo\n"
      "  minimo list MyLibrary.Examples -L ~/modelica\n"},
-    {"describe", FOR_DESCRIBE, describe_command, &class,
+    {"describe", FOR_DESCRIBE, RUN(describe_command), &class,
      "Print the parameters, connectors and variables of a class",
      "  minimo describe Std.Blocks.PID\n"
      "  minimo describe examples/ball.mo\n"
      "  minimo describe MyLibrary.Motor -L ~/modelica\n"},
-    {"diagram", FOR_DIAGRAM, diagram_command, &model, "Draw a UML diagram of a model",
+    {"diagram", FOR_DIAGRAM, RUN(diagram_command), &model, "Draw a UML diagram of a model",
      "  minimo diagram examples/billiards.mo --view class -o classes.svg\n"
      "  minimo diagram examples/rectifier.mo --view component -o circuit.png\n"
      "  minimo diagram examples/thermostat.mo --view statechart -o chart.dot\n"},
-    {"import", FOR_IMPORT, import_command, &chart, "Make a model's skeleton from a PlantUML chart",
+    {"import", FOR_IMPORT, RUN(import_command), &chart,
+     "Make a model's skeleton from a PlantUML chart",
      "  minimo import door.puml\n"
      "  minimo import door.puml -o door.mo\n"},
-    {"install", FOR_INSTALL, install_command, &download, "Put a library where minimo finds it",
+    {"install", FOR_INSTALL, RUN(install_command), &download, "Put a library where minimo finds it",
      "  minimo install ~/Downloads/MyLibrary-1.2.zip\n"
      "  minimo install https://github.com/modelica/ModelicaStandardLibrary.git#v4.1.0\n"},
     {0},

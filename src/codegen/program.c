@@ -1,11 +1,6 @@
 /* program.c: the routines that some entries need. */
 #include "codegen/compiler/compiler.h"
-
-#if defined(__x86_64__) && defined(__LP64__) && !defined(__CYGWIN__) && !defined(MINIMO_NO_NATIVE)
 #include "codegen/native/native.h"
-#else
-#define native_compile(arena, program) (void)0
-#endif
 
 static void add_callees(Arena *scratch, IndexList *wanted, const Routine *caller)
 {

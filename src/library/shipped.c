@@ -6,35 +6,30 @@
 #include <limits.h>
 #include <link.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    MAX_LEVELS = 3 /* the deepest is PREFIX/lib/ARCHITECTURE/libminimo.so */
-};
-
-static const char shipped[] = "share/minimo/stdlib";
+/* Made by the build. Ends with NULL. A relative path starts from the folder of the code. */
+extern const char *const library_shipped_places[];
 
 /* The shared library that holds this code, or else the program. */
 static const char *own_file(void)
 {
     Dl_info info;
     void *extra = NULL;
-    const struct link_map *object = dladdr1(shipped, &info, &extra, RTLD_DL_LINKMAP) ? extra : NULL;
+    bool is_known = dladdr1(library_shipped_places, &info, &extra, RTLD_DL_LINKMAP);
+    const struct link_map *object = is_known ? extra : NULL;
     return object && *object->l_name ? object->l_name : "/proc/self/exe";
 }
 
 void library_add_shipped(Library *library)
 {
+    Arena *arena = library->parser.arena;
     char path[PATH_MAX];
-    if (!realpath(own_file(), path))
-        return;
-    char *slash = NULL;
-    for (int level = 0; level < MAX_LEVELS && (slash = strrchr(path, '/')); level++) {
-        *slash = '\0';
-        const char *folder = text_format(library->parser.arena, "%s/%s", path, shipped);
-        char resolved[PATH_MAX]; /* in a build tree it is a link to the sources */
-        if (realpath(folder, resolved)) {
-            library_add_path(library, resolved);
+    const char *own_folder = realpath(own_file(), path) ? path_parent(arena, path) : "";
+    for (const char *const *place = library_shipped_places; *place; place++) {
+        const char *folder =
+            **place == '/' ? *place : text_format(arena, "%s/%s", own_folder, *place);
+        if (realpath(folder, path)) {
+            library_add_path(library, path);
             return;
         }
     }

@@ -8,6 +8,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from runner.lacking import gap_in, lacks
+
 ROOT = Path(__file__).resolve().parents[2]
 MINIMO = os.environ.get("MINIMO", str(ROOT / "build/minimo"))
 BALL = str(ROOT / "examples/ball.mo")
@@ -20,6 +22,11 @@ equation
   der(x) = slope;
 end Ramp;
 """
+
+
+def needs(name):
+    """For a test that would not see minimo say that it lacks this."""
+    return unittest.skipIf(lacks(name), name)
 
 
 def table(text):
@@ -53,6 +60,8 @@ class CliTest(unittest.TestCase):
         """Returns standard output and standard error, once the exit status is as expected."""
         process = self.start(*arguments, **how)
         output, messages = process.communicate(timeout=TIMEOUT_SECONDS)
+        if gap := gap_in(messages or ""):
+            self.skipTest(gap)
         self.assertEqual(process.returncode, status, messages)
         return output, messages
 

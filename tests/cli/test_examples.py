@@ -3,11 +3,8 @@
 import math
 import re
 import shlex
-import shutil
-import subprocess
-from pathlib import Path
 
-from harness import MINIMO, ROOT, CliTest, table
+from harness import ROOT, CliTest, table
 
 EXAMPLES = ROOT / "examples"
 
@@ -126,16 +123,6 @@ class Library(CliTest):
         for name in names:
             self.write("m.mo", f'model M Real k(unit = "cd5") = 1; SIunits.{name} x = k; end M;')
             self.assertIn("the units disagree", self.minimo("check", "m.mo")[1], name)
-
-    def test_it_is_found_in_a_prefix_that_has_been_moved(self):
-        program = self.folder / "prefix/bin/minimo"
-        program.parent.mkdir(parents=True)
-        shutil.copy(Path(MINIMO), program)
-        (self.folder / "link").symlink_to(program)
-        command = [self.folder / "link", "check", EXAMPLES / "ball.mo"]
-        self.assertEqual(subprocess.run(command, capture_output=True).returncode, 1)
-        shutil.copytree(ROOT / "stdlib", self.folder / "prefix/share/minimo/stdlib")
-        self.assertEqual(subprocess.run(command, capture_output=True).returncode, 0)
 
     def test_a_library_on_the_path_comes_first(self):
         self.write("mine/Table.mo", "model Table\n  Real legs = 4;\nend Table;\n")

@@ -18,7 +18,9 @@ def cases_in(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
 def run_case(name: str, case: unittest.TestCase) -> list[Outcome]:
     result = unittest.TestResult()
     case.run(result)
-    faults = [trace for _, trace in result.errors + result.failures + result.skipped]
+    faults = [trace for _, trace in result.errors + result.failures]
+    if result.skipped and not faults:
+        return [Outcome(name, needs=result.skipped[0][1])]
     return [Outcome(name, "\n".join(faults) or None)]
 
 

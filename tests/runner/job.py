@@ -14,6 +14,7 @@ SANITIZER_STATUS = 99
 class Outcome:
     name: str
     fault: str | None = None
+    needs: str | None = None  # what it was skipped for want of
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from .expect import Result, fault_of
 from .job import ROOT, Job, Outcome, name_of
+from .lacking import gap_in, lacks
 
-ENGINES = ("vm", "native")
 TIMEOUT_SECONDS = 120
 DIRECTIVE = re.compile(rb"// (run|expect):([^\r\n]*)")
 
@@ -55,7 +55,7 @@ def fault_of_run(minimo: Path, path: Path, run: Run) -> str | None:
     if not any(re.match(r"exit \d", expectation) for expectation in expectations):
         expectations = ["exit 0", *expectations]
     tables = set()
-    for engine in ENGINES:
+    for engine in ("vm",) if lacks("native") else ("vm", "native"):
         arguments = ["--engine", engine, *run.arguments]
         result = simulate(minimo, path, arguments)
         tables.add(result.table)
@@ -76,7 +76,8 @@ def fault_of_file(minimo: Path, path: Path) -> str | None:
 
 
 def run_file(minimo: Path, path: Path) -> list[Outcome]:
-    return [Outcome(name_of(path), fault_of_file(minimo, path))]
+    fault = fault_of_file(minimo, path)
+    return [Outcome(name_of(path), fault, gap_in(fault or ""))]
 
 
 def find(build: Path) -> Iterator[Job]:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from .job import ROOT, Job, Outcome, name_of
+from .lacking import gap_in
 
 TAP_LINE = re.compile(r"^(not )?ok \d+ - [^:]*:[^:]*:([^:]*): (.*)$", re.MULTILINE)
 
@@ -24,7 +25,9 @@ def run_suite(name: str, program: Path) -> list[Outcome]:
         errors="replace",
     )
     outcomes = [
-        Outcome(f"{name}: {test}", f"{message}\n{done.stderr}" if failed else None)
+        Outcome(f"{name}: {test}", f"{message}\n{done.stderr}", gap_in(message))
+        if failed
+        else Outcome(f"{name}: {test}")
         for failed, test, message in TAP_LINE.findall(done.stdout)
     ]
     if not outcomes or (done.returncode and not any(outcome.fault for outcome in outcomes)):

@@ -16,7 +16,7 @@ START_TEST(a_table_is_filled_in_order)
 {
     Math math;
     DynamicFailure failure;
-    ck_assert(dynamic_load(&(DynamicLibrary){"libm.so.6", "libc6", names}, &math, &failure));
+    ck_assert(dynamic_load(&(DynamicLibrary){"libm.so.6", names}, &math, &failure));
     ck_assert_double_eq(math.cbrt(8), 2);
     ck_assert_double_eq(math.hypot(3, 4), 5);
 }
@@ -26,7 +26,7 @@ START_TEST(a_missing_library_names_its_package)
 {
     Math math;
     DynamicFailure failure;
-    ck_assert(!dynamic_load(&(DynamicLibrary){"libnone.so.9", "libnone9", names}, &math, &failure));
+    ck_assert(!dynamic_load(&(DynamicLibrary){"libnone.so.9", names}, &math, &failure));
     ck_assert_ptr_nonnull(strstr(failure.text, "libnone.so.9"));
     ck_assert_ptr_nonnull(strstr(failure.hint, "apt install libnone9"));
 }
@@ -37,7 +37,7 @@ START_TEST(a_missing_function_is_named)
     static const char *const wanted[] = {"cbrt", "no_such_function", NULL};
     Math math;
     DynamicFailure failure;
-    ck_assert(!dynamic_load(&(DynamicLibrary){"libm.so.6", "libc6", wanted}, &math, &failure));
+    ck_assert(!dynamic_load(&(DynamicLibrary){"libm.so.6", wanted}, &math, &failure));
     ck_assert_ptr_nonnull(strstr(failure.text, "no_such_function"));
 }
 END_TEST

@@ -184,7 +184,7 @@ START_TEST(random_sweeps_agree)
 }
 END_TEST
 
-#if defined(__x86_64__) && defined(__linux__) && !defined(MINIMO_NO_NATIVE)
+#ifndef MINIMO_NO_NATIVE
 #define FASTEST_ENGINE ENGINE_NATIVE
 #else
 #define FASTEST_ENGINE ENGINE_VM

@@ -22,7 +22,7 @@ typedef struct {
 } Graphviz;
 
 static const char *const names[] = {GRAPHVIZ_FUNCTIONS(DYNAMIC_NAME) NULL};
-static const DynamicLibrary library = {"libgvc.so.6", "libgvc6", names};
+static const DynamicLibrary library = {soname_graphviz, names};
 
 /* A PNG is sharp on a dense screen, and of a size that viewers open however large the graph. */
 static bool render(const Graphviz *gv, const char *dot, const char *format, FILE *file)

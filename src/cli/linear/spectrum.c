@@ -15,7 +15,7 @@ typedef struct {
 } Lapack;
 
 static const char *const names[] = {"dgeev_", NULL};
-static const DynamicLibrary library = {"liblapack.so.3", "liblapack3", names};
+static const DynamicLibrary library = {soname_lapack, names};
 
 /* The error of an eigenvalue that stands alone, as a share of the greatest. */
 static const double NOISE = 32 * DBL_EPSILON;

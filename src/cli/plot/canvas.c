@@ -95,8 +95,7 @@ Canvas *canvas_new(Arena *arena, mm_reporter *reporter)
 {
     Canvas *canvas = ARENA_NEW(arena, Canvas);
     DynamicFailure failure;
-    if (!dynamic_load(&(DynamicLibrary){"libcairo.so.2", "libcairo2", function_names},
-                      &canvas->call, &failure)) {
+    if (!dynamic_load(&(DynamicLibrary){soname_cairo, function_names}, &canvas->call, &failure)) {
         complain(reporter, failure.hint, "%s", failure.text);
         return NULL;
     }

@@ -162,8 +162,7 @@ Editor *editor_new(Arena *arena, Repl *repl)
     Editor *editor = ARENA_NEW(arena, Editor);
     *editor = (Editor){.cleanup = {release}, .repl = repl, .scratch = arena_new(arena)};
     DynamicFailure failure;
-    if (!dynamic_load(&(DynamicLibrary){"libedit.so.2", "libedit2", names}, &editor->call,
-                      &failure)) {
+    if (!dynamic_load(&(DynamicLibrary){soname_libedit, names}, &editor->call, &failure)) {
         advise(&repl->reporter, MM_NOTE, "there is no history and no completion: %s; %s",
                failure.text, failure.hint);
         return NULL;

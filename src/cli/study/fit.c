@@ -264,8 +264,7 @@ mm_status fit_command(const Request *request, mm_reporter *reporter)
         complain(reporter, "add --data FILE.csv", "there are no measurements to fit");
         return MM_WRONG_REQUEST;
     }
-    if (!search_load(&(DynamicLibrary){"libcminpack.so.1", "libcminpack1", names}, &fit.minpack,
-                     reporter) ||
+    if (!search_load(&(DynamicLibrary){soname_cminpack, names}, &fit.minpack, reporter) ||
         !study_start(study, request, request->data_path, reporter))
         return MM_WRONG_REQUEST;
     mm_status status = search_translate(&fit.search);

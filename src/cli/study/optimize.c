@@ -153,8 +153,7 @@ mm_status optimize_command(const Request *request, mm_reporter *reporter)
     static const char *const names[] = {NLOPT_FUNCTIONS(DYNAMIC_NAME) NULL};
     Optimization optimization = {.search = {objective, .descend = descend}};
     Study *study = &optimization.search.study;
-    if (!search_load(&(DynamicLibrary){"libnlopt.so.0", "libnlopt0", names}, &optimization.nlopt,
-                     reporter) ||
+    if (!search_load(&(DynamicLibrary){soname_nlopt, names}, &optimization.nlopt, reporter) ||
         !study_start(study, request, NULL, reporter) || !read_objective(&optimization))
         return MM_WRONG_REQUEST;
     mm_status status = search_translate(&optimization.search);

@@ -1,5 +1,5 @@
 /* native.h: the engine that turns bytecode into x86-64 for the System V ABI, and what its files
- * share. Compile with MINIMO_NO_NATIVE to do without them. */
+ * share. A build without the engine has no_native.c in their place. */
 #ifndef MINIMO_CODEGEN_NATIVE_NATIVE_H
 #define MINIMO_CODEGEN_NATIVE_NATIVE_H
 

@@ -2,8 +2,6 @@
  * absolute or hold "..", and the links are made last, so nothing is ever written through one. */
 #include "library/install/install.h"
 
-#if __has_include(<archive.h>)
-
 #include "base/dynamic.h"
 
 #include <archive.h>
@@ -160,8 +158,7 @@ bool install_unpack(const Installer *installer, const char *archive, const char 
                        .into = into,
                        .block = ARENA_ARRAY(arena, char, BLOCK_SIZE)};
     DynamicFailure failure;
-    if (!dynamic_load(&(DynamicLibrary){"libarchive.so.13", "libarchive13", names}, &self->call,
-                      &failure)) {
+    if (!dynamic_load(&(DynamicLibrary){soname_libarchive, names}, &self->call, &failure)) {
         refuse(self, failure.text);
         diag_hint(installer->diags, "%s", failure.hint);
         return false;
@@ -177,16 +174,3 @@ bool install_unpack(const Installer *installer, const char *archive, const char 
     arena_free(arena);
     return is_unpacked;
 }
-
-#else
-
-bool install_unpack(const Installer *installer, const char *archive, const char *into)
-{
-    (void)into;
-    diag_report(installer->diags, DIAG_WRONG_REQUEST, (Span){0},
-                "cannot unpack '%s': this minimo was built without libarchive", archive);
-    diag_hint(installer->diags, "unpack it, and install the folder");
-    return false;
-}
-
-#endif

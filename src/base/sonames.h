@@ -1,0 +1,9 @@
+/* sonames.h: the files of the libraries that are loaded on demand. configure finds them, so that
+ * each is the version whose header was compiled against. */
+#ifndef MINIMO_BASE_SONAMES_H
+#define MINIMO_BASE_SONAMES_H
+
+extern const char soname_cairo[], soname_cminpack[], soname_graphviz[], soname_lapack[],
+    soname_libarchive[], soname_libedit[], soname_matio[], soname_nlopt[];
+
+#endif

@@ -1,0 +1,37 @@
+/* write minimo.1|minimo|_minimo < TEMPLATE */
+#include "cli/manual/manual.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const char *file;
+    void (*print)(const Command *command);
+} Format;
+
+static const Format formats[] = {
+    {"minimo.1", man_print}, {"minimo", bash_print}, {"_minimo", zsh_print}, {0}};
+
+static void fill_in(const Format *format, const char *line)
+{
+    static const char version[] = "@VERSION@";
+    const char *mark = strstr(line, version);
+    if (mark)
+        printf("%.*s%s%s", (int)(mark - line), line, MINIMO_VERSION, mark + strlen(version));
+    else if (strcmp(line, "@COMMANDS@\n") == 0)
+        for (const Command *command = commands; command->name; command++)
+            format->print(command);
+    else
+        fputs(line, stdout);
+}
+
+int main(int argc, char *argv[])
+{
+    for (const Format *format = formats; argc == 2 && format->file; format++)
+        if (strcmp(argv[1], format->file) == 0) {
+            for (char line[BUFSIZ]; fgets(line, sizeof line, stdin);)
+                fill_in(format, line);
+            return ferror(stdin) || fclose(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+        }
+    fputs("usage: write minimo.1|minimo|_minimo < TEMPLATE\n", stderr);
+    return EXIT_FAILURE;
+}
