@@ -431,6 +431,7 @@ libminimo_a_SOURCES += src/runtime/operating_point.c
 libminimo_a_SOURCES += src/runtime/progress.c
 libminimo_a_SOURCES += src/runtime/rows.c
 libminimo_a_SOURCES += src/runtime/run.c
+libminimo_a_SOURCES += src/runtime/scales.c
 libminimo_a_SOURCES += src/runtime/services.c
 libminimo_a_SOURCES += src/runtime/stage.c
 libminimo_a_SOURCES += src/runtime/start.c

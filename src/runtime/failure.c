@@ -225,7 +225,7 @@ bool fail_at_endless_event(Run *run)
 
 static double scale_of(const Run *run, const State *state)
 {
-    return ode_scale(&run->stage->ode, (uint32_t)(state - run->stage->plan->states.items));
+    return run->stage->scales[state - run->stage->plan->states.items];
 }
 
 static double pace_of(const Run *run, const State *state)

@@ -6,13 +6,13 @@
 #include "runtime/failure.h"
 #include "runtime/loops.h"
 #include "runtime/rows.h"
+#include "runtime/scales.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/zeno.h"
 
 enum {
     CREEPING_STEPS = 5000,
     CREEPING_FAULTS = 60,
-    RAGGED_REJECTIONS = 100,
     THRASHING_STEPS = 20000,
     MOST_RECOVERIES = 3
 };
@@ -23,11 +23,6 @@ static const double FAULTS_SHARE = 1e-6;
 
 /* Of the span: an integrator that gets this far has truly recovered, or is not thrashing. */
 static const double RECOVERED_SHARE = 1e-3;
-
-/* The scale while every state is still zero; and the least once the integrator has struggled, since
- * states that are only rounding errors have no scale to keep to. */
-static const double SCALE_AT_REST = 1e-12;
-static const double SCALE_AFTER_STALL = 1e-6;
 
 /* In roundings of the time. */
 static const double SHORTEST_STEP = 30;
@@ -40,11 +35,9 @@ typedef struct {
 
 typedef struct Progress {
     Tally steps, faults, recoveries;
-    Tally rejections; /* while all states are below the scale at rest */
     Tally recent;
     uint64_t rejected_before; /* the recent steps */
     bool is_hopeless;
-    double peak;
     struct {
         bool is_approached; /* steps have been long since the latest event */
         uint64_t events;
@@ -60,24 +53,6 @@ Progress *progress_new(Run *run)
     Progress *progress = ARENA_NEW(run->arena, Progress);
     progress->fault_time = progress->pole.time = NAN;
     return progress;
-}
-
-void progress_follow_scale(Run *run, const double *states)
-{
-    Progress *progress = run->progress;
-    Ode *ode = &run->stage->ode;
-    for (uint32_t i = 0; i < ode->size && progress->peak < 1; i++)
-        if (!(ode->nominals[i] > 0))
-            progress->peak = greater(progress->peak, fabs(states[i]));
-    ode->scale = progress->peak > 0 ? clamp(progress->peak, 1e-100, 1) : SCALE_AT_REST;
-}
-
-double progress_scale(const Run *run)
-{
-    double peak = run->progress->peak;
-    VEC_EACH (state, run->stage->plan->states)
-        peak = greater(peak, fabs(run->values[state->value]));
-    return lesser(peak, 1);
 }
 
 static void count(Tally *tally, double time, double enough)
@@ -146,8 +121,7 @@ static void recover(Run *run)
         load_fault(run);
         event_beyond_fault(run);
     } else {
-        if (progress->recoveries.count > 1)
-            progress->peak = greater(progress->peak, SCALE_AFTER_STALL);
+        scales_after_stall(run, progress->recoveries.count > 1);
         stage_restart(run);
     }
 }
@@ -183,23 +157,6 @@ static bool is_thrashing(Run *run)
     return progress->recent.count > THRASHING_STEPS && 4 * rejected > progress->recent.count;
 }
 
-/* Smooth motion, however tiny, does not have a hundred steps rejected between two rows. */
-static void suspect_noise(Run *run)
-{
-    Progress *progress = run->progress;
-    if (progress->peak == 0 || progress->peak >= SCALE_AT_REST)
-        return;
-    count(&progress->rejections, run->time, run->spacing);
-    if (progress->rejections.count < RAGGED_REJECTIONS)
-        return;
-    diag_report(run->diags, DIAG_NOTE, run->executable->model->span,
-                "up to time %.9g the states are no larger than %.1g and ragged, and are taken for "
-                "rounding errors",
-                run->time, progress->peak);
-    diag_hint(run->diags, "if they are meant to be so small, give them a nominal");
-    progress->peak = SCALE_AFTER_STALL;
-}
-
 /* Steps that shrink to the rounding of time on their own, under a huge derivative, and then grow
  * again have jumped across a pole. After an event they may just be following a fast transient. */
 static void suspect_pole(Run *run)
@@ -227,7 +184,7 @@ void progress_step(Run *run)
     uint64_t rejected = run->stats.rejected_steps;
     double limit = lesser(run->clock->next, lesser(zeno_step_limit(run), delays_step_limit(run)));
     integrator->interpolate(integrator, run->time, stage->settled);
-    progress_follow_scale(run, stage->settled);
+    scales_follow(run, stage->settled);
     if (limit - run->time <=
         4 * rounding_of(limit) + 1e-200) { /* nothing moves in so short a time */
         integrator->restart(integrator, limit, stage->settled);
@@ -239,7 +196,7 @@ void progress_step(Run *run)
         run->stats.steps += stage->ode.size > 0;
         loops_accept(stage);
         if (run->stats.rejected_steps > rejected)
-            suspect_noise(run);
+            scales_suspect_noise(run);
         if (stage->ode.size > 0)
             suspect_pole(run);
     } else {

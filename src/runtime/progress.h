@@ -12,10 +12,4 @@ void progress_step(Run *run);
 /* A trial has failed at the time and states in the run's values. */
 void progress_note_fault(Run *run);
 
-/* States without a nominal share one scale: the largest that any of them has been, up to 1. */
-void progress_follow_scale(Run *run, const double *states);
-
-/* The same, with all states in the run's values counted in. */
-double progress_scale(const Run *run);
-
 #endif

@@ -55,7 +55,8 @@ typedef struct {
     const Program *program;
     Integrator *integrator;
     struct LoopSolver **loops;
-    double *nominals;
+    double *scales;      /* of the states, as scales.h has them */
+    uint32_t *kinds;     /* likewise; NULL until it runs */
     double *states;      /* room for one set */
     double *settled;     /* those at the start of the latest step */
     bool has_checks;     /* its `check` does anything */
@@ -125,6 +126,7 @@ struct Run {
     struct Delays *delays;
     struct Zeno *zeno;
     struct Progress *progress;
+    struct Scales *scales;
 
     /* NULL in a model without charts. */
     struct Reaction *reaction;
@@ -147,6 +149,13 @@ static inline const Charts *run_charts(const Run *run)
 static inline const Variable *run_variable(const Run *run, Slot slot)
 {
     return ir_variable_at(run->stage->plan->ir, slot);
+}
+
+/* 0 where the modeller gave none. */
+static inline double state_nominal(const Run *run, uint32_t state)
+{
+    Slot nominal = run->stage->plan->states.items[state].nominal;
+    return nominal == NO_INDEX ? 0 : fabs(run->values[nominal]);
 }
 
 /* Copies the continuous variables to their pre values, or all. */

@@ -8,6 +8,7 @@
  *   start.h       initialisation
  *   advance.h     the walk along the solution, which finds the events
  *   progress.h    taking steps, and getting unstuck
+ *   scales.h      what the errors of states are measured against
  *   stage.h       the structure that is running; cache.h has those met before
  *   loops.h       algebraic loops; mixed.c has those through Booleans
  *   variation.h   directional derivatives of the equations; operating_point.c uses them at a pause

@@ -5,6 +5,7 @@
 #include "runtime/loops.h"
 #include "runtime/progress.h"
 #include "runtime/rows.h"
+#include "runtime/scales.h"
 #include "runtime/zeno/zeno.h"
 
 enum {
@@ -104,27 +105,26 @@ static Stretches list_stretches(Arena *arena, const Plan *plan)
 Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *program)
 {
     Stage *stage = ARENA_NEW(arena, Stage);
-    double *nominals = ARENA_ARRAY(arena, double, plan->states.count);
+    double *scales = ARENA_ARRAY(arena, double, plan->states.count);
     *stage = (Stage){.ode = {.size = plan->states.count,
                              .sparsity = plan->sparsity,
                              .settings = &run->settings,
                              .stats = &run->stats,
                              .effort = plan->effort,
-                             .nominals = nominals,
+                             .scales = scales,
                              .slopes = find_slopes},
                      .arena = arena,
                      .run = run,
                      .plan = plan,
                      .program = program,
                      .loops = ARENA_ARRAY(arena, struct LoopSolver *, plan->loops.count),
-                     .nominals = nominals,
+                     .scales = scales,
                      .states = ARENA_ARRAY(arena, double, plan->states.count),
                      .settled = ARENA_ARRAY(arena, double, plan->states.count),
                      .stretches = list_stretches(arena, plan),
                      .changing = list_changing(arena, run, plan->is_present),
                      .has_checks = does_anything(plan, plan->check)};
     rows_survey(stage);
-
     return stage;
 }
 
@@ -172,15 +172,6 @@ void stage_copy(const Run *run, double *to, const double *from)
     copy_doubles(to + rest, from + rest, run->slot_count - rest);
 }
 
-/* Read at each restart, since a new instance may bring others. */
-static void read_nominals(const Run *run, Stage *stage)
-{
-    for (uint32_t i = 0; i < stage->ode.size; i++) {
-        Slot nominal = stage->plan->states.items[i].nominal;
-        stage->nominals[i] = nominal == NO_INDEX ? 0 : fabs(run->values[nominal]);
-    }
-}
-
 /* Reactions couple states that the equations do not. In a large model, a full Jacobian would cost
  * more than the steps that a wrong one does. */
 static void allow_for_reactions(Stage *stage)
@@ -194,7 +185,6 @@ static void allow_for_reactions(Stage *stage)
 void stage_restart(Run *run)
 {
     Stage *stage = run->stage;
-    read_nominals(run, stage);
     if (run->is_held)
         allow_for_reactions(stage);
     if (!stage->integrator) /* a stage that is left before it has run never needs one */
@@ -210,7 +200,7 @@ void stage_restart(Run *run)
         stage->states[i] = run->values[stage->plan->states.items[i].value];
     stage->integrator->restart(stage->integrator, run->time, stage->states);
     run->step_end = run->time;
-    progress_follow_scale(run, stage->states);
+    scales_restart(run, stage->states);
 }
 
 void stage_load(Run *run, double time)

@@ -11,6 +11,7 @@
 #include "runtime/failure.h"
 #include "runtime/progress.h"
 #include "runtime/rows.h"
+#include "runtime/scales.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/zeno.h"
 
@@ -92,6 +93,7 @@ void run_start(Run *run)
     run->crossings = crossings_new(run);
     run->zeno = zeno_new(run);
     run->progress = progress_new(run);
+    run->scales = scales_new(run);
     run->lookout = lookout_new(run);
     if (!initialize(run)) {
         fail_with_trouble(run);

@@ -21,12 +21,14 @@ static Ode *ode_for(SolverKind solver, double step)
 {
     RunSettings *settings = ARENA_NEW(unit_arena(), RunSettings);
     *settings = (RunSettings){.tolerance = 1e-9, .step = step, .max_step = 1, .solver = solver};
+    double *scales = ARENA_ARRAY(unit_arena(), double, SIZE);
+    for (size_t i = 0; i < SIZE; i++)
+        scales[i] = 1;
     Ode *ode = ARENA_NEW(unit_arena(), Ode);
     *ode = (Ode){.size = SIZE,
                  .settings = settings,
                  .stats = ARENA_NEW(unit_arena(), RunStats),
-                 .nominals = ARENA_ARRAY(unit_arena(), double, SIZE),
-                 .scale = 1,
+                 .scales = scales,
                  .slopes = find_slopes};
     return ode;
 }

@@ -66,6 +66,7 @@ void planner_hint_at_guess(Planner *planner, SlotList assumed)
         Slot solved = matching_unknown(planner->matching, row);
         if (edges.count != 2 || solved == NO_INDEX || !aliases_start(planner->aliases, solved) ||
             !variable_is_continuous(ir_variable_at(planner->ir, solved)) ||
+            ir_variable_at(planner->ir, solved)->flags & VAR_HELPER ||
             !row_solve(planner->system, row, solved).value ||
             map_get(&defaulted, edges.items[edges.items[0].slot == solved].slot) == NO_INDEX)
             continue;

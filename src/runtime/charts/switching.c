@@ -6,7 +6,7 @@
 #include "runtime/events/clock.h"
 #include "runtime/events/crossings.h"
 #include "runtime/failure.h"
-#include "runtime/progress.h"
+#include "runtime/scales.h"
 #include "runtime/stage.h"
 #include "runtime/start.h"
 
@@ -88,7 +88,7 @@ static bool fail_at_constraint(Run *run, const Constrained *constrained, double 
 bool switching_check(Run *run)
 {
     const double *left = run->switching->left.items;
-    double scale = progress_scale(run);
+    double scale = scales_shared_now(run);
     VEC_EACH (constrained, run->stage->plan->constrained) {
         if (!is_explained(run, *left, run->values[constrained->value], scale) &&
             !is_fresh(run, constrained->value))

@@ -77,7 +77,7 @@ static double attempt(Method *method, double end)
     const double *from = (const double *)method->from, *errors = (const double *)method->spare;
     double squares = 0;
     for (uint32_t i = 0; i < ode->size; i++) {
-        double error = errors[i] / (fabs(from[i]) + ode_scale(ode, i));
+        double error = errors[i] / (fabs(from[i]) + ode->scales[i]);
         squares += error * error;
     }
     return sqrt(squares / ode->size) / ode->settings->tolerance;

@@ -174,7 +174,7 @@ int implicit_weights(N_Vector states, N_Vector weights, void *data)
     const double *from = nvector_values(states);
     double *to = nvector_values(weights), strictness = 1 / ode->settings->tolerance;
     for (uint32_t i = 0; i < ode->size; i++)
-        to[i] = strictness / (fabs(from[i]) + ode_scale(ode, i));
+        to[i] = strictness / (fabs(from[i]) + ode->scales[i]);
     return CALLBACK_DONE;
 }
 
@@ -182,7 +182,7 @@ int implicit_weights(N_Vector states, N_Vector weights, void *data)
  * than rounding demands. */
 static double increment(const Ode *ode, uint32_t i, double state, double change)
 {
-    double allowed = ode->settings->tolerance * ode_scale(ode, i);
+    double allowed = ode->settings->tolerance * ode->scales[i];
     return sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) + 1e-4 * allowed;
 }
 

@@ -13,19 +13,13 @@ typedef struct Ode {
     const RunSettings *settings;
     RunStats *stats;
 
-    /* The error allowed in a state is the tolerance times its magnitude plus its nominal; where
-     * that is 0, plus `scale`, which the owner may change between steps. */
-    const double *nominals;
-    double scale;
+    /* The error allowed in a state is the tolerance times its magnitude plus its scale, which the
+     * owner may change between steps. */
+    const double *scales;
 
     /* False outside the domain, which asks for a shorter step. */
     bool (*slopes)(struct Ode *self, double time, const double *states, double *slopes);
 } Ode;
-
-static inline double ode_scale(const Ode *ode, uint32_t state)
-{
-    return ode->nominals[state] > 0 ? ode->nominals[state] : ode->scale;
-}
 
 typedef struct Integrator {
     const char *name;

@@ -1,3 +1,4 @@
+#include "runtime/scales.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/surface.h"
 
@@ -134,10 +135,10 @@ void gauge_move(Run *run, double amount, const double *direction)
 
 double gauge_scale(const Run *run, uint32_t state)
 {
-    const Ode *ode = &run->stage->ode;
-    double shared = ode->scale > 0 ? greater(ode->scale, LEAST_SCALE) : 1;
+    double nominal = state_nominal(run, state), shared = scales_shared(run);
+    shared = shared > 0 ? greater(shared, LEAST_SCALE) : 1;
     return fabs(run->values[run->stage->plan->states.items[state].value]) +
-           (ode->nominals[state] > 0 ? ode->nominals[state] : shared);
+           (nominal > 0 ? nominal : shared);
 }
 
 double gauge_length(const Run *run, const double *direction)

@@ -1,5 +1,7 @@
 #include "runtime/zeno/surface.h"
 
+#include "runtime/scales.h"
+
 /* The resolution, as a share of the gap's magnitude: well below the tolerance, so that a model
  * which ends its own bouncing mostly comes first, but well above the band of a relation. */
 static const double TOLERANCE_SHARE = 1e-2;
@@ -31,7 +33,7 @@ Surface *surface_open(Run *run, uint32_t crossing, double side)
     Surface *surface = *record;
     double share = greater(TOLERANCE_SHARE * run->settings.tolerance,
                            RESOLUTION_BANDS * run->crossings->relative_band);
-    double scale = run->stage->ode.scale > 0 ? run->stage->ode.scale : 1;
+    double scale = scales_shared(run) > 0 ? scales_shared(run) : 1;
     surface->crossing = crossing;
     surface->phase = PHASE_NONE;
     surface->is_relay = false;
