@@ -8,7 +8,7 @@ ToolModelFacts tool_model_facts(const mm_model *model)
 {
     const Plan *plan = model->executable.plan;
     ToolModelFacts facts = {
-        .equations = plan->equation_count,
+        .equations = plan->unknown_count,
         .unknowns = plan->unknown_count,
         .states = plan->states.count,
         .loops = plan->loops.count,

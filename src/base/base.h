@@ -2,6 +2,7 @@
  *
  *   arena.h   memory that is freed by lifetime
  *   vec.h     growable arrays in an arena
+ *   indices.h sorting, copying and comparing lists of indices
  *   map.h     hash maps from integers to indices
  *   name.h    interned strings, and the nearest one to a misspelling
  *   text.h    building strings; numbers as text

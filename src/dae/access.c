@@ -1,5 +1,7 @@
 #include "dae/access.h"
 
+#include "ir/rewrite.h"
+
 Slot slot_companion(Ir *ir, Slot slot, Companion role)
 {
     VarId var = ir_slot_variable(ir, slot);
@@ -31,6 +33,11 @@ const char *slots_excerpt(Arena *arena, const Ir *ir, SlotList slots)
     return text_string(&text);
 }
 
+const char *of_owner(Arena *arena, const char *owner)
+{
+    return owner && *owner ? text_format(arena, " of '%s'", owner) : "";
+}
+
 bool variable_is_companion(const Variable *variable, Companion role)
 {
     return variable->origin != VAR_NONE && variable->role == role;
@@ -54,6 +61,11 @@ bool variable_is_continuous(const Variable *variable)
 {
     return variable->variability == VARIABILITY_CONTINUOUS &&
            !variable_is_companion(variable, COMPANION_PRE);
+}
+
+bool variable_is_unfixed(Ir *ir, const Variable *variable)
+{
+    return variable->fixed && expr_contains(ir, variable->fixed, EXPR_FALSE);
 }
 
 Slot access_extent(const Ir *ir, ExprId access, uint32_t *count)
@@ -95,83 +107,6 @@ ExprId access_derivative(Ir *ir, ExprId access)
     return expr_redirect(ir, access, ir_companion(ir, var, COMPANION_DER));
 }
 
-Domain domain_of_variable(Ir *ir, VarId var)
-{
-    const Variable *variable = ir_variable(ir, var);
-    Domain domain = {0};
-    for (uint32_t i = 0; i < variable->rank; i++) {
-        ExprId iterator = ir_new_local(ir, "i", TYPE_INTEGER, 0);
-        VEC_PUSH(ir->arena, domain, (Range){iterator, variable->sizes[i]});
-    }
-    return domain;
-}
-
-ExprId domain_element(Ir *ir, Domain domain, ExprId array)
-{
-    for (uint32_t i = 0; i < domain.count && ir_expr(ir, array).rank > 0; i++)
-        array = expr_element(ir, array, domain.items[i].iterator);
-    return array;
-}
-
-ExprId domain_at(Ir *ir, Domain domain, uint32_t point, ExprId expr)
-{
-    for (uint32_t i = domain.count; i-- > 0;) {
-        Range range = domain.items[i];
-        ExprId value = expr_integer(ir, point % range.count + 1);
-        expr = substitute(ir, expr, &range.iterator, &value, 1);
-        point /= range.count;
-    }
-    return expr;
-}
-
-Equation equation_rewrite(Rewriter *rewriter, const Equation *equation)
-{
-    Equation result = *equation;
-    result.left = rewrite(rewriter, equation->left);
-    result.right = rewrite(rewriter, equation->right);
-    if (equation->kind == EQUATION_ALGORITHM)
-        result.body = rewrite_statements(rewriter, equation->body);
-    return result;
-}
-
-void equations_rewrite(Rewriter *rewriter, EquationList *equations)
-{
-    VEC_EACH (equation, *equations)
-        *equation = equation_rewrite(rewriter, equation);
-}
-
-void equation_visit(Visitor *visitor, const Equation *equation)
-{
-    if (equation->kind == EQUATION_ALGORITHM) {
-        visit_statements(visitor, equation->body);
-        return;
-    }
-    visit(visitor, equation->left);
-    visit(visitor, equation->right);
-}
-
-typedef struct {
-    Visitor visitor;
-    bool found;
-} TraitSearch;
-
-static bool note_trait(Visitor *visitor, ExprId id)
-{
-    (void)id;
-    ((TraitSearch *)visitor)->found = true;
-    return false;
-}
-
-bool equation_has(const Ir *ir, const Equation *equation, unsigned traits)
-{
-    if (equation->kind != EQUATION_ALGORITHM)
-        return (ir_expr(ir, equation->left).traits | ir_expr(ir, equation->right).traits) & traits;
-    TraitSearch search = {{ir, arena_new(ir->arena), traits, note_trait, {0}}, false};
-    visit_statements(&search.visitor, equation->body);
-    arena_free(search.visitor.scratch);
-    return search.found;
-}
-
 VarId helper_variable(Ir *ir, const char *name, ScalarType type, Variability variability,
                       Domain shape, Span span)
 {
@@ -186,33 +121,4 @@ VarId helper_variable(Ir *ir, const char *name, ScalarType type, Variability var
                          .rank = shape.count,
                          .sizes = sizes};
     return ir_add_variable(ir, &variable);
-}
-
-void statements_append(Ir *ir, StatementList *list, StatementList more)
-{
-    VEC_EACH (statement, more)
-        VEC_PUSH(ir->arena, *list, *statement);
-}
-
-Statement statement_over(Ir *ir, Range range, Statement body)
-{
-    Statement loop = {.kind = STATEMENT_FOR, .span = body.span};
-    loop.loop.iterator = range.iterator;
-    loop.loop.first = loop.loop.step = EXPR_ONE;
-    loop.loop.last = expr_integer(ir, range.count);
-    VEC_PUSH(ir->arena, loop.loop.body, body);
-    return loop;
-}
-
-Equation equation_for_elements(Ir *ir, VarId var, ExprId value)
-{
-    const Variable *variable = ir_variable(ir, var);
-    Domain domain = domain_of_variable(ir, var);
-    return (Equation){.type = variable->type,
-                      .span = variable->span,
-                      .owner = "",
-                      .part = variable->part,
-                      .domain = domain,
-                      .left = domain_element(ir, domain, expr_variable(ir, var)),
-                      .right = domain_element(ir, domain, value)};
 }

@@ -17,8 +17,8 @@
  * On demand:
  *   derived/    directional derivatives, what an impact does, what follows a parameter
  * For all of them:
- *   access.h    variables, slots and equations; entries.c has what a plan's functions share
- *   graph/      strongly connected components, and disjoint sets */
+ *   access.h    variables, slots and companions; equations.h has equations and statements
+ *   graph/      lists of lists, strongly connected components, and disjoint sets */
 #ifndef MINIMO_DAE_DAE_H
 #define MINIMO_DAE_DAE_H
 

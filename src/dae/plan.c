@@ -41,7 +41,6 @@ const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
     return dae;
 }
 
-/* The model is balanced by the time anyone reads the counts. */
 static void count_unknowns(Planner *planner)
 {
     Plan *plan = planner->plan;
@@ -52,7 +51,6 @@ static void count_unknowns(Planner *planner)
             !(variable->flags & (VAR_HELPER | VAR_DRIVEN)) && planner->is_present[variable->part])
             plan->unknown_count += variable->size;
     }
-    plan->equation_count = plan->unknown_count;
 }
 
 static bool set_up_system(Planner *planner)
@@ -76,12 +74,7 @@ static bool set_up_system(Planner *planner)
 static bool match_highest_derivatives(Planner *planner)
 {
     planner->matching = planner_new_matching(planner, UNKNOWNS_HIGHEST);
-    if (!planner->matching)
-        return false;
-    IndexList unmatched = matching_complete(planner->matching);
-    if (unmatched.count == 0 && matching_open_slots(planner->matching).count == 0)
-        return true;
-    return planner_check_balance(planner) && planner_reduce_index(planner, unmatched);
+    return planner->matching && planner_complete_matching(planner);
 }
 
 static bool analyse(Planner *planner)
@@ -89,7 +82,7 @@ static bool analyse(Planner *planner)
     const Planner blank = *planner;
     if (!set_up_system(planner) || !match_highest_derivatives(planner))
         return false;
-    if (planner->is_fresh[0] && planner_find_zeros(planner)) {
+    if (planner->is_first && planner_find_zeros(planner)) {
         *planner = blank;
         return analyse(planner);
     }
@@ -102,14 +95,14 @@ static void write_tables(Planner *planner)
     planner_list_triggers(planner);
     planner_list_blanks(planner);
     planner->plan->has_jumps = planner->reinits.count + model->charts.actions.count > 0;
-    if (planner->is_fresh[0])
+    if (planner->is_first)
         VEC_EACH (action, model->charts.actions)
             VEC_PUSH(planner->arena, planner->plan->functions, *action);
 }
 
 static bool write_start(Planner *planner)
 {
-    if (!planner->is_fresh[0] && planner->plan->structure.fresh.count == 0)
+    if (!planner->is_first && planner->plan->structure.fresh.count == 0)
         return true;
     return planner_write_bind(planner) && planner_write_initialize(planner);
 }

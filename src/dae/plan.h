@@ -150,16 +150,14 @@ typedef struct {
     const bool *is_present; /* by PartId */
 
     /* Only in the plan that a run starts with, whose `functions` include the actions. */
-    IndexList
-        renewals; /* by PartId: the function that gives the part its parameters and start values */
+    IndexList renewals; /* by PartId: what gives the part its parameters and start values */
     FunctionId finalize;
 
     /* There, and where parts are fresh. Then all others' states and discrete variables are held,
      * and their pre values must equal them. */
-    FunctionId bind;       /* parameters, nominals, and start values as guesses; needs only time */
-    FunctionId initialize; /* after `bind`: everything, pre values too, as initial() has it */
-    FunctionId
-        check_start; /* once `initialize` is through: the conditions that it had no use for */
+    FunctionId bind;        /* parameters, nominals, and start values as guesses; needs only time */
+    FunctionId initialize;  /* after `bind`: everything, pre values too, as initial() has it */
+    FunctionId check_start; /* after `initialize`: the conditions that it had no use for */
 
     /* Each needs only time, the states and the discrete variables, and leaves the last alone. */
     FunctionId derivatives;
@@ -183,8 +181,8 @@ typedef struct {
     const struct Choice *choice;
     bool pivots_vary; /* else one review, at the start, is enough */
 
-    IndexList functions;                    /* all of the above: the entries to compile */
-    uint32_t equation_count, unknown_count; /* scalars, as the model was written */
+    IndexList functions;    /* all of the above: the entries to compile */
+    uint32_t unknown_count; /* scalars, as the model was written; it has as many equations */
 } Plan;
 
 #endif

@@ -1,4 +1,4 @@
-/* planner.h: the state of dae_plan, and its steps in the order in which plan.c takes them. */
+/* planner.h: the state of dae_plan, and its steps, folder by folder. */
 #ifndef MINIMO_DAE_PLANNER_H
 #define MINIMO_DAE_PLANNER_H
 
@@ -19,8 +19,10 @@ typedef struct {
     const Dae *dae;
     Plan *plan;
 
-    Map switches;                /* those that are on */
-    bool *is_present, *is_fresh; /* by PartId */
+    Map switches;     /* those that are on */
+    bool is_first;    /* the plan that a run starts with, in which the model itself is fresh */
+    bool *is_present; /* by PartId */
+    bool *is_fresh;   /* likewise: the plan initialises it */
     Connections connections;
     EquationList equations, initial_equations; /* those present, with INITIAL still open */
     Aliases *aliases;
@@ -32,20 +34,22 @@ typedef struct {
     uint32_t first_derived_row;
     IndexList origins;    /* for each row from that one on, the row of which it is the derivative */
     SlotList derivatives; /* by slot: its derivative, where some equation reads that */
-    bool *is_kept; /* by slot: it stands under der() in this structure; NULL without charts */
-    SlotList
-        unreached; /* states that a fixed dummy would determine, but for a pivot that starts at 0 */
+    bool *is_kept;       /* by slot: it stands under der() in this structure; NULL without charts */
+    SlotList unreached;  /* as outset_unreached has them */
     Map open_parameters; /* by VarId: those that only initialisation can determine */
 } Planner;
 
-/* structure.c */
+/* structure/structure.c */
 
 void planner_read_structure(Planner *planner);
 bool planner_is_on(const Planner *planner, Slot slot);
+bool planner_has_slot(const Planner *planner, Slot slot);
 bool planner_connect(Planner *planner);
+
+/* structure/live.c: once the rows are matched. */
 void planner_list_triggers(Planner *planner);
 
-/* phase.c */
+/* structure/phase.c */
 
 /* Sets `equations` and `initial_equations`, those of the connections included. */
 bool planner_gather(Planner *planner);
@@ -64,10 +68,10 @@ Phase phase_of(Planner *planner, bool is_initial);
 Phase phase_deciding(Planner *planner);
 Equation phase_equation(Phase *phase, const Equation *equation);
 
-/* taps.c: makes `equations` read the model's taps. */
+/* structure/taps.c: makes `equations` read the model's taps. */
 bool planner_apply_taps(Planner *planner);
 
-/* unknowns.c */
+/* system/unknowns.c */
 
 /* Before aliases are removed. */
 void planner_find_kept(Planner *planner);
@@ -91,69 +95,65 @@ typedef enum {
 /* A matching with nothing matched but the causal rows; NULL after an error. */
 Matching *planner_new_matching(Planner *planner, Unknowns unknowns);
 
-/* zeros.c */
+/* structure/zeros.c */
 
 /* True if the matching divides by what the parameters make zero: that is then among the Dae's
  * zeros, and planning must begin again. */
 bool planner_find_zeros(Planner *planner);
 void planner_fold_zeros(Planner *planner);
 
-/* balance.c: whether any differentiation could make the system solvable; if not, says why. */
+/* system/balance.c: whether any differentiation could make the system solvable; if not, says why.
+ */
 bool planner_check_balance(Planner *planner);
 
-/* census.c: adds a note to the latest error if components that are unbalanced by themselves
+/* system/census.c: adds a note to the latest error if components that are unbalanced by themselves
  * account for the model's surplus of equations, which may be negative. */
 void planner_blame_component(Planner *planner, int64_t surplus);
 
-/* index.c: differentiates equations until `matching` pairs the rows that were left over. */
-bool planner_reduce_index(Planner *planner, IndexList unmatched);
+/* index/index.c: pairs every row, and differentiates equations where it takes that. */
+bool planner_complete_matching(Planner *planner);
 
-/* choice.c: sets the plan's dummies, unless they are given, and what reviews them. */
+/* index/choice.c: sets the plan's dummies, unless they are given, and what reviews them. */
 bool planner_choose_states(Planner *planner);
 
-/* dynamics.c: the states, and the functions for the time after initialisation. */
+/* solve/states.c: matches every row, and lists the states that this leaves. */
+bool planner_list_states(Planner *planner);
+bool planner_is_state(const Planner *planner, Slot slot);
+
+/* A slot `is_still` if it is computed from nothing that changes between events. */
+void planner_check_state_select(Planner *planner, Slot slot, bool is_still);
+
+/* solve/dynamics.c: the states, and the functions for the time after initialisation. */
 bool planner_write_dynamics(Planner *planner);
 
-/* bind.c: also sets `open_parameters` and, in the first plan, the renewals and `finalize`. */
-bool planner_write_bind(Planner *planner);
-
-/* Where `bind` leaves the nominal value of a slot, or NO_INDEX. */
-Slot planner_nominal(Planner *planner, Slot slot);
-
-/* idle.c: moves what an algorithm leaves at its pre value to equations of their own. */
-void planner_release_idle(Planner *planner, Equation *algorithm, EquationList *released);
-
-/* guesses.c: adds to `bind`, once the loops are written. */
-void planner_pass_guesses(Planner *planner, System *system);
-
-/* assumed.c */
-
-SlotList planner_ranked_starts(const Planner *planner);
-void planner_report_assumed(Planner *planner, DiagKind kind, SlotList slots);
-
-/* Gives that report a better hint where one of the states passes over another's start value. */
-void planner_hint_at_guess(Planner *planner, SlotList assumed);
-
-/* initial.c */
-bool planner_write_initialize(Planner *planner);
-
-/* bounds.c: warnings for the variables, or the parameters, that leave their min and max. */
-void planner_check_bounds(Planner *planner, bool of_parameters, StatementList *statements);
-
-/* entries.c */
-
+/* solve/entries.c: adds a function to those of the plan. */
 FunctionId planner_function(Planner *planner, const char *name, StatementList body);
 
 /* A pass over the equations, followed by the aliases and the effects of the system's whens. */
 FunctionId planner_event_function(Planner *planner, const char *name, const System *system,
                                   StatementList pass);
 
-/* Gives the aliases the values of their representatives. */
+/* solve/write_back.c: gives the aliases the values of their representatives. */
 void planner_write_back(Planner *planner, StatementList *statements);
+
+/* Whether the equations give der(slot) a value, if only through its representative's. */
+bool planner_gives_derivative(Planner *planner, Slot slot);
 void planner_list_blanks(Planner *planner);
+
+/* solve/constrained.c */
 void planner_list_constrained(Planner *planner);
 
-/* An algorithm that computes nothing and belongs to no event, as an assert. */
-bool equation_is_check(const Ir *ir, const Equation *equation);
+/* solve/bounds.c: warnings for the variables, or the parameters, that leave their min and max. */
+void planner_check_bounds(Planner *planner, bool of_parameters, StatementList *statements);
+
+/* initial/bind.c: also sets `open_parameters` and, in the first plan, the renewals and `finalize`.
+ */
+bool planner_write_bind(Planner *planner);
+
+/* Where `bind` leaves the nominal value of a slot, or NO_INDEX. */
+Slot planner_nominal(Planner *planner, Slot slot);
+
+/* initial/initial.c */
+bool planner_write_initialize(Planner *planner);
 
 #endif

@@ -15,6 +15,7 @@
  *   presentation.h   a model's figure and its keys
  *   settable.h       values that each run may be given
  *   rewrite.h        walks: substitution, and what an expression reads
+ *   search.h         whether anything in an expression passes a test
  *   differentiate.h  derivatives of expressions and functions
  *   print.h          all of these as text
  *   store.h          private: how nodes are kept

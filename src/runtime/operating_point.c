@@ -1,4 +1,5 @@
 /* A paused run as an operating point: its partial derivatives, and the steady state near it. */
+#include "base/indices.h"
 #include "runtime/algebra/newton.h"
 #include "runtime/events/event.h"
 #include "runtime/failure.h"
@@ -57,7 +58,7 @@ static bool solve_for_rest(Run *run, Arena *arena)
                   .residuals = slopes_at,
                   .tangent = change_of_slopes},
                  run,
-                 variation_new(run, (IndexList){&entry, 1, 1}, states, derivatives),
+                 variation_new(run, indices_of_one(&entry), states, derivatives),
                  ARENA_ARRAY(arena, double, states.count)};
     Newton *newton = newton_new(arena, &rest.system);
     for (uint32_t i = 0; i < states.count; i++)
@@ -119,7 +120,7 @@ const Plan *run_plan(const Run *run)
 RunStatus run_differentiate(Run *run, SlotList causes, SlotList effects, double *matrix)
 {
     FunctionId entry = run->stage->plan->event;
-    Variation *variation = variation_new(run, (IndexList){&entry, 1, 1}, causes, effects);
+    Variation *variation = variation_new(run, indices_of_one(&entry), causes, effects);
     if (variation_obstacle(variation))
         diag_warning(run->diags, (Span){0},
                      "the derivatives are central differences, since %s cannot be differentiated",

@@ -1,5 +1,6 @@
 #include "runtime/variation.h"
 
+#include "base/indices.h"
 #include "runtime/cache.h"
 
 /* The cube root of the machine's precision, which balances rounding against curvature. */
@@ -55,7 +56,7 @@ Variation *variation_new(Run *run, IndexList entries, SlotList causes, SlotList 
         VEC_PUSH(run->stage->arena, variation->entries, *entry);
     variation->varied = vary(variation, ir);
     if (variation->varied.function)
-        variation->program = cache_compile(run, (IndexList){&variation->varied.function, 1, 1});
+        variation->program = cache_compile(run, indices_of_one(&variation->varied.function));
     return variation;
 }
 

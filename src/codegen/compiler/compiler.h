@@ -1,6 +1,12 @@
 /* compiler.h: what the files that turn one ir function into a Routine share.
  * There is one pass. It remembers where each expression's value is until something that it read is
- * written, and computes it outside every loop that cannot change it. */
+ * written, and computes it outside every loop that cannot change it.
+ *
+ *   routine.c                                    the driver
+ *   statement.c loop.c call.c scalar.c array.c   each part of the ir
+ *   numbering.c writes.c sparse.h                common subexpressions, and invariants of loops
+ *   index.c view.c                               subscripts and addresses
+ *   local.c emit.c tidy.c                        cells and instructions */
 #ifndef MINIMO_CODEGEN_COMPILER_COMPILER_H
 #define MINIMO_CODEGEN_COMPILER_COMPILER_H
 

@@ -145,8 +145,7 @@ static Operand if_build(Compiler *c, Expr choice)
     return result;
 }
 
-/* The identity of min and max is only the end of the type's nominal range, which a term may pass.
- */
+/* The identity of min and max is only the end of the type's range, which a term may pass. */
 static Operand reduce_build(Compiler *c, Expr reduce)
 {
     static const struct {

@@ -1,5 +1,10 @@
 /* machine.h: the state of a run, and the steps that both engines take through the same code.
- * Whatever returns false or NULL here has filled in Machine.fault. */
+ * Whatever returns false or NULL here has filled in Machine.fault.
+ *
+ *   machine.c   runs and frames, on the memory of pool.h
+ *   perform.c   the instructions that are too heavy to inline
+ *   vm.c        the portable engine
+ *   fault.c     faults as messages */
 #ifndef MINIMO_CODEGEN_MACHINE_MACHINE_H
 #define MINIMO_CODEGEN_MACHINE_MACHINE_H
 

@@ -4,7 +4,7 @@
 
 /* Below this share of the nominal flow, the weights blend into equal ones. It must exceed the
  * error that Newton's method leaves in a flow, or that noise would pick the result. */
-static const double trickle = 1e-7;
+static const double TRICKLE = 1e-7;
 
 typedef struct {
     ExprId value;   /* what it carries into the set */
@@ -72,7 +72,7 @@ static ExprId mix(ConnectionSets *sets, const Giver *givers, uint32_t count)
         weights[i] = givers[i].inflow;
         nominal = expr_binary(ir, BUILTIN_MIN, nominal, givers[i].nominal);
     }
-    ExprId small = expr_multiply(ir, expr_real(ir, trickle), nominal);
+    ExprId small = expr_multiply(ir, expr_real(ir, TRICKLE), nominal);
     ExprId blend = smooth_step(ir, expr_divide(ir, expr_sum(ir, weights, count), small));
     ExprId least = expr_multiply(ir, expr_subtract(ir, EXPR_ONE, blend), small);
     for (uint32_t i = 0; i < count; i++) {

@@ -2,6 +2,7 @@
  * actions. It ignores the order of statements, and takes an array as a whole. */
 #include "dae/access.h"
 #include "dae/dae.h"
+#include "ir/rewrite.h"
 
 typedef struct {
     Visitor visitor; /* its `seen` has what is needed, of which variables and locals matter */

@@ -1,10 +1,10 @@
 /* What follows when a parameter is given a new value during a run. */
 #include "dae/graph/blocks.h"
 #include "dae/planner.h"
+#include "ir/search.h"
 
 typedef struct {
-    Visitor visitor;
-    Planner planner;
+    Planner planner;  /* only as much of one as it takes to lower a binding */
     Groups needs;     /* by VarId: what its binding reads */
     bool *is_changed; /* by VarId */
     PinList pins;
@@ -12,25 +12,15 @@ typedef struct {
     StatementList statements;
 } Rebinder;
 
-static bool note_need(Visitor *visitor, ExprId id)
-{
-    Rebinder *rebinder = (Rebinder *)visitor;
-    Expr node = ir_expr(visitor->ir, id);
-    if (node.kind == EXPR_VARIABLE)
-        VEC_PUSH(rebinder->planner.scratch, rebinder->needs.members, node.index);
-    return true;
-}
-
 static void list_needs(Rebinder *rebinder)
 {
     const Planner *planner = &rebinder->planner;
     groups_close(planner->scratch, &rebinder->needs);
     for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
-        arena_reset(rebinder->visitor.scratch);
-        rebinder->visitor.seen = (Map){0};
-        if (variable->variability == VARIABILITY_PARAMETER && variable->binding)
-            visit(&rebinder->visitor, variable->binding);
+        if (variable->variability == VARIABILITY_PARAMETER)
+            expr_list_variables(planner->scratch, planner->ir, variable->binding,
+                                &rebinder->needs.members);
         groups_close(planner->scratch, &rebinder->needs);
     }
 }
@@ -74,15 +64,7 @@ static bool follow(Rebinder *rebinder, VarId var)
     return true;
 }
 
-/* Elements of arrays that build on each other are left to the initial system. */
-static bool is_cycle(const Rebinder *rebinder, IndexList block)
-{
-    VEC_EACH (needed, groups_at(&rebinder->needs, block.items[0]))
-        if (*needed == block.items[0])
-            return true;
-    return block.count > 1;
-}
-
+/* Elements of arrays that build on each other are solved for only by the initial system. */
 static bool follow_all(Rebinder *rebinder)
 {
     Groups blocks = blocks_find(rebinder->planner.scratch, &rebinder->needs);
@@ -91,7 +73,7 @@ static bool follow_all(Rebinder *rebinder)
         VEC_EACH (var, block) {
             if (!reads_changed(rebinder, *var))
                 continue;
-            if (is_cycle(rebinder, block))
+            if (block_is_cycle(&rebinder->needs, block))
                 return refuse(rebinder, ir_variable(rebinder->planner.ir, *var));
             if (!follow(rebinder, *var))
                 return false;
@@ -106,8 +88,7 @@ static bool is_unchanged(const Rebinder *rebinder, Slot slot)
     return !rebinder->is_changed[var] || refuse(rebinder, ir_variable(rebinder->planner.ir, var));
 }
 
-/* A run counts a sampler's periods from its start, and keeps no more past than a delay asked for.
- */
+/* A run counts a sampler's periods from its start, and keeps only the past that a delay needs. */
 static bool spares_triggers(const Rebinder *rebinder)
 {
     const Triggers *triggers = &rebinder->planner.dae->triggers;
@@ -124,8 +105,7 @@ bool dae_rebind(const Dae *dae, Ir *ir, PinList pins, FunctionId *function, Diag
 {
     Arena *scratch = arena_new(ir->arena);
     VarId changed = ir_slot_variable(ir, VEC_LAST(pins).slot);
-    Rebinder rebinder = {.visitor = {ir, arena_new(scratch), HAS_VARIABLE, note_need, {0}},
-                         .planner = {.scratch = scratch, .ir = ir, .diags = diags, .dae = dae},
+    Rebinder rebinder = {.planner = {.scratch = scratch, .ir = ir, .diags = diags, .dae = dae},
                          .is_changed = ARENA_ARRAY(scratch, bool, ir->variables.count),
                          .pins = pins,
                          .cause = ir_variable(ir, changed)};

@@ -1,7 +1,6 @@
 #include "dae/graph/blocks.h"
 
 #include <stdbool.h>
-#include <stdlib.h>
 
 typedef struct {
     uint32_t node;
@@ -17,42 +16,6 @@ typedef struct {
     IndexList pending;
     VEC(Visit) visits;
 } Search;
-
-void groups_close(Arena *arena, Groups *groups)
-{
-    VEC_PUSH(arena, groups->ends, groups->members.count);
-}
-
-Groups groups_transpose(Arena *arena, const Groups *groups, uint32_t count)
-{
-    uint32_t total = groups->members.count;
-    Groups result = {{ARENA_ARRAY(arena, uint32_t, count), count, count},
-                     {ARENA_ARRAY(arena, uint32_t, total), total, total}};
-    uint32_t *next = result.ends.items;
-    VEC_EACH (member, groups->members)
-        next[*member]++;
-    for (uint32_t i = 0, first = 0; i < count; i++) {
-        uint32_t size = next[i];
-        next[i] = first;
-        first += size;
-    }
-    for (uint32_t group = 0; group < groups->ends.count; group++)
-        VEC_EACH (member, groups_at(groups, group))
-            result.members.items[next[*member]++] = group;
-    return result;
-}
-
-static int compare_indices(const void *a, const void *b)
-{
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
-void indices_sort(IndexList indices)
-{
-    if (indices.count > 1)
-        qsort(indices.items, indices.count, sizeof *indices.items, compare_indices);
-}
 
 static void enter(Search *search, uint32_t node)
 {
@@ -105,4 +68,12 @@ Groups blocks_find(Arena *arena, const Groups *needs)
     }
     arena_free(search.scratch);
     return blocks;
+}
+
+bool block_is_cycle(const Groups *needs, IndexList block)
+{
+    VEC_EACH (needed, groups_at(needs, block.items[0]))
+        if (*needed == block.items[0])
+            return true;
+    return block.count > 1;
 }

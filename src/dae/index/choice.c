@@ -4,6 +4,7 @@
 #include "dae/index/outset.h"
 #include "dae/system/linear.h"
 #include "ir/differentiate.h"
+#include "ir/search.h"
 
 #include <math.h>
 
@@ -22,14 +23,21 @@ static const double CLAIM_WEIGHTS[] = {
     [CLAIM_DEFAULT] = 1,  [CLAIM_PREFER] = 1e-3,    [CLAIM_ALWAYS] = 1e-9,
 };
 
-/* Among equals, the modeller's attention to the variable decides. */
+/* Determinants whose logarithms are this close differ only by rounding. */
+static const double SAME_DETERMINANT = 1e-8;
+
+/* From 0 to about 30: the claim of the variable itself counts most, then that it is fixed, and then
+ * how far out its start value is given. */
+static double attention_to(const Aliases *aliases, Slot slot)
+{
+    return 4.0 * aliases_claim(aliases, slot) + 2.0 * aliases_fixed(aliases, slot) +
+           1 / (1.0 + aliases_start_depth(aliases, slot));
+}
+
+/* Among equal claims the modeller's attention decides, by too little to outweigh a claim. */
 static double dummy_weight(const Planner *planner, Slot slot)
 {
-    const Ir *ir = planner->ir;
-    Slot base = slot_underived(ir, slot);
-    double attention = 4.0 * aliases_claim(planner->aliases, base) +
-                       2.0 * aliases_fixed(planner->aliases, base) +
-                       1 / (1.0 + aliases_start_depth(planner->aliases, base));
+    double attention = attention_to(planner->aliases, slot_underived(planner->ir, slot));
     return CLAIM_WEIGHTS[aliases_claim(planner->aliases, slot)] * (1 - 0.005 * attention);
 }
 
@@ -84,18 +92,10 @@ static ExprId partial_derivative(Planner *planner, ExprId residual, Slot slot)
     return derivative ? derivative : EXPR_ONE;
 }
 
-typedef struct {
-    Visitor visitor;
-    bool varies;
-} VariationSearch;
-
-static bool find_variation(Visitor *visitor, ExprId id)
+static bool is_varying(const Ir *ir, Expr node)
 {
-    VariationSearch *search = (VariationSearch *)visitor;
-    Expr node = ir_expr(visitor->ir, id);
-    if (node.kind == EXPR_VARIABLE)
-        search->varies |= ir_variable(visitor->ir, node.index)->variability >= VARIABILITY_DISCRETE;
-    return !search->varies;
+    return node.kind == EXPR_VARIABLE &&
+           ir_variable(ir, node.index)->variability >= VARIABILITY_DISCRETE;
 }
 
 static Factor factor_of(Planner *planner, uint32_t candidate, ExprId expr)
@@ -106,11 +106,8 @@ static Factor factor_of(Planner *planner, uint32_t candidate, ExprId expr)
     bool is_negated = expr_is_builtin(planner->ir, expr, BUILTIN_NEGATE);
     factor.number = is_negated ? -1 : 1;
     factor.expr = is_negated ? expr_negate(planner->ir, expr) : expr;
-    VariationSearch search = {
-        {planner->ir, arena_new(planner->scratch), HAS_VARIABLE, find_variation, {0}}, false};
-    visit(&search.visitor, expr);
-    arena_free(search.visitor.scratch);
-    factor.kind = search.varies ? FACTOR_VARYING : FACTOR_PARAMETRIC;
+    bool varies = expr_any(planner->scratch, planner->ir, expr, HAS_VARIABLE, is_varying);
+    factor.kind = varies ? FACTOR_VARYING : FACTOR_PARAMETRIC;
     return factor;
 }
 
@@ -178,7 +175,7 @@ static bool can_turn_singular(Chooser *chooser, FactorKind kind)
     trial.seeds[kind]++;
     Selection other = dummies_select(chooser->planner->scratch, chooser->choice, &trial);
     return one.redundant || other.redundant ||
-           fabs(one.log_determinant - other.log_determinant) > 1e-8;
+           fabs(one.log_determinant - other.log_determinant) > SAME_DETERMINANT;
 }
 
 static bool has_alternative(const Choice *choice)
@@ -221,7 +218,7 @@ static void arrange_reviews(Chooser *chooser)
 bool planner_choose_states(Planner *planner)
 {
     Chooser chooser = {.planner = planner, .choice = ARENA_NEW(planner->arena, Choice)};
-    if (!planner->plan->structure.has_choice && planner->is_fresh[0])
+    if (!planner->plan->structure.has_choice && planner->is_first)
         chooser.starts = valuer_new(planner, true);
     add_constraints(&chooser);
     if (!planner->plan->structure.has_choice && !choose_first(&chooser))

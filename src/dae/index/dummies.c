@@ -1,11 +1,18 @@
 #include "dae/index/dummies.h"
 
+#include "base/indices.h"
 #include "dae/dae.h"
-#include "dae/graph/blocks.h"
 #include "dae/index/echelon.h"
 
 /* A dummy gives way only to a pivot so much larger, or the choice would flutter at a tie. */
 static const double LOYALTY = 3;
+
+/* Near 1, so that it is the weights and the literals that decide. */
+static double made_up_value(uint64_t seed, ExprId expr)
+{
+    uint64_t hash = hash_mix(hash_mix(seed, expr), expr);
+    return 0.7 + 0.6 * (double)(hash >> 11) * 0x1p-53;
+}
 
 static double factor_value(const Factor *factor, const Trial *trial)
 {
@@ -15,8 +22,7 @@ static double factor_value(const Factor *factor, const Trial *trial)
         return factor->number * trial->values[factor->slot];
     if (trial->is_at_start && factor->starts_at_zero)
         return 0;
-    uint64_t hash = hash_mix(hash_mix(trial->seeds[factor->kind], factor->expr), factor->expr);
-    return factor->number * (0.7 + 0.6 * (double)(hash >> 11) * 0x1p-53);
+    return factor->number * made_up_value(trial->seeds[factor->kind], factor->expr);
 }
 
 static double candidate_weight(const Candidate *candidate, const Trial *trial)

@@ -26,8 +26,7 @@ struct Echelon {
     VEC(Pivot) pivots;
     VEC(Cell) cells;
     IndexList used;
-    IndexList
-        due; /* a heap of the pivots still to be eliminated from the row, the earliest first */
+    IndexList due; /* a heap of the pivots to be eliminated from the row, the earliest first */
     double log_determinant;
 };
 
@@ -105,15 +104,21 @@ static void eliminate(Echelon *echelon)
     }
 }
 
+/* Where sizes are only samples, an exact entry counts double, and its size merely breaks ties. */
+static double sample_merit(const Column *column)
+{
+    double size = fabs(column->value);
+    return (column->is_exact ? 2 : 1) + 1e-3 * size / (1 + size);
+}
+
 static uint32_t best_column(const Echelon *echelon)
 {
     uint32_t best = NO_INDEX;
     double best_score = 0;
     VEC_EACH (index, echelon->used) {
         const Column *column = &echelon->columns[*index];
-        double size = fabs(column->value);
-        double rank = (column->is_exact ? 2 : 1) + 1e-3 * size / (1 + size);
-        double score = echelon->weights[*index] * (echelon->heeds_size ? size : rank);
+        double merit = echelon->heeds_size ? fabs(column->value) : sample_merit(column);
+        double score = echelon->weights[*index] * merit;
         if (is_nonzero(column) && score > best_score) {
             best = *index;
             best_score = score;

@@ -118,7 +118,7 @@ static bool differentiate_reached(Reducer *reducer)
     return true;
 }
 
-bool planner_reduce_index(Planner *planner, IndexList unmatched)
+static bool reduce_index(Planner *planner, IndexList unmatched)
 {
     Reducer reducer = {
         {.ir = planner->ir,
@@ -135,4 +135,12 @@ bool planner_reduce_index(Planner *planner, IndexList unmatched)
             return false;
     }
     return true;
+}
+
+bool planner_complete_matching(Planner *planner)
+{
+    IndexList unmatched = matching_complete(planner->matching);
+    if (unmatched.count == 0 && matching_open_slots(planner->matching).count == 0)
+        return true;
+    return planner_check_balance(planner) && reduce_index(planner, unmatched);
 }

@@ -1,6 +1,6 @@
 /* The start values that initialisation takes where conditions are missing: which come first, and
  * what the modeller is told. */
-#include "dae/planner.h"
+#include "dae/initial/initial.h"
 
 /* Who gave a start value, in the order in which they are trusted (specification, 8.6.2). */
 typedef enum {
@@ -26,7 +26,7 @@ static bool may_lead(const Planner *planner, Slot slot, Giver giver)
     return claim != CLAIM_DERIVATIVE && giver == GIVER_MODEL && !planner->plan->pivots_vary;
 }
 
-SlotList planner_ranked_starts(const Planner *planner)
+SlotList initial_ranked_starts(const Planner *planner)
 {
     SlotList slots = {0};
     for (Giver giver = GIVER_MODEL; giver <= GIVER_NONE; giver++) {
@@ -42,7 +42,7 @@ SlotList planner_ranked_starts(const Planner *planner)
     return slots;
 }
 
-void planner_report_assumed(Planner *planner, DiagKind kind, SlotList slots)
+void initial_report_assumed(Planner *planner, DiagKind kind, SlotList slots)
 {
     if (slots.count == 0)
         return;
@@ -55,7 +55,7 @@ void planner_report_assumed(Planner *planner, DiagKind kind, SlotList slots)
 }
 
 /* With `U = c*T` and a start value for T alone, the modeller hardly expects U to begin at 0. */
-void planner_hint_at_guess(Planner *planner, SlotList assumed)
+void initial_hint_at_guess(Planner *planner, SlotList assumed)
 {
     Map defaulted = {0};
     VEC_EACH (slot, assumed)

@@ -3,9 +3,9 @@
  * for the initial system. */
 #include "dae/graph/blocks.h"
 #include "dae/planner.h"
+#include "ir/search.h"
 
 typedef struct {
-    Visitor visitor;
     Planner *planner;
     Phase phase;
     IndexList read; /* by the latest expression */
@@ -14,23 +14,10 @@ typedef struct {
     StatementList *renewals; /* by PartId */
 } Binder;
 
-static bool note_variable(Visitor *visitor, ExprId id)
-{
-    Binder *binder = (Binder *)visitor;
-    Expr node = ir_expr(visitor->ir, id);
-    if (node.kind == EXPR_VARIABLE)
-        VEC_PUSH(binder->planner->scratch, binder->read, node.index);
-    return true;
-}
-
 static IndexList variables_in(Binder *binder, ExprId id)
 {
     binder->read.count = 0;
-    if (id && (ir_expr(binder->visitor.ir, id).traits & HAS_VARIABLE)) {
-        arena_reset(binder->visitor.scratch);
-        binder->visitor.seen = (Map){0};
-        visit(&binder->visitor, id);
-    }
+    expr_list_variables(binder->planner->scratch, binder->planner->ir, id, &binder->read);
     return binder->read;
 }
 
@@ -73,7 +60,7 @@ static void assign_if_known(Binder *binder, VarId var, ExprId value)
     Planner *planner = binder->planner;
     Ir *ir = planner->ir;
     const Variable *variable = ir_variable(ir, var);
-    if (!planner->is_fresh[0] || !value || variable->size == 0 || !is_known(binder, value))
+    if (!planner->is_first || !value || variable->size == 0 || !is_known(binder, value))
         return;
     Statement statement = assignment(binder, expr_variable(ir, var), value, variable->span);
     if (variable->part)
@@ -89,25 +76,18 @@ static ExprId definition(const Variable *parameter)
     return parameter->binding ? parameter->binding : parameter->start;
 }
 
-static Groups parameter_needs(Binder *binder)
+static Groups parameter_needs(const Planner *planner)
 {
-    Planner *planner = binder->planner;
     Groups needs = {0};
     groups_close(planner->scratch, &needs);
     for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
         const Variable *variable = ir_variable(planner->ir, var);
-        IndexList read =
-            variables_in(binder, is_parameter(variable) ? definition(variable) : EXPR_NONE);
-        VEC_EACH (needed, read)
-            VEC_PUSH(planner->scratch, needs.members, *needed);
+        if (is_parameter(variable))
+            expr_list_variables(planner->scratch, planner->ir, definition(variable),
+                                &needs.members);
         groups_close(planner->scratch, &needs);
     }
     return needs;
-}
-
-static bool is_free(Ir *ir, const Variable *parameter)
-{
-    return parameter->fixed && expr_contains(ir, parameter->fixed, EXPR_FALSE);
 }
 
 /* Elements of arrays may build on each other, and free parameters may stand in any equation. */
@@ -115,7 +95,7 @@ static void check_cycle(Planner *planner, IndexList cycle)
 {
     VEC_EACH (var, cycle)
         if (ir_variable(planner->ir, *var)->rank > 0 ||
-            is_free(planner->ir, ir_variable(planner->ir, *var)))
+            variable_is_unfixed(planner->ir, ir_variable(planner->ir, *var)))
             return;
     const Variable *first = ir_variable(planner->ir, cycle.items[0]);
     diag_error(planner->diags, first->span, "the value of '%s' depends on itself", first->name);
@@ -128,18 +108,16 @@ static void check_cycle(Planner *planner, IndexList cycle)
 static void bind_block(Binder *binder, const Groups *needs, IndexList block)
 {
     Planner *planner = binder->planner;
-    bool is_cycle = block.count > 1;
-    VEC_EACH (needed, groups_at(needs, block.items[0]))
-        is_cycle |= *needed == block.items[0];
+    bool is_cycle = block_is_cycle(needs, block);
     if (is_cycle)
         check_cycle(planner, block);
     VEC_EACH (var, block) {
         const Variable *parameter = ir_variable(planner->ir, *var);
-        bool is_open = is_cycle || is_free(planner->ir, parameter) ||
+        bool is_open = is_cycle || variable_is_unfixed(planner->ir, parameter) ||
                        (definition(parameter) && !is_known(binder, definition(parameter)));
         if (!is_cycle)
             assign_if_known(binder, *var, definition(parameter));
-        if (is_open && (planner->is_fresh[0] || planner->is_fresh[parameter->part]))
+        if (is_open && (planner->is_first || planner->is_fresh[parameter->part]))
             map_put(planner->scratch, &planner->open_parameters, *var, 1);
     }
 }
@@ -147,7 +125,7 @@ static void bind_block(Binder *binder, const Groups *needs, IndexList block)
 static void bind_parameters(Binder *binder)
 {
     Planner *planner = binder->planner;
-    Groups needs = parameter_needs(binder);
+    Groups needs = parameter_needs(planner);
     Groups blocks = blocks_find(planner->scratch, &needs);
     for (uint32_t i = 0; i < blocks.ends.count; i++) {
         IndexList block = groups_at(&blocks, i);
@@ -180,9 +158,7 @@ static void bind_representatives(Binder *binder)
     SlotList slots = planner_variables(planner);
     VEC_EACH (slot, slots) {
         VarId var = ir_slot_variable(planner->ir, *slot);
-        ExprId start = aliases_lend_start(planner->aliases, *slot)
-                           ? aliases_start(planner->aliases, *slot)
-                           : EXPR_NONE;
+        ExprId start = aliases_lent_start(planner->aliases, *slot);
         const Variable *variable = ir_variable(planner->ir, var);
         if (start && planner->is_fresh[variable->part] && is_known(binder, start))
             VEC_PUSH(planner->ir->arena, binder->statements,
@@ -217,13 +193,10 @@ static void write_finalize(Binder *binder)
 bool planner_write_bind(Planner *planner)
 {
     DiagMark mark = diag_mark(planner->diags);
-    Binder binder = {
-        .visitor = {planner->ir, arena_new(planner->scratch), HAS_VARIABLE, note_variable, {0}},
-        .planner = planner,
-        .phase = phase_of(planner, true)};
-    uint32_t parts = planner->is_fresh[0] ? planner->dae->model->charts.parts.count : 0;
+    Binder binder = {.planner = planner, .phase = phase_of(planner, true)};
+    uint32_t parts = planner->is_first ? planner->dae->model->charts.parts.count : 0;
     binder.renewals = ARENA_ARRAY(planner->scratch, StatementList, parts);
-    if (planner->is_fresh[0])
+    if (planner->is_first)
         write_finalize(&binder);
     bind_parameters(&binder);
     for (VarId var = VAR_TIME + 1; var < planner->dae->variable_count; var++)

@@ -101,7 +101,7 @@ static void hold(Initial *initial, Slot slot)
 static void hold_others(Initial *initial)
 {
     Planner *planner = initial->planner;
-    if (planner->is_fresh[0])
+    if (planner->is_first)
         return;
     VEC_EACH (state, planner->plan->states)
         hold(initial, state->value);
@@ -121,8 +121,7 @@ static bool stands_for_state(const Planner *planner, Slot slot)
     if (aliases_removed(planner->aliases, slot))
         slot = ir_expr_slot(planner->ir,
                             aliases_apply(planner->aliases, ir_slot_expr(planner->ir, slot)));
-    return slot != NO_INDEX && planner_derivative(planner, slot) != NO_INDEX &&
-           planner->matching->row_of.items[slot] == NO_INDEX;
+    return planner_is_state(planner, slot);
 }
 
 /* Those of the first `count` rows that have no unknown yet, and set one state, or do not. */
@@ -178,9 +177,7 @@ static SlotList fill_with_starts(Initial *initial, SlotList slots, uint32_t *mis
     SlotList taken = {0};
     for (uint32_t i = 0; i < slots.count && *missing != 0; i++) {
         Slot slot = slots.items[i];
-        ExprId shared = aliases_lend_start(planner->aliases, slot)
-                            ? aliases_start(planner->aliases, slot)
-                            : EXPR_NONE;
+        ExprId shared = aliases_lent_start(planner->aliases, slot);
         if (try_row(initial, shared ? add_scalar_row(initial, slot, shared)
                                     : add_start_row(initial, slot))) {
             VEC_PUSH(planner->scratch, taken, slot);
@@ -211,12 +208,12 @@ static bool complete_with_starts(Initial *initial)
     if (missing == 0)
         return true;
     fill_with_starts(initial, initial->memories, &missing);
-    SlotList states = fill_with_starts(initial, planner_ranked_starts(planner), &missing);
-    if (planner->is_fresh[0]) {
-        planner_report_assumed(planner, DIAG_NOTE, states);
-        planner_hint_at_guess(planner, states);
+    SlotList states = fill_with_starts(initial, initial_ranked_starts(planner), &missing);
+    if (planner->is_first) {
+        initial_report_assumed(planner, DIAG_NOTE, states);
+        initial_hint_at_guess(planner, states);
     }
-    planner_report_assumed(planner, DIAG_WARNING,
+    initial_report_assumed(planner, DIAG_WARNING,
                            fill_with_starts(initial, free_parameters(initial), &missing));
     if (missing == 0)
         return true;

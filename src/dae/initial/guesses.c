@@ -1,6 +1,6 @@
 /* Start values choose among the roots of a nonlinear equation, also where they are given for a
  * neighbour: with `dy = y2 - y1` and start values for y1 and y2, dy is guessed from those. */
-#include "dae/planner.h"
+#include "dae/initial/initial.h"
 
 static Map unguessed_unknowns(Planner *planner)
 {
@@ -26,7 +26,7 @@ static Slot only_unguessed(const Planner *planner, const System *system, uint32_
     return found;
 }
 
-void planner_pass_guesses(Planner *planner, System *system)
+void initial_pass_guesses(Planner *planner, System *system)
 {
     Ir *ir = planner->ir;
     Map wanting = unguessed_unknowns(planner);

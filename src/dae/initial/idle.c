@@ -1,7 +1,7 @@
 /* At the start, a when-statement that is not active leaves `x := pre(x)` as all that an algorithm
  * says of x. As an equation that can be solved either way, so that an initial equation for x
  * determines pre(x). */
-#include "dae/planner.h"
+#include "dae/initial/initial.h"
 
 static void count_target(const Ir *ir, Arena *arena, Map *counts, ExprId target)
 {
@@ -63,7 +63,7 @@ static Equation as_equation(Ir *ir, const Equation *algorithm, const Statement *
                       .right = domain_element(ir, domain, statement->assign.value)};
 }
 
-void planner_release_idle(Planner *planner, Equation *algorithm, EquationList *released)
+void initial_release_idle(Planner *planner, Equation *algorithm, EquationList *released)
 {
     Ir *ir = planner->ir;
     Map counts = {0};

@@ -15,7 +15,7 @@ void initial_add_equation(Initial *initial, const Equation *equation)
         variable_is_companion(ir_variable(initial->system->ir, right), COMPANION_PRE))
         lowered.kind = EQUATION_SOLVE;
     if (is_fresh && lowered.kind == EQUATION_ALGORITHM)
-        planner_release_idle(initial->planner, &lowered, &initial->released);
+        initial_release_idle(initial->planner, &lowered, &initial->released);
     system_add(initial->system, &lowered);
 }
 
@@ -68,6 +68,19 @@ static void add_bindings(Initial *initial)
     }
 }
 
+static void add_initial_equations(Initial *initial)
+{
+    const Planner *planner = initial->planner;
+    VEC_EACH (equation, planner->initial_equations) {
+        if (!planner->is_fresh[equation->part])
+            continue;
+        Equation lowered = phase_equation(&initial->phase, equation);
+        system_add(initial->system, &lowered);
+        if (equation_is_check(planner->ir, &lowered))
+            statements_append(planner->ir, &initial->checks, lowered.body);
+    }
+}
+
 static void open_unknowns(Initial *initial)
 {
     Planner *planner = initial->planner;
@@ -109,7 +122,7 @@ static bool match_initial(Initial *initial)
 {
     initial->matching = matching_new(initial->planner->scratch, initial->system);
     open_unknowns(initial);
-    if (!matching_claim(initial->matching, 0))
+    if (!matching_claim(initial->matching))
         return false;
     inherit_matching(initial);
     return initial_impose_conditions(initial);
@@ -140,14 +153,7 @@ bool planner_write_initialize(Planner *planner)
     VEC_EACH (equation, initial.released)
         system_add(initial.system, equation);
     add_bindings(&initial);
-    VEC_EACH (equation, planner->initial_equations) {
-        if (!planner->is_fresh[equation->part])
-            continue;
-        Equation lowered = phase_equation(&initial.phase, equation);
-        system_add(initial.system, &lowered);
-        if (equation_is_check(planner->ir, &lowered))
-            statements_append(planner->ir, &initial.checks, lowered.body);
-    }
+    add_initial_equations(&initial);
     if (!match_initial(&initial))
         return false;
 
@@ -155,7 +161,7 @@ bool planner_write_initialize(Planner *planner)
     StatementList pass = initial.holds;
     solver_write(&solver, solved_rows(&initial), &pass);
     planner->plan->initialize = planner_event_function(planner, "initialize", initial.system, pass);
-    planner_pass_guesses(planner, initial.system);
+    initial_pass_guesses(planner, initial.system);
     planner_check_bounds(planner, true, &initial.checks);
     planner->plan->check_start = planner_function(planner, "checkStart", initial.checks);
     return !diag_failed_since(planner->diags, mark);

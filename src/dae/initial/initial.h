@@ -27,4 +27,18 @@ bool initial_is_held(const Initial *initial, uint32_t row);
 /* conditions.c: completes the matching. False after an error. */
 bool initial_impose_conditions(Initial *initial);
 
+/* idle.c: moves what an algorithm leaves at its pre value to equations of their own. */
+void initial_release_idle(Planner *planner, Equation *algorithm, EquationList *released);
+
+/* guesses.c: adds to `bind`, once the loops are written. */
+void initial_pass_guesses(Planner *planner, System *system);
+
+/* assumed.c */
+
+SlotList initial_ranked_starts(const Planner *planner);
+void initial_report_assumed(Planner *planner, DiagKind kind, SlotList slots);
+
+/* Gives that report a better hint where one of the states passes over another's start value. */
+void initial_hint_at_guess(Planner *planner, SlotList assumed);
+
 #endif

@@ -1,5 +1,6 @@
 /* der(), pre() and inStream() become accesses of companion variables. */
 #include "dae/access.h"
+#include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 #include "ir/differentiate.h"
 

@@ -1,6 +1,7 @@
 /* What all rows of a large equation share is computed once, into a helper. Otherwise each row of
  * `y = x/sum(x)` would read all of x, and the work would be quadratic. */
 #include "dae/access.h"
+#include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 #include "ir/print.h"
 

@@ -2,11 +2,8 @@
  * min or max of a signal and a constant. */
 #include "dae/access.h"
 #include "dae/dae.h"
-
-typedef struct {
-    Visitor visitor;
-    bool found;
-} SignalSearch;
+#include "dae/equations.h"
+#include "ir/search.h"
 
 typedef struct {
     Visitor visitor;
@@ -16,21 +13,16 @@ typedef struct {
     LimiterList limiters;
 } Finder;
 
-static bool find_signal(Visitor *visitor, ExprId id)
+static bool is_continuous_variable(const Ir *ir, Expr node)
 {
-    Expr node = ir_expr(visitor->ir, id);
-    if (node.kind == EXPR_VARIABLE && node.index != VAR_TIME)
-        ((SignalSearch *)visitor)->found |=
-            variable_is_continuous(ir_variable(visitor->ir, node.index));
-    return true;
+    return node.kind == EXPR_VARIABLE && node.index != VAR_TIME &&
+           variable_is_continuous(ir_variable(ir, node.index));
 }
 
 static bool is_signal(const Finder *finder, ExprId id)
 {
-    SignalSearch search = {
-        {finder->visitor.ir, finder->visitor.scratch, HAS_VARIABLE, find_signal, {0}}, false};
-    visit(&search.visitor, id);
-    return search.found;
+    return expr_any(finder->visitor.scratch, finder->visitor.ir, id, HAS_VARIABLE,
+                    is_continuous_variable);
 }
 
 static bool passes_on(const Finder *finder, ExprId id, ExprId signal)

@@ -2,6 +2,7 @@
  * (specification, 11.1.2). In that form it can be differentiated, solved for its inputs and torn
  * like any other equation. One with events, or very many outputs, stays as it is. */
 #include "dae/access.h"
+#include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 #include "ir/print.h"
 

@@ -1,6 +1,14 @@
 /* prepared.h: the model once its specials are variables, equations and services.
  * The only specials left are those that depend on the structure or the phase: INITIAL, REINIT and
- * the questions about connections. */
+ * the questions about connections.
+ *
+ *   companions.c   der, pre and inStream as variables
+ *   triggers.c     the walk that finds what makes events, each at its site.h: relations.c has what
+ *                  is held between events, and history.c has sample, delay and spatialDistribution
+ *   outline.c      algorithms as calls
+ *   inline.h       calls as their bodies
+ *   lift.c         what the rows of an equation share, as a helper
+ *   limiters.c     before all these, if asked for: gauges that tell whether a limit is reached */
 #ifndef MINIMO_DAE_PREPARE_PREPARED_H
 #define MINIMO_DAE_PREPARE_PREPARED_H
 

@@ -5,6 +5,7 @@
 #define MINIMO_DAE_PREPARE_SITE_H
 
 #include "dae/access.h"
+#include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 
 /* What the sites of a model share. */

@@ -2,7 +2,7 @@
 #ifndef MINIMO_DAE_SOLVE_COUPLING_H
 #define MINIMO_DAE_SOLVE_COUPLING_H
 
-#include "dae/graph/blocks.h"
+#include "dae/graph/groups.h"
 #include "dae/system/system.h"
 
 typedef struct {

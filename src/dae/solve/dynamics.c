@@ -2,7 +2,11 @@
  * its results need, and of those only the ones that can have changed. */
 
 #include "dae/solve/solver.h"
-#include "ir/print.h"
+
+/* For the estimate of effort, in nanoseconds. An operand takes about one. */
+static const double EFFORT_OF_CALL = 50;
+static const double EFFORT_OF_LOOP = 300;
+static const double PASSES_OF_LOOP = 8; /* through its rows */
 
 typedef struct {
     Planner *planner;
@@ -10,96 +14,6 @@ typedef struct {
     Arena *scratch;
     bool *moves; /* by row: what it computes can change between events */
 } Dynamics;
-
-static void list_states(Planner *planner, Matching *matching)
-{
-    Map dummies = {0};
-    VEC_EACH (dummy, planner->plan->structure.dummies)
-        map_put(planner->scratch, &dummies, *dummy, 1);
-    SlotList variables = planner_variables(planner);
-    VEC_EACH (base, variables) {
-        for (Slot slot = *base, derivative;
-             (derivative = planner_derivative(planner, slot)) != NO_INDEX; slot = derivative) {
-            if (map_get(&dummies, derivative) != NO_INDEX)
-                continue;
-            matching->column.items[slot] = NO_INDEX;
-            VEC_PUSH(planner->arena, planner->plan->states,
-                     (State){slot, derivative, planner_nominal(planner, slot)});
-        }
-    }
-}
-
-/* After index reduction, the original rows and the dummies join the matching. */
-static bool match_all_rows(Planner *planner)
-{
-    if (planner->origins.count == 0) {
-        list_states(planner, planner->matching);
-        return true;
-    }
-    planner->matching = planner_new_matching(planner, UNKNOWNS_ALL);
-    if (!planner->matching)
-        return false;
-    list_states(planner, planner->matching);
-    IndexList unmatched = matching_complete(planner->matching);
-    if (unmatched.count > 0)
-        diag_error(
-            planner->diags, row_equation(planner->system, unmatched.items[0])->span,
-            "this equation constrains the states, but no choice of states leaves it an unknown");
-    return unmatched.count == 0;
-}
-
-static bool is_state(const Planner *planner, Slot slot)
-{
-    return planner_derivative(planner, slot) != NO_INDEX &&
-           planner->matching->row_of.items[slot] == NO_INDEX;
-}
-
-static void check_reinit(Planner *planner, const Reinit *reinit)
-{
-    VarId var = expr_accessed(planner->ir, reinit->target);
-    Slot exact = ir_expr_slot(planner->ir, reinit->target);
-    const Variable *variable = ir_variable(planner->ir, var ? var : VAR_TIME);
-    bool has_state = exact != NO_INDEX && is_state(planner, exact);
-    for (uint32_t i = 0; exact == NO_INDEX && i < variable->size && !has_state; i++)
-        has_state = is_state(planner, variable->slot + i);
-    if (has_state)
-        return;
-    diag_error(planner->diags, reinit->span,
-               "reinit needs a state, but the equations determine '%s' at every instant",
-               expr_excerpt(planner->scratch, planner->ir, reinit->target));
-    diag_hint(planner->diags,
-              "reinitialise a variable that stands under der() and is not constrained");
-}
-
-static bool has_stand_in(const Planner *planner, Slot state)
-{
-    uint32_t own = planner->matching->row_of.items[planner_derivative(planner, state)];
-    for (uint32_t row = 0; row < planner->system->rows.count; row++)
-        if (row != own && row_may_solve(planner->system, row, state))
-            return true;
-    return false;
-}
-
-/* StateSelect does not change the solution, so no equation is differentiated just to obey it. It is
- * an error only where no choice of states could. */
-static void check_state_select(Dynamics *dynamics, Slot slot)
-{
-    Planner *planner = dynamics->planner;
-    const Variable *variable = ir_variable_at(planner->ir, slot);
-    if (!variable->state_select || !variable_is_continuous(variable))
-        return;
-    double select =
-        ir_expr(planner->ir, ir_attribute_at(planner->ir, variable->state_select, slot)).number;
-    const char *fault = NULL;
-    if (select == STATE_NEVER && is_state(planner, slot) && !has_stand_in(planner, slot))
-        fault = "never, but the equations leave no other choice of states";
-    if (select == STATE_ALWAYS && solver_source(&dynamics->solver, slot) != NO_INDEX &&
-        !dynamics->moves[solver_source(&dynamics->solver, slot)])
-        fault = "always, but the equations leave it no freedom";
-    if (fault)
-        diag_error(planner->diags, variable->span, "'%s' has StateSelect.%s",
-                   ir_slot_name(planner->scratch, planner->ir, slot), fault);
-}
 
 /* Between events the discrete variables are known. */
 static void hold_discretes(Dynamics *dynamics, bool is_held)
@@ -142,7 +56,7 @@ static bool reads_motion(const Dynamics *dynamics, IndexList rows)
             uint32_t source = solver_source(&dynamics->solver, edge->slot);
             if (source != NO_INDEX
                     ? dynamics->moves[source]
-                    : edge->slot == SLOT_TIME || is_state(dynamics->planner, edge->slot))
+                    : edge->slot == SLOT_TIME || planner_is_state(dynamics->planner, edge->slot))
                 return true;
         }
     return false;
@@ -155,6 +69,16 @@ static void find_motion(Dynamics *dynamics, const Groups *blocks)
         bool moves = reads_motion(dynamics, groups_at(blocks, i));
         VEC_EACH (row, groups_at(blocks, i))
             dynamics->moves[*row] = moves;
+    }
+}
+
+static void check_state_selects(const Dynamics *dynamics)
+{
+    SlotList variables = planner_variables(dynamics->planner);
+    VEC_EACH (slot, variables) {
+        uint32_t source = solver_source(&dynamics->solver, *slot);
+        planner_check_state_select(dynamics->planner, *slot,
+                                   source != NO_INDEX && !dynamics->moves[source]);
     }
 }
 
@@ -207,17 +131,16 @@ static void find_sparsity(Dynamics *dynamics, const Groups *blocks, const bool *
     arena_free(scratch);
 }
 
-/* An operand takes about a nanosecond, and a loop goes through its rows several times. */
 static double estimate_effort(const Dynamics *dynamics, const Groups *blocks, const bool *is_needed)
 {
     const System *system = dynamics->solver.system;
-    double effort = 300.0 * dynamics->planner->plan->loops.count;
+    double effort = EFFORT_OF_LOOP * dynamics->planner->plan->loops.count;
     for (uint32_t i = 0; i < blocks->ends.count; i++) {
         IndexList block = groups_at(blocks, i);
         for (uint32_t j = 0; j < block.count && is_needed[block.items[0]]; j++) {
             bool calls = equation_has(system->ir, row_equation(system, block.items[j]), HAS_CALL);
-            effort += (row_edges(system, block.items[j]).count + (calls ? 50.0 : 0)) *
-                      (block.count > 1 ? 8 : 1);
+            effort += (row_edges(system, block.items[j]).count + (calls ? EFFORT_OF_CALL : 0)) *
+                      (block.count > 1 ? PASSES_OF_LOOP : 1);
         }
     }
     return effort;
@@ -259,9 +182,7 @@ static void write_continuous(Dynamics *dynamics)
     hold_discretes(dynamics, true);
     Groups blocks = solver_sort(&dynamics->solver, dynamics->scratch, computing_rows(dynamics));
     find_motion(dynamics, &blocks);
-    SlotList variables = planner_variables(planner);
-    VEC_EACH (slot, variables)
-        check_state_select(dynamics, *slot);
+    check_state_selects(dynamics);
     write_derivatives(dynamics, &blocks);
 
     const bool *is_watched =
@@ -296,10 +217,8 @@ static void write_check(Planner *planner)
 bool planner_write_dynamics(Planner *planner)
 {
     DiagMark mark = diag_mark(planner->diags);
-    if (!match_all_rows(planner))
+    if (!planner_list_states(planner))
         return false;
-    VEC_EACH (reinit, planner->reinits)
-        check_reinit(planner, reinit);
 
     Dynamics dynamics = {.planner = planner,
                          .solver = solver_of(planner, planner->system, planner->matching),

@@ -2,6 +2,7 @@
  * The second is no larger than a few times the first, where a symbolic Jacobian would be as large
  * as the first for each unknown. */
 
+#include "base/indices.h"
 #include "dae/solve/solver.h"
 #include "dae/solve/tear.h"
 #include "ir/differentiate.h"
@@ -54,7 +55,7 @@ static void write_step(Writer *writer, Step step)
     System *system = writer->system;
     Solution solution = solution_at(system, step.row, row_solve(system, step.row, step.slot));
     assign_with_tangent(writer, row_equation(system, step.row)->span, step.slot, solution.value);
-    reach_assign(writer->reach, step.slot, reach_rows(writer->reach, (IndexList){&step.row, 1, 1}));
+    reach_assign(writer->reach, step.slot, reach_rows(writer->reach, indices_of_one(&step.row)));
     VEC_PUSH(writer->planner->arena, writer->loop.inner, step.slot);
 }
 
@@ -69,7 +70,7 @@ static Slot add_residual(Writer *writer, uint32_t row)
     VEC_PUSH(planner->arena, writer->loop.residuals,
              (Residual){slot, tangent, equation->span, equation->owner});
     VEC_PUSH(planner->scratch, writer->residual_sets,
-             reach_rows(writer->reach, (IndexList){&row, 1, 1}));
+             reach_rows(writer->reach, indices_of_one(&row)));
     return slot;
 }
 
@@ -98,7 +99,7 @@ static void write_residuals(Writer *writer, const Solver *solver, uint32_t row)
     const Equation *equation = row_equation(writer->system, row);
     if (equation->kind == EQUATION_ALGORITHM)
         write_algorithm(writer, row,
-                        solver_unknowns(solver, writer->planner->scratch, (IndexList){&row, 1, 1}));
+                        solver_unknowns(solver, writer->planner->scratch, indices_of_one(&row)));
     else
         assign_with_tangent(writer, equation->span, add_residual(writer, row),
                             row_residual(writer->system, row));

@@ -1,6 +1,6 @@
 #include "dae/solve/reach.h"
 
-#include "dae/graph/blocks.h"
+#include "dae/graph/groups.h"
 
 enum {
     BUDGET_AT_LEAST = 1 << 24,

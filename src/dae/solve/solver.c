@@ -1,5 +1,6 @@
 #include "dae/solve/solver.h"
 
+#include "base/indices.h"
 #include "dae/system/linear.h"
 
 Solver solver_of(Planner *planner, System *system, const Matching *matching)
@@ -34,83 +35,6 @@ SlotList solver_unknowns(const Solver *solver, Arena *arena, IndexList rows)
     return slots;
 }
 
-/* By position in `rows`. */
-static Groups needs_among(Solver *solver, Arena *arena, IndexList rows)
-{
-    for (uint32_t i = 0; i < rows.count; i++)
-        solver->position[rows.items[i]] = i + 1;
-    Groups needs = {0};
-    VEC_EACH (row, rows) {
-        VEC_EACH (edge, row_edges(solver->system, *row)) {
-            uint32_t source = solver_source(solver, edge->slot);
-            if (source != NO_INDEX && source != *row && solver->position[source])
-                VEC_PUSH(arena, needs.members, solver->position[source] - 1);
-        }
-        groups_close(arena, &needs);
-    }
-    VEC_EACH (row, rows)
-        solver->position[*row] = 0;
-    return needs;
-}
-
-/* For each node, its block's level: the length of the longest chain before it. */
-static uint32_t *levels_of(Arena *arena, const Groups *needs, const Groups *blocks)
-{
-    uint32_t *levels = ARENA_ARRAY(arena, uint32_t, needs->ends.count);
-    for (uint32_t block = 0; block < blocks->ends.count; block++) {
-        uint32_t level = 1;
-        VEC_EACH (node, groups_at(blocks, block))
-            VEC_EACH (needed, groups_at(needs, *node))
-                if (levels[*needed] >= level)
-                    level = levels[*needed] + 1;
-        VEC_EACH (node, groups_at(blocks, block))
-            levels[*node] = level;
-    }
-    return levels;
-}
-
-/* The numbers below `count` by their keys, which are at most `count`; equals keep their order. */
-static uint32_t *counting_sort(Arena *arena, const uint32_t *keys, uint32_t count)
-{
-    uint32_t *places = ARENA_ARRAY(arena, uint32_t, count + 2);
-    uint32_t *order = ARENA_ARRAY(arena, uint32_t, count);
-    uint32_t largest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        places[keys[i] + 1]++;
-        largest = keys[i] > largest ? keys[i] : largest;
-    }
-    for (uint32_t key = 1; key <= largest; key++)
-        places[key] += places[key - 1];
-    for (uint32_t i = 0; i < count; i++)
-        order[places[keys[i]]++] = i;
-    return order;
-}
-
-Groups solver_sort(Solver *solver, Arena *arena, IndexList rows)
-{
-    Arena *scratch = arena_new(arena);
-    Groups needs = needs_among(solver, scratch, rows);
-    Groups blocks = blocks_find(scratch, &needs);
-    const uint32_t *order = counting_sort(scratch, levels_of(scratch, &needs, &blocks), rows.count);
-    uint32_t *block_led =
-        ARENA_ARRAY(scratch, uint32_t, rows.count); /* by its first node, plus 1 */
-    for (uint32_t block = 0; block < blocks.ends.count; block++) {
-        indices_sort(groups_at(&blocks, block));
-        block_led[groups_at(&blocks, block).items[0]] = block + 1;
-    }
-
-    Groups sorted = {0};
-    for (uint32_t i = 0; i < rows.count; i++) {
-        if (!block_led[order[i]])
-            continue;
-        VEC_EACH (member, groups_at(&blocks, block_led[order[i]] - 1))
-            VEC_PUSH(arena, sorted.members, rows.items[*member]);
-        groups_close(arena, &sorted);
-    }
-    arena_free(scratch);
-    return sorted;
-}
-
 static void write_service(const Solver *solver, Service service, uint32_t number, uint32_t row,
                           StatementList *statements)
 {
@@ -121,81 +45,11 @@ static void write_service(const Solver *solver, Service service, uint32_t number
                               expr_service(ir, service, TYPE_REAL, &operand, 1)));
 }
 
-typedef enum {
-    GUESS_NONE,     /* Newton's method finds it */
-    GUESS_DISCRETE, /* it can only be tried */
-    GUESS_RELATION  /* the same, and all other discrete values in a loop follow from these */
-} GuessKind;
-
-static GuessKind guess_kind(const Solver *solver, Slot slot)
-{
-    const Variable *variable = ir_variable_at(solver->system->ir, slot);
-    const Equation *source = row_equation(solver->system, solver->matching->row_of.items[slot]);
-    if (source->kind == EQUATION_DEFINE &&
-        ir_expr(solver->system->ir, source->right).kind == EXPR_SERVICE &&
-        variable->type == TYPE_BOOLEAN)
-        return GUESS_RELATION;
-    bool is_rounding =
-        (variable->flags & VAR_HELPER) && variable->variability == VARIABILITY_DISCRETE;
-    return variable->type != TYPE_REAL || is_rounding ? GUESS_DISCRETE : GUESS_NONE;
-}
-
-static SlotList discrete_guesses(const Solver *solver, IndexList rows)
-{
-    Planner *planner = solver->planner;
-    SlotList guesses = {0};
-    GuessKind wanted = GUESS_DISCRETE;
-    SlotList unknowns = solver_unknowns(solver, planner->scratch, rows);
-    VEC_EACH (slot, unknowns) {
-        GuessKind kind = guess_kind(solver, *slot);
-        if (kind > wanted) {
-            wanted = kind;
-            guesses.count = 0;
-        }
-        if (kind == wanted)
-            VEC_PUSH(planner->arena, guesses, *slot);
-    }
-    return guesses;
-}
-
-static FunctionId write_function(Solver *solver, const char *name, IndexList rows)
-{
-    StatementList body = {0};
-    solver_write(solver, rows, &body);
-    return planner_function(solver->planner, name, body);
-}
-
-static uint32_t write_mixed_loop(Solver *solver, IndexList rows, SlotList guesses)
-{
-    Planner *planner = solver->planner;
-    Map guessing = {0};
-    VEC_EACH (slot, guesses) {
-        map_put(planner->scratch, &guessing, solver_source(solver, *slot), 1);
-        solver->is_held[*slot] = true;
-    }
-    IndexList evaluated = {0};
-    IndexList updated = {0};
-    VEC_EACH (row, rows) {
-        if (solver_unknowns(solver, planner->scratch, (IndexList){row, 1, 1}).count > 0)
-            VEC_PUSH(planner->scratch, evaluated, *row);
-        if (map_get(&guessing, *row) != NO_INDEX)
-            VEC_PUSH(planner->scratch, updated, *row);
-    }
-    MixedLoop loop = {.guesses = guesses,
-                      .span = row_equation(solver->system, rows.items[0])->span};
-    loop.evaluate = write_function(solver, "evaluate", evaluated);
-    loop.update = write_function(solver, "update", updated);
-    VEC_EACH (slot, guesses)
-        solver->is_held[*slot] = false;
-    VEC_PUSH(planner->arena, planner->plan->mixed_loops, loop);
-    return planner->plan->mixed_loops.count - 1;
-}
-
 static void write_loop(Solver *solver, IndexList rows, StatementList *statements)
 {
-    SlotList guesses = discrete_guesses(solver, rows);
+    SlotList guesses = mixed_loop_guesses(solver, rows);
     if (guesses.count > 0) {
-        write_service(solver, SERVICE_SETTLE, write_mixed_loop(solver, rows, guesses),
+        write_service(solver, SERVICE_SETTLE, mixed_loop_write(solver, rows, guesses),
                       rows.items[0], statements);
         return;
     }
@@ -225,7 +79,7 @@ static void write_implicit_row(Solver *solver, uint32_t row, StatementList *stat
     Slot slot = matching_unknown(solver->matching, row);
     if (row_equation(solver->system, row)->kind == EQUATION_SOLVE) {
         if (!solver->keeps_signs || !write_square_root(solver, row, slot, statements))
-            write_loop(solver, (IndexList){&row, 1, 1}, statements);
+            write_loop(solver, indices_of_one(&row), statements);
         return;
     }
     const char *name = ir_slot_name(planner->scratch, planner->ir, slot);

@@ -1,8 +1,9 @@
-/* solver.h: matched rows, written as the statements that solve them. */
+/* solver.h: matched rows, written as the statements that solve them.
+ * loop.c builds on coupling.h and tear.h; reach.h finds the sparsity of Jacobians. */
 #ifndef MINIMO_DAE_SOLVE_SOLVER_H
 #define MINIMO_DAE_SOLVE_SOLVER_H
 
-#include "dae/graph/blocks.h"
+#include "dae/graph/groups.h"
 #include "dae/planner.h"
 #include "dae/solve/reach.h"
 
@@ -25,9 +26,8 @@ uint32_t solver_source(const Solver *solver, Slot slot);
 /* The slots that these rows compute, but for the held ones. */
 SlotList solver_unknowns(const Solver *solver, Arena *arena, IndexList rows);
 
-/* The rows as blocks that must be solved together, each after those that it needs. Rows that do not
- * need each other keep the order in which they are given, so those of one body end up side by side.
- */
+/* sort.c: the rows as blocks that must be solved together, each after those that it needs. Rows
+ * that do not need each other keep their order, so those of one body end up side by side. */
 Groups solver_sort(Solver *solver, Arena *arena, IndexList rows);
 
 /* Appends what solves the rows, given all else. Errors go to the planner's diagnostics. */
@@ -35,6 +35,11 @@ void solver_write(Solver *solver, IndexList rows, StatementList *statements);
 
 /* loop.c: the number of the Loop for rows whose unknowns are all Real. */
 uint32_t loop_write(Solver *solver, IndexList rows);
+
+/* mixed.c: the discrete unknowns that must be guessed, if any; and the number of their MixedLoop.
+ */
+SlotList mixed_loop_guesses(const Solver *solver, IndexList rows);
+uint32_t mixed_loop_write(Solver *solver, IndexList rows, SlotList guesses);
 
 /* roll.c: rows of one body, with one solution and consecutive points, as for-statements. */
 typedef struct {

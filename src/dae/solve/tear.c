@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+/* Beyond these the greedy search costs more than a sparse solver loses. */
 enum {
     LARGEST_TORN = 4000,
     MOST_GUESSES = 64
@@ -82,7 +83,8 @@ static bool can_follow(const Tearer *tearer, uint32_t unknown)
     return false;
 }
 
-/* Newton's method does best on the unknowns that the nonlinear terms hold. */
+/* How many unknowns follow from it. Newton's method does best on those that the nonlinear terms
+ * hold, and better still on those with a start value; the number of its rows only breaks ties. */
 static double merit(Tearer *tearer, uint32_t unknown, GuessWish wish)
 {
     uint32_t before = tearer->found.count;

@@ -4,6 +4,7 @@
 #define MINIMO_DAE_STRUCTURE_ALIAS_H
 
 #include "dae/access.h"
+#include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 
 typedef struct Aliases Aliases;
@@ -34,8 +35,8 @@ ExprId aliases_apply(Aliases *aliases, ExprId id);
 
 /* What the members of a set say together; a slot in no set speaks for itself. */
 StateClaim aliases_claim(const Aliases *aliases, Slot slot);
-ExprId aliases_start(const Aliases *aliases, Slot slot);    /* EXPR_NONE where none has one */
-bool aliases_lend_start(const Aliases *aliases, Slot slot); /* whether that is another member's */
+ExprId aliases_start(const Aliases *aliases, Slot slot);      /* EXPR_NONE where none has one */
+ExprId aliases_lent_start(const Aliases *aliases, Slot slot); /* only if it is another member's */
 uint32_t aliases_start_depth(const Aliases *aliases, Slot slot); /* huge where none has one */
 Slot aliases_nominal(const Aliases *aliases, Slot slot); /* the member that has one, or NO_INDEX */
 bool aliases_fixed(const Aliases *aliases, Slot slot);

@@ -171,12 +171,11 @@ uint32_t aliases_start_depth(const Aliases *aliases, Slot slot)
     return from == NO_INDEX ? UINT32_MAX : ir_variable_at(aliases->rewriter.ir, from)->start_depth;
 }
 
-bool aliases_lend_start(const Aliases *aliases, Slot slot)
+ExprId aliases_lent_start(const Aliases *aliases, Slot slot)
 {
-    if (!sets_hold(aliases, ir_slot_variable(aliases->rewriter.ir, slot)))
-        return false;
-    return aliases->members[slot].start_from != slot &&
-           aliases->members[slot].start_from != NO_INDEX;
+    bool is_lent = sets_hold(aliases, ir_slot_variable(aliases->rewriter.ir, slot)) &&
+                   aliases->members[slot].start_from != slot;
+    return is_lent ? aliases_start(aliases, slot) : EXPR_NONE;
 }
 
 Slot aliases_nominal(const Aliases *aliases, Slot slot)

@@ -106,9 +106,7 @@ static bool find_causality(Planner *trial)
         !(trial->matching = planner_new_matching(trial, UNKNOWNS_HIGHEST)))
         return false;
     match_as_written(trial);
-    IndexList unmatched = matching_complete(trial->matching);
-    return (unmatched.count == 0 && matching_open_slots(trial->matching).count == 0) ||
-           (planner_check_balance(trial) && planner_reduce_index(trial, unmatched));
+    return planner_complete_matching(trial);
 }
 
 /* A state belongs to the row that computes its derivative. */

@@ -21,7 +21,7 @@ enum {
 static bool is_bound(Ir *ir, const Variable *variable)
 {
     return variable->variability < VARIABILITY_DISCRETE && variable->binding && !variable->part &&
-           !(variable->fixed && expr_contains(ir, variable->fixed, EXPR_FALSE));
+           !variable_is_unfixed(ir, variable);
 }
 
 static bool is_closed(const Ir *ir, ExprId id)

@@ -3,30 +3,19 @@
  * factors are folded only once the matching is seen to divide by one. A factor may also be a
  * variable that the parameters hold at zero. */
 #include "dae/structure/constants.h"
+#include "ir/search.h"
 
-typedef struct {
-    Visitor visitor;
-    bool found;
-} Search;
-
-static bool find_unbound(Visitor *visitor, ExprId id)
+static bool is_unbound(const Ir *ir, Expr node)
 {
-    Expr node = ir_expr(visitor->ir, id);
-    Search *search = (Search *)visitor;
-    if (node.kind == EXPR_VARIABLE)
-        search->found |= ir_variable(visitor->ir, node.index)->variability >= VARIABILITY_DISCRETE;
-    search->found |= node.kind == EXPR_LOCAL;
-    return !search->found;
+    return node.kind == EXPR_LOCAL ||
+           (node.kind == EXPR_VARIABLE &&
+            ir_variable(ir, node.index)->variability >= VARIABILITY_DISCRETE);
 }
 
 static bool is_parametric(Planner *planner, ExprId id)
 {
-    Search search = {
-        {planner->ir, arena_new(planner->scratch), HAS_VARIABLE | HAS_LOCAL, find_unbound, {0}},
-        false};
-    visit(&search.visitor, id);
-    arena_free(search.visitor.scratch);
-    return !search.found && (ir_expr(planner->ir, id).traits & HAS_VARIABLE);
+    return (ir_expr(planner->ir, id).traits & HAS_VARIABLE) &&
+           !expr_any(planner->scratch, planner->ir, id, HAS_VARIABLE | HAS_LOCAL, is_unbound);
 }
 
 typedef struct {
@@ -128,18 +117,21 @@ bool planner_find_zeros(Planner *planner)
     return planner->dae->zeros->count > before;
 }
 
+typedef struct {
+    Rewriter rewriter;
+    const Map *zeros;
+} Folder;
+
 static ExprId replace_zero(Rewriter *rewriter, ExprId id)
 {
-    const Map *zeros = ((Phase *)rewriter)->planner->dae->zeros;
-    if (map_get(zeros, id) == NO_INDEX)
-        id = rewrite_operands(rewriter, id);
-    return map_get(zeros, id) == NO_INDEX ? id : expr_real(rewriter->ir, 0);
+    bool is_known_zero = map_get(((Folder *)rewriter)->zeros, id) != NO_INDEX;
+    return is_known_zero ? expr_real(rewriter->ir, 0) : EXPR_NONE;
 }
 
 void planner_fold_zeros(Planner *planner)
 {
-    Phase folder = {.rewriter = {planner->ir, planner->scratch, HAS_VARIABLE, replace_zero, {0}},
-                    .planner = planner};
+    Folder folder = {{planner->ir, planner->scratch, HAS_VARIABLE, replace_zero, {0}},
+                     planner->dae->zeros};
     if (planner->dae->zeros->count > 0)
         equations_rewrite(&folder.rewriter, &planner->equations);
 }

@@ -2,7 +2,7 @@
  * Which rows and unknowns a maximum matching leaves over is chance. What alternating paths reach
  * from them is not: those are the parts of Dulmage and Mendelsohn (1958) that have too many
  * equations and too few. */
-#include "dae/graph/blocks.h"
+#include "dae/graph/groups.h"
 #include "dae/planner.h"
 
 enum {
@@ -79,10 +79,9 @@ static Region starved_region(Planner *planner, const Leftovers *leftovers)
     return region;
 }
 
-static const char *of_owner(Planner *planner, uint32_t row)
+static const char *owner_of_row(Planner *planner, uint32_t row)
 {
-    const char *owner = row_equation(planner->system, row)->owner;
-    return owner && *owner ? text_format(planner->scratch, " of '%s'", owner) : "";
+    return of_owner(planner->scratch, row_equation(planner->system, row)->owner);
 }
 
 static const char *verdict(const Planner *planner, const Leftovers *leftovers)
@@ -158,7 +157,7 @@ static void report_starved(Planner *planner, const Leftovers *leftovers)
     hint_at_cause(planner, leftovers, &region);
     for (uint32_t i = 0; i < region.rows.count && i < MOST_NOTES; i++)
         diag_note(planner->diags, row_equation(planner->system, region.rows.items[i])->span,
-                  "they share this equation%s", of_owner(planner, region.rows.items[i]));
+                  "they share this equation%s", owner_of_row(planner, region.rows.items[i]));
 }
 
 static void hint_at_habit(Planner *planner, uint32_t row)
@@ -185,7 +184,7 @@ static void report_idle_row(Planner *planner, const Leftovers *leftovers, uint32
 {
     diag_error(planner->diags, row_equation(planner->system, row)->span,
                "%s: this equation%s has no unknown left that it could be solved for",
-               verdict(planner, leftovers), of_owner(planner, row));
+               verdict(planner, leftovers), owner_of_row(planner, row));
     hint_at_habit(planner, row);
     uint32_t notes = 0;
     VEC_EACH (edge, row_edges(planner->system, row)) {
@@ -204,7 +203,7 @@ static bool report_assigned(Planner *planner, const Region *region)
         VEC_EACH (edge, row_candidates(planner->system, *row)) {
             const Variable *variable = ir_variable_at(planner->ir, edge->slot);
             if (variable->assigned_at.source && (variable->flags & VAR_DRIVEN)) {
-                report_contested(planner->system, *row, edge->slot);
+                row_report_contested(planner->system, *row, edge->slot);
                 return true;
             }
         }
@@ -222,11 +221,11 @@ static void report_crowded(Planner *planner, const Leftovers *leftovers, uint32_
     }
     diag_error(planner->diags, row_equation(planner->system, row)->span,
                "%s: this equation%s and %u other%s compete for %s", verdict(planner, leftovers),
-               of_owner(planner, row), region.rows.count - 1, region.rows.count == 2 ? "" : "s",
+               owner_of_row(planner, row), region.rows.count - 1, region.rows.count == 2 ? "" : "s",
                slots_excerpt(planner->scratch, planner->ir, region.slots));
     for (uint32_t i = 1; i < region.rows.count && i <= MOST_NOTES; i++)
         diag_note(planner->diags, row_equation(planner->system, region.rows.items[i])->span,
-                  "a competing equation%s", of_owner(planner, region.rows.items[i]));
+                  "a competing equation%s", owner_of_row(planner, region.rows.items[i]));
 }
 
 static uint32_t leftover_count(const Leftovers *leftovers)

@@ -1,5 +1,6 @@
 #include "dae/system/incidence.h"
 
+#include "base/indices.h"
 #include "ir/print.h"
 
 #include <math.h>
@@ -267,10 +268,8 @@ static void follow_store(Scanner *scanner)
 {
     Arena *arena = scanner->system->arena;
     const Ir *ir = scanner->system->ir;
-    while (scanner->seen.count < ir->exprs.count)
-        VEC_PUSH(arena, scanner->seen, 0);
-    while (scanner->edge_of.count < ir->slot_count)
-        VEC_PUSH(arena, scanner->edge_of, NO_INDEX);
+    indices_extend(arena, &scanner->seen, ir->exprs.count, 0);
+    indices_extend(arena, &scanner->edge_of, ir->slot_count, NO_INDEX);
     while (scanner->iterators.count < ir->locals.count)
         VEC_PUSH(arena, scanner->iterators, (Binding){NAN, 0});
 }

@@ -1,5 +1,7 @@
 #include "dae/system/match.h"
 
+#include "base/indices.h"
+
 struct PathStep {
     uint32_t row;
     uint32_t next; /* the candidate to try next */
@@ -13,20 +15,13 @@ Matching *matching_new(Arena *arena, const System *system)
     return matching;
 }
 
-static void extend(Arena *arena, IndexList *list, uint32_t count, uint32_t value)
-{
-    VEC_RESERVE(arena, *list, count);
-    while (list->count < count)
-        list->items[list->count++] = value;
-}
-
 void matching_follow(Matching *matching)
 {
     const System *system = matching->system;
-    extend(matching->arena, &matching->column, system->ir->slot_count, NO_INDEX);
-    extend(matching->arena, &matching->row_of, system->ir->slot_count, NO_INDEX);
-    extend(matching->arena, &matching->slot_of, system->rows.count, NO_INDEX);
-    extend(matching->arena, &matching->visited, system->rows.count, 0);
+    indices_extend(matching->arena, &matching->column, system->ir->slot_count, NO_INDEX);
+    indices_extend(matching->arena, &matching->row_of, system->ir->slot_count, NO_INDEX);
+    indices_extend(matching->arena, &matching->slot_of, system->rows.count, NO_INDEX);
+    indices_extend(matching->arena, &matching->visited, system->rows.count, 0);
 }
 
 void matching_open(Matching *matching, Slot slot)
@@ -40,7 +35,7 @@ void matching_pair(Matching *matching, uint32_t row, Slot slot)
     matching->slot_of.items[row] = slot;
 }
 
-void report_contested(const System *system, uint32_t row, Slot slot)
+void row_report_contested(const System *system, uint32_t row, Slot slot)
 {
     diag_error(system->diags, ir_variable_at(system->ir, slot)->assigned_at,
                "this action assigns '%s', which an equation computes",
@@ -54,7 +49,7 @@ static bool claim(Matching *matching, uint32_t row, Slot slot)
 {
     const System *system = matching->system;
     if (ir_variable_at(system->ir, slot)->assigned_at.source) {
-        report_contested(system, row, slot);
+        row_report_contested(system, row, slot);
         return false;
     }
     uint32_t rival = matching->row_of.items[slot];
@@ -70,11 +65,11 @@ static bool claim(Matching *matching, uint32_t row, Slot slot)
     return true;
 }
 
-bool matching_claim(Matching *matching, uint32_t first_row)
+bool matching_claim(Matching *matching)
 {
     const System *system = matching->system;
     SlotList outputs = {0};
-    for (uint32_t row = first_row; row < system->rows.count; row++) {
+    for (uint32_t row = 0; row < system->rows.count; row++) {
         outputs.count = 0;
         if (row_is_causal(system, row))
             row_outputs(system, row, matching->arena, &outputs);

@@ -30,10 +30,10 @@ void matching_pair(Matching *matching, uint32_t row, Slot slot);
 
 /* Gives each causal row its outputs, which no other row can then take. False, with an error, where
  * two compute the same. */
-bool matching_claim(Matching *matching, uint32_t first_row);
+bool matching_claim(Matching *matching);
 
 /* The error for a slot that both the row and an action give a value. */
-void report_contested(const System *system, uint32_t row, Slot slot);
+void row_report_contested(const System *system, uint32_t row, Slot slot);
 
 /* Finds an unknown for the row, moving others if need be. Rows that a failed search reached are
  * passed by until matching_forget: nothing behind them is free. */

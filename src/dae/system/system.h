@@ -6,6 +6,7 @@
 
 #include "base/diag.h"
 #include "dae/access.h"
+#include "dae/equations.h"
 
 typedef struct {
     Equation equation;   /* with its calls inlined */

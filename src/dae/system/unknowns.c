@@ -1,4 +1,5 @@
 /* The system that holds while time passes, and which of its slots are to be solved for. */
+#include "base/indices.h"
 #include "dae/planner.h"
 
 Slot planner_derivative(const Planner *planner, Slot slot)
@@ -9,8 +10,7 @@ Slot planner_derivative(const Planner *planner, Slot slot)
 Slot planner_add_derivative(Planner *planner, Slot slot)
 {
     Slot derivative = slot_companion(planner->ir, slot, COMPANION_DER);
-    while (planner->derivatives.count <= slot)
-        VEC_PUSH(planner->scratch, planner->derivatives, NO_INDEX);
+    indices_extend(planner->scratch, &planner->derivatives, slot + 1, NO_INDEX);
     planner->derivatives.items[slot] = derivative;
     return derivative;
 }
@@ -22,7 +22,7 @@ static void find_derivatives(Planner *planner, const System *system)
         for (Slot slot = edge->slot;
              variable_is_companion(ir_variable_at(ir, slot), COMPANION_DER);) {
             slot = slot_origin(ir, slot);
-            if (planner->is_present[ir_variable_at(ir, slot)->part])
+            if (planner_has_slot(planner, slot))
                 planner_add_derivative(planner, slot);
         }
     }
@@ -111,7 +111,7 @@ Matching *planner_new_matching(Planner *planner, Unknowns unknowns)
         open_family(planner, matching, *slot, unknowns);
     if (planner->dae->conditional_helpers.count > 0)
         close_idle_helpers(planner, matching, variables);
-    if (!matching_claim(matching, 0))
+    if (!matching_claim(matching))
         return NULL;
     VEC_EACH (slot, variables) {
         uint32_t row = matching->row_of.items[*slot];

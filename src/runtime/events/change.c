@@ -1,4 +1,5 @@
 /* Values that are set from outside, before the start or while the run is paused. */
+#include "base/indices.h"
 #include "runtime/events/event.h"
 
 /* The code that brings the other parameters in line. Few runs need any, so it is made each time. */
@@ -15,7 +16,7 @@ static bool compile_followers(Arena *arena, const Run *run, PinList pins, Follow
     if (!dae_rebind(executable->dae, ir, pins, &followers->function, run->diags))
         return false;
     followers->program =
-        codegen_compile(arena, ir, (IndexList){&followers->function, 1, 1}, ENGINE_VM, run->diags);
+        codegen_compile(arena, ir, indices_of_one(&followers->function), ENGINE_VM, run->diags);
     return followers->program != NULL;
 }
 

@@ -1,4 +1,5 @@
 #include "runtime/scales.h"
+#include "base/indices.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/surface.h"
 
@@ -28,8 +29,8 @@ static void make_variations(Run *run, Gauge *gauge)
         VEC_PUSH(scratch, gaps, crossing_of(run, *crossing)->gap);
     }
     FunctionId entries[] = {plan->derivatives, plan->crossings};
-    gauge->of_slopes = variation_new(run, (IndexList){&entries[0], 1, 1}, causes, slopes);
-    gauge->of_gaps = variation_new(run, (IndexList){&entries[1], 1, 1}, causes, gaps);
+    gauge->of_slopes = variation_new(run, indices_of_one(&entries[0]), causes, slopes);
+    gauge->of_gaps = variation_new(run, indices_of_one(&entries[1]), causes, gaps);
     arena_free(scratch);
 }
 
