@@ -174,6 +174,7 @@ libminimo_a_SOURCES += src/ir/derive_call.c
 libminimo_a_SOURCES += src/ir/differentiate.c
 libminimo_a_SOURCES += src/ir/expr.c
 libminimo_a_SOURCES += src/ir/function.c
+libminimo_a_SOURCES += src/ir/inline.c
 libminimo_a_SOURCES += src/ir/ir.c
 libminimo_a_SOURCES += src/ir/model.c
 libminimo_a_SOURCES += src/ir/partials.c

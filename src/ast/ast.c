@@ -13,3 +13,19 @@ const char *ast_restriction_spelling(AstRestriction restriction)
     static const char *const spellings[] = {AST_RESTRICTION_TABLE(AS_SPELLING)};
     return spellings[restriction];
 }
+
+bool ast_is_model_like(AstRestriction restriction)
+{
+    return restriction == AST_IS_MODEL || restriction == AST_IS_BLOCK ||
+           restriction == AST_IS_CLASS;
+}
+
+bool ast_path_is(const AstPath *path, const char *name)
+{
+    return path->parts.count == 1 && name_is(path->parts.items[0].name, name);
+}
+
+bool ast_calls(const AstExpr *expr, const char *name)
+{
+    return expr->kind == AST_CALL && ast_path_is(&expr->call->function, name);
+}

@@ -4,7 +4,7 @@
  *
  *   ast.h    the types
  *   build.h  the constructors that the grammar's actions call
- *   walk.h   a visit to every expression
+ *   walk.h   visits to every expression or clause
  *   print.h  a tree as Modelica text */
 #ifndef MINIMO_AST_AST_H
 #define MINIMO_AST_AST_H
@@ -46,6 +46,9 @@ typedef struct {
     bool global; /* it begins with a dot */
     Span span;
 } AstPath;
+
+/* Whether it is this one name, without a dot. */
+bool ast_path_is(const AstPath *path, const char *name);
 
 /* Annotations are half of a library's text and mostly graphics, so they stay unparsed: each span
  * is one annotation's parentheses and what is between them. parser/ reads single entries. */
@@ -188,6 +191,9 @@ struct AstExpr {
         } creation;
     };
 };
+
+/* Whether it is a call of the function with this simple name. */
+bool ast_calls(const AstExpr *expr, const char *name);
 
 /* Equations and statements have the same shapes, so one type serves both. */
 
@@ -370,6 +376,9 @@ typedef enum {
 } AstRestriction;
 
 const char *ast_restriction_spelling(AstRestriction restriction);
+
+/* A model, a block or a plain class: what can have equations and charts. */
+bool ast_is_model_like(AstRestriction restriction);
 
 typedef struct {
     Name name;

@@ -129,3 +129,38 @@ AstExprList ast_operands(Arena *arena, const AstExpr *expr)
     ast_walk(&operands.walker, expr);
     return operands.list;
 }
+
+/* Clauses */
+
+static bool any_within(const AstSearch *search, const AstClause *clause)
+{
+    if (clause->kind == AST_CLAUSE_IF || clause->kind == AST_CLAUSE_WHEN ||
+        clause->kind == AST_CLAUSE_WHILE)
+        VEC_EACH (branch, clause->branches)
+            if (ast_any_clause(search, branch->body))
+                return true;
+    return clause->kind == AST_CLAUSE_FOR && ast_any_clause(search, clause->loop.body);
+}
+
+bool ast_any_clause(const AstSearch *search, AstClauseList clauses)
+{
+    VEC_EACH (clause, clauses)
+        if (search->matches(search, *clause) || any_within(search, *clause))
+            return true;
+    return false;
+}
+
+typedef struct {
+    AstSearch search;
+    AstClauseKind kind;
+} KindSearch;
+
+static bool is_of_kind(const AstSearch *search, const AstClause *clause)
+{
+    return clause->kind == ((const KindSearch *)search)->kind;
+}
+
+bool ast_clause_holds(const AstClause *clause, AstClauseKind kind)
+{
+    return clause->kind == kind || any_within(&(KindSearch){{is_of_kind}, kind}.search, clause);
+}

@@ -1,4 +1,5 @@
-/* walk.h: a visit to every expression in a piece of the syntax tree, in the order of the text. */
+/* walk.h: visits to the expressions and clauses in a piece of the syntax tree, in the order of the
+ * text. */
 #ifndef MINIMO_AST_WALK_H
 #define MINIMO_AST_WALK_H
 
@@ -17,5 +18,16 @@ void ast_walk_clauses(AstWalker *walker, AstClauseList clauses);
 
 /* The expressions directly below this one. */
 AstExprList ast_operands(Arena *arena, const AstExpr *expr);
+
+/* Embed it as the first member of a struct that holds what `matches` needs. */
+typedef struct AstSearch {
+    bool (*matches)(const struct AstSearch *self, const AstClause *clause);
+} AstSearch;
+
+/* Whether one of the clauses matches, or one within them. */
+bool ast_any_clause(const AstSearch *search, AstClauseList clauses);
+
+/* Whether it is, or has within it, a clause of this kind. */
+bool ast_clause_holds(const AstClause *clause, AstClauseKind kind);
 
 #endif

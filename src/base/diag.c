@@ -83,6 +83,12 @@ void diag_hint(Diags *diags, const char *format, ...)
         FORMAT_ARGUMENTS(VEC_LAST(diags->list).hint, diags->arena, format);
 }
 
+void diag_suggest(Diags *diags, const Nearest *nearest)
+{
+    if (nearest->best)
+        diag_hint(diags, "did you mean '%s'?", nearest->best);
+}
+
 DiagMark diag_mark(const Diags *diags)
 {
     return (DiagMark){diags->list.count, diags->errors};

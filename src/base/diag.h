@@ -4,6 +4,7 @@
 #define MINIMO_BASE_DIAG_H
 
 #include "base/map.h"
+#include "base/name.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "base/vec.h"
@@ -51,6 +52,9 @@ void diag_note(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 
 
 /* Gives the latest diagnostic its hint. */
 void diag_hint(Diags *diags, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Makes that hint "did you mean ...?", if the search found anything. */
+void diag_suggest(Diags *diags, const Nearest *nearest);
 
 /* A point to come back to, for work that is only a trial. */
 typedef struct {

@@ -16,9 +16,9 @@ const char *path_absolute(Arena *arena, const char *path)
 {
     char resolved[PATH_MAX];
     if (realpath(path, resolved))
-        return text_format(arena, "%s", resolved);
+        return text_copy(arena, resolved);
     if (*path == '/' || !getcwd(resolved, sizeof resolved))
-        return text_format(arena, "%s", path);
+        return text_copy(arena, path);
     return text_format(arena, "%s/%s", resolved, path);
 }
 
@@ -69,7 +69,7 @@ bool folder_list(Arena *arena, const char *folder, PathList *names)
 
     for (const struct dirent *item; (item = readdir(open->stream));)
         if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
-            VEC_PUSH(arena, *names, text_format(arena, "%s", item->d_name));
+            VEC_PUSH(arena, *names, text_copy(arena, item->d_name));
     arena_free(reading);
     if (names->count)
         qsort(names->items, names->count, sizeof *names->items, compare_names);

@@ -19,8 +19,7 @@ static const char byte_order_mark[] = "\xEF\xBB\xBF";
 static const Source *new_source(Arena *arena, const char *path, const char *text, size_t length)
 {
     Source *source = ARENA_NEW(arena, Source);
-    *source =
-        (Source){.path = ARENA_COPY(arena, char, path, strlen(path) + 1), text, (uint32_t)length};
+    *source = (Source){.path = text_copy(arena, path), .text = text, .length = (uint32_t)length};
     return source;
 }
 
@@ -64,8 +63,7 @@ const Source *source_read(Arena *arena, const char *path)
 
 const Source *source_from_text(Arena *arena, const char *label, const char *text)
 {
-    size_t length = strlen(text);
-    return new_source(arena, label, ARENA_COPY(arena, char, text, length + 1), length);
+    return new_source(arena, label, text_copy(arena, text), strlen(text));
 }
 
 static bool continues_character(char byte)

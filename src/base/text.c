@@ -106,3 +106,8 @@ char *text_vformat(Arena *arena, const char *format, va_list arguments)
     add_formatted(&text, format, arguments);
     return text.bytes;
 }
+
+char *text_copy(Arena *arena, const char *string)
+{
+    return ARENA_COPY(arena, char, string, strlen(string) + 1);
+}

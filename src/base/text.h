@@ -30,6 +30,13 @@ const char *text_string(const Text *text);
 
 char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *text_vformat(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+char *text_copy(Arena *arena, const char *string);
+
+/* The ending of a noun after this count. */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 enum {
     NUMBER_TEXT_SIZE = 32

@@ -29,7 +29,7 @@ static const char *unescaped(Arena *arena, const char *text)
 static const char *locate_in_class(Arena *arena, HomeList homes, const char *class)
 {
     size_t length = strcspn(class, "./");
-    char *rest = text_format(arena, "%s", class + length);
+    char *rest = text_copy(arena, class + length);
     for (char *at = rest; *at && *at != '/'; at++)
         if (*at == '.')
             *at = '/';

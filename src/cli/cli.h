@@ -26,9 +26,4 @@
 #include "api/toolkit.h"
 #include "api/tools.h"
 
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

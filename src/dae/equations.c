@@ -108,11 +108,6 @@ bool equation_is_check(const Ir *ir, const Equation *equation)
     return computes_nothing(equation) && !equation_is_effect(ir, equation);
 }
 
-void statements_append(Ir *ir, StatementList *list, StatementList more)
-{
-    VEC_EACH (statement, more)
-        VEC_PUSH(ir->arena, *list, *statement);
-}
 
 Statement statement_over(Ir *ir, Range range, Statement body)
 {

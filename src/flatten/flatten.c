@@ -80,8 +80,8 @@ static void describe_model(Flattener *fl, Instance *class)
     const Contents *contents = instance_contents(fl->tree, fl->root);
     const char *description = contents->lineage.items[0].definition->description.text;
     fl->model->ir = fl->ir;
-    fl->model->name = text_format(arena, "%s", instance_path(fl->tree, class));
-    fl->model->description = description ? text_format(arena, "%s", description) : NULL;
+    fl->model->name = text_copy(arena, instance_path(fl->tree, class));
+    fl->model->description = description ? text_copy(arena, description) : NULL;
     fl->model->span = class->span;
     fl->model->experiment = read_experiment(fl, contents);
     fl->model->figure = read_figure(fl, contents);

@@ -24,7 +24,7 @@ static AstExprList items_of(const AstExpr *array)
 static const char *string_field(Arena *arena, const AstExpr *record, const char *name)
 {
     const AstExpr *value = field(record, name, AST_STRING);
-    return value && *value->string ? text_format(arena, "%s", value->string) : NULL;
+    return value && *value->string ? text_copy(arena, value->string) : NULL;
 }
 
 static double number_field(const AstExpr *record, const char *name)

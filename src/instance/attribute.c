@@ -43,7 +43,7 @@ static Attribute find_attribute(Tree *tree, Basis basis, const Layer *layer, con
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         if (has_attribute(basis, attribute))
             nearest_offer(&nearest, attribute_spelling(attribute));
-    hint_nearest(tree, &nearest);
+    diag_suggest(tree->diags, &nearest);
     return ATTRIBUTE_COUNT;
 }
 

@@ -7,9 +7,7 @@ enum {
 
 static bool can_run(AstRestriction restriction, AstPrefixes prefixes)
 {
-    bool has_equations =
-        restriction == AST_IS_MODEL || restriction == AST_IS_BLOCK || restriction == AST_IS_CLASS;
-    return has_equations && !(prefixes & AST_PREFIX_PARTIAL);
+    return ast_is_model_like(restriction) && !(prefixes & AST_PREFIX_PARTIAL);
 }
 
 typedef VEC(const char *) ModelNames;

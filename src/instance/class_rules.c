@@ -129,9 +129,8 @@ static void check_held(Tree *tree, const AstClass *holder, Scope *scope)
         check_element(tree, scope, *element);
         check_held_element(tree, holder, *element);
     }
-    AstRestriction kind = holder->restriction;
-    bool has_behaviour = kind == AST_IS_CLASS || kind == AST_IS_MODEL || kind == AST_IS_BLOCK ||
-                         kind == AST_IS_FUNCTION;
+    bool has_behaviour =
+        ast_is_model_like(holder->restriction) || holder->restriction == AST_IS_FUNCTION;
     if (!has_behaviour && scope->definition->sections.count) {
         const AstSection *section = &scope->definition->sections.items[0];
         diag_error(tree->diags, section->span, "the %s '%s' cannot have %s", kind_of(holder),
@@ -143,7 +142,7 @@ static void check_external_object(Tree *tree, Instance *class)
 {
     static const char *const needed[] = {"constructor", "destructor"};
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
-        const Instance *member = instance_member(tree, class, name_of(tree->names, needed[i]));
+        const Instance *member = instance_member_called(tree, class, needed[i]);
         if (!member || member->kind != INSTANCE_CLASS ||
             member->state->definition->restriction != AST_IS_FUNCTION)
             diag_error(tree->diags, class->span, "the external object '%s' needs a function '%s'",

@@ -189,6 +189,7 @@ Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscrip
 
 /* The member of this name, protected or not; NULL, and no error, where there is none. */
 Instance *instance_member(Tree *tree, Instance *instance, Name name);
+Instance *instance_member_called(Tree *tree, Instance *instance, const char *name);
 
 /* The names of its members, inherited ones too: those in files of their own first, in the order of
  * package.order. Loads none of them. */

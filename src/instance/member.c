@@ -274,3 +274,8 @@ Instance *instance_member(Tree *tree, Instance *instance, Name name)
         tree_remember(tree, scope->id, name, member);
     return member;
 }
+
+Instance *instance_member_called(Tree *tree, Instance *instance, const char *name)
+{
+    return instance_member(tree, instance, name_of(tree->names, name));
+}

@@ -1,20 +1,16 @@
 /* All that a modifier or a `break` (7.4) names must exist. */
+#include "ast/walk.h"
 #include "instance/node.h"
 
-static bool has_connection(AstClauseList clauses, const AstClause *wanted)
+typedef struct {
+    AstSearch search;
+    const AstClause *wanted;
+} ConnectionSearch;
+
+static bool is_wanted_connection(const AstSearch *search, const AstClause *clause)
 {
-    VEC_EACH (item, clauses) {
-        const AstClause *clause = *item;
-        if (clause->kind == AST_CLAUSE_CONNECT && connections_read_alike(clause, wanted))
-            return true;
-        if (clause->kind == AST_CLAUSE_FOR && has_connection(clause->loop.body, wanted))
-            return true;
-        if (clause->kind == AST_CLAUSE_IF)
-            VEC_EACH (branch, clause->branches)
-                if (has_connection(branch->body, wanted))
-                    return true;
-    }
-    return false;
+    return clause->kind == AST_CLAUSE_CONNECT &&
+           connections_read_alike(clause, ((const ConnectionSearch *)search)->wanted);
 }
 
 static void check_break(Tree *tree, Scope *base, const AstArgument *argument)
@@ -28,9 +24,10 @@ static void check_break(Tree *tree, Scope *base, const AstArgument *argument)
                        name->text);
         return;
     }
+    ConnectionSearch connection = {{is_wanted_connection}, argument->connection};
     for (const Scope *scope = base; scope; scope = scope_next(scope, base))
         VEC_EACH (section, scope->definition->sections)
-            if (has_connection(section->clauses, argument->connection))
+            if (ast_any_clause(&connection.search, section->clauses))
                 return;
     diag_error(tree->diags, argument->span, "'%s' has no such connection to remove", class);
 }
@@ -51,7 +48,7 @@ static void check_names(Tree *tree, Scope *scope, const Layer *layer)
                                               : "modify");
             Nearest nearest = {.wanted = change->name->text};
             scope_offer_members(tree, scope, &nearest);
-            hint_nearest(tree, &nearest);
+            diag_suggest(tree->diags, &nearest);
         }
     }
 }

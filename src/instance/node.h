@@ -161,7 +161,6 @@ Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part); /*
 void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path);
 void report_unknown_member(Tree *tree, Instance *instance, const AstPart *part);
 void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
-void hint_nearest(Tree *tree, const Nearest *nearest);
 
 /* outer.c */
 Instance *outer_find_inner(Tree *tree, Instance *outer);

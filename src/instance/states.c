@@ -72,7 +72,7 @@ static const StateClass *find_class(Expansion *expansion, const StateClass *arou
                                     const AstPath *path)
 {
     Tree *tree = expansion->tree;
-    if (path->parts.count == 1 && name_is(path->parts.items[0].name, "State"))
+    if (ast_path_is(path, "State"))
         return class_new(tree, NULL, scope, NULL);
     DiagMark mark = diag_mark(tree->diags);
     const AstPart *part = path->parts.items;
@@ -93,7 +93,7 @@ static const StateClass *find_class(Expansion *expansion, const StateClass *arou
     diag_error(tree->diags, part->span, "there is no state class '%s'", part->name->text);
     diag_hint(tree->diags, "a state holds only states, of the class 'State' or of one that the "
                            "chart defines; variables belong to the model");
-    hint_nearest(tree, &nearest);
+    diag_suggest(tree->diags, &nearest);
     return NULL;
 }
 
@@ -161,7 +161,7 @@ static void apply_change(Tree *tree, StateNode *state, const Change *change, Sco
     diag_error(tree->diags, change->name_span, "the state '%s' has no '%s' to modify",
                state->name->text, change->name->text);
     diag_hint(tree->diags, "a state has isInitial, isFinal, isConcurrent and hasHistory");
-    hint_nearest(tree, &nearest);
+    diag_suggest(tree->diags, &nearest);
 }
 
 static void apply_layers(Tree *tree, StateNode *state, const Layer *layer)
@@ -330,6 +330,6 @@ StateNode *state_select(Tree *tree, const StateNode *state, const AstPart *part)
             diag_hint(tree->diags, "it lies deeper: write '%s.%s'", (*substate)->name->text,
                       part->name->text);
     }
-    hint_nearest(tree, &nearest);
+    diag_suggest(tree->diags, &nearest);
     return NULL;
 }

@@ -40,7 +40,7 @@ static const char *why_other_shape(Tree *tree, ScopedExprList have, ScopedExprLi
 {
     if (have.count != want.count)
         return text_format(tree->arena, "it has %u dimension%s and not %u", have.count,
-                           have.count == 1 ? "" : "s", want.count);
+                           plural(have.count), want.count);
     for (uint32_t i = 0; i < have.count; i++) {
         const AstExpr *size = have.items[i].expr, *wanted = want.items[i].expr;
         if (size->kind == AST_INTEGER && wanted->kind == AST_INTEGER &&

@@ -131,7 +131,7 @@ static void report_no_class(Tree *tree, Instance *package, Name name, Span span)
         diag_hint(tree->diags, "%s", library_missing_hint(name));
         scope_offer_names(tree, NULL, &nearest);
     }
-    hint_nearest(tree, &nearest);
+    diag_suggest(tree->diags, &nearest);
 }
 
 Instance *tree_find_class(Tree *tree, NameList path, Span span)

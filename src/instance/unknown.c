@@ -5,12 +5,6 @@ enum {
     MAX_HINTED = 100 /* diagnostics; each hint costs a pass over all names */
 };
 
-void hint_nearest(Tree *tree, const Nearest *nearest)
-{
-    if (nearest->best)
-        diag_hint(tree->diags, "did you mean '%s'?", nearest->best);
-}
-
 /* Some names are right in other languages, or in version 3 of the standard library. */
 static void hint_instead(Tree *tree, Name name, const Nearest *nearest)
 {
@@ -23,7 +17,7 @@ static void hint_instead(Tree *tree, Name name, const Nearest *nearest)
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (name_is(name, rows[i].habit))
             best.best = rows[i].here;
-    hint_nearest(tree, &best);
+    diag_suggest(tree->diags, &best);
 }
 
 void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)

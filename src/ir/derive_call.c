@@ -2,14 +2,6 @@
  * 12.7.1), or else from the function's body. */
 #include "ir/derive.h"
 
-static uint32_t count_reals(const Ir *ir, ExprList locals)
-{
-    uint32_t count = 0;
-    VEC_EACH (local, locals)
-        count += is_real(ir, *local);
-    return count;
-}
-
 /* An annotation of a higher order takes the derivatives of the highest derivatives alone. */
 static bool passes(const Function *function, const DerivativeRule *rule, uint32_t input)
 {
@@ -32,7 +24,7 @@ static bool rule_holds(const Differentiator *d, const Function *function,
     }
     const Function *derivative = ir_function(d->ir, rule->function);
     return derivative->inputs.count == input_count &&
-           derivative->outputs.count == count_reals(d->ir, function->outputs);
+           derivative->outputs.count == count_real_locals(d->ir, function->outputs);
 }
 
 /* An annotation of the next order holds only where the arguments are each other's derivatives. So

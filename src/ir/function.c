@@ -1,5 +1,4 @@
-#include "ir/rewrite.h"
-#include "ir/store.h"
+#include "ir/ir.h"
 
 Statement statement_assign(Span span, ExprId target, ExprId value)
 {
@@ -11,14 +10,43 @@ Statement statement_effect(Span span, ExprId effect)
     return (Statement){.kind = STATEMENT_EFFECT, .span = span, .effect = effect};
 }
 
+Statement statement_special(Ir *ir, Span span, Special special, const ExprId *operands,
+                            uint32_t count)
+{
+    return statement_effect(span, expr_special(ir, special, TYPE_BOOLEAN, operands, count));
+}
+
+Statement statement_assert(Span span, ExprId condition, ExprId message)
+{
+    return (Statement){
+        .kind = STATEMENT_ASSERT, .span = span, .check = {condition, message, EXPR_TRUE}};
+}
+
+Statement statement_for(Span span, ExprId iterator, ExprId count, StatementList body)
+{
+    return (Statement){
+        .kind = STATEMENT_FOR, .span = span, .loop = {iterator, EXPR_ONE, EXPR_ONE, count, body}};
+}
+
+Statement statement_call(Ir *ir, Span span, ExprId call)
+{
+    uint32_t count = ir_function(ir, ir_expr(ir, call).index)->outputs.count;
+    ExprList targets = {ARENA_ARRAY(ir->arena, ExprId, count), count, count};
+    return (Statement){.kind = STATEMENT_CALL, .span = span, .call = {call, targets}};
+}
+
+void statements_append(Ir *ir, StatementList *list, StatementList more)
+{
+    VEC_EACH (statement, more)
+        VEC_PUSH(ir->arena, *list, *statement);
+}
+
 void statements_add_if(Ir *ir, StatementList *list, Span span, ExprId condition, StatementList body,
                        StatementList otherwise)
 {
     double number;
     if (expr_is_literal(ir, condition, &number)) {
-        StatementList taken = number != 0 ? body : otherwise;
-        VEC_EACH (statement, taken)
-            VEC_PUSH(ir->arena, *list, *statement);
+        statements_append(ir, list, number != 0 ? body : otherwise);
     } else if (body.count || otherwise.count) {
         Statement branch = {
             .kind = STATEMENT_IF, .span = span, .branch = {condition, body, otherwise}};
@@ -26,80 +54,10 @@ void statements_add_if(Ir *ir, StatementList *list, Span span, ExprId condition,
     }
 }
 
-/* The locals that have a value so far, and as a visitor, the search for any other. */
-typedef struct {
-    Visitor visitor;
-    ExprId *locals, *values; /* with room for one more, whose value is EXPR_NONE */
-    uint32_t count;
-    bool reads_unset;
-} Inliner;
-
-/* The count of the locals, for one without a value. */
-static uint32_t place_of(const Inliner *inliner, ExprId local)
+uint32_t count_real_locals(const Ir *ir, ExprList locals)
 {
-    uint32_t place = 0;
-    while (place < inliner->count && inliner->locals[place] != local)
-        place++;
-    return place;
-}
-
-static void bind(Inliner *inliner, ExprId local, ExprId value)
-{
-    uint32_t place = place_of(inliner, local);
-    inliner->count += place == inliner->count;
-    inliner->locals[place] = local;
-    inliner->values[place] = value;
-}
-
-static bool find_unset(Visitor *visitor, ExprId id)
-{
-    Inliner *inliner = (Inliner *)visitor;
-    Expr node = ir_expr(visitor->ir, id);
-    if (node.kind == EXPR_TABULATE || node.kind == EXPR_REDUCE)
-        map_put(visitor->scratch, &visitor->seen, node.operands[0], 0);
-    else if (node.kind == EXPR_LOCAL && place_of(inliner, id) == inliner->count)
-        inliner->reads_unset = true;
-    return true;
-}
-
-static bool only_assigns(const Ir *ir, const Function *function)
-{
-    VEC_EACH (statement, function->body) {
-        if (statement->kind == STATEMENT_ASSERT)
-            continue;
-        if (statement->kind != STATEMENT_ASSIGN || has_effect(ir, statement->assign.value) ||
-            ir_expr(ir, statement->assign.target).kind != EXPR_LOCAL)
-            return false;
-    }
-    return true;
-}
-
-ExprId function_inline(Ir *ir, ExprId call, uint32_t output)
-{
-    Expr node = ir_expr(ir, call);
-    const Function *function = ir_function(ir, node.index);
-    if (has_effect(ir, call) || !only_assigns(ir, function))
-        return EXPR_NONE;
-
-    Arena *scratch = arena_new(ir->arena);
-    uint32_t room = node.count + function->body.count + 1;
-    Inliner inliner = {.visitor = {ir, scratch, HAS_LOCAL, find_unset, {0}},
-                       .locals = ARENA_ARRAY(scratch, ExprId, room),
-                       .values = ARENA_ARRAY(scratch, ExprId, room)};
-    for (uint32_t i = 0; i < node.count; i++)
-        bind(&inliner, function->inputs.items[i], node.operands[i]);
-    bool may_fail = false;
-    VEC_EACH (statement, function->body) {
-        bool is_check = statement->kind == STATEMENT_ASSERT;
-        ExprId value = is_check ? statement->check.condition : statement->assign.value;
-        visit(&inliner.visitor, value);
-        value = substitute(ir, value, inliner.locals, inliner.values, inliner.count);
-        if (is_check)
-            may_fail |= value != EXPR_TRUE;
-        else
-            bind(&inliner, statement->assign.target, value);
-    }
-    ExprId result = inliner.values[place_of(&inliner, function->outputs.items[output])];
-    arena_free(scratch);
-    return inliner.reads_unset || may_fail ? EXPR_NONE : result;
+    uint32_t count = 0;
+    VEC_EACH (local, locals)
+        count += ir_expr(ir, *local).type == TYPE_REAL;
+    return count;
 }

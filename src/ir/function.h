@@ -122,10 +122,28 @@ typedef struct {
 Statement statement_assign(Span span, ExprId target, ExprId value);
 Statement statement_effect(Span span, ExprId effect);
 
+/* One of the specials that are effects. */
+Statement statement_special(Ir *ir, Span span, Special special, const ExprId *operands,
+                            uint32_t count);
+
+/* The run fails where the condition does not hold. */
+Statement statement_assert(Span span, ExprId condition, ExprId message);
+
+/* The iterator runs from 1 to `count`. */
+Statement statement_for(Span span, ExprId iterator, ExprId count, StatementList body);
+
+/* With room for a target for each output, all of which are dropped until one is filled in. */
+Statement statement_call(Ir *ir, Span span, ExprId call);
+
+void statements_append(Ir *ir, StatementList *list, StatementList more);
+
 /* Appends an IF, or just the branch that a literal condition takes, or nothing if both are empty.
  */
 void statements_add_if(Ir *ir, StatementList *list, Span span, ExprId condition, StatementList body,
                        StatementList otherwise);
+
+/* How many of these inputs or outputs have a derivative. */
+uint32_t count_real_locals(const Ir *ir, ExprList locals);
 
 /* An OUTPUT of the call as one expression in its arguments, where the function's body is nothing
  * but assignments to whole locals and asserts that these arguments are seen to meet; else

@@ -170,6 +170,11 @@ Slot ir_expr_slot(const Ir *ir, ExprId expr)
     return slot;
 }
 
+const char *ir_intern(Ir *ir, const char *text)
+{
+    return name_of(ir->strings, text)->text;
+}
+
 ExprId ir_new_local(Ir *ir, const char *name, ScalarType type, uint32_t rank)
 {
     VEC_PUSH(ir->arena, ir->locals, (Local){name, type, rank});

@@ -81,12 +81,12 @@ typedef enum {
     VAR_STREAM = 1 << 5,    /* carried by `flow` */
     VAR_EVALUATED = 1 << 6, /* a parameter that translation read: its binding is a literal */
     VAR_UNDER_DER = 1 << 7, /* der() of it is written; set by dae/ */
-    VAR_DRIVEN = 1 << 14,   /* discrete, and set by charts or actions, so it needs no equation; dae/
-                               adds those that actions assign and no der() names */
-    VAR_AWAITED = 1 << 15,  /* a parameter of a part that has no value before `new` gives one */
-    VAR_TRIGGER = 1 << 16,  /* a condition of a when-clause, which fires as that turns true */
     VAR_IN_CONNECTOR = 1 << 8,
-    VAR_OPEN_INPUT = 1 << 9 /* a component's input without a binding: others must supply it */
+    VAR_OPEN_INPUT = 1 << 9, /* a component's input without a binding: others must supply it */
+    VAR_DRIVEN = 1 << 10,  /* discrete, and set by charts or actions, so it needs no equation; dae/
+                              adds those that actions assign and no der() names */
+    VAR_AWAITED = 1 << 11, /* a parameter of a part that has no value before `new` gives one */
+    VAR_TRIGGER = 1 << 12  /* a condition of a when-clause, which fires as that turns true */
 } VarFlag;
 
 /* An attribute is EXPR_NONE, a scalar for every element, or an array of the variable's shape.
@@ -172,6 +172,9 @@ Slot ir_expr_slot(const Ir *ir, ExprId expr);
 
 /* What `attribute`, of the variable that holds `slot`, says for that element; or EXPR_NONE. */
 ExprId ir_attribute_at(Ir *ir, ExprId attribute, Slot slot);
+
+/* A copy that lives as long as the store, and is made once for equal texts. */
+const char *ir_intern(Ir *ir, const char *text);
 
 ExprId ir_new_local(Ir *ir, const char *name, ScalarType type, uint32_t rank);
 

@@ -20,7 +20,7 @@ const Parser *library_parser(const Library *library)
 void library_add_path(Library *library, const char *folder)
 {
     Arena *arena = library->parser.arena;
-    VEC_PUSH(arena, library->top.directories, text_format(arena, "%s", folder));
+    VEC_PUSH(arena, library->top.directories, text_copy(arena, folder));
 }
 
 const char *installed_folder(Arena *arena)
@@ -73,7 +73,7 @@ HomeList library_homes(Arena *arena, Library *library)
         const Entry *entry = folder_entry(&library->parser, &library->top, *name);
         const char *file = entry->file ? entry->file : entry->stored.element->span.source->path;
         VEC_PUSH(arena, homes,
-                 (LibraryHome){text_format(arena, "%s", (*name)->text), path_parent(arena, file)});
+                 (LibraryHome){text_copy(arena, (*name)->text), path_parent(arena, file)});
     }
     return homes;
 }

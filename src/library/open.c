@@ -39,7 +39,7 @@ static void bring_library(Library *library, const char *path, const AstPath *wit
     if (!realpath(path_parent(arena, path), resolved))
         return;
     const char *directory =
-        is_package_file(path) ? path_parent(arena, resolved) : text_format(arena, "%s", resolved);
+        is_package_file(path) ? path_parent(arena, resolved) : text_copy(arena, resolved);
     for (uint32_t i = within->parts.count - 1; i > 0; i--) {
         if (!is_named(directory, within->parts.items[i].name))
             return;

@@ -13,7 +13,7 @@ static const char *text_of(const Scene *scene, const Token *token)
 
 const char *wording_keyword_meant(const Scene *scene, const Token *name)
 {
-    char *word = text_format(scene->arena, "%s", text_of(scene, name));
+    char *word = text_copy(scene->arena, text_of(scene, name));
     for (char *letter = word; *letter; letter++) {
         if (*letter >= 'A' && *letter <= 'Z')
             *letter += 'a' - 'A';

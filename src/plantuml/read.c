@@ -262,7 +262,7 @@ static void import_diagram(Reader *reader, Text *text)
     if (diags->errors || !chart_settle(chart))
         return;
     text_add(text, text->length ? "\n" : "");
-    char *words = text_format(reader->arena, "%s", chart->words);
+    char *words = text_copy(reader->arena, chart->words);
     if (*words >= 'a' && *words <= 'z')
         *words -= 'a' - 'A';
     chart_print(chart, chart_identifier(chart, &reader->models, words), text);

@@ -1,4 +1,5 @@
 /* What an action can do that an algorithm cannot. */
+#include "ast/walk.h"
 #include "flatten/chart/chart.h"
 #include "flatten/equation/equation.h"
 
@@ -44,8 +45,7 @@ void store_in_action(const Body *body, ExprId target, ExprId value, Span span)
                        span);
     body_add(body, statement_assign(span, target, value));
     VEC_EACH (slot, scalars)
-        body_add(body,
-                 statement_effect(span, expr_special(ir, SPECIAL_ASSIGNED, TYPE_BOOLEAN, slot, 1)));
+        body_add(body, statement_special(ir, span, SPECIAL_ASSIGNED, slot, 1));
 }
 
 /* Changes of structure */
@@ -53,10 +53,9 @@ void store_in_action(const Body *body, ExprId target, ExprId value, Span span)
 /* A function of the modeller's may have the same name. */
 static bool calls_operator(const Context *context, const AstClause *clause, const char *name)
 {
-    const AstCall *call = clause->kind == AST_CLAUSE_CALL ? clause->call->call : NULL;
-    if (!call || call->function.parts.count != 1 ||
-        !name_is(call->function.parts.items[0].name, name))
+    if (clause->kind != AST_CLAUSE_CALL || !ast_calls(clause->call, name))
         return false;
+    const AstCall *call = clause->call->call;
     const Instance *found = reference_head(context, &call->function);
     if (!found || found->kind != INSTANCE_CLASS)
         return true;
@@ -74,23 +73,20 @@ static bool is_creation(const AstClause *clause)
     return clause->kind == AST_CLAUSE_ASSIGN && clause->pair.right->kind == AST_NEW;
 }
 
-static bool any_rewires(const Context *context, AstClauseList clauses)
+typedef struct {
+    AstSearch search;
+    const Context *context;
+} RewiringSearch;
+
+static bool is_rewiring(const AstSearch *search, const AstClause *clause)
 {
-    VEC_EACH (clause, clauses)
-        if (rewires(context, *clause))
-            return true;
-    return false;
+    return clause->kind == AST_CLAUSE_CONNECT ||
+           calls_operator(((const RewiringSearch *)search)->context, clause, "disconnect");
 }
 
-bool rewires(const Context *context, const AstClause *clause)
+bool rewires(const Context *context, AstClauseList clauses)
 {
-    if (clause->kind == AST_CLAUSE_FOR)
-        return any_rewires(context, clause->loop.body);
-    if (clause_has_branches(clause))
-        VEC_EACH (branch, clause->branches)
-            if (any_rewires(context, branch->body))
-                return true;
-    return clause->kind == AST_CLAUSE_CONNECT || calls_operator(context, clause, "disconnect");
+    return ast_any_clause(&(RewiringSearch){{is_rewiring}, context}.search, clauses);
 }
 
 bool changes_structure(const Context *context, const AstClause *clause)
@@ -118,8 +114,7 @@ static bool lower_presence(const Body *body, const AstExpr *call, Special specia
         return true;
     }
     VEC_EACH (part, parts)
-        body_add(body, statement_effect(call->span,
-                                        expr_special(fl->ir, special, TYPE_BOOLEAN, part, 1)));
+        body_add(body, statement_special(fl->ir, call->span, special, part, 1));
     return true;
 }
 

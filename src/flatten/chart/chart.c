@@ -84,7 +84,7 @@ static bool may_hold_chart(Flattener *fl, const Component *component, const AstS
     AstRestriction restriction = component->contents->restriction;
     const Instance *member = instance_member(fl->tree, component->instance, chart->name);
     const Chart *twin = find_chart(component, chart->name);
-    if (restriction != AST_IS_MODEL && restriction != AST_IS_BLOCK && restriction != AST_IS_CLASS) {
+    if (!ast_is_model_like(restriction)) {
         diag_error(fl->diags, chart->name_span,
                    "a statechart can stand in a model or a block, but not in a %s",
                    ast_restriction_spelling(restriction));

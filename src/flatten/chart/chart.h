@@ -86,8 +86,8 @@ bool lower_action(Flattener *fl, Scope *scope, AstClauseList clauses, StatementL
 bool changes_structure(const Context *context, const AstClause *clause);
 bool lower_change_of_structure(const Body *body, const AstClause *clause);
 
-/* Whether it is, or has within it, a connect or a disconnect. */
-bool rewires(const Context *context, const AstClause *clause);
+/* Whether there is a connect or a disconnect anywhere in them. */
+bool rewires(const Context *context, AstClauseList clauses);
 
 /* Stores into an access, and leaves the marks that later phases need of an action's target. */
 void store_in_action(const Body *body, ExprId target, ExprId value, Span span);

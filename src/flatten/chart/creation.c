@@ -83,8 +83,7 @@ static Attribute find_attribute(Flattener *fl, const Component *component, const
     }
     diag_error(fl->diags, name->span, "'%s' has no attribute '%s'", component->instance->name->text,
                name->name->text);
-    if (nearest.best)
-        diag_hint(fl->diags, "did you mean '%s'?", nearest.best);
+    diag_suggest(fl->diags, &nearest);
     return ATTRIBUTE_COUNT;
 }
 
@@ -229,8 +228,7 @@ static bool create(const Body *body, const AstExpr *creation, SettingList settin
     VEC_EACH (setting, settings)
         ok &= give_to(&(Giving){body, setting}, instance, 0, setting->value);
     ExprId number = expr_integer(fl->ir, part);
-    body_add(body, statement_effect(creation->span,
-                                    expr_special(fl->ir, SPECIAL_NEW, TYPE_BOOLEAN, &number, 1)));
+    body_add(body, statement_special(fl->ir, creation->span, SPECIAL_NEW, &number, 1));
     return ok;
 }
 

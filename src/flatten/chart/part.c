@@ -20,9 +20,7 @@ bool declare_part(Flattener *fl, Component *component)
     AstRestriction restriction = component->contents->restriction;
     if (component->part)
         return true;
-    if (component->contents->basis != BASIS_COMPOSITE ||
-        (restriction != AST_IS_MODEL && restriction != AST_IS_BLOCK &&
-         restriction != AST_IS_CLASS)) {
+    if (component->contents->basis != BASIS_COMPOSITE || !ast_is_model_like(restriction)) {
         diag_error(fl->diags, instance->span,
                    "only a model or a block can be dynamic, and '%s' is of the %s '%s'",
                    instance->name->text, ast_restriction_spelling(restriction),

@@ -14,8 +14,7 @@ typedef struct {
 static bool search_derivatives(AstWalker *walker, const AstExpr *expr)
 {
     Search *search = (Search *)walker;
-    if (expr->kind == AST_CALL && !search->is_under_der &&
-        name_is(expr->call->function.parts.items[0].name, "der")) {
+    if (!search->is_under_der && ast_calls(expr, "der")) {
         search->is_under_der = true;
         ast_walk(walker, expr);
         search->is_under_der = false;

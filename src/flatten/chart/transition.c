@@ -61,7 +61,7 @@ static FunctionId add_action(Flattener *fl, const char *name, Span span, Stateme
 {
     if (!body.count)
         return 0;
-    FunctionId id = ir_new_function(fl->ir, text_format(fl->ir->arena, "%s", name), span);
+    FunctionId id = ir_new_function(fl->ir, text_copy(fl->ir->arena, name), span);
     ir_function(fl->ir, id)->body = body;
     ir_function(fl->ir, id)->is_impure = true;
     VEC_PUSH(fl->ir->arena, fl->model->charts.actions, id);
@@ -85,14 +85,13 @@ static void add_transition(Flattener *fl, Chart *chart, Route route)
     if (!route.from || !route.to || !route_is_possible(fl, &route))
         return;
 
-    Transition transition = {
-        .label = text->label ? name_of(fl->ir->strings, text->label->text)->text : NULL,
-        .span = text->span,
-        .from = route.from->number,
-        .to = route.to->number,
-        .event = event,
-        .guard = NO_INDEX,
-        .action = add_action(fl, route_name(fl, &route), text->span, action)};
+    Transition transition = {.label = text->label ? ir_intern(fl->ir, text->label->text) : NULL,
+                             .span = text->span,
+                             .from = route.from->number,
+                             .to = route.to->number,
+                             .event = event,
+                             .guard = NO_INDEX,
+                             .action = add_action(fl, route_name(fl, &route), text->span, action)};
     route.number = fl->model->charts.transitions.count;
     VEC_PUSH(fl->ir->arena, fl->model->charts.transitions, transition);
     VEC_PUSH(fl->scratch, chart->routes, route);

@@ -31,7 +31,7 @@ const char *component_name(Flattener *fl, Instance *instance)
 {
     Component *component = component_of(fl, instance);
     if (!component->name)
-        component->name = text_format(fl->ir->arena, "%s", instance_path(fl->tree, instance));
+        component->name = text_copy(fl->ir->arena, instance_path(fl->tree, instance));
     return component->name;
 }
 
@@ -100,7 +100,7 @@ static bool size_from_binding(Flattener *fl, Component *component, uint32_t whic
         return false;
     if (value->rank != contents->dimensions.count) {
         diag_error(fl->diags, binding->span, "'%s' has %u dimension%s, but its value is a %s", name,
-                   contents->dimensions.count, contents->dimensions.count == 1 ? "" : "s",
+                   contents->dimensions.count, plural(contents->dimensions.count),
                    value_type_name(fl, value));
         return false;
     }

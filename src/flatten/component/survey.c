@@ -1,4 +1,5 @@
 /* A look at the targets of when-clauses, before any equation that reads them is translated. */
+#include "ast/walk.h"
 #include "flatten/component/component.h"
 #include "flatten/equation/equation.h"
 
@@ -99,13 +100,14 @@ static void survey(const Context *context, AstClauseList clauses)
 {
     VEC_EACH (item, clauses) {
         const AstClause *clause = *item;
-        if (!context->in_when && !clause_holds(clause, AST_CLAUSE_WHEN))
+        if (!context->in_when && !ast_clause_holds(clause, AST_CLAUSE_WHEN))
             continue;
         if (clause->kind == AST_CLAUSE_EQUALS || clause->kind == AST_CLAUSE_ASSIGN)
             survey_target(context, clause->pair.left);
         else if (clause->kind == AST_CLAUSE_FOR)
             survey_loop(context, clause, 0);
-        else if (clause_has_branches(clause))
+        else if (clause->kind == AST_CLAUSE_IF || clause->kind == AST_CLAUSE_WHEN ||
+                 clause->kind == AST_CLAUSE_WHILE)
             survey_branches(context, clause);
     }
 }

@@ -51,8 +51,7 @@ const Value *create_variable(Flattener *fl, Component *component)
     Type type = component_type(component->contents);
     const char *description = instance->declaration->description.text;
     Variable variable = {.name = component_name(fl, instance),
-                         .description =
-                             description ? name_of(fl->ir->strings, description)->text : NULL,
+                         .description = description ? ir_intern(fl->ir, description) : NULL,
                          .span = instance->span,
                          .type = type_scalar(type),
                          .variability = declared_variability(component->contents),

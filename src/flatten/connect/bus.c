@@ -150,7 +150,7 @@ bool bus_declare(Flattener *fl, Instance *bus)
 
 static Slot add_variable(Flattener *fl, const Signal *signal, const Variable *like, Span span)
 {
-    Variable variable = {.name = text_format(fl->ir->arena, "%s", signal->name->text),
+    Variable variable = {.name = text_copy(fl->ir->arena, signal->name->text),
                          .span = span,
                          .type = like->type,
                          .variability = like->type == TYPE_REAL ? VARIABILITY_CONTINUOUS
@@ -177,7 +177,7 @@ static Signal *present_signal(Flattener *fl, const char *name, Slot like, Span s
 {
     uint32_t index = find_signal(fl, name);
     Signal *signal = buses_of(fl)->signals.items[index];
-    const Variable *model = ir_variable(fl->ir, ir_slot_variable(fl->ir, like));
+    const Variable *model = ir_variable_at(fl->ir, like);
     if (model->flags & VAR_STREAM) {
         diag_unsupported(fl->diags, span, "stream variables in expandable connectors");
         return NULL;
@@ -189,7 +189,7 @@ static Signal *present_signal(Flattener *fl, const char *name, Slot like, Span s
             return NULL;
         VEC_PUSH(fl->scratch, buses_of(fl)->present, index);
     }
-    const Variable *own = ir_variable(fl->ir, ir_slot_variable(fl->ir, signal->slot));
+    const Variable *own = ir_variable_at(fl->ir, signal->slot);
     if (own->type == model->type && !((own->flags ^ model->flags) & VAR_FLOW))
         return signal;
     diag_error(fl->diags, span, "'%s' and '%s' cannot be connected: their types differ", name,
@@ -314,7 +314,7 @@ static bool spread(Flattener *fl, Signal *signal)
 
 static void set_to_zero(Flattener *fl, Slot slot)
 {
-    const Variable *variable = ir_variable(fl->ir, ir_slot_variable(fl->ir, slot));
+    const Variable *variable = ir_variable_at(fl->ir, slot);
     Block block = {0};
     block_equate(fl, &block, ir_slot_expr(fl->ir, slot), expr_literal(fl->ir, variable->type, 0),
                  variable->span, true);
@@ -345,8 +345,8 @@ static void finish_present(Flattener *fl, Signal *signal)
         diag_hint(fl->diags, "connect an output to it, or check how its name is spelt");
     }
     /* A flow that was added is unconnected on the side where no connect names it. */
-    if (ir_variable(fl->ir, ir_slot_variable(fl->ir, signal->slot))->flags & VAR_FLOW &&
-        !signal->declared && !signal->is_outside_somewhere)
+    if (ir_variable_at(fl->ir, signal->slot)->flags & VAR_FLOW && !signal->declared &&
+        !signal->is_outside_somewhere)
         set_to_zero(fl, signal->slot);
 }
 

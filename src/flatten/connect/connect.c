@@ -92,9 +92,7 @@ static bool check_agreement(Pairing *pairing, const Component *a, const Componen
         fl->scratch, "'%s' and '%s' are connected, but their values differ", a->name, b->name);
     if (agree != EXPR_TRUE)
         VEC_PUSH(ir->arena, *pairing->checks,
-                 (Statement){.kind = STATEMENT_ASSERT,
-                             .span = pairing->connection.span,
-                             .check = {agree, expr_string(ir, message), EXPR_TRUE}});
+                 statement_assert(pairing->connection.span, agree, expr_string(ir, message)));
     return true;
 }
 

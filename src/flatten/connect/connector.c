@@ -36,7 +36,7 @@ static bool check_flow_operators(Flattener *fl, const Component *component)
         !(contents->class_prefixes & AST_PREFIX_OPERATOR))
         return true;
     for (uint32_t i = 0; i < COUNT_OF(operators); i++)
-        if (!instance_member(fl->tree, contents->type, name_of(fl->parser->names, operators[i]))) {
+        if (!instance_member_called(fl->tree, contents->type, operators[i])) {
             diag_error(fl->diags, component->instance->span,
                        "'%s' is a flow, so its operator record must define %s",
                        component->instance->name->text, operators[i]);

@@ -6,8 +6,7 @@ Instance *equality_constraint(Flattener *fl, const Contents *contents)
 {
     if (!contents->type || !contents->type->declaration || contents->restriction == AST_IS_MODEL)
         return NULL;
-    return instance_member(fl->tree, contents->type,
-                           name_of(fl->parser->names, "equalityConstraint"));
+    return instance_member_called(fl->tree, contents->type, "equalityConstraint");
 }
 
 static const Signature *constraint_signature(Flattener *fl, Instance *component)

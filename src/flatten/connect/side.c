@@ -198,7 +198,7 @@ static bool descend(Descent *descent, uint32_t at, Instance *instance, bool in_b
         return false;
     if (part->subscripts.count > rank) {
         diag_error(fl->diags, part->span, "'%s' has %u dimension%s, but %u subscripts",
-                   part->name->text, rank, rank == 1 ? "" : "s", part->subscripts.count);
+                   part->name->text, rank, plural(rank), part->subscripts.count);
         return false;
     }
     if (rank == 0)

@@ -103,10 +103,8 @@ void block_repeat(Flattener *fl, Block *block, Range range)
     VEC_EACH (effect, block->effects) {
         StatementList body = {0};
         VEC_PUSH(arena, body, *effect);
-        *effect = (Statement){
-            .kind = STATEMENT_FOR,
-            .span = effect->span,
-            .loop = {range.iterator, EXPR_ONE, EXPR_ONE, expr_integer(fl->ir, range.count), body}};
+        *effect =
+            statement_for(effect->span, range.iterator, expr_integer(fl->ir, range.count), body);
     }
 }
 
@@ -114,8 +112,7 @@ void block_append(Flattener *fl, Block *block, const Block *more)
 {
     VEC_EACH (equation, more->equations)
         VEC_PUSH(fl->scratch, block->equations, *equation);
-    VEC_EACH (effect, more->effects)
-        VEC_PUSH(fl->ir->arena, block->effects, *effect);
+    statements_append(fl->ir, &block->effects, more->effects);
 }
 
 static bool equate_as_loop(Flattener *fl, Block *block, ExprId left, ExprId right, Span span)

@@ -178,7 +178,7 @@ static bool check_same_count(Flattener *fl, uint32_t then, uint32_t otherwise, S
     diag_error(fl->diags, span,
                "this branch has %u equation%s and the next has %u, but they need the same number, "
                "since the condition can change during the run",
-               then, then == 1 ? "" : "s", otherwise);
+               then, plural(then), otherwise);
     diag_hint(fl->diags, otherwise ? "say in every branch what each of its variables is"
                                    : "add an else branch, or use 'when' to act at an instant");
     return false;

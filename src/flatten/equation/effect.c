@@ -50,17 +50,11 @@ static bool lower_assert(const Context *outer, const AstExpr *call, StatementLis
     return true;
 }
 
-static void add_effect(Ir *ir, Special special, const ExprId *operands, uint32_t count, Span span,
-                       StatementList *statements)
-{
-    VEC_PUSH(ir->arena, *statements,
-             statement_effect(span, expr_special(ir, special, TYPE_BOOLEAN, operands, count)));
-}
-
 static bool lower_terminate(const Context *context, const AstExpr *call, StatementList *statements)
 {
     static const char *const names[] = {"message"};
     const AstExpr *argument = NULL;
+    Ir *ir = context->fl->ir;
     if (context->frame) {
         diag_error(context->fl->diags, call->span, "terminate cannot be used in a function");
         return false;
@@ -70,7 +64,8 @@ static bool lower_terminate(const Context *context, const AstExpr *call, Stateme
     const Value *message =
         lower_as(context, argument, type_plain(KIND_STRING), "the message of terminate");
     if (message)
-        add_effect(context->fl->ir, SPECIAL_TERMINATE, &message->expr, 1, call->span, statements);
+        VEC_PUSH(ir->arena, *statements,
+                 statement_special(ir, call->span, SPECIAL_TERMINATE, &message->expr, 1));
     return message != NULL;
 }
 
@@ -114,9 +109,11 @@ static bool lower_reinit(const Context *context, const AstExpr *call, StatementL
         !(value = value_convert(fl, value, state, arguments[1]->span, "the value of reinit")))
         return false;
     add_scalars(fl, value->expr, &values);
-    for (uint32_t i = 0; i < states.count; i++)
-        add_effect(fl->ir, SPECIAL_REINIT, (ExprId[]){states.items[i], values.items[i]}, 2,
-                   call->span, statements);
+    for (uint32_t i = 0; i < states.count; i++) {
+        ExprId operands[] = {states.items[i], values.items[i]};
+        VEC_PUSH(fl->ir->arena, *statements,
+                 statement_special(fl->ir, call->span, SPECIAL_REINIT, operands, 2));
+    }
     return true;
 }
 
@@ -126,25 +123,19 @@ static bool lower_procedure(const Context *context, const AstExpr *call, Stateme
     LoweredCall lowered = {0};
     if (!lower_call(context, call, &lowered))
         return false;
-    if (!lowered.call)
-        return true;
-    uint32_t count = ir_function(ir, ir_expr(ir, lowered.call).index)->outputs.count;
-    ExprList dropped = {ARENA_ARRAY(ir->arena, ExprId, count), count, count};
-    VEC_PUSH(
-        ir->arena, *statements,
-        (Statement){.kind = STATEMENT_CALL, .span = call->span, .call = {lowered.call, dropped}});
+    if (lowered.call)
+        VEC_PUSH(ir->arena, *statements, statement_call(ir, call->span, lowered.call));
     return true;
 }
 
 bool lower_effect(const Context *context, const AstExpr *call, StatementList *statements)
 {
-    const AstPath *function = &call->call->function;
-    Name name = function->parts.count == 1 ? function->parts.items[0].name : NULL;
-    if (name_is(name, "assert"))
+
+    if (ast_calls(call, "assert"))
         return lower_assert(context, call, statements);
-    if (name_is(name, "terminate"))
+    if (ast_calls(call, "terminate"))
         return lower_terminate(context, call, statements);
-    if (name_is(name, "reinit"))
+    if (ast_calls(call, "reinit"))
         return lower_reinit(context, call, statements);
     if (is_graph_fact(call)) {
         diag_error(context->fl->diags, call->span,

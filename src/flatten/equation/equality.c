@@ -125,7 +125,7 @@ bool lower_tuple_call(const Context *context, const AstExpr *tuple, const AstExp
     if (tuple->items.count > outputs->count) {
         diag_error(fl->diags, tuple->span, "the list has %u places, but '%s' has %u output%s",
                    tuple->items.count, span_excerpt(fl->scratch, call->call->function.span),
-                   outputs->count, outputs->count == 1 ? "" : "s");
+                   outputs->count, plural(outputs->count));
         return false;
     }
     VEC_EACH (item, tuple->items)

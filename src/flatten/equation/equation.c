@@ -3,31 +3,6 @@
 
 #include "flatten/connect/connect.h"
 
-bool clause_has_branches(const AstClause *clause)
-{
-    return clause->kind == AST_CLAUSE_IF || clause->kind == AST_CLAUSE_WHEN ||
-           clause->kind == AST_CLAUSE_WHILE;
-}
-
-static bool any_holds(AstClauseList clauses, AstClauseKind kind)
-{
-    VEC_EACH (clause, clauses)
-        if (clause_holds(*clause, kind))
-            return true;
-    return false;
-}
-
-bool clause_holds(const AstClause *clause, AstClauseKind kind)
-{
-    if (clause->kind == kind)
-        return true;
-    if (clause_has_branches(clause))
-        VEC_EACH (branch, clause->branches)
-            if (any_holds(branch->body, kind))
-                return true;
-    return clause->kind == AST_CLAUSE_FOR && any_holds(clause->loop.body, kind);
-}
-
 /* Connections are fixed before the run, and before anything asks about them. */
 static bool may_connect(const Place *place, Span span, const char *what)
 {

@@ -50,11 +50,6 @@ uint32_t value_length(Flattener *fl, const Value *array);
 void lower_equation_section(const Context *context, const AstSection *section, const char *owner);
 bool lower_equations(const Place *place, AstClauseList clauses);
 
-bool clause_has_branches(const AstClause *clause);
-
-/* Whether it is, or has within it, a clause of this kind. */
-bool clause_holds(const AstClause *clause, AstClauseKind kind);
-
 /* equality.c */
 
 bool lower_equality(const Place *place, const AstClause *clause);

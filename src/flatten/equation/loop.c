@@ -1,4 +1,5 @@
 /* For-equations: one body with a domain where all turns are alike, else a copy for each. */
+#include "ast/walk.h"
 #include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 #include "flatten/expression/lowering.h"
@@ -47,30 +48,20 @@ static bool lower_turn(const Place *place, const Loop *loop, ExprId subscript, B
     return lower_level(&inner, loop->clause, loop->level + 1);
 }
 
-/* Connects, whens and the operators of the connection graph go straight into the model. */
-static bool is_only_equations(AstClauseList clauses)
+/* These leave no equations in a block that could be repeated or taken back. */
+static bool goes_straight_into_model(const AstSearch *search, const AstClause *clause)
 {
-    VEC_EACH (item, clauses) {
-        const AstClause *clause = *item;
-        if (clause->kind == AST_CLAUSE_CONNECT || clause->kind == AST_CLAUSE_WHEN ||
-            (clause->kind == AST_CLAUSE_CALL && is_graph_fact(clause->call)) ||
-            (clause->kind == AST_CLAUSE_FOR && !is_only_equations(clause->loop.body)))
-            return false;
-        if (clause->kind == AST_CLAUSE_IF)
-            VEC_EACH (branch, clause->branches)
-                if (!is_only_equations(branch->body))
-                    return false;
-    }
-    return true;
+    (void)search;
+    return clause->kind == AST_CLAUSE_CONNECT || clause->kind == AST_CLAUSE_WHEN ||
+           (clause->kind == AST_CLAUSE_CALL && is_graph_fact(clause->call));
 }
 
 static bool lower_as_domain(const Place *place, const Loop *loop, Block *body)
 {
     Flattener *fl = place->context.fl;
     Name name = loop->clause->loop.iterators.items[loop->level].name;
-    Range range = {
-        ir_new_local(fl->ir, name_of(fl->ir->strings, name->text)->text, TYPE_INTEGER, 0),
-        value_length(fl, loop->range)};
+    Range range = {ir_new_local(fl->ir, ir_intern(fl->ir, name->text), TYPE_INTEGER, 0),
+                   value_length(fl, loop->range)};
     DiagMark mark = diag_mark(fl->diags);
     Place trial = *place;
     trial.is_trial = true;
@@ -110,7 +101,8 @@ static bool lower_level(const Place *place, const AstClause *clause, uint32_t le
 
     Block body = {0};
     if (loop.range->variability <= VARIABILITY_PARAMETER && !place->is_varying &&
-        is_long(context, value_length(fl, loop.range)) && is_only_equations(clause->loop.body) &&
+        is_long(context, value_length(fl, loop.range)) &&
+        !ast_any_clause(&(AstSearch){goes_straight_into_model}, clause->loop.body) &&
         lower_as_domain(place, &loop, &body)) {
         block_append(fl, place->block, &body);
         return check_ends(place, &loop);

@@ -13,20 +13,14 @@ ExprId previous_value(Flattener *fl, ExprId access)
                          previous_value(fl, expr_element(ir, access, iterator)));
 }
 
-static bool is_initial_call(const AstExpr *expr)
-{
-    return expr->kind == AST_CALL && expr->call->function.parts.count == 1 &&
-           name_is(expr->call->function.parts.items[0].name, "initial");
-}
-
 /* Only these two forms make a when-clause active during initialisation (specification, 8.6). */
 static bool names_initial(const AstExpr *condition)
 {
     if (condition->kind == AST_ARRAY)
         VEC_EACH (item, condition->items)
-            if (is_initial_call(*item))
+            if (ast_calls(*item, "initial"))
                 return true;
-    return is_initial_call(condition);
+    return ast_calls(condition, "initial");
 }
 
 static const Value *lower_when_condition(const Context *context, const AstExpr *condition)
@@ -72,8 +66,7 @@ static Statement log_firing(Flattener *fl, const AstBranch *branch, const char *
     ExprId number = expr_integer(ir, fl->model->whens.count);
     VEC_PUSH(ir->arena, fl->model->whens,
              (When){branch->span, owner, span_excerpt(ir->arena, branch->condition->span)});
-    return statement_effect(branch->span,
-                            expr_special(ir, SPECIAL_FIRED, TYPE_BOOLEAN, &number, 1));
+    return statement_special(ir, branch->span, SPECIAL_FIRED, &number, 1);
 }
 
 bool lower_trigger(const Context *context, const AstBranch *branch, const char *owner,

@@ -88,8 +88,7 @@ void report_unknown_field(Flattener *fl, const Value *record, const AstPart *par
         nearest_offer(&nearest, field->name->text);
     diag_error(fl->diags, part->span, "%s has no member '%s'", type_name(fl, record->type),
                part->name->text);
-    if (nearest.best)
-        diag_hint(fl->diags, "did you mean '%s'?", nearest.best);
+    diag_suggest(fl->diags, &nearest);
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT && !record->fields.count; attribute++)
         if (name_is(part->name, attribute_spelling(attribute)))
             diag_hint(fl->diags, "an attribute can be set but not read: set it from a parameter, "

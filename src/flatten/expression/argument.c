@@ -86,8 +86,7 @@ static void report_surplus(Flattener *fl, Span span, const char *function, uint3
 static void report_stranger(Flattener *fl, Span span, const char *function, Nearest nearest)
 {
     diag_error(fl->diags, span, "'%s' has no input named '%s'", function, nearest.wanted);
-    if (nearest.best)
-        diag_hint(fl->diags, "did you mean '%s'?", nearest.best);
+    diag_suggest(fl->diags, &nearest);
 }
 
 static void report_twice(Flattener *fl, Span span, const char *function, const char *input)

@@ -135,10 +135,7 @@ static const Value *lower_nest(const Context *context, Nest nest)
     const Value *range = lower_range(context, nest.iterator, (AstClauseList){0}, nest.body);
     if (!range)
         return NULL;
-    ExprId at = ir_new_local(
-        fl->ir,
-        ARENA_COPY(fl->ir->arena, char, nest.iterator->name->text, nest.iterator->name->length + 1),
-        TYPE_INTEGER, 0);
+    ExprId at = ir_new_local(fl->ir, ir_intern(fl->ir, nest.iterator->name->text), TYPE_INTEGER, 0);
     const Value *turn = lower_turn(context, nest, range, at);
     if (!turn)
         return NULL;

@@ -65,8 +65,7 @@ static void add_candidates(Search *search, Type record)
     Flattener *fl = search->context->fl;
     if (!type_is_operator_record(fl, record))
         return;
-    Instance *group =
-        instance_member(fl->tree, record.class, name_of(fl->parser->names, search->name));
+    Instance *group = instance_member_called(fl->tree, record.class, search->name);
     const Contents *contents = group ? instance_contents(fl->tree, group) : NULL;
     if (!contents) {
         search->failed |= group != NULL;

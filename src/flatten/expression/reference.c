@@ -44,8 +44,7 @@ static const Value *enumeration_literal(Trail trail, Instance *class, AstLiteral
     }
     diag_error(fl->diags, part->span, "the enumeration '%s' has no literal '%s'", class->name->text,
                part->name->text);
-    if (nearest.best)
-        diag_hint(fl->diags, "did you mean '%s'?", nearest.best);
+    diag_suggest(fl->diags, &nearest);
     return NULL;
 }
 
@@ -176,7 +175,7 @@ static const Value *lower_time(const Context *context, Span span)
     AstRestriction restriction = around ? around->restriction : AST_IS_MODEL;
     if (context->frame)
         restriction = AST_IS_FUNCTION;
-    if (restriction == AST_IS_MODEL || restriction == AST_IS_BLOCK || restriction == AST_IS_CLASS)
+    if (ast_is_model_like(restriction))
         return value_scalar(fl, type_plain(KIND_REAL), VARIABILITY_CONTINUOUS,
                             expr_variable(fl->ir, VAR_TIME));
     diag_error(fl->diags, span, "'time' exists only in models and blocks, not in a %s",

@@ -45,7 +45,7 @@ static bool position_fits(Flattener *fl, ExprId position, uint32_t size, const c
     double number;
     if (expr_is_literal(fl->ir, position, &number) && (number < 1 || number > size)) {
         diag_error(fl->diags, span, "the subscript %.15g is out of range: '%s' has %u element%s",
-                   number, name, size, size == 1 ? "" : "s");
+                   number, name, size, plural(size));
         if (number == 0)
             diag_hint(fl->diags, "subscripts count from 1");
         return false;
@@ -112,7 +112,7 @@ bool lower_subscripts(const Context *context, AstExprList syntax, const Dimensio
             diag_error(fl->diags, span, "'%s' is not an array, so it takes no subscript", name);
         else
             diag_error(fl->diags, span, "'%s' has %u dimension%s, but %u subscripts", name, rank,
-                       rank == 1 ? "" : "s", syntax.count);
+                       plural(rank), syntax.count);
         return false;
     }
     for (uint32_t i = 0; i < syntax.count; i++) {

@@ -18,14 +18,6 @@ static bool restricts(const AstArgument *entry, const char *key, Name input)
     return false;
 }
 
-static uint32_t count_reals(const Ir *ir, ExprList locals)
-{
-    uint32_t count = 0;
-    VEC_EACH (local, locals)
-        count += ir_expr(ir, *local).type == TYPE_REAL;
-    return count;
-}
-
 /* Marks every Real input that the entry does not leave out; returns how many those are. */
 static uint32_t mark_inputs(Flattener *fl, const Signature *signature, const AstArgument *entry,
                             DerivativeInput *inputs)
@@ -70,7 +62,7 @@ static bool add_derivative(const Context *context, const Signature *signature,
 
     /* From the second order on, only the highest derivatives so far get one more. */
     if ((rule.order > 1 ? total >= derivative->inputs.count : total == derivative->inputs.count) &&
-        count_reals(fl->ir, function->outputs) == derivative->outputs.count)
+        count_real_locals(fl->ir, function->outputs) == derivative->outputs.count)
         VEC_PUSH(fl->ir->arena, function->derivatives, rule);
     else
         diag_warning(fl->diags, name->span,

@@ -183,7 +183,7 @@ bool lower_external(Flattener *fl, Frame *frame, const ScopedClass *class, Signa
                        clause,
                        ARENA_NEW(fl->ir->arena, External)};
     Name symbol = clause->symbol ? clause->symbol : class->definition->name;
-    foreign.external->symbol = text_format(fl->ir->arena, "%s", symbol->text);
+    foreign.external->symbol = text_copy(fl->ir->arena, symbol->text);
     foreign.external->is_fortran = strcmp(language, "FORTRAN 77") == 0;
     if (!clause->symbol)
         pass_by_default(&foreign, signature);

@@ -41,8 +41,8 @@ const Value *value_over_locals(Flattener *fl, const Value *like, const char *nam
                  (Field){field->name, value_over_locals(fl, field->value, inner)});
     }
     if (like->expr)
-        value->expr = ir_new_local(fl->ir, name_of(fl->ir->strings, name)->text,
-                                   type_scalar(like->type), like->rank);
+        value->expr =
+            ir_new_local(fl->ir, ir_intern(fl->ir, name), type_scalar(like->type), like->rank);
     Dimension *dimensions = ARENA_COPY(fl->scratch, Dimension, like->dimensions, like->rank);
     ExprId local = first_local(value);
     for (uint32_t i = 0; local && i < like->rank; i++)
@@ -92,7 +92,7 @@ static Member *add_member(Flattener *fl, Frame *frame, Instance *instance, Membe
 static bool add_locals(Flattener *fl, Frame *frame, Member *member, const char *name, int depth)
 {
     if (member->contents->basis != BASIS_COMPOSITE) {
-        member->local = ir_new_local(fl->ir, name_of(fl->ir->strings, name)->text,
+        member->local = ir_new_local(fl->ir, ir_intern(fl->ir, name),
                                      type_scalar(component_type(member->contents)), member->rank);
         map_put(fl->scratch, &frame->by_local, member->local, frame->all.count - 1);
     } else if (depth == MAX_NESTING) {

@@ -186,7 +186,7 @@ static bool translate(Flattener *fl, Translation *translation, Instance *class, 
 
     if (contents->restriction == AST_IS_FUNCTION && !check_function(fl, class, contents))
         return false;
-    const char *name = text_format(fl->ir->arena, "%s", instance_path(fl->tree, class));
+    const char *name = text_copy(fl->ir->arena, instance_path(fl->tree, class));
     signature->function = ir_new_function(fl->ir, name, class->span);
     ir_function(fl->ir, signature->function)->is_impure =
         contents->class_prefixes & AST_PREFIX_IMPURE;
@@ -227,7 +227,7 @@ static Translation *find_translation(Flattener *fl, const Instance *class, Value
 
 static Instance *object_function(Flattener *fl, Instance *class, const char *name)
 {
-    Instance *function = instance_member(fl->tree, class, name_of(fl->parser->names, name));
+    Instance *function = instance_member_called(fl->tree, class, name);
     if (!function)
         diag_error(fl->diags, class->span, "the external object '%s' has no %s", class->name->text,
                    name);
@@ -275,7 +275,5 @@ void add_destructor(Flattener *fl, const Value *objects, Span span, StatementLis
     add_scalars(fl, objects->expr, &scalars);
     VEC_EACH (object, scalars)
         VEC_PUSH(fl->ir->arena, *statements,
-                 (Statement){.kind = STATEMENT_CALL,
-                             .span = span,
-                             .call = {.call = expr_call(fl->ir, destructor->function, object)}});
+                 statement_call(fl->ir, span, expr_call(fl->ir, destructor->function, object)));
 }

@@ -13,18 +13,16 @@ static Statement size_check(Flattener *fl, const Frame *frame, const Member *inp
 {
     Ir *ir = fl->ir;
     ExprId actual = expr_size(ir, input->local, which);
-    const char *opening = text_format(fl->scratch, "size(%s, %u) in a call of '%s' must be ",
-                                      ir->locals.items[ir_expr(ir, input->local).index].name,
-                                      which + 1, frame->class->name->text);
+    const char *opening =
+        text_format(fl->scratch, "size(%s, %u) in a call of '%s' must be ",
+                    ir_local(ir, input->local)->name, which + 1, frame->class->name->text);
     ExprId parts[] = {number_text(ir, input->dimensions[which].size), expr_string(ir, ", but is "),
                       number_text(ir, actual)};
     ExprId message = expr_string(ir, opening);
     for (uint32_t i = 0; i < COUNT_OF(parts); i++)
         message = expr_binary(ir, BUILTIN_CONCATENATE, message, parts[i]);
     ExprId fits = expr_binary(ir, BUILTIN_EQUAL, actual, input->dimensions[which].size);
-    return (Statement){.kind = STATEMENT_ASSERT,
-                       .span = input->instance->span,
-                       .check = {fits, message, EXPR_TRUE}};
+    return statement_assert(input->instance->span, fits, message);
 }
 
 void frame_check_inputs(Flattener *fl, const Frame *frame, StatementList *statements)

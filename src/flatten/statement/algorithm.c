@@ -82,8 +82,7 @@ void lower_algorithm(const Context *context, const AstSection *section, const ch
             VEC_PUSH(arena, equation.body,
                      statement_assign(section->span, output, first_value(context, var)));
     }
-    VEC_EACH (statement, statements)
-        VEC_PUSH(arena, equation.body, *statement);
+    statements_append(fl->ir, &equation.body, statements);
     EquationList *list =
         section->is_initial ? &fl->model->initial_equations : &fl->model->equations;
     if (equation.body.count)

@@ -33,9 +33,7 @@ static void add_check(const Body *body, ExprId condition, const char *message, S
 {
     Ir *ir = body->context.fl->ir;
     if (condition != EXPR_TRUE)
-        body_add(body, (Statement){.kind = STATEMENT_ASSERT,
-                                   .span = span,
-                                   .check = {condition, expr_string(ir, message), EXPR_TRUE}});
+        body_add(body, statement_assert(span, condition, expr_string(ir, message)));
 }
 
 static void store_items(const Body *body, ExprId target, ExprId value, Span span)
@@ -51,8 +49,7 @@ static void store_items(const Body *body, ExprId target, ExprId value, Span span
         return;
     }
     ExprId iterator = ir_new_local(ir, "i", TYPE_INTEGER, 0);
-    Statement loop = {
-        .kind = STATEMENT_FOR, .span = span, .loop = {iterator, EXPR_ONE, EXPR_ONE, count, {0}}};
+    Statement loop = statement_for(span, iterator, count, (StatementList){0});
     Body inner = *body;
     inner.statements = &loop.loop.body;
     store(&inner, expr_element(ir, target, iterator), expr_element(ir, value, iterator), span);
@@ -92,10 +89,8 @@ void add_cases(const Body *body, ExprId selector, const StatementList *cases, ui
               expr_binary(ir, BUILTIN_AND, expr_binary(ir, BUILTIN_LESS, EXPR_ZERO, selector),
                           expr_binary(ir, BUILTIN_LESS_EQUAL, selector, expr_integer(ir, count))),
               "a subscript of what is changed here is out of range", span);
-    StatementList chosen =
-        count ? search_cases(ir, selector, cases, 1, count, span) : (StatementList){0};
-    VEC_EACH (statement, chosen)
-        body_add(body, *statement);
+    if (count)
+        statements_append(ir, body->statements, search_cases(ir, selector, cases, 1, count, span));
 }
 
 /* `r[i].x`, where each r has an x of its own: one branch for each. */
@@ -141,7 +136,7 @@ static void check_sizes(const Body *body, const Value *target, const Value *valu
         if (declared != actual && declared != value->dimensions[i].size)
             add_check(body, expr_binary(ir, BUILTIN_EQUAL, actual, declared),
                       text_format(fl->scratch, "the value does not have the size of '%s'",
-                                  ir->locals.items[local.index].name),
+                                  ir_local(ir, target->expr)->name),
                       span);
     }
 }
@@ -152,7 +147,7 @@ static ExprId *hold_all(const Body *body, ValueList values, Span span)
     Flattener *fl = body->context.fl;
     Ir *ir = fl->ir;
     ExprId *held = ARENA_ARRAY(fl->scratch, ExprId, values.count);
-    Statement call = {.kind = STATEMENT_CALL, .span = span};
+    Statement call = {0};
     for (uint32_t i = 0; i < values.count; i++) {
         ExprId value = values.items[i]->expr;
         Expr node = ir_expr(ir, value);
@@ -161,9 +156,7 @@ static ExprId *hold_all(const Body *body, ValueList values, Span span)
             continue;
         }
         if (node.operands[0] != call.call.call) {
-            uint32_t count = ir_function(ir, ir_expr(ir, node.operands[0]).index)->outputs.count;
-            call.call.call = node.operands[0];
-            call.call.targets = (ExprList){ARENA_ARRAY(ir->arena, ExprId, count), count, count};
+            call = statement_call(ir, span, node.operands[0]);
             body_add(body, call);
         }
         ExprId *target = &call.call.targets.items[node.index];

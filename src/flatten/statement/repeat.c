@@ -1,5 +1,6 @@
 /* For-statements. In a model, a loop is written out where its turns need an event or a size of
  * their own. */
+#include "ast/walk.h"
 #include "flatten/chart/chart.h"
 #include "flatten/equation/equation.h"
 #include "ir/rewrite.h"
@@ -27,11 +28,8 @@ static bool lower_turn(const Body *body, const Loop *loop, const Value *value,
 static Statement new_loop(const Body *body, const Loop *loop)
 {
     Ir *ir = body->context.fl->ir;
-    const char *name = name_of(ir->strings, loop->iterator->name->text)->text;
-    return (Statement){
-        .kind = STATEMENT_FOR,
-        .span = loop->iterator->span,
-        .loop = {ir_new_local(ir, name, TYPE_INTEGER, 0), EXPR_ONE, EXPR_ONE, EXPR_ONE, {0}}};
+    ExprId counter = ir_new_local(ir, ir_intern(ir, loop->iterator->name->text), TYPE_INTEGER, 0);
+    return statement_for(loop->iterator->span, counter, EXPR_ONE, (StatementList){0});
 }
 
 /* The bounds of `a:b` or `a:s:b` over Integers, which needs no vector. Reports nothing. */
@@ -124,7 +122,7 @@ static bool write_out(Body body, const Loop *loop)
     if (!range || !(range = range_to_write_out(context, loop->iterator, range)))
         return false;
     Statement once = new_loop(&body, loop);
-    bool breaks = clause_holds(loop->clause, AST_CLAUSE_BREAK);
+    bool breaks = ast_clause_holds(loop->clause, AST_CLAUSE_BREAK);
     for (uint32_t i = 1; i <= value_length(fl, range); i++)
         if (!lower_turn(&body, loop, value_item(fl, range, expr_integer(fl->ir, i)),
                         breaks ? &once.loop.body : body.statements))
@@ -180,7 +178,7 @@ static bool lower_level(const Body *body, const AstClause *clause, uint32_t leve
 
     /* A range that reads an outer iterator is fixed once that loop has been written out. */
     bool can_write_out = body->algorithm && variability <= VARIABILITY_PARAMETER;
-    if (can_write_out && body->context.in_action && rewires(&body->context, clause))
+    if (can_write_out && body->context.in_action && rewires(&body->context, clause->loop.body))
         return write_out(*body, &loop);
     Body inner = *body;
     inner.context.no_events |= !can_write_out && !body->in_loop;

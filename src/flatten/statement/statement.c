@@ -124,8 +124,7 @@ static bool lower_when(const Body *body, const AstClause *clause)
     }
     StatementList chain = {0};
     bool ok = lower_when_branches(body, clause, 0, &chain);
-    VEC_EACH (statement, chain)
-        body_add(body, *statement);
+    statements_append(body->context.fl->ir, body->statements, chain);
     return ok;
 }
 

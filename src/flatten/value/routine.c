@@ -27,10 +27,7 @@ static ExprId append_number(Ir *ir, ExprId message, const char *words, ExprId in
 
 static void add_check(Ir *ir, Function *function, ExprId condition, ExprId message)
 {
-    VEC_PUSH(ir->arena, function->body,
-             (Statement){.kind = STATEMENT_ASSERT,
-                         .span = function->span,
-                         .check = {condition, message, EXPR_TRUE}});
+    VEC_PUSH(ir->arena, function->body, statement_assert(function->span, condition, message));
 }
 
 ExprId size_checked(Flattener *fl, ExprId a, ExprId b, ExprId then, Span span)
@@ -97,9 +94,7 @@ static void add_power_loop(Flattener *fl, Function *function, ExprId matrix, Exp
     ExprId term = expr_multiply(ir, matrix_item(ir, power, i, k), matrix_item(ir, matrix, k, j));
     ExprId row = expr_tabulate(ir, j, size, expr_reduce(ir, REDUCE_SUM, k, size, term));
 
-    Statement loop = {.kind = STATEMENT_FOR,
-                      .span = function->span,
-                      .loop = {new_iterator(fl), EXPR_ONE, EXPR_ONE, exponent}};
+    Statement loop = statement_for(function->span, new_iterator(fl), exponent, (StatementList){0});
     VEC_PUSH(ir->arena, loop.loop.body,
              statement_assign(function->span, power, expr_tabulate(ir, i, size, row)));
     VEC_PUSH(ir->arena, function->body,

@@ -119,7 +119,7 @@ static bool unpack_entry(Unpacker *self, struct archive_entry *entry)
     const char *hard = self->call.archive_entry_hardlink(entry);
     const char *target = hard ? path_for(self, hard) : self->call.archive_entry_symlink(entry);
     if (target)
-        VEC_PUSH(arena, self->links, (Link){path, text_format(arena, "%s", target)});
+        VEC_PUSH(arena, self->links, (Link){path, text_copy(arena, target)});
     if (target || hard)
         return target != NULL;
     return self->call.archive_entry_filetype(entry) != AE_IFREG || unpack_file(self, path);

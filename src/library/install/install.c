@@ -48,7 +48,7 @@ static bool open_workplace(Installer *installer)
 static bool clone(const Installer *installer, const char *source, const char *into)
 {
     Arena *arena = installer->arena;
-    char *tag = text_format(arena, "%s", source);
+    char *tag = text_copy(arena, source);
     const char *url = strsep(&tag, "#");
     CommandLine git = {0};
     command_add(arena, &git, "git", "clone", "--quiet", "--depth=1", NULL);
