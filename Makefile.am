@@ -730,7 +730,8 @@ installcheck-local:
 
 # ---- the tarball -----------------------------------------------------------
 
-EXTRA_DIST = $(DOCUMENTS) CONTRIBUTING.md bootstrap build-aux/configure.sh scripts src stdlib tests
+EXTRA_DIST = $(DOCUMENTS) CONTRIBUTING.md bootstrap build-aux/configure.sh debian scripts src \
+	stdlib tests
 
 # Whole folders bring along what a build has left in them.
 dist-hook:

@@ -49,9 +49,9 @@ class CliTest(unittest.TestCase):
     def read(self, name):
         return (self.folder / name).read_text(encoding="utf-8")
 
-    def start(self, *arguments, **how):
+    def start(self, *arguments, program=MINIMO, **how):
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **how}
-        process = subprocess.Popen([MINIMO, *arguments], cwd=self.folder, encoding="utf-8", **how)
+        process = subprocess.Popen([program, *arguments], cwd=self.folder, encoding="utf-8", **how)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process

@@ -8,7 +8,7 @@ import struct
 import termios
 import time
 
-from harness import TIMEOUT_SECONDS
+from harness import MINIMO, TIMEOUT_SECONDS
 
 
 def take_terminal():
@@ -17,7 +17,7 @@ def take_terminal():
 
 
 class Terminal:
-    def __init__(self, test, *arguments, columns=80, rows=24, **environment):
+    def __init__(self, test, *arguments, columns=80, rows=24, program=MINIMO, **environment):
         self.keyboard, self.device = pty.openpty()
         test.addCleanup(os.close, self.keyboard)
         test.addCleanup(os.close, self.device)
@@ -26,6 +26,7 @@ class Terminal:
         self.shown = b""
         self.process = test.start(
             *arguments,
+            program=program,
             stdin=self.device,
             stdout=self.device,
             stderr=self.device,

@@ -63,7 +63,7 @@ class Compiling(ExternalCodeTest):
 
     def test_a_static_library_is_linked(self):
         self.write("f.c", "double f(double x) { return 4 * x; }")
-        subprocess.run(["cc", "-fPIC", "-c", "f.c"], cwd=self.folder, check=True)
+        subprocess.run([os.environ.get("CC", "cc"), "-fPIC", "-c", "f.c"], cwd=self.folder, check=True)
         subprocess.run(["ar", "cr", "libfour.a", "f.o"], cwd=self.folder, check=True)
         self.model(function("f", 'Library = "four"'), "Real y = f(time);")
         self.assertEqual(self.last(), 4)

@@ -3,12 +3,13 @@
 import os
 import signal
 
-from harness import RAMP, CliTest
+from harness import RAMP, CliTest, needs
 from terminal import Terminal
 
 PROMPT = "minimo> "
 
 
+@needs("libedit")
 class Prompt(CliTest):
     def open(self, *arguments):
         self.terminal = Terminal(self, *arguments, HOME=str(self.folder))

@@ -14,12 +14,12 @@
 
 static inline Statement if_then(ExprId condition, StatementList body)
 {
-    return (Statement){.kind = STATEMENT_IF, .branch = {condition, body}};
+    return (Statement){.kind = STATEMENT_IF, .branch = {.condition = condition, .body = body}};
 }
 
 static inline Statement while_true(ExprId condition, StatementList body)
 {
-    return (Statement){.kind = STATEMENT_WHILE, .branch = {condition, body}};
+    return (Statement){.kind = STATEMENT_WHILE, .branch = {.condition = condition, .body = body}};
 }
 
 static inline Statement for_each(ExprId iterator, ExprId first, ExprId step, ExprId last,
@@ -35,7 +35,8 @@ static inline Statement for_up_to(ExprId iterator, ExprId last, StatementList bo
 
 static inline Statement insist(ExprId condition, ExprId message, ExprId is_error)
 {
-    return (Statement){.kind = STATEMENT_ASSERT, .check = {condition, message, is_error}};
+    return (Statement){.kind = STATEMENT_ASSERT,
+                       .check = {.condition = condition, .message = message, .is_error = is_error}};
 }
 
 static inline FunctionId entry_of(Ir *ir, StatementList body)

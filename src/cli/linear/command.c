@@ -156,6 +156,8 @@ mm_status linearize_command(const Request *request, mm_reporter *reporter)
     mm_status status = linearize(request, &findings, reporter);
     if (status != MM_OK)
         return status;
+    if (!spectrum_is_available(reporter))
+        return MM_WRONG_REQUEST;
     if (!analyse(request, &findings, reporter))
         return MM_RUN_FAILED;
     Response response = {.kind = (ResponseKind)request->response};

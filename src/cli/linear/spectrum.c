@@ -57,11 +57,22 @@ static void remove_noise(Roots roots)
     uint32_t at_origin = scale > 0 ? count_at_origin(roots, scale) : roots.count;
     for (uint32_t i = 0; i < roots.count; i++) {
         double real = creal(roots.items[i]), imaginary = cimag(roots.items[i]);
-        roots.items[i] = i < at_origin
-                             ? 0
-                             : CMPLX(fabs(real) > NOISE * scale ? real : 0,
-                                     fabs(imaginary) > sqrt(NOISE) * fabs(real) ? imaginary : 0);
+        imaginary = fabs(imaginary) > sqrt(NOISE) * fabs(real) ? imaginary : 0;
+        real = fabs(real) > NOISE * scale ? real : 0;
+        roots.items[i] = i < at_origin ? 0 : real + imaginary * I;
     }
+}
+
+static bool load(Lapack *lapack, mm_reporter *reporter)
+{
+    DynamicFailure failure;
+    return dynamic_load(&library, lapack, &failure) ||
+           complain(reporter, failure.hint, "%s", failure.text);
+}
+
+bool spectrum_is_available(mm_reporter *reporter)
+{
+    return load(&(Lapack){0}, reporter);
 }
 
 /* LAPACK reads the matrix as its transpose, which has the same eigenvalues. It ends the process at
@@ -73,9 +84,8 @@ bool eigenvalues(Arena *arena, Block matrix, Roots *roots, mm_reporter *reporter
     if (n == 0)
         return true;
     Lapack lapack;
-    DynamicFailure failure;
-    if (!dynamic_load(&library, &lapack, &failure))
-        return complain(reporter, failure.hint, "%s", failure.text);
+    if (!load(&lapack, reporter))
+        return false;
 
     Arena *scratch = arena_new(arena);
     Block copy = block_new(scratch, n, n), parts = block_new(scratch, 2, n);
@@ -89,7 +99,7 @@ bool eigenvalues(Arena *arena, Block matrix, Roots *roots, mm_reporter *reporter
                      NULL, &one, NULL, &one, ARENA_ARRAY(scratch, double, WORK_PER_ROW *n),
                      &work_size, &info, 1, 1);
     for (size_t i = 0; i < n; i++)
-        VEC_PUSH(arena, *roots, CMPLX(*entry(parts, 0, i), *entry(parts, 1, i)));
+        VEC_PUSH(arena, *roots, *entry(parts, 0, i) + *entry(parts, 1, i) * I);
     arena_free(scratch);
     qsort(roots->items, n, sizeof *roots->items, by_magnitude);
     remove_noise(*roots);

@@ -8,6 +8,9 @@
 
 typedef VEC(double complex) Roots;
 
+/* Whether LAPACK can be loaded. False after a message. */
+bool spectrum_is_available(mm_reporter *reporter);
+
 /* By rising magnitude; of a pair, the one above the real axis is first. A part that rounding alone
  * can explain is exactly 0. False after a message. */
 bool eigenvalues(Arena *arena, Block matrix, Roots *roots, mm_reporter *reporter);

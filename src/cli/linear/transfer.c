@@ -121,9 +121,9 @@ double transfer_decibels(const Transfer *transfer, double frequency)
 {
     double sum = log10(fabs(transfer->mantissa)) + transfer->exponent * log10(2);
     VEC_EACH (zero, transfer->zeros)
-        sum += log10(cabs(CMPLX(0, frequency) - *zero));
+        sum += log10(cabs(frequency * I - *zero));
     VEC_EACH (pole, transfer->poles)
-        sum -= log10(cabs(CMPLX(0, frequency) - *pole));
+        sum -= log10(cabs(frequency * I - *pole));
     return 20 * sum;
 }
 

@@ -5,7 +5,8 @@ Editor *editor_new(Arena *arena, Repl *repl)
 {
     (void)arena;
     advise(&repl->reporter, MM_NOTE,
-           "this minimo was built without libedit, so it has no history and no completion");
+           "this minimo was built without libedit, so it has no history and no completion; "
+           "on Debian or Ubuntu: sudo apt install libedit-dev, then configure again");
     return NULL;
 }
 

@@ -53,6 +53,7 @@ static LineStatus read_line(Repl *repl, Editor *editor, Text *entry)
         return editor_read(editor, prompt, entry);
     if (!repl->script->label)
         fputs(prompt, stderr);
+    fflush(stderr);
     LineStatus status = read_plain_line(repl->script->file, entry);
     if (repl->script->depth == 0)
         *repl->interrupt = false; /* nothing was running */
