@@ -1,15 +1,12 @@
 #include "runtime/failure.h"
 
+#include "dae/access.h"
 #include "ir/print.h"
+#include "runtime/events/pass.h"
 
 enum {
     MOST_NAMED = 6
 };
-
-/* A state has blown up when it is this many times its scale, and would double within this share
- * of the run. */
-static const double BLOWN_UP = 1e6;
-static const double SUDDEN = 1e-6;
 
 void run_fail(Run *run, Span span, const char *format, ...)
 {
@@ -24,7 +21,7 @@ void run_fail(Run *run, Span span, const char *format, ...)
 /* Naming things */
 
 /* The value that is held for a relation goes by that relation. */
-static const char *name_at(const Run *run, Slot slot)
+const char *run_name_at(const Run *run, Slot slot)
 {
     VEC_EACH (crossing, run->triggers->crossings)
         if (crossing->held == slot)
@@ -32,9 +29,10 @@ static const char *name_at(const Run *run, Slot slot)
     return ir_slot_name(run->scratch, run->stage->plan->ir, slot);
 }
 
-static const char *when(const Run *run)
+const char *run_moment(const Run *run)
 {
-    return text_format(run->scratch, run->clock ? " at time %.9g" : " at the start, time %.9g",
+    return text_format(run->scratch,
+                       run_is_starting(run) ? " at the start, time %.9g" : " at time %.9g",
                        run->values[SLOT_TIME]);
 }
 
@@ -55,9 +53,10 @@ static const char *list_of(const Run *run, SlotList slots, bool with_values)
     for (uint32_t i = 0; i < slots.count && i < MOST_NAMED; i++) {
         text_add(&text, i == 0 ? "" : i + 1 == slots.count ? " and " : ", ");
         if (with_values)
-            text_addf(&text, "%s = %g", name_at(run, slots.items[i]), run->values[slots.items[i]]);
+            text_addf(&text, "%s = %g", run_name_at(run, slots.items[i]),
+                      run->values[slots.items[i]]);
         else
-            text_addf(&text, "'%s'", name_at(run, slots.items[i]));
+            text_addf(&text, "'%s'", run_name_at(run, slots.items[i]));
     }
     if (slots.count > MOST_NAMED)
         text_addf(&text, " and %u more", slots.count - MOST_NAMED);
@@ -85,20 +84,14 @@ static const Residual *worst_residual(const Run *run, const Loop *loop)
     return worst;
 }
 
-static const char *owner_of(const Run *run, const Residual *residual)
-{
-    bool has_owner = residual->owner && *residual->owner;
-    return has_owner ? text_format(run->scratch, " of '%s'", residual->owner) : "";
-}
-
 static void note_other_equations(Run *run, const Loop *loop, const Residual *worst)
 {
     for (uint32_t i = 0; i < loop->residuals.count && i < MOST_NAMED; i++) {
         const Residual *other = &loop->residuals.items[i];
         if (other != worst)
             diag_note(run->diags, other->span,
-                      "this equation%s is solved with it, and is off by %g", owner_of(run, other),
-                      run->values[other->value]);
+                      "this equation%s is solved with it, and is off by %g",
+                      of_owner(run->scratch, other->owner), run->values[other->value]);
     }
 }
 
@@ -108,12 +101,13 @@ static void fail_at_loop(Run *run, const Loop *loop)
     SlotList slots = loop_variables(run, loop);
     run_fail(run, worst->span,
              "no solution was found for %s%s: with %s, this equation%s is still off by %g",
-             list_of(run, slots, false), when(run), list_of(run, slots, true), owner_of(run, worst),
-             run->values[worst->value]);
-    diag_hint(run->diags, run->clock ? "the solution may cease to exist here: look at how these "
-                                       "variables behave just before"
-                                     : "give these variables start values near the solution, and a "
-                                       "nominal if they are far from 1");
+             list_of(run, slots, false), run_moment(run), list_of(run, slots, true),
+             of_owner(run->scratch, worst->owner), run->values[worst->value]);
+    diag_hint(run->diags, run_is_starting(run)
+                              ? "give these variables start values near the solution, and a "
+                                "nominal if they are far from 1"
+                              : "the solution may cease to exist here: look at how these "
+                                "variables behave just before");
     note_other_equations(run, loop, worst);
 }
 
@@ -121,14 +115,14 @@ static void fail_at_singular_loop(Run *run, const Loop *loop, const char *conseq
 {
     const Residual *worst = worst_residual(run, loop);
     run_fail(run, worst->span, "the equations for %s are singular%s: they %s",
-             list_of(run, loop_variables(run, loop), false), when(run), consequence);
+             list_of(run, loop_variables(run, loop), false), run_moment(run), consequence);
     diag_hint(run->diags,
-              run->clock
-                  ? "look for a coefficient that has become zero, or a switch or an 'if' that now "
+              run_is_starting(run)
+                  ? "look for a coefficient that is zero, a circuit without a ground, or "
+                    "ideal sources or switches that fix the same quantity twice"
+                  : "look for a coefficient that has become zero, or a switch or an 'if' that now "
                     "fixes a state: "
-                    "give it some resistance or compliance, or let a statechart choose the branch"
-                  : "look for a coefficient that is zero, a circuit without a ground, or "
-                    "ideal sources or switches that fix the same quantity twice");
+                    "give it some resistance or compliance, or let a statechart choose the branch");
     note_other_equations(run, loop, worst);
 }
 
@@ -136,14 +130,14 @@ void warn_of_free_loop(Run *run, const Loop *loop)
 {
     diag_warning(run->diags, loop->residuals.items[0].span,
                  "the equations for %s leave some of these free%s; they keep the values they had",
-                 list_of(run, loop_variables(run, loop), false), when(run));
+                 list_of(run, loop_variables(run, loop), false), run_moment(run));
     diag_hint(run->diags, "a part of a circuit may have no path to a ground");
 }
 
 static void fail_at_mixed_loop(Run *run, const MixedLoop *loop)
 {
     run_fail(run, loop->span, "no choice of %s agrees with the equations that it switches%s",
-             list_of(run, loop->guesses, false), when(run));
+             list_of(run, loop->guesses, false), run_moment(run));
     diag_hint(run->diags, "each choice leads to another: break the loop with pre(), or give the "
                           "switch two thresholds");
 }
@@ -153,14 +147,14 @@ static void fail_at_mixed_loop(Run *run, const MixedLoop *loop)
 static void fail_at_delay(Run *run, const Delay *delay)
 {
     run_fail(run, delay->span, "the time of delay() is %g%s, but must lie between 0 and %g",
-             run->trouble.value, when(run), run->values[delay->longest]);
+             run->trouble.value, run_moment(run), run->values[delay->longest]);
     diag_hint(run->diags, "the third argument of delay() is the longest time that it may have");
 }
 
 static void fail_at_value(Run *run, Slot slot)
 {
-    run_fail(run, run_variable(run, slot)->span, "'%s' is %s%s", name_at(run, slot),
-             isnan(run->values[slot]) ? "not a number" : "infinite", when(run));
+    run_fail(run, run_variable(run, slot)->span, "'%s' is %s%s", run_name_at(run, slot),
+             isnan(run->values[slot]) ? "not a number" : "infinite", run_moment(run));
     diag_hint(run->diags, "its equation overflows: look for what grows without bound just before");
 }
 
@@ -169,7 +163,7 @@ static void fail_at_fault(Run *run)
     const Fault *fault = &run->machine->fault;
     run->status = fault->kind == FAULT_INTERRUPT ? RUN_INTERRUPTED : RUN_FAILED;
     if (run->status == RUN_FAILED)
-        fault_report(fault, run->stage->plan->ir, DIAG_RUN_FAILED, when(run), run->diags);
+        fault_report(fault, run->stage->plan->ir, DIAG_RUN_FAILED, run_moment(run), run->diags);
 }
 
 bool fail_with_trouble(Run *run)
@@ -214,94 +208,9 @@ bool fail_at_endless_event(Run *run)
         VEC_PUSH(run->scratch, restless, reinit->slot);
     restless = own_variables(run, restless);
     Span span = restless.count ? run_variable(run, restless.items[0])->span : (Span){0};
-    run_fail(run, span, "the event%s never settles: %s keep%s changing", when(run),
+    run_fail(run, span, "the event%s never settles: %s keep%s changing", run_moment(run),
              list_of(run, restless, false), restless.count == 1 ? "s" : "");
     diag_hint(run->diags, "an event goes on until every discrete variable equals its pre(); put "
                           "what is to happen only once into a when");
     return false;
-}
-
-/* Stalls */
-
-static double scale_of(const Run *run, const State *state)
-{
-    return run->stage->scales[state - run->stage->plan->states.items];
-}
-
-static double pace_of(const Run *run, const State *state)
-{
-    return fabs(run->values[state->derivative]) /
-           (fabs(run->values[state->value]) + scale_of(run, state));
-}
-
-static const State *fastest_state(const Run *run)
-{
-    const State *fastest = run->stage->plan->states.items;
-    VEC_EACH (state, run->stage->plan->states)
-        if (pace_of(run, state) > pace_of(run, fastest))
-            fastest = state;
-    return fastest;
-}
-
-static const State *blown_up_state(const Run *run)
-{
-    const State *largest = NULL;
-    VEC_EACH (state, run->stage->plan->states) {
-        double size = fabs(run->values[state->value]);
-        bool is_sudden = pace_of(run, state) * SUDDEN * run_span(run) > 1;
-        bool is_blown_up = size > 1e100 || (is_sudden && size > BLOWN_UP * scale_of(run, state));
-        if (is_blown_up && (!largest || size > fabs(run->values[largest->value])))
-            largest = state;
-    }
-    return largest;
-}
-
-bool is_blowing_up(const Run *run)
-{
-    return blown_up_state(run) != NULL;
-}
-
-const State *state_at_pole(const Run *run)
-{
-    const State *state = fastest_state(run);
-    return pace_of(run, state) * SUDDEN * run_span(run) > 1 ? state : NULL;
-}
-
-void warn_of_pole(Run *run, const State *state, double time)
-{
-    diag_warning(run->diags, run_variable(run, state->value)->span,
-                 "%s seems to be infinite at time %.9g; the solver has stepped over that, and '%s' "
-                 "may be wrong from there on",
-                 name_at(run, state->derivative), time, name_at(run, state->value));
-    diag_hint(run->diags, "look for a divisor that passes through zero, or tan() at a right angle");
-}
-
-static void fail_at_blow_up(Run *run, const State *state)
-{
-    bool has_fixed_step =
-        run->settings.solver == SOLVER_RK4 || run->settings.solver == SOLVER_EULER;
-    run_fail(run, run_variable(run, state->value)->span,
-             "'%s' grows without bound%s: it has reached %g, and %s is %g",
-             name_at(run, state->value), when(run), run->values[state->value],
-             name_at(run, state->derivative), run->values[state->derivative]);
-    diag_hint(run->diags, has_fixed_step ? "a fixed step that is too long does this: try a shorter "
-                                           "--step, or --solver bdf"
-                                         : "check the signs in its equation, and whether anything "
-                                           "limits its growth");
-}
-
-void fail_at_stall(Run *run)
-{
-    const State *state = blown_up_state(run);
-    if (state) {
-        fail_at_blow_up(run, state);
-        return;
-    }
-    state = fastest_state(run);
-    run_fail(run, run_variable(run, state->value)->span,
-             "the solver makes no progress%s; '%s' changes fastest: it is %g, and %s is %g",
-             when(run), name_at(run, state->value), run->values[state->value],
-             name_at(run, state->derivative), run->values[state->derivative]);
-    diag_hint(run->diags, "look for a division by a value near zero, or for chattering of a jump "
-                          "that makes no event, as noEvent and sign() give; or loosen --tolerance");
 }

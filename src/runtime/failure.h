@@ -7,26 +7,16 @@
 
 void run_fail(Run *run, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* For messages, in the run's scratch: the modeller's name for a slot, and " at time 1.25". */
+const char *run_name_at(const Run *run, Slot slot);
+const char *run_moment(const Run *run);
+
 /* Straight after an evaluation has failed. */
 bool fail_with_trouble(Run *run);
 
 /* After a pass of an event that has had too many. */
 bool fail_at_endless_event(Run *run);
 
-/* Where the integrator cannot go on, with all values computed. */
-void fail_at_stall(Run *run);
-bool is_blowing_up(const Run *run);
-
-/* The state whose derivative is beyond all measure in the latest evaluation, or NULL. */
-const State *state_at_pole(const Run *run);
-void warn_of_pole(Run *run, const State *state, double time);
-
 void warn_of_free_loop(Run *run, const Loop *loop);
-
-static inline bool memory_has_changed(const Run *run, const Memory *memory)
-{
-    double value = run->values[memory->value], pre = run->values[memory->pre];
-    return memory->is_discrete && value != pre && !(isnan(value) && isnan(pre));
-}
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/loops.h"
 
-#include "ir/rewrite.h"
+#include "dae/access.h"
+#include "ir/search.h"
 #include "runtime/algebra/newton.h"
 #include "runtime/failure.h"
 
@@ -104,7 +105,7 @@ static bool solve_from_trend(LoopSolver *solver, double time)
 
 static bool solve_nearby(LoopSolver *solver, double time)
 {
-    bool is_at_event = solver->run->mode >= MODE_EVENT;
+    bool is_at_event = run_is_at_event(solver->run);
     if (is_at_event)
         solver->newton->jacobian = JACOBIAN_NONE;
     if (is_at_event || solver->loop->is_linear || isnan(solver->accepted.time)) {
@@ -128,33 +129,19 @@ static bool solve_anywhere(LoopSolver *solver)
     return is_solved;
 }
 
-typedef struct {
-    Visitor visitor;
-    bool found;
-} VariableSearch;
-
-static bool find_variable(Visitor *visitor, ExprId id)
+static bool is_varying_factor(const Ir *ir, Expr node)
 {
-    Expr node = ir_expr(visitor->ir, id);
-    if (node.kind == EXPR_VARIABLE) {
-        const Variable *variable = ir_variable(visitor->ir, node.index);
-        bool is_tangent = variable->origin && variable->role == COMPANION_TANGENT;
-        ((VariableSearch *)visitor)->found |=
-            !is_tangent && variable->variability > VARIABILITY_PARAMETER;
-    }
-    return true;
+    const Variable *variable = node.kind == EXPR_VARIABLE ? ir_variable(ir, node.index) : NULL;
+    return variable && variable->variability > VARIABILITY_PARAMETER &&
+           !variable_is_companion(variable, COMPANION_TANGENT);
 }
 
 static bool has_variable_jacobian(const LoopSolver *solver)
 {
     const Ir *ir = solver->run->stage->plan->ir;
-    if (!solver->loop->tangent)
-        return true;
-    VariableSearch search = {{ir, arena_new(solver->run->arena), HAS_VARIABLE, find_variable, {0}},
-                             false};
-    visit_statements(&search.visitor, ir_function(ir, solver->loop->tangent)->body);
-    arena_free(search.visitor.scratch);
-    return search.found;
+    FunctionId tangent = solver->loop->tangent;
+    return !tangent || statements_any(solver->run->arena, ir, ir_function(ir, tangent)->body,
+                                      HAS_VARIABLE, is_varying_factor);
 }
 
 /* Open switches or a flow of zero may leave some unknowns free for a while, and so may a steady
@@ -162,7 +149,8 @@ static bool has_variable_jacobian(const LoopSolver *solver)
 static bool tolerate_freedom(LoopSolver *solver)
 {
     Run *run = solver->run;
-    if (solver->newton->jacobian != JACOBIAN_SINGULAR || !solver->loop->is_linear || !run->clock)
+    if (solver->newton->jacobian != JACOBIAN_SINGULAR || !solver->loop->is_linear ||
+        run_is_starting(run))
         return true;
     solver->is_variable = solver->is_variable || has_variable_jacobian(solver);
     if (solver->is_variable && run->mode == MODE_SETTLED && !solver->has_warned) {

@@ -5,7 +5,8 @@
 
 enum {
     MOST_SINGLE_FLIPS = 1000,
-    MOST_COMBINATIONS = 4096
+    MOST_COMBINATIONS = 4096,
+    MOST_SWITCHES = 62 /* one bit each, and room for next_combination to carry into */
 };
 
 typedef enum {
@@ -86,11 +87,10 @@ static bool try_flipping(Search *search, SlotList switches, uint64_t flipped)
 /* Those that flip the fewest Booleans come first. */
 static bool try_combinations(Search *search, Arena *scratch)
 {
-    const Ir *ir = search->run->stage->plan->ir;
     SlotList switches = {0};
     VEC_EACH (slot, search->loop->guesses)
-        if (switches.count < 62 &&
-            ir_variable(ir, ir_slot_variable(ir, *slot))->type == TYPE_BOOLEAN)
+        if (switches.count < MOST_SWITCHES &&
+            run_variable(search->run, *slot)->type == TYPE_BOOLEAN)
             VEC_PUSH(scratch, switches, *slot);
     uint32_t tries = 0;
     for (uint32_t flips = 1; flips <= switches.count; flips++)

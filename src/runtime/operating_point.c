@@ -30,11 +30,11 @@ static bool slopes_at(System *system, const double *states, double *slopes)
     Run *run = ((Rest *)system)->run;
     const Plan *plan = run->stage->plan;
     for (uint32_t i = 0; i < plan->states.count; i++)
-        run->values[plan->states.items[i].value] = states[i];
+        *state_value(run, i) = states[i];
     if (!run_evaluate(run, MODE_TRIAL, plan->derivatives))
         return false;
     for (uint32_t i = 0; i < plan->states.count; i++)
-        slopes[i] = run->values[plan->states.items[i].derivative];
+        slopes[i] = *state_derivative(run, i);
     return true;
 }
 
@@ -109,11 +109,6 @@ RunStatus run_find_rest(Run *run)
             break;
     }
     return run->status;
-}
-
-const Plan *run_plan(const Run *run)
-{
-    return run->stage->plan;
 }
 
 /* Only the event function computes what does not move by itself, as a constant input does not. */

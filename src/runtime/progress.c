@@ -8,6 +8,7 @@
 #include "runtime/rows.h"
 #include "runtime/scales.h"
 #include "runtime/stage.h"
+#include "runtime/stall.h"
 #include "runtime/zeno/zeno.h"
 
 enum {
@@ -33,17 +34,19 @@ typedef struct {
     uint32_t count;
 } Tally;
 
+typedef struct {
+    bool is_approached; /* steps have been long since the latest event */
+    uint64_t events;
+    State state;
+    double time; /* NaN unless steps have been as short as they can be */
+} Pole;
+
 typedef struct Progress {
     Tally steps, faults, recoveries;
     Tally recent;
     uint64_t rejected_before; /* the recent steps */
     bool is_hopeless;
-    struct {
-        bool is_approached; /* steps have been long since the latest event */
-        uint64_t events;
-        State state;
-        double time; /* NaN unless steps have been as short as they can be */
-    } pole;
+    Pole pole;
     double fault_time;
     VEC(double) fault_states;
 } Progress;
@@ -82,7 +85,7 @@ static void load_fault(Run *run)
     const Progress *progress = run->progress;
     run->values[SLOT_TIME] = greater(run->time, lesser(progress->fault_time, run->clock->next));
     for (uint32_t i = 0; i < progress->fault_states.count; i++)
-        run->values[run->stage->plan->states.items[i].value] = progress->fault_states.items[i];
+        *state_value(run, i) = progress->fault_states.items[i];
 }
 
 static bool is_stuck_at_fault(const Run *run)
@@ -161,7 +164,7 @@ static bool is_thrashing(Run *run)
  * again have jumped across a pole. After an event they may just be following a fast transient. */
 static void suspect_pole(Run *run)
 {
-    __typeof__(run->progress->pole) *pole = &run->progress->pole;
+    Pole *pole = &run->progress->pole;
     uint64_t events = run->stats.state_events + run->stats.time_events;
     double roundings = (run->step_end - run->time) / rounding_of(run->step_end);
     pole->is_approached = roundings > LONG_STEP || (pole->is_approached && events == pole->events);
@@ -177,6 +180,12 @@ static void suspect_pole(Run *run)
     }
 }
 
+/* Nothing moves in so short a time, and no integrator takes such a step. */
+static bool is_instant(double from, double to)
+{
+    return to - from <= 4 * rounding_of(to) + INFINITESIMAL * INFINITESIMAL;
+}
+
 void progress_step(Run *run)
 {
     Stage *stage = run->stage;
@@ -185,8 +194,7 @@ void progress_step(Run *run)
     double limit = lesser(run->clock->next, lesser(zeno_step_limit(run), delays_step_limit(run)));
     integrator->interpolate(integrator, run->time, stage->settled);
     scales_follow(run, stage->settled);
-    if (limit - run->time <=
-        4 * rounding_of(limit) + 1e-200) { /* nothing moves in so short a time */
+    if (is_instant(run->time, limit)) {
         integrator->restart(integrator, limit, stage->settled);
         run->step_end = limit;
     } else if (is_thrashing(run)) {

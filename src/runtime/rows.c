@@ -51,6 +51,7 @@ Rows *rows_new(Run *run)
     if (run->stage->absent)
         rows->absent = ARENA_COPY(run->arena, bool, run->stage->absent, column_slots(run));
     rows->interval = lesser(run->settings.interval, span);
+    /* A little less, or rounding would double the points where the rows are just enough. */
     rows->parts = (uint64_t)greater(1, ceil(0.999 * LEAST_POINTS * (rows->interval / span)));
     rows->next = run->settings.start;
     rows->last_written = -INFINITY;
@@ -94,11 +95,6 @@ bool rows_check_finite(Run *run)
         return run_trouble(run, TROUBLE_NOT_FINITE, slot);
     }
     return true;
-}
-
-bool differ_beyond_rounding(double a, double b)
-{
-    return fabs(a - b) > 1e-13 * (fabs(a) + fabs(b));
 }
 
 void rows_follow_stage(Run *run)

@@ -33,6 +33,4 @@ void rows_write(Run *run, const double *values);
 /* Unless there is one already at that time. */
 void rows_write_last(Run *run, const double *values);
 
-bool differ_beyond_rounding(double a, double b);
-
 #endif

@@ -87,15 +87,6 @@ void ranges_cover(Arena *arena, SlotRanges *ranges, const Variable *variable, ui
         VEC_PUSH(arena, *ranges, (SlotRange){variable->slot, variable->size});
 }
 
-void run_remember(Run *run, bool discrete_too)
-{
-    VEC_EACH (i, run->live->memories) {
-        const Memory *memory = &run->triggers->memories.items[*i];
-        if (discrete_too || !memory->is_discrete)
-            run->values[memory->pre] = run->values[memory->value];
-    }
-}
-
 const double *run_values(const Run *run)
 {
     return run->values;
@@ -109,4 +100,17 @@ const char *run_string(const Run *run, double value)
 RunStats run_stats(const Run *run)
 {
     return run->stats;
+}
+
+bool run_is_new_place(Run *run, Map *places, Span span)
+{
+    uint64_t place = hash_mix((uintptr_t)span.source, span.begin);
+    bool is_new = map_get(places, place) == NO_INDEX;
+    map_put(run->arena, places, place, 0);
+    return is_new;
+}
+
+const Plan *run_plan(const Run *run)
+{
+    return run->stage->plan;
 }

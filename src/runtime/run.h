@@ -70,7 +70,8 @@ typedef struct {
 typedef struct {
     Slot slot;
     double value;
-} Reinit;
+} SlotValue;
+typedef VEC(SlotValue) SlotValues;
 
 /* Functions that stand in for the actions while an event is only rehearsed. */
 typedef struct {
@@ -100,11 +101,11 @@ struct Run {
     bool is_muted;                /* what the model says now is not for the user */
     bool is_held;                 /* on a surface, as zeno.h has it */
     const Understudy *understudy; /* NULL outside a rehearsal */
-    Map warned;                   /* the places that have */
+    Map warned;                   /* the places whose warning has been given */
 
-    VEC(Reinit) reinits; /* asked for in this pass */
-    PinList pins;
-    PinList supplied; /* before the start */
+    SlotValues reinits; /* asked for in this pass */
+    PinList pins;       /* the parameters that run_change has set */
+    PinList supplied;   /* before the start */
     InputTable table;
     size_t rows_passed; /* of that table */
     bool is_terminated;
@@ -141,9 +142,31 @@ static inline double run_span(const Run *run)
     return run->settings.stop - run->settings.start;
 }
 
+/* The clock is the last thing that the start sets up. */
+static inline bool run_is_starting(const Run *run)
+{
+    return run->clock == NULL;
+}
+
+static inline bool run_is_at_event(const Run *run)
+{
+    return run->mode == MODE_EVENT || run->mode == MODE_LITERAL;
+}
+
 static inline const Charts *run_charts(const Run *run)
 {
     return &run->executable->model->charts;
+}
+
+/* Where the run's values have a state of the running structure, and its derivative. */
+static inline double *state_value(const Run *run, uint32_t state)
+{
+    return &run->values[run->stage->plan->states.items[state].value];
+}
+
+static inline double *state_derivative(const Run *run, uint32_t state)
+{
+    return &run->values[run->stage->plan->states.items[state].derivative];
 }
 
 static inline const Variable *run_variable(const Run *run, Slot slot)
@@ -158,13 +181,11 @@ static inline double state_nominal(const Run *run, uint32_t state)
     return nominal == NO_INDEX ? 0 : fabs(run->values[nominal]);
 }
 
-/* Copies the continuous variables to their pre values, or all. */
-void run_remember(Run *run, bool discrete_too);
-
 /* The finest that the run looks between the integrator's steps. */
 static inline double run_least_stride(const Run *run)
 {
-    return greater(run->spacing / 1024, 4 * rounding_of(run->time));
+    const double most_looks = 1024; /* between two points of the grid */
+    return greater(run->spacing / most_looks, 4 * rounding_of(run->time));
 }
 
 /* Makes the run the host of a new machine. */
@@ -187,5 +208,8 @@ bool run_log(Run *run, const char *kind, const char *name, const char *detail);
 
 /* Records the trouble, and is false. */
 bool run_trouble(Run *run, TroubleKind kind, uint32_t index);
+
+/* Adds the place to the set, and tells whether it is new there: for what is said only once. */
+bool run_is_new_place(Run *run, Map *places, Span span);
 
 #endif

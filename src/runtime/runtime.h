@@ -7,7 +7,7 @@
  *   run.h         its state; run.c is the front, and services.c the host of the machine
  *   start.h       initialisation
  *   advance.h     the walk along the solution, which finds the events
- *   progress.h    taking steps, and getting unstuck
+ *   progress.h    taking steps, and getting unstuck; stall.h tells why that has failed
  *   scales.h      what the errors of states are measured against
  *   stage.h       the structure that is running; cache.h has those met before
  *   loops.h       algebraic loops; mixed.c has those through Booleans
@@ -15,8 +15,8 @@
  *   rows.h        the grid and the rows
  *   failure.h     messages
  * What interrupts it:
- *   events/       event.h is one instant. Its causes: crossings.h for relations, clock.h for times,
- *                 inputs.h for tables, change.c for values set from outside
+ *   events/       event.h is one instant, and pass.h one turn within it. Its causes: crossings.h
+ *                 for relations, clock.h for times, inputs.h for tables, change.c from outside
  *   charts/       reaction.h orders what statecharts do: charts.h, queue.h for their events,
  *                 parts.h for dynamic components, switching.h for the structure that results
  *   zeno/         zeno.h: events that pile up, resting contact and sliding
@@ -61,7 +61,7 @@ typedef struct {
 
 typedef struct {
     double time;
-    const char *kind; /* "when", "transition", "add", "remove", "terminate" */
+    const char *kind; /* such as "when", "transition" or "contact" */
     const char *name;
     const char *detail;
 } LoggedEvent;
@@ -109,8 +109,7 @@ bool run_can_change(const Run *run, Slot parameter);
  * If they cannot, there is a diagnostic and the run stays as it was. */
 RunStatus run_change(Run *run, Pin pin, const LoggedEvent *entry);
 
-/* A row is a time, and then a value for each of the model's tabled inputs. The times do not fall.
- */
+/* A row is a time, and then a value for each of the model's tabled inputs. Times do not fall. */
 typedef struct {
     const double *cells;
     size_t rows; /* at least one */

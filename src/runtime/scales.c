@@ -68,7 +68,7 @@ static void rescale(Run *run)
     Scales *scales = run->scales;
     Stage *stage = run->stage;
     double shared = scales->shared =
-        scales->peak > 0 ? clamp(scales->peak, 1e-100, 1) : SCALE_AT_REST;
+        scales->peak > 0 ? clamp(scales->peak, INFINITESIMAL, 1) : SCALE_AT_REST;
     uint32_t kept = 0;
     VEC_EACH (state, scales->growing) {
         double peak = scales->peaks.items[stage->kinds[*state]];

@@ -7,11 +7,6 @@
 /* Turns of loops in one evaluation: some seconds' worth. */
 static const uint64_t PATIENCE = 1000000000;
 
-static bool is_at_event(const Run *run)
-{
-    return run->mode == MODE_EVENT || run->mode == MODE_LITERAL;
-}
-
 bool run_log(Run *run, const char *kind, const char *name, const char *detail)
 {
     LoggedEvent event = {run->values[SLOT_TIME], kind, name, detail};
@@ -25,12 +20,12 @@ bool run_log(Run *run, const char *kind, const char *name, const char *detail)
 static bool log_when(Run *run, uint32_t number)
 {
     const When *when = &run->executable->model->whens.items[number];
-    return !is_at_event(run) || run_log(run, "when", when->owner, when->condition);
+    return !run_is_at_event(run) || run_log(run, "when", when->owner, when->condition);
 }
 
 static bool terminate(Run *run, double message)
 {
-    if (!is_at_event(run) || run->is_muted || run->is_terminated)
+    if (!run_is_at_event(run) || run->is_muted || run->is_terminated)
         return true;
     run->is_terminated = true;
     diag_report(run->diags, DIAG_NOTE, (Span){0}, "the model ended the run at time %.9g: %s",
@@ -58,8 +53,8 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
         *result = transport_read(run, number, operands[1] != 0, operands[2]);
         return true;
     case SERVICE_REINIT:
-        if (is_at_event(run))
-            VEC_PUSH(run->arena, run->reinits, (Reinit){number, operands[1]});
+        if (run_is_at_event(run))
+            VEC_PUSH(run->arena, run->reinits, (SlotValue){number, operands[1]});
         return true;
     case SERVICE_TERMINATE:
         return terminate(run, operands[0]);
@@ -81,11 +76,8 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
 static void warn(Host *host, Span span, const char *message)
 {
     Run *run = (Run *)host;
-    uint64_t place = hash_mix((uintptr_t)span.source, span.begin);
-    if (run->mode == MODE_TRIAL || run->is_muted || map_get(&run->warned, place) != NO_INDEX)
-        return;
-    map_put(run->arena, &run->warned, place, 0);
-    diag_warning(run->diags, span, "at time %.9g: %s", run->values[SLOT_TIME], message);
+    if (run->mode != MODE_TRIAL && !run->is_muted && run_is_new_place(run, &run->warned, span))
+        diag_warning(run->diags, span, "at time %.9g: %s", run->values[SLOT_TIME], message);
 }
 
 static void print(Host *host, const char *message)

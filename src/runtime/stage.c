@@ -197,7 +197,7 @@ void stage_restart(Run *run)
         run->has_switched = false;
     }
     for (uint32_t i = 0; i < stage->ode.size; i++)
-        stage->states[i] = run->values[stage->plan->states.items[i].value];
+        stage->states[i] = *state_value(run, i);
     stage->integrator->restart(stage->integrator, run->time, stage->states);
     run->step_end = run->time;
     scales_restart(run, stage->states);

@@ -8,6 +8,7 @@
 #include "runtime/events/crossings.h"
 #include "runtime/events/event.h"
 #include "runtime/events/inputs.h"
+#include "runtime/events/pass.h"
 #include "runtime/failure.h"
 #include "runtime/progress.h"
 #include "runtime/rows.h"
@@ -67,8 +68,7 @@ bool start_solve(Run *run)
     run->reinits.count = 0;
     if (!solve_initial(run))
         return false;
-    VEC_EACH (reinit, run->reinits)
-        run->values[reinit->slot] = reinit->value;
+    pass_apply_reinits(run);
     return rows_check_finite(run) && run_evaluate(run, MODE_LITERAL, run->stage->plan->check_start);
 }
 

@@ -220,8 +220,7 @@ static ExprId lower_rounding(const Site *site, ExprId rounding)
     Helper above = add_gap(site, rounding, expr_subtract(ir, highest, argument));
     add_crossings(site, rounding, &above, NO_INDEX, true);
 
-    /* A ramp's next step is an exact instant; the gaps catch it where rounding errors spoil that.
-     */
+    /* A ramp's next step is an exact instant; the gaps catch it where rounding spoils that. */
     Linear ramp;
     if (is_ramp(site, expr_subtract(ir, argument, highest), &ramp)) {
         ExprId rises = expr_binary(ir, BUILTIN_GREATER, ramp.coefficient, EXPR_ZERO);

@@ -4,8 +4,9 @@
 
 Dense dense_new(Arena *arena, uint32_t size)
 {
+    size_t count = (size_t)size * size;
     return (Dense){.size = size,
-                   .entries = ARENA_ARRAY(arena, double, (size_t)size *size),
+                   .entries = ARENA_ARRAY(arena, double, count),
                    .row_swaps = ARENA_ARRAY(arena, uint32_t, size),
                    .column_swaps = ARENA_ARRAY(arena, uint32_t, size)};
 }

@@ -6,7 +6,7 @@
 
 enum {
     MOST_ITERATIONS = 200,
-    DISTRUST = 16
+    DISTRUST = 16 /* solves, after an old Jacobian has failed at its first step */
 };
 
 /* Corrections, relative to the unknowns. Integrators take differences of solutions, so the aim is
@@ -19,7 +19,17 @@ static const double STAGNANT_LINEAR = 1e-4;
 static const double ROUNDING = 16 * DBL_EPSILON;
 
 static const double LEAST_DAMPING = 1e-10;
+
+/* Of the equilibrated Jacobian: some ten roundings. */
 static const double NEGLIGIBLE_PIVOT = 2e-15;
+
+/* A full step is taken if it shrinks the correction to this share. An old Jacobian must do better,
+ * since a fresh one might. */
+static const double FRESH_CONTRACTION = 0.75;
+static const double STALE_CONTRACTION = 0.25;
+
+/* The scale of a solution that is zero among rounding errors. */
+static const double SCALE_OF_ZERO = 1e-3;
 
 static Iterate new_iterate(Arena *arena, uint32_t size)
 {
@@ -87,7 +97,7 @@ static double size_given(const Newton *newton, const Iterate *iterate, double ot
 /* While all is zero nothing tells the scale, and no correction counts as small. */
 static double correction_size(const Newton *newton, const Iterate *iterate)
 {
-    return size_given(newton, iterate, greater(newton->scale, 1e-100));
+    return size_given(newton, iterate, greater(newton->scale, INFINITESIMAL));
 }
 
 /* The Jacobian */
@@ -141,7 +151,7 @@ static void choose_row_scales(Newton *newton)
                 greater(scales[pattern.rows[entry]], scale * fabs(newton->matrix.values[entry]));
     }
     for (uint32_t row = 0; row < newton->size; row++)
-        scales[row] = scales[row] >= DBL_MIN ? 1 / scales[row] : 1e4;
+        scales[row] = scales[row] >= DBL_MIN ? 1 / scales[row] : STAGNANT / CONVERGED;
 }
 
 /* Gives each column a largest entry of 1, so that a small pivot means a singular matrix. */
@@ -278,7 +288,7 @@ static bool settle_for_zero(Newton *newton)
 {
     if (size_given(newton, &newton->at, 1) > CONVERGED || !settle_for_iterate(newton))
         return false;
-    newton->peak = greater(newton->peak, 1e-3);
+    newton->peak = greater(newton->peak, SCALE_OF_ZERO);
     return true;
 }
 
@@ -290,7 +300,7 @@ static bool iterate(Newton *newton)
         if (size <= CONVERGED && (turn > 0 || !newton->system->is_linear))
             return settle_for_iterate(newton);
         double next = try_step(newton, 1), rate = next / size;
-        if (next <= size * (newton->is_fresh ? 0.75 : 0.25)) {
+        if (next <= size * (newton->is_fresh ? FRESH_CONTRACTION : STALE_CONTRACTION)) {
             newton_move(newton);
             size = next > 0 ? correction_size(newton, &newton->at) : 0;
             if (!is_too_slow(newton, size, rate))

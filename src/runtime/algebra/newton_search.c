@@ -8,6 +8,12 @@ enum {
     MOST_DESCENTS = 60
 };
 
+/* Levenberg-Marquardt's, on a Jacobian whose largest entries are 1: the first, the factor by which
+ * it changes, and the one at which no step is left. */
+static const double FIRST_RESTRAINT = 1e-2;
+static const double RESTRAINT_FACTOR = 8;
+static const double MOST_RESTRAINT = 1e10;
+
 /* How far the scattered guesses lie, in the unknowns' scales. */
 static const double DISTANCES[] = {1e-3, 0.1, 1, -0.1, -1, 10, -10, 1e2, 1e3, 1e5, -1e2};
 
@@ -65,13 +71,13 @@ static bool try_restrained_step(Newton *newton, double restraint, Dense *normal)
 static void descend(Newton *newton, Arena *scratch)
 {
     Dense normal = dense_new(scratch, newton->size);
-    double restraint = 1e-2;
+    double restraint = FIRST_RESTRAINT;
     for (int turn = 0; turn < MOST_DESCENTS && newton_linearize(newton); turn++) {
         while (!try_restrained_step(newton, restraint, &normal))
-            if ((restraint *= 8) > 1e10)
+            if ((restraint *= RESTRAINT_FACTOR) > MOST_RESTRAINT)
                 return;
         newton_move(newton);
-        restraint /= 8;
+        restraint /= RESTRAINT_FACTOR;
     }
 }
 

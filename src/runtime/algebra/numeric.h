@@ -8,6 +8,10 @@
 #include <stdint.h>
 #include <string.h>
 
+/* No model means a size beyond these, and their squares are still doubles. */
+#define ASTRONOMICAL 1e100
+#define INFINITESIMAL 1e-100
+
 /* Two neighbours in an array, for the processor to work on at once. */
 typedef double Pair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
 
@@ -33,16 +37,15 @@ static inline double rounding_of(double time)
     return 4 * DBL_EPSILON * fabs(time);
 }
 
+/* By more than a few hundred operations can leave. */
+static inline bool differ_beyond_rounding(double a, double b)
+{
+    return fabs(a - b) > 1e-13 * (fabs(a) + fabs(b));
+}
+
 static inline void copy_doubles(double *to, const double *from, uint32_t count)
 {
     memcpy(to, from, count * sizeof *to);
-}
-
-static inline void swap_arrays(double **a, double **b)
-{
-    double *kept = *a;
-    *a = *b;
-    *b = kept;
 }
 
 static inline double largest_magnitude(const double *values, uint32_t count)

@@ -1,5 +1,4 @@
-/* pattern.h: where a square matrix may be nonzero, and which of its columns can be found at once.
- */
+/* pattern.h: where a square matrix may be nonzero, and which columns can be found at once. */
 #ifndef MINIMO_RUNTIME_ALGEBRA_PATTERN_H
 #define MINIMO_RUNTIME_ALGEBRA_PATTERN_H
 

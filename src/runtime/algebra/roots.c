@@ -9,6 +9,7 @@ enum {
     MOST_TURNS = 300  /* near time 0, a rounding error is a thousand bisections away */
 };
 
+/* The middle of the margins that are used up and close enough. */
 static const double AIM = -0.5;
 
 bool margins_used_up(const double *margins, uint32_t count)

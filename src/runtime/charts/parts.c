@@ -1,10 +1,9 @@
 #include "runtime/charts/parts.h"
 
+#include "base/indices.h"
 #include "runtime/charts/charts.h"
 #include "runtime/charts/queue.h"
 #include "runtime/failure.h"
-
-#include <stdlib.h>
 
 typedef enum {
     AGE_UNMADE,
@@ -203,17 +202,10 @@ bool part_is_waiting(const Run *run, PartId part)
     return life_of(run, part)->age == AGE_MADE && part_is_present(run, part);
 }
 
-static int compare_parts(const void *a, const void *b)
-{
-    PartId first = *(const PartId *)a, second = *(const PartId *)b;
-    return (first > second) - (first < second);
-}
-
 IndexList parts_waiting(Run *run)
 {
     IndexList *arrived = &run->parts->arrived, *waiting = &run->parts->waiting;
-    if (arrived->count > 1)
-        qsort(arrived->items, arrived->count, sizeof *arrived->items, compare_parts);
+    indices_sort(*arrived);
     waiting->count = 0;
     VEC_EACH (part, *arrived)
         if (part_is_waiting(run, *part) && (waiting->count == 0 || VEC_LAST(*waiting) != *part))

@@ -4,6 +4,7 @@
 #include "runtime/charts/parts.h"
 #include "runtime/charts/queue.h"
 #include "runtime/charts/switching.h"
+#include "runtime/events/pass.h"
 #include "runtime/failure.h"
 
 enum {
@@ -119,7 +120,7 @@ static bool take_picks(Run *run, PickList picks)
 
 bool reaction_start(Run *run)
 {
-    run_remember(run, true);
+    pass_remember(run, true);
     part_start(run, 0);
     bool has_entered = charts_enter(run, 0) || fail_with_trouble(run);
     return ((has_entered && switching_start_instances(run)) || blame_causes(run)) &&

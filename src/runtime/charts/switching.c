@@ -1,10 +1,12 @@
 #include "runtime/charts/switching.h"
 
+#include "dae/access.h"
 #include "runtime/charts/charts.h"
 #include "runtime/charts/parts.h"
 #include "runtime/delays/delays.h"
 #include "runtime/events/clock.h"
 #include "runtime/events/crossings.h"
+#include "runtime/events/pass.h"
 #include "runtime/failure.h"
 #include "runtime/scales.h"
 #include "runtime/stage.h"
@@ -18,7 +20,7 @@ static const double NEGLIGIBLE = 1e-14;
 
 typedef struct Switching {
     SlotList switches;
-    VEC(Reinit) kept; /* values to put back once new instances are initialised */
+    SlotValues kept;  /* values to put back once new instances are initialised */
     VEC(double) left; /* by the plan's constrained variables: what the actions left */
 
     /* By the slot of a trigger: the latest census that found it live, or 0. */
@@ -74,12 +76,11 @@ static bool is_explained(const Run *run, double left, double solved, double scal
 static bool fail_at_constraint(Run *run, const Constrained *constrained, double left)
 {
     const char *name = ir_slot_name(run->scratch, run->stage->plan->ir, constrained->value);
-    bool has_owner = constrained->owner && *constrained->owner;
     run_fail(run, constrained->span,
-             "this equation%s%s%s cannot hold at time %.9g: it needs %s = %.9g, but the actions "
+             "this equation%s cannot hold at time %.9g: it needs %s = %.9g, but the actions "
              "have left %s = %.9g",
-             has_owner ? " of '" : "", has_owner ? constrained->owner : "", has_owner ? "'" : "",
-             run->time, name, run->values[constrained->value], name, left);
+             of_owner(run->scratch, constrained->owner), run->time, name,
+             run->values[constrained->value], name, left);
     diag_hint(run->diags, "a variable under der() never jumps by itself: let the action assign "
                           "values that satisfy the equation and its derivatives");
     return false;
@@ -159,7 +160,7 @@ bool switching_follow(Run *run)
 
 static void keep(Run *run, Slot slot)
 {
-    VEC_PUSH(run->arena, run->switching->kept, (Reinit){slot, run->values[slot]});
+    VEC_PUSH(run->arena, run->switching->kept, (SlotValue){slot, run->values[slot]});
 }
 
 /* Initialisation needs the others at rest, each equal to its pre. But what the actions have changed
@@ -190,7 +191,7 @@ static bool initialize(Run *run, IndexList fresh)
     if (!run_evaluate(run, MODE_LITERAL, run->stage->plan->bind) || !note_constrained(run) ||
         !start_solve(run) || !switching_check(run))
         return fail_with_trouble(run);
-    run_remember(run, true);
+    pass_remember(run, true);
     VEC_EACH (kept, run->switching->kept)
         run->values[kept->slot] = kept->value;
     return true;

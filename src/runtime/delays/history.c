@@ -3,12 +3,16 @@
 #include "runtime/algebra/numeric.h"
 
 enum {
-    STENCIL = 4
+    STENCIL = 4, /* the samples of one cubic */
+    LEAST_DROPPED = 64
 };
 
 /* A cubic errs about forty times less between its samples than one stride beyond them. The rest
  * is kept in hand for a stride that has grown too fast. */
 static const double EXTRAPOLATION_ALLOWANCE = 8;
+
+/* Of the tolerance: a change at an event that is smaller is no jump. */
+static const double LEAST_JUMP = 1e-3;
 
 /* A sample this much closer than the one before would only amplify rounding errors. */
 static const double CROWDED = 1e-3;
@@ -76,6 +80,7 @@ double history_read(const History *history, double time)
     return before ? interpolate_around(history, before - 1, time) : history->samples.items[0].value;
 }
 
+/* As an integrator of order four controls its steps. */
 static void adapt_stride(History *history, double time, double value)
 {
     double taken = time - VEC_LAST(history->samples).time;
@@ -116,7 +121,8 @@ void history_record_event(History *history, double value)
     Sample before = VEC_LAST(history->samples);
     history->magnitude = greater(history->magnitude, fabs(value));
     bool is_known = history->jumps.count && VEC_LAST(history->jumps) == before.time;
-    if (!is_known && fabs(value - before.value) > 1e-3 * history->tolerance * history->magnitude)
+    if (!is_known &&
+        fabs(value - before.value) > LEAST_JUMP * history->tolerance * history->magnitude)
         VEC_PUSH(history->arena, history->jumps, before.time);
     if (ends_in_event(history))
         history->samples.count--;
@@ -149,7 +155,7 @@ bool history_seek(History *history, double time)
 void history_forget(History *history, double time)
 {
     uint32_t stale = history->samples.count / 2;
-    if (stale < 16 * STENCIL ||
+    if (stale < LEAST_DROPPED ||
         history->samples.items[stale + STENCIL].time >= lesser(time, history_next_jump(history)))
         return;
     history->samples.count -= stale;

@@ -1,5 +1,13 @@
 #include "runtime/events/crossings.h"
 
+/* Of a gap's magnitude: well below the tolerance, but well above rounding. */
+static const double TOLERANCE_SHARE = 1e-3;
+static const double LEAST_RELATIVE_BAND = 1e-14;
+static const double MOST_RELATIVE_BAND = 1e-11;
+
+/* Margins are divided by the band, so it is never zero. */
+static const double NARROWEST_BAND = 1e-290;
+
 /* Within an event the band is this much narrower, so that what made the event does turn, and with
  * it any relation that says the same in other words. */
 static const double EVENT_NARROWING = 16;
@@ -22,7 +30,8 @@ Crossings *crossings_new(Run *run)
 {
     Crossings *crossings = ARENA_NEW(run->arena, Crossings);
     crossings->watches = ARENA_ARRAY(run->arena, Watch, run->triggers->crossings.count);
-    crossings->relative_band = clamp(1e-3 * run->settings.tolerance, 1e-14, 1e-11);
+    crossings->relative_band =
+        clamp(TOLERANCE_SHARE * run->settings.tolerance, LEAST_RELATIVE_BAND, MOST_RELATIVE_BAND);
     crossings->next_look = INFINITY;
     return crossings;
 }
@@ -37,39 +46,29 @@ static bool is_true(const Crossing *crossing, double gap)
     return crossing->is_strict ? gap < 0 : gap <= 0;
 }
 
-static bool is_held(const Run *run, const Crossing *crossing)
-{
-    return crossing->held != NO_INDEX && run->values[crossing->held] != 0;
-}
-
 /* A gap of exactly zero is no rounding error: something was set to the bound. */
 bool crossing_decide(const Run *run, uint32_t number, double gap)
 {
-    const Crossing *crossing = &run->triggers->crossings.items[number];
-    if (run->mode < MODE_EVENT)
-        return is_held(run, crossing);
-    if (run->crossings->watches[number].forced)
-        return run->crossings->watches[number].forced == FORCED_TRUE;
-    bool is_in_band =
-        gap != 0 && fabs(gap) < run->crossings->watches[number].band / EVENT_NARROWING;
-    return run->mode == MODE_EVENT && is_in_band ? is_held(run, crossing) : is_true(crossing, gap);
+    if (!run_is_at_event(run))
+        return relation_holds(run, number);
+    const Watch *watch = watch_of(run, number);
+    if (watch->forced)
+        return watch->forced == FORCED_TRUE;
+    bool is_in_band = gap != 0 && fabs(gap) < watch->band / EVENT_NARROWING;
+    return run->mode == MODE_EVENT && is_in_band ? relation_holds(run, number)
+                                                 : is_true(crossing_of(run, number), gap);
 }
 
 static void set_magnitude(const Crossings *crossings, Watch *watch, double magnitude)
 {
     watch->magnitude = magnitude;
-    watch->band = greater(1e-290, crossings->relative_band * magnitude);
-}
-
-static double gap_of(const Run *run, uint32_t number)
-{
-    return run->values[run->triggers->crossings.items[number].gap];
+    watch->band = greater(NARROWEST_BAND, crossings->relative_band * magnitude);
 }
 
 void crossings_rescale(Run *run)
 {
     VEC_EACH (i, run->live->crossings) {
-        Watch *watch = &run->crossings->watches[*i];
+        Watch *watch = watch_of(run, *i);
         if (watch->magnitude < 1 && fabs(gap_of(run, *i)) > watch->magnitude)
             set_magnitude(run->crossings, watch, lesser(1, fabs(gap_of(run, *i))));
     }
@@ -77,9 +76,9 @@ void crossings_rescale(Run *run)
 
 static double margin_of(const Run *run, uint32_t number, double gap)
 {
-    const Watch *watch = &run->crossings->watches[number];
-    if (gap == 0 && is_true(&run->triggers->crossings.items[number], 0) != watch->holds)
-        return -0.5;
+    const Watch *watch = watch_of(run, number);
+    if (gap == 0 && is_true(crossing_of(run, number), 0) != watch->holds)
+        return -0.5; /* used up, and close enough */
     return 1 + watch_clearance(watch, gap) / watch->band;
 }
 
@@ -92,7 +91,7 @@ void crossings_margins(const Run *run, double *margins)
 void crossings_accepted_margins(const Run *run, double *margins)
 {
     VEC_EACH (i, run->live->crossings)
-        *margins++ = margin_of(run, *i, run->crossings->watches[*i].gap);
+        *margins++ = margin_of(run, *i, watch_of(run, *i)->gap);
 }
 
 /* A gap that stays on the wrong side, however slightly, is no rounding error: the band closes in
@@ -101,7 +100,7 @@ static void follow_magnitude(const Run *run, Watch *watch)
 {
     double size = fabs(watch->gap), magnitude = watch->magnitude;
     if (watch_clearance(watch, watch->gap) < 0) {
-        watch->band = run->is_held ? watch->band : greater(1e-290, watch->band / 2);
+        watch->band = run->is_held ? watch->band : greater(NARROWEST_BAND, watch->band / 2);
         return;
     }
     if (size > watch->band)
@@ -159,7 +158,7 @@ void crossings_mark_due(Run *run)
 {
     double elapsed = run->values[SLOT_TIME] - run->time;
     VEC_EACH (i, run->live->crossings) {
-        Watch *watch = &run->crossings->watches[*i];
+        Watch *watch = watch_of(run, *i);
         double gap = gap_of(run, *i);
         watch->is_due = margin_of(run, *i, gap) < 0;
         if (watch->is_due && elapsed > 0)
@@ -175,7 +174,7 @@ void crossings_resume(Run *run, bool has_restarted)
     VEC_EACH (i, run->live->crossings) {
         Watch *watch = &crossings->watches[*i];
         double gap = gap_of(run, *i);
-        bool holds = is_held(run, &run->triggers->crossings.items[*i]);
+        bool holds = relation_holds(run, *i);
         if (isnan(watch->gap) && !isnan(gap))
             crossings->stride = 0;
         if (has_restarted || gap != watch->gap)

@@ -31,6 +31,28 @@ typedef struct Crossings {
     double next_look; /* by when they must be looked at, be the step ever so long */
 } Crossings;
 
+static inline const Crossing *crossing_of(const Run *run, uint32_t number)
+{
+    return &run->triggers->crossings.items[number];
+}
+
+static inline Watch *watch_of(const Run *run, uint32_t number)
+{
+    return &run->crossings->watches[number];
+}
+
+/* These two read the run's values. */
+static inline double gap_of(const Run *run, uint32_t number)
+{
+    return run->values[crossing_of(run, number)->gap];
+}
+
+static inline bool relation_holds(const Run *run, uint32_t number)
+{
+    Slot held = crossing_of(run, number)->held;
+    return held != NO_INDEX && run->values[held] != 0;
+}
+
 Crossings *crossings_new(Run *run);
 
 /* For one that a change of structure brings. */

@@ -5,6 +5,7 @@
 #include "runtime/delays/delays.h"
 #include "runtime/events/clock.h"
 #include "runtime/events/crossings.h"
+#include "runtime/events/pass.h"
 #include "runtime/failure.h"
 #include "runtime/loops.h"
 #include "runtime/rows.h"
@@ -23,28 +24,10 @@ typedef struct {
     bool has_reinit;
 } Event;
 
-static bool apply_reinits(Run *run)
-{
-    bool has_changed = false;
-    VEC_EACH (reinit, run->reinits) {
-        has_changed |= run->values[reinit->slot] != reinit->value;
-        run->values[reinit->slot] = reinit->value;
-    }
-    return has_changed;
-}
-
-static bool has_discrete_change(const Run *run)
-{
-    VEC_EACH (i, run->live->memories)
-        if (memory_has_changed(run, &run->triggers->memories.items[*i]))
-            return true;
-    return false;
-}
-
 /* What actions have changed must differ from its pre in the pass that follows them. */
 static bool run_pass(Run *run, const Event *event, bool follows_actions)
 {
-    run_remember(run, !follows_actions);
+    pass_remember(run, !follows_actions);
     run->reinits.count = 0;
     bool is_solved =
         run_evaluate(run, event->mode, run->stage->plan->event) || fail_with_trouble(run);
@@ -60,9 +43,9 @@ static bool iterate(Run *run, Event *event)
     for (uint64_t pass = 0; pass < limit; pass++) {
         if (!run_pass(run, event, has_acted))
             return false;
-        bool has_reinit = apply_reinits(run);
+        bool has_reinit = pass_apply_reinits(run);
         event->has_reinit |= run->reinits.count > 0;
-        if (!has_reinit && !has_ticked && !has_acted && !has_discrete_change(run))
+        if (!has_reinit && !has_ticked && !has_acted && !pass_has_changed(run))
             return true;
         if (has_ticked)
             clock_clear_ticks(run);
@@ -138,12 +121,11 @@ static bool does_step_stand(Run *run)
     stage_copy(run, run->after, run->values);
     bool stands = find_slopes_at_step_end(run);
     for (uint32_t i = 0; i < stage->ode.size; i++)
-        stage->settled[i] = run->values[stage->plan->states.items[i].derivative];
+        stage->settled[i] = *state_derivative(run, i);
     stage_copy(run, run->values, run->before);
     stands = stands && find_slopes_at_step_end(run);
     for (uint32_t i = 0; stands && i < stage->ode.size; i++)
-        stands = !differ_beyond_rounding(stage->settled[i],
-                                         run->values[stage->plan->states.items[i].derivative]);
+        stands = !differ_beyond_rounding(stage->settled[i], *state_derivative(run, i));
     stage_copy(run, run->values, run->after);
     return stands;
 }
@@ -231,7 +213,7 @@ void event_handle(Run *run)
 static void happen_without_crossing(Run *run, Mode mode)
 {
     VEC_EACH (i, run->live->crossings)
-        run->crossings->watches[*i].is_due = false;
+        watch_of(run, *i)->is_due = false;
     happen(run, (Event){.mode = mode, .needs_restart = true});
 }
 

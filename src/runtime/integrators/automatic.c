@@ -31,7 +31,12 @@ static const char *const NAMES[] = {"bdf", "bdf, dopri5", "bdf, adams", "bdf, do
 static const double HELD_BACK = 2;
 static const double HOPELESS = 8;
 
+/* A method on trial must be cheaper by this factor to stay. */
 static const double CLEAR_LEAD = 1.3;
+
+/* Evaluations in a typical step. */
+static const double BDF_EVALUATIONS = 1.5;
+static const double RUNGE_KUTTA_EVALUATIONS = 6;
 
 /* A method that is left gets its next trial after the work of so many BDF steps, which keeps trials
  * to a few percent of the whole. */
@@ -42,6 +47,12 @@ typedef struct {
     double cost;            /* work per unit of time, when it last ran */
     double next_trial;      /* in work */
 } Method;
+
+/* The steps on which the next judgement rests, and the time and work at their start. */
+typedef struct {
+    uint32_t steps, warm_up;
+    double time, work;
+} Window;
 
 typedef struct {
     Integrator base;
@@ -55,10 +66,7 @@ typedef struct {
     bool is_on_trial;     /* the current method has not been judged yet */
     bool has_been_stiff;  /* BDF has taken steps that no explicit method could */
     bool bears_stiffness; /* BDF lost its latest trial, though the explicit steps were held back */
-    struct {
-        uint32_t steps, warm_up;
-        double time, work;
-    } window;
+    Window window;
 } Automatic;
 
 static Integrator *running(const Automatic *automatic)
@@ -66,6 +74,8 @@ static Integrator *running(const Automatic *automatic)
     return automatic->methods[automatic->current].integrator;
 }
 
+/* The evaluations, each with the copying of the states; the method's own arithmetic; and for BDF
+ * the linear system, with the fill that a sparse one brings. */
 static double work_of_step(const Ode *ode, MethodId id, double evaluations)
 {
     double size = ode->size;
@@ -79,13 +89,13 @@ static double work_of_step(const Ode *ode, MethodId id, double evaluations)
 
 static double after_patience(const Automatic *automatic)
 {
-    return automatic->work + PATIENCE * work_of_step(automatic->ode, BDF, 1.5);
+    return automatic->work + PATIENCE * work_of_step(automatic->ode, BDF, BDF_EVALUATIONS);
 }
 
 static void open_window(Automatic *automatic, uint32_t warm_up)
 {
-    automatic->window = (__typeof__(automatic->window)){
-        .warm_up = warm_up, .time = automatic->time, .work = automatic->work};
+    automatic->window =
+        (Window){.warm_up = warm_up, .time = automatic->time, .work = automatic->work};
 }
 
 static void switch_to(Automatic *automatic, MethodId id, double stride)
@@ -110,7 +120,8 @@ static void switch_to(Automatic *automatic, MethodId id, double stride)
 static bool is_sure_of_runge_kutta(const Automatic *automatic, double stiffness)
 {
     return stiffness < HELD_BACK / 4 &&
-           work_of_step(automatic->ode, RUNGE_KUTTA, 6) < work_of_step(automatic->ode, BDF, 1.5);
+           work_of_step(automatic->ode, RUNGE_KUTTA, RUNGE_KUTTA_EVALUATIONS) <
+               work_of_step(automatic->ode, BDF, BDF_EVALUATIONS);
 }
 
 /* Adams needs a third of the evaluations, but its steps cost more, and far more after a restart. */

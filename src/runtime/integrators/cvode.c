@@ -45,8 +45,7 @@ static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector 
     cvode->has_leapt = size > LEAP * cvode->jacobian_size && gamma * size > 1;
     cvode->jacobian_size = size;
     cvode->jacobian_gamma = gamma;
-    CVodeSetLSetupFrequency(cvode->implicit.memory,
-                            cvode->has_leapt ? 1 : 0); /* 0 is the default */
+    CVodeSetLSetupFrequency(method->memory, cvode->has_leapt ? 1 : 0); /* 0 is the default */
 }
 
 static int prepare_system(double time, N_Vector states, N_Vector slopes, SUNMatrix token,
@@ -95,9 +94,8 @@ static void interpolate(Integrator *self, double time, double *states)
 {
     Cvode *cvode = (Cvode *)self;
     Implicit *method = &cvode->implicit;
-    bool is_inside =
-        time < method->end && CVodeGetDky(cvode->implicit.memory, time - method->origin, 0,
-                                          method->between) == CV_SUCCESS;
+    bool is_inside = time < method->end && CVodeGetDky(method->memory, time - method->origin, 0,
+                                                       method->between) == CV_SUCCESS;
     copy_doubles(states, nvector_values(is_inside ? method->between : method->states),
                  method->ode->size);
 }

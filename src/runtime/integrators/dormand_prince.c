@@ -99,7 +99,7 @@ static bool begin_step(Method *method)
     return method->has_slope || find_slope(method, 0, method->begin, method->from);
 }
 
-/* error^(-1/5), near enough, in a tenth of pow's time. */
+/* A safety factor times error^(-3/16), which is near enough to the fifth root and far cheaper. */
 static double stride_factor(double error)
 {
     double eighth_root = sqrt(sqrt(sqrt(greater(error, 1e-10))));

@@ -10,9 +10,6 @@ enum {
 /* Of a step: a grid point this close to another time counts as that time. */
 static const double SLIVER = 1e-9;
 
-/* Beyond this, a fault is an overflow, which shorter steps would only hide. */
-static const double ASTRONOMICAL = 1e100;
-
 typedef struct {
     double time;
     double *states, *slopes;
@@ -96,11 +93,11 @@ static bool step(Integrator *self, double limit, double *reached)
     method->has_slopes = true;
     swap_nodes(method);
     *reached = next_on_grid(ode->settings, from, limit);
-    for (int halvings = 0; halvings<MOST_HALVINGS && * reached> from; halvings++) {
+    for (int halvings = 0; from < *reached && halvings < MOST_HALVINGS; halvings++) {
         if (advance(method, *reached))
             return true;
         if (largest_magnitude(method->begin.states, ode->size) > ASTRONOMICAL)
-            break;
+            break; /* an overflow, which shorter steps would only hide */
         ode->stats->rejected_steps++;
         *reached = from + (*reached - from) / 2;
     }

@@ -48,7 +48,7 @@ static bool start(Ida *ida)
     ida->is_started =
         method->ode->slopes(method->ode, method->origin, nvector_values(method->states),
                             nvector_values(ida->slopes)) &&
-        IDAReInit(ida->implicit.memory, 0, method->states, ida->slopes) == IDA_SUCCESS;
+        IDAReInit(method->memory, 0, method->states, ida->slopes) == IDA_SUCCESS;
     return ida->is_started;
 }
 
@@ -82,7 +82,7 @@ static void interpolate(Integrator *self, double time, double *states)
     Implicit *method = &ida->implicit;
     bool is_inside =
         ida->is_started && time < method->end &&
-        IDAGetDky(ida->implicit.memory, time - method->origin, 0, method->between) == IDA_SUCCESS;
+        IDAGetDky(method->memory, time - method->origin, 0, method->between) == IDA_SUCCESS;
     copy_doubles(states, nvector_values(is_inside ? method->between : method->states),
                  method->ode->size);
 }

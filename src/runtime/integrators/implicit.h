@@ -60,6 +60,8 @@ void implicit_count_rejections(Implicit *method, long total);
 /* A callback, whose data is the method. */
 int implicit_weights(N_Vector states, N_Vector weights, void *data);
 
+/* jacobian.c */
+
 /* By differences, for a step of this length. */
 void implicit_update_jacobian(Implicit *method, double since_origin, const double *states,
                               const double *slopes, double step);

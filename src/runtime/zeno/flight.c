@@ -6,9 +6,16 @@
 /* A restitution that is zero but for the errors of estimating it. */
 static const double NO_RESTITUTION = 1e-3;
 
-/* Of the gap's magnitude: whatever the tolerance, since the states may be far larger than the gap.
- */
+/* Of the gap's magnitude: a flight is small below so many tolerances, and in any case below the
+ * share, since the states may be far larger than the gap. */
+static const double SMALL_TOLERANCES = 1e3;
 static const double SMALL_FLIGHT = 1e-4;
+
+/* Of the resolution: a flight that is foreseen to stay lower may already be one too low. */
+static const double DOUBTFUL_HEIGHT = 1e3;
+
+/* Of the flight before: the time over which the speed of a rebound is measured. */
+static const double REBOUND_LAPSE = 1e-4;
 
 /* Of the resolution: how deep a flight may sink. */
 static const double DEPTH_SHARE = 1.0 / 64;
@@ -36,11 +43,14 @@ static double duration_before(const Run *run, const Watch *watch)
     return lesser(run_span(run), 4 * height_before(watch) / fabs(watch->slope));
 }
 
+bool flight_begins_at(const Watch *impact, double gap)
+{
+    return fabs(gap) <= 2 * fabs(impact->gap) + 4 * impact->band;
+}
+
 static bool is_still_at_zero(const Run *run, uint32_t crossing)
 {
-    const Watch *watch = watch_of(run, crossing);
-    return fabs(run->values[crossing_of(run, crossing)->gap]) <=
-           2 * fabs(watch->gap) + 4 * watch->band;
+    return flight_begins_at(watch_of(run, crossing), gap_of(run, crossing));
 }
 
 double flight_rebound(Run *run, uint32_t crossing)
@@ -49,7 +59,7 @@ double flight_rebound(Run *run, uint32_t crossing)
         return NAN;
     const Watch *watch = watch_of(run, crossing);
     Slot gap = crossing_of(run, crossing)->gap;
-    double lapse = 1e-4 * duration_before(run, watch);
+    double lapse = REBOUND_LAPSE * duration_before(run, watch);
     stage_copy(run, run->after, run->values);
     VEC_EACH (state, run->stage->plan->states)
         run->values[state->value] += lapse * run->after[state->derivative];
@@ -74,8 +84,8 @@ static bool is_small(const Run *run, const Watch *watch, double height, double d
     if (run->settings.solver == SOLVER_EULER &&
         duration < steps_per_flight(run) * run->settings.step)
         return true;
-    return height <
-           greater(1e3 * run->settings.tolerance, SMALL_FLIGHT) * greater(watch->magnitude, 1);
+    return height < greater(SMALL_TOLERANCES * run->settings.tolerance, SMALL_FLIGHT) *
+                        greater(watch->magnitude, 1);
 }
 
 /* After a small flight the speed may be so wrong that the jump sends the gap inwards, and of two
@@ -100,13 +110,13 @@ bool flight_after_impact(Run *run, uint32_t crossing, bool is_alone)
                       .patience = 4 * greater(duration, flown),
                       .is_small = is_small(run, watch, height, duration),
                       .is_tentative = !has_bounced && !follows_small});
-    return height < 1e3 * surface->resolution;
+    return height < DOUBTFUL_HEIGHT * surface->resolution;
 }
 
 /* On the side where the relation turns, it makes its own event. */
 void flight_from_surface(Run *run, uint32_t crossing)
 {
-    bool holds = run->values[crossing_of(run, crossing)->held] != 0;
+    bool holds = relation_holds(run, crossing);
     Surface *surface = surface_open(run, crossing, holds ? 1 : -1);
     surface->g = surface_g(run, surface);
     take_off(run, surface, PHASE_FLYING, (Flight){.duration = INFINITY, .is_tentative = true});
@@ -136,8 +146,7 @@ void flight_show(Run *run, Surface *surface)
         return;
     double g = surface->g = surface_g(run, surface), room = g + surface->flight.depth;
     if (surface->phase == PHASE_LEAVING) {
-        VEC_EACH (twin, surface->twins)
-            run->values[crossing_of(run, twin->crossing)->gap] = NAN;
+        surface_hide_gaps(run, surface);
         g = room;
     } else if (surface_is_inside(run, surface)) {
         g = greater(g, -room);

@@ -1,5 +1,5 @@
-#include "runtime/scales.h"
 #include "base/indices.h"
+#include "runtime/scales.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/surface.h"
 
@@ -96,7 +96,7 @@ static void go_to(Run *run, double time, double lapse, const double *slopes)
     const Gauge *gauge = gauge_of(run);
     run->values[SLOT_TIME] = time + lapse;
     for (uint32_t i = 0; i < gauge->size; i++)
-        run->values[run->stage->plan->states.items[i].value] = gauge->origin[i] + lapse * slopes[i];
+        *state_value(run, i) = gauge->origin[i] + lapse * slopes[i];
 }
 
 static bool find_rates(Run *run, double *rates)
@@ -114,7 +114,7 @@ bool gauge_bends(Run *run, const double *slopes, double *bends)
                            LAPSE_ROUNDINGS * rounding_of(time));
     lapse = (time + lapse) - time;
     for (uint32_t i = 0; i < gauge->size; i++)
-        gauge->origin[i] = run->values[run->stage->plan->states.items[i].value];
+        gauge->origin[i] = *state_value(run, i);
     go_to(run, time, -lapse, slopes);
     bool is_valid = find_rates(run, gauge->moved_rates);
     go_to(run, time, lapse, slopes);
@@ -128,7 +128,7 @@ bool gauge_bends(Run *run, const double *slopes, double *bends)
 void gauge_move(Run *run, double amount, const double *direction)
 {
     for (uint32_t i = 0; i < run->stage->ode.size; i++) {
-        double *state = &run->values[run->stage->plan->states.items[i].value];
+        double *state = state_value(run, i);
         double moved = *state + amount * direction[i];
         *state = fabs(moved) < CANCELLED * fabs(*state) ? 0 : moved;
     }
@@ -138,8 +138,7 @@ double gauge_scale(const Run *run, uint32_t state)
 {
     double nominal = state_nominal(run, state), shared = scales_shared(run);
     shared = shared > 0 ? greater(shared, LEAST_SCALE) : 1;
-    return fabs(run->values[run->stage->plan->states.items[state].value]) +
-           (nominal > 0 ? nominal : shared);
+    return fabs(*state_value(run, state)) + (nominal > 0 ? nominal : shared);
 }
 
 double gauge_length(const Run *run, const double *direction)

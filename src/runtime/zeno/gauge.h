@@ -15,7 +15,7 @@ typedef struct Gauge {
 
     /* For the callers to fill. */
     double *free, *slopes; /* the derivatives without reactions, and with them */
-    double *spares[5];     /* by state */
+    double *spares[5];     /* by state: room to work in, which no function here uses */
     double *rates, *bends, *changes;
 
     Variation *of_slopes, *of_gaps;

@@ -12,16 +12,8 @@ enum {
 /* Of a hold's own grip: below this, it only repeats what the others do. */
 static const double REDUNDANT = 1e-7;
 
-/* Of the force's range: how far it may go beyond, so that noise does not end a hold. */
-static const double SLACK = 1e-9;
-
 /* After a correction this small, the next would be a rounding error. */
 static const double CONVERGED = 1e-10;
-
-/* Tolerances by which the integrator's states may be off the surfaces. A restart has errors of its
- * own, and no tolerance makes the differences that give the bends better than the other bound. */
-static const double MOST_DRIFT = 50;
-static const double UNAVOIDABLE_DRIFT = 1e-9;
 
 static bool has_second_order(const Zeno *zeno)
 {
@@ -188,80 +180,4 @@ bool holds_project(Run *run, double *distance)
         (*hold)->peak_force = greater((*hold)->peak_force, (*hold)->force);
     }
     return true;
-}
-
-/* Positive while the hold lasts, with so much of the slack. */
-static double reserve_of(const Surface *hold, double slack)
-{
-    if (hold->is_relay)
-        return hold->grip > 0 ? lesser(hold->force, 1 - hold->force) + slack : -1;
-    return hold->jump == JUMP_DAMPED ? hold->force + slack * hold->peak_force : -1;
-}
-
-bool hold_is_lost(const Surface *hold)
-{
-    return reserve_of(hold, SLACK / 2) < 0;
-}
-
-static void show_reserve(Run *run, const Surface *hold)
-{
-    const Crossing *crossing = crossing_of(run, hold->crossing);
-    double reserve = greater(reserve_of(hold, SLACK), -1);
-    VEC_EACH (twin, hold->twins)
-        run->values[crossing_of(run, twin->crossing)->gap] = NAN;
-    if (reserve != 0)
-        run->values[crossing->gap] = run->values[crossing->held] != 0 ? -reserve : reserve;
-}
-
-void holds_veil(Run *run, Slot slot, double value)
-{
-    if (run->values[slot] == value)
-        return;
-    VEC_PUSH(run->arena, run->zeno->veil, (Reinit){slot, run->values[slot]});
-    run->values[slot] = value;
-}
-
-void zeno_unveil(Run *run)
-{
-    while (run->zeno->veil.count > 0) {
-        Reinit hidden = VEC_POP(run->zeno->veil);
-        run->values[hidden.slot] = hidden.value;
-    }
-}
-
-bool zeno_slopes(Run *run, double *slopes)
-{
-    if (!holds_balance(run))
-        return false;
-    copy_doubles(slopes, gauge_of(run)->slopes, run->stage->ode.size);
-    return true;
-}
-
-static bool evaluate_held(Run *run, FunctionId function)
-{
-    const Gauge *gauge = gauge_of(run);
-    double distance;
-    if (!holds_project(run, &distance) || !sides_evaluate(run, function))
-        return false;
-    run->zeno->has_drifted = distance > MOST_DRIFT * run->settings.tolerance + UNAVOIDABLE_DRIFT;
-    for (uint32_t i = 0; i < gauge->size; i++)
-        if (gauge->slopes[i] != gauge->free[i])
-            holds_veil(run, run->stage->plan->states.items[i].derivative, gauge->slopes[i]);
-    VEC_EACH (hold, run->zeno->holds)
-        show_reserve(run, *hold);
-    return true;
-}
-
-bool zeno_evaluate(Run *run, FunctionId function)
-{
-    if (!(run->is_held ? evaluate_held(run, function) : run_evaluate(run, MODE_SETTLED, function)))
-        return false;
-    VEC_EACH (surface, run->zeno->surfaces)
-        flight_show(run, *surface);
-    return true;
-}
-
-bool zeno_has_drifted(const Run *run)
-{
-    return run->is_held && run->zeno->has_drifted;
 }

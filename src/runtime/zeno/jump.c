@@ -6,8 +6,15 @@
 /* Of the states' scale: the change that gives the speed. */
 static const double PROBE = 1e-5;
 
+/* 0 and 1, but for the errors of measuring. */
 static const double LEAST_RESTITUTION = -1e-3;
 static const double MOST_RESTITUTION = 1 - 1e-7;
+
+/* Of the probe: a smaller difference between the two jumps is rounding. */
+static const double NOISE = 1e-8;
+
+/* Of its grip when it was chosen: a lever that has lost more is chosen anew. */
+static const double WORN_LEVER = 0.1;
 
 /* Of the run: a jump may change g as much as its speed does in this time. */
 static const double LONGEST_LEAP = 1e-6;
@@ -89,7 +96,7 @@ static bool find_lever(Run *run, Surface *surface, Lever *lever)
     }
     if (surface->lever != NO_INDEX && !pull(run, surface, surface->lever, lever))
         return false;
-    return (surface->lever != NO_INDEX && fabs(lever->grip) > 0.1 * surface->leverage) ||
+    return (surface->lever != NO_INDEX && fabs(lever->grip) > WORN_LEVER * surface->leverage) ||
            choose_lever(run, surface, lever);
 }
 
@@ -109,7 +116,7 @@ static void extrapolate(const Run *run, double speed, double *slow, double *fast
     for (uint32_t i = 0; i < run->stage->ode.size; i++) {
         double more = fast[i] - slow[i];
         slow[i] -= more;
-        fast[i] = fabs(more) > 1e-8 * PROBE * gauge_scale(run, i) ? more / speed : 0;
+        fast[i] = fabs(more) > NOISE * PROBE * gauge_scale(run, i) ? more / speed : 0;
     }
 }
 

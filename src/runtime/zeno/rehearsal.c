@@ -3,7 +3,7 @@
  * statements run that the states depend on. */
 #include "runtime/cache.h"
 #include "runtime/charts/charts.h"
-#include "runtime/failure.h"
+#include "runtime/events/pass.h"
 #include "runtime/zeno/surface.h"
 
 /* Passes from a relation to the jump that it causes. */
@@ -56,29 +56,20 @@ static PickList next_picks(Run *run, Rehearsal *rehearsal)
     return picks;
 }
 
-static bool has_discrete_change(const Run *run)
-{
-    VEC_EACH (i, run->live->memories)
-        if (memory_has_changed(run, &run->triggers->memories.items[*i]))
-            return true;
-    return false;
-}
-
 static bool take_pass(Run *run, Rehearsal *rehearsal, bool *goes_on)
 {
-    run_remember(run, true);
+    pass_remember(run, true);
     run->reinits.count = 0;
     run->mode = MODE_EVENT;
     if (!run_action(run, run->stage->plan->event))
         return false;
-    VEC_EACH (reinit, run->reinits)
-        run->values[reinit->slot] = reinit->value;
+    pass_apply_reinits(run);
     PickList picks = next_picks(run, rehearsal);
     VEC_EACH (pick, picks)
         if (pick_stands(run, *pick) &&
             !charts_take(run, &run_charts(run)->transitions.items[pick->transition]))
             return false;
-    *goes_on = picks.count > 0 || has_discrete_change(run);
+    *goes_on = picks.count > 0 || pass_has_changed(run);
     return true;
 }
 
@@ -87,7 +78,7 @@ static bool take_jumps(Run *run, const Rehearsal *rehearsal, double *jumps)
 {
     bool has_jumped = false;
     for (uint32_t i = 0; i < run->stage->ode.size; i++) {
-        double *state = &run->values[run->stage->plan->states.items[i].value];
+        double *state = state_value(run, i);
         jumps[i] = *state - rehearsal->states[i];
         *state = rehearsal->states[i];
         has_jumped |= jumps[i] != 0;
@@ -100,7 +91,7 @@ static bool settle_on_side(Run *run, SurfaceList surfaces, double sign, double *
     Rehearsal *rehearsal = gauge_of(run)->rehearsal;
     bool goes_on = true;
     for (uint32_t i = 0; i < run->stage->ode.size; i++)
-        rehearsal->states[i] = run->values[run->stage->plan->states.items[i].value];
+        rehearsal->states[i] = *state_value(run, i);
     VEC_EACH (surface, surfaces)
         surface_force(run, *surface, sign);
     for (int pass = 0; pass < MOST_PASSES && goes_on; pass++) {

@@ -1,5 +1,5 @@
-/* The rule for a relation that chatters: when the model begins to slide, and where it goes after.
- */
+/* The rule for a relation that chatters: when sliding begins, and where the model goes next. */
+#include "runtime/events/pass.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/surface.h"
 
@@ -33,7 +33,7 @@ static bool find_twins_on_both_sides(Run *run, Surface *surface)
 static bool settle_on_own_side(Run *run, Surface *surface)
 {
     surface_enter(run, surface, PHASE_SLIDING);
-    run_remember(run, true);
+    pass_remember(run, true);
     return run_evaluate(run, MODE_EVENT, run->stage->plan->event);
 }
 
@@ -58,7 +58,7 @@ static bool does_slide(Run *run, Surface *surface)
 
 bool relay_try_sliding(Run *run, uint32_t crossing)
 {
-    bool holds = run->values[crossing_of(run, crossing)->held] != 0, was_muted = run->is_muted;
+    bool holds = relation_holds(run, crossing), was_muted = run->is_muted;
     Surface *surface = surface_open(run, crossing, holds ? -1 : 1);
     surface->is_relay = true;
     surface->serial = 0;
@@ -75,6 +75,11 @@ bool relay_try_sliding(Run *run, uint32_t crossing)
     return slides;
 }
 
+static bool heads_inwards(const Surface *surface)
+{
+    return (surface->order == 1 ? surface->rate : surface->bend) < 0;
+}
+
 Outcome relay_review_motion(Run *run, Surface *surface)
 {
     bool is_over;
@@ -83,10 +88,9 @@ Outcome relay_review_motion(Run *run, Surface *surface)
                   (is_attracted(surface) && swings(run, surface));
     } else {
         /* Where the equations lead away from the surface, only the integrator has erred. */
-        double heading = surface->order == 1 ? surface->rate : surface->bend;
         bool has_sunk = flight_has_sunk(surface);
         is_over = !(surface->g <= surface->resolution) ||
-                  (has_sunk && (heading < 0 || surface->g < -2 * surface->flight.depth));
+                  (has_sunk && (heads_inwards(surface) || surface->g < -2 * surface->flight.depth));
         if (has_sunk && !is_over)
             surface->flight.depth *= 4;
     }
@@ -97,8 +101,7 @@ Outcome relay_review_motion(Run *run, Surface *surface)
 
 void relay_release(Run *run, Surface *surface)
 {
-    double heading = surface->order == 1 ? surface->rate : surface->bend;
-    if (surface->grip > 0 ? surface->force > 0.5 : heading < 0)
+    if (surface->grip > 0 ? surface->force > 0.5 : heads_inwards(surface))
         surface->side = -surface->side;
     surface->g = 0;
     flight_launch(run, surface, PHASE_LEAVING);

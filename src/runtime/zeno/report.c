@@ -8,18 +8,10 @@ static const char *relation_text(Run *run, uint32_t crossing)
     return expr_excerpt(run->scratch, run->stage->plan->ir, crossing_of(run, crossing)->written);
 }
 
-static bool is_new_place(Run *run, Span span)
-{
-    uint64_t place = hash_mix((uintptr_t)span.source, span.begin);
-    bool is_new = map_get(&run->zeno->noted, place) == NO_INDEX;
-    map_put(run->arena, &run->zeno->noted, place, 0);
-    return is_new;
-}
-
 static void note_hold(Run *run, const Surface *hold)
 {
     Span span = crossing_of(run, hold->crossing)->span;
-    if (!is_new_place(run, span))
+    if (!run_is_new_place(run, &run->zeno->noted, span))
         return;
     diag_report(run->diags, DIAG_NOTE, span,
                 hold->is_relay

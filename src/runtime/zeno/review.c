@@ -1,11 +1,10 @@
 /* After an event, the surfaces are looked at again and again, one change at a time, until nothing
  * changes. Among contacts that is a pivoting method for their complementarity problem: each either
  * presses, or its g does not bend inwards. */
+#include "base/indices.h"
 #include "runtime/events/event.h"
 #include "runtime/failure.h"
 #include "runtime/zeno/surface.h"
-
-#include <stdlib.h>
 
 /* A body that hits a resting stack passes its speed to and fro, losing a share each time. */
 enum {
@@ -18,19 +17,6 @@ static const double UNMOVED = 1e-10;
 /* A start value that is meant to lie on a surface misses it by less. */
 static const double PLACED = 1e-12;
 
-static int compare_indices(const void *a, const void *b)
-{
-    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
-static bool is_live(const Run *run, uint32_t crossing)
-{
-    IndexList live = run->live->crossings;
-    return live.count > 0 &&
-           bsearch(&crossing, live.items, live.count, sizeof crossing, compare_indices);
-}
-
 /* A relation that is no longer forced belongs to a new instance. */
 static void end_departed(Run *run)
 {
@@ -38,7 +24,7 @@ static void end_departed(Run *run)
         Surface *surface = *each;
         bool is_whole = surface->phase < PHASE_LEAVING || watch_of(run, surface->crossing)->forced;
         VEC_EACH (twin, surface->twins)
-            is_whole &= is_live(run, twin->crossing);
+            is_whole &= indices_hold(run->live->crossings, twin->crossing);
         if (!is_whole)
             surface_enter(run, surface, PHASE_NONE);
     }
@@ -75,18 +61,13 @@ static bool notice_flights(Run *run, Upheaval upheaval)
     return is_due;
 }
 
-static double gap_of(const Run *run, uint32_t crossing)
-{
-    return run->values[crossing_of(run, crossing)->gap];
-}
-
 /* An impact may leave the state whose guard made it, for one that waits on the same surface. */
 static bool notice_successors(Run *run, const Watch *gone)
 {
     bool is_due = false;
     VEC_EACH (crossing, run->live->crossings)
         if (isnan(watch_of(run, *crossing)->gap) && is_free(run, *crossing) &&
-            fabs(gap_of(run, *crossing)) <= 2 * fabs(gone->gap) + 4 * gone->band) {
+            flight_begins_at(gone, gap_of(run, *crossing))) {
             watch_of(run, *crossing)->magnitude = gone->magnitude;
             flight_from_surface(run, *crossing);
             run->zeno->by_crossing[*crossing]->is_successor = true;

@@ -2,7 +2,7 @@
  * values are those of corner 0. What else the equations give in another is kept as a patch, which
  * holds until the next event. A few surfaces get all of their corners, weighted as independent
  * chances. More get one corner each, so their effects must simply add up. */
-#include "runtime/failure.h"
+#include "runtime/events/pass.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/surface.h"
 
@@ -11,12 +11,13 @@ enum {
     MOST_PASSES = 16
 };
 
+/* Relatively: surfaces that act on each other by less are independent. */
 static const double NEGLIGIBLE = 1e-8;
 
 typedef struct Sides {
     uint64_t serial; /* of the gauge for which the patches were made; 0 after a change */
     SurfaceList slides;
-    VEC(Reinit) patches;
+    SlotValues patches;
     IndexList ends; /* of each corner's patch */
     Vector pushes;  /* by corner and state: what it does to the derivatives */
     Vector shown, sums;
@@ -81,7 +82,7 @@ static bool settle_without_whens(Run *run)
 {
     bool has_changed = true;
     for (int pass = 0; pass < MOST_PASSES && has_changed; pass++) {
-        run_remember(run, true);
+        pass_remember(run, true);
         VEC_EACH (i, run->live->memories)
             if (run->triggers->memories.items[*i].is_trigger)
                 run->values[run->triggers->memories.items[*i].pre] = 1;
@@ -106,7 +107,7 @@ static bool add_patch(Run *run, Sides *sides, uint32_t corner)
     const double *own = gauge_of(run)->kept.items;
     for (Slot slot = 0; slot < run->slot_count; slot++)
         if (run->values[slot] != own[slot])
-            VEC_PUSH(run->arena, sides->patches, (Reinit){slot, run->values[slot]});
+            VEC_PUSH(run->arena, sides->patches, (SlotValue){slot, run->values[slot]});
     VEC_PUSH(run->arena, sides->ends, sides->patches.count);
     force_corner(run, sides, 0);
     gauge_retract(run);
@@ -131,7 +132,7 @@ static bool make_patches(Run *run, Sides *sides)
 static void swap_patch(Run *run, Sides *sides, uint32_t corner)
 {
     for (uint32_t i = sides->ends.items[corner - 1]; i < sides->ends.items[corner]; i++) {
-        Reinit *entry = &sides->patches.items[i];
+        SlotValue *entry = &sides->patches.items[i];
         double own = run->values[entry->slot];
         run->values[entry->slot] = entry->value;
         entry->value = own;
@@ -234,7 +235,7 @@ bool sides_evaluate(Run *run, FunctionId function)
     keep_continuous_sums(run, sides);
     for (Slot slot = 0; slot < run->slot_count; slot++)
         if (sides->sums.items[slot] != 0)
-            holds_veil(run, slot, run->values[slot] + sides->sums.items[slot]);
+            show_instead(run, slot, run->values[slot] + sides->sums.items[slot]);
     return true;
 }
 

@@ -7,6 +7,8 @@ enum {
     LEAST_CONTACTS = 2
 };
 
+/* Shares of the largest jump: the first allows for rounding, the second for the probe's own size.
+ */
 static const double UNCHANGED = 1e-9;
 static const double ADDS_UP = 1e-3;
 

@@ -13,6 +13,7 @@ static const double LEAST_MAGNITUDE = 1e-5;
 /* A bend counts if it takes g beyond the resolution within this share of the run. */
 static const double BEND_SHARE = 1e-2;
 
+/* Two gradients are parallel if they differ by less than this share. */
 static const double PARALLEL = 1e-6;
 
 Zeno *zeno_new(Run *run)
@@ -51,11 +52,6 @@ static Forced forced_to(bool value)
     return value ? FORCED_TRUE : FORCED_FALSE;
 }
 
-static bool relation_value(const Run *run, uint32_t crossing)
-{
-    return run->values[crossing_of(run, crossing)->held] != 0;
-}
-
 void surface_force(Run *run, const Surface *surface, double sign)
 {
     VEC_EACH (twin, surface->twins)
@@ -82,7 +78,7 @@ static void force_for_phase(Run *run, const Surface *surface)
     }
     VEC_EACH (twin, surface->twins)
         watch_of(run, twin->crossing)->forced = surface->phase == PHASE_RESTING
-                                                    ? forced_to(relation_value(run, twin->crossing))
+                                                    ? forced_to(relation_holds(run, twin->crossing))
                                                     : FORCED_NOT;
 }
 
@@ -108,12 +104,12 @@ void surface_enter(Run *run, Surface *surface, Phase phase)
 
 bool surface_is_inside(const Run *run, const Surface *surface)
 {
-    return relation_value(run, surface->crossing) == (surface->side > 0);
+    return relation_holds(run, surface->crossing) == (surface->side > 0);
 }
 
 double surface_g(const Run *run, const Surface *surface)
 {
-    return surface->side * run->values[crossing_of(run, surface->crossing)->gap];
+    return surface->side * gap_of(run, surface->crossing);
 }
 
 double surface_share(Run *run, const Surface *surface, const double *changes)
@@ -137,8 +133,7 @@ static void consider_twin(Run *run, Surface *surface, uint32_t crossing, const d
     const uint32_t *places = gauge_of(run)->places;
     uint32_t own = places[surface->crossing], other = places[crossing];
     double ratio = first[other] / first[own];
-    double apart = run->values[crossing_of(run, crossing)->gap] -
-                   ratio * surface->side * surface_g(run, surface);
+    double apart = gap_of(run, crossing) - ratio * surface->side * surface_g(run, surface);
     if (!(fabs(second[other] - ratio * second[own]) < PARALLEL * fabs(second[other]) &&
           fabs(apart) <= fabs(ratio) * surface->resolution))
         return;
@@ -193,4 +188,10 @@ void surfaces_sweep(Run *run)
             list->items[count++] = surface;
     }
     list->count = count;
+}
+
+void surface_hide_gaps(Run *run, const Surface *surface)
+{
+    VEC_EACH (twin, surface->twins)
+        run->values[crossing_of(run, twin->crossing)->gap] = NAN;
 }

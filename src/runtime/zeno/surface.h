@@ -6,6 +6,7 @@
  *   surface.c    phases, and the relations that they force
  *   flight.c     watching a surface that has been left, in case the model sinks through it
  *   hold.c       the reactions that keep the model on its surfaces, and the projection onto them
+ *   show.c       what the rest of the run sees of that
  *   jump.c       the direction of a contact's reaction, from rehearsal.c, which tries an impact
  *   steady.c     spares measuring many contacts whose directions do not change
  *   sides.c      the two sides of the sliding relations, and their combination
@@ -96,8 +97,8 @@ typedef struct Zeno {
 
     Dense grips; /* the factors of what each hold's push does to each hold */
     uint32_t most_holds;
-    Vector amounts;   /* by hold */
-    VEC(Reinit) veil; /* the equations' own values, where others are shown */
+    Vector amounts;  /* by hold */
+    SlotValues veil; /* the equations' own values, where others are shown */
     bool has_drifted;
 
     struct Sides *sides;
@@ -116,16 +117,6 @@ typedef enum {
 static inline bool surface_holds(const Surface *surface)
 {
     return surface->phase >= PHASE_RESTING;
-}
-
-static inline const Crossing *crossing_of(const Run *run, uint32_t number)
-{
-    return &run->triggers->crossings.items[number];
-}
-
-static inline Watch *watch_of(const Run *run, uint32_t number)
-{
-    return &run->crossings->watches[number];
 }
 
 /* surface.c */
@@ -157,10 +148,16 @@ bool surface_is_fast(const Run *run, const Surface *surface, double acceleration
 /* Less than this acceleration is taken for none. */
 double surface_least_bend(const Run *run, const Surface *surface);
 
+/* So that none of its relations makes an event. */
+void surface_hide_gaps(Run *run, const Surface *surface);
+
 /* Takes those without a phase off the list. */
 void surfaces_sweep(Run *run);
 
 /* flight.c */
+
+/* Whether a gap is about as close to zero as that of the impact was. */
+bool flight_begins_at(const Watch *impact, double gap);
 
 /* How fast a gap that has just crossed zero goes back after the event, in units of how fast it
  * came. NaN if the event has moved it. It is a cheap estimate. */
@@ -194,11 +191,13 @@ bool holds_project(Run *run, double *distance);
 /* What a push does to each hold, and to the derivatives. */
 bool holds_feel(Run *run, const double *push, double *shift, double *effects);
 
+/* show.c */
+
 /* Whether its reaction is no longer one that it can give. */
 bool hold_is_lost(const Surface *hold);
 
 /* Shows another value in a slot, until zeno_unveil. */
-void holds_veil(Run *run, Slot slot, double value);
+void show_instead(Run *run, Slot slot, double value);
 
 /* jump.c: with g and its rate measured, sets `jump`, and `push` and `shift` with a grip of 1. */
 bool jump_measure(Run *run, Surface *surface);
