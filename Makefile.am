@@ -570,6 +570,7 @@ uninstall-hook:
 bin_PROGRAMS = minimo
 minimo_LDADD = libminimo.a $(PROGRAM_LIBS)
 minimo_SOURCES =
+minimo_SOURCES += src/cli/clashes.c
 minimo_SOURCES += src/cli/compare.c
 minimo_SOURCES += src/cli/help.c
 minimo_SOURCES += src/cli/inspect.c
@@ -760,6 +761,30 @@ check-local: test-programs
 # The tests' HOME.
 clean-local:
 	rm -rf home
+
+# ---- faults ----------------------------------------------------------------
+
+# A suite and a copy of the program, in which a chosen allocation fails. `check` tries a share of
+# the allocations, and `faults` every one.
+SCARCITY_FLAGS = -Wl,--wrap=arena_alloc,--wrap=arena_copy,--wrap=arena_grow,--wrap=mmap \
+    -Wl,--wrap=SUNContext_Create,--wrap=CVodeInit,--wrap=IDAInit,--wrap=SUNNonlinSol_FixedPoint
+
+check_PROGRAMS += tests/unit/test_memory
+tests_unit_test_memory_SOURCES = tests/unit/test_memory.c tests/faults/scarcity.c
+tests_unit_test_memory_LDFLAGS = $(AM_LDFLAGS) $(SCARCITY_FLAGS)
+
+check_PROGRAMS += minimo-starved
+minimo_starved_SOURCES = $(minimo_SOURCES) tests/faults/starved.c tests/faults/scarcity.c
+minimo_starved_LDFLAGS = $(AM_LDFLAGS) $(SCARCITY_FLAGS)
+minimo_starved_LDADD = $(minimo_LDADD)
+
+.PHONY: faults
+faults: export ALL_FAULTS = 1
+faults: export CK_TIMEOUT_MULTIPLIER = 100
+faults: export MINIMO = $(abs_builddir)/minimo
+faults: minimo minimo-starved tests/unit/test_memory
+	$(AM_V_at)cd $(srcdir) && $(abs_builddir)/tests/unit/test_memory
+	$(AM_V_at)cd $(srcdir)/tests/cli && python3 -B -m unittest test_memory
 
 # ---- benchmarks ------------------------------------------------------------
 

@@ -81,17 +81,20 @@ static bool attempt(Call *call, void (*work)(Call *call))
     return true;
 }
 
-mm_status call_make(Call *call, void (*work)(Call *call))
+mm_status call_lacks_memory(mm_reporter *reporter)
 {
     static const mm_diagnostic out_of_memory = {.severity = MM_ERROR, .text = "out of memory"};
+    if (reporter)
+        reporter->report(reporter, &out_of_memory);
+    return MM_OUT_OF_MEMORY;
+}
+
+mm_status call_make(Call *call, void (*work)(Call *call))
+{
     call->status = MM_OK;
     bool finished = attempt(call, work);
     call_report(call);
-    if (finished)
-        return call->status;
-    if (call->reporter)
-        call->reporter->report(call->reporter, &out_of_memory);
-    return MM_OUT_OF_MEMORY;
+    return finished ? call->status : call_lacks_memory(call->reporter);
 }
 
 mm_status call_and_free(Call *call, void (*work)(Call *call))

@@ -25,6 +25,9 @@ mm_status call_make(Call *call, void (*work)(Call *call));
 /* Likewise, for work that leaves nothing: it frees the arena. */
 mm_status call_and_free(Call *call, void (*work)(Call *call));
 
+/* Says so, and returns the status for it. */
+mm_status call_lacks_memory(mm_reporter *reporter);
+
 /* Reports the diagnostics so far, for work that takes long. */
 void call_report(Call *call);
 

@@ -1,6 +1,8 @@
 /* What a model or a run tells about itself. */
 #include "api/run.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -40,16 +42,31 @@ ToolRunFacts tool_run_facts(const mm_run *run)
     };
 }
 
-bool tool_model_has_read(const mm_model *model, const char *path)
+/* Of a URI, only the part after the package is compared. */
+static bool leads_to(const char *string, const char *resolved, const struct stat *wanted)
 {
-    struct stat wanted;
-    if (stat(path, &wanted) != 0)
-        return false;
-    VEC_EACH (source, model->sources) {
-        struct stat found;
-        if (stat((*source)->path, &found) == 0 && S_ISREG(found.st_mode) &&
-            found.st_dev == wanted.st_dev && found.st_ino == wanted.st_ino)
-            return true;
+    static const char scheme[] = "modelica://";
+    if (strncasecmp(string, scheme, strlen(scheme)) == 0) {
+        const char *tail = strchr(string + strlen(scheme), '/');
+        return tail && strlen(tail) <= strlen(resolved) &&
+               strcmp(resolved + strlen(resolved) - strlen(tail), tail) == 0;
     }
+    struct stat found;
+    return strpbrk(string, "./") && stat(string, &found) == 0 && found.st_dev == wanted->st_dev &&
+           found.st_ino == wanted->st_ino;
+}
+
+bool tool_model_names_file(const mm_model *model, const char *path)
+{
+    char resolved[PATH_MAX];
+    struct stat wanted;
+    if (stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode) || !realpath(path, resolved))
+        return false;
+    const Ir *ir = model->executable.model->ir;
+    double string;
+    for (ExprId id = EXPR_ZERO; id < ir->exprs.count; id++)
+        if (ir_expr(ir, id).type == TYPE_STRING && expr_is_literal(ir, id, &string) &&
+            leads_to(name_by_id(ir->strings, (uint32_t)string)->text, resolved, &wanted))
+            return true;
     return false;
 }

@@ -221,7 +221,8 @@ mm_status tool_linearize(const ToolSource *source, const mm_run_options *simulat
     if (status == MM_OK)
         status = mm_run_new(tapping.translation.model, simulation, &run);
     if (status == MM_OK) {
-        Analysis analysis = {{.arena = run->call.arena}, &tapping, run, arena, result};
+        Analysis analysis = {
+            {run->call.arena, .reporter = run->call.reporter}, &tapping, run, arena, result};
         status = call_make(&analysis.call, analyse);
     }
     mm_run_free(run);

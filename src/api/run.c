@@ -59,12 +59,14 @@ static void prepare(Call *call)
 
 mm_status mm_run_new(const mm_model *model, const mm_run_options *options, mm_run **run)
 {
+    mm_run_options given;
+    call_read_options(&given, sizeof given, options);
     *run = calloc(1, sizeof **run);
     if (!*run)
-        return MM_OUT_OF_MEMORY;
+        return call_lacks_memory(given.reporter);
     (*run)->model = model;
-    call_read_options(&(*run)->options, sizeof(mm_run_options), options);
-    (*run)->call.reporter = (*run)->options.reporter;
+    (*run)->options = given;
+    (*run)->call.reporter = given.reporter;
     mm_status status = call_make(&(*run)->call, prepare);
     if (status != MM_OK) {
         mm_run_free(*run);
@@ -88,6 +90,16 @@ size_t mm_run_column_count(const mm_run *run)
 const char *mm_run_column_name(const mm_run *run, size_t column)
 {
     return column < run->columns.names.count ? run->columns.names.items[column] : NULL;
+}
+
+mm_status run_call(mm_run *run, void (*work)(Call *call))
+{
+    mm_status status = call_make(&run->call, work);
+    if (status == MM_OUT_OF_MEMORY) {
+        run->is_over = true;
+        run->values = NULL;
+    }
+    return status;
 }
 
 void run_conclude(mm_run *run, RunStatus status)
@@ -117,7 +129,7 @@ static void simulate(Call *call)
 mm_status mm_run_advance(mm_run *run, double time)
 {
     run->until = time;
-    return call_make(&run->call, simulate);
+    return run_call(run, simulate);
 }
 
 mm_status mm_run_simulate(mm_run *run)

@@ -66,7 +66,7 @@ static mm_status steer(mm_run *run, void (*work)(Call *call), const char *name, 
     run->steering.name = name;
     run->steering.value = value;
     DiagMark mark = diag_mark(&run->call.diags);
-    mm_status status = call_make(&run->call, work);
+    mm_status status = run_call(run, work);
     diag_rewind(&run->call.diags, mark);
     run->call.reported = mark.count;
     return status;

@@ -108,7 +108,7 @@ void tool_run_set_table(mm_run *run, const double *cells, size_t rows);
  * reported. */
 void tool_list_sources(const ToolSource *source, mm_text_sink *sink);
 
-/* Whether translation read this file, under whatever name. */
-bool tool_model_has_read(const mm_model *model, const char *path);
+/* Whether a string in the model leads to this file, as the name of a table's file does. */
+bool tool_model_names_file(const mm_model *model, const char *path);
 
 #endif

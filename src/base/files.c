@@ -63,6 +63,8 @@ bool folder_list(Arena *arena, const char *folder, PathList *names)
     Arena *reading = arena_new(arena);
     OpenFolder *open = ARENA_NEW(reading, OpenFolder);
     *open = (OpenFolder){{.release = close_folder}, opendir(folder)};
+    if (!open->stream && errno == ENOMEM) /* or the folder would pass for an empty one */
+        arena_exhausted(arena);
     if (!open->stream)
         return false;
     arena_on_free(reading, &open->cleanup);

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 
+#include <stdio.h>
 #include <string.h>
 
 struct Names {
@@ -49,6 +50,23 @@ Name name_intern(Names *names, const char *text, size_t length)
 Name name_of(Names *names, const char *text)
 {
     return name_intern(names, text, strlen(text));
+}
+
+Name name_vformat(Names *names, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0)
+        return NULL;
+    Arena *scratch = arena_new(names->arena);
+    char *text = ARENA_ARRAY(scratch, char, (size_t)length + 1);
+    if (vsnprintf(text, (size_t)length + 1, format, arguments) != length)
+        arena_exhausted(scratch);
+    Name name = name_of(names, text);
+    arena_free(scratch);
+    return name;
 }
 
 Name name_by_id(const Names *names, uint32_t id)

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -22,6 +23,11 @@ Names *names_copy(Arena *arena, const Names *names);
 
 Name name_intern(Names *names, const char *text, size_t length);
 Name name_of(Names *names, const char *text);
+
+/* NULL for a text longer than printf can make. */
+Name name_vformat(Names *names, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
 Name name_by_id(const Names *names, uint32_t id);
 
 /* False for NULL. */

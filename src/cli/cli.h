@@ -6,7 +6,8 @@
  *   help.c      --help, from the same tables
  *   manual/     the man page and the shells' completions, likewise
  *   messages.c  diagnostics, with their source line and caret
- *   output.c    files for results: what may be overwritten, and writes that fail
+ *   clashes.c   results that would replace an input, or each other
+ *   output.c    files for results, and writes that fail
  *   signals.c   Ctrl-C
  *   collector.h text that the library gives in pieces
  *   stats.c     --stats

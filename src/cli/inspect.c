@@ -1,4 +1,5 @@
 #include "cli/request.h"
+#include "cli/signals.h"
 #include "cli/stats.h"
 
 #include <stdio.h>
@@ -63,5 +64,10 @@ mm_status describe_command(const Request *request, mm_reporter *reporter)
 
 mm_status install_command(const Request *request, mm_reporter *reporter)
 {
-    return tool_install(request->operands.items[0], &(mm_text_sink){print_text}, reporter);
+    signals_hold(); /* so that no half-unpacked library stays behind */
+    mm_status status =
+        tool_install(request->operands.items[0], &(mm_text_sink){print_text}, reporter);
+    fflush(stdout);
+    signals_release();
+    return status;
 }

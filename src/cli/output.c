@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/messages.h"
+#include "cli/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,9 +22,9 @@ bool output_has_extension(const char *path, const char *extension)
     return path && strcasecmp(extension_of(path), extension) == 0;
 }
 
-static bool refuse_source(const char *path, mm_reporter *reporter)
+bool output_refuse_source(const char *path, mm_reporter *reporter)
 {
-    return complain(reporter, "give the result a name that ends in .csv",
+    return complain(reporter, "give the result another name",
                     "minimo does not write a result over Modelica source: '%s'", path);
 }
 
@@ -33,18 +34,17 @@ mm_status output_check_name(const char *path, mm_reporter *reporter)
     if (!*extension || strcasecmp(extension, ".csv") == 0)
         return MM_OK;
     if (strcasecmp(extension, ".mo") == 0)
-        refuse_source(path, reporter);
+        output_refuse_source(path, reporter);
     else
         complain(reporter, "give it a name that ends in .csv",
                  "cannot write '%s': minimo knows no format '%s'", path, extension);
     return MM_WRONG_REQUEST;
 }
 
-static bool is_source(const char *path, const mm_model *model)
+static bool is_source(const char *path)
 {
     char target[PATH_MAX];
-    return realpath(path, target) && (strcasecmp(extension_of(target), ".mo") == 0 ||
-                                      (model && tool_model_has_read(model, target)));
+    return realpath(path, target) && output_has_extension(target, ".mo");
 }
 
 static bool refuse_write(const char *path, int error, mm_reporter *reporter)
@@ -56,8 +56,8 @@ static bool refuse_write(const char *path, int error, mm_reporter *reporter)
 
 bool output_check_writable(const char *path, mm_reporter *reporter)
 {
-    if (is_source(path, NULL))
-        return refuse_source(path, reporter);
+    if (is_source(path))
+        return output_refuse_source(path, reporter);
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, DEFFILEMODE);
     if (descriptor < 0)
         return (errno == EEXIST && access(path, W_OK) == 0) || refuse_write(path, errno, reporter);
@@ -69,10 +69,15 @@ bool output_check_writable(const char *path, mm_reporter *reporter)
 bool output_open(Output *output, const char *path, const mm_model *model, mm_reporter *reporter)
 {
     bool standard = strcmp(path, "-") == 0;
-    if (!standard && is_source(path, model))
-        return refuse_source(path, reporter);
+    if (!standard && is_source(path))
+        return output_refuse_source(path, reporter);
+    if (!standard && model && tool_model_names_file(model, path))
+        return complain(reporter, "give the result another name",
+                        "minimo does not write over '%s', which the model itself uses", path);
+    struct stat status;
+    *output = (Output){.path = path, .is_unused = !standard && lstat(path, &status) != 0};
     int descriptor = standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CREAT, DEFFILEMODE);
-    *output = (Output){.file = descriptor < 0 ? NULL : fdopen(descriptor, "w"), .path = path};
+    output->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     return output->file || refuse_write(path, errno, reporter);
 }
 
@@ -80,7 +85,7 @@ bool output_create(Output *output, const char *path, mm_reporter *reporter)
 {
     if (strcmp(path, "-") == 0)
         return output_open(output, path, NULL, reporter);
-    *output = (Output){.file = fopen(path, "wx"), .path = path};
+    *output = (Output){.file = fopen(path, "wx"), .path = path, .is_source = true};
     if (!output->file && errno == EEXIST)
         return complain(reporter, "choose another name, or remove that file first",
                         "'%s' exists, and may hold your own work", path);
@@ -96,8 +101,26 @@ bool output_is_same_file(const Output *a, const Output *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+static void get_busy(Output *output)
+{
+    if (!output->is_busy)
+        signals_hold();
+    output->is_busy = true;
+}
+
+void output_rest(Output *output)
+{
+    bool was_busy = output->is_busy;
+    output->is_busy = false;
+    if (was_busy)
+        signals_release();
+}
+
 void output_begin(Output *output)
 {
+    get_busy(output);
+    output->is_unused = false;
+
     /* EINVAL is the answer of a pipe or a device, which have nothing to empty. */
     if (strcmp(output->path, "-") != 0 && ftruncate(fileno(output->file), 0) != 0 &&
         errno != EINVAL)
@@ -106,19 +129,28 @@ void output_begin(Output *output)
 
 void output_write(Output *output, const char *bytes, size_t length)
 {
+    get_busy(output);
     if (!output->error && fwrite_unlocked(bytes, 1, length, output->file) != length)
         output->error = errno;
+}
+
+void output_flush(Output *output)
+{
+    if (output->file && (fflush(output->file) != 0 || ferror(output->file)) && !output->error)
+        output->error = errno ? errno : EIO;
+    output_rest(output);
 }
 
 bool output_close(Output *output, mm_reporter *reporter)
 {
     if (!output->file)
         return true;
-    if ((fflush(output->file) != 0 || ferror(output->file)) && !output->error)
-        output->error = errno;
+    output_flush(output);
     if (output->file != stdout && fclose(output->file) != 0 && !output->error)
         output->error = errno;
     output->file = NULL;
+    if (output->is_unused || (output->is_source && output->error))
+        unlink(output->path);
     return !output->error || output->error == EPIPE ||
            refuse_write(output->path, output->error, reporter);
 }

@@ -1,5 +1,6 @@
 #include "cli/request.h"
 
+#include "cli/clashes.h"
 #include "cli/messages.h"
 
 #include <math.h>
@@ -208,7 +209,8 @@ bool request_read(Request *request, Arena *arena, char *const arguments[], mm_re
     Reader reader = {request, arguments, 0, reporter};
     while (arguments[reader.count])
         reader.count++;
-    return read_command(&reader) && read_arguments(&reader) && is_complete(request, reporter);
+    return read_command(&reader) && read_arguments(&reader) && is_complete(request, reporter) &&
+           (request->help || request->version || clashes_rule_out(request, reporter));
 }
 
 ToolSource request_source(const Request *request, mm_reporter *reporter)

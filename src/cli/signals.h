@@ -1,5 +1,5 @@
 /* signals.h: Ctrl-C, SIGTERM and SIGHUP end a run in good order, so that its rows are kept. At any
- * other time there is nothing to keep, and they end the program at once. */
+ * other time they end the program as soon as no file is half written. */
 #ifndef MINIMO_CLI_SIGNALS_H
 #define MINIMO_CLI_SIGNALS_H
 
@@ -13,8 +13,19 @@ enum {
 
 void signals_install(void);
 
-/* The run that a signal interrupts from now on, or NULL. */
-void signals_protect(mm_run *run);
+/* Completes the files of a run that does not stop when asked, as in a model's own C code, before
+ * the program ends. It is called from a handler, but never within a hold. */
+typedef struct Rescue {
+    void (*save)(struct Rescue *self);
+} Rescue;
+
+/* The run that a signal interrupts from now on, or NULL for both. */
+void signals_protect(mm_run *run, Rescue *rescue);
+
+/* A signal that would end the program between these two does so at the release. A second one does
+ * not wait. Holds may overlap, on any threads. */
+void signals_hold(void);
+void signals_release(void);
 
 /* Whether a signal has asked the program to end, which then waited for a run. */
 bool signals_want_exit(void);

@@ -51,14 +51,11 @@ static bool intern_formatted(Names *strings, double *result, const char *pattern
 {
     va_list arguments;
     va_start(arguments, pattern);
-    char *text;
-    int length = vasprintf(&text, pattern, arguments);
+    Name name = name_vformat(strings, pattern, arguments);
     va_end(arguments);
-    if (length < 0)
-        return false;
-    *result = name_of(strings, text)->id;
-    free(text);
-    return true;
+    if (name)
+        *result = name->id;
+    return name != NULL;
 }
 
 static bool concatenate(Names *strings, const double *operands, double *result)

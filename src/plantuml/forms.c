@@ -1,6 +1,7 @@
 /* PlantUML has no grammar beyond the line: each has the first of these forms that fits it. */
 #include "plantuml/chart.h"
 
+#include <errno.h>
 #include <regex.h>
 
 #define WORD "[^][ :\"<>{}#=*-]+"
@@ -81,7 +82,11 @@ bool forms_match(const Forms *forms, const char *line, Form *form)
 {
     regmatch_t groups[10];
     for (size_t row = 0; row < COUNT_OF(rows); row++) {
-        if (regexec(&forms->patterns[row], line, COUNT_OF(groups), groups, 0) != 0)
+        errno = 0; /* glibc's regexec reports any failure as a mismatch */
+        int failure = regexec(&forms->patterns[row], line, COUNT_OF(groups), groups, 0);
+        if (errno == ENOMEM)
+            arena_exhausted(forms->arena);
+        if (failure)
             continue;
         *form = (Form){.kind = rows[row].kind, .closer = rows[row].closer};
         for (size_t i = 0; i < COUNT_OF(form->parts); i++) {

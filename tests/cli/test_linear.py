@@ -137,7 +137,7 @@ class Matrices(LinearTest):
             (["--at", "1", "--steady"], "only one"),
             (["--at", "-1"], "before the start"),
             (["--response", "step"], "needs an input and an output"),
-            (["-o", "m.mo"], ".json or .mat"),
+            (["-o", "m.txt"], ".json or .mat"),
         ):
             self.assertIn(words, self.refusal("linearize", model, *arguments))
         delayed = self.model("model M Real x; equation der(x) = -delay(x, 1); end M;")

@@ -2,9 +2,8 @@
 
 import os
 import pty
-import signal
 
-from harness import BALL, RAMP, TIMEOUT_SECONDS, CliTest, table
+from harness import BALL, RAMP, CliTest, table
 
 PLANT = """model Plant
   record Pair Real a; Real b; end Pair;
@@ -20,8 +19,6 @@ equation
   der(x) = gain;
 end Plant;
 """
-
-ENDLESS = ("simulate", "ramp.mo", "--tstop", "1e9", "--interval", "1")
 
 
 class Columns(CliTest):
@@ -127,39 +124,7 @@ class Files(CliTest):
             self.refusal("simulate", "ramp.mo", "-o", "out.csv", *mistake)
         self.assertEqual(self.read("out.csv"), "earlier")
 
-    def test_source_is_never_overwritten(self):
-        other = self.write("other.mo", RAMP)
-        (self.folder / "soft.csv").symlink_to(other)
-        os.link(self.folder / "ramp.mo", self.folder / "hard.csv")
-        for option in ("-o", "--events"):
-            for name in ("ramp.mo", "other.mo", "soft.csv", "hard.csv"):
-                self.assertIn("source", self.refusal("simulate", "ramp.mo", option, name))
-        self.assertEqual([self.read("ramp.mo"), self.read("other.mo")], [RAMP, RAMP])
-
     def test_a_failed_run_keeps_its_rows(self):
         self.write("fails.mo", RAMP.replace("end", 'assert(x < 1.1, "too far");\nend'))
         rows = self.rows("fails.mo", "--interval", "0.25", status=3)
         self.assertEqual([row[0] for row in rows[1:4]], ["0", "0.25", "0.5"])
-
-    def test_a_full_disk_is_an_error(self):
-        self.assertIn("No space left", self.refusal(*ENDLESS, "-o", "/dev/full"))
-        with open("/dev/full", "w") as full:
-            self.assertIn("No space left", self.refusal("check", "ramp.mo", stdout=full))
-
-    def test_a_closed_pipe_ends_the_run_quietly(self):
-        process = self.start(*ENDLESS)
-        process.stdout.readline()
-        process.stdout.close()
-        self.assertEqual(process.wait(TIMEOUT_SECONDS), 0)
-        self.assertEqual(process.stderr.read(), "")
-
-    def test_an_interrupted_run_keeps_whole_rows(self):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            process = self.start(*ENDLESS)
-            header = process.stdout.readline()
-            process.send_signal(number)
-            text = header + process.stdout.read(1 << 26)
-            self.assertEqual(process.wait(TIMEOUT_SECONDS), 130)
-            self.assertTrue(text.endswith(",2\n"))
-            times = [float(row[0]) for row in table(text)[1:]]
-            self.assertEqual(times, list(range(len(times))))

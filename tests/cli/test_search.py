@@ -112,7 +112,7 @@ class Fit(SearchTest):
             ("time,x\n1,2", "--free slope=2..1", "lower bound first"),
             ("time,x\n1,2", "--free slop=1..2", "did you mean 'slope'"),
             ("time,x\n1,2", "--free slope=1..2 --free x.start=0..1", "cannot determine 2"),
-            ("time,x\n1,2", "--free slope=1..2 -o data.csv", "would replace"),
+            ("time,x\n1,2", "--free slope=1..2 -o data.csv", "over its input"),
             ("time,x\n1,2", "--free slope=1..2 --tstop 0.5", "after the run's end"),
             ("time,x\n1,2\n-1,2", "--free slope=1..2", "line 3"),
             ("time,q\n1,2", "--free slope=1..2", "no measurement"),

@@ -224,7 +224,7 @@ class Mistakes(SweepTest):
             ("--vary k=1 --report final(total", "--report:1"),
             ("--vary k=1 -o runs.mat", "CSV"),
             ("--cases gap.csv", "line 3"),
-            ("--cases gap.csv -o ./gap.csv", "would replace"),
+            ("--cases gap.csv -o ./gap.csv", "over its input"),
         ]:
             with self.subTest(arguments):
                 self.assertIn(message, self.refusal("sweep", "shaped.mo", *arguments.split()))

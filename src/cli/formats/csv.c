@@ -39,6 +39,13 @@ void csv_write_number(Output *output, double number)
 void csv_end_row(Output *output)
 {
     write_string(output, "\n");
+    output_rest(output);
+}
+
+void csv_end_row_now(Output *output)
+{
+    write_string(output, "\n");
+    output_flush(output);
 }
 
 static bool take_row(mm_row_sink *self, const mm_row *row)
@@ -57,6 +64,7 @@ static bool take_row(mm_row_sink *self, const mm_row *row)
     }
     *end++ = '\n';
     output_write(output, batch, (size_t)(end - batch));
+    output_rest(output);
     return !output->error;
 }
 
@@ -68,7 +76,7 @@ static bool take_event(mm_event_sink *self, const mm_event *event)
     csv_write_text(output, ",", event->kind);
     csv_write_text(output, ",", event->name);
     csv_write_text(output, ",", event->detail);
-    write_string(output, "\n");
+    csv_end_row(output);
     return !output->error;
 }
 
@@ -88,11 +96,12 @@ void csv_begin_rows(CsvRows *rows, const mm_run *run)
     write_string(&rows->output, "time");
     for (size_t i = 0; i < mm_run_column_count(run); i++)
         csv_write_text(&rows->output, ",", mm_run_column_name(run, i));
-    write_string(&rows->output, "\n");
+    csv_end_row(&rows->output);
 }
 
 void csv_begin_events(CsvEvents *events)
 {
     output_begin(&events->output);
-    write_string(&events->output, "time,kind,name,detail\n");
+    write_string(&events->output, "time,kind,name,detail");
+    csv_end_row(&events->output);
 }

@@ -28,4 +28,7 @@ void csv_write_text(Output *output, const char *separator, const char *text);
 void csv_write_number(Output *output, double number);
 void csv_end_row(Output *output);
 
+/* The row goes to the file at once, where a signal may end the program before the next. */
+void csv_end_row_now(Output *output);
+
 #endif

@@ -14,17 +14,18 @@ enum {
 static bool take_row(mm_row_sink *self, const mm_row *row)
 {
     MatRows *rows = (MatRows *)self;
+    mat_write_double(rows->output, row->time);
     if (rows->count++ == 0) {
         rows->first_time = row->time;
         for (uint32_t i = 0; i < rows->parameters.count; i++)
             rows->constants[i] = tool_signal_value(rows->run, rows->parameters.items[i].index);
     }
     rows->last_time = row->time;
-    mat_write_double(rows->output, row->time);
     if (!row->absent)
         output_write(rows->output, (const char *)row->values, row->count * sizeof *row->values);
     for (size_t i = 0; row->absent && i < row->count; i++)
         mat_write_double(rows->output, row->absent[i] ? NAN : row->values[i]);
+    output_rest(rows->output);
     return !rows->output->error;
 }
 
@@ -94,6 +95,7 @@ void mat_begin_rows(MatRows *rows, Output *output, Arena *arena, mm_run *run)
     if (rows->heading_place < 0)
         output->error = errno;
     write_heading(rows);
+    output_rest(output);
 }
 
 void mat_end_rows(MatRows *rows)

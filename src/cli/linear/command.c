@@ -3,6 +3,7 @@
 #include "cli/messages.h"
 #include "cli/plot/picture.h"
 #include "cli/plot/terminal.h"
+#include "cli/signals.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -114,6 +115,7 @@ static bool save(const char *path, const Findings *findings, const Response *res
     Output output;
     if (!output_open(&output, path, NULL, reporter))
         return false;
+    signals_hold(); /* a response is of no use in part */
     output_begin(&output);
     if (output_has_extension(path, ".mat"))
         findings_write_mat(findings, &output);
@@ -121,7 +123,9 @@ static bool save(const char *path, const Findings *findings, const Response *res
         findings_write_json(findings, &output);
     else
         response_write(response, &output);
-    return output_close(&output, reporter);
+    bool is_written = output_close(&output, reporter);
+    signals_release();
+    return is_written;
 }
 
 /* As in `simulate`, the numbers go to a pipe, and a terminal gets words and a figure. */

@@ -23,6 +23,7 @@
     X(cairo_new_path)                      \
     X(cairo_pdf_surface_create_for_stream) \
     X(cairo_rectangle)                     \
+    X(cairo_pdf_surface_set_metadata)      \
     X(cairo_restore)                       \
     X(cairo_rotate)                        \
     X(cairo_save)                          \
@@ -127,7 +128,10 @@ void canvas_begin(Canvas *canvas, Format format, Point size, Output *output)
 {
     canvas->format = format;
     canvas->output = output;
-    use_surface(canvas, new_surface(canvas, size));
+    cairo_surface_t *surface = new_surface(canvas, size);
+    if (format == FORMAT_PDF) /* without a date, the same figure has the same bytes */
+        canvas->call.cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
+    use_surface(canvas, surface);
     if (format == FORMAT_PNG)
         canvas->call.cairo_scale(canvas->context, PIXELS_PER_POINT, PIXELS_PER_POINT);
     canvas_fill(canvas, (Rectangle){0, 0, size.x, size.y}, 0xFFFFFF);

@@ -1,4 +1,5 @@
 #include "cli/repl/repl.h"
+#include "cli/signals.h"
 
 #include "cli/collector.h"
 
@@ -118,6 +119,9 @@ bool save_command(Repl *repl, const char *rest)
     text_add(&saving.text, SAVED_HEADING "\n");
     if (tool_save(&repl->prompt, &saving.sink) != MM_OK)
         return false;
-    return replace_file(repl->arena, path, &saving.text) ||
+    signals_hold();
+    bool is_saved = replace_file(repl->arena, path, &saving.text);
+    signals_release();
+    return is_saved ||
            complain(&repl->reporter, NULL, "cannot write '%s': %s", path, strerror(errno));
 }

@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 typedef struct {
+    Rescue rescue;
     const Request *request;
     mm_reporter *reporter;
     const mm_model *model;
@@ -78,6 +79,14 @@ static mm_status close_outputs(Simulation *simulation, mm_status status)
     return rows_written && events_written ? status : MM_WRONG_REQUEST;
 }
 
+static void save_outputs(Rescue *rescue)
+{
+    Simulation *simulation = (Simulation *)rescue;
+    mat_end_rows(&simulation->matrix);
+    output_flush(&simulation->rows.output);
+    output_flush(&simulation->events.output);
+}
+
 static mm_status run_model(Simulation *simulation)
 {
     mm_run_options settings = run_options(simulation);
@@ -88,12 +97,14 @@ static mm_status run_model(Simulation *simulation)
         return status;
 
     inputs_give(simulation->inputs, run);
-    signals_protect(run);
+    signals_protect(run, &simulation->rescue);
     bool is_ready = display_prepare(simulation->display, simulation->model, run) &&
                     open_outputs(simulation, run);
     status = is_ready ? display_simulate(simulation->display) : MM_WRONG_REQUEST;
+    signals_hold();
     status = close_outputs(simulation, status);
-    signals_protect(NULL);
+    signals_protect(NULL, NULL);
+    signals_release();
 
     const Onlooker *onlooker = simulation->request->onlooker;
     if (!onlooker || !onlooker->wants_silence)
@@ -131,6 +142,7 @@ mm_status simulate_once(const Request *request, mm_reporter *reporter)
     bool has_reader =
         !isatty(STDOUT_FILENO) && !(request->onlooker && request->onlooker->keeps_rows);
     Simulation simulation = {
+        .rescue = {save_outputs},
         .request = request,
         .reporter = reporter,
         .model = model,

@@ -5,23 +5,12 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 static bool read_header(Inputs *inputs)
 {
     const Request *request = inputs->request;
     mm_reporter *reporter = inputs->reporter;
     const char *path = request->input_path;
-    if (is_same_file(path, request->result_path) || is_same_file(path, request->events_path))
-        return complain(reporter, "give the result another name",
-                        "minimo does not write over its input, '%s'", path);
     const Table *table = inputs->table = table_open(request->arena, path, reporter);
     if (!table)
         return false;

@@ -265,7 +265,7 @@ mm_status fit_command(const Request *request, mm_reporter *reporter)
         return MM_WRONG_REQUEST;
     }
     if (!search_load(&(DynamicLibrary){soname_cminpack, names}, &fit.minpack, reporter) ||
-        !study_start(study, request, request->data_path, reporter))
+        !study_start(study, request, reporter))
         return MM_WRONG_REQUEST;
     mm_status status = search_translate(&fit.search);
     if (status != MM_OK)

@@ -91,8 +91,9 @@ static Descent *descent_new(const Optimization *optimization, Arena *arena)
     nlopt->nlopt_set_min_objective(method, answer, descent);
     nlopt->nlopt_set_lower_bounds1(method, 0);
     nlopt->nlopt_set_upper_bounds1(method, 1);
-    nlopt->nlopt_set_initial_step1(method, FIRST_STEP);
-    nlopt->nlopt_set_xtol_abs1(method, CONVERGED);
+    if (nlopt->nlopt_set_initial_step1(method, FIRST_STEP) < 0 ||
+        nlopt->nlopt_set_xtol_abs1(method, CONVERGED) < 0)
+        arena_exhausted(arena);
     nlopt->nlopt_set_maxeval(method, (int)(MOST_RUNS_PER_UNKNOWN * count));
     return descent;
 }
@@ -109,6 +110,8 @@ static bool descend(const Search *search, Arena *arena, double *point)
     descent->point = point;
     double least;
     nlopt_result ending = optimization->nlopt.nlopt_optimize(descent->method, shares, &least);
+    if (ending == NLOPT_OUT_OF_MEMORY)
+        arena_exhausted(arena);
     place(descent, shares);
     return ending > 0 && ending != NLOPT_MAXEVAL_REACHED;
 }
@@ -154,7 +157,7 @@ mm_status optimize_command(const Request *request, mm_reporter *reporter)
     Optimization optimization = {.search = {objective, .descend = descend}};
     Study *study = &optimization.search.study;
     if (!search_load(&(DynamicLibrary){soname_nlopt, names}, &optimization.nlopt, reporter) ||
-        !study_start(study, request, NULL, reporter) || !read_objective(&optimization))
+        !study_start(study, request, reporter) || !read_objective(&optimization))
         return MM_WRONG_REQUEST;
     mm_status status = search_translate(&optimization.search);
     if (status != MM_OK)

@@ -104,7 +104,10 @@ Outcome search_run(const Search *search, Arena *arena, const double *point)
     Setting *settings = ARENA_ARRAY(arena, Setting, search->unknowns.count);
     for (uint32_t i = 0; i < search->unknowns.count; i++)
         settings[i].number = point[i];
-    return study_run(&search->study, arena, settings);
+    Outcome outcome = study_run(&search->study, arena, settings);
+    if (outcome.lacks_memory) /* to go on would be to avoid a point that may be the best */
+        arena_exhausted(arena);
+    return outcome;
 }
 
 double search_cost(const Search *search, Arena *arena, const double *point)
@@ -230,7 +233,7 @@ void search_write_row(Search *search, const char *name, double value, double oth
     csv_write_text(output, "", name);
     csv_write_number(output, value);
     csv_write_number(output, other);
-    csv_end_row(output);
+    csv_end_row_now(output);
 }
 
 void search_write(Search *search, const double *point, const char *heading, const double *others)
@@ -240,7 +243,7 @@ void search_write(Search *search, const double *point, const char *heading, cons
     csv_write_text(output, "", "name");
     csv_write_text(output, ",", "value");
     csv_write_text(output, ",", heading);
-    csv_end_row(output);
+    csv_end_row_now(output);
     for (uint32_t i = 0; i < search->unknowns.count; i++)
         search_write_row(search, search->study.varied.items[i].name, point[i], others[i]);
 }

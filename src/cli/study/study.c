@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Frees a model or a run with an arena. */
 typedef struct {
@@ -28,25 +27,16 @@ static Owner *owner_new(Arena *arena)
     return owner;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool check_output(const char *path, const char *input_path, mm_reporter *reporter)
+static bool check_output(const char *path, mm_reporter *reporter)
 {
     const char *dot = path ? strrchr(path, '.') : NULL;
     if (dot && !strchr(dot, '/') && strcasecmp(dot, ".csv") != 0)
         return complain(reporter, "give it a name that ends in .csv",
                         "cannot write '%s': this table is CSV", path);
-    return !is_same_file(path, input_path) ||
-           complain(reporter, "give -o another name", "the result would replace '%s'", input_path);
+    return true;
 }
 
-bool study_start(Study *study, const Request *request, const char *input_path,
-                 mm_reporter *reporter)
+bool study_start(Study *study, const Request *request, mm_reporter *reporter)
 {
     *study = (Study){.request = request,
                      .reporter = reporter,
@@ -54,7 +44,7 @@ bool study_start(Study *study, const Request *request, const char *input_path,
                      .settings = request_run_options(request, reporter),
                      .variants = variants_new(request->arena),
                      .reports.arena = request->arena};
-    bool is_sound = check_output(request->result_path, input_path, reporter);
+    bool is_sound = check_output(request->result_path, reporter);
     for (size_t i = 0; i < request->reports.count; i++)
         is_sound &= tool_add_report(&study->reports, request->reports.items[i], "--report",
                                     reporter) == MM_OK;

@@ -43,10 +43,9 @@ typedef struct {
     Output output;
 } Study;
 
-/* Before any of the others. Reads --report, and refuses an output that would replace `input_path`.
- * All that the study holds is freed with the request's arena. False after a message. */
-bool study_start(Study *study, const Request *request, const char *input_path,
-                 mm_reporter *reporter);
+/* Before any of the others. Reads --report. All that the study holds is freed with the request's
+ * arena. False after a message. */
+bool study_start(Study *study, const Request *request, mm_reporter *reporter);
 
 /* Translates, and checks the names in `varied` with their `first` values. */
 mm_status study_translate(Study *study, const Setting *first);
@@ -64,6 +63,7 @@ typedef struct {
     double *reports;      /* NaN for one without a value */
     const char *failure;  /* of the run or of a report; or NULL */
     const char *warning;  /* the run's first; or NULL */
+    bool lacks_memory;    /* the failure says nothing about the model */
 } Outcome;
 
 /* Safe on any thread. There is a setting for each of `varied`. */

@@ -4,7 +4,6 @@
 #include "cli/study/overlay.h"
 #include "cli/study/pool.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum {
@@ -44,7 +43,7 @@ static void write_header(Study *study)
     VEC_EACH (report, study->reports.list)
         csv_write_text(output, ",", report->text);
     csv_write_text(output, ",", "status");
-    csv_end_row(output);
+    csv_end_row_now(output);
 }
 
 static void write_row(Study *study, const Case *each)
@@ -60,9 +59,7 @@ static void write_row(Study *study, const Case *each)
     for (uint32_t i = 0; i < study->reports.list.count; i++)
         csv_write_number(output, each->outcome.reports[i]);
     csv_write_text(output, ",", each->outcome.failure ? each->outcome.failure : "ok");
-    csv_end_row(output);
-    if (fflush(output->file) != 0 && !output->error) /* so that Ctrl-C leaves whole rows */
-        output->error = errno;
+    csv_end_row_now(output);
 }
 
 static const char *label_of(const Study *study, const Case *each)
@@ -137,8 +134,7 @@ mm_status sweep_command(const Request *request, mm_reporter *reporter)
 {
     Sweep sweep = {.batch = {sizeof(Case), run_case, deliver_case}};
     Study *study = &sweep.study;
-    if (!study_start(study, request, request->cases_path, reporter) ||
-        !design_read(&sweep.design, request, reporter))
+    if (!study_start(study, request, reporter) || !design_read(&sweep.design, request, reporter))
         return MM_WRONG_REQUEST;
     study->varied = sweep.design.varied;
     mm_status status = study_translate(study, design_case(&sweep.design, request->arena, 0));

@@ -69,6 +69,12 @@ static bool keep_row(mm_row_sink *self, const mm_row *row)
     return true;
 }
 
+static bool succeeds(Trial *trial, mm_status status)
+{
+    trial->outcome.lacks_memory |= status == MM_OUT_OF_MEMORY;
+    return status == MM_OK;
+}
+
 static void keep_pause(Trial *trial, const mm_run *run)
 {
     ToolNumbers *columns = trial->outcome.columns;
@@ -83,11 +89,11 @@ static void keep_pause(Trial *trial, const mm_run *run)
 static void simulate(Trial *trial, mm_run *run)
 {
     VEC_EACH (time, trial->study->reports.times) {
-        if (mm_run_advance(run, *time) != MM_OK || mm_run_is_over(run))
+        if (!succeeds(trial, mm_run_advance(run, *time)) || mm_run_is_over(run))
             return;
         keep_pause(trial, run);
     }
-    mm_run_simulate(run);
+    succeeds(trial, mm_run_simulate(run));
 }
 
 static bool set_up(Trial *trial, mm_run *run, const Setting *settings)
@@ -99,7 +105,7 @@ static bool set_up(Trial *trial, mm_run *run, const Setting *settings)
     }
     for (uint32_t i = 0; settings && i < study->varied.count; i++)
         if (!study->varied.items[i].needs_translation &&
-            mm_run_set(run, study->varied.items[i].name, settings[i].number) != MM_OK)
+            !succeeds(trial, mm_run_set(run, study->varied.items[i].name, settings[i].number)))
             return false;
     return true;
 }
@@ -111,7 +117,7 @@ static bool run_model(Trial *trial, const mm_model *model, const Setting *settin
     how.rows = &trial->rows;
     how.reporter = &trial->reporter;
     mm_run *run;
-    bool is_set_up = mm_run_new(model, &how, &run) == MM_OK && set_up(trial, run, settings);
+    bool is_set_up = succeeds(trial, mm_run_new(model, &how, &run)) && set_up(trial, run, settings);
     if (is_set_up)
         simulate(trial, run);
     mm_run_free(run);
@@ -133,7 +139,7 @@ static const mm_model *borrow(Trial *trial, Arena *loans, const Setting *setting
     ToolSource variant = study_variant(trial->study, trial->arena, settings, with_all);
     variant.options.reporter = &trial->reporter;
     const mm_model *model;
-    variants_borrow(trial->study->variants, loans, &variant, &model);
+    succeeds(trial, variants_borrow(trial->study->variants, loans, &variant, &model));
     trial->outcome.warning = NULL;
     return model;
 }
@@ -156,7 +162,8 @@ static void try_models(Trial *trial, Arena *loans, const Setting *settings)
     if (!model)
         return;
     if (accepts_rest(study, model) &&
-        (!run_model(trial, model, settings) || trial->outcome.columns[0].count > 0))
+        (!run_model(trial, model, settings) || trial->outcome.lacks_memory ||
+         trial->outcome.columns[0].count > 0))
         return;
     const char *failure = trial->outcome.failure;
     trial->outcome.failure = NULL;
@@ -172,7 +179,7 @@ static void evaluate_reports(Trial *trial)
     const ToolReports *reports = &trial->study->reports;
     Outcome *outcome = &trial->outcome;
     if (!outcome->failure && outcome->columns[0].count == 0)
-        outcome->failure = "out of memory";
+        outcome->failure = "the run has no rows";
     bool has_result = !outcome->failure;
     for (uint32_t i = 0; i < reports->list.count; i++) {
         const ToolReport *report = &reports->list.items[i];

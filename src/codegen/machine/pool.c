@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+/* Where a smaller block cannot be had, the model's arrays are not to blame. */
+enum {
+    LARGE_LOG2 = 17
+};
+
 static void release(Cleanup *cleanup)
 {
     Block *block = ((Pool *)cleanup)->newest;
@@ -14,7 +19,7 @@ static void release(Cleanup *cleanup)
 
 void pool_init(Pool *pool, Arena *owner)
 {
-    *pool = (Pool){.cleanup.release = release};
+    *pool = (Pool){.cleanup.release = release, .owner = owner};
     arena_on_free(owner, &pool->cleanup);
 }
 
@@ -24,6 +29,8 @@ bool pool_grow(Pool *pool, size_t size_log2)
     if (pool->total + count > POOL_LIMIT)
         return false;
     Block *block = malloc(sizeof *block + count * sizeof(Cell));
+    if (!block && size_log2 < LARGE_LOG2)
+        arena_exhausted(pool->owner);
     if (!block)
         return false;
     *block = (Block){.older = pool->newest, .size_log2 = size_log2};

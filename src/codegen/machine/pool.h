@@ -21,6 +21,7 @@ typedef struct Block {
 
 typedef struct {
     Cleanup cleanup;
+    Arena *owner;
     Block *newest;
     Block *spares[POOL_LIMIT_LOG2 + 1];
     size_t total; /* cells */

@@ -1,0 +1,109 @@
+#include "cli/clashes.h"
+
+#include "cli/messages.h"
+#include "cli/output.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *option, *path;
+    struct stat file; /* or, while there is none, the folder that will hold it */
+    const char *name; /* in that folder; "" for a file that exists */
+} Target;
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* False where nothing can be lost: any number of writers may share a terminal or /dev/null. */
+static bool locate(Target *target, Arena *arena)
+{
+    const char *path = target->path, *slash = strrchr(path, '/');
+    target->name = "";
+    if ((strcmp(path, "-") ? stat(path, &target->file) : fstat(STDOUT_FILENO, &target->file)) == 0)
+        return !S_ISCHR(target->file.st_mode);
+    target->name = slash ? slash + 1 : path;
+    return stat(text_format(arena, "%.*s.", (int)(target->name - path), path), &target->file) == 0;
+}
+
+static bool leads_to(const char *path, const Target *target)
+{
+    struct stat file;
+    return path && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+           is_same_file(&file, &target->file);
+}
+
+typedef struct {
+    mm_text_sink sink;
+    const Target *target;
+    bool is_found;
+} SourceSearch;
+
+static void compare_source(mm_text_sink *self, const char *path)
+{
+    SourceSearch *search = (SourceSearch *)self;
+    search->is_found |= leads_to(path, search->target);
+}
+
+/* Only a translation tells what a hard link is another name of. */
+static bool is_linked_to_source(const Request *request, const Target *target)
+{
+    if (!(request->command->bit & (FOR_MODELS | FOR_DIAGRAM)) || !S_ISREG(target->file.st_mode) ||
+        target->file.st_nlink < 2)
+        return false;
+    SourceSearch search = {{compare_source}, target, false};
+    ToolSource source = request_source(request, NULL);
+    source.options.no_external = true;
+    tool_list_sources(&source, &search.sink);
+    return search.is_found;
+}
+
+static bool spare_input(const char *path, const Target *target, mm_reporter *reporter)
+{
+    if (!leads_to(path, target))
+        return true;
+    return output_has_extension(path, ".mo")
+               ? output_refuse_source(target->path, reporter)
+               : complain(reporter, "give the result another name",
+                          "minimo does not write over its input, '%s'", path);
+}
+
+static bool spare_inputs(const Request *request, const Target *target, mm_reporter *reporter)
+{
+    const char *tables[] = {request->input_path, request->cases_path, request->data_path};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (!spare_input(tables[i], target, reporter))
+            return false;
+    size_t files = request->operands.count;
+    if (request->command->bit != FOR_PLOT && files > 1) /* the second names a class */
+        files = 1;
+    for (size_t i = 0; i < files; i++)
+        if (!spare_input(request->operands.items[i], target, reporter))
+            return false;
+    return !is_linked_to_source(request, target) || output_refuse_source(target->path, reporter);
+}
+
+bool clashes_rule_out(const Request *request, mm_reporter *reporter)
+{
+    Target targets[] = {{"-o", .path = request->result_path},
+                        {"--events", .path = request->events_path},
+                        {"--plot", .path = request->plot_path}};
+    for (Target *target = targets; target < targets + COUNT_OF(targets); target++) {
+        if (!target->path || !locate(target, request->arena)) {
+            target->path = NULL;
+            continue;
+        }
+        if (!spare_inputs(request, target, reporter))
+            return false;
+        for (const Target *other = targets; other < target; other++)
+            if (other->path && is_same_file(&other->file, &target->file) &&
+                strcmp(other->name, target->name) == 0)
+                return complain(reporter, "give them a file each",
+                                "%s and %s would both go to '%s'", other->option, target->option,
+                                target->path);
+    }
+    return true;
+}

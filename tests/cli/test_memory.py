@@ -1,0 +1,94 @@
+"""Each command runs again and again, with another allocation failing each time. With ALL_FAULTS in
+the environment every allocation has its turn, and else an even share of them."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+from errands import FIT, LINEARIZE, OPTIMIZE, SIMULATE, SWEEP, ErrandTest
+from harness import MINIMO, TIMEOUT_SECONDS, needs
+
+QUICK_SHARE = 8
+
+
+def is_explained(status, messages, output):
+    """A sweep goes on, and gives the cause in the row of the run that has failed."""
+    names_cause = "memory" in messages or b"out of memory" in output
+    return status in (1, 2, 3) and names_cause and "Sanitizer" not in messages
+
+
+class Memory(ErrandTest):
+    def attempt(self, words, order):
+        """The status, the messages, and all that the command has made."""
+        shutil.rmtree(self.folder / "made", ignore_errors=True)
+        os.mkdir(self.folder / "made")
+        settings = {"STARVE": order, "XDG_DATA_HOME": f"{self.folder}/made"}
+        settings["ASAN_OPTIONS"] = "detect_leaks=0"  # it exits with its arenas in place
+        with open(self.folder / "script") as script:
+            done = subprocess.run(
+                [f"{MINIMO}-starved", *words.split()],
+                cwd=self.folder,
+                env={**os.environ, **settings},
+                stdin=script,
+                capture_output=True,
+                timeout=TIMEOUT_SECONDS,
+            )
+        files = [path for path in (self.folder / "made").rglob("*") if path.is_file()]
+        made = done.stdout, {path: path.read_bytes() for path in files}
+        return done.returncode, done.stderr.decode(), made
+
+    def starve(self, words, supplies=("arena", "system")):
+        for supply in supplies:
+            status, messages, whole = self.attempt(words, f"{supply} 0")
+            self.assertEqual(status, 0, messages)
+            count = int(messages.split()[-1])
+            stride = 1 if "ALL_FAULTS" in os.environ else 1 + count // QUICK_SHARE
+            turns = range(1, count + 1, stride)
+            outcomes = {nth: self.attempt(words, f"{supply} {nth}") for nth in turns}
+            wrong = [
+                f"{supply} {nth}: status {status}, {messages}"
+                for nth, (status, messages, made) in outcomes.items()
+                if not (made == whole if status == 0 else is_explained(status, messages, made[0]))
+            ]
+            self.assertEqual(len(wrong), 0, "\n".join(wrong[:10]))
+            self.assertTrue(any(status for status, _, _ in outcomes.values()))
+            if stride == 1:
+                print(f"{len(turns):6} {supply} faults: minimo {words}", file=sys.stderr)
+
+    def test_simulate(self):
+        self.starve(f"{SIMULATE} --solver bdf -o made/out.mat --events made/events.csv")
+
+    def test_sweep(self):
+        self.starve(f"{SWEEP} --jobs 2")
+
+    @needs("cminpack")
+    def test_fit(self):
+        self.starve(f"{FIT} --jobs 1 --tolerance 1e-3")
+
+    @needs("NLopt")
+    def test_optimize(self):
+        self.starve(f"{OPTIMIZE} --jobs 1 --tolerance 1e-3")
+
+    def test_linearize(self):
+        self.starve(f"{LINEARIZE} --response step -o made/out.json")
+
+    def test_prompt(self):
+        self.write("script", "a := {1, 2}\n2*a\nsave made/work.mo\n")
+        self.starve("repl")
+
+    def test_reading_classes(self):
+        for command in ("show", "list", "describe", "diagram"):
+            self.starve(f"{command} tank.mo")
+
+    def test_reading_results(self):
+        self.starve("plot x.csv", ["arena"])  # without a locale it draws in question marks
+        self.starve("compare x.csv x.csv")
+
+    def test_import(self):
+        self.starve("import door.puml -o made/door.mo")
+
+    def test_install(self):
+        self.write("Lib/package.mo", "package Lib end Lib;")
+        self.write("Lib/Part/package.mo", "within Lib; package Part end Part;")
+        self.starve("install Lib")
