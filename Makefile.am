@@ -284,6 +284,8 @@ libminimo_a_SOURCES += src/flatten/presentation.c
 libminimo_a_SOURCES += src/flatten/value/convert.c
 libminimo_a_SOURCES += src/flatten/value/routine.c
 libminimo_a_SOURCES += src/flatten/value/shape.c
+libminimo_a_SOURCES += src/flatten/value/size.c
+libminimo_a_SOURCES += src/flatten/value/type.c
 libminimo_a_SOURCES += src/flatten/value/value.c
 
 libminimo_a_SOURCES += src/flatten/expression/advice.c
@@ -291,12 +293,15 @@ libminimo_a_SOURCES += src/flatten/expression/argument.c
 libminimo_a_SOURCES += src/flatten/expression/binding.c
 libminimo_a_SOURCES += src/flatten/expression/call.c
 libminimo_a_SOURCES += src/flatten/expression/callee.c
+libminimo_a_SOURCES += src/flatten/expression/choice.c
 libminimo_a_SOURCES += src/flatten/expression/construct.c
 libminimo_a_SOURCES += src/flatten/expression/element.c
 libminimo_a_SOURCES += src/flatten/expression/evaluate.c
+libminimo_a_SOURCES += src/flatten/expression/interval.c
 libminimo_a_SOURCES += src/flatten/expression/iterate.c
 libminimo_a_SOURCES += src/flatten/expression/lower.c
 libminimo_a_SOURCES += src/flatten/expression/operator.c
+libminimo_a_SOURCES += src/flatten/expression/output.c
 libminimo_a_SOURCES += src/flatten/expression/overload.c
 libminimo_a_SOURCES += src/flatten/expression/partial.c
 libminimo_a_SOURCES += src/flatten/expression/product.c
@@ -312,12 +317,14 @@ libminimo_a_SOURCES += src/flatten/intrinsic/intrinsic.c
 libminimo_a_SOURCES += src/flatten/intrinsic/scalar.c
 libminimo_a_SOURCES += src/flatten/intrinsic/time.c
 
+libminimo_a_SOURCES += src/flatten/component/attribute.c
 libminimo_a_SOURCES += src/flatten/component/component.c
 libminimo_a_SOURCES += src/flatten/component/declare.c
 libminimo_a_SOURCES += src/flatten/component/parameter.c
 libminimo_a_SOURCES += src/flatten/component/settable.c
 libminimo_a_SOURCES += src/flatten/component/survey.c
 libminimo_a_SOURCES += src/flatten/component/tabled.c
+libminimo_a_SOURCES += src/flatten/component/value.c
 libminimo_a_SOURCES += src/flatten/component/variable.c
 
 libminimo_a_SOURCES += src/flatten/equation/block.c
@@ -327,12 +334,15 @@ libminimo_a_SOURCES += src/flatten/equation/equality.c
 libminimo_a_SOURCES += src/flatten/equation/equation.c
 libminimo_a_SOURCES += src/flatten/equation/impure.c
 libminimo_a_SOURCES += src/flatten/equation/loop.c
+libminimo_a_SOURCES += src/flatten/equation/merge.c
+libminimo_a_SOURCES += src/flatten/equation/trigger.c
 libminimo_a_SOURCES += src/flatten/equation/when.c
 
 libminimo_a_SOURCES += src/flatten/statement/algorithm.c
 libminimo_a_SOURCES += src/flatten/statement/assign.c
 libminimo_a_SOURCES += src/flatten/statement/repeat.c
 libminimo_a_SOURCES += src/flatten/statement/statement.c
+libminimo_a_SOURCES += src/flatten/statement/store.c
 
 libminimo_a_SOURCES += src/flatten/function/calculus.c
 libminimo_a_SOURCES += src/flatten/function/foreign.c
@@ -340,12 +350,14 @@ libminimo_a_SOURCES += src/flatten/function/frame.c
 libminimo_a_SOURCES += src/flatten/function/function.c
 libminimo_a_SOURCES += src/flatten/function/prologue.c
 libminimo_a_SOURCES += src/flatten/function/rules.c
+libminimo_a_SOURCES += src/flatten/function/unset.c
 
 libminimo_a_SOURCES += src/flatten/connect/bus.c
 libminimo_a_SOURCES += src/flatten/connect/connect.c
 libminimo_a_SOURCES += src/flatten/connect/connector.c
 libminimo_a_SOURCES += src/flatten/connect/dead_end.c
 libminimo_a_SOURCES += src/flatten/connect/graph.c
+libminimo_a_SOURCES += src/flatten/connect/pair.c
 libminimo_a_SOURCES += src/flatten/connect/side.c
 
 libminimo_a_SOURCES += src/flatten/chart/action.c
@@ -355,6 +367,7 @@ libminimo_a_SOURCES += src/flatten/chart/override.c
 libminimo_a_SOURCES += src/flatten/chart/part.c
 libminimo_a_SOURCES += src/flatten/chart/rewire.c
 libminimo_a_SOURCES += src/flatten/chart/rules.c
+libminimo_a_SOURCES += src/flatten/chart/switch.c
 libminimo_a_SOURCES += src/flatten/chart/target.c
 libminimo_a_SOURCES += src/flatten/chart/transition.c
 

@@ -1,5 +1,7 @@
 #include "flatten/annotation.h"
 
+#include "flatten/expression/lower.h"
+
 #include <math.h>
 
 const AstExpr *annotation_value(const AstArgument *entry)
@@ -52,23 +54,11 @@ bool class_says(Flattener *fl, const Contents *contents, const char *key)
     return is_true(class_entry(fl, contents, key, &scope));
 }
 
-double annotation_evaluate(const Context *context, const AstExpr *expr, TypeKind kind,
-                           const char *what)
-{
-    Flattener *fl = context->fl;
-    const Value *value = expr ? lower(context, expr) : NULL;
-    const Value *like = value_scalar(fl, type_plain(kind), VARIABILITY_CONSTANT, EXPR_ZERO);
-    double number = NAN;
-    if (value && (value = value_convert(fl, value, like, expr->span, what)) &&
-        (value = evaluate(context, value, expr->span, what)))
-        expr_is_literal(fl->ir, value->expr, &number);
-    return number;
-}
-
 static double read_setting(const Context *context, const AstArgument *experiment, const char *key)
 {
     const AstExpr *expr = annotation_value(annotation_member(experiment, key));
-    return annotation_evaluate(context, expr, KIND_REAL, key);
+    double setting = NAN;
+    return expr && evaluate_as(context, expr, KIND_REAL, key, &setting) ? setting : NAN;
 }
 
 Experiment read_experiment(Flattener *fl, const Contents *contents)

@@ -2,7 +2,7 @@
 #ifndef MINIMO_FLATTEN_ANNOTATION_H
 #define MINIMO_FLATTEN_ANNOTATION_H
 
-#include "flatten/expression/lower.h"
+#include "flatten/flattener.h"
 
 /* The `value` of an entry `key = value`, or NULL; `entry` may be NULL. */
 const AstExpr *annotation_value(const AstArgument *entry);
@@ -12,10 +12,6 @@ const AstArgument *annotation_member(const AstArgument *entry, const char *key);
 
 /* The value of an entry named by one identifier, as in `noDerivative = x`; else NULL. */
 Name annotation_key(const AstArgument *entry);
-
-/* The value of a scalar; NaN for NULL and after an error. */
-double annotation_evaluate(const Context *context, const AstExpr *expr, TypeKind kind,
-                           const char *what);
 
 bool annotation_says(Flattener *fl, AstAnnotation annotation, const char *key);
 

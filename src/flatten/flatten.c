@@ -15,6 +15,7 @@ static void define_sections(Flattener *fl, Instance *instance, const Contents *c
         Context context = {.fl = fl,
                            .scope = section->scope,
                            .in_initial = section->section->is_initial,
+                           .wants_pure = !section->section->is_initial,
                            .in_algorithm = section->section->is_algorithm};
         const char *owner = component_name(fl, instance);
         if (context.in_algorithm)

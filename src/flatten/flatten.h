@@ -5,7 +5,7 @@
  * Not here: whether the equations determine the unknowns (dae/).
  *
  *   flatten.c       the driver: start here
- *   flattener.h     the state of one translation, and what its parts ask of each other
+ *   flattener.h     the state of one translation
  *   job.h           work that is done on demand, and may turn out to need itself
  *   annotation.h    the annotations that bear on meaning
  *   presentation.h  those that do not: figures and keys

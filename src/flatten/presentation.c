@@ -2,6 +2,7 @@
 
 #include "ast/print.h"
 #include "flatten/annotation.h"
+#include "flatten/expression/lower.h"
 
 #include <math.h>
 
@@ -115,9 +116,9 @@ void read_key(Flattener *fl, const Component *component)
                    variable->name);
         return;
     }
-    double name = annotation_evaluate(&(Context){.fl = fl, .scope = instance->scope}, expr,
-                                      KIND_STRING, "the name of the key");
-    if (!isnan(name))
+    Context context = {.fl = fl, .scope = instance->scope};
+    double name = 0;
+    if (evaluate_as(&context, expr, KIND_STRING, "the name of the key", &name))
         VEC_PUSH(fl->ir->arena, fl->model->keys,
                  (ModelKey){name_by_id(fl->ir->strings, (uint32_t)name)->text, component->var});
 }

@@ -84,6 +84,7 @@ typedef struct {
     VEC(NodePair) joints; /* optional edges between graph nodes */
     const char *owner;    /* the component that holds the connect */
 } Connection;
+typedef VEC(Connection) ConnectionList;
 
 typedef enum {
     GRAPH_BRANCH,
@@ -129,7 +130,7 @@ typedef struct {
     EquationList equations;
     EquationList initial_equations;
     VEC(When) whens;
-    VEC(Connection) connections;
+    ConnectionList connections;
     VEC(GraphNode) graph_nodes;
     VEC(GraphFact) graph_facts;
     Charts charts;

@@ -1,7 +1,6 @@
 /* What an action can do that an algorithm cannot. */
 #include "ast/walk.h"
 #include "flatten/chart/chart.h"
-#include "flatten/equation/equation.h"
 
 bool lower_action(Flattener *fl, Scope *scope, AstClauseList clauses, StatementList *statements)
 {

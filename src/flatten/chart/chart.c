@@ -22,14 +22,9 @@ static bool read_parameter(Flattener *fl, const StateNode *state, StateParameter
                            bool *holds)
 {
     ScopedExpr given = state->parameters[parameter];
-    if (!given.expr)
-        return true;
     Context context = {.fl = fl, .scope = given.scope};
-    const char *what = state_parameter_spelling(parameter);
-    const Value *value = lower_condition(&context, given.expr, what);
-    if (value && (value = evaluate(&context, value, given.expr->span, what)))
-        *holds = expr_is(fl->ir, value->expr, 1);
-    return value != NULL;
+    return !given.expr ||
+           evaluate_condition(&context, given.expr, state_parameter_spelling(parameter), holds);
 }
 
 static bool is_hidden(const Instance *instance)

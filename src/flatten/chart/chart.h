@@ -1,7 +1,17 @@
-/* chart.h: statecharts and changing structure, as docs/statecharts.md defines them.
+/* chart/: statecharts and changing structure, as docs/statecharts.md defines them.
  * The order of work is: states and parts are declared with the components; then come all actions,
  * since what they assign and modify bears on the equations; then guards, with the equations.
- * NULL or false follows a reported error. */
+ * NULL or false follows a reported error.
+ *
+ *   chart.c       states and events as variables: start here
+ *   transition.c  transitions, guards, and the actions of states
+ *   rules.c       what can be told of a chart from its shape
+ *   action.c      what an action can do that an algorithm cannot
+ *   target.c      which of the Reals that actions assign are discrete
+ *   part.c        dynamic components
+ *   creation.c    `new`; override.c has the values that it gives
+ *   rewire.c      connect and disconnect
+ *   switch.c      the Booleans that tell one structure from another */
 #ifndef MINIMO_FLATTEN_CHART_H
 #define MINIMO_FLATTEN_CHART_H
 
@@ -129,8 +139,6 @@ ModelMark model_mark(const Flattener *fl);
 /* The helpers and equations since the mark come and go with the instance. */
 void assign_to_part(Flattener *fl, ModelMark mark, Instance *instance);
 
-void list_switches(Flattener *fl);
-
 /* creation.c */
 
 bool lower_creation(const Body *body, const AstClause *clause);
@@ -159,5 +167,10 @@ void check_creations(Flattener *fl);
 
 /* A connect, or with `joins` false a disconnect, of the two references in an action. */
 bool lower_rewiring(const Body *body, const AstExpr *a, const AstExpr *b, bool joins, Span span);
+
+/* switch.c */
+
+/* After the last equation and action. */
+void list_switches(Flattener *fl);
 
 #endif

@@ -2,7 +2,6 @@
  * each value in a helper parameter, and its own number in one more, by which the part's bindings
  * and start values tell whether to read those helpers or what is declared. */
 #include "flatten/chart/chart.h"
-#include "flatten/equation/equation.h"
 
 /* A modifier with its name in full: `body(x(start = 1))` as body, x, start. */
 typedef struct {
@@ -21,15 +20,8 @@ typedef VEC(Setting) SettingList;
 
 static const Value *lower_once(const Body *body, const AstExpr *expr)
 {
-    Flattener *fl = body->context.fl;
     const Value *value = lower(&body->context, expr);
-    if (!value || value->variability <= VARIABILITY_PARAMETER)
-        return value;
-    ExprList leaves = {0};
-    value_exprs(fl, value, &leaves);
-    VEC_EACH (leaf, leaves)
-        *leaf = hold(body, *leaf, expr->span);
-    return value_with_leaves(fl, value, leaves.items);
+    return value ? hold_value(body, value, expr->span) : NULL;
 }
 
 static Setting setting_within(Flattener *fl, const Setting *outer, const AstArgument *argument)
@@ -129,7 +121,7 @@ static bool give_to_elements(const Giving *giving, const Component *array, uint3
     for (uint32_t offset = 0; offset < count; offset++) {
         const Value *item = value;
         for (uint32_t i = 0, stride = count; i < split; i++) {
-            uint32_t size = (uint32_t)ir_expr(fl->ir, array->dimensions[i].size).number;
+            uint32_t size = dimension_size(fl, array->dimensions[i]);
             stride /= size;
             item = value_item(fl, item, expr_integer(fl->ir, offset / stride % size + 1));
         }

@@ -163,9 +163,7 @@ ExprId unless_given(Flattener *fl, const Component *component, Attribute attribu
     if (attribute == ATTRIBUTE_FIXED || (attribute == BINDING && !declared))
         return override->value;
     if (!declared)
-        declared = expr_literal(ir, ir_variable(ir, component->var)->type,
-                                attribute == ATTRIBUTE_NOMINAL ||
-                                    component->contents->basis == BASIS_ENUMERATION);
+        declared = attribute == ATTRIBUTE_NOMINAL ? expr_real(ir, 1) : default_start(fl, component);
     ExprId is_given = EXPR_FALSE;
     VEC_EACH (giver, override->givers)
         is_given = expr_binary(ir, BUILTIN_OR, is_given,

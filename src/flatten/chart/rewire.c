@@ -67,7 +67,7 @@ static bool set_switches(const Body *body, const Rewiring *rewiring)
                         .span = rewiring->span,
                         .pair = {&rewiring->ends[0], &rewiring->ends[1]}};
     StatementList checks = {0};
-    __typeof__(fl->model->connections) *all = &fl->model->connections;
+    ConnectionList *all = &fl->model->connections;
     uint32_t kept = all->count;
     bool ok = check_end(context, clause.pair.left) && check_end(context, clause.pair.right) &&
               lower_connect(context, &clause, rewiring->joins ? body->statements : &checks);
@@ -144,7 +144,7 @@ static bool lower_cases(const Body *body, const Rewiring *rewiring, OpenSubscrip
     AstExpr reference = {.kind = AST_REFERENCE, .span = span, .path = {{&name, 1, 1}, false, span}};
     *open.place = &reference;
 
-    uint32_t count = (uint32_t)ir_expr(fl->ir, open.dimension.size).number;
+    uint32_t count = dimension_size(fl, open.dimension);
     StatementList *cases = ARENA_ARRAY(fl->scratch, StatementList, count);
     for (uint32_t i = 0; i < count; i++) {
         Iteration iteration = {

@@ -1,6 +1,5 @@
 /* Transitions with their events, guards and actions, and the actions of states. */
 #include "flatten/chart/chart.h"
-#include "flatten/equation/equation.h"
 
 static const StateNode *find_end(Flattener *fl, const StateNode *holder, const AstPath *path)
 {

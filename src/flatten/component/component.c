@@ -1,5 +1,7 @@
-/* The sizes, presence and values of components. */
+/* The names, types, sizes, presence and elements of components. */
 #include "flatten/component/component.h"
+
+#include "flatten/expression/lower.h"
 
 struct Components *components_new(Arena *arena)
 {
@@ -73,14 +75,6 @@ Variability declared_variability(const Contents *contents)
 
 /* Sizes */
 
-double dimensions_product(const Ir *ir, const Dimension *dimensions, uint32_t rank)
-{
-    double product = 1;
-    for (uint32_t i = 0; i < rank; i++)
-        product *= ir_expr(ir, dimensions[i].size).number;
-    return product;
-}
-
 static bool size_from_binding(Flattener *fl, Component *component, uint32_t which, Span span)
 {
     const Contents *contents = component->contents;
@@ -121,12 +115,7 @@ static bool find_size(Flattener *fl, Component *component, uint32_t which)
     const char *name = component_name(fl, component->instance);
     dimension->size = evaluate_expr(fl, dimension->size, span,
                                     text_format(fl->scratch, "the size of '%s'", name));
-    if (!dimension->size)
-        return false;
-    double size = ir_expr(fl->ir, dimension->size).number;
-    if (size < 0)
-        diag_error(fl->diags, span, "the size of '%s' is %.0f, and cannot be negative", name, size);
-    return size >= 0;
+    return dimension->size != EXPR_NONE;
 }
 
 bool component_dimension(Flattener *fl, Instance *instance, uint32_t which, Dimension *dimension)
@@ -175,11 +164,7 @@ static bool find_presence(Flattener *fl, Component *component)
     Context context = {.fl = fl, .scope = condition.scope};
     const char *what =
         text_format(fl->scratch, "the condition of '%s'", component_name(fl, component->instance));
-    const Value *value = lower_condition(&context, condition.expr, what);
-    if (!value || !(value = evaluate(&context, value, condition.expr->span, what)))
-        return false;
-    component->is_present = expr_is(fl->ir, value->expr, 1);
-    return true;
+    return evaluate_condition(&context, condition.expr, what, &component->is_present);
 }
 
 bool component_presence(Flattener *fl, Instance *instance, bool *present)
@@ -229,122 +214,9 @@ Instance *component_element_at(Flattener *fl, Instance *array, uint32_t offset)
     uint32_t rank = component->contents->dimensions.count;
     uint32_t *subscripts = ARENA_ARRAY(fl->scratch, uint32_t, rank);
     for (uint32_t i = rank; i-- > 0;) {
-        uint32_t size = (uint32_t)ir_expr(fl->ir, component->dimensions[i].size).number;
+        uint32_t size = dimension_size(fl, component->dimensions[i]);
         subscripts[i] = offset % size + 1;
         offset /= size;
     }
     return component_element(fl, array, subscripts);
-}
-
-/* Values */
-
-const Value *value_repeat(Flattener *fl, const Value *item, const Dimension *dimensions,
-                          uint32_t rank)
-{
-    for (uint32_t i = rank; i-- > 0;)
-        item = value_tabulate(fl, ir_new_local(fl->ir, "i", TYPE_INTEGER, 0), dimensions[i], item);
-    return item;
-}
-
-/* Whether it belongs to an array of composites as such, rather than to one of the elements. */
-static bool stands_for_any_element(Flattener *fl, const Instance *instance)
-{
-    for (; instance->parent; instance = instance->parent)
-        if (instance->kind == INSTANCE_COMPONENT && instance->parent->kind == INSTANCE_COMPONENT &&
-            instance_contents(fl->tree, instance->parent)->dimensions.count)
-            return true;
-    return false;
-}
-
-static const Value *zeros_like(Flattener *fl, const Component *component,
-                               const Dimension *dimensions)
-{
-    Type type = component_type(component->contents);
-    const Value *zero = value_scalar(fl, type, declared_variability(component->contents),
-                                     expr_literal(fl->ir, type_scalar(type), 0));
-    return value_repeat(fl, zero, dimensions, component->contents->dimensions.count);
-}
-
-static const Value *record_value(Flattener *fl, const Component *component, Span use)
-{
-    Value *record = ARENA_NEW(fl->scratch, Value);
-    record->type = component_type(component->contents);
-    VEC_EACH (member, component->contents->components) {
-        bool present = false;
-        if (!component_presence(fl, *member, &present))
-            return NULL;
-        if (!present)
-            continue;
-        Instance *resolved = instance_resolve(fl->tree, *member);
-        const Value *field = resolved ? component_value(fl, resolved, use) : NULL;
-        if (!field)
-            return NULL;
-        if (field->variability > record->variability)
-            record->variability = field->variability;
-        VEC_PUSH(fl->scratch, record->fields, (Field){(*member)->name, field});
-    }
-    return record;
-}
-
-/* The part of an array of composites from dimension `level` on; `offset` counts such parts. */
-static const Value *elements_value(Flattener *fl, const Component *array, uint32_t level,
-                                   uint32_t offset, Span use)
-{
-    if (level == array->contents->dimensions.count) {
-        Instance *element = component_element_at(fl, array->instance, offset);
-        return element ? component_value(fl, element, use) : NULL;
-    }
-    uint32_t size = (uint32_t)ir_expr(fl->ir, array->dimensions[level].size).number;
-    ValueList items = {0};
-    for (uint32_t i = 0; i < size; i++) {
-        const Value *item = elements_value(fl, array, level + 1, offset * size + i, use);
-        if (!item)
-            return NULL;
-        VEC_PUSH(fl->scratch, items, item);
-    }
-    return value_array(fl, items, array->dimensions[level].index);
-}
-
-static const Value *find_value(Flattener *fl, Component *component, Span use)
-{
-    const Dimension *dimensions = NULL;
-    uint32_t rank = 0;
-    if (!component_dimensions(fl, component->instance, &dimensions, &rank))
-        return NULL;
-    bool is_placeholder = stands_for_any_element(fl, component->instance);
-
-    if (component->contents->basis == BASIS_COMPOSITE) {
-        if (rank && !is_placeholder && dimensions_product(fl->ir, dimensions, rank) > 0)
-            return elements_value(fl, component, 0, 0, use);
-        const Value *record = record_value(fl, component, use);
-        return record ? value_repeat(fl, record, dimensions, rank) : NULL;
-    }
-    if (is_placeholder)
-        return zeros_like(fl, component, dimensions);
-    if (declared_variability(component->contents) == VARIABILITY_CONSTANT)
-        return constant_value(fl, component, zeros_like(fl, component, dimensions));
-    return create_variable(fl, component);
-}
-
-const Value *component_value(Flattener *fl, Instance *instance, Span use)
-{
-    Component *component = component_of(fl, instance);
-    if (!component)
-        return NULL;
-    if (job_start(fl, &component->valuing, instance, "the value of")) {
-        component->value = find_value(fl, component, use);
-        job_finish(fl, &component->valuing, component->value != NULL);
-        if (component->value && component->var && !ir_variable(fl->ir, component->var)->part)
-            honour_evaluate(fl, component);
-    }
-    return component->value;
-}
-
-void forget_records(Flattener *fl)
-{
-    VEC_EACH (component, fl->components->by_instance)
-        if (*component && (*component)->contents->basis == BASIS_COMPOSITE) {
-            (*component)->value = NULL;
-            (*component)->valuing = (Job){0};
-        }
 }

@@ -1,9 +1,20 @@
-/* component.h: what is known of each component outside functions, and the variables they become. */
+/* component/: what is known of each component outside functions, and the variables they become.
+ * NULL, EXPR_NONE or false follows a reported error.
+ *
+ *   declare.c    the first walk over a model: start here
+ *   component.c  a component's name, type, sizes, presence and elements
+ *   value.c      what naming it gives
+ *   variable.c   its variable, and its binding as an equation
+ *   attribute.c  start, fixed and the like
+ *   parameter.c  the bindings of parameters and constants, and their values during translation
+ *   survey.c     the Reals that when-clauses make discrete
+ *   settable.h   values that each run may be given
+ *   tabled.h     inputs that follow a table */
 #ifndef MINIMO_FLATTEN_COMPONENT_H
 #define MINIMO_FLATTEN_COMPONENT_H
 
-#include "flatten/expression/lower.h"
 #include "flatten/job.h"
+#include "flatten/value/shape.h"
 
 enum {
     MAX_SCALARS = 50000000, /* in one array, and in the whole model */
@@ -45,15 +56,28 @@ Type component_type(const Contents *contents);
 /* What its prefixes and its type say. */
 Variability declared_variability(const Contents *contents);
 
-/* The product of sizes that are literals. */
-double dimensions_product(const Ir *ir, const Dimension *dimensions, uint32_t rank);
+/* The sizes of a component outside functions, all literals, with each `:` taken from its binding.
+ */
+bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **dimensions,
+                          uint32_t *rank);
+
+/* Just one of them, from 0 and in range: for `size(A, 1)`, which may stand in A's other sizes. */
+bool component_dimension(Flattener *fl, Instance *instance, uint32_t which, Dimension *dimension);
+
+/* False in `present` for a conditional component whose condition does not hold. */
+bool component_presence(Flattener *fl, Instance *instance, bool *present);
+
+/* An element of an array of composites, by subscripts that are in range. */
+Instance *component_element(Flattener *fl, Instance *array, const uint32_t *subscripts);
 
 /* The element of an array of composites at `offset`, from 0, the last subscript running fastest. */
 Instance *component_element_at(Flattener *fl, Instance *array, uint32_t offset);
 
-/* `item` repeated over the dimensions, which come before its own. */
-const Value *value_repeat(Flattener *fl, const Value *item, const Dimension *dimensions,
-                          uint32_t rank);
+/* value.c */
+
+/* What naming the component gives: its variable, the value of a constant or of a parameter that has
+ * been evaluated, or a record of these. `use` is where, for errors. */
+const Value *component_value(Flattener *fl, Instance *instance, Span use);
 
 /* Makes the values of composites anew when next asked for, since those of their fields changed. */
 void forget_records(Flattener *fl);
@@ -63,14 +87,18 @@ void forget_records(Flattener *fl);
 /* Gives a component of a predefined type its variable, whose value this is. */
 const Value *create_variable(Flattener *fl, Component *component);
 
-/* StateSelect or AssertionLevel. */
-Type predefined_enumeration(Flattener *fl, const char *name);
-
 /* NULL for a helper. */
 Component *variable_component(Flattener *fl, VarId var);
 
 /* Its attributes and its binding. */
 void define_variable(Flattener *fl, Instance *instance);
+
+/* The rules that can be checked only after all equations, and the destructors. */
+void finish_variables(Flattener *fl);
+
+/* attribute.c */
+
+void define_attributes(Flattener *fl, const Component *component);
 
 /* An attribute, checked: a scalar or in the variable's shape. EXPR_NONE where none is given. */
 bool lower_attribute(Flattener *fl, const Component *component, Attribute attribute, ExprId *expr);
@@ -82,11 +110,11 @@ bool lower_declared_attribute(Flattener *fl, const Component *component, Attribu
 /* `scalar` for each element of the variable; an array stays as it is. */
 ExprId spread_over(Flattener *fl, VarId var, ExprId scalar);
 
+/* What stands in for a `start` that is not given: 0, or the least of an enumeration. */
+ExprId default_start(Flattener *fl, const Component *component);
+
 /* What the variable holds where nothing says otherwise, in its shape. */
 ExprId variable_start(Flattener *fl, VarId var);
-
-/* The rules that can be checked only after all equations, and the destructors. */
-void finish_variables(Flattener *fl);
 
 /* parameter.c */
 
@@ -95,6 +123,10 @@ const Value *binding_value(Flattener *fl, const Component *component, const Valu
 
 /* The value of a constant, whose type and shape are those of `like`. */
 const Value *constant_value(Flattener *fl, const Component *component, const Value *like);
+
+/* A parameter's binding, or its start value with a warning, as a literal or an array of them. It is
+ * VAR_EVALUATED from then on. EXPR_NONE after an error, as for one with fixed = false. */
+ExprId parameter_value(Flattener *fl, VarId parameter, Span use);
 
 /* Evaluates a parameter that an annotation asks it for, where that can be done. In a part this
  * waits until it is known what `new` gives. */

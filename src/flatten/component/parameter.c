@@ -10,7 +10,9 @@
 const Value *binding_value(Flattener *fl, const Component *component, const Value *like)
 {
     const Binding *binding = &component->contents->binding;
-    const Value *value = lower_binding(fl, NULL, binding);
+    const Value *value = declared_variability(component->contents) > VARIABILITY_PARAMETER
+                             ? lower_binding_equation(fl, binding)
+                             : lower_binding(fl, NULL, binding);
     if (!value)
         return NULL;
     const char *name = component_name(fl, component->instance);
@@ -43,10 +45,9 @@ const Value *constant_value(Flattener *fl, const Component *component, const Val
                                  : "it varies in time: remove 'constant'");
         return NULL;
     }
-    Value result = *like;
-    result.expr = evaluate_expr(fl, value->expr, binding->span,
-                                text_format(fl->scratch, "the value of '%s'", name));
-    return result.expr ? ARENA_COPY(fl->scratch, Value, &result, 1) : NULL;
+    ExprId known = evaluate_expr(fl, value->expr, binding->span,
+                                 text_format(fl->scratch, "the value of '%s'", name));
+    return known ? value_with_expr(fl, like, known) : NULL;
 }
 
 /* Parameters */
@@ -102,15 +103,14 @@ static bool evaluate_parameter(Flattener *fl, Component *component)
 {
     Variable *variable = ir_variable(fl->ir, component->var);
     const Binding *binding = &component->contents->binding;
-    Value value = *component->value;
-    value.expr =
+    ExprId known =
         evaluate_expr(fl, variable->binding, binding->value.expr ? binding->span : variable->span,
                       text_format(fl->scratch, "the value of '%s'", variable->name));
-    if (!value.expr)
+    if (!known)
         return false;
-    variable->binding = value.expr;
+    variable->binding = known;
     variable->flags |= VAR_EVALUATED;
-    component->value = ARENA_COPY(fl->scratch, Value, &value, 1);
+    component->value = value_with_expr(fl, component->value, known);
     return true;
 }
 

@@ -65,17 +65,12 @@ ExprId unless_set(Flattener *fl, VarId var, bool is_start, ExprId declared)
 
 ExprId start_unless_set(Flattener *fl, const Component *component, ExprId declared)
 {
-    const Contents *contents = component->contents;
     if (!component->var || !is_asked_settable(fl, component->var, true))
         return declared;
     const Variable *variable = ir_variable(fl->ir, component->var);
     if (variable->variability <= VARIABILITY_PARAMETER || component->instance->is_final)
         return declared;
-    if (!declared && contents->basis == BASIS_ENUMERATION)
-        lower_attribute(fl, component, ATTRIBUTE_MIN, &declared);
-    if (!declared)
-        declared = expr_literal(fl->ir, variable->type, contents->basis == BASIS_ENUMERATION);
-    return unless_set(fl, component->var, true, declared);
+    return unless_set(fl, component->var, true, declared ? declared : default_start(fl, component));
 }
 
 static const char *obstacle_to_value(const Variable *variable, const Instance *instance)

@@ -5,9 +5,9 @@
 
 void make_discrete(Flattener *fl, Component *component)
 {
-    Value value = *component->value;
-    value.variability = ir_variable(fl->ir, component->var)->variability = VARIABILITY_DISCRETE;
-    component->value = ARENA_COPY(fl->scratch, Value, &value, 1);
+    Value *value = value_copy(fl, component->value);
+    value->variability = ir_variable(fl->ir, component->var)->variability = VARIABILITY_DISCRETE;
+    component->value = value;
 }
 
 static void mark_slot(Flattener *fl, Component *component, Slot slot)
@@ -48,11 +48,11 @@ static void survey_target(const Context *context, const AstExpr *target)
     if (!target || target->kind != AST_REFERENCE)
         return;
     const Value *value = lower(context, target);
-    ValueList leaves = {0};
+    ExprList leaves = {0};
     if (value)
-        value_leaves(context->fl, value, &leaves);
+        value_exprs(context->fl, value, &leaves);
     VEC_EACH (leaf, leaves)
-        mark_target(context, (*leaf)->expr);
+        mark_target(context, *leaf);
 }
 
 static void survey(const Context *context, AstClauseList clauses);
@@ -70,8 +70,7 @@ static void survey_loop(const Context *context, const AstClause *loop, uint32_t 
     inner.iterations = &iteration;
     if (!range || !(range = range_to_write_out(&inner, iterator, range))) {
         /* Only an algorithm may have such a range, and there any one element stands for all. */
-        iteration.value =
-            value_scalar(context->fl, type_plain(KIND_INTEGER), VARIABILITY_CONSTANT, EXPR_ONE);
+        iteration.value = value_integer(context->fl, 1);
         survey_loop(&inner, loop, level + 1);
         return;
     }

@@ -82,13 +82,12 @@ typedef VEC(Scalar) ScalarList;
 
 static Scalar scalar_at(Flattener *fl, Component *component, uint32_t offset)
 {
-    IndexList sizes = {0};
-    for (uint32_t i = 0; i < component->contents->dimensions.count; i++)
-        VEC_PUSH(fl->scratch, sizes,
-                 (uint32_t)ir_expr(fl->ir, component->dimensions[i].size).number);
-    return (Scalar){text_format(fl->scratch, "%s%s", component_name(fl, component->instance),
-                                offset_label(fl->scratch, sizes.items, sizes.count, offset)),
-                    component, offset};
+    uint32_t rank = component->contents->dimensions.count;
+    const char *label =
+        offset_label(fl->scratch, dimension_sizes(fl, component->dimensions, rank), rank, offset);
+    return (Scalar){
+        text_format(fl->scratch, "%s%s", component_name(fl, component->instance), label), component,
+        offset};
 }
 
 static bool list_scalars(Flattener *fl, Instance *instance, ScalarList *scalars)

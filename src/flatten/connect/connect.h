@@ -1,9 +1,18 @@
-/* connect.h: connects as links between scalars (specification, chapters 9 and 15). The sets and
- * their equations are made by dae/. False follows a reported error. */
+/* connect/: connects as links between scalars (specification, chapters 9 and 15). The sets and
+ * their equations are made by dae/. False follows a reported error.
+ *
+ *   connect.c    one connect, as pairs of scalar connectors: start here
+ *   side.c       the connectors that one argument names
+ *   pair.c       what two connectors hold, as links
+ *   connector.c  the rules on a connector by itself
+ *   bus.c        expandable connectors
+ *   graph.c      overdetermined connectors
+ *   dead_end.c   equations that unconnected flows leave empty */
 #ifndef MINIMO_FLATTEN_CONNECT_H
 #define MINIMO_FLATTEN_CONNECT_H
 
 #include "flatten/component/component.h"
+#include "flatten/expression/lower.h"
 
 /* One scalar connector that an argument of connect names. */
 typedef struct {
@@ -33,7 +42,24 @@ struct Connectors *connectors_new(Arena *arena);
 /* The asserts that connected parameters agree go to `checks`. */
 bool lower_connect(const Context *context, const AstClause *clause, StatementList *checks);
 
-/* Its slot is NO_INDEX after an error. */
+/* The number by which the ir knows a connector. */
+uint32_t connector_number(Flattener *fl, Instance *connector);
+
+/* pair.c */
+
+/* One connect of two scalar connectors, under way. */
+typedef struct {
+    Flattener *fl;
+    Connection connection;
+    bool a_is_outside, b_is_outside;
+    bool through_bus; /* where what is neither input nor output may meet either */
+    StatementList *checks;
+} Pairing;
+
+/* Adds their links to the pairing's connection. */
+bool pair_ends(Pairing *pairing, End a, End b);
+
+/* The slot is NO_INDEX after an error. */
 Port component_port(Flattener *fl, Component *component, uint32_t offset, bool is_outside);
 Slot component_slot(Flattener *fl, Component *component, uint32_t offset);
 
@@ -88,6 +114,9 @@ void close_dead_ends(Flattener *fl);
 Instance *equality_constraint(Flattener *fl, const Contents *contents);
 bool is_graph_fact(const AstExpr *call);
 bool lower_graph_fact(const Context *context, const AstExpr *call);
+
+/* The number by which the ir knows such a component. */
+bool graph_node_number(Flattener *fl, Instance *component, Span use, uint32_t *number);
 
 /* How many equations stand for the equality of two such components. */
 bool count_residuals(Flattener *fl, Instance *component, uint32_t *count);

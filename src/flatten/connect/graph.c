@@ -29,8 +29,7 @@ bool count_residuals(Flattener *fl, Instance *component, uint32_t *count)
 {
     const Signature *signature = constraint_signature(fl, component);
     if (signature)
-        *count =
-            (uint32_t)ir_expr(fl->ir, signature->outputs.items[0].value->dimensions[0].size).number;
+        *count = dimension_size(fl, signature->outputs.items[0].value->dimensions[0]);
     return signature != NULL;
 }
 
@@ -44,10 +43,10 @@ static bool add_node(Flattener *fl, Instance *component, Span use)
         return false;
     node.constraint = signature->function;
     count_residuals(fl, component, &node.residuals);
-    ValueList leaves = {0};
-    value_leaves(fl, value, &leaves);
-    VEC_EACH (leaf, leaves)
-        VEC_PUSH(fl->ir->arena, node.fields, (*leaf)->expr);
+    ExprList fields = {0};
+    value_exprs(fl, value, &fields);
+    VEC_EACH (field, fields)
+        VEC_PUSH(fl->ir->arena, node.fields, *field);
     map_put(fl->scratch, &fl->connectors->nodes, component->id, fl->model->graph_nodes.count);
     VEC_PUSH(fl->ir->arena, fl->model->graph_nodes, node);
     return true;
@@ -100,23 +99,9 @@ static bool lower_node(const Context *context, const AstExpr *argument, uint32_t
         diag_error(context->fl->diags, argument->span, "a part of a connector is needed here");
         return false;
     }
-    DiagMark mark = diag_mark(context->fl->diags);
-    Instance *head = reference_head(context, &argument->path);
-    if (!head && !diag_failed_since(context->fl->diags, mark))
-        report_unknown_name(context, &argument->path, false);
+    Instance *head = require_head(context, &argument->path, false);
     Instance *component = head ? reference_instance(context, head, &argument->path, false) : NULL;
     return component && graph_node_number(context->fl, component, argument->span, number);
-}
-
-static bool lower_priority(const Context *context, const AstExpr *argument, double *priority)
-{
-    const char *what = "the priority of a potential root";
-    const Value *value = lower(context, argument);
-    return value &&
-           (value = value_convert(context->fl, value, &(Value){.type = {.kind = KIND_INTEGER}},
-                                  argument->span, what)) &&
-           (value = evaluate(context, value, argument->span, what)) &&
-           expr_is_literal(context->fl->ir, value->expr, priority);
 }
 
 bool lower_graph_fact(const Context *context, const AstExpr *call)
@@ -128,9 +113,10 @@ bool lower_graph_fact(const Context *context, const AstExpr *call)
                          operators[which].nodes, arguments) ||
         !lower_node(context, arguments[0], &fact.nodes.a))
         return false;
-    if (arguments[1] &&
-        !(fact.kind == GRAPH_BRANCH ? lower_node(context, arguments[1], &fact.nodes.b)
-                                    : lower_priority(context, arguments[1], &fact.priority)))
+    if (arguments[1] && !(fact.kind == GRAPH_BRANCH
+                              ? lower_node(context, arguments[1], &fact.nodes.b)
+                              : evaluate_as(context, arguments[1], KIND_INTEGER,
+                                            "the priority of a potential root", &fact.priority)))
         return false;
     VEC_PUSH(context->fl->ir->arena, context->fl->model->graph_facts, fact);
     return true;

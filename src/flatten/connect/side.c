@@ -1,6 +1,5 @@
 /* An argument of connect, as the scalar connectors that it names (specification, 9.1). */
 #include "flatten/connect/connect.h"
-#include "flatten/equation/equation.h"
 #include "flatten/expression/lowering.h"
 
 const char *offset_label(Arena *arena, const uint32_t *sizes, uint32_t rank, uint32_t offset)
@@ -196,12 +195,7 @@ static bool descend(Descent *descent, uint32_t at, Instance *instance, bool in_b
     if (!component || (!in_bus && !check_form(descent, at, component)) ||
         !component_dimensions(fl, instance, &dimensions, &rank))
         return false;
-    if (part->subscripts.count > rank) {
-        diag_error(fl->diags, part->span, "'%s' has %u dimension%s, but %u subscripts",
-                   part->name->text, rank, plural(rank), part->subscripts.count);
-        return false;
-    }
-    if (rank == 0)
+    if (rank == 0 && part->subscripts.count == 0)
         return descend_from(descent, at, (End){.instance = instance}, in_bus);
 
     uint32_t count = 0;
@@ -213,8 +207,7 @@ static bool descend(Descent *descent, uint32_t at, Instance *instance, bool in_b
             end.instance = component_element(fl, instance, own);
         else
             for (uint32_t i = 0; i < rank; i++)
-                end.offset =
-                    end.offset * (uint32_t)ir_expr(fl->ir, dimensions[i].size).number + own[i] - 1;
+                end.offset = end.offset * dimension_size(fl, dimensions[i]) + own[i] - 1;
         if (!end.instance || !descend_from(descent, at, end, in_bus))
             return false;
     }

@@ -3,29 +3,6 @@
 #include "flatten/equation/equation.h"
 #include "ir/rewrite.h"
 
-uint32_t value_length(Flattener *fl, const Value *array)
-{
-    return (uint32_t)ir_expr(fl->ir, array->dimensions[0].size).number;
-}
-
-static uint32_t length_of(Ir *ir, ExprId array)
-{
-    double length = 0;
-    expr_is_literal(ir, expr_size(ir, array, 0), &length);
-    return (uint32_t)length;
-}
-
-void add_scalars(Flattener *fl, ExprId array, ExprList *scalars)
-{
-    if (ir_expr(fl->ir, array).rank == 0) {
-        VEC_PUSH(fl->scratch, *scalars, array);
-        return;
-    }
-    uint32_t length = length_of(fl->ir, array);
-    for (uint32_t i = 1; i <= length; i++)
-        add_scalars(fl, expr_element(fl->ir, array, expr_integer(fl->ir, i)), scalars);
-}
-
 /* The rows of a domain must be alike: each reads the same variables in the same way, at subscripts
  * of its own, and none keeps a memory of its own. */
 
@@ -118,7 +95,7 @@ void block_append(Flattener *fl, Block *block, const Block *more)
 static bool equate_as_loop(Flattener *fl, Block *block, ExprId left, ExprId right, Span span)
 {
     Ir *ir = fl->ir;
-    Range range = {ir_new_local(ir, "i", TYPE_INTEGER, 0), length_of(ir, left)};
+    Range range = {new_iterator(fl), expr_length(ir, left)};
     Block row = {0};
     block_equate(fl, &row, expr_element(ir, left, range.iterator),
                  expr_element(ir, right, range.iterator), span, false);
@@ -138,7 +115,7 @@ void block_equate(Flattener *fl, Block *block, ExprId left, ExprId right, Span s
                  (Equation){.type = type, .span = span, .left = left, .right = right});
         return;
     }
-    uint32_t length = length_of(ir, left);
+    uint32_t length = expr_length(ir, left);
     if (!unroll && length > IR_UNROLL_LIMIT && equate_as_loop(fl, block, left, right, span))
         return;
     for (uint32_t i = 1; i <= length; i++) {

@@ -1,15 +1,10 @@
 /* Calls that stand alone: assert, terminate, reinit, and functions called for what they do. */
-#include "flatten/component/component.h"
 #include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 
-static const Value *lower_as(const Context *context, const AstExpr *expr, Type type,
-                             const char *what)
-{
-    const Value *value = lower(context, expr);
-    return value ? value_convert(context->fl, value, &(Value){.type = type}, expr->span, what)
-                 : NULL;
-}
+enum {
+    LEVEL_ERROR = 2 /* the ordinal of AssertionLevel.error */
+};
 
 static ExprId lower_is_error(const Context *context, const AstExpr *level)
 {
@@ -22,9 +17,7 @@ static ExprId lower_is_error(const Context *context, const AstExpr *level)
         diag_error(fl->diags, level->span, "the level of assert must be a parameter expression");
         return EXPR_NONE;
     }
-    AstLiteralList literals = instance_contents(fl->tree, type.class)->literals;
-    double error = name_is(literals.items[0].name, "error") ? 1 : 2;
-    return expr_binary(fl->ir, BUILTIN_EQUAL, value->expr, expr_integer(fl->ir, error));
+    return expr_binary(fl->ir, BUILTIN_EQUAL, value->expr, expr_integer(fl->ir, LEVEL_ERROR));
 }
 
 /* An assert watches the run, and does not stop it for events of its own. */
@@ -137,6 +130,12 @@ bool lower_effect(const Context *context, const AstExpr *call, StatementList *st
         return lower_terminate(context, call, statements);
     if (ast_calls(call, "reinit"))
         return lower_reinit(context, call, statements);
+    if (ast_calls(call, "pure") && call->call->positional.count == 1 &&
+        call->call->positional.items[0]->kind == AST_CALL) {
+        Context inner = *context;
+        inner.wants_pure = false;
+        return lower_procedure(&inner, call->call->positional.items[0], statements);
+    }
     if (is_graph_fact(call)) {
         diag_error(context->fl->diags, call->span,
                    "an operator of the connection graph cannot stand in an algorithm");

@@ -1,4 +1,12 @@
-/* equation.h: equation sections (specification, chapter 8). False follows a reported error. */
+/* equation/: equation sections (specification, chapter 8). False follows a reported error.
+ *
+ *   equation.c  the clauses of a section: start here
+ *   block.c     equations on their way into the model
+ *   equality.c  `a = b`; impure.c makes an impure call in one just once
+ *   branch.c    if-equations; merge.c joins two branches into one
+ *   loop.c      for-equations
+ *   when.c      when-equations; trigger.c has their conditions, for when-statements too
+ *   effect.c    calls that stand alone */
 #ifndef MINIMO_FLATTEN_EQUATION_H
 #define MINIMO_FLATTEN_EQUATION_H
 
@@ -39,12 +47,6 @@ bool block_can_repeat(Flattener *fl, const Block *block);
 /* Hands it to the model, each effect as an algorithm of its own. */
 void block_commit(Flattener *fl, const Block *block, const char *owner, bool is_initial);
 
-/* Appends the elements of an expression whose sizes are literals. */
-void add_scalars(Flattener *fl, ExprId array, ExprList *scalars);
-
-/* The first size of an array, which must be a literal. */
-uint32_t value_length(Flattener *fl, const Value *array);
-
 /* equation.c */
 
 void lower_equation_section(const Context *context, const AstSection *section, const char *owner);
@@ -77,6 +79,8 @@ bool lower_if_equation(const Place *place, const AstClause *clause);
 /* A literal where parameters decide it; EXPR_NONE after an error. */
 ExprId lower_branch_condition(const Context *context, const AstExpr *condition, const char *what);
 
+/* merge.c */
+
 /* Adds one equation for each pair, which follows `then` while the condition holds. With
  * `same_targets`, as in a when-equation, both must define the same variables. */
 bool merge_branches(const Place *place, ExprId condition, EquationList then, EquationList otherwise,
@@ -93,6 +97,8 @@ bool lower_for_equation(const Place *place, const AstClause *clause);
 
 bool lower_when_equation(const Place *place, const AstClause *clause);
 
+/* trigger.c */
+
 /* One branch of a when-equation or when-statement, whose condition helpers keep. */
 typedef struct {
     ExprList helpers, conditions; /* helpers[i] = conditions[i] */
@@ -106,10 +112,6 @@ bool lower_trigger(const Context *context, const AstBranch *branch, const char *
 
 /* pre() of each element of an access. */
 ExprId previous_value(Flattener *fl, ExprId access);
-
-/* algorithm.c */
-
-void lower_algorithm(const Context *context, const AstSection *section, const char *owner);
 
 /* effect.c */
 

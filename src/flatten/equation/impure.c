@@ -2,16 +2,13 @@
  * algorithm makes it, and the equations read helpers. */
 #include "flatten/equation/equation.h"
 #include "flatten/statement/statement.h"
-#include "flatten/value/shape.h"
 #include "ir/print.h"
 
 /* A helper of an initial equation is a parameter, so that the simulation has no part in it. */
 static ExprId new_result(const Place *place, const Value *like, Span span)
 {
     Flattener *fl = place->context.fl;
-    uint32_t *sizes = ARENA_ARRAY(fl->scratch, uint32_t, like->rank);
-    for (uint32_t i = 0; i < like->rank; i++)
-        dimension_count(fl, like->dimensions[i], &sizes[i]);
+
     bool is_initial = place->context.in_initial;
     Variable helper = {
         .name = text_format(fl->ir->arena, "(%s)", expr_excerpt(fl->scratch, fl->ir, like->expr)),
@@ -20,7 +17,7 @@ static ExprId new_result(const Place *place, const Value *like, Span span)
         .variability = is_initial ? VARIABILITY_PARAMETER : VARIABILITY_DISCRETE,
         .flags = VAR_HELPER,
         .rank = like->rank,
-        .sizes = sizes,
+        .sizes = dimension_sizes(fl, like->dimensions, like->rank),
         .fixed = is_initial ? EXPR_FALSE : EXPR_TRUE};
     return expr_variable(fl->ir, ir_add_variable(fl->ir, &helper));
 }

@@ -23,7 +23,7 @@ const Value *range_to_write_out(Context *context, const AstIterator *iterator, c
     Span span = iterator->range ? iterator->range->span : iterator->span;
     const char *what = text_format(fl->scratch, "the range of '%s'", iterator->name->text);
     double turns = 0;
-    if (!evaluate_integer(context, &(Value){.expr = range->dimensions[0].size}, span, what, &turns))
+    if (!evaluate_number(context, &(Value){.expr = range->dimensions[0].size}, span, what, &turns))
         return NULL;
     context->copies = fmax(context->copies, 1) * turns;
     if (context->copies <= MAX_COPIES)

@@ -1,4 +1,4 @@
-/* advice.c: names that mean nothing here, and what may have been meant. */
+/* Names that mean nothing here, and what may have been meant. */
 #include "flatten/chart/chart.h"
 #include "flatten/intrinsic/intrinsic.h"
 

@@ -1,4 +1,4 @@
-/* argument.c: which argument goes to which input (specification, 12.4.1). */
+/* Which argument goes to which input (specification, 12.4.1). */
 #include "flatten/expression/lowering.h"
 
 bool lower_arguments(const Context *context, const AstCall *call, ArgumentList *arguments)

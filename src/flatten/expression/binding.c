@@ -1,5 +1,6 @@
-/* binding.c: the value of a modifier, and the part of it that one component gets. */
-#include "flatten/expression/lowering.h"
+/* The value of a modifier, and the part of it that one component gets. */
+#include "flatten/component/component.h"
+#include "flatten/expression/lower.h"
 
 typedef struct {
     ScopedExpr source;
@@ -70,10 +71,10 @@ static const Value *select_item(Flattener *fl, const Value *value, uint32_t dime
     return value_slice(fl, value, dimension, (ValueList){&position, 1, 1});
 }
 
-const Value *lower_binding(Flattener *fl, Frame *frame, const Binding *binding)
+static const Value *lower_selected(Context context, const Binding *binding)
 {
-    Context context = {
-        .fl = fl, .scope = binding->value.scope, .frame = frame, .no_events = frame != NULL};
+    Flattener *fl = context.fl;
+    context.scope = binding->value.scope;
     if (binding->selectors.count == 0)
         return lower(&context, binding->value.expr);
 
@@ -88,4 +89,14 @@ const Value *lower_binding(Flattener *fl, Frame *frame, const Binding *binding)
         kept += selector->kind == SELECT_EVERY;
     }
     return value;
+}
+
+const Value *lower_binding(Flattener *fl, Frame *frame, const Binding *binding)
+{
+    return lower_selected((Context){.fl = fl, .frame = frame, .no_events = frame != NULL}, binding);
+}
+
+const Value *lower_binding_equation(Flattener *fl, const Binding *binding)
+{
+    return lower_selected((Context){.fl = fl, .wants_pure = true}, binding);
 }

@@ -1,4 +1,4 @@
-/* callee.c: what the name in a call stands for: a function, a constructor or a built-in. */
+/* What the name in a call stands for: a function, a constructor or a built-in. */
 #include "flatten/intrinsic/intrinsic.h"
 
 static bool is_callable(const Contents *contents)
@@ -10,10 +10,7 @@ static bool is_callable(const Contents *contents)
 const Value *lower_callee(const Context *context, const AstPath *path)
 {
     Flattener *fl = context->fl;
-    DiagMark mark = diag_mark(fl->diags);
-    Instance *head = reference_head(context, path);
-    if (!head && !diag_failed_since(fl->diags, mark))
-        report_unknown_name(context, path, true);
+    Instance *head = require_head(context, path, true);
     Instance *instance = head ? reference_instance(context, head, path, true) : NULL;
     const Contents *contents = instance ? instance_contents(fl->tree, instance) : NULL;
     if (!contents)

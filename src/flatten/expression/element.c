@@ -1,4 +1,4 @@
-/* element.c: the elements of an array of components that subscripts pick. Each is an instance of
+/* The elements of an array of components that subscripts pick. Each is an instance of
  * its own, so only those that are named are touched. */
 #include "flatten/chart/chart.h"
 
@@ -13,25 +13,22 @@ typedef struct {
 
 static const Value *select_from(Selection *selection, uint32_t dimension);
 
-static const Value *select_at(Selection *selection, uint32_t dimension, ExprId position)
+static bool set_position(Selection *selection, uint32_t dimension, ExprId position)
 {
     Flattener *fl = selection->trail.context->fl;
     const AstPart *part = selection->trail.part;
-    uint32_t size = 0;
-    double number = 0;
+    uint32_t size = dimension_size(fl, selection->dimensions[dimension]);
     position = evaluate_expr(fl, position, part->span, "a subscript of an array of components");
-    if (position == EXPR_NONE)
-        return NULL;
-    expr_is_literal(fl->ir, position, &number);
-    dimension_count(fl, selection->dimensions[dimension], &size);
-    if (number < 1 || number > size) {
-        diag_error(fl->diags, part->span,
-                   "the subscript %.15g is out of range: '%s' has %u elements", number,
-                   part->name->text, size);
-        return NULL;
-    }
-    selection->positions[dimension] = (uint32_t)number;
-    return select_from(selection, dimension + 1);
+    if (position == EXPR_NONE || !position_fits(fl, position, size, part->name->text, part->span))
+        return false;
+    selection->positions[dimension] = (uint32_t)ir_expr(fl->ir, position).number;
+    return true;
+}
+
+static const Value *select_at(Selection *selection, uint32_t dimension, ExprId position)
+{
+    return set_position(selection, dimension, position) ? select_from(selection, dimension + 1)
+                                                        : NULL;
 }
 
 /* The elements at a vector of positions, or all of them. */
@@ -140,16 +137,13 @@ Instance *one_element(Trail trail, Instance *component)
         return NULL;
     for (uint32_t i = 0; i < selection.rank; i++) {
         const Value *subscript = selection.subscripts.items[i];
-        double number;
         if (!subscript || subscript->rank > 0) {
             diag_error(fl->diags, trail.part->span, "one element of the array '%s' is needed here",
                        trail.part->name->text);
             return NULL;
         }
-        if (!evaluate_integer(trail.context, subscript, trail.part->span, "this subscript",
-                              &number))
+        if (!set_position(&selection, i, subscript->expr))
             return NULL;
-        selection.positions[i] = (uint32_t)number;
     }
     return selection.rank > 0 ? component_element(fl, component, selection.positions) : component;
 }

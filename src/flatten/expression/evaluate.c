@@ -1,5 +1,6 @@
-/* evaluate.c: values during translation. Parameters are replaced by their values, the constructors
+/* Values during translation. Parameters are replaced by their values, the constructors
  * fold what they can, and the VM runs what is left. */
+#include "flatten/component/component.h"
 #include "flatten/expression/lowering.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
@@ -159,11 +160,27 @@ const Value *evaluate(const Context *context, const Value *value, Span span, con
     return known;
 }
 
-bool evaluate_integer(const Context *context, const Value *value, Span span, const char *what,
-                      double *number)
+bool evaluate_number(const Context *context, const Value *value, Span span, const char *what,
+                     double *number)
 {
     ExprId known = evaluate_expr(context->fl, value->expr, span, what);
     return known != EXPR_NONE && expr_is_literal(context->fl->ir, known, number);
+}
+
+bool evaluate_as(const Context *context, const AstExpr *expr, TypeKind kind, const char *what,
+                 double *number)
+{
+    const Value *value = lower_as(context, expr, type_plain(kind), what);
+    return value && evaluate_number(context, value, expr->span, what, number);
+}
+
+bool evaluate_condition(const Context *context, const AstExpr *expr, const char *what, bool *holds)
+{
+    const Value *value = lower_condition(context, expr, what);
+    double number = 0;
+    bool is_known = value && evaluate_number(context, value, expr->span, what, &number);
+    *holds = number != 0;
+    return is_known;
 }
 
 ExprId settle(const Context *context, ExprId expr)

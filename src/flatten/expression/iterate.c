@@ -1,4 +1,4 @@
-/* iterate.c: comprehensions and reductions (specification, 10.3.4 and 10.4.1). */
+/* Comprehensions and reductions (specification, 10.3.4 and 10.4.1). */
 #include "flatten/expression/lowering.h"
 
 /* Reductions of values */
@@ -10,11 +10,12 @@ static bool is_reducible(const Context *context, Reduction reduction, const Valu
                                         [REDUCE_MIN] = "min",
                                         [REDUCE_MAX] = "max"};
     Flattener *fl = context->fl;
-    bool is_ordinal = term->type.kind == KIND_BOOLEAN || term->type.kind == KIND_ENUMERATION;
-    bool fits = reduction == REDUCE_SUM
-                    ? type_is_numeric(term->type) || type_is_operator_record(fl, term->type)
-                    : term->rank == 0 && (type_is_numeric(term->type) ||
-                                          (is_ordinal && reduction != REDUCE_PRODUCT));
+
+    bool fits =
+        reduction == REDUCE_SUM
+            ? type_is_numeric(term->type) || type_is_operator_record(fl, term->type)
+            : term->rank == 0 && (type_is_numeric(term->type) ||
+                                  (type_is_ordinal(term->type) && reduction != REDUCE_PRODUCT));
     if (!fits)
         diag_error(fl->diags, span, "'%s' is not defined for terms that are %s", names[reduction],
                    value_type_name(fl, term));

@@ -1,4 +1,6 @@
-/* lower.c: the walk over an expression, if-expressions, dimensions and the values of modifiers. */
+/* The walk over an expression, and the expressions that must have a certain type. */
+#include "flatten/expression/lower.h"
+
 #include "flatten/expression/lowering.h"
 
 bool lower_all(const Context *context, AstExprList exprs, ValueList *values)
@@ -26,6 +28,13 @@ const Value *value_stepping(const Context *context, Type type, Variability varia
                         expr_special(fl->ir, SPECIAL_EVENT, type_scalar(type), &operation, 1));
 }
 
+const Value *lower_as(const Context *context, const AstExpr *expr, Type type, const char *what)
+{
+    const Value *value = lower(context, expr);
+    return value ? value_convert(context->fl, value, &(Value){.type = type}, expr->span, what)
+                 : NULL;
+}
+
 const Value *lower_condition(const Context *context, const AstExpr *expr, const char *what)
 {
     Flattener *fl = context->fl;
@@ -47,101 +56,9 @@ const Value *lower_condition(const Context *context, const AstExpr *expr, const 
     return value;
 }
 
-/* If-expressions */
-
-static bool same_shape(Flattener *fl, const Value *a, const Value *b)
-{
-    if (a->rank != b->rank)
-        return false;
-    for (uint32_t i = 0; i < a->fields.count; i++)
-        if (!same_shape(fl, a->fields.items[i].value, b->fields.items[i].value))
-            return false;
-    return !shapes_differ(fl, a, b);
-}
-
-typedef struct {
-    const Value *condition; /* NULL for the branch that is taken when no other is */
-    const Value *value;
-} Alternative;
-typedef VEC(Alternative) AlternativeList;
-
-static const Value *join_alternatives(const Context *context, AlternativeList alternatives,
-                                      Span span)
-{
-    Flattener *fl = context->fl;
-    const Value *result = VEC_POP(alternatives).value;
-    while (alternatives.count > 0) {
-        Alternative branch = VEC_POP(alternatives);
-        const Value *then = branch.value;
-        if (!value_common_type(fl, &then, &result) || then->rank != result->rank ||
-            !(context_is_procedural(context) || same_shape(fl, then, result))) {
-            diag_error(fl->diags, span, "the branches of an if-expression do not agree: %s and %s",
-                       value_type_name(fl, then), value_type_name(fl, result));
-            return NULL;
-        }
-        result = value_if(fl, branch.condition->expr, then, result);
-    }
-    return result;
-}
-
-/* `decide` has parameter conditions evaluated; `could_decide` tells whether there were any. */
-static const Value *lower_choice(const Context *context, const AstExpr *expr, bool decide,
-                                 bool *could_decide)
-{
-    Flattener *fl = context->fl;
-    Context inner = *context;
-    AlternativeList alternatives = {0};
-    Variability variability = VARIABILITY_CONSTANT;
-    const AstExpr *last = expr->choice.otherwise;
-    VEC_EACH (branch, expr->choice.branches) {
-        const Value *condition =
-            lower_condition(&inner, branch->condition, "the condition of an if-expression");
-        if (!condition)
-            return NULL;
-        variability = variability_max(variability, condition->variability);
-        bool is_parameter = condition->variability <= VARIABILITY_PARAMETER && !context->frame;
-        ExprId test = decide && is_parameter ? settle(context, condition->expr) : condition->expr;
-        if (expr_is(fl->ir, test, 0))
-            continue;
-        if (expr_is(fl->ir, test, 1)) {
-            last = branch->value;
-            break;
-        }
-        *could_decide |= is_parameter;
-        /* A crossing function may not come and go between events (specification, 3.8.4). */
-        inner.no_events |= condition->variability == VARIABILITY_CONTINUOUS;
-        VEC_PUSH(fl->scratch, alternatives, (Alternative){condition, lower(&inner, branch->value)});
-        if (!VEC_LAST(alternatives).value)
-            return NULL;
-    }
-    VEC_PUSH(fl->scratch, alternatives, (Alternative){NULL, lower(&inner, last)});
-    if (!VEC_LAST(alternatives).value)
-        return NULL;
-    const Value *result = join_alternatives(context, alternatives, expr->span);
-    return result ? value_raise(fl, result, variability) : NULL;
-}
-
-/* Parameters stay data where they can, and are evaluated only if not all branches make sense. */
-static const Value *lower_if(const Context *context, const AstExpr *expr)
-{
-    DiagMark mark = diag_mark(context->fl->diags);
-    bool could_decide = false;
-    const Value *value = lower_choice(context, expr, context->decides, &could_decide);
-    if (value || !could_decide || context->decides)
-        return value;
-    diag_rewind(context->fl->diags, mark);
-    Context deciding = *context;
-    deciding.decides = true;
-    return lower_choice(&deciding, expr, true, &could_decide);
-}
-
-/* The walk */
-
 static const Value *constant(Flattener *fl, TypeKind kind, double number)
 {
-    Type type = type_plain(kind);
-    return value_scalar(fl, type, VARIABILITY_CONSTANT,
-                        expr_literal(fl->ir, type_scalar(type), number));
+    return value_literal(fl, type_plain(kind), VARIABILITY_CONSTANT, number);
 }
 
 static const Value *lower_first_output(const Context *context, const AstExpr *expr)
@@ -221,7 +138,7 @@ const Value *lower(const Context *context, const AstExpr *expr)
     case AST_SUM:
         return lower_sum(context, expr);
     case AST_IF:
-        return lower_if(context, expr);
+        return lower_if_expression(context, expr);
     case AST_RANGE:
         return lower_interval(context, expr);
     case AST_ARRAY:
@@ -250,14 +167,11 @@ const Value *lower(const Context *context, const AstExpr *expr)
 
 bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dimension)
 {
-    Flattener *fl = context->fl;
     *dimension = dimension_of(EXPR_NONE);
     if (expr->kind == AST_COLON || names_index_type(context, expr, dimension))
         return true;
 
-    const Value *size = lower(context, expr);
-    if (size)
-        size = value_convert(fl, size, value_integer(fl, 0), expr->span, "the size of an array");
+    const Value *size = lower_as(context, expr, type_plain(KIND_INTEGER), "the size of an array");
     if (size)
         dimension->size = settle_size(context, size->expr, expr->span, "the size of an array");
     return dimension->size != EXPR_NONE;

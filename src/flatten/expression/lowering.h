@@ -1,10 +1,10 @@
-/* lowering.h: what the files behind lower.h ask of each other.
+/* lowering.h: the steps behind lower.h, file by file.
  * NULL, EXPR_NONE or false follows a reported error, unless a function says otherwise. */
 #ifndef MINIMO_FLATTEN_LOWERING_H
 #define MINIMO_FLATTEN_LOWERING_H
 
 #include "flatten/expression/lower.h"
-#include "flatten/value/shape.h"
+#include "flatten/function/signature.h"
 
 /* lower.c */
 
@@ -34,9 +34,9 @@ ExprId settle(const Context *context, ExprId expr);
 /* An Integer expression as a size: a literal, except in statements. */
 ExprId settle_size(const Context *context, ExprId size, Span span, const char *what);
 
-/* A scalar Integer that translation must know. */
-bool evaluate_integer(const Context *context, const Value *value, Span span, const char *what,
-                      double *number);
+/* A scalar that translation must know. */
+bool evaluate_number(const Context *context, const Value *value, Span span, const char *what,
+                     double *number);
 
 /* reference.c */
 
@@ -44,6 +44,9 @@ const Value *lower_reference(const Context *context, const AstPath *path);
 
 /* The iterator of this name, or NULL. */
 const Value *find_iterator(const Context *context, const AstPath *path);
+
+/* As reference_head, but a name that means nothing here is an error. */
+Instance *require_head(const Context *context, const AstPath *path, bool is_called);
 
 /* An instance with the declaration that a path ends in, whatever its subscripts; or NULL. */
 Instance *reference_declared(const Context *context, const AstPath *path);
@@ -92,6 +95,9 @@ Instance *one_element(Trail trail, Instance *component);
 bool lower_subscripts(const Context *context, AstExprList syntax, const Dimension *dimensions,
                       uint32_t rank, const char *name, ValueList *subscripts);
 
+/* Reports a position that is a literal outside 1 to `size`, and any in an empty array. */
+bool position_fits(Flattener *fl, ExprId position, uint32_t size, const char *name, Span span);
+
 bool is_chosen_at_run_time(const Context *context, const Value *subscript);
 
 /* Applies written subscripts to the dimensions from `first` on. */
@@ -126,14 +132,21 @@ const Value *matrix_product(const Context *context, const Value *left, const Val
 const Value *matrix_power(const Context *context, const Value *matrix, const Value *exponent,
                           Span span);
 
+/* choice.c */
+
+const Value *lower_if_expression(const Context *context, const AstExpr *expr);
+
 /* construct.c */
 
 const Value *lower_array(const Context *context, const AstExpr *expr);
 const Value *lower_matrix(const Context *context, const AstExpr *expr);
-const Value *lower_interval(const Context *context, const AstExpr *expr);
 
 /* Joins arrays along a dimension, from 0. */
 const Value *concatenate(Flattener *fl, uint32_t along, ValueList parts, Span span);
+
+/* interval.c */
+
+const Value *lower_interval(const Context *context, const AstExpr *expr);
 
 /* iterate.c */
 

@@ -1,4 +1,4 @@
-/* operator.c: arithmetic and logic on scalars and arrays (specification, 3.4, 3.5 and 10.6). */
+/* Arithmetic and logic on scalars and arrays (specification, 3.4, 3.5 and 10.6). */
 #include "flatten/expression/lowering.h"
 
 static bool is_elementwise(AstOperator op)

@@ -1,4 +1,4 @@
-/* overload.c: the operators of operator records (specification, chapter 14). */
+/* The operators of operator records (specification, chapter 14). */
 #include "flatten/expression/lowering.h"
 
 #include <string.h>

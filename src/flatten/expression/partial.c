@@ -1,4 +1,4 @@
-/* partial.c: functions as values, with some of their inputs bound (specification, 12.4.2). */
+/* Functions as values, with some of their inputs bound (specification, 12.4.2). */
 #include "flatten/expression/lowering.h"
 
 const Value *value_function(Flattener *fl, Instance *class)

@@ -1,4 +1,4 @@
-/* product.c: products and powers of vectors and matrices (specification, 10.6.4 and 10.6.8). */
+/* Products and powers of vectors and matrices (specification, 10.6.4 and 10.6.8). */
 #include "flatten/expression/lowering.h"
 #include "ir/rewrite.h"
 
@@ -93,7 +93,5 @@ const Value *matrix_power(const Context *context, const Value *matrix, const Val
         (power <= 2 ||
          (dimension_count(fl, matrix->dimensions[0], &rows) && rows <= IR_UNROLL_LIMIT)))
         return power_by_squaring(context, matrix, (uint32_t)power, span);
-    Value *result = value_copy(fl, matrix);
-    result->expr = power_by_loop(fl, matrix->expr, exponent->expr, span);
-    return result;
+    return value_with_expr(fl, matrix, power_by_loop(fl, matrix->expr, exponent->expr, span));
 }

@@ -1,4 +1,4 @@
-/* range.c: what an iterator runs through, written or deduced (specification, 11.2.2). */
+/* What an iterator runs through, written or deduced (specification, 11.2.2). */
 #include "ast/walk.h"
 #include "flatten/expression/lowering.h"
 

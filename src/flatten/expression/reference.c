@@ -1,6 +1,7 @@
-/* reference.c: what a dotted name stands for. A path goes down the instance tree as far as it can,
+/* What a dotted name stands for. A path goes down the instance tree as far as it can,
  * so that `r[7].v` touches one element of `r`, and through the fields of a value from there. */
 #include "flatten/chart/chart.h"
+#include "flatten/function/function.h"
 
 static const Value *follow_instance(Trail trail, Instance *instance);
 
@@ -155,6 +156,15 @@ Instance *reference_head(const Context *context, const AstPath *path)
     if (find_iterator(context, path))
         return NULL;
     return scope_lookup_head(context->fl->tree, context->scope, path);
+}
+
+Instance *require_head(const Context *context, const AstPath *path, bool is_called)
+{
+    DiagMark mark = diag_mark(context->fl->diags);
+    Instance *head = reference_head(context, path);
+    if (!head && !diag_failed_since(context->fl->diags, mark))
+        report_unknown_name(context, path, is_called);
+    return head;
 }
 
 Instance *reference_declared(const Context *context, const AstPath *path)

@@ -1,4 +1,4 @@
-/* relation.c: comparisons, and the events that they cause (specification, 3.5 and 8.5). */
+/* Comparisons, and the events that they cause (specification, 3.5 and 8.5). */
 #include "flatten/expression/lowering.h"
 
 static bool is_comparable(Flattener *fl, const Value *a, const Value *b)

@@ -1,4 +1,4 @@
-/* subscript.c: subscripts, as positions from 1 whatever their type (specification, 10.5). */
+/* Subscripts, as positions from 1 whatever their type (specification, 10.5). */
 #include "flatten/expression/lowering.h"
 
 ExprId index_position(Flattener *fl, const Value *index)
@@ -31,16 +31,14 @@ static const Value *settle_positions(const Context *context, const Value *positi
     Flattener *fl = context->fl;
     if (context->frame || ir_expr(fl->ir, positions->expr).kind == EXPR_LITERAL)
         return positions;
-    Value *settled = value_copy(fl, positions);
-    settled->expr = settle(context, positions->expr);
+    const Value *settled = value_with_expr(fl, positions, settle(context, positions->expr));
     unsigned traits = ir_expr(fl->ir, settled->expr).traits;
     if (context->in_algorithm || traits & HAS_VARIABLE || !(traits & HAS_CALL))
         return settled;
     return evaluate(context, settled, span, "this subscript");
 }
 
-static bool position_fits(Flattener *fl, ExprId position, uint32_t size, const char *name,
-                          Span span)
+bool position_fits(Flattener *fl, ExprId position, uint32_t size, const char *name, Span span)
 {
     double number;
     if (expr_is_literal(fl->ir, position, &number) && (number < 1 || number > size)) {

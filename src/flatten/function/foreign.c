@@ -1,6 +1,5 @@
 /* The external clause of a function (specification, 12.9). */
 #include "flatten/annotation.h"
-#include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
 
 #include <string.h>

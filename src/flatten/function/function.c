@@ -2,10 +2,8 @@
 #include "flatten/function/function.h"
 
 #include "flatten/annotation.h"
-#include "flatten/component/component.h"
-#include "flatten/equation/equation.h"
+#include "flatten/job.h"
 #include "flatten/statement/statement.h"
-#include "flatten/value/shape.h"
 
 typedef struct {
     Job job;
@@ -39,7 +37,7 @@ static void add_locals(Flattener *fl, const Value *value, ExprList *locals)
 /* The value as a caller sees it: without the sizes that only running the function tells. */
 static const Value *as_result(Flattener *fl, const Frame *frame, const Value *value)
 {
-    Value *result = ARENA_COPY(fl->scratch, Value, value, 1);
+    Value *result = value_copy(fl, value);
     Dimension *dimensions = ARENA_COPY(fl->scratch, Dimension, value->dimensions, value->rank);
     for (uint32_t i = 0; i < value->rank; i++) {
         Expr size = ir_expr(fl->ir, dimensions[i].size);
@@ -48,7 +46,7 @@ static const Value *as_result(Flattener *fl, const Frame *frame, const Value *va
             dimensions[i].size = EXPR_NONE;
     }
     result->dimensions = dimensions;
-    result->fields.items = ARENA_COPY(fl->scratch, Field, value->fields.items, value->fields.count);
+
     VEC_EACH (field, result->fields)
         field->value = as_result(fl, frame, field->value);
     return result;
@@ -146,6 +144,7 @@ static bool lower_body(Flattener *fl, Frame *frame, Signature *signature, Statem
                                  .scope = section->scope,
                                  .frame = frame,
                                  .no_events = true,
+                                 .wants_pure = !(contents->class_prefixes & AST_PREFIX_IMPURE),
                                  .in_algorithm = true},
                      .statements = statements};
         if (!lower_statements(&body, section->section->clauses))
@@ -161,16 +160,17 @@ static bool build_function(Flattener *fl, Frame *frame, Signature *signature)
     bool is_inline = class_says(fl, frame->contents, "Inline");
     if (!is_inline)
         frame_check_inputs(fl, frame, &body);
-    if (!frame_enter(fl, frame, &body) || !lower_body(fl, frame, signature, &body))
+    StatementList written = {0};
+    if (!frame_enter(fl, frame, &body) || !lower_body(fl, frame, signature, &written))
         return false;
+    warn_of_unset_values(fl, frame, written);
+    statements_append(fl->ir, &body, written);
     frame_leave(fl, frame, &body);
     function->body = body;
-    warn_of_unset_outputs(fl, signature);
+
     if (!add_calculus_rules(fl, frame, signature))
         return false;
-    /* Inlining would lose the annotations that say how to differentiate or invert a call. */
-    signature->wants_inlining |= is_inline && !function->is_impure &&
-                                 !function->derivatives.count && !function->inverses.count;
+    signature->wants_inlining |= is_inline && !function->is_impure;
     return true;
 }
 

@@ -1,9 +1,19 @@
-/* function.h: the modeller's functions as ir functions (specification, chapter 12).
- * False follows a reported error. */
+/* function/: the modeller's functions as ir functions (specification, chapter 12).
+ * False follows a reported error.
+ *
+ *   signature.h  a function as its callers see it
+ *   function.c   signatures and bodies, each translated once: start here
+ *   rules.c      what a function may hold
+ *   frame.c      its components as locals, and their sizes
+ *   prologue.c   what it does before and after its body
+ *   unset.c      warnings of values that it never sets
+ *   foreign.c    the external clause
+ *   calculus.c   its derivatives and inverses */
 #ifndef MINIMO_FLATTEN_FUNCTION_H
 #define MINIMO_FLATTEN_FUNCTION_H
 
 #include "flatten/expression/lower.h"
+#include "flatten/function/signature.h"
 
 typedef struct Member Member;
 typedef VEC(Member *) MemberList;
@@ -50,14 +60,14 @@ void add_destructor(Flattener *fl, const Value *objects, Span span, StatementLis
 
 bool check_function(Flattener *fl, const Instance *class, const Contents *contents);
 
-/* For the scalar outputs that the finished body does not even mention. */
-void warn_of_unset_outputs(Flattener *fl, const Signature *signature);
-
 /* frame.c */
 
 /* `functions` as for function_signature. */
 Frame *frame_new(Flattener *fl, Instance *class, ValueList functions, Span use);
 const Value *member_value(Flattener *fl, Frame *frame, Member *member);
+
+/* What naming a component of the function gives: its locals. NULL, and no error, for any other. */
+const Value *frame_value(Flattener *fl, Frame *frame, Instance *component);
 
 /* The leaf that has this local, or NULL. */
 Member *frame_member(const Frame *frame, ExprId local);
@@ -79,6 +89,11 @@ void frame_check_inputs(Flattener *fl, const Frame *frame, StatementList *statem
 /* Gives the other components their sizes and bindings, each after those that it reads. */
 bool frame_enter(Flattener *fl, Frame *frame, StatementList *statements);
 void frame_leave(Flattener *fl, const Frame *frame, StatementList *statements);
+
+/* unset.c */
+
+/* For the outputs that `body` never assigns, and what it is certain to read before it has. */
+void warn_of_unset_values(Flattener *fl, const Frame *frame, StatementList body);
 
 /* foreign.c */
 

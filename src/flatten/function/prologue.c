@@ -1,5 +1,4 @@
 /* What a function does before and after its body (specification, 12.4.4). */
-#include "flatten/component/component.h"
 #include "flatten/function/function.h"
 #include "flatten/statement/statement.h"
 #include "ir/rewrite.h"
@@ -67,10 +66,10 @@ static bool initialise_all_read(const Body *body, const Value *value)
 {
     Flattener *fl = body->context.fl;
     Entry entry = {{fl->ir, fl->scratch, HAS_LOCAL, initialise_read, {0}}, *body, true};
-    ValueList leaves = {0};
-    value_leaves(fl, value, &leaves);
+    ExprList leaves = {0};
+    value_exprs(fl, value, &leaves);
     VEC_EACH (leaf, leaves)
-        visit(&entry.visitor, (*leaf)->expr);
+        visit(&entry.visitor, *leaf);
     return entry.ok;
 }
 
@@ -89,8 +88,7 @@ static const Value *first_value(const Body *body, Member *member, const Value *t
     const Binding *binding = &member->contents->binding;
     if (!binding->value.expr) {
         double first = target->type.kind == KIND_ENUMERATION;
-        const Value *zero = value_scalar(fl, target->type, VARIABILITY_CONSTANT,
-                                         expr_literal(fl->ir, type_scalar(target->type), first));
+        const Value *zero = value_literal(fl, target->type, VARIABILITY_CONSTANT, first);
         return value_repeat(fl, zero, first_dimensions(fl, member), member->rank);
     }
     const Value *value = lower_binding(fl, body->context.frame, binding);

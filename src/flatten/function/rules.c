@@ -1,9 +1,6 @@
 /* What a function may hold (specification, 12.2). */
 #include "flatten/function/function.h"
 
-#include "flatten/value/shape.h"
-#include "ir/rewrite.h"
-
 static const char *component_fault(const Instance *component, const Contents *contents)
 {
     bool is_formal = contents->prefixes & (AST_PREFIX_INPUT | AST_PREFIX_OUTPUT);
@@ -52,32 +49,4 @@ bool check_function(Flattener *fl, const Instance *class, const Contents *conten
             diag_error(fl->diags, (*component)->span, "'%s' %s", (*component)->name->text, fault);
     }
     return !diag_failed_since(fl->diags, mark);
-}
-
-static bool enter_all(Visitor *visitor, ExprId id)
-{
-    (void)visitor;
-    (void)id;
-    return true;
-}
-
-void warn_of_unset_outputs(Flattener *fl, const Signature *signature)
-{
-    const Function *function = ir_function(fl->ir, signature->function);
-    VEC_EACH (statement, function->body)
-        if (statement->kind == STATEMENT_EXTERNAL)
-            return;
-    Visitor mentions = {fl->ir, arena_new(fl->scratch), HAS_LOCAL, enter_all, {0}};
-    visit_statements(&mentions, function->body);
-    VEC_EACH (output, signature->outputs) {
-        const Instance *component = output->component;
-        if (value_has_fields(output->value) || output->value->rank > 0 ||
-            component->span.source->is_library ||
-            map_get(&mentions.seen, output->value->expr) != NO_INDEX)
-            continue;
-        diag_warning(fl->diags, component->span, "the function never gives its output '%s' a value",
-                     component->name->text);
-        diag_hint(fl->diags, "assign the result to it: '%s := ...;'", component->name->text);
-    }
-    arena_free(mentions.scratch);
 }

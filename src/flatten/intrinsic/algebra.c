@@ -1,4 +1,4 @@
-/* intrinsic_algebra.c: reductions and linear algebra (specification, 10.3.4 and 10.3.5). */
+/* Reductions and linear algebra (specification, 10.3.4 and 10.3.5). */
 #include "flatten/intrinsic/intrinsic.h"
 
 /* Reductions */

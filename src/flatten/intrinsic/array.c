@@ -1,4 +1,5 @@
-/* intrinsic_array.c: the sizes, conversions and constructors of arrays (specification, 10.3). */
+/* The sizes, conversions and constructors of arrays (specification, 10.3). */
+#include "flatten/component/component.h"
 #include "flatten/intrinsic/intrinsic.h"
 
 static bool may_have_size(Flattener *fl, Dimension dimension, uint32_t size)
@@ -134,8 +135,8 @@ static const Value *lower_as_matrix(const Invocation *call)
 static const Value *lower_promote(const Invocation *call)
 {
     double rank;
-    if (!evaluate_integer(call->context, call->values[1], call->span, "the number of dimensions",
-                          &rank))
+    if (!evaluate_number(call->context, call->values[1], call->span, "the number of dimensions",
+                         &rank))
         return NULL;
     if (rank < call->values[0]->rank || rank > UINT8_MAX)
         return refuse_argument(call, 0, "an array with no more dimensions than are asked for");
@@ -220,8 +221,8 @@ static const Value *lower_list(const Invocation *call)
 static const Value *lower_cat(const Invocation *call)
 {
     double along;
-    if (!evaluate_integer(call->context, call->values[0], call->syntax[0]->span,
-                          "the dimension to join along", &along))
+    if (!evaluate_number(call->context, call->values[0], call->syntax[0]->span,
+                         "the dimension to join along", &along))
         return NULL;
     if (along < 1 || along > call->values[1]->rank)
         return refuse_argument(
@@ -249,6 +250,6 @@ const Intrinsic array_intrinsics[] = {
     {"identity", lower_identity, .inputs = {{"n", COUNT}}},
     {"diagonal", lower_diagonal, .inputs = {{"v", TAKES_NUMBER | AS_VECTOR}}},
     {"linspace", lower_linspace, .inputs = {{"x1", NUMBER}, {"x2", NUMBER}, {"n", COUNT}}},
-    {"array", lower_list, .inputs = {{"A", TAKES_ANY | AS_REPEATED}}},
+    {"array", lower_list, .flags = COLLECTS, .inputs = {{"A", TAKES_ANY | AS_REPEATED}}},
     {"cat", lower_cat, .inputs = {{"k", COUNT}, {"A", TAKES_ANY | AS_REPEATED}}},
     {0}};

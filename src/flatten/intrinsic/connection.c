@@ -1,6 +1,7 @@
-/* intrinsic_connection.c: what a model may ask about its connections and its place (specification,
+/* What a model may ask about its connections and its place (specification,
  * 3.7.4, 9.4 and 15). */
 #include "flatten/chart/chart.h"
+#include "flatten/connect/connect.h"
 #include "flatten/intrinsic/intrinsic.h"
 
 static ExprId inflowing(Ir *ir, ExprId access)

@@ -1,4 +1,4 @@
-/* intrinsic.c: finds a built-in's row, checks the arguments against it and calls its handler. */
+/* Finds a built-in's row, checks the arguments against it and calls its handler. */
 #include "flatten/intrinsic/intrinsic.h"
 
 #include <string.h>
@@ -203,8 +203,7 @@ static const Value *invoke(Invocation call, const AstExpr *expr)
 {
     const Intrinsic *intrinsic = call.intrinsic;
     const AstCall *syntax = expr->call;
-    if (syntax->iterators.count > 0 &&
-        (intrinsic->flags & REDUCES || strcmp(intrinsic->name, "array") == 0))
+    if (syntax->iterators.count > 0 && intrinsic->flags & (REDUCES | COLLECTS))
         return lower_iterated(&call, syntax);
 
     const Value *first = NULL;
@@ -244,4 +243,31 @@ bool lower_intrinsic(const Context *context, const Intrinsic *intrinsic, const A
             return false;
     }
     return true;
+}
+
+ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map)
+{
+    Ir *ir = fl->ir;
+    Expr node = ir_expr(ir, expr);
+    if (!(node.traits & HAS_VARIABLE))
+        return expr;
+    if (expr_accessed(ir, expr) != VAR_NONE && node.rank == 0)
+        return map(ir, expr);
+    if (node.kind == EXPR_ARRAY) {
+        ExprId *items = ARENA_ARRAY(fl->scratch, ExprId, node.count);
+        for (uint32_t i = 0; i < node.count; i++)
+            items[i] = map_accesses(fl, node.operands[i], map);
+        return expr_array(ir, items, node.count);
+    }
+    if (node.rank > 0) {
+        ExprId at = new_iterator(fl);
+        return expr_tabulate(ir, at, expr_size(ir, expr, 0),
+                             map_accesses(fl, expr_element(ir, expr, at), map));
+    }
+    if (node.kind == EXPR_IF)
+        return expr_if(ir, node.operands[0], map_accesses(fl, node.operands[1], map),
+                       map_accesses(fl, node.operands[2], map));
+    if (node.kind == EXPR_ELEMENT)
+        return expr_element(ir, map_accesses(fl, node.operands[0], map), node.operands[1]);
+    return expr;
 }

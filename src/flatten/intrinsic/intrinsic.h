@@ -1,5 +1,12 @@
-/* intrinsic.h: the functions and operators that are built into the language. Each is one row of a
- * table, which says what it takes; its handler gets arguments that have passed those checks. */
+/* intrinsic/: the functions and operators that are built into the language. Each is one row of a
+ * table, which says what it takes; its handler gets arguments that have passed those checks.
+ *
+ *   intrinsic.c   finds a row, checks the arguments and calls the handler
+ *   scalar.c      mathematical functions and conversions
+ *   time.c        time and events
+ *   array.c       sizes, conversions and constructors of arrays
+ *   algebra.c     reductions and linear algebra
+ *   connection.c  questions about connections, dynamic components and states */
 #ifndef MINIMO_FLATTEN_INTRINSIC_H
 #define MINIMO_FLATTEN_INTRINSIC_H
 
@@ -51,9 +58,10 @@ typedef struct {
 typedef enum {
     ONLY_IN_MODELS = 1 << 0,
     TWO_OUTPUTS = 1 << 1,
-    REDUCES = 1 << 2, /* `f(e for i in r)` is the Reduction `variant` */
-    OVERLOADS = 1 << 3,
+    REDUCES = 1 << 2,        /* `f(e for i in r)` is the Reduction `variant` */
+    OVERLOADS = 1 << 3,      /* an operator record may have its own */
     NOT_IN_ACTIONS = 1 << 4, /* it has its value from the solving of the equations */
+    COLLECTS = 1 << 5,       /* `f(e for i in r)` is an array */
     ONLY_IN_EQUATIONS = ONLY_IN_MODELS | NOT_IN_ACTIONS
 } IntrinsicFlag;
 
@@ -69,7 +77,6 @@ struct Intrinsic {
     IntrinsicInput inputs[INTRINSIC_MAX_INPUTS];
 };
 
-/* Each in the file TOPIC.c. */
 extern const Intrinsic scalar_intrinsics[], time_intrinsics[], array_intrinsics[],
     algebra_intrinsics[], connection_intrinsics[];
 

@@ -1,4 +1,4 @@
-/* intrinsic_scalar.c: mathematical functions and conversions (specification, 3.7.1 to 3.7.3). */
+/* Mathematical functions and conversions (specification, 3.7.1 to 3.7.3). */
 #include "flatten/intrinsic/intrinsic.h"
 
 static TypeKind result_kind(const Invocation *call)
@@ -16,7 +16,7 @@ static ExprId operation(const Invocation *call)
     return expr_builtin(call->fl->ir, (Builtin)call->intrinsic->variant, operands);
 }
 
-static const Value *lower_smooth(const Invocation *call)
+static const Value *lower_plain(const Invocation *call)
 {
     return invocation_result(call, result_kind(call), operation(call));
 }
@@ -39,7 +39,7 @@ static const Value *lower_remainder(const Invocation *call)
     Type type = type_plain(result_kind(call));
     ExprId held = value_stepping(call->context, type, call->variability, quotient)->expr;
     if (held == quotient)
-        return lower_smooth(call);
+        return lower_plain(call);
     return invocation_result(call, type.kind, expr_subtract(ir, x, expr_multiply(ir, held, y)));
 }
 
@@ -134,23 +134,23 @@ enum {
 };
 
 const Intrinsic scalar_intrinsics[] = {
-    {"abs", lower_smooth, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
-    {"fabs", lower_smooth, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
-    {"sign", lower_smooth, BUILTIN_SIGN, 0, {{"v", NUMBERS}}},
-    {"sqrt", lower_smooth, BUILTIN_SQRT, 0, {{"v", NUMBERS}}},
-    {"exp", lower_smooth, BUILTIN_EXP, 0, {{"x", NUMBERS}}},
-    {"log", lower_smooth, BUILTIN_LOG, 0, {{"x", NUMBERS}}},
-    {"log10", lower_smooth, BUILTIN_LOG10, 0, {{"x", NUMBERS}}},
-    {"sin", lower_smooth, BUILTIN_SIN, 0, {{"x", NUMBERS}}},
-    {"cos", lower_smooth, BUILTIN_COS, 0, {{"x", NUMBERS}}},
-    {"tan", lower_smooth, BUILTIN_TAN, 0, {{"x", NUMBERS}}},
-    {"asin", lower_smooth, BUILTIN_ASIN, 0, {{"x", NUMBERS}}},
-    {"acos", lower_smooth, BUILTIN_ACOS, 0, {{"x", NUMBERS}}},
-    {"atan", lower_smooth, BUILTIN_ATAN, 0, {{"x", NUMBERS}}},
-    {"atan2", lower_smooth, BUILTIN_ATAN2, 0, {{"y", NUMBERS}, {"x", NUMBERS}}},
-    {"sinh", lower_smooth, BUILTIN_SINH, 0, {{"x", NUMBERS}}},
-    {"cosh", lower_smooth, BUILTIN_COSH, 0, {{"x", NUMBERS}}},
-    {"tanh", lower_smooth, BUILTIN_TANH, 0, {{"x", NUMBERS}}},
+    {"abs", lower_plain, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
+    {"fabs", lower_plain, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
+    {"sign", lower_plain, BUILTIN_SIGN, 0, {{"v", NUMBERS}}},
+    {"sqrt", lower_plain, BUILTIN_SQRT, 0, {{"v", NUMBERS}}},
+    {"exp", lower_plain, BUILTIN_EXP, 0, {{"x", NUMBERS}}},
+    {"log", lower_plain, BUILTIN_LOG, 0, {{"x", NUMBERS}}},
+    {"log10", lower_plain, BUILTIN_LOG10, 0, {{"x", NUMBERS}}},
+    {"sin", lower_plain, BUILTIN_SIN, 0, {{"x", NUMBERS}}},
+    {"cos", lower_plain, BUILTIN_COS, 0, {{"x", NUMBERS}}},
+    {"tan", lower_plain, BUILTIN_TAN, 0, {{"x", NUMBERS}}},
+    {"asin", lower_plain, BUILTIN_ASIN, 0, {{"x", NUMBERS}}},
+    {"acos", lower_plain, BUILTIN_ACOS, 0, {{"x", NUMBERS}}},
+    {"atan", lower_plain, BUILTIN_ATAN, 0, {{"x", NUMBERS}}},
+    {"atan2", lower_plain, BUILTIN_ATAN2, 0, {{"y", NUMBERS}, {"x", NUMBERS}}},
+    {"sinh", lower_plain, BUILTIN_SINH, 0, {{"x", NUMBERS}}},
+    {"cosh", lower_plain, BUILTIN_COSH, 0, {{"x", NUMBERS}}},
+    {"tanh", lower_plain, BUILTIN_TANH, 0, {{"x", NUMBERS}}},
     {"floor", lower_stepping, BUILTIN_FLOOR, 0, {{"x", NUMBERS}}},
     {"ceil", lower_stepping, BUILTIN_CEIL, 0, {{"x", NUMBERS}}},
     {"integer", lower_stepping, BUILTIN_INTEGER, 0, {{"x", NUMBERS}}},

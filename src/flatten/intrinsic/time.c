@@ -1,33 +1,6 @@
-/* intrinsic_time.c: the operators of time and events (specification, 3.7.4 and 3.7.5).
+/* The operators of time and events (specification, 3.7.4 and 3.7.5).
  * Most become specials, for dae/ to resolve. */
 #include "flatten/intrinsic/intrinsic.h"
-
-ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map)
-{
-    Ir *ir = fl->ir;
-    Expr node = ir_expr(ir, expr);
-    if (!(node.traits & HAS_VARIABLE))
-        return expr;
-    if (expr_accessed(ir, expr) != VAR_NONE && node.rank == 0)
-        return map(ir, expr);
-    if (node.kind == EXPR_ARRAY) {
-        ExprId *items = ARENA_ARRAY(fl->scratch, ExprId, node.count);
-        for (uint32_t i = 0; i < node.count; i++)
-            items[i] = map_accesses(fl, node.operands[i], map);
-        return expr_array(ir, items, node.count);
-    }
-    if (node.rank > 0) {
-        ExprId at = new_iterator(fl);
-        return expr_tabulate(ir, at, expr_size(ir, expr, 0),
-                             map_accesses(fl, expr_element(ir, expr, at), map));
-    }
-    if (node.kind == EXPR_IF)
-        return expr_if(ir, node.operands[0], map_accesses(fl, node.operands[1], map),
-                       map_accesses(fl, node.operands[2], map));
-    if (node.kind == EXPR_ELEMENT)
-        return expr_element(ir, map_accesses(fl, node.operands[0], map), node.operands[1]);
-    return expr;
-}
 
 /* Time */
 
@@ -123,13 +96,13 @@ static ExprId previous(Ir *ir, ExprId access)
     return expr_special(ir, SPECIAL_PRE, variable->type, &access, 1);
 }
 
-static const Value *previous_value(Flattener *fl, const Value *value)
+static const Value *value_before(Flattener *fl, const Value *value)
 {
     Value *before = value_copy(fl, value);
     if (before->variability > VARIABILITY_DISCRETE)
         before->variability = VARIABILITY_DISCRETE;
     VEC_EACH (field, before->fields)
-        field->value = previous_value(fl, field->value);
+        field->value = value_before(fl, field->value);
     if (!value_has_fields(value))
         before->expr = map_accesses(fl, value->expr, previous);
     return before;
@@ -148,7 +121,7 @@ static const Value *lower_pre(const Invocation *call)
         diag_hint(call->fl->diags, "a continuous variable has a previous value only inside a when");
         return NULL;
     }
-    return previous_value(call->fl, call->values[0]);
+    return value_before(call->fl, call->values[0]);
 }
 
 /* edge(b) is `b and not pre(b)`, and change(x) is `x <> pre(x)`. */
@@ -201,10 +174,17 @@ static const Value *lower_no_event(const Invocation *call)
     return lower(&inner, call->syntax[0]);
 }
 
-/* Both are promises that minimo does not need. */
-static const Value *lower_last_argument(const Invocation *call)
+static const Value *lower_pure(const Invocation *call)
 {
-    return call->values[call->count - 1];
+    Context inner = *call->context;
+    inner.wants_pure = false;
+    return lower(&inner, call->syntax[0]);
+}
+
+/* A promise that minimo does not need. */
+static const Value *lower_smooth(const Invocation *call)
+{
+    return call->values[1];
 }
 
 /* These are clauses, and get here only where a value is wanted of them. */
@@ -235,10 +215,10 @@ const Intrinsic time_intrinsics[] = {
      ONLY_IN_EQUATIONS,
      {{"start", NUMBERS}, {"interval", NUMBERS | AS_OPTIONAL}}},
     {"noEvent", lower_no_event, .inputs = {{"expr", AS_WRITTEN}}},
-    {"smooth", lower_last_argument,
+    {"smooth", lower_smooth,
      .inputs = {{"p", TAKES_INTEGER | AS_SCALAR | AS_PARAMETER},
                 {"expr", TAKES_NUMBER | TAKES_RECORD}}},
-    {"pure", lower_last_argument, .inputs = {{"call", TAKES_ANY}}},
+    {"pure", lower_pure, .inputs = {{"call", AS_WRITTEN}}},
     {"delay",
      lower_delay,
      SPECIAL_DELAY,

@@ -12,14 +12,16 @@ void algorithm_add_output(Flattener *fl, Algorithm *algorithm, VarId var)
     VEC_PUSH(fl->scratch, algorithm->outputs, var);
 }
 
+typedef enum {
+    UNTOUCHED,
+    ASSIGNED_FIRST,
+    NEEDS_VALUE
+} FirstUse;
+
 typedef struct {
     Visitor visitor;
     const Algorithm *algorithm;
-    enum {
-        UNTOUCHED,
-        ASSIGNED_FIRST,
-        NEEDS_VALUE
-    } * uses;
+    FirstUse *uses; /* by output */
 } Uses;
 
 static bool note_use(Visitor *visitor, ExprId id)
@@ -37,7 +39,7 @@ static bool note_use(Visitor *visitor, ExprId id)
 static Uses find_uses(Flattener *fl, const Algorithm *algorithm, StatementList statements)
 {
     Uses self = {{fl->ir, fl->scratch, HAS_VARIABLE, note_use, {0}}, algorithm, NULL};
-    self.uses = arena_alloc(fl->scratch, algorithm->outputs.count, sizeof *self.uses);
+    self.uses = ARENA_ARRAY(fl->scratch, FirstUse, algorithm->outputs.count);
     VEC_EACH (statement, statements) {
         if (statement->kind != STATEMENT_ASSIGN ||
             ir_expr(fl->ir, statement->assign.target).kind != EXPR_VARIABLE) {

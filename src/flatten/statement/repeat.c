@@ -54,8 +54,7 @@ static bool lower_bounds(const Context *context, const AstExpr *range, Statement
                              ? evaluate_expr(fl, value->expr, parts[i]->span, "the range")
                              : EXPR_NONE;
         *bounds[i] = literal ? literal : value->expr;
-        if (value->variability > *variability)
-            *variability = value->variability;
+        *variability = variability_max(*variability, value->variability);
     }
     diag_rewind(fl->diags, mark);
     return ok && !expr_is(fl->ir, loop->loop.step, 0);
@@ -77,18 +76,9 @@ static const Value *lower_head(const Body *body, const Loop *loop, Statement *st
     *variability = range->variability;
     statement->loop.first = statement->loop.step = EXPR_ONE;
     statement->loop.last = range->dimensions[0].size;
-    if (range->variability > VARIABILITY_PARAMETER) {
-        ValueList leaves = {0};
-        ExprList held = {0};
-        value_leaves(fl, range, &leaves);
-        VEC_EACH (leaf, leaves)
-            VEC_PUSH(fl->scratch, held, hold(body, (*leaf)->expr, statement->span));
-        range = value_with_leaves(fl, range, held.items);
-    }
-    Value item = *value_item(fl, range, counter);
-    if (item.variability < VARIABILITY_DISCRETE)
-        item.variability = VARIABILITY_DISCRETE;
-    return ARENA_COPY(fl->scratch, Value, &item, 1);
+    Value *item = value_copy(fl, value_item(fl, hold_value(body, range, statement->span), counter));
+    item->variability = variability_max(item->variability, VARIABILITY_DISCRETE);
+    return item;
 }
 
 typedef struct {

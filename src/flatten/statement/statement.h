@@ -1,5 +1,11 @@
-/* statement.h: statements (specification, chapter 11), in functions and in a model's algorithms.
- * False follows a reported error. */
+/* statement/: statements (specification, chapter 11), in functions and in a model's algorithms.
+ * False follows a reported error.
+ *
+ *   statement.c  statements that choose or jump: start here
+ *   repeat.c     for-statements
+ *   assign.c     what may be assigned
+ *   store.c      the ir statements that an assignment takes
+ *   algorithm.c  an algorithm section as one equation of a model */
 #ifndef MINIMO_FLATTEN_STATEMENT_H
 #define MINIMO_FLATTEN_STATEMENT_H
 
@@ -34,9 +40,7 @@ bool lower_for_statement(const Body *body, const AstClause *clause);
 
 bool lower_assignment(const Body *body, const AstClause *clause);
 
-/* As value_convert, but the value keeps its own sizes, for the assignment to check. */
-const Value *value_for_target(Flattener *fl, const Value *value, const Value *target, Span span,
-                              const char *what);
+/* store.c */
 
 /* Gives each leaf of the targets that of the values, all of which are computed first. */
 void assign_values(const Body *body, ValueList targets, ValueList values, Span span);
@@ -48,7 +52,12 @@ void add_cases(const Body *body, ExprId selector, const StatementList *cases, ui
 /* A local that holds the value from here on. */
 ExprId hold(const Body *body, ExprId value, Span span);
 
+/* Likewise for each leaf, if the value can change at all. */
+const Value *hold_value(const Body *body, const Value *value, Span span);
+
 /* algorithm.c */
+
+void lower_algorithm(const Context *context, const AstSection *section, const char *owner);
 
 void algorithm_add_output(Flattener *fl, Algorithm *algorithm, VarId var);
 

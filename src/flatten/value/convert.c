@@ -1,62 +1,5 @@
-/* convert.c: which types fit together (specification, 6.7 and 10.6.13). */
+/* A value as another type or shape wants it (specification, 10.6.13). */
 #include "flatten/value/shape.h"
-
-AstLiteralList type_literals(Flattener *fl, Type enumeration)
-{
-    const Contents *contents = instance_contents(fl->tree, enumeration.class);
-    return contents ? contents->literals : (AstLiteralList){0};
-}
-
-bool type_is_operator_record(Flattener *fl, Type type)
-{
-    if (type.kind != KIND_RECORD)
-        return false;
-    const Contents *contents = instance_contents(fl->tree, type.class);
-    if (!contents)
-        return false;
-    VEC_EACH (base, contents->lineage)
-        if (base->definition->prefixes & AST_PREFIX_OPERATOR)
-            return true;
-    return false;
-}
-
-/* The definition that a chain of short ones ends in. */
-static const AstClass *origin(Flattener *fl, Type type)
-{
-    const Contents *contents = instance_contents(fl->tree, type.class);
-    if (!contents)
-        return NULL;
-    VEC_EACH (base, contents->lineage)
-        if (base->definition->form != AST_CLASS_SHORT)
-            return base->definition;
-    return NULL;
-}
-
-/* An enumeration without literals is `enumeration(:)`, which any other fits. */
-static bool same_literals(AstLiteralList a, AstLiteralList b)
-{
-    if (a.count == 0 || b.count == 0)
-        return true;
-    if (a.count != b.count)
-        return false;
-    for (uint32_t i = 0; i < a.count; i++)
-        if (a.items[i].name != b.items[i].name)
-            return false;
-    return true;
-}
-
-bool type_matches(Flattener *fl, Type a, Type b)
-{
-    if (a.kind != b.kind)
-        return false;
-    if (a.class == b.class)
-        return true;
-    if (a.kind == KIND_ENUMERATION)
-        return same_literals(type_literals(fl, a), type_literals(fl, b));
-    if (a.kind == KIND_OBJECT || (type_is_operator_record(fl, a) && type_is_operator_record(fl, b)))
-        return origin(fl, a) == origin(fl, b);
-    return true;
-}
 
 static const Value *as_real(Flattener *fl, const Value *integer)
 {
@@ -226,6 +169,12 @@ const Value *value_convert(Flattener *fl, const Value *value, const Value *targe
     }
     return fields_fit(fl, target, coerced, span, what) ? adopt_sizes(fl, coerced, target, span)
                                                        : NULL;
+}
+
+const Value *value_for_target(Flattener *fl, const Value *value, const Value *target, Span span,
+                              const char *what)
+{
+    return value_convert(fl, value, target, span, what) ? value_coerce(fl, value, target) : NULL;
 }
 
 bool value_unify(Flattener *fl, const Value **left, const Value **right, Span span,

@@ -1,4 +1,4 @@
-/* routine.c: small functions that minimo writes itself, for what an expression cannot say. */
+/* Small functions that minimo writes itself, for what an expression cannot say. */
 #include "flatten/value/shape.h"
 
 static ExprId add_formal(Ir *ir, ExprList *formals, const char *name, ExprId like)

@@ -1,39 +1,7 @@
-/* shape.c: sizes, and arrays as rules for their items. */
+/* Arrays as rules for their items. */
 #include "flatten/value/shape.h"
 
 #include "ir/rewrite.h"
-
-Dimension dimension_of(ExprId size)
-{
-    return (Dimension){size, type_plain(KIND_INTEGER)};
-}
-
-bool dimension_count(const Flattener *fl, Dimension dimension, uint32_t *count)
-{
-    double number;
-    if (dimension.size == EXPR_NONE || !expr_is_literal(fl->ir, dimension.size, &number) ||
-        !(number >= 0 && number <= UINT32_MAX))
-        return false;
-    *count = (uint32_t)number;
-    return true;
-}
-
-bool sizes_differ(const Flattener *fl, ExprId a, ExprId b)
-{
-    uint32_t first, second;
-    return dimension_count(fl, dimension_of(a), &first) &&
-           dimension_count(fl, dimension_of(b), &second) && first != second;
-}
-
-bool shapes_differ(const Flattener *fl, const Value *a, const Value *b)
-{
-    if (a->rank != b->rank)
-        return true;
-    for (uint32_t i = 0; i < a->rank; i++)
-        if (sizes_differ(fl, a->dimensions[i].size, b->dimensions[i].size))
-            return true;
-    return false;
-}
 
 ExprId new_iterator(Flattener *fl)
 {
@@ -100,6 +68,14 @@ const Value *value_tabulate(Flattener *fl, ExprId iterator, Dimension dimension,
                                       : expr_tabulate(fl->ir, iterator, dimension.size, item->expr);
     }
     return array;
+}
+
+const Value *value_repeat(Flattener *fl, const Value *item, const Dimension *dimensions,
+                          uint32_t rank)
+{
+    for (uint32_t i = rank; i-- > 0;)
+        item = value_tabulate(fl, new_iterator(fl), dimensions[i], item);
+    return item;
 }
 
 ExprId reduce_terms(Flattener *fl, Reduction reduction, const ExprId *terms, uint32_t count)

@@ -1,60 +1,41 @@
-/* shape.h: the types and shapes of values, and how to build one array from others.
- * Nothing here looks at each element of an array, unless the model's text lists them itself. */
+/* shape.h: sizes, and how to build one array from others. An array is a rule for its items, so
+ * nothing here looks at each element, unless it says so or the model's text lists them itself. */
 #ifndef MINIMO_FLATTEN_SHAPE_H
 #define MINIMO_FLATTEN_SHAPE_H
 
-#include "flatten/flattener.h"
+#include "flatten/value/value.h"
 
-/* Types (value.c, convert.c) */
-
-static inline bool value_has_fields(const Value *value)
-{
-    return value->type.kind == KIND_RECORD || value->type.kind == KIND_FUNCTION;
-}
-
-/* A copy to change; it shares the dimensions, but not the list of fields. */
-Value *value_copy(Flattener *fl, const Value *value);
-
-const Value *value_integer(Flattener *fl, double number);
-
-/* The value, held to be no less variable than `variability`. */
-const Value *value_raise(Flattener *fl, const Value *value, Variability variability);
-
-/* The value with each local replaced, in its sizes too. */
-const Value *value_substitute(Flattener *fl, const Value *value, ExprList locals,
-                              const ExprId *values);
-
-/* Appends the expressions of the value's leaves. */
-void value_exprs(Flattener *fl, const Value *value, ExprList *exprs);
-
-AstLiteralList type_literals(Flattener *fl, Type enumeration);
-bool type_is_operator_record(Flattener *fl, Type type);
-const char *type_name(Flattener *fl, Type type);
-
-/* `value` with the type of `like`'s elements; NULL, and no error, where it cannot have it. */
-const Value *value_coerce(Flattener *fl, const Value *value, const Value *like);
-
-/* Coerces one to the other; false, and no error, where neither can be. */
-bool value_common_type(Flattener *fl, const Value **a, const Value **b);
-
-/* Coerces all items to one type, and checks that they have one shape. `what` is as in "the
- * elements of an array". */
-bool values_unify(Flattener *fl, ValueList items, Span span, const char *what);
-
-/* Sizes (shape.c) */
+/* size.c */
 
 Dimension dimension_of(ExprId size);
 
 /* False where the size is not a literal. */
 bool dimension_count(const Flattener *fl, Dimension dimension, uint32_t *count);
 
+/* For sizes that are known to be literals. `value_length` is the first size of an array. */
+uint32_t dimension_size(const Flattener *fl, Dimension dimension);
+uint32_t *dimension_sizes(Flattener *fl, const Dimension *dimensions, uint32_t rank);
+double dimensions_product(const Ir *ir, const Dimension *dimensions, uint32_t rank);
+uint32_t value_length(const Flattener *fl, const Value *array);
+uint32_t expr_length(Ir *ir, ExprId array);
+
+/* Appends the elements of an expression whose sizes are literals. */
+void add_scalars(Flattener *fl, ExprId array, ExprList *scalars);
+
 /* True only where both are literals. */
 bool sizes_differ(const Flattener *fl, ExprId a, ExprId b);
 bool shapes_differ(const Flattener *fl, const Value *a, const Value *b);
 
-/* Building arrays (shape.c) */
+/* shape.c */
 
 ExprId new_iterator(Flattener *fl);
+
+/* The array whose item at `iterator` is `item`. */
+const Value *value_tabulate(Flattener *fl, ExprId iterator, Dimension dimension, const Value *item);
+
+/* `item` repeated over the dimensions, which come before its own. */
+const Value *value_repeat(Flattener *fl, const Value *item, const Dimension *dimensions,
+                          uint32_t rank);
 
 /* An operation on every element is written once, for the element at the sweep's iterators. */
 typedef struct {
@@ -97,7 +78,7 @@ const Value *value_promote(Flattener *fl, const Value *value, uint32_t rank);
  * 1, or NULL for all of them. */
 const Value *value_slice(Flattener *fl, const Value *array, uint32_t first, ValueList subscripts);
 
-/* What needs a function of its own (routine.c) */
+/* routine.c: what needs a function of its own */
 
 /* `then`, or the value, after a check at run time that two sizes are equal. */
 ExprId size_checked(Flattener *fl, ExprId a, ExprId b, ExprId then, Span span);

@@ -1,43 +1,8 @@
-/* value.c: values, their fields and their items. */
+/* Values, their fields and their items. */
+#include "flatten/value/value.h"
+
 #include "flatten/value/shape.h"
 #include "ir/rewrite.h"
-
-ScalarType type_scalar(Type type)
-{
-    switch (type.kind) {
-    case KIND_REAL:
-        return TYPE_REAL;
-    case KIND_INTEGER:
-    case KIND_ENUMERATION:
-        return TYPE_INTEGER;
-    case KIND_BOOLEAN:
-        return TYPE_BOOLEAN;
-    case KIND_STRING:
-        return TYPE_STRING;
-    case KIND_OBJECT:
-    case KIND_RECORD:
-    case KIND_FUNCTION:
-        break;
-    }
-    return TYPE_OBJECT;
-}
-
-const char *type_name(Flattener *fl, Type type)
-{
-    static const char *const plain[] = {[KIND_REAL] = "Real",
-                                        [KIND_INTEGER] = "Integer",
-                                        [KIND_BOOLEAN] = "Boolean",
-                                        [KIND_STRING] = "String"};
-    if (type.kind < COUNT_OF(plain))
-        return plain[type.kind];
-
-    Instance *class = type.class;
-    const Contents *contents = instance_contents(fl->tree, class);
-    if (class->kind != INSTANCE_CLASS && contents && contents->type)
-        class = contents->type;
-    const char *name = class->name->text;
-    return type.kind == KIND_FUNCTION ? text_format(fl->scratch, "function %s", name) : name;
-}
 
 const char *value_type_name(Flattener *fl, const Value *value)
 {
@@ -62,10 +27,14 @@ const Value *value_scalar(Flattener *fl, Type type, Variability variability, Exp
     return value;
 }
 
+const Value *value_literal(Flattener *fl, Type type, Variability variability, double number)
+{
+    return value_scalar(fl, type, variability, expr_literal(fl->ir, type_scalar(type), number));
+}
+
 const Value *value_integer(Flattener *fl, double number)
 {
-    return value_scalar(fl, type_plain(KIND_INTEGER), VARIABILITY_CONSTANT,
-                        expr_integer(fl->ir, number));
+    return value_literal(fl, type_plain(KIND_INTEGER), VARIABILITY_CONSTANT, number);
 }
 
 Value *value_copy(Flattener *fl, const Value *value)
@@ -75,6 +44,13 @@ Value *value_copy(Flattener *fl, const Value *value)
     if (value->fields.count > 0)
         copy->fields.items =
             ARENA_COPY(fl->scratch, Field, value->fields.items, value->fields.count);
+    return copy;
+}
+
+const Value *value_with_expr(Flattener *fl, const Value *value, ExprId expr)
+{
+    Value *copy = value_copy(fl, value);
+    copy->expr = expr;
     return copy;
 }
 

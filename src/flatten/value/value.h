@@ -1,29 +1,16 @@
-/* value.h: a Modelica value while it is translated: its type, shape and variability, over ir
- * expressions. Values are constant once made, and live in the flattener's scratch arena. */
+/* value/: a Modelica value while it is translated: its type, shape and variability, over ir
+ * expressions. Values are constant once made, and live in the flattener's scratch arena.
+ *
+ *   type.h     types
+ *   value.c    values, their fields and their items
+ *   convert.c  a value as another type or shape wants it
+ *   shape.h    sizes, and how to build one array from others */
 #ifndef MINIMO_FLATTEN_VALUE_H
 #define MINIMO_FLATTEN_VALUE_H
 
-#include "instance/instance.h"
-#include "ir/model.h"
+#include "flatten/value/type.h"
 
-typedef struct Flattener Flattener;
 typedef struct Value Value;
-
-typedef enum {
-    KIND_REAL,
-    KIND_INTEGER,
-    KIND_BOOLEAN,
-    KIND_STRING,
-    KIND_ENUMERATION,
-    KIND_OBJECT,
-    KIND_RECORD,  /* any composite: a connector can be a value too */
-    KIND_FUNCTION /* an argument that is a function; its fields are the inputs bound so far */
-} TypeKind;
-
-typedef struct {
-    TypeKind kind;
-    Instance *class; /* for the last four kinds */
-} Type;
 
 typedef struct {
     ExprId size; /* a literal, except in functions; EXPR_NONE for a declared `:` */
@@ -45,30 +32,36 @@ struct Value {
 };
 typedef VEC(const Value *) ValueList;
 
-static inline Type type_plain(TypeKind kind)
-{
-    return (Type){.kind = kind};
-}
-
-static inline bool type_is_numeric(Type type)
-{
-    return type.kind == KIND_REAL || type.kind == KIND_INTEGER;
-}
-
 static inline Variability variability_max(Variability a, Variability b)
 {
     return a > b ? a : b;
 }
 
-ScalarType type_scalar(Type type);
+static inline bool value_has_fields(const Value *value)
+{
+    return value->type.kind == KIND_RECORD || value->type.kind == KIND_FUNCTION;
+}
 
-/* Whether the two are one type, as far as that shows without the fields of a record. */
-bool type_matches(Flattener *fl, Type a, Type b);
+/* value.c */
 
 /* For messages: "Real[3]", "Complex". */
 const char *value_type_name(Flattener *fl, const Value *value);
 
 const Value *value_scalar(Flattener *fl, Type type, Variability variability, ExprId expr);
+const Value *value_literal(Flattener *fl, Type type, Variability variability, double number);
+const Value *value_integer(Flattener *fl, double number);
+
+/* A copy to change; it shares the dimensions, but not the list of fields. */
+Value *value_copy(Flattener *fl, const Value *value);
+
+const Value *value_with_expr(Flattener *fl, const Value *value, ExprId expr);
+
+/* The value, held to be no less variable than `variability`. */
+const Value *value_raise(Flattener *fl, const Value *value, Variability variability);
+
+/* The value with each local replaced, in its sizes too. */
+const Value *value_substitute(Flattener *fl, const Value *value, ExprList locals,
+                              const ExprId *values);
 
 /* The item at a subscript, from 1, of the first dimension. Records too. */
 const Value *value_item(Flattener *fl, const Value *array, ExprId subscript);
@@ -79,15 +72,23 @@ const Value *value_field(const Value *record, Name name);
 /* Items of one type and shape, one or more, as an array with `index` for its first dimension. */
 const Value *value_array(Flattener *fl, ValueList items, Type index);
 
-/* The array whose item at `iterator` is `item`. */
-const Value *value_tabulate(Flattener *fl, ExprId iterator, Dimension dimension, const Value *item);
-
 /* Appends the value itself or, for a record, the leaves of its fields in order: how values pass
  * into and out of ir functions. */
 void value_leaves(Flattener *fl, const Value *value, ValueList *leaves);
 
+/* Appends the expressions of the value's leaves. */
+void value_exprs(Flattener *fl, const Value *value, ExprList *exprs);
+
 /* A value shaped like `like` over other leaves. */
 const Value *value_with_leaves(Flattener *fl, const Value *like, const ExprId *leaves);
+
+/* convert.c */
+
+/* `value` with the type of `like`'s elements; NULL, and no error, where it cannot have it. */
+const Value *value_coerce(Flattener *fl, const Value *value, const Value *like);
+
+/* Coerces one to the other; false, and no error, where neither can be. */
+bool value_common_type(Flattener *fl, const Value **a, const Value **b);
 
 /* `value` as it can be bound, assigned or passed to `target`: Integer as Real, fields in the
  * target's order, sizes equal where both are literals. Else an error at `span` about `what`, such
@@ -95,8 +96,16 @@ const Value *value_with_leaves(Flattener *fl, const Value *like, const ExprId *l
 const Value *value_convert(Flattener *fl, const Value *value, const Value *target, Span span,
                            const char *what);
 
+/* As value_convert, but the value keeps its own sizes, for the assignment to check. */
+const Value *value_for_target(Flattener *fl, const Value *value, const Value *target, Span span,
+                              const char *what);
+
 /* Brings both to one type, as for the sides of an equation; or reports why not. */
 bool value_unify(Flattener *fl, const Value **left, const Value **right, Span span,
                  const char *what);
+
+/* Coerces all items to one type, and checks that they have one shape. `what` is as in "the
+ * elements of an array". */
+bool values_unify(Flattener *fl, ValueList items, Span span, const char *what);
 
 #endif

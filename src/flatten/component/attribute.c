@@ -1,0 +1,154 @@
+/* The attributes of variables (specification, 4.9). */
+#include "flatten/chart/chart.h"
+#include "flatten/component/settable.h"
+
+static Type attribute_type(Flattener *fl, const Component *component, Attribute attribute)
+{
+    switch (attribute) {
+    case ATTRIBUTE_QUANTITY:
+    case ATTRIBUTE_UNIT:
+    case ATTRIBUTE_DISPLAY_UNIT:
+        return type_plain(KIND_STRING);
+    case ATTRIBUTE_FIXED:
+    case ATTRIBUTE_UNBOUNDED:
+        return type_plain(KIND_BOOLEAN);
+    case ATTRIBUTE_STATE_SELECT:
+        return predefined_enumeration(fl, "StateSelect");
+    default:
+        return component_type(component->contents);
+    }
+}
+
+static const Value *attribute_value(Flattener *fl, const Component *component, Attribute attribute,
+                                    const char *what)
+{
+    const Binding *binding = &component->contents->attributes[attribute];
+    uint32_t rank = component->contents->dimensions.count;
+    uint32_t spread = binding->spread < rank ? binding->spread : rank;
+    const Value *value = lower_binding(fl, NULL, binding);
+    if (!value)
+        return NULL;
+    if (value->rank == 0 && spread < rank) {
+        diag_error(fl->diags, binding->span, "%s is one value, but the variable is an array", what);
+        diag_hint(fl->diags, "write 'each %s = ...' to give it to every element",
+                  attribute_spelling(attribute));
+        return NULL;
+    }
+    Value like = {.type = attribute_type(fl, component, attribute),
+                  .rank = rank - spread,
+                  .dimensions = rank ? component->dimensions + spread : NULL};
+    value = value_convert(fl, value, &like, binding->span, what);
+    return value && value->rank ? value_repeat(fl, value, component->dimensions, spread) : value;
+}
+
+bool lower_declared_attribute(Flattener *fl, const Component *component, Attribute attribute,
+                              ExprId *expr)
+{
+    *expr = EXPR_NONE;
+    const Binding *attributes = component->contents->attributes;
+    if (!attributes || !attributes[attribute].value.expr)
+        return true;
+    Span span = attributes[attribute].span;
+    const char *what = text_format(fl->scratch, "the %s attribute of '%s'",
+                                   attribute_spelling(attribute), component->name);
+    const Value *value = attribute_value(fl, component, attribute, what);
+    if (!value)
+        return false;
+    if (value->variability > VARIABILITY_PARAMETER) {
+        diag_error(fl->diags, span, "%s must be a parameter expression, but it varies in time",
+                   what);
+        return false;
+    }
+    bool shapes_model = attribute == ATTRIBUTE_FIXED || attribute == ATTRIBUTE_STATE_SELECT ||
+                        attribute == ATTRIBUTE_UNIT;
+    *expr = shapes_model ? evaluate_expr(fl, value->expr, span, what) : value->expr;
+    return *expr != EXPR_NONE;
+}
+
+bool lower_attribute(Flattener *fl, const Component *component, Attribute attribute, ExprId *expr)
+{
+    if (!lower_declared_attribute(fl, component, attribute, expr))
+        return false;
+    if (attribute == ATTRIBUTE_START)
+        *expr = start_unless_set(fl, component, *expr);
+    *expr = unless_given(fl, component, attribute, *expr);
+    return true;
+}
+
+/* An array has a unit only where its elements agree on one. */
+static const char *common_unit(Ir *ir, ExprId unit)
+{
+    Expr node = ir_expr(ir, unit);
+    if (node.kind == EXPR_LITERAL)
+        return node.number != 0 ? name_by_id(ir->strings, (uint32_t)node.number)->text : NULL;
+    if (node.kind != EXPR_ARRAY)
+        return NULL;
+    for (uint32_t i = 1; i < node.count; i++)
+        if (node.operands[i] != node.operands[0])
+            return NULL;
+    return common_unit(ir, node.operands[0]);
+}
+
+/* A start value that comes with the variable's type lies deeper than its declaration. */
+static uint32_t start_depth(const Component *component, uint32_t depth)
+{
+    const Binding *attributes = component->contents->attributes;
+    const ScopedExpr *start = attributes ? &attributes[ATTRIBUTE_START].value : NULL;
+    const Instance *giver = start && start->expr ? scope_instance(start->scope) : NULL;
+    uint32_t level = depth;
+    for (const Instance *at = component->instance->parent; at; at = at->parent) {
+        if (at == giver)
+            return level;
+        level -= level > 0 && at->kind != INSTANCE_ELEMENT;
+    }
+    return depth + 1;
+}
+
+void define_attributes(Flattener *fl, const Component *component)
+{
+    ExprId values[ATTRIBUTE_COUNT];
+    for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+        if (!lower_attribute(fl, component, attribute, &values[attribute]))
+            return;
+    Variable *variable = ir_variable(fl->ir, component->var);
+    variable->unit = values[ATTRIBUTE_UNIT] ? common_unit(fl->ir, values[ATTRIBUTE_UNIT]) : NULL;
+    variable->min = values[ATTRIBUTE_MIN];
+    variable->max = values[ATTRIBUTE_MAX];
+    variable->start = values[ATTRIBUTE_START];
+    variable->start_depth = start_depth(component, variable->depth);
+    variable->fixed = values[ATTRIBUTE_FIXED];
+    variable->nominal = values[ATTRIBUTE_NOMINAL];
+    variable->state_select = values[ATTRIBUTE_STATE_SELECT];
+    if (!variable->start && component->contents->basis == BASIS_ENUMERATION)
+        variable->start = default_start(fl, component);
+}
+
+/* Start values */
+
+ExprId spread_over(Flattener *fl, VarId var, ExprId scalar)
+{
+    if (ir_expr(fl->ir, scalar).rank)
+        return scalar;
+    return expr_fill_like(fl->ir, expr_variable(fl->ir, var), scalar);
+}
+
+ExprId default_start(Flattener *fl, const Component *component)
+{
+    if (component->contents->basis != BASIS_ENUMERATION)
+        return expr_literal(fl->ir, type_scalar(component_type(component->contents)), 0);
+    ExprId least = EXPR_NONE;
+    lower_attribute(fl, component, ATTRIBUTE_MIN, &least);
+    return least ? least : EXPR_ONE;
+}
+
+ExprId variable_start(Flattener *fl, VarId var)
+{
+    const Variable *variable = ir_variable(fl->ir, var);
+    const Component *component = variable_component(fl, var);
+    ExprId start = variable->start;
+    if (!start && component)
+        lower_attribute(fl, component, ATTRIBUTE_START, &start);
+    if (!start)
+        start = component ? default_start(fl, component) : expr_literal(fl->ir, variable->type, 0);
+    return spread_over(fl, var, start);
+}

@@ -1,0 +1,103 @@
+/* Which types are one (specification, 6.7). */
+#include "flatten/value/type.h"
+
+Type predefined_enumeration(Flattener *fl, const char *name)
+{
+    AstPart part = {.name = name_of(fl->parser->names, name)};
+    return (Type){KIND_ENUMERATION,
+                  scope_lookup(fl->tree, instance_scope(fl->tree, fl->root), &part, true)};
+}
+
+ScalarType type_scalar(Type type)
+{
+    switch (type.kind) {
+    case KIND_REAL:
+        return TYPE_REAL;
+    case KIND_INTEGER:
+    case KIND_ENUMERATION:
+        return TYPE_INTEGER;
+    case KIND_BOOLEAN:
+        return TYPE_BOOLEAN;
+    case KIND_STRING:
+        return TYPE_STRING;
+    case KIND_OBJECT:
+    case KIND_RECORD:
+    case KIND_FUNCTION:
+        break;
+    }
+    return TYPE_OBJECT;
+}
+
+const char *type_name(Flattener *fl, Type type)
+{
+    static const char *const plain[] = {[KIND_REAL] = "Real",
+                                        [KIND_INTEGER] = "Integer",
+                                        [KIND_BOOLEAN] = "Boolean",
+                                        [KIND_STRING] = "String"};
+    if (type.kind < COUNT_OF(plain))
+        return plain[type.kind];
+
+    Instance *class = type.class;
+    const Contents *contents = instance_contents(fl->tree, class);
+    if (class->kind != INSTANCE_CLASS && contents && contents->type)
+        class = contents->type;
+    const char *name = class->name->text;
+    return type.kind == KIND_FUNCTION ? text_format(fl->scratch, "function %s", name) : name;
+}
+
+AstLiteralList type_literals(Flattener *fl, Type enumeration)
+{
+    const Contents *contents = instance_contents(fl->tree, enumeration.class);
+    return contents ? contents->literals : (AstLiteralList){0};
+}
+
+bool type_is_operator_record(Flattener *fl, Type type)
+{
+    if (type.kind != KIND_RECORD)
+        return false;
+    const Contents *contents = instance_contents(fl->tree, type.class);
+    if (!contents)
+        return false;
+    VEC_EACH (base, contents->lineage)
+        if (base->definition->prefixes & AST_PREFIX_OPERATOR)
+            return true;
+    return false;
+}
+
+/* The definition that a chain of short ones ends in. */
+static const AstClass *origin(Flattener *fl, Type type)
+{
+    const Contents *contents = instance_contents(fl->tree, type.class);
+    if (!contents)
+        return NULL;
+    VEC_EACH (base, contents->lineage)
+        if (base->definition->form != AST_CLASS_SHORT)
+            return base->definition;
+    return NULL;
+}
+
+/* An enumeration without literals is `enumeration(:)`, which any other fits. */
+static bool same_literals(AstLiteralList a, AstLiteralList b)
+{
+    if (a.count == 0 || b.count == 0)
+        return true;
+    if (a.count != b.count)
+        return false;
+    for (uint32_t i = 0; i < a.count; i++)
+        if (a.items[i].name != b.items[i].name)
+            return false;
+    return true;
+}
+
+bool type_matches(Flattener *fl, Type a, Type b)
+{
+    if (a.kind != b.kind)
+        return false;
+    if (a.class == b.class)
+        return true;
+    if (a.kind == KIND_ENUMERATION)
+        return same_literals(type_literals(fl, a), type_literals(fl, b));
+    if (a.kind == KIND_OBJECT || (type_is_operator_record(fl, a) && type_is_operator_record(fl, b)))
+        return origin(fl, a) == origin(fl, b);
+    return true;
+}
