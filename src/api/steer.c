@@ -28,18 +28,12 @@ static bool is_settable(mm_run *run, Slot slot)
     return false;
 }
 
-static double limit(const Ir *ir, ExprId attribute, double otherwise)
-{
-    double value;
-    return attribute && expr_is_literal(ir, attribute, &value) ? value : otherwise;
-}
-
 ToolParameter parameter_describe(const Ir *ir, const Variable *variable, ToolSignal signal)
 {
     bool is_boolean = variable->type == TYPE_BOOLEAN;
     return (ToolParameter){signal, variable->type != TYPE_REAL,
-                           limit(ir, variable->min, is_boolean ? 0 : -INFINITY),
-                           limit(ir, variable->max, is_boolean ? 1 : INFINITY)};
+                           expr_literal_or(ir, variable->min, is_boolean ? 0 : -INFINITY),
+                           expr_literal_or(ir, variable->max, is_boolean ? 1 : INFINITY)};
 }
 
 static bool find_parameter(mm_run *run, Arena *arena, const char *name, ToolParameter *found)

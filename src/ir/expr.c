@@ -181,6 +181,12 @@ bool expr_is_literal(const Ir *ir, ExprId id, double *number)
     return true;
 }
 
+double expr_literal_or(const Ir *ir, ExprId attribute, double otherwise)
+{
+    double value;
+    return attribute && expr_is_literal(ir, attribute, &value) ? value : otherwise;
+}
+
 bool expr_is(const Ir *ir, ExprId id, double number)
 {
     const Expr *node = &ir->exprs.items[id];

@@ -176,6 +176,9 @@ ExprId expr_fill_like(Ir *ir, ExprId like, ExprId item);
 /* `number` may be NULL. */
 bool expr_is_literal(const Ir *ir, ExprId id, double *number);
 
+/* The value of an attribute that is given as a literal. */
+double expr_literal_or(const Ir *ir, ExprId attribute, double otherwise);
+
 /* True for a literal of this value, whatever its type. */
 bool expr_is(const Ir *ir, ExprId id, double number);
 bool expr_is_builtin(const Ir *ir, ExprId id, Builtin builtin);

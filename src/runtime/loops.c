@@ -8,6 +8,9 @@
 /* A line through two solutions is trusted this many times their distance ahead. */
 static const double FARTHEST_GUESS = 10;
 
+/* A value that rests on its min or max may pass it by rounding: so far, times 1 + the bound. */
+static const double BOUND_SLACK = 1e-14;
+
 typedef struct {
     double time; /* NaN for no solution */
     double *unknowns;
@@ -53,6 +56,28 @@ static bool find_tangent(System *system, Colour columns, double *sum)
     return is_valid;
 }
 
+static bool is_within_bounds(const Run *run, Slot slot)
+{
+    const Ir *ir = run->stage->plan->ir;
+    const Variable *variable = run_variable(run, slot);
+    double min = expr_literal_or(ir, variable->min, -INFINITY);
+    double max = expr_literal_or(ir, variable->max, INFINITY);
+    return run->values[slot] >= min - BOUND_SLACK * (1 + fabs(min)) &&
+           run->values[slot] <= max + BOUND_SLACK * (1 + fabs(max));
+}
+
+static bool is_plausible(const System *system)
+{
+    const LoopSolver *solver = (const LoopSolver *)system;
+    VEC_EACH (unknown, solver->loop->unknowns)
+        if (!is_within_bounds(solver->run, unknown->value))
+            return false;
+    VEC_EACH (slot, solver->loop->inner)
+        if (!is_within_bounds(solver->run, *slot))
+            return false;
+    return true;
+}
+
 static Solution new_solution(Arena *arena, uint32_t size)
 {
     return (Solution){NAN, ARENA_ARRAY(arena, double, size)};
@@ -63,14 +88,15 @@ static LoopSolver *new_solver(Run *run, const Loop *loop)
     Arena *arena = run->stage->arena;
     uint32_t size = loop->unknowns.count;
     LoopSolver *solver = ARENA_NEW(arena, LoopSolver);
-    *solver = (LoopSolver){.system = {pattern_of(arena, size, loop->sparsity), loop->is_linear,
-                                      find_residuals, loop->tangent ? find_tangent : NULL},
-                           .run = run,
-                           .loop = loop,
-                           .latest = new_solution(arena, size),
-                           .accepted = new_solution(arena, size),
-                           .older = new_solution(arena, size),
-                           .response = ARENA_ARRAY(arena, double, size)};
+    *solver =
+        (LoopSolver){.system = {pattern_of(arena, size, loop->sparsity), loop->is_linear,
+                                find_residuals, loop->tangent ? find_tangent : NULL, is_plausible},
+                     .run = run,
+                     .loop = loop,
+                     .latest = new_solution(arena, size),
+                     .accepted = new_solution(arena, size),
+                     .older = new_solution(arena, size),
+                     .response = ARENA_ARRAY(arena, double, size)};
     solver->newton = newton_new(arena, &solver->system);
     for (uint32_t i = 0; i < size; i++) {
         Slot nominal = loop->unknowns.items[i].nominal;
@@ -129,6 +155,18 @@ static bool solve_anywhere(LoopSolver *solver)
     return is_solved;
 }
 
+/* The first solution chooses the branch that the run then follows, so min and max have a say. */
+static bool prefer_plausible(LoopSolver *solver)
+{
+    bool is_first = isnan(solver->latest.time) && isnan(solver->accepted.time);
+    if (!is_first || solver->loop->is_linear || is_plausible(&solver->system))
+        return true;
+    Arena *scratch = arena_new(solver->run->arena);
+    bool is_solved = newton_reconsider(solver->newton, scratch);
+    arena_free(scratch);
+    return is_solved;
+}
+
 static bool is_varying_factor(const Ir *ir, Expr node)
 {
     const Variable *variable = node.kind == EXPR_VARIABLE ? ir_variable(ir, node.index) : NULL;
@@ -178,7 +216,8 @@ bool loop_solve(Run *run, uint32_t number)
         stage->loops[number] = new_solver(run, &stage->plan->loops.items[number]);
     LoopSolver *solver = stage->loops[number];
     double time = run->values[SLOT_TIME];
-    if (!solve_nearby(solver, time) && !solve_anywhere(solver)) {
+    bool is_solved = solve_nearby(solver, time) || solve_anywhere(solver);
+    if (!is_solved || !prefer_plausible(solver)) {
         bool clashes = solver->loop->is_linear && solver->newton->jacobian == JACOBIAN_SINGULAR;
         return give_up(solver, clashes ? TROUBLE_CLASHING_LOOP : TROUBLE_LOOP, number);
     }

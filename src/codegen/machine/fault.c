@@ -3,6 +3,9 @@
 
 #include "ir/print.h"
 
+/* About what a solver errs by. */
+static const double BARELY_NEGATIVE = 1e-5;
+
 typedef struct {
     Text text;
     const Fault *fault;
@@ -46,6 +49,9 @@ static void describe_domain(Account *account)
     begin(account, builtin_info(operation.index)->complaint);
     text_addf(&account->text, ": %s", excerpt(account, account->fault->expr));
     add_operands(account, operation);
+    if (operation.index == BUILTIN_SQRT && account->fault->values[0] > -BARELY_NEGATIVE)
+        account->hint = "if this only overshoots zero, as the level of an empty tank does, take "
+                        "the root of max(..., 0)";
 }
 
 static void describe_subscript(Account *account)

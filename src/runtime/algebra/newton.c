@@ -292,12 +292,20 @@ static bool settle_for_zero(Newton *newton)
     return true;
 }
 
+/* An unknown far below the scale, as a concentration may be, is refined as far as rounding lets it.
+ */
+static bool has_converged(const Newton *newton, double size)
+{
+    return size <= CONVERGED && (size <= DBL_EPSILON || newton->system->is_linear ||
+                                 size_given(newton, &newton->at, DBL_MIN) <= STAGNANT);
+}
+
 static bool iterate(Newton *newton)
 {
     double stagnant = newton->system->is_linear ? STAGNANT_LINEAR : STAGNANT;
     double size = correction_size(newton, &newton->at);
     for (int turn = 0; turn < MOST_ITERATIONS; turn++) {
-        if (size <= CONVERGED && (turn > 0 || !newton->system->is_linear))
+        if (has_converged(newton, size) && (turn > 0 || !newton->system->is_linear))
             return settle_for_iterate(newton);
         double next = try_step(newton, 1), rate = next / size;
         if (next <= size * (newton->is_fresh ? FRESH_CONTRACTION : STALE_CONTRACTION)) {
@@ -305,7 +313,7 @@ static bool iterate(Newton *newton)
             size = next > 0 ? correction_size(newton, &newton->at) : 0;
             if (!is_too_slow(newton, size, rate))
                 continue;
-        } else if (newton->is_fresh && size <= stagnant) {
+        } else if (size <= (newton->is_fresh ? stagnant : CONVERGED)) {
             return settle_for_iterate(newton);
         } else if (newton->is_fresh && !take_damped_step(newton, size)) {
             break;

@@ -14,6 +14,9 @@ typedef struct System {
 
     /* The sum of these columns of the Jacobian, where `residuals` was last called; or NULL. */
     bool (*tangent)(struct System *self, Colour columns, double *sum);
+
+    /* Whether the solution at which `residuals` was last called makes sense; or NULL. */
+    bool (*is_plausible)(const struct System *self);
 } System;
 
 typedef struct {
@@ -55,6 +58,9 @@ bool newton_solve(Newton *newton);
 /* After a failure: looks further afield, by Levenberg-Marquardt and from scattered guesses. If that
  * fails too, `at` is what came closest from the original guess. */
 bool newton_search(Newton *newton, Arena *scratch);
+
+/* After a success that is not plausible: looks for a solution that is, and else keeps that one. */
+bool newton_reconsider(Newton *newton, Arena *scratch);
 
 /* After success: turns a change of the residuals into the change of the unknowns that cancels it,
  * by the Jacobian at the solution. */

@@ -1,4 +1,5 @@
-/* What is tried when Newton's method gets nowhere from the guess. */
+/* What is tried when Newton's method gets nowhere from the guess, or to a solution that makes no
+ * sense. */
 #include "runtime/algebra/newton.h"
 
 #include "runtime/algebra/numeric.h"
@@ -113,4 +114,19 @@ bool newton_search(Newton *newton, Arena *scratch)
     }
     copy_doubles(newton->at.unknowns, closest, newton->size);
     return false;
+}
+
+bool newton_reconsider(Newton *newton, Arena *scratch)
+{
+    const double *guess = ARENA_COPY(scratch, double, newton->guess, newton->size);
+    const double *found = ARENA_COPY(scratch, double, newton->at.unknowns, newton->size);
+    double peak = newton->peak; /* the solutions that are passed over must not set the scale */
+    for (size_t i = 0; i < COUNT_OF(DISTANCES); i++) {
+        scatter(newton, guess, DISTANCES[i]);
+        if (solve_afresh(newton) && newton->system->is_plausible(newton->system))
+            return true;
+        newton->peak = peak;
+    }
+    copy_doubles(newton->at.unknowns, found, newton->size);
+    return solve_afresh(newton);
 }
