@@ -4,7 +4,11 @@
 
 /* Turns of loops and calls: seconds of work, far more than a size or a parameter should take. */
 enum {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* where they would take minutes, as if it hung */
+    EVALUATOR_PATIENCE = 100 * 1000
+#else
     EVALUATOR_PATIENCE = 100 * 1000 * 1000
+#endif
 };
 
 struct Evaluator {

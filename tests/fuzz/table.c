@@ -1,0 +1,66 @@
+#include "fuzz.h"
+
+#include "cli/formats/table.h"
+#include "external/standard/matrix.h"
+#include "external/utilities.h"
+#include "plantuml/plantuml.h"
+
+#include <math.h>
+#include <string.h>
+
+static void read_table(Arena *arena, const Source *input)
+{
+    Listener listener = fuzz_listener();
+    Table *table = table_open(arena, input->path, &listener.reporter);
+    assert(!table || table->time < table->columns.count);
+    for (bool has_row = table; has_row; has_row = table_next(table))
+        for (uint32_t i = 0; i < table->columns.count; i++)
+            assert(table_is_text(table, i) || !isinf(table_number(table, i)));
+    assert((!table || table->has_failed) == (listener.errors > 0));
+}
+
+typedef Array MatrixReader(Arena *arena, const MatrixPlace *place, Span bytes);
+
+typedef struct {
+    Guarded guarded;
+    MatrixReader *read;
+    const Source *input;
+} MatrixReading;
+
+static void read_elements(Guarded *self)
+{
+    const MatrixReading *reading = (const MatrixReading *)self;
+    Arena *arena = self->caller->scratch;
+    MatrixPlace place = {reading->input->path, "tab", .delimiter = ',', .header_lines = 1};
+    matrix_transposed(arena, reading->read(arena, &place, read_whole_file(arena, place.file)));
+}
+
+/* As the tables of a model do, which report through ModelicaError. */
+static void read_matrix(Arena *arena, const Source *input, MatrixReader *read)
+{
+    ExternalCaller caller = {arena, arena, .strings = names_new(arena)};
+    MatrixReading reading = {{&caller, read_elements}, read, input};
+    assert(utilities_guard(&reading.guarded) || caller.error);
+}
+
+static void read_diagram(Arena *arena, const Source *input)
+{
+    Parser parser = fuzz_parser(arena);
+    Text skeleton = {.arena = arena};
+    if (plantuml_import(&parser, input->path, &skeleton))
+        assert(parse_file(&parser, source_from_text(arena, "skeleton", text_string(&skeleton))));
+    else
+        assert(parser.diags->errors > 0);
+}
+
+void fuzz(Arena *arena, const Source *input)
+{
+    if (strstr(input->text, "@startuml")) {
+        read_diagram(arena, input);
+    } else if (is_mat4((Span){input, 0, input->length})) {
+        read_matrix(arena, input, matrix_read_mat4);
+    } else {
+        read_table(arena, input);
+        read_matrix(arena, input, input->text[0] == '#' ? matrix_read_text : matrix_read_csv);
+    }
+}
