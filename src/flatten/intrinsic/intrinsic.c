@@ -259,6 +259,8 @@ ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map)
             items[i] = map_accesses(fl, node.operands[i], map);
         return expr_array(ir, items, node.count);
     }
+    if (node.kind == EXPR_ELEMENT && expr_accessed(ir, expr) == VAR_NONE)
+        return expr_element(ir, map_accesses(fl, node.operands[0], map), node.operands[1]);
     if (node.rank > 0) {
         ExprId at = new_iterator(fl);
         return expr_tabulate(ir, at, expr_size(ir, expr, 0),
@@ -267,7 +269,5 @@ ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map)
     if (node.kind == EXPR_IF)
         return expr_if(ir, node.operands[0], map_accesses(fl, node.operands[1], map),
                        map_accesses(fl, node.operands[2], map));
-    if (node.kind == EXPR_ELEMENT)
-        return expr_element(ir, map_accesses(fl, node.operands[0], map), node.operands[1]);
     return expr;
 }
