@@ -218,7 +218,8 @@ bool scope_drops_connection(Scope *scope, const AstClause *connection);
 /* A component's name in the flat model, `a.b[2].c`, or a class's full name. */
 const char *instance_path(Tree *tree, const Instance *instance);
 
-/* The instance whose text this scope holds, and the scope of the instance's own class. */
+/* The instance whose text this scope holds, and the scope of the instance's own class. The
+ * modifiers of a short class outside any other have NULL for both. */
 Instance *scope_instance(const Scope *scope);
 Scope *instance_scope(Tree *tree, Instance *instance);
 

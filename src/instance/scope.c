@@ -111,7 +111,7 @@ bool scopes_build(Tree *tree, Instance *instance, Instance *class, uint32_t oute
 
 Instance *scope_instance(const Scope *scope)
 {
-    return scope->instance;
+    return scope ? scope->instance : NULL;
 }
 
 Instance *scope_class(const Scope *scope)

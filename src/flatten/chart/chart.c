@@ -141,8 +141,9 @@ bool declare_event(Flattener *fl, const Component *component)
 
 bool names_chart(Flattener *fl, Instance *instance, Name name)
 {
-    const Contents *contents =
-        instance->kind == INSTANCE_CLASS ? NULL : instance_contents(fl->tree, instance);
+    const Contents *contents = !instance || instance->kind == INSTANCE_CLASS
+                                   ? NULL
+                                   : instance_contents(fl->tree, instance);
     for (uint32_t i = 0; contents && i < contents->charts.count; i++)
         if (contents->charts.items[i].chart->name == name)
             return true;
@@ -153,7 +154,7 @@ const char *state_called(const Context *context, Name name)
 {
     Instance *instance = scope_instance(context->scope);
     const Component *component =
-        instance->kind == INSTANCE_CLASS ? NULL : component_of(context->fl, instance);
+        !instance || instance->kind == INSTANCE_CLASS ? NULL : component_of(context->fl, instance);
     for (uint32_t i = 0; component && i < component->charts.count; i++)
         VEC_EACH (state, component->charts.items[i]->states)
             if ((*state)->name == name)

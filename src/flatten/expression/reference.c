@@ -181,7 +181,8 @@ Instance *reference_declared(const Context *context, const AstPath *path)
 static const Value *lower_time(const Context *context, Span span)
 {
     Flattener *fl = context->fl;
-    const Contents *around = instance_contents(fl->tree, scope_instance(context->scope));
+    Instance *instance = scope_instance(context->scope);
+    const Contents *around = instance ? instance_contents(fl->tree, instance) : NULL;
     AstRestriction restriction = around ? around->restriction : AST_IS_MODEL;
     if (context->frame)
         restriction = AST_IS_FUNCTION;

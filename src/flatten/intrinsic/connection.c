@@ -91,8 +91,8 @@ static const Value *lower_instance_name(const Invocation *call)
 {
     Flattener *fl = call->fl;
     Instance *instance = scope_instance(call->context->scope);
-    const char *path = instance_path(fl->tree, instance);
-    if (instance->kind != INSTANCE_CLASS) {
+    const char *path = instance ? instance_path(fl->tree, instance) : "";
+    if (!instance || instance->kind != INSTANCE_CLASS) {
         Instance *model = instance_contents(fl->tree, fl->root)->type;
         path = text_format(fl->scratch, "%s%s%s", model->name->text, *path ? "." : "", path);
     }
