@@ -221,6 +221,7 @@ bool planner_choose_states(Planner *planner)
     if (!planner->plan->structure.has_choice && planner->is_first)
         chooser.starts = valuer_new(planner, true);
     add_constraints(&chooser);
+    dummies_defer_definitions(planner->scratch, chooser.choice);
     if (!planner->plan->structure.has_choice && !choose_first(&chooser))
         return false;
     VEC_EACH (dummy, planner->plan->structure.dummies)

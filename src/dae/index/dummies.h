@@ -56,6 +56,10 @@ typedef struct {
     const Constraint *redundant; /* the one that found no dummy, or NULL */
 } Selection;
 
+/* Each constraint takes its best pivot in turn. One such as z = sin(y) must wait until the others
+ * have taken y, or it would leave z as a state that does not determine y. */
+void dummies_defer_definitions(Arena *arena, Choice *choice);
+
 Selection dummies_select(Arena *arena, const Choice *choice, const Trial *trial);
 
 /* In rising order. */
