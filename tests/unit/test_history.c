@@ -20,6 +20,18 @@ START_TEST(a_cubic_is_read_back_exactly)
     ck_assert_double_eq_tol(history_read(&history, 100), 1000005, 1e-6);
 }
 
+START_TEST(samples_that_only_rounding_parts_count_as_one)
+{
+    History history = new_history();
+    for (int i = 0; i <= 10; i++)
+        history_record(&history, 0.01 * i, cos(0.01 * i));
+    double just_after = nextafter(0.1, 1);
+    history_record(&history, just_after, cos(0.1) + 1e-15);
+    ck_assert_double_eq_tol(history_read(&history, 0.11), cos(0.11), 1e-7);
+    history_record_event(&history, 5);
+    ck_assert_double_eq_tol(history_read(&history, 0.095), cos(0.095), 1e-7);
+}
+
 START_TEST(its_own_stride_keeps_the_tolerance)
 {
     History history = new_history();
@@ -84,5 +96,5 @@ START_TEST(a_pipe_gives_back_what_went_in_either_way)
 }
 
 UNIT_SUITE("history", a_cubic_is_read_back_exactly, its_own_stride_keeps_the_tolerance,
-           a_jump_waits_for_the_reader_to_be_moved, memory_is_bounded_by_the_delay,
-           a_pipe_gives_back_what_went_in_either_way)
+           samples_that_only_rounding_parts_count_as_one, a_jump_waits_for_the_reader_to_be_moved,
+           memory_is_bounded_by_the_delay, a_pipe_gives_back_what_went_in_either_way)

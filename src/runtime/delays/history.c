@@ -52,14 +52,29 @@ static double polynomial_through(const Sample *samples, uint32_t count, double t
     return values[0];
 }
 
+static bool ends_in_event(const History *history)
+{
+    uint32_t count = history->samples.count;
+    return count > 1 && history->samples.items[count - 2].time == VEC_LAST(history->samples).time;
+}
+
+static bool is_last_crowded(const History *history)
+{
+    if (history->samples.count < 3 || ends_in_event(history))
+        return false;
+    const Sample *last = &VEC_LAST(history->samples);
+    return last[0].time - last[-1].time < CROWDED * (last[-1].time - last[-2].time);
+}
+
 static double interpolate_around(const History *history, uint32_t index, double time)
 {
     const Sample *samples = history->samples.items;
+    uint32_t count = history->samples.count - is_last_crowded(history);
+    index -= index == count;
     uint32_t first = index, last = index;
     while (last - first + 1 < STENCIL) {
         bool can_precede = first > 0 && samples[first - 1].time < samples[first].time;
-        bool can_follow =
-            last + 1 < history->samples.count && samples[last + 1].time > samples[last].time;
+        bool can_follow = last + 1 < count && samples[last + 1].time > samples[last].time;
         if (can_follow && (!can_precede || last - index <= index - first))
             last++;
         else if (can_precede)
@@ -90,26 +105,12 @@ static void adapt_stride(History *history, double time, double value)
     history->stride = factor < 1 ? factor * taken : greater(history->stride, factor * taken);
 }
 
-static bool is_last_crowded(const History *history)
-{
-    if (history->samples.count < 3)
-        return false;
-    const Sample *last = &VEC_LAST(history->samples);
-    return last[0].time - last[-1].time < CROWDED * (last[-1].time - last[-2].time);
-}
-
-static bool ends_in_event(const History *history)
-{
-    uint32_t count = history->samples.count;
-    return count > 1 && history->samples.items[count - 2].time == VEC_LAST(history->samples).time;
-}
-
 void history_record(History *history, double time, double value)
 {
     history->magnitude = greater(history->magnitude, fabs(value));
     if (history->samples.count && time <= VEC_LAST(history->samples).time)
         return;
-    if (!ends_in_event(history) && is_last_crowded(history))
+    if (is_last_crowded(history))
         history->samples.count--;
     if (history->samples.count)
         adapt_stride(history, time, value);
@@ -124,8 +125,12 @@ void history_record_event(History *history, double value)
     if (!is_known &&
         fabs(value - before.value) > LEAST_JUMP * history->tolerance * history->magnitude)
         VEC_PUSH(history->arena, history->jumps, before.time);
-    if (ends_in_event(history))
+    if (is_last_crowded(history)) {
         history->samples.count--;
+        VEC_LAST(history->samples) = before;
+    } else if (ends_in_event(history)) {
+        history->samples.count--;
+    }
     VEC_PUSH(history->arena, history->samples, (Sample){before.time, value});
     history->stride = 0;
 }
