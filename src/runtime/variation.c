@@ -18,6 +18,10 @@ struct Variation {
     Varied varied;
     const Program *program; /* NULL where there is an obstacle */
     double *origin;         /* the causes' values, while differences move them */
+
+    /* What a delay gives moves with time, unseen by the program. So time is varied apart. */
+    uint32_t time_apart; /* its place among the causes, or NO_INDEX */
+    double *direction, *changes;
 };
 
 static Slots slots_of(Run *run, Ir *ir, SlotList values)
@@ -34,13 +38,19 @@ static Varied vary(const Variation *variation, Ir *ir)
 {
     const Plan *plan = variation->run->stage->plan;
     Variability least = VARIABILITY_CONTINUOUS;
-    VEC_EACH (cause, variation->causes.values) {
-        if (*cause == SLOT_TIME && plan->live.delays.count + plan->live.transports.count > 0)
-            return (Varied){.obstacle = "delay() or spatialDistribution()"};
+    VEC_EACH (cause, variation->causes.values)
         if (ir_variable_at(ir, *cause)->variability < least)
             least = ir_variable_at(ir, *cause)->variability;
-    }
     return dae_vary(ir, plan, variation->entries, least);
+}
+
+static uint32_t find_time_apart(const Run *run, SlotList causes)
+{
+    if (run->live->delays.count + run->live->transports.count > 0)
+        for (uint32_t i = 0; i < causes.count; i++)
+            if (causes.items[i] == SLOT_TIME)
+                return i;
+    return NO_INDEX;
 }
 
 Variation *variation_new(Run *run, IndexList entries, SlotList causes, SlotList effects)
@@ -51,7 +61,10 @@ Variation *variation_new(Run *run, IndexList entries, SlotList causes, SlotList 
                              .ir = ir,
                              .causes = slots_of(run, ir, causes),
                              .effects = slots_of(run, ir, effects),
-                             .origin = ARENA_ARRAY(run->stage->arena, double, causes.count)};
+                             .origin = ARENA_ARRAY(run->stage->arena, double, causes.count),
+                             .time_apart = find_time_apart(run, causes),
+                             .direction = ARENA_ARRAY(run->stage->arena, double, causes.count),
+                             .changes = ARENA_ARRAY(run->stage->arena, double, effects.count)};
     VEC_EACH (entry, entries)
         VEC_PUSH(run->stage->arena, variation->entries, *entry);
     variation->varied = vary(variation, ir);
@@ -118,6 +131,13 @@ static double add_side(const Variation *variation, const double *direction, doub
     return is_valid ? distance : 0;
 }
 
+/* Short enough for fast signals, and long enough to survive the rounding of a late time. */
+static double time_scale(const Run *run)
+{
+    double span = run_span(run);
+    return greater(span > 0 ? lesser(1, span) : 1, 1e-4 * fabs(run->values[SLOT_TIME]));
+}
+
 static bool difference(const Variation *variation, const double *direction, double *changes)
 {
     uint32_t count = variation->effects.values.count;
@@ -125,7 +145,8 @@ static bool difference(const Variation *variation, const double *direction, doub
     for (uint32_t i = 0; i < variation->causes.values.count; i++) {
         Slot cause = variation->causes.values.items[i];
         variation->origin[i] = variation->run->values[cause];
-        double scale = cause == SLOT_TIME ? 1 : fabs(variation->origin[i]) + 1;
+        double scale =
+            cause == SLOT_TIME ? time_scale(variation->run) : fabs(variation->origin[i]) + 1;
         reach = greater(reach, fabs(direction[i]) / scale);
     }
     memset(changes, 0, count * sizeof *changes);
@@ -137,9 +158,28 @@ static bool difference(const Variation *variation, const double *direction, doub
     return evaluate_at(variation, direction, 0) && width > 0;
 }
 
+static bool differentiate_but_time(const Variation *variation, const double *direction,
+                                   double *changes)
+{
+    uint32_t time = variation->time_apart, count = variation->causes.values.count;
+    if (time == NO_INDEX || direction[time] == 0)
+        return differentiate(variation, direction, changes);
+    copy_doubles(variation->direction, direction, count);
+    variation->direction[time] = 0;
+    if (!differentiate(variation, variation->direction, changes))
+        return false;
+    memset(variation->direction, 0, count * sizeof *direction);
+    variation->direction[time] = direction[time];
+    if (!difference(variation, variation->direction, variation->changes))
+        return false;
+    for (uint32_t i = 0; i < variation->effects.values.count; i++)
+        changes[i] += variation->changes[i];
+    return true;
+}
+
 /* A derivative may fail where the value does not, as that of sqrt(x) does at 0. */
 bool variation_apply(Variation *variation, const double *direction, double *changes)
 {
-    return (variation->program && differentiate(variation, direction, changes)) ||
+    return (variation->program && differentiate_but_time(variation, direction, changes)) ||
            difference(variation, direction, changes);
 }

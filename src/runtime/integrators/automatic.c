@@ -199,6 +199,13 @@ static void count_step(Automatic *automatic)
 }
 
 /* Whatever goes wrong is left to BDF, to overcome or to explain. */
+static void fall_back(Automatic *automatic)
+{
+    automatic->methods[automatic->current].cost = INFINITY;
+    automatic->methods[automatic->current].next_trial = after_patience(automatic);
+    switch_to(automatic, BDF, 0);
+}
+
 static bool step(Integrator *self, double limit, double *reached)
 {
     Automatic *automatic = (Automatic *)self;
@@ -213,9 +220,7 @@ static bool step(Integrator *self, double limit, double *reached)
     uint64_t evaluations = automatic->ode->stats->evaluations;
     bool has_stepped = running(automatic)->step(running(automatic), limit, reached);
     if (!has_stepped && automatic->current != BDF) {
-        automatic->methods[automatic->current].cost = INFINITY;
-        automatic->methods[automatic->current].next_trial = after_patience(automatic);
-        switch_to(automatic, BDF, 0);
+        fall_back(automatic);
         has_stepped = running(automatic)->step(running(automatic), limit, reached);
     }
     automatic->work += work_of_step(automatic->ode, automatic->current,
@@ -226,6 +231,8 @@ static bool step(Integrator *self, double limit, double *reached)
     return has_stepped;
 }
 
+/* An event may make the model stiff, as when a diode shuts off a coil. An explicit step at the edge
+ * of stability then overshoots, within the tolerance, and turns the relation back. */
 static void restart(Integrator *self, double time, const double *states)
 {
     Automatic *automatic = (Automatic *)self;
@@ -233,6 +240,10 @@ static void restart(Integrator *self, double time, const double *states)
     automatic->steps_since_restart = 0;
     automatic->window.time = lesser(automatic->window.time, time);
     running(automatic)->restart(running(automatic), time, states);
+    if (automatic->ode->is_jittery && automatic->current != BDF) {
+        copy_doubles(automatic->states, states, automatic->ode->size);
+        fall_back(automatic);
+    }
 }
 
 static void interpolate(Integrator *self, double time, double *states)

@@ -17,6 +17,9 @@ typedef struct Ode {
      * owner may change between steps. */
     const double *scales;
 
+    /* Set by the owner before a restart: a relation turns to and fro for no visible reason. */
+    bool is_jittery;
+
     /* False outside the domain, which asks for a shorter step. */
     bool (*slopes)(struct Ode *self, double time, const double *states, double *slopes);
 } Ode;

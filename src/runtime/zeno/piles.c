@@ -3,6 +3,7 @@
 #include "runtime/zeno/surface.h"
 
 enum {
+    JITTER_TURNS = 8,
     BURST_TURNS = 100,
     PILE_EVENTS = 1000,
     QUICKENINGS = 6
@@ -144,6 +145,7 @@ bool zeno_count_event(Run *run, bool has_reinit)
 {
     Piles *piles = run->zeno->piles;
     uint32_t cause = NO_INDEX;
+    run->stage->ode.is_jittery = false;
     VEC_EACH (crossing, run->live->crossings) {
         if (!watch_of(run, *crossing)->is_due)
             continue;
@@ -152,6 +154,8 @@ bool zeno_count_event(Run *run, bool has_reinit)
             continue;
         if (chatters(run, cause, has_reinit))
             return stop_at_pile(run, cause, &piles->turns[cause].burst);
+        run->stage->ode.is_jittery |=
+            !has_reinit && piles->turns[cause].burst.count >= JITTER_TURNS;
         const Surface *surface = run->zeno->by_crossing[cause];
         if (converges(run, cause) && !(surface && surface->phase))
             return stop_at_bounces(run, cause, JUMP_NONE);

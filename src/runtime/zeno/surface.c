@@ -16,6 +16,9 @@ static const double BEND_SHARE = 1e-2;
 /* Two gradients are parallel if they differ by less than this share. */
 static const double PARALLEL = 1e-6;
 
+/* Of the run, in such a comparison: little, or all that lies on one fast floor would seem alike. */
+static const double LAPSE_SHARE = 1e-3;
+
 Zeno *zeno_new(Run *run)
 {
     Zeno *zeno = ARENA_NEW(run->arena, Zeno);
@@ -26,6 +29,34 @@ Zeno *zeno_new(Run *run)
     return zeno;
 }
 
+/* What the gap changes by when each state does by its scale, if nominals make that less than the
+ * scale that the others share. */
+static double gap_scale(Run *run, uint32_t crossing, double shared)
+{
+    bool has_smaller = false;
+    for (uint32_t i = 0; i < run->stage->ode.size; i++)
+        has_smaller |= gauge_scale(run, i) < shared;
+    if (!has_smaller)
+        return shared;
+    Gauge *gauge = gauge_of(run);
+    double *direction = gauge->spares[0];
+    for (uint32_t i = 0; i < gauge->size; i++)
+        direction[i] = (2 + sin(i)) * gauge_scale(run, i);
+    if (!gauge_gaps(run, 0, direction, gauge->changes))
+        return shared;
+    double change = fabs(gauge->changes[gauge->places[crossing]]);
+    return change > 0 ? lesser(change, shared) : shared;
+}
+
+static double gap_magnitude(Run *run, uint32_t crossing)
+{
+    double magnitude = watch_of(run, crossing)->magnitude;
+    double shared = scales_shared(run) > 0 ? scales_shared(run) : 1;
+    return magnitude >= LEAST_MAGNITUDE * shared
+               ? magnitude
+               : greater(magnitude, LEAST_MAGNITUDE * gap_scale(run, crossing, shared));
+}
+
 Surface *surface_open(Run *run, uint32_t crossing, double side)
 {
     Surface **record = &run->zeno->by_crossing[crossing];
@@ -34,14 +65,12 @@ Surface *surface_open(Run *run, uint32_t crossing, double side)
     Surface *surface = *record;
     double share = greater(TOLERANCE_SHARE * run->settings.tolerance,
                            RESOLUTION_BANDS * run->crossings->relative_band);
-    double scale = scales_shared(run) > 0 ? scales_shared(run) : 1;
     surface->crossing = crossing;
     surface->phase = PHASE_NONE;
     surface->is_relay = false;
     surface->order = 2;
     surface->side = side;
-    surface->resolution =
-        share * greater(watch_of(run, crossing)->magnitude, LEAST_MAGNITUDE * scale);
+    surface->resolution = share * gap_magnitude(run, crossing);
     surface->twins.count = 0;
     VEC_PUSH(run->arena, surface->twins, (Twin){.crossing = crossing, .sign = 1});
     return surface;
@@ -123,8 +152,8 @@ static bool vary_gaps_at_random(Run *run, double seed, double *changes)
     Gauge *gauge = gauge_of(run);
     double *direction = gauge->spares[0];
     for (uint32_t i = 0; i < gauge->size; i++)
-        direction[i] = sin(seed * (i + 1) * (i + 2));
-    return gauge_gaps(run, cos(seed), direction, changes);
+        direction[i] = sin(seed * (i + 1) * (i + 2)) * gauge_scale(run, i);
+    return gauge_gaps(run, cos(seed) * LAPSE_SHARE * run_span(run), direction, changes);
 }
 
 static void consider_twin(Run *run, Surface *surface, uint32_t crossing, const double *first,
