@@ -771,6 +771,17 @@ test-programs: $(check_PROGRAMS) $(MANUALS)
 check-local: test-programs
 	$(AM_V_at)$(srcdir)/tests/run --build .
 
+# Generated models, of which `check` tries only a few.
+SEEDS = 0-4999
+
+.PHONY: soak
+soak: minimo
+	$(AM_V_at)$(srcdir)/tests/run --build . --seeds $(SEEDS) tests/generated
+
+.PHONY: coverage
+coverage:
+	$(AM_V_at)+$(srcdir)/scripts/coverage coverage
+
 # The tests' HOME.
 clean-local:
 	rm -rf home
