@@ -29,3 +29,28 @@ bool ast_calls(const AstExpr *expr, const char *name)
 {
     return expr->kind == AST_CALL && ast_path_is(&expr->call->function, name);
 }
+
+Name ast_argument_key(const AstArgument *argument)
+{
+    return argument && argument->name.parts.count == 1 ? argument->name.parts.items[0].name : NULL;
+}
+
+const AstExpr *ast_argument_value(const AstArgument *argument)
+{
+    return argument && argument->modification ? argument->modification->value : NULL;
+}
+
+AstArgumentList ast_argument_members(const AstArgument *argument)
+{
+    return argument && argument->modification ? argument->modification->arguments
+                                              : (AstArgumentList){0};
+}
+
+const AstArgument *ast_argument_member(const AstArgument *argument, const char *key)
+{
+    AstArgumentList members = ast_argument_members(argument);
+    VEC_EACH (member, members)
+        if (name_is(ast_argument_key(*member), key))
+            return *member;
+    return NULL;
+}

@@ -262,6 +262,13 @@ struct AstArgument {
     const char *description;
 };
 
+/* Questions to an argument, as annotations need them. Each takes NULL, and gives NULL or an empty
+ * list where there is nothing: for `key(member = 1) = value`, these parts. */
+Name ast_argument_key(const AstArgument *argument);
+const AstExpr *ast_argument_value(const AstArgument *argument);
+AstArgumentList ast_argument_members(const AstArgument *argument);
+const AstArgument *ast_argument_member(const AstArgument *argument, const char *key);
+
 /* Elements */
 
 typedef enum {

@@ -1,5 +1,4 @@
 #include "browse/member.h"
-#include "browse/sheet.h"
 
 typedef struct {
     const Browser *browser;
@@ -86,10 +85,7 @@ static void add_classes(Description *description, InstanceList classes)
 {
     const Browser *browser = description->browser;
     VEC_EACH (class, classes)
-        add_row(description,
-                (SheetRow){.cells = {(*class)->name->text,
-                                     class_kind(browser->arena, (*class)->declaration->definition),
-                                     class_description(browser, *class)}});
+        add_row(description, class_row(browser, *class));
 }
 
 void browse_describe(const Browser *browser, Text *text)

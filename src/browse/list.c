@@ -1,5 +1,4 @@
 #include "browse/member.h"
-#include "browse/sheet.h"
 
 InstanceList browse_classes(const Browser *browser, Instance *package)
 {
@@ -40,10 +39,7 @@ static void print_classes(const Browser *browser, Text *text, InstanceList class
 {
     Sheet sheet = {0};
     VEC_EACH (class, classes)
-        VEC_PUSH(browser->arena, sheet,
-                 (SheetRow){.cells = {(*class)->name->text,
-                                      class_kind(browser->arena, (*class)->declaration->definition),
-                                      class_description(browser, *class)}});
+        VEC_PUSH(browser->arena, sheet, class_row(browser, *class));
     sheet_print(text, sheet);
 }
 

@@ -43,6 +43,13 @@ const char *class_description(const Browser *browser, Instance *class)
     return plain_words(browser->arena, description);
 }
 
+SheetRow class_row(const Browser *browser, Instance *class)
+{
+    return (SheetRow){.cells = {class->name->text,
+                                class_kind(browser->arena, class->declaration->definition),
+                                class_description(browser, class)}};
+}
+
 static Role role_of(const Contents *contents)
 {
     if (contents->prefixes & AST_PREFIX_PARAMETER)
@@ -104,6 +111,7 @@ bool member_read(const Browser *browser, Instance *component, Member *member)
                                                  : expr_words(arena, unit),
         .condition = expr_words(arena, contents->condition.expr),
         .description = plain_words(arena, component->declaration->description.text),
+        .is_optional = contents->condition.expr || contents->prefixes & AST_PREFIX_DYNAMIC,
     };
     return true;
 }

@@ -3,6 +3,7 @@
 #define MINIMO_BROWSE_MEMBER_H
 
 #include "browse/browse.h"
+#include "browse/sheet.h"
 
 /* What a component is to the user of its class. */
 typedef enum {
@@ -26,6 +27,7 @@ typedef struct {
     const char *unit;
     const char *condition;
     const char *description;
+    bool is_optional; /* conditional or dynamic */
 } Member;
 
 /* False after an error. */
@@ -36,6 +38,9 @@ const char *class_kind(Arena *arena, const AstClass *class);
 
 /* Its own, or for a short class that has none, that of the class that it names. */
 const char *class_description(const Browser *browser, Instance *class);
+
+/* Its name, kind and description. */
+SheetRow class_row(const Browser *browser, Instance *class);
 
 /* A line with its kind, full name and description. */
 void class_print_heading(const Browser *browser, Text *text, Instance *class);

@@ -35,13 +35,6 @@ static bool is_set(const StateNode *state, StateParameter parameter)
 
 /* Finding arrows */
 
-static const StateNode *find_state(const View *view, const StateNode *state, const AstPath *path)
-{
-    for (uint32_t i = 0; state && i < path->parts.count; i++)
-        state = state_select(view->browser->tree, state, &path->parts.items[i]);
-    return state;
-}
-
 /* With no label, it would go unseen on an arrow that it shared. */
 static bool is_bare(const AstTransition *transition)
 {
@@ -57,8 +50,8 @@ static ArrowList find_arrows(const View *view, const StateNode *state)
         VEC_EACH (transition, class->chart->transitions) {
             const AstPath *from = &(*transition)->from;
             const AstPath *to = &(*transition)->to;
-            Arrow arrow = {find_state(view, state, from),
-                           find_state(view, state, to),
+            Arrow arrow = {state_follow(view->browser->tree, state, from),
+                           state_follow(view->browser->tree, state, to),
                            map_get(&state->by_name, from->parts.items[0].name->id),
                            map_get(&state->by_name, to->parts.items[0].name->id),
                            {.arena = view->arena}};

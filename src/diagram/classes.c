@@ -116,9 +116,9 @@ static void add_composition(View *view, Insides *insides, const Instance *compon
         VEC_PUSH(view->arena, insides->compositions, fresh);
     }
     Text *names = &insides->compositions.items[index].names;
-    bool is_optional = *member->condition || member->contents->prefixes & AST_PREFIX_DYNAMIC;
+
     text_addf(names, "%s%s%s", names->length ? ", " : "", member->name,
-              is_optional ? "\u00A0[0..1]" : "");
+              member->is_optional ? "\u00A0[0..1]" : "");
 }
 
 static void add_component(View *view, Insides *insides, Instance *component, bool is_unfolded)

@@ -101,11 +101,11 @@ static bool choose_turns(View *view, LinkList links)
 static void print_part(const View *view, uint32_t index, const Member *member)
 {
     Arena *arena = view->arena;
-    bool is_optional = *member->condition || member->contents->prefixes & AST_PREFIX_DYNAMIC;
+
     text_addf(view->dot,
               "n%u [shape=box style=\"filled%s\" fillcolor=" DOT_FILL
               " margin=\"0.16,0.1\" label=<<b>%s</b><br/><font point-size=\"10\">%s%s</font>",
-              index, is_optional ? ",dashed" : "", dot_escape(arena, member->name),
+              index, member->is_optional ? ",dashed" : "", dot_escape(arena, member->name),
               member->prefixes, dot_escape(arena, member->contents->type->name->text));
     if (*member->condition)
         text_addf(view->dot, "<br/><font point-size=\"9\" color=" DOT_FAINT ">if %s</font>",

@@ -4,29 +4,9 @@
 
 #include <math.h>
 
-const AstExpr *annotation_value(const AstArgument *entry)
-{
-    return entry && entry->modification ? entry->modification->value : NULL;
-}
-
-Name annotation_key(const AstArgument *entry)
-{
-    return entry->name.parts.count == 1 ? entry->name.parts.items[0].name : NULL;
-}
-
-const AstArgument *annotation_member(const AstArgument *entry, const char *key)
-{
-    if (!entry->modification)
-        return NULL;
-    VEC_EACH (member, entry->modification->arguments)
-        if (name_is(annotation_key(*member), key))
-            return *member;
-    return NULL;
-}
-
 static bool is_true(const AstArgument *entry)
 {
-    const AstExpr *value = annotation_value(entry);
+    const AstExpr *value = ast_argument_value(entry);
     return value && value->kind == AST_BOOLEAN && value->number != 0;
 }
 
@@ -56,7 +36,7 @@ bool class_says(Flattener *fl, const Contents *contents, const char *key)
 
 static double read_setting(const Context *context, const AstArgument *experiment, const char *key)
 {
-    const AstExpr *expr = annotation_value(annotation_member(experiment, key));
+    const AstExpr *expr = ast_argument_value(ast_argument_member(experiment, key));
     double setting = NAN;
     return expr && evaluate_as(context, expr, KIND_REAL, key, &setting) ? setting : NAN;
 }

@@ -25,11 +25,20 @@ static void define_sections(Flattener *fl, Instance *instance, const Contents *c
     }
 }
 
+static void list_submodel(Flattener *fl, Instance *instance, const Contents *contents)
+{
+    if (instance != fl->root && ast_is_model_like(contents->restriction))
+        VEC_PUSH(fl->ir->arena, fl->model->submodels,
+                 (Submodel){component_name(fl, instance),
+                            ir_intern(fl->ir, contents->type->name->text), contents->type->span});
+}
+
 static void define(Flattener *fl, Instance *instance)
 {
     const Contents *contents = instance_contents(fl->tree, instance);
     ModelMark mark = model_mark(fl);
     if (contents->basis == BASIS_COMPOSITE) {
+        list_submodel(fl, instance, contents);
         define_sections(fl, instance, contents);
         define_guards(fl, instance);
     } else {

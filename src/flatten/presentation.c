@@ -85,10 +85,9 @@ static const AstExpr *find_figure(Flattener *fl, const Contents *contents)
     VEC_EACH (class, contents->lineage) {
         const AstArgument *documentation = parse_annotation_entry(
             fl->parser, class->definition->description.annotation, "Documentation");
-        const AstArgument *entry =
-            documentation ? annotation_member(documentation, "figures") : NULL;
+        const AstArgument *entry = ast_argument_member(documentation, "figures");
         if (entry)
-            return preferred(items_of(annotation_value(entry)));
+            return preferred(items_of(ast_argument_value(entry)));
     }
     return NULL;
 }
@@ -106,7 +105,7 @@ ModelFigure read_figure(Flattener *fl, const Contents *contents)
 void read_key(Flattener *fl, const Component *component)
 {
     const Instance *instance = component->instance;
-    const AstExpr *expr = annotation_value(parse_annotation_entry(
+    const AstExpr *expr = ast_argument_value(parse_annotation_entry(
         fl->parser, instance->declaration->description.annotation, "__minimo_key"));
     if (!expr)
         return;

@@ -112,7 +112,7 @@ static void check_direction(Tree *tree, const Instance *variable)
         return;
     const Instance *port = variable;
     while (port->parent->parent && port->parent->state->contents.restriction != AST_IS_BLOCK &&
-           (holds_data(port->parent->state->contents.restriction))) {
+           holds_data(port->parent->state->contents.restriction)) {
         port = port->parent;
         if (port->state->contents.class_prefixes & AST_PREFIX_EXPANDABLE)
             return;

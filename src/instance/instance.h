@@ -8,7 +8,7 @@
  *
  *   node.h             the stages of an instance, and what these files share: start here
  *   outline.h          tables of a class's elements and of a modification, shared by all instances
- *   states.h           the states of a statechart
+ *   states.h           the states of a statechart; state_class.h finds their classes
  *   tree.c             nodes, the predefined classes, the model at the root, names
  *   choose.c           which class a user means
  *   member.c           a member's modifiers and redeclarations
@@ -21,6 +21,7 @@
  *   unknown.c          explaining a name that was not found
  *   outer.c            inner and outer
  *   subtype.c          what may stand in for what
+ *   constraint.c       what a redeclaration must fit
  *   duplicate.c        elements that are inherited twice
  *   modifier_rules.c   what a modifier may name
  *   class_rules.c      what each kind of class may inherit and hold
@@ -222,9 +223,6 @@ const char *instance_path(Tree *tree, const Instance *instance);
  * modifiers of a short class outside any other have NULL for both. */
 Instance *scope_instance(const Scope *scope);
 Scope *instance_scope(Tree *tree, Instance *instance);
-
-/* The class whose text this scope holds. */
-Instance *scope_class(const Scope *scope);
 
 /* The first part of a name (5.3.1); an outer gives its inner. NULL, and no error, where nothing has
  * the name: it may be `time` or a built-in function, which the tree does not hold. The predefined

@@ -228,7 +228,10 @@ static bool is_class(Tree *tree, const Instance *found, const AstPart *part)
         return true;
     diag_error(tree->diags, part->span, "'%s' is a component, where a class is needed",
                part->name->text);
-    diag_note(tree->diags, found->span, "it is declared here");
+    if (part == found->declaration->component.type.parts.items)
+        diag_hint(tree->diags, "a component hides a class of the same name: rename the component");
+    else
+        diag_note(tree->diags, found->span, "it is declared here");
     return false;
 }
 

@@ -212,8 +212,8 @@ static void bind_as_field(Tree *tree, Instance *field, const Layer *outer)
 {
     if (field->kind == INSTANCE_CLASS || keeps_own_value(field))
         return;
-    Layer layer = {.change = outer->change, .scope = outer->scope, .is_field = true};
-    layer.outlasts = true;
+    Layer layer = {
+        .change = outer->change, .scope = outer->scope, .is_field = true, .outlasts = true};
     layer.selectors = with_room(tree, layer_selectors(tree, outer, field->parent, 0), 1);
     layer.selectors.items[layer.selectors.count++] =
         (Selector){.kind = SELECT_FIELD, .field = field->name};

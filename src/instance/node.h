@@ -166,8 +166,12 @@ void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
 Instance *outer_find_inner(Tree *tree, Instance *outer);
 
 /* subtype.c */
-void check_replacement(Tree *tree, Instance *instance);
+
 const char *why_not_subtype(Tree *tree, Instance *actual, Instance *wanted); /* NULL if it is one */
+const char *why_other_type(Tree *tree, Instance *actual, Instance *wanted);  /* dimensions apart */
+
+/* constraint.c */
+void check_replacement(Tree *tree, Instance *instance);
 
 /* class_rules.c */
 void check_class(Tree *tree, Instance *class);

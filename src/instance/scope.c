@@ -114,11 +114,6 @@ Instance *scope_instance(const Scope *scope)
     return scope ? scope->instance : NULL;
 }
 
-Instance *scope_class(const Scope *scope)
-{
-    return scope->class;
-}
-
 Scope *scope_next(const Scope *scope, const Scope *top)
 {
     if (scope->first_base)

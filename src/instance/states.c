@@ -1,122 +1,22 @@
-/* State classes, and the states that they make. */
+/* The states that a chart makes: its classes expanded, and their modifiers applied. */
 #include "instance/states.h"
 
-#include "instance/node.h"
+#include "instance/state_class.h"
 
 enum {
     MAX_STATES = 100000 /* in one chart */
 };
 
-typedef struct StateClass {
-    ScopedChart text; /* without a chart for `State` itself */
-    const struct StateClass *enclosing;
-} StateClass;
-
 typedef struct {
     Tree *tree;
     uint32_t states;
-    VEC(const AstState *) extending; /* the classes whose base is being looked up */
+    StateLookup lookup;
 } Expansion;
 
 const char *state_parameter_spelling(StateParameter parameter)
 {
     static const char *const spellings[] = {"isInitial", "isFinal", "isConcurrent", "hasHistory"};
     return spellings[parameter];
-}
-
-/* Finding classes */
-
-static const StateClass *class_new(Tree *tree, const AstState *text, Scope *scope,
-                                   const StateClass *enclosing)
-{
-    return ARENA_COPY(tree->arena, StateClass, (&(StateClass){{text, scope}, enclosing}), 1);
-}
-
-static const StateClass *base_of(Expansion *expansion, const StateClass *class);
-
-/* NULL, and no error, where there is none. `nearest` may be NULL. */
-static const StateClass *member_class(Expansion *expansion, const StateClass *class, Name name,
-                                      Nearest *nearest)
-{
-    for (uint32_t depth = 0; class && class->text.chart && depth < MAX_INHERITANCE; depth++) {
-        VEC_EACH (member, class->text.chart->classes) {
-            if ((*member)->name == name)
-                return class_new(expansion->tree, *member, class->text.scope, class);
-            if (nearest)
-                nearest_offer(nearest, (*member)->name->text);
-        }
-        class = base_of(expansion, class);
-    }
-    return NULL;
-}
-
-static const StateClass *visible_class(Expansion *expansion, const StateClass *around, Scope *own,
-                                       Name name, Nearest *nearest)
-{
-    for (; around; around = around->enclosing) {
-        const StateClass *found = member_class(expansion, around, name, nearest);
-        if (found)
-            return found;
-    }
-    for (Scope *scope = own; scope; scope = scope_next(scope, own))
-        VEC_EACH (chart, scope->definition->charts) {
-            if ((*chart)->name == name)
-                return class_new(expansion->tree, *chart, scope, NULL);
-            if (nearest)
-                nearest_offer(nearest, (*chart)->name->text);
-        }
-    return NULL;
-}
-
-static const StateClass *find_class(Expansion *expansion, const StateClass *around, Scope *scope,
-                                    const AstPath *path)
-{
-    Tree *tree = expansion->tree;
-    if (ast_path_is(path, "State"))
-        return class_new(tree, NULL, scope, NULL);
-    DiagMark mark = diag_mark(tree->diags);
-    const AstPart *part = path->parts.items;
-    const StateClass *holder = NULL;
-    const StateClass *class = visible_class(expansion, around, scope, part->name, NULL);
-    while (class && part != &VEC_LAST(path->parts)) {
-        holder = class;
-        class = member_class(expansion, holder, (++part)->name, NULL);
-    }
-    if (diag_failed_since(tree->diags, mark))
-        return NULL;
-    if (class)
-        return class;
-
-    Nearest nearest = {.wanted = part->name->text};
-    nearest_offer(&nearest, "State");
-    visible_class(expansion, holder ? holder : around, scope, part->name, &nearest);
-    diag_error(tree->diags, part->span, "there is no state class '%s'", part->name->text);
-    diag_hint(tree->diags, "a state holds only states, of the class 'State' or of one that the "
-                           "chart defines; variables belong to the model");
-    diag_suggest(tree->diags, &nearest);
-    return NULL;
-}
-
-static bool report_circle(Tree *tree, const AstState *class)
-{
-    diag_error(tree->diags, class->base.type.span, "the state class '%s' inherits from itself",
-               class->name->text);
-    return false;
-}
-
-static const StateClass *base_of(Expansion *expansion, const StateClass *class)
-{
-    const AstState *text = class->text.chart;
-    VEC_EACH (waiting, expansion->extending)
-        if (*waiting == text) {
-            report_circle(expansion->tree, text);
-            return NULL;
-        }
-    VEC_PUSH(expansion->tree->arena, expansion->extending, text);
-    const StateClass *base =
-        find_class(expansion, class->enclosing, class->text.scope, &text->base.type);
-    expansion->extending.count--;
-    return base;
 }
 
 /* Modifiers */
@@ -239,7 +139,8 @@ static bool add_substate(Expansion *expansion, StateNode *state, const StateClas
     map_put(tree->arena, &state->by_name, element->name->id, state->substates.count);
     VEC_PUSH(tree->arena, state->substates, substate);
 
-    const StateClass *class = find_class(expansion, holder, scope, &element->component.type);
+    const StateClass *class =
+        state_class_find(&expansion->lookup, holder, scope, &element->component.type);
     const Layer *own = with_modification(tree, element->component.modification, scope, NULL);
     return class &&
            expand(expansion, substate, class, member_layers(tree, layers, element->name, own));
@@ -265,7 +166,7 @@ static bool may_inherit(Tree *tree, Lineage derived, const AstState *base)
 {
     VEC_EACH (class, derived)
         if ((*class)->text.chart == base)
-            return report_circle(tree, base);
+            return state_class_report_circle(tree, base);
     if (derived.count == MAX_INHERITANCE)
         diag_error(tree->diags, derived.items[0]->text.chart->name_span,
                    "this state class has more than the limit of %d bases", MAX_INHERITANCE);
@@ -278,7 +179,7 @@ static bool expand(Expansion *expansion, StateNode *state, const StateClass *cla
 {
     Tree *tree = expansion->tree;
     Lineage lineage = {0};
-    for (; class && class->text.chart; class = base_of(expansion, class)) {
+    for (; class && class->text.chart; class = state_class_base(&expansion->lookup, class)) {
         if (!may_inherit(tree, lineage, class->text.chart))
             return false;
         VEC_PUSH(tree->arena, lineage, class);
@@ -306,8 +207,8 @@ StateNode *chart_instantiate(Tree *tree, const ScopedChart *chart)
     *state = (StateNode){.name = chart->chart->name,
                          .path = chart->chart->name->text,
                          .span = chart->chart->name_span};
-    expand(&(Expansion){.tree = tree}, state, class_new(tree, chart->chart, chart->scope, NULL),
-           NULL);
+    expand(&(Expansion){.tree = tree, .lookup.tree = tree}, state,
+           state_class_new(tree, chart->chart, chart->scope, NULL), NULL);
     return diag_failed_since(tree->diags, mark) ? NULL : state;
 }
 
@@ -332,4 +233,11 @@ StateNode *state_select(Tree *tree, const StateNode *state, const AstPart *part)
     }
     diag_suggest(tree->diags, &nearest);
     return NULL;
+}
+
+const StateNode *state_follow(Tree *tree, const StateNode *state, const AstPath *path)
+{
+    for (uint32_t i = 0; state && i < path->parts.count; i++)
+        state = state_select(tree, state, &path->parts.items[i]);
+    return state;
 }

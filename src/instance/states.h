@@ -36,4 +36,7 @@ StateNode *chart_instantiate(Tree *tree, const ScopedChart *chart);
 /* The substate that `part` names; NULL follows a reported error. */
 StateNode *state_select(Tree *tree, const StateNode *state, const AstPart *part);
 
+/* Likewise for each part of a dotted name in turn. */
+const StateNode *state_follow(Tree *tree, const StateNode *state, const AstPath *path);
+
 #endif

@@ -41,6 +41,12 @@ typedef struct {
 } Equation;
 typedef VEC(Equation) EquationList;
 
+/* A model or block within the model, for saying whose class is unbalanced. */
+typedef struct {
+    const char *name, *class_name;
+    Span class_span;
+} Submodel;
+
 /* One branch of a when-clause, for the event log. */
 typedef struct {
     Span span;
@@ -130,6 +136,7 @@ typedef struct {
     EquationList equations;
     EquationList initial_equations;
     VEC(When) whens;
+    VEC(Submodel) submodels;
     ConnectionList connections;
     VEC(GraphNode) graph_nodes;
     VEC(GraphFact) graph_facts;

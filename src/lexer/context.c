@@ -1,7 +1,5 @@
 #include "lexer/context.h"
 
-#include <string.h>
-
 Opening context_innermost(const Context *context)
 {
     return context->open.count > 0 ? VEC_LAST(context->open) : (Opening){0};
@@ -14,36 +12,18 @@ bool context_in_brackets(const Context *context)
 
 /* What a token means */
 
-static const Token *skip_subscripts(const Token *token)
-{
-    for (uint32_t depth = 0; token->kind != TOKEN_END_OF_TEXT; token++) {
-        if (token->kind == TOKEN_OPEN_SQUARE)
-            depth++;
-        else if (depth == 0)
-            break;
-        else if (token->kind == TOKEN_CLOSE_SQUARE)
-            depth--;
-    }
-    return token;
-}
-
 /* Whether a further prefix, or a type and a name, begin here. */
 static bool begins_declaration(const Token *token)
 {
     TokenKind kind = token->kind;
-    if (kind != TOKEN_NAME)
-        return kind == TOKEN_DISCRETE || kind == TOKEN_INPUT || kind == TOKEN_OUTPUT;
-    while (token[1].kind == TOKEN_DOT && token[2].kind == TOKEN_NAME)
-        token += 2;
-    return skip_subscripts(token + 1)->kind == TOKEN_NAME;
+    return kind == TOKEN_DISCRETE || kind == TOKEN_INPUT || kind == TOKEN_OUTPUT ||
+           token_begins_typed_name(token);
 }
 
 static TokenKind word_after_end(const Context *context, const Token *word)
 {
     const Token *name = context_innermost(context).name;
-    bool closes =
-        name && name->length == word->length && memcmp(name->text, word->text, word->length) == 0;
-    return closes ? TOKEN_CLOSING_NAME : TOKEN_NAME;
+    return name && tokens_read_alike(name, word) ? TOKEN_CLOSING_NAME : TOKEN_NAME;
 }
 
 static TokenKind word_in_chart_member(const Context *context, const Token *word)

@@ -20,6 +20,11 @@ bool token_is(const Token *token, const char *text)
     return token->length > 0 && compare(token, text) == 0;
 }
 
+bool tokens_read_alike(const Token *a, const Token *b)
+{
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+}
+
 bool token_is_among(const Token *token, const char *words)
 {
     for (const char *word = words; *word; word += strspn(word, " ")) {
@@ -29,11 +34,6 @@ bool token_is_among(const Token *token, const char *words)
         word += length;
     }
     return false;
-}
-
-bool token_is_keyword(const Token *token)
-{
-    return token->kind < COUNT_OF(keywords);
 }
 
 bool token_kind_ends_operand(TokenKind kind)
@@ -78,4 +78,26 @@ const char *token_nearest_keyword(const char *word)
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         nearest_offer(&nearest, keywords[i]);
     return nearest.best;
+}
+
+static const Token *skip_subscripts(const Token *token)
+{
+    for (uint32_t depth = 0; token->kind != TOKEN_END_OF_TEXT; token++) {
+        if (token->kind == TOKEN_OPEN_SQUARE)
+            depth++;
+        else if (depth == 0)
+            break;
+        else if (token->kind == TOKEN_CLOSE_SQUARE)
+            depth--;
+    }
+    return token;
+}
+
+bool token_begins_typed_name(const Token *token)
+{
+    if (token->kind != TOKEN_NAME)
+        return false;
+    while (token[1].kind == TOKEN_DOT && token[2].kind == TOKEN_NAME)
+        token += 2;
+    return skip_subscripts(token + 1)->kind == TOKEN_NAME;
 }

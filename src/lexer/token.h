@@ -150,9 +150,9 @@ typedef struct {
 typedef VEC(Token) TokenList;
 
 bool token_is(const Token *token, const char *text);
+bool tokens_read_alike(const Token *a, const Token *b);
 /* Whether it is among `words`, which spaces separate. */
 bool token_is_among(const Token *token, const char *words);
-bool token_is_keyword(const Token *token);
 bool token_kind_ends_operand(TokenKind kind);
 /* 1 for an opening bracket, -1 for a closing one, else 0. */
 int token_nesting(const Token *token);
@@ -168,5 +168,8 @@ static inline Span token_span(const Source *source, const Token *token)
 {
     return (Span){source, token->begin, token->end};
 }
+
+/* Whether a type and a name begin here, as in `A.B[2] x`. */
+bool token_begins_typed_name(const Token *token);
 
 #endif

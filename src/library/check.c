@@ -8,7 +8,7 @@ static void check_file(Arena *arena, const char *path, Diags *diags)
     Arena *own = arena_new(arena);
     Parser parser = {own, names_new(own), diags};
     uint32_t reported = diags->list.count;
-    const Source *source = read_source(&parser, path);
+    const Source *source = parser_read_source(&parser, path);
     if (source)
         parse_file(&parser, source);
     if (diags->list.count == reported) /* else a message points into the source */

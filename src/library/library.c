@@ -1,7 +1,6 @@
 /* Loading a class when its name is first wanted. */
 #include "library/store.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,15 +77,6 @@ HomeList library_homes(Arena *arena, Library *library)
     return homes;
 }
 
-const Source *read_source(const Parser *parser, const char *path)
-{
-    const Source *source = source_read(parser->arena, path);
-    if (!source)
-        diag_report(parser->diags, DIAG_WRONG_REQUEST, (Span){0}, "cannot read '%s': %s", path,
-                    strerror(errno));
-    return source;
-}
-
 static const char *within_name(Arena *arena, const AstFile *file)
 {
     Text text = {.arena = arena};
@@ -123,7 +113,7 @@ static const AstElement *stored_element(const Parser *parser, const Folder *fold
 
 static const Source *read_entry(Library *library, const Entry *entry)
 {
-    const Source *read = read_source(&library->parser, entry->file);
+    const Source *read = parser_read_source(&library->parser, entry->file);
     Source *source = read ? ARENA_COPY(library->parser.arena, Source, read, 1) : NULL;
     VEC_EACH (directory, library->top.directories)
         if (source && strncmp(source->path, *directory, strlen(*directory)) == 0)

@@ -1,14 +1,15 @@
 /* library/: finds classes in files and folders (specification, 13.4), and parses each file when a
  * name in it is first wanted. It knows where classes are stored, and nothing of what they mean.
  *
- *   store.h    what these files share
- *   folder.c   what a folder holds, by the names of its files
- *   library.c  loading a class
- *   versions.c choosing among versions, and what is converted by conversion/
- *   open.c     the file that the user names, and the package that it is within
- *   shipped.c  where the standard library of minimo lies
- *   install/   adding libraries for the user
- *   check.c    the syntax of whole folders
+ *   store.h              what these files share
+ *   library.c            loading a class: start here
+ *   folder.c             what a folder holds, by the names of its files
+ *   open.c               the file that the user names, and the package that it is within
+ *   versions.c           choosing among versions, and which classes need converting
+ *   conversion/          rewriting a class for a later version of a library
+ *   shipped.c            where the standard library of minimo lies
+ *   install/             adding libraries for the user
+ *   check.c              the syntax of whole folders
  *   ModelicaServices.mo  minimo's own, which comes before any on the path */
 #ifndef MINIMO_LIBRARY_LIBRARY_H
 #define MINIMO_LIBRARY_LIBRARY_H

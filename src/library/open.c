@@ -160,6 +160,6 @@ bool library_open(Library *library, const char *path, Opened *opened)
         diag_hint(parser->diags, "name one of its .mo files instead");
         return false;
     }
-    const Source *source = read_source(parser, file);
+    const Source *source = parser_read_source(parser, file);
     return source && library_open_source(library, source, opened);
 }

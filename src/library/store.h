@@ -74,9 +74,6 @@ extern const char library_services[];
 
 /* library.c */
 
-/* NULL after an error. */
-const Source *read_source(const Parser *parser, const char *path);
-
 /* Parses its file if need be, and converts nothing. NULL where there is none, or it has errors. */
 Entry *library_entry(Library *library, Folder *folder, Name name);
 

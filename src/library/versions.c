@@ -5,25 +5,10 @@
 
 #include <string.h>
 
-static Name name_of_argument(const AstArgument *argument)
-{
-    return argument->name.parts.count ? argument->name.parts.items[0].name : NULL;
-}
-
-static AstArgumentList arguments_of(const AstArgument *argument)
-{
-    return argument && argument->modification ? argument->modification->arguments
-                                              : (AstArgumentList){0};
-}
-
 /* The value of `key` in `name(key = value)`, or NULL. */
 static const AstExpr *value_in(const AstArgument *argument, const char *key)
 {
-    AstArgumentList items = arguments_of(argument);
-    VEC_EACH (item, items)
-        if ((*item)->modification && name_is(name_of_argument(*item), key))
-            return (*item)->modification->value;
-    return NULL;
+    return ast_argument_value(ast_argument_member(argument, key));
 }
 
 static const char *string_of(const AstExpr *expr)
@@ -38,17 +23,16 @@ static const AstArgument *annotation(const Parser *parser, const AstElement *cla
 
 const char *declared_version(const Parser *parser, const AstElement *class)
 {
-    const AstArgument *version = annotation(parser, class, "version");
-    return version && version->modification ? string_of(version->modification->value) : NULL;
+    return string_of(ast_argument_value(annotation(parser, class, "version")));
 }
 
 UseList heed_uses(Library *library, const AstElement *class)
 {
     const Parser *parser = &library->parser;
     UseList uses = {0};
-    AstArgumentList items = arguments_of(annotation(parser, class, "uses"));
+    AstArgumentList items = ast_argument_members(annotation(parser, class, "uses"));
     VEC_EACH (item, items) {
-        Use use = {name_of_argument(*item), string_of(value_in(*item, "version")), (*item)->span};
+        Use use = {ast_argument_key(*item), string_of(value_in(*item, "version")), (*item)->span};
         if (!use.library || !use.version)
             continue;
         folder_prefer_version(parser, &library->top, use.library, use.version);
@@ -92,7 +76,7 @@ static const char *add_scripts(Library *library, const AstElement *used, const c
                                PathList *scripts)
 {
     Arena *arena = library->parser.arena;
-    AstArgumentList steps = arguments_of(annotation(&library->parser, used, "conversion"));
+    AstArgumentList steps = ast_argument_members(annotation(&library->parser, used, "conversion"));
     const char *start = NULL;
     for (uint32_t taken = 0; taken < steps.count && (version || !start); taken++) {
         uint32_t i = 0;
@@ -178,7 +162,7 @@ const AstElement *up_to_date(Library *library, Folder *folder, Entry *entry)
     if (!plan->scripts.count)
         return entry->stored.element;
 
-    Converted converted = convert(library, rules_for(library, plan->scripts), folder, entry);
+    Converted converted = convert_entry(library, rules_for(library, plan->scripts), folder, entry);
     library->changes += converted.changes;
     bool is_better = converted.is_evident && !library->note.is_evident;
     if (converted.changes && (!library->note.text || is_better))

@@ -1,4 +1,4 @@
-/* entry.c: what is typed at a prompt. No heading says whether it is an expression, a statement or
+/* What is typed at a prompt. No heading says whether it is an expression, a statement or
  * a declaration, so its tokens are looked over first, and the grammar is then told. */
 #include "lexer/context.h"
 #include "lexer/lexer.h"
@@ -33,9 +33,7 @@ static bool ends_class(const Context *context, const Token *token)
     if (context->previous != TOKEN_END || token->kind != TOKEN_NAME || context->open.count == 0)
         return false;
     const Token *name = context->open.items[0].name;
-    return name &&
-           (context->open.count == 1 ||
-            (name->length == token->length && memcmp(name->text, token->text, name->length) == 0));
+    return name && (context->open.count == 1 || tokens_read_alike(name, token));
 }
 
 static Sentence read_sentence(Arena *arena, const Token *first)
@@ -67,18 +65,8 @@ static bool begins_element(const Token *token)
     static const char words[] = "import constant parameter discrete input output final partial "
                                 "encapsulated expandable impure operator class model record block "
                                 "connector type package function";
-    if (token->kind != TOKEN_NAME)
-        return token_is_among(token, words) ||
-               (token->kind == TOKEN_PURE && token[1].kind != TOKEN_OPEN_ROUND);
-    while (token[1].kind == TOKEN_DOT && token[2].kind == TOKEN_NAME)
-        token += 2;
-    token++;
-    for (int depth = 0; token->kind != TOKEN_END_OF_TEXT; token++) {
-        if (depth == 0 && token->kind != TOKEN_OPEN_SQUARE)
-            break;
-        depth += token_nesting(token);
-    }
-    return token->kind == TOKEN_NAME;
+    return token_is_among(token, words) || token_begins_typed_name(token) ||
+           (token->kind == TOKEN_PURE && token[1].kind != TOKEN_OPEN_ROUND);
 }
 
 static bool is_statement(const Sentence *sentence)

@@ -3,6 +3,9 @@
 #include "lexer/lexer.h"
 #include "parser/repair.h"
 
+#include <errno.h>
+#include <string.h>
+
 enum {
     /* Each repair parses the text again, so their number is bounded. */
     MAX_REPAIRS = 20
@@ -72,4 +75,13 @@ const AstExpr *parse_expression(const Parser *parser, const Source *source)
 const AstArgument *parse_argument(const Parser *parser, const Source *source)
 {
     return parse(parser, source, GOAL_ARGUMENT).argument;
+}
+
+const Source *parser_read_source(const Parser *parser, const char *path)
+{
+    const Source *source = source_read(parser->arena, path);
+    if (!source)
+        diag_report(parser->diags, DIAG_WRONG_REQUEST, (Span){0}, "cannot read '%s': %s", path,
+                    strerror(errno));
+    return source;
 }

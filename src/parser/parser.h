@@ -23,6 +23,9 @@ typedef struct {
     Diags *diags;
 } Parser;
 
+/* The file in the parser's arena; NULL after an error that says why it cannot be read. */
+const Source *parser_read_source(const Parser *parser, const char *path);
+
 const AstFile *parse_file(const Parser *parser, const Source *source);
 
 /* The whole source as one expression. */

@@ -52,7 +52,7 @@ static bool closes_outer_block(const Scene *scene, const Token *word)
     const Context *context = &scene->context;
     for (uint32_t i = 0; i + 1 < context->open.count; i++) {
         const Token *name = context->open.items[i].name;
-        if (name && name->length == word->length && !memcmp(name->text, word->text, word->length))
+        if (name && tokens_read_alike(name, word))
             return true;
     }
     return false;
@@ -159,8 +159,7 @@ static bool stands_for(const Token *word, const Token *token)
             return token_is_among(token, text_classes[i].texts);
     }
     bool is_literal = word->text[0] < 'A' || word->text[0] > 'Z';
-    return is_literal && word->length == token->length &&
-           memcmp(word->text, token->text, word->length) == 0;
+    return is_literal && tokens_read_alike(word, token);
 }
 
 static const Token *end_of_line(const Scene *scene, const Token *token)

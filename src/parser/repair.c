@@ -37,8 +37,13 @@ static Scene survey(Arena *arena, const Input *input, const Token *refused)
     for (const Token *token = input->tokens.items; token < refused; token++)
         context_read(&context, token);
     const Token *sentence = context.sentence ? context.sentence : refused;
-    return (Scene){arena,    input->source, input->tokens,           refused,
-                   sentence, context,       input->goal == GOAL_FILE};
+    return (Scene){.arena = arena,
+                   .source = input->source,
+                   .tokens = input->tokens,
+                   .refused = refused,
+                   .sentence = sentence,
+                   .context = context,
+                   .is_file = input->goal == GOAL_FILE};
 }
 
 /* Mending */

@@ -1,5 +1,5 @@
 /* PlantUML has no grammar beyond the line: each has the first of these forms that fits it. */
-#include "plantuml/chart.h"
+#include "plantuml/sketch.h"
 
 #include <errno.h>
 #include <regex.h>

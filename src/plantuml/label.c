@@ -1,6 +1,6 @@
 /* `event [guard] / action` as Modelica. People write prose, C and Modelica there. A condition that
  * is no formula becomes a Boolean for the modeller to define, and such an action a comment. */
-#include "plantuml/chart.h"
+#include "plantuml/sketch.h"
 
 #include "ast/walk.h"
 
@@ -25,35 +25,28 @@ static const char *respelled(Arena *arena, const char *words, bool is_condition)
     return plain_words(arena, text_string(&text));
 }
 
-static bool is_named(const AstPath *path, const char *name)
-{
-    return path->parts.count == 1 && name_is(path->parts.items[0].name, name);
-}
-
 /* Whether it needs nothing but scalar variables, which can be declared under the same names. */
-static bool is_formula(const Chart *chart, const AstExpr *expr)
+static bool is_formula(const Sketch *sketch, const AstExpr *expr)
 {
-    AstExprList operands = ast_operands(chart->arena, expr);
+    AstExprList operands = ast_operands(sketch->arena, expr);
     VEC_EACH (operand, operands)
-        if (!is_formula(chart, *operand))
+        if (!is_formula(sketch, *operand))
             return false;
     if (expr->kind == AST_REFERENCE) {
-        const char *name = expr_words(chart->arena, expr);
-        return is_named(&expr->path, "time") || chart_may_declare(chart, name);
+        const char *name = expr_words(sketch->arena, expr);
+        return ast_path_is(&expr->path, "time") || sketch_may_declare(sketch, name);
     }
-    if (expr->kind == AST_CALL) {
-        const AstPath *function = &expr->call->function;
-        return is_named(function, "timeInState") || is_named(function, "abs") ||
-               is_named(function, "min") || is_named(function, "max") || is_named(function, "sqrt");
-    }
+    if (expr->kind == AST_CALL)
+        return ast_calls(expr, "timeInState") || ast_calls(expr, "abs") || ast_calls(expr, "min") ||
+               ast_calls(expr, "max") || ast_calls(expr, "sqrt");
     return expr->kind == AST_INTEGER || expr->kind == AST_REAL || expr->kind == AST_BOOLEAN ||
            expr->kind == AST_UNARY || expr->kind == AST_BINARY || expr->kind == AST_SUM;
 }
 
-static const AstExpr *parse_formula(const Chart *chart, const char *words, bool is_condition)
+static const AstExpr *parse_formula(const Sketch *sketch, const char *words, bool is_condition)
 {
-    const AstExpr *expr = chart_parse(chart, respelled(chart->arena, words, is_condition));
-    return expr && is_formula(chart, expr) ? expr : NULL;
+    const AstExpr *expr = sketch_parse(sketch, respelled(sketch->arena, words, is_condition));
+    return expr && is_formula(sketch, expr) ? expr : NULL;
 }
 
 static AstOperator operator_of(const AstExpr *expr)
@@ -69,19 +62,19 @@ static bool is_truth(const AstExpr *expr)
 }
 
 /* Reals cannot be tested for equality, so what is tested so is an Integer or a Boolean. */
-static void declare_names(Chart *chart, const AstExpr *expr, Use use)
+static void declare_names(Sketch *sketch, const AstExpr *expr, Use use)
 {
-    if (expr->kind == AST_REFERENCE && !is_named(&expr->path, "time"))
-        chart_variable(chart, expr->path.parts.items[0].name->text, use);
+    if (expr->kind == AST_REFERENCE && !ast_path_is(&expr->path, "time"))
+        sketch_variable(sketch, expr->path.parts.items[0].name->text, use);
     AstOperator op = operator_of(expr);
     if (op == AST_OP_EQUAL || op == AST_OP_NOT_EQUAL)
         use =
             is_truth(expr->binary.left) || is_truth(expr->binary.right) ? USE_BOOLEAN : USE_INTEGER;
     else if (op >= AST_OP_LESS)
         use = op >= AST_OP_AND ? USE_BOOLEAN : USE_REAL;
-    AstExprList operands = ast_operands(chart->arena, expr);
+    AstExprList operands = ast_operands(sketch->arena, expr);
     VEC_EACH (operand, operands)
-        declare_names(chart, *operand, use);
+        declare_names(sketch, *operand, use);
 }
 
 /* Guards */
@@ -91,25 +84,25 @@ static const char *as_factor(Arena *arena, const char *condition)
     return strstr(condition, " or ") ? text_format(arena, "(%s)", condition) : condition;
 }
 
-static void add_guard(Chart *chart, Label *label, const char *guard)
+static void add_guard(Sketch *sketch, Label *label, const char *guard)
 {
-    label->guard =
-        label->guard ? text_format(chart->arena, "%s and %s", as_factor(chart->arena, label->guard),
-                                   as_factor(chart->arena, guard))
-                     : guard;
+    label->guard = label->guard ? text_format(sketch->arena, "%s and %s",
+                                              as_factor(sketch->arena, label->guard),
+                                              as_factor(sketch->arena, guard))
+                                : guard;
 }
 
-static void add_condition(Chart *chart, Label *label, const char *words)
+static void add_condition(Sketch *sketch, Label *label, const char *words)
 {
     label->is_else |= strcasecmp(words, "else") == 0;
     if (label->is_else || !*words)
         return;
-    const AstExpr *expr = parse_formula(chart, words, true);
+    const AstExpr *expr = parse_formula(sketch, words, true);
     if (expr && (is_truth(expr) || expr->kind == AST_REFERENCE)) {
-        declare_names(chart, expr, USE_BOOLEAN);
-        add_guard(chart, label, expr_words(chart->arena, expr));
+        declare_names(sketch, expr, USE_BOOLEAN);
+        add_guard(sketch, label, expr_words(sketch->arena, expr));
     } else {
-        add_guard(chart, label, chart_variable(chart, words, USE_BOOLEAN)->name);
+        add_guard(sketch, label, sketch_variable(sketch, words, USE_BOOLEAN)->name);
     }
 }
 
@@ -160,43 +153,43 @@ static const char *find_outside(const char *at, const char *characters)
     return at;
 }
 
-static void add_events(Chart *chart, Label *label, const char *words)
+static void add_events(Sketch *sketch, Label *label, const char *words)
 {
     while (*words) {
         const char *end = find_outside(words, ",");
-        const char *event = trimmed(chart->arena, words, (size_t)(end - words));
+        const char *event = trimmed(sketch->arena, words, (size_t)(end - words));
         if (*event)
-            VEC_PUSH(chart->arena, label->events, chart_variable(chart, event, USE_EVENT)->name);
+            VEC_PUSH(sketch->arena, label->events, sketch_variable(sketch, event, USE_EVENT)->name);
         words = end + (*end != '\0');
     }
 }
 
 /* UML's time events and change events are guards here. */
-static void add_trigger(Chart *chart, Label *label, const char *words)
+static void add_trigger(Sketch *sketch, Label *label, const char *words)
 {
-    const char *delay = argument_of(chart->arena, words, "after");
-    const char *change = argument_of(chart->arena, words, "when");
-    const AstExpr *formula = parse_formula(chart, words, true);
+    const char *delay = argument_of(sketch->arena, words, "after");
+    const char *change = argument_of(sketch->arena, words, "when");
+    const AstExpr *formula = parse_formula(sketch, words, true);
     double seconds;
     if (delay && read_duration(delay, &seconds)) {
-        Text guard = {.arena = chart->arena};
+        Text guard = {.arena = sketch->arena};
         text_add(&guard, "timeInState() >= ");
         text_add_number(&guard, seconds);
-        add_guard(chart, label, text_string(&guard));
+        add_guard(sketch, label, text_string(&guard));
     } else if (change || strcasecmp(words, "else") == 0 ||
                (formula && is_truth(formula) && strpbrk(words, "<=>"))) {
-        add_condition(chart, label, change ? change : words);
+        add_condition(sketch, label, change ? change : words);
     } else {
-        add_events(chart, label, words);
+        add_events(sketch, label, words);
     }
 }
 
 /* Actions */
 
 /* `x = e`, `x := e`, `x += e`, `x -= e`, `x++` or `x--` as a statement; or NULL. */
-static const char *assignment(Chart *chart, const char *words)
+static const char *assignment(Sketch *sketch, const char *words)
 {
-    Arena *arena = chart->arena;
+    Arena *arena = sketch->arena;
     const char *sign = words + strcspn(words, ":=+-");
     const char *target = trimmed(arena, words, (size_t)(sign - words));
     const char *value = NULL;
@@ -206,21 +199,21 @@ static const char *assignment(Chart *chart, const char *words)
         value = strchr(sign, '=') + 1;
     else if (*sign && sign[1] == '=')
         value = text_format(arena, "%s %c (%s)", target, *sign, sign + 2);
-    const AstExpr *expr = value ? parse_formula(chart, value, false) : NULL;
-    if (!expr || !chart_may_declare(chart, target))
+    const AstExpr *expr = value ? parse_formula(sketch, value, false) : NULL;
+    if (!expr || !sketch_may_declare(sketch, target))
         return NULL;
     Use use = is_truth(expr) ? USE_BOOLEAN : USE_REAL;
-    declare_names(chart, expr, use);
-    chart_variable(chart, target, use)->is_assigned = true;
+    declare_names(sketch, expr, use);
+    sketch_variable(sketch, target, use)->is_assigned = true;
     return text_format(arena, "%s := %s;", target, expr_words(arena, expr));
 }
 
-static void add_action(Chart *chart, const char *words, TextList *statements)
+static void add_action(Sketch *sketch, const char *words, TextList *statements)
 {
-    const char *statement = assignment(chart, words);
+    const char *statement = assignment(sketch, words);
     if (*words)
-        VEC_PUSH(chart->arena, *statements,
-                 statement ? statement : text_format(chart->arena, "// to do: %s", words));
+        VEC_PUSH(sketch->arena, *statements,
+                 statement ? statement : text_format(sketch->arena, "// to do: %s", words));
 }
 
 const char *label_unbroken(Arena *arena, const char *words, const char *with)
@@ -232,27 +225,27 @@ const char *label_unbroken(Arena *arena, const char *words, const char *with)
     return plain_words(arena, text_string(&text));
 }
 
-void label_add_actions(Chart *chart, const char *words, TextList *statements)
+void label_add_actions(Sketch *sketch, const char *words, TextList *statements)
 {
-    words = label_unbroken(chart->arena, words, ";");
+    words = label_unbroken(sketch->arena, words, ";");
     while (*words) {
         const char *end = find_outside(words, ";,");
-        add_action(chart, trimmed(chart->arena, words, (size_t)(end - words)), statements);
+        add_action(sketch, trimmed(sketch->arena, words, (size_t)(end - words)), statements);
         words = end + (*end != '\0');
     }
 }
 
-Label label_read(Chart *chart, const char *words)
+Label label_read(Sketch *sketch, const char *words)
 {
-    Arena *arena = chart->arena;
+    Arena *arena = sketch->arena;
     Label label = {0};
     const char *slash = find_outside(words, "/");
     const char *head = label_unbroken(arena, trimmed(arena, words, (size_t)(slash - words)), " ");
     const char *open = find_outside(head, "[");
     bool has_guard = *open && head[strlen(head) - 1] == ']';
-    add_trigger(chart, &label, has_guard ? trimmed(arena, head, (size_t)(open - head)) : head);
+    add_trigger(sketch, &label, has_guard ? trimmed(arena, head, (size_t)(open - head)) : head);
     if (has_guard)
-        add_condition(chart, &label, trimmed(arena, open + 1, strlen(open) - 2));
-    label_add_actions(chart, slash + (*slash != '\0'), &label.statements);
+        add_condition(sketch, &label, trimmed(arena, open + 1, strlen(open) - 2));
+    label_add_actions(sketch, slash + (*slash != '\0'), &label.statements);
     return label;
 }

@@ -1,5 +1,5 @@
 /* The lines of a file. */
-#include "plantuml/chart.h"
+#include "plantuml/sketch.h"
 
 #include <string.h>
 

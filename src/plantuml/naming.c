@@ -1,5 +1,5 @@
 /* Identifiers for any words, and the variables that labels use. */
-#include "plantuml/chart.h"
+#include "plantuml/sketch.h"
 
 #include <string.h>
 
@@ -7,12 +7,12 @@
 #define DIGITS "0123456789"
 
 /* What the parser accepts only with a warning, it has corrected; that will do, as it is printed. */
-const AstExpr *chart_parse(const Chart *chart, const char *words)
+const AstExpr *sketch_parse(const Sketch *sketch, const char *words)
 {
-    Diags *diags = chart->parser->diags;
+    Diags *diags = sketch->parser->diags;
     DiagMark mark = diag_mark(diags);
     const AstExpr *expr =
-        parse_expression(chart->parser, source_from_text(chart->arena, "label", words));
+        parse_expression(sketch->parser, source_from_text(sketch->arena, "label", words));
     diag_rewind(diags, mark);
     return expr;
 }
@@ -49,7 +49,7 @@ const char *identifier_with(Arena *arena, const char *name, const char *suffix)
                        is_quoted ? "'" : "");
 }
 
-static bool is_reserved(const Chart *chart, const char *name)
+static bool is_reserved(const Sketch *sketch, const char *name)
 {
     static const char *const special[] = {
         "time",  "Real",   "Integer", "Boolean",    "String",  "State", "Chart", "event",
@@ -57,48 +57,49 @@ static bool is_reserved(const Chart *chart, const char *name)
     for (size_t i = 0; i < COUNT_OF(special); i++)
         if (strcmp(name, special[i]) == 0)
             return true;
-    const AstExpr *expr = chart_parse(chart, name);
+    const AstExpr *expr = sketch_parse(sketch, name);
     return !expr || expr->kind != AST_REFERENCE;
 }
 
-const char *chart_identifier(const Chart *chart, Map *taken, const char *words)
+const char *sketch_identifier(const Sketch *sketch, Map *taken, const char *words)
 {
-    const char *stem = joined(chart->arena, words);
-    if (is_reserved(chart, stem))
-        stem = identifier_with(chart->arena, stem, "_");
-    Name first = name_of(chart->parser->names, stem);
+    const char *stem = joined(sketch->arena, words);
+    if (is_reserved(sketch, stem))
+        stem = identifier_with(sketch->arena, stem, "_");
+    Name first = name_of(sketch->parser->names, stem);
     Name name = first;
     while (map_get(taken, name->id) != NO_INDEX) {
         uint32_t number = map_get(taken, first->id) + 1;
-        map_put(chart->arena, taken, first->id, number);
+        map_put(sketch->arena, taken, first->id, number);
         name =
-            name_of(chart->parser->names,
-                    identifier_with(chart->arena, stem, text_format(chart->arena, "%u", number)));
+            name_of(sketch->parser->names,
+                    identifier_with(sketch->arena, stem, text_format(sketch->arena, "%u", number)));
     }
-    map_put(chart->arena, taken, name->id, 1);
+    map_put(sketch->arena, taken, name->id, 1);
     return name->text;
 }
 
-ChartVariable *chart_variable(Chart *chart, const char *words, Use use)
+SketchVariable *sketch_variable(Sketch *sketch, const char *words, Use use)
 {
-    Name key = name_of(chart->parser->names, words);
-    if (map_get(&chart->variable_by_words, key->id) == NO_INDEX) {
-        map_put(chart->arena, &chart->variable_by_words, key->id, chart->variables.count);
-        const char *name = chart_identifier(chart, &chart->variable_names, words);
-        VEC_PUSH(chart->arena, chart->variables,
-                 (ChartVariable){.name = name, .description = strcmp(name, words) ? words : NULL});
+    Name key = name_of(sketch->parser->names, words);
+    if (map_get(&sketch->variable_by_words, key->id) == NO_INDEX) {
+        map_put(sketch->arena, &sketch->variable_by_words, key->id, sketch->variables.count);
+        const char *name = sketch_identifier(sketch, &sketch->variable_names, words);
+        VEC_PUSH(sketch->arena, sketch->variables,
+                 (SketchVariable){.name = name, .description = strcmp(name, words) ? words : NULL});
     }
-    ChartVariable *variable = &chart->variables.items[map_get(&chart->variable_by_words, key->id)];
+    SketchVariable *variable =
+        &sketch->variables.items[map_get(&sketch->variable_by_words, key->id)];
     variable->use = use > variable->use ? use : variable->use;
     return variable;
 }
 
-bool chart_may_declare(const Chart *chart, const char *name)
+bool sketch_may_declare(const Sketch *sketch, const char *name)
 {
-    Name key = name_of(chart->parser->names, name);
-    uint32_t index = map_get(&chart->variable_by_words, key->id);
+    Name key = name_of(sketch->parser->names, name);
+    uint32_t index = map_get(&sketch->variable_by_words, key->id);
     if (index != NO_INDEX)
-        return !chart->variables.items[index].description;
-    return strcmp(joined(chart->arena, name), name) == 0 && !is_reserved(chart, name) &&
-           map_get(&chart->variable_names, key->id) == NO_INDEX;
+        return !sketch->variables.items[index].description;
+    return strcmp(joined(sketch->arena, name), name) == 0 && !is_reserved(sketch, name) &&
+           map_get(&sketch->variable_names, key->id) == NO_INDEX;
 }

@@ -3,7 +3,7 @@
  *           a comment; only what concerns the look is dropped. A form that a statechart cannot
  *           express is refused by name.
  *
- *   chart.h     what these files share: start here
+ *   sketch.h    what these files share: start here
  *   lines.c     the lines of a file, without its comments
  *   forms.c     the forms that a line may have
  *   read.c      from lines to states and transitions

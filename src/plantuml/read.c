@@ -1,7 +1,6 @@
 /* From lines to states and transitions. */
-#include "plantuml/chart.h"
+#include "plantuml/sketch.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef struct {
@@ -9,11 +8,11 @@ typedef struct {
     Arena *arena;
     const Forms *forms;
     Lines lines;
-    Chart chart;
-    ChartStateList open; /* the states or regions whose brace is open, after the top */
-    ChartState *latest;  /* the state that a note goes to */
-    Map notes;           /* the names of those that float */
-    Map models;          /* the names that are taken */
+    Sketch sketch;
+    SketchStateList open; /* the states or regions whose brace is open, after the top */
+    SketchState *latest;  /* the state that a note goes to */
+    Map notes;            /* the names of those that float */
+    Map models;           /* the names that are taken */
 } Reader;
 
 static const char *unquoted(const Reader *reader, const char *name)
@@ -23,14 +22,14 @@ static const char *unquoted(const Reader *reader, const char *name)
 
 /* States */
 
-static ChartState *mention(Reader *reader, const char *name)
+static SketchState *mention(Reader *reader, const char *name)
 {
-    return chart_state(&reader->chart, VEC_LAST(reader->open), unquoted(reader, name),
-                       reader->lines.span);
+    return sketch_state(&reader->sketch, VEC_LAST(reader->open), unquoted(reader, name),
+                        reader->lines.span);
 }
 
 /* `entry / action`, `exit / action`, or words about the state; \n starts another. */
-static void add_details(Reader *reader, ChartState *state, const char *words)
+static void add_details(Reader *reader, SketchState *state, const char *words)
 {
     while (*words) {
         const char *end = strstr(words, "\\n");
@@ -39,9 +38,9 @@ static void add_details(Reader *reader, ChartState *state, const char *words)
         size_t head = strcspn(detail, "/:");
         const char *moment = detail[head] ? trimmed(reader->arena, detail, head) : "";
         if (strcasecmp(moment, "entry") == 0)
-            label_add_actions(&reader->chart, detail + head + 1, &state->entry);
+            label_add_actions(&reader->sketch, detail + head + 1, &state->entry);
         else if (strcasecmp(moment, "exit") == 0)
-            label_add_actions(&reader->chart, detail + head + 1, &state->exit);
+            label_add_actions(&reader->sketch, detail + head + 1, &state->exit);
         else
             VEC_PUSH(reader->arena, state->comments, detail);
         words += length + (end ? 2 : 0);
@@ -56,7 +55,7 @@ static void refuse_fork(const Reader *reader)
 }
 
 /* A choice, an entry point or an exit point is a simple state that is left at once. */
-static void heed_stereotype(Reader *reader, ChartState *state, const char *looks)
+static void heed_stereotype(Reader *reader, SketchState *state, const char *looks)
 {
     if (strcasestr(looks, "<<fork>>") || strcasestr(looks, "<<join>>"))
         refuse_fork(reader);
@@ -77,10 +76,10 @@ static const char *find_details(const char *rest)
 static void read_state(Reader *reader, const Form *form)
 {
     bool is_alias = *form->parts[2] && *form->parts[2] != '"';
-    ChartState *state = mention(reader, form->parts[is_alias ? 2 : 1]);
+    SketchState *state = mention(reader, form->parts[is_alias ? 2 : 1]);
     if (*form->parts[2])
         state->description = unquoted(reader, form->parts[is_alias ? 1 : 2]);
-    if (!state->is_declared && VEC_LAST(reader->open) != reader->chart.top)
+    if (!state->is_declared && VEC_LAST(reader->open) != reader->sketch.top)
         state->parent = VEC_LAST(reader->open);
     reader->latest = state;
 
@@ -95,19 +94,19 @@ static void read_state(Reader *reader, const Form *form)
 
 /* Transitions */
 
-static ChartState *mark_of(Reader *reader, ChartState **mark, const char *name)
+static SketchState *mark_of(Reader *reader, SketchState **mark, const char *name)
 {
     if (!*mark)
-        *mark = chart_add_state(&reader->chart, VEC_LAST(reader->open), name, reader->lines.span);
+        *mark = sketch_add_state(&reader->sketch, VEC_LAST(reader->open), name, reader->lines.span);
     return *mark;
 }
 
-static ChartState *end_of_arrow(Reader *reader, const char *words, bool is_target)
+static SketchState *end_of_arrow(Reader *reader, const char *words, bool is_target)
 {
-    ChartState *around = VEC_LAST(reader->open);
+    SketchState *around = VEC_LAST(reader->open);
     if (strcmp(words, "[*]") == 0) {
-        ChartState *mark = is_target ? mark_of(reader, &around->end, "Final")
-                                     : mark_of(reader, &around->start, "Start");
+        SketchState *mark = is_target ? mark_of(reader, &around->end, "Final")
+                                      : mark_of(reader, &around->start, "Start");
         mark->is_final = is_target;
         mark->is_initial = !is_target;
         return mark;
@@ -119,7 +118,7 @@ static ChartState *end_of_arrow(Reader *reader, const char *words, bool is_targe
         return mention(reader, words);
     if (history != words)
         around = mention(reader, trimmed(reader->arena, words, (size_t)(history - words)));
-    ChartState *mark = chart_add_state(&reader->chart, around, "History", reader->lines.span);
+    SketchState *mark = sketch_add_state(&reader->sketch, around, "History", reader->lines.span);
     mark->is_history_mark = true;
     mark->has_deep_history = strchr(history, '*');
     return mark;
@@ -142,12 +141,12 @@ static void read_transition(Reader *reader, const Form *form)
         diag_hint(reader->parser->diags, "write 'FROM --> TO'");
         return;
     }
-    ChartTransition *transition = ARENA_NEW(reader->arena, ChartTransition);
+    SketchTransition *transition = ARENA_NEW(reader->arena, SketchTransition);
     transition->from = end_of_arrow(reader, form->parts[points_left ? 3 : 1], false);
     transition->to = end_of_arrow(reader, form->parts[points_left ? 1 : 3], true);
     transition->span = reader->lines.span;
-    transition->label = label_read(&reader->chart, form->parts[4]);
-    VEC_PUSH(reader->arena, reader->chart.transitions, transition);
+    transition->label = label_read(&reader->sketch, form->parts[4]);
+    VEC_PUSH(reader->arena, reader->sketch.transitions, transition);
     reader->latest = transition->to;
 }
 
@@ -155,13 +154,14 @@ static void read_transition(Reader *reader, const Form *form)
 
 static void read_note(Reader *reader, const Form *form, TextList lines)
 {
-    Chart *chart = &reader->chart;
-    ChartState *state = *form->parts[1] ? chart_find_state(chart, unquoted(reader, form->parts[1]))
-                        : *form->parts[3] ? NULL
-                                          : reader->latest;
-    TextList *comments = state ? &state->comments : &chart->top->comments;
-    if (!state && strcasecmp(form->parts[1], "link") == 0 && chart->transitions.count)
-        comments = &VEC_LAST(chart->transitions)->comments;
+    Sketch *sketch = &reader->sketch;
+    SketchState *state = *form->parts[1]
+                             ? sketch_find_state(sketch, unquoted(reader, form->parts[1]))
+                         : *form->parts[3] ? NULL
+                                           : reader->latest;
+    TextList *comments = state ? &state->comments : &sketch->top->comments;
+    if (!state && strcasecmp(form->parts[1], "link") == 0 && sketch->transitions.count)
+        comments = &VEC_LAST(sketch->transitions)->comments;
     VEC_PUSH(reader->arena, *comments, form->parts[2]);
     VEC_EACH (line, lines)
         VEC_PUSH(reader->arena, *comments, *line);
@@ -200,13 +200,13 @@ static void read_form(Reader *reader, const Form *form)
         break;
     case FORM_REGION:
         VEC_LAST(reader->open) =
-            chart_next_region(&reader->chart, VEC_LAST(reader->open), reader->lines.span);
+            sketch_next_region(&reader->sketch, VEC_LAST(reader->open), reader->lines.span);
         break;
     case FORM_NOTE:
         read_note(reader, form, lines);
         break;
     case FORM_TITLE:
-        reader->chart.title = lines.count ? lines.items[0] : form->parts[1];
+        reader->sketch.title = lines.count ? lines.items[0] : form->parts[1];
         break;
     case FORM_DETAIL:
         add_details(reader, mention(reader, form->parts[1]), form->parts[2]);
@@ -235,7 +235,7 @@ static void read_lines(Reader *reader)
                       "that hold no space or '-'");
         }
         if (form.kind == FORM_BEGIN && *form.parts[1])
-            reader->chart.words = form.parts[1] + (*form.parts[1] == '"');
+            reader->sketch.words = form.parts[1] + (*form.parts[1] == '"');
         if (form.kind == FORM_END)
             break;
         read_form(reader, &form);
@@ -247,36 +247,33 @@ static void read_lines(Reader *reader)
 static void import_diagram(Reader *reader, Text *text)
 {
     const char *file = basename(reader->lines.source->path);
-    Chart *chart = &reader->chart;
-    *chart =
-        (Chart){reader->parser, reader->arena, trimmed(reader->arena, file, strcspn(file, ".")),
-                .top = ARENA_NEW(reader->arena, ChartState)};
+    Sketch *sketch = &reader->sketch;
+    *sketch =
+        (Sketch){reader->parser, reader->arena, trimmed(reader->arena, file, strcspn(file, ".")),
+                 .top = ARENA_NEW(reader->arena, SketchState)};
     reader->open.count = 0;
     reader->latest = NULL;
     reader->notes = (Map){0};
-    VEC_PUSH(reader->arena, reader->open, chart->top);
+    VEC_PUSH(reader->arena, reader->open, sketch->top);
     read_lines(reader);
     Diags *diags = reader->parser->diags;
-    if (!diags->errors && !chart->states.count)
+    if (!diags->errors && !sketch->states.count)
         diag_error(diags, reader->lines.span, "the diagram has no state");
-    if (diags->errors || !chart_settle(chart))
+    if (diags->errors || !sketch_settle(sketch))
         return;
     text_add(text, text->length ? "\n" : "");
-    char *words = text_copy(reader->arena, chart->words);
+    char *words = text_copy(reader->arena, sketch->words);
     if (*words >= 'a' && *words <= 'z')
         *words -= 'a' - 'A';
-    chart_print(chart, chart_identifier(chart, &reader->models, words), text);
+    sketch_print(sketch, sketch_identifier(sketch, &reader->models, words), text);
 }
 
 /* Text around the diagrams is left alone, as in a Markdown file. Without a marker, all is one. */
 bool plantuml_import(const Parser *parser, const char *path, Text *text)
 {
-    const Source *source = source_read(parser->arena, path);
-    if (!source) {
-        diag_report(parser->diags, DIAG_WRONG_REQUEST, (Span){0}, "cannot read '%s': %s", path,
-                    strerror(errno));
+    const Source *source = parser_read_source(parser, path);
+    if (!source)
         return false;
-    }
     if (strlen(source->text) < source->length) {
         diag_error(parser->diags, (Span){0}, "'%s' is not UTF-8 text", path);
         diag_hint(parser->diags, "save it as UTF-8");

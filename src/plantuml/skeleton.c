@@ -1,5 +1,5 @@
 /* The model's text. Every name in it is declared and has a value, so that it runs as it stands. */
-#include "plantuml/chart.h"
+#include "plantuml/sketch.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -35,12 +35,12 @@ static const char *described(Arena *arena, const char *description)
 
 /* States */
 
-static bool needs_class(const ChartState *state)
+static bool needs_class(const SketchState *state)
 {
     return state->substates.count || state->entry.count || state->exit.count;
 }
 
-static const char *class_name(Arena *arena, const ChartState *state)
+static const char *class_name(Arena *arena, const SketchState *state)
 {
     return needs_class(state) ? identifier_with(arena, state->name, "State") : "State";
 }
@@ -54,7 +54,7 @@ static const char *modifiers(Arena *arena, const char *first, bool has_first, co
                                    : "";
 }
 
-static void print_declaration(Text *text, unsigned depth, const ChartState *state)
+static void print_declaration(Text *text, unsigned depth, const SketchState *state)
 {
     const char *description = state->description;
     if (!description && strcmp(state->name, state->words) != 0)
@@ -65,7 +65,7 @@ static void print_declaration(Text *text, unsigned depth, const ChartState *stat
                described(text->arena, description));
 }
 
-static const char *path_from(Arena *arena, const ChartState *holder, const ChartState *state)
+static const char *path_from(Arena *arena, const SketchState *holder, const SketchState *state)
 {
     return state->parent == holder
                ? state->name
@@ -81,8 +81,8 @@ static void print_action(Text *text, unsigned depth, const char *head, TextList 
     print_line(text, depth, "end %s;", word);
 }
 
-static void print_transition(Text *text, unsigned depth, const ChartState *holder,
-                             const ChartTransition *transition, const char *event)
+static void print_transition(Text *text, unsigned depth, const SketchState *holder,
+                             const SketchTransition *transition, const char *event)
 {
     const Label *label = &transition->label;
     Text head = {.arena = text->arena};
@@ -98,7 +98,7 @@ static void print_transition(Text *text, unsigned depth, const ChartState *holde
         print_line(text, depth, "%s end transition;", text_string(&head));
 }
 
-static void print_transitions(Text *text, unsigned depth, const ChartState *state)
+static void print_transitions(Text *text, unsigned depth, const SketchState *state)
 {
     VEC_EACH (transition, state->transitions) {
         print_comments(text, depth, (*transition)->comments);
@@ -109,7 +109,7 @@ static void print_transitions(Text *text, unsigned depth, const ChartState *stat
     }
 }
 
-static void print_class(Text *text, unsigned depth, const ChartState *state, const char *name)
+static void print_class(Text *text, unsigned depth, const SketchState *state, const char *name)
 {
     print_line(text, depth, "state %s extends State%s;", name,
                modifiers(text->arena, "isConcurrent", state->regions > 0, "hasHistory",
@@ -136,13 +136,13 @@ static const struct {
             [USE_BOOLEAN] = {"Boolean", "false"},
             [USE_EVENT] = {"event Boolean", "false"}};
 
-static void print_variables(Text *text, const Chart *chart)
+static void print_variables(Text *text, const Sketch *sketch)
 {
     const char *heading = "equation\n  // to do: say how these come about\n";
-    VEC_EACH (variable, chart->variables)
+    VEC_EACH (variable, sketch->variables)
         print_line(text, 1, "%s %s(start = %s)%s;", uses[variable->use].type, variable->name,
                    uses[variable->use].value, described(text->arena, variable->description));
-    VEC_EACH (variable, chart->variables)
+    VEC_EACH (variable, sketch->variables)
         if (!variable->is_assigned) {
             text_add(text, heading);
             heading = "";
@@ -150,12 +150,12 @@ static void print_variables(Text *text, const Chart *chart)
         }
 }
 
-void chart_print(const Chart *chart, const char *name, Text *text)
+void sketch_print(const Sketch *sketch, const char *name, Text *text)
 {
-    print_comments(text, 0, chart->top->comments);
-    print_line(text, 0, "model %s%s", name, described(text->arena, chart->title));
-    print_variables(text, chart);
+    print_comments(text, 0, sketch->top->comments);
+    print_line(text, 0, "model %s%s", name, described(text->arena, sketch->title));
+    print_variables(text, sketch);
     print_line(text, 0, "statechart");
-    print_class(text, 1, chart->top, "Chart");
+    print_class(text, 1, sketch->top, "Chart");
     print_line(text, 0, "end %s;", name);
 }

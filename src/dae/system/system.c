@@ -126,9 +126,22 @@ static bool has_zero_branch(const Ir *ir, ExprId id)
                : expr_is(ir, id, 0);
 }
 
-static ExprId isolate(System *system, const Problem *problem)
+/* `not unknown = other` is `unknown = not other`. */
+static Problem without_not(Ir *ir, Problem problem)
+{
+    ExprId negated = expr_unary(ir, BUILTIN_NOT, problem.unknown);
+    if (problem.left == negated || problem.right == negated) {
+        problem.left = expr_unary(ir, BUILTIN_NOT, problem.left);
+        problem.right = expr_unary(ir, BUILTIN_NOT, problem.right);
+    }
+    return problem;
+}
+
+static ExprId isolate(System *system, const Problem *given)
 {
     Ir *ir = system->ir;
+    const Problem plain = given->type == TYPE_BOOLEAN ? without_not(ir, *given) : *given;
+    const Problem *problem = &plain;
     ExprId other = problem->left == problem->unknown ? problem->right : problem->left;
     if ((problem->left == problem->unknown || problem->right == problem->unknown) &&
         split(system, problem, other).coefficient == EXPR_ZERO)

@@ -3,9 +3,7 @@
 
 static const StateNode *find_end(Flattener *fl, const StateNode *holder, const AstPath *path)
 {
-    const StateNode *state = holder;
-    for (uint32_t i = 0; state && i < path->parts.count; i++)
-        state = state_select(fl->tree, state, &path->parts.items[i]);
+    const StateNode *state = state_follow(fl->tree, holder, path);
     for (const StateNode *around = holder->parent; !state && around; around = around->parent)
         if (map_get(&around->by_name, path->parts.items[0].name->id) != NO_INDEX)
             diag_hint(fl->diags,

@@ -110,7 +110,7 @@ static bool lower_both(const Place *place, const AstClause *clause, uint32_t fir
     Block then = {0};
     Block otherwise = {0};
     Place inner = *place;
-    inner.is_optional |= is_optional && awaited.connections;
+    inner.reads_connections |= is_optional && awaited.connections;
     inner.is_varying |= !is_optional;
     inner.block = &then;
     inner.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard, condition);
@@ -124,7 +124,7 @@ static bool lower_both(const Place *place, const AstClause *clause, uint32_t fir
     statements_add_if(fl->ir, &place->block->effects, branch->span, condition, then.effects,
                       otherwise.effects);
     if (!is_optional)
-        return merge_branches(place, condition, then.equations, otherwise.equations,
+        return merge_branches(fl, place->block, condition, then.equations, otherwise.equations,
                               place->context.in_when, branch->span);
     add_optional(place, condition, then.equations);
     add_optional(place, expr_unary(fl->ir, BUILTIN_NOT, condition), otherwise.equations);

@@ -130,12 +130,7 @@ bool lower_effect(const Context *context, const AstExpr *call, StatementList *st
         return lower_terminate(context, call, statements);
     if (ast_calls(call, "reinit"))
         return lower_reinit(context, call, statements);
-    if (ast_calls(call, "pure") && call->call->positional.count == 1 &&
-        call->call->positional.items[0]->kind == AST_CALL) {
-        Context inner = *context;
-        inner.wants_pure = false;
-        return lower_procedure(&inner, call->call->positional.items[0], statements);
-    }
+
     if (is_graph_fact(call)) {
         diag_error(context->fl->diags, call->span,
                    "an operator of the connection graph cannot stand in an algorithm");

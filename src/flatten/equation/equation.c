@@ -10,7 +10,7 @@ static bool may_connect(const Place *place, Span span, const char *what)
                         : place->context.in_initial ? "an initial equation section"
                         : place->is_varying ? "an if-equation whose condition is no parameter "
                                               "expression"
-                        : place->is_optional
+                        : place->reads_connections
                             ? "an if-equation whose condition depends on the connections"
                             : NULL;
     if (where)

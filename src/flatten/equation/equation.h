@@ -24,10 +24,10 @@ typedef struct {
     Context context;
     Block *block;
     const char *owner;
-    ExprId guard;     /* true while the ifs and whens around it choose it */
-    bool is_trial;    /* in a loop that may yet be taken back and written out */
-    bool is_varying;  /* under a condition that may change during the run */
-    bool is_optional; /* under a condition that reads the connections */
+    ExprId guard;           /* true while the ifs and whens around it choose it */
+    bool is_trial;          /* in a loop that may yet be taken back and written out */
+    bool is_varying;        /* under a condition that may change during the run */
+    bool reads_connections; /* under a condition that does */
 } Place;
 
 /* block.c */
@@ -83,8 +83,8 @@ ExprId lower_branch_condition(const Context *context, const AstExpr *condition, 
 
 /* Adds one equation for each pair, which follows `then` while the condition holds. With
  * `same_targets`, as in a when-equation, both must define the same variables. */
-bool merge_branches(const Place *place, ExprId condition, EquationList then, EquationList otherwise,
-                    bool same_targets, Span span);
+bool merge_branches(Flattener *fl, Block *merged, ExprId condition, EquationList then,
+                    EquationList otherwise, bool same_targets, Span span);
 
 /* loop.c */
 

@@ -103,10 +103,10 @@ static bool check_same_count(Flattener *fl, uint32_t then, uint32_t otherwise, S
     return false;
 }
 
-bool merge_branches(const Place *place, ExprId condition, EquationList then, EquationList otherwise,
-                    bool same_targets, Span span)
+bool merge_branches(Flattener *fl, Block *merged, ExprId condition, EquationList then,
+                    EquationList otherwise, bool same_targets, Span span)
 {
-    Flattener *fl = place->context.fl;
+
     Pairing pairing = {fl, otherwise, ARENA_ARRAY(fl->scratch, bool, otherwise.count)};
     uint32_t *partners = pair_by_left(&pairing, then);
     if (same_targets ? !check_same_targets(&pairing, then, partners)
@@ -123,8 +123,7 @@ bool merge_branches(const Place *place, ExprId condition, EquationList then, Equ
                              "conditions on connections within a condition that can change");
             return false;
         }
-        VEC_PUSH(fl->scratch, place->block->equations,
-                 join(fl->ir, condition, then.items[i], partner));
+        VEC_PUSH(fl->scratch, merged->equations, join(fl->ir, condition, then.items[i], partner));
     }
     return true;
 }

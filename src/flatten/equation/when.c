@@ -42,6 +42,31 @@ static EquationList keep_values(Flattener *fl, EquationList definitions)
     return kept;
 }
 
+static void define_helpers(const Place *place, const Trigger *trigger, Span span)
+{
+    for (uint32_t i = 0; i < trigger->helpers.count; i++) {
+        block_equate(place->context.fl, place->block, trigger->helpers.items[i],
+                     trigger->conditions.items[i], span, true);
+        VEC_LAST(place->block->equations).kind = EQUATION_DEFINE;
+    }
+}
+
+static bool lower_when_body(const Place *place, AstClauseList clauses, const Trigger *trigger,
+                            Block *body)
+{
+    Flattener *fl = place->context.fl;
+    Place inner = *place;
+    inner.context.in_when = inner.is_varying = true;
+    inner.block = body;
+    inner.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard, trigger->fires);
+    VEC_PUSH(fl->ir->arena, body->effects, trigger->log);
+    if (!lower_equations(&inner, clauses) || !check_single_assignment(fl, body->equations))
+        return false;
+    if (trigger->at_start)
+        add_initial_reinits(place, body->effects);
+    return true;
+}
+
 /* The branches from `first` on, into `joined`; the helpers go to the place's own block. */
 static bool lower_when_branches(const Place *place, const AstClause *clause, uint32_t first,
                                 Block *joined)
@@ -51,35 +76,23 @@ static bool lower_when_branches(const Place *place, const AstClause *clause, uin
     Trigger trigger;
     if (!lower_trigger(&place->context, branch, place->owner, &trigger))
         return false;
-    for (uint32_t i = 0; i < trigger.helpers.count; i++) {
-        block_equate(fl, place->block, trigger.helpers.items[i], trigger.conditions.items[i],
-                     branch->span, true);
-        VEC_LAST(place->block->equations).kind = EQUATION_DEFINE;
-    }
+    define_helpers(place, &trigger, branch->span);
 
     Block then = {0};
     Block otherwise = {0};
-    Place inner = *place;
-    inner.context.in_when = inner.is_varying = true;
-    inner.block = &then;
-    inner.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard, trigger.fires);
     Place rest = *place;
     rest.guard = expr_binary(fl->ir, BUILTIN_AND, place->guard,
                              expr_unary(fl->ir, BUILTIN_NOT, trigger.fires));
-    VEC_PUSH(fl->ir->arena, then.effects, trigger.log);
-    if (!lower_equations(&inner, branch->body) || !check_single_assignment(fl, then.equations))
+    if (!lower_when_body(place, branch->body, &trigger, &then))
         return false;
-    if (trigger.at_start)
-        add_initial_reinits(place, then.effects);
     if (first + 1 == clause->branches.count)
         otherwise.equations = keep_values(fl, then.equations);
     else if (!lower_when_branches(&rest, clause, first + 1, &otherwise))
         return false;
 
-    inner.block = joined;
     statements_add_if(fl->ir, &joined->effects, branch->span, trigger.fires, then.effects,
                       otherwise.effects);
-    return merge_branches(&inner, trigger.fires, then.equations, otherwise.equations, true,
+    return merge_branches(fl, joined, trigger.fires, then.equations, otherwise.equations, true,
                           branch->span);
 }
 

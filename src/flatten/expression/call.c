@@ -163,8 +163,11 @@ static void warn_of_impure_call(const Context *context, const Signature *signatu
     diag_warning(fl->diags, span,
                  "'%s' is impure, and how often it is called here is up to the solver",
                  signature->class->name->text);
-    diag_hint(fl->diags, "%s, or write pure(...) around the call if that does not matter",
-              context->frame ? "declare this function impure too" : "call it in a when-clause");
+    diag_hint(fl->diags, "%s%s",
+              context->frame ? "declare this function impure too" : "call it in a when-clause",
+              signature->outputs.count
+                  ? ", or write pure(...) around the call if that does not matter"
+                  : "");
 }
 
 bool apply_function(const Context *context, const Signature *signature, ArgumentList arguments,

@@ -12,8 +12,8 @@ static bool is_name(const AstExpr *expr, Name name)
 static bool restricts(const AstArgument *entry, const char *key, Name input)
 {
     VEC_EACH (item, entry->modification->arguments)
-        if (name_is(annotation_key(*item), key) &&
-            (is_name(annotation_value(*item), input) || annotation_member(*item, input->text)))
+        if (name_is(ast_argument_key(*item), key) &&
+            (is_name(ast_argument_value(*item), input) || ast_argument_member(*item, input->text)))
             return true;
     return false;
 }
@@ -41,7 +41,7 @@ static bool add_derivative(const Context *context, const Signature *signature,
                            const AstArgument *entry)
 {
     Flattener *fl = context->fl;
-    const AstExpr *name = annotation_value(entry);
+    const AstExpr *name = ast_argument_value(entry);
     if (!name || name->kind != AST_REFERENCE) {
         diag_warning(fl->diags, entry->span, "'derivative' names no function, so it is ignored");
         return true;
@@ -54,7 +54,7 @@ static bool add_derivative(const Context *context, const Signature *signature,
 
     Function *function = ir_function(fl->ir, signature->function);
     const Function *derivative = ir_function(fl->ir, other->function);
-    const AstExpr *order = annotation_value(annotation_member(entry, "order"));
+    const AstExpr *order = ast_argument_value(ast_argument_member(entry, "order"));
     DerivativeInput *inputs = ARENA_ARRAY(fl->ir->arena, DerivativeInput, function->inputs.count);
     DerivativeRule rule = {
         other->function, order && order->kind == AST_INTEGER ? (uint32_t)order->number : 1, inputs};
@@ -92,8 +92,8 @@ static void add_inverse(const Context *context, const Signature *signature,
                         const AstArgument *entry)
 {
     Flattener *fl = context->fl;
-    const AstExpr *call = annotation_value(entry);
-    InverseRule rule = {.input = find_real_input(fl, signature, annotation_key(entry))};
+    const AstExpr *call = ast_argument_value(entry);
+    InverseRule rule = {.input = find_real_input(fl, signature, ast_argument_key(entry))};
     LoweredCall lowered = {0};
     DiagMark mark = diag_mark(fl->diags);
     if (rule.input == NO_INDEX || !call || call->kind != AST_CALL ||
@@ -126,10 +126,10 @@ bool add_calculus_rules(Flattener *fl, Frame *frame, const Signature *signature)
         VEC_EACH (entry, derivatives)
             if (!add_derivative(&context, signature, *entry))
                 return false;
-        const AstArgument *inverses = parse_annotation_entry(fl->parser, annotation, "inverse");
-        if (is_scalar && inverses && inverses->modification)
-            VEC_EACH (entry, inverses->modification->arguments)
-                add_inverse(&context, signature, *entry);
+        AstArgumentList inverses =
+            ast_argument_members(parse_annotation_entry(fl->parser, annotation, "inverse"));
+        for (uint32_t i = 0; is_scalar && i < inverses.count; i++)
+            add_inverse(&context, signature, inverses.items[i]);
         if (has_body(class->definition))
             break;
     }

@@ -94,7 +94,7 @@ static bool read_strings(const Foreign *foreign, const char *key, PathList *stri
 {
     Flattener *fl = foreign->context.fl;
     const AstExpr *expr =
-        annotation_value(parse_annotation_entry(fl->parser, foreign->clause->annotation, key));
+        ast_argument_value(parse_annotation_entry(fl->parser, foreign->clause->annotation, key));
     if (!expr)
         return true;
     const Value *value = lower(&foreign->context, expr);

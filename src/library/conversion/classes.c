@@ -114,7 +114,7 @@ static void convert_component(Converter *converter, AstComponent *component)
 
 static void convert_import(Converter *converter, AstPath *path)
 {
-    Trail trail = follow(&converter->lookup, NULL, path);
+    Trail trail = follow_name(&converter->lookup, NULL, path);
     *path = convert_path(converter, *path, &trail);
     path->global = false;
 }
@@ -138,7 +138,7 @@ const AstElement *convert_element(Converter *converter, const AstElement *elemen
     return copy;
 }
 
-Converted convert(Library *library, const Rule *rules, Folder *folder, const Entry *entry)
+Converted convert_entry(Library *library, const Rule *rules, Folder *folder, const Entry *entry)
 {
     Arena *arena = library->parser.arena;
     const AstElement *written = entry->stored.element;

@@ -43,6 +43,6 @@ typedef struct {
     bool is_evident; /* it has used a name that is no more */
 } Converted;
 
-Converted convert(Library *library, const Rule *rules, Folder *folder, const Entry *entry);
+Converted convert_entry(Library *library, const Rule *rules, Folder *folder, const Entry *entry);
 
 #endif

@@ -45,8 +45,8 @@ AstPath convert_path(Converter *converter, AstPath path, const Trail *trail)
 Trail convert_name(Converter *converter, AstPath *path)
 {
     /* A rule's own text is in the new names already. */
-    Trail trail =
-        converter->holes.count ? (Trail){0} : follow(&converter->lookup, converter->place, path);
+    Trail trail = converter->holes.count ? (Trail){0}
+                                         : follow_name(&converter->lookup, converter->place, path);
     *path = convert_path(converter, *path, &trail);
     return trail;
 }

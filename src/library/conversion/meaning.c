@@ -97,7 +97,7 @@ static Step step_in_class(Lookup *lookup, Place *place, Name name)
         .is_found = true,
         .meaning = element->kind == AST_ELEMENT_CLASS
                        ? place_meaning(lookup, place_of(lookup, place, element->definition, NULL))
-                       : follow(lookup, place, &element->component.type).meaning};
+                       : follow_name(lookup, place, &element->component.type).meaning};
 }
 
 /* Passes over the first `skipped` of the owner's classes. */
@@ -119,14 +119,14 @@ Meaning place_meaning(Lookup *lookup, Place *place)
     lookup->depth++;
     VEC_PUSH(lookup->arena, place->meaning.classes, place);
     if (class->form == AST_CLASS_SHORT)
-        inherit(lookup, place, follow(lookup, place->outer, &class->base.type).meaning);
+        inherit(lookup, place, follow_name(lookup, place->outer, &class->base.type).meaning);
     if (class->form == AST_CLASS_EXTENDING && place->outer)
         inherit(
             lookup, place,
             step_to_member(lookup, place_meaning(lookup, place->outer), class->name, 1).meaning);
     VEC_EACH (element, class->elements)
         if ((*element)->kind == AST_ELEMENT_EXTENDS)
-            inherit(lookup, place, follow(lookup, place, &(*element)->base.type).meaning);
+            inherit(lookup, place, follow_name(lookup, place, &(*element)->base.type).meaning);
     lookup->depth--;
     return place->meaning;
 }
@@ -137,12 +137,12 @@ static Step step_by_import(Lookup *lookup, const Place *place, Name name)
     const AstElement *import = element_named(place, name);
     if (import)
         return (Step){.is_found = true,
-                      .meaning = follow(lookup, NULL, &import->import.path).meaning};
+                      .meaning = follow_name(lookup, NULL, &import->import.path).meaning};
     Step step = {0};
     VEC_EACH (wildcard, place->wildcards)
         if (!step.is_found)
-            step = step_to_member(lookup, follow(lookup, NULL, &(*wildcard)->import.path).meaning,
-                                  name, 0);
+            step = step_to_member(
+                lookup, follow_name(lookup, NULL, &(*wildcard)->import.path).meaning, name, 0);
     return step;
 }
 
@@ -186,7 +186,7 @@ static Trail walk(Lookup *lookup, Meaning owner, Step step, const AstPath *path)
     }
 }
 
-Trail follow(Lookup *lookup, Place *place, const AstPath *path)
+Trail follow_name(Lookup *lookup, Place *place, const AstPath *path)
 {
     if (!path->parts.count || lookup->depth > MAX_DEPTH)
         return (Trail){0};

@@ -43,7 +43,7 @@ Place *place_of_folder(Lookup *lookup, Folder *folder);
 Meaning place_meaning(Lookup *lookup, Place *place);
 
 /* A name as it is used in a class. */
-Trail follow(Lookup *lookup, Place *place, const AstPath *path);
+Trail follow_name(Lookup *lookup, Place *place, const AstPath *path);
 
 /* The name in a modifier, or of a named argument. */
 Trail follow_within(Lookup *lookup, Meaning owner, const AstPath *path);

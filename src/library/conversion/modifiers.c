@@ -1,10 +1,5 @@
 #include "library/conversion/converter.h"
 
-static const AstExpr *value_of(const AstArgument *argument)
-{
-    return argument && argument->modification ? argument->modification->value : NULL;
-}
-
 static Name head_of(const AstArgument *argument)
 {
     return argument->name.parts.items[0].name;
@@ -68,11 +63,12 @@ static HoleList holes_for(Converter *converter, const ModifierRule *rule, AstArg
     HoleList holes = {0};
     VEC_EACH (old, rule->replaced) {
         const AstExpr *value =
-            convert_expr(converter, value_of(find_modifier(written, head_of(*old))));
+            convert_expr(converter, ast_argument_value(find_modifier(written, head_of(*old))));
         Name name = name_of(names, text_format(converter->arena, "'%%%s%%'", head_of(*old)->text));
-        if (value || value_of(*old))
-            VEC_PUSH(converter->arena, holes,
-                     (AstNamedValue){.name = name, .value = value ? value : value_of(*old)});
+        if (value || ast_argument_value(*old))
+            VEC_PUSH(
+                converter->arena, holes,
+                (AstNamedValue){.name = name, .value = value ? value : ast_argument_value(*old)});
     }
     return holes;
 }

@@ -148,7 +148,7 @@ static const char *title_of(const Installer *installer, const char *path)
     Arena *arena = installer->arena;
     Parser parser = {arena, names_new(arena), installer->diags};
     const Source *source =
-        read_source(&parser, path_is_folder(path) ? package_file(arena, path) : path);
+        parser_read_source(&parser, path_is_folder(path) ? package_file(arena, path) : path);
     const AstFile *file = source ? parse_file(&parser, source) : NULL;
     if (!file || file->classes.count != 1 || (file->within && file->within->parts.count) ||
         *file->classes.items[0]->name->text == '\'')

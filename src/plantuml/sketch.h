@@ -1,6 +1,6 @@
-/* chart.h: one diagram, as the files of plantuml/ build it up. */
-#ifndef MINIMO_PLANTUML_CHART_H
-#define MINIMO_PLANTUML_CHART_H
+/* sketch.h: one diagram, as the files of plantuml/ build it up. */
+#ifndef MINIMO_PLANTUML_SKETCH_H
+#define MINIMO_PLANTUML_SKETCH_H
 
 #include "browse/member.h"
 #include "plantuml/plantuml.h"
@@ -9,7 +9,7 @@ enum {
     MAX_STATE_DEPTH = 100
 };
 
-typedef VEC(struct ChartState *) ChartStateList;
+typedef VEC(struct SketchState *) SketchStateList;
 
 typedef struct {
     TextList events;     /* any one of them takes it */
@@ -19,20 +19,20 @@ typedef struct {
 } Label;
 
 typedef struct {
-    struct ChartState *from, *to;
+    struct SketchState *from, *to;
     Label label;
     TextList comments;
     Span span;
-} ChartTransition;
-typedef VEC(ChartTransition *) ChartTransitionList;
+} SketchTransition;
+typedef VEC(SketchTransition *) SketchTransitionList;
 
-typedef struct ChartState {
+typedef struct SketchState {
     const char *words; /* its name in the diagram */
     const char *description;
     Span span;
-    struct ChartState *parent;
-    ChartStateList substates;
-    struct ChartState *start, *end; /* the substates that stand for [*] */
+    struct SketchState *parent;
+    SketchStateList substates;
+    struct SketchState *start, *end; /* the substates that stand for [*] */
     TextList comments, entry, exit;
     uint32_t regions; /* if it has any, they are its substates */
     bool is_declared; /* by `state`, so that it has its place for good */
@@ -40,11 +40,11 @@ typedef struct ChartState {
     bool is_history_mark; /* it stands for its parent, entered by way of the history */
     bool is_dropped;
 
-    /* Set by chart_settle. */
+    /* Set by sketch_settle. */
     const char *name;
-    uint32_t exits;                  /* the transitions from it */
-    ChartTransitionList transitions; /* those that it holds */
-} ChartState;
+    uint32_t exits;                   /* the transitions from it */
+    SketchTransitionList transitions; /* those that it holds */
+} SketchState;
 
 /* The later ones overrule the earlier, where a name is used in several ways. */
 typedef enum {
@@ -58,20 +58,20 @@ typedef struct {
     const char *name, *description;
     Use use;
     bool is_assigned;
-} ChartVariable;
+} SketchVariable;
 
 typedef struct {
     const Parser *parser;
     Arena *arena;
     const char *words; /* for the model's name */
     const char *title;
-    ChartState *top;
-    ChartStateList states; /* all but the top, in the order of their first mention */
+    SketchState *top;
+    SketchStateList states; /* all but the top, in the order of their first mention */
     Map state_by_words;
-    ChartTransitionList transitions;
-    VEC(ChartVariable) variables;
+    SketchTransitionList transitions;
+    VEC(SketchVariable) variables;
     Map variable_by_words, variable_names;
-} Chart;
+} Sketch;
 
 /* lines.c */
 
@@ -120,23 +120,23 @@ const char *trimmed(Arena *arena, const char *begin, size_t length);
 
 /* states.c */
 
-ChartState *chart_add_state(Chart *chart, ChartState *parent, const char *words, Span span);
+SketchState *sketch_add_state(Sketch *sketch, SketchState *parent, const char *words, Span span);
 
 /* The state of that name, which is new in `around` if it has not been mentioned. */
-ChartState *chart_state(Chart *chart, ChartState *around, const char *words, Span span);
-ChartState *chart_find_state(const Chart *chart, const char *words);
+SketchState *sketch_state(Sketch *sketch, SketchState *around, const char *words, Span span);
+SketchState *sketch_find_state(const Sketch *sketch, const char *words);
 
 /* Starts the next region beside `current`, and gives it. */
-ChartState *chart_next_region(Chart *chart, ChartState *current, Span span);
+SketchState *sketch_next_region(Sketch *sketch, SketchState *current, Span span);
 
 /* Once all lines are read: links the tree, chooses initial states and names, and hands each
  * transition to the state that holds it. False after errors. */
-bool chart_settle(Chart *chart);
+bool sketch_settle(Sketch *sketch);
 
 /* label.c */
 
-Label label_read(Chart *chart, const char *words);
-void label_add_actions(Chart *chart, const char *words, TextList *statements);
+Label label_read(Sketch *sketch, const char *words);
+void label_add_actions(Sketch *sketch, const char *words, TextList *statements);
 
 /* With `with` in place of each \n. */
 const char *label_unbroken(Arena *arena, const char *words, const char *with);
@@ -144,22 +144,22 @@ const char *label_unbroken(Arena *arena, const char *words, const char *with);
 /* naming.c */
 
 /* The expression that the words are, or NULL; nothing is reported. */
-const AstExpr *chart_parse(const Chart *chart, const char *words);
+const AstExpr *sketch_parse(const Sketch *sketch, const char *words);
 
 /* An identifier like the words, which is added to `taken` and was not in it. */
-const char *chart_identifier(const Chart *chart, Map *taken, const char *words);
+const char *sketch_identifier(const Sketch *sketch, Map *taken, const char *words);
 
 /* With the suffix inside its quotes, if it has any. */
 const char *identifier_with(Arena *arena, const char *name, const char *suffix);
 
 /* The variable for these words, which need not be an identifier. Valid until the next call. */
-ChartVariable *chart_variable(Chart *chart, const char *words, Use use);
+SketchVariable *sketch_variable(Sketch *sketch, const char *words, Use use);
 
 /* Whether the variable for these words has, or would get, just that name. */
-bool chart_may_declare(const Chart *chart, const char *name);
+bool sketch_may_declare(const Sketch *sketch, const char *name);
 
 /* skeleton.c */
 
-void chart_print(const Chart *chart, const char *name, Text *text);
+void sketch_print(const Sketch *sketch, const char *name, Text *text);
 
 #endif
