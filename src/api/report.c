@@ -1,4 +1,5 @@
 /* From the text of a report, by way of the language's parser, to its nodes. */
+#include "base/limit.h"
 #include "api/call.h"
 #include "api/report_node.h"
 #include "ast/print.h"
@@ -107,6 +108,21 @@ static const ReportNode *read_terms(Reader *reader, const AstTerm *terms, uint32
                      read_terms(reader, terms + count / 2, count - count / 2));
 }
 
+static const ReportNode *read_chain(Reader *reader, const AstExpr *expr)
+{
+    if (expr->terms.count > LIMIT_SYNTAX_DEPTH) {
+        diag_error(&reader->call.diags, expr->span, "this has more than the limit of %d operands",
+                   LIMIT_SYNTAX_DEPTH);
+        return &zero;
+    }
+    const ReportNode *result = read_node(reader, expr->terms.items[0].value);
+    for (uint32_t i = 1; i < expr->terms.count; i++) {
+        AstTerm term = expr->terms.items[i];
+        result = operation(reader, term.op, result, read_node(reader, term.value));
+    }
+    return result;
+}
+
 static const ReportNode *read_choice(Reader *reader, const AstExpr *expr)
 {
     const ReportNode *rest = read_node(reader, expr->choice.otherwise);
@@ -140,8 +156,9 @@ static const ReportNode *read_node(Reader *reader, const AstExpr *expr)
         const ReportNode *left = read_node(reader, expr->binary.left);
         return operation(reader, expr->binary.op, left, read_node(reader, expr->binary.right));
     }
-    case AST_SUM:
-        return read_terms(reader, expr->terms.items, expr->terms.count);
+    case AST_CHAIN:
+        return ast_is_sum(expr) ? read_terms(reader, expr->terms.items, expr->terms.count)
+                                : read_chain(reader, expr);
     case AST_IF:
         return read_choice(reader, expr);
     default:

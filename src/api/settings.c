@@ -1,4 +1,5 @@
 #include "api/run.h"
+#include "base/limit.h"
 
 #include <math.h>
 
@@ -51,6 +52,21 @@ static bool check_spacing(Call *call, const RunSettings *settings, const char *w
                        latest);
 }
 
+static bool check_count(Call *call, const RunSettings *settings, const char *what, double spacing,
+                        const char *things, double limit)
+{
+    double count = (settings->stop - settings->start) / spacing;
+    return !(count > limit) ||
+           call_refuse(call, "the %s, %g, makes %.3g %s from time %g to %g, and the limit is %g",
+                       what, spacing, count, things, settings->start, settings->stop, limit);
+}
+
+static bool check_step(Call *call, const RunSettings *settings, const char *what, double step)
+{
+    return check_spacing(call, settings, what, step) &&
+           check_count(call, settings, what, step, "steps", LIMIT_STEPS);
+}
+
 static bool check_method(Call *call, const mm_run_options *options, const RunSettings *settings)
 {
     if (!(settings->tolerance > 0 && settings->tolerance < 1))
@@ -59,13 +75,13 @@ static bool check_method(Call *call, const mm_run_options *options, const RunSet
     if (settings->solver == SOLVER_RK4 || settings->solver == SOLVER_EULER) {
         if (options->max_step != 0)
             diag_warning(&call->diags, (Span){0}, "rk4 and euler ignore the longest step");
-        return check_spacing(call, settings, "step", settings->step);
+        return check_step(call, settings, "step", settings->step);
     }
     if (options->step != 0) {
         diag_warning(&call->diags, (Span){0}, "the step is ignored: this solver chooses its own");
         diag_hint(&call->diags, "a fixed step needs the solver rk4 or euler");
     }
-    return check_spacing(call, settings, "longest step", settings->max_step);
+    return check_step(call, settings, "longest step", settings->max_step);
 }
 
 bool settings_choose(Call *call, const mm_run_options *options, const Model *model,
@@ -91,5 +107,6 @@ bool settings_choose(Call *call, const mm_run_options *options, const Model *mod
     };
     return check_span(call, settings) &&
            check_spacing(call, settings, "interval", settings->interval) &&
+           check_count(call, settings, "interval", settings->interval, "rows", LIMIT_ROWS) &&
            check_method(call, options, settings);
 }

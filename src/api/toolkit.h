@@ -6,6 +6,7 @@
 #include "api/pattern.h"
 #include "base/arena.h"
 #include "base/dynamic.h"
+#include "base/limit.h"
 #include "base/name.h"
 #include "base/text.h"
 #include "base/vec.h"

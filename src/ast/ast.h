@@ -1,6 +1,7 @@
 /* ast/: the syntax tree of Modelica 3.6 and of the statechart dialect.
  * It says what was written, with a span on every node, and is never changed once parsed.
- * Optional parts are NULL or empty. Nothing nests deeper than AST_MAX_DEPTH, so walks may recurse.
+ * Optional parts are NULL or empty. Nothing nests deeper than LIMIT_SYNTAX_DEPTH, so walks may
+ * recurse.
  *
  *   ast.h    the types
  *   build.h  the constructors that the grammar's actions call
@@ -15,8 +16,9 @@
 
 #include <stdbool.h>
 
+/* More operands of a chain than this, or branches of an if, are translated in groups. */
 enum {
-    AST_MAX_DEPTH = 1000
+    LONGEST_RUN = 256
 };
 
 typedef struct AstExpr AstExpr;
@@ -128,19 +130,20 @@ typedef struct {
 } AstModification;
 
 typedef enum {
-    AST_INTEGER,       /* number */
-    AST_REAL,          /* number */
-    AST_BOOLEAN,       /* number: 0 or 1 */
-    AST_STRING,        /* string */
-    AST_REFERENCE,     /* path */
-    AST_CALL,          /* call */
-    AST_PARTIAL_CALL,  /* call: `function f(a = 1)` */
-    AST_UNARY,         /* unary */
-    AST_BINARY,        /* binary: every operator but the four of a sum */
-    AST_SUM,           /* terms, two or more; a leading sign is an AST_UNARY in the first */
-    AST_IF,            /* choice */
-    AST_RANGE,         /* range */
-    AST_ARRAY,         /* items: `{a, b}` */
+    AST_INTEGER,      /* number */
+    AST_REAL,         /* number */
+    AST_BOOLEAN,      /* number: 0 or 1 */
+    AST_STRING,       /* string */
+    AST_REFERENCE,    /* path */
+    AST_CALL,         /* call */
+    AST_PARTIAL_CALL, /* call: `function f(a = 1)` */
+    AST_UNARY,        /* unary */
+    AST_BINARY,       /* binary: a relation or a power */
+    AST_CHAIN, /* terms, two or more, of a sum, a product, `and` or `or`; a leading sign is an
+                          AST_UNARY in the first */
+    AST_IF,    /* choice */
+    AST_RANGE, /* range */
+    AST_ARRAY, /* items: `{a, b}` */
     AST_COMPREHENSION, /* comprehension: `{e for i in r}` */
     AST_MATRIX,        /* items, each an AST_MATRIX_ROW: `[a, b; c, d]` */
     AST_MATRIX_ROW,    /* items */
@@ -194,6 +197,15 @@ struct AstExpr {
 
 /* Whether it is a call of the function with this simple name. */
 bool ast_calls(const AstExpr *expr, const char *name);
+
+static inline bool ast_is_sum(const AstExpr *expr)
+{
+    if (expr->kind != AST_CHAIN)
+        return false;
+    AstOperator op = VEC_LAST(expr->terms).op;
+    return op == AST_OP_ADD || op == AST_OP_SUBTRACT || op == AST_OP_EACH_ADD ||
+           op == AST_OP_EACH_SUBTRACT;
+}
 
 /* Equations and statements have the same shapes, so one type serves both. */
 

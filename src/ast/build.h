@@ -8,7 +8,7 @@
 
 typedef struct {
     Arena *arena;
-    Span too_deep; /* the first node that passed AST_MAX_DEPTH */
+    Span too_deep; /* the first node that passed LIMIT_SYNTAX_DEPTH */
 } AstBuilder;
 
 /* The elements of one declaration, which share prefixes that are still to come. */
@@ -46,9 +46,10 @@ AstExpr *ast_reference(AstBuilder *b, AstPath path);
 AstExpr *ast_unary(AstBuilder *b, Span span, AstOperator op, const AstExpr *operand);
 AstExpr *ast_binary(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
                     const AstExpr *right);
-AstExpr *ast_sum(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
-                 const AstExpr *right);
-AstExpr *ast_sum_add(AstBuilder *b, Span span, AstExpr *sum, AstOperator op, const AstExpr *term);
+AstExpr *ast_chain(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
+                   const AstExpr *right);
+AstExpr *ast_chain_add(AstBuilder *b, Span span, AstExpr *chain, AstOperator op,
+                       const AstExpr *term);
 AstExpr *ast_choice_add(AstBuilder *b, AstExpr *choice_or_null, const AstExpr *condition,
                         const AstExpr *value);
 AstExpr *ast_choice_end(AstBuilder *b, Span span, AstExpr *choice, const AstExpr *otherwise);

@@ -71,8 +71,12 @@ AstClause *ast_branches_end(AstBuilder *b, Span span, AstClauseKind kind, AstCla
         below = body_depth(ast_deeper(below, branch->condition), branch->body);
     clause->kind = kind;
     clause->span = span;
-    /* Each elseif becomes an if within the else of the one before it. */
-    clause->depth = ast_depth_above(b, span, below + clause->branches.count - 1);
+    /* Each branch becomes an if within the else of the one before it. Those of a long if-clause
+     * are put in groups first. */
+    uint32_t levels = clause->branches.count - 1;
+    if (kind == AST_CLAUSE_IF && levels > LONGEST_RUN)
+        levels = LONGEST_RUN;
+    clause->depth = ast_depth_above(b, span, below + levels);
     return clause;
 }
 

@@ -1,8 +1,9 @@
 #include "ast/build.h"
+#include "base/limit.h"
 
 uint32_t ast_depth_above(AstBuilder *b, Span span, uint32_t below)
 {
-    if (below >= AST_MAX_DEPTH && !b->too_deep.source)
+    if (below >= LIMIT_SYNTAX_DEPTH && !b->too_deep.source)
         b->too_deep = span;
     return below + 1;
 }
@@ -31,7 +32,7 @@ uint32_t ast_iterators_depth(AstIteratorList iterators)
     uint32_t depth = 0;
     VEC_EACH (iterator, iterators)
         depth = ast_deeper(depth, iterator->range);
-    return depth;
+    return depth + iterators.count; /* each is a loop within that of another */
 }
 
 static AstExpr *new_expr(AstBuilder *b, Span span, uint32_t below, AstExpr expr)
@@ -111,19 +112,20 @@ AstExpr *ast_binary(AstBuilder *b, Span span, const AstExpr *left, AstOperator o
                     (AstExpr){.kind = AST_BINARY, .binary = {op, left, right}});
 }
 
-AstExpr *ast_sum(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
-                 const AstExpr *right)
+AstExpr *ast_chain(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
+                   const AstExpr *right)
 {
-    AstExpr *sum = new_expr(b, span, 0, (AstExpr){.kind = AST_SUM});
-    return ast_sum_add(b, span, ast_sum_add(b, span, sum, AST_OP_ADD, left), op, right);
+    AstExpr *chain = new_expr(b, span, 0, (AstExpr){.kind = AST_CHAIN});
+    return ast_chain_add(b, span, ast_chain_add(b, span, chain, AST_OP_ADD, left), op, right);
 }
 
-AstExpr *ast_sum_add(AstBuilder *b, Span span, AstExpr *sum, AstOperator op, const AstExpr *term)
+AstExpr *ast_chain_add(AstBuilder *b, Span span, AstExpr *chain, AstOperator op,
+                       const AstExpr *term)
 {
-    VEC_PUSH(b->arena, sum->terms, (AstTerm){op, term});
-    sum->span = span;
-    sum->depth = ast_depth_above(b, span, ast_deeper(sum->depth - 1, term));
-    return sum;
+    VEC_PUSH(b->arena, chain->terms, (AstTerm){op, term});
+    chain->span = span;
+    chain->depth = ast_depth_above(b, span, ast_deeper(chain->depth - 1, term));
+    return chain;
 }
 
 AstExpr *ast_choice_add(AstBuilder *b, AstExpr *choice_or_null, const AstExpr *condition,

@@ -24,6 +24,11 @@ static Level binary_level(AstOperator op)
         return LEVEL_OR;
     case AST_OP_AND:
         return LEVEL_AND;
+    case AST_OP_ADD:
+    case AST_OP_SUBTRACT:
+    case AST_OP_EACH_ADD:
+    case AST_OP_EACH_SUBTRACT:
+        return LEVEL_SUM;
     case AST_OP_MULTIPLY:
     case AST_OP_DIVIDE:
     case AST_OP_EACH_MULTIPLY:
@@ -48,8 +53,8 @@ static Level level_of(const AstExpr *expr)
         return binary_level(expr->binary.op);
     case AST_UNARY:
         return expr->unary.op == AST_OP_NOT ? LEVEL_NOT : LEVEL_SIGN;
-    case AST_SUM:
-        return LEVEL_SUM;
+    case AST_CHAIN:
+        return binary_level(VEC_LAST(expr->terms).op);
     default:
         return LEVEL_PRIMARY;
     }
@@ -143,18 +148,20 @@ static void print_unary(Text *text, const AstExpr *expr)
 static void print_binary(Text *text, const AstExpr *expr)
 {
     Level level = level_of(expr);
-    bool chains = level != LEVEL_POWER && level != LEVEL_RELATION;
-    print_operand(text, expr->binary.left, chains ? level : level + 1);
+    print_operand(text, expr->binary.left, level + 1);
     text_addf(text, " %s ", ast_operator_spelling(expr->binary.op));
     print_operand(text, expr->binary.right, level + 1);
 }
 
-static void print_sum(Text *text, const AstExpr *sum)
+/* Only the first term of a sum may have a sign. */
+static void print_chain(Text *text, const AstExpr *chain)
 {
-    print_operand(text, sum->terms.items[0].value, LEVEL_SIGN);
-    for (uint32_t i = 1; i < sum->terms.count; i++) {
-        text_addf(text, " %s ", ast_operator_spelling(sum->terms.items[i].op));
-        print_operand(text, sum->terms.items[i].value, LEVEL_PRODUCT);
+    Level level = level_of(chain);
+    print_operand(text, chain->terms.items[0].value, level == LEVEL_SUM ? LEVEL_SIGN : level);
+    for (uint32_t i = 1; i < chain->terms.count; i++) {
+        text_addf(text, " %s ", ast_operator_spelling(chain->terms.items[i].op));
+        print_operand(text, chain->terms.items[i].value,
+                      level == LEVEL_SUM ? LEVEL_PRODUCT : level + 1);
     }
 }
 
@@ -238,8 +245,8 @@ void ast_print_expr(Text *text, const AstExpr *expr)
     case AST_BINARY:
         print_binary(text, expr);
         break;
-    case AST_SUM:
-        print_sum(text, expr);
+    case AST_CHAIN:
+        print_chain(text, expr);
         break;
     case AST_IF:
         print_choice(text, expr);

@@ -40,7 +40,7 @@ void ast_walk(AstWalker *walker, const AstExpr *expr)
         ast_walk(walker, expr->binary.left);
         ast_walk(walker, expr->binary.right);
         break;
-    case AST_SUM:
+    case AST_CHAIN:
         VEC_EACH (term, expr->terms)
             ast_walk(walker, term->value);
         break;

@@ -8,6 +8,7 @@
  *   text.h    building strings; numbers as text
  *   source.h  source files and spans in them
  *   diag.h    diagnostics, the one way in which the library reports anything
+ *   limit.h   all the limits that a user can meet
  *   files.h   paths and folders
  *   uri.h     files named by URI
  *   process.h running another program
@@ -21,6 +22,7 @@
 #include "base/diag.h"
 #include "base/dynamic.h"
 #include "base/files.h"
+#include "base/limit.h"
 #include "base/map.h"
 #include "base/name.h"
 #include "base/process.h"

@@ -1,5 +1,6 @@
 #include "base/source.h"
 
+#include "base/limit.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -10,7 +11,6 @@
 #include <unistd.h>
 
 enum {
-    MAX_SOURCE_SIZE = 1 << 30,
     EXCERPT_LENGTH = 72
 };
 
@@ -32,7 +32,7 @@ static const Source *read_all(Arena *arena, const char *path, int file)
     char *text = NULL;
     size_t capacity = 0;
     size_t length = 0;
-    for (size_t wanted = (size_t)status.st_size + 2; wanted <= MAX_SOURCE_SIZE;) {
+    for (size_t wanted = (size_t)status.st_size + 2; wanted <= LIMIT_SOURCE_BYTES;) {
         text = arena_grow(arena, text, capacity, wanted, 1);
         capacity = wanted;
         ssize_t got = read(file, text + length, capacity - length - 1);

@@ -51,6 +51,7 @@ typedef enum {
     FAULT_UNSUPPORTED, /* `message` has what one of the standard functions cannot do */
     FAULT_DEPTH,       /* calls nest too deeply */
     FAULT_MEMORY,      /* arrays outgrow the machine's pool */
+    FAULT_STRING,      /* a string is longer than the limit, or than memory allows */
     FAULT_ENDLESS,     /* loops have used up Machine.patience */
     FAULT_INTERRUPT,
     FAULT_SERVICE /* a service failed, and its host knows why */

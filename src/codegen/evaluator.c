@@ -1,14 +1,16 @@
 /* evaluator.c: the values that translation needs, from the same compiler and the VM. */
+#include "base/limit.h"
 #include "codegen/compiler/compiler.h"
 #include "codegen/machine/machine.h"
 
-/* Turns of loops and calls: seconds of work, far more than a size or a parameter should take. */
+/* Once one computation has not ended, the translation has failed, and the rest get less time. */
 enum {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* where they would take minutes, as if it hung */
-    EVALUATOR_PATIENCE = 100 * 1000
+    EVALUATOR_PATIENCE = 100 * 1000,
 #else
-    EVALUATOR_PATIENCE = 100 * 1000 * 1000
+    EVALUATOR_PATIENCE = LIMIT_TRANSLATION_TURNS,
 #endif
+    PATIENCE_AFTER_FAILURE = EVALUATOR_PATIENCE / 1000
 };
 
 struct Evaluator {
@@ -21,6 +23,7 @@ struct Evaluator {
     IndexList added; /* to the program, for the latest expression */
     Machine *machine;
     Host *printer; /* or NULL */
+    bool is_attended, has_given_up;
 };
 
 static void warn(Host *host, Span span, const char *message)
@@ -48,14 +51,13 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
                              .diags = diags,
                              .program = {.ir = ir},
                              .machine = machine_new(arena, ir->strings, &evaluator->host)};
-    evaluator->machine->patience = EVALUATOR_PATIENCE;
     return evaluator;
 }
 
 void evaluator_attend(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer)
 {
     evaluator->machine->interrupt = interrupt;
-    evaluator->machine->patience = 0;
+    evaluator->is_attended = true;
     evaluator->printer = printer;
 }
 
@@ -83,23 +85,49 @@ static ExprId literal_array(Evaluator *evaluator, ScalarType type, const Cell *s
     return expr_array(evaluator->ir, items, count);
 }
 
-static bool run(Evaluator *evaluator, const Routine *routine, ExprList locals, ExprId *outputs)
+static uint64_t patience(const Evaluator *evaluator)
+{
+    if (evaluator->is_attended)
+        return 0;
+    return evaluator->has_given_up && evaluator->diags->errors ? PATIENCE_AFTER_FAILURE
+                                                               : EVALUATOR_PATIENCE;
+}
+
+/* Each element becomes a node. */
+static bool fits_as_literal(const Evaluator *evaluator, const Cell *sizes, uint32_t rank, Span span)
+{
+    double elements = 1;
+    for (uint32_t d = 0; d < rank; d++)
+        elements *= (double)sizes[d].integer;
+    if (elements > LIMIT_SCALARS)
+        diag_error(evaluator->diags, span, "this array has %.15g elements, and the limit is %d",
+                   elements, LIMIT_SCALARS);
+    return elements <= LIMIT_SCALARS;
+}
+
+static bool run(Evaluator *evaluator, const Routine *routine, const Function *function,
+                ExprId *outputs)
 {
     Machine *machine = evaluator->machine;
     Cell *result = ARENA_ARRAY(evaluator->scratch, Cell, routine->output_cells);
+    machine->patience = patience(evaluator);
     if (!machine_run_routine(machine, &evaluator->program, routine, result)) {
+        evaluator->has_given_up |= machine->fault.kind == FAULT_ENDLESS;
         fault_report(&machine->fault, evaluator->ir, DIAG_WRONG_MODEL, "", evaluator->diags);
         return false;
     }
-    VEC_EACH (local, locals) {
+    bool fits = true;
+    VEC_EACH (local, function->outputs) {
         Expr expr = ir_expr(evaluator->ir, *local);
         const Cell *elements = expr.rank ? result->items : result;
-        *outputs++ = literal_array(evaluator, expr.type, result + 1, expr.rank, &elements);
+        fits = fits && fits_as_literal(evaluator, result + 1, expr.rank, function->span);
+        if (fits)
+            *outputs++ = literal_array(evaluator, expr.type, result + 1, expr.rank, &elements);
         if (expr.rank)
             pool_return(&machine->state->pool, result->items);
         result += cells_for_locals(evaluator->ir, local, 1);
     }
-    return true;
+    return fits;
 }
 
 /* A function that has its outputs but no body yet may still get one. */
@@ -125,7 +153,7 @@ bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outp
         program_add_callees(evaluator->arena, program, routine, added, evaluator->diags);
     if (!is_whole)
         diag_note(evaluator->diags, function->span, "its value is needed here");
-    bool has_run = is_whole && run(evaluator, routine, function->outputs, outputs);
+    bool has_run = is_whole && run(evaluator, routine, function, outputs);
 
     if (!is_whole || !are_finished(evaluator->ir, *added))
         VEC_EACH (id, *added)

@@ -25,7 +25,8 @@ typedef struct Flattener {
     const char *const *settable; /* as requested */
     const char *const *tabled;   /* likewise */
     uint32_t running_jobs;
-    bool is_confined; /* as an External's */
+    uintptr_t first_job_frame; /* where the outermost of them is on the stack */
+    bool is_confined;          /* as an External's */
 } Flattener;
 
 /* It has no root yet. */

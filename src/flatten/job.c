@@ -1,5 +1,18 @@
 #include "flatten/job.h"
 
+#include "base/limit.h"
+
+/* Half of the stack is left for the last job. Jobs with deep expressions use the other half early.
+ */
+static bool has_room(Flattener *fl)
+{
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    if (fl->running_jobs == 0)
+        fl->first_job_frame = frame;
+    return fl->running_jobs < LIMIT_WAITING_JOBS &&
+           frame + (LIMIT_STACK_MEGABYTES << 20) / 2 > fl->first_job_frame;
+}
+
 bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *what)
 {
     if (job->stage == JOB_DONE || (job->stage == JOB_FAILED && fl->diags->errors >= job->errors))
@@ -9,7 +22,7 @@ bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *wh
                    instance_path(fl->tree, instance));
         return false;
     }
-    if (fl->running_jobs == JOB_MAX_DEPTH) {
+    if (!has_room(fl)) {
         diag_error(fl->diags, instance->span,
                    "%s '%s' is needed at the end of too long a chain of declarations", what,
                    instance_path(fl->tree, instance));

@@ -8,10 +8,6 @@
 
 #include "flatten/flattener.h"
 
-enum {
-    JOB_MAX_DEPTH = 600 /* jobs that wait for one another, each on the C stack */
-};
-
 /* A zeroed job has not begun. */
 typedef struct {
     enum {

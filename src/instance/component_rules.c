@@ -1,5 +1,6 @@
 /* The rules on a component that need its type: prefixes (4.4.2), what may hold it (4.7), and
  * partial and recursive classes. */
+#include "base/limit.h"
 #include "instance/node.h"
 
 /* The first of the prefixes. */
@@ -193,11 +194,16 @@ bool check_nesting(Tree *tree, const Instance *component)
                   "remove the component, or give it a condition that ends the recursion");
         return false;
     }
-    if (!tree->runaway.text && component->state->depth > MAX_NESTING) {
+    if (!tree->runaway.text && component->state->depth > LIMIT_NESTING) {
         tree->runaway.span = component->span;
         tree->runaway.text = text_format(
             tree->arena, "components of class '%s' are nested deeper than the limit of %d", class,
-            MAX_NESTING);
+            LIMIT_NESTING);
+    }
+    if (!tree->runaway.text && component->id > LIMIT_COMPONENTS) {
+        tree->runaway.span = component->span;
+        tree->runaway.text = text_format(
+            tree->arena, "the model has more than the limit of %d components", LIMIT_COMPONENTS);
     }
     if (tree->runaway.text)
         diag_error(tree->diags, tree->runaway.span, "%s", tree->runaway.text);

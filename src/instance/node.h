@@ -12,12 +12,6 @@
 #include "instance/outline.h"
 
 enum {
-    MAX_NESTING = 200, /* of components in components, and of classes that wait for each other */
-    MAX_INHERITANCE = 200, /* bases of bases */
-    MAX_BASES = 5000       /* of one class, direct or not */
-};
-
-enum {
     FLOW_PREFIXES = AST_PREFIX_FLOW | AST_PREFIX_STREAM,
     VARIABILITY_PREFIXES = AST_PREFIX_DISCRETE | AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT,
     CAUSALITY_PREFIXES = AST_PREFIX_INPUT | AST_PREFIX_OUTPUT,

@@ -1,4 +1,5 @@
 /* Opening an instance: finding what kind of thing it is, and giving it scopes. */
+#include "base/limit.h"
 #include "instance/node.h"
 
 /* Classes */
@@ -183,7 +184,10 @@ static void open_component(Tree *tree, Instance *component, DiagMark mark)
     }
     if (diag_failed_since(tree->diags, mark))
         return;
-    if (state->contents.basis != BASIS_COMPOSITE) {
+    if (state->contents.dimensions.count > LIMIT_RANK) {
+        diag_error(tree->diags, component->span, "'%s' has %u dimensions, and the limit is %d",
+                   component->name->text, state->contents.dimensions.count, LIMIT_RANK);
+    } else if (state->contents.basis != BASIS_COMPOSITE) {
         state->scope = type->state->scope;
         attributes_settle(tree, component);
     } else if (check_nesting(tree, component)) {
@@ -210,7 +214,7 @@ bool instance_open(Tree *tree, Instance *instance)
     State *state = instance->state;
     if (state->stage != STAGE_MADE && state->scope)
         return true;
-    if (state->stage == STAGE_OPENING || tree->opening == MAX_NESTING) {
+    if (state->stage == STAGE_OPENING || tree->opening == LIMIT_NESTING) {
         diag_error(tree->diags, instance->span,
                    state->stage == STAGE_OPENING
                        ? "'%s' is defined in terms of itself"

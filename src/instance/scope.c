@@ -1,4 +1,5 @@
 /* Inheritance: the tree of scopes that an instance has, one for its class and one for each base. */
+#include "base/limit.h"
 #include "instance/node.h"
 
 typedef struct {
@@ -38,10 +39,10 @@ static bool may_inherit(Builder *builder, const Scope *derived, const Instance *
             diag_note(diags, step->span, "through '%s'", step->class->name->text);
         return false;
     }
-    if (builder->depth < MAX_INHERITANCE && ++builder->count < MAX_BASES)
+    if (builder->depth < LIMIT_INHERITANCE && ++builder->count < LIMIT_BASES)
         return true;
     diag_error(diags, span, "'%s' has too many base classes: the limits are %d deep and %d in all",
-               builder->instance->state->scope->class->name->text, MAX_INHERITANCE, MAX_BASES);
+               builder->instance->state->scope->class->name->text, LIMIT_INHERITANCE, LIMIT_BASES);
     return false;
 }
 

@@ -1,6 +1,8 @@
 /* The lookup of state classes, through enclosing states, bases and charts. */
 #include "instance/state_class.h"
 
+#include "base/limit.h"
+
 const StateClass *state_class_new(Tree *tree, const AstState *text, Scope *scope,
                                   const StateClass *enclosing)
 {
@@ -11,7 +13,7 @@ const StateClass *state_class_new(Tree *tree, const AstState *text, Scope *scope
 static const StateClass *member_class(StateLookup *lookup, const StateClass *class, Name name,
                                       Nearest *nearest)
 {
-    for (uint32_t depth = 0; class && class->text.chart && depth < MAX_INHERITANCE; depth++) {
+    for (uint32_t depth = 0; class && class->text.chart && depth < LIMIT_INHERITANCE; depth++) {
         VEC_EACH (member, class->text.chart->classes) {
             if ((*member)->name == name)
                 return state_class_new(lookup->tree, *member, class->text.scope, class);

@@ -1,11 +1,8 @@
 /* The states that a chart makes: its classes expanded, and their modifiers applied. */
 #include "instance/states.h"
 
+#include "base/limit.h"
 #include "instance/state_class.h"
-
-enum {
-    MAX_STATES = 100000 /* in one chart */
-};
 
 typedef struct {
     Tree *tree;
@@ -112,15 +109,15 @@ static bool check_depth(Expansion *expansion, const StateNode *state, const AstE
                        element->name->text);
             return false;
         }
-    if (depth == MAX_NESTING) {
+    if (depth == LIMIT_NESTING) {
         diag_error(diags, element->name_span, "states are nested deeper than the limit of %d",
-                   MAX_NESTING);
+                   LIMIT_NESTING);
         return false;
     }
-    if (++expansion->states == MAX_STATES)
+    if (++expansion->states == LIMIT_STATES)
         diag_error(diags, element->name_span, "the chart has more than the limit of %d states",
-                   MAX_STATES);
-    return expansion->states < MAX_STATES;
+                   LIMIT_STATES);
+    return expansion->states < LIMIT_STATES;
 }
 
 static bool add_substate(Expansion *expansion, StateNode *state, const StateClass *holder,
@@ -167,10 +164,10 @@ static bool may_inherit(Tree *tree, Lineage derived, const AstState *base)
     VEC_EACH (class, derived)
         if ((*class)->text.chart == base)
             return state_class_report_circle(tree, base);
-    if (derived.count == MAX_INHERITANCE)
+    if (derived.count == LIMIT_INHERITANCE)
         diag_error(tree->diags, derived.items[0]->text.chart->name_span,
-                   "this state class has more than the limit of %d bases", MAX_INHERITANCE);
-    return derived.count < MAX_INHERITANCE;
+                   "this state class has more than the limit of %d bases", LIMIT_INHERITANCE);
+    return derived.count < LIMIT_INHERITANCE;
 }
 
 /* `layers` come from outside the class, and those of its extends clauses lie within them. */

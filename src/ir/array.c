@@ -4,6 +4,12 @@
 
 #include <float.h>
 
+/* Of an item that is still written out several times: its nodes, and its elements. */
+enum {
+    MOST_COPIED_NODES = 4096,
+    MOST_COPIED_ELEMENTS = 512
+};
+
 ExprId expr_array(Ir *ir, const ExprId *items, uint32_t count)
 {
     return table_intern(ir, (Expr){.kind = EXPR_ARRAY,
@@ -18,11 +24,39 @@ static ExprId item_at(Ir *ir, ExprId item, ExprId iterator, ExprId subscript)
     return substitute(ir, item, &iterator, &subscript, 1);
 }
 
+/* Takes from `*room` the nodes that may hold `iterator`: those with a local that are younger. */
+static void count_nodes(Ir *ir, ExprId id, ExprId iterator, uint64_t stamp, uint32_t *room)
+{
+    Expr node = ir_expr(ir, id);
+    if (*room == 0 || id <= iterator || !(node.traits & HAS_LOCAL) || memo_get(ir, stamp, id))
+        return;
+    memo_put(ir, stamp, id, id);
+    --*room;
+    for (uint32_t i = 0; i < node.count; i++)
+        count_nodes(ir, node.operands[i], iterator, stamp, room);
+}
+
+/* Short loops multiply when they are nested, so the outer ones must stay loops. */
+static bool is_cheap_to_copy(Ir *ir, ExprId iterator, ExprId item)
+{
+    double elements = 1;
+    for (Expr node = ir_expr(ir, item); node.kind == EXPR_ARRAY;
+         node = ir_expr(ir, node.operands[0]))
+        elements *= node.count;
+    uint32_t room = MOST_COPIED_NODES;
+    if (item >= iterator + room) {
+        count_nodes(ir, item, iterator, memo_open(ir), &room);
+        memo_close(ir);
+    }
+    return room > 0 && (elements <= MOST_COPIED_ELEMENTS || ir_expr(ir, item).rank == 1);
+}
+
 /* Writes out the items if they are few. Returns how many, or 0. */
 static uint32_t unroll(Ir *ir, ExprId iterator, ExprId count, ExprId item, ExprId *items)
 {
     double number;
-    if (!expr_is_literal(ir, count, &number) || !(number >= 1 && number <= IR_UNROLL_LIMIT))
+    if (!expr_is_literal(ir, count, &number) || !(number >= 1 && number <= IR_UNROLL_LIMIT) ||
+        (number > 1 && !is_cheap_to_copy(ir, iterator, item)))
         return 0;
     for (uint32_t i = 0; i < number; i++)
         items[i] = item_at(ir, item, iterator, expr_integer(ir, i + 1));

@@ -1,6 +1,7 @@
 /* The values and the domains that BUILTIN_TABLE names (specification, 3.4 to 3.7). */
 #include "ir/builtin.h"
 
+#include "base/limit.h"
 #include "base/text.h"
 
 #include <limits.h>
@@ -55,7 +56,7 @@ static bool intern_formatted(Names *strings, double *result, const char *pattern
     va_end(arguments);
     if (name)
         *result = name->id;
-    return name != NULL;
+    return name && name->length <= LIMIT_STRING_BYTES;
 }
 
 static bool concatenate(Names *strings, const double *operands, double *result)
@@ -73,19 +74,25 @@ static bool compare(Names *strings, const double *operands, double *result)
 
 static bool pad(Names *strings, const double *operands, double *result)
 {
-    int width = (int)fmin(fmax(operands[1], 0), INT_MAX);
+    int width = (int)fmin(fmax(operands[1], 0), LIMIT_STRING_BYTES + 1);
     return intern_formatted(strings, result, "%*s", operands[2] != 0 ? -width : width,
                             text_of(strings, operands[0]));
+}
+
+/* A width or precision too great for any string is not passed. */
+static const char *after_digits(const char *format)
+{
+    size_t length = strspn(format, "0123456789");
+    return length > 0 && strtol(format, NULL, 10) <= LIMIT_STRING_BYTES ? format + length : format;
 }
 
 /* The letter of a C format that has only flags, a width and a precision before it; else 0. */
 static char conversion_of(const char *format)
 {
-    static const char digits[] = "0123456789";
     format += strspn(format, "-+ #0");
-    format += strspn(format, digits);
+    format = after_digits(format);
     if (*format == '.')
-        format += 1 + strspn(format + 1, digits);
+        format = after_digits(format + 1);
     return (char)(format[0] && !format[1] ? format[0] : 0);
 }
 

@@ -171,6 +171,12 @@ ExprId expr_rebuild(Ir *ir, ExprId id, const ExprId *operands)
     return id;
 }
 
+uint32_t expr_depth(const Ir *ir, ExprId id)
+{
+    const Expr *node = &ir->exprs.items[id];
+    return node->count ? node->depth : 0;
+}
+
 bool expr_is_literal(const Ir *ir, ExprId id, double *number)
 {
     const Expr *node = &ir->exprs.items[id];

@@ -31,7 +31,7 @@ enum {
 };
 
 /* A TABULATE or REDUCE whose count is a literal from 1 up to this is written out instead, so that
- * the zeros and ones of small matrices fold. */
+ * the zeros and ones of small matrices fold; unless its item is large already, as after nesting. */
 enum {
     IR_UNROLL_LIMIT = 8
 };
@@ -118,7 +118,10 @@ typedef struct {
     const ExprId *operands;
     union {
         double number;
-        uint32_t index;
+        struct {
+            uint32_t index;
+            uint32_t depth; /* only where there are operands: see expr_depth */
+        };
     };
 } Expr;
 
@@ -172,6 +175,9 @@ ExprId expr_rebuild(Ir *ir, ExprId id, const ExprId *operands);
 
 /* `item` for every element of an array shaped like `like`; `item` itself for a scalar. */
 ExprId expr_fill_like(Ir *ir, ExprId like, ExprId item);
+
+/* The most nodes with operands on a way down to a leaf. */
+uint32_t expr_depth(const Ir *ir, ExprId id);
 
 /* `number` may be NULL. */
 bool expr_is_literal(const Ir *ir, ExprId id, double *number);

@@ -1,6 +1,12 @@
 /* A call as one expression in its arguments. */
+#include "base/limit.h"
 #include "ir/rewrite.h"
 #include "ir/store.h"
+
+/* Of a body that is inlined. Functions that each call the one before twice would double in size. */
+enum {
+    MOST_INLINED_NODES = 2000
+};
 
 /* The locals that have a value so far, and as a visitor, the search for any other. */
 typedef struct {
@@ -69,6 +75,8 @@ ExprId function_inline(Ir *ir, ExprId call, uint32_t output)
         bool is_check = statement->kind == STATEMENT_ASSERT;
         ExprId value = is_check ? statement->check.condition : statement->assign.value;
         visit(&inliner.visitor, value);
+        if (inliner.visitor.seen.count > MOST_INLINED_NODES)
+            break;
         value = substitute(ir, value, inliner.locals, inliner.values, inliner.count);
         if (is_check)
             may_fail |= value != EXPR_TRUE;
@@ -76,6 +84,8 @@ ExprId function_inline(Ir *ir, ExprId call, uint32_t output)
             bind(&inliner, statement->assign.target, value);
     }
     ExprId result = inliner.values[place_of(&inliner, function->outputs.items[output])];
+    bool is_large = inliner.visitor.seen.count > MOST_INLINED_NODES ||
+                    expr_depth(ir, result) > LIMIT_SYNTAX_DEPTH;
     arena_free(scratch);
-    return inliner.reads_unset || may_fail ? EXPR_NONE : result;
+    return inliner.reads_unset || may_fail || is_large ? EXPR_NONE : result;
 }

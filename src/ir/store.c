@@ -86,8 +86,11 @@ ExprId table_intern(Ir *ir, Expr node)
         if (table->buckets[at].hash == hash && same_node(&ir->exprs.items[id], &node))
             return id;
 
-    for (uint32_t i = 0; i < node.count; i++)
+    for (uint32_t i = 0; i < node.count; i++) {
         node.traits |= ir->exprs.items[node.operands[i]].traits & (uint8_t)~LOST_A_FACTOR;
+        uint32_t depth = expr_depth(ir, node.operands[i]) + 1;
+        node.depth = i == 0 || depth > node.depth ? depth : node.depth;
+    }
     node.operands = node.count ? ARENA_COPY(ir->arena, ExprId, node.operands, node.count) : NULL;
     VEC_PUSH(ir->arena, ir->exprs, node);
     table->buckets[at] = (Bucket){ir->exprs.count - 1, hash};

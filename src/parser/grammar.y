@@ -16,6 +16,7 @@
 
 %code requires {
 #include "ast/build.h"
+#include "base/limit.h"
 
 typedef struct Reader Reader;
 }
@@ -42,7 +43,7 @@ static int grammar_lex(GRAMMAR_STYPE *value, Span *span, Reader *reader);
 static void grammar_error(const Span *span, Reader *reader, AstBuilder *b, const char *message);
 
 /* No level of nesting keeps more symbols than this on the stack. */
-#define YYMAXDEPTH (16 * AST_MAX_DEPTH)
+#define YYMAXDEPTH (16 * LIMIT_SYNTAX_DEPTH)
 #define YYMALLOC(size) arena_alloc(reader->scratch, 1, (size_t)(size))
 #define YYFREE(memory) ((void)(memory))
 
@@ -119,7 +120,7 @@ static Span cover(const Span *symbols, int count)
 %type <AstIteratorList> iterators
 %type <AstState *> state members
 %type <AstTransition *> transition route
-%type <AstExpr *> sum choices
+%type <AstExpr *> disjuncts conjuncts sum product choices
 %type <const AstExpr *> value bound_value condition range event guard
 %type <const AstExpr *> if_head elseif_head when_head elsewhen_head while_head
 %type <const AstExpr *> expression simple disjunction conjunction negation relation arithmetic
@@ -568,26 +569,36 @@ simple
     | disjunction ":" disjunction ":" disjunction   { $$ = ast_range(b, @$, $1, $3, $5); }
     ;
 
-disjunction
-    : conjunction
-    | disjunction "or" conjunction      { $$ = ast_binary(b, @$, $1, AST_OP_OR, $3); }
+disjunction: conjunction | disjuncts    { $$ = $1; } ;
+
+disjuncts
+    : conjunction "or" conjunction      { $$ = ast_chain(b, @$, $1, AST_OP_OR, $3); }
+    | disjuncts "or" conjunction        { $$ = ast_chain_add(b, @$, $1, AST_OP_OR, $3); }
     ;
 
-conjunction
-    : negation
-    | conjunction "and" negation        { $$ = ast_binary(b, @$, $1, AST_OP_AND, $3); }
+conjunction: negation | conjuncts       { $$ = $1; } ;
+
+conjuncts
+    : negation "and" negation           { $$ = ast_chain(b, @$, $1, AST_OP_AND, $3); }
+    | conjuncts "and" negation          { $$ = ast_chain_add(b, @$, $1, AST_OP_AND, $3); }
     ;
 
 negation: relation | "not" relation     { $$ = ast_unary(b, @$, AST_OP_NOT, $2); } ;
 relation: arithmetic | arithmetic relational arithmetic { $$ = ast_binary(b, @$, $1, $2, $3); } ;
 arithmetic: signed | sum                { $$ = $1; } ;
 
-sum : signed additive term              { $$ = ast_sum(b, @$, $1, $2, $3); }
-    | sum additive term                 { $$ = ast_sum_add(b, @$, $1, $2, $3); }
+sum : signed additive term              { $$ = ast_chain(b, @$, $1, $2, $3); }
+    | sum additive term                 { $$ = ast_chain_add(b, @$, $1, $2, $3); }
     ;
 
 signed: term | additive term                { $$ = ast_unary(b, @$, $1, $2); } ;
-term: factor | term multiplicative factor   { $$ = ast_binary(b, @$, $1, $2, $3); } ;
+term: factor | product                      { $$ = $1; } ;
+
+product
+    : factor multiplicative factor      { $$ = ast_chain(b, @$, $1, $2, $3); }
+    | product multiplicative factor     { $$ = ast_chain_add(b, @$, $1, $2, $3); }
+    ;
+
 factor: primary | primary power primary     { $$ = ast_binary(b, @$, $1, $2, $3); } ;
 
 relational

@@ -1,5 +1,6 @@
 #include "parser/parser.h"
 
+#include "base/limit.h"
 #include "lexer/lexer.h"
 #include "parser/repair.h"
 
@@ -13,9 +14,9 @@ enum {
 
 static void report_too_deep(Diags *diags, Span span)
 {
-    diag_error(diags, span, "this is nested more than %d levels deep", AST_MAX_DEPTH);
-    diag_hint(diags, "give its inner parts names of their own; in a chain of '*', '/', 'and' or "
-                     "'or', each operator counts as a level");
+    diag_error(diags, span, "this is nested more than %d levels deep", LIMIT_SYNTAX_DEPTH);
+    diag_hint(diags, "give its inner parts names of their own; each iterator and each elsewhen "
+                     "counts as a level");
 }
 
 /* No tree is wanted any more, so `parser` has an arena for scratch. */

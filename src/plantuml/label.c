@@ -40,7 +40,7 @@ static bool is_formula(const Sketch *sketch, const AstExpr *expr)
         return ast_calls(expr, "timeInState") || ast_calls(expr, "abs") || ast_calls(expr, "min") ||
                ast_calls(expr, "max") || ast_calls(expr, "sqrt");
     return expr->kind == AST_INTEGER || expr->kind == AST_REAL || expr->kind == AST_BOOLEAN ||
-           expr->kind == AST_UNARY || expr->kind == AST_BINARY || expr->kind == AST_SUM;
+           expr->kind == AST_UNARY || expr->kind == AST_BINARY || expr->kind == AST_CHAIN;
 }
 
 static const AstExpr *parse_formula(const Sketch *sketch, const char *words, bool is_condition)
@@ -53,6 +53,7 @@ static AstOperator operator_of(const AstExpr *expr)
 {
     return expr->kind == AST_UNARY    ? expr->unary.op
            : expr->kind == AST_BINARY ? expr->binary.op
+           : expr->kind == AST_CHAIN  ? VEC_LAST(expr->terms).op
                                       : AST_OP_ADD;
 }
 

@@ -5,10 +5,6 @@
 #include "browse/member.h"
 #include "plantuml/plantuml.h"
 
-enum {
-    MAX_STATE_DEPTH = 100
-};
-
 typedef VEC(struct SketchState *) SketchStateList;
 
 typedef struct {

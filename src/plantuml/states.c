@@ -1,5 +1,6 @@
 /* The tree of states. While lines are read, a state knows only its parent, since a later line may
  * move it. */
+#include "base/limit.h"
 #include "plantuml/sketch.h"
 
 #include <string.h>
@@ -61,7 +62,7 @@ SketchState *sketch_next_region(Sketch *sketch, SketchState *current, Span span)
 static uint32_t depth_of(const SketchState *state)
 {
     uint32_t depth = 0;
-    for (; state->parent && depth <= MAX_STATE_DEPTH; state = state->parent)
+    for (; state->parent && depth <= LIMIT_PLANTUML_DEPTH; state = state->parent)
         depth++;
     return depth;
 }
@@ -69,10 +70,10 @@ static uint32_t depth_of(const SketchState *state)
 static bool check_depths(const Sketch *sketch)
 {
     VEC_EACH (state, sketch->states)
-        if (depth_of(*state) > MAX_STATE_DEPTH) {
+        if (depth_of(*state) > LIMIT_PLANTUML_DEPTH) {
             diag_error(sketch->parser->diags, (*state)->span,
                        "'%s' lies within itself, or more than %d states deep", (*state)->words,
-                       MAX_STATE_DEPTH);
+                       LIMIT_PLANTUML_DEPTH);
             return false;
         }
     return true;

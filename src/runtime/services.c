@@ -1,11 +1,9 @@
 /* The run as the host of the machine: the way into a plan's functions, and their way back. */
+#include "base/limit.h"
 #include "runtime/charts/parts.h"
 #include "runtime/delays/delays.h"
 #include "runtime/events/crossings.h"
 #include "runtime/loops.h"
-
-/* Turns of loops in one evaluation: some seconds' worth. */
-static const uint64_t PATIENCE = 1000000000;
 
 bool run_log(Run *run, const char *kind, const char *name, const char *detail)
 {
@@ -93,7 +91,7 @@ void run_attach_machine(Run *run)
     Names *strings = names_copy(run->arena, run->executable->plan->ir->strings);
     run->machine = machine_new(run->arena, strings, &run->host);
     run->machine->interrupt = run->settings.interrupt;
-    run->machine->patience = PATIENCE;
+    run->machine->patience = LIMIT_EVALUATION_TURNS;
 }
 
 static bool is_beyond_retry(FaultKind kind)

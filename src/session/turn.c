@@ -1,13 +1,9 @@
 #include "session/turn.h"
 
+#include "base/limit.h"
 #include "flatten/function/function.h"
 
 #define SCOPE_NAME "'the prompt'"
-
-/* Of one array that leaves an entry, since each item then becomes text. */
-enum {
-    MOST_ITEMS = 10 * 1000 * 1000
-};
 
 Name plain_name(const AstExpr *expr)
 {
@@ -153,11 +149,11 @@ static bool check_size(Turn *turn, const Value *value)
     for (uint32_t i = 0, count; i < value->rank; i++)
         if (dimension_count(&turn->fl, value->dimensions[i], &count))
             items *= count;
-    if (items > MOST_ITEMS)
+    if (items > LIMIT_PRINTED_ITEMS)
         diag_error(turn->fl.diags, turn->span,
                    "this array has %.0f items, and the limit at the prompt is %d", items,
-                   MOST_ITEMS);
-    return items <= MOST_ITEMS;
+                   LIMIT_PRINTED_ITEMS);
+    return items <= LIMIT_PRINTED_ITEMS;
 }
 
 bool turn_run(Turn *turn, ValueList values)

@@ -108,7 +108,7 @@ class Live(CliTest):
 
 class Progress(CliTest):
     def test_a_long_run_shows_a_line_and_clears_it(self):
-        endless = ("--solver", "euler", "--step", "1e-12", "-o", "r.csv")
+        endless = ("--solver", "euler", "--step", "1e-9", "-o", "r.csv")
         terminal = Terminal(self, "simulate", "ramp.mo", *endless)
         terminal.expect("% [")
         terminal.type("\x03")

@@ -125,7 +125,7 @@ class Watch(CliTest):
         self.assertRegex(shown, r"x +0 +5 ")
 
     def test_a_save_cuts_a_long_run_short(self):
-        long = "annotation(experiment(StopTime = 1e6, Interval = 1e-4)); end"
+        long = "annotation(experiment(StopTime = 1e6, Interval = 1e-3)); end"
         self.write("ramp.mo", RAMP.replace("end", long))
         terminal = Terminal(self, "simulate", "ramp.mo", "--watch")
         terminal.expect("%")

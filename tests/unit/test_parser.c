@@ -54,13 +54,13 @@ START_TEST(operators_bind_as_specified)
 {
     const AstExpr *negated = expression("-a^2*b");
     ck_assert_int_eq(negated->kind, AST_UNARY);
-    ck_assert_str_eq(written(negated->unary.operand->binary.left->span), "a^2");
-    ck_assert_str_eq(written(expression("a/b*c")->binary.left->span), "a/b");
-    ck_assert_str_eq(written(expression("a or not b < c and d")->binary.right->binary.left->span),
-                     "not b < c");
+    ck_assert_str_eq(written(negated->unary.operand->terms.items[0].value->span), "a^2");
+    ck_assert_uint_eq(expression("a/b*c")->terms.count, 3);
+    const AstExpr *both = expression("a or not b < c and d")->terms.items[1].value;
+    ck_assert_str_eq(written(both->terms.items[0].value->span), "not b < c");
     ck_assert_str_eq(written(expression("1:n + 1:9")->range.step->span), "n + 1");
-    ck_assert_int_eq(expression("2.*x")->binary.op, AST_OP_MULTIPLY);
-    ck_assert_int_eq(expression("2 .*x")->binary.op, AST_OP_EACH_MULTIPLY);
+    ck_assert_int_eq(expression("2.*x")->terms.items[1].op, AST_OP_MULTIPLY);
+    ck_assert_int_eq(expression("2 .*x")->terms.items[1].op, AST_OP_EACH_MULTIPLY);
 }
 END_TEST
 
@@ -68,7 +68,7 @@ START_TEST(a_sum_is_flat_but_for_its_parentheses)
 {
     const AstExpr *sum = expression("(a + b) - c .+ d");
     ck_assert_uint_eq(sum->terms.count, 3);
-    ck_assert_int_eq(sum->terms.items[0].value->kind, AST_SUM);
+    ck_assert_int_eq(sum->terms.items[0].value->kind, AST_CHAIN);
     ck_assert_int_eq(sum->terms.items[1].op, AST_OP_SUBTRACT);
     ck_assert_int_eq(sum->terms.items[2].op, AST_OP_EACH_ADD);
 
@@ -277,7 +277,7 @@ END_TEST
 
 START_TEST(nesting_is_limited)
 {
-    static const char *const parts[] = {"(", "f(", "x * ", "if a then b else ", "if "};
+    static const char *const parts[] = {"(", "f(", "x * (", "if a then b else ", "if "};
     Arena *arena = unit_arena();
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_too_deep(text_format(arena, "model M Real x = %s1;", repeated(parts[i], 50000)));

@@ -6,8 +6,7 @@
 #include <math.h>
 
 enum {
-    POINTS_PER_DECADE = 100,
-    MOST_ROWS = 10000000
+    POINTS_PER_DECADE = 100
 };
 
 static const char *const titles[] = {[RESPONSE_IMPULSE] = "impulse response",
@@ -26,9 +25,10 @@ static bool find_in_time(Response *response, const Findings *findings, mm_report
     Arena *arena = findings->arena;
     double span = findings->model.span;
     double steps = fmax(1, ceil(span / findings->model.interval * (1 - 1e-12)));
-    if (steps > MOST_ROWS)
-        return complain(reporter, "give a longer --interval", "the response would have %g rows",
-                        steps);
+    if (steps > LIMIT_RESPONSE_ROWS)
+        return complain(reporter, "give a longer --interval",
+                        "the response would have %g rows, and the limit is %d", steps,
+                        LIMIT_RESPONSE_ROWS);
     for (uint32_t i = 0; i <= steps; i++)
         VEC_PUSH(arena, response->abscissae, span * i / steps);
     bool is_step = response->kind == RESPONSE_STEP;

@@ -12,10 +12,6 @@
 #define LATER_PROMPT "   ...> "
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-enum {
-    DEEPEST_SCRIPT = 16
-};
-
 static void report(mm_reporter *self, const mm_diagnostic *diagnostic)
 {
     Repl *repl = (Repl *)self;
@@ -122,7 +118,7 @@ static bool run_lines(Repl *repl, Script *script, Editor *editor)
 bool repl_run_script(Repl *repl, const char *path)
 {
     Script script = {.label = path, .depth = repl->script ? repl->script->depth + 1 : 1};
-    if (script.depth > DEEPEST_SCRIPT) {
+    if (script.depth > LIMIT_SCRIPT_DEPTH) {
         *repl->interrupt = true;
         return complain(&repl->reporter, NULL, "'%s' loads itself", path);
     }

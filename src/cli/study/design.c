@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Far more than can be run, and few enough to count in a double. */
-static const double MOST_CASES = 1e12;
-
 /* A column of words labels the cases, and one without a name is a margin. */
 static IndexList choose_columns(Design *design, Arena *arena, Table *table, mm_reporter *reporter)
 {
@@ -89,7 +86,7 @@ static bool choose_shard(Design *design, const Request *request, size_t cases,
     double given[2] = {1, 1};
     if (request->shard && (read_numbers(request->arena, request->shard, "/", given, 2) != 2 ||
                            given[0] != trunc(given[0]) || given[1] != trunc(given[1]) ||
-                           given[0] < 1 || given[0] > given[1] || given[1] > MOST_CASES))
+                           given[0] < 1 || given[0] > given[1] || given[1] > LIMIT_RUNS))
         return complain(reporter, "of 4 shards, the first is 1/4 and the last 4/4",
                         "--shard takes K/N with K from 1 to N, not '%s'", request->shard);
     size_t before = (size_t)given[0] - 1, shards = (size_t)given[1];
@@ -108,9 +105,9 @@ bool design_read(Design *design, const Request *request, mm_reporter *reporter)
         !read_factors(design, request, reporter))
         return false;
     double cases = count_cases(design);
-    if (cases > MOST_CASES)
+    if (cases > LIMIT_RUNS)
         return complain(reporter, "draw some of them, with uniform() and --samples",
-                        "%.3g runs are too many", cases);
+                        "%.3g runs are too many: the limit is %d", cases, LIMIT_RUNS);
     return choose_shard(design, request, (size_t)cases, reporter);
 }
 

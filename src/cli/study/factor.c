@@ -11,7 +11,6 @@ enum {
     LARGEST_EXACT_POWER = 22 /* of ten, in a double */
 };
 
-static const double MOST_VALUES = 1e12;
 static const char forms[] =
     "write 9:0.1:10, '{0.7,0.8}', 'uniform(9,10)' or 'normal(9.8,0.1)' after the '='";
 
@@ -109,7 +108,7 @@ static bool make_range(Factor *factor, const double *numbers, size_t count, cons
     factor->scale = count == 3 ? numbers[1] : 1;
     double steps = (numbers[count - 1] - factor->origin) / factor->scale;
     steps = floor(steps + 1e-9); /* the last value may be out of reach by a rounding error */
-    if (!(steps >= 0 && steps < MOST_VALUES))
+    if (!(steps >= 0 && steps < LIMIT_RUNS))
         return complain(reporter, "a range is FIRST:STEP:LAST", "the range in '%s' %s", text,
                         steps < 0 ? "is empty" : "has too small a step");
     factor->count = (size_t)steps + 1;

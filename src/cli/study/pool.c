@@ -96,11 +96,15 @@ void pool_run(Arena *arena, Batch *batch, size_t first, size_t end, size_t threa
                  first, .end = end};
     size_t wanted = threads ? threads : count_cores();
     jmp_buf *landing = arena_set_landing(arena, NULL);
+    pthread_attr_t roomy; /* a run may translate a new structure, and the default may be small */
+    pthread_attr_init(&roomy);
+    pthread_attr_setstacksize(&roomy, (size_t)LIMIT_STACK_MEGABYTES << 20);
     pthread_t others[WINDOW];
     size_t started = 0;
     while (started + 1 < wanted && started + 1 < end - first && started < COUNT_OF(others) &&
-           pthread_create(&others[started], NULL, serve, &pool) == 0)
+           pthread_create(&others[started], &roomy, serve, &pool) == 0)
         started++;
+    pthread_attr_destroy(&roomy);
     serve(&pool);
     while (started > 0)
         pthread_join(others[--started], NULL);

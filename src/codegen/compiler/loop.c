@@ -9,6 +9,12 @@ enum {
     PREPAID_LIMIT = 1 << 20
 };
 
+/* A turn counts once more for every so many instructions, if it has many. */
+enum {
+    LONG_TURN = 256,
+    INSTRUCTIONS_PER_TURN = 16
+};
+
 static void body_begin(Compiler *c, Writes writes)
 {
     VEC_EACH (root, writes.list)
@@ -41,6 +47,13 @@ static Label body_end(Compiler *c)
 static void emit_poll(Compiler *c, int64_t turns)
 {
     emit(c, OP_POLL, NO_OPERAND, word_constant(c, turns), NO_OPERAND, new_site(c, EXPR_NONE, 0));
+}
+
+/* Of the body that is about to end. */
+static int64_t surcharge(const Compiler *c)
+{
+    uint32_t length = c->region->code.count;
+    return length > LONG_TURN ? length / INSTRUCTIONS_PER_TURN : 0;
 }
 
 Counting counting_up_to(ExprId iterator, Index count)
@@ -116,12 +129,13 @@ void counting_begin(Compiler *c, Counting *loop)
 
 void counting_end(Compiler *c, const Counting *loop)
 {
+    int64_t turns = !loop->is_prepaid + surcharge(c);
     Label top = body_end(c);
     local_home(c, loop->iterator)->iterator = loop->shadowed;
     note_unbound(c, loop->iterator);
 
-    if (!loop->is_prepaid)
-        emit_poll(c, 1);
+    if (turns > 0)
+        emit_poll(c, turns);
     emit(c, OP_WORD_ADD, loop->value.cell, loop->value.cell, index_cell(c, loop->step), 0);
     Operand reached = index_cell(c, index_multiply(c, loop->value, loop->sign));
     emit_jump(c, OP_JUMP_UP_TO, reached, index_cell(c, loop->limit), top);

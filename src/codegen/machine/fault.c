@@ -1,4 +1,5 @@
 /* fault.c: faults as messages, in the modeller's names. */
+#include "base/limit.h"
 #include "codegen/machine/machine.h"
 
 #include "ir/print.h"
@@ -91,7 +92,7 @@ static void describe_depth(Account *account)
     }
     FunctionId callee = ir_expr(account->ir, account->fault->expr).index;
     text_addf(&account->text, "calls of '%s' are nested more than %d deep%s",
-              ir_function(account->ir, callee)->name, CALL_DEPTH_LIMIT, account->when);
+              ir_function(account->ir, callee)->name, LIMIT_CALL_DEPTH, account->when);
     account->hint = "check that the recursion reaches its base case for these arguments";
 }
 
@@ -132,6 +133,14 @@ static void describe(Account *account)
         break;
     case FAULT_MEMORY:
         begin(account, "there is not enough memory for the arrays here");
+        account->hint = text_format(account->text.arena,
+                                    "the limit is %d GB, for all that functions hold at once",
+                                    LIMIT_ARRAY_GIGABYTES);
+        break;
+    case FAULT_STRING:
+        begin(account,
+              text_format(account->text.arena, "this string would pass the limit of %d bytes",
+                          LIMIT_STRING_BYTES));
         break;
     case FAULT_ENDLESS:
         begin(account, "this computation does not seem to end");

@@ -1,6 +1,8 @@
 /* machine.c: runs, frames and faults. */
 #include "codegen/machine/machine.h"
 
+#include "base/limit.h"
+
 Machine *machine_new(Arena *arena, Names *strings, Host *host)
 {
     Machine *machine = ARENA_NEW(arena, Machine);
@@ -120,7 +122,7 @@ Cell *machine_call(Machine *machine, const Instruction *call)
     FunctionId callee = state->top->routine->sites.items[call->n].subject;
     const Routine *routine = state->program->routines.items[callee];
     Cell *block = &state->top->cells[operand_position(call->a)];
-    bool is_too_deep = state->call_depth >= CALL_DEPTH_LIMIT;
+    bool is_too_deep = state->call_depth >= LIMIT_CALL_DEPTH;
     Frame *frame =
         is_too_deep ? NULL : push_frame(state, routine, call, block + routine->input_cells);
     if (!frame) {

@@ -13,7 +13,6 @@
 /* Frames are in the pool. A call costs the VM no C stack and native code 16 bytes; a run within a
  * service costs whatever the host takes. */
 enum {
-    CALL_DEPTH_LIMIT = 50000,
     RUN_DEPTH_LIMIT = 100
 };
 

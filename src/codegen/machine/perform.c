@@ -4,6 +4,13 @@
 #include <assert.h>
 #include <string.h>
 
+/* What an instruction moves in the time of a short turn of a loop. It counts for as many turns, or
+ * an endless loop around it would take hours to use up the patience. */
+enum {
+    CELLS_PER_TURN = 8,
+    STRING_BYTES_PER_TURN = 2
+};
+
 static const Site *site_of(const Machine *machine, const Instruction *instruction)
 {
     return &machine->state->top->routine->sites.items[instruction->n];
@@ -14,10 +21,14 @@ static bool apply(Machine *machine, const Instruction *instruction)
     Builtin builtin = site_of(machine, instruction)->subject;
     const double *operands = &machine_cell(machine, instruction->a)->real;
     double *result = &machine_cell(machine, instruction->d)->real;
-    if (builtin_apply(builtin, machine->strings, operands, result))
-        return true;
     const BuiltinInfo *info = builtin_info(builtin);
-    Fault fault = {.kind = info->complaint ? FAULT_DOMAIN : FAULT_MEMORY,
+    if (builtin_apply(builtin, machine->strings, operands, result)) {
+        if (info->yields == YIELDS_STRING)
+            machine->state->fuel -=
+                name_by_id(machine->strings, (uint32_t)*result)->length / STRING_BYTES_PER_TURN;
+        return true;
+    }
+    Fault fault = {.kind = info->complaint ? FAULT_DOMAIN : FAULT_STRING,
                    .values = {operands[0], info->arity > 1 ? operands[1] : 0}};
     if (builtin == BUILTIN_FORMAT)
         fault.message = name_by_id(machine->strings, (uint32_t)operands[1])->text;
@@ -73,6 +84,7 @@ static bool reserve(Machine *machine, const Instruction *instruction)
 static bool copy(const Machine *machine, const Instruction *instruction)
 {
     size_t count = (size_t)machine_cell(machine, instruction->b)->integer;
+    machine->state->fuel -= (int64_t)(count / CELLS_PER_TURN);
     if (count > 0)
         memmove(machine_cell(machine, instruction->d)->items,
                 machine_cell(machine, instruction->a)->items, count * sizeof(Cell));

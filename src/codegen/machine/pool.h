@@ -4,13 +4,15 @@
 #ifndef MINIMO_CODEGEN_MACHINE_POOL_H
 #define MINIMO_CODEGEN_MACHINE_POOL_H
 
+#include "base/limit.h"
 #include "codegen/bytecode.h"
 
-/* 2 GiB, in cells: a runaway model gets an error before it gets the whole computer. */
+/* In cells. */
 enum {
     POOL_LIMIT_LOG2 = 28,
     POOL_LIMIT = 1 << POOL_LIMIT_LOG2
 };
+_Static_assert(POOL_LIMIT * sizeof(Cell) >> 30 == LIMIT_ARRAY_GIGABYTES, "the stated limit");
 
 typedef struct Block {
     struct Block *older; /* every block, to free them in the end */

@@ -1,5 +1,6 @@
 /* invoke.c: x86-64 for a CALL. For a routine without buffers, the usual case of machine_call and
  * machine_return is written out in place. */
+#include "base/limit.h"
 #include "codegen/machine/machine.h"
 #include "codegen/native/native.h"
 
@@ -89,7 +90,7 @@ static void push_frame_in_c(Emitter *e, const Instruction *call)
 static void push_frame_quickly(Emitter *e, const Instruction *call, const Routine *callee)
 {
     Assembler *as = e->as;
-    x86_op_number(as, X86_CMP, in_state(offsetof(MachineState, call_depth)), CALL_DEPTH_LIMIT);
+    x86_op_number(as, X86_CMP, in_state(offsetof(MachineState, call_depth)), LIMIT_CALL_DEPTH);
     X86Link too_deep = x86_jump(as, X86_IF_ABOVE_EQUAL);
     x86_op(as, X86_MOV, RSI, spares_for(callee));
     x86_op(as, X86_TEST, RSI, x86_register(RSI));

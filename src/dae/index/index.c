@@ -1,13 +1,9 @@
 /* Index reduction (Pantelides, 1988). Where equations constrain states and so find no unknown, the
  * smallest set that is at fault is differentiated, until the highest derivatives can be matched.
  * The original equations stay, so no constraint drifts; choice.c gives them their unknowns. */
+#include "base/limit.h"
 #include "dae/planner.h"
 #include "ir/differentiate.h"
-
-/* Balanced systems end long before this, but terms that cancel can fool the structure. */
-enum {
-    MOST_DIFFERENTIATIONS = 32
-};
 
 typedef struct {
     Differentiator differentiator;
@@ -31,7 +27,7 @@ static uint32_t differentiate_body(Reducer *reducer, uint32_t index)
     Body body = system->bodies.items[index];
     if (body.derivative != NO_INDEX)
         return body.derivative;
-    if (body.order == MOST_DIFFERENTIATIONS) {
+    if (body.order == LIMIT_DIFFERENTIATIONS) {
         diag_error(planner->diags, body.equation.span,
                    "no derivative of this equation has an unknown to determine");
         return NO_INDEX;

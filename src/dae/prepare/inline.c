@@ -2,7 +2,8 @@
 
 enum {
     MOST_STATEMENTS = 24,
-    DEEPEST = 8
+    DEEPEST = 8,
+    MOST_INNER_CALLS = 1000 /* within one call: their number may multiply at each level */
 };
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     bool takes_annotated;
     FunctionId callers[DEEPEST];
     uint32_t depth;
+    uint32_t inner_calls;
 } Inliner;
 
 static bool may_inline(const Inliner *inliner, FunctionId id)
@@ -18,6 +20,8 @@ static bool may_inline(const Inliner *inliner, FunctionId id)
     for (uint32_t i = 0; i < inliner->depth; i++)
         if (inliner->callers[i] == id)
             return false;
+    if (inliner->depth > 0 && inliner->inner_calls >= MOST_INNER_CALLS)
+        return false;
     return inliner->depth < DEEPEST && function->body.count <= MOST_STATEMENTS &&
            !function->is_impure && (inliner->takes_annotated || function->derivatives.count == 0);
 }
@@ -37,6 +41,7 @@ static ExprId inline_output(Rewriter *rewriter, ExprId id)
     Expr arguments = ir_expr(rewriter->ir, call);
     for (uint32_t i = 0; i < arguments.count; i++)
         map_put(rewriter->scratch, &rewriter->done, arguments.operands[i], arguments.operands[i]);
+    inliner->inner_calls = inliner->depth > 0 ? inliner->inner_calls + 1 : 0;
     inliner->callers[inliner->depth++] = arguments.index;
     body = rewrite(rewriter, body);
     inliner->depth--;

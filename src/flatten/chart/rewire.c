@@ -1,11 +1,8 @@
 /* `connect` and `disconnect` in actions. Each pair of connectors that they may name is a connection
  * with a switch, and the statement only sets that. */
+#include "base/limit.h"
 #include "flatten/chart/chart.h"
 #include "flatten/connect/connect.h"
-
-enum {
-    MAX_REWIRINGS = 100000 /* pairs of connectors that one statement may mean */
-};
 
 typedef struct {
     AstExpr ends[2];
@@ -172,11 +169,11 @@ static bool lower_fixing(const Body *body, Rewiring rewiring)
     if (!open.place)
         return set_switches(body, &rewiring);
     rewiring.choices *= ir_expr(fl->ir, open.dimension.size).number;
-    if (rewiring.choices <= MAX_REWIRINGS)
+    if (rewiring.choices <= LIMIT_REWIRINGS)
         return lower_cases(body, &rewiring, open);
     diag_error(fl->diags, rewiring.span,
                "by its subscripts this may mean %.15g pairs of connectors, and the limit is %d",
-               rewiring.choices, MAX_REWIRINGS);
+               rewiring.choices, LIMIT_REWIRINGS);
     diag_hint(fl->diags, "the iterator of a for-loop over parameters does not count");
     return false;
 }

@@ -1,6 +1,7 @@
 /* The names, types, sizes, presence and elements of components. */
 #include "flatten/component/component.h"
 
+#include "base/limit.h"
 #include "flatten/expression/lower.h"
 
 struct Components *components_new(Arena *arena)
@@ -148,7 +149,7 @@ bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **d
         if (!expr_is(fl->ir, dimension.size, 0))
             elements *= ir_expr(fl->ir, dimension.size).number;
     }
-    int limit = component->contents->basis == BASIS_COMPOSITE ? MAX_ELEMENTS : MAX_SCALARS;
+    int limit = component->contents->basis == BASIS_COMPOSITE ? LIMIT_ELEMENTS : LIMIT_SCALARS;
     if (elements > limit)
         diag_error(fl->diags, instance->span,
                    "'%s' would have %.15g elements, and the limit for such an array is %d",

@@ -16,12 +16,6 @@
 #include "flatten/job.h"
 #include "flatten/value/shape.h"
 
-enum {
-    MAX_SCALARS = 50000000, /* in one array, and in the whole model */
-    MAX_ELEMENTS = 1000000, /* in an array of composites, times those of the arrays around it */
-    MAX_NESTING = 200       /* components within components */
-};
-
 typedef struct {
     Instance *instance;
     const Contents *contents;
@@ -42,6 +36,7 @@ struct Components {
     VEC(Component *) by_instance;
     VEC(Component *) by_variable;
     Map slots_set_by_whens;
+    Map populations; /* by the address of a class's definition */
 };
 
 /* component.c */
@@ -135,6 +130,11 @@ void honour_evaluate(Flattener *fl, Component *component);
 /* For a parameter: whether it has fixed = false. */
 bool is_left_to_initialisation(Flattener *fl, VarId parameter);
 void define_parameter(Flattener *fl, Component *component);
+
+/* population.c */
+
+/* Whether so many copies of the instance may stay within LIMIT_COMPONENTS. False after an error. */
+bool check_population(Flattener *fl, Instance *instance, double copies);
 
 /* declare.c */
 

@@ -1,4 +1,5 @@
 /* The first walk over a model: which components are present, and their variables. */
+#include "base/limit.h"
 #include "flatten/chart/chart.h"
 #include "flatten/connect/connect.h"
 
@@ -33,10 +34,10 @@ static bool declare_variable(Walk walk, Component *component)
 static bool declare_elements(Walk walk, Instance *array, double count)
 {
     walk.copies *= count;
-    if (walk.copies > MAX_ELEMENTS) {
+    if (walk.copies > LIMIT_ELEMENTS) {
         diag_error(walk.fl->diags, array->span,
                    "with the arrays around it, '%s' would have %.15g elements, and the limit is %d",
-                   array->name->text, walk.copies, MAX_ELEMENTS);
+                   array->name->text, walk.copies, LIMIT_ELEMENTS);
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -77,7 +78,8 @@ static bool declare(Walk walk, Instance *instance)
         return false;
     if (contents->basis == BASIS_COMPOSITE && rank)
         return declare_elements(walk, instance, dimensions_product(fl->ir, dimensions, rank));
-    if (!instance_check_complete(fl->tree, instance) ||
+    if (!check_population(fl, instance, walk.copies) ||
+        !instance_check_complete(fl->tree, instance) ||
         (contents->prefixes & AST_PREFIX_DYNAMIC && !declare_part(fl, component)))
         return false;
 

@@ -1,4 +1,5 @@
 /* The bindings of parameters and constants, and their values during translation. */
+#include "base/limit.h"
 #include "flatten/annotation.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/settable.h"
@@ -176,7 +177,7 @@ ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
         return EXPR_NONE;
     }
     if (job_start(fl, &component->evaluation, component->instance, "the value of")) {
-        if (fl->running_jobs == JOB_MAX_DEPTH / 4)
+        if (fl->running_jobs == LIMIT_WAITING_JOBS / 4)
             evaluate_chain(fl, parameter);
         job_finish(fl, &component->evaluation, evaluate_parameter(fl, component));
     }

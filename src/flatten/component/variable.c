@@ -1,4 +1,5 @@
 /* Components of the predefined types as variables, and their binding equations. */
+#include "base/limit.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/settable.h"
 #include "flatten/component/tabled.h"
@@ -40,9 +41,9 @@ const Value *create_variable(Flattener *fl, Component *component)
     Instance *instance = component->instance;
     uint32_t rank = component->contents->dimensions.count;
     if (fl->ir->slot_count + dimensions_product(fl->ir, component->dimensions, rank) >
-        MAX_SCALARS) {
+        LIMIT_SCALARS) {
         diag_error(fl->diags, fl->root->span, "the model has more than the limit of %d variables",
-                   MAX_SCALARS);
+                   LIMIT_SCALARS);
         return NULL;
     }
 

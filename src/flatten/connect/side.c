@@ -1,4 +1,5 @@
 /* An argument of connect, as the scalar connectors that it names (specification, 9.1). */
+#include "base/limit.h"
 #include "flatten/connect/connect.h"
 #include "flatten/expression/lowering.h"
 
@@ -107,7 +108,7 @@ static bool descend_undeclared(Descent *descent, uint32_t at, const char *name)
     }
     Dimension *dimensions = ARENA_ARRAY(fl->scratch, Dimension, rank);
     for (uint32_t i = 0; i < rank; i++)
-        dimensions[i] = dimension_of(expr_integer(fl->ir, MAX_SCALARS));
+        dimensions[i] = dimension_of(expr_integer(fl->ir, LIMIT_SCALARS));
     uint32_t count = 0;
     const uint32_t *subscripts = pick_elements(descent, at, dimensions, rank, &count);
     for (uint32_t element = 0; subscripts && element < count; element++) {

@@ -1,4 +1,5 @@
 /* Equations on their way into the model, and when an array equation can stay one equation. */
+#include "base/limit.h"
 #include "flatten/component/component.h"
 #include "flatten/equation/equation.h"
 #include "ir/rewrite.h"
@@ -131,7 +132,7 @@ static void check_rows(Flattener *fl, const Equation *equation)
     double rows = 1;
     VEC_EACH (range, equation->domain)
         rows *= range->count;
-    if (rows > MAX_ELEMENTS && rows > fl->ir->slot_count)
+    if (rows > LIMIT_ELEMENTS && rows > fl->ir->slot_count)
         diag_error(fl->diags, equation->span,
                    "this stands for %.15g equations, which is more than the model has variables",
                    rows);

@@ -149,5 +149,6 @@ static bool lower_branches(const Place *place, const AstClause *clause, uint32_t
 
 bool lower_if_equation(const Place *place, const AstClause *clause)
 {
-    return lower_branches(place, clause, 0);
+    clause = group_branches(&place->context, clause);
+    return clause && lower_branches(place, clause, 0);
 }

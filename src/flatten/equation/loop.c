@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-enum {
-    FEW_COPIES = 512,
-    MAX_COPIES = 10000000
-};
-
 typedef struct {
     const AstClause *clause;
     uint32_t level; /* which of its iterators */
@@ -25,14 +20,7 @@ const Value *range_to_write_out(Context *context, const AstIterator *iterator, c
     double turns = 0;
     if (!evaluate_number(context, &(Value){.expr = range->dimensions[0].size}, span, what, &turns))
         return NULL;
-    context->copies = fmax(context->copies, 1) * turns;
-    if (context->copies <= MAX_COPIES)
-        return evaluate(context, range, span, what);
-    diag_error(fl->diags, span, "this loop would be written out %.15g times, and the limit is %d",
-               context->copies, MAX_COPIES);
-    diag_hint(fl->diags,
-              "a loop stays one loop if it has no events, connects or conditions on its iterator");
-    return NULL;
+    return count_copies(context, turns, span) ? evaluate(context, range, span, what) : NULL;
 }
 
 static bool lower_level(const Place *place, const AstClause *clause, uint32_t level);
@@ -73,19 +61,18 @@ static bool lower_as_domain(const Place *place, const Loop *loop, Block *body)
     return true;
 }
 
-/* A subscript that leaves its array nearly always does so in the first or the last turn. */
+/* A subscript that leaves its array nearly always does so in the first or the last turn. These
+ * copies multiply too, so loops deep within others are left to the later check of every row. */
 static bool check_ends(const Place *place, const Loop *loop)
 {
     Flattener *fl = place->context.fl;
+    Place inner = *place;
+    inner.context.copies = 3 * fmax(place->context.copies, 1);
+    if (inner.context.copies > IR_UNROLL_LIMIT * FEW_COPIES)
+        return true;
     Block unused = {0};
-    return lower_turn(place, loop, EXPR_ONE, &unused) &&
-           lower_turn(place, loop, expr_integer(fl->ir, value_length(fl, loop->range)), &unused);
-}
-
-/* Short loops multiply when they are nested. */
-static bool is_long(const Context *context, uint32_t turns)
-{
-    return turns > IR_UNROLL_LIMIT || context->copies * turns > FEW_COPIES;
+    return lower_turn(&inner, loop, EXPR_ONE, &unused) &&
+           lower_turn(&inner, loop, expr_integer(fl->ir, value_length(fl, loop->range)), &unused);
 }
 
 static bool lower_level(const Place *place, const AstClause *clause, uint32_t level)
@@ -101,7 +88,7 @@ static bool lower_level(const Place *place, const AstClause *clause, uint32_t le
 
     Block body = {0};
     if (loop.range->variability <= VARIABILITY_PARAMETER && !place->is_varying &&
-        is_long(context, value_length(fl, loop.range)) &&
+        loop_is_long(context, value_length(fl, loop.range)) &&
         !ast_any_clause(&(AstSearch){goes_straight_into_model}, clause->loop.body) &&
         lower_as_domain(place, &loop, &body)) {
         block_append(fl, place->block, &body);

@@ -36,6 +36,37 @@ static const Value *join_alternatives(const Context *context, AlternativeList al
     return result;
 }
 
+/* A run of alternatives is one, which is taken if any of them is. */
+static Alternative group_alternatives(const Context *context, AlternativeList run, Span span)
+{
+    Flattener *fl = context->fl;
+    Value *any = value_copy(fl, run.items->condition);
+    for (uint32_t i = 1; i < run.count; i++)
+        any->expr = expr_binary(fl->ir, BUILTIN_OR, any->expr, run.items[i].condition->expr);
+    return (Alternative){any, join_alternatives(context, run, span)};
+}
+
+/* Later phases recurse into each else. A condition with an effect cannot be asked twice. */
+static const Value *join_in_groups(const Context *context, AlternativeList alternatives, Span span)
+{
+    Flattener *fl = context->fl;
+    if (alternatives.count <= LONGEST_RUN)
+        return join_alternatives(context, alternatives, span);
+    AlternativeList groups = {0};
+    for (uint32_t i = 0, tested = alternatives.count - 1; i < tested; i += LONGEST_RUN) {
+        uint32_t count = tested - i < LONGEST_RUN ? tested - i : LONGEST_RUN;
+        Alternative group = group_alternatives(
+            context, (AlternativeList){alternatives.items + i, count, count}, span);
+        if (!group.value)
+            return NULL;
+        if (ir_expr(fl->ir, group.condition->expr).traits & HAS_EFFECT)
+            return join_alternatives(context, alternatives, span);
+        VEC_PUSH(fl->scratch, groups, group);
+    }
+    VEC_PUSH(fl->scratch, groups, VEC_LAST(alternatives));
+    return join_in_groups(context, groups, span);
+}
+
 /* `decide` has parameter conditions evaluated; `could_decide` tells whether there were any. */
 static const Value *lower_choice(const Context *context, const AstExpr *expr, bool decide,
                                  bool *could_decide)
@@ -69,7 +100,7 @@ static const Value *lower_choice(const Context *context, const AstExpr *expr, bo
     VEC_PUSH(fl->scratch, alternatives, (Alternative){NULL, lower(&inner, last)});
     if (!VEC_LAST(alternatives).value)
         return NULL;
-    const Value *result = join_alternatives(context, alternatives, expr->span);
+    const Value *result = join_in_groups(context, alternatives, expr->span);
     return result ? value_raise(fl, result, variability) : NULL;
 }
 

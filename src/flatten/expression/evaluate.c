@@ -1,5 +1,6 @@
 /* Values during translation. Parameters are replaced by their values, the constructors
  * fold what they can, and the VM runs what is left. */
+#include "base/limit.h"
 #include "flatten/component/component.h"
 #include "flatten/expression/lowering.h"
 #include "ir/print.h"
@@ -211,11 +212,11 @@ ExprId settle_size(const Context *context, ExprId size, Span span, const char *w
                                           : evaluate_expr(fl, size, span, what);
     if (size == EXPR_NONE || !expr_is_literal(fl->ir, size, &number))
         return size;
-    if (number >= 0 && number <= INT32_MAX)
+    if (number >= 0 && number <= LIMIT_ITEMS)
         return expr_integer(fl->ir, number);
     if (number < 0)
         diag_error(fl->diags, span, "%s is %.15g, but cannot be negative", what, number);
     else
-        diag_error(fl->diags, span, "%s is %.15g, but the limit is %d", what, number, INT32_MAX);
+        diag_error(fl->diags, span, "%s is %.15g, but the limit is %d", what, number, LIMIT_ITEMS);
     return EXPR_NONE;
 }

@@ -1,5 +1,8 @@
 /* Comprehensions and reductions (specification, 10.3.4 and 10.4.1). */
+#include "base/limit.h"
 #include "flatten/expression/lowering.h"
+
+#include <math.h>
 
 /* Reductions of values */
 
@@ -69,6 +72,19 @@ const Value *reduce_value(const Context *context, Reduction reduction, ExprId it
 
 /* Loops in expressions */
 
+bool count_copies(Context *context, double turns, Span span)
+{
+    Diags *diags = context->fl->diags;
+    context->copies = fmax(context->copies, 1) * turns;
+    if (context->copies <= LIMIT_LOOP_COPIES)
+        return true;
+    diag_error(diags, span, "this loop would be written out %.15g times, and the limit is %d",
+               context->copies, LIMIT_LOOP_COPIES);
+    diag_hint(diags,
+              "a loop stays one loop if it has no events, connects or conditions on its iterator");
+    return false;
+}
+
 typedef struct {
     const AstExpr *body;
     const AstIterator *iterator; /* the outermost that is not yet bound */
@@ -97,9 +113,12 @@ static const Value *lower_each(const Context *context, Nest nest, const Value *r
                                uint32_t count)
 {
     Flattener *fl = context->fl;
+    Context inner = *context;
+    if (!count_copies(&inner, count, nest.iterator->span))
+        return NULL;
     ValueList items = {0};
     for (uint32_t i = 1; i <= count; i++) {
-        VEC_PUSH(fl->scratch, items, lower_inside(context, nest, range, expr_integer(fl->ir, i)));
+        VEC_PUSH(fl->scratch, items, lower_inside(&inner, nest, range, expr_integer(fl->ir, i)));
         if (!VEC_LAST(items))
             return NULL;
     }
@@ -119,7 +138,7 @@ static const Value *lower_turn(const Context *context, Nest nest, const Value *r
         lenient.in_algorithm = true;
         return lower_inside(&lenient, nest, range, at);
     }
-    if (count > IR_UNROLL_LIMIT) {
+    if (loop_is_long(context, count)) {
         DiagMark mark = diag_mark(fl->diags);
         const Value *turn = lower_inside(context, nest, range, at);
         if (turn)

@@ -1,6 +1,7 @@
 /* The walk over an expression, and the expressions that must have a certain type. */
 #include "flatten/expression/lower.h"
 
+#include "base/limit.h"
 #include "flatten/expression/lowering.h"
 
 bool lower_all(const Context *context, AstExprList exprs, ValueList *values)
@@ -109,7 +110,7 @@ static const Value *lower_end(const Context *context, const AstExpr *expr)
                     is_known ? VARIABILITY_CONSTANT : VARIABILITY_PARAMETER, context->end->size);
 }
 
-const Value *lower(const Context *context, const AstExpr *expr)
+static const Value *lower_by_kind(const Context *context, const AstExpr *expr)
 {
     Flattener *fl = context->fl;
     Surroundings *surroundings = context->surroundings;
@@ -135,8 +136,8 @@ const Value *lower(const Context *context, const AstExpr *expr)
     case AST_UNARY:
     case AST_BINARY:
         return lower_operation(context, expr);
-    case AST_SUM:
-        return lower_sum(context, expr);
+    case AST_CHAIN:
+        return lower_chain(context, expr);
     case AST_IF:
         return lower_if_expression(context, expr);
     case AST_RANGE:
@@ -163,6 +164,31 @@ const Value *lower(const Context *context, const AstExpr *expr)
         break;
     }
     return misplaced(context, expr, "'new' can be used only in an action of a statechart");
+}
+
+static bool is_within_limits(Flattener *fl, const Value *value, Span span)
+{
+    double items = 1;
+    for (uint32_t i = 0, count; i < value->rank; i++)
+        items *= dimension_count(fl, value->dimensions[i], &count) ? count : 1;
+    if (value->rank > LIMIT_RANK)
+        diag_error(fl->diags, span, "this array has %u dimensions, and the limit is %d",
+                   value->rank, LIMIT_RANK);
+    else if (items > LIMIT_ITEMS)
+        diag_error(fl->diags, span, "this array has %.15g elements, and the limit is %d", items,
+                   LIMIT_ITEMS);
+    else if (expr_depth(fl->ir, value->expr) > LIMIT_EXPRESSION_DEPTH)
+        diag_error(fl->diags, span, "with its chains written out, this is nested more than %d deep",
+                   LIMIT_EXPRESSION_DEPTH);
+    else
+        return true;
+    return false;
+}
+
+const Value *lower(const Context *context, const AstExpr *expr)
+{
+    const Value *value = lower_by_kind(context, expr);
+    return value && is_within_limits(context->fl, value, expr->span) ? value : NULL;
 }
 
 bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dimension)

@@ -124,4 +124,7 @@ bool evaluate_as(const Context *context, const AstExpr *expr, TypeKind kind, con
                  double *number);
 bool evaluate_condition(const Context *context, const AstExpr *expr, const char *what, bool *holds);
 
+/* An if-clause that means the same, with at most LONGEST_RUN branches. NULL after an error. */
+const AstClause *group_branches(const Context *context, const AstClause *clause);
+
 #endif

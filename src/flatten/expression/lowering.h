@@ -108,9 +108,15 @@ const Value *lower_slice(const Context *context, const Value *array, uint32_t fi
 ExprId index_position(Flattener *fl, const Value *index);
 const Value *index_at(Flattener *fl, Type type, Variability variability, ExprId position);
 
+/* chain.c */
+
+const Value *lower_chain(const Context *context, const AstExpr *expr);
+
 /* operator.c */
 
-const Value *lower_sum(const Context *context, const AstExpr *expr);
+/* The terms of a sum as one node. False, and no error, unless they are numbers that fit together.
+ */
+bool add_numbers(Flattener *fl, const AstExpr *expr, ValueList terms, const Value **sum);
 const Value *apply_unary(const Context *context, AstOperator op, const Value *operand, Span span);
 const Value *apply_binary(const Context *context, AstOperator op, const Value *left,
                           const Value *right, Span span);
@@ -149,6 +155,19 @@ const Value *concatenate(Flattener *fl, uint32_t along, ValueList parts, Span sp
 const Value *lower_interval(const Context *context, const AstExpr *expr);
 
 /* iterate.c */
+
+enum {
+    FEW_COPIES = 512
+};
+
+/* Short loops multiply when they are nested, so the inner ones count as long. */
+static inline bool loop_is_long(const Context *context, uint32_t turns)
+{
+    return turns > IR_UNROLL_LIMIT || context->copies * turns > FEW_COPIES;
+}
+
+/* Counts, in `context->copies`, a loop that is written out. False after an error. */
+bool count_copies(Context *context, double turns, Span span);
 
 const Value *lower_comprehension(const Context *context, const AstExpr *body,
                                  AstIteratorList iterators);

@@ -180,26 +180,11 @@ static const Value *add_terms(const Sweep *sweep, const AstExpr *expr, ValueList
                      value_scalar(fl, type, variability, expr_sum(fl->ir, exprs, terms.count)));
 }
 
-const Value *lower_sum(const Context *context, const AstExpr *expr)
+bool add_numbers(Flattener *fl, const AstExpr *expr, ValueList terms, const Value **sum)
 {
-    Flattener *fl = context->fl;
-    ValueList terms = {0};
-    bool ok = true;
-    VEC_EACH (term, expr->terms) {
-        VEC_PUSH(fl->scratch, terms, lower(context, term->value));
-        ok = ok && VEC_LAST(terms);
-    }
-    if (!ok || terms.count == 0)
-        return NULL;
-
     Sweep sweep;
-    if (is_plain_sum(expr, terms) && sweep_operands(fl, terms, expr->span, &sweep))
-        return add_terms(&sweep, expr, terms);
-    const Value *sum = terms.items[0];
-    for (uint32_t i = 1; sum && i < terms.count; i++) {
-        AstTerm term = expr->terms.items[i];
-        sum = apply_binary(context, term.op, sum, terms.items[i],
-                           span_join(expr->span, term.value->span));
-    }
-    return sum;
+    if (!is_plain_sum(expr, terms) || !sweep_operands(fl, terms, expr->span, &sweep))
+        return false;
+    *sum = add_terms(&sweep, expr, terms);
+    return true;
 }

@@ -1,4 +1,5 @@
 /* The components of a function as locals, and their sizes. */
+#include "base/limit.h"
 #include "flatten/component/component.h"
 #include "flatten/function/function.h"
 #include "ir/rewrite.h"
@@ -95,7 +96,7 @@ static bool add_locals(Flattener *fl, Frame *frame, Member *member, const char *
         member->local = ir_new_local(fl->ir, ir_intern(fl->ir, name),
                                      type_scalar(component_type(member->contents)), member->rank);
         map_put(fl->scratch, &frame->by_local, member->local, frame->all.count - 1);
-    } else if (depth == MAX_NESTING) {
+    } else if (depth == LIMIT_NESTING) {
         diag_error(fl->diags, member->instance->span, "the record '%s' contains itself",
                    member->contents->type->name->text);
         return false;
@@ -129,7 +130,7 @@ Frame *frame_new(Flattener *fl, Instance *class, ValueList functions, Span use)
         VEC_PUSH(fl->scratch, frame->members, member);
         const char *name = (*instance)->name->text;
         if (member->contents->restriction != AST_IS_FUNCTION) {
-            if (!add_locals(fl, frame, member, name, 0))
+            if (!check_population(fl, *instance, 1) || !add_locals(fl, frame, member, name, 0))
                 return NULL;
         } else if (chosen < functions.count) {
             member->value = value_over_locals(fl, functions.items[chosen++], name);

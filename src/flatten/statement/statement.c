@@ -155,7 +155,8 @@ static bool lower_statement(const Body *body, const AstClause *clause)
     case AST_CLAUSE_CALL:
         return lower_effect(&body->context, clause->call, body->statements);
     case AST_CLAUSE_IF:
-        return lower_if(body, clause, 0);
+        clause = group_branches(&body->context, clause);
+        return clause && lower_if(body, clause, 0);
     case AST_CLAUSE_WHEN:
         return lower_when(body, clause);
     case AST_CLAUSE_WHILE:

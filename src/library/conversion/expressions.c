@@ -98,7 +98,7 @@ static void convert_operands(Converter *converter, AstExpr *expr)
         expr->binary.left = convert_expr(converter, expr->binary.left);
         expr->binary.right = convert_expr(converter, expr->binary.right);
         break;
-    case AST_SUM:
+    case AST_CHAIN:
         EACH_COPIED (converter, term, expr->terms)
             term->value = convert_expr(converter, term->value);
         break;

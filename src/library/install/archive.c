@@ -1,5 +1,6 @@
 /* libarchive only reads here, and minimo itself writes, so that it decides where. No path may be
  * absolute or hold "..", and the links are made last, so nothing is ever written through one. */
+#include "base/limit.h"
 #include "library/install/install.h"
 
 #include "base/dynamic.h"
@@ -13,8 +14,7 @@
 #include <unistd.h>
 
 enum {
-    BLOCK_SIZE = 1 << 16,
-    MAX_GIGABYTES = 4
+    BLOCK_SIZE = 1 << 16
 };
 
 /* clang-format off */
@@ -96,9 +96,9 @@ static bool unpack_file(Unpacker *self, const char *path)
         return install_failed(self->installer, "write", path);
     la_ssize_t length;
     while ((length = self->call.archive_read_data(self->archive, self->block, BLOCK_SIZE)) > 0) {
-        if ((self->size += (uint64_t)length) >> 30 >= MAX_GIGABYTES)
+        if ((self->size += (uint64_t)length) >> 30 >= LIMIT_ARCHIVE_GIGABYTES)
             return refuse(self, text_format(self->installer->arena, "it holds more than %d GB",
-                                            MAX_GIGABYTES));
+                                            LIMIT_ARCHIVE_GIGABYTES));
         if (fwrite(self->block, 1, (size_t)length, self->output) != (size_t)length)
             return install_failed(self->installer, "write", path);
     }

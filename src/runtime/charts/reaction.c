@@ -1,5 +1,6 @@
 #include "runtime/charts/reaction.h"
 
+#include "base/limit.h"
 #include "runtime/charts/charts.h"
 #include "runtime/charts/parts.h"
 #include "runtime/charts/queue.h"
@@ -8,7 +9,6 @@
 #include "runtime/failure.h"
 
 enum {
-    MOST_TRANSITIONS = 100000, /* at one instant */
     MOST_NAMED = 10
 };
 
@@ -65,12 +65,12 @@ static bool fail_at_endless_loop(Run *run, uint32_t last)
     const Reaction *reaction = run->reaction;
     run_fail(run, transition_of(run, last)->span,
              "the charts never settle at time %.9g: they have taken %d transitions there",
-             run->time, MOST_TRANSITIONS);
+             run->time, LIMIT_TRANSITIONS);
     diag_hint(run->diags, "time passes only when no transition is enabled: give one in the loop an "
                           "event, or a guard that the others do not make true again");
     for (uint32_t i = 0, named = 0; i < run_charts(run)->transitions.count && named < MOST_NAMED;
          i++)
-        if (reaction->latest[i] > reaction->taken - MOST_TRANSITIONS / 2) {
+        if (reaction->latest[i] > reaction->taken - LIMIT_TRANSITIONS / 2) {
             note_transition(run, i, "is in the loop");
             named++;
         }
@@ -85,7 +85,7 @@ static bool count_transition(Run *run, uint32_t number)
         reaction->previous = reaction->taken;
     }
     reaction->latest[number] = ++reaction->taken;
-    return reaction->taken - reaction->previous <= MOST_TRANSITIONS ||
+    return reaction->taken - reaction->previous <= LIMIT_TRANSITIONS ||
            fail_at_endless_loop(run, number);
 }
 

@@ -2,6 +2,7 @@
  * sample(0, 0.3), and at a stop time of 0.3. */
 #include "runtime/events/clock.h"
 
+#include "base/limit.h"
 #include "runtime/delays/delays.h"
 #include "runtime/events/inputs.h"
 #include "runtime/failure.h"
@@ -28,6 +29,18 @@ static bool check_interval(Run *run, const Sampler *sampler)
     return false;
 }
 
+static bool check_ticks(Run *run, const Sampler *sampler)
+{
+    double interval = run->values[sampler->interval];
+    double ticks =
+        (run->settings.stop - greater(run->time, run->values[sampler->start])) / interval;
+    if (ticks > LIMIT_STEPS)
+        run_fail(run, sampler->span,
+                 "the interval of sample(), %g, makes %.3g events in this run, and the limit is %g",
+                 interval, ticks, LIMIT_STEPS);
+    return ticks <= LIMIT_STEPS;
+}
+
 static double periods_to_first_tick(const Run *run, const Sampler *sampler)
 {
     double lead = run->time - slack(run, sampler, run->time) - run->values[sampler->start];
@@ -37,7 +50,7 @@ static double periods_to_first_tick(const Run *run, const Sampler *sampler)
 static bool set_sampler(Run *run, Clock *clock, uint32_t number)
 {
     const Sampler *sampler = &run->triggers->samplers.items[number];
-    if (!check_interval(run, sampler))
+    if (!check_interval(run, sampler) || !check_ticks(run, sampler))
         return false;
     clock->periods[number] = greater(clock->periods[number], periods_to_first_tick(run, sampler));
     return true;

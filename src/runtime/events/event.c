@@ -1,5 +1,6 @@
 #include "runtime/events/event.h"
 
+#include "base/limit.h"
 #include "runtime/charts/parts.h"
 #include "runtime/charts/reaction.h"
 #include "runtime/delays/delays.h"
@@ -11,11 +12,6 @@
 #include "runtime/rows.h"
 #include "runtime/stage.h"
 #include "runtime/zeno/zeno.h"
-
-/* Beside two for each variable with a pre, since a change may travel through them one by one. */
-enum {
-    MOST_PASSES = 10000
-};
 
 typedef struct {
     Mode mode;
@@ -39,7 +35,8 @@ static bool iterate(Run *run, Event *event)
 {
     bool has_acted = run->reaction && reaction_has_acted(run);
     bool has_ticked = !(run->reaction && parts_are_settling(run)) && clock_tick(run);
-    uint64_t limit = MOST_PASSES + 2 * (uint64_t)run->triggers->memories.count;
+    /* A change may travel through the variables with a pre one by one. */
+    uint64_t limit = LIMIT_EVENT_PASSES + 2 * (uint64_t)run->triggers->memories.count;
     for (uint64_t pass = 0; pass < limit; pass++) {
         if (!run_pass(run, event, has_acted))
             return false;
