@@ -1,3 +1,4 @@
+/* The constructors of classes, files and statecharts. */
 #include "ast/build.h"
 
 AstClass *ast_class(AstBuilder *b, AstPrefixes prefixes, AstRestriction restriction)

@@ -1,3 +1,4 @@
+/* The constructors of equations and statements. */
 #include "ast/build.h"
 
 AstAnnotation ast_annotation_add(AstBuilder *b, AstAnnotation annotation, Span span)

@@ -1,3 +1,4 @@
+/* The constructors of elements and modifications. */
 #include "ast/build.h"
 
 AstArgumentList ast_arguments_add(AstBuilder *b, AstArgumentList list, const AstArgument *argument)

@@ -1,3 +1,4 @@
+/* The constructors of names and expressions. */
 #include "ast/build.h"
 #include "base/limit.h"
 

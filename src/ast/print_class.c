@@ -1,3 +1,4 @@
+/* Classes, their elements and their charts as text. */
 #include "ast/printer.h"
 
 static void print_class(Text *text, const AstClass *class, unsigned depth);

@@ -1,3 +1,4 @@
+/* Equations and statements as text. */
 #include "ast/printer.h"
 
 void ast_print_line(Text *text, unsigned depth, const char *words)

@@ -1,3 +1,4 @@
+/* Expressions as text, with only the parentheses that their order needs. */
 #include "ast/printer.h"
 
 #include <string.h>

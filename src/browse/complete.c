@@ -1,3 +1,4 @@
+/* The ways in which a dotted name may go on. */
 #include "browse/browse.h"
 
 #include <string.h>

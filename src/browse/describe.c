@@ -1,3 +1,4 @@
+/* The members of a class, by their roles. */
 #include "browse/member.h"
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* The classes in a package. */
 #include "browse/member.h"
 
 InstanceList browse_classes(const Browser *browser, Instance *package)

@@ -22,11 +22,12 @@ typedef struct Flattener {
     struct Connectors *connectors;
     struct Bindings *bindings;
     struct Charting *charting;
-    const char *const *settable; /* as requested */
+    const char *const *settable; /* as in the FlattenRequest */
     const char *const *tabled;   /* likewise */
-    uint32_t running_jobs;
+
     uintptr_t first_job_frame; /* where the outermost of them is on the stack */
-    bool is_confined;          /* as an External's */
+    bool is_confined;          /* likewise */
+    uint32_t running_jobs;
 } Flattener;
 
 /* It has no root yet. */

@@ -1,3 +1,4 @@
+/* The values of names and strings. */
 #include "lexer/lexer.h"
 
 #include <string.h>

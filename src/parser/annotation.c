@@ -1,3 +1,4 @@
+/* Single entries of annotations, which are parsed only when they are asked for. */
 #include "lexer/lexer.h"
 #include "parser/attempt.h"
 

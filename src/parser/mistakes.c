@@ -1,3 +1,4 @@
+/* The mistakes that people make. mistake.h explains the columns. */
 #include "parser/mistake.h"
 
 /* Certain rows come first and last resorts last. Among cures that work equally well the earlier

@@ -1,3 +1,4 @@
+/* The words of patterns, and where a pattern fits the tokens. */
 #include "parser/mistake.h"
 
 #include <string.h>

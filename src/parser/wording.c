@@ -1,3 +1,4 @@
+/* The placeholders in a mistake's texts. */
 #include "base/text.h"
 #include "parser/mistake.h"
 

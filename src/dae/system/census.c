@@ -11,7 +11,7 @@ typedef struct {
     int64_t equations, owed;
     bool has_flows;
     bool is_composite; /* it holds components or connects */
-    bool is_unclear;   /* its equations come and go, or depend on the connection graph */
+    bool is_excused; /* a library's, or its equations depend on switches or the connection graph */
 } Tally;
 
 typedef struct {
@@ -58,7 +58,7 @@ static void count_equation(const Census *census, const Equation *equation)
 {
     const Ir *ir = census->planner->ir;
     Tally *tally = tally_of(census, equation->owner);
-    tally->is_unclear |= equation->presence != EXPR_NONE;
+    tally->is_excused |= equation->presence != EXPR_NONE;
     if (!census->planner->is_present[equation->part] || is_helper(ir, equation->left))
         return;
     tally->equations += (int64_t)equation_size(ir, equation);
@@ -101,7 +101,7 @@ static void count_connection(const Census *census, const Connection *connection)
 {
     Tally *tally = tally_of(census, connection->owner);
     tally->is_composite = true;
-    tally->is_unclear |= connection->on || connection->presence || connection->joints.count;
+    tally->is_excused |= connection->on || connection->presence || connection->joints.count;
     VEC_EACH (link, connection->links)
         count_link(census, tally, *link);
 }
@@ -120,8 +120,11 @@ static Census take_census(const Planner *planner)
     for (uint32_t i = 0; i < model->submodels.count; i++)
         map_put(arena, &census.by_name, name_of(census.names, model->submodels.items[i].name)->id,
                 i);
-    for (uint32_t i = 0; i < model->submodels.count; i++)
+    for (uint32_t i = 0; i < model->submodels.count; i++) {
+        const Source *source = model->submodels.items[i].class_span.source;
+        census.tallies[i].is_excused = source && source->is_library;
         tally_around(&census, i)->is_composite = true;
+    }
     VEC_EACH (equation, model->equations)
         count_equation(&census, equation);
     VEC_EACH (connection, model->connections)
@@ -140,7 +143,7 @@ static uint32_t find_culprit(const Census *census, int64_t surplus, bool with_co
     for (uint32_t i = 0; i < census->model->submodels.count; i++) {
         const Tally *tally = &census->tallies[i];
         int64_t off = tally->equations - tally->owed;
-        if (off == 0 || tally->is_unclear || (tally->is_composite && !with_composites))
+        if (off == 0 || tally->is_excused || (tally->is_composite && !with_composites))
             continue;
         if ((off < 0) != (surplus < 0))
             return NO_INDEX;

@@ -126,26 +126,24 @@ static bool has_zero_branch(const Ir *ir, ExprId id)
                : expr_is(ir, id, 0);
 }
 
-/* `not unknown = other` is `unknown = not other`. */
-static Problem without_not(Ir *ir, Problem problem)
+/* The value of an unknown that is alone on one side, and not in the other; else EXPR_NONE. */
+static ExprId other_side(System *system, const Problem *problem, ExprId left, ExprId right)
 {
-    ExprId negated = expr_unary(ir, BUILTIN_NOT, problem.unknown);
-    if (problem.left == negated || problem.right == negated) {
-        problem.left = expr_unary(ir, BUILTIN_NOT, problem.left);
-        problem.right = expr_unary(ir, BUILTIN_NOT, problem.right);
-    }
-    return problem;
+    if (left != problem->unknown && right != problem->unknown)
+        return EXPR_NONE;
+    Linear other = split(system, problem, left == problem->unknown ? right : left);
+    return other.coefficient == EXPR_ZERO ? other.rest : EXPR_NONE;
 }
 
-static ExprId isolate(System *system, const Problem *given)
+static ExprId isolate(System *system, const Problem *problem)
 {
     Ir *ir = system->ir;
-    const Problem plain = given->type == TYPE_BOOLEAN ? without_not(ir, *given) : *given;
-    const Problem *problem = &plain;
-    ExprId other = problem->left == problem->unknown ? problem->right : problem->left;
-    if ((problem->left == problem->unknown || problem->right == problem->unknown) &&
-        split(system, problem, other).coefficient == EXPR_ZERO)
-        return split(system, problem, other).rest;
+    ExprId value = other_side(system, problem, problem->left, problem->right);
+    if (value)
+        return value;
+    if (problem->type == TYPE_BOOLEAN)
+        return other_side(system, problem, expr_unary(ir, BUILTIN_NOT, problem->left),
+                          expr_unary(ir, BUILTIN_NOT, problem->right));
     if (problem->type != TYPE_REAL && problem->type != TYPE_INTEGER)
         return EXPR_NONE;
 

@@ -12,8 +12,8 @@
  *   creation.c    `new`; override.c has the values that it gives
  *   rewire.c      connect and disconnect
  *   switch.c      the Booleans that tell one structure from another */
-#ifndef MINIMO_FLATTEN_CHART_H
-#define MINIMO_FLATTEN_CHART_H
+#ifndef MINIMO_FLATTEN_CHART_CHART_H
+#define MINIMO_FLATTEN_CHART_CHART_H
 
 #include "flatten/component/component.h"
 #include "flatten/expression/lowering.h"

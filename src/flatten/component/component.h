@@ -10,8 +10,8 @@
  *   survey.c     the Reals that when-clauses make discrete
  *   settable.h   values that each run may be given
  *   tabled.h     inputs that follow a table */
-#ifndef MINIMO_FLATTEN_COMPONENT_H
-#define MINIMO_FLATTEN_COMPONENT_H
+#ifndef MINIMO_FLATTEN_COMPONENT_COMPONENT_H
+#define MINIMO_FLATTEN_COMPONENT_COMPONENT_H
 
 #include "flatten/job.h"
 #include "flatten/value/shape.h"
@@ -21,8 +21,12 @@ typedef struct {
     const Contents *contents;
     const char *name; /* kept with the model */
     Dimension *dimensions;
-    Job *sizing; /* one for each dimension */
-    Job presence, valuing, binding, evaluation, charting;
+    Job *sizing;    /* finds `dimensions`, with one job for each */
+    Job presence;   /* finds `is_present` */
+    Job valuing;    /* finds `value` and `var` */
+    Job binding;    /* gives a parameter's variable its binding */
+    Job evaluation; /* makes that a literal */
+    Job charting;   /* finds `charts` */
     bool is_present;
     const Value *value;
     VarId var;
@@ -51,8 +55,7 @@ Type component_type(const Contents *contents);
 /* What its prefixes and its type say. */
 Variability declared_variability(const Contents *contents);
 
-/* The sizes of a component outside functions, all literals, with each `:` taken from its binding.
- */
+/* Its sizes, all literals, with each `:` taken from its binding. */
 bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **dimensions,
                           uint32_t *rank);
 
@@ -119,11 +122,11 @@ const Value *binding_value(Flattener *fl, const Component *component, const Valu
 /* The value of a constant, whose type and shape are those of `like`. */
 const Value *constant_value(Flattener *fl, const Component *component, const Value *like);
 
-/* A parameter's binding, or its start value with a warning, as a literal or an array of them. It is
- * VAR_EVALUATED from then on. EXPR_NONE after an error, as for one with fixed = false. */
+/* A parameter's binding, or else its start value, as a literal or an array of them. It is
+ * VAR_EVALUATED from then on. One with fixed = false is an error. */
 ExprId parameter_value(Flattener *fl, VarId parameter, Span use);
 
-/* Evaluates a parameter that an annotation asks it for, where that can be done. In a part this
+/* Evaluates a parameter with the annotation `Evaluate`, where that can be done. In a part this
  * waits until it is known what `new` gives. */
 void honour_evaluate(Flattener *fl, Component *component);
 
@@ -144,7 +147,7 @@ void declare_component(Flattener *fl, Instance *component, InstanceList *present
 
 /* survey.c */
 
-/* For a Real, from here on. */
+/* All that reads this Real from here on takes it to change only at events. */
 void make_discrete(Flattener *fl, Component *component);
 
 /* Finds the Reals that the instance's when-clauses assign, which are discrete for all who read them

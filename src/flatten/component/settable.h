@@ -1,6 +1,6 @@
 /* settable.h: leaves open the values that the request says runs will set (ir/settable.h). */
-#ifndef MINIMO_FLATTEN_SETTABLE_H
-#define MINIMO_FLATTEN_SETTABLE_H
+#ifndef MINIMO_FLATTEN_COMPONENT_SETTABLE_H
+#define MINIMO_FLATTEN_COMPONENT_SETTABLE_H
 
 #include "flatten/component/component.h"
 

@@ -1,6 +1,6 @@
 /* tabled.h: top-level inputs that follow the columns of a table (ir/model.h). */
-#ifndef MINIMO_FLATTEN_TABLED_H
-#define MINIMO_FLATTEN_TABLED_H
+#ifndef MINIMO_FLATTEN_COMPONENT_TABLED_H
+#define MINIMO_FLATTEN_COMPONENT_TABLED_H
 
 #include "flatten/flattener.h"
 

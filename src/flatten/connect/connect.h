@@ -8,8 +8,8 @@
  *   bus.c        expandable connectors
  *   graph.c      overdetermined connectors
  *   dead_end.c   equations that unconnected flows leave empty */
-#ifndef MINIMO_FLATTEN_CONNECT_H
-#define MINIMO_FLATTEN_CONNECT_H
+#ifndef MINIMO_FLATTEN_CONNECT_CONNECT_H
+#define MINIMO_FLATTEN_CONNECT_CONNECT_H
 
 #include "flatten/component/component.h"
 #include "flatten/expression/lower.h"

@@ -7,8 +7,8 @@
  *   loop.c      for-equations
  *   when.c      when-equations; trigger.c has their conditions, for when-statements too
  *   effect.c    calls that stand alone */
-#ifndef MINIMO_FLATTEN_EQUATION_H
-#define MINIMO_FLATTEN_EQUATION_H
+#ifndef MINIMO_FLATTEN_EQUATION_EQUATION_H
+#define MINIMO_FLATTEN_EQUATION_EQUATION_H
 
 #include "flatten/expression/lower.h"
 

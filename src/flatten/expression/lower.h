@@ -14,8 +14,8 @@
  *   binding.c    the value of a modifier
  *   evaluate.c   values during translation
  *   advice.c     names that mean nothing here */
-#ifndef MINIMO_FLATTEN_LOWER_H
-#define MINIMO_FLATTEN_LOWER_H
+#ifndef MINIMO_FLATTEN_EXPRESSION_LOWER_H
+#define MINIMO_FLATTEN_EXPRESSION_LOWER_H
 
 #include "flatten/value/shape.h"
 

@@ -1,7 +1,7 @@
 /* lowering.h: the steps behind lower.h, file by file.
  * NULL, EXPR_NONE or false follows a reported error, unless a function says otherwise. */
-#ifndef MINIMO_FLATTEN_LOWERING_H
-#define MINIMO_FLATTEN_LOWERING_H
+#ifndef MINIMO_FLATTEN_EXPRESSION_LOWERING_H
+#define MINIMO_FLATTEN_EXPRESSION_LOWERING_H
 
 #include "flatten/expression/lower.h"
 #include "flatten/function/signature.h"

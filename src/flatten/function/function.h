@@ -9,8 +9,8 @@
  *   unset.c      warnings of values that it never sets
  *   foreign.c    the external clause
  *   calculus.c   its derivatives and inverses */
-#ifndef MINIMO_FLATTEN_FUNCTION_H
-#define MINIMO_FLATTEN_FUNCTION_H
+#ifndef MINIMO_FLATTEN_FUNCTION_FUNCTION_H
+#define MINIMO_FLATTEN_FUNCTION_FUNCTION_H
 
 #include "flatten/expression/lower.h"
 #include "flatten/function/signature.h"

@@ -7,8 +7,8 @@
  *   array.c       sizes, conversions and constructors of arrays
  *   algebra.c     reductions and linear algebra
  *   connection.c  questions about connections, dynamic components and states */
-#ifndef MINIMO_FLATTEN_INTRINSIC_H
-#define MINIMO_FLATTEN_INTRINSIC_H
+#ifndef MINIMO_FLATTEN_INTRINSIC_INTRINSIC_H
+#define MINIMO_FLATTEN_INTRINSIC_INTRINSIC_H
 
 #include "flatten/expression/lowering.h"
 

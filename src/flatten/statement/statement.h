@@ -6,8 +6,8 @@
  *   assign.c     what may be assigned
  *   store.c      the ir statements that an assignment takes
  *   algorithm.c  an algorithm section as one equation of a model */
-#ifndef MINIMO_FLATTEN_STATEMENT_H
-#define MINIMO_FLATTEN_STATEMENT_H
+#ifndef MINIMO_FLATTEN_STATEMENT_STATEMENT_H
+#define MINIMO_FLATTEN_STATEMENT_STATEMENT_H
 
 #include "flatten/expression/lower.h"
 

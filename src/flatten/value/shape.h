@@ -1,7 +1,7 @@
 /* shape.h: sizes, and how to build one array from others. An array is a rule for its items, so
  * nothing here looks at each element, unless it says so or the model's text lists them itself. */
-#ifndef MINIMO_FLATTEN_SHAPE_H
-#define MINIMO_FLATTEN_SHAPE_H
+#ifndef MINIMO_FLATTEN_VALUE_SHAPE_H
+#define MINIMO_FLATTEN_VALUE_SHAPE_H
 
 #include "flatten/value/value.h"
 
@@ -12,7 +12,7 @@ Dimension dimension_of(ExprId size);
 /* False where the size is not a literal. */
 bool dimension_count(const Flattener *fl, Dimension dimension, uint32_t *count);
 
-/* For sizes that are known to be literals. `value_length` is the first size of an array. */
+/* For sizes that are known to be literals. A length is the first size of an array. */
 uint32_t dimension_size(const Flattener *fl, Dimension dimension);
 uint32_t *dimension_sizes(Flattener *fl, const Dimension *dimensions, uint32_t rank);
 double dimensions_product(const Ir *ir, const Dimension *dimensions, uint32_t rank);

@@ -5,8 +5,8 @@
  *   value.c    values, their fields and their items
  *   convert.c  a value as another type or shape wants it
  *   shape.h    sizes, and how to build one array from others */
-#ifndef MINIMO_FLATTEN_VALUE_H
-#define MINIMO_FLATTEN_VALUE_H
+#ifndef MINIMO_FLATTEN_VALUE_VALUE_H
+#define MINIMO_FLATTEN_VALUE_VALUE_H
 
 #include "flatten/value/type.h"
 
@@ -44,9 +44,6 @@ static inline bool value_has_fields(const Value *value)
 
 /* value.c */
 
-/* For messages: "Real[3]", "Complex". */
-const char *value_type_name(Flattener *fl, const Value *value);
-
 const Value *value_scalar(Flattener *fl, Type type, Variability variability, ExprId expr);
 const Value *value_literal(Flattener *fl, Type type, Variability variability, double number);
 const Value *value_integer(Flattener *fl, double number);
@@ -81,6 +78,9 @@ void value_exprs(Flattener *fl, const Value *value, ExprList *exprs);
 
 /* A value shaped like `like` over other leaves. */
 const Value *value_with_leaves(Flattener *fl, const Value *like, const ExprId *leaves);
+
+/* For messages: "Real[3]", "Complex". */
+const char *value_type_name(Flattener *fl, const Value *value);
 
 /* convert.c */
 

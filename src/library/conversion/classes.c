@@ -1,3 +1,4 @@
+/* Converting classes, their elements and their clauses. */
 #include "library/conversion/converter.h"
 
 void note_change(Converter *converter, Span span, bool is_evident)

@@ -1,3 +1,4 @@
+/* Converting names and expressions. */
 #include "library/conversion/converter.h"
 
 #include <assert.h>

@@ -1,3 +1,4 @@
+/* Converting modifications: `convertModifiers`, and the names in the others. */
 #include "library/conversion/converter.h"
 
 static Name head_of(const AstArgument *argument)

@@ -1,3 +1,4 @@
+/* Reading a conversion script. */
 #include "library/conversion/conversion.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Copying a library out of a tree of files, without its links. */
 #include "library/install/install.h"
 
 #include <errno.h>
