@@ -142,14 +142,15 @@ static bool is_constant(const Instance *member)
            AST_PREFIX_CONSTANT;
 }
 
-static void check_enclosed_use(Tree *tree, const Instance *member, const Scope *scope, Span span)
+static bool check_enclosed_use(Tree *tree, const Instance *member, const Scope *scope, Span span)
 {
     if (member->kind == INSTANCE_CLASS || is_constant(member))
-        return;
+        return true;
     diag_error(tree->diags, span,
                "'%s' belongs to the enclosing class '%s', of which only constants can be used",
                member->name->text, scope->definition->name->text);
     diag_hint(tree->diags, "pass it in as a parameter or an input, or make it a constant");
+    return false;
 }
 
 /* For the name of a base class, what the first scope inherits does not count (5.6.1.4). */
@@ -161,8 +162,8 @@ static Instance *find_visible(Tree *tree, Scope *first, const AstPart *part, boo
         bool skips = is_base && scope == first && !scope_own_element(scope, part->name) &&
                      !scope->class->state->folder;
         Instance *found = skips ? NULL : find_member(tree, scope, part);
-        if (found && scope != first)
-            check_enclosed_use(tree, found, scope, part->span);
+        if (found && scope != first && !check_enclosed_use(tree, found, scope, part->span))
+            return NULL;
         if (!found && !diag_failed_since(tree->diags, mark))
             found = find_imported(tree, scope, part);
         if (found || diag_failed_since(tree->diags, mark))

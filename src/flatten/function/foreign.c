@@ -24,9 +24,12 @@ static uint32_t note_nested(Arena *arena, const Value *value, uint32_t first,
     return next;
 }
 
-static ExternalArgument pass(const Context *context, const Value *value)
+static ExternalArgument pass(const Context *context, const Value *value, Span span)
 {
     Flattener *fl = context->fl;
+    if (value->type.kind == KIND_FUNCTION)
+        diag_error(fl->diags, span, "external code cannot be given a function, such as '%s'",
+                   value->type.class->name->text);
     ExternalArgument argument = {.is_record = value->type.kind == KIND_RECORD};
     ValueList leaves = {0};
     value_leaves(fl, value, &leaves);
@@ -52,7 +55,7 @@ static bool pass_as_written(const Foreign *foreign)
         const Value *value = lower(context, *expr);
         if (!value)
             return false;
-        ExternalArgument argument = pass(context, value);
+        ExternalArgument argument = pass(context, value, (*expr)->span);
         argument.is_size = is_size_call(*expr);
         VEC_PUSH(fl->ir->arena, foreign->external->arguments, argument);
     }
@@ -60,7 +63,7 @@ static bool pass_as_written(const Foreign *foreign)
     const Value *result = target ? lower(context, target) : NULL;
     if (!result)
         return !target;
-    foreign->external->result = pass(context, result);
+    foreign->external->result = pass(context, result, target->span);
     if (result->rank || !foreign->external->result.is_written)
         diag_error(fl->diags, target->span,
                    "what an external function returns must go to an output that is no array");
@@ -77,9 +80,10 @@ static void pass_by_default(const Foreign *foreign, const Signature *signature)
         const Value *value = member_value(fl, context->frame, *member);
         bool is_output = (*member)->contents->prefixes & AST_PREFIX_OUTPUT;
         if (is_output && signature->outputs.count == 1 && value->rank == 0) {
-            external->result = pass(context, value);
+            external->result = pass(context, value, foreign->clause->span);
         } else if (is_output || (*member)->is_input) {
-            VEC_PUSH(fl->ir->arena, external->arguments, pass(context, value));
+            VEC_PUSH(fl->ir->arena, external->arguments,
+                     pass(context, value, foreign->clause->span));
             for (uint32_t i = 0; i < value->rank; i++) {
                 ExternalArgument size = {.is_size = true};
                 VEC_PUSH(fl->ir->arena, size.values, value->dimensions[i].size);
@@ -184,9 +188,12 @@ bool lower_external(Flattener *fl, Frame *frame, const ScopedClass *class, Signa
     Name symbol = clause->symbol ? clause->symbol : class->definition->name;
     foreign.external->symbol = text_copy(fl->ir->arena, symbol->text);
     foreign.external->is_fortran = strcmp(language, "FORTRAN 77") == 0;
+    DiagMark mark = diag_mark(fl->diags);
     if (!clause->symbol)
         pass_by_default(&foreign, signature);
     else if (!pass_as_written(&foreign))
+        return false;
+    if (diag_failed_since(fl->diags, mark))
         return false;
 
     if (strcmp(language, "builtin") == 0)
