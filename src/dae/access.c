@@ -81,6 +81,12 @@ Slot access_extent(const Ir *ir, ExprId access, uint32_t *count)
     return first + ((uint32_t)ir_expr(ir, node.operands[1]).number - 1) * *count;
 }
 
+Slot signed_access_slot(const Ir *ir, ExprId id)
+{
+    return ir_expr_slot(ir,
+                        expr_is_builtin(ir, id, BUILTIN_NEGATE) ? ir_expr(ir, id).operands[0] : id);
+}
+
 static ExprId access_offset(Ir *ir, const Variable *variable, ExprId access)
 {
     Expr node = ir_expr(ir, access);

@@ -31,6 +31,9 @@ bool variable_is_unfixed(Ir *ir, const Variable *variable);
 /* The first slot of an access with literal subscripts, and how many it spans. */
 Slot access_extent(const Ir *ir, ExprId access, uint32_t *count);
 
+/* The slot of `x` or of `-x`; NO_INDEX for anything else. */
+Slot signed_access_slot(const Ir *ir, ExprId id);
+
 /* The slot of a scalar access, as an Integer expression in its subscripts. */
 ExprId access_address(Ir *ir, ExprId access);
 

@@ -59,6 +59,8 @@ static bool set_up_system(Planner *planner)
     count_unknowns(planner);
     if (!planner_connect(planner) || !planner_gather(planner))
         return false;
+    if (planner->splits_algorithms)
+        planner->equations = algorithms_split(planner->scratch, planner->ir, planner->equations);
     if (planner->dae->model->taps.count > 0 && !planner_apply_taps(planner))
         return false;
     if (planner->dae->model->charts.charts.count > 0)
@@ -77,16 +79,21 @@ static bool match_highest_derivatives(Planner *planner)
     return planner->matching && planner_complete_matching(planner);
 }
 
+/* Two things show only once the rows are matched, and each makes the analysis begin again. */
 static bool analyse(Planner *planner)
 {
-    const Planner blank = *planner;
-    if (!set_up_system(planner) || !match_highest_derivatives(planner))
-        return false;
-    if (planner->is_first && planner_find_zeros(planner)) {
-        *planner = blank;
-        return analyse(planner);
+    Planner afresh = *planner;
+    DiagMark mark = diag_mark(planner->diags);
+    if (!set_up_system(planner) || !match_highest_derivatives(planner)) {
+        if (!planner->needs_split || planner->splits_algorithms)
+            return false;
+        diag_rewind(planner->diags, mark);
+        afresh.splits_algorithms = true;
+    } else if (!planner->is_first || !planner_find_zeros(planner)) {
+        return planner->origins.count == 0 || planner_choose_states(planner);
     }
-    return planner->origins.count == 0 || planner_choose_states(planner);
+    *planner = afresh;
+    return analyse(planner);
 }
 
 static void write_tables(Planner *planner)
@@ -94,7 +101,6 @@ static void write_tables(Planner *planner)
     const Model *model = planner->dae->model;
     planner_list_triggers(planner);
     planner_list_blanks(planner);
-    planner->plan->has_jumps = planner->reinits.count + model->charts.actions.count > 0;
     if (planner->is_first)
         VEC_EACH (action, model->charts.actions)
             VEC_PUSH(planner->arena, planner->plan->functions, *action);

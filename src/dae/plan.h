@@ -133,6 +133,20 @@ typedef struct {
     const char *owner;
 } Constrained;
 
+/* An equation that reads the derivative of a state, and that the motion or an event depends on. */
+typedef struct {
+    uint32_t state;
+    Span span;
+} Feedback;
+
+/* What is computed from the derivatives of the states, for a run that adds reactions to these. */
+typedef struct {
+    FunctionId
+        update; /* after `outputs`: computes `slots` again, from the derivatives as they are */
+    SlotList slots;
+    VEC(Feedback) feedbacks; /* what `update` leaves alone; at most one for each state */
+} Readers;
+
 /* Which of a model's possible systems is meant. A zeroed one is where a run starts. */
 typedef struct {
     SlotList switches; /* those of the model's that are true, in rising order */
@@ -172,7 +186,8 @@ typedef struct {
     double effort;     /* of one call of `derivatives`: very roughly, in nanoseconds */
     SlotList blanks;   /* rising: the elements of a written der(x) that this structure lacks */
     VEC(Constrained) constrained;
-    bool has_jumps; /* a reinit or an action may assign a state */
+    bool has_jumps;  /* a reinit or an action may assign a state */
+    Readers readers; /* only where it has */
     VEC(Loop) loops;
     VEC(MixedLoop) mixed_loops;
 

@@ -25,6 +25,8 @@ typedef struct {
     bool *is_fresh;   /* likewise: the plan initialises it */
     Connections connections;
     EquationList equations, initial_equations; /* those present, with INITIAL still open */
+    bool splits_algorithms;                    /* so that their outputs have derivatives */
+    bool needs_split;                          /* planning has failed for want of that */
     Aliases *aliases;
     StatementList write_back; /* once it has been asked for */
     VEC(Reinit) reinits;
@@ -91,6 +93,9 @@ typedef enum {
     UNKNOWNS_FAMILIES, /* a variable with its derivatives, as one */
     UNKNOWNS_ALL
 } Unknowns;
+
+/* The error for a row that needs the derivative of what an algorithm computes. */
+void planner_refuse_derivative(Planner *planner, uint32_t row, Slot slot);
 
 /* A matching with nothing matched but the causal rows; NULL after an error. */
 Matching *planner_new_matching(Planner *planner, Unknowns unknowns);

@@ -46,6 +46,7 @@ void plan_print(Text *text, const Plan *plan)
     print_body(text, plan, "derivatives", plan->derivatives);
     print_body(text, plan, "crossings", plan->crossings);
     print_body(text, plan, "outputs", plan->outputs);
+    print_body(text, plan, "outputs at rest on a contact", plan->readers.update);
     print_body(text, plan, "at an event", plan->event);
     print_body(text, plan, "checks", plan->check);
     for (uint32_t i = 0; i < plan->loops.count; i++)

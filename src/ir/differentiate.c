@@ -108,6 +108,24 @@ static ExprId derive_output(Differentiator *d, Expr node)
     return expr_output(ir, call, output, node.count > 1 ? node.operands + 1 : NULL);
 }
 
+/* Until the delay has passed, its output rests at the input's first value. So the input's
+ * derivative is recorded as zero at the start. */
+static ExprId derive_delay(Differentiator *d, Expr delay)
+{
+    Ir *ir = d->ir;
+    ExprId slope = differentiate(d, delay.operands[0]);
+    if (slope == EXPR_NONE || slope == EXPR_ZERO || expr_is(ir, delay.operands[1], 0))
+        return slope;
+    ExprId growth = differentiate(d, delay.operands[1]);
+    if (!growth)
+        return EXPR_NONE;
+    ExprId is_initial = expr_special(ir, SPECIAL_INITIAL, TYPE_BOOLEAN, NULL, 0);
+    ExprId operands[] = {expr_if(ir, is_initial, expr_real(ir, 0), slope), delay.operands[1],
+                         delay.operands[2]};
+    return expr_multiply(ir, expr_special(ir, SPECIAL_DELAY, TYPE_REAL, operands, 3),
+                         expr_subtract(ir, EXPR_ONE, growth));
+}
+
 static ExprId derive_node(Differentiator *d, ExprId id, Expr node)
 {
     if (expr_accessed(d->ir, id))
@@ -122,6 +140,8 @@ static ExprId derive_node(Differentiator *d, ExprId id, Expr node)
             return EXPR_ZERO;
         if (node.index == SPECIAL_DER && d->in_time)
             return expr_special(d->ir, SPECIAL_DER, TYPE_REAL, &id, 1);
+        if (node.index == SPECIAL_DELAY && d->in_time)
+            return derive_delay(d, node);
         return derive_operands(d, id);
     case EXPR_SERVICE: /* its answer moves with time even where its operands rest */
         return d->in_time ? blocked_by(d, node) : derive_operands(d, id);

@@ -5,6 +5,7 @@
 #include "runtime/failure.h"
 #include "runtime/stage.h"
 #include "runtime/variation.h"
+#include "runtime/zeno/zeno.h"
 
 enum {
     MOST_ROUNDS = 20 /* of solving, and letting the relations turn */
@@ -94,7 +95,7 @@ RunStatus run_find_rest(Run *run)
 {
     for (unsigned round = 0; run->status == RUN_PAUSED; round++) {
         const Plan *plan = run->stage->plan;
-        if (plan->states.count == 0)
+        if (plan->states.count == 0 || zeno_refuse_hold(run, "the steady state"))
             break;
         if (round == MOST_ROUNDS) {
             fail_to_rest(run);
@@ -114,6 +115,8 @@ RunStatus run_find_rest(Run *run)
 /* Only the event function computes what does not move by itself, as a constant input does not. */
 RunStatus run_differentiate(Run *run, SlotList causes, SlotList effects, double *matrix)
 {
+    if (zeno_refuse_hold(run, "the linearisation"))
+        return run->status;
     FunctionId entry = run->stage->plan->event;
     Variation *variation = variation_new(run, indices_of_one(&entry), causes, effects);
     if (variation_obstacle(variation))

@@ -87,6 +87,19 @@ class Matrices(LinearTest):
     def test_no_steady_state_is_a_failure(self):
         self.assertIn("der(x) is still 2", self.refusal("linearize", "ramp.mo", "--steady", status=3))
 
+    def test_a_point_on_a_contact_or_a_sliding_surface_is_refused(self):
+        ball = self.model("""model Ball
+          Real h(start = 1, fixed = true), v(start = 0, fixed = true);
+        equation
+          der(h) = v;
+          der(v) = -9.81;
+          when h <= 0 then reinit(v, -0.5*pre(v)); end when;
+        end Ball;""")
+        self.assert_close(self.found(ball, "--at", "0.2")["A"], [[0, 1], [0, 0]], 1e-12)
+        self.assertIn("rests on the surface of 'h <= 0'", self.refusal("linearize", ball, "--at", "3", status=4))
+        relay = self.model("model M Real x(start = 1, fixed = true); equation der(x) = if x > 0 then -1 else 1; end M;")
+        self.assertIn("slides along the surface of 'x > 0'", self.refusal("linearize", relay, "--at", "2", status=4))
+
     def test_a_later_time_even_beyond_the_stop(self):
         model = self.model("model M Real x(start = 1, fixed = true); equation der(x) = -x^2; end M;")
         self.assert_close(self.found(model, "--at", "3", "--tolerance", "1e-10")["A"], [[-0.5]], 1e-7)

@@ -61,9 +61,7 @@ static bool reads_known_derivatives(Planner *planner, uint32_t row)
             continue;
         Slot origin = slot_origin(ir, edge->slot);
         if (planner_derivative(planner, origin) == NO_INDEX) {
-            diag_unsupported(planner->diags, row_equation(planner->system, row)->span,
-                             "a constraint on '%s', which an algorithm with events computes,",
-                             ir_slot_name(planner->scratch, ir, origin));
+            planner_refuse_derivative(planner, row, origin);
             return false;
         }
     }

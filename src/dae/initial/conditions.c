@@ -208,10 +208,10 @@ static bool complete_with_starts(Initial *initial)
     if (missing == 0)
         return true;
     fill_with_starts(initial, initial->memories, &missing);
-    SlotList states = fill_with_starts(initial, initial_ranked_starts(planner), &missing);
+    initial->assumed = fill_with_starts(initial, initial_ranked_starts(planner), &missing);
     if (planner->is_first) {
-        initial_report_assumed(planner, DIAG_NOTE, states);
-        initial_hint_at_guess(planner, states);
+        initial_report_assumed(planner, DIAG_NOTE, initial->assumed);
+        initial_hint_at_guess(planner, initial->assumed);
     }
     initial_report_assumed(planner, DIAG_WARNING,
                            fill_with_starts(initial, free_parameters(initial), &missing));

@@ -162,6 +162,8 @@ bool planner_write_initialize(Planner *planner)
     solver_write(&solver, solved_rows(&initial), &pass);
     planner->plan->initialize = planner_event_function(planner, "initialize", initial.system, pass);
     initial_pass_guesses(planner, initial.system);
+    if (planner->is_first)
+        initial_warn_of_rivals(planner, initial.assumed);
     planner_check_bounds(planner, true, &initial.checks);
     planner->plan->check_start = planner_function(planner, "checkStart", initial.checks);
     return !diag_failed_since(planner->diags, mark);

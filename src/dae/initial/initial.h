@@ -14,6 +14,7 @@ typedef struct {
     StatementList holds;
     EquationList released; /* from algorithms */
     SlotList memories;     /* the pre values that some row reads */
+    SlotList assumed;      /* the states that begin at their start values for want of a condition */
     Map start_bodies;      /* by VarId */
     StatementList checks;
 } Initial;
@@ -40,5 +41,8 @@ void initial_report_assumed(Planner *planner, DiagKind kind, SlotList slots);
 
 /* Gives that report a better hint where one of the states passes over another's start value. */
 void initial_hint_at_guess(Planner *planner, SlotList assumed);
+
+/* rivals.c: once the loops are written. */
+void initial_warn_of_rivals(Planner *planner, SlotList assumed);
 
 #endif

@@ -1,6 +1,10 @@
 /* An algorithm that only computes continuous Reals says the same as (outputs) = f(inputs)
  * (specification, 11.1.2). In that form it can be differentiated, solved for its inputs and torn
- * like any other equation. One with events, or very many outputs, stays as it is. */
+ * like any other equation. One with events, or very many outputs, stays as it is.
+ *
+ * Where a derivative is needed all the same, one with events is split in two. The algorithm keeps
+ * its relations, its discrete outputs and its effects. A function, which is given the values of the
+ * relations, does all the rest again for the continuous outputs. */
 #include "dae/access.h"
 #include "dae/equations.h"
 #include "dae/prepare/prepared.h"
@@ -25,11 +29,26 @@ static ExprId local_like(Ir *ir, ExprId access)
     return ir_new_local(ir, expr_excerpt(ir->arena, ir, access), node.type, node.rank);
 }
 
+static ExprId add_input(Outliner *outliner, ExprId argument)
+{
+    Ir *ir = outliner->rewriter.ir;
+    VEC_PUSH(ir->arena, outliner->function->inputs, local_like(ir, argument));
+    VEC_PUSH(outliner->rewriter.scratch, outliner->arguments, argument);
+    return VEC_LAST(outliner->function->inputs);
+}
+
+static bool is_continuous(const Ir *ir, ExprId access)
+{
+    return variable_is_continuous(ir_variable(ir, expr_accessed(ir, access)));
+}
+
 static ExprId replace_access(Rewriter *rewriter, ExprId id)
 {
     Outliner *outliner = (Outliner *)rewriter;
     Ir *ir = rewriter->ir;
     VarId var = expr_accessed(ir, id);
+    if (expr_is_special(ir, id, SPECIAL_INITIAL))
+        return add_input(outliner, id);
     if (map_get(&outliner->outputs, id) != NO_INDEX)
         return map_get(&outliner->outputs, id);
     bool is_whole = ir_expr(ir, id).kind == EXPR_VARIABLE;
@@ -37,9 +56,7 @@ static ExprId replace_access(Rewriter *rewriter, ExprId id)
     if (!var || (!is_whole && (is_output || ir_expr_slot(ir, id) == NO_INDEX)))
         return EXPR_NONE;
     outliner->is_unfit |= is_output; /* it computes some elements, and reads others */
-    VEC_PUSH(ir->arena, outliner->function->inputs, local_like(ir, id));
-    VEC_PUSH(rewriter->scratch, outliner->arguments, id);
-    return VEC_LAST(outliner->function->inputs);
+    return add_input(outliner, id);
 }
 
 static bool is_plain(const Ir *ir, const Equation *equation)
@@ -49,7 +66,7 @@ static bool is_plain(const Ir *ir, const Equation *equation)
         equation_has(ir, equation, HAS_SPECIAL | HAS_EFFECT))
         return false;
     VEC_EACH (output, equation->outputs)
-        if (!variable_is_continuous(ir_variable(ir, expr_accessed(ir, *output))))
+        if (!is_continuous(ir, *output))
             return false;
     return true;
 }
@@ -69,25 +86,27 @@ static void add_equations(Arena *arena, Ir *ir, Equation equation, EquationList 
     }
 }
 
-static void declare_outputs(Outliner *outliner, const Equation *algorithm)
+static void declare_outputs(Outliner *outliner, ExprList outputs, Span span)
 {
     Ir *ir = outliner->rewriter.ir;
-    VEC_EACH (output, algorithm->outputs) {
+    VEC_EACH (output, outputs) {
         ExprId local = local_like(ir, *output);
         VEC_PUSH(ir->arena, outliner->function->outputs, local);
         VEC_PUSH(ir->arena, outliner->function->body,
-                 statement_assign(algorithm->span, local, expr_fill_like(ir, *output, EXPR_ZERO)));
+                 statement_assign(span, local, expr_fill_like(ir, *output, EXPR_ZERO)));
         map_put(outliner->rewriter.scratch, &outliner->outputs, *output, local);
         map_put(outliner->rewriter.scratch, &outliner->variables, expr_accessed(ir, *output), 1);
     }
 }
 
+/* Appends an equation for each continuous output, unless it is false. */
 static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationList *equations)
 {
     FunctionId id = ir_new_function(ir, "algorithm", algorithm->span);
-    Outliner outliner = {.rewriter = {ir, arena_new(arena), HAS_VARIABLE, replace_access, {0}},
-                         .function = ir_function(ir, id)};
-    declare_outputs(&outliner, algorithm);
+    Outliner outliner = {
+        .rewriter = {ir, arena_new(arena), HAS_VARIABLE | HAS_SPECIAL, replace_access, {0}},
+        .function = ir_function(ir, id)};
+    declare_outputs(&outliner, algorithm->outputs, algorithm->span);
     statements_append(ir, &outliner.function->body,
                       rewrite_statements(&outliner.rewriter, algorithm->body));
     ExprId call = expr_call(ir, id, outliner.arguments.items);
@@ -99,7 +118,8 @@ static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationLis
                              .part = algorithm->part,
                              .left = algorithm->outputs.items[i],
                              .right = expr_output(ir, call, i, NULL)};
-        add_equations(arena, ir, equation, equations);
+        if (is_continuous(ir, equation.left))
+            add_equations(arena, ir, equation, equations);
     }
     arena_free(outliner.rewriter.scratch);
     return !outliner.is_unfit;
@@ -111,6 +131,88 @@ EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations)
     VEC_RESERVE(arena, result, equations.count);
     VEC_EACH (equation, equations)
         if (!is_plain(ir, equation) || !outline(arena, ir, equation, &result))
+            VEC_PUSH(arena, result, *equation);
+    return result;
+}
+
+/* Splitting */
+
+static bool is_helper(const Ir *ir, ExprId target)
+{
+    VarId var = expr_accessed(ir, target);
+    return var && (ir_variable(ir, var)->flags & VAR_HELPER);
+}
+
+/* The statements, less their effects and what they give to the helpers of events. */
+static StatementList without_events(Ir *ir, StatementList statements)
+{
+    StatementList kept = {0};
+    VEC_EACH (original, statements) {
+        Statement s = *original;
+        if (s.kind == STATEMENT_EFFECT || s.kind == STATEMENT_ASSERT ||
+            (s.kind == STATEMENT_ASSIGN && is_helper(ir, s.assign.target)))
+            continue;
+        if (s.kind == STATEMENT_FOR) {
+            s.loop.body = without_events(ir, s.loop.body);
+        } else if (s.kind == STATEMENT_IF || s.kind == STATEMENT_WHILE) {
+            s.branch.body = without_events(ir, s.branch.body);
+            s.branch.otherwise = without_events(ir, s.branch.otherwise);
+        }
+        VEC_PUSH(ir->arena, kept, s);
+    }
+    return kept;
+}
+
+static ExprId replace_output(Rewriter *rewriter, ExprId id)
+{
+    ExprId local = map_get(&((Outliner *)rewriter)->outputs, id);
+    return local == NO_INDEX ? EXPR_NONE : local;
+}
+
+/* The algorithm with locals in the place of these outputs. */
+static Equation without_outputs(Arena *arena, Ir *ir, Equation algorithm, ExprList outputs)
+{
+    Function function = {0};
+    Outliner outliner = {.rewriter = {ir, arena_new(arena), HAS_VARIABLE, replace_output, {0}},
+                         .function = &function};
+    declare_outputs(&outliner, outputs, algorithm.span);
+    statements_append(ir, &function.body, rewrite_statements(&outliner.rewriter, algorithm.body));
+    ExprList kept = {0};
+    VEC_EACH (output, algorithm.outputs)
+        if (!replace_output(&outliner.rewriter, *output))
+            VEC_PUSH(arena, kept, *output);
+    arena_free(outliner.rewriter.scratch);
+    algorithm.body = function.body;
+    algorithm.outputs = kept;
+    return algorithm;
+}
+
+static bool split(Arena *arena, Ir *ir, const Equation *algorithm, EquationList *equations)
+{
+    Equation pure = *algorithm;
+    ExprList continuous = {0};
+    pure.outputs = (ExprList){0};
+    VEC_EACH (output, algorithm->outputs) {
+        if (is_helper(ir, *output))
+            continue;
+        VEC_PUSH(arena, pure.outputs, *output);
+        if (is_continuous(ir, *output))
+            VEC_PUSH(arena, continuous, *output);
+    }
+    if (continuous.count == 0)
+        return false;
+    pure.body = without_events(ir, algorithm->body);
+    if (equation_has(ir, &pure, HAS_EFFECT) || !outline(arena, ir, &pure, equations))
+        return false;
+    VEC_PUSH(arena, *equations, without_outputs(arena, ir, *algorithm, continuous));
+    return true;
+}
+
+EquationList algorithms_split(Arena *arena, Ir *ir, EquationList equations)
+{
+    EquationList result = {0};
+    VEC_EACH (equation, equations)
+        if (!split(arena, ir, equation, &result))
             VEC_PUSH(arena, result, *equation);
     return result;
 }

@@ -35,6 +35,9 @@ bool triggers_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags);
 /* The equations, with plain algorithms turned into calls. */
 EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations);
 
+/* Likewise the continuous outputs of the others, at the price of running these twice. */
+EquationList algorithms_split(Arena *arena, Ir *ir, EquationList equations);
+
 /* Moves what all rows of an equation share into equations of its own. */
 void equations_lift(Arena *arena, Ir *ir, EquationList *equations);
 

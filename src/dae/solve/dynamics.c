@@ -193,6 +193,9 @@ static void write_continuous(Dynamics *dynamics)
     StatementList outputs = solve_marked(dynamics, dynamics->moves);
     planner_write_back(planner, &outputs);
     planner->plan->outputs = planner_function(planner, "outputs", outputs);
+    if (planner->plan->has_jumps)
+        readers_write(&dynamics->solver, &blocks,
+                      watched_slots(dynamics->scratch, planner->plan->triggers));
     hold_discretes(dynamics, false);
 }
 
@@ -219,6 +222,9 @@ bool planner_write_dynamics(Planner *planner)
     DiagMark mark = diag_mark(planner->diags);
     if (!planner_list_states(planner))
         return false;
+
+    planner->plan->has_jumps =
+        planner->reinits.count + planner->dae->model->charts.actions.count > 0;
 
     Dynamics dynamics = {.planner = planner,
                          .solver = solver_of(planner, planner->system, planner->matching),

@@ -41,6 +41,10 @@ uint32_t loop_write(Solver *solver, IndexList rows);
 SlotList mixed_loop_guesses(const Solver *solver, IndexList rows);
 uint32_t mixed_loop_write(Solver *solver, IndexList rows, SlotList guesses);
 
+/* readers.c: sets the plan's `readers`. `blocks` are all that is solved between events, in order,
+ * and `watched` are the slots that the run finds its events by. */
+void readers_write(Solver *solver, const Groups *blocks, SlotList watched);
+
 /* roll.c: rows of one body, with one solution and consecutive points, as for-statements. */
 typedef struct {
     uint32_t row; /* the first */

@@ -15,10 +15,8 @@ bool planner_gives_derivative(Planner *planner, Slot slot)
     Ir *ir = planner->ir;
     if (!aliases_removed(planner->aliases, slot_underived(ir, slot)))
         return planner_derivative(planner, slot) != NO_INDEX;
-    ExprId stand_in = aliases_apply(planner->aliases, ir_slot_expr(ir, slot));
-    if (expr_is_builtin(ir, stand_in, BUILTIN_NEGATE))
-        stand_in = expr_negate(ir, stand_in);
-    Slot representative = ir_expr_slot(ir, stand_in);
+    Slot representative =
+        signed_access_slot(ir, aliases_apply(planner->aliases, ir_slot_expr(ir, slot)));
     return representative == NO_INDEX ||
            !variable_is_continuous(ir_variable_at(ir, representative)) ||
            planner_derivative(planner, representative) != NO_INDEX;

@@ -37,6 +37,7 @@ ExprId aliases_apply(Aliases *aliases, ExprId id);
 StateClaim aliases_claim(const Aliases *aliases, Slot slot);
 ExprId aliases_start(const Aliases *aliases, Slot slot);      /* EXPR_NONE where none has one */
 ExprId aliases_lent_start(const Aliases *aliases, Slot slot); /* only if it is another member's */
+Slot aliases_start_giver(const Aliases *aliases, Slot slot);  /* that member, or NO_INDEX */
 uint32_t aliases_start_depth(const Aliases *aliases, Slot slot); /* huge where none has one */
 Slot aliases_nominal(const Aliases *aliases, Slot slot); /* the member that has one, or NO_INDEX */
 bool aliases_fixed(const Aliases *aliases, Slot slot);

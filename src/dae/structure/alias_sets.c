@@ -155,6 +155,11 @@ StateClaim aliases_claim(const Aliases *aliases, Slot slot)
     return member_at(aliases, slot).claim;
 }
 
+Slot aliases_start_giver(const Aliases *aliases, Slot slot)
+{
+    return member_at(aliases, slot).start_from;
+}
+
 ExprId aliases_start(const Aliases *aliases, Slot slot)
 {
     Ir *ir = aliases->rewriter.ir;

@@ -138,7 +138,9 @@ static bool check_undifferentiated(const Planner *trial, Slot slot)
 bool planner_apply_taps(Planner *planner)
 {
     Planner trial = *planner;
-    if (!find_causality(&trial))
+    bool is_sorted = find_causality(&trial);
+    planner->needs_split = trial.needs_split;
+    if (!is_sorted)
         return false;
     VEC_EACH (tap, planner->dae->model->taps) {
         if (!check_undifferentiated(&trial, tap->slot))

@@ -103,6 +103,16 @@ static void close_idle_helpers(const Planner *planner, Matching *matching, SlotL
             matching->column.items[*slot] = NO_INDEX;
 }
 
+void planner_refuse_derivative(Planner *planner, uint32_t row, Slot slot)
+{
+    planner->needs_split = true;
+    diag_unsupported(planner->diags, row_equation(planner->system, row)->span,
+                     "the derivative of '%s', as its algorithm computes it,",
+                     ir_slot_name(planner->scratch, planner->ir, slot));
+    diag_hint(planner->diags, "compute it in an equation, or in an algorithm without delay() and "
+                              "impure calls that sets whole arrays");
+}
+
 Matching *planner_new_matching(Planner *planner, Unknowns unknowns)
 {
     Matching *matching = matching_new(planner->scratch, planner->system);
@@ -116,9 +126,7 @@ Matching *planner_new_matching(Planner *planner, Unknowns unknowns)
     VEC_EACH (slot, variables) {
         uint32_t row = matching->row_of.items[*slot];
         if (row != NO_INDEX && planner_derivative(planner, *slot) != NO_INDEX) {
-            diag_unsupported(planner->diags, row_equation(planner->system, row)->span,
-                             "der() of '%s', which an algorithm with events computes,",
-                             ir_slot_name(planner->scratch, planner->ir, *slot));
+            planner_refuse_derivative(planner, row, *slot);
             return NULL;
         }
     }

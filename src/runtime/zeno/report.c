@@ -22,6 +22,22 @@ static void note_hold(Run *run, const Surface *hold)
                 relation_text(run, hold->crossing), run->time);
 }
 
+static void warn_of_feedbacks(Run *run, const Surface *contact)
+{
+    const Plan *plan = run->stage->plan;
+    VEC_EACH (feedback, plan->readers.feedbacks) {
+        if (contact->push.items[feedback->state] == 0 ||
+            !run_is_new_place(run, &run->zeno->noted, feedback->span))
+            continue;
+        diag_warning(run->diags, feedback->span,
+                     "from time %.9g on, this reads %s as it would be without the contact that the "
+                     "model rests on",
+                     run->time, run_name_at(run, plan->states.items[feedback->state].derivative));
+        diag_hint(run->diags, "a reaction reaches only what no state or event depends on: "
+                              "model the contact as a stiff spring and damper instead");
+    }
+}
+
 static bool log_change(Run *run, const Surface *surface, const char *kind)
 {
     return !run->sink->event || run_log(run, kind, crossing_of(run, surface->crossing)->owner,
@@ -39,6 +55,8 @@ bool report_change(Run *run, Surface *surface)
         return surface->is_relay ? stop_at_chatter(run, surface->crossing)
                                  : stop_at_bounces(run, surface->crossing, JUMP_DAMPED);
     note_hold(run, surface);
+    if (!surface->is_relay)
+        warn_of_feedbacks(run, surface);
     return log_change(run, surface, surface->is_relay ? "sliding" : "contact");
 }
 
@@ -100,4 +118,19 @@ bool stop_at_coupling(Run *run, uint32_t crossing)
             diag_note(run->diags, crossing_of(run, (*hold)->crossing)->span, "'%s' is sliding too",
                       relation_text(run, (*hold)->crossing));
     return false;
+}
+
+bool zeno_refuse_hold(Run *run, const char *request)
+{
+    if (!run->is_held)
+        return false;
+    const Surface *hold = run->zeno->holds.items[0];
+    diag_unsupported(run->diags, crossing_of(run, hold->crossing)->span,
+                     "%s of a model that %s '%s'", request,
+                     hold->is_relay ? "slides along the surface of" : "rests on the surface of",
+                     relation_text(run, hold->crossing));
+    diag_hint(run->diags,
+              "choose an earlier moment with --at, or write the constraint as an equation");
+    run->status = RUN_FAILED;
+    return true;
 }

@@ -32,11 +32,16 @@ static void show_reserve(Run *run, const Surface *hold)
         run->values[crossing->gap] = relation_holds(run, hold->crossing) ? -reserve : reserve;
 }
 
+static void veil(Run *run, Slot slot)
+{
+    VEC_PUSH(run->arena, run->zeno->veil, (SlotValue){slot, run->values[slot]});
+}
+
 void show_instead(Run *run, Slot slot, double value)
 {
     if (run->values[slot] == value)
         return;
-    VEC_PUSH(run->arena, run->zeno->veil, (SlotValue){slot, run->values[slot]});
+    veil(run, slot);
     run->values[slot] = value;
 }
 
@@ -56,6 +61,20 @@ bool zeno_slopes(Run *run, double *slopes)
     return true;
 }
 
+/* Sliding needs none of this, since every variable has been computed on each side. */
+static bool show_readers(Run *run)
+{
+    const Readers *readers = &run->stage->plan->readers;
+    bool has_contact = false;
+    VEC_EACH (hold, run->zeno->holds)
+        has_contact |= !(*hold)->is_relay;
+    if (!has_contact)
+        return true;
+    VEC_EACH (slot, readers->slots)
+        veil(run, *slot);
+    return run_evaluate(run, MODE_SETTLED, readers->update);
+}
+
 static bool evaluate_held(Run *run, FunctionId function)
 {
     const Gauge *gauge = gauge_of(run);
@@ -68,7 +87,7 @@ static bool evaluate_held(Run *run, FunctionId function)
             show_instead(run, run->stage->plan->states.items[i].derivative, gauge->slopes[i]);
     VEC_EACH (hold, run->zeno->holds)
         show_reserve(run, *hold);
-    return true;
+    return function != run->stage->plan->outputs || show_readers(run);
 }
 
 bool zeno_evaluate(Run *run, FunctionId function)

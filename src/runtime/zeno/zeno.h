@@ -50,4 +50,8 @@ bool zeno_count_event(Run *run, bool has_reinit);
 /* Events from outside the model are no pile, however many come at one instant. */
 void zeno_forget_pile(Run *run);
 
+/* At a pause, for what knows only the equations and not the reactions: true, and the end of the
+ * run, if it is held. `request` is a noun, as "the linearisation". */
+bool zeno_refuse_hold(Run *run, const char *request);
+
 #endif
