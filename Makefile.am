@@ -1,6 +1,6 @@
 # Both engines must give the same bits, so nothing may fuse a multiply and an add.
 CODE_FLAGS = -fPIC -fno-semantic-interposition -ffunction-sections -ffp-contract=off
-WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wpedantic -Wvla $(WERROR)
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wpedantic -Wvla $(UNWANTED_WARNINGS) $(WERROR)
 
 DEFS = -D_GNU_SOURCE -DMINIMO_VERSION='"$(PACKAGE_VERSION)"'
 AM_CPPFLAGS = -I$(srcdir)/src -Isrc
@@ -754,8 +754,8 @@ installcheck-local:
 
 # ---- the tarball -----------------------------------------------------------
 
-EXTRA_DIST = $(DOCUMENTS) CONTRIBUTING.md bootstrap build-aux/configure.sh debian scripts src \
-	stdlib tests
+EXTRA_DIST = $(DOCUMENTS) CONTRIBUTING.md .ci .clang-format .clang-tidy bootstrap \
+	build-aux/configure.sh debian scripts src stdlib tests
 
 # Whole folders bring along what a build has left in them.
 dist-hook:

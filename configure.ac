@@ -29,6 +29,9 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([#include <charconv>], [std::to_chars(nullptr
 CXXFLAGS=$user_flags
 AC_LANG_POP([C++])
 
+# Clang takes `.member = {a, b}` for a mistake if a third field is left zero. GCC keeps the check.
+AC_CHECK_DECL([__clang__], [AC_SUBST([UNWANTED_WARNINGS], [-Wno-missing-field-initializers])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -203,7 +203,7 @@ Operand scalar_build(Compiler *c, ExprId id)
     case EXPR_SPECIAL:
         break;
     }
-    assert(!"a scalar that takes code, and no special");
+    assert(false && "a scalar that takes code, and no special");
     return NO_OPERAND;
 }
 

@@ -30,7 +30,7 @@ static const double SAME_DETERMINANT = 1e-8;
  * how far out its start value is given. */
 static double attention_to(const Aliases *aliases, Slot slot)
 {
-    return 4.0 * aliases_claim(aliases, slot) + 2.0 * aliases_fixed(aliases, slot) +
+    return 4.0 * (int)aliases_claim(aliases, slot) + 2.0 * aliases_fixed(aliases, slot) +
            1 / (1.0 + aliases_start_depth(aliases, slot));
 }
 
