@@ -814,7 +814,7 @@ faults: export CK_TIMEOUT_MULTIPLIER = 100
 faults: export MINIMO = $(abs_builddir)/minimo
 faults: minimo minimo-starved tests/unit/test_memory
 	$(AM_V_at)cd $(srcdir) && $(abs_builddir)/tests/unit/test_memory
-	$(AM_V_at)cd $(srcdir)/tests/cli && python3 -B -m unittest test_memory
+	$(AM_V_at)cd $(srcdir)/tests/cli && PYTHONPATH=.. python3 -B -m unittest test_memory
 
 # ---- benchmarks ------------------------------------------------------------
 
