@@ -79,6 +79,26 @@ static bool match_highest_derivatives(Planner *planner)
     return planner->matching && planner_complete_matching(planner);
 }
 
+/* Goes on with the system that `revise` asks for, if that can be solved, and its choice of states
+ * has at least this prospect. Else any error is one of the system as it was written. */
+static void attempt(Planner *planner, bool (*revise)(Planner *planner), Prospect least)
+{
+    Planner revised = *planner;
+    revised.reinits = (ReinitList){0};
+    DiagMark mark = diag_mark(planner->diags);
+    if (revise(&revised) && planner_build_system(&revised) && match_highest_derivatives(&revised) &&
+        planner_foresee_choice(&revised) >= least)
+        *planner = revised;
+    diag_rewind(planner->diags, mark);
+}
+
+static bool settle_states(Planner *planner)
+{
+    attempt(planner, planner_expose_constraints, PROSPECT_CHANGING);
+    attempt(planner, planner_grant_wishes, PROSPECT_LASTING);
+    return planner->origins.count == 0 || planner_choose_states(planner);
+}
+
 /* Two things show only once the rows are matched, and each makes the analysis begin again. */
 static bool analyse(Planner *planner)
 {
@@ -90,7 +110,7 @@ static bool analyse(Planner *planner)
         diag_rewind(planner->diags, mark);
         afresh.splits_algorithms = true;
     } else if (!planner->is_first || !planner_find_zeros(planner)) {
-        return planner->origins.count == 0 || planner_choose_states(planner);
+        return settle_states(planner);
     }
     *planner = afresh;
     return analyse(planner);

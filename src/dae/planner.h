@@ -10,6 +10,7 @@ typedef struct {
     ExprId target;
     Span span;
 } Reinit;
+typedef VEC(Reinit) ReinitList;
 
 typedef struct {
     Arena *arena; /* the plan's */
@@ -29,13 +30,14 @@ typedef struct {
     bool needs_split;                          /* planning has failed for want of that */
     Aliases *aliases;
     StatementList write_back; /* once it has been asked for */
-    VEC(Reinit) reinits;
+    ReinitList reinits;
 
     System *system;     /* the equations while time passes, then their derivatives */
     Matching *matching; /* of that system */
     uint32_t first_derived_row;
     IndexList origins;    /* for each row from that one on, the row of which it is the derivative */
     SlotList derivatives; /* by slot: its derivative, where some equation reads that */
+    SlotList wished;      /* those that get one only so that they can be states */
     bool *is_kept;       /* by slot: it stands under der() in this structure; NULL without charts */
     SlotList unreached;  /* as outset_unreached has them */
     Map open_parameters; /* by VarId: those that only initialisation can determine */
@@ -118,7 +120,18 @@ void planner_blame_component(Planner *planner, int64_t surplus);
 /* index/index.c: pairs every row, and differentiates equations where it takes that. */
 bool planner_complete_matching(Planner *planner);
 
-/* index/choice.c: sets the plan's dummies, unless they are given, and what reviews them. */
+/* index/hidden.c: true if it has replaced `equations` by a list that shows more constraints. */
+bool planner_expose_constraints(Planner *planner);
+
+/* index/wishes.c: true if it has added to `wished`. */
+bool planner_grant_wishes(Planner *planner);
+
+/* index/choice.c */
+
+/* False where the constraints repeat each other. */
+bool planner_can_choose_states(Planner *planner);
+
+/* Sets the plan's dummies, unless they are given, and what reviews them. */
 bool planner_choose_states(Planner *planner);
 
 /* solve/states.c: matches every row, and lists the states that this leaves. */

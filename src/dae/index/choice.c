@@ -215,6 +215,13 @@ static void arrange_reviews(Chooser *chooser)
     plan->pivots = planner_function(chooser->planner, "pivots", chooser->evaluation);
 }
 
+bool planner_can_choose_states(Planner *planner)
+{
+    Chooser chooser = {.planner = planner, .choice = ARENA_NEW(planner->scratch, Choice)};
+    add_constraints(&chooser);
+    return !dummies_select(planner->scratch, chooser.choice, &(Trial){0}).redundant;
+}
+
 bool planner_choose_states(Planner *planner)
 {
     Chooser chooser = {.planner = planner, .choice = ARENA_NEW(planner->arena, Choice)};

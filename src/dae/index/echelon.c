@@ -168,6 +168,12 @@ uint32_t echelon_add(Echelon *echelon, const Cell *cells, uint32_t count)
     return chosen;
 }
 
+Cells echelon_latest(const Echelon *echelon)
+{
+    Pivot pivot = VEC_LAST(echelon->pivots);
+    return (Cells){pivot.count ? echelon->cells.items + pivot.first : NULL, pivot.count};
+}
+
 double echelon_log_determinant(const Echelon *echelon)
 {
     return echelon->log_determinant;

@@ -14,6 +14,11 @@ typedef struct {
     bool is_exact; /* a constant, where the others are samples of functions */
 } Cell;
 
+typedef struct {
+    const Cell *items;
+    uint32_t count;
+} Cells;
+
 typedef struct Echelon Echelon;
 
 /* A column of weight 0 is left out. An exact entry is preferred, as that pivot can never vanish.
@@ -22,6 +27,9 @@ Echelon *echelon_new(Arena *arena, uint32_t columns, const double *weights, bool
 
 /* The column that the row takes, or NO_INDEX where it depends on the rows before. */
 uint32_t echelon_add(Echelon *echelon, const Cell *cells, uint32_t count);
+
+/* What else was left of the row that last took a column, divided by its entry there. */
+Cells echelon_latest(const Echelon *echelon);
 
 /* Of the magnitude of the determinant, of the rows and columns so far. */
 double echelon_log_determinant(const Echelon *echelon);

@@ -30,6 +30,9 @@ void aliases_remove(Aliases *aliases, EquationList *equations, EquationList *ini
 
 bool aliases_removed(const Aliases *aliases, Slot slot);
 
+/* NO_INDEX for a slot that is constant. */
+Slot aliases_representative(const Aliases *aliases, Slot slot);
+
 /* `id` in terms of the representatives. */
 ExprId aliases_apply(Aliases *aliases, ExprId id);
 

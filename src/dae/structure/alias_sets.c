@@ -150,6 +150,14 @@ bool aliases_removed(const Aliases *aliases, Slot slot)
     return aliases->members[slot].parent != slot || aliases->members[slot].value;
 }
 
+Slot aliases_representative(const Aliases *aliases, Slot slot)
+{
+    if (!aliases_removed(aliases, slot))
+        return slot;
+    Slot root = sets_root(aliases, slot).slot;
+    return aliases->members[root].value ? NO_INDEX : root;
+}
+
 StateClaim aliases_claim(const Aliases *aliases, Slot slot)
 {
     return member_at(aliases, slot).claim;

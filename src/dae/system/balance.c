@@ -252,7 +252,7 @@ static void report(Planner *planner, Leftovers leftovers)
 static bool report_as_written(const Planner *reduced)
 {
     Planner written = *reduced;
-    written.derivatives = (SlotList){0};
+    written.wished = (SlotList){0};
     written.aliases =
         aliases_new(written.scratch, written.dae, written.ir, written.is_present, NULL);
     Leftovers leftovers;

@@ -51,7 +51,9 @@ void planner_find_kept(Planner *planner)
 bool planner_build_system(Planner *planner)
 {
     DiagMark mark = diag_mark(planner->diags);
-    planner->derivatives.count = 0;
+    planner->derivatives = planner->origins = (IndexList){0};
+    VEC_EACH (slot, planner->wished)
+        planner_add_derivative(planner, *slot);
     planner->system = system_of(planner, planner->equations, false);
     planner->first_derived_row = planner->system->rows.count;
     find_derivatives(planner, planner->system);
