@@ -128,8 +128,13 @@ bool planner_grant_wishes(Planner *planner);
 
 /* index/choice.c */
 
-/* False where the constraints repeat each other. */
-bool planner_can_choose_states(Planner *planner);
+typedef enum {
+    PROSPECT_NONE,     /* the constraints repeat each other */
+    PROSPECT_CHANGING, /* a run may have to choose again */
+    PROSPECT_LASTING
+} Prospect;
+
+Prospect planner_foresee_choice(Planner *planner);
 
 /* Sets the plan's dummies, unless they are given, and what reviews them. */
 bool planner_choose_states(Planner *planner);

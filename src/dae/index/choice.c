@@ -133,6 +133,30 @@ static void add_constraint(Chooser *chooser, uint32_t row)
     VEC_PUSH(planner->arena, chooser->choice->constraints, constraint);
 }
 
+static bool has_varying_factor(const Constraint *constraint)
+{
+    VEC_EACH (factor, constraint->factors)
+        if (factor->kind == FACTOR_VARYING)
+            return true;
+    return false;
+}
+
+/* Else `psi = cos(angle)` might take the angle for its dummy, and leave `angle = 2*phi` to make phi
+ * another, although psi alone would do and never be singular. */
+static void put_constant_first(Chooser *chooser, uint32_t first)
+{
+    Constraint *constraints = chooser->choice->constraints.items;
+    VEC(Constraint) varying = {0};
+    for (uint32_t i = first; i < chooser->choice->constraints.count; i++) {
+        if (has_varying_factor(&constraints[i]))
+            VEC_PUSH(chooser->planner->scratch, varying, constraints[i]);
+        else
+            constraints[first++] = constraints[i];
+    }
+    VEC_EACH (constraint, varying)
+        constraints[first++] = *constraint;
+}
+
 /* Those that were differentiated most come first, as the others build on them. */
 static void add_constraints(Chooser *chooser)
 {
@@ -144,10 +168,13 @@ static void add_constraints(Chooser *chooser)
         times[origins.items[i]] = times[planner->first_derived_row + i] + 1;
         most = times[origins.items[i]] > most ? times[origins.items[i]] : most;
     }
-    for (; most > 0; most--)
+    for (; most > 0; most--) {
+        uint32_t first = chooser->choice->constraints.count;
         VEC_EACH (row, origins)
             if (times[*row] == most)
                 add_constraint(chooser, *row);
+        put_constant_first(chooser, first);
+    }
 }
 
 static bool choose_first(Chooser *chooser)
@@ -215,11 +242,18 @@ static void arrange_reviews(Chooser *chooser)
     plan->pivots = planner_function(chooser->planner, "pivots", chooser->evaluation);
 }
 
-bool planner_can_choose_states(Planner *planner)
+Prospect planner_foresee_choice(Planner *planner)
 {
     Chooser chooser = {.planner = planner, .choice = ARENA_NEW(planner->scratch, Choice)};
     add_constraints(&chooser);
-    return !dummies_select(planner->scratch, chooser.choice, &(Trial){0}).redundant;
+    Selection selection = dummies_select(planner->scratch, chooser.choice, &(Trial){0});
+    if (selection.redundant)
+        return PROSPECT_NONE;
+    for (uint32_t i = 0; i < chooser.choice->candidates.count; i++)
+        chooser.choice->candidates.items[i].is_dummy = selection.is_dummy[i];
+    return has_alternative(chooser.choice) && can_turn_singular(&chooser, FACTOR_VARYING)
+               ? PROSPECT_CHANGING
+               : PROSPECT_LASTING;
 }
 
 bool planner_choose_states(Planner *planner)
