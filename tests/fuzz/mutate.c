@@ -10,6 +10,7 @@
 
 enum {
     MAX_TRIALS = 8,
+    MAX_DRAWS = 5,
     MAX_DEPTH = 3 /* of forms within forms */
 };
 
@@ -18,6 +19,7 @@ typedef struct {
     const Source *source;
     Pieces host, donor;
     unsigned seed;
+    Span replaced;
     Text made;
 } Mutation;
 
@@ -29,6 +31,19 @@ static uint32_t below(Mutation *mutation, uint32_t bound)
 static Span any_of(Mutation *mutation, SpanList spans)
 {
     return spans.items[below(mutation, spans.count)];
+}
+
+/* The nearer it is to the piece that is replaced, the likelier it means something there. */
+static Span any_near(Mutation *mutation, SpanList spans)
+{
+    Span best = any_of(mutation, spans);
+    long place = mutation->replaced.begin;
+    for (uint32_t draws = below(mutation, MAX_DRAWS); draws > 0; draws--) {
+        Span other = any_of(mutation, spans);
+        if (labs(other.begin - place) < labs(best.begin - place))
+            best = other;
+    }
+    return best;
 }
 
 static void add_span(Mutation *mutation, Span span)
@@ -44,7 +59,7 @@ static void add_renamed(Mutation *mutation, Span piece)
         if (ours.count == 0 || name->begin < piece.begin || name->end > piece.end)
             continue;
         add_span(mutation, (Span){piece.source, piece.begin, name->begin});
-        add_span(mutation, any_of(mutation, ours));
+        add_span(mutation, any_near(mutation, ours));
         piece.begin = name->end;
     }
     add_span(mutation, piece);
@@ -90,7 +105,7 @@ static void add_any(Mutation *mutation, PieceKind kind, unsigned depth)
     bool is_word = kind <= PIECE_TYPE;
     uint32_t lot = below(mutation, 8);
     if (ours.count > 0 && lot < (is_word ? 7 : 3))
-        add_span(mutation, any_of(mutation, ours));
+        add_span(mutation, any_near(mutation, ours));
     else if (theirs.count == 0 || lot >= 6)
         add_form(mutation, kind, (Span){0}, depth);
     else if (lot == 3 || kind == PIECE_CLASS)
@@ -107,7 +122,7 @@ static bool replace_piece(Mutation *mutation)
         kind = PIECE_OPERAND;
     if (mutation->host.of[kind].count == 0)
         return false;
-    Span piece = any_of(mutation, mutation->host.of[kind]);
+    Span piece = mutation->replaced = any_of(mutation, mutation->host.of[kind]);
     mutation->made.length = 0;
     add_span(mutation, (Span){piece.source, 0, piece.begin});
     if (below(mutation, 4) == 0)

@@ -79,7 +79,9 @@ static bool is_declaring(const Finder *finder, const Token *token)
 
 static void find_in_declaration(Finder *finder, const Token *name, TokenKind previous)
 {
-    if (is_restriction(previous) || previous == TOKEN_EXTENDS || name[1].kind == TOKEN_NAME)
+    if (is_restriction(previous))
+        add(finder, PIECE_DEFINED, name, name);
+    else if (previous == TOKEN_EXTENDS || name[1].kind == TOKEN_NAME)
         add(finder, PIECE_TYPE, name, name);
     else if (previous == TOKEN_NAME)
         add(finder, PIECE_DECLARED, name, name);

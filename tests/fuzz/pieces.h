@@ -10,7 +10,8 @@
 #define PIECE_TABLE(X)                                              \
     X(NAME, 'n')     /* of a component, where it is used */         \
     X(DECLARED, 'v') /* and where it is declared */                 \
-    X(TYPE, 't')                                                    \
+    X(DEFINED, 'k')  /* the name of a class, where it is defined */ \
+    X(TYPE, 't')     /* and where it is used */                     \
     X(FUNCTION, 'f')                                                \
     X(NUMBER, 'i')                                                  \
     X(OPERATOR, 'o')                                                \
