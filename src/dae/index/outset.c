@@ -10,26 +10,16 @@ static bool starts_at_zero(Valuer *starts, ExprId expr)
     return fabs(valuer_number(starts, expr)) <= ROUNDING;
 }
 
-/* One with a constant factor always has that for a pivot. */
-static bool can_lose_pivot(const Constraint *constraint)
-{
-    VEC_EACH (factor, constraint->factors)
-        if (factor->kind != FACTOR_VARYING)
-            return false;
-    return true;
-}
-
 /* Start values that break the equation as it was written are mere guesses, and say nothing. */
 void outset_mark(const Planner *planner, Valuer *starts, Constraint *constraint, uint32_t row)
 {
-    if (!can_lose_pivot(constraint))
-        return;
     while (row >= planner->first_derived_row)
         row = planner->origins.items[row - planner->first_derived_row];
     ExprId written = row_residual(planner->system, row);
     VEC_EACH (factor, constraint->factors)
-        factor->starts_at_zero =
-            starts_at_zero(starts, factor->expr) && starts_at_zero(starts, written);
+        factor->starts_at_zero = factor->kind == FACTOR_VARYING &&
+                                 starts_at_zero(starts, factor->expr) &&
+                                 starts_at_zero(starts, written);
 }
 
 /* The sum of the dummies' claims, in powers of ten, which leaves out the modeller's attention. */
@@ -88,11 +78,22 @@ static const Candidate **named_candidates(const Planner *planner, const Choice *
     return named;
 }
 
+/* A constraint with a constant factor can always pass a value on through that. */
+static bool has_only_varying_factors(const Constraint *constraint)
+{
+    VEC_EACH (factor, constraint->factors)
+        if (factor->kind != FACTOR_VARYING)
+            return false;
+    return true;
+}
+
 SlotList outset_unreached(const Planner *planner, const Choice *choice)
 {
     SlotList states = {0};
     const Candidate **named = named_candidates(planner, choice);
     VEC_EACH (constraint, choice->constraints) {
+        if (!has_only_varying_factors(constraint))
+            continue;
         bool is_fixed = false;
         VEC_EACH (factor, constraint->factors)
             is_fixed |=
