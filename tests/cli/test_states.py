@@ -17,11 +17,11 @@ end M;
 
 class FirstStates(CliTest):
     def states(self, *starts):
-        model = self.model(CONSTRAINED.format(*starts))
-        output, _ = self.minimo("show", "--stage", "sorted", model)
+        self.write("m.mo", CONSTRAINED.format(*starts))
+        output, _ = self.minimo("show", "--stage", "sorted", "m.mo")
         return output.splitlines()[0]
 
     def test_zeros_at_the_start_do_not_move_a_choice_that_is_regular_there(self):
-        anywhere = self.states(1, 2, 0, 0.25)
+        anywhere = self.states(1, 2, 3, 4)
         self.assertRegex(anywhere, r"^states \w, \w ")
         self.assertEqual(self.states(0, 0, 1, 1), anywhere)
