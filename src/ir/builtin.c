@@ -21,6 +21,7 @@
         return value;                      \
     }
 
+UNARY(same, x)
 UNARY(negate, -x)
 UNARY(invert, x == 0)
 UNARY(sign, (x > 0) - (x < 0))
@@ -132,6 +133,7 @@ DOMAIN(real_power, !(x < 0 && y > floor(y)) && !(x == 0 && y < 0))
 DOMAIN(not_negative, !(x < 0))
 DOMAIN(positive, !(x <= 0))
 DOMAIN(within_one, !(fabs(x) > 1))
+DOMAIN(exact_whole, !(fabs(x) >= 0x1p53))
 
 #define DOMAIN_anywhere NULL, NULL
 #define DOMAIN_nonzero_divisor nonzero_divisor, "division by zero"
@@ -139,6 +141,7 @@ DOMAIN(within_one, !(fabs(x) > 1))
 #define DOMAIN_not_negative not_negative, "the square root of a negative number"
 #define DOMAIN_positive positive, "the logarithm of a number that is not positive"
 #define DOMAIN_within_one within_one, "an argument outside -1 to 1"
+#define DOMAIN_exact_whole exact_whole, "an Integer beyond 2^53 has lost its last digits"
 #define DOMAIN_fitting_format NULL, "a format that does not fit the number"
 
 typedef double Unary(double x);

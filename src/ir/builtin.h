@@ -28,7 +28,7 @@ typedef enum {
  * derivative (partials.c). AND and OR skip their second operand where the first decides.
  * Strings and Booleans are equal when their numbers are; COMPARE orders strings (-1, 0, 1).
  * FORMAT is (number, the part of a C format after its %); PAD is (string, width, left-justified).
- */
+ * EXACT is its operand, an Integer whose last digits matter. */
 #define BUILTIN_TABLE(X)                                                \
     X(NEGATE, "-", 1, WIDEST, negate, anywhere, d_negate)               \
     X(MULTIPLY, "*", 2, WIDEST, multiply, anywhere, d_multiply)         \
@@ -53,6 +53,7 @@ typedef enum {
     X(DIV, "div", 2, WIDEST, quotient, nonzero_divisor, d_zero)         \
     X(MOD, "mod", 2, WIDEST, modulo, nonzero_divisor, d_mod)            \
     X(REM, "rem", 2, WIDEST, leftover, nonzero_divisor, d_rem)          \
+    X(EXACT, "exact", 1, WIDEST, same, exact_whole, d_same)             \
     X(SQRT, "sqrt", 1, REAL, sqrt, not_negative, d_sqrt)                \
     X(EXP, "exp", 1, REAL, exp, anywhere, d_exp)                        \
     X(LOG, "log", 1, REAL, log, positive, d_log)                        \

@@ -24,6 +24,7 @@ typedef struct {
     }
 
 RULE(d_zero, expr_integer(o->ir, 0))
+RULE(d_same, o->dx)
 RULE(d_negate, OF(NEGATE, o->dx))
 RULE(d_multiply, ADD(MULTIPLY(o->dx, o->y), MULTIPLY(o->x, o->dy)))
 RULE(d_divide, DIVIDE(SUBTRACT(o->dx, MULTIPLY(o->value, o->dy)), o->y))

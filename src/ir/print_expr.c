@@ -225,6 +225,8 @@ static void print_at(const Printer *p, ExprId id, Level level)
 {
     if (!id || is_full(p))
         return;
+    if (expr_is_builtin(p->ir, id, BUILTIN_EXACT)) /* which the modeller did not write */
+        id = ir_expr(p->ir, id).operands[0];
     if (!p->shows_events && expr_is_special(p->ir, id, SPECIAL_EVENT))
         id = ir_expr(p->ir, id).operands[0];
     Expr node = ir_expr(p->ir, id);

@@ -38,8 +38,11 @@ static const Value *lower_remainder(const Invocation *call)
                           : expr_binary(ir, BUILTIN_DIV, x, y);
     Type type = type_plain(result_kind(call));
     ExprId held = value_stepping(call->context, type, call->variability, quotient)->expr;
-    if (held == quotient)
-        return lower_plain(call);
+    if (held == quotient) {
+        ExprId dividend = type.kind == KIND_INTEGER ? expr_unary(ir, BUILTIN_EXACT, x) : x;
+        return invocation_result(call, type.kind,
+                                 expr_binary(ir, (Builtin)call->intrinsic->variant, dividend, y));
+    }
     return invocation_result(call, type.kind, expr_subtract(ir, x, expr_multiply(ir, held, y)));
 }
 
