@@ -1,12 +1,18 @@
 """The kinds of model. Each is a function that adds equations and their solution to a problem."""
 
 from ..problem import Problem
-from . import arrays, clocked, contacts, drivetrain, manufactured, network, switched
+from . import arrays, charts, clocked, constrained, contacts, drivetrain, manufactured, network
+from . import programs, switched
 
 FAMILIES = [
     *[network.network, manufactured.manufactured, arrays.expressions] * 3,
-    *[drivetrain.drivetrain] * 2,
+    *[drivetrain.drivetrain, programs.program] * 2,
     arrays.plate,
+    charts.washer,
+    charts.clutch,
+    charts.doses,
+    constrained.bead,
+    constrained.trimmed,
     clocked.sampled_control,
     clocked.counters,
     clocked.staircase,
@@ -16,6 +22,7 @@ FAMILIES = [
     contacts.collision,
     contacts.relay,
     contacts.friction,
+    switched.bank,
     switched.thermostat,
     switched.sawtooth,
     switched.limiter,

@@ -2,7 +2,7 @@
 
 import math
 
-from ..model import Block, Equal, when
+from ..model import Block, Equal, loop, when
 from ..problem import Problem
 from ..solution import Solution
 from .shapes import crossings, formula, polynomial, relaxation, wave
@@ -129,3 +129,27 @@ def resonant_charger(p: Problem) -> None:
     swing = {u: wave(volt, 1, -1, w, math.pi / 2 - w * closing), coil: wave(ampere, 0, 1, w, -w * closing)}
     solution.piece(closing, formula({**swing}))
     solution.holds(closing + math.pi / w, {u: 2 * volt, coil: 0})
+
+
+def bank(p: Problem) -> None:
+    """An array of timers, each with events of its own, in a loop."""
+    n, unit = p.random.choice([2, 8, 9, 16]), p.unit()
+    x = p.real("x", unit, "each start = 0", "each fixed = true", sizes=f"[{n}]")
+    done = p.declare("Boolean", "done", sizes=f"[{n}]")
+    stamp = p.declare("Real", "stamp", "each start = 0", "each fixed = true", sizes=f"[{n}]")
+    total, top, rate = p.declare("Integer", "total"), p.given(unit), p.given(unit / p.span / 2)
+    p.add(
+        loop(f"i in 1:{n}", Equal(f"{done}[i]", f"({x}[i] >= {top})")),
+        loop(f"i in 1:{n}", when(f"{done}[i]", f"{stamp}[i] = {p.clock}")),
+        Equal(f"der({x})", f"{{if {done}[i] then 0 else {rate}*(1 + div(i, 2)) for i in 1:{n}}}"),
+        Equal(total, f"sum(if {done}[i] then i else 0 for i in 1:{n})"),
+    )
+    ends = {k: 2 / (1 + k // 2) for k in range(1, n + 1)}
+    for k, end in ends.items():
+        item, time = f"{x}[{k}]", f"{stamp}[{k}]"
+        solution = p.solution({item: unit, time: 1})
+        solution.piece(0, formula({item: polynomial(0, unit, 0, 1 / end), time: 0}))
+        solution.holds(end, {item: unit, time: end})
+    solution = p.solution({total: 0})
+    for begin in sorted({0, *ends.values()}):
+        solution.holds(begin, {total: sum(k for k, end in ends.items() if end <= begin)})
