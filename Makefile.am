@@ -387,6 +387,7 @@ libminimo_a_SOURCES += src/dae/derived/variation.c
 libminimo_a_SOURCES += src/dae/graph/blocks.c
 libminimo_a_SOURCES += src/dae/graph/groups.c
 libminimo_a_SOURCES += src/dae/index/choice.c
+libminimo_a_SOURCES += src/dae/index/definitions.c
 libminimo_a_SOURCES += src/dae/index/dummies.c
 libminimo_a_SOURCES += src/dae/index/echelon.c
 libminimo_a_SOURCES += src/dae/index/hidden.c

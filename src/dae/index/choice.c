@@ -46,12 +46,15 @@ static uint32_t candidate_for(Chooser *chooser, Slot slot)
     Planner *planner = chooser->planner;
     Slot derivative = planner_derivative(planner, slot);
     if (map_get(&chooser->candidate_of, derivative) == NO_INDEX) {
+        StateClaim claim = aliases_claim(planner->aliases, slot);
         map_put(planner->scratch, &chooser->candidate_of, derivative,
                 chooser->choice->candidates.count);
         VEC_PUSH(planner->arena, chooser->choice->candidates,
                  (Candidate){.derivative = derivative,
+                             .value = claim == CLAIM_ALGEBRAIC ? slot : NO_INDEX,
+                             .nominal = planner_nominal(planner, slot_underived(planner->ir, slot)),
                              .weight = dummy_weight(planner, slot),
-                             .insists = aliases_claim(planner->aliases, slot) == CLAIM_ALWAYS});
+                             .insists = claim == CLAIM_ALWAYS});
     }
     return map_get(&chooser->candidate_of, derivative);
 }
@@ -115,7 +118,7 @@ static Factor factor_of(Planner *planner, uint32_t candidate, ExprId expr)
 static void add_constraint(Chooser *chooser, uint32_t row)
 {
     Planner *planner = chooser->planner;
-    Constraint constraint = {.span = row_equation(planner->system, row)->span};
+    Constraint constraint = {.span = row_equation(planner->system, row)->span, .defines = NO_INDEX};
     ExprId residual = row_residual(planner->system, row);
     uint32_t origin = row < planner->first_derived_row
                           ? NO_INDEX

@@ -11,8 +11,9 @@
 
 typedef struct {
     Slot derivative;
-    double weight; /* how welcome it is as a dummy */
-    bool insists;  /* on being a state */
+    Slot value, nominal; /* which give its scale; either may be NO_INDEX */
+    double weight;       /* how welcome it is as a dummy */
+    bool insists;        /* on being a state */
     bool is_dummy;
 } Candidate;
 
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     VEC(Factor) factors;
     Span span;
+    uint32_t defines; /* see dummies_defer_definitions; else NO_INDEX */
 } Constraint;
 
 typedef struct Choice {
@@ -56,8 +58,9 @@ typedef struct {
     const Constraint *redundant; /* the one that found no dummy, or NULL */
 } Selection;
 
-/* Each constraint takes its best pivot in turn. One such as z = sin(y) must wait until the others
- * have taken y, or it would leave z as a state that does not determine y. */
+/* definitions.c. Each constraint takes its best pivot in turn. One such as z = sin(y) must wait
+ * until the others have taken y, or it would leave z as a state that does not determine y. Such a
+ * one `defines` z, and so do those that build on it. */
 void dummies_defer_definitions(Arena *arena, Choice *choice);
 
 Selection dummies_select(Arena *arena, const Choice *choice, const Trial *trial);

@@ -5,11 +5,6 @@
 /* What is left of terms that should have cancelled, against the largest of them. */
 static const double NOISE = 1e-11;
 
-/* Sizes depend on units, but an exact pivot never vanishes. So it beats any other, unless it is as
- * small as what rounding leaves of cos(pi/2). */
-static const double EXACT_MERIT = 1e60;
-static const double LEAST_EXACT = 1e-15;
-
 typedef struct {
     uint32_t column;
     uint32_t first, count; /* the other cells of its row, divided by its own */
@@ -116,19 +111,13 @@ static double sample_merit(const Column *column)
     return (column->is_exact ? 2 : 1) + 1e-3 * size / (1 + size);
 }
 
-static double actual_merit(const Column *column)
-{
-    double size = fabs(column->value);
-    return column->is_exact && size > LEAST_EXACT ? EXACT_MERIT * size : size;
-}
-
 static uint32_t best_column(const Echelon *echelon)
 {
     uint32_t best = NO_INDEX;
     double best_score = 0;
     VEC_EACH (index, echelon->used) {
         const Column *column = &echelon->columns[*index];
-        double merit = echelon->heeds_size ? actual_merit(column) : sample_merit(column);
+        double merit = echelon->heeds_size ? fabs(column->value) : sample_merit(column);
         double score = echelon->weights[*index] * merit;
         if (is_nonzero(column) && score > best_score) {
             best = *index;

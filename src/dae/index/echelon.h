@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct Echelon Echelon;
 
-/* A column of weight 0 is left out. An exact entry is preferred, as that pivot can never vanish.
- * Unless `heeds_size`, nothing else about an entry counts. */
+/* A column of weight 0 is left out. Unless `heeds_size`, an entry counts only as exact or not: an
+ * exact pivot can never vanish. */
 Echelon *echelon_new(Arena *arena, uint32_t columns, const double *weights, bool heeds_size);
 
 /* The column that the row takes, or NO_INDEX where it depends on the rows before. */
