@@ -130,6 +130,14 @@ static JumpKind classify(const Run *run, double restitution, double leap, const 
     return restitution < MOST_RESTITUTION ? JUMP_DAMPED : JUMP_ELASTIC;
 }
 
+/* A speed that has been huge has a scale of 1 at rest, but a relation on it has kept a wide band.
+ */
+static double probe_speed(const Run *run, const Surface *surface, double grip)
+{
+    return greater(PROBE * gauge_scale(run, surface->lever) * fabs(grip),
+                   surface->resolution / run_span(run));
+}
+
 bool jump_measure(Run *run, Surface *surface)
 {
     Gauge *gauge = gauge_of(run);
@@ -142,7 +150,7 @@ bool jump_measure(Run *run, Surface *surface)
     if (surface->lever == NO_INDEX)
         return true;
     adopt(surface, lever.push, lever.shift, lever.grip);
-    double speed = surface->speed = PROBE * gauge_scale(run, surface->lever) * fabs(lever.grip);
+    double speed = surface->speed = probe_speed(run, surface, lever.grip);
     if (!jump_at(run, surface, lever, speed, remainder) ||
         !jump_at(run, surface, lever, 2 * speed, push))
         return false;
