@@ -129,13 +129,13 @@ def connected(model: Model, random: Random) -> Source:
     declared = {each.name: each for each in model.declarations}
 
     def can_move(clause: Clause) -> bool:
-        types = {declared[name].type for name in names_in(str(clause))}
+        types = {declared[name].type for name in names_in(str(clause)) if name in declared}
         return isinstance(clause, Equal) and types <= set(PLAIN_TYPES) and "pre(" not in str(clause)
 
     moved = [each for each in model.equations if can_move(each) and random.random() < 0.6]
     part = Model(equations=moved)
     whole = replace(model, equations=[each for each in model.equations if each not in moved])
-    used = names_in(lines(moved))
+    used = [name for name in names_in(lines(moved)) if name in declared]
     used = names_in(" ".join(used + [declared[name].sizes for name in used]))
     shared = [name for name in used if not declared[name].value]
     given = [name for name in used if declared[name].value]

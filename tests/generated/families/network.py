@@ -127,13 +127,13 @@ class Network:
         currents = [""] * self.nodes
         for branch in self.branches:
             v, i = p.real("v", self.volt), p.real("i", self.ampere)
-            p.smooth(v, f"{potentials[branch.plus]} - {potentials[branch.minus]}")
+            p.equal(v, f"{potentials[branch.plus]} - {potentials[branch.minus]}")
             currents[branch.plus] += f" + {i}"
             currents[branch.minus] += f" - {i}"
             self.write_law(branch, v, i)
         p.smooth(potentials[0], "0")
         for total in currents[1:]:
-            p.smooth(total.strip(), "0")
+            p.equal(total.strip(), "0")
 
     def write_connected(self) -> None:
         p = self.problem

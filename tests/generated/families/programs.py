@@ -168,7 +168,8 @@ class Programmer:
         return text, action
 
     def body(self, depth: int) -> Statements:
-        kinds: list[Callable[[int], Statements]] = [self.assignment] * 4 + [self.overlapping] * 2
+        kinds: list[Callable[[int], Statements]] = []
+        kinds += [self.assignment] * 4 + [self.overlapping] * 2
         kinds += [self.branches, self.repetition, self.repetition] if depth else []
         kinds += [self.leap] if depth < 2 else []
         parts = [kind(depth - 1) for kind in self.random.choices(kinds, k=self.random.randint(1, 2 + 2 * depth))]
