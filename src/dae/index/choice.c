@@ -176,6 +176,7 @@ static void add_constraints(Chooser *chooser)
         VEC_EACH (row, origins)
             if (times[*row] == most)
                 add_constraint(chooser, *row);
+        dummies_defer_definitions(planner->scratch, chooser->choice);
         put_constant_first(chooser, first);
     }
 }
@@ -265,7 +266,6 @@ bool planner_choose_states(Planner *planner)
     if (!planner->plan->structure.has_choice && planner->is_first)
         chooser.starts = valuer_new(planner, true);
     add_constraints(&chooser);
-    dummies_defer_definitions(planner->scratch, chooser.choice);
     if (!planner->plan->structure.has_choice && !choose_first(&chooser))
         return false;
     VEC_EACH (dummy, planner->plan->structure.dummies)
