@@ -96,6 +96,11 @@ VarId ir_companion(Ir *ir, VarId var, Companion role)
         .origin = var,
         .role = role,
     };
+    /* A loop may iterate on it, and an enthalpy of 0 is no guess that a medium could take. */
+    if (role == COMPANION_IN_STREAM) {
+        companion.start = origin->start;
+        companion.start_depth = UINT32_MAX; /* any that the modeller gives outranks it */
+    }
     return origin->companions[role] = ir_add_variable(ir, &companion);
 }
 

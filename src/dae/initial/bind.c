@@ -149,6 +149,8 @@ static void bind_attributes(Binder *binder, VarId var)
     assign_if_known(binder, var, start);
     if (variable->companions[COMPANION_PRE])
         assign_if_known(binder, variable->companions[COMPANION_PRE], start);
+    if (variable->companions[COMPANION_IN_STREAM])
+        assign_if_known(binder, variable->companions[COMPANION_IN_STREAM], start);
 }
 
 /* A representative starts from the best start value in its set. */
