@@ -474,6 +474,7 @@ libminimo_a_SOURCES += src/runtime/algebra/band.c
 libminimo_a_SOURCES += src/runtime/algebra/dense.c
 libminimo_a_SOURCES += src/runtime/algebra/matrix.c
 libminimo_a_SOURCES += src/runtime/algebra/newton.c
+libminimo_a_SOURCES += src/runtime/algebra/newton_jacobian.c
 libminimo_a_SOURCES += src/runtime/algebra/newton_search.c
 libminimo_a_SOURCES += src/runtime/algebra/pattern.c
 libminimo_a_SOURCES += src/runtime/algebra/roots.c

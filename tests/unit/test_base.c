@@ -1,3 +1,4 @@
+#include "base/indices.h"
 #include "unit.h"
 
 #include <errno.h>
@@ -71,6 +72,20 @@ START_TEST(vectors_keep_their_items_as_they_grow)
         wrong += up.items[i] != i || down.items[i] != 100000 - i;
     ck_assert_uint_eq(up.count, 100000);
     ck_assert_uint_eq(wrong, 0);
+}
+
+START_TEST(indices_are_extended_sorted_and_found)
+{
+    IndexList list = {0};
+    ck_assert(!indices_hold(list, 7));
+    indices_extend(unit_arena(), &list, 2, 7);
+    indices_extend(unit_arena(), &list, 3, 4);
+    IndexList sorted = indices_copy(unit_arena(), list);
+    ck_assert(indices_equal(sorted, list));
+    indices_sort(sorted);
+    ck_assert(indices_equal(sorted, (IndexList){(uint32_t[]){4, 7, 7}, 3, 3}));
+    ck_assert(!indices_equal(sorted, list));
+    ck_assert(indices_hold(sorted, 4) && !indices_hold(sorted, 5));
 }
 
 START_TEST(a_map_and_its_copy_are_independent)
@@ -202,9 +217,9 @@ START_TEST(an_error_of_a_trial_can_be_reported_again)
 
 UNIT_SUITE("base", an_arena_frees_its_children_and_then_its_resources_latest_first,
            memory_is_zeroed_after_a_reset, an_impossible_allocation_unwinds_to_the_landing,
-           vectors_keep_their_items_as_they_grow, a_map_and_its_copy_are_independent,
-           equal_texts_are_one_name, only_a_slip_has_a_nearest_name,
-           numbers_are_written_in_their_shortest_form, numbers_are_read_to_the_limits_of_a_double,
-           strings_are_quoted_with_escapes, places_count_characters_and_every_kind_of_line_end,
-           a_folder_is_no_source, a_repeated_error_is_dropped_with_its_notes,
-           an_error_of_a_trial_can_be_reported_again)
+           vectors_keep_their_items_as_they_grow, indices_are_extended_sorted_and_found,
+           a_map_and_its_copy_are_independent, equal_texts_are_one_name,
+           only_a_slip_has_a_nearest_name, numbers_are_written_in_their_shortest_form,
+           numbers_are_read_to_the_limits_of_a_double, strings_are_quoted_with_escapes,
+           places_count_characters_and_every_kind_of_line_end, a_folder_is_no_source,
+           a_repeated_error_is_dropped_with_its_notes, an_error_of_a_trial_can_be_reported_again)

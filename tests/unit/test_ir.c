@@ -1,5 +1,7 @@
 #include "shorthand.h"
 
+#include "ir/search.h"
+
 #include <float.h>
 
 START_TEST(equal_trees_have_equal_ids)
@@ -164,7 +166,27 @@ START_TEST(rewriting_drops_dead_branches)
     ck_assert_str_eq(text_string(&text), "x := 2;\n");
 }
 
-UNIT_SUITE("ir", equal_trees_have_equal_ids, a_copy_grows_apart, slots_and_elements_correspond,
-           sums_simplify, products_and_logic_simplify, faults_and_effects_stay, builtins_fold,
-           arrays_simplify, iterators_hide_and_do_not_capture, walks_pass_shared_nodes_once,
-           assignments_inline, rewriting_drops_dead_branches)
+static bool is_sine(const Ir *ir, Expr node)
+{
+    (void)ir;
+    return node.kind == EXPR_BUILTIN && node.index == BUILTIN_SIN;
+}
+
+START_TEST(searches_see_each_node_that_has_the_traits)
+{
+    Ir *ir = ir_new(unit_arena());
+    ExprId x = VARIABLE("x"), y = VARIABLE("y"), wave = MUL(x, OP(SIN, SUM(x, y)));
+    ck_assert(expr_any(unit_arena(), ir, wave, HAS_VARIABLE, is_sine));
+    ck_assert(!expr_any(unit_arena(), ir, wave, HAS_LOCAL, is_sine));
+    ck_assert(!expr_any(unit_arena(), ir, MUL(x, y), HAS_VARIABLE, is_sine));
+    ck_assert(statements_any(unit_arena(), ir, BODY(ASSIGN(y, wave)), HAS_VARIABLE, is_sine));
+    IndexList variables = {0};
+    expr_list_variables(unit_arena(), ir, wave, &variables);
+    ck_assert_uint_eq(variables.count, 2);
+}
+
+UNIT_SUITE("ir", searches_see_each_node_that_has_the_traits, equal_trees_have_equal_ids,
+           a_copy_grows_apart, slots_and_elements_correspond, sums_simplify,
+           products_and_logic_simplify, faults_and_effects_stay, builtins_fold, arrays_simplify,
+           iterators_hide_and_do_not_capture, walks_pass_shared_nodes_once, assignments_inline,
+           rewriting_drops_dead_branches)

@@ -2,7 +2,6 @@
  * r(u, p) = 0 is differentiated implicitly: du solves (dr/du) du = -(dr/dp) dp. */
 #include "dae/access.h"
 #include "dae/dae.h"
-#include "dae/equations.h"
 #include "ir/differentiate.h"
 
 typedef struct {

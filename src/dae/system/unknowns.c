@@ -109,7 +109,7 @@ void planner_refuse_derivative(Planner *planner, uint32_t row, Slot slot)
 {
     planner->needs_split = true;
     diag_unsupported(planner->diags, row_equation(planner->system, row)->span,
-                     "the derivative of '%s', as its algorithm computes it,",
+                     "der() of '%s', which this algorithm computes,",
                      ir_slot_name(planner->scratch, planner->ir, slot));
     diag_hint(planner->diags, "compute it in an equation, or in an algorithm without delay() and "
                               "impure calls that sets whole arrays");

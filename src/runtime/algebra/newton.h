@@ -66,10 +66,16 @@ bool newton_reconsider(Newton *newton, Arena *scratch);
  * by the Jacobian at the solution. */
 bool newton_respond(Newton *newton, double *change);
 
-/* What solving and searching share. */
+/* What newton.c, newton_jacobian.c and newton_search.c share. */
 bool newton_evaluate(Newton *newton, Iterate *iterate);
 bool newton_linearize(Newton *newton);
 void newton_move(Newton *newton);
 double newton_scale(const Newton *newton, uint32_t unknown);
+
+/* Makes sure that the latest call of `residuals` was at `at`. */
+static inline bool newton_return(Newton *newton)
+{
+    return newton->is_evaluated || newton_evaluate(newton, &newton->at);
+}
 
 #endif
