@@ -461,6 +461,7 @@ libminimo_a_SOURCES += src/runtime/failure.c
 libminimo_a_SOURCES += src/runtime/loops.c
 libminimo_a_SOURCES += src/runtime/mixed.c
 libminimo_a_SOURCES += src/runtime/operating_point.c
+libminimo_a_SOURCES += src/runtime/poles.c
 libminimo_a_SOURCES += src/runtime/progress.c
 libminimo_a_SOURCES += src/runtime/rows.c
 libminimo_a_SOURCES += src/runtime/run.c

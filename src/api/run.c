@@ -41,6 +41,11 @@ static void pass_print(Sink *sink, const char *text)
     prints->take(prints, text);
 }
 
+static void pass_diagnostics(Sink *sink)
+{
+    call_report(&OWNER_OF(sink, mm_run, sink)->call);
+}
+
 static void prepare(Call *call)
 {
     mm_run *run = (mm_run *)call;
@@ -53,7 +58,8 @@ static void prepare(Call *call)
     run->absent = ARENA_ARRAY(call->arena, bool, run->columns.slots.count);
     run->sink = (Sink){.row = pass_row,
                        .event = run->options.events ? pass_event : NULL,
-                       .print = run->options.prints ? pass_print : NULL};
+                       .print = run->options.prints ? pass_print : NULL,
+                       .alert = pass_diagnostics};
     run->run = run_new(call->arena, executable, &run->settings, &run->sink, &call->diags);
 }
 

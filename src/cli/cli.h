@@ -27,4 +27,11 @@
 #include "api/toolkit.h"
 #include "api/tools.h"
 
+/* For a call whose failure is passed over, as long as that is not for lack of memory. */
+static inline void insist(Arena *arena, mm_status status)
+{
+    if (status == MM_OUT_OF_MEMORY)
+        arena_exhausted(arena);
+}
+
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/events/event.h"
 #include "runtime/failure.h"
 #include "runtime/loops.h"
+#include "runtime/poles.h"
 #include "runtime/rows.h"
 #include "runtime/scales.h"
 #include "runtime/stage.h"
@@ -15,6 +16,7 @@ enum {
     CREEPING_STEPS = 5000,
     CREEPING_FAULTS = 60,
     THRASHING_STEPS = 20000,
+    LAP_STEPS = 200000,
     MOST_RECOVERIES = 3
 };
 
@@ -25,28 +27,23 @@ static const double FAULTS_SHARE = 1e-6;
 /* Of the span: an integrator that gets this far has truly recovered, or is not thrashing. */
 static const double RECOVERED_SHARE = 1e-3;
 
-/* In roundings of the time. */
-static const double SHORTEST_STEP = 30;
-static const double LONG_STEP = 1e6;
+/* A user is told once of a run that, at the pace of its latest steps, needs more than this many. */
+static const double ENDLESS_STEPS = 1e9;
 
 typedef struct {
     double start;
     uint32_t count;
 } Tally;
 
-typedef struct {
-    bool is_approached; /* steps have been long since the latest event */
-    uint64_t events;
-    State state;
-    double time; /* NaN unless steps have been as short as they can be */
-} Pole;
-
 typedef struct Progress {
     Tally steps, faults, recoveries;
     Tally recent;
     uint64_t rejected_before; /* the recent steps */
     bool is_hopeless;
-    Pole pole;
+    Poles *poles;
+    Tally lap; /* the steps since the pace was last reviewed */
+    RunStats before_lap;
+    bool has_warned;
     double fault_time;
     VEC(double) fault_states;
 } Progress;
@@ -54,7 +51,9 @@ typedef struct Progress {
 Progress *progress_new(Run *run)
 {
     Progress *progress = ARENA_NEW(run->arena, Progress);
-    progress->fault_time = progress->pole.time = NAN;
+    progress->fault_time = NAN;
+    progress->poles = poles_new(run);
+    progress->lap.start = run->time;
     return progress;
 }
 
@@ -160,24 +159,28 @@ static bool is_thrashing(Run *run)
     return progress->recent.count > THRASHING_STEPS && 4 * rejected > progress->recent.count;
 }
 
-/* Steps that shrink to the rounding of time on their own, under a huge derivative, and then grow
- * again have jumped across a pole. After an event they may just be following a fast transient. */
-static void suspect_pole(Run *run)
+static bool has_chosen_step(const Run *run, double stride)
 {
-    Pole *pole = &run->progress->pole;
-    uint64_t events = run->stats.state_events + run->stats.time_events;
-    double roundings = (run->step_end - run->time) / rounding_of(run->step_end);
-    pole->is_approached = roundings > LONG_STEP || (pole->is_approached && events == pole->events);
-    pole->events = events;
-    const State *state =
-        pole->is_approached && roundings < SHORTEST_STEP ? state_at_pole(run) : NULL;
-    if (state) {
-        pole->state = *state;
-        pole->time = run->time;
-    } else if (roundings > LONG_STEP && !isnan(pole->time)) {
-        warn_of_pole(run, &pole->state, pole->time);
-        pole->time = NAN;
-    }
+    return run->settings.solver == SOLVER_RK4 || run->settings.solver == SOLVER_EULER ||
+           stride > run->settings.max_step / 2;
+}
+
+/* A run that is sound but slow may be meant so, and goes on. */
+static void review_pace(Run *run)
+{
+    Progress *progress = run->progress;
+    if (progress->has_warned || ++progress->lap.count < LAP_STEPS)
+        return;
+    double stride = (run->time - progress->lap.start) / LAP_STEPS;
+    double steps_left = (run->settings.stop - run->time) / stride;
+    Pace pace = {stride, steps_left, run->stats.time_events - progress->before_lap.time_events,
+                 run->stats.state_events - progress->before_lap.state_events, LAP_STEPS};
+    progress->has_warned =
+        stride > 0 && steps_left > ENDLESS_STEPS && !has_chosen_step(run, stride);
+    if (progress->has_warned)
+        warn_of_crawl(run, pace);
+    progress->lap = (Tally){run->time, 0};
+    progress->before_lap = run->stats;
 }
 
 /* Nothing moves in so short a time, and no integrator takes such a step. */
@@ -205,8 +208,9 @@ void progress_step(Run *run)
         loops_accept(stage);
         if (run->stats.rejected_steps > rejected)
             scales_suspect_noise(run);
+        review_pace(run);
         if (stage->ode.size > 0)
-            suspect_pole(run);
+            poles_review_step(run->progress->poles);
     } else {
         restore_and_recover(run);
     }

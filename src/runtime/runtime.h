@@ -8,6 +8,7 @@
  *   start.h       initialisation
  *   advance.h     the walk along the solution, which finds the events
  *   progress.h    taking steps, and getting unstuck; stall.h tells why that has failed
+ *   poles.h       infinite derivatives that a step has passed
  *   scales.h      what the errors of states are measured against
  *   stage.h       the structure that is running; cache.h has those met before
  *   loops.h       algebraic loops; mixed.c has those through Booleans
@@ -72,6 +73,7 @@ typedef struct Sink {
     bool (*row)(struct Sink *self, const double *values, const bool *absent);
     bool (*event)(struct Sink *self, const LoggedEvent *event); /* or NULL */
     void (*print)(struct Sink *self, const char *text); /* what the model itself prints; or NULL */
+    void (*alert)(struct Sink *self); /* a diagnostic cannot wait for the next row; or NULL */
 } Sink;
 
 typedef enum {

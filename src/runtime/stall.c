@@ -1,11 +1,18 @@
 #include "runtime/stall.h"
 
+#include "ir/print.h"
+#include "runtime/events/crossings.h"
 #include "runtime/failure.h"
 
 /* A state has blown up when it is this many times its scale, and would double within this share
  * of the run. */
 static const double BLOWN_UP = 1e6;
 static const double SUDDEN = 1e-6;
+
+/* Events that have fewer steps between them are what keeps those short. */
+enum {
+    STEPS_AFTER_EVENT = 50
+};
 
 static double scale_of(const Run *run, const State *state)
 {
@@ -56,13 +63,65 @@ const State *state_at_pole(const Run *run)
     return is_sudden(run, state) ? state : NULL;
 }
 
-void warn_of_pole(Run *run, const State *state, double time)
+typedef struct {
+    Span span;
+    const char *text, *hint;
+} Cause;
+
+static Cause blame_clock(const Run *run)
 {
-    diag_warning(run->diags, run_variable(run, state->value)->span,
-                 "%s seems to be infinite at time %.9g; the solver has stepped over that, and '%s' "
-                 "may be wrong from there on",
-                 run_name_at(run, state->derivative), time, run_name_at(run, state->value));
-    diag_hint(run->diags, "look for a divisor that passes through zero, or tan() at a right angle");
+    const Sampler *quickest = NULL;
+    VEC_EACH (i, run->live->samplers) {
+        const Sampler *sampler = &run->triggers->samplers.items[*i];
+        if (!quickest || run->values[sampler->interval] < run->values[quickest->interval])
+            quickest = sampler;
+    }
+    return (Cause){quickest ? quickest->span : run->executable->model->span,
+                   "time events come that often",
+                   "lengthen the time between them, or choose an earlier --tstop"};
+}
+
+static Cause blame_crossing(const Run *run)
+{
+    uint32_t busiest = run->live->crossings.items[0];
+    VEC_EACH (i, run->live->crossings)
+        if (watch_of(run, *i)->turns > watch_of(run, busiest)->turns)
+            busiest = *i;
+    const Crossing *crossing = crossing_of(run, busiest);
+    return (Cause){crossing->span,
+                   text_format(run->scratch, "'%s' keeps making events",
+                               expr_excerpt(run->scratch, run->stage->plan->ir, crossing->written)),
+                   "give the switch two thresholds further apart, or choose an earlier --tstop"};
+}
+
+static Cause blame_state(const Run *run)
+{
+    const State *state = fastest_state(run);
+    return (Cause){
+        run_variable(run, state->value)->span,
+        text_format(run->scratch, "'%s' changes fastest", run_name_at(run, state->value)),
+        "look for a tiny mass or capacitance, or a huge gain or frequency; damp or remove "
+        "what is so fast, or choose an earlier --tstop"};
+}
+
+static Cause blame(const Run *run, Pace pace)
+{
+    if (STEPS_AFTER_EVENT * pace.time_events > pace.steps && pace.time_events > pace.state_events)
+        return blame_clock(run);
+    if (STEPS_AFTER_EVENT * pace.state_events > pace.steps && run->live->crossings.count > 0)
+        return blame_crossing(run);
+    return run->stage->ode.size > 0 ? blame_state(run) : blame_clock(run);
+}
+
+void warn_of_crawl(Run *run, Pace pace)
+{
+    Cause cause = blame(run, pace);
+    diag_warning(run->diags, cause.span,
+                 "the run crawls at time %.9g, with steps of %.1g and about %.0g of them to go: %s",
+                 run->time, pace.stride, pace.steps_left, cause.text);
+    diag_hint(run->diags, "%s", cause.hint);
+    if (run->sink->alert)
+        run->sink->alert(run->sink);
 }
 
 static void fail_at_blow_up(Run *run, const State *state)

@@ -2,6 +2,7 @@
 the environment every allocation has its turn, and else an even share of them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ QUICK_SHARE = 8
 
 def is_explained(status, messages, output):
     """A sweep goes on, and gives the cause in the row of the run that has failed."""
-    names_cause = "memory" in messages or b"out of memory" in output
+    names_cause = re.search("memory|cannot load a library", messages) or b"out of memory" in output
     return status in (1, 2, 3) and names_cause and "Sanitizer" not in messages
 
 

@@ -43,7 +43,7 @@ static bool find_one(const Chooser *chooser, const char *name, Signal *found)
 {
     ToolSignals signals;
     Signals adopted = {0};
-    tool_find_signals(chooser->run, name, NULL, &signals);
+    insist(chooser->recording.figure.arena, tool_find_signals(chooser->run, name, NULL, &signals));
     adopt(chooser, signals, &adopted);
     if (adopted.count == 1)
         *found = adopted.items[0];
@@ -89,7 +89,8 @@ static void add_main_signals(Chooser *chooser)
 {
     ToolSignals signals;
     Signals found = {0};
-    tool_main_signals(chooser->run, MOST_BY_DEFAULT + 1, &signals);
+    insist(chooser->recording.figure.arena,
+           tool_main_signals(chooser->run, MOST_BY_DEFAULT + 1, &signals));
     adopt(chooser, signals, &found);
     for (uint32_t i = 0; i < found.count && i < MOST_BY_DEFAULT; i++)
         recording_add(&chooser->recording, NULL, NULL, &found.items[i], NULL);
@@ -115,7 +116,7 @@ static void add_states(Chooser *chooser)
 {
     ToolSignals signals;
     Signals found = {0};
-    tool_state_signals(chooser->run, &signals);
+    insist(chooser->recording.figure.arena, tool_state_signals(chooser->run, &signals));
     adopt(chooser, signals, &found);
     recording_add_states(&chooser->recording, found);
 }

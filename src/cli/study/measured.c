@@ -9,7 +9,7 @@
 static bool names_variable(const Study *study, const Table *table, const TableColumn *column)
 {
     ToolSignals found;
-    tool_find_signals(study->probe, column->name, NULL, &found);
+    insist(study->request->arena, tool_find_signals(study->probe, column->name, NULL, &found));
     if (found.count != 1) {
         advise(study->reporter, MM_WARNING,
                "the column '%s' of '%s' names no variable of the model, so it is left out",

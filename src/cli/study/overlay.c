@@ -31,7 +31,8 @@ static void add_recorded(Overlay *overlay, Study *study)
 {
     for (uint32_t i = 0; i < study->reports.signals.count && i < MOST_PANELS; i++) {
         ToolSignals found;
-        tool_find_signals(study->probe, study->reports.signals.items[i], NULL, &found);
+        insist(study->request->arena,
+               tool_find_signals(study->probe, study->reports.signals.items[i], NULL, &found));
         if (found.count == 1)
             add_panel(overlay, study, found.items, i + 1);
     }

@@ -59,17 +59,18 @@ static void read_originals(Search *search)
     mm_run_options settings = study->settings;
     settings.reporter = NULL;
     mm_run *run;
-    if (mm_run_new(study->model, &settings, &run) == MM_OK &&
-        mm_run_advance(run, tool_run_span(run).start) == MM_OK) {
-        for (uint32_t i = 0; i < search->unknowns.count; i++) {
-            char *name = text_format(study->request->arena, "%s", study->varied.items[i].name);
-            char *dot = strrchr(name, '.');
-            if (dot && strcmp(dot, ".start") == 0)
-                *dot = '\0';
-            mm_run_get(run, name, &search->unknowns.items[i].original);
-        }
+    mm_status status = mm_run_new(study->model, &settings, &run);
+    if (status == MM_OK)
+        status = mm_run_advance(run, tool_run_span(run).start);
+    for (uint32_t i = 0; status == MM_OK && i < search->unknowns.count; i++) {
+        char *name = text_format(study->request->arena, "%s", study->varied.items[i].name);
+        char *dot = strrchr(name, '.');
+        if (dot && strcmp(dot, ".start") == 0)
+            *dot = '\0';
+        insist(study->request->arena, mm_run_get(run, name, &search->unknowns.items[i].original));
     }
     mm_run_free(run);
+    insist(study->request->arena, status);
 }
 
 static double middle(const Unknown *unknown)

@@ -103,7 +103,7 @@ static bool deliver_case(Batch *batch, const Job *job)
 static bool report_finals(Study *study)
 {
     ToolSignals signals;
-    tool_main_signals(study->probe, MOST_BY_DEFAULT, &signals);
+    insist(study->request->arena, tool_main_signals(study->probe, MOST_BY_DEFAULT, &signals));
     VEC_EACH (signal, signals) {
         const char *text = text_format(study->request->arena, "final(%s)", signal->name);
         if (tool_add_report(&study->reports, text, "--report", study->reporter) != MM_OK)

@@ -19,6 +19,14 @@ static const double LONGEST_MEMORY = 1e3;
 /* Of the magnitude: changes of a gap below this are not worth following closely. */
 static const double RIPPLE = 1e-7;
 
+/* Where looks have mostly been this close to the least stride for so long, a gap that still strays
+ * from its line, and by very little, is rounding errors, as in a mechanism at rest. It would keep
+ * them there however short the run. */
+static const double HASTY_STRIDES = 16;
+static const uint32_t MOST_HASTE = 64;
+static const double QUIETEST_NOISE = 1e-13, LOUDEST_NOISE = 1e-9;
+static const double NOISE_MARGIN = 100;
+
 /* About a dozen looks at each period of a sine. */
 static const double FAIR_SURPRISE = 0.15;
 
@@ -109,11 +117,39 @@ static void follow_magnitude(const Run *run, Watch *watch)
     set_magnitude(run->crossings, watch, magnitude);
 }
 
+static double ripple_of(const Watch *watch)
+{
+    return RIPPLE * watch->magnitude + watch->noise;
+}
+
+static double stray_at(const Watch *watch, double gap, double elapsed)
+{
+    return fabs(watch->gap + watch->slope * elapsed - gap);
+}
+
 /* How far the gap is off its straight line, against how far it is from zero. */
 static double surprise_at(const Watch *watch, double gap, double elapsed)
 {
-    double error = fabs(watch->gap + watch->slope * elapsed - gap);
-    return error / (fabs(gap) + fabs(watch->gap) + RIPPLE * watch->magnitude);
+    return stray_at(watch, gap, elapsed) / (fabs(gap) + fabs(watch->gap) + ripple_of(watch));
+}
+
+static void discount_noise(Run *run, double elapsed)
+{
+    Crossings *crossings = run->crossings;
+    if (crossings->next_look - run->time > HASTY_STRIDES * run_least_stride(run)) {
+        crossings->haste -= crossings->haste > 0;
+        return;
+    }
+    if (crossings->haste < MOST_HASTE) {
+        crossings->haste++;
+        return;
+    }
+    VEC_EACH (i, run->live->crossings) {
+        Watch *watch = watch_of(run, *i);
+        double gap = gap_of(run, *i), stray = stray_at(watch, gap, elapsed);
+        if (stray < LOUDEST_NOISE && surprise_at(watch, gap, elapsed) > FAIR_SURPRISE)
+            watch->noise = greater(QUIETEST_NOISE, NOISE_MARGIN * stray);
+    }
 }
 
 /* The surprise grows with the square of the stride. */
@@ -127,7 +163,7 @@ static double next_stride(double stride, double elapsed, double surprise)
 /* Twice as far as its tangent needs to reach zero is where a parabola that just touches does. */
 static double time_to_graze(const Watch *watch)
 {
-    bool approaches = watch->gap * watch->slope < 0 && fabs(watch->gap) > RIPPLE * watch->magnitude;
+    bool approaches = watch->gap * watch->slope < 0 && fabs(watch->gap) > ripple_of(watch);
     return approaches ? -2 * watch->gap / watch->slope : INFINITY;
 }
 
@@ -141,6 +177,7 @@ void crossings_accept(Run *run, double time)
 {
     Crossings *crossings = run->crossings;
     double elapsed = time - run->time, rate = 1 / elapsed, wait = INFINITY, surprise = 0;
+    discount_noise(run, elapsed);
     VEC_EACH (i, run->live->crossings) {
         Watch *watch = &crossings->watches[*i];
         double gap = gap_of(run, *i);
@@ -161,6 +198,7 @@ void crossings_mark_due(Run *run)
         Watch *watch = watch_of(run, *i);
         double gap = gap_of(run, *i);
         watch->is_due = margin_of(run, *i, gap) < 0;
+        watch->turns += watch->is_due;
         if (watch->is_due && elapsed > 0)
             watch->slope = (gap - watch->gap) / elapsed;
         watch->gap = gap;

@@ -18,6 +18,8 @@ typedef struct {
     double slope; /* since the look before; NaN after a jump */
     double magnitude;
     double band;
+    double noise;     /* changes below this have proved to be rounding errors */
+    uint64_t turns;   /* the events that it has made */
     double excursion; /* the largest |gap| since the relation last turned */
     Forced forced;    /* the value that events give it, whatever its gap */
     bool holds;
@@ -28,6 +30,7 @@ typedef struct Crossings {
     Watch *watches;
     double relative_band;
     double stride;    /* in which straight lines follow the gaps fairly well */
+    uint32_t haste;   /* by how many the very close looks have lately outnumbered the others */
     double next_look; /* by when they must be looked at, be the step ever so long */
 } Crossings;
 

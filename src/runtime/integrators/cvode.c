@@ -156,7 +156,8 @@ Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
     implicit_adopt(method, memory, CVodeFree);
     if (!configure(method, memory) ||
-        !(is_explicit ? use_plain_iteration : use_newton)(method, memory))
+        !(is_explicit ? use_plain_iteration : use_newton)(method, memory) ||
+        nvector_lacks_clone(method->states))
         arena_exhausted(arena);
     return &method->base;
 }

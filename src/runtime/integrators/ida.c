@@ -112,7 +112,7 @@ Integrator *ida_new(Arena *arena, Ode *ode)
     ida->slopes = N_VClone(method->states);
     void *memory = IDACreate(method->context);
     implicit_adopt(method, memory, IDAFree);
-    if (!configure(ida, memory))
+    if (!configure(ida, memory) || nvector_lacks_clone(method->states))
         arena_exhausted(arena);
     return &method->base;
 }

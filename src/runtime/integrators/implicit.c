@@ -123,26 +123,20 @@ void implicit_init(Implicit *method, Arena *arena, Ode *ode)
     method->moved_slopes = ARENA_ARRAY(arena, double, ode->size);
 }
 
-typedef struct {
-    Cleanup cleanup;
-    void *memory;
-    void (*destroy)(void **memory);
-} MemoryOwner;
-
 static void release_memory(Cleanup *cleanup)
 {
-    MemoryOwner *owner = (MemoryOwner *)cleanup;
-    owner->destroy(&owner->memory);
+    Implicit *method = OWNER_OF(cleanup, Implicit, cleanup);
+    method->destroy(&method->memory);
 }
 
 void implicit_adopt(Implicit *method, void *memory, void (*destroy)(void **memory))
 {
     if (!memory)
         arena_exhausted(method->arena);
-    MemoryOwner *owner = ARENA_NEW(method->arena, MemoryOwner);
-    *owner = (MemoryOwner){{.release = release_memory}, memory, destroy};
-    arena_on_free(method->arena, &owner->cleanup);
     method->memory = memory;
+    method->destroy = destroy;
+    method->cleanup.release = release_memory;
+    arena_on_free(method->arena, &method->cleanup);
 }
 
 void implicit_restart(Implicit *method, double time, const double *states)

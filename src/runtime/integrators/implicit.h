@@ -17,6 +17,8 @@ typedef struct {
     Ode *ode;
     Arena *arena;
     void *memory; /* SUNDIALS' own state */
+    void (*destroy)(void **memory);
+    Cleanup cleanup;
     SUNContext context;
     SUNLinearSolver solver; /* which solves with `matrix` */
     SUNMatrix token;        /* SUNDIALS wants a matrix to hand back, and never looks into it */

@@ -8,6 +8,7 @@ typedef struct {
     struct _generic_N_Vector base;
     Arena *arena;
     size_t size;
+    bool *lacks_clone; /* shared by all that stem from one vector */
 } Vector;
 
 static size_t size_of(N_Vector vector)
@@ -25,11 +26,32 @@ static Pair *pairs_of(N_Vector vector)
     return vector->content;
 }
 
-static N_Vector clone(N_Vector original)
+static N_Vector copy_of(N_Vector original)
 {
     Vector *vector = ARENA_COPY(((Vector *)original)->arena, Vector, original, 1);
     vector->base.content = ARENA_ARRAY(vector->arena, double, 2 * pair_count(original));
     return &vector->base;
+}
+
+/* To unwind through SUNDIALS would lose what it has allocated so far, and not every version checks
+ * for NULL. So the original stands in, until its owner asks. */
+static N_Vector clone(N_Vector original)
+{
+    const Vector *vector = (Vector *)original;
+    volatile N_Vector made = original;
+    jmp_buf landing;
+    jmp_buf *outer = arena_set_landing(vector->arena, &landing);
+    if (setjmp(landing) == 0)
+        made = copy_of(original);
+    else
+        *vector->lacks_clone = true;
+    arena_set_landing(vector->arena, outer);
+    return made;
+}
+
+bool nvector_lacks_clone(N_Vector vector)
+{
+    return *((const Vector *)vector)->lacks_clone;
 }
 
 static void leave_to_arena(N_Vector vector)
@@ -210,6 +232,7 @@ static const struct _generic_N_Vector_Ops OPERATIONS = {
 N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size)
 {
     N_Vector_Ops operations = ARENA_COPY(arena, struct _generic_N_Vector_Ops, &OPERATIONS, 1);
-    Vector prototype = {{.ops = operations, .sunctx = context}, arena, size};
-    return clone(&prototype.base);
+    Vector prototype = {
+        {.ops = operations, .sunctx = context}, arena, size, ARENA_NEW(arena, bool)};
+    return copy_of(&prototype.base);
 }

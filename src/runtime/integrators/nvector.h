@@ -5,11 +5,15 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sundials/sundials_nvector.h>
 
 /* Zeroed. It and its clones live in the arena. */
 N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size);
+
+/* Whether memory has run out for a clone. Ask once SUNDIALS is set up, and before it computes. */
+bool nvector_lacks_clone(N_Vector vector);
 
 static inline double *nvector_values(N_Vector vector)
 {

@@ -67,14 +67,21 @@ bool piles_has_company(const Run *run, const Surface *surface)
     return false;
 }
 
+/* One step may lead from a turn to the next, with no look at the gap in between. */
+static double excursion_of(const Run *run, uint32_t crossing)
+{
+    const Watch *watch = watch_of(run, crossing);
+    double lapse = run->time - run->zeno->piles->turns[crossing].times[0];
+    return greater(watch->excursion, fabs(watch->slope) * lapse);
+}
+
 /* The events of two tanks that share a hose come ever faster, until one is missed and a tank
  * drains for ever. That takes too few of them to make a burst. */
 static bool converges(Run *run, uint32_t crossing)
 {
     Turns *turns = &run->zeno->piles->turns[crossing];
     const Watch *watch = watch_of(run, crossing);
-    double excursion =
-        greater(watch->excursion, fabs(watch->slope) * (run->time - turns->times[0]));
+    double excursion = excursion_of(run, crossing);
     double cycle = run->time - turns->times[1], height = greater(excursion, turns->excursion);
     if (!(cycle < turns->cycles[1])) {
         turns->quickenings = 0;
@@ -105,8 +112,8 @@ static bool chatters(Run *run, uint32_t crossing, bool has_reinit)
     Watch *watch = watch_of(run, crossing);
     Burst *burst = &turns->burst;
     bool is_noise = watch->magnitude < NOISE;
-    if (!is_noise &&
-        watch->excursion > BURST_BANDS * run->crossings->relative_band * watch->magnitude)
+    if (!is_noise && excursion_of(run, crossing) >
+                         BURST_BANDS * run->crossings->relative_band * watch->magnitude)
         burst->count = 0;
     if (burst->count == 0 && watch->excursion > run->settings.tolerance * watch->magnitude)
         turns->small_turns = 0;
