@@ -361,6 +361,7 @@ libminimo_a_SOURCES += src/flatten/connect/connect.c
 libminimo_a_SOURCES += src/flatten/connect/connector.c
 libminimo_a_SOURCES += src/flatten/connect/dead_end.c
 libminimo_a_SOURCES += src/flatten/connect/graph.c
+libminimo_a_SOURCES += src/flatten/connect/join.c
 libminimo_a_SOURCES += src/flatten/connect/pair.c
 libminimo_a_SOURCES += src/flatten/connect/side.c
 

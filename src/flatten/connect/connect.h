@@ -5,7 +5,7 @@
  *   side.c       the connectors that one argument names
  *   pair.c       what two connectors hold, as links
  *   connector.c  the rules on a connector by itself
- *   bus.c        expandable connectors
+ *   bus.h        expandable connectors: bus.c has their signals, and join.c spreads these
  *   graph.c      overdetermined connectors
  *   dead_end.c   equations that unconnected flows leave empty */
 #ifndef MINIMO_FLATTEN_CONNECT_CONNECT_H
@@ -95,6 +95,8 @@ bool bus_use(Flattener *fl, const End *end);
 /* Links each scalar of `other` to a signal of that name, which is made where it is new. */
 bool bus_tap(Flattener *fl, const char *signal, bool signal_is_outside, const End *other,
              bool other_is_outside, Connection *connection);
+
+/* join.c */
 
 /* Whatever one of two expandable connectors comes to hold, the other holds too. */
 void bus_join(Flattener *fl, const char *a, bool a_is_outside, const char *b, bool b_is_outside,
