@@ -86,7 +86,7 @@ static bool refuse_class(Translation *translation, const char *source, Name libr
     else if (nearest.best)
         diag_hint(&call->diags, "did you mean '%s'?", nearest.best);
     else
-        diag_hint(&call->diags, "%s", library_missing_hint(library));
+        diag_hint(&call->diags, "%s", library_missing_hint(translation->library, library));
     return false;
 }
 

@@ -9,6 +9,7 @@
 #include "base/limit.h"
 #include "base/name.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "base/vec.h"
 
 /* From some fixed instant. */

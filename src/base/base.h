@@ -6,6 +6,7 @@
  *   map.h     hash maps from integers to indices
  *   name.h    interned strings, and the nearest one to a misspelling
  *   text.h    building strings; numbers as text
+ *   utf8.h    which bytes are characters that may be shown
  *   source.h  source files and spans in them
  *   diag.h    diagnostics, the one way in which the library reports anything
  *   limit.h   all the limits that a user can meet
@@ -29,6 +30,7 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "base/uri.h"
+#include "base/utf8.h"
 #include "base/vec.h"
 
 #endif

@@ -1,5 +1,7 @@
 #include "diagram/dot.h"
 
+#include "base/utf8.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -14,38 +16,19 @@ void dot_begin(Text *dot, const char *attributes)
               attributes);
 }
 
-/* The bytes of a character that XML allows, or 0. */
-static size_t character_length(const unsigned char *bytes)
-{
-    static const uint32_t least[] = {0, ' ', 0x80, 0x800, 0x10000};
-    size_t length = *bytes < 0x80   ? 1
-                    : *bytes < 0xC0 ? 0
-                    : *bytes < 0xE0 ? 2
-                    : *bytes < 0xF0 ? 3
-                                    : 4;
-    uint32_t code = length == 1 ? *bytes : *bytes & 0xFFU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    bool is_reserved = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF;
-    return code >= least[length] && code <= 0x10FFFF && !is_reserved ? length : 0;
-}
-
 /* Returns what follows the character. Graphviz gives a meaning to the backslash, as in \N. */
 static const char *add_character(Text *text, const char *at)
 {
     static const char special[] = "&<>\"\\";
     static const char *const spellings[] = {"&amp;", "&lt;", "&gt;", "&quot;", "\\\\"};
-    size_t length = character_length((const unsigned char *)at);
+    size_t length = utf8_printable(at);
     const char *found = strchr(special, *at);
     if (found)
         text_add(text, spellings[found - special]);
     else if (length)
         text_add_bytes(text, at, length);
     else
-        text_add(text, "\uFFFD");
+        text_add(text, UTF8_REPLACEMENT);
     return at + (length ? length : 1);
 }
 

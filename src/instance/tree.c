@@ -128,7 +128,7 @@ static void report_no_class(Tree *tree, Instance *package, Name name, Span span)
     } else {
         diag_report(tree->diags, kind, span, "cannot find a class or library named '%s'",
                     name->text);
-        diag_hint(tree->diags, "%s", library_missing_hint(name));
+        diag_hint(tree->diags, "%s", library_missing_hint(tree->library, name));
         scope_offer_names(tree, NULL, &nearest);
     }
     diag_suggest(tree->diags, &nearest);

@@ -71,7 +71,7 @@ static void report_missing_library(Tree *tree, const AstPart *part)
     }
     diag_error(tree->diags, tree->missing.items[index],
                "cannot find a package or library named '%s'", part->name->text);
-    diag_hint(tree->diags, "%s", library_missing_hint(part->name));
+    diag_hint(tree->diags, "%s", library_missing_hint(tree->library, part->name));
 }
 
 /* The encapsulated class that keeps the name out of sight, or NULL. */

@@ -1,6 +1,7 @@
 /* What a folder holds, by the names of its files. */
 #include "library/store.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -25,7 +26,7 @@ bool is_plain_folder(const char *path)
 bool is_modelica_file(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    return extension && strcmp(extension, ".mo") == 0;
+    return extension && strcasecmp(extension, ".mo") == 0;
 }
 
 const char *package_file(Arena *arena, const char *directory)
@@ -68,13 +69,23 @@ static Entry entry_for(const Parser *parser, Name name, const char *directory, c
     return (Entry){.name = name, .file = package_file(parser->arena, path), .directory = path};
 }
 
+/* Unlike what a copy is called: "Tank (1)", "Tank - Copy" or "Parts.old". */
+static bool is_class_name(const char *item, size_t length)
+{
+    size_t plain = 0;
+    while (plain < length && (isalnum((unsigned char)item[plain]) || item[plain] == '_'))
+        plain++;
+    return plain == length || *item == '\'';
+}
+
 /* Only a library's name may be followed by a version, as in "Modelica 4.1.0". */
 static void scan_item(const Parser *parser, Folder *folder, const char *directory, const char *item,
                       bool with_version)
 {
     size_t stem = strlen(item) - (is_modelica_file(item) ? strlen(".mo") : 0);
     size_t length = *folder->package ? stem : strcspn(item, " ");
-    if ((length < stem) != with_version || strcmp(item, "package.mo") == 0)
+    if ((length < stem) != with_version || strcasecmp(item, "package.mo") == 0 ||
+        !is_class_name(item, with_version ? length : stem))
         return;
     Name name = name_intern(parser->names, item, with_version ? length : stem);
     if (map_get(&folder->by_name, name->id) != NO_INDEX)
@@ -109,7 +120,8 @@ Entry *folder_entry(const Parser *parser, Folder *folder, Name name)
 static bool has_title(const char *item, const char *title)
 {
     const char *rest = item + strlen(title);
-    return !strncmp(item, title, strlen(title)) && (strchr("+ ", *rest) || !strcmp(rest, ".mo"));
+    return !strncmp(item, title, strlen(title)) &&
+           (strchr("+ ", *rest) || !strcasecmp(rest, ".mo"));
 }
 
 void folder_prefer_version(const Parser *parser, Folder *top, Name name, const char *version)

@@ -54,16 +54,6 @@ NameList library_list(Library *library, Folder *folder)
     return folder_names(&library->parser, folder ? folder : &library->top);
 }
 
-const char *library_missing_hint(Name name)
-{
-    if (name_is(name, "Modelica") || name_is(name, "Complex"))
-        return "this is in the Modelica Standard Library: run `minimo install "
-               "https://github.com/modelica/ModelicaStandardLibrary.git#v4.1.0`, or give the "
-               "folder that holds it with -L or in MODELICAPATH";
-    return "run `minimo install` with the library's archive, folder or git URL, or give the folder "
-           "that holds it with -L or in MODELICAPATH";
-}
-
 HomeList library_homes(Arena *arena, Library *library)
 {
     HomeList homes = {0};

@@ -6,6 +6,7 @@
  *   folder.c             what a folder holds, by the names of its files
  *   open.c               the file that the user names, and the package that it is within
  *   versions.c           choosing among versions, and which classes need converting
+ *   misplaced.c          where a library that is not found seems to be
  *   conversion/          rewriting a class for a later version of a library
  *   shipped.c            where the standard library of minimo lies
  *   install/             adding libraries for the user
@@ -62,8 +63,8 @@ StoredClass library_find(Library *library, Folder *folder, Name name);
 /* The names that library_find would look for there, in package.order's order; loads nothing. */
 NameList library_list(Library *library, Folder *folder);
 
-/* How to get a library that is not on the path. */
-const char *library_missing_hint(Name name);
+/* Where a library that is not on the path seems to be, or else how to get it. */
+const char *library_missing_hint(Library *library, Name name);
 
 /* Of all the top-level classes; loads nothing. */
 HomeList library_homes(Arena *arena, Library *library);

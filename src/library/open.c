@@ -157,7 +157,11 @@ bool library_open(Library *library, const char *path, Opened *opened)
     if (!file) {
         diag_report(parser->diags, DIAG_WRONG_REQUEST, (Span){0},
                     "the folder '%s' is not a package, since it has no package.mo", path);
-        diag_hint(parser->diags, "name one of its .mo files instead");
+        const char *inner = first_package_in(parser->arena, path);
+        if (inner)
+            diag_hint(parser->diags, "name a package within it, such as '%s'", inner);
+        else
+            diag_hint(parser->diags, "name one of its .mo files instead");
         return false;
     }
     const Source *source = parser_read_source(parser, file);

@@ -94,6 +94,11 @@ UseList heed_uses(Library *library, const AstElement *class);
 /* The entry's class, converted where it was written for older libraries. */
 const AstElement *up_to_date(Library *library, Folder *folder, Entry *entry);
 
+/* misplaced.c */
+
+/* Or NULL. */
+const char *first_package_in(Arena *arena, const char *directory);
+
 /* folder.c */
 
 /* Every name in a directory but the hidden ones, sorted, with versions in their natural order. */

@@ -12,6 +12,15 @@ static void write_string(Output *output, const char *string)
     output_write(output, string, strlen(string));
 }
 
+/* Up to the first quote, or the first byte that is no text. */
+static size_t plain_length(const char *text)
+{
+    const char *at = text;
+    for (size_t length = 1; length > 0 && *at != '"'; at += length)
+        length = *at == '\n' || *at == '\r' || *at == '\t' ? 1 : utf8_printable(at);
+    return (size_t)(at - text);
+}
+
 /* A spreadsheet would run a cell that begins like a formula, unless an
  * apostrophe marks it as text. */
 void csv_write_text(Output *output, const char *separator, const char *text)
@@ -21,11 +30,13 @@ void csv_write_text(Output *output, const char *separator, const char *text)
     write_string(output, quoted ? "\"" : "");
     if (strspn(text, "=+-@\t\r") > 0)
         write_string(output, "'");
-    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
-        output_write(output, text, (size_t)(quote - text));
-        write_string(output, "\"\"");
+    while (*text) {
+        size_t plain = plain_length(text);
+        output_write(output, text, plain);
+        text += plain;
+        if (*text)
+            write_string(output, *text++ == '"' ? "\"\"" : UTF8_REPLACEMENT);
     }
-    write_string(output, text);
     write_string(output, quoted ? "\"" : "");
 }
 

@@ -236,7 +236,8 @@ static bool is_row_of_units(const Table *table, Record record)
         if (strncasecmp(record.items[i], "time", strlen("time")) == 0)
             return false;
     const char *first = record.items[0];
-    return is_surely_header(table) || strspn(first, "[(") > 0 || strcmp(first, "s") == 0;
+    return is_surely_header(table) || strspn(first, "[(") > 0 || strcmp(first, "s") == 0 ||
+           strcmp(first, "-") == 0;
 }
 
 static void take_as_units(Table *table, Record record)

@@ -7,11 +7,15 @@
 static void add_string(Text *json, const char *string)
 {
     text_add(json, "\"");
-    for (const char *at = string; *at; at++) {
+    for (const char *at = string; *at;) {
+        size_t length = utf8_printable(at);
         if (*at == '"' || *at == '\\' || (unsigned char)*at < ' ')
             text_addf(json, "\\u%04x", (unsigned)*at);
+        else if (length)
+            text_add_bytes(json, at, length);
         else
-            text_add_bytes(json, at, 1);
+            text_add(json, UTF8_REPLACEMENT);
+        at += length ? length : 1;
     }
     text_add(json, "\"");
 }

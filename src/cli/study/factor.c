@@ -108,9 +108,13 @@ static bool make_range(Factor *factor, const double *numbers, size_t count, cons
     factor->scale = count == 3 ? numbers[1] : 1;
     double steps = (numbers[count - 1] - factor->origin) / factor->scale;
     steps = floor(steps + 1e-9); /* the last value may be out of reach by a rounding error */
-    if (!(steps >= 0 && steps < LIMIT_RUNS))
-        return complain(reporter, "a range is FIRST:STEP:LAST", "the range in '%s' %s", text,
-                        steps < 0 ? "is empty" : "has too small a step");
+    static const char form[] = "a range is FIRST:STEP:LAST";
+    if (steps < 0)
+        return complain(reporter, form, "the range in '%s' is empty", text);
+    if (!(steps < LIMIT_RUNS))
+        return complain(reporter, form,
+                        "the range in '%s' has too small a step: the limit is %d runs", text,
+                        LIMIT_RUNS);
     factor->count = (size_t)steps + 1;
     return true;
 }

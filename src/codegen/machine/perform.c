@@ -4,11 +4,10 @@
 #include <assert.h>
 #include <string.h>
 
-/* What an instruction moves in the time of a short turn of a loop. It counts for as many turns, or
- * an endless loop around it would take hours to use up the patience. */
+/* What is copied counts as turns, or an endless loop around it would take hours to use up the
+ * patience. A byte of a string counts as a whole one, since the string is kept. */
 enum {
-    CELLS_PER_TURN = 8,
-    STRING_BYTES_PER_TURN = 2
+    CELLS_PER_TURN = 8
 };
 
 static const Site *site_of(const Machine *machine, const Instruction *instruction)
@@ -24,8 +23,7 @@ static bool apply(Machine *machine, const Instruction *instruction)
     const BuiltinInfo *info = builtin_info(builtin);
     if (builtin_apply(builtin, machine->strings, operands, result)) {
         if (info->yields == YIELDS_STRING)
-            machine->state->fuel -=
-                name_by_id(machine->strings, (uint32_t)*result)->length / STRING_BYTES_PER_TURN;
+            machine->state->fuel -= name_by_id(machine->strings, (uint32_t)*result)->length;
         return true;
     }
     Fault fault = {.kind = info->complaint ? FAULT_DOMAIN : FAULT_STRING,

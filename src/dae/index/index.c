@@ -28,8 +28,10 @@ static uint32_t differentiate_body(Reducer *reducer, uint32_t index)
     if (body.derivative != NO_INDEX)
         return body.derivative;
     if (body.order == LIMIT_DIFFERENTIATIONS) {
-        diag_error(planner->diags, body.equation.span,
-                   "no derivative of this equation has an unknown to determine");
+        diag_error(
+            planner->diags, body.equation.span,
+            "no derivative of this equation, up to the limit of %d, has an unknown to determine",
+            LIMIT_DIFFERENTIATIONS);
         return NO_INDEX;
     }
     body.equation.left = differentiate(&reducer->differentiator, body.left);
