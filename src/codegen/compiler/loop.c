@@ -12,7 +12,7 @@ enum {
 /* A turn counts once more for every so many instructions, if it has many. */
 enum {
     LONG_TURN = 256,
-    INSTRUCTIONS_PER_TURN = 16
+    INSTRUCTIONS_PER_TURN = 4
 };
 
 static void body_begin(Compiler *c, Writes writes)
@@ -171,8 +171,9 @@ void while_compile(Compiler *c, const Statement *statement)
     emit_jump(c, OP_JUMP_UNLESS, scalar_of(c, statement->branch.condition), NO_OPERAND, done);
     c->region->floor = c->region->depth;
     compile_turn(c, statement->branch.body, done);
+    int64_t turns = 1 + surcharge(c);
     Label top = body_end(c);
-    emit_poll(c, 1);
+    emit_poll(c, turns);
     emit_jump(c, OP_JUMP, NO_OPERAND, NO_OPERAND, top);
     emit_label(c, done);
 }
