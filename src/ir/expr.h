@@ -143,6 +143,9 @@ ExprId expr_unary(Ir *ir, Builtin builtin, ExprId a);
 ExprId expr_binary(Ir *ir, Builtin builtin, ExprId a, ExprId b);
 ExprId expr_if(Ir *ir, ExprId condition, ExprId then, ExprId otherwise);
 
+/* One or more terms, joined by halves, so that a long list does not make a deep expression. */
+ExprId expr_join(Ir *ir, Builtin associative, const ExprId *terms, uint32_t count);
+
 /* `count` is at least 1: an empty array is a TABULATE of 0 items. */
 ExprId expr_array(Ir *ir, const ExprId *items, uint32_t count);
 

@@ -233,6 +233,16 @@ ExprId expr_binary(Ir *ir, Builtin builtin, ExprId a, ExprId b)
     return expr_builtin(ir, builtin, (ExprId[BUILTIN_MAX_ARITY]){a, b});
 }
 
+ExprId expr_join(Ir *ir, Builtin associative, const ExprId *terms, uint32_t count)
+{
+    if (count == 1)
+        return terms[0];
+    uint32_t half = (count + 1) / 2;
+    ExprId first = expr_join(ir, associative, terms, half);
+    return expr_binary(ir, associative, first,
+                       expr_join(ir, associative, terms + half, count - half));
+}
+
 ExprId expr_negate(Ir *ir, ExprId a)
 {
     return expr_unary(ir, BUILTIN_NEGATE, a);

@@ -79,8 +79,8 @@ bool lower_trigger(const Context *context, const AstBranch *branch, const char *
         return false;
     *trigger = (Trigger){.at_start = names_initial(branch->condition)};
     ExprId initial = expr_special(ir, SPECIAL_INITIAL, TYPE_BOOLEAN, NULL, 0);
-    ExprId rises = EXPR_FALSE;
     ExprList conditions = {0};
+    ExprList edges = {0};
     add_scalars(fl, value->expr, &conditions);
     VEC_EACH (condition, conditions) {
         if (*condition == initial || ir_expr(ir, *condition).kind == EXPR_LITERAL)
@@ -89,8 +89,9 @@ bool lower_trigger(const Context *context, const AstBranch *branch, const char *
         VEC_PUSH(fl->scratch, trigger->helpers, helper);
         VEC_PUSH(fl->scratch, trigger->conditions, *condition);
         ExprId was_false = expr_unary(ir, BUILTIN_NOT, previous_value(fl, helper));
-        rises = expr_binary(ir, BUILTIN_OR, rises, expr_binary(ir, BUILTIN_AND, helper, was_false));
+        VEC_PUSH(fl->scratch, edges, expr_binary(ir, BUILTIN_AND, helper, was_false));
     }
+    ExprId rises = edges.count ? expr_join(ir, BUILTIN_OR, edges.items, edges.count) : EXPR_FALSE;
     trigger->fires = trigger->at_start ? expr_binary(ir, BUILTIN_OR, initial, rises)
                                        : expr_binary(ir, BUILTIN_AND, rises,
                                                      expr_unary(ir, BUILTIN_NOT, initial));

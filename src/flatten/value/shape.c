@@ -83,15 +83,9 @@ ExprId reduce_terms(Flattener *fl, Reduction reduction, const ExprId *terms, uin
     static const Builtin operations[] = {[REDUCE_PRODUCT] = BUILTIN_MULTIPLY,
                                          [REDUCE_MIN] = BUILTIN_MIN,
                                          [REDUCE_MAX] = BUILTIN_MAX};
-    if (count == 1)
-        return terms[0];
-    if (reduction == REDUCE_SUM)
+    if (reduction == REDUCE_SUM && count > 1)
         return expr_sum(fl->ir, terms, count);
-    /* By halves, so that a long list does not make a deep expression. */
-    uint32_t half = (count + 1) / 2;
-    ExprId first = reduce_terms(fl, reduction, terms, half);
-    ExprId second = reduce_terms(fl, reduction, terms + half, count - half);
-    return expr_binary(fl->ir, operations[reduction], first, second);
+    return expr_join(fl->ir, operations[reduction], terms, count);
 }
 
 ExprId reduce_term(Flattener *fl, Reduction reduction, ExprId iterator, ExprId count, ExprId term)
