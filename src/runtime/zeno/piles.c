@@ -112,8 +112,9 @@ static bool chatters(Run *run, uint32_t crossing, bool has_reinit)
     Watch *watch = watch_of(run, crossing);
     Burst *burst = &turns->burst;
     bool is_noise = watch->magnitude < NOISE;
-    if (!is_noise && excursion_of(run, crossing) >
-                         BURST_BANDS * run->crossings->relative_band * watch->magnitude)
+    /* A gap that has come back without a jump did not keep its slope. */
+    double excursion = has_reinit ? excursion_of(run, crossing) : watch->excursion;
+    if (!is_noise && excursion > BURST_BANDS * run->crossings->relative_band * watch->magnitude)
         burst->count = 0;
     if (burst->count == 0 && watch->excursion > run->settings.tolerance * watch->magnitude)
         turns->small_turns = 0;
