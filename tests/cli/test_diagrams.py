@@ -188,7 +188,8 @@ class DiagramTest(CliTest):
         self.minimo("diagram", "ramp.mo", "-o", "d.dot")
         self.assertRegex(self.read("d.dot"), r"(?s)^digraph .*slope : Real = 2")
         self.assertEqual(self.minimo("diagram", "ramp.mo")[0], self.read("d.dot"))
-        self.assertIn(".svg, .png or .dot", self.refusal("diagram", "ramp.mo", "-o", "ramp.mo"))
+        self.assertIn(".svg, .png or .dot", self.refusal("diagram", "ramp.mo", "-o", "d.pdf"))
+        self.assertIn("Modelica source", self.refusal("diagram", "ramp.mo", "-o", "ramp.mo"))
 
     def test_a_failure_leaves_the_earlier_picture(self):
         self.write("d.svg", "earlier")

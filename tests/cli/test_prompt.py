@@ -73,7 +73,7 @@ class Prompt(CliTest):
         self.terminal.type("1234*2; while true loop x := -x; end while\r")
         self.terminal.expect("2468")
         self.assertIn("interrupted", self.answer("\x03"))
-        self.terminal.type("simulate --solver euler --step 1e-12\r")
+        self.terminal.type("simulate --solver euler --step 2e-10\r")
         self.terminal.read_until(lambda: self.terminal.settings() == self.terminal.first_settings)
         self.terminal.expect("%")
         self.answer("\x03")

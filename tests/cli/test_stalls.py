@@ -22,8 +22,8 @@ class Crawls(CliTest):
 
     def test_the_quickest_sampler_is_shown(self):
         count = "when sample(0, {0}) then {1} = pre({1}) + 1; end when;\n"
-        body = "Integer a, b; equation\n" + count.format(0.1, "a") + count.format(1e-11, "b")
-        self.assertRegex(self.warning(body), r"^m\.mo:4:.*steps of 1e-11.*time events")
+        body = "Integer a, b; equation\n" + count.format(0.1, "a") + count.format(2e-10, "b")
+        self.assertRegex(self.warning(body), r"^m\.mo:4:.*steps of 2e-10.*time events")
 
     def test_the_busiest_relation_is_named(self):
         line = self.warning(

@@ -199,7 +199,8 @@ START_TEST(specials_have_their_own_rules)
     assert_prints(derivative(ir, SPECIAL(HOMOTOPY, REAL, OP(SIN, x), x), x, true),
                   "homotopy(cos(x), 1)");
     assert_prints(derivative(ir, SPECIAL(EVENT, REAL, OP(FLOOR, x)), x, true), "0");
-    ck_assert_str_eq(obstacle(ir, SPECIAL(DELAY, REAL, x, REAL(1), REAL(1)), x, true), "delay()");
+    ExprId late = SPECIAL(DELAY, REAL, OP(SIN, x), REAL(1), REAL(1));
+    assert_prints(derivative(ir, late, x, true), "delay(if initial() then 0 else cos(x), 1, 1)");
 }
 
 START_TEST(a_partial_derivative_is_a_function)

@@ -46,7 +46,7 @@
 // expect: stderr has delay
 // run: SlopeOfSwitch
 // expect: exit 4
-// expect: stderr has 'x', which an algorithm with events computes
+// expect: stderr has 'x', which this algorithm computes
 // run: TwiceConstrained
 // expect: exit 1
 // expect: stderr has constrains the states in a way that other equations do already
@@ -148,7 +148,7 @@ end SlopeOfDelay;
 model SlopeOfSwitch
   Real x, y = der(x);
 algorithm
-  x := if time > 0.5 then time else 0.5;
+  x := if time > 0.5 then delay(time, 0.1) else 0.5;
 end SlopeOfSwitch;
 
 model TwiceConstrained
