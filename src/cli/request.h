@@ -64,15 +64,16 @@ typedef enum {
     FOR_DESCRIBE = 1 << 5,
     FOR_DIAGRAM = 1 << 6,
     FOR_IMPORT = 1 << 7,
-    FOR_LINEARIZE = 1 << 13,
-    FOR_COMPARE = 1 << 14,
-    FOR_EVAL = 1 << 12,
+    FOR_LINEARIZE = 1 << 8,
+    FOR_COMPARE = 1 << 9,
+    FOR_EVAL = 1 << 10,
     FOR_REPL = 1 << 11,
+    FOR_INSTALL = 1 << 12,
+    FOR_SWEEP = 1 << 13,
+    FOR_FIT = 1 << 14,
+    FOR_OPTIMIZE = 1 << 15,
+
     FOR_PROMPT = FOR_EVAL | FOR_REPL,
-    FOR_INSTALL = 1 << 15,
-    FOR_SWEEP = 1 << 20,
-    FOR_FIT = 1 << 21,
-    FOR_OPTIMIZE = 1 << 22,
     FOR_STUDIES = FOR_SWEEP | FOR_FIT | FOR_OPTIMIZE,
     FOR_RUNS = FOR_SIMULATE | FOR_STUDIES,
     FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
@@ -139,8 +140,6 @@ mm_status fit_command(const Request *request, mm_reporter *reporter);
 mm_status optimize_command(const Request *request, mm_reporter *reporter);
 mm_status linearize_command(const Request *request, mm_reporter *reporter);
 mm_status compare_command(const Request *request, mm_reporter *reporter);
-mm_status simulate_once(const Request *request, mm_reporter *reporter);
-mm_status simulate_on_changes(const Request *request);
 mm_status eval_command(const Request *request, mm_reporter *reporter);
 mm_status repl_command(const Request *request, mm_reporter *reporter);
 mm_status check_command(const Request *request, mm_reporter *reporter);
@@ -151,6 +150,10 @@ mm_status list_command(const Request *request, mm_reporter *reporter);
 mm_status describe_command(const Request *request, mm_reporter *reporter);
 mm_status diagram_command(const Request *request, mm_reporter *reporter);
 mm_status import_command(const Request *request, mm_reporter *reporter);
+
+/* What `simulate` does without --watch, and with it. */
+mm_status simulate_once(const Request *request, mm_reporter *reporter);
+mm_status simulate_on_changes(const Request *request);
 
 /* For one command, or with NULL for the program. */
 void help_print(const Command *command);
