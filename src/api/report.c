@@ -1,8 +1,8 @@
 /* From the text of a report, by way of the language's parser, to its nodes. */
-#include "base/limit.h"
 #include "api/call.h"
 #include "api/report_node.h"
 #include "ast/print.h"
+#include "base/limit.h"
 #include "parser/parser.h"
 
 #include <ctype.h>

@@ -108,7 +108,6 @@ bool equation_is_check(const Ir *ir, const Equation *equation)
     return computes_nothing(equation) && !equation_is_effect(ir, equation);
 }
 
-
 Statement statement_over(Ir *ir, Range range, Statement body)
 {
     Statement loop = {.kind = STATEMENT_FOR, .span = body.span};

@@ -29,7 +29,6 @@ bool equation_has(const Ir *ir, const Equation *equation, unsigned traits);
 bool equation_is_effect(const Ir *ir, const Equation *equation);
 bool equation_is_check(const Ir *ir, const Equation *equation);
 
-
 /* A for-statement over the range. */
 Statement statement_over(Ir *ir, Range range, Statement body);
 
