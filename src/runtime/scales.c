@@ -17,6 +17,18 @@ static const double HEADROOM = 30;
 static const double FIRST_NOISE = 1e-13;
 static const double NOISE_RISE = 1e3;
 
+/* An epoch ends when the time since the start has grown by the first factor. A kind that has shrunk
+ * in it, but by less than the second, fades like a power of time: it is cheap to follow, and may go
+ * on mattering. Its peak is forgotten, down to so many times its size. */
+static const double EPOCH_GROWTH = 4;
+static const double STEEPEST_FADE = 64;
+static const double REMEMBERED = 10;
+
+typedef struct {
+    double peak;
+    double size, earlier_size; /* at the ends of the latest two epochs */
+} Kind;
+
 typedef struct {
     double time;
     uint64_t steps, rejected;
@@ -26,8 +38,9 @@ typedef struct Scales {
     double peak;
     double shared;
     double noise;
-    Map kinds;          /* by declaration */
-    VEC(double) peaks;  /* by kind */
+    double epoch_end; /* since the start */
+    VEC(Kind) kinds;
+    Map by_declaration; /* the place among the kinds */
     IndexList growing;  /* the present states whose scale may yet change */
     Mark window, faint; /* where the counting of rejections began: by steps, and by time */
 } Scales;
@@ -48,11 +61,11 @@ static uint32_t kind_of(Run *run, const Variable *variable)
     Span span = variable->span;
     uint64_t key = 4 * (uintptr_t)(span.source ? span.source->text + span.begin : NULL) + order % 4;
     Scales *scales = run->scales;
-    if (map_get(&scales->kinds, key) == NO_INDEX) {
-        map_put(run->arena, &scales->kinds, key, scales->peaks.count);
-        VEC_PUSH(run->arena, scales->peaks, 0.0);
+    if (map_get(&scales->by_declaration, key) == NO_INDEX) {
+        map_put(run->arena, &scales->by_declaration, key, scales->kinds.count);
+        VEC_PUSH(run->arena, scales->kinds, (Kind){0});
     }
-    return map_get(&scales->kinds, key);
+    return map_get(&scales->by_declaration, key);
 }
 
 static void find_kinds(Run *run)
@@ -71,7 +84,7 @@ static void rescale(Run *run)
         scales->peak > 0 ? clamp(scales->peak, INFINITESIMAL, 1) : SCALE_AT_REST;
     uint32_t kept = 0;
     VEC_EACH (state, scales->growing) {
-        double peak = scales->peaks.items[stage->kinds[*state]];
+        double peak = scales->kinds.items[stage->kinds[*state]].peak;
         stage->scales[*state] =
             peak > scales->noise * shared ? lesser(HEADROOM * peak, shared) : shared;
         if (shared < 1 || HEADROOM * peak < 1)
@@ -84,7 +97,7 @@ static bool raise_peaks(Scales *scales, const Stage *stage, const double *states
 {
     bool has_risen = false;
     VEC_EACH (state, scales->growing) {
-        double size = fabs(states[*state]), *peak = &scales->peaks.items[stage->kinds[*state]];
+        double size = fabs(states[*state]), *peak = &scales->kinds.items[stage->kinds[*state]].peak;
         if (size > *peak) {
             *peak = size;
             scales->peak = greater(scales->peak, size);
@@ -94,10 +107,43 @@ static bool raise_peaks(Scales *scales, const Stage *stage, const double *states
     return has_risen;
 }
 
+static void measure_kinds(Scales *scales, const Stage *stage, const double *states)
+{
+    VEC_EACH (kind, scales->kinds)
+        *kind = (Kind){.peak = kind->peak, .earlier_size = kind->size};
+    for (uint32_t i = 0; i < stage->ode.size; i++) {
+        Kind *kind = &scales->kinds.items[stage->kinds[i]];
+        kind->size = greater(kind->size, fabs(states[i]));
+    }
+}
+
+static bool lower_peaks(Scales *scales)
+{
+    bool has_fallen = false;
+    VEC_EACH (kind, scales->kinds) {
+        double peak = REMEMBERED * kind->size;
+        bool fades =
+            kind->size < kind->earlier_size && STEEPEST_FADE * kind->size > kind->earlier_size;
+        if (fades && peak < kind->peak && peak > scales->noise * scales->shared) {
+            kind->peak = peak;
+            has_fallen = true;
+        }
+    }
+    return has_fallen;
+}
+
 void scales_follow(Run *run, const double *states)
 {
-    if (raise_peaks(run->scales, run->stage, states))
+    Scales *scales = run->scales;
+    if (raise_peaks(scales, run->stage, states))
         rescale(run);
+    double elapsed = run->time - run->settings.start;
+    if (elapsed <= scales->epoch_end)
+        return;
+    scales->epoch_end = EPOCH_GROWTH * elapsed;
+    measure_kinds(scales, run->stage, states);
+    if (lower_peaks(scales))
+        scales_restart(run, states);
 }
 
 /* Nominals are read anew, since a new instance may bring others. */
