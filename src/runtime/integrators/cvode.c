@@ -11,6 +11,10 @@ static const double OUTGROWN = 100;
 /* A stiff Jacobian that is this much larger than the one before has leapt. */
 static const double LEAP = 2;
 
+/* Some twenty times what the test for ringing costs. */
+static const double DEAR_EFFORT = 2000;
+static const double DEAR_EFFORT_PER_STATE = 60;
+
 typedef struct {
     Implicit implicit;
     double jacobian_gamma; /* the scaled step for which the Jacobian was made */
@@ -144,6 +148,13 @@ static double fastest_rate(Integrator *self)
     return implicit_spectral_radius((Implicit *)self);
 }
 
+/* Orders above two keep a fast, lightly damped mode ringing, and the steps as short as its period.
+ * CVODE can look out for that, but it adds a sixth to a step of cheap equations. */
+static bool affords_ringing_test(const Ode *ode)
+{
+    return ode->effort > DEAR_EFFORT + DEAR_EFFORT_PER_STATE * ode->size;
+}
+
 Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
 {
     bool is_adams = kind != CVODE_BDF;
@@ -159,5 +170,7 @@ Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
         !(is_explicit ? use_plain_iteration : use_newton)(method, memory) ||
         nvector_lacks_clone(method->states))
         arena_exhausted(arena);
+    if (!is_adams)
+        CVodeSetStabLimDet(memory, affords_ringing_test(ode));
     return &method->base;
 }
