@@ -40,9 +40,8 @@ static void count_nodes(Ir *ir, ExprId id, ExprId iterator, uint64_t stamp, uint
 static bool is_cheap_to_copy(Ir *ir, ExprId iterator, ExprId item)
 {
     double elements = 1;
-    for (Expr node = ir_expr(ir, item); node.kind == EXPR_ARRAY;
-         node = ir_expr(ir, node.operands[0]))
-        elements *= node.count;
+    for (uint32_t dimension = 0; dimension < ir_expr(ir, item).rank; dimension++)
+        elements *= expr_literal_or(ir, expr_size(ir, item, dimension), 1);
     uint32_t room = MOST_COPIED_NODES;
     if (item >= iterator + room) {
         count_nodes(ir, item, iterator, memo_open(ir), &room);
