@@ -71,6 +71,7 @@ class Memory(ErrandTest):
     def test_optimize(self):
         self.starve(f"{OPTIMIZE} --jobs 1 --tolerance 1e-3")
 
+    @needs("liblapack")
     def test_linearize(self):
         self.starve(f"{LINEARIZE} --response step -o made/out.json")
 

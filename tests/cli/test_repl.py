@@ -7,7 +7,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from harness import TIMEOUT_SECONDS, CliTest
+from harness import TIMEOUT_SECONDS, CliTest, needs
 
 FACTORIAL = """function fact
   input Integer n;
@@ -250,6 +250,7 @@ class Results(ReplTest):
             self.assertIn(words, messages)
         self.assertNotIn("<val>", messages)
 
+    @needs("cairo")
     def test_plots(self):
         text = "simulate\nplot x, x .^ 2 --plot x.svg\nplot\nplot {1, 4, 9}\n"
         figures = "\n".join(self.values(text, "ramp.mo"))

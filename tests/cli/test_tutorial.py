@@ -5,11 +5,13 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import MINIMO, ROOT, TIMEOUT_SECONDS, CliTest
+from harness import MINIMO, ROOT, TIMEOUT_SECONDS, CliTest, needs
 
 CUT_NUMBER = re.compile(r"(\d+\.\d+)…")
 
 
+@needs("cairo")
+@needs("Graphviz")
 class Docs(CliTest):
     def shell(self, line):
         """What a terminal would show."""

@@ -3,11 +3,13 @@
 #include "base/arena.h"
 
 #include <cvode/cvode.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <ida/ida.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
 #include <sys/mman.h>
 
@@ -98,8 +100,6 @@ void *__wrap_arena_grow(Arena *arena, void *items, size_t old_count, size_t new_
     return __real_arena_grow(unless_refused(arena), items, old_count, new_count, size);
 }
 
-/* SUNDIALS itself crashes where some mallocs fail: version 6 on two in making a context, and
- * version 7, unless it was built with its checks, also in making a nonlinear solver. */
 #define SPARE(when, Result, name, parameters, arguments) \
     __typeof__(name) __real_##name, __wrap_##name;       \
     Result __wrap_##name parameters                      \
@@ -115,6 +115,11 @@ void *__wrap_arena_grow(Arena *arena, void *items, size_t old_count, size_t new_
 typedef void *SUNComm;
 #endif
 
+/* The Fortran runtime that LAPACK brings ends the process if it cannot start. */
+SPARE(path &&strstr(path, "lapack"), void *, dlopen, (const char *path, int mode), (path, mode))
+
+/* SUNDIALS itself crashes where some mallocs fail: version 6 on two in making a context, and
+ * version 7, unless it was built with its checks, also in making a nonlinear solver. */
 SPARE(true, int, SUNContext_Create, (SUNComm comm, SUNContext *context), (comm, context))
 SPARE(IS_SEVEN, int, CVodeInit, (void *memory, CVRhsFn f, double t, N_Vector y), (memory, f, t, y))
 SPARE(IS_SEVEN, int, IDAInit, (void *memory, IDAResFn f, double t, N_Vector y, N_Vector slopes),
