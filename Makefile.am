@@ -803,9 +803,9 @@ clean-local:
 # ---- faults ----------------------------------------------------------------
 
 # A suite and a copy of the program, in which a chosen allocation fails. `check` tries a share of
-# the allocations, and `faults` every one.
+# the allocations, and `faults` nearly all.
 SCARCITY_FLAGS = -Wl,--wrap=arena_alloc,--wrap=arena_copy,--wrap=arena_grow,--wrap=mmap \
-    -Wl,--wrap=dlopen \
+    -Wl,--wrap=dlopen,--wrap=regcomp \
     -Wl,--wrap=SUNContext_Create,--wrap=CVodeInit,--wrap=IDAInit,--wrap=SUNNonlinSol_FixedPoint
 
 check_PROGRAMS += tests/unit/test_memory

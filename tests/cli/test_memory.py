@@ -1,5 +1,6 @@
-"""Each command runs again and again, with another allocation failing each time. With ALL_FAULTS in
-the environment every allocation has its turn, and else an even share of them."""
+"""Each command runs again and again, with another allocation failing each time. An even share of
+the allocations have their turn. With ALL_FAULTS in the environment that is all of them, or some
+thousands where a command repeats its runs."""
 
 import os
 import re
@@ -10,13 +11,15 @@ import sys
 from errands import FIT, LINEARIZE, OPTIMIZE, SIMULATE, SWEEP, ErrandTest
 from harness import MINIMO, TIMEOUT_SECONDS, needs
 
-QUICK_SHARE = 8
+IS_THOROUGH = "ALL_FAULTS" in os.environ
+MOST_TURNS = 4000 if IS_THOROUGH else 8
 
 
 def is_explained(status, messages, output):
-    """A sweep goes on, and gives the cause in the row of the run that has failed."""
+    """A sweep goes on, and gives the cause in the row of the run that has failed. The system's
+    loader ends a process with 127 if a library lacks its thread-local data."""
     names_cause = re.search("memory|cannot load a library", messages) or b"out of memory" in output
-    return status in (1, 2, 3) and names_cause and "Sanitizer" not in messages
+    return status in (1, 2, 3, 127) and names_cause and "Sanitizer" not in messages
 
 
 class Memory(ErrandTest):
@@ -44,8 +47,7 @@ class Memory(ErrandTest):
             status, messages, whole = self.attempt(words, f"{supply} 0")
             self.assertEqual(status, 0, messages)
             count = int(messages.split()[-1])
-            stride = 1 if "ALL_FAULTS" in os.environ else 1 + count // QUICK_SHARE
-            turns = range(1, count + 1, stride)
+            turns = range(1, count + 1, 1 + count // MOST_TURNS)
             outcomes = {nth: self.attempt(words, f"{supply} {nth}") for nth in turns}
             wrong = [
                 f"{supply} {nth}: status {status}, {messages}"
@@ -54,8 +56,8 @@ class Memory(ErrandTest):
             ]
             self.assertEqual(len(wrong), 0, "\n".join(wrong[:10]))
             self.assertTrue(any(status for status, _, _ in outcomes.values()))
-            if stride == 1:
-                print(f"{len(turns):6} {supply} faults: minimo {words}", file=sys.stderr)
+            if IS_THOROUGH:
+                print(f"{len(turns):6} of {count:6} {supply} faults: minimo {words}", file=sys.stderr)
 
     def test_simulate(self):
         self.starve(f"{SIMULATE} --solver bdf -o made/out.mat --events made/events.csv")

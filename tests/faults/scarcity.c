@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <ida/ida.h>
+#include <regex.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -114,6 +115,10 @@ void *__wrap_arena_grow(Arena *arena, void *items, size_t old_count, size_t new_
 #if !IS_SEVEN
 typedef void *SUNComm;
 #endif
+
+/* glibc 2.36 frees twice. */
+SPARE(true, int, regcomp, (regex_t * regex, const char *pattern, int flags),
+      (regex, pattern, flags))
 
 /* The Fortran runtime that LAPACK brings ends the process if it cannot start. */
 SPARE(path &&strstr(path, "lapack"), void *, dlopen, (const char *path, int mode), (path, mode))
