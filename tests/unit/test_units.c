@@ -41,6 +41,8 @@ START_TEST(disagreement_shows_both_units)
     ck_assert_str_eq(warning(ir, REAL(0), SUM(REAL(2), x, v)), "'x' is in m, but 'v' is in m/s");
     ck_assert_str_eq(warning(ir, b, OP(LESS, v, x)), "'v' is in m/s, but 'x' is in m");
     ck_assert_str_eq(warning(ir, x, expr_if(ir, b, v, x)), "'x' is in m, but 'v' is in m/s");
+    ExprId t = expr_variable(ir, VAR_TIME);
+    ck_assert_str_eq(warning(ir, x, t), "'x' is in m, but 'time' is in s");
     VARIABLE("gap", .unit = "mm", .binding = x);
     ck_assert_str_eq(warning(ir, x, x), "'gap' is in mm, but 'x' is in m");
 }
@@ -55,6 +57,8 @@ START_TEST(what_may_be_right_passes)
     ck_assert_str_eq(warning(ir, v, MUL(VARIABLE("bare"), x)), "");
     ck_assert_str_eq(warning(ir, expr_if(ir, b, x, REAL(0)), expr_if(ir, b, REAL(0), v)), "");
     ck_assert_str_eq(warning(ir, v, DIV(x, REAL(1))), "");
+    ExprId t = expr_variable(ir, VAR_TIME);
+    ck_assert_str_eq(warning(ir, VARIABLE("plain"), SUM(MUL(t, t), t)), "");
 }
 
 UNIT_SUITE("units", units_are_read_by_the_grammar, disagreement_shows_both_units,

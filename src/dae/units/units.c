@@ -6,13 +6,15 @@
 typedef struct {
     Unit unit;
     const char *written; /* NULL for one that was worked out */
+    bool is_only_time;   /* it owes nothing to a declaration */
 } Measure;
 
 typedef uint32_t MeasureId;
 
 enum {
     NOT_INFERRED,
-    ANY_UNIT
+    ANY_UNIT,
+    TIME_UNIT
 };
 
 typedef struct {
@@ -29,9 +31,9 @@ typedef struct {
 
 static MeasureId infer(Checker *c, ExprId id);
 
-static MeasureId add_measure(Checker *c, Unit unit, const char *written)
+static MeasureId add_measure(Checker *c, Measure measure)
 {
-    VEC_PUSH(c->scratch, c->measures, (Measure){unit, written});
+    VEC_PUSH(c->scratch, c->measures, measure);
     return c->measures.count - 1;
 }
 
@@ -40,32 +42,35 @@ static MeasureId declared(Checker *c, const char *text)
     MeasureId measure = text ? map_get(&c->parsed, (uintptr_t)text) : ANY_UNIT;
     if (measure == NO_INDEX) {
         Unit unit;
-        measure = unit_parse(text, &unit) ? add_measure(c, unit, text) : ANY_UNIT;
+        measure = unit_parse(text, &unit) ? add_measure(c, (Measure){unit, text, false}) : ANY_UNIT;
         map_put(c->scratch, &c->parsed, (uintptr_t)text, measure);
     }
     return measure;
-}
-
-static Unit unit_of(const Checker *c, MeasureId measure)
-{
-    return c->measures.items[measure].unit;
 }
 
 static MeasureId times(Checker *c, MeasureId a, MeasureId b, double exponent)
 {
     if (a == ANY_UNIT || b == ANY_UNIT)
         return ANY_UNIT;
-    return add_measure(c, unit_times(unit_of(c, a), unit_of(c, b), exponent), NULL);
+    Measure x = c->measures.items[a], y = c->measures.items[b];
+    return add_measure(
+        c, (Measure){unit_times(x.unit, y.unit, exponent), NULL, x.is_only_time && y.is_only_time});
 }
 
 static MeasureId power(Checker *c, MeasureId base, double exponent)
 {
-    return base == ANY_UNIT ? base : add_measure(c, unit_power(unit_of(c, base), exponent), NULL);
+    if (base == ANY_UNIT)
+        return ANY_UNIT;
+    Measure x = c->measures.items[base];
+    return add_measure(c, (Measure){unit_power(x.unit, exponent), NULL, x.is_only_time});
 }
 
+/* Whoever writes `time^2 + time` takes it for a plain number. */
 static bool disagree(const Checker *c, MeasureId a, MeasureId b)
 {
-    return a != ANY_UNIT && b != ANY_UNIT && !unit_agrees(unit_of(c, a), unit_of(c, b));
+    Measure x = c->measures.items[a], y = c->measures.items[b];
+    return a != ANY_UNIT && b != ANY_UNIT && !(x.is_only_time && y.is_only_time) &&
+           !unit_agrees(x.unit, y.unit);
 }
 
 static const char *spell(const Checker *c, MeasureId id)
@@ -145,8 +150,7 @@ static MeasureId infer_special(Checker *c, Expr node)
 {
     switch (node.index) {
     case SPECIAL_DER:
-        return times(c, infer(c, node.operands[0]), declared(c, ir_variable(c->ir, VAR_TIME)->unit),
-                     -1);
+        return times(c, infer(c, node.operands[0]), TIME_UNIT, -1);
     case SPECIAL_REINIT:
         return common(c, node.operands, node.count);
     case SPECIAL_PRE:
@@ -165,7 +169,8 @@ static MeasureId infer_node(Checker *c, Expr node)
         infer(c, node.operands[i]);
     switch (node.kind) {
     case EXPR_VARIABLE:
-        return declared(c, ir_variable(c->ir, node.index)->unit);
+        return node.index == VAR_TIME ? TIME_UNIT
+                                      : declared(c, ir_variable(c->ir, node.index)->unit);
     case EXPR_SUM:
         return common(c, node.operands, node.count);
     case EXPR_BUILTIN:
@@ -255,7 +260,10 @@ void units_check(const Model *model, Diags *diags)
     Checker c = {.ir = ir, .scratch = arena_new(diags->arena), .diags = diags};
     c.inferred = ARENA_ARRAY(c.scratch, MeasureId, ir->exprs.count);
     while (c.measures.count <= ANY_UNIT)
-        add_measure(&c, (Unit){0}, NULL);
+        add_measure(&c, (Measure){0});
+    Measure seconds = {.written = "s", .is_only_time = true};
+    unit_parse(seconds.written, &seconds.unit);
+    add_measure(&c, seconds);
     VEC_EACH (variable, ir->variables)
         if ((*variable)->binding)
             check_binding(&c, *variable);
