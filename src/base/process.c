@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 enum {
-    STREAM_COUNT = 3
+    STREAM_COUNT = 3,
+    STATUS_NOT_STARTED = 127 /* the other way in which POSIX lets posix_spawn fail */
 };
 
 typedef struct {
@@ -51,7 +52,8 @@ static int run(char *const *words, const Streams *streams, const char *input, in
     posix_spawn_file_actions_destroy(&actions);
     while (!error && waitpid(child, status, 0) < 0)
         error = errno == EINTR ? 0 : errno;
-    return error;
+    bool is_absent = !error && WIFEXITED(*status) && WEXITSTATUS(*status) == STATUS_NOT_STARTED;
+    return is_absent ? ENOENT : error;
 }
 
 static const char *read_back(Arena *arena, int file)

@@ -4,10 +4,10 @@ import functools
 import resource
 import subprocess
 
-from harness import MINIMO, CliTest
+from harness import MINIMO, SLOWDOWN, CliTest
 
 MEMORY_BYTES = 2 << 30
-PROCESSOR_SECONDS = 60
+PROCESSOR_SECONDS = 60 * SLOWDOWN
 STACK_BYTES = 8 << 20
 
 

@@ -5,6 +5,7 @@ import subprocess
 
 from harness import ROOT, CliTest
 
+CC = os.environ.get("CC", "cc")
 SERVICES = ("-L", str(ROOT / "tests/libraries/services"))
 
 # Loading the code is enough to leave a trace.
@@ -63,7 +64,7 @@ class Compiling(ExternalCodeTest):
 
     def test_a_static_library_is_linked(self):
         self.write("f.c", "double f(double x) { return 4 * x; }")
-        subprocess.run([os.environ.get("CC", "cc"), "-fPIC", "-c", "f.c"], cwd=self.folder, check=True)
+        subprocess.run([CC, "-fPIC", "-c", "f.c"], cwd=self.folder, check=True)
         subprocess.run(["ar", "cr", "libfour.a", "f.o"], cwd=self.folder, check=True)
         self.model(function("f", 'Library = "four"'), "Real y = f(time);")
         self.assertEqual(self.last(), 4)
@@ -98,7 +99,7 @@ class Strangers(ExternalCodeTest):
 
     def test_a_library_is_not_loaded(self):
         self.write("f.c", "#include <stdio.h>\n" + TRACING.replace("\\", ""))
-        subprocess.run("cc -shared -fPIC f.c -o libf.so".split(), cwd=self.folder, check=True)
+        subprocess.run([CC, "-shared", "-fPIC", "f.c", "-o", "libf.so"], cwd=self.folder, check=True)
         self.model(function("f", 'Library = "f"'), "Real y = f(time);")
         for command in self.looks:
             self.minimo(*command, "m.mo")
