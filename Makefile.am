@@ -805,7 +805,7 @@ clean-local:
 # A suite and a copy of the program, in which a chosen allocation fails. `check` tries a share of
 # the allocations, and `faults` nearly all.
 SCARCITY_FLAGS = -Wl,--wrap=arena_alloc,--wrap=arena_copy,--wrap=arena_grow,--wrap=mmap \
-    -Wl,--wrap=dlopen,--wrap=regcomp \
+    -Wl,--wrap=dlopen,--wrap=regcomp,--wrap=SUNLogger_SetWarningFilename \
     -Wl,--wrap=SUNContext_Create,--wrap=CVodeInit,--wrap=IDAInit,--wrap=SUNNonlinSol_FixedPoint
 
 check_PROGRAMS += tests/unit/test_memory

@@ -121,11 +121,13 @@ SPARE(true, int, regcomp, (regex_t * regex, const char *pattern, int flags),
       (regex, pattern, flags))
 
 /* The Fortran runtime that LAPACK brings ends the process if it cannot start. */
-SPARE(path &&strstr(path, "lapack"), void *, dlopen, (const char *path, int mode), (path, mode))
+SPARE(path != NULL && strstr(path, "lapack"), void *, dlopen, (const char *path, int mode),
+      (path, mode))
 
 /* SUNDIALS itself crashes where some mallocs fail: version 6 on two in making a context, and
- * version 7, unless it was built with its checks, also in making a nonlinear solver. */
+ * version 7, unless it was built with its checks, also in making a nonlinear solver or a log. */
 SPARE(true, int, SUNContext_Create, (SUNComm comm, SUNContext *context), (comm, context))
+SPARE(IS_SEVEN, int, SUNLogger_SetWarningFilename, (SUNLogger log, const char *path), (log, path))
 SPARE(IS_SEVEN, int, CVodeInit, (void *memory, CVRhsFn f, double t, N_Vector y), (memory, f, t, y))
 SPARE(IS_SEVEN, int, IDAInit, (void *memory, IDAResFn f, double t, N_Vector y, N_Vector slopes),
       (memory, f, t, y, slopes))
