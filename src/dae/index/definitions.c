@@ -71,6 +71,8 @@ void dummies_defer_definitions(Arena *arena, Choice *choice)
     Definitions definitions = find_definitions(scratch, choice);
     bool *is_defined = ARENA_ARRAY(scratch, bool, choice->candidates.count);
     VEC(Constraint) deferred = {0};
+    VEC_EACH (constraint, choice->constraints)
+        constraint->defines = NO_INDEX; /* one that was added since may have the candidate too */
     while (definitions.count > 0) {
         Definition definition = VEC_POP(definitions);
         Constraint *constraint = &choice->constraints.items[definition.constraint];
