@@ -57,6 +57,7 @@ typedef struct {
     FunctionId function;  /* 0 after an obstacle */
     const char *obstacle; /* "the external function 'f'" */
     IndexList variations; /* the VarIds of the companions that it uses */
+    bool may_read_past;   /* as a delay does */
 } Varied;
 
 /* Runs `entries` in order. Variables of a variability below `least` count as constant, and so do

@@ -144,6 +144,7 @@ static ExprId derive_node(Differentiator *d, ExprId id, Expr node)
             return derive_delay(d, node);
         return derive_operands(d, id);
     case EXPR_SERVICE: /* its answer moves with time even where its operands rest */
+        d->has_met_service = true;
         return d->in_time ? blocked_by(d, node) : derive_operands(d, id);
     default:
         return derive_operands(d, id);

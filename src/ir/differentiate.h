@@ -22,6 +22,7 @@ typedef struct Differentiator {
 
     const char *obstacle; /* after a failure: "the external function 'f'" */
     bool lacks_rule;      /* the obstacle has a derivative, but minimo cannot form it */
+    bool has_met_service; /* whose answer may move with time, unseen */
     Map done;             /* to give a local a derivative, put it here first */
 } Differentiator;
 

@@ -62,12 +62,13 @@ Variation *variation_new(Run *run, IndexList entries, SlotList causes, SlotList 
                              .causes = slots_of(run, ir, causes),
                              .effects = slots_of(run, ir, effects),
                              .origin = ARENA_ARRAY(run->stage->arena, double, causes.count),
-                             .time_apart = find_time_apart(run, causes),
                              .direction = ARENA_ARRAY(run->stage->arena, double, causes.count),
                              .changes = ARENA_ARRAY(run->stage->arena, double, effects.count)};
     VEC_EACH (entry, entries)
         VEC_PUSH(run->stage->arena, variation->entries, *entry);
     variation->varied = vary(variation, ir);
+    variation->time_apart =
+        variation->varied.may_read_past ? find_time_apart(run, causes) : NO_INDEX;
     if (variation->varied.function)
         variation->program = cache_compile(run, indices_of_one(&variation->varied.function));
     return variation;

@@ -137,7 +137,8 @@ Varied dae_vary(Ir *ir, const Plan *plan, IndexList entries, Variability least)
     if (!succeeded)
         return (Varied){.obstacle = varier.differentiator.obstacle};
     return (Varied){.function = new_function(ir, "plan", ir_function(ir, plan->event)->span, body),
-                    .variations = varier.variations};
+                    .variations = varier.variations,
+                    .may_read_past = varier.differentiator.has_met_service};
 }
 
 Slot dae_variation_slot(Ir *ir, Slot slot)
