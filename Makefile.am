@@ -878,7 +878,7 @@ tests_fuzz_table_LDADD = $(FUZZ_LIBS)
 
 check_PROGRAMS += tests/fuzz/result
 tests_fuzz_result_SOURCES = tests/fuzz/result.c $(TABLE_READER) src/cli/formats/mat_reader.c \
-	src/cli/output.c src/cli/formats/result.c
+	src/cli/output.c src/cli/signals.c src/cli/formats/result.c
 tests_fuzz_result_LDADD = $(FUZZ_LIBS)
 
 .PHONY: fuzz
