@@ -4,7 +4,8 @@ import functools
 import resource
 import subprocess
 
-from harness import MINIMO, SLOWDOWN, CliTest
+from harness import MINIMO, CliTest
+from runner.job import SLOWDOWN
 
 MEMORY_BYTES = 2 << 30
 PROCESSOR_SECONDS = 60 * SLOWDOWN

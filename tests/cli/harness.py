@@ -8,13 +8,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from runner.job import TIMEOUT_SECONDS
 from runner.lacking import gap_in, lacks
 
 ROOT = Path(__file__).resolve().parents[2]
 MINIMO = os.environ.get("MINIMO", str(ROOT / "build/minimo"))
 BALL = str(ROOT / "examples/ball.mo")
-SLOWDOWN = int(os.environ.get("MINIMO_SLOWDOWN", 1))  # of an emulator
-TIMEOUT_SECONDS = 120 * SLOWDOWN
 
 RAMP = """model Ramp
   parameter Real slope = 2;

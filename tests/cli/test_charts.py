@@ -33,8 +33,39 @@ model Room
 end Room;
 """
 
+OVEN = """model Oven
+  Integer uses(start = 0);
+  event Boolean press = time > 0.5;
+statechart
+  state Control extends State;
+    state Baking extends State(hasHistory = true);
+      State Warm(isInitial = true), Hot;
+      entry action uses := uses + 1; end entry;
+      transition Warm -> Hot guard uses > 1 end transition;
+    end Baking;
+    State Off(isInitial = true), Done(isFinal = true);
+    Baking on;
+    transition start: Off -> on event press end transition;
+    transition on -> Done guard time > 0.75 action uses := 0; end transition;
+  end Control;
+end Oven;
+"""
+
 
 class Charts(CliTest):
+    def test_the_flat_model_shows_the_chart(self):
+        self.write("oven.mo", OVEN)
+        chart = self.minimo("show", "oven.mo", "--stage", "flat")[0].partition("statechart\n")[2]
+        for part in (
+            r"state Control\.Off\(isInitial = true\);",
+            r"state Control\.Done\(isFinal = true\);",
+            r"state Control\.on\(hasHistory = true\)\s+entry action\s+uses := uses \+ 1;\s+end entry;",
+            r"(?s)transition Control\.on\.Warm -> Control\.on\.Hot guard .*end Control\.on;",
+            r"transition start: Control\.Off -> Control\.on event press end transition;",
+            r"Control\.on -> Control\.Done guard .* action\s+uses := 0;\s+end transition;",
+        ):
+            self.assertRegex(chart, part)
+
     def test_the_log_speaks_in_the_names_of_the_model(self):
         self.write("lamp.mo", LAMP)
         self.minimo("simulate", "lamp.mo", "--tstop", "3", "--events", "log.csv")

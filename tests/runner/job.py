@@ -1,5 +1,6 @@
 """What the kinds of test have in common."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,9 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # A sanitizer's own status is 1, which a test of a wrong model would take for success.
 SANITIZER_STATUS = 99
+
+SLOWDOWN = int(os.environ.get("MINIMO_SLOWDOWN", 1))  # by an emulator, or by counters
+TIMEOUT_SECONDS = 120 * SLOWDOWN
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from .expect import Result, fault_of
-from .job import ROOT, Job, Outcome, name_of
+from .job import ROOT, TIMEOUT_SECONDS, Job, Outcome, name_of
 from .lacking import gap_in, lacks
 
-TIMEOUT_SECONDS = 120
 DIRECTIVE = re.compile(rb"// (run|expect):([^\r\n]*)")
 
 
