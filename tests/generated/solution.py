@@ -46,20 +46,17 @@ class Solution:
 
     def misses(self, rows: list[Row], accuracy: float) -> Iterator[Miss]:
         """An event may be `accuracy` early or late. Of the rows that near to it, the first must
-        have the values from before, and the last those from after. A row that is alone there
-        is at a kink, and may be on either side."""
+        have the values from before, and the last those from after."""
         blur = min(accuracy, 1e-9) if self.timed else accuracy
         for index, row in enumerate(rows):
             before, after = self.formula_at(row.time - blur), self.formula_at(row.time + blur)
             if before is after:
                 yield from self.compare(row, after, accuracy)
             elif self.timed or blur < row.time < 1 - blur:
-                is_first = index > 0 and rows[index - 1].time < row.time - 2 * blur
-                is_last = index + 1 == len(rows) or rows[index + 1].time > row.time + 2 * blur
-                early = list(self.compare(row, before, accuracy)) if is_first else []
-                late = list(self.compare(row, after, accuracy)) if is_last else []
-                if self.timed or not (is_first and is_last) or (early and late):
-                    yield from early + late
+                if index > 0 and rows[index - 1].time < row.time - 2 * blur:
+                    yield from self.compare(row, before, accuracy)
+                if index + 1 == len(rows) or rows[index + 1].time > row.time + 2 * blur:
+                    yield from self.compare(row, after, accuracy)
 
     def compare(self, row: Row, formula: Formula, accuracy: float) -> Iterator[Miss]:
         for name, expected in formula(row.time).items():

@@ -118,9 +118,9 @@ def delayed_signal(p: Problem) -> None:
         text = f"delay({u}, {p.span}*({lag} + {drift}*{p.clock}), {2 * p.span})"
     p.equal(y, text)
     solution = p.solution({y: unit})
-    solution.holds(0, {y: 0})
-    for level, begin in (0, lag), (1, lag + jump):
-        solution.piece(begin / (1 - drift), formula({y: wave(unit, level, 1, w * (1 - drift), -w * lag)}))
+    low, high = (formula({y: wave(unit, level, 1, w * (1 - drift), -w * lag)}) for level in (0, 1))
+    solution.piece(0, lambda time: low(max(time, lag / (1 - drift))))  # that kink is no event
+    solution.piece((lag + jump) / (1 - drift), high)
 
 
 def delayed_feedback(p: Problem) -> None:
