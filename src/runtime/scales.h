@@ -5,7 +5,8 @@
  * 1e-9 beside a temperature without any control, so a kind of state that stays far smaller has a
  * scale of its own. A kind is all that one declaration makes: an array, or one variable in all the
  * instances of a class. A scale for each single state would have the far end of a rod followed
- * through hundreds of powers of ten, as heat first reaches it. */
+ * through hundreds of powers of ten, as heat first reaches it. A kind that fades slowly takes its
+ * scale down with it. */
 #ifndef MINIMO_RUNTIME_SCALES_H
 #define MINIMO_RUNTIME_SCALES_H
 
