@@ -1,5 +1,5 @@
 /* scarcity.h: makes one allocation fail, in a program that is linked with scarcity.c and with the
- * SCARCITY_FLAGS of Makefile.am. minimo's own code knows nothing of it. */
+ * SCARCITY_FLAGS of local.mk. minimo's own code knows nothing of it. */
 #ifndef MINIMO_TESTS_SCARCITY_H
 #define MINIMO_TESTS_SCARCITY_H
 

@@ -15,7 +15,7 @@ TAP_LINE = re.compile(r"^(not )?ok \d+ - [^:]*:[^:]*:([^:]*): (.*)$", re.MULTILI
 
 def run_suite(name: str, program: Path) -> list[Outcome]:
     if not program.exists():
-        return [Outcome(name, "not built: is it among check_PROGRAMS in Makefile.am?")]
+        return [Outcome(name, "not built: is it among check_PROGRAMS in a local.mk?")]
     done = subprocess.run(
         [program],
         cwd=ROOT,

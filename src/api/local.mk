@@ -1,0 +1,53 @@
+libminimo_a_SOURCES += \
+	src/api/call.c \
+	src/api/columns.c \
+	src/api/errands.c \
+	src/api/facts.c \
+	src/api/linear.c \
+	src/api/load.c \
+	src/api/measure.c \
+	src/api/model.c \
+	src/api/observe.c \
+	src/api/pattern.c \
+	src/api/preset.c \
+	src/api/reading.c \
+	src/api/report.c \
+	src/api/report_value.c \
+	src/api/run.c \
+	src/api/session.c \
+	src/api/session_result.c \
+	src/api/settings.c \
+	src/api/show.c \
+	src/api/steer.c
+check_PROGRAMS += tests/unit/test_api
+check_PROGRAMS += tests/unit/test_embedding
+check_PROGRAMS += tests/unit/test_steering
+
+include_HEADERS = src/api/minimo.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = src/api/minimo.pc
+CLEANFILES += src/api/minimo.pc
+
+src/api/minimo.pc: src/api/minimo.pc.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && { \
+	    $(call path_from,$(pkgconfigdir),$(includedir)) | \
+	        sed 's/[ "#\\]/\\&/g; s|^|includedir=$${pcfiledir}/|'; \
+	    $(call path_from,$(pkgconfigdir),$(libdir)) | \
+	        sed 's/[ "#\\]/\\&/g; s|^|libdir=$${pcfiledir}/|'; \
+	    sed 's/[@]VERSION@/$(VERSION)/' $<; } > $@
+
+# The shared library is the archive linked whole. Automake is told that it is a program, which
+# spares the build libtool, its second compilation and its wrapper scripts.
+sharedexecdir = $(libdir)
+sharedexec_PROGRAMS = libminimo.so.0
+libminimo_so_0_SOURCES =
+libminimo_so_0_DEPENDENCIES = libminimo.a src/api/exports.map
+libminimo_so_0_LDFLAGS = -shared -Wl,-soname,$@ -Wl,--version-script=$(srcdir)/src/api/exports.map \
+    -Wl,--whole-archive,libminimo.a,--no-whole-archive
+libminimo_so_0_LDADD = $(SHARED_LIBS)
+
+install-exec-hook:
+	ln -sf libminimo.so.0 "$(DESTDIR)$(libdir)/libminimo.so"
+
+uninstall-hook:
+	rm -f "$(DESTDIR)$(libdir)/libminimo.so"

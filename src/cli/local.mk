@@ -1,0 +1,114 @@
+bin_PROGRAMS = minimo
+minimo_LDADD = libminimo.a $(PROGRAM_LIBS)
+minimo_SOURCES =
+minimo_SOURCES += \
+	src/cli/clashes.c \
+	src/cli/compare.c \
+	src/cli/help.c \
+	src/cli/inspect.c \
+	src/cli/main.c \
+	src/cli/messages.c \
+	src/cli/output.c \
+	src/cli/request.c \
+	src/cli/signals.c \
+	src/cli/stats.c \
+	src/cli/tables.c \
+	src/cli/diagram/command.c \
+	src/cli/formats/csv.c \
+	src/cli/formats/mat.c \
+	src/cli/formats/mat_reader.c \
+	src/cli/formats/mat_rows.c \
+	src/cli/formats/records.c \
+	src/cli/formats/result.c \
+	src/cli/formats/table.c \
+	src/cli/linear/command.c \
+	src/cli/linear/export.c \
+	src/cli/linear/margins.c \
+	src/cli/linear/report.c \
+	src/cli/linear/response.c \
+	src/cli/linear/spectrum.c \
+	src/cli/linear/system.c \
+	src/cli/linear/transfer.c \
+	src/cli/simulate/command.c \
+	src/cli/simulate/display.c \
+	src/cli/simulate/inputs.c \
+	src/cli/simulate/progress.c \
+	src/cli/simulate/summary.c \
+	src/cli/simulate/watch.c
+
+minimo_SOURCES += \
+	src/cli/live/controls.c \
+	src/cli/live/dashboard.c \
+	src/cli/live/live.c \
+	src/cli/live/screen.c
+
+minimo_SOURCES += \
+	src/cli/study/design.c \
+	src/cli/study/factor.c \
+	src/cli/study/measured.c \
+	src/cli/study/overlay.c \
+	src/cli/study/pool.c \
+	src/cli/study/search.c \
+	src/cli/study/study.c \
+	src/cli/study/sweep.c \
+	src/cli/study/trial.c \
+	src/cli/study/variants.c
+if HAVE_CMINPACK
+minimo_SOURCES += src/cli/study/fit.c
+else
+minimo_SOURCES += src/cli/study/no_fit.c
+endif
+if HAVE_NLOPT
+minimo_SOURCES += src/cli/study/optimize.c
+else
+minimo_SOURCES += src/cli/study/no_optimize.c
+endif
+
+minimo_SOURCES += \
+	src/cli/plot/choice.c \
+	src/cli/plot/figure.c \
+	src/cli/plot/glyph.c \
+	src/cli/plot/grid.c \
+	src/cli/plot/recording.c \
+	src/cli/plot/saved.c \
+	src/cli/plot/sketch.c \
+	src/cli/plot/states.c \
+	src/cli/plot/terminal.c \
+	src/cli/plot/track.c \
+	src/cli/plot/view.c
+if HAVE_GRAPHVIZ
+minimo_SOURCES += src/cli/diagram/graphviz.c
+else
+minimo_SOURCES += src/cli/diagram/no_graphviz.c
+endif
+if HAVE_CAIRO
+minimo_SOURCES += \
+	src/cli/plot/canvas.c \
+	src/cli/plot/page.c \
+	src/cli/plot/page_axes.c \
+	src/cli/plot/page_ink.c \
+	src/cli/plot/page_legend.c \
+	src/cli/plot/picture.c
+else
+minimo_SOURCES += src/cli/plot/no_picture.c
+endif
+
+minimo_SOURCES += \
+	src/cli/repl/commands.c \
+	src/cli/repl/completion.c \
+	src/cli/repl/draw.c \
+	src/cli/repl/files.c \
+	src/cli/repl/models.c \
+	src/cli/repl/repl.c \
+	src/cli/repl/words.c
+if HAVE_LIBEDIT
+minimo_SOURCES += src/cli/repl/editor.c
+else
+minimo_SOURCES += src/cli/repl/no_editor.c
+endif
+check_PROGRAMS += tests/unit/test_table
+tests_unit_test_table_SOURCES = tests/unit/test_table.c src/cli/messages.c src/cli/formats/records.c \
+	src/cli/formats/table.c
+check_PROGRAMS += tests/unit/test_figure
+tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
+	src/cli/plot/track.c src/cli/plot/view.c

@@ -1,0 +1,26 @@
+# A benchmark is one program, made of tests/bench/NAME.c and measure.c.
+BENCHMARKS =
+BENCH_LIBS = libminimo.a $(PROGRAM_LIBS)
+
+BENCHMARKS += tests/bench/commands
+tests_bench_commands_SOURCES = tests/bench/commands.c tests/bench/measure.c
+tests_bench_commands_LDADD = $(BENCH_LIBS)
+
+BENCHMARKS += tests/bench/equations
+tests_bench_equations_SOURCES = tests/bench/equations.c tests/bench/measure.c
+tests_bench_equations_LDADD = $(BENCH_LIBS)
+
+BENCHMARKS += tests/bench/structure
+tests_bench_structure_SOURCES = tests/bench/structure.c tests/bench/measure.c
+tests_bench_structure_LDADD = $(BENCH_LIBS)
+
+BENCHMARKS += tests/bench/sweep
+tests_bench_sweep_SOURCES = tests/bench/sweep.c tests/bench/measure.c
+tests_bench_sweep_LDADD = $(BENCH_LIBS)
+
+check_PROGRAMS += $(BENCHMARKS)
+
+.PHONY: bench
+bench: export MINIMO = $(abs_builddir)/minimo
+bench: minimo $(BENCHMARKS)
+	$(AM_V_at)cd $(srcdir) && for each in $(BENCHMARKS); do $(abs_builddir)/$$each || exit; done
