@@ -3,6 +3,9 @@ CODE_FLAGS = -fPIC -fno-semantic-interposition -ffunction-sections -ffp-contract
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wpedantic -Wvla $(UNWANTED_WARNINGS) $(WERROR)
 
 DEFS = -D_GNU_SOURCE -DMINIMO_VERSION='"$(PACKAGE_VERSION)"'
+if VERIFY
+DEFS += -DMINIMO_VERIFY
+endif
 AM_CPPFLAGS = -I$(srcdir)/src -Isrc
 AM_CFLAGS = -std=c11 $(CODE_FLAGS) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 -fno-exceptions $(CODE_FLAGS) $(WARNINGS)

@@ -35,6 +35,10 @@ AC_CHECK_DECL([__clang__], [AC_SUBST([UNWANTED_WARNINGS], [-Wno-missing-field-in
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
+AC_ARG_ENABLE([verify],
+              [AS_HELP_STRING([--enable-verify], [check the result of each pass, for testing])])
+AM_CONDITIONAL([VERIFY], [test "$enable_verify" = yes])
+
 # ---- libraries that are linked ----
 
 MINIMO_HEADER([cvode/cvode.h], [SUNDIALS CVODE], [libsundials-dev])

@@ -9,6 +9,7 @@
  *   utf8.h    which bytes are characters that may be shown
  *   source.h  source files and spans in them
  *   diag.h    diagnostics, the one way in which the library reports anything
+ *   verify.h  assertions, and the verifiers of test builds
  *   limit.h   all the limits that a user can meet
  *   files.h   paths and folders
  *   uri.h     files named by URI
