@@ -166,7 +166,7 @@ bool columns_choose(Call *call, const char *const *patterns, const Executable *e
     };
     if (plan &&
         executable->model->charts.switches.count == 0) /* else a later structure may have them */
-        VEC_EACH (slot, plan->blanks)
+        VEC_EACH (slot, plan->undefined_derivatives)
             chooser.uses[*slot] = USE_BLANK;
     if (!patterns)
         take_defaults(&chooser);

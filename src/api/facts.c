@@ -14,7 +14,7 @@ ToolModelFacts tool_model_facts(const mm_model *model)
         .unknowns = plan->unknown_count,
         .states = plan->states.count,
         .loops = plan->loops.count,
-        .crossings = plan->triggers->crossings.count,
+        .crossings = plan->sources->crossings.count,
         .files = model->sources.count,
         .engine = program_engine(model->executable.program) == ENGINE_VM ? "vm" : "native",
     };

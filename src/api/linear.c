@@ -79,7 +79,7 @@ static bool add_taps(Translation *translation, Model *model)
             add_tap(call, model, *slot);
     if (loop)
         add_tap(call, model, tapping->loop);
-    tapping->limiters = dae_gauge_limiters(model);
+    tapping->limiters = dae_watch_limiters(model);
     return call->diags.errors == 0;
 }
 
@@ -122,17 +122,17 @@ static bool check_point(const Analysis *analysis)
 {
     Diags *diags = &analysis->run->call.diags;
     const Plan *plan = run_plan(analysis->run->run);
-    const Triggers *triggers = plan->triggers;
-    VEC_EACH (i, plan->live.delays)
+    const EventSources *triggers = plan->sources;
+    VEC_EACH (i, plan->active.delays)
         diag_unsupported(diags, triggers->delays.items[*i].span, "the linearisation of delay()");
-    VEC_EACH (i, plan->live.transports)
+    VEC_EACH (i, plan->active.transports)
         diag_unsupported(diags, triggers->transports.items[*i].span,
                          "the linearisation of spatialDistribution()");
-    VEC_EACH (i, plan->live.samplers)
+    VEC_EACH (i, plan->active.samplers)
         diag_warning(diags, triggers->samplers.items[*i].span,
                      "what is sampled keeps its value, so the linear model has no path through it");
     VEC_EACH (limiter, analysis->tapping->limiters)
-        if (run_values(analysis->run->run)[limiter->gauge] != 0)
+        if (run_values(analysis->run->run)[limiter->is_saturated] != 0)
             diag_report(diags, DIAG_NOTE, limiter->span,
                         "this limiter%s is saturated at the point, so no signal passes through it",
                         *limiter->owner ? text_format(diags->arena, ", in '%s',", limiter->owner)

@@ -68,9 +68,9 @@ void preset_apply(mm_run *run, const char *name, double value)
         return;
     const Ir *ir = flat_of(run->model)->ir;
     uint32_t element = settable_element(ir_variable(ir, settable->variable), name);
-    Pin pins[] = {{ir_variable(ir, settable->value)->slot + element, value},
-                  {ir_variable(ir, settable->is_given)->slot + element, true}};
-    RunStatus status = run_supply(run->run, (PinList){pins, COUNT_OF(pins), COUNT_OF(pins)});
+    SlotValue pins[] = {{ir_variable(ir, settable->value)->slot + element, value},
+                        {ir_variable(ir, settable->is_given)->slot + element, true}};
+    RunStatus status = run_supply(run->run, (SlotValues){pins, COUNT_OF(pins), COUNT_OF(pins)});
     if (run->values)
         run_conclude(run, status);
 }

@@ -33,7 +33,8 @@ struct mm_run {
     double seconds;
 };
 
-/* Does `work` as a call of the run's own. Memory that runs out leaves it in no state to go on. */
+/* Does `work` as a call of the run's own. Memory that runs out leaves it in no state to go on.
+ */
 mm_status run_call(mm_run *run, void (*work)(Call *call));
 
 /* Takes note of how a part of the run has ended. */

@@ -88,7 +88,8 @@ static bool is_paused(mm_run *run)
     return !run->is_over;
 }
 
-static void change(mm_run *run, Pin pin, const char *kind, const char *name, const char *detail)
+static void change(mm_run *run, SlotValue pin, const char *kind, const char *name,
+                   const char *detail)
 {
     LoggedEvent entry = {mm_run_time(run), kind, name, detail};
     run_conclude(run, run_change(run->run, pin, kind ? &entry : NULL));
@@ -113,7 +114,7 @@ static void change_parameter(mm_run *run, const char *name, double value)
         parameter_accepts(call, &parameter, value)) {
         Text detail = {.arena = arena};
         text_add_number(&detail, value);
-        change(run, (Pin){parameter.signal.index, value}, "set", parameter.signal.name,
+        change(run, (SlotValue){parameter.signal.index, value}, "set", parameter.signal.name,
                text_string(&detail));
     }
     arena_free(arena);
@@ -164,7 +165,7 @@ static void press_key(Call *call)
     mm_run *run = (mm_run *)call;
     const char *kind = "key";
     VEC_EACH (key, run->model->executable.model->keys) {
-        Pin pin = {ir_variable(ir_of(run), key->parameter)->slot, run->steering.value};
+        SlotValue pin = {ir_variable(ir_of(run), key->parameter)->slot, run->steering.value};
         if (strcmp(key->name, run->steering.name) != 0 || run->is_over || !is_paused(run))
             continue;
         change(run, pin, kind, key->name, pin.value != 0 ? "down" : "up");

@@ -30,14 +30,14 @@
 typedef struct Dae Dae;
 
 typedef struct {
-    Slot gauge; /* 1 while it is saturated, else 0 */
+    Slot is_saturated; /* 1 while it is saturated, else 0 */
     Span span;
     const char *owner;
 } Limiter;
 typedef VEC(Limiter) LimiterList;
 
 /* Before dae_prepare, if at all: adds a variable and an equation for each limit that it finds. */
-LimiterList dae_gauge_limiters(Model *model);
+LimiterList dae_watch_limiters(Model *model);
 
 /* NULL after errors. */
 const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags);
@@ -56,36 +56,36 @@ bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Str
 typedef struct {
     FunctionId function;  /* 0 after an obstacle */
     const char *obstacle; /* "the external function 'f'" */
-    IndexList variations; /* the VarIds of the companions that it uses */
+    IndexList tangents;   /* the VarIds of the companions that it uses */
     bool may_read_past;   /* as a delay does */
-} Varied;
+} TangentCode;
 
 /* Runs `entries` in order. Variables of a variability below `least` count as constant, and so do
  * the outputs of delays. `ir` is as for dae_plan, and holds the result. */
-Varied dae_vary(Ir *ir, const Plan *plan, IndexList entries, Variability least);
+TangentCode dae_tangent_code(Ir *ir, const Plan *plan, IndexList entries, Variability least);
 
 /* The slot that holds the variation of `slot`. It may be a new one. */
-Slot dae_variation_slot(Ir *ir, Slot slot);
+Slot dae_tangent_slot(Ir *ir, Slot slot);
 
 /* A parameter that has been given a value from outside, in the place of its binding. */
 typedef struct {
     Slot slot;
     double value;
-} Pin;
-typedef VEC(Pin) PinList;
+} SlotValue;
+typedef VEC(SlotValue) SlotValues;
 
 /* Adds to `ir` the function that computes again the parameters that depend on the last of `pins`;
  * 0 if there are none. False, with a diagnostic, if one of them cannot change. */
-bool dae_rebind(const Dae *dae, Ir *ir, PinList pins, FunctionId *function, Diags *diags);
+bool dae_rebind(const Dae *dae, Ir *ir, SlotValues pins, FunctionId *function, Diags *diags);
 
 /* Copies of a plan's `event` and of the present actions that keep only what assigns states and what
  * decides on that. They print, assert, add and remove nothing. */
 typedef struct {
     Map slices; /* by the FunctionId of the original, unless nothing is left of it */
     IndexList functions;
-} Jumps;
+} ImpactSlices;
 
-Jumps dae_jumps(Ir *ir, const Plan *plan, const Charts *charts);
+ImpactSlices dae_slice_impacts(Ir *ir, const Plan *plan, const Charts *charts);
 
 bool structure_equal(const Structure *a, const Structure *b);
 Structure structure_copy(Arena *arena, const Structure *structure);

@@ -3,9 +3,9 @@
 #include "dae/prepare/inline.h"
 #include "dae/units/units.h"
 
-static const char *const SERVICE_NAMES[] = {[SERVICE_SOLVE] = "solveLoop",
-                                            [SERVICE_SETTLE] = "settleMixedLoop",
-                                            [SERVICE_RESPOND] = "respondLoop",
+static const char *const SERVICE_NAMES[] = {[SERVICE_SOLVE_LOOP] = "solveLoop",
+                                            [SERVICE_SOLVE_MIXED_LOOP] = "settleMixedLoop",
+                                            [SERVICE_SOLVE_TANGENT] = "respondLoop",
                                             [SERVICE_RELATION] = "relation",
                                             [SERVICE_DELAY] = "delayed",
                                             [SERVICE_TRANSPORT] = "transported",
@@ -128,7 +128,7 @@ static void write_tables(Planner *planner)
 
 static bool write_start(Planner *planner)
 {
-    if (!planner->is_first && planner->plan->structure.fresh.count == 0)
+    if (!planner->is_first && planner->plan->structure.new_parts.count == 0)
         return true;
     return planner_write_bind(planner) && planner_write_initialize(planner);
 }
@@ -137,7 +137,7 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
 {
     Plan *plan = ARENA_NEW(arena, Plan);
     *plan =
-        (Plan){.ir = ir, .structure = structure_copy(arena, structure), .triggers = &dae->triggers};
+        (Plan){.ir = ir, .structure = structure_copy(arena, structure), .sources = &dae->triggers};
     Planner planner = {.arena = arena,
                        .scratch = arena_new(arena),
                        .ir = ir,

@@ -7,12 +7,14 @@
 
 /* What the functions of a plan ask of the run, by EXPR_SERVICE. */
 typedef enum {
-    SERVICE_SOLVE,    /* (number of a Loop), a statement: solve it */
-    SERVICE_SETTLE,   /* (number of a MixedLoop), a statement: solve it */
-    SERVICE_RESPOND,  /* (number of a Loop that has just been solved), a statement: set its seeds to
-                       * the change of its unknowns that cancels its residuals' tangents */
-    SERVICE_RELATION, /* (number of a Crossing): at an event, its new value; else the held one */
-    SERVICE_DELAY,    /* (number of a Delay, how long ago): its input then */
+    SERVICE_SOLVE_LOOP,       /* (number of an AlgebraicLoop), a statement: solve it */
+    SERVICE_SOLVE_MIXED_LOOP, /* (number of a MixedLoop), a statement: solve it */
+    SERVICE_SOLVE_TANGENT, /* (number of an AlgebraicLoop that has just been solved), a statement:
+                            * set its seeds to    the change of its unknowns that cancels its
+                            * residuals' tangents */
+    SERVICE_RELATION,  /* (number of a ZeroCrossing): at an event, its new value; else the held one
+                        */
+    SERVICE_DELAY,     /* (number of a Delay, how long ago): its input then */
     SERVICE_TRANSPORT, /* (number of a Transport, 0 or 1, x, forward): that output */
     SERVICE_REINIT,    /* (slot, value), a statement: set that state once this pass is over */
     SERVICE_TERMINATE, /* (message), a statement; it counts only at an event */
@@ -34,7 +36,7 @@ typedef struct {
     Slot value;
     Slot derivative;
     Slot nominal; /* NO_INDEX where the modeller gave none */
-} State;
+} StateVariable;
 
 typedef struct {
     Slot value;
@@ -59,12 +61,12 @@ typedef struct {
     FunctionId tangent; /* after `residual`: the Jacobian times the seeds. 0 where there is none. */
     Sparsity sparsity;
     bool is_linear;
-} Loop;
+} AlgebraicLoop;
 
 /* A loop through discrete variables, as ideal diodes make. It is solved when `update`, run after
  * `evaluate`, leaves the guesses as they were. */
 typedef struct {
-    SlotList guesses;
+    SlotList discrete_unknowns;
     FunctionId evaluate;
     FunctionId update;
     Span span;
@@ -73,13 +75,13 @@ typedef struct {
 /* A relation that is held between events: `gap < 0`, or `gap <= 0`. The gap is NaN while the
  * relation is in a branch that is not taken. floor and its kin give two each, which hold false. */
 typedef struct {
-    Slot gap;
-    Slot held; /* NO_INDEX for always false */
+    Slot function;
+    Slot relation; /* NO_INDEX for always false */
     bool is_strict;
     Span span;
     const char *owner;
     ExprId written; /* the relation, for messages */
-} Crossing;
+} ZeroCrossing;
 
 /* The run makes `tick` true for the first pass of the event at each start + k * interval. */
 typedef struct {
@@ -103,27 +105,28 @@ typedef struct {
 
 typedef struct {
     Slot value, pre;
-    bool is_discrete; /* an event goes on while one of these differs from its pre */
-    bool is_trigger;  /* the condition of a when-clause */
-} Memory;
+    bool is_discrete;       /* an event goes on while one of these differs from its pre */
+    bool is_when_condition; /* the condition of a when-clause */
+} PreVariable;
 
 /* What makes events. It is the same for every structure of a model. */
 typedef struct {
-    VEC(Crossing) crossings;
-    SlotList instants; /* each holds a time at which a relation on `time` turns; NaN for none */
+    VEC(ZeroCrossing) crossings;
+    SlotList event_times; /* each holds a time at which a relation on `time` turns; NaN for none */
     VEC(Sampler) samplers;
     VEC(Delay) delays;
     VEC(Transport) transports;
-    VEC(Memory) memories; /* the run copies each value to its pre before every pass of an event */
-    Slot terminal;        /* the run makes it true for the last event; or NO_INDEX */
-    Slot homotopy;        /* from 0, simplified, to 1, actual, for `initialize`; or NO_INDEX */
-} Triggers;
+    VEC(PreVariable)
+    pre_variables; /* the run copies each value to its pre before every pass of an event */
+    Slot terminal; /* the run makes it true for the last event; or NO_INDEX */
+    Slot homotopy; /* from 0, simplified, to 1, actual, for `initialize`; or NO_INDEX */
+} EventSources;
 
 /* The triggers that one structure has, by their places in those lists. */
 typedef struct {
-    IndexList crossings, instants, samplers, delays, transports, memories;
+    IndexList crossings, event_times, samplers, delays, transports, pre_variables;
     IndexList charts, events; /* by their places in the model's Charts */
-} LiveTriggers;
+} ActiveSources;
 
 /* A variable under der() that is no state. Where solving moves it from the value that the actions
  * left, they have broken the equation that computes it. */
@@ -145,13 +148,13 @@ typedef struct {
         update; /* after `outputs`: computes `slots` again, from the derivatives as they are */
     SlotList slots;
     VEC(Feedback) feedbacks; /* what `update` leaves alone; at most one for each state */
-} Readers;
+} DerivativeReaders;
 
 /* Which of a model's possible systems is meant. A zeroed one is where a run starts. */
 typedef struct {
-    SlotList switches; /* those of the model's that are true, in rising order */
-    IndexList fresh;   /* the parts that `initialize` is to start, in rising order */
-    bool is_later;     /* than the start of the run */
+    SlotList switches;   /* those of the model's that are true, in rising order */
+    IndexList new_parts; /* the parts that `initialize` is to start, in rising order */
+    bool is_later;       /* than the start of the run */
     bool has_choice;
     SlotList dummies; /* the derivatives that are solved for, not integrated; in rising order */
 } Structure;
@@ -159,12 +162,13 @@ typedef struct {
 typedef struct {
     const Ir *ir;
     Structure structure;
-    const Triggers *triggers;
-    LiveTriggers live;
+    const EventSources *sources;
+    ActiveSources active;
     const bool *is_present; /* by PartId */
 
     /* Only in the plan that a run starts with, whose `functions` include the actions. */
-    IndexList renewals; /* by PartId: what gives the part its parameters and start values */
+    IndexList
+        part_initializers; /* by PartId: what gives the part its parameters and start values */
     FunctionId finalize;
 
     /* There, and where parts are fresh. Then all others' states and discrete variables are held,
@@ -181,14 +185,15 @@ typedef struct {
     FunctionId check; /* after `outputs`, where the values are final: asserts, min and max */
     FunctionId event; /* one pass over all equations, the discrete ones too, with their effects */
 
-    VEC(State) states; /* in the order of their declarations */
-    Sparsity sparsity; /* of the derivatives by the states */
-    double effort;     /* of one call of `derivatives`: very roughly, in nanoseconds */
-    SlotList blanks;   /* rising: the elements of a written der(x) that this structure lacks */
+    VEC(StateVariable) states;      /* in the order of their declarations */
+    Sparsity sparsity;              /* of the derivatives by the states */
+    double cost;                    /* of one call of `derivatives`: very roughly, in nanoseconds */
+    SlotList undefined_derivatives; /* rising: the elements of a written der(x) that this structure
+                                       lacks */
     VEC(Constrained) constrained;
-    bool has_jumps;  /* a reinit or an action may assign a state */
-    Readers readers; /* only where it has */
-    VEC(Loop) loops;
+    bool has_reinits;                     /* a reinit or an action may assign a state */
+    DerivativeReaders derivative_readers; /* only where it has */
+    VEC(AlgebraicLoop) loops;
     VEC(MixedLoop) mixed_loops;
 
     /* Where other states could be chosen: run `pivots` after `outputs`, then dae_review_states. */

@@ -17,7 +17,7 @@ static void print_body(Text *text, const Plan *plan, const char *title, Function
 
 static void print_loop(Text *text, const Plan *plan, uint32_t number)
 {
-    const Loop *loop = &plan->loops.items[number];
+    const AlgebraicLoop *loop = &plan->loops.items[number];
     text_addf(text, "loop %u, %s, iterates on", number, loop->is_linear ? "linear" : "nonlinear");
     VEC_EACH (unknown, loop->unknowns)
         print_slot(text, plan, unknown->value, unknown == loop->unknowns.items);
@@ -28,8 +28,8 @@ static void print_mixed_loop(Text *text, const Plan *plan, uint32_t number)
 {
     const MixedLoop *loop = &plan->mixed_loops.items[number];
     text_addf(text, "mixed loop %u tries values of", number);
-    VEC_EACH (guess, loop->guesses)
-        print_slot(text, plan, *guess, guess == loop->guesses.items);
+    VEC_EACH (guess, loop->discrete_unknowns)
+        print_slot(text, plan, *guess, guess == loop->discrete_unknowns.items);
     text_add(text, "\n");
     print_statements(text, plan->ir, ir_function(plan->ir, loop->evaluate)->body, 1);
     print_statements(text, plan->ir, ir_function(plan->ir, loop->update)->body, 1);
@@ -46,7 +46,7 @@ void plan_print(Text *text, const Plan *plan)
     print_body(text, plan, "derivatives", plan->derivatives);
     print_body(text, plan, "crossings", plan->crossings);
     print_body(text, plan, "outputs", plan->outputs);
-    print_body(text, plan, "outputs at rest on a contact", plan->readers.update);
+    print_body(text, plan, "outputs at rest on a contact", plan->derivative_readers.update);
     print_body(text, plan, "at an event", plan->event);
     print_body(text, plan, "checks", plan->check);
     for (uint32_t i = 0; i < plan->loops.count; i++)

@@ -24,7 +24,7 @@ void run_fail(Run *run, Span span, const char *format, ...)
 const char *run_name_at(const Run *run, Slot slot)
 {
     VEC_EACH (crossing, run->triggers->crossings)
-        if (crossing->held == slot)
+        if (crossing->relation == slot)
             return expr_excerpt(run->scratch, run->stage->plan->ir, crossing->written);
     return ir_slot_name(run->scratch, run->stage->plan->ir, slot);
 }
@@ -65,7 +65,7 @@ static const char *list_of(const Run *run, SlotList slots, bool with_values)
 
 /* Loops */
 
-static SlotList loop_variables(const Run *run, const Loop *loop)
+static SlotList loop_variables(const Run *run, const AlgebraicLoop *loop)
 {
     SlotList slots = {0};
     VEC_EACH (unknown, loop->unknowns)
@@ -75,7 +75,7 @@ static SlotList loop_variables(const Run *run, const Loop *loop)
     return slots;
 }
 
-static const Residual *worst_residual(const Run *run, const Loop *loop)
+static const Residual *worst_residual(const Run *run, const AlgebraicLoop *loop)
 {
     const Residual *worst = loop->residuals.items;
     VEC_EACH (residual, loop->residuals)
@@ -84,7 +84,7 @@ static const Residual *worst_residual(const Run *run, const Loop *loop)
     return worst;
 }
 
-static void note_other_equations(Run *run, const Loop *loop, const Residual *worst)
+static void note_other_equations(Run *run, const AlgebraicLoop *loop, const Residual *worst)
 {
     for (uint32_t i = 0; i < loop->residuals.count && i < MOST_NAMED; i++) {
         const Residual *other = &loop->residuals.items[i];
@@ -95,7 +95,7 @@ static void note_other_equations(Run *run, const Loop *loop, const Residual *wor
     }
 }
 
-static void fail_at_loop(Run *run, const Loop *loop)
+static void fail_at_loop(Run *run, const AlgebraicLoop *loop)
 {
     const Residual *worst = worst_residual(run, loop);
     SlotList slots = loop_variables(run, loop);
@@ -111,7 +111,7 @@ static void fail_at_loop(Run *run, const Loop *loop)
     note_other_equations(run, loop, worst);
 }
 
-static void fail_at_singular_loop(Run *run, const Loop *loop, const char *consequence)
+static void fail_at_singular_loop(Run *run, const AlgebraicLoop *loop, const char *consequence)
 {
     const Residual *worst = worst_residual(run, loop);
     run_fail(run, worst->span, "the equations for %s are singular%s: they %s",
@@ -126,7 +126,7 @@ static void fail_at_singular_loop(Run *run, const Loop *loop, const char *conseq
     note_other_equations(run, loop, worst);
 }
 
-void warn_of_free_loop(Run *run, const Loop *loop)
+void warn_of_free_loop(Run *run, const AlgebraicLoop *loop)
 {
     diag_warning(run->diags, loop->residuals.items[0].span,
                  "the equations for %s leave some of these free%s; they keep the values they had",
@@ -137,7 +137,7 @@ void warn_of_free_loop(Run *run, const Loop *loop)
 static void fail_at_mixed_loop(Run *run, const MixedLoop *loop)
 {
     run_fail(run, loop->span, "no choice of %s agrees with the equations that it switches%s",
-             list_of(run, loop->guesses, false), run_moment(run));
+             list_of(run, loop->discrete_unknowns, false), run_moment(run));
     diag_hint(run->diags, "each choice leads to another: break the loop with pre(), or give the "
                           "switch two thresholds");
 }
@@ -201,9 +201,9 @@ bool fail_with_trouble(Run *run)
 bool fail_at_endless_event(Run *run)
 {
     SlotList restless = {0};
-    VEC_EACH (i, run->live->memories)
-        if (memory_has_changed(run, &run->triggers->memories.items[*i]))
-            VEC_PUSH(run->scratch, restless, run->triggers->memories.items[*i].value);
+    VEC_EACH (i, run->live->pre_variables)
+        if (memory_has_changed(run, &run->triggers->pre_variables.items[*i]))
+            VEC_PUSH(run->scratch, restless, run->triggers->pre_variables.items[*i].value);
     VEC_EACH (reinit, run->reinits)
         VEC_PUSH(run->scratch, restless, reinit->slot);
     restless = own_variables(run, restless);

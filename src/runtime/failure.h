@@ -17,6 +17,6 @@ bool fail_with_trouble(Run *run);
 /* After a pass of an event that has had too many. */
 bool fail_at_endless_event(Run *run);
 
-void warn_of_free_loop(Run *run, const Loop *loop);
+void warn_of_free_loop(Run *run, const AlgebraicLoop *loop);
 
 #endif

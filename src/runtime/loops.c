@@ -19,7 +19,7 @@ typedef struct {
 typedef struct LoopSolver {
     System system;
     Run *run;
-    const Loop *loop;
+    const AlgebraicLoop *loop;
     Newton *newton;
     Solution latest, accepted, older;
     double *response;
@@ -30,7 +30,7 @@ typedef struct LoopSolver {
 static bool find_residuals(System *system, const double *unknowns, double *residuals)
 {
     const LoopSolver *solver = (LoopSolver *)system;
-    const Loop *loop = solver->loop;
+    const AlgebraicLoop *loop = solver->loop;
     double *values = solver->run->values;
     for (uint32_t i = 0; i < loop->unknowns.count; i++)
         values[loop->unknowns.items[i].value] = unknowns[i];
@@ -44,7 +44,7 @@ static bool find_residuals(System *system, const double *unknowns, double *resid
 static bool find_tangent(System *system, Colour columns, double *sum)
 {
     const LoopSolver *solver = (LoopSolver *)system;
-    const Loop *loop = solver->loop;
+    const AlgebraicLoop *loop = solver->loop;
     double *values = solver->run->values;
     VEC_EACH (column, columns)
         values[loop->unknowns.items[*column].seed] = 1;
@@ -83,7 +83,7 @@ static Solution new_solution(Arena *arena, uint32_t size)
     return (Solution){NAN, ARENA_ARRAY(arena, double, size)};
 }
 
-static LoopSolver *new_solver(Run *run, const Loop *loop)
+static LoopSolver *new_solver(Run *run, const AlgebraicLoop *loop)
 {
     Arena *arena = run->stage->arena;
     uint32_t size = loop->unknowns.count;
@@ -231,7 +231,7 @@ bool loop_solve(Run *run, uint32_t number)
 bool loop_respond(Run *run, uint32_t number)
 {
     LoopSolver *solver = run->stage->loops[number];
-    const Loop *loop = solver->loop;
+    const AlgebraicLoop *loop = solver->loop;
     for (uint32_t i = 0; i < loop->residuals.count; i++)
         solver->response[i] = run->values[loop->residuals.items[i].tangent];
     if (!newton_respond(solver->newton, solver->response))

@@ -24,20 +24,20 @@ typedef struct {
 
 static void read_guesses(const Search *search, double *guesses)
 {
-    for (uint32_t i = 0; i < search->loop->guesses.count; i++)
-        guesses[i] = search->run->values[search->loop->guesses.items[i]];
+    for (uint32_t i = 0; i < search->loop->discrete_unknowns.count; i++)
+        guesses[i] = search->run->values[search->loop->discrete_unknowns.items[i]];
 }
 
 static void write_guesses(const Search *search, const double *guesses, uint32_t from)
 {
-    for (uint32_t i = from; i < search->loop->guesses.count; i++)
-        search->run->values[search->loop->guesses.items[i]] = guesses[i];
+    for (uint32_t i = from; i < search->loop->discrete_unknowns.count; i++)
+        search->run->values[search->loop->discrete_unknowns.items[i]] = guesses[i];
 }
 
 static uint32_t first_difference(const Search *search)
 {
-    for (uint32_t i = 0; i < search->loop->guesses.count; i++)
-        if (search->tried[i] != search->run->values[search->loop->guesses.items[i]])
+    for (uint32_t i = 0; i < search->loop->discrete_unknowns.count; i++)
+        if (search->tried[i] != search->run->values[search->loop->discrete_unknowns.items[i]])
             return i;
     return NO_INDEX;
 }
@@ -88,7 +88,7 @@ static bool try_flipping(Search *search, SlotList switches, uint64_t flipped)
 static bool try_combinations(Search *search, Arena *scratch)
 {
     SlotList switches = {0};
-    VEC_EACH (slot, search->loop->guesses)
+    VEC_EACH (slot, search->loop->discrete_unknowns)
         if (switches.count < MOST_SWITCHES &&
             run_variable(search->run, *slot)->type == TYPE_BOOLEAN)
             VEC_PUSH(scratch, switches, *slot);
@@ -105,7 +105,7 @@ static bool try_combinations(Search *search, Arena *scratch)
 bool mixed_loop_settle(Run *run, uint32_t number)
 {
     const MixedLoop *loop = &run->stage->plan->mixed_loops.items[number];
-    uint32_t count = loop->guesses.count;
+    uint32_t count = loop->discrete_unknowns.count;
     Arena *scratch = arena_new(run->arena);
     Search search = {run, loop, ARENA_ARRAY(scratch, double, count),
                      ARENA_ARRAY(scratch, double, count), false};

@@ -41,7 +41,7 @@ struct Poles {
     uint32_t capacity;
     struct {
         bool is_approached; /* steps have been long since the latest event */
-        State state;
+        StateVariable state;
         double time; /* NaN unless steps have been as short as they can be */
     } squeeze;
 };
@@ -53,7 +53,7 @@ Poles *poles_new(Run *run)
     return poles;
 }
 
-static void warn(Poles *poles, const State *state, double time)
+static void warn(Poles *poles, const StateVariable *state, double time)
 {
     Run *run = poles->run;
     if (poles->reported == state->value)
@@ -66,7 +66,7 @@ static void warn(Poles *poles, const State *state, double time)
     diag_hint(run->diags, "look for a divisor that passes through zero, or tan() at a right angle");
 }
 
-static void fail(Run *run, const State *state, double time)
+static void fail(Run *run, const StateVariable *state, double time)
 {
     run->step_end = run->time;
     run->stage->integrator->restart(run->stage->integrator, run->time, run->stage->settled);
@@ -87,7 +87,7 @@ static void review_length(Poles *poles)
     const Run *run = poles->run;
     double roundings = (run->step_end - run->time) / rounding_of(run->step_end);
     poles->squeeze.is_approached |= roundings > LONG_STEP;
-    const State *state =
+    const StateVariable *state =
         poles->squeeze.is_approached && roundings < SHORTEST_STEP ? state_at_pole(run) : NULL;
     if (state) {
         poles->squeeze.state = *state;
@@ -109,7 +109,7 @@ static void go_to(const Poles *poles, double share)
         *state_value(poles->run, i) = from->states[i] + share * (to->states[i] - from->states[i]);
 }
 
-static double slope_here(Run *run, const State *state)
+static double slope_here(Run *run, const StateVariable *state)
 {
     bool is_valid = run_evaluate(run, MODE_TRIAL, run->stage->plan->derivatives);
     return is_valid ? run->values[state->derivative] : NAN;
@@ -155,7 +155,7 @@ static void examine(Poles *poles, uint32_t i)
     double shares[2] = {0, 1};
     if (!find_pole(poles, i, shares))
         return;
-    const State *state = &poles->plan->states.items[i];
+    const StateVariable *state = &poles->plan->states.items[i];
     double time = poles->run->values[SLOT_TIME];
     if (is_trap(poles, i, shares))
         fail(poles->run, state, time);

@@ -39,8 +39,8 @@ void rows_survey(Stage *stage)
         else if (is_shown(variable))
             ranges_cover(stage->arena, &stage->shown, variable, 0);
     }
-    for (uint32_t i = 0; absent && i < stage->plan->blanks.count; i++)
-        absent[stage->plan->blanks.items[i]] = true;
+    for (uint32_t i = 0; absent && i < stage->plan->undefined_derivatives.count; i++)
+        absent[stage->plan->undefined_derivatives.items[i]] = true;
     stage->absent = absent;
 }
 

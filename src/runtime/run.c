@@ -47,7 +47,7 @@ Run *run_new(Arena *arena, const Executable *executable, const RunSettings *sett
     *run = (Run){.arena = own,
                  .scratch = arena_new(own),
                  .executable = executable,
-                 .triggers = executable->plan->triggers,
+                 .triggers = executable->plan->sources,
                  .settings = *settings,
                  .sink = sink,
                  .diags = diags,

@@ -16,7 +16,7 @@ typedef enum {
 /* Why the latest evaluation failed. */
 typedef enum {
     TROUBLE_FAULT,         /* the machine knows */
-    TROUBLE_LOOP,          /* `index` numbers a Loop */
+    TROUBLE_LOOP,          /* `index` numbers an AlgebraicLoop */
     TROUBLE_CLASHING_LOOP, /* a singular linear one without a solution */
     TROUBLE_FREE_LOOP,     /* or with many */
     TROUBLE_MIXED_LOOP,    /* a MixedLoop */
@@ -67,12 +67,6 @@ typedef struct {
     struct Gauge *gauge; /* of zeno/, once that needs one */
 } Stage;
 
-typedef struct {
-    Slot slot;
-    double value;
-} SlotValue;
-typedef VEC(SlotValue) SlotValues;
-
 /* Functions that stand in for the actions while an event is only rehearsed. */
 typedef struct {
     Map functions; /* by FunctionId; an action without one does nothing */
@@ -84,7 +78,7 @@ struct Run {
     Arena *arena;
     Arena *scratch; /* reset by whoever uses it */
     const Executable *executable;
-    const Triggers *triggers;
+    const EventSources *triggers;
     RunSettings settings;
     Sink *sink;
     Diags *diags;
@@ -103,17 +97,17 @@ struct Run {
     const Understudy *understudy; /* NULL outside a rehearsal */
     Map warned;                   /* the places whose warning has been given */
 
-    SlotValues reinits; /* asked for in this pass */
-    PinList pins;       /* the parameters that run_change has set */
-    PinList supplied;   /* before the start */
+    SlotValues reinits;  /* asked for in this pass */
+    SlotValues pins;     /* the parameters that run_change has set */
+    SlotValues supplied; /* before the start */
     InputTable table;
     size_t rows_passed; /* of that table */
     bool is_terminated;
     bool is_bound; /* the external objects exist */
 
-    Stage *stage;             /* NULL until the run starts */
-    const LiveTriggers *live; /* the stage's */
-    bool has_switched;        /* or changed what is absent, since the integrator last started */
+    Stage *stage;              /* NULL until the run starts */
+    const ActiveSources *live; /* the stage's */
+    bool has_switched;         /* or changed what is absent, since the integrator last started */
 
     double time;     /* up to which all is settled */
     double step_end; /* up to which the integrator knows the states */

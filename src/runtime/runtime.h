@@ -101,7 +101,7 @@ RunStatus run_until(Run *run, double time);
 
 /* Sets slots that nothing in the model computes, and on which no parameter that is already bound
  * depends: for the start if that is still to come, else as an event that the log does not show. */
-RunStatus run_supply(Run *run, PinList pins);
+RunStatus run_supply(Run *run, SlotValues pins);
 
 /* False, with a diagnostic, if something that depends on this parameter is fixed for the run. */
 bool run_can_change(const Run *run, Slot parameter);
@@ -109,7 +109,7 @@ bool run_can_change(const Run *run, Slot parameter);
 /* Sets a parameter of a paused run that has started, as an event, which `entry` describes for the
  * log unless it is NULL. The parameters that are bound to it follow, but for those set earlier.
  * If they cannot, there is a diagnostic and the run stays as it was. */
-RunStatus run_change(Run *run, Pin pin, const LoggedEvent *entry);
+RunStatus run_change(Run *run, SlotValue pin, const LoggedEvent *entry);
 
 /* A row is a time, and then a value for each of the model's tabled inputs. Times do not fall. */
 typedef struct {

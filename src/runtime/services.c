@@ -36,11 +36,11 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
     Run *run = (Run *)host;
     uint32_t number = (uint32_t)operands[0];
     switch ((Service)service) {
-    case SERVICE_SOLVE:
+    case SERVICE_SOLVE_LOOP:
         return loop_solve(run, number);
-    case SERVICE_SETTLE:
+    case SERVICE_SOLVE_MIXED_LOOP:
         return mixed_loop_settle(run, number);
-    case SERVICE_RESPOND:
+    case SERVICE_SOLVE_TANGENT:
         return loop_respond(run, number);
     case SERVICE_RELATION:
         *result = crossing_decide(run, number, operands[1]);

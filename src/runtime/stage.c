@@ -16,7 +16,7 @@ enum {
 
 static void scatter_states(const Stage *stage, double time, const double *states)
 {
-    const State *slots = stage->plan->states.items;
+    const StateVariable *slots = stage->plan->states.items;
     double *values = stage->run->values;
     if (stage->run->is_held)
         zeno_unveil(stage->run);
@@ -30,7 +30,7 @@ static void scatter_states(const Stage *stage, double time, const double *states
 
 static bool gather_slopes(const Stage *stage, double *slopes)
 {
-    const State *slots = stage->plan->states.items;
+    const StateVariable *slots = stage->plan->states.items;
     const double *values = stage->run->values;
     VEC_EACH (stretch, stage->stretches)
         copy_doubles(slopes + stretch->first, values + stretch->derivative, stretch->count);
@@ -84,7 +84,7 @@ static SlotRanges list_changing(Arena *arena, const Run *run, const bool *is_pre
     return ranges;
 }
 
-static bool continues(Stretch stretch, State state)
+static bool continues(Stretch stretch, StateVariable state)
 {
     return state.value == stretch.value + stretch.count &&
            state.derivative == stretch.derivative + stretch.count;
@@ -94,7 +94,7 @@ static Stretches list_stretches(Arena *arena, const Plan *plan)
 {
     Stretches stretches = {0};
     for (uint32_t i = 0; i < plan->states.count; i++) {
-        State state = plan->states.items[i];
+        StateVariable state = plan->states.items[i];
         if (i == 0 || !continues(VEC_LAST(stretches), state))
             VEC_PUSH(arena, stretches, (Stretch){i, 0, state.value, state.derivative});
         VEC_LAST(stretches).count++;
@@ -110,7 +110,7 @@ Stage *stage_new(Arena *arena, Run *run, const Plan *plan, const Program *progra
                              .sparsity = plan->sparsity,
                              .settings = &run->settings,
                              .stats = &run->stats,
-                             .effort = plan->effort,
+                             .effort = plan->cost,
                              .scales = scales,
                              .slopes = find_slopes},
                      .arena = arena,
@@ -132,7 +132,7 @@ void stage_enter(Run *run, Stage *stage)
 {
     run->has_switched |= stage != run->stage;
     run->stage = stage;
-    run->live = &stage->plan->live;
+    run->live = &stage->plan->active;
 }
 
 bool stage_switch(Run *run, const Structure *structure)

@@ -14,34 +14,34 @@ enum {
     STEPS_AFTER_EVENT = 50
 };
 
-static double scale_of(const Run *run, const State *state)
+static double scale_of(const Run *run, const StateVariable *state)
 {
     return run->stage->scales[state - run->stage->plan->states.items];
 }
 
-static double pace_of(const Run *run, const State *state)
+static double pace_of(const Run *run, const StateVariable *state)
 {
     return fabs(run->values[state->derivative]) /
            (fabs(run->values[state->value]) + scale_of(run, state));
 }
 
-static bool is_sudden(const Run *run, const State *state)
+static bool is_sudden(const Run *run, const StateVariable *state)
 {
     return pace_of(run, state) * SUDDEN * run_span(run) > 1;
 }
 
-static const State *fastest_state(const Run *run)
+static const StateVariable *fastest_state(const Run *run)
 {
-    const State *fastest = run->stage->plan->states.items;
+    const StateVariable *fastest = run->stage->plan->states.items;
     VEC_EACH (state, run->stage->plan->states)
         if (pace_of(run, state) > pace_of(run, fastest))
             fastest = state;
     return fastest;
 }
 
-static const State *blown_up_state(const Run *run)
+static const StateVariable *blown_up_state(const Run *run)
 {
-    const State *largest = NULL;
+    const StateVariable *largest = NULL;
     VEC_EACH (state, run->stage->plan->states) {
         double size = fabs(run->values[state->value]);
         bool is_blown_up = size > ASTRONOMICAL ||
@@ -57,9 +57,9 @@ bool is_blowing_up(const Run *run)
     return blown_up_state(run) != NULL;
 }
 
-const State *state_at_pole(const Run *run)
+const StateVariable *state_at_pole(const Run *run)
 {
-    const State *state = fastest_state(run);
+    const StateVariable *state = fastest_state(run);
     return is_sudden(run, state) ? state : NULL;
 }
 
@@ -87,7 +87,7 @@ static Cause blame_crossing(const Run *run)
     VEC_EACH (i, run->live->crossings)
         if (watch_of(run, *i)->turns > watch_of(run, busiest)->turns)
             busiest = *i;
-    const Crossing *crossing = crossing_of(run, busiest);
+    const ZeroCrossing *crossing = crossing_of(run, busiest);
     return (Cause){crossing->span,
                    text_format(run->scratch, "'%s' keeps making events",
                                expr_excerpt(run->scratch, run->stage->plan->ir, crossing->written)),
@@ -96,7 +96,7 @@ static Cause blame_crossing(const Run *run)
 
 static Cause blame_state(const Run *run)
 {
-    const State *state = fastest_state(run);
+    const StateVariable *state = fastest_state(run);
     return (Cause){
         run_variable(run, state->value)->span,
         text_format(run->scratch, "'%s' changes fastest", run_name_at(run, state->value)),
@@ -124,7 +124,7 @@ void warn_of_crawl(Run *run, Pace pace)
         run->sink->alert(run->sink);
 }
 
-static void fail_at_blow_up(Run *run, const State *state)
+static void fail_at_blow_up(Run *run, const StateVariable *state)
 {
     bool has_fixed_step =
         run->settings.solver == SOLVER_RK4 || run->settings.solver == SOLVER_EULER;
@@ -140,7 +140,7 @@ static void fail_at_blow_up(Run *run, const State *state)
 
 void fail_at_stall(Run *run)
 {
-    const State *state = blown_up_state(run);
+    const StateVariable *state = blown_up_state(run);
     if (state) {
         fail_at_blow_up(run, state);
         return;

@@ -11,7 +11,7 @@ void fail_at_stall(Run *run);
 bool is_blowing_up(const Run *run);
 
 /* The state whose derivative is beyond all measure in the latest evaluation, or NULL. */
-const State *state_at_pole(const Run *run);
+const StateVariable *state_at_pole(const Run *run);
 
 /* Of the latest steps. */
 typedef struct {

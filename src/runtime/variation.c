@@ -15,7 +15,7 @@ struct Variation {
     const Ir *ir;
     IndexList entries;
     Slots causes, effects;
-    Varied varied;
+    TangentCode varied;
     const Program *program; /* NULL where there is an obstacle */
     double *origin;         /* the causes' values, while differences move them */
 
@@ -29,19 +29,19 @@ static Slots slots_of(Run *run, Ir *ir, SlotList values)
     Slots slots = {0};
     VEC_EACH (slot, values) {
         VEC_PUSH(run->stage->arena, slots.values, *slot);
-        VEC_PUSH(run->stage->arena, slots.variations, dae_variation_slot(ir, *slot));
+        VEC_PUSH(run->stage->arena, slots.variations, dae_tangent_slot(ir, *slot));
     }
     return slots;
 }
 
-static Varied vary(const Variation *variation, Ir *ir)
+static TangentCode vary(const Variation *variation, Ir *ir)
 {
     const Plan *plan = variation->run->stage->plan;
     Variability least = VARIABILITY_CONTINUOUS;
     VEC_EACH (cause, variation->causes.values)
         if (ir_variable_at(ir, *cause)->variability < least)
             least = ir_variable_at(ir, *cause)->variability;
-    return dae_vary(ir, plan, variation->entries, least);
+    return dae_tangent_code(ir, plan, variation->entries, least);
 }
 
 static uint32_t find_time_apart(const Run *run, SlotList causes)
@@ -83,7 +83,7 @@ const char *variation_obstacle(const Variation *variation)
 static void clear(const Variation *variation)
 {
     double *values = variation->run->values;
-    VEC_EACH (var, variation->varied.variations) {
+    VEC_EACH (var, variation->varied.tangents) {
         const Variable *variable = ir_variable(variation->ir, *var);
         memset(values + variable->slot, 0, variable->size * sizeof *values);
     }

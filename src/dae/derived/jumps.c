@@ -37,9 +37,9 @@ static bool need(Visitor *visitor, ExprId id)
     if (node.kind == EXPR_VARIABLE &&
         variable_is_companion(ir_variable(ir, node.index), COMPANION_PRE))
         visit(visitor, expr_variable(ir, ir_variable(ir, node.index)->origin));
-    if (node.kind == EXPR_SERVICE && node.index == SERVICE_SOLVE)
+    if (node.kind == EXPR_SERVICE && node.index == SERVICE_SOLVE_LOOP)
         need_function(slicer, plan->loops.items[number_in(ir, node)].residual);
-    if (node.kind == EXPR_SERVICE && node.index == SERVICE_SETTLE) {
+    if (node.kind == EXPR_SERVICE && node.index == SERVICE_SOLVE_MIXED_LOOP) {
         need_function(slicer, plan->mixed_loops.items[number_in(ir, node)].evaluate);
         need_function(slicer, plan->mixed_loops.items[number_in(ir, node)].update);
     }
@@ -51,7 +51,7 @@ static bool is_needed(const Slicer *slicer, ExprId target)
     return target && map_get(&slicer->visitor.seen, expr_root(slicer->ir, target)) != NO_INDEX;
 }
 
-static bool is_loop_needed(Slicer *slicer, const Loop *loop)
+static bool is_loop_needed(Slicer *slicer, const AlgebraicLoop *loop)
 {
     VEC_EACH (unknown, loop->unknowns)
         if (is_needed(slicer, ir_slot_expr(slicer->ir, unknown->value)))
@@ -64,9 +64,9 @@ static bool is_loop_needed(Slicer *slicer, const Loop *loop)
 
 static bool is_effect_needed(Slicer *slicer, Expr service)
 {
-    if (service.index == SERVICE_SOLVE)
+    if (service.index == SERVICE_SOLVE_LOOP)
         return is_loop_needed(slicer, &slicer->plan->loops.items[number_in(slicer->ir, service)]);
-    return service.index == SERVICE_REINIT || service.index == SERVICE_SETTLE;
+    return service.index == SERVICE_REINIT || service.index == SERVICE_SOLVE_MIXED_LOOP;
 }
 
 static StatementList slice(Slicer *slicer, StatementList statements, Arena *arena);
@@ -116,7 +116,7 @@ static StatementList slice(Slicer *slicer, StatementList statements, Arena *aren
 static void survey_charts(Slicer *slicer, const Charts *charts, IndexList *functions)
 {
     Arena *scratch = slicer->visitor.scratch;
-    VEC_EACH (event, slicer->plan->live.events)
+    VEC_EACH (event, slicer->plan->active.events)
         need_slot(slicer, charts->events.items[*event]);
     VEC_EACH (state, charts->states) {
         if (!slicer->plan->is_present[state->part])
@@ -130,7 +130,7 @@ static void survey_charts(Slicer *slicer, const Charts *charts, IndexList *funct
     }
 }
 
-static void add_slice(Slicer *slicer, FunctionId original, Jumps *jumps)
+static void add_slice(Slicer *slicer, FunctionId original, ImpactSlices *jumps)
 {
     Ir *ir = slicer->ir;
     StatementList body = slice(slicer, ir_function(ir, original)->body, ir->arena);
@@ -142,7 +142,7 @@ static void add_slice(Slicer *slicer, FunctionId original, Jumps *jumps)
     VEC_PUSH(ir->arena, jumps->functions, id);
 }
 
-Jumps dae_jumps(Ir *ir, const Plan *plan, const Charts *charts)
+ImpactSlices dae_slice_impacts(Ir *ir, const Plan *plan, const Charts *charts)
 {
     Arena *scratch = arena_new(ir->arena);
     Slicer slicer = {
@@ -158,7 +158,7 @@ Jumps dae_jumps(Ir *ir, const Plan *plan, const Charts *charts)
             if (*function)
                 slice(&slicer, ir_function(ir, *function)->body, scratch);
     }
-    Jumps jumps = {0};
+    ImpactSlices jumps = {0};
     VEC_EACH (function, functions)
         if (*function)
             add_slice(&slicer, *function, &jumps);

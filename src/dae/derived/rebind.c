@@ -7,7 +7,7 @@ typedef struct {
     Planner planner;  /* only as much of one as it takes to lower a binding */
     Groups needs;     /* by VarId: what its binding reads */
     bool *is_changed; /* by VarId */
-    PinList pins;
+    SlotValues pins;
     const Variable *cause;
     StatementList statements;
 } Rebinder;
@@ -91,7 +91,7 @@ static bool is_unchanged(const Rebinder *rebinder, Slot slot)
 /* A run counts a sampler's periods from its start, and keeps only the past that a delay needs. */
 static bool spares_triggers(const Rebinder *rebinder)
 {
-    const Triggers *triggers = &rebinder->planner.dae->triggers;
+    const EventSources *triggers = &rebinder->planner.dae->triggers;
     VEC_EACH (sampler, triggers->samplers)
         if (!is_unchanged(rebinder, sampler->start) || !is_unchanged(rebinder, sampler->interval))
             return false;
@@ -101,7 +101,7 @@ static bool spares_triggers(const Rebinder *rebinder)
     return true;
 }
 
-bool dae_rebind(const Dae *dae, Ir *ir, PinList pins, FunctionId *function, Diags *diags)
+bool dae_rebind(const Dae *dae, Ir *ir, SlotValues pins, FunctionId *function, Diags *diags)
 {
     Arena *scratch = arena_new(ir->arena);
     VarId changed = ir_slot_variable(ir, VEC_LAST(pins).slot);

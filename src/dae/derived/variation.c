@@ -76,7 +76,7 @@ static void assign(Ir *ir, StatementList *list, Span span, ExprId target, ExprId
 static bool vary_loop(Varier *varier, uint32_t number, Statement *statement, StatementList *list)
 {
     Ir *ir = varier->differentiator.ir;
-    const Loop *loop = &varier->plan->loops.items[number];
+    const AlgebraicLoop *loop = &varier->plan->loops.items[number];
     Span span = statement->span;
     VEC_PUSH(ir->arena, *list, *statement);
     if (!call_varied(varier, loop->residual, span, statement))
@@ -88,8 +88,9 @@ static bool vary_loop(Varier *varier, uint32_t number, Statement *statement, Sta
         assign(ir, list, span, ir_slot_expr(ir, residual->tangent),
                variation_at(varier, residual->value));
     ExprId operand = expr_integer(ir, number);
-    VEC_PUSH(ir->arena, *list,
-             statement_effect(span, expr_service(ir, SERVICE_RESPOND, TYPE_REAL, &operand, 1)));
+    VEC_PUSH(
+        ir->arena, *list,
+        statement_effect(span, expr_service(ir, SERVICE_SOLVE_TANGENT, TYPE_REAL, &operand, 1)));
     VEC_EACH (unknown, loop->unknowns) {
         ExprId seed = ir_slot_expr(ir, unknown->seed);
         assign(ir, list, span, variation_at(varier, unknown->value), seed);
@@ -110,17 +111,17 @@ static bool vary_procedure(Differentiator *differentiator, Statement *statement,
                call_varied(varier, call.index, statement->span, statement);
     }
     Expr service = ir_expr(ir, statement->effect);
-    if (service.index != SERVICE_SOLVE && service.index != SERVICE_SETTLE)
+    if (service.index != SERVICE_SOLVE_LOOP && service.index != SERVICE_SOLVE_MIXED_LOOP)
         return true;
     uint32_t number = (uint32_t)ir_expr(ir, service.operands[0]).number;
-    if (service.index == SERVICE_SOLVE)
+    if (service.index == SERVICE_SOLVE_LOOP)
         return vary_loop(varier, number, statement, before);
     VEC_PUSH(ir->arena, *before, *statement);
     return call_varied(varier, varier->plan->mixed_loops.items[number].evaluate, statement->span,
                        statement);
 }
 
-Varied dae_vary(Ir *ir, const Plan *plan, IndexList entries, Variability least)
+TangentCode dae_tangent_code(Ir *ir, const Plan *plan, IndexList entries, Variability least)
 {
     Varier varier = {.differentiator = {.ir = ir,
                                         .scratch = arena_new(ir->arena),
@@ -135,13 +136,14 @@ Varied dae_vary(Ir *ir, const Plan *plan, IndexList entries, Variability least)
     bool succeeded = differentiate_statements(&varier.differentiator, &body);
     arena_free(varier.differentiator.scratch);
     if (!succeeded)
-        return (Varied){.obstacle = varier.differentiator.obstacle};
-    return (Varied){.function = new_function(ir, "plan", ir_function(ir, plan->event)->span, body),
-                    .variations = varier.variations,
-                    .may_read_past = varier.differentiator.has_met_service};
+        return (TangentCode){.obstacle = varier.differentiator.obstacle};
+    return (TangentCode){.function =
+                             new_function(ir, "plan", ir_function(ir, plan->event)->span, body),
+                         .tangents = varier.variations,
+                         .may_read_past = varier.differentiator.has_met_service};
 }
 
-Slot dae_variation_slot(Ir *ir, Slot slot)
+Slot dae_tangent_slot(Ir *ir, Slot slot)
 {
     return slot_companion(ir, slot, COMPANION_VARIATION);
 }

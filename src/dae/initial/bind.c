@@ -207,7 +207,7 @@ bool planner_write_bind(Planner *planner)
     bind_representatives(&binder);
     planner->plan->bind = planner_function(planner, "bind", binder.statements);
     for (PartId part = 0; part < parts; part++)
-        VEC_PUSH(planner->arena, planner->plan->renewals,
+        VEC_PUSH(planner->arena, planner->plan->part_initializers,
                  planner_function(planner, "renewal", binder.renewals[part]));
     return !diag_failed_since(planner->diags, mark);
 }

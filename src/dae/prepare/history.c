@@ -38,7 +38,7 @@ ExprId delay_lower(const Site *site, const ExprId *operands)
 {
     Lowering *lowering = site->lowering;
     Ir *ir = lowering->ir;
-    Triggers *triggers = &lowering->dae->triggers;
+    EventSources *triggers = &lowering->dae->triggers;
     if (expr_is(ir, operands[1], 0))
         return operands[0];
 
@@ -80,7 +80,7 @@ enum {
 static uint32_t transport_number(const Site *site, const ExprId *operands, uint32_t count)
 {
     Lowering *lowering = site->lowering;
-    Triggers *triggers = &lowering->dae->triggers;
+    EventSources *triggers = &lowering->dae->triggers;
     ExprId call = expr_special(lowering->ir, SPECIAL_TRANSPORT, TYPE_REAL, operands, WHICH_OUTPUT);
     uint32_t number = map_get(&lowering->shared, call);
     if (number != NO_INDEX)

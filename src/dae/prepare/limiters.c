@@ -106,7 +106,7 @@ static bool find_limiter(Visitor *visitor, ExprId id)
     return false;
 }
 
-LimiterList dae_gauge_limiters(Model *model)
+LimiterList dae_watch_limiters(Model *model)
 {
     Ir *ir = model->ir;
     Finder finder = {{ir, arena_new(ir->arena), HAS_VARIABLE, find_limiter, {0}}, .model = model};

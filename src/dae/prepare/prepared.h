@@ -18,7 +18,7 @@ struct Dae {
     const Model *model;
     EquationList equations;
     EquationList initial_equations;
-    Triggers triggers;
+    EventSources triggers;
     ExprId at_event;         /* true during a pass of an event; EXPR_NONE where nothing asks */
     uint32_t variable_count; /* the later ones belong to plans */
     Map conditional_helpers; /* those that only equations with a `presence` define */

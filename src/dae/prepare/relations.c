@@ -97,7 +97,7 @@ static void add_instant(const Site *site, ExprId operation, ExprId time)
         site_helper(site, describe(site, "instant", operation), TYPE_REAL, VARIABILITY_DISCRETE);
     define_watched(site, &instant, time);
     for (uint32_t i = 0; i < instant.size; i++)
-        VEC_PUSH(lowering->arena, lowering->dae->triggers.instants, instant.slot + i);
+        VEC_PUSH(lowering->arena, lowering->dae->triggers.event_times, instant.slot + i);
 }
 
 /* At its instant such a relation takes the value that it has just after, but for initialisation,
@@ -131,12 +131,12 @@ static void add_crossings(const Site *site, ExprId operation, const Helper *gap,
     Lowering *lowering = site->lowering;
     for (uint32_t i = 0; i < gap->size; i++)
         VEC_PUSH(lowering->arena, lowering->dae->triggers.crossings,
-                 (Crossing){.gap = gap->slot + i,
-                            .held = held == NO_INDEX ? held : held + i,
-                            .is_strict = is_strict,
-                            .span = site->span,
-                            .owner = site->equation->owner,
-                            .written = operation});
+                 (ZeroCrossing){.function = gap->slot + i,
+                                .relation = held == NO_INDEX ? held : held + i,
+                                .is_strict = is_strict,
+                                .span = site->span,
+                                .owner = site->equation->owner,
+                                .written = operation});
 }
 
 /* `off = s < 0` hands the start value of `off` on, as the first guess of a loop through it. */

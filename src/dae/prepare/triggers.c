@@ -284,7 +284,7 @@ static void list_conditional_helpers(Arena *arena, const Ir *ir, Dae *dae)
     }
 }
 
-static void list_memories(Arena *arena, const Ir *ir, Triggers *triggers)
+static void list_memories(Arena *arena, const Ir *ir, EventSources *triggers)
 {
     for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
         const Variable *variable = ir_variable(ir, var);
@@ -292,9 +292,9 @@ static void list_memories(Arena *arena, const Ir *ir, Triggers *triggers)
             continue;
         Slot pre = ir_variable(ir, variable->companions[COMPANION_PRE])->slot;
         for (uint32_t i = 0; i < variable->size; i++)
-            VEC_PUSH(arena, triggers->memories,
-                     (Memory){variable->slot + i, pre + i, !variable_is_continuous(variable),
-                              variable->flags & VAR_TRIGGER});
+            VEC_PUSH(arena, triggers->pre_variables,
+                     (PreVariable){variable->slot + i, pre + i, !variable_is_continuous(variable),
+                                   variable->flags & VAR_TRIGGER});
     }
 }
 

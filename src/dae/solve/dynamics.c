@@ -155,15 +155,15 @@ static void write_derivatives(Dynamics *dynamics, const Groups *blocks)
     const bool *is_needed = needed_rows(dynamics, wanted);
     plan->derivatives =
         planner_function(dynamics->planner, "derivatives", solve_marked(dynamics, is_needed));
-    plan->effort = estimate_effort(dynamics, blocks, is_needed);
+    plan->cost = estimate_effort(dynamics, blocks, is_needed);
     find_sparsity(dynamics, blocks, is_needed);
 }
 
-static SlotList watched_slots(Arena *arena, const Triggers *triggers)
+static SlotList watched_slots(Arena *arena, const EventSources *triggers)
 {
     SlotList slots = {0};
     VEC_EACH (crossing, triggers->crossings)
-        VEC_PUSH(arena, slots, crossing->gap);
+        VEC_PUSH(arena, slots, crossing->function);
     VEC_EACH (delay, triggers->delays) {
         VEC_PUSH(arena, slots, delay->input);
         VEC_PUSH(arena, slots, delay->time);
@@ -186,16 +186,16 @@ static void write_continuous(Dynamics *dynamics)
     write_derivatives(dynamics, &blocks);
 
     const bool *is_watched =
-        needed_rows(dynamics, watched_slots(dynamics->scratch, planner->plan->triggers));
+        needed_rows(dynamics, watched_slots(dynamics->scratch, planner->plan->sources));
     planner->plan->crossings =
         planner_function(planner, "crossings", solve_marked(dynamics, is_watched));
 
     StatementList outputs = solve_marked(dynamics, dynamics->moves);
     planner_write_back(planner, &outputs);
     planner->plan->outputs = planner_function(planner, "outputs", outputs);
-    if (planner->plan->has_jumps)
+    if (planner->plan->has_reinits)
         readers_write(&dynamics->solver, &blocks,
-                      watched_slots(dynamics->scratch, planner->plan->triggers));
+                      watched_slots(dynamics->scratch, planner->plan->sources));
     hold_discretes(dynamics, false);
 }
 
@@ -223,7 +223,7 @@ bool planner_write_dynamics(Planner *planner)
     if (!planner_list_states(planner))
         return false;
 
-    planner->plan->has_jumps =
+    planner->plan->has_reinits =
         planner->reinits.count + planner->dae->model->charts.actions.count > 0;
 
     Dynamics dynamics = {.planner = planner,

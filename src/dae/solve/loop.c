@@ -15,7 +15,7 @@ typedef struct {
     Map variables; /* that have an unknown among their elements */
     Reach *reach;
     IndexList residual_sets;
-    Loop loop;
+    AlgebraicLoop loop;
     StatementList residual, tangent;
     bool lacks_tangent;
 } Writer;
@@ -121,7 +121,7 @@ static const GuessWish *guess_wishes(const Solver *solver, Arena *arena, SlotLis
 static void finish_loop(Writer *writer, const Tearing *tearing)
 {
     Planner *planner = writer->planner;
-    Loop *loop = &writer->loop;
+    AlgebraicLoop *loop = &writer->loop;
     VEC_EACH (slot, tearing->guesses)
         VEC_PUSH(planner->arena, loop->unknowns,
                  (LoopUnknown){*slot, slot_companion(planner->ir, *slot, COMPANION_TANGENT),

@@ -63,7 +63,7 @@ uint32_t mixed_loop_write(Solver *solver, IndexList rows, SlotList guesses)
         if (map_get(&guessing, *row) != NO_INDEX)
             VEC_PUSH(planner->scratch, updated, *row);
     }
-    MixedLoop loop = {.guesses = guesses,
+    MixedLoop loop = {.discrete_unknowns = guesses,
                       .span = row_equation(solver->system, rows.items[0])->span};
     loop.evaluate = write_function(solver, "evaluate", evaluated);
     loop.update = write_function(solver, "update", updated);

@@ -8,7 +8,7 @@ typedef struct {
     Solver *solver;
     Planner *planner;
     Arena *scratch;
-    Readers *readers;
+    DerivativeReaders *readers;
     Map state_of;       /* by each slot that shows a reaction: a state that it has that from */
     uint32_t *block_of; /* by row, plus 1; 0 for one that only events run */
     bool *is_acted_on;  /* by row: the motion or an event depends on it */
@@ -143,7 +143,7 @@ static Finder finder_of(Solver *solver, const Groups *blocks)
     Finder finder = {.solver = solver,
                      .planner = planner,
                      .scratch = scratch,
-                     .readers = &planner->plan->readers,
+                     .readers = &planner->plan->derivative_readers,
                      .block_of = ARENA_ARRAY(scratch, uint32_t, row_count),
                      .is_acted_on = ARENA_ARRAY(scratch, bool, row_count),
                      .is_naming = ARENA_ARRAY(scratch, bool, row_count)};

@@ -49,14 +49,15 @@ static void write_loop(Solver *solver, IndexList rows, StatementList *statements
 {
     SlotList guesses = mixed_loop_guesses(solver, rows);
     if (guesses.count > 0) {
-        write_service(solver, SERVICE_SETTLE, mixed_loop_write(solver, rows, guesses),
+        write_service(solver, SERVICE_SOLVE_MIXED_LOOP, mixed_loop_write(solver, rows, guesses),
                       rows.items[0], statements);
         return;
     }
     uint64_t key = map_pair(rows.items[0], rows.count);
     if (map_get(&solver->loops, key) == NO_INDEX)
         map_put(solver->planner->scratch, &solver->loops, key, loop_write(solver, rows));
-    write_service(solver, SERVICE_SOLVE, map_get(&solver->loops, key), rows.items[0], statements);
+    write_service(solver, SERVICE_SOLVE_LOOP, map_get(&solver->loops, key), rows.items[0],
+                  statements);
 }
 
 /* The lengths and radii of mechanisms need no iteration. */

@@ -33,7 +33,7 @@ Groups solver_sort(Solver *solver, Arena *arena, IndexList rows);
 /* Appends what solves the rows, given all else. Errors go to the planner's diagnostics. */
 void solver_write(Solver *solver, IndexList rows, StatementList *statements);
 
-/* loop.c: the number of the Loop for rows whose unknowns are all Real. */
+/* loop.c: the number of the AlgebraicLoop for rows whose unknowns are all Real. */
 uint32_t loop_write(Solver *solver, IndexList rows);
 
 /* mixed.c: the discrete unknowns that must be guessed, if any; and the number of their MixedLoop.

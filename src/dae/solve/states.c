@@ -15,7 +15,7 @@ static void list_states(Planner *planner, Matching *matching)
                 continue;
             matching->column.items[slot] = NO_INDEX;
             VEC_PUSH(planner->arena, planner->plan->states,
-                     (State){slot, derivative, planner_nominal(planner, slot)});
+                     (StateVariable){slot, derivative, planner_nominal(planner, slot)});
         }
     }
 }

@@ -54,6 +54,6 @@ void planner_list_blanks(Planner *planner)
         Slot origin = ir_variable(planner->ir, variable->origin)->slot;
         for (uint32_t i = 0; i < variable->size; i++)
             if (!planner_gives_derivative(planner, origin + i))
-                VEC_PUSH(planner->arena, planner->plan->blanks, variable->slot + i);
+                VEC_PUSH(planner->arena, planner->plan->undefined_derivatives, variable->slot + i);
     }
 }

@@ -4,7 +4,7 @@
 static void list_charts(Planner *planner)
 {
     const Charts *charts = &planner->dae->model->charts;
-    LiveTriggers *live = &planner->plan->live;
+    ActiveSources *live = &planner->plan->active;
     for (uint32_t i = 0; i < charts->charts.count; i++)
         if (planner->is_present[charts->states.items[charts->charts.items[i]].part])
             VEC_PUSH(planner->arena, live->charts, i);
@@ -15,15 +15,15 @@ static void list_charts(Planner *planner)
 
 void planner_list_triggers(Planner *planner)
 {
-    const Triggers *all = planner->plan->triggers;
-    LiveTriggers *live = &planner->plan->live;
+    const EventSources *all = planner->plan->sources;
+    ActiveSources *live = &planner->plan->active;
     const uint32_t *row_of = planner->matching->row_of.items;
     for (uint32_t i = 0; i < all->crossings.count; i++)
-        if (row_of[all->crossings.items[i].gap] != NO_INDEX)
+        if (row_of[all->crossings.items[i].function] != NO_INDEX)
             VEC_PUSH(planner->arena, live->crossings, i);
-    for (uint32_t i = 0; i < all->instants.count; i++)
-        if (row_of[all->instants.items[i]] != NO_INDEX)
-            VEC_PUSH(planner->arena, live->instants, i);
+    for (uint32_t i = 0; i < all->event_times.count; i++)
+        if (row_of[all->event_times.items[i]] != NO_INDEX)
+            VEC_PUSH(planner->arena, live->event_times, i);
     for (uint32_t i = 0; i < all->delays.count; i++)
         if (row_of[all->delays.items[i].input] != NO_INDEX)
             VEC_PUSH(planner->arena, live->delays, i);
@@ -33,8 +33,8 @@ void planner_list_triggers(Planner *planner)
     for (uint32_t i = 0; i < all->samplers.count; i++)
         if (planner_has_slot(planner, all->samplers.items[i].tick))
             VEC_PUSH(planner->arena, live->samplers, i);
-    for (uint32_t i = 0; i < all->memories.count; i++)
-        if (planner_has_slot(planner, all->memories.items[i].value))
-            VEC_PUSH(planner->arena, live->memories, i);
+    for (uint32_t i = 0; i < all->pre_variables.count; i++)
+        if (planner_has_slot(planner, all->pre_variables.items[i].value))
+            VEC_PUSH(planner->arena, live->pre_variables, i);
     list_charts(planner);
 }

@@ -6,7 +6,7 @@
 
 bool structure_equal(const Structure *a, const Structure *b)
 {
-    return indices_equal(a->switches, b->switches) && indices_equal(a->fresh, b->fresh) &&
+    return indices_equal(a->switches, b->switches) && indices_equal(a->new_parts, b->new_parts) &&
            indices_equal(a->dummies, b->dummies);
 }
 
@@ -14,7 +14,7 @@ Structure structure_copy(Arena *arena, const Structure *structure)
 {
     Structure copy = *structure;
     copy.switches = indices_copy(arena, structure->switches);
-    copy.fresh = indices_copy(arena, structure->fresh);
+    copy.new_parts = indices_copy(arena, structure->new_parts);
     copy.dummies = indices_copy(arena, structure->dummies);
     return copy;
 }
@@ -46,7 +46,7 @@ void planner_read_structure(Planner *planner)
         planner->is_present[part] = !around;
     }
     planner->is_first = planner->is_fresh[0] = !structure->is_later && !structure->has_choice;
-    VEC_EACH (part, structure->fresh)
+    VEC_EACH (part, structure->new_parts)
         planner->is_fresh[*part] = true;
 }
 

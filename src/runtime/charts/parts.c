@@ -151,7 +151,7 @@ static void drop(Run *run, PartId part)
 
 static bool restore_starts(Run *run, PartId part)
 {
-    return run_action(run, run->executable->plan->renewals.items[part]);
+    return run_action(run, run->executable->plan->part_initializers.items[part]);
 }
 
 /* An unmade part reads as its start values, as far as they can be had: so a fault is none. */

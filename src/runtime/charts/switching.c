@@ -43,7 +43,8 @@ static bool enter_structure(Run *run, IndexList fresh)
     VEC_EACH (slot, run_charts(run)->switches)
         if (run->values[*slot] != 0)
             VEC_PUSH(run->arena, *switches, *slot);
-    return stage_switch(run, &(Structure){.switches = *switches, .fresh = fresh, .is_later = true});
+    return stage_switch(run,
+                        &(Structure){.switches = *switches, .new_parts = fresh, .is_later = true});
 }
 
 static bool is_fresh(const Run *run, Slot slot)
@@ -99,7 +100,7 @@ bool switching_check(Run *run)
     return true;
 }
 
-/* Triggers */
+/* EventSources */
 
 /* Whether the trigger is a new instance's; the next census then finds that it has arrived. */
 static bool is_renewed(Run *run, Slot slot)
@@ -112,9 +113,9 @@ static bool is_renewed(Run *run, Slot slot)
 
 static void renew_triggers(Run *run)
 {
-    const Triggers *triggers = run->triggers;
+    const EventSources *triggers = run->triggers;
     VEC_EACH (i, run->live->crossings)
-        if (is_renewed(run, triggers->crossings.items[*i].gap))
+        if (is_renewed(run, triggers->crossings.items[*i].function))
             crossing_forget(run, *i);
     VEC_EACH (i, run->live->samplers)
         if (is_renewed(run, triggers->samplers.items[*i].tick))
@@ -136,11 +137,11 @@ static bool has_arrived(Switching *switching, Slot slot)
 
 static bool take_census(Run *run)
 {
-    const Triggers *triggers = run->triggers;
+    const EventSources *triggers = run->triggers;
     Switching *switching = run->switching;
     switching->census++;
     VEC_EACH (i, run->live->crossings)
-        if (has_arrived(switching, triggers->crossings.items[*i].gap))
+        if (has_arrived(switching, triggers->crossings.items[*i].function))
             crossing_forget(run, *i);
     VEC_EACH (i, run->live->delays)
         if (has_arrived(switching, triggers->delays.items[*i].input))
@@ -167,8 +168,8 @@ static void keep(Run *run, Slot slot)
  * is still to be noticed by edge(), change() and when. */
 static void hold_others(Run *run)
 {
-    VEC_EACH (i, run->live->memories) {
-        const Memory *memory = &run->triggers->memories.items[*i];
+    VEC_EACH (i, run->live->pre_variables) {
+        const PreVariable *memory = &run->triggers->pre_variables.items[*i];
         if (run->values[memory->pre] == run->values[memory->value] || is_fresh(run, memory->value))
             continue;
         keep(run, memory->pre);

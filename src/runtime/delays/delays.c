@@ -28,7 +28,7 @@ static void fill_profile(const Run *run, const Transport *transport, Profile *pr
 
 Delays *delays_new(Run *run)
 {
-    const Triggers *triggers = run->triggers;
+    const EventSources *triggers = run->triggers;
     Delays *delays = ARENA_NEW(run->arena, Delays);
     delays->lines = ARENA_ARRAY(run->arena, Line, triggers->delays.count);
     delays->profiles = ARENA_ARRAY(run->arena, Profile, triggers->transports.count);

@@ -9,7 +9,7 @@ typedef struct {
     FunctionId function;
 } Followers;
 
-static bool compile_followers(Arena *arena, const Run *run, PinList pins, Followers *followers)
+static bool compile_followers(Arena *arena, const Run *run, SlotValues pins, Followers *followers)
 {
     const Executable *executable = run->executable;
     Ir *ir = followers->ir = ir_copy(arena, executable->plan->ir);
@@ -20,9 +20,9 @@ static bool compile_followers(Arena *arena, const Run *run, PinList pins, Follow
     return followers->program != NULL;
 }
 
-static PinList with_pin(Arena *arena, PinList pins, Pin pin)
+static SlotValues with_pin(Arena *arena, SlotValues pins, SlotValue pin)
 {
-    PinList list = {0};
+    SlotValues list = {0};
     VEC_EACH (earlier, pins)
         if (earlier->slot != pin.slot)
             VEC_PUSH(arena, list, *earlier);
@@ -30,7 +30,7 @@ static PinList with_pin(Arena *arena, PinList pins, Pin pin)
     return list;
 }
 
-static void keep_pins(Run *run, PinList pins)
+static void keep_pins(Run *run, SlotValues pins)
 {
     run->pins.count = 0;
     VEC_EACH (pin, pins)
@@ -38,7 +38,7 @@ static void keep_pins(Run *run, PinList pins)
 }
 
 /* Where a binding cannot be computed from the new value, all stays as it was. */
-static bool apply(Run *run, const Followers *followers, Pin pin)
+static bool apply(Run *run, const Followers *followers, SlotValue pin)
 {
     copy_doubles(run->before, run->values, run->slot_count);
     run->has_switched = true; /* absent parts may have parameters that follow */
@@ -55,15 +55,15 @@ bool run_can_change(const Run *run, Slot slot)
     Arena *arena = arena_new(run->arena);
     Followers followers;
     bool can =
-        compile_followers(arena, run, with_pin(arena, run->pins, (Pin){slot, 0}), &followers);
+        compile_followers(arena, run, with_pin(arena, run->pins, (SlotValue){slot, 0}), &followers);
     arena_free(arena);
     return can;
 }
 
-RunStatus run_change(Run *run, Pin pin, const LoggedEvent *entry)
+RunStatus run_change(Run *run, SlotValue pin, const LoggedEvent *entry)
 {
     Arena *arena = arena_new(run->arena);
-    PinList pins = with_pin(arena, run->pins, pin);
+    SlotValues pins = with_pin(arena, run->pins, pin);
     Followers followers;
     if (compile_followers(arena, run, pins, &followers) && apply(run, &followers, pin)) {
         keep_pins(run, pins);
@@ -76,7 +76,7 @@ RunStatus run_change(Run *run, Pin pin, const LoggedEvent *entry)
     return run_until(run, run->time);
 }
 
-RunStatus run_supply(Run *run, PinList pins)
+RunStatus run_supply(Run *run, SlotValues pins)
 {
     if (!run->stage) {
         VEC_EACH (pin, pins)

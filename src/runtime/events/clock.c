@@ -101,8 +101,8 @@ void clock_schedule(Run *run)
 {
     Clock *clock = run->clock;
     clock->instant = INFINITY;
-    VEC_EACH (i, run->live->instants) {
-        double instant = run->values[run->triggers->instants.items[*i]];
+    VEC_EACH (i, run->live->event_times) {
+        double instant = run->values[run->triggers->event_times.items[*i]];
         if (instant > run->time)
             clock->instant = lesser(clock->instant, instant);
     }

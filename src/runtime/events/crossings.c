@@ -49,7 +49,7 @@ void crossing_forget(Run *run, uint32_t number)
     run->crossings->watches[number] = (Watch){.gap = NAN};
 }
 
-static bool is_true(const Crossing *crossing, double gap)
+static bool is_true(const ZeroCrossing *crossing, double gap)
 {
     return crossing->is_strict ? gap < 0 : gap <= 0;
 }

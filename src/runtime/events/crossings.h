@@ -34,7 +34,7 @@ typedef struct Crossings {
     double next_look; /* by when they must be looked at, be the step ever so long */
 } Crossings;
 
-static inline const Crossing *crossing_of(const Run *run, uint32_t number)
+static inline const ZeroCrossing *crossing_of(const Run *run, uint32_t number)
 {
     return &run->triggers->crossings.items[number];
 }
@@ -47,12 +47,12 @@ static inline Watch *watch_of(const Run *run, uint32_t number)
 /* These two read the run's values. */
 static inline double gap_of(const Run *run, uint32_t number)
 {
-    return run->values[crossing_of(run, number)->gap];
+    return run->values[crossing_of(run, number)->function];
 }
 
 static inline bool relation_holds(const Run *run, uint32_t number)
 {
-    Slot held = crossing_of(run, number)->held;
+    Slot held = crossing_of(run, number)->relation;
     return held != NO_INDEX && run->values[held] != 0;
 }
 

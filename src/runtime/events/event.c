@@ -36,7 +36,7 @@ static bool iterate(Run *run, Event *event)
     bool has_acted = run->reaction && reaction_has_acted(run);
     bool has_ticked = !(run->reaction && parts_are_settling(run)) && clock_tick(run);
     /* A change may travel through the variables with a pre one by one. */
-    uint64_t limit = LIMIT_EVENT_PASSES + 2 * (uint64_t)run->triggers->memories.count;
+    uint64_t limit = LIMIT_EVENT_PASSES + 2 * (uint64_t)run->triggers->pre_variables.count;
     for (uint64_t pass = 0; pass < limit; pass++) {
         if (!run_pass(run, event, has_acted))
             return false;

@@ -2,8 +2,8 @@
 
 void pass_remember(Run *run, bool discrete_too)
 {
-    VEC_EACH (i, run->live->memories) {
-        const Memory *memory = &run->triggers->memories.items[*i];
+    VEC_EACH (i, run->live->pre_variables) {
+        const PreVariable *memory = &run->triggers->pre_variables.items[*i];
         if (discrete_too || !memory->is_discrete)
             run->values[memory->pre] = run->values[memory->value];
     }
@@ -11,8 +11,8 @@ void pass_remember(Run *run, bool discrete_too)
 
 bool pass_has_changed(const Run *run)
 {
-    VEC_EACH (i, run->live->memories)
-        if (memory_has_changed(run, &run->triggers->memories.items[*i]))
+    VEC_EACH (i, run->live->pre_variables)
+        if (memory_has_changed(run, &run->triggers->pre_variables.items[*i]))
             return true;
     return false;
 }

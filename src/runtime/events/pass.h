@@ -7,7 +7,7 @@
 /* Copies the continuous variables to their pre values, or all. */
 void pass_remember(Run *run, bool discrete_too);
 
-static inline bool memory_has_changed(const Run *run, const Memory *memory)
+static inline bool memory_has_changed(const Run *run, const PreVariable *memory)
 {
     double value = run->values[memory->value], pre = run->values[memory->pre];
     return memory->is_discrete && value != pre && !(isnan(value) && isnan(pre));

@@ -58,7 +58,7 @@ double flight_rebound(Run *run, uint32_t crossing)
     if (!is_still_at_zero(run, crossing))
         return NAN;
     const Watch *watch = watch_of(run, crossing);
-    Slot gap = crossing_of(run, crossing)->gap;
+    Slot gap = crossing_of(run, crossing)->function;
     double lapse = REBOUND_LAPSE * duration_before(run, watch);
     stage_copy(run, run->after, run->values);
     VEC_EACH (state, run->stage->plan->states)
@@ -151,7 +151,7 @@ void flight_show(Run *run, Surface *surface)
     } else if (surface_is_inside(run, surface)) {
         g = greater(g, -room);
     }
-    run->values[crossing_of(run, surface->crossing)->gap] = surface->side * g;
+    run->values[crossing_of(run, surface->crossing)->function] = surface->side * g;
 }
 
 static void follow(Run *run, Surface *surface)

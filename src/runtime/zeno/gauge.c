@@ -24,9 +24,9 @@ static void make_variations(Run *run, Gauge *gauge)
         VEC_PUSH(scratch, causes, state->value);
         VEC_PUSH(scratch, slopes, state->derivative);
     }
-    VEC_EACH (crossing, plan->live.crossings) {
+    VEC_EACH (crossing, plan->active.crossings) {
         gauge->places[*crossing] = gaps.count;
-        VEC_PUSH(scratch, gaps, crossing_of(run, *crossing)->gap);
+        VEC_PUSH(scratch, gaps, crossing_of(run, *crossing)->function);
     }
     FunctionId entries[] = {plan->derivatives, plan->crossings};
     gauge->of_slopes = variation_new(run, indices_of_one(&entries[0]), causes, slopes);

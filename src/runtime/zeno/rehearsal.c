@@ -23,7 +23,7 @@ typedef struct Rehearsal {
 static Rehearsal *new_rehearsal(Run *run)
 {
     Arena *arena = run->stage->arena;
-    Jumps jumps = dae_jumps(cache_store(run), run->stage->plan, run_charts(run));
+    ImpactSlices jumps = dae_slice_impacts(cache_store(run), run->stage->plan, run_charts(run));
     Rehearsal *rehearsal = ARENA_NEW(arena, Rehearsal);
     *rehearsal = (Rehearsal){{jumps.slices, cache_compile(run, jumps.functions)},
                              ARENA_ARRAY(arena, bool, run->live->events.count),

@@ -25,7 +25,7 @@ static void note_hold(Run *run, const Surface *hold)
 static void warn_of_feedbacks(Run *run, const Surface *contact)
 {
     const Plan *plan = run->stage->plan;
-    VEC_EACH (feedback, plan->readers.feedbacks) {
+    VEC_EACH (feedback, plan->derivative_readers.feedbacks) {
         if (contact->push.items[feedback->state] == 0 ||
             !run_is_new_place(run, &run->zeno->noted, feedback->span))
             continue;

@@ -37,7 +37,7 @@ static bool is_free(const Run *run, uint32_t crossing)
     const Surface *surface = run->zeno->by_crossing[crossing];
     bool is_watched = surface && flight_is_close(surface) &&
                       watch_of(run, crossing)->holds == (surface->side > 0);
-    return crossing_of(run, crossing)->held != NO_INDEX && !watch_of(run, crossing)->forced &&
+    return crossing_of(run, crossing)->relation != NO_INDEX && !watch_of(run, crossing)->forced &&
            !is_watched;
 }
 
@@ -234,7 +234,7 @@ bool zeno_settle(Run *run, Upheaval upheaval, bool *needs_restart)
     }
     if (is_due && !review(run, upheaval.has_reinit, needs_restart))
         return false;
-    if ((upheaval.is_start || run->has_switched) && run->stage->plan->has_jumps) {
+    if ((upheaval.is_start || run->has_switched) && run->stage->plan->has_reinits) {
         if (is_due && !run_evaluate(run, MODE_TRIAL, run->stage->plan->crossings))
             return fail_with_trouble(run);
         notice_placed(run);

@@ -25,11 +25,11 @@ bool hold_is_lost(const Surface *hold)
 
 static void show_reserve(Run *run, const Surface *hold)
 {
-    const Crossing *crossing = crossing_of(run, hold->crossing);
+    const ZeroCrossing *crossing = crossing_of(run, hold->crossing);
     double reserve = greater(reserve_of(hold, SLACK), -1);
     surface_hide_gaps(run, hold);
     if (reserve != 0)
-        run->values[crossing->gap] = relation_holds(run, hold->crossing) ? -reserve : reserve;
+        run->values[crossing->function] = relation_holds(run, hold->crossing) ? -reserve : reserve;
 }
 
 static void veil(Run *run, Slot slot)
@@ -64,7 +64,7 @@ bool zeno_slopes(Run *run, double *slopes)
 /* Sliding needs none of this, since every variable has been computed on each side. */
 static bool show_readers(Run *run)
 {
-    const Readers *readers = &run->stage->plan->readers;
+    const DerivativeReaders *readers = &run->stage->plan->derivative_readers;
     bool has_contact = false;
     VEC_EACH (hold, run->zeno->holds)
         has_contact |= !(*hold)->is_relay;

@@ -83,15 +83,15 @@ static bool settle_without_whens(Run *run)
     bool has_changed = true;
     for (int pass = 0; pass < MOST_PASSES && has_changed; pass++) {
         pass_remember(run, true);
-        VEC_EACH (i, run->live->memories)
-            if (run->triggers->memories.items[*i].is_trigger)
-                run->values[run->triggers->memories.items[*i].pre] = 1;
+        VEC_EACH (i, run->live->pre_variables)
+            if (run->triggers->pre_variables.items[*i].is_when_condition)
+                run->values[run->triggers->pre_variables.items[*i].pre] = 1;
         if (!run_evaluate(run, MODE_EVENT, run->stage->plan->event))
             return false;
         has_changed = false;
-        VEC_EACH (i, run->live->memories) {
-            const Memory *memory = &run->triggers->memories.items[*i];
-            has_changed |= !memory->is_trigger && memory_has_changed(run, memory);
+        VEC_EACH (i, run->live->pre_variables) {
+            const PreVariable *memory = &run->triggers->pre_variables.items[*i];
+            has_changed |= !memory->is_when_condition && memory_has_changed(run, memory);
         }
     }
     return true;
@@ -215,7 +215,7 @@ static void keep_continuous_sums(const Run *run, Sides *sides)
 {
     double *sums = sides->sums.items;
     VEC_EACH (crossing, run->live->crossings)
-        sums[crossing_of(run, *crossing)->gap] = 0;
+        sums[crossing_of(run, *crossing)->function] = 0;
     for (Slot slot = 0; slot < run->slot_count; slot++)
         if (sums[slot] != 0 && (slot >= run->stage->plan->ir->slot_count || isnan(sums[slot]) ||
                                 run_variable(run, slot)->variability != VARIABILITY_CONTINUOUS))

@@ -188,8 +188,8 @@ bool surface_find_twins(Run *run, Surface *surface)
         !vary_gaps_at_random(run, 2, gauge->moved_rates))
         return false;
     VEC_EACH (crossing, run->live->crossings)
-        if (crossing_of(run, *crossing)->held != NO_INDEX && !watch_of(run, *crossing)->forced &&
-            !surface_has_twin(surface, *crossing))
+        if (crossing_of(run, *crossing)->relation != NO_INDEX &&
+            !watch_of(run, *crossing)->forced && !surface_has_twin(surface, *crossing))
             consider_twin(run, surface, *crossing, gauge->changes, gauge->moved_rates);
     return true;
 }
@@ -222,5 +222,5 @@ void surfaces_sweep(Run *run)
 void surface_hide_gaps(Run *run, const Surface *surface)
 {
     VEC_EACH (twin, surface->twins)
-        run->values[crossing_of(run, twin->crossing)->gap] = NAN;
+        run->values[crossing_of(run, twin->crossing)->function] = NAN;
 }
