@@ -28,6 +28,7 @@ path_from = realpath -ms --relative-to='$(1)' '$(2)'
 
 # Each folder's local.mk lists its sources, and then its suites of unit tests.
 include src/base/local.mk
+include src/numerics/local.mk
 include src/ast/local.mk
 include src/lexer/local.mk
 include src/parser/local.mk

@@ -4,6 +4,7 @@
 #define MINIMO_DAE_PLAN_H
 
 #include "ir/model.h"
+#include "numerics/linear/pattern.h"
 
 /* What the functions of a plan ask of the run, by EXPR_SERVICE. */
 typedef enum {
@@ -24,13 +25,6 @@ typedef enum {
     SERVICE_REMOVE,
     SERVICE_ASSIGNED
 } Service;
-
-/* Where a matrix may be nonzero: column j has the rows from starts[j] to before starts[j + 1], in
- * rising order. `starts` is NULL where the matrix is to be taken as full. */
-typedef struct {
-    const uint32_t *starts;
-    const uint32_t *rows;
-} Sparsity;
 
 typedef struct {
     Slot value;

@@ -1,6 +1,6 @@
 #include "runtime/advance.h"
 
-#include "runtime/algebra/roots.h"
+#include "numerics/nonlinear/roots.h"
 #include "runtime/delays/delays.h"
 #include "runtime/events/clock.h"
 #include "runtime/events/crossings.h"
@@ -34,7 +34,7 @@ static bool judge(const Lookout *lookout, double *margins)
     crossings_margins(run, margins);
     delays_margins(run, run->values, margins + run->live->crossings.count);
     return !lookout->is_thorough || !run->stage->has_checks ||
-           margins_used_up(margins, lookout->search.count) ||
+           any_margin_negative(margins, lookout->search.count) ||
            run_evaluate(run, MODE_SETTLED, run->stage->plan->check);
 }
 
@@ -49,7 +49,7 @@ Lookout *lookout_new(Run *run)
     RootSearch *search = &lookout->search;
     lookout->run = run;
     search->count = run->triggers->crossings.count + run->triggers->delays.count;
-    search->measure = measure;
+    search->evaluate = measure;
     search->left.margins = ARENA_ARRAY(run->arena, double, search->count);
     search->right.margins = ARENA_ARRAY(run->arena, double, search->count);
     search->trial.margins = ARENA_ARRAY(run->arena, double, search->count);
@@ -59,24 +59,24 @@ Lookout *lookout_new(Run *run)
 /* True if nothing has happened by then. */
 static bool look(Lookout *lookout, double time)
 {
-    Sounding *sounding = &lookout->search.right;
+    RootSample *sounding = &lookout->search.right;
     sounding->time = time;
     sounding->is_valid = evaluate_at(lookout, time);
     if (!sounding->is_valid)
         return false;
     crossings_rescale(lookout->run);
     sounding->is_valid = judge(lookout, sounding->margins);
-    return sounding->is_valid && !margins_used_up(sounding->margins, lookout->search.count);
+    return sounding->is_valid && !any_margin_negative(sounding->margins, lookout->search.count);
 }
 
 static void narrow(Lookout *lookout)
 {
     Run *run = lookout->run;
-    Sounding *left = &lookout->search.left;
+    RootSample *left = &lookout->search.left;
     left->time = run->time;
     crossings_accepted_margins(run, left->margins);
     delays_margins(run, NULL, left->margins + run->live->crossings.count);
-    root_narrow(&lookout->search);
+    root_search_narrow(&lookout->search);
 }
 
 static void cross_fault(Run *run, double last_valid, double first_invalid)

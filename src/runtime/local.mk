@@ -15,14 +15,6 @@ libminimo_a_SOURCES += \
 	src/runtime/stall.c \
 	src/runtime/start.c \
 	src/runtime/variation.c \
-	src/runtime/algebra/band.c \
-	src/runtime/algebra/dense.c \
-	src/runtime/algebra/matrix.c \
-	src/runtime/algebra/newton.c \
-	src/runtime/algebra/newton_jacobian.c \
-	src/runtime/algebra/newton_search.c \
-	src/runtime/algebra/pattern.c \
-	src/runtime/algebra/roots.c \
 	src/runtime/charts/charts.c \
 	src/runtime/charts/parts.c \
 	src/runtime/charts/queue.c \
@@ -37,15 +29,6 @@ libminimo_a_SOURCES += \
 	src/runtime/events/event.c \
 	src/runtime/events/inputs.c \
 	src/runtime/events/pass.c \
-	src/runtime/integrators/automatic.c \
-	src/runtime/integrators/cvode.c \
-	src/runtime/integrators/dormand_prince.c \
-	src/runtime/integrators/fixed_step.c \
-	src/runtime/integrators/ida.c \
-	src/runtime/integrators/implicit.c \
-	src/runtime/integrators/integrator.c \
-	src/runtime/integrators/jacobian.c \
-	src/runtime/integrators/nvector.c \
 	src/runtime/zeno/contact.c \
 	src/runtime/zeno/flight.c \
 	src/runtime/zeno/gauge.c \
@@ -61,8 +44,4 @@ libminimo_a_SOURCES += \
 	src/runtime/zeno/steady.c \
 	src/runtime/zeno/surface.c
 check_PROGRAMS += tests/unit/test_history
-check_PROGRAMS += tests/unit/test_integrator
-check_PROGRAMS += tests/unit/test_matrix
-check_PROGRAMS += tests/unit/test_newton
-check_PROGRAMS += tests/unit/test_roots
 check_PROGRAMS += tests/unit/test_variation

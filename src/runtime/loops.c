@@ -2,7 +2,7 @@
 
 #include "dae/access.h"
 #include "ir/search.h"
-#include "runtime/algebra/newton.h"
+#include "numerics/nonlinear/newton.h"
 #include "runtime/failure.h"
 
 /* A line through two solutions is trusted this many times their distance ahead. */
@@ -17,7 +17,7 @@ typedef struct {
 } Solution;
 
 typedef struct LoopSolver {
-    System system;
+    NonlinearSystem system;
     Run *run;
     const AlgebraicLoop *loop;
     Newton *newton;
@@ -27,7 +27,7 @@ typedef struct LoopSolver {
     bool has_warned;
 } LoopSolver;
 
-static bool find_residuals(System *system, const double *unknowns, double *residuals)
+static bool find_residuals(NonlinearSystem *system, const double *unknowns, double *residuals)
 {
     const LoopSolver *solver = (LoopSolver *)system;
     const AlgebraicLoop *loop = solver->loop;
@@ -41,7 +41,7 @@ static bool find_residuals(System *system, const double *unknowns, double *resid
     return true;
 }
 
-static bool find_tangent(System *system, Colour columns, double *sum)
+static bool find_tangent(NonlinearSystem *system, Colour columns, double *sum)
 {
     const LoopSolver *solver = (LoopSolver *)system;
     const AlgebraicLoop *loop = solver->loop;
@@ -66,7 +66,7 @@ static bool is_within_bounds(const Run *run, Slot slot)
            run->values[slot] <= max + BOUND_SLACK * (1 + fabs(max));
 }
 
-static bool is_plausible(const System *system)
+static bool is_plausible(const NonlinearSystem *system)
 {
     const LoopSolver *solver = (const LoopSolver *)system;
     VEC_EACH (unknown, solver->loop->unknowns)
@@ -162,7 +162,7 @@ static bool prefer_plausible(LoopSolver *solver)
     if (!is_first || solver->loop->is_linear || is_plausible(&solver->system))
         return true;
     Arena *scratch = arena_new(solver->run->arena);
-    bool is_solved = newton_reconsider(solver->newton, scratch);
+    bool is_solved = newton_search_plausible(solver->newton, scratch);
     arena_free(scratch);
     return is_solved;
 }
@@ -234,7 +234,7 @@ bool loop_respond(Run *run, uint32_t number)
     const AlgebraicLoop *loop = solver->loop;
     for (uint32_t i = 0; i < loop->residuals.count; i++)
         solver->response[i] = run->values[loop->residuals.items[i].tangent];
-    if (!newton_respond(solver->newton, solver->response))
+    if (!newton_solve_tangent(solver->newton, solver->response))
         return run_trouble(run, TROUBLE_LOOP, number);
     for (uint32_t i = 0; i < loop->unknowns.count; i++)
         run->values[loop->unknowns.items[i].seed] = solver->response[i];

@@ -1,6 +1,6 @@
 /* A paused run as an operating point: its partial derivatives, and the steady state near it. */
 #include "base/indices.h"
-#include "runtime/algebra/newton.h"
+#include "numerics/nonlinear/newton.h"
 #include "runtime/events/event.h"
 #include "runtime/failure.h"
 #include "runtime/stage.h"
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    System system;
+    NonlinearSystem system;
     Run *run;
     Variation *variation;
     double *direction;
@@ -26,7 +26,7 @@ static void list_states(const Run *run, Arena *arena, SlotList *values, SlotList
     }
 }
 
-static bool slopes_at(System *system, const double *states, double *slopes)
+static bool slopes_at(NonlinearSystem *system, const double *states, double *slopes)
 {
     Run *run = ((Rest *)system)->run;
     const Plan *plan = run->stage->plan;
@@ -39,7 +39,7 @@ static bool slopes_at(System *system, const double *states, double *slopes)
     return true;
 }
 
-static bool change_of_slopes(System *system, Colour columns, double *sum)
+static bool change_of_slopes(NonlinearSystem *system, Colour columns, double *sum)
 {
     const Rest *rest = (Rest *)system;
     memset(rest->direction, 0, system->pattern.size * sizeof *rest->direction);

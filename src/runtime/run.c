@@ -56,6 +56,9 @@ Run *run_new(Arena *arena, const Executable *executable, const RunSettings *sett
                  .time = settings->start};
     if (isinf(settings->max_step))
         run->settings.max_step = LONGEST_STEP * run_span(run);
+    run->integrator_settings =
+        (IntegratorSettings){settings->solver, settings->tolerance, run->settings.max_step,
+                             settings->start, settings->step};
     run_attach_machine(run);
     finalize_on_free(arena, run);
     return run;

@@ -2,8 +2,8 @@
 #ifndef MINIMO_RUNTIME_RUN_H
 #define MINIMO_RUNTIME_RUN_H
 
-#include "runtime/algebra/numeric.h"
-#include "runtime/integrators/integrator.h"
+#include "numerics/doubles.h"
+#include "runtime/runtime.h"
 
 /* Why the equations are being evaluated. */
 typedef enum {
@@ -84,6 +84,7 @@ struct Run {
     Diags *diags;
     RunStatus status;
     RunStats stats;
+    IntegratorSettings integrator_settings;
 
     Machine *machine;
     double *values;

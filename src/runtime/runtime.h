@@ -32,6 +32,7 @@
 
 #include "codegen/codegen.h"
 #include "dae/dae.h"
+#include "numerics/ode/integrator.h"
 
 typedef struct {
     const Model *model;
@@ -39,15 +40,6 @@ typedef struct {
     const Plan *plan;       /* of the structure that a run starts with */
     const Program *program; /* of plan->functions */
 } Executable;
-
-typedef enum {
-    SOLVER_AUTO,
-    SOLVER_BDF,
-    SOLVER_ADAMS,
-    SOLVER_IDA,
-    SOLVER_RK4,
-    SOLVER_EULER
-} SolverKind;
 
 /* All are given and valid: start <= stop, and the others positive. */
 typedef struct {

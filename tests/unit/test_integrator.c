@@ -1,4 +1,4 @@
-#include "runtime/integrators/integrator.h"
+#include "numerics/ode/integrator.h"
 #include "unit.h"
 
 #include <math.h>
@@ -19,17 +19,18 @@ static bool find_slopes(Ode *ode, double time, const double *states, double *slo
 
 static Ode *ode_for(SolverKind solver, double step)
 {
-    RunSettings *settings = ARENA_NEW(unit_arena(), RunSettings);
-    *settings = (RunSettings){.tolerance = 1e-9, .step = step, .max_step = 1, .solver = solver};
+    IntegratorSettings *settings = ARENA_NEW(unit_arena(), IntegratorSettings);
+    *settings =
+        (IntegratorSettings){.tolerance = 1e-9, .step = step, .max_step = 1, .solver = solver};
     double *scales = ARENA_ARRAY(unit_arena(), double, SIZE);
     for (size_t i = 0; i < SIZE; i++)
         scales[i] = 1;
     Ode *ode = ARENA_NEW(unit_arena(), Ode);
     *ode = (Ode){.size = SIZE,
                  .settings = settings,
-                 .stats = ARENA_NEW(unit_arena(), RunStats),
+                 .stats = ARENA_NEW(unit_arena(), IntegratorStats),
                  .scales = scales,
-                 .slopes = find_slopes};
+                 .derivatives = find_slopes};
     return ode;
 }
 
@@ -82,7 +83,7 @@ START_TEST(the_explicit_pair_is_accurate_between_its_steps)
         assert_close_at(integrator, 0.3 * time + 0.7 * reached, 1e-8);
         time = reached;
     }
-    ck_assert_double_eq_tol(integrator->fastest_rate(integrator), 1, 0.01);
+    ck_assert_double_eq_tol(integrator->spectral_radius(integrator), 1, 0.01);
 }
 
 START_TEST(a_fixed_step_returns_to_its_grid)

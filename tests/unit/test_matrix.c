@@ -1,10 +1,10 @@
-#include "runtime/algebra/matrix.h"
+#include "numerics/linear/matrix.h"
 #include "unit.h"
 
 #include <math.h>
 
 /* With a full first row if `has_full_row`. */
-static Pattern wide_band(uint32_t size, uint32_t above, uint32_t below, bool has_full_row)
+static SparsityPattern wide_band(uint32_t size, uint32_t above, uint32_t below, bool has_full_row)
 {
     IndexList starts = {0}, rows = {0};
     for (uint32_t column = 0; column < size; column++) {
@@ -14,34 +14,34 @@ static Pattern wide_band(uint32_t size, uint32_t above, uint32_t below, bool has
                 VEC_PUSH(unit_arena(), rows, row);
     }
     VEC_PUSH(unit_arena(), starts, rows.count);
-    return (Pattern){size, starts.items, rows.items};
+    return (SparsityPattern){size, starts.items, rows.items};
 }
 
-static Pattern band(uint32_t size, bool has_full_row)
+static SparsityPattern band(uint32_t size, bool has_full_row)
 {
     return wide_band(size, 1, 1, has_full_row);
 }
 
-static Matrix full_matrix(uint32_t size, const double *by_rows)
+static SparseMatrix full_matrix(uint32_t size, const double *by_rows)
 {
-    Matrix matrix = matrix_new(unit_arena(), pattern_of(unit_arena(), size, (Sparsity){0}));
+    SparseMatrix matrix = matrix_new(unit_arena(), pattern_of(unit_arena(), size, (Sparsity){0}));
     for (uint32_t i = 0; i < size * size; i++)
         matrix.values[i % size * size + i / size] = by_rows[i];
     return matrix;
 }
 
-static void fill_band(Matrix *matrix, double diagonal, double beside)
+static void fill_band(SparseMatrix *matrix, double diagonal, double beside)
 {
-    Pattern pattern = matrix->pattern;
+    SparsityPattern pattern = matrix->pattern;
     for (uint32_t column = 0; column < pattern.size; column++)
         for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
             matrix->values[entry] = pattern.rows[entry] == column ? diagonal : beside;
 }
 
 /* Solves for the right-hand side that x[j] = j + 1 gives. */
-static void assert_solves(Matrix *matrix)
+static void assert_solves(SparseMatrix *matrix)
 {
-    Pattern pattern = matrix->pattern;
+    SparsityPattern pattern = matrix->pattern;
     double *vector = ARENA_ARRAY(unit_arena(), double, pattern.size);
     for (uint32_t column = 0; column < pattern.size; column++)
         for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
@@ -52,7 +52,7 @@ static void assert_solves(Matrix *matrix)
         ck_assert_double_eq_tol(vector[i], i + 1, 1e-9);
 }
 
-static void assert_colours_share_no_row(Pattern pattern, Colouring colouring)
+static void assert_colours_share_no_row(SparsityPattern pattern, Colouring colouring)
 {
     uint32_t columns = 0;
     VEC_EACH (colour, colouring) {
@@ -69,7 +69,7 @@ static void assert_colours_share_no_row(Pattern pattern, Colouring colouring)
 
 START_TEST(a_band_takes_as_many_colours_as_it_is_wide)
 {
-    Pattern pattern = band(100, false);
+    SparsityPattern pattern = band(100, false);
     Colouring colouring = pattern_colour(unit_arena(), pattern);
     ck_assert_uint_eq(colouring.count, 3);
     assert_colours_share_no_row(pattern, colouring);
@@ -77,7 +77,7 @@ START_TEST(a_band_takes_as_many_colours_as_it_is_wide)
 
 START_TEST(a_full_row_takes_a_colour_for_each_column)
 {
-    Pattern pattern = band(40, true);
+    SparsityPattern pattern = band(40, true);
     Colouring colouring = pattern_colour(unit_arena(), pattern);
     ck_assert_uint_eq(colouring.count, 40);
     assert_colours_share_no_row(pattern, colouring);
@@ -87,21 +87,23 @@ START_TEST(the_diagonal_is_added_in_order)
 {
     const uint32_t starts[] = {0, 1, 3, 4}, rows[] = {0, 0, 2, 1};
     const uint32_t expected[] = {0, 0, 1, 2, 1, 2};
-    Pattern pattern = pattern_with_diagonal(unit_arena(), (Pattern){3, starts, rows});
+    SparsityPattern pattern =
+        pattern_with_diagonal(unit_arena(), (SparsityPattern){3, starts, rows});
     ck_assert_uint_eq(pattern_entries(pattern), COUNT_OF(expected));
     ck_assert_mem_eq(pattern.rows, expected, sizeof expected);
 }
 
 START_TEST(a_dense_matrix_is_pivoted)
 {
-    Matrix matrix = full_matrix(3, (const double[]){0, 2, 1, 1e-20, 1, 3, 4, 0, 1});
+    SparseMatrix matrix = full_matrix(3, (const double[]){0, 2, 1, 1e-20, 1, 3, 4, 0, 1});
     assert_solves(&matrix);
 }
 
 START_TEST(a_dense_matrix_may_have_any_size)
 {
     for (uint32_t size = 1; size <= 20; size++) {
-        Matrix matrix = matrix_new(unit_arena(), pattern_of(unit_arena(), size, (Sparsity){0}));
+        SparseMatrix matrix =
+            matrix_new(unit_arena(), pattern_of(unit_arena(), size, (Sparsity){0}));
         for (uint32_t entry = 0; entry < size * size; entry++)
             matrix.values[entry] = cos(entry * entry);
         assert_solves(&matrix);
@@ -110,7 +112,7 @@ START_TEST(a_dense_matrix_may_have_any_size)
 
 START_TEST(a_sparse_matrix_gets_new_pivots_when_the_old_ones_vanish)
 {
-    Matrix matrix = matrix_new(unit_arena(), band(50, true));
+    SparseMatrix matrix = matrix_new(unit_arena(), band(50, true));
     const double diagonals[] = {4, 5, 1e-15, 0, 4};
     for (size_t i = 0; i < COUNT_OF(diagonals); i++) {
         fill_band(&matrix, diagonals[i], 1);
@@ -121,7 +123,7 @@ START_TEST(a_sparse_matrix_gets_new_pivots_when_the_old_ones_vanish)
 
 START_TEST(a_band_goes_to_klu_only_while_it_needs_pivoting)
 {
-    Matrix matrix = matrix_new(unit_arena(), band(50, false));
+    SparseMatrix matrix = matrix_new(unit_arena(), band(50, false));
     const double diagonals[] = {4, 1e-15, 0, -5};
     for (size_t i = 0; i < COUNT_OF(diagonals); i++) {
         fill_band(&matrix, diagonals[i], 1);
@@ -132,7 +134,7 @@ START_TEST(a_band_goes_to_klu_only_while_it_needs_pivoting)
 
 START_TEST(a_wider_band_need_not_be_symmetric)
 {
-    Matrix matrix = matrix_new(unit_arena(), wide_band(40, 3, 2, false));
+    SparseMatrix matrix = matrix_new(unit_arena(), wide_band(40, 3, 2, false));
     fill_band(&matrix, 9, 1);
     for (uint32_t entry = 0; entry < pattern_entries(matrix.pattern); entry++)
         matrix.values[entry] += sin(entry);
@@ -142,16 +144,16 @@ START_TEST(a_wider_band_need_not_be_symmetric)
 
 START_TEST(a_singular_matrix_has_no_factors)
 {
-    Matrix dense = full_matrix(2, (const double[]){1, 2, 2, 4});
+    SparseMatrix dense = full_matrix(2, (const double[]){1, 2, 2, 4});
     ck_assert_double_eq(matrix_factor(&dense), 0);
-    Matrix sparse = matrix_new(unit_arena(), band(51, false));
+    SparseMatrix sparse = matrix_new(unit_arena(), band(51, false));
     fill_band(&sparse, 0, 1);
     ck_assert_double_eq(matrix_factor(&sparse), 0);
 }
 
 START_TEST(a_deficient_matrix_tells_whether_its_equations_agree)
 {
-    Matrix matrix = full_matrix(3, (const double[]){0, 1, 1, 0, 2, 2, 0, 0, 4});
+    SparseMatrix matrix = full_matrix(3, (const double[]){0, 1, 1, 0, 2, 2, 0, 0, 4});
     ck_assert(matrix_factor_deficient(&matrix, 1e-14));
     double agreeing[] = {3, 6, 8}, clashing[] = {4, 6, 8};
     ck_assert_double_eq(matrix_solve(&matrix, agreeing), 0);

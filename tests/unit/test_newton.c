@@ -1,15 +1,15 @@
-#include "runtime/algebra/newton.h"
+#include "numerics/nonlinear/newton.h"
 #include "unit.h"
 
 #include <math.h>
 
 typedef struct {
-    System system;
+    NonlinearSystem system;
     void (*formula)(const double *x, double *residuals);
     double latest; /* the first unknown in the latest call */
 } Problem;
 
-static bool find_residuals(System *system, const double *unknowns, double *residuals)
+static bool find_residuals(NonlinearSystem *system, const double *unknowns, double *residuals)
 {
     Problem *problem = (Problem *)system;
     problem->latest = unknowns[0];
@@ -21,7 +21,7 @@ static Newton *pose(void (*formula)(const double *, double *), uint32_t size, bo
                     const double *guess)
 {
     Problem *problem = ARENA_NEW(unit_arena(), Problem);
-    Pattern pattern = pattern_of(unit_arena(), size, (Sparsity){0});
+    SparsityPattern pattern = pattern_of(unit_arena(), size, (Sparsity){0});
     *problem = (Problem){{pattern, is_linear, find_residuals, NULL, NULL}, formula, NAN};
     Newton *newton = newton_new(unit_arena(), &problem->system);
     for (uint32_t i = 0; i < size; i++)

@@ -1,4 +1,4 @@
-#include "runtime/algebra/roots.h"
+#include "numerics/nonlinear/roots.h"
 #include "unit.h"
 
 #include <math.h>
@@ -24,11 +24,11 @@ static const Problem *narrowed(bool (*formula)(double, double *))
     problem->formula = formula;
     problem->search =
         (RootSearch){.count = 2,
-                     .measure = measure,
+                     .evaluate = measure,
                      .left = {0, problem->margins[0], formula(0, problem->margins[0])},
                      .right = {2, problem->margins[1], formula(2, problem->margins[1])},
                      .trial.margins = problem->margins[2]};
-    root_narrow(&problem->search);
+    root_search_narrow(&problem->search);
     return problem;
 }
 

@@ -1,6 +1,6 @@
 #include "runtime/delays/history.h"
 
-#include "runtime/algebra/numeric.h"
+#include "numerics/doubles.h"
 
 enum {
     STENCIL = 4, /* the samples of one cubic */

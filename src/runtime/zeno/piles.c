@@ -153,7 +153,7 @@ bool zeno_count_event(Run *run, bool has_reinit)
 {
     Piles *piles = run->zeno->piles;
     uint32_t cause = NO_INDEX;
-    run->stage->ode.is_jittery = false;
+    run->stage->ode.is_chattering = false;
     VEC_EACH (crossing, run->live->crossings) {
         if (!watch_of(run, *crossing)->is_due)
             continue;
@@ -162,7 +162,7 @@ bool zeno_count_event(Run *run, bool has_reinit)
             continue;
         if (chatters(run, cause, has_reinit))
             return stop_at_pile(run, cause, &piles->turns[cause].burst);
-        run->stage->ode.is_jittery |=
+        run->stage->ode.is_chattering |=
             !has_reinit && piles->turns[cause].burst.count >= JITTER_TURNS;
         const Surface *surface = run->zeno->by_crossing[cause];
         if (converges(run, cause) && !(surface && surface->phase))

@@ -18,7 +18,7 @@
 #ifndef MINIMO_RUNTIME_ZENO_SURFACE_H
 #define MINIMO_RUNTIME_ZENO_SURFACE_H
 
-#include "runtime/algebra/dense.h"
+#include "numerics/linear/dense.h"
 #include "runtime/events/crossings.h"
 #include "runtime/zeno/gauge.h"
 #include "runtime/zeno/zeno.h"
@@ -95,7 +95,7 @@ typedef struct Zeno {
     SurfaceList holds;     /* those that rest or slide */
     uint64_t gauges;       /* made so far */
 
-    Dense grips; /* the factors of what each hold's push does to each hold */
+    DenseLu grips; /* the factors of what each hold's push does to each hold */
     uint32_t most_holds;
     Vector amounts;  /* by hold */
     SlotValues veil; /* the equations' own values, where others are shown */

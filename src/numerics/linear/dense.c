@@ -1,0 +1,157 @@
+#include "numerics/linear/dense.h"
+
+#include "numerics/doubles.h"
+
+DenseLu dense_new(Arena *arena, uint32_t size)
+{
+    size_t count = (size_t)size * size;
+    return (DenseLu){.size = size,
+                     .entries = ARENA_ARRAY(arena, double, count),
+                     .row_swaps = ARENA_ARRAY(arena, uint32_t, size),
+                     .column_swaps = ARENA_ARRAY(arena, uint32_t, size)};
+}
+
+static void swap(double *a, double *b)
+{
+    double kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static uint32_t largest_row(const DenseLu *dense, uint32_t column, uint32_t from)
+{
+    const double *entries = dense_column(dense, column);
+    uint32_t best = from;
+    for (uint32_t row = from + 1; row < dense->size; row++)
+        if (fabs(entries[row]) > fabs(entries[best]))
+            best = row;
+    return best;
+}
+
+static void move_pivot(DenseLu *dense, uint32_t row, uint32_t column)
+{
+    uint32_t k = dense->rank;
+    dense->row_swaps[k] = row;
+    dense->column_swaps[k] = column;
+    for (uint32_t j = 0; row != k && j < dense->size; j++)
+        swap(&dense_column(dense, j)[k], &dense_column(dense, j)[row]);
+    for (uint32_t i = 0; column != k && i < dense->size; i++)
+        swap(&dense_column(dense, k)[i], &dense_column(dense, column)[i]);
+}
+
+static void eliminate(DenseLu *dense, uint32_t row, uint32_t column)
+{
+    move_pivot(dense, row, column);
+    uint32_t k = dense->rank++, size = dense->size;
+    double *multipliers = dense_column(dense, k);
+    double inverse = multipliers[k] = 1 / multipliers[k];
+    for (uint32_t i = k + 1; i < size; i++)
+        multipliers[i] *= inverse;
+    for (uint32_t j = k + 1; j < size; j++) {
+        double *target = dense_column(dense, j), factor = target[k];
+        if (factor != 0)
+            for (uint32_t i = k + 1; i < size; i++)
+                target[i] -= factor * multipliers[i];
+    }
+}
+
+double dense_factor(DenseLu *dense)
+{
+    double smallest = INFINITY;
+    for (dense->rank = 0; dense->rank < dense->size;) {
+        uint32_t k = dense->rank, row = largest_row(dense, k, k);
+        double pivot = fabs(dense_column(dense, k)[row]);
+        if (!(pivot >= DBL_MIN))
+            return 0;
+        smallest = lesser(smallest, pivot);
+        eliminate(dense, row, k);
+    }
+    return smallest;
+}
+
+void dense_factor_deficient(DenseLu *dense, double negligible)
+{
+    for (dense->rank = 0; dense->rank < dense->size;) {
+        uint32_t best_row = 0, best_column = 0;
+        double best = 0;
+        for (uint32_t column = dense->rank; column < dense->size; column++) {
+            uint32_t row = largest_row(dense, column, dense->rank);
+            if (fabs(dense_column(dense, column)[row]) > best) {
+                best = fabs(dense_column(dense, column)[row]);
+                best_row = row;
+                best_column = column;
+            }
+        }
+        if (best <= negligible)
+            return;
+        eliminate(dense, best_row, best_column);
+    }
+}
+
+/* Where the two counts are constants, the vector stays in registers from first to last. */
+__attribute__((always_inline)) static inline void
+substitute(const double *restrict entries, uint32_t size, uint32_t rank, double *restrict vector)
+{
+#pragma GCC unroll 8
+    for (uint32_t k = 0; k < rank; k++) {
+        const double *column = entries + (size_t)k * size, known = vector[k];
+#pragma GCC unroll 8
+        for (uint32_t i = k + 1; i < size; i++)
+            vector[i] -= known * column[i];
+    }
+#pragma GCC unroll 8
+    for (uint32_t left = rank; left > 0; left--) {
+        uint32_t k = left - 1;
+        const double *column = entries + (size_t)k * size, known = vector[k] *= column[k];
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < k; i++)
+            vector[i] -= known * column[i];
+    }
+}
+
+static void substitute_by_size(const DenseLu *dense, double *vector)
+{
+    const double *entries = dense->entries;
+    switch (dense->rank == dense->size ? dense->size : 0) {
+    case 2:
+        substitute(entries, 2, 2, vector);
+        break;
+    case 3:
+        substitute(entries, 3, 3, vector);
+        break;
+    case 4:
+        substitute(entries, 4, 4, vector);
+        break;
+    case 5:
+        substitute(entries, 5, 5, vector);
+        break;
+    case 6:
+        substitute(entries, 6, 6, vector);
+        break;
+    case 7:
+        substitute(entries, 7, 7, vector);
+        break;
+    case 8:
+        substitute(entries, 8, 8, vector);
+        break;
+    default:
+        substitute(entries, dense->size, dense->rank, vector);
+    }
+}
+
+double dense_solve(const DenseLu *dense, double *vector)
+{
+    for (uint32_t k = 0; k < dense->rank; k++)
+        if (dense->row_swaps[k] != k)
+            swap(&vector[k], &vector[dense->row_swaps[k]]);
+    substitute_by_size(dense, vector);
+    double missed = 0;
+    for (uint32_t i = dense->rank; i < dense->size; i++) {
+        missed = greater(missed, fabs(vector[i]));
+        vector[i] = 0;
+    }
+    for (uint32_t k = dense->rank; k-- > 0;)
+        if (dense->column_swaps[k] != k)
+            swap(&vector[k], &vector[dense->column_swaps[k]]);
+    return missed;
+}

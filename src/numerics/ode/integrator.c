@@ -1,0 +1,47 @@
+#include "numerics/ode/integrator.h"
+
+/* Without states there is nothing to compute, and any step is exact. */
+
+static void restart_nothing(Integrator *self, double time, const double *states)
+{
+    (void)self, (void)time, (void)states;
+}
+
+static bool step_to_limit(Integrator *self, double limit, double *reached)
+{
+    (void)self;
+    *reached = limit;
+    return true;
+}
+
+static void interpolate_nothing(Integrator *self, double time, double *states)
+{
+    (void)self, (void)time, (void)states;
+}
+
+static Integrator *stateless_new(Arena *arena)
+{
+    Integrator *integrator = ARENA_NEW(arena, Integrator);
+    *integrator = (Integrator){"none", restart_nothing, step_to_limit, interpolate_nothing, NULL};
+    return integrator;
+}
+
+Integrator *integrator_new(Arena *arena, Ode *ode)
+{
+    if (ode->size == 0)
+        return stateless_new(arena);
+    switch (ode->settings->solver) {
+    case SOLVER_RK4:
+    case SOLVER_EULER:
+        return fixed_step_new(arena, ode);
+    case SOLVER_IDA:
+        return ida_new(arena, ode);
+    case SOLVER_BDF:
+        return cvode_new(arena, ode, CVODE_BDF);
+    case SOLVER_ADAMS:
+        return cvode_new(arena, ode, CVODE_ADAMS);
+    case SOLVER_AUTO:
+        break;
+    }
+    return automatic_new(arena, ode);
+}
