@@ -1,5 +1,7 @@
 #include "api/model.h"
 
+#include "ir/verify.h"
+
 static bool flatten_classes(Translation *translation)
 {
     Call *call = &translation->call;
@@ -14,6 +16,8 @@ static bool flatten_classes(Translation *translation)
     library_note_conversion(translation->library);
     translation->model->sources = library_sources(translation->library);
     made->model = flat;
+    if (VERIFIERS_RUN && flat)
+        model_verify(flat);
     return flat && (!translation->amend || translation->amend(translation, flat));
 }
 

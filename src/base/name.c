@@ -69,6 +69,11 @@ Name name_vformat(Names *names, const char *format, va_list arguments)
     return name;
 }
 
+uint32_t names_count(const Names *names)
+{
+    return names->by_id.count;
+}
+
 Name name_by_id(const Names *names, uint32_t id)
 {
     return names->by_id.items[id];

@@ -28,6 +28,9 @@ Name name_of(Names *names, const char *text);
 Name name_vformat(Names *names, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
+/* Returns how many names the table holds. Their ids are the numbers below that. */
+uint32_t names_count(const Names *names);
+
 Name name_by_id(const Names *names, uint32_t id);
 
 /* False for NULL. */

@@ -11,6 +11,7 @@
 #ifndef MINIMO_BASE_VERIFY_H
 #define MINIMO_BASE_VERIFY_H
 
+#undef NDEBUG
 #include <assert.h>
 
 #ifdef MINIMO_VERIFY

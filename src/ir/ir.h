@@ -18,6 +18,7 @@
  *   search.h         whether anything in an expression passes a test
  *   differentiate.h  derivatives of expressions and functions
  *   print.h          all of these as text
+ *   verify.h         the verifiers of a store and of a model
  *   store.h          private: how nodes are kept
  *   derive.h         private: what the files that differentiate share */
 #ifndef MINIMO_IR_IR_H

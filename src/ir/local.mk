@@ -18,6 +18,8 @@ libminimo_a_SOURCES += \
 	src/ir/search.c \
 	src/ir/settable.c \
 	src/ir/store.c \
-	src/ir/substitute.c
+	src/ir/substitute.c \
+	src/ir/verify.c
 check_PROGRAMS += tests/unit/test_differentiate
 check_PROGRAMS += tests/unit/test_ir
+check_PROGRAMS += tests/unit/test_verify

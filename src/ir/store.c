@@ -73,6 +73,22 @@ static bool same_node(const Expr *a, const Expr *b)
            (!a->count || !memcmp(a->operands, b->operands, a->count * sizeof(ExprId)));
 }
 
+/* Returns the bucket that holds a node equal to `node`, or else the free one where it belongs. */
+static inline Bucket *find_bucket(const Ir *ir, const Expr *node, uint32_t hash)
+{
+    uint32_t mask = ir->table->capacity - 1;
+    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+        Bucket *bucket = &ir->table->buckets[at];
+        if (!bucket->id || (bucket->hash == hash && same_node(&ir->exprs.items[bucket->id], node)))
+            return bucket;
+    }
+}
+
+ExprId store_find(const Ir *ir, Expr node)
+{
+    return find_bucket(ir, &node, hash_node(&node))->id;
+}
+
 ExprId table_intern(Ir *ir, Expr node)
 {
     ExprTable *table = ir->table;
@@ -80,11 +96,9 @@ ExprId table_intern(Ir *ir, Expr node)
         grow_table(ir->arena, table);
 
     uint32_t hash = hash_node(&node);
-    uint32_t mask = table->capacity - 1;
-    uint32_t at = hash & mask;
-    for (ExprId id; (id = table->buckets[at].id); at = (at + 1) & mask)
-        if (table->buckets[at].hash == hash && same_node(&ir->exprs.items[id], &node))
-            return id;
+    Bucket *bucket = find_bucket(ir, &node, hash);
+    if (bucket->id)
+        return bucket->id;
 
     for (uint32_t i = 0; i < node.count; i++) {
         node.traits |= ir->exprs.items[node.operands[i]].traits & (uint8_t)~LOST_A_FACTOR;
@@ -93,7 +107,7 @@ ExprId table_intern(Ir *ir, Expr node)
     }
     node.operands = node.count ? ARENA_COPY(ir->arena, ExprId, node.operands, node.count) : NULL;
     VEC_PUSH(ir->arena, ir->exprs, node);
-    table->buckets[at] = (Bucket){ir->exprs.count - 1, hash};
+    *bucket = (Bucket){ir->exprs.count - 1, hash};
     return ir->exprs.count - 1;
 }
 

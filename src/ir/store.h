@@ -22,6 +22,9 @@ ExprTable *table_copy(Arena *arena, const ExprTable *table);
  * them. The operands are copied. */
 ExprId table_intern(Ir *ir, Expr node);
 
+/* Returns the id of the node that equals `node`, or EXPR_NONE if the store has none. */
+ExprId store_find(const Ir *ir, Expr node);
+
 /* What the walks in progress have learnt about nodes. Walks nest, each with a stamp of its own; the
  * end of the outermost frees every entry at once, so a small walk costs the same in any store. */
 typedef struct Memo {
