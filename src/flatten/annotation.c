@@ -1,5 +1,9 @@
+/* Reads the annotations that minimo acts on (specification, chapter 18): Boolean flags such as
+ * Evaluate and Inline, the experiment, the figures, and the keys that set parameters. An annotation
+ * stays unparsed until one of its entries is asked for. */
 #include "flatten/annotation.h"
 
+#include "ast/print.h"
 #include "flatten/expression/lower.h"
 
 #include <math.h>
@@ -10,11 +14,12 @@ static bool is_true(const AstArgument *entry)
     return value && value->kind == AST_BOOLEAN && value->number != 0;
 }
 
-bool annotation_says(Flattener *fl, AstAnnotation annotation, const char *key)
+bool annotation_is_true(Flattener *fl, AstAnnotation annotation, const char *key)
 {
     return is_true(parse_annotation_entry(fl->parser, annotation, key));
 }
 
+/* Finds an entry in the annotation of the class, or else in that of its nearest base class. */
 static const AstArgument *class_entry(Flattener *fl, const Contents *contents, const char *key,
                                       Scope **scope)
 {
@@ -28,13 +33,14 @@ static const AstArgument *class_entry(Flattener *fl, const Contents *contents, c
     return NULL;
 }
 
-bool class_says(Flattener *fl, const Contents *contents, const char *key)
+bool class_annotation_is_true(Flattener *fl, const Contents *contents, const char *key)
 {
     Scope *scope = NULL;
     return is_true(class_entry(fl, contents, key, &scope));
 }
 
-static double read_setting(const Context *context, const AstArgument *experiment, const char *key)
+static double read_setting(const LowerContext *context, const AstArgument *experiment,
+                           const char *key)
 {
     const AstExpr *expr = ast_argument_value(ast_argument_member(experiment, key));
     double setting = NAN;
@@ -43,7 +49,7 @@ static double read_setting(const Context *context, const AstArgument *experiment
 
 Experiment read_experiment(Flattener *fl, const Contents *contents)
 {
-    Context context = {.fl = fl};
+    LowerContext context = {.fl = fl};
     const AstArgument *entry = class_entry(fl, contents, "experiment", &context.scope);
     if (!entry)
         return (Experiment){NAN, NAN, NAN, NAN};
@@ -53,4 +59,122 @@ Experiment read_experiment(Flattener *fl, const Contents *contents)
     experiment.interval = read_setting(&context, entry, "Interval");
     experiment.tolerance = read_setting(&context, entry, "Tolerance");
     return experiment;
+}
+
+/* Figures and keys */
+
+/* Returns a named argument of a record constructor call, or NULL if it is not of this kind. */
+static const AstExpr *named_argument(const AstExpr *record, const char *name, AstExprKind kind)
+{
+    if (!record || record->kind != AST_CALL)
+        return NULL;
+    VEC_EACH (named, record->call->named)
+        if (name_is(named->name, name) && named->value->kind == kind)
+            return named->value;
+    return NULL;
+}
+
+static AstExprList items_of(const AstExpr *array)
+{
+    return array && array->kind == AST_ARRAY ? array->items : (AstExprList){0};
+}
+
+static const char *string_field(Arena *arena, const AstExpr *record, const char *name)
+{
+    const AstExpr *value = named_argument(record, name, AST_STRING);
+    return value && *value->string ? text_copy(arena, value->string) : NULL;
+}
+
+static double number_field(const AstExpr *record, const char *name)
+{
+    const AstExpr *value = named_argument(record, name, AST_UNARY);
+    double sign = value && value->unary.op == AST_OP_SUBTRACT ? -1 : 1;
+    value = value ? value->unary.operand : named_argument(record, name, AST_REAL);
+    value = value ? value : named_argument(record, name, AST_INTEGER);
+    return value && (value->kind == AST_REAL || value->kind == AST_INTEGER) ? sign * value->number
+                                                                            : NAN;
+}
+
+/* Returns the text of a field that names a variable or its derivative. */
+static const char *reference_field(Arena *arena, const AstExpr *record, const char *name)
+{
+    const AstExpr *value = named_argument(record, name, AST_REFERENCE);
+    value = value ? value : named_argument(record, name, AST_CALL);
+    if (!value)
+        return NULL;
+    Text text = {.arena = arena};
+    ast_print_expr(&text, value);
+    return text_string(&text);
+}
+
+static ModelAxis read_axis(Arena *arena, const AstExpr *axis)
+{
+    return (ModelAxis){string_field(arena, axis, "label"), string_field(arena, axis, "unit"),
+                       number_field(axis, "min"), number_field(axis, "max")};
+}
+
+static ModelPlot read_plot(Arena *arena, const AstExpr *written)
+{
+    ModelPlot plot = {.title = string_field(arena, written, "title"),
+                      .x = read_axis(arena, named_argument(written, "x", AST_CALL)),
+                      .y = read_axis(arena, named_argument(written, "y", AST_CALL))};
+    VEC_EACH (item, items_of(named_argument(written, "curves", AST_ARRAY))) {
+        ModelCurve curve = {reference_field(arena, *item, "x"), reference_field(arena, *item, "y"),
+                            string_field(arena, *item, "legend")};
+        if (curve.y)
+            VEC_PUSH(arena, plot.curves, curve);
+    }
+    return plot;
+}
+
+static const AstExpr *preferred_figure(AstExprList figures)
+{
+    VEC_EACH (figure, figures) {
+        const AstExpr *flag = named_argument(*figure, "preferred", AST_BOOLEAN);
+        if (flag && flag->number != 0)
+            return *figure;
+    }
+    return figures.count > 0 ? figures.items[0] : NULL;
+}
+
+static const AstExpr *find_figure(Flattener *fl, const Contents *contents)
+{
+    VEC_EACH (class, contents->lineage) {
+        const AstArgument *documentation = parse_annotation_entry(
+            fl->parser, class->definition->description.annotation, "Documentation");
+        const AstArgument *entry = ast_argument_member(documentation, "figures");
+        if (entry)
+            return preferred_figure(items_of(ast_argument_value(entry)));
+    }
+    return NULL;
+}
+
+ModelFigure read_figure(Flattener *fl, const Contents *contents)
+{
+    Arena *arena = fl->ir->arena;
+    const AstExpr *written = find_figure(fl, contents);
+    ModelFigure figure = {.title = string_field(arena, written, "title")};
+    VEC_EACH (plot, items_of(named_argument(written, "plots", AST_ARRAY)))
+        VEC_PUSH(arena, figure.plots, read_plot(arena, *plot));
+    return figure;
+}
+
+void read_key(Flattener *fl, const Component *component)
+{
+    const Instance *instance = component->instance;
+    const AstExpr *expr = ast_argument_value(parse_annotation_entry(
+        fl->parser, instance->declaration->description.annotation, "__minimo_key"));
+    if (!expr)
+        return;
+    const Variable *variable = ir_variable(fl->ir, component->var);
+    if (variable->type != TYPE_BOOLEAN || variable->rank > 0) {
+        diag_error(fl->diags, expr->span, "a key sets one Boolean, which '%s' is not",
+                   variable->name);
+        return;
+    }
+    LowerContext context = {.fl = fl, .scope = instance->scope};
+    double name = 0;
+    if (evaluate_as(&context, expr, KIND_STRING, "the name of the key", &name))
+        VEC_PUSH(fl->ir->arena, fl->model->keys,
+                 (ModelKey){name_by_id(fl->ir->strings, (uint32_t)name)->text, component->var});
 }

@@ -1,14 +1,24 @@
-/* annotation.h: the entries of annotations that change what a model means. */
+/* annotation.h: reads the annotations that minimo acts on (specification, chapter 18). */
 #ifndef MINIMO_FLATTEN_ANNOTATION_H
 #define MINIMO_FLATTEN_ANNOTATION_H
 
-#include "flatten/flattener.h"
+#include "flatten/component/component.h"
 
-bool annotation_says(Flattener *fl, AstAnnotation annotation, const char *key);
+/* Returns whether the annotation has the entry `key = true`. */
+bool annotation_is_true(Flattener *fl, AstAnnotation annotation, const char *key);
 
-/* Whether the class or, where that is silent, its nearest base says `key = true`. */
-bool class_says(Flattener *fl, const Contents *contents, const char *key);
+/* Returns whether the class has the annotation `key = true`. If it has no entry `key`, the nearest
+ * base class that has one decides. */
+bool class_annotation_is_true(Flattener *fl, const Contents *contents, const char *key);
 
+/* Reads the `experiment` annotation. A setting that is not given is NAN. */
 Experiment read_experiment(Flattener *fl, const Contents *contents);
+
+/* Reads the preferred one of the class's `figures`, or else the first (specification, 18.2.2).
+ * Malformed entries are skipped, because they do not affect the result. */
+ModelFigure read_figure(Flattener *fl, const Contents *contents);
+
+/* Records the keyboard key that sets a parameter with the annotation `__minimo_key = "name"`. */
+void read_key(Flattener *fl, const Component *component);
 
 #endif

@@ -1,4 +1,12 @@
-/* The driver. */
+/* The driver of flattening (specification, 5.6). It makes these passes over the instance tree:
+ *
+ * 1. Declare: find the components that are present, and create their variables and states.
+ * 2. Prepare: lower the actions of statecharts, and find the Reals that are discrete.
+ * 3. Define: lower the attributes, bindings, equations, algorithms and guards of each component.
+ * 4. Finish: complete the expandable connectors, and make the checks that need the whole model.
+ *
+ * Array sizes, conditions, parameter values and functions have no pass of their own. They are
+ * computed when something first needs them (job.h). */
 #include "flatten/flatten.h"
 
 #include "flatten/annotation.h"
@@ -7,16 +15,15 @@
 #include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
-#include "flatten/presentation.h"
 
 static void define_sections(Flattener *fl, Instance *instance, const Contents *contents)
 {
     VEC_EACH (section, contents->sections) {
-        Context context = {.fl = fl,
-                           .scope = section->scope,
-                           .in_initial = section->section->is_initial,
-                           .wants_pure = !section->section->is_initial,
-                           .in_algorithm = section->section->is_algorithm};
+        LowerContext context = {.fl = fl,
+                                .scope = section->scope,
+                                .in_initial = section->section->is_initial,
+                                .expects_pure = !section->section->is_initial,
+                                .in_algorithm = section->section->is_algorithm};
         const char *owner = component_name(fl, instance);
         if (context.in_algorithm)
             lower_algorithm(&context, section->section, owner);
@@ -33,7 +40,7 @@ static void list_submodel(Flattener *fl, Instance *instance, const Contents *con
                             ir_intern(fl->ir, contents->type->name->text), contents->type->span});
 }
 
-static void define(Flattener *fl, Instance *instance)
+static void define_component(Flattener *fl, Instance *instance)
 {
     const Contents *contents = instance_contents(fl->tree, instance);
     ModelMark mark = model_mark(fl);
@@ -47,29 +54,32 @@ static void define(Flattener *fl, Instance *instance)
     assign_to_part(fl, mark, instance);
 }
 
-/* Any lookup may meet an outer that has no inner, and so bring in a further component. */
+/* Any lookup may meet an outer that has no inner, and so add a further component to the model. */
 static void declare_implicit_inners(Flattener *fl, uint32_t *declared, InstanceList *present)
 {
     while (*declared < tree_implicit_inners(fl->tree).count)
         declare_component(fl, tree_implicit_inners(fl->tree).items[(*declared)++], present);
 }
 
-/* What whens and actions assign, and what `new` gives, bears on each equation that reads it. */
-static void prepare(Flattener *fl, InstanceList instances)
+/* Finds everything that changes how a variable is read: which Reals are discrete because a
+ * when-clause or an action assigns them, and which parameters get their values from `new`. This
+ * must be known before any equation is lowered. */
+static void prepare_components(Flattener *fl, InstanceList instances)
 {
     VEC_EACH (instance, instances)
-        survey_whens(fl, *instance);
+        find_discrete_when_targets(fl, *instance);
     VEC_EACH (instance, instances)
         define_actions(fl, *instance);
-    survey_targets(fl, instances);
+    find_discrete_action_targets(fl, instances);
     VEC_EACH (instance, instances) {
         Component *component = component_of(fl, *instance);
         if (component->var && ir_variable(fl->ir, component->var)->part)
-            honour_evaluate(fl, component);
+            apply_evaluate_annotation(fl, component);
     }
-    forget_records(fl);
+    discard_composite_values(fl);
 }
 
+/* The loop runs more than once only if implicit inner components appear. */
 static void translate_components(Flattener *fl)
 {
     InstanceList present = {0};
@@ -77,9 +87,9 @@ static void translate_components(Flattener *fl)
     uint32_t done = 0;
     declare_component(fl, fl->root, &present);
     while (done < present.count && !fl->diags->errors) {
-        prepare(fl, (InstanceList){present.items + done, present.count - done, 0});
+        prepare_components(fl, (InstanceList){present.items + done, present.count - done, 0});
         for (; done < present.count; done++)
-            define(fl, present.items[done]);
+            define_component(fl, present.items[done]);
         declare_implicit_inners(fl, &inners, &present);
     }
 }
@@ -107,7 +117,7 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     if (fl->diags->errors)
         return;
     finish_connections(fl);
-    close_dead_ends(fl);
+    replace_singular_semi_linear(fl);
     finish_variables(fl);
     check_creations(fl);
     list_switches(fl);
@@ -128,7 +138,7 @@ Flattener flattener_start(Arena *arena, Library *library, Diags *diags)
                     .components = components_new(scratch),
                     .functions = functions_new(scratch),
                     .connectors = connectors_new(scratch),
-                    .charting = ARENA_NEW(scratch, struct Charting)};
+                    .chart_tables = ARENA_NEW(scratch, struct ChartTables)};
     fl.evaluator = evaluator_new(scratch, fl.ir, diags);
     return fl;
 }

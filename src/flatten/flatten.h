@@ -1,27 +1,37 @@
-/* flatten/: from the instance tree to a flat model: types, arrays, functions, equations, connects.
+/* flatten/: translates the instance tree into a flat model (specification, 5.6).
  * Expects:  a library in which the class can be found.
  * Promises: a Model that is well typed and points at neither the syntax tree nor the instance
  *           tree, only at sources; or NULL, after all the errors that could be found.
  * Not here: whether the equations determine the unknowns (dae/).
  *
- *   flatten.c       the driver: start here
- *   flattener.h     the state of one translation
- *   job.h           work that is done on demand, and may turn out to need itself
- *   annotation.h    the annotations that bear on meaning
- *   presentation.h  those that do not: figures and keys
+ *   flatten.c     the driver: start here
+ *   flattener.h   the state of one translation
+ *   job.h         computations that run on demand, with detection of cyclic definitions
+ *   annotation.h  the annotations that minimo acts on
  *
- * The folders call each other, since a size may need a function whose body needs a constant.
- * Each has a header that maps its files.
+ * The folders below call each other, because an array size may need a function whose body needs a
+ * constant. Each has a header that maps its files.
  *
- *   value/          typed values over ir expressions; arrays as rules for their items
- *   expression/     expressions of the syntax tree to values, and values during translation
- *   intrinsic/      the tables of built-in functions and operators
- *   component/      sizes, conditions, variables and parameters
- *   equation/       equation sections
- *   statement/      algorithm sections and statements
- *   function/       functions, record constructors and external clauses
- *   connect/        connects, expandable connectors and the connection graph
- *   chart/          statecharts, their actions, and dynamic components */
+ *   value/        typed values over ir expressions
+ *   expression/   type checking of expressions, and their evaluation during translation
+ *   intrinsic/    the built-in functions and operators
+ *   component/    array sizes, conditional components, variables and parameters
+ *   equation/     equation sections
+ *   statement/    algorithm sections and statements
+ *   function/     functions, record constructors and external clauses
+ *   connect/      connect-equations, expandable connectors and the connection graph
+ *   chart/        statecharts, their actions, and dynamic components
+ *
+ * These words are used throughout:
+ *
+ *   lower            to check the types of a piece of syntax and translate it into the ir
+ *   evaluate         to compute a value during translation, so that it becomes a literal
+ *   unroll           to translate the body of a loop once for each iteration
+ *   composite        a component that has members: a model, a block, a record or a connector
+ *   access           an ir expression that is a variable or an element of one
+ *   helper variable  a variable that minimo adds, and that results do not show
+ *   trial            an attempt to lower something in one way; if it fails, its errors are
+ *                    withdrawn with diag_rewind and another way is used */
 #ifndef MINIMO_FLATTEN_FLATTEN_H
 #define MINIMO_FLATTEN_FLATTEN_H
 
@@ -31,12 +41,13 @@
 typedef struct {
     const Opened *opened;        /* NULL where `name` is a full name on the library path */
     const char *name;            /* dotted; NULL for the last model that was opened */
-    AstArgumentList overrides;   /* as from --set */
-    bool is_confined;            /* as an External's */
+    AstArgumentList overrides;   /* the modifiers given with --set */
+    bool is_confined;            /* is passed on to each External of the model */
     const char *const *settable; /* names of values that runs will set; or NULL */
     const char *const *tabled;   /* names of columns that top-level inputs will follow; or NULL */
 } FlattenRequest;
 
+/* Flattens the requested class. The model lives in `arena`. */
 Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Diags *diags);
 
 #endif

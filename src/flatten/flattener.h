@@ -1,5 +1,5 @@
-/* flattener.h: the state of one translation. What is known of components and functions is worked
- * out on demand and once, since a size may depend on a parameter that is declared later. */
+/* flattener.h: the state of one translation. Facts about components and functions are computed on
+ * demand and then kept, because an array size may depend on a parameter that is declared later. */
 #ifndef MINIMO_FLATTEN_FLATTENER_H
 #define MINIMO_FLATTEN_FLATTENER_H
 
@@ -8,7 +8,7 @@
 #include "ir/model.h"
 
 typedef struct Flattener {
-    Arena *scratch; /* freed when the model is complete; what the model keeps is in ir->arena */
+    Arena *scratch; /* is freed at the end; what the model keeps is in ir->arena */
     Diags *diags;
     const Parser *parser;
     Library *library;
@@ -21,16 +21,16 @@ typedef struct Flattener {
     struct Functions *functions;
     struct Connectors *connectors;
     struct Bindings *bindings;
-    struct Charting *charting;
+    struct ChartTables *chart_tables;
     const char *const *settable; /* as in the FlattenRequest */
-    const char *const *tabled;   /* likewise */
+    const char *const *tabled;   /* as in the FlattenRequest */
 
-    uintptr_t first_job_frame; /* where the outermost of them is on the stack */
-    bool is_confined;          /* likewise */
+    uintptr_t first_job_frame; /* the stack address of the outermost running job */
+    bool is_confined;          /* as in the FlattenRequest */
     uint32_t running_jobs;
 } Flattener;
 
-/* It has no root yet. */
+/* Creates the state for one translation. The caller sets `root`. */
 Flattener flattener_start(Arena *arena, Library *library, Diags *diags);
 
 #endif

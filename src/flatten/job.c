@@ -1,10 +1,15 @@
+/* Demand-driven computation with memoisation. The running jobs form a stack, so a job that is
+ * started while it is running has found a cycle. The depth of that stack is bounded, so that an
+ * endless definition gives an error and no stack overflow. */
 #include "flatten/job.h"
 
 #include "base/limit.h"
+#include "base/verify.h"
 
-/* Half of the stack is left for the last job. Jobs with deep expressions use the other half early.
- */
-static bool has_room(Flattener *fl)
+/* Returns whether one more job may be nested in the running ones. Jobs may use half of the stack,
+ * so that the other half is left for the innermost one. The stack is measured as well as the number
+ * of jobs, because a job with a deep expression takes more of it. */
+static bool has_stack_room(Flattener *fl)
 {
     uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
     if (fl->running_jobs == 0)
@@ -22,7 +27,7 @@ bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *wh
                    instance_path(fl->tree, instance));
         return false;
     }
-    if (!has_room(fl)) {
+    if (!has_stack_room(fl)) {
         diag_error(fl->diags, instance->span,
                    "%s '%s' is needed at the end of too long a chain of declarations", what,
                    instance_path(fl->tree, instance));
@@ -36,6 +41,7 @@ bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *wh
 
 void job_finish(Flattener *fl, Job *job, bool succeeded)
 {
+    assert(job->stage == JOB_RUNNING && fl->running_jobs > 0);
     fl->running_jobs--;
     job->stage = succeeded ? JOB_DONE : JOB_FAILED;
     job->errors = fl->diags->errors;

@@ -1,4 +1,5 @@
-/* job.h: work that is done on demand and once, and that may turn out to need itself.
+/* job.h: a computation that runs on demand and only once, such as finding the size of an array. A
+ * job that is asked for while it is running belongs to a cyclic definition, which is an error.
  *
  *     if (job_start(fl, &job, instance, "the size of"))
  *         job_finish(fl, &job, work());
@@ -16,11 +17,11 @@ typedef struct {
         JOB_DONE,
         JOB_FAILED
     } stage;
-    uint32_t errors; /* how many had been reported when it failed */
+    uint32_t errors; /* the number of errors that had been reported when it ended */
 } Job;
 
-/* True where the caller must do the work now. A failed job runs again only if its errors have been
- * taken back since, as after a trial. */
+/* Returns true if the caller must do the work now and then call job_finish. A failed job runs again
+ * only if a trial has withdrawn its errors since. `what` begins the error message. */
 bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *what);
 void job_finish(Flattener *fl, Job *job, bool succeeded);
 

@@ -1,10 +1,11 @@
-/* columns.c: a column of the result is a vector under its name in the model. */
-#include "session/turn.h"
+/* Lets expressions at the prompt read the simulation result. A column is a vector under the name
+ * that its variable has in the model, and val(x, t) is its value at the time t. */
+#include "session/wrapper.h"
 
 #include <string.h>
 
-/* In Modelica, so that its time may be an iterator or an array. At an event it takes the later row.
- */
+/* val() interpolates linearly between two rows, which it finds by bisection. At an event it takes
+ * the later row. It is written in Modelica so that its time may be an iterator or an array. */
 static const char val_source[] =
     "function 'val'\n"
     "  input Real times[:], values[size(times, 1)], t;\n"
@@ -24,7 +25,7 @@ static const char val_source[] =
 
 /* Names */
 
-static bool add_subscripts(const Context *context, Text *name, AstExprList subscripts)
+static bool add_subscripts(const LowerContext *context, Text *name, AstExprList subscripts)
 {
     Flattener *fl = context->fl;
     for (uint32_t i = 0; i < subscripts.count; i++) {
@@ -40,9 +41,9 @@ static bool add_subscripts(const Context *context, Text *name, AstExprList subsc
     return true;
 }
 
-/* As a result spells it, with or without its last subscripts; NULL where no column could have it.
- */
-static const char *path_name(const Context *context, const AstPath *path, bool is_whole)
+/* Returns the path as a column would be named, or NULL if no column could have that name. The last
+ * subscripts are included only if `is_whole` is set. */
+static const char *path_name(const LowerContext *context, const AstPath *path, bool is_whole)
 {
     Text name = {.arena = context->fl->scratch};
     VEC_EACH (part, path->parts) {
@@ -60,7 +61,7 @@ static bool calls(const AstExpr *expr, const char *function)
            name_is(expr->call->function.parts.items[0].name, function);
 }
 
-static const char *column_name(const Context *context, const AstExpr *expr)
+static const char *column_name(const LowerContext *context, const AstExpr *expr)
 {
     if (expr->kind == AST_REFERENCE)
         return path_name(context, &expr->path, true);
@@ -70,19 +71,19 @@ static const char *column_name(const Context *context, const AstExpr *expr)
     return inner ? text_format(context->fl->scratch, "der(%s)", inner) : NULL;
 }
 
-static const Column *find_column(const Turn *turn, const char *name)
+static const Column *find_column(const EntryWrapper *wrapper, const char *name)
 {
-    VEC_EACH (column, turn->session->result)
+    VEC_EACH (column, wrapper->session->result)
         if (name && strcmp(column->name, name) == 0)
             return column;
     return NULL;
 }
 
-/* The first whose name goes on from this one, as `x[1]` and `x.y` do from `x`. */
-static const Column *find_part_of(const Turn *turn, const char *name)
+/* Returns the first column whose name extends this one, as `x[1]` and `x.y` extend `x`. */
+static const Column *find_part_of(const EntryWrapper *wrapper, const char *name)
 {
     size_t length = strlen(name);
-    VEC_EACH (column, turn->session->result)
+    VEC_EACH (column, wrapper->session->result)
         if (strncmp(column->name, name, length) == 0 && strspn(column->name + length, ".[") > 0)
             return column;
     return NULL;
@@ -90,14 +91,14 @@ static const Column *find_part_of(const Turn *turn, const char *name)
 
 /* Values */
 
-static const Value *column_value(Turn *turn, const Column *column)
+static const Value *column_value(EntryWrapper *wrapper, const Column *column)
 {
-    Flattener *fl = &turn->fl;
+    Flattener *fl = &wrapper->fl;
     Name key =
         name_of(fl->parser->names, text_format(fl->scratch, "the result's %s", column->name));
-    const Named *named = turn_named(turn, key);
-    if (named)
-        return named->value;
+    const EntryVariable *variable = wrapper_find(wrapper, key);
+    if (variable)
+        return variable->value;
     uint32_t count = column->values.count;
     ExprId *items = ARENA_ARRAY(fl->scratch, ExprId, count);
     for (uint32_t i = 0; i < count; i++)
@@ -107,7 +108,8 @@ static const Value *column_value(Turn *turn, const Column *column)
                     .rank = 1,
                     .dimensions = ARENA_COPY(fl->scratch, Dimension, &rows, 1),
                     .expr = expr_array(fl->ir, items, count)};
-    return turn_name(turn, (Named){key, turn_hold(turn, &vector, key), false});
+    return wrapper_bind(wrapper,
+                        (EntryVariable){key, wrapper_store_constant(wrapper, &vector, key), false});
 }
 
 static const Value *refuse_without_result(Flattener *fl, const AstExpr *expr)
@@ -118,46 +120,51 @@ static const Value *refuse_without_result(Flattener *fl, const AstExpr *expr)
     return NULL;
 }
 
-static const Value *apply_val(Turn *turn, const Context *context, ArgumentList arguments, Span span)
+static const Value *apply_val(EntryWrapper *wrapper, const LowerContext *context,
+                              CallArgumentList arguments, Span span)
 {
-    Flattener *fl = &turn->fl;
+    Flattener *fl = &wrapper->fl;
     Name name = name_of(fl->parser->names, "'val'");
-    library_add_class(turn->fl.library, name, source_from_text(fl->scratch, "<val>", val_source));
+    library_add_class(wrapper->fl.library, name,
+                      source_from_text(fl->scratch, "<val>", val_source));
     Instance *class = tree_find_class(fl->tree, (NameList){&name, 1, 1}, span);
     const Signature *signature = function_signature(fl, class, (ValueList){0}, span);
     VEC_EACH (statement, ir_function(fl->ir, signature->function)->body)
-        statement->span = (Span){0}; /* so that a fault is shown at the call */
+        statement->span = (Span){0}; /* A fault is then shown at the call. */
     LoweredCall call;
     return apply_function(context, signature, arguments, span, &call) ? call.outputs.items[0]
                                                                       : NULL;
 }
 
-/* Here a column comes before a variable of its name. */
-static const Value *lower_val(Turn *turn, const Context *context, const AstExpr *expr)
+/* In the first argument of val(), a column takes precedence over a variable of the same name. */
+static const Value *lower_val(EntryWrapper *wrapper, const LowerContext *context,
+                              const AstExpr *expr)
 {
     static const char *const names[] = {"signal", "t"};
     const AstExpr *given[COUNT_OF(names)] = {0};
-    Flattener *fl = &turn->fl;
+    Flattener *fl = &wrapper->fl;
     if (!match_arguments(context, expr, names, COUNT_OF(names), COUNT_OF(names), given))
         return NULL;
-    if (turn->session->result.count == 0)
+    if (wrapper->session->result.count == 0)
         return refuse_without_result(fl, expr);
-    const Column *column = find_column(turn, column_name(context, given[0]));
-    Argument arguments[] = {
-        {NULL, expr->span, column_value(turn, turn->session->result.items)},
-        {NULL, given[0]->span, column ? column_value(turn, column) : lower(context, given[0])},
+    const Column *column = find_column(wrapper, column_name(context, given[0]));
+    CallArgument arguments[] = {
+        {NULL, expr->span, column_value(wrapper, wrapper->session->result.items)},
+        {NULL, given[0]->span, column ? column_value(wrapper, column) : lower(context, given[0])},
         {NULL, given[1]->span, lower(context, given[1])},
     };
     if (!arguments[1].value || !arguments[2].value)
         return NULL;
-    return apply_val(turn, context, (ArgumentList){arguments, COUNT_OF(arguments), 0}, expr->span);
+    return apply_val(wrapper, context, (CallArgumentList){arguments, COUNT_OF(arguments), 0},
+                     expr->span);
 }
 
-static const Value *refuse_near_miss(Turn *turn, const AstExpr *expr, const Column *example)
+static const Value *refuse_unknown_column(EntryWrapper *wrapper, const AstExpr *expr,
+                                          const Column *example)
 {
-    Flattener *fl = &turn->fl;
+    Flattener *fl = &wrapper->fl;
     Nearest nearest = {.wanted = span_excerpt(fl->scratch, expr->span)};
-    VEC_EACH (column, turn->session->result)
+    VEC_EACH (column, wrapper->session->result)
         nearest_offer(&nearest, column->name);
     diag_error(fl->diags, expr->span, "the result has no column '%s'", nearest.wanted);
     diag_hint(fl->diags, "a column is one scalar variable, such as '%s'",
@@ -165,52 +172,54 @@ static const Value *refuse_near_miss(Turn *turn, const AstExpr *expr, const Colu
     return NULL;
 }
 
-/* Subscripts are part of the name if that gives a column; else they pick rows. */
-static bool lower_path(Turn *turn, const Context *context, const AstExpr *expr, const Value **value)
+/* Subscripts are part of the name if that gives a column. Otherwise they select rows. */
+static bool lower_path(EntryWrapper *wrapper, const LowerContext *context, const AstExpr *expr,
+                       const Value **value)
 {
     const AstPath *path = &expr->path;
     const char *head = path->parts.items[0].name->text;
     if (path->global || find_iterator(context, path))
         return false;
-    if (turn->session->result.count == 0 && name_is(plain_name(expr), "time")) {
-        *value = refuse_without_result(&turn->fl, expr);
+    if (wrapper->session->result.count == 0 && name_is(plain_name(expr), "time")) {
+        *value = refuse_without_result(&wrapper->fl, expr);
         return true;
     }
-    const Column *related = find_column(turn, head);
-    if (!related && !(related = find_part_of(turn, head)))
+    const Column *related = find_column(wrapper, head);
+    if (!related && !(related = find_part_of(wrapper, head)))
         return false;
-    const Column *column = find_column(turn, path_name(context, path, true));
+    const Column *column = find_column(wrapper, path_name(context, path, true));
     if (column)
-        *value = column_value(turn, column);
-    else if ((column = find_column(turn, path_name(context, path, false))))
-        *value = lower_slice(context, column_value(turn, column), 0,
+        *value = column_value(wrapper, column);
+    else if ((column = find_column(wrapper, path_name(context, path, false))))
+        *value = lower_slice(context, column_value(wrapper, column), 0,
                              VEC_LAST(path->parts).subscripts, column->name);
     else
-        *value = refuse_near_miss(turn, expr, related);
+        *value = refuse_unknown_column(wrapper, expr, related);
     return true;
 }
 
-bool lower_column(Surroundings *self, const Context *context, const AstExpr *expr,
+bool lower_column(ExtraScope *self, const LowerContext *context, const AstExpr *expr,
                   const Value **value)
 {
-    Turn *turn = (Turn *)self;
-    if (!turn->sees_result)
+    EntryWrapper *wrapper = (EntryWrapper *)self;
+    if (!wrapper->sees_result)
         return false;
     if (expr->kind == AST_REFERENCE)
-        return lower_path(turn, context, expr, value);
+        return lower_path(wrapper, context, expr, value);
     if (calls(expr, "val") &&
-        !library_find(turn->fl.library, NULL, expr->call->function.parts.items[0].name).element) {
-        *value = lower_val(turn, context, expr);
+        !library_find(wrapper->fl.library, NULL, expr->call->function.parts.items[0].name)
+             .element) {
+        *value = lower_val(wrapper, context, expr);
         return true;
     }
     if (!calls(expr, "der"))
         return false;
-    const Column *column = find_column(turn, column_name(context, expr));
+    const Column *column = find_column(wrapper, column_name(context, expr));
     if (column)
-        *value = column_value(turn, column);
-    else if (turn->session->result.count > 0)
-        *value = refuse_near_miss(turn, expr, &VEC_LAST(turn->session->result));
+        *value = column_value(wrapper, column);
+    else if (wrapper->session->result.count > 0)
+        *value = refuse_unknown_column(wrapper, expr, &VEC_LAST(wrapper->session->result));
     else
-        *value = refuse_without_result(&turn->fl, expr);
+        *value = refuse_without_result(&wrapper->fl, expr);
     return true;
 }

@@ -1,55 +1,57 @@
-/* infer.c: nothing declares the variables of a prompt, so one that a statement assigns has the type
- * of its first value, and is Real rather than Integer if any of its values is. */
+/* Type inference for statements at the prompt, where variables need no declaration. A variable has
+ * the type of its first value, and is widened from Integer to Real if any value that it is assigned
+ * is Real. The statement is scanned until no type changes. */
 #include "flatten/function/function.h"
-#include "session/turn.h"
+#include "session/wrapper.h"
 
 typedef struct {
-    Turn *turn;
+    EntryWrapper *wrapper;
     bool has_changed;
-} Inference;
+} TypeInference;
 
-static void make_local(Inference *inference, Name name, const Value *like)
+static void make_local(TypeInference *inference, Name name, const Value *like)
 {
-    Turn *turn = inference->turn;
-    const Value *local = value_over_locals(&turn->fl, like, name->text);
-    frame_adopt(&turn->fl, turn->body.context.frame, local);
-    turn_name(turn, (Named){name, local, true});
+    EntryWrapper *wrapper = inference->wrapper;
+    const Value *local = value_with_new_locals(&wrapper->fl, like, name->text);
+    frame_add_locals(&wrapper->fl, wrapper->body.context.frame, local);
+    wrapper_bind(wrapper, (EntryVariable){name, local, true});
     inference->has_changed = true;
 }
 
-static bool is_iterator(const Context *context, Name name)
+static bool is_iterator(const LowerContext *context, Name name)
 {
-    for (const Iteration *iteration = context->iterations; iteration; iteration = iteration->outer)
-        if (iteration->name == name)
+    for (const IteratorBinding *bound = context->iterators; bound; bound = bound->outer)
+        if (bound->name == name)
             return true;
     return false;
 }
 
-/* `value` is NULL where it could not be lowered yet. */
-static void infer_target(Inference *inference, const Context *context, const AstExpr *target,
-                         const Value *value)
+/* `value` is NULL if the right side could not be lowered yet. */
+static void infer_target(TypeInference *inference, const LowerContext *context,
+                         const AstExpr *target, const Value *value)
 {
-    Turn *turn = inference->turn;
+    EntryWrapper *wrapper = inference->wrapper;
     if (!target || target->kind != AST_REFERENCE)
         return;
     Name name = target->path.parts.items[0].name;
     if (is_iterator(context, name))
         return;
-    const Named *named = turn_named(turn, name);
-    if (!named || !named->is_assigned) {
-        const Value *first = turn_recall(turn, name);
+    const EntryVariable *variable = wrapper_find(wrapper, name);
+    if (!variable || !variable->is_assigned) {
+        const Value *first = wrapper_stored_value(wrapper, name);
         if (!first && !(plain_name(target) && value))
             return;
         make_local(inference, name, first ? first : value);
     }
-    Value *present = value_copy(&turn->fl, turn_named(turn, name)->value);
+    Value *present = value_copy(&wrapper->fl, wrapper_find(wrapper, name)->value);
     if (value && value->type.kind == KIND_REAL && present->type.kind == KIND_INTEGER) {
         present->type = value->type;
         make_local(inference, name, present);
     }
 }
 
-static void infer_assignment(Inference *inference, const Context *context, const AstClause *clause)
+static void infer_assignment(TypeInference *inference, const LowerContext *context,
+                             const AstClause *clause)
 {
     const AstExpr *left = clause->pair.left;
     if (left->kind != AST_TUPLE) {
@@ -63,9 +65,9 @@ static void infer_assignment(Inference *inference, const Context *context, const
                      is_lowered && i < call.outputs.count ? call.outputs.items[i] : NULL);
 }
 
-static void infer_all(Inference *inference, const Context *context, AstClauseList clauses);
+static void infer_all(TypeInference *inference, const LowerContext *context, AstClauseList clauses);
 
-static void infer_loop(Inference *inference, Context context, const AstClause *clause)
+static void infer_loop(TypeInference *inference, LowerContext context, const AstClause *clause)
 {
     Flattener *fl = context.fl;
     VEC_EACH (iterator, clause->loop.iterators) {
@@ -73,14 +75,15 @@ static void infer_loop(Inference *inference, Context context, const AstClause *c
         if (!range)
             return;
         const Value *item = value_item(fl, range, new_iterator(fl));
-        Iteration iteration = {iterator->name, value_raise(fl, item, VARIABILITY_DISCRETE),
-                               context.iterations};
-        context.iterations = ARENA_COPY(fl->scratch, Iteration, &iteration, 1);
+        IteratorBinding bound = {iterator->name,
+                                 value_raise_variability(fl, item, VARIABILITY_DISCRETE),
+                                 context.iterators};
+        context.iterators = ARENA_COPY(fl->scratch, IteratorBinding, &bound, 1);
     }
     infer_all(inference, &context, clause->loop.body);
 }
 
-static void infer_all(Inference *inference, const Context *context, AstClauseList clauses)
+static void infer_all(TypeInference *inference, const LowerContext *context, AstClauseList clauses)
 {
     VEC_EACH (item, clauses) {
         const AstClause *clause = *item;
@@ -94,28 +97,29 @@ static void infer_all(Inference *inference, const Context *context, AstClauseLis
     }
 }
 
-static void give_first_value(Turn *turn, Named named)
+static void give_first_value(EntryWrapper *wrapper, EntryVariable variable)
 {
-    Flattener *fl = &turn->fl;
-    const Value *first = turn_recall(turn, named.name);
-    Body prologue = turn->body;
-    prologue.statements = &turn->prologue;
+    Flattener *fl = &wrapper->fl;
+    const Value *first = wrapper_stored_value(wrapper, variable.name);
+    BodyContext prologue = wrapper->body;
+    prologue.statements = &wrapper->prologue;
     if (first)
-        assign_values(&prologue, (ValueList){&named.value, 1, 1},
-                      (ValueList){(const Value *[]){value_coerce(fl, first, named.value)}, 1, 1},
-                      turn->span);
+        assign_values(&prologue, (ValueList){&variable.value, 1, 1},
+                      (ValueList){(const Value *[]){value_coerce(fl, first, variable.value)}, 1, 1},
+                      wrapper->span);
 }
 
-/* Each round but the last finds a variable or widens one. Errors are left for the translation. */
-void infer_assigned(Turn *turn, const AstClause *statement)
+/* Each round but the last finds a variable or widens one, so the loop ends. Errors are withdrawn
+ * here, and reported when the statement is lowered. */
+void infer_assigned(EntryWrapper *wrapper, const AstClause *statement)
 {
-    DiagMark mark = diag_mark(turn->fl.diags);
-    for (Inference inference = {turn, true}; inference.has_changed;) {
+    DiagMark mark = diag_mark(wrapper->fl.diags);
+    for (TypeInference inference = {wrapper, true}; inference.has_changed;) {
         inference.has_changed = false;
-        infer_all(&inference, &turn->body.context, (AstClauseList){&statement, 1, 1});
-        diag_rewind(turn->fl.diags, mark);
+        infer_all(&inference, &wrapper->body.context, (AstClauseList){&statement, 1, 1});
+        diag_rewind(wrapper->fl.diags, mark);
     }
-    VEC_EACH (named, turn->named)
-        if (named->is_assigned)
-            give_first_value(turn, *named);
+    VEC_EACH (variable, wrapper->variables)
+        if (variable->is_assigned)
+            give_first_value(wrapper, *variable);
 }

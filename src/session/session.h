@@ -1,30 +1,30 @@
-/* session/: what a prompt remembers, and how an entry is evaluated.
- * A session holds nothing but text and one result. Each entry gets a library and a translation of
- * its own, which end with it, so memory follows what is defined and not how much has been typed.
+/* session/: what the interactive prompt remembers, and how it evaluates an entry.
+ *
+ * A session holds only text and one simulation result. Each entry gets a library and a translation
+ * of its own, which are freed after it. Memory therefore grows with what is defined, and not with
+ * how much has been typed.
  * Promises: an entry that fails changes nothing.
  *
- *   store.c    variables, classes and imports, each as its Modelica text
- *   files.c    the files that are loaded, and the session as a file
- *   entry.c    one entry, by its kind: start here
- *   turn.h     an entry as the body of a function, in which the variables are locals
- *   infer.c    the types of the variables that statements assign
- *   declare.c  declarations and imports
- *   columns.c  the result, in expressions
- *   spell.c    values as text */
+ *   entry.c    evaluates one expression, statement or declaration: start here
+ *   session.c  the definitions and loaded files, and the session saved as a file
+ *   wrapper.h  the function in which an entry is wrapped, to be translated and run
+ *   infer.c    infers the types of the variables that statements assign
+ *   columns.c  the columns of the result, in expressions
+ *   format.c   values as Modelica text */
 #ifndef MINIMO_SESSION_SESSION_H
 #define MINIMO_SESSION_SESSION_H
 
 #include "codegen/codegen.h"
 #include "library/library.h"
 
-/* The variable that holds the latest value. */
+/* This variable holds the value of the latest expression. */
 #define SESSION_ANSWER "ans"
 
-/* Its texts are written over when it is defined again. */
+/* This is one variable, class or import. A new definition of the name overwrites its texts. */
 typedef struct {
     Name name;
-    Text text; /* empty once it has been forgotten */
-    Text kind; /* as in "Real[3]" or "function" */
+    Text text; /* its Modelica text, which is empty if the definition was removed */
+    Text kind; /* such as "Real[3]" or "function" */
 } Item;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     Map by_name;
 } Shelf;
 
-/* A file as it was when it last loaded without errors. */
+/* This holds a file's text as it was when it last loaded without errors. */
 typedef struct {
     Text path, text;
 } LoadedFile;
@@ -40,72 +40,69 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *unit;   /* or NULL */
-    VEC(double) values; /* NaN while its component is absent */
+    VEC(double) values; /* are NaN while the variable's dynamic component is absent */
 } Column;
 
 typedef VEC(Column) ColumnList;
 
 typedef struct Session {
     Arena *arena;
-    Arena *call_arena; /* for the one call that is under way */
+    Arena *call_arena; /* is for the one API call in progress */
     Names *names;
     Shelf variables, classes, imports;
     VEC(LoadedFile) files;
-    Text latest_model;   /* the full name of the one that was last defined or loaded */
+    Text latest_model;   /* the full name of the model that was last defined or loaded */
     Arena *result_arena; /* holds `result` */
-    ColumnList result;   /* the first is the time; empty before the first run */
+    ColumnList result;   /* has the time as its first column; it is empty before the first run */
 } Session;
 
-/* Who is at the prompt. */
+/* The client is the program that shows the prompt. */
 typedef struct {
-    Host *printer; /* hears the values, and what functions print */
+    Host *printer; /* receives the values, and whatever functions print */
     const atomic_bool *interrupt;
-    bool has_screen; /* a matrix may take several lines, and a long array is shortened */
+    bool has_screen; /* If set, a matrix may take several lines, and a long array is shortened. */
 } Listener;
 
-/* store.c */
+/* session.c */
 
 Session *session_new(Arena *arena);
 
-/* NULL where there is none. */
-const Item *shelf_find(const Shelf *shelf, const char *name);
-void shelf_put(Session *session, Shelf *shelf, const char *name, const char *kind,
-               const char *text);
+/* Returns the definition of a name, or NULL. */
+const Item *shelf_find(const Shelf *table, const char *name);
+/* Defines a name, or replaces its definition. An empty `text` removes the definition. */
+void definitions_put(Session *session, Shelf *table, const char *name, const char *kind,
+                     const char *text);
 
-/* Makes `text` the whole of `kept`, in the memory that it has. */
-void session_keep_text(Session *session, Text *kept, const char *text);
+/* Makes a class of `package` the session's latest model, if it is one that can be simulated. */
+void session_update_latest_model(Session *session, Arena *scratch, NameList package,
+                                 const AstClass *class);
 
-/* Takes note of a class that has come, in `package`, if it can be simulated. */
-void session_notice_class(Session *session, Arena *scratch, NameList package,
-                          const AstClass *class);
-
-/* files.c */
-
-/* Gives a library the session's files and classes. */
+/* Adds the session's files and classes to a library. The functions below expect such a library. */
 void session_furnish(const Session *session, Library *library);
 
-/* These take a library that has been furnished. False after errors. */
+/* Loads a file into the session. It returns false after errors. */
 bool session_load(Session *session, Library *library, const char *path);
 
-/* As entries that define all of it again. */
+/* Writes the session as entries that define all of it again. */
 void session_write(const Session *session, Library *library, Text *text);
 
 /* entry.c */
 
 /* Evaluates the entries in order, up to the first that fails. */
 void session_enter(Session *session, Library *library, const Source *source,
-                   const Listener *listener);
+                   const Listener *client);
 
-/* The value of an expression as Modelica text that gives it exactly, or NULL after errors. The
- * result is out of its sight. */
+/* Returns the value of an expression as Modelica text that gives it exactly, or NULL after errors.
+ * The expression cannot read the simulation result. */
 const char *session_quote(Session *session, Library *library, const Source *source,
-                          const Listener *listener);
+                          const Listener *client);
 
-/* The items of an expression that gives a vector of numbers. False after errors. */
+/* Evaluates an expression that gives a vector of numbers into `column`. It returns false after
+ * errors. */
 bool session_tabulate(Session *session, Library *library, const Source *source,
-                      const Listener *listener, Column *column);
+                      const Listener *client, Column *column);
 
-/* The names that an entry can use besides those of classes. */
+/* Returns the names that an entry can use, apart from those of classes. */
 NameList session_names(const Session *session, Library *library);
 
 #endif

@@ -1,24 +1,27 @@
-/* What an action can do that an algorithm cannot. */
+/* Lowers the actions of statecharts. An action is an algorithm that runs at an event. It may also
+ * assign continuous states, and change the model's structure with new, add, remove, connect and
+ * disconnect. */
 #include "ast/walk.h"
 #include "flatten/chart/chart.h"
 
 bool lower_action(Flattener *fl, Scope *scope, AstClauseList clauses, StatementList *statements)
 {
-    Algorithm algorithm = {.owner = component_name(fl, scope_instance(scope))};
-    Body body = {.context = {.fl = fl,
-                             .scope = scope,
-                             .no_events = true,
-                             .in_when = true,
-                             .in_algorithm = true,
-                             .in_action = true},
-                 .statements = statements,
-                 .algorithm = &algorithm,
-                 .enclosure = "an action"};
+    AlgorithmOutputs algorithm = {.owner = component_name(fl, scope_instance(scope))};
+    BodyContext body = {.context = {.fl = fl,
+                                    .scope = scope,
+                                    .no_events = true,
+                                    .in_when = true,
+                                    .in_algorithm = true,
+                                    .in_action = true},
+                        .statements = statements,
+                        .algorithm = &algorithm,
+                        .enclosure = "an action"};
     return lower_statements(&body, clauses);
 }
 
 /* Assignments */
 
+/* Returns the row-major offset of an access within its variable. */
 static ExprId offset_of(Ir *ir, ExprId access)
 {
     Expr node = ir_expr(ir, access);
@@ -29,7 +32,7 @@ static ExprId offset_of(Ir *ir, ExprId access)
     return expr_add(ir, rows, expr_subtract(ir, node.operands[1], EXPR_ONE));
 }
 
-void store_in_action(const Body *body, ExprId target, ExprId value, Span span)
+void store_in_action(const BodyContext *body, ExprId target, ExprId value, Span span)
 {
     Flattener *fl = body->context.fl;
     Ir *ir = fl->ir;
@@ -40,8 +43,8 @@ void store_in_action(const Body *body, ExprId target, ExprId value, Span span)
     if (variable->part)
         add_scalars(fl, target, &scalars);
     VEC_EACH (scalar, scalars)
-        *scalar = hold(body, expr_add(ir, expr_integer(ir, variable->slot), offset_of(ir, *scalar)),
-                       span);
+        *scalar = store_in_temporary(
+            body, expr_add(ir, expr_integer(ir, variable->slot), offset_of(ir, *scalar)), span);
     body_add(body, statement_assign(span, target, value));
     VEC_EACH (slot, scalars)
         body_add(body, statement_special(ir, span, SPECIAL_ASSIGNED, slot, 1));
@@ -49,8 +52,9 @@ void store_in_action(const Body *body, ExprId target, ExprId value, Span span)
 
 /* Changes of structure */
 
-/* A function of the modeller's may have the same name. */
-static bool calls_operator(const Context *context, const AstClause *clause, const char *name)
+/* Returns whether the clause calls the operator `name`. If a user's function has the same name, the
+ * operator is meant only where the one argument is a dynamic component. */
+static bool calls_operator(const LowerContext *context, const AstClause *clause, const char *name)
 {
     if (clause->kind != AST_CLAUSE_CALL || !ast_calls(clause->call, name))
         return false;
@@ -74,21 +78,21 @@ static bool is_creation(const AstClause *clause)
 
 typedef struct {
     AstSearch search;
-    const Context *context;
-} RewiringSearch;
+    const LowerContext *context;
+} ReconnectionSearch;
 
-static bool is_rewiring(const AstSearch *search, const AstClause *clause)
+static bool is_reconnection(const AstSearch *search, const AstClause *clause)
 {
     return clause->kind == AST_CLAUSE_CONNECT ||
-           calls_operator(((const RewiringSearch *)search)->context, clause, "disconnect");
+           calls_operator(((const ReconnectionSearch *)search)->context, clause, "disconnect");
 }
 
-bool rewires(const Context *context, AstClauseList clauses)
+bool contains_reconnection(const LowerContext *context, AstClauseList clauses)
 {
-    return ast_any_clause(&(RewiringSearch){{is_rewiring}, context}.search, clauses);
+    return ast_any_clause(&(ReconnectionSearch){{is_reconnection}, context}.search, clauses);
 }
 
-bool changes_structure(const Context *context, const AstClause *clause)
+bool changes_structure(const LowerContext *context, const AstClause *clause)
 {
     return context->in_action &&
            (is_creation(clause) || clause->kind == AST_CLAUSE_CONNECT ||
@@ -96,8 +100,8 @@ bool changes_structure(const Context *context, const AstClause *clause)
             calls_operator(context, clause, "disconnect"));
 }
 
-/* A whole array, or a slice of it, stands for each of its elements. */
-static bool lower_presence(const Body *body, const AstExpr *call, Special special)
+/* Lowers add(c) or remove(c). An array, or a slice of one, stands for each of its elements. */
+static bool lower_add_or_remove(const BodyContext *body, const AstExpr *call, Special special)
 {
     static const char *const names[] = {"c"};
     Flattener *fl = body->context.fl;
@@ -117,19 +121,19 @@ static bool lower_presence(const Body *body, const AstExpr *call, Special specia
     return true;
 }
 
-bool lower_change_of_structure(const Body *body, const AstClause *clause)
+bool lower_change_of_structure(const BodyContext *body, const AstClause *clause)
 {
     static const char *const names[] = {"a", "b"};
-    const Context *context = &body->context;
+    const LowerContext *context = &body->context;
     if (is_creation(clause))
         return lower_creation(body, clause);
     if (clause->kind == AST_CLAUSE_CONNECT)
-        return lower_rewiring(body, clause->pair.left, clause->pair.right, true, clause->span);
+        return lower_reconnection(body, clause->pair.left, clause->pair.right, true, clause->span);
     if (calls_operator(context, clause, "add"))
-        return lower_presence(body, clause->call, SPECIAL_ADD);
+        return lower_add_or_remove(body, clause->call, SPECIAL_ADD);
     if (calls_operator(context, clause, "remove"))
-        return lower_presence(body, clause->call, SPECIAL_REMOVE);
+        return lower_add_or_remove(body, clause->call, SPECIAL_REMOVE);
     const AstExpr *ends[COUNT_OF(names)] = {0};
     return match_arguments(context, clause->call, names, COUNT_OF(names), 2, ends) &&
-           lower_rewiring(body, ends[0], ends[1], false, clause->span);
+           lower_reconnection(body, ends[0], ends[1], false, clause->span);
 }

@@ -1,4 +1,5 @@
-/* States and events as variables of the model. */
+/* Declares the states and events of statecharts. Each state gets a number and a Boolean variable
+ * `active`, which the runtime sets and which expressions read as `chart.state.active`. */
 #include "flatten/chart/chart.h"
 
 static Slot add_driven(Flattener *fl, Variable variable)
@@ -22,7 +23,7 @@ static bool read_parameter(Flattener *fl, const StateNode *state, StateParameter
                            bool *holds)
 {
     ScopedExpr given = state->parameters[parameter];
-    Context context = {.fl = fl, .scope = given.scope};
+    LowerContext context = {.fl = fl, .scope = given.scope};
     return !given.expr ||
            evaluate_condition(&context, given.expr, state_parameter_spelling(parameter), holds);
 }
@@ -34,7 +35,7 @@ static bool is_hidden(const Instance *instance)
     return instance != NULL;
 }
 
-static bool declare_state(Flattener *fl, Instance *owner, Chart *chart, StateNode *node)
+static bool declare_state(Flattener *fl, Instance *owner, FlatChart *chart, StateNode *node)
 {
     Arena *arena = fl->ir->arena;
     const char *prefix = component_name(fl, owner);
@@ -66,7 +67,7 @@ static bool declare_state(Flattener *fl, Instance *owner, Chart *chart, StateNod
     return ok;
 }
 
-static const Chart *find_chart(const Component *component, Name name)
+static const FlatChart *find_chart(const Component *component, Name name)
 {
     VEC_EACH (chart, component->charts)
         if ((*chart)->top->name == name)
@@ -78,15 +79,15 @@ static bool may_hold_chart(Flattener *fl, const Component *component, const AstS
 {
     AstRestriction restriction = component->contents->restriction;
     const Instance *member = instance_member(fl->tree, component->instance, chart->name);
-    const Chart *twin = find_chart(component, chart->name);
+    const FlatChart *duplicate = find_chart(component, chart->name);
     if (!ast_is_model_like(restriction)) {
         diag_error(fl->diags, chart->name_span,
                    "a statechart can stand in a model or a block, but not in a %s",
                    ast_restriction_spelling(restriction));
-    } else if (member || twin) {
+    } else if (member || duplicate) {
         diag_error(fl->diags, chart->name_span, "the name of the chart '%s' is already taken",
                    chart->name->text);
-        diag_note(fl->diags, member ? member->span : twin->top->span, "it is declared here");
+        diag_note(fl->diags, member ? member->span : duplicate->top->span, "it is declared here");
     } else {
         return true;
     }
@@ -98,7 +99,7 @@ static bool make_charts(Flattener *fl, Component *component)
     bool ok = true;
     component->charts.count = 0;
     VEC_EACH (text, component->contents->charts) {
-        Chart *chart = ARENA_NEW(fl->scratch, Chart);
+        FlatChart *chart = ARENA_NEW(fl->scratch, FlatChart);
         if (may_hold_chart(fl, component, text->chart) &&
             (chart->top = chart_instantiate(fl->tree, text)) &&
             declare_state(fl, component->instance, chart, chart->top) &&
@@ -112,9 +113,9 @@ static bool make_charts(Flattener *fl, Component *component)
 
 bool declare_charts(Flattener *fl, Component *component)
 {
-    if (job_start(fl, &component->charting, component->instance, "the statechart of"))
-        job_finish(fl, &component->charting, make_charts(fl, component));
-    return job_is_done(&component->charting);
+    if (job_start(fl, &component->chart_job, component->instance, "the statechart of"))
+        job_finish(fl, &component->chart_job, make_charts(fl, component));
+    return job_is_done(&component->chart_job);
 }
 
 bool declare_event(Flattener *fl, const Component *component)
@@ -131,7 +132,7 @@ bool declare_event(Flattener *fl, const Component *component)
     const Variable *variable = ir_variable(fl->ir, component->var);
     SlotList *events = &fl->model->charts.events;
     for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++) {
-        map_put(fl->scratch, &fl->charting->events, slot, events->count);
+        map_put(fl->scratch, &fl->chart_tables->events, slot, events->count);
         VEC_PUSH(fl->ir->arena, *events, slot);
     }
     return true;
@@ -150,7 +151,7 @@ bool names_chart(Flattener *fl, Instance *instance, Name name)
     return false;
 }
 
-const char *state_called(const Context *context, Name name)
+const char *state_called(const LowerContext *context, Name name)
 {
     Instance *instance = scope_instance(context->scope);
     const Component *component =
@@ -162,24 +163,24 @@ const char *state_called(const Context *context, Name name)
     return NULL;
 }
 
-const Value *follow_chart(Trail trail, Instance *instance)
+const Value *follow_chart(PathCursor cursor, Instance *instance)
 {
-    Flattener *fl = trail.context->fl;
+    Flattener *fl = cursor.context->fl;
     Component *component = component_of(fl, instance);
     if (!declare_charts(fl, component))
         return NULL;
-    const StateNode *state = find_chart(component, trail.part->name)->top;
-    while (state && trail.part != trail.last) {
-        trail.part++;
-        if (name_is(trail.part->name, "active"))
-            return follow_value(trail,
+    const StateNode *state = find_chart(component, cursor.part->name)->top;
+    while (state && cursor.part != cursor.last) {
+        cursor.part++;
+        if (name_is(cursor.part->name, "active"))
+            return follow_value(cursor,
                                 value_scalar(fl, type_plain(KIND_BOOLEAN), VARIABILITY_DISCRETE,
                                              ir_slot_expr(fl->ir, chart_state(fl, state)->active)),
                                 0);
-        state = state_select(fl->tree, state, trail.part);
+        state = state_select(fl->tree, state, cursor.part);
     }
     if (state) {
-        diag_error(fl->diags, trail.part->span, "'%s' is a state, not a value", state->path);
+        diag_error(fl->diags, cursor.part->span, "'%s' is a state, not a value", state->path);
         diag_hint(fl->diags, "to ask whether it is active, write '%s.active'", state->path);
     }
     return NULL;

@@ -1,17 +1,17 @@
-/* chart/: statecharts and changing structure, as docs/statecharts.md defines them.
- * The order of work is: states and parts are declared with the components; then come all actions,
- * since what they assign and modify bears on the equations; then guards, with the equations.
- * NULL or false follows a reported error.
+/* chart/: statecharts and changes of structure, as docs/statecharts.md defines them. A function
+ * returns NULL or false only after it has reported an error.
+ *
+ * States and dynamic components are declared with the other components. All actions are lowered
+ * next, because what they assign and modify affects the equations. Guards are lowered with the
+ * equations. The ir calls a dynamic component a "part".
  *
  *   chart.c       states and events as variables: start here
- *   transition.c  transitions, guards, and the actions of states
- *   rules.c       what can be told of a chart from its shape
- *   action.c      what an action can do that an algorithm cannot
- *   target.c      which of the Reals that actions assign are discrete
- *   part.c        dynamic components
- *   creation.c    `new`; override.c has the values that it gives
- *   rewire.c      connect and disconnect
- *   switch.c      the Booleans that tell one structure from another */
+ *   transition.c  transitions, guards, and entry and exit actions
+ *   check.c       initial states, illegal transitions and unreachable states
+ *   action.c      the statements that only an action may contain
+ *   structure.c   dynamic components, and the Booleans that select a structure
+ *   new.c         `new`, and the values that its modifiers give
+ *   reconnect.c   connect and disconnect in actions */
 #ifndef MINIMO_FLATTEN_CHART_CHART_H
 #define MINIMO_FLATTEN_CHART_CHART_H
 
@@ -20,30 +20,31 @@
 #include "flatten/statement/statement.h"
 #include "instance/states.h"
 
-/* A transition as it is written, with its ends found. */
+/* This is a transition as it is written, with its states looked up. */
 typedef struct {
     const AstTransition *text;
     Scope *scope;
+    /* `holder` is the state in whose text it stands */
     const StateNode *holder, *from, *to;
-    uint32_t number; /* among the model's */
-} Route;
-typedef VEC(Route) RouteList;
+    uint32_t number; /* its index among the model's transitions */
+} ResolvedTransition;
+typedef VEC(ResolvedTransition) ResolvedTransitionList;
 
-typedef struct Chart {
+typedef struct FlatChart {
     StateNode *top;
-    VEC(StateNode *) states; /* each before its substates, as they are numbered */
-    RouteList routes;
-} Chart;
+    VEC(StateNode *) states; /* in pre-order, which is the order of their numbers */
+    ResolvedTransitionList transitions;
+} FlatChart;
 
 typedef struct {
     Instance *instance;
-    VEC(Span) creations; /* each `new` that may make it */
-    ExprId latest;       /* the helper that tells which of them ran last, from 1 */
+    VEC(Span) creations; /* each `new` that may create it */
+    ExprId latest;       /* the helper variable that holds which of them ran last, from 1 */
 } PartSource;
 
-struct Charting {
-    Map events;            /* from a slot to its place among the model's events */
-    Map switches;          /* from two connectors to the switch of their connection by actions */
+struct ChartTables {
+    Map events;   /* from a slot to its index among the model's events */
+    Map switches; /* from a pair of connectors to the Boolean that actions set to connect them */
     VEC(PartSource) parts; /* by PartId */
 };
 
@@ -53,16 +54,16 @@ struct Charting {
 bool declare_charts(Flattener *fl, Component *component);
 bool declare_event(Flattener *fl, const Component *component);
 
-/* Whether one of the instance's charts has this name. */
+/* Returns whether one of the instance's charts has this name. */
 bool names_chart(Flattener *fl, Instance *instance, Name name);
 
-/* Goes on from that chart, which the trail's part names. */
-const Value *follow_chart(Trail trail, Instance *instance);
+/* Follows the rest of the path from the chart that the cursor's part names. */
+const Value *follow_chart(PathCursor cursor, Instance *instance);
 
-/* The full name of a state with this name in the charts of the text at hand; or NULL. */
-const char *state_called(const Context *context, Name name);
+/* Returns the full name of a state with this name in the charts of the current class, or NULL. */
+const char *state_called(const LowerContext *context, Name name);
 
-/* A discrete helper that charts and actions set. */
+/* Adds a discrete helper variable that charts and actions set, and that has no equation. */
 Slot add_driven_helper(Flattener *fl, const char *name, Span span, ScalarType type, PartId part);
 
 static inline ChartState *chart_state(Flattener *fl, const StateNode *state)
@@ -70,107 +71,102 @@ static inline ChartState *chart_state(Flattener *fl, const StateNode *state)
     return &fl->model->charts.states.items[state->number];
 }
 
-/* rules.c */
+/* check.c */
 
-bool check_initial_states(Flattener *fl, const Chart *chart);
+bool check_initial_states(Flattener *fl, const FlatChart *chart);
 
-/* False also for a transition that is legal, but can never be taken. */
-bool route_is_possible(Flattener *fl, const Route *route);
-void warn_of_unreached_states(Flattener *fl, const Chart *chart);
+/* Checks a transition. It returns false after a warning, too, if the transition is legal but can
+ * never be taken. */
+bool check_transition(Flattener *fl, const ResolvedTransition *resolved);
+void warn_of_unreached_states(Flattener *fl, const FlatChart *chart);
 
 /* transition.c */
 
-/* The transitions of the instance's charts, and all actions. */
+/* Lowers the transitions of the instance's charts, and all their actions. */
 void define_actions(Flattener *fl, Instance *instance);
 void define_guards(Flattener *fl, Instance *instance);
 
-/* timeInState() in the guard that is being translated. */
-const Value *time_in_state(const Context *context, Span span);
+/* Returns the value of timeInState() in the guard that is being lowered. */
+const Value *time_in_state(const LowerContext *context, Span span);
 
 /* action.c */
 
-/* Appends the statements; `scope` is that of the class that holds the chart. */
+/* Appends the statements of an action. `scope` is that of the class that holds the chart. */
 bool lower_action(Flattener *fl, Scope *scope, AstClauseList clauses, StatementList *statements);
 
-/* Whether it is a `new`, `add`, `remove`, `connect` or `disconnect` in an action. */
-bool changes_structure(const Context *context, const AstClause *clause);
-bool lower_change_of_structure(const Body *body, const AstClause *clause);
+/* Returns whether the clause is a `new`, `add`, `remove`, `connect` or `disconnect` in an
+ * action. */
+bool changes_structure(const LowerContext *context, const AstClause *clause);
+bool lower_change_of_structure(const BodyContext *body, const AstClause *clause);
 
-/* Whether there is a connect or a disconnect anywhere in them. */
-bool rewires(const Context *context, AstClauseList clauses);
+/* Returns whether there is a connect or a disconnect anywhere in the clauses. */
+bool contains_reconnection(const LowerContext *context, AstClauseList clauses);
 
-/* Stores into an access, and leaves the marks that later phases need of an action's target. */
-void store_in_action(const Body *body, ExprId target, ExprId value, Span span);
+/* Assigns to an access in an action, and marks the variable as one that actions assign. In a
+ * dynamic component, it also tells the runtime which slots were assigned. */
+void store_in_action(const BodyContext *body, ExprId target, ExprId value, Span span);
 
-/* target.c */
-
-/* After the actions: what they assign is discrete for all who read it, unless der() names it. */
-void survey_targets(Flattener *fl, InstanceList present);
-
-/* part.c */
+/* structure.c */
 
 bool declare_part(Flattener *fl, Component *component);
 
-/* The innermost part that is, or lies around, the instance. */
+/* Returns the innermost dynamic component that is, or contains, the instance; or 0. */
 PartId part_around(Flattener *fl, Instance *instance);
 
 typedef enum {
     ASK_PART,      /* its PartId */
-    ASK_CANDIDATE, /* its place among the candidates, from 1 */
+    ASK_CANDIDATE, /* its index among the candidates, from 1 */
     ASK_IS_ADDED
 } PartQuestion;
 
-/* What a reference to a dynamic component picks, perhaps only at run time. */
+/* This describes the dynamic components that a reference may select, perhaps only at run time. */
 typedef struct {
-    IndexList candidates; /* parts */
-    const Value *value;   /* the answer; an array where several are picked */
+    IndexList candidates; /* their PartIds */
+    const Value *value;   /* answers the question; it is an array if several are selected */
 } PartChoice;
 
-bool choose_part(const Context *context, const AstExpr *expr, PartQuestion question,
+bool choose_part(const LowerContext *context, const AstExpr *expr, PartQuestion question,
                  PartChoice *choice);
 
-/* How far the model has come, for what is added from here on. */
+/* A mark records how many variables and equations the model has so far. */
 typedef struct {
     uint32_t variables, equations, initial_equations;
 } ModelMark;
 
 ModelMark model_mark(const Flattener *fl);
 
-/* The helpers and equations since the mark come and go with the instance. */
+/* Makes the helper variables and equations that were added since the mark belong to the dynamic
+ * component around the instance, if there is one. */
 void assign_to_part(Flattener *fl, ModelMark mark, Instance *instance);
 
-/* creation.c */
+/* new.c */
 
-bool lower_creation(const Body *body, const AstClause *clause);
+bool lower_creation(const BodyContext *body, const AstClause *clause);
 
-/* override.c */
-
-/* In place of an attribute, the variable's value itself. */
+/* This stands in the place of an attribute to mean the variable's binding. */
 #define BINDING ATTRIBUTE_COUNT
 
-/* Begins one more `new` of the part, to which the following overrides belong. */
-void count_creation(const Body *body, PartId part, Span span);
-bool override_with(const Body *body, Component *component, Attribute attribute, const Value *value,
-                   Span span);
+/* Returns the variable's binding or attribute: what the latest `new` gave, or else `declared`,
+ * which may be EXPR_NONE. */
+ExprId apply_new_override(Flattener *fl, const Component *component, Attribute attribute,
+                          ExprId declared);
 
-/* The variable's binding or attribute, of which `declared` may be EXPR_NONE, as `new` leaves it. */
-ExprId unless_given(Flattener *fl, const Component *component, Attribute attribute,
-                    ExprId declared);
+/* Returns where a `new` first gives the variable a value, or an empty span if none does. */
+Span new_override_span(const Component *component);
 
-/* The first `new` that gives the variable a value; no place where none does. */
-Span value_given_at(const Component *component);
-
-/* Each `new` must give what has no other value. */
+/* Checks that each `new` gives a value to everything that has no other. */
 void check_creations(Flattener *fl);
 
-/* rewire.c */
+/* reconnect.c */
 
-/* A connect, or with `joins` false a disconnect, of the two references in an action. */
-bool lower_rewiring(const Body *body, const AstExpr *a, const AstExpr *b, bool joins, Span span);
+/* Lowers a connect of two references in an action, or a disconnect if `joins` is false. */
+bool lower_reconnection(const BodyContext *body, const AstExpr *a, const AstExpr *b, bool joins,
+                        Span span);
 
-/* switch.c */
+/* structure.c */
 
-/* After the last equation and action. */
+/* Lists the Booleans that select the model's structure. All equations and actions must have been
+ * lowered. */
 void list_switches(Flattener *fl);
 
 #endif

@@ -1,4 +1,6 @@
-/* Transitions with their events, guards and actions, and the actions of states. */
+/* Lowers transitions with their events, guards and actions, and the entry and exit actions of
+ * states. An action becomes an ir function. A guard becomes the equation `helper = source.active
+ * and guard`, so that its zero crossings are found like any others. */
 #include "flatten/chart/chart.h"
 
 static const StateNode *find_end(Flattener *fl, const StateNode *holder, const AstPath *path)
@@ -13,32 +15,38 @@ static const StateNode *find_end(Flattener *fl, const StateNode *holder, const A
     return state;
 }
 
-static bool is_written_before(const Route *a, const Route *b)
+static bool is_written_before(const ResolvedTransition *a, const ResolvedTransition *b)
 {
     return a->holder != b->holder && a->text->span.source == b->text->span.source &&
            a->text->span.begin < b->text->span.begin;
 }
 
-/* Within one state, inherited transitions come before its own wherever they are written. */
-static void list_with_source(Flattener *fl, const Chart *chart, const Route *route)
+/* Inserts the transition into the list of its source state, which is in order of priority.
+ * Transitions written in different states are ordered by their position in the file. Within one
+ * state, inherited transitions come before its own, wherever they are written. */
+static void list_with_source(Flattener *fl, const FlatChart *chart,
+                             const ResolvedTransition *resolved)
 {
-    IndexList *list = &chart_state(fl, route->from)->transitions;
-    const Route *routes = chart->routes.items;
+    IndexList *list = &chart_state(fl, resolved->from)->transitions;
+    const ResolvedTransition *transitions = chart->transitions.items;
     uint32_t at = list->count;
-    VEC_PUSH(fl->ir->arena, *list, route->number);
-    for (; at && is_written_before(route, &routes[list->items[at - 1] - routes->number]); at--)
+    VEC_PUSH(fl->ir->arena, *list, resolved->number);
+    for (;
+         at && is_written_before(resolved, &transitions[list->items[at - 1] - transitions->number]);
+         at--)
         list->items[at] = list->items[at - 1];
-    list->items[at] = route->number;
+    list->items[at] = resolved->number;
 }
 
-static uint32_t find_event(Flattener *fl, const Route *route)
+static uint32_t find_event(Flattener *fl, const ResolvedTransition *resolved)
 {
-    const AstExpr *name = route->text->event;
-    const Value *value = name ? lower(&(Context){.fl = fl, .scope = route->scope}, name) : NULL;
+    const AstExpr *name = resolved->text->event;
+    const Value *value =
+        name ? lower(&(LowerContext){.fl = fl, .scope = resolved->scope}, name) : NULL;
     if (!value)
         return NO_INDEX;
     Slot slot = value->expr && !value->rank ? ir_expr_slot(fl->ir, value->expr) : NO_INDEX;
-    uint32_t event = slot == NO_INDEX ? NO_INDEX : map_get(&fl->charting->events, slot);
+    uint32_t event = slot == NO_INDEX ? NO_INDEX : map_get(&fl->chart_tables->events, slot);
     if (event != NO_INDEX)
         return event;
     const char *text = span_excerpt(fl->scratch, name->span);
@@ -53,7 +61,7 @@ static uint32_t find_event(Flattener *fl, const Route *route)
     return NO_INDEX;
 }
 
-/* Nothing, where there are no statements. */
+/* Makes an ir function of an action's statements, or returns 0 if there are none. */
 static FunctionId add_action(Flattener *fl, const char *name, Span span, StatementList body)
 {
     if (!body.count)
@@ -65,37 +73,38 @@ static FunctionId add_action(Flattener *fl, const char *name, Span span, Stateme
     return id;
 }
 
-static const char *route_name(Flattener *fl, const Route *route)
+static const char *transition_name(Flattener *fl, const ResolvedTransition *resolved)
 {
-    return text_format(fl->scratch, "%s -> %s", chart_state(fl, route->from)->name,
-                       route->to->name->text);
+    return text_format(fl->scratch, "%s -> %s", chart_state(fl, resolved->from)->name,
+                       resolved->to->name->text);
 }
 
-static void add_transition(Flattener *fl, Chart *chart, Route route)
+static void add_transition(Flattener *fl, FlatChart *chart, ResolvedTransition resolved)
 {
-    const AstTransition *text = route.text;
-    route.from = find_end(fl, route.holder, &text->from);
-    route.to = find_end(fl, route.holder, &text->to);
-    uint32_t event = find_event(fl, &route);
+    const AstTransition *text = resolved.text;
+    resolved.from = find_end(fl, resolved.holder, &text->from);
+    resolved.to = find_end(fl, resolved.holder, &text->to);
+    uint32_t event = find_event(fl, &resolved);
     StatementList action = {0};
-    lower_action(fl, route.scope, text->action, &action);
-    if (!route.from || !route.to || !route_is_possible(fl, &route))
+    lower_action(fl, resolved.scope, text->action, &action);
+    if (!resolved.from || !resolved.to || !check_transition(fl, &resolved))
         return;
 
-    Transition transition = {.label = text->label ? ir_intern(fl->ir, text->label->text) : NULL,
-                             .span = text->span,
-                             .from = route.from->number,
-                             .to = route.to->number,
-                             .event = event,
-                             .guard = NO_INDEX,
-                             .action = add_action(fl, route_name(fl, &route), text->span, action)};
-    route.number = fl->model->charts.transitions.count;
+    Transition transition = {
+        .label = text->label ? ir_intern(fl->ir, text->label->text) : NULL,
+        .span = text->span,
+        .from = resolved.from->number,
+        .to = resolved.to->number,
+        .event = event,
+        .guard = NO_INDEX,
+        .action = add_action(fl, transition_name(fl, &resolved), text->span, action)};
+    resolved.number = fl->model->charts.transitions.count;
     VEC_PUSH(fl->ir->arena, fl->model->charts.transitions, transition);
-    VEC_PUSH(fl->scratch, chart->routes, route);
-    list_with_source(fl, chart, &route);
+    VEC_PUSH(fl->scratch, chart->transitions, resolved);
+    list_with_source(fl, chart, &resolved);
 }
 
-/* A base's entry action runs first, and its exit action last. */
+/* The entry action of a base class runs first, and its exit action runs last. */
 static FunctionId state_action(Flattener *fl, const StateNode *state, bool is_entry)
 {
     StatementList body = {0};
@@ -109,7 +118,7 @@ static FunctionId state_action(Flattener *fl, const StateNode *state, bool is_en
     return add_action(fl, name, state->span, body);
 }
 
-static void define_chart(Flattener *fl, Chart *chart)
+static void define_chart(Flattener *fl, FlatChart *chart)
 {
     DiagMark mark = diag_mark(fl->diags);
     VEC_EACH (state, chart->states) {
@@ -119,8 +128,9 @@ static void define_chart(Flattener *fl, Chart *chart)
         chart_state(fl, *state)->exit = exit;
         VEC_EACH (class, (*state)->lineage)
             VEC_EACH (text, class->chart->transitions)
-                add_transition(fl, chart,
-                               (Route){.text = *text, .scope = class->scope, .holder = *state});
+                add_transition(
+                    fl, chart,
+                    (ResolvedTransition){.text = *text, .scope = class->scope, .holder = *state});
     }
     if (!diag_failed_since(fl->diags, mark))
         warn_of_unreached_states(fl, chart);
@@ -134,15 +144,16 @@ void define_actions(Flattener *fl, Instance *instance)
 
 /* Guards */
 
-/* With an event, a guard is read only at that event, so it needs none of its own. */
-static const Value *lower_guard(Flattener *fl, const Route *route)
+/* If the transition has an event, its guard is read only at that event, and so needs no zero
+ * crossing of its own. */
+static const Value *lower_guard(Flattener *fl, const ResolvedTransition *resolved)
 {
-    const AstExpr *guard = route->text->guard;
-    Context context = {.fl = fl,
-                       .scope = route->scope,
-                       .guarded = route->from,
-                       .in_when = route->text->event != NULL,
-                       .is_trigger = true};
+    const AstExpr *guard = resolved->text->guard;
+    LowerContext context = {.fl = fl,
+                            .scope = resolved->scope,
+                            .guard_source = resolved->from,
+                            .in_when = resolved->text->event != NULL,
+                            .is_event_condition = true};
     const Value *value = lower_condition(&context, guard, "a guard");
     if (!value || context.in_when || value->variability < VARIABILITY_CONTINUOUS)
         return value;
@@ -152,20 +163,21 @@ static const Value *lower_guard(Flattener *fl, const Route *route)
     return NULL;
 }
 
-static void define_guard(Flattener *fl, const Route *route, const char *owner)
+static void define_guard(Flattener *fl, const ResolvedTransition *resolved, const char *owner)
 {
     Ir *ir = fl->ir;
-    const Value *guard = lower_guard(fl, route);
+    const Value *guard = lower_guard(fl, resolved);
     if (!guard)
         return;
-    Variable helper = {.name = text_format(ir->arena, "(guard of %s)", route_name(fl, route)),
-                       .span = route->text->guard->span,
+    Variable helper = {.name =
+                           text_format(ir->arena, "(guard of %s)", transition_name(fl, resolved)),
+                       .span = resolved->text->guard->span,
                        .type = TYPE_BOOLEAN,
                        .variability = VARIABILITY_DISCRETE,
                        .flags = VAR_HELPER};
     ExprId left = expr_variable(ir, ir_add_variable(ir, &helper));
-    ExprId active = ir_slot_expr(ir, chart_state(fl, route->from)->active);
-    fl->model->charts.transitions.items[route->number].guard = ir_expr_slot(ir, left);
+    ExprId active = ir_slot_expr(ir, chart_state(fl, resolved->from)->active);
+    fl->model->charts.transitions.items[resolved->number].guard = ir_expr_slot(ir, left);
     VEC_PUSH(ir->arena, fl->model->equations,
              (Equation){.kind = EQUATION_DEFINE,
                         .type = TYPE_BOOLEAN,
@@ -179,21 +191,21 @@ static void define_guard(Flattener *fl, const Route *route, const char *owner)
 void define_guards(Flattener *fl, Instance *instance)
 {
     VEC_EACH (chart, component_of(fl, instance)->charts)
-        VEC_EACH (route, (*chart)->routes)
-            if (route->text->guard)
-                define_guard(fl, route, component_name(fl, instance));
+        VEC_EACH (resolved, (*chart)->transitions)
+            if (resolved->text->guard)
+                define_guard(fl, resolved, component_name(fl, instance));
 }
 
-const Value *time_in_state(const Context *context, Span span)
+const Value *time_in_state(const LowerContext *context, Span span)
 {
     Flattener *fl = context->fl;
     Ir *ir = fl->ir;
-    if (!context->guarded) {
+    if (!context->guard_source) {
         diag_error(fl->diags, span, "timeInState() can be used only in the guard of a transition");
         diag_hint(fl->diags, "elsewhere, let an entry action keep 'time' in a variable");
         return NULL;
     }
-    ChartState *state = chart_state(fl, context->guarded);
+    ChartState *state = chart_state(fl, context->guard_source);
     if (state->entered == NO_INDEX)
         state->entered = add_driven_helper(fl, text_format(ir->arena, "(%s entered)", state->name),
                                            span, TYPE_REAL, state->part);

@@ -1,4 +1,6 @@
-/* The attributes of variables (specification, 4.9). */
+/* Lowers the attributes of variables, such as start, fixed and nominal (specification, 4.9). Each
+ * must be a parameter expression. Only fixed, stateSelect and unit are evaluated, because
+ * translation needs their values. */
 #include "flatten/chart/chart.h"
 #include "flatten/component/settable.h"
 
@@ -59,9 +61,9 @@ bool lower_declared_attribute(Flattener *fl, const Component *component, Attribu
                    what);
         return false;
     }
-    bool shapes_model = attribute == ATTRIBUTE_FIXED || attribute == ATTRIBUTE_STATE_SELECT ||
-                        attribute == ATTRIBUTE_UNIT;
-    *expr = shapes_model ? evaluate_expr(fl, value->expr, span, what) : value->expr;
+    bool is_structural = attribute == ATTRIBUTE_FIXED || attribute == ATTRIBUTE_STATE_SELECT ||
+                         attribute == ATTRIBUTE_UNIT;
+    *expr = is_structural ? evaluate_expr(fl, value->expr, span, what) : value->expr;
     return *expr != EXPR_NONE;
 }
 
@@ -71,7 +73,7 @@ bool lower_attribute(Flattener *fl, const Component *component, Attribute attrib
         return false;
     if (attribute == ATTRIBUTE_START)
         *expr = start_unless_set(fl, component, *expr);
-    *expr = unless_given(fl, component, attribute, *expr);
+    *expr = apply_new_override(fl, component, attribute, *expr);
     return true;
 }
 
@@ -89,15 +91,16 @@ static const char *common_unit(Ir *ir, ExprId unit)
     return common_unit(ir, node.operands[0]);
 }
 
-/* A start value that comes with the variable's type lies deeper than its declaration. */
+/* Returns how deep in the component hierarchy the start value is given; initialisation prefers the
+ * outermost. One that comes from the variable's type counts as deeper than its declaration. */
 static uint32_t start_depth(const Component *component, uint32_t depth)
 {
     const Binding *attributes = component->contents->attributes;
     const ScopedExpr *start = attributes ? &attributes[ATTRIBUTE_START].value : NULL;
-    const Instance *giver = start && start->expr ? scope_instance(start->scope) : NULL;
+    const Instance *modifying = start && start->expr ? scope_instance(start->scope) : NULL;
     uint32_t level = depth;
     for (const Instance *at = component->instance->parent; at; at = at->parent) {
-        if (at == giver)
+        if (at == modifying)
             return level;
         level -= level > 0 && at->kind != INSTANCE_ELEMENT;
     }
@@ -125,7 +128,7 @@ void define_attributes(Flattener *fl, const Component *component)
 
 /* Start values */
 
-ExprId spread_over(Flattener *fl, VarId var, ExprId scalar)
+ExprId fill_like_variable(Flattener *fl, VarId var, ExprId scalar)
 {
     if (ir_expr(fl->ir, scalar).rank)
         return scalar;
@@ -150,5 +153,5 @@ ExprId variable_start(Flattener *fl, VarId var)
         lower_attribute(fl, component, ATTRIBUTE_START, &start);
     if (!start)
         start = component ? default_start(fl, component) : expr_literal(fl->ir, variable->type, 0);
-    return spread_over(fl, var, start);
+    return fill_like_variable(fl, var, start);
 }

@@ -1,7 +1,10 @@
-/* The names, types, sizes, presence and elements of components. */
+/* The name, type, sizes, condition, elements and value of a component. Each size, the condition and
+ * the value is a job of its own (job.h), so that declarations may refer to each other in any order
+ * that has no cycle. */
 #include "flatten/component/component.h"
 
 #include "base/limit.h"
+#include "base/verify.h"
 #include "flatten/expression/lower.h"
 
 struct Components *components_new(Arena *arena)
@@ -22,7 +25,7 @@ Component *component_of(Flattener *fl, Instance *instance)
     component->contents = contents;
     if (contents->dimensions.count) {
         component->dimensions = ARENA_ARRAY(fl->scratch, Dimension, contents->dimensions.count);
-        component->sizing = ARENA_ARRAY(fl->scratch, Job, contents->dimensions.count);
+        component->size_jobs = ARENA_ARRAY(fl->scratch, Job, contents->dimensions.count);
     }
     while (all->by_instance.count <= instance->id)
         VEC_PUSH(fl->scratch, all->by_instance, NULL);
@@ -108,7 +111,7 @@ static bool find_size(Flattener *fl, Component *component, uint32_t which)
     ScopedExpr declared = component->contents->dimensions.items[which];
     Span span = declared.expr->span;
     Dimension *dimension = &component->dimensions[which];
-    Context context = {.fl = fl, .scope = declared.scope};
+    LowerContext context = {.fl = fl, .scope = declared.scope};
     if (!lower_dimension(&context, declared.expr, dimension) ||
         (!dimension->size && !size_from_binding(fl, component, which, span)))
         return false;
@@ -124,7 +127,8 @@ bool component_dimension(Flattener *fl, Instance *instance, uint32_t which, Dime
     Component *component = component_of(fl, instance);
     if (!component)
         return false;
-    Job *job = &component->sizing[which];
+    assert(which < component->contents->dimensions.count);
+    Job *job = &component->size_jobs[which];
     if (job_start(fl, job, instance, "the size of"))
         job_finish(fl, job, find_size(fl, component, which));
     *dimension = component->dimensions[which];
@@ -140,7 +144,8 @@ bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **d
     *rank = component->contents->dimensions.count;
     *dimensions = component->dimensions;
 
-    /* A size of zero does not excuse the others, since they must fit in 32 bits all the same. */
+    /* A size of zero is left out of the product, because the other sizes must still fit in 32
+     * bits. */
     double elements = 1;
     for (uint32_t i = 0; i < *rank; i++) {
         Dimension dimension;
@@ -162,7 +167,7 @@ bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **d
 static bool find_presence(Flattener *fl, Component *component)
 {
     ScopedExpr condition = component->contents->condition;
-    Context context = {.fl = fl, .scope = condition.scope};
+    LowerContext context = {.fl = fl, .scope = condition.scope};
     const char *what =
         text_format(fl->scratch, "the condition of '%s'", component_name(fl, component->instance));
     return evaluate_condition(&context, condition.expr, what, &component->is_present);
@@ -174,10 +179,10 @@ bool component_presence(Flattener *fl, Instance *instance, bool *present)
     *present = true;
     if (!component || !component->contents->condition.expr)
         return component != NULL;
-    if (job_start(fl, &component->presence, instance, "the condition of"))
-        job_finish(fl, &component->presence, find_presence(fl, component));
+    if (job_start(fl, &component->presence_job, instance, "the condition of"))
+        job_finish(fl, &component->presence_job, find_presence(fl, component));
     *present = component->is_present;
-    return job_is_done(&component->presence);
+    return job_is_done(&component->presence_job);
 }
 
 /* Elements */
@@ -219,5 +224,112 @@ Instance *component_element_at(Flattener *fl, Instance *array, uint32_t offset)
         subscripts[i] = offset % size + 1;
         offset /= size;
     }
+    assert(offset == 0);
     return component_element(fl, array, subscripts);
+}
+
+/* Values */
+
+/* Returns whether the instance is a member of an array of composites as a whole, and not of one of
+ * its elements. Such an instance provides only a type, and gets no variable. */
+static bool is_element_prototype(Flattener *fl, const Instance *instance)
+{
+    for (; instance->parent; instance = instance->parent)
+        if (instance->kind == INSTANCE_COMPONENT && instance->parent->kind == INSTANCE_COMPONENT &&
+            instance_contents(fl->tree, instance->parent)->dimensions.count)
+            return true;
+    return false;
+}
+
+static const Value *zeros_like(Flattener *fl, const Component *component,
+                               const Dimension *dimensions)
+{
+    const Value *zero = value_literal(fl, component_type(component->contents),
+                                      declared_variability(component->contents), 0);
+    return value_repeat(fl, zero, dimensions, component->contents->dimensions.count);
+}
+
+static const Value *record_value(Flattener *fl, const Component *component, Span use)
+{
+    Value *record = ARENA_NEW(fl->scratch, Value);
+    record->type = component_type(component->contents);
+    VEC_EACH (member, component->contents->components) {
+        bool present = false;
+        if (!component_presence(fl, *member, &present))
+            return NULL;
+        if (!present)
+            continue;
+        Instance *resolved = instance_resolve(fl->tree, *member);
+        const Value *field = resolved ? component_value(fl, resolved, use) : NULL;
+        if (!field)
+            return NULL;
+        record->variability = variability_max(record->variability, field->variability);
+        VEC_PUSH(fl->scratch, record->fields, (ValueField){(*member)->name, field});
+    }
+    return record;
+}
+
+/* Returns the subarray that has the dimensions from `level` on. `offset` says which one, in
+ * row-major order. */
+static const Value *elements_value(Flattener *fl, const Component *array, uint32_t level,
+                                   uint32_t offset, Span use)
+{
+    if (level == array->contents->dimensions.count) {
+        Instance *element = component_element_at(fl, array->instance, offset);
+        return element ? component_value(fl, element, use) : NULL;
+    }
+    uint32_t size = dimension_size(fl, array->dimensions[level]);
+    ValueList items = {0};
+    for (uint32_t i = 0; i < size; i++) {
+        const Value *item = elements_value(fl, array, level + 1, offset * size + i, use);
+        if (!item)
+            return NULL;
+        VEC_PUSH(fl->scratch, items, item);
+    }
+    return value_array(fl, items, array->dimensions[level].index);
+}
+
+static const Value *find_value(Flattener *fl, Component *component, Span use)
+{
+    const Dimension *dimensions = NULL;
+    uint32_t rank = 0;
+    if (!component_dimensions(fl, component->instance, &dimensions, &rank))
+        return NULL;
+    bool is_prototype = is_element_prototype(fl, component->instance);
+
+    if (component->contents->basis == BASIS_COMPOSITE) {
+        if (rank && !is_prototype && dimensions_product(fl->ir, dimensions, rank) > 0)
+            return elements_value(fl, component, 0, 0, use);
+        const Value *record = record_value(fl, component, use);
+        return record ? value_repeat(fl, record, dimensions, rank) : NULL;
+    }
+    if (is_prototype)
+        return zeros_like(fl, component, dimensions);
+    if (declared_variability(component->contents) == VARIABILITY_CONSTANT)
+        return constant_value(fl, component, zeros_like(fl, component, dimensions));
+    return create_variable(fl, component);
+}
+
+const Value *component_value(Flattener *fl, Instance *instance, Span use)
+{
+    Component *component = component_of(fl, instance);
+    if (!component)
+        return NULL;
+    if (job_start(fl, &component->value_job, instance, "the value of")) {
+        component->value = find_value(fl, component, use);
+        job_finish(fl, &component->value_job, component->value != NULL);
+        if (component->value && component->var && !ir_variable(fl->ir, component->var)->part)
+            apply_evaluate_annotation(fl, component);
+    }
+    return component->value;
+}
+
+void discard_composite_values(Flattener *fl)
+{
+    assert(fl->running_jobs == 0);
+    VEC_EACH (component, fl->components->by_instance)
+        if (*component && (*component)->contents->basis == BASIS_COMPOSITE) {
+            (*component)->value = NULL;
+            (*component)->value_job = (Job){0};
+        }
 }

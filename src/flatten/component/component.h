@@ -1,13 +1,13 @@
-/* component/: what is known of each component outside functions, and the variables they become.
- * NULL, EXPR_NONE or false follows a reported error.
+/* component/: the components of a model, and the variables that they become. The components of
+ * functions are in function/. A function returns NULL, EXPR_NONE or false only after it has
+ * reported an error.
  *
- *   declare.c    the first walk over a model: start here
- *   component.c  a component's name, type, sizes, presence and elements
- *   value.c      what naming it gives
- *   variable.c   its variable, and its binding as an equation
- *   attribute.c  start, fixed and the like
- *   parameter.c  the bindings of parameters and constants, and their values during translation
- *   survey.c     the Reals that when-clauses make discrete
+ *   declare.c    the first pass over a model, which creates its variables: start here
+ *   component.c  a component's name, type, sizes, condition, elements and value
+ *   variable.c   its ir variable, and its binding equation
+ *   attribute.c  start, fixed and the other attributes
+ *   parameter.c  the bindings of parameters and constants, and their evaluation
+ *   discrete.c   finds the Reals that when-clauses and actions make discrete
  *   settable.h   values that each run may be given
  *   tabled.h     inputs that follow a table */
 #ifndef MINIMO_FLATTEN_COMPONENT_COMPONENT_H
@@ -16,142 +16,146 @@
 #include "flatten/job.h"
 #include "flatten/value/shape.h"
 
+/* This holds what has been found out about one instance so far. */
 typedef struct {
     Instance *instance;
     const Contents *contents;
-    const char *name; /* kept with the model */
+    const char *name; /* lives as long as the model */
     Dimension *dimensions;
-    Job *sizing;    /* finds `dimensions`, with one job for each */
-    Job presence;   /* finds `is_present` */
-    Job valuing;    /* finds `value` and `var` */
-    Job binding;    /* gives a parameter's variable its binding */
-    Job evaluation; /* makes that a literal */
-    Job charting;   /* finds `charts` */
+    Job *size_jobs;     /* find `dimensions`, with one job for each */
+    Job presence_job;   /* finds `is_present` */
+    Job value_job;      /* finds `value` and `var` */
+    Job binding_job;    /* gives a parameter's variable its binding */
+    Job evaluation_job; /* turns that binding into a literal */
+    Job chart_job;      /* finds `charts` */
     bool is_present;
     const Value *value;
     VarId var;
-    uint32_t set_by_whens;      /* how many of its scalars */
-    PartId part;                /* of one that is itself dynamic */
-    struct Override *overrides; /* what `new` may give it */
-    VEC(struct Chart *) charts;
+    uint32_t set_by_whens;      /* how many of its scalars when-clauses assign */
+    PartId part;                /* is set if the component itself is dynamic */
+    struct Override *overrides; /* the values that `new` may give it */
+    VEC(struct FlatChart *) charts;
 } Component;
 
 struct Components {
     VEC(Component *) by_instance;
     VEC(Component *) by_variable;
     Map slots_set_by_whens;
-    Map populations; /* by the address of a class's definition */
+    Map component_counts; /* by the address of a class's definition; see declare.c */
 };
 
 /* component.c */
 
 struct Components *components_new(Arena *arena);
 
-/* NULL where the instance has no contents, after an error. */
+/* Returns the instance's Component, which is created at the first call. It returns NULL if
+ * instantiation has failed. */
 Component *component_of(Flattener *fl, Instance *instance);
 const char *component_name(Flattener *fl, Instance *instance);
 Type component_type(const Contents *contents);
 
-/* What its prefixes and its type say. */
+/* Returns the variability that the component's prefixes and type imply. */
 Variability declared_variability(const Contents *contents);
 
-/* Its sizes, all literals, with each `:` taken from its binding. */
+/* Finds all its sizes, as literals. A size that is declared as `:` is taken from the binding. */
 bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **dimensions,
                           uint32_t *rank);
 
-/* Just one of them, from 0 and in range: for `size(A, 1)`, which may stand in A's other sizes. */
+/* Finds only the dimension `which`, from 0, because `size(A, 1)` may appear in the other sizes of
+ * A. */
 bool component_dimension(Flattener *fl, Instance *instance, uint32_t which, Dimension *dimension);
 
-/* False in `present` for a conditional component whose condition does not hold. */
+/* Sets `present` to false for a conditional component whose condition does not hold, and else to
+ * true. */
 bool component_presence(Flattener *fl, Instance *instance, bool *present);
 
-/* An element of an array of composites, by subscripts that are in range. */
+/* Returns an element of an array of composites. The subscripts must be in range. */
 Instance *component_element(Flattener *fl, Instance *array, const uint32_t *subscripts);
 
-/* The element of an array of composites at `offset`, from 0, the last subscript running fastest. */
+/* Returns the element of an array of composites at a row-major offset, from 0. */
 Instance *component_element_at(Flattener *fl, Instance *array, uint32_t offset);
 
-/* value.c */
-
-/* What naming the component gives: its variable, the value of a constant or of a parameter that has
- * been evaluated, or a record of these. `use` is where, for errors. */
+/* Returns the value of a reference to the component: its variable, the literal of a constant or an
+ * evaluated parameter, or a record of these. Errors are reported at `use`. */
 const Value *component_value(Flattener *fl, Instance *instance, Span use);
 
-/* Makes the values of composites anew when next asked for, since those of their fields changed. */
-void forget_records(Flattener *fl);
+/* Discards the cached values of all composites, because the values of their fields have changed. */
+void discard_composite_values(Flattener *fl);
 
 /* variable.c */
 
-/* Gives a component of a predefined type its variable, whose value this is. */
+/* Creates the variable of a component of a predefined type, and returns the value that reads it. */
 const Value *create_variable(Flattener *fl, Component *component);
 
-/* NULL for a helper. */
+/* Returns the component that a variable comes from, or NULL if minimo has added the variable. */
 Component *variable_component(Flattener *fl, VarId var);
 
-/* Its attributes and its binding. */
+/* Lowers the variable's attributes and its binding. */
 void define_variable(Flattener *fl, Instance *instance);
 
-/* The rules that can be checked only after all equations, and the destructors. */
+/* Runs after all equations. It checks the discrete Reals, and adds the destructors of external
+ * objects. */
 void finish_variables(Flattener *fl);
 
 /* attribute.c */
 
 void define_attributes(Flattener *fl, const Component *component);
 
-/* An attribute, checked: a scalar or in the variable's shape. EXPR_NONE where none is given. */
+/* Lowers an attribute to a scalar or to an array of the variable's shape, or to EXPR_NONE if it is
+ * not given. The result takes account of values that `new` or a run may supply. */
 bool lower_attribute(Flattener *fl, const Component *component, Attribute attribute, ExprId *expr);
 
-/* The same, whatever `new` may give. */
+/* Lowers an attribute only as it is declared. */
 bool lower_declared_attribute(Flattener *fl, const Component *component, Attribute attribute,
                               ExprId *expr);
 
-/* `scalar` for each element of the variable; an array stays as it is. */
-ExprId spread_over(Flattener *fl, VarId var, ExprId scalar);
+/* Repeats a scalar for each element of the variable. An array is returned as it is. */
+ExprId fill_like_variable(Flattener *fl, VarId var, ExprId scalar);
 
-/* What stands in for a `start` that is not given: 0, or the least of an enumeration. */
+/* Returns the start value of a variable that has none: 0, or the minimum of an enumeration. */
 ExprId default_start(Flattener *fl, const Component *component);
 
-/* What the variable holds where nothing says otherwise, in its shape. */
+/* Returns the variable's start value, or else the default one, in the variable's shape. */
 ExprId variable_start(Flattener *fl, VarId var);
 
 /* parameter.c */
 
-/* The binding, converted to the component's type and shape. */
+/* Lowers the component's binding, and converts it to the type and shape of `like`. */
 const Value *binding_value(Flattener *fl, const Component *component, const Value *like);
 
-/* The value of a constant, whose type and shape are those of `like`. */
+/* Evaluates a constant, whose type and shape are those of `like`. */
 const Value *constant_value(Flattener *fl, const Component *component, const Value *like);
 
-/* A parameter's binding, or else its start value, as a literal or an array of them. It is
- * VAR_EVALUATED from then on. One with fixed = false is an error. */
+/* Evaluates a parameter's binding, or else its start value, to a literal or an array of literals.
+ * The parameter is then structural: it is marked VAR_EVALUATED and cannot be changed after
+ * translation. A parameter with fixed = false is an error. */
 ExprId parameter_value(Flattener *fl, VarId parameter, Span use);
 
-/* Evaluates a parameter with the annotation `Evaluate`, where that can be done. In a part this
- * waits until it is known what `new` gives. */
-void honour_evaluate(Flattener *fl, Component *component);
+/* Evaluates a parameter that has the annotation `Evaluate = true`, if that is possible. In a
+ * dynamic component, this must wait until it is known what `new` gives. */
+void apply_evaluate_annotation(Flattener *fl, Component *component);
 
-/* For a parameter: whether it has fixed = false. */
+/* Returns whether a parameter has fixed = false. */
 bool is_left_to_initialisation(Flattener *fl, VarId parameter);
 void define_parameter(Flattener *fl, Component *component);
 
-/* population.c */
-
-/* Whether so many copies of the instance may stay within LIMIT_COMPONENTS. False after an error. */
-bool check_population(Flattener *fl, Instance *instance, double copies);
-
 /* declare.c */
 
-/* Creates the variables of a component in the order of their declarations, and lists it and all
- * that is present in it, but for what an expandable connector holds only potentially. */
+/* Checks that this many copies of the instance can stay within LIMIT_COMPONENTS. */
+bool check_component_count(Flattener *fl, Instance *instance, double copies);
+
+/* Creates the variables of a component in the order of their declarations. It appends the component
+ * and everything in it to `present`, except the potentially present members of expandable
+ * connectors. */
 void declare_component(Flattener *fl, Instance *component, InstanceList *present);
 
-/* survey.c */
+/* discrete.c */
 
-/* All that reads this Real from here on takes it to change only at events. */
-void make_discrete(Flattener *fl, Component *component);
+/* Makes the Reals that the instance's when-clauses assign discrete. It reports no errors. */
+void find_discrete_when_targets(Flattener *fl, Instance *instance);
 
-/* Finds the Reals that the instance's when-clauses assign, which are discrete for all who read them
- * (specification, 4.5). It reports nothing. */
-void survey_whens(Flattener *fl, Instance *instance);
+/* Makes the Reals that actions assign discrete, unless they appear under der(). The actions must
+ * have been lowered. */
+void find_discrete_action_targets(Flattener *fl, InstanceList present);
 
 #endif

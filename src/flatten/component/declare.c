@@ -1,18 +1,67 @@
-/* The first walk over a model: which components are present, and their variables. */
+/* The first pass over a model. It walks the instance tree depth first, leaves out conditional
+ * components that are absent, expands arrays of composites, and creates a variable for each
+ * component of a predefined type. An array of a predefined type stays one variable. */
 #include "base/limit.h"
 #include "flatten/chart/chart.h"
+#include "flatten/component/component.h"
 #include "flatten/connect/connect.h"
+
+/* The limit on components */
+
+/* Returns whether every instance of the declaring class has this member, with the same class. */
+static bool is_always_there(const Instance *member)
+{
+    const AstElement *declaration = member->declaration;
+    return !instance_is_reference(member) && !declaration->component.condition &&
+           !(declaration->prefixes & (AST_PREFIX_REPLACEABLE | AST_PREFIX_REDECLARE));
+}
+
+/* Returns a lower bound on the number of components in an instance, itself included, capped just
+ * above the limit. An array counts as one, because it may be empty.
+ *
+ * If each class in a series holds two components of the one before, creating them one by one would
+ * take minutes to reach the limit. So the count is cached by class. */
+static uint32_t least_component_count(Flattener *fl, Instance *instance)
+{
+    const Contents *contents = instance_contents(fl->tree, instance);
+    if (!contents || contents->basis != BASIS_COMPOSITE || contents->dimensions.count)
+        return 1;
+    Map *known = &fl->components->component_counts;
+    uint64_t class = (uintptr_t)contents->lineage.items[0].definition;
+    uint32_t count = map_get(known, class);
+    if (count != NO_INDEX)
+        return count;
+    count = 1;
+    VEC_EACH (member, contents->components)
+        if (count <= LIMIT_COMPONENTS && is_always_there(*member))
+            count += least_component_count(fl, *member);
+    count = count > LIMIT_COMPONENTS ? LIMIT_COMPONENTS + 1 : count;
+    map_put(fl->scratch, known, class, count);
+    return count;
+}
+
+bool check_component_count(Flattener *fl, Instance *instance, double copies)
+{
+    if (copies * least_component_count(fl, instance) <= LIMIT_COMPONENTS)
+        return true;
+    diag_error(fl->diags, instance->span, "this would have more than the limit of %d components",
+               LIMIT_COMPONENTS);
+    diag_hint(fl->diags, "each variable counts as one, but so does a whole array of numbers");
+    return false;
+}
+
+/* The pass */
 
 typedef struct {
     Flattener *fl;
     InstanceList *present;
-    double copies; /* the product of the sizes of the arrays around */
+    double copies; /* the product of the sizes of the enclosing arrays */
     bool in_connector;
-} Walk;
+} DeclarationWalk;
 
-static bool declare(Walk walk, Instance *instance);
+static bool declare(DeclarationWalk walk, Instance *instance);
 
-static bool declare_variable(Walk walk, Component *component)
+static bool declare_variable(DeclarationWalk walk, Component *component)
 {
     Flattener *fl = walk.fl;
     if (!component_value(fl, component->instance, component->instance->span))
@@ -30,8 +79,8 @@ static bool declare_variable(Walk walk, Component *component)
     return true;
 }
 
-/* Stops at the first element that fails, since the others would say the same. */
-static bool declare_elements(Walk walk, Instance *array, double count)
+/* This stops at the first element that fails, because the others would repeat its errors. */
+static bool declare_elements(DeclarationWalk walk, Instance *array, double count)
 {
     walk.copies *= count;
     if (walk.copies > LIMIT_ELEMENTS) {
@@ -48,8 +97,8 @@ static bool declare_elements(Walk walk, Instance *array, double count)
     return true;
 }
 
-/* The charts come last, as they do in the text. */
-static bool declare_members(Walk walk, Component *component)
+/* The charts are declared last, because they come last in the text. */
+static bool declare_members(DeclarationWalk walk, Component *component)
 {
     VEC_PUSH(walk.fl->scratch, *walk.present, component->instance);
     bool ok = true;
@@ -59,7 +108,7 @@ static bool declare_members(Walk walk, Component *component)
     return ok && declare_charts(walk.fl, component);
 }
 
-static bool declare(Walk walk, Instance *instance)
+static bool declare(DeclarationWalk walk, Instance *instance)
 {
     Flattener *fl = walk.fl;
     bool present = false;
@@ -78,7 +127,7 @@ static bool declare(Walk walk, Instance *instance)
         return false;
     if (contents->basis == BASIS_COMPOSITE && rank)
         return declare_elements(walk, instance, dimensions_product(fl->ir, dimensions, rank));
-    if (!check_population(fl, instance, walk.copies) ||
+    if (!check_component_count(fl, instance, walk.copies) ||
         !instance_check_complete(fl->tree, instance) ||
         (contents->prefixes & AST_PREFIX_DYNAMIC && !declare_part(fl, component)))
         return false;
@@ -96,5 +145,5 @@ static bool declare(Walk walk, Instance *instance)
 
 void declare_component(Flattener *fl, Instance *component, InstanceList *present)
 {
-    declare((Walk){.fl = fl, .present = present, .copies = 1}, component);
+    declare((DeclarationWalk){.fl = fl, .present = present, .copies = 1}, component);
 }

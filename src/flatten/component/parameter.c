@@ -1,10 +1,14 @@
-/* The bindings of parameters and constants, and their values during translation. */
+/* The bindings of parameters and constants, and their evaluation during translation.
+ *
+ * A constant is always evaluated. A parameter keeps its binding as an expression, so that a run can
+ * change it, unless the translation needs its value or it has the annotation Evaluate = true. A
+ * parameter with fixed = false has no binding, and is an unknown of the initialisation. */
 #include "base/limit.h"
+#include "base/verify.h"
 #include "flatten/annotation.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/settable.h"
 #include "flatten/equation/equation.h"
-#include "flatten/presentation.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 
@@ -36,7 +40,8 @@ const Value *constant_value(Flattener *fl, const Component *component, const Val
     const Value *value = binding_value(fl, component, like);
     if (!value)
         return NULL;
-    /* A field of a record shares the variability of the call that makes the whole. */
+    /* A field of a record has the variability of the call that makes the whole record, which may be
+     * a parameter expression. */
     Variability allowed = binding->selectors.count ? VARIABILITY_PARAMETER : VARIABILITY_CONSTANT;
     if (value->variability > allowed) {
         diag_error(fl->diags, binding->span, "the value of the constant '%s' is not constant",
@@ -86,12 +91,13 @@ static bool bind_parameter(Flattener *fl, Component *component)
     return value != NULL;
 }
 
-/* Afterwards the variable has a binding, unless it is left to initialisation. */
+/* Lowers a parameter's binding, once. Afterwards its variable has a binding unless it has fixed =
+ * false. */
 static bool ensure_bound(Flattener *fl, Component *component)
 {
-    if (job_start(fl, &component->binding, component->instance, "the value of"))
-        job_finish(fl, &component->binding, bind_parameter(fl, component));
-    return job_is_done(&component->binding);
+    if (job_start(fl, &component->binding_job, component->instance, "the value of"))
+        job_finish(fl, &component->binding_job, bind_parameter(fl, component));
+    return job_is_done(&component->binding_job);
 }
 
 bool is_left_to_initialisation(Flattener *fl, VarId parameter)
@@ -117,23 +123,24 @@ static bool evaluate_parameter(Flattener *fl, Component *component)
 
 typedef struct {
     Visitor visitor;
-    IndexList waiting; /* parameters, each below those that it reads */
-} Chain;
+    IndexList waiting; /* a stack of parameters, each below those that it reads */
+} ParameterChain;
 
 static bool add_to_chain(Visitor *visitor, ExprId id)
 {
     Expr node = ir_expr(visitor->ir, id);
     if (node.kind == EXPR_VARIABLE &&
         ir_variable(visitor->ir, node.index)->variability <= VARIABILITY_PARAMETER)
-        VEC_PUSH(visitor->scratch, ((Chain *)visitor)->waiting, node.index);
+        VEC_PUSH(visitor->scratch, ((ParameterChain *)visitor)->waiting, node.index);
     return true;
 }
 
-/* Evaluates all that a parameter reads from the far end, so that a long chain needs no long stack.
- * It may thus evaluate what only a branch not taken reads, and so reports nothing. */
+/* Evaluates all the parameters that `first` depends on, in depth-first post-order and with a stack
+ * of its own, so that a long chain of bindings does not exhaust the C stack. It may evaluate a
+ * parameter that only an unused branch reads, so it reports no errors. */
 static void evaluate_chain(Flattener *fl, VarId first)
 {
-    Chain chain = {{fl->ir, fl->scratch, HAS_VARIABLE, add_to_chain, {0}}, {0}};
+    ParameterChain chain = {{fl->ir, fl->scratch, HAS_VARIABLE, add_to_chain, {0}}, {0}};
     Map opened = {0};
     DiagMark mark = diag_mark(fl->diags);
     visit(&chain.visitor, ir_variable(fl->ir, first)->binding);
@@ -155,8 +162,9 @@ static void evaluate_chain(Flattener *fl, VarId first)
 ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
 {
     Component *component = variable_component(fl, parameter);
+    assert(component && "helper variables are never evaluated");
     const Variable *variable = ir_variable(fl->ir, parameter);
-    Span given = value_given_at(component);
+    Span given = new_override_span(component);
     if (given.source) {
         diag_error(fl->diags, use,
                    "the value of '%s' is needed to translate the model, so 'new' cannot give it",
@@ -176,12 +184,14 @@ ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
                   variable->binding ? "it is an external object" : "it has fixed = false");
         return EXPR_NONE;
     }
-    if (job_start(fl, &component->evaluation, component->instance, "the value of")) {
+    if (job_start(fl, &component->evaluation_job, component->instance, "the value of")) {
+        /* Recursion is the usual way, because it evaluates only what is needed. It gives way when a
+         * quarter of the allowed depth is used, which leaves room for the jobs that follow. */
         if (fl->running_jobs == LIMIT_WAITING_JOBS / 4)
             evaluate_chain(fl, parameter);
-        job_finish(fl, &component->evaluation, evaluate_parameter(fl, component));
+        job_finish(fl, &component->evaluation_job, evaluate_parameter(fl, component));
     }
-    return job_is_done(&component->evaluation) ? variable->binding : EXPR_NONE;
+    return job_is_done(&component->evaluation_job) ? variable->binding : EXPR_NONE;
 }
 
 /* The annotation may stand on the parameter, on its type, or on a record around it. */
@@ -192,13 +202,13 @@ static bool wants_evaluation(Flattener *fl, const Component *component)
         if (!(contents->prefixes & AST_PREFIX_PARAMETER))
             break;
         if (at->kind == INSTANCE_COMPONENT &&
-            annotation_says(fl, at->declaration->description.annotation, "Evaluate"))
+            annotation_is_true(fl, at->declaration->description.annotation, "Evaluate"))
             return true;
     }
-    return class_says(fl, component->contents, "Evaluate");
+    return class_annotation_is_true(fl, component->contents, "Evaluate");
 }
 
-void honour_evaluate(Flattener *fl, Component *component)
+void apply_evaluate_annotation(Flattener *fl, Component *component)
 {
     if (!(component->contents->prefixes & AST_PREFIX_PARAMETER) || !wants_evaluation(fl, component))
         return;
@@ -227,20 +237,21 @@ static void add_initial_binding(Flattener *fl, const Component *component)
     const Value *value = binding_value(fl, component, component->value);
     if (!value)
         return;
-    Block block = {0};
-    block_equate(fl, &block, component->value->expr, value->expr, component->contents->binding.span,
-                 false);
-    block_commit(fl, &block, component_name(fl, component->instance->parent), true);
+    EquationBuffer buffer = {0};
+    buffer_equate(fl, &buffer, component->value->expr, value->expr,
+                  component->contents->binding.span, false);
+    buffer_commit(fl, &buffer, component_name(fl, component->instance->parent), true);
 }
 
-/* Each `new` is checked for the values that it must give. */
+/* Lets `new` give the parameter its value. check_creations later makes sure that each `new` does so
+ * if there is no other value. */
 static void leave_to_new(Flattener *fl, const Component *component)
 {
     Variable *variable = ir_variable(fl->ir, component->var);
     const Contents *contents = component->contents;
     if (!contents->binding.value.expr && !contents->attributes[ATTRIBUTE_START].value.expr)
         variable->flags |= VAR_AWAITED;
-    variable->binding = unless_given(fl, component, BINDING, variable->binding);
+    variable->binding = apply_new_override(fl, component, BINDING, variable->binding);
 }
 
 void define_parameter(Flattener *fl, Component *component)

@@ -1,4 +1,6 @@
-/* Components of the predefined types as variables, and their binding equations. */
+/* Creates the ir variable of a component of a predefined type, and turns its binding into an
+ * equation. A top-level input without a binding gets an equation that holds it at its start value,
+ * or that reads a value from outside. */
 #include "base/limit.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/settable.h"
@@ -6,8 +8,8 @@
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
 
-/* Adds what the components around it say: how deep it lies, and whether it can be seen. */
-static void place_variable(Flattener *fl, const Component *component, Variable *variable)
+/* Sets the variable's depth and those of its flags that depend on the enclosing components. */
+static void set_depth_and_flags(Flattener *fl, const Component *component, Variable *variable)
 {
     const Contents *own = component->contents;
     bool is_top_level = true;
@@ -57,7 +59,7 @@ const Value *create_variable(Flattener *fl, Component *component)
                          .rank = rank,
                          .sizes = dimension_sizes(fl, component->dimensions, rank),
                          .part = part_around(fl, instance)};
-    place_variable(fl, component, &variable);
+    set_depth_and_flags(fl, component, &variable);
     component->var = ir_add_variable(fl->ir, &variable);
     while (fl->components->by_variable.count <= component->var)
         VEC_PUSH(fl->scratch, fl->components->by_variable, NULL);
@@ -104,17 +106,17 @@ static void add_binding_equation(Flattener *fl, const Component *component)
         value = binding_value(fl, component, component->value);
     else if (variable->flags & VAR_INPUT && variable->size && !variable->assigned_at.source)
         value = undriven_input(fl, component);
-    ExprId right = unless_given(fl, component, BINDING, value ? value->expr : EXPR_NONE);
+    ExprId right = apply_new_override(fl, component, BINDING, value ? value->expr : EXPR_NONE);
     if (!right)
         return;
 
     Span span = binding->value.expr ? binding->span : variable->span;
     if (value && !binding->selectors.count && !check_discrete(fl, component->value, value, span))
         return;
-    Block block = {0};
-    block_equate(fl, &block, component->value->expr, unless_tabled(fl, component->var, right), span,
-                 false);
-    block_commit(fl, &block, component_name(fl, component->instance->parent), false);
+    EquationBuffer buffer = {0};
+    buffer_equate(fl, &buffer, component->value->expr, unless_tabled(fl, component->var, right),
+                  span, false);
+    buffer_commit(fl, &buffer, component_name(fl, component->instance->parent), false);
 }
 
 void define_variable(Flattener *fl, Instance *instance)

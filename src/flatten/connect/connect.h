@@ -1,37 +1,38 @@
-/* connect/: connects as links between scalars (specification, chapters 9 and 15). The sets and
- * their equations are made by dae/. False follows a reported error.
+/* connect/: lowers connect-equations to links between scalar variables (specification, chapters 9
+ * and 15). The connection sets and their equations are made by dae/, because they differ from one
+ * structure of the model to another. A function returns false only after it has reported an error.
  *
- *   connect.c    one connect, as pairs of scalar connectors: start here
- *   side.c       the connectors that one argument names
- *   pair.c       what two connectors hold, as links
- *   connector.c  the rules on a connector by itself
- *   bus.h        expandable connectors: bus.c has their signals, and join.c spreads these
- *   graph.c      overdetermined connectors
- *   dead_end.c   equations that unconnected flows leave empty */
+ *   connect.c          matches the two sides of a connect, member by member: start here
+ *   side.c             finds the connectors that one argument of connect names
+ *   connector.c        the restrictions on a connector by itself
+ *   expandable.c       expandable connectors, called buses for short
+ *   overconstrained.c  the nodes, branches and roots of the connection graph
+ *   semi_linear.c      semiLinear equations at unconnected connectors */
 #ifndef MINIMO_FLATTEN_CONNECT_CONNECT_H
 #define MINIMO_FLATTEN_CONNECT_CONNECT_H
 
 #include "flatten/component/component.h"
 #include "flatten/expression/lower.h"
 
-/* One scalar connector that an argument of connect names. */
+/* An end is one scalar connector that an argument of connect names. */
 typedef struct {
-    Instance *instance; /* NULL for what an expandable connector does not declare */
-    uint32_t offset;    /* the scalar that is meant, where the instance is of a predefined type */
-    const char *signal; /* its full name, if it lies in an expandable connector; else NULL */
-} End;
+    Instance *instance; /* is NULL for an undeclared member of an expandable connector */
+    uint32_t offset;    /* selects the scalar, if the instance is of a predefined type */
+    const char *signal; /* its full name if it lies in an expandable connector, and else NULL */
+} ConnectEnd;
 
+/* A side is one argument of connect: an array of ends, in row-major order. */
 typedef struct {
-    VEC(End) ends;
+    VEC(ConnectEnd) ends;
     IndexList sizes;
     bool is_outside;
     bool is_outer;
-    bool is_absent; /* a conditional component on the way is */
-} Side;
+    bool is_absent; /* The path goes through a conditional component that is absent. */
+} ConnectSide;
 
 struct Connectors {
-    Map numbers; /* of connectors, by instance */
-    Map nodes;   /* likewise of graph nodes */
+    Map numbers; /* from an instance's id to its number as a connector */
+    Map nodes;   /* from an instance's id to its number as a graph node */
     struct Buses *buses;
 };
 
@@ -39,88 +40,80 @@ struct Connectors {
 
 struct Connectors *connectors_new(Arena *arena);
 
-/* The asserts that connected parameters agree go to `checks`. */
-bool lower_connect(const Context *context, const AstClause *clause, StatementList *checks);
+/* Lowers one connect. The asserts that connected parameters are equal are appended to `checks`. */
+bool lower_connect(const LowerContext *context, const AstClause *clause, StatementList *checks);
 
-/* The number by which the ir knows a connector. */
+/* Returns the number that identifies a connector in the ir. */
 uint32_t connector_number(Flattener *fl, Instance *connector);
 
-/* pair.c */
-
-/* One connect of two scalar connectors, under way. */
-typedef struct {
-    Flattener *fl;
-    Connection connection;
-    bool a_is_outside, b_is_outside;
-    bool through_bus; /* where what is neither input nor output may meet either */
-    StatementList *checks;
-} Pairing;
-
-/* Adds their links to the pairing's connection. */
-bool pair_ends(Pairing *pairing, End a, End b);
-
-/* The slot is NO_INDEX after an error. */
+/* These return the port, or the slot, of one scalar of a component, and create its variable if need
+ * be. The slot is NO_INDEX after an error. */
 Port component_port(Flattener *fl, Component *component, uint32_t offset, bool is_outside);
 Slot component_slot(Flattener *fl, Component *component, uint32_t offset);
 
 /* side.c */
 
-bool resolve_side(const Context *context, const AstPath *path, Side *side);
+bool resolve_side(const LowerContext *context, const AstPath *path, ConnectSide *side);
 
-/* Whether it is declared with `:` and no value, as only an expandable connector allows. */
-bool is_sizeless(const Contents *contents);
+/* Returns whether a component has a size `:` and no binding, which only an expandable connector
+ * allows. */
+bool has_unknown_size(const Contents *contents);
 
-/* "[2,1]" for the element at `offset` of an array with these sizes; "" for none. */
+/* Returns a text such as "[2,1]" for the element at a row-major offset, or "" for a scalar. */
 const char *offset_label(Arena *arena, const uint32_t *sizes, uint32_t rank, uint32_t offset);
 
 /* connector.c */
 
-/* The elements of an array of composites whose sizes are known, or else the members present. */
-InstanceList present_parts(Flattener *fl, Instance *instance);
+/* Returns the elements of an array of composites, whose sizes must be known, or the present members
+ * of a scalar composite. */
+InstanceList present_children(Flattener *fl, Instance *instance);
 
-/* The rules on a connector whose variables exist, to which it gives their stream's flow. */
+/* Checks a connector whose variables have been created, and tells each stream variable its flow
+ * variable. */
 bool check_connector(Flattener *fl, Instance *connector, bool is_nested);
 
-/* bus.c: expandable connectors */
+/* expandable.c */
 
 bool is_expandable(Flattener *fl, Instance *instance);
 bool is_potentially_present(Flattener *fl, Instance *member);
 
-/* Notes what an expandable connector declares. */
+/* Records the signals that an expandable connector declares. */
 bool bus_declare(Flattener *fl, Instance *bus);
 
-/* Makes present what a connect names in an expandable connector that declares it. */
-bool bus_use(Flattener *fl, const End *end);
+/* Makes the signals of an end present, if it is a declared member of an expandable connector. */
+bool bus_make_present(Flattener *fl, const ConnectEnd *end);
 
-/* Links each scalar of `other` to a signal of that name, which is made where it is new. */
-bool bus_tap(Flattener *fl, const char *signal, bool signal_is_outside, const End *other,
-             bool other_is_outside, Connection *connection);
+/* Links each scalar of `other` to a signal under the name `signal`, which is created if it is
+ * new. */
+bool bus_connect_undeclared(Flattener *fl, const char *signal, bool signal_is_outside,
+                            const ConnectEnd *other, bool other_is_outside, Connection *connection);
 
-/* join.c */
-
-/* Whatever one of two expandable connectors comes to hold, the other holds too. */
+/* Connects two expandable connectors, so that each gets every signal of the other. */
 void bus_join(Flattener *fl, const char *a, bool a_is_outside, const char *b, bool b_is_outside,
               uint32_t connection);
 
-/* After the last connect. */
+/* Propagates and checks the signals, after the last connect. */
 void finish_connections(Flattener *fl);
 
-/* dead_end.c */
+/* semi_linear.c */
 
-/* After the last link: mends the equations that unconnected flows leave empty. */
-void close_dead_ends(Flattener *fl);
+/* Replaces the semiLinear equations that unconnected flows reduce to 0 = 0. All links must have
+ * been made. */
+void replace_singular_semi_linear(Flattener *fl);
 
-/* graph.c: overdetermined connectors */
+/* overconstrained.c */
 
-/* The function equalityConstraint of the component's class, or NULL. */
+/* Returns the function equalityConstraint of the component's class, or NULL. */
 Instance *equality_constraint(Flattener *fl, const Contents *contents);
+/* These recognise and lower Connections.branch, Connections.root and Connections.potentialRoot. */
 bool is_graph_fact(const AstExpr *call);
-bool lower_graph_fact(const Context *context, const AstExpr *call);
+bool lower_graph_fact(const LowerContext *context, const AstExpr *call);
 
-/* The number by which the ir knows such a component. */
+/* Finds the number of the component's node in the connection graph, and adds the node if it is
+ * new. */
 bool graph_node_number(Flattener *fl, Instance *component, Span use, uint32_t *number);
 
-/* How many equations stand for the equality of two such components. */
+/* Finds the size of the residual that equalityConstraint returns for the component. */
 bool count_residuals(Flattener *fl, Instance *component, uint32_t *count);
 
 #endif

@@ -1,12 +1,14 @@
-/* The rules on a connector by itself: its balance (specification, 9.3.1) and its streams (15.1). */
+/* Checks the restrictions on a connector by itself. It must be balanced, with as many flow
+ * variables as potential variables (specification, 9.3.1). If it has stream variables, it must have
+ * exactly one flow variable (15.1). */
 #include "flatten/connect/connect.h"
 
 typedef struct {
     uint64_t potentials, flows;
-    bool is_uncertain; /* it holds an expandable connector */
-} Census;
+    bool is_uncertain; /* The connector holds an expandable one, so the counts may grow. */
+} ConnectorBalance;
 
-InstanceList present_parts(Flattener *fl, Instance *instance)
+InstanceList present_children(Flattener *fl, Instance *instance)
 {
     const Component *component = component_of(fl, instance);
     InstanceList parts = {0};
@@ -27,7 +29,8 @@ InstanceList present_parts(Flattener *fl, Instance *instance)
     return parts;
 }
 
-/* The flows of an operator record are summed, which takes these (specification, 9.2). */
+/* Flows are summed to zero, so an operator record that is a flow needs these operators
+ * (specification, 9.2). */
 static bool check_flow_operators(Flattener *fl, const Component *component)
 {
     static const char *const operators[] = {"'+'", "'-'", "'0'"};
@@ -45,7 +48,7 @@ static bool check_flow_operators(Flattener *fl, const Component *component)
     return true;
 }
 
-static bool take_census(Flattener *fl, Instance *instance, Census *census)
+static bool count_variables(Flattener *fl, Instance *instance, ConnectorBalance *balance)
 {
     const Dimension *dimensions = NULL;
     uint32_t rank = 0;
@@ -54,8 +57,8 @@ static bool take_census(Flattener *fl, Instance *instance, Census *census)
     const Component *component = component_of(fl, instance);
     const Contents *contents = component->contents;
     bool is_composite = contents->basis == BASIS_COMPOSITE;
-    census->is_uncertain |= is_expandable(fl, instance);
-    if (census->is_uncertain ||
+    balance->is_uncertain |= is_expandable(fl, instance);
+    if (balance->is_uncertain ||
         contents->prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT | AST_PREFIX_INPUT |
                               AST_PREFIX_OUTPUT | AST_PREFIX_STREAM))
         return true;
@@ -65,66 +68,67 @@ static bool take_census(Flattener *fl, Instance *instance, Census *census)
         if (!count_residuals(fl, instance, &count))
             return false;
     } else if (is_composite) {
-        InstanceList parts = present_parts(fl, instance);
+        InstanceList parts = present_children(fl, instance);
         VEC_EACH (part, parts)
-            if (!take_census(fl, *part, census))
+            if (!count_variables(fl, *part, balance))
                 return false;
         return check_flow_operators(fl, component);
     }
-    *(contents->prefixes & AST_PREFIX_FLOW ? &census->flows : &census->potentials) += count;
+    *(contents->prefixes & AST_PREFIX_FLOW ? &balance->flows : &balance->potentials) += count;
     return true;
 }
 
-/* Textbooks pass signals through connectors without flow, input or output, and they work. */
+/* A connector without any flow gets only a warning, because textbooks pass signals through such
+ * connectors, and those models work. */
 static bool check_balance(Flattener *fl, Instance *connector)
 {
-    Census census = {0};
-    if (!take_census(fl, connector, &census))
+    ConnectorBalance balance = {0};
+    if (!count_variables(fl, connector, &balance))
         return false;
-    if (census.is_uncertain || census.potentials == census.flows)
+    if (balance.is_uncertain || balance.potentials == balance.flows)
         return true;
     const Instance *class = component_of(fl, connector)->contents->type;
-    diag_report(fl->diags, census.flows ? DIAG_WRONG_MODEL : DIAG_WARNING,
+    diag_report(fl->diags, balance.flows ? DIAG_WRONG_MODEL : DIAG_WARNING,
                 class->span.source ? class->span : connector->span,
                 "the connector '%s' is not balanced: it has %llu potential and %llu flow variables",
-                class->name->text, (unsigned long long)census.potentials,
-                (unsigned long long)census.flows);
+                class->name->text, (unsigned long long)balance.potentials,
+                (unsigned long long)balance.flows);
     diag_hint(fl->diags, "give each potential a flow, and declare signals as input or output");
-    return census.flows == 0;
+    return balance.flows == 0;
 }
 
 typedef struct {
     IndexList flows, streams;
-} Carriers;
+} StreamVariables;
 
-/* A connector within has flows and streams of its own. */
-static void find_carriers(Flattener *fl, Instance *instance, Carriers *carriers)
+/* Nested connectors are left out, because they have flows and streams of their own. */
+static void find_flows_and_streams(Flattener *fl, Instance *instance, StreamVariables *found)
 {
-    InstanceList parts = present_parts(fl, instance);
+    InstanceList parts = present_children(fl, instance);
     VEC_EACH (part, parts) {
         const Component *component = component_of(fl, *part);
         AstPrefixes prefixes = component->contents->prefixes;
         if (component->var && prefixes & AST_PREFIX_FLOW)
-            VEC_PUSH(fl->scratch, carriers->flows, component->var);
+            VEC_PUSH(fl->scratch, found->flows, component->var);
         else if (component->var && prefixes & AST_PREFIX_STREAM)
-            VEC_PUSH(fl->scratch, carriers->streams, component->var);
+            VEC_PUSH(fl->scratch, found->streams, component->var);
         else if (component->contents->restriction == AST_IS_RECORD)
-            find_carriers(fl, *part, carriers);
+            find_flows_and_streams(fl, *part, found);
     }
 }
 
 static bool attach_streams(Flattener *fl, Instance *connector)
 {
-    Carriers carriers = {0};
-    find_carriers(fl, connector, &carriers);
-    if (carriers.streams.count &&
-        (carriers.flows.count != 1 || ir_variable(fl->ir, carriers.flows.items[0])->rank)) {
-        diag_error(fl->diags, ir_variable(fl->ir, carriers.streams.items[0])->span,
+    StreamVariables found = {0};
+    find_flows_and_streams(fl, connector, &found);
+    if (found.streams.count &&
+        (found.flows.count != 1 || ir_variable(fl->ir, found.flows.items[0])->rank)) {
+        diag_error(fl->diags, ir_variable(fl->ir, found.streams.items[0])->span,
                    "a connector with a stream variable needs exactly one flow variable, a scalar");
         return false;
     }
-    VEC_EACH (stream, carriers.streams)
-        ir_variable(fl->ir, *stream)->flow = carriers.flows.items[0];
+    VEC_EACH (stream, found.streams)
+        ir_variable(fl->ir, *stream)->flow = found.flows.items[0];
     return true;
 }
 

@@ -1,4 +1,7 @@
-/* An argument of connect, as the scalar connectors that it names (specification, 9.1). */
+/* Expands one argument of connect into the scalar connectors that it names (specification, 9.1).
+ * The path is followed down the instance tree, through every element that its subscripts select.
+ * Within an expandable connector it may name what is not declared, and the result is then only a
+ * name. */
 #include "base/limit.h"
 #include "flatten/connect/connect.h"
 #include "flatten/expression/lowering.h"
@@ -12,21 +15,21 @@ const char *offset_label(Arena *arena, const uint32_t *sizes, uint32_t rank, uin
 }
 
 typedef struct {
-    const Context *context;
+    const LowerContext *context;
     const AstPath *path;
-    Side *side;
+    ConnectSide *side;
     uint32_t shaped; /* how many parts have added their sizes to the side */
-} Descent;
+} SideWalk;
 
-/* The positions, from 1, that one subscript picks in a dimension. */
+/* This holds the positions, from 1, that one subscript selects in a dimension. */
 typedef struct {
     IndexList positions;
     bool is_scalar;
-} Pick;
+} SubscriptPositions;
 
-/* `positions` is NULL for all of them. */
-static bool pick_positions(const Context *context, const Value *positions,
-                           const Dimension *dimension, Span span, Pick *pick)
+/* `positions` is NULL to select the whole dimension. */
+static bool pick_positions(const LowerContext *context, const Value *positions,
+                           const Dimension *dimension, Span span, SubscriptPositions *pick)
 {
     Flattener *fl = context->fl;
     double size = ir_expr(fl->ir, dimension->size).number;
@@ -50,27 +53,28 @@ static bool pick_positions(const Context *context, const Value *positions,
     return true;
 }
 
-/* The subscripts of each element that a part picks, `rank` at a time; their number in `count`. */
-static const uint32_t *pick_elements(Descent *descent, uint32_t at, const Dimension *dimensions,
+/* Returns the subscripts of each element that the part `at` selects, `rank` numbers for each. The
+ * number of elements is stored in `count`. */
+static const uint32_t *pick_elements(SideWalk *walk, uint32_t at, const Dimension *dimensions,
                                      uint32_t rank, uint32_t *count)
 {
-    Flattener *fl = descent->context->fl;
-    const AstPart *part = &descent->path->parts.items[at];
-    Pick *picks = ARENA_ARRAY(fl->scratch, Pick, rank);
+    Flattener *fl = walk->context->fl;
+    const AstPart *part = &walk->path->parts.items[at];
+    SubscriptPositions *picks = ARENA_ARRAY(fl->scratch, SubscriptPositions, rank);
     ValueList written = {0};
-    if (!lower_subscripts(descent->context, part->subscripts, dimensions, rank, part->name->text,
+    if (!lower_subscripts(walk->context, part->subscripts, dimensions, rank, part->name->text,
                           &written))
         return NULL;
     *count = 1;
     for (uint32_t i = 0; i < rank; i++) {
-        if (!pick_positions(descent->context, i < written.count ? written.items[i] : NULL,
+        if (!pick_positions(walk->context, i < written.count ? written.items[i] : NULL,
                             &dimensions[i], part->span, &picks[i]))
             return NULL;
         *count *= picks[i].positions.count;
-        if (descent->shaped <= at && !picks[i].is_scalar)
-            VEC_PUSH(fl->scratch, descent->side->sizes, picks[i].positions.count);
+        if (walk->shaped <= at && !picks[i].is_scalar)
+            VEC_PUSH(fl->scratch, walk->side->sizes, picks[i].positions.count);
     }
-    descent->shaped = descent->shaped > at ? descent->shaped : at + 1;
+    walk->shaped = walk->shaped > at ? walk->shaped : at + 1;
 
     uint32_t *subscripts = ARENA_ARRAY(fl->scratch, uint32_t, (size_t)*count * rank + 1);
     for (uint32_t element = 0; element < *count; element++)
@@ -88,19 +92,19 @@ static uint32_t count_colons(AstExprList subscripts)
     return count;
 }
 
-/* The parts from `at` on name something in an expandable connector that only connects make. */
-static bool descend_undeclared(Descent *descent, uint32_t at, const char *name)
+/* Follows the parts from `at` on, which name an undeclared member of an expandable connector. */
+static bool descend_undeclared(SideWalk *walk, uint32_t at, const char *name)
 {
-    Flattener *fl = descent->context->fl;
-    if (at == descent->path->parts.count) {
-        VEC_PUSH(fl->scratch, descent->side->ends, (End){.signal = name});
+    Flattener *fl = walk->context->fl;
+    if (at == walk->path->parts.count) {
+        VEC_PUSH(fl->scratch, walk->side->ends, (ConnectEnd){.signal = name});
         return true;
     }
-    const AstPart *part = &descent->path->parts.items[at];
+    const AstPart *part = &walk->path->parts.items[at];
     uint32_t rank = part->subscripts.count;
     name = text_format(fl->scratch, "%s.%s", name, part->name->text);
     if (count_colons(part->subscripts) == rank)
-        return descend_undeclared(descent, at + 1, name);
+        return descend_undeclared(walk, at + 1, name);
     if (count_colons(part->subscripts)) {
         diag_error(fl->diags, part->span,
                    "the size of '%s' is not declared, so ':' cannot stand for a part of it", name);
@@ -110,20 +114,20 @@ static bool descend_undeclared(Descent *descent, uint32_t at, const char *name)
     for (uint32_t i = 0; i < rank; i++)
         dimensions[i] = dimension_of(expr_integer(fl->ir, LIMIT_SCALARS));
     uint32_t count = 0;
-    const uint32_t *subscripts = pick_elements(descent, at, dimensions, rank, &count);
+    const uint32_t *subscripts = pick_elements(walk, at, dimensions, rank, &count);
     for (uint32_t element = 0; subscripts && element < count; element++) {
         Text longer = {.arena = fl->scratch};
         text_add(&longer, name);
         for (uint32_t i = 0; i < rank; i++)
             text_addf(&longer, "%c%u", i ? ',' : '[', subscripts[element * rank + i]);
         text_add(&longer, "]");
-        if (!descend_undeclared(descent, at + 1, text_string(&longer)))
+        if (!descend_undeclared(walk, at + 1, text_string(&longer)))
             return false;
     }
     return subscripts != NULL;
 }
 
-bool is_sizeless(const Contents *contents)
+bool has_unknown_size(const Contents *contents)
 {
     VEC_EACH (dimension, contents->dimensions)
         if (dimension->expr->kind == AST_COLON && !contents->binding.value.expr)
@@ -131,49 +135,49 @@ bool is_sizeless(const Contents *contents)
     return false;
 }
 
-static bool descend(Descent *descent, uint32_t at, Instance *instance, bool in_bus);
+static bool descend(SideWalk *walk, uint32_t at, Instance *instance, bool in_bus);
 
-/* Goes on from one element, or one scalar, of the part at `at`. */
-static bool descend_from(Descent *descent, uint32_t at, End end, bool in_bus)
+/* Follows the rest of the path from one element, or one scalar, of the part `at`. */
+static bool descend_from(SideWalk *walk, uint32_t at, ConnectEnd end, bool in_bus)
 {
-    Flattener *fl = descent->context->fl;
-    if (at + 1 == descent->path->parts.count) {
+    Flattener *fl = walk->context->fl;
+    if (at + 1 == walk->path->parts.count) {
         end.signal = in_bus ? component_name(fl, end.instance) : NULL;
-        VEC_PUSH(fl->scratch, descent->side->ends, end);
+        VEC_PUSH(fl->scratch, walk->side->ends, end);
         return true;
     }
-    const AstPart *next = &descent->path->parts.items[at + 1];
+    const AstPart *next = &walk->path->parts.items[at + 1];
     Instance *member = instance_member(fl->tree, end.instance, next->name);
     if (is_expandable(fl, end.instance)) {
         const Contents *contents = member ? instance_contents(fl->tree, member) : NULL;
-        if (!member || (contents && is_sizeless(contents)))
-            return descend_undeclared(descent, at + 1, component_name(fl, end.instance));
+        if (!member || (contents && has_unknown_size(contents)))
+            return descend_undeclared(walk, at + 1, component_name(fl, end.instance));
         in_bus = true;
     }
     bool present = true;
     if (member && !component_presence(fl, member, &present))
         return false;
-    descent->side->is_outer |= member && instance_is_reference(member);
-    descent->side->is_absent |= !present;
+    walk->side->is_outer |= member && instance_is_reference(member);
+    walk->side->is_absent |= !present;
     member = present ? instance_select(fl->tree, end.instance, next, false) : NULL;
-    return !present || (member && descend(descent, at + 1, member, in_bus));
+    return !present || (member && descend(walk, at + 1, member, in_bus));
 }
 
-/* The forms are c1.c2..., all connectors, and m.c1.c2... (specification, 9.1). */
-static bool check_form(const Descent *descent, uint32_t at, const Component *component)
+/* The allowed forms are c1.c2..., where all are connectors, and m.c1.c2... (specification, 9.1). */
+static bool check_form(const SideWalk *walk, uint32_t at, const Component *component)
 {
-    Flattener *fl = descent->context->fl;
-    const AstPart *part = &descent->path->parts.items[at];
-    bool is_last = at + 1 == descent->path->parts.count;
+    Flattener *fl = walk->context->fl;
+    const AstPart *part = &walk->path->parts.items[at];
+    bool is_last = at + 1 == walk->path->parts.count;
     if (component->instance->kind == INSTANCE_CLASS) {
         diag_error(fl->diags, part->span, "'%s' is a class, and only components can be connected",
                    part->name->text);
     } else if (component->contents->restriction == AST_IS_CONNECTOR || (at == 0 && !is_last)) {
         return true;
     } else if (is_last) {
-        diag_error(fl->diags, descent->path->span,
+        diag_error(fl->diags, walk->path->span,
                    "'%s' is not a connector, so it cannot be connected",
-                   span_excerpt(fl->scratch, descent->path->span));
+                   span_excerpt(fl->scratch, walk->path->span));
         diag_hint(fl->diags, component->contents->basis == BASIS_COMPOSITE
                                  ? "name one of its connectors"
                                  : "to make two variables equal, write an equation");
@@ -181,41 +185,41 @@ static bool check_form(const Descent *descent, uint32_t at, const Component *com
         diag_error(fl->diags, part->span,
                    "connect reaches only the connectors of this class and of its own components, "
                    "and '%s' lies deeper",
-                   span_excerpt(fl->scratch, descent->path->span));
+                   span_excerpt(fl->scratch, walk->path->span));
     }
     return false;
 }
 
-static bool descend(Descent *descent, uint32_t at, Instance *instance, bool in_bus)
+static bool descend(SideWalk *walk, uint32_t at, Instance *instance, bool in_bus)
 {
-    Flattener *fl = descent->context->fl;
-    const AstPart *part = &descent->path->parts.items[at];
+    Flattener *fl = walk->context->fl;
+    const AstPart *part = &walk->path->parts.items[at];
     const Component *component = component_of(fl, instance);
     const Dimension *dimensions = NULL;
     uint32_t rank = 0;
-    if (!component || (!in_bus && !check_form(descent, at, component)) ||
+    if (!component || (!in_bus && !check_form(walk, at, component)) ||
         !component_dimensions(fl, instance, &dimensions, &rank))
         return false;
     if (rank == 0 && part->subscripts.count == 0)
-        return descend_from(descent, at, (End){.instance = instance}, in_bus);
+        return descend_from(walk, at, (ConnectEnd){.instance = instance}, in_bus);
 
     uint32_t count = 0;
-    const uint32_t *subscripts = pick_elements(descent, at, dimensions, rank, &count);
+    const uint32_t *subscripts = pick_elements(walk, at, dimensions, rank, &count);
     for (uint32_t element = 0; subscripts && element < count; element++) {
         const uint32_t *own = subscripts + element * rank;
-        End end = {.instance = instance};
+        ConnectEnd end = {.instance = instance};
         if (component->contents->basis == BASIS_COMPOSITE)
             end.instance = component_element(fl, instance, own);
         else
             for (uint32_t i = 0; i < rank; i++)
                 end.offset = end.offset * dimension_size(fl, dimensions[i]) + own[i] - 1;
-        if (!end.instance || !descend_from(descent, at, end, in_bus))
+        if (!end.instance || !descend_from(walk, at, end, in_bus))
             return false;
     }
     return subscripts != NULL;
 }
 
-bool resolve_side(const Context *context, const AstPath *path, Side *side)
+bool resolve_side(const LowerContext *context, const AstPath *path, ConnectSide *side)
 {
     Flattener *fl = context->fl;
     const AstPart *first = &path->parts.items[0];
@@ -236,5 +240,5 @@ bool resolve_side(const Context *context, const AstPath *path, Side *side)
         return false;
     side->is_absent = !present;
     side->is_outside = instance_contents(fl->tree, head)->restriction == AST_IS_CONNECTOR;
-    return !present || descend(&(Descent){context, path, side, 0}, 0, head, false);
+    return !present || descend(&(SideWalk){context, path, side, 0}, 0, head, false);
 }

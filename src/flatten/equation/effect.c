@@ -1,4 +1,5 @@
-/* Calls that stand alone: assert, terminate, reinit, and functions called for what they do. */
+/* Lowers calls that stand alone, as equations or as statements: assert, terminate, reinit
+ * (specification, 8.3), and functions that are called for their side effects. */
 #include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 
@@ -6,7 +7,7 @@ enum {
     LEVEL_ERROR = 2 /* the ordinal of AssertionLevel.error */
 };
 
-static ExprId lower_is_error(const Context *context, const AstExpr *level)
+static ExprId lower_is_error(const LowerContext *context, const AstExpr *level)
 {
     Flattener *fl = context->fl;
     Type type = predefined_enumeration(fl, "AssertionLevel");
@@ -20,12 +21,12 @@ static ExprId lower_is_error(const Context *context, const AstExpr *level)
     return expr_binary(fl->ir, BUILTIN_EQUAL, value->expr, expr_integer(fl->ir, LEVEL_ERROR));
 }
 
-/* An assert watches the run, and does not stop it for events of its own. */
-static bool lower_assert(const Context *outer, const AstExpr *call, StatementList *statements)
+/* An assert only observes the simulation, so its condition causes no events. */
+static bool lower_assert(const LowerContext *outer, const AstExpr *call, StatementList *statements)
 {
     static const char *const names[] = {"condition", "message", "level"};
     const AstExpr *arguments[COUNT_OF(names)] = {0};
-    Context context = *outer;
+    LowerContext context = *outer;
     context.no_events = true;
     if (!match_arguments(&context, call, names, COUNT_OF(names), 2, arguments))
         return false;
@@ -43,7 +44,8 @@ static bool lower_assert(const Context *outer, const AstExpr *call, StatementLis
     return true;
 }
 
-static bool lower_terminate(const Context *context, const AstExpr *call, StatementList *statements)
+static bool lower_terminate(const LowerContext *context, const AstExpr *call,
+                            StatementList *statements)
 {
     static const char *const names[] = {"message"};
     const AstExpr *argument = NULL;
@@ -78,7 +80,8 @@ static bool check_state(Flattener *fl, const Value *state, ExprList scalars, con
     return !fault;
 }
 
-static bool lower_reinit(const Context *context, const AstExpr *call, StatementList *statements)
+static bool lower_reinit(const LowerContext *context, const AstExpr *call,
+                         StatementList *statements)
 {
     static const char *const names[] = {"x", "expr"};
     const AstExpr *arguments[COUNT_OF(names)] = {0};
@@ -110,7 +113,8 @@ static bool lower_reinit(const Context *context, const AstExpr *call, StatementL
     return true;
 }
 
-static bool lower_procedure(const Context *context, const AstExpr *call, StatementList *statements)
+static bool lower_procedure(const LowerContext *context, const AstExpr *call,
+                            StatementList *statements)
 {
     Ir *ir = context->fl->ir;
     LoweredCall lowered = {0};
@@ -121,7 +125,7 @@ static bool lower_procedure(const Context *context, const AstExpr *call, Stateme
     return true;
 }
 
-bool lower_effect(const Context *context, const AstExpr *call, StatementList *statements)
+bool lower_effect(const LowerContext *context, const AstExpr *call, StatementList *statements)
 {
 
     if (ast_calls(call, "assert"))

@@ -1,121 +1,116 @@
-/* equation/: equation sections (specification, chapter 8). False follows a reported error.
+/* equation/: equation sections (specification, chapter 8). A function returns false only after it
+ * has reported an error.
  *
- *   equation.c  the clauses of a section: start here
- *   block.c     equations on their way into the model
- *   equality.c  `a = b`; impure.c makes an impure call in one just once
- *   branch.c    if-equations; merge.c joins two branches into one
- *   loop.c      for-equations
- *   when.c      when-equations; trigger.c has their conditions, for when-statements too
- *   effect.c    calls that stand alone */
+ *   equation.c  the clauses of a section, and equalities `a = b`: start here
+ *   buffer.c    collects equations, and splits array equations
+ *   if.c        if-equations
+ *   for.c       for-equations
+ *   when.c      when-equations, and the conditions of when-statements too
+ *   effect.c    assert, terminate, reinit and other calls that stand alone */
 #ifndef MINIMO_FLATTEN_EQUATION_EQUATION_H
 #define MINIMO_FLATTEN_EQUATION_EQUATION_H
 
 #include "flatten/expression/lower.h"
 
-/* What some clauses come to. The if, for or when around them reworks it before it joins the model.
- */
+/* A buffer collects lowered equations. The enclosing if-, for- or when-equation transforms them
+ * before they are added to the model. */
 typedef struct {
     EquationList equations;
     StatementList effects; /* asserts, reinits and calls */
-} Block;
+} EquationBuffer;
 
-/* Where an equation stands. Copy it to change it. */
+/* A site says where an equation stands. To lower something at another site, copy it. */
 typedef struct {
-    Context context;
-    Block *block;
-    const char *owner;
-    ExprId guard;           /* true while the ifs and whens around it choose it */
-    bool is_trial;          /* in a loop that may yet be taken back and written out */
-    bool is_varying;        /* under a condition that may change during the run */
-    bool reads_connections; /* under a condition that does */
-} Place;
+    LowerContext context;
+    EquationBuffer *buffer;
+    const char *owner;      /* the name of the component that the equation belongs to */
+    ExprId guard;           /* is true while the enclosing ifs and whens select the equation */
+    bool is_trial;          /* The equation is in a loop that may yet have to be unrolled. */
+    bool is_varying;        /* It is under a condition that may change during the run. */
+    bool reads_connections; /* It is under a condition that depends on the connections. */
+} EquationSite;
 
-/* block.c */
+/* buffer.c */
 
 /* Adds `left = right` for two expressions of one shape. Unless `unroll` is set, a large array
  * becomes one equation with a domain. */
-void block_equate(Flattener *fl, Block *block, ExprId left, ExprId right, Span span, bool unroll);
+void buffer_equate(Flattener *fl, EquationBuffer *buffer, ExprId left, ExprId right, Span span,
+                   bool unroll);
 
-void block_append(Flattener *fl, Block *block, const Block *more);
+void buffer_append(Flattener *fl, EquationBuffer *buffer, const EquationBuffer *more);
 
-/* Makes the block's equations hold for each turn of `range` as well, which comes outermost. */
-void block_repeat(Flattener *fl, Block *block, Range range);
+/* Makes the equations hold for each iteration of `range`, which becomes their outermost loop. */
+void buffer_repeat(Flattener *fl, EquationBuffer *buffer, Range range);
 
-/* Whether the block means the same with its iterators left as they are, to later phases too. */
-bool block_can_repeat(Flattener *fl, const Block *block);
+/* Returns whether the equations can keep their symbolic iterators, so that later phases can treat
+ * all iterations alike. */
+bool buffer_can_repeat(Flattener *fl, const EquationBuffer *buffer);
 
-/* Hands it to the model, each effect as an algorithm of its own. */
-void block_commit(Flattener *fl, const Block *block, const char *owner, bool is_initial);
+/* Adds the equations to the model. Each effect becomes an algorithm of its own. */
+void buffer_commit(Flattener *fl, const EquationBuffer *buffer, const char *owner, bool is_initial);
 
 /* equation.c */
 
-void lower_equation_section(const Context *context, const AstSection *section, const char *owner);
-bool lower_equations(const Place *place, AstClauseList clauses);
+void lower_equation_section(const LowerContext *context, const AstSection *section,
+                            const char *owner);
+bool lower_equations(const EquationSite *site, AstClauseList clauses);
 
-/* equality.c */
-
-bool lower_equality(const Place *place, const AstClause *clause);
-
-/* The outputs of the call that the items of a tuple receive. */
-bool lower_tuple_call(const Context *context, const AstExpr *tuple, const AstExpr *call,
+/* Lowers the call in `(a, b) = f(x)`, and checks that the list on the left can receive its
+ * outputs. */
+bool lower_tuple_call(const LowerContext *context, const AstExpr *tuple, const AstExpr *call,
                       ValueList *outputs);
 
-/* What changes only at events cannot follow what changes between them (specification, 3.8.4). */
+/* Checks that a discrete-valued target is not given a continuous-time value (specification,
+ * 3.8.4). */
 bool check_discrete(Flattener *fl, const Value *target, const Value *value, Span span);
 
-/* A when-clause may assign only what its own class holds (specification, 4.5). */
-bool check_when_owner(const Context *context, const AstExpr *target);
+/* Checks that a when-clause assigns no variable of a submodel (specification, 4.5). */
+bool check_when_owner(const LowerContext *context, const AstExpr *target);
 
-/* impure.c */
+/* if.c */
 
-/* Replaces values that would repeat an impure call, were they taken apart. In a trial it fails
- * instead, with no error. */
-bool impure_call_once(const Place *place, ValueList values, Span span);
+bool lower_if_equation(const EquationSite *site, const AstClause *clause);
 
-/* branch.c */
+/* Lowers the condition of a branch, to a literal if parameters decide it. It returns EXPR_NONE
+ * after an error. */
+ExprId lower_branch_condition(const LowerContext *context, const AstExpr *condition,
+                              const char *what);
 
-bool lower_if_equation(const Place *place, const AstClause *clause);
-
-/* A literal where parameters decide it; EXPR_NONE after an error. */
-ExprId lower_branch_condition(const Context *context, const AstExpr *condition, const char *what);
-
-/* merge.c */
-
-/* Adds one equation for each pair, which follows `then` while the condition holds. With
- * `same_targets`, as in a when-equation, both must define the same variables. */
-bool merge_branches(Flattener *fl, Block *merged, ExprId condition, EquationList then,
+/* Pairs the equations of two branches, and adds one equation with if-expressions for each pair.
+ * With `same_targets`, as in a when-equation, both branches must define the same variables. */
+bool merge_branches(Flattener *fl, EquationBuffer *merged, ExprId condition, EquationList then,
                     EquationList otherwise, bool same_targets, Span span);
 
-/* loop.c */
+/* for.c */
 
-/* The range of a loop that is to be written out, as literals. It counts in `context->copies`. */
-const Value *range_to_write_out(Context *context, const AstIterator *iterator, const Value *range);
+/* Evaluates the range of a loop that is to be unrolled, and counts its iterations in
+ * `context->copies`. */
+const Value *evaluate_unrolled_range(LowerContext *context, const AstIterator *iterator,
+                                     const Value *range);
 
-bool lower_for_equation(const Place *place, const AstClause *clause);
+bool lower_for_equation(const EquationSite *site, const AstClause *clause);
 
 /* when.c */
 
-bool lower_when_equation(const Place *place, const AstClause *clause);
+bool lower_when_equation(const EquationSite *site, const AstClause *clause);
 
-/* trigger.c */
-
-/* One branch of a when-equation or when-statement, whose condition helpers keep. */
+/* This is the lowered condition of one branch of a when-equation or a when-statement. */
 typedef struct {
-    ExprList helpers, conditions; /* helpers[i] = conditions[i] */
-    ExprId fires;
-    bool at_start; /* it names initial() */
-    Statement log;
-} Trigger;
+    ExprList helpers, conditions; /* The caller adds helpers[i] = conditions[i]. */
+    ExprId fires;                 /* is true at the instant when the branch is activated */
+    bool at_start;                /* The condition names initial(). */
+    Statement log;                /* writes the activation to the event log */
+} WhenCondition;
 
-bool lower_trigger(const Context *context, const AstBranch *branch, const char *owner,
-                   Trigger *trigger);
+bool lower_when_condition(const LowerContext *context, const AstBranch *branch, const char *owner,
+                          WhenCondition *trigger);
 
-/* pre() of each element of an access. */
+/* Returns pre() of an access, element by element. */
 ExprId previous_value(Flattener *fl, ExprId access);
 
 /* effect.c */
 
-/* A call that stands alone, as an equation or a statement. */
-bool lower_effect(const Context *context, const AstExpr *call, StatementList *statements);
+/* Lowers a call that stands alone, as an equation or as a statement. */
+bool lower_effect(const LowerContext *context, const AstExpr *call, StatementList *statements);
 
 #endif

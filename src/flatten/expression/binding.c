@@ -1,10 +1,13 @@
-/* The value of a modifier, and the part of it that one component gets. */
+/* Lowers the value of a modifier (specification, 7.2). One modifier may serve many components: in
+ * `R r[3](x = {1, 2, 3})`, each r[i].x gets one element, and a record's binding gives each field
+ * its part. The instance tree describes that part as a list of selectors. The whole value is
+ * lowered once and cached, so that the cost is linear in the number of components. */
 #include "flatten/component/component.h"
 #include "flatten/expression/lower.h"
 
 typedef struct {
     ScopedExpr source;
-    const Frame *frame;
+    const FunctionFrame *frame;
     const Value *value;
 } LoweredBinding;
 
@@ -13,8 +16,9 @@ struct Bindings {
     Map by_hash;
 };
 
-/* Failures are not kept, since their errors may be taken back with a trial. */
-static const Value *shared_value(const Context *context, ScopedExpr source)
+/* Lowers a modifier's expression, or returns it from the cache. Failures are not cached, because a
+ * trial may withdraw their errors. */
+static const Value *shared_value(const LowerContext *context, ScopedExpr source)
 {
     Flattener *fl = context->fl;
     if (!fl->bindings)
@@ -71,7 +75,7 @@ static const Value *select_item(Flattener *fl, const Value *value, uint32_t dime
     return value_slice(fl, value, dimension, (ValueList){&position, 1, 1});
 }
 
-static const Value *lower_selected(Context context, const Binding *binding)
+static const Value *lower_selected(LowerContext context, const Binding *binding)
 {
     Flattener *fl = context.fl;
     context.scope = binding->value.scope;
@@ -91,12 +95,13 @@ static const Value *lower_selected(Context context, const Binding *binding)
     return value;
 }
 
-const Value *lower_binding(Flattener *fl, Frame *frame, const Binding *binding)
+const Value *lower_binding(Flattener *fl, FunctionFrame *frame, const Binding *binding)
 {
-    return lower_selected((Context){.fl = fl, .frame = frame, .no_events = frame != NULL}, binding);
+    return lower_selected((LowerContext){.fl = fl, .frame = frame, .no_events = frame != NULL},
+                          binding);
 }
 
 const Value *lower_binding_equation(Flattener *fl, const Binding *binding)
 {
-    return lower_selected((Context){.fl = fl, .wants_pure = true}, binding);
+    return lower_selected((LowerContext){.fl = fl, .expects_pure = true}, binding);
 }

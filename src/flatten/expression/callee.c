@@ -1,5 +1,121 @@
-/* What the name in a call stands for: a function, a constructor or a built-in. */
+/* Finds what the name in a call refers to: a built-in, a function, a record constructor, an
+ * overloaded constructor, or the conversion of an Integer to an enumeration.
+ *
+ * A function can also be passed as an argument, with some of its inputs bound (specification,
+ * 12.4.2). Such a value holds the class and has the bound inputs as its fields. The class is always
+ * known during translation, so the ir needs no function pointers. */
+#include "flatten/expression/lowering.h"
 #include "flatten/intrinsic/intrinsic.h"
+
+/* Functions as values */
+
+const Value *value_function(Flattener *fl, Instance *class)
+{
+    return value_scalar(fl, (Type){KIND_FUNCTION, class}, VARIABILITY_CONSTANT, EXPR_NONE);
+}
+
+InstanceList function_formals(Flattener *fl, Instance *class, AstPrefix causality)
+{
+    InstanceList formals = {0};
+    const Contents *contents = instance_contents(fl->tree, class);
+    if (!contents || contents->restriction != AST_IS_FUNCTION)
+        return formals;
+    VEC_EACH (component, contents->components) {
+        const Contents *own = instance_contents(fl->tree, *component);
+        if (own && own->prefixes & causality)
+            VEC_PUSH(fl->scratch, formals, *component);
+    }
+    return formals;
+}
+
+/* Returns the inputs of a function value that no partial application has bound. */
+static InstanceList unbound_inputs(Flattener *fl, const Value *function)
+{
+    InstanceList inputs = function_formals(fl, function->type.class, AST_PREFIX_INPUT);
+    uint32_t count = 0;
+    VEC_EACH (input, inputs)
+        if (!value_field(function, (*input)->name))
+            inputs.items[count++] = *input;
+    inputs.count = count;
+    return inputs;
+}
+
+static bool formal_fits(Flattener *fl, Instance *given, Instance *wanted)
+{
+    const Contents *a = instance_contents(fl->tree, given);
+    const Contents *b = instance_contents(fl->tree, wanted);
+    return a->basis == b->basis && a->dimensions.count == b->dimensions.count;
+}
+
+/* Returns the first of `wanted` that has no match at the same position in `given`, or NULL. */
+static Instance *first_mismatch(Flattener *fl, InstanceList given, InstanceList wanted)
+{
+    for (uint32_t i = 0; i < wanted.count; i++)
+        if (i >= given.count || !formal_fits(fl, given.items[i], wanted.items[i]))
+            return wanted.items[i];
+    return NULL;
+}
+
+bool function_fits(Flattener *fl, const Value *function, Instance *wanted, Span span)
+{
+    Instance *class = function->type.class;
+    Instance *input = first_mismatch(fl, unbound_inputs(fl, function),
+                                     function_formals(fl, wanted, AST_PREFIX_INPUT));
+    Instance *output = first_mismatch(fl, function_formals(fl, class, AST_PREFIX_OUTPUT),
+                                      function_formals(fl, wanted, AST_PREFIX_OUTPUT));
+    if (input || output)
+        diag_error(fl->diags, span,
+                   "'%s' cannot stand for '%s': it has no %s like '%s' in its place",
+                   class->name->text, wanted->name->text, input ? "input" : "output",
+                   (input ? input : output)->name->text);
+    return !input && !output;
+}
+
+/* Returns the arguments together with the inputs that a partial application has bound. */
+static CallArgumentList with_bound_inputs(Flattener *fl, const Value *function,
+                                          CallArgumentList arguments, Span span)
+{
+    if (function->fields.count == 0)
+        return arguments;
+    InstanceList unbound = unbound_inputs(fl, function);
+    for (uint32_t i = 0; i < arguments.count && i < unbound.count; i++)
+        if (!arguments.items[i].name)
+            arguments.items[i].name = unbound.items[i]->name;
+    VEC_EACH (field, function->fields)
+        VEC_PUSH(fl->scratch, arguments, (CallArgument){field->name, span, field->value});
+    return arguments;
+}
+
+static bool bind_input(Flattener *fl, Value *function, const CallArgument *argument)
+{
+    InstanceList unbound = unbound_inputs(fl, function);
+    VEC_EACH (input, unbound) {
+        if ((*input)->name == argument->name) {
+            VEC_PUSH(fl->scratch, function->fields, (ValueField){argument->name, argument->value});
+            function->variability =
+                variability_max(function->variability, argument->value->variability);
+            return true;
+        }
+    }
+    diag_error(fl->diags, argument->span, "'%s' has no input of this name that is left to bind",
+               function->type.class->name->text);
+    return false;
+}
+
+const Value *lower_partial_call(const LowerContext *context, const AstExpr *expr)
+{
+    CallArgumentList arguments = {0};
+    const Value *callee = lower_callee(context, &expr->call->function);
+    if (!callee || !lower_arguments(context, expr->call, &arguments))
+        return NULL;
+    Value *function = value_copy(context->fl, callee);
+    VEC_EACH (argument, arguments)
+        if (!bind_input(context->fl, function, argument))
+            return NULL;
+    return function;
+}
+
+/* Resolving a call */
 
 static bool is_callable(const Contents *contents)
 {
@@ -7,7 +123,7 @@ static bool is_callable(const Contents *contents)
            contents->basis == BASIS_EXTERNAL_OBJECT || contents->basis == BASIS_ENUMERATION;
 }
 
-const Value *lower_callee(const Context *context, const AstPath *path)
+const Value *lower_callee(const LowerContext *context, const AstPath *path)
 {
     Flattener *fl = context->fl;
     Instance *head = require_head(context, path, true);
@@ -32,8 +148,8 @@ const Value *lower_callee(const Context *context, const AstPath *path)
     return NULL;
 }
 
-/* A class of the user's hides a built-in of its name, but a variable called `delay` does not. */
-static const Intrinsic *visible_intrinsic(const Context *context, const AstPath *path)
+/* A user's class hides the built-in of the same name, but a variable called `delay` does not. */
+static const Intrinsic *visible_intrinsic(const LowerContext *context, const AstPath *path)
 {
     const Intrinsic *intrinsic = intrinsic_find(context->fl, path);
     Instance *head = intrinsic ? reference_head(context, path) : NULL;
@@ -46,8 +162,8 @@ static const Intrinsic *visible_intrinsic(const Context *context, const AstPath 
 }
 
 /* `E(2)` is the second literal of the enumeration E. */
-static const Value *enumeration_at(const Context *context, Instance *class, ArgumentList arguments,
-                                   Span span)
+static const Value *enumeration_at(const LowerContext *context, Instance *class,
+                                   CallArgumentList arguments, Span span)
 {
     Flattener *fl = context->fl;
     Type type = {KIND_ENUMERATION, class};
@@ -64,14 +180,14 @@ static const Value *enumeration_at(const Context *context, Instance *class, Argu
                    number, count);
         return NULL;
     }
-    /* Picking from the list of ordinals has the run check the number. */
+    /* Subscripting a list of the ordinals makes the simulation check the range of the number. */
     ExprId *ordinals = ARENA_ARRAY(fl->scratch, ExprId, count);
     for (uint32_t i = 0; i < count; i++)
         ordinals[i] = expr_integer(fl->ir, i + 1);
-    Sweep sweep = sweep_begin(fl, ordinal->dimensions, ordinal->rank);
+    Elementwise each = elementwise_begin(fl, ordinal->dimensions, ordinal->rank);
     ExprId picked = expr_element(fl->ir, expr_array(fl->ir, ordinals, count),
-                                 sweep_item(&sweep, ordinal)->expr);
-    return sweep_end(&sweep, value_scalar(fl, type, ordinal->variability, picked));
+                                 elementwise_item(&each, ordinal)->expr);
+    return elementwise_end(&each, value_scalar(fl, type, ordinal->variability, picked));
 }
 
 static bool is_record_class(Flattener *fl, Instance *class)
@@ -79,7 +195,7 @@ static bool is_record_class(Flattener *fl, Instance *class)
     return instance_contents(fl->tree, class)->restriction == AST_IS_RECORD;
 }
 
-/* The members of `whole` that `like` has too, at any depth. */
+/* Returns a record of those members of `whole` that `like` has too, at any depth. */
 static const Value *members_like(Flattener *fl, const Value *whole, const Value *like)
 {
     if (whole->type.kind != KIND_RECORD || like->type.kind != KIND_RECORD)
@@ -90,26 +206,28 @@ static const Value *members_like(Flattener *fl, const Value *whole, const Value 
         const Value *member = value_field(whole, field->name);
         if (member)
             VEC_PUSH(fl->scratch, part->fields,
-                     (Field){field->name, members_like(fl, member, field->value)});
+                     (ValueField){field->name, members_like(fl, member, field->value)});
     }
     return part;
 }
 
-/* `R(m)` of a model, block or connector takes its members by name (specification, 12.6.1). */
-static ArgumentList with_cast(Flattener *fl, const Signature *constructor, ArgumentList arguments)
+/* `R(m)`, where m is a model, a block or a connector, takes the members of m as named arguments
+ * (specification, 12.6.1). */
+static CallArgumentList with_cast(Flattener *fl, const Signature *constructor,
+                                  CallArgumentList arguments)
 {
     if (arguments.count != 1 || arguments.items[0].name || !is_record_class(fl, constructor->class))
         return arguments;
-    Argument whole = arguments.items[0];
+    CallArgument whole = arguments.items[0];
     if (whole.value->type.kind != KIND_RECORD || is_record_class(fl, whole.value->type.class))
         return arguments;
-    ArgumentList members = {0};
+    CallArgumentList members = {0};
     VEC_EACH (input, constructor->inputs) {
         Name name = input->component->name;
         const Value *member = value_field(whole.value, name);
         if (member)
             VEC_PUSH(fl->scratch, members,
-                     (Argument){name, whole.span, members_like(fl, member, input->value)});
+                     (CallArgument){name, whole.span, members_like(fl, member, input->value)});
     }
     return members;
 }
@@ -120,7 +238,7 @@ static bool give_value(Flattener *fl, const Value *value, LoweredCall *lowered)
     return value != NULL;
 }
 
-bool lower_call(const Context *context, const AstExpr *expr, LoweredCall *lowered)
+bool lower_call(const LowerContext *context, const AstExpr *expr, LoweredCall *lowered)
 {
     Flattener *fl = context->fl;
     *lowered = (LoweredCall){0};
@@ -128,7 +246,7 @@ bool lower_call(const Context *context, const AstExpr *expr, LoweredCall *lowere
     if (intrinsic)
         return lower_intrinsic(context, intrinsic, expr, &lowered->outputs);
 
-    ArgumentList arguments = {0};
+    CallArgumentList arguments = {0};
     const Value *callee = lower_callee(context, &expr->call->function);
     if (!callee || !lower_arguments(context, expr->call, &arguments))
         return false;

@@ -1,34 +1,39 @@
-/* chain.c: sums, products and runs of `and` or `or`, of any length. Later phases recurse into an
- * expression, so a long one must not become a deep one. */
+/* Lowers chains of operators of one precedence: sums, products, and runs of `and` or `or`, of any
+ * length. Later phases recurse into expressions, so a long chain must not become a deep tree. A sum
+ * of numbers becomes one ir node. Any other chain of scalars is split into groups of LONGEST_RUN
+ * operands, level by level. Other chains of arrays or records keep their order, and their length is
+ * limited. */
 #include "base/limit.h"
 #include "flatten/expression/lowering.h"
 
 typedef struct {
-    AstOperator op; /* joins it to what comes before */
+    AstOperator op; /* joins the term to those before it */
     const Value *value;
-    Span span; /* from the start of the chain to here */
-} Term;
-typedef VEC(Term) TermList;
+    Span span; /* reaches from the start of the chain to this term */
+} ChainTerm;
+typedef VEC(ChainTerm) ChainTermList;
 
-static const Value *fold(const Context *context, const Value *first, const Term *terms,
-                         uint32_t count)
+static const Value *fold_terms(const LowerContext *context, const Value *first,
+                               const ChainTerm *terms, uint32_t count)
 {
     for (uint32_t i = 0; first && i < count; i++)
         first = apply_binary(context, terms[i].op, first, terms[i].value, terms[i].span);
     return first;
 }
 
-/* A run that begins with a division is a factor that begins with 1. */
-static Term group(const Context *context, const Term *terms, uint32_t count)
+/* Combines consecutive terms into one. A group that begins with a division, `/ a * b`, becomes the
+ * factor `* (1 / a * b)`. */
+static ChainTerm group_terms(const LowerContext *context, const ChainTerm *terms, uint32_t count)
 {
     bool divides = terms->op == AST_OP_DIVIDE || terms->op == AST_OP_EACH_DIVIDE;
-    const Value *value = divides ? fold(context, value_integer(context->fl, 1), terms, count)
-                                 : fold(context, terms->value, terms + 1, count - 1);
-    return (Term){divides ? AST_OP_MULTIPLY : terms->op, value, terms[count - 1].span};
+    const Value *value = divides ? fold_terms(context, value_integer(context->fl, 1), terms, count)
+                                 : fold_terms(context, terms->value, terms + 1, count - 1);
+    return (ChainTerm){divides ? AST_OP_MULTIPLY : terms->op, value, terms[count - 1].span};
 }
 
-/* On these the operators are associative, but for rounding (specification, 3.3). */
-static bool are_plain_scalars(TermList terms)
+/* Returns whether the terms may be regrouped. On plain scalars the operators are associative apart
+ * from rounding, which the specification allows a tool to change (3.3). */
+static bool are_plain_scalars(ChainTermList terms)
 {
     VEC_EACH (term, terms)
         if (term->value->rank > 0 || term->value->type.kind == KIND_RECORD ||
@@ -37,22 +42,23 @@ static bool are_plain_scalars(TermList terms)
     return true;
 }
 
-static const Value *join_terms(const Context *context, TermList terms)
+static const Value *join_terms(const LowerContext *context, ChainTermList terms)
 {
     Flattener *fl = context->fl;
     if (terms.count > LONGEST_RUN && are_plain_scalars(terms)) {
-        TermList groups = {0};
+        ChainTermList groups = {0};
         for (uint32_t i = 0; i < terms.count; i += LONGEST_RUN) {
             uint32_t left = terms.count - i;
-            VEC_PUSH(fl->scratch, groups,
-                     group(context, terms.items + i, left < LONGEST_RUN ? left : LONGEST_RUN));
+            VEC_PUSH(
+                fl->scratch, groups,
+                group_terms(context, terms.items + i, left < LONGEST_RUN ? left : LONGEST_RUN));
             if (!VEC_LAST(groups).value)
                 return NULL;
         }
         return join_terms(context, groups);
     }
     if (terms.count <= LIMIT_SYNTAX_DEPTH)
-        return fold(context, terms.items->value, terms.items + 1, terms.count - 1);
+        return fold_terms(context, terms.items->value, terms.items + 1, terms.count - 1);
     diag_error(fl->diags, VEC_LAST(terms).span,
                "this chain of arrays or records has %u operands, and the limit is %d", terms.count,
                LIMIT_SYNTAX_DEPTH);
@@ -60,7 +66,7 @@ static const Value *join_terms(const Context *context, TermList terms)
     return NULL;
 }
 
-const Value *lower_chain(const Context *context, const AstExpr *expr)
+const Value *lower_chain(const LowerContext *context, const AstExpr *expr)
 {
     Flattener *fl = context->fl;
     ValueList values = {0};
@@ -75,68 +81,12 @@ const Value *lower_chain(const Context *context, const AstExpr *expr)
     if (ast_is_sum(expr) && add_numbers(fl, expr, values, &sum))
         return sum;
 
-    TermList terms = {ARENA_ARRAY(fl->scratch, Term, values.count), values.count, values.count};
+    ChainTermList terms = {ARENA_ARRAY(fl->scratch, ChainTerm, values.count), values.count,
+                           values.count};
     for (uint32_t i = 0; i < values.count; i++) {
         AstTerm term = expr->terms.items[i];
         Span span = i + 1 == values.count ? expr->span : span_join(expr->span, term.value->span);
-        terms.items[i] = (Term){term.op, values.items[i], span};
+        terms.items[i] = (ChainTerm){term.op, values.items[i], span};
     }
     return join_terms(context, terms);
-}
-
-/* If-clauses */
-
-static const AstExpr *any_condition(Flattener *fl, const AstBranch *branches, uint32_t count)
-{
-    AstExpr *any = ARENA_NEW(fl->scratch, AstExpr);
-    *any = (AstExpr){.kind = AST_CHAIN, .span = branches->condition->span};
-    for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(fl->scratch, any->terms, (AstTerm){AST_OP_OR, branches[i].condition});
-    return any;
-}
-
-/* One branch, taken if any of these is, with the choice among them inside it. */
-static AstBranch enclose(Flattener *fl, const AstClause *clause, const AstBranch *branches,
-                         uint32_t count)
-{
-    AstClause *inner = ARENA_COPY(fl->scratch, AstClause, clause, 1);
-    inner->branches.items = ARENA_COPY(fl->scratch, AstBranch, branches, count);
-    inner->branches.count = inner->branches.capacity = count;
-    VEC_LAST(inner->branches).condition = NULL;
-    AstBranch outer = {any_condition(fl, branches, count), .span = branches->span};
-    VEC_PUSH(fl->scratch, outer.body, inner);
-    return outer;
-}
-
-/* A condition with a fault is reported later, where it is lowered for good. */
-static bool may_be_asked_twice(const Context *context, const AstExpr *condition)
-{
-    Flattener *fl = context->fl;
-    DiagMark mark = diag_mark(fl->diags);
-    const Value *value = lower(context, condition);
-    diag_rewind(fl->diags, mark);
-    if (!value || value_has_fields(value) || !(ir_expr(fl->ir, value->expr).traits & HAS_EFFECT))
-        return true;
-    diag_unsupported(fl->diags, condition->span,
-                     "impure calls in the conditions of over %d branches", LONGEST_RUN);
-    return false;
-}
-
-const AstClause *group_branches(const Context *context, const AstClause *clause)
-{
-    Flattener *fl = context->fl;
-    if (clause->branches.count <= LONGEST_RUN)
-        return clause;
-    AstClause *outer = ARENA_NEW(fl->scratch, AstClause);
-    *outer = (AstClause){.kind = clause->kind, .span = clause->span};
-    uint32_t tested = clause->branches.count - 1, size = 4 * tested / LONGEST_RUN + LONGEST_RUN / 4;
-    for (uint32_t i = 0; i < tested; i += size) {
-        uint32_t count = tested - i < size ? tested - i : size;
-        VEC_PUSH(fl->scratch, outer->branches,
-                 enclose(fl, clause, clause->branches.items + i, count));
-        if (!may_be_asked_twice(context, VEC_LAST(outer->branches).condition))
-            return NULL;
-    }
-    VEC_PUSH(fl->scratch, outer->branches, VEC_LAST(clause->branches));
-    return outer;
 }

@@ -1,20 +1,25 @@
-/* Values during translation. Parameters are replaced by their values, the constructors
- * fold what they can, and the VM runs what is left. */
+/* Evaluates expressions during translation, for array sizes, conditions and constants.
+ *
+ * Each parameter is replaced by its value, and the ir's constructors fold the constants as the
+ * expression is rebuilt. Whatever remains, such as a function call, is compiled and run on the VM,
+ * so there is no second interpreter. A parameter that has been read in this way is structural, and
+ * cannot be changed after translation. */
 #include "base/limit.h"
 #include "flatten/component/component.h"
 #include "flatten/expression/lowering.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 
+/* This search looks for a local that no enclosing comprehension or reduction binds. */
 typedef struct {
     Visitor visitor;
     Map bound;
     ExprId free;
-} LocalSearch;
+} FreeLocalSearch;
 
 static bool search_local(Visitor *visitor, ExprId id)
 {
-    LocalSearch *search = (LocalSearch *)visitor;
+    FreeLocalSearch *search = (FreeLocalSearch *)visitor;
     Expr node = ir_expr(visitor->ir, id);
     if (node.kind == EXPR_TABULATE || node.kind == EXPR_REDUCE)
         map_put(visitor->scratch, &search->bound, node.operands[0], 0);
@@ -25,14 +30,14 @@ static bool search_local(Visitor *visitor, ExprId id)
 
 static ExprId free_local(Flattener *fl, ExprId expr)
 {
-    LocalSearch search = {
+    FreeLocalSearch search = {
         .visitor = {
             .ir = fl->ir, .scratch = fl->scratch, .traits = HAS_LOCAL, .enter = search_local}};
     visit(&search.visitor, expr);
     return search.free;
 }
 
-bool expr_is_open(Flattener *fl, ExprId expr)
+bool expr_has_free_local(Flattener *fl, ExprId expr)
 {
     return free_local(fl, expr) != EXPR_NONE;
 }
@@ -41,56 +46,56 @@ typedef struct {
     Rewriter rewriter;
     Flattener *fl;
     Span span;
-    bool is_trial;   /* a parameter without a value stays, and is no error */
-    bool failed;     /* an error was reported */
-    ExprId obstacle; /* the first part that only the run can tell */
-} Settler;
+    bool is_trial;   /* If set, a parameter without a value is kept and is no error. */
+    bool failed;     /* Some parameter could not be evaluated. */
+    ExprId obstacle; /* the first subexpression that is known only during the simulation */
+} ParameterSubstitution;
 
-static ExprId keep_obstacle(Settler *settler, ExprId id)
+static ExprId keep_obstacle(ParameterSubstitution *substitution, ExprId id)
 {
-    if (settler->obstacle == EXPR_NONE)
-        settler->obstacle = id;
+    if (substitution->obstacle == EXPR_NONE)
+        substitution->obstacle = id;
     return id;
 }
 
-static ExprId settle_variable(Settler *settler, ExprId id, VarId var)
+static ExprId substitute_parameter(ParameterSubstitution *substitution, ExprId id, VarId var)
 {
-    Flattener *fl = settler->fl;
+    Flattener *fl = substitution->fl;
     if (ir_variable(fl->ir, var)->variability > VARIABILITY_PARAMETER)
-        return keep_obstacle(settler, id);
+        return keep_obstacle(substitution, id);
 
     DiagMark mark = diag_mark(fl->diags);
-    ExprId value = parameter_value(fl, var, settler->span);
+    ExprId value = parameter_value(fl, var, substitution->span);
     if (value != EXPR_NONE)
         return value;
-    if (settler->is_trial)
+    if (substitution->is_trial)
         diag_rewind(fl->diags, mark);
-    settler->failed = true;
+    substitution->failed = true;
     return id;
 }
 
-static ExprId settle_node(Rewriter *rewriter, ExprId id)
+static ExprId substitute_in_node(Rewriter *rewriter, ExprId id)
 {
-    Settler *settler = (Settler *)rewriter;
+    ParameterSubstitution *substitution = (ParameterSubstitution *)rewriter;
     Expr node = ir_expr(rewriter->ir, id);
     if (node.kind == EXPR_VARIABLE)
-        return settle_variable(settler, id, node.index);
+        return substitute_parameter(substitution, id, node.index);
     if (node.kind != EXPR_SPECIAL)
         return EXPR_NONE;
-    if (node.index == SPECIAL_HOMOTOPY && !settler->is_trial)
+    if (node.index == SPECIAL_HOMOTOPY && !substitution->is_trial)
         return rewrite(rewriter, node.operands[0]);
-    return keep_obstacle(settler, id);
+    return keep_obstacle(substitution, id);
 }
 
-static Settler settler_new(Flattener *fl, Span span, bool is_trial)
+static ParameterSubstitution substitution_new(Flattener *fl, Span span, bool is_trial)
 {
-    return (Settler){.rewriter = {.ir = fl->ir,
-                                  .scratch = fl->scratch,
-                                  .traits = HAS_VARIABLE | HAS_SPECIAL,
-                                  .replace = settle_node},
-                     .fl = fl,
-                     .span = span,
-                     .is_trial = is_trial};
+    return (ParameterSubstitution){.rewriter = {.ir = fl->ir,
+                                                .scratch = fl->scratch,
+                                                .traits = HAS_VARIABLE | HAS_SPECIAL,
+                                                .replace = substitute_in_node},
+                                   .fl = fl,
+                                   .span = span,
+                                   .is_trial = is_trial};
 }
 
 static bool is_folded(const Ir *ir, ExprId id)
@@ -109,7 +114,7 @@ static bool reads_model(const Ir *ir, ExprId id)
     return ir_expr(ir, id).traits & (HAS_VARIABLE | HAS_SPECIAL);
 }
 
-static void report_unknowable(Flattener *fl, ExprId obstacle, Span span, const char *what)
+static void report_not_evaluable(Flattener *fl, ExprId obstacle, Span span, const char *what)
 {
     diag_error(fl->diags, span, "%s must be known before the simulation, but depends on '%s'", what,
                expr_excerpt(fl->scratch, fl->ir, obstacle));
@@ -119,21 +124,21 @@ static void report_unknowable(Flattener *fl, ExprId obstacle, Span span, const c
 
 ExprId evaluate_expr(Flattener *fl, ExprId expr, Span span, const char *what)
 {
-    Settler settler = settler_new(fl, span, false);
-    expr = rewrite(&settler.rewriter, expr);
-    if (settler.failed)
+    ParameterSubstitution substitution = substitution_new(fl, span, false);
+    expr = rewrite(&substitution.rewriter, expr);
+    if (substitution.failed)
         return EXPR_NONE;
     if (is_folded(fl->ir, expr))
         return expr;
 
-    ExprId obstacle = reads_model(fl->ir, expr) ? settler.obstacle : free_local(fl, expr);
+    ExprId obstacle = reads_model(fl->ir, expr) ? substitution.obstacle : free_local(fl, expr);
     if (obstacle == EXPR_NONE)
         return evaluator_run(fl->evaluator, expr, span);
-    report_unknowable(fl, obstacle, span, what);
+    report_not_evaluable(fl, obstacle, span, what);
     return EXPR_NONE;
 }
 
-const Value *evaluate(const Context *context, const Value *value, Span span, const char *what)
+const Value *evaluate(const LowerContext *context, const Value *value, Span span, const char *what)
 {
     Flattener *fl = context->fl;
     Value *known = value_copy(fl, value);
@@ -161,21 +166,22 @@ const Value *evaluate(const Context *context, const Value *value, Span span, con
     return known;
 }
 
-bool evaluate_number(const Context *context, const Value *value, Span span, const char *what,
+bool evaluate_number(const LowerContext *context, const Value *value, Span span, const char *what,
                      double *number)
 {
     ExprId known = evaluate_expr(context->fl, value->expr, span, what);
     return known != EXPR_NONE && expr_is_literal(context->fl->ir, known, number);
 }
 
-bool evaluate_as(const Context *context, const AstExpr *expr, TypeKind kind, const char *what,
+bool evaluate_as(const LowerContext *context, const AstExpr *expr, TypeKind kind, const char *what,
                  double *number)
 {
     const Value *value = lower_as(context, expr, type_plain(kind), what);
     return value && evaluate_number(context, value, expr->span, what, number);
 }
 
-bool evaluate_condition(const Context *context, const AstExpr *expr, const char *what, bool *holds)
+bool evaluate_condition(const LowerContext *context, const AstExpr *expr, const char *what,
+                        bool *holds)
 {
     const Value *value = lower_condition(context, expr, what);
     double number = 0;
@@ -184,18 +190,19 @@ bool evaluate_condition(const Context *context, const AstExpr *expr, const char 
     return is_known;
 }
 
-ExprId settle(const Context *context, ExprId expr)
+ExprId try_evaluate(const LowerContext *context, ExprId expr)
 {
     Flattener *fl = context->fl;
     if (context->frame)
         return expr;
-    Settler settler = settler_new(fl, (Span){0}, true);
-    expr = rewrite(&settler.rewriter, expr);
+    ParameterSubstitution substitution = substitution_new(fl, (Span){0}, true);
+    expr = rewrite(&substitution.rewriter, expr);
 
-    /* A long range is better off as its rule than as a list. */
+    /* An array is computed only if it calls a function. A long range is smaller as a comprehension
+     * than as a list. */
     Expr node = ir_expr(fl->ir, expr);
     bool needs_run = node.rank == 0 ? node.kind != EXPR_LITERAL : node.traits & HAS_CALL;
-    if (!needs_run || reads_model(fl->ir, expr) || expr_is_open(fl, expr))
+    if (!needs_run || reads_model(fl->ir, expr) || expr_has_free_local(fl, expr))
         return expr;
 
     DiagMark mark = diag_mark(fl->diags);
@@ -204,11 +211,11 @@ ExprId settle(const Context *context, ExprId expr)
     return value != EXPR_NONE ? value : expr;
 }
 
-ExprId settle_size(const Context *context, ExprId size, Span span, const char *what)
+ExprId evaluate_size(const LowerContext *context, ExprId size, Span span, const char *what)
 {
     Flattener *fl = context->fl;
     double number;
-    size = context_is_procedural(context) ? settle(context, size)
+    size = context_is_procedural(context) ? try_evaluate(context, size)
                                           : evaluate_expr(fl, size, span, what);
     if (size == EXPR_NONE || !expr_is_literal(fl->ir, size, &number))
         return size;

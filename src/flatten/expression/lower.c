@@ -1,10 +1,12 @@
-/* The walk over an expression, and the expressions that must have a certain type. */
+/* The recursive walk over an expression. It lowers the operands first, and then hands them to the
+ * file that checks the types of that kind of expression. Type, shape and variability
+ * (specification, 3.8) are thus computed bottom-up, together with the ir expression. */
 #include "flatten/expression/lower.h"
 
 #include "base/limit.h"
 #include "flatten/expression/lowering.h"
 
-bool lower_all(const Context *context, AstExprList exprs, ValueList *values)
+bool lower_all(const LowerContext *context, AstExprList exprs, ValueList *values)
 {
     bool ok = true;
     VEC_EACH (expr, exprs) {
@@ -15,8 +17,8 @@ bool lower_all(const Context *context, AstExprList exprs, ValueList *values)
     return ok;
 }
 
-const Value *value_stepping(const Context *context, Type type, Variability variability,
-                            ExprId operation)
+const Value *value_with_event(const LowerContext *context, Type type, Variability variability,
+                              ExprId operation)
 {
     Flattener *fl = context->fl;
     if (variability < VARIABILITY_CONTINUOUS)
@@ -29,14 +31,14 @@ const Value *value_stepping(const Context *context, Type type, Variability varia
                         expr_special(fl->ir, SPECIAL_EVENT, type_scalar(type), &operation, 1));
 }
 
-const Value *lower_as(const Context *context, const AstExpr *expr, Type type, const char *what)
+const Value *lower_as(const LowerContext *context, const AstExpr *expr, Type type, const char *what)
 {
     const Value *value = lower(context, expr);
     return value ? value_convert(context->fl, value, &(Value){.type = type}, expr->span, what)
                  : NULL;
 }
 
-const Value *lower_condition(const Context *context, const AstExpr *expr, const char *what)
+const Value *lower_condition(const LowerContext *context, const AstExpr *expr, const char *what)
 {
     Flattener *fl = context->fl;
     const Value *value = lower(context, expr);
@@ -50,10 +52,12 @@ const Value *lower_condition(const Context *context, const AstExpr *expr, const 
             diag_hint(fl->diags, "a number is not a condition: compare it, as in '%s > 0'", text);
         return NULL;
     }
-    /* Which rows of a loop take a branch decides the structure of the equations. */
+    /* A condition on an iterator decides the structure of a loop's equations, so the parameters in
+     * it are evaluated. */
     if (value->variability <= VARIABILITY_PARAMETER && !context_is_procedural(context) &&
-        expr_is_open(fl, value->expr))
-        return value_scalar(fl, value->type, value->variability, settle(context, value->expr));
+        expr_has_free_local(fl, value->expr))
+        return value_scalar(fl, value->type, value->variability,
+                            try_evaluate(context, value->expr));
     return value;
 }
 
@@ -62,7 +66,7 @@ static const Value *constant(Flattener *fl, TypeKind kind, double number)
     return value_literal(fl, type_plain(kind), VARIABILITY_CONSTANT, number);
 }
 
-static const Value *lower_first_output(const Context *context, const AstExpr *expr)
+static const Value *lower_first_output(const LowerContext *context, const AstExpr *expr)
 {
     LoweredCall call;
     if (!lower_call(context, expr, &call))
@@ -74,7 +78,7 @@ static const Value *lower_first_output(const Context *context, const AstExpr *ex
     return NULL;
 }
 
-static const Value *lower_operation(const Context *context, const AstExpr *expr)
+static const Value *lower_operation(const LowerContext *context, const AstExpr *expr)
 {
     if (expr->kind == AST_UNARY) {
         const Value *operand = lower(context, expr->unary.operand);
@@ -85,7 +89,7 @@ static const Value *lower_operation(const Context *context, const AstExpr *expr)
     return left && right ? apply_binary(context, expr->binary.op, left, right, expr->span) : NULL;
 }
 
-static const Value *lower_subscripted(const Context *context, const AstExpr *expr)
+static const Value *lower_subscripted(const LowerContext *context, const AstExpr *expr)
 {
     const AstExpr *array = expr->subscripted.value;
     const Value *value = lower(context, array);
@@ -94,13 +98,13 @@ static const Value *lower_subscripted(const Context *context, const AstExpr *exp
                  : NULL;
 }
 
-static const Value *misplaced(const Context *context, const AstExpr *expr, const char *rule)
+static const Value *misplaced(const LowerContext *context, const AstExpr *expr, const char *rule)
 {
     diag_error(context->fl->diags, expr->span, "%s", rule);
     return NULL;
 }
 
-static const Value *lower_end(const Context *context, const AstExpr *expr)
+static const Value *lower_end(const LowerContext *context, const AstExpr *expr)
 {
     uint32_t count;
     if (!context->end || context->end->size == EXPR_NONE)
@@ -110,12 +114,12 @@ static const Value *lower_end(const Context *context, const AstExpr *expr)
                     is_known ? VARIABILITY_CONSTANT : VARIABILITY_PARAMETER, context->end->size);
 }
 
-static const Value *lower_by_kind(const Context *context, const AstExpr *expr)
+static const Value *lower_by_kind(const LowerContext *context, const AstExpr *expr)
 {
     Flattener *fl = context->fl;
-    Surroundings *surroundings = context->surroundings;
+    ExtraScope *extra_scope = context->extra_scope;
     const Value *given = NULL;
-    if (surroundings && surroundings->lower(surroundings, context, expr, &given))
+    if (extra_scope && extra_scope->lower(extra_scope, context, expr, &given))
         return given;
     switch (expr->kind) {
     case AST_INTEGER:
@@ -141,7 +145,7 @@ static const Value *lower_by_kind(const Context *context, const AstExpr *expr)
     case AST_IF:
         return lower_if_expression(context, expr);
     case AST_RANGE:
-        return lower_interval(context, expr);
+        return lower_range_constructor(context, expr);
     case AST_ARRAY:
         return lower_array(context, expr);
     case AST_COMPREHENSION:
@@ -185,13 +189,13 @@ static bool is_within_limits(Flattener *fl, const Value *value, Span span)
     return false;
 }
 
-const Value *lower(const Context *context, const AstExpr *expr)
+const Value *lower(const LowerContext *context, const AstExpr *expr)
 {
     const Value *value = lower_by_kind(context, expr);
     return value && is_within_limits(context->fl, value, expr->span) ? value : NULL;
 }
 
-bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dimension)
+bool lower_dimension(const LowerContext *context, const AstExpr *expr, Dimension *dimension)
 {
     *dimension = dimension_of(EXPR_NONE);
     if (expr->kind == AST_COLON || names_index_type(context, expr, dimension))
@@ -199,6 +203,6 @@ bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dim
 
     const Value *size = lower_as(context, expr, type_plain(KIND_INTEGER), "the size of an array");
     if (size)
-        dimension->size = settle_size(context, size->expr, expr->span, "the size of an array");
+        dimension->size = evaluate_size(context, size->expr, expr->span, "the size of an array");
     return dimension->size != EXPR_NONE;
 }

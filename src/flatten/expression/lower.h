@@ -1,130 +1,139 @@
-/* expression/: expressions of the syntax tree to typed values (specification, chapters 3, 10, 12.4
- * and 14). NULL, EXPR_NONE or false follows a reported error.
+/* expression/: checks the types of expressions and lowers them to values (specification, chapters
+ * 3, 10, 12.4 and 14). A function returns NULL, EXPR_NONE or false only after it has reported an
+ * error.
  *
- *   lower.h      an expression as it is written, and values during translation: start here
- *   lowering.h   the steps of that, for those who build on them
- *   lower.c      the walk
- *   reference.c  dotted names; element.c has arrays of components, and subscript.c all others
- *   operator.c   arithmetic and logic; relation.c, product.c and overload.c have the rest
- *   choice.c     if-expressions
- *   construct.c  braces and brackets; interval.c has a:b, and iterate.c has `for`
- *   range.c      what an iterator runs through
- *   callee.c     what a call names; partial.c has functions as values
- *   call.c       a call's inputs, which argument.c matches; output.c has what it gives
- *   binding.c    the value of a modifier
- *   evaluate.c   values during translation
- *   advice.c     names that mean nothing here */
+ *   lower.h         lowering and evaluating a whole expression: start here
+ *   lowering.h      the single steps, for the other folders that build on them
+ *   lower.c         the recursive walk over an expression
+ *   reference.c     component references, such as `a.b[2].c`
+ *   unknown_name.c  the messages for names that are not declared
+ *   subscript.c     subscripts
+ *   operator.c      arithmetic, logic, relations and matrix products
+ *   overload.c      the overloaded operators of operator records
+ *   chain.c         long sums and products
+ *   conditional.c   if-expressions, and the grouping of long if-clauses
+ *   constructor.c   array constructors: braces, brackets and ranges
+ *   iterator.c      the ranges of iterators, comprehensions and reductions
+ *   callee.c        what the name in a call refers to, and functions as values
+ *   call.c          the arguments and outputs of a call
+ *   binding.c       the values of modifiers
+ *   evaluate.c      evaluation during translation */
 #ifndef MINIMO_FLATTEN_EXPRESSION_LOWER_H
 #define MINIMO_FLATTEN_EXPRESSION_LOWER_H
 
 #include "flatten/value/shape.h"
 
-/* The iterators in sight, the innermost first. */
-typedef struct Iteration {
+/* The loop iterators that are in scope form a list, with the innermost first. */
+typedef struct IteratorBinding {
     Name name;
     const Value *value;
-    const struct Iteration *outer;
-} Iteration;
+    const struct IteratorBinding *outer;
+} IteratorBinding;
 
-/* The locals of the function that is being translated. */
-typedef struct Frame Frame;
+/* A frame holds the local variables of the function that is being translated. */
+typedef struct FunctionFrame FunctionFrame;
 
-typedef struct Surroundings Surroundings;
+typedef struct ExtraScope ExtraScope;
 
-/* Where an expression stands. Copy it to change it. */
+/* The context says where an expression stands. To lower something in another context, copy it. */
 typedef struct {
     Flattener *fl;
     Scope *scope;
-    Frame *frame; /* NULL outside functions */
-    const Iteration *iterations;
-    Surroundings *surroundings; /* NULL in the text of a class */
-    double copies;              /* how often the loops around it are written out; 0 outside any */
-    const Dimension *end;       /* inside a subscript: the dimension that it picks from */
-    const struct StateNode *guarded; /* in a guard: the state that the transition leaves */
-    bool no_events;  /* under noEvent, or in a function: relations are taken literally */
-    bool in_when;    /* in the body of a when: every expression is discrete */
-    bool is_trigger; /* in the condition of a when */
+    FunctionFrame *frame; /* is NULL outside functions */
+    const IteratorBinding *iterators;
+    ExtraScope *extra_scope; /* is NULL in the text of a class */
+    double copies;           /* how many copies of this text unrolled loops make; 0 outside any */
+    const Dimension *end;    /* in a subscript, the dimension whose size `end` gives */
+    const struct StateNode *guard_source; /* in a guard, the state that the transition leaves */
+    bool no_events; /* Relations cause no events here, as under noEvent or in a function. */
+    bool in_when;   /* In the body of a when-clause, every expression is discrete. */
+    bool is_event_condition; /* This is the condition of a when-clause or a guard. */
     bool in_initial;
     bool in_algorithm;
-    bool in_action;  /* of a statechart; it is in an algorithm and in a when as well */
-    bool decides;    /* parameters that choose the branch of an if-expression are evaluated */
-    bool wants_pure; /* it is evaluated whenever the solver likes, unless it is in a when */
-} Context;
+    bool in_action; /* In a statechart's action, `in_algorithm` and `in_when` are set too. */
+    bool evaluates_conditions; /* Parameters in the conditions of if-expressions are evaluated. */
+    bool expects_pure; /* An impure call here gets a warning, unless it is in a when-clause. */
+} LowerContext;
 
-/* What text that stands outside any class can name besides classes. Embed it as the first member of
- * a struct. */
-struct Surroundings {
-    /* Acts as an iterator around all others. NULL, and no error, where nothing has the name. */
-    const Value *(*find)(Surroundings *self, Name name);
+/* An extra scope gives names to text that stands outside any class, such as an entry at the prompt.
+ * Embed it as the first member of a struct. */
+struct ExtraScope {
+    /* Looks a name up, after the iterators and before the classes. If nothing has the name, it
+     * returns NULL and reports nothing. */
+    const Value *(*find)(ExtraScope *self, Name name);
 
-    /* Sees each expression first. False leaves it to `lower`. */
-    bool (*lower)(Surroundings *self, const Context *context, const AstExpr *expr,
+    /* Is offered each expression first. It returns false to leave the expression to `lower`. */
+    bool (*lower)(ExtraScope *self, const LowerContext *context, const AstExpr *expr,
                   const Value **value);
 
-    void (*offer_names)(Surroundings *self, Nearest *nearest);
+    /* Offers its names as corrections for a misspelt one. */
+    void (*offer_names)(ExtraScope *self, Nearest *nearest);
 };
 
-/* A call with several outputs gives the first. */
-const Value *lower(const Context *context, const AstExpr *expr);
+/* Lowers any expression. The value of a call with several outputs is the first of them. */
+const Value *lower(const LowerContext *context, const AstExpr *expr);
 
-/* A scalar that can have this type; `what` is as in "the message of assert". */
-const Value *lower_as(const Context *context, const AstExpr *expr, Type type, const char *what);
+/* Lowers a scalar and converts it to `type`. `what` is a phrase such as "the message of assert". */
+const Value *lower_as(const LowerContext *context, const AstExpr *expr, Type type,
+                      const char *what);
 
-/* A scalar Boolean; `what` is as in "the condition of an if-equation". */
-const Value *lower_condition(const Context *context, const AstExpr *expr, const char *what);
+/* Lowers a scalar Boolean. `what` is a phrase such as "the condition of an if-equation". */
+const Value *lower_condition(const LowerContext *context, const AstExpr *expr, const char *what);
 
-/* The part of a modifier's value that its component gets. The value is lowered once, however many
- * components share it. `spread` is left to the caller. */
-const Value *lower_binding(Flattener *fl, Frame *frame, const Binding *binding);
+/* Returns the part of a modifier's value that belongs to one component. The value is lowered once,
+ * however many components share it. The caller must apply the binding's `spread`. */
+const Value *lower_binding(Flattener *fl, FunctionFrame *frame, const Binding *binding);
 
-/* The same where it is an equation of the model, which holds all through the run. */
+/* Does the same for a binding equation, which holds throughout the simulation. */
 const Value *lower_binding_equation(Flattener *fl, const Binding *binding);
 
-/* One declared dimension: an Integer expression, Boolean, an enumeration or `:`. */
-bool lower_dimension(const Context *context, const AstExpr *expr, Dimension *dimension);
+/* Lowers one declared dimension: an Integer expression, Boolean, an enumeration or `:`. */
+bool lower_dimension(const LowerContext *context, const AstExpr *expr, Dimension *dimension);
 
-/* The vector that an iterator runs through. Where it has no range, that is deduced from what it
- * subscripts in `body` or in `expr`. */
-const Value *lower_range(const Context *context, const AstIterator *iterator, AstClauseList body,
-                         const AstExpr *expr);
+/* Returns the vector that an iterator runs through. If no range is written, it is deduced from the
+ * arrays that the iterator subscripts in `body` or in `expr`. */
+const Value *lower_range(const LowerContext *context, const AstIterator *iterator,
+                         AstClauseList body, const AstExpr *expr);
 
-/* A call, with a value for each of its outputs. */
+/* A lowered call has a value for each output of the function. */
 typedef struct {
-    ExprId call; /* EXPR_NONE where it was built in, inlined or vectorised */
+    ExprId call; /* is EXPR_NONE if the call was built in, inlined or vectorised */
     ValueList outputs;
 } LoweredCall;
 
-bool lower_call(const Context *context, const AstExpr *expr, LoweredCall *lowered);
+bool lower_call(const LowerContext *context, const AstExpr *expr, LoweredCall *lowered);
 
-/* Matches positional and named arguments of a built-in to `names`, of which the first `required`
- * must be given; the others stay NULL. */
-bool match_arguments(const Context *context, const AstExpr *call, const char *const *names,
+/* Matches the positional and named arguments of a built-in to `names`. The first `required` must be
+ * given, and any other that is missing is NULL in `arguments`. */
+bool match_arguments(const LowerContext *context, const AstExpr *call, const char *const *names,
                      uint32_t count, uint32_t required, const AstExpr **arguments);
 
-/* What the first part of a reference names, whatever its subscripts; NULL, and no error, for an
- * iterator or a name that is not declared. */
-Instance *reference_head(const Context *context, const AstPath *path);
+/* Returns what the first identifier of a reference names, ignoring its subscripts. For an iterator
+ * or an undeclared name, it returns NULL and reports nothing. */
+Instance *reference_head(const LowerContext *context, const AstPath *path);
 
-/* The zero of a scalar's type; for an operator record, what its '0' gives. */
-const Value *value_zero(const Context *context, const Value *like, Span span);
+/* Returns the zero of a scalar's type. For an operator record, that is the result of its '0'. */
+const Value *value_zero(const LowerContext *context, const Value *like, Span span);
 
-/* Values during translation */
+/* Evaluation during translation */
 
-/* The value with literals for its leaves. It must be a parameter expression; `what` is as in "the
- * size of 'x'". Every parameter that it reads is evaluated.
- * It fails too for a value that reads an iterator which is not a literal. So a loop is first tried
- * with its iterator as a local, and where that fails is taken back (diag_rewind) and unrolled. */
-const Value *evaluate(const Context *context, const Value *value, Span span, const char *what);
+/* Returns the value with literals for its leaves. It must be a parameter expression, and every
+ * parameter that it reads is evaluated. `what` is a phrase such as "the size of 'x'".
+ *
+ * It also fails for a value that reads a symbolic iterator. Loops rely on that: the body is first
+ * lowered in a trial with a symbolic iterator, and the loop is unrolled only if the trial fails. */
+const Value *evaluate(const LowerContext *context, const Value *value, Span span, const char *what);
 
-/* The same for an ir expression of literals, parameters and calls. */
+/* Evaluates an ir expression that consists of literals, parameters and calls. */
 ExprId evaluate_expr(Flattener *fl, ExprId expr, Span span, const char *what);
 
-/* The same for a scalar, and for a condition, as they are written. */
-bool evaluate_as(const Context *context, const AstExpr *expr, TypeKind kind, const char *what,
+/* These lower a scalar, or a condition, and then evaluate it. */
+bool evaluate_as(const LowerContext *context, const AstExpr *expr, TypeKind kind, const char *what,
                  double *number);
-bool evaluate_condition(const Context *context, const AstExpr *expr, const char *what, bool *holds);
+bool evaluate_condition(const LowerContext *context, const AstExpr *expr, const char *what,
+                        bool *holds);
 
-/* An if-clause that means the same, with at most LONGEST_RUN branches. NULL after an error. */
-const AstClause *group_branches(const Context *context, const AstClause *clause);
+/* Returns an equivalent if-clause that has at most LONGEST_RUN branches at its outer level. */
+const AstClause *group_branches(const LowerContext *context, const AstClause *clause);
 
 #endif

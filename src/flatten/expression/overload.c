@@ -1,20 +1,25 @@
-/* The operators of operator records (specification, chapter 14). */
+/* Overload resolution for operator records (specification, chapter 14).
+ *
+ * The candidates are the functions of the operator in the classes of the operands. If exactly one
+ * accepts the operands, it is called, and more than one is an error. If none does, a binary
+ * operator is tried again with one operand converted by an overloaded constructor. If that fails
+ * too, the caller may still apply the operator element by element. */
 #include "flatten/expression/lowering.h"
 
 #include <string.h>
 
 typedef VEC(const Signature *) SignatureList;
 
-/* The search for the one function that fits. */
+/* This holds the search for the one function that fits the operands. */
 typedef struct {
-    const Context *context;
-    const char *name; /* of the operator, in its quotes */
+    const LowerContext *context;
+    const char *name; /* the operator's name, with its quotes */
     Span span;
     SignatureList candidates;
     bool failed;
-} Search;
+} OverloadSearch;
 
-static bool is_named(const Search *search, const char *name)
+static bool is_named(const OverloadSearch *search, const char *name)
 {
     return strcmp(search->name, name) == 0;
 }
@@ -23,12 +28,13 @@ static uint32_t required_inputs(const Signature *signature)
 {
     uint32_t count = 0;
     VEC_EACH (input, signature->inputs)
-        count += !input->fallback;
+        count += !input->default_value;
     return count;
 }
 
-/* What is wrong with the function as one of this operator, or NULL. */
-static const char *flaw(const Search *search, Type record, const Signature *signature)
+/* Returns the rule for this operator's functions that the signature breaks, or NULL. */
+static const char *broken_rule(const OverloadSearch *search, Type record,
+                               const Signature *signature)
 {
     if (signature->outputs.count != 1)
         return "have exactly one output";
@@ -43,14 +49,14 @@ static const char *flaw(const Search *search, Type record, const Signature *sign
     return required == 2 || (required == 1 && is_named(search, "'-'")) ? NULL : "take two operands";
 }
 
-static void add_candidate(Search *search, Type record, Instance *function)
+static void add_candidate(OverloadSearch *search, Type record, Instance *function)
 {
     Flattener *fl = search->context->fl;
     VEC_EACH (known, search->candidates)
         if ((*known)->class->declaration == function->declaration)
             return;
     const Signature *signature = function_signature(fl, function, (ValueList){0}, search->span);
-    const char *rule = signature ? flaw(search, record, signature) : NULL;
+    const char *rule = signature ? broken_rule(search, record, signature) : NULL;
     if (rule)
         diag_error(fl->diags, function->span, "a function of the operator %s of '%s' must %s",
                    search->name, type_name(fl, record), rule);
@@ -60,7 +66,7 @@ static void add_candidate(Search *search, Type record, Instance *function)
         search->failed = true;
 }
 
-static void add_candidates(Search *search, Type record)
+static void add_candidates(OverloadSearch *search, Type record)
 {
     Flattener *fl = search->context->fl;
     if (!type_is_operator_record(fl, record))
@@ -81,15 +87,16 @@ static void add_candidates(Search *search, Type record)
                 add_candidate(search, record, instance_member(fl->tree, group, (*element)->name));
 }
 
-static bool takes(Flattener *fl, const Formal *input, const Value *value)
+static bool takes(Flattener *fl, const FormalParameter *input, const Value *value)
 {
     return input->value->rank == value->rank && value_coerce(fl, value, input->value);
 }
 
-static bool accepts(const Context *context, const Signature *signature, ArgumentList arguments)
+static bool accepts(const LowerContext *context, const Signature *signature,
+                    CallArgumentList arguments)
 {
     DiagMark mark = diag_mark(context->fl->diags);
-    const Argument *placed = place_arguments(context, signature, arguments, (Span){0});
+    const CallArgument *placed = place_arguments(context, signature, arguments, (Span){0});
     diag_rewind(context->fl->diags, mark);
     for (uint32_t i = 0; placed && i < signature->inputs.count; i++)
         if (placed[i].value && !takes(context->fl, &signature->inputs.items[i], placed[i].value))
@@ -97,7 +104,8 @@ static bool accepts(const Context *context, const Signature *signature, Argument
     return placed != NULL;
 }
 
-static Overload report_ambiguity(const Search *search, const Signature *a, const Signature *b)
+static OverloadResult report_ambiguity(const OverloadSearch *search, const Signature *a,
+                                       const Signature *b)
 {
     Diags *diags = search->context->fl->diags;
     diag_error(diags, search->span, "the operator %s is ambiguous here: both '%s' and '%s' fit",
@@ -106,8 +114,8 @@ static Overload report_ambiguity(const Search *search, const Signature *a, const
     return OVERLOAD_FAILED;
 }
 
-static Overload apply_chosen(const Search *search, const Signature *signature,
-                             ArgumentList arguments, const Value **result)
+static OverloadResult apply_chosen(const OverloadSearch *search, const Signature *signature,
+                                   CallArgumentList arguments, const Value **result)
 {
     LoweredCall lowered;
     if (!apply_function(search->context, signature, arguments, search->span, &lowered))
@@ -116,7 +124,8 @@ static Overload apply_chosen(const Search *search, const Signature *signature,
     return OVERLOAD_APPLIED;
 }
 
-static Overload apply_match(const Search *search, ArgumentList arguments, const Value **result)
+static OverloadResult apply_match(const OverloadSearch *search, CallArgumentList arguments,
+                                  const Value **result)
 {
     const Signature *match = NULL;
     if (search->failed)
@@ -131,36 +140,36 @@ static Overload apply_match(const Search *search, ArgumentList arguments, const 
     return match ? apply_chosen(search, match, arguments, result) : OVERLOAD_NONE;
 }
 
-Overload overload_call(const Context *context, Type record, const char *name,
-                       ArgumentList arguments, Span span, const Value **result)
+OverloadResult overload_call(const LowerContext *context, Type record, const char *name,
+                             CallArgumentList arguments, Span span, const Value **result)
 {
-    Search search = {.context = context, .name = name, .span = span};
+    OverloadSearch search = {.context = context, .name = name, .span = span};
     add_candidates(&search, record);
     return apply_match(&search, arguments, result);
 }
 
-/* Makes the operand on one side fit the function by a constructor, if the other fits as it is. */
-static Overload construct_operand(const Search *search, const Signature *signature,
-                                  Argument *operands, uint32_t side)
+/* Converts the operand on one side with a constructor, if the other operand fits as it is. */
+static OverloadResult construct_operand(const OverloadSearch *search, const Signature *signature,
+                                        CallArgument *operands, uint32_t side)
 {
-    const Formal *inputs = signature->inputs.items;
+    const FormalParameter *inputs = signature->inputs.items;
     if (signature->inputs.count < 2 || inputs[side].value->rank > 0 ||
         !takes(search->context->fl, &inputs[1 - side], operands[1 - side].value))
         return OVERLOAD_NONE;
     return overload_call(search->context, inputs[side].value->type, "'constructor'",
-                         (ArgumentList){&operands[side], 1, 1}, search->span,
+                         (CallArgumentList){&operands[side], 1, 1}, search->span,
                          &operands[side].value);
 }
 
-static Overload apply_with_constructor(const Search *search, const Argument *operands,
-                                       const Value **result)
+static OverloadResult apply_with_constructor(const OverloadSearch *search,
+                                             const CallArgument *operands, const Value **result)
 {
     const Signature *match = NULL;
-    Argument chosen[2];
+    CallArgument chosen[2];
     VEC_EACH (candidate, search->candidates) {
         for (uint32_t side = 0; side < 2; side++) {
-            Argument tried[2] = {operands[0], operands[1]};
-            Overload outcome = construct_operand(search, *candidate, tried, side);
+            CallArgument tried[2] = {operands[0], operands[1]};
+            OverloadResult outcome = construct_operand(search, *candidate, tried, side);
             if (outcome == OVERLOAD_FAILED)
                 return outcome;
             if (outcome == OVERLOAD_NONE)
@@ -171,32 +180,35 @@ static Overload apply_with_constructor(const Search *search, const Argument *ope
             memcpy(chosen, tried, sizeof chosen);
         }
     }
-    return match ? apply_chosen(search, match, (ArgumentList){chosen, 2, 2}, result)
+    return match ? apply_chosen(search, match, (CallArgumentList){chosen, 2, 2}, result)
                  : OVERLOAD_NONE;
 }
 
-Overload overload_operator(const Context *context, AstOperator op, const Value *left,
-                           const Value *right, Span span, const Value **result)
+OverloadResult overload_operator(const LowerContext *context, AstOperator op, const Value *left,
+                                 const Value *right, Span span, const Value **result)
 {
-    Search search = {.context = context,
-                     .name = text_format(context->fl->scratch, "'%s'", ast_operator_spelling(op)),
-                     .span = span};
+    OverloadSearch search = {
+        .context = context,
+        .name = text_format(context->fl->scratch, "'%s'", ast_operator_spelling(op)),
+        .span = span};
     add_candidates(&search, left->type);
     if (right)
         add_candidates(&search, right->type);
-    Argument operands[] = {{NULL, span, left}, {NULL, span, right}};
-    Overload outcome = apply_match(&search, (ArgumentList){operands, right ? 2 : 1, 2}, result);
+    CallArgument operands[] = {{NULL, span, left}, {NULL, span, right}};
+    OverloadResult outcome =
+        apply_match(&search, (CallArgumentList){operands, right ? 2 : 1, 2}, result);
     return outcome == OVERLOAD_NONE && right ? apply_with_constructor(&search, operands, result)
                                              : outcome;
 }
 
-const Value *value_zero(const Context *context, const Value *like, Span span)
+const Value *value_zero(const LowerContext *context, const Value *like, Span span)
 {
     Flattener *fl = context->fl;
     const Value *zero = NULL;
     if (type_is_numeric(like->type))
         return value_coerce(fl, value_integer(fl, 0), like);
-    if (overload_call(context, like->type, "'0'", (ArgumentList){0}, span, &zero) == OVERLOAD_NONE)
+    if (overload_call(context, like->type, "'0'", (CallArgumentList){0}, span, &zero) ==
+        OVERLOAD_NONE)
         diag_error(fl->diags, span, "a zero of '%s' is needed here, but it has no operator '0'",
                    type_name(fl, like->type));
     return zero;

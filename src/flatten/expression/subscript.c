@@ -1,4 +1,5 @@
-/* Subscripts, as positions from 1 whatever their type (specification, 10.5). */
+/* Lowers and checks subscripts (specification, 10.5). A subscript may be an Integer, a Boolean or
+ * an enumeration value, but in the ir it is always a position that counts from 1. */
 #include "flatten/expression/lowering.h"
 
 ExprId index_position(Flattener *fl, const Value *index)
@@ -19,23 +20,25 @@ static const Value *as_positions(Flattener *fl, const Value *index)
 {
     if (index->type.kind != KIND_BOOLEAN)
         return index;
-    Sweep sweep = sweep_begin(fl, index->dimensions, index->rank);
-    ExprId position = index_position(fl, sweep_item(&sweep, index));
-    return sweep_end(&sweep,
-                     value_scalar(fl, type_plain(KIND_INTEGER), index->variability, position));
+    Elementwise each = elementwise_begin(fl, index->dimensions, index->rank);
+    ExprId position = index_position(fl, elementwise_item(&each, index));
+    return elementwise_end(
+        &each, value_scalar(fl, type_plain(KIND_INTEGER), index->variability, position));
 }
 
-/* Equations must show which elements they hold: by literals, or by arithmetic on iterators. */
-static const Value *settle_positions(const Context *context, const Value *positions, Span span)
+/* Evaluates the parameters in a subscript. dae/ must see which elements an equation reads, from
+ * literals or from arithmetic on iterators. */
+static const Value *evaluate_positions(const LowerContext *context, const Value *positions,
+                                       Span span)
 {
     Flattener *fl = context->fl;
     if (context->frame || ir_expr(fl->ir, positions->expr).kind == EXPR_LITERAL)
         return positions;
-    const Value *settled = value_with_expr(fl, positions, settle(context, positions->expr));
-    unsigned traits = ir_expr(fl->ir, settled->expr).traits;
+    const Value *evaluated = value_with_expr(fl, positions, try_evaluate(context, positions->expr));
+    unsigned traits = ir_expr(fl->ir, evaluated->expr).traits;
     if (context->in_algorithm || traits & HAS_VARIABLE || !(traits & HAS_CALL))
-        return settled;
-    return evaluate(context, settled, span, "this subscript");
+        return evaluated;
+    return evaluate(context, evaluated, span, "this subscript");
 }
 
 bool position_fits(Flattener *fl, ExprId position, uint32_t size, const char *name, Span span)
@@ -53,8 +56,9 @@ bool position_fits(Flattener *fl, ExprId position, uint32_t size, const char *na
     return size > 0;
 }
 
-/* What a function or a computed subscript picks is checked when it runs. */
-static bool positions_fit(const Context *context, const Value *positions, Dimension dimension,
+/* Checks the positions that are known now. Those in functions, and computed ones, are checked at
+ * run time. */
+static bool positions_fit(const LowerContext *context, const Value *positions, Dimension dimension,
                           const char *name, Span span)
 {
     Flattener *fl = context->fl;
@@ -67,7 +71,7 @@ static bool positions_fit(const Context *context, const Value *positions, Dimens
     if (!dimension_count(fl, positions->dimensions[0], &count))
         return true;
 
-    /* A range has its extremes at its ends. */
+    /* A range has its extremes at its ends, so only those are checked. */
     bool is_list = ir_expr(fl->ir, positions->expr).kind == EXPR_ARRAY;
     uint32_t stride = is_list || count < 2 ? 1 : count - 1;
     for (uint32_t i = 1; i <= count; i += stride) {
@@ -78,11 +82,11 @@ static bool positions_fit(const Context *context, const Value *positions, Dimens
     return true;
 }
 
-static const Value *lower_subscript(const Context *context, const AstExpr *syntax,
+static const Value *lower_subscript(const LowerContext *context, const AstExpr *syntax,
                                     const Dimension *dimension, const char *name)
 {
     Flattener *fl = context->fl;
-    Context inner = *context;
+    LowerContext inner = *context;
     inner.end = dimension;
     const Value *index = lower(&inner, syntax);
     if (!index)
@@ -94,13 +98,13 @@ static const Value *lower_subscript(const Context *context, const AstExpr *synta
             diag_hint(fl->diags, "integer(x) rounds a Real down, and div(a, b) divides Integers");
         return NULL;
     }
-    const Value *positions = settle_positions(context, as_positions(fl, index), syntax->span);
+    const Value *positions = evaluate_positions(context, as_positions(fl, index), syntax->span);
     return positions && positions_fit(context, positions, *dimension, name, syntax->span)
                ? positions
                : NULL;
 }
 
-bool lower_subscripts(const Context *context, AstExprList syntax, const Dimension *dimensions,
+bool lower_subscripts(const LowerContext *context, AstExprList syntax, const Dimension *dimensions,
                       uint32_t rank, const char *name, ValueList *subscripts)
 {
     Flattener *fl = context->fl;
@@ -124,13 +128,13 @@ bool lower_subscripts(const Context *context, AstExprList syntax, const Dimensio
     return true;
 }
 
-bool is_chosen_at_run_time(const Context *context, const Value *subscript)
+bool is_chosen_at_run_time(const LowerContext *context, const Value *subscript)
 {
     unsigned traits = ir_expr(context->fl->ir, subscript->expr).traits;
     return traits & HAS_VARIABLE || (context_is_procedural(context) && traits & HAS_LOCAL);
 }
 
-const Value *lower_slice(const Context *context, const Value *array, uint32_t first,
+const Value *lower_slice(const LowerContext *context, const Value *array, uint32_t first,
                          AstExprList syntax, const char *name)
 {
     ValueList subscripts = {0};
@@ -142,6 +146,6 @@ const Value *lower_slice(const Context *context, const Value *array, uint32_t fi
     VEC_EACH (subscript, subscripts)
         if (first == 0 && *subscript && context_is_procedural(context) &&
             is_chosen_at_run_time(context, *subscript))
-            array = value_stored(context->fl, array, syntax.items[0]->span);
+            array = value_materialise(context->fl, array, syntax.items[0]->span);
     return value_slice(context->fl, array, first, subscripts);
 }

@@ -1,20 +1,80 @@
-/* Signatures and bodies of functions and record constructors, each translated once. */
+/* Translates functions and record constructors (specification, chapter 12). Start at
+ * function_signature.
+ *
+ * Each is translated when it is first called, once for each choice of functions among its
+ * arguments. The signature is complete before the body is lowered, so a function may be
+ * recursive. */
 #include "flatten/function/function.h"
 
 #include "flatten/annotation.h"
 #include "flatten/job.h"
 #include "flatten/statement/statement.h"
 
+/* Restrictions */
+
+static const char *component_fault(const Instance *component, const Contents *contents)
+{
+    bool is_formal = contents->prefixes & (AST_PREFIX_INPUT | AST_PREFIX_OUTPUT);
+    AstRestriction kind = contents->restriction;
+    if (kind == AST_IS_MODEL || kind == AST_IS_BLOCK || kind == AST_IS_CONNECTOR)
+        return "is a model, a block or a connector, which a function cannot hold";
+    if (component->declaration->prefixes & (AST_PREFIX_INNER | AST_PREFIX_OUTER))
+        return "is in a function, so it can be neither inner nor outer";
+    if (is_formal && component->is_protected)
+        return "is an input or an output, so it cannot be protected";
+    if (!is_formal && !component->is_protected)
+        return "is neither an input nor an output, so it belongs after 'protected'";
+    return NULL;
+}
+
+static void check_bodies(Flattener *fl, const Instance *class, const Contents *contents)
+{
+    uint32_t bodies = 0;
+    VEC_EACH (ancestor, contents->lineage)
+        bodies |= ancestor->definition->external != NULL;
+    VEC_EACH (item, contents->sections) {
+        const AstSection *section = item->section;
+        if (!section->is_algorithm) {
+            diag_error(fl->diags, section->span, "a function cannot have equations");
+            diag_hint(fl->diags, "write 'algorithm', and assign with ':='");
+        } else if (section->is_initial) {
+            diag_error(fl->diags, section->span, "a function cannot have an initial algorithm");
+        } else if (++bodies > 1) {
+            diag_error(fl->diags, section->span,
+                       "'%s' can have only one algorithm section or external clause",
+                       class->name->text);
+        }
+    }
+}
+
+/* Checks the restrictions on what a function may contain (specification, 12.2). */
+static bool check_function(Flattener *fl, const Instance *class, const Contents *contents)
+{
+    DiagMark mark = diag_mark(fl->diags);
+    check_bodies(fl, class, contents);
+    VEC_EACH (component, contents->components) {
+        const Contents *own = instance_contents(fl->tree, *component);
+        if (!own)
+            return false;
+        const char *fault = component_fault(*component, own);
+        if (fault)
+            diag_error(fl->diags, (*component)->span, "'%s' %s", (*component)->name->text, fault);
+    }
+    return !diag_failed_since(fl->diags, mark);
+}
+
+/* The table of translations */
+
 typedef struct {
     Job job;
-    bool is_callable; /* the signature is complete, though the body may not be */
+    bool is_callable; /* The signature is complete, though the body may not be. */
     Signature signature;
-} Translation;
+} FunctionTranslation;
 
 struct Functions {
-    Names *keys; /* a class, with its choice of functions, as text */
+    Names *keys; /* interns the text that describes a choice of function arguments */
     Map by_key;
-    VEC(Translation *) translations;
+    VEC(FunctionTranslation *) translations;
 };
 
 struct Functions *functions_new(Arena *arena)
@@ -34,14 +94,16 @@ static void add_locals(Flattener *fl, const Value *value, ExprList *locals)
         VEC_PUSH(fl->ir->arena, *locals, (*leaf)->expr);
 }
 
-/* The value as a caller sees it: without the sizes that only running the function tells. */
-static const Value *as_result(Flattener *fl, const Frame *frame, const Value *value)
+/* Returns the value as a caller sees it, without the sizes that are known only after the function
+ * has run. */
+static const Value *as_result(Flattener *fl, const FunctionFrame *frame, const Value *value)
 {
     Value *result = value_copy(fl, value);
     Dimension *dimensions = ARENA_COPY(fl->scratch, Dimension, value->dimensions, value->rank);
     for (uint32_t i = 0; i < value->rank; i++) {
         Expr size = ir_expr(fl->ir, dimensions[i].size);
-        const Member *of = size.kind == EXPR_SIZE ? frame_member(frame, size.operands[0]) : NULL;
+        const FrameMember *of =
+            size.kind == EXPR_SIZE ? frame_member(frame, size.operands[0]) : NULL;
         if (of && !of->is_input)
             dimensions[i].size = EXPR_NONE;
     }
@@ -52,17 +114,17 @@ static const Value *as_result(Flattener *fl, const Frame *frame, const Value *va
     return result;
 }
 
-static bool add_input(Flattener *fl, Frame *frame, const Member *member, const Value *value,
-                      Signature *signature)
+static bool add_input(Flattener *fl, FunctionFrame *frame, const FrameMember *member,
+                      const Value *value, Signature *signature)
 {
-    Formal formal = {member->instance, value, NULL};
+    FormalParameter formal = {member->instance, value, NULL};
     const Binding *binding = &member->contents->binding;
     if (binding->value.expr && value->type.kind != KIND_FUNCTION) {
         const char *what =
             text_format(fl->scratch, "the default of '%s'", member->instance->name->text);
-        formal.fallback = lower_binding(fl, frame, binding);
-        if (!formal.fallback ||
-            !(formal.fallback = value_convert(fl, formal.fallback, value, binding->span, what)))
+        formal.default_value = lower_binding(fl, frame, binding);
+        if (!formal.default_value || !(formal.default_value = value_convert(
+                                           fl, formal.default_value, value, binding->span, what)))
             return false;
     }
     VEC_PUSH(fl->scratch, signature->inputs, formal);
@@ -72,14 +134,14 @@ static bool add_input(Flattener *fl, Frame *frame, const Member *member, const V
 
 static void add_output(Flattener *fl, Instance *component, const Value *value, Signature *signature)
 {
-    VEC_PUSH(fl->scratch, signature->outputs, (Formal){component, value, NULL});
+    VEC_PUSH(fl->scratch, signature->outputs, (FormalParameter){component, value, NULL});
     add_locals(fl, value, &ir_function(fl->ir, signature->function)->outputs);
 }
 
-static bool add_formals(Flattener *fl, Frame *frame, Signature *signature)
+static bool add_formals(Flattener *fl, FunctionFrame *frame, Signature *signature)
 {
     VEC_EACH (item, frame->members) {
-        Member *member = *item;
+        FrameMember *member = *item;
         bool is_output = !frame->is_constructor && member->contents->prefixes & AST_PREFIX_OUTPUT;
         if (!member->is_input && !is_output)
             continue;
@@ -94,8 +156,9 @@ static bool add_formals(Flattener *fl, Frame *frame, Signature *signature)
 
 /* Bodies */
 
-/* Its one output is a record of all the components (specification, 12.6). */
-static bool build_constructor(Flattener *fl, Frame *frame, Signature *signature)
+/* The one output of a record constructor is a record of all its components (specification,
+ * 12.6). */
+static bool build_constructor(Flattener *fl, FunctionFrame *frame, Signature *signature)
 {
     Function *function = ir_function(fl->ir, signature->function);
     if (!frame_enter(fl, frame, &function->body))
@@ -103,8 +166,8 @@ static bool build_constructor(Flattener *fl, Frame *frame, Signature *signature)
     Value record = {.type = {KIND_RECORD, frame->class}, .variability = VARIABILITY_DISCRETE};
     VEC_EACH (member, frame->members)
         VEC_PUSH(fl->scratch, record.fields,
-                 (Field){(*member)->instance->name, member_value(fl, frame, *member)});
-    const Value *result = value_over_locals(fl, &record, "result");
+                 (ValueField){(*member)->instance->name, member_value(fl, frame, *member)});
+    const Value *result = value_with_new_locals(fl, &record, "result");
     ValueList fields = {0};
     ExprList results = {0};
     value_leaves(fl, &record, &fields);
@@ -118,7 +181,7 @@ static bool build_constructor(Flattener *fl, Frame *frame, Signature *signature)
     return true;
 }
 
-static bool check_outputs_bound(Flattener *fl, const Frame *frame)
+static bool check_outputs_bound(Flattener *fl, const FunctionFrame *frame)
 {
     VEC_EACH (member, frame->members) {
         const Contents *contents = (*member)->contents;
@@ -133,49 +196,51 @@ static bool check_outputs_bound(Flattener *fl, const Frame *frame)
     return true;
 }
 
-static bool lower_body(Flattener *fl, Frame *frame, Signature *signature, StatementList *statements)
+static bool lower_body(Flattener *fl, FunctionFrame *frame, Signature *signature,
+                       StatementList *statements)
 {
     const Contents *contents = frame->contents;
     VEC_EACH (class, contents->lineage)
         if (class->definition->external)
             return lower_external(fl, frame, class, signature, statements);
     VEC_EACH (section, contents->sections) {
-        Body body = {.context = {.fl = fl,
-                                 .scope = section->scope,
-                                 .frame = frame,
-                                 .no_events = true,
-                                 .wants_pure = !(contents->class_prefixes & AST_PREFIX_IMPURE),
-                                 .in_algorithm = true},
-                     .statements = statements};
+        BodyContext body = {
+            .context = {.fl = fl,
+                        .scope = section->scope,
+                        .frame = frame,
+                        .no_events = true,
+                        .expects_pure = !(contents->class_prefixes & AST_PREFIX_IMPURE),
+                        .in_algorithm = true},
+            .statements = statements};
         if (!lower_statements(&body, section->section->clauses))
             return false;
     }
     return contents->sections.count || check_outputs_bound(fl, frame);
 }
 
-static bool build_function(Flattener *fl, Frame *frame, Signature *signature)
+static bool build_function(Flattener *fl, FunctionFrame *frame, Signature *signature)
 {
     Function *function = ir_function(fl->ir, signature->function);
     StatementList body = {0};
-    bool is_inline = class_says(fl, frame->contents, "Inline");
+    bool is_inline = class_annotation_is_true(fl, frame->contents, "Inline");
     if (!is_inline)
         frame_check_inputs(fl, frame, &body);
     StatementList written = {0};
     if (!frame_enter(fl, frame, &body) || !lower_body(fl, frame, signature, &written))
         return false;
-    warn_of_unset_values(fl, frame, written);
+    warn_of_unassigned(fl, frame, written);
     statements_append(fl->ir, &body, written);
     frame_leave(fl, frame, &body);
     function->body = body;
 
-    if (!add_calculus_rules(fl, frame, signature))
+    if (!add_derivatives_and_inverses(fl, frame, signature))
         return false;
     signature->wants_inlining |= is_inline && !function->is_impure;
     return true;
 }
 
-static bool translate(Flattener *fl, Translation *translation, Instance *class, ValueList functions,
-                      Span use)
+static bool translate(Flattener *fl, FunctionTranslation *translation, Instance *class,
+                      ValueList functions, Span use)
 {
     const Contents *contents = instance_contents(fl->tree, class);
     Signature *signature = &translation->signature;
@@ -190,7 +255,7 @@ static bool translate(Flattener *fl, Translation *translation, Instance *class, 
     signature->function = ir_new_function(fl->ir, name, class->span);
     ir_function(fl->ir, signature->function)->is_impure =
         contents->class_prefixes & AST_PREFIX_IMPURE;
-    Frame *frame = frame_new(fl, class, functions, use);
+    FunctionFrame *frame = frame_new(fl, class, functions, use);
     if (!frame || !add_formals(fl, frame, signature))
         return false;
     if (frame->is_constructor)
@@ -199,7 +264,8 @@ static bool translate(Flattener *fl, Translation *translation, Instance *class, 
     return build_function(fl, frame, signature);
 }
 
-/* Two choices of a function are the same where their classes and bound inputs are. */
+/* Appends a key for a function argument. Two arguments get the same key if they have the same class
+ * and bind the same inputs with the same types. */
 static void describe_choice(Text *key, const Value *value)
 {
     text_addf(key, "(%u %u", value->type.class ? value->type.class->id : 0, value->rank);
@@ -210,7 +276,8 @@ static void describe_choice(Text *key, const Value *value)
     text_add(key, ")");
 }
 
-static Translation *find_translation(Flattener *fl, const Instance *class, ValueList functions)
+static FunctionTranslation *find_translation(Flattener *fl, const Instance *class,
+                                             ValueList functions)
 {
     struct Functions *all = fl->functions;
     Text choice = {.arena = fl->scratch};
@@ -221,7 +288,7 @@ static Translation *find_translation(Flattener *fl, const Instance *class, Value
     if (index != NO_INDEX)
         return all->translations.items[index];
     map_put(fl->scratch, &all->by_key, key, all->translations.count);
-    VEC_PUSH(fl->scratch, all->translations, ARENA_NEW(fl->scratch, Translation));
+    VEC_PUSH(fl->scratch, all->translations, ARENA_NEW(fl->scratch, FunctionTranslation));
     return VEC_LAST(all->translations);
 }
 
@@ -248,7 +315,7 @@ const Signature *function_signature(Flattener *fl, Instance *class, ValueList fu
                    instance_path(fl->tree, class));
         return NULL;
     }
-    Translation *translation = find_translation(fl, class, functions);
+    FunctionTranslation *translation = find_translation(fl, class, functions);
     if (translation->is_callable)
         return &translation->signature;
     if (job_start(fl, &translation->job, class, "the declaration of")) {

@@ -1,52 +1,50 @@
-/* function/: the modeller's functions as ir functions (specification, chapter 12).
- * False follows a reported error.
+/* function/: translates Modelica functions into ir functions (specification, chapter 12). A
+ * function here returns false only after it has reported an error.
  *
- *   signature.h  a function as its callers see it
- *   function.c   signatures and bodies, each translated once: start here
- *   rules.c      what a function may hold
- *   frame.c      its components as locals, and their sizes
- *   prologue.c   what it does before and after its body
- *   unset.c      warnings of values that it never sets
- *   foreign.c    the external clause
- *   calculus.c   its derivatives and inverses */
+ *   signature.h   a function as its callers see it
+ *   function.c    signatures and bodies, each translated once: start here
+ *   frame.c       a function's components as locals, with their sizes and initial values
+ *   unassigned.c  warnings about variables that are read before they are assigned
+ *   external.c    the external clause
+ *   derivative.c  derivative and inverse annotations, and partial derivatives of functions */
 #ifndef MINIMO_FLATTEN_FUNCTION_FUNCTION_H
 #define MINIMO_FLATTEN_FUNCTION_FUNCTION_H
 
 #include "flatten/expression/lower.h"
 #include "flatten/function/signature.h"
 
-typedef struct Member Member;
-typedef VEC(Member *) MemberList;
+typedef struct FrameMember FrameMember;
+typedef VEC(FrameMember *) FrameMemberList;
 
 typedef enum {
-    STEP_WAITING,
-    STEP_RUNNING,
-    STEP_DONE
-} Step;
+    MEMBER_WAITING,
+    MEMBER_RUNNING,
+    MEMBER_DONE
+} MemberProgress;
 
-/* A component of a function, or a field of one. */
-struct Member {
+/* A member is a component of a function, or a field of such a component. */
+struct FrameMember {
     Instance *instance;
     const Contents *contents;
-    Member *parent;
-    MemberList fields;
+    FrameMember *parent;
+    FrameMemberList fields;
     bool is_input;
-    ExprId local; /* its own, or for a record that of its first leaf; EXPR_NONE where it has none */
-    uint32_t rank; /* with the dimensions of the records around it, which come first */
+    ExprId local;  /* its local, or for a record that of its first leaf; or EXPR_NONE */
+    uint32_t rank; /* includes the dimensions of the enclosing records, which come first */
     Dimension *dimensions;
     ExprId *declared; /* the sizes as they are written; EXPR_NONE for `:` */
-    Step sizing, expanding, initialising;
+    MemberProgress sizing, expanding, initialising;
     const Value *value;
 };
 
-struct Frame {
+struct FunctionFrame {
     Instance *class;
     const Contents *contents;
     bool is_constructor;
-    MemberList members; /* the components themselves, in order */
-    MemberList all;
+    FrameMemberList members; /* the function's own components, in order */
+    FrameMemberList all;     /* those components and all their fields */
     Map by_instance, by_local;
-    ValueList objects; /* the external objects that end with the call */
+    ValueList objects; /* the external objects that are destroyed when the call ends */
 };
 
 /* function.c */
@@ -56,57 +54,57 @@ struct Functions *functions_new(Arena *arena);
 /* Appends a call of the destructor for each external object in `objects`. */
 void add_destructor(Flattener *fl, const Value *objects, Span span, StatementList *statements);
 
-/* rules.c */
-
-bool check_function(Flattener *fl, const Instance *class, const Contents *contents);
-
 /* frame.c */
 
-/* `functions` as for function_signature. */
-Frame *frame_new(Flattener *fl, Instance *class, ValueList functions, Span use);
-const Value *member_value(Flattener *fl, Frame *frame, Member *member);
+/* Creates the locals of a function. `functions` has the same meaning as for function_signature. */
+FunctionFrame *frame_new(Flattener *fl, Instance *class, ValueList functions, Span use);
+const Value *member_value(Flattener *fl, FunctionFrame *frame, FrameMember *member);
 
-/* What naming a component of the function gives: its locals. NULL, and no error, for any other. */
-const Value *frame_value(Flattener *fl, Frame *frame, Instance *component);
+/* Returns the value of a reference to a component of the function. For any other component, it
+ * returns NULL and reports nothing. */
+const Value *frame_value(Flattener *fl, FunctionFrame *frame, Instance *component);
 
-/* The leaf that has this local, or NULL. */
-Member *frame_member(const Frame *frame, ExprId local);
+/* Returns the member that has this local, or NULL. */
+FrameMember *frame_member(const FunctionFrame *frame, ExprId local);
 
-/* Why the local cannot be assigned, as in "is an input"; or NULL. */
-const char *frame_refusal(const Frame *frame, ExprId local);
+/* Returns why the local cannot be assigned, in a phrase such as "is a constant"; or NULL if it
+ * can. */
+const char *frame_why_read_only(const FunctionFrame *frame, ExprId local);
 
-/* A value like `like`, over new locals, with whatever sizes these are given. */
-const Value *value_over_locals(Flattener *fl, const Value *like, const char *name);
+/* Returns a value with the type and rank of `like`, whose leaves are new locals. Its sizes are
+ * whatever those locals have at run time. */
+const Value *value_with_new_locals(Flattener *fl, const Value *like, const char *name);
 
-/* Lets statements assign a value of that kind, which no component declares. */
-void frame_adopt(Flattener *fl, Frame *frame, const Value *value);
+/* Adds the locals of such a value to the frame, so that statements may assign them although no
+ * component declares them. */
+void frame_add_locals(Flattener *fl, FunctionFrame *frame, const Value *value);
 
-/* prologue.c */
+/* Appends the checks that the inputs have their declared sizes. */
+void frame_check_inputs(Flattener *fl, const FunctionFrame *frame, StatementList *statements);
 
-/* Checks the sizes of the inputs. */
-void frame_check_inputs(Flattener *fl, const Frame *frame, StatementList *statements);
+/* Appends the statements that give all components but the inputs their sizes and bindings. */
+bool frame_enter(Flattener *fl, FunctionFrame *frame, StatementList *statements);
+/* Appends the calls of destructors that must precede a return. */
+void frame_leave(Flattener *fl, const FunctionFrame *frame, StatementList *statements);
 
-/* Gives the other components their sizes and bindings, each after those that it reads. */
-bool frame_enter(Flattener *fl, Frame *frame, StatementList *statements);
-void frame_leave(Flattener *fl, const Frame *frame, StatementList *statements);
+/* unassigned.c */
 
-/* unset.c */
+/* Warns of the outputs that `body` never assigns, and of the variables that it is certain to read
+ * before it assigns them. */
+void warn_of_unassigned(Flattener *fl, const FunctionFrame *frame, StatementList body);
 
-/* For the outputs that `body` never assigns, and what it is certain to read before it has. */
-void warn_of_unset_values(Flattener *fl, const Frame *frame, StatementList body);
+/* external.c */
 
-/* foreign.c */
+/* Lowers the body of an external function, whose external clause stands in `class`. */
+bool lower_external(Flattener *fl, FunctionFrame *frame, const ScopedClass *class,
+                    Signature *signature, StatementList *statements);
 
-/* The body of an external function, whose clause stands in `class`. */
-bool lower_external(Flattener *fl, Frame *frame, const ScopedClass *class, Signature *signature,
-                    StatementList *statements);
+/* derivative.c */
 
-/* calculus.c */
+/* Records the function's `derivative` and `inverse` annotations. */
+bool add_derivatives_and_inverses(Flattener *fl, FunctionFrame *frame, const Signature *signature);
 
-/* The `derivative` and `inverse` annotations. */
-bool add_calculus_rules(Flattener *fl, Frame *frame, const Signature *signature);
-
-/* `function g = der(f, x)`. */
+/* Makes the signature of a partial derivative, `function g = der(f, x)`. */
 bool derive_signature(Flattener *fl, const ScopedClass *class, Signature *signature);
 
 #endif

@@ -1,27 +1,30 @@
-/* signature.h: a function as its callers see it. NULL follows a reported error. */
+/* signature.h: a function as its callers see it. */
 #ifndef MINIMO_FLATTEN_FUNCTION_SIGNATURE_H
 #define MINIMO_FLATTEN_FUNCTION_SIGNATURE_H
 
 #include "flatten/value/value.h"
 
+/* A formal parameter is an input or an output. */
 typedef struct {
     Instance *component;
-    const Value *value;    /* over the function's locals; sizes are expressions in its inputs */
-    const Value *fallback; /* an input's default, over the other inputs; or NULL */
-} Formal;
+    const Value *value; /* reads the function's locals; its sizes are expressions in the inputs */
+    const Value *default_value; /* an input's default, in terms of the other inputs; or NULL */
+} FormalParameter;
 
 typedef struct {
     Instance *class;
     FunctionId function; /* takes the leaves of the inputs, and gives those of the outputs */
-    VEC(Formal) inputs, outputs;
+    VEC(FormalParameter) inputs, outputs;
     bool wants_inlining;
-    Builtin builtin; /* of an `external "builtin"` function, or BUILTIN_COUNT */
+    Builtin builtin; /* the operation of an `external "builtin"` function, or BUILTIN_COUNT */
 } Signature;
 
-/* For a function, a record (its constructor) or an external object (likewise). The body is
- * translated too, unless that is under way. A function that takes functions is translated once for
- * each choice of them: `functions` has a KIND_FUNCTION value for each such input, and the leaves of
- * their bound inputs stand in its place among the inputs. */
+/* Returns the signature of a function, or of the constructor of a record or an external object. It
+ * returns NULL after an error. The body is translated too, unless this is a recursive call from it.
+ *
+ * A function that takes functions is specialised for each choice of them. `functions` has a
+ * KIND_FUNCTION value for each such input, and the leaves of that value's bound inputs replace the
+ * input in the ir function. */
 const Signature *function_signature(Flattener *fl, Instance *class, ValueList functions, Span use);
 
 #endif

@@ -1,22 +1,22 @@
-/* Reductions and linear algebra (specification, 10.3.4 and 10.3.5). */
+/* The built-in reductions and matrix functions (specification, 10.3.4 and 10.3.5). */
 #include "flatten/intrinsic/intrinsic.h"
 
 /* Reductions */
 
-static const Value *lower_reduce(const Invocation *call)
+static const Value *lower_reduce(const IntrinsicCall *call)
 {
     const Value *array = call->values[0];
     if (array->rank == 0)
         return refuse_argument(call, 0, "an array");
-    Sweep sweep = sweep_begin(call->fl, array->dimensions, array->rank);
-    const Value *total = sweep_item(&sweep, array);
-    for (uint32_t i = sweep.rank; total && i-- > 0;)
-        total = reduce_value(call->context, (Reduction)call->intrinsic->variant, sweep.iterators[i],
-                             sweep.dimensions[i], total, call->span);
+    Elementwise each = elementwise_begin(call->fl, array->dimensions, array->rank);
+    const Value *total = elementwise_item(&each, array);
+    for (uint32_t i = each.rank; total && i-- > 0;)
+        total = reduce_value(call->context, (Reduction)call->intrinsic->variant, each.iterators[i],
+                             each.dimensions[i], total, call->span);
     return total;
 }
 
-static const Value *lower_extreme(const Invocation *call)
+static const Value *lower_extreme(const IntrinsicCall *call)
 {
     Flattener *fl = call->fl;
     if (!call->values[1])
@@ -38,40 +38,40 @@ static const Value *matrix_element(Flattener *fl, const Value *matrix, ExprId ro
     return value_item(fl, value_item(fl, matrix, row), column);
 }
 
-static const Value *lower_transpose(const Invocation *call)
+static const Value *lower_transpose(const IntrinsicCall *call)
 {
     const Value *matrix = call->values[0];
     if (matrix->rank < 2)
         return refuse_argument(call, 0, "a matrix");
-    Sweep sweep =
-        sweep_begin(call->fl, (Dimension[]){matrix->dimensions[1], matrix->dimensions[0]}, 2);
-    return sweep_end(&sweep,
-                     matrix_element(call->fl, matrix, sweep.iterators[1], sweep.iterators[0]));
+    Elementwise each =
+        elementwise_begin(call->fl, (Dimension[]){matrix->dimensions[1], matrix->dimensions[0]}, 2);
+    return elementwise_end(&each,
+                           matrix_element(call->fl, matrix, each.iterators[1], each.iterators[0]));
 }
 
-static const Value *lower_symmetric(const Invocation *call)
+static const Value *lower_symmetric(const IntrinsicCall *call)
 {
     Flattener *fl = call->fl;
     const Value *matrix = call->values[0];
     if (sizes_differ(fl, matrix->dimensions[0].size, matrix->dimensions[1].size))
         return refuse_argument(call, 0, "a square matrix");
-    matrix = value_checked(fl, matrix->dimensions[0].size, matrix->dimensions[1].size, matrix,
-                           call->span);
-    Sweep sweep = sweep_begin(fl, matrix->dimensions, 2);
-    ExprId i = sweep.iterators[0];
-    ExprId j = sweep.iterators[1];
-    return sweep_end(&sweep,
-                     value_if(fl, expr_binary(fl->ir, BUILTIN_LESS_EQUAL, i, j),
-                              matrix_element(fl, matrix, i, j), matrix_element(fl, matrix, j, i)));
+    matrix = value_with_size_check(fl, matrix->dimensions[0].size, matrix->dimensions[1].size,
+                                   matrix, call->span);
+    Elementwise each = elementwise_begin(fl, matrix->dimensions, 2);
+    ExprId i = each.iterators[0];
+    ExprId j = each.iterators[1];
+    return elementwise_end(&each, value_if(fl, expr_binary(fl->ir, BUILTIN_LESS_EQUAL, i, j),
+                                           matrix_element(fl, matrix, i, j),
+                                           matrix_element(fl, matrix, j, i)));
 }
 
-static const Value *lower_outer_product(const Invocation *call)
+static const Value *lower_outer_product(const IntrinsicCall *call)
 {
-    Sweep rows = sweep_begin(call->fl, call->values[0]->dimensions, 1);
+    Elementwise rows = elementwise_begin(call->fl, call->values[0]->dimensions, 1);
     const Value *row =
-        apply_binary(call->context, AST_OP_MULTIPLY, sweep_item(&rows, call->values[0]),
+        apply_binary(call->context, AST_OP_MULTIPLY, elementwise_item(&rows, call->values[0]),
                      call->values[1], call->span);
-    return sweep_end(&rows, row);
+    return elementwise_end(&rows, row);
 }
 
 static ExprId element_at(Ir *ir, const Value *vector, uint32_t position)
@@ -79,26 +79,26 @@ static ExprId element_at(Ir *ir, const Value *vector, uint32_t position)
     return expr_element(ir, vector->expr, expr_integer(ir, position));
 }
 
-static const Value *triple(const Invocation *call, TypeKind kind, ExprId x, ExprId y, ExprId z)
+static const Value *triple(const IntrinsicCall *call, TypeKind kind, ExprId x, ExprId y, ExprId z)
 {
-    const Value *items[] = {invocation_result(call, kind, x), invocation_result(call, kind, y),
-                            invocation_result(call, kind, z)};
+    const Value *items[] = {intrinsic_result(call, kind, x), intrinsic_result(call, kind, y),
+                            intrinsic_result(call, kind, z)};
     return value_array(call->fl, (ValueList){items, 3, 3}, type_plain(KIND_INTEGER));
 }
 
-static bool are_triples(const Invocation *call)
+static bool are_triples(const IntrinsicCall *call)
 {
     ExprId three = expr_integer(call->fl->ir, 3);
     for (uint32_t i = 0; i < call->count; i++) {
         ExprId size = call->values[i]->dimensions[0].size;
         if (sizes_differ(call->fl, size, three))
             return refuse_argument(call, i, "a vector of 3 elements");
-        call->values[i] = value_checked(call->fl, three, size, call->values[i], call->span);
+        call->values[i] = value_with_size_check(call->fl, three, size, call->values[i], call->span);
     }
     return true;
 }
 
-static const Value *lower_cross(const Invocation *call)
+static const Value *lower_cross(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     if (!are_triples(call))
@@ -116,7 +116,7 @@ static const Value *lower_cross(const Invocation *call)
     return triple(call, kind, items[0], items[1], items[2]);
 }
 
-static const Value *lower_skew(const Invocation *call)
+static const Value *lower_skew(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     if (!are_triples(call))

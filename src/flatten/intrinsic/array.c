@@ -1,4 +1,5 @@
-/* The sizes, conversions and constructors of arrays (specification, 10.3). */
+/* The built-in functions that give the sizes of arrays, change their ranks and construct them
+ * (specification, 10.3). */
 #include "flatten/component/component.h"
 #include "flatten/intrinsic/intrinsic.h"
 
@@ -9,7 +10,7 @@ static bool may_have_size(Flattener *fl, Dimension dimension, uint32_t size)
 
 /* Sizes */
 
-static const Value *lower_ndims(const Invocation *call)
+static const Value *lower_ndims(const IntrinsicCall *call)
 {
     return value_integer(call->fl, call->values[0]->rank);
 }
@@ -21,8 +22,8 @@ static const Value *size_value(Flattener *fl, Dimension dimension, Variability v
                         dimension.size);
 }
 
-/* A component of a model that is named without subscripts, or NULL. */
-static Instance *plain_component(const Context *context, const AstExpr *expr)
+/* Returns the model's component that `expr` names by one identifier without subscripts, or NULL. */
+static Instance *plain_component(const LowerContext *context, const AstExpr *expr)
 {
     if (context->frame || expr->kind != AST_REFERENCE || expr->path.parts.count != 1 ||
         expr->path.parts.items[0].subscripts.count > 0)
@@ -31,7 +32,7 @@ static Instance *plain_component(const Context *context, const AstExpr *expr)
     return instance && instance->kind != INSTANCE_CLASS ? instance : NULL;
 }
 
-static bool names_dimension(const Invocation *call, double which, uint32_t rank)
+static bool names_dimension(const IntrinsicCall *call, double which, uint32_t rank)
 {
     if (which < 1 || which > rank)
         diag_error(call->fl->diags, call->syntax[1]->span, "'%s' has no dimension %.15g, only %u",
@@ -39,8 +40,9 @@ static bool names_dimension(const Invocation *call, double which, uint32_t rank)
     return which >= 1 && which <= rank;
 }
 
-/* Asks for one size alone, which may then stand in the component's other sizes and its binding. */
-static const Value *size_of_component(const Invocation *call, Instance *component, double which)
+/* Finds only the size that is asked for, so that `size(A, 1)` may appear in the other sizes of A
+ * and in its binding. */
+static const Value *size_of_component(const IntrinsicCall *call, Instance *component, double which)
 {
     const Contents *contents = instance_contents(call->fl->tree, component);
     Dimension dimension;
@@ -52,7 +54,7 @@ static const Value *size_of_component(const Invocation *call, Instance *componen
                       is_constant ? VARIABILITY_CONSTANT : VARIABILITY_PARAMETER);
 }
 
-static const Value *all_sizes(const Invocation *call, const Value *array)
+static const Value *all_sizes(const IntrinsicCall *call, const Value *array)
 {
     Flattener *fl = call->fl;
     ValueList sizes = {0};
@@ -60,7 +62,7 @@ static const Value *all_sizes(const Invocation *call, const Value *array)
         Dimension dimension = array->dimensions[i];
         if (dimension.size == EXPR_NONE)
             return refuse_argument(call, 0, "an array whose items have one size");
-        dimension.size = settle(call->context, dimension.size);
+        dimension.size = try_evaluate(call->context, dimension.size);
         VEC_PUSH(fl->scratch, sizes, size_value(fl, dimension, array->variability));
     }
     if (sizes.count == 0)
@@ -68,10 +70,10 @@ static const Value *all_sizes(const Invocation *call, const Value *array)
     return value_array(fl, sizes, type_plain(KIND_INTEGER));
 }
 
-static const Value *lower_size(const Invocation *call)
+static const Value *lower_size(const IntrinsicCall *call)
 {
     const Value *dimension = call->values[1];
-    ExprId position = dimension ? settle(call->context, dimension->expr) : EXPR_NONE;
+    ExprId position = dimension ? try_evaluate(call->context, dimension->expr) : EXPR_NONE;
     double which = 0;
     bool is_known = dimension && expr_is_literal(call->fl->ir, position, &which);
     Instance *component = is_known ? plain_component(call->context, call->syntax[0]) : NULL;
@@ -84,13 +86,15 @@ static const Value *lower_size(const Invocation *call)
         return sizes;
     if (is_known && !names_dimension(call, which, array->rank))
         return NULL;
-    return value_raise(call->fl, value_item(call->fl, sizes, position), dimension->variability);
+    return value_raise_variability(call->fl, value_item(call->fl, sizes, position),
+                                   dimension->variability);
 }
 
 /* Conversions */
 
-/* The item at the first position of each dimension from `first` on, but for `kept`. */
-static const Value *squeeze(const Invocation *call, uint32_t first, uint32_t kept, const char *rule)
+/* Removes the dimensions from `first` on, except `kept`. Each of them must have size 1. */
+static const Value *squeeze(const IntrinsicCall *call, uint32_t first, uint32_t kept,
+                            const char *rule)
 {
     Flattener *fl = call->fl;
     const Value *array = call->values[0];
@@ -99,18 +103,19 @@ static const Value *squeeze(const Invocation *call, uint32_t first, uint32_t kep
         if (i != kept && !may_have_size(fl, array->dimensions[i], 1))
             return refuse_argument(call, 0, rule);
         if (i != kept)
-            array = value_checked(fl, EXPR_ONE, array->dimensions[i].size, array, call->span);
+            array =
+                value_with_size_check(fl, EXPR_ONE, array->dimensions[i].size, array, call->span);
         VEC_PUSH(fl->scratch, subscripts, i == kept ? NULL : value_integer(fl, 1));
     }
     return value_slice(fl, array, first, subscripts);
 }
 
-static const Value *lower_scalar(const Invocation *call)
+static const Value *lower_scalar(const IntrinsicCall *call)
 {
     return squeeze(call, 0, NO_INDEX, "an array of one element");
 }
 
-static const Value *lower_vector(const Invocation *call)
+static const Value *lower_vector(const IntrinsicCall *call)
 {
     const Value *array = call->values[0];
     uint32_t kept = 0;
@@ -125,14 +130,14 @@ static const Value *lower_vector(const Invocation *call)
     return squeeze(call, 0, kept, "an array with at most one size above 1");
 }
 
-static const Value *lower_as_matrix(const Invocation *call)
+static const Value *lower_as_matrix(const IntrinsicCall *call)
 {
     if (call->values[0]->rank <= 2)
         return value_promote(call->fl, call->values[0], 2);
     return squeeze(call, 2, NO_INDEX, "an array whose sizes after the second are 1");
 }
 
-static const Value *lower_promote(const Invocation *call)
+static const Value *lower_promote(const IntrinsicCall *call)
 {
     double rank;
     if (!evaluate_number(call->context, call->values[1], call->span, "the number of dimensions",
@@ -145,13 +150,13 @@ static const Value *lower_promote(const Invocation *call)
 
 /* Constructors */
 
-static ExprId size_argument(const Invocation *call, uint32_t input)
+static ExprId size_argument(const IntrinsicCall *call, uint32_t input)
 {
-    return settle_size(call->context, call->values[input]->expr, call->syntax[input]->span,
-                       "the size of an array");
+    return evaluate_size(call->context, call->values[input]->expr, call->syntax[input]->span,
+                         "the size of an array");
 }
 
-static const Value *fill_with(const Invocation *call, const Value *item, uint32_t first_size)
+static const Value *fill_with(const IntrinsicCall *call, const Value *item, uint32_t first_size)
 {
     for (uint32_t i = call->count; i-- > first_size;) {
         ExprId size = size_argument(call, i);
@@ -159,38 +164,40 @@ static const Value *fill_with(const Invocation *call, const Value *item, uint32_
             return NULL;
         item = value_tabulate(call->fl, new_iterator(call->fl), dimension_of(size), item);
     }
-    return value_raise(call->fl, item, call->variability);
+    return value_raise_variability(call->fl, item, call->variability);
 }
 
-static const Value *lower_fill(const Invocation *call)
+static const Value *lower_fill(const IntrinsicCall *call)
 {
     return fill_with(call, call->values[0], 1);
 }
 
-static const Value *lower_zeros_or_ones(const Invocation *call)
+static const Value *lower_zeros_or_ones(const IntrinsicCall *call)
 {
     return fill_with(call, value_integer(call->fl, call->intrinsic->variant), 0);
 }
 
-static const Value *lower_identity(const Invocation *call)
+static const Value *lower_identity(const IntrinsicCall *call)
 {
     ExprId size = size_argument(call, 0);
-    return size ? value_raise(call->fl, identity_matrix(call->fl, size), call->variability) : NULL;
+    return size ? value_raise_variability(call->fl, identity_matrix(call->fl, size),
+                                          call->variability)
+                : NULL;
 }
 
-static const Value *lower_diagonal(const Invocation *call)
+static const Value *lower_diagonal(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     const Value *vector = call->values[0];
-    Sweep sweep =
-        sweep_begin(call->fl, (Dimension[]){vector->dimensions[0], vector->dimensions[0]}, 2);
-    ExprId on_diagonal = expr_binary(ir, BUILTIN_EQUAL, sweep.iterators[0], sweep.iterators[1]);
-    ExprId item = expr_if(ir, on_diagonal, expr_element(ir, vector->expr, sweep.iterators[0]),
+    Elementwise each =
+        elementwise_begin(call->fl, (Dimension[]){vector->dimensions[0], vector->dimensions[0]}, 2);
+    ExprId on_diagonal = expr_binary(ir, BUILTIN_EQUAL, each.iterators[0], each.iterators[1]);
+    ExprId item = expr_if(ir, on_diagonal, expr_element(ir, vector->expr, each.iterators[0]),
                           expr_literal(ir, type_scalar(vector->type), 0));
-    return sweep_end(&sweep, invocation_result(call, vector->type.kind, item));
+    return elementwise_end(&each, intrinsic_result(call, vector->type.kind, item));
 }
 
-static const Value *lower_linspace(const Invocation *call)
+static const Value *lower_linspace(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     ExprId size = size_argument(call, 2);
@@ -207,10 +214,10 @@ static const Value *lower_linspace(const Invocation *call)
     ExprId item = expr_add(
         ir, first, expr_multiply(ir, expr_subtract(ir, call->values[1]->expr, first), part));
     return value_tabulate(call->fl, at, dimension_of(size),
-                          invocation_result(call, KIND_REAL, item));
+                          intrinsic_result(call, KIND_REAL, item));
 }
 
-static const Value *lower_list(const Invocation *call)
+static const Value *lower_list(const IntrinsicCall *call)
 {
     ValueList items = {call->values, call->count, call->count};
     if (!values_unify(call->fl, items, call->span, "the elements of an array"))
@@ -218,7 +225,7 @@ static const Value *lower_list(const Invocation *call)
     return value_array(call->fl, items, type_plain(KIND_INTEGER));
 }
 
-static const Value *lower_cat(const Invocation *call)
+static const Value *lower_cat(const IntrinsicCall *call)
 {
     double along;
     if (!evaluate_number(call->context, call->values[0], call->syntax[0]->span,

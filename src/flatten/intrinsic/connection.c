@@ -1,20 +1,22 @@
-/* What a model may ask about its connections and its place (specification,
- * 3.7.4, 9.4 and 15). */
+/* The built-in operators that query connections, streams, dynamic components and states
+ * (specification, 3.7.4, 9.4 and 15). The answers about connections depend on the model's
+ * structure, so they are left to dae/ as ir Specials. */
 #include "flatten/chart/chart.h"
 #include "flatten/connect/connect.h"
 #include "flatten/intrinsic/intrinsic.h"
 
-static ExprId inflowing(Ir *ir, ExprId access)
+static ExprId in_stream(Ir *ir, ExprId access)
 {
     return expr_special(ir, SPECIAL_IN_STREAM, TYPE_REAL, &access, 1);
 }
 
-/* Without an event: it is meant to be multiplied by the flow, which is zero where it jumps. */
-static ExprId flowing(Ir *ir, ExprId access)
+/* actualStream(v) is `if flow > 0 then inStream(v) else v`. It causes no event, because it is meant
+ * to be multiplied by the flow, which is zero where it jumps. */
+static ExprId actual_stream(Ir *ir, ExprId access)
 {
     ExprId flow = expr_variable(ir, ir_variable(ir, expr_accessed(ir, access))->flow);
     return expr_if(ir, expr_binary(ir, BUILTIN_GREATER, flow, expr_real(ir, 0)),
-                   inflowing(ir, access), access);
+                   in_stream(ir, access), access);
 }
 
 static bool is_stream(const Ir *ir, ExprId expr)
@@ -31,7 +33,7 @@ static bool is_stream(const Ir *ir, ExprId expr)
     }
 }
 
-static const Value *lower_stream(const Invocation *call)
+static const Value *lower_stream(const IntrinsicCall *call)
 {
     Value *value = value_copy(call->fl, call->values[0]);
     bool is_empty = false;
@@ -39,14 +41,14 @@ static const Value *lower_stream(const Invocation *call)
         is_empty |= expr_is(call->fl->ir, value->dimensions[i].size, 0);
     if (call->syntax[0]->kind != AST_REFERENCE ||
         !(is_empty || is_stream(call->fl->ir, value->expr)))
-        return refuse_subject(call, "a stream variable");
+        return refuse_first_argument(call, "a stream variable");
     if (!is_empty)
-        value->expr =
-            map_accesses(call->fl, value->expr, call->intrinsic->variant ? flowing : inflowing);
+        value->expr = map_accesses(call->fl, value->expr,
+                                   call->intrinsic->variant ? actual_stream : in_stream);
     return value;
 }
 
-static Instance *named_component(const Invocation *call, const char *rule)
+static Instance *named_component(const IntrinsicCall *call, const char *rule)
 {
     const AstExpr *expr = call->syntax[0];
     Instance *head =
@@ -54,31 +56,31 @@ static Instance *named_component(const Invocation *call, const char *rule)
     if (head && head->kind != INSTANCE_CLASS)
         return reference_instance(call->context, head, &expr->path, false);
     if (lower(call->context, expr))
-        refuse_subject(call, rule);
+        refuse_first_argument(call, rule);
     return NULL;
 }
 
-static const Value *connection_fact(const Invocation *call, TypeKind kind, uint32_t number)
+static const Value *connection_fact(const IntrinsicCall *call, TypeKind kind, uint32_t number)
 {
     ExprId operand = expr_integer(call->fl->ir, number);
     return value_scalar(call->fl, type_plain(kind), VARIABILITY_PARAMETER,
-                        invocation_special(call, kind, &operand, 1));
+                        intrinsic_special(call, kind, &operand, 1));
 }
 
-static const Value *lower_cardinality(const Invocation *call)
+static const Value *lower_cardinality(const IntrinsicCall *call)
 {
     Instance *connector = named_component(call, "a connector");
     const Contents *contents = connector ? instance_contents(call->fl->tree, connector) : NULL;
     if (!contents)
         return NULL;
     if (contents->restriction != AST_IS_CONNECTOR)
-        return refuse_subject(call, "a connector");
+        return refuse_first_argument(call, "a connector");
     if (contents->class_prefixes & AST_PREFIX_EXPANDABLE)
-        return refuse_subject(call, "a connector with fixed members");
+        return refuse_first_argument(call, "a connector with fixed members");
     return connection_fact(call, KIND_INTEGER, connector_number(call->fl, connector));
 }
 
-static const Value *lower_root_test(const Invocation *call)
+static const Value *lower_root_test(const IntrinsicCall *call)
 {
     Instance *component = named_component(call, "a part of a connector");
     uint32_t number;
@@ -87,7 +89,7 @@ static const Value *lower_root_test(const Invocation *call)
     return connection_fact(call, KIND_BOOLEAN, number);
 }
 
-static const Value *lower_instance_name(const Invocation *call)
+static const Value *lower_instance_name(const IntrinsicCall *call)
 {
     Flattener *fl = call->fl;
     Instance *instance = scope_instance(call->context->scope);
@@ -96,16 +98,16 @@ static const Value *lower_instance_name(const Invocation *call)
         Instance *model = instance_contents(fl->tree, fl->root)->type;
         path = text_format(fl->scratch, "%s%s%s", model->name->text, *path ? "." : "", path);
     }
-    return invocation_result(call, KIND_STRING, expr_string(fl->ir, path));
+    return intrinsic_result(call, KIND_STRING, expr_string(fl->ir, path));
 }
 
-static const Value *lower_is_added(const Invocation *call)
+static const Value *lower_is_added(const IntrinsicCall *call)
 {
     PartChoice choice;
     return choose_part(call->context, call->syntax[0], ASK_IS_ADDED, &choice) ? choice.value : NULL;
 }
 
-static const Value *lower_time_in_state(const Invocation *call)
+static const Value *lower_time_in_state(const IntrinsicCall *call)
 {
     if (call->fl->model->charts.charts.count)
         return time_in_state(call->context, call->span);

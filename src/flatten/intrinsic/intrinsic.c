@@ -1,4 +1,5 @@
-/* Finds a built-in's row, checks the arguments against it and calls its handler. */
+/* Lowers a call of a built-in. It finds the row in the tables, matches and checks the arguments,
+ * and calls the row's handler. A handler for scalars is applied to arrays element by element. */
 #include "flatten/intrinsic/intrinsic.h"
 
 #include <string.h>
@@ -49,12 +50,12 @@ static const IntrinsicInput *input_at(const Intrinsic *intrinsic, uint32_t posit
     return &intrinsic->inputs[position < count ? position : count - 1];
 }
 
-const Value *invocation_result(const Invocation *call, TypeKind kind, ExprId expr)
+const Value *intrinsic_result(const IntrinsicCall *call, TypeKind kind, ExprId expr)
 {
     return value_scalar(call->fl, type_plain(kind), call->variability, expr);
 }
 
-const Value *refuse_argument(const Invocation *call, uint32_t input, const char *rule)
+const Value *refuse_argument(const IntrinsicCall *call, uint32_t input, const char *rule)
 {
     Flattener *fl = call->fl;
     const Value *value = call->values[input];
@@ -64,7 +65,7 @@ const Value *refuse_argument(const Invocation *call, uint32_t input, const char 
     return NULL;
 }
 
-const Value *refuse_subject(const Invocation *call, const char *rule)
+const Value *refuse_first_argument(const IntrinsicCall *call, const char *rule)
 {
     Span span = call->syntax[0]->span;
     diag_error(call->fl->diags, span, "'%s' takes %s, which '%s' is not", call->intrinsic->name,
@@ -72,8 +73,8 @@ const Value *refuse_subject(const Invocation *call, const char *rule)
     return NULL;
 }
 
-ExprId invocation_special(const Invocation *call, TypeKind kind, const ExprId *operands,
-                          uint32_t count)
+ExprId intrinsic_special(const IntrinsicCall *call, TypeKind kind, const ExprId *operands,
+                         uint32_t count)
 {
     return expr_special(call->fl->ir, (Special)call->intrinsic->variant,
                         type_scalar(type_plain(kind)), operands, count);
@@ -99,7 +100,7 @@ static const char *kinds_phrase(unsigned takes)
     }
 }
 
-static bool argument_fits(const Invocation *call, uint32_t input)
+static bool argument_fits(const IntrinsicCall *call, uint32_t input)
 {
     const Value *value = call->values[input];
     const IntrinsicInput *rule = input_at(call->intrinsic, input);
@@ -122,7 +123,7 @@ static bool argument_fits(const Invocation *call, uint32_t input)
     return false;
 }
 
-static bool match_inputs(Invocation *call, const AstExpr *expr)
+static bool match_inputs(IntrinsicCall *call, const AstExpr *expr)
 {
     const Intrinsic *intrinsic = call->intrinsic;
     uint32_t count = input_count(intrinsic);
@@ -141,8 +142,8 @@ static bool match_inputs(Invocation *call, const AstExpr *expr)
     return match_arguments(call->context, expr, names, call->count, required, call->syntax);
 }
 
-/* `first` is the first argument, where that is lowered already. */
-static bool lower_inputs(Invocation *call, const Value *first)
+/* `first` is the value of the first argument if that has been lowered already, and else NULL. */
+static bool lower_inputs(IntrinsicCall *call, const Value *first)
 {
     bool ok = true;
     for (uint32_t i = 0; i < call->count; i++) {
@@ -157,29 +158,29 @@ static bool lower_inputs(Invocation *call, const Value *first)
     return ok;
 }
 
-static bool take_items(Invocation *call, Sweep *sweep)
+static bool take_items(IntrinsicCall *call, Elementwise *each)
 {
     ValueList arrays = {0};
     for (uint32_t i = 0; i < call->count; i++)
         if (call->values[i] && input_at(call->intrinsic, i)->takes & AS_ITEMS)
             VEC_PUSH(call->fl->scratch, arrays, call->values[i]);
-    if (!sweep_operands(call->fl, arrays, call->span, sweep)) {
+    if (!elementwise_operands(call->fl, arrays, call->span, each)) {
         diag_error(call->fl->diags, call->span, "the arrays passed to '%s' must have one size",
                    call->intrinsic->name);
         return false;
     }
     for (uint32_t i = 0; i < call->count; i++)
         if (call->values[i] && input_at(call->intrinsic, i)->takes & AS_ITEMS)
-            call->values[i] = sweep_item(sweep, call->values[i]);
+            call->values[i] = elementwise_item(each, call->values[i]);
     return true;
 }
 
-/* A record's own version of the built-in takes whatever further arguments it likes. */
-static const Value *lower_overloaded(const Invocation *call, const AstExpr *expr,
+/* Calls an operator record's own version of the built-in, which may take any further arguments. */
+static const Value *lower_overloaded(const IntrinsicCall *call, const AstExpr *expr,
                                      const Value *first)
 {
     Flattener *fl = call->fl;
-    ArgumentList arguments = {0};
+    CallArgumentList arguments = {0};
     const Value *result = NULL;
     const char *name = text_format(fl->scratch, "'%s'", call->intrinsic->name);
     if (lower_arguments(call->context, expr->call, &arguments) &&
@@ -190,7 +191,7 @@ static const Value *lower_overloaded(const Invocation *call, const AstExpr *expr
     return result;
 }
 
-static const Value *lower_iterated(const Invocation *call, const AstCall *syntax)
+static const Value *lower_iterated(const IntrinsicCall *call, const AstCall *syntax)
 {
     const AstExpr *body = syntax->positional.items[0];
     return call->intrinsic->flags & REDUCES
@@ -199,7 +200,7 @@ static const Value *lower_iterated(const Invocation *call, const AstCall *syntax
                : lower_comprehension(call->context, body, syntax->iterators);
 }
 
-static const Value *invoke(Invocation call, const AstExpr *expr)
+static const Value *invoke(IntrinsicCall call, const AstExpr *expr)
 {
     const Intrinsic *intrinsic = call.intrinsic;
     const AstCall *syntax = expr->call;
@@ -212,13 +213,13 @@ static const Value *invoke(Invocation call, const AstExpr *expr)
         if (!first || first->type.kind == KIND_RECORD)
             return first ? lower_overloaded(&call, expr, first) : NULL;
     }
-    Sweep sweep;
-    if (!match_inputs(&call, expr) || !lower_inputs(&call, first) || !take_items(&call, &sweep))
+    Elementwise each;
+    if (!match_inputs(&call, expr) || !lower_inputs(&call, first) || !take_items(&call, &each))
         return NULL;
-    return sweep_end(&sweep, intrinsic->lower(&call));
+    return elementwise_end(&each, intrinsic->lower(&call));
 }
 
-bool lower_intrinsic(const Context *context, const Intrinsic *intrinsic, const AstExpr *expr,
+bool lower_intrinsic(const LowerContext *context, const Intrinsic *intrinsic, const AstExpr *expr,
                      ValueList *outputs)
 {
     Flattener *fl = context->fl;
@@ -236,7 +237,7 @@ bool lower_intrinsic(const Context *context, const Intrinsic *intrinsic, const A
         diag_hint(fl->diags, "let an equation give it to a variable, and read that");
         return false;
     }
-    Invocation call = {.context = context, .fl = fl, .intrinsic = intrinsic, .span = expr->span};
+    IntrinsicCall call = {.context = context, .fl = fl, .intrinsic = intrinsic, .span = expr->span};
     for (; call.output < (intrinsic->flags & TWO_OUTPUTS ? 2U : 1U); call.output++) {
         VEC_PUSH(fl->scratch, *outputs, invoke(call, expr));
         if (!VEC_LAST(*outputs))

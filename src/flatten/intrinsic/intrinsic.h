@@ -1,17 +1,18 @@
 /* intrinsic/: the functions and operators that are built into the language. Each is one row of a
- * table, which says what it takes; its handler gets arguments that have passed those checks.
+ * table, which describes its inputs. Its handler gets only arguments that fit that description.
  *
  *   intrinsic.c   finds a row, checks the arguments and calls the handler
  *   scalar.c      mathematical functions and conversions
- *   time.c        time and events
+ *   time.c        der, delay, pre, sample and the other operators of time and events
  *   array.c       sizes, conversions and constructors of arrays
  *   algebra.c     reductions and linear algebra
- *   connection.c  questions about connections, dynamic components and states */
+ *   connection.c  queries about connections, dynamic components and states */
 #ifndef MINIMO_FLATTEN_INTRINSIC_INTRINSIC_H
 #define MINIMO_FLATTEN_INTRINSIC_INTRINSIC_H
 
 #include "flatten/expression/lowering.h"
 
+/* These flags say which arguments an input accepts. */
 typedef enum {
     TAKES_REAL = 1 << KIND_REAL,
     TAKES_INTEGER = 1 << KIND_INTEGER,
@@ -24,17 +25,17 @@ typedef enum {
     TAKES_ORDERED = TAKES_NUMBER | TAKES_BOOLEAN | TAKES_ENUMERATION,
     TAKES_ANY = TAKES_ORDERED | TAKES_STRING | TAKES_OBJECT | TAKES_RECORD,
 
-    /* Without one of these four, of any rank. */
+    /* An input with none of these four flags accepts any rank. */
     AS_SCALAR = 1 << 8,
     AS_VECTOR = 1 << 9,
     AS_MATRIX = 1 << 10,
     AS_ITEMS = 1 << 11, /* the handler gets a scalar, and is repeated over an array */
 
-    AS_PARAMETER = 1 << 12, /* it may not vary during the run */
-    AS_WRITTEN = 1 << 13,   /* the handler lowers it */
+    AS_PARAMETER = 1 << 12, /* the argument must be a parameter expression */
+    AS_WRITTEN = 1 << 13,   /* the handler lowers the argument itself */
     AS_OPTIONAL = 1 << 14,
-    AS_REPEATED = 1 << 15 /* the last input, once or more */
-} Takes;
+    AS_REPEATED = 1 << 15 /* the last input takes one or more arguments */
+} InputFlag;
 
 typedef struct {
     const char *name;
@@ -43,24 +44,25 @@ typedef struct {
 
 typedef struct Intrinsic Intrinsic;
 
+/* A handler receives one call of a built-in in this form. */
 typedef struct {
-    const Context *context;
+    const LowerContext *context;
     Flattener *fl;
     const Intrinsic *intrinsic;
     Span span;
-    const AstExpr **syntax; /* NULL for an input that was left out; and so are the values */
+    const AstExpr **syntax; /* This and `values` hold NULL for an input that was left out. */
     const Value **values;
     uint32_t count;
-    Variability variability; /* the greatest of the values' */
-    uint32_t output;         /* which one is wanted, from 0 */
-} Invocation;
+    Variability variability; /* the highest variability among the arguments */
+    uint32_t output;         /* which output is wanted, from 0 */
+} IntrinsicCall;
 
 typedef enum {
     ONLY_IN_MODELS = 1 << 0,
     TWO_OUTPUTS = 1 << 1,
     REDUCES = 1 << 2,        /* `f(e for i in r)` is the Reduction `variant` */
-    OVERLOADS = 1 << 3,      /* an operator record may have its own */
-    NOT_IN_ACTIONS = 1 << 4, /* it has its value from the solving of the equations */
+    OVERLOADS = 1 << 3,      /* an operator record may define its own version */
+    NOT_IN_ACTIONS = 1 << 4, /* its value comes from solving the equations */
     COLLECTS = 1 << 5,       /* `f(e for i in r)` is an array */
     ONLY_IN_EQUATIONS = ONLY_IN_MODELS | NOT_IN_ACTIONS
 } IntrinsicFlag;
@@ -70,9 +72,9 @@ enum {
 };
 
 struct Intrinsic {
-    const char *name; /* NULL ends a table */
-    const Value *(*lower)(const Invocation *call);
-    uint32_t variant; /* for a handler that serves several rows */
+    const char *name; /* is NULL in the row that ends a table */
+    const Value *(*lower)(const IntrinsicCall *call);
+    uint32_t variant; /* tells apart the rows that share a handler */
     unsigned flags;
     IntrinsicInput inputs[INTRINSIC_MAX_INPUTS];
 };
@@ -80,28 +82,31 @@ struct Intrinsic {
 extern const Intrinsic scalar_intrinsics[], time_intrinsics[], array_intrinsics[],
     algebra_intrinsics[], connection_intrinsics[];
 
-/* NULL, and no error, for any other name. */
+/* Returns the built-in with this name. If there is none, it returns NULL and reports nothing. */
 const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path);
 void intrinsic_list_names(Arena *arena, Names *names, NameList *list);
 void intrinsic_offer_names(Nearest *nearest);
 
-bool lower_intrinsic(const Context *context, const Intrinsic *intrinsic, const AstExpr *expr,
+bool lower_intrinsic(const LowerContext *context, const Intrinsic *intrinsic, const AstExpr *expr,
                      ValueList *outputs);
 
-/* For handlers: a scalar as variable as the arguments. */
-const Value *invocation_result(const Invocation *call, TypeKind kind, ExprId expr);
+/* Returns a scalar that has the variability of the call's arguments. */
+const Value *intrinsic_result(const IntrinsicCall *call, TypeKind kind, ExprId expr);
 
-/* Reports that an argument must be what `rule` says, as "a square matrix"; gives NULL. */
-const Value *refuse_argument(const Invocation *call, uint32_t input, const char *rule);
+/* Reports that an argument must be what `rule` says, such as "a square matrix", and returns
+ * NULL. */
+const Value *refuse_argument(const IntrinsicCall *call, uint32_t input, const char *rule);
 
-/* Likewise for what the first argument must name, as "a connector". */
-const Value *refuse_subject(const Invocation *call, const char *rule);
+/* Reports that the first argument must name what `rule` says, such as "a connector", and returns
+ * NULL. */
+const Value *refuse_first_argument(const IntrinsicCall *call, const char *rule);
 
-/* The Special that is the row's variant. */
-ExprId invocation_special(const Invocation *call, TypeKind kind, const ExprId *operands,
-                          uint32_t count);
+/* Returns the ir Special that the row's `variant` names, applied to the operands. */
+ExprId intrinsic_special(const IntrinsicCall *call, TypeKind kind, const ExprId *operands,
+                         uint32_t count);
 
-/* Maps each variable that `expr` may be: `r[i].x` is picked from a list of them. */
+/* Applies `map` to each access that `expr` can evaluate to. There may be several, because `r[i].x`
+ * selects from a list of variables. */
 typedef ExprId AccessMap(Ir *ir, ExprId access);
 ExprId map_accesses(Flattener *fl, ExprId expr, AccessMap *map);
 

@@ -1,7 +1,7 @@
-/* Mathematical functions and conversions (specification, 3.7.1 to 3.7.3). */
+/* The built-in mathematical functions and conversions (specification, 3.7.1 to 3.7.3). */
 #include "flatten/intrinsic/intrinsic.h"
 
-static TypeKind result_kind(const Invocation *call)
+static TypeKind result_kind(const IntrinsicCall *call)
 {
     Yields yields = builtin_info((Builtin)call->intrinsic->variant)->yields;
     for (uint32_t i = 0; yields == YIELDS_WIDEST && i < call->count; i++)
@@ -10,25 +10,26 @@ static TypeKind result_kind(const Invocation *call)
     return yields == YIELDS_REAL ? KIND_REAL : KIND_INTEGER;
 }
 
-static ExprId operation(const Invocation *call)
+static ExprId operation(const IntrinsicCall *call)
 {
     ExprId operands[] = {call->values[0]->expr, call->values[call->count - 1]->expr};
     return expr_builtin(call->fl->ir, (Builtin)call->intrinsic->variant, operands);
 }
 
-static const Value *lower_plain(const Invocation *call)
+static const Value *lower_plain(const IntrinsicCall *call)
 {
-    return invocation_result(call, result_kind(call), operation(call));
+    return intrinsic_result(call, result_kind(call), operation(call));
 }
 
-static const Value *lower_stepping(const Invocation *call)
+static const Value *lower_discontinuous(const IntrinsicCall *call)
 {
-    return value_stepping(call->context, type_plain(result_kind(call)), call->variability,
-                          operation(call));
+    return value_with_event(call->context, type_plain(result_kind(call)), call->variability,
+                            operation(call));
 }
 
-/* Between events the quotient is held, so that the remainder is smooth. */
-static const Value *lower_remainder(const Invocation *call)
+/* mod(x, y) and rem(x, y) are x - q*y for a rounded quotient q. The event is put on q, which is
+ * held between events, so that the remainder is smooth there. */
+static const Value *lower_remainder(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     ExprId x = call->values[0]->expr;
@@ -37,27 +38,27 @@ static const Value *lower_remainder(const Invocation *call)
                           ? expr_unary(ir, BUILTIN_FLOOR, expr_divide(ir, x, y))
                           : expr_binary(ir, BUILTIN_DIV, x, y);
     Type type = type_plain(result_kind(call));
-    ExprId held = value_stepping(call->context, type, call->variability, quotient)->expr;
+    ExprId held = value_with_event(call->context, type, call->variability, quotient)->expr;
     if (held == quotient) {
         ExprId dividend = type.kind == KIND_INTEGER ? expr_unary(ir, BUILTIN_EXACT, x) : x;
-        return invocation_result(call, type.kind,
-                                 expr_binary(ir, (Builtin)call->intrinsic->variant, dividend, y));
+        return intrinsic_result(call, type.kind,
+                                expr_binary(ir, (Builtin)call->intrinsic->variant, dividend, y));
     }
-    return invocation_result(call, type.kind, expr_subtract(ir, x, expr_multiply(ir, held, y)));
+    return intrinsic_result(call, type.kind, expr_subtract(ir, x, expr_multiply(ir, held, y)));
 }
 
-static const Value *lower_semi_linear(const Invocation *call)
+static const Value *lower_semi_linear(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     ExprId x = call->values[0]->expr;
     ExprId is_positive = expr_binary(ir, BUILTIN_GREATER_EQUAL, x, expr_real(ir, 0));
     ExprId slope = expr_if(ir, is_positive, call->values[1]->expr, call->values[2]->expr);
-    return invocation_result(call, KIND_REAL, expr_multiply(ir, x, slope));
+    return intrinsic_result(call, KIND_REAL, expr_multiply(ir, x, slope));
 }
 
-static const Value *lower_ordinal(const Invocation *call)
+static const Value *lower_ordinal(const IntrinsicCall *call)
 {
-    return invocation_result(call, KIND_INTEGER, call->values[0]->expr);
+    return intrinsic_result(call, KIND_INTEGER, call->values[0]->expr);
 }
 
 /* String */
@@ -81,7 +82,7 @@ static ExprId literal_name(Flattener *fl, const Value *value)
     return expr_element(fl->ir, expr_array(fl->ir, names.items, names.count), value->expr);
 }
 
-static ExprId number_format(const Invocation *call)
+static ExprId number_format(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     const Value *digits = call->values[STRING_DIGITS];
@@ -94,7 +95,7 @@ static ExprId number_format(const Invocation *call)
     return expr_binary(ir, BUILTIN_CONCATENATE, start, expr_string(ir, "g"));
 }
 
-static bool options_fit(const Invocation *call)
+static bool options_fit(const IntrinsicCall *call)
 {
     const Value **values = call->values;
     if (values[STRING_DIGITS] && values[STRING_VALUE]->type.kind != KIND_REAL)
@@ -109,7 +110,7 @@ static bool options_fit(const Invocation *call)
     return false;
 }
 
-static const Value *lower_string(const Invocation *call)
+static const Value *lower_string(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     const Value *value = call->values[STRING_VALUE];
@@ -128,7 +129,7 @@ static const Value *lower_string(const Invocation *call)
     if (length)
         text = expr_builtin(ir, BUILTIN_PAD,
                             (ExprId[]){text, length->expr, left ? left->expr : EXPR_TRUE});
-    return invocation_result(call, KIND_STRING, text);
+    return intrinsic_result(call, KIND_STRING, text);
 }
 
 enum {
@@ -154,10 +155,10 @@ const Intrinsic scalar_intrinsics[] = {
     {"sinh", lower_plain, BUILTIN_SINH, 0, {{"x", NUMBERS}}},
     {"cosh", lower_plain, BUILTIN_COSH, 0, {{"x", NUMBERS}}},
     {"tanh", lower_plain, BUILTIN_TANH, 0, {{"x", NUMBERS}}},
-    {"floor", lower_stepping, BUILTIN_FLOOR, 0, {{"x", NUMBERS}}},
-    {"ceil", lower_stepping, BUILTIN_CEIL, 0, {{"x", NUMBERS}}},
-    {"integer", lower_stepping, BUILTIN_INTEGER, 0, {{"x", NUMBERS}}},
-    {"div", lower_stepping, BUILTIN_DIV, 0, {{"x", NUMBERS}, {"y", NUMBERS}}},
+    {"floor", lower_discontinuous, BUILTIN_FLOOR, 0, {{"x", NUMBERS}}},
+    {"ceil", lower_discontinuous, BUILTIN_CEIL, 0, {{"x", NUMBERS}}},
+    {"integer", lower_discontinuous, BUILTIN_INTEGER, 0, {{"x", NUMBERS}}},
+    {"div", lower_discontinuous, BUILTIN_DIV, 0, {{"x", NUMBERS}, {"y", NUMBERS}}},
     {"mod", lower_remainder, BUILTIN_MOD, 0, {{"x", NUMBERS}, {"y", NUMBERS}}},
     {"rem", lower_remainder, BUILTIN_REM, 0, {{"x", NUMBERS}, {"y", NUMBERS}}},
     {"semiLinear", lower_semi_linear,

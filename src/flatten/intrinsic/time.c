@@ -1,26 +1,26 @@
-/* The operators of time and events (specification, 3.7.4 and 3.7.5).
- * Most become specials, for dae/ to resolve. */
+/* The built-in operators of time and events (specification, 3.7.4 and 3.7.5). Their arguments are
+ * checked here. Most of them become ir Specials, which dae/ resolves. */
 #include "flatten/intrinsic/intrinsic.h"
 
 /* Time */
 
-static const Value *lower_der(const Invocation *call)
+static const Value *lower_der(const IntrinsicCall *call)
 {
     const Value *value = call->values[0];
     bool is_named = call->syntax[0]->kind == AST_REFERENCE;
     if (is_named && value->type.kind != KIND_REAL)
         return refuse_argument(call, 0, "a Real");
     if (is_named && value->variability == VARIABILITY_DISCRETE) {
-        refuse_subject(call, "a continuous variable");
+        refuse_first_argument(call, "a continuous variable");
         diag_hint(call->fl->diags, "to set a state in a when-equation, write reinit(x, value)");
         return NULL;
     }
     if (value->variability < VARIABILITY_CONTINUOUS)
-        return invocation_result(call, KIND_REAL, expr_real(call->fl->ir, 0));
-    return invocation_result(call, KIND_REAL, invocation_special(call, KIND_REAL, &value->expr, 1));
+        return intrinsic_result(call, KIND_REAL, expr_real(call->fl->ir, 0));
+    return intrinsic_result(call, KIND_REAL, intrinsic_special(call, KIND_REAL, &value->expr, 1));
 }
 
-static bool delays_fit(const Invocation *call, ExprId delay, ExprId longest)
+static bool delays_fit(const IntrinsicCall *call, ExprId delay, ExprId longest)
 {
     double time, limit;
     if (!expr_is_literal(call->fl->ir, delay, &time) ||
@@ -31,7 +31,7 @@ static bool delays_fit(const Invocation *call, ExprId delay, ExprId longest)
     return false;
 }
 
-static const Value *lower_delay(const Invocation *call)
+static const Value *lower_delay(const IntrinsicCall *call)
 {
     const Value *value = call->values[0];
     const Value *delay = call->values[1];
@@ -50,10 +50,10 @@ static const Value *lower_delay(const Invocation *call)
     bool is_real = value->type.kind == KIND_REAL;
     return value_scalar(call->fl, value->type,
                         is_real ? VARIABILITY_CONTINUOUS : value->variability,
-                        invocation_special(call, value->type.kind, operands, 3));
+                        intrinsic_special(call, value->type.kind, operands, 3));
 }
 
-static const Value *lower_transport(const Invocation *call)
+static const Value *lower_spatial_distribution(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     const Value **values = call->values;
@@ -74,16 +74,16 @@ static const Value *lower_transport(const Invocation *call)
                          starts,
                          expr_integer(ir, call->output)};
     return value_scalar(call->fl, type_plain(KIND_REAL), VARIABILITY_CONTINUOUS,
-                        invocation_special(call, KIND_REAL, operands, COUNT_OF(operands)));
+                        intrinsic_special(call, KIND_REAL, operands, COUNT_OF(operands)));
 }
 
-static const Value *lower_homotopy(const Invocation *call)
+static const Value *lower_homotopy(const IntrinsicCall *call)
 {
     ExprId operands[] = {call->values[0]->expr, call->values[1]->expr};
     bool is_fixed = call->context->frame || call->context->in_action ||
                     call->variability <= VARIABILITY_PARAMETER;
-    return invocation_result(
-        call, KIND_REAL, is_fixed ? operands[0] : invocation_special(call, KIND_REAL, operands, 2));
+    return intrinsic_result(
+        call, KIND_REAL, is_fixed ? operands[0] : intrinsic_special(call, KIND_REAL, operands, 2));
 }
 
 /* Events */
@@ -108,16 +108,16 @@ static const Value *value_before(Flattener *fl, const Value *value)
     return before;
 }
 
-static const Value *lower_pre(const Invocation *call)
+static const Value *lower_pre(const IntrinsicCall *call)
 {
-    const Context *context = call->context;
+    const LowerContext *context = call->context;
     if (call->syntax[0]->kind != AST_REFERENCE)
-        return refuse_subject(call, "a variable");
+        return refuse_first_argument(call, "a variable");
     VarId var = expr_accessed(call->fl->ir, call->values[0]->expr);
     bool is_empty = var != VAR_NONE && ir_variable(call->fl->ir, var)->size == 0;
     if (call->variability == VARIABILITY_CONTINUOUS && !context->in_when && !context->in_initial &&
         !is_empty) {
-        refuse_subject(call, "a discrete variable");
+        refuse_first_argument(call, "a discrete variable");
         diag_hint(call->fl->diags, "a continuous variable has a previous value only inside a when");
         return NULL;
     }
@@ -125,7 +125,7 @@ static const Value *lower_pre(const Invocation *call)
 }
 
 /* edge(b) is `b and not pre(b)`, and change(x) is `x <> pre(x)`. */
-static const Value *lower_change(const Invocation *call)
+static const Value *lower_change(const IntrinsicCall *call)
 {
     Ir *ir = call->fl->ir;
     const Value *before = lower_pre(call);
@@ -138,16 +138,16 @@ static const Value *lower_change(const Invocation *call)
     return value_scalar(call->fl, type_plain(KIND_BOOLEAN), before->variability, test);
 }
 
-static const Value *lower_instant(const Invocation *call)
+static const Value *lower_event_operator(const IntrinsicCall *call)
 {
     ExprId operands[2] = {EXPR_NONE, EXPR_NONE};
     for (uint32_t i = 0; i < call->count; i++)
         operands[i] = call->values[i]->expr;
     return value_scalar(call->fl, type_plain(KIND_BOOLEAN), VARIABILITY_DISCRETE,
-                        invocation_special(call, KIND_BOOLEAN, operands, call->count));
+                        intrinsic_special(call, KIND_BOOLEAN, operands, call->count));
 }
 
-static const Value *lower_sample(const Invocation *call)
+static const Value *lower_sample(const IntrinsicCall *call)
 {
     double interval;
     if (!call->values[1] || call->values[1]->type.kind == KIND_RECORD) {
@@ -161,34 +161,35 @@ static const Value *lower_sample(const Invocation *call)
         return NULL;
     }
     if (call->variability <= VARIABILITY_PARAMETER)
-        return lower_instant(call);
+        return lower_event_operator(call);
     diag_error(call->fl->diags, call->span,
                "the start and the interval of 'sample' must be parameter expressions");
     return NULL;
 }
 
-static const Value *lower_no_event(const Invocation *call)
+static const Value *lower_no_event(const IntrinsicCall *call)
 {
-    Context inner = *call->context;
+    LowerContext inner = *call->context;
     inner.no_events = true;
     return lower(&inner, call->syntax[0]);
 }
 
-static const Value *lower_pure(const Invocation *call)
+static const Value *lower_pure(const IntrinsicCall *call)
 {
-    Context inner = *call->context;
-    inner.wants_pure = false;
+    LowerContext inner = *call->context;
+    inner.expects_pure = false;
     return lower(&inner, call->syntax[0]);
 }
 
-/* A promise that minimo does not need. */
-static const Value *lower_smooth(const Invocation *call)
+/* smooth(p, e) is e. minimo makes no use of the promise that e is differentiable. */
+static const Value *lower_smooth(const IntrinsicCall *call)
 {
     return call->values[1];
 }
 
-/* These are clauses, and get here only where a value is wanted of them. */
-static const Value *lower_clause(const Invocation *call)
+/* assert, reinit and terminate are lowered by equation/effect.c. They arrive here only if they are
+ * used as a value. */
+static const Value *refuse_as_value(const IntrinsicCall *call)
 {
     diag_error(call->fl->diags, call->span, "'%s' has no value, and must stand on its own",
                call->intrinsic->name);
@@ -207,8 +208,8 @@ const Intrinsic time_intrinsics[] = {
     {"pre", lower_pre, SPECIAL_PRE, ONLY_IN_MODELS, {{"y", SIMPLE | TAKES_RECORD}}},
     {"edge", lower_change, BUILTIN_AND, ONLY_IN_MODELS, {{"b", TAKES_BOOLEAN | AS_ITEMS}}},
     {"change", lower_change, BUILTIN_NOT_EQUAL, ONLY_IN_MODELS, {{"v", SIMPLE}}},
-    {"initial", lower_instant, SPECIAL_INITIAL, .flags = ONLY_IN_EQUATIONS},
-    {"terminal", lower_instant, SPECIAL_TERMINAL, .flags = ONLY_IN_EQUATIONS},
+    {"initial", lower_event_operator, SPECIAL_INITIAL, .flags = ONLY_IN_EQUATIONS},
+    {"terminal", lower_event_operator, SPECIAL_TERMINAL, .flags = ONLY_IN_EQUATIONS},
     {"sample",
      lower_sample,
      SPECIAL_SAMPLE,
@@ -232,7 +233,7 @@ const Intrinsic time_intrinsics[] = {
      0,
      {{"actual", NUMBERS}, {"simplified", NUMBERS}}},
     {"spatialDistribution",
-     lower_transport,
+     lower_spatial_distribution,
      SPECIAL_TRANSPORT,
      ONLY_IN_EQUATIONS | TWO_OUTPUTS,
      {{"in0", NUMBERS},
@@ -241,11 +242,11 @@ const Intrinsic time_intrinsics[] = {
       {"positiveVelocity", TAKES_BOOLEAN | AS_SCALAR},
       {"initialPoints", PROFILE},
       {"initialValues", PROFILE}}},
-    {"assert", lower_clause, .inputs = {{"condition", ANYTHING}}},
-    {"reinit", lower_clause, .inputs = {{"x", ANYTHING}}},
-    {"terminate", lower_clause, .inputs = {{"message", ANYTHING}}},
+    {"assert", refuse_as_value, .inputs = {{"condition", ANYTHING}}},
+    {"reinit", refuse_as_value, .inputs = {{"x", ANYTHING}}},
+    {"terminate", refuse_as_value, .inputs = {{"message", ANYTHING}}},
 
-    /* Chapters 16 and 17, which have no handlers and are refused by name. */
+    /* The operators of chapters 16 and 17 have no handlers, and are refused by name. */
     {.name = "Clock"},
     {.name = "previous"},
     {.name = "hold"},

@@ -1,10 +1,12 @@
-/* An algorithm section as one equation of a model (specification, 11.1.2). */
+/* Lowers an algorithm section to one equation of the model (specification, 11.1.2). Its outputs are
+ * all the variables that it assigns. It begins by giving each continuous output its start value and
+ * each discrete one its pre value, so that the result does not depend on earlier evaluations. */
 #include "flatten/component/component.h"
 #include "flatten/equation/equation.h"
 #include "flatten/statement/statement.h"
 #include "ir/rewrite.h"
 
-void algorithm_add_output(Flattener *fl, Algorithm *algorithm, VarId var)
+void algorithm_add_output(Flattener *fl, AlgorithmOutputs *algorithm, VarId var)
 {
     if (map_get(&algorithm->is_output, var) != NO_INDEX || ir_variable(fl->ir, var)->size == 0)
         return;
@@ -20,13 +22,13 @@ typedef enum {
 
 typedef struct {
     Visitor visitor;
-    const Algorithm *algorithm;
-    FirstUse *uses; /* by output */
-} Uses;
+    const AlgorithmOutputs *algorithm;
+    FirstUse *uses; /* has one entry for each output */
+} OutputUses;
 
 static bool note_use(Visitor *visitor, ExprId id)
 {
-    Uses *self = (Uses *)visitor;
+    OutputUses *self = (OutputUses *)visitor;
     Expr node = ir_expr(visitor->ir, id);
     uint32_t output =
         node.kind == EXPR_VARIABLE ? map_get(&self->algorithm->is_output, node.index) : NO_INDEX;
@@ -35,10 +37,12 @@ static bool note_use(Visitor *visitor, ExprId id)
     return !expr_is_special(visitor->ir, id, SPECIAL_PRE);
 }
 
-/* An output that is first of all assigned whole needs no value to begin with. */
-static Uses find_uses(Flattener *fl, const Algorithm *algorithm, StatementList statements)
+/* Finds how each output is first used. One that is first assigned as a whole needs no initial
+ * value. */
+static OutputUses find_uses(Flattener *fl, const AlgorithmOutputs *algorithm,
+                            StatementList statements)
 {
-    Uses self = {{fl->ir, fl->scratch, HAS_VARIABLE, note_use, {0}}, algorithm, NULL};
+    OutputUses self = {{fl->ir, fl->scratch, HAS_VARIABLE, note_use, {0}}, algorithm, NULL};
     self.uses = ARENA_ARRAY(fl->scratch, FirstUse, algorithm->outputs.count);
     VEC_EACH (statement, statements) {
         if (statement->kind != STATEMENT_ASSIGN ||
@@ -55,8 +59,9 @@ static Uses find_uses(Flattener *fl, const Algorithm *algorithm, StatementList s
     return self;
 }
 
-/* In an initial algorithm pre(x) is itself an unknown, often found from x. */
-static ExprId first_value(const Context *context, VarId var)
+/* An initial algorithm uses the start value, because pre(x) is then an unknown that is often
+ * computed from x. */
+static ExprId first_value(const LowerContext *context, VarId var)
 {
     Flattener *fl = context->fl;
     if (ir_variable(fl->ir, var)->variability == VARIABILITY_DISCRETE && !context->in_initial)
@@ -64,18 +69,18 @@ static ExprId first_value(const Context *context, VarId var)
     return variable_start(fl, var);
 }
 
-void lower_algorithm(const Context *context, const AstSection *section, const char *owner)
+void lower_algorithm(const LowerContext *context, const AstSection *section, const char *owner)
 {
     Flattener *fl = context->fl;
     Arena *arena = fl->ir->arena;
-    Algorithm algorithm = {.owner = owner};
+    AlgorithmOutputs algorithm = {.owner = owner};
     StatementList statements = {0};
-    Body body = {.context = *context, .statements = &statements, .algorithm = &algorithm};
+    BodyContext body = {.context = *context, .statements = &statements, .algorithm = &algorithm};
     if (!lower_statements(&body, section->clauses))
         return;
 
     Equation equation = {.kind = EQUATION_ALGORITHM, .span = section->span, .owner = owner};
-    Uses uses = find_uses(fl, &algorithm, statements);
+    OutputUses uses = find_uses(fl, &algorithm, statements);
     for (uint32_t i = 0; i < algorithm.outputs.count; i++) {
         VarId var = algorithm.outputs.items[i];
         ExprId output = expr_variable(fl->ir, var);

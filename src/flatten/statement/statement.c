@@ -1,36 +1,39 @@
-/* Statements that choose or jump. */
+/* Lowers a list of statements, and the control statements among them: if, while, when, break and
+ * return (specification, 11.2). A when-statement becomes an if-statement on the rising edge of its
+ * condition, as equation/when.c describes. */
 #include "flatten/statement/statement.h"
 
 #include "flatten/chart/chart.h"
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
 
-void body_add(const Body *body, Statement statement)
+void body_add(const BodyContext *body, Statement statement)
 {
     VEC_PUSH(body->context.fl->ir->arena, *body->statements, statement);
 }
 
-static Body nested(const Body *body, const char *enclosure, StatementList *statements)
+static BodyContext nested(const BodyContext *body, const char *enclosure, StatementList *statements)
 {
-    Body inner = *body;
+    BodyContext inner = *body;
     inner.enclosure = enclosure;
     inner.statements = statements;
     return inner;
 }
 
-/* What a branch that is never taken assigns is an output all the same. Its faults do not count,
- * since the condition may be there to guard a subscript. */
-static void pass_over(const Body *body, AstClauseList clauses)
+/* Lowers a branch that is never taken, because the variables that it assigns are still outputs of
+ * the algorithm. Its errors are withdrawn, since the condition may be there to protect a
+ * subscript. */
+static void lower_dead_branch(const BodyContext *body, AstClauseList clauses)
 {
     StatementList unused = {0};
-    Body inner = nested(body, "an if-statement", &unused);
+    BodyContext inner = nested(body, "an if-statement", &unused);
     DiagMark mark = diag_mark(body->context.fl->diags);
     if (body->algorithm)
         lower_statements(&inner, clauses);
     diag_rewind(body->context.fl->diags, mark);
 }
 
-static ExprId lower_if_condition(const Body *body, const AstExpr *condition)
+static ExprId lower_if_condition(const BodyContext *body, const AstExpr *condition)
 {
     const char *what = "the condition of an if-statement";
     if (!condition)
@@ -41,7 +44,7 @@ static ExprId lower_if_condition(const Body *body, const AstExpr *condition)
     return value ? value->expr : EXPR_NONE;
 }
 
-static bool lower_if(const Body *body, const AstClause *clause, uint32_t first)
+static bool lower_if(const BodyContext *body, const AstClause *clause, uint32_t first)
 {
     if (first == clause->branches.count)
         return true;
@@ -51,10 +54,10 @@ static bool lower_if(const Body *body, const AstClause *clause, uint32_t first)
         return false;
     StatementList then = {0};
     StatementList otherwise = {0};
-    Body inner = nested(body, "an if-statement", &then);
+    BodyContext inner = nested(body, "an if-statement", &then);
     bool ok = true;
     if (condition == EXPR_FALSE)
-        pass_over(body, branch->body);
+        lower_dead_branch(body, branch->body);
     else
         ok = lower_statements(&inner, branch->body);
 
@@ -63,17 +66,17 @@ static bool lower_if(const Body *body, const AstClause *clause, uint32_t first)
         ok &= lower_if(&inner, clause, first + 1);
     else
         for (uint32_t i = first + 1; i < clause->branches.count; i++)
-            pass_over(body, clause->branches.items[i].body);
+            lower_dead_branch(body, clause->branches.items[i].body);
     statements_add_if(body->context.fl->ir, body->statements, branch->span, condition, then,
                       otherwise);
     return ok;
 }
 
-/* Nothing in it causes events, since how often it is reached is not known. */
-static bool lower_while(const Body *body, const AstBranch *branch)
+/* Nothing in a while-statement causes events, because the number of its iterations is not known. */
+static bool lower_while(const BodyContext *body, const AstBranch *branch)
 {
     StatementList statements = {0};
-    Body inner = nested(body, "a while-statement", &statements);
+    BodyContext inner = nested(body, "a while-statement", &statements);
     inner.in_loop = inner.context.no_events = true;
     const Value *condition =
         lower_condition(&inner.context, branch->condition, "the condition of a while-statement");
@@ -85,16 +88,16 @@ static bool lower_while(const Body *body, const AstBranch *branch)
     return true;
 }
 
-/* Every condition is computed, in `body` itself, before any branch runs. */
-static bool lower_when_branches(const Body *body, const AstClause *clause, uint32_t first,
+/* The conditions of all branches are assigned in `body` itself, before `chain` runs any branch. */
+static bool lower_when_branches(const BodyContext *body, const AstClause *clause, uint32_t first,
                                 StatementList *chain)
 {
     if (first == clause->branches.count)
         return true;
     Flattener *fl = body->context.fl;
     const AstBranch *branch = &clause->branches.items[first];
-    Trigger trigger;
-    if (!lower_trigger(&body->context, branch, body->algorithm->owner, &trigger))
+    WhenCondition trigger;
+    if (!lower_when_condition(&body->context, branch, body->algorithm->owner, &trigger))
         return false;
     for (uint32_t i = 0; i < trigger.helpers.count; i++) {
         ExprId helper = trigger.helpers.items[i];
@@ -103,7 +106,7 @@ static bool lower_when_branches(const Body *body, const AstClause *clause, uint3
     }
     StatementList then = {0};
     StatementList otherwise = {0};
-    Body inner = nested(body, "another when-statement", &then);
+    BodyContext inner = nested(body, "another when-statement", &then);
     inner.context.in_when = true;
     body_add(&inner, trigger.log);
     bool ok = lower_statements(&inner, branch->body);
@@ -112,7 +115,7 @@ static bool lower_when_branches(const Body *body, const AstClause *clause, uint3
     return ok;
 }
 
-static bool lower_when(const Body *body, const AstClause *clause)
+static bool lower_when(const BodyContext *body, const AstClause *clause)
 {
     const char *where = !body->algorithm           ? "a function"
                         : body->context.in_initial ? "an initial algorithm"
@@ -128,7 +131,7 @@ static bool lower_when(const Body *body, const AstClause *clause)
     return ok;
 }
 
-static bool lower_jump(const Body *body, const AstClause *clause)
+static bool lower_jump(const BodyContext *body, const AstClause *clause)
 {
     Flattener *fl = body->context.fl;
     bool is_break = clause->kind == AST_CLAUSE_BREAK;
@@ -145,7 +148,7 @@ static bool lower_jump(const Body *body, const AstClause *clause)
     return true;
 }
 
-static bool lower_statement(const Body *body, const AstClause *clause)
+static bool lower_statement(const BodyContext *body, const AstClause *clause)
 {
     if (changes_structure(&body->context, clause))
         return lower_change_of_structure(body, clause);
@@ -175,7 +178,7 @@ static bool lower_statement(const Body *body, const AstClause *clause)
     return false;
 }
 
-bool lower_statements(const Body *body, AstClauseList clauses)
+bool lower_statements(const BodyContext *body, AstClauseList clauses)
 {
     bool ok = true;
     VEC_EACH (clause, clauses)

@@ -1,64 +1,62 @@
-/* statement/: statements (specification, chapter 11), in functions and in a model's algorithms.
- * False follows a reported error.
+/* statement/: statements (specification, chapter 11), in functions, algorithm sections and actions.
+ * A function returns false only after it has reported an error.
  *
- *   statement.c  statements that choose or jump: start here
- *   repeat.c     for-statements
- *   assign.c     what may be assigned
- *   store.c      the ir statements that an assignment takes
- *   algorithm.c  an algorithm section as one equation of a model */
+ *   statement.c   if, while, when, break and return: start here
+ *   for.c         for-statements
+ *   assignment.c  assignments
+ *   algorithm.c   an algorithm section as one equation of a model */
 #ifndef MINIMO_FLATTEN_STATEMENT_STATEMENT_H
 #define MINIMO_FLATTEN_STATEMENT_STATEMENT_H
 
 #include "flatten/expression/lower.h"
 
-/* An algorithm section of a model. */
+/* This collects the variables that an algorithm section of a model assigns. */
 typedef struct {
     const char *owner;
-    IndexList outputs; /* variables, each once */
+    IndexList outputs; /* the assigned variables, each listed once */
     Map is_output;
-} Algorithm;
+} AlgorithmOutputs;
 
-/* Where a statement stands. Copy it to change it. */
+/* This says where a statement stands. To lower something elsewhere, copy it. */
 typedef struct {
-    Context context;
-    StatementList *statements;
-    Algorithm *algorithm;  /* NULL in a function */
-    const char *enclosure; /* the statement around it, as in "a for-statement"; or NULL */
+    LowerContext context;
+    StatementList *statements;   /* receives the lowered statements */
+    AlgorithmOutputs *algorithm; /* is NULL in a function */
+    const char *enclosure; /* names the enclosing statement, as in "a for-statement"; or NULL */
     bool in_loop;
-} Body;
+} BodyContext;
 
 /* statement.c */
 
-bool lower_statements(const Body *body, AstClauseList clauses);
-void body_add(const Body *body, Statement statement);
+bool lower_statements(const BodyContext *body, AstClauseList clauses);
+void body_add(const BodyContext *body, Statement statement);
 
-/* repeat.c */
+/* for.c */
 
-bool lower_for_statement(const Body *body, const AstClause *clause);
+bool lower_for_statement(const BodyContext *body, const AstClause *clause);
 
-/* assign.c */
+/* assignment.c */
 
-bool lower_assignment(const Body *body, const AstClause *clause);
+bool lower_assignment(const BodyContext *body, const AstClause *clause);
 
-/* store.c */
+/* Assigns the values to the targets, leaf by leaf. All values are computed before any is stored. */
+void assign_values(const BodyContext *body, ValueList targets, ValueList values, Span span);
 
-/* Gives each leaf of the targets that of the values, all of which are computed first. */
-void assign_values(const Body *body, ValueList targets, ValueList values, Span span);
-
-/* Runs the case that `selector` numbers, from 1; the run fails if there is none. */
-void add_cases(const Body *body, ExprId selector, const StatementList *cases, uint32_t count,
+/* Adds statements that run the case whose number, from 1, is `selector`. The simulation fails if
+ * there is no such case. */
+void add_cases(const BodyContext *body, ExprId selector, const StatementList *cases, uint32_t count,
                Span span);
 
-/* A local that holds the value from here on. */
-ExprId hold(const Body *body, ExprId value, Span span);
+/* Stores the value in a new local and returns that. A literal is returned as it is. */
+ExprId store_in_temporary(const BodyContext *body, ExprId value, Span span);
 
-/* Likewise for each leaf, if the value can change at all. */
-const Value *hold_value(const Body *body, const Value *value, Span span);
+/* Does the same for each leaf of a value, unless the value is a parameter expression. */
+const Value *store_in_temporaries(const BodyContext *body, const Value *value, Span span);
 
 /* algorithm.c */
 
-void lower_algorithm(const Context *context, const AstSection *section, const char *owner);
+void lower_algorithm(const LowerContext *context, const AstSection *section, const char *owner);
 
-void algorithm_add_output(Flattener *fl, Algorithm *algorithm, VarId var);
+void algorithm_add_output(Flattener *fl, AlgorithmOutputs *algorithm, VarId var);
 
 #endif

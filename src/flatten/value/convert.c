@@ -1,4 +1,7 @@
-/* A value as another type or shape wants it (specification, 10.6.13). */
+/* Type coercion, and the checks that two values agree in type and shape. The only implicit
+ * conversion is from Integer to Real (specification, 10.6.13), which also applies within arrays and
+ * records. Sizes are compared here if both are literals, and otherwise at run time. */
+#include "base/verify.h"
 #include "flatten/value/shape.h"
 
 static const Value *as_real(Flattener *fl, const Value *integer)
@@ -18,13 +21,13 @@ static const Value *coerce_fields(Flattener *fl, const Value *value, const Value
     Value *record = value_copy(fl, value);
     record->type = like->type;
     for (uint32_t i = 0; i < like->fields.count; i++) {
-        Field wanted = like->fields.items[i];
+        ValueField wanted = like->fields.items[i];
         const Value *given = value->fields.items[i].name == wanted.name
                                  ? value->fields.items[i].value
                                  : value_field(value, wanted.name);
         if (!given || given->rank - value->rank != wanted.value->rank - like->rank)
             return NULL;
-        record->fields.items[i] = (Field){wanted.name, value_coerce(fl, given, wanted.value)};
+        record->fields.items[i] = (ValueField){wanted.name, value_coerce(fl, given, wanted.value)};
         if (!record->fields.items[i].value)
             return NULL;
     }
@@ -63,6 +66,7 @@ static void report_pair(Flattener *fl, const Value *a, const Value *b, Span span
 
 bool values_unify(Flattener *fl, ValueList items, Span span, const char *what)
 {
+    assert(items.count > 0);
     const Value *widest = items.items[0];
     VEC_EACH (item, items) {
         if (!value_common_type(fl, &widest, item) || shapes_differ(fl, widest, *item)) {
@@ -77,7 +81,9 @@ bool values_unify(Flattener *fl, ValueList items, Span span, const char *what)
     return true;
 }
 
-static bool is_ragged(const Value *field, uint32_t first)
+/* Returns whether a field has different sizes in the records of an array. Its own dimensions begin
+ * at `first`. */
+static bool has_varying_size(const Value *field, uint32_t first)
 {
     for (uint32_t i = first; first > 0 && i < field->rank; i++)
         if (field->dimensions[i].size == EXPR_NONE)
@@ -93,7 +99,7 @@ static bool fields_fit(Flattener *fl, const Value *a, const Value *b, Span span,
     for (uint32_t i = 0; i < a->fields.count; i++) {
         const Value *left = a->fields.items[i].value;
         const Value *right = b->fields.items[i].value;
-        if (is_ragged(right, b->rank)) {
+        if (has_varying_size(right, b->rank)) {
             diag_unsupported(fl->diags, span,
                              "passing on a whole array of records whose '%s' differ in size",
                              a->fields.items[i].name->text);
@@ -111,7 +117,8 @@ static bool fields_fit(Flattener *fl, const Value *a, const Value *b, Span span,
     return true;
 }
 
-/* Takes on the sizes that the target knows, where only running a function tells the value's own. */
+/* Gives the value the target's literal sizes, where its own are known only after a function has
+ * run. A run-time check makes sure that the two agree. */
 static const Value *adopt_sizes(Flattener *fl, const Value *value, const Value *target, Span span)
 {
     if (value->rank == 0 && value->type.kind != KIND_RECORD)
@@ -132,11 +139,11 @@ static const Value *adopt_sizes(Flattener *fl, const Value *value, const Value *
         if (size == EXPR_NONE || dimension_count(fl, value->dimensions[i], &count) ||
             !dimension_count(fl, target->dimensions[i], &count))
             continue;
-        Sweep sweep = sweep_begin(fl, value->dimensions, i);
+        Elementwise each = elementwise_begin(fl, value->dimensions, i);
         ExprId at = new_iterator(fl);
-        const Value *item = value_item(fl, sweep_item(&sweep, value), at);
-        value = sweep_end(&sweep, value_tabulate(fl, at, target->dimensions[i], item));
-        value = value_checked(fl, target->dimensions[i].size, size, value, span);
+        const Value *item = value_item(fl, elementwise_item(&each, value), at);
+        value = elementwise_end(&each, value_tabulate(fl, at, target->dimensions[i], item));
+        value = value_with_size_check(fl, target->dimensions[i].size, size, value, span);
     }
     return value;
 }

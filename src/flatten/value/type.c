@@ -1,4 +1,6 @@
-/* Which types are one (specification, 6.7). */
+/* Types, their names, and their compatibility (specification, 6.7). Two enumerations are compatible
+ * if they have the same literals. External objects and operator records must come from the same
+ * definition, and other records are compared field by field in convert.c. */
 #include "flatten/value/type.h"
 
 Type predefined_enumeration(Flattener *fl, const char *name)
@@ -64,8 +66,8 @@ bool type_is_operator_record(Flattener *fl, Type type)
     return false;
 }
 
-/* The definition that a chain of short ones ends in. */
-static const AstClass *origin(Flattener *fl, Type type)
+/* Follows a chain of short class definitions, and returns the definition in which it ends. */
+static const AstClass *long_definition(Flattener *fl, Type type)
 {
     const Contents *contents = instance_contents(fl->tree, type.class);
     if (!contents)
@@ -76,7 +78,7 @@ static const AstClass *origin(Flattener *fl, Type type)
     return NULL;
 }
 
-/* An enumeration without literals is `enumeration(:)`, which any other fits. */
+/* An enumeration without literals is `enumeration(:)`, which matches any other. */
 static bool same_literals(AstLiteralList a, AstLiteralList b)
 {
     if (a.count == 0 || b.count == 0)
@@ -98,6 +100,6 @@ bool type_matches(Flattener *fl, Type a, Type b)
     if (a.kind == KIND_ENUMERATION)
         return same_literals(type_literals(fl, a), type_literals(fl, b));
     if (a.kind == KIND_OBJECT || (type_is_operator_record(fl, a) && type_is_operator_record(fl, b)))
-        return origin(fl, a) == origin(fl, b);
+        return long_definition(fl, a) == long_definition(fl, b);
     return true;
 }

@@ -11,13 +11,13 @@ typedef enum {
     KIND_STRING,
     KIND_ENUMERATION,
     KIND_OBJECT,
-    KIND_RECORD,  /* any composite: a connector can be a value too */
-    KIND_FUNCTION /* an argument that is a function; its fields are the inputs bound so far */
+    KIND_RECORD,  /* is any composite, since a connector can be a value too */
+    KIND_FUNCTION /* is a function passed as an argument; its fields are its bound inputs */
 } TypeKind;
 
 typedef struct {
     TypeKind kind;
-    Instance *class; /* for the last four kinds */
+    Instance *class; /* is set for the last four kinds */
 } Type;
 
 static inline Type type_plain(TypeKind kind)
@@ -30,15 +30,16 @@ static inline bool type_is_numeric(Type type)
     return type.kind == KIND_REAL || type.kind == KIND_INTEGER;
 }
 
-/* Not a number, but it counts through positions as an Integer does. */
+/* A Boolean or an enumeration is not a number, but it is ordered and can index an array. */
 static inline bool type_is_ordinal(Type type)
 {
     return type.kind == KIND_BOOLEAN || type.kind == KIND_ENUMERATION;
 }
 
-/* StateSelect or AssertionLevel. */
+/* Returns the type StateSelect or AssertionLevel. */
 Type predefined_enumeration(Flattener *fl, const char *name);
 
+/* Returns the ir type that holds a scalar of this type. */
 ScalarType type_scalar(Type type);
 
 AstLiteralList type_literals(Flattener *fl, Type enumeration);
@@ -47,7 +48,7 @@ bool type_is_operator_record(Flattener *fl, Type type);
 
 const char *type_name(Flattener *fl, Type type);
 
-/* Whether the two are one type, as far as that shows without the fields of a record. */
+/* Returns whether two types are compatible. The fields of records are compared by value_coerce. */
 bool type_matches(Flattener *fl, Type a, Type b);
 
 #endif

@@ -1,6 +1,9 @@
-/* Values, their fields and their items. */
+/* Constructs values, and takes them apart into fields, items and leaves. An operation on a record
+ * recurses into its fields. Every field has the record's dimensions before its own, so that
+ * `r[i].x` is item i of the field x. */
 #include "flatten/value/value.h"
 
+#include "base/verify.h"
 #include "flatten/value/shape.h"
 #include "ir/rewrite.h"
 
@@ -43,7 +46,7 @@ Value *value_copy(Flattener *fl, const Value *value)
     copy->fields.capacity = value->fields.count;
     if (value->fields.count > 0)
         copy->fields.items =
-            ARENA_COPY(fl->scratch, Field, value->fields.items, value->fields.count);
+            ARENA_COPY(fl->scratch, ValueField, value->fields.items, value->fields.count);
     return copy;
 }
 
@@ -54,14 +57,14 @@ const Value *value_with_expr(Flattener *fl, const Value *value, ExprId expr)
     return copy;
 }
 
-const Value *value_raise(Flattener *fl, const Value *value, Variability variability)
+const Value *value_raise_variability(Flattener *fl, const Value *value, Variability variability)
 {
     if (value->variability >= variability && !value_has_fields(value))
         return value;
     Value *raised = value_copy(fl, value);
     raised->variability = variability_max(value->variability, variability);
     VEC_EACH (field, raised->fields)
-        field->value = value_raise(fl, field->value, variability);
+        field->value = value_raise_variability(fl, field->value, variability);
     return raised;
 }
 
@@ -79,7 +82,8 @@ static Dimension *copy_dimensions(Flattener *fl, const Value *value)
                            : NULL;
 }
 
-/* A field may have another size in each record of an array; an item has just one. */
+/* A field may have a different size in each record of an array, and that size is then EXPR_NONE.
+ * Once one item has been selected, its size can be taken from its expression. */
 static void find_open_sizes(Flattener *fl, Value *item)
 {
     for (uint32_t i = 0; i < item->rank; i++) {
@@ -93,6 +97,7 @@ static void find_open_sizes(Flattener *fl, Value *item)
 
 const Value *value_item(Flattener *fl, const Value *array, ExprId subscript)
 {
+    assert(array->rank > 0);
     Value *item = value_copy(fl, array);
     item->rank--;
     item->dimensions++;
@@ -123,6 +128,7 @@ static Dimension *array_dimensions(Flattener *fl, ValueList items, Type index)
 
 const Value *value_array(Flattener *fl, ValueList items, Type index)
 {
+    assert(items.count > 0);
     Value *array = value_copy(fl, items.items[0]);
     array->rank++;
     array->dimensions = array_dimensions(fl, items, index);
@@ -133,8 +139,8 @@ const Value *value_array(Flattener *fl, ValueList items, Type index)
         ValueList column = {ARENA_ARRAY(fl->scratch, const Value *, items.count), items.count,
                             items.count};
         for (uint32_t i = 0; i < items.count; i++) {
-            const Value *cell = value_field(items.items[i], field->name);
-            column.items[i] = cell ? cell : field->value;
+            const Value *own = value_field(items.items[i], field->name);
+            column.items[i] = own ? own : field->value;
         }
         field->value = value_array(fl, column, index);
     }

@@ -1,10 +1,14 @@
-/* value/: a Modelica value while it is translated: its type, shape and variability, over ir
- * expressions. Values are constant once made, and live in the flattener's scratch arena.
+/* value/: the result of lowering an expression. A Value has a type, a shape and a variability, and
+ * holds ir expressions. Values never change once made, and live in the flattener's scratch arena.
  *
- *   type.h     types
- *   value.c    values, their fields and their items
- *   convert.c  a value as another type or shape wants it
- *   shape.h    sizes, and how to build one array from others */
+ * The ir has no records. A record is a tree of fields, and its "leaves" are the fields that are not
+ * themselves records. An array of records is held as one array for each leaf.
+ *
+ *   type.h       types
+ *   value.c      values, their fields and their items
+ *   convert.c    type coercion, and the checks that two values agree
+ *   shape.h      array sizes, and the operations that build one array from others
+ *   generated.c  small ir functions for what no ir expression can compute */
 #ifndef MINIMO_FLATTEN_VALUE_VALUE_H
 #define MINIMO_FLATTEN_VALUE_VALUE_H
 
@@ -19,8 +23,8 @@ typedef struct {
 
 typedef struct {
     Name name;
-    const Value *value; /* with the record's dimensions before its own */
-} Field;
+    const Value *value; /* has the record's dimensions before its own */
+} ValueField;
 
 struct Value {
     Type type;
@@ -28,7 +32,7 @@ struct Value {
     uint32_t rank;
     const Dimension *dimensions;
     ExprId expr; /* of rank `rank`; EXPR_NONE for a record or function */
-    VEC(Field) fields;
+    VEC(ValueField) fields;
 };
 typedef VEC(const Value *) ValueList;
 
@@ -48,64 +52,71 @@ const Value *value_scalar(Flattener *fl, Type type, Variability variability, Exp
 const Value *value_literal(Flattener *fl, Type type, Variability variability, double number);
 const Value *value_integer(Flattener *fl, double number);
 
-/* A copy to change; it shares the dimensions, but not the list of fields. */
+/* Returns a copy that the caller may change. It shares the dimensions, but has its own list of
+ * fields. */
 Value *value_copy(Flattener *fl, const Value *value);
 
 const Value *value_with_expr(Flattener *fl, const Value *value, ExprId expr);
 
-/* The value, held to be no less variable than `variability`. */
-const Value *value_raise(Flattener *fl, const Value *value, Variability variability);
+/* Returns the value with its variability raised to at least `variability`. */
+const Value *value_raise_variability(Flattener *fl, const Value *value, Variability variability);
 
-/* The value with each local replaced, in its sizes too. */
+/* Returns the value with each of `locals` replaced by the matching one of `values`, in its sizes
+ * too. */
 const Value *value_substitute(Flattener *fl, const Value *value, ExprList locals,
                               const ExprId *values);
 
-/* The item at a subscript, from 1, of the first dimension. Records too. */
+/* Returns `array[subscript]`, where the subscript counts from 1. It takes arrays of records too. */
 const Value *value_item(Flattener *fl, const Value *array, ExprId subscript);
 
-/* NULL, and no error, where there is none. */
+/* Returns the field with this name. If there is none, it returns NULL and reports nothing. */
 const Value *value_field(const Value *record, Name name);
 
-/* Items of one type and shape, one or more, as an array with `index` for its first dimension. */
+/* Makes an array of one or more items that have the same type and shape. `index` is the index type
+ * of its first dimension. */
 const Value *value_array(Flattener *fl, ValueList items, Type index);
 
-/* Appends the value itself or, for a record, the leaves of its fields in order: how values pass
- * into and out of ir functions. */
+/* Appends the leaves of a record in order, or the value itself if it is not a record. Values are
+ * passed into and out of ir functions in this form. */
 void value_leaves(Flattener *fl, const Value *value, ValueList *leaves);
 
 /* Appends the expressions of the value's leaves. */
 void value_exprs(Flattener *fl, const Value *value, ExprList *exprs);
 
-/* A value shaped like `like` over other leaves. */
+/* Returns a value with the type and shape of `like`, whose leaves are these expressions. */
 const Value *value_with_leaves(Flattener *fl, const Value *like, const ExprId *leaves);
 
-/* For messages: "Real[3]", "Complex". */
+/* Returns the type as messages show it, such as "Real[3]" or "Complex". */
 const char *value_type_name(Flattener *fl, const Value *value);
 
 /* convert.c */
 
-/* `value` with the type of `like`'s elements; NULL, and no error, where it cannot have it. */
+/* Returns `value` with the element type of `like`. If it cannot have that type, this returns NULL
+ * and reports nothing. */
 const Value *value_coerce(Flattener *fl, const Value *value, const Value *like);
 
-/* Coerces one to the other; false, and no error, where neither can be. */
+/* Coerces one of the values to the type of the other. If neither can be coerced, this returns false
+ * and reports nothing. */
 bool value_common_type(Flattener *fl, const Value **a, const Value **b);
 
-/* `value` as it can be bound, assigned or passed to `target`: Integer as Real, fields in the
- * target's order, sizes equal where both are literals. Else an error at `span` about `what`, such
- * as "the binding of 'x'", and NULL. */
+/* Converts `value` so that it can be bound, assigned or passed to `target`. An Integer becomes a
+ * Real, fields take the target's order, and literal sizes must be equal. On failure it returns NULL
+ * after an error at `span` about `what`, which is a phrase such as "the binding of 'x'". */
 const Value *value_convert(Flattener *fl, const Value *value, const Value *target, Span span,
                            const char *what);
 
-/* As value_convert, but the value keeps its own sizes, for the assignment to check. */
+/* Converts as value_convert does, but the value keeps its own sizes, which the assignment
+ * checks. */
 const Value *value_for_target(Flattener *fl, const Value *value, const Value *target, Span span,
                               const char *what);
 
-/* Brings both to one type, as for the sides of an equation; or reports why not. */
+/* Brings both values to one type and shape, as the sides of an equation need, or reports why
+ * not. */
 bool value_unify(Flattener *fl, const Value **left, const Value **right, Span span,
                  const char *what);
 
-/* Coerces all items to one type, and checks that they have one shape. `what` is as in "the
- * elements of an array". */
+/* Coerces all items to one type, and checks that they have one shape. `what` is a phrase such as
+ * "the elements of an array". */
 bool values_unify(Flattener *fl, ValueList items, Span span, const char *what);
 
 #endif

@@ -1,0 +1,97 @@
+/* The error messages for names that are not declared. The hint comes from a table of common
+ * mistakes, or else names the most similar identifier in scope. */
+#include "flatten/chart/chart.h"
+#include "flatten/intrinsic/intrinsic.h"
+
+/* These are names that people know from textbooks and other languages, each with its hint. */
+static const struct {
+    const char *name;
+    bool is_called;
+    const char *cure;
+} common_mistakes[] = {
+    {"t", false, "the simulated time is called 'time'"},
+    {"dt", false, "there is no time step: the derivative of x is written 'der(x)'"},
+    {"Time", false, "the simulated time is called 'time'"},
+    {"pi", false, "declare it: 'constant Real pi = 2*asin(1);', or use Modelica.Constants.pi"},
+    {"PI", false, "declare it: 'constant Real PI = 2*asin(1);', or use Modelica.Constants.pi"},
+    {"e", false, "write exp(x) for a power of e, or use Modelica.Constants.e"},
+    {"inf", false, "use Modelica.Constants.inf, which is a very large number"},
+    {"True", false, "the Boolean values are 'true' and 'false'"},
+    {"False", false, "the Boolean values are 'true' and 'false'"},
+    {"ln", true, "the natural logarithm is called 'log'"},
+    {"pow", true, "a power is written 'x^y'"},
+    {"sqr", true, "a square is written 'x^2', and a square root 'sqrt(x)'"},
+    {"add", true, "it is a statement in an action of a statechart"},
+    {"remove", true, "it is a statement in an action of a statechart"},
+    {"disconnect", true, "it is a statement in an action of a statechart"},
+    {"arcsin", true, "it is called 'asin'"},
+    {"arccos", true, "it is called 'acos'"},
+    {"arctan", true, "it is called 'atan'"},
+    {"round", true, "'integer(x + 0.5)' rounds to the nearest Integer"},
+    {"int", true, "'integer(x)' rounds a Real down to an Integer"},
+    {"len", true, "the length of a vector is 'size(v, 1)'"},
+    {"length", true, "'size(v, 1)' counts the elements of a vector, and 'sqrt(v*v)' is its norm"},
+    {"diff", true, "the derivative in time is 'der(x)'"},
+    {"Real", true, "an Integer can be used as a Real as it is"},
+};
+
+static const char *mistake_cure(Name name, bool is_called)
+{
+    for (size_t i = 0; i < COUNT_OF(common_mistakes); i++)
+        if (common_mistakes[i].is_called == is_called && name_is(name, common_mistakes[i].name))
+            return common_mistakes[i].cure;
+    return NULL;
+}
+
+static const char *nearest_name(const LowerContext *context, Name name, bool is_called)
+{
+    Nearest nearest = {.wanted = name->text};
+    for (const IteratorBinding *bound = context->iterators; bound; bound = bound->outer)
+        nearest_offer(&nearest, bound->name->text);
+    if (context->extra_scope)
+        context->extra_scope->offer_names(context->extra_scope, &nearest);
+    if (is_called)
+        intrinsic_offer_names(&nearest);
+    scope_offer_names(context->fl->tree, context->scope, &nearest);
+    if (!is_called)
+        nearest_offer(&nearest, "time");
+    return nearest.best;
+}
+
+void report_unknown_name(const LowerContext *context, const AstPath *path, bool is_called)
+{
+    if (scope_explain_unknown(context->fl->tree, context->scope, path, false))
+        return;
+    Diags *diags = context->fl->diags;
+    const AstPart *head = path->parts.items;
+    bool is_simple = path->parts.count == 1;
+    diag_error(diags, head->span,
+               is_called && is_simple ? "there is no function '%s'" : "'%s' is not declared",
+               head->name->text);
+
+    const char *cure = is_simple ? mistake_cure(head->name, is_called) : NULL;
+    const char *nearest = nearest_name(context, head->name, is_called);
+    const char *state = state_called(context, head->name);
+    if (state)
+        diag_hint(diags, "a state is named from its chart down, as in '%s.active'", state);
+    else if (cure)
+        diag_hint(diags, "%s", cure);
+    else if (!is_called && intrinsic_find(context->fl, path))
+        diag_hint(diags, "it is a built-in function, which needs parentheses after it");
+    else if (nearest)
+        diag_hint(diags, "did you mean '%s'?", nearest);
+}
+
+void report_unknown_field(Flattener *fl, const Value *record, const AstPart *part)
+{
+    Nearest nearest = {.wanted = part->name->text};
+    VEC_EACH (field, record->fields)
+        nearest_offer(&nearest, field->name->text);
+    diag_error(fl->diags, part->span, "%s has no member '%s'", type_name(fl, record->type),
+               part->name->text);
+    diag_suggest(fl->diags, &nearest);
+    for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT && !record->fields.count; attribute++)
+        if (name_is(part->name, attribute_spelling(attribute)))
+            diag_hint(fl->diags, "an attribute can be set but not read: set it from a parameter, "
+                                 "and use that here");
+}

@@ -1,0 +1,87 @@
+/* wrapper.h: an entry is translated as the body of a function without inputs, its wrapper. The
+ * variables that the entry names become locals, and what it shows or assigns becomes the outputs. A
+ * function here returns NULL or false only after it has reported an error, unless its comment says
+ * otherwise. */
+#ifndef MINIMO_SESSION_WRAPPER_H
+#define MINIMO_SESSION_WRAPPER_H
+
+#include "flatten/expression/lowering.h"
+#include "flatten/statement/statement.h"
+#include "session/session.h"
+
+/* This is a variable or a result column that the entry uses. */
+typedef struct {
+    Name name;
+    const Value *value;
+    bool is_assigned;
+} EntryVariable;
+
+typedef struct {
+    ExtraScope extra_scope;
+    Session *session;
+    Flattener fl;
+    Span span;
+    bool sees_result;
+    VEC(EntryVariable) variables;
+    Map by_name;
+    StatementList prologue; /* gives the locals their values */
+    StatementList statements;
+    BodyContext body; /* adds to `statements` */
+} EntryWrapper;
+
+/* wrapper.c */
+
+/* Creates an empty wrapper. `imports` holds import clauses in addition to the session's. */
+EntryWrapper *wrapper_new(Session *session, Library *library, const Listener *client, Span span,
+                          const char *imports);
+
+/* Returns the entry's variable with this name. If it has not been used yet, this returns NULL and
+ * reports nothing. The pointer is valid until the next variable is bound. */
+EntryVariable *wrapper_find(EntryWrapper *wrapper, Name name);
+/* Adds a variable to the entry, or replaces the one of the same name, and returns its value. */
+const Value *wrapper_bind(EntryWrapper *wrapper, EntryVariable variable);
+
+/* Stores a constant array in a local, so that it can be subscripted at run time. Scalars and
+ * records are returned as they are. */
+const Value *wrapper_store_constant(EntryWrapper *wrapper, const Value *constant, Name name);
+
+/* Lowers the value that the session has stored for a variable. If it has none, this returns NULL
+ * and reports nothing. */
+const Value *wrapper_stored_value(EntryWrapper *wrapper, Name name);
+
+/* Runs the statements so far, and replaces each of the values by its result, as literals. */
+bool wrapper_run(EntryWrapper *wrapper, ValueList values);
+
+/* Runs the statements too, and stores the results as variables of the session: either all or
+ * none. */
+bool wrapper_assign(EntryWrapper *wrapper, NameList names, ValueList values);
+
+/* Returns the identifier if the expression is only that. Otherwise it returns NULL and reports
+ * nothing. */
+Name plain_name(const AstExpr *expr);
+
+/* infer.c */
+
+/* Gives each variable that the statement assigns a local, of a type that fits all its values. */
+void infer_assigned(EntryWrapper *wrapper, const AstClause *statement);
+
+/* columns.c */
+
+/* This is the `lower` of the wrapper's ExtraScope. It handles `a.b[2]`, `der(x)` and `val(x,
+ * 1.5)`. */
+bool lower_column(ExtraScope *self, const LowerContext *context, const AstExpr *expr,
+                  const Value **value);
+
+/* format.c */
+
+typedef enum {
+    FORMAT_EXACT, /* reads back to the same type and value */
+    FORMAT_LINE,
+    FORMAT_SCREEN
+} ValueFormat;
+
+/* Formats a value whose leaves are literals. If it has no exact text, as for a number that is not
+ * finite, FORMAT_EXACT returns NULL and reports nothing. */
+const char *format_value(Flattener *fl, const Value *value, ValueFormat spelling);
+
+#endif
