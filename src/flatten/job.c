@@ -18,7 +18,7 @@ static bool has_stack_room(Flattener *fl)
            frame + (LIMIT_STACK_MEGABYTES << 20) / 2 > fl->first_job_frame;
 }
 
-bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *what)
+bool job_start(Flattener *fl, LazyJob *job, const Instance *instance, const char *what)
 {
     if (job->stage == JOB_DONE || (job->stage == JOB_FAILED && fl->diags->errors >= job->errors))
         return false;
@@ -39,7 +39,7 @@ bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *wh
     return true;
 }
 
-void job_finish(Flattener *fl, Job *job, bool succeeded)
+void job_finish(Flattener *fl, LazyJob *job, bool succeeded)
 {
     assert(job->stage == JOB_RUNNING && fl->running_jobs > 0);
     fl->running_jobs--;

@@ -18,14 +18,14 @@ typedef struct {
         JOB_FAILED
     } stage;
     uint32_t errors; /* the number of errors that had been reported when it ended */
-} Job;
+} LazyJob;
 
 /* Returns true if the caller must do the work now and then call job_finish. A failed job runs again
  * only if a trial has withdrawn its errors since. `what` begins the error message. */
-bool job_start(Flattener *fl, Job *job, const Instance *instance, const char *what);
-void job_finish(Flattener *fl, Job *job, bool succeeded);
+bool job_start(Flattener *fl, LazyJob *job, const Instance *instance, const char *what);
+void job_finish(Flattener *fl, LazyJob *job, bool succeeded);
 
-static inline bool job_is_done(const Job *job)
+static inline bool job_is_done(const LazyJob *job)
 {
     return job->stage == JOB_DONE;
 }

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-/* Variables */
+/* Declarations of variables */
 
 /* Returns a scalar of the declared class. For a predefined type, it is the default start value. */
 static const Value *scalar_of(EntryWrapper *wrapper, const AstPath *type)

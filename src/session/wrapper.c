@@ -17,7 +17,7 @@ Name plain_name(const AstExpr *expr)
     return part->subscripts.count == 0 ? part->name : NULL;
 }
 
-/* Names */
+/* Variables */
 
 EntryVariable *wrapper_find(EntryWrapper *wrapper, Name name)
 {
@@ -87,7 +87,7 @@ static void offer_names(ExtraScope *self, Nearest *nearest)
         nearest_offer(nearest, column->name);
 }
 
-/* Starting */
+/* Creating the wrapper */
 
 /* Defines an empty function that holds the imports, and in whose scope the entry is lowered. */
 static Instance *scope_class_for(EntryWrapper *wrapper, const char *imports)
@@ -132,7 +132,7 @@ EntryWrapper *wrapper_new(Session *session, Library *library, const Listener *cl
     return wrapper;
 }
 
-/* Running */
+/* Running the wrapper */
 
 static bool check_formattable(EntryWrapper *wrapper, const Value *value)
 {

@@ -17,7 +17,7 @@ Slot add_driven_helper(Flattener *fl, const char *name, Span span, ScalarType ty
         (Variable){.name = name, .span = span, .type = type, .flags = VAR_HELPER, .part = part});
 }
 
-/* Declaring */
+/* Declaring states and events */
 
 static bool read_parameter(Flattener *fl, const StateNode *state, StateParameter parameter,
                            bool *holds)
@@ -138,7 +138,7 @@ bool declare_event(Flattener *fl, const Component *component)
     return true;
 }
 
-/* Reading */
+/* References to states */
 
 bool names_chart(Flattener *fl, Instance *instance, Name name)
 {

@@ -24,7 +24,7 @@
 typedef struct {
     const AstTransition *text;
     Scope *scope;
-    /* `holder` is the state in whose text it stands */
+    /* The holder is the state in whose text the transition stands. */
     const StateNode *holder, *from, *to;
     uint32_t number; /* its index among the model's transitions */
 } ResolvedTransition;

@@ -25,7 +25,7 @@ Component *component_of(Flattener *fl, Instance *instance)
     component->contents = contents;
     if (contents->dimensions.count) {
         component->dimensions = ARENA_ARRAY(fl->scratch, Dimension, contents->dimensions.count);
-        component->size_jobs = ARENA_ARRAY(fl->scratch, Job, contents->dimensions.count);
+        component->size_jobs = ARENA_ARRAY(fl->scratch, LazyJob, contents->dimensions.count);
     }
     while (all->by_instance.count <= instance->id)
         VEC_PUSH(fl->scratch, all->by_instance, NULL);
@@ -128,7 +128,7 @@ bool component_dimension(Flattener *fl, Instance *instance, uint32_t which, Dime
     if (!component)
         return false;
     assert(which < component->contents->dimensions.count);
-    Job *job = &component->size_jobs[which];
+    LazyJob *job = &component->size_jobs[which];
     if (job_start(fl, job, instance, "the size of"))
         job_finish(fl, job, find_size(fl, component, which));
     *dimension = component->dimensions[which];
@@ -330,6 +330,6 @@ void discard_composite_values(Flattener *fl)
     VEC_EACH (component, fl->components->by_instance)
         if (*component && (*component)->contents->basis == BASIS_COMPOSITE) {
             (*component)->value = NULL;
-            (*component)->value_job = (Job){0};
+            (*component)->value_job = (LazyJob){0};
         }
 }

@@ -22,12 +22,12 @@ typedef struct {
     const Contents *contents;
     const char *name; /* lives as long as the model */
     Dimension *dimensions;
-    Job *size_jobs;     /* find `dimensions`, with one job for each */
-    Job presence_job;   /* finds `is_present` */
-    Job value_job;      /* finds `value` and `var` */
-    Job binding_job;    /* gives a parameter's variable its binding */
-    Job evaluation_job; /* turns that binding into a literal */
-    Job chart_job;      /* finds `charts` */
+    LazyJob *size_jobs;     /* find `dimensions`, with one job for each */
+    LazyJob presence_job;   /* finds `is_present` */
+    LazyJob value_job;      /* finds `value` and `var` */
+    LazyJob binding_job;    /* gives a parameter's variable its binding */
+    LazyJob evaluation_job; /* turns that binding into a literal */
+    LazyJob chart_job;      /* finds `charts` */
     bool is_present;
     const Value *value;
     VarId var;

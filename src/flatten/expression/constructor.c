@@ -47,7 +47,7 @@ static const Value *join_listed(Flattener *fl, const Value **parts, uint32_t cou
     return items.count > 0 ? value_array(fl, items, type_plain(KIND_INTEGER)) : parts[0];
 }
 
-/* Concatenates along the first dimension. Item i of the result is `if i <= n then front[i] else
+/* Concatenates along the first dimension. The result at i is `if i <= n then front[i] else
  * back[i - n]`, and the parts are split in halves so that this expression has logarithmic depth. */
 static const Value *concatenate_items(Flattener *fl, const Value **parts, uint32_t count)
 {

@@ -33,7 +33,7 @@ bool expr_has_free_local(Flattener *fl, ExprId expr);
  * fail, and in a function it changes nothing. */
 ExprId try_evaluate(const LowerContext *context, ExprId expr);
 
-/* Evaluates an array size and checks its range. Only in statements may the result be no literal. */
+/* Evaluates an array size and checks its range. The result is a literal, except in statements. */
 ExprId evaluate_size(const LowerContext *context, ExprId size, Span span, const char *what);
 
 /* Evaluates a scalar whose value the translation needs. */

@@ -66,7 +66,7 @@ static bool check_function(Flattener *fl, const Instance *class, const Contents 
 /* The table of translations */
 
 typedef struct {
-    Job job;
+    LazyJob job;
     bool is_callable; /* The signature is complete, though the body may not be. */
     Signature signature;
 } FunctionTranslation;
