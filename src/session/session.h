@@ -69,6 +69,7 @@ Session *session_new(Arena *arena);
 
 /* Returns the definition of a name, or NULL. */
 const Item *shelf_find(const Shelf *table, const char *name);
+
 /* Defines a name, or replaces its definition. An empty `text` removes the definition. */
 void definitions_put(Session *session, Shelf *table, const char *name, const char *kind,
                      const char *text);

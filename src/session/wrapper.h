@@ -38,6 +38,7 @@ EntryWrapper *wrapper_new(Session *session, Library *library, const Listener *cl
 /* Returns the entry's variable with this name. If it has not been used yet, this returns NULL and
  * reports nothing. The pointer is valid until the next variable is bound. */
 EntryVariable *wrapper_find(EntryWrapper *wrapper, Name name);
+
 /* Adds a variable to the entry, or replaces the one of the same name, and returns its value. */
 const Value *wrapper_bind(EntryWrapper *wrapper, EntryVariable variable);
 
@@ -67,8 +68,8 @@ void infer_assigned(EntryWrapper *wrapper, const AstClause *statement);
 
 /* columns.c */
 
-/* This is the `lower` of the wrapper's ExtraScope. It handles `a.b[2]`, `der(x)` and `val(x,
- * 1.5)`. */
+/* This is the `lower` of the wrapper's ExtraScope. It handles `a.b[2]`, `der(x)` and
+ * `val(x, 1.5)`. */
 bool lower_column(ExtraScope *self, const LowerContext *context, const AstExpr *expr,
                   const Value **value);
 
@@ -82,6 +83,6 @@ typedef enum {
 
 /* Formats a value whose leaves are literals. If it has no exact text, as for a number that is not
  * finite, FORMAT_EXACT returns NULL and reports nothing. */
-const char *format_value(Flattener *fl, const Value *value, ValueFormat spelling);
+const char *format_value(Flattener *fl, const Value *value, ValueFormat format);
 
 #endif

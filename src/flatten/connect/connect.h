@@ -105,6 +105,7 @@ void replace_singular_semi_linear(Flattener *fl);
 
 /* Returns the function equalityConstraint of the component's class, or NULL. */
 Instance *equality_constraint(Flattener *fl, const Contents *contents);
+
 /* These recognise and lower Connections.branch, Connections.root and Connections.potentialRoot. */
 bool is_graph_fact(const AstExpr *call);
 bool lower_graph_fact(const LowerContext *context, const AstExpr *call);

@@ -25,6 +25,15 @@ typedef struct {
     bool is_vectorised;
 } PendingCall;
 
+/* Substitutes the arguments into a size that is written in terms of the function's inputs. */
+static ExprId size_in_call(const PendingCall *call, ExprId size)
+{
+    if (size == EXPR_NONE)
+        return size;
+    return try_evaluate(call->context, substitute(call->fl->ir, size, call->locals.items,
+                                                  call->values.items, call->locals.count));
+}
+
 /* Matching arguments to inputs */
 
 bool lower_arguments(const LowerContext *context, const AstCall *call, CallArgumentList *arguments)
@@ -218,8 +227,6 @@ typedef struct {
     uint32_t next; /* the index of the next leaf among the ir function's outputs */
     bool may_inline;
 } OutputCursor;
-
-static ExprId size_in_call(const PendingCall *call, ExprId size);
 
 /* Finds the sizes of one leaf of an output. They are NULL if only running the function gives
  * them. */
@@ -465,15 +472,6 @@ static bool fill_defaults(PendingCall *call)
         diag_error(call->fl->diags, call->span, "the default of the input '%s' depends on itself",
                    waiting->component->name->text);
     return !waiting;
-}
-
-/* Substitutes the arguments into a size that is written in terms of the function's inputs. */
-static ExprId size_in_call(const PendingCall *call, ExprId size)
-{
-    if (size == EXPR_NONE)
-        return size;
-    return try_evaluate(call->context, substitute(call->fl->ir, size, call->locals.items,
-                                                  call->values.items, call->locals.count));
 }
 
 /* One input's sizes may follow from another's, as in `input Real b[size(a, 1)]`. */

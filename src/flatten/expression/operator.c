@@ -7,6 +7,31 @@
 #include "flatten/expression/lowering.h"
 #include "ir/rewrite.h"
 
+/* Reports that the operator is not defined for these operands, and returns NULL. */
+static const Value *refuse_operands(const LowerContext *context, AstOperator op, const Value *left,
+                                    const Value *right, Span span)
+{
+    Flattener *fl = context->fl;
+    const char *spelling = ast_operator_spelling(op);
+    diag_error(fl->diags, span, "'%s' is not defined for %s and %s", spelling,
+               value_type_name(fl, left), value_type_name(fl, right));
+
+    bool numbers = type_is_numeric(left->type) && type_is_numeric(right->type);
+    bool could_be_elementwise =
+        left->rank == 0 || right->rank == 0 || !shapes_differ(fl, left, right);
+    if (numbers && op <= AST_OP_POWER && could_be_elementwise)
+        diag_hint(fl->diags, "'.%s' works element by element", spelling);
+    else if (op == AST_OP_ADD &&
+             (left->type.kind == KIND_STRING) != (right->type.kind == KIND_STRING))
+        diag_hint(fl->diags, "String(x) gives the text of a value");
+    else if (left->type.kind == KIND_BOOLEAN && type_is_numeric(right->type) && op >= AST_OP_LESS)
+        diag_hint(fl->diags, "compare two numbers at a time, as in 'a < x and x < b'");
+    else if ((left->type.kind == KIND_BOOLEAN) != (right->type.kind == KIND_BOOLEAN) &&
+             op < AST_OP_LESS)
+        diag_hint(fl->diags, "write 'if b then 1 else 0' for the number of a Boolean");
+    return NULL;
+}
+
 /* Relations */
 
 static bool is_comparable(Flattener *fl, const Value *a, const Value *b)
@@ -37,9 +62,6 @@ static bool allow_equality(const LowerContext *context, AstOperator op, Span spa
                      "which finds the crossing");
     return !context->is_event_condition;
 }
-
-static const Value *refuse_operands(const LowerContext *context, AstOperator op, const Value *left,
-                                    const Value *right, Span span);
 
 static const Value *apply_relation(const LowerContext *context, AstOperator op, const Value *left,
                                    const Value *right, Span span)
@@ -189,31 +211,6 @@ static bool ranks_fit(AstOperator op, uint32_t left, uint32_t right)
     if (op == AST_OP_ADD || op == AST_OP_SUBTRACT || op == AST_OP_AND || op == AST_OP_OR)
         return left == right;
     return left == 0 && right == 0;
-}
-
-/* Reports that the operator is not defined for these operands, and returns NULL. */
-static const Value *refuse_operands(const LowerContext *context, AstOperator op, const Value *left,
-                                    const Value *right, Span span)
-{
-    Flattener *fl = context->fl;
-    const char *spelling = ast_operator_spelling(op);
-    diag_error(fl->diags, span, "'%s' is not defined for %s and %s", spelling,
-               value_type_name(fl, left), value_type_name(fl, right));
-
-    bool numbers = type_is_numeric(left->type) && type_is_numeric(right->type);
-    bool could_be_elementwise =
-        left->rank == 0 || right->rank == 0 || !shapes_differ(fl, left, right);
-    if (numbers && op <= AST_OP_POWER && could_be_elementwise)
-        diag_hint(fl->diags, "'.%s' works element by element", spelling);
-    else if (op == AST_OP_ADD &&
-             (left->type.kind == KIND_STRING) != (right->type.kind == KIND_STRING))
-        diag_hint(fl->diags, "String(x) gives the text of a value");
-    else if (left->type.kind == KIND_BOOLEAN && type_is_numeric(right->type) && op >= AST_OP_LESS)
-        diag_hint(fl->diags, "compare two numbers at a time, as in 'a < x and x < b'");
-    else if ((left->type.kind == KIND_BOOLEAN) != (right->type.kind == KIND_BOOLEAN) &&
-             op < AST_OP_LESS)
-        diag_hint(fl->diags, "write 'if b then 1 else 0' for the number of a Boolean");
-    return NULL;
 }
 
 static ExprId arithmetic(Ir *ir, AstOperator op, ExprId a, ExprId b)

@@ -84,6 +84,7 @@ void frame_check_inputs(Flattener *fl, const FunctionFrame *frame, StatementList
 
 /* Appends the statements that give all components but the inputs their sizes and bindings. */
 bool frame_enter(Flattener *fl, FunctionFrame *frame, StatementList *statements);
+
 /* Appends the calls of destructors that must precede a return. */
 void frame_leave(Flattener *fl, const FunctionFrame *frame, StatementList *statements);
 
