@@ -1,3 +1,4 @@
+/* Simple queries on the nodes of the syntax tree. */
 #include "ast/ast.h"
 
 #define AS_SPELLING(name, spelling) (spelling),

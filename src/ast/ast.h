@@ -1,12 +1,13 @@
-/* ast/: the syntax tree of Modelica 3.6 and of the statechart dialect.
- * It says what was written, with a span on every node, and is never changed once parsed.
- * Optional parts are NULL or empty. Nothing nests deeper than LIMIT_SYNTAX_DEPTH, so walks may
- * recurse.
+/* ast/: the abstract syntax tree of Modelica 3.6 and of the statechart dialect.
  *
- *   ast.h    the types
+ * The tree records what was written, and is never changed after parsing. Every node has a span,
+ * which is its position in the source. A part that was left out is NULL or an empty list. No tree
+ * is deeper than LIMIT_SYNTAX_DEPTH, so code that walks a tree may recurse.
+ *
+ *   ast.h    the node types, and simple queries on them
  *   build.h  the constructors that the grammar's actions call
- *   walk.h   visits to every expression or clause
- *   print.h  a tree as Modelica text */
+ *   walk.h   traversals of expressions, equations and statements
+ *   print.h  prints a tree as Modelica text */
 #ifndef MINIMO_AST_AST_H
 #define MINIMO_AST_AST_H
 
@@ -16,7 +17,8 @@
 
 #include <stdbool.h>
 
-/* More operands of a chain than this, or branches of an if, are translated in groups. */
+/* A chain with more operands than this, or an if with more branches, is translated in groups of
+ * this size. That keeps the depth of the translated expression within its limit. */
 enum {
     LONGEST_RUN = 256
 };
@@ -36,28 +38,31 @@ typedef VEC(const AstState *) AstStateList;
 
 /* Names */
 
+/* One identifier of a dotted name, with the subscripts that follow it. */
 typedef struct {
-    Name name; /* a quoted identifier keeps its quotes */
+    Name name; /* A quoted identifier keeps its quotes. */
     Span span;
     AstExprList subscripts;
 } AstPart;
 
-/* `a.b[1].c`: a component reference or, without subscripts, the name of a class. */
+/* A dotted name such as `a.b[1].c`. It is a component reference, or the name of a class. */
 typedef struct {
     VEC(AstPart) parts;
-    bool global; /* it begins with a dot */
+    bool global; /* The name begins with a dot. */
     Span span;
 } AstPath;
 
-/* Whether it is this one name, without a dot. */
+/* Returns whether the path consists of exactly this one identifier. */
 bool ast_path_is(const AstPath *path, const char *name);
 
-/* Annotations are half of a library's text and mostly graphics, so they stay unparsed: each span
- * is one annotation's parentheses and what is between them. parser/ reads single entries. */
+/* Annotations make up half of a library's text and are mostly graphics, so they stay unparsed. Each
+ * span covers the parentheses of one annotation and the text between them. parse_annotation_entry
+ * parses a single entry when it is needed. */
 typedef VEC(Span) AstAnnotation;
 
 typedef struct {
-    const char *text; /* escapes resolved and parts joined; or NULL */
+    /* The description string, with its escapes resolved and its parts joined, or NULL. */
+    const char *text;
     AstAnnotation annotation;
 } AstDescription;
 
@@ -94,7 +99,7 @@ const char *ast_operator_spelling(AstOperator op);
 typedef struct {
     Name name;
     Span span;
-    const AstExpr *range; /* NULL where it is deduced from the subscripts */
+    const AstExpr *range; /* NULL if the range must be deduced from the subscripts */
 } AstIterator;
 typedef VEC(AstIterator) AstIteratorList;
 
@@ -104,24 +109,31 @@ typedef struct {
     const AstExpr *value;
 } AstNamedValue;
 
-/* `der`, `initial` and `pure` are called like any other name. */
+/* A function call. The keywords `der`, `initial` and `pure` are stored like any other function
+ * name. */
 typedef struct {
     AstPath function;
     AstExprList positional;
     VEC(AstNamedValue) named;
-    AstIteratorList iterators; /* a reduction: `sum(e for i in r)`, with e as the one positional */
+    /* Only a reduction has iterators. In `sum(e for i in r)`, e is the one positional argument. */
+    AstIteratorList iterators;
 } AstCall;
 
+/* One operand of a chain. A chain such as `a + b - c` is stored as a flat list and not as nested
+ * binary nodes, so that a sum of many terms does not make a deep tree. */
 typedef struct {
-    AstOperator op; /* how it joins the terms before it; the first term has AST_OP_ADD */
+    /* The operator to the left of this term. The first term has AST_OP_ADD. */
+    AstOperator op;
     const AstExpr *value;
 } AstTerm;
 
+/* One `if` or `elseif` branch of an if-expression. */
 typedef struct {
     const AstExpr *condition;
     const AstExpr *value;
 } AstChoice;
 
+/* A modification, such as `(start = 1) = 2` (specification, 7.2). */
 typedef struct {
     AstArgumentList arguments;
     const AstExpr *value; /* after `=` or `:=` */
@@ -129,6 +141,7 @@ typedef struct {
     Span span;
 } AstModification;
 
+/* The comment on each kind names the member of AstExpr that holds its contents. */
 typedef enum {
     AST_INTEGER,      /* number */
     AST_REAL,         /* number */
@@ -139,11 +152,12 @@ typedef enum {
     AST_PARTIAL_CALL, /* call: `function f(a = 1)` */
     AST_UNARY,        /* unary */
     AST_BINARY,       /* binary: a relation or a power */
-    AST_CHAIN, /* terms, two or more, of a sum, a product, `and` or `or`; a leading sign is an
-                          AST_UNARY in the first */
-    AST_IF,    /* choice */
-    AST_RANGE, /* range */
-    AST_ARRAY, /* items: `{a, b}` */
+    /* terms: two or more operands of a sum, a product, `and` or `or`. A leading sign is an
+     * AST_UNARY in the first term. */
+    AST_CHAIN,
+    AST_IF,            /* choice */
+    AST_RANGE,         /* range */
+    AST_ARRAY,         /* items: `{a, b}` */
     AST_COMPREHENSION, /* comprehension: `{e for i in r}` */
     AST_MATRIX,        /* items, each an AST_MATRIX_ROW: `[a, b; c, d]` */
     AST_MATRIX_ROW,    /* items */
@@ -156,7 +170,7 @@ typedef enum {
 
 struct AstExpr {
     AstExprKind kind;
-    uint32_t depth;
+    uint32_t depth; /* the height of this subtree; a leaf has 1 */
     Span span;
     union {
         double number;
@@ -195,7 +209,7 @@ struct AstExpr {
     };
 };
 
-/* Whether it is a call of the function with this simple name. */
+/* Returns whether the expression calls the function with this undotted name. */
 bool ast_calls(const AstExpr *expr, const char *name);
 
 static inline bool ast_is_sum(const AstExpr *expr)
@@ -207,7 +221,7 @@ static inline bool ast_is_sum(const AstExpr *expr)
            op == AST_OP_EACH_SUBTRACT;
 }
 
-/* Equations and statements have the same shapes, so one type serves both. */
+/* Equations and statements have the same forms, so one type serves both. It is called a clause. */
 
 typedef struct {
     const AstExpr *condition; /* NULL for `else` */
@@ -246,6 +260,7 @@ struct AstClause {
     };
 };
 
+/* An `equation` or `algorithm` section. */
 typedef struct {
     bool is_algorithm;
     bool is_initial;
@@ -262,6 +277,7 @@ typedef enum {
     AST_ARGUMENT_BREAK_CONNECT /* connection: `break connect(a, b)` in an extends clause */
 } AstArgumentKind;
 
+/* One item in the parentheses of a modification. */
 struct AstArgument {
     AstArgumentKind kind;
     bool is_each;
@@ -274,8 +290,9 @@ struct AstArgument {
     const char *description;
 };
 
-/* Questions to an argument, as annotations need them. Each takes NULL, and gives NULL or an empty
- * list where there is nothing: for `key(member = 1) = value`, these parts. */
+/* These functions take an argument of the form `key(member = 1) = value` apart, which is how
+ * annotations are read. Each accepts NULL, and returns NULL or an empty list if the part is
+ * absent. */
 Name ast_argument_key(const AstArgument *argument);
 const AstExpr *ast_argument_value(const AstArgument *argument);
 AstArgumentList ast_argument_members(const AstArgument *argument);
@@ -299,7 +316,7 @@ typedef enum {
     AST_PREFIX_OUTPUT = 1 << 12,
     AST_PREFIX_EVENT = 1 << 13,
     AST_PREFIX_DYNAMIC = 1 << 14,
-    /* of a class */
+    /* The remaining prefixes belong to class definitions. */
     AST_PREFIX_ENCAPSULATED = 1 << 15,
     AST_PREFIX_PARTIAL = 1 << 16,
     AST_PREFIX_EXPANDABLE = 1 << 17,
@@ -315,7 +332,8 @@ typedef struct {
     const AstModification *modification;
 } AstBase;
 
-/* `Real[2] a[3], b;` gives two of these, with the dimensions [3, 2] and [2]. */
+/* A component declaration. `Real[2] a[3], b;` gives two of these, with the dimensions [3, 2] and
+ * [2]. */
 typedef struct {
     AstPath type;
     AstExprList dimensions;
@@ -323,7 +341,8 @@ typedef struct {
     const AstExpr *condition;
 } AstComponent;
 
-/* `import A.{B, C}` gives two named imports. The element's name is the one made visible. */
+/* An import clause. `import A.{B, C}` gives two of these. The name of the element is the name that
+ * the import makes visible. */
 typedef struct {
     AstPath path;
     bool is_wildcard;
@@ -338,11 +357,11 @@ typedef enum {
 
 struct AstElement {
     AstElementKind kind;
-    AstPrefixes prefixes; /* those of a class itself are on the AstClass */
+    AstPrefixes prefixes; /* A class's own prefixes are in its AstClass. */
     Name name;            /* NULL for extends and wildcard imports */
     Span name_span;
     Span span;
-    AstDescription description; /* that of a class itself is on the AstClass */
+    AstDescription description; /* A class's own description is in its AstClass. */
     const AstBase *constraint;
     union {
         AstComponent component;
@@ -364,6 +383,8 @@ typedef struct {
     Span span;
 } AstTransition;
 
+/* The definition of a state class: `state S extends State; ... end S;`. A statechart is the
+ * outermost such definition. */
 struct AstState {
     Name name;
     Span name_span;
@@ -390,15 +411,19 @@ struct AstState {
     X(OPERATOR, "operator")
 
 #define AST_RESTRICTION_AS_ENUM(name, spelling) AST_IS_##name,
+
+/* The kind of a class, which the specification calls a specialized or restricted class. */
 typedef enum {
     AST_RESTRICTION_TABLE(AST_RESTRICTION_AS_ENUM)
 } AstRestriction;
 
 const char *ast_restriction_spelling(AstRestriction restriction);
 
-/* A model, a block or a plain class: what can have equations and charts. */
+/* Returns whether this is a model, a block or a plain class. Only these can have equations and
+ * statecharts. */
 bool ast_is_model_like(AstRestriction restriction);
 
+/* A literal of an enumeration. The grammar also uses this type for other lists of plain names. */
 typedef struct {
     Name name;
     Span span;
@@ -406,18 +431,20 @@ typedef struct {
 } AstLiteral;
 typedef VEC(AstLiteral) AstLiteralList;
 
+/* The external clause of a function: `external "C" result = symbol(arguments)`. */
 typedef struct {
     const char *language;  /* NULL means "C" */
     const AstExpr *result; /* an AST_REFERENCE */
-    Name symbol;           /* NULL where the call is left to the default */
+    Name symbol;           /* NULL if the clause gives no explicit call */
     AstExprList arguments;
     AstAnnotation annotation;
     Span span;
 } AstExternal;
 
+/* The comment on each form names the members of AstClass that it uses. */
 typedef enum {
     AST_CLASS_LONG,             /* elements, sections, charts, external */
-    AST_CLASS_EXTENDING,        /* as long, and base.modification: `model extends M(...)` */
+    AST_CLASS_EXTENDING,        /* the same, and base.modification: `model extends M(...)` */
     AST_CLASS_SHORT,            /* base, dimensions; input or output among the prefixes */
     AST_CLASS_ENUMERATION,      /* literals */
     AST_CLASS_OPEN_ENUMERATION, /* `enumeration(:)` */

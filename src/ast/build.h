@@ -1,5 +1,7 @@
 /* build.h: the constructors that the grammar's actions call.
- * A function that is given a list or an unfinished node extends it and returns it. */
+ *
+ * The parser builds a node from left to right. A function that takes a list or an unfinished node
+ * adds to it and returns it, so that each action of the grammar is a single call. */
 #ifndef MINIMO_AST_BUILD_H
 #define MINIMO_AST_BUILD_H
 
@@ -11,10 +13,12 @@ typedef struct {
     Span too_deep; /* the first node that passed LIMIT_SYNTAX_DEPTH */
 } AstBuilder;
 
-/* The elements of one declaration, which share prefixes that are still to come. */
-typedef VEC(AstElement *) AstDrafts;
+/* The elements of one declaration, such as a and b in `parameter Real a, b`. They can still be
+ * changed, because the grammar applies their shared type and prefixes afterwards. */
+typedef VEC(AstElement *) AstPendingList;
 
-/* VEC_PUSH that begins with room for just one item, which is all that most lists ever hold. */
+/* This works like VEC_PUSH, but first allocates room for only one item, because most lists in a
+ * syntax tree never get a second. */
 #define AST_PUSH(builder, vec, ...)                                              \
     do {                                                                         \
         if (!(vec).items) {                                                      \
@@ -24,12 +28,11 @@ typedef VEC(AstElement *) AstDrafts;
         VEC_PUSH((builder)->arena, vec, __VA_ARGS__);                            \
     } while (0)
 
-/* build_expr.c */
+/* Names and expressions */
 
-/* The depth of a node at `span` whose deepest child has `below`. */
-uint32_t ast_depth_above(AstBuilder *b, Span span, uint32_t below);
-uint32_t ast_deeper(uint32_t depth, const AstExpr *expr);
-uint32_t ast_iterators_depth(AstIteratorList iterators);
+/* Returns the depth of a node whose deepest child has the depth `below`. If that passes
+ * LIMIT_SYNTAX_DEPTH, it records `span` in the builder. */
+uint32_t ast_parent_depth(AstBuilder *b, Span span, uint32_t below);
 
 AstPath ast_path(AstBuilder *b, bool global, Span span, AstPart part);
 AstPath ast_path_add(AstBuilder *b, AstPath path, AstPart part);
@@ -68,7 +71,7 @@ AstCall *ast_named_add(AstBuilder *b, AstCall *call_or_null, Name name, Span spa
                        const AstExpr *value);
 AstExpr *ast_call(AstBuilder *b, Span span, AstExprKind kind, AstPath function, AstCall *call);
 
-/* build_clause.c */
+/* Descriptions, equations and statements */
 
 Text ast_text_add(AstBuilder *b, Text text, const char *part);
 AstAnnotation ast_annotation_add(AstBuilder *b, AstAnnotation annotation, Span span);
@@ -86,16 +89,17 @@ AstClause *ast_clause_at(Span span, AstClause *clause);
 AstClause *ast_clause_describe(AstClause *clause, AstDescription description);
 AstClauseList ast_clauses_add(AstBuilder *b, AstClauseList list, const AstClause *clause);
 
-/* build_element.c */
+/* Modifications and elements */
 
 AstArgumentList ast_arguments_add(AstBuilder *b, AstArgumentList list, const AstArgument *argument);
 AstModification *ast_modification(AstBuilder *b, Span span, AstArgumentList arguments);
-/* A NULL value is `break`. */
+
+/* Sets the value of a modification. A NULL value stands for `= break`. */
 AstModification *ast_bind(AstBuilder *b, Span span, AstModification *modification_or_null,
                           const AstExpr *value);
 AstArgument *ast_modify(AstBuilder *b, Span span, AstPath name, const AstModification *modification,
                         const char *description);
-AstArgument *ast_redeclare(AstBuilder *b, Span span, AstPrefixes prefixes, AstDrafts element);
+AstArgument *ast_redeclare(AstBuilder *b, Span span, AstPrefixes prefixes, AstPendingList element);
 AstArgument *ast_break(AstBuilder *b, Span span, AstPath name, const AstClause *connection);
 AstArgument *ast_argument_prefix(Span span, bool is_each, bool is_final, AstArgument *argument);
 
@@ -103,22 +107,22 @@ AstBase *ast_base(AstBuilder *b, AstPath type, const AstModification *modificati
 AstElement *ast_declaration(AstBuilder *b, Span span, AstPart name,
                             const AstModification *modification, const AstExpr *condition,
                             AstDescription description);
-AstDrafts ast_drafts_add(AstBuilder *b, AstDrafts drafts, AstElement *element);
-AstDrafts ast_components(AstBuilder *b, Span span, AstPrefixes prefixes, AstPath type,
-                         AstExprList dimensions, AstDrafts drafts);
-AstDrafts ast_class_element(AstBuilder *b, const AstClass *definition);
-AstDrafts ast_extends(AstBuilder *b, Span span, const AstBase *base, AstAnnotation annotation);
-AstDrafts ast_import(AstBuilder *b, Span span, AstPart alias, AstPath path,
-                     AstDescription description);
-AstDrafts ast_import_all(AstBuilder *b, Span span, AstPath path, AstDescription description);
-AstDrafts ast_import_each(AstBuilder *b, Span span, AstPath path, AstLiteralList names,
+AstPendingList ast_pending_add(AstBuilder *b, AstPendingList pending, AstElement *element);
+AstPendingList ast_components(AstBuilder *b, Span span, AstPrefixes prefixes, AstPath type,
+                              AstExprList dimensions, AstPendingList pending);
+AstPendingList ast_class_element(AstBuilder *b, const AstClass *definition);
+AstPendingList ast_extends(AstBuilder *b, Span span, const AstBase *base, AstAnnotation annotation);
+AstPendingList ast_import(AstBuilder *b, Span span, AstPart alias, AstPath path,
                           AstDescription description);
-AstDrafts ast_prefix(Span span, AstPrefixes prefixes, AstDrafts drafts);
-AstDrafts ast_constrain(AstBuilder *b, AstDrafts drafts, const AstBase *constraint,
-                        AstDescription description);
-AstElementList ast_elements_add(AstBuilder *b, AstElementList list, AstDrafts drafts);
+AstPendingList ast_import_all(AstBuilder *b, Span span, AstPath path, AstDescription description);
+AstPendingList ast_import_each(AstBuilder *b, Span span, AstPath path, AstLiteralList names,
+                               AstDescription description);
+AstPendingList ast_prefix(Span span, AstPrefixes prefixes, AstPendingList pending);
+AstPendingList ast_constrain(AstBuilder *b, AstPendingList pending, const AstBase *constraint,
+                             AstDescription description);
+AstElementList ast_elements_add(AstBuilder *b, AstElementList list, AstPendingList pending);
 
-/* build_class.c */
+/* Classes, files and statecharts */
 
 AstClass *ast_class(AstBuilder *b, AstPrefixes prefixes, AstRestriction restriction);
 AstClass *ast_class_prefix(Span span, AstPrefixes prefixes, AstClass *class);
@@ -132,7 +136,7 @@ AstClass *ast_class_listing(AstClass *class, AstClassForm form, AstPath type,
                             AstLiteralList literals);
 AstClass *ast_class_describe(AstClass *class, AstDescription description);
 AstClass *ast_class_annotate(AstBuilder *b, AstClass *class, Span annotation);
-AstClass *ast_class_declare(AstBuilder *b, AstClass *class, AstDrafts drafts);
+AstClass *ast_class_declare(AstBuilder *b, AstClass *class, AstPendingList pending);
 AstClass *ast_class_section(AstBuilder *b, AstClass *class, Span heading, bool is_initial,
                             bool is_algorithm);
 AstClass *ast_class_clause(AstBuilder *b, AstClass *class, const AstClause *clause);
@@ -150,11 +154,11 @@ AstState *ast_state(AstBuilder *b, Name name, Span span, const AstBase *base,
 AstState *ast_state_end(Span span, AstState *state);
 AstState *ast_state_annotate(AstBuilder *b, AstState *state, Span annotation);
 AstState *ast_state_class(AstBuilder *b, AstState *state, const AstState *class);
-AstState *ast_state_declare(AstBuilder *b, AstState *state, AstDrafts substates);
+AstState *ast_state_declare(AstBuilder *b, AstState *state, AstPendingList substates);
 AstState *ast_state_transition(AstBuilder *b, AstState *state, const AstTransition *transition);
 AstState *ast_state_action(AstBuilder *b, AstState *state, bool is_entry, AstClauseList action);
-AstTransition *ast_route(AstBuilder *b, Name label, AstPath from, AstPath to);
-AstTransition *ast_transition(Span span, AstTransition *route, const AstExpr *event,
+AstTransition *ast_transition_head(AstBuilder *b, Name label, AstPath from, AstPath to);
+AstTransition *ast_transition(Span span, AstTransition *head, const AstExpr *event,
                               const AstExpr *guard, AstClauseList action,
                               AstDescription description);
 

@@ -1,5 +1,7 @@
-/* print.h: a tree as Modelica text, which parses to the same tree again.
- * Each declaration gets a line of its own, comments are gone, and annotations are as written. */
+/* print.h: prints a syntax tree as Modelica text, which parses to the same tree again.
+ *
+ * Each declaration gets a line of its own. Comments are lost, and annotations are copied as they
+ * were written. */
 #ifndef MINIMO_AST_PRINT_H
 #define MINIMO_AST_PRINT_H
 
@@ -8,12 +10,12 @@
 
 void ast_print_file(Text *text, const AstFile *file);
 
-/* As whole lines, with the closing semicolon. `depth` is the indentation. */
+/* These print whole lines, including the closing semicolon. `depth` is the level of indentation. */
 void ast_print_element(Text *text, const AstElement *element, unsigned depth);
 void ast_print_clauses(Text *text, AstClauseList clauses, unsigned depth);
 void ast_print_class(Text *text, const AstClass *class);
 
-/* Each is followed by a space. */
+/* Prints each prefix followed by a space. */
 void ast_print_prefixes(Text *text, AstPrefixes prefixes);
 
 void ast_print_expr(Text *text, const AstExpr *expr);

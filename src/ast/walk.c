@@ -1,3 +1,5 @@
+/* Pre-order traversals of expressions and clauses. They recurse, which is safe because the parser
+ * limits the depth of a tree. */
 #include "ast/walk.h"
 
 static void walk_all(AstWalker *walker, AstExprList exprs)
@@ -6,7 +8,8 @@ static void walk_all(AstWalker *walker, AstExprList exprs)
         ast_walk(walker, *expr);
 }
 
-/* False where one of the iterators hides the one that is sought. */
+/* Visits the ranges of the iterators. Returns false if an iterator hides the name that is sought,
+ * in which case the caller skips the body. */
 static bool walk_iterators(AstWalker *walker, AstIteratorList iterators)
 {
     VEC_EACH (iterator, iterators) {
@@ -111,28 +114,28 @@ void ast_walk_clauses(AstWalker *walker, AstClauseList clauses)
 typedef struct {
     AstWalker walker;
     Arena *arena;
-    const AstExpr *whole;
+    const AstExpr *parent;
     AstExprList list;
-} Operands;
+} OperandCollector;
 
-static bool take_operand(AstWalker *self, const AstExpr *expr)
+static bool collect_operand(AstWalker *self, const AstExpr *expr)
 {
-    Operands *operands = (Operands *)self;
-    if (expr != operands->whole)
-        VEC_PUSH(operands->arena, operands->list, expr);
-    return expr == operands->whole;
+    OperandCollector *collector = (OperandCollector *)self;
+    if (expr != collector->parent)
+        VEC_PUSH(collector->arena, collector->list, expr);
+    return expr == collector->parent;
 }
 
 AstExprList ast_operands(Arena *arena, const AstExpr *expr)
 {
-    Operands operands = {{.enter = take_operand}, arena, .whole = expr};
-    ast_walk(&operands.walker, expr);
-    return operands.list;
+    OperandCollector collector = {{.enter = collect_operand}, arena, .parent = expr};
+    ast_walk(&collector.walker, expr);
+    return collector.list;
 }
 
-/* Clauses */
+/* Searching for a clause */
 
-static bool any_within(const AstSearch *search, const AstClause *clause)
+static bool any_nested_clause(const AstSearch *search, const AstClause *clause)
 {
     if (clause->kind == AST_CLAUSE_IF || clause->kind == AST_CLAUSE_WHEN ||
         clause->kind == AST_CLAUSE_WHILE)
@@ -145,7 +148,7 @@ static bool any_within(const AstSearch *search, const AstClause *clause)
 bool ast_any_clause(const AstSearch *search, AstClauseList clauses)
 {
     VEC_EACH (clause, clauses)
-        if (search->matches(search, *clause) || any_within(search, *clause))
+        if (search->matches(search, *clause) || any_nested_clause(search, *clause))
             return true;
     return false;
 }
@@ -153,14 +156,15 @@ bool ast_any_clause(const AstSearch *search, AstClauseList clauses)
 typedef struct {
     AstSearch search;
     AstClauseKind kind;
-} KindSearch;
+} ClauseKindSearch;
 
 static bool is_of_kind(const AstSearch *search, const AstClause *clause)
 {
-    return clause->kind == ((const KindSearch *)search)->kind;
+    return clause->kind == ((const ClauseKindSearch *)search)->kind;
 }
 
 bool ast_clause_holds(const AstClause *clause, AstClauseKind kind)
 {
-    return clause->kind == kind || any_within(&(KindSearch){{is_of_kind}, kind}.search, clause);
+    return clause->kind == kind ||
+           any_nested_clause(&(ClauseKindSearch){{is_of_kind}, kind}.search, clause);
 }

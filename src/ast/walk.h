@@ -1,33 +1,37 @@
-/* walk.h: visits to the expressions and clauses in a piece of the syntax tree, in the order of the
- * text. */
+/* walk.h: traversals of the syntax tree. They visit nodes in the order of the source text. */
 #ifndef MINIMO_AST_WALK_H
 #define MINIMO_AST_WALK_H
 
 #include "ast/ast.h"
 
-/* Embed it as the first member of a struct that holds what `enter` needs. */
+/* A visitor of expressions. Make it the first member of a struct that holds the data which `enter`
+ * needs. */
 typedef struct AstWalker {
-    /* Sees each expression before its parts; false keeps the walk out of them. */
+    /* This is called for each expression before its operands. If it returns false, the operands are
+     * skipped. */
     bool (*enter)(struct AstWalker *self, const AstExpr *expr);
-    Name sought; /* the walk stays out of where an iterator hides this name; may be NULL */
+    /* If this name is not NULL, the walk skips every scope in which an iterator of the same name
+     * hides it. */
+    Name sought;
 } AstWalker;
 
-/* `expr` may be NULL. */
+/* Visits `expr` and all expressions within it. `expr` may be NULL. */
 void ast_walk(AstWalker *walker, const AstExpr *expr);
 void ast_walk_clauses(AstWalker *walker, AstClauseList clauses);
 
-/* The expressions directly below this one. */
+/* Returns the direct children of an expression. */
 AstExprList ast_operands(Arena *arena, const AstExpr *expr);
 
-/* Embed it as the first member of a struct that holds what `matches` needs. */
+/* A predicate on clauses. Make it the first member of a struct that holds the data which `matches`
+ * needs. */
 typedef struct AstSearch {
     bool (*matches)(const struct AstSearch *self, const AstClause *clause);
 } AstSearch;
 
-/* Whether one of the clauses matches, or one within them. */
+/* Returns whether one of the clauses matches, or a clause that is nested in one of them. */
 bool ast_any_clause(const AstSearch *search, AstClauseList clauses);
 
-/* Whether it is, or has within it, a clause of this kind. */
+/* Returns whether the clause is of this kind, or has a clause of this kind nested in it. */
 bool ast_clause_holds(const AstClause *clause, AstClauseKind kind);
 
 #endif

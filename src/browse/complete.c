@@ -1,4 +1,5 @@
-/* The ways in which a dotted name may go on. */
+/* Completes a dotted name. The parts before the last dot select a class or a component, and those
+ * of its members that begin with the last part are offered. */
 #include "browse/browse.h"
 
 #include <string.h>
@@ -9,9 +10,9 @@ typedef struct {
     const char *last; /* its last part */
     Map seen;
     TextList found;
-} Completion;
+} NameCompletion;
 
-static void offer(Completion *completion, Name name)
+static void offer(NameCompletion *completion, Name name)
 {
     Arena *arena = completion->browser->arena;
     if (strncmp(name->text, completion->last, strlen(completion->last)) != 0 ||
@@ -23,45 +24,45 @@ static void offer(Completion *completion, Name name)
                          completion->begun, name->text));
 }
 
-static void offer_members(Completion *completion, Instance *holder)
+static void offer_members(NameCompletion *completion, Instance *parent)
 {
     Tree *tree = completion->browser->tree;
-    const Contents *contents = instance_contents(tree, holder);
+    const Contents *contents = instance_contents(tree, parent);
     if (!contents)
         return;
-    NameList names = instance_member_names(tree, holder);
+    NameList names = instance_member_names(tree, parent);
     VEC_EACH (name, names)
         offer(completion, *name);
     VEC_EACH (literal, contents->literals)
         offer(completion, literal->name);
 }
 
-/* What the parts before the last one name, or NULL. Subscripts make no difference. */
-static Instance *find_holder(const Completion *completion, Instance *model)
+/* Returns the instance that the parts before the last dot name, or NULL. Subscripts are ignored. */
+static Instance *find_parent(const NameCompletion *completion, Instance *model)
 {
     const Browser *browser = completion->browser;
     Names *names = library_parser(browser->library)->names;
-    Instance *holder = model;
+    Instance *parent = model;
     for (const char *part = completion->begun; part != completion->last;
          part = strchr(part, '.') + 1) {
         Name name = name_intern(names, part, strcspn(part, ".["));
-        holder = holder ? instance_member(browser->tree, holder, name) : NULL;
-        if (!holder && part == completion->begun)
-            holder = tree_find_class(browser->tree, (NameList){&name, 1, 1}, (Span){0});
+        parent = parent ? instance_member(browser->tree, parent, name) : NULL;
+        if (!parent && part == completion->begun)
+            parent = tree_find_class(browser->tree, (NameList){&name, 1, 1}, (Span){0});
     }
-    return holder;
+    return parent;
 }
 
 TextList browse_complete(const Browser *browser, const char *begun)
 {
     const char *dot = strrchr(begun, '.');
-    Completion completion = {.browser = browser, .begun = begun, .last = dot ? dot + 1 : begun};
+    NameCompletion completion = {.browser = browser, .begun = begun, .last = dot ? dot + 1 : begun};
     Instance *model = browser->opened || browser->name
                           ? tree_choose_class(browser->tree, browser->opened, browser->name)
                           : NULL;
-    Instance *holder = find_holder(&completion, model);
-    if (holder)
-        offer_members(&completion, holder);
+    Instance *parent = find_parent(&completion, model);
+    if (parent)
+        offer_members(&completion, parent);
     NameList top = dot ? (NameList){0} : library_list(browser->library, NULL);
     VEC_EACH (name, top)
         offer(&completion, *name);

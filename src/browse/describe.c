@@ -1,63 +1,201 @@
-/* The members of a class, by their roles. */
-#include "browse/member.h"
+/* Writes the output of `minimo list`, which is a table of classes, and of `minimo describe`, which
+ * has one table for each role that a member can have. */
+#include "base/text.h"
+#include "base/vec.h"
+#include "browse/summary.h"
+
+/* Tables with aligned columns */
+
+enum {
+    TABLE_COLUMNS = 5
+};
+
+typedef struct {
+    const char *cells[TABLE_COLUMNS]; /* NULL for an empty cell */
+} TextTableRow;
+
+typedef VEC(TextTableRow) TextTable;
+
+enum {
+    COLUMN_GAP = 2, /* the spaces before each column */
+    /* A wider cell shifts the rest of its own row but does not widen the column, so that one long
+     * value does not spread the whole table. */
+    MAX_COLUMN_WIDTH = 38
+};
+
+/* Returns the number of UTF-8 characters in a cell. */
+static size_t width_of(const char *cell)
+{
+    size_t width = 0;
+    for (; cell && *cell; cell++)
+        width += ((unsigned char)*cell & 0xC0) != 0x80;
+    return width;
+}
+
+static void print_row(Text *text, const TextTableRow *row, const size_t *widths)
+{
+    size_t written = 0;
+    size_t begin = COLUMN_GAP;
+    for (size_t i = 0; i < TABLE_COLUMNS; i++) {
+        size_t width = width_of(row->cells[i]);
+        if (width) {
+            size_t gap = begin > written + COLUMN_GAP ? begin - written : COLUMN_GAP;
+            text_addf(text, "%*s%s", (int)gap, "", row->cells[i]);
+            written += gap + width;
+        }
+        begin += widths[i] ? widths[i] + COLUMN_GAP : 0;
+    }
+    text_add(text, "\n");
+}
+
+static void print_table(Text *text, TextTable table)
+{
+    size_t widths[TABLE_COLUMNS] = {0};
+    VEC_EACH (row, table)
+        for (size_t i = 0; i < TABLE_COLUMNS; i++) {
+            size_t width = width_of(row->cells[i]);
+            if (width > widths[i] && width <= MAX_COLUMN_WIDTH)
+                widths[i] = width;
+        }
+    VEC_EACH (row, table)
+        print_row(text, row, widths);
+}
+
+/* Listing the classes in a package */
+
+static TextTableRow class_row(const Browser *browser, Instance *class)
+{
+    return (TextTableRow){.cells = {class->name->text,
+                                    class_kind(browser->arena, class->declaration->definition),
+                                    class_description(browser, class)}};
+}
+
+static void print_heading(const Browser *browser, Text *text, Instance *class)
+{
+    const char *description = class_description(browser, class);
+    text_addf(text, "%s %s%s%s\n", class_kind(browser->arena, class->declaration->definition),
+              instance_path(browser->tree, class), *description ? ": " : "", description);
+}
+
+InstanceList browse_classes(const Browser *browser, Instance *package)
+{
+    InstanceList classes = {0};
+    NameList names = instance_member_names(browser->tree, package);
+    VEC_EACH (name, names) {
+        Instance *member = instance_member(browser->tree, package, *name);
+        if (member && member->kind == INSTANCE_CLASS && !member->is_protected)
+            VEC_PUSH(browser->arena, classes, member);
+    }
+    return classes;
+}
+
+static InstanceList classes_on_path(const Browser *browser)
+{
+    InstanceList classes = {0};
+    NameList names = library_list(browser->library, NULL);
+    VEC_EACH (name, names) {
+        Instance *class = tree_find_class(browser->tree, (NameList){name, 1, 1}, (Span){0});
+        if (class)
+            VEC_PUSH(browser->arena, classes, class);
+    }
+    return classes;
+}
+
+static InstanceList opened_classes(const Browser *browser)
+{
+    InstanceList classes = {0};
+    VEC_EACH (element, browser->opened->classes) {
+        Instance *class = tree_opened_class(browser->tree, browser->opened, (*element)->definition);
+        if (class)
+            VEC_PUSH(browser->arena, classes, class);
+    }
+    return classes;
+}
+
+static void print_classes(const Browser *browser, Text *text, InstanceList classes)
+{
+    TextTable table = {0};
+    VEC_EACH (class, classes)
+        VEC_PUSH(browser->arena, table, class_row(browser, *class));
+    print_table(text, table);
+}
+
+void browse_list(const Browser *browser, Text *text)
+{
+    const Opened *opened = browser->opened;
+    if (!browser->name && !(opened && opened->classes.count == 1)) {
+        print_classes(browser, text, opened ? opened_classes(browser) : classes_on_path(browser));
+        return;
+    }
+    Instance *package = tree_choose_class(browser->tree, opened, browser->name);
+    if (!package)
+        return;
+    print_heading(browser, text, package);
+    print_classes(browser, text, browse_classes(browser, package));
+}
+
+/* Describing the members of a class */
 
 typedef struct {
     const Browser *browser;
     Text *text;
-    Sheet sheet; /* of the section under way */
-} Description;
+    TextTable table; /* the rows of the current section */
+} DescriptionWriter;
 
-static void add_row(Description *description, SheetRow row)
+static void add_row(DescriptionWriter *description, TextTableRow row)
 {
-    VEC_PUSH(description->browser->arena, description->sheet, row);
+    VEC_PUSH(description->browser->arena, description->table, row);
 }
 
-static void end_section(Description *description, const char *heading)
+static void end_section(DescriptionWriter *description, const char *heading)
 {
-    if (description->sheet.count)
+    if (description->table.count)
         text_addf(description->text, "\n%s\n", heading);
-    sheet_print(description->text, description->sheet);
-    description->sheet.count = 0;
+    print_table(description->text, description->table);
+    description->table.count = 0;
 }
 
-static const char *value_words(Arena *arena, const Member *member)
+static const char *value_text(Arena *arena, const ComponentSummary *member)
 {
     if (*member->value)
         return text_format(arena, "= %s", member->value);
     return *member->start ? text_format(arena, "start %s", member->start) : NULL;
 }
 
-/* A part's class has its full name, by which it can be described in turn. */
-static void add_member(Description *description, const Member *member)
+/* The class of a submodel is shown with its full name, so that the user can ask for its description
+ * next. */
+static void add_member(DescriptionWriter *description, const ComponentSummary *member)
 {
     Arena *arena = description->browser->arena;
     Instance *type = member->contents->type;
-    const char *type_name = member->role == ROLE_PART
+    const char *type_name = member->role == ROLE_SUBMODEL
                                 ? instance_path(description->browser->tree, type)
                                 : type->name->text;
-    const char *words = member->description;
+    const char *comment = member->description;
     if (*member->condition)
-        words = text_format(arena, "%s%s(if %s)", words, *words ? " " : "", member->condition);
-    add_row(
-        description,
-        (SheetRow){.cells = {member->name, text_format(arena, "%s%s", member->prefixes, type_name),
-                             member->unit, value_words(arena, member), words}});
+        comment =
+            text_format(arena, "%s%s(if %s)", comment, *comment ? " " : "", member->condition);
+    add_row(description,
+            (TextTableRow){.cells = {member->name,
+                                     text_format(arena, "%s%s", member->prefixes, type_name),
+                                     member->unit, value_text(arena, member), comment}});
 }
 
-static void add_members(Description *description, InstanceList components)
+static void add_members(DescriptionWriter *description, InstanceList components)
 {
     static const char *const headings[ROLE_COUNT] = {
         [ROLE_PARAMETER] = "Parameters", [ROLE_CONSTANT] = "Constants",
         [ROLE_CONNECTOR] = "Connectors", [ROLE_INPUT] = "Inputs",
         [ROLE_OUTPUT] = "Outputs",       [ROLE_VARIABLE] = "Variables",
-        [ROLE_PART] = "Components"};
-    VEC(Member) members = {0};
+        [ROLE_SUBMODEL] = "Components"};
+    VEC(ComponentSummary) members = {0};
     VEC_EACH (component, components) {
-        Member member;
-        if (!(*component)->is_protected && member_read(description->browser, *component, &member))
+        ComponentSummary member;
+        if (!(*component)->is_protected &&
+            component_summarize(description->browser, *component, &member))
             VEC_PUSH(description->browser->arena, members, member);
     }
-    for (Role role = 0; role < ROLE_COUNT; role++) {
+    for (ComponentRole role = 0; role < ROLE_COUNT; role++) {
         VEC_EACH (member, members)
             if (member->role == role)
                 add_member(description, member);
@@ -65,24 +203,25 @@ static void add_members(Description *description, InstanceList components)
     }
 }
 
-static void add_named(Description *description, Name name, const char *words)
+static void add_named(DescriptionWriter *description, Name name, const char *comment)
 {
-    add_row(description,
-            (SheetRow){.cells = {name->text, plain_words(description->browser->arena, words)}});
+    add_row(
+        description,
+        (TextTableRow){.cells = {name->text, single_line(description->browser->arena, comment)}});
 }
 
-static void add_attributes(Description *description, const Binding *attributes)
+static void add_attributes(DescriptionWriter *description, const Binding *attributes)
 {
     for (Attribute attribute = 0; attributes && attribute < ATTRIBUTE_COUNT; attribute++) {
         const AstExpr *value = attributes[attribute].value.expr;
         if (value)
             add_row(description,
-                    (SheetRow){.cells = {attribute_spelling(attribute),
-                                         expr_words(description->browser->arena, value)}});
+                    (TextTableRow){.cells = {attribute_spelling(attribute),
+                                             expr_as_line(description->browser->arena, value)}});
     }
 }
 
-static void add_classes(Description *description, InstanceList classes)
+static void add_classes(DescriptionWriter *description, InstanceList classes)
 {
     const Browser *browser = description->browser;
     VEC_EACH (class, classes)
@@ -95,12 +234,12 @@ void browse_describe(const Browser *browser, Text *text)
     const Contents *contents = class ? instance_contents(browser->tree, class) : NULL;
     if (!contents)
         return;
-    class_print_heading(browser, text, class);
+    print_heading(browser, text, class);
     InstanceList bases = instance_bases(browser->tree, class);
     VEC_EACH (base, bases)
         text_addf(text, "extends %s\n", instance_path(browser->tree, *base));
 
-    Description description = {.browser = browser, .text = text};
+    DescriptionWriter description = {.browser = browser, .text = text};
     add_members(&description, contents->components);
     VEC_EACH (chart, contents->charts)
         add_named(&description, chart->chart->name, chart->chart->description.text);

@@ -1,7 +1,5 @@
 libminimo_a_SOURCES += \
 	src/browse/complete.c \
 	src/browse/describe.c \
-	src/browse/list.c \
-	src/browse/member.c \
-	src/browse/sheet.c
+	src/browse/summary.c
 check_PROGRAMS += tests/unit/test_complete

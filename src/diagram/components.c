@@ -1,14 +1,290 @@
-/* The component view: a model's components and connectors, and the variables that lie between. */
+/* Draws the component diagram of a model: its components and connectors, the variables between
+ * them, and the links that join them. The steps are:
+ *
+ *   1. Find the links. Two members are linked if a connect, an equation, a modifier or an action
+ *      mentions both. A name stands for the member that its first part names, so only the top level
+ *      of the model is seen.
+ *   2. Group the links between each pair of members into a bundle, without duplicates.
+ *   3. Rank the members, so that signals run from left to right.
+ *   4. Print the members, the bundles and a legend. */
+#include "ast/print.h"
+#include "ast/walk.h"
+#include "base/verify.h"
+#include "browse/summary.h"
 #include "diagram/diagram.h"
-
 #include "diagram/dot.h"
-#include "diagram/links.h"
 
 #include <string.h>
 
+typedef enum {
+    LINK_CONNECTOR, /* a connect of connectors that have no direction */
+    LINK_EQUATION,  /* an equation that mentions both ends */
+    LINK_SIGNAL,    /* a connect or equation that feeds an input or output, from `from` to `to` */
+    LINK_MIXED      /* more than one of these between the same members */
+} DiagramLinkKind;
+
+typedef struct {
+    uint32_t member;  /* its index among the components */
+    const char *port; /* what follows its name, or "" */
+} DiagramLinkEnd;
+
+typedef struct {
+    DiagramLinkKind kind;
+    DiagramLinkEnd from, to;
+    bool by_action; /* An action makes the link, so it does not always exist. */
+} DiagramLink;
+
+typedef VEC(DiagramLink) DiagramLinkList;
+typedef VEC(ComponentSummary) ComponentSummaryList;
+
+typedef struct {
+    const Browser *browser;
+    Arena *arena;
+    const Contents *model;
+    ComponentSummaryList members;
+    Map by_name;
+    DiagramLinkList links;
+    Scope *scope; /* of the text that is being read */
+    bool in_action;
+} LinkFinder;
+
+/* A reference to a member in the text of the model. */
+typedef struct {
+    DiagramLinkEnd end;
+    AstPrefixes causality;
+} MemberMention;
+typedef VEC(MemberMention) MemberMentionList;
+
 enum {
-    LABEL_WIDTH = 26,
-    MOST_NAMED = 8 /* links on one line */
+    CAUSALITY = AST_PREFIX_INPUT | AST_PREFIX_OUTPUT
+};
+
+/* Finding the members that an expression mentions */
+
+/* Returns whether an instance is an input or an output. A connector has a direction if all its
+ * members have the same one. */
+static AstPrefixes causality_of(Tree *tree, Instance *instance)
+{
+    const Contents *contents = instance ? instance_contents(tree, instance) : NULL;
+    if (!contents)
+        return 0;
+    if (contents->prefixes & CAUSALITY || contents->restriction != AST_IS_CONNECTOR)
+        return contents->prefixes & CAUSALITY;
+    AstPrefixes shared = contents->components.count ? CAUSALITY : 0;
+    VEC_EACH (member, contents->components)
+        shared &= causality_of(tree, *member);
+    return shared;
+}
+
+static bool is_submodel(const LinkFinder *finder, uint32_t member)
+{
+    return finder->members.items[member].role == ROLE_SUBMODEL;
+}
+
+/* Finds the member that a name refers to. Returns false if there is none, and for the model's
+ * parameters and constants, which link nothing. */
+static bool resolve_mention(const LinkFinder *finder, const AstPath *path, MemberMention *mention)
+{
+    Tree *tree = finder->browser->tree;
+    uint32_t member = map_get(&finder->by_name, path->parts.items[0].name->id);
+    if (member == NO_INDEX || path->global || finder->members.items[member].role < ROLE_CONNECTOR)
+        return false;
+    Instance *named = finder->model->components.items[member];
+    for (uint32_t i = 1; named && i < path->parts.count; i++)
+        named = instance_member(tree, named, path->parts.items[i].name);
+
+    Text port = {.arena = finder->arena};
+    ast_print_path(&port, path);
+    const char *rest = text_string(&port) + path->parts.items[0].name->length;
+    *mention = (MemberMention){{member, single_line(finder->arena, rest + (*rest == '.'))},
+                               causality_of(tree, named)};
+    return true;
+}
+
+static void collect_mentions(const LinkFinder *finder, const AstExpr *expr,
+                             MemberMentionList *mentions)
+{
+    MemberMention mention;
+    if (expr->kind == AST_REFERENCE && resolve_mention(finder, &expr->path, &mention))
+        VEC_PUSH(finder->arena, *mentions, mention);
+    AstExprList operands = ast_operands(finder->arena, expr);
+    VEC_EACH (operand, operands)
+        collect_mentions(finder, *operand, mentions);
+}
+
+/* Returns whether the mention receives a signal. An input of a submodel does, and so does an output
+ * of the model itself. */
+static bool takes_value(const LinkFinder *finder, MemberMention mention)
+{
+    return mention.causality ==
+           (is_submodel(finder, mention.end.member) ? AST_PREFIX_INPUT : AST_PREFIX_OUTPUT);
+}
+
+static bool gives_value(const LinkFinder *finder, MemberMention mention)
+{
+    return mention.causality && !takes_value(finder, mention);
+}
+
+/* Finding the links */
+
+static void add_link(LinkFinder *finder, DiagramLinkKind kind, DiagramLinkEnd from,
+                     DiagramLinkEnd to)
+{
+    VEC_PUSH(finder->arena, finder->links, (DiagramLink){kind, from, to, finder->in_action});
+}
+
+/* Links the subject of an equation to every other member that it mentions. The subject is the input
+ * that the equation feeds, or else the first mention. `on_left` counts the mentions on the left
+ * side. */
+static void link_equation(LinkFinder *finder, MemberMentionList mentions, uint32_t on_left)
+{
+    if (!mentions.count)
+        return;
+    bool is_mirrored = mentions.count == 2 && takes_value(finder, mentions.items[1]) &&
+                       gives_value(finder, mentions.items[0]);
+    MemberMention subject = mentions.items[is_mirrored];
+    bool is_fed = is_mirrored || (on_left == 1 && takes_value(finder, subject));
+    VEC_EACH (other, mentions)
+        if (other->end.member != subject.end.member)
+            add_link(finder,
+                     is_fed || (on_left == 1 && gives_value(finder, *other)) ? LINK_SIGNAL
+                                                                             : LINK_EQUATION,
+                     other->end, subject.end);
+}
+
+static void link_connection(LinkFinder *finder, const AstClause *connection)
+{
+    MemberMention left;
+    MemberMention right;
+    if (scope_drops_connection(finder->scope, connection) ||
+        !resolve_mention(finder, &connection->pair.left->path, &left) ||
+        !resolve_mention(finder, &connection->pair.right->path, &right))
+        return;
+    bool is_mirrored =
+        gives_value(finder, right) || (takes_value(finder, left) && !takes_value(finder, right));
+    add_link(finder, left.causality || right.causality ? LINK_SIGNAL : LINK_CONNECTOR,
+             is_mirrored ? right.end : left.end, is_mirrored ? left.end : right.end);
+}
+
+/* Treats a modifier as an equation for `path`. The name of each nested modifier extends the
+ * path. */
+static void link_modification(LinkFinder *finder, AstPath path, const AstModification *modification)
+{
+    if (!modification)
+        return;
+    MemberMention subject;
+    if (modification->value && path.parts.count && resolve_mention(finder, &path, &subject)) {
+        MemberMentionList mentions = {0};
+        VEC_PUSH(finder->arena, mentions, subject);
+        collect_mentions(finder, modification->value, &mentions);
+        link_equation(finder, mentions, 1);
+    }
+    VEC_EACH (argument, modification->arguments) {
+        AstPath longer = {0};
+        VEC_EACH (part, path.parts)
+            VEC_PUSH(finder->arena, longer.parts, *part);
+        VEC_EACH (part, (*argument)->name.parts)
+            VEC_PUSH(finder->arena, longer.parts, *part);
+        link_modification(finder, longer, (*argument)->modification);
+    }
+}
+
+/* In an action, only the modifiers of `new` make links. Any other assignment there acts for just
+ * one instant. */
+static void link_pair(LinkFinder *finder, const AstExpr *left, const AstExpr *right)
+{
+    if (right->kind == AST_NEW && left->kind == AST_REFERENCE)
+        link_modification(finder, left->path, right->creation.modification);
+    if (finder->in_action)
+        return;
+    MemberMentionList mentions = {0};
+    collect_mentions(finder, left, &mentions);
+    uint32_t on_left = mentions.count;
+    collect_mentions(finder, right, &mentions);
+    link_equation(finder, mentions, on_left);
+}
+
+static void link_clauses(LinkFinder *finder, AstClauseList clauses)
+{
+    VEC_EACH (item, clauses) {
+        const AstClause *clause = *item;
+        switch (clause->kind) {
+        case AST_CLAUSE_EQUALS:
+        case AST_CLAUSE_ASSIGN:
+            link_pair(finder, clause->pair.left, clause->pair.right);
+            break;
+        case AST_CLAUSE_CONNECT:
+            link_connection(finder, clause);
+            break;
+        case AST_CLAUSE_IF:
+        case AST_CLAUSE_WHEN:
+        case AST_CLAUSE_WHILE:
+            VEC_EACH (branch, clause->branches)
+                link_clauses(finder, branch->body);
+            break;
+        case AST_CLAUSE_FOR:
+            link_clauses(finder, clause->loop.body);
+            break;
+        case AST_CLAUSE_CALL:
+        case AST_CLAUSE_BREAK:
+        case AST_CLAUSE_RETURN:
+            break;
+        }
+    }
+}
+
+static void link_actions(LinkFinder *finder, const AstState *state)
+{
+    link_clauses(finder, state->entry);
+    link_clauses(finder, state->exit);
+    VEC_EACH (transition, state->transitions)
+        link_clauses(finder, (*transition)->action);
+    VEC_EACH (class, state->classes)
+        link_actions(finder, *class);
+}
+
+static void link_declarations(LinkFinder *finder, const AstClass *class)
+{
+    link_modification(finder, (AstPath){0}, class->base.modification);
+    VEC_EACH (item, class->elements) {
+        const AstElement *element = *item;
+        AstPart name = {.name = element->name};
+        if (element->kind == AST_ELEMENT_COMPONENT)
+            link_modification(finder, (AstPath){.parts = {&name, 1, 1}},
+                              element->component.modification);
+        else if (element->kind == AST_ELEMENT_EXTENDS)
+            link_modification(finder, (AstPath){0}, element->base.modification);
+    }
+}
+
+/* Returns the links of a model. The list may contain duplicates, and none is LINK_MIXED yet. */
+static DiagramLinkList find_links(const Browser *browser, const Contents *model,
+                                  ComponentSummaryList members)
+{
+    assert(members.count == model->components.count);
+    LinkFinder finder = {browser, browser->arena, model, .members = members};
+    for (uint32_t i = 0; i < members.count; i++)
+        map_put(finder.arena, &finder.by_name, model->components.items[i]->name->id, i);
+    VEC_EACH (class, model->lineage)
+        link_declarations(&finder, class->definition);
+    VEC_EACH (section, model->sections) {
+        finder.scope = section->scope;
+        if (!section->section->is_initial)
+            link_clauses(&finder, section->section->clauses);
+    }
+    finder.in_action = true;
+    VEC_EACH (chart, model->charts) {
+        finder.scope = chart->scope;
+        link_actions(&finder, chart->chart);
+    }
+    return finder.links;
+}
+
+/* The view */
+
+enum {
+    LABEL_WIDTH = 26,   /* in characters */
+    MAX_NAMED_LINKS = 8 /* The label of a line names at most this many links. */
 };
 
 static const struct {
@@ -27,27 +303,27 @@ typedef struct {
     const Browser *browser;
     Arena *arena;
     Text *dot;
-    MemberList members;
-    VEC(LinkList) bundles; /* each holds the links between one pair of members */
+    ComponentSummaryList members;
+    VEC(DiagramLinkList) bundles; /* each holds the links between one pair of members */
     IndexList *neighbours;
-    uint32_t *turns;
+    uint32_t *ranks;
     bool has_kind[COUNT_OF(kinds)];
     bool has_actions;
-} View;
+} ComponentView;
 
-/* Arranging */
+/* Bundling and ranking */
 
-static bool is_repeat(const View *view, Map *seen, const Link *link)
+static bool is_duplicate(const ComponentView *view, Map *seen, const DiagramLink *link)
 {
-    const char *words = text_format(view->arena, "%d %u %s %u %s", link->kind, link->from.member,
-                                    link->from.port, link->to.member, link->to.port);
-    Name key = name_of(library_parser(view->browser->library)->names, words);
+    const char *identity = text_format(view->arena, "%d %u %s %u %s", link->kind, link->from.member,
+                                       link->from.port, link->to.member, link->to.port);
+    Name key = name_of(library_parser(view->browser->library)->names, identity);
     bool is_known = map_get(seen, key->id) != NO_INDEX;
     map_put(view->arena, seen, key->id, 0);
     return is_known;
 }
 
-static void make_bundles(View *view, LinkList links)
+static void make_bundles(ComponentView *view, DiagramLinkList links)
 {
     Map seen = {0};
     Map by_members = {0};
@@ -60,24 +336,25 @@ static void make_bundles(View *view, LinkList links)
         if (index >= view->bundles.count) {
             index = view->bundles.count;
             map_put(view->arena, &by_members, key, index);
-            VEC_PUSH(view->arena, view->bundles, (LinkList){0});
+            VEC_PUSH(view->arena, view->bundles, (DiagramLinkList){0});
             VEC_PUSH(view->arena, view->neighbours[from], to);
             VEC_PUSH(view->arena, view->neighbours[to], from);
         }
-        LinkList *bundle = &view->bundles.items[index];
-        if (!is_repeat(view, &seen, link))
+        DiagramLinkList *bundle = &view->bundles.items[index];
+        if (!is_duplicate(view, &seen, link))
             VEC_PUSH(view->arena, *bundle, *link);
     }
 }
 
-static bool is_always_shown(const Member *member)
+static bool is_always_shown(const ComponentSummary *member)
 {
     return member->role >= ROLE_CONNECTOR && member->role != ROLE_VARIABLE;
 }
 
-/* What only gives values goes to the left. A variable has a turn, and is shown, only if the search
- * comes to it from a component or a connector. False if there is neither. */
-static bool choose_turns(View *view, LinkList links)
+/* Ranks the members. Those that receive no value go to the left. A variable gets a rank, and is
+ * shown, only if links lead to it from a component or a connector. Returns false if the model has
+ * neither. */
+static bool rank_members(ComponentView *view, DiagramLinkList links)
 {
     uint32_t count = view->members.count;
     bool *takes = ARENA_ARRAY(view->arena, bool, count);
@@ -90,15 +367,16 @@ static bool choose_turns(View *view, LinkList links)
         for (uint32_t i = 0; i < count; i++)
             if (is_always_shown(&view->members.items[i]) && (pass || !takes[i]))
                 VEC_PUSH(view->arena, starts, i);
-    view->turns = dot_order(view->arena, view->neighbours, count, starts);
+    view->ranks = dot_rank_nodes(view->arena, view->neighbours, count, starts);
     for (uint32_t i = 0; i < count; i++)
-        view->turns[i] += view->turns[i] && takes[i] ? count : 0;
+        view->ranks[i] += view->ranks[i] && takes[i] ? count : 0;
     return starts.count > 0;
 }
 
 /* Drawing */
 
-static void print_part(const View *view, uint32_t index, const Member *member)
+static void print_submodel(const ComponentView *view, uint32_t index,
+                           const ComponentSummary *member)
 {
     Arena *arena = view->arena;
 
@@ -113,26 +391,26 @@ static void print_part(const View *view, uint32_t index, const Member *member)
     text_add(view->dot, ">]\n");
 }
 
-static void print_member(const View *view, uint32_t index)
+static void print_member(const ComponentView *view, uint32_t index)
 {
-    const Member *member = &view->members.items[index];
-    if (member->role == ROLE_PART) {
-        print_part(view, index, member);
+    const ComponentSummary *member = &view->members.items[index];
+    if (member->role == ROLE_SUBMODEL) {
+        print_submodel(view, index, member);
         return;
     }
-    const char *look =
+    const char *style =
         member->role == ROLE_VARIABLE ? "style=rounded color=" DOT_BLUE : "penwidth=1.5";
     text_addf(view->dot, "n%u [shape=box %s height=0.3 width=0.3 fontsize=10 label=<%s>]\n", index,
-              look, dot_escape(view->arena, member->name));
+              style, dot_escape(view->arena, member->name));
 }
 
-static bool runs_back(const View *view, const Link *link)
+static bool runs_back(const ComponentView *view, const DiagramLink *link)
 {
-    return view->turns[link->from.member] > view->turns[link->to.member];
+    return view->ranks[link->from.member] > view->ranks[link->to.member];
 }
 
-/* The names at its two ends, the left one first. */
-static const char *link_words(const View *view, const Link *link)
+/* Returns the names at the two ends of a link, the left one first. */
+static const char *link_label(const ComponentView *view, const DiagramLink *link)
 {
     bool is_back = runs_back(view, link);
     const char *left = is_back ? link->to.port : link->from.port;
@@ -143,20 +421,20 @@ static const char *link_words(const View *view, const Link *link)
     return text_format(view->arena, "%s\u00A0%s\u00A0%s", left, sign, right);
 }
 
-static void print_line(View *view, LinkKind kind, LinkList links)
+static void print_line(ComponentView *view, DiagramLinkKind kind, DiagramLinkList links)
 {
-    Text words = {.arena = view->arena};
+    Text names = {.arena = view->arena};
     bool by_action = true;
     VEC_EACH (link, links) {
-        const char *ends = link - links.items < MOST_NAMED    ? link_words(view, link)
-                           : link - links.items == MOST_NAMED ? "\u2026"
-                                                              : "";
-        text_addf(&words, "%s%s", words.length && *ends ? ", " : "", ends);
+        const char *ends = link - links.items < MAX_NAMED_LINKS    ? link_label(view, link)
+                           : link - links.items == MAX_NAMED_LINKS ? "\u2026"
+                                                                   : "";
+        text_addf(&names, "%s%s", names.length && *ends ? ", " : "", ends);
         by_action &= link->by_action;
     }
-    const Link *first = links.items;
+    const DiagramLink *first = links.items;
     bool is_back = runs_back(view, first);
-    const char *label = dot_wrap(view->arena, text_string(&words), LABEL_WIDTH, DOT_CENTRE);
+    const char *label = dot_wrap(view->arena, text_string(&names), LABEL_WIDTH, DOT_CENTRE);
     text_addf(view->dot, "n%u -> n%u [%s%s color=%s%s%s]\n",
               is_back ? first->to.member : first->from.member,
               is_back ? first->from.member : first->to.member,
@@ -167,10 +445,11 @@ static void print_line(View *view, LinkKind kind, LinkList links)
     view->has_actions |= by_action;
 }
 
-/* Connections and signals have a line each; equations share one, and so does a mixture. */
-static void print_bundle(View *view, LinkList bundle)
+/* Each connection and each signal gets its own line. Equations share one line, and so do links of
+ * mixed kinds. */
+static void print_bundle(ComponentView *view, DiagramLinkList bundle)
 {
-    LinkKind kind = bundle.items[0].kind;
+    DiagramLinkKind kind = bundle.items[0].kind;
     VEC_EACH (link, bundle)
         kind = link->kind == kind ? kind : LINK_MIXED;
     if (kind == LINK_EQUATION || kind == LINK_MIXED) {
@@ -178,10 +457,10 @@ static void print_bundle(View *view, LinkList bundle)
         return;
     }
     VEC_EACH (link, bundle)
-        print_line(view, kind, (LinkList){link, 1, 1});
+        print_line(view, kind, (DiagramLinkList){link, 1, 1});
 }
 
-static void print_legend(const View *view, const Instance *class)
+static void print_legend(const ComponentView *view, const Instance *class)
 {
     text_addf(view->dot, "label=<<table border=\"0\" cellspacing=\"8\"><tr><td><b>%s</b></td>",
               dot_escape(view->arena, class->name->text));
@@ -196,20 +475,20 @@ static void print_legend(const View *view, const Instance *class)
 
 void diagram_components(const Browser *browser, Instance *class, Text *dot)
 {
-    View view = {browser, browser->arena, .dot = dot};
+    ComponentView view = {browser, browser->arena, .dot = dot};
     const Contents *contents = instance_contents(browser->tree, class);
     if (!contents)
         return;
     VEC_EACH (component, contents->components) {
-        Member member;
-        if (member_read(browser, *component, &member))
+        ComponentSummary member;
+        if (component_summarize(browser, *component, &member))
             VEC_PUSH(view.arena, view.members, member);
     }
     if (view.members.count < contents->components.count)
         return;
-    LinkList links = links_find(browser, contents, view.members);
+    DiagramLinkList links = find_links(browser, contents, view.members);
     make_bundles(&view, links);
-    if (!choose_turns(&view, links)) {
+    if (!rank_members(&view, links)) {
         Diags *diags = library_parser(browser->library)->diags;
         diag_error(diags, class->span, "'%s' has no components or connectors to draw",
                    class->name->text);
@@ -220,10 +499,10 @@ void diagram_components(const Browser *browser, Instance *class, Text *dot)
     dot_begin(dot, "rankdir=LR nodesep=0.25 ranksep=0.3 labelloc=t labeljust=l");
     text_add(dot, "edge [fontsize=9]\n");
     for (uint32_t i = 0; i < view.members.count; i++)
-        if (view.turns[i])
+        if (view.ranks[i])
             print_member(&view, i);
     VEC_EACH (bundle, view.bundles)
-        if (view.turns[bundle->items[0].from.member])
+        if (view.ranks[bundle->items[0].from.member])
             print_bundle(&view, *bundle);
     print_legend(&view, class);
     text_add(dot, "}\n");

@@ -1,9 +1,14 @@
+/* Escapes and wraps the text of DOT labels, and ranks the nodes of a graph. */
 #include "diagram/dot.h"
 
 #include "base/utf8.h"
 
 #include <stdint.h>
 #include <string.h>
+
+enum {
+    MAX_LABEL_LENGTH = 200 /* A longer name is cut off, since no picture has room for it. */
+};
 
 void dot_begin(Text *dot, const char *attributes)
 {
@@ -16,7 +21,8 @@ void dot_begin(Text *dot, const char *attributes)
               attributes);
 }
 
-/* Returns what follows the character. Graphviz gives a meaning to the backslash, as in \N. */
+/* Adds the character at `at` in escaped form, and returns the position after it. The backslash is
+ * escaped too, because Graphviz expands sequences such as \N. */
 static const char *add_character(Text *text, const char *at)
 {
     static const char special[] = "&<>\"\\";
@@ -32,28 +38,29 @@ static const char *add_character(Text *text, const char *at)
     return at + (length ? length : 1);
 }
 
-const char *dot_clip(Arena *arena, const char *words, size_t width)
+const char *dot_clip(Arena *arena, const char *string, size_t width)
 {
     Text text = {.arena = arena};
-    for (size_t count = 0; *words && count < width; count++)
-        words = add_character(&text, words);
-    text_add(&text, *words ? "\u2026" : "");
+    for (size_t count = 0; *string && count < width; count++)
+        string = add_character(&text, string);
+    text_add(&text, *string ? "\u2026" : "");
     return text_string(&text);
 }
 
-const char *dot_escape(Arena *arena, const char *words)
+const char *dot_escape(Arena *arena, const char *string)
 {
-    return dot_clip(arena, words, 200);
+    return dot_clip(arena, string, MAX_LABEL_LENGTH);
 }
 
-/* The newline is for the DOT scanner, whose lines have a limit; a label ignores it. */
-const char *dot_wrap(Arena *arena, const char *words, size_t width, const char *line_end)
+/* A newline follows each line because the DOT scanner limits the length of its input lines. It has
+ * no effect on the label. */
+const char *dot_wrap(Arena *arena, const char *string, size_t width, const char *line_end)
 {
     Text text = {.arena = arena};
-    for (size_t column = 0; *words;) {
-        bool is_full = *words == ' ' && column + strcspn(words + 1, " ") >= width;
-        words = is_full ? words + 1 : add_character(&text, words);
-        if (is_full || !*words || ++column == 2 * width) {
+    for (size_t column = 0; *string;) {
+        bool is_full = *string == ' ' && column + strcspn(string + 1, " ") >= width;
+        string = is_full ? string + 1 : add_character(&text, string);
+        if (is_full || !*string || ++column == 2 * width) {
             text_addf(&text, "%s\n", line_end);
             column = 0;
         }
@@ -68,21 +75,22 @@ const char *dot_edge_label(Arena *arena, const char *label)
                   : "";
 }
 
-uint32_t *dot_order(Arena *arena, const IndexList *successors, uint32_t count, IndexList starts)
+uint32_t *dot_rank_nodes(Arena *arena, const IndexList *successors, uint32_t count,
+                         IndexList starts)
 {
-    uint32_t *turns = ARENA_ARRAY(arena, uint32_t, count);
+    uint32_t *ranks = ARENA_ARRAY(arena, uint32_t, count);
     uint32_t taken = 0;
     VEC_EACH (start, starts) {
         IndexList queue = {0};
         VEC_PUSH(arena, queue, *start);
         for (uint32_t head = 0; head < queue.count; head++) {
             uint32_t node = queue.items[head];
-            if (turns[node])
+            if (ranks[node])
                 continue;
-            turns[node] = ++taken;
+            ranks[node] = ++taken;
             VEC_EACH (next, successors[node])
                 VEC_PUSH(arena, queue, *next);
         }
     }
-    return turns;
+    return ranks;
 }

@@ -1,7 +1,5 @@
 libminimo_a_SOURCES += \
-	src/diagram/caption.c \
 	src/diagram/charts.c \
 	src/diagram/classes.c \
 	src/diagram/components.c \
-	src/diagram/dot.c \
-	src/diagram/links.c
+	src/diagram/dot.c

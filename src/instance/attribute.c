@@ -1,4 +1,9 @@
-/* The attributes of the predefined types (4.9), which modifiers reach as they do members. */
+/* Finds the attributes of a variable or a type, such as start and unit (specification, 4.9).
+ *
+ * Modifiers set attributes in the same way as they set members. The layers are applied from the
+ * innermost to the outermost, so the outermost value wins unless an inner one is final. The result
+ * is a table with one Binding for each attribute. */
+#include "base/verify.h"
 #include "instance/node.h"
 
 #define BIT(position) (1U << (position))
@@ -10,7 +15,7 @@ const char *attribute_spelling(Attribute attribute)
     return spellings[attribute];
 }
 
-static bool has_attribute(Basis basis, Attribute attribute)
+static bool has_attribute(Basis underlying, Attribute attribute)
 {
     enum {
         OF_ALL = BIT(ATTRIBUTE_QUANTITY) | BIT(ATTRIBUTE_START) | BIT(ATTRIBUTE_FIXED),
@@ -22,13 +27,15 @@ static bool has_attribute(Basis basis, Attribute attribute)
                                     [BASIS_STRING] = OF_ALL,
                                     [BASIS_ENUMERATION] = OF_ORDERED,
                                     [BASIS_EXTERNAL_OBJECT] = 0};
-    return sets[basis] & BIT(attribute);
+    return sets[underlying] & BIT(attribute);
 }
 
-static Attribute find_attribute(Tree *tree, Basis basis, const Layer *layer, const Change *change)
+static Attribute find_attribute(Tree *tree, Basis underlying, const ModifierLayer *layer,
+                                const Modifier *modifier)
 {
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        if (tree->attribute_names[attribute] == change->name && has_attribute(basis, attribute))
+        if (tree->attribute_names[attribute] == modifier->name &&
+            has_attribute(underlying, attribute))
             return attribute;
 
     static const char *const types[] = {[BASIS_REAL] = "a Real",
@@ -37,61 +44,62 @@ static Attribute find_attribute(Tree *tree, Basis basis, const Layer *layer, con
                                         [BASIS_STRING] = "a String",
                                         [BASIS_ENUMERATION] = "an enumeration",
                                         [BASIS_EXTERNAL_OBJECT] = "an external object"};
-    diag_report(tree->diags, layer_fault(layer), change->name_span, "%s has no attribute '%s'",
-                types[basis], change->name->text);
-    Nearest nearest = {.wanted = change->name->text};
+    diag_report(tree->diags, layer_error_kind(layer), modifier->name_span,
+                "%s has no attribute '%s'", types[underlying], modifier->name->text);
+    Nearest nearest = {.wanted = modifier->name->text};
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        if (has_attribute(basis, attribute))
+        if (has_attribute(underlying, attribute))
             nearest_offer(&nearest, attribute_spelling(attribute));
     diag_suggest(tree->diags, &nearest);
     return ATTRIBUTE_COUNT;
 }
 
-static bool may_set(Tree *tree, const Layer *layer, const Change *change, const Binding *final)
+static bool may_set(Tree *tree, const ModifierLayer *layer, const Modifier *modifier,
+                    const Binding *final)
 {
-    const char *name = change->name->text;
-    if (change->redeclaration || change->members.count) {
-        diag_report(tree->diags, layer_fault(layer), change->span,
+    const char *name = modifier->name->text;
+    if (modifier->redeclaration || modifier->members.count) {
+        diag_report(tree->diags, layer_error_kind(layer), modifier->span,
                     "the attribute '%s' can only be given a value, as in '%s = ...'", name, name);
         return false;
     }
     if (final) {
-        diag_report(tree->diags, layer_fault(layer), change->name_span,
+        diag_report(tree->diags, layer_error_kind(layer), modifier->name_span,
                     "the attribute '%s' is final, and cannot be modified", name);
         diag_note(tree->diags, final->span, "it is made final here");
     }
     return !final;
 }
 
-static void apply(Tree *tree, State *state, Binding *attributes, const Layer *layer,
-                  uint32_t outer_rank)
+static void apply_attribute_layers(Tree *tree, InstanceState *state, Binding *attributes,
+                                   const ModifierLayer *layer, uint32_t outer_rank)
 {
     if (!layer)
         return;
-    apply(tree, state, attributes, layer->inner, outer_rank);
-    VEC_EACH (member, layer->change->members) {
-        const Change *change = *member;
+    apply_attribute_layers(tree, state, attributes, layer->inner, outer_rank);
+    VEC_EACH (member, layer->modifier->members) {
+        const Modifier *modifier = *member;
         Attribute attribute = layer->is_field
                                   ? ATTRIBUTE_COUNT
-                                  : find_attribute(tree, state->contents.basis, layer, change);
+                                  : find_attribute(tree, state->contents.basis, layer, modifier);
         if (attribute == ATTRIBUTE_COUNT)
             continue;
         Binding *binding = &attributes[attribute];
-        if (!may_set(tree, layer, change,
+        if (!may_set(tree, layer, modifier,
                      state->final_attributes & BIT(attribute) ? binding : NULL))
             continue;
-        if (change->value || change->breaks_value)
-            *binding =
-                (Binding){.value = {change->value, layer->scope},
-                          .selectors = change->is_each ? (SelectorList){0} : layer->selectors,
-                          .spread = change->is_each ? state->contents.dimensions.count : outer_rank,
-                          .span = change->span};
-        if (change->is_final)
+        if (modifier->value || modifier->breaks_value)
+            *binding = (Binding){
+                .value = {modifier->value, layer->scope},
+                .selectors = modifier->is_each ? (SelectorList){0} : layer->selectors,
+                .spread = modifier->is_each ? state->contents.dimensions.count : outer_rank,
+                .span = modifier->span};
+        if (modifier->is_final)
             state->final_attributes |= (uint16_t)BIT(attribute);
     }
 }
 
-static void settle_class(Tree *tree, State *state)
+static void compute_class_attributes(Tree *tree, InstanceState *state)
 {
     Binding *attributes = ARENA_ARRAY(tree->arena, Binding, ATTRIBUTE_COUNT);
     const Scope *scope = state->scope;
@@ -99,22 +107,22 @@ static void settle_class(Tree *tree, State *state)
         scope = scope->first_base;
     state->final_attributes = 0;
     for (; scope; scope = scope->derived)
-        apply(tree, state, attributes, scope->layers, scope->outer_rank);
+        apply_attribute_layers(tree, state, attributes, scope->layers, scope->outer_rank);
     state->contents.attributes = attributes;
 }
 
-static bool sets_attributes(const Layer *layer)
+static bool sets_attributes(const ModifierLayer *layer)
 {
     for (; layer; layer = layer->inner)
-        if (layer->change->members.count && !layer->is_field)
+        if (layer->modifier->members.count && !layer->is_field)
             return true;
     return false;
 }
 
-/* Most variables have just the attributes of their type, and share its table. */
-static void settle_component(Tree *tree, State *state)
+/* Most variables have only the attributes of their type, and then share its table. */
+static void compute_component_attributes(Tree *tree, InstanceState *state)
 {
-    const State *type = state->contents.type->state;
+    const InstanceState *type = state->contents.type->state;
     uint32_t own_rank = state->contents.dimensions.count - type->contents.dimensions.count;
     state->contents.attributes = type->contents.attributes;
     state->final_attributes = type->final_attributes;
@@ -124,14 +132,15 @@ static void settle_component(Tree *tree, State *state)
         ARENA_COPY(tree->arena, Binding, type->contents.attributes, ATTRIBUTE_COUNT);
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         attributes[attribute].spread += own_rank;
-    apply(tree, state, attributes, state->layers, 0);
+    apply_attribute_layers(tree, state, attributes, state->layers, 0);
     state->contents.attributes = attributes;
 }
 
-void attributes_settle(Tree *tree, Instance *instance)
+void attributes_compute(Tree *tree, Instance *instance)
 {
+    assert(instance->state->contents.basis != BASIS_COMPOSITE);
     if (instance->kind == INSTANCE_CLASS)
-        settle_class(tree, instance->state);
+        compute_class_attributes(tree, instance->state);
     else
-        settle_component(tree, instance->state);
+        compute_component_attributes(tree, instance->state);
 }

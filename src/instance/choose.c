@@ -1,8 +1,8 @@
-/* Which class a user means. */
+/* Finds the class that the user has named on the command line, or chooses one if none was named. */
 #include "instance/node.h"
 
 enum {
-    MODELS_LISTED = 12
+    MODELS_LISTED = 12 /* A hint names this many models, so that it stays a few lines long. */
 };
 
 static bool can_run(AstRestriction restriction, AstPrefixes prefixes)
@@ -67,7 +67,8 @@ static Instance *last_model(Tree *tree, const Opened *opened)
     return tree_opened_class(tree, opened, last);
 }
 
-/* Empty after an error. The parser splits it, since a quoted identifier may hold a dot. */
+/* Splits a dotted name into its parts, and returns an empty list after an error. The parser does
+ * this, because a quoted identifier may contain a dot. */
 static NameList split_name(Tree *tree, const char *name)
 {
     NameList parts = {0};
@@ -85,7 +86,8 @@ static NameList split_name(Tree *tree, const char *name)
     return parts;
 }
 
-/* A name may begin at what was opened, inside the last package that was, or at the very top. */
+/* Returns the full name for what the user wrote. That may start at one of the opened classes,
+ * inside the last opened package, or at the top level. */
 static NameList full_name(Tree *tree, const Opened *opened, NameList name)
 {
     Name package = NULL;

@@ -1,5 +1,123 @@
-/* What each kind of class may inherit and hold (4.6, 4.7, 7.1). */
+/* Checks what each kind of class may inherit and contain (specification, 4.6, 4.7 and 7.1). These
+ * checks run when a class is expanded. The rules that depend on the type of a component are in
+ * component_rules.c. */
+#include "ast/print.h"
 #include "instance/node.h"
+
+#include <string.h>
+
+/* Duplicate elements */
+
+static bool same_modifier(const Modifier *first, const Modifier *second)
+{
+    if (first == second)
+        return true;
+    if (!first || !second || first->members.count != second->members.count ||
+        !first->value != !second->value || !first->redeclaration != !second->redeclaration)
+        return false;
+    if (first->value && !spans_have_same_text(first->value->span, second->value->span))
+        return false;
+    if (first->redeclaration && !spans_have_same_text(first->span, second->span))
+        return false;
+    VEC_EACH (member, first->members)
+        if (!same_modifier(*member, modifier_member(second, (*member)->name)))
+            return false;
+    return true;
+}
+
+static const Modifier *outermost_modifier(const Instance *instance, Name member)
+{
+    for (const ModifierLayer *layer = instance->state->layers; layer; layer = layer->inner)
+        if (modifier_member(layer->modifier, member))
+            return modifier_member(layer->modifier, member);
+    return NULL;
+}
+
+/* Returns whether every modifier of a member of `first` has an equal one in `second`. */
+static bool members_agree(const Instance *first, const Instance *second)
+{
+    for (const ModifierLayer *layer = first->state->layers; layer; layer = layer->inner)
+        VEC_EACH (modifier, layer->modifier->members)
+            if (!same_modifier(outermost_modifier(first, (*modifier)->name),
+                               outermost_modifier(second, (*modifier)->name)))
+                return false;
+    return true;
+}
+
+static bool same_modifiers(const Instance *first, const Instance *second)
+{
+    const ModifierLayer *one = binding_layer(first), *other = binding_layer(second);
+    bool same_value = one && other ? spans_have_same_text(one->modifier->value->span,
+                                                          other->modifier->value->span)
+                                   : one == other;
+    return same_value && members_agree(first, second) && members_agree(second, first);
+}
+
+static bool same_dimensions(AstExprList first, AstExprList second)
+{
+    bool same = first.count == second.count;
+    for (uint32_t i = 0; same && i < first.count; i++)
+        same = spans_have_same_text(first.items[i]->span, second.items[i]->span);
+    return same;
+}
+
+/* Returns the name of the type in a declaration, or NULL for a long class definition. */
+static const AstPath *named_type(const Instance *instance)
+{
+    const AstClass *definition = instance->state->definition;
+    if (!definition)
+        return &instance->declaration->component.type;
+    return class_is_short(definition) ? &definition->base.type : NULL;
+}
+
+static const char *class_text(Tree *tree, const Instance *class)
+{
+    Text text = {.arena = tree->arena};
+    ast_print_class(&text, class->state->definition);
+    return text_string(&text);
+}
+
+static bool same_type(Tree *tree, const Instance *first, const Instance *second)
+{
+    const AstPath *one = named_type(first), *other = named_type(second);
+    if (!one || !other)
+        return first->declaration == second->declaration ||
+               strcmp(class_text(tree, first), class_text(tree, second)) == 0;
+    return spans_have_same_text(one->span, other->span) ||
+           scope_lookup_class(tree, first->scope, one) ==
+               scope_lookup_class(tree, second->scope, other);
+}
+
+static bool are_identical(Tree *tree, const Instance *first, const Instance *second)
+{
+    return first->kind == second->kind &&
+           !((first->state->prefixes ^ second->state->prefixes) &
+             (TYPE_PREFIXES | INNER_OUTER_PREFIXES)) &&
+           same_dimensions(declared_dimensions(first), declared_dimensions(second)) &&
+           same_modifiers(first, second) && same_type(tree, first, second);
+}
+
+/* An element may be inherited twice, or be inherited and declared again, only if the two are
+ * identical (7.1). Expressions are compared by their text. */
+static void check_duplicate(Tree *tree, ScopedElement kept, ScopedElement other)
+{
+    const Instance *first = member_create(tree, kept), *second = member_create(tree, other);
+    if (are_identical(tree, first, second))
+        return;
+    const char *name = first->name->text;
+    if (kept.scope->derived) {
+        diag_error(tree->diags, kept.scope->span, "'%s' is inherited twice, and the two differ",
+                   name);
+        diag_note(tree->diags, other.scope->span, "the other comes from this class");
+    } else {
+        diag_error(tree->diags, first->span,
+                   "'%s' is already inherited, and this declaration differs", name);
+        diag_hint(tree->diags, "choose another name, or modify it in the extends clause");
+        diag_note(tree->diags, second->span, "the inherited one is here");
+    }
+}
+
+/* Kinds of class */
 
 static const char *kind_of(const AstClass *definition)
 {
@@ -13,7 +131,8 @@ static bool is_operator_record(const AstClass *definition)
 
 /* Base classes */
 
-/* The table of 7.1.3, except that a plain `class` may extend anything, as in many textbooks. */
+/* This is the table in 7.1.3, except that a plain `class` may extend anything, as it does in many
+ * textbooks. */
 static bool kind_may_extend(AstRestriction derived, AstRestriction base)
 {
     if (derived == base || derived == AST_IS_CLASS || base == AST_IS_CLASS)
@@ -66,7 +185,8 @@ static bool has_components(const AstClass *definition)
     return false;
 }
 
-/* A simple type, an array or a class with `input` or `output` must be all there is (4.6.2). */
+/* A class that extends a simple type, an array or a class with `input` or `output` can have no
+ * other components, equations or bases (4.6.2). */
 static void check_sole_base(Tree *tree, const Scope *base)
 {
     const AstClass *definition = base->definition;
@@ -93,22 +213,23 @@ static void check_element(Tree *tree, Scope *scope, const AstElement *element)
 {
     Scope *own = scope->instance->state->scope;
     if (element_redeclares(element)) {
-        if (scope_declares(tree, scope, element->name).element == element)
+        if (scope_find_declaration(tree, scope, element->name).element == element)
             diag_error(tree->diags, element->name_span,
                        "'%s' inherits nothing named '%s' that this could replace",
                        scope->definition->name->text, element->name->text);
-    } else if (scope != own && !scope_hides(scope, element->name)) {
-        Declared kept = scope_declares(tree, own, element->name);
+    } else if (scope != own && !scope_breaks_name(scope, element->name)) {
+        ScopedElement kept = scope_find_declaration(tree, own, element->name);
         if (kept.scope != scope)
-            check_duplicate(tree, kept, (Declared){element, scope, NULL});
+            check_duplicate(tree, kept, (ScopedElement){element, scope, NULL});
     }
 }
 
-/* Specialized classes. What depends on a component's type waits until that is opened. */
+/* The contents of specialized classes */
 
-static void check_held_element(Tree *tree, const AstClass *holder, const AstElement *element)
+static void check_contained_element(Tree *tree, const AstClass *container,
+                                    const AstElement *element)
 {
-    AstRestriction kind = holder->restriction;
+    AstRestriction kind = container->restriction;
     const char *name = element->name->text;
     bool is_class = element->kind == AST_ELEMENT_CLASS;
     if (kind == AST_IS_OPERATOR &&
@@ -121,20 +242,20 @@ static void check_held_element(Tree *tree, const AstClass *holder, const AstElem
                    name, ast_restriction_spelling(kind));
 }
 
-static void check_held(Tree *tree, const AstClass *holder, Scope *scope)
+static void check_contents(Tree *tree, const AstClass *container, Scope *scope)
 {
     VEC_EACH (element, scope->definition->elements) {
         if (!(*element)->name || (*element)->kind == AST_ELEMENT_IMPORT)
             continue;
         check_element(tree, scope, *element);
-        check_held_element(tree, holder, *element);
+        check_contained_element(tree, container, *element);
     }
     bool has_behaviour =
-        ast_is_model_like(holder->restriction) || holder->restriction == AST_IS_FUNCTION;
+        ast_is_model_like(container->restriction) || container->restriction == AST_IS_FUNCTION;
     if (!has_behaviour && scope->definition->sections.count) {
         const AstSection *section = &scope->definition->sections.items[0];
-        diag_error(tree->diags, section->span, "the %s '%s' cannot have %s", kind_of(holder),
-                   holder->name->text, section->is_algorithm ? "an algorithm" : "equations");
+        diag_error(tree->diags, section->span, "the %s '%s' cannot have %s", kind_of(container),
+                   container->name->text, section->is_algorithm ? "an algorithm" : "equations");
     }
 }
 
@@ -161,7 +282,7 @@ void check_class(Tree *tree, Instance *class)
     if (diag_failed_since(tree->diags, mark))
         return;
     for (Scope *scope = own; scope; scope = scope_next(scope, own))
-        check_held(tree, own->definition, scope);
+        check_contents(tree, own->definition, scope);
     if (class->declaration && class->state->contents.basis == BASIS_EXTERNAL_OBJECT)
         check_external_object(tree, class);
 }

@@ -1,9 +1,10 @@
-/* The rules on a component that need its type: prefixes (4.4.2), what may hold it (4.7), and
- * partial and recursive classes. */
+/* Checks the rules on a component that depend on its type: its prefixes (specification, 4.4.2), the
+ * kinds of class that may contain it (4.7), and partial and recursive classes. These checks run
+ * when the component is expanded. */
 #include "base/limit.h"
 #include "instance/node.h"
 
-/* The first of the prefixes. */
+/* Returns the spelling of the first prefix in the set. */
 static const char *prefix_spelling(AstPrefixes prefixes)
 {
     static const struct {
@@ -20,13 +21,14 @@ static const char *prefix_spelling(AstPrefixes prefixes)
     return rows[i].spelling;
 }
 
-static bool holds_data(AstRestriction kind)
+static bool is_data_class(AstRestriction kind)
 {
     return kind == AST_IS_TYPE || kind == AST_IS_RECORD || kind == AST_IS_CONNECTOR ||
            kind == AST_IS_CLASS;
 }
 
-/* Those of its declaration and its type, without what is passed down. */
+/* Returns the prefixes of the declaration and of its type, without those of the enclosing
+ * components. */
 static AstPrefixes own_prefixes(const Instance *component)
 {
     return component->state->prefixes | component->state->contents.type->state->contents.prefixes;
@@ -38,7 +40,7 @@ static void check_kind(Tree *tree, const Instance *component)
     const char *name = component->name->text;
     const char *kind = ast_restriction_spelling(contents->restriction);
     AstPrefixes prefixes = own_prefixes(component) & TYPE_PREFIXES;
-    if (holds_data(contents->restriction))
+    if (is_data_class(contents->restriction))
         return;
     if (contents->restriction == AST_IS_FUNCTION && prefixes == AST_PREFIX_INPUT)
         return;
@@ -81,30 +83,31 @@ static void check_prefixes(Tree *tree, const Instance *component)
     }
 }
 
-static void check_holder(Tree *tree, const Instance *component)
+static void check_container(Tree *tree, const Instance *component)
 {
-    AstRestriction holder = component->parent->state->contents.restriction;
+    AstRestriction container = component->parent->state->contents.restriction;
     AstRestriction kind = component->state->contents.restriction;
     const char *name = component->name->text;
     AstPrefixes prefixes = own_prefixes(component);
-    if (holder == AST_IS_PACKAGE && !(prefixes & AST_PREFIX_CONSTANT))
+    if (container == AST_IS_PACKAGE && !(prefixes & AST_PREFIX_CONSTANT))
         diag_error(tree->diags, component->span, "'%s' is in a package, and so must be a constant",
                    name);
-    if (holder != AST_IS_RECORD && holder != AST_IS_CONNECTOR)
+    if (container != AST_IS_RECORD && container != AST_IS_CONNECTOR)
         return;
 
-    AstPrefixes barred = INNER_OUTER_PREFIXES;
-    if (holder == AST_IS_RECORD)
-        barred |= FLOW_PREFIXES | CAUSALITY_PREFIXES;
-    if (prefixes & barred)
+    AstPrefixes forbidden = INNER_OUTER_PREFIXES;
+    if (container == AST_IS_RECORD)
+        forbidden |= FLOW_PREFIXES | CAUSALITY_PREFIXES;
+    if (prefixes & forbidden)
         diag_error(tree->diags, component->span, "'%s' is in a %s, and cannot have the prefix '%s'",
-                   name, ast_restriction_spelling(holder), prefix_spelling(prefixes & barred));
-    else if (!holds_data(kind))
+                   name, ast_restriction_spelling(container),
+                   prefix_spelling(prefixes & forbidden));
+    else if (!is_data_class(kind))
         diag_error(tree->diags, component->span, "'%s' is a %s, which a %s cannot hold", name,
-                   ast_restriction_spelling(kind), ast_restriction_spelling(holder));
+                   ast_restriction_spelling(kind), ast_restriction_spelling(container));
 }
 
-/* Every variable in a public connector of a block is an input or an output. */
+/* Every variable in a public connector of a block must be an input or an output. */
 static void check_direction(Tree *tree, const Instance *variable)
 {
     const Contents *contents = &variable->state->contents;
@@ -113,7 +116,7 @@ static void check_direction(Tree *tree, const Instance *variable)
         return;
     const Instance *port = variable;
     while (port->parent->parent && port->parent->state->contents.restriction != AST_IS_BLOCK &&
-           holds_data(port->parent->state->contents.restriction)) {
+           is_data_class(port->parent->state->contents.restriction)) {
         port = port->parent;
         if (port->state->contents.class_prefixes & AST_PREFIX_EXPANDABLE)
             return;
@@ -130,8 +133,8 @@ static void check_direction(Tree *tree, const Instance *variable)
 static void check_outer(Tree *tree, const Instance *outer)
 {
     if (outer->state->layers)
-        diag_report(tree->diags, layer_fault(outer->state->layers),
-                    outer->state->layers->change->span,
+        diag_report(tree->diags, layer_error_kind(outer->state->layers),
+                    outer->state->layers->modifier->span,
                     "'%s' is an outer, and only its inner can be modified", outer->name->text);
 }
 
@@ -154,7 +157,7 @@ void check_component(Tree *tree, Instance *component)
     if (diag_failed_since(tree->diags, mark))
         return;
     check_prefixes(tree, component);
-    check_holder(tree, component);
+    check_container(tree, component);
     check_direction(tree, component);
     if (instance_is_reference(component))
         check_outer(tree, component);
@@ -162,16 +165,17 @@ void check_component(Tree *tree, Instance *component)
 
 /* Recursion */
 
-/* A condition, a size or a redeclaration may end a recursion further down. */
+/* A class may contain itself if a condition, an array size or a redeclaration can end the recursion
+ * at a deeper level. Dynamic and outer components end it too. */
 static bool may_end_recursion(const Instance *component)
 {
-    const State *state = component->state;
+    const InstanceState *state = component->state;
     return component->kind != INSTANCE_COMPONENT || state->contents.condition.expr ||
            state->contents.dimensions.count || state->replaced ||
            state->prefixes & (AST_PREFIX_DYNAMIC | AST_PREFIX_OUTER);
 }
 
-static bool holds_itself(const Instance *component)
+static bool contains_itself(const Instance *component)
 {
     for (const Instance *step = component; step->parent && !may_end_recursion(step);) {
         step = step->parent;
@@ -182,30 +186,30 @@ static bool holds_itself(const Instance *component)
     return false;
 }
 
-/* Once the limit is passed nothing more is opened, or a class that holds itself twice would take
- * exponential time to fail. */
+/* Once a limit has been passed, every further component fails at once. Otherwise a class that
+ * contains itself twice would take exponential time to fail. */
 bool check_nesting(Tree *tree, const Instance *component)
 {
     const char *class = component->state->contents.type->name->text;
-    if (holds_itself(component)) {
+    if (contains_itself(component)) {
         diag_error(tree->diags, component->span, "'%s' contains itself, through its component '%s'",
                    class, component->name->text);
         diag_hint(tree->diags,
                   "remove the component, or give it a condition that ends the recursion");
         return false;
     }
-    if (!tree->runaway.text && component->state->depth > LIMIT_NESTING) {
-        tree->runaway.span = component->span;
-        tree->runaway.text = text_format(
+    if (!tree->limit_error.text && component->state->depth > LIMIT_NESTING) {
+        tree->limit_error.span = component->span;
+        tree->limit_error.text = text_format(
             tree->arena, "components of class '%s' are nested deeper than the limit of %d", class,
             LIMIT_NESTING);
     }
-    if (!tree->runaway.text && component->id > LIMIT_COMPONENTS) {
-        tree->runaway.span = component->span;
-        tree->runaway.text = text_format(
+    if (!tree->limit_error.text && component->id > LIMIT_COMPONENTS) {
+        tree->limit_error.span = component->span;
+        tree->limit_error.text = text_format(
             tree->arena, "the model has more than the limit of %d components", LIMIT_COMPONENTS);
     }
-    if (tree->runaway.text)
-        diag_error(tree->diags, tree->runaway.span, "%s", tree->runaway.text);
-    return !tree->runaway.text;
+    if (tree->limit_error.text)
+        diag_error(tree->diags, tree->limit_error.span, "%s", tree->limit_error.text);
+    return !tree->limit_error.text;
 }

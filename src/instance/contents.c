@@ -1,24 +1,28 @@
-/* Listing what an instance holds, inherited parts included. */
+/* Lists the components, sections and statecharts of an instance, including the inherited ones. This
+ * is the last of the stages in node.h.
+ *
+ * Inherited components are listed at the position of their extends clause. A class that is
+ * inherited along two paths contributes its contents only once. */
 #include "instance/node.h"
 
 typedef struct {
     Tree *tree;
     Instance *instance;
     Contents *contents;
-} Lister;
+} ContentsLister;
 
-static void list_component(const Lister *lister, Scope *scope, const AstElement *element)
+static void list_component(const ContentsLister *lister, Scope *scope, const AstElement *element)
 {
-    if (element_redeclares(element) || scope_hides(scope, element->name))
+    if (element_redeclares(element) || scope_breaks_name(scope, element->name))
         return;
     Instance *member = instance_member(lister->tree, lister->instance, element->name);
     if (member->state->is_listed || member->kind != INSTANCE_COMPONENT)
-        return; /* it is inherited twice */
+        return; /* It is inherited twice, and already listed. */
     member->state->is_listed = true;
     VEC_PUSH(lister->tree->arena, lister->contents->components, member);
 }
 
-static bool is_in_lineage(const Contents *contents, const AstClass *definition)
+static bool is_in_hierarchy(const Contents *contents, const AstClass *definition)
 {
     VEC_EACH (class, contents->lineage)
         if (class->definition == definition)
@@ -26,12 +30,12 @@ static bool is_in_lineage(const Contents *contents, const AstClass *definition)
     return false;
 }
 
-static void list_scope(const Lister *lister, Scope *scope)
+static void list_scope(const ContentsLister *lister, Scope *scope)
 {
     Arena *arena = lister->tree->arena;
     Contents *contents = lister->contents;
     const AstClass *definition = scope->definition;
-    bool is_repeated = is_in_lineage(contents, definition);
+    bool is_repeated = is_in_hierarchy(contents, definition);
     if (scope->class->declaration && !is_repeated)
         VEC_PUSH(arena, contents->lineage, (ScopedClass){definition, scope});
 
@@ -56,29 +60,29 @@ static void list_scope(const Lister *lister, Scope *scope)
         VEC_PUSH(arena, contents->charts, (ScopedChart){*chart, scope});
 }
 
-/* A class that a modifier names is checked even where nothing uses it. */
-static void open_modified_classes(Tree *tree, Instance *instance, const Layer *layer)
+/* Expands the classes that a modifier names, so that they are checked even if nothing uses them. */
+static void expand_modified_classes(Tree *tree, Instance *instance, const ModifierLayer *layer)
 {
     for (; layer; layer = layer->inner)
-        VEC_EACH (change, layer->change->members) {
-            Instance *member = instance_member(tree, instance, (*change)->name);
+        VEC_EACH (modifier, layer->modifier->members) {
+            Instance *member = instance_member(tree, instance, (*modifier)->name);
             if (member && member->kind == INSTANCE_CLASS)
-                instance_open(tree, member);
+                instance_expand(tree, member);
         }
 }
 
 static bool list_contents(Tree *tree, Instance *instance)
 {
     DiagMark mark = diag_mark(tree->diags);
-    State *state = instance->state;
+    InstanceState *state = instance->state;
     Contents contents = state->contents;
-    list_scope(&(Lister){tree, instance, &contents}, state->scope);
+    list_scope(&(ContentsLister){tree, instance, &contents}, state->scope);
     VEC_EACH (component, contents.components)
         (*component)->state->is_listed = false;
     if (instance->kind == INSTANCE_COMPONENT) {
-        open_modified_classes(tree, instance, state->layers);
+        expand_modified_classes(tree, instance, state->layers);
         for (Scope *scope = state->scope; scope; scope = scope_next(scope, state->scope))
-            open_modified_classes(tree, instance, scope->layers);
+            expand_modified_classes(tree, instance, scope->layers);
     }
     if (diag_failed_since(tree->diags, mark))
         return false;
@@ -88,13 +92,13 @@ static bool list_contents(Tree *tree, Instance *instance)
 
 const Contents *instance_contents(Tree *tree, Instance *instance)
 {
-    State *state = instance->state;
+    InstanceState *state = instance->state;
     if (state->stage == STAGE_LISTED)
         return &state->contents;
-    if (!instance_open(tree, instance))
+    if (!instance_expand(tree, instance))
         return NULL;
     if (state->stage == STAGE_LISTED)
-        return &state->contents; /* opening compared it with what it replaces */
+        return &state->contents; /* The subtype check during its expansion has listed it. */
     if (instance->kind != INSTANCE_CLASS && state->contents.basis != BASIS_COMPOSITE) {
         const Contents *type = instance_contents(tree, state->contents.type);
         if (!type)
@@ -121,7 +125,7 @@ NameList instance_member_names(Tree *tree, Instance *instance)
     Map seen = {0};
     const Scope *own = instance_scope(tree, instance);
     for (const Scope *scope = own; scope; scope = scope_next(scope, own)) {
-        Folder *folder = scope->class->state->folder;
+        PackageFolder *folder = scope->class->state->folder;
         NameList stored = folder ? library_list(tree->library, folder) : (NameList){0};
         VEC_EACH (name, stored)
             add_name(tree, &names, &seen, *name);

@@ -1,31 +1,30 @@
-/* instance/: the instance tree (specification, chapters 4, 5 and 7): lookup, inheritance,
- * modifiers, redeclaration, inner and outer, and the rules on classes that need no values.
- * Promises: a node is made when it is first asked for, so a model pays for what it touches.
- *           Classes have instances too, since a redeclaration changes what inherited text sees.
- *           A modifier stays an expression with its scope. NULL means that an error was reported,
- *           unless a function says otherwise.
- * Not here: the value or type of any expression, so no array size or condition either (flatten/).
+/* instance/: the instance tree (specification, chapters 4, 5 and 7). It does name lookup,
+ * inheritance, modification, redeclaration, inner and outer, and checks the rules on classes that
+ * need no values.
+ *
+ * Promises: a node is created when it is first asked for, so a model pays only for what it uses.
+ *           Classes have instances too, because a redeclaration changes what the names in inherited
+ *           text refer to. A modifier stays an expression, together with its scope. A result of
+ * NULL means that an error was reported, unless the function says otherwise. Not here: the value or
+ * the type of any expression. Array sizes and the conditions of components are therefore left to
+ * flatten/.
  *
  *   node.h             the stages of an instance, and what these files share: start here
- *   outline.h          tables of a class's elements and of a modification, shared by all instances
- *   states.h           the states of a statechart; state_class.h finds their classes
- *   tree.c             nodes, the predefined classes, the model at the root, names
- *   choose.c           which class a user means
- *   member.c           a member's modifiers and redeclarations
+ *   tables.h           lookup tables for the elements of a class and for a modification
+ *   tree.c             creates nodes, the predefined classes and the root; prints full names
+ *   choose.c           finds the class that the user has named
+ *   member.c           creates a member, with its modifiers and redeclarations
  *   scope.c            inheritance
- *   open.c             an instance's type, shape, prefixes and binding
- *   attribute.c        start, unit and the like
- *   contents.c         its components and sections
- *   lookup.c           simple and dotted names
- *   import.c           imports
- *   unknown.c          explaining a name that was not found
- *   outer.c            inner and outer
- *   subtype.c          what may stand in for what
- *   constraint.c       what a redeclaration must fit
- *   duplicate.c        elements that are inherited twice
- *   modifier_rules.c   what a modifier may name
- *   class_rules.c      what each kind of class may inherit and hold
- *   component_rules.c  prefixes, partial and recursive classes */
+ *   expand.c           finds an instance's type, dimensions, prefixes and binding
+ *   attribute.c        finds attributes such as start and unit
+ *   contents.c         lists an instance's components and sections
+ *   lookup.c           looks up simple names, dotted names and imports
+ *   unknown.c          explains why a name was not found
+ *   outer.c            finds the inner for an outer
+ *   subtype.c          the subtype relation, and the checks on redeclarations
+ *   class_rules.c      checks what a class may inherit and contain
+ *   component_rules.c  checks prefixes, and partial and recursive classes
+ *   states.h           instantiates the states of a statechart */
 #ifndef MINIMO_INSTANCE_INSTANCE_H
 #define MINIMO_INSTANCE_INSTANCE_H
 
@@ -35,7 +34,8 @@ typedef struct Tree Tree;
 typedef struct Instance Instance;
 typedef VEC(Instance *) InstanceList;
 
-/* Where a piece of text stands: in which class, as a part of which instance. */
+/* The context in which the names of a piece of text are looked up: the class that contains the
+ * text, as a part of one particular instance. */
 typedef struct Scope Scope;
 
 typedef struct {
@@ -44,26 +44,30 @@ typedef struct {
 } ScopedExpr;
 typedef VEC(ScopedExpr) ScopedExprList;
 
-/* One step from the value in a modifier to the part of it that a component gets. */
+/* A modifier on an array or a record gives each element or field a part of its value. A selector is
+ * one step from the whole value towards that part. */
 typedef struct {
     enum {
         SELECT_INDEX, /* `r[3](R = {1, 2, 3})` gives r[2].R the item at `index`, from 1 */
-        SELECT_EVERY, /* likewise below the array itself, not an element: the dimension is kept */
+        SELECT_EVERY, /* the same for a member of the whole array, which keeps the dimension */
         SELECT_FIELD  /* `Point a = b` gives a.x the `field` x */
     } kind;
     uint32_t index;
-    Instance *array; /* with `dimension`, from 0: what the index counts through */
+    Instance *array; /* the array whose `dimension`, from 0, the index runs through */
     uint32_t dimension;
     Name field;
 } Selector;
 typedef VEC(Selector) SelectorList;
 
+/* The value that a modifier or a declaration gives to a component or an attribute. It is the
+ * expression with the selectors applied in order. */
 typedef struct {
     ScopedExpr value;
     SelectorList selectors;
-    uint32_t spread; /* of an attribute: the leading dimensions that it is repeated over, by
-                        `each` or because it comes from the elements' type */
-    Span span;       /* of the modifier */
+    /* For an attribute, this is the number of leading dimensions over which the value is repeated.
+     * It is repeated if it has `each`, or if it comes from the type of the elements. */
+    uint32_t spread;
+    Span span; /* of the modifier */
 } Binding;
 
 /* The attributes of the predefined types. */
@@ -86,8 +90,9 @@ typedef enum {
 
 const char *attribute_spelling(Attribute attribute);
 
+/* The predefined type from which a class is derived, if there is one. */
 typedef enum {
-    BASIS_COMPOSITE, /* it has members */
+    BASIS_COMPOSITE, /* none: the class has members instead */
     BASIS_REAL,
     BASIS_INTEGER,
     BASIS_BOOLEAN,
@@ -111,42 +116,43 @@ typedef struct {
     Scope *scope;
 } ScopedClass;
 
-/* What a class or component turns out to be, with bases, modifiers and redeclarations applied. */
+/* A class or a component after inheritance, modifiers and redeclarations have been applied. */
 typedef struct {
     Basis basis;
     AstRestriction restriction;
     AstPrefixes class_prefixes; /* partial, expandable, operator, pure, impure */
 
-    /* Of a component: its own, its type's, and the variability, causality, flow and stream that the
-     * components around it pass down. */
+    /* A component has its own prefixes and those of its type. It also gets the variability, the
+     * causality, flow and stream from the components that contain it. */
     AstPrefixes prefixes;
-    Instance *type; /* of a component: the class that it names, after any redeclaration */
-    ScopedExprList dimensions; /* the declaration's, then the type's; none for an element */
+    Instance *type;            /* the class of a component, after any redeclaration */
+    ScopedExprList dimensions; /* those of the declaration, then of the type; none for an element */
     ScopedExpr condition;
     Binding binding;
     const Binding *attributes; /* ATTRIBUTE_COUNT of them; NULL for a composite */
     AstLiteralList literals;
 
-    InstanceList components; /* inherited ones where their extends stands */
+    InstanceList components; /* in order, with inherited ones at their extends clause */
     VEC(ScopedSection) sections;
     VEC(ScopedChart) charts;
 
-    /* The class, then its bases, depth first: for annotations, external clauses and `der(f, x)`. */
+    /* The class and then its base classes, depth first. Annotations, external clauses and `der(f,
+     * x)` are read from these. */
     VEC(ScopedClass) lineage;
 } Contents;
 
-/* "model", "expandable connector" and the like. */
+/* Returns the kind of a class as text, such as "model" or "expandable connector". */
 const char *kind_spelling(AstRestriction restriction, AstPrefixes class_prefixes);
 
 typedef enum {
     INSTANCE_CLASS,
-    INSTANCE_COMPONENT, /* the model that is run is one, named "" */
+    INSTANCE_COMPONENT, /* The root is a component too, and its name is "". */
     INSTANCE_ELEMENT    /* of an array of composites */
 } InstanceKind;
 
 struct Instance {
     InstanceKind kind;
-    uint32_t id; /* dense, for the tables of later phases */
+    uint32_t id; /* counts up from 0, so later phases can use it as an index */
     Name name;
     Instance *parent;              /* for an element, its array */
     const AstElement *declaration; /* after any redeclaration; NULL for what is predefined */
@@ -154,92 +160,103 @@ struct Instance {
     Span span;
     bool is_protected;
     bool is_final;
-    struct InstanceState *state; /* this folder's own */
+    struct InstanceState *state; /* private to instance/ */
 };
 
 Tree *tree_new(Arena *arena, Library *library);
 
-/* The class with this full name; `span` is where to report that there is none. */
+/* Finds the class with this full name. If there is none, the error is reported at `span`. */
 Instance *tree_find_class(Tree *tree, NameList path, Span span);
 
-/* The class that a user names, within what was opened if anything was. Without a name it is the
- * last model that was opened, or failing that the last class. */
+/* Finds the class that the user has named, within the opened source if there is one. If `name` is
+ * NULL, it returns the last model of that source, or else its last class. */
 Instance *tree_choose_class(Tree *tree, const Opened *opened, const char *name);
 
-/* Likewise, but it must be fit to run, and the error lists those that are. */
+/* This works like tree_choose_class, but the class must be one that can be simulated. If it is not,
+ * the error lists those that can. */
 Instance *tree_choose_model(Tree *tree, const Opened *opened, const char *wanted);
 
-/* One of the classes that were opened. */
+/* Returns the instance of one of the classes in the opened source. */
 Instance *tree_opened_class(Tree *tree, const Opened *opened, const AstClass *class);
 
-/* Lets names be looked up in partial packages, for a client that only reads about classes. */
+/* Allows names to be looked up in partial packages. This is for a caller that only describes
+ * classes. */
 void tree_allow_partial(Tree *tree);
 
-/* The class as a model to run. The overrides act as its outermost modifiers, in its own scope. */
+/* Instantiates the class as the root of the tree. The overrides are its outermost modifiers, and
+ * their names are looked up in the model itself. */
 Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList overrides);
 
-/* The inner components made so far at the top for an outer that had none. Lookups add to it. */
+/* Returns the inner components that were added to the root because an outer had no inner. A later
+ * lookup may add more. */
 InstanceList tree_implicit_inners(const Tree *tree);
 
 const Contents *instance_contents(Tree *tree, Instance *instance);
 
-/* An element of an array of composites, by one subscript from 1 for each dimension; `label` is how
- * they are written, as "[2,red]". The array's own members stand for those of any element. */
+/* Returns one element of an array of composite components. It takes one subscript for each
+ * dimension, counted from 1, and `label` is their text, such as "[2,red]". The members of the array
+ * itself stand for those of an arbitrary element. */
 Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscripts,
                            const char *label);
 
-/* The member of this name, protected or not; NULL, and no error, where there is none. */
+/* Returns the member with this name, even if it is protected. If there is none, it returns NULL
+ * without an error. */
 Instance *instance_member(Tree *tree, Instance *instance, Name name);
 Instance *instance_member_called(Tree *tree, Instance *instance, const char *name);
 
-/* The names of its members, inherited ones too: those in files of their own first, in the order of
- * package.order. Loads none of them. */
+/* Returns the names of all members, including inherited ones, without loading any. Members that
+ * have files of their own come first, in the order of package.order. */
 NameList instance_member_names(Tree *tree, Instance *instance);
 
-/* The classes that it extends directly, or the one that it is short for. */
+/* Returns the direct base classes. For a short class definition, that is the class which it
+ * names. */
 InstanceList instance_bases(Tree *tree, Instance *instance);
 
-/* The next part of a dotted name, under the rules for lookup from outside; an outer gives its
- * inner. `as_function` allows a class to be found through a component. */
+/* Looks up the next part of a dotted name (5.3.2). An outer is replaced by its inner. `as_function`
+ * allows a class to be found through a component, as the name in a call may do. */
 Instance *instance_select(Tree *tree, Instance *instance, const AstPart *part, bool as_function);
 
-/* What an outer stands for; any other instance is itself. */
+/* Returns the inner for an instance that is only outer, and otherwise the instance itself. */
 Instance *instance_resolve(Tree *tree, Instance *instance);
 
-/* True for an outer that is not also inner: it has no variables or equations of its own. */
+/* Returns whether the instance is outer and not also inner. It then has no variables or equations
+ * of its own. */
 bool instance_is_reference(const Instance *instance);
 
-/* Reports a component of a partial class. It is for the client to ask, once it has the contents and
- * knows from conditions and sizes that the component is there. */
+/* Reports an error and returns false if the class of the component is partial. Call it after
+ * instance_contents, once conditions and sizes have shown that the component exists. */
 bool instance_check_complete(Tree *tree, const Instance *present);
 
-/* Whether `break connect(...)` in an extends clause removed this connect. */
+/* Returns whether a `break` in an extends clause has removed this connect (7.4). */
 bool scope_drops_connection(Scope *scope, const AstClause *connection);
 
-/* A component's name in the flat model, `a.b[2].c`, or a class's full name. */
+/* Returns the name of a component in the flat model, such as `a.b[2].c`, or the full name of a
+ * class. */
 const char *instance_path(Tree *tree, const Instance *instance);
 
-/* The instance whose text this scope holds, and the scope of the instance's own class. The
- * modifiers of a short class outside any other have NULL for both. */
+/* scope_instance returns the instance that a scope belongs to, and instance_scope returns the scope
+ * of an instance's own class. The modifiers of a short class at the top level have a NULL scope,
+ * whose instance is NULL too. */
 Instance *scope_instance(const Scope *scope);
 Scope *instance_scope(Tree *tree, Instance *instance);
 
-/* The first part of a name (5.3.1); an outer gives its inner. NULL, and no error, where nothing has
- * the name: it may be `time` or a built-in function, which the tree does not hold. The predefined
- * types, StateSelect, AssertionLevel and ExternalObject are found here. */
+/* Looks up the first part of a name (5.3.1). An outer is replaced by its inner. The predefined
+ * types, StateSelect, AssertionLevel and ExternalObject are found too. If nothing has the name, it
+ * returns NULL without an error, because the name may be `time` or a built-in function. */
 Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool global);
 
-/* The same for the first part of a path, where an outer shows only the members of its own class. */
+/* This works like scope_lookup on the first part of `path`. If that is an outer, it also checks
+ * that the second part is a member of the outer's own class. */
 Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path);
 
-/* A whole name that must be a class. */
+/* Looks up a whole name, which must be that of a class. */
 Instance *scope_lookup_class(Tree *tree, Scope *scope, const AstPath *path);
 
-/* For a path whose first name was not found: where encapsulation or a missing library is the cause,
- * reports that and gives true. */
+/* Call this for a path whose first part was not found. If the cause is an encapsulated class or a
+ * missing library, it reports that and returns true. */
 bool scope_explain_unknown(Tree *tree, Scope *scope, const AstPath *path, bool names_class);
 
-/* Offers every name that is visible there. */
+/* Offers every name that is visible in the scope as a spelling suggestion. */
 void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest);
 
 #endif

@@ -3,20 +3,15 @@ libminimo_a_SOURCES += \
 	src/instance/choose.c \
 	src/instance/class_rules.c \
 	src/instance/component_rules.c \
-	src/instance/constraint.c \
 	src/instance/contents.c \
-	src/instance/duplicate.c \
-	src/instance/import.c \
+	src/instance/expand.c \
 	src/instance/lookup.c \
 	src/instance/member.c \
-	src/instance/modifier_rules.c \
-	src/instance/open.c \
 	src/instance/outer.c \
-	src/instance/outline.c \
 	src/instance/scope.c \
-	src/instance/state_class.c \
 	src/instance/states.c \
 	src/instance/subtype.c \
+	src/instance/tables.c \
 	src/instance/tree.c \
 	src/instance/unknown.c
 check_PROGRAMS += tests/unit/test_instance

@@ -1,15 +1,24 @@
-/* The lookup of names (5.3). */
+/* Name lookup (specification, 5.3).
+ *
+ * The first part of a name is looked for in the scope where it is written: among the declared and
+ * inherited elements, and then among the imports. If it is not there, the search continues in each
+ * enclosing class, where only classes and constants may be used. It ends at the top level, or at an
+ * encapsulated class, beyond which only the predefined classes are visible.
+ *
+ * Each further part must be a public member of what the previous part gave. The iterators of loops
+ * and the built-in functions are not handled here, but in flatten/. */
 #include "instance/node.h"
 
-bool is_package(const Instance *opened)
+static bool is_package(const Instance *expanded)
 {
-    AstRestriction restriction = opened->state->contents.restriction;
-    return opened->kind == INSTANCE_CLASS &&
+    AstRestriction restriction = expanded->state->contents.restriction;
+    return expanded->kind == INSTANCE_CLASS &&
            (restriction == AST_IS_PACKAGE || restriction == AST_IS_OPERATOR);
 }
 
-/* The name of an `inner outer` means the outer (5.5): only other outers lead to the inner. */
-static Instance *denoted(Tree *tree, Instance *found)
+/* Replaces an outer by its inner. The name of an `inner outer` element means the outer (5.5), so
+ * only other outers can refer to its inner. */
+static Instance *resolve_outer(Tree *tree, Instance *found)
 {
     return found && found->state->prefixes & AST_PREFIX_OUTER ? outer_find_inner(tree, found)
                                                               : found;
@@ -17,7 +26,7 @@ static Instance *denoted(Tree *tree, Instance *found)
 
 /* Dotted names */
 
-Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
+static Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
 {
     DiagMark mark = diag_mark(tree->diags);
     Instance *member = instance_member(tree, instance, part->name);
@@ -35,6 +44,8 @@ Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
     return member;
 }
 
+/* Returns whether a class contains only classes and constants. Names may then be looked up in it as
+ * in a package (5.3.2). */
 static bool is_like_package(const Scope *own)
 {
     for (const Scope *scope = own; scope; scope = scope_next(scope, own)) {
@@ -53,7 +64,10 @@ void tree_allow_partial(Tree *tree)
     tree->allows_partial = true;
 }
 
-static bool class_shows(Tree *tree, Instance *class, const Instance *member, Span span)
+/* Checks that a member may be reached through the name of this class, and reports an error if
+ * not. */
+static bool check_access_through_class(Tree *tree, Instance *class, const Instance *member,
+                                       Span span)
 {
     const Contents *contents = &class->state->contents;
     if (contents->class_prefixes & AST_PREFIX_PARTIAL && !tree->comparing &&
@@ -81,8 +95,10 @@ static bool class_shows(Tree *tree, Instance *class, const Instance *member, Spa
     return false;
 }
 
-static bool component_shows(Tree *tree, Instance *component, const Instance *member, Span span,
-                            bool as_function)
+/* Checks that a member may be reached through the name of this component, and reports an error if
+ * not. */
+static bool check_access_through_component(Tree *tree, Instance *component, const Instance *member,
+                                           Span span, bool as_function)
 {
     const AstClass *definition = member->state->definition;
     if (!definition)
@@ -104,29 +120,90 @@ Instance *instance_select(Tree *tree, Instance *instance, const AstPart *part, b
     Instance *member = public_member(tree, instance, part);
     if (!member)
         return NULL;
-    bool shown = instance->kind == INSTANCE_CLASS
-                     ? class_shows(tree, instance, member, part->span)
-                     : component_shows(tree, instance, member, part->span, as_function);
-    return shown ? denoted(tree, member) : NULL;
+    bool is_accessible =
+        instance->kind == INSTANCE_CLASS
+            ? check_access_through_class(tree, instance, member, part->span)
+            : check_access_through_component(tree, instance, member, part->span, as_function);
+    return is_accessible ? resolve_outer(tree, member) : NULL;
+}
+
+/* Imports (13.2) */
+
+static bool may_import_from(Tree *tree, Instance *package, Span span)
+{
+    if (!instance_expand(tree, package))
+        return false;
+    if (!is_package(package))
+        diag_error(tree->diags, span, "cannot import from '%s', which is not a package",
+                   instance_path(tree, package));
+    return is_package(package);
+}
+
+Instance *follow_import(Tree *tree, const AstImport *import)
+{
+    const AstPart *parts = import->path.parts.items;
+    uint32_t count = import->path.parts.count;
+    DiagMark mark = diag_mark(tree->diags);
+    Instance *found = global_class(tree, parts[0].name);
+    if (!found && !diag_failed_since(tree->diags, mark))
+        report_unknown_class(tree, NULL, &import->path);
+    for (uint32_t i = 1; found && i < count; i++) {
+        if (i == count - 1 && !import->is_wildcard &&
+            !may_import_from(tree, found, import->path.span))
+            return NULL;
+        found = public_member(tree, found, &parts[i]);
+    }
+    if (found && import->is_wildcard && !may_import_from(tree, found, import->path.span))
+        return NULL;
+    return found;
+}
+
+static Instance *find_by_wildcard(Tree *tree, const Scope *scope, const AstPart *part)
+{
+    Instance *found = NULL;
+    VEC_EACH (clause, scope->table->wildcards) {
+        Instance *package = follow_import(tree, &(*clause)->import);
+        Instance *member = package ? instance_member(tree, package, part->name) : NULL;
+        if (!member || member->is_protected)
+            continue;
+        if (found && found != member) {
+            diag_error(tree->diags, part->span, "'%s' is ambiguous: it may be '%s' or '%s'",
+                       part->name->text, instance_path(tree, found), instance_path(tree, member));
+            diag_hint(tree->diags, "write the full name, or import the one you mean by name");
+        }
+        found = member;
+    }
+    return found;
+}
+
+/* Looks for a name among the imports of a class. An import by name takes precedence over the
+ * wildcards. Returns NULL if there is no match. */
+static Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part)
+{
+    uint32_t index = map_get(&scope->table->imports, part->name->id);
+    if (index == NO_INDEX)
+        return find_by_wildcard(tree, scope, part);
+    return follow_import(tree, &scope->definition->elements.items[index]->import);
 }
 
 /* Simple names */
 
-/* Without `redeclare`, a class that extends an inherited one replaces it for all but the bases. */
+/* A `class extends` without `redeclare` replaces the inherited class everywhere except in the text
+ * of the base classes. This returns the version that `scope` sees. */
 static Instance *as_seen_from(Instance *member, const Scope *scope)
 {
     while (member->state->replaced && member->kind == INSTANCE_CLASS &&
            member->state->definition->form == AST_CLASS_EXTENDING &&
            !(member->state->prefixes & AST_PREFIX_REDECLARE) &&
-           scope_lies_below(scope, member->scope))
+           scope_is_base_of(scope, member->scope))
         member = member->state->replaced;
     return member;
 }
 
 static Instance *find_member(Tree *tree, Scope *scope, const AstPart *part)
 {
-    /* The instance may have members that the text of one of its bases does not see. */
-    if (scope->derived && !scope_declares(tree, scope, part->name).element)
+    /* The text of a base class does not see the members that a derived class adds. */
+    if (scope->derived && !scope_find_declaration(tree, scope, part->name).element)
         return NULL;
     DiagMark mark = diag_mark(tree->diags);
     Instance *member = instance_member(tree, scope->instance, part->name);
@@ -153,7 +230,8 @@ static bool check_enclosed_use(Tree *tree, const Instance *member, const Scope *
     return false;
 }
 
-/* For the name of a base class, what the first scope inherits does not count (5.6.1.4). */
+/* Looks up a simple name from the scope `first` outwards. For the name of a base class, the
+ * elements that `first` inherits are skipped (5.6.1.4). */
 static Instance *find_visible(Tree *tree, Scope *first, const AstPart *part, bool is_base)
 {
     DiagMark mark = diag_mark(tree->diags);
@@ -176,8 +254,8 @@ static Instance *find_visible(Tree *tree, Scope *first, const AstPart *part, boo
 
 static Instance *look_up(Tree *tree, Scope *scope, const AstPart *part, bool global, bool is_base)
 {
-    return denoted(tree, global ? global_class(tree, part->name)
-                                : find_visible(tree, scope, part, is_base));
+    return resolve_outer(tree, global ? global_class(tree, part->name)
+                                      : find_visible(tree, scope, part, is_base));
 }
 
 Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool global)
@@ -190,10 +268,11 @@ Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path)
     const AstPart *head = path->parts.items;
     Instance *found =
         path->global ? global_class(tree, head->name) : find_visible(tree, scope, head, false);
-    Instance *meant = denoted(tree, found);
-    if (!meant || meant == found || path->parts.count == 1 || found->kind == INSTANCE_CLASS ||
-        !instance_member(tree, meant, head[1].name) || instance_member(tree, found, head[1].name))
-        return meant;
+    Instance *resolved = resolve_outer(tree, found);
+    if (!resolved || resolved == found || path->parts.count == 1 || found->kind == INSTANCE_CLASS ||
+        !instance_member(tree, resolved, head[1].name) ||
+        instance_member(tree, found, head[1].name))
+        return resolved;
     diag_error(tree->diags, head[1].span,
                "the outer '%s' is of class '%s', which has no member '%s'", head->name->text,
                found->state->contents.type->name->text, head[1].name->text);
@@ -203,7 +282,7 @@ Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path)
 
 /* Classes */
 
-static Instance *first_of_class(Tree *tree, Scope *scope, const AstPath *path, bool is_base)
+static Instance *find_first_part(Tree *tree, Scope *scope, const AstPath *path, bool is_base)
 {
     const AstPart *part = &path->parts.items[0];
     DiagMark mark = diag_mark(tree->diags);
@@ -214,7 +293,7 @@ static Instance *first_of_class(Tree *tree, Scope *scope, const AstPath *path, b
         return found;
     if (name_is(part->name, "Clock"))
         diag_unsupported(tree->diags, part->span, "clocks");
-    else if (is_base && scope_declares(tree, scope, part->name).element)
+    else if (is_base && scope_find_declaration(tree, scope, part->name).element)
         diag_error(tree->diags, part->span,
                    "'%s' is itself inherited, and so cannot be used to name a base class",
                    part->name->text);
@@ -238,7 +317,7 @@ static bool is_class(Tree *tree, const Instance *found, const AstPart *part)
 
 static Instance *find_class(Tree *tree, Scope *scope, const AstPath *path, bool is_base)
 {
-    Instance *found = first_of_class(tree, scope, path, is_base);
+    Instance *found = find_first_part(tree, scope, path, is_base);
     for (uint32_t i = 0; found && is_class(tree, found, &path->parts.items[i]);) {
         if (++i == path->parts.count)
             return found;

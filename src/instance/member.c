@@ -1,21 +1,33 @@
-/* Making a member: its declaration, then all that modifies or redeclares it, from the inside out.
- */
+/* Creates a member of an instance, with its modifiers and redeclarations (specification, 7.2 and
+ * 7.3).
+ *
+ * member_create starts from the original declaration and works outwards:
+ *
+ *   1. It adds the modifiers of the declaration itself.
+ *   2. It goes from the class that declares the member to the most derived class. In each, it
+ * applies any redeclaration among the elements, and then the modifiers of the extends clause.
+ *   3. It applies the modifiers of the parent component.
+ *
+ * Each modifier is put in front of the member's list of layers, so an outer modifier overrides an
+ * inner one. A redeclaration creates a new instance, which points to the one that it replaces. The
+ * rules on final and protected elements are checked at each step. */
+#include "ast/walk.h"
 #include "instance/node.h"
 
 /* Layers */
 
-const Layer *layer_add(Tree *tree, Layer layer, const Layer *inner)
+const ModifierLayer *layer_add(Tree *tree, ModifierLayer layer, const ModifierLayer *inner)
 {
     layer.inner = inner;
-    return layer.change ? ARENA_COPY(tree->arena, Layer, &layer, 1) : inner;
+    return layer.modifier ? ARENA_COPY(tree->arena, ModifierLayer, &layer, 1) : inner;
 }
 
-DiagKind layer_fault(const Layer *layer)
+DiagKind layer_error_kind(const ModifierLayer *layer)
 {
-    return layer->is_request ? DIAG_WRONG_REQUEST : DIAG_WRONG_MODEL;
+    return layer->is_override ? DIAG_WRONG_REQUEST : DIAG_WRONG_MODEL;
 }
 
-static SelectorList with_room(Tree *tree, SelectorList selectors, uint32_t more)
+static SelectorList copy_selectors(Tree *tree, SelectorList selectors, uint32_t more)
 {
     SelectorList copy = {ARENA_ARRAY(tree->arena, Selector, selectors.count + more), 0,
                          selectors.count + more};
@@ -24,16 +36,16 @@ static SelectorList with_room(Tree *tree, SelectorList selectors, uint32_t more)
     return copy;
 }
 
-/* The layer's selectors, and one more for each dimension of the instance that the layer sees. */
-SelectorList layer_selectors(Tree *tree, const Layer *layer, const Instance *instance,
+/* A modifier of an array is split among its elements (7.2.5), which these selectors record. */
+SelectorList layer_selectors(Tree *tree, const ModifierLayer *layer, const Instance *instance,
                              uint32_t outer_rank)
 {
-    const Position *position = instance->state->position;
+    const ElementPosition *position = instance->state->position;
     const Instance *array = instance->kind == INSTANCE_ELEMENT ? instance->parent : instance;
     uint32_t rank = array->state->contents.dimensions.count;
     if (rank <= outer_rank)
         return layer->selectors;
-    SelectorList selectors = with_room(tree, layer->selectors, rank - outer_rank);
+    SelectorList selectors = copy_selectors(tree, layer->selectors, rank - outer_rank);
     for (uint32_t i = outer_rank; i < rank; i++)
         selectors.items[selectors.count++] = position ? (Selector){.kind = SELECT_INDEX,
                                                                    .index = position->subscripts[i],
@@ -43,12 +55,13 @@ SelectorList layer_selectors(Tree *tree, const Layer *layer, const Instance *ins
     return selectors;
 }
 
-static const Layer *outlasting(Tree *tree, const Layer *layers)
+/* Returns the layers that remain when the declaration is replaced. */
+static const ModifierLayer *surviving_layers(Tree *tree, const ModifierLayer *layers)
 {
     if (!layers)
         return NULL;
-    const Layer *inner = outlasting(tree, layers->inner);
-    if (!layers->outlasts)
+    const ModifierLayer *inner = surviving_layers(tree, layers->inner);
+    if (!layers->survives_redeclaration)
         return inner;
     return inner == layers->inner ? layers : layer_add(tree, *layers, inner);
 }
@@ -62,17 +75,20 @@ static const AstModification *declared_modification(const AstElement *element)
     return class_is_short(element->definition) ? element->definition->base.modification : NULL;
 }
 
-static void add_declared_layers(Tree *tree, Instance *member, const Layer *inner)
+/* Adds the modifiers of the member's constraining clause and of its declaration. If there is no
+ * constraining clause, the original declaration serves as one, so its modifiers survive a
+ * redeclaration (7.3.2). */
+static void add_declared_layers(Tree *tree, Instance *member, const ModifierLayer *inner)
 {
     const AstElement *element = member->declaration;
-    Layer layer = {.scope = member->scope, .is_on_base = member->kind == INSTANCE_CLASS};
+    ModifierLayer layer = {.scope = member->scope, .modifies_base = member->kind == INSTANCE_CLASS};
     if (element->constraint) {
-        layer.change = change_of(&tree->outlines, element->constraint->modification);
-        layer.outlasts = true;
+        layer.modifier = modifier_of(&tree->cache, element->constraint->modification);
+        layer.survives_redeclaration = true;
         inner = layer_add(tree, layer, inner);
     }
-    layer.change = change_of(&tree->outlines, declared_modification(element));
-    layer.outlasts = !element->constraint && !member->state->replaced;
+    layer.modifier = modifier_of(&tree->cache, declared_modification(element));
+    layer.survives_redeclaration = !element->constraint && !member->state->replaced;
     member->state->layers = layer_add(tree, layer, inner);
 }
 
@@ -85,19 +101,20 @@ static void check_name(Tree *tree, const Instance *member)
                    member->name->text);
 }
 
-static bool may_change(Tree *tree, const Instance *member, const Layer *layer, Span span,
+static bool may_modify(Tree *tree, const Instance *member, const ModifierLayer *layer, Span span,
                        const char *verb)
 {
     if (member->is_final) {
-        const Layer *last = member->state->layers;
-        diag_report(tree->diags, layer_fault(layer), span, "'%s' is final, and cannot be %s",
+        const ModifierLayer *last = member->state->layers;
+        diag_report(tree->diags, layer_error_kind(layer), span, "'%s' is final, and cannot be %s",
                     member->name->text, verb);
-        diag_note(tree->diags, last && last->change->is_final ? last->change->span : member->span,
+        diag_note(tree->diags,
+                  last && last->modifier->is_final ? last->modifier->span : member->span,
                   "it is made final here");
         return false;
     }
-    if (member->is_protected && !layer->is_on_base) {
-        diag_report(tree->diags, layer_fault(layer), span,
+    if (member->is_protected && !layer->modifies_base) {
+        diag_report(tree->diags, layer_error_kind(layer), span,
                     "'%s' is protected, and cannot be %s from outside its class",
                     member->name->text, verb);
         diag_note(tree->diags, member->span, "it is declared here");
@@ -131,31 +148,36 @@ static bool may_redeclare(Tree *tree, const Instance *old, const AstElement *ele
     return false;
 }
 
-static AstPrefixes kept_prefixes(AstPrefixes old, AstPrefixes fresh)
+/* Returns the prefixes that a redeclaration takes over from the old declaration. It keeps each
+ * group of prefixes for which it has none of its own. */
+static AstPrefixes kept_prefixes(AstPrefixes old, AstPrefixes added)
 {
     static const AstPrefixes groups[] = {INNER_OUTER_PREFIXES, FLOW_PREFIXES, VARIABILITY_PREFIXES,
                                          CAUSALITY_PREFIXES};
     AstPrefixes kept = old & (AST_PREFIX_PROTECTED | AST_PREFIX_EVENT | AST_PREFIX_DYNAMIC);
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        if (!(fresh & groups[i]))
+        if (!(added & groups[i]))
             kept |= old & groups[i];
     return kept;
 }
 
-static Instance *redeclare(Tree *tree, Instance *old, const AstElement *element, const Layer *layer)
+static Instance *redeclare(Tree *tree, Instance *old, const AstElement *element,
+                           const ModifierLayer *layer)
 {
-    if (!may_change(tree, old, layer, element->name_span, "redeclared") ||
+    if (!may_modify(tree, old, layer, element->name_span, "redeclared") ||
         !may_redeclare(tree, old, element))
         return old;
-    Instance *member = node_declare(tree, old->parent, (Declared){element, layer->scope, NULL});
+    Instance *member =
+        node_declare(tree, old->parent, (ScopedElement){element, layer->scope, NULL});
     member->is_protected = old->is_protected;
     member->state->prefixes |= kept_prefixes(old->state->prefixes, element->prefixes);
     member->state->replaced = old;
 
-    /* A class that extends the one it replaces inherits the modifiers along with it. */
+    /* A class that extends the class it replaces inherits that class's modifiers, so they are not
+     * added again. */
     bool extends =
         member->kind == INSTANCE_CLASS && element->definition->form == AST_CLASS_EXTENDING;
-    add_declared_layers(tree, member, extends ? NULL : outlasting(tree, old->state->layers));
+    add_declared_layers(tree, member, extends ? NULL : surviving_layers(tree, old->state->layers));
     return member;
 }
 
@@ -169,73 +191,80 @@ static Instance *redeclare_by_element(Tree *tree, Instance *old, Scope *scope)
                    old->name->text, old->is_protected ? "protected" : "public");
         diag_note(tree->diags, old->span, "it is declared here");
     }
-    return redeclare(tree, old, element, &(Layer){.scope = scope, .is_on_base = true});
+    return redeclare(tree, old, element, &(ModifierLayer){.scope = scope, .modifies_base = true});
 }
 
 /* Modifiers (7.2) */
 
-static Instance *modify(Tree *tree, Instance *member, const Layer *outer, uint32_t outer_rank)
+static Instance *modify(Tree *tree, Instance *member, const ModifierLayer *outer,
+                        uint32_t outer_rank)
 {
-    const Change *change = outer->is_field ? NULL : change_member(outer->change, member->name);
-    if (!change)
+    const Modifier *modifier =
+        outer->is_field ? NULL : modifier_member(outer->modifier, member->name);
+    if (!modifier)
         return member;
-    if (change->redeclaration)
-        member = redeclare(tree, member, change->redeclaration, outer);
-    if ((change->value || change->breaks_value || change->members.count) &&
-        may_change(tree, member, outer, change->name_span, "modified")) {
-        Layer layer = {.change = change,
-                       .scope = outer->scope,
-                       .is_request = outer->is_request,
-                       .outlasts = true};
-        if (!change->is_each)
+    if (modifier->redeclaration)
+        member = redeclare(tree, member, modifier->redeclaration, outer);
+    if ((modifier->value || modifier->breaks_value || modifier->members.count) &&
+        may_modify(tree, member, outer, modifier->name_span, "modified")) {
+        ModifierLayer layer = {.modifier = modifier,
+                               .scope = outer->scope,
+                               .is_override = outer->is_override,
+                               .survives_redeclaration = true};
+        if (!modifier->is_each)
             layer.selectors = layer_selectors(tree, outer, member->parent, outer_rank);
         member->state->layers = layer_add(tree, layer, member->state->layers);
     }
-    member->is_final |= change->is_final;
+    member->is_final |= modifier->is_final;
     return member;
 }
 
-/* A field that cannot be set has the same value in any record of its class, and a better
- * variability by its own binding. */
+/* Returns whether a field ignores the binding of its record. A final or constant field has the same
+ * value in every record of its class, and its own binding has a lower variability. */
 static bool keeps_own_value(const Instance *field)
 {
     bool is_fixed = field->is_final || field->state->prefixes & AST_PREFIX_CONSTANT;
     if (!is_fixed || field->parent->state->contents.prefixes & AST_PREFIX_CONSTANT)
         return false;
-    for (const Layer *layer = field->state->layers; layer; layer = layer->inner)
-        if (layer->change->value)
+    for (const ModifierLayer *layer = field->state->layers; layer; layer = layer->inner)
+        if (layer->modifier->value)
             return true;
     return false;
 }
 
-static void bind_as_field(Tree *tree, Instance *field, const Layer *outer)
+/* Gives a field its part of the record's binding: `Point a = b` binds a.x to b.x. */
+static void bind_as_field(Tree *tree, Instance *field, const ModifierLayer *outer)
 {
     if (field->kind == INSTANCE_CLASS || keeps_own_value(field))
         return;
-    Layer layer = {
-        .change = outer->change, .scope = outer->scope, .is_field = true, .outlasts = true};
-    layer.selectors = with_room(tree, layer_selectors(tree, outer, field->parent, 0), 1);
+    ModifierLayer layer = {.modifier = outer->modifier,
+                           .scope = outer->scope,
+                           .is_field = true,
+                           .survives_redeclaration = true};
+    layer.selectors = copy_selectors(tree, layer_selectors(tree, outer, field->parent, 0), 1);
     layer.selectors.items[layer.selectors.count++] =
         (Selector){.kind = SELECT_FIELD, .field = field->name};
     field->state->layers = layer_add(tree, layer, field->state->layers);
 }
 
-/* `is_bound` says that a layer further out has settled the value of the whole. */
-static Instance *apply_layers(Tree *tree, Instance *member, const Layer *layer, uint32_t outer_rank,
-                              bool is_bound)
+/* Applies a list of layers to a member, from the innermost to the outermost. `is_bound` is true if
+ * a layer further out has already given the whole parent a value, or if the parent is not bound
+ * field by field. */
+static Instance *apply_layers(Tree *tree, Instance *member, const ModifierLayer *layer,
+                              uint32_t outer_rank, bool is_bound)
 {
     if (!layer)
         return member;
-    const Change *change = layer->change;
-    bool binds = change->value || change->breaks_value;
+    const Modifier *modifier = layer->modifier;
+    bool binds = modifier->value || modifier->breaks_value;
     member = apply_layers(tree, member, layer->inner, outer_rank, is_bound || binds);
     member = modify(tree, member, layer, outer_rank);
-    if (change->value && !is_bound)
+    if (modifier->value && !is_bound)
         bind_as_field(tree, member, layer);
     return member;
 }
 
-Instance *member_make(Tree *tree, Declared declared)
+Instance *member_create(Tree *tree, ScopedElement declared)
 {
     Instance *parent = declared.scope ? declared.scope->instance : NULL;
     Instance *member = node_declare(tree, parent, declared);
@@ -259,23 +288,100 @@ Instance *member_make(Tree *tree, Declared declared)
 
 Instance *instance_member(Tree *tree, Instance *instance, Name name)
 {
-    if (!instance_open(tree, instance))
+    if (!instance_expand(tree, instance))
         return NULL;
     Scope *scope = instance->state->scope;
-    Instance *member = tree_recall(tree, scope->id, name);
+    Instance *member = tree_cached_member(tree, scope->id, name);
     if (member)
         return member;
-    Declared declared = scope_declares(tree, scope, name);
+    ScopedElement declared = scope_find_declaration(tree, scope, name);
     if (!declared.element)
         return NULL;
     DiagMark mark = diag_mark(tree->diags);
-    member = member_make(tree, declared);
+    member = member_create(tree, declared);
     if (!diag_failed_since(tree->diags, mark))
-        tree_remember(tree, scope->id, name, member);
+        tree_cache_member(tree, scope->id, name, member);
     return member;
 }
 
 Instance *instance_member_called(Tree *tree, Instance *instance, const char *name)
 {
     return instance_member(tree, instance, name_of(tree->names, name));
+}
+
+/* Checking that the names in a modifier or a break (7.4) exist */
+
+typedef struct {
+    AstSearch search;
+    const AstClause *wanted;
+} ConnectionSearch;
+
+static bool is_wanted_connection(const AstSearch *search, const AstClause *clause)
+{
+    return clause->kind == AST_CLAUSE_CONNECT &&
+           connections_have_same_ends(clause, ((const ConnectionSearch *)search)->wanted);
+}
+
+static void check_break(Tree *tree, Scope *base, const AstArgument *argument)
+{
+    const char *class = base->definition->name->text;
+    if (argument->kind == AST_ARGUMENT_BREAK) {
+        Name name = argument->name.parts.items[0].name;
+        const AstElement *element = scope_find_declaration(tree, base, name).element;
+        if (!element || element->kind != AST_ELEMENT_COMPONENT)
+            diag_error(tree->diags, argument->span, "'%s' has no component '%s' to remove", class,
+                       name->text);
+        return;
+    }
+    ConnectionSearch connection = {{is_wanted_connection}, argument->connection};
+    for (const Scope *scope = base; scope; scope = scope_next(scope, base))
+        VEC_EACH (section, scope->definition->sections)
+            if (ast_any_clause(&connection.search, section->clauses))
+                return;
+    diag_error(tree->diags, argument->span, "'%s' has no such connection to remove", class);
+}
+
+static void check_names(Tree *tree, Scope *scope, const ModifierLayer *layer)
+{
+    for (; layer; layer = layer->inner) {
+        if (layer->is_field)
+            continue;
+        VEC_EACH (member, layer->modifier->members) {
+            const Modifier *modifier = *member;
+            if (scope_find_declaration(tree, scope, modifier->name).element)
+                continue;
+            diag_report(tree->diags, layer_error_kind(layer), modifier->name_span,
+                        "'%s' has no '%s' to %s", scope->definition->name->text,
+                        modifier->name->text,
+                        modifier->redeclaration ? "redeclare"
+                        : layer->is_override    ? "set"
+                                                : "modify");
+            Nearest nearest = {.wanted = modifier->name->text};
+            scope_offer_members(tree, scope, &nearest);
+            diag_suggest(tree->diags, &nearest);
+        }
+    }
+}
+
+/* For a component, only its own modifiers are checked. Those inside its class were checked when the
+ * class was expanded. */
+void check_modifiers(Tree *tree, Instance *instance)
+{
+    Scope *own = instance->state->scope;
+    if (instance->kind != INSTANCE_CLASS) {
+        check_names(tree, own, instance->state->layers);
+        return;
+    }
+    const ModifierLayer *binding = binding_layer(instance);
+    if (binding)
+        diag_report(tree->diags, layer_error_kind(binding), binding->modifier->span,
+                    "'%s' is a class, and cannot be given a value", instance->name->text);
+    if (instance->state->contents.basis != BASIS_COMPOSITE)
+        return; /* The modifiers name attributes, which attribute.c checks. */
+    for (Scope *scope = own; scope; scope = scope_next(scope, own)) {
+        check_names(tree, scope, scope->layers);
+        if (scope->clause)
+            VEC_EACH (argument, scope->clause->breaks)
+                check_break(tree, scope, *argument);
+    }
 }

@@ -1,15 +1,18 @@
-/* node.h: what the files of instance/ share.
+/* node.h: the data structures and functions that the files of instance/ share.
  *
- * An instance goes through three stages, each on demand:
- *   made     (member.c)    it knows its declaration and its modifiers
- *   opened   (open.c)      it has a scope for its class and for each base; names can be looked up
- *   listed   (contents.c)  its components and sections are collected
- * A stage that reports an error is not remembered. It is tried again at the next request, because
- * the client may have taken the report back (diag_rewind). */
+ * An instance goes through three stages, each of them on demand:
+ *
+ *   created   (member.c)    It knows its declaration and its modifiers.
+ *   expanded  (expand.c)    It has a scope for its class and for each base class, so names can be
+ *                           looked up in it.
+ *   listed    (contents.c)  Its components and sections have been collected.
+ *
+ * The result of a stage that reports an error is not kept. The stage runs again at the next
+ * request, because the caller may have withdrawn the report with diag_rewind. */
 #ifndef MINIMO_INSTANCE_NODE_H
 #define MINIMO_INSTANCE_NODE_H
 
-#include "instance/outline.h"
+#include "instance/tables.h"
 
 enum {
     FLOW_PREFIXES = AST_PREFIX_FLOW | AST_PREFIX_STREAM,
@@ -19,137 +22,172 @@ enum {
     TYPE_PREFIXES = FLOW_PREFIXES | VARIABILITY_PREFIXES | CAUSALITY_PREFIXES
 };
 
-/* Modifiers are never merged into one. An instance has a list of layers, the outermost first, each
- * a shared Change and the scope of its text; a member's list is picked from its parent's. */
-typedef struct Layer {
-    const struct Layer *inner;
-    const Change *change;
+/* The specification merges the modifiers of an instance into one (7.2.3). Here they stay a linked
+ * list of layers instead, with the outermost first, so nothing is copied and each modifier keeps
+ * the scope of its text. The first layer that gives a value wins. The list of a member is selected
+ * from the list of its parent. */
+typedef struct ModifierLayer {
+    const struct ModifierLayer *inner;
+    const Modifier *modifier;
     Scope *scope;
     SelectorList selectors;
-    bool is_field;   /* only the value counts: it is that of an enclosing record */
-    bool is_on_base; /* of an extends clause or a short class, so it reaches protected members */
-    bool is_request; /* from the command line */
-    bool outlasts;   /* it is kept when the declaration is replaced (7.3.2) */
-} Layer;
+    /* The layer is the binding of an enclosing record, so only its value counts. */
+    bool is_field;
+    /* It comes from an extends clause or a short class, so it may modify protected members. */
+    bool modifies_base;
+    bool is_override;            /* It comes from the command line. */
+    bool survives_redeclaration; /* It is kept if the declaration is replaced (7.3.2). */
+} ModifierLayer;
 
-/* One class of an instance's lineage. */
+/* An instance has one scope for its own class and one for each base class. They form a tree that
+ * mirrors the extends clauses. */
 struct Scope {
     Instance *instance;
-    Instance *class; /* whose own `scope` is the enclosing one, where lookup goes on */
+    Instance *class; /* Lookup continues in class->scope, which encloses this one. */
     const AstClass *definition;
-    const Outline *outline;
+    const ElementTable *table;
     Scope *derived; /* NULL for the instance's own class */
     Scope *first_base, *next_base;
-    const Layer *layers;  /* those of the extends clause, then the class's own */
-    const Change *clause; /* the modification in that clause, for its breaks; or NULL */
-    Span span;            /* of the class's name in that clause */
+    const ModifierLayer *layers; /* the modifiers of the extends clause, then the class's own */
+    const Modifier *clause; /* the modification in the extends clause, for its breaks, or NULL */
+    Span span;              /* the name of the class in the extends clause */
     uint32_t id;
-    uint32_t outer_rank; /* so many leading dimensions of the instance are not this class's */
-    bool is_protected;   /* the clause is */
+    /* how many leading dimensions of the instance come from outside this class */
+    uint32_t outer_rank;
+    bool is_protected; /* The extends clause is protected. */
 };
 
 typedef enum {
-    STAGE_MADE,
-    STAGE_OPENING,
-    STAGE_OPENED,
+    STAGE_CREATED,
+    STAGE_EXPANDING,
+    STAGE_EXPANDED,
     STAGE_LISTED
-} Stage;
+} InstanceStage;
 
+/* The position of an element in its array. */
 typedef struct {
     Name label;
     const uint32_t *subscripts;
-} Position;
+} ElementPosition;
 
+/* The part of an instance that is private to this folder. */
 typedef struct InstanceState {
-    const Layer *layers;
-    Instance *replaced;         /* the declaration before the latest redeclaration, in no list */
+    const ModifierLayer *layers;
+    Instance *replaced;         /* the instance that the latest redeclaration replaced, or NULL */
     const AstClass *definition; /* of a class */
-    Scope *scope;               /* the own class's; a simple component has its type's */
-    Instance *inner;            /* of an outer, once it is found */
-    Folder *folder;
-    const Position *position; /* of an element */
-    AstPrefixes prefixes;     /* as declared, with those that a redeclaration keeps */
-    Stage stage;
+    Scope *scope;               /* of its own class; a simple component shares that of its type */
+    Instance *inner;            /* the inner of this outer, once it has been found */
+    PackageFolder *folder;
+    const ElementPosition *position; /* of an element */
+    AstPrefixes prefixes;            /* the declared prefixes, and those kept from `replaced` */
+    InstanceStage stage;
     uint16_t depth;
-    uint16_t final_attributes; /* a bit for each */
-    bool is_implied;           /* an inner made from the declaration of an outer */
-    bool is_listed;            /* in the listing of its parent that is under way */
+    uint16_t final_attributes; /* one bit for each attribute that is final */
+    bool is_implicit;          /* It is an inner that was added for an outer without one. */
+    bool is_listed;            /* It is already in the list of components that is being built. */
     Contents contents;
-} State;
+} InstanceState;
 
+/* The instance tree, with the caches and counters that all its nodes share. */
 struct Tree {
     Arena *arena;
     Diags *diags;
     Names *names;
     Library *library;
-    Outlines outlines;
+    TableCache cache;
     InstanceList instances; /* by id */
-    Map members;            /* from an own scope's id (0 at the top) and a name to an instance */
-    Map predefined;         /* from a name to an instance */
+    /* Maps the id of an instance's scope (0 for the top level) and a name to the member. */
+    Map members;
+    Map predefined; /* maps a name to a predefined class */
     Name attribute_names[ATTRIBUTE_COUNT];
     Instance *root;
-    Map implied;                  /* from a name to the inner that was made for it */
-    InstanceList implicit_inners; /* those that are components */
+    Map implicit_by_name;         /* maps a name to its implicit inner */
+    InstanceList implicit_inners; /* the implicit inners that are components */
     VEC(Span) missing;            /* where each library that is not on the path was first named */
     Map missing_by_name;
     uint32_t scope_count;
-    uint32_t opening;    /* instances whose opening is under way */
-    uint32_t comparing;  /* comparisons of types under way, which may look into partial classes */
-    bool allows_partial; /* so may any lookup */
-    Diagnostic runaway;  /* the error, once components have nested without end */
+    uint32_t expanding; /* how many expansions are in progress */
+    /* how many type comparisons are in progress; they may look into partial classes */
+    uint32_t comparing;
+    bool allows_partial;    /* Every lookup may look into partial classes. */
+    Diagnostic limit_error; /* set once there are too many components, or they nest too deeply */
 };
 
-/* A named element as one class of a lineage declares it. */
+/* A named element, with the scope of the class that declares it. */
 typedef struct {
     const AstElement *element; /* NULL where there is none */
     Scope *scope;
-    Folder *folder;
-} Declared;
+    PackageFolder *folder;
+} ScopedElement;
 
 /* tree.c */
 Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent);
-Instance *node_declare(Tree *tree, Instance *parent, Declared declared);
-Instance *tree_recall(const Tree *tree, uint32_t scope_id, Name name);
-void tree_remember(Tree *tree, uint32_t scope_id, Name name, const Instance *instance);
+Instance *node_declare(Tree *tree, Instance *parent, ScopedElement declared);
+Instance *tree_cached_member(const Tree *tree, uint32_t scope_id, Name name);
+void tree_cache_member(Tree *tree, uint32_t scope_id, Name name, const Instance *instance);
 Instance *top_level_class(Tree *tree, Name name);
 Instance *predefined_class(const Tree *tree, Name name);
-Instance *global_class(Tree *tree, Name name); /* either of these */
+Instance *global_class(Tree *tree, Name name); /* a top-level class or a predefined one */
 
-/* scope.c */
+/* Gives the instance a scope for `class` and for each base. Returns false after an error. */
 bool scopes_build(Tree *tree, Instance *instance, Instance *class, uint32_t outer_rank);
-Scope *scope_next(const Scope *scope, const Scope *top); /* depth first; NULL after the last */
+
+/* Returns the next scope in a depth-first walk of the bases of `top`, or NULL after the last. */
+Scope *scope_next(const Scope *scope, const Scope *top);
+
+/* Returns the element that this class itself declares under the name, or NULL. */
 const AstElement *scope_own_element(const Scope *scope, Name name);
-Declared scope_declares(Tree *tree, Scope *scope, Name name);
-bool scope_hides(const Scope *scope, Name name); /* a `break` removes it from the instance */
-bool scope_lies_below(const Scope *base, const Scope *derived);
+
+/* Finds the original declaration of a name in a class or its bases. A redeclaration among the
+ * elements acts as a modifier of that declaration. */
+ScopedElement scope_find_declaration(Tree *tree, Scope *scope, Name name);
+
+/* Returns whether a `break` in an extends clause removes this name from the instance. */
+bool scope_breaks_name(const Scope *scope, Name name);
+
+/* Returns whether `base` is a direct or indirect base of `derived`. */
+bool scope_is_base_of(const Scope *base, const Scope *derived);
+
+/* Returns whether `definition` is the class of this scope or one of its bases. */
 bool scope_inherits(const Scope *scope, const AstClass *definition);
-const AstClass *underlying_class(const Instance *opened); /* the long class behind short ones */
+
+/* Follows short class definitions, and returns the first class that is not short. */
+const AstClass *underlying_class(const Instance *expanded);
 bool class_is_short(const AstClass *definition);
-bool connections_read_alike(const AstClause *first, const AstClause *second);
+bool connections_have_same_ends(const AstClause *first, const AstClause *second);
 
 /* member.c */
-const Layer *layer_add(Tree *tree, Layer layer, const Layer *inner);
-Instance *member_make(Tree *tree, Declared declared);
-SelectorList layer_selectors(Tree *tree, const Layer *layer, const Instance *instance,
-                             uint32_t outer_rank);
-DiagKind layer_fault(const Layer *layer);
 
-/* open.c */
-bool instance_open(Tree *tree, Instance *instance);
-const Layer *binding_layer(const Instance *instance); /* that gives the value, or NULL */
+/* Returns the list `inner` with `layer` in front of it. A layer without a modifier is not added. */
+const ModifierLayer *layer_add(Tree *tree, ModifierLayer layer, const ModifierLayer *inner);
+Instance *member_create(Tree *tree, ScopedElement declared);
+
+/* Returns the selectors of the layer, followed by one for each dimension of the instance after the
+ * first `outer_rank`. */
+SelectorList layer_selectors(Tree *tree, const ModifierLayer *layer, const Instance *instance,
+                             uint32_t outer_rank);
+
+/* Returns the kind of an error in this layer: the user's request or the model may be wrong. */
+DiagKind layer_error_kind(const ModifierLayer *layer);
+
+/* Checks that everything that the modifiers of an instance name exists. */
+void check_modifiers(Tree *tree, Instance *instance);
+
+/* Brings the instance to STAGE_EXPANDED if it is not there yet. Returns false after an error. */
+bool instance_expand(Tree *tree, Instance *instance);
+
+/* Returns the layer that gives the instance its value, or NULL. */
+const ModifierLayer *binding_layer(const Instance *instance);
 AstExprList declared_dimensions(const Instance *instance);
 
 /* attribute.c */
-void attributes_settle(Tree *tree, Instance *instance);
+void attributes_compute(Tree *tree, Instance *instance);
 
-/* lookup.c */
+/* Looks up the name of a base class in an extends clause. */
 Instance *lookup_base(Tree *tree, Scope *scope, const AstPath *path);
-Instance *public_member(Tree *tree, Instance *instance, const AstPart *part);
-bool is_package(const Instance *opened);
 
-/* import.c */
+/* Returns what an import clause names. For `import P.*`, that is the package P. */
 Instance *follow_import(Tree *tree, const AstImport *import);
-Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part); /* NULL for none */
 
 /* unknown.c */
 void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path);
@@ -161,23 +199,19 @@ Instance *outer_find_inner(Tree *tree, Instance *outer);
 
 /* subtype.c */
 
-const char *why_not_subtype(Tree *tree, Instance *actual, Instance *wanted); /* NULL if it is one */
-const char *why_other_type(Tree *tree, Instance *actual, Instance *wanted);  /* dimensions apart */
+/* Returns NULL if `actual` is a subtype of `wanted`, and otherwise the reason why it is not. */
+const char *subtype_mismatch(Tree *tree, Instance *actual, Instance *wanted);
 
-/* constraint.c */
+/* Checks a redeclaration, or a declaration with `constrainedby`, against its constraining type. */
 void check_replacement(Tree *tree, Instance *instance);
 
 /* class_rules.c */
 void check_class(Tree *tree, Instance *class);
 
-/* modifier_rules.c */
-void check_modifiers(Tree *tree, Instance *instance);
-
-/* duplicate.c */
-void check_duplicate(Tree *tree, Declared kept, Declared other);
-
 /* component_rules.c */
 void check_component(Tree *tree, Instance *component);
+
+/* Returns false, with an error, if the component contains itself or passes a limit. */
 bool check_nesting(Tree *tree, const Instance *component);
 
 #endif

@@ -1,5 +1,14 @@
-/* Inheritance: the tree of scopes that an instance has, one for its class and one for each base. */
+/* Inheritance (specification, 7.1).
+ *
+ * The elements of a base class are not copied into the derived class. Instead, an instance gets a
+ * tree of scopes: the root is its own class, and each extends clause adds a child. A short class
+ * definition counts as one extends clause. A name is found by searching this tree, and the path
+ * from a scope to the root gives the modifiers of the extends clauses that apply to it.
+ *
+ * The tree is finite, because may_inherit refuses cyclic inheritance and limits its depth and
+ * size. */
 #include "base/limit.h"
+#include "base/verify.h"
 #include "instance/node.h"
 
 typedef struct {
@@ -7,28 +16,29 @@ typedef struct {
     Instance *instance;
     uint32_t depth;
     uint32_t count;
-} Builder;
+} ScopeBuilder;
 
 bool class_is_short(const AstClass *definition)
 {
     return definition->form == AST_CLASS_SHORT || definition->form == AST_CLASS_DERIVATIVE;
 }
 
-static Scope *scope_new(Builder *builder, Instance *class, uint32_t outer_rank)
+static Scope *scope_new(ScopeBuilder *builder, Instance *class, uint32_t outer_rank)
 {
     Tree *tree = builder->tree;
     Scope *scope = ARENA_NEW(tree->arena, Scope);
     *scope = (Scope){.instance = builder->instance,
                      .class = class,
                      .definition = class->state->definition,
-                     .outline = outline_of(&tree->outlines, class->state->definition),
+                     .table = element_table_of(&tree->cache, class->state->definition),
                      .layers = class->state->layers,
                      .id = ++tree->scope_count,
                      .outer_rank = outer_rank};
     return scope;
 }
 
-static bool may_inherit(Builder *builder, const Scope *derived, const Instance *base, Span span)
+static bool may_inherit(ScopeBuilder *builder, const Scope *derived, const Instance *base,
+                        Span span)
 {
     Diags *diags = builder->tree->diags;
     for (const Scope *scope = derived; scope; scope = scope->derived) {
@@ -46,10 +56,11 @@ static bool may_inherit(Builder *builder, const Scope *derived, const Instance *
     return false;
 }
 
-static bool add_bases(Builder *builder, Scope *scope);
+static bool add_bases(ScopeBuilder *builder, Scope *scope);
 
-/* Links the base in at `link` before it is filled, since its own bases may be found through it. */
-static bool add_base(Builder *builder, Scope *derived, Scope **link, Instance *class,
+/* Adds the scope of one base class. It is linked in at `link` before its own bases are added,
+ * because their names may have to be looked up through it. */
+static bool add_base(ScopeBuilder *builder, Scope *derived, Scope **link, Instance *class,
                      const AstElement *clause)
 {
     Tree *tree = builder->tree;
@@ -63,9 +74,10 @@ static bool add_base(Builder *builder, Scope *derived, Scope **link, Instance *c
     scope->derived = derived;
     scope->span = span;
     scope->is_protected = clause && clause->prefixes & AST_PREFIX_PROTECTED;
-    if (!class_is_short(definition)) /* whose modifiers are those of its declaration */
-        scope->clause = change_of(&tree->outlines, base->modification);
-    Layer layer = {.change = scope->clause, .scope = derived, .is_on_base = true};
+    /* The modifiers of a short class are already among the layers of its declaration. */
+    if (!class_is_short(definition))
+        scope->clause = modifier_of(&tree->cache, base->modification);
+    ModifierLayer layer = {.modifier = scope->clause, .scope = derived, .modifies_base = true};
     scope->layers = layer_add(tree, layer, scope->layers);
     *link = scope;
 
@@ -75,7 +87,7 @@ static bool add_base(Builder *builder, Scope *derived, Scope **link, Instance *c
     return added;
 }
 
-static bool add_bases(Builder *builder, Scope *scope)
+static bool add_bases(ScopeBuilder *builder, Scope *scope)
 {
     Tree *tree = builder->tree;
     const AstClass *definition = scope->definition;
@@ -92,7 +104,7 @@ static bool add_bases(Builder *builder, Scope *scope)
             return false;
         link = &(*link)->next_base;
     }
-    VEC_EACH (clause, scope->outline->bases) {
+    VEC_EACH (clause, scope->table->bases) {
         Instance *base = lookup_base(tree, scope, &(*clause)->base.type);
         if (!add_base(builder, scope, link, base, *clause))
             return false;
@@ -103,12 +115,13 @@ static bool add_bases(Builder *builder, Scope *scope)
 
 bool scopes_build(Tree *tree, Instance *instance, Instance *class, uint32_t outer_rank)
 {
-    Builder builder = {.tree = tree, .instance = instance};
+    assert(class->kind == INSTANCE_CLASS && instance->state->stage == STAGE_EXPANDING);
+    ScopeBuilder builder = {.tree = tree, .instance = instance};
     instance->state->scope = scope_new(&builder, class, outer_rank);
     return add_bases(&builder, instance->state->scope);
 }
 
-/* Questions to a scope */
+/* Queries on scopes */
 
 Instance *scope_instance(const Scope *scope)
 {
@@ -124,7 +137,7 @@ Scope *scope_next(const Scope *scope, const Scope *top)
     return scope == top ? NULL : scope->next_base;
 }
 
-bool scope_lies_below(const Scope *base, const Scope *derived)
+bool scope_is_base_of(const Scope *base, const Scope *derived)
 {
     while (base->derived && base->derived != derived)
         base = base->derived;
@@ -139,9 +152,9 @@ bool scope_inherits(const Scope *scope, const AstClass *definition)
     return false;
 }
 
-const AstClass *underlying_class(const Instance *opened)
+const AstClass *underlying_class(const Instance *expanded)
 {
-    const Scope *scope = opened->state->scope;
+    const Scope *scope = expanded->state->scope;
     while (class_is_short(scope->definition) && scope->first_base)
         scope = scope->first_base;
     return scope->definition;
@@ -149,7 +162,7 @@ const AstClass *underlying_class(const Instance *opened)
 
 const AstElement *scope_own_element(const Scope *scope, Name name)
 {
-    uint32_t index = map_get(&scope->outline->named, name->id);
+    uint32_t index = map_get(&scope->table->named, name->id);
     return index == NO_INDEX ? NULL : scope->definition->elements.items[index];
 }
 
@@ -163,7 +176,7 @@ static bool clause_breaks(const Scope *scope, Name name)
     return false;
 }
 
-bool scope_hides(const Scope *scope, Name name)
+bool scope_breaks_name(const Scope *scope, Name name)
 {
     for (; scope; scope = scope->derived)
         if (clause_breaks(scope, name))
@@ -171,39 +184,39 @@ bool scope_hides(const Scope *scope, Name name)
     return false;
 }
 
-/* The original declaration: a redeclaration among the elements acts as a modifier on it. */
-Declared scope_declares(Tree *tree, Scope *scope, Name name)
+ScopedElement scope_find_declaration(Tree *tree, Scope *scope, Name name)
 {
-    Folder *folder = scope->class->state->folder;
+    PackageFolder *folder = scope->class->state->folder;
     StoredClass stored = folder ? library_find(tree->library, folder, name) : (StoredClass){0};
     if (stored.element)
-        return (Declared){stored.element, scope, stored.folder};
+        return (ScopedElement){stored.element, scope, stored.folder};
 
     const AstElement *own = scope_own_element(scope, name);
     if (own && !element_redeclares(own))
-        return (Declared){own, scope, NULL};
+        return (ScopedElement){own, scope, NULL};
     for (Scope *base = scope->first_base; base; base = base->next_base) {
-        Declared inherited = scope_declares(tree, base, name);
+        ScopedElement inherited = scope_find_declaration(tree, base, name);
         if (inherited.element && !clause_breaks(base, name))
             return inherited;
     }
-    return (Declared){own, scope, NULL};
+    return (ScopedElement){own, scope, NULL};
 }
 
 /* Connections that `break` removes (7.4) */
 
-bool connections_read_alike(const AstClause *first, const AstClause *second)
+bool connections_have_same_ends(const AstClause *first, const AstClause *second)
 {
+    assert(first->kind == AST_CLAUSE_CONNECT && second->kind == AST_CLAUSE_CONNECT);
     Span left = first->pair.left->span, right = first->pair.right->span;
-    return (spans_read_alike(left, second->pair.left->span) &&
-            spans_read_alike(right, second->pair.right->span)) ||
-           (spans_read_alike(left, second->pair.right->span) &&
-            spans_read_alike(right, second->pair.left->span));
+    return (spans_have_same_text(left, second->pair.left->span) &&
+            spans_have_same_text(right, second->pair.right->span)) ||
+           (spans_have_same_text(left, second->pair.right->span) &&
+            spans_have_same_text(right, second->pair.left->span));
 }
 
 static bool is_hidden_end(const Scope *scope, const AstExpr *end)
 {
-    return end->kind == AST_REFERENCE && scope_hides(scope, end->path.parts.items[0].name);
+    return end->kind == AST_REFERENCE && scope_breaks_name(scope, end->path.parts.items[0].name);
 }
 
 bool scope_drops_connection(Scope *scope, const AstClause *connection)
@@ -212,7 +225,7 @@ bool scope_drops_connection(Scope *scope, const AstClause *connection)
         if (level->clause)
             VEC_EACH (argument, level->clause->breaks)
                 if ((*argument)->kind == AST_ARGUMENT_BREAK_CONNECT &&
-                    connections_read_alike((*argument)->connection, connection))
+                    connections_have_same_ends((*argument)->connection, connection))
                     return true;
     return is_hidden_end(scope, connection->pair.left) ||
            is_hidden_end(scope, connection->pair.right);

@@ -1,14 +1,133 @@
-/* The states that a chart makes: its classes expanded, and their modifiers applied. */
+/* Instantiates a statechart.
+ *
+ * A state is instantiated much as a component is, but eagerly and with single inheritance.
+ * expand_state follows the chain of base classes up to `State` and collects their
+ * modifiers. It then adds the substates of each class, starting with the base, and expands them in
+ * turn. Last, it sets the state's own parameters, for which the outermost modifier wins.
+ *
+ * The name of a state class is looked for in the enclosing state classes and their bases, and then
+ * among the charts of the model and of its base classes. */
 #include "instance/states.h"
 
 #include "base/limit.h"
-#include "instance/state_class.h"
+#include "instance/node.h"
+
+/* Looking up state classes */
+
+typedef struct StateClass {
+    ScopedChart text; /* Its chart is NULL for the built-in class `State`. */
+    const struct StateClass *enclosing;
+} StateClass;
+
+typedef struct {
+    Tree *tree;
+    VEC(const AstState *) extending; /* the classes whose base is being looked up */
+} StateLookup;
+
+static const StateClass *state_class_base(StateLookup *lookup, const StateClass *class);
+
+static const StateClass *state_class_new(Tree *tree, const AstState *text, Scope *scope,
+                                         const StateClass *enclosing)
+{
+    return ARENA_COPY(tree->arena, StateClass, (&(StateClass){{text, scope}, enclosing}), 1);
+}
+
+/* Finds a state class that is defined in `class` or in one of its bases. If there is none, it
+ * returns NULL without an error. The other names are offered to `nearest`, which may be NULL. */
+static const StateClass *member_class(StateLookup *lookup, const StateClass *class, Name name,
+                                      Nearest *nearest)
+{
+    for (uint32_t depth = 0; class && class->text.chart && depth < LIMIT_INHERITANCE; depth++) {
+        VEC_EACH (member, class->text.chart->classes) {
+            if ((*member)->name == name)
+                return state_class_new(lookup->tree, *member, class->text.scope, class);
+            if (nearest)
+                nearest_offer(nearest, (*member)->name->text);
+        }
+        class = state_class_base(lookup, class);
+    }
+    return NULL;
+}
+
+static const StateClass *visible_class(StateLookup *lookup, const StateClass *around, Scope *own,
+                                       Name name, Nearest *nearest)
+{
+    for (; around; around = around->enclosing) {
+        const StateClass *found = member_class(lookup, around, name, nearest);
+        if (found)
+            return found;
+    }
+    for (Scope *scope = own; scope; scope = scope_next(scope, own))
+        VEC_EACH (chart, scope->definition->charts) {
+            if ((*chart)->name == name)
+                return state_class_new(lookup->tree, *chart, scope, NULL);
+            if (nearest)
+                nearest_offer(nearest, (*chart)->name->text);
+        }
+    return NULL;
+}
+
+/* Looks up a name that is used in the state class `around`, which is NULL at the top of a chart.
+ * Returns NULL after an error. */
+static const StateClass *state_class_find(StateLookup *lookup, const StateClass *around,
+                                          Scope *scope, const AstPath *path)
+{
+    Tree *tree = lookup->tree;
+    if (ast_path_is(path, "State"))
+        return state_class_new(tree, NULL, scope, NULL);
+    DiagMark mark = diag_mark(tree->diags);
+    const AstPart *part = path->parts.items;
+    const StateClass *container = NULL;
+    const StateClass *class = visible_class(lookup, around, scope, part->name, NULL);
+    while (class && part != &VEC_LAST(path->parts)) {
+        container = class;
+        class = member_class(lookup, container, (++part)->name, NULL);
+    }
+    if (diag_failed_since(tree->diags, mark))
+        return NULL;
+    if (class)
+        return class;
+
+    Nearest nearest = {.wanted = part->name->text};
+    nearest_offer(&nearest, "State");
+    visible_class(lookup, container ? container : around, scope, part->name, &nearest);
+    diag_error(tree->diags, part->span, "there is no state class '%s'", part->name->text);
+    diag_hint(tree->diags, "a state holds only states, of the class 'State' or of one that the "
+                           "chart defines; variables belong to the model");
+    diag_suggest(tree->diags, &nearest);
+    return NULL;
+}
+
+/* Reports that the class inherits from itself, and returns false. */
+static bool report_inheritance_cycle(Tree *tree, const AstState *class)
+{
+    diag_error(tree->diags, class->base.type.span, "the state class '%s' inherits from itself",
+               class->name->text);
+    return false;
+}
+
+static const StateClass *state_class_base(StateLookup *lookup, const StateClass *class)
+{
+    const AstState *text = class->text.chart;
+    VEC_EACH (waiting, lookup->extending)
+        if (*waiting == text) {
+            report_inheritance_cycle(lookup->tree, text);
+            return NULL;
+        }
+    VEC_PUSH(lookup->tree->arena, lookup->extending, text);
+    const StateClass *base =
+        state_class_find(lookup, class->enclosing, class->text.scope, &text->base.type);
+    lookup->extending.count--;
+    return base;
+}
+
+/* The parameters of a state */
 
 typedef struct {
     Tree *tree;
     uint32_t states;
     StateLookup lookup;
-} Expansion;
+} ChartExpansion;
 
 const char *state_parameter_spelling(StateParameter parameter)
 {
@@ -16,66 +135,67 @@ const char *state_parameter_spelling(StateParameter parameter)
     return spellings[parameter];
 }
 
-/* Modifiers */
-
-static const Layer *with_modification(Tree *tree, const AstModification *modification, Scope *scope,
-                                      const Layer *inner)
+static const ModifierLayer *with_modification(Tree *tree, const AstModification *modification,
+                                              Scope *scope, const ModifierLayer *inner)
 {
-    Layer layer = {.change = change_of(&tree->outlines, modification), .scope = scope};
+    ModifierLayer layer = {.modifier = modifier_of(&tree->cache, modification), .scope = scope};
     return layer_add(tree, layer, inner);
 }
 
-/* What the layers say about one member, followed by `inner`. */
-static const Layer *member_layers(Tree *tree, const Layer *layer, Name name, const Layer *inner)
+/* Returns the layers that modify one member, followed by `inner`. */
+static const ModifierLayer *member_layers(Tree *tree, const ModifierLayer *layer, Name name,
+                                          const ModifierLayer *inner)
 {
     if (!layer)
         return inner;
-    Layer picked = {.change = change_member(layer->change, name), .scope = layer->scope};
+    ModifierLayer picked = {.modifier = modifier_member(layer->modifier, name),
+                            .scope = layer->scope};
     return layer_add(tree, picked, member_layers(tree, layer->inner, name, inner));
 }
 
-static const Layer *layers_joined(Tree *tree, const Layer *outer, const Layer *inner)
+static const ModifierLayer *layers_joined(Tree *tree, const ModifierLayer *outer,
+                                          const ModifierLayer *inner)
 {
     return outer ? layer_add(tree, *outer, layers_joined(tree, outer->inner, inner)) : inner;
 }
 
-static void apply_change(Tree *tree, StateNode *state, const Change *change, Scope *scope)
+static void apply_modifier(Tree *tree, StateNode *state, const Modifier *modifier, Scope *scope)
 {
-    Nearest nearest = {.wanted = change->name->text};
+    Nearest nearest = {.wanted = modifier->name->text};
     for (StateParameter i = 0; i < STATE_PARAMETER_COUNT; i++) {
         nearest_offer(&nearest, state_parameter_spelling(i));
-        if (!name_is(change->name, state_parameter_spelling(i)))
+        if (!name_is(modifier->name, state_parameter_spelling(i)))
             continue;
-        if (!change->value || change->members.count)
-            diag_error(tree->diags, change->span, "'%s' needs a value, as in '%s = true'",
-                       change->name->text, change->name->text);
+        if (!modifier->value || modifier->members.count)
+            diag_error(tree->diags, modifier->span, "'%s' needs a value, as in '%s = true'",
+                       modifier->name->text, modifier->name->text);
         if (!state->parameters[i].expr)
-            state->parameters[i] = (ScopedExpr){change->value, scope};
+            state->parameters[i] = (ScopedExpr){modifier->value, scope};
         return;
     }
-    if (map_get(&state->by_name, change->name->id) != NO_INDEX && !change->redeclaration)
+    if (map_get(&state->by_name, modifier->name->id) != NO_INDEX && !modifier->redeclaration)
         return;
-    diag_error(tree->diags, change->name_span, "the state '%s' has no '%s' to modify",
-               state->name->text, change->name->text);
+    diag_error(tree->diags, modifier->name_span, "the state '%s' has no '%s' to modify",
+               state->name->text, modifier->name->text);
     diag_hint(tree->diags, "a state has isInitial, isFinal, isConcurrent and hasHistory");
     diag_suggest(tree->diags, &nearest);
 }
 
-static void apply_layers(Tree *tree, StateNode *state, const Layer *layer)
+static void apply_layers(Tree *tree, StateNode *state, const ModifierLayer *layer)
 {
     for (; layer; layer = layer->inner) {
-        if (layer->change->value)
-            diag_error(tree->diags, layer->change->span, "the state '%s' cannot be given a value",
+        if (layer->modifier->value)
+            diag_error(tree->diags, layer->modifier->span, "the state '%s' cannot be given a value",
                        state->name->text);
-        VEC_EACH (change, layer->change->members)
-            apply_change(tree, state, *change, layer->scope);
+        VEC_EACH (modifier, layer->modifier->members)
+            apply_modifier(tree, state, *modifier, layer->scope);
     }
 }
 
-/* Making states */
+/* Creating states */
 
-static bool expand(Expansion *expansion, StateNode *state, const StateClass *class,
-                   const Layer *layers);
+static bool expand_state(ChartExpansion *expansion, StateNode *state, const StateClass *class,
+                         const ModifierLayer *layers);
 
 static bool check_substate(Tree *tree, const StateNode *state, const AstElement *element)
 {
@@ -98,7 +218,8 @@ static bool check_substate(Tree *tree, const StateNode *state, const AstElement 
     return false;
 }
 
-static bool check_depth(Expansion *expansion, const StateNode *state, const AstElement *element)
+static bool check_depth(ChartExpansion *expansion, const StateNode *state,
+                        const AstElement *element)
 {
     Diags *diags = expansion->tree->diags;
     uint32_t depth = 0;
@@ -120,11 +241,11 @@ static bool check_depth(Expansion *expansion, const StateNode *state, const AstE
     return expansion->states < LIMIT_STATES;
 }
 
-static bool add_substate(Expansion *expansion, StateNode *state, const StateClass *holder,
-                         const AstElement *element, const Layer *layers)
+static bool add_substate(ChartExpansion *expansion, StateNode *state, const StateClass *container,
+                         const AstElement *element, const ModifierLayer *layers)
 {
     Tree *tree = expansion->tree;
-    Scope *scope = holder->text.scope;
+    Scope *scope = container->text.scope;
     if (!check_substate(tree, state, element) || !check_depth(expansion, state, element))
         return false;
     StateNode *substate = ARENA_NEW(tree->arena, StateNode);
@@ -137,10 +258,11 @@ static bool add_substate(Expansion *expansion, StateNode *state, const StateClas
     VEC_PUSH(tree->arena, state->substates, substate);
 
     const StateClass *class =
-        state_class_find(&expansion->lookup, holder, scope, &element->component.type);
-    const Layer *own = with_modification(tree, element->component.modification, scope, NULL);
-    return class &&
-           expand(expansion, substate, class, member_layers(tree, layers, element->name, own));
+        state_class_find(&expansion->lookup, container, scope, &element->component.type);
+    const ModifierLayer *own =
+        with_modification(tree, element->component.modification, scope, NULL);
+    return class && expand_state(expansion, substate, class,
+                                 member_layers(tree, layers, element->name, own));
 }
 
 static bool check_class_names(Tree *tree, const AstState *text)
@@ -157,36 +279,36 @@ static bool check_class_names(Tree *tree, const AstState *text)
     return true;
 }
 
-typedef VEC(const StateClass *) Lineage;
+typedef VEC(const StateClass *) StateClassList;
 
-static bool may_inherit(Tree *tree, Lineage derived, const AstState *base)
+static bool may_inherit(Tree *tree, StateClassList derived, const AstState *base)
 {
     VEC_EACH (class, derived)
         if ((*class)->text.chart == base)
-            return state_class_report_circle(tree, base);
+            return report_inheritance_cycle(tree, base);
     if (derived.count == LIMIT_INHERITANCE)
         diag_error(tree->diags, derived.items[0]->text.chart->name_span,
                    "this state class has more than the limit of %d bases", LIMIT_INHERITANCE);
     return derived.count < LIMIT_INHERITANCE;
 }
 
-/* `layers` come from outside the class, and those of its extends clauses lie within them. */
-static bool expand(Expansion *expansion, StateNode *state, const StateClass *class,
-                   const Layer *layers)
+/* `layers` are the modifiers from outside the class. They override those of its extends clauses. */
+static bool expand_state(ChartExpansion *expansion, StateNode *state, const StateClass *class,
+                         const ModifierLayer *layers)
 {
     Tree *tree = expansion->tree;
-    Lineage lineage = {0};
+    StateClassList classes = {0};
     for (; class && class->text.chart; class = state_class_base(&expansion->lookup, class)) {
-        if (!may_inherit(tree, lineage, class->text.chart))
+        if (!may_inherit(tree, classes, class->text.chart))
             return false;
-        VEC_PUSH(tree->arena, lineage, class);
+        VEC_PUSH(tree->arena, classes, class);
         layers = layers_joined(
             tree, layers,
             with_modification(tree, class->text.chart->base.modification, class->text.scope, NULL));
     }
     bool ok = class != NULL;
-    while (ok && lineage.count) {
-        class = VEC_POP(lineage);
+    while (ok && classes.count) {
+        class = VEC_POP(classes);
         VEC_PUSH(tree->arena, state->lineage, class->text);
         ok = check_class_names(tree, class->text.chart);
         VEC_EACH (element, class->text.chart->substates)
@@ -204,8 +326,8 @@ StateNode *chart_instantiate(Tree *tree, const ScopedChart *chart)
     *state = (StateNode){.name = chart->chart->name,
                          .path = chart->chart->name->text,
                          .span = chart->chart->name_span};
-    expand(&(Expansion){.tree = tree, .lookup.tree = tree}, state,
-           state_class_new(tree, chart->chart, chart->scope, NULL), NULL);
+    expand_state(&(ChartExpansion){.tree = tree, .lookup.tree = tree}, state,
+                 state_class_new(tree, chart->chart, chart->scope, NULL), NULL);
     return diag_failed_since(tree->diags, mark) ? NULL : state;
 }
 

@@ -1,6 +1,8 @@
-/* states.h: a statechart as a tree of states, with inheritance and modifiers applied.
- * State classes and substates have names of their own, apart from those of classes and components,
- * so `State` in a chart is always the built-in one. Expressions stay as they are written. */
+/* states.h: instantiates a statechart as a tree of states, with inheritance and modifiers applied.
+ *
+ * State classes and substates have their own namespaces, separate from those of classes and
+ * components. `State` in a chart therefore always means the built-in class. Expressions are
+ * not evaluated. */
 #ifndef MINIMO_INSTANCE_STATES_H
 #define MINIMO_INSTANCE_STATES_H
 
@@ -27,16 +29,16 @@ struct StateNode {
     Map by_name;
     VEC(ScopedChart) lineage; /* its classes, the base first */
     ScopedExpr parameters[STATE_PARAMETER_COUNT];
-    uint32_t number; /* the client's own */
+    uint32_t number; /* free for the caller to use */
 };
 
-/* One of the charts in an instance's contents. NULL follows a reported error. */
+/* Instantiates one of the charts in an instance's contents. Returns NULL after an error. */
 StateNode *chart_instantiate(Tree *tree, const ScopedChart *chart);
 
-/* The substate that `part` names; NULL follows a reported error. */
+/* Returns the substate that `part` names, or NULL after an error. */
 StateNode *state_select(Tree *tree, const StateNode *state, const AstPart *part);
 
-/* Likewise for each part of a dotted name in turn. */
+/* Returns the state that a dotted name leads to from `state`, or NULL after an error. */
 const StateNode *state_follow(Tree *tree, const StateNode *state, const AstPath *path);
 
 #endif

@@ -1,19 +1,30 @@
-/* What may stand in for what (chapter 6): for redeclarations, and for an inner and its outer.
- * Each `why` function gives NULL for a fit, or else the reason as a clause. */
+/* The subtype relation (specification, chapter 6), and the checks on redeclarations that use it.
+ *
+ * Modelica's typing is structural. A is a subtype of B if both are the same kind of class, and A
+ * has a compatible public member for every public member of B. Inheriting from B is sufficient, and
+ * is tested first because it is quick. Functions must also have their inputs and outputs in the
+ * same order.
+ *
+ * Each `_mismatch` function returns NULL if it finds no difference, and otherwise a clause that
+ * gives the reason. Array sizes are compared only where both are literals, because nothing is
+ * evaluated here. */
 #include "instance/node.h"
 
 enum {
-    MAX_COMPARED_DEPTH = 8 /* members further down are taken to fit, as a class may hold itself */
+    /* Members that are nested deeper than this are assumed to match. A class may contain itself, so
+     * the comparison needs a bound. */
+    MAX_COMPARED_DEPTH = 8
 };
 
-static AstRestriction family(AstRestriction restriction)
+/* Blocks and models may replace each other, and so may records and types. */
+static AstRestriction kind_family(AstRestriction restriction)
 {
     if (restriction == AST_IS_BLOCK)
         return AST_IS_MODEL;
     return restriction == AST_IS_RECORD ? AST_IS_TYPE : restriction;
 }
 
-static const char *why_other_kind(Tree *tree, const Instance *actual, const Instance *wanted)
+static const char *kind_mismatch(Tree *tree, const Instance *actual, const Instance *wanted)
 {
     const Contents *have = &actual->state->contents, *want = &wanted->state->contents;
     if (have->basis != want->basis)
@@ -21,14 +32,15 @@ static const char *why_other_kind(Tree *tree, const Instance *actual, const Inst
                            underlying_class(actual)->name->text,
                            underlying_class(wanted)->name->text);
     if (have->basis != BASIS_COMPOSITE || have->restriction == AST_IS_CLASS ||
-        want->restriction == AST_IS_CLASS || family(have->restriction) == family(want->restriction))
+        want->restriction == AST_IS_CLASS ||
+        kind_family(have->restriction) == kind_family(want->restriction))
         return NULL;
     return text_format(tree->arena, "it is a %s and not a %s",
                        ast_restriction_spelling(have->restriction),
                        ast_restriction_spelling(want->restriction));
 }
 
-static const char *why_other_literals(AstLiteralList have, AstLiteralList want)
+static const char *literals_mismatch(AstLiteralList have, AstLiteralList want)
 {
     bool same = have.count == want.count;
     for (uint32_t i = 0; same && i < want.count; i++)
@@ -36,7 +48,7 @@ static const char *why_other_literals(AstLiteralList have, AstLiteralList want)
     return same || !want.count ? NULL : "the enumerations have different literals";
 }
 
-static const char *why_other_shape(Tree *tree, ScopedExprList have, ScopedExprList want)
+static const char *dimensions_mismatch(Tree *tree, ScopedExprList have, ScopedExprList want)
 {
     if (have.count != want.count)
         return text_format(tree->arena, "it has %u dimension%s and not %u", have.count,
@@ -53,7 +65,7 @@ static const char *why_other_shape(Tree *tree, ScopedExprList have, ScopedExprLi
 
 /* Members */
 
-static const char *why_other_prefixes(const Instance *actual, const Instance *wanted)
+static const char *prefixes_mismatch(const Instance *actual, const Instance *wanted)
 {
     AstPrefixes have = actual->state->prefixes, want = wanted->state->prefixes;
     if ((have ^ want) & FLOW_PREFIXES)
@@ -66,8 +78,8 @@ static const char *why_other_prefixes(const Instance *actual, const Instance *wa
     return NULL;
 }
 
-static const char *why_other_member(Tree *tree, Instance *actual, const AstElement *element,
-                                    Instance *wanted)
+static const char *member_mismatch(Tree *tree, Instance *actual, const AstElement *element,
+                                   Instance *wanted)
 {
     Instance *want = instance_member(tree, wanted, element->name);
     if (!want || want->is_protected)
@@ -79,12 +91,13 @@ static const char *why_other_member(Tree *tree, Instance *actual, const AstEleme
                            element->name->text);
     if (want->kind == INSTANCE_CLASS || have->declaration == want->declaration)
         return NULL;
-    const char *why = why_other_prefixes(have, want);
-    why = why ? why : why_not_subtype(tree, have, want);
-    return why ? text_format(tree->arena, "as to its '%s', %s", element->name->text, why) : NULL;
+    const char *reason = prefixes_mismatch(have, want);
+    reason = reason ? reason : subtype_mismatch(tree, have, want);
+    return reason ? text_format(tree->arena, "as to its '%s', %s", element->name->text, reason)
+                  : NULL;
 }
 
-static const char *why_other_members(Tree *tree, Instance *actual, Instance *wanted)
+static const char *members_mismatch(Tree *tree, Instance *actual, Instance *wanted)
 {
     const Scope *own = wanted->state->scope;
     for (const Scope *scope = own; scope; scope = scope_next(scope, own)) {
@@ -93,9 +106,9 @@ static const char *why_other_members(Tree *tree, Instance *actual, Instance *wan
         VEC_EACH (element, scope->definition->elements) {
             if (!(*element)->name || (*element)->kind == AST_ELEMENT_IMPORT)
                 continue;
-            const char *why = why_other_member(tree, actual, *element, wanted);
-            if (why)
-                return why;
+            const char *reason = member_mismatch(tree, actual, *element, wanted);
+            if (reason)
+                return reason;
         }
     }
     return NULL;
@@ -103,19 +116,19 @@ static const char *why_other_members(Tree *tree, Instance *actual, Instance *wan
 
 /* Functions (6.6) */
 
-/* The next component with the prefix, from `*at` on, or NULL. */
+/* Returns the next input or output of a function from the index `*at` on, or NULL. */
 static Instance *next_formal(Tree *tree, const Contents *function, AstPrefixes prefix, uint32_t *at)
 {
     while (*at < function->components.count) {
         Instance *formal = function->components.items[(*at)++];
-        if (instance_open(tree, formal) && formal->state->contents.prefixes & prefix)
+        if (instance_expand(tree, formal) && formal->state->contents.prefixes & prefix)
             return formal;
     }
     return NULL;
 }
 
-static const char *why_other_formals(Tree *tree, const Contents *actual, const Contents *wanted,
-                                     AstPrefixes prefix)
+static const char *formals_mismatch(Tree *tree, const Contents *actual, const Contents *wanted,
+                                    AstPrefixes prefix)
 {
     const char *what = prefix == AST_PREFIX_INPUT ? "input" : "output";
     uint32_t have_at = 0, want_at = 0;
@@ -131,51 +144,136 @@ static const char *why_other_formals(Tree *tree, const Contents *actual, const C
     return NULL;
 }
 
-static const char *why_other_signature(Tree *tree, Instance *actual, Instance *wanted)
+static const char *signature_mismatch(Tree *tree, Instance *actual, Instance *wanted)
 {
     const Contents *have = instance_contents(tree, actual), *want = instance_contents(tree, wanted);
     if (!have || !want)
         return NULL;
-    const char *why = why_other_formals(tree, have, want, AST_PREFIX_INPUT);
-    return why ? why : why_other_formals(tree, have, want, AST_PREFIX_OUTPUT);
+    const char *reason = formals_mismatch(tree, have, want, AST_PREFIX_INPUT);
+    return reason ? reason : formals_mismatch(tree, have, want, AST_PREFIX_OUTPUT);
 }
 
 /* Types */
 
-static const char *why_other_class(Tree *tree, Instance *actual, Instance *wanted)
+static const char *class_mismatch(Tree *tree, Instance *actual, Instance *wanted)
 {
     const Contents *want = &wanted->state->contents;
-    const char *why = why_other_kind(tree, actual, wanted);
-    if (why || scope_inherits(actual->state->scope, underlying_class(wanted)))
-        return why;
+    const char *reason = kind_mismatch(tree, actual, wanted);
+    if (reason || scope_inherits(actual->state->scope, underlying_class(wanted)))
+        return reason;
     if (want->basis == BASIS_EXTERNAL_OBJECT)
         return "they are different external objects";
     if (want->basis != BASIS_COMPOSITE)
-        return why_other_literals(actual->state->contents.literals, want->literals);
-    why = why_other_members(tree, actual, wanted);
-    return why || want->restriction != AST_IS_FUNCTION ? why
-                                                       : why_other_signature(tree, actual, wanted);
+        return literals_mismatch(actual->state->contents.literals, want->literals);
+    reason = members_mismatch(tree, actual, wanted);
+    return reason || want->restriction != AST_IS_FUNCTION
+               ? reason
+               : signature_mismatch(tree, actual, wanted);
 }
 
-/* A class that cannot be opened has had its own error. */
-const char *why_other_type(Tree *tree, Instance *actual, Instance *wanted)
+/* Compares two classes without their dimensions. A class that cannot be expanded has already caused
+ * an error, so it counts as a match. */
+static const char *type_mismatch(Tree *tree, Instance *actual, Instance *wanted)
 {
     if (actual == wanted || tree->comparing == MAX_COMPARED_DEPTH)
         return NULL;
     tree->comparing++;
-    bool opened = instance_open(tree, actual) && instance_open(tree, wanted);
-    const char *why = opened ? why_other_class(tree, actual, wanted) : NULL;
+    bool expanded = instance_expand(tree, actual) && instance_expand(tree, wanted);
+    const char *reason = expanded ? class_mismatch(tree, actual, wanted) : NULL;
     tree->comparing--;
-    return why;
+    return reason;
 }
 
-const char *why_not_subtype(Tree *tree, Instance *actual, Instance *wanted)
+const char *subtype_mismatch(Tree *tree, Instance *actual, Instance *wanted)
 {
-    if (!instance_open(tree, actual) || !instance_open(tree, wanted))
+    if (!instance_expand(tree, actual) || !instance_expand(tree, wanted))
         return NULL;
     const Contents *have = &actual->state->contents, *want = &wanted->state->contents;
-    const char *why = why_other_shape(tree, have->dimensions, want->dimensions);
-    if (why || actual->kind == INSTANCE_CLASS)
-        return why ? why : why_other_type(tree, actual, wanted);
-    return why_other_type(tree, have->type, want->type);
+    const char *reason = dimensions_mismatch(tree, have->dimensions, want->dimensions);
+    if (reason || actual->kind == INSTANCE_CLASS)
+        return reason ? reason : type_mismatch(tree, actual, wanted);
+    return type_mismatch(tree, have->type, want->type);
+}
+
+/* Constraining types (7.3.2) */
+
+/* Returns the class that a declaration names, without the dimensions that the declaration adds. */
+static Instance *declared_class(Tree *tree, Instance *instance)
+{
+    const AstElement *element = instance->declaration;
+    if (instance->kind == INSTANCE_COMPONENT)
+        return scope_lookup_class(tree, instance->scope, &element->component.type);
+    if (element->definition->form == AST_CLASS_SHORT)
+        return scope_lookup_class(tree, instance->scope, &element->definition->base.type);
+    return instance;
+}
+
+/* Returns the class of the latest `constrainedby` clause, or else the class of the original
+ * declaration. */
+static Instance *constraining_class(Tree *tree, Instance *instance)
+{
+    while (!instance->declaration->constraint && instance->state->replaced)
+        instance = instance->state->replaced;
+    const AstBase *constraint = instance->declaration->constraint;
+    tree->comparing++;
+    Instance *class = constraint ? scope_lookup_class(tree, instance->scope, &constraint->type)
+                                 : declared_class(tree, instance);
+    bool expanded = class && instance_expand(tree, class);
+    tree->comparing--;
+    return expanded ? class : NULL;
+}
+
+static uint32_t rank_of(const Instance *expanded)
+{
+    return expanded->state->contents.dimensions.count;
+}
+
+static bool check_subtype(Tree *tree, const Instance *instance, Instance *actual, Instance *wanted,
+                          bool ranks_agree)
+{
+    const char *reason =
+        ranks_agree ? type_mismatch(tree, actual, wanted) : "the numbers of dimensions differ";
+    if (!reason)
+        return true;
+    diag_error(tree->diags, instance->span, "'%s' must be a subtype of '%s', and '%s' is not: %s",
+               instance->name->text, instance_path(tree, wanted), actual->name->text, reason);
+    return false;
+}
+
+static void check_redeclaration(Tree *tree, Instance *instance, Instance *actual, Instance *own)
+{
+    Instance *old = instance->state->replaced;
+    Instance *wanted = constraining_class(tree, old);
+    if (!wanted)
+        return;
+    bool ranks_agree = rank_of(instance) == declared_dimensions(old).count + rank_of(wanted);
+    if (!check_subtype(tree, instance, own ? own : actual, wanted, ranks_agree)) {
+        diag_note(tree->diags, old->span, "it replaces this declaration");
+        return;
+    }
+    if (old->state->prefixes & AST_PREFIX_REPLACEABLE)
+        return;
+    Instance *fixed = declared_class(tree, old);
+    if (fixed && instance_expand(tree, fixed) &&
+        underlying_class(fixed) != underlying_class(actual)) {
+        diag_error(tree->diags, instance->span,
+                   "'%s' is not replaceable, and cannot be redeclared with another type",
+                   instance->name->text);
+        diag_note(tree->diags, old->span, "it is declared here");
+    }
+}
+
+void check_replacement(Tree *tree, Instance *instance)
+{
+    if (instance->kind == INSTANCE_ELEMENT || !instance->parent || instance->state->is_implicit ||
+        !(instance->declaration->constraint || instance->state->replaced))
+        return;
+    Instance *actual = declared_class(tree, instance);
+    Instance *own = instance->declaration->constraint ? constraining_class(tree, instance) : NULL;
+    if (!actual || !instance_expand(tree, actual))
+        return;
+    if (own && !check_subtype(tree, instance, actual, own, rank_of(actual) == rank_of(own)))
+        return;
+    if (instance->state->replaced)
+        check_redeclaration(tree, instance, actual, own);
 }

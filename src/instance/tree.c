@@ -1,4 +1,8 @@
-/* The tree itself: its nodes, what lies at its top, and their names. */
+/* Creates the nodes of the instance tree: the predefined classes, the top-level classes, the root
+ * and the elements of arrays. It also prints their full names.
+ *
+ * Each member is created only once. One hash table for the whole tree maps a scope and a name to
+ * the instance. */
 #include "instance/node.h"
 
 Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent)
@@ -8,14 +12,14 @@ Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent)
                            .id = tree->instances.count,
                            .name = name,
                            .parent = parent,
-                           .state = ARENA_NEW(tree->arena, State)};
+                           .state = ARENA_NEW(tree->arena, InstanceState)};
     if (parent)
         instance->state->depth = (uint16_t)(parent->state->depth + (kind != INSTANCE_ELEMENT));
     VEC_PUSH(tree->arena, tree->instances, instance);
     return instance;
 }
 
-Instance *node_declare(Tree *tree, Instance *parent, Declared declared)
+Instance *node_declare(Tree *tree, Instance *parent, ScopedElement declared)
 {
     const AstElement *element = declared.element;
     bool is_class = element->kind == AST_ELEMENT_CLASS;
@@ -32,27 +36,28 @@ Instance *node_declare(Tree *tree, Instance *parent, Declared declared)
     return instance;
 }
 
-Instance *tree_recall(const Tree *tree, uint32_t scope_id, Name name)
+Instance *tree_cached_member(const Tree *tree, uint32_t scope_id, Name name)
 {
     uint32_t id = map_get(&tree->members, map_pair(scope_id, name->id));
     return id == NO_INDEX ? NULL : tree->instances.items[id];
 }
 
-void tree_remember(Tree *tree, uint32_t scope_id, Name name, const Instance *instance)
+void tree_cache_member(Tree *tree, uint32_t scope_id, Name name, const Instance *instance)
 {
     map_put(tree->arena, &tree->members, map_pair(scope_id, name->id), instance->id);
 }
 
 /* The top of the tree */
 
-static AstClass *predefine(Tree *tree, const char *text, AstRestriction restriction, Basis basis)
+static AstClass *predefine(Tree *tree, const char *text, AstRestriction restriction,
+                           Basis underlying)
 {
     Name name = name_of(tree->names, text);
     AstClass *definition = ARENA_NEW(tree->arena, AstClass);
     *definition = (AstClass){.restriction = restriction, .name = name};
     Instance *class = node_new(tree, INSTANCE_CLASS, name, NULL);
     class->state->definition = definition;
-    class->state->contents.basis = basis;
+    class->state->contents.basis = underlying;
     map_put(tree->arena, &tree->predefined, name->id, class->id);
     return definition;
 }
@@ -74,7 +79,7 @@ Tree *tree_new(Arena *arena, Library *library)
                    .diags = parser->diags,
                    .names = parser->names,
                    .library = library,
-                   .outlines = {.arena = arena, .diags = parser->diags}};
+                   .cache = {.arena = arena, .diags = parser->diags}};
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         tree->attribute_names[attribute] = name_of(tree->names, attribute_spelling(attribute));
 
@@ -98,16 +103,17 @@ Instance *predefined_class(const Tree *tree, Name name)
 
 Instance *top_level_class(Tree *tree, Name name)
 {
-    Instance *class = tree_recall(tree, 0, name);
+    Instance *class = tree_cached_member(tree, 0, name);
     if (class)
         return class;
     DiagMark mark = diag_mark(tree->diags);
     StoredClass stored = library_find(tree->library, NULL, name);
     if (!stored.element)
         return NULL;
-    class = member_make(tree, (Declared){.element = stored.element, .folder = stored.folder});
+    class =
+        member_create(tree, (ScopedElement){.element = stored.element, .folder = stored.folder});
     if (!diag_failed_since(tree->diags, mark))
-        tree_remember(tree, 0, name, class);
+        tree_cache_member(tree, 0, name, class);
     return class;
 }
 
@@ -160,14 +166,16 @@ Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList override
     root->span = class->span;
     root->state->contents.type = class;
     tree->root = root;
-    tree->implied = (Map){0};
+    tree->implicit_by_name = (Map){0};
     tree->implicit_inners = (InstanceList){0};
 
-    /* The overrides are read in the model's own scope, which exists only once it is open. */
-    Layer *layer = ARENA_NEW(tree->arena, Layer);
-    *layer = (Layer){.change = change_of_arguments(&tree->outlines, overrides), .is_request = true};
-    root->state->layers = layer->change ? layer : NULL;
-    if (!instance_open(tree, root) || diag_failed_since(tree->diags, mark))
+    /* The overrides are looked up in the model's own scope, which exists only after it has been
+     * expanded. */
+    ModifierLayer *layer = ARENA_NEW(tree->arena, ModifierLayer);
+    *layer = (ModifierLayer){.modifier = modifier_of_arguments(&tree->cache, overrides),
+                             .is_override = true};
+    root->state->layers = layer->modifier ? layer : NULL;
+    if (!instance_expand(tree, root) || diag_failed_since(tree->diags, mark))
         return NULL;
     layer->scope = root->state->scope;
     return root;
@@ -178,10 +186,10 @@ Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList override
 Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscripts,
                            const char *label)
 {
-    if (!instance_open(tree, array))
+    if (!instance_expand(tree, array))
         return NULL;
     Name name = name_of(tree->names, label);
-    Instance *element = tree_recall(tree, array->state->scope->id, name);
+    Instance *element = tree_cached_member(tree, array->state->scope->id, name);
     if (element)
         return element;
 
@@ -194,9 +202,9 @@ Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscrip
     element->state->layers = array->state->layers;
     element->state->prefixes = array->state->prefixes;
     uint32_t rank = array->state->contents.dimensions.count;
-    Position position = {name, ARENA_COPY(tree->arena, uint32_t, subscripts, rank)};
-    element->state->position = ARENA_COPY(tree->arena, Position, &position, 1);
-    tree_remember(tree, array->state->scope->id, name, element);
+    ElementPosition position = {name, ARENA_COPY(tree->arena, uint32_t, subscripts, rank)};
+    element->state->position = ARENA_COPY(tree->arena, ElementPosition, &position, 1);
+    tree_cache_member(tree, array->state->scope->id, name, element);
     return element;
 }
 

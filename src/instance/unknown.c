@@ -1,28 +1,32 @@
-/* Explaining a name that was not found. */
+/* Reports a name that was not found, with the likely cause: an encapsulated class, a missing
+ * library, or a misspelling of a visible name. */
 #include "instance/node.h"
 
 enum {
-    MAX_HINTED = 100 /* diagnostics; each hint costs a pass over all names */
+    /* No more spellings are suggested after this many diagnostics, because each suggestion takes a
+     * pass over all visible names. */
+    MAX_SUGGESTIONS = 100
 };
 
-/* Some names are right in other languages, or in version 3 of the standard library. */
-static void hint_instead(Tree *tree, Name name, const Nearest *nearest)
+/* Suggests the nearest name. Some names are correct in other languages or in version 3 of the
+ * standard library, and these have fixed suggestions. */
+static void suggest_name(Tree *tree, Name name, const Nearest *nearest)
 {
     static const struct {
-        const char *habit, *here;
+        const char *foreign, *modelica;
     } rows[] = {{"double", "Real"},  {"float", "Real"},      {"Float", "Real"},
                 {"int", "Integer"},  {"Int", "Integer"},     {"bool", "Boolean"},
                 {"Bool", "Boolean"}, {"SIunits", "Units.SI"}};
     Nearest best = *nearest;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (name_is(name, rows[i].habit))
-            best.best = rows[i].here;
+        if (name_is(name, rows[i].foreign))
+            best.best = rows[i].modelica;
     diag_suggest(tree->diags, &best);
 }
 
 void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
 {
-    if (tree->diags->list.count > MAX_HINTED)
+    if (tree->diags->list.count > MAX_SUGGESTIONS)
         return;
     for (Scope *base = scope; base; base = scope_next(base, scope)) {
         VEC_EACH (element, base->definition->elements)
@@ -40,14 +44,14 @@ void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
 
 void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest)
 {
-    if (tree->diags->list.count > MAX_HINTED)
+    if (tree->diags->list.count > MAX_SUGGESTIONS)
         return;
     for (; scope; scope = scope->class->scope) {
         scope_offer_members(tree, scope, nearest);
         VEC_EACH (element, scope->definition->elements)
             if ((*element)->kind == AST_ELEMENT_IMPORT && (*element)->name)
                 nearest_offer(nearest, (*element)->name->text);
-        VEC_EACH (clause, scope->outline->wildcards) {
+        VEC_EACH (clause, scope->table->wildcards) {
             Instance *package = follow_import(tree, &(*clause)->import);
             if (package)
                 scope_offer_members(tree, package->state->scope, nearest);
@@ -60,7 +64,8 @@ void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest)
         nearest_offer(nearest, (*name)->text);
 }
 
-/* Always at the first place that named it, so that it is shown once however often it is used. */
+/* The error is always reported at the first use of the name. Equal errors are shown once, so the
+ * user sees one message however often the library is used. */
 static void report_missing_library(Tree *tree, const AstPart *part)
 {
     uint32_t index = map_get(&tree->missing_by_name, part->name->id);
@@ -74,17 +79,17 @@ static void report_missing_library(Tree *tree, const AstPart *part)
     diag_hint(tree->diags, "%s", library_missing_hint(tree->library, part->name));
 }
 
-/* The encapsulated class that keeps the name out of sight, or NULL. */
-static const Scope *barrier_to(Tree *tree, Scope *scope, Name name)
+/* Returns the encapsulated class that hides the name from this scope, or NULL. */
+static const Scope *hiding_class(Tree *tree, Scope *scope, Name name)
 {
-    const Scope *barrier = NULL;
+    const Scope *encapsulated = NULL;
     for (; scope; scope = scope->class->scope) {
-        if (barrier && scope_declares(tree, scope, name).element)
-            return barrier;
-        if (!barrier && scope->definition->prefixes & AST_PREFIX_ENCAPSULATED)
-            barrier = scope;
+        if (encapsulated && scope_find_declaration(tree, scope, name).element)
+            return encapsulated;
+        if (!encapsulated && scope->definition->prefixes & AST_PREFIX_ENCAPSULATED)
+            encapsulated = scope;
     }
-    return barrier && top_level_class(tree, name) ? barrier : NULL;
+    return encapsulated && top_level_class(tree, name) ? encapsulated : NULL;
 }
 
 static bool is_near_a_name(Tree *tree, Scope *scope, Name name)
@@ -98,10 +103,10 @@ bool scope_explain_unknown(Tree *tree, Scope *scope, const AstPath *path, bool n
 {
     const AstPart *part = &path->parts.items[0];
     scope = path->global ? NULL : scope;
-    const Scope *barrier = barrier_to(tree, scope, part->name);
-    if (barrier) {
+    const Scope *encapsulated = hiding_class(tree, scope, part->name);
+    if (encapsulated) {
         diag_error(tree->diags, part->span, "'%s' lies outside '%s', which is encapsulated",
-                   part->name->text, barrier->definition->name->text);
+                   part->name->text, encapsulated->definition->name->text);
         diag_hint(tree->diags, "import it there by its full name");
         return true;
     }
@@ -121,7 +126,7 @@ void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path)
     Nearest nearest = {.wanted = part->name->text};
     scope_offer_names(tree, path->global ? NULL : scope, &nearest);
     diag_error(tree->diags, part->span, "there is no class '%s'", part->name->text);
-    hint_instead(tree, part->name, &nearest);
+    suggest_name(tree, part->name, &nearest);
 }
 
 void report_unknown_member(Tree *tree, Instance *instance, const AstPart *part)
@@ -130,5 +135,5 @@ void report_unknown_member(Tree *tree, Instance *instance, const AstPart *part)
     scope_offer_members(tree, instance->state->scope, &nearest);
     diag_error(tree->diags, part->span, "'%s' has no member '%s'", instance_path(tree, instance),
                part->name->text);
-    hint_instead(tree, part->name, &nearest);
+    suggest_name(tree, part->name, &nearest);
 }

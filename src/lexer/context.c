@@ -1,18 +1,24 @@
+/* Recognises contextual keywords.
+ *
+ * A small pushdown automaton runs beside the parser. Its stack holds the open brackets and the
+ * constructs that an `end` will close, and it also knows the current section and phrase. For each
+ * token, context_read first decides the kind from that state and from the next tokens, and then
+ * updates the state. Error recovery uses the same state to say what was left open. */
 #include "lexer/context.h"
 
-Opening context_innermost(const Context *context)
+OpenConstruct context_innermost(const SyntaxContext *context)
 {
-    return context->open.count > 0 ? VEC_LAST(context->open) : (Opening){0};
+    return context->open.count > 0 ? VEC_LAST(context->open) : (OpenConstruct){0};
 }
 
-bool context_in_brackets(const Context *context)
+bool context_in_brackets(const SyntaxContext *context)
 {
     return context->open.count > 0 && !VEC_LAST(context->open).name;
 }
 
-/* What a token means */
+/* The kind of a token */
 
-/* Whether a further prefix, or a type and a name, begin here. */
+/* Returns whether a further prefix, or a type and a name, begin at this token. */
 static bool begins_declaration(const Token *token)
 {
     TokenKind kind = token->kind;
@@ -20,13 +26,13 @@ static bool begins_declaration(const Token *token)
            token_begins_typed_name(token);
 }
 
-static TokenKind word_after_end(const Context *context, const Token *word)
+static TokenKind word_after_end(const SyntaxContext *context, const Token *word)
 {
     const Token *name = context_innermost(context).name;
-    return name && tokens_read_alike(name, word) ? TOKEN_CLOSING_NAME : TOKEN_NAME;
+    return name && tokens_have_same_text(name, word) ? TOKEN_CLOSING_NAME : TOKEN_NAME;
 }
 
-static TokenKind word_in_chart_member(const Context *context, const Token *word)
+static TokenKind word_in_chart_member(const SyntaxContext *context, const Token *word)
 {
     if (context->section == SECTION_STATEMENTS) {
         bool creates = context->previous == TOKEN_ASSIGN && word[1].kind == TOKEN_NAME;
@@ -43,7 +49,8 @@ static TokenKind word_in_chart_member(const Context *context, const Token *word)
     return token_is(word, "action") ? TOKEN_ACTION : TOKEN_NAME;
 }
 
-/* The word is followed by a name, as the type of a substate would be. */
+/* Classifies a word that begins a phrase in a state. A name follows the word, so it may also be the
+ * type of a substate. */
 static TokenKind word_in_state(const Token *word)
 {
     if (token_is(word, "entry") && token_is(word + 1, "action"))
@@ -55,7 +62,7 @@ static TokenKind word_in_state(const Token *word)
     return token_is(word, "transition") && !declares ? TOKEN_TRANSITION : TOKEN_NAME;
 }
 
-static TokenKind word_meaning(const Context *context, const Token *word)
+static TokenKind contextual_word_kind(const SyntaxContext *context, const Token *word)
 {
     if (context->previous == TOKEN_END)
         return word_after_end(context, word);
@@ -67,7 +74,7 @@ static TokenKind word_meaning(const Context *context, const Token *word)
         return TOKEN_EVENT;
     if (token_is(word, "dynamic") && begins_declaration(word + 1))
         return TOKEN_DYNAMIC;
-    if (context->sentence || word[1].kind != TOKEN_NAME)
+    if (context->phrase || word[1].kind != TOKEN_NAME)
         return TOKEN_NAME;
     if (token_is(word, "statechart") && token_is(word + 1, "state") && word[2].kind == TOKEN_NAME)
         return TOKEN_STATECHART;
@@ -76,11 +83,11 @@ static TokenKind word_meaning(const Context *context, const Token *word)
     return context_innermost(context).kind == TOKEN_STATE ? word_in_state(word) : TOKEN_NAME;
 }
 
-static TokenKind meaning(const Context *context, const Token *token)
+static TokenKind contextual_kind(const SyntaxContext *context, const Token *token)
 {
     switch (token->kind) {
     case TOKEN_NAME:
-        return word_meaning(context, token);
+        return contextual_word_kind(context, token);
     case TOKEN_END:
         return context->open_squares > 0 ? TOKEN_LAST_INDEX : TOKEN_END;
     case TOKEN_CONNECT:
@@ -94,41 +101,43 @@ static TokenKind meaning(const Context *context, const Token *token)
     }
 }
 
-/* What is open */
+/* The stack of open constructs */
 
-static void open_up(Context *context, TokenKind kind, const Token *token, const Token *name)
+static void push_construct(SyntaxContext *context, TokenKind kind, const Token *token,
+                           const Token *name)
 {
-    VEC_PUSH(context->arena, context->open, (Opening){kind, token, name, NULL});
+    VEC_PUSH(context->arena, context->open, (OpenConstruct){kind, token, name, NULL});
     context->open_squares += kind == TOKEN_OPEN_SQUARE;
 }
 
-static void open_class(Context *context, const Token *keyword)
+/* Only a long class definition ends with `end`. A short one has `=` after its name. */
+static void open_class(SyntaxContext *context, const Token *keyword)
 {
     const Token *name = keyword + 1 + (keyword[1].kind == TOKEN_EXTENDS);
     if (!context_in_brackets(context) && name->kind == TOKEN_NAME && name[1].kind != TOKEN_EQUALS)
-        open_up(context, TOKEN_CLASS, keyword, name);
+        push_construct(context, TOKEN_CLASS, keyword, name);
 }
 
-static void open_clause(Context *context, const Token *keyword)
+static void open_clause(SyntaxContext *context, const Token *keyword)
 {
     if (keyword->kind == TOKEN_IF && context->previous == TOKEN_ELSE && context->open.count > 0)
         VEC_LAST(context->open).else_if = keyword - 1;
-    open_up(context, keyword->kind, keyword, keyword);
+    push_construct(context, keyword->kind, keyword, keyword);
 }
 
-static void close_innermost(Context *context)
+static void close_innermost(SyntaxContext *context)
 {
     if (context->open.count > 0 && VEC_POP(context->open).kind == TOKEN_OPEN_SQUARE)
         context->open_squares--;
 }
 
-static void follow_nesting(Context *context, const Token *token, TokenKind kind)
+static void update_nesting(SyntaxContext *context, const Token *token, TokenKind kind)
 {
     switch (kind) {
     case TOKEN_OPEN_ROUND:
     case TOKEN_OPEN_SQUARE:
     case TOKEN_OPEN_CURLY:
-        open_up(context, kind, token, NULL);
+        push_construct(context, kind, token, NULL);
         break;
     case TOKEN_CLASS:
     case TOKEN_MODEL:
@@ -142,12 +151,12 @@ static void follow_nesting(Context *context, const Token *token, TokenKind kind)
         open_class(context, token);
         break;
     case TOKEN_STATE:
-        open_up(context, kind, token, token + 1);
+        push_construct(context, kind, token, token + 1);
         break;
     case TOKEN_TRANSITION:
     case TOKEN_ENTRY:
     case TOKEN_EXIT:
-        open_up(context, kind, token, token);
+        push_construct(context, kind, token, token);
         context->in_chart_member = true;
         break;
     case TOKEN_IF:
@@ -156,7 +165,7 @@ static void follow_nesting(Context *context, const Token *token, TokenKind kind)
     case TOKEN_WHILE:
         if (context->previous == TOKEN_END)
             close_innermost(context);
-        else if (!context->sentence)
+        else if (!context->phrase)
             open_clause(context, token);
         break;
     case TOKEN_CLOSING_NAME:
@@ -173,9 +182,9 @@ static void follow_nesting(Context *context, const Token *token, TokenKind kind)
     }
 }
 
-/* Where sections and sentences begin */
+/* Sections and phrases */
 
-static Section section_after(Section section, TokenKind kind)
+static SectionKind section_after(SectionKind section, TokenKind kind)
 {
     switch (kind) {
     case TOKEN_EQUATION:
@@ -193,16 +202,16 @@ static Section section_after(Section section, TokenKind kind)
     }
 }
 
-static bool ends_sentence(const Context *context, const Token *token, TokenKind kind)
+static bool ends_phrase(const SyntaxContext *context, const Token *token, TokenKind kind)
 {
     switch (kind) {
     case TOKEN_SEMICOLON:
         return !context_in_brackets(context);
     case TOKEN_THEN:
-        return context->awaited_thens == 0;
+        return context->pending_thens == 0;
     case TOKEN_ELSE:
-    case TOKEN_STRING: /* a class's description */
-        return !context->sentence;
+    case TOKEN_STRING: /* the description string of a class */
+        return !context->phrase;
     case TOKEN_NAME:
         return context->previous != TOKEN_STATE && token == context_innermost(context).name;
     case TOKEN_LOOP:
@@ -218,25 +227,25 @@ static bool ends_sentence(const Context *context, const Token *token, TokenKind 
     }
 }
 
-static void follow_sentence(Context *context, const Token *token, TokenKind kind)
+static void update_phrase(SyntaxContext *context, const Token *token, TokenKind kind)
 {
-    if (ends_sentence(context, token, kind)) {
-        context->sentence = NULL;
-        context->awaited_thens = 0;
-    } else if (!context->sentence) {
-        context->sentence = token;
+    if (ends_phrase(context, token, kind)) {
+        context->phrase = NULL;
+        context->pending_thens = 0;
+    } else if (!context->phrase) {
+        context->phrase = token;
     } else if (kind == TOKEN_IF || kind == TOKEN_ELSEIF) {
-        context->awaited_thens++;
+        context->pending_thens++;
     } else if (kind == TOKEN_THEN) {
-        context->awaited_thens--;
+        context->pending_thens--;
     }
 }
 
-TokenKind context_read(Context *context, const Token *token)
+TokenKind context_read(SyntaxContext *context, const Token *token)
 {
-    TokenKind kind = meaning(context, token);
-    follow_nesting(context, token, kind);
-    follow_sentence(context, token, kind);
+    TokenKind kind = contextual_kind(context, token);
+    update_nesting(context, token, kind);
+    update_phrase(context, token, kind);
     context->section = section_after(context->section, kind);
     context->previous = kind;
     return kind;

@@ -1,43 +1,50 @@
-/* context.h: what a token means where it stands, and what is open around it.
- * This settles what one token of lookahead cannot: the two meanings of `end` and of `initial`, and
- * the words of the statechart dialect, which are ordinary names everywhere else.
- * It is exact for as long as the grammar accepts the tokens. */
+/* context.h: decides what a token means at its position, and tracks the constructs that are open
+ * around it.
+ *
+ * The grammar is LALR(1), so it sees only one token ahead. That is not enough to tell the two
+ * meanings of `end` and of `initial` apart. Nor is it enough for the words of the statechart
+ * dialect, which are keywords in a few positions and ordinary names everywhere else. context_read
+ * makes these decisions before the grammar sees the token.
+ *
+ * A phrase is one declaration, equation or statement, or the head of a construct that contains
+ * them, such as `if c then`. The context is exact for as long as the grammar accepts the tokens. */
 #ifndef MINIMO_LEXER_CONTEXT_H
 #define MINIMO_LEXER_CONTEXT_H
 
 #include "lexer/token.h"
 
-/* A bracket, or anything that an `end` closes. */
+/* An open bracket, or an open construct that an `end` will close. */
 typedef struct {
     TokenKind kind;
     const Token *token;
     const Token *name;    /* the word that must follow its `end`; NULL for a bracket */
-    const Token *else_if; /* in an `if`, the `else` of an `else if` */
-} Opening;
+    const Token *else_if; /* the `else` of an `else if` within this `if`, or NULL */
+} OpenConstruct;
 
 typedef enum {
     SECTION_DECLARATIONS,
     SECTION_EQUATIONS,
     SECTION_STATEMENTS
-} Section;
+} SectionKind;
 
-/* Start one as `Context context = {.arena = arena}`. */
+/* The state after the tokens read so far. Initialise it as `{.arena = arena}`. */
 typedef struct {
     Arena *arena;
-    VEC(Opening) open;
-    Section section;
-    const Token *sentence; /* where this declaration, equation or statement began, if it has */
+    VEC(OpenConstruct) open;
+    SectionKind section;
+    const Token *phrase; /* the first token of the current phrase; NULL between phrases */
     TokenKind previous;
     uint32_t open_squares;
-    uint32_t awaited_thens; /* by the if-expressions of this sentence */
-    bool in_chart_member;   /* a transition, or an entry or exit action */
-} Context;
+    uint32_t pending_thens; /* the `then`s that if-expressions in this phrase still need */
+    bool in_chart_member;   /* within a transition, or an entry or exit action */
+} SyntaxContext;
 
-/* Takes the next token of a list, in which it may look ahead, and gives its kind here. */
-TokenKind context_read(Context *context, const Token *token);
+/* Advances over `token` and returns its kind at this position. The token must lie in a list that
+ * ends with TOKEN_END_OF_TEXT, because the following tokens are examined too. */
+TokenKind context_read(SyntaxContext *context, const Token *token);
 
-/* Zeroed where nothing is open. */
-Opening context_innermost(const Context *context);
-bool context_in_brackets(const Context *context);
+/* Returns the innermost open construct, or a zeroed one if nothing is open. */
+OpenConstruct context_innermost(const SyntaxContext *context);
+bool context_in_brackets(const SyntaxContext *context);
 
 #endif

@@ -1,12 +1,13 @@
-/* lexer/: bytes to tokens.
- * Expects:  any bytes at all.
- * Promises: it cannot fail. What is not Modelica becomes a token too, which parser/ explains.
+/* lexer/: lexical analysis, which turns bytes into tokens.
  *
- *   token.h    the kinds of token, and the reserved words
- *   scanner.l  the reentrant flex scanner
- *   lexer.c    gathers its tokens, and folds each annotation into one
- *   literal.c  the values of names and strings
- *   context.h  what a token means where it stands; what is open around it */
+ * Expects:  any bytes at all.
+ * Promises: it cannot fail. Text that is not Modelica becomes an error token, which parser/
+ *           explains to the user.
+ *
+ *   token.h    the kinds of token, and the keywords
+ *   scanner.l  the reentrant flex scanner; scan.h is its interface
+ *   lexer.c    collects the tokens in a list, and decodes names and strings
+ *   context.h  decides what a token means at its position, and tracks the open constructs */
 #ifndef MINIMO_LEXER_LEXER_H
 #define MINIMO_LEXER_LEXER_H
 
@@ -16,16 +17,21 @@
 
 typedef struct {
     TokenList tokens; /* the last is TOKEN_END_OF_TEXT */
-    Span typeset;     /* the first character such as `≤` that was read as what it stands for */
-} Lexed;
+    /* The first typeset character, such as `≤`, that was read as its plain equivalent. Its source
+     * is NULL if there is none. */
+    Span typeset;
+} LexResult;
 
-/* A fault that leaves the rest of the text in doubt, such as an unclosed string, is given alone. */
-Lexed lex(Arena *arena, Span text);
+/* Splits the text into tokens. Some errors, such as an unclosed string, make the rest of the text
+ * unreliable. The result then holds only the error token and TOKEN_END_OF_TEXT. */
+LexResult lex(Arena *arena, Span text);
 
-/* The name of a TOKEN_NAME. Escapes that a quoted name does not need are dropped. */
+/* Returns the interned name of a TOKEN_NAME. Escapes that a quoted identifier does not need are
+ * removed, so that both spellings give the same name. */
 Name token_name(Arena *scratch, Names *names, const Token *token);
 
-/* The content of a TOKEN_STRING. An unknown escape stays as it is written, with a warning. */
+/* Returns the contents of a TOKEN_STRING, with its escapes resolved. An unknown escape stays as it
+ * is written, and causes a warning. */
 const char *token_string(Arena *arena, Diags *diags, const Source *source, const Token *token);
 
 #endif

@@ -1,4 +1,4 @@
-/* scan.h: the seam between lexer.c and the flex scanner. */
+/* scan.h: the interface between lexer.c and the scanner that flex generates from scanner.l. */
 #ifndef MINIMO_LEXER_SCAN_H
 #define MINIMO_LEXER_SCAN_H
 
@@ -8,14 +8,15 @@ typedef struct {
     Arena *arena;
     Span text;
     Span latest;  /* what the last rule matched */
-    Span typeset; /* see Lexed */
+    Span typeset; /* the first typeset character; see LexResult */
     void *flex;
-} Scanner;
+} FlexScanner;
 
-/* All of the scanner's memory comes from its arena, so there is nothing to close. */
-void scanner_open(Scanner *scanner, Arena *arena, Span text);
+/* Starts to scan `text`. All of the scanner's memory comes from the arena, so it need not be
+ * closed. */
+void scanner_open(FlexScanner *scanner, Arena *arena, Span text);
 
-/* Keywords come as TOKEN_NAME. */
-Token scanner_next(Scanner *scanner);
+/* Returns the next token. A keyword is returned as a TOKEN_NAME. */
+Token scanner_next(FlexScanner *scanner);
 
 #endif

@@ -1,9 +1,12 @@
-/* The lexical units of Modelica 3.6 (appendix A.1), read as bytes. */
+/* The scanner for the lexical units of Modelica 3.6 (specification, A.1).
+ *
+ * It reads bytes, so a character beyond ASCII is matched as its UTF-8 sequence. Every byte matches
+ * some rule: text that is not Modelica becomes an error token, which the parser explains. */
 
 %top{
 #include "lexer/scan.h"
 
-/* The code that flex writes converts freely. */
+/* The code that flex generates does not pass these warnings. */
 #pragma GCC diagnostic ignored "-Wconversion"
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #pragma GCC diagnostic ignored "-Wsign-compare"
@@ -12,7 +15,7 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 }
 
-%option reentrant prefix="scanner_yy" extra-type="Scanner *"
+%option reentrant prefix="scanner_yy" extra-type="FlexScanner *"
 %option 8bit full ecs never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
@@ -20,16 +23,17 @@
 #define YY_DECL static TokenKind scan(yyscan_t yyscanner)
 #define YY_USER_ACTION advance(yyextra, (uint32_t)yyleng);
 
-/* With the whole text in one buffer and no default rule, flex can only run out of memory. */
+/* The whole text is in one buffer and there is no default rule, so the only fatal error that flex
+ * can have is a lack of memory. */
 #define YY_FATAL_ERROR(message) arena_exhausted(yyget_extra(yyscanner)->arena)
 
-static void advance(Scanner *scanner, uint32_t length)
+static void advance(FlexScanner *scanner, uint32_t length)
 {
     scanner->latest.begin = scanner->latest.end;
     scanner->latest.end += length;
 }
 
-static void note_typeset(Scanner *scanner)
+static void note_typeset(FlexScanner *scanner)
 {
     if (!scanner->typeset.source)
         scanner->typeset = scanner->latest;
@@ -47,9 +51,9 @@ COMMENT_START   "/*"([^*]|"*"+[^*/])*
 TAIL            [\x80-\xBF]
 MULTIBYTE       [\xC2-\xDF]{TAIL}|[\xE0-\xEF]{TAIL}{2}|[\xF0-\xF4]{TAIL}{3}
 BYTE_ORDER_MARK \xEF\xBB\xBF
-/* The micro sign, the alphabets of Europe without × and ÷, and ligatures such as ﬁ. */
+/* These are the micro sign, the European alphabets (not × and ÷), and ligatures such as ﬁ. */
 FOREIGN_LETTER  \xC2\xB5|\xC3[\x80-\x96\x98-\xB6\xB8-\xBF]|[\xC4-\xC9\xCE-\xD4]{TAIL}|\xEF\xAC[\x80-\x84]
-/* No-break, fixed-width and zero-width spaces. */
+/* These are the no-break, fixed-width and zero-width spaces. */
 TYPESET_SPACE   \xC2\xA0|\xE2\x80[\x80-\x8B\xAF]
 CURLY_QUOTE     \xE2\x80[\x9C-\x9E]
 CURLY_CHARACTER [^"\\\r\n\xE2]|\\.|\xE2[^\x80]|\xE2\x80[^\x9C-\x9E]
@@ -99,7 +103,7 @@ CURLY_CHARACTER [^"\\\r\n\xE2]|\\.|\xE2[^\x80]|\xE2\x80[^\x9C-\x9E]
 "=="    return TOKEN_EQUAL;
 "<>"    return TOKEN_NOT_EQUAL;
 
-    /* What a PDF or a web page leaves in pasted code. */
+    /* Code that is pasted from a PDF or a web page often contains these characters. */
 {TYPESET_SPACE}     note_typeset(yyextra);
 "≤"                 return TYPESET(TOKEN_LESS_EQUAL);
 "≥"                 return TYPESET(TOKEN_GREATER_EQUAL);
@@ -123,7 +127,7 @@ void *yyalloc(yy_size_t size, yyscan_t yyscanner)
     return arena_alloc(yyget_extra(yyscanner)->arena, 1, size);
 }
 
-/* Only a buffer that is refilled, or a stack of buffers, would grow. */
+/* flex calls this only to grow a refilled buffer or a stack of buffers, and we use neither. */
 void *yyrealloc(void *memory, yy_size_t size, yyscan_t yyscanner)
 {
     YY_FATAL_ERROR("nothing grows");
@@ -133,15 +137,15 @@ void yyfree(void *memory, yyscan_t yyscanner)
 {
 }
 
-void scanner_open(Scanner *scanner, Arena *arena, Span text)
+void scanner_open(FlexScanner *scanner, Arena *arena, Span text)
 {
-    *scanner = (Scanner){
+    *scanner = (FlexScanner){
         .arena = arena, .text = text, .latest = {text.source, text.begin, text.begin}};
     yylex_init_extra(scanner, &scanner->flex);
     yy_scan_bytes(text.source->text + text.begin, (int)(text.end - text.begin), scanner->flex);
 }
 
-Token scanner_next(Scanner *scanner)
+Token scanner_next(FlexScanner *scanner)
 {
     TokenKind kind = scanner->latest.end < scanner->text.end ? scan(scanner->flex)
                                                              : TOKEN_END_OF_TEXT;

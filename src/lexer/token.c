@@ -1,3 +1,4 @@
+/* Tests on single tokens, and the lookup of keywords. */
 #include "lexer/token.h"
 
 #include "base/name.h"
@@ -7,6 +8,7 @@
 #define KEYWORD_AS_SPELLING(name, spelling) [TOKEN_##name] = (spelling),
 static const char *const keywords[] = {TOKEN_KEYWORD_TABLE(KEYWORD_AS_SPELLING)};
 
+/* Compares the text of a token with a string, as strcmp does. */
 static int compare(const Token *token, const char *text)
 {
     if (token->text[0] != text[0])
@@ -20,7 +22,7 @@ bool token_is(const Token *token, const char *text)
     return token->length > 0 && compare(token, text) == 0;
 }
 
-bool tokens_read_alike(const Token *a, const Token *b)
+bool tokens_have_same_text(const Token *a, const Token *b)
 {
     return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }

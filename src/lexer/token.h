@@ -1,4 +1,4 @@
-/* token.h: the kinds of token, and the reserved words. */
+/* token.h: the kinds of token, the keywords, and simple tests on tokens. */
 #ifndef MINIMO_LEXER_TOKEN_H
 #define MINIMO_LEXER_TOKEN_H
 
@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-/* In alphabetical order, for the search. */
+/* The keywords must stay in alphabetical order, because token_word_kind uses a binary search. */
 #define TOKEN_KEYWORD_TABLE(X)        \
     X(ALGORITHM, "algorithm")         \
     X(AND, "and")                     \
@@ -106,7 +106,8 @@
     X(EQUAL)                  \
     X(NOT_EQUAL)
 
-/* Only context_read gives these. */
+/* The scanner never produces these kinds. context_read assigns them, where the meaning of a word
+ * depends on its position. */
 #define TOKEN_CONTEXTUAL_TABLE(X) \
     X(INITIAL_SECTION)            \
     X(LAST_INDEX)                 \
@@ -123,11 +124,13 @@
     X(NEW)                        \
     X(ACTION_CONNECT)
 
-/* The tokens that the grammar knows, then those that are in none of its rules. */
+/* These are all the kinds that the grammar uses. */
 #define TOKEN_GRAMMAR_TABLE(KEYWORD, X) \
     TOKEN_KEYWORD_TABLE(KEYWORD) TOKEN_SYMBOL_TABLE(X) TOKEN_CONTEXTUAL_TABLE(X)
 
-#define TOKEN_FAULT_TABLE(X)                                                     \
+/* These kinds mark lexical errors. No rule of the grammar accepts them, so the parser stops there
+ * and reports the error. */
+#define TOKEN_ERROR_TABLE(X)                                                     \
     X(STRAY)        /* a character or an operator that Modelica does not have */ \
     X(FOREIGN_NAME) /* with letters beyond ASCII */                              \
     X(UNCLOSED_ANNOTATION)                                                       \
@@ -138,30 +141,34 @@
 #define TOKEN_AS_ENUM(name) TOKEN_##name,
 #define TOKEN_KEYWORD_AS_ENUM(name, spelling) TOKEN_##name,
 typedef enum {
-    TOKEN_GRAMMAR_TABLE(TOKEN_KEYWORD_AS_ENUM, TOKEN_AS_ENUM) TOKEN_FAULT_TABLE(TOKEN_AS_ENUM)
+    TOKEN_GRAMMAR_TABLE(TOKEN_KEYWORD_AS_ENUM, TOKEN_AS_ENUM) TOKEN_ERROR_TABLE(TOKEN_AS_ENUM)
 } TokenKind;
 
 typedef struct {
     TokenKind kind;
     uint32_t length;
-    const char *text;    /* not terminated */
-    uint32_t begin, end; /* its place in the source, where a repair may have put other text */
+    const char *text; /* It does not end with a NUL. */
+    /* The position in the source. For a token that error recovery has inserted, the source has
+     * different text there. */
+    uint32_t begin, end;
 } Token;
 typedef VEC(Token) TokenList;
 
 bool token_is(const Token *token, const char *text);
-bool tokens_read_alike(const Token *a, const Token *b);
-/* Whether it is among `words`, which spaces separate. */
+bool tokens_have_same_text(const Token *a, const Token *b);
+
+/* Returns whether the text of the token is one of `words`, which are separated by spaces. */
 bool token_is_among(const Token *token, const char *words);
 bool token_kind_ends_operand(TokenKind kind);
-/* 1 for an opening bracket, -1 for a closing one, else 0. */
+
+/* Returns 1 for an opening bracket, -1 for a closing bracket, and 0 for any other token. */
 int token_nesting(const Token *token);
 bool token_spans_lines(const Token *token);
 
-/* The kind of a word: that of a keyword, or TOKEN_NAME. */
+/* Returns the kind of the keyword that `word` spells, or TOKEN_NAME if it is no keyword. */
 TokenKind token_word_kind(const Token *word);
 
-/* The keyword that `word` may be a slip for, or NULL. */
+/* Returns the keyword of which `word` may be a misspelling, or NULL. */
 const char *token_nearest_keyword(const char *word);
 
 static inline Span token_span(const Source *source, const Token *token)
@@ -169,7 +176,7 @@ static inline Span token_span(const Source *source, const Token *token)
     return (Span){source, token->begin, token->end};
 }
 
-/* Whether a type and a name begin here, as in `A.B[2] x`. */
+/* Returns whether a type followed by a name begins at this token, as in `A.B[2] x`. */
 bool token_begins_typed_name(const Token *token);
 
 #endif

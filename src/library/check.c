@@ -1,4 +1,4 @@
-/* Checking the syntax of whole folders. */
+/* Checks the syntax of a file, or of all the .mo files in a folder and its subfolders. */
 #include "library/store.h"
 
 #include <string.h>
@@ -11,7 +11,7 @@ static void check_file(Arena *arena, const char *path, Diags *diags)
     const Source *source = parser_read_source(&parser, path);
     if (source)
         parse_file(&parser, source);
-    if (diags->list.count == reported) /* else a message points into the source */
+    if (diags->list.count == reported) /* Otherwise a message refers to the source. */
         arena_free(own);
 }
 

@@ -1,4 +1,8 @@
-/* What a folder holds, by the names of its files. */
+/* Finds the members of a package from the names of the files in its folder (specification, 13.4).
+ *
+ * The class A is stored as A.mo or as A/package.mo. The top level is treated as a folder with
+ * several directories, which are those of the library path. They are listed one at a time, and only
+ * until the wanted name is found. This file parses no Modelica. */
 #include "library/store.h"
 
 #include <ctype.h>
@@ -38,10 +42,10 @@ const char *package_file(Arena *arena, const char *directory)
 
 /* Folders */
 
-Folder *folder_new(Arena *arena, Folder *parent, Name name, const char *directory)
+PackageFolder *folder_new(Arena *arena, PackageFolder *parent, Name name, const char *directory)
 {
-    Folder *folder = ARENA_NEW(arena, Folder);
-    *folder = (Folder){.parent = parent, .name = name};
+    PackageFolder *folder = ARENA_NEW(arena, PackageFolder);
+    *folder = (PackageFolder){.parent = parent, .name = name};
     const char *dot = *parent->package ? "." : "";
     folder->package = text_format(arena, "%s%s%s", parent->package, dot, name->text);
     if (directory)
@@ -49,7 +53,7 @@ Folder *folder_new(Arena *arena, Folder *parent, Name name, const char *director
     return folder;
 }
 
-Entry *folder_put(Arena *arena, Folder *folder, Entry entry)
+FolderEntry *folder_put(Arena *arena, PackageFolder *folder, FolderEntry entry)
 {
     uint32_t index = map_get(&folder->by_name, entry.name->id);
     if (index == NO_INDEX) {
@@ -57,19 +61,22 @@ Entry *folder_put(Arena *arena, Folder *folder, Entry entry)
         map_put(arena, &folder->by_name, entry.name->id, index);
         VEC_PUSH(arena, folder->entries, NULL);
     }
-    return folder->entries.items[index] = ARENA_COPY(arena, Entry, &entry, 1);
+    return folder->entries.items[index] = ARENA_COPY(arena, FolderEntry, &entry, 1);
 }
 
-/* Its `file` is NULL where the item holds no class. */
-static Entry entry_for(const Parser *parser, Name name, const char *directory, const char *item)
+/* Makes the entry for one name in a directory. Its `file` is NULL if that name holds no class. */
+static FolderEntry entry_for(const Parser *parser, Name name, const char *directory,
+                             const char *item)
 {
     const char *path = text_format(parser->arena, "%s/%s", directory, item);
     if (is_modelica_file(item))
-        return (Entry){.name = name, .file = path};
-    return (Entry){.name = name, .file = package_file(parser->arena, path), .directory = path};
+        return (FolderEntry){.name = name, .file = path};
+    return (FolderEntry){
+        .name = name, .file = package_file(parser->arena, path), .directory = path};
 }
 
-/* Unlike what a copy is called: "Tank (1)", "Tank - Copy" or "Parts.old". */
+/* Returns whether a file name can be the name of a class. The names of copies, such as "Tank (1)",
+ * "Tank - Copy" and "Parts.old", cannot. */
 static bool is_class_name(const char *item, size_t length)
 {
     size_t plain = 0;
@@ -78,9 +85,10 @@ static bool is_class_name(const char *item, size_t length)
     return plain == length || *item == '\'';
 }
 
-/* Only a library's name may be followed by a version, as in "Modelica 4.1.0". */
-static void scan_item(const Parser *parser, Folder *folder, const char *directory, const char *item,
-                      bool with_version)
+/* Adds the entry for one name in a directory. Only the name of a top-level library may be followed
+ * by a version, as in "Modelica 4.1.0". */
+static void scan_item(const Parser *parser, PackageFolder *folder, const char *directory,
+                      const char *item, bool with_version)
 {
     size_t stem = strlen(item) - (is_modelica_file(item) ? strlen(".mo") : 0);
     size_t length = *folder->package ? stem : strcspn(item, " ");
@@ -90,13 +98,14 @@ static void scan_item(const Parser *parser, Folder *folder, const char *director
     Name name = name_intern(parser->names, item, with_version ? length : stem);
     if (map_get(&folder->by_name, name->id) != NO_INDEX)
         return;
-    Entry entry = entry_for(parser, name, directory, item);
+    FolderEntry entry = entry_for(parser, name, directory, item);
     if (entry.file)
         folder_put(parser->arena, folder, entry);
 }
 
-/* The first to claim a name keeps it: a name without a version, then the latest version. */
-static void scan_next_directory(const Parser *parser, Folder *folder)
+/* The first entry for a name is kept. So the names without a version are added first, and then
+ * those with one, starting with the latest. */
+static void scan_next_directory(const Parser *parser, PackageFolder *folder)
 {
     const char *directory = folder->directories.items[folder->scanned++];
     PathList items = directory_names(parser->arena, directory);
@@ -106,7 +115,7 @@ static void scan_next_directory(const Parser *parser, Folder *folder)
         scan_item(parser, folder, directory, items.items[i], true);
 }
 
-Entry *folder_entry(const Parser *parser, Folder *folder, Name name)
+FolderEntry *folder_entry(const Parser *parser, PackageFolder *folder, Name name)
 {
     while (map_get(&folder->by_name, name->id) == NO_INDEX) {
         if (folder->scanned == folder->directories.count)
@@ -116,7 +125,8 @@ Entry *folder_entry(const Parser *parser, Folder *folder, Name name)
     return folder->entries.items[map_get(&folder->by_name, name->id)];
 }
 
-/* A build may follow the version, as in "Modelica 4.0.0+maint.om". */
+/* Returns whether a file name is "NAME VERSION". Build metadata may follow the version, as in
+ * "Modelica 4.0.0+maint.om". */
 static bool has_title(const char *item, const char *title)
 {
     const char *rest = item + strlen(title);
@@ -124,17 +134,17 @@ static bool has_title(const char *item, const char *title)
            (strchr("+ ", *rest) || !strcasecmp(rest, ".mo"));
 }
 
-void folder_prefer_version(const Parser *parser, Folder *top, Name name, const char *version)
+void folder_prefer_version(const Parser *parser, PackageFolder *top, Name name, const char *version)
 {
-    const Entry *present = folder_entry(parser, top, name);
+    const FolderEntry *present = folder_entry(parser, top, name);
     if (!present || present->is_chosen || present->stored.element)
         return;
     const char *title = text_format(parser->arena, "%s %s", name->text, version);
     VEC_EACH (directory, top->directories) {
         PathList items = directory_names(parser->arena, *directory);
         VEC_EACH (item, items) {
-            Entry entry =
-                has_title(*item, title) ? entry_for(parser, name, *directory, *item) : (Entry){0};
+            FolderEntry entry = has_title(*item, title) ? entry_for(parser, name, *directory, *item)
+                                                        : (FolderEntry){0};
             entry.is_chosen = true;
             if (entry.file) {
                 folder_put(parser->arena, top, entry);
@@ -144,7 +154,8 @@ void folder_prefer_version(const Parser *parser, Folder *top, Name name, const c
     }
 }
 
-static NameList read_order(const Parser *parser, const Folder *folder)
+/* Returns the names in the folder's package.order file. */
+static NameList read_order(const Parser *parser, const PackageFolder *folder)
 {
     static const char blanks[] = " \t\r\n\xEF\xBB\xBF";
     NameList names = {0};
@@ -160,7 +171,7 @@ static NameList read_order(const Parser *parser, const Folder *folder)
     return names;
 }
 
-NameList folder_names(const Parser *parser, Folder *folder)
+NameList folder_names(const Parser *parser, PackageFolder *folder)
 {
     while (folder->scanned < folder->directories.count)
         scan_next_directory(parser, folder);

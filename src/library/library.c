@@ -1,7 +1,11 @@
-/* Loading a class when its name is first wanted. */
+/* Loads a class when its name is first looked up.
+ *
+ * A class goes through three steps, and the result of each is kept in its FolderEntry: folder.c
+ * finds its file by name, this file reads and parses it, and versions.c converts it if it was
+ * written for an older library. A model uses a few dozen of the standard library's 2,500 files, so
+ * the others are never read. */
 #include "library/store.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 Library *library_new(const Parser *parser)
@@ -16,32 +20,10 @@ const Parser *library_parser(const Library *library)
     return &library->parser;
 }
 
-void library_add_path(Library *library, const char *folder)
-{
-    Arena *arena = library->parser.arena;
-    VEC_PUSH(arena, library->top.directories, text_copy(arena, folder));
-}
-
-const char *installed_folder(Arena *arena)
-{
-    const char *data = user_data_folder(arena);
-    return data ? text_format(arena, "%s/libraries", data) : NULL;
-}
-
-void library_add_installed(Library *library)
-{
-    Arena *arena = library->parser.arena;
-    const char *installed = installed_folder(arena), *home = getenv("HOME");
-    if (installed)
-        library_add_path(library, installed);
-    if (home && *home)
-        library_add_path(library, text_format(arena, "%s/.openmodelica/libraries", home));
-}
-
 void library_add_class(Library *library, Name name, const Source *source)
 {
     folder_put(library->parser.arena, &library->top,
-               (Entry){.name = name, .file = source->path, .source = source});
+               (FolderEntry){.name = name, .file = source->path, .source = source});
 }
 
 SourceList library_sources(const Library *library)
@@ -49,7 +31,7 @@ SourceList library_sources(const Library *library)
     return library->sources;
 }
 
-NameList library_list(Library *library, Folder *folder)
+NameList library_list(Library *library, PackageFolder *folder)
 {
     return folder_names(&library->parser, folder ? folder : &library->top);
 }
@@ -59,7 +41,7 @@ HomeList library_homes(Arena *arena, Library *library)
     HomeList homes = {0};
     NameList names = library_list(library, NULL);
     VEC_EACH (name, names) {
-        const Entry *entry = folder_entry(&library->parser, &library->top, *name);
+        const FolderEntry *entry = folder_entry(&library->parser, &library->top, *name);
         const char *file = entry->file ? entry->file : entry->stored.element->span.source->path;
         VEC_PUSH(arena, homes,
                  (LibraryHome){text_copy(arena, (*name)->text), path_parent(arena, file)});
@@ -75,8 +57,8 @@ static const char *within_name(Arena *arena, const AstFile *file)
     return text_string(&text);
 }
 
-/* The class that the file's name promises. */
-static const AstElement *stored_element(const Parser *parser, const Folder *folder,
+/* Checks that the file defines exactly the class that it is named after, and returns that class. */
+static const AstElement *stored_element(const Parser *parser, const PackageFolder *folder,
                                         const AstFile *file, Name name)
 {
     const AstElement *first = file->classes.count ? file->classes.items[0] : NULL;
@@ -101,7 +83,7 @@ static const AstElement *stored_element(const Parser *parser, const Folder *fold
     return first;
 }
 
-static const Source *read_entry(Library *library, const Entry *entry)
+static const Source *read_entry(Library *library, const FolderEntry *entry)
 {
     const Source *read = parser_read_source(&library->parser, entry->file);
     Source *source = read ? ARENA_COPY(library->parser.arena, Source, read, 1) : NULL;
@@ -111,7 +93,7 @@ static const Source *read_entry(Library *library, const Entry *entry)
     return source;
 }
 
-static void load(Library *library, Folder *folder, Entry *entry)
+static void load(Library *library, PackageFolder *folder, FolderEntry *entry)
 {
     const Parser *parser = &library->parser;
     if (!entry->source && (entry->source = read_entry(library, entry)))
@@ -121,7 +103,7 @@ static void load(Library *library, Folder *folder, Entry *entry)
     if (entry->stored.element && entry->directory)
         entry->stored.folder = folder_new(parser->arena, folder, entry->name, entry->directory);
     if (entry->stored.element && folder == &library->top)
-        entry->uses = heed_uses(library, entry->stored.element);
+        entry->uses = apply_uses_annotation(library, entry->stored.element);
 }
 
 static Diagnostic first_error_since(const Diags *diags, DiagMark mark)
@@ -132,55 +114,58 @@ static Diagnostic first_error_since(const Diags *diags, DiagMark mark)
     return (Diagnostic){0};
 }
 
-/* The standard library ships a placeholder for ModelicaServices, which each tool is to replace. */
-static Entry *top_entry(Library *library, Name name)
+/* Finds a top-level entry. The standard library has a placeholder for ModelicaServices that each
+ * tool must replace, so minimo's own version is used instead of one on the path. */
+static FolderEntry *top_entry(Library *library, Name name)
 {
     const Parser *parser = &library->parser;
-    Entry *entry = folder_entry(parser, &library->top, name);
+    FolderEntry *entry = folder_entry(parser, &library->top, name);
     if (!name_is(name, "ModelicaServices") || (entry && (entry->source || entry->stored.element)))
         return entry;
     const Source *source = source_from_text(parser->arena, "ModelicaServices", library_services);
     return folder_put(parser->arena, &library->top,
-                      (Entry){.name = name, .file = source->path, .source = source});
+                      (FolderEntry){.name = name, .file = source->path, .source = source});
 }
 
-Entry *library_entry(Library *library, Folder *folder, Name name)
+FolderEntry *library_entry(Library *library, PackageFolder *folder, Name name)
 {
     Diags *diags = library->parser.diags;
-    Entry *entry = folder == &library->top ? top_entry(library, name)
-                                           : folder_entry(&library->parser, folder, name);
+    FolderEntry *entry = folder == &library->top ? top_entry(library, name)
+                                                 : folder_entry(&library->parser, folder, name);
     if (!entry)
         return NULL;
-    if (entry->fault.text) {
-        /* Every failure counts as an error, and the first report may have been taken back. */
-        diag_report(diags, entry->fault.kind, entry->fault.span, "%s", entry->fault.text);
+    if (entry->first_error.text) {
+        /* The error is reported again, because the caller detects failure by a new error, and the
+         * first report may have been withdrawn with diag_rewind. */
+        diag_report(diags, entry->first_error.kind, entry->first_error.span, "%s",
+                    entry->first_error.text);
     } else if (!entry->stored.element) {
         DiagMark mark = diag_mark(diags);
         load(library, folder, entry);
-        entry->fault = first_error_since(diags, mark);
+        entry->first_error = first_error_since(diags, mark);
     }
     return entry->stored.element ? entry : NULL;
 }
 
-Entry *library_entry_if_sound(Library *library, Folder *folder, Name name)
+FolderEntry *library_entry_quietly(Library *library, PackageFolder *folder, Name name)
 {
     Diags *diags = library->parser.diags;
     DiagMark mark = diag_mark(diags);
-    Entry *entry = library_entry(library, folder, name);
+    FolderEntry *entry = library_entry(library, folder, name);
     if (diag_failed_since(diags, mark))
         diag_rewind(diags, mark);
     return entry;
 }
 
-StoredClass library_find(Library *library, Folder *folder, Name name)
+StoredClass library_find(Library *library, PackageFolder *folder, Name name)
 {
     folder = folder ? folder : &library->top;
-    Entry *entry = library_entry(library, folder, name);
+    FolderEntry *entry = library_entry(library, folder, name);
     if (!entry)
         return (StoredClass){0};
-    if (!entry->current) {
-        entry->current = up_to_date(library, folder, entry);
-        VEC_PUSH(library->parser.arena, library->found, (Found){folder, entry});
+    if (!entry->converted) {
+        entry->converted = converted_class(library, folder, entry);
+        VEC_PUSH(library->parser.arena, library->found, (FoundClass){folder, entry});
     }
-    return (StoredClass){entry->current, entry->stored.folder};
+    return (StoredClass){entry->converted, entry->stored.folder};
 }

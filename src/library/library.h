@@ -1,17 +1,16 @@
-/* library/: finds classes in files and folders (specification, 13.4), and parses each file when a
- * name in it is first wanted. It knows where classes are stored, and nothing of what they mean.
+/* library/: finds classes in files and folders (specification, 13.4). It parses a file when a class
+ * in it is first needed. It knows where classes are stored, but not what they mean.
  *
- *   store.h              what these files share
- *   library.c            loading a class: start here
- *   folder.c             what a folder holds, by the names of its files
- *   open.c               the file that the user names, and the package that it is within
- *   versions.c           choosing among versions, and which classes need converting
- *   misplaced.c          where a library that is not found seems to be
- *   conversion/          rewriting a class for a later version of a library
- *   shipped.c            where the standard library of minimo lies
- *   install/             adding libraries for the user
- *   check.c              the syntax of whole folders
- *   ModelicaServices.mo  minimo's own, which comes before any on the path */
+ *   store.h              the data structures that these files share
+ *   library.c            loads a class on demand: start here
+ *   folder.c             finds the members of a package from the names of its files
+ *   search_path.c        builds the library path, and explains why a library is not on it
+ *   open.c               opens the file that the user names, and finds the package around it
+ *   versions.c           chooses among versions, and decides which classes need conversion
+ *   conversion/          rewrites a class for a later version of a library
+ *   install/             installs libraries for the user
+ *   check.c              checks the syntax of whole folders
+ *   ModelicaServices.mo  minimo's own version of that package, which replaces any on the path */
 #ifndef MINIMO_LIBRARY_LIBRARY_H
 #define MINIMO_LIBRARY_LIBRARY_H
 
@@ -22,69 +21,79 @@ typedef struct Library Library;
 typedef VEC(Name) NameList;
 typedef VEC(const Source *) SourceList;
 
-/* A package stored as a folder, whose further members are files and folders. */
-typedef struct Folder Folder;
+/* A package that is stored as a folder. Its members are in package.mo, or in files and folders of
+ * their own. */
+typedef struct PackageFolder PackageFolder;
 
 typedef struct {
-    const AstElement *element; /* NULL: there is none, or its file has errors, now reported */
-    Folder *folder;            /* or NULL */
+    /* This is NULL if there is no such class, or if its file has errors, which have been
+     * reported. */
+    const AstElement *element;
+    PackageFolder *folder; /* NULL unless the class is stored as a folder */
 } StoredClass;
 
-/* Everything is kept in the parser's arena. */
+/* Creates a library with an empty path. It keeps everything in the parser's arena. */
 Library *library_new(const Parser *parser);
 const Parser *library_parser(const Library *library);
 
 /* Adds a folder of libraries to the end of the search path. */
 void library_add_path(Library *library, const char *folder);
 
-/* Likewise those that the user has installed, for minimo or for OpenModelica. */
+/* Adds the folders of the libraries that the user has installed for minimo or for OpenModelica. */
 void library_add_installed(Library *library);
 
-/* Likewise the libraries that come with minimo, if they are found beside the running code. */
+/* Adds the folder of the libraries that come with minimo, if it is found. */
 void library_add_shipped(Library *library);
 
-/* What a SOURCE on the command line holds: classes that are all members of one package. */
+/* The classes of the file or folder that the user has named. They are all members of one
+ * package. */
 typedef struct {
     NameList package; /* empty at the top level */
     AstElementList classes;
 } Opened;
 
-/* Opens a file or a package's folder, whose classes then come before those on the path. A file
- * `within` a package whose folder it lies in brings that package along. False after an error. */
+/* Opens a file or the folder of a package. Its classes then take precedence over those on the path.
+ * If a file has a `within` clause and lies in the folder of that package, the package is made
+ * available too. Returns false after an error. */
 bool library_open(Library *library, const char *path, Opened *opened);
 bool library_open_source(Library *library, const Source *source, Opened *opened);
 
-/* A top-level class that comes before all so far of its name, and is parsed when it is wanted. */
+/* Adds a top-level class, which replaces any earlier one of that name. It is parsed when it is
+ * first needed. */
 void library_add_class(Library *library, Name name, const Source *source);
 
-/* `folder` is NULL for the top level. */
-StoredClass library_find(Library *library, Folder *folder, Name name);
+/* Finds and loads a member of `folder`, or a top-level class if `folder` is NULL. */
+StoredClass library_find(Library *library, PackageFolder *folder, Name name);
 
-/* The names that library_find would look for there, in package.order's order; loads nothing. */
-NameList library_list(Library *library, Folder *folder);
+/* Returns the names that library_find can find in `folder`, in the order of package.order. It loads
+ * nothing. */
+NameList library_list(Library *library, PackageFolder *folder);
 
-/* Where a library that is not on the path seems to be, or else how to get it. */
+/* Returns a hint for a library that is not on the path: where it seems to be, or else how to get
+ * it. */
 const char *library_missing_hint(Library *library, Name name);
 
-/* Of all the top-level classes; loads nothing. */
+/* Returns the folder of each top-level class, for resolving modelica:// URIs. It loads nothing. */
 HomeList library_homes(Arena *arena, Library *library);
 
-/* For after a translation that has failed. From now on, a class that names no version of a library
- * is taken to be written for an old one. True if that changes any that has been found, so that it
- * is worth trying again. */
+/* Call this after a translation has failed. From then on, a class that names no version of a
+ * library is assumed to be written for an old version. Returns true if that changes a class which
+ * has been loaded, so that it is worth translating again. */
 bool library_suspect_age(Library *library);
 
-/* The one note that says that classes were converted, if any were. */
+/* If any class was converted, this reports one note that says so. */
 void library_note_conversion(Library *library);
 
-/* Puts the libraries of an archive, a folder, a .mo file or a git repository into the user's data
- * folder. Returns a line for each. What is left over is removed with the arena. */
+/* Installs the libraries of an archive, a folder, a .mo file or a git repository in the user's data
+ * folder. Returns one line of text for each. Temporary files are removed when the arena is
+ * freed. */
 const char *library_install(Arena *arena, const char *source, Diags *diags);
 
-/* The files read so far. */
+/* Returns the files that have been read so far. */
 SourceList library_sources(const Library *library);
 
-/* Parses a file, or every .mo file below a folder, keeping none. Returns how many there were. */
+/* Parses a file, or every .mo file below a folder, without keeping the trees. Returns the number of
+ * files. */
 uint32_t library_check_syntax(Arena *arena, const char *path, Diags *diags);
 
 #endif

@@ -9,16 +9,12 @@ libminimo_a_SOURCES += \
 	src/library/check.c \
 	src/library/folder.c \
 	src/library/library.c \
-	src/library/misplaced.c \
 	src/library/open.c \
-	src/library/shipped.c \
+	src/library/search_path.c \
 	src/library/versions.c \
-	src/library/conversion/classes.c \
-	src/library/conversion/expressions.c \
-	src/library/conversion/meaning.c \
-	src/library/conversion/modifiers.c \
+	src/library/conversion/convert.c \
+	src/library/conversion/resolve.c \
 	src/library/conversion/rules.c \
-	src/library/install/copy.c \
 	src/library/install/install.c
 if HAVE_LIBARCHIVE
 libminimo_a_SOURCES += src/library/install/archive.c

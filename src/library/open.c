@@ -1,4 +1,9 @@
-/* Opening the file that the user names, and finding the package that it is within. */
+/* Opens the file that the user names, and finds the package that its `within` clause refers to.
+ *
+ * The classes of the file are added to that package, where they replace any of the same names. The
+ * package is looked for first in the folders around the file and then on the library path. If it is
+ * in neither, an empty package takes its place. */
+#include "base/verify.h"
 #include "library/store.h"
 
 #include <limits.h>
@@ -11,7 +16,7 @@ static bool is_package_file(const char *path)
     return strcmp(slash ? slash + 1 : path, "package.mo") == 0;
 }
 
-/* Whether the directory is named after the package, with or without a version. */
+/* Returns whether the directory is named after the package, with or without a version. */
 static bool is_named(const char *directory, Name name)
 {
     const char *base = strrchr(directory, '/') + 1;
@@ -30,10 +35,12 @@ static bool defines_library(const Parser *parser, const char *package_mo, Name n
     return defines;
 }
 
-/* Where the file lies in the folder of the package that it is within, puts that library first. Its
- * topmost folder may have any name, as a download often has. */
-static void bring_library(Library *library, const char *path, const AstPath *within)
+/* If the file lies in the folder of the package that it is within, this makes that library take
+ * precedence over the path. The library's top folder may have any name, as it often does after a
+ * download. */
+static void add_enclosing_library(Library *library, const char *path, const AstPath *within)
 {
+    assert(within->parts.count > 0);
     Arena *arena = library->parser.arena;
     char resolved[PATH_MAX];
     if (!realpath(path_parent(arena, path), resolved))
@@ -45,23 +52,25 @@ static void bring_library(Library *library, const char *path, const AstPath *wit
             return;
         directory = path_parent(arena, directory);
     }
-    Entry entry = {.name = within->parts.items[0].name,
-                   .file = package_file(arena, directory),
-                   .directory = directory,
-                   .is_chosen = true};
+    FolderEntry entry = {.name = within->parts.items[0].name,
+                         .file = package_file(arena, directory),
+                         .directory = directory,
+                         .is_chosen = true};
     if (entry.file && (is_named(directory, entry.name) ||
                        defines_library(&library->parser, entry.file, entry.name)))
         folder_put(arena, &library->top, entry);
 }
 
-/* An empty package, so that a file taken out of its library still runs if it needs none of it. */
-static Entry *stand_in(Library *library, Folder *folder, const AstPart *part)
+/* Adds an empty package. A file that was copied out of its library then still runs, if it needs
+ * nothing else from it. */
+static FolderEntry *add_empty_package(Library *library, PackageFolder *folder, const AstPart *part)
 {
     const Parser *parser = &library->parser;
     const char *name = part->name->text;
     const char *text = text_format(parser->arena, "package %s end %s;", name, name);
     const AstFile *file = parse_file(parser, source_from_text(parser->arena, "within", text));
-    Entry entry = {.name = part->name, .stored.element = file ? file->classes.items[0] : NULL};
+    FolderEntry entry = {.name = part->name,
+                         .stored.element = file ? file->classes.items[0] : NULL};
     return file ? folder_put(parser->arena, folder, entry) : NULL;
 }
 
@@ -73,15 +82,15 @@ static bool declares(const AstElement *package, Name name)
     return false;
 }
 
-/* The folder of the package that a within clause names. */
-static Folder *enter_package(Library *library, const AstPath *within)
+/* Returns the folder of the package that a within clause names, or NULL after an error. */
+static PackageFolder *enter_package(Library *library, const AstPath *within)
 {
     const Parser *parser = &library->parser;
-    Folder *folder = &library->top;
+    PackageFolder *folder = &library->top;
     const AstElement *package = NULL;
     bool warned = false;
     VEC_EACH (part, within->parts) {
-        Entry *entry = folder_entry(parser, folder, part->name);
+        FolderEntry *entry = folder_entry(parser, folder, part->name);
         if (!entry && package && declares(package, part->name)) {
             diag_error(parser->diags, part->span,
                        "no file can be within '%s', which has no file or folder of its own",
@@ -95,7 +104,7 @@ static Folder *enter_package(Library *library, const AstPath *within)
             diag_hint(parser->diags, "keep the file in its package's folder, or use -L");
             warned = true;
         }
-        entry = entry ? entry : stand_in(library, folder, part);
+        entry = entry ? entry : add_empty_package(library, folder, part);
         package = library_find(library, folder, part->name).element;
         if (!entry || !package)
             return NULL;
@@ -106,7 +115,7 @@ static Folder *enter_package(Library *library, const AstPath *within)
     return folder;
 }
 
-static bool put_classes(Library *library, Folder *folder, const AstFile *file)
+static bool put_classes(Library *library, PackageFolder *folder, const AstFile *file)
 {
     const Parser *parser = &library->parser;
     const char *path = file->source->path;
@@ -122,12 +131,12 @@ static bool put_classes(Library *library, Folder *folder, const AstFile *file)
                       "the earlier definition is here");
         }
         map_put(parser->arena, &seen, class->name->id, i);
-        Entry entry = {.name = class->name, .stored.element = class};
+        FolderEntry entry = {.name = class->name, .stored.element = class};
         if (i == 0 && is_package_file(path))
             entry.stored.folder =
                 folder_new(parser->arena, folder, class->name, path_parent(parser->arena, path));
-        Entry *put = folder_put(parser->arena, folder, entry);
-        put->uses = heed_uses(library, class);
+        FolderEntry *put = folder_put(parser->arena, folder, entry);
+        put->uses = apply_uses_annotation(library, class);
     }
     return !diag_failed_since(parser->diags, mark);
 }
@@ -145,9 +154,21 @@ bool library_open_source(Library *library, const Source *source, Opened *opened)
 
     VEC_EACH (part, file->within->parts)
         VEC_PUSH(arena, opened->package, part->name);
-    bring_library(library, source->path, file->within);
-    Folder *folder = enter_package(library, file->within);
+    add_enclosing_library(library, source->path, file->within);
+    PackageFolder *folder = enter_package(library, file->within);
     return folder && put_classes(library, folder, file);
+}
+
+/* Returns the path of the first package in a directory, or NULL. */
+static const char *first_package_in(Arena *arena, const char *directory)
+{
+    PathList items = directory_names(arena, directory);
+    VEC_EACH (item, items) {
+        const char *path = text_format(arena, "%s/%s", directory, *item);
+        if (package_file(arena, path))
+            return path;
+    }
+    return NULL;
 }
 
 bool library_open(Library *library, const char *path, Opened *opened)

@@ -1,69 +1,77 @@
-/* store.h: what the files of library/ share. */
+/* store.h: the data structures and functions that the files of library/ share. */
 #ifndef MINIMO_LIBRARY_STORE_H
 #define MINIMO_LIBRARY_STORE_H
 
 #include "base/files.h"
 #include "library/library.h"
 
-typedef struct Rule Rule;
+typedef struct ConversionRule ConversionRule;
 
 /* One item of a `uses` annotation. */
 typedef struct {
     Name library;
     const char *version;
     Span span;
-} Use;
+} UsedLibrary;
 
-typedef VEC(Use) UseList;
+typedef VEC(UsedLibrary) UsedLibraryList;
 
-/* How a top-level class, and all that is in it, is converted. */
+/* The conversion scripts that apply to a top-level class and to everything in it. */
 typedef struct {
-    PathList scripts; /* URIs; mostly there are none */
+    PathList scripts; /* their URIs; usually there are none */
     const char *note;
 } ConversionPlan;
 
+/* A class that is stored in a file or a folder of its own. The members are filled in as the class
+ * is read, parsed and converted. */
 typedef struct {
     Name name;
-    const char *file;          /* for a package's folder, its package.mo */
-    const char *directory;     /* NULL for a single file */
-    bool is_chosen;            /* above all others of its name on the path */
-    const Source *source;      /* once it is read */
-    StoredClass stored;        /* once it is parsed: as it is written */
-    const AstElement *current; /* once it is found: as it is converted */
-    Diagnostic fault;          /* the first error in it, where the text is not NULL */
-    UseList uses;
-    const ConversionPlan *plan; /* at the top level, once it is needed */
-} Entry;
+    const char *file;            /* for a package's folder, its package.mo */
+    const char *directory;       /* NULL for a single file */
+    bool is_chosen;              /* It takes precedence over others of its name on the path. */
+    const Source *source;        /* set once the file is read */
+    StoredClass stored;          /* set once it is parsed: the class as written */
+    const AstElement *converted; /* set by library_find: the class after conversion */
+    Diagnostic first_error;      /* the first error in the file; its text is NULL if none */
+    UsedLibraryList uses;
+    const ConversionPlan *plan; /* only for a top-level class; made on demand */
+} FolderEntry;
 
-struct Folder {
-    Folder *parent; /* NULL for the top level */
+struct PackageFolder {
+    PackageFolder *parent; /* NULL for the top level */
     Name name;
     const char *package; /* its full name; "" for the top level */
     PathList directories;
-    uint32_t scanned; /* so many of the directories */
-    VEC(Entry *) entries;
+    uint32_t scanned; /* how many of the directories have been listed */
+    VEC(FolderEntry *) entries;
     Map by_name;
 };
 
+/* A class that library_find has returned. */
 typedef struct {
-    Folder *folder;
-    Entry *entry;
-} Found;
+    PackageFolder *folder;
+    FolderEntry *entry;
+} FoundClass;
 
+/* The note that tells the user that classes were converted. */
 typedef struct {
     const char *text; /* NULL while nothing is converted */
     Span span;
-    bool is_evident; /* else the class might as well be a faulty one for the new version */
+    /* The class uses a name that only the old version has. If this is false, the class may just as
+     * well be a wrong one for the new version. */
+    bool is_certain;
 } ConversionNote;
 
 struct Library {
     Parser parser;
-    Folder top;
+    PackageFolder top;
     SourceList sources;
-    VEC(Found) found;
+    VEC(FoundClass) found;
 
-    NameList suspected; /* libraries that a class is converted for unless it names their version */
-    VEC(const Rule *) rules;
+    /* A class that names no version of one of these libraries is assumed to be written for an old
+     * one. */
+    NameList assumed_old;
+    VEC(const ConversionRule *) rules;
     Map rules_by_scripts;
     uint32_t changes;
     ConversionNote note;
@@ -74,56 +82,61 @@ extern const char library_services[];
 
 /* library.c */
 
-/* Parses its file if need be, and converts nothing. NULL where there is none, or it has errors. */
-Entry *library_entry(Library *library, Folder *folder, Name name);
+/* Returns the entry with its file parsed, but not converted. Returns NULL if there is no such entry
+ * or the file has errors. */
+FolderEntry *library_entry(Library *library, PackageFolder *folder, Name name);
 
-/* The same with no errors reported, for a class that the model may never need. */
-Entry *library_entry_if_sound(Library *library, Folder *folder, Name name);
-
-/* Where `minimo install` puts libraries; NULL for a user without a home. */
-const char *installed_folder(Arena *arena);
+/* This works like library_entry but reports no errors. It is for a class that the model may never
+ * need. */
+FolderEntry *library_entry_quietly(Library *library, PackageFolder *folder, Name name);
 
 /* versions.c */
 
-/* Or NULL. */
+/* Returns the `version` annotation of a class, or NULL. */
 const char *declared_version(const Parser *parser, const AstElement *class);
 
-/* Picks the versions that the class's annotation names, among those on the path. */
-UseList heed_uses(Library *library, const AstElement *class);
+/* Reads the `uses` annotation of a class, and selects the versions that it names if they are on the
+ * path. */
+UsedLibraryList apply_uses_annotation(Library *library, const AstElement *class);
 
-/* The entry's class, converted where it was written for older libraries. */
-const AstElement *up_to_date(Library *library, Folder *folder, Entry *entry);
+/* Returns the entry's class, converted if it was written for older versions of the libraries. */
+const AstElement *converted_class(Library *library, PackageFolder *folder, FolderEntry *entry);
 
-/* misplaced.c */
+/* search_path.c */
 
-/* Or NULL. */
-const char *first_package_in(Arena *arena, const char *directory);
+/* Returns the folder in which `minimo install` puts libraries, or NULL if the user has no home. */
+const char *installed_folder(Arena *arena);
 
 /* folder.c */
 
-/* Every name in a directory but the hidden ones, sorted, with versions in their natural order. */
+/* Returns the names in a directory, except the hidden ones. They are sorted, with version numbers
+ * in numerical order. */
 PathList directory_names(Arena *arena, const char *directory);
 
-/* Not a link to one, which may lead back to where it lies. */
+/* Returns whether the path is a folder and not a link to one. Following a link could lead to a
+ * cycle. */
 bool is_plain_folder(const char *path);
 
 bool is_modelica_file(const char *path);
 
-/* The package.mo in a directory, or NULL. */
+/* Returns the path of the package.mo in a directory, or NULL if there is none. */
 const char *package_file(Arena *arena, const char *directory);
 
-/* `directory` may be NULL, for a package that has only the members which are put into it. */
-Folder *folder_new(Arena *arena, Folder *parent, Name name, const char *directory);
+/* Creates a subpackage of `parent`. If `directory` is NULL, it has only the members that folder_put
+ * adds. */
+PackageFolder *folder_new(Arena *arena, PackageFolder *parent, Name name, const char *directory);
 
-/* NULL where the folder has nothing of that name. */
-Entry *folder_entry(const Parser *parser, Folder *folder, Name name);
+/* Returns the entry without loading it, or NULL if the folder has none of that name. */
+FolderEntry *folder_entry(const Parser *parser, PackageFolder *folder, Name name);
 
-/* Makes a library's name mean this version, if that is on the path and none has been loaded. */
-void folder_prefer_version(const Parser *parser, Folder *top, Name name, const char *version);
+/* Makes a library's name refer to this version, if that version is on the path and no other has
+ * been chosen or loaded. */
+void folder_prefer_version(const Parser *parser, PackageFolder *top, Name name,
+                           const char *version);
 
-/* Adds an entry, in place of any that has its name. */
-Entry *folder_put(Arena *arena, Folder *folder, Entry entry);
+/* Adds an entry, which replaces any entry of the same name. */
+FolderEntry *folder_put(Arena *arena, PackageFolder *folder, FolderEntry entry);
 
-NameList folder_names(const Parser *parser, Folder *folder);
+NameList folder_names(const Parser *parser, PackageFolder *folder);
 
 #endif

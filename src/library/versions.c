@@ -1,11 +1,19 @@
-/* Versions (specification, 18.8): which one of a library is used, and what is converted to fit it.
- */
+/* Chooses among the versions of a library, and decides which conversion scripts a class needs
+ * (specification, 18.8).
+ *
+ * A top-level class names the versions it was written for in its `uses` annotation. If the library
+ * that is found has another version, its `conversion` annotation may list a chain of scripts that
+ * leads from the old version to its own. Those scripts form the ConversionPlan of the top-level
+ * class, which is applied to each of its files as that is loaded.
+ *
+ * Many old models have no `uses` annotation. They are first translated as written, and are
+ * converted only if that fails; see library_assume_old_versions. */
 #include "library/conversion/conversion.h"
 #include "library/store.h"
 
 #include <string.h>
 
-/* The value of `key` in `name(key = value)`, or NULL. */
+/* Returns the value of `key` in `name(key = value)`, or NULL. */
 static const AstExpr *value_in(const AstArgument *argument, const char *key)
 {
     return ast_argument_value(ast_argument_member(argument, key));
@@ -26,13 +34,14 @@ const char *declared_version(const Parser *parser, const AstElement *class)
     return string_of(ast_argument_value(annotation(parser, class, "version")));
 }
 
-UseList heed_uses(Library *library, const AstElement *class)
+UsedLibraryList apply_uses_annotation(Library *library, const AstElement *class)
 {
     const Parser *parser = &library->parser;
-    UseList uses = {0};
+    UsedLibraryList uses = {0};
     AstArgumentList items = ast_argument_members(annotation(parser, class, "uses"));
     VEC_EACH (item, items) {
-        Use use = {ast_argument_key(*item), string_of(value_in(*item, "version")), (*item)->span};
+        UsedLibrary use = {ast_argument_key(*item), string_of(value_in(*item, "version")),
+                           (*item)->span};
         if (!use.library || !use.version)
             continue;
         folder_prefer_version(parser, &library->top, use.library, use.version);
@@ -43,7 +52,7 @@ UseList heed_uses(Library *library, const AstElement *class)
 
 /* Scripts */
 
-/* The versions of `from(version = ...)`, which are one string or several. */
+/* Returns the versions in `from(version = ...)`, which is one string or an array of strings. */
 static AstExprList versions_of(Arena *arena, const AstArgument *from)
 {
     const AstExpr *versions = value_in(from, "version");
@@ -55,8 +64,8 @@ static AstExprList versions_of(Arena *arena, const AstArgument *from)
     return list;
 }
 
-/* The version by which a step of a `conversion` annotation applies, or NULL. No `version` stands
- * for the latest that needs a script. */
+/* If this item of a `conversion` annotation has a script for `version`, returns that version, and
+ * otherwise NULL. A NULL `version` stands for the latest version that needs a script. */
 static const char *step_applies(Arena *arena, const AstArgument *step, const char *version)
 {
     AstExprList versions = versions_of(arena, step);
@@ -70,8 +79,8 @@ static const char *step_applies(Arena *arena, const AstArgument *step, const cha
     return NULL;
 }
 
-/* Adds the scripts that lead on from `version`. Returns where they start; NULL if there are none.
- */
+/* Adds the chain of scripts that starts at `version`. Returns the version at which it starts, or
+ * NULL if there are no scripts. */
 static const char *add_scripts(Library *library, const AstElement *used, const char *version,
                                PathList *scripts)
 {
@@ -91,10 +100,10 @@ static const char *add_scripts(Library *library, const AstElement *used, const c
     return start;
 }
 
-static void plan_use(Library *library, Use use, ConversionPlan *plan)
+static void plan_use(Library *library, UsedLibrary use, ConversionPlan *plan)
 {
     const Parser *parser = &library->parser;
-    const Entry *entry = library_entry_if_sound(library, &library->top, use.library);
+    const FolderEntry *entry = library_entry_quietly(library, &library->top, use.library);
     const AstElement *used = entry ? entry->stored.element : NULL;
     const char *found = used ? declared_version(parser, used) : NULL;
     if (!found || (use.version && !strcmp(found, use.version)))
@@ -112,7 +121,7 @@ static void plan_use(Library *library, Use use, ConversionPlan *plan)
     }
 }
 
-static bool names_library(UseList uses, Name name)
+static bool names_library(UsedLibraryList uses, Name name)
 {
     VEC_EACH (use, uses)
         if (use->library == name)
@@ -120,28 +129,28 @@ static bool names_library(UseList uses, Name name)
     return false;
 }
 
-static const ConversionPlan *plan_for(Library *library, Entry *top)
+static const ConversionPlan *plan_for(Library *library, FolderEntry *top)
 {
     if (top->plan)
         return top->plan;
     ConversionPlan *plan = ARENA_NEW(library->parser.arena, ConversionPlan);
     VEC_EACH (use, top->uses)
         plan_use(library, *use, plan);
-    VEC_EACH (name, library->suspected)
+    VEC_EACH (name, library->assumed_old)
         if (*name != top->name && !names_library(top->uses, *name))
-            plan_use(library, (Use){.library = *name}, plan);
+            plan_use(library, (UsedLibrary){.library = *name}, plan);
     return top->plan = plan;
 }
 
-/* Classes that need the same scripts share their rules. */
-static const Rule *rules_for(Library *library, PathList scripts)
+/* Returns the rules of these scripts. Classes that need the same scripts share one set of rules. */
+static const ConversionRule *rules_for(Library *library, PathList scripts)
 {
     const Parser *parser = &library->parser;
     uint64_t key = 0;
     VEC_EACH (script, scripts)
         key = hash_mix(key, hash_bytes(*script, strlen(*script)));
     if (map_get(&library->rules_by_scripts, key) == NO_INDEX) {
-        Rule *rules = rules_new(parser->arena);
+        ConversionRule *rules = rules_new(parser->arena);
         HomeList homes = library_homes(parser->arena, library);
         VEC_EACH (script, scripts) {
             const char *path = uri_to_path(parser->arena, homes, *script);
@@ -153,20 +162,21 @@ static const Rule *rules_for(Library *library, PathList scripts)
     return library->rules.items[map_get(&library->rules_by_scripts, key)];
 }
 
-const AstElement *up_to_date(Library *library, Folder *folder, Entry *entry)
+const AstElement *converted_class(Library *library, PackageFolder *folder, FolderEntry *entry)
 {
-    Entry *top = entry;
-    for (const Folder *outer = folder; outer->parent; outer = outer->parent)
+    FolderEntry *top = entry;
+    for (const PackageFolder *outer = folder; outer->parent; outer = outer->parent)
         top = folder_entry(&library->parser, outer->parent, outer->name);
     const ConversionPlan *plan = plan_for(library, top);
     if (!plan->scripts.count)
         return entry->stored.element;
 
-    Converted converted = convert_entry(library, rules_for(library, plan->scripts), folder, entry);
+    ConversionResult converted =
+        convert_entry(library, rules_for(library, plan->scripts), folder, entry);
     library->changes += converted.changes;
-    bool is_better = converted.is_evident && !library->note.is_evident;
+    bool is_better = converted.is_certain && !library->note.is_certain;
     if (converted.changes && (!library->note.text || is_better))
-        library->note = (ConversionNote){plan->note, converted.first, converted.is_evident};
+        library->note = (ConversionNote){plan->note, converted.first, converted.is_certain};
     return converted.element;
 }
 
@@ -175,9 +185,9 @@ bool library_suspect_age(Library *library)
     const Parser *parser = &library->parser;
     PathList scripts = {0};
     VEC_EACH (entry, library->top.entries)
-        if ((*entry)->current && add_scripts(library, (*entry)->stored.element, NULL, &scripts))
-            VEC_PUSH(parser->arena, library->suspected, (*entry)->name);
-    if (!library->suspected.count)
+        if ((*entry)->converted && add_scripts(library, (*entry)->stored.element, NULL, &scripts))
+            VEC_PUSH(parser->arena, library->assumed_old, (*entry)->name);
+    if (!library->assumed_old.count)
         return false;
 
     uint32_t before = library->changes, count = library->found.count;
@@ -185,9 +195,10 @@ bool library_suspect_age(Library *library)
     VEC_EACH (entry, library->top.entries)
         (*entry)->plan = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        Found found = library->found.items[i];
-        up_to_date(library, found.folder, found.entry);
-        found.entry->current = NULL; /* so that its warnings come with the next translation */
+        FoundClass found = library->found.items[i];
+        converted_class(library, found.folder, found.entry);
+        /* The next translation then converts it again, and gets its warnings. */
+        found.entry->converted = NULL;
     }
     return library->changes > before;
 }
@@ -196,6 +207,6 @@ void library_note_conversion(Library *library)
 {
     Diags *diags = library->parser.diags;
     ConversionNote note = library->note;
-    if (note.text && (note.is_evident || !diags->errors))
+    if (note.text && (note.is_certain || !diags->errors))
         diag_report(diags, DIAG_NOTE, note.span, "%s", note.text);
 }

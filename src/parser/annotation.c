@@ -1,10 +1,15 @@
-/* Single entries of annotations, which are parsed only when they are asked for. */
+/* Parses single entries of annotations on demand.
+ *
+ * The syntax tree keeps an annotation as unparsed text. To find the entries with a given key, this
+ * file scans that text, splits the tokens at the outermost commas, and parses only the entries that
+ * begin with the key. A syntax error in any other entry therefore has no effect. */
 #include "lexer/lexer.h"
-#include "parser/attempt.h"
+#include "parser/grammar.h"
 
 #include <string.h>
 
-/* Most annotations do not have the key anywhere, and need not even be scanned. */
+/* Returns whether `key` occurs anywhere in the text. Mostly it does not, and the text then need not
+ * be scanned. */
 static bool mentions(Span span, const char *key)
 {
     size_t length = strlen(key);
@@ -17,7 +22,7 @@ static bool mentions(Span span, const char *key)
     return false;
 }
 
-/* The comma after the entry that begins at `token`, or the end of the text. */
+/* Returns the comma after the entry that begins at `token`, or the end of the text. */
 static Token *entry_end(Token *token)
 {
     for (int64_t depth = 0; token->kind != TOKEN_END_OF_TEXT; token++) {
@@ -35,15 +40,16 @@ static bool has_key(const Token *entry, const char *key)
     return token_is(entry, key);
 }
 
-static const AstArgument *parse_entry(const Parser *parser, const Input *entry, const char *key)
+static const AstArgument *parse_entry(const Parser *parser, const ParseInput *entry,
+                                      const char *key)
 {
     DiagMark mark = diag_mark(parser->diags);
-    Attempt attempt = attempt_parse(parser, entry);
-    if (!attempt.refused && !diag_failed_since(parser->diags, mark))
-        return attempt.argument;
+    ParseResult result = parse_tokens(parser, entry);
+    if (!result.refused && !diag_failed_since(parser->diags, mark))
+        return result.argument;
 
     diag_rewind(parser->diags, mark);
-    const Token *place = attempt.refused ? attempt.refused : entry->tokens.items;
+    const Token *place = result.refused ? result.refused : entry->tokens.items;
     diag_warning(parser->diags, token_span(entry->source, place),
                  "the annotation '%s' is ignored, because it has a syntax error here", key);
     return NULL;
@@ -56,7 +62,7 @@ static void add_entries(const Parser *parser, Span span, const char *key, AstArg
     for (Token *first = tokens.items; first < tokens.items + tokens.count;) {
         Token *end = entry_end(first);
         end->kind = TOKEN_END_OF_TEXT;
-        Input input = {GOAL_ARGUMENT, span.source, {first, (uint32_t)(end + 1 - first), 0}};
+        ParseInput input = {GOAL_ARGUMENT, span.source, {first, (uint32_t)(end + 1 - first), 0}};
         const AstArgument *entry = has_key(first, key) ? parse_entry(parser, &input, key) : NULL;
         if (entry)
             VEC_PUSH(parser->arena, *entries, entry);

@@ -1,6 +1,9 @@
-/* The grammar of Modelica 3.6 (appendix A.2) and of the statechart dialect.
- * It has no rules for mistakes: it stops at the first, and repair.h takes over.
- * lexer/context.h has already told keywords from names where that needs more than one token. */
+/* The LALR(1) grammar of Modelica 3.6 (specification, A.2) and of the statechart dialect.
+ *
+ * The actions only build the tree. There are no error rules: the parser stops at the first error,
+ * and repair.c takes over. Where one token of lookahead cannot tell a keyword from a name,
+ * lexer/context.c has already decided. A bison parser has only one start symbol, so grammar_lex
+ * first sends an artificial GOAL token that says what to parse. */
 
 %require "3.6"
 %expect 0
@@ -11,43 +14,44 @@
 %define api.token.raw
 %define api.value.type union
 %define api.location.type {Span}
-%param {Reader *reader}
+%param {GrammarReader *reader}
 %parse-param {AstBuilder *b}
 
 %code requires {
 #include "ast/build.h"
 #include "base/limit.h"
 
-typedef struct Reader Reader;
+typedef struct GrammarReader GrammarReader;
 }
 
 %code {
 #include "lexer/context.h"
 #include "lexer/lexer.h"
-#include "parser/attempt.h"
+#include "parser/grammar.h"
 
 #include <math.h>
 
-struct Reader {
+struct GrammarReader {
     const Parser *parser;
-    const Input *input;
+    const ParseInput *input;
     Arena *scratch;
     AstBuilder builder;
-    Context context;
-    const Token *latest; /* NULL until the goal has been announced */
+    SyntaxContext context;
+    const Token *latest; /* NULL until the GOAL token has been sent */
     uint32_t next;
-    Attempt result;
+    ParseResult result;
 };
 
-static int grammar_lex(GRAMMAR_STYPE *value, Span *span, Reader *reader);
-static void grammar_error(const Span *span, Reader *reader, AstBuilder *b, const char *message);
+static int grammar_lex(GRAMMAR_STYPE *value, Span *span, GrammarReader *reader);
+static void grammar_error(const Span *span, GrammarReader *reader, AstBuilder *b, const char *message);
 
-/* No level of nesting keeps more symbols than this on the stack. */
+/* One level of nesting never keeps more than 16 symbols on the parser's stack. */
 #define YYMAXDEPTH (16 * LIMIT_SYNTAX_DEPTH)
 #define YYMALLOC(size) arena_alloc(reader->scratch, 1, (size_t)(size))
 #define YYFREE(memory) ((void)(memory))
 
-/* An empty symbol lies at the end of the one before it, so it must not begin a span. */
+/* Returns the span of symbols[1] to symbols[count]. An empty symbol lies at the end of the symbol
+ * before it, so leading empty symbols are skipped. */
 static Span cover(const Span *symbols, int count)
 {
     int first = 1;
@@ -108,7 +112,7 @@ static Span cover(const Span *symbols, int count)
 %type <AstLiteralList> literals plain_names
 %type <AstExternal *> external_call
 %type <AstElementList> classes
-%type <AstDrafts> element declared import components declarations redeclared replacement
+%type <AstPendingList> element declared import components declarations redeclared replacement
 %type <AstElement *> declaration sole_declaration
 %type <AstBase *> constraint base inherited
 %type <AstModification *> modification any_modification class_modification any_class_modification
@@ -119,7 +123,7 @@ static Span cover(const Span *symbols, int count)
 %type <AstClause *> statement bare_statement if_statement when_statement
 %type <AstIteratorList> iterators
 %type <AstState *> state members
-%type <AstTransition *> transition route
+%type <AstTransition *> transition head
 %type <AstExpr *> disjuncts conjuncts sum product choices
 %type <const AstExpr *> value bound_value condition range event guard
 %type <const AstExpr *> if_head elseif_head when_head elsewhen_head while_head
@@ -206,8 +210,8 @@ plain_names
     | plain_names "," NAME          { $$ = ast_literals_add(b, $1, $3, @3, NONE(AstDescription)); }
     ;
 
-/* Each part is the class so far, named for the section that is open.
- * As in the dialect, the class's annotations may stand in any of them. */
+/* The value of each `_part` symbol is the class so far, and its name says which section is open.
+ * The class's annotations may stand in any section, as the dialect allows. */
 composition: sections | external_part ;
 sections: public_part | protected_part | equation_part | algorithm_part | chart_part ;
 
@@ -317,7 +321,7 @@ components
         { $$ = ast_components(b, @$, $1, $2, $3, $4); }
     ;
 
-/* The dialect's prefixes have no fixed place among the last of the standard ones. */
+/* The dialect's prefixes may stand anywhere among the prefixes for variability and direction. */
 type_prefixes
     : flow_prefix variability direction             { $$ = $1 | $2 | $3; }
     | type_prefixes dialect_prefix variability direction    { $$ = $1 | $2 | $3 | $4; }
@@ -345,8 +349,8 @@ direction
     ;
 
 declarations
-    : declaration                   { $$ = ast_drafts_add(b, NONE(AstDrafts), $1); }
-    | declarations "," declaration  { $$ = ast_drafts_add(b, $1, $3); }
+    : declaration                   { $$ = ast_pending_add(b, NONE(AstPendingList), $1); }
+    | declarations "," declaration  { $$ = ast_pending_add(b, $1, $3); }
     ;
 
 declaration
@@ -407,7 +411,7 @@ redeclared
     : short_class                   { $$ = ast_class_element(b, $1); }
     | type_prefixes type_name sole_declaration
         { $$ = ast_components(b, @$, $1, $2, NONE(AstExprList),
-                              ast_drafts_add(b, NONE(AstDrafts), $3)); }
+                              ast_pending_add(b, NONE(AstPendingList), $3)); }
     ;
 
 sole_declaration
@@ -537,13 +541,13 @@ members
     ;
 
 transition
-    : "transition" route event guard action "end" CLOSING_NAME description
+    : "transition" head event guard action "end" CLOSING_NAME description
         { $$ = ast_transition(@$, $2, $3, $4, $5, $8); }
     ;
 
-route
-    : name "->" name                { $$ = ast_route(b, NULL, $1, $3); }
-    | NAME ":" name "->" name       { $$ = ast_route(b, $1, $3, $5); }
+head
+    : name "->" name                { $$ = ast_transition_head(b, NULL, $1, $3); }
+    | NAME ":" name "->" name       { $$ = ast_transition_head(b, $1, $3, $5); }
     ;
 
 event: %empty { $$ = NULL; } | "event" variable { $$ = $2; } ;
@@ -731,7 +735,7 @@ static int symbol_of(TokenKind kind)
     return kind < COUNT_OF(symbols) ? symbols[kind] : G_GRAMMAR_UNDEF;
 }
 
-static double read_number(const Reader *reader, const Token *token)
+static double read_number(const GrammarReader *reader, const Token *token)
 {
     double number = 0;
     number_read(token->text, token->text + token->length, &number);
@@ -743,7 +747,7 @@ static double read_number(const Reader *reader, const Token *token)
     return number;
 }
 
-static void read_value(const Reader *reader, TokenKind kind, GRAMMAR_STYPE *value)
+static void read_value(const GrammarReader *reader, TokenKind kind, GRAMMAR_STYPE *value)
 {
     const Parser *parser = reader->parser;
     const Token *token = reader->latest;
@@ -755,7 +759,7 @@ static void read_value(const Reader *reader, TokenKind kind, GRAMMAR_STYPE *valu
         value->G_STRING = token_string(parser->arena, parser->diags, reader->input->source, token);
 }
 
-static int grammar_lex(GRAMMAR_STYPE *value, Span *span, Reader *reader)
+static int grammar_lex(GRAMMAR_STYPE *value, Span *span, GrammarReader *reader)
 {
     static const int goals[] = {[GOAL_FILE] = G_GOAL_FILE,
                                 [GOAL_EXPRESSION] = G_GOAL_EXPRESSION,
@@ -768,23 +772,23 @@ static int grammar_lex(GRAMMAR_STYPE *value, Span *span, Reader *reader)
     reader->latest = &reader->input->tokens.items[reader->next++];
     *span = token_span(reader->input->source, reader->latest);
     TokenKind kind = context_read(&reader->context, reader->latest);
-    ast_depth_above(&reader->builder, *span, reader->context.open.count);
+    ast_parent_depth(&reader->builder, *span, reader->context.open.count);
     read_value(reader, kind, value);
     return reader->builder.too_deep.source ? G_GRAMMAR_UNDEF : symbol_of(kind);
 }
 
-/* Bison's own message is never shown. */
-static void grammar_error(const Span *span, Reader *reader, AstBuilder *b, const char *message)
+/* Records where the parser stopped. Bison's own message is never shown. */
+static void grammar_error(const Span *span, GrammarReader *reader, AstBuilder *b, const char *message)
 {
     (void)span, (void)b, (void)message;
     reader->result.refused = reader->latest;
 }
 
-Attempt attempt_parse(const Parser *parser, const Input *input)
+ParseResult parse_tokens(const Parser *parser, const ParseInput *input)
 {
     enum { STACK_EXHAUSTED = 2 };
     Arena *scratch = arena_new(parser->arena);
-    Reader reader = {.parser = parser,
+    GrammarReader reader = {.parser = parser,
                      .input = input,
                      .scratch = scratch,
                      .builder = {.arena = parser->arena},
@@ -793,6 +797,6 @@ Attempt attempt_parse(const Parser *parser, const Input *input)
         reader.builder.too_deep = token_span(input->source, reader.latest);
     arena_free(scratch);
     if (reader.builder.too_deep.source)
-        return (Attempt){.refused = reader.latest, .too_deep = reader.builder.too_deep};
+        return (ParseResult){.refused = reader.latest, .too_deep = reader.builder.too_deep};
     return reader.result;
 }

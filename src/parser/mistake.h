@@ -1,71 +1,74 @@
-/* mistake.h: mistakes as data. A row says what one looks like, how to mend it, and what to say.
- * Most cures are tried on the parser before they are offered, after Burke and Fisher, "A practical
- * method for LR and LL syntactic error diagnosis and recovery" (1987), so patterns may be loose. */
+/* mistake.h: common syntax mistakes, described as data.
+ *
+ * A row of the table says what a mistake looks like, how to fix it, and what to tell the user.
+ * repair.c tries most fixes on the parser before it accepts them, so a pattern may match too
+ * much. */
 #ifndef MINIMO_PARSER_MISTAKE_H
 #define MINIMO_PARSER_MISTAKE_H
 
 #include "lexer/context.h"
 
+/* How much evidence a row needs before it is reported. */
 typedef enum {
-    CERTAIN,    /* the pattern is proof enough; the first such row is taken */
-    LIKELY,     /* if the cure gets the parser past the place; the one that gets furthest wins */
-    GUESS,      /* the same, but the parser must get through the whole sentence */
-    LAST_RESORT /* taken like a certain one, where no cure works */
-} Trust;
+    CERTAIN,    /* The pattern alone is enough. The first such row wins. */
+    LIKELY,     /* The fix must get the parser past the error. The one that gets furthest wins. */
+    GUESS,      /* The fix must get the parser through the whole phrase. */
+    LAST_RESORT /* The pattern alone is enough, but only if no fix works. */
+} Confidence;
 
+/* What the message marks in the source. */
 typedef enum {
-    AT_WRONG, /* the wrong tokens, or the gap where something is missing */
-    AT_NEXT,
-    AT_OPENING,
-    AT_ELSE_IF
-} Place;
+    AT_WRONG,   /* the wrong tokens, or the gap where something is missing */
+    AT_NEXT,    /* the token after the wrong ones */
+    AT_OPENING, /* the start of the innermost open construct */
+    AT_ELSE_IF  /* the words `else if` */
+} MarkedPart;
 
-/* A pattern is words with spaces between them. One in capitals is explained in pattern.c; any other
- * is a token's text. `<<` and `>>` enclose the wrong tokens, and the rest is their context.
- * The other texts may hold the placeholders of wording.c. */
+/* A pattern is a list of words separated by spaces. A word in capitals is a test that pattern.c
+ * defines, and any other word matches a token with that text. `<<` and `>>` enclose the wrong
+ * tokens, and the words outside them are context. The fix, the message and the hint may contain
+ * placeholders such as `$1`, which pattern.c also defines. */
 typedef struct {
-    Trust trust;
+    Confidence confidence;
     const char *pattern;
-    const char *cure; /* what replaces the wrong tokens; NULL skips their whole sentence */
+    const char *fix; /* the text that replaces the wrong tokens; NULL skips their phrase */
     const char *message;
     const char *hint; /* or NULL */
-    Place place;
-    bool once; /* the same message would come again at each use of a name */
+    MarkedPart place;
+    bool once; /* Report it only once, as it would recur at each use of a name. */
 } Mistake;
 
-/* Ends with a row that has no pattern. Whatever was refused, some last resort matches. */
+/* Returns the table, which ends with a row that has no pattern. */
 const Mistake *mistake_table(void);
 
-/* Where the parser stopped. */
+/* The position at which the parser stopped. */
 typedef struct {
     Arena *arena;
     const Source *source;
     TokenList tokens;
     const Token *refused;
-    const Token *sentence; /* the first token of the declaration, equation or statement */
-    Context context;       /* just before `refused` */
+    const Token *phrase;   /* the first token of the declaration, equation or statement */
+    SyntaxContext context; /* just before `refused` */
     bool is_file;
-} Scene;
+} ErrorSite;
 
-/* A row as it was found. The wrong tokens are [first, end). */
+/* One match of a row's pattern. The wrong tokens are [first, end). */
 typedef struct {
     const Mistake *mistake;
     const Token *first, *end;
-} Finding;
-typedef VEC(Finding) FindingList;
+} MistakeMatch;
+typedef VEC(MistakeMatch) MistakeMatchList;
 
 enum {
-    /* How far before the refused token a pattern may begin, if not at the start of the sentence. */
+    /* A pattern may begin this many tokens before the refused one, or else at the start of the
+     * phrase. The parser often notices a mistake only a few tokens after it. */
     PATTERN_LOOK_BACK = 4
 };
 
-/* Adds each place near the refused token where the row's pattern fits, the nearest first. */
-void pattern_find(const Scene *scene, const Mistake *mistake, FindingList *findings);
+/* Adds each match of the row's pattern near the refused token, the nearest first. */
+void pattern_find(const ErrorSite *site, const Mistake *mistake, MistakeMatchList *matches);
 
-/* The text with its placeholders filled in. */
-const char *wording_fill(const Scene *scene, Finding finding, const char *text);
-
-/* The keyword that a name may be a slip for, or NULL. */
-const char *wording_keyword_meant(const Scene *scene, const Token *name);
+/* Returns `text` with its placeholders replaced. */
+const char *pattern_expand(const ErrorSite *site, MistakeMatch match, const char *text);
 
 #endif

@@ -1,8 +1,9 @@
-/* The mistakes that people make. mistake.h explains the columns. */
+/* The table of common syntax mistakes. mistake.h explains the columns, and repair.c explains how a
+ * row is chosen. */
 #include "parser/mistake.h"
 
-/* Certain rows come first and last resorts last. Among cures that work equally well the earlier
- * row wins, so the particular stands before the general. */
+/* The CERTAIN rows must come first and the LAST_RESORT rows last. If two fixes work equally well,
+ * the earlier row wins, so a specific row stands before a general one. */
 static const Mistake mistakes[] = {
     /* Text that cannot be read */
     {CERTAIN, "<< NOT_UTF8 >>", NULL, "this file is not UTF-8 text",
@@ -39,7 +40,7 @@ static const Mistake mistakes[] = {
     {CERTAIN, "IN_BLOCK << >> end REFUSED CLOSES_OUTER ANY", "$c;", "this '$o' is never closed",
      .hint = "add '$c;' before the '$1 $2' on line $h", .place = AT_OPENING},
 
-    /* Sentences in the wrong section */
+    /* Phrases in the wrong section */
     {CERTAIN, "IN_EQUATIONS REFUSED << while >>", NULL,
      .message = "'while' is allowed only in an algorithm"},
     {CERTAIN, "IN_STATEMENTS REFUSED << connect >> (", NULL,
@@ -216,7 +217,7 @@ static const Mistake mistakes[] = {
     {GUESS, "REFUSED << PUNCTUATION >>", "", "this '$1' is not expected", .hint = "delete it"},
     {LIKELY, "<< STRAY >>", "", "this character has no meaning in Modelica", .hint = "delete it"},
 
-    /* No cure is known */
+    /* Errors for which no fix is known */
     {LAST_RESORT, "IN_BLOCK << >> REFUSED EOF", NULL, "this '$o' is never closed",
      .hint = "add '$c;'", .place = AT_OPENING},
     {LAST_RESORT, "REFUSED << STRAY >>", NULL,

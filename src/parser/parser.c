@@ -1,3 +1,8 @@
+/* The driver of the parser.
+ *
+ * The grammar stops at the first syntax error. The driver then lets repair.c report the error and
+ * edit the tokens, and parses again from the start to find the next error. A repaired text serves
+ * only to find further errors: its tree is never returned. */
 #include "parser/parser.h"
 
 #include "base/limit.h"
@@ -8,7 +13,7 @@
 #include <string.h>
 
 enum {
-    /* Each repair parses the text again, so their number is bounded. */
+    /* Each repair parses the text again, so the number of repairs is bounded to bound the time. */
     MAX_REPAIRS = 20
 };
 
@@ -19,18 +24,19 @@ static void report_too_deep(Diags *diags, Span span)
                      "counts as a level");
 }
 
-/* No tree is wanted any more, so `parser` has an arena for scratch. */
-static void report_errors(const Parser *parser, Input input, Attempt attempt)
+/* Repairs and parses in turn until no error is left. The trees are not needed, so the arena of
+ * `parser` is a temporary one. */
+static void report_errors(const Parser *parser, ParseInput input, ParseResult result)
 {
-    for (int repairs = 0; attempt.refused && repairs < MAX_REPAIRS; repairs++) {
-        if (attempt.too_deep.source) {
-            report_too_deep(parser->diags, attempt.too_deep);
+    for (int repairs = 0; result.refused && repairs < MAX_REPAIRS; repairs++) {
+        if (result.too_deep.source) {
+            report_too_deep(parser->diags, result.too_deep);
             return;
         }
-        if (!repair(parser, &input, attempt.refused))
+        if (!repair(parser, &input, result.refused))
             return;
         Parser again = {arena_new(parser->arena), parser->names, parser->diags};
-        attempt = attempt_parse(&again, &input);
+        result = parse_tokens(&again, &input);
         arena_free(again.arena);
     }
 }
@@ -42,25 +48,26 @@ static void warn_of_typesetting(Diags *diags, Span first)
                      "for, but other tools may not");
 }
 
-Attempt attempt_or_explain(const Parser *parser, Input input)
+ParseResult parse_tokens_with_recovery(const Parser *parser, ParseInput input)
 {
     Parser scratch = {arena_new(parser->arena), parser->names, parser->diags};
     DiagMark mark = diag_mark(parser->diags);
-    Attempt attempt = attempt_parse(parser, &input);
-    report_errors(&scratch, input, attempt);
+    ParseResult result = parse_tokens(parser, &input);
+    report_errors(&scratch, input, result);
     arena_free(scratch.arena);
-    return diag_failed_since(parser->diags, mark) ? (Attempt){0} : attempt;
+    return diag_failed_since(parser->diags, mark) ? (ParseResult){0} : result;
 }
 
-static Attempt parse(const Parser *parser, const Source *source, Goal goal)
+static ParseResult parse(const Parser *parser, const Source *source, ParseGoal goal)
 {
     Arena *scratch = arena_new(parser->arena);
-    Lexed lexed = lex(scratch, (Span){source, 0, source->length});
+    LexResult lexed = lex(scratch, (Span){source, 0, source->length});
     if (lexed.typeset.source)
         warn_of_typesetting(parser->diags, lexed.typeset);
-    Attempt attempt = attempt_or_explain(parser, (Input){goal, source, lexed.tokens});
+    ParseResult result =
+        parse_tokens_with_recovery(parser, (ParseInput){goal, source, lexed.tokens});
     arena_free(scratch);
-    return attempt;
+    return result;
 }
 
 const AstFile *parse_file(const Parser *parser, const Source *source)

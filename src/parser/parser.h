@@ -1,16 +1,16 @@
-/* parser/: text to syntax tree, by a pure bison parser over the scanner of lexer/.
- * Expects:  any bytes at all.
- * Promises: a complete tree, or NULL and at least one error. One call reports several errors.
- *           Trees live in the parser's arena and point into their Source.
+/* parser/: syntax analysis, which turns text into a syntax tree with a reentrant bison parser.
  *
- *   parser.c      the driver: parse, and after an error repair and parse again
- *   grammar.y     the grammar, behind attempt.h
- *   mistakes.c    the table of mistakes that people make, each with its message and cure
- *   pattern.c     finds a row of that table in the tokens
- *   wording.c     fills in its texts
- *   repair.c      picks the row whose cure works best
- *   entry.c       what is typed at a prompt
- *   annotation.c  single entries of annotations */
+ * Expects:  any bytes at all.
+ * Promises: a complete tree, or NULL and at least one error. One call can report several errors.
+ *           A tree lives in the parser's arena and points into its Source.
+ *
+ *   parser.c      the driver: it parses, and after an error repairs the tokens and parses again
+ *   grammar.y     the LALR(1) grammar; grammar.h is its interface
+ *   repair.c      syntax error recovery: chooses a repair and reports the error
+ *   mistakes.c    the table of common mistakes, each with its message and its fix
+ *   pattern.c     matches a row of that table against the tokens, and expands its texts
+ *   entry.c       parses what is typed at the prompt
+ *   annotation.c  parses single entries of annotations */
 #ifndef MINIMO_PARSER_PARSER_H
 #define MINIMO_PARSER_PARSER_H
 
@@ -23,18 +23,18 @@ typedef struct {
     Diags *diags;
 } Parser;
 
-/* The file in the parser's arena; NULL after an error that says why it cannot be read. */
+/* Reads a file into the parser's arena. If it cannot be read, this reports why and returns NULL. */
 const Source *parser_read_source(const Parser *parser, const char *path);
 
 const AstFile *parse_file(const Parser *parser, const Source *source);
 
-/* The whole source as one expression. */
+/* Parses the whole source as one expression. */
 const AstExpr *parse_expression(const Parser *parser, const Source *source);
 
-/* The whole source as one argument of a modification: `ball.h.start = 2`. */
+/* Parses the whole source as one argument of a modification, such as `ball.h.start = 2`. */
 const AstArgument *parse_argument(const Parser *parser, const Source *source);
 
-/* What may be typed at a prompt: just one of these three. */
+/* One entry typed at the prompt. Exactly one of the three members is set. */
 typedef struct {
     const AstExpr *expression;
     const AstClause *statement;
@@ -42,18 +42,20 @@ typedef struct {
 } AstEntry;
 typedef VEC(AstEntry) AstEntryList;
 
-/* The whole source as entries with semicolons between them. Empty after an error. */
+/* Parses the whole source as entries that are separated by semicolons. The list is empty after an
+ * error. */
 AstEntryList parse_entries(const Parser *parser, const Source *source);
 
-/* Whether it stops within a class, a block, brackets, a string or a comment. Reports nothing. */
+/* Returns whether the source ends inside a class, a block, brackets, a string or a comment, so that
+ * the prompt should read another line. It reports nothing. */
 bool parse_wants_more(Arena *scratch, const Source *source);
 
-/* Parses the top-level entries called `key`, and no others: `experiment(StopTime = 2)` or
- * `Evaluate = true`. An entry that does not parse is left out with a warning. */
+/* Parses only the top-level entries called `key`, such as `experiment(StopTime = 2)` or `Evaluate =
+ * true`. An entry that does not parse is left out with a warning. */
 AstArgumentList parse_annotation_entries(const Parser *parser, AstAnnotation annotation,
                                          const char *key);
 
-/* The first such entry, or NULL. */
+/* Returns the first entry called `key`, or NULL. */
 const AstArgument *parse_annotation_entry(const Parser *parser, AstAnnotation annotation,
                                           const char *key);
 

@@ -1,76 +1,163 @@
-/* The words of patterns, and where a pattern fits the tokens. */
+/* The two small languages of the table in mistakes.c: the placeholders in its texts, and the words
+ * of its patterns.
+ *
+ * A pattern is matched from left to right, without backtracking. A word either consumes tokens, or
+ * tests the current position and consumes nothing. */
+#include "base/text.h"
 #include "parser/mistake.h"
 
 #include <string.h>
 
-static bool is_first(const Scene *scene, const Token *token)
+/* Placeholders */
+
+static const char *text_of(const ErrorSite *site, const Token *token)
 {
-    return token == scene->tokens.items;
+    if (token < site->tokens.items || token > &VEC_LAST(site->tokens))
+        return "";
+    Source alone = {.text = token->text, .length = token->length};
+    return span_excerpt(site->arena, (Span){&alone, 0, token->length});
 }
 
-static bool begins_line(const Scene *scene, const Token *token)
+/* Returns the keyword of which a name may be a misspelling, or NULL. */
+static const char *intended_keyword(const ErrorSite *site, const Token *name)
 {
-    if (is_first(scene, token))
+    char *word = text_copy(site->arena, text_of(site, name));
+    for (char *letter = word; *letter; letter++) {
+        if (*letter >= 'A' && *letter <= 'Z')
+            *letter += 'a' - 'A';
+    }
+    Token lowered = {.text = word, .length = (uint32_t)strlen(word)};
+    return token_word_kind(&lowered) != TOKEN_NAME ? word : token_nearest_keyword(word);
+}
+
+static const char *opener(const ErrorSite *site, OpenConstruct opening)
+{
+    if (!opening.name || opening.name == opening.token)
+        return text_of(site, opening.token);
+    return text_format(site->arena, "%s %s", text_of(site, opening.token),
+                       text_of(site, opening.name));
+}
+
+static const char *closer(const ErrorSite *site, OpenConstruct opening)
+{
+    if (opening.name)
+        return text_format(site->arena, "end %.*s", (int)opening.name->length, opening.name->text);
+    if (opening.kind == TOKEN_OPEN_ROUND)
+        return ")";
+    return opening.kind == TOKEN_OPEN_SQUARE ? "]" : "}";
+}
+
+static const char *line_of(const ErrorSite *site, const Token *token)
+{
+    return text_format(site->arena, "%u", span_locate(token_span(site->source, token)).line);
+}
+
+static const char *placeholder(const ErrorSite *site, MistakeMatch match, char letter)
+{
+    OpenConstruct opening = context_innermost(&site->context);
+    switch (letter) {
+    case 'b': /* the token before the wrong ones */
+        return match.first > site->tokens.items ? text_of(site, match.first - 1) : "";
+    case 'a': /* the token after them */
+        return text_of(site, match.end);
+    case 'k': /* the keyword that the first of them resembles */
+        return intended_keyword(site, match.first);
+    case 'o': /* what is open: `(`, `if` or `model Ball` */
+        return opener(site, opening);
+    case 'c': /* what would close it: `)`, `end if` or `end Ball` */
+        return closer(site, opening);
+    case 'l': /* the line on which it was opened */
+        return line_of(site, opening.token);
+    case 'h': /* the line on which the parser stopped */
+        return line_of(site, site->refused);
+    default: /* 1, 2, 3: the tokens from the first wrong one on */
+        return text_of(site, match.first + (letter - '1'));
+    }
+}
+
+const char *pattern_expand(const ErrorSite *site, MistakeMatch match, const char *text)
+{
+    Text filled = {.arena = site->arena};
+    for (const char *at = text; *at; at++) {
+        if (*at == '$')
+            text_add(&filled, placeholder(site, match, *++at));
+        else
+            text_add_bytes(&filled, at, 1);
+    }
+    return text_string(&filled);
+}
+
+/* Patterns */
+
+static bool is_first(const ErrorSite *site, const Token *token)
+{
+    return token == site->tokens.items;
+}
+
+static bool begins_line(const ErrorSite *site, const Token *token)
+{
+    if (is_first(site, token))
         return true;
     uint32_t from = token[-1].end;
-    Token gap = {.text = scene->source->text + from, .length = token->begin - from};
+    Token gap = {.text = site->source->text + from, .length = token->begin - from};
     return token->begin > from && token_spans_lines(&gap);
 }
 
-static bool is_glued(const Scene *scene, const Token *token)
+/* Returns whether the token follows the previous one without any space. */
+static bool is_glued(const ErrorSite *site, const Token *token)
 {
-    return !is_first(scene, token) && token[-1].end == token->begin;
+    return !is_first(site, token) && token[-1].end == token->begin;
 }
 
-static bool follows_space(const Scene *scene, const Token *token)
+static bool follows_space(const ErrorSite *site, const Token *token)
 {
-    return !begins_line(scene, token) && !is_glued(scene, token);
+    return !begins_line(site, token) && !is_glued(site, token);
 }
 
-static bool is_quoted(const Scene *scene, const Token *token)
+static bool is_quoted(const ErrorSite *site, const Token *token)
 {
-    (void)scene;
+    (void)site;
     return token->text[0] == '\'';
 }
 
-static bool begins_sentence(const Scene *scene, const Token *token)
+static bool begins_phrase(const ErrorSite *site, const Token *token)
 {
-    return token == scene->sentence;
+    return token == site->phrase;
 }
 
-static bool is_refused(const Scene *scene, const Token *token)
+static bool is_refused(const ErrorSite *site, const Token *token)
 {
-    return token == scene->refused;
+    return token == site->refused;
 }
 
-static bool resembles_keyword(const Scene *scene, const Token *token)
+static bool resembles_keyword(const ErrorSite *site, const Token *token)
 {
-    return token->kind == TOKEN_NAME && wording_keyword_meant(scene, token);
+    return token->kind == TOKEN_NAME && intended_keyword(site, token);
 }
 
-static bool closes_outer_block(const Scene *scene, const Token *word)
+static bool closes_outer_block(const ErrorSite *site, const Token *word)
 {
-    const Context *context = &scene->context;
+    const SyntaxContext *context = &site->context;
     for (uint32_t i = 0; i + 1 < context->open.count; i++) {
         const Token *name = context->open.items[i].name;
-        if (name && tokens_read_alike(name, word))
+        if (name && tokens_have_same_text(name, word))
             return true;
     }
     return false;
 }
 
-/* Words that test the place before a token. */
+/* These words test the position before a token, and consume nothing. */
 static const struct {
     const char *word;
-    bool (*holds)(const Scene *scene, const Token *next);
-} place_tests[] = {
+    bool (*holds)(const ErrorSite *site, const Token *next);
+} position_tests[] = {
     {"NEWLINE", begins_line},        {"GLUED", is_glued},
     {"SPACE", follows_space},        {"QUOTED", is_quoted},
-    {"START", begins_sentence},      {"REFUSED", is_refused},
+    {"START", begins_phrase},        {"REFUSED", is_refused},
     {"MISSPELT", resembles_keyword}, {"CLOSES_OUTER", closes_outer_block},
 };
 
-/* Words that stand for any token of some kinds. */
+/* Each of these words matches one token whose kind lies in a range. */
 static const struct {
     const char *word;
     TokenKind first, last;
@@ -93,7 +180,7 @@ static const struct {
     {"NOT_UTF8", TOKEN_NOT_UTF8, TOKEN_NOT_UTF8},
 };
 
-/* Words that stand for any token of some texts. */
+/* Each of these words matches one token whose text is in a list. */
 static const struct {
     const char *word;
     const char *texts;
@@ -114,19 +201,20 @@ static const struct {
     {"GLUED_END", "endif endwhen endfor endwhile fi done"},
 };
 
-/* Words that test what surrounds the refused token. */
-static bool scene_is(const Scene *scene, const Token *word)
+/* Returns whether `word` names a fact about the surroundings of the error, and that fact is
+ * true. */
+static bool site_has_property(const ErrorSite *site, const Token *word)
 {
-    const Context *context = &scene->context;
-    Opening opening = context_innermost(context);
+    const SyntaxContext *context = &site->context;
+    OpenConstruct opening = context_innermost(context);
     bool in_class = opening.kind == TOKEN_CLASS;
-    bool in_condition = context->awaited_thens > 0 ||
-                        token_is_among(scene->sentence, "if elseif when elsewhen while");
+    bool in_condition =
+        context->pending_thens > 0 || token_is_among(site->phrase, "if elseif when elsewhen while");
     const struct {
         const char *word;
         bool holds;
     } facts[] = {
-        {"IN_FILE", scene->is_file},
+        {"IN_FILE", site->is_file},
         {"AT_TOP", !opening.token},
         {"IN_BRACKETS", context_in_brackets(context)},
         {"IN_PARENTHESES", opening.kind == TOKEN_OPEN_ROUND},
@@ -149,7 +237,7 @@ static bool scene_is(const Scene *scene, const Token *word)
     return false;
 }
 
-static bool stands_for(const Token *word, const Token *token)
+static bool word_matches_token(const Token *word, const Token *token)
 {
     for (size_t i = 0; i < COUNT_OF(kind_classes); i++) {
         if (token_is(word, kind_classes[i].word))
@@ -160,19 +248,19 @@ static bool stands_for(const Token *word, const Token *token)
             return token_is_among(token, text_classes[i].texts);
     }
     bool is_literal = word->text[0] < 'A' || word->text[0] > 'Z';
-    return is_literal && tokens_read_alike(word, token);
+    return is_literal && tokens_have_same_text(word, token);
 }
 
-static const Token *end_of_line(const Scene *scene, const Token *token)
+static const Token *end_of_line(const ErrorSite *site, const Token *token)
 {
-    while (token->kind != TOKEN_END_OF_TEXT && !begins_line(scene, token))
+    while (token->kind != TOKEN_END_OF_TEXT && !begins_line(site, token))
         token++;
     return token;
 }
 
-static const Token *first_relation(const Scene *scene, const Token *token)
+static const Token *first_relation(const ErrorSite *site, const Token *token)
 {
-    for (int64_t depth = 0; token < scene->refused; token++) {
+    for (int64_t depth = 0; token < site->refused; token++) {
         depth += token_nesting(token);
         if (depth == 0 && token->kind >= TOKEN_LESS && token->kind <= TOKEN_NOT_EQUAL)
             break;
@@ -180,57 +268,60 @@ static const Token *first_relation(const Scene *scene, const Token *token)
     return token;
 }
 
-/* Where the match goes on after `word`, or NULL where that does not fit at `token`. */
-static const Token *match_word(const Scene *scene, const Token *word, const Token *token)
+/* Returns the token at which matching continues after `word`, or NULL if the word does not match at
+ * `token`. */
+static const Token *match_word(const ErrorSite *site, const Token *word, const Token *token)
 {
-    if (scene_is(scene, word))
+    if (site_has_property(site, word))
         return token;
-    if (token > &VEC_LAST(scene->tokens))
+    if (token > &VEC_LAST(site->tokens))
         return NULL;
     if (token_is(word, "REST_OF_LINE"))
-        return end_of_line(scene, token);
+        return end_of_line(site, token);
     if (token_is(word, "LEFT_SIDE"))
-        return first_relation(scene, token);
-    for (size_t i = 0; i < COUNT_OF(place_tests); i++) {
-        if (token_is(word, place_tests[i].word))
-            return place_tests[i].holds(scene, token) ? token : NULL;
+        return first_relation(site, token);
+    for (size_t i = 0; i < COUNT_OF(position_tests); i++) {
+        if (token_is(word, position_tests[i].word))
+            return position_tests[i].holds(site, token) ? token : NULL;
     }
-    return stands_for(word, token) ? token + 1 : NULL;
+    return word_matches_token(word, token) ? token + 1 : NULL;
 }
 
-/* Returns the end of the match, context included, or NULL. */
-static const Token *match(const Scene *scene, const Token *token, Finding *finding)
+/* Matches the whole pattern from `token` on. Returns the end of the match, including its context,
+ * or NULL. */
+static const Token *match_pattern(const ErrorSite *site, const Token *token, MistakeMatch *match)
 {
-    for (const char *at = finding->mistake->pattern; *at && token; at += strspn(at, " ")) {
+    for (const char *at = match->mistake->pattern; *at && token; at += strspn(at, " ")) {
         Token word = {.text = at, .length = (uint32_t)strcspn(at, " ")};
         at += word.length;
         if (token_is(&word, "<<"))
-            finding->first = token;
+            match->first = token;
         else if (token_is(&word, ">>"))
-            finding->end = token;
+            match->end = token;
         else
-            token = match_word(scene, &word, token);
+            token = match_word(site, &word, token);
     }
     return token;
 }
 
-/* A match must reach the refused token, unless it is tied to the start of the sentence. */
-static void find_at(const Scene *scene, const Mistake *mistake, const Token *start,
-                    FindingList *findings)
+/* A match counts only if it reaches the refused token, or if it is tied to the start of the
+ * phrase. */
+static void find_at(const ErrorSite *site, const Mistake *mistake, const Token *start,
+                    MistakeMatchList *matches)
 {
-    Finding finding = {.mistake = mistake};
-    const Token *end = match(scene, start, &finding);
+    MistakeMatch match = {.mistake = mistake};
+    const Token *end = match_pattern(site, start, &match);
     bool is_tied = strstr(mistake->pattern, "START");
-    if (end && (is_tied || end >= scene->refused) && finding.end <= &VEC_LAST(scene->tokens))
-        VEC_PUSH(scene->arena, *findings, finding);
+    if (end && (is_tied || end >= site->refused) && match.end <= &VEC_LAST(site->tokens))
+        VEC_PUSH(site->arena, *matches, match);
 }
 
-void pattern_find(const Scene *scene, const Mistake *mistake, FindingList *findings)
+void pattern_find(const ErrorSite *site, const Mistake *mistake, MistakeMatchList *matches)
 {
-    const Token *start = scene->refused;
-    find_at(scene, mistake, start, findings);
-    for (int back = 0; back < PATTERN_LOOK_BACK && !is_first(scene, start); back++)
-        find_at(scene, mistake, --start, findings);
-    if (scene->sentence < start)
-        find_at(scene, mistake, scene->sentence, findings);
+    const Token *start = site->refused;
+    find_at(site, mistake, start, matches);
+    for (int back = 0; back < PATTERN_LOOK_BACK && !is_first(site, start); back++)
+        find_at(site, mistake, --start, matches);
+    if (site->phrase < start)
+        find_at(site, mistake, site->phrase, matches);
 }

@@ -1,27 +1,44 @@
+/* Syntax error recovery by trial repairs, after Burke and Fisher, "A practical method for LR and LL
+ * syntactic error diagnosis and recovery" (1987).
+ *
+ * Their method tries small edits near the error and keeps the one that lets the parser get
+ * furthest. Here the candidate edits come from the table in mistakes.c, so each has a message in
+ * the user's terms. The steps are:
+ *
+ *   1. Remove the finished phrases before the error, which makes each trial parse short.
+ *   2. Find every row of the table whose pattern matches near the refused token.
+ *   3. Take the first CERTAIN row, if there is one. Otherwise apply the fix of each LIKELY or GUESS
+ *      row in turn, parse again, and keep the one that leaves the fewest tokens unread. If no fix
+ *      works, take the first LAST_RESORT row.
+ *   4. Report the row's message and apply its fix. If it has none, skip the phrase (panic mode).
+ *
+ * Some LAST_RESORT row matches any token, so every error gets a message. */
 #include "parser/repair.h"
 
+#include "base/verify.h"
 #include "lexer/lexer.h"
 #include "parser/mistake.h"
 
-#include <assert.h>
 #include <string.h>
 
-/* Every trial starts from the first token, so the sentences that are over and have left nothing
- * open are taken out, but for those that a pattern may still see. Returns the refused token. */
-static const Token *forget_settled(Arena *arena, TokenList *tokens, const Token *refused)
+/* Removes the phrases before the error that are finished and leave nothing open, except those that
+ * a pattern can still reach. Every trial parse starts at the first token, so this saves time.
+ * Returns the refused token in the new list. */
+static const Token *drop_finished_phrases(Arena *arena, TokenList *tokens, const Token *refused)
 {
-    Context context = {.arena = arena};
+    SyntaxContext context = {.arena = arena};
     TokenList kept = {ARENA_ARRAY(arena, Token, tokens->count), 0, tokens->count};
     uint32_t kept_before = 0;
     uint32_t open_before = 0;
     for (const Token *token = tokens->items; token < refused; token++) {
-        if (!context.sentence) {
+        if (!context.phrase) {
             kept_before = kept.count;
             open_before = context.open.count;
         }
         VEC_PUSH(arena, kept, *token);
-        bool is_over = context_read(&context, token) == TOKEN_SEMICOLON && !context.sentence;
-        if (is_over && context.open.count == open_before && refused - token > PATTERN_LOOK_BACK + 1)
+        bool is_finished = context_read(&context, token) == TOKEN_SEMICOLON && !context.phrase;
+        if (is_finished && context.open.count == open_before &&
+            refused - token > PATTERN_LOOK_BACK + 1)
             kept.count = kept_before;
     }
     uint32_t place = kept.count;
@@ -31,25 +48,26 @@ static const Token *forget_settled(Arena *arena, TokenList *tokens, const Token 
     return &kept.items[place];
 }
 
-static Scene survey(Arena *arena, const Input *input, const Token *refused)
+/* Reads the tokens up to the error again, to find out what is open there. */
+static ErrorSite locate_error(Arena *arena, const ParseInput *input, const Token *refused)
 {
-    Context context = {.arena = arena};
+    SyntaxContext context = {.arena = arena};
     for (const Token *token = input->tokens.items; token < refused; token++)
         context_read(&context, token);
-    const Token *sentence = context.sentence ? context.sentence : refused;
-    return (Scene){.arena = arena,
-                   .source = input->source,
-                   .tokens = input->tokens,
-                   .refused = refused,
-                   .sentence = sentence,
-                   .context = context,
-                   .is_file = input->goal == GOAL_FILE};
+    const Token *phrase = context.phrase ? context.phrase : refused;
+    return (ErrorSite){.arena = arena,
+                       .source = input->source,
+                       .tokens = input->tokens,
+                       .refused = refused,
+                       .phrase = phrase,
+                       .context = context,
+                       .is_file = input->goal == GOAL_FILE};
 }
 
-/* Mending */
+/* Editing the tokens */
 
-/* The scene's tokens, with `text` in the place of [first, end). */
-static TokenList splice(Arena *arena, const Scene *scene, const Token *first, const Token *end,
+/* Returns a copy of the tokens in which the tokens of `text` replace [first, end). */
+static TokenList splice(Arena *arena, const ErrorSite *site, const Token *first, const Token *end,
                         const char *text)
 {
     const Source *source = source_from_text(arena, "", text);
@@ -57,95 +75,100 @@ static TokenList splice(Arena *arena, const Scene *scene, const Token *first, co
     added.count--;
 
     TokenList tokens = {0};
-    VEC_RESERVE(arena, tokens, (size_t)scene->tokens.count + added.count);
-    for (const Token *token = scene->tokens.items; token < first; token++)
+    VEC_RESERVE(arena, tokens, (size_t)site->tokens.count + added.count);
+    for (const Token *token = site->tokens.items; token < first; token++)
         VEC_PUSH(arena, tokens, *token);
     VEC_EACH (token, added) {
         token->begin = first->begin;
         token->end = first < end ? first->end : first->begin;
         VEC_PUSH(arena, tokens, *token);
     }
-    for (const Token *token = end; token <= &VEC_LAST(scene->tokens); token++)
+    for (const Token *token = end; token <= &VEC_LAST(site->tokens); token++)
         VEC_PUSH(arena, tokens, *token);
     return tokens;
 }
 
-static TokenList cured(Arena *arena, const Scene *scene, Finding finding)
+static TokenList fixed_tokens(Arena *arena, const ErrorSite *site, MistakeMatch match)
 {
-    return splice(arena, scene, finding.first, finding.end,
-                  wording_fill(scene, finding, finding.mistake->cure));
+    return splice(arena, site, match.first, match.end,
+                  pattern_expand(site, match, match.mistake->fix));
 }
 
-/* The token after the sentence; NULL where leaving it out might unbalance what surrounds it. */
-static const Token *end_of_skipped(const Scene *scene)
+/* Returns the token after the current phrase. Returns NULL if the phrase cannot be skipped, because
+ * that might unbalance the constructs around it. */
+static const Token *end_of_skipped(const ErrorSite *site)
 {
     static const char structure[] =
         "end if then else elseif when elsewhen for while loop equation algorithm public protected "
         "class model record block connector package function operator state transition action";
-    if (scene->context.open.count == 0)
+    if (site->context.open.count == 0)
         return NULL;
     int64_t squares = 0;
-    for (const Token *token = scene->sentence; token->kind != TOKEN_END_OF_TEXT; token++) {
+    for (const Token *token = site->phrase; token->kind != TOKEN_END_OF_TEXT; token++) {
         squares += (token->kind == TOKEN_OPEN_SQUARE) - (token->kind == TOKEN_CLOSE_SQUARE);
         if (token_is_among(token, structure))
             return NULL;
-        if (token->kind == TOKEN_SEMICOLON && token >= scene->refused && squares <= 0)
+        if (token->kind == TOKEN_SEMICOLON && token >= site->refused && squares <= 0)
             return token + 1;
     }
     return NULL;
 }
 
-static bool mend(Arena *arena, const Scene *scene, Finding finding, Input *input)
+static bool apply_repair(Arena *arena, const ErrorSite *site, MistakeMatch match, ParseInput *input)
 {
-    if (finding.mistake->cure) {
-        input->tokens = cured(arena, scene, finding);
+    if (match.mistake->fix) {
+        input->tokens = fixed_tokens(arena, site, match);
         return true;
     }
-    const Token *end = end_of_skipped(scene);
+    const Token *end = end_of_skipped(site);
     if (end)
-        input->tokens = splice(arena, scene, scene->sentence, end, "");
+        input->tokens = splice(arena, site, site->phrase, end, "");
     return end != NULL;
 }
 
-/* Choosing */
+/* Choosing a repair */
 
-/* How many tokens the parser leaves unread after the cure. */
-static size_t left_after(const Parser *parser, const Scene *scene, Input input, Finding finding)
+/* Applies the fix to a copy of the tokens, parses that, and returns how many tokens stay unread. */
+static size_t unread_after_fix(const Parser *parser, const ErrorSite *site, ParseInput input,
+                               MistakeMatch match)
 {
-    Arena *arena = arena_new(scene->arena);
-    Diags unheard = {.arena = arena};
-    input.tokens = cured(arena, scene, finding);
-    const Token *refused = attempt_parse(&(Parser){arena, parser->names, &unheard}, &input).refused;
-    size_t left = refused ? (size_t)(input.tokens.items + input.tokens.count - refused) : 0;
+    Arena *arena = arena_new(site->arena);
+    Diags ignored = {.arena = arena};
+    input.tokens = fixed_tokens(arena, site, match);
+    const Token *refused = parse_tokens(&(Parser){arena, parser->names, &ignored}, &input).refused;
+    size_t unread = refused ? (size_t)(input.tokens.items + input.tokens.count - refused) : 0;
     arena_free(arena);
-    return left;
+    return unread;
 }
 
-static bool is_borne_out(const Scene *scene, Finding finding, size_t left)
+/* Returns whether a trial parse got far enough to confirm the row: past the error for a LIKELY row,
+ * and past the next semicolon for a GUESS. */
+static bool is_confirmed(const ErrorSite *site, MistakeMatch match, size_t unread)
 {
-    const Token *place = finding.end > scene->refused ? finding.end : scene->refused;
-    while (finding.mistake->trust == GUESS && place->kind != TOKEN_SEMICOLON &&
+    const Token *place = match.end > site->refused ? match.end : site->refused;
+    while (match.mistake->confidence == GUESS && place->kind != TOKEN_SEMICOLON &&
            place->kind != TOKEN_END_OF_TEXT)
         place++;
-    return left < (size_t)(scene->tokens.items + scene->tokens.count - place);
+    return unread < (size_t)(site->tokens.items + site->tokens.count - place);
 }
 
-static Finding choose(const Parser *parser, const Scene *scene, const Input *input)
+static MistakeMatch choose_repair(const Parser *parser, const ErrorSite *site,
+                                  const ParseInput *input)
 {
-    FindingList findings = {0};
+    MistakeMatchList matches = {0};
     for (const Mistake *mistake = mistake_table(); mistake->pattern; mistake++)
-        pattern_find(scene, mistake, &findings);
+        pattern_find(site, mistake, &matches);
 
-    Finding best = {0};
-    size_t best_left = SIZE_MAX;
-    VEC_EACH (finding, findings) {
-        Trust trust = finding->mistake->trust;
-        if (trust == CERTAIN || trust == LAST_RESORT || best_left == 0)
-            return best.mistake ? best : *finding;
-        size_t left = left_after(parser, scene, *input, *finding);
-        if (left < best_left && is_borne_out(scene, *finding, left)) {
-            best = *finding;
-            best_left = left;
+    MistakeMatch best = {0};
+    size_t fewest_unread = SIZE_MAX;
+    VEC_EACH (match, matches) {
+        Confidence confidence = match->mistake->confidence;
+        if (confidence == CERTAIN || confidence == LAST_RESORT || fewest_unread == 0)
+            return best.mistake ? best : *match;
+        size_t unread = unread_after_fix(parser, site, *input, *match);
+        if (unread < fewest_unread && is_confirmed(site, *match, unread)) {
+            best = *match;
+            fewest_unread = unread;
         }
     }
     return best;
@@ -153,23 +176,24 @@ static Finding choose(const Parser *parser, const Scene *scene, const Input *inp
 
 /* Reporting */
 
-static Span place_of(const Scene *scene, Finding finding)
+/* Returns the span that the message marks. */
+static Span marked_span(const ErrorSite *site, MistakeMatch match)
 {
-    Opening opening = context_innermost(&scene->context);
-    const Token *first = finding.first;
-    if (finding.mistake->place == AT_OPENING)
-        return token_span(scene->source, opening.token);
-    if (finding.mistake->place == AT_ELSE_IF)
-        return (Span){scene->source, opening.else_if[0].begin, opening.else_if[1].end};
-    if (finding.mistake->place == AT_NEXT)
-        return token_span(scene->source, finding.end);
-    if (first < finding.end)
-        return (Span){scene->source, first->begin, finding.end[-1].end};
-    uint32_t gap = first > scene->tokens.items ? first[-1].end : first->begin;
-    return (Span){scene->source, gap, gap};
+    OpenConstruct opening = context_innermost(&site->context);
+    const Token *first = match.first;
+    if (match.mistake->place == AT_OPENING)
+        return token_span(site->source, opening.token);
+    if (match.mistake->place == AT_ELSE_IF)
+        return (Span){site->source, opening.else_if[0].begin, opening.else_if[1].end};
+    if (match.mistake->place == AT_NEXT)
+        return token_span(site->source, match.end);
+    if (first < match.end)
+        return (Span){site->source, first->begin, match.end[-1].end};
+    uint32_t gap = first > site->tokens.items ? first[-1].end : first->begin;
+    return (Span){site->source, gap, gap};
 }
 
-static bool was_said(const Diags *diags, const Source *source, const char *message)
+static bool was_reported(const Diags *diags, const Source *source, const char *message)
 {
     VEC_EACH (earlier, diags->list) {
         if (earlier->span.source == source && strcmp(earlier->text, message) == 0)
@@ -178,27 +202,27 @@ static bool was_said(const Diags *diags, const Source *source, const char *messa
     return false;
 }
 
-static void report(Diags *diags, const Scene *scene, Finding finding)
+static void report(Diags *diags, const ErrorSite *site, MistakeMatch match)
 {
-    const Mistake *mistake = finding.mistake;
-    const char *message = wording_fill(scene, finding, mistake->message);
-    if (mistake->once && was_said(diags, scene->source, message))
+    const Mistake *mistake = match.mistake;
+    const char *message = pattern_expand(site, match, mistake->message);
+    if (mistake->once && was_reported(diags, site->source, message))
         return;
-    diag_error(diags, place_of(scene, finding), "%s", message);
+    diag_error(diags, marked_span(site, match), "%s", message);
     if (mistake->hint)
-        diag_hint(diags, "%s", wording_fill(scene, finding, mistake->hint));
+        diag_hint(diags, "%s", pattern_expand(site, match, mistake->hint));
 }
 
-bool repair(const Parser *parser, Input *input, const Token *refused)
+bool repair(const Parser *parser, ParseInput *input, const Token *refused)
 {
     Arena *scratch = arena_new(parser->arena);
-    Input rest = *input;
-    refused = forget_settled(scratch, &rest.tokens, refused);
-    Scene scene = survey(scratch, &rest, refused);
-    Finding finding = choose(parser, &scene, &rest);
-    assert(finding.mistake && finding.first && finding.end);
-    report(parser->diags, &scene, finding);
-    bool mended = mend(parser->arena, &scene, finding, input);
+    ParseInput rest = *input;
+    refused = drop_finished_phrases(scratch, &rest.tokens, refused);
+    ErrorSite site = locate_error(scratch, &rest, refused);
+    MistakeMatch match = choose_repair(parser, &site, &rest);
+    assert(match.mistake && match.first && match.end);
+    report(parser->diags, &site, match);
+    bool is_repaired = apply_repair(parser->arena, &site, match, input);
     arena_free(scratch);
-    return mended;
+    return is_repaired;
 }

@@ -1,11 +1,11 @@
-/* repair.h: explains a syntax error, and mends the tokens so that parsing can go on. */
+/* repair.h: reports a syntax error, and edits the tokens so that parsing can continue. */
 #ifndef MINIMO_PARSER_REPAIR_H
 #define MINIMO_PARSER_REPAIR_H
 
-#include "parser/attempt.h"
+#include "parser/grammar.h"
 
-/* Reports why `refused` was. True where `input` has been mended well enough that a further error
- * would be a fault of its own. The new tokens live in the parser's arena. */
-bool repair(const Parser *parser, Input *input, const Token *refused);
+/* Reports the error at the token `refused`. Returns true if `input` was repaired well enough that a
+ * further error would be an independent one. The new tokens live in the parser's arena. */
+bool repair(const Parser *parser, ParseInput *input, const Token *refused);
 
 #endif

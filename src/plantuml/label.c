@@ -1,6 +1,10 @@
-/* `event [guard] / action` as Modelica. People write prose, C and Modelica there. A condition that
- * is no formula becomes a Boolean for the modeller to define, and such an action a comment. */
-#include "plantuml/sketch.h"
+/* Translates the label `event [guard] / action` of a transition into Modelica.
+ *
+ * People write prose, C and Modelica in labels. A formula is an expression that uses only numbers,
+ * operators, a few functions and scalar variables. It is kept, and its variables are declared with
+ * types inferred from their use. A condition that is no formula becomes a Boolean variable for the
+ * modeller to define. An action that is no assignment of a formula becomes a comment. */
+#include "plantuml/puml.h"
 
 #include "ast/walk.h"
 
@@ -8,7 +12,8 @@
 
 /* Formulas */
 
-static const char *respelled(Arena *arena, const char *words, bool is_condition)
+/* Replaces the operators of C by those of Modelica. In a condition, `=` becomes `==` too. */
+static const char *with_modelica_operators(Arena *arena, const char *words, bool is_condition)
 {
     static const char *const pairs[][2] = {{"&&", " and "}, {"||", " or "}, {"!=", "<>"},
                                            {"==", "=="},    {"<=", "<="},   {">=", ">="},
@@ -22,19 +27,20 @@ static const char *respelled(Arena *arena, const char *words, bool is_condition)
         text_add_bytes(&text, i < count ? pairs[i][1] : words, i < count ? strlen(pairs[i][1]) : 1);
         words += i < count ? strlen(pairs[i][0]) : 1;
     }
-    return plain_words(arena, text_string(&text));
+    return single_line(arena, text_string(&text));
 }
 
-/* Whether it needs nothing but scalar variables, which can be declared under the same names. */
-static bool is_formula(const Sketch *sketch, const AstExpr *expr)
+/* Returns whether the expression is a formula, all of whose variables can be declared under their
+ * own names. */
+static bool is_formula(const PumlDiagram *diagram, const AstExpr *expr)
 {
-    AstExprList operands = ast_operands(sketch->arena, expr);
+    AstExprList operands = ast_operands(diagram->arena, expr);
     VEC_EACH (operand, operands)
-        if (!is_formula(sketch, *operand))
+        if (!is_formula(diagram, *operand))
             return false;
     if (expr->kind == AST_REFERENCE) {
-        const char *name = expr_words(sketch->arena, expr);
-        return ast_path_is(&expr->path, "time") || sketch_may_declare(sketch, name);
+        const char *name = expr_as_line(diagram->arena, expr);
+        return ast_path_is(&expr->path, "time") || puml_may_declare(diagram, name);
     }
     if (expr->kind == AST_CALL)
         return ast_calls(expr, "timeInState") || ast_calls(expr, "abs") || ast_calls(expr, "min") ||
@@ -43,10 +49,12 @@ static bool is_formula(const Sketch *sketch, const AstExpr *expr)
            expr->kind == AST_UNARY || expr->kind == AST_BINARY || expr->kind == AST_CHAIN;
 }
 
-static const AstExpr *parse_formula(const Sketch *sketch, const char *words, bool is_condition)
+static const AstExpr *parse_formula(const PumlDiagram *diagram, const char *words,
+                                    bool is_condition)
 {
-    const AstExpr *expr = sketch_parse(sketch, respelled(sketch->arena, words, is_condition));
-    return expr && is_formula(sketch, expr) ? expr : NULL;
+    const AstExpr *expr =
+        puml_parse(diagram, with_modelica_operators(diagram->arena, words, is_condition));
+    return expr && is_formula(diagram, expr) ? expr : NULL;
 }
 
 static AstOperator operator_of(const AstExpr *expr)
@@ -57,25 +65,26 @@ static AstOperator operator_of(const AstExpr *expr)
                                       : AST_OP_ADD;
 }
 
-static bool is_truth(const AstExpr *expr)
+static bool is_boolean(const AstExpr *expr)
 {
     return expr->kind == AST_BOOLEAN || operator_of(expr) >= AST_OP_LESS;
 }
 
-/* Reals cannot be tested for equality, so what is tested so is an Integer or a Boolean. */
-static void declare_names(Sketch *sketch, const AstExpr *expr, Use use)
+/* Declares the variables of a formula, where `type` is the type that its position needs. Modelica
+ * cannot test Reals for equality, so the operands of `==` and `<>` become Integers or Booleans. */
+static void declare_names(PumlDiagram *diagram, const AstExpr *expr, PumlType type)
 {
     if (expr->kind == AST_REFERENCE && !ast_path_is(&expr->path, "time"))
-        sketch_variable(sketch, expr->path.parts.items[0].name->text, use);
+        puml_variable(diagram, expr->path.parts.items[0].name->text, type);
     AstOperator op = operator_of(expr);
     if (op == AST_OP_EQUAL || op == AST_OP_NOT_EQUAL)
-        use =
-            is_truth(expr->binary.left) || is_truth(expr->binary.right) ? USE_BOOLEAN : USE_INTEGER;
+        type = is_boolean(expr->binary.left) || is_boolean(expr->binary.right) ? PUML_BOOLEAN
+                                                                               : PUML_INTEGER;
     else if (op >= AST_OP_LESS)
-        use = op >= AST_OP_AND ? USE_BOOLEAN : USE_REAL;
-    AstExprList operands = ast_operands(sketch->arena, expr);
+        type = op >= AST_OP_AND ? PUML_BOOLEAN : PUML_REAL;
+    AstExprList operands = ast_operands(diagram->arena, expr);
     VEC_EACH (operand, operands)
-        declare_names(sketch, *operand, use);
+        declare_names(diagram, *operand, type);
 }
 
 /* Guards */
@@ -85,29 +94,29 @@ static const char *as_factor(Arena *arena, const char *condition)
     return strstr(condition, " or ") ? text_format(arena, "(%s)", condition) : condition;
 }
 
-static void add_guard(Sketch *sketch, Label *label, const char *guard)
+static void add_guard(PumlDiagram *diagram, PumlLabel *label, const char *guard)
 {
-    label->guard = label->guard ? text_format(sketch->arena, "%s and %s",
-                                              as_factor(sketch->arena, label->guard),
-                                              as_factor(sketch->arena, guard))
+    label->guard = label->guard ? text_format(diagram->arena, "%s and %s",
+                                              as_factor(diagram->arena, label->guard),
+                                              as_factor(diagram->arena, guard))
                                 : guard;
 }
 
-static void add_condition(Sketch *sketch, Label *label, const char *words)
+static void add_condition(PumlDiagram *diagram, PumlLabel *label, const char *words)
 {
     label->is_else |= strcasecmp(words, "else") == 0;
     if (label->is_else || !*words)
         return;
-    const AstExpr *expr = parse_formula(sketch, words, true);
-    if (expr && (is_truth(expr) || expr->kind == AST_REFERENCE)) {
-        declare_names(sketch, expr, USE_BOOLEAN);
-        add_guard(sketch, label, expr_words(sketch->arena, expr));
+    const AstExpr *expr = parse_formula(diagram, words, true);
+    if (expr && (is_boolean(expr) || expr->kind == AST_REFERENCE)) {
+        declare_names(diagram, expr, PUML_BOOLEAN);
+        add_guard(diagram, label, expr_as_line(diagram->arena, expr));
     } else {
-        add_guard(sketch, label, sketch_variable(sketch, words, USE_BOOLEAN)->name);
+        add_guard(diagram, label, puml_variable(diagram, words, PUML_BOOLEAN)->name);
     }
 }
 
-/* `5 s`, `200ms`, `2 minutes`; a bare number is in seconds. */
+/* Reads a duration such as `5 s`, `200ms` or `2 minutes`. A number without a unit is in seconds. */
 static bool read_duration(const char *words, double *seconds)
 {
     static const struct {
@@ -131,7 +140,7 @@ static bool read_duration(const char *words, double *seconds)
     return false;
 }
 
-/* The x of `word(x)` or `word x`; or NULL. */
+/* Returns the x of `word(x)` or `word x`, or NULL if the text has neither form. */
 static const char *argument_of(Arena *arena, const char *words, const char *word)
 {
     size_t length = strlen(word);
@@ -146,7 +155,7 @@ static const char *argument_of(Arena *arena, const char *words, const char *word
 
 /* Triggers */
 
-/* The first of the characters that lies outside all brackets, or the end. */
+/* Returns the first of `characters` that lies outside all brackets, or the end of the text. */
 static const char *find_outside(const char *at, const char *characters)
 {
     for (int depth = 0; *at && (depth > 0 || !strchr(characters, *at)); at++)
@@ -154,43 +163,46 @@ static const char *find_outside(const char *at, const char *characters)
     return at;
 }
 
-static void add_events(Sketch *sketch, Label *label, const char *words)
+static void add_events(PumlDiagram *diagram, PumlLabel *label, const char *words)
 {
     while (*words) {
         const char *end = find_outside(words, ",");
-        const char *event = trimmed(sketch->arena, words, (size_t)(end - words));
+        const char *event = trimmed(diagram->arena, words, (size_t)(end - words));
         if (*event)
-            VEC_PUSH(sketch->arena, label->events, sketch_variable(sketch, event, USE_EVENT)->name);
+            VEC_PUSH(diagram->arena, label->events,
+                     puml_variable(diagram, event, PUML_EVENT)->name);
         words = end + (*end != '\0');
     }
 }
 
-/* UML's time events and change events are guards here. */
-static void add_trigger(Sketch *sketch, Label *label, const char *words)
+/* Translates the part before the guard. UML's time events, `after(...)`, and change events,
+ * `when(...)`, become guards. */
+static void add_trigger(PumlDiagram *diagram, PumlLabel *label, const char *words)
 {
-    const char *delay = argument_of(sketch->arena, words, "after");
-    const char *change = argument_of(sketch->arena, words, "when");
-    const AstExpr *formula = parse_formula(sketch, words, true);
+    const char *delay = argument_of(diagram->arena, words, "after");
+    const char *change = argument_of(diagram->arena, words, "when");
+    const AstExpr *formula = parse_formula(diagram, words, true);
     double seconds;
     if (delay && read_duration(delay, &seconds)) {
-        Text guard = {.arena = sketch->arena};
+        Text guard = {.arena = diagram->arena};
         text_add(&guard, "timeInState() >= ");
         text_add_number(&guard, seconds);
-        add_guard(sketch, label, text_string(&guard));
+        add_guard(diagram, label, text_string(&guard));
     } else if (change || strcasecmp(words, "else") == 0 ||
-               (formula && is_truth(formula) && strpbrk(words, "<=>"))) {
-        add_condition(sketch, label, change ? change : words);
+               (formula && is_boolean(formula) && strpbrk(words, "<=>"))) {
+        add_condition(diagram, label, change ? change : words);
     } else {
-        add_events(sketch, label, words);
+        add_events(diagram, label, words);
     }
 }
 
 /* Actions */
 
-/* `x = e`, `x := e`, `x += e`, `x -= e`, `x++` or `x--` as a statement; or NULL. */
-static const char *assignment(Sketch *sketch, const char *words)
+/* Translates `x = e`, `x := e`, `x += e`, `x -= e`, `x++` or `x--` into a statement. Returns NULL
+ * for any other text. */
+static const char *assignment(PumlDiagram *diagram, const char *words)
 {
-    Arena *arena = sketch->arena;
+    Arena *arena = diagram->arena;
     const char *sign = words + strcspn(words, ":=+-");
     const char *target = trimmed(arena, words, (size_t)(sign - words));
     const char *value = NULL;
@@ -200,53 +212,54 @@ static const char *assignment(Sketch *sketch, const char *words)
         value = strchr(sign, '=') + 1;
     else if (*sign && sign[1] == '=')
         value = text_format(arena, "%s %c (%s)", target, *sign, sign + 2);
-    const AstExpr *expr = value ? parse_formula(sketch, value, false) : NULL;
-    if (!expr || !sketch_may_declare(sketch, target))
+    const AstExpr *expr = value ? parse_formula(diagram, value, false) : NULL;
+    if (!expr || !puml_may_declare(diagram, target))
         return NULL;
-    Use use = is_truth(expr) ? USE_BOOLEAN : USE_REAL;
-    declare_names(sketch, expr, use);
-    sketch_variable(sketch, target, use)->is_assigned = true;
-    return text_format(arena, "%s := %s;", target, expr_words(arena, expr));
+    PumlType type = is_boolean(expr) ? PUML_BOOLEAN : PUML_REAL;
+    declare_names(diagram, expr, type);
+    puml_variable(diagram, target, type)->is_assigned = true;
+    return text_format(arena, "%s := %s;", target, expr_as_line(arena, expr));
 }
 
-static void add_action(Sketch *sketch, const char *words, TextList *statements)
+static void add_action(PumlDiagram *diagram, const char *words, TextList *statements)
 {
-    const char *statement = assignment(sketch, words);
+    const char *statement = assignment(diagram, words);
     if (*words)
-        VEC_PUSH(sketch->arena, *statements,
-                 statement ? statement : text_format(sketch->arena, "// to do: %s", words));
+        VEC_PUSH(diagram->arena, *statements,
+                 statement ? statement : text_format(diagram->arena, "// to do: %s", words));
 }
 
-const char *label_unbroken(Arena *arena, const char *words, const char *with)
+const char *label_replace_newlines(Arena *arena, const char *words, const char *with)
 {
     Text text = {.arena = arena};
     for (const char *end; (end = strstr(words, "\\n")); words = end + 2)
         text_addf(&text, "%.*s%s", (int)(end - words), words, with);
     text_add(&text, words);
-    return plain_words(arena, text_string(&text));
+    return single_line(arena, text_string(&text));
 }
 
-void label_add_actions(Sketch *sketch, const char *words, TextList *statements)
+void label_add_actions(PumlDiagram *diagram, const char *words, TextList *statements)
 {
-    words = label_unbroken(sketch->arena, words, ";");
+    words = label_replace_newlines(diagram->arena, words, ";");
     while (*words) {
         const char *end = find_outside(words, ";,");
-        add_action(sketch, trimmed(sketch->arena, words, (size_t)(end - words)), statements);
+        add_action(diagram, trimmed(diagram->arena, words, (size_t)(end - words)), statements);
         words = end + (*end != '\0');
     }
 }
 
-Label label_read(Sketch *sketch, const char *words)
+PumlLabel label_read(PumlDiagram *diagram, const char *words)
 {
-    Arena *arena = sketch->arena;
-    Label label = {0};
+    Arena *arena = diagram->arena;
+    PumlLabel label = {0};
     const char *slash = find_outside(words, "/");
-    const char *head = label_unbroken(arena, trimmed(arena, words, (size_t)(slash - words)), " ");
+    const char *head =
+        label_replace_newlines(arena, trimmed(arena, words, (size_t)(slash - words)), " ");
     const char *open = find_outside(head, "[");
     bool has_guard = *open && head[strlen(head) - 1] == ']';
-    add_trigger(sketch, &label, has_guard ? trimmed(arena, head, (size_t)(open - head)) : head);
+    add_trigger(diagram, &label, has_guard ? trimmed(arena, head, (size_t)(open - head)) : head);
     if (has_guard)
-        add_condition(sketch, &label, trimmed(arena, open + 1, strlen(open) - 2));
-    label_add_actions(sketch, slash + (*slash != '\0'), &label.statements);
+        add_condition(diagram, &label, trimmed(arena, open + 1, strlen(open) - 2));
+    label_add_actions(diagram, slash + (*slash != '\0'), &label.statements);
     return label;
 }

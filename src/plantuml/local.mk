@@ -1,5 +1,4 @@
 libminimo_a_SOURCES += \
-	src/plantuml/forms.c \
 	src/plantuml/label.c \
 	src/plantuml/lines.c \
 	src/plantuml/naming.c \

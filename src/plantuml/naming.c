@@ -1,23 +1,25 @@
-/* Identifiers for any words, and the variables that labels use. */
-#include "plantuml/sketch.h"
+/* Makes Modelica identifiers from arbitrary text, and records the variables that the labels use. */
+#include "plantuml/puml.h"
 
 #include <string.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define DIGITS "0123456789"
 
-/* What the parser accepts only with a warning, it has corrected; that will do, as it is printed. */
-const AstExpr *sketch_parse(const Sketch *sketch, const char *words)
+/* The parser's warnings can be dropped. It has already corrected what it warns about, and the model
+ * is printed from the tree. */
+const AstExpr *puml_parse(const PumlDiagram *diagram, const char *words)
 {
-    Diags *diags = sketch->parser->diags;
+    Diags *diags = diagram->parser->diags;
     DiagMark mark = diag_mark(diags);
     const AstExpr *expr =
-        parse_expression(sketch->parser, source_from_text(sketch->arena, "label", words));
+        parse_expression(diagram->parser, source_from_text(diagram->arena, "label", words));
     diag_rewind(diags, mark);
     return expr;
 }
 
-/* Any byte beyond ASCII counts as a letter. */
+/* Returns the length of the leading run of letters and digits. Any byte beyond ASCII counts as a
+ * letter. */
 static size_t word_length(const char *words)
 {
     size_t length = 0;
@@ -27,8 +29,9 @@ static size_t word_length(const char *words)
     return length;
 }
 
-/* The runs of letters and digits, joined by underscores; in quotes unless that is an identifier. */
-static const char *joined(Arena *arena, const char *words)
+/* Joins the runs of letters and digits with underscores. The result is put in quotes unless it is a
+ * plain identifier. */
+static const char *join_words(Arena *arena, const char *words)
 {
     Text text = {.arena = arena};
     while (*words) {
@@ -49,7 +52,7 @@ const char *identifier_with(Arena *arena, const char *name, const char *suffix)
                        is_quoted ? "'" : "");
 }
 
-static bool is_reserved(const Sketch *sketch, const char *name)
+static bool is_reserved(const PumlDiagram *diagram, const char *name)
 {
     static const char *const special[] = {
         "time",  "Real",   "Integer", "Boolean",    "String",  "State", "Chart", "event",
@@ -57,49 +60,50 @@ static bool is_reserved(const Sketch *sketch, const char *name)
     for (size_t i = 0; i < COUNT_OF(special); i++)
         if (strcmp(name, special[i]) == 0)
             return true;
-    const AstExpr *expr = sketch_parse(sketch, name);
+    const AstExpr *expr = puml_parse(diagram, name);
     return !expr || expr->kind != AST_REFERENCE;
 }
 
-const char *sketch_identifier(const Sketch *sketch, Map *taken, const char *words)
+/* For each stem, `taken` holds the last number that was appended to it. */
+const char *puml_identifier(const PumlDiagram *diagram, Map *taken, const char *words)
 {
-    const char *stem = joined(sketch->arena, words);
-    if (is_reserved(sketch, stem))
-        stem = identifier_with(sketch->arena, stem, "_");
-    Name first = name_of(sketch->parser->names, stem);
+    const char *stem = join_words(diagram->arena, words);
+    if (is_reserved(diagram, stem))
+        stem = identifier_with(diagram->arena, stem, "_");
+    Name first = name_of(diagram->parser->names, stem);
     Name name = first;
     while (map_get(taken, name->id) != NO_INDEX) {
         uint32_t number = map_get(taken, first->id) + 1;
-        map_put(sketch->arena, taken, first->id, number);
-        name =
-            name_of(sketch->parser->names,
-                    identifier_with(sketch->arena, stem, text_format(sketch->arena, "%u", number)));
+        map_put(diagram->arena, taken, first->id, number);
+        name = name_of(
+            diagram->parser->names,
+            identifier_with(diagram->arena, stem, text_format(diagram->arena, "%u", number)));
     }
-    map_put(sketch->arena, taken, name->id, 1);
+    map_put(diagram->arena, taken, name->id, 1);
     return name->text;
 }
 
-SketchVariable *sketch_variable(Sketch *sketch, const char *words, Use use)
+PumlVariable *puml_variable(PumlDiagram *diagram, const char *words, PumlType type)
 {
-    Name key = name_of(sketch->parser->names, words);
-    if (map_get(&sketch->variable_by_words, key->id) == NO_INDEX) {
-        map_put(sketch->arena, &sketch->variable_by_words, key->id, sketch->variables.count);
-        const char *name = sketch_identifier(sketch, &sketch->variable_names, words);
-        VEC_PUSH(sketch->arena, sketch->variables,
-                 (SketchVariable){.name = name, .description = strcmp(name, words) ? words : NULL});
+    Name key = name_of(diagram->parser->names, words);
+    if (map_get(&diagram->variable_by_words, key->id) == NO_INDEX) {
+        map_put(diagram->arena, &diagram->variable_by_words, key->id, diagram->variables.count);
+        const char *name = puml_identifier(diagram, &diagram->variable_names, words);
+        VEC_PUSH(diagram->arena, diagram->variables,
+                 (PumlVariable){.name = name, .description = strcmp(name, words) ? words : NULL});
     }
-    SketchVariable *variable =
-        &sketch->variables.items[map_get(&sketch->variable_by_words, key->id)];
-    variable->use = use > variable->use ? use : variable->use;
+    PumlVariable *variable =
+        &diagram->variables.items[map_get(&diagram->variable_by_words, key->id)];
+    variable->type = type > variable->type ? type : variable->type;
     return variable;
 }
 
-bool sketch_may_declare(const Sketch *sketch, const char *name)
+bool puml_may_declare(const PumlDiagram *diagram, const char *name)
 {
-    Name key = name_of(sketch->parser->names, name);
-    uint32_t index = map_get(&sketch->variable_by_words, key->id);
+    Name key = name_of(diagram->parser->names, name);
+    uint32_t index = map_get(&diagram->variable_by_words, key->id);
     if (index != NO_INDEX)
-        return !sketch->variables.items[index].description;
-    return strcmp(joined(sketch->arena, name), name) == 0 && !is_reserved(sketch, name) &&
-           map_get(&sketch->variable_names, key->id) == NO_INDEX;
+        return !diagram->variables.items[index].description;
+    return strcmp(join_words(diagram->arena, name), name) == 0 && !is_reserved(diagram, name) &&
+           map_get(&diagram->variable_names, key->id) == NO_INDEX;
 }

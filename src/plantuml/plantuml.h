@@ -1,22 +1,22 @@
-/* plantuml/: from PlantUML's state diagrams to the skeletons of models.
- * Promises: the text parses. Whatever a label says that is not Modelica stays, as a description or
- *           a comment; only what concerns the look is dropped. A form that a statechart cannot
- *           express is refused by name.
+/* plantuml/: turns PlantUML state diagrams into skeletons of models.
  *
- *   sketch.h    what these files share: start here
- *   lines.c     the lines of a file, without its comments
- *   forms.c     the forms that a line may have
- *   read.c      from lines to states and transitions
- *   states.c    the tree of states, with its marks and regions
- *   label.c     `event [guard] / action` as Modelica
- *   naming.c    identifiers for any words, and the variables that labels use
- *   skeleton.c  the model's text */
+ * Promises: the text that it writes parses. Whatever a label says that is not Modelica is kept as a
+ *           description or a comment, and only styling is dropped. A construct that a statechart
+ *           cannot express is refused by name.
+ *
+ *   puml.h      the data structures that these files share: start here
+ *   lines.c     splits a file into lines, and recognises the form of each
+ *   read.c      builds states and transitions from the lines
+ *   states.c    builds the tree of states, and resolves pseudostates and regions
+ *   label.c     translates `event [guard] / action` into Modelica
+ *   naming.c    makes identifiers from any text, and records the variables that labels use
+ *   skeleton.c  prints the model */
 #ifndef MINIMO_PLANTUML_PLANTUML_H
 #define MINIMO_PLANTUML_PLANTUML_H
 
 #include "parser/parser.h"
 
-/* Adds a model for each diagram in the file. False after errors. */
+/* Appends one model to `text` for each diagram in the file. Returns false after errors. */
 bool plantuml_import(const Parser *parser, const char *path, Text *text);
 
 #endif

@@ -1,5 +1,6 @@
-/* The model's text. Every name in it is declared and has a value, so that it runs as it stands. */
-#include "plantuml/sketch.h"
+/* Prints the model for a finished diagram. Every name in the model is declared and has a value, so
+ * the model runs without changes. */
+#include "plantuml/puml.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -20,27 +21,27 @@ static void print_comments(Text *text, unsigned depth, TextList comments)
 {
     VEC_EACH (comment, comments)
         if (**comment)
-            print_line(text, depth, "// %s", label_unbroken(text->arena, *comment, " "));
+            print_line(text, depth, "// %s", label_replace_newlines(text->arena, *comment, " "));
 }
 
-static const char *described(Arena *arena, const char *description)
+static const char *description_suffix(Arena *arena, const char *description)
 {
     Text text = {.arena = arena};
     if (description && *description) {
         text_add(&text, " ");
-        text_add_quoted(&text, label_unbroken(arena, description, " "));
+        text_add_quoted(&text, label_replace_newlines(arena, description, " "));
     }
     return text_string(&text);
 }
 
 /* States */
 
-static bool needs_class(const SketchState *state)
+static bool needs_class(const PumlState *state)
 {
     return state->substates.count || state->entry.count || state->exit.count;
 }
 
-static const char *class_name(Arena *arena, const SketchState *state)
+static const char *class_name(Arena *arena, const PumlState *state)
 {
     return needs_class(state) ? identifier_with(arena, state->name, "State") : "State";
 }
@@ -54,7 +55,7 @@ static const char *modifiers(Arena *arena, const char *first, bool has_first, co
                                    : "";
 }
 
-static void print_declaration(Text *text, unsigned depth, const SketchState *state)
+static void print_declaration(Text *text, unsigned depth, const PumlState *state)
 {
     const char *description = state->description;
     if (!description && strcmp(state->name, state->words) != 0)
@@ -62,14 +63,15 @@ static void print_declaration(Text *text, unsigned depth, const SketchState *sta
     print_comments(text, depth, state->comments);
     print_line(text, depth, "%s %s%s%s;", class_name(text->arena, state), state->name,
                modifiers(text->arena, "isInitial", state->is_initial, "isFinal", state->is_final),
-               described(text->arena, description));
+               description_suffix(text->arena, description));
 }
 
-static const char *path_from(Arena *arena, const SketchState *holder, const SketchState *state)
+static const char *path_from(Arena *arena, const PumlState *ancestor, const PumlState *state)
 {
-    return state->parent == holder
+    return state->parent == ancestor
                ? state->name
-               : text_format(arena, "%s.%s", path_from(arena, holder, state->parent), state->name);
+               : text_format(arena, "%s.%s", path_from(arena, ancestor, state->parent),
+                             state->name);
 }
 
 static void print_action(Text *text, unsigned depth, const char *head, TextList statements,
@@ -81,13 +83,13 @@ static void print_action(Text *text, unsigned depth, const char *head, TextList 
     print_line(text, depth, "end %s;", word);
 }
 
-static void print_transition(Text *text, unsigned depth, const SketchState *holder,
-                             const SketchTransition *transition, const char *event)
+static void print_transition(Text *text, unsigned depth, const PumlState *ancestor,
+                             const PumlTransition *transition, const char *event)
 {
-    const Label *label = &transition->label;
+    const PumlLabel *label = &transition->label;
     Text head = {.arena = text->arena};
-    text_addf(&head, "transition %s -> %s", path_from(text->arena, holder, transition->from),
-              path_from(text->arena, holder, transition->to));
+    text_addf(&head, "transition %s -> %s", path_from(text->arena, ancestor, transition->from),
+              path_from(text->arena, ancestor, transition->to));
     if (event)
         text_addf(&head, " event %s", event);
     if (label->guard)
@@ -98,7 +100,7 @@ static void print_transition(Text *text, unsigned depth, const SketchState *hold
         print_line(text, depth, "%s end transition;", text_string(&head));
 }
 
-static void print_transitions(Text *text, unsigned depth, const SketchState *state)
+static void print_transitions(Text *text, unsigned depth, const PumlState *state)
 {
     VEC_EACH (transition, state->transitions) {
         print_comments(text, depth, (*transition)->comments);
@@ -109,10 +111,10 @@ static void print_transitions(Text *text, unsigned depth, const SketchState *sta
     }
 }
 
-static void print_class(Text *text, unsigned depth, const SketchState *state, const char *name)
+static void print_class(Text *text, unsigned depth, const PumlState *state, const char *name)
 {
     print_line(text, depth, "state %s extends State%s;", name,
-               modifiers(text->arena, "isConcurrent", state->regions > 0, "hasHistory",
+               modifiers(text->arena, "isConcurrent", state->region_count > 0, "hasHistory",
                          state->has_history));
     if (state->entry.count)
         print_action(text, depth + 1, "entry", state->entry, "entry");
@@ -131,31 +133,32 @@ static void print_class(Text *text, unsigned depth, const SketchState *state, co
 
 static const struct {
     const char *type, *value;
-} uses[] = {[USE_REAL] = {"Real", "0"},
-            [USE_INTEGER] = {"Integer", "0"},
-            [USE_BOOLEAN] = {"Boolean", "false"},
-            [USE_EVENT] = {"event Boolean", "false"}};
+} types[] = {[PUML_REAL] = {"Real", "0"},
+             [PUML_INTEGER] = {"Integer", "0"},
+             [PUML_BOOLEAN] = {"Boolean", "false"},
+             [PUML_EVENT] = {"event Boolean", "false"}};
 
-static void print_variables(Text *text, const Sketch *sketch)
+static void print_variables(Text *text, const PumlDiagram *diagram)
 {
     const char *heading = "equation\n  // to do: say how these come about\n";
-    VEC_EACH (variable, sketch->variables)
-        print_line(text, 1, "%s %s(start = %s)%s;", uses[variable->use].type, variable->name,
-                   uses[variable->use].value, described(text->arena, variable->description));
-    VEC_EACH (variable, sketch->variables)
+    VEC_EACH (variable, diagram->variables)
+        print_line(text, 1, "%s %s(start = %s)%s;", types[variable->type].type, variable->name,
+                   types[variable->type].value,
+                   description_suffix(text->arena, variable->description));
+    VEC_EACH (variable, diagram->variables)
         if (!variable->is_assigned) {
             text_add(text, heading);
             heading = "";
-            print_line(text, 1, "%s = %s;", variable->name, uses[variable->use].value);
+            print_line(text, 1, "%s = %s;", variable->name, types[variable->type].value);
         }
 }
 
-void sketch_print(const Sketch *sketch, const char *name, Text *text)
+void puml_print(const PumlDiagram *diagram, const char *name, Text *text)
 {
-    print_comments(text, 0, sketch->top->comments);
-    print_line(text, 0, "model %s%s", name, described(text->arena, sketch->title));
-    print_variables(text, sketch);
+    print_comments(text, 0, diagram->top->comments);
+    print_line(text, 0, "model %s%s", name, description_suffix(text->arena, diagram->title));
+    print_variables(text, diagram);
     print_line(text, 0, "statechart");
-    print_class(text, 1, sketch->top, "Chart");
+    print_class(text, 1, diagram->top, "Chart");
     print_line(text, 0, "end %s;", name);
 }

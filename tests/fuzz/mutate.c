@@ -2,7 +2,7 @@
 
 #include "fuzz.h"
 #include "lexer/lexer.h"
-#include "parser/attempt.h"
+#include "parser/grammar.h"
 #include "pieces.h"
 
 #include <stdlib.h>
@@ -140,9 +140,10 @@ static bool is_new_and_parses(const Mutation *mutation)
     const Source *source = source_from_text(parser->arena, "", text_string(&mutation->made));
     if (strcmp(source->text, mutation->source->text) == 0)
         return false;
-    Input input = {GOAL_FILE, source, lex(parser->arena, (Span){source, 0, source->length}).tokens};
+    ParseInput input = {GOAL_FILE, source,
+                        lex(parser->arena, (Span){source, 0, source->length}).tokens};
     DiagMark mark = diag_mark(parser->diags);
-    return !attempt_parse(parser, &input).refused && !diag_failed_since(parser->diags, mark);
+    return !parse_tokens(parser, &input).refused && !diag_failed_since(parser->diags, mark);
 }
 
 size_t mutate(Bytes host, Bytes donor, uint8_t *result, size_t room, unsigned seed)

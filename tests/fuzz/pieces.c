@@ -13,7 +13,7 @@ typedef struct {
     Arena *arena;
     const Source *source;
     Pieces pieces;
-    Context context;
+    SyntaxContext context;
     Start *starts; /* by depth */
 } Finder;
 
@@ -54,7 +54,7 @@ static const Token *operand_end(const Token *token)
     return token;
 }
 
-static PieceKind sentence_kind(const Context *context)
+static PieceKind sentence_kind(const SyntaxContext *context)
 {
     if (context->open.count == 0)
         return PIECE_CLASS;
@@ -127,7 +127,7 @@ static PieceKind item_kind(const Finder *finder, const Token *bracket)
 
 static void step_over(Finder *finder, const Token *token)
 {
-    Context *context = &finder->context;
+    SyntaxContext *context = &finder->context;
     Start *start = &finder->starts[context->open.count];
     if (context_in_brackets(context) && (token->kind == TOKEN_COMMA || token_nesting(token) < 0)) {
         if (start->first < token)
@@ -137,7 +137,7 @@ static void step_over(Finder *finder, const Token *token)
     if (token_nesting(token) > 0)
         start[1] = (Start){token + 1, item_kind(finder, token)};
 
-    bool ends = context_read(context, token) == TOKEN_SEMICOLON && !context->sentence;
+    bool ends = context_read(context, token) == TOKEN_SEMICOLON && !context->phrase;
     start = &finder->starts[context->open.count];
     if (ends && start->first)
         add(finder, start->kind, start->first, token);
@@ -149,7 +149,7 @@ Pieces pieces_find(Arena *arena, const Source *source)
     Finder finder = {arena, source, .context = {.arena = arena},
                      .starts = ARENA_ARRAY(arena, Start, tokens.count + 1)};
     for (const Token *token = tokens.items; token->kind != TOKEN_END_OF_TEXT; token++) {
-        if (!finder.context.sentence && !context_in_brackets(&finder.context))
+        if (!finder.context.phrase && !context_in_brackets(&finder.context))
             finder.starts[finder.context.open.count] =
                 (Start){token, sentence_kind(&finder.context)};
         find_at(&finder, token);

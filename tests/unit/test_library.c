@@ -16,7 +16,7 @@ static Library *library_on(const char *first, const char *second)
     return library;
 }
 
-static StoredClass find(Library *library, Folder *folder, const char *name)
+static StoredClass find(Library *library, PackageFolder *folder, const char *name)
 {
     return library_find(library, folder, name_of(library_parser(library)->names, name));
 }
@@ -51,7 +51,7 @@ static void assert_reported(const Library *library, DiagKind kind, const char *w
 START_TEST(only_the_files_that_are_named_are_read)
 {
     Library *library = library_on("first", NULL);
-    Folder *shapes = find(library, NULL, "Shapes").folder;
+    PackageFolder *shapes = find(library, NULL, "Shapes").folder;
     ck_assert_ptr_nonnull(find(library, shapes, "Square").element);
     ck_assert_ptr_null(find(library, shapes, "Circle").element);
     ck_assert_ptr_null(find(library, shapes, "Resources").element);
@@ -63,7 +63,7 @@ END_TEST
 START_TEST(package_order_comes_first_in_a_listing)
 {
     Library *library = library_on("first", NULL);
-    Folder *shapes = find(library, NULL, "Shapes").folder;
+    PackageFolder *shapes = find(library, NULL, "Shapes").folder;
     ck_assert_str_eq(joined(library_list(library, shapes)), "Square Solids Broken");
 }
 END_TEST
@@ -93,9 +93,9 @@ START_TEST(a_file_brings_its_package_along)
     Opened opened;
     ck_assert(library_open(library, "tests/libraries/first/Shapes/Solids/Cube.mo", &opened));
     ck_assert_str_eq(joined(opened.package), "Shapes Solids");
-    Folder *shapes = find(library, NULL, "Shapes").folder;
+    PackageFolder *shapes = find(library, NULL, "Shapes").folder;
     ck_assert_ptr_nonnull(find(library, shapes, "Square").element);
-    Folder *solids = find(library, shapes, "Solids").folder;
+    PackageFolder *solids = find(library, shapes, "Solids").folder;
     ck_assert_ptr_eq(find(library, solids, "Cube").element, opened.classes.items[0]);
 }
 END_TEST
@@ -118,7 +118,7 @@ START_TEST(an_edited_copy_wins_over_its_twin)
     Opened opened;
     const char *text = "within Shapes; model Square \"copy\" end Square;";
     ck_assert(library_open_source(library, source_of(text), &opened));
-    Folder *shapes = find(library, NULL, "Shapes").folder;
+    PackageFolder *shapes = find(library, NULL, "Shapes").folder;
     ck_assert_str_eq(description(find(library, shapes, "Square")), "copy");
 }
 END_TEST
@@ -130,7 +130,7 @@ START_TEST(a_file_without_its_package_is_read_with_a_warning)
     ck_assert(library_open_source(library, source_of("within A.B; model M end M;"), &opened));
     assert_reported(library, DIAG_WARNING, "'A'");
     ck_assert_uint_eq(diags_of(library)->list.count, 1);
-    Folder *inner = find(library, find(library, NULL, "A").folder, "B").folder;
+    PackageFolder *inner = find(library, find(library, NULL, "A").folder, "B").folder;
     ck_assert_ptr_eq(find(library, inner, "M").element, opened.classes.items[0]);
 }
 END_TEST
@@ -139,7 +139,7 @@ START_TEST(a_faulty_file_fails_every_time)
 {
     Library *library = library_on("first", NULL);
     Diags *diags = library_parser(library)->diags;
-    Folder *shapes = find(library, NULL, "Shapes").folder;
+    PackageFolder *shapes = find(library, NULL, "Shapes").folder;
     DiagMark mark = diag_mark(diags);
     ck_assert_ptr_null(find(library, shapes, "Broken").element);
     diag_rewind(diags, mark);

@@ -1,48 +1,57 @@
-/* conversion/: a class that was written for an older version of a library, rewritten for today's by
- * that library's script (specification, 18.8.2). The old version itself is not needed.
- * Promises: what was written is untouched, and the new tree has its spans.
+/* conversion/: rewrites a class that was written for an older version of a library, by applying
+ * that library's conversion script (specification, 18.8.2). The old version itself is not needed.
  *
- *   rules.c      a script, as a tree of the old names that it speaks of
- *   meaning.h    which of those a name in the user's classes stands for
- *   converter.h  the rewriting: classes.c, expressions.c, modifiers.c */
+ * Promises: the original tree is unchanged, and the new tree has the same spans.
+ *
+ *   rules.c    reads a script into a tree of rules, indexed by the old names
+ *   resolve.h  finds the rules that apply to a name in the user's classes
+ *   convert.c  makes the converted copy of a class */
 #ifndef MINIMO_LIBRARY_CONVERSION_CONVERSION_H
 #define MINIMO_LIBRARY_CONVERSION_CONVERSION_H
 
 #include "library/store.h"
 
-/* In `replacements`, the reference '%k%' stands for the value of the old modifier k. */
+/* One call of convertModifiers. In `replacements`, the reference '%k%' is a placeholder for the
+ * value of the old modifier k. */
 typedef struct {
-    AstArgumentList replaced; /* each may have a default; with none, the rule always applies */
+    /* The old modifiers, each of which may have a default. If there are none, the rule always
+     * applies. */
+    AstArgumentList replaced;
     AstArgumentList replacements;
 } ModifierRule;
 
-/* One part of an old name: a class, or an element of one. */
-struct Rule {
+/* A node in the tree of rules. The path from the root to the node spells an old name, which is that
+ * of a class or of an element. */
+struct ConversionRule {
     Name name;
-    VEC(Rule *) members;
-    NameList new_class;      /* the full name that takes the place of all the parts up to here */
-    NameList new_element;    /* what takes the place of the last few */
-    uint32_t element_length; /* so many */
+    VEC(ConversionRule *) members;
+    NameList new_class;      /* the full name that replaces the whole path up to here */
+    NameList new_element;    /* the name that replaces the last parts of the path */
+    uint32_t element_length; /* how many parts new_element replaces */
     VEC(ModifierRule) modifiers;
     const char *message; /* why it cannot be converted */
 };
 
-/* The nameless root. */
-Rule *rules_new(Arena *arena);
+/* Returns an empty tree of rules. Its root has no name. */
+ConversionRule *rules_new(Arena *arena);
 
-/* What cannot be read or understood is left out, with a warning. */
-void rules_read(const Parser *parser, Rule *root, const char *path);
+/* Adds the rules of the script at `path`. What cannot be read or understood is left out, with a
+ * warning. */
+void rules_read(const Parser *parser, ConversionRule *root, const char *path);
 
-/* Or NULL. */
-Rule *rule_member(const Rule *rule, Name name);
+/* Returns the child of `rule` that has this name, or NULL. */
+ConversionRule *rule_member(const ConversionRule *rule, Name name);
 
 typedef struct {
     const AstElement *element;
     uint32_t changes;
-    Span first;      /* the first evident change, or else the first of any */
-    bool is_evident; /* it has used a name that is no more */
-} Converted;
+    Span first;      /* the first certain change, or else the first of any kind */
+    bool is_certain; /* The class uses a name that the new version does not have. */
+} ConversionResult;
 
-Converted convert_entry(Library *library, const Rule *rules, Folder *folder, const Entry *entry);
+/* Converts the class of an entry in `folder`. If no rule applies, the result holds the original
+ * class. */
+ConversionResult convert_entry(Library *library, const ConversionRule *rules, PackageFolder *folder,
+                               const FolderEntry *entry);
 
 #endif

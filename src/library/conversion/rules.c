@@ -1,15 +1,20 @@
-/* Reading a conversion script. */
+/* Reads a conversion script into a tree of rules (specification, 18.8.2).
+ *
+ * A script is a list of calls such as `convertClass("Old.Name", "New.Name")`. The text is rewritten
+ * as one array of these calls, so that the ordinary expression parser can read it. Each call then
+ * adds its rule at the node of the old name. Rules that minimo cannot apply, which are
+ * convertClassIf and conditions on cardinality, become warnings for the models that they affect. */
 #include "library/conversion/conversion.h"
 
 #include <errno.h>
 #include <string.h>
 
-Rule *rules_new(Arena *arena)
+ConversionRule *rules_new(Arena *arena)
 {
-    return ARENA_NEW(arena, Rule);
+    return ARENA_NEW(arena, ConversionRule);
 }
 
-Rule *rule_member(const Rule *rule, Name name)
+ConversionRule *rule_member(const ConversionRule *rule, Name name)
 {
     VEC_EACH (member, rule->members)
         if ((*member)->name == name)
@@ -28,13 +33,15 @@ static NameList split(const Parser *parser, const char *dotted)
     return names;
 }
 
-static Rule *rule_at(const Parser *parser, Rule *rule, const char *dotted)
+/* Returns the node for a dotted name below `rule`, and creates the nodes that are missing. */
+static ConversionRule *rule_at(const Parser *parser, ConversionRule *rule, const char *dotted)
 {
     NameList names = split(parser, dotted);
     VEC_EACH (name, names) {
         if (!rule_member(rule, *name))
-            VEC_PUSH(parser->arena, rule->members,
-                     ARENA_COPY(parser->arena, Rule, &(Rule){.name = *name}, 1));
+            VEC_PUSH(
+                parser->arena, rule->members,
+                ARENA_COPY(parser->arena, ConversionRule, &(ConversionRule){.name = *name}, 1));
         rule = rule_member(rule, *name);
     }
     return rule;
@@ -46,13 +53,16 @@ typedef struct {
     const Parser *parser;
     const char *path;
     AstExprList arguments;
-    uint32_t turn; /* a call with vectors stands for one with each of their elements */
-} Command;
+    /* A call with vector arguments stands for one call for each element. This is the current
+     * element. */
+    uint32_t element_index;
+} ScriptCall;
 
-/* Any other argument, such as `fill("", 0)`, counts as an empty vector. */
-static AstExprList strings_of(const Command *command, uint32_t place)
+/* Returns the strings of an argument that is a string or a vector of strings. Any other argument,
+ * such as `fill("", 0)`, counts as an empty vector. */
+static AstExprList strings_of(const ScriptCall *command, uint32_t position)
 {
-    const AstExpr **argument = command->arguments.items + place;
+    const AstExpr **argument = command->arguments.items + position;
     AstExprList strings = {argument, 1, 1};
     if ((*argument)->kind == AST_ARRAY)
         strings = (*argument)->items;
@@ -62,47 +72,49 @@ static AstExprList strings_of(const Command *command, uint32_t place)
     return strings;
 }
 
-static const char *string_at(const Command *command, uint32_t place)
+static const char *string_at(const ScriptCall *command, uint32_t position)
 {
-    AstExprList strings = strings_of(command, place);
-    return strings.count ? strings.items[command->turn % strings.count]->string : "";
+    AstExprList strings = strings_of(command, position);
+    return strings.count ? strings.items[command->element_index % strings.count]->string : "";
 }
 
-static void convert_class(const Command *command, Rule *class)
+static void add_class_rule(const ScriptCall *command, ConversionRule *class)
 {
     class->new_class = split(command->parser, string_at(command, 1));
 }
 
-/* The parts that both names begin with stay, so they may be written as nested modifiers too. */
-static void convert_element(const Command *command, Rule *class)
+/* The leading parts that the old and the new name share are not replaced, so the rule also applies
+ * where they are written as nested modifiers. */
+static void add_element_rule(const ScriptCall *command, ConversionRule *class)
 {
     const char *old = string_at(command, 1), *new = string_at(command, 2);
-    Rule *element = rule_at(command->parser, class, old);
+    ConversionRule *element = rule_at(command->parser, class, old);
     for (size_t n; old[n = strcspn(old, ".")] && !strncmp(old, new, n + 1); new += n + 1)
         old += n + 1;
     element->new_element = split(command->parser, new);
     element->element_length = split(command->parser, old).count;
 }
 
-static const char *with_quoted_holes(Arena *arena, const char *modifier)
+/* Turns each placeholder %k% into the quoted identifier '%k%', which the parser accepts. */
+static const char *quote_placeholders(Arena *arena, const char *modifier)
 {
     Text text = {.arena = arena};
-    bool in_hole = false;
+    bool in_placeholder = false;
     for (const char *at = modifier; *at; at++) {
         if (*at == '%')
-            text_add(&text, (in_hole = !in_hole) ? "'%" : "%'");
+            text_add(&text, (in_placeholder = !in_placeholder) ? "'%" : "%'");
         else
             text_add_bytes(&text, at, 1);
     }
     return text_string(&text);
 }
 
-static bool read_modifiers(const Command *command, uint32_t place, AstArgumentList *list)
+static bool read_modifiers(const ScriptCall *command, uint32_t position, AstArgumentList *list)
 {
     const Parser *parser = command->parser;
-    AstExprList strings = strings_of(command, place);
+    AstExprList strings = strings_of(command, position);
     VEC_EACH (string, strings) {
-        const char *text = with_quoted_holes(parser->arena, (*string)->string);
+        const char *text = quote_placeholders(parser->arena, (*string)->string);
         const AstArgument *argument =
             parse_argument(parser, source_from_text(parser->arena, command->path, text));
         if (!argument || argument->kind != AST_ARGUMENT_MODIFY ||
@@ -113,7 +125,7 @@ static bool read_modifiers(const Command *command, uint32_t place, AstArgumentLi
     return true;
 }
 
-static void convert_modifiers(const Command *command, Rule *class)
+static void add_modifier_rule(const ScriptCall *command, ConversionRule *class)
 {
     ModifierRule rule = {0};
     DiagMark mark = diag_mark(command->parser->diags);
@@ -125,48 +137,48 @@ static void convert_modifiers(const Command *command, Rule *class)
     diag_rewind(command->parser->diags, mark);
 }
 
-static void convert_class_if(const Command *command, Rule *class)
+static void add_class_if_rule(const ScriptCall *command, ConversionRule *class)
 {
     rule_at(command->parser, class, string_at(command, 1))->message =
         "minimo does not apply the script's convertClassIf";
 }
 
-static void convert_message(const Command *command, Rule *class)
+static void add_message_rule(const ScriptCall *command, ConversionRule *class)
 {
     const char *element = command->arguments.count > 2 ? string_at(command, 2) : "";
     rule_at(command->parser, class, element)->message = string_at(command, 1);
 }
 
-static void obey(const Parser *parser, Rule *root, const AstExpr *call)
+static void add_rules_of_call(const Parser *parser, ConversionRule *root, const AstExpr *call)
 {
     static const struct {
         const char *name;
         uint32_t least_arguments, vectorized;
-        void (*add)(const Command *command, Rule *class);
-    } commands[] = {{"convertClass", 2, 2, convert_class},
-                    {"convertClassIf", 4, 4, convert_class_if},
-                    {"convertElement", 3, 3, convert_element},
-                    {"convertModifiers", 3, 1, convert_modifiers},
-                    {"convertMessage", 2, 2, convert_message}};
-    Command command = {parser, call->span.source->path, call->call->positional, 0};
+        void (*add)(const ScriptCall *command, ConversionRule *class);
+    } commands[] = {{"convertClass", 2, 2, add_class_rule},
+                    {"convertClassIf", 4, 4, add_class_if_rule},
+                    {"convertElement", 3, 3, add_element_rule},
+                    {"convertModifiers", 3, 1, add_modifier_rule},
+                    {"convertMessage", 2, 2, add_message_rule}};
+    ScriptCall command = {parser, call->span.source->path, call->call->positional, 0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (!name_is(VEC_LAST(call->call->function.parts).name, commands[i].name) ||
             command.arguments.count < commands[i].least_arguments)
             continue;
-        uint32_t turns = 0;
-        for (uint32_t place = 0; place < commands[i].vectorized; place++)
-            if (strings_of(&command, place).count > turns)
-                turns = strings_of(&command, place).count;
-        for (; command.turn < turns; command.turn++)
+        uint32_t element_count = 0;
+        for (uint32_t position = 0; position < commands[i].vectorized; position++)
+            if (strings_of(&command, position).count > element_count)
+                element_count = strings_of(&command, position).count;
+        for (; command.element_index < element_count; command.element_index++)
             commands[i].add(&command, rule_at(parser, root, string_at(&command, 0)));
         return;
     }
     diag_warning(parser->diags, call->span, "this is no rule of a conversion script");
 }
 
-/* The text */
+/* Reading the text */
 
-/* One character, or the whole of a string or a comment. */
+/* Returns the length of the string or the comment that begins at `at`, and otherwise 1. */
 static size_t piece_length(const char *at)
 {
     const char *end = at + 1;
@@ -179,7 +191,8 @@ static size_t piece_length(const char *at)
     return (size_t)(end - at) + (*at == '"' && *end);
 }
 
-/* The calls, which may or may not end in semicolons, as the items of one array. */
+/* Rewrites the calls as the items of one array. In a script they may or may not end with
+ * semicolons. */
 static const char *as_array(Arena *arena, const char *script)
 {
     Text text = {.arena = arena};
@@ -197,11 +210,11 @@ static const char *as_array(Arena *arena, const char *script)
     return text_string(&text);
 }
 
-void rules_read(const Parser *parser, Rule *root, const char *path)
+void rules_read(const Parser *parser, ConversionRule *root, const char *path)
 {
     Arena *arena = parser->arena;
     const Source *source = source_read(arena, path);
-    const char *fault = source ? "it is not a list of calls" : strerror(errno);
+    const char *reason = source ? "it is not a list of calls" : strerror(errno);
     DiagMark mark = diag_mark(parser->diags);
     const AstExpr *calls =
         source
@@ -210,10 +223,10 @@ void rules_read(const Parser *parser, Rule *root, const char *path)
     diag_rewind(parser->diags, mark);
     if (!calls || calls->kind != AST_ARRAY) {
         diag_warning(parser->diags, (Span){0}, "cannot read the conversion script '%s': %s", path,
-                     fault);
+                     reason);
         return;
     }
     VEC_EACH (call, calls->items)
         if ((*call)->kind == AST_CALL)
-            obey(parser, root, *call);
+            add_rules_of_call(parser, root, *call);
 }

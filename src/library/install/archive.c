@@ -1,5 +1,8 @@
-/* libarchive only reads here, and minimo itself writes, so that it decides where. No path may be
- * absolute or hold "..", and the links are made last, so nothing is ever written through one. */
+/* Unpacks a tar, zip or 7z archive with libarchive, which is loaded on demand.
+ *
+ * libarchive only reads the archive. minimo writes the files itself, so that it controls where they
+ * go. A path that is absolute or contains ".." is refused. Links are created last, so no file is
+ * ever written through a link. */
 #include "base/limit.h"
 #include "library/install/install.h"
 
@@ -37,7 +40,7 @@ enum {
 
 typedef struct {
     const char *path, *target;
-} Link;
+} ArchiveLink;
 
 typedef struct {
     Cleanup cleanup;
@@ -47,11 +50,11 @@ typedef struct {
         ARCHIVE_FUNCTIONS(DYNAMIC_MEMBER)
     } call;
     struct archive *archive;
-    locale_t utf8, earlier; /* libarchive gives names in the thread's encoding */
+    locale_t utf8, earlier; /* libarchive converts names to the encoding of the thread's locale. */
     FILE *output;
     char *block;
-    uint64_t size; /* so far */
-    VEC(Link) links;
+    uint64_t size; /* the bytes unpacked so far */
+    VEC(ArchiveLink) links;
 } Unpacker;
 
 static void release(Cleanup *cleanup)
@@ -73,12 +76,13 @@ static bool refuse(const Unpacker *self, const char *reason)
     return false;
 }
 
-static bool unreadable(const Unpacker *self)
+static bool report_read_error(const Unpacker *self)
 {
     return refuse(self, self->call.archive_error_string(self->archive));
 }
 
-/* NULL, with a diagnostic, for a name that leads out of the folder. */
+/* Returns the path at which an entry is written. For a name that leads out of the folder, it
+ * reports an error and returns NULL. */
 static const char *path_for(const Unpacker *self, const char *name)
 {
     Arena *arena = self->installer->arena;
@@ -104,7 +108,7 @@ static bool unpack_file(Unpacker *self, const char *path)
     }
     bool is_closed = fclose(self->output) == 0;
     self->output = NULL;
-    return length < 0 ? unreadable(self)
+    return length < 0 ? report_read_error(self)
                       : is_closed || install_failed(self->installer, "write", path);
 }
 
@@ -119,7 +123,7 @@ static bool unpack_entry(Unpacker *self, struct archive_entry *entry)
     const char *hard = self->call.archive_entry_hardlink(entry);
     const char *target = hard ? path_for(self, hard) : self->call.archive_entry_symlink(entry);
     if (target)
-        VEC_PUSH(arena, self->links, (Link){path, text_copy(arena, target)});
+        VEC_PUSH(arena, self->links, (ArchiveLink){path, text_copy(arena, target)});
     if (target || hard)
         return target != NULL;
     return self->call.archive_entry_filetype(entry) != AE_IFREG || unpack_file(self, path);
@@ -132,15 +136,16 @@ static bool unpack(Unpacker *self)
     self->call.archive_read_support_format_zip(self->archive);
     self->call.archive_read_support_format_7zip(self->archive);
     if (self->call.archive_read_open_filename(self->archive, self->file, BLOCK_SIZE) != ARCHIVE_OK)
-        return unreadable(self);
+        return report_read_error(self);
     struct archive_entry *entry;
     for (int status;
          (status = self->call.archive_read_next_header(self->archive, &entry)) != ARCHIVE_EOF;)
         if (!(status == ARCHIVE_OK || status == ARCHIVE_WARN ? unpack_entry(self, entry)
-                                                             : unreadable(self)))
+                                                             : report_read_error(self)))
             return false;
 
-    /* Every folder above a link exists by now, so no link can take the place of one. */
+    /* Every folder that contains a link exists by now, so no link can take the place of such a
+     * folder. */
     VEC_EACH (link, self->links)
         if (symlink(link->target, link->path) != 0 && errno != EEXIST)
             return install_failed(self->installer, "write", link->path);

@@ -1,16 +1,85 @@
+/* Installs libraries. The steps are:
+ *
+ *   1. Make a hidden staging folder inside the folder of installed libraries.
+ *   2. Clone or unpack the source there. A local folder or .mo file is used where it is.
+ *   3. Find the libraries in the source tree.
+ *   4. Copy each library into the staging folder, and then rename it to its final name.
+ *
+ * The rename is atomic, so a library is never seen half installed. The staging folder is removed
+ * when the arena is freed, whether or not the installation succeeded. */
 #include "library/install/install.h"
 
 #include "base/process.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum {
-    MAX_SEARCH_DEPTH = 3 /* as in download/project/src/Library */
-};
+/* Copying files */
+
+/* Returns whether the path, with all links followed, is a regular file inside the source tree. */
+static bool is_source_file(const Installer *installer, const char *path)
+{
+    const char *resolved = path_absolute(installer->arena, path);
+    size_t length = strlen(installer->root);
+    struct stat status;
+    return !strncmp(resolved, installer->root, length) && resolved[length] == '/' &&
+           stat(resolved, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool copy_item(const Installer *installer, const char *from, const char *to);
+
+static bool copy_file(const Installer *installer, const char *from, const char *to)
+{
+    int input = open(from, O_RDONLY | O_CLOEXEC);
+    if (input < 0)
+        return install_failed(installer, "read", from);
+    int output = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    ssize_t sent = output < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(output, input, NULL, 1 << 24);
+    bool is_whole = (output < 0 || close(output) == 0) && sent == 0;
+    int cause = errno;
+    close(input);
+    errno = cause;
+    return is_whole || install_failed(installer, "write", to);
+}
+
+/* Hidden files, such as those of git, are not part of a library and are skipped. */
+static bool copy_folder(const Installer *installer, const char *from, const char *to)
+{
+    Arena *arena = installer->arena;
+    PathList names;
+    if (!folder_list(arena, from, &names))
+        return install_failed(installer, "read", from);
+    if (mkdir(to, 0777) != 0)
+        return install_failed(installer, "write", to);
+    VEC_EACH (name, names)
+        if (**name != '.' && !copy_item(installer, text_format(arena, "%s/%s", from, *name),
+                                        text_format(arena, "%s/%s", to, *name)))
+            return false;
+    return true;
+}
+
+/* Copies a file or a folder. A link to a file in the source tree becomes a copy of that file, and
+ * any other link is left out. */
+static bool copy_item(const Installer *installer, const char *from, const char *to)
+{
+    if (is_plain_folder(from))
+        return copy_folder(installer, from, to);
+    if (is_source_file(installer, from))
+        return copy_file(installer, from, to);
+    diag_warning(installer->diags, (Span){0},
+                 "'%s' is left out: it is neither a file nor a link to one of the library's",
+                 from + strlen(installer->root) + 1);
+    return true;
+}
 
 bool install_failed(const Installer *installer, const char *action, const char *path)
 {
@@ -19,14 +88,14 @@ bool install_failed(const Installer *installer, const char *action, const char *
     return false;
 }
 
-/* Getting the tree */
+/* Fetching the source */
 
-static void remove_workplace(Cleanup *cleanup)
+static void remove_staging(Cleanup *cleanup)
 {
-    folder_remove(((Installer *)cleanup)->workplace);
+    folder_remove(((Installer *)cleanup)->staging);
 }
 
-static bool open_workplace(Installer *installer)
+static bool make_staging(Installer *installer)
 {
     Arena *arena = installer->arena;
     installer->folder = installed_folder(arena);
@@ -35,16 +104,16 @@ static bool open_workplace(Installer *installer)
                     "there is no folder to install into, since HOME is not set");
         return false;
     }
-    char *workplace = text_format(arena, "%s/.install-XXXXXX", installer->folder);
-    if (!folder_make(arena, installer->folder) || !mkdtemp(workplace))
+    char *staging = text_format(arena, "%s/.install-XXXXXX", installer->folder);
+    if (!folder_make(arena, installer->folder) || !mkdtemp(staging))
         return install_failed(installer, "write in", installer->folder);
-    installer->workplace = workplace;
-    installer->cleanup.release = remove_workplace;
+    installer->staging = staging;
+    installer->cleanup.release = remove_staging;
     arena_on_free(arena, &installer->cleanup);
     return true;
 }
 
-/* "URL#TAG" names a tag or a branch. */
+/* Clones a git repository. In "URL#TAG", TAG names a tag or a branch. */
 static bool clone(const Installer *installer, const char *source, const char *into)
 {
     Arena *arena = installer->arena;
@@ -74,11 +143,11 @@ static bool is_url(const char *source)
     return strstr(source, "://") || (strchr(source, '@') && strchr(source, ':'));
 }
 
-/* The folder or file in which to look for libraries; NULL after an error. */
+/* Returns the folder or file in which to look for libraries, or NULL after an error. */
 static const char *fetch(Installer *installer, const char *source)
 {
     Arena *arena = installer->arena;
-    const char *tree = text_format(arena, "%s/source", installer->workplace);
+    const char *tree = text_format(arena, "%s/source", installer->staging);
     if (!path_exists(source)) {
         if (!(is_url(source) ? clone(installer, source, tree)
                              : install_failed(installer, "read", source)))
@@ -97,13 +166,19 @@ static const char *fetch(Installer *installer, const char *source)
 
 /* Finding the libraries */
 
+enum {
+    /* Libraries are looked for this many folders deep, as in download/project/src/Library. */
+    MAX_SEARCH_DEPTH = 3
+};
+
 static bool is_package(const Installer *installer, const char *folder)
 {
     return is_plain_folder(folder) &&
-           install_holds_file(installer, text_format(installer->arena, "%s/package.mo", folder));
+           is_source_file(installer, text_format(installer->arena, "%s/package.mo", folder));
 }
 
-/* Adds the packages' folders and the .mo files that lie side by side. */
+/* Adds the package folders and .mo files in `folder`. If it has none, or has no package folder and
+ * `needs_package` is set, its subfolders are searched instead. */
 static void search(const Installer *installer, const char *folder, unsigned depth,
                    bool needs_package, PathList *found)
 {
@@ -114,7 +189,7 @@ static void search(const Installer *installer, const char *folder, unsigned dept
         const char *path = text_format(arena, "%s/%s", folder, *name);
         has_package |= is_package(installer, path);
         if (is_package(installer, path) ||
-            (is_modelica_file(path) && install_holds_file(installer, path)))
+            (is_modelica_file(path) && is_source_file(installer, path)))
             VEC_PUSH(arena, here, path);
         else if (depth < MAX_SEARCH_DEPTH && is_plain_folder(path))
             VEC_PUSH(arena, below, path);
@@ -127,7 +202,8 @@ static void search(const Installer *installer, const char *folder, unsigned dept
             search(installer, *path, depth + 1, needs_package, found);
 }
 
-/* Single files count only beside a package's folder, or where there is no such folder at all. */
+/* Single .mo files count as libraries only if they lie beside a package folder, or if there is no
+ * package folder at all. */
 static PathList find_libraries(const Installer *installer, const char *tree)
 {
     PathList found = {0};
@@ -140,9 +216,10 @@ static PathList find_libraries(const Installer *installer, const char *tree)
     return found;
 }
 
-/* Putting one in its place */
+/* Installing one library */
 
-/* "NAME VERSION", in characters that cannot lead to another folder. NULL if it is no library. */
+/* Returns "NAME VERSION" for a library, or NULL if the path is no library. Unusual characters are
+ * replaced, so that the title cannot be a path to another folder. */
 static const char *title_of(const Installer *installer, const char *path)
 {
     Arena *arena = installer->arena;
@@ -167,13 +244,13 @@ static void put_in_place(const Installer *installer, const char *path, const cha
     Arena *arena = installer->arena;
     const char *name = text_format(arena, "%s%s", title, path_is_folder(path) ? "" : ".mo");
     const char *target = text_format(arena, "%s/%s", installer->folder, name);
-    const char *draft = text_format(arena, "%s/new %s", installer->workplace, name);
+    const char *staged = text_format(arena, "%s/new %s", installer->staging, name);
     if (path_exists(target)) {
         diag_warning(installer->diags, (Span){0}, "%s is installed already, and stays as it is",
                      title);
         diag_hint(installer->diags, "to replace it, first remove '%s'", target);
-    } else if (install_copy(installer, path, draft) &&
-               (rename(draft, target) == 0 || install_failed(installer, "write", target))) {
+    } else if (copy_item(installer, path, staged) &&
+               (rename(staged, target) == 0 || install_failed(installer, "write", target))) {
         text_addf(log, "installed %s in %s\n", title, target);
     }
 }
@@ -207,7 +284,7 @@ const char *library_install(Arena *arena, const char *source, Diags *diags)
     Installer *installer = ARENA_NEW(arena, Installer);
     *installer = (Installer){.arena = arena, .diags = diags};
     Text log = {.arena = arena};
-    const char *tree = open_workplace(installer) ? fetch(installer, source) : NULL;
+    const char *tree = make_staging(installer) ? fetch(installer, source) : NULL;
     if (tree)
         install_all(installer, source, find_libraries(installer, tree), &log);
     return text_string(&log);

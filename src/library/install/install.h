@@ -1,10 +1,11 @@
-/* install/: puts libraries into the user's data folder, each as "NAME VERSION".
- * Promises: it writes only below that folder; a library appears whole or not at all; one that is
- *           there already stays as it is; none holds a link.
+/* install/: installs libraries in the user's data folder, each under the name "NAME VERSION".
  *
- *   install.c  the steps, and where the libraries in a tree of files are
- *   archive.c  unpacking
- *   copy.c     copying a library out of such a tree */
+ * Promises: it writes only inside that folder. A library appears completely or not at all. One that
+ *           is already installed stays as it is. No installed library contains a link.
+ *
+ *   install.c     fetches the source, finds the libraries in it, and copies them into place
+ *   archive.c     unpacks an archive
+ *   no_archive.c  replaces archive.c in a build without libarchive */
 #ifndef MINIMO_LIBRARY_INSTALL_INSTALL_H
 #define MINIMO_LIBRARY_INSTALL_INSTALL_H
 
@@ -14,19 +15,15 @@ typedef struct {
     Cleanup cleanup;
     Arena *arena;
     Diags *diags;
-    const char *folder;    /* of the installed libraries */
-    const char *workplace; /* a hidden folder in that one, which is removed in any case */
-    const char *root;      /* of the tree that holds the libraries; absolute, and without links */
+    const char *folder;  /* of the installed libraries */
+    const char *staging; /* a hidden temporary folder inside `folder` */
+    const char *root;    /* the top of the source tree, as an absolute path without links */
 } Installer;
 
-/* These report why they fail. */
+/* Unpacks an archive into a folder. On failure it reports the reason and returns false. */
 bool install_unpack(const Installer *installer, const char *archive, const char *into);
-bool install_copy(const Installer *installer, const char *from, const char *to);
 
-/* For a fault that errno tells. Returns false. */
+/* Reports the error in errno, and returns false. */
 bool install_failed(const Installer *installer, const char *action, const char *path);
-
-/* Whether it is a regular file in the tree, after following all links. */
-bool install_holds_file(const Installer *installer, const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-/* archive.c in a build without libarchive. */
+/* This file replaces archive.c in a build without libarchive. It tells the user what is missing. */
 #include "library/install/install.h"
 
 bool install_unpack(const Installer *installer, const char *archive, const char *into)

@@ -1,5 +1,14 @@
-/* Opening an instance: finding what kind of thing it is, and giving it scopes. */
+/* Expands an instance, which is the second of the stages in node.h (specification, 5.6.1).
+ *
+ * Expanding a class builds its scopes, finds its kind and its underlying type from its base
+ * classes, and checks it. Expanding a component looks up and expands its class, and then finds the
+ * component's dimensions, prefixes, condition and binding. A composite component gets scopes of its
+ * own, because its modifiers change what the names in its class refer to. A component of a simple
+ * type shares the scope of that type.
+ *
+ * No members are created here unless a lookup needs them. */
 #include "base/limit.h"
+#include "base/verify.h"
 #include "instance/node.h"
 
 /* Classes */
@@ -27,7 +36,8 @@ static void summarize_class(Tree *tree, Instance *class)
     for (const Scope *scope = own; scope; scope = scope_next(scope, own))
         inherit_from(tree, &contents, scope);
 
-    /* A short class is partial, or of a special kind, if the class that it names is (4.6.1). */
+    /* A short class is partial, expandable or pure if the class that it names is (4.6.1). A plain
+     * `class` also takes over the kind of that class. */
     for (const Scope *scope = own;; scope = scope->first_base) {
         contents.class_prefixes |= scope->definition->prefixes &
                                    (AST_PREFIX_PARTIAL | AST_PREFIX_EXPANDABLE | AST_PREFIX_PURE);
@@ -39,8 +49,9 @@ static void summarize_class(Tree *tree, Instance *class)
     class->state->contents = contents;
 }
 
-/* `package Medium = Water` is Water itself, so that all who use it share its functions. NULL for
- * any other class. */
+/* If the class only renames a package, as `package Medium = Water` does, this returns that package,
+ * and otherwise NULL. The two then share one scope, so the package's functions are translated only
+ * once. */
 static Instance *renamed_package(Tree *tree, Instance *class)
 {
     const AstClass *definition = class->state->definition;
@@ -48,14 +59,14 @@ static Instance *renamed_package(Tree *tree, Instance *class)
         class->state->layers || definition->dimensions.count || definition->prefixes)
         return NULL;
     Instance *target = scope_lookup_class(tree, class->scope, &definition->base.type);
-    if (!target || target->state->stage == STAGE_OPENING || !instance_open(tree, target))
+    if (!target || target->state->stage == STAGE_EXPANDING || !instance_expand(tree, target))
         return NULL;
     return target->state->contents.restriction == AST_IS_PACKAGE ? target : NULL;
 }
 
-static void open_class(Tree *tree, Instance *class, DiagMark mark)
+static void expand_class(Tree *tree, Instance *class, DiagMark mark)
 {
-    State *state = class->state;
+    InstanceState *state = class->state;
     const Instance *target = renamed_package(tree, class);
     if (target) {
         state->scope = target->state->scope;
@@ -70,13 +81,14 @@ static void open_class(Tree *tree, Instance *class, DiagMark mark)
     check_class(tree, class);
     check_modifiers(tree, class);
     if (state->contents.basis != BASIS_COMPOSITE && !diag_failed_since(tree->diags, mark))
-        attributes_settle(tree, class);
+        attributes_compute(tree, class);
 }
 
 /* Components */
 
-/* A redeclaration without dimensions keeps those of the declaration that it replaces. */
-static const Instance *dimensioned(const Instance *component)
+/* Returns the declaration that gives a component its dimensions. A redeclaration without dimensions
+ * keeps those of the declaration that it replaces. */
+static const Instance *dimension_source(const Instance *component)
 {
     while (component->state->replaced && !component->declaration->component.dimensions.count)
         component = component->state->replaced;
@@ -87,20 +99,20 @@ AstExprList declared_dimensions(const Instance *instance)
 {
     if (instance->kind == INSTANCE_CLASS)
         return instance->state->definition->dimensions;
-    return dimensioned(instance)->declaration->component.dimensions;
+    return dimension_source(instance)->declaration->component.dimensions;
 }
 
-static void settle_shape(Tree *tree, Instance *component)
+static void set_condition_and_dimensions(Tree *tree, Instance *component)
 {
     Contents *contents = &component->state->contents;
     const Instance *original = component;
     while (original->state->replaced)
         original = original->state->replaced;
-    if (!component->state->is_implied)
+    if (!component->state->is_implicit)
         contents->condition =
             (ScopedExpr){original->declaration->component.condition, original->scope};
 
-    const Instance *source = dimensioned(component);
+    const Instance *source = dimension_source(component);
     if (!source->declaration->component.dimensions.count)
         return;
     ScopedExprList dimensions = {0};
@@ -111,6 +123,8 @@ static void settle_shape(Tree *tree, Instance *component)
     contents->dimensions = dimensions;
 }
 
+/* Combines the prefixes of the declaration, of its type and of the enclosing component. Of several
+ * variabilities, the most restrictive one is kept. */
 static AstPrefixes all_prefixes(const Instance *component)
 {
     AstPrefixes prefixes = component->state->prefixes | component->state->contents.prefixes;
@@ -126,24 +140,24 @@ static AstPrefixes all_prefixes(const Instance *component)
                                            : prefixes;
 }
 
-const Layer *binding_layer(const Instance *instance)
+const ModifierLayer *binding_layer(const Instance *instance)
 {
-    for (const Layer *layer = instance->state->layers; layer; layer = layer->inner)
-        if (layer->change->value || layer->change->breaks_value)
-            return layer->change->value ? layer : NULL;
+    for (const ModifierLayer *layer = instance->state->layers; layer; layer = layer->inner)
+        if (layer->modifier->value || layer->modifier->breaks_value)
+            return layer->modifier->value ? layer : NULL;
     return NULL;
 }
 
-static void settle_binding(Tree *tree, Instance *instance)
+static void set_binding(Tree *tree, Instance *instance)
 {
-    const Layer *layer = binding_layer(instance);
+    const ModifierLayer *layer = binding_layer(instance);
     if (layer)
         instance->state->contents.binding =
-            (Binding){.value = {layer->change->value, layer->scope},
+            (Binding){.value = {layer->modifier->value, layer->scope},
                       .selectors = instance->kind == INSTANCE_ELEMENT
                                        ? layer_selectors(tree, layer, instance, 0)
                                        : layer->selectors,
-                      .span = layer->change->span};
+                      .span = layer->modifier->span};
 }
 
 static void take_from_type(Contents *contents, Instance *type)
@@ -158,7 +172,7 @@ static void take_from_type(Contents *contents, Instance *type)
                            .literals = source->literals};
 }
 
-static void open_composite(Tree *tree, Instance *instance, const Instance *array)
+static void expand_composite(Tree *tree, Instance *instance, const Instance *array)
 {
     Instance *type = instance->state->contents.type;
     uint32_t own_rank =
@@ -167,19 +181,19 @@ static void open_composite(Tree *tree, Instance *instance, const Instance *array
         check_modifiers(tree, instance);
 }
 
-static void open_component(Tree *tree, Instance *component, DiagMark mark)
+static void expand_component(Tree *tree, Instance *component, DiagMark mark)
 {
-    State *state = component->state;
+    InstanceState *state = component->state;
     Instance *type = component->parent ? scope_lookup_class(tree, component->scope,
                                                             &component->declaration->component.type)
                                        : state->contents.type;
-    if (!type || !instance_open(tree, type))
+    if (!type || !instance_expand(tree, type))
         return;
     take_from_type(&state->contents, type);
     if (component->parent) {
-        settle_shape(tree, component);
+        set_condition_and_dimensions(tree, component);
         state->contents.prefixes = all_prefixes(component);
-        settle_binding(tree, component);
+        set_binding(tree, component);
         check_component(tree, component);
     }
     if (diag_failed_since(tree->diags, mark))
@@ -189,34 +203,36 @@ static void open_component(Tree *tree, Instance *component, DiagMark mark)
                    component->name->text, state->contents.dimensions.count, LIMIT_RANK);
     } else if (state->contents.basis != BASIS_COMPOSITE) {
         state->scope = type->state->scope;
-        attributes_settle(tree, component);
+        attributes_compute(tree, component);
     } else if (check_nesting(tree, component)) {
-        open_composite(tree, component, component);
+        expand_composite(tree, component, component);
     }
 }
 
-static void open_element(Tree *tree, Instance *element)
+static void expand_element(Tree *tree, Instance *element)
 {
+    assert(element->parent->state->stage != STAGE_CREATED);
     Contents *contents = &element->state->contents;
     const Contents *array = &element->parent->state->contents;
     take_from_type(contents, array->type);
     contents->prefixes = array->prefixes;
     contents->dimensions = (ScopedExprList){0};
-    settle_binding(tree, element);
-    open_composite(tree, element, element->parent);
+    set_binding(tree, element);
+    expand_composite(tree, element, element->parent);
 }
 
-/* Opening */
+/* The entry point */
 
-/* Names can be looked up in an instance while it is opened: a package may extend its own member. */
-bool instance_open(Tree *tree, Instance *instance)
+/* An instance whose expansion is in progress counts as expanded once it has a scope. Names can then
+ * be looked up in it, which a package that extends one of its own members needs. */
+bool instance_expand(Tree *tree, Instance *instance)
 {
-    State *state = instance->state;
-    if (state->stage != STAGE_MADE && state->scope)
+    InstanceState *state = instance->state;
+    if (state->stage != STAGE_CREATED && state->scope)
         return true;
-    if (state->stage == STAGE_OPENING || tree->opening == LIMIT_NESTING) {
+    if (state->stage == STAGE_EXPANDING || tree->expanding == LIMIT_NESTING) {
         diag_error(tree->diags, instance->span,
-                   state->stage == STAGE_OPENING
+                   state->stage == STAGE_EXPANDING
                        ? "'%s' is defined in terms of itself"
                        : "'%s' lies at the end of too long a chain of definitions",
                    instance->name->text);
@@ -224,27 +240,27 @@ bool instance_open(Tree *tree, Instance *instance)
     }
 
     DiagMark mark = diag_mark(tree->diags);
-    state->stage = STAGE_OPENING;
-    tree->opening++;
+    state->stage = STAGE_EXPANDING;
+    tree->expanding++;
     if (instance->kind == INSTANCE_CLASS)
-        open_class(tree, instance, mark);
+        expand_class(tree, instance, mark);
     else if (instance->kind == INSTANCE_COMPONENT)
-        open_component(tree, instance, mark);
+        expand_component(tree, instance, mark);
     else
-        open_element(tree, instance);
-    state->stage = STAGE_OPENED;
+        expand_element(tree, instance);
+    state->stage = STAGE_EXPANDED;
     if (!diag_failed_since(tree->diags, mark))
         check_replacement(tree, instance);
-    tree->opening--;
+    tree->expanding--;
 
     if (!diag_failed_since(tree->diags, mark))
         return true;
-    state->stage = STAGE_MADE;
+    state->stage = STAGE_CREATED;
     state->scope = NULL;
     return false;
 }
 
 Scope *instance_scope(Tree *tree, Instance *instance)
 {
-    return instance_open(tree, instance) ? instance->state->scope : NULL;
+    return instance_expand(tree, instance) ? instance->state->scope : NULL;
 }

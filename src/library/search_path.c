@@ -1,9 +1,70 @@
-/* Why a library is not found. Mostly it is there, but in a folder too many or too few, or under the
- * name that a download gave it. */
+/* The library path: the folders in which top-level classes are looked for, in order.
+ *
+ * This file also writes the hint for a library that is not found. Usually the library is on the
+ * disk, but it lies one folder too deep or too high, or its folder still has the name that a
+ * download gave it. */
 #include "library/store.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <stdlib.h>
 #include <string.h>
+
+void library_add_path(Library *library, const char *folder)
+{
+    Arena *arena = library->parser.arena;
+    VEC_PUSH(arena, library->top.directories, text_copy(arena, folder));
+}
+
+const char *installed_folder(Arena *arena)
+{
+    const char *data = user_data_folder(arena);
+    return data ? text_format(arena, "%s/libraries", data) : NULL;
+}
+
+void library_add_installed(Library *library)
+{
+    Arena *arena = library->parser.arena;
+    const char *installed = installed_folder(arena), *home = getenv("HOME");
+    if (installed)
+        library_add_path(library, installed);
+    if (home && *home)
+        library_add_path(library, text_format(arena, "%s/.openmodelica/libraries", home));
+}
+
+/* The build generates this list of the folders in which minimo's own libraries may be. It ends with
+ * NULL. A relative path starts from the folder of the running code, so that an installation can be
+ * moved. */
+extern const char *const library_shipped_places[];
+
+/* Returns the path of the shared library that contains this code, or else that of the program. */
+static const char *own_file(void)
+{
+    Dl_info info;
+    void *extra = NULL;
+    bool is_known = dladdr1(library_shipped_places, &info, &extra, RTLD_DL_LINKMAP);
+    const struct link_map *object = is_known ? extra : NULL;
+    return object && *object->l_name ? object->l_name : "/proc/self/exe";
+}
+
+void library_add_shipped(Library *library)
+{
+    Arena *arena = library->parser.arena;
+    char path[PATH_MAX];
+    const char *own_folder = realpath(own_file(), path) ? path_parent(arena, path) : "";
+    for (const char *const *place = library_shipped_places; *place; place++) {
+        const char *folder =
+            **place == '/' ? *place : text_format(arena, "%s/%s", own_folder, *place);
+        if (realpath(folder, path)) {
+            library_add_path(library, path);
+            return;
+        }
+    }
+}
+
+/* Explaining why a library is not found */
 
 static bool is_library_in(Arena *arena, const char *directory, Name name)
 {
@@ -11,7 +72,8 @@ static bool is_library_in(Arena *arena, const char *directory, Name name)
            path_exists(text_format(arena, "%s/%s.mo", directory, name->text));
 }
 
-/* As "Tanks-main" or "tanks" does "Tanks". */
+/* Returns whether a file name resembles a library's name, as "Tanks-main" and "tanks" resemble
+ * "Tanks". */
 static bool resembles(const char *item, Name name)
 {
     return strncasecmp(item, name->text, name->length) == 0 &&
@@ -60,15 +122,4 @@ const char *library_missing_hint(Library *library, Name name)
                "folder that holds it with -L or in MODELICAPATH";
     return "run `minimo install` with the library's archive, folder or git URL, or give the folder "
            "that holds it with -L or in MODELICAPATH";
-}
-
-const char *first_package_in(Arena *arena, const char *directory)
-{
-    PathList items = directory_names(arena, directory);
-    VEC_EACH (item, items) {
-        const char *path = text_format(arena, "%s/%s", directory, *item);
-        if (package_file(arena, path))
-            return path;
-    }
-    return NULL;
 }

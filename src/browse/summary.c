@@ -1,28 +1,29 @@
-#include "browse/member.h"
+/* Makes short texts about classes and components from the instance tree. */
+#include "browse/summary.h"
 
 #include "ast/print.h"
 
-const char *plain_words(Arena *arena, const char *text)
+const char *single_line(Arena *arena, const char *text)
 {
     Text plain = {.arena = arena};
-    bool after_gap = false;
+    bool after_space = false;
     for (; text && *text; text++) {
-        bool is_gap = (unsigned char)*text <= ' ' || *text == '\x7f';
-        if (!is_gap && after_gap && plain.length)
+        bool is_space = (unsigned char)*text <= ' ' || *text == '\x7f';
+        if (!is_space && after_space && plain.length)
             text_add(&plain, " ");
-        if (!is_gap)
+        if (!is_space)
             text_add_bytes(&plain, text, 1);
-        after_gap = is_gap;
+        after_space = is_space;
     }
     return text_string(&plain);
 }
 
-const char *expr_words(Arena *arena, const AstExpr *expr_or_null)
+const char *expr_as_line(Arena *arena, const AstExpr *expr_or_null)
 {
     Text text = {.arena = arena};
     if (expr_or_null)
         ast_print_expr(&text, expr_or_null);
-    return plain_words(arena, text_string(&text));
+    return single_line(arena, text_string(&text));
 }
 
 const char *class_kind(Arena *arena, const AstClass *class)
@@ -40,17 +41,10 @@ const char *class_description(const Browser *browser, Instance *class)
         for (uint32_t i = 0; contents && i < contents->lineage.count && !description; i++)
             description = contents->lineage.items[i].definition->description.text;
     }
-    return plain_words(browser->arena, description);
+    return single_line(browser->arena, description);
 }
 
-SheetRow class_row(const Browser *browser, Instance *class)
-{
-    return (SheetRow){.cells = {class->name->text,
-                                class_kind(browser->arena, class->declaration->definition),
-                                class_description(browser, class)}};
-}
-
-static Role role_of(const Contents *contents)
+static ComponentRole role_of(const Contents *contents)
 {
     if (contents->prefixes & AST_PREFIX_PARAMETER)
         return ROLE_PARAMETER;
@@ -63,10 +57,10 @@ static Role role_of(const Contents *contents)
     if (contents->prefixes & AST_PREFIX_OUTPUT)
         return ROLE_OUTPUT;
     bool is_data = contents->basis != BASIS_COMPOSITE || contents->restriction == AST_IS_RECORD;
-    return is_data ? ROLE_VARIABLE : ROLE_PART;
+    return is_data ? ROLE_VARIABLE : ROLE_SUBMODEL;
 }
 
-static const char *prefix_words(Arena *arena, const Instance *component, AstPrefixes prefixes)
+static const char *prefixes_text(Arena *arena, const Instance *component, AstPrefixes prefixes)
 {
     const AstPrefixes shown = AST_PREFIX_INNER | AST_PREFIX_OUTER | AST_PREFIX_REPLACEABLE |
                               AST_PREFIX_FLOW | AST_PREFIX_STREAM | AST_PREFIX_DISCRETE |
@@ -76,7 +70,7 @@ static const char *prefix_words(Arena *arena, const Instance *component, AstPref
     return text_string(&text);
 }
 
-static const char *name_words(Arena *arena, Name name, ScopedExprList dimensions)
+static const char *name_with_dimensions(Arena *arena, Name name, ScopedExprList dimensions)
 {
     Text text = {.arena = arena};
     text_add(&text, name->text);
@@ -85,7 +79,7 @@ static const char *name_words(Arena *arena, Name name, ScopedExprList dimensions
         ast_print_expr(&text, dimension->expr);
     }
     text_add(&text, dimensions.count ? "]" : "");
-    return plain_words(arena, text_string(&text));
+    return single_line(arena, text_string(&text));
 }
 
 static const AstExpr *attribute_of(const Contents *contents, Attribute attribute)
@@ -93,32 +87,25 @@ static const AstExpr *attribute_of(const Contents *contents, Attribute attribute
     return contents->attributes ? contents->attributes[attribute].value.expr : NULL;
 }
 
-bool member_read(const Browser *browser, Instance *component, Member *member)
+bool component_summarize(const Browser *browser, Instance *component, ComponentSummary *member)
 {
     Arena *arena = browser->arena;
     const Contents *contents = instance_contents(browser->tree, component);
     if (!contents)
         return false;
     const AstExpr *unit = attribute_of(contents, ATTRIBUTE_UNIT);
-    *member = (Member){
+    *member = (ComponentSummary){
         .role = role_of(contents),
         .contents = contents,
-        .name = name_words(arena, component->name, contents->dimensions),
-        .prefixes = prefix_words(arena, component, contents->prefixes),
-        .value = expr_words(arena, contents->binding.value.expr),
-        .start = expr_words(arena, attribute_of(contents, ATTRIBUTE_START)),
-        .unit = unit && unit->kind == AST_STRING ? plain_words(arena, unit->string)
-                                                 : expr_words(arena, unit),
-        .condition = expr_words(arena, contents->condition.expr),
-        .description = plain_words(arena, component->declaration->description.text),
+        .name = name_with_dimensions(arena, component->name, contents->dimensions),
+        .prefixes = prefixes_text(arena, component, contents->prefixes),
+        .value = expr_as_line(arena, contents->binding.value.expr),
+        .start = expr_as_line(arena, attribute_of(contents, ATTRIBUTE_START)),
+        .unit = unit && unit->kind == AST_STRING ? single_line(arena, unit->string)
+                                                 : expr_as_line(arena, unit),
+        .condition = expr_as_line(arena, contents->condition.expr),
+        .description = single_line(arena, component->declaration->description.text),
         .is_optional = contents->condition.expr || contents->prefixes & AST_PREFIX_DYNAMIC,
     };
     return true;
-}
-
-void class_print_heading(const Browser *browser, Text *text, Instance *class)
-{
-    const char *description = class_description(browser, class);
-    text_addf(text, "%s %s%s%s\n", class_kind(browser->arena, class->declaration->definition),
-              instance_path(browser->tree, class), *description ? ": " : "", description);
 }
