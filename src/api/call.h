@@ -19,6 +19,13 @@ typedef struct Call {
     mm_status status;  /* by the first error, unless the work sets it */
 } Call;
 
+/* Starts a call for a client that has an arena and a landing of its own. That client passes `diags`
+ * to functions of the library, and then calls call_report. */
+static inline Call call_start(Arena *arena, mm_reporter *reporter)
+{
+    return (Call){.arena = arena, .reporter = reporter, .diags.arena = arena};
+}
+
 /* Does `work`, and reports what it found. */
 mm_status call_make(Call *call, void (*work)(Call *call));
 

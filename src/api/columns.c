@@ -1,4 +1,3 @@
-#include "api/pattern.h"
 #include "api/run.h"
 
 #include <string.h>
@@ -87,7 +86,8 @@ static void take_defaults(const Chooser *chooser)
 }
 
 /* An array's own name stands for all of its elements. */
-static bool take_matching(const Chooser *chooser, const Pattern *pattern, const Variable *variable)
+static bool take_matching(const Chooser *chooser, const NamePattern *pattern,
+                          const Variable *variable)
 {
     if (!is_number(variable) || strncmp(variable->name, pattern->text, pattern->stem) != 0)
         return false;
@@ -107,7 +107,8 @@ static bool take_matching(const Chooser *chooser, const Pattern *pattern, const 
 }
 
 /* Gives a hint where the pattern was evidently aimed at this variable. */
-static bool explain_miss(const Chooser *chooser, const Pattern *pattern, const Variable *variable)
+static bool explain_miss(const Chooser *chooser, const NamePattern *pattern,
+                         const Variable *variable)
 {
     Diags *diags = &chooser->call->diags;
     size_t length = strlen(pattern->text);
@@ -128,7 +129,7 @@ static bool explain_miss(const Chooser *chooser, const Pattern *pattern, const V
     return true;
 }
 
-static void refuse_pattern(const Chooser *chooser, const Pattern *pattern)
+static void refuse_pattern(const Chooser *chooser, const NamePattern *pattern)
 {
     call_refuse(chooser->call, "no variable matches '%s'", pattern->text);
     Nearest nearest = {.wanted = pattern->text};
@@ -141,7 +142,7 @@ static void refuse_pattern(const Chooser *chooser, const Pattern *pattern)
         diag_hint(&chooser->call->diags, "did you mean '%s'?", nearest.best);
 }
 
-static void take_pattern(const Chooser *chooser, const Pattern *pattern)
+static void take_pattern(const Chooser *chooser, const NamePattern *pattern)
 {
     bool found = strcmp(pattern->text, "time") == 0;
     VEC_EACH (id, chooser->candidates)
@@ -173,7 +174,7 @@ bool columns_choose(Call *call, const char *const *patterns, const Executable *e
     for (; patterns && *patterns; patterns++) {
         const char *list = *patterns;
         do {
-            Pattern pattern = pattern_read(arena, &list);
+            NamePattern pattern = pattern_read(arena, &list);
             take_pattern(&chooser, &pattern);
         } while (*list);
     }

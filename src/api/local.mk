@@ -5,14 +5,11 @@ libminimo_a_SOURCES += \
 	src/api/facts.c \
 	src/api/linear.c \
 	src/api/load.c \
-	src/api/measure.c \
 	src/api/model.c \
 	src/api/observe.c \
-	src/api/pattern.c \
 	src/api/preset.c \
 	src/api/reading.c \
-	src/api/report.c \
-	src/api/report_value.c \
+	src/api/result_layout.c \
 	src/api/run.c \
 	src/api/session.c \
 	src/api/session_result.c \

@@ -3,7 +3,6 @@
 #ifndef MINIMO_API_TOOLKIT_H
 #define MINIMO_API_TOOLKIT_H
 
-#include "api/pattern.h"
 #include "base/arena.h"
 #include "base/dynamic.h"
 #include "base/limit.h"
@@ -11,6 +10,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "base/vec.h"
+#include "results/name_pattern.h"
 
 /* From some fixed instant. */
 double clock_seconds(void);

@@ -3,10 +3,10 @@
  *
  *   tools.h     translating in stages, reading classes, and facts about a model or a run
  *   observe.h   the signals of a run, to draw it and to steer it
- *   report.h    numbers that sum up a run; measure.h has what can be read off one signal
+ *   result_layout.h  the columns of a run, as a result that has no rows yet
  *   linear.h    a model's derivatives at an operating point
  *   session.h   a prompt; session_result.c has the run that it remembers
- *   toolkit.h   the parts of base/ that it may use too, and the wildcards of pattern.h
+ *   toolkit.h   the parts of base/ that it may use too
  *
  *   call.c      one call into the library: its status, its diagnostics, running out of memory
  *   load.c      from a SOURCE to the classes that it names

@@ -12,6 +12,7 @@
  *   verify.h  assertions, and the verifiers of test builds
  *   limit.h   all the limits that a user can meet
  *   files.h   paths and folders
+ *   mat4.h    the matrices in a MAT file of version 4
  *   uri.h     files named by URI
  *   process.h running another program
  *   dynamic.h libraries that are loaded on demand, by the names in sonames.h

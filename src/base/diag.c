@@ -68,6 +68,16 @@ void diag_unsupported(Diags *diags, Span span, const char *format, ...)
     diag_report(diags, DIAG_UNSUPPORTED, span, "minimo does not support %s yet", feature);
 }
 
+bool diag_refuse(Diags *diags, const char *hint, const char *format, ...)
+{
+    const char *text;
+    FORMAT_ARGUMENTS(text, diags->arena, format);
+    add(diags, DIAG_WRONG_REQUEST, (Span){0}, text);
+    if (hint)
+        diag_hint(diags, "%s", hint);
+    return false;
+}
+
 void diag_note(Diags *diags, Span span, const char *format, ...)
 {
     if (diags->dropping)

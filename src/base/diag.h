@@ -47,6 +47,10 @@ void diag_warning(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(
 /* Takes the feature as a noun; the message reads "minimo does not support FEATURE yet". */
 void diag_unsupported(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Reports a DIAG_WRONG_REQUEST that has no place in a source, and returns false. `hint` may be
+ * NULL. */
+bool diag_refuse(Diags *diags, const char *hint, const char *format, ...) PRINTF_LIKE(3, 4);
+
 /* A further place for the latest error or warning. For a note on its own, use diag_report. */
 void diag_note(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 

@@ -5,6 +5,7 @@ libminimo_a_SOURCES += \
 	src/base/files.c \
 	src/base/indices.c \
 	src/base/map.c \
+	src/base/mat4.c \
 	src/base/name.c \
 	src/base/number.cc \
 	src/base/process.c \

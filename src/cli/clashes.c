@@ -65,7 +65,7 @@ static bool spare_input(const char *path, const Target *target, mm_reporter *rep
 {
     if (!leads_to(path, target))
         return true;
-    return output_has_extension(path, ".mo")
+    return path_has_extension(path, ".mo")
                ? output_refuse_source(target->path, reporter)
                : complain(reporter, "give the result another name",
                           "minimo does not write over its input, '%s'", path);

@@ -11,7 +11,6 @@
  *   signals.c   Ctrl-C
  *   collector.h text that the library gives in pieces
  *   stats.c     --stats
- *   formats/    CSV and MAT files, written and read
  *   plot/       figures, and the command `plot`
  * The commands:
  *   simulate/   `simulate`; live/ has its --live
@@ -24,6 +23,7 @@
 #ifndef MINIMO_CLI_CLI_H
 #define MINIMO_CLI_CLI_H
 
+#include "api/call.h"
 #include "api/toolkit.h"
 #include "api/tools.h"
 

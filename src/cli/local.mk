@@ -14,13 +14,6 @@ minimo_SOURCES += \
 	src/cli/stats.c \
 	src/cli/tables.c \
 	src/cli/diagram/command.c \
-	src/cli/formats/csv.c \
-	src/cli/formats/mat.c \
-	src/cli/formats/mat_reader.c \
-	src/cli/formats/mat_rows.c \
-	src/cli/formats/records.c \
-	src/cli/formats/result.c \
-	src/cli/formats/table.c \
 	src/cli/linear/command.c \
 	src/cli/linear/export.c \
 	src/cli/linear/margins.c \
@@ -31,6 +24,7 @@ minimo_SOURCES += \
 	src/cli/linear/transfer.c \
 	src/cli/simulate/command.c \
 	src/cli/simulate/display.c \
+	src/cli/simulate/files.c \
 	src/cli/simulate/inputs.c \
 	src/cli/simulate/progress.c \
 	src/cli/simulate/summary.c \
@@ -106,9 +100,6 @@ minimo_SOURCES += src/cli/repl/editor.c
 else
 minimo_SOURCES += src/cli/repl/no_editor.c
 endif
-check_PROGRAMS += tests/unit/test_table
-tests_unit_test_table_SOURCES = tests/unit/test_table.c src/cli/messages.c src/cli/formats/records.c \
-	src/cli/formats/table.c
 check_PROGRAMS += tests/unit/test_figure
 tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
 	src/cli/plot/track.c src/cli/plot/view.c

@@ -40,7 +40,9 @@ static mm_status obey(Arena *arena, char *const arguments[])
     mm_status status = MM_WRONG_REQUEST;
     if (request_read(&request, arena, arguments, &messages.reporter))
         status = serve(&request, &messages.reporter);
-    if (!output_close(&(Output){.file = stdout, .path = "-"}, &messages.reporter))
+    Stream standard_output = {.file = stdout};
+    stream_flush(&standard_output);
+    if (!output_check_written(&standard_output, &messages.reporter))
         status = MM_WRONG_REQUEST;
     messages_finish(&messages);
     return status;

@@ -1,55 +1,38 @@
-/* output.h: a file for results. Opening it changes nothing in it, so that a mistake found later
- * in the command line leaves the earlier result alone. From a write until the next rest, a signal
- * waits, so that the file never ends within a row or a picture. */
+/* output.h: opens and closes the files that commands write, with a message for whatever goes wrong.
+ * The path "-" means standard output. A signal that would end the program waits while one of these
+ * streams is within a record, so a file never ends in the middle of a row or a picture.
+ * Each function that returns a bool returns false after a message. */
 #ifndef MINIMO_CLI_OUTPUT_H
 #define MINIMO_CLI_OUTPUT_H
 
 #include "cli/cli.h"
+#include "results/stream.h"
 
-#include <stdio.h>
+/* The path may be NULL. */
+bool is_standard_output(const char *path);
 
-/* A zeroed one is closed. */
-typedef struct {
-    FILE *file;
-    const char *path; /* "-" is standard output */
-    int error;        /* the errno of the first write that failed */
-    bool is_busy;     /* it has not rested since the latest write */
-    bool is_unused;   /* opening has made the file, and nothing has begun in it */
-    bool is_source;   /* so a part of it would only stand in the way of the next try */
-} Output;
+/* Checks that the name suits a CSV file. The path may be NULL. */
+bool output_check_csv_name(const char *path, mm_reporter *reporter);
 
-bool output_has_extension(const char *path, const char *extension);
-
-/* Whether the name, if there is one, suits a CSV file. This can be asked before translation. */
-mm_status output_check_name(const char *path, mm_reporter *reporter);
-
-/* Returns false. */
-bool output_refuse_source(const char *path, mm_reporter *reporter);
-
-/* For a file that is written only at the end. False after a message. */
+/* Checks a file that is written only at the end of a command, without changing it. */
 bool output_check_writable(const char *path, mm_reporter *reporter);
 
-/* False after a message. Refuses a file that holds Modelica source, or that `model` names, as it
- * does one that it reads a table from. `model` may be NULL. */
-bool output_open(Output *output, const char *path, const mm_model *model, mm_reporter *reporter);
+/* Reports that the file holds Modelica source. */
+bool output_refuse_source(const char *path, mm_reporter *reporter);
 
-/* Likewise for Modelica source, which goes only into a file that does not exist yet. */
-bool output_create(Output *output, const char *path, mm_reporter *reporter);
+/* Refuses a file that holds Modelica source, and one that the model names, such as the file of one
+ * of its tables. `model` may be NULL. */
+bool output_open(Stream *stream, const char *path, const mm_model *model, mm_reporter *reporter);
 
-bool output_is_same_file(const Output *a, const Output *b);
+/* Opens a file for Modelica source, which must not exist yet. */
+bool output_create(Stream *stream, const char *path, mm_reporter *reporter);
 
-/* Empties the file. */
-void output_begin(Output *output);
+bool output_is_same_file(const Stream *a, const Stream *b);
 
-void output_write(Output *output, const char *bytes, size_t length);
+/* Reports a write that has failed. It is no failure if the reader of a pipe has left. */
+bool output_check_written(const Stream *stream, mm_reporter *reporter);
 
-/* What has been written so far is whole. */
-void output_rest(Output *output);
-
-/* The same, and it goes to the file now. */
-void output_flush(Output *output);
-
-/* False after a message, if a write has failed. A reader that has left is no failure. */
-bool output_close(Output *output, mm_reporter *reporter);
+/* Closes the stream, if it is open, and then does the same. */
+bool output_close(Stream *stream, mm_reporter *reporter);
 
 #endif

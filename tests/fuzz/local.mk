@@ -3,7 +3,6 @@ check_LIBRARIES += tests/fuzz/libfuzz.a
 tests_fuzz_libfuzz_a_SOURCES = tests/fuzz/forms.c tests/fuzz/fuzz.c tests/fuzz/mutate.c \
 	tests/fuzz/pieces.c tests/fuzz/replay.c
 FUZZ_LIBS = tests/fuzz/libfuzz.a libminimo.a $(PROGRAM_LIBS)
-TABLE_READER = src/cli/messages.c src/cli/formats/records.c src/cli/formats/table.c
 
 check_PROGRAMS += tests/fuzz/lexer
 tests_fuzz_lexer_LDADD = $(FUZZ_LIBS)
@@ -15,12 +14,9 @@ check_PROGRAMS += tests/fuzz/flattener
 tests_fuzz_flattener_LDADD = $(FUZZ_LIBS)
 
 check_PROGRAMS += tests/fuzz/table
-tests_fuzz_table_SOURCES = tests/fuzz/table.c $(TABLE_READER)
 tests_fuzz_table_LDADD = $(FUZZ_LIBS)
 
 check_PROGRAMS += tests/fuzz/result
-tests_fuzz_result_SOURCES = tests/fuzz/result.c $(TABLE_READER) src/cli/formats/mat_reader.c \
-	src/cli/output.c src/cli/signals.c src/cli/formats/result.c
 tests_fuzz_result_LDADD = $(FUZZ_LIBS)
 
 .PHONY: fuzz

@@ -1,29 +1,30 @@
 #include "fuzz.h"
 
-#include "cli/formats/result.h"
+#include "results/mat_result.h"
 
 #include <string.h>
 
-/* So that AddressSanitizer sees both ends. */
-static void touch(const Trajectory *trajectory, size_t rows)
+/* Reads both ends of a column, so that AddressSanitizer checks them. */
+static void touch(const ResultColumn *column, size_t rows)
 {
-    volatile double sum = (double)strlen(trajectory->name);
-    sum += trajectory_at(trajectory, 0) + trajectory_at(trajectory, rows - 1);
+    volatile double sum = (double)strlen(column->name);
+    sum += result_value(column, 0) + result_value(column, rows - 1);
     (void)sum;
 }
 
 /* The file's name has no extension to tell the format by, but only a MAT file has a NUL. */
 void fuzz(Arena *arena, const Source *input)
 {
-    Listener listener = fuzz_listener();
-    Result result = {.path = input->path};
+    Diags diags = {.arena = arena};
+    Result result = result_start(input->path);
     bool is_read = strlen(input->text) < input->length
-                       ? result_read_mat(&result, arena, &listener.reporter)
-                       : result_read(&result, arena, input->path, &listener.reporter);
-    assert(is_read == (listener.errors == 0));
-    if (!is_read || result.rows == 0)
+                       ? mat_result_read(&result, arena, input->path, &diags)
+                       : result_read(&result, arena, input->path, &diags);
+    assert(is_read == (diags.errors == 0));
+    size_t rows = result_row_count(&result);
+    if (!is_read || rows == 0)
         return;
-    touch(&result.time, result.rows);
+    touch(&result.time, rows);
     VEC_EACH (column, result.columns)
-        touch(column, result.rows);
+        touch(column, rows);
 }

@@ -1,22 +1,22 @@
 #include "fuzz.h"
 
-#include "cli/formats/table.h"
 #include "external/standard/matrix.h"
 #include "external/utilities.h"
 #include "plantuml/plantuml.h"
+#include "results/csv_table.h"
 
 #include <math.h>
 #include <string.h>
 
 static void read_table(Arena *arena, const Source *input)
 {
-    Listener listener = fuzz_listener();
-    Table *table = table_open(arena, input->path, &listener.reporter);
+    Diags diags = {.arena = arena};
+    CsvTable *table = csv_table_open(arena, input->path, &diags);
     assert(!table || table->time < table->columns.count);
-    for (bool has_row = table; has_row; has_row = table_next(table))
+    for (bool has_row = table; has_row; has_row = csv_table_next(table))
         for (uint32_t i = 0; i < table->columns.count; i++)
-            assert(table_is_text(table, i) || !isinf(table_number(table, i)));
-    assert((!table || table->has_failed) == (listener.errors > 0));
+            assert(csv_table_is_text(table, i) || !isinf(csv_table_number(table, i)));
+    assert((!table || table->has_failed) == (diags.errors > 0));
 }
 
 typedef Array MatrixReader(Arena *arena, const MatrixPlace *place, Span bytes);

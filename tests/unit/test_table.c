@@ -1,24 +1,14 @@
-#include "cli/formats/table.h"
+#include "results/csv_table.h"
 #include "unit.h"
 
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-typedef struct {
-    mm_reporter reporter;
-    Text text;
-} Transcript;
-
-static void transcribe(mm_reporter *self, const mm_diagnostic *diagnostic)
-{
-    text_add(&((Transcript *)self)->text, diagnostic->text);
-}
-
-static void add_column(Text *text, Table *table, uint32_t column)
+static void add_column(Text *text, CsvTable *table, uint32_t column)
 {
     if (*table->columns.items[column].name)
-        text_addf(text, " %.9g", table_number(table, column));
+        text_addf(text, " %.9g", csv_table_number(table, column));
 }
 
 /* The names and the numbers of the columns that have a name, or else the message. */
@@ -27,17 +17,18 @@ static const char *read_bytes(const char *bytes, size_t length)
     Arena *arena = unit_arena();
     int file = memfd_create("table", 0);
     ck_assert_int_eq(write(file, bytes, length), (ssize_t)length);
-    Transcript messages = {{transcribe}, {.arena = arena}};
-    Table *table = table_open(arena, text_format(arena, "/dev/fd/%d", file), &messages.reporter);
+    Diags diags = {.arena = arena};
+    CsvTable *table = csv_table_open(arena, text_format(arena, "/dev/fd/%d", file), &diags);
     close(file);
     Text text = {.arena = arena};
     for (uint32_t i = 0; table && i < table->columns.count; i++)
         if (*table->columns.items[i].name)
             text_addf(&text, "%s|", table->columns.items[i].name);
-    for (bool has_row = table; has_row; has_row = table_next(table))
+    for (bool has_row = table; has_row; has_row = csv_table_next(table))
         for (uint32_t i = 0; i < table->columns.count; i++)
             add_column(&text, table, i);
-    return text_string(messages.text.length > 0 ? &messages.text : &text);
+    ck_assert_uint_le(diags.list.count, 1);
+    return diags.list.count > 0 ? diags.list.items[0].text : text_string(&text);
 }
 
 static const char *read_text(const char *text)

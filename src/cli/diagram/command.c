@@ -6,11 +6,12 @@
 #include "cli/request.h"
 
 #include <string.h>
+#include <unistd.h>
 
-static mm_status write_whole(Output *output, const Text *text, mm_reporter *reporter)
+static mm_status write_whole(Stream *output, const Text *text, mm_reporter *reporter)
 {
-    output_begin(output);
-    output_write(output, text_string(text), text->length);
+    stream_begin(output);
+    stream_write(output, text_string(text), text->length);
     return output_close(output, reporter) ? MM_OK : MM_WRONG_REQUEST;
 }
 
@@ -40,7 +41,7 @@ mm_status diagram_command(const Request *request, mm_reporter *reporter)
         return status;
     bool is_picture = strcmp(format, "dot") != 0;
     Text picture = {.arena = request->arena};
-    Output output;
+    Stream output;
     if ((is_picture && !graphviz_draw(text_string(&dot.text), format, &picture, reporter)) ||
         !output_open(&output, path, NULL, reporter))
         return MM_WRONG_REQUEST;
@@ -53,8 +54,11 @@ mm_status import_command(const Request *request, mm_reporter *reporter)
     mm_status status = tool_import(request->operands.items[0], &model.sink, reporter);
     if (status != MM_OK)
         return status;
-    Output output;
+    Stream output;
     if (!output_create(&output, request->result_path ? request->result_path : "-", reporter))
         return MM_WRONG_REQUEST;
-    return write_whole(&output, &model.text, reporter);
+    status = write_whole(&output, &model.text, reporter);
+    if (status != MM_OK && output.path) /* a part of it would only stand in the way of a retry */
+        unlink(output.path);
+    return status;
 }

@@ -23,8 +23,8 @@ static bool check_request(const Request *request, mm_reporter *reporter)
                         "--plot needs a response");
     if (!path || strcmp(path, "-") == 0)
         return true;
-    if (output_has_extension(path, ".json") || output_has_extension(path, ".mat") ||
-        (has_response && output_has_extension(path, ".csv")))
+    if (path_has_extension(path, ".json") || path_has_extension(path, ".mat") ||
+        (has_response && path_has_extension(path, ".csv")))
         return output_check_writable(path, reporter);
     return complain(reporter, "the linear model is a .json or .mat file, a --response a .csv file",
                     "cannot write '%s' in that format", path);
@@ -105,19 +105,19 @@ static bool analyse(const Request *request, Findings *findings, mm_reporter *rep
 
 static bool holds_model(const char *path, const Response *response)
 {
-    return response->kind == RESPONSE_NONE || output_has_extension(path, ".json") ||
-           output_has_extension(path, ".mat");
+    return response->kind == RESPONSE_NONE || path_has_extension(path, ".json") ||
+           path_has_extension(path, ".mat");
 }
 
 static bool save(const char *path, const Findings *findings, const Response *response,
                  mm_reporter *reporter)
 {
-    Output output;
+    Stream output;
     if (!output_open(&output, path, NULL, reporter))
         return false;
     signals_hold(); /* a response is of no use in part */
-    output_begin(&output);
-    if (output_has_extension(path, ".mat"))
+    stream_begin(&output);
+    if (path_has_extension(path, ".mat"))
         findings_write_mat(findings, &output);
     else if (holds_model(path, response))
         findings_write_json(findings, &output);

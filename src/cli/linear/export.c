@@ -1,6 +1,6 @@
 /* The findings as JSON, and as a MAT file. */
-#include "cli/formats/mat.h"
 #include "cli/linear/findings.h"
+#include "results/mat_writer.h"
 
 #include <math.h>
 
@@ -105,7 +105,7 @@ static void add_margins(Text *json, const char *key, const char *unit, MarginLis
     text_add(json, "]");
 }
 
-void findings_write_json(const Findings *findings, Output *output)
+void findings_write_json(const Findings *findings, Stream *output)
 {
     const Linearization *model = &findings->model;
     Text json = {.arena = findings->arena};
@@ -132,10 +132,10 @@ void findings_write_json(const Findings *findings, Output *output)
         text_addf(&json, ",\n  \"closed_loop_stable\": %s", findings->is_stable ? "true" : "false");
     }
     text_add(&json, "\n}\n");
-    output_write(output, json.bytes, json.length);
+    stream_write(output, json.bytes, json.length);
 }
 
-static void write_block(Output *output, const char *name, Block block)
+static void write_block(Stream *output, const char *name, Block block)
 {
     mat_write_header(output, name, MAT_DOUBLES, block.rows, block.columns);
     for (size_t j = 0; j < block.columns; j++)
@@ -143,10 +143,10 @@ static void write_block(Output *output, const char *name, Block block)
             mat_write_double(output, *entry(block, i, j));
 }
 
-static void write_quantities(Arena *arena, Output *output, const char *names, const char *values,
+static void write_quantities(Arena *arena, Stream *output, const char *names, const char *values,
                              Quantities list)
 {
-    Strings strings = {0};
+    MatStrings strings = {0};
     mat_write_header(output, values, MAT_DOUBLES, list.count, 1);
     VEC_EACH (quantity, list) {
         mat_write_double(output, quantity->value);
@@ -155,7 +155,7 @@ static void write_quantities(Arena *arena, Output *output, const char *names, co
     mat_write_text_rows(output, names, strings);
 }
 
-static void write_margins(Output *output, const char *name, MarginList margins)
+static void write_margins(Stream *output, const char *name, MarginList margins)
 {
     mat_write_header(output, name, MAT_DOUBLES, margins.count, 2);
     VEC_EACH (margin, margins)
@@ -164,7 +164,7 @@ static void write_margins(Output *output, const char *name, MarginList margins)
         mat_write_double(output, margin->frequency);
 }
 
-void findings_write_mat(const Findings *findings, Output *output)
+void findings_write_mat(const Findings *findings, Stream *output)
 {
     write_block(output, "A", findings->system.a);
     write_block(output, "B", findings->system.b);

@@ -26,7 +26,7 @@ typedef struct {
 } Findings;
 
 void findings_print(const Findings *findings);
-void findings_write_json(const Findings *findings, Output *output);
-void findings_write_mat(const Findings *findings, Output *output);
+void findings_write_json(const Findings *findings, Stream *output);
+void findings_write_mat(const Findings *findings, Stream *output);
 
 #endif

@@ -1,7 +1,7 @@
 #include "cli/linear/response.h"
 
-#include "cli/formats/csv.h"
 #include "cli/messages.h"
+#include "results/csv_writer.h"
 
 #include <math.h>
 
@@ -89,7 +89,7 @@ bool response_find(Response *response, const Findings *findings, mm_reporter *re
     return true;
 }
 
-void response_write(const Response *response, Output *output)
+void response_write(const Response *response, Stream *output)
 {
     csv_write_text(output, "", response->kind == RESPONSE_BODE ? "frequency [rad/s]" : "time");
     VEC_EACH (curve, response->curves)
@@ -97,7 +97,7 @@ void response_write(const Response *response, Output *output)
     csv_end_row(output);
     for (size_t i = 0; i < response->abscissae.count; i++) {
         char first[NUMBER_TEXT_SIZE];
-        output_write(output, first,
+        stream_write(output, first,
                      (size_t)(number_write(first, response->abscissae.items[i]) - first));
         VEC_EACH (curve, response->curves)
             csv_write_number(output, isfinite(curve->values[i]) ? curve->values[i] : NAN);

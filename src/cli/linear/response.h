@@ -22,7 +22,7 @@ typedef struct {
 /* False after a message. */
 bool response_find(Response *response, const Findings *findings, mm_reporter *reporter);
 
-void response_write(const Response *response, Output *output);
+void response_write(const Response *response, Stream *output);
 Figure response_figure(const Response *response, const Findings *findings);
 
 #endif

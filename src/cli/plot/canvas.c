@@ -60,7 +60,7 @@ struct Canvas {
     cairo_t *context;
     Text text; /* the latest, made safe */
     Format format;
-    Output *output;
+    Stream *output;
     Point pen; /* the end of the latest line; NaN after a stroke */
 };
 
@@ -110,7 +110,7 @@ Canvas *canvas_new(Arena *arena, mm_reporter *reporter)
 /* The output remembers a write that fails. */
 static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsigned length)
 {
-    output_write(output, (const char *)bytes, length);
+    stream_write(output, (const char *)bytes, length);
     return CAIRO_STATUS_SUCCESS;
 }
 
@@ -124,7 +124,7 @@ static cairo_surface_t *new_surface(const Canvas *canvas, Point size)
         write_bytes, canvas->output, size.x, size.y);
 }
 
-void canvas_begin(Canvas *canvas, Format format, Point size, Output *output)
+void canvas_begin(Canvas *canvas, Format format, Point size, Stream *output)
 {
     canvas->format = format;
     canvas->output = output;

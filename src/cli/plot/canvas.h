@@ -35,7 +35,7 @@ typedef struct {
 Canvas *canvas_new(Arena *arena, mm_reporter *reporter);
 
 /* Until the first canvas_begin and after canvas_end, text can be measured and nothing shows. */
-void canvas_begin(Canvas *canvas, Format format, Point size, Output *output);
+void canvas_begin(Canvas *canvas, Format format, Point size, Stream *output);
 
 /* NULL, or cairo's reason for failing. */
 const char *canvas_end(Canvas *canvas);

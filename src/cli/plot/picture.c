@@ -37,10 +37,10 @@ Picture *picture_new(Arena *arena, const char *path, mm_reporter *reporter)
 
 bool picture_write(Picture *picture, const Figure *figure)
 {
-    Output output;
+    Stream output;
     if (!output_open(&output, picture->path, NULL, picture->reporter))
         return false;
-    output_begin(&output);
+    stream_begin(&output);
     canvas_begin(picture->canvas, picture->format, page_draw(picture->canvas, figure), &output);
     page_draw(picture->canvas, figure);
     const char *failure = canvas_end(picture->canvas);

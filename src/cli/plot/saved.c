@@ -1,9 +1,9 @@
 /* The command `plot`: saved results, one over the other. */
-#include "cli/formats/result.h"
-#include "cli/formats/table.h"
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/plot/recording.h"
+#include "results/csv_table.h"
+#include "results/results.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ enum {
 /* A table is read a row at a time, and a MAT file as a whole. */
 typedef struct {
     const char *path;
-    Table *table; /* or NULL */
+    CsvTable *table; /* or NULL */
     Result matrix;
     size_t row; /* of that */
     Signal time;
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     Feed feed;
     Arena *arena;
+    Call call;
     VEC(Saved) files;
     Signals signals;
     Signals candidates;   /* all of them but times, parameters and columns of words */
@@ -42,14 +43,14 @@ static Signal add_signal(Results *results, const Saved *saved, const char *name,
 
 static bool open_table(Results *results, Saved *saved)
 {
-    const Table *table = saved->table =
-        table_open(results->arena, saved->path, results->recording.reporter);
+    const CsvTable *table = saved->table =
+        csv_table_open(results->arena, saved->path, &results->call.diags);
     for (uint32_t i = 0; table && i < table->columns.count; i++) {
-        const TableColumn *column = &table->columns.items[i];
+        const CsvColumn *column = &table->columns.items[i];
         Signal signal = add_signal(results, saved, column->name, column->unit);
         if (i == table->time)
             saved->time = signal;
-        else if (*signal.name && table_is_text(table, i))
+        else if (*signal.name && csv_table_is_text(table, i))
             advise(results->recording.reporter, MM_NOTE,
                    "the column '%s' of '%s' begins with words, so it is passed over", signal.name,
                    saved->path);
@@ -62,11 +63,11 @@ static bool open_table(Results *results, Saved *saved)
 static bool open_matrix(Results *results, Saved *saved)
 {
     Result *matrix = &saved->matrix;
-    if (!result_read(matrix, results->arena, saved->path, results->recording.reporter))
+    if (!result_read(matrix, results->arena, saved->path, &results->call.diags))
         return false;
     VEC_EACH (column, matrix->columns) {
         Signal signal = add_signal(results, saved, column->name, NULL);
-        if (column->stride > 0)
+        if (!column->is_parameter)
             VEC_PUSH(results->arena, results->candidates, signal);
     }
     VEC_PUSH(results->arena, matrix->columns, matrix->time);
@@ -77,13 +78,13 @@ static bool open_matrix(Results *results, Saved *saved)
 static bool open_result(Results *results, const char *path)
 {
     Saved saved = {.path = path, .first = results->signals.count};
-    bool is_open = (output_has_extension(path, ".mat") ? open_matrix : open_table)(results, &saved);
+    bool is_open = (path_has_extension(path, ".mat") ? open_matrix : open_table)(results, &saved);
     saved.end = results->signals.count;
     VEC_PUSH(results->arena, results->files, saved);
     return is_open;
 }
 
-static bool find_pattern(Results *results, const Pattern *pattern, Signals *found)
+static bool find_pattern(Results *results, const NamePattern *pattern, Signals *found)
 {
     uint32_t before = found->count;
     Nearest nearest = {.wanted = pattern->text};
@@ -103,7 +104,7 @@ static bool find(Feed *self, const char *patterns, Signals *found)
 {
     Results *results = (Results *)self;
     do {
-        Pattern pattern = pattern_read(results->arena, &patterns);
+        NamePattern pattern = pattern_read(results->arena, &patterns);
         if (!find_pattern(results, &pattern, found))
             return false;
     } while (*patterns);
@@ -116,8 +117,8 @@ static double value(Feed *self, const Signal *signal)
     if (signal->index < saved->first || signal->index >= saved->end)
         return NAN;
     uint32_t column = signal->index - saved->first;
-    return saved->table ? table_number(saved->table, column)
-                        : trajectory_at(&saved->matrix.columns.items[column], saved->row);
+    return saved->table ? csv_table_number(saved->table, column)
+                        : result_value(&saved->matrix.columns.items[column], saved->row);
 }
 
 static bool is_derivative(const Signal *signal)
@@ -159,15 +160,15 @@ static bool choose(Results *results, const Request *request)
 
 static bool read_rows(Results *results, Saved *saved)
 {
-    Table *table = saved->table;
+    CsvTable *table = saved->table;
     results->present = saved;
     results->recording.time = NAN;
     do {
         double time = value(&results->feed, &saved->time);
         if (table && isnan(time))
-            return table_refuse(table, NULL, "the row has no '%s'", saved->time.name);
+            return csv_table_refuse(table, NULL, "the row has no '%s'", saved->time.name);
         recording_take(&results->recording, time);
-    } while (table ? table_next(table) : ++saved->row < saved->matrix.rows);
+    } while (table ? csv_table_next(table) : ++saved->row < result_row_count(&saved->matrix));
     return !table || !table->has_failed;
 }
 
@@ -189,10 +190,14 @@ mm_status plot_command(const Request *request, mm_reporter *reporter)
     Arena *arena = request->arena;
     const char *path = request->plot_path;
     Picture *picture = path ? picture_new(arena, path, reporter) : NULL;
-    Results results = {
-        .feed = {find, value}, .arena = arena, .has_many = request->operands.count > 1};
+    Results results = {.feed = {find, value},
+                       .arena = arena,
+                       .call = call_start(arena, reporter),
+                       .has_many = request->operands.count > 1};
     results.recording = recording_start(arena, &results.feed, reporter);
-    if ((path && !picture) || !record(&results, request))
+    bool is_recorded = (!path || picture) && record(&results, request);
+    call_report(&results.call);
+    if (!is_recorded)
         return MM_WRONG_REQUEST;
     return recording_show(&results.recording, picture, 0) ? MM_OK : MM_WRONG_REQUEST;
 }

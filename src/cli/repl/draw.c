@@ -28,7 +28,7 @@ static bool names_column(const Repl *repl, const char *word, const char *name)
     if (tool_find_item(repl->prompt.session, TOOL_VARIABLES, word).name)
         return false;
     size_t length = strlen(word);
-    Pattern pattern = pattern_read(repl->arena, &(const char *){word});
+    NamePattern pattern = pattern_read(repl->arena, &(const char *){word});
     return pattern_matches(&pattern, name) ||
            (strncmp(name, word, length) == 0 && name[length] == '[' &&
             name[strlen(name) - 1] == ']');

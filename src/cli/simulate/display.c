@@ -3,6 +3,7 @@
 #include "api/observe.h"
 #include "cli/live/live.h"
 #include "cli/messages.h"
+#include "cli/output.h"
 #include "cli/plot/choice.h"
 #include "cli/simulate/progress.h"
 
@@ -66,11 +67,6 @@ static void report(mm_reporter *self, const mm_diagnostic *diagnostic)
     progress_hide(&display->progress);
     display->next.reporter->report(display->next.reporter, diagnostic);
     progress_allow();
-}
-
-static bool is_standard_output(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
 }
 
 static bool has_rows_on_terminal(const Request *request)

@@ -9,9 +9,10 @@
 static bool read_header(Inputs *inputs)
 {
     const Request *request = inputs->request;
-    mm_reporter *reporter = inputs->reporter;
     const char *path = request->input_path;
-    const Table *table = inputs->table = table_open(request->arena, path, reporter);
+    const CsvTable *table = inputs->table =
+        csv_table_open(request->arena, path, &inputs->call.diags);
+    call_report(&inputs->call);
     if (!table)
         return false;
     inputs->names = ARENA_ARRAY(request->arena, const char *, table->columns.count + 1);
@@ -24,7 +25,7 @@ static bool read_header(Inputs *inputs)
 
 static bool check_column(const Inputs *inputs, const ToolInput *input)
 {
-    const Table *table = inputs->table;
+    const CsvTable *table = inputs->table;
     const char *name = inputs->names[input->column];
     const char *unit = table->columns.items[input->column].unit;
     if (unit && input->unit && strcmp(unit, input->unit) != 0)
@@ -44,7 +45,7 @@ static bool check_column(const Inputs *inputs, const ToolInput *input)
 
 static bool match_columns(Inputs *inputs, const mm_model *model)
 {
-    const Table *table = inputs->table;
+    const CsvTable *table = inputs->table;
     bool *is_used = ARENA_ARRAY(inputs->request->arena, bool, table->columns.count);
     for (ToolInput input; tool_model_input(model, inputs->driven.count, &input);) {
         if (!check_column(inputs, &input))
@@ -68,18 +69,18 @@ static bool match_columns(Inputs *inputs, const mm_model *model)
 
 static bool read_cell(Inputs *inputs, const ToolInput *input)
 {
-    Table *table = inputs->table;
+    CsvTable *table = inputs->table;
     const char *name = table->columns.items[input->column].name;
-    double value = table_number(table, (uint32_t)input->column);
+    double value = csv_table_number(table, (uint32_t)input->column);
     VEC_PUSH(inputs->request->arena, inputs->cells, value);
     if (table->has_failed)
         return false;
     if (!isfinite(value))
-        return table_refuse(table, "fill in the cell, or remove the row", "'%s' has no value",
-                            name);
+        return csv_table_refuse(table, "fill in the cell, or remove the row", "'%s' has no value",
+                                name);
     if ((input->is_whole && value != trunc(value)) || (input->is_boolean && value != (value > 0)))
-        return table_refuse(table, NULL, "the input '%s' takes %s, not %g", name,
-                            input->is_boolean ? "0 or 1" : "whole numbers", value);
+        return csv_table_refuse(table, NULL, "the input '%s' takes %s, not %g", name,
+                                input->is_boolean ? "0 or 1" : "whole numbers", value);
     return true;
 }
 
@@ -99,8 +100,9 @@ static bool read_row(Inputs *inputs)
     if (!read_cell(inputs, &(ToolInput){.column = inputs->table->time}))
         return false;
     if (VEC_LAST(inputs->cells) < earlier)
-        return table_refuse(inputs->table, "sort the rows by their times",
-                            "the time goes back, from %g to %g", earlier, VEC_LAST(inputs->cells));
+        return csv_table_refuse(inputs->table, "sort the rows by their times",
+                                "the time goes back, from %g to %g", earlier,
+                                VEC_LAST(inputs->cells));
     VEC_EACH (input, inputs->driven)
         if (!read_cell(inputs, input))
             return false;
@@ -111,15 +113,16 @@ static bool read_rows(Inputs *inputs, const mm_model *model)
 {
     if (!match_columns(inputs, model))
         return false;
-    while (read_row(inputs) && table_next(inputs->table))
+    while (read_row(inputs) && csv_table_next(inputs->table))
         continue;
+    call_report(&inputs->call);
     return !inputs->table->has_failed;
 }
 
 mm_status inputs_translate(Inputs *inputs, const Request *request, mm_reporter *reporter,
                            mm_model **model)
 {
-    *inputs = (Inputs){request, reporter, .table = NULL};
+    *inputs = (Inputs){request, reporter, .call = call_start(request->arena, reporter)};
     *model = NULL;
     if (request->input_path && !read_header(inputs))
         return MM_WRONG_REQUEST;

@@ -2,13 +2,14 @@
 #ifndef MINIMO_CLI_SIMULATE_INPUTS_H
 #define MINIMO_CLI_SIMULATE_INPUTS_H
 
-#include "cli/formats/table.h"
 #include "cli/request.h"
+#include "results/csv_table.h"
 
 typedef struct {
     const Request *request;
     mm_reporter *reporter;
-    Table *table;       /* or NULL */
+    Call call;          /* collects the errors in the table */
+    CsvTable *table;    /* or NULL */
     const char **names; /* by column, for ToolSource.tabled */
     VEC(ToolInput) driven;
     VEC(double) cells;

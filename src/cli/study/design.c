@@ -1,18 +1,19 @@
 #include "cli/study/design.h"
 
-#include "cli/formats/table.h"
 #include "cli/messages.h"
+#include "results/csv_table.h"
 
 #include <math.h>
 #include <string.h>
 
 /* A column of words labels the cases, and one without a name is a margin. */
-static IndexList choose_columns(Design *design, Arena *arena, Table *table, mm_reporter *reporter)
+static IndexList choose_columns(Design *design, Arena *arena, CsvTable *table,
+                                mm_reporter *reporter)
 {
     IndexList chosen = {0};
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const char *name = table->columns.items[i].name;
-        if (table_is_text(table, i)) {
+        if (csv_table_is_text(table, i)) {
             advise(reporter, MM_WARNING, "the column '%s' of '%s' holds words, so it sets nothing",
                    name, table->path);
         } else if (*name) {
@@ -23,25 +24,31 @@ static IndexList choose_columns(Design *design, Arena *arena, Table *table, mm_r
     return chosen;
 }
 
-static bool read_table(Design *design, Arena *arena, const char *path, mm_reporter *reporter)
+static bool read_rows(Design *design, Arena *arena, CsvTable *table, mm_reporter *reporter)
 {
-    Table *table = table_open(arena, path, reporter);
-    if (!table)
-        return false;
     IndexList chosen = choose_columns(design, arena, table, reporter);
     design->width = chosen.count;
     if (chosen.count == 0)
         return complain(reporter, "its header names what each column sets",
-                        "'%s' has no column of numbers", path);
+                        "'%s' has no column of numbers", table->path);
     do {
         VEC_EACH (column, chosen) {
-            VEC_PUSH(arena, design->table, table_number(table, *column));
+            VEC_PUSH(arena, design->table, csv_table_number(table, *column));
             if (isnan(VEC_LAST(design->table)) && !table->has_failed)
-                table_refuse(table, "each case needs a value in each column", "'%s' has no value",
-                             table->columns.items[*column].name);
+                csv_table_refuse(table, "each case needs a value in each column",
+                                 "'%s' has no value", table->columns.items[*column].name);
         }
-    } while (table_next(table));
+    } while (csv_table_next(table));
     return !table->has_failed;
+}
+
+static bool read_table(Design *design, Arena *arena, const char *path, mm_reporter *reporter)
+{
+    Call call = call_start(arena, reporter);
+    CsvTable *table = csv_table_open(arena, path, &call.diags);
+    bool is_read = table && read_rows(design, arena, table, reporter);
+    call_report(&call);
+    return is_read;
 }
 
 static bool read_factors(Design *design, const Request *request, mm_reporter *reporter)

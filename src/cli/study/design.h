@@ -7,7 +7,7 @@
 
 typedef struct {
     VariedList varied; /* the columns of the table, and then the factors */
-    ToolNumbers table; /* row by row */
+    NumberList table;  /* row by row */
     uint32_t width;    /* of the table */
     VEC(Factor) factors;
     size_t samples;

@@ -1,12 +1,12 @@
 #include "cli/study/measured.h"
 
-#include "cli/formats/table.h"
 #include "cli/messages.h"
+#include "results/csv_table.h"
 
 #include <math.h>
 #include <string.h>
 
-static bool names_variable(const Study *study, const Table *table, const TableColumn *column)
+static bool names_variable(const Study *study, const CsvTable *table, const CsvColumn *column)
 {
     ToolSignals found;
     insist(study->request->arena, tool_find_signals(study->probe, column->name, NULL, &found));
@@ -25,42 +25,43 @@ static bool names_variable(const Study *study, const Table *table, const TableCo
 }
 
 /* The columns of the table, one for each of the signals. */
-static IndexList match_columns(Measured *measured, Study *study, const Table *table)
+static IndexList match_columns(Measured *measured, Study *study, const CsvTable *table)
 {
     Arena *arena = study->request->arena;
     IndexList matched = {0};
     for (uint32_t i = 0; i < table->columns.count; i++) {
-        const TableColumn *column = &table->columns.items[i];
+        const CsvColumn *column = &table->columns.items[i];
         if (i == table->time || !*column->name || !names_variable(study, table, column))
             continue;
         VEC_PUSH(arena, matched, i);
         VEC_PUSH(arena, measured->signals,
-                 (Measurement){.column = tool_report_column(&study->reports, column->name)});
+                 (Measurement){.column = report_set_column(&study->reports, column->name)});
     }
     return matched;
 }
 
-static bool check_time(const Study *study, Table *table, double time)
+static bool check_time(const Study *study, CsvTable *table, double time)
 {
     ToolSpan span = tool_run_span(study->probe);
     if (isnan(time))
-        return !table->has_failed && table_refuse(table, NULL, "this row has values, but no time");
+        return !table->has_failed &&
+               csv_table_refuse(table, NULL, "this row has values, but no time");
     if (time < span.start)
-        return table_refuse(table, "start sooner, with --tstart",
-                            "the time %g is before the run's start at %g", time, span.start);
+        return csv_table_refuse(table, "start sooner, with --tstart",
+                                "the time %g is before the run's start at %g", time, span.start);
     return !study->request->stop_time.given || time <= span.stop ||
-           table_refuse(table, "without --tstop, the run ends with the data",
-                        "the time %g is after the run's end at %g", time, span.stop);
+           csv_table_refuse(table, "without --tstop, the run ends with the data",
+                            "the time %g is after the run's end at %g", time, span.stop);
 }
 
-static void read_row(Measured *measured, Study *study, Table *table, IndexList matched)
+static void read_row(Measured *measured, Study *study, CsvTable *table, IndexList matched)
 {
     Arena *arena = study->request->arena;
     for (uint32_t i = 0; i < matched.count; i++) {
-        double value = table_number(table, matched.items[i]);
+        double value = csv_table_number(table, matched.items[i]);
         if (isnan(value))
             continue;
-        double time = table_number(table, table->time);
+        double time = csv_table_number(table, table->time);
         if (!check_time(study, table, time))
             return;
         VEC_PUSH(arena, measured->signals.items[i].times, time);
@@ -71,13 +72,9 @@ static void read_row(Measured *measured, Study *study, Table *table, IndexList m
     }
 }
 
-bool measured_read(Measured *measured, Study *study, const char *path)
+static bool read_rows(Measured *measured, Study *study, CsvTable *table)
 {
-    *measured = (Measured){.last_time = -INFINITY};
-    Table *table = table_open(study->request->arena, path, study->reporter);
-    if (!table)
-        return false;
-    const TableColumn *time = &table->columns.items[table->time];
+    const CsvColumn *time = &table->columns.items[table->time];
     if (time->unit && strcmp(time->unit, "s") != 0)
         advise(study->reporter, MM_WARNING, "the column '%s' is in %s, but is read as seconds",
                time->name, time->unit);
@@ -85,11 +82,21 @@ bool measured_read(Measured *measured, Study *study, const char *path)
     if (matched.count == 0)
         return complain(study->reporter,
                         "it needs a column 'time', and others named like variables",
-                        "'%s' holds no measurement of the model's variables", path);
+                        "'%s' holds no measurement of the model's variables", table->path);
     do
         read_row(measured, study, table, matched);
-    while (table_next(table));
+    while (csv_table_next(table));
     return !table->has_failed;
+}
+
+bool measured_read(Measured *measured, Study *study, const char *path)
+{
+    *measured = (Measured){.last_time = -INFINITY};
+    Call call = call_start(study->request->arena, study->reporter);
+    CsvTable *table = csv_table_open(call.arena, path, &call.diags);
+    bool is_read = table && read_rows(measured, study, table);
+    call_report(&call);
+    return is_read;
 }
 
 void measured_residuals(const Measured *measured, const Outcome *outcome, double *residuals)
@@ -97,6 +104,6 @@ void measured_residuals(const Measured *measured, const Outcome *outcome, double
     VEC_EACH (signal, measured->signals) {
         Waveform simulated = outcome_signal(outcome, signal->column);
         for (uint32_t i = 0; i < signal->times.count; i++)
-            *residuals++ = measure_at(simulated, signal->times.items[i]) - signal->values.items[i];
+            *residuals++ = waveform_at(simulated, signal->times.items[i]) - signal->values.items[i];
     }
 }

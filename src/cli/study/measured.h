@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t column; /* of the study's outcomes */
-    ToolNumbers times, values;
+    NumberList times, values;
 } Measurement;
 
 typedef struct {

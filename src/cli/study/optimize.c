@@ -147,8 +147,7 @@ static bool read_objective(Optimization *optimization)
         return complain(study->reporter, "as in --minimize 'integral(error^2)'",
                         "`minimo optimize` needs one of --minimize and --maximize");
     optimization->sign = least ? 1 : -1;
-    return tool_add_report(&study->reports, least ? least : most,
-                           least ? "--minimize" : "--maximize", study->reporter) == MM_OK;
+    return study_add_report(study, least ? least : most, least ? "--minimize" : "--maximize");
 }
 
 mm_status optimize_command(const Request *request, mm_reporter *reporter)

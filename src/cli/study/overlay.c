@@ -22,7 +22,7 @@ static bool add_asked(Overlay *overlay, Study *study, const char *patterns)
         return complain(study->reporter, NULL,
                         "--y names more than the %d signals that fit a figure", MOST_PANELS);
     VEC_EACH (signal, found)
-        add_panel(overlay, study, signal, tool_report_column(&study->reports, signal->name));
+        add_panel(overlay, study, signal, report_set_column(&study->reports, signal->name));
     return true;
 }
 

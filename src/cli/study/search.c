@@ -1,9 +1,9 @@
 #include "cli/study/search.h"
 
-#include "cli/formats/csv.h"
 #include "cli/messages.h"
 #include "cli/study/factor.h"
 #include "cli/study/pool.h"
+#include "results/csv_writer.h"
 
 #include <math.h>
 #include <string.h>
@@ -230,7 +230,7 @@ const double *search_best(const Search *search)
 
 void search_write_row(Search *search, const char *name, double value, double other)
 {
-    Output *output = &search->study.output;
+    Stream *output = &search->study.output;
     csv_write_text(output, "", name);
     csv_write_number(output, value);
     csv_write_number(output, other);
@@ -239,8 +239,8 @@ void search_write_row(Search *search, const char *name, double value, double oth
 
 void search_write(Search *search, const double *point, const char *heading, const double *others)
 {
-    Output *output = &search->study.output;
-    output_begin(output);
+    Stream *output = &search->study.output;
+    stream_begin(output);
     csv_write_text(output, "", "name");
     csv_write_text(output, ",", "value");
     csv_write_text(output, ",", heading);

@@ -36,6 +36,14 @@ static bool check_output(const char *path, mm_reporter *reporter)
     return true;
 }
 
+bool study_add_report(Study *study, const char *text, const char *label)
+{
+    Call call = call_start(study->reports.arena, study->reporter);
+    bool is_added = report_set_add(&study->reports, text, label, &call.diags);
+    call_report(&call);
+    return is_added;
+}
+
 bool study_start(Study *study, const Request *request, mm_reporter *reporter)
 {
     *study = (Study){.request = request,
@@ -46,8 +54,7 @@ bool study_start(Study *study, const Request *request, mm_reporter *reporter)
                      .reports.arena = request->arena};
     bool is_sound = check_output(request->result_path, reporter);
     for (size_t i = 0; i < request->reports.count; i++)
-        is_sound &= tool_add_report(&study->reports, request->reports.items[i], "--report",
-                                    reporter) == MM_OK;
+        is_sound &= study_add_report(study, request->reports.items[i], "--report");
     return is_sound;
 }
 
@@ -122,7 +129,7 @@ static int compare_numbers(const void *a, const void *b)
 bool study_prepare(Study *study)
 {
     const Request *request = study->request;
-    ToolReports *reports = &study->reports;
+    ReportSet *reports = &study->reports;
     const char **columns = ARENA_ARRAY(request->arena, const char *, reports->signals.count + 1);
     bool is_sound = true;
     for (uint32_t i = 0; i < reports->signals.count; i++) {

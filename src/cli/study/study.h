@@ -13,9 +13,9 @@
 #define MINIMO_CLI_STUDY_STUDY_H
 
 #include "api/observe.h"
-#include "api/report.h"
 #include "cli/output.h"
 #include "cli/request.h"
+#include "results/report.h"
 
 typedef struct {
     double number;    /* NaN for an expression that is no plain number */
@@ -39,13 +39,16 @@ typedef struct {
     const mm_model *model; /* without the values that need a translation */
     struct Variants *variants;
     mm_run *probe; /* of the first case: it answers questions about signals */
-    ToolReports reports;
-    Output output;
+    ReportSet reports;
+    Stream output;
 } Study;
 
 /* Before any of the others. Reads --report. All that the study holds is freed with the request's
  * arena. False after a message. */
 bool study_start(Study *study, const Request *request, mm_reporter *reporter);
+
+/* False after a message. */
+bool study_add_report(Study *study, const char *text, const char *label);
 
 /* Translates, and checks the names in `varied` with their `first` values. */
 mm_status study_translate(Study *study, const Setting *first);
@@ -59,11 +62,11 @@ mm_status study_finish(Study *study, mm_status status);
 /* ---- trial.c */
 
 typedef struct {
-    ToolNumbers *columns; /* as ToolReports numbers them; as far as the run has come */
-    double *reports;      /* NaN for one without a value */
-    const char *failure;  /* of the run or of a report; or NULL */
-    const char *warning;  /* the run's first; or NULL */
-    bool lacks_memory;    /* the failure says nothing about the model */
+    NumberList *columns; /* as ReportSet numbers them; as far as the run has come */
+    double *reports;     /* NaN for one without a value */
+    const char *failure; /* of the run or of a report; or NULL */
+    const char *warning; /* the run's first; or NULL */
+    bool lacks_memory;   /* the failure says nothing about the model */
 } Outcome;
 
 /* Safe on any thread. There is a setting for each of `varied`. */
@@ -76,7 +79,7 @@ const char *setting_text(Arena *arena, Setting setting);
 
 static inline Waveform outcome_signal(const Outcome *outcome, uint32_t column)
 {
-    const ToolNumbers *times = &outcome->columns[0];
+    const NumberList *times = &outcome->columns[0];
     return (Waveform){times->items, outcome->columns[column].items, times->count};
 }
 

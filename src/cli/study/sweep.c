@@ -1,8 +1,8 @@
-#include "cli/formats/csv.h"
 #include "cli/messages.h"
 #include "cli/study/design.h"
 #include "cli/study/overlay.h"
 #include "cli/study/pool.h"
+#include "results/csv_writer.h"
 
 #include <string.h>
 
@@ -35,8 +35,8 @@ static void run_case(const Batch *batch, Job *job)
 
 static void write_header(Study *study)
 {
-    Output *output = &study->output;
-    output_begin(output);
+    Stream *output = &study->output;
+    stream_begin(output);
     csv_write_text(output, "", "run");
     VEC_EACH (varied, study->varied)
         csv_write_text(output, ",", varied->name);
@@ -48,7 +48,7 @@ static void write_header(Study *study)
 
 static void write_row(Study *study, const Case *each)
 {
-    Output *output = &study->output;
+    Stream *output = &study->output;
     csv_write_text(output, "", text_format(each->job.arena, "%zu", each->job.index + 1));
     for (uint32_t i = 0; i < study->varied.count; i++) {
         if (each->settings[i].text)
@@ -106,7 +106,7 @@ static bool report_finals(Study *study)
     insist(study->request->arena, tool_main_signals(study->probe, MOST_BY_DEFAULT, &signals));
     VEC_EACH (signal, signals) {
         const char *text = text_format(study->request->arena, "final(%s)", signal->name);
-        if (tool_add_report(&study->reports, text, "--report", study->reporter) != MM_OK)
+        if (!study_add_report(study, text, "--report"))
             return false;
     }
     return true;

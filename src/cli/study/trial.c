@@ -61,7 +61,7 @@ static void keep_diagnostic(mm_reporter *self, const mm_diagnostic *diagnostic)
 static bool keep_row(mm_row_sink *self, const mm_row *row)
 {
     Trial *trial = (Trial *)self;
-    ToolNumbers *columns = trial->outcome.columns;
+    NumberList *columns = trial->outcome.columns;
     VEC_PUSH(trial->arena, columns[0], row->time);
     for (size_t i = 0; i < row->count; i++)
         VEC_PUSH(trial->arena, columns[i + 1],
@@ -77,7 +77,7 @@ static bool succeeds(Trial *trial, mm_status status)
 
 static void keep_pause(Trial *trial, const mm_run *run)
 {
-    ToolNumbers *columns = trial->outcome.columns;
+    NumberList *columns = trial->outcome.columns;
     if (columns[0].count > 0 && VEC_LAST(columns[0]) >= mm_run_time(run))
         return;
     VEC_PUSH(trial->arena, columns[0], mm_run_time(run));
@@ -176,15 +176,15 @@ static void try_models(Trial *trial, Arena *loans, const Setting *settings)
 
 static void evaluate_reports(Trial *trial)
 {
-    const ToolReports *reports = &trial->study->reports;
+    const ReportSet *reports = &trial->study->reports;
     Outcome *outcome = &trial->outcome;
     if (!outcome->failure && outcome->columns[0].count == 0)
         outcome->failure = "the run has no rows";
     bool has_result = !outcome->failure;
     for (uint32_t i = 0; i < reports->list.count; i++) {
-        const ToolReport *report = &reports->list.items[i];
+        const Report *report = &reports->list.items[i];
         outcome->reports[i] =
-            has_result ? tool_report_value(trial->arena, report, outcome->columns) : NAN;
+            has_result ? report_value(trial->arena, report, outcome->columns) : NAN;
         if (isnan(outcome->reports[i]) && !outcome->failure)
             outcome->failure = text_format(trial->arena, "%s has no value", report->text);
     }
@@ -197,7 +197,7 @@ Outcome study_run(const Study *study, Arena *arena, const Setting *settings)
         .reporter = {keep_diagnostic},
         .study = study,
         .arena = arena,
-        .outcome.columns = ARENA_ARRAY(arena, ToolNumbers, study->reports.signals.count + 1),
+        .outcome.columns = ARENA_ARRAY(arena, NumberList, study->reports.signals.count + 1),
         .outcome.reports = ARENA_ARRAY(arena, double, study->reports.list.count),
     };
     Arena *loans = arena_new(arena);

@@ -1,23 +1,21 @@
-#include "cli/formats/records.h"
+/* Finds the delimiter of a file, and feeds the file to libcsv one line at a time, so that each
+ * record is known with its line number. */
+#include "results/csv_records.h"
 
 #include <errno.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-enum {
-    MOST_LINES_AHEAD = 200
-};
-
 static void release(Cleanup *cleanup)
 {
-    Records *records = (Records *)cleanup;
+    CsvRecords *records = (CsvRecords *)cleanup;
     csv_free(&records->parser);
     fclose(records->file);
 }
 
-/* Adds a line to `text`, ended by LF whichever end it had. */
-static bool read_line(Records *records, Text *text)
+/* Appends one line to `text`, and ends it with LF whether it ended with LF, CRLF or CR. */
+static bool read_line(CsvRecords *records, Text *text)
 {
     int byte = getc_unlocked(records->file);
     if (byte == EOF && ferror(records->file))
@@ -37,7 +35,7 @@ static bool read_line(Records *records, Text *text)
     return true;
 }
 
-bool begins_with_number(const char *text)
+bool csv_begins_with_number(const char *text)
 {
     text += strspn(text, " \t;,\"");
     size_t length = strspn(text, "0123456789+-.eE");
@@ -45,39 +43,41 @@ bool begins_with_number(const char *text)
            strchr("\t;,\"\n", text[length + strspn(text + length, " ")]) != NULL;
 }
 
-/* A single column has no delimiter, and may have decimal commas. */
-static char find_delimiter(Records *records)
+/* A file with a single column has no delimiter. It gets the semicolon, which leaves its decimal
+ * commas intact. */
+static char find_delimiter(CsvRecords *records)
 {
-    Text *ahead = &records->ahead;
-    for (size_t begin = 0, i = 0; i < MOST_LINES_AHEAD && read_line(records, ahead); i++) {
-        if (i == 0 && strncmp(ahead->bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-            begin = records->used = strlen(BYTE_ORDER_MARK);
-        const char *line = ahead->bytes + begin;
-        if (begins_with_number(line)) {
+    Text *lookahead = &records->lookahead;
+    for (size_t begin = 0, i = 0; i < CSV_MOST_LINES_ABOVE && read_line(records, lookahead); i++) {
+        if (i == 0 && strncmp(lookahead->bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            begin = records->lookahead_used = strlen(BYTE_ORDER_MARK);
+        const char *line = lookahead->bytes + begin;
+        if (csv_begins_with_number(line)) {
             for (const char *candidate = "\t;,"; *candidate; candidate++)
-                if (strchr(line, *candidate) && memchr(ahead->bytes, *candidate, begin))
+                if (strchr(line, *candidate) && memchr(lookahead->bytes, *candidate, begin))
                     return *candidate;
             break;
         }
-        begin = ahead->length;
+        begin = lookahead->length;
     }
     return ';';
 }
 
+/* libcsv would trim tabs too, which may be the delimiter. */
 static int is_space(unsigned char byte)
 {
     return byte == ' ';
 }
 
-Records *records_new(Arena *arena, FILE *file)
+CsvRecords *csv_records_new(Arena *arena, FILE *file)
 {
-    Records *records = ARENA_NEW(arena, Records);
-    *records = (Records){.cleanup.release = release,
-                         .arena = arena,
-                         .file = file,
-                         .ahead.arena = arena,
-                         .line.arena = arena,
-                         .cells = arena_new(arena)};
+    CsvRecords *records = ARENA_NEW(arena, CsvRecords);
+    *records = (CsvRecords){.cleanup.release = release,
+                            .arena = arena,
+                            .file = file,
+                            .lookahead.arena = arena,
+                            .line.arena = arena,
+                            .record_arena = arena_new(arena)};
     csv_init(&records->parser, 0);
     arena_on_free(arena, &records->cleanup);
     records->delimiter = find_delimiter(records);
@@ -88,13 +88,13 @@ Records *records_new(Arena *arena, FILE *file)
 
 static void take_cell(void *bytes, size_t length, void *data)
 {
-    Records *records = data;
+    CsvRecords *records = data;
     const char *begin = bytes;
     for (; length > 0 && *begin == ' '; length--) /* libcsv keeps the spaces within quotes */
         begin++;
     while (length > 0 && begin[length - 1] == ' ')
         length--;
-    char *cell = ARENA_ARRAY(records->cells, char, length + 1);
+    char *cell = ARENA_ARRAY(records->record_arena, char, length + 1);
     if (length > 0)
         memcpy(cell, begin, length);
     VEC_PUSH(records->arena, records->record, cell);
@@ -103,41 +103,41 @@ static void take_cell(void *bytes, size_t length, void *data)
 static void end_record(int byte, void *data)
 {
     (void)byte;
-    Records *records = data;
+    CsvRecords *records = data;
     VEC_EACH (cell, records->record)
         records->is_complete |= **cell != '\0';
     if (!records->is_complete)
         records->record.count = 0;
 }
 
-static bool next_line(Records *records)
+static bool next_line(CsvRecords *records)
 {
     records->line.length = 0;
-    if (records->used == records->ahead.length)
+    if (records->lookahead_used == records->lookahead.length)
         return read_line(records, &records->line);
-    const char *line = records->ahead.bytes + records->used;
+    const char *line = records->lookahead.bytes + records->lookahead_used;
     size_t length = strcspn(line, "\n") + 1;
     text_add_bytes(&records->line, line, length);
-    records->used += length;
+    records->lookahead_used += length;
     return true;
 }
 
-bool records_next(Records *records)
+bool csv_records_next(CsvRecords *records)
 {
-    arena_reset(records->cells);
+    arena_reset(records->record_arena);
     records->record.count = 0;
     records->is_complete = false;
-    bool is_within = false;
+    bool is_within_quotes = false;
     while (!records->failure && !records->is_complete && next_line(records)) {
         records->lines_read++;
-        if (!is_within)
+        if (!is_within_quotes)
             records->line_number = records->lines_read;
         if (csv_parse(&records->parser, records->line.bytes, records->line.length, take_cell,
                       end_record, records) != records->line.length)
             records->failure = csv_strerror(csv_error(&records->parser));
-        is_within = records->parser.quoted;
+        is_within_quotes = records->parser.quoted;
     }
-    if (is_within && !records->failure)
+    if (is_within_quotes && !records->failure)
         records->failure = text_format(
             records->arena, "a quote that opens in line %zu is never closed", records->line_number);
     return records->is_complete && !records->failure;

@@ -1,11 +1,12 @@
-#include "api/pattern.h"
+/* Reads lists of patterns, and matches names against them with fnmatch. */
+#include "results/name_pattern.h"
 
 #include "base/text.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-Pattern pattern_read(Arena *arena, const char **list)
+NamePattern pattern_read(Arena *arena, const char **list)
 {
     Text text = {.arena = arena};
     Text escaped = {.arena = arena};
@@ -23,15 +24,15 @@ Pattern pattern_read(Arena *arena, const char **list)
     }
     *list = *at ? at + 1 : at;
     const char *written = text_string(&text);
-    return (Pattern){written, text_string(&escaped), strcspn(written, "*?[")};
+    return (NamePattern){written, text_string(&escaped), strcspn(written, "*?[")};
 }
 
-bool pattern_matches(const Pattern *pattern, const char *name)
+bool pattern_matches(const NamePattern *pattern, const char *name)
 {
     return fnmatch(pattern->escaped, name, 0) == 0;
 }
 
-bool pattern_names_column(Arena *scratch, const Pattern *pattern, const char *column)
+bool pattern_names_column(Arena *scratch, const NamePattern *pattern, const char *column)
 {
     if (pattern_matches(pattern, column))
         return true;

@@ -1,7 +1,15 @@
-#include "cli/formats/table.h"
+/* Reads a table of numbers from the records of a CSV file. Two things have to be worked out.
+ *
+ * The header is the last record before the first row of numbers, unless that record looks like a
+ * row of units. Any records above the header are notes, and are skipped.
+ *
+ * The decimal mark is a point or a comma, and must be the same throughout. A cell such as 1,234 is
+ * ambiguous if its mark is not the one that usually goes with the file's delimiter, since the mark
+ * may then group thousands. Such a file is refused at its end, unless another cell has shown that
+ * the mark is decimal. */
+#include "results/csv_table.h"
 
-#include "cli/formats/records.h"
-#include "cli/messages.h"
+#include "results/csv_records.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -9,35 +17,34 @@
 #include <string.h>
 
 enum {
-    LONGEST_NUMBER = 400,
-    MOST_LINES_ABOVE = 200
+    LONGEST_NUMBER = 400 /* the largest double has 309 digits when it is written out */
 };
 
-/* The first cell that showed something. */
+/* A cell that a later message may have to quote. */
 typedef struct {
-    size_t line; /* 0 for none */
+    size_t line; /* 0 while there is no such cell */
     const char *text;
-} Witness;
+} QuotedCell;
 
-typedef struct TableReader {
+typedef struct CsvTableReader {
     Arena *arena;
-    mm_reporter *reporter;
-    Records *records;
-    uint32_t least_cells; /* of a row: up to the last column that has a name */
-    Witness point, comma; /* as the decimal mark */
-    Witness doubt;        /* a mark that may as well group thousands */
-    bool is_certain;      /* another cell has shown that it does not */
-} TableReader;
+    Diags *diags;
+    CsvRecords *records;
+    uint32_t least_cells;                /* a row must reach the last column that has a name */
+    QuotedCell first_point, first_comma; /* the first cells that have these decimal marks */
+    QuotedCell first_ambiguous;          /* the first cell whose mark may group thousands */
+    bool is_mark_decimal; /* another cell has shown that the mark does not group thousands */
+} CsvTableReader;
 
-static bool refuse_line(Table *table, size_t line, const char *hint, const char *text)
+static bool refuse_line(CsvTable *table, size_t line, const char *hint, const char *text)
 {
     if (!table->has_failed)
-        complain(table->reader->reporter, hint, "'%s', line %zu: %s", table->path, line, text);
+        diag_refuse(table->reader->diags, hint, "'%s', line %zu: %s", table->path, line, text);
     table->has_failed = true;
     return false;
 }
 
-bool table_refuse(Table *table, const char *hint, const char *format, ...)
+bool csv_table_refuse(CsvTable *table, const char *hint, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -46,21 +53,21 @@ bool table_refuse(Table *table, const char *hint, const char *format, ...)
     return refuse_line(table, table->reader->records->line_number, hint, text);
 }
 
-static bool refuse_file(Table *table, const char *hint, const char *reason)
+static bool refuse_file(CsvTable *table, const char *hint, const char *reason)
 {
     table->has_failed = true;
-    return complain(table->reader->reporter, hint, "cannot read '%s': %s", table->path, reason);
+    return diag_refuse(table->reader->diags, hint, "cannot read '%s': %s", table->path, reason);
 }
 
 /* ---- Cells */
 
-static const char *cell_of(const Table *table, uint32_t column)
+static const char *cell_of(const CsvTable *table, uint32_t column)
 {
-    Record record = table->reader->records->record;
+    CsvRecord record = table->reader->records->record;
     return column < record.count ? record.items[column] : "";
 }
 
-/* With either decimal mark. */
+/* Accepts both a decimal point and a decimal comma. */
 static bool read_number(const char *cell, double *number)
 {
     char copy[LONGEST_NUMBER];
@@ -76,6 +83,7 @@ static bool read_number(const char *cell, double *number)
            isfinite(*number);
 }
 
+/* An empty cell and "NaN" have no value; "true" and "false" are 1 and 0. */
 static bool read_word(const char *cell, double *number)
 {
     bool is_missing = !*cell || strcasecmp(cell, "nan") == 0;
@@ -84,20 +92,21 @@ static bool read_word(const char *cell, double *number)
     return is_missing || is_true || strcasecmp(cell, "false") == 0;
 }
 
-bool table_is_text(const Table *table, uint32_t column)
+bool csv_table_is_text(const CsvTable *table, uint32_t column)
 {
     double number;
     const char *cell = cell_of(table, column);
     return !read_word(cell, &number) && !isdigit((unsigned char)cell[strspn(cell, "+-.,")]);
 }
 
-static void testify(const TableReader *reader, Witness *witness, const char *cell)
+static void remember_first(const CsvTableReader *reader, QuotedCell *first, const char *cell)
 {
-    if (witness->line == 0)
-        *witness = (Witness){reader->records->line_number, text_format(reader->arena, "%s", cell)};
+    if (first->line == 0)
+        *first = (QuotedCell){reader->records->line_number, text_format(reader->arena, "%s", cell)};
 }
 
-/* As in 1,234. */
+/* A mark may group thousands if it has one to three digits before it and three after, as in 1,234.
+ */
 static bool may_group_thousands(const char *cell, const char *mark)
 {
     cell += strspn(cell, "+-");
@@ -105,53 +114,55 @@ static bool may_group_thousands(const char *cell, const char *mark)
            strspn(mark + 1, "0123456789") == 3;
 }
 
-/* Semicolons go with decimal commas, and the other delimiters with points. */
-static bool note_decimal_mark(Table *table, const char *cell)
+/* Semicolons usually go with decimal commas, and the other delimiters with decimal points. Returns
+ * false after an error. */
+static bool note_decimal_mark(CsvTable *table, const char *cell)
 {
-    TableReader *reader = table->reader;
+    CsvTableReader *reader = table->reader;
     const char *mark = strpbrk(cell, ".,");
     if (!mark)
         return true;
-    testify(reader, *mark == '.' ? &reader->point : &reader->comma, cell);
+    remember_first(reader, *mark == '.' ? &reader->first_point : &reader->first_comma, cell);
     bool is_usual =
         (*mark == ',') == (reader->records->delimiter == ';') && reader->least_cells > 1;
     if (is_usual || (*mark == '.' && reader->least_cells == 1) || !may_group_thousands(cell, mark))
-        reader->is_certain = true;
+        reader->is_mark_decimal = true;
     else
-        testify(reader, &reader->doubt, cell);
+        remember_first(reader, &reader->first_ambiguous, cell);
 
-    const Witness *other = *mark == '.' ? &reader->comma : &reader->point;
+    const QuotedCell *other = *mark == '.' ? &reader->first_comma : &reader->first_point;
     return other->line == 0 ||
-           table_refuse(table, "use one decimal mark throughout, and no mark between thousands",
-                        "'%s' has another decimal mark than '%s' in line %zu", cell, other->text,
-                        other->line);
+           csv_table_refuse(table, "use one decimal mark throughout, and no mark between thousands",
+                            "'%s' has another decimal mark than '%s' in line %zu", cell,
+                            other->text, other->line);
 }
 
-double table_number(Table *table, uint32_t column)
+double csv_table_number(CsvTable *table, uint32_t column)
 {
     const char *cell = cell_of(table, column);
     double number;
     if (read_number(cell, &number))
         return note_decimal_mark(table, cell) ? number : NAN;
     if (!read_word(cell, &number))
-        table_refuse(table, "write a plain number, with no unit and no mark between thousands",
-                     "'%s' in the column '%s' is not a number", cell,
-                     table->columns.items[column].name);
+        csv_table_refuse(table, "write a plain number, with no unit and no mark between thousands",
+                         "'%s' in the column '%s' is not a number", cell,
+                         table->columns.items[column].name);
     return table->has_failed ? NAN : number;
 }
 
 /* ---- Rows */
 
-static uint32_t filled_length(Record record)
+/* Counts the cells up to the last one that is not empty. */
+static uint32_t filled_length(CsvRecord record)
 {
     while (record.count > 0 && !*VEC_LAST(record))
         record.count--;
     return record.count;
 }
 
-static bool check_length(Table *table)
+static bool check_length(CsvTable *table)
 {
-    const Records *records = table->reader->records;
+    const CsvRecords *records = table->reader->records;
     uint32_t count = records->record.count;
     bool is_long = filled_length(records->record) > table->columns.count;
     if (!is_long && count >= table->reader->least_cells)
@@ -159,43 +170,44 @@ static bool check_length(Table *table)
     const char *hint = is_long && records->delimiter == ','
                            ? "if the numbers have decimal commas, put semicolons between the cells"
                            : NULL;
-    return table_refuse(table, hint, "the row has %u cell%s, but the header has %u", count,
-                        plural(count), table->reader->least_cells);
+    return csv_table_refuse(table, hint, "the row has %u cell%s, but the header has %u", count,
+                            plural(count), table->reader->least_cells);
 }
 
-bool table_next(Table *table)
+bool csv_table_next(CsvTable *table)
 {
-    const TableReader *reader = table->reader;
+    const CsvTableReader *reader = table->reader;
     if (table->has_failed)
         return false;
-    if (records_next(reader->records))
+    if (csv_records_next(reader->records))
         return check_length(table);
     if (reader->records->failure)
         return refuse_file(table, NULL, reader->records->failure);
-    if (reader->doubt.line > 0 && !reader->is_certain)
-        refuse_line(table, reader->doubt.line,
+    if (reader->first_ambiguous.line > 0 && !reader->is_mark_decimal)
+        refuse_line(table, reader->first_ambiguous.line,
                     "save the numbers with no mark between thousands, "
                     "and with decimal points between commas or decimal commas between semicolons",
                     text_format(reader->arena, "the mark in '%s' may be decimal or group thousands",
-                                reader->doubt.text));
+                                reader->first_ambiguous.text));
     return false;
 }
 
 /* ---- The header */
 
-/* The space keeps a unit apart from the subscript of x[1] and the argument of der(x). */
-static TableColumn read_column(Arena *arena, const char *cell)
+/* Splits "h [m]" or "h (m)" into a name and a unit. The space before the bracket tells a unit from
+ * the subscript in x[1] and from the argument in der(x). */
+static CsvColumn read_column(Arena *arena, const char *cell)
 {
     int length = (int)strlen(cell);
     const char *open = strrchr(cell, length > 0 && cell[length - 1] == ']' ? '[' : '(');
     if (!open || open - cell < 2 || open[-1] != ' ' || !strchr("])", cell[length - 1]))
-        return (TableColumn){text_format(arena, "%s", cell), NULL};
+        return (CsvColumn){text_format(arena, "%s", cell), NULL};
     int before = (int)(open - cell);
-    return (TableColumn){text_format(arena, "%.*s", before - 1, cell),
-                         text_format(arena, "%.*s", length - before - 2, open + 1)};
+    return (CsvColumn){text_format(arena, "%.*s", before - 1, cell),
+                       text_format(arena, "%.*s", length - before - 2, open + 1)};
 }
 
-static uint32_t find_time(const Table *table)
+static uint32_t find_time(const CsvTable *table)
 {
     for (uint32_t i = 0; i < table->columns.count; i++)
         if (strcasecmp(table->columns.items[i].name, "time") == 0)
@@ -203,7 +215,7 @@ static uint32_t find_time(const Table *table)
     return NO_INDEX;
 }
 
-static void take_as_header(Table *table, Record record)
+static void take_as_header(CsvTable *table, CsvRecord record)
 {
     table->columns.count = 0;
     VEC_EACH (cell, record)
@@ -211,16 +223,17 @@ static void take_as_header(Table *table, Record record)
     table->reader->least_cells = filled_length(record);
 }
 
-static uint32_t count_numbers(Record record)
+static uint32_t count_numbers(CsvRecord record)
 {
     uint32_t count = 0;
     VEC_EACH (cell, record)
-        count += begins_with_number(*cell);
+        count += csv_begins_with_number(*cell);
     return count;
 }
 
-/* Unlike a line above the header that reads "Time,12:05". */
-static bool is_surely_header(const Table *table)
+/* A record is surely the header if it has a column "time" and no cell that begins with a digit.
+ * The second condition rules out a note such as "Time,12:05". */
+static bool is_surely_header(const CsvTable *table)
 {
     VEC_EACH (column, table->columns)
         if (isdigit((unsigned char)*column->name))
@@ -228,7 +241,7 @@ static bool is_surely_header(const Table *table)
     return find_time(table) != NO_INDEX;
 }
 
-static bool is_row_of_units(const Table *table, Record record)
+static bool is_row_of_units(const CsvTable *table, CsvRecord record)
 {
     if (filled_length(record) > table->columns.count || record.count < table->reader->least_cells)
         return false;
@@ -240,7 +253,7 @@ static bool is_row_of_units(const Table *table, Record record)
            strcmp(first, "-") == 0;
 }
 
-static void take_as_units(Table *table, Record record)
+static void take_as_units(CsvTable *table, CsvRecord record)
 {
     for (uint32_t i = 0; i < record.count && i < table->columns.count; i++) {
         const char *cell = record.items[i];
@@ -251,27 +264,29 @@ static void take_as_units(Table *table, Record record)
     }
 }
 
-/* One that begins with a mistake must not pass for the header. */
-static bool is_row_of_numbers(const Table *table, Record record)
+/* The later cells count too, so that a row with a mistake in its first cell is not taken for the
+ * header. */
+static bool is_row_of_numbers(const CsvTable *table, CsvRecord record)
 {
     uint32_t first = 0;
     while (!*record.items[first])
         first++;
     uint32_t numbers = count_numbers(record);
-    return begins_with_number(record.items[first]) || (numbers > 0 && is_surely_header(table)) ||
+    return csv_begins_with_number(record.items[first]) ||
+           (numbers > 0 && is_surely_header(table)) ||
            (numbers > 1 && record.count == table->columns.count);
 }
 
-/* The header is the last record before the first row of numbers, but for a row of units. */
-static bool read_header(Table *table)
+/* Stops at the first row of numbers, which becomes the present row. */
+static bool read_header(CsvTable *table)
 {
-    Records *records = table->reader->records;
-    while (records_next(records) && records->line_number <= MOST_LINES_ABOVE) {
+    CsvRecords *records = table->reader->records;
+    while (csv_records_next(records) && records->line_number <= CSV_MOST_LINES_ABOVE) {
         if (is_row_of_numbers(table, records->record))
             return table->columns.count > 0
                        ? check_length(table)
-                       : table_refuse(table, "add a first line such as: time,x",
-                                      "there is no header that names the columns");
+                       : csv_table_refuse(table, "add a first line such as: time,x",
+                                          "there is no header that names the columns");
         if (is_row_of_units(table, records->record))
             take_as_units(table, records->record);
         else
@@ -287,17 +302,17 @@ static bool read_header(Table *table)
                        "it has no row that begins with a number");
 }
 
-Table *table_open(Arena *arena, const char *path, mm_reporter *reporter)
+CsvTable *csv_table_open(Arena *arena, const char *path, Diags *diags)
 {
-    Table *table = ARENA_NEW(arena, Table);
-    *table = (Table){.path = path, .reader = ARENA_NEW(arena, TableReader)};
-    *table->reader = (TableReader){.arena = arena, .reporter = reporter};
+    CsvTable *table = ARENA_NEW(arena, CsvTable);
+    *table = (CsvTable){.path = path, .reader = ARENA_NEW(arena, CsvTableReader)};
+    *table->reader = (CsvTableReader){.arena = arena, .diags = diags};
     FILE *file = fopen(path, "r");
     if (!file) {
         refuse_file(table, NULL, strerror(errno));
         return NULL;
     }
-    table->reader->records = records_new(arena, file);
+    table->reader->records = csv_records_new(arena, file);
     if (!read_header(table))
         return NULL;
     table->time = find_time(table);

@@ -1,0 +1,44 @@
+/* Describes the columns and parameters of a run as a result. */
+#include "api/result_layout.h"
+
+#include "api/run.h"
+
+#include <math.h>
+
+static const char *copy_or_null(Arena *arena, const char *text)
+{
+    return text ? text_copy(arena, text) : NULL;
+}
+
+static void add_columns(Arena *arena, Result *result, ToolSignals signals, bool are_parameters)
+{
+    VEC_EACH (signal, signals) {
+        ResultColumn column = {.name = text_copy(arena, signal->name),
+                               .unit = copy_or_null(arena, signal->unit),
+                               .description = copy_or_null(arena, signal->description),
+                               .is_parameter = are_parameters};
+        if (are_parameters)
+            column.values = (NumberList){ARENA_COPY(arena, double, &(double){NAN}, 1), 1, 1};
+        VEC_PUSH(arena, result->columns, column);
+    }
+}
+
+ResultLayout result_layout_of(Arena *arena, mm_run *run)
+{
+    ResultLayout layout = {.result = result_start(text_copy(arena, mm_model_name(run->model)))};
+    ToolSignals variables;
+    if (tool_column_signals(run, &variables) != MM_OK ||
+        tool_parameter_signals(run, &layout.parameters) != MM_OK)
+        arena_exhausted(arena);
+    add_columns(arena, &layout.result, variables, false);
+    add_columns(arena, &layout.result, layout.parameters, true);
+    return layout;
+}
+
+void result_layout_read_parameters(ResultLayout *layout, const mm_run *run)
+{
+    uint32_t first = layout->result.columns.count - layout->parameters.count;
+    for (uint32_t i = 0; i < layout->parameters.count; i++)
+        layout->result.columns.items[first + i].values.items[0] =
+            tool_signal_value(run, layout->parameters.items[i].index);
+}

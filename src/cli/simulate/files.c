@@ -1,0 +1,104 @@
+/* Passes the rows and events of a run to the writers of results/, as they come. */
+#include "cli/simulate/files.h"
+
+#include "cli/messages.h"
+#include "cli/output.h"
+#include "results/csv_writer.h"
+
+static bool write_csv_row(mm_row_sink *self, const mm_row *row)
+{
+    Stream *stream = &OWNER_OF(self, RunFiles, row_sink)->result;
+    csv_write_row(stream, row->time, row->values, row->absent, row->count);
+    return !stream->error;
+}
+
+static bool write_mat_row(mm_row_sink *self, const mm_row *row)
+{
+    RunFiles *files = OWNER_OF(self, RunFiles, row_sink);
+    if (files->mat_writer.row_count == 0)
+        result_layout_read_parameters(&files->layout, files->run);
+    mat_result_write_row(&files->mat_writer, row->time, row->values, row->absent);
+    return !files->result.error;
+}
+
+static bool write_event(mm_event_sink *self, const mm_event *event)
+{
+    Stream *stream = &OWNER_OF(self, RunFiles, event_sink)->events;
+    char time[NUMBER_TEXT_SIZE];
+    stream_write(stream, time, (size_t)(number_write(time, event->time) - time));
+    csv_write_text(stream, ",", event->kind);
+    csv_write_text(stream, ",", event->name);
+    csv_write_text(stream, ",", event->detail);
+    csv_end_row(stream);
+    return !stream->error;
+}
+
+RunFiles run_files_start(const char *result_path, const char *events_path)
+{
+    return (RunFiles){
+        .row_sink = {path_has_extension(result_path, ".mat") ? write_mat_row : write_csv_row},
+        .event_sink = {write_event},
+        .result_path = result_path,
+        .events_path = events_path};
+}
+
+static void begin_csv_result(Stream *stream, const mm_run *run)
+{
+    stream_begin(stream);
+    stream_write_string(stream, "time");
+    for (size_t i = 0; i < mm_run_column_count(run); i++)
+        csv_write_text(stream, ",", mm_run_column_name(run, i));
+    csv_end_row(stream);
+}
+
+static void begin_mat_result(RunFiles *files, Arena *arena, mm_run *run)
+{
+    files->run = run;
+    files->layout = result_layout_of(arena, run);
+    files->mat_writer = mat_result_begin(&files->layout.result, arena, &files->result);
+}
+
+static void begin_events(Stream *stream)
+{
+    stream_begin(stream);
+    stream_write_string(stream, "time,kind,name,detail");
+    csv_end_row(stream);
+}
+
+bool run_files_open(RunFiles *files, Arena *arena, const mm_model *model, mm_run *run,
+                    mm_reporter *reporter)
+{
+    if ((files->events_path && !output_open(&files->events, files->events_path, model, reporter)) ||
+        (files->result_path && !output_open(&files->result, files->result_path, model, reporter)))
+        return false;
+    if (output_is_same_file(&files->result, &files->events))
+        return complain(reporter, "give -o and --events a file each",
+                        "the result and the events would both go to '%s'", files->events_path);
+    if (path_has_extension(files->result_path, ".mat"))
+        begin_mat_result(files, arena, run);
+    else if (files->result_path)
+        begin_csv_result(&files->result, run);
+    if (files->events_path)
+        begin_events(&files->events);
+    return true;
+}
+
+bool run_files_have_failed(const RunFiles *files)
+{
+    return files->result.error || files->events.error;
+}
+
+void run_files_flush(RunFiles *files)
+{
+    mat_result_end(&files->mat_writer);
+    stream_flush(&files->result);
+    stream_flush(&files->events);
+}
+
+bool run_files_close(RunFiles *files, mm_reporter *reporter)
+{
+    mat_result_end(&files->mat_writer);
+    bool is_result_written = output_close(&files->result, reporter);
+    bool are_events_written = output_close(&files->events, reporter);
+    return is_result_written && are_events_written;
+}

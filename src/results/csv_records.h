@@ -1,0 +1,50 @@
+/* csv_records.h: splits a delimited file into records and cells, with libcsv. A record is one line,
+ * or several if a quoted cell holds line ends. csv_table.h gives the cells their meaning. */
+#ifndef MINIMO_RESULTS_CSV_RECORDS_H
+#define MINIMO_RESULTS_CSV_RECORDS_H
+
+#include "base/text.h"
+#include "base/vec.h"
+
+#include <csv.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum {
+    /* Instruments write some tens of lines of notes above the header. A file whose numbers have
+     * not begun after this many lines is taken to be no table. */
+    CSV_MOST_LINES_ABOVE = 200
+};
+
+/* The cells, without their quotes and without the spaces around them. */
+typedef VEC(const char *) CsvRecord;
+
+typedef struct {
+    Cleanup cleanup;
+    Arena *arena;
+    FILE *file;
+    struct csv_parser parser;
+    char delimiter;
+    Text lookahead;        /* the lines that were read to find the delimiter */
+    size_t lookahead_used; /* how many of those bytes have been parsed since */
+    Text line;
+
+    Arena *record_arena; /* holds the cells of the latest record */
+    CsvRecord record;
+    bool is_complete;   /* libcsv has reached the end of that record */
+    size_t line_number; /* of the line on which that record begins */
+    size_t lines_read;
+    const char *failure; /* why the file cannot be read further, or NULL */
+} CsvRecords;
+
+/* Takes over the file, which is closed when the arena is freed. The delimiter is the first of tab,
+ * semicolon and comma that occurs both in the first line of numbers and above it. */
+CsvRecords *csv_records_new(Arena *arena, FILE *file);
+
+/* Reads the next record that is not empty. Returns false at the end, and on a failure. */
+bool csv_records_next(CsvRecords *records);
+
+/* Tells whether the first thing on a line, or in a cell, is a number. */
+bool csv_begins_with_number(const char *text);
+
+#endif

@@ -1,0 +1,43 @@
+/* mat_result.h: a result as the MAT file that Modelica tools have in common. It has six matrices:
+ *
+ *   Aclass       the kind of file; "binTrans" in its fourth row says that the others are transposed
+ *   name         the names of the variables, of which the first is the time
+ *   description  their descriptions, each followed by its unit in brackets
+ *   dataInfo     for each variable: the number of its data matrix, and its place in that matrix,
+ *                which counts from 1 and is negative if the stored values are to be negated
+ *   data_1       the time and the parameters, at the start and at the end of the run
+ *   data_2       the time and the other variables, for each row of the result */
+#ifndef MINIMO_RESULTS_MAT_RESULT_H
+#define MINIMO_RESULTS_MAT_RESULT_H
+
+#include "results/results.h"
+
+#include <sys/types.h>
+
+/* Writes rows as they come. A zeroed writer has not begun. */
+typedef struct {
+    Stream *stream;
+    const Result *layout;
+    uint32_t variable_count, parameter_count;
+    size_t row_count;
+    double first_time, last_time;
+    off_t data_offset; /* where data_1 begins in the file */
+} MatResultWriter;
+
+/* Writes the names, units and descriptions of the columns of `layout`, whose rows are not used. The
+ * writer keeps `layout`, and takes the values of the parameters from it at the end. */
+MatResultWriter mat_result_begin(const Result *layout, Arena *scratch, Stream *stream);
+
+/* The arguments are those of result_add_row. */
+void mat_result_write_row(MatResultWriter *writer, double time, const double *values,
+                          const bool *absent);
+
+/* Goes back in the file to fill in the parameters and the number of rows. It does nothing if the
+ * writer has not begun. */
+void mat_result_end(MatResultWriter *writer);
+
+/* Fills a result that has just been started. It also takes what other tools write: single
+ * precision, aliases, and matrices that are not transposed. Returns false after an error. */
+bool mat_result_read(Result *result, Arena *arena, const char *path, Diags *diags);
+
+#endif

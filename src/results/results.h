@@ -1,0 +1,73 @@
+/* results/: the rows that a run produces: in memory, in files, and as the input of calculations.
+ * It knows nothing of models or runs. It reads only the files that it is named, and writes only to
+ * the streams that it is given.
+ *
+ *   results.h       a whole result in memory: start here
+ *   name_pattern.h  names with wildcards, which choose columns
+ * Writing:
+ *   stream.h        a file that remembers a failed write, and knows where its records end
+ *   csv_writer.h    cells and rows of CSV
+ *   mat_writer.h    matrices of a MAT file
+ *   mat_result.h    the layout of a result in a MAT file, for both writing and reading
+ * Reading:
+ *   csv_table.h     a table of numbers as people save it, one row at a time
+ *   csv_records.h   the cells of such a file, for csv_table.c
+ * Calculating:
+ *   waveform.h      measurements of one signal, such as its mean or its rise time
+ *   report.h        expressions that combine those measurements
+ *   compare.h       whether two results agree */
+#ifndef MINIMO_RESULTS_RESULTS_H
+#define MINIMO_RESULTS_RESULTS_H
+
+#include "base/diag.h"
+#include "results/stream.h"
+
+typedef VEC(double) NumberList;
+
+typedef struct {
+    const char *name;
+    const char *unit;        /* or NULL */
+    const char *description; /* or NULL */
+    bool is_parameter;       /* it has one value, which holds in all rows */
+    NumberList values;       /* NaN in a row where the variable's component is absent */
+} ResultColumn;
+
+/* The times do not fall. A time repeats at an event: the first of those rows has the values before
+ * the event, and the last has those after it. */
+typedef struct {
+    const char *label; /* what messages call it: the path of its file, or the name of its model */
+    ResultColumn time;
+    VEC(ResultColumn) columns;
+} Result;
+
+static inline uint32_t result_row_count(const Result *result)
+{
+    return result->time.values.count;
+}
+
+static inline double result_value(const ResultColumn *column, size_t row)
+{
+    return column->values.items[column->is_parameter ? 0 : row];
+}
+
+/* Returns a result that has neither rows nor columns yet. */
+Result result_start(const char *label);
+
+/* Appends a row. `values` has one item for each column that is no parameter. So has `absent`, which
+ * may be NULL if all of them are present. */
+void result_add_row(Result *result, Arena *arena, double time, const double *values,
+                    const bool *absent);
+
+/* Returns the column of exactly that name, or NULL. The name of the time column is "time". */
+const ResultColumn *result_find(const Result *result, const char *name);
+
+/* Reads a MAT file if the path ends in .mat, and else a CSV file, whose columns of words are left
+ * out with a warning. The result has at least one row. Returns false after an error. */
+bool result_read(Result *result, Arena *arena, const char *path, Diags *diags);
+
+/* Writes the rows in the form that `minimo simulate` gives them. CSV has no place for the
+ * parameters, the units and the descriptions. */
+void result_write_csv(const Result *result, Arena *scratch, Stream *stream);
+void result_write_mat(const Result *result, Arena *scratch, Stream *stream);
+
+#endif

@@ -1,0 +1,37 @@
+/* waveform.h: measurements of one signal. The signal is a straight line between its rows, and jumps
+ * where a time repeats. Each function returns NaN where there is no answer. */
+#ifndef MINIMO_RESULTS_WAVEFORM_H
+#define MINIMO_RESULTS_WAVEFORM_H
+
+#include <stdint.h>
+
+typedef struct {
+    const double *times, *values;
+    uint32_t count; /* at least 1 */
+} Waveform;
+
+double waveform_final(Waveform signal);
+
+/* At the time of a jump, this returns the value after the jump. */
+double waveform_at(Waveform signal, double time);
+
+/* These two skip the rows in which the signal has no value. */
+double waveform_min(Waveform signal);
+double waveform_max(Waveform signal);
+
+double waveform_integral(Waveform signal);
+double waveform_mean(Waveform signal);
+
+/* The rest treat the signal as the response to a step from its first value to `target`. */
+
+/* Returns how far the signal goes beyond the target, in per cent of the step. */
+double waveform_overshoot(Waveform signal, double target);
+
+/* Returns the time that it takes from 10 % of the step to 90 %. */
+double waveform_rise_time(Waveform signal, double target);
+
+/* Returns the time from the start until the signal stays near the target. `band` is the distance
+ * that counts as near, as a fraction of the step. */
+double waveform_settling_time(Waveform signal, double target, double band);
+
+#endif
