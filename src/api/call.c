@@ -1,5 +1,7 @@
 #include "api/call.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -114,6 +116,21 @@ bool call_refuse(Call *call, const char *format, ...)
     return false;
 }
 
+mm_status call_reject(mm_reporter *reporter, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return call_lacks_memory(reporter);
+    if (reporter)
+        reporter->report(reporter, &(mm_diagnostic){.severity = MM_ERROR, .text = text});
+    free(text);
+    return MM_WRONG_REQUEST;
+}
+
 void call_read_options(void *ours, size_t size, const void *theirs)
 {
     memset(ours, 0, size);
@@ -121,6 +138,13 @@ void call_read_options(void *ours, size_t size, const void *theirs)
         size_t their_size = *(const size_t *)theirs;
         memcpy(ours, theirs, their_size < size ? their_size : size);
     }
+}
+
+void call_write_result(void *theirs, const void *ours, size_t size)
+{
+    size_t their_size = *(const size_t *)theirs;
+    memcpy(theirs, ours, their_size < size ? their_size : size);
+    memcpy(theirs, &their_size, sizeof their_size);
 }
 
 double clock_seconds(void)

@@ -41,7 +41,13 @@ void call_report(Call *call);
 /* Reports an error in the request. Returns false. */
 bool call_refuse(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Reports an error in the request where no Call is in progress, and returns its status. */
+mm_status call_reject(mm_reporter *reporter, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Copies a client's options, which an older header may have made shorter than `size`. */
 void call_read_options(void *ours, size_t size, const void *theirs);
+
+/* Fills in as much of a client's struct as its first member, its size, has room for. */
+void call_write_result(void *theirs, const void *ours, size_t size);
 
 #endif

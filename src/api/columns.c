@@ -1,54 +1,33 @@
+/* Chooses the columns of a result: the scalars that a list of patterns names, each once and in the
+ * order of the patterns. When a pattern matches nothing, the message says what may have been meant.
+ */
 #include "api/run.h"
+#include "api/variables.h"
 
 #include <string.h>
 
 typedef enum {
-    USE_FREE,
-    USE_TAKEN,
-    USE_BLANK /* nothing computes it */
-} Use;
+    SLOT_AVAILABLE,
+    SLOT_CHOSEN,
+    SLOT_UNDEFINED /* nothing computes it */
+} SlotChoice;
 
 typedef struct {
     Call *call;
     const Ir *ir;
     Columns *columns;
     IndexList candidates; /* the variables that the modeller has a name for */
-    uint8_t *uses;        /* by slot: a Use */
+    uint8_t *choices;     /* by slot: a SlotChoice */
     Arena *scratch;       /* for one name at a time */
-} Chooser;
+} ColumnChooser;
 
-static const Variable *variable_of(const Chooser *chooser, VarId id)
+static const Variable *variable_of(const ColumnChooser *chooser, VarId id)
 {
     return ir_variable(chooser->ir, id);
 }
 
-static bool is_declared(const Variable *variable)
-{
-    return !variable->origin && !(variable->flags & VAR_HELPER);
-}
-
-/* The declared variables, and then the derivatives that are written in the model. */
-static IndexList list_candidates(Arena *arena, const Ir *ir)
-{
-    IndexList candidates = {0};
-    for (VarId id = VAR_TIME + 1; id < ir->variables.count; id++)
-        if (is_declared(ir_variable(ir, id)))
-            VEC_PUSH(arena, candidates, id);
-    for (uint32_t i = 0; i < candidates.count; i++) {
-        const Variable *variable = ir_variable(ir, candidates.items[i]);
-        if ((variable->flags & VAR_UNDER_DER) && variable->companions[COMPANION_DER])
-            VEC_PUSH(arena, candidates, variable->companions[COMPANION_DER]);
-    }
-    return candidates;
-}
-
-static bool is_number(const Variable *variable)
-{
-    return variable->type != TYPE_STRING && variable->type != TYPE_OBJECT;
-}
-
-/* Valid until the next call. */
-static const char *element_name(const Chooser *chooser, const Variable *variable, Slot slot)
+/* The name is valid until the next call. */
+static const char *element_name(const ColumnChooser *chooser, const Variable *variable, Slot slot)
 {
     if (variable->rank == 0)
         return variable->name;
@@ -56,40 +35,40 @@ static const char *element_name(const Chooser *chooser, const Variable *variable
     return ir_slot_name(chooser->scratch, chooser->ir, slot);
 }
 
-static void take(const Chooser *chooser, Slot slot, const char *name)
+static void take(const ColumnChooser *chooser, Slot slot, const char *name)
 {
-    if (chooser->uses[slot] != USE_FREE)
+    if (chooser->choices[slot] != SLOT_AVAILABLE)
         return;
-    chooser->uses[slot] = USE_TAKEN;
+    chooser->choices[slot] = SLOT_CHOSEN;
     Arena *arena = chooser->call->arena;
     VEC_PUSH(arena, chooser->columns->slots, slot);
     VEC_PUSH(arena, chooser->columns->names, ARENA_COPY(arena, char, name, strlen(name) + 1));
 }
 
-static void take_whole(const Chooser *chooser, const Variable *variable)
+static void take_whole(const ColumnChooser *chooser, const Variable *variable)
 {
     for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++)
         take(chooser, slot, element_name(chooser, variable, slot));
 }
 
-static void take_defaults(const Chooser *chooser)
+static void take_defaults(const ColumnChooser *chooser)
 {
     VEC_EACH (id, chooser->candidates) {
         const Variable *variable = variable_of(chooser, *id);
         const Variable *declared = variable;
         while (declared->origin)
             declared = variable_of(chooser, declared->origin);
-        if (is_number(declared) && declared->variability > VARIABILITY_PARAMETER &&
+        if (variable_is_number(declared) && declared->variability > VARIABILITY_PARAMETER &&
             !(declared->flags & VAR_PROTECTED))
             take_whole(chooser, variable);
     }
 }
 
 /* An array's own name stands for all of its elements. */
-static bool take_matching(const Chooser *chooser, const NamePattern *pattern,
+static bool take_matching(const ColumnChooser *chooser, const NamePattern *pattern,
                           const Variable *variable)
 {
-    if (!is_number(variable) || strncmp(variable->name, pattern->text, pattern->stem) != 0)
+    if (!variable_is_number(variable) || strncmp(variable->name, pattern->text, pattern->stem) != 0)
         return false;
     if (pattern_matches(pattern, variable->name)) {
         take_whole(chooser, variable);
@@ -98,7 +77,8 @@ static bool take_matching(const Chooser *chooser, const NamePattern *pattern,
     bool found = false;
     for (uint32_t i = 0; variable->rank > 0 && i < variable->size; i++) {
         const char *name = element_name(chooser, variable, variable->slot + i);
-        if (chooser->uses[variable->slot + i] != USE_BLANK && pattern_matches(pattern, name)) {
+        if (chooser->choices[variable->slot + i] != SLOT_UNDEFINED &&
+            pattern_matches(pattern, name)) {
             take(chooser, variable->slot + i, name);
             found = true;
         }
@@ -107,8 +87,8 @@ static bool take_matching(const Chooser *chooser, const NamePattern *pattern,
 }
 
 /* Gives a hint where the pattern was evidently aimed at this variable. */
-static bool explain_miss(const Chooser *chooser, const NamePattern *pattern,
-                         const Variable *variable)
+static bool hint_at_variable(const ColumnChooser *chooser, const NamePattern *pattern,
+                             const Variable *variable)
 {
     Diags *diags = &chooser->call->diags;
     size_t length = strlen(pattern->text);
@@ -129,12 +109,12 @@ static bool explain_miss(const Chooser *chooser, const NamePattern *pattern,
     return true;
 }
 
-static void refuse_pattern(const Chooser *chooser, const NamePattern *pattern)
+static void refuse_pattern(const ColumnChooser *chooser, const NamePattern *pattern)
 {
     call_refuse(chooser->call, "no variable matches '%s'", pattern->text);
     Nearest nearest = {.wanted = pattern->text};
     VEC_EACH (id, chooser->candidates) {
-        if (explain_miss(chooser, pattern, variable_of(chooser, *id)))
+        if (hint_at_variable(chooser, pattern, variable_of(chooser, *id)))
             return;
         nearest_offer(&nearest, variable_of(chooser, *id)->name);
     }
@@ -142,7 +122,7 @@ static void refuse_pattern(const Chooser *chooser, const NamePattern *pattern)
         diag_hint(&chooser->call->diags, "did you mean '%s'?", nearest.best);
 }
 
-static void take_pattern(const Chooser *chooser, const NamePattern *pattern)
+static void take_pattern(const ColumnChooser *chooser, const NamePattern *pattern)
 {
     bool found = strcmp(pattern->text, "time") == 0;
     VEC_EACH (id, chooser->candidates)
@@ -154,21 +134,19 @@ static void take_pattern(const Chooser *chooser, const NamePattern *pattern)
 bool columns_choose(Call *call, const char *const *patterns, const Executable *executable,
                     Columns *columns)
 {
-    const Plan *plan = executable->plan;
     const Ir *ir = executable->model->ir;
     Arena *arena = arena_new(call->arena);
-    Chooser chooser = {
+    ColumnChooser chooser = {
         .call = call,
         .ir = ir,
         .columns = columns,
-        .candidates = list_candidates(arena, ir),
-        .uses = ARENA_ARRAY(arena, uint8_t, ir->slot_count),
+        .candidates = variables_with_names(arena, ir),
+        .choices = ARENA_ARRAY(arena, uint8_t, ir->slot_count),
         .scratch = arena_new(arena),
     };
-    if (plan &&
-        executable->model->charts.switches.count == 0) /* else a later structure may have them */
-        VEC_EACH (slot, plan->undefined_derivatives)
-            chooser.uses[*slot] = USE_BLANK;
+    SlotList undefined = executable_undefined_slots(executable);
+    VEC_EACH (slot, undefined)
+        chooser.choices[*slot] = SLOT_UNDEFINED;
     if (!patterns)
         take_defaults(&chooser);
     for (; patterns && *patterns; patterns++) {
@@ -180,4 +158,38 @@ bool columns_choose(Call *call, const char *const *patterns, const Executable *e
     }
     arena_free(arena);
     return call->diags.errors == 0;
+}
+
+typedef struct {
+    Call call;
+    const mm_model *model;
+    const char *name, *noun;
+    Slot *slot;
+} ScalarSearch;
+
+static void search_scalar(Call *call)
+{
+    const ScalarSearch *search = (ScalarSearch *)call;
+    Columns columns = {0};
+    if (!columns_choose(call, (const char *[]){search->name, NULL}, &search->model->executable,
+                        &columns))
+        return;
+    if (columns.slots.count == 1)
+        *search->slot = columns.slots.items[0];
+    else
+        call_refuse(call, "'%s' does not name one single %s", search->name, search->noun);
+}
+
+mm_status columns_find_scalar(const mm_model *model, const char *name, const char *noun,
+                              mm_reporter *reporter, Slot *slot)
+{
+    if (!variable_index_build(model))
+        return call_lacks_memory(reporter);
+    ScalarReference found = variable_lookup(model, name);
+    *slot = found.slot;
+    if (found.slot != NO_INDEX && !found.is_start &&
+        variable_is_number(ir_variable(model->executable.model->ir, found.variable)))
+        return MM_OK;
+    ScalarSearch search = {{.reporter = reporter}, model, name, noun, slot};
+    return call_and_free(&search.call, search_scalar);
 }

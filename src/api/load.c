@@ -1,3 +1,5 @@
+/* The first phase of a translation: sets up the library path, parses the modifiers, and opens the
+ * file, folder, class or text that the options name as the source. */
 #include "api/model.h"
 #include "session/session.h"
 
@@ -72,6 +74,18 @@ static bool open_path(Translation *translation, const char *path)
     return false;
 }
 
+static bool open_text(Translation *translation, const char *label)
+{
+    Arena *arena = translation->call.arena;
+    const char *text = translation->options.text;
+    Opened *opened = ARENA_NEW(arena, Opened);
+    translation->request.opened = opened;
+    translation->request.name = translation->options.class_name;
+    return library_open_source(
+        translation->library,
+        source_from_text(arena, label, ARENA_COPY(arena, char, text, strlen(text) + 1)), opened);
+}
+
 static bool refuse_class(Translation *translation, const char *source, Name library)
 {
     Call *call = &translation->call;
@@ -119,10 +133,15 @@ bool load_path(Translation *translation)
 bool load(Translation *translation)
 {
     Call *call = &translation->call;
-    if (!translation->options.source)
+    const mm_model_options *options = &translation->options;
+    if (!options->source && !options->text)
         return call_refuse(call, "no source was given");
-    const char *source = text_format(call->arena, "%s", translation->options.source);
-    translation->request.settable = translation->options.settable;
-    return load_path(translation) && parse_modifiers(translation) &&
-           (is_path(source) ? open_path(translation, source) : open_class(translation, source));
+    const char *source =
+        text_format(call->arena, "%s", options->source ? options->source : "<text>");
+    translation->request.settable = options->settable;
+    if (!load_path(translation) || !parse_modifiers(translation))
+        return false;
+    if (options->text)
+        return open_text(translation, source);
+    return is_path(source) ? open_path(translation, source) : open_class(translation, source);
 }

@@ -2,12 +2,10 @@ libminimo_a_SOURCES += \
 	src/api/call.c \
 	src/api/columns.c \
 	src/api/errands.c \
-	src/api/facts.c \
-	src/api/linear.c \
+	src/api/jacobian.c \
 	src/api/load.c \
 	src/api/model.c \
 	src/api/observe.c \
-	src/api/preset.c \
 	src/api/reading.c \
 	src/api/result_layout.c \
 	src/api/run.c \
@@ -15,9 +13,12 @@ libminimo_a_SOURCES += \
 	src/api/session_result.c \
 	src/api/settings.c \
 	src/api/show.c \
-	src/api/steer.c
+	src/api/statistics.c \
+	src/api/supply.c \
+	src/api/variables.c
 check_PROGRAMS += tests/unit/test_api
 check_PROGRAMS += tests/unit/test_embedding
+check_PROGRAMS += tests/unit/test_handles
 check_PROGRAMS += tests/unit/test_steering
 
 include_HEADERS = src/api/minimo.h

@@ -23,6 +23,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -93,6 +94,13 @@ typedef struct {
     /* What runs will be given by mm_run_set: parameters ("g"), start values ("h.start") and
      * top-level inputs ("u"). The name of an array, or of one of its elements, stands for all. */
     const char *const *settable;
+
+    /* The Modelica text itself. `source` is then only the name by which messages call it. */
+    const char *text;
+
+    /* Scalar top-level inputs ("u", "v[2]") that follow a table, which mm_run_set_inputs gives to
+     * each run. A name that is no such input is passed over here, and refused there. */
+    const char *const *tabled_inputs;
 } mm_model_options;
 
 #define MM_MODEL_OPTIONS(...) ((mm_model_options){.size = sizeof(mm_model_options), __VA_ARGS__})
@@ -110,6 +118,59 @@ const char *mm_model_name(const mm_model *model);
  * evaluated a parameter, as for a size: each value of that takes a modifier and a model of its own.
  */
 bool mm_model_can_set(const mm_model *model, const char *name);
+
+/* ---- Variables */
+
+/* A handle stands for one scalar of a model, in that model and in all its runs. The handles of a
+ * model are the numbers from 0 to before mm_model_variable_count. They follow the order of the
+ * declarations, and the derivatives that the model mentions come last. */
+typedef uint32_t mm_handle;
+
+#define MM_NO_HANDLE UINT32_MAX
+
+typedef enum {
+    MM_REAL,
+    MM_INTEGER, /* or an enumeration, whose value is its ordinal */
+    MM_BOOLEAN,
+    MM_STRING
+} mm_type;
+
+typedef enum {
+    MM_CONSTANT,
+    MM_PARAMETER,
+    MM_DISCRETE,
+    MM_CONTINUOUS
+} mm_variability;
+
+typedef enum {
+    MM_LOCAL,
+    MM_INPUT, /* this and the next are only for the top level */
+    MM_OUTPUT
+} mm_causality;
+
+/* It lasts as long as the model. */
+typedef struct {
+    const char *name;        /* "body.r[2]", "der(h)" */
+    const char *unit;        /* or NULL */
+    const char *description; /* or NULL */
+    mm_type type;
+    mm_variability variability;
+    mm_causality causality;
+    double min, max; /* infinite where the limit is missing or is no plain number */
+    bool is_protected;
+    bool is_state;  /* when a run starts */
+    bool is_tabled; /* it follows a column of the table of mm_run_set_inputs */
+} mm_variable;
+
+/* The first call of any of these three indexes the model's variables. If memory runs out for that,
+ * they return 0, NULL and MM_OUT_OF_MEMORY. */
+size_t mm_model_variable_count(const mm_model *model);
+
+/* Returns NULL for a handle that is not the model's. */
+const mm_variable *mm_model_variable(const mm_model *model, mm_handle handle);
+
+/* Returns MM_WRONG_REQUEST, and sets MM_NO_HANDLE, if the model has no scalar of that name. */
+mm_status mm_model_find(const mm_model *model, const char *name, mm_handle *handle);
 
 /* ---- Runs */
 
@@ -193,6 +254,13 @@ void mm_run_free(mm_run *run);
 size_t mm_run_column_count(const mm_run *run);
 const char *mm_run_column_name(const mm_run *run, size_t column);
 
+/* The values that the run uses, with the annotation and the defaults taken into account. */
+typedef struct {
+    double start_time, stop_time, interval, tolerance;
+} mm_experiment;
+
+mm_experiment mm_run_experiment(const mm_run *run);
+
 /* Simulates to the stop time, or to terminate(). After a failure, the sinks have had all that came
  * before it. A run simulates once. */
 mm_status mm_run_simulate(mm_run *run);
@@ -217,11 +285,75 @@ mm_status mm_run_set(mm_run *run, const char *name, double value);
  * while its component is absent. */
 double mm_run_value(const mm_run *run, size_t column);
 
-/* Likewise for any scalar variable or parameter, which it searches by name. */
+/* Reads any scalar variable or parameter in the same way, by its name. */
 mm_status mm_run_get(const mm_run *run, const char *name, double *value);
+
+/* These are mm_run_get and mm_run_set by handles, for a loop that steps a run. Before the start,
+ * the handle of a variable that is neither a parameter nor an input sets its start value. If one
+ * value is refused, none is set. Inputs that are set together make one event. */
+mm_status mm_run_get_values(const mm_run *run, const mm_handle *handles, size_t count,
+                            double *values);
+mm_status mm_run_set_values(mm_run *run, const mm_handle *handles, size_t count,
+                            const double *values);
+
+/* Reads a String. The text is valid until the run goes on, and is NULL while its component is
+ * absent. */
+mm_status mm_run_get_string(const mm_run *run, mm_handle handle, const char **text);
+
+/* Between two rows, a continuous input is a straight line, and a discrete one keeps the earlier
+ * value. Outside the table, its first and last rows hold. */
+typedef struct {
+    size_t size;
+    const char *const *names; /* each of the model's tabled inputs once, in any order */
+    size_t rows;
+
+    /* Each row is a time, and then a value for each name. Times do not fall, and a time that
+     * repeats is a jump. */
+    const double *cells;
+} mm_input_table;
+
+#define MM_INPUT_TABLE(...) ((mm_input_table){.size = sizeof(mm_input_table), __VA_ARGS__})
+
+/* Gives the model's `tabled_inputs` their table, of which the run keeps a copy. A run of a model
+ * that has such inputs cannot start without it. */
+mm_status mm_run_set_inputs(mm_run *run, const mm_input_table *table);
 
 /* Makes mm_run_simulate return soon. Safe in a signal handler, and from any thread. */
 void mm_run_interrupt(mm_run *run);
+
+/* ---- Statistics */
+
+/* Set `size` in each of these two, and the function below it fills in the rest. */
+
+typedef struct {
+    size_t size;
+    size_t files;     /* that were parsed */
+    size_t equations; /* scalar ones; there are as many unknowns */
+    size_t states;
+    size_t algebraic_loops;
+    size_t largest_loop; /* its number of unknowns */
+    size_t zero_crossings;
+    const char *engine; /* "native" or "vm" */
+    double parse_seconds, flatten_seconds, sort_seconds, compile_seconds;
+} mm_model_statistics;
+
+/* The counts are those of the structure that a run starts with. */
+void mm_model_get_statistics(const mm_model *model, mm_model_statistics *statistics);
+
+typedef struct {
+    size_t size;
+    const char *solver; /* the method that has run, or "none" */
+    uint64_t steps, rejected_steps;
+    uint64_t evaluations; /* of the derivatives */
+    uint64_t jacobians;
+    uint64_t state_events, time_events;
+    uint64_t structures; /* how many different sets of equations it has met */
+    uint64_t rows;
+    double seconds; /* spent on simulating, the sinks included */
+} mm_run_statistics;
+
+/* The counts are those so far. */
+void mm_run_get_statistics(const mm_run *run, mm_run_statistics *statistics);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,7 @@
+/* Translates a model: runs the phases in their order, and keeps what they make. */
 #include "api/model.h"
+
+#include "api/variables.h"
 
 #include "ir/verify.h"
 
@@ -57,6 +60,7 @@ bool translate(Translation *translation, ToolStage last)
     Call *call = &translation->call;
     translation->model = ARENA_NEW(call->arena, mm_model);
     translation->model->arena = call->arena;
+    translation->model->variables = variable_index_new(call->arena);
     for (ToolStage stage = TOOL_STAGE_AST; stage <= last; stage++) {
         double began = clock_seconds();
         if (!phases[stage](translation) && call->diags.errors == 0)
@@ -73,7 +77,7 @@ Translation translation_start(const ToolSource *source)
     return (Translation){.call.reporter = source->options.reporter,
                          .options = source->options,
                          .session = source->session,
-                         .request.tabled = source->tabled};
+                         .request.tabled = source->options.tabled_inputs};
 }
 
 static void translate_whole(Call *call)
@@ -107,6 +111,13 @@ void mm_model_free(mm_model *model)
 const char *mm_model_name(const mm_model *model)
 {
     return model->executable.model->name;
+}
+
+/* A model that switches its structure may compute them in a later one. */
+SlotList executable_undefined_slots(const Executable *executable)
+{
+    bool is_final = executable->plan && executable->model->charts.switches.count == 0;
+    return is_final ? executable->plan->undefined_derivatives : (SlotList){0};
 }
 
 const char *mm_version(void)

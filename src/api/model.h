@@ -7,12 +7,18 @@
 #include "flatten/flatten.h"
 #include "runtime/runtime.h"
 
+typedef struct VariableIndex VariableIndex;
+
 struct mm_model {
     Arena *arena; /* a root, which holds this struct too */
     Executable executable;
+    VariableIndex *variables; /* see variables.h */
     SourceList sources;
     double seconds[TOOL_STAGE_COUNT];
 };
+
+/* Lists the elements of derivatives that the model mentions but that no run ever computes. */
+SlotList executable_undefined_slots(const Executable *executable);
 
 typedef struct Translation {
     Call call;

@@ -1,38 +1,32 @@
-/* Reading a run: its values, and the signals of observe.h. */
+/* Reads a run: its values by column, name and handle, and the lists of signals of observe.h. */
 #include "api/run.h"
+#include "api/variables.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A question about a run, whose errors are not the run's own. */
+/* A search takes its memory from the run, but keeps its diagnostics apart from the run's. */
 typedef struct {
     Call call;
     const mm_run *run;
     const char *patterns;
     size_t most;
     ToolSignals *found;
-} Search;
+} SignalSearch;
 
 static const Plan *plan_of(const mm_run *run)
 {
     return run->model->executable.plan;
 }
 
-static const char *per_second(Arena *arena, const char *unit)
-{
-    const char *slash = strchr(unit, '/');
-    if (!slash)
-        return text_format(arena, "%s/s", unit);
-    return text_format(arena, strcmp(slash, "/s") == 0 ? "%s2" : "(%s)/s", unit);
-}
-
+/* A figure shows no unit for a number without a dimension, nor for its derivatives. */
 static const char *unit_of(Arena *arena, const Ir *ir, const Variable *variable)
 {
-    if (variable->origin) {
-        const char *unit = unit_of(arena, ir, ir_variable(ir, variable->origin));
-        return unit ? per_second(arena, unit) : NULL;
-    }
-    return variable->unit && strcmp(variable->unit, "1") != 0 ? variable->unit : NULL;
+    const Variable *declared = variable;
+    while (declared->origin)
+        declared = ir_variable(ir, declared->origin);
+    bool has_dimension = declared->unit && strcmp(declared->unit, "1") != 0;
+    return has_dimension ? variable_unit(arena, ir, variable) : NULL;
 }
 
 ToolSignal run_signal(Arena *arena, const mm_run *run, Slot slot)
@@ -45,14 +39,14 @@ ToolSignal run_signal(Arena *arena, const mm_run *run, Slot slot)
                         variable->description};
 }
 
-static void add(const Search *search, Slot slot)
+static void add(const SignalSearch *search, Slot slot)
 {
     Arena *arena = search->call.arena;
     if (search->found->count < search->most)
         VEC_PUSH(arena, *search->found, run_signal(arena, search->run, slot));
 }
 
-static mm_status ask(mm_run *run, Search search, void (*work)(Call *call))
+static mm_status search_signals(mm_run *run, SignalSearch search, void (*work)(Call *call))
 {
     search.call.arena = search.call.diags.arena = run->call.arena;
     search.run = run;
@@ -62,7 +56,7 @@ static mm_status ask(mm_run *run, Search search, void (*work)(Call *call))
 
 static void find_named(Call *call)
 {
-    const Search *search = (Search *)call;
+    const SignalSearch *search = (SignalSearch *)call;
     Columns columns = {0};
     if (strcmp(search->patterns, "time") == 0)
         add(search, SLOT_TIME);
@@ -75,9 +69,9 @@ static void find_named(Call *call)
 mm_status tool_find_signals(mm_run *run, const char *patterns, mm_reporter *reporter,
                             ToolSignals *found)
 {
-    Search search = {
+    SignalSearch search = {
         {.reporter = reporter}, .patterns = patterns, .most = SIZE_MAX, .found = found};
-    return ask(run, search, find_named);
+    return search_signals(run, search, find_named);
 }
 
 static bool is_state_flag(const Variable *variable)
@@ -87,7 +81,7 @@ static bool is_state_flag(const Variable *variable)
            variable->variability == VARIABILITY_DISCRETE && dot && strcmp(dot, ".active") == 0;
 }
 
-static void add_flagged(const Search *search, unsigned wanted, unsigned unwanted)
+static void add_flagged(const SignalSearch *search, unsigned wanted, unsigned unwanted)
 {
     const Ir *ir = plan_of(search->run)->ir;
     for (VarId id = VAR_TIME + 1; id < ir->variables.count; id++) {
@@ -99,10 +93,10 @@ static void add_flagged(const Search *search, unsigned wanted, unsigned unwanted
     }
 }
 
-/* What is integrated differs between a model's structures, but what it differentiates does not. */
+/* The states may change with the model's structure, so this takes the variables under der(). */
 static void find_main(Call *call)
 {
-    const Search *search = (Search *)call;
+    const SignalSearch *search = (SignalSearch *)call;
     const Plan *plan = plan_of(search->run);
     add_flagged(search, VAR_OUTPUT, 0);
     add_flagged(search, VAR_UNDER_DER, VAR_OUTPUT | VAR_HELPER);
@@ -115,24 +109,24 @@ static void find_main(Call *call)
 
 mm_status tool_main_signals(mm_run *run, size_t most, ToolSignals *found)
 {
-    return ask(run, (Search){.most = most, .found = found}, find_main);
+    return search_signals(run, (SignalSearch){.most = most, .found = found}, find_main);
 }
 
 static void find_columns(Call *call)
 {
-    const Search *search = (Search *)call;
+    const SignalSearch *search = (SignalSearch *)call;
     VEC_EACH (slot, search->run->columns.slots)
         add(search, *slot);
 }
 
 mm_status tool_column_signals(mm_run *run, ToolSignals *found)
 {
-    return ask(run, (Search){.most = SIZE_MAX, .found = found}, find_columns);
+    return search_signals(run, (SignalSearch){.most = SIZE_MAX, .found = found}, find_columns);
 }
 
 static void find_parameters(Call *call)
 {
-    const Search *search = (Search *)call;
+    const SignalSearch *search = (SignalSearch *)call;
     const Ir *ir = plan_of(search->run)->ir;
     for (VarId id = VAR_TIME + 1; id < ir->variables.count && !search->run->options.columns; id++) {
         const Variable *variable = ir_variable(ir, id);
@@ -146,12 +140,12 @@ static void find_parameters(Call *call)
 
 mm_status tool_parameter_signals(mm_run *run, ToolSignals *found)
 {
-    return ask(run, (Search){.most = SIZE_MAX, .found = found}, find_parameters);
+    return search_signals(run, (SignalSearch){.most = SIZE_MAX, .found = found}, find_parameters);
 }
 
 static void find_states(Call *call)
 {
-    const Search *search = (Search *)call;
+    const SignalSearch *search = (SignalSearch *)call;
     const Ir *ir = plan_of(search->run)->ir;
     for (VarId id = VAR_TIME + 1; id < ir->variables.count; id++)
         if (is_state_flag(ir_variable(ir, id)))
@@ -160,7 +154,7 @@ static void find_states(Call *call)
 
 mm_status tool_state_signals(mm_run *run, ToolSignals *found)
 {
-    return ask(run, (Search){.most = SIZE_MAX, .found = found}, find_states);
+    return search_signals(run, (SignalSearch){.most = SIZE_MAX, .found = found}, find_states);
 }
 
 double tool_signal_value(const mm_run *run, uint32_t index)
@@ -175,34 +169,59 @@ double mm_run_value(const mm_run *run, size_t column)
     return column < slots.count ? tool_signal_value(run, slots.items[column]) : NAN;
 }
 
-typedef struct {
-    Call call;
-    const mm_run *run;
-    const char *name;
-    double value;
-} Lookup;
-
-static void look_up(Call *call)
+static mm_status refuse_before_start(const mm_run *run, const char *name)
 {
-    Lookup *lookup = (Lookup *)call;
-    const mm_run *run = lookup->run;
-    Columns columns = {0};
-    if (!columns_choose(call, (const char *[]){lookup->name, NULL}, &run->model->executable,
-                        &columns))
-        return;
-    if (columns.slots.count != 1)
-        call_refuse(call, "'%s' does not name one single variable", lookup->name);
-    else if (!run->values)
-        call_refuse(call, "'%s' has no value before the run has started", lookup->name);
-    else
-        lookup->value = tool_signal_value(run, columns.slots.items[0]);
+    return call_reject(run->call.reporter, "'%s' has no value before the run has started", name);
 }
 
 mm_status mm_run_get(const mm_run *run, const char *name, double *value)
 {
-    Lookup lookup = {{.reporter = run->call.reporter}, run, name, NAN};
-    mm_status status = call_and_free(&lookup.call, look_up);
-    *value = lookup.value;
+    *value = NAN;
+    Slot slot;
+    mm_status status = columns_find_scalar(run->model, name, "variable", run->call.reporter, &slot);
+    if (status != MM_OK)
+        return status;
+    if (!run->values)
+        return refuse_before_start(run, name);
+    *value = tool_signal_value(run, slot);
+    return MM_OK;
+}
+
+/* Finds the slot of a handle that can be read now, as a String or else as a number. */
+static mm_status find_readable(const mm_run *run, mm_handle handle, bool as_string, Slot *slot)
+{
+    mm_reporter *reporter = run->call.reporter;
+    if (!variable_index_build(run->model))
+        return call_lacks_memory(reporter);
+    *slot = variable_slot(run->model, handle);
+    if (*slot == NO_INDEX)
+        return call_reject(reporter, "the model has no variable with the handle %u", handle);
+    const Variable *variable = ir_variable_at(plan_of(run)->ir, *slot);
+    if ((variable->type == TYPE_STRING) != as_string)
+        return call_reject(reporter, "'%s' is no %s", variable->name,
+                           as_string ? "String" : "number");
+    return run->values ? MM_OK : refuse_before_start(run, variable->name);
+}
+
+mm_status mm_run_get_values(const mm_run *run, const mm_handle *handles, size_t count,
+                            double *values)
+{
+    mm_status status = MM_OK;
+    for (size_t i = 0; i < count; i++) {
+        Slot slot = NO_INDEX;
+        if (status == MM_OK)
+            status = find_readable(run, handles[i], false, &slot);
+        values[i] = status == MM_OK ? tool_signal_value(run, slot) : NAN;
+    }
+    return status;
+}
+
+mm_status mm_run_get_string(const mm_run *run, mm_handle handle, const char **text)
+{
+    Slot slot = NO_INDEX;
+    mm_status status = find_readable(run, handle, true, &slot);
+    double value = status == MM_OK ? tool_signal_value(run, slot) : NAN;
+    *text = isnan(value) ? NULL : run_string(run->run, value);
     return status;
 }
 

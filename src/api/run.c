@@ -1,4 +1,8 @@
+/* The life of an mm_run: making it, advancing it, and passing what the runtime sends on to the
+ * client's sinks. */
 #include "api/run.h"
+
+#include "base/verify.h"
 
 #include <stdlib.h>
 
@@ -54,6 +58,8 @@ static void prepare(Call *call)
         !columns_choose(call, run->options.columns, executable, &run->columns))
         return;
     run->settings.interrupt = &run->interrupted;
+    run->scratch = arena_new(call->arena);
+    run->needs_table = supplied_count(&executable->model->supplied, SUPPLIED_COLUMN) > 0;
     run->row = ARENA_ARRAY(call->arena, double, run->columns.slots.count);
     run->absent = ARENA_ARRAY(call->arena, bool, run->columns.slots.count);
     run->sink = (Sink){.row = pass_row,
@@ -98,9 +104,33 @@ const char *mm_run_column_name(const mm_run *run, size_t column)
     return column < run->columns.names.count ? run->columns.names.items[column] : NULL;
 }
 
-mm_status run_call(mm_run *run, void (*work)(Call *call))
+mm_experiment mm_run_experiment(const mm_run *run)
 {
-    mm_status status = call_make(&run->call, work);
+    const RunSettings *settings = &run->settings;
+    return (mm_experiment){settings->start, settings->stop, settings->interval,
+                           settings->tolerance};
+}
+
+void run_postpone_stop(mm_run *run, double stop, double interval)
+{
+    assert(!run->values);
+    run->settings.stop = stop;
+    run->settings.interval = interval;
+    run->run = run_new(run->call.arena, &run->model->executable, &run->settings, &run->sink,
+                       &run->call.diags);
+}
+
+static void do_work(Call *call)
+{
+    mm_run *run = (mm_run *)call;
+    run->work(run, run->arguments);
+}
+
+mm_status run_call(mm_run *run, void (*work)(mm_run *run, void *arguments), void *arguments)
+{
+    run->work = work;
+    run->arguments = arguments;
+    mm_status status = call_make(&run->call, do_work);
     if (status == MM_OUT_OF_MEMORY) {
         run->is_over = true;
         run->values = NULL;
@@ -118,24 +148,28 @@ void run_conclude(mm_run *run, RunStatus status)
         call->status = status == RUN_FAILED ? MM_RUN_FAILED : MM_INTERRUPTED;
 }
 
-static void simulate(Call *call)
+bool run_advance(mm_run *run, double time)
 {
-    mm_run *run = (mm_run *)call;
-    if (run->is_over) {
-        call_refuse(call, "this run has been simulated already");
-        call->status = MM_WRONG_REQUEST; /* a second refusal is dropped as a repeat */
-        return;
-    }
     double began = clock_seconds();
-    RunStatus status = run_until(run->run, run->until);
+    RunStatus status = run_until(run->run, time);
     run->seconds += clock_seconds() - began;
     run_conclude(run, status == RUN_PAUSED && run->interrupted ? RUN_INTERRUPTED : status);
+    return !run->is_over;
+}
+
+static void advance_to(mm_run *run, void *time)
+{
+    run_advance(run, *(const double *)time);
 }
 
 mm_status mm_run_advance(mm_run *run, double time)
 {
-    run->until = time;
-    return run_call(run, simulate);
+    if (run->is_over)
+        return call_reject(run->call.reporter, "this run has been simulated already");
+    if (run->needs_table)
+        return call_reject(run->call.reporter,
+                           "the model has tabled inputs, but the run has not been given a table");
+    return run_call(run, advance_to, &time);
 }
 
 mm_status mm_run_simulate(mm_run *run)

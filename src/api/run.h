@@ -1,60 +1,71 @@
-/* run.h: a run, and the two steps that make one from its options. */
+/* run.h: what an mm_run holds, for the files of api/ that work on one. */
 #ifndef MINIMO_API_RUN_H
 #define MINIMO_API_RUN_H
 
 #include "api/model.h"
 #include "api/observe.h"
 
+/* The scalars that each row of a result holds. */
 typedef struct {
     SlotList slots;
     VEC(const char *) names;
 } Columns;
 
 struct mm_run {
-    Call call; /* its arena holds all else of the run */
-    Sink sink;
+    Call call;      /* lasts as long as the run, and its arena holds everything below */
+    Arena *scratch; /* for one call that sets values */
+    Sink sink;      /* receives what the runtime sends, and passes it on to the client's sinks */
     const mm_model *model;
     mm_run_options options;
     RunSettings settings;
     Columns columns;
-    double *row;
-    bool *absent;
+    double *row;  /* by column: the row that the client is shown */
+    bool *absent; /* by column */
     Run *run;
-    const double *values;     /* of the latest row or pause, by slot; or NULL */
-    const bool *absent_slots; /* likewise */
-    double until;             /* where the call in progress pauses */
+
+    /* These two are by slot, as of the latest row or pause. `values` is NULL before the start, and
+     * `absent_slots` is NULL while no component can be absent. */
+    const double *values;
+    const bool *absent_slots;
+
+    bool needs_table; /* the model has tabled inputs, and the run has not been given their table */
     bool is_over;
-    struct {
-        const char *name;
-        double value;
-        ToolParameter parameter;
-    } steering; /* the arguments and the result of such a call */
     atomic_bool interrupted;
-    double seconds;
+    double seconds; /* spent on simulating */
+
+    void (*work)(mm_run *run, void *arguments); /* of the run_call in progress */
+    void *arguments;
 };
 
-/* Does `work` as a call of the run's own. Memory that runs out leaves it in no state to go on.
- */
-mm_status run_call(mm_run *run, void (*work)(Call *call));
+/* Does `work` as a call of the run's own, so that it shares the run's diagnostics. If memory runs
+ * out, the run is over. */
+mm_status run_call(mm_run *run, void (*work)(mm_run *run, void *arguments), void *arguments);
 
-/* Takes note of how a part of the run has ended. */
+/* The next three may be called only within run_call. */
+
+/* Simulates up to `time`, and starts the run if need be. Returns whether it is now paused. */
+bool run_advance(mm_run *run, double time);
+
+/* Records the status that a function of the runtime has returned. */
 void run_conclude(mm_run *run, RunStatus status);
+
+/* Gives a run a later stop time. Nothing may have been set yet, and it may not have started. */
+void run_postpone_stop(mm_run *run, double stop, double interval);
 
 ToolSignal run_signal(Arena *arena, const mm_run *run, Slot slot);
 
-ToolParameter parameter_describe(const Ir *ir, const Variable *variable, ToolSignal signal);
-bool parameter_accepts(Call *call, const ToolParameter *parameter, double value);
-
-/* NULL for a name that translation was not asked to leave open. */
-const Settable *preset_find(const mm_model *model, const char *name);
-
-/* Any settable value before the start, or an input after it. Within a call of the run's own. */
-void preset_apply(mm_run *run, const char *name, double value);
-
-/* Each is false after errors. */
+/* settings.c: checks the options, and fills in the defaults. Returns false after errors. */
 bool settings_choose(Call *call, const mm_run_options *options, const Model *model,
                      RunSettings *settings);
+
+/* columns.c: finds the scalars that the patterns name, or with NULL the default columns. Returns
+ * false after errors. */
 bool columns_choose(Call *call, const char *const *patterns, const Executable *executable,
                     Columns *columns);
+
+/* Finds the one number that `name` means, or reports that it names no single `noun`. A plain name
+ * takes constant time. Anything else is read as a pattern. */
+mm_status columns_find_scalar(const mm_model *model, const char *name, const char *noun,
+                              mm_reporter *reporter, Slot *slot);
 
 #endif

@@ -1,14 +1,19 @@
-/* What a translation has read and made, as text. */
+/* Shows what a translation has made, as text, and tells which files it has read or refers to. */
 #include "api/model.h"
 #include "ast/print.h"
 #include "instance/instance.h"
 #include "ir/print.h"
 
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
 typedef struct {
     Translation translation;
     ToolStage stage;
     mm_text_sink *sink;
-} Showing;
+} ShowCall;
 
 /* A file is shown whole, unless a class is named. */
 static void print_syntax(Text *text, const Translation *translation)
@@ -27,7 +32,7 @@ static void print_syntax(Text *text, const Translation *translation)
 
 static void show(Call *call)
 {
-    Showing *showing = (Showing *)call;
+    ShowCall *showing = (ShowCall *)call;
     if (!translate(&showing->translation, showing->stage))
         return;
     const Executable *made = &showing->translation.model->executable;
@@ -45,13 +50,13 @@ static void show(Call *call)
 
 mm_status tool_show(const ToolSource *source, ToolStage stage, mm_text_sink *sink)
 {
-    Showing showing = {translation_start(source), stage, sink};
+    ShowCall showing = {translation_start(source), stage, sink};
     return call_and_free(&showing.translation.call, show);
 }
 
 static void list_sources(Call *call)
 {
-    Showing *showing = (Showing *)call;
+    ShowCall *showing = (ShowCall *)call;
     translate(&showing->translation, showing->stage);
     Library *library = showing->translation.library;
     SourceList sources = library ? library_sources(library) : (SourceList){0};
@@ -61,7 +66,37 @@ static void list_sources(Call *call)
 
 void tool_list_sources(const ToolSource *source, mm_text_sink *sink)
 {
-    Showing showing = {translation_start(source), TOOL_STAGE_FLAT, sink};
+    ShowCall showing = {translation_start(source), TOOL_STAGE_FLAT, sink};
     showing.translation.call.reporter = NULL;
     call_and_free(&showing.translation.call, list_sources);
+}
+
+/* Whether a string of the model is the path of the wanted file. In a modelica:// URI, only the part
+ * after the package is compared. */
+static bool leads_to(const char *string, const char *resolved, const struct stat *wanted)
+{
+    static const char scheme[] = "modelica://";
+    if (strncasecmp(string, scheme, strlen(scheme)) == 0) {
+        const char *tail = strchr(string + strlen(scheme), '/');
+        return tail && strlen(tail) <= strlen(resolved) &&
+               strcmp(resolved + strlen(resolved) - strlen(tail), tail) == 0;
+    }
+    struct stat found;
+    return strpbrk(string, "./") && stat(string, &found) == 0 && found.st_dev == wanted->st_dev &&
+           found.st_ino == wanted->st_ino;
+}
+
+bool tool_model_names_file(const mm_model *model, const char *path)
+{
+    char resolved[PATH_MAX];
+    struct stat wanted;
+    if (stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode) || !realpath(path, resolved))
+        return false;
+    const Ir *ir = model->executable.model->ir;
+    double string;
+    for (ExprId id = EXPR_ZERO; id < ir->exprs.count; id++)
+        if (ir_expr(ir, id).type == TYPE_STRING && expr_is_literal(ir, id, &string) &&
+            leads_to(name_by_id(ir->strings, (uint32_t)string)->text, resolved, &wanted))
+            return true;
+    return false;
 }

@@ -30,7 +30,6 @@ typedef struct Session ToolSession;
 typedef struct {
     mm_model_options options;
     const ToolSession *session; /* whose files and classes are known too; or NULL */
-    const char *const *tabled;  /* top-level inputs that follow a table which each run is given */
 } ToolSource;
 
 mm_status tool_model_new(const ToolSource *source, mm_model **model);
@@ -75,34 +74,6 @@ mm_status tool_install(const char *source, mm_text_sink *sink, mm_reporter *repo
 
 /* Parses a file, or every .mo file below a folder, and adds their number to `files`. */
 mm_status tool_check_syntax(const char *path, size_t *files, mm_reporter *reporter);
-
-typedef struct {
-    size_t equations, unknowns, states, loops, largest_loop, crossings, files;
-    const char *engine;
-    double seconds[TOOL_STAGE_COUNT];
-} ToolModelFacts;
-
-typedef struct {
-    const char *solver;
-    uint64_t steps, rejected_steps, evaluations, jacobians;
-    uint64_t state_events, time_events, structures, rows;
-    double seconds;
-} ToolRunFacts;
-
-ToolModelFacts tool_model_facts(const mm_model *model);
-ToolRunFacts tool_run_facts(const mm_run *run);
-
-typedef struct {
-    size_t column;    /* its place in ToolSource.tabled */
-    const char *unit; /* or NULL */
-    bool is_whole, is_boolean;
-} ToolInput;
-
-/* False beyond the last. */
-bool tool_model_input(const mm_model *model, size_t index, ToolInput *input);
-
-/* A row is a time, and then a value for each of those inputs. The run borrows the cells. */
-void tool_run_set_table(mm_run *run, const double *cells, size_t rows);
 
 /* Gives the sink the path of each file that translation reads, as far as that gets. Nothing is
  * reported. */

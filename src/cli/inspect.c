@@ -28,9 +28,10 @@ mm_status check_command(const Request *request, mm_reporter *reporter)
     mm_status status = tool_model_new(&source, &model);
     if (status != MM_OK)
         return status;
-    ToolModelFacts facts = tool_model_facts(model);
+    mm_model_statistics facts = {.size = sizeof facts};
+    mm_model_get_statistics(model, &facts);
     printf("%s: %zu equation%s, %zu unknown%s, %zu state%s\n", mm_model_name(model),
-           facts.equations, plural(facts.equations), facts.unknowns, plural(facts.unknowns),
+           facts.equations, plural(facts.equations), facts.equations, plural(facts.equations),
            facts.states, plural(facts.states));
     if (request->stats)
         stats_print_model(model);

@@ -20,23 +20,25 @@ static void print_time(const char *name, double seconds)
 
 void stats_print_model(const mm_model *model)
 {
-    ToolModelFacts facts = tool_model_facts(model);
+    mm_model_statistics facts = {.size = sizeof facts};
+    mm_model_get_statistics(model, &facts);
     print_count("files:", facts.files);
     print_count("equations:", facts.equations);
     print_count("states:", facts.states);
-    print_count("algebraic loops:", facts.loops);
+    print_count("algebraic loops:", facts.algebraic_loops);
     print_count("largest loop:", facts.largest_loop);
-    print_count("crossings:", facts.crossings);
+    print_count("crossings:", facts.zero_crossings);
     print_word("engine:", facts.engine);
-    print_time("parse:", facts.seconds[TOOL_STAGE_AST]);
-    print_time("flatten:", facts.seconds[TOOL_STAGE_FLAT]);
-    print_time("sort:", facts.seconds[TOOL_STAGE_SORTED]);
-    print_time("compile:", facts.seconds[TOOL_STAGE_CODE]);
+    print_time("parse:", facts.parse_seconds);
+    print_time("flatten:", facts.flatten_seconds);
+    print_time("sort:", facts.sort_seconds);
+    print_time("compile:", facts.compile_seconds);
 }
 
 void stats_print_run(const mm_run *run)
 {
-    ToolRunFacts facts = tool_run_facts(run);
+    mm_run_statistics facts = {.size = sizeof facts};
+    mm_run_get_statistics(run, &facts);
     print_time("simulate:", facts.seconds);
     print_word("solver:", facts.solver);
     print_count("steps:", facts.steps);

@@ -61,7 +61,8 @@ static bool set_up_system(Planner *planner)
         return false;
     if (planner->splits_algorithms)
         planner->equations = algorithms_split(planner->scratch, planner->ir, planner->equations);
-    if (planner->dae->model->taps.count > 0 && !planner_apply_taps(planner))
+    if (supplied_count(&planner->dae->model->supplied, SUPPLIED_OFFSET) > 0 &&
+        !planner_apply_taps(planner))
         return false;
     if (planner->dae->model->charts.charts.count > 0)
         planner_find_kept(planner);

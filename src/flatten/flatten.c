@@ -11,7 +11,7 @@
 
 #include "flatten/annotation.h"
 #include "flatten/chart/chart.h"
-#include "flatten/component/settable.h"
+#include "flatten/component/supplied.h"
 #include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
@@ -122,7 +122,7 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     check_creations(fl);
     list_switches(fl);
     describe_model(fl, class);
-    finish_settables(fl);
+    finish_supplied(fl);
 }
 
 Flattener flattener_start(Arena *arena, Library *library, Diags *diags)

@@ -18,8 +18,7 @@ libminimo_a_SOURCES += \
 	src/flatten/component/declare.c \
 	src/flatten/component/discrete.c \
 	src/flatten/component/parameter.c \
-	src/flatten/component/settable.c \
-	src/flatten/component/tabled.c \
+	src/flatten/component/supplied.c \
 	src/flatten/component/variable.c
 
 libminimo_a_SOURCES += \

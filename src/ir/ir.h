@@ -13,7 +13,7 @@
  *   model.h          equations and connections
  *   chart.h          statecharts and dynamic components
  *   presentation.h   a model's figure and its keys
- *   settable.h       values that each run may be given
+ *   supplied.h       values that a run supplies from outside
  *   rewrite.h        walks: substitution, and what an expression reads
  *   search.h         whether anything in an expression passes a test
  *   differentiate.h  derivatives of expressions and functions

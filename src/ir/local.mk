@@ -16,7 +16,7 @@ libminimo_a_SOURCES += \
 	src/ir/rewrite.c \
 	src/ir/scalar.c \
 	src/ir/search.c \
-	src/ir/settable.c \
+	src/ir/supplied.c \
 	src/ir/store.c \
 	src/ir/substitute.c \
 	src/ir/verify.c

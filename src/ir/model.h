@@ -5,7 +5,7 @@
 
 #include "ir/chart.h"
 #include "ir/presentation.h"
-#include "ir/settable.h"
+#include "ir/supplied.h"
 
 /* One level of a for- or array equation: the iterator runs from 1 to `count`. */
 typedef struct {
@@ -105,24 +105,6 @@ typedef struct {
     Span span;
 } GraphFact;
 
-/* A parameter that is added to a variable wherever it is read, but for the equation that computes
- * it. It stays 0: what counts is the derivative by it. */
-typedef struct {
-    Slot slot, signal;
-} Tap;
-
-/* An input that follows a column of a table. The run keeps two parameters at the column's values in
- * the rows before and after the present. */
-typedef struct {
-    uint32_t column; /* among the names that translation was given */
-    Slot slot, earlier, later;
-} TabledInput;
-
-typedef struct {
-    VEC(TabledInput) inputs;
-    Slot earlier, later; /* likewise the times of those rows */
-} Tabling;
-
 /* NaN where the annotation is silent. */
 typedef struct {
     double start, stop, interval, tolerance;
@@ -145,9 +127,7 @@ typedef struct {
     Experiment experiment;
     ModelFigure figure;
     VEC(ModelKey) keys;
-    VEC(Tap) taps;
-    Tabling tabling;
-    VEC(Settable) settables;
+    SuppliedList supplied;
 } Model;
 
 /* How many scalar equations it stands for. */

@@ -103,10 +103,11 @@ bool run_can_change(const Run *run, Slot parameter);
  * If they cannot, there is a diagnostic and the run stays as it was. */
 RunStatus run_change(Run *run, SlotValue pin, const LoggedEvent *entry);
 
-/* A row is a time, and then a value for each of the model's tabled inputs. Times do not fall. */
+/* A row has a cell for each SUPPLIED_COLUMN of the model, the time first. Times do not fall. */
 typedef struct {
     const double *cells;
     size_t rows; /* at least one */
+    size_t columns;
 } InputTable;
 
 /* Before the start of a model with such inputs. The cells must last as long as the run. */

@@ -2,7 +2,7 @@
 #ifndef MINIMO_CLI_LINEAR_FINDINGS_H
 #define MINIMO_CLI_LINEAR_FINDINGS_H
 
-#include "api/linear.h"
+#include "api/jacobian.h"
 #include "cli/linear/margins.h"
 #include "cli/output.h"
 

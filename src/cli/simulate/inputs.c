@@ -4,6 +4,7 @@
 #include "cli/messages.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool read_header(Inputs *inputs)
@@ -23,16 +24,16 @@ static bool read_header(Inputs *inputs)
     return true;
 }
 
-static bool check_column(const Inputs *inputs, const ToolInput *input)
+static bool check_column(const Inputs *inputs, const DrivenInput *input)
 {
     const CsvTable *table = inputs->table;
     const char *name = inputs->names[input->column];
     const char *unit = table->columns.items[input->column].unit;
-    if (unit && input->unit && strcmp(unit, input->unit) != 0)
+    if (unit && input->variable->unit && strcmp(unit, input->variable->unit) != 0)
         advise(
             inputs->reporter, MM_WARNING,
             "the column '%s' is in %s and the input in %s, but the numbers are taken as they are",
-            name, unit, input->unit);
+            name, unit, input->variable->unit);
     for (size_t i = input->column + 1; i < table->columns.count; i++)
         if (strcmp(inputs->names[i], name) == 0)
             return complain(inputs->reporter, NULL, "'%s' has two columns '%s'", table->path, name);
@@ -43,15 +44,40 @@ static bool check_column(const Inputs *inputs, const ToolInput *input)
     return true;
 }
 
+static int by_handle_and_column(const void *first, const void *second)
+{
+    const DrivenInput *a = first, *b = second;
+    if (a->handle != b->handle)
+        return a->handle < b->handle ? -1 : 1;
+    return (a->column > b->column) - (a->column < b->column);
+}
+
+/* Lists the columns that name a tabled input, in the order in which the model declares those. */
+static void find_driven(Inputs *inputs, const mm_model *model)
+{
+    Arena *arena = inputs->request->arena;
+    for (uint32_t i = 0; inputs->names[i]; i++) {
+        mm_handle handle;
+        mm_status status = mm_model_find(model, inputs->names[i], &handle);
+        const mm_variable *variable = mm_model_variable(model, handle);
+        insist(arena, status == MM_OK && !variable ? MM_OUT_OF_MEMORY : status);
+        if (variable && variable->is_tabled && strcmp(variable->name, inputs->names[i]) == 0)
+            VEC_PUSH(arena, inputs->driven, (DrivenInput){i, handle, variable});
+    }
+    if (inputs->driven.count > 1)
+        qsort(inputs->driven.items, inputs->driven.count, sizeof(DrivenInput),
+              by_handle_and_column);
+}
+
 static bool match_columns(Inputs *inputs, const mm_model *model)
 {
     const CsvTable *table = inputs->table;
     bool *is_used = ARENA_ARRAY(inputs->request->arena, bool, table->columns.count);
-    for (ToolInput input; tool_model_input(model, inputs->driven.count, &input);) {
-        if (!check_column(inputs, &input))
+    find_driven(inputs, model);
+    VEC_EACH (input, inputs->driven) {
+        if (!check_column(inputs, input))
             return false;
-        is_used[input.column] = true;
-        VEC_PUSH(inputs->request->arena, inputs->driven, input);
+        is_used[input->column] = true;
     }
     for (uint32_t i = 0; i < table->columns.count; i++)
         if (!is_used[i] && *inputs->names[i])
@@ -67,20 +93,20 @@ static bool match_columns(Inputs *inputs, const mm_model *model)
                     "no column of '%s' is named after a top-level input", table->path);
 }
 
-static bool read_cell(Inputs *inputs, const ToolInput *input)
+static bool read_cell(Inputs *inputs, uint32_t column, mm_type type)
 {
     CsvTable *table = inputs->table;
-    const char *name = table->columns.items[input->column].name;
-    double value = csv_table_number(table, (uint32_t)input->column);
+    const char *name = table->columns.items[column].name;
+    double value = csv_table_number(table, column);
     VEC_PUSH(inputs->request->arena, inputs->cells, value);
     if (table->has_failed)
         return false;
     if (!isfinite(value))
         return csv_table_refuse(table, "fill in the cell, or remove the row", "'%s' has no value",
                                 name);
-    if ((input->is_whole && value != trunc(value)) || (input->is_boolean && value != (value > 0)))
+    if ((type != MM_REAL && value != trunc(value)) || (type == MM_BOOLEAN && value != (value > 0)))
         return csv_table_refuse(table, NULL, "the input '%s' takes %s, not %g", name,
-                                input->is_boolean ? "0 or 1" : "whole numbers", value);
+                                type == MM_BOOLEAN ? "0 or 1" : "whole numbers", value);
     return true;
 }
 
@@ -97,14 +123,14 @@ static double last_time(const Inputs *inputs)
 static bool read_row(Inputs *inputs)
 {
     double earlier = inputs->cells.count > 0 ? last_time(inputs) : -INFINITY;
-    if (!read_cell(inputs, &(ToolInput){.column = inputs->table->time}))
+    if (!read_cell(inputs, inputs->table->time, MM_REAL))
         return false;
     if (VEC_LAST(inputs->cells) < earlier)
         return csv_table_refuse(inputs->table, "sort the rows by their times",
                                 "the time goes back, from %g to %g", earlier,
                                 VEC_LAST(inputs->cells));
     VEC_EACH (input, inputs->driven)
-        if (!read_cell(inputs, input))
+        if (!read_cell(inputs, input->column, input->variable->type))
             return false;
     return true;
 }
@@ -127,7 +153,7 @@ mm_status inputs_translate(Inputs *inputs, const Request *request, mm_reporter *
     if (request->input_path && !read_header(inputs))
         return MM_WRONG_REQUEST;
     ToolSource source = request_source(request, reporter);
-    source.tabled = inputs->names;
+    source.options.tabled_inputs = inputs->names;
     mm_status status = tool_model_new(&source, model);
     if (status != MM_OK || !inputs->table || read_rows(inputs, *model))
         return status;
@@ -140,7 +166,13 @@ void inputs_give(const Inputs *inputs, mm_run *run)
 {
     if (!inputs->table)
         return;
-    tool_run_set_table(run, inputs->cells.items, inputs->cells.count / width_of(inputs));
+    Arena *arena = inputs->request->arena;
+    const char **names = ARENA_ARRAY(arena, const char *, width_of(inputs));
+    for (uint32_t i = 0; i < inputs->driven.count; i++)
+        names[i] = inputs->driven.items[i].variable->name;
+    mm_input_table table = MM_INPUT_TABLE(.names = names, .cells = inputs->cells.items,
+                                          .rows = inputs->cells.count / width_of(inputs));
+    insist(arena, mm_run_set_inputs(run, &table)); /* the cells were checked as they were read */
     ToolSpan span = tool_run_span(run);
     if (span.start < inputs->cells.items[0] || span.stop > last_time(inputs))
         advise(inputs->reporter, MM_NOTE,

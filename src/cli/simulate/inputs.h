@@ -5,13 +5,20 @@
 #include "cli/request.h"
 #include "results/csv_table.h"
 
+/* A column that drives an input of the model. */
+typedef struct {
+    uint32_t column;
+    mm_handle handle;
+    const mm_variable *variable;
+} DrivenInput;
+
 typedef struct {
     const Request *request;
     mm_reporter *reporter;
     Call call;          /* collects the errors in the table */
     CsvTable *table;    /* or NULL */
-    const char **names; /* by column, for ToolSource.tabled */
-    VEC(ToolInput) driven;
+    const char **names; /* by column, for mm_model_options.tabled_inputs */
+    VEC(DrivenInput) driven;
     VEC(double) cells;
 } Inputs;
 

@@ -50,9 +50,12 @@ void summary_print(const Summary *summary, const mm_model *model, const mm_run *
 {
     if (summary->time.count == 0)
         return;
+    mm_model_statistics of_model = {.size = sizeof of_model};
+    mm_run_statistics of_run = {.size = sizeof of_run};
+    mm_model_get_statistics(model, &of_model);
+    mm_run_get_statistics(run, &of_run);
     printf("%s from time %g to %g (solver %s, engine %s)\n", mm_model_name(model),
-           summary->time.first, summary->time.last, tool_run_facts(run).solver,
-           tool_model_facts(model).engine);
+           summary->time.first, summary->time.last, of_run.solver, of_model.engine);
 
     size_t count = mm_run_column_count(run);
     if (count > 0)

@@ -1,4 +1,4 @@
-/* Signals that are added to variables (ir/model.h). The equation that computes a tapped variable
+/* Offsets that are added to variables (ir/supplied.h). The equation that computes a tapped variable
  * stays as it is, and all others read the sum. This comes before aliases are removed, since these
  * hide which way a signal flows. */
 #include "dae/planner.h"
@@ -54,16 +54,17 @@ static ExprId is_at_row(const System *system, uint32_t row)
     return is_there;
 }
 
-static void apply_tap(Planner *planner, const Tap *tap, const System *system, uint32_t source)
+static void apply_tap(Planner *planner, const SuppliedValue *tap, const System *system,
+                      uint32_t source)
 {
     Ir *ir = planner->ir;
-    ExprId signal = ir_slot_expr(ir, tap->signal);
+    ExprId signal = ir_slot_expr(ir, tap->value);
     for (uint32_t i = 0; i < planner->equations.count; i++) {
         Equation *equation = &planner->equations.items[i];
-        if (assigns_to(ir, equation, tap->slot))
+        if (assigns_to(ir, equation, tap->target))
             continue;
         Adder adder = {
-            {ir, arena_new(planner->scratch), HAS_VARIABLE, add_signal, {0}}, tap->slot, signal};
+            {ir, arena_new(planner->scratch), HAS_VARIABLE, add_signal, {0}}, tap->target, signal};
         if (i == system->rows.items[source].body)
             adder.signal = expr_if(ir, is_at_row(system, source), EXPR_ZERO, signal);
         *equation = equation_rewrite(&adder.rewriter, equation);
@@ -142,10 +143,12 @@ bool planner_apply_taps(Planner *planner)
     planner->needs_split = trial.needs_split;
     if (!is_sorted)
         return false;
-    VEC_EACH (tap, planner->dae->model->taps) {
-        if (!check_undifferentiated(&trial, tap->slot))
+    VEC_EACH (tap, planner->dae->model->supplied) {
+        if (tap->kind != SUPPLIED_OFFSET)
+            continue;
+        if (!check_undifferentiated(&trial, tap->target))
             return false;
-        uint32_t source = source_of(&trial, tap->slot);
+        uint32_t source = source_of(&trial, tap->target);
         if (source != NO_INDEX) /* else it is absent */
             apply_tap(planner, tap, trial.system, source);
     }

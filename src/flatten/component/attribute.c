@@ -2,7 +2,7 @@
  * must be a parameter expression. Only fixed, stateSelect and unit are evaluated, because
  * translation needs their values. */
 #include "flatten/chart/chart.h"
-#include "flatten/component/settable.h"
+#include "flatten/component/supplied.h"
 
 static Type attribute_type(Flattener *fl, const Component *component, Attribute attribute)
 {
@@ -72,7 +72,7 @@ bool lower_attribute(Flattener *fl, const Component *component, Attribute attrib
     if (!lower_declared_attribute(fl, component, attribute, expr))
         return false;
     if (attribute == ATTRIBUTE_START)
-        *expr = start_unless_set(fl, component, *expr);
+        *expr = supplied_start_or(fl, component, *expr);
     *expr = apply_new_override(fl, component, attribute, *expr);
     return true;
 }

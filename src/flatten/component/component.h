@@ -8,8 +8,7 @@
  *   attribute.c  start, fixed and the other attributes
  *   parameter.c  the bindings of parameters and constants, and their evaluation
  *   discrete.c   finds the Reals that when-clauses and actions make discrete
- *   settable.h   values that each run may be given
- *   tabled.h     inputs that follow a table */
+ *   supplied.h   values that a run supplies from outside */
 #ifndef MINIMO_FLATTEN_COMPONENT_COMPONENT_H
 #define MINIMO_FLATTEN_COMPONENT_COMPONENT_H
 

@@ -7,7 +7,7 @@
 #include "base/verify.h"
 #include "flatten/annotation.h"
 #include "flatten/chart/chart.h"
-#include "flatten/component/settable.h"
+#include "flatten/component/supplied.h"
 #include "flatten/equation/equation.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
@@ -271,7 +271,7 @@ void define_parameter(Flattener *fl, Component *component)
                !(variable->flags & VAR_EVALUATED)) {
         leave_to_new(fl, component);
     } else if (variable->binding && !is_given && variable->size &&
-               !is_asked_settable(fl, component->var, false)) {
+               !is_supplied(fl, SUPPLIED_VALUE, component->var)) {
         report_missing_value(fl, component);
     }
     read_key(fl, component);

@@ -3,8 +3,7 @@
  * or that reads a value from outside. */
 #include "base/limit.h"
 #include "flatten/chart/chart.h"
-#include "flatten/component/settable.h"
-#include "flatten/component/tabled.h"
+#include "flatten/component/supplied.h"
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
 
@@ -87,9 +86,9 @@ static const Value *undriven_input(Flattener *fl, const Component *component)
     start->expr = variable_start(fl, component->var);
     start->variability = VARIABILITY_PARAMETER;
     variable->fixed = EXPR_NONE;
-    if (is_asked_settable(fl, component->var, false)) {
-        start->expr = unless_set(fl, component->var, false, start->expr);
-    } else if (!is_tabled(fl, component->var)) {
+    if (is_supplied(fl, SUPPLIED_VALUE, component->var)) {
+        start->expr = supplied_value_or(fl, component->var, start->expr);
+    } else if (!is_supplied(fl, SUPPLIED_COLUMN, component->var)) {
         diag_warning(fl->diags, variable->span,
                      "nothing drives the input '%s', so it keeps its start value", variable->name);
         diag_hint(fl->diags, "give it a value, as with --set '%s=sin(time)'", variable->name);
@@ -114,8 +113,8 @@ static void add_binding_equation(Flattener *fl, const Component *component)
     if (value && !binding->selectors.count && !check_discrete(fl, component->value, value, span))
         return;
     EquationBuffer buffer = {0};
-    buffer_equate(fl, &buffer, component->value->expr, unless_tabled(fl, component->var, right),
-                  span, false);
+    buffer_equate(fl, &buffer, component->value->expr,
+                  supplied_columns_or(fl, component->var, right), span, false);
     buffer_commit(fl, &buffer, component_name(fl, component->instance->parent), false);
 }
 

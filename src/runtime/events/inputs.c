@@ -1,13 +1,8 @@
 #include "runtime/events/inputs.h"
 
-static const Tabling *tabling_of(const Run *run)
-{
-    return &run->executable->model->tabling;
-}
-
 static const double *row_at(const Run *run, size_t row)
 {
-    return run->table.cells + row * (tabling_of(run)->inputs.count + 1);
+    return run->table.cells + row * run->table.columns;
 }
 
 void run_set_table(Run *run, InputTable table)
@@ -28,12 +23,15 @@ static void pass_rows(Run *run)
     size_t passed = run->rows_passed;
     const double *earlier = row_at(run, passed - (passed > 0));
     const double *later = row_at(run, passed - (passed == run->table.rows));
-    const Tabling *tabling = tabling_of(run);
-    run->values[tabling->earlier] = earlier == later ? 0 : *earlier;
-    run->values[tabling->later] = earlier == later ? 1 : *later;
-    VEC_EACH (input, tabling->inputs) {
-        run->values[input->earlier] = *++earlier;
-        run->values[input->later] = *++later;
+    bool is_outside = earlier == later;
+    VEC_EACH (column, run->executable->model->supplied) {
+        if (column->kind != SUPPLIED_COLUMN)
+            continue;
+        bool is_arbitrary = is_outside && column->target == SLOT_TIME;
+        run->values[column->value] = is_arbitrary ? 0 : *earlier;
+        run->values[column->next_value] = is_arbitrary ? 1 : *later;
+        earlier++;
+        later++;
     }
 }
 
@@ -48,12 +46,13 @@ bool inputs_tick(Run *run)
     if (inputs_next_time(run) > run->time)
         return false;
     pass_rows(run);
-    VEC_EACH (input, tabling_of(run)->inputs) {
-        if (run->before[input->slot] == run->values[input->earlier])
+    VEC_EACH (input, run->executable->model->supplied) {
+        if (input->kind != SUPPLIED_COLUMN || input->target == SLOT_TIME ||
+            run->before[input->target] == run->values[input->value])
             continue;
         arena_reset(run->scratch);
-        run_log(run, "input", ir_slot_name(run->scratch, run->stage->plan->ir, input->slot),
-                text_format(run->scratch, "jumps to %g", run->values[input->earlier]));
+        run_log(run, "input", ir_slot_name(run->scratch, run->stage->plan->ir, input->target),
+                text_format(run->scratch, "jumps to %g", run->values[input->value]));
     }
     return true;
 }

@@ -1,6 +1,6 @@
 /* linear.h: a model's partial derivatives at an operating point. */
-#ifndef MINIMO_API_LINEAR_H
-#define MINIMO_API_LINEAR_H
+#ifndef MINIMO_API_JACOBIAN_H
+#define MINIMO_API_JACOBIAN_H
 
 #include "api/toolkit.h"
 #include "api/tools.h"

@@ -1,4 +1,4 @@
-#include "api/linear.h"
+#include "api/jacobian.h"
 
 #include "api/run.h"
 #include "dae/access.h"
@@ -56,9 +56,7 @@ static void add_tap(Call *call, Model *model, Slot slot)
         diag_hint(&call->diags, "choose a Real that an equation computes, or make this an input");
         return;
     }
-    VarId signal = helper_variable(ir, text_format(call->arena, "added(%s)", name), TYPE_REAL,
-                                   VARIABILITY_PARAMETER, (Domain){0}, variable->span);
-    VEC_PUSH(call->arena, model->taps, (Tap){slot, ir_variable(ir, signal)->slot});
+    supplied_add(ir, &model->supplied, SUPPLIED_OFFSET, slot);
 }
 
 static bool add_taps(Translation *translation, Model *model)
@@ -174,9 +172,13 @@ static void differentiate(const Analysis *analysis)
         VEC_PUSH(arena, causes, state->value);
         VEC_PUSH(arena, effects, state->derivative);
     }
-    VEC_EACH (tap, model->taps) {
-        add_quantity(analysis, &result->inputs, tap->slot);
-        VEC_PUSH(arena, causes, tap->signal);
+    SlotList inputs = {0};
+    VEC_EACH (tap, model->supplied) {
+        if (tap->kind != SUPPLIED_OFFSET)
+            continue;
+        VEC_PUSH(arena, inputs, tap->target);
+        add_quantity(analysis, &result->inputs, tap->target);
+        VEC_PUSH(arena, causes, tap->value);
     }
     VEC_EACH (output, tapping->outputs) {
         add_quantity(analysis, &result->outputs, *output);
@@ -190,8 +192,7 @@ static void differentiate(const Analysis *analysis)
     size_t n = result->states.count;
     for (size_t i = n; i < effects.count; i++)
         for (size_t j = n; j < causes.count; j++)
-            if (effects.items[i] == model->taps.items[j - n].slot &&
-                effects.items[i] != tapping->loop)
+            if (effects.items[i] == inputs.items[j - n] && effects.items[i] != tapping->loop)
                 result->matrix[i * causes.count + j] += 1;
 }
 

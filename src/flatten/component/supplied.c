@@ -1,0 +1,200 @@
+/* Builds the expressions by which a model reads the values that a run supplies: a choice between
+ * the supplied and the declared value, or linear interpolation between two rows of a table. */
+#include "flatten/component/supplied.h"
+
+#include <string.h>
+
+/* What the request asks for */
+
+/* Whether `name` means the variable or one of its elements, followed by `suffix`: `k`, `k[2]`,
+ * `x.start`, `x[1,2].start`. */
+static bool names_variable(const char *name, const Variable *variable, const char *suffix)
+{
+    size_t length = strlen(variable->name);
+    if (strncmp(name, variable->name, length) != 0)
+        return false;
+    const char *rest = name + length;
+    if (*rest == '[' && strchr(rest, ']'))
+        rest = strchr(rest, ']') + 1;
+    return strcmp(rest, suffix) == 0;
+}
+
+static bool is_number(const Variable *variable)
+{
+    return variable->type != TYPE_STRING && variable->type != TYPE_OBJECT;
+}
+
+static bool has_column(const Flattener *fl, Slot slot)
+{
+    if (!fl->tabled || !is_number(ir_variable_at(fl->ir, slot)))
+        return false;
+    const char *name = ir_slot_name(fl->scratch, fl->ir, slot);
+    for (const char *const *column = fl->tabled; *column; column++)
+        if (strcmp(*column, name) == 0)
+            return true;
+    return false;
+}
+
+bool is_supplied(const Flattener *fl, SuppliedKind kind, VarId var)
+{
+    const Variable *variable = ir_variable(fl->ir, var);
+    if (kind == SUPPLIED_COLUMN) {
+        for (uint32_t i = 0; i < variable->size; i++)
+            if (!has_column(fl, variable->slot + i))
+                return false;
+        return true;
+    }
+    for (const char *const *name = fl->settable; name && *name; name++)
+        if (names_variable(*name, variable, kind == SUPPLIED_START ? ".start" : ""))
+            return true;
+    return false;
+}
+
+/* Values and start values */
+
+/* Builds `if is_given then value else declared` for each element. */
+static ExprId choose_each(Flattener *fl, const uint32_t *sizes, ExprId is_given, ExprId value,
+                          ExprId declared)
+{
+    Ir *ir = fl->ir;
+    if (ir_expr(ir, value).rank == 0)
+        return expr_if(ir, is_given, value, declared);
+    ExprId *items = ARENA_ARRAY(fl->scratch, ExprId, *sizes);
+    for (uint32_t i = 0; i < *sizes; i++) {
+        ExprId at = expr_integer(ir, i + 1);
+        items[i] =
+            choose_each(fl, sizes + 1, expr_element(ir, is_given, at), expr_element(ir, value, at),
+                        ir_expr(ir, declared).rank ? expr_element(ir, declared, at) : declared);
+    }
+    return expr_array(ir, items, *sizes);
+}
+
+static ExprId supplied_or(Flattener *fl, SuppliedKind kind, VarId var, ExprId declared)
+{
+    Ir *ir = fl->ir;
+    const Variable *variable = ir_variable(ir, var);
+    if (variable->size == 0 || !is_number(variable))
+        return declared;
+    SuppliedList *list = &fl->model->supplied;
+    const SuppliedValue *earlier = supplied_find(list, kind, var);
+    SuppliedValue supplied = earlier ? *earlier : supplied_add(ir, list, kind, variable->slot);
+    return choose_each(fl, variable->sizes,
+                       expr_variable(ir, ir_slot_variable(ir, supplied.is_given)),
+                       expr_variable(ir, ir_slot_variable(ir, supplied.value)), declared);
+}
+
+ExprId supplied_value_or(Flattener *fl, VarId var, ExprId declared)
+{
+    return supplied_or(fl, SUPPLIED_VALUE, var, declared);
+}
+
+ExprId supplied_start_or(Flattener *fl, const Component *component, ExprId declared)
+{
+    if (!component->var || !is_supplied(fl, SUPPLIED_START, component->var))
+        return declared;
+    const Variable *variable = ir_variable(fl->ir, component->var);
+    if (variable->variability <= VARIABILITY_PARAMETER || component->instance->is_final)
+        return declared;
+    return supplied_or(fl, SUPPLIED_START, component->var,
+                       declared ? declared : default_start(fl, component));
+}
+
+/* Returns why the variable's binding cannot be replaced, or NULL if it can. */
+static const char *obstacle_to_value(const Variable *variable, const Instance *instance)
+{
+    if (variable->variability != VARIABILITY_PARAMETER)
+        return variable->flags & VAR_INPUT ? "it is bound to an expression"
+                                           : "it is neither a parameter nor a top-level input";
+    if (instance->is_final)
+        return "it is final";
+    if (variable->flags & VAR_EVALUATED)
+        return "its value has shaped the equations";
+    if (variable->flags & VAR_AWAITED)
+        return "'new' gives it its value";
+    return variable->binding ? NULL : "it has fixed = false";
+}
+
+/* Does nothing if the value is already supplied. */
+static void record_obstacle(Flattener *fl, SuppliedKind kind, VarId var, const char *obstacle)
+{
+    if (!obstacle || !is_number(ir_variable(fl->ir, var)))
+        obstacle = "it is no number";
+    if (!supplied_find(&fl->model->supplied, kind, var))
+        VEC_PUSH(fl->ir->arena, fl->model->supplied,
+                 (SuppliedValue){kind, var, .obstacle = obstacle});
+}
+
+static void finish_component(Flattener *fl, const Component *component)
+{
+    VarId var = component->var;
+    Variable *variable = ir_variable(fl->ir, var);
+    if (is_supplied(fl, SUPPLIED_VALUE, var)) {
+        const char *obstacle = obstacle_to_value(variable, component->instance);
+        if (!obstacle)
+            variable->binding = supplied_value_or(fl, var, variable->binding);
+        record_obstacle(fl, SUPPLIED_VALUE, var, obstacle);
+    }
+    if (is_supplied(fl, SUPPLIED_START, var))
+        record_obstacle(fl, SUPPLIED_START, var,
+                        variable->variability > VARIABILITY_PARAMETER
+                            ? "it is final"
+                            : "it is the start value of a parameter");
+}
+
+void finish_supplied(Flattener *fl)
+{
+    for (VarId var = VAR_TIME + 1; fl->settable && var < fl->ir->variables.count; var++)
+        if (variable_component(fl, var))
+            finish_component(fl, variable_component(fl, var));
+}
+
+/* Columns of the input table */
+
+/* The line is computed from the nearer of the two rows, so that it meets both exactly. */
+static ExprId interpolate(Ir *ir, const SuppliedValue *time, const SuppliedValue *column)
+{
+    ExprId begin = ir_slot_expr(ir, time->value), end = ir_slot_expr(ir, time->next_value);
+    ExprId first = ir_slot_expr(ir, column->value), last = ir_slot_expr(ir, column->next_value);
+    ExprId slope = expr_divide(ir, expr_subtract(ir, last, first), expr_subtract(ir, end, begin));
+    ExprId elapsed = expr_subtract(ir, expr_variable(ir, VAR_TIME), begin);
+    ExprId remaining = expr_subtract(ir, end, expr_variable(ir, VAR_TIME));
+    return expr_if(ir, expr_binary(ir, BUILTIN_LESS, elapsed, remaining),
+                   expr_add(ir, first, expr_multiply(ir, slope, elapsed)),
+                   expr_subtract(ir, last, expr_multiply(ir, slope, remaining)));
+}
+
+/* A discrete input keeps the value of one row until the next. */
+static ExprId follow_column(Flattener *fl, Slot slot)
+{
+    Ir *ir = fl->ir;
+    SuppliedList *list = &fl->model->supplied;
+    const SuppliedValue *earlier = supplied_find(list, SUPPLIED_COLUMN, VAR_TIME);
+    SuppliedValue time = earlier ? *earlier : supplied_add(ir, list, SUPPLIED_COLUMN, SLOT_TIME);
+    SuppliedValue column = supplied_add(ir, list, SUPPLIED_COLUMN, slot);
+    return ir_variable_at(ir, slot)->variability == VARIABILITY_CONTINUOUS
+               ? interpolate(ir, &time, &column)
+               : ir_slot_expr(ir, column.value);
+}
+
+static ExprId follow_each(Flattener *fl, const uint32_t *sizes, Slot *next, ExprId declared)
+{
+    Ir *ir = fl->ir;
+    if (ir_expr(ir, declared).rank == 0) {
+        Slot slot = (*next)++;
+        return has_column(fl, slot) ? follow_column(fl, slot) : declared;
+    }
+    ExprId *items = ARENA_ARRAY(fl->scratch, ExprId, *sizes);
+    for (uint32_t i = 0; i < *sizes; i++)
+        items[i] =
+            follow_each(fl, sizes + 1, next, expr_element(ir, declared, expr_integer(ir, i + 1)));
+    return expr_array(ir, items, *sizes);
+}
+
+ExprId supplied_columns_or(Flattener *fl, VarId var, ExprId declared)
+{
+    const Variable *variable = ir_variable(fl->ir, var);
+    if (!fl->tabled || !(variable->flags & VAR_INPUT) || variable->size == 0)
+        return declared;
+    Slot next = variable->slot;
+    return follow_each(fl, variable->sizes, &next, declared);
+}
