@@ -1,6 +1,7 @@
 #include "cli/clashes.h"
 
 #include "cli/messages.h"
+#include "cli/options.h"
 #include "cli/output.h"
 
 #include <string.h>
@@ -73,9 +74,9 @@ static bool spare_input(const char *path, const Target *target, mm_reporter *rep
 
 static bool spare_inputs(const Request *request, const Target *target, mm_reporter *reporter)
 {
-    const char *tables[] = {request->input_path, request->cases_path, request->data_path};
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        if (!spare_input(tables[i], target, reporter))
+    static const char *const input_options[] = {"--input", "--cases", "--data"};
+    for (size_t i = 0; i < COUNT_OF(input_options); i++)
+        if (!spare_input(request_text(request, input_options[i]), target, reporter))
             return false;
     size_t files = request->operands.count;
     if (request->command->bit != FOR_PLOT && files > 1) /* the second names a class */
@@ -88,10 +89,9 @@ static bool spare_inputs(const Request *request, const Target *target, mm_report
 
 bool clashes_rule_out(const Request *request, mm_reporter *reporter)
 {
-    Target targets[] = {{"-o", .path = request->result_path},
-                        {"--events", .path = request->events_path},
-                        {"--plot", .path = request->plot_path}};
+    Target targets[] = {{.option = "-o"}, {.option = "--events"}, {.option = "--plot"}};
     for (Target *target = targets; target < targets + COUNT_OF(targets); target++) {
+        target->path = request_text(request, target->option);
         if (!target->path || !locate(target, request->arena)) {
             target->path = NULL;
             continue;

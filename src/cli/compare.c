@@ -2,7 +2,7 @@
 #include "results/compare.h"
 
 #include "cli/messages.h"
-#include "cli/request.h"
+#include "cli/options.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -61,10 +61,11 @@ static bool check_arguments(Words paths, double tolerance, mm_reporter *reporter
 
 mm_status compare_command(const Request *request, mm_reporter *reporter)
 {
+    const CompareOptions *options = (const CompareOptions *)request;
     Arena *arena = request->arena;
     Words paths = request->operands;
     double tolerance =
-        request->tolerance.given ? request->tolerance.value : COMPARE_DEFAULT_TOLERANCE;
+        options->tolerance.given ? options->tolerance.value : COMPARE_DEFAULT_TOLERANCE;
     if (!check_arguments(paths, tolerance, reporter))
         return MM_WRONG_REQUEST;
 
@@ -73,7 +74,7 @@ mm_status compare_command(const Request *request, mm_reporter *reporter)
     ResultComparison comparison;
     bool is_compared = result_read(&first, arena, paths.items[0], &call.diags) &&
                        result_read(&second, arena, paths.items[1], &call.diags) &&
-                       results_compare(&comparison, arena, &first, &second, request->columns.items,
+                       results_compare(&comparison, arena, &first, &second, options->columns.items,
                                        tolerance, &call.diags);
     call_report(&call);
     return is_compared ? print_verdict(arena, &comparison, tolerance) : MM_WRONG_REQUEST;

@@ -12,9 +12,9 @@ static void print_overview(void)
          "Usage: minimo COMMAND SOURCE [MODEL] [options]\n"
          "Without a command, on a terminal, it is `minimo repl`.\n\n"
          "Commands:");
-    for (const Command *command = commands; command->name; command++)
+    for (const Command *command = command_table; command->name; command++)
         printf("  %-10s%s\n", command->name, command->purpose);
-    printf("\nExamples:\n%s\n", commands[0].examples);
+    printf("\nExamples:\n%s\n", command_table[0].examples);
     puts("`minimo COMMAND --help` lists the options of a command.");
 }
 
@@ -36,7 +36,7 @@ void help_print(const Command *command)
     }
     printf("%s.\n\nUsage: minimo %s %s [options]\n\n%s\n\nOptions (defaults in parentheses):\n",
            command->purpose, command->name, command->operands->usage, command->operands->help);
-    for (const Option *option = options; option->name; option++)
+    for (const Option *option = option_table; option->name; option++)
         if (option->commands & command->bit)
             print_option(option);
     printf("\nExamples:\n%s", command->examples);

@@ -1,4 +1,4 @@
-#include "cli/request.h"
+#include "cli/options.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
 
@@ -20,7 +20,8 @@ static mm_status check_syntax(const Words *paths, mm_reporter *reporter)
 
 mm_status check_command(const Request *request, mm_reporter *reporter)
 {
-    if (request->syntax_only)
+    const CheckOptions *options = (const CheckOptions *)request;
+    if (options->syntax_only)
         return check_syntax(&request->operands, reporter);
 
     ToolSource source = request_source(request, reporter);
@@ -33,7 +34,7 @@ mm_status check_command(const Request *request, mm_reporter *reporter)
     printf("%s: %zu equation%s, %zu unknown%s, %zu state%s\n", mm_model_name(model),
            facts.equations, plural(facts.equations), facts.equations, plural(facts.equations),
            facts.states, plural(facts.states));
-    if (request->stats)
+    if (options->stats)
         stats_print_model(model);
     mm_model_free(model);
     return MM_OK;
@@ -48,7 +49,9 @@ static void print_text(mm_text_sink *self, const char *text)
 mm_status show_command(const Request *request, mm_reporter *reporter)
 {
     ToolSource source = request_source(request, reporter);
-    return tool_show(&source, (ToolStage)request->stage, &(mm_text_sink){print_text});
+    OptionChoice stage = ((const ShowOptions *)request)->stage;
+    return tool_show(&source, stage.given ? (ToolStage)stage.index : TOOL_STAGE_FLAT,
+                     &(mm_text_sink){print_text});
 }
 
 mm_status list_command(const Request *request, mm_reporter *reporter)

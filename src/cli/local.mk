@@ -8,6 +8,7 @@ minimo_SOURCES += \
 	src/cli/inspect.c \
 	src/cli/main.c \
 	src/cli/messages.c \
+	src/cli/options.c \
 	src/cli/output.c \
 	src/cli/request.c \
 	src/cli/signals.c \

@@ -36,10 +36,8 @@ static mm_status serve(const Request *request, mm_reporter *reporter)
 static mm_status obey(Arena *arena, char *const arguments[])
 {
     Messages messages = messages_start();
-    Request request;
-    mm_status status = MM_WRONG_REQUEST;
-    if (request_read(&request, arena, arguments, &messages.reporter))
-        status = serve(&request, &messages.reporter);
+    const Request *request = request_read(arena, arguments, &messages.reporter);
+    mm_status status = request ? serve(request, &messages.reporter) : MM_WRONG_REQUEST;
     Stream standard_output = {.file = stdout};
     stream_flush(&standard_output);
     if (!output_check_written(&standard_output, &messages.reporter))

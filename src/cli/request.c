@@ -1,38 +1,93 @@
+/* Reads a command line: first the command, which decides what struct the options go into, and then
+ * the options and operands in any order. */
 #include "cli/request.h"
 
 #include "cli/clashes.h"
 #include "cli/messages.h"
+#include "cli/options.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    Request *request;
-    char *const *rest; /* the arguments not yet read */
-    size_t count;      /* of all arguments, which no list can exceed */
-    mm_reporter *reporter;
-} Reader;
+/* Up to here a double holds every whole number exactly. */
+static const double LARGEST_WHOLE = 0x1p53;
 
-static void add_word(const Reader *reader, Words *words, const char *word)
+typedef struct {
+    Arena *arena;
+    Request *request;
+    char *const *rest; /* the arguments that have not been read yet */
+    size_t count;      /* the number of all arguments, which no list can exceed */
+    mm_reporter *reporter;
+} ArgumentReader;
+
+/* Has room for the value of any option. */
+typedef union {
+    bool flag;
+    const char *text;
+    Words words;
+    OptionNumber number;
+    OptionChoice choice;
+} AnyOptionValue;
+
+/* ---- Where values go */
+
+void *request_group(const Request *request, OptionGroup group)
+{
+    size_t offset = request->command->layout->offsets[group];
+    return offset > 0 || group == GROUP_OWN ? (char *)request + offset : NULL;
+}
+
+static void *member_of(const Request *request, const Option *option)
+{
+    char *group = request_group(request, option->group);
+    assert(group && (option->commands & request->command->bit));
+    return group + option->offset;
+}
+
+const char *request_text(const Request *request, const char *option_name)
+{
+    for (const Option *option = option_table; option->name; option++)
+        if ((option->commands & request->command->bit) && option->kind == OPTION_TEXT &&
+            strcmp(option->name, option_name) == 0)
+            return *(const char **)member_of(request, option);
+    return NULL;
+}
+
+/* Without a command, only the options of all commands have a member. The values of the others are
+ * still checked, and then dropped. */
+static void *destination_of(const ArgumentReader *reader, const Option *option)
+{
+    if (reader->request->command)
+        return member_of(reader->request, option);
+    if (option->commands == FOR_ALL)
+        return (char *)reader->request + option->offset;
+    return ARENA_NEW(reader->arena, AnyOptionValue);
+}
+
+/* ---- Values */
+
+static void add_word(const ArgumentReader *reader, Words *words, const char *word)
 {
     if (!words->items)
-        words->items = ARENA_ARRAY(reader->request->arena, const char *, reader->count + 1);
+        words->items = ARENA_ARRAY(reader->arena, const char *, reader->count + 1);
     words->items[words->count++] = word;
 }
 
-static bool read_number(const Reader *reader, const Option *option, const char *text,
-                        Number *number)
+static bool read_number(const ArgumentReader *reader, const Option *option, const char *text,
+                        OptionNumber *number)
 {
     char *end;
-    *number = (Number){true, strtod(text, &end)};
+    *number = (OptionNumber){true, strtod(text, &end)};
     if (end == text || *end || !isfinite(number->value)) {
         const char *hint = *end == ',' ? "write a decimal point, as in 0.5" : NULL;
         return complain(reader->reporter, hint, "%s takes a number, not '%s'", option->name, text);
     }
     if ((option->kind == OPTION_WHOLE || option->kind == OPTION_COUNT) &&
-        !(number->value >= 0 && number->value <= 0x1p53 && number->value == trunc(number->value)))
+        !(number->value >= 0 && number->value <= LARGEST_WHOLE &&
+          number->value == trunc(number->value)))
         return complain(reader->reporter, NULL, "%s takes a whole number, not '%s'", option->name,
                         text);
     if ((option->kind == OPTION_POSITIVE || option->kind == OPTION_COUNT) && number->value <= 0)
@@ -40,10 +95,11 @@ static bool read_number(const Reader *reader, const Option *option, const char *
     return true;
 }
 
-static bool read_choice(const Reader *reader, const Option *option, const char *text, int *choice)
+static bool read_choice(const ArgumentReader *reader, const Option *option, const char *text,
+                        OptionChoice *choice)
 {
     const char *word = option->argument;
-    for (*choice = 0; *word; ++*choice) {
+    for (*choice = (OptionChoice){.given = true}; *word; choice->index++) {
         size_t length = strcspn(word, "|");
         if (length == strlen(text) && strncmp(word, text, length) == 0)
             return true;
@@ -53,9 +109,9 @@ static bool read_choice(const Reader *reader, const Option *option, const char *
                     option->argument, text);
 }
 
-static bool store(const Reader *reader, const Option *option, const char *value)
+static bool store(const ArgumentReader *reader, const Option *option, const char *value)
 {
-    char *member = (char *)reader->request + option->member;
+    void *member = destination_of(reader, option);
     switch (option->kind) {
     case OPTION_FLAG:
         *(bool *)member = true;
@@ -64,21 +120,23 @@ static bool store(const Reader *reader, const Option *option, const char *value)
         *(const char **)member = value;
         break;
     case OPTION_WORDS:
-        add_word(reader, (Words *)member, value);
+        add_word(reader, member, value);
         break;
     case OPTION_NUMBER:
     case OPTION_POSITIVE:
     case OPTION_WHOLE:
     case OPTION_COUNT:
-        return read_number(reader, option, value, (Number *)member);
+        return read_number(reader, option, value, member);
     case OPTION_CHOICE:
-        return read_choice(reader, option, value, (int *)member);
+        return read_choice(reader, option, value, member);
     }
     return true;
 }
 
-/* The value that is joined to the option, as in --tstop=5 or -Lfolder; "" stands for none.
- * NULL if the argument is not this option. */
+/* ---- Options */
+
+/* Returns the value that is joined to the option, as in --tstop=5 or -Lfolder, or "" if there is
+ * none. Returns NULL if the argument is not this option. */
 static const char *joined_value(const Option *option, const char *argument)
 {
     size_t length = strlen(option->name);
@@ -90,7 +148,7 @@ static const char *joined_value(const Option *option, const char *argument)
     return !*rest || option->name[1] != '-' ? rest : NULL;
 }
 
-static bool refuse_unknown(const Reader *reader, const char *what, const Nearest *nearest)
+static bool refuse_unknown(const ArgumentReader *reader, const char *what, const Nearest *nearest)
 {
     char hint[80] = "`minimo --help` lists the commands, and `minimo COMMAND --help` its options";
     if (nearest->best)
@@ -98,28 +156,28 @@ static bool refuse_unknown(const Reader *reader, const char *what, const Nearest
     return complain(reader->reporter, hint, "unknown %s '%s'", what, nearest->wanted);
 }
 
-static bool refuse_option(const Reader *reader, const char *argument)
+static bool refuse_option(const ArgumentReader *reader, const char *argument)
 {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
     Nearest nearest = {.wanted = name};
-    for (const Option *option = options; option->name; option++)
+    for (const Option *option = option_table; option->name; option++)
         nearest_offer(&nearest, option->name);
     return refuse_unknown(reader, "option", &nearest);
 }
 
-/* An option that means different things has a row for each, and the command's own row wins. */
+/* Prefers the row that belongs to the command. Another row still serves for the message. */
 static const Option *find_option(const Command *command, const char *argument)
 {
     const Option *found = NULL;
-    for (const Option *option = options; option->name; option++)
+    for (const Option *option = option_table; option->name; option++)
         if (joined_value(option, argument) &&
             (!found || (command && option->commands & command->bit)))
             found = option;
     return found;
 }
 
-static bool read_option(Reader *reader, const char *argument)
+static bool read_option(ArgumentReader *reader, const char *argument)
 {
     const Command *command = reader->request->command;
     const Option *option = find_option(command, argument);
@@ -141,28 +199,38 @@ static bool read_option(Reader *reader, const char *argument)
     return store(reader, option, value);
 }
 
-static bool read_command(Reader *reader)
+/* ---- The whole line */
+
+static const Command *find_command(const ArgumentReader *reader, const char *word)
 {
-    if (*reader->rest && strcmp(*reader->rest, "help") == 0) {
-        reader->request->help = true;
-        reader->rest++;
-    }
-    const char *word = *reader->rest;
-    if (!word || word[0] == '-')
-        return true;
-    reader->rest++;
     Nearest nearest = {.wanted = word};
-    for (const Command *command = commands; command->name; command++) {
-        if (strcmp(word, command->name) == 0) {
-            reader->request->command = command;
-            return true;
-        }
+    for (const Command *command = command_table; command->name; command++) {
+        if (strcmp(word, command->name) == 0)
+            return command;
         nearest_offer(&nearest, command->name);
     }
-    return refuse_unknown(reader, "command", &nearest);
+    refuse_unknown(reader, "command", &nearest);
+    return NULL;
 }
 
-/* An expression may begin with a sign. */
+/* Makes the request. `minimo help COMMAND` means the same as `minimo COMMAND --help`. */
+static bool read_command(ArgumentReader *reader)
+{
+    Request request = {.arena = reader->arena,
+                       .help = *reader->rest && strcmp(*reader->rest, "help") == 0};
+    reader->rest += request.help;
+    if (*reader->rest && **reader->rest != '-') {
+        request.command = find_command(reader, *reader->rest++);
+        if (!request.command)
+            return false;
+    }
+    size_t size = request.command ? request.command->layout->size : sizeof request;
+    reader->request = arena_alloc(reader->arena, 1, size);
+    *reader->request = request;
+    return true;
+}
+
+/* The expression of `eval` may begin with a minus sign. */
 static bool is_operand(const Command *command, const char *argument)
 {
     if (argument[0] != '-')
@@ -171,7 +239,7 @@ static bool is_operand(const Command *command, const char *argument)
            strcmp(argument, "-h") != 0 && strncmp(argument, "-L", 2) != 0;
 }
 
-static bool read_arguments(Reader *reader)
+static bool read_arguments(ArgumentReader *reader)
 {
     bool options_ended = false;
     while (*reader->rest) {
@@ -186,73 +254,32 @@ static bool read_arguments(Reader *reader)
     return true;
 }
 
-static bool is_complete(const Request *request, mm_reporter *reporter)
+static bool check_operands(const Request *request, mm_reporter *reporter)
 {
-    if (request->help || request->version)
-        return true;
     if (!request->command)
         return complain(reporter, "try `minimo simulate FILE.mo`, or `minimo --help`",
                         "a command must come first");
-    const Operands *operands = request->command->operands;
+    const CommandOperands *operands = request->command->operands;
     if (request->operands.count == 0 && operands->first)
         return complain(reporter, operands->summary, "`minimo %s` needs a %s",
                         request->command->name, operands->first);
-    if (request->operands.count > operands->most && !request->syntax_only)
+    bool takes_any_number =
+        request->command->bit == FOR_CHECK && ((const CheckOptions *)request)->syntax_only;
+    if (request->operands.count > operands->most && !takes_any_number)
         return complain(reporter, "put quotes around an argument that holds spaces or a *",
                         "unexpected argument '%s'", request->operands.items[operands->most]);
     return true;
 }
 
-bool request_read(Request *request, Arena *arena, char *const arguments[], mm_reporter *reporter)
+Request *request_read(Arena *arena, char *const arguments[], mm_reporter *reporter)
 {
-    *request = (Request){.arena = arena, .stage = TOOL_STAGE_FLAT, .response = RESPONSE_NONE};
-    Reader reader = {request, arguments, 0, reporter};
+    ArgumentReader reader = {.arena = arena, .rest = arguments, .reporter = reporter};
     while (arguments[reader.count])
         reader.count++;
-    return read_command(&reader) && read_arguments(&reader) && is_complete(request, reporter) &&
-           (request->help || request->version || clashes_rule_out(request, reporter));
-}
-
-ToolSource request_source(const Request *request, mm_reporter *reporter)
-{
-    bool is_inspecting = request->command->bit & (FOR_INSPECTING | FOR_READING);
-    const Words *operands = &request->operands;
-    mm_model_options translation = {
-        .size = sizeof translation,
-        .source = operands->count ? operands->items[0] : NULL,
-        .class_name = operands->count ? operands->items[1] : NULL,
-        .library_paths = request->library_paths.items,
-        .modifiers = request->modifiers.items,
-        .no_external = is_inspecting ? !request->external : request->no_external,
-        .engine = (mm_engine)request->engine,
-        .reporter = reporter,
-    };
-    return (ToolSource){.options = translation, .session = request->session};
-}
-
-/* Standard output may hold the result, so what the model prints goes with the messages. */
-static void print_for_model(mm_text_sink *self, const char *text)
-{
-    (void)self;
-    size_t length = strlen(text);
-    fprintf(stderr, "%s%s", text, length > 0 && text[length - 1] == '\n' ? "" : "\n");
-}
-
-mm_run_options request_run_options(const Request *request, mm_reporter *reporter)
-{
-    return (mm_run_options){
-        .size = sizeof(mm_run_options),
-        .start_time = request->start_time.given ? &request->start_time.value : NULL,
-        .stop_time = request->stop_time.given ? &request->stop_time.value : NULL,
-        .interval = request->interval.value,
-        .tolerance = request->tolerance.value,
-        .solver = (mm_solver)request->solver,
-        .step = request->step.value,
-        .max_step = request->max_step.value,
-        .columns = request->columns.items,
-        .zeno = (mm_zeno)request->zeno,
-        .no_event_rows = request->no_event_rows,
-        .prints = ARENA_COPY(request->arena, mm_text_sink, &(mm_text_sink){print_for_model}, 1),
-        .reporter = reporter,
-    };
+    if (!read_command(&reader) || !read_arguments(&reader))
+        return NULL;
+    Request *request = reader.request;
+    bool is_right = request->help || request->version ||
+                    (check_operands(request, reporter) && clashes_rule_out(request, reporter));
+    return is_right ? request : NULL;
 }

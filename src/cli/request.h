@@ -1,4 +1,9 @@
-/* request.h: what the command line asks for, and the tables that say what it may ask. */
+/* request.h: reads a command line, by the tables of commands and options in tables.c.
+ *
+ * Each command has a struct for its options, in options.h. That struct begins with a Request, which
+ * holds what all commands have. The options that several commands share come in groups, and a
+ * command's struct contains the groups that it needs. So a row of the option table names a group
+ * and a member of it, and a row of the command table says where each group lies in its struct. */
 #ifndef MINIMO_CLI_REQUEST_H
 #define MINIMO_CLI_REQUEST_H
 
@@ -7,53 +12,29 @@
 typedef struct Command Command;
 
 typedef struct {
-    const char **items; /* ends with NULL; is NULL while empty */
+    const char **items; /* the list ends with NULL, and is NULL itself while it is empty */
     size_t count;
 } Words;
 
 typedef struct {
     bool given;
     double value;
-} Number;
-
-typedef enum {
-    RESPONSE_NONE = -1,
-    RESPONSE_IMPULSE,
-    RESPONSE_STEP,
-    RESPONSE_BODE
-} ResponseKind;
-
-/* Sees the rows of a simulation beside those who write and draw them. Embed it as the first member
- * of a struct. */
-typedef struct Onlooker {
-    bool (*take)(struct Onlooker *self, const mm_run *run, const mm_row *row); /* false ends it */
-    bool keeps_rows;    /* so they need not go to standard output */
-    bool wants_silence; /* neither a summary nor a figure */
-} Onlooker;
+} OptionNumber;
 
 typedef struct {
-    Arena *arena;           /* for what lasts as long as the command */
-    const Command *command; /* NULL only beside `help` or `version` */
-    ToolSession *session;   /* at a prompt; else NULL */
-    Onlooker *onlooker;     /* or NULL */
-    Words operands;
-    Words modifiers, library_paths, columns, signals, paths, tuned;
-    Number start_time, stop_time, interval, tolerance, step, max_step, speed;
-    Words factors, reports, unknowns; /* --vary, --report, --free */
-    Number samples, seed, jobs;
-    const char *cases_path, *shard, *data_path, *minimized, *maximized;
-    const char *result_path, *events_path, *plot_path;
-    int solver, engine, zeno, stage; /* mm_solver, mm_engine, mm_zeno, ToolStage */
-    int view;                        /* ToolView */
-    bool external, no_external, no_event_rows, live, watch, syntax_only, stats, help, version;
+    bool given;
+    int index; /* the position of the word among the choices; 0 if none was given */
+} OptionChoice;
 
-    const char *input_path;
-    Words causes, effects; /* this and the rest are for `linearize` */
-    const char *loop;
-    Number at;
-    int response; /* ResponseKind */
-    bool steady;
+typedef struct {
+    Arena *arena;           /* it lasts as long as the command */
+    const Command *command; /* NULL only if `help` or `version` is set */
+    ToolSession *session;   /* NULL, unless the command was typed at the prompt */
+    Words operands;
+    bool help, version;
 } Request;
+
+/* ---- The table of commands */
 
 typedef enum {
     FOR_SIMULATE = 1 << 0,
@@ -76,86 +57,91 @@ typedef enum {
     FOR_PROMPT = FOR_EVAL | FOR_REPL,
     FOR_STUDIES = FOR_SWEEP | FOR_FIT | FOR_OPTIMIZE,
     FOR_RUNS = FOR_SIMULATE | FOR_STUDIES,
-    FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but trust no external code */
+    FOR_INSPECTING = FOR_CHECK | FOR_SHOW, /* these translate, but do not trust external code */
     FOR_MODELS = FOR_LINEARIZE | FOR_RUNS | FOR_INSPECTING,
-    FOR_READING = FOR_LIST | FOR_DESCRIBE | FOR_DIAGRAM,
+    FOR_READING = FOR_LIST | FOR_DESCRIBE | FOR_DIAGRAM, /* these only read classes */
     FOR_ALL =
         FOR_PROMPT | FOR_COMPARE | FOR_INSTALL | FOR_MODELS | FOR_READING | FOR_IMPORT | FOR_PLOT
 } CommandSet;
 
+/* The arguments of a command that are not options. */
 typedef struct {
     const char *usage;
-    const char *first;   /* the name of the one that must be there, or NULL */
-    const char *summary; /* of that one, for a hint */
+    const char *first;   /* the name of the first operand, or NULL if it may be left out */
+    const char *summary; /* what the first operand is, as a hint for when it is missing */
     const char *help;
     size_t most;
-    const char *extensions; /* of the files that a shell offers, as "a|b"; NULL for all */
-} Operands;
+    const char *extensions; /* of the files that a shell offers, as "a|b"; NULL for all files */
+} CommandOperands;
+
+typedef enum {
+    GROUP_OWN, /* the command's whole struct */
+    GROUP_TRANSLATION,
+    GROUP_RUN,
+    GROUP_OUTPUT,
+    GROUP_COUNT
+} OptionGroup;
+
+/* Describes a command's struct of options. A shared group that it lacks has the offset 0. */
+typedef struct {
+    size_t size;
+    size_t offsets[GROUP_COUNT];
+} OptionsLayout;
 
 struct Command {
     const char *name;
     CommandSet bit;
     mm_status (*run)(const Request *request, mm_reporter *reporter);
-    const Operands *operands;
+    const OptionsLayout *layout;
+    const CommandOperands *operands;
     const char *purpose;
     const char *examples;
 };
 
+/* It ends with a row that has no name. */
+extern const Command command_table[];
+
+/* ---- The table of options */
+
+/* Each comment gives the type of the member that receives the value. */
 typedef enum {
     OPTION_FLAG,     /* bool */
     OPTION_TEXT,     /* const char * */
-    OPTION_WORDS,    /* Words, one more for each use */
-    OPTION_NUMBER,   /* Number */
-    OPTION_POSITIVE, /* Number */
-    OPTION_WHOLE,    /* Number: 0, 1, 2 */
-    OPTION_COUNT,    /* Number: 1, 2, 3 */
-    OPTION_CHOICE    /* int: the place of the word in `argument`, which reads "a|b|c" */
+    OPTION_WORDS,    /* Words, with one word for each use of the option */
+    OPTION_NUMBER,   /* OptionNumber */
+    OPTION_POSITIVE, /* OptionNumber, above 0 */
+    OPTION_WHOLE,    /* OptionNumber, one of 0, 1, 2... */
+    OPTION_COUNT,    /* OptionNumber, one of 1, 2, 3... */
+    OPTION_CHOICE    /* OptionChoice, among the words of `argument`, which reads "a|b|c" */
 } OptionKind;
 
+/* An option that means different things to different commands has a row for each meaning. */
 typedef struct {
     const char *name;
-    const char *argument;
+    const char *argument; /* what the help calls its value, or NULL for a flag */
     OptionKind kind;
-    size_t member; /* its offset in a Request */
+    OptionGroup group;
+    size_t offset; /* of its member, within the group */
     CommandSet commands;
     const char *meaning;
 } Option;
 
-/* Each ends with a row that has no name. */
-extern const Command commands[];
-extern const Option options[];
+/* It ends with a row that has no name. */
+extern const Option option_table[];
 
-/* False after a message. */
-bool request_read(Request *request, Arena *arena, char *const arguments[], mm_reporter *reporter);
+/* ---- Reading */
 
-/* SOURCE, MODEL and the options that bear on translation. */
-ToolSource request_source(const Request *request, mm_reporter *reporter);
+/* Reads the arguments that follow the program's name. Returns the Request that begins the command's
+ * struct of options, or NULL after a message. */
+Request *request_read(Arena *arena, char *const arguments[], mm_reporter *reporter);
 
-/* The options that bear on a run, without its sinks of rows and events. */
-mm_run_options request_run_options(const Request *request, mm_reporter *reporter);
+/* Returns one group of a request's options, or NULL if its command lacks that group. */
+void *request_group(const Request *request, OptionGroup group);
 
-mm_status simulate_command(const Request *request, mm_reporter *reporter);
-mm_status sweep_command(const Request *request, mm_reporter *reporter);
-mm_status fit_command(const Request *request, mm_reporter *reporter);
-mm_status optimize_command(const Request *request, mm_reporter *reporter);
-mm_status linearize_command(const Request *request, mm_reporter *reporter);
-mm_status compare_command(const Request *request, mm_reporter *reporter);
-mm_status eval_command(const Request *request, mm_reporter *reporter);
-mm_status repl_command(const Request *request, mm_reporter *reporter);
-mm_status check_command(const Request *request, mm_reporter *reporter);
-mm_status install_command(const Request *request, mm_reporter *reporter);
-mm_status plot_command(const Request *request, mm_reporter *reporter);
-mm_status show_command(const Request *request, mm_reporter *reporter);
-mm_status list_command(const Request *request, mm_reporter *reporter);
-mm_status describe_command(const Request *request, mm_reporter *reporter);
-mm_status diagram_command(const Request *request, mm_reporter *reporter);
-mm_status import_command(const Request *request, mm_reporter *reporter);
+/* Returns the value of an OPTION_TEXT, or NULL if it was not given or the command lacks it. */
+const char *request_text(const Request *request, const char *option_name);
 
-/* What `simulate` does without --watch, and with it. */
-mm_status simulate_once(const Request *request, mm_reporter *reporter);
-mm_status simulate_on_changes(const Request *request);
-
-/* For one command, or with NULL for the program. */
+/* Prints the help for one command, or for the whole program if `command` is NULL. */
 void help_print(const Command *command);
 
 #endif

@@ -1,13 +1,15 @@
-#include "cli/request.h"
+/* The commands and their options. The command line is read by these tables, and --help, the man
+ * page and the shells' completions are written from them. */
+#include "cli/options.h"
 
 /* manual/ links the tables without the rest of the program. */
 #ifdef MINIMO_TABLES_ALONE
-#define RUN(function) NULL
+#define FUNCTION(function) NULL
 #else
-#define RUN(function) function
+#define FUNCTION(function) function
 #endif
 
-static const Operands model = {
+static const CommandOperands model = {
     "SOURCE [MODEL]",
     "SOURCE",
     "that is a .mo file, a package's folder or a class's full name",
@@ -16,7 +18,7 @@ static const Operands model = {
     2,
     "mo"};
 
-static const Operands results = {
+static const CommandOperands results = {
     "RESULT...",
     "RESULT",
     "that is a file that `minimo simulate -o` has written",
@@ -25,7 +27,7 @@ static const Operands results = {
     SIZE_MAX,
     "csv|mat"};
 
-static const Operands pair = {
+static const CommandOperands pair = {
     "A B",
     "pair of results",
     "these are .csv or .mat files",
@@ -34,7 +36,7 @@ static const Operands pair = {
     2,
     "csv|mat"};
 
-static const Operands package = {
+static const CommandOperands package = {
     "[PACKAGE]",
     NULL,
     NULL,
@@ -43,7 +45,7 @@ static const Operands package = {
     2,
     "mo"};
 
-static const Operands class = {
+static const CommandOperands class = {
     "CLASS",
     "CLASS",
     "that is a class's full name, or a .mo file; `minimo list` shows classes",
@@ -52,7 +54,7 @@ static const Operands class = {
     2,
     "mo"};
 
-static const Operands download = {
+static const CommandOperands download = {
     "ARCHIVE|FOLDER|GIT-URL",
     "library",
     "that is a .zip or .tar.gz file, a folder, or a git URL",
@@ -61,7 +63,7 @@ static const Operands download = {
     1,
     NULL};
 
-static const Operands chart = {
+static const CommandOperands chart = {
     "CHART.puml",
     "CHART.puml",
     "that is a state diagram in PlantUML's language",
@@ -77,7 +79,7 @@ static const Operands chart = {
     "  rise_time(x [, TARGET])               from 10 % of it to 90 %\n"              \
     "  settling_time(x [, TARGET [, BAND]])  the final value and 0.02 by default\n"
 
-static const Operands expression = {
+static const CommandOperands expression = {
     "EXPR [FILE...]",
     "value for EXPR",
     "that is a Modelica expression, in quotes: minimo eval '2*asin(1)'",
@@ -86,7 +88,7 @@ static const Operands expression = {
     SIZE_MAX,
     "mo"};
 
-static const Operands files = {
+static const CommandOperands files = {
     "[FILE...]",
     NULL,
     NULL,
@@ -96,8 +98,30 @@ static const Operands files = {
     SIZE_MAX,
     NULL};
 
-const Command commands[] = {
-    {"simulate", FOR_SIMULATE, RUN(simulate_command), &model, "Run a model, and write its result",
+#define TRANSLATION_OF(Type) [GROUP_TRANSLATION] = offsetof(Type, translation)
+#define RUN_OF(Type) [GROUP_RUN] = offsetof(Type, run)
+#define OUTPUT_OF(Type) [GROUP_OUTPUT] = offsetof(Type, output)
+#define ALL_GROUPS_OF(Type) TRANSLATION_OF(Type), RUN_OF(Type), OUTPUT_OF(Type)
+
+static const OptionsLayout simulate = {sizeof(SimulateOptions), {ALL_GROUPS_OF(SimulateOptions)}};
+static const OptionsLayout sweep = {sizeof(SweepOptions), {ALL_GROUPS_OF(StudyOptions)}};
+static const OptionsLayout fit = {sizeof(FitOptions), {ALL_GROUPS_OF(StudyOptions)}};
+static const OptionsLayout optimize = {sizeof(OptimizeOptions), {ALL_GROUPS_OF(StudyOptions)}};
+static const OptionsLayout linearize = {sizeof(LinearizeOptions),
+                                        {ALL_GROUPS_OF(LinearizeOptions)}};
+static const OptionsLayout check = {sizeof(CheckOptions), {TRANSLATION_OF(CheckOptions)}};
+static const OptionsLayout show = {sizeof(ShowOptions), {TRANSLATION_OF(ShowOptions)}};
+static const OptionsLayout diagram = {sizeof(DiagramOptions),
+                                      {TRANSLATION_OF(DiagramOptions), OUTPUT_OF(DiagramOptions)}};
+static const OptionsLayout lookup = {sizeof(LookupOptions), {TRANSLATION_OF(LookupOptions)}};
+static const OptionsLayout plot = {sizeof(PlotOptions), {OUTPUT_OF(PlotOptions)}};
+static const OptionsLayout compare = {sizeof(CompareOptions), {0}};
+static const OptionsLayout import = {sizeof(ImportOptions), {OUTPUT_OF(ImportOptions)}};
+static const OptionsLayout install = {sizeof(Request), {0}};
+
+const Command command_table[] = {
+    {"simulate", FOR_SIMULATE, FUNCTION(simulate_command), &simulate, &model,
+     "Run a model, and write its result",
      "  minimo simulate examples/ball.mo --tstop 10\n"
      "  minimo simulate examples/ball.mo --set g=1.62 --vars h -o moon.csv\n"
      "  minimo simulate examples/ball.mo --y h --plot ball.png\n"
@@ -105,175 +129,198 @@ const Command commands[] = {
      "  minimo simulate examples/ball.mo --watch\n"
      "  minimo simulate examples/vanderpol.mo --solver rk4 --step 0.01\n"
      "  minimo simulate MyLibrary.Examples.Motor -L ~/modelica\n"},
-    {"sweep", FOR_SWEEP, RUN(sweep_command), &model,
+    {"sweep", FOR_SWEEP, FUNCTION(sweep_command), &sweep, &model,
      "Run a model for many values, and report each run",
      "  minimo sweep examples/ball.mo --vary g=9:0.1:10 --vary 'e={0.7,0.8}' --report 'max(v)'\n"
      "  minimo sweep examples/ball.mo --vary 'g=normal(9.8,0.1)' --samples 1000 --seed 7\n"
      "  minimo sweep examples/ball.mo --cases cases.csv --report 'at(h, 2)' --plot runs.png\n"
      "  parallel -k minimo sweep examples/ball.mo --vary g=1:0.01:9 --shard {}/4 ::: 1 2 3 "
      "4\n" REPORT_HELP},
-    {"fit", FOR_FIT, RUN(fit_command), &model, "Fit parameters and start values to measurements",
+    {"fit", FOR_FIT, FUNCTION(fit_command), &fit, &model,
+     "Fit parameters and start values to measurements",
      "  minimo fit examples/ball.mo --data drop.csv --free g=5..15 --free h.start=1..20\n"
      "  minimo fit examples/ball.mo --data drop.csv --free e=0.5..1 --plot fit.png\n"},
-    {"optimize", FOR_OPTIMIZE, RUN(optimize_command), &model,
+    {"optimize", FOR_OPTIMIZE, FUNCTION(optimize_command), &optimize, &model,
      "Find the values at which a report is least or greatest",
      "  minimo optimize examples/ball.mo --free e=0.8..0.99 --minimize 'abs(at(h, 4) - 3)'\n"
      "  minimo optimize examples/rocket.mo --minimize 'integral((desired_y - y)^2)' \\\n"
      "      --free kp_y=0..5 --free kd_y=0.1..5 --free ki_y=0..2 --plot tuned.png\n" REPORT_HELP},
-    {"repl", FOR_REPL, RUN(repl_command), &files, "Evaluate, define, simulate and plot at a prompt",
+    {"repl", FOR_REPL, FUNCTION(repl_command), &lookup, &files,
+     "Evaluate, define, simulate and plot at a prompt",
      "  minimo repl examples/ball.mo\n"
      "  printf 'simulate Ball(g = 1.62)\\nval(h, 2)\\n' | minimo repl examples/ball.mo\n"},
-    {"eval", FOR_EVAL, RUN(eval_command), &expression, "Print the value of an expression",
+    {"eval", FOR_EVAL, FUNCTION(eval_command), &lookup, &expression,
+     "Print the value of an expression",
      "  minimo eval 'sum(1/i^2 for i in 1:1000)'\n"
      "  minimo eval 'A := [1, 2; 3, 4]; A*A'\n"
      "  minimo eval 'MyLibrary.Constants.g' -L ~/modelica\n"},
-    {"plot", FOR_PLOT, RUN(plot_command), &results, "Draw saved results",
+    {"plot", FOR_PLOT, FUNCTION(plot_command), &plot, &results, "Draw saved results",
      "  minimo plot moon.csv\n"
      "  minimo plot earth.csv moon.csv --y h --plot both.pdf\n"
      "  minimo plot earth.csv --xy h:v\n"},
-    {"compare", FOR_COMPARE, RUN(compare_command), &pair, "Tell whether two results agree",
+    {"compare", FOR_COMPARE, FUNCTION(compare_command), &compare, &pair,
+     "Tell whether two results agree",
      "  minimo compare new.csv reference.csv\n"
      "  minimo compare new.mat reference.csv --tolerance 1e-3 --vars h,v\n"},
-    {"linearize", FOR_LINEARIZE, RUN(linearize_command), &model,
+    {"linearize", FOR_LINEARIZE, FUNCTION(linearize_command), &linearize, &model,
      "Find a linear model, with its modes, zeros and margins",
      "  minimo linearize examples/aircraft.mo\n"
      "  minimo linearize examples/aircraft.mo --response impulse --plot gust.png\n"
      "  minimo linearize examples/rocket.mo --at 20 --open throttle\n"
      "  minimo linearize examples/rocket.mo --at 20 --from nudge --to tilt -o r.json\n"},
-    {"check", FOR_CHECK, RUN(check_command), &model,
+    {"check", FOR_CHECK, FUNCTION(check_command), &check, &model,
      "Translate a model without running it, and count its parts",
      "  minimo check examples/ball.mo\n"
      "  minimo check --syntax examples\n"},
-    {"show", FOR_SHOW, RUN(show_command), &model, "Print a model at one stage of its translation",
+    {"show", FOR_SHOW, FUNCTION(show_command), &show, &model,
+     "Print a model at one stage of its translation",
      "  minimo show examples/ball.mo\n"
      "  minimo show examples/ball.mo --stage sorted\n"},
-    {"list", FOR_LIST, RUN(list_command), &package, "List classes with their descriptions",
+    {"list", FOR_LIST, FUNCTION(list_command), &lookup, &package,
+     "List classes with their descriptions",
      "  minimo list Std.Blocks\n"
      "  minimo list examples/ball.mo\n"
      "  minimo list MyLibrary.Examples -L ~/modelica\n"},
-    {"describe", FOR_DESCRIBE, RUN(describe_command), &class,
+    {"describe", FOR_DESCRIBE, FUNCTION(describe_command), &lookup, &class,
      "Print the parameters, connectors and variables of a class",
      "  minimo describe Std.Blocks.PID\n"
      "  minimo describe examples/ball.mo\n"
      "  minimo describe MyLibrary.Motor -L ~/modelica\n"},
-    {"diagram", FOR_DIAGRAM, RUN(diagram_command), &model, "Draw a UML diagram of a model",
+    {"diagram", FOR_DIAGRAM, FUNCTION(diagram_command), &diagram, &model,
+     "Draw a UML diagram of a model",
      "  minimo diagram examples/billiards.mo --view class -o classes.svg\n"
      "  minimo diagram examples/rectifier.mo --view component -o circuit.png\n"
      "  minimo diagram examples/thermostat.mo --view statechart -o chart.dot\n"},
-    {"import", FOR_IMPORT, RUN(import_command), &chart,
+    {"import", FOR_IMPORT, FUNCTION(import_command), &import, &chart,
      "Make a model's skeleton from a PlantUML chart",
      "  minimo import door.puml\n"
      "  minimo import door.puml -o door.mo\n"},
-    {"install", FOR_INSTALL, RUN(install_command), &download, "Put a library where minimo finds it",
+    {"install", FOR_INSTALL, FUNCTION(install_command), &install, &download,
+     "Put a library where minimo finds it",
      "  minimo install ~/Downloads/MyLibrary-1.2.zip\n"
      "  minimo install https://github.com/modelica/ModelicaStandardLibrary.git#v4.1.0\n"},
     {0},
 };
 
-#define IN(member) offsetof(Request, member)
+/* These say where the value of an option goes. */
+#define IN(Type, member) GROUP_OWN, offsetof(Type, member)
+#define IN_TRANSLATION(member) GROUP_TRANSLATION, offsetof(TranslationOptions, member)
+#define IN_RUN(member) GROUP_RUN, offsetof(RunOptions, member)
+#define IN_OUTPUT(member) GROUP_OUTPUT, offsetof(OutputOptions, member)
 
-const Option options[] = {
-    {"--vary", "NAME=VALUES", OPTION_WORDS, IN(factors), FOR_SWEEP,
+const Option option_table[] = {
+    {"--vary", "NAME=VALUES", OPTION_WORDS, IN(SweepOptions, factors), FOR_SWEEP,
      "9:0.1:10, {1,2}, uniform(9,10), normal(9,1); repeatable"},
-    {"--samples", "N", OPTION_COUNT, IN(samples), FOR_SWEEP, "how many draws of the distributions"},
-    {"--seed", "S", OPTION_WHOLE, IN(seed), FOR_SWEEP, "the same seed gives the same draws (0)"},
-    {"--cases", "FILE", OPTION_TEXT, IN(cases_path), FOR_SWEEP,
+    {"--samples", "N", OPTION_COUNT, IN(SweepOptions, samples), FOR_SWEEP,
+     "how many draws of the distributions"},
+    {"--seed", "S", OPTION_WHOLE, IN(SweepOptions, seed), FOR_SWEEP,
+     "the same seed gives the same draws (0)"},
+    {"--cases", "FILE", OPTION_TEXT, IN(SweepOptions, cases_path), FOR_SWEEP,
      "a .csv file: a row for each run, a column for each name"},
-    {"--shard", "K/N", OPTION_TEXT, IN(shard), FOR_SWEEP, "run only share K of N, from 1"},
-    {"--data", "FILE", OPTION_TEXT, IN(data_path), FOR_FIT,
+    {"--shard", "K/N", OPTION_TEXT, IN(SweepOptions, shard), FOR_SWEEP,
+     "run only share K of N, from 1"},
+    {"--data", "FILE", OPTION_TEXT, IN(FitOptions, data_path), FOR_FIT,
      "a .csv file: the time, and columns named like variables"},
-    {"--minimize", "REPORT", OPTION_TEXT, IN(minimized), FOR_OPTIMIZE, "what is to be least"},
-    {"--maximize", "REPORT", OPTION_TEXT, IN(maximized), FOR_OPTIMIZE, "what is to be greatest"},
-    {"--free", "NAME=LOW..HIGH", OPTION_WORDS, IN(unknowns), FOR_FIT | FOR_OPTIMIZE,
+    {"--minimize", "REPORT", OPTION_TEXT, IN(OptimizeOptions, minimized), FOR_OPTIMIZE,
+     "what is to be least"},
+    {"--maximize", "REPORT", OPTION_TEXT, IN(OptimizeOptions, maximized), FOR_OPTIMIZE,
+     "what is to be greatest"},
+    {"--free", "NAME=LOW..HIGH", OPTION_WORDS, IN(StudyOptions, unknowns), FOR_FIT | FOR_OPTIMIZE,
      "a parameter or x.start to find; repeatable"},
-    {"--report", "REPORT", OPTION_WORDS, IN(reports), FOR_SWEEP | FOR_OPTIMIZE,
+    {"--report", "REPORT", OPTION_WORDS, IN(StudyOptions, reports), FOR_SWEEP | FOR_OPTIMIZE,
      "a number that sums up a run; repeatable"},
-    {"--jobs", "N", OPTION_COUNT, IN(jobs), FOR_STUDIES, "threads (one for each core)"},
-    {"--tstart", "T", OPTION_NUMBER, IN(start_time), FOR_RUNS | FOR_LINEARIZE,
+    {"--jobs", "N", OPTION_COUNT, IN(StudyOptions, jobs), FOR_STUDIES,
+     "threads (one for each core)"},
+    {"--tstart", "T", OPTION_NUMBER, IN_RUN(start_time), FOR_RUNS | FOR_LINEARIZE,
      "the start time (the experiment annotation, else 0)"},
-    {"--tstop", "T", OPTION_NUMBER, IN(stop_time), FOR_RUNS,
+    {"--tstop", "T", OPTION_NUMBER, IN_RUN(stop_time), FOR_RUNS,
      "the stop time (the annotation, else 1)"},
-    {"--interval", "DT", OPTION_POSITIVE, IN(interval), FOR_RUNS | FOR_LINEARIZE,
+    {"--interval", "DT", OPTION_POSITIVE, IN_RUN(interval), FOR_RUNS | FOR_LINEARIZE,
      "time between rows (the annotation, else span / 500)"},
-    {"--tolerance", "TOL", OPTION_POSITIVE, IN(tolerance), FOR_RUNS | FOR_LINEARIZE,
+    {"--tolerance", "TOL", OPTION_POSITIVE, IN_RUN(tolerance), FOR_RUNS | FOR_LINEARIZE,
      "relative tolerance (the annotation, else 1e-6)"},
-    {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN(solver),
+    {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN_RUN(solver),
      FOR_RUNS | FOR_LINEARIZE, "the method of integration (auto)"},
-    {"--step", "H", OPTION_POSITIVE, IN(step), FOR_RUNS | FOR_LINEARIZE,
+    {"--step", "H", OPTION_POSITIVE, IN_RUN(step), FOR_RUNS | FOR_LINEARIZE,
      "the step of rk4 and euler (span / 5000)"},
-    {"--max-step", "H", OPTION_POSITIVE, IN(max_step), FOR_RUNS | FOR_LINEARIZE,
-     "the longest step of the other solvers"},
-    {"--zeno", "rest|stop", OPTION_CHOICE, IN(zeno), FOR_RUNS,
+    {"--max-step", "H", OPTION_POSITIVE, IN_RUN(max_step), FOR_RUNS | FOR_LINEARIZE,
+     "the longest step of the other solvers (span / 100)"},
+    {"--zeno", "rest|stop", OPTION_CHOICE, IN_RUN(zeno), FOR_RUNS,
      "where impacts pile up or a relation chatters (rest)"},
-    {"--vars", "GLOB", OPTION_WORDS, IN(columns), FOR_SIMULATE,
+    {"--vars", "GLOB", OPTION_WORDS, IN(SimulateOptions, columns), FOR_SIMULATE,
      "the columns: names with * and ?, between commas"},
-    {"--input", "FILE", OPTION_TEXT, IN(input_path), FOR_SIMULATE,
+    {"--input", "FILE", OPTION_TEXT, IN(SimulateOptions, input_path), FOR_SIMULATE,
      "a .csv file whose columns drive the top-level inputs"},
-    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_SIMULATE,
+    {"-o", "FILE", OPTION_TEXT, IN_OUTPUT(result_path), FOR_SIMULATE,
      "the result, a .csv or .mat file; - is standard output"},
-    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_STUDIES,
+    {"-o", "FILE", OPTION_TEXT, IN_OUTPUT(result_path), FOR_STUDIES,
      "the result, a .csv file; - is standard output"},
-    {"--events", "FILE", OPTION_TEXT, IN(events_path), FOR_SIMULATE,
+    {"--events", "FILE", OPTION_TEXT, IN(SimulateOptions, events_path), FOR_SIMULATE,
      "a .csv file that lists the events"},
-    {"--no-event-rows", NULL, OPTION_FLAG, IN(no_event_rows), FOR_SIMULATE,
+    {"--no-event-rows", NULL, OPTION_FLAG, IN(SimulateOptions, no_event_rows), FOR_SIMULATE,
      "write no rows at events, only at the intervals"},
-    {"--plot", "FILE", OPTION_TEXT, IN(plot_path), FOR_RUNS | FOR_PLOT,
+    {"--plot", "FILE", OPTION_TEXT, IN_OUTPUT(plot_path), FOR_RUNS | FOR_PLOT,
      "the figure, a .png, .svg or .pdf file (the terminal)"},
-    {"--y", "GLOB", OPTION_WORDS, IN(signals), FOR_RUNS | FOR_PLOT,
+    {"--y", "GLOB", OPTION_WORDS, IN_OUTPUT(signals), FOR_RUNS | FOR_PLOT,
      "the signals to draw over time; repeatable"},
-    {"--xy", "X:Y", OPTION_WORDS, IN(paths), FOR_SIMULATE | FOR_PLOT,
+    {"--xy", "X:Y", OPTION_WORDS, IN_OUTPUT(pairs), FOR_SIMULATE | FOR_PLOT,
      "draw one signal over another; repeatable"},
-    {"--live", NULL, OPTION_FLAG, IN(live), FOR_SIMULATE,
+    {"--live", NULL, OPTION_FLAG, IN(SimulateOptions, live), FOR_SIMULATE,
      "run against the clock, with moving plots and keys"},
-    {"--speed", "X", OPTION_POSITIVE, IN(speed), FOR_SIMULATE,
+    {"--speed", "X", OPTION_POSITIVE, IN(SimulateOptions, speed), FOR_SIMULATE,
      "with --live: model seconds for each real one (1)"},
-    {"--tune", "NAME", OPTION_WORDS, IN(tuned), FOR_SIMULATE,
+    {"--tune", "NAME", OPTION_WORDS, IN(SimulateOptions, tuned), FOR_SIMULATE,
      "with --live: a parameter for + and -; repeatable"},
-    {"--watch", NULL, OPTION_FLAG, IN(watch), FOR_SIMULATE,
+    {"--watch", NULL, OPTION_FLAG, IN(SimulateOptions, watch), FOR_SIMULATE,
      "run again whenever a source file is saved"},
-    {"--tolerance", "X", OPTION_NUMBER, IN(tolerance), FOR_COMPARE,
+    {"--tolerance", "X", OPTION_NUMBER, IN(CompareOptions, tolerance), FOR_COMPARE,
      "relative above 1, and absolute below (1e-6)"},
-    {"--vars", "GLOB", OPTION_WORDS, IN(columns), FOR_COMPARE,
+    {"--vars", "GLOB", OPTION_WORDS, IN(CompareOptions, columns), FOR_COMPARE,
      "the columns to compare (all that both have)"},
-    {"--at", "T", OPTION_NUMBER, IN(at), FOR_LINEARIZE,
+    {"--at", "T", OPTION_NUMBER, IN(LinearizeOptions, at), FOR_LINEARIZE,
      "simulate to this time first (the start time)"},
-    {"--steady", NULL, OPTION_FLAG, IN(steady), FOR_LINEARIZE, "find a steady state first"},
-    {"--from", "NAME", OPTION_WORDS, IN(causes), FOR_LINEARIZE,
+    {"--steady", NULL, OPTION_FLAG, IN(LinearizeOptions, steady), FOR_LINEARIZE,
+     "find a steady state first"},
+    {"--from", "NAME", OPTION_WORDS, IN(LinearizeOptions, inputs), FOR_LINEARIZE,
      "add a signal to it; repeatable (the top-level inputs)"},
-    {"--to", "NAME", OPTION_WORDS, IN(effects), FOR_LINEARIZE,
+    {"--to", "NAME", OPTION_WORDS, IN(LinearizeOptions, outputs), FOR_LINEARIZE,
      "an output; repeatable (the top-level outputs)"},
-    {"--open", "NAME", OPTION_TEXT, IN(loop), FOR_LINEARIZE,
+    {"--open", "NAME", OPTION_TEXT, IN(LinearizeOptions, loop), FOR_LINEARIZE,
      "cut a loop at this variable, and give its margins"},
-    {"--response", "impulse|step|bode", OPTION_CHOICE, IN(response), FOR_LINEARIZE,
-     "as CSV; a terminal shows a figure instead"},
-    {"--tstop", "T", OPTION_NUMBER, IN(stop_time), FOR_LINEARIZE,
+    {"--response", "impulse|step|bode", OPTION_CHOICE, IN(LinearizeOptions, response),
+     FOR_LINEARIZE, "as CSV; a terminal shows a figure instead"},
+    {"--tstop", "T", OPTION_NUMBER, IN_RUN(stop_time), FOR_LINEARIZE,
      "a response is as long as a run to T (the annotation)"},
-    {"--plot", "FILE", OPTION_TEXT, IN(plot_path), FOR_LINEARIZE,
+    {"--plot", "FILE", OPTION_TEXT, IN_OUTPUT(plot_path), FOR_LINEARIZE,
      "the response as a .png, .svg or .pdf file"},
-    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_LINEARIZE,
+    {"-o", "FILE", OPTION_TEXT, IN_OUTPUT(result_path), FOR_LINEARIZE,
      "the linear model, .json or .mat; or a response, .csv"},
-    {"--syntax", NULL, OPTION_FLAG, IN(syntax_only), FOR_CHECK,
+    {"--syntax", NULL, OPTION_FLAG, IN(CheckOptions, syntax_only), FOR_CHECK,
      "only parse the files, and all .mo files in folders"},
-    {"--stage", "ast|flat|sorted|code", OPTION_CHOICE, IN(stage), FOR_SHOW,
+    {"--stage", "ast|flat|sorted|code", OPTION_CHOICE, IN(ShowOptions, stage), FOR_SHOW,
      "as parsed, flattened, solved or compiled (flat)"},
-    {"--view", "class|component|statechart", OPTION_CHOICE, IN(view), FOR_DIAGRAM,
+    {"--view", "class|component|statechart", OPTION_CHOICE, IN(DiagramOptions, view), FOR_DIAGRAM,
      "classes, linked components or states (class)"},
-    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_DIAGRAM,
+    {"-o", "FILE", OPTION_TEXT, IN_OUTPUT(result_path), FOR_DIAGRAM,
      "a .svg, .png or .dot file (DOT on standard output)"},
-    {"-o", "FILE", OPTION_TEXT, IN(result_path), FOR_IMPORT, "a new .mo file (standard output)"},
-    {"--set", "NAME=EXPR", OPTION_WORDS, IN(modifiers), FOR_MODELS,
+    {"-o", "FILE", OPTION_TEXT, IN_OUTPUT(result_path), FOR_IMPORT,
+     "a new .mo file (standard output)"},
+    {"--set", "NAME=EXPR", OPTION_WORDS, IN_TRANSLATION(modifiers), FOR_MODELS,
      "a parameter, x.start or an input; repeatable"},
-    {"-L", "DIR", OPTION_WORDS, IN(library_paths), FOR_PROMPT | FOR_MODELS | FOR_READING,
+    {"-L", "DIR", OPTION_WORDS, IN_TRANSLATION(library_paths),
+     FOR_PROMPT | FOR_MODELS | FOR_READING,
      "a folder of libraries, before MODELICAPATH; repeatable"},
-    {"--no-external", NULL, OPTION_FLAG, IN(no_external), FOR_MODELS & ~FOR_INSPECTING,
+    {"--no-external", NULL, OPTION_FLAG, IN_TRANSLATION(no_external), FOR_MODELS & ~FOR_INSPECTING,
      "run none of the model's C code; let it write no file"},
-    {"--external", NULL, OPTION_FLAG, IN(external), FOR_INSPECTING,
+    {"--external", NULL, OPTION_FLAG, IN_TRANSLATION(external), FOR_INSPECTING,
      "load the model's C code, and run it where needed"},
-    {"--engine", "auto|native|vm", OPTION_CHOICE, IN(engine), FOR_RUNS | FOR_CHECK,
+    {"--engine", "auto|native|vm", OPTION_CHOICE, IN_TRANSLATION(engine), FOR_RUNS | FOR_CHECK,
      "how equations are evaluated (auto: native if possible)"},
-    {"--stats", NULL, OPTION_FLAG, IN(stats), FOR_SIMULATE | FOR_CHECK,
+    {"--stats", NULL, OPTION_FLAG, IN(SimulateOptions, stats), FOR_SIMULATE,
      "times, sizes and counts, on standard error"},
-    {"--help", NULL, OPTION_FLAG, IN(help), FOR_ALL, "this text"},
-    {"--version", NULL, OPTION_FLAG, IN(version), FOR_ALL, "the version of minimo"},
+    {"--stats", NULL, OPTION_FLAG, IN(CheckOptions, stats), FOR_CHECK,
+     "times, sizes and counts, on standard error"},
+    {"--help", NULL, OPTION_FLAG, IN(Request, help), FOR_ALL, "this text"},
+    {"--version", NULL, OPTION_FLAG, IN(Request, version), FOR_ALL, "the version of minimo"},
     {0},
 };

@@ -2,8 +2,8 @@
 #include "cli/collector.h"
 #include "cli/diagram/graphviz.h"
 #include "cli/messages.h"
+#include "cli/options.h"
 #include "cli/output.h"
-#include "cli/request.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -30,13 +30,14 @@ static const char *format_of(const char *path, mm_reporter *reporter)
 
 mm_status diagram_command(const Request *request, mm_reporter *reporter)
 {
-    const char *path = request->result_path ? request->result_path : "-";
+    const DiagramOptions *options = (const DiagramOptions *)request;
+    const char *path = options->output.result_path ? options->output.result_path : "-";
     const char *format = format_of(path, reporter);
     if (!format)
         return MM_WRONG_REQUEST;
     ToolSource source = request_source(request, reporter);
     Collector dot = collector_start(request->arena);
-    mm_status status = tool_diagram(&source, (ToolView)request->view, &dot.sink);
+    mm_status status = tool_diagram(&source, (ToolView)options->view.index, &dot.sink);
     if (status != MM_OK)
         return status;
     bool is_picture = strcmp(format, "dot") != 0;
@@ -50,12 +51,13 @@ mm_status diagram_command(const Request *request, mm_reporter *reporter)
 
 mm_status import_command(const Request *request, mm_reporter *reporter)
 {
+    const char *path = ((const ImportOptions *)request)->output.result_path;
     Collector model = collector_start(request->arena);
     mm_status status = tool_import(request->operands.items[0], &model.sink, reporter);
     if (status != MM_OK)
         return status;
     Stream output;
-    if (!output_create(&output, request->result_path ? request->result_path : "-", reporter))
+    if (!output_create(&output, path ? path : "-", reporter))
         return MM_WRONG_REQUEST;
     status = write_whole(&output, &model.text, reporter);
     if (status != MM_OK && output.path) /* a part of it would only stand in the way of a retry */

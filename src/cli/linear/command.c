@@ -12,13 +12,13 @@ enum {
     SPARE_ROWS = 10 /* of the terminal, for the end of the report */
 };
 
-static bool check_request(const Request *request, mm_reporter *reporter)
+static bool check_request(const LinearizeOptions *options, mm_reporter *reporter)
 {
-    const char *path = request->result_path;
-    bool has_response = request->response != RESPONSE_NONE;
-    if (request->at.given && request->steady)
+    const char *path = options->output.result_path;
+    bool has_response = options->response.given;
+    if (options->at.given && options->steady)
         return complain(reporter, NULL, "--at and --steady each choose the point: give only one");
-    if (request->plot_path && !has_response)
+    if (options->output.plot_path && !has_response)
         return complain(reporter, "add --response impulse, step or bode",
                         "--plot needs a response");
     if (!path || strcmp(path, "-") == 0)
@@ -30,14 +30,15 @@ static bool check_request(const Request *request, mm_reporter *reporter)
                     "cannot write '%s' in that format", path);
 }
 
-static mm_status linearize(const Request *request, Findings *findings, mm_reporter *reporter)
+static mm_status linearize(const LinearizeOptions *options, Findings *findings,
+                           mm_reporter *reporter)
 {
-    ToolSource source = request_source(request, reporter);
-    mm_run_options simulation = request_run_options(request, reporter);
-    LinearRequest wanted = {request->causes.items, request->effects.items, request->loop,
-                            request->at.given ? &request->at.value : NULL, request->steady};
+    ToolSource source = request_source(&options->request, reporter);
+    mm_run_options simulation = request_run_options(&options->request, reporter);
+    LinearRequest wanted = {options->inputs.items, options->outputs.items, options->loop,
+                            options->at.given ? &options->at.value : NULL, options->steady};
     Linearization *model = &findings->model;
-    mm_status status = tool_linearize(&source, &simulation, &wanted, request->arena, model);
+    mm_status status = tool_linearize(&source, &simulation, &wanted, options->request.arena, model);
     size_t n = model->states.count, columns = n + model->inputs.count;
     findings->system =
         system_of((Block){model->matrix, n + model->outputs.count, columns, columns}, n);
@@ -86,11 +87,11 @@ static bool open_loop(Findings *findings, mm_reporter *reporter)
     return true;
 }
 
-static bool analyse(const Request *request, Findings *findings, mm_reporter *reporter)
+static bool analyse(const LinearizeOptions *options, Findings *findings, mm_reporter *reporter)
 {
     Arena *arena = findings->arena;
     const Linearization *model = &findings->model;
-    if (request->loop && !open_loop(findings, reporter))
+    if (options->loop && !open_loop(findings, reporter))
         return false;
     for (size_t j = 0; j < model->inputs.count; j++)
         for (size_t i = 0; i < model->outputs.count; i++) {
@@ -129,10 +130,10 @@ static bool save(const char *path, const Findings *findings, const Response *res
 }
 
 /* As in `simulate`, the numbers go to a pipe, and a terminal gets words and a figure. */
-static bool tell(const Request *request, const Findings *findings, const Response *response,
-                 mm_reporter *reporter)
+static bool tell(const LinearizeOptions *options, const Findings *findings,
+                 const Response *response, mm_reporter *reporter)
 {
-    const char *path = request->result_path;
+    const char *path = options->output.result_path;
     if (path && !save(path, findings, response, reporter))
         return false;
     if (path && strcmp(path, "-") == 0)
@@ -141,7 +142,7 @@ static bool tell(const Request *request, const Findings *findings, const Respons
     if (has_response && !isatty(STDOUT_FILENO) && (!path || holds_model(path, response)))
         return save("-", findings, response, reporter);
     findings_print(findings);
-    if (has_response && isatty(STDOUT_FILENO) && !request->plot_path) {
+    if (has_response && isatty(STDOUT_FILENO) && !options->output.plot_path) {
         Figure figure = response_figure(response, findings);
         putchar('\n');
         terminal_print(&figure, SPARE_ROWS);
@@ -151,22 +152,24 @@ static bool tell(const Request *request, const Findings *findings, const Respons
 
 mm_status linearize_command(const Request *request, mm_reporter *reporter)
 {
+    const LinearizeOptions *options = (const LinearizeOptions *)request;
     Picture *picture = NULL;
-    if (!check_request(request, reporter) ||
-        (request->plot_path &&
-         !(picture = picture_new(request->arena, request->plot_path, reporter))))
+    if (!check_request(options, reporter) ||
+        (options->output.plot_path &&
+         !(picture = picture_new(options->request.arena, options->output.plot_path, reporter))))
         return MM_WRONG_REQUEST;
-    Findings findings = {.arena = request->arena};
-    mm_status status = linearize(request, &findings, reporter);
+    Findings findings = {.arena = options->request.arena};
+    mm_status status = linearize(options, &findings, reporter);
     if (status != MM_OK)
         return status;
     if (!spectrum_is_available(reporter))
         return MM_WRONG_REQUEST;
-    if (!analyse(request, &findings, reporter))
+    if (!analyse(options, &findings, reporter))
         return MM_RUN_FAILED;
-    Response response = {.kind = (ResponseKind)request->response};
+    Response response = {.kind = options->response.given ? (ResponseKind)options->response.index
+                                                         : RESPONSE_NONE};
     if ((response.kind != RESPONSE_NONE && !response_find(&response, &findings, reporter)) ||
-        !tell(request, &findings, &response, reporter))
+        !tell(options, &findings, &response, reporter))
         return MM_WRONG_REQUEST;
     if (!picture)
         return MM_OK;

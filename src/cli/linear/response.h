@@ -3,8 +3,8 @@
 #define MINIMO_CLI_LINEAR_RESPONSE_H
 
 #include "cli/linear/findings.h"
+#include "cli/options.h"
 #include "cli/plot/figure.h"
-#include "cli/request.h"
 
 typedef struct {
     const char *name;  /* of its column */

@@ -58,14 +58,14 @@ static bool add_knobs(Controls *controls, Arena *arena, const char *patterns, mm
     return true;
 }
 
-bool controls_start(Controls *controls, const Request *request, const mm_model *model, mm_run *run,
-                    mm_reporter *reporter)
+bool controls_start(Controls *controls, const SimulateOptions *options, const mm_model *model,
+                    mm_run *run, mm_reporter *reporter)
 {
     *controls = (Controls){.run = run};
-    for (size_t i = 0; i < request->tuned.count; i++)
-        if (!add_knobs(controls, request->arena, request->tuned.items[i], reporter))
+    for (size_t i = 0; i < options->tuned.count; i++)
+        if (!add_knobs(controls, options->request.arena, options->tuned.items[i], reporter))
             return false;
-    return add_buttons(controls, request->arena, model, reporter);
+    return add_buttons(controls, options->request.arena, model, reporter);
 }
 
 /* Without what rounding adds to a sum of steps: 0.3, and exactly 0. */

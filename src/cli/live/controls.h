@@ -3,7 +3,7 @@
 #define MINIMO_CLI_LIVE_CONTROLS_H
 
 #include "api/observe.h"
-#include "cli/request.h"
+#include "cli/options.h"
 
 typedef struct {
     ToolParameter parameter;
@@ -24,8 +24,8 @@ typedef struct {
 } Controls;
 
 /* False after a message. */
-bool controls_start(Controls *controls, const Request *request, const mm_model *model, mm_run *run,
-                    mm_reporter *reporter);
+bool controls_start(Controls *controls, const SimulateOptions *options, const mm_model *model,
+                    mm_run *run, mm_reporter *reporter);
 
 /* Each may end the run. A value that the run refuses is reported, and changes nothing. */
 mm_status controls_press(Controls *controls, const char *key, double now);

@@ -25,18 +25,19 @@ struct Live {
     bool has_quit;
 };
 
-Live *live_new(const Request *request, const mm_model *model, mm_run *run, mm_reporter *reporter)
+Live *live_new(const SimulateOptions *options, const mm_model *model, mm_run *run,
+               mm_reporter *reporter)
 {
-    Live *live = ARENA_NEW(request->arena, Live);
+    Live *live = ARENA_NEW(options->request.arena, Live);
     Dashboard *dashboard = &live->dashboard;
     *live = (Live){{.title = mm_model_name(model),
-                    .recording = choice_record(request, model, run, true, reporter),
+                    .recording = choice_record(options, model, run, true, reporter),
                     .span = tool_run_span(run),
-                    .speed = request->speed.given ? request->speed.value : 1},
+                    .speed = options->speed.given ? options->speed.value : 1},
                    .run = run,
-                   .arena = request->arena};
+                   .arena = options->request.arena};
     return dashboard->recording &&
-                   controls_start(&dashboard->controls, request, model, run, reporter)
+                   controls_start(&dashboard->controls, options, model, run, reporter)
                ? live
                : NULL;
 }

@@ -7,12 +7,13 @@
 #ifndef MINIMO_CLI_LIVE_LIVE_H
 #define MINIMO_CLI_LIVE_LIVE_H
 
-#include "cli/request.h"
+#include "cli/options.h"
 
 typedef struct Live Live;
 
 /* Checks the signals, --tune and the model's keys. NULL after a message. */
-Live *live_new(const Request *request, const mm_model *model, mm_run *run, mm_reporter *reporter);
+Live *live_new(const SimulateOptions *options, const mm_model *model, mm_run *run,
+               mm_reporter *reporter);
 
 /* For each row of the run, while its sink has it. */
 void live_take_row(Live *live, double time);

@@ -19,7 +19,7 @@ void bash_print(const Command *command)
     if (command->operands->extensions)
         manual_print_choices(command->operands->extensions);
     puts("'\n        takes=(");
-    for (const Option *option = options; option->name; option++)
+    for (const Option *option = option_table; option->name; option++)
         if (option->commands & command->bit)
             print_option(option);
     puts("        )\n    fi");

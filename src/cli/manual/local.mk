@@ -1,7 +1,7 @@
 # The program that writes them runs here, whatever machine minimo is built for.
 WRITER = src/cli/manual/write.c src/cli/manual/man.c src/cli/manual/bash.c \
 	src/cli/manual/zsh.c src/cli/tables.c
-src/cli/manual/write: $(WRITER) src/cli/manual/manual.h src/cli/request.h
+src/cli/manual/write: $(WRITER) src/cli/manual/manual.h src/cli/request.h src/cli/options.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CC_FOR_BUILD) -std=c11 $(WARNINGS) $(DEFS) $(AM_CPPFLAGS) \
 	    -DMINIMO_TABLES_ALONE $(filter %.c,$^) -o $@
 

@@ -33,7 +33,7 @@ void man_print(const Command *command)
     print_text("\\fI", command->operands->usage, "\n");
     print_text("", command->purpose, ".\n");
     print_text("", command->operands->help, "\n");
-    for (const Option *option = options; option->name; option++)
+    for (const Option *option = option_table; option->name; option++)
         if (option->commands & command->bit && option->commands != FOR_ALL)
             print_option(option);
     print_text(".PP\n.EX\n", command->examples, ".EE\n");

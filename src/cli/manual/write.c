@@ -18,7 +18,7 @@ static void fill_in(const Format *format, const char *line)
     if (mark)
         printf("%.*s%s%s", (int)(mark - line), line, MINIMO_VERSION, mark + strlen(version));
     else if (strcmp(line, "@COMMANDS@\n") == 0)
-        for (const Command *command = commands; command->name; command++)
+        for (const Command *command = command_table; command->name; command++)
             format->print(command);
     else
         fputs(line, stdout);

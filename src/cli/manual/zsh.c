@@ -42,7 +42,7 @@ void zsh_print(const Command *command)
     printf("purposes+=('%s:", command->name);
     print_field(command->purpose);
     printf("')\n[[ $words[2] == %s ]] && takes=(\n", command->name);
-    for (const Option *option = options; option->name; option++)
+    for (const Option *option = option_table; option->name; option++)
         if (option->commands & command->bit)
             print_option(option);
     const char *extensions = command->operands->extensions;

@@ -97,14 +97,14 @@ static void add_main_signals(Chooser *chooser)
     chooser->recording.has_left_out |= found.count > MOST_BY_DEFAULT;
 }
 
-static bool add_unasked(Chooser *chooser, const Request *request, const ModelFigure *figure,
+static bool add_unasked(Chooser *chooser, const SimulateOptions *options, const ModelFigure *figure,
                         bool needs_time)
 {
     Recording *recording = &chooser->recording;
-    if (request->columns.count > 0)
-        return recording_add_signals(recording, request->columns, false);
+    if (options->columns.count > 0)
+        return recording_add_signals(recording, options->columns, false);
     VEC_EACH (plot, figure->plots)
-        add_plot(chooser, plot, request->paths.count == 0);
+        add_plot(chooser, plot, options->output.pairs.count == 0);
     if (figure->title && recording->curves.count > 0)
         recording->figure.title = figure->title;
     if (recording->curves.count == 0 || (needs_time && !figure_count_stacked(&recording->figure)))
@@ -121,18 +121,19 @@ static void add_states(Chooser *chooser)
     recording_add_states(&chooser->recording, found);
 }
 
-Recording *choice_record(const Request *request, const mm_model *model, mm_run *run,
+Recording *choice_record(const SimulateOptions *options, const mm_model *model, mm_run *run,
                          bool needs_time, mm_reporter *reporter)
 {
-    Chooser *chooser = ARENA_NEW(request->arena, Chooser);
-    *chooser =
-        (Chooser){{find, value}, run, recording_start(request->arena, &chooser->feed, reporter)};
+    Chooser *chooser = ARENA_NEW(options->request.arena, Chooser);
+    *chooser = (Chooser){
+        {find, value}, run, recording_start(options->request.arena, &chooser->feed, reporter)};
     Recording *recording = &chooser->recording;
     recording->figure.title = mm_model_name(model);
-    bool is_asked = request->signals.count > 0 || (request->paths.count > 0 && !needs_time);
-    if (!(is_asked ? recording_add_signals(recording, request->signals, false)
-                   : add_unasked(chooser, request, tool_model_figure(model), needs_time)) ||
-        !recording_add_paths(recording, request->paths))
+    bool is_asked =
+        options->output.signals.count > 0 || (options->output.pairs.count > 0 && !needs_time);
+    if (!(is_asked ? recording_add_signals(recording, options->output.signals, false)
+                   : add_unasked(chooser, options, tool_model_figure(model), needs_time)) ||
+        !recording_add_paths(recording, options->output.pairs))
         return NULL;
     add_states(chooser);
     return recording;

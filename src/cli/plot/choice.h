@@ -6,7 +6,7 @@
 #include "cli/plot/recording.h"
 
 /* With `needs_time`, paths alone do not count as a choice. NULL after a message. */
-Recording *choice_record(const Request *request, const mm_model *model, mm_run *run,
+Recording *choice_record(const SimulateOptions *options, const mm_model *model, mm_run *run,
                          bool needs_time, mm_reporter *reporter);
 
 #endif

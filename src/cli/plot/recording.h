@@ -3,8 +3,8 @@
 #ifndef MINIMO_CLI_PLOT_RECORDING_H
 #define MINIMO_CLI_PLOT_RECORDING_H
 
+#include "cli/options.h"
 #include "cli/plot/picture.h"
-#include "cli/request.h"
 
 typedef struct {
     const char *name;

@@ -139,7 +139,7 @@ static void add_first_columns(Results *results)
             recording_add(recording, signal->unit ? NULL : signal->name, NULL, signal, NULL);
 }
 
-static bool choose(Results *results, const Request *request)
+static bool choose(Results *results, const PlotOptions *options)
 {
     Recording *recording = &results->recording;
     const Saved *first = &results->files.items[0];
@@ -149,9 +149,9 @@ static bool choose(Results *results, const Request *request)
         recording->figure.x.unit = time->unit;
     if (!results->has_many)
         recording_add_states(recording, results->candidates);
-    if (request->signals.count > 0 || request->paths.count > 0)
-        return recording_add_signals(recording, request->signals, true) &&
-               recording_add_paths(recording, request->paths);
+    if (options->output.signals.count > 0 || options->output.pairs.count > 0)
+        return recording_add_signals(recording, options->output.signals, true) &&
+               recording_add_paths(recording, options->output.pairs);
     add_first_columns(results);
     return results->candidates.count > 0 ||
            complain(recording->reporter, NULL, "'%s' has no column of numbers beside '%s'",
@@ -172,12 +172,12 @@ static bool read_rows(Results *results, Saved *saved)
     return !table || !table->has_failed;
 }
 
-static bool record(Results *results, const Request *request)
+static bool record(Results *results, const PlotOptions *options)
 {
-    for (size_t i = 0; i < request->operands.count; i++)
-        if (!open_result(results, request->operands.items[i]))
+    for (size_t i = 0; i < options->request.operands.count; i++)
+        if (!open_result(results, options->request.operands.items[i]))
             return false;
-    if (!choose(results, request))
+    if (!choose(results, options))
         return false;
     VEC_EACH (saved, results->files)
         if (!read_rows(results, saved))
@@ -187,15 +187,16 @@ static bool record(Results *results, const Request *request)
 
 mm_status plot_command(const Request *request, mm_reporter *reporter)
 {
-    Arena *arena = request->arena;
-    const char *path = request->plot_path;
+    const PlotOptions *options = (const PlotOptions *)request;
+    Arena *arena = options->request.arena;
+    const char *path = options->output.plot_path;
     Picture *picture = path ? picture_new(arena, path, reporter) : NULL;
     Results results = {.feed = {find, value},
                        .arena = arena,
                        .call = call_start(arena, reporter),
-                       .has_many = request->operands.count > 1};
+                       .has_many = options->request.operands.count > 1};
     results.recording = recording_start(arena, &results.feed, reporter);
-    bool is_recorded = (!path || picture) && record(&results, request);
+    bool is_recorded = (!path || picture) && record(&results, options);
     call_report(&results.call);
     if (!is_recorded)
         return MM_WRONG_REQUEST;

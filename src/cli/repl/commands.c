@@ -50,7 +50,7 @@ static bool works_at_prompt(const Command *command)
 
 static const Command *find_of_program(const char *name)
 {
-    for (const Command *command = commands; command->name; command++)
+    for (const Command *command = command_table; command->name; command++)
         if (works_at_prompt(command) && strcmp(command->name, name) == 0)
             return command;
     return NULL;
@@ -61,7 +61,7 @@ WordList command_names(Arena *arena)
     WordList names = {0};
     for (const PromptCommand *command = prompt_commands; command->name; command++)
         VEC_PUSH(arena, names, command->name);
-    for (const Command *command = commands; command->name; command++)
+    for (const Command *command = command_table; command->name; command++)
         if (works_at_prompt(command) && !find_own(command->name))
             VEC_PUSH(arena, names, command->name);
     return names;

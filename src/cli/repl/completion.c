@@ -31,8 +31,8 @@ static void offer_files(Completion *completion)
 
 static void offer_options(Completion *completion, const char *name)
 {
-    for (const Command *command = commands; command->name; command++)
-        for (const Option *option = options; option->name; option++)
+    for (const Command *command = command_table; command->name; command++)
+        for (const Option *option = option_table; option->name; option++)
             if (strcmp(command->name, name) == 0 && option->commands & command->bit)
                 offer(&completion->sink, option->name);
 }

@@ -113,7 +113,7 @@ static bool record(Drawing *drawing, Recording *recording)
 }
 
 /* The options begin at the first word with two dashes, since one may be a sign. */
-static bool read_request(Repl *repl, const char *rest, Request *request)
+static const PlotOptions *read_options(Repl *repl, const char *rest)
 {
     const char *dashes = strncmp(rest, "--", 2) == 0 ? rest : strstr(rest, " --");
     size_t length = dashes ? (size_t)(dashes - rest) : strlen(rest);
@@ -123,28 +123,30 @@ static bool read_request(Repl *repl, const char *rest, Request *request)
     VEC_EACH (signal, signals)
         VEC_PUSH(repl->arena, words, text_format(repl->arena, "--y=%s", *signal));
     VEC_PUSH(repl->arena, words, "the result");
-    return words_request(repl, "plot", words, request) &&
-           (request->operands.count <= 1 ||
-            complain(&repl->reporter, "what is drawn comes before the options",
-                     "unexpected argument '%s'", request->operands.items[0]));
+    const Request *request = words_request(repl, "plot", words);
+    if (!request || request->operands.count <= 1)
+        return (const PlotOptions *)request;
+    complain(&repl->reporter, "what is drawn comes before the options", "unexpected argument '%s'",
+             request->operands.items[0]);
+    return NULL;
 }
 
 bool draw_command(Repl *repl, const char *rest)
 {
-    Request request;
-    if (!read_request(repl, rest, &request))
+    const PlotOptions *options = read_options(repl, rest);
+    if (!options)
         return false;
-    if (request.help)
+    if (options->request.help)
         return help_command(repl, "plot");
-    const char *path = request.plot_path;
+    const char *path = options->output.plot_path;
     Picture *picture = path ? picture_new(repl->arena, path, &repl->reporter) : NULL;
     if (path && !picture)
         return false;
     Drawing drawing = {{find, value}, .repl = repl};
     Recording recording = recording_start(repl->arena, &drawing.feed, &repl->reporter);
-    bool is_chosen = request.signals.count > 0 || request.paths.count > 0
-                         ? recording_add_signals(&recording, request.signals, false) &&
-                               recording_add_paths(&recording, request.paths)
+    bool is_chosen = options->output.signals.count > 0 || options->output.pairs.count > 0
+                         ? recording_add_signals(&recording, options->output.signals, false) &&
+                               recording_add_paths(&recording, options->output.pairs)
                          : add_first_columns(&drawing, &recording);
     return is_chosen && record(&drawing, &recording) &&
            recording_show(&recording, picture, SPARE_ROWS);

@@ -4,6 +4,7 @@
 
 #include "cli/collector.h"
 #include "cli/signals.h"
+#include "cli/simulate/simulate.h"
 
 #include <errno.h>
 #include <string.h>
@@ -11,12 +12,12 @@
 #include <unistd.h>
 
 typedef struct {
-    Onlooker onlooker;
+    RowObserver observer;
     Repl *repl;
     bool has_begun;
 } Keeper;
 
-static bool keep_row(Onlooker *self, const mm_run *run, const mm_row *row)
+static bool keep_row(RowObserver *self, const mm_run *run, const mm_row *row)
 {
     Keeper *keeper = (Keeper *)self;
     bool is_first = !keeper->has_begun;
@@ -100,37 +101,44 @@ static WordList with_options_for_modifiers(Repl *repl, WordList given)
 
 /* Running */
 
-static bool read_request(Repl *repl, const Command *command, const char *rest, Request *request)
+/* Rewrites the words as a command line has them. A command that names no model gets the latest. */
+static bool rewrite_model_words(Repl *repl, const Command *command, WordList *words)
 {
-    WordList words = joined_at_equals(repl->arena, words_of(repl->arena, rest));
-    bool takes_model = command->bit & FOR_MODELS;
-    if (takes_model && words.count > 0 && words.items[0][strlen(words.items[0]) - 1] == ',')
+    if (words->count > 0 && words->items[0][strlen(words->items[0]) - 1] == ',')
         return complain(&repl->reporter, "as in `simulate Ball(g = 1.62) --tstop 5`",
                         "a model's modifiers stand in parentheses, and options follow them");
-    if (takes_model)
-        words = with_options_for_modifiers(repl, words);
-    if (takes_model && (words.count == 0 || words.items[0][0] == '-')) {
-        const char *latest = tool_latest_model(repl->prompt.session);
-        if (!latest)
-            return complain(&repl->reporter, "name one, or `load` a file first",
-                            "there is no model to %s", command->name);
-        VEC_PUSH(repl->arena, words, latest);
-    }
-    if (!words_request(repl, command->name, words, request))
-        return false;
-    for (size_t i = 0; i < request->modifiers.count; i++)
-        request->modifiers.items[i] = with_prompt_value(repl, request->modifiers.items[i]);
-    return !request->watch || complain(&repl->reporter, "here, `reload` reads the files again",
-                                       "--watch cannot be used at the prompt");
+    *words = with_options_for_modifiers(repl, *words);
+    if (words->count > 0 && words->items[0][0] != '-')
+        return true;
+    const char *latest = tool_latest_model(repl->prompt.session);
+    if (!latest)
+        return complain(&repl->reporter, "name one, or `load` a file first",
+                        "there is no model to %s", command->name);
+    VEC_PUSH(repl->arena, *words, latest);
+    return true;
 }
 
-static bool simulate_and_keep(Repl *repl, Request *request)
+/* Returns NULL after a message. */
+static const Request *read_request(Repl *repl, const Command *command, const char *rest)
 {
+    WordList words = joined_at_equals(repl->arena, words_of(repl->arena, rest));
+    if ((command->bit & FOR_MODELS) && !rewrite_model_words(repl, command, &words))
+        return NULL;
+    Request *request = words_request(repl, command->name, words);
+    TranslationOptions *translation = request ? request_group(request, GROUP_TRANSLATION) : NULL;
+    for (size_t i = 0; translation && i < translation->modifiers.count; i++)
+        translation->modifiers.items[i] = with_prompt_value(repl, translation->modifiers.items[i]);
+    return request;
+}
+
+static bool simulate_and_keep(Repl *repl, const SimulateOptions *options)
+{
+    if (options->watch)
+        return complain(&repl->reporter, "here, `reload` reads the files again",
+                        "--watch cannot be used at the prompt");
     Keeper keeper = {{keep_row, .keeps_rows = true, .wants_silence = !repl->prompt.has_screen},
                      .repl = repl};
-    request->onlooker = &keeper.onlooker;
-    mm_status status = simulate_once(request, &repl->reporter);
-    request->onlooker = NULL;
+    mm_status status = simulate_once(options, &keeper.observer, &repl->reporter);
     if (keeper.has_begun)
         note_hidden_columns(repl);
     else /* an earlier run's would pass for this one's */
@@ -162,13 +170,13 @@ static bool run_apart(Repl *repl, const Request *request)
 
 bool run_program_command(Repl *repl, const Command *command, const char *rest)
 {
-    Request request = {0};
-    if (!read_request(repl, command, rest, &request))
+    const Request *request = read_request(repl, command, rest);
+    if (!request)
         return false;
-    if (request.help) {
+    if (request->help) {
         help_print(command);
         return true;
     }
-    return command->bit == FOR_SIMULATE ? simulate_and_keep(repl, &request)
-                                        : run_apart(repl, &request);
+    return command->bit == FOR_SIMULATE ? simulate_and_keep(repl, (const SimulateOptions *)request)
+                                        : run_apart(repl, request);
 }

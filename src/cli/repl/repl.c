@@ -144,15 +144,16 @@ static void release(Cleanup *self)
 
 static Repl *repl_new(const Request *request, bool survives_interrupt)
 {
+    const LookupOptions *options = (const LookupOptions *)request;
     Owner *owner = ARENA_NEW(request->arena, Owner);
     Repl *repl = &owner->repl;
     *repl = (Repl){.reporter = {report},
                    .messages = messages_start(),
-                   .request = request,
+                   .options = options,
                    .arena = request->arena,
                    .interrupt = signals_survive_interrupt(survives_interrupt)};
     repl->prompt = (ToolPrompt){.session = tool_session_new(),
-                                .library_paths = request->library_paths.items,
+                                .library_paths = options->translation.library_paths.items,
                                 .reporter = &repl->reporter,
                                 .interrupt = repl->interrupt};
     if (!repl->prompt.session)
@@ -165,8 +166,8 @@ static Repl *repl_new(const Request *request, bool survives_interrupt)
 static bool load_operands(Repl *repl, size_t first)
 {
     bool succeeded = true;
-    for (size_t i = first; i < repl->request->operands.count; i++)
-        succeeded &= load_file(repl, repl->request->operands.items[i]);
+    for (size_t i = first; i < repl->options->request.operands.count; i++)
+        succeeded &= load_file(repl, repl->options->request.operands.items[i]);
     return succeeded;
 }
 

@@ -14,7 +14,7 @@
 
 #include "api/session.h"
 #include "cli/messages.h"
-#include "cli/request.h"
+#include "cli/options.h"
 
 #include <stdio.h>
 
@@ -30,7 +30,7 @@ typedef struct {
     mm_reporter reporter; /* keeps values and messages in their order */
     Messages messages;    /* of the present entry */
     ToolPrompt prompt;
-    const Request *request;
+    const LookupOptions *options;
     Arena *arena; /* for one command */
     Script *script;
     atomic_bool *interrupt;
@@ -65,8 +65,8 @@ WordList words_split(Arena *arena, const char *text, const char *separators);
 /* Splits at spaces, takes the quotes off a word that stands in them, and writes out `~/`. */
 WordList words_of(Arena *arena, const char *text);
 
-/* As a command line of the program that begins with `command`. */
-bool words_request(Repl *repl, const char *command, WordList words, Request *request);
+/* Reads the words as a command line that begins with `command`. Returns NULL after a message. */
+Request *words_request(Repl *repl, const char *command, WordList words);
 
 /* files.c */
 

@@ -62,17 +62,19 @@ WordList words_of(Arena *arena, const char *text)
     return words;
 }
 
-bool words_request(Repl *repl, const char *command, WordList words, Request *request)
+Request *words_request(Repl *repl, const char *command, WordList words)
 {
     VEC(char *) arguments = {0};
     VEC_PUSH(repl->arena, arguments, text_format(repl->arena, "%s", command));
     VEC_EACH (word, words)
         VEC_PUSH(repl->arena, arguments, text_format(repl->arena, "%s", *word));
     VEC_PUSH(repl->arena, arguments, NULL);
-    if (!request_read(request, repl->arena, arguments.items, &repl->reporter))
-        return false;
+    Request *request = request_read(repl->arena, arguments.items, &repl->reporter);
+    if (!request)
+        return NULL;
     request->session = repl->prompt.session;
-    if (request->library_paths.count == 0)
-        request->library_paths = repl->request->library_paths;
-    return true;
+    TranslationOptions *translation = request_group(request, GROUP_TRANSLATION);
+    if (translation && translation->library_paths.count == 0)
+        translation->library_paths = repl->options->translation.library_paths;
+    return request;
 }

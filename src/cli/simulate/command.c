@@ -1,18 +1,11 @@
-/* simulate/: the command `simulate`.
- *
- *   command.c   translates, opens the files, runs, and closes them
- *   files.h     the result and the event log
- *   inputs.h    --input
- *   display.h   what is shown of a run: its figure, the live view, and the line of progress.h
- *   summary.h   rows as a short table, for a terminal
- *   watch.c     --watch */
+/* The command `simulate`: translates a model, runs it once, and writes and shows the result. */
 #include "cli/messages.h"
 #include "cli/output.h"
-#include "cli/request.h"
 #include "cli/signals.h"
 #include "cli/simulate/display.h"
 #include "cli/simulate/files.h"
 #include "cli/simulate/inputs.h"
+#include "cli/simulate/simulate.h"
 #include "cli/simulate/summary.h"
 #include "cli/stats.h"
 
@@ -20,7 +13,8 @@
 
 typedef struct {
     Rescue rescue;
-    const Request *request;
+    const SimulateOptions *options;
+    const RowObserver *observer; /* or NULL */
     mm_reporter *reporter;
     const mm_model *model;
     RunFiles files;
@@ -31,7 +25,10 @@ typedef struct {
 
 static mm_run_options run_options(Simulation *simulation)
 {
-    mm_run_options settings = request_run_options(simulation->request, simulation->reporter);
+    mm_run_options settings =
+        request_run_options(&simulation->options->request, simulation->reporter);
+    settings.columns = simulation->options->columns.items;
+    settings.no_event_rows = simulation->options->no_event_rows;
     RunFiles *files = &simulation->files;
     settings.rows = files->result_path ? &files->row_sink : &simulation->summary.sink;
     settings.events = files->events_path ? &files->event_sink : NULL;
@@ -64,7 +61,7 @@ static mm_status run_model(Simulation *simulation)
     inputs_give(simulation->inputs, run);
     signals_protect(run, &simulation->rescue);
     bool is_ready = display_prepare(simulation->display, simulation->model, run) &&
-                    run_files_open(&simulation->files, simulation->request->arena,
+                    run_files_open(&simulation->files, simulation->options->request.arena,
                                    simulation->model, run, simulation->reporter);
     status = is_ready ? display_simulate(simulation->display) : MM_WRONG_REQUEST;
     signals_hold();
@@ -72,12 +69,12 @@ static mm_status run_model(Simulation *simulation)
     signals_protect(NULL, NULL);
     signals_release();
 
-    const Onlooker *onlooker = simulation->request->onlooker;
-    if (!onlooker || !onlooker->wants_silence)
+    const RowObserver *observer = simulation->observer;
+    if (!observer || !observer->wants_silence)
         summary_print(&simulation->summary, simulation->model, run);
     if (!display_finish(simulation->display))
         status = MM_WRONG_REQUEST;
-    if (simulation->request->stats) {
+    if (simulation->options->stats) {
         stats_print_model(simulation->model);
         stats_print_run(run);
     }
@@ -86,34 +83,36 @@ static mm_status run_model(Simulation *simulation)
 }
 
 /* What can be refused without waiting for the translation. */
-static mm_status check_request(const Request *request, mm_reporter *reporter)
+static mm_status check_file_names(const SimulateOptions *options, mm_reporter *reporter)
 {
-    bool are_names_right = (path_has_extension(request->result_path, ".mat") ||
-                            output_check_csv_name(request->result_path, reporter)) &&
-                           output_check_csv_name(request->events_path, reporter);
+    bool are_names_right = (path_has_extension(options->output.result_path, ".mat") ||
+                            output_check_csv_name(options->output.result_path, reporter)) &&
+                           output_check_csv_name(options->events_path, reporter);
     return are_names_right ? MM_OK : MM_WRONG_REQUEST;
 }
 
-mm_status simulate_once(const Request *request, mm_reporter *reporter)
+mm_status simulate_once(const SimulateOptions *options, RowObserver *observer,
+                        mm_reporter *reporter)
 {
     Inputs inputs;
     mm_model *model = NULL;
-    mm_status status = check_request(request, reporter);
-    Display *display = status == MM_OK ? display_new(request, reporter) : NULL;
+    mm_status status = check_file_names(options, reporter);
+    Display *display = status == MM_OK ? display_new(options, observer, reporter) : NULL;
     if (status == MM_OK)
-        status = display ? inputs_translate(&inputs, request, reporter, &model) : MM_WRONG_REQUEST;
+        status = display ? inputs_translate(&inputs, options, reporter, &model) : MM_WRONG_REQUEST;
     if (status != MM_OK)
         return status;
 
-    bool has_reader =
-        !isatty(STDOUT_FILENO) && !(request->onlooker && request->onlooker->keeps_rows);
+    bool has_reader = !isatty(STDOUT_FILENO) && !(observer && observer->keeps_rows);
     Simulation simulation = {
         .rescue = {flush_files},
-        .request = request,
+        .options = options,
+        .observer = observer,
         .reporter = reporter,
         .model = model,
-        .files = run_files_start(request->result_path || !has_reader ? request->result_path : "-",
-                                 request->events_path),
+        .files = run_files_start(
+            options->output.result_path || !has_reader ? options->output.result_path : "-",
+            options->events_path),
         .summary = summary_start(),
         .display = display,
         .inputs = &inputs,
@@ -125,5 +124,6 @@ mm_status simulate_once(const Request *request, mm_reporter *reporter)
 
 mm_status simulate_command(const Request *request, mm_reporter *reporter)
 {
-    return request->watch ? simulate_on_changes(request) : simulate_once(request, reporter);
+    const SimulateOptions *options = (const SimulateOptions *)request;
+    return options->watch ? simulate_on_changes(options) : simulate_once(options, NULL, reporter);
 }

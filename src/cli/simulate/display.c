@@ -22,7 +22,8 @@ struct Display {
     mm_reporter reporter;
     mm_run_options next; /* those that they pass on to */
 
-    const Request *request;
+    const SimulateOptions *options;
+    RowObserver *observer; /* or NULL */
     mm_run *run;
     bool prints_figure;
     Picture *picture;     /* or NULL */
@@ -39,8 +40,8 @@ static bool take_row(mm_row_sink *self, const mm_row *row)
         recording_take(display->recording, row->time);
     if (display->live)
         live_take_row(display->live, row->time);
-    Onlooker *onlooker = display->request->onlooker;
-    if (onlooker && !onlooker->take(onlooker, display->run, row))
+    RowObserver *observer = display->observer;
+    if (observer && !observer->take(observer, display->run, row))
         return false;
     return display->next.rows->take(display->next.rows, row);
 }
@@ -69,38 +70,39 @@ static void report(mm_reporter *self, const mm_diagnostic *diagnostic)
     progress_allow();
 }
 
-static bool has_rows_on_terminal(const Request *request)
+static bool has_rows_on_terminal(const SimulateOptions *options)
 {
-    return isatty(STDOUT_FILENO) &&
-           (is_standard_output(request->result_path) || is_standard_output(request->events_path));
+    return isatty(STDOUT_FILENO) && (is_standard_output(options->output.result_path) ||
+                                     is_standard_output(options->events_path));
 }
 
-static bool check_live(const Request *request, mm_reporter *reporter)
+static bool check_live(const SimulateOptions *options, mm_reporter *reporter)
 {
-    if (!request->live)
-        return (!request->speed.given && request->tuned.count == 0) ||
+    if (!options->live)
+        return (!options->speed.given && options->tuned.count == 0) ||
                complain(reporter, "add --live", "%s is an option of the live view",
-                        request->speed.given ? "--speed" : "--tune");
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || has_rows_on_terminal(request))
+                        options->speed.given ? "--speed" : "--tune");
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || has_rows_on_terminal(options))
         return complain(reporter, "to keep the rows, write -o FILE.csv",
                         "--live needs a terminal, as both standard input and standard output");
     return true;
 }
 
-Display *display_new(const Request *request, mm_reporter *reporter)
+Display *display_new(const SimulateOptions *options, RowObserver *observer, mm_reporter *reporter)
 {
-    Display *display = ARENA_NEW(request->arena, Display);
-    *display = (Display){{take_row}, {take_event}, {take_print}, {report}, .request = request};
-    if (!check_live(request, reporter))
+    Display *display = ARENA_NEW(options->request.arena, Display);
+    *display = (Display){{take_row}, {take_event},       {take_print},
+                         {report},   .options = options, .observer = observer};
+    if (!check_live(options, reporter))
         return NULL;
-    if (request->plot_path) {
-        display->picture = picture_new(request->arena, request->plot_path, reporter);
+    if (options->output.plot_path) {
+        display->picture = picture_new(options->request.arena, options->output.plot_path, reporter);
         return display->picture ? display : NULL;
     }
-    bool has_choice = request->signals.count > 0 || request->paths.count > 0;
-    bool is_silent = request->onlooker && request->onlooker->wants_silence;
+    bool has_choice = options->output.signals.count > 0 || options->output.pairs.count > 0;
+    bool is_silent = observer && observer->wants_silence;
     display->prints_figure =
-        isatty(STDOUT_FILENO) && ((!request->result_path && !is_silent) || has_choice);
+        isatty(STDOUT_FILENO) && ((!options->output.result_path && !is_silent) || has_choice);
     if (has_choice && !display->prints_figure)
         advise(reporter, MM_WARNING,
                "--y and --xy choose what is drawn, but there is neither a "
@@ -120,12 +122,12 @@ void display_intercept(Display *display, mm_run_options *settings)
 
 bool display_prepare(Display *display, const mm_model *model, mm_run *run)
 {
-    const Request *request = display->request;
+    const SimulateOptions *options = display->options;
     display->run = run;
     if ((display->picture || display->prints_figure) &&
-        !(display->recording = choice_record(request, model, run, false, &display->reporter)))
+        !(display->recording = choice_record(options, model, run, false, &display->reporter)))
         return false;
-    return !request->live || (display->live = live_new(request, model, run, &display->reporter));
+    return !options->live || (display->live = live_new(options, model, run, &display->reporter));
 }
 
 mm_status display_simulate(Display *display)
@@ -133,7 +135,7 @@ mm_status display_simulate(Display *display)
     if (display->live)
         return live_simulate(display->live);
     ToolSpan span = tool_run_span(display->run);
-    if (obeys_escapes(STDERR_FILENO) && !has_rows_on_terminal(display->request))
+    if (obeys_escapes(STDERR_FILENO) && !has_rows_on_terminal(display->options))
         progress_start(&display->progress, span.start, span.stop);
     mm_status status = mm_run_simulate(display->run);
     progress_stop(&display->progress);

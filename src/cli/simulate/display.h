@@ -3,12 +3,12 @@
 #ifndef MINIMO_CLI_SIMULATE_DISPLAY_H
 #define MINIMO_CLI_SIMULATE_DISPLAY_H
 
-#include "cli/request.h"
+#include "cli/simulate/simulate.h"
 
 typedef struct Display Display;
 
 /* Refuses what needs no translation to be refused. NULL after a message. */
-Display *display_new(const Request *request, mm_reporter *reporter);
+Display *display_new(const SimulateOptions *options, RowObserver *observer, mm_reporter *reporter);
 
 /* Puts itself in the place of the sinks and the reporter, and passes on to them. */
 void display_intercept(Display *display, mm_run_options *settings);

@@ -9,17 +9,17 @@
 
 static bool read_header(Inputs *inputs)
 {
-    const Request *request = inputs->request;
-    const char *path = request->input_path;
+    const SimulateOptions *options = inputs->options;
+    const char *path = options->input_path;
     const CsvTable *table = inputs->table =
-        csv_table_open(request->arena, path, &inputs->call.diags);
+        csv_table_open(options->request.arena, path, &inputs->call.diags);
     call_report(&inputs->call);
     if (!table)
         return false;
-    inputs->names = ARENA_ARRAY(request->arena, const char *, table->columns.count + 1);
+    inputs->names = ARENA_ARRAY(options->request.arena, const char *, table->columns.count + 1);
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const char *name = table->columns.items[i].name;
-        inputs->names[i] = i == table->time ? "" : pattern_read(request->arena, &name).text;
+        inputs->names[i] = i == table->time ? "" : pattern_read(options->request.arena, &name).text;
     }
     return true;
 }
@@ -37,7 +37,7 @@ static bool check_column(const Inputs *inputs, const DrivenInput *input)
     for (size_t i = input->column + 1; i < table->columns.count; i++)
         if (strcmp(inputs->names[i], name) == 0)
             return complain(inputs->reporter, NULL, "'%s' has two columns '%s'", table->path, name);
-    for (const char **set = inputs->request->modifiers.items; set && *set; set++)
+    for (const char **set = inputs->options->translation.modifiers.items; set && *set; set++)
         if (strcspn(*set, " =") == strlen(name) && strncmp(*set, name, strlen(name)) == 0)
             return complain(inputs->reporter, "leave out one of them",
                             "both --set and '%s' drive the input '%s'", table->path, name);
@@ -55,7 +55,7 @@ static int by_handle_and_column(const void *first, const void *second)
 /* Lists the columns that name a tabled input, in the order in which the model declares those. */
 static void find_driven(Inputs *inputs, const mm_model *model)
 {
-    Arena *arena = inputs->request->arena;
+    Arena *arena = inputs->options->request.arena;
     for (uint32_t i = 0; inputs->names[i]; i++) {
         mm_handle handle;
         mm_status status = mm_model_find(model, inputs->names[i], &handle);
@@ -72,7 +72,7 @@ static void find_driven(Inputs *inputs, const mm_model *model)
 static bool match_columns(Inputs *inputs, const mm_model *model)
 {
     const CsvTable *table = inputs->table;
-    bool *is_used = ARENA_ARRAY(inputs->request->arena, bool, table->columns.count);
+    bool *is_used = ARENA_ARRAY(inputs->options->request.arena, bool, table->columns.count);
     find_driven(inputs, model);
     VEC_EACH (input, inputs->driven) {
         if (!check_column(inputs, input))
@@ -98,7 +98,7 @@ static bool read_cell(Inputs *inputs, uint32_t column, mm_type type)
     CsvTable *table = inputs->table;
     const char *name = table->columns.items[column].name;
     double value = csv_table_number(table, column);
-    VEC_PUSH(inputs->request->arena, inputs->cells, value);
+    VEC_PUSH(inputs->options->request.arena, inputs->cells, value);
     if (table->has_failed)
         return false;
     if (!isfinite(value))
@@ -145,14 +145,14 @@ static bool read_rows(Inputs *inputs, const mm_model *model)
     return !inputs->table->has_failed;
 }
 
-mm_status inputs_translate(Inputs *inputs, const Request *request, mm_reporter *reporter,
+mm_status inputs_translate(Inputs *inputs, const SimulateOptions *options, mm_reporter *reporter,
                            mm_model **model)
 {
-    *inputs = (Inputs){request, reporter, .call = call_start(request->arena, reporter)};
+    *inputs = (Inputs){options, reporter, .call = call_start(options->request.arena, reporter)};
     *model = NULL;
-    if (request->input_path && !read_header(inputs))
+    if (options->input_path && !read_header(inputs))
         return MM_WRONG_REQUEST;
-    ToolSource source = request_source(request, reporter);
+    ToolSource source = request_source(&options->request, reporter);
     source.options.tabled_inputs = inputs->names;
     mm_status status = tool_model_new(&source, model);
     if (status != MM_OK || !inputs->table || read_rows(inputs, *model))
@@ -166,7 +166,7 @@ void inputs_give(const Inputs *inputs, mm_run *run)
 {
     if (!inputs->table)
         return;
-    Arena *arena = inputs->request->arena;
+    Arena *arena = inputs->options->request.arena;
     const char **names = ARENA_ARRAY(arena, const char *, width_of(inputs));
     for (uint32_t i = 0; i < inputs->driven.count; i++)
         names[i] = inputs->driven.items[i].variable->name;

@@ -2,7 +2,7 @@
 #ifndef MINIMO_CLI_SIMULATE_INPUTS_H
 #define MINIMO_CLI_SIMULATE_INPUTS_H
 
-#include "cli/request.h"
+#include "cli/options.h"
 #include "results/csv_table.h"
 
 /* A column that drives an input of the model. */
@@ -13,7 +13,7 @@ typedef struct {
 } DrivenInput;
 
 typedef struct {
-    const Request *request;
+    const SimulateOptions *options;
     mm_reporter *reporter;
     Call call;          /* collects the errors in the table */
     CsvTable *table;    /* or NULL */
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Translates the model for the table, if the request has one, and then reads the columns that the
  * model has a use for. On failure, *model is NULL. */
-mm_status inputs_translate(Inputs *inputs, const Request *request, mm_reporter *reporter,
+mm_status inputs_translate(Inputs *inputs, const SimulateOptions *options, mm_reporter *reporter,
                            mm_model **model);
 
 /* Before the run starts. */

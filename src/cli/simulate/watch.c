@@ -1,8 +1,8 @@
 /* simulate --watch. Files are polled by name, which also sees an editor that saves by renaming, and
  * a folder that is mounted from elsewhere. */
 #include "cli/messages.h"
-#include "cli/request.h"
 #include "cli/signals.h"
+#include "cli/simulate/simulate.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -26,7 +26,7 @@ typedef struct {
 } Watched;
 
 typedef struct {
-    Onlooker onlooker;
+    RowObserver observer;
     mm_text_sink sources;
     Arena *arena;
     VEC(Watched) files; /* all that any run has read, since a mistake may hide some for a while */
@@ -75,7 +75,7 @@ static bool look(Watcher *watcher)
 }
 
 /* Nobody waits for the end of a run whose source has changed. */
-static bool take_row(Onlooker *self, const mm_run *run, const mm_row *row)
+static bool take_row(RowObserver *self, const mm_run *run, const mm_row *row)
 {
     (void)run, (void)row;
     Watcher *watcher = (Watcher *)self;
@@ -95,19 +95,18 @@ static void await_save(Watcher *watcher)
     watcher->is_stale = false;
 }
 
-static void run_afresh(const Request *request, Watcher *watcher)
+static void run_afresh(const SimulateOptions *options, Watcher *watcher)
 {
     if (obeys_escapes(STDOUT_FILENO))
         fputs("\033[H\033[2J", stdout);
     fflush(stdout);
-    Request once = *request;
-    once.arena = arena_new(request->arena);
-    once.onlooker = &watcher->onlooker;
+    SimulateOptions once = *options;
+    once.request.arena = arena_new(options->request.arena);
     Messages messages = messages_start();
-    simulate_once(&once, &messages.reporter);
+    simulate_once(&once, &watcher->observer, &messages.reporter);
     messages_finish(&messages);
     fflush(stdout);
-    arena_free(once.arena);
+    arena_free(once.request.arena);
 }
 
 /* A folder changes with the results that are written into it, so only its files count. */
@@ -118,16 +117,16 @@ static void watch_source(Watcher *watcher, const char *source)
         watch(watcher, source);
 }
 
-mm_status simulate_on_changes(const Request *request)
+mm_status simulate_on_changes(const SimulateOptions *options)
 {
-    Watcher watcher = {{.take = take_row}, {take_source}, .arena = request->arena};
-    ToolSource source = request_source(request, NULL);
+    Watcher watcher = {{.take = take_row}, {take_source}, .arena = options->request.arena};
+    ToolSource source = request_source(&options->request, NULL);
     watch_source(&watcher, source.options.source);
-    if (request->input_path)
-        watch(&watcher, request->input_path);
+    if (options->input_path)
+        watch(&watcher, options->input_path);
     tool_list_sources(&source, &watcher.sources);
     for (;;) {
-        run_afresh(request, &watcher);
+        run_afresh(options, &watcher);
         if (signals_want_exit())
             return MM_INTERRUPTED;
         if (ferror(stdout))

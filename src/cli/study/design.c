@@ -51,28 +51,29 @@ static bool read_table(Design *design, Arena *arena, const char *path, mm_report
     return is_read;
 }
 
-static bool read_factors(Design *design, const Request *request, mm_reporter *reporter)
+static bool read_factors(Design *design, const SweepOptions *options, mm_reporter *reporter)
 {
-    const char *drawn = NULL, *model = request->operands.items[1];
+    const char *drawn = NULL, *model = options->study.request.operands.items[1];
     if (model && strchr(model, '=') && *model != '\'')
         return complain(reporter,
                         "a shell takes a list apart unless it is quoted: --vary 'e={0.7,0.8}'",
                         "unexpected argument '%s'", model);
-    for (size_t i = 0; i < request->factors.count; i++) {
+    for (size_t i = 0; i < options->factors.count; i++) {
         Factor factor;
-        if (!factor_read(&factor, request->arena, request->factors.items[i], reporter))
+        if (!factor_read(&factor, options->study.request.arena, options->factors.items[i],
+                         reporter))
             return false;
-        VEC_PUSH(request->arena, design->factors, factor);
-        VEC_PUSH(request->arena, design->varied, factor.varied);
+        VEC_PUSH(options->study.request.arena, design->factors, factor);
+        VEC_PUSH(options->study.request.arena, design->varied, factor.varied);
         drawn = factor.count == 0 ? factor.varied.name : drawn;
     }
-    if (drawn && !request->samples.given)
+    if (drawn && !options->samples.given)
         return complain(reporter, "add --samples N", "how many values of '%s' are to be drawn?",
                         drawn);
-    if (!drawn && (request->samples.given || request->seed.given))
+    if (!drawn && (options->samples.given || options->seed.given))
         return complain(reporter, "add one such as --vary 'g=uniform(9,10)' or 'g=normal(9.8,0.1)'",
                         "%s needs a distribution to draw from",
-                        request->samples.given ? "--samples" : "--seed");
+                        options->samples.given ? "--samples" : "--seed");
     return design->varied.count > 0 ||
            complain(reporter, "add --vary g=9:0.1:10, or --cases FILE.csv", "nothing is varied");
 }
@@ -87,15 +88,16 @@ static double count_cases(const Design *design)
 }
 
 /* Shards are blocks of neighbouring cases, so that their rows only need to be put end to end. */
-static bool choose_shard(Design *design, const Request *request, size_t cases,
+static bool choose_shard(Design *design, const SweepOptions *options, size_t cases,
                          mm_reporter *reporter)
 {
     double given[2] = {1, 1};
-    if (request->shard && (read_numbers(request->arena, request->shard, "/", given, 2) != 2 ||
-                           given[0] != trunc(given[0]) || given[1] != trunc(given[1]) ||
-                           given[0] < 1 || given[0] > given[1] || given[1] > LIMIT_RUNS))
+    if (options->shard &&
+        (read_numbers(options->study.request.arena, options->shard, "/", given, 2) != 2 ||
+         given[0] != trunc(given[0]) || given[1] != trunc(given[1]) || given[0] < 1 ||
+         given[0] > given[1] || given[1] > LIMIT_RUNS))
         return complain(reporter, "of 4 shards, the first is 1/4 and the last 4/4",
-                        "--shard takes K/N with K from 1 to N, not '%s'", request->shard);
+                        "--shard takes K/N with K from 1 to N, not '%s'", options->shard);
     size_t before = (size_t)given[0] - 1, shards = (size_t)given[1];
     size_t least = cases / shards, longer = cases % shards;
     design->first = before * least + (before < longer ? before : longer);
@@ -103,19 +105,19 @@ static bool choose_shard(Design *design, const Request *request, size_t cases,
     return true;
 }
 
-bool design_read(Design *design, const Request *request, mm_reporter *reporter)
+bool design_read(Design *design, const SweepOptions *options, mm_reporter *reporter)
 {
-    *design = (Design){.samples = request->samples.given ? (size_t)request->samples.value : 1,
-                       .seed = (uint64_t)request->seed.value};
-    if ((request->cases_path &&
-         !read_table(design, request->arena, request->cases_path, reporter)) ||
-        !read_factors(design, request, reporter))
+    *design = (Design){.samples = options->samples.given ? (size_t)options->samples.value : 1,
+                       .seed = (uint64_t)options->seed.value};
+    if ((options->cases_path &&
+         !read_table(design, options->study.request.arena, options->cases_path, reporter)) ||
+        !read_factors(design, options, reporter))
         return false;
     double cases = count_cases(design);
     if (cases > LIMIT_RUNS)
         return complain(reporter, "draw some of them, with uniform() and --samples",
                         "%.3g runs are too many: the limit is %d", cases, LIMIT_RUNS);
-    return choose_shard(design, request, (size_t)cases, reporter);
+    return choose_shard(design, options, (size_t)cases, reporter);
 }
 
 Setting *design_case(const Design *design, Arena *arena, size_t index)

@@ -16,7 +16,7 @@ typedef struct {
 } Design;
 
 /* False after a message. */
-bool design_read(Design *design, const Request *request, mm_reporter *reporter);
+bool design_read(Design *design, const SweepOptions *options, mm_reporter *reporter);
 
 /* One for each of `varied`. */
 Setting *design_case(const Design *design, Arena *arena, size_t index);

@@ -241,7 +241,7 @@ static bool read_data(Fit *fit)
 {
     Study *study = &fit->search.study;
     Measured *measured = &fit->measured;
-    if (!measured_read(measured, study, study->request->data_path))
+    if (!measured_read(measured, study, ((const FitOptions *)study->request)->data_path))
         return false;
     if (measured->count < study->varied.count)
         return complain(study->reporter, NULL, "%u measured value%s cannot determine %u unknown%s",
@@ -260,7 +260,7 @@ mm_status fit_command(const Request *request, mm_reporter *reporter)
     static const char *const names[] = {MINPACK_FUNCTIONS(DYNAMIC_NAME) NULL};
     Fit fit = {.search = {misfit, .descend = descend}};
     Study *study = &fit.search.study;
-    if (!request->data_path) {
+    if (!((const FitOptions *)request)->data_path) {
         complain(reporter, "add --data FILE.csv", "there are no measurements to fit");
         return MM_WRONG_REQUEST;
     }

@@ -49,7 +49,7 @@ static bool check_time(const Study *study, CsvTable *table, double time)
     if (time < span.start)
         return csv_table_refuse(table, "start sooner, with --tstart",
                                 "the time %g is before the run's start at %g", time, span.start);
-    return !study->request->stop_time.given || time <= span.stop ||
+    return !study->options->run.stop_time.given || time <= span.stop ||
            csv_table_refuse(table, "without --tstop, the run ends with the data",
                             "the time %g is after the run's end at %g", time, span.stop);
 }

@@ -1,6 +1,6 @@
 /* The command `fit` in a build without cminpack. */
 #include "cli/messages.h"
-#include "cli/request.h"
+#include "cli/options.h"
 
 mm_status fit_command(const Request *request, mm_reporter *reporter)
 {

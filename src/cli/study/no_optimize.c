@@ -1,6 +1,6 @@
 /* The command `optimize` in a build without NLopt. */
 #include "cli/messages.h"
-#include "cli/request.h"
+#include "cli/options.h"
 
 mm_status optimize_command(const Request *request, mm_reporter *reporter)
 {

@@ -142,7 +142,8 @@ static mm_status solve(Optimization *optimization)
 static bool read_objective(Optimization *optimization)
 {
     Study *study = &optimization->search.study;
-    const char *least = study->request->minimized, *most = study->request->maximized;
+    const OptimizeOptions *options = (const OptimizeOptions *)study->request;
+    const char *least = options->minimized, *most = options->maximized;
     if (!least == !most)
         return complain(study->reporter, "as in --minimize 'integral(error^2)'",
                         "`minimo optimize` needs one of --minimize and --maximize");

@@ -44,16 +44,17 @@ bool overlay_start(Overlay *overlay, Study *study)
     *overlay = (Overlay){.figure = {.arena = request->arena,
                                     .title = mm_model_name(study->model),
                                     .x = {.name = "time", .unit = "s"}}};
-    if (!request->plot_path)
-        return request->signals.count == 0 ||
+    if (!study->options->output.plot_path)
+        return study->options->output.signals.count == 0 ||
                complain(study->reporter, "add --plot FILE.png", "--y chooses what a figure shows");
-    overlay->picture = picture_new(request->arena, request->plot_path, study->reporter);
+    overlay->picture =
+        picture_new(request->arena, study->options->output.plot_path, study->reporter);
     if (!overlay->picture)
         return false;
-    for (size_t i = 0; i < request->signals.count; i++)
-        if (!add_asked(overlay, study, request->signals.items[i]))
+    for (size_t i = 0; i < study->options->output.signals.count; i++)
+        if (!add_asked(overlay, study, study->options->output.signals.items[i]))
             return false;
-    if (request->signals.count == 0)
+    if (study->options->output.signals.count == 0)
         add_recorded(overlay, study);
     return study->reports.signals.count > 0 ||
            complain(study->reporter, "name a signal with --y", "there is nothing to draw");

@@ -81,7 +81,7 @@ static double middle(const Unknown *unknown)
 mm_status search_translate(Search *search)
 {
     Study *study = &search->study;
-    const Words *texts = &study->request->unknowns;
+    const Words *texts = &study->options->unknowns;
     if (texts->count == 0) {
         complain(study->reporter, "add --free k=0..10", "nothing is free to change");
         return MM_WRONG_REQUEST;
@@ -213,7 +213,7 @@ static void warn_about(const Search *search, const Candidate *best)
 const double *search_best(const Search *search)
 {
     const Request *request = search->study.request;
-    size_t threads = (size_t)request->jobs.value;
+    size_t threads = (size_t)search->study.options->jobs.value;
     Rounds rounds = {{sizeof(Candidate), try_point, note_start}, search, .best.cost = INFINITY};
     for (size_t i = 0; i < COUNT_OF(rounds.starts); i++)
         rounds.starts[i].cost = INFINITY;

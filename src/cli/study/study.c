@@ -46,15 +46,17 @@ bool study_add_report(Study *study, const char *text, const char *label)
 
 bool study_start(Study *study, const Request *request, mm_reporter *reporter)
 {
+    const StudyOptions *options = (const StudyOptions *)request;
     *study = (Study){.request = request,
+                     .options = options,
                      .reporter = reporter,
                      .translation = request_source(request, reporter),
                      .settings = request_run_options(request, reporter),
                      .variants = variants_new(request->arena),
                      .reports.arena = request->arena};
-    bool is_sound = check_output(request->result_path, reporter);
-    for (size_t i = 0; i < request->reports.count; i++)
-        is_sound &= study_add_report(study, request->reports.items[i], "--report");
+    bool is_sound = check_output(options->output.result_path, reporter);
+    for (size_t i = 0; i < options->reports.count; i++)
+        is_sound &= study_add_report(study, options->reports.items[i], "--report");
     return is_sound;
 }
 
@@ -140,7 +142,9 @@ bool study_prepare(Study *study)
     if (reports->times.count > 1)
         qsort(reports->times.items, reports->times.count, sizeof(double), compare_numbers);
     return is_sound &&
-           output_open(&study->output, request->result_path ? request->result_path : "-",
+           output_open(&study->output,
+                       study->options->output.result_path ? study->options->output.result_path
+                                                          : "-",
                        study->model, study->reporter);
 }
 

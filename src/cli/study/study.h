@@ -13,8 +13,8 @@
 #define MINIMO_CLI_STUDY_STUDY_H
 
 #include "api/observe.h"
+#include "cli/options.h"
 #include "cli/output.h"
-#include "cli/request.h"
 #include "results/report.h"
 
 typedef struct {
@@ -32,6 +32,7 @@ typedef VEC(Varied) VariedList;
 
 typedef struct {
     const Request *request;
+    const StudyOptions *options; /* the struct that begins with that request */
     mm_reporter *reporter;
     VariedList varied;
     ToolSource translation;

@@ -118,7 +118,7 @@ static mm_status run_all(Sweep *sweep)
     const Design *design = &sweep->design;
     write_header(study);
     pool_run(study->request->arena, &sweep->batch, design->first, design->end,
-             (size_t)study->request->jobs.value);
+             (size_t)study->options->jobs.value);
     size_t count = design->end - design->first;
     if (sweep->failures > 0)
         complain(study->reporter, "the column 'status' says why", "%zu of %zu run%s failed",
@@ -134,13 +134,14 @@ mm_status sweep_command(const Request *request, mm_reporter *reporter)
 {
     Sweep sweep = {.batch = {sizeof(Case), run_case, deliver_case}};
     Study *study = &sweep.study;
-    if (!study_start(study, request, reporter) || !design_read(&sweep.design, request, reporter))
+    if (!study_start(study, request, reporter) ||
+        !design_read(&sweep.design, (const SweepOptions *)request, reporter))
         return MM_WRONG_REQUEST;
     study->varied = sweep.design.varied;
     mm_status status = study_translate(study, design_case(&sweep.design, request->arena, 0));
     if (status != MM_OK)
         return status;
-    if ((request->reports.count == 0 && !report_finals(study)) ||
+    if ((study->options->reports.count == 0 && !report_finals(study)) ||
         !overlay_start(&sweep.overlay, study) || !study_prepare(study))
         return MM_WRONG_REQUEST;
     return study_finish(study, run_all(&sweep));

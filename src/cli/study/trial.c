@@ -29,7 +29,7 @@ const char *setting_text(Arena *arena, Setting setting)
 
 ToolSource study_variant(const Study *study, Arena *arena, const Setting *settings, bool with_all)
 {
-    const Words *common = &study->request->modifiers;
+    const Words *common = &study->options->translation.modifiers;
     const char **modifiers =
         ARENA_ARRAY(arena, const char *, common->count + study->varied.count + 1);
     size_t count = 0;

@@ -1,0 +1,52 @@
+/* Turns the shared groups of options into the structs that the library takes. */
+#include "cli/options.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+ToolSource request_source(const Request *request, mm_reporter *reporter)
+{
+    const TranslationOptions *options = request_group(request, GROUP_TRANSLATION);
+    assert(options);
+    bool runs_model = !(request->command->bit & (FOR_INSPECTING | FOR_READING));
+    const Words *operands = &request->operands;
+    mm_model_options translation = {
+        .size = sizeof translation,
+        .source = operands->count ? operands->items[0] : NULL,
+        .class_name = operands->count ? operands->items[1] : NULL,
+        .library_paths = options->library_paths.items,
+        .modifiers = options->modifiers.items,
+        .no_external = runs_model ? options->no_external : !options->external,
+        .engine = (mm_engine)options->engine.index,
+        .reporter = reporter,
+    };
+    return (ToolSource){.options = translation, .session = request->session};
+}
+
+/* Standard output may hold the result, so what the model prints goes to standard error. */
+static void print_for_model(mm_text_sink *self, const char *text)
+{
+    (void)self;
+    size_t length = strlen(text);
+    fprintf(stderr, "%s%s", text, length > 0 && text[length - 1] == '\n' ? "" : "\n");
+}
+
+mm_run_options request_run_options(const Request *request, mm_reporter *reporter)
+{
+    const RunOptions *options = request_group(request, GROUP_RUN);
+    assert(options);
+    return (mm_run_options){
+        .size = sizeof(mm_run_options),
+        .start_time = options->start_time.given ? &options->start_time.value : NULL,
+        .stop_time = options->stop_time.given ? &options->stop_time.value : NULL,
+        .interval = options->interval.value,
+        .tolerance = options->tolerance.value,
+        .solver = (mm_solver)options->solver.index,
+        .step = options->step.value,
+        .max_step = options->max_step.value,
+        .zeno = (mm_zeno)options->zeno.index,
+        .prints = ARENA_COPY(request->arena, mm_text_sink, &(mm_text_sink){print_for_model}, 1),
+        .reporter = reporter,
+    };
+}
