@@ -1,5 +1,9 @@
-/* Small allocations are cut from chunks that double in size, the first of them inside the Arena
- * itself, so that a new arena costs one malloc. A large allocation is a block of its own. */
+/* The arena allocator.
+ *
+ * A small allocation is cut from the current chunk by advancing an offset (bump allocation). Each
+ * new chunk is twice as large as the one before, and the first lies inside the Arena itself, so a
+ * new arena costs one malloc. A large allocation gets a block of its own, which realloc can
+ * resize. */
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -10,7 +14,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Under AddressSanitizer, all but the bytes that were asked for is poisoned. */
+/* Under AddressSanitizer, every byte of a chunk that has not been handed out is poisoned, and a gap
+ * separates two allocations, so that an overrun is detected as it would be with malloc. */
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #define POISON(bytes, size) ASAN_POISON_MEMORY_REGION(bytes, size)
@@ -23,28 +28,29 @@
 #endif
 
 enum {
-    ALIGNMENT = 8,
-    FIRST_CHUNK_SIZE = 400,
-    LARGE_SIZE = 16 << 10,
-    MAX_CHUNK_SIZE = 8 << 20,
-    HUGE_SIZE = 4 << 20
+    ALIGNMENT = 8,            /* enough for a pointer or a double */
+    FIRST_CHUNK_SIZE = 400,   /* keeps an Arena, header included, below 512 bytes */
+    LARGE_SIZE = 16 << 10,    /* bounds what a growing vector leaves unused in the chunks */
+    MAX_CHUNK_SIZE = 8 << 20, /* bounds the unused end of the last chunk */
+    HUGE_SIZE = 4 << 20       /* a block of this size contains a whole huge page of 2 MB */
 };
 
-typedef struct Block {
+/* An ArenaBlock is one result of malloc: either a chunk or a large allocation. */
+typedef struct ArenaBlock {
     Arena *owner;
-    struct Block *next;
-    struct Block **link; /* the pointer that points here */
+    struct ArenaBlock *next;
+    struct ArenaBlock **link; /* the pointer that points here */
     alignas(max_align_t) char bytes[];
-} Block;
+} ArenaBlock;
 
 struct Arena {
     Arena *root;
-    jmp_buf *landing; /* only the root's counts */
+    jmp_buf *unwind_target; /* used only in the root */
     Arena *children;
     Arena *next_sibling;
     Arena **link; /* the pointer that points here; NULL in a root */
     Cleanup *cleanups;
-    Block *blocks;
+    ArenaBlock *blocks;
     char *chunk;
     size_t chunk_size;
     size_t used;
@@ -78,7 +84,7 @@ Arena *arena_new(Arena *parent)
     return arena;
 }
 
-static void link_block(Arena *arena, Block *block)
+static void link_block(Arena *arena, ArenaBlock *block)
 {
     block->owner = arena;
     block->next = arena->blocks;
@@ -88,7 +94,8 @@ static void link_block(Arena *arena, Block *block)
     arena->blocks = block;
 }
 
-/* Children and cleanups go first, since either may still read this arena's memory. */
+/* Frees what the arena holds. Children and cleanups go first, since either may still read this
+ * arena's memory. */
 static void release(Arena *arena, bool keep_chunk)
 {
     for (Arena *child = arena->children, *next; child; child = next) {
@@ -100,9 +107,9 @@ static void release(Arena *arena, bool keep_chunk)
         arena->cleanups = cleanup->next;
         cleanup->release(cleanup);
     }
-    Block *block = arena->blocks;
+    ArenaBlock *block = arena->blocks;
     arena->blocks = NULL;
-    for (Block *next; block; block = next) {
+    for (ArenaBlock *next; block; block = next) {
         next = block->next;
         if (keep_chunk && block->bytes == arena->chunk)
             link_block(arena, block);
@@ -131,17 +138,17 @@ void arena_reset(Arena *arena)
     POISON(arena->chunk, arena->chunk_size);
 }
 
-jmp_buf *arena_set_landing(Arena *arena, jmp_buf *landing)
+jmp_buf *arena_set_landing(Arena *arena, jmp_buf *unwind_target)
 {
-    jmp_buf *earlier = arena->root->landing;
-    arena->root->landing = landing;
+    jmp_buf *earlier = arena->root->unwind_target;
+    arena->root->unwind_target = unwind_target;
     return earlier;
 }
 
 void arena_exhausted(Arena *arena)
 {
-    if (arena->root->landing)
-        longjmp(*arena->root->landing, 1);
+    if (arena->root->unwind_target)
+        longjmp(*arena->root->unwind_target, 1);
     abort();
 }
 
@@ -159,17 +166,18 @@ static size_t total_size(Arena *arena, size_t count, size_t size)
     return total;
 }
 
-/* The tables of a model with a million states would otherwise spend a third of its translation in
- * page faults. The advice covers the whole mapping, so that realloc can still move it as one. */
-static void ask_for_huge_pages(Block *block, size_t size)
+/* Asks the kernel to back a large block with huge pages. A model with a million states would
+ * otherwise spend a third of its translation in page faults. The advice covers the whole mapping,
+ * so that realloc can still move it in one piece. */
+static void ask_for_huge_pages(ArenaBlock *block, size_t size)
 {
     if (size < HUGE_SIZE)
         return;
     size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)block - before, before + sizeof(Block) + size, MADV_HUGEPAGE);
+    madvise((char *)block - before, before + sizeof(ArenaBlock) + size, MADV_HUGEPAGE);
 }
 
-static char *adopt_block(Arena *arena, Block *block, size_t size)
+static char *adopt_block(Arena *arena, ArenaBlock *block, size_t size)
 {
     if (!block)
         arena_exhausted(arena);
@@ -183,17 +191,17 @@ static void start_chunk(Arena *arena, size_t needed)
     size_t size = 2 * (needed > arena->chunk_size ? needed : arena->chunk_size);
     if (size > MAX_CHUNK_SIZE)
         size = MAX_CHUNK_SIZE;
-    arena->chunk = adopt_block(arena, malloc(sizeof(Block) + size), size);
+    arena->chunk = adopt_block(arena, malloc(sizeof(ArenaBlock) + size), size);
     arena->chunk_size = size;
     arena->used = 0;
     POISON(arena->chunk, size);
 }
 
-/* Not zeroed. */
-static char *take(Arena *arena, size_t size)
+/* Returns `size` bytes that are not zeroed. */
+static char *allocate_bytes(Arena *arena, size_t size)
 {
     if (size >= LARGE_SIZE)
-        return adopt_block(arena, malloc(sizeof(Block) + size), size);
+        return adopt_block(arena, malloc(sizeof(ArenaBlock) + size), size);
 
     size_t padded = (size + GUARD_SIZE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (padded > arena->chunk_size - arena->used)
@@ -208,21 +216,21 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
 {
     size_t total = total_size(arena, count, size);
     if (total >= LARGE_SIZE) /* calloc leaves pages that are never used untouched */
-        return adopt_block(arena, calloc(1, sizeof(Block) + total), total);
-    return memset(take(arena, total), 0, total);
+        return adopt_block(arena, calloc(1, sizeof(ArenaBlock) + total), total);
+    return memset(allocate_bytes(arena, total), 0, total);
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
 {
     size_t total = total_size(arena, count, size);
-    char *copy = take(arena, total);
+    char *copy = allocate_bytes(arena, total);
     return total ? memcpy(copy, items, total) : copy;
 }
 
-static char *resize_block(Block *block, size_t size)
+static char *resize_block(ArenaBlock *block, size_t size)
 {
     Arena *owner = block->owner;
-    Block *moved = realloc(block, sizeof(Block) + size);
+    ArenaBlock *moved = realloc(block, sizeof(ArenaBlock) + size);
     if (!moved)
         arena_exhausted(owner);
     ask_for_huge_pages(moved, size);
@@ -239,10 +247,10 @@ void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, 
     if (items && new_total <= old_total)
         return items;
     if (items && old_total >= LARGE_SIZE) {
-        Block *block = (Block *)((char *)items - offsetof(Block, bytes));
+        ArenaBlock *block = (ArenaBlock *)((char *)items - offsetof(ArenaBlock, bytes));
         if (block->owner == arena)
             return resize_block(block, new_total);
     }
-    char *grown = take(arena, new_total);
+    char *grown = allocate_bytes(arena, new_total);
     return items ? memcpy(grown, items, old_total) : grown;
 }

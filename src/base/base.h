@@ -1,21 +1,22 @@
-/* base/: what every other folder builds on. Include the header that you need.
+/* base/: the data structures and system services that every other folder builds on. Include the
+ * header that you need.
  *
- *   arena.h   memory that is freed by lifetime
- *   vec.h     growable arrays in an arena
- *   indices.h sorting, copying and comparing lists of indices
- *   map.h     hash maps from integers to indices
- *   name.h    interned strings, and the nearest one to a misspelling
- *   text.h    building strings; numbers as text
- *   utf8.h    which bytes are characters that may be shown
- *   source.h  source files and spans in them
- *   diag.h    diagnostics, the one way in which the library reports anything
- *   verify.h  assertions, and the verifiers of test builds
- *   limit.h   all the limits that a user can meet
- *   files.h   paths and folders
- *   mat4.h    the matrices in a MAT file of version 4
- *   uri.h     files named by URI
- *   process.h running another program
- *   dynamic.h libraries that are loaded on demand, by the names in sonames.h
+ *   arena.h    arena allocation: memory that is freed by lifetime
+ *   vec.h      growable arrays in an arena
+ *   indices.h  sorting, copying and comparing lists of indices
+ *   map.h      hash maps from integers to indices
+ *   name.h     string interning, and suggestions for a misspelt name
+ *   text.h     a string builder, and conversions between numbers and text
+ *   utf8.h     the test for a printable UTF-8 character
+ *   source.h   source files, and spans in them
+ *   diag.h     diagnostics, which are the only way in which the library reports anything
+ *   verify.h   assertions, and the switch for the verifiers of test builds
+ *   limit.h    all the limits that a user can reach
+ *   files.h    paths and folders
+ *   mat4.h     the matrices in a MAT file of version 4
+ *   uri.h      files that a model names by URI
+ *   process.h  running another program
+ *   dynamic.h  loading shared libraries on demand, by the file names in sonames.h
  *
  * Nothing here prints, exits or keeps global state. */
 #ifndef MINIMO_BASE_BASE_H

@@ -1,3 +1,4 @@
+/* Collects diagnostics, and drops those that repeat an earlier one. */
 #include "base/diag.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@ static uint64_t hash_of(const Diagnostic *diagnostic)
     return hash_mix(hash_mix(hash, (uintptr_t)diagnostic->span.source), diagnostic->span.begin);
 }
 
+/* The hash only proposes a candidate, which a collision or a rewind can make the wrong one. */
 static bool repeats(const Diags *diags, const Diagnostic *diagnostic)
 {
     uint32_t index = map_get(&diags->seen, hash_of(diagnostic));
@@ -31,7 +33,7 @@ static void add(Diags *diags, DiagKind kind, Span span, const char *text)
     VEC_PUSH(diags->arena, diags->list, diagnostic);
 }
 
-/* Sets `text` from the variable arguments of the function in which it stands. */
+/* Sets `text` from the variable arguments of the function that uses this macro. */
 #define FORMAT_ARGUMENTS(text, arena, format)              \
     do {                                                   \
         va_list arguments;                                 \

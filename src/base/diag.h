@@ -1,5 +1,5 @@
-/* diag.h: diagnostics. The library collects them, and only its client prints.
- * A phase reports all the errors that it can find, and the next phase does not run. */
+/* diag.h: diagnostics. The library collects them, and only its client prints them. A phase reports
+ * all the errors that it can find, and after an error the next phase does not run. */
 #ifndef MINIMO_BASE_DIAG_H
 #define MINIMO_BASE_DIAG_H
 
@@ -14,8 +14,8 @@
 typedef enum {
     DIAG_NOTE,
     DIAG_WARNING,
-    DIAG_WRONG_MODEL,   /* syntax, names, types, structure, a limit passed */
-    DIAG_WRONG_REQUEST, /* an option, or a file that cannot be read or written */
+    DIAG_WRONG_MODEL,   /* a fault of syntax, names, types or structure, or a limit exceeded */
+    DIAG_WRONG_REQUEST, /* a wrong option, or a file that cannot be read or written */
     DIAG_RUN_FAILED,
     DIAG_UNSUPPORTED /* legal Modelica; the text names the feature */
 } DiagKind;
@@ -27,40 +27,44 @@ typedef struct {
     const char *hint; /* or NULL */
 } Diagnostic;
 
-/* Start one as `Diags diags = {.arena = arena}`.
- * An error or warning that repeats an earlier one's place and text is dropped, with its notes and
- * hint, since a class's fault shows in each of its instances. It still counts in `errors`. */
+/* The diagnostics collected so far. Initialise it as `Diags diags = {.arena = arena}`.
+ *
+ * An error or warning with the same place and text as an earlier one is dropped, together with its
+ * notes and hint, because a fault in a class shows up in each instance of the class. A dropped
+ * error still counts in `errors`. */
 typedef struct {
     Arena *arena;
     VEC(Diagnostic) list;
     uint32_t errors;
-    Map seen;      /* from a hash of place and text to an index of `list`, which may be stale */
-    bool dropping; /* the latest error or warning was dropped */
+    Map seen;      /* maps a hash of place and text to an index in `list`, stale after a rewind */
+    bool dropping; /* whether the latest error or warning was dropped */
 } Diags;
 
 void diag_report(Diags *diags, DiagKind kind, Span span, const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* DIAG_WRONG_MODEL. */
+/* Reports a DIAG_WRONG_MODEL. */
 void diag_error(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diag_warning(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Takes the feature as a noun; the message reads "minimo does not support FEATURE yet". */
+/* Reports a DIAG_UNSUPPORTED. The format names the feature as a noun, and the message reads "minimo
+ * does not support FEATURE yet". */
 void diag_unsupported(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Reports a DIAG_WRONG_REQUEST that has no place in a source, and returns false. `hint` may be
  * NULL. */
 bool diag_refuse(Diags *diags, const char *hint, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* A further place for the latest error or warning. For a note on its own, use diag_report. */
+/* Adds a note to the latest error or warning. For a note that stands alone, use diag_report. */
 void diag_note(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Gives the latest diagnostic its hint. */
 void diag_hint(Diags *diags, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Makes that hint "did you mean ...?", if the search found anything. */
+/* Gives the latest diagnostic the hint "did you mean ...?", if the search found a name. */
 void diag_suggest(Diags *diags, const Nearest *nearest);
 
-/* A point to come back to, for work that is only a trial. */
+/* A position in the list of diagnostics. diag_rewind discards all that was reported after it, which
+ * lets a caller try something and withdraw its errors. */
 typedef struct {
     uint32_t count;
     uint32_t errors;

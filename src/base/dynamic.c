@@ -1,11 +1,12 @@
+/* Loads a shared library with dlopen, and looks up its functions. */
 #include "base/dynamic.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
-/* Debian names the package of libNAME.so.N libNAMEN. */
-static bool explain(const DynamicLibrary *library, DynamicFailure *failure)
+/* Fills in the failure and returns false. Debian's package for libNAME.so.N is called libNAMEN. */
+static bool describe_failure(const DynamicLibrary *library, DynamicFailure *failure)
 {
     snprintf(failure->text, sizeof failure->text, "cannot load a library: %s", dlerror());
     const char *file = library->file, *dot = strrchr(file, '.');
@@ -18,11 +19,11 @@ bool dynamic_load(const DynamicLibrary *library, void *table, DynamicFailure *fa
 {
     void *handle = dlopen(library->file, RTLD_LAZY | RTLD_LOCAL);
     if (!handle)
-        return explain(library, failure);
+        return describe_failure(library, failure);
     for (size_t i = 0; library->names[i]; i++) {
         void *address = dlsym(handle, library->names[i]);
         if (!address)
-            return explain(library, failure);
+            return describe_failure(library, failure);
         memcpy((char *)table + i * sizeof address, &address, sizeof address);
     }
     return true;

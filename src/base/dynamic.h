@@ -1,5 +1,5 @@
-/* dynamic.h: libraries that are loaded only by the commands that use them, so that they add
- * nothing to the start of the others. List the functions once:
+/* dynamic.h: shared libraries that are loaded only by the commands that use them, so that the
+ * other commands start no slower. List the functions once:
  *
  *     #define ZLIB_FUNCTIONS(X) X(compress) X(uncompress)
  *     typedef struct { ZLIB_FUNCTIONS(DYNAMIC_MEMBER) } Zlib;
@@ -21,18 +21,18 @@
 #define DYNAMIC_NAME(name) #name,
 
 typedef struct {
-    const char *file;         /* its soname */
-    const char *const *names; /* ends with NULL */
+    const char *file;         /* the library's soname */
+    const char *const *names; /* the names of the functions, followed by NULL */
 } DynamicLibrary;
 
-/* The two parts of a message. */
+/* Why a library could not be loaded, as the text and the hint of a diagnostic. */
 typedef struct {
     char text[512];
     char hint[128];
 } DynamicFailure;
 
-/* Fills in `table`, a struct of one pointer for each name, in their order. The library stays for
- * the life of the process, and loading it again is cheap. */
+/* Loads the library and fills in `table`, a struct with one function pointer for each name, in the
+ * same order. The library stays loaded for the life of the process, so a second call is cheap. */
 bool dynamic_load(const DynamicLibrary *library, void *table, DynamicFailure *failure);
 
 #endif

@@ -1,3 +1,4 @@
+/* Paths, folders and whole files, on top of POSIX. */
 #include "base/files.h"
 
 #include "base/text.h"
@@ -63,7 +64,7 @@ bool folder_list(Arena *arena, const char *folder, PathList *names)
     Arena *reading = arena_new(arena);
     OpenFolder *open = ARENA_NEW(reading, OpenFolder);
     *open = (OpenFolder){{.release = close_folder}, opendir(folder)};
-    if (!open->stream && errno == ENOMEM) /* or the folder would pass for an empty one */
+    if (!open->stream && errno == ENOMEM) /* otherwise the folder would be taken for an empty one */
         arena_exhausted(arena);
     if (!open->stream)
         return false;

@@ -1,3 +1,4 @@
+/* Copies, compares, sorts and searches lists of indices. */
 #include "base/indices.h"
 
 #include <stdlib.h>

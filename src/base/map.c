@@ -1,9 +1,11 @@
-/* Open addressing with linear probing, at most three quarters full. */
+/* The hash map uses open addressing with linear probing (Knuth, The Art of Computer Programming,
+ * volume 3, section 6.4). The capacity is a power of two, and the table is at most three quarters
+ * full, so a probe always ends at a free entry. Keys cannot be removed. */
 #include "base/map.h"
 
 #include <string.h>
 
-/* The key is in halves so that an entry takes 12 bytes, not 16. */
+/* The key is stored in two halves, so that an entry takes 12 bytes and not 16. */
 typedef struct MapEntry {
     uint32_t key_high;
     uint32_t key_low;
@@ -19,11 +21,12 @@ static uint64_t key_of(const MapEntry *entry)
     return map_pair(entry->key_high, entry->key_low);
 }
 
-/* The entry that holds `key`, or the free one where it belongs. */
+/* Returns the entry that holds `key`, or else the free entry where it belongs. */
 static MapEntry *probe(const Map *map, uint64_t key)
 {
     uint32_t mask = map->capacity - 1;
-    /* Ids that are made together are looked up together, so four neighbours share a place. */
+    /* Ids that are made together are looked up together, so four consecutive keys get adjacent
+     * entries, which are then in the cache together. */
     uint32_t at = (4 * (uint32_t)(hash_mix(key >> 32, key / 4) >> 32) + (uint32_t)key % 4) & mask;
     while (map->entries[at].value_plus_one && key_of(&map->entries[at]) != key)
         at = (at + 1) & mask;

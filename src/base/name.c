@@ -1,3 +1,5 @@
+/* The table of interned strings, and the edit distance that finds the name a user probably
+ * meant. */
 #include "base/name.h"
 
 #include "base/map.h"
@@ -8,7 +10,7 @@
 struct Names {
     Arena *arena;
     VEC(Name) by_id;
-    Map by_hash; /* a name whose hash is taken lies at the next free key */
+    Map by_hash; /* if a name's hash is taken, it is stored under the next free key */
 };
 
 Names *names_new(Arena *arena)
@@ -84,7 +86,9 @@ bool name_is(Name name, const char *text)
     return name && strcmp(name->text, text) == 0;
 }
 
-/* A change of case is the likeliest slip, so it costs less than any other. */
+/* Spelling suggestions. A wrong letter case is the likeliest mistake, so it costs less than any
+ * other edit. Names longer than LONGEST_COMPARED get no suggestion, which lets the rows of the
+ * distance table live on the stack. */
 enum {
     CASE_COST = 1,
     EDIT_COST = 4,
@@ -104,7 +108,10 @@ static unsigned replacement_cost(char a, char b)
     return lower >= 'a' && lower <= 'z' && (a ^ b) == 'a' - 'A' ? CASE_COST : EDIT_COST;
 }
 
-/* Levenshtein's distance, with a swap of neighbours as one edit. */
+/* Computes the Damerau-Levenshtein distance in its "optimal string alignment" form: the least cost
+ * of insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`. Entry j of
+ * row i is the distance between the first i letters of `a` and the first j of `b`. A row depends
+ * only on the two before it, so three rows are kept. */
 static unsigned edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     unsigned rows[3][LONGEST_COMPARED + 1] = {{0}};
@@ -132,7 +139,7 @@ void nearest_offer(Nearest *nearest, const char *candidate)
     size_t longer = length > wanted_length ? length : wanted_length;
     size_t shorter = length + wanted_length - longer;
 
-    /* One edit in three letters may be a slip, but never more than three edits. */
+    /* One edit for every three letters counts as a typing mistake, up to three edits in all. */
     unsigned edits = longer == 2 && shorter == 1 ? 1 : least((unsigned)longer / 3, 3);
     if (longer > LONGEST_COMPARED || longer - shorter > edits)
         return;

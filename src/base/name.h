@@ -1,4 +1,5 @@
-/* name.h: interned strings. Within one table, equal texts are the same pointer. */
+/* name.h: string interning. Within one table, equal texts are the same pointer, so names are
+ * compared with ==. */
 #ifndef MINIMO_BASE_NAME_H
 #define MINIMO_BASE_NAME_H
 
@@ -9,7 +10,7 @@
 #include <stdint.h>
 
 typedef const struct NameEntry {
-    uint32_t id; /* dense; the empty string is 0 */
+    uint32_t id; /* names are numbered consecutively; the empty string is 0 */
     uint32_t length;
     char text[];
 } * Name;
@@ -18,13 +19,13 @@ typedef struct Names Names;
 
 Names *names_new(Arena *arena);
 
-/* A table that starts with the same names and ids. `names` must outlive it. */
+/* Returns a table that starts with the same names and ids. `names` must outlive it. */
 Names *names_copy(Arena *arena, const Names *names);
 
 Name name_intern(Names *names, const char *text, size_t length);
 Name name_of(Names *names, const char *text);
 
-/* NULL for a text longer than printf can make. */
+/* Interns a formatted text. Returns NULL if the text is longer than printf can make. */
 Name name_vformat(Names *names, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
@@ -33,11 +34,12 @@ uint32_t names_count(const Names *names);
 
 Name name_by_id(const Names *names, uint32_t id);
 
-/* False for NULL. */
+/* Returns whether the name has this text. `name` may be NULL, which has no text. */
 bool name_is(Name name, const char *text);
 
-/* The search for a "did you mean": set `wanted`, offer every candidate, then read `best`, which
- * stays NULL when none is close enough to be a slip. The first of equals wins. */
+/* The search for a "did you mean" suggestion. Set `wanted`, pass every candidate to nearest_offer,
+ * and then read `best`. It stays NULL if no candidate is close enough to be a typing mistake. Of
+ * equally close candidates, the first wins. */
 typedef struct {
     const char *wanted;
     const char *best;

@@ -1,5 +1,6 @@
-/* The project's one C++ file: <charconv> ignores the locale, finds the shortest text for a double,
- * and is several times faster than printf. */
+/* Converts between doubles and text. This is the project's only C++ file, because <charconv>
+ * ignores the locale, finds the shortest text for a double, and is several times faster than
+ * printf. */
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -12,14 +13,14 @@ const char *number_read(const char *begin, const char *end, double *number);
 namespace
 {
 
-constexpr int number_text_size = 32; /* NUMBER_TEXT_SIZE in text.h, which is C only */
+constexpr int number_text_size = 32; /* equals NUMBER_TEXT_SIZE in text.h, a header for C only */
 
 bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
 }
 
-/* For a number that is out of range: whether it is too large, rather than too small. */
+/* Returns whether a number that is out of range is too large, rather than too small. */
 bool overflows(const char *begin, const char *end)
 {
     const char *mark = std::find_if(begin, end, [](char c) { return c == 'e' || c == 'E'; });
@@ -37,7 +38,7 @@ bool overflows(const char *begin, const char *end)
 
 char *number_write(char *buffer, double number)
 {
-    /* The shortest form of 100000 is 1e+05, which nobody wants to read for a count. */
+    /* A whole number is written in full, although the shortest form of 100000 is 1e+05. */
     if (std::fabs(number) < 1e15 && number == std::trunc(number))
         return std::to_chars(buffer, buffer + number_text_size, number, std::chars_format::fixed)
             .ptr;

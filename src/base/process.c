@@ -1,4 +1,5 @@
-/* The program's three streams are files in memory, which unlike pipes cannot fill up. */
+/* Runs another program with posix_spawn. Its three standard streams are files in memory. Unlike
+ * pipes they cannot fill up, so neither process ever waits for the other to read. */
 #include "base/process.h"
 
 #include "base/text.h"
@@ -12,13 +13,13 @@
 
 enum {
     STREAM_COUNT = 3,
-    STATUS_NOT_STARTED = 127 /* the other way in which POSIX lets posix_spawn fail */
+    STATUS_NOT_STARTED = 127 /* POSIX lets posix_spawn report a failure by this exit status */
 };
 
 typedef struct {
     Cleanup cleanup;
     int files[STREAM_COUNT];
-} Streams;
+} ProcessStreams;
 
 void command_add(Arena *arena, CommandLine *command, const char *word, ...)
 {
@@ -32,12 +33,12 @@ void command_add(Arena *arena, CommandLine *command, const char *word, ...)
 static void close_streams(Cleanup *cleanup)
 {
     for (int i = 0; i < STREAM_COUNT; i++)
-        if (((Streams *)cleanup)->files[i] >= 0)
-            close(((Streams *)cleanup)->files[i]);
+        if (((ProcessStreams *)cleanup)->files[i] >= 0)
+            close(((ProcessStreams *)cleanup)->files[i]);
 }
 
-/* Returns 0, or the cause of its failure. */
-static int run(char *const *words, const Streams *streams, const char *input, int *status)
+/* Returns 0, or the error number if the program could not be run. */
+static int run(char *const *words, const ProcessStreams *streams, const char *input, int *status)
 {
     size_t length = strlen(input);
     if (pwrite(streams->files[STDIN_FILENO], input, length, 0) != (ssize_t)length)
@@ -65,21 +66,21 @@ static const char *read_back(Arena *arena, int file)
     return text;
 }
 
-Outcome process_run(Arena *arena, CommandLine command, const char *input)
+ProcessResult process_run(Arena *arena, CommandLine command, const char *input)
 {
     Arena *running = arena_new(arena);
     char **words = ARENA_ARRAY(running, char *, command.count + 1);
     memcpy(words, command.items, command.count * sizeof *words);
-    Streams *streams = ARENA_NEW(running, Streams);
+    ProcessStreams *streams = ARENA_NEW(running, ProcessStreams);
     streams->cleanup.release = close_streams;
     for (int i = 0; i < STREAM_COUNT; i++)
         streams->files[i] = memfd_create("minimo", MFD_CLOEXEC);
     arena_on_free(running, &streams->cleanup);
 
     int status = 0, error = run(words, streams, input, &status);
-    Outcome outcome = {!error, !error && status == 0,
-                       read_back(arena, streams->files[STDOUT_FILENO]),
-                       error ? strerror(error) : read_back(arena, streams->files[STDERR_FILENO])};
+    ProcessResult result = {
+        !error, !error && status == 0, read_back(arena, streams->files[STDOUT_FILENO]),
+        error ? strerror(error) : read_back(arena, streams->files[STDERR_FILENO])};
     arena_free(running);
-    return outcome;
+    return result;
 }

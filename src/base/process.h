@@ -9,17 +9,18 @@
 typedef VEC(const char *) CommandLine;
 
 typedef struct {
-    bool has_started; /* else `messages` says why not */
+    bool has_started; /* if false, `messages` says why */
     bool has_succeeded;
     const char *output;
     const char *messages; /* its standard error, without the last line break */
-} Outcome;
+} ProcessResult;
 
-/* The words end with NULL. */
+/* Appends words to the command. The last argument must be NULL. */
 void command_add(Arena *arena, CommandLine *command, const char *word, ...)
     __attribute__((sentinel));
 
-/* Finds the first word on the PATH, gives the program `input`, and waits for it. */
-Outcome process_run(Arena *arena, CommandLine command, const char *input);
+/* Runs the command with `input` as its standard input, and waits for it to end. The first word is
+ * looked up on the PATH. */
+ProcessResult process_run(Arena *arena, CommandLine command, const char *input);
 
 #endif

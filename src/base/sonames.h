@@ -1,5 +1,5 @@
-/* sonames.h: the files of the libraries that are loaded on demand. configure finds them, so that
- * each is the version whose header was compiled against. */
+/* sonames.h: the file names of the shared libraries that are loaded on demand. configure finds
+ * them, so that each is the version whose header minimo was compiled against. */
 #ifndef MINIMO_BASE_SONAMES_H
 #define MINIMO_BASE_SONAMES_H
 

@@ -1,3 +1,4 @@
+/* Reads source files, and turns spans into lines, columns and excerpts for messages. */
 #include "base/source.h"
 
 #include "base/limit.h"
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    EXCERPT_LENGTH = 72
+    EXCERPT_LENGTH = 72 /* in bytes; an excerpt then fits on a line of a terminal */
 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -23,7 +24,7 @@ static const Source *new_source(Arena *arena, const char *path, const char *text
     return source;
 }
 
-/* The size that fstat gives is only a first guess, since a pipe has none. */
+/* The size that fstat gives is only a first estimate, since a pipe has no size. */
 static const Source *read_all(Arena *arena, const char *path, int file)
 {
     struct stat status;

@@ -1,4 +1,4 @@
-/* source.h: source files as the bytes that were saved, and spans in them. */
+/* source.h: source files, held as the bytes that were saved, and spans of those bytes. */
 #ifndef MINIMO_BASE_SOURCE_H
 #define MINIMO_BASE_SOURCE_H
 
@@ -11,11 +11,11 @@ typedef struct {
     const char *path; /* as the user gave it; for text from elsewhere, a label such as "--set" */
     const char *text; /* followed by a NUL */
     uint32_t length;
-    bool is_library;       /* found on the library path, so hardly for the user to change */
-    uint32_t lines_before; /* where it is a piece of a longer text */
+    bool is_library;       /* found on the library path, so the user is unlikely to edit it */
+    uint32_t lines_before; /* nonzero if the text is a part of a longer one */
 } Source;
 
-/* The bytes [begin, end). A zeroed span stands for no place. */
+/* A span is the bytes [begin, end) of a source. A zeroed span means that there is no place. */
 typedef struct {
     const Source *source;
     uint32_t begin;
@@ -28,17 +28,19 @@ typedef struct {
     Span whole_line; /* without its ending, or a byte order mark */
 } Location;
 
-/* NULL, with errno set, when the file cannot be read. */
+/* Returns NULL, with errno set, if the file cannot be read. */
 const Source *source_read(Arena *arena, const char *path);
 const Source *source_from_text(Arena *arena, const char *label, const char *text);
 
-/* Counts from the start of the file: meant for messages, not for loops. */
+/* Finds the line and column at which a span begins. It scans from the start of the file, so it is
+ * meant for messages and not for loops. */
 Location span_locate(Span span);
 
-/* From the start of `first` to the end of `last`. */
+/* Returns the span from the start of `first` to the end of `last`. */
 Span span_join(Span first, Span last);
 
-/* The text on one line, shortened with "..." where it is long: for quoting in a message. */
+/* Returns the span's text for quoting in a message: on one line, and cut short with "..." if it is
+ * long. */
 const char *span_excerpt(Arena *arena, Span span);
 
 #endif

@@ -1,3 +1,4 @@
+/* The string builder. Its buffer doubles when it is full, and always has room for a final NUL. */
 #include "base/text.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* text.h: building strings in an arena, and numbers as text, alike in every locale. */
+/* text.h: a string builder in an arena, and conversions between numbers and text that do not depend
+ * on the locale. */
 #ifndef MINIMO_BASE_TEXT_H
 #define MINIMO_BASE_TEXT_H
 
@@ -8,7 +9,7 @@
 
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
-/* Start one as `Text text = {.arena = arena}`. */
+/* A growing string. Initialise it as `Text text = {.arena = arena}`. */
 typedef struct {
     Arena *arena;
     char *bytes;
@@ -22,17 +23,17 @@ void text_addf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_add_number(Text *text, double number);
 void text_add_indent(Text *text, unsigned depth);
 
-/* As a Modelica string literal: in quotes, with escapes. */
+/* Appends the string as a Modelica string literal, with quotes and escapes. */
 void text_add_quoted(Text *text, const char *string);
 
-/* Never NULL; valid until the next addition. */
+/* Returns the text so far, which is never NULL. It is valid until the next addition. */
 const char *text_string(const Text *text);
 
 char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *text_vformat(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 char *text_copy(Arena *arena, const char *string);
 
-/* The ending of a noun after this count. */
+/* Returns the ending that a noun takes after this count. */
 static inline const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";

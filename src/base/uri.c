@@ -1,3 +1,4 @@
+/* Turns modelica: and file: URIs into paths. */
 #include "base/uri.h"
 
 #include "base/text.h"
@@ -6,11 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *after(const char *uri, const char *prefix)
+/* Returns the rest of the URI if it begins with `prefix` in any letter case, and else NULL. */
+static const char *after_prefix(const char *uri, const char *prefix)
 {
     return strncasecmp(uri, prefix, strlen(prefix)) == 0 ? uri + strlen(prefix) : NULL;
 }
 
+/* Decodes percent-encoding, such as %20 for a space. */
 static const char *unescaped(Arena *arena, const char *text)
 {
     Text plain = {.arena = arena};
@@ -25,7 +28,7 @@ static const char *unescaped(Arena *arena, const char *text)
     return text_string(&plain);
 }
 
-/* Each class after the library's name is a folder, however it is stored. */
+/* Each class name after the library's name stands for a folder, however the class is stored. */
 static const char *locate_in_class(Arena *arena, HomeList homes, const char *class)
 {
     size_t length = strcspn(class, "./");
@@ -41,11 +44,11 @@ static const char *locate_in_class(Arena *arena, HomeList homes, const char *cla
 
 const char *uri_to_path(Arena *arena, HomeList homes, const char *uri)
 {
-    const char *rest = after(uri, "modelica:");
+    const char *rest = after_prefix(uri, "modelica:");
     if (rest)
         return locate_in_class(arena, homes, rest + strspn(rest, "/"));
-    rest = after(uri, "file://localhost");
+    rest = after_prefix(uri, "file://localhost");
     if (!rest)
-        rest = after(uri, "file://");
+        rest = after_prefix(uri, "file://");
     return rest ? unescaped(arena, rest) : uri;
 }

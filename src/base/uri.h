@@ -4,7 +4,7 @@
 
 #include "base/vec.h"
 
-/* The folder in which a library's resources lie. */
+/* A library's home is the folder that holds its resources. */
 typedef struct {
     const char *library;
     const char *folder;
@@ -12,7 +12,8 @@ typedef struct {
 
 typedef VEC(LibraryHome) HomeList;
 
-/* The path for `modelica://P.Q/file`, `file:///file` or a plain path. NULL where P has no home. */
+/* Returns the path that `modelica://P.Q/file`, `file:///file` or a plain path stands for, or NULL
+ * if the library P is not among `homes`. */
 const char *uri_to_path(Arena *arena, HomeList homes, const char *uri);
 
 #endif

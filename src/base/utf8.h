@@ -1,5 +1,6 @@
-/* utf8.h: the user's text, on its way into a format that has rules. The lexer passes any byte in a
- * string or a quoted name, so each writer puts UTF8_REPLACEMENT for what is no character. */
+/* utf8.h: checks the user's text before it is written to a terminal or into a format such as XML.
+ * The lexer accepts any byte in a string or a quoted name, so each writer puts UTF8_REPLACEMENT in
+ * place of what is not a printable character. */
 #ifndef MINIMO_BASE_UTF8_H
 #define MINIMO_BASE_UTF8_H
 
@@ -7,8 +8,8 @@
 
 #define UTF8_REPLACEMENT "\uFFFD"
 
-/* The bytes of the first character, or 0 for a stray byte, a control character, which a terminal
- * would obey, and whatever XML forbids. */
+/* Returns the length in bytes of the first character. Returns 0 for invalid UTF-8, for a control
+ * character, which a terminal would obey, and for a character that XML forbids. */
 size_t utf8_printable(const char *text);
 
 #endif

@@ -1,3 +1,4 @@
+/* Grows a vector. The capacity doubles, so a push takes constant time on average. */
 #include "base/vec.h"
 
 enum {

@@ -18,7 +18,7 @@ typedef VEC(uint32_t) IndexList;
 
 #define NO_INDEX UINT32_MAX
 
-/* Returns `items` with room for `needed` of them, and updates `capacity`. */
+/* Returns `items`, moved if necessary to make room for `needed` of them, and updates `capacity`. */
 void *vec_reserve(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t size);
 
 #define VEC_RESERVE(arena, vec, needed)                                                      \
@@ -38,14 +38,14 @@ void *vec_reserve(Arena *arena, void *items, uint32_t *capacity, size_t needed, 
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 #define VEC_POP(vec) ((vec).items[--(vec).count])
 
-/* `item` points at each element in turn. The vector must not grow meanwhile. */
+/* Loops with `item` pointing at each element in turn. The vector must not grow meanwhile. */
 #define VEC_EACH(item, vec)                                                                       \
     for (__typeof__(*(vec).items) *item = (vec).items; item && item != (vec).items + (vec).count; \
          item++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* The struct of which `pointer` is that member. */
+/* Returns the struct of this type whose `member` is at `pointer`. */
 #define OWNER_OF(pointer, Type, member) ((Type *)((char *)(pointer)-offsetof(Type, member)))
 
 #endif

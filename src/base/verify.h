@@ -11,7 +11,7 @@
 #ifndef MINIMO_BASE_VERIFY_H
 #define MINIMO_BASE_VERIFY_H
 
-#undef NDEBUG
+#undef NDEBUG /* even if a packager's flags define it */
 #include <assert.h>
 
 #ifdef MINIMO_VERIFY

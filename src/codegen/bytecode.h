@@ -1,47 +1,54 @@
-/* bytecode.h: the one compiled form, which the VM runs and the native engine translates.
- * An instruction names its operands directly, so `q = k*x` is one instruction. Subscripts, sizes
- * and iterators are 64-bit integers here; all else is a double. */
+/* bytecode.h: the compiled form of a function, which the VM runs and the native engine translates.
+ *
+ * It is three-address code for a register machine. An instruction can name variables and constants
+ * directly, so `q = k*x` is one instruction. Subscripts, sizes and iterators are 64-bit integers,
+ * and all other values are doubles. A "word" is an integer or a pointer. */
 #ifndef MINIMO_CODEGEN_BYTECODE_H
 #define MINIMO_CODEGEN_BYTECODE_H
 
+#include "base/verify.h"
 #include "codegen/codegen.h"
 #include "external/external.h"
 
-typedef union Cell {
+/* A cell is the unit of storage. The instruction that uses it says which member is meant. */
+typedef union VmCell {
     double real;
     int64_t integer;
-    union Cell *items;
-} Cell;
+    union VmCell *items;
+} VmCell;
 
-/* An array travels as a pointer to its items, followed by one cell for each size. */
+/* An array is described by a block of consecutive cells: a pointer to its items, and then one cell
+ * for each size. A scalar takes one cell. */
 static inline uint32_t cells_for_rank(uint32_t rank)
 {
     return rank + 1;
 }
 
-/* Registers and frame cells share one numbering. A register's address is never taken, so an engine
- * may keep it elsewhere. */
+/* An operand is a cell in one of these address spaces. Registers and frame cells share one
+ * numbering within the call frame. The address of a register is never taken, so the native engine
+ * may keep it in a register of the processor. */
 typedef enum {
     SPACE_REGISTER,
     SPACE_FRAME,
     SPACE_VARIABLE,
     SPACE_CONSTANT,
     SPACE_COUNT
-} Space;
+} AddressSpace;
 
-/* A cell: its position, then two bits for its space. Register 0 stands for no operand. */
+/* An operand names a cell by its position, with its space in the two lowest bits. Register 0 means
+ * no operand. */
 typedef uint32_t Operand;
 
 enum {
     NO_OPERAND = 0
 };
 
-static inline Operand operand_in(Space space, uint32_t position)
+static inline Operand operand_in(AddressSpace space, uint32_t position)
 {
     return position * SPACE_COUNT + space;
 }
 
-static inline Space operand_space(Operand operand)
+static inline AddressSpace operand_space(Operand operand)
 {
     return operand % SPACE_COUNT;
 }
@@ -61,10 +68,10 @@ static inline bool operand_is_register(Operand operand)
     return operand != NO_OPERAND && operand_space(operand) == SPACE_REGISTER;
 }
 
-/* TO_INDEX saturates here, where doubles stop counting in ones. */
+/* TO_INDEX clamps to this magnitude, beyond which a double cannot hold every integer. */
 #define INDEX_LIMIT 0x1p53
 
-/* Integers wrap around, which only a subscript that fails its check can make them do. */
+/* Integer arithmetic wraps around. Only a subscript that then fails its check can make it do so. */
 static inline int64_t wrapping_sum(int64_t a, int64_t b)
 {
     return (int64_t)((uint64_t)a + (uint64_t)b);
@@ -75,33 +82,41 @@ static inline int64_t wrapping_product(int64_t a, int64_t b)
     return (int64_t)((uint64_t)a * (uint64_t)b);
 }
 
-/* What an instruction takes an operand for. */
+/* How an instruction uses an operand. */
 typedef enum {
     USE_NONE,
     USE_REAL,
     USE_WORD, /* an integer or a pointer */
     USE_BLOCK /* the first of consecutive cells */
-} Use;
+} OperandUse;
 
+/* What the immediate value of an instruction means. */
 typedef enum {
-    EXTRA_NONE,
-    EXTRA_NUMBER,
-    EXTRA_BUILTIN,
-    EXTRA_SITE,
-    EXTRA_TARGET /* a label while compiling, then the position of an instruction */
-} Extra;
+    IMMEDIATE_NONE,
+    IMMEDIATE_NUMBER,
+    IMMEDIATE_BUILTIN,
+    IMMEDIATE_SITE,
+    IMMEDIATE_TARGET /* a label while compiling, then the position of an instruction */
+} ImmediateKind;
 
-/* Columns: name; the uses of d, a and b; the meaning of n; whether it does no more than set d from
- * a and b, if it does not fail; its effect, which the disassembler shows with %d, %a, %b and %n
- * filled in. Those from APPLY on are too heavy to inline: both engines call machine_perform. */
+/* An instruction has a destination d, the sources a and b, and an immediate value n. The columns
+ * are:
+ *
+ *   - the name;
+ *   - how it uses d, a and b, and what n means;
+ *   - whether it is pure, which means that it only sets d from a and b, unless it fails;
+ *   - its effect, which the disassembler prints with %d, %a, %b and %n filled in.
+ *
+ * The order matters, because the engines test for ranges of opcodes. In particular, both engines
+ * leave the instructions from APPLY onwards to machine_perform. */
 #define OP_TABLE(X)                                                                              \
     X(MOVE, REAL, REAL, NONE, NONE, true, "%d = %a")                                             \
     X(ADD, REAL, REAL, REAL, NONE, true, "%d = %a + %b")                                         \
     X(SUBTRACT, REAL, REAL, REAL, NONE, true, "%d = %a - %b")                                    \
     X(MULTIPLY, REAL, REAL, REAL, NONE, true, "%d = %a * %b")                                    \
     X(DIVIDE, REAL, REAL, REAL, SITE, true, "%d = %a / %b")                                      \
-    X(RECIPROCAL, REAL, REAL, REAL, SITE, true, "%d = 1 / %a") /* b only goes in a fault */      \
-    X(SQRT, REAL, REAL, REAL, SITE, true, "%d = sqrt(%a)")     /* likewise */                    \
+    X(RECIPROCAL, REAL, REAL, REAL, SITE, true, "%d = 1 / %a") /* b is for the message */        \
+    X(SQRT, REAL, REAL, REAL, SITE, true, "%d = sqrt(%a)")     /* the same here */               \
     X(NEGATE, REAL, REAL, NONE, NONE, true, "%d = -%a")                                          \
     X(ABS, REAL, REAL, NONE, NONE, true, "%d = abs(%a)")                                         \
     X(MIN, REAL, REAL, REAL, NONE, true, "%d = min(%a, %b)")                                     \
@@ -145,16 +160,16 @@ typedef enum {
     X(COPY, WORD, WORD, WORD, NONE, false, "copy %b items from %a to %d")                        \
     X(REPORT, NONE, REAL, REAL, SITE, false, "report %a, as an error if %b")
 
-#define OP_AS_ENUM(name, d, a, b, n, only_sets, effect) OP_##name,
+#define OP_AS_ENUM(name, d, a, b, n, is_pure, effect) OP_##name,
 typedef enum {
     OP_TABLE(OP_AS_ENUM)
 } Opcode;
 
 typedef struct {
     const char *name;
-    Use d, a, b;
-    Extra n;
-    bool only_sets;
+    OperandUse d, a, b;
+    ImmediateKind n;
+    bool is_pure;
     const char *effect;
 } OpInfo;
 
@@ -167,38 +182,44 @@ typedef struct {
 } Instruction;
 typedef VEC(Instruction) Code;
 
-/* Where an instruction that may fail came from. */
+/* The source of an instruction that may fail. Its immediate value is a position in
+ * Routine.sites. */
 typedef struct {
     Span span;
     ExprId expr;
-    uint32_t subject; /* the builtin, the service, the function, a place in Routine.foreigns, or
-                         whether a check is surplus */
-} Site;
+
+    /* By opcode, this is the built-in, the service, the function, a position in Routine.externals,
+     * or whether an assertion checks a surplus initial condition. */
+    uint32_t subject;
+} SourceSite;
 
 /* An external function, and the rank of each value in its block. */
 typedef struct {
     const ExternalCall *call;
     IndexList ranks;
-} Foreign;
+} CompiledExternal;
 
-/* A compiled function. Its frame begins with its inputs and then its outputs, laid out like the
- * block of a CALL. After its one RETURN come the pieces that DEMAND runs. */
+/* A compiled function. Its frame begins with its inputs and then its outputs, in the same layout as
+ * the block of a CALL.
+ *
+ * It has one RETURN, which is followed by its thunks. A thunk is code that computes a value only
+ * when that is first needed. DEMAND runs it unless it has run already, and RESUME ends it. */
 typedef struct {
     FunctionId function;
     Code code;
-    VEC(Cell) constants;
-    VEC(Site) sites;
-    VEC(Foreign) foreigns;
-    IndexList buffers; /* the cells that own the items which they point at */
+    VEC(VmCell) constants;
+    VEC(SourceSite) sites;
+    VEC(CompiledExternal) externals;
+    IndexList buffers; /* the cells that own the array items which they point to */
     uint32_t input_cells, output_cells, cell_count;
-    const uint8_t *native; /* or NULL */
+    const uint8_t *native; /* its machine code, or NULL */
 } Routine;
 
 struct Program {
     const Ir *ir;
     VEC(Routine *) routines; /* by FunctionId; NULL where not compiled */
 
-    /* Runs the native code of the machine's top frame; NULL where the VM does. */
+    /* Runs the machine code of the top frame. It is NULL if the VM runs the program. */
     bool (*run_native)(Machine *machine);
 };
 

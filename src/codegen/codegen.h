@@ -1,20 +1,25 @@
-/* codegen/: ir functions to register bytecode, and the two engines that run it.
- * The VM runs everywhere and is the oracle; the native engine translates the same bytecode to
- * x86-64 in process. Both give the same bits and the same faults.
- * Expects:  functions without specials. One that touches variables has no outputs, and is called
- *           by a statement.
- * Promises: a Program is constant, so threads may share it. A Machine belongs to one thread, and
- *           takes memory for evaluation from its own pool, which stops growing once it is warm.
- *           A service, or an impure call with more than one scalar to give, is evaluated once for
- *           all its mentions in a statement.
+/* codegen/: compiles ir functions to register bytecode, and runs it on one of two engines.
  *
- *   program.c    the driver: every function that the entries reach, then the engine
- *   bytecode.h   instructions, routines and programs; bytecode.c lists them
- *   evaluator.c  constant expressions, for translation
- *   compiler/    one function to one routine
- *   machine/     what both engines share, the VM, and faults as messages
- *   native/      the x86-64 engine
- * The header that is named like a subfolder maps its files. */
+ * The virtual machine (VM) runs everywhere, and defines what the bytecode means. The native engine
+ * is a just-in-time compiler, which translates the same bytecode to x86-64. Both give the same bits
+ * and the same faults. A fault is an error at run time, such as a division by zero.
+ *
+ * Expects:  functions without special operators. A function that reads or writes variables has no
+ *           outputs, and is called by a statement.
+ * Promises: a Program is constant, so threads may share it. A Machine belongs to one thread. It
+ *           takes memory from its own pool, which stops growing after the first few runs.
+ *           A service, or an impure call that gives more than one scalar, is evaluated once for
+ *           all its occurrences in a statement.
+ *
+ *   program.c    the driver, which compiles every function that the entries reach
+ *   bytecode.h   instructions, routines and programs; bytecode.c is the disassembler
+ *   evaluator.c  evaluates constant expressions during translation
+ *   compiler/    compiles one function to one routine, with value numbering and loop-invariant
+ *                code motion
+ *   machine/     the VM, the state and operations that both engines share, and fault messages
+ *   native/      the x86-64 engine, with linear-scan register allocation and loop vectorisation
+ *
+ * In each subfolder, the header of the same name lists the files. */
 #ifndef MINIMO_CODEGEN_CODEGEN_H
 #define MINIMO_CODEGEN_CODEGEN_H
 
@@ -24,14 +29,14 @@
 #include <stdatomic.h>
 
 typedef enum {
-    ENGINE_NATIVE, /* the VM where the processor or the system rules it out */
+    ENGINE_NATIVE, /* falls back to the VM if the processor or the system rules it out */
     ENGINE_VM
 } Engine;
 
 typedef struct Program Program;
 
-/* Compiles `entries`, which have no inputs or outputs, and all that they call. A 0 among them is
- * passed over. NULL, with a diagnostic, when an external function cannot be found. The store must
+/* Compiles `entries`, which have no inputs or outputs, and all that they call. An entry of 0 is
+ * skipped. Returns NULL, with a diagnostic, if an external function cannot be found. The store must
  * outlive the program, and the arena owns the machine code. */
 const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, Engine engine,
                                Diags *diags);
@@ -40,74 +45,80 @@ Engine program_engine(const Program *program);
 void program_print(Text *text, const Program *program);
 
 typedef enum {
-    FAULT_DOMAIN,    /* `expr` is the operation, with its operands in `values` */
-    FAULT_SUBSCRIPT, /* `expr` is the element; `values` has the subscript and the size */
-    FAULT_SHAPE,     /* an array does not fit its target; `values` has its size and the target's */
-    FAULT_STEP,      /* a loop's step is zero */
-    FAULT_ASSERT,    /* `message`; `expr` is the condition */
-    FAULT_SURPLUS,   /* likewise, of an initial condition too many */
-    FAULT_EXTERNAL,  /* `message`, from ModelicaError */
-    FAULT_CONFINED,  /* `message` has what an external function would have done */
-    FAULT_UNSUPPORTED, /* `message` has what one of the standard functions cannot do */
+    FAULT_DOMAIN,      /* `expr` is the operation, with its operands in `values` */
+    FAULT_SUBSCRIPT,   /* `expr` is the element; `values` has the subscript and the size */
+    FAULT_SHAPE,       /* an array does not fit its target; `values` has the two sizes */
+    FAULT_STEP,        /* a loop's step is zero */
+    FAULT_ASSERT,      /* an assertion failed with `message`; `expr` is its condition */
+    FAULT_SURPLUS,     /* the same for a surplus initial condition that does not hold */
+    FAULT_EXTERNAL,    /* an external function called ModelicaError with `message` */
+    FAULT_CONFINED,    /* `message` says what an external function was not allowed to do */
+    FAULT_UNSUPPORTED, /* `message` says what a standard function cannot do */
     FAULT_DEPTH,       /* calls nest too deeply */
     FAULT_MEMORY,      /* arrays outgrow the machine's pool */
     FAULT_STRING,      /* a string is longer than the limit, or than memory allows */
-    FAULT_ENDLESS,     /* loops have used up Machine.patience */
+    FAULT_ENDLESS,     /* loops have exceeded Machine.iteration_limit */
     FAULT_INTERRUPT,
     FAULT_SERVICE /* a service failed, and its host knows why */
 } FaultKind;
 
 typedef struct {
     FaultKind kind;
-    Span span;           /* the statement */
-    FunctionId function; /* which holds it */
-    Span caller;         /* where the entry called that, directly or not; else no place */
+    Span span;           /* the statement that failed */
+    FunctionId function; /* the function that contains that statement */
+    Span caller;         /* the call in the entry function that led there, if any */
     ExprId expr;
     double values[2];
     const char *message;
 } Fault;
 
-/* What a running program asks of its host. Embed it as the first member of the host's struct. */
+/* The Host is whoever runs the program, and these are the requests that the program makes of it.
+ * Embed it as the first member of the host's own struct. */
 typedef struct Host {
-    /* Answers an EXPR_SERVICE. It may call machine_run, and may change any variable if the service
-     * stands as a statement. False stops the program, with the fault of a nested run if that failed
-     * last, else FAULT_SERVICE. */
+    /* Evaluates an EXPR_SERVICE. It may call machine_run, and it may change any variable if the
+     * service stands as a statement. Returning false stops the program. The fault is then that of
+     * the last nested run if that failed, and else FAULT_SERVICE. */
     bool (*serve)(struct Host *self, uint32_t service, const double *operands, double *result);
 
-    /* An assert that only warns, or ModelicaWarning; and ModelicaMessage. */
+    /* `warn` receives assertions of warning level and ModelicaWarning. `print` receives
+     * ModelicaMessage. */
     void (*warn)(struct Host *self, Span span, const char *message);
     void (*print)(struct Host *self, const char *message);
 } Host;
 
+/* The state with which one thread runs programs. */
 typedef struct {
-    double *values; /* by slot; the owner's, who may move it between runs */
-    Names *strings; /* the store's, or a copy of them */
+    double *values; /* the variables by slot; the owner may move them between runs */
+    Names *strings; /* the store's strings, or a copy of them */
     Host *host;
-    const atomic_bool *interrupt; /* polled in loops; or NULL */
-    uint64_t patience; /* turns of loops and calls allowed in one run; 0 for any number */
+    const atomic_bool *interrupt; /* a flag that stops the run, polled in loops; or NULL */
+    uint64_t patience; /* the loop iterations and calls allowed in a run; 0 for no limit */
     Fault fault;       /* why the latest run failed */
     struct MachineState *state;
 } Machine;
 
 Machine *machine_new(Arena *arena, Names *strings, Host *host);
 
-/* False on a fault. The machine is fit for the next run either way. */
+/* Runs an entry function. Returns false on a fault, after which the machine can still be used. */
 bool machine_run(Machine *machine, const Program *program, FunctionId entry);
 
-/* Reports a fault in the modeller's terms, as `kind`. `when` ends the first clause of the text, as
- * in " at time 1.25", or is "". */
+/* Reports a fault in the modeller's terms, as a diagnostic of this kind. `when` is appended to the
+ * first clause of the text. It is something like " at time 1.25", or "". */
 void fault_report(const Fault *fault, const Ir *ir, DiagKind kind, const char *when, Diags *diags);
 
-/* Runs an expression without variables or free locals on the VM. Gives a literal or nested ARRAYs
- * of literals (a TABULATE for no items); or EXPR_NONE, with an error that mentions `span`. */
+/* An Evaluator computes values that translation needs, on the VM. evaluator_run takes an expression
+ * without variables or free locals. It returns a literal, nested ARRAYs of literals, or a TABULATE
+ * for an empty array. On a fault it reports an error at `span` and returns EXPR_NONE. */
 typedef struct Evaluator Evaluator;
 Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags);
 ExprId evaluator_run(Evaluator *evaluator, ExprId expr, Span span);
 
-/* Likewise a function without inputs, with a value for each output. False after an error. */
+/* Evaluates a function without inputs, and stores a value for each output in the same form. Returns
+ * false after reporting an error. */
 bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outputs);
 
-/* For a user who watches: loops run until they are interrupted, and `printer` hears at once. */
+/* Prepares the evaluator for an interactive user. Loops then run until they are interrupted, and
+ * messages go to `printer` at once. */
 void evaluator_attend(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer);
 
 #endif

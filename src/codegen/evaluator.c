@@ -1,29 +1,34 @@
-/* evaluator.c: the values that translation needs, from the same compiler and the VM. */
+/* Evaluates the constants, sizes and parameters that translation needs.
+ *
+ * An expression is compiled and run on the VM like any other code, so a value cannot differ between
+ * translation and simulation. The result is turned back into literals. The functions that it calls
+ * stay compiled for the next expression. */
 #include "base/limit.h"
 #include "codegen/compiler/compiler.h"
 #include "codegen/machine/machine.h"
 
-/* Once one computation has not ended, the translation has failed, and the rest get less time. */
+/* Once one computation has hit the iteration limit, the translation has failed. The later ones then
+ * get a lower limit, so that the user does not wait for each of them. */
 enum {
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* where they would take minutes, as if it hung */
-    EVALUATOR_PATIENCE = 100 * 1000,
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* the full limit would look like a hang */
+    ITERATION_LIMIT = 100 * 1000,
 #else
-    EVALUATOR_PATIENCE = LIMIT_TRANSLATION_TURNS,
+    ITERATION_LIMIT = LIMIT_TRANSLATION_TURNS,
 #endif
-    PATIENCE_AFTER_FAILURE = EVALUATOR_PATIENCE / 1000
+    ITERATION_LIMIT_AFTER_FAILURE = ITERATION_LIMIT / 1000
 };
 
 struct Evaluator {
     Host host;
     Arena *arena;
-    Arena *for_one, *scratch; /* reset for each expression */
+    Arena *routine_arena, *scratch; /* both are reset for each expression */
     Ir *ir;
     Diags *diags;
     Program program;
-    IndexList added; /* to the program, for the latest expression */
+    IndexList added; /* the functions that were compiled for the latest expression */
     Machine *machine;
     Host *printer; /* or NULL */
-    bool is_attended, has_given_up;
+    bool is_interactive, has_hit_limit;
 };
 
 static void warn(Host *host, Span span, const char *message)
@@ -45,7 +50,7 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
     Evaluator *evaluator = ARENA_NEW(arena, Evaluator);
     *evaluator = (Evaluator){.host = {.warn = warn, .print = print},
                              .arena = arena,
-                             .for_one = arena_new(arena),
+                             .routine_arena = arena_new(arena),
                              .scratch = arena_new(arena),
                              .ir = ir,
                              .diags = diags,
@@ -57,11 +62,11 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
 void evaluator_attend(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer)
 {
     evaluator->machine->interrupt = interrupt;
-    evaluator->is_attended = true;
+    evaluator->is_interactive = true;
     evaluator->printer = printer;
 }
 
-static ExprId empty_array(Ir *ir, ScalarType type, const Cell *sizes, uint32_t rank)
+static ExprId empty_array(Ir *ir, ScalarType type, const VmCell *sizes, uint32_t rank)
 {
     ExprId array = expr_literal(ir, type, 0);
     for (uint32_t d = rank; d-- > 0;)
@@ -70,9 +75,9 @@ static ExprId empty_array(Ir *ir, ScalarType type, const Cell *sizes, uint32_t r
     return array;
 }
 
-/* Takes the elements from `*next` on. */
-static ExprId literal_array(Evaluator *evaluator, ScalarType type, const Cell *sizes, uint32_t rank,
-                            const Cell **next)
+/* Builds the literal for an array whose elements begin at `*next`, and advances `*next`. */
+static ExprId literal_array(Evaluator *evaluator, ScalarType type, const VmCell *sizes,
+                            uint32_t rank, const VmCell **next)
 {
     if (rank == 0)
         return expr_literal(evaluator->ir, type, (*next)++->real);
@@ -85,16 +90,17 @@ static ExprId literal_array(Evaluator *evaluator, ScalarType type, const Cell *s
     return expr_array(evaluator->ir, items, count);
 }
 
-static uint64_t patience(const Evaluator *evaluator)
+static uint64_t current_iteration_limit(const Evaluator *evaluator)
 {
-    if (evaluator->is_attended)
+    if (evaluator->is_interactive)
         return 0;
-    return evaluator->has_given_up && evaluator->diags->errors ? PATIENCE_AFTER_FAILURE
-                                                               : EVALUATOR_PATIENCE;
+    return evaluator->has_hit_limit && evaluator->diags->errors ? ITERATION_LIMIT_AFTER_FAILURE
+                                                                : ITERATION_LIMIT;
 }
 
-/* Each element becomes a node. */
-static bool fits_as_literal(const Evaluator *evaluator, const Cell *sizes, uint32_t rank, Span span)
+/* Each element becomes a node of the ir, so their number is limited. */
+static bool fits_as_literal(const Evaluator *evaluator, const VmCell *sizes, uint32_t rank,
+                            Span span)
 {
     double elements = 1;
     for (uint32_t d = 0; d < rank; d++)
@@ -109,17 +115,17 @@ static bool run(Evaluator *evaluator, const Routine *routine, const Function *fu
                 ExprId *outputs)
 {
     Machine *machine = evaluator->machine;
-    Cell *result = ARENA_ARRAY(evaluator->scratch, Cell, routine->output_cells);
-    machine->patience = patience(evaluator);
+    VmCell *result = ARENA_ARRAY(evaluator->scratch, VmCell, routine->output_cells);
+    machine->patience = current_iteration_limit(evaluator);
     if (!machine_run_routine(machine, &evaluator->program, routine, result)) {
-        evaluator->has_given_up |= machine->fault.kind == FAULT_ENDLESS;
+        evaluator->has_hit_limit |= machine->fault.kind == FAULT_ENDLESS;
         fault_report(&machine->fault, evaluator->ir, DIAG_WRONG_MODEL, "", evaluator->diags);
         return false;
     }
     bool fits = true;
     VEC_EACH (local, function->outputs) {
         Expr expr = ir_expr(evaluator->ir, *local);
-        const Cell *elements = expr.rank ? result->items : result;
+        const VmCell *elements = expr.rank ? result->items : result;
         fits = fits && fits_as_literal(evaluator, result + 1, expr.rank, function->span);
         if (fits)
             *outputs++ = literal_array(evaluator, expr.type, result + 1, expr.rank, &elements);
@@ -130,7 +136,7 @@ static bool run(Evaluator *evaluator, const Routine *routine, const Function *fu
     return fits;
 }
 
-/* A function that has its outputs but no body yet may still get one. */
+/* A function without a body may still be in translation, so its routine must not be kept. */
 static bool are_finished(const Ir *ir, IndexList functions)
 {
     VEC_EACH (id, functions)
@@ -141,14 +147,14 @@ static bool are_finished(const Ir *ir, IndexList functions)
 
 bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outputs)
 {
-    arena_reset(evaluator->for_one);
+    arena_reset(evaluator->routine_arena);
     arena_reset(evaluator->scratch);
     Program *program = &evaluator->program;
     IndexList *added = &evaluator->added;
     added->count = 0;
 
-    const Routine *routine = routine_compile(evaluator->for_one, evaluator->scratch, evaluator->ir,
-                                             function, 0, evaluator->diags);
+    const Routine *routine = routine_compile(evaluator->routine_arena, evaluator->scratch,
+                                             evaluator->ir, function, 0, evaluator->diags);
     bool is_whole =
         program_add_callees(evaluator->arena, program, routine, added, evaluator->diags);
     if (!is_whole)

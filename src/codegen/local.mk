@@ -2,19 +2,15 @@ libminimo_a_SOURCES += \
 	src/codegen/bytecode.c \
 	src/codegen/evaluator.c \
 	src/codegen/program.c \
+	src/codegen/compiler/address.c \
 	src/codegen/compiler/array.c \
 	src/codegen/compiler/call.c \
 	src/codegen/compiler/emit.c \
-	src/codegen/compiler/index.c \
-	src/codegen/compiler/local.c \
 	src/codegen/compiler/loop.c \
-	src/codegen/compiler/numbering.c \
 	src/codegen/compiler/routine.c \
 	src/codegen/compiler/scalar.c \
 	src/codegen/compiler/statement.c \
-	src/codegen/compiler/tidy.c \
-	src/codegen/compiler/view.c \
-	src/codegen/compiler/writes.c \
+	src/codegen/compiler/value_numbering.c \
 	src/codegen/machine/fault.c \
 	src/codegen/machine/machine.c \
 	src/codegen/machine/perform.c \
@@ -22,14 +18,12 @@ libminimo_a_SOURCES += \
 	src/codegen/machine/vm.c
 if HAVE_NATIVE
 libminimo_a_SOURCES += \
-	src/codegen/native/allocate.c \
-	src/codegen/native/invoke.c \
+	src/codegen/native/linear_scan.c \
 	src/codegen/native/native.c \
+	src/codegen/native/operands.c \
 	src/codegen/native/operation.c \
-	src/codegen/native/parallel.c \
-	src/codegen/native/places.c \
 	src/codegen/native/translate.c \
-	src/codegen/native/vector.c \
+	src/codegen/native/vectorize.c \
 	src/codegen/native/x86.c
 else
 libminimo_a_SOURCES += src/codegen/native/no_native.c

@@ -1,4 +1,5 @@
-/* program.c: the routines that some entries need. */
+/* The driver of code generation. It compiles the entry functions and all that they call, from a
+ * work list, and then passes the program to the native engine. */
 #include "codegen/compiler/compiler.h"
 #include "codegen/native/native.h"
 
@@ -9,7 +10,7 @@ static void add_callees(Arena *scratch, IndexList *wanted, const Routine *caller
             VEC_PUSH(scratch, *wanted, caller->sites.items[instruction->n].subject);
 }
 
-/* Compiles the wanted functions that the program lacks, and all that they call; and adds them to
+/* Compiles the wanted functions that the program lacks, and all that they call, and lists them in
  * `added`. */
 static void compile_missing(Arena *arena, Arena *scratch, Program *program, IndexList wanted,
                             IndexList *added, Diags *diags)
@@ -18,16 +19,17 @@ static void compile_missing(Arena *arena, Arena *scratch, Program *program, Inde
     while (program->routines.count < ir->functions.count)
         VEC_PUSH(arena, program->routines, NULL);
 
-    Arena *for_one = arena_new(scratch);
+    Arena *routine_arena = arena_new(scratch);
     for (uint32_t i = 0; i < wanted.count; i++) {
         FunctionId id = wanted.items[i];
         if (!id || program->routines.items[id])
             continue;
-        Routine *routine = routine_compile(arena, for_one, ir, ir_function(ir, id), id, diags);
+        Routine *routine =
+            routine_compile(arena, routine_arena, ir, ir_function(ir, id), id, diags);
         program->routines.items[id] = routine;
         VEC_PUSH(arena, *added, id);
         add_callees(scratch, &wanted, routine);
-        arena_reset(for_one);
+        arena_reset(routine_arena);
     }
 }
 

@@ -1,28 +1,21 @@
 libminimo_a_SOURCES += \
-	src/external/call.c \
 	src/external/compile.c \
 	src/external/external.c \
-	src/external/libraries.c \
 	src/external/signature.c \
 	src/external/symbols.c \
-	src/external/unit.c \
 	src/external/utilities.c \
-	src/external/standard/axis.c \
+	src/external/standard/arguments.c \
 	src/external/standard/files.c \
 	src/external/standard/fourier.c \
+	src/external/standard/interpolation.c \
 	src/external/standard/matrix.c \
-	src/external/standard/matrix_csv.c \
 	src/external/standard/matrix_mat4.c \
-	src/external/standard/matrix_text.c \
 	src/external/standard/random.c \
-	src/external/standard/request.c \
-	src/external/standard/slopes.c \
 	src/external/standard/standard.c \
 	src/external/standard/streams.c \
 	src/external/standard/strings.c \
 	src/external/standard/system.c \
 	src/external/standard/table.c \
-	src/external/standard/table_1d.c \
 	src/external/standard/table_2d.c \
 	src/external/standard/table_time.c
 if HAVE_MATIO

@@ -1,18 +1,25 @@
-/* Arrays, their elements and sizes, and reductions. */
+/* The constructors of arrays, elements, sizes and reductions.
+ *
+ * An array expression stays a rule (a TABULATE) for as long as it can, and taking an element
+ * substitutes the subscript into the rule. The cost of translation then does not depend on the
+ * array's size. Only short rules are unrolled into lists of items, so that the zeros and ones of
+ * small matrices fold. */
 #include "ir/rewrite.h"
 #include "ir/store.h"
 
 #include <float.h>
 
-/* Of an item that is still written out several times: its nodes, and its elements. */
+/* An item with more nodes or elements than these is not unrolled. Nested short loops would
+ * otherwise multiply into a very large expression. */
 enum {
-    MOST_COPIED_NODES = 4096,
-    MOST_COPIED_ELEMENTS = 512
+    MAX_UNROLLED_NODES = 4096,
+    MAX_UNROLLED_ELEMENTS = 512
 };
 
 ExprId expr_array(Ir *ir, const ExprId *items, uint32_t count)
 {
-    return table_intern(ir, (Expr){.kind = EXPR_ARRAY,
+    assert(count > 0);
+    return store_intern(ir, (Expr){.kind = EXPR_ARRAY,
                                    .type = (uint8_t)widest_type(ir, items, count),
                                    .rank = (uint8_t)(ir_expr(ir, items[0]).rank + 1),
                                    .count = count,
@@ -24,33 +31,34 @@ static ExprId item_at(Ir *ir, ExprId item, ExprId iterator, ExprId subscript)
     return substitute(ir, item, &iterator, &subscript, 1);
 }
 
-/* Takes from `*room` the nodes that may hold `iterator`: those with a local that are younger. */
-static void count_nodes(Ir *ir, ExprId id, ExprId iterator, uint64_t stamp, uint32_t *room)
+/* Subtracts from `*budget` the number of nodes that may contain `iterator`. Those are the nodes
+ * that contain a local and have a greater id. */
+static void count_nodes(Ir *ir, ExprId id, ExprId iterator, uint64_t stamp, uint32_t *budget)
 {
     Expr node = ir_expr(ir, id);
-    if (*room == 0 || id <= iterator || !(node.traits & HAS_LOCAL) || memo_get(ir, stamp, id))
+    if (*budget == 0 || id <= iterator || !(node.traits & HAS_LOCAL) || memo_get(ir, stamp, id))
         return;
     memo_put(ir, stamp, id, id);
-    --*room;
+    --*budget;
     for (uint32_t i = 0; i < node.count; i++)
-        count_nodes(ir, node.operands[i], iterator, stamp, room);
+        count_nodes(ir, node.operands[i], iterator, stamp, budget);
 }
 
-/* Short loops multiply when they are nested, so the outer ones must stay loops. */
+/* Returns whether the item is small enough to be copied for each value of the iterator. */
 static bool is_cheap_to_copy(Ir *ir, ExprId iterator, ExprId item)
 {
     double elements = 1;
     for (uint32_t dimension = 0; dimension < ir_expr(ir, item).rank; dimension++)
         elements *= expr_literal_or(ir, expr_size(ir, item, dimension), 1);
-    uint32_t room = MOST_COPIED_NODES;
-    if (item >= iterator + room) {
-        count_nodes(ir, item, iterator, memo_open(ir), &room);
-        memo_close(ir);
+    uint32_t budget = MAX_UNROLLED_NODES;
+    if (item >= iterator + budget) {
+        count_nodes(ir, item, iterator, memo_begin(ir), &budget);
+        memo_end(ir);
     }
-    return room > 0 && (elements <= MOST_COPIED_ELEMENTS || ir_expr(ir, item).rank == 1);
+    return budget > 0 && (elements <= MAX_UNROLLED_ELEMENTS || ir_expr(ir, item).rank == 1);
 }
 
-/* Writes out the items if they are few. Returns how many, or 0. */
+/* Fills in `items` and returns their number, or returns 0 if the loop is not to be unrolled. */
 static uint32_t unroll(Ir *ir, ExprId iterator, ExprId count, ExprId item, ExprId *items)
 {
     double number;
@@ -81,7 +89,7 @@ ExprId expr_tabulate(Ir *ir, ExprId iterator, ExprId count, ExprId item)
     uint32_t unrolled = unroll(ir, iterator, count, item, items);
     if (unrolled)
         return expr_array(ir, items, unrolled);
-    return table_intern(ir, (Expr){.kind = EXPR_TABULATE,
+    return store_intern(ir, (Expr){.kind = EXPR_TABULATE,
                                    .type = node.type,
                                    .rank = (uint8_t)(node.rank + 1),
                                    .count = 3,
@@ -123,7 +131,7 @@ ExprId expr_reduce(Ir *ir, Reduction reduction, ExprId iterator, ExprId count, E
     uint32_t unrolled = unroll(ir, iterator, count, term, terms);
     if (unrolled)
         return combine(ir, reduction, terms, unrolled);
-    return table_intern(ir, (Expr){.kind = EXPR_REDUCE,
+    return store_intern(ir, (Expr){.kind = EXPR_REDUCE,
                                    .type = (uint8_t)type,
                                    .count = 3,
                                    .operands = (ExprId[]){iterator, count, term},
@@ -138,14 +146,14 @@ typedef enum {
 
 static RangeCheck check_range(Ir *ir, ExprId array, ExprId subscript)
 {
-    double place, size;
-    if (!expr_is_literal(ir, subscript, &place))
+    double position, size;
+    if (!expr_is_literal(ir, subscript, &position))
         return RANGE_UNKNOWN;
-    if (!(place >= 1))
+    if (!(position >= 1))
         return RANGE_OUTSIDE;
     if (!expr_is_literal(ir, expr_size(ir, array, 0), &size))
         return RANGE_UNKNOWN;
-    return place <= size ? RANGE_INSIDE : RANGE_OUTSIDE;
+    return position <= size ? RANGE_INSIDE : RANGE_OUTSIDE;
 }
 
 static ExprId take_element(Ir *ir, ExprId array, ExprId subscript)
@@ -161,7 +169,7 @@ static ExprId take_element(Ir *ir, ExprId array, ExprId subscript)
     if (node.kind == EXPR_TABULATE && range != RANGE_OUTSIDE &&
         !(ir_expr(ir, subscript).traits & (HAS_EFFECT | HAS_VARIABLE)))
         return item_at(ir, node.operands[2], node.operands[0], subscript);
-    return table_intern(ir, (Expr){.kind = EXPR_ELEMENT,
+    return store_intern(ir, (Expr){.kind = EXPR_ELEMENT,
                                    .type = node.type,
                                    .rank = (uint8_t)(node.rank - 1),
                                    .traits = range == RANGE_INSIDE ? 0 : HAS_HAZARD,
@@ -171,7 +179,7 @@ static ExprId take_element(Ir *ir, ExprId array, ExprId subscript)
 
 ExprId expr_element(Ir *ir, ExprId array, ExprId subscript)
 {
-    return in_place_of(ir, array, take_element(ir, array, subscript));
+    return inherit_lost_factor(ir, array, take_element(ir, array, subscript));
 }
 
 ExprId expr_size(Ir *ir, ExprId array, uint32_t dimension)
@@ -196,7 +204,7 @@ ExprId expr_size(Ir *ir, ExprId array, uint32_t dimension)
     default:
         if (node.kind == EXPR_OUTPUT && node.count > 1)
             return operands[1 + dimension];
-        return table_intern(ir, (Expr){.kind = EXPR_SIZE,
+        return store_intern(ir, (Expr){.kind = EXPR_SIZE,
                                        .type = TYPE_INTEGER,
                                        .count = 1,
                                        .operands = &array,

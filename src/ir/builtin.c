@@ -1,4 +1,4 @@
-/* The values and the domains that BUILTIN_TABLE names (specification, 3.4 to 3.7). */
+/* The values and the domains of the operations in BUILTIN_TABLE (specification, 3.4 to 3.7). */
 #include "ir/builtin.h"
 
 #include "base/limit.h"
@@ -21,9 +21,9 @@
         return value;                      \
     }
 
-UNARY(same, x)
+UNARY(identity, x)
 UNARY(negate, -x)
-UNARY(invert, x == 0)
+UNARY(logical_not, x == 0)
 UNARY(sign, (x > 0) - (x < 0))
 BINARY(multiply, (x) * (y))
 BINARY(divide, x / y)
@@ -33,13 +33,13 @@ BINARY(greater, x > y)
 BINARY(greater_equal, x >= y)
 BINARY(equal, x == y)
 BINARY(not_equal, x != y)
-BINARY(both, x != 0 && y != 0)
-BINARY(either, x != 0 || y != 0)
-BINARY(least, x < y ? x : y) /* as minsd and maxsd have it, for NaN and -0 too */
-BINARY(greatest, x > y ? x : y)
+BINARY(logical_and, x != 0 && y != 0)
+BINARY(logical_or, x != 0 || y != 0)
+BINARY(minimum, x < y ? x : y) /* agrees with x86's minsd and maxsd, even for NaN and -0 */
+BINARY(maximum, x > y ? x : y)
 BINARY(quotient, trunc(x / y))
 BINARY(modulo, x - floor(x / y) * y)
-BINARY(leftover, x - trunc(x / y) * y)
+BINARY(truncated_remainder, x - trunc(x / y) * y)
 
 /* Strings */
 
@@ -80,14 +80,15 @@ static bool pad(Names *strings, const double *operands, double *result)
                             text_of(strings, operands[0]));
 }
 
-/* A width or precision too great for any string is not passed. */
+/* Skips a width or a precision, unless it is too great for any string. */
 static const char *after_digits(const char *format)
 {
     size_t length = strspn(format, "0123456789");
     return length > 0 && strtol(format, NULL, 10) <= LIMIT_STRING_BYTES ? format + length : format;
 }
 
-/* The letter of a C format that has only flags, a width and a precision before it; else 0. */
+/* Returns the conversion letter of a C format, or 0 if anything but flags, a width and a precision
+ * comes before the letter. */
 static char conversion_of(const char *format)
 {
     format += strspn(format, "-+ #0");
@@ -119,7 +120,7 @@ static bool format(Names *strings, const double *operands, double *result)
            intern_formatted(strings, result, pattern, (int)number);
 }
 
-/* Domains. Each has a test, and a macro that gives the test and the complaint. */
+/* Domains. Each has a test function, and a macro that expands to the test and its error message. */
 
 #define DOMAIN(name, condition)          \
     static bool name(double x, double y) \
@@ -133,7 +134,7 @@ DOMAIN(real_power, !(x < 0 && y > floor(y)) && !(x == 0 && y < 0))
 DOMAIN(not_negative, !(x < 0))
 DOMAIN(positive, !(x <= 0))
 DOMAIN(within_one, !(fabs(x) > 1))
-DOMAIN(exact_whole, !(fabs(x) >= 0x1p53))
+DOMAIN(exact_integer, !(fabs(x) >= 0x1p53))
 
 #define DOMAIN_anywhere NULL, NULL
 #define DOMAIN_nonzero_divisor nonzero_divisor, "division by zero"
@@ -141,13 +142,14 @@ DOMAIN(exact_whole, !(fabs(x) >= 0x1p53))
 #define DOMAIN_not_negative not_negative, "the square root of a negative number"
 #define DOMAIN_positive positive, "the logarithm of a number that is not positive"
 #define DOMAIN_within_one within_one, "an argument outside -1 to 1"
-#define DOMAIN_exact_whole exact_whole, "an Integer beyond 2^53 has lost its last digits"
+#define DOMAIN_exact_integer exact_integer, "an Integer beyond 2^53 has lost its last digits"
 #define DOMAIN_fitting_format NULL, "a format that does not fit the number"
 
 typedef double Unary(double x);
 typedef double Binary(double x, double y);
-typedef bool OnText(Names *strings, const double *operands, double *result);
+typedef bool OnStrings(Names *strings, const double *operands, double *result);
 
+/* Puts a function into the one member of BuiltinInfo that has its type. */
 #define IF_IT_IS(Type, value) _Generic((value), Type * : (value), default : NULL)
 #define BUILTIN_AS_INFO(name, spelling, arity, yields, value, domain, derivative) \
     {spelling,                                                                    \
@@ -155,7 +157,7 @@ typedef bool OnText(Names *strings, const double *operands, double *result);
      YIELDS_##yields,                                                             \
      IF_IT_IS(Unary, value),                                                      \
      IF_IT_IS(Binary, value),                                                     \
-     IF_IT_IS(OnText, value),                                                     \
+     IF_IT_IS(OnStrings, value),                                                  \
      DOMAIN_##domain},
 
 const BuiltinInfo *builtin_info(Builtin builtin)
@@ -170,7 +172,7 @@ bool builtin_apply(Builtin builtin, Names *strings, const double *operands, doub
     if (info->on_text)
         return info->on_text(strings, operands, result);
     double x = operands[0], y = info->unary ? 0 : operands[1];
-    if (info->allows && !info->allows(x, y))
+    if (info->in_domain && !info->in_domain(x, y))
         return false;
     *result = info->unary ? info->unary(x) : info->binary(x, y);
     return true;

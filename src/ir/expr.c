@@ -1,4 +1,5 @@
-/* Leaves, calls and specials, and questions about any node. */
+/* The constructors of leaves, calls, special operators and services, and the queries on any
+ * node. */
 #include "ir/store.h"
 
 #include <string.h>
@@ -11,10 +12,10 @@ ScalarType widest_type(const Ir *ir, const ExprId *ids, uint32_t count)
     return count ? ir_expr(ir, ids[0]).type : TYPE_INTEGER;
 }
 
-/* Adding zero turns -0 into 0, so that there is one zero of each type. */
+/* Adding zero turns -0 into 0, so that each type has only one zero. */
 ExprId expr_literal(Ir *ir, ScalarType type, double number)
 {
-    return table_intern(ir,
+    return store_intern(ir,
                         (Expr){.kind = EXPR_LITERAL, .type = (uint8_t)type, .number = number + 0});
 }
 
@@ -37,7 +38,7 @@ ExprId expr_variable(Ir *ir, VarId var)
 {
     Variable *variable = ir_variable(ir, var);
     if (!variable->whole)
-        variable->whole = table_intern(ir, (Expr){.kind = EXPR_VARIABLE,
+        variable->whole = store_intern(ir, (Expr){.kind = EXPR_VARIABLE,
                                                   .type = (uint8_t)variable->type,
                                                   .rank = (uint8_t)variable->rank,
                                                   .traits = HAS_VARIABLE,
@@ -49,7 +50,7 @@ ExprId expr_call(Ir *ir, FunctionId function, const ExprId *arguments)
 {
     const Function *callee = ir_function(ir, function);
     uint8_t effect = callee->is_impure ? HAS_EFFECT : 0;
-    return table_intern(ir, (Expr){.kind = EXPR_CALL,
+    return store_intern(ir, (Expr){.kind = EXPR_CALL,
                                    .traits = HAS_CALL | HAS_HAZARD | effect,
                                    .count = callee->inputs.count,
                                    .operands = arguments,
@@ -60,17 +61,17 @@ ExprId expr_output(Ir *ir, ExprId call, uint32_t output, const ExprId *sizes)
 {
     Expr local = ir_expr(ir, ir_function(ir, ir_expr(ir, call).index)->outputs.items[output]);
     uint32_t count = sizes ? 1U + local.rank : 1;
-    Operands room;
-    ExprId *operands = operands_open(ir, &room, count);
+    OperandBuffer buffer;
+    ExprId *operands = operands_reserve(ir, &buffer, count);
     operands[0] = call;
     for (uint32_t i = 1; i < count; i++)
         operands[i] = sizes[i - 1];
-    return operands_close(&room, table_intern(ir, (Expr){.kind = EXPR_OUTPUT,
-                                                         .type = local.type,
-                                                         .rank = local.rank,
-                                                         .count = count,
-                                                         .operands = operands,
-                                                         .index = output}));
+    return operands_release(&buffer, store_intern(ir, (Expr){.kind = EXPR_OUTPUT,
+                                                             .type = local.type,
+                                                             .rank = local.rank,
+                                                             .count = count,
+                                                             .operands = operands,
+                                                             .index = output}));
 }
 
 #define SPECIAL_AS_SPELLING(name, spelling) spelling,
@@ -81,22 +82,23 @@ const char *special_spelling(Special special)
     return spellings[special];
 }
 
-static bool makes_events(const Ir *ir, ExprId id)
+static bool can_cause_events(const Ir *ir, ExprId id)
 {
-    static const Builtin stepping[] = {BUILTIN_LESS,          BUILTIN_LESS_EQUAL, BUILTIN_GREATER,
-                                       BUILTIN_GREATER_EQUAL, BUILTIN_FLOOR,      BUILTIN_CEIL,
-                                       BUILTIN_INTEGER,       BUILTIN_DIV};
-    for (size_t i = 0; i < COUNT_OF(stepping); i++)
-        if (expr_is_builtin(ir, id, stepping[i]))
+    static const Builtin discontinuous[] = {
+        BUILTIN_LESS,  BUILTIN_LESS_EQUAL, BUILTIN_GREATER, BUILTIN_GREATER_EQUAL,
+        BUILTIN_FLOOR, BUILTIN_CEIL,       BUILTIN_INTEGER, BUILTIN_DIV};
+    for (size_t i = 0; i < COUNT_OF(discontinuous); i++)
+        if (expr_is_builtin(ir, id, discontinuous[i]))
             return true;
     return false;
 }
 
+/* Returns a simpler expression for the operator, or EXPR_NONE if there is none. */
 static ExprId simplify_special(Ir *ir, Special special, const ExprId *operands)
 {
     switch (special) {
     case SPECIAL_EVENT:
-        return makes_events(ir, operands[0]) ? EXPR_NONE : operands[0];
+        return can_cause_events(ir, operands[0]) ? EXPR_NONE : operands[0];
     case SPECIAL_HOMOTOPY:
         return operands[0] == operands[1] ? operands[0] : EXPR_NONE;
     case SPECIAL_DER:
@@ -114,7 +116,7 @@ ExprId expr_special(Ir *ir, Special special, ScalarType type, const ExprId *oper
     ExprId simpler = simplify_special(ir, special, operands);
     if (simpler)
         return simpler;
-    return table_intern(ir, (Expr){.kind = EXPR_SPECIAL,
+    return store_intern(ir, (Expr){.kind = EXPR_SPECIAL,
                                    .type = (uint8_t)type,
                                    .traits = HAS_SPECIAL,
                                    .count = count,
@@ -125,7 +127,7 @@ ExprId expr_special(Ir *ir, Special special, ScalarType type, const ExprId *oper
 ExprId expr_service(Ir *ir, uint32_t service, ScalarType type, const ExprId *operands,
                     uint32_t count)
 {
-    return table_intern(ir, (Expr){.kind = EXPR_SERVICE,
+    return store_intern(ir, (Expr){.kind = EXPR_SERVICE,
                                    .type = (uint8_t)type,
                                    .traits = HAS_EFFECT | HAS_HAZARD,
                                    .count = count,

@@ -1,14 +1,16 @@
-/* expr.h: expressions, as small nodes of which each exists once, so equal ids mean equal trees.
+/* expr.h: expressions. They are hash-consed: each distinct node exists once, so two expressions are
+ * equal exactly if their ids are, and all expressions together form a directed acyclic graph.
  *
  * Arithmetic is on scalars only. An array is a variable, a local, a function's output, a list of
- * items or a rule for its i-th item, and an array of rank r has items of rank r - 1. So `a + b` is
- * TABULATE(i, n, a[i] + b[i]), and taking an element of that gives the scalar sum back.
+ * items, or a rule for its i-th item. An array of rank r has items of rank r - 1. So `a + b` on
+ * vectors is TABULATE(i, n, a[i] + b[i]), and taking an element of that gives a scalar sum.
  * Subscripts count from 1.
  *
- * The constructors fold literals and drop what cannot matter (0*x, x - x, a branch not taken).
- * They keep the order of sums and products, and leave an operation outside its domain as it is, to
- * fail if it is ever evaluated. They expect operands of the right types, and cannot fail.
- * What is left may be of a narrower type: 1.0 * i is the Integer i. */
+ * The constructors do constant folding, and drop what cannot affect the value, such as 0*x, x - x
+ * or a branch that is not taken. They keep the order of sums and products. An operation outside its
+ * domain is left as it is, so that it fails only if it is evaluated. The constructors expect
+ * operands of the right types, and cannot fail. Their result may have a narrower type than the
+ * operation: 1.0 * i is the Integer i. */
 #ifndef MINIMO_IR_EXPR_H
 #define MINIMO_IR_EXPR_H
 
@@ -21,7 +23,8 @@ typedef uint32_t VarId;
 typedef uint32_t FunctionId;
 typedef IndexList ExprList;
 
-/* Every store begins with these. ZERO and ONE are Integers; a Real literal is another node. */
+/* Every store begins with these nodes. EXPR_ZERO and EXPR_ONE are Integers; the Reals 0 and 1 are
+ * other nodes. */
 enum {
     EXPR_NONE,
     EXPR_ZERO,
@@ -30,14 +33,17 @@ enum {
     EXPR_TRUE
 };
 
-/* A TABULATE or REDUCE whose count is a literal from 1 up to this is written out instead, so that
- * the zeros and ones of small matrices fold; unless its item is large already, as after nesting. */
+/* A TABULATE or REDUCE is unrolled if its count is a literal from 1 to this limit, so that the
+ * zeros and ones of small matrices fold. It is not unrolled if its item is already large, as
+ * happens when such loops are nested. */
 enum {
     IR_UNROLL_LIMIT = 8
 };
 
-/* Operators whose meaning depends on the whole model. flatten/ writes them, dae/ replaces them,
- * and codegen/ never meets one. All are scalar. Columns: name, spelling; the operands follow. */
+/* The special operators are those whose meaning depends on the whole model. flatten/ creates them
+ * and dae/ replaces them, so codegen/ never meets one. All are scalar. An "effect" is one that
+ * stands as a statement. The columns are the name and the spelling, and the comment on each row
+ * lists the operands. */
 #define SPECIAL_TABLE(X)                                                                          \
     X(DER, "der")            /* any Real expression */                                            \
     X(PRE, "pre")            /* a variable or an element of one */                                \
@@ -51,7 +57,7 @@ enum {
     X(TRANSPORT, "spatialDistribution") /* in0, in1, x, forward, points, values, which output */  \
     X(CARDINALITY, "cardinality")       /* a literal: the number of a Connector */                \
     X(IS_ROOT, "Connections.isRoot")    /* a literal: the number of a GraphNode */                \
-    X(ROOTED, "Connections.rooted")     /* likewise */                                            \
+    X(ROOTED, "Connections.rooted")     /* a literal: the number of a GraphNode */                \
     X(REINIT, "reinit")                 /* a variable or an element of one, value; an effect */   \
     X(TERMINATE, "terminate")           /* message; an effect */                                  \
     X(NEW, "new")           /* the PartId; an effect in an action, like the next three */         \
@@ -70,17 +76,19 @@ const char *special_spelling(Special special);
 typedef enum {
     REDUCE_SUM,
     REDUCE_PRODUCT,
-    REDUCE_MIN, /* of nothing: the greatest value of the type */
+    REDUCE_MIN, /* for no terms, this gives the greatest value of the type */
     REDUCE_MAX
 } Reduction;
 
-/* What a reduction of no terms gives. */
+/* Returns the value of a reduction that has no terms. */
 double reduction_identity(Reduction reduction, ScalarType type);
 
+/* The comment on each kind lists its operands, and says what Expr.index holds. For a service, that
+ * is a number which dae/ and the run agree on. */
 typedef enum {
     EXPR_LITERAL,  /* `number` */
-    EXPR_VARIABLE, /* `index` is the VarId; the whole of it */
-    EXPR_LOCAL,    /* `index` is its place in Ir.locals; the whole of it */
+    EXPR_VARIABLE, /* a whole variable; `index` is the VarId */
+    EXPR_LOCAL,    /* a whole local; `index` is its position in Ir.locals */
     EXPR_SUM,      /* two or more terms, added from the left; a difference has a NEGATE */
     EXPR_BUILTIN,  /* `index` is the Builtin */
     EXPR_IF,       /* condition, then, else, of any rank; only one branch is evaluated */
@@ -92,20 +100,22 @@ typedef enum {
     EXPR_CALL,     /* one argument per input; `index` is the FunctionId. Not a value by itself. */
     EXPR_OUTPUT,   /* a CALL, then all of the output's sizes or none; `index` counts from 0 */
     EXPR_SPECIAL,  /* `index` is the Special */
-    EXPR_SERVICE   /* scalars for whoever runs the code, who answers with one; `index` is theirs */
+    EXPR_SERVICE   /* a request to the Host that runs the code: scalars in, one scalar out */
 } ExprKind;
 
-/* What is anywhere in an expression, so that a walk can pass it by. */
+/* A node's traits summarise what occurs anywhere in its expression, so that a traversal can skip
+ * the expressions that do not concern it. */
 typedef enum {
     HAS_VARIABLE = 1 << 0,
-    HAS_LOCAL = 1 << 1, /* bound iterators too */
+    HAS_LOCAL = 1 << 1, /* an iterator that the expression itself binds also counts */
     HAS_CALL = 1 << 2,
     HAS_SPECIAL = 1 << 3,
-    HAS_EFFECT = 1 << 4, /* a service or an impure call: evaluated each time that it is reached */
-    HAS_HAZARD = 1 << 5, /* evaluating it may fail: a domain, a computed subscript, a call */
+    HAS_EFFECT = 1 << 4, /* a service or an impure call, which is evaluated every time */
+    HAS_HAZARD = 1 << 5, /* it may fail, by a domain error, a subscript or a call */
 
-    /* Of this node alone: somewhere it stands for its product with 1 or -1, which may have had a
-     * unit. */
+    /* This trait is not inherited from operands. It says that somewhere the node replaced its
+     * product with 1 or -1. That factor may have had a unit, which the check of units must allow
+     * for. */
     LOST_A_FACTOR = 1 << 6
 } Trait;
 
@@ -120,7 +130,7 @@ typedef struct {
         double number;
         struct {
             uint32_t index;
-            uint32_t depth; /* only where there are operands: see expr_depth */
+            uint32_t depth; /* valid only if there are operands; use expr_depth */
         };
     };
 } Expr;
@@ -131,7 +141,7 @@ ExprId expr_integer(Ir *ir, double number);
 ExprId expr_string(Ir *ir, const char *text);
 ExprId expr_variable(Ir *ir, VarId var);
 
-/* Any number of terms. A sum among them stays one term, and so stays shared. */
+/* Adds any number of terms. A term that is itself a sum is not flattened, so it stays shared. */
 ExprId expr_sum(Ir *ir, const ExprId *terms, uint32_t count);
 ExprId expr_add(Ir *ir, ExprId a, ExprId b);
 ExprId expr_subtract(Ir *ir, ExprId a, ExprId b);
@@ -143,66 +153,72 @@ ExprId expr_unary(Ir *ir, Builtin builtin, ExprId a);
 ExprId expr_binary(Ir *ir, Builtin builtin, ExprId a, ExprId b);
 ExprId expr_if(Ir *ir, ExprId condition, ExprId then, ExprId otherwise);
 
-/* One or more terms, joined by halves, so that a long list does not make a deep expression. */
+/* Combines one or more terms in a balanced tree, so that a long list does not make a deep
+ * expression. */
 ExprId expr_join(Ir *ir, Builtin associative, const ExprId *terms, uint32_t count);
 
-/* `count` is at least 1: an empty array is a TABULATE of 0 items. */
+/* `count` must be at least 1. An empty array is a TABULATE of 0 items. */
 ExprId expr_array(Ir *ir, const ExprId *items, uint32_t count);
 
-/* `iterator` is a scalar Integer from ir_new_local. `count` is never negative when it runs.
- * TABULATE(i, size of a, a[i]) is just a. */
+/* `iterator` must be a scalar Integer from ir_new_local, and `count` must not evaluate to a
+ * negative number. TABULATE(i, size of a, a[i]) simplifies to a. */
 ExprId expr_tabulate(Ir *ir, ExprId iterator, ExprId count, ExprId item);
 ExprId expr_reduce(Ir *ir, Reduction reduction, ExprId iterator, ExprId count, ExprId term);
 
-/* Looks through IF; through ARRAY for a literal subscript in range; and through TABULATE unless the
- * subscript reads a variable, which the run must check. */
+/* Returns array[subscript]. The subscript is moved into the branches of an IF. A literal in range
+ * selects the item of an ARRAY. It is substituted into a TABULATE, unless it reads a variable, in
+ * which case the run must check its range. */
 ExprId expr_element(Ir *ir, ExprId array, ExprId subscript);
 
-/* A literal wherever the shape is known. */
+/* Returns the size in a dimension, which counts from 0. It is a literal wherever the shape is
+ * known. */
 ExprId expr_size(Ir *ir, ExprId array, uint32_t dimension);
 
 /* The function's inputs, outputs and purity must be filled in; its body may follow later. */
 ExprId expr_call(Ir *ir, FunctionId function, const ExprId *arguments);
 
-/* `sizes` is NULL where only running the function tells them. */
+/* `sizes` is NULL if the sizes of the output are known only once the function has run. */
 ExprId expr_output(Ir *ir, ExprId call, uint32_t output, const ExprId *sizes);
 
-/* EVENT of anything but one of its operations, as folding may leave, is that operand. */
+/* An EVENT whose operand cannot cause events, as may happen after folding, simplifies to that
+ * operand. */
 ExprId expr_special(Ir *ir, Special special, ScalarType type, const ExprId *operands,
                     uint32_t count);
 ExprId expr_service(Ir *ir, uint32_t service, ScalarType type, const ExprId *operands,
                     uint32_t count);
 
-/* The node `id` over other operands, simplified afresh. */
+/* Returns a node like `id` with these operands, and simplifies it again. */
 ExprId expr_rebuild(Ir *ir, ExprId id, const ExprId *operands);
 
-/* `item` for every element of an array shaped like `like`; `item` itself for a scalar. */
+/* Returns an array of the shape of `like` whose elements are all `item`, or `item` itself if `like`
+ * is a scalar. */
 ExprId expr_fill_like(Ir *ir, ExprId like, ExprId item);
 
-/* The most nodes with operands on a way down to a leaf. */
+/* Returns the number of edges on the longest path from the node to a leaf. */
 uint32_t expr_depth(const Ir *ir, ExprId id);
 
-/* `number` may be NULL. */
+/* Returns whether the node is a literal, and if so stores its value, unless `number` is NULL. */
 bool expr_is_literal(const Ir *ir, ExprId id, double *number);
 
-/* The value of an attribute that is given as a literal. */
+/* Returns the value of a literal, or `otherwise` for any other expression and for EXPR_NONE. */
 double expr_literal_or(const Ir *ir, ExprId attribute, double otherwise);
 
-/* True for a literal of this value, whatever its type. */
+/* Returns whether the node is a literal with this value, of whatever type. */
 bool expr_is(const Ir *ir, ExprId id, double number);
 bool expr_is_builtin(const Ir *ir, ExprId id, Builtin builtin);
 bool expr_is_special(const Ir *ir, ExprId id, Special special);
 
-/* What a chain of ELEMENTs starts from: `x` for `x[i][2]`, and for `x`. */
+/* Strips all subscripts. The root of `x[i][2]` is `x`, and so is the root of `x`. */
 ExprId expr_root(const Ir *ir, ExprId id);
 
-/* The variable that `id` is, or is a part of; else VAR_NONE. Such an expression is an "access". */
+/* An "access" is a variable with zero or more subscripts. Returns that variable, or VAR_NONE if
+ * `id` is not an access. */
 VarId expr_accessed(const Ir *ir, ExprId id);
 
-/* The subscripts of `id`, applied to another root. */
+/* Applies the subscripts of `id` to another root. */
 ExprId expr_reroot(Ir *ir, ExprId id, ExprId root);
 
-/* The access `id`, with the same subscripts, into a variable of the same shape. */
+/* Applies the subscripts of the access `id` to another variable of the same shape. */
 ExprId expr_redirect(Ir *ir, ExprId id, VarId var);
 
 #endif

@@ -1,5 +1,6 @@
-/* function.h: statements, and the functions made of them: the modeller's, their derivatives, and
- * those that dae/ writes to solve a model. Only the last kind touches variables. */
+/* function.h: statements and functions. A function is one that the modeller wrote, a derivative of
+ * one, an action of a chart, or one that dae/ generates to solve a model. Only the last two kinds
+ * read and write variables. */
 #ifndef MINIMO_IR_FUNCTION_H
 #define MINIMO_IR_FUNCTION_H
 
@@ -11,8 +12,11 @@
 typedef struct Statement Statement;
 typedef VEC(Statement) StatementList;
 
-/* A target is a variable, a local, or a chain of ELEMENTs on one. The value is complete before the
- * target changes. A whole local array takes the value's sizes; any other target must have them. */
+/* The comment on each kind begins with the member of Statement that it uses.
+ *
+ * The target of an assignment is a variable or a local, with zero or more subscripts. The value is
+ * computed in full before the target changes. A whole local array takes the sizes of the value, and
+ * any other target must already have them. */
 typedef enum {
     STATEMENT_ASSIGN, /* assign */
     STATEMENT_CALL,   /* call: a target for each output, or EXPR_NONE to drop it */
@@ -30,26 +34,27 @@ typedef struct {
     uint32_t first, count;
 } FieldRange;
 
-/* How one argument reaches C (specification, 12.9.1). */
+/* An ExternalArgument says how one argument is passed to C (specification, 12.9.1). */
 typedef struct {
-    ExprList values;        /* one, or a record's fields, which go as a pointer to a struct */
+    ExprList values;        /* one value, or a record's fields, passed as a pointer to a struct */
     VEC(FieldRange) nested; /* the records within the record, at any depth, which C may pad */
     bool is_record;
     bool is_written; /* each value is a local, already of its size, that the callee may set */
-    bool is_size;    /* `size(x, 1)`: a size_t in C */
+    bool is_size;    /* it is written as `size(x, 1)`, and is a size_t in C */
 } ExternalArgument;
 
+/* The external clause of a function, with its annotations. */
 typedef struct {
     const char *symbol;
     bool is_fortran;
     VEC(ExternalArgument) arguments;
-    ExternalArgument result; /* no values for void */
+    ExternalArgument result; /* has no values if the function returns void */
     PathList libraries;
-    PathList folders;         /* URIs of where to look for them first */
+    PathList folders;         /* the URIs of folders to search first for the libraries */
     const char *include;      /* the Include annotation, or NULL */
-    PathList include_folders; /* URIs; at least one, beside `include` */
-    HomeList homes;           /* what URIs may name */
-    bool is_confined;         /* it may neither be code of the model's own, nor write files */
+    PathList include_folders; /* URIs; there is at least one if `include` is set */
+    HomeList homes;           /* the libraries that those URIs may name */
+    bool is_confined;         /* it may neither run the model's own C code nor write files */
 } External;
 
 struct Statement {
@@ -74,30 +79,31 @@ struct Statement {
         } loop;
         struct {
             ExprId condition, message;
-            ExprId is_error; /* a Boolean; where it is false the run is only warned */
-            bool is_surplus; /* an initial condition too many, rather than a modeller's assert */
+            ExprId is_error; /* a Boolean; if it is false, a failure is only a warning */
+            bool is_surplus; /* it checks a surplus initial condition, and is no assert */
         } check;
         const External *external;
     };
 };
 
-/* A `derivative` annotation (specification, 12.7.1), by position among the flat inputs.
- * `function` takes all of the inputs, then the derivative of each one marked `is_passed`, and gives
- * the derivative of each Real output. It holds for d/dt alone unless every Real input is passed or
- * must be constant. */
+/* How a derivative function treats one input of the original function. */
 typedef struct {
-    bool is_passed;
-    bool must_be_constant; /* zeroDerivative */
+    bool is_passed;        /* the derivative of this input is an argument */
+    bool must_be_constant; /* the annotation names it as zeroDerivative */
 } DerivativeInput;
 
+/* A `derivative` annotation (specification, 12.7.1). `function` takes all inputs of the original,
+ * and then the derivative of each input that is marked `is_passed`. It gives the derivative of each
+ * Real output. The rule is valid only for the time derivative, unless every Real input is passed or
+ * must be constant. */
 typedef struct {
     FunctionId function;
     uint32_t order;
     const DerivativeInput *inputs;
 } DerivativeRule;
 
-/* An `inverse` annotation of a function with one scalar output: `function` gives that input from
- * `arguments`, which are expressions in the other inputs and the output. */
+/* An `inverse` annotation of a function with one scalar output. `function` computes the input
+ * number `input` from `arguments`, which are expressions in the other inputs and the output. */
 typedef struct {
     uint32_t input;
     FunctionId function;
@@ -107,47 +113,47 @@ typedef struct {
 typedef struct {
     const char *name;
     Span span;
-    ExprList inputs, outputs; /* locals; at the start the others are 0, "" or empty */
+    ExprList inputs, outputs; /* locals; all but the inputs start as 0, "" or an empty array */
     StatementList body;
     bool is_impure;
     VEC(DerivativeRule) derivatives;
     VEC(InverseRule) inverses;
 
-    /* Only in the derivatives that differentiate.h makes. */
-    uint32_t order;         /* in time, where annotations have led here */
+    /* These are set only in the derivatives that differentiate.c makes. */
+    uint32_t order;         /* the order of this time derivative, if annotations led to it */
     uint32_t first_highest; /* the inputs from here on are derivatives of that order */
-    const char *obstacle;   /* why it has no body */
+    const char *obstacle;   /* why the derivative could not be made, or NULL */
 } Function;
 
 Statement statement_assign(Span span, ExprId target, ExprId value);
 Statement statement_effect(Span span, ExprId effect);
 
-/* One of the specials that are effects. */
+/* Returns a statement for one of the special operators that are effects. */
 Statement statement_special(Ir *ir, Span span, Special special, const ExprId *operands,
                             uint32_t count);
 
-/* The run fails where the condition does not hold. */
+/* Returns an assertion whose failure is an error. */
 Statement statement_assert(Span span, ExprId condition, ExprId message);
 
-/* The iterator runs from 1 to `count`. */
+/* Returns a loop whose iterator runs from 1 to `count`. */
 Statement statement_for(Span span, ExprId iterator, ExprId count, StatementList body);
 
-/* With room for a target for each output, all of which are dropped until one is filled in. */
+/* Returns a call with a target for each output. Each is EXPR_NONE until the caller fills it in. */
 Statement statement_call(Ir *ir, Span span, ExprId call);
 
 void statements_append(Ir *ir, StatementList *list, StatementList more);
 
-/* Appends an IF, or just the branch that a literal condition takes, or nothing if both are empty.
- */
+/* Appends an if-statement. If the condition is a literal, it appends only the branch that is taken,
+ * and if both branches are empty, it appends nothing. */
 void statements_add_if(Ir *ir, StatementList *list, Span span, ExprId condition, StatementList body,
                        StatementList otherwise);
 
-/* How many of these inputs or outputs have a derivative. */
+/* Counts the Real locals in a list. They are the inputs or outputs that have derivatives. */
 uint32_t count_real_locals(const Ir *ir, ExprList locals);
 
-/* An OUTPUT of the call as one expression in its arguments, where the function's body is nothing
- * but assignments to whole locals and asserts that these arguments are seen to meet; else
- * EXPR_NONE. */
+/* Inlines a call: returns one of its outputs as an expression in its arguments. The function's body
+ * must consist of assignments to whole locals, and of assertions that fold to true for these
+ * arguments. Otherwise it returns EXPR_NONE. */
 ExprId function_inline(Ir *ir, ExprId call, uint32_t output);
 
 #endif

@@ -1,3 +1,4 @@
+/* The store: making and copying it, and its variables, slots, locals and functions. */
 #include "ir/store.h"
 
 #define COPY_VEC(arena, vec)                                                           \
@@ -9,9 +10,10 @@ Ir *ir_new(Arena *arena)
     Ir *ir = ARENA_NEW(arena, Ir);
     ir->arena = arena;
     ir->strings = names_new(arena);
-    ir->table = table_new(arena);
+    ir->table = expr_table_new(arena);
     ir->memo = ARENA_NEW(arena, Memo);
 
+    /* Id 0 means none in each table. EXPR_NONE is an empty ARRAY, which no real node can be. */
     VEC_PUSH(arena, ir->exprs, (Expr){.kind = EXPR_ARRAY});
     VEC_PUSH(arena, ir->variables, ARENA_NEW(arena, Variable));
     VEC_PUSH(arena, ir->locals, (Local){.name = ""});
@@ -22,23 +24,25 @@ Ir *ir_new(Arena *arena)
     expr_integer(ir, 1);
     expr_literal(ir, TYPE_BOOLEAN, 0);
     expr_literal(ir, TYPE_BOOLEAN, 1);
+    assert(ir->exprs.count == EXPR_TRUE + 1);
     ir_add_variable(
         ir, &(Variable){.name = "time", .unit = "s", .variability = VARIABILITY_CONTINUOUS});
     return ir;
 }
 
-/* Operands and functions never change, so both stores share them. Variables gain companions. */
+/* Operand arrays and functions never change, so the two stores share them. Variables are copied,
+ * because they can gain companions. */
 Ir *ir_copy(Arena *arena, const Ir *ir)
 {
     Ir *copy = ARENA_COPY(arena, Ir, ir, 1);
     copy->arena = arena;
     copy->strings = names_copy(arena, ir->strings);
-    copy->table = table_copy(arena, ir->table);
+    copy->table = expr_table_copy(arena, ir->table);
     copy->memo = ARENA_NEW(arena, Memo);
-    copy->derived = map_copy(arena, &ir->derived);
+    copy->derivative_cache = map_copy(arena, &ir->derivative_cache);
     COPY_VEC(arena, copy->exprs);
     COPY_VEC(arena, copy->variables);
-    COPY_VEC(arena, copy->holders);
+    COPY_VEC(arena, copy->slot_variables);
     COPY_VEC(arena, copy->locals);
     COPY_VEC(arena, copy->functions);
     VEC_EACH (variable, copy->variables)
@@ -59,9 +63,9 @@ VarId ir_add_variable(Ir *ir, const Variable *variable)
     added->slot = ir->slot_count;
     added->whole = EXPR_NONE;
     ir->slot_count += added->size;
-    VEC_RESERVE(ir->arena, ir->holders, ir->slot_count);
-    while (ir->holders.count < ir->slot_count)
-        ir->holders.items[ir->holders.count++] = ir->variables.count;
+    VEC_RESERVE(ir->arena, ir->slot_variables, ir->slot_count);
+    while (ir->slot_variables.count < ir->slot_count)
+        ir->slot_variables.items[ir->slot_variables.count++] = ir->variables.count;
     VEC_PUSH(ir->arena, ir->variables, added);
     return ir->variables.count - 1;
 }
@@ -96,14 +100,16 @@ VarId ir_companion(Ir *ir, VarId var, Companion role)
         .origin = var,
         .role = role,
     };
-    /* A loop may iterate on it, and an enthalpy of 0 is no guess that a medium could take. */
+    /* An algebraic loop may iterate on inStream(h), and a medium cannot be evaluated at an enthalpy
+     * of 0, so the companion takes the start value of h. */
     if (role == COMPANION_IN_STREAM) {
         companion.start = origin->start;
-        companion.start_depth = UINT32_MAX; /* any that the modeller gives outranks it */
+        companion.start_depth = UINT32_MAX; /* the lowest priority */
     }
     return origin->companions[role] = ir_add_variable(ir, &companion);
 }
 
+/* Returns the subscript in `dimension` of the element that is `offset` slots into the variable. */
 static uint32_t subscript_at(const Variable *variable, uint32_t offset, uint32_t dimension)
 {
     for (uint32_t i = dimension + 1; i < variable->rank; i++)
@@ -183,7 +189,7 @@ const char *ir_intern(Ir *ir, const char *text)
 ExprId ir_new_local(Ir *ir, const char *name, ScalarType type, uint32_t rank)
 {
     VEC_PUSH(ir->arena, ir->locals, (Local){name, type, rank});
-    return table_intern(ir, (Expr){.kind = EXPR_LOCAL,
+    return store_intern(ir, (Expr){.kind = EXPR_LOCAL,
                                    .type = (uint8_t)type,
                                    .rank = (uint8_t)rank,
                                    .traits = HAS_LOCAL,

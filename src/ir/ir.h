@@ -1,26 +1,29 @@
-/* ir/: the typed flat model, and the algebra on it.
- * An Ir is a store of expressions, variables and functions, each known by a 32-bit id, of which 0
- * means none. It only ever grows. A Model lists the equations over one store.
+/* ir/: the intermediate representation, which is the typed flat model, and the symbolic algebra on
+ * it.
  *
- * Every scalar is a double: an Integer or an enumeration's ordinal as it is, a Boolean as 0 or 1,
- * a String as the id of a name in `strings`, an external object as a handle. A record is never a
- * value: it travels as its fields, side by side, and an array of records as one array per field.
+ * An Ir is a store of expressions, variables and functions. Each is known by a 32-bit id, and the
+ * id 0 means none. A store only grows. A Model lists equations over one store.
  *
- *   ir.h             the store, variables and locals
- *   expr.h           expressions and their simplifying constructors
+ * Every scalar is a double. An Integer or the ordinal of an enumeration is stored as that number, a
+ * Boolean as 0 or 1, a String as the id of a name in `strings`, and an external object as its
+ * address. A record is never one value: it is passed as its fields, and an array of records as one
+ * array for each field.
+ *
+ *   ir.h             the store, with its variables and locals
+ *   expr.h           expressions. Their constructors, in expr.c, scalar.c and array.c, do constant
+ *                    folding and algebraic simplification
+ *   store.h          private to this folder: hash-consing, and the memo table of traversals
  *   builtin.h        the table of built-in operations
- *   function.h       statements and functions
+ *   function.h       statements and functions, and inlining
  *   model.h          equations and connections
  *   chart.h          statecharts and dynamic components
- *   presentation.h   a model's figure and its keys
+ *   presentation.h   a model's figure and its keyboard inputs
  *   supplied.h       values that a run supplies from outside
- *   rewrite.h        walks: substitution, and what an expression reads
- *   search.h         whether anything in an expression passes a test
- *   differentiate.h  derivatives of expressions and functions
+ *   rewrite.h        traversals: rewriting, substitution and visiting
+ *   search.h         whether any node of an expression passes a test
+ *   differentiate.h  forward-mode differentiation of expressions and functions
  *   print.h          all of these as text
- *   verify.h         the verifiers of a store and of a model
- *   store.h          private: how nodes are kept
- *   derive.h         private: what the files that differentiate share */
+ *   verify.h         the verifiers of a store and of a model */
 #ifndef MINIMO_IR_IR_H
 #define MINIMO_IR_IR_H
 
@@ -32,12 +35,13 @@
 #include "ir/expr.h"
 #include "ir/function.h"
 
-/* The place of one scalar in a run's array of values. An array's elements have consecutive slots,
- * the last subscript running fastest. */
+/* A slot is the position of one scalar in a run's array of values. The elements of an array have
+ * consecutive slots, in row-major order. */
 typedef uint32_t Slot;
 typedef IndexList SlotList;
 
-/* A component that comes and goes (chart.h); 0 for all that is always there. */
+/* A part is a dynamic component, which a run can add and remove (see chart.h). Part 0 is all of the
+ * model that is always present. */
 typedef uint32_t PartId;
 
 enum {
@@ -53,7 +57,7 @@ typedef enum {
     VARIABILITY_CONTINUOUS
 } Variability;
 
-/* The ordinals of StateSelect. */
+/* These are the ordinals of Modelica's StateSelect. */
 typedef enum {
     STATE_NEVER = 1,
     STATE_AVOID,
@@ -62,71 +66,77 @@ typedef enum {
     STATE_ALWAYS
 } StateSelect;
 
-/* Variables of the same shape that a later phase keeps beside a variable. */
+/* A companion is a variable that a later phase keeps beside a variable x, in the same shape, to
+ * hold der(x), pre(x) and so on. */
 typedef enum {
     COMPANION_DER,
     COMPANION_PRE,
     COMPANION_IN_STREAM,
     COMPANION_NOMINAL,
-    COMPANION_TANGENT,   /* its share of a directional derivative */
-    COMPANION_VARIATION, /* the same for a whole plan, around the loops that use the former */
+    COMPANION_TANGENT,   /* its component of a directional derivative within one algebraic loop */
+    COMPANION_VARIATION, /* its component of a directional derivative of a whole plan */
     COMPANION_COUNT
 } Companion;
 
 typedef enum {
-    VAR_PROTECTED = 1 << 0, /* itself, or a component around it */
-    VAR_HELPER = 1 << 1,    /* made by minimo: in no result, and its name says what it holds */
-    VAR_INPUT = 1 << 2,     /* of the top level */
-    VAR_OUTPUT = 1 << 3,    /* of the top level */
-    VAR_FLOW = 1 << 4,      /* zero where it is not connected from outside its component */
-    VAR_STREAM = 1 << 5,    /* carried by `flow` */
-    VAR_EVALUATED = 1 << 6, /* a parameter that translation read: its binding is a literal */
-    VAR_UNDER_DER = 1 << 7, /* der() of it is written; set by dae/ */
+    VAR_PROTECTED = 1 << 0, /* it is protected, or a component that contains it is */
+    VAR_HELPER = 1 << 1, /* made by minimo and left out of results; its name says what it holds */
+    VAR_INPUT = 1 << 2,  /* an input of the top-level model */
+    VAR_OUTPUT = 1 << 3, /* an output of the top-level model */
+    VAR_FLOW = 1 << 4,   /* a flow variable, which is zero unless connected from outside */
+    VAR_STREAM = 1 << 5, /* a stream variable, which Variable.flow carries */
+    VAR_EVALUATED = 1 << 6, /* a parameter evaluated in translation; its binding is a literal */
+    VAR_UNDER_DER = 1 << 7, /* the model contains der() of it; dae/ sets this */
     VAR_IN_CONNECTOR = 1 << 8,
-    VAR_OPEN_INPUT = 1 << 9, /* a component's input without a binding: others must supply it */
-    VAR_DRIVEN = 1 << 10,  /* discrete, and set by charts or actions, so it needs no equation; dae/
-                              adds those that actions assign and no der() names */
-    VAR_AWAITED = 1 << 11, /* a parameter of a part that has no value before `new` gives one */
-    VAR_TRIGGER = 1 << 12  /* a condition of a when-clause, which fires as that turns true */
+    VAR_OPEN_INPUT = 1 << 9, /* a component's input with no binding, which others must compute */
+
+    /* A discrete variable that charts or actions set, so that it needs no equation. dae/ also gives
+     * this flag to variables that actions assign and that appear in no der(). */
+    VAR_DRIVEN = 1 << 10,
+
+    VAR_AWAITED = 1 << 11, /* a part's parameter that has no value until `new` gives one */
+    VAR_TRIGGER = 1 << 12  /* the condition of a when-clause, which fires as it becomes true */
 } VarFlag;
 
-/* An attribute is EXPR_NONE, a scalar for every element, or an array of the variable's shape.
- * `fixed` and `state_select` are literals; the others may read parameters. */
+/* A variable of the flat model, which may be an array. Each attribute is EXPR_NONE, a scalar that
+ * holds for every element, or an array of the variable's shape. `fixed` and `state_select` are
+ * literals, and the other attributes may read parameters. */
 typedef struct {
-    const char *name;        /* in full, without its own subscripts: `load[2].v` */
+    const char *name;        /* the full name, without its own subscripts: `load[2].v` */
     const char *description; /* or NULL */
     const char *unit;        /* or NULL */
     Span span;
     ScalarType type;
-    Variability variability; /* discrete for every non-Real, and for a Real that a when assigns */
+    Variability variability; /* a non-Real, or a Real that a when assigns, is not continuous */
     unsigned flags;
     uint32_t rank;
     const uint32_t *sizes;
-    uint32_t size;        /* their product, which may be 0 */
-    Slot slot;            /* the first */
-    uint32_t depth;       /* how many components lie around it */
-    uint32_t start_depth; /* and around the text that gives its start: the outermost wins */
-    ExprId binding; /* of a parameter or constant, in its shape; other bindings are equations */
+    uint32_t size;        /* the product of the sizes, which may be 0 */
+    Slot slot;            /* the slot of its first element */
+    uint32_t depth;       /* how many components contain it */
+    uint32_t start_depth; /* the depth of the modifier that gives `start`; the least wins */
+    ExprId binding;       /* only for a parameter or constant; other bindings are equations */
     ExprId start, fixed, nominal, min, max, state_select;
     PartId part;
-    Span assigned_at; /* by an action, if any does */
-    ExprId whole;     /* the store's own note of expr_variable, once asked for */
-    VarId flow;
+    Span assigned_at; /* where an action assigns it, if one does */
+    ExprId whole;     /* caches the result of expr_variable */
+    VarId flow;       /* for a stream variable, the flow variable of its connector */
     VarId companions[COMPANION_COUNT];
-    VarId origin; /* of a companion, which is the origin's `role` */
+    VarId origin; /* for a companion, the variable that it accompanies in `role` */
     Companion role;
 } Variable;
 
-/* A function's input, output or protected variable, a temporary, or the iterator of a loop. It
- * belongs to whichever function or equation mentions it. An array takes its sizes from the value
- * that is assigned to it. */
+/* A local is a function's input, output or protected variable, a temporary, or the iterator of a
+ * loop. It has no slot, and belongs to whichever function or equation mentions it. A local array
+ * takes its sizes from the value that is assigned to it. */
 typedef struct {
     const char *name;
     ScalarType type;
     uint32_t rank;
 } Local;
 
-/* For printing: what whoever writes services calls them. */
+/* The names under which services are printed, by number. The pass that defines the services
+ * supplies them. */
 typedef struct {
     const char *const *items;
     uint32_t count;
@@ -136,53 +146,59 @@ struct Ir {
     Arena *arena;
     Names *strings;
     VEC(Expr) exprs;
-    struct ExprTable *table;   /* finds the one copy of each expression */
-    VEC(Variable *) variables; /* the declared ones in the order of their declarations */
-    IndexList holders;         /* by slot: its variable */
+    struct ExprTable *table;   /* the hash-consing table */
+    VEC(Variable *) variables; /* declared variables come in the order of their declarations */
+    IndexList slot_variables;  /* for each slot, the variable that it belongs to */
     VEC(Local) locals;
     VEC(Function *) functions;
     uint32_t slot_count;
     ServiceNames service_names;
-    struct Memo *memo; /* lent to walks */
-    Map derived;       /* the derivatives of functions that have been made */
+    struct Memo *memo;    /* shared by the traversals in progress */
+    Map derivative_cache; /* caches the derivatives of functions */
 };
 
 Ir *ir_new(Arena *arena);
 
-/* A store with the same ids that can grow while other threads read `ir`, which must outlive it. */
+/* Returns a store with the same ids, which can grow while other threads read `ir`. `ir` must
+ * outlive the copy. */
 Ir *ir_copy(Arena *arena, const Ir *ir);
 
-/* Copies `variable` and its sizes, and gives it `size` and its slots. */
+/* Adds a copy of `variable`, computes its `size`, and gives it the next free slots. */
 VarId ir_add_variable(Ir *ir, const Variable *variable);
 
-/* Made at the first call, and named `der(x)`, `pre(x)` and so on. */
+/* Returns the companion of `var` in this role. The first call makes it, with a name such as
+ * `der(x)` or `pre(x)`. */
 VarId ir_companion(Ir *ir, VarId var, Companion role);
 
 static inline VarId ir_slot_variable(const Ir *ir, Slot slot)
 {
-    return ir->holders.items[slot];
+    return ir->slot_variables.items[slot];
 }
 
-/* One scalar as an expression, and as the modeller's name for it: `x[2,1]`, `der(x[2])`. */
+/* These return one scalar as an expression, and by the modeller's name for it, such as `x[2,1]` or
+ * `der(x[2])`. */
 ExprId ir_slot_expr(Ir *ir, Slot slot);
 const char *ir_slot_name(Arena *arena, const Ir *ir, Slot slot);
 
-/* The slot of a scalar variable, or of an element with literal subscripts in range; else NO_INDEX.
- */
+/* Returns the slot of a scalar variable, or of an element whose subscripts are literals in range.
+ * Returns NO_INDEX for any other expression. */
 Slot ir_expr_slot(const Ir *ir, ExprId expr);
 
-/* What `attribute`, of the variable that holds `slot`, says for that element; or EXPR_NONE. */
+/* Returns the element of `attribute` that applies to `slot`, or EXPR_NONE if the attribute is
+ * absent. The attribute must belong to the variable of that slot. */
 ExprId ir_attribute_at(Ir *ir, ExprId attribute, Slot slot);
 
-/* A copy that lives as long as the store, and is made once for equal texts. */
+/* Returns a copy of `text` that lives as long as the store. Equal texts share one copy. */
 const char *ir_intern(Ir *ir, const char *text);
 
 ExprId ir_new_local(Ir *ir, const char *name, ScalarType type, uint32_t rank);
 
-/* An empty function for the caller to fill in; so a function can call itself. */
+/* Adds an empty function for the caller to fill in. The id exists before the body does, so a
+ * function can call itself. */
 FunctionId ir_new_function(Ir *ir, const char *name, Span span);
 
-/* By value, since the store moves as it grows. Its operands stay where they are. */
+/* Returns the node by value, because the nodes move when the store grows. The array of its operands
+ * never moves. */
 static inline Expr ir_expr(const Ir *ir, ExprId id)
 {
     return ir->exprs.items[id];

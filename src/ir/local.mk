@@ -1,24 +1,17 @@
 libminimo_a_SOURCES += \
 	src/ir/array.c \
 	src/ir/builtin.c \
-	src/ir/derive_body.c \
-	src/ir/derive_call.c \
 	src/ir/differentiate.c \
 	src/ir/expr.c \
 	src/ir/function.c \
-	src/ir/inline.c \
 	src/ir/ir.c \
 	src/ir/model.c \
-	src/ir/partials.c \
 	src/ir/print.c \
-	src/ir/print_chart.c \
-	src/ir/print_expr.c \
 	src/ir/rewrite.c \
 	src/ir/scalar.c \
 	src/ir/search.c \
 	src/ir/supplied.c \
 	src/ir/store.c \
-	src/ir/substitute.c \
 	src/ir/verify.c
 check_PROGRAMS += tests/unit/test_differentiate
 check_PROGRAMS += tests/unit/test_ir

@@ -1,3 +1,4 @@
+/* Counts the scalar equations that an equation or an algorithm stands for. */
 #include "ir/model.h"
 
 static uint64_t access_size(const Ir *ir, ExprId access)

@@ -1,5 +1,7 @@
-/* model.h: a flat model: equations and connections over the variables of a store.
- * It holds all that may ever be present, each part with its condition; dae/ picks one structure. */
+/* model.h: the flat model, which is equations and connections over the variables of a store.
+ *
+ * It holds everything that can ever be present, each with the condition under which it is. dae/
+ * then selects what is present in one structure. */
 #ifndef MINIMO_IR_MODEL_H
 #define MINIMO_IR_MODEL_H
 
@@ -7,7 +9,8 @@
 #include "ir/presentation.h"
 #include "ir/supplied.h"
 
-/* One level of a for- or array equation: the iterator runs from 1 to `count`. */
+/* One loop of a for-equation or an array equation. The iterator runs from 1 to `count`. The nested
+ * loops of an equation form its domain. */
 typedef struct {
     ExprId iterator;
     uint32_t count;
@@ -16,23 +19,36 @@ typedef VEC(Range) Domain;
 
 typedef enum {
     EQUATION_SOLVE,    /* left = right, to be solved for any of its unknowns */
-    EQUATION_DEFINE,   /* left = right, for the access `left` alone: from a when-equation */
+    EQUATION_DEFINE,   /* left = right from a when-equation, to be solved only for `left` */
     EQUATION_ALGORITHM /* `body` computes `outputs`, of which there may be none */
 } EquationKind;
 
-/* An equation holds once for each point of its domain; an algorithm has no domain.
+/* An equation holds once for each point of its domain. An algorithm has no domain, and begins by
+ * giving its outputs their start or pre values.
  *
- * `when c then x = e; end when` arrives as `b = c` and `x = if b and not pre(b) and not initial()
- * then e else pre(x)`; its reinit, assert and terminate as an algorithm under the same condition.
- * An algorithm begins by giving its outputs their start or pre values.
- * A subscript of a variable reads only iterators and literals, unless it varies during the run. */
+ * When-clauses are gone by now. `when c then x = e; end when` has become the two equations
+ *
+ *     b = c
+ *     x = if b and not pre(b) and not initial() then e else pre(x)
+ *
+ * and its reinit, assert and terminate have become an algorithm under the same condition.
+ *
+ * A subscript of a variable contains only iterators and literals, unless it varies during the
+ * run. */
 typedef struct {
     EquationKind kind;
-    ScalarType type; /* of both sides; Real if either is */
+    ScalarType type; /* the type of both sides; Real if either is Real */
     Span span;
-    const char *owner; /* the component that it belongs to: "" at the top */
-    ExprId presence;   /* EXPR_NONE, or a Boolean of switches, CARDINALITY, IS_ROOT and ROOTED */
-    ExprId watched; /* of a guard: its relations make events only while this holds; or EXPR_NONE */
+    const char *owner; /* the component that it belongs to, or "" at the top level */
+
+    /* The condition under which the equation is present, or EXPR_NONE for always. It reads only
+     * switches, CARDINALITY, IS_ROOT and ROOTED. */
+    ExprId presence;
+
+    /* For the guard of a transition, the condition under which its relations cause events. It is
+     * EXPR_NONE for other equations. */
+    ExprId watched;
+
     PartId part;
     Domain domain;
     ExprId left, right; /* scalars */
@@ -41,13 +57,14 @@ typedef struct {
 } Equation;
 typedef VEC(Equation) EquationList;
 
-/* A model or block within the model, for saying whose class is unbalanced. */
+/* A component that is a model or a block. A message uses these to name the class whose equations
+ * and unknowns do not balance. */
 typedef struct {
     const char *name, *class_name;
     Span class_span;
 } Submodel;
 
-/* One branch of a when-clause, for the event log. */
+/* One branch of a when-clause, as the event log describes it. */
 typedef struct {
     Span span;
     const char *owner;
@@ -56,37 +73,40 @@ typedef struct {
 
 /* Connections (specification, chapters 9 and 15) */
 
+/* One scalar of a connector, as one side of a connect equation sees it. */
 typedef struct {
     Slot slot;
     bool is_outside; /* its connector belongs to the class that holds the connect */
     bool is_source;  /* an output of an inside connector, or an input of a public outside one */
 } Port;
 
-/* Two scalars that a connect pairs. Their variables tell potential, flow and stream apart. */
+/* Two scalars that a connect equation pairs. The flags of their variables say whether they are
+ * potential, flow or stream variables. */
 typedef struct {
     Port a, b;
 } Link;
 
-/* An instance of an overdetermined type or record in a connector. */
+/* A node of the virtual connection graph, which is an instance of an overdetermined type or record
+ * in a connector (specification, 9.4). */
 typedef struct {
     const char *name;
     Span span;
-    ExprList fields;       /* as equalityConstraint takes them */
-    FunctionId constraint; /* of two such lists; gives one vector */
-    uint32_t residuals;    /* that vector's size */
+    ExprList fields;       /* in the form in which equalityConstraint takes them */
+    FunctionId constraint; /* equalityConstraint, which maps two such lists to one vector */
+    uint32_t residuals;    /* the size of that vector */
 } GraphNode;
 
 typedef struct {
     uint32_t a, b;
 } NodePair;
 
-/* One connect of two scalar connectors. It holds while both are present. */
+/* One connect equation between two scalar connectors. It holds while both are present. */
 typedef struct {
-    uint32_t a, b; /* numbers of connectors: what CARDINALITY counts */
+    uint32_t a, b; /* the numbers of the connectors, which CARDINALITY refers to */
     Span span;
-    Slot on;              /* the switch of one that actions make; else 0 */
+    Slot on;              /* if actions make this connection, its switch; else 0 */
     ExprId presence;      /* in a structural if-equation, a Boolean of switches; else EXPR_NONE */
-    VEC(Link) links;      /* all but parameters, constants and the fields of graph nodes */
+    VEC(Link) links;      /* all pairs except parameters, constants and fields of graph nodes */
     VEC(NodePair) joints; /* optional edges between graph nodes */
     const char *owner;    /* the component that holds the connect */
 } Connection;
@@ -98,6 +118,7 @@ typedef enum {
     GRAPH_POTENTIAL_ROOT
 } GraphFactKind;
 
+/* One call of Connections.branch, Connections.root or Connections.potentialRoot. */
 typedef struct {
     GraphFactKind kind;
     NodePair nodes; /* `b` for a branch only */
@@ -105,7 +126,7 @@ typedef struct {
     Span span;
 } GraphFact;
 
-/* NaN where the annotation is silent. */
+/* The experiment annotation. A value that it does not give is NaN. */
 typedef struct {
     double start, stop, interval, tolerance;
 } Experiment;
@@ -123,14 +144,14 @@ typedef struct {
     VEC(GraphNode) graph_nodes;
     VEC(GraphFact) graph_facts;
     Charts charts;
-    StatementList finalizers; /* the destructors of external objects, the last made first */
+    StatementList finalizers; /* destroy the external objects, in reverse order of creation */
     Experiment experiment;
     ModelFigure figure;
     VEC(ModelKey) keys;
     SuppliedList supplied;
 } Model;
 
-/* How many scalar equations it stands for. */
+/* Returns the number of scalar equations that `equation` stands for. */
 uint64_t equation_size(const Ir *ir, const Equation *equation);
 
 #endif

@@ -1,10 +1,11 @@
-/* presentation.h: how a model asks to be shown and steered. None of it bears on the equations. */
+/* presentation.h: the plots and the keyboard inputs that a model's annotations ask for. None of
+ * this affects the equations. */
 #ifndef MINIMO_IR_PRESENTATION_H
 #define MINIMO_IR_PRESENTATION_H
 
 #include "ir/ir.h"
 
-/* Where the annotation is silent, a text is NULL and a number is NaN. */
+/* A text that the annotation does not give is NULL, and such a number is NaN. */
 
 typedef struct {
     const char *label, *unit;
@@ -12,7 +13,7 @@ typedef struct {
 } ModelAxis;
 
 typedef struct {
-    const char *x, *y; /* names of variables as written; `y` is always there */
+    const char *x, *y; /* the names of variables as written; `y` is never NULL */
     const char *legend;
 } ModelCurve;
 
@@ -27,7 +28,7 @@ typedef struct {
     VEC(ModelPlot) plots;
 } ModelFigure;
 
-/* A Boolean parameter that a live run makes true while the key is held. */
+/* A key, and the Boolean parameter that a live run makes true while the key is held down. */
 typedef struct {
     const char *name;
     VarId parameter;

@@ -1,7 +1,269 @@
-/* Statements, functions, equations and models as text. */
+/* Prints expressions, statements, functions, statecharts and models.
+ *
+ * An expression gets only the parentheses that operator precedence requires. Each operand is
+ * printed with the lowest precedence that its position allows, and is put in parentheses if its own
+ * is lower. */
 #include "ir/print.h"
 
+#include <ctype.h>
 #include <string.h>
+
+enum {
+    EXCERPT_LENGTH = 100 /* in bytes: about one line of a message */
+};
+
+/* Modelica's levels of operator precedence, from the lowest to the highest (specification, 3.2). */
+typedef enum {
+    PRECEDENCE_IF,
+    PRECEDENCE_OR,
+    PRECEDENCE_AND,
+    PRECEDENCE_NOT,
+    PRECEDENCE_RELATION,
+    PRECEDENCE_SUM,
+    PRECEDENCE_PRODUCT,
+    PRECEDENCE_POWER,
+    PRECEDENCE_PRIMARY
+} IrPrecedence;
+
+typedef struct {
+    Text *text;
+    const Ir *ir;
+    size_t limit;      /* no further node is printed once the text is longer */
+    bool shows_events; /* whether to print event(), which the modeller did not write */
+} IrPrinter;
+
+static void print_at(const IrPrinter *p, ExprId id, IrPrecedence precedence);
+
+static IrPrecedence builtin_precedence(Builtin builtin)
+{
+    switch (builtin) {
+    case BUILTIN_OR:
+        return PRECEDENCE_OR;
+    case BUILTIN_AND:
+        return PRECEDENCE_AND;
+    case BUILTIN_NOT:
+        return PRECEDENCE_NOT;
+    case BUILTIN_NEGATE:
+    case BUILTIN_CONCATENATE:
+        return PRECEDENCE_SUM;
+    case BUILTIN_MULTIPLY:
+    case BUILTIN_DIVIDE:
+        return PRECEDENCE_PRODUCT;
+    case BUILTIN_POWER:
+        return PRECEDENCE_POWER;
+    default:
+        return isalpha(builtin_info(builtin)->spelling[0]) ? PRECEDENCE_PRIMARY
+                                                           : PRECEDENCE_RELATION;
+    }
+}
+
+static IrPrecedence precedence_of(Expr node)
+{
+    switch (node.kind) {
+    case EXPR_LITERAL:
+        return node.number < 0 ? PRECEDENCE_SUM : PRECEDENCE_PRIMARY;
+    case EXPR_SUM:
+        return PRECEDENCE_SUM;
+    case EXPR_BUILTIN:
+        return builtin_precedence(node.index);
+    case EXPR_IF:
+        return PRECEDENCE_IF;
+    default:
+        return PRECEDENCE_PRIMARY;
+    }
+}
+
+static bool is_full(const IrPrinter *p)
+{
+    return p->text->length > p->limit;
+}
+
+static void print_after(const IrPrinter *p, const char *before, ExprId id, IrPrecedence precedence)
+{
+    text_add(p->text, before);
+    print_at(p, id, precedence);
+}
+
+static void print_operands(const IrPrinter *p, const char *open, Expr node, const char *close)
+{
+    text_add(p->text, open);
+    for (uint32_t i = 0; i < node.count && !is_full(p); i++)
+        print_after(p, i ? ", " : "", node.operands[i], PRECEDENCE_IF);
+    text_add(p->text, close);
+}
+
+static void print_call(const IrPrinter *p, const char *name, Expr node)
+{
+    text_add(p->text, name);
+    print_operands(p, "(", node, ")");
+}
+
+static void print_literal(const IrPrinter *p, Expr node)
+{
+    if (node.type == TYPE_STRING)
+        text_add_quoted(p->text, name_by_id(p->ir->strings, (uint32_t)node.number)->text);
+    else if (node.type == TYPE_BOOLEAN)
+        text_add(p->text, node.number != 0 ? "true" : "false");
+    else
+        text_add_number(p->text, node.number);
+}
+
+static void print_sum(const IrPrinter *p, Expr node)
+{
+    print_at(p, node.operands[0], PRECEDENCE_SUM);
+    for (uint32_t i = 1; i < node.count && !is_full(p); i++) {
+        ExprId term = node.operands[i];
+        double number;
+        if (expr_is_builtin(p->ir, term, BUILTIN_NEGATE)) {
+            print_after(p, " - ", ir_expr(p->ir, term).operands[0], PRECEDENCE_PRODUCT);
+        } else if (expr_is_literal(p->ir, term, &number) && number < 0) {
+            text_add(p->text, " - ");
+            text_add_number(p->text, -number);
+        } else {
+            print_after(p, " + ", term, PRECEDENCE_PRODUCT);
+        }
+    }
+}
+
+static void print_builtin(const IrPrinter *p, Expr node)
+{
+    const char *spelling = builtin_info(node.index)->spelling;
+    IrPrecedence precedence = builtin_precedence(node.index);
+    if (precedence == PRECEDENCE_PRIMARY) {
+        print_call(p, spelling, node);
+    } else if (node.count == 1) {
+        print_after(p, precedence == PRECEDENCE_NOT ? "not " : spelling, node.operands[0],
+                    precedence + 1);
+    } else {
+        bool is_left_associative =
+            precedence != PRECEDENCE_POWER && precedence != PRECEDENCE_RELATION;
+        print_at(p, node.operands[0], is_left_associative ? precedence : precedence + 1);
+        text_addf(p->text, precedence == PRECEDENCE_POWER ? "%s" : " %s ", spelling);
+        print_at(p, node.operands[1], precedence + 1);
+    }
+}
+
+static void print_iteration(const IrPrinter *p, const char *open, Expr node, const char *close)
+{
+    print_after(p, open, node.operands[2], PRECEDENCE_IF);
+    print_after(p, " for ", node.operands[0], PRECEDENCE_PRIMARY);
+    print_after(p, " in 1:", node.operands[1], PRECEDENCE_SUM);
+    text_add(p->text, close);
+}
+
+/* Prints `x[1][2]` as `x[1,2`, and leaves the closing bracket to the caller. */
+static void print_subscripts(const IrPrinter *p, Expr node)
+{
+    Expr array = ir_expr(p->ir, node.operands[0]);
+    if (array.kind == EXPR_ELEMENT)
+        print_subscripts(p, array);
+    else
+        print_at(p, node.operands[0], PRECEDENCE_PRIMARY);
+    print_after(p, array.kind == EXPR_ELEMENT ? "," : "[", node.operands[1], PRECEDENCE_IF);
+}
+
+static void print_output(const IrPrinter *p, Expr node)
+{
+    print_at(p, node.operands[0], PRECEDENCE_PRIMARY);
+    const Function *function = ir_function(p->ir, ir_expr(p->ir, node.operands[0]).index);
+    if (function->outputs.count > 1)
+        print_after(p, ".", function->outputs.items[node.index], PRECEDENCE_PRIMARY);
+}
+
+static void print_node(const IrPrinter *p, Expr node)
+{
+    static const char *const reductions[] = {"sum(", "product(", "min(", "max("};
+    switch ((ExprKind)node.kind) {
+    case EXPR_LITERAL:
+        print_literal(p, node);
+        break;
+    case EXPR_VARIABLE:
+        text_add(p->text, ir_variable(p->ir, node.index)->name);
+        break;
+    case EXPR_LOCAL:
+        text_add(p->text, p->ir->locals.items[node.index].name);
+        break;
+    case EXPR_SUM:
+        print_sum(p, node);
+        break;
+    case EXPR_BUILTIN:
+        print_builtin(p, node);
+        break;
+    case EXPR_IF:
+        print_after(p, "if ", node.operands[0], PRECEDENCE_OR);
+        print_after(p, " then ", node.operands[1], PRECEDENCE_OR);
+        print_after(p, " else ", node.operands[2], PRECEDENCE_IF);
+        break;
+    case EXPR_ARRAY:
+        print_operands(p, "{", node, "}");
+        break;
+    case EXPR_TABULATE:
+        print_iteration(p, "{", node, "}");
+        break;
+    case EXPR_REDUCE:
+        print_iteration(p, reductions[node.index], node, ")");
+        break;
+    case EXPR_ELEMENT:
+        print_subscripts(p, node);
+        text_add(p->text, "]");
+        break;
+    case EXPR_SIZE:
+        print_after(p, "size(", node.operands[0], PRECEDENCE_IF);
+        text_addf(p->text, ", %u)", node.index + 1);
+        break;
+    case EXPR_CALL:
+        print_call(p, ir_function(p->ir, node.index)->name, node);
+        break;
+    case EXPR_OUTPUT:
+        print_output(p, node);
+        break;
+    case EXPR_SPECIAL:
+        print_call(p, special_spelling(node.index), node);
+        break;
+    case EXPR_SERVICE:
+        if (node.index < p->ir->service_names.count)
+            text_add(p->text, p->ir->service_names.items[node.index]);
+        else
+            text_addf(p->text, "service%u", node.index);
+        print_operands(p, "(", node, ")");
+        break;
+    }
+}
+
+static void print_at(const IrPrinter *p, ExprId id, IrPrecedence precedence)
+{
+    if (!id || is_full(p))
+        return;
+    if (expr_is_builtin(p->ir, id, BUILTIN_EXACT)) /* the modeller did not write it */
+        id = ir_expr(p->ir, id).operands[0];
+    if (!p->shows_events && expr_is_special(p->ir, id, SPECIAL_EVENT))
+        id = ir_expr(p->ir, id).operands[0];
+    Expr node = ir_expr(p->ir, id);
+    bool needs_parentheses = precedence_of(node) < precedence;
+    text_add(p->text, needs_parentheses ? "(" : "");
+    print_node(p, node);
+    text_add(p->text, needs_parentheses ? ")" : "");
+}
+
+void print_expr(Text *text, const Ir *ir, ExprId id)
+{
+    print_at(&(IrPrinter){text, ir, SIZE_MAX, true}, id, PRECEDENCE_IF);
+}
+
+const char *expr_excerpt(Arena *arena, const Ir *ir, ExprId id)
+{
+    Text text = {.arena = arena};
+    print_at(&(IrPrinter){&text, ir, EXCERPT_LENGTH, false}, id, PRECEDENCE_IF);
+    if (text.length > EXCERPT_LENGTH) {
+        text.length = EXCERPT_LENGTH;
+        while ((text.bytes[text.length] & 0xC0) == 0x80) /* do not cut a UTF-8 character */
+            text.length--;
+        text_add(&text, "...");
+    }
+    return text_string(&text);
+}
+
+/* Statements, functions, equations and models */
 
 static const char *const type_names[] = {"Real", "Integer", "Boolean", "String", "ExternalObject"};
 
@@ -182,10 +444,10 @@ static void print_variable(Text *text, const Ir *ir, const Variable *variable)
 {
     static const char *const variabilities[] = {"constant ", "parameter ", "discrete ", ""};
     unsigned flags = variable->flags;
-    bool goes_unsaid = variable->type != TYPE_REAL && variable->variability == VARIABILITY_DISCRETE;
+    bool is_implied = variable->type != TYPE_REAL && variable->variability == VARIABILITY_DISCRETE;
     text_add_indent(text, 1);
     text_add(text, flags & VAR_FLOW ? "flow " : flags & VAR_STREAM ? "stream " : "");
-    text_add(text, goes_unsaid ? "" : variabilities[variable->variability]);
+    text_add(text, is_implied ? "" : variabilities[variable->variability]);
     text_add(text, flags & VAR_INPUT ? "input " : flags & VAR_OUTPUT ? "output " : "");
     text_addf(text, "%s %s", type_names[variable->type], variable->name);
     for (uint32_t i = 0; i < variable->rank; i++)
@@ -235,7 +497,7 @@ void print_model(Text *text, const Model *model)
     const IndexList *actions = &model->charts.actions;
     for (FunctionId function = 1, passed = 0; function < ir->functions.count; function++) {
         if (passed < actions->count && actions->items[passed] == function) {
-            passed++; /* it is shown in its chart */
+            passed++; /* an action is printed in its chart */
             continue;
         }
         print_function(text, ir, function);
@@ -251,4 +513,95 @@ void print_model(Text *text, const Model *model)
     print_connections(text, model);
     print_charts(text, model);
     text_addf(text, "end %s;\n", model->name);
+}
+
+/* Statecharts and dynamic components */
+
+static void print_action(Text *text, const Ir *ir, const char *head, FunctionId action,
+                         unsigned depth)
+{
+    text_addf(text, "%saction\n", head);
+    print_statements(text, ir, ir_function(ir, action)->body, depth + 1);
+    text_add_indent(text, depth);
+}
+
+static void print_state_action(Text *text, const Ir *ir, const char *kind, FunctionId action,
+                               unsigned depth)
+{
+    if (!action)
+        return;
+    text_add_indent(text, depth);
+    text_add(text, kind);
+    print_action(text, ir, " ", action, depth);
+    text_addf(text, "end %s;\n", kind);
+}
+
+static void print_transition(Text *text, const Model *model, const Transition *transition,
+                             unsigned depth)
+{
+    const Charts *charts = &model->charts;
+    text_add_indent(text, depth);
+    text_addf(text, "transition %s%s%s -> %s ", transition->label ? transition->label : "",
+              transition->label ? ": " : "", charts->states.items[transition->from].name,
+              charts->states.items[transition->to].name);
+    if (transition->event != NO_INDEX)
+        text_addf(text, "event %s ",
+                  ir_slot_name(text->arena, model->ir, charts->events.items[transition->event]));
+    if (transition->guard != NO_INDEX)
+        text_addf(text, "guard %s ", ir_slot_name(text->arena, model->ir, transition->guard));
+    if (transition->action)
+        print_action(text, model->ir, "", transition->action, depth);
+    text_add(text, "end transition;\n");
+}
+
+static void print_parameters(Text *text, const ChartState *state)
+{
+    const struct {
+        const char *name;
+        bool holds;
+    } parameters[] = {{"isInitial", state->is_initial},
+                      {"isFinal", state->is_final},
+                      {"isConcurrent", state->is_concurrent},
+                      {"hasHistory", state->has_history}};
+    bool has_any = false;
+    for (size_t i = 0; i < COUNT_OF(parameters); i++) {
+        if (parameters[i].holds)
+            text_addf(text, "%s%s = true", has_any ? ", " : "(", parameters[i].name);
+        has_any |= parameters[i].holds;
+    }
+    text_add(text, has_any ? ")" : "");
+}
+
+/* A transition is printed after the state that it leaves. */
+static void print_state(Text *text, const Model *model, uint32_t number, unsigned depth)
+{
+    const ChartState *state = &model->charts.states.items[number];
+    bool is_simple = !state->substates.count && !state->entry && !state->exit;
+    text_add_indent(text, depth);
+    text_addf(text, "state %s", state->name);
+    print_parameters(text, state);
+    text_add(text, is_simple ? ";\n" : "\n");
+    print_state_action(text, model->ir, "entry", state->entry, depth + 1);
+    print_state_action(text, model->ir, "exit", state->exit, depth + 1);
+    VEC_EACH (substate, state->substates)
+        print_state(text, model, *substate, depth + 1);
+    if (!is_simple) {
+        text_add_indent(text, depth);
+        text_addf(text, "end %s;\n", state->name);
+    }
+    VEC_EACH (transition, state->transitions)
+        print_transition(text, model, &model->charts.transitions.items[*transition], depth);
+}
+
+void print_charts(Text *text, const Model *model)
+{
+    const Charts *charts = &model->charts;
+    if (charts->charts.count || charts->parts.count)
+        text_add(text, "statechart\n");
+    for (PartId part = 1; part < charts->parts.count; part++) {
+        text_add_indent(text, 1);
+        text_addf(text, "dynamic %s \"number %u\";\n", charts->parts.items[part].name, part);
+    }
+    VEC_EACH (chart, charts->charts)
+        print_state(text, model, *chart, 1);
 }

@@ -1,4 +1,4 @@
-/* print.h: the ir as text close to Modelica, in the modeller's names. */
+/* print.h: prints the ir as text that is close to Modelica, with the modeller's names. */
 #ifndef MINIMO_IR_PRINT_H
 #define MINIMO_IR_PRINT_H
 
@@ -11,7 +11,8 @@ void print_equation(Text *text, const Ir *ir, const Equation *equation, unsigned
 void print_charts(Text *text, const Model *model);
 void print_model(Text *text, const Model *model);
 
-/* For a message: cut short with "...", and in bounded time however much of it is shared. */
+/* Returns an expression for quoting in a message, cut short with "..." if it is long. It takes
+ * bounded time, even if shared nodes make the full text exponentially long. */
 const char *expr_excerpt(Arena *arena, const Ir *ir, ExprId id);
 
 #endif

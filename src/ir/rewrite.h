@@ -1,50 +1,53 @@
-/* rewrite.h: walks over expressions and statements. Each visits a shared node once. */
+/* rewrite.h: traversals of expressions and statements. Each handles a shared node only once. */
 #ifndef MINIMO_IR_REWRITE_H
 #define MINIMO_IR_REWRITE_H
 
 #include "ir/ir.h"
 
-/* Embed it as the first member of a struct that holds what `replace` needs. */
+/* A Rewriter replaces nodes and rebuilds the expressions above them. Embed it as the first member
+ * of a struct that holds what `replace` needs. */
 typedef struct Rewriter {
     Ir *ir;
-    Arena *scratch;  /* for the memory of what has been rewritten */
-    unsigned traits; /* nodes with none of these stay as they are */
+    Arena *scratch;  /* holds `done` */
+    unsigned traits; /* a node with none of these traits is left as it is */
 
-    /* Sees each node before its operands. Returns what takes its place, or EXPR_NONE to have it
-     * rebuilt over its rewritten operands. Of an IF whose condition becomes a literal, only the
-     * branch taken is seen. */
+    /* Is called for each node before its operands. It returns the node's replacement, or EXPR_NONE
+     * to have the node rebuilt from its rewritten operands. If the condition of an IF becomes a
+     * literal, only the branch that is taken is rewritten. */
     ExprId (*replace)(struct Rewriter *self, ExprId id);
-    Map done;
+    Map done; /* the result for each node that has been rewritten */
 } Rewriter;
 
-/* EXPR_NONE gives EXPR_NONE. */
+/* Returns the rewritten expression. EXPR_NONE stays EXPR_NONE. */
 ExprId rewrite(Rewriter *rewriter, ExprId id);
 
-/* The node over its rewritten operands: for `replace` to look at a node after them. */
+/* Rebuilds the node from its rewritten operands. `replace` calls this to work bottom-up. */
 ExprId rewrite_operands(Rewriter *rewriter, ExprId id);
 
-/* A copy in the store's arena, targets rewritten too, without the branches that fold away. */
+/* Returns a rewritten copy in the store's arena. Targets are rewritten too, and branches that can
+ * no longer be taken are left out. */
 StatementList rewrite_statements(Rewriter *rewriter, StatementList statements);
 
-/* `id` with each of the locals replaced by its value, all at once. An iterator hides a local and
- * never captures a value. Allocates only new nodes. */
+/* Replaces each of the locals in `id` by its value, all simultaneously. The substitution avoids
+ * capture, and an iterator that `id` binds shadows a local. It allocates only the new nodes. */
 ExprId substitute(Ir *ir, ExprId id, const ExprId *locals, const ExprId *values, uint32_t count);
 
-/* Embed it likewise. It remembers what it has seen from one call to the next. */
+/* A Visitor is shown each node in preorder. Embed it as the first member of a struct that holds
+ * what `enter` needs. It remembers the nodes that it has seen from one call to the next. */
 typedef struct Visitor {
     const Ir *ir;
     Arena *scratch;
-    unsigned traits;                                /* nodes with none of these are passed by */
-    bool (*enter)(struct Visitor *self, ExprId id); /* false keeps the walk out of its operands */
+    unsigned traits;                                /* a node with none of these is skipped */
+    bool (*enter)(struct Visitor *self, ExprId id); /* returns whether to visit the operands */
     Map seen;
 } Visitor;
 
 void visit(Visitor *visitor, ExprId id);
 
-/* Every expression in the statements, targets included. */
+/* Visits every expression in the statements, including the targets. */
 void visit_statements(Visitor *visitor, StatementList statements);
 
-/* Whether `part` is anywhere in `id`. */
+/* Returns whether `part` occurs anywhere in `id`. */
 bool expr_contains(Ir *ir, ExprId id, ExprId part);
 
 #endif

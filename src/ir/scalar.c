@@ -1,27 +1,38 @@
-/* Sums, built-ins and ifs, and the rules that simplify them. Apart from the merging of a sum's
- * literals and the cancelling of its terms, no rule changes how a finite result is rounded. */
+/* Constant folding and algebraic simplification of sums, built-in operations and if-expressions.
+ *
+ * Each constructor applies local rules to operands that are already simplified, so no separate
+ * simplification pass is needed. The rules are:
+ *
+ *   - An operation on literals becomes a literal, unless it is outside its domain.
+ *   - In a sum, the literals are added up, and x cancels -x.
+ *   - Factors of 0, 1 and -1 and exponents of 0 and 1 disappear.
+ *   - A minus sign moves out of a product or a quotient, to where a sum can cancel it.
+ *   - `and`, `or` and `if` disappear where a literal or a repeated operand decides them.
+ *
+ * Only the two rules for sums change how a finite result is rounded. Terms are never reordered or
+ * collected, and products are never expanded, so equal values may well have different nodes. */
 #include "ir/store.h"
 
-/* The operand of the unary `builtin`, if `id` is one; else EXPR_NONE. */
-static ExprId under(const Ir *ir, Builtin builtin, ExprId id)
+/* If `id` applies the unary `builtin`, returns its operand, and else EXPR_NONE. */
+static ExprId operand_of(const Ir *ir, Builtin builtin, ExprId id)
 {
     return expr_is_builtin(ir, id, builtin) ? ir_expr(ir, id).operands[0] : EXPR_NONE;
 }
 
 /* Sums */
 
-/* Replaces each pair of x and -x by EXPR_NONE. Until they are paired, the terms x or -x, which
- * then have one sign, form a chain through `earlier`, with the latest in the memo. Places in it
- * count from 1. */
+/* Replaces each pair of terms x and -x by EXPR_NONE, in linear time. For each x, the terms that are
+ * still unpaired all have the same sign. They form a stack that is linked through `earlier`, and
+ * the memo table holds its top. The links count from 1, so that 0 ends a stack. */
 static void cancel_terms(Ir *ir, ExprId *terms, uint32_t count)
 {
-    Operands room;
-    uint32_t *earlier = operands_open(ir, &room, count);
-    uint64_t stamp = memo_open(ir);
+    OperandBuffer buffer;
+    uint32_t *earlier = operands_reserve(ir, &buffer, count);
+    uint64_t stamp = memo_begin(ir);
     for (uint32_t i = 0; i < count; i++) {
         if (has_effect(ir, terms[i]))
             continue;
-        ExprId negated = under(ir, BUILTIN_NEGATE, terms[i]);
+        ExprId negated = operand_of(ir, BUILTIN_NEGATE, terms[i]);
         ExprId magnitude = negated ? negated : terms[i];
         uint32_t latest = memo_get(ir, stamp, magnitude);
         if (latest && terms[latest - 1] != terms[i]) {
@@ -32,15 +43,16 @@ static void cancel_terms(Ir *ir, ExprId *terms, uint32_t count)
             memo_put(ir, stamp, magnitude, i + 1);
         }
     }
-    memo_close(ir);
-    operands_close(&room, EXPR_NONE);
+    memo_end(ir);
+    operands_release(&buffer, EXPR_NONE);
 }
 
-/* Copies the terms, with the sum of the literals where the first of them was. */
+/* Copies the terms to `merged` and returns their number. The literals are replaced by their sum,
+ * which goes where the first of them was. */
 static uint32_t merge_literals(Ir *ir, const ExprId *terms, uint32_t count, ScalarType type,
                                ExprId *merged)
 {
-    uint32_t kept = 0, place = NO_INDEX;
+    uint32_t kept = 0, position = NO_INDEX;
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
         double number;
@@ -48,12 +60,12 @@ static uint32_t merge_literals(Ir *ir, const ExprId *terms, uint32_t count, Scal
             merged[kept++] = terms[i];
         } else if (number != 0) {
             total += number;
-            if (place == NO_INDEX)
-                place = kept++;
+            if (position == NO_INDEX)
+                position = kept++;
         }
     }
-    if (place != NO_INDEX)
-        merged[place] = total != 0 ? expr_literal(ir, type, total) : EXPR_NONE;
+    if (position != NO_INDEX)
+        merged[position] = total != 0 ? expr_literal(ir, type, total) : EXPR_NONE;
     return kept;
 }
 
@@ -68,8 +80,8 @@ static uint32_t count_negated(const Ir *ir, const ExprId *terms, uint32_t count)
 ExprId expr_sum(Ir *ir, const ExprId *terms, uint32_t count)
 {
     ScalarType type = widest_type(ir, terms, count) == TYPE_REAL ? TYPE_REAL : TYPE_INTEGER;
-    Operands room;
-    ExprId *kept = operands_open(ir, &room, count);
+    OperandBuffer buffer;
+    ExprId *kept = operands_reserve(ir, &buffer, count);
     uint32_t merged = merge_literals(ir, terms, count, type, kept);
     if (merged > 1 && count_negated(ir, kept, merged))
         cancel_terms(ir, kept, merged);
@@ -79,9 +91,9 @@ ExprId expr_sum(Ir *ir, const ExprId *terms, uint32_t count)
         if (kept[i])
             kept[sum.count++] = kept[i];
     if (sum.count < 2)
-        return operands_close(&room, sum.count ? kept[0] : expr_literal(ir, type, 0));
+        return operands_release(&buffer, sum.count ? kept[0] : expr_literal(ir, type, 0));
     sum.type = widest_type(ir, kept, sum.count) == TYPE_REAL ? TYPE_REAL : TYPE_INTEGER;
-    return operands_close(&room, table_intern(ir, sum));
+    return operands_release(&buffer, store_intern(ir, sum));
 }
 
 ExprId expr_add(Ir *ir, ExprId a, ExprId b)
@@ -94,17 +106,18 @@ ExprId expr_subtract(Ir *ir, ExprId a, ExprId b)
     return expr_add(ir, a, expr_negate(ir, b));
 }
 
-/* Built-ins. Each rule gives EXPR_NONE where it does not apply. */
+/* Built-in operations. Each simplify_ function returns EXPR_NONE if no rule applies. */
 
 static bool is_plus_or_minus_one(const Ir *ir, ExprId id)
 {
     return expr_is(ir, id, 1) || expr_is(ir, id, -1);
 }
 
-/* The mark goes on what outlasts a change of sign, and on the array of an element. */
-ExprId lose_factor(Ir *ir, ExprId id)
+/* The mark goes on the operand of a negation, since the sign may cancel later. For an element, it
+ * also goes on the array. */
+ExprId mark_lost_factor(Ir *ir, ExprId id)
 {
-    ExprId negated = under(ir, BUILTIN_NEGATE, id), magnitude = negated ? negated : id;
+    ExprId negated = operand_of(ir, BUILTIN_NEGATE, id), magnitude = negated ? negated : id;
     ir->exprs.items[magnitude].traits |= LOST_A_FACTOR;
     ir->exprs.items[expr_root(ir, magnitude)].traits |= LOST_A_FACTOR;
     return id;
@@ -112,21 +125,22 @@ ExprId lose_factor(Ir *ir, ExprId id)
 
 static ExprId drop_factor(Ir *ir, ExprId factor, ExprId rest)
 {
-    lose_factor(ir, rest);
+    mark_lost_factor(ir, rest);
     return expr_is(ir, factor, 1) ? rest : expr_negate(ir, rest);
 }
 
-/* What a product and a quotient share: signs move outwards, where a sum can cancel them. */
-static ExprId simplify_scaling(Ir *ir, Builtin builtin, ScalarType type, ExprId a, ExprId b)
+/* Applies the rules that a product and a quotient share. */
+static ExprId simplify_product_or_quotient(Ir *ir, Builtin builtin, ScalarType type, ExprId a,
+                                           ExprId b)
 {
     if (expr_is(ir, a, 0) && !expr_is(ir, b, 0) && !has_effect(ir, b))
         return expr_literal(ir, type, 0);
     if (is_plus_or_minus_one(ir, b))
         return drop_factor(ir, b, a);
-    if (under(ir, BUILTIN_NEGATE, a))
-        return expr_negate(ir, expr_binary(ir, builtin, under(ir, BUILTIN_NEGATE, a), b));
-    if (under(ir, BUILTIN_NEGATE, b))
-        return expr_negate(ir, expr_binary(ir, builtin, a, under(ir, BUILTIN_NEGATE, b)));
+    if (operand_of(ir, BUILTIN_NEGATE, a))
+        return expr_negate(ir, expr_binary(ir, builtin, operand_of(ir, BUILTIN_NEGATE, a), b));
+    if (operand_of(ir, BUILTIN_NEGATE, b))
+        return expr_negate(ir, expr_binary(ir, builtin, a, operand_of(ir, BUILTIN_NEGATE, b)));
     return EXPR_NONE;
 }
 
@@ -136,10 +150,10 @@ static ExprId simplify_product(Ir *ir, ScalarType type, ExprId a, ExprId b)
         return expr_literal(ir, type, 0);
     if (is_plus_or_minus_one(ir, a))
         return drop_factor(ir, a, b);
-    return simplify_scaling(ir, BUILTIN_MULTIPLY, type, a, b);
+    return simplify_product_or_quotient(ir, BUILTIN_MULTIPLY, type, a, b);
 }
 
-/* `decisive` is false for AND and true for OR. */
+/* `decisive` is the operand that decides the result alone: false for AND, and true for OR. */
 static ExprId simplify_logic(const Ir *ir, ExprId decisive, ExprId a, ExprId b)
 {
     if (expr_is_literal(ir, a, NULL))
@@ -148,7 +162,7 @@ static ExprId simplify_logic(const Ir *ir, ExprId decisive, ExprId a, ExprId b)
         return a;
     if (has_effect(ir, a))
         return EXPR_NONE;
-    if (b == decisive || under(ir, BUILTIN_NOT, a) == b || under(ir, BUILTIN_NOT, b) == a)
+    if (b == decisive || operand_of(ir, BUILTIN_NOT, a) == b || operand_of(ir, BUILTIN_NOT, b) == a)
         return decisive;
     return a == b ? a : EXPR_NONE;
 }
@@ -158,11 +172,11 @@ static ExprId simplify_builtin(Ir *ir, Builtin builtin, ScalarType type, ExprId 
     switch (builtin) {
     case BUILTIN_NEGATE:
     case BUILTIN_NOT:
-        return under(ir, builtin, a);
+        return operand_of(ir, builtin, a);
     case BUILTIN_MULTIPLY:
         return simplify_product(ir, type, a, b);
     case BUILTIN_DIVIDE:
-        return simplify_scaling(ir, builtin, type, a, b);
+        return simplify_product_or_quotient(ir, builtin, type, a, b);
     case BUILTIN_POWER:
         if (expr_is(ir, b, 0) && !has_effect(ir, a))
             return expr_real(ir, 1);
@@ -189,14 +203,16 @@ static ScalarType result_type(const Ir *ir, const BuiltinInfo *info, const ExprI
                                          : types[info->yields];
 }
 
-/* Every domain of two operands holds all first operands, or excludes 0 or -1. */
+/* Returns whether the operation can be outside its domain. If the second operand is a literal, it
+ * is enough to try 0 and -1 as the first: every domain of two operands either allows all first
+ * operands or excludes one of those two. */
 static bool may_fail(const Ir *ir, const BuiltinInfo *info, const ExprId *operands)
 {
-    if (!info->allows)
-        return info->complaint;
+    if (!info->in_domain)
+        return info->domain_error;
     double y;
-    return info->arity == 1 || !expr_is_literal(ir, operands[1], &y) || !info->allows(0, y) ||
-           !info->allows(-1, y);
+    return info->arity == 1 || !expr_is_literal(ir, operands[1], &y) || !info->in_domain(0, y) ||
+           !info->in_domain(-1, y);
 }
 
 ExprId expr_builtin(Ir *ir, Builtin builtin, const ExprId *operands)
@@ -215,7 +231,7 @@ ExprId expr_builtin(Ir *ir, Builtin builtin, const ExprId *operands)
     ExprId simpler = simplify_builtin(ir, builtin, type, operands[0], second);
     if (simpler)
         return simpler;
-    return table_intern(ir, (Expr){.kind = EXPR_BUILTIN,
+    return store_intern(ir, (Expr){.kind = EXPR_BUILTIN,
                                    .type = (uint8_t)type,
                                    .traits = may_fail(ir, info, operands) ? HAS_HAZARD : 0,
                                    .count = info->arity,
@@ -235,6 +251,7 @@ ExprId expr_binary(Ir *ir, Builtin builtin, ExprId a, ExprId b)
 
 ExprId expr_join(Ir *ir, Builtin associative, const ExprId *terms, uint32_t count)
 {
+    assert(count > 0);
     if (count == 1)
         return terms[0];
     uint32_t half = (count + 1) / 2;
@@ -258,7 +275,7 @@ ExprId expr_divide(Ir *ir, ExprId a, ExprId b)
     return expr_binary(ir, BUILTIN_DIVIDE, a, b);
 }
 
-/* Ifs */
+/* If-expressions */
 
 ExprId expr_if(Ir *ir, ExprId condition, ExprId then, ExprId otherwise)
 {
@@ -274,7 +291,7 @@ ExprId expr_if(Ir *ir, ExprId condition, ExprId then, ExprId otherwise)
         return then;
     if (expr_is_literal(ir, then, &number) && expr_is(ir, otherwise, number))
         return expr_literal(ir, type, number);
-    return table_intern(ir, (Expr){.kind = EXPR_IF,
+    return store_intern(ir, (Expr){.kind = EXPR_IF,
                                    .type = (uint8_t)type,
                                    .rank = ir_expr(ir, then).rank,
                                    .count = 3,

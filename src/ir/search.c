@@ -1,3 +1,4 @@
+/* Searches of expressions and statements, each built on a Visitor. */
 #include "ir/search.h"
 
 #include "ir/rewrite.h"
@@ -6,21 +7,21 @@ typedef struct {
     Visitor visitor;
     NodeTest *test;
     bool is_found;
-} Search;
+} NodeSearch;
 
 static bool try_node(Visitor *visitor, ExprId id)
 {
-    Search *search = (Search *)visitor;
+    NodeSearch *search = (NodeSearch *)visitor;
     search->is_found = search->is_found || search->test(visitor->ir, ir_expr(visitor->ir, id));
     return !search->is_found;
 }
 
-static Search search_begin(Arena *scratch, const Ir *ir, unsigned traits, NodeTest *test)
+static NodeSearch search_begin(Arena *scratch, const Ir *ir, unsigned traits, NodeTest *test)
 {
-    return (Search){{ir, arena_new(scratch), traits, try_node, {0}}, test, false};
+    return (NodeSearch){{ir, arena_new(scratch), traits, try_node, {0}}, test, false};
 }
 
-static bool search_end(const Search *search)
+static bool search_end(const NodeSearch *search)
 {
     arena_free(search->visitor.scratch);
     return search->is_found;
@@ -30,7 +31,7 @@ bool expr_any(Arena *scratch, const Ir *ir, ExprId id, unsigned traits, NodeTest
 {
     if (!(ir_expr(ir, id).traits & traits))
         return false;
-    Search search = search_begin(scratch, ir, traits, test);
+    NodeSearch search = search_begin(scratch, ir, traits, test);
     visit(&search.visitor, id);
     return search_end(&search);
 }
@@ -38,7 +39,7 @@ bool expr_any(Arena *scratch, const Ir *ir, ExprId id, unsigned traits, NodeTest
 bool statements_any(Arena *scratch, const Ir *ir, StatementList statements, unsigned traits,
                     NodeTest *test)
 {
-    Search search = search_begin(scratch, ir, traits, test);
+    NodeSearch search = search_begin(scratch, ir, traits, test);
     visit_statements(&search.visitor, statements);
     return search_end(&search);
 }
@@ -47,14 +48,14 @@ typedef struct {
     Visitor visitor;
     Arena *arena;
     IndexList *variables;
-} Listing;
+} VariableCollector;
 
 static bool list_variable(Visitor *visitor, ExprId id)
 {
-    Listing *listing = (Listing *)visitor;
+    VariableCollector *collector = (VariableCollector *)visitor;
     Expr node = ir_expr(visitor->ir, id);
     if (node.kind == EXPR_VARIABLE)
-        VEC_PUSH(listing->arena, *listing->variables, node.index);
+        VEC_PUSH(collector->arena, *collector->variables, node.index);
     return true;
 }
 
@@ -62,7 +63,8 @@ void expr_list_variables(Arena *arena, const Ir *ir, ExprId id, IndexList *varia
 {
     if (!(ir_expr(ir, id).traits & HAS_VARIABLE))
         return;
-    Listing listing = {{ir, arena_new(arena), HAS_VARIABLE, list_variable, {0}}, arena, variables};
-    visit(&listing.visitor, id);
-    arena_free(listing.visitor.scratch);
+    VariableCollector collector = {
+        {ir, arena_new(arena), HAS_VARIABLE, list_variable, {0}}, arena, variables};
+    visit(&collector.visitor, id);
+    arena_free(collector.visitor.scratch);
 }

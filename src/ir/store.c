@@ -1,4 +1,14 @@
-/* The two hash tables of a store. Both probe linearly, and are at most three quarters full. */
+/* Hash-consing of expressions, and the memo table of traversals.
+ *
+ * Every constructor ends in store_intern, which looks the node up by its kind, its type, its
+ * literal value or index, and the ids of its operands. The operands have been interned before, so
+ * comparing their ids compares whole subtrees, and a lookup takes time in proportion to the number
+ * of operands. Two invariants follow, which ir_verify checks: no two nodes are equal, and a node's
+ * id is greater than the ids of its operands. The Dragon book (Aho et al., Compilers, 2nd edition,
+ * section 6.1.2) calls this the value-number method for constructing DAGs.
+ *
+ * Nodes are never removed. Both tables use open addressing with linear probing, and are at most
+ * three quarters full. */
 #include "ir/store.h"
 
 #include <string.h>
@@ -7,7 +17,7 @@ enum {
     FIRST_CAPACITY = 64
 };
 
-static bool is_crowded(uint32_t count, uint32_t capacity)
+static bool needs_to_grow(uint32_t count, uint32_t capacity)
 {
     return count >= capacity / 4 * 3;
 }
@@ -19,23 +29,23 @@ static uint32_t doubled(Arena *arena, uint32_t capacity)
     return capacity ? 2 * capacity : FIRST_CAPACITY;
 }
 
-ExprTable *table_new(Arena *arena)
+ExprTable *expr_table_new(Arena *arena)
 {
     return ARENA_NEW(arena, ExprTable);
 }
 
-ExprTable *table_copy(Arena *arena, const ExprTable *table)
+ExprTable *expr_table_copy(Arena *arena, const ExprTable *table)
 {
     ExprTable *copy = ARENA_COPY(arena, ExprTable, table, 1);
     copy->arena = arena_new(arena);
-    copy->buckets = ARENA_COPY(copy->arena, Bucket, table->buckets, table->capacity);
+    copy->buckets = ARENA_COPY(copy->arena, ExprBucket, table->buckets, table->capacity);
     return copy;
 }
 
 static void grow_table(Arena *arena, ExprTable *table)
 {
     ExprTable grown = {.arena = arena_new(arena), .capacity = doubled(arena, table->capacity)};
-    grown.buckets = ARENA_ARRAY(grown.arena, Bucket, grown.capacity);
+    grown.buckets = ARENA_ARRAY(grown.arena, ExprBucket, grown.capacity);
     uint32_t mask = grown.capacity - 1;
     for (uint32_t i = 0; i < table->capacity; i++) {
         if (!table->buckets[i].id)
@@ -49,6 +59,7 @@ static void grow_table(Arena *arena, ExprTable *table)
     *table = grown;
 }
 
+/* Returns the bits of a literal's value, or the index of any other node. */
 static uint64_t payload(const Expr *node)
 {
     if (node->kind != EXPR_LITERAL)
@@ -74,11 +85,11 @@ static bool same_node(const Expr *a, const Expr *b)
 }
 
 /* Returns the bucket that holds a node equal to `node`, or else the free one where it belongs. */
-static inline Bucket *find_bucket(const Ir *ir, const Expr *node, uint32_t hash)
+static inline ExprBucket *find_bucket(const Ir *ir, const Expr *node, uint32_t hash)
 {
     uint32_t mask = ir->table->capacity - 1;
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
-        Bucket *bucket = &ir->table->buckets[at];
+        ExprBucket *bucket = &ir->table->buckets[at];
         if (!bucket->id || (bucket->hash == hash && same_node(&ir->exprs.items[bucket->id], node)))
             return bucket;
     }
@@ -89,14 +100,14 @@ ExprId store_find(const Ir *ir, Expr node)
     return find_bucket(ir, &node, hash_node(&node))->id;
 }
 
-ExprId table_intern(Ir *ir, Expr node)
+ExprId store_intern(Ir *ir, Expr node)
 {
     ExprTable *table = ir->table;
-    if (is_crowded(ir->exprs.count, table->capacity))
+    if (needs_to_grow(ir->exprs.count, table->capacity))
         grow_table(ir->arena, table);
 
     uint32_t hash = hash_node(&node);
-    Bucket *bucket = find_bucket(ir, &node, hash);
+    ExprBucket *bucket = find_bucket(ir, &node, hash);
     if (bucket->id)
         return bucket->id;
 
@@ -107,16 +118,17 @@ ExprId table_intern(Ir *ir, Expr node)
     }
     node.operands = node.count ? ARENA_COPY(ir->arena, ExprId, node.operands, node.count) : NULL;
     VEC_PUSH(ir->arena, ir->exprs, node);
-    *bucket = (Bucket){ir->exprs.count - 1, hash};
+    *bucket = (ExprBucket){ir->exprs.count - 1, hash};
     return ir->exprs.count - 1;
 }
 
+/* An entry of the memo table. */
 typedef struct MemoEntry {
-    uint64_t stamp; /* the entry is free if this is before Memo.first */
+    uint64_t stamp; /* the entry is free if this is less than Memo.first */
     ExprId id, value;
 } MemoEntry;
 
-uint64_t memo_open(Ir *ir)
+uint64_t memo_begin(Ir *ir)
 {
     Memo *memo = ir->memo;
     memo->latest++;
@@ -127,8 +139,9 @@ uint64_t memo_open(Ir *ir)
     return memo->latest;
 }
 
-void memo_close(Ir *ir)
+void memo_end(Ir *ir)
 {
+    assert(ir->memo->depth > 0);
     ir->memo->depth--;
 }
 
@@ -163,8 +176,9 @@ static void grow_memo(Arena *arena, Memo *memo)
 
 void memo_put(Ir *ir, uint64_t stamp, ExprId id, ExprId value)
 {
+    assert(ir->memo->depth > 0 && stamp >= ir->memo->first);
     Memo *memo = ir->memo;
-    if (is_crowded(memo->count, memo->capacity))
+    if (needs_to_grow(memo->count, memo->capacity))
         grow_memo(ir->arena, memo);
     *probe(memo, stamp, id) = (MemoEntry){stamp, id, value};
     memo->count++;

@@ -1,76 +1,84 @@
-/* store.h: the inside of a store, for the files of ir/ alone. */
+/* store.h: the internals of a store. Only the files of ir/ include it. */
 #ifndef MINIMO_IR_STORE_H
 #define MINIMO_IR_STORE_H
 
+#include "base/verify.h"
 #include "ir/ir.h"
 
 typedef struct {
     ExprId id; /* EXPR_NONE in a free bucket */
     uint32_t hash;
-} Bucket;
+} ExprBucket;
 
+/* The hash-consing table, which finds a node's id from its contents. */
 typedef struct ExprTable {
-    Arena *arena; /* holds just the buckets, so that outgrown ones can be freed */
-    Bucket *buckets;
+    Arena *arena; /* holds only the buckets, so that outgrown ones can be freed */
+    ExprBucket *buckets;
     uint32_t capacity;
 } ExprTable;
 
-ExprTable *table_new(Arena *arena);
-ExprTable *table_copy(Arena *arena, const ExprTable *table);
+ExprTable *expr_table_new(Arena *arena);
+ExprTable *expr_table_copy(Arena *arena, const ExprTable *table);
 
-/* The one copy of `node`, unsimplified. It gains its operands' traits, and a greater id than any of
- * them. The operands are copied. */
-ExprId table_intern(Ir *ir, Expr node);
+/* Returns the id of the node that equals `node`, and adds the node if the store has none. It does
+ * not simplify. A new node gets a copy of the operands, their traits, and a greater id than any of
+ * them. */
+ExprId store_intern(Ir *ir, Expr node);
 
 /* Returns the id of the node that equals `node`, or EXPR_NONE if the store has none. */
 ExprId store_find(const Ir *ir, Expr node);
 
-/* What the walks in progress have learnt about nodes. Walks nest, each with a stamp of its own; the
- * end of the outermost frees every entry at once, so a small walk costs the same in any store. */
+/* The memo table lets a traversal record one result for each node, so that it handles a shared node
+ * once. Traversals may nest, and each has a stamp of its own that is part of the key. When the
+ * outermost traversal ends, all entries become free without being cleared, so a small traversal
+ * costs the same in a store of any size. */
 typedef struct Memo {
     struct MemoEntry *entries;
     uint32_t count, capacity;
-    uint64_t first, latest; /* the stamps that are live */
-    uint32_t depth;
+    uint64_t first, latest; /* the range of the stamps in use */
+    uint32_t depth;         /* how many traversals are in progress */
 } Memo;
 
-uint64_t memo_open(Ir *ir);
-void memo_close(Ir *ir);
+/* Begins a traversal and returns its stamp. memo_end ends it. */
+uint64_t memo_begin(Ir *ir);
+void memo_end(Ir *ir);
 ExprId memo_get(const Ir *ir, uint64_t stamp, ExprId id); /* or EXPR_NONE */
 void memo_put(Ir *ir, uint64_t stamp, ExprId id, ExprId value);
 
-/* Room for the operands of a node in the making: on the stack, unless they are many. */
+/* Temporary space for the operands of a node that is being built. It is on the stack unless there
+ * are many operands. */
 typedef struct {
     ExprId *items;
-    Arena *spill;
-    ExprId few[12];
-} Operands;
+    Arena *overflow;
+    ExprId small[12];
+} OperandBuffer;
 
-static inline ExprId *operands_open(Ir *ir, Operands *room, uint32_t count)
+static inline ExprId *operands_reserve(Ir *ir, OperandBuffer *buffer, uint32_t count)
 {
-    *room = (Operands){.spill = count > COUNT_OF(room->few) ? arena_new(ir->arena) : NULL};
-    room->items = room->spill ? ARENA_ARRAY(room->spill, ExprId, count) : room->few;
-    return room->items;
+    *buffer =
+        (OperandBuffer){.overflow = count > COUNT_OF(buffer->small) ? arena_new(ir->arena) : NULL};
+    buffer->items = buffer->overflow ? ARENA_ARRAY(buffer->overflow, ExprId, count) : buffer->small;
+    return buffer->items;
 }
 
-/* Passes `result` through. */
-static inline ExprId operands_close(Operands *room, ExprId result)
+/* Frees the space and returns `result`. */
+static inline ExprId operands_release(OperandBuffer *buffer, ExprId result)
 {
-    if (room->spill)
-        arena_free(room->spill);
+    if (buffer->overflow)
+        arena_free(buffer->overflow);
     return result;
 }
 
-/* Real if any of them is, else the type of the first. */
+/* Returns Real if any of the expressions is Real, and else the type of the first. */
 ScalarType widest_type(const Ir *ir, const ExprId *ids, uint32_t count);
 
 /* Marks `id` with LOST_A_FACTOR, and returns it. */
-ExprId lose_factor(Ir *ir, ExprId id);
+ExprId mark_lost_factor(Ir *ir, ExprId id);
 
-/* Returns `id`, which takes the place of `old`, with that mark if `old` has it. */
-static inline ExprId in_place_of(Ir *ir, ExprId old, ExprId id)
+/* Returns `id`, which replaces `old`, after passing on the mark LOST_A_FACTOR if `old` has it. */
+static inline ExprId inherit_lost_factor(Ir *ir, ExprId old, ExprId id)
 {
-    return ir->exprs.items[old].traits & LOST_A_FACTOR ? lose_factor(ir, id) : id;
+    return ir->exprs.items[old].traits & LOST_A_FACTOR ? mark_lost_factor(ir, id) : id;
 }
 
 static inline bool has_effect(const Ir *ir, ExprId id)

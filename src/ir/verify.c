@@ -264,7 +264,7 @@ static void verify_companions(const Ir *ir, VarId var)
 /* The variables must take the slots in order, with neither a gap nor an overlap. */
 static void verify_slots(const Ir *ir)
 {
-    assert(ir->holders.count == ir->slot_count);
+    assert(ir->slot_variables.count == ir->slot_count);
     Slot next = SLOT_TIME;
     for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
         const Variable *variable = ir_variable(ir, var);

@@ -19,7 +19,7 @@ static void read_table(Arena *arena, const Source *input)
     assert((!table || table->has_failed) == (diags.errors > 0));
 }
 
-typedef Array MatrixReader(Arena *arena, const MatrixPlace *place, Span bytes);
+typedef NumberArray MatrixReader(Arena *arena, const MatrixLocation *place, Span bytes);
 
 typedef struct {
     Guarded guarded;
@@ -31,7 +31,7 @@ static void read_elements(Guarded *self)
 {
     const MatrixReading *reading = (const MatrixReading *)self;
     Arena *arena = self->caller->scratch;
-    MatrixPlace place = {reading->input->path, "tab", .delimiter = ',', .header_lines = 1};
+    MatrixLocation place = {reading->input->path, "tab", .delimiter = ',', .header_lines = 1};
     matrix_transposed(arena, reading->read(arena, &place, read_whole_file(arena, place.file)));
 }
 

@@ -1,19 +1,19 @@
-/* array.c: expressions whose value is an array. One that has to be made gets a buffer of its own,
- * which serves again the next time round, so a loop's memory does not grow with its turns. */
+/* Compiles expressions whose value is an array. view_of is the entry point.
+ *
+ * An array that has to be computed gets a buffer of its own in the frame. The buffer is reused each
+ * time the code runs, so the memory of a loop does not grow with its iterations. */
 #include "codegen/compiler/compiler.h"
 
 #include "ir/rewrite.h"
 
-#include <assert.h>
-
-static View new_buffer(Compiler *c, uint32_t rank, const Index *sizes)
+static ArrayView new_buffer(Compiler *c, uint32_t rank, const AffineIndex *sizes)
 {
-    View view = {.base = new_block(c, 1), .is_pointer = true, .rank = rank, .sizes = sizes};
+    ArrayView view = {.base = new_block(c, 1), .is_pointer = true, .rank = rank, .sizes = sizes};
     own_buffer(c, view.base);
     return view;
 }
 
-static void reserve(Compiler *c, View buffer, Index item_size)
+static void reserve(Compiler *c, ArrayView buffer, AffineIndex item_size)
 {
     Operand count = index_cell(c, buffer.sizes[0]);
     emit(c, OP_RESERVE, buffer.base, count, index_cell(c, item_size), new_site(c, EXPR_NONE, 0));
@@ -21,8 +21,9 @@ static void reserve(Compiler *c, View buffer, Index item_size)
 
 /* ARRAY */
 
-/* Gathers the scalars of nested ARRAYs. False if anything else is among them, or sizes differ. */
-static bool gather(Compiler *c, ExprId id, Index *sizes, ExprList *scalars)
+/* Collects the scalars of nested ARRAYs. Returns false if an item is another kind of array, or if
+ * the sizes of the items differ. */
+static bool gather(Compiler *c, ExprId id, AffineIndex *sizes, ExprList *scalars)
 {
     Expr expr = ir_expr(c->ir, id);
     if (expr.rank == 0) {
@@ -39,7 +40,7 @@ static bool gather(Compiler *c, ExprId id, Index *sizes, ExprList *scalars)
     return true;
 }
 
-/* As constant data if all are literals, else in the frame. */
+/* Stores the scalars among the constants if all are literals, and else in the frame. */
 static Operand lay_out(Compiler *c, ExprList scalars)
 {
     VEC_EACH (scalar, scalars)
@@ -48,16 +49,17 @@ static Operand lay_out(Compiler *c, ExprList scalars)
 
     Operand first = operand_in(SPACE_CONSTANT, c->routine->constants.count);
     VEC_EACH (scalar, scalars)
-        VEC_PUSH(c->arena, c->routine->constants, (Cell){.real = ir_expr(c->ir, *scalar).number});
+        VEC_PUSH(c->arena, c->routine->constants, (VmCell){.real = ir_expr(c->ir, *scalar).number});
     return first;
 }
 
-static View stack_build(Compiler *c, ExprId id, Index *sizes)
+/* Copies the items, which are arrays, one after another into a buffer. */
+static ArrayView stack_build(Compiler *c, ExprId id, AffineIndex *sizes)
 {
     Expr array = ir_expr(c->ir, id);
-    View result = new_buffer(c, array.rank, sizes);
+    ArrayView result = new_buffer(c, array.rank, sizes);
     for (uint32_t i = 0; i < array.count; i++) {
-        View item = view_of(c, array.operands[i]);
+        ArrayView item = view_of(c, array.operands[i]);
         if (i == 0) {
             for (uint32_t d = 0; d < item.rank; d++)
                 sizes[1 + d] = item.sizes[d];
@@ -69,13 +71,13 @@ static View stack_build(Compiler *c, ExprId id, Index *sizes)
     return result;
 }
 
-static View array_build(Compiler *c, ExprId id, uint32_t rank)
+static ArrayView array_build(Compiler *c, ExprId id, uint32_t rank)
 {
-    Index *sizes = ARENA_ARRAY(c->scratch, Index, rank);
+    AffineIndex *sizes = ARENA_ARRAY(c->scratch, AffineIndex, rank);
     ExprList scalars = {0};
     if (!gather(c, id, sizes, &scalars))
         return stack_build(c, id, sizes);
-    return (View){.base = lay_out(c, scalars), .rank = rank, .sizes = sizes};
+    return (ArrayView){.base = lay_out(c, scalars), .rank = rank, .sizes = sizes};
 }
 
 /* TABULATE */
@@ -94,7 +96,8 @@ static bool look_for_iterators(Visitor *visitor, ExprId id)
     return !search->has_found;
 }
 
-static Index size_apart_from(Compiler *c, ExprId size, ExprList iterators)
+/* Returns the size, or 0 if it depends on one of the iterators. */
+static AffineIndex size_independent_of(Compiler *c, ExprId size, ExprList iterators)
 {
     IteratorSearch search = {
         {.ir = c->ir, .scratch = c->scratch, .traits = HAS_LOCAL, .enter = look_for_iterators},
@@ -104,46 +107,48 @@ static Index size_apart_from(Compiler *c, ExprId size, ExprList iterators)
     return search.has_found ? index_constant(0) : index_at_least_zero(c, index_of(c, size));
 }
 
-/* A size of an array that is not evaluated, since its iterators have no values: 0 where unknown. */
-static Index stated_size(Compiler *c, ExprId id, uint32_t dimension, ExprList iterators)
+/* Returns a size of an array without evaluating the array, whose iterators have no values. This
+ * gives the inner sizes of an empty array. A size that cannot be known is 0. */
+static AffineIndex static_size(Compiler *c, ExprId id, uint32_t dimension, ExprList iterators)
 {
     Expr expr = ir_expr(c->ir, id);
     switch (expr.kind) {
     case EXPR_ELEMENT:
-        return stated_size(c, expr.operands[0], dimension + 1, iterators);
+        return static_size(c, expr.operands[0], dimension + 1, iterators);
     case EXPR_IF:
-        return stated_size(c, expr.operands[1], dimension, iterators);
+        return static_size(c, expr.operands[1], dimension, iterators);
     case EXPR_ARRAY:
         return dimension == 0 ? index_constant(expr.count)
-                              : stated_size(c, expr.operands[0], dimension - 1, iterators);
+                              : static_size(c, expr.operands[0], dimension - 1, iterators);
     case EXPR_TABULATE:
         if (dimension == 0)
-            return size_apart_from(c, expr.operands[1], iterators);
+            return size_independent_of(c, expr.operands[1], iterators);
         VEC_PUSH(c->scratch, iterators, expr.operands[0]);
-        return stated_size(c, expr.operands[2], dimension - 1, iterators);
+        return static_size(c, expr.operands[2], dimension - 1, iterators);
     case EXPR_OUTPUT:
-        return expr.count > 1 ? size_apart_from(c, expr.operands[1 + dimension], iterators)
+        return expr.count > 1 ? size_independent_of(c, expr.operands[1 + dimension], iterators)
                               : index_constant(0);
     default:
         return view_of(c, id).sizes[dimension];
     }
 }
 
-static void fill_with_scalars(Compiler *c, View result, Expr tabulate)
+static void fill_with_scalars(Compiler *c, ArrayView result, Expr tabulate)
 {
-    Counting loop = counting_up_to(tabulate.operands[0], result.sizes[0]);
+    CountedLoop loop = counted_loop_up_to(tabulate.operands[0], result.sizes[0]);
     reserve(c, result, index_constant(1));
-    counting_begin(c, &loop);
+    counted_loop_begin(c, &loop);
     Operand item = scalar_of(c, tabulate.operands[2]);
     view_store(c, view_item(c, result, index_plus(loop.value, -1)), item);
-    counting_end(c, &loop);
+    counted_loop_end(c, &loop);
 }
 
-/* The first item tells the sizes, and the others must agree. */
-static void adopt_sizes(Compiler *c, View result, Index *sizes, View item, Index turn)
+/* The first item determines the inner sizes, and so the size of the buffer. */
+static void adopt_sizes(Compiler *c, ArrayView result, AffineIndex *sizes, ArrayView item,
+                        AffineIndex iteration)
 {
-    Label adopted = new_label(c);
-    emit_jump(c, OP_JUMP_BELOW, word_constant(c, 1), index_cell(c, turn), adopted);
+    CodeLabel adopted = new_label(c);
+    emit_jump(c, OP_JUMP_BELOW, word_constant(c, 1), index_cell(c, iteration), adopted);
     for (uint32_t d = 0; d < item.rank; d++) {
         if (item.sizes[d].cell)
             emit_move(c, OP_WORD_MOVE, sizes[1 + d].cell, index_cell(c, item.sizes[d]));
@@ -154,41 +159,41 @@ static void adopt_sizes(Compiler *c, View result, Index *sizes, View item, Index
     emit_label(c, adopted);
 }
 
-static void state_sizes_if_empty(Compiler *c, View result, ExprId id)
+static void set_sizes_if_empty(Compiler *c, ArrayView result, ExprId id)
 {
-    Label done = new_label(c);
+    CodeLabel done = new_label(c);
     emit_jump(c, OP_JUMP_BELOW, word_constant(c, 0), index_cell(c, result.sizes[0]), done);
-    Branch outer = branch_enter(c);
+    EnclosingScope outer = branch_enter(c);
     for (uint32_t d = 1; d < result.rank; d++)
         if (result.sizes[d].cell)
             emit_move(c, OP_WORD_MOVE, result.sizes[d].cell,
-                      index_cell(c, stated_size(c, id, d, (ExprList){0})));
+                      index_cell(c, static_size(c, id, d, (ExprList){0})));
     branch_leave(c, outer);
     emit_label(c, done);
 }
 
-static void fill_with_arrays(Compiler *c, View result, Index *sizes, ExprId id)
+static void fill_with_arrays(Compiler *c, ArrayView result, AffineIndex *sizes, ExprId id)
 {
     Expr tabulate = ir_expr(c->ir, id);
     for (uint32_t d = 1; d < result.rank; d++)
         sizes[d] = index_size_in(emit_value(c, OP_WORD_MOVE, word_constant(c, 0), NO_OPERAND, 0));
 
-    Counting loop = counting_up_to(tabulate.operands[0], sizes[0]);
-    counting_begin(c, &loop);
-    View item = view_of(c, tabulate.operands[2]);
+    CountedLoop loop = counted_loop_up_to(tabulate.operands[0], sizes[0]);
+    counted_loop_begin(c, &loop);
+    ArrayView item = view_of(c, tabulate.operands[2]);
     adopt_sizes(c, result, sizes, item, loop.value);
     view_check_sizes(c, item, sizes + 1, tabulate.operands[2]);
     view_copy(c, view_item(c, result, index_plus(loop.value, -1)), item);
-    counting_end(c, &loop);
+    counted_loop_end(c, &loop);
     if (loop.may_be_empty)
-        state_sizes_if_empty(c, result, id);
+        set_sizes_if_empty(c, result, id);
 }
 
-static View tabulate_build(Compiler *c, ExprId id, Expr tabulate)
+static ArrayView tabulate_build(Compiler *c, ExprId id, Expr tabulate)
 {
-    Index *sizes = ARENA_ARRAY(c->scratch, Index, tabulate.rank);
+    AffineIndex *sizes = ARENA_ARRAY(c->scratch, AffineIndex, tabulate.rank);
     sizes[0] = index_at_least_zero(c, index_of(c, tabulate.operands[1]));
-    View result = new_buffer(c, tabulate.rank, sizes);
+    ArrayView result = new_buffer(c, tabulate.rank, sizes);
     if (tabulate.rank == 1)
         fill_with_scalars(c, result, tabulate);
     else
@@ -196,31 +201,31 @@ static View tabulate_build(Compiler *c, ExprId id, Expr tabulate)
     return result;
 }
 
-/* The others */
+/* IF, OUTPUT and ELEMENT */
 
-static View lend_in_branch(Compiler *c, Operand block, ExprId id)
+static ArrayView share_in_branch(Compiler *c, Operand block, ExprId id)
 {
-    Branch outer = branch_enter(c);
-    View view = view_of(c, id);
-    view_lend(c, block, view);
+    EnclosingScope outer = branch_enter(c);
+    ArrayView view = view_of(c, id);
+    view_share(c, block, view);
     branch_leave(c, outer);
     return view;
 }
 
-static View if_build(Compiler *c, Expr choice)
+static ArrayView if_build(Compiler *c, Expr choice)
 {
     Operand block = new_block(c, cells_for_rank(choice.rank));
-    Label second = new_label(c);
-    Label done = new_label(c);
+    CodeLabel second = new_label(c);
+    CodeLabel done = new_label(c);
     emit_jump(c, OP_JUMP_UNLESS, scalar_of(c, choice.operands[0]), NO_OPERAND, second);
-    View then = lend_in_branch(c, block, choice.operands[1]);
+    ArrayView then = share_in_branch(c, block, choice.operands[1]);
     emit_jump(c, OP_JUMP, NO_OPERAND, NO_OPERAND, done);
     emit_label(c, second);
-    View otherwise = lend_in_branch(c, block, choice.operands[2]);
+    ArrayView otherwise = share_in_branch(c, block, choice.operands[2]);
     emit_label(c, done);
 
-    View result = view_of_block(c, block, choice.rank);
-    Index *sizes = ARENA_COPY(c->scratch, Index, result.sizes, result.rank);
+    ArrayView result = view_of_block(c, block, choice.rank);
+    AffineIndex *sizes = ARENA_COPY(c->scratch, AffineIndex, result.sizes, result.rank);
     for (uint32_t d = 0; d < result.rank; d++)
         if (!then.sizes[d].cell && index_equals(then.sizes[d], otherwise.sizes[d]))
             sizes[d] = then.sizes[d];
@@ -228,12 +233,13 @@ static View if_build(Compiler *c, Expr choice)
     return result;
 }
 
-static View output_build(Compiler *c, ExprId id, Expr output)
+static ArrayView output_build(Compiler *c, ExprId id, Expr output)
 {
-    View result = view_of_block(c, call_output(c, output.operands[0], output.index), output.rank);
+    ArrayView result =
+        view_of_block(c, call_output(c, output.operands[0], output.index), output.rank);
     if (output.count == 1)
         return result;
-    Index *sizes = ARENA_ARRAY(c->scratch, Index, output.rank);
+    AffineIndex *sizes = ARENA_ARRAY(c->scratch, AffineIndex, output.rank);
     for (uint32_t d = 0; d < output.rank; d++)
         sizes[d] = index_at_least_zero(c, index_of(c, output.operands[1 + d]));
     view_check_sizes(c, result, sizes, id);
@@ -241,7 +247,7 @@ static View output_build(Compiler *c, ExprId id, Expr output)
     return result;
 }
 
-View view_build(Compiler *c, ExprId id)
+ArrayView view_build(Compiler *c, ExprId id)
 {
     Expr expr = ir_expr(c->ir, id);
     switch (expr.kind) {
@@ -259,13 +265,13 @@ View view_build(Compiler *c, ExprId id)
     }
 }
 
-View view_of(Compiler *c, ExprId id)
+ArrayView view_of(Compiler *c, ExprId id)
 {
     Expr expr = ir_expr(c->ir, id);
     if (expr.kind == EXPR_LOCAL)
         return view_of_block(c, local_read(c, id), expr.rank);
     if (expr.kind != EXPR_VARIABLE)
-        return *obtain(c, id, FORM_VIEW).view;
+        return *value_of_expr(c, id, FORM_VIEW).view;
     note_read(c, id, NO_INDEX);
     return view_of_variable(c, expr.index);
 }

@@ -1,5 +1,6 @@
-/* call.c: calls of functions, services and C. Each has a block of the caller's frame, in which
- * arrays are lent, not copied: no callee can change what it is given. */
+/* Compiles calls of functions, services and external functions. The arguments and results of each
+ * call are in a block of the caller's frame. Arrays are passed by reference, which is safe because
+ * a function copies an input before it writes to it. */
 #include "codegen/compiler/compiler.h"
 
 uint32_t cells_for_locals(const Ir *ir, const ExprId *locals, uint32_t count)
@@ -10,7 +11,7 @@ uint32_t cells_for_locals(const Ir *ir, const ExprId *locals, uint32_t count)
     return cells;
 }
 
-/* Returns the cell after them. */
+/* Evaluates the values into consecutive cells, and returns the cell after them. */
 static Operand fill_block(Compiler *c, Operand cell, const ExprId *values, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -18,7 +19,7 @@ static Operand fill_block(Compiler *c, Operand cell, const ExprId *values, uint3
         if (rank == 0)
             emit_move(c, OP_MOVE, cell, scalar_of(c, values[i]));
         else
-            view_lend(c, cell, view_of(c, values[i]));
+            view_share(c, cell, view_of(c, values[i]));
         cell = operand_after(cell, cells_for_rank(rank));
     }
     return cell;
@@ -31,7 +32,7 @@ Operand block_of(Compiler *c, const ExprId *values, uint32_t count)
     return block;
 }
 
-/* Gives the first cell of the outputs. */
+/* Emits the call, and returns the first cell of its outputs. */
 Operand call_build(Compiler *c, ExprId id)
 {
     Expr call = ir_expr(c->ir, id);
@@ -50,7 +51,8 @@ Operand call_build(Compiler *c, ExprId id)
         cell = operand_after(cell, cells_for_rank(rank));
     }
 
-    /* The parts of one call's outputs belong together, so such a call is made once a statement. */
+    /* An impure call is repeated wherever it occurs. But several outputs or elements must come from
+     * the same call, so a call that has them is made once in a statement. */
     c->barriers += function->is_impure;
     if (function->is_impure && operand_after(results, 1) == cell)
         note_unrepeatable(c);
@@ -78,8 +80,9 @@ static void add_values(Compiler *c, ExprList *values, const ExternalArgument *ar
         VEC_PUSH(c->scratch, *values, *value);
 }
 
-/* Arrays have been changed in place. Returns the cell after the argument. */
-static Operand take_back(Compiler *c, Operand cell, ExprList values, bool is_written)
+/* Assigns the scalars that an external function has written. Arrays were changed in place. Returns
+ * the cell after the argument. */
+static Operand assign_written_values(Compiler *c, Operand cell, ExprList values, bool is_written)
 {
     VEC_EACH (value, values) {
         uint32_t rank = ir_expr(c->ir, *value).rank;
@@ -92,13 +95,14 @@ static Operand take_back(Compiler *c, Operand cell, ExprList values, bool is_wri
     return cell;
 }
 
-static uint32_t add_foreign(Compiler *c, const External *external, ExprList values)
+static uint32_t add_compiled_external(Compiler *c, const External *external, ExprList values)
 {
-    Foreign foreign = {external_prepare(c->arena, c->ir, external, c->span, c->diags), {0}};
+    CompiledExternal compiled = {external_prepare(c->arena, c->ir, external, c->span, c->diags),
+                                 {0}};
     VEC_EACH (value, values)
-        VEC_PUSH(c->arena, foreign.ranks, ir_expr(c->ir, *value).rank);
-    VEC_PUSH(c->arena, c->routine->foreigns, foreign);
-    return c->routine->foreigns.count - 1;
+        VEC_PUSH(c->arena, compiled.ranks, ir_expr(c->ir, *value).rank);
+    VEC_PUSH(c->arena, c->routine->externals, compiled);
+    return c->routine->externals.count - 1;
 }
 
 void external_compile(Compiler *c, const External *external)
@@ -109,10 +113,10 @@ void external_compile(Compiler *c, const External *external)
     add_values(c, &values, &external->result);
 
     Operand cell = block_of(c, values.items, values.count);
-    int32_t site = new_site(c, EXPR_NONE, add_foreign(c, external, values));
+    int32_t site = new_site(c, EXPR_NONE, add_compiled_external(c, external, values));
     emit(c, OP_EXTERNAL, NO_OPERAND, cell, NO_OPERAND, site);
 
     VEC_EACH (argument, external->arguments)
-        cell = take_back(c, cell, argument->values, argument->is_written);
-    take_back(c, cell, external->result.values, true);
+        cell = assign_written_values(c, cell, argument->values, argument->is_written);
+    assign_written_values(c, cell, external->result.values, true);
 }

@@ -1,111 +1,123 @@
-/* compiler.h: what the files that turn one ir function into a Routine share.
- * There is one pass. It remembers where each expression's value is until something that it read is
- * written, and computes it outside every loop that cannot change it.
+/* compiler.h: the state and the functions that are shared by the files that compile one ir function
+ * to a Routine.
  *
- *   routine.c                                    the driver
- *   statement.c loop.c call.c scalar.c array.c   each part of the ir
- *   numbering.c writes.c sparse.h                common subexpressions, and invariants of loops
- *   index.c view.c                               subscripts and addresses
- *   local.c emit.c tidy.c                        cells and instructions */
+ * The compiler makes one pass over the statements, and optimises as it emits code. It remembers
+ * where the value of each expression is until something that the expression reads is written, and
+ * it computes a value outside every loop that cannot change it.
+ *
+ *   routine.c          the driver; inputs, outputs and the storage of locals
+ *   statement.c        statements other than loops
+ *   loop.c             loops, and what their bodies may write
+ *   call.c             calls of functions, services and external functions
+ *   scalar.c, array.c  expressions
+ *   address.c          integer arithmetic on subscripts, range checks, and addresses of elements
+ *   value_numbering.c  common-subexpression elimination and loop-invariant code motion
+ *   emit.c             cells, constants and instructions; dead-code elimination */
 #ifndef MINIMO_CODEGEN_COMPILER_COMPILER_H
 #define MINIMO_CODEGEN_COMPILER_COMPILER_H
 
 #include "codegen/bytecode.h"
 
-typedef int32_t Label;
+typedef int32_t CodeLabel;
 
-/* An integer: `cell + offset`, or just `offset` without a cell. It lies from `low` to `high`. */
+/* An integer value, which is `cell + offset`, or just `offset` if there is no cell. It is known to
+ * lie between `low` and `high`. */
 typedef struct {
     Operand cell;
     int64_t offset;
     double low, high;
-} Index;
+} AffineIndex;
 
-/* Where an array's items lie, side by side: `offset` cells after `base`, or after where it points.
- * A view of rank 0 is one element. */
+/* An array whose items are contiguous. They begin `offset` cells after `base`, or after the address
+ * in `base` if `is_pointer` is set. A view of rank 0 is one element. */
 typedef struct {
     Operand base;
     bool is_pointer;
-    Index offset;
+    AffineIndex offset;
     uint32_t rank;
-    const Index *sizes;
-} View;
+    const AffineIndex *sizes;
+} ArrayView;
 
+/* The forms in which the value of an expression can be asked for. */
 typedef enum {
-    FORM_CELL, /* a scalar as a double; of a CALL, its block */
+    FORM_CELL, /* a scalar as a double; for a CALL, the first cell of its outputs */
     FORM_INDEX,
     FORM_VIEW,
     FORM_COUNT
-} Form;
+} ValueForm;
 
 typedef union {
     Operand cell;
-    const Index *index;
-    const View *view;
-} Result;
+    const AffineIndex *index;
+    const ArrayView *view;
+} CompiledValue;
 
-/* A stretch of code. While it is open, all that it has computed so far has surely run. */
+/* A stretch of code without branches into it. While the scope is open, all code in it so far
+ * dominates the code being emitted: it is certain to have run before. */
 typedef struct {
     bool is_open;
-} Scope;
+} CodeScope;
 
-/* What some statements may change. */
+/* What some statements may write. */
 typedef struct {
-    Map roots; /* the ids of variables and locals */
+    Map roots; /* the ids of the variables and locals, as a set */
     ExprList list;
     bool any_variable;
-    bool may_leave; /* by a break or a return */
-} Writes;
+    bool may_leave; /* they contain a break or a return */
+} WriteSet;
 
-/* The function's body, a loop's body, or a piece that runs on demand. Its code joins its parent's
- * only when it is complete, so what is added to the parent meanwhile runs before it. */
-typedef struct Region {
-    struct Region *parent;
-    bool is_on_demand;
-    uint32_t depth; /* in loops */
-    uint32_t floor; /* the least depth from which the present place is sure to be reached */
-    Scope *scope;
+/* A region is the body of the function, the body of a loop, or a thunk. Its code is appended to its
+ * parent's only when it is complete, so code that is added to the parent in the meantime runs
+ * before it. That is how a value is hoisted out of a loop. */
+typedef struct CodeRegion {
+    struct CodeRegion *parent;
+    bool is_thunk;
+    uint32_t depth;       /* how many loops enclose it */
+    uint32_t hoist_limit; /* the least depth from which the current point is sure to be reached */
+    CodeScope *scope;
     Code prologue, code;
-    Writes writes;
-    Map depths; /* for each expression, that of the innermost loop which may change it */
-} Region;
+    WriteSet writes;
+    Map depths; /* caches the depth of the innermost loop that may change an expression */
+} CodeRegion;
 
-/* Where a local lives. */
+/* Where a local is stored. */
 typedef struct {
-    Operand cell;          /* a register, or an array's block */
-    const Index *iterator; /* while a loop binds it */
-    const Scope *assigned; /* it has a value while this is open */
-} Home;
+    Operand cell;                /* a register, or an array's block */
+    const AffineIndex *iterator; /* its value while it is the iterator of a loop; else NULL */
+    const CodeScope *assigned;   /* it is certain to have a value while this scope is open */
+} LocalStorage;
 
 typedef struct {
-    Arena *arena;   /* the program's */
-    Arena *scratch; /* lasts for this function */
+    Arena *arena;   /* lives as long as the program */
+    Arena *scratch; /* lives until this function is compiled */
     const Ir *ir;
     Diags *diags;
     Routine *routine;
-    Span span; /* of the statement in hand */
+    Span span; /* of the statement being compiled */
 
-    Region *body, *region;
-    const Scope *entry; /* always open */
-    Code on_demand;
-    Label label_count, break_label, return_label;
+    CodeRegion *body, *region; /* the function's body, and the current region */
+    const CodeScope *entry;    /* always open */
+    Code thunks;               /* the code of all thunks */
+    CodeLabel label_count, break_label, return_label;
     uint32_t emitted;  /* instructions so far */
-    uint32_t barriers; /* effects and exits so far: no fault may be moved ahead of one */
+    uint32_t barriers; /* counts effects and exits; code that may fail is not moved across one */
     Map constants;
 
-    VEC(Home *) homes;
-    Map home_of;
+    VEC(LocalStorage *) storages;
+    Map storage_of;
     struct Numbering *numbering;
 } Compiler;
 
-/* routine.c. `id` is 0 for a function that is not in the store. */
+/* routine.c */
 
+/* `id` is 0 for a function that is not in the store. */
 Routine *routine_compile(Arena *arena, Arena *scratch, const Ir *ir, const Function *function,
                          FunctionId id, Diags *diags);
 
-/* program.c. Compiles whatever `caller` reaches that the program still lacks, and lists it in
- * `added`. False where an external function is missing. */
+/* program.c */
 
+/* Compiles the functions that `caller` reaches and the program still lacks, and lists them in
+ * `added`. Returns false if an external function is missing. */
 bool program_add_callees(Arena *arena, Program *program, const Routine *caller, IndexList *added,
                          Diags *diags);
 
@@ -116,55 +128,58 @@ Operand new_block(Compiler *c, uint32_t cells);
 void own_buffer(Compiler *c, Operand cell);
 Operand real_constant(Compiler *c, double number);
 Operand word_constant(Compiler *c, int64_t number);
-Label new_label(Compiler *c);
+CodeLabel new_label(Compiler *c);
 int32_t new_site(Compiler *c, ExprId expr, uint32_t subject);
 
 void emit(Compiler *c, Opcode op, Operand d, Operand a, Operand b, int32_t n);
 void emit_move(Compiler *c, Opcode op, Operand d, Operand a);
-void emit_jump(Compiler *c, Opcode op, Operand a, Operand b, Label label);
-void emit_label(Compiler *c, Label label);
+void emit_jump(Compiler *c, Opcode op, Operand a, Operand b, CodeLabel label);
+void emit_label(Compiler *c, CodeLabel label);
 
-/* Into a new register, which it returns. */
+/* Emits an instruction whose destination is a new register, and returns that register. */
 Operand emit_value(Compiler *c, Opcode op, Operand a, Operand b, int32_t n);
 
-/* Adds a move of zero to the start of `region`. */
-void emit_clear(Compiler *c, Region *region, Opcode move, Operand cell);
+/* Adds an instruction that zeroes `cell` to the start of `region`. */
+void emit_clear(Compiler *c, CodeRegion *region, Opcode move, Operand cell);
 void code_append(Arena *arena, Code *code, Code more);
 
-/* Code that may be skipped goes between these. */
+/* Code that may be skipped is emitted between branch_enter and branch_leave, which give it a scope
+ * of its own. */
 typedef struct {
-    Scope *scope;
-    uint32_t floor;
-} Branch;
-Branch branch_enter(Compiler *c);
-void branch_leave(Compiler *c, Branch outer);
+    CodeScope *scope;
+    uint32_t hoist_limit;
+} EnclosingScope;
+EnclosingScope branch_enter(Compiler *c);
+void branch_leave(Compiler *c, EnclosingScope outer);
 
-Scope *new_scope(Compiler *c);
+CodeScope *new_scope(Compiler *c);
 
-/* tidy.c. Drops needless instructions, and turns labels into positions. */
+/* Removes needless instructions, and replaces labels by positions. */
+Code code_finish(const Compiler *c, Code code);
 
-Code code_tidy(const Compiler *c, Code code);
-
-/* numbering.c */
+/* value_numbering.c */
 
 struct Numbering *numbering_new(Arena *arena);
 
-/* The expression's value: reused where that is possible, else built by scalar_build and its kin. */
-Result obtain(Compiler *c, ExprId id, Form form);
+/* Returns the value of an expression. It reuses an earlier value if one is available, and otherwise
+ * calls scalar_build, index_build or view_build. */
+CompiledValue value_of_expr(Compiler *c, ExprId id, ValueForm form);
 
-/* Each takes a variable or a local; `slot` is the one element concerned, or NO_INDEX for any. */
+/* These tell value numbering what the code reads and writes. `root` is a variable or a local, and
+ * `slot` is the one element concerned, or NO_INDEX if it may be any. */
 void note_read(Compiler *c, ExprId root, Slot slot);
 void note_write(Compiler *c, ExprId root, Slot slot);
 void note_unbound(Compiler *c, ExprId iterator);
 void note_write_of_any_variable(Compiler *c);
 void note_new_statement(Compiler *c);
 
-/* The value in hand is never to be reused, nor is any that is made from it. */
+/* Forbids the reuse of the value being built, and of every value that is computed from it. */
 void note_unrepeatable(Compiler *c);
 
-/* local.c */
+/* routine.c: locals */
 
-Home *local_home(Compiler *c, ExprId local);
+/* These return the storage of a local, and its cell for reading or for writing. */
+LocalStorage *local_storage(Compiler *c, ExprId local);
 Operand local_read(Compiler *c, ExprId local);
 Operand local_write(Compiler *c, ExprId local);
 
@@ -173,66 +188,69 @@ Operand local_write(Compiler *c, ExprId local);
 Operand scalar_of(Compiler *c, ExprId id);
 Operand scalar_build(Compiler *c, ExprId id);
 
-/* index.c */
+/* address.c: integers */
 
-Index index_of(Compiler *c, ExprId id);
-Index index_build(Compiler *c, ExprId id);
-Index index_constant(int64_t number);
-Index index_size_in(Operand cell);
-Index index_from_real(Compiler *c, Operand real);
-Index index_plus(Index index, int64_t number);
-Index index_add(Compiler *c, Index a, Index b);
-Index index_multiply(Compiler *c, Index a, Index b);
-Index index_at_least_zero(Compiler *c, Index index);
-bool index_is(Index index, int64_t number);
-bool index_equals(Index a, Index b);
-Operand index_cell(Compiler *c, Index index);
+AffineIndex index_of(Compiler *c, ExprId id);
+AffineIndex index_build(Compiler *c, ExprId id);
+AffineIndex index_constant(int64_t number);
+AffineIndex index_size_in(Operand cell);
+AffineIndex index_from_real(Compiler *c, Operand real);
+AffineIndex index_plus(AffineIndex index, int64_t number);
+AffineIndex index_add(Compiler *c, AffineIndex a, AffineIndex b);
+AffineIndex index_multiply(Compiler *c, AffineIndex a, AffineIndex b);
+AffineIndex index_at_least_zero(Compiler *c, AffineIndex index);
+bool index_is(AffineIndex index, int64_t number);
+bool index_equals(AffineIndex a, AffineIndex b);
+Operand index_cell(Compiler *c, AffineIndex index);
 
-/* view.c */
+/* address.c: arrays */
 
-View view_of_block(Compiler *c, Operand block, uint32_t rank);
-View view_of_variable(Compiler *c, VarId var);
-Index view_count(Compiler *c, View view);
-Operand view_pointer(Compiler *c, View view);
+ArrayView view_of_block(Compiler *c, Operand block, uint32_t rank);
+ArrayView view_of_variable(Compiler *c, VarId var);
+AffineIndex view_count(Compiler *c, ArrayView view);
+Operand view_pointer(Compiler *c, ArrayView view);
 
-/* The item at `position`, from 0, unchecked; and that for the ELEMENT `id`, checked. */
-View view_item(Compiler *c, View array, Index position);
-View view_element(Compiler *c, View array, ExprId id);
+/* view_item returns the item at `position`, which counts from 0 and is not checked. view_element
+ * returns the item for the ELEMENT node `id`, and checks the subscript. */
+ArrayView view_item(Compiler *c, ArrayView array, AffineIndex position);
+ArrayView view_element(Compiler *c, ArrayView array, ExprId id);
 
-Operand view_load(Compiler *c, View element);
-void view_store(Compiler *c, View element, Operand value);
-void view_check_sizes(Compiler *c, View view, const Index *sizes, ExprId blamed);
-void view_copy(Compiler *c, View target, View source);
+Operand view_load(Compiler *c, ArrayView element);
+void view_store(Compiler *c, ArrayView element, Operand value);
+void view_check_sizes(Compiler *c, ArrayView view, const AffineIndex *sizes, ExprId reported);
+void view_copy(Compiler *c, ArrayView target, ArrayView source);
 
-/* Describes the view in a block, which borrows its items; or which owns a copy of them. */
-void view_lend(Compiler *c, Operand block, View view);
-void view_give(Compiler *c, Operand block, View view);
+/* Both make `block` describe the array. After view_share, the block points to the same items. After
+ * view_assign, it owns a copy of them. */
+void view_share(Compiler *c, Operand block, ArrayView view);
+void view_assign(Compiler *c, Operand block, ArrayView view);
 
 /* array.c */
 
-View view_of(Compiler *c, ExprId id);
-View view_build(Compiler *c, ExprId id);
+ArrayView view_of(Compiler *c, ExprId id);
+ArrayView view_build(Compiler *c, ExprId id);
 
 /* loop.c */
 
+/* A loop whose iterator runs from `first` to `last` in steps of `step`. */
 typedef struct {
     ExprId iterator;
-    Index first, step, last;
-    Writes writes;
+    AffineIndex first, step, last;
+    WriteSet writes;
 
-    /* Set by counting_begin. */
-    Index value;
-    Index sign, limit;
-    const Index *shadowed;
-    bool may_be_empty, is_prepaid;
-    Branch guard;
-    Label done;
-} Counting;
+    /* counted_loop_begin sets the rest. */
+    AffineIndex value;
+    AffineIndex sign, limit;
+    const AffineIndex *shadowed;
+    bool may_be_empty, polls_before;
+    EnclosingScope guard;
+    CodeLabel done;
+} CountedLoop;
 
-/* The body goes between these. */
-void counting_begin(Compiler *c, Counting *loop);
-void counting_end(Compiler *c, const Counting *loop);
-Counting counting_up_to(ExprId iterator, Index count);
+/* The body is emitted between these two calls. */
+void counted_loop_begin(Compiler *c, CountedLoop *loop);
+void counted_loop_end(Compiler *c, const CountedLoop *loop);
+CountedLoop counted_loop_up_to(ExprId iterator, AffineIndex count);
 
 void for_compile(Compiler *c, const Statement *statement);
 void while_compile(Compiler *c, const Statement *statement);
@@ -245,7 +263,7 @@ Operand service_build(Compiler *c, ExprId id);
 uint32_t cells_for_locals(const Ir *ir, const ExprId *locals, uint32_t count);
 void external_compile(Compiler *c, const External *external);
 
-/* A new block that holds the values. */
+/* Evaluates the values into a new block of the frame. */
 Operand block_of(Compiler *c, const ExprId *values, uint32_t count);
 
 /* statement.c */
@@ -253,11 +271,11 @@ Operand block_of(Compiler *c, const ExprId *values, uint32_t count);
 void statements_compile(Compiler *c, StatementList statements);
 void assign_scalar(Compiler *c, ExprId target, Operand value);
 
-/* writes.c */
+/* loop.c: what statements may write */
 
-Writes writes_of(Compiler *c, StatementList statements);
-void writes_add(Compiler *c, Writes *writes, ExprId root);
-bool writes_has(const Writes *writes, ExprId root);
+WriteSet writes_of(Compiler *c, StatementList statements);
+void writes_add(Compiler *c, WriteSet *writes, ExprId root);
+bool writes_has(const WriteSet *writes, ExprId root);
 bool statement_may_write_any_variable(const Ir *ir, const Statement *statement);
 
 #endif

@@ -1,10 +1,11 @@
-/* scalar.c: expressions whose value is one double. */
+/* Compiles expressions whose value is one double. scalar_of is the entry point. It goes through
+ * value numbering, which calls scalar_build if the value has to be computed. */
 #include "codegen/compiler/compiler.h"
 
-#include <assert.h>
 #include <math.h>
 
-/* Up to this exponent a power is a few products, and within a few ulp of pow's. */
+/* A power with a whole or half-integer exponent up to this is computed by multiplications and a
+ * square root (strength reduction). The result is within a few ulp of that of pow. */
 enum {
     PRODUCT_POWER_LIMIT = 8
 };
@@ -12,16 +13,17 @@ enum {
 typedef struct {
     Operand value;
     bool is_negated;
-} Term;
+} SignedTerm;
 
-static Term term_of(Compiler *c, ExprId id)
+static SignedTerm term_of(Compiler *c, ExprId id)
 {
     bool is_negated = expr_is_builtin(c->ir, id, BUILTIN_NEGATE);
-    return (Term){scalar_of(c, is_negated ? ir_expr(c->ir, id).operands[0] : id), is_negated};
+    return (SignedTerm){scalar_of(c, is_negated ? ir_expr(c->ir, id).operands[0] : id), is_negated};
 }
 
-/* -a + b is b - a in every bit; but -a - b is not -(a + b), where that is zero. */
-static Operand add_terms(Compiler *c, Term a, Term b)
+/* -a + b and b - a are the same in every bit. But -a - b is not computed as -(a + b), because the
+ * sign of a zero would differ. */
+static Operand add_terms(Compiler *c, SignedTerm a, SignedTerm b)
 {
     if (a.is_negated && !b.is_negated)
         return emit_value(c, OP_SUBTRACT, b.value, a.value, 0);
@@ -31,17 +33,18 @@ static Operand add_terms(Compiler *c, Term a, Term b)
 
 static Operand sum_build(Compiler *c, Expr sum)
 {
-    Term total = term_of(c, sum.operands[0]);
+    SignedTerm total = term_of(c, sum.operands[0]);
     for (uint32_t i = 1; i < sum.count; i++)
-        total = (Term){add_terms(c, total, term_of(c, sum.operands[i])), false};
+        total = (SignedTerm){add_terms(c, total, term_of(c, sum.operands[i])), false};
     return total.value;
 }
 
-static Operand whole_power(Compiler *c, Operand base, unsigned exponent)
+/* This is exponentiation by squaring. */
+static Operand integer_power(Compiler *c, Operand base, unsigned exponent)
 {
     if (exponent == 1)
         return base;
-    Operand half = whole_power(c, base, exponent / 2);
+    Operand half = integer_power(c, base, exponent / 2);
     Operand square = emit_value(c, OP_MULTIPLY, half, half, 0);
     return exponent % 2 ? emit_value(c, OP_MULTIPLY, square, base, 0) : square;
 }
@@ -52,28 +55,29 @@ static bool is_small_power(const Compiler *c, Expr power, double *exponent)
            fabs(*exponent) <= PRODUCT_POWER_LIMIT && 2 * *exponent == floor(2 * *exponent);
 }
 
-/* A negative power inverts first, since a product may underflow to a zero that the base is not. */
+/* For a negative exponent the base is inverted first, because its power might underflow to zero and
+ * cause a false division by zero. */
 static Operand small_power_build(Compiler *c, ExprId id, double exponent)
 {
     Operand base = scalar_of(c, ir_expr(c->ir, id).operands[0]);
     unsigned whole = (unsigned)fabs(exponent);
     bool has_half = whole != fabs(exponent);
     if (exponent > 0 && !has_half)
-        return whole_power(c, base, whole);
+        return integer_power(c, base, whole);
 
-    Operand shown = real_constant(c, exponent);
+    Operand reported_exponent = real_constant(c, exponent);
     int32_t site = new_site(c, id, 0);
-    Operand root = has_half ? emit_value(c, OP_SQRT, base, shown, site) : NO_OPERAND;
+    Operand root = has_half ? emit_value(c, OP_SQRT, base, reported_exponent, site) : NO_OPERAND;
     if (exponent > 0)
-        return whole ? emit_value(c, OP_MULTIPLY, whole_power(c, base, whole), root, 0) : root;
+        return whole ? emit_value(c, OP_MULTIPLY, integer_power(c, base, whole), root, 0) : root;
 
-    Operand inverse = emit_value(c, OP_RECIPROCAL, has_half ? root : base, shown, site);
-    return whole_power(c, inverse, has_half ? 2 * whole + 1 : whole);
+    Operand inverse = emit_value(c, OP_RECIPROCAL, has_half ? root : base, reported_exponent, site);
+    return integer_power(c, inverse, has_half ? 2 * whole + 1 : whole);
 }
 
 static void move_in_branch(Compiler *c, Operand result, ExprId value)
 {
-    Branch outer = branch_enter(c);
+    EnclosingScope outer = branch_enter(c);
     emit_move(c, OP_MOVE, result, scalar_of(c, value));
     branch_leave(c, outer);
 }
@@ -82,7 +86,7 @@ static Operand short_circuit_build(Compiler *c, Expr expr, Opcode skip)
 {
     Operand first = scalar_of(c, expr.operands[0]);
     Operand result = emit_value(c, OP_MOVE, first, NO_OPERAND, 0);
-    Label done = new_label(c);
+    CodeLabel done = new_label(c);
     emit_jump(c, skip, first, NO_OPERAND, done);
     move_in_branch(c, result, expr.operands[1]);
     emit_label(c, done);
@@ -99,7 +103,8 @@ static Operand operation_build(Compiler *c, Expr expr, Opcode op, int32_t n)
     return is_mirrored ? emit_value(c, op, b, a, n) : emit_value(c, op, a, b, n);
 }
 
-/* The built-ins that have an instruction of their own; the others are left at OP_MOVE. */
+/* These built-ins have an instruction of their own. The entries of the others are 0, which is
+ * OP_MOVE. */
 static const Opcode builtin_ops[BUILTIN_COUNT] = {
     [BUILTIN_NEGATE] = OP_NEGATE, [BUILTIN_MULTIPLY] = OP_MULTIPLY,
     [BUILTIN_DIVIDE] = OP_DIVIDE, [BUILTIN_SQRT] = OP_SQRT,
@@ -121,10 +126,11 @@ static Operand builtin_build(Compiler *c, ExprId id, Expr expr)
 
     Opcode op = builtin_ops[builtin];
     if (op != OP_MOVE)
-        return operation_build(c, expr, op, op_info(op)->n == EXTRA_SITE ? new_site(c, id, 0) : 0);
+        return operation_build(c, expr, op,
+                               op_info(op)->n == IMMEDIATE_SITE ? new_site(c, id, 0) : 0);
 
     const BuiltinInfo *info = builtin_info(builtin);
-    if (!info->complaint && !info->on_text)
+    if (!info->domain_error && !info->on_text)
         return operation_build(c, expr, info->unary ? OP_UNARY : OP_BINARY, (int32_t)builtin);
 
     Operand block = block_of(c, expr.operands, expr.count);
@@ -134,8 +140,8 @@ static Operand builtin_build(Compiler *c, ExprId id, Expr expr)
 static Operand if_build(Compiler *c, Expr choice)
 {
     Operand result = new_register(c);
-    Label otherwise = new_label(c);
-    Label done = new_label(c);
+    CodeLabel otherwise = new_label(c);
+    CodeLabel done = new_label(c);
     emit_jump(c, OP_JUMP_UNLESS, scalar_of(c, choice.operands[0]), NO_OPERAND, otherwise);
     move_in_branch(c, result, choice.operands[1]);
     emit_jump(c, OP_JUMP, NO_OPERAND, NO_OPERAND, done);
@@ -145,7 +151,8 @@ static Operand if_build(Compiler *c, Expr choice)
     return result;
 }
 
-/* The identity of min and max is only the end of the type's range, which a term may pass. */
+/* A minimum or maximum starts from infinity. Its identity is only the end of the type's range,
+ * which a term may exceed, so that is used only if there are no terms. */
 static Operand reduce_build(Compiler *c, Expr reduce)
 {
     static const struct {
@@ -158,14 +165,14 @@ static Operand reduce_build(Compiler *c, Expr reduce)
     double start = reductions[reduce.index].start;
     double identity = reduction_identity(reduce.index, reduce.type);
 
-    Counting loop = counting_up_to(reduce.operands[0], index_of(c, reduce.operands[1]));
+    CountedLoop loop = counted_loop_up_to(reduce.operands[0], index_of(c, reduce.operands[1]));
     Operand total = emit_value(c, OP_MOVE, real_constant(c, start), NO_OPERAND, 0);
-    counting_begin(c, &loop);
+    counted_loop_begin(c, &loop);
     emit(c, reductions[reduce.index].step, total, total, scalar_of(c, reduce.operands[2]), 0);
-    counting_end(c, &loop);
+    counted_loop_end(c, &loop);
 
     if (loop.may_be_empty && start != identity) {
-        Label done = new_label(c);
+        CodeLabel done = new_label(c);
         emit_jump(c, OP_JUMP_BELOW, word_constant(c, 0), index_cell(c, loop.last), done);
         emit_move(c, OP_MOVE, total, real_constant(c, identity));
         emit_label(c, done);
@@ -212,12 +219,12 @@ Operand scalar_of(Compiler *c, ExprId id)
     Expr expr = ir_expr(c->ir, id);
     if (expr.kind == EXPR_LITERAL)
         return real_constant(c, expr.number);
-    if (expr.kind == EXPR_LOCAL && !local_home(c, id)->iterator)
+    if (expr.kind == EXPR_LOCAL && !local_storage(c, id)->iterator)
         return local_read(c, id);
 
     Slot slot = ir_expr_slot(c->ir, id);
     if (slot == NO_INDEX)
-        return obtain(c, id, FORM_CELL).cell;
+        return value_of_expr(c, id, FORM_CELL).cell;
     note_read(c, expr_root(c->ir, id), expr.kind == EXPR_VARIABLE ? NO_INDEX : slot);
     return operand_in(SPACE_VARIABLE, slot);
 }

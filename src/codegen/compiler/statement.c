@@ -1,7 +1,7 @@
-/* statement.c: statements other than loops. */
+/* Compiles assignments, calls, if-statements and assertions, and passes loops on to loop.c. */
 #include "codegen/compiler/compiler.h"
 
-static View view_of_target(Compiler *c, ExprId target)
+static ArrayView view_of_target(Compiler *c, ExprId target)
 {
     Expr expr = ir_expr(c->ir, target);
     if (expr.kind != EXPR_ELEMENT)
@@ -23,13 +23,13 @@ void assign_scalar(Compiler *c, ExprId target, Operand value)
     note_write(c, expr_root(c->ir, target), slot);
 }
 
-static void assign_array(Compiler *c, ExprId target, View value)
+static void assign_array(Compiler *c, ExprId target, ArrayView value)
 {
     if (ir_expr(c->ir, target).kind == EXPR_LOCAL) {
-        view_give(c, local_write(c, target), value);
+        view_assign(c, local_write(c, target), value);
         return;
     }
-    View place = view_of_target(c, target);
+    ArrayView place = view_of_target(c, target);
     view_check_sizes(c, value, place.sizes, target);
     view_copy(c, place, value);
     note_write(c, expr_root(c->ir, target), NO_INDEX);
@@ -62,15 +62,15 @@ static void call_compile(Compiler *c, const Statement *statement)
 
 static void compile_in_branch(Compiler *c, StatementList statements)
 {
-    Branch outer = branch_enter(c);
+    EnclosingScope outer = branch_enter(c);
     statements_compile(c, statements);
     branch_leave(c, outer);
 }
 
 static void if_compile(Compiler *c, const Statement *statement)
 {
-    Label otherwise = new_label(c);
-    Label done = new_label(c);
+    CodeLabel otherwise = new_label(c);
+    CodeLabel done = new_label(c);
     emit_jump(c, OP_JUMP_UNLESS, scalar_of(c, statement->branch.condition), NO_OPERAND, otherwise);
     compile_in_branch(c, statement->branch.body);
     if (statement->branch.otherwise.count > 0)
@@ -83,9 +83,9 @@ static void if_compile(Compiler *c, const Statement *statement)
 static void assert_compile(Compiler *c, const Statement *statement)
 {
     ExprId condition = statement->check.condition;
-    Label holds = new_label(c);
+    CodeLabel holds = new_label(c);
     emit_jump(c, OP_JUMP_IF, scalar_of(c, condition), NO_OPERAND, holds);
-    Branch outer = branch_enter(c);
+    EnclosingScope outer = branch_enter(c);
     Operand message = scalar_of(c, statement->check.message);
     Operand is_error = scalar_of(c, statement->check.is_error);
     emit(c, OP_REPORT, NO_OPERAND, message, is_error,
@@ -130,7 +130,8 @@ static void statement_compile(Compiler *c, const Statement *statement)
     }
 }
 
-/* Whether it may be there to keep what follows it from running. */
+/* Returns whether the statement may keep the code after it from running, as an assertion does. Code
+ * that can fail must not be hoisted above such a statement. */
 static bool is_barrier(StatementKind kind)
 {
     return kind != STATEMENT_ASSIGN && kind != STATEMENT_IF && kind != STATEMENT_FOR;
@@ -148,7 +149,7 @@ void statements_compile(Compiler *c, StatementList statements)
             note_write_of_any_variable(c);
         c->barriers += is_barrier(statement->kind);
         if (c->barriers != barriers)
-            c->region->floor = c->region->depth;
+            c->region->hoist_limit = c->region->depth;
     }
     c->span = outer;
 }

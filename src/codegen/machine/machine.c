@@ -1,4 +1,8 @@
-/* machine.c: runs, frames and faults. */
+/* Starts and ends runs, pushes and pops call frames, and records faults.
+ *
+ * A frame owns the buffers that its routine lists, and returns them to the pool when it is popped.
+ * After a fault, run_entry pops all frames that are left, so the machine is ready for the next
+ * run. */
 #include "codegen/machine/machine.h"
 
 #include "base/limit.h"
@@ -13,13 +17,13 @@ Machine *machine_new(Arena *arena, Names *strings, Host *host)
     return machine;
 }
 
-Cell *machine_cell(const Machine *machine, Operand operand)
+VmCell *machine_cell(const Machine *machine, Operand operand)
 {
-    Frame *frame = machine->state->top;
+    CallFrame *frame = machine->state->top;
     uint32_t position = operand_position(operand);
     switch (operand_space(operand)) {
     case SPACE_VARIABLE:
-        return (Cell *)&machine->values[position];
+        return (VmCell *)&machine->values[position];
     case SPACE_CONSTANT:
         return &frame->routine->constants.items[position];
     default:
@@ -31,8 +35,8 @@ Cell *machine_cell(const Machine *machine, Operand operand)
 
 bool machine_fail_with(Machine *machine, const Instruction *instruction, Fault fault)
 {
-    const Frame *frame = machine->state->top;
-    const Site *site = &frame->routine->sites.items[instruction->n];
+    const CallFrame *frame = machine->state->top;
+    const SourceSite *site = &frame->routine->sites.items[instruction->n];
     fault.span = site->span;
     fault.expr = site->expr;
     fault.function = frame->routine->function;
@@ -45,8 +49,8 @@ bool machine_fail_with(Machine *machine, const Instruction *instruction, Fault f
 static Fault fault_on_operands(const Machine *machine, const Instruction *instruction,
                                FaultKind kind)
 {
-    Cell a = *machine_cell(machine, instruction->a);
-    Cell b = *machine_cell(machine, instruction->b);
+    VmCell a = *machine_cell(machine, instruction->a);
+    VmCell b = *machine_cell(machine, instruction->b);
     if (op_info(instruction->op)->a == USE_REAL)
         return (Fault){.kind = kind, .values = {a.real, b.real}};
     return (Fault){.kind = kind, .values = {(double)a.integer, (double)b.integer}};
@@ -63,7 +67,8 @@ static Fault fault_of(const Machine *machine, const Instruction *instruction)
         return (Fault){.kind = FAULT_STEP};
     case OP_POLL:
     case OP_CALL:
-        return (Fault){.kind = machine->state->fuel < 0 ? FAULT_ENDLESS : FAULT_INTERRUPT};
+        return (Fault){.kind =
+                           machine->state->iterations_left < 0 ? FAULT_ENDLESS : FAULT_INTERRUPT};
     default:
         return fault_on_operands(machine, instruction, FAULT_DOMAIN);
     }
@@ -76,13 +81,13 @@ bool machine_fail(Machine *machine, const Instruction *instruction)
 
 /* Frames */
 
-static Frame *push_frame(MachineState *state, const Routine *routine, const Instruction *call,
-                         Cell *results)
+static CallFrame *push_frame(MachineState *state, const Routine *routine, const Instruction *call,
+                             VmCell *results)
 {
-    Frame *frame = (Frame *)pool_take(&state->pool, frame_size(routine));
+    CallFrame *frame = (CallFrame *)pool_take(&state->pool, frame_size(routine));
     if (!frame)
         return NULL;
-    *frame = (Frame){state->top, routine, call, results};
+    *frame = (CallFrame){state->top, routine, call, results};
     for (uint32_t i = 0; i < routine->buffers.count; i++)
         frame->cells[routine->buffers.items[i]].items = NULL;
     state->top = frame;
@@ -92,27 +97,28 @@ static Frame *push_frame(MachineState *state, const Routine *routine, const Inst
 
 static void pop_frame(MachineState *state)
 {
-    Frame *frame = state->top;
+    CallFrame *frame = state->top;
     const Routine *routine = frame->routine;
     for (uint32_t i = 0; i < routine->buffers.count; i++)
         pool_return(&state->pool, frame->cells[routine->buffers.items[i]].items);
     state->top = frame->caller;
     state->call_depth--;
-    pool_return(&state->pool, (Cell *)frame);
+    pool_return(&state->pool, (VmCell *)frame);
 }
 
-/* By exchange, so the caller gets the outputs' buffers, and those of its last call are freed. */
-static void hand_over_outputs(Frame *frame)
+/* Swaps the outputs with the caller's cells. The caller thereby gets the new buffers, and those
+ * from its previous call are freed with this frame. */
+static void swap_outputs(CallFrame *frame)
 {
-    Cell *outputs = frame->cells + frame->routine->input_cells;
+    VmCell *outputs = frame->cells + frame->routine->input_cells;
     for (uint32_t i = 0; i < frame->routine->output_cells; i++) {
-        Cell earlier = frame->results[i];
+        VmCell earlier = frame->results[i];
         frame->results[i] = outputs[i];
         outputs[i] = earlier;
     }
 }
 
-Cell *machine_call(Machine *machine, const Instruction *call)
+VmCell *machine_call(Machine *machine, const Instruction *call)
 {
     MachineState *state = machine->state;
     if (!machine_poll(state, 1)) {
@@ -121,9 +127,9 @@ Cell *machine_call(Machine *machine, const Instruction *call)
     }
     FunctionId callee = state->top->routine->sites.items[call->n].subject;
     const Routine *routine = state->program->routines.items[callee];
-    Cell *block = &state->top->cells[operand_position(call->a)];
+    VmCell *block = &state->top->cells[operand_position(call->a)];
     bool is_too_deep = state->call_depth >= LIMIT_CALL_DEPTH;
-    Frame *frame =
+    CallFrame *frame =
         is_too_deep ? NULL : push_frame(state, routine, call, block + routine->input_cells);
     if (!frame) {
         machine_fail_with(machine, call, (Fault){.kind = is_too_deep ? FAULT_DEPTH : FAULT_MEMORY});
@@ -134,10 +140,10 @@ Cell *machine_call(Machine *machine, const Instruction *call)
     return frame->cells;
 }
 
-Cell *machine_return(Machine *machine)
+VmCell *machine_return(Machine *machine)
 {
     MachineState *state = machine->state;
-    hand_over_outputs(state->top);
+    swap_outputs(state->top);
     pop_frame(state);
     return state->top->cells;
 }
@@ -148,15 +154,15 @@ static void begin_outermost_run(Machine *machine)
 {
     static const atomic_bool never = false;
     MachineState *state = machine->state;
-    bool is_patient = machine->patience == 0 || machine->patience > INT64_MAX;
-    state->fuel = is_patient ? INT64_MAX : (int64_t)machine->patience;
+    bool is_unlimited = machine->patience == 0 || machine->patience > INT64_MAX;
+    state->iterations_left = is_unlimited ? INT64_MAX : (int64_t)machine->patience;
     state->interrupt = machine->interrupt ? machine->interrupt : &never;
 }
 
-static bool run_entry(Machine *machine, const Routine *routine, Cell *results)
+static bool run_entry(Machine *machine, const Routine *routine, VmCell *results)
 {
     MachineState *state = machine->state;
-    const Frame *base = state->top;
+    const CallFrame *base = state->top;
     bool is_too_deep = state->run_depth > RUN_DEPTH_LIMIT;
     if (is_too_deep || !push_frame(state, routine, NULL, results)) {
         machine->fault = (Fault){.kind = is_too_deep ? FAULT_DEPTH : FAULT_MEMORY,
@@ -165,14 +171,14 @@ static bool run_entry(Machine *machine, const Routine *routine, Cell *results)
     }
     bool succeeded = routine->native ? state->program->run_native(machine) : vm_run(machine);
     if (succeeded && results)
-        hand_over_outputs(state->top);
+        swap_outputs(state->top);
     while (state->top != base)
         pop_frame(state);
     return succeeded;
 }
 
 bool machine_run_routine(Machine *machine, const Program *program, const Routine *routine,
-                         Cell *results)
+                         VmCell *results)
 {
     MachineState *state = machine->state;
     const Program *outer = state->program;
@@ -187,5 +193,6 @@ bool machine_run_routine(Machine *machine, const Program *program, const Routine
 
 bool machine_run(Machine *machine, const Program *program, FunctionId entry)
 {
+    assert(!entry || (entry < program->routines.count && program->routines.items[entry]));
     return !entry || machine_run_routine(machine, program, program->routines.items[entry], NULL);
 }

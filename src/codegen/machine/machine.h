@@ -1,33 +1,35 @@
-/* machine.h: the state of a run, and the steps that both engines take through the same code.
- * Whatever returns false or NULL here has filled in Machine.fault.
+/* machine.h: the state of a running program, and the operations that both engines share. A function
+ * here that returns false or NULL has filled in Machine.fault.
  *
- *   machine.c   runs and frames, on the memory of pool.h
- *   perform.c   the instructions that are too heavy to inline
- *   vm.c        the portable engine
- *   fault.c     faults as messages */
+ *   machine.c  runs, call frames, and the recording of faults
+ *   pool.h     the memory for frames and arrays
+ *   perform.c  the instructions that both engines leave to C
+ *   vm.c       the virtual machine
+ *   fault.c    the messages for faults */
 #ifndef MINIMO_CODEGEN_MACHINE_MACHINE_H
 #define MINIMO_CODEGEN_MACHINE_MACHINE_H
 
 #include "codegen/machine/pool.h"
 
-/* Frames are in the pool. A call costs the VM no C stack and native code 16 bytes; a run within a
- * service costs whatever the host takes. */
+/* A service may start a run within a run, and this limits their nesting, since each takes as much
+ * of the C stack as the host does. Calls have a far higher limit. Their frames are in the pool, so
+ * a call takes none of the C stack on the VM, and 16 bytes in native code. */
 enum {
     RUN_DEPTH_LIMIT = 100
 };
 
-typedef struct Frame {
-    struct Frame *caller;
+typedef struct CallFrame {
+    struct CallFrame *caller;
     const Routine *routine;
-    const Instruction *call; /* in the caller; NULL for the entry of a run */
-    Cell *results;           /* where its outputs go */
-    Cell cells[];
-} Frame;
+    const Instruction *call; /* the caller's CALL instruction; NULL in the first frame of a run */
+    VmCell *results;         /* where its outputs go */
+    VmCell cells[];
+} CallFrame;
 
-/* In cells. */
+/* Returns the size of a routine's frame in cells. */
 static inline size_t frame_size(const Routine *routine)
 {
-    return (sizeof(Frame) + sizeof(Cell) - 1) / sizeof(Cell) + routine->cell_count;
+    return (sizeof(CallFrame) + sizeof(VmCell) - 1) / sizeof(VmCell) + routine->cell_count;
 }
 
 typedef struct MachineState {
@@ -37,40 +39,44 @@ typedef struct MachineState {
     Span external_span;
 
     const Program *program;
-    Frame *top;
-    int64_t fuel;                 /* what is left of the patience */
+    CallFrame *top;
+    int64_t iterations_left;      /* counts down from Machine.iteration_limit */
     const atomic_bool *interrupt; /* never NULL */
-    uintptr_t native_stack;       /* the stack pointer that a fault in native code goes back to */
+    uintptr_t native_stack;       /* the stack pointer to restore after a fault in native code */
     uint64_t call_depth;
     uint32_t run_depth;
-    bool has_failed; /* the latest run has */
-    Pool pool;
+    bool has_failed; /* whether the latest run failed */
+    CellPool pool;
 } MachineState;
 
-/* Runs a routine without inputs. `results` is zeroed, and the buffers in it become the caller's. */
+/* Runs a routine without inputs. `results` must be zeroed. The array buffers that it receives
+ * belong to the caller, who returns them to the pool. */
 bool machine_run_routine(Machine *machine, const Program *program, const Routine *routine,
-                         Cell *results);
+                         VmCell *results);
 
-/* Pushes the frame for a CALL and returns its cells; and pops it, to return the caller's. */
-Cell *machine_call(Machine *machine, const Instruction *call);
-Cell *machine_return(Machine *machine);
+/* machine_call pushes the frame for a CALL, and returns its cells. machine_return pops it, and
+ * returns the cells of the caller. */
+VmCell *machine_call(Machine *machine, const Instruction *call);
+VmCell *machine_return(Machine *machine);
 
-/* For an instruction of the top frame, whose operands must be in their cells. */
-Cell *machine_cell(const Machine *machine, Operand operand);
+/* These apply to the top frame. Native code must first store the operands in their cells. */
+VmCell *machine_cell(const Machine *machine, Operand operand);
 bool machine_perform(Machine *machine, const Instruction *instruction);
 
-/* Records the fault of a check, or of an operation that the engine has found outside its domain.
- * Both return false. */
+/* These record the fault of an instruction and return false. machine_fail works out the fault from
+ * the instruction, which is a check or an operation outside its domain. */
 bool machine_fail(Machine *machine, const Instruction *instruction);
 bool machine_fail_with(Machine *machine, const Instruction *instruction, Fault fault);
 
-static inline bool machine_poll(MachineState *state, int64_t turns)
+/* Counts iterations, and returns false if the limit is exceeded or the run is interrupted. */
+static inline bool machine_poll(MachineState *state, int64_t iterations)
 {
-    state->fuel -= turns;
-    return state->fuel >= 0 && !atomic_load_explicit(state->interrupt, memory_order_relaxed);
+    state->iterations_left -= iterations;
+    return state->iterations_left >= 0 &&
+           !atomic_load_explicit(state->interrupt, memory_order_relaxed);
 }
 
-/* vm.c. Runs the top frame, and leaves it there. */
+/* Runs the routine of the top frame on the VM, and leaves that frame in place. */
 bool vm_run(Machine *machine);
 
 #endif

@@ -1,16 +1,17 @@
-/* perform.c: the instructions that are too heavy for an engine to inline. */
+/* The instructions that both engines leave to C: built-ins with a domain or with strings, services,
+ * external calls, buffers, and failed assertions. */
 #include "codegen/machine/machine.h"
 
-#include <assert.h>
 #include <string.h>
 
-/* What is copied counts as turns, or an endless loop around it would take hours to use up the
- * patience. A byte of a string counts as a whole one, since the string is kept. */
+/* Copying counts against the iteration limit, or an endless loop that copies large arrays would
+ * take hours to reach it. Each byte of a new string counts as a whole iteration, since strings are
+ * never freed. */
 enum {
-    CELLS_PER_TURN = 8
+    CELLS_PER_ITERATION = 8
 };
 
-static const Site *site_of(const Machine *machine, const Instruction *instruction)
+static const SourceSite *site_of(const Machine *machine, const Instruction *instruction)
 {
     return &machine->state->top->routine->sites.items[instruction->n];
 }
@@ -23,10 +24,11 @@ static bool apply(Machine *machine, const Instruction *instruction)
     const BuiltinInfo *info = builtin_info(builtin);
     if (builtin_apply(builtin, machine->strings, operands, result)) {
         if (info->yields == YIELDS_STRING)
-            machine->state->fuel -= name_by_id(machine->strings, (uint32_t)*result)->length;
+            machine->state->iterations_left -=
+                name_by_id(machine->strings, (uint32_t)*result)->length;
         return true;
     }
-    Fault fault = {.kind = info->complaint ? FAULT_DOMAIN : FAULT_STRING,
+    Fault fault = {.kind = info->domain_error ? FAULT_DOMAIN : FAULT_STRING,
                    .values = {operands[0], info->arity > 1 ? operands[1] : 0}};
     if (builtin == BUILTIN_FORMAT)
         fault.message = name_by_id(machine->strings, (uint32_t)operands[1])->text;
@@ -65,11 +67,11 @@ static bool report(Machine *machine, const Instruction *instruction)
     return true;
 }
 
-/* What the buffer held is lost if it has to grow. */
+/* If the buffer has to grow, its contents are lost. */
 static bool reserve(Machine *machine, const Instruction *instruction)
 {
-    Pool *pool = &machine->state->pool;
-    Cell *buffer = machine_cell(machine, instruction->d);
+    CellPool *pool = &machine->state->pool;
+    VmCell *buffer = machine_cell(machine, instruction->d);
     double count = (double)machine_cell(machine, instruction->a)->integer *
                    (double)machine_cell(machine, instruction->b)->integer;
     if (buffer->items && count <= (double)pool_capacity(buffer->items))
@@ -82,10 +84,10 @@ static bool reserve(Machine *machine, const Instruction *instruction)
 static bool copy(const Machine *machine, const Instruction *instruction)
 {
     size_t count = (size_t)machine_cell(machine, instruction->b)->integer;
-    machine->state->fuel -= (int64_t)(count / CELLS_PER_TURN);
+    machine->state->iterations_left -= (int64_t)(count / CELLS_PER_ITERATION);
     if (count > 0)
         memmove(machine_cell(machine, instruction->d)->items,
-                machine_cell(machine, instruction->a)->items, count * sizeof(Cell));
+                machine_cell(machine, instruction->a)->items, count * sizeof(VmCell));
     return true;
 }
 
@@ -101,13 +103,14 @@ static void tell(ExternalCaller *caller, bool is_warning, const char *message)
         host->print(host, message);
 }
 
-/* The values, and behind them their sizes, are laid out in one block of the pool. */
-static ExternalValue *describe_values(Pool *pool, IndexList ranks, Cell *block)
+/* Describes the block for external_call. The values and then their sizes are laid out in one block
+ * of the pool. */
+static ExternalValue *describe_values(CellPool *pool, IndexList ranks, VmCell *block)
 {
     size_t bytes = ranks.count * sizeof(ExternalValue);
     VEC_EACH (rank, ranks)
         bytes += *rank * sizeof(uint32_t);
-    ExternalValue *values = (ExternalValue *)pool_take(pool, bytes / sizeof(Cell) + 1);
+    ExternalValue *values = (ExternalValue *)pool_take(pool, bytes / sizeof(VmCell) + 1);
     if (!values)
         return NULL;
 
@@ -125,8 +128,8 @@ static ExternalValue *describe_values(Pool *pool, IndexList ranks, Cell *block)
 static bool call_external(Machine *machine, const Instruction *instruction)
 {
     MachineState *state = machine->state;
-    const Site *site = site_of(machine, instruction);
-    const Foreign *foreign = &state->top->routine->foreigns.items[site->subject];
+    const SourceSite *site = site_of(machine, instruction);
+    const CompiledExternal *compiled = &state->top->routine->externals.items[site->subject];
     if (!state->caller.scratch)
         state->caller = (ExternalCaller){
             .arena = state->arena, .scratch = arena_new(state->arena), .tell = tell};
@@ -134,11 +137,11 @@ static bool call_external(Machine *machine, const Instruction *instruction)
     state->external_span = site->span;
 
     ExternalValue *values =
-        describe_values(&state->pool, foreign->ranks, machine_cell(machine, instruction->a));
+        describe_values(&state->pool, compiled->ranks, machine_cell(machine, instruction->a));
     if (!values)
         return machine_fail_with(machine, instruction, (Fault){.kind = FAULT_MEMORY});
-    bool succeeded = external_call(foreign->call, &state->caller, values);
-    pool_return(&state->pool, (Cell *)values);
+    bool succeeded = external_call(compiled->call, &state->caller, values);
+    pool_return(&state->pool, (VmCell *)values);
     static const FaultKind kinds[] = {[EXTERNAL_FAILED] = FAULT_EXTERNAL,
                                       [EXTERNAL_CONFINED] = FAULT_CONFINED,
                                       [EXTERNAL_UNSUPPORTED] = FAULT_UNSUPPORTED};

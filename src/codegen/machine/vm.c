@@ -1,37 +1,40 @@
-/* vm.c: the portable engine, and the definition of what each instruction does. */
+/* The virtual machine: a bytecode interpreter with switch dispatch. It runs on every processor, and
+ * it defines what each instruction does, so the native engine is tested against it. */
 #include "codegen/machine/machine.h"
 
 #include <math.h>
 
+/* The code of the top frame, and the base address of each space for it. */
 typedef struct {
     const Instruction *code;
-    Cell *spaces[SPACE_COUNT];
-} Window;
+    VmCell *spaces[SPACE_COUNT];
+} VmContext;
 
-static Window window_on_top(const Machine *machine)
+static VmContext context_of_top_frame(const Machine *machine)
 {
-    Frame *frame = machine->state->top;
-    return (Window){frame->routine->code.items,
-                    {[SPACE_REGISTER] = frame->cells,
-                     [SPACE_FRAME] = frame->cells,
-                     [SPACE_VARIABLE] = (Cell *)machine->values,
-                     [SPACE_CONSTANT] = frame->routine->constants.items}};
+    CallFrame *frame = machine->state->top;
+    return (VmContext){frame->routine->code.items,
+                       {[SPACE_REGISTER] = frame->cells,
+                        [SPACE_FRAME] = frame->cells,
+                        [SPACE_VARIABLE] = (VmCell *)machine->values,
+                        [SPACE_CONSTANT] = frame->routine->constants.items}};
 }
 
-/* In the order of maxsd and minsd, so that a NaN becomes the lower limit. */
+/* The comparisons are those of maxsd and minsd, so that a NaN becomes the lower limit on both
+ * engines. */
 static int64_t to_index(double x)
 {
     x = x > -INDEX_LIMIT ? x : -INDEX_LIMIT;
     return (int64_t)(x < INDEX_LIMIT ? x : INDEX_LIMIT);
 }
 
-/* An empty array may have no memory at all. */
-static Cell *advance(Cell *items, int64_t count)
+/* An empty array may be a null pointer, to which C allows no addition. */
+static VmCell *advance(VmCell *items, int64_t count)
 {
     return items ? items + count : NULL;
 }
 
-#define CELL(operand) (window.spaces[operand_space(operand)] + operand_position(operand))
+#define CELL(operand) (context.spaces[operand_space(operand)] + operand_position(operand))
 #define D CELL(at->d)
 #define A CELL(at->a)
 #define B CELL(at->b)
@@ -39,8 +42,8 @@ static Cell *advance(Cell *items, int64_t count)
 bool vm_run(Machine *machine)
 {
     MachineState *state = machine->state;
-    Window window = window_on_top(machine);
-    const Instruction *next = window.code;
+    VmContext context = context_of_top_frame(machine);
+    const Instruction *next = context.code;
     for (;;) {
         const Instruction *at = next++;
         switch (at->op) {
@@ -154,45 +157,45 @@ bool vm_run(Machine *machine)
         case OP_LABEL:
             break;
         case OP_JUMP:
-            next = window.code + at->n;
+            next = context.code + at->n;
             break;
         case OP_JUMP_IF:
             if (A->real != 0)
-                next = window.code + at->n;
+                next = context.code + at->n;
             break;
         case OP_JUMP_UNLESS:
             if (A->real == 0)
-                next = window.code + at->n;
+                next = context.code + at->n;
             break;
         case OP_JUMP_BELOW:
             if (A->integer < B->integer)
-                next = window.code + at->n;
+                next = context.code + at->n;
             break;
         case OP_JUMP_UP_TO:
             if (A->integer <= B->integer)
-                next = window.code + at->n;
+                next = context.code + at->n;
             break;
         case OP_DEMAND:
             if (A->integer == 0) {
-                A->integer = next - window.code;
-                next = window.code + at->n;
+                A->integer = next - context.code;
+                next = context.code + at->n;
             }
             break;
         case OP_RESUME:
-            next = window.code + A->integer;
+            next = context.code + A->integer;
             break;
         case OP_CALL:
             if (!machine_call(machine, at))
                 return false;
-            window = window_on_top(machine);
-            next = window.code;
+            context = context_of_top_frame(machine);
+            next = context.code;
             break;
         case OP_RETURN:
             if (!state->top->call)
                 return true;
             next = state->top->call + 1;
             machine_return(machine);
-            window = window_on_top(machine);
+            context = context_of_top_frame(machine);
             break;
         case OP_APPLY:
         case OP_SERVE:

@@ -1,5 +1,7 @@
-/* native.c: the way from C into the native code and back, and the memory that holds it. That
- * memory is never writable and executable at once. */
+/* The driver of the native engine, and the code that enters machine code from C and leaves it.
+ *
+ * All routines are assembled in one buffer, which is copied to memory of its own. That memory is
+ * then made executable and read-only, so it is never writable and executable at once. */
 #include "codegen/native/native.h"
 
 #include "codegen/machine/machine.h"
@@ -7,18 +9,18 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Within these, every displacement and every jump fits its 32 bits. */
+/* Within these limits, every displacement and every jump fits in 32 bits. */
 enum {
     CELL_LIMIT = 1 << 27,
     CODE_LIMIT = 1 << 30,
-    LONGEST_TRANSLATION = 1024 /* bytes: a call that saves and restores every register */
+    LONGEST_TRANSLATION = 1024 /* in bytes, for a call that saves and restores every register */
 };
 
 static const X86Register callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
 
 void emit_c_call(Assembler *as, uintptr_t function)
 {
-    x86_move_number(as, RAX, function);
+    x86_move_immediate(as, RAX, function);
     x86_call_via(as, x86_register(RAX));
 }
 
@@ -30,42 +32,44 @@ void emit_machine_call(Assembler *as, uintptr_t function)
 
 static void emit_literals(Assembler *as)
 {
-    static const Cell literals[LITERAL_COUNT] = {[LITERAL_ONE] = {.real = 1},
-                                                 [LITERAL_SIGN_BIT] = {.integer = INT64_MIN},
-                                                 [LITERAL_OTHER_BITS] = {.integer = INT64_MAX},
-                                                 [LITERAL_LEAST_INDEX] = {.real = -INDEX_LIMIT},
-                                                 [LITERAL_GREATEST_INDEX] = {.real = INDEX_LIMIT}};
+    static const VmCell literals[LITERAL_COUNT] = {
+        [LITERAL_ONE] = {.real = 1},
+        [LITERAL_SIGN_BIT] = {.integer = INT64_MIN},
+        [LITERAL_OTHER_BITS] = {.integer = INT64_MAX},
+        [LITERAL_LEAST_INDEX] = {.real = -INDEX_LIMIT},
+        [LITERAL_GREATEST_INDEX] = {.real = INDEX_LIMIT}};
     for (size_t i = 0; i < LITERAL_COUNT; i++) {
         x86_quad(as, (uint64_t)literals[i].integer);
         x86_quad(as, 0);
     }
 }
 
-static Place saved_stack(void)
+static X86Operand saved_stack(void)
 {
     return x86_memory(STATE_BASE, offsetof(MachineState, native_stack));
 }
 
-/* Program.run_native, up to the end of the top frame's routine. */
-static void emit_entrance(Assembler *as)
+/* Emits Program.run_native, as far as the return from the top frame's routine. */
+static void emit_entry(Assembler *as)
 {
     for (size_t i = 0; i < COUNT_OF(callee_saved); i++)
         x86_push(as, callee_saved[i]);
     x86_op(as, X86_MOV, STATE_BASE, x86_memory(RDI, offsetof(Machine, state)));
     x86_op(as, X86_MOV, VARIABLE_BASE, x86_memory(RDI, offsetof(Machine, values)));
-    x86_op(as, X86_MOV, RAX, saved_stack()); /* an outer run's */
+    x86_op(as, X86_MOV, RAX, saved_stack()); /* keeps that of an enclosing run */
     x86_push(as, RAX);
     x86_op(as, X86_MOV_STORE, RSP, saved_stack());
 
     x86_op(as, X86_MOV, RAX, x86_memory(STATE_BASE, offsetof(MachineState, top)));
-    x86_op(as, X86_LEA, FRAME_BASE, x86_memory(RAX, offsetof(Frame, cells)));
-    x86_op(as, X86_MOV, RAX, x86_memory(RAX, offsetof(Frame, routine)));
-    x86_push(as, RAX); /* with the return address, 16 bytes */
+    x86_op(as, X86_LEA, FRAME_BASE, x86_memory(RAX, offsetof(CallFrame, cells)));
+    x86_op(as, X86_MOV, RAX, x86_memory(RAX, offsetof(CallFrame, routine)));
+    x86_push(as, RAX); /* with the return address, this keeps the stack aligned */
     x86_call_via(as, x86_memory(RAX, offsetof(Routine, native)));
-    x86_integer_op(as, X86_MOV, RAX, x86_number(true));
+    x86_integer_op(as, X86_MOV, RAX, x86_immediate(true));
 }
 
-/* From any depth of calls. */
+/* Emits the return to C. It restores the saved stack pointer, so it works from any depth of
+ * calls. */
 static void emit_exit(Assembler *as)
 {
     x86_op(as, X86_MOV, RSP, saved_stack());
@@ -76,22 +80,22 @@ static void emit_exit(Assembler *as)
     x86_return(as);
 }
 
-/* Returns where the entrance is. */
+/* Emits the code that all routines share, and returns the offset of the entry from C. */
 static uint32_t emit_common_code(Emitter *e)
 {
     Assembler *as = e->as;
     emit_literals(as);
-    uint32_t entrance = x86_here(as);
-    emit_entrance(as);
+    uint32_t entry = x86_here(as);
+    emit_entry(as);
     uint32_t leave = x86_here(as);
     emit_exit(as);
 
     e->fail = x86_here(as);
     emit_machine_call(as, (uintptr_t)machine_fail);
-    e->give_up = x86_here(as);
-    x86_integer_op(as, X86_MOV, RAX, x86_number(false));
+    e->end_run = x86_here(as);
+    x86_integer_op(as, X86_MOV, RAX, x86_immediate(false));
     x86_link(as, x86_jump(as, X86_ALWAYS), leave);
-    return entrance;
+    return entry;
 }
 
 static bool fits(const Emitter *e, const Routine *routine)
@@ -100,7 +104,7 @@ static bool fits(const Emitter *e, const Routine *routine)
            x86_here(e->as) + (uint64_t)routine->code.count * LONGEST_TRANSLATION < UINT32_MAX;
 }
 
-/* Returns where each routine begins; NULL if they are too large. */
+/* Returns the offset of each routine, or NULL if the code is too large. */
 static const uint32_t *emit_routines(Emitter *e, const Program *program)
 {
     uint32_t *starts = ARENA_ARRAY(e->as->arena, uint32_t, program->routines.count);
@@ -132,7 +136,7 @@ static void unmap(Cleanup *cleanup)
     munmap(mapping->bytes, mapping->size);
 }
 
-/* NULL where the system refuses. */
+/* Returns NULL if the system refuses executable memory. */
 static const uint8_t *make_executable(Arena *arena, const Assembler *as)
 {
     Mapping *mapping = ARENA_NEW(arena, Mapping);
@@ -152,7 +156,7 @@ void native_compile(Arena *arena, Program *program)
         return;
     Assembler as = {.arena = arena_new(arena)};
     Emitter emitter = {.as = &as, .program = program, .scratch = arena_new(as.arena)};
-    uint32_t entrance = emit_common_code(&emitter);
+    uint32_t entry = emit_common_code(&emitter);
     const uint32_t *starts = emit_routines(&emitter, program);
     const uint8_t *code = starts ? make_executable(arena, &as) : NULL;
     if (code) {
@@ -160,8 +164,8 @@ void native_compile(Arena *arena, Program *program)
             if (program->routines.items[id])
                 program->routines.items[id]->native = code + starts[id];
 
-        /* ISO C has no cast from data to a function. */
-        const uint8_t *address = code + entrance;
+        /* ISO C has no cast from a data pointer to a function pointer. */
+        const uint8_t *address = code + entry;
         memcpy(&program->run_native, &address, sizeof address);
     }
     arena_free(as.arena);

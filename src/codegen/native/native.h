@@ -1,15 +1,27 @@
-/* native.h: the engine that turns bytecode into x86-64 for the System V ABI, and what its files
- * share. A build without the engine has no_native.c in their place. */
+/* native.h: the just-in-time compiler from bytecode to x86-64 for the System V ABI, and what its
+ * files share.
+ *
+ *   native.c       the driver, the entry from C, and executable memory
+ *   linear_scan.h  register allocation
+ *   translate.c    one routine: its jumps, calls and faults
+ *   operation.c    instruction selection for arithmetic, loads, stores and checks
+ *   operands.c     where each operand is, and saving registers around calls
+ *   vectorize.c    loop vectorisation with AVX2
+ *   x86.h          the encoding of instructions
+ *   no_native.c    replaces all of these in a build without the engine */
 #ifndef MINIMO_CODEGEN_NATIVE_NATIVE_H
 #define MINIMO_CODEGEN_NATIVE_NATIVE_H
 
-#include "codegen/native/allocate.h"
+#include "codegen/native/linear_scan.h"
 #include "codegen/native/x86.h"
 
-/* native.c. Leaves the program to the VM if it is too large, or the system refuses. */
+/* Translates the program to machine code. If it is too large, or the system refuses executable
+ * memory, the program is left to the VM. */
 void native_compile(Arena *arena, Program *program);
 
-/* RAX, RCX, XMM0 and XMM1 are any instruction's to use. The stack is always aligned for a call. */
+/* These registers hold the base addresses of the spaces and of the MachineState. RAX, RCX, XMM0 and
+ * XMM1 are scratch registers, which any instruction may overwrite. The stack is always aligned for
+ * a call. */
 #define FRAME_BASE RBX
 #define VARIABLE_BASE RBP
 #define STATE_BASE R12
@@ -19,7 +31,8 @@ enum {
     XMM1
 };
 
-/* The code begins with these, each 16 bytes long. */
+/* The machine code begins with these constants. Each takes 16 bytes, as SSE's bitwise instructions
+ * require. */
 typedef enum {
     LITERAL_ZERO,
     LITERAL_ONE,
@@ -28,92 +41,88 @@ typedef enum {
     LITERAL_LEAST_INDEX,
     LITERAL_GREATEST_INDEX,
     LITERAL_COUNT
-} Literal;
+} CodeLiteral;
 
-static inline Place literal_place(Literal literal)
+static inline X86Operand literal_location(CodeLiteral literal)
 {
-    return (Place){.kind = PLACE_CODE, .number = 16 * (int32_t)literal};
+    return (X86Operand){.kind = X86_IN_CODE, .number = 16 * (int32_t)literal};
 }
 
+/* A jump or a call whose target address is filled in later. */
 typedef struct {
     X86Link link;
-    uint32_t target; /* an instruction, or a function */
+    uint32_t target; /* the position of an instruction, or a FunctionId */
 } Fixup;
 typedef VEC(Fixup) FixupList;
 
-/* A jump out of the way of the code that does not fail. */
+/* A conditional jump to code that records a fault. That code is placed after the routine, out of
+ * the way of the usual path. */
 typedef struct {
     X86Link link;
     const Instruction *instruction;
-    bool spares_nan; /* the jump is taken for a NaN too, which is no fault */
-} Escape;
+    bool allows_nan; /* the jump is taken for a NaN too, which is no fault */
+} FaultExit;
 
 typedef struct {
     Assembler *as;
     const Program *program;
-    uint32_t fail;    /* where to go with a failed instruction in RSI */
-    uint32_t give_up; /* and where once the fault is recorded */
+    uint32_t fail;    /* the code that records the fault of the instruction in RSI */
+    uint32_t end_run; /* the code that ends the run after a fault has been recorded */
     FixupList calls;
 
-    /* Of the routine in hand. */
+    /* The rest belongs to the routine being translated. */
     Arena *scratch;
     const Routine *routine;
-    const Lifetime *lifetimes;
-    Operand holders[BANK_COUNT][BANK_SIZE]; /* the latest register in each place */
+    const LiveInterval *intervals;
+    Operand occupants[BANK_COUNT][BANK_SIZE]; /* the latest virtual register in each physical one */
     FixupList jumps;
-    VEC(Escape) escapes;
+    VEC(FaultExit) fault_exits;
 } Emitter;
 
-/* places.c: operands, and moves between them. */
+/* operands.c */
 
-const Lifetime *lifetime_of(const Emitter *e, Operand operand);
-Place cell_place(Operand operand);
-Place real_place(const Emitter *e, Operand operand);
-Place word_place(const Emitter *e, Operand operand); /* which may be a PLACE_NUMBER */
+const LiveInterval *interval_of(const Emitter *e, Operand operand);
+X86Operand cell_location(Operand operand);
+X86Operand real_location(const Emitter *e, Operand operand);
+X86Operand word_location(const Emitter *e, Operand operand); /* may be an X86_IMMEDIATE */
 
-void move_real(Emitter *e, Place to, Place from);
-void move_word(Emitter *e, Place to, Place from);
+void move_real(Emitter *e, X86Operand to, X86Operand from);
+void move_word(Emitter *e, X86Operand to, X86Operand from);
 
-/* The register that the place is; else `spare`, after a load. */
-unsigned real_in_register(Emitter *e, Place place, unsigned spare);
-X86Register word_in_register(Emitter *e, Place place, X86Register spare);
+/* These return the operand's register. An operand that is not in one is first loaded into
+ * `scratch`. */
+unsigned real_in_register(Emitter *e, X86Operand location, unsigned scratch);
+X86Register word_in_register(Emitter *e, X86Operand location, X86Register scratch);
 
-/* Copies between the processor's registers and their cells: of one operand; of all that an
- * instruction names; of all that must outlast it. */
+/* These copy between the processor's registers and their cells: one operand, the operands of an
+ * instruction, or all registers that are live after an instruction. */
 void load_from_cell(Emitter *e, Operand operand);
 void save_operands(Emitter *e, const Instruction *instruction);
-void save_survivors(Emitter *e, const Instruction *instruction);
-void load_survivors(Emitter *e, const Instruction *instruction);
+void save_live_registers(Emitter *e, const Instruction *instruction);
+void load_live_registers(Emitter *e, const Instruction *instruction);
 
-/* translate.c: one routine. */
+/* translate.c */
 
 void translate_routine(Emitter *e, const Routine *routine);
-void load_constant_base(Emitter *e);
 
-/* What machine_poll does. */
-void translate_poll(Emitter *e, const Instruction *in, int32_t turns);
+/* vectorize.c */
 
-/* Calls the function on the machine and the instruction, and gives up where `test` finds zero. */
-void try_on_machine(Emitter *e, uintptr_t function, const Instruction *in, X86Op test);
-
-/* invoke.c */
-
-void translate_call(Emitter *e, const Instruction *call);
-
-/* vector.c: the first turns of the loop at `position`, if it and the processor allow that. */
-
+/* Emits vector code for the loop that begins at `position`, if the loop and the processor allow
+ * that. */
 void translate_vector_loop(Emitter *e, uint32_t position);
 
-/* operation.c: the instructions that compute. False for any other. */
+/* operation.c */
 
+/* Translates an instruction that computes, loads, stores or checks. Returns false for any other. */
 bool translate_operation(Emitter *e, const Instruction *instruction);
-void escape_if(Emitter *e, X86Condition condition, const Instruction *instruction, bool spares_nan);
+void fail_if(Emitter *e, X86Condition condition, const Instruction *instruction, bool allows_nan);
 
 /* native.c */
 
 void emit_c_call(Assembler *as, uintptr_t function);
 
-/* Calls a function of machine.h, with the machine, and with RSI as it is. */
+/* Emits a call of a function of machine.h. Its first argument is the machine, and its second is
+ * whatever RSI holds. */
 void emit_machine_call(Assembler *as, uintptr_t function);
 
 #endif

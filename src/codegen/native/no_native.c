@@ -1,4 +1,4 @@
-/* native.h in a build without the engine. */
+/* Replaces the native engine in a build without it, so that the VM runs every program. */
 #include "codegen/native/native.h"
 
 void native_compile(Arena *arena, Program *program)

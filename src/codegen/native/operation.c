@@ -1,28 +1,31 @@
-/* operation.c: x86-64 for the instructions that compute, load, store and check. Each reads all of
- * its operands before it writes, since the result may have taken the register of one. */
+/* Instruction selection for the bytecode that computes, loads, stores and checks. Each sequence
+ * reads all of its operands before it writes its result, since the result may have been given the
+ * register of an operand. */
 #include "codegen/native/native.h"
 
-void escape_if(Emitter *e, X86Condition condition, const Instruction *instruction, bool spares_nan)
+void fail_if(Emitter *e, X86Condition condition, const Instruction *instruction, bool allows_nan)
 {
-    VEC_PUSH(e->scratch, e->escapes, (Escape){x86_jump(e->as, condition), instruction, spares_nan});
+    VEC_PUSH(e->scratch, e->fault_exits,
+             (FaultExit){x86_jump(e->as, condition), instruction, allows_nan});
 }
 
-/* Where to compute a result that is bound for `to`, while `other` is still needed. */
-static unsigned workplace(Place to, Place other, unsigned spare)
+/* Returns the register in which to compute a result for `to`. That is `to` itself, unless it is in
+ * memory or holds `other`, which is still needed. */
+static unsigned work_register(X86Operand to, X86Operand other, unsigned scratch)
 {
-    return to.kind == PLACE_REGISTER && !x86_is_register(other, to.base) ? to.base : spare;
+    return to.kind == X86_IN_REGISTER && !x86_is_register(other, to.base) ? to.base : scratch;
 }
 
 /* Reals */
 
-static void real_binary(Emitter *e, X86Op op, Place to, Place a, Place b)
+static void real_binary(Emitter *e, X86Op op, X86Operand to, X86Operand a, X86Operand b)
 {
     bool commutes = op == X86_ADDSD || op == X86_MULSD;
-    if (commutes && to.kind == PLACE_REGISTER && x86_is_register(b, to.base)) {
+    if (commutes && to.kind == X86_IN_REGISTER && x86_is_register(b, to.base)) {
         x86_op(e->as, op, to.base, a);
         return;
     }
-    unsigned reg = workplace(to, b, XMM0);
+    unsigned reg = work_register(to, b, XMM0);
     move_real(e, x86_register(reg), a);
     x86_op(e->as, op, reg, b);
     move_real(e, to, x86_register(reg));
@@ -30,7 +33,7 @@ static void real_binary(Emitter *e, X86Op op, Place to, Place a, Place b)
 
 static void real_arithmetic(Emitter *e, const Instruction *in, X86Op op)
 {
-    real_binary(e, op, real_place(e, in->d), real_place(e, in->a), real_place(e, in->b));
+    real_binary(e, op, real_location(e, in->d), real_location(e, in->a), real_location(e, in->b));
 }
 
 static bool is_nonzero_constant(const Emitter *e, Operand operand)
@@ -39,124 +42,128 @@ static bool is_nonzero_constant(const Emitter *e, Operand operand)
            e->routine->constants.items[operand_position(operand)].real != 0;
 }
 
-static void divide(Emitter *e, const Instruction *in, Place dividend, Operand divisor)
+static void divide(Emitter *e, const Instruction *in, X86Operand dividend, Operand divisor)
 {
-    Place by = real_place(e, divisor);
+    X86Operand by = real_location(e, divisor);
     if (!is_nonzero_constant(e, divisor)) {
         by = x86_register(real_in_register(e, by, XMM1));
-        x86_op(e->as, X86_UCOMISD, by.base, literal_place(LITERAL_ZERO));
-        escape_if(e, X86_IF_EQUAL, in, true);
+        x86_op(e->as, X86_UCOMISD, by.base, literal_location(LITERAL_ZERO));
+        fail_if(e, X86_IF_EQUAL, in, true);
     }
-    real_binary(e, X86_DIVSD, real_place(e, in->d), dividend, by);
+    real_binary(e, X86_DIVSD, real_location(e, in->d), dividend, by);
 }
 
-/* In place, since sqrtsd would otherwise wait for whatever its destination held. */
+/* The root is taken in place, since sqrtsd would otherwise wait for the old value of its
+ * destination. */
 static void square_root(Emitter *e, const Instruction *in)
 {
-    Place a = real_place(e, in->a), to = real_place(e, in->d);
+    X86Operand a = real_location(e, in->a), to = real_location(e, in->d);
     x86_op(e->as, X86_XORPS, XMM1, x86_register(XMM1));
     x86_op(e->as, X86_UCOMISD, XMM1, a);
-    escape_if(e, X86_IF_ABOVE, in, false);
-    Place root = to.kind == PLACE_REGISTER ? to : x86_register(XMM0);
+    fail_if(e, X86_IF_ABOVE, in, false);
+    X86Operand root = to.kind == X86_IN_REGISTER ? to : x86_register(XMM0);
     move_real(e, root, a);
     x86_op(e->as, X86_SQRTSD, root.base, root);
     move_real(e, to, root);
 }
 
-static void mask(Emitter *e, const Instruction *in, X86Op op, Literal bits)
+static void mask(Emitter *e, const Instruction *in, X86Op op, CodeLiteral bits)
 {
-    real_binary(e, op, real_place(e, in->d), real_place(e, in->a), literal_place(bits));
+    real_binary(e, op, real_location(e, in->d), real_location(e, in->a), literal_location(bits));
 }
 
+/* cmpsd gives a mask of all ones or all zeros, and masking 1.0 with that gives 1 or 0. */
 static void compare(Emitter *e, const Instruction *in, X86Predicate predicate)
 {
-    Place truth = x86_register(XMM0);
-    real_binary(e, X86_CMPSD, truth, real_place(e, in->a), real_place(e, in->b));
+    X86Operand truth = x86_register(XMM0);
+    real_binary(e, X86_CMPSD, truth, real_location(e, in->a), real_location(e, in->b));
     x86_byte(e->as, predicate);
-    real_binary(e, X86_ANDPS, real_place(e, in->d), truth, literal_place(LITERAL_ONE));
+    real_binary(e, X86_ANDPS, real_location(e, in->d), truth, literal_location(LITERAL_ONE));
 }
 
 static void call_builtin(Emitter *e, const Instruction *in)
 {
     const BuiltinInfo *info = builtin_info((Builtin)in->n);
-    save_survivors(e, in);
-    move_real(e, x86_register(XMM0), real_place(e, in->a));
+    save_live_registers(e, in);
+    move_real(e, x86_register(XMM0), real_location(e, in->a));
     if (in->op == OP_BINARY)
-        move_real(e, x86_register(XMM1), real_place(e, in->b));
+        move_real(e, x86_register(XMM1), real_location(e, in->b));
     emit_c_call(e->as, in->op == OP_BINARY ? (uintptr_t)info->binary : (uintptr_t)info->unary);
-    load_survivors(e, in);
-    move_real(e, real_place(e, in->d), x86_register(XMM0));
+    load_live_registers(e, in);
+    move_real(e, real_location(e, in->d), x86_register(XMM0));
 }
 
 /* Integers */
 
 static void to_real(Emitter *e, const Instruction *in)
 {
-    Place to = real_place(e, in->d);
-    Place result = to.kind == PLACE_REGISTER ? to : x86_register(XMM0);
+    X86Operand to = real_location(e, in->d);
+    X86Operand result = to.kind == X86_IN_REGISTER ? to : x86_register(XMM0);
     x86_op(e->as, X86_XORPS, result.base, result);
-    x86_op(e->as, X86_CVTSI2SD, result.base, real_place(e, in->a));
+    x86_op(e->as, X86_CVTSI2SD, result.base, real_location(e, in->a));
     move_real(e, to, result);
 }
 
 static void to_index(Emitter *e, const Instruction *in)
 {
-    Place real = x86_register(XMM0);
-    real_binary(e, X86_MAXSD, real, real_place(e, in->a), literal_place(LITERAL_LEAST_INDEX));
-    x86_op(e->as, X86_MINSD, XMM0, literal_place(LITERAL_GREATEST_INDEX));
+    X86Operand real = x86_register(XMM0);
+    real_binary(e, X86_MAXSD, real, real_location(e, in->a), literal_location(LITERAL_LEAST_INDEX));
+    x86_op(e->as, X86_MINSD, XMM0, literal_location(LITERAL_GREATEST_INDEX));
     x86_op(e->as, X86_CVTTSD2SI, RAX, real);
-    move_word(e, word_place(e, in->d), x86_register(RAX));
+    move_word(e, word_location(e, in->d), x86_register(RAX));
 }
 
 static void word_arithmetic(Emitter *e, const Instruction *in, X86Op op)
 {
-    Place to = word_place(e, in->d), b = word_place(e, in->b);
-    Place result = x86_register(workplace(to, b, RAX));
-    move_word(e, result, word_place(e, in->a));
+    X86Operand to = word_location(e, in->d), b = word_location(e, in->b);
+    X86Operand result = x86_register(work_register(to, b, RAX));
+    move_word(e, result, word_location(e, in->a));
     x86_integer_op(e->as, op, result.base, b);
     move_word(e, to, result);
 }
 
 static void word_max(Emitter *e, const Instruction *in)
 {
-    Place b = x86_register(word_in_register(e, word_place(e, in->b), RCX));
-    move_word(e, x86_register(RAX), word_place(e, in->a));
+    X86Operand b = x86_register(word_in_register(e, word_location(e, in->b), RCX));
+    move_word(e, x86_register(RAX), word_location(e, in->a));
     x86_op(e->as, X86_CMP, RAX, b);
     x86_op(e->as, X86_CMOVL, RAX, b);
-    move_word(e, word_place(e, in->d), x86_register(RAX));
+    move_word(e, word_location(e, in->d), x86_register(RAX));
 }
 
 /* Arrays */
 
-/* The item at b + n from `array`, which is a block or a pointer as the instruction has it. */
-static Place item_place(Emitter *e, const Instruction *in, Operand array, Use use)
+/* Returns the address of item b + n of `array`. `use` says whether `array` is a block or a
+ * pointer. */
+static X86Operand item_location(Emitter *e, const Instruction *in, Operand array, OperandUse use)
 {
-    Place place = use == USE_BLOCK ? cell_place(array)
-                                   : x86_memory(word_in_register(e, word_place(e, array), RAX), 0);
-    place.kind = PLACE_INDEXED;
-    place.index = (uint8_t)word_in_register(e, word_place(e, in->b), RCX);
-    place.number += in->n * (int32_t)sizeof(Cell);
-    return place;
+    X86Operand location = use == USE_BLOCK
+                              ? cell_location(array)
+                              : x86_memory(word_in_register(e, word_location(e, array), RAX), 0);
+    location.kind = X86_INDEXED;
+    location.index = (uint8_t)word_in_register(e, word_location(e, in->b), RCX);
+    location.number += in->n * (int32_t)sizeof(VmCell);
+    return location;
 }
 
 static void take_address(Emitter *e, const Instruction *in)
 {
-    x86_op(e->as, X86_LEA, RAX, item_place(e, in, in->a, op_info(in->op)->a));
-    move_word(e, word_place(e, in->d), x86_register(RAX));
+    x86_op(e->as, X86_LEA, RAX, item_location(e, in, in->a, op_info(in->op)->a));
+    move_word(e, word_location(e, in->d), x86_register(RAX));
 }
 
-/* As unsigned numbers, a - 1 < b tests both ends. */
+/* Compared as unsigned numbers, a - 1 < b tests both bounds at once. */
 static void check_index(Emitter *e, const Instruction *in)
 {
-    x86_op(e->as, X86_LEA, RAX, x86_memory(word_in_register(e, word_place(e, in->a), RAX), -1));
-    x86_integer_op(e->as, X86_CMP, RAX, word_place(e, in->b));
-    escape_if(e, X86_IF_ABOVE_EQUAL, in, false);
+    x86_op(e->as, X86_LEA, RAX, x86_memory(word_in_register(e, word_location(e, in->a), RAX), -1));
+    x86_integer_op(e->as, X86_CMP, RAX, word_location(e, in->b));
+    fail_if(e, X86_IF_ABOVE_EQUAL, in, false);
 }
 
-static void check(Emitter *e, const Instruction *in, X86Condition fails, Place against)
+static void check(Emitter *e, const Instruction *in, X86Condition fails, X86Operand against)
 {
-    x86_integer_op(e->as, X86_CMP, word_in_register(e, word_place(e, in->a), RAX), against);
-    escape_if(e, fails, in, false);
+    x86_integer_op(e->as, X86_CMP, word_in_register(e, word_location(e, in->a), RAX), against);
+    fail_if(e, fails, in, false);
 }
 
 bool translate_operation(Emitter *e, const Instruction *in)
@@ -172,7 +179,7 @@ bool translate_operation(Emitter *e, const Instruction *in)
                                               [OP_NOT_EQUAL] = X86_IS_NOT_EQUAL};
     switch (in->op) {
     case OP_MOVE:
-        move_real(e, real_place(e, in->d), real_place(e, in->a));
+        move_real(e, real_location(e, in->d), real_location(e, in->a));
         break;
     case OP_ADD:
     case OP_SUBTRACT:
@@ -182,10 +189,10 @@ bool translate_operation(Emitter *e, const Instruction *in)
         real_arithmetic(e, in, plain_ops[in->op]);
         break;
     case OP_DIVIDE:
-        divide(e, in, real_place(e, in->a), in->b);
+        divide(e, in, real_location(e, in->a), in->b);
         break;
     case OP_RECIPROCAL:
-        divide(e, in, literal_place(LITERAL_ONE), in->a);
+        divide(e, in, literal_location(LITERAL_ONE), in->a);
         break;
     case OP_SQRT:
         square_root(e, in);
@@ -213,7 +220,7 @@ bool translate_operation(Emitter *e, const Instruction *in)
         to_index(e, in);
         break;
     case OP_WORD_MOVE:
-        move_word(e, word_place(e, in->d), word_place(e, in->a));
+        move_word(e, word_location(e, in->d), word_location(e, in->a));
         break;
     case OP_WORD_ADD:
     case OP_WORD_MULTIPLY:
@@ -228,20 +235,20 @@ bool translate_operation(Emitter *e, const Instruction *in)
         break;
     case OP_LOAD:
     case OP_FETCH:
-        move_real(e, real_place(e, in->d), item_place(e, in, in->a, op_info(in->op)->a));
+        move_real(e, real_location(e, in->d), item_location(e, in, in->a, op_info(in->op)->a));
         break;
     case OP_STORE:
     case OP_PUT:
-        move_real(e, item_place(e, in, in->d, op_info(in->op)->d), real_place(e, in->a));
+        move_real(e, item_location(e, in, in->d, op_info(in->op)->d), real_location(e, in->a));
         break;
     case OP_CHECK_INDEX:
         check_index(e, in);
         break;
     case OP_CHECK_SIZE:
-        check(e, in, X86_IF_NOT_EQUAL, word_place(e, in->b));
+        check(e, in, X86_IF_NOT_EQUAL, word_location(e, in->b));
         break;
     case OP_CHECK_STEP:
-        check(e, in, X86_IF_EQUAL, x86_number(0));
+        check(e, in, X86_IF_EQUAL, x86_immediate(0));
         break;
     default:
         return false;

@@ -1,8 +1,9 @@
-/* translate.c: x86-64 for a routine: its jumps, and the ways out when it fails. */
+/* Translates one routine to x86-64: its jumps, thunks and calls, and the code that reports its
+ * faults. The instructions are translated in order, each on its own, except that a comparison is
+ * fused with a jump on its result. */
+#include "base/limit.h"
 #include "codegen/machine/machine.h"
 #include "codegen/native/native.h"
-
-#include <assert.h>
 
 #define BIT(number) (1U << (number))
 
@@ -18,9 +19,9 @@ static void jump(Emitter *e, X86Condition condition, int32_t target)
     VEC_PUSH(e->scratch, e->jumps, (Fixup){x86_jump(e->as, condition), (uint32_t)target});
 }
 
-/* To `target` where `a relation b` comes out as `wanted`. ucomisd reports a NaN as unordered, equal
- * and below at once; so `a < b` is tested as `b above a`. */
-static void jump_on_relation(Emitter *e, Opcode relation, Place a, Place b, bool wanted,
+/* Jumps to `target` if `a relation b` equals `wanted`. For a NaN, ucomisd sets the flags for
+ * unordered, equal and below all at once, so `a < b` is tested as "b is above a". */
+static void jump_on_relation(Emitter *e, Opcode relation, X86Operand a, X86Operand b, bool wanted,
                              int32_t target)
 {
     if (relation == OP_LESS || relation == OP_LESS_EQUAL) {
@@ -40,85 +41,225 @@ static void jump_on_relation(Emitter *e, Opcode relation, Place a, Place b, bool
     }
 }
 
-/* Whether it is a relation that only the next instruction needs, to jump on. */
+/* Returns whether the instruction is a comparison whose result only the jump after it uses. */
 static bool only_decides_jump(const Emitter *e, const Instruction *in)
 {
     if (in->op < OP_LESS || in->op > OP_NOT_EQUAL || !operand_is_register(in->d))
         return false;
-    const Lifetime *truth = lifetime_of(e, in->d);
+    const LiveInterval *truth = interval_of(e, in->d);
     return (in[1].op == OP_JUMP_IF || in[1].op == OP_JUMP_UNLESS) && in[1].a == in->d &&
            truth->last == truth->first + 1;
 }
 
 static void jump_on_words(Emitter *e, const Instruction *in, X86Condition condition)
 {
-    X86Register a = word_in_register(e, word_place(e, in->a), RAX);
-    x86_integer_op(e->as, X86_CMP, a, word_place(e, in->b));
+    X86Register a = word_in_register(e, word_location(e, in->a), RAX);
+    x86_integer_op(e->as, X86_CMP, a, word_location(e, in->b));
     jump(e, condition, in->n);
 }
 
-/* The flag holds the address to come back to, so pieces take no room on the stack. */
+/* Runs a thunk unless it has run already. Its flag holds the return address, so it needs no
+ * stack. */
 static void demand(Emitter *e, const Instruction *in)
 {
-    x86_op_number(e->as, X86_CMP, cell_place(in->a), 0);
+    x86_op_immediate(e->as, X86_CMP, cell_location(in->a), 0);
     X86Link has_run = x86_jump(e->as, X86_IF_NOT_EQUAL);
-    save_survivors(e, in);
+    save_live_registers(e, in);
     X86Link back = x86_address_of_code(e->as, RAX);
-    move_word(e, cell_place(in->a), x86_register(RAX));
+    move_word(e, cell_location(in->a), x86_register(RAX));
     jump(e, X86_ALWAYS, in->n);
     x86_link(e->as, back, x86_here(e->as));
-    load_survivors(e, in);
+    load_live_registers(e, in);
     x86_link(e->as, has_run, x86_here(e->as));
 }
 
-void translate_poll(Emitter *e, const Instruction *in, int32_t turns)
+/* Emits the equivalent of machine_poll. */
+static void translate_poll(Emitter *e, const Instruction *in, int32_t iterations)
 {
-    Place fuel = x86_memory(STATE_BASE, offsetof(MachineState, fuel));
-    x86_op_number(e->as, X86_SUB, fuel, turns);
-    escape_if(e, X86_IF_SIGN, in, false);
+    X86Operand iterations_left = x86_memory(STATE_BASE, offsetof(MachineState, iterations_left));
+    x86_op_immediate(e->as, X86_SUB, iterations_left, iterations);
+    fail_if(e, X86_IF_SIGN, in, false);
     x86_op(e->as, X86_MOV, RAX, x86_memory(STATE_BASE, offsetof(MachineState, interrupt)));
     x86_op(e->as, X86_MOVZX_BYTE, RAX, x86_memory(RAX, 0));
     x86_op(e->as, X86_TEST, RAX, x86_register(RAX));
-    escape_if(e, X86_IF_NOT_EQUAL, in, false);
+    fail_if(e, X86_IF_NOT_EQUAL, in, false);
 }
 
-/* Calls */
+/* Calls into C */
 
-void load_constant_base(Emitter *e)
+static void load_constant_base(Emitter *e)
 {
-    x86_move_number(e->as, CONSTANT_BASE, (uintptr_t)e->routine->constants.items);
+    x86_move_immediate(e->as, CONSTANT_BASE, (uintptr_t)e->routine->constants.items);
 }
 
-void try_on_machine(Emitter *e, uintptr_t function, const Instruction *in, X86Op test)
+/* Emits the call function(machine, in), and ends the run if `test` finds its result to be zero. */
+static void emit_checked_machine_call(Emitter *e, uintptr_t function, const Instruction *in,
+                                      X86Op test)
 {
-    x86_move_number(e->as, RSI, (uintptr_t)in);
+    x86_move_immediate(e->as, RSI, (uintptr_t)in);
     emit_machine_call(e->as, function);
     x86_op(e->as, test, RAX, x86_register(RAX));
-    x86_link(e->as, x86_jump(e->as, X86_IF_EQUAL), e->give_up);
+    x86_link(e->as, x86_jump(e->as, X86_IF_EQUAL), e->end_run);
 }
 
 static void perform(Emitter *e, const Instruction *in)
 {
-    save_survivors(e, in);
+    save_live_registers(e, in);
     save_operands(e, in);
-    try_on_machine(e, (uintptr_t)machine_perform, in, X86_TEST_BYTE);
-    load_survivors(e, in);
+    emit_checked_machine_call(e, (uintptr_t)machine_perform, in, X86_TEST_BYTE);
+    load_live_registers(e, in);
     if (op_info(in->op)->d == USE_REAL)
         load_from_cell(e, in->d);
 }
+
+/* Calls of routines. If the callee owns no buffers, the usual path of machine_call and
+ * machine_return is emitted inline, so this code must agree with machine.c and pool.h. */
+
+enum {
+    MAX_INLINE_CELLS = 16 /* the most inputs and outputs to copy inline, one by one */
+};
+
+static X86Operand in_state(size_t offset)
+{
+    return x86_memory(STATE_BASE, (int32_t)offset);
+}
+
+/* Returns the head of the pool's free list for blocks that fit the routine's frame. */
+static X86Operand free_list_for(const Routine *routine)
+{
+    size_t list = pool_size_log2(frame_size(routine));
+    return in_state(offsetof(MachineState, pool.free_lists) + list * sizeof(PoolBlock *));
+}
+
+/* A register points at the cells of a frame. These address the members of that CallFrame, and of
+ * the PoolBlock around it, relative to the register. */
+
+static X86Operand in_frame(X86Register cells, size_t offset)
+{
+    return x86_memory(cells, (int32_t)offset - (int32_t)offsetof(CallFrame, cells));
+}
+
+static X86Operand in_block(X86Register cells, size_t offset)
+{
+    X86Operand location = in_frame(cells, offset);
+    location.number -= (int32_t)offsetof(PoolBlock, cells);
+    return location;
+}
+
+static X86Operand cell_of(X86Register cells, uint32_t position)
+{
+    return x86_memory(cells, (int32_t)(position * sizeof(VmCell)));
+}
+
+static void store_address(Emitter *e, X86Operand to, X86Operand of)
+{
+    x86_op(e->as, X86_LEA, RAX, of);
+    move_word(e, to, x86_register(RAX));
+}
+
+static void store_pointer(Emitter *e, X86Operand to, uintptr_t pointer)
+{
+    x86_move_immediate(e->as, RAX, pointer);
+    move_word(e, to, x86_register(RAX));
+}
+
+/* Makes a frame of the free block in RSI, and leaves the address of its cells in RSI. */
+static void push_frame(Emitter *e, const Instruction *call, const Routine *callee)
+{
+    X86Operand top = in_state(offsetof(MachineState, top));
+    uint32_t block = operand_position(call->a);
+    x86_op_immediate(e->as, X86_ADD, x86_register(RSI),
+                     (int32_t)(offsetof(PoolBlock, cells) + offsetof(CallFrame, cells)));
+    move_word(e, free_list_for(callee), in_block(RSI, offsetof(PoolBlock, next_free)));
+    move_word(e, in_frame(RSI, offsetof(CallFrame, caller)), top);
+    store_pointer(e, in_frame(RSI, offsetof(CallFrame, routine)), (uintptr_t)callee);
+    store_pointer(e, in_frame(RSI, offsetof(CallFrame, call)), (uintptr_t)call);
+    store_address(e, in_frame(RSI, offsetof(CallFrame, results)),
+                  cell_of(FRAME_BASE, block + callee->input_cells));
+    store_address(e, top, in_frame(RSI, 0));
+    x86_op_immediate(e->as, X86_ADD, in_state(offsetof(MachineState, call_depth)), 1);
+    for (uint32_t i = 0; i < callee->input_cells; i++)
+        move_word(e, cell_of(RSI, i), cell_of(FRAME_BASE, block + i));
+}
+
+/* Pops the frame whose cells are at RSI. */
+static void pop_frame(Emitter *e, const Instruction *call, const Routine *callee)
+{
+    for (uint32_t i = callee->input_cells; i < callee->input_cells + callee->output_cells; i++)
+        move_word(e, cell_of(FRAME_BASE, operand_position(call->a) + i), cell_of(RSI, i));
+    store_address(e, in_state(offsetof(MachineState, top)), in_frame(FRAME_BASE, 0));
+    x86_op_immediate(e->as, X86_SUB, in_state(offsetof(MachineState, call_depth)), 1);
+    move_word(e, in_block(RSI, offsetof(PoolBlock, next_free)), free_list_for(callee));
+    store_address(e, free_list_for(callee), in_block(RSI, 0));
+}
+
+static void push_frame_in_c(Emitter *e, const Instruction *call)
+{
+    emit_checked_machine_call(e, (uintptr_t)machine_call, call, X86_TEST);
+    x86_op(e->as, X86_MOV, RSI, x86_register(RAX));
+}
+
+static void push_frame_inline(Emitter *e, const Instruction *call, const Routine *callee)
+{
+    Assembler *as = e->as;
+    x86_op_immediate(as, X86_CMP, in_state(offsetof(MachineState, call_depth)), LIMIT_CALL_DEPTH);
+    X86Link too_deep = x86_jump(as, X86_IF_ABOVE_EQUAL);
+    x86_op(as, X86_MOV, RSI, free_list_for(callee));
+    x86_op(as, X86_TEST, RSI, x86_register(RSI));
+    X86Link no_free_block = x86_jump(as, X86_IF_EQUAL);
+    translate_poll(e, call, 1);
+    push_frame(e, call, callee);
+    X86Link pushed = x86_jump(as, X86_ALWAYS);
+
+    x86_link(as, too_deep, x86_here(as));
+    x86_link(as, no_free_block, x86_here(as));
+    push_frame_in_c(e, call);
+    x86_link(as, pushed, x86_here(as));
+}
+
+/* Calls the routine with its cells at RSI, and restores RSI afterwards. */
+static void enter(Emitter *e, FunctionId callee)
+{
+    x86_push(e->as, FRAME_BASE); /* with the return address, this keeps the stack aligned */
+    x86_op(e->as, X86_MOV, FRAME_BASE, x86_register(RSI));
+    VEC_PUSH(e->as->arena, e->calls, (Fixup){x86_call(e->as), callee});
+    x86_op(e->as, X86_MOV, RSI, x86_register(FRAME_BASE));
+    x86_pop(e->as, FRAME_BASE);
+}
+
+static void translate_call(Emitter *e, const Instruction *call)
+{
+    FunctionId id = e->routine->sites.items[call->n].subject;
+    const Routine *callee = e->program->routines.items[id];
+    save_live_registers(e, call);
+    if (callee->buffers.count == 0 &&
+        callee->input_cells + callee->output_cells <= MAX_INLINE_CELLS) {
+        push_frame_inline(e, call, callee);
+        enter(e, id);
+        pop_frame(e, call, callee);
+    } else {
+        push_frame_in_c(e, call);
+        enter(e, id);
+        emit_machine_call(e->as, (uintptr_t)machine_return);
+    }
+    load_constant_base(e);
+    load_live_registers(e, call);
+}
+
+/* The whole routine */
 
 static void translate_control(Emitter *e, const Instruction *in)
 {
     switch (in->op) {
     case OP_POLL:
-        translate_poll(e, in, word_place(e, in->a).number);
+        translate_poll(e, in, word_location(e, in->a).number);
         break;
     case OP_JUMP:
         jump(e, X86_ALWAYS, in->n);
         break;
     case OP_JUMP_IF:
     case OP_JUMP_UNLESS:
-        jump_on_relation(e, OP_NOT_EQUAL, real_place(e, in->a), literal_place(LITERAL_ZERO),
+        jump_on_relation(e, OP_NOT_EQUAL, real_location(e, in->a), literal_location(LITERAL_ZERO),
                          in->op == OP_JUMP_IF, in->n);
         break;
     case OP_JUMP_BELOW:
@@ -129,7 +270,7 @@ static void translate_control(Emitter *e, const Instruction *in)
         demand(e, in);
         break;
     case OP_RESUME:
-        x86_jump_via(e->as, cell_place(in->a));
+        x86_jump_via(e->as, cell_location(in->a));
         break;
     case OP_CALL:
         translate_call(e, in);
@@ -143,15 +284,13 @@ static void translate_control(Emitter *e, const Instruction *in)
     }
 }
 
-/* The whole */
-
-static void note_holder(Emitter *e, Operand operand)
+static void note_occupant(Emitter *e, Operand operand)
 {
     if (!operand_is_register(operand))
         return;
-    const Lifetime *lifetime = lifetime_of(e, operand);
-    if (lifetime->place != IN_MEMORY)
-        e->holders[lifetime->bank][lifetime->place] = operand;
+    const LiveInterval *interval = interval_of(e, operand);
+    if (interval->physical != IN_MEMORY)
+        e->occupants[interval->bank][interval->physical] = operand;
 }
 
 static const bool *find_loop_heads(Arena *arena, Code code)
@@ -163,7 +302,7 @@ static const bool *find_loop_heads(Arena *arena, Code code)
     return is_head;
 }
 
-/* Returns where each instruction begins. */
+/* Returns the offset of each instruction's machine code. */
 static const uint32_t *translate_code(Emitter *e, Code code)
 {
     uint32_t *starts = ARENA_ARRAY(e->scratch, uint32_t, code.count);
@@ -174,24 +313,24 @@ static const uint32_t *translate_code(Emitter *e, Code code)
             translate_vector_loop(e, at);
         starts[at] = x86_here(e->as);
         if (only_decides_jump(e, in)) {
-            jump_on_relation(e, in->op, real_place(e, in->a), real_place(e, in->b),
+            jump_on_relation(e, in->op, real_location(e, in->a), real_location(e, in->b),
                              in[1].op == OP_JUMP_IF, in[1].n);
             at++;
         } else if (!translate_operation(e, in)) {
             translate_control(e, in);
         }
-        note_holder(e, in->d);
+        note_occupant(e, in->d);
     }
     return starts;
 }
 
-static void translate_escape(Emitter *e, const Escape *escape)
+static void translate_fault_exit(Emitter *e, const FaultExit *fault_exit)
 {
-    x86_link(e->as, escape->link, x86_here(e->as));
-    if (escape->spares_nan)
-        x86_link(e->as, x86_jump(e->as, X86_IF_UNORDERED), escape->link);
-    save_operands(e, escape->instruction);
-    x86_move_number(e->as, RSI, (uintptr_t)escape->instruction);
+    x86_link(e->as, fault_exit->link, x86_here(e->as));
+    if (fault_exit->allows_nan)
+        x86_link(e->as, x86_jump(e->as, X86_IF_UNORDERED), fault_exit->link);
+    save_operands(e, fault_exit->instruction);
+    x86_move_immediate(e->as, RSI, (uintptr_t)fault_exit->instruction);
     x86_link(e->as, x86_jump(e->as, X86_ALWAYS), e->fail);
 }
 
@@ -200,15 +339,15 @@ void translate_routine(Emitter *e, const Routine *routine)
     *e = (Emitter){.as = e->as,
                    .program = e->program,
                    .fail = e->fail,
-                   .give_up = e->give_up,
+                   .end_run = e->end_run,
                    .calls = e->calls,
                    .scratch = e->scratch,
                    .routine = routine,
-                   .lifetimes = allocate_registers(e->scratch, routine, usable_registers)};
+                   .intervals = allocate_registers(e->scratch, routine, usable_registers)};
     load_constant_base(e);
     const uint32_t *starts = translate_code(e, routine->code);
     VEC_EACH (fixup, e->jumps)
         x86_link(e->as, fixup->link, starts[fixup->target]);
-    VEC_EACH (escape, e->escapes)
-        translate_escape(e, escape);
+    VEC_EACH (fault_exit, e->fault_exits)
+        translate_fault_exit(e, fault_exit);
 }

@@ -1,4 +1,5 @@
-/* x86.h: encoding x86-64 instructions (Intel's manual, volume 2, chapter 2). */
+/* x86.h: an assembler for the x86-64 instructions that the native engine uses (Intel 64 and IA-32
+ * Architectures Software Developer's Manual, volume 2, chapter 2). */
 #ifndef MINIMO_CODEGEN_NATIVE_X86_H
 #define MINIMO_CODEGEN_NATIVE_X86_H
 
@@ -6,7 +7,8 @@
 
 #include <stdbool.h>
 
-/* The xmm registers go by their numbers. */
+/* The general-purpose registers, in the order of their encodings. The xmm registers are given by
+ * number. */
 typedef enum {
     RAX,
     RCX,
@@ -28,41 +30,42 @@ typedef enum {
 } X86Register;
 
 typedef enum {
-    PLACE_REGISTER,
-    PLACE_MEMORY,  /* base + number */
-    PLACE_INDEXED, /* base + 8 index + number */
-    PLACE_CODE,    /* `number` bytes into the code */
-    PLACE_NUMBER   /* not for x86_op */
-} PlaceKind;
+    X86_IN_REGISTER,
+    X86_IN_MEMORY, /* base + number */
+    X86_INDEXED,   /* base + 8 * index + number */
+    X86_IN_CODE,   /* `number` bytes into the code, addressed relative to RIP */
+    X86_IMMEDIATE  /* `number` itself; x86_op does not take this kind */
+} X86OperandKind;
 
 typedef struct {
-    PlaceKind kind;
+    X86OperandKind kind;
     uint8_t base, index;
     int32_t number;
-} Place;
+} X86Operand;
 
-static inline Place x86_register(unsigned number)
+static inline X86Operand x86_register(unsigned number)
 {
-    return (Place){.kind = PLACE_REGISTER, .base = (uint8_t)number};
+    return (X86Operand){.kind = X86_IN_REGISTER, .base = (uint8_t)number};
 }
 
-static inline Place x86_memory(X86Register base, int32_t offset)
+static inline X86Operand x86_memory(X86Register base, int32_t offset)
 {
-    return (Place){.kind = PLACE_MEMORY, .base = (uint8_t)base, .number = offset};
+    return (X86Operand){.kind = X86_IN_MEMORY, .base = (uint8_t)base, .number = offset};
 }
 
-static inline Place x86_number(int32_t number)
+static inline X86Operand x86_immediate(int32_t number)
 {
-    return (Place){.kind = PLACE_NUMBER, .number = number};
+    return (X86Operand){.kind = X86_IMMEDIATE, .number = number};
 }
 
-static inline bool x86_is_register(Place place, unsigned number)
+static inline bool x86_is_register(X86Operand operand, unsigned number)
 {
-    return place.kind == PLACE_REGISTER && place.base == number;
+    return operand.kind == X86_IN_REGISTER && operand.base == number;
 }
 
-/* The bytes are, from the top: 1 for 64-bit operands; a prefix; an escape; the opcode. Each takes a
- * register, which is the destination unless the name says STORE, and a place. */
+/* From the highest byte down, a value holds 1 for 64-bit operands, a prefix, an escape byte, and
+ * the opcode. Each instruction takes a register and an X86Operand. The register is the destination,
+ * unless the name says STORE. */
 typedef enum {
     X86_ADD = 0x01000003,
     X86_SUB = 0x0100002B,
@@ -93,8 +96,8 @@ typedef enum {
     X86_CVTTSD2SI = 0x01F20F2C
 } X86Op;
 
-/* Of AVX2. The bytes are, from the top: the prefix's code; 1 for all four lanes; the escape's code;
- * the opcode. */
+/* The AVX instructions. From the highest byte down, a value holds the code of the prefix, 1 for all
+ * four lanes, the code of the escape bytes, and the opcode. */
 typedef enum {
     X86_VMOVUPD = 0x01010110,
     X86_VMOVUPD_STORE = 0x01010111,
@@ -110,7 +113,7 @@ typedef enum {
     X86_VCMPPD = 0x010101C2, /* a byte follows: an X86Predicate */
     X86_VTESTPD = 0x0101020F,
     X86_VBROADCASTSD = 0x01010219,
-    X86_VEXTRACTF128 = 0x01010319, /* into the place; a byte follows: which half */
+    X86_VEXTRACTF128 = 0x01010319, /* writes the operand; a byte follows: which half */
     X86_VUNPCKHPD = 0x01000115,
     X86_VADDSD = 0x03000158
 } X86VexOp;
@@ -145,28 +148,29 @@ void x86_byte(Assembler *as, unsigned byte);
 void x86_quad(Assembler *as, uint64_t quad);
 void x86_align(Assembler *as);
 
-void x86_op(Assembler *as, X86Op op, unsigned reg, Place place);
+void x86_op(Assembler *as, X86Op op, unsigned reg, X86Operand operand);
 
-/* `source` is the first of two operands; 0 where the place is the only one. */
-void x86_vex(Assembler *as, X86VexOp op, unsigned reg, unsigned source, Place place);
+/* `source` is the first of two sources. It is 0 if `operand` is the only source. */
+void x86_vex(Assembler *as, X86VexOp op, unsigned reg, unsigned source, X86Operand operand);
 
-/* Must come between those and SSE2, which is slow while the upper lanes hold anything. */
+/* Emits vzeroupper. It must come between AVX and SSE2 code, because SSE2 is slow while the upper
+ * lanes are in use. */
 void x86_zero_upper(Assembler *as);
 
-/* X86_MOV, X86_ADD, X86_SUB, X86_CMP or X86_IMUL, from any place. */
-void x86_integer_op(Assembler *as, X86Op op, X86Register reg, Place place);
+/* Emits X86_MOV, X86_ADD, X86_SUB, X86_CMP or X86_IMUL, with any kind of operand as the source. */
+void x86_integer_op(Assembler *as, X86Op op, X86Register reg, X86Operand operand);
 
-/* X86_ADD, X86_SUB or X86_CMP, of a place and a number. */
-void x86_op_number(Assembler *as, X86Op op, Place place, int32_t number);
+/* Emits X86_ADD, X86_SUB or X86_CMP of an operand and an immediate value. */
+void x86_op_immediate(Assembler *as, X86Op op, X86Operand operand, int32_t number);
 
-void x86_move_number(Assembler *as, X86Register reg, uint64_t number);
+void x86_move_immediate(Assembler *as, X86Register reg, uint64_t number);
 void x86_push(Assembler *as, X86Register reg);
 void x86_pop(Assembler *as, X86Register reg);
 void x86_return(Assembler *as);
-void x86_call_via(Assembler *as, Place place);
-void x86_jump_via(Assembler *as, Place place);
+void x86_call_via(Assembler *as, X86Operand operand);
+void x86_jump_via(Assembler *as, X86Operand operand);
 
-/* Each of these lacks a target, which x86_link gives it. */
+/* These emit an instruction whose target is still open. x86_link fills it in. */
 typedef uint32_t X86Link;
 X86Link x86_jump(Assembler *as, X86Condition condition);
 X86Link x86_call(Assembler *as);

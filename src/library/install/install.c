@@ -124,7 +124,7 @@ static bool clone(const Installer *installer, const char *source, const char *in
     if (tag)
         command_add(arena, &git, text_format(arena, "--branch=%s", tag), NULL);
     command_add(arena, &git, "--", url, into, NULL);
-    Outcome outcome = process_run(arena, git, "");
+    ProcessResult outcome = process_run(arena, git, "");
     if (outcome.has_succeeded)
         return true;
     const char *fatal = strstr(outcome.messages, "fatal: ");
