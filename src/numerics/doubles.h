@@ -1,4 +1,4 @@
-/* numeric.h: small helpers on doubles. */
+/* doubles.h: small helpers on doubles and on arrays of them. */
 #ifndef MINIMO_NUMERICS_DOUBLES_H
 #define MINIMO_NUMERICS_DOUBLES_H
 
@@ -8,14 +8,16 @@
 #include <stdint.h>
 #include <string.h>
 
-/* No model means a size beyond these, and their squares are still doubles. */
+/* No physical quantity has a magnitude outside these bounds, and their squares neither overflow
+ * nor underflow. */
 #define ASTRONOMICAL 1e100
 #define INFINITESIMAL 1e-100
 
-/* Two neighbours in an array, for the processor to work on at once. */
-typedef double Pair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
+/* Two adjacent elements of an array, which one SIMD instruction works on at once. */
+typedef double DoublePair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
 
-/* Unlike fmin and fmax these are one instruction. They give `a` when `b` is NaN. */
+/* These return the minimum and the maximum. Unlike fmin and fmax, each compiles to one
+ * instruction. They return `a` if either argument is NaN. */
 static inline double lesser(double a, double b)
 {
     return b < a ? b : a;
@@ -31,13 +33,14 @@ static inline double clamp(double value, double low, double high)
     return lesser(high, greater(low, value));
 }
 
-/* How far apart rounding alone can put two ways of computing this time. */
+/* Returns how far apart rounding alone can put two ways of computing this time, each of which
+ * takes a few operations. */
 static inline double rounding_of(double time)
 {
     return 4 * DBL_EPSILON * fabs(time);
 }
 
-/* By more than a few hundred operations can leave. */
+/* Tells whether two numbers differ by more than the rounding errors of a few hundred operations. */
 static inline bool differ_beyond_rounding(double a, double b)
 {
     return fabs(a - b) > 1e-13 * (fabs(a) + fabs(b));
@@ -56,13 +59,14 @@ static inline double largest_magnitude(const double *values, uint32_t count)
     return largest;
 }
 
-/* Zero times anything else is NaN. */
+/* Zero times a finite number is zero, and zero times an infinity or a NaN is NaN. So a sum of
+ * such products tests all the values without a branch for each. */
 static inline bool all_finite(const double *values, uint32_t count)
 {
-    Pair sum = {0, 0};
+    DoublePair sum = {0, 0};
     uint32_t i = 0;
     for (; i + 8 <= count; i += 8) {
-        const Pair *pairs = (const Pair *)(values + i);
+        const DoublePair *pairs = (const DoublePair *)(values + i);
         sum += 0 * pairs[0] * pairs[1] * pairs[2] * pairs[3];
     }
     double total = sum[0] + sum[1];

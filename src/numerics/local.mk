@@ -5,7 +5,6 @@ libminimo_a_SOURCES += \
 	src/numerics/linear/matrix.c \
 	src/numerics/linear/pattern.c \
 	src/numerics/nonlinear/newton.c \
-	src/numerics/nonlinear/newton_jacobian.c \
 	src/numerics/nonlinear/newton_search.c \
 	src/numerics/nonlinear/roots.c \
 	src/numerics/ode/automatic.c \
@@ -15,8 +14,8 @@ libminimo_a_SOURCES += \
 	src/numerics/ode/ida.c \
 	src/numerics/ode/implicit.c \
 	src/numerics/ode/integrator.c \
-	src/numerics/ode/jacobian.c \
 	src/numerics/ode/nvector.c
+check_PROGRAMS += tests/unit/test_differences
 check_PROGRAMS += tests/unit/test_integrator
 check_PROGRAMS += tests/unit/test_matrix
 check_PROGRAMS += tests/unit/test_newton

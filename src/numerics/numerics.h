@@ -1,14 +1,17 @@
 /* numerics/: numerical methods that know nothing of models. They see vectors of doubles, and
  * functions that the caller supplies. Include the header that you need.
  * Promises: the same input gives the same bits. A supplied function may refuse a point that lies
- *           outside its domain, and each method then tries a nearer one.
+ *           outside its domain, and each method then tries another. Memory comes from arenas, and
+ *           what SUNDIALS and KLU allocate for themselves is released with the arena.
  *
- *   doubles.h      small helpers on doubles and on arrays of them
- *   differences.h  finite differences
- *   linear/        matrix.h factors a matrix by dense.h, by band.h or by KLU; pattern.h has
- * sparsity patterns and the colouring of their columns nonlinear/     newton.h solves systems of
- * equations; roots.h finds the first zero of several functions of time ode/           integrator.h
- * is the interface of all methods for x' = f(t, x), and maps them */
+ * - doubles.h has small helpers on doubles and on arrays of them.
+ * - differences.h takes finite differences, along a line or for a sparse Jacobian.
+ * - linear/ solves linear systems. Start at matrix.h, which chooses among the LU factorisations of
+ *   dense.h, band.h and the KLU library. pattern.h has sparsity patterns and their colouring.
+ * - nonlinear/ has newton.h, which solves systems of equations, and roots.h, which locates the
+ *   first zero crossing of several functions of time.
+ * - ode/ integrates x' = f(t, x). Start at integrator.h, the interface of all the methods, which
+ *   also lists their files. */
 #ifndef MINIMO_NUMERICS_NUMERICS_H
 #define MINIMO_NUMERICS_NUMERICS_H
 

@@ -8,12 +8,12 @@ enum {
 };
 
 /* An oscillator and a decay, which are sin, cos and exp(-t). No time beyond 3 is in the domain. */
-static bool find_slopes(Ode *ode, double time, const double *states, double *slopes)
+static bool evaluate_derivatives(Ode *ode, double time, const double *states, double *derivatives)
 {
     (void)ode;
-    slopes[0] = states[1];
-    slopes[1] = -states[0];
-    slopes[2] = -states[2];
+    derivatives[0] = states[1];
+    derivatives[1] = -states[0];
+    derivatives[2] = -states[2];
     return time <= 3;
 }
 
@@ -30,7 +30,7 @@ static Ode *ode_for(SolverKind solver, double step)
                  .settings = settings,
                  .stats = ARENA_NEW(unit_arena(), IntegratorStats),
                  .scales = scales,
-                 .derivatives = find_slopes};
+                 .derivatives = evaluate_derivatives};
     return ode;
 }
 

@@ -117,7 +117,7 @@ START_TEST(a_sparse_matrix_gets_new_pivots_when_the_old_ones_vanish)
     for (size_t i = 0; i < COUNT_OF(diagonals); i++) {
         fill_band(&matrix, diagonals[i], 1);
         assert_solves(&matrix);
-        ck_assert_int_eq(matrix.factors, FACTORS_KLU);
+        ck_assert_int_eq(matrix.lu_kind, LU_KLU);
     }
 }
 
@@ -128,7 +128,7 @@ START_TEST(a_band_goes_to_klu_only_while_it_needs_pivoting)
     for (size_t i = 0; i < COUNT_OF(diagonals); i++) {
         fill_band(&matrix, diagonals[i], 1);
         assert_solves(&matrix);
-        ck_assert_int_eq(matrix.factors, fabs(diagonals[i]) > 2 ? FACTORS_BAND : FACTORS_KLU);
+        ck_assert_int_eq(matrix.lu_kind, fabs(diagonals[i]) > 2 ? LU_BAND : LU_KLU);
     }
 }
 
@@ -139,7 +139,7 @@ START_TEST(a_wider_band_need_not_be_symmetric)
     for (uint32_t entry = 0; entry < pattern_entries(matrix.pattern); entry++)
         matrix.values[entry] += sin(entry);
     assert_solves(&matrix);
-    ck_assert_int_eq(matrix.factors, FACTORS_BAND);
+    ck_assert_int_eq(matrix.lu_kind, LU_BAND);
 }
 
 START_TEST(a_singular_matrix_has_no_factors)
@@ -154,7 +154,7 @@ START_TEST(a_singular_matrix_has_no_factors)
 START_TEST(a_deficient_matrix_tells_whether_its_equations_agree)
 {
     SparseMatrix matrix = full_matrix(3, (const double[]){0, 1, 1, 0, 2, 2, 0, 0, 4});
-    ck_assert(matrix_factor_deficient(&matrix, 1e-14));
+    ck_assert(matrix_factor_rank_deficient(&matrix, 1e-14));
     double agreeing[] = {3, 6, 8}, clashing[] = {4, 6, 8};
     ck_assert_double_eq(matrix_solve(&matrix, agreeing), 0);
     ck_assert_mem_eq(agreeing, ((const double[]){0, 1, 2}), sizeof agreeing);

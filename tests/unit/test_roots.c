@@ -5,52 +5,51 @@
 
 typedef struct {
     RootSearch search;
-    bool (*formula)(double time, double *margins);
-    double margins[3][2];
-    int soundings;
+    bool (*formula)(double time, double *values);
+    double values[3][2];
+    int evaluations;
 } Problem;
 
-static bool measure(RootSearch *search, double time, double *margins)
+static bool evaluate(RootSearch *search, double time, double *values)
 {
     Problem *problem = (Problem *)search;
-    problem->soundings++;
-    return problem->formula(time, margins);
+    problem->evaluations++;
+    return problem->formula(time, values);
 }
 
-/* Two margins, between the times 0 and 2. */
+/* Searches two functions between the times 0 and 2. */
 static const Problem *narrowed(bool (*formula)(double, double *))
 {
     Problem *problem = ARENA_NEW(unit_arena(), Problem);
     problem->formula = formula;
-    problem->search =
-        (RootSearch){.count = 2,
-                     .evaluate = measure,
-                     .left = {0, problem->margins[0], formula(0, problem->margins[0])},
-                     .right = {2, problem->margins[1], formula(2, problem->margins[1])},
-                     .trial.margins = problem->margins[2]};
+    problem->search = (RootSearch){.count = 2,
+                                   .evaluate = evaluate,
+                                   .left = {0, problem->values[0], formula(0, problem->values[0])},
+                                   .right = {2, problem->values[1], formula(2, problem->values[1])},
+                                   .trial.margins = problem->values[2]};
     root_search_narrow(&problem->search);
     return problem;
 }
 
-static bool curve_and_line(double time, double *margins)
+static bool curve_and_line(double time, double *values)
 {
-    margins[0] = 1e11 * (1.2 - time);
-    margins[1] = 1e11 * cos(2 * time);
+    values[0] = 1e11 * (1.2 - time);
+    values[1] = 1e11 * cos(2 * time);
     return true;
 }
 
-START_TEST(the_earliest_root_is_found_in_a_few_soundings)
+START_TEST(the_earliest_root_is_found_in_a_few_evaluations)
 {
     const Problem *problem = narrowed(curve_and_line);
     ck_assert_double_eq_tol(problem->search.right.time, atan(1), 1e-11);
     ck_assert_double_lt(problem->search.right.margins[1], 0);
-    ck_assert_int_le(problem->soundings, 10);
+    ck_assert_int_le(problem->evaluations, 10);
 }
 
-static bool jump(double time, double *margins)
+static bool jump(double time, double *values)
 {
-    margins[0] = time < 0.7 ? 1e3 : -1e11;
-    margins[1] = NAN;
+    values[0] = time < 0.7 ? 1e3 : -1e11;
+    values[1] = NAN;
     return true;
 }
 
@@ -62,9 +61,9 @@ START_TEST(a_jump_is_bracketed_to_rounding)
     ck_assert_double_le(search->right.time - search->left.time, 1e-15);
 }
 
-static bool edge_of_domain(double time, double *margins)
+static bool edge_of_domain(double time, double *values)
 {
-    margins[0] = margins[1] = 1;
+    values[0] = values[1] = 1;
     return time <= 1.25;
 }
 
@@ -75,10 +74,10 @@ START_TEST(the_edge_of_the_domain_counts_as_a_root)
     ck_assert_double_eq_tol(search->left.time, 1.25, 1e-14);
 }
 
-static bool root_before_edge(double time, double *margins)
+static bool root_before_edge(double time, double *values)
 {
-    margins[0] = time < 0.1 ? NAN : 1e11 * (0.3 - time);
-    margins[1] = 1;
+    values[0] = time < 0.1 ? NAN : 1e11 * (0.3 - time);
+    values[1] = 1;
     return time <= 0.4;
 }
 
@@ -89,5 +88,6 @@ START_TEST(a_root_before_the_edge_wins)
     ck_assert_double_eq_tol(search->right.time, 0.3, 1e-11);
 }
 
-UNIT_SUITE("roots", the_earliest_root_is_found_in_a_few_soundings, a_jump_is_bracketed_to_rounding,
-           the_edge_of_the_domain_counts_as_a_root, a_root_before_the_edge_wins)
+UNIT_SUITE("roots", the_earliest_root_is_found_in_a_few_evaluations,
+           a_jump_is_bracketed_to_rounding, the_edge_of_the_domain_counts_as_a_root,
+           a_root_before_the_edge_wins)

@@ -1,3 +1,12 @@
+/* Gaussian elimination without pivoting on a band matrix (Golub and Van Loan, "Matrix
+ * Computations", section 4.3).
+ *
+ * With n rows and the half-bandwidth p, factoring takes O(n p^2) operations and solving O(n p).
+ * Each row is stored as 2 p + 1 numbers with the diagonal in the middle. The positions that lie
+ * outside the matrix, in the first and last rows, hold zeros.
+ *
+ * Elimination without pivoting is stable only while the multipliers stay small, as they do for a
+ * diagonally dominant matrix. So they are checked, and a matrix that fails the check is refused. */
 #include "numerics/linear/band.h"
 
 #include "numerics/doubles.h"
@@ -7,39 +16,41 @@ static uint32_t at_most(uint32_t number, uint32_t limit)
     return number < limit ? number : limit;
 }
 
-/* At least 1, so that solving can count on a neighbour. */
-static uint32_t reach_of(SparsityPattern pattern)
+/* The result is at least 1, because `substitute` always reads the two neighbours of the
+ * diagonal. */
+static uint32_t half_bandwidth_of(SparsityPattern pattern)
 {
-    uint32_t reach = 1;
+    uint32_t half_bandwidth = 1;
     for (uint32_t column = 0; column < pattern.size; column++)
         for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++) {
-            uint32_t row = pattern.rows[entry], away = row > column ? row - column : column - row;
-            reach = away > reach ? away : reach;
+            uint32_t row = pattern.rows[entry],
+                     distance = row > column ? row - column : column - row;
+            half_bandwidth = distance > half_bandwidth ? distance : half_bandwidth;
         }
-    return reach;
+    return half_bandwidth;
 }
 
 static size_t entry_count(const BandLu *band)
 {
-    return band->pattern.size * (2 * (size_t)band->reach + 1);
+    return band->pattern.size * (2 * (size_t)band->half_bandwidth + 1);
 }
 
 BandLu *band_new(Arena *arena, SparsityPattern pattern)
 {
-    BandLu band = {.pattern = pattern, .reach = reach_of(pattern)};
+    BandLu band = {.pattern = pattern, .half_bandwidth = half_bandwidth_of(pattern)};
     if (entry_count(&band) > 2 * (size_t)pattern_entries(pattern))
         return NULL;
     band.entries = ARENA_ARRAY(arena, double, entry_count(&band));
     return ARENA_COPY(arena, BandLu, &band, 1);
 }
 
-/* The rest of the row is on both sides of it. */
+/* Returns the address of a row's diagonal entry. The entry in column j is at the offset j - row. */
 static double *diagonal_of(const BandLu *band, uint32_t row)
 {
-    return band->entries + row * (2 * (size_t)band->reach + 1) + band->reach;
+    return band->entries + row * (2 * (size_t)band->half_bandwidth + 1) + band->half_bandwidth;
 }
 
-static void spread_out(BandLu *band, const double *values)
+static void load_values(BandLu *band, const double *values)
 {
     SparsityPattern pattern = band->pattern;
     memset(band->entries, 0, entry_count(band) * sizeof *band->entries);
@@ -50,19 +61,19 @@ static void spread_out(BandLu *band, const double *values)
         }
 }
 
-/* Returns the magnitude of the largest multiplier. */
+/* Eliminates the entries below pivot k, and returns the magnitude of the largest multiplier. */
 static double eliminate(BandLu *band, uint32_t k)
 {
-    uint32_t reach = at_most(band->reach, band->pattern.size - 1 - k);
+    uint32_t half_bandwidth = at_most(band->half_bandwidth, band->pattern.size - 1 - k);
     double *pivot = diagonal_of(band, k), inverse = 1 / *pivot, largest = 0;
-    for (uint32_t i = 1; i <= reach; i++) {
+    for (uint32_t i = 1; i <= half_bandwidth; i++) {
         double *below = diagonal_of(band, k + i) - i, multiplier = *below *= inverse;
         largest = greater(largest, fabs(multiplier));
-        for (uint32_t j = 1; j <= reach; j++)
+        for (uint32_t j = 1; j <= half_bandwidth; j++)
             below[j] -= multiplier * pivot[j];
     }
     *pivot = inverse;
-    for (uint32_t j = 1; j <= reach; j++)
+    for (uint32_t j = 1; j <= half_bandwidth; j++)
         pivot[j] *= inverse;
     return largest;
 }
@@ -70,7 +81,7 @@ static double eliminate(BandLu *band, uint32_t k)
 double band_factor(BandLu *band, const double *values, double threshold)
 {
     double smallest = INFINITY;
-    spread_out(band, values);
+    load_values(band, values);
     for (uint32_t k = 0; k < band->pattern.size; k++) {
         double pivot = fabs(*diagonal_of(band, k));
         if (!(pivot >= DBL_MIN) || threshold * eliminate(band, k) > 1)
@@ -80,32 +91,34 @@ double band_factor(BandLu *band, const double *values, double threshold)
     return smallest;
 }
 
-/* Each unknown waits for the one before it, which therefore comes last and stays in a register. */
-static inline void substitute(const BandLu *band, uint32_t reach, double *vector)
+/* Does the forward and the back substitution. Each unknown depends on the one computed just
+ * before it, and that dependence limits the speed. So the previous unknown is kept in a
+ * register, and its term is subtracted last. */
+static inline void substitute(const BandLu *band, uint32_t half_bandwidth, double *vector)
 {
     uint32_t size = band->pattern.size;
-    double latest = 0;
+    double previous = 0;
     for (uint32_t i = 0; i < size; i++) {
         const double *diagonal = diagonal_of(band, i);
-        double rest = vector[i];
-        for (uint32_t k = at_most(reach, i); k > 1; k--)
-            rest -= *(diagonal - k) * vector[i - k];
-        vector[i] = latest = rest - diagonal[-1] * latest;
+        double sum = vector[i];
+        for (uint32_t k = at_most(half_bandwidth, i); k > 1; k--)
+            sum -= *(diagonal - k) * vector[i - k];
+        vector[i] = previous = sum - diagonal[-1] * previous;
     }
-    latest = 0;
+    previous = 0;
     for (uint32_t i = size; i-- > 0;) {
         const double *diagonal = diagonal_of(band, i);
-        double rest = vector[i] * *diagonal;
-        for (uint32_t k = at_most(reach, size - 1 - i); k > 1; k--)
-            rest -= diagonal[k] * vector[i + k];
-        vector[i] = latest = rest - diagonal[1] * latest;
+        double sum = vector[i] * *diagonal;
+        for (uint32_t k = at_most(half_bandwidth, size - 1 - i); k > 1; k--)
+            sum -= diagonal[k] * vector[i + k];
+        vector[i] = previous = sum - diagonal[1] * previous;
     }
 }
 
 void band_solve(const BandLu *band, double *vector)
 {
-    if (band->reach == 1) /* the compiler makes a copy without the inner loops */
+    if (band->half_bandwidth == 1) /* for a tridiagonal matrix the compiler drops the inner loops */
         substitute(band, 1, vector);
     else
-        substitute(band, band->reach, vector);
+        substitute(band, band->half_bandwidth, vector);
 }

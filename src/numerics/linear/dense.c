@@ -1,3 +1,15 @@
+/* Gaussian elimination on a dense matrix (Golub and Van Loan, "Matrix Computations", section
+ * 3.4).
+ *
+ * It computes P A Q = L U, where P and Q are permutations, L is lower triangular with a unit
+ * diagonal, and U is upper triangular. Partial pivoting takes the largest entry of the next
+ * column as the pivot, so Q is the identity. Complete pivoting takes the largest of all
+ * remaining entries, which is slower but reveals the rank. After k steps, `rank` is k and the
+ * first k rows and columns hold their factors.
+ *
+ * The elimination is not blocked for the cache, since large matrices are usually sparse and go
+ * to KLU. The matrix is not scaled here either; a caller that judges the pivots must scale it
+ * first. */
 #include "numerics/linear/dense.h"
 
 #include "numerics/doubles.h"
@@ -18,6 +30,8 @@ static void swap(double *a, double *b)
     *b = kept;
 }
 
+/* Returns the row, at or below `from`, that has the entry of the largest magnitude in the
+ * column. */
 static uint32_t largest_row(const DenseLu *dense, uint32_t column, uint32_t from)
 {
     const double *entries = dense_column(dense, column);
@@ -39,6 +53,7 @@ static void move_pivot(DenseLu *dense, uint32_t row, uint32_t column)
         swap(&dense_column(dense, k)[i], &dense_column(dense, column)[i]);
 }
 
+/* Does the next step of the elimination, with the entry at this row and column as the pivot. */
 static void eliminate(DenseLu *dense, uint32_t row, uint32_t column)
 {
     move_pivot(dense, row, column);
@@ -88,7 +103,8 @@ void dense_factor_deficient(DenseLu *dense, double negligible)
     }
 }
 
-/* Where the two counts are constants, the vector stays in registers from first to last. */
+/* Does the forward and the back substitution. Where `size` and `rank` are constants, the
+ * compiler unrolls the loops and keeps the whole vector in registers. */
 __attribute__((always_inline)) static inline void
 substitute(const double *restrict entries, uint32_t size, uint32_t rank, double *restrict vector)
 {
@@ -109,6 +125,8 @@ substitute(const double *restrict entries, uint32_t size, uint32_t rank, double 
     }
 }
 
+/* Small regular systems are the most frequent, so each of their sizes gets its own unrolled
+ * code. */
 static void substitute_by_size(const DenseLu *dense, double *vector)
 {
     const double *entries = dense->entries;
@@ -145,13 +163,13 @@ double dense_solve(const DenseLu *dense, double *vector)
         if (dense->row_swaps[k] != k)
             swap(&vector[k], &vector[dense->row_swaps[k]]);
     substitute_by_size(dense, vector);
-    double missed = 0;
+    double inconsistency = 0;
     for (uint32_t i = dense->rank; i < dense->size; i++) {
-        missed = greater(missed, fabs(vector[i]));
+        inconsistency = greater(inconsistency, fabs(vector[i]));
         vector[i] = 0;
     }
     for (uint32_t k = dense->rank; k-- > 0;)
         if (dense->column_swaps[k] != k)
             swap(&vector[k], &vector[dense->column_swaps[k]]);
-    return missed;
+    return inconsistency;
 }

@@ -1,4 +1,4 @@
-/* dense.h: LU factors of a small full matrix. */
+/* dense.h: the LU factorisation of a small dense matrix, which may be singular. */
 #ifndef MINIMO_NUMERICS_LINEAR_DENSE_H
 #define MINIMO_NUMERICS_LINEAR_DENSE_H
 
@@ -8,9 +8,9 @@
 
 typedef struct {
     uint32_t size;
-    uint32_t rank;
-    double *entries; /* by columns: the matrix, then its factors, with the pivots inverted */
-    uint32_t *row_swaps, *column_swaps;
+    uint32_t rank;   /* the number of pivots that the latest factorisation found */
+    double *entries; /* by columns: first the matrix, later its factors with the pivots inverted */
+    uint32_t *row_swaps, *column_swaps; /* what step k exchanged row k and column k with */
 } DenseLu;
 
 DenseLu dense_new(Arena *arena, uint32_t size);
@@ -20,14 +20,17 @@ static inline double *dense_column(const DenseLu *dense, uint32_t column)
     return dense->entries + (size_t)column * dense->size;
 }
 
-/* With partial pivoting. Returns the magnitude of the smallest pivot: 0 if there are no factors. */
+/* Factors the matrix in place with partial pivoting. Returns the magnitude of the smallest
+ * pivot, or 0 if the matrix is singular, in which case the factors must not be used. */
 double dense_factor(DenseLu *dense);
 
-/* With complete pivoting, until all that is left is `negligible`: this sets `rank`. */
+/* Factors the matrix in place with complete pivoting, and stops when no remaining entry is
+ * larger than `negligible`. Afterwards `rank` is the numerical rank. */
 void dense_factor_deficient(DenseLu *dense, double negligible);
 
-/* Turns the right-hand side into the solution, in which the unknowns beyond the rank are 0. Returns
- * by how much the equations beyond the rank are missed. */
+/* Overwrites the right-hand side with the solution, in which the unknowns that got no pivot are
+ * 0. Returns the largest residual of the equations that got no pivot, which is 0 if the system
+ * is consistent. */
 double dense_solve(const DenseLu *dense, double *vector);
 
 #endif

@@ -1,3 +1,14 @@
+/* The choice of an LU factorisation, and the interface to KLU.
+ *
+ * A small or well-filled matrix gets the dense LU. A narrow band gets the band LU for as long as
+ * it needs no pivoting. Any other matrix goes to KLU (Davis and Palamadai Natarajan, "Algorithm
+ * 907: KLU, a direct sparse solver for circuit simulation problems", 2010).
+ *
+ * KLU works in three stages, of which only the last is needed every time. klu_analyze orders the
+ * rows and columns, once for the pattern. klu_factor chooses the pivots and computes the
+ * factors. klu_refactor computes new factors with the old pivots, which saves the search but
+ * does not check that they are still good. So the pivots are chosen anew when the ratio of the
+ * largest to the smallest, a rough estimate of the condition number, has grown too much. */
 #include "numerics/linear/matrix.h"
 
 #include "numerics/doubles.h"
@@ -5,16 +16,18 @@
 #include <suitesparse/klu.h>
 
 enum {
-    SMALLEST_SPARSE = 16,
-    SPARSENESS = 4, /* KLU pays where at most one entry in this many is nonzero */
-    LARGEST_DEFICIENT = 600
+    MIN_SPARSE_SIZE = 16, /* below this, KLU's bookkeeping costs more than the zeros do */
+    MIN_SPARSITY = 4,     /* KLU is faster where at most one entry in this many is nonzero */
+    MAX_RANK_DEFICIENT_SIZE = 600 /* complete pivoting takes O(n^3) time */
 };
 
-/* The diagonal serves as the pivot while it is this share of the largest candidate. */
+/* The diagonal entry is the pivot as long as it is at least this fraction of the largest
+ * candidate. That preserves the sparsity, and keeps the multipliers at or below 10. */
 static const double PIVOT_THRESHOLD = 0.1;
 
-/* Old pivots are kept until their spread has grown by this factor. */
-static const double PIVOT_DECAY = 1e3;
+/* The old pivots are reused until their ratio has grown by this factor, which means that about
+ * three more digits may be lost. */
+static const double MAX_PIVOT_RATIO_GROWTH = 1e3;
 
 typedef struct Klu {
     Cleanup cleanup;
@@ -22,7 +35,7 @@ typedef struct Klu {
     klu_symbolic *symbolic;
     klu_numeric *numeric;
     int *starts, *rows;
-    double chosen_spread; /* of the pivots, when they were chosen */
+    double initial_pivot_ratio; /* the ratio of the pivots when they were chosen */
 } Klu;
 
 static void release_klu(Cleanup *cleanup)
@@ -36,7 +49,7 @@ static Klu *new_klu(Arena *arena, SparsityPattern pattern)
 {
     Klu *klu = ARENA_NEW(arena, Klu);
     klu_defaults(&klu->common);
-    klu->common.scale = -1; /* callers scale where it matters */
+    klu->common.scale = -1; /* KLU does not scale, since the callers do where it matters */
     klu->common.tol = PIVOT_THRESHOLD;
     klu->starts = (int *)pattern.starts; /* KLU only reads them */
     klu->rows = (int *)pattern.rows;
@@ -51,7 +64,7 @@ static Klu *new_klu(Arena *arena, SparsityPattern pattern)
 SparseMatrix matrix_new(Arena *arena, SparsityPattern pattern)
 {
     uint64_t size = pattern.size, entries = pattern_entries(pattern);
-    bool is_sparse = size >= SMALLEST_SPARSE && entries * SPARSENESS <= size * size;
+    bool is_sparse = size >= MIN_SPARSE_SIZE && entries * MIN_SPARSITY <= size * size;
     return (SparseMatrix){.pattern = pattern,
                           .values = ARENA_ARRAY(arena, double, entries),
                           .arena = arena,
@@ -60,10 +73,11 @@ SparseMatrix matrix_new(Arena *arena, SparsityPattern pattern)
 }
 
 typedef struct {
-    double smallest, spread;
-} Pivots;
+    double smallest;
+    double ratio; /* of the largest magnitude to the smallest */
+} PivotRange;
 
-static Pivots measure_pivots(const Klu *klu)
+static PivotRange measure_pivots(const Klu *klu)
 {
     const double *diagonal = klu->numeric->Udiag;
     double smallest = INFINITY, largest = 0;
@@ -71,20 +85,20 @@ static Pivots measure_pivots(const Klu *klu)
         smallest = lesser(smallest, fabs(diagonal[k]));
         largest = greater(largest, fabs(diagonal[k]));
     }
-    return (Pivots){smallest, largest / smallest};
+    return (PivotRange){smallest, largest / smallest};
 }
 
 static double factor_by_klu(SparseMatrix *matrix)
 {
-    matrix->factors = FACTORS_KLU;
+    matrix->lu_kind = LU_KLU;
     if (!matrix->klu)
         matrix->klu = new_klu(matrix->arena, matrix->pattern);
     Klu *klu = matrix->klu;
     if (klu->numeric && klu_refactor(klu->starts, klu->rows, matrix->values, klu->symbolic,
                                      klu->numeric, &klu->common)) {
-        Pivots kept = measure_pivots(klu);
-        if (kept.spread <= PIVOT_DECAY * klu->chosen_spread)
-            return kept.smallest;
+        PivotRange reused = measure_pivots(klu);
+        if (reused.ratio <= MAX_PIVOT_RATIO_GROWTH * klu->initial_pivot_ratio)
+            return reused.smallest;
     }
     klu_free_numeric(&klu->numeric, &klu->common);
     klu->numeric = klu_factor(klu->starts, klu->rows, matrix->values, klu->symbolic, &klu->common);
@@ -92,15 +106,15 @@ static double factor_by_klu(SparseMatrix *matrix)
         arena_exhausted(matrix->arena);
     if (!klu->numeric)
         return 0;
-    Pivots chosen = measure_pivots(klu);
-    klu->chosen_spread = chosen.spread;
-    return chosen.smallest;
+    PivotRange fresh = measure_pivots(klu);
+    klu->initial_pivot_ratio = fresh.ratio;
+    return fresh.smallest;
 }
 
-static DenseLu *spread_out(SparseMatrix *matrix)
+static DenseLu *copy_to_dense(SparseMatrix *matrix)
 {
     SparsityPattern pattern = matrix->pattern;
-    matrix->factors = FACTORS_DENSE;
+    matrix->lu_kind = LU_DENSE;
     if (!matrix->dense.entries)
         matrix->dense = dense_new(matrix->arena, pattern.size);
     memset(matrix->dense.entries, 0, sizeof(double) * pattern.size * pattern.size);
@@ -115,26 +129,26 @@ static DenseLu *spread_out(SparseMatrix *matrix)
 double matrix_factor(SparseMatrix *matrix)
 {
     if (!matrix->is_sparse)
-        return dense_factor(spread_out(matrix));
-    matrix->factors = FACTORS_BAND;
+        return dense_factor(copy_to_dense(matrix));
+    matrix->lu_kind = LU_BAND;
     double smallest = matrix->band ? band_factor(matrix->band, matrix->values, PIVOT_THRESHOLD) : 0;
     return smallest > 0 ? smallest : factor_by_klu(matrix);
 }
 
-bool matrix_factor_deficient(SparseMatrix *matrix, double negligible)
+bool matrix_factor_rank_deficient(SparseMatrix *matrix, double negligible)
 {
-    if (matrix->pattern.size > LARGEST_DEFICIENT)
+    if (matrix->pattern.size > MAX_RANK_DEFICIENT_SIZE)
         return false;
-    dense_factor_deficient(spread_out(matrix), negligible);
+    dense_factor_deficient(copy_to_dense(matrix), negligible);
     return true;
 }
 
 double matrix_solve(const SparseMatrix *matrix, double *vector)
 {
-    if (matrix->factors == FACTORS_DENSE)
+    if (matrix->lu_kind == LU_DENSE)
         return dense_solve(&matrix->dense, vector);
     Klu *klu = matrix->klu;
-    if (matrix->factors == FACTORS_BAND)
+    if (matrix->lu_kind == LU_BAND)
         band_solve(matrix->band, vector);
     else
         klu_solve(klu->symbolic, klu->numeric, (int)matrix->pattern.size, 1, vector, &klu->common);

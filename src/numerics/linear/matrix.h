@@ -1,5 +1,5 @@
-/* matrix.h: a square matrix with a fixed pattern that is factored again and again. One that is
- * large and sparse goes to KLU, unless it is a narrow band that needs no pivoting. */
+/* matrix.h: a square matrix with a fixed sparsity pattern, which is factored many times with new
+ * values. It chooses a dense, a band or a sparse LU factorisation by itself. */
 #ifndef MINIMO_NUMERICS_LINEAR_MATRIX_H
 #define MINIMO_NUMERICS_LINEAR_MATRIX_H
 
@@ -7,31 +7,35 @@
 #include "numerics/linear/dense.h"
 
 typedef enum {
-    FACTORS_DENSE,
-    FACTORS_BAND,
-    FACTORS_KLU
-} FactorKind;
+    LU_DENSE,
+    LU_BAND,
+    LU_KLU
+} LuKind;
 
 typedef struct {
     SparsityPattern pattern;
-    double *values; /* one for each entry of the pattern; factoring leaves them alone */
+    double *values; /* one for each entry of the pattern; factoring does not change them */
     Arena *arena;
-    bool is_sparse;
-    FactorKind factors; /* which of these has the latest */
+    bool is_sparse; /* it is large and sparse enough for the band LU or KLU */
+    LuKind lu_kind; /* which of the following holds the latest factors */
     DenseLu dense;
-    BandLu *band;
+    BandLu *band; /* NULL unless the pattern is a narrow band */
     struct Klu *klu;
 } SparseMatrix;
 
 SparseMatrix matrix_new(Arena *arena, SparsityPattern pattern);
 
-/* Returns the magnitude of the smallest pivot: 0 if there are no factors. */
+/* Returns the magnitude of the smallest pivot, or 0 if the matrix is singular, in which case the
+ * factors must not be used. */
 double matrix_factor(SparseMatrix *matrix);
 
-/* For a singular matrix, as dense_factor_deficient. False if it is too large for that. */
-bool matrix_factor_deficient(SparseMatrix *matrix, double negligible);
+/* Factors a singular matrix by dense_factor_deficient. Returns false if the matrix is too large
+ * for a dense factorisation. */
+bool matrix_factor_rank_deficient(SparseMatrix *matrix, double negligible);
 
-/* As dense_solve. */
+/* Overwrites the right-hand side with the solution. Returns the largest residual of the
+ * equations that got no pivot, which is 0 unless the matrix is rank deficient and the system
+ * inconsistent. */
 double matrix_solve(const SparseMatrix *matrix, double *vector);
 
 #endif

@@ -1,8 +1,16 @@
+/* Sparsity patterns, and the greedy colouring of their columns.
+ *
+ * The columns are visited in order, and each gets the lowest colour that no earlier column has
+ * in any of its rows (Curtis, Powell and Reid, "On the estimation of sparse Jacobian matrices",
+ * 1974). So two columns of one colour never share a row. A full band takes as many colours as it
+ * is wide. One dense row forces a colour for each column, since rows are never coloured. */
 #include "numerics/linear/pattern.h"
 
-static SparsityPattern full_pattern(Arena *arena, uint32_t size)
+#include "base/verify.h"
+
+static SparsityPattern dense_pattern(Arena *arena, uint32_t size)
 {
-    if ((uint64_t)size * size > INT32_MAX)
+    if ((uint64_t)size * size > INT32_MAX) /* KLU counts the entries in an int */
         arena_exhausted(arena);
     uint32_t *starts = ARENA_ARRAY(arena, uint32_t, size + 1);
     uint32_t *rows = ARENA_ARRAY(arena, uint32_t, size * size);
@@ -16,7 +24,7 @@ static SparsityPattern full_pattern(Arena *arena, uint32_t size)
 SparsityPattern pattern_of(Arena *arena, uint32_t size, Sparsity sparsity)
 {
     return sparsity.starts ? (SparsityPattern){size, sparsity.starts, sparsity.rows}
-                           : full_pattern(arena, size);
+                           : dense_pattern(arena, size);
 }
 
 SparsityPattern pattern_with_diagonal(Arena *arena, SparsityPattern pattern)
@@ -33,18 +41,21 @@ SparsityPattern pattern_with_diagonal(Arena *arena, SparsityPattern pattern)
         while (entry < end)
             rows[count++] = pattern.rows[entry++];
         starts[column + 1] = count;
+        for (uint32_t i = starts[column] + 1; i < count; i++)
+            assert(rows[i - 1] <= rows[i]);
     }
     return (SparsityPattern){pattern.size, starts, rows};
 }
 
-/* What the columns that are coloured so far have taken in one row. */
+/* The colours that occur in one row so far: all below `first_free`, and those in the list. */
 typedef struct {
-    IndexList colours; /* those from `first_free` on */
+    IndexList colours; /* the others */
     uint32_t first_free;
-} RowUse;
+} RowColours;
 
-/* Counting the lowest colours instead of listing them keeps a full row from costing its square. */
-static void take_colour(Arena *arena, RowUse *row, uint32_t colour)
+/* The lowest colours are counted instead of listed, so that a dense row does not take quadratic
+ * time. */
+static void mark_colour_used(Arena *arena, RowColours *row, uint32_t colour)
 {
     if (colour == row->first_free)
         row->first_free++;
@@ -52,19 +63,20 @@ static void take_colour(Arena *arena, RowUse *row, uint32_t colour)
         VEC_PUSH(arena, row->colours, colour);
 }
 
-/* `barred_for` holds, by colour, one more than the latest column that could not take it. */
-static uint32_t lowest_free_colour(SparsityPattern pattern, uint32_t column, const RowUse *rows,
-                                   uint32_t *barred_for)
+/* Colour c is forbidden for this column if forbidden_for[c] is column + 1. Marking it with the
+ * column's number saves clearing the array for each column. */
+static uint32_t lowest_free_colour(SparsityPattern pattern, uint32_t column, const RowColours *rows,
+                                   uint32_t *forbidden_for)
 {
     uint32_t colour = 0;
     for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++) {
-        const RowUse *row = &rows[pattern.rows[entry]];
+        const RowColours *row = &rows[pattern.rows[entry]];
         if (row->first_free > colour)
             colour = row->first_free;
-        VEC_EACH (taken, row->colours)
-            barred_for[*taken] = column + 1;
+        VEC_EACH (used, row->colours)
+            forbidden_for[*used] = column + 1;
     }
-    while (barred_for[colour] == column + 1)
+    while (forbidden_for[colour] == column + 1)
         colour++;
     return colour;
 }
@@ -72,16 +84,16 @@ static uint32_t lowest_free_colour(SparsityPattern pattern, uint32_t column, con
 Colouring pattern_colour(Arena *arena, SparsityPattern pattern)
 {
     Arena *scratch = arena_new(arena);
-    RowUse *rows = ARENA_ARRAY(scratch, RowUse, pattern.size);
-    uint32_t *barred_for = ARENA_ARRAY(scratch, uint32_t, pattern.size + 1);
+    RowColours *rows = ARENA_ARRAY(scratch, RowColours, pattern.size);
+    uint32_t *forbidden_for = ARENA_ARRAY(scratch, uint32_t, pattern.size + 1);
     Colouring colouring = {ARENA_ARRAY(arena, Colour, 1), 0, 1};
     for (uint32_t column = 0; column < pattern.size; column++) {
-        uint32_t colour = lowest_free_colour(pattern, column, rows, barred_for);
+        uint32_t colour = lowest_free_colour(pattern, column, rows, forbidden_for);
         if (colour == colouring.count)
             VEC_PUSH(arena, colouring, (Colour){0});
         VEC_PUSH(arena, colouring.items[colour], column);
         for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
-            take_colour(scratch, &rows[pattern.rows[entry]], colour);
+            mark_colour_used(scratch, &rows[pattern.rows[entry]], colour);
     }
     arena_free(scratch);
     return colouring;

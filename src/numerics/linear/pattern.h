@@ -1,4 +1,4 @@
-/* pattern.h: where a square matrix may be nonzero, and which columns can be found at once. */
+/* pattern.h: the sparsity pattern of a square matrix, and the colouring of its columns. */
 #ifndef MINIMO_NUMERICS_LINEAR_PATTERN_H
 #define MINIMO_NUMERICS_LINEAR_PATTERN_H
 
@@ -6,21 +6,25 @@
 
 #include <stdbool.h>
 
-/* Where a matrix may be nonzero: column j has the rows from starts[j] to before starts[j + 1], in
- * rising order. `starts` is NULL where the matrix is to be taken as full. */
+/* The positions at which a matrix may be nonzero, in compressed sparse column form. Column j has
+ * the entries from starts[j] to starts[j + 1] - 1, and `rows` gives the row of each, in
+ * increasing order. If `starts` is NULL, the matrix is taken to be dense. */
 typedef struct {
     const uint32_t *starts;
     const uint32_t *rows;
 } Sparsity;
 
-/* A Sparsity that is always spelt out. Column j has the entries from starts[j] to starts[j + 1]. */
+/* A Sparsity together with its size, whose arrays are present even for a dense matrix. */
 typedef struct {
     uint32_t size;
     const uint32_t *starts;
     const uint32_t *rows;
 } SparsityPattern;
 
+/* The result shares the arrays of `sparsity`, if that has any. */
 SparsityPattern pattern_of(Arena *arena, uint32_t size, Sparsity sparsity);
+
+/* Returns a copy of the pattern that includes every diagonal entry. */
 SparsityPattern pattern_with_diagonal(Arena *arena, SparsityPattern pattern);
 
 static inline uint32_t pattern_entries(SparsityPattern pattern)
@@ -28,10 +32,12 @@ static inline uint32_t pattern_entries(SparsityPattern pattern)
     return pattern.starts[pattern.size];
 }
 
-/* Columns that share no row, so that one evaluation yields them all (Curtis, Powell and Reid). */
+/* A colour is a set of columns of which no two have an entry in the same row. One directional
+ * derivative therefore yields all these columns of a Jacobian. */
 typedef IndexList Colour;
 typedef VEC(Colour) Colouring;
 
+/* Partitions the columns into colours. Their number is small, but not always the least possible. */
 Colouring pattern_colour(Arena *arena, SparsityPattern pattern);
 
 #endif

@@ -1,41 +1,77 @@
-/* The damping follows Deuflhard, "Newton Methods for Nonlinear Problems", section 3.3: a step is
- * good if the correction after it is smaller, which no scaling of the equations can change. */
+/* The damped Newton method for F(x) = 0, and its Jacobian J.
+ *
+ * Each iteration solves J dx = -F(x) for the correction dx, and tries the point x + lambda dx,
+ * first with the damping factor lambda = 1. The step is accepted if the correction at the new
+ * point, computed with the same J, is smaller than dx by a sufficient factor. This is the
+ * natural monotonicity test of Deuflhard, "Newton Methods for Nonlinear Problems", section 3.3.
+ * Unlike a test on the residuals, it does not depend on how the equations are scaled.
+ * Corrections are measured in the maximum norm, each relative to the scale |x_i| + nominal_i of
+ * its unknown.
+ *
+ * The factors of J are reused across iterations and across solves for as long as the iteration
+ * converges fast with them (the simplified Newton method). A Jacobian is called fresh if it was
+ * computed at the current iterate, and stale otherwise. A step is damped only with a fresh one.
+ *
+ * J is computed one colour at a time, exactly where the system has directional derivatives and
+ * otherwise by finite differences. Its rows and columns are then equilibrated, so that a small
+ * pivot means a singular matrix and not a poor choice of units. A singular J is factored with
+ * complete pivoting, and the unknowns that get no pivot are not corrected.
+ *
+ * A linear system takes the same path. Its first step solves it, and any further steps are
+ * iterative refinement.
+ *
+ * The method is local: it finds the solution to which the guess leads, or none. newton_search.c
+ * looks further. */
 #include "numerics/nonlinear/newton.h"
 
+#include "base/verify.h"
+#include "numerics/differences.h"
 #include "numerics/doubles.h"
 
 enum {
-    MOST_ITERATIONS = 200,
-    DISTRUST = 16 /* solves, after an old Jacobian has failed at its first step */
+    /* Convergence is only linear at a multiple root or far up an exponential. */
+    MAX_ITERATIONS = 200,
+
+    /* When a stale Jacobian has failed in the first iteration, it probably will in the next solves
+     * too. So about this many of them begin with a fresh one. */
+    SOLVES_WITHOUT_REUSE = 16
 };
 
-/* Corrections, relative to the unknowns. Integrators take differences of solutions, so the aim is
- * close to rounding; the looser bounds serve where rounding stops the iteration short of it. */
-static const double CONVERGED = 1e-12;
-static const double STAGNANT = 1e-8;
-static const double STAGNANT_LINEAR = 1e-4;
+/* These bound the norm of the correction. Integrators take differences of solutions, so the
+ * tolerance is close to the rounding error. The looser bounds apply when rounding errors stop
+ * the iteration from making progress before it gets there. */
+static const double TOLERANCE = 1e-12;
+static const double STAGNATION_TOLERANCE = 1e-8;
+static const double LINEAR_STAGNATION_TOLERANCE = 1e-4;
 
-/* A residual this small, beside the terms of its equation, is rounding. */
-static const double ROUNDING = 16 * DBL_EPSILON;
+/* A residual that is this small, relative to the terms of its equation, is rounding error. */
+static const double RESIDUAL_ROUNDING = 16 * DBL_EPSILON;
 
-static const double LEAST_DAMPING = 1e-10;
+/* A step that is still not accepted with this damping factor shows that the correction leads
+ * nowhere. */
+static const double MIN_DAMPING = 1e-10;
 
-/* Of the equilibrated Jacobian: some ten roundings. */
+/* A pivot of the equilibrated Jacobian counts as zero if it is within about ten rounding errors. */
 static const double NEGLIGIBLE_PIVOT = 2e-15;
 
-/* A full step is taken if it shrinks the correction to this share. An old Jacobian must do better,
- * since a fresh one might. */
+/* A full step is accepted if it shrinks the correction to this fraction. A stale Jacobian has to
+ * do better, because a fresh one could be had instead. */
 static const double FRESH_CONTRACTION = 0.75;
 static const double STALE_CONTRACTION = 0.25;
 
-/* The scale of a solution that is zero among rounding errors. */
-static const double SCALE_OF_ZERO = 1e-3;
+/* This becomes the default nominal value once a solution has been zero apart from rounding
+ * errors. */
+static const double NOMINAL_OF_ZERO = 1e-3;
 
-static Iterate new_iterate(Arena *arena, uint32_t size)
+/* An equation whose row of the Jacobian is zero has no scale of its own. With this one, its
+ * residual may be STAGNATION_TOLERANCE / ZERO_ROW_SCALE, which is close to rounding error. */
+static const double ZERO_ROW_SCALE = 1e4;
+
+static NewtonIterate new_iterate(Arena *arena, uint32_t size)
 {
-    return (Iterate){.unknowns = ARENA_ARRAY(arena, double, size),
-                     .residuals = ARENA_ARRAY(arena, double, size),
-                     .correction = ARENA_ARRAY(arena, double, size)};
+    return (NewtonIterate){.unknowns = ARENA_ARRAY(arena, double, size),
+                           .residuals = ARENA_ARRAY(arena, double, size),
+                           .correction = ARENA_ARRAY(arena, double, size)};
 }
 
 Newton *newton_new(Arena *arena, NonlinearSystem *system)
@@ -51,94 +87,211 @@ Newton *newton_new(Arena *arena, NonlinearSystem *system)
                        .row_scales = ARENA_ARRAY(arena, double, size),
                        .column_scales = ARENA_ARRAY(arena, double, size),
                        .trial = new_iterate(arena, size),
+                       .increments = ARENA_ARRAY(arena, double, size),
                        .guess = ARENA_ARRAY(arena, double, size)};
     return newton;
 }
 
-bool newton_evaluate(Newton *newton, Iterate *iterate)
+static bool evaluate_residuals(Newton *newton, const double *unknowns, double *residuals)
 {
-    newton->is_evaluated = iterate == &newton->at;
-    return newton->system->residuals(newton->system, iterate->unknowns, iterate->residuals) &&
-           all_finite(iterate->residuals, newton->size);
+    newton->is_evaluated = unknowns == newton->at.unknowns;
+    return newton->system->residuals(newton->system, unknowns, residuals) &&
+           all_finite(residuals, newton->size);
+}
+
+bool newton_evaluate(Newton *newton, NewtonIterate *iterate)
+{
+    return evaluate_residuals(newton, iterate->unknowns, iterate->residuals);
+}
+
+/* Makes sure that the latest call of the system's `residuals` was at the current iterate. */
+static bool ensure_evaluated(Newton *newton)
+{
+    return newton->is_evaluated || newton_evaluate(newton, &newton->at);
 }
 
 /* Scales */
 
-static void update_scale(Newton *newton)
+/* The default nominal value is the largest magnitude that the unknowns have had, but at most 1.
+ * A system whose unknowns are all tiny is therefore still solved to full relative accuracy. */
+static void update_default_nominal(Newton *newton)
 {
-    double reached = greater(newton->peak, largest_magnitude(newton->at.unknowns, newton->size));
-    newton->scale = lesser(reached, 1);
+    double reached =
+        greater(newton->peak_magnitude, largest_magnitude(newton->at.unknowns, newton->size));
+    newton->default_nominal = lesser(reached, 1);
 }
 
-static double scale_given(const Newton *newton, uint32_t unknown, double otherwise)
+static double scale_with_default(const Newton *newton, uint32_t unknown, double default_nominal)
 {
     double nominal = newton->nominals[unknown];
-    return fabs(newton->at.unknowns[unknown]) + (nominal > 0 ? nominal : otherwise);
+    return fabs(newton->at.unknowns[unknown]) + (nominal > 0 ? nominal : default_nominal);
 }
 
-double newton_scale(const Newton *newton, uint32_t unknown)
+static double unknown_scale(const Newton *newton, uint32_t unknown)
 {
-    return scale_given(newton, unknown, newton->scale > 0 ? newton->scale : 1);
+    return scale_with_default(newton, unknown,
+                              newton->default_nominal > 0 ? newton->default_nominal : 1);
 }
 
-static double size_given(const Newton *newton, const Iterate *iterate, double otherwise)
+static double norm_with_default(const Newton *newton, const NewtonIterate *iterate,
+                                double default_nominal)
 {
-    double size = 0;
+    double norm = 0;
     for (uint32_t i = 0; i < newton->size; i++)
-        size = greater(size, fabs(iterate->correction[i]) / scale_given(newton, i, otherwise));
-    return size;
+        norm = greater(norm, fabs(iterate->correction[i]) /
+                                 scale_with_default(newton, i, default_nominal));
+    return norm;
 }
 
-/* While all is zero nothing tells the scale, and no correction counts as small. */
-static double correction_size(const Newton *newton, const Iterate *iterate)
+/* While all the unknowns have only been zero, their scale is unknown and no correction counts as
+ * small. */
+static double correction_norm(const Newton *newton, const NewtonIterate *iterate)
 {
-    return size_given(newton, iterate, greater(newton->scale, INFINITESIMAL));
+    return norm_with_default(newton, iterate, greater(newton->default_nominal, INFINITESIMAL));
+}
+
+/* The Jacobian */
+
+/* Takes the columns of one colour from the system's own directional derivative, if it has one. */
+static bool differentiate_exactly(Newton *newton, Colour colour)
+{
+    NonlinearSystem *system = newton->system;
+    SparsityPattern pattern = newton->matrix.pattern;
+    double *sum = newton->trial.residuals;
+    if (!system->tangent || !ensure_evaluated(newton) || !system->tangent(system, colour, sum) ||
+        !all_finite(sum, newton->size))
+        return false;
+    VEC_EACH (j, colour)
+        for (uint32_t entry = pattern.starts[*j]; entry < pattern.starts[*j + 1]; entry++)
+            newton->matrix.values[entry] = sum[pattern.rows[entry]];
+    return true;
+}
+
+typedef struct {
+    DifferenceJacobian base;
+    Newton *newton;
+} ResidualJacobian;
+
+static bool evaluate_perturbed(DifferenceJacobian *jacobian, const double *unknowns,
+                               double *residuals)
+{
+    return evaluate_residuals(((ResidualJacobian *)jacobian)->newton, unknowns, residuals);
+}
+
+/* A relative increment of sqrt(epsilon) balances the truncation error against the rounding error.
+ * A linear system has no truncation error, so its increment is as large as the unknown's scale. */
+static bool differentiate_numerically(Newton *newton, Colour colour)
+{
+    double relative_increment = newton->system->is_linear ? 1 : sqrt(DBL_EPSILON);
+    VEC_EACH (j, colour)
+        newton->increments[*j] = relative_increment * unknown_scale(newton, *j);
+    copy_doubles(newton->trial.unknowns, newton->at.unknowns, newton->size);
+    ResidualJacobian jacobian = {{.evaluate = evaluate_perturbed,
+                                  .point = newton->at.unknowns,
+                                  .values = newton->at.residuals,
+                                  .increments = newton->increments,
+                                  .perturbed_point = newton->trial.unknowns,
+                                  .perturbed_values = newton->trial.residuals,
+                                  .pattern = newton->matrix.pattern,
+                                  .entries = newton->matrix.values},
+                                 newton};
+    return difference_columns(&jacobian.base, colour);
+}
+
+/* Scales each equation by the inverse of its largest term, which is estimated as |J_ij| times
+ * the scale of unknown j. */
+static void choose_row_scales(Newton *newton)
+{
+    SparsityPattern pattern = newton->matrix.pattern;
+    double *scales = newton->row_scales;
+    memset(scales, 0, newton->size * sizeof *scales);
+    for (uint32_t column = 0; column < newton->size; column++) {
+        double scale = unknown_scale(newton, column);
+        for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
+            scales[pattern.rows[entry]] =
+                greater(scales[pattern.rows[entry]], scale * fabs(newton->matrix.values[entry]));
+    }
+    for (uint32_t row = 0; row < newton->size; row++)
+        scales[row] = scales[row] >= DBL_MIN ? 1 / scales[row] : ZERO_ROW_SCALE;
+}
+
+/* Scales the rows, and then the columns so that the largest entry of each has the magnitude 1. */
+static void equilibrate(Newton *newton)
+{
+    choose_row_scales(newton);
+    SparsityPattern pattern = newton->matrix.pattern;
+    double *values = newton->matrix.values;
+    for (uint32_t column = 0; column < newton->size; column++) {
+        uint32_t begin = pattern.starts[column], end = pattern.starts[column + 1];
+        for (uint32_t entry = begin; entry < end; entry++)
+            values[entry] *= newton->row_scales[pattern.rows[entry]];
+        double largest = largest_magnitude(values + begin, end - begin);
+        double scale = newton->column_scales[column] = largest >= DBL_MIN ? 1 / largest : 1;
+        for (uint32_t entry = begin; entry < end; entry++)
+            values[entry] *= scale;
+    }
+}
+
+bool newton_compute_jacobian(Newton *newton)
+{
+    newton->jacobian = JACOBIAN_NONE;
+    VEC_EACH (colour, newton->colouring)
+        if (!differentiate_exactly(newton, *colour) && !differentiate_numerically(newton, *colour))
+            return false;
+    equilibrate(newton);
+    return true;
 }
 
 /* Corrections */
 
-static bool find_correction(Newton *newton, Iterate *iterate)
+/* Solves J dx = -F for an iterate whose residuals are known. Returns false if dx is not finite. */
+static bool compute_correction(Newton *newton, NewtonIterate *iterate)
 {
-    if (newton->size == 1 && newton->jacobian == JACOBIAN_REGULAR) { /* the matrix is 1 or -1 */
+    if (newton->size == 1 && newton->jacobian == JACOBIAN_REGULAR) { /* J was scaled to 1 or -1 */
         double scales = newton->row_scales[0] * newton->column_scales[0];
         iterate->correction[0] = -iterate->residuals[0] * (scales * newton->matrix.values[0]);
-        iterate->missed = 0;
+        iterate->inconsistency = 0;
         return isfinite(iterate->correction[0]);
     }
     for (uint32_t i = 0; i < newton->size; i++)
         iterate->correction[i] = -iterate->residuals[i] * newton->row_scales[i];
-    iterate->missed = matrix_solve(&newton->matrix, iterate->correction);
+    iterate->inconsistency = matrix_solve(&newton->matrix, iterate->correction);
     for (uint32_t i = 0; i < newton->size; i++)
         iterate->correction[i] *= newton->column_scales[i];
     return all_finite(iterate->correction, newton->size);
 }
 
-static bool refresh(Newton *newton)
+/* Computes and factors the Jacobian at the current iterate, and computes the correction with it.
+ * Complete pivoting gets a larger threshold, so that it too finds a nearly singular matrix
+ * singular. */
+static bool refresh_jacobian(Newton *newton)
 {
-    if (!newton_linearize(newton))
+    if (!newton_compute_jacobian(newton))
         return false;
     if (matrix_factor(&newton->matrix) > NEGLIGIBLE_PIVOT)
         newton->jacobian = JACOBIAN_REGULAR;
-    else if (matrix_factor_deficient(&newton->matrix, 8 * NEGLIGIBLE_PIVOT))
+    else if (matrix_factor_rank_deficient(&newton->matrix, 8 * NEGLIGIBLE_PIVOT))
         newton->jacobian = JACOBIAN_SINGULAR;
-    newton->is_fresh = true;
-    return newton->jacobian != JACOBIAN_NONE && find_correction(newton, &newton->at);
+    newton->is_jacobian_fresh = true;
+    return newton->jacobian != JACOBIAN_NONE && compute_correction(newton, &newton->at);
 }
 
 /* The iteration */
 
-void newton_move(Newton *newton)
+void newton_accept_trial(Newton *newton)
 {
-    Iterate left = newton->at;
+    NewtonIterate previous = newton->at;
     newton->at = newton->trial;
-    newton->trial = left;
+    newton->trial = previous;
     newton->is_evaluated = true;
-    newton->is_fresh = false;
-    update_scale(newton);
+    newton->is_jacobian_fresh = false;
+    update_default_nominal(newton);
 }
 
-/* Whether a step of a linear system has left only rounding, which no further step can remove. The
- * scales stand for the terms of an equation, unless all the residuals began far below them. */
+/* Tells whether the step has solved a linear system up to rounding errors, which no further step
+ * can remove. Each residual has to be negligible beside its value before the step, or beside the
+ * terms of its equation. The row scales estimate those terms, unless all the residuals were far
+ * smaller to begin with. */
 static bool is_trial_exact(const Newton *newton)
 {
     const double *before = newton->at.residuals, *after = newton->trial.residuals;
@@ -146,34 +299,37 @@ static bool is_trial_exact(const Newton *newton)
     for (uint32_t i = 0; i < newton->size; i++)
         largest = greater(largest, fabs(before[i]) * newton->row_scales[i]);
     for (uint32_t i = 0; i < newton->size; i++)
-        if (fabs(after[i]) > ROUNDING * fabs(before[i]) &&
-            fabs(after[i]) * newton->row_scales[i] > ROUNDING * lesser(largest, 1))
+        if (fabs(after[i]) > RESIDUAL_ROUNDING * fabs(before[i]) &&
+            fabs(after[i]) * newton->row_scales[i] > RESIDUAL_ROUNDING * lesser(largest, 1))
             return false;
     return true;
 }
 
-/* The size of the correction that remains after a step; infinite if that leaves the domain. */
+/* Evaluates the trial iterate x + damping dx, and returns the norm of its correction. Returns
+ * infinity if the trial iterate lies outside the domain. */
 static double try_step(Newton *newton, double damping)
 {
-    Iterate *at = &newton->at, *trial = &newton->trial;
+    NewtonIterate *current = &newton->at, *trial = &newton->trial;
     for (uint32_t i = 0; i < newton->size; i++)
-        trial->unknowns[i] = at->unknowns[i] + damping * at->correction[i];
+        trial->unknowns[i] = current->unknowns[i] + damping * current->correction[i];
     if (!newton_evaluate(newton, trial))
         return INFINITY;
     if (newton->system->is_linear && newton->jacobian == JACOBIAN_REGULAR &&
         is_trial_exact(newton)) {
         memset(trial->correction, 0, newton->size * sizeof(double));
-        trial->missed = 0;
+        trial->inconsistency = 0;
         return 0;
     }
-    return find_correction(newton, trial) ? correction_size(newton, trial) : INFINITY;
+    return compute_correction(newton, trial) ? correction_norm(newton, trial) : INFINITY;
 }
 
-static bool take_damped_step(Newton *newton, double size)
+/* Reduces the damping factor until the step passes Deuflhard's restricted monotonicity test. The
+ * factor is halved at first, and falls faster once it is small. */
+static bool take_damped_step(Newton *newton, double norm)
 {
-    for (double damping = 0.5; damping >= LEAST_DAMPING;) {
-        if (try_step(newton, damping) <= (1 - damping / 4) * size) {
-            newton_move(newton);
+    for (double damping = 0.5; damping >= MIN_DAMPING;) {
+        if (try_step(newton, damping) <= (1 - damping / 4) * norm) {
+            newton_accept_trial(newton);
             return true;
         }
         damping *= damping > 0.05 ? 0.5 : 0.25;
@@ -181,83 +337,95 @@ static bool take_damped_step(Newton *newton, double size)
     return false;
 }
 
-/* Whether the steps that remain at this rate cost more than a new Jacobian. */
-static bool is_too_slow(const Newton *newton, double size, double rate)
+/* Tells whether the iterations that remain at this rate of contraction cost more than a fresh
+ * Jacobian. */
+static bool is_too_slow(const Newton *newton, double norm, double rate)
 {
-    /* A fresh Jacobian ends a linear system's iteration at once, and a colour costs less than a
-     * step. */
-    uint32_t price =
+    /* The cost is counted in iterations. It is lower for a linear system, because a fresh
+     * Jacobian ends that iteration at once, and one colour takes less work than one iteration. */
+    uint32_t jacobian_cost =
         newton->system->is_linear ? newton->colouring.count / 2 : newton->colouring.count + 2;
-    for (uint32_t i = 0; i < price && size > CONVERGED; i++)
-        size *= rate;
-    return size > CONVERGED;
+    for (uint32_t i = 0; i < jacobian_cost && norm > TOLERANCE; i++)
+        norm *= rate;
+    return norm > TOLERANCE;
 }
 
-static bool settle_for_iterate(Newton *newton)
+/* Ends the iteration at the current iterate, which is a solution unless the equations are
+ * inconsistent. */
+static bool accept_solution(Newton *newton)
 {
-    return newton->at.missed <= STAGNANT && newton_return(newton);
+    return newton->at.inconsistency <= STAGNATION_TOLERANCE && ensure_evaluated(newton);
 }
 
-/* A solution of zero among rounding errors has no scale of its own, and is given one. */
-static bool settle_for_zero(Newton *newton)
+/* A solution that is zero apart from rounding errors never meets a relative tolerance. It is
+ * accepted by an absolute one, and later solves get a nominal value. */
+static bool accept_zero_solution(Newton *newton)
 {
-    if (size_given(newton, &newton->at, 1) > CONVERGED || !settle_for_iterate(newton))
+    if (norm_with_default(newton, &newton->at, 1) > TOLERANCE || !accept_solution(newton))
         return false;
-    newton->peak = greater(newton->peak, SCALE_OF_ZERO);
+    newton->peak_magnitude = greater(newton->peak_magnitude, NOMINAL_OF_ZERO);
     return true;
 }
 
-/* An unknown far below the scale, as a concentration may be, is refined as far as rounding lets it.
- */
-static bool has_converged(const Newton *newton, double size)
+/* An unknown that is far below its nominal value, as a concentration may be, has to be accurate
+ * relative to its own magnitude too, as far as rounding allows. */
+static bool has_converged(const Newton *newton, double norm)
 {
-    return size <= CONVERGED && (size <= DBL_EPSILON || newton->system->is_linear ||
-                                 size_given(newton, &newton->at, DBL_MIN) <= STAGNANT);
+    return norm <= TOLERANCE &&
+           (norm <= DBL_EPSILON || newton->system->is_linear ||
+            norm_with_default(newton, &newton->at, DBL_MIN) <= STAGNATION_TOLERANCE);
 }
 
-static bool iterate(Newton *newton)
+/* Iterates from the current iterate, whose correction is known. A linear system always takes at
+ * least one step, so that even a tiny solution is not mistaken for zero. */
+static bool run_iteration(Newton *newton)
 {
-    double stagnant = newton->system->is_linear ? STAGNANT_LINEAR : STAGNANT;
-    double size = correction_size(newton, &newton->at);
-    for (int turn = 0; turn < MOST_ITERATIONS; turn++) {
-        if (has_converged(newton, size) && (turn > 0 || !newton->system->is_linear))
-            return settle_for_iterate(newton);
-        double next = try_step(newton, 1), rate = next / size;
-        if (next <= size * (newton->is_fresh ? FRESH_CONTRACTION : STALE_CONTRACTION)) {
-            newton_move(newton);
-            size = next > 0 ? correction_size(newton, &newton->at) : 0;
-            if (!is_too_slow(newton, size, rate))
+    assert(newton->jacobian != JACOBIAN_NONE);
+    double stagnation_tolerance =
+        newton->system->is_linear ? LINEAR_STAGNATION_TOLERANCE : STAGNATION_TOLERANCE;
+    double norm = correction_norm(newton, &newton->at);
+    for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+        if (has_converged(newton, norm) && (iteration > 0 || !newton->system->is_linear))
+            return accept_solution(newton);
+        double next_norm = try_step(newton, 1), rate = next_norm / norm;
+        if (next_norm <=
+            norm * (newton->is_jacobian_fresh ? FRESH_CONTRACTION : STALE_CONTRACTION)) {
+            newton_accept_trial(newton);
+            norm = next_norm > 0 ? correction_norm(newton, &newton->at) : 0;
+            if (!is_too_slow(newton, norm, rate))
                 continue;
-        } else if (size <= (newton->is_fresh ? stagnant : CONVERGED)) {
-            return settle_for_iterate(newton);
-        } else if (newton->is_fresh && !take_damped_step(newton, size)) {
+        } else if (norm <= (newton->is_jacobian_fresh ? stagnation_tolerance : TOLERANCE)) {
+            return accept_solution(newton);
+        } else if (newton->is_jacobian_fresh && !take_damped_step(newton, norm)) {
             break;
         }
-        if (turn == 0 && !newton->distrusted)
-            newton->distrusted = DISTRUST;
-        if (!refresh(newton))
+        if (iteration == 0 && !newton->solves_without_reuse)
+            newton->solves_without_reuse = SOLVES_WITHOUT_REUSE;
+        if (!refresh_jacobian(newton))
             return false;
-        size = correction_size(newton, &newton->at);
+        norm = correction_norm(newton, &newton->at);
     }
-    return settle_for_zero(newton);
+    return accept_zero_solution(newton);
 }
 
 static bool solve_from_iterate(Newton *newton)
 {
-    update_scale(newton);
-    newton->is_fresh = false;
+    update_default_nominal(newton);
+    newton->is_jacobian_fresh = false;
     if (!newton_evaluate(newton, &newton->at))
         return false;
-    if (newton->distrusted && --newton->distrusted)
+    if (newton->solves_without_reuse && --newton->solves_without_reuse)
         newton->jacobian = JACOBIAN_NONE;
-    if (newton->jacobian == JACOBIAN_REGULAR && find_correction(newton, &newton->at))
-        return iterate(newton);
+    if (newton->jacobian == JACOBIAN_REGULAR && compute_correction(newton, &newton->at))
+        return run_iteration(newton);
     if (!newton->system->is_linear && largest_magnitude(newton->at.residuals, newton->size) == 0)
         return true;
-    return refresh(newton) && iterate(newton);
+    return refresh_jacobian(newton) && run_iteration(newton);
 }
 
-/* Starting from zero makes the result independent of earlier ones, and keeps exact zeros exact. */
+/* A regular linear system starts from zero, which makes the result independent of earlier ones
+ * and keeps exact zeros exact. A singular one starts from the guess, which its free unknowns
+ * keep. */
 static bool solve_linear(Newton *newton)
 {
     if (newton->jacobian != JACOBIAN_SINGULAR) {
@@ -274,7 +442,7 @@ bool newton_solve(Newton *newton)
     copy_doubles(newton->guess, newton->at.unknowns, newton->size);
     if (!(newton->system->is_linear ? solve_linear(newton) : solve_from_iterate(newton)))
         return false;
-    newton->peak = greater(newton->peak, newton->scale);
+    newton->peak_magnitude = greater(newton->peak_magnitude, newton->default_nominal);
     return true;
 }
 
@@ -282,8 +450,8 @@ bool newton_solve_tangent(Newton *newton, double *change)
 {
     if (largest_magnitude(change, newton->size) == 0)
         return true;
-    if (!refresh(newton) || !newton_return(newton))
+    if (!refresh_jacobian(newton) || !ensure_evaluated(newton))
         return false;
-    Iterate response = {.residuals = change, .correction = change};
-    return find_correction(newton, &response);
+    NewtonIterate response = {.residuals = change, .correction = change};
+    return compute_correction(newton, &response);
 }

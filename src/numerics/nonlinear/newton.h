@@ -1,81 +1,89 @@
-/* newton.h: solves n equations for n unknowns, linear or not, again and again as they drift.
- * Promises: after success, the latest call of `residuals` was at the solution. Where the equations
- *           agree but leave unknowns free, these keep their guess. */
+/* newton.h: solves n equations F(x) = 0 for n unknowns, linear or not. It is meant for a system
+ * that is solved many times while its coefficients change a little.
+ * Promises: after a success, the latest call of `residuals` was at the solution. Where the
+ *           equations are consistent but leave some unknowns free, these keep their initial
+ *           guess. */
 #ifndef MINIMO_NUMERICS_NONLINEAR_NEWTON_H
 #define MINIMO_NUMERICS_NONLINEAR_NEWTON_H
 
 #include "numerics/linear/matrix.h"
 
-/* Embed it as the first member of the owner's struct. Either call is false outside the domain. */
+/* Embed it as the first member of the struct that knows the equations. `residuals` and
+ * `directional_derivative` return false outside the domain of F. */
 typedef struct NonlinearSystem {
-    SparsityPattern pattern;
+    SparsityPattern pattern; /* of the Jacobian */
     bool is_linear;
     bool (*residuals)(struct NonlinearSystem *self, const double *unknowns, double *residuals);
 
-    /* The sum of these columns of the Jacobian, where `residuals` was last called; or NULL. */
+    /* Computes the sum of these columns of the Jacobian, at the point where `residuals` was last
+     * called. If it is NULL or fails, finite differences are used. */
     bool (*tangent)(struct NonlinearSystem *self, Colour columns, double *sum);
 
-    /* Whether the solution at which `residuals` was last called makes sense; or NULL. */
+    /* Tells whether the solution at which `residuals` was last called is one that the owner
+     * wants. Only newton_search_plausible needs it. */
     bool (*is_plausible)(const struct NonlinearSystem *self);
 } NonlinearSystem;
 
 typedef struct {
     double *unknowns, *residuals;
-    double *correction; /* Newton's, by the Jacobian at hand */
-    double missed;      /* what no correction can remove, where that Jacobian is singular */
-} Iterate;
+    double *correction;   /* the Newton correction, computed with the latest Jacobian */
+    double inconsistency; /* the residual that no correction removes, where J is singular */
+} NewtonIterate;
 
 typedef enum {
-    JACOBIAN_NONE,
+    JACOBIAN_NONE, /* there are no factors that could be reused */
     JACOBIAN_REGULAR,
     JACOBIAN_SINGULAR
 } JacobianState;
 
 typedef struct {
-    Iterate at;       /* the guess goes in `at.unknowns`, and the result is found there */
-    double *nominals; /* for the owner to set; 0 where the scale is to come from the solutions */
-    JacobianState jacobian; /* for the owner to reset where the equations jump */
+    NewtonIterate at; /* its unknowns hold the guess before a solve, and the result after it */
+    double *nominals; /* the owner sets these typical magnitudes; 0 means that none is known */
+    JacobianState jacobian; /* the owner sets JACOBIAN_NONE when the equations jump */
 
     NonlinearSystem *system;
     uint32_t size;
     Colouring colouring;
-    SparseMatrix matrix; /* the Jacobian, times the two scales */
+    SparseMatrix matrix; /* the Jacobian, multiplied by the row and the column scales */
     double *row_scales, *column_scales;
-    Iterate trial;
-    double *guess;
-    double peak;         /* the largest magnitude in any solution */
-    double scale;        /* stands in for a missing nominal */
-    bool is_evaluated;   /* the latest residuals were those of `at` */
-    bool is_fresh;       /* the Jacobian is that of `at` */
-    uint32_t distrusted; /* solves for which an old Jacobian is not worth trying */
+    NewtonIterate trial;
+    double *increments;            /* for finite differences */
+    double *guess;                 /* the initial guess of the latest solve */
+    double peak_magnitude;         /* the largest magnitude in any solution so far, up to 1 */
+    double default_nominal;        /* is used for an unknown that has no nominal value */
+    bool is_evaluated;             /* the latest call of `residuals` was at the current iterate */
+    bool is_jacobian_fresh;        /* the Jacobian was computed at the current iterate */
+    uint32_t solves_without_reuse; /* counts down while an old Jacobian is not worth trying */
 } Newton;
 
 Newton *newton_new(Arena *arena, NonlinearSystem *system);
 
-/* Damped Newton, which finds the solution that the guess leads to. */
+/* Runs the damped Newton method from the guess. Returns false if it does not converge. */
 bool newton_solve(Newton *newton);
 
-/* After a failure: looks further afield, by Levenberg-Marquardt and from scattered guesses. If that
- * fails too, `at` is what came closest from the original guess. */
+/* Call it after newton_solve has failed. It tries the Levenberg-Marquardt method, and then other
+ * initial guesses. If all fail, the current iterate is the point with the smallest residuals
+ * that was reached from the original guess. */
 bool newton_search(Newton *newton, Arena *scratch);
 
-/* After a success that is not plausible: looks for a solution that is, and else keeps that one. */
+/* Call it after newton_solve has found a solution that is not plausible. It looks for a
+ * plausible one from other initial guesses, and returns to the first solution if it finds none. */
 bool newton_search_plausible(Newton *newton, Arena *scratch);
 
-/* After success: turns a change of the residuals into the change of the unknowns that cancels it,
- * by the Jacobian at the solution. */
+/* Call it after a success. It overwrites a change dF of the residuals with the change dx of the
+ * unknowns that cancels it, by solving J dx = -dF with the Jacobian at the solution. */
 bool newton_solve_tangent(Newton *newton, double *change);
 
-/* What newton.c, newton_jacobian.c and newton_search.c share. */
-bool newton_evaluate(Newton *newton, Iterate *iterate);
-bool newton_linearize(Newton *newton);
-void newton_move(Newton *newton);
-double newton_scale(const Newton *newton, uint32_t unknown);
+/* The rest is for newton_search.c only. */
 
-/* Makes sure that the latest call of `residuals` was at `at`. */
-static inline bool newton_return(Newton *newton)
-{
-    return newton->is_evaluated || newton_evaluate(newton, &newton->at);
-}
+/* Computes the residuals of an iterate. Returns false if they are undefined or not finite. */
+bool newton_evaluate(Newton *newton, NewtonIterate *iterate);
+
+/* Computes the equilibrated Jacobian at the current iterate, without factoring it. The residuals
+ * of that iterate must be known. */
+bool newton_compute_jacobian(Newton *newton);
+
+/* Makes the trial iterate, which was the last to be evaluated, the current one. */
+void newton_accept_trial(Newton *newton);
 
 #endif

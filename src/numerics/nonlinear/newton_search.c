@@ -1,24 +1,40 @@
-/* What is tried when Newton's method gets nowhere from the guess, or to a solution that makes no
- * sense. */
+/* The search for a solution when Newton's method fails from the guess, or finds an implausible
+ * one.
+ *
+ * The first remedy is the Levenberg-Marquardt method (Nocedal and Wright, "Numerical
+ * Optimization", section 10.3). It reduces the sum of the squared residuals by steps dx with
+ *
+ *     (J'J + mu I) dx = -J'F,
+ *
+ * where J and F are equilibrated as in newton.c. A small damping parameter mu gives Newton's
+ * step, and a large one gives a short step of steepest descent. The matrix is regular for any
+ * positive mu, so a singular Jacobian does not stop the method. It may end in a local minimum
+ * that is no solution, so Newton's method is run from its result and decides.
+ *
+ * The second remedy is to run Newton's method from a fixed list of other guesses (multistart).
+ * Neither is sure to find a solution that exists. */
 #include "numerics/nonlinear/newton.h"
 
+#include "base/verify.h"
 #include "numerics/doubles.h"
 
 enum {
-    LARGEST_DESCENT = 200, /* its steps are dense */
-    MOST_DESCENTS = 60
+    MAX_MARQUARDT_SIZE = 200,     /* the normal equations are dense, and take O(n^3) time */
+    MAX_MARQUARDT_ITERATIONS = 60 /* it only has to come near enough for Newton's method */
 };
 
-/* Levenberg-Marquardt's, on a Jacobian whose largest entries are 1: the first, the factor by which
- * it changes, and the one at which no step is left. */
-static const double FIRST_RESTRAINT = 1e-2;
-static const double RESTRAINT_FACTOR = 8;
-static const double MOST_RESTRAINT = 1e10;
+/* The damping parameter is relative to a Jacobian whose largest entries are 1. It starts small,
+ * so that the first step is nearly Newton's. It grows after a rejected step and shrinks after an
+ * accepted one. Beyond its maximum, the steps are too short to matter. */
+static const double INITIAL_DAMPING = 1e-2;
+static const double DAMPING_GROWTH = 8;
+static const double MAX_DAMPING = 1e10;
 
-/* How far the scattered guesses lie, in the unknowns' scales. */
-static const double DISTANCES[] = {1e-3, 0.1, 1, -0.1, -1, 10, -10, 1e2, 1e3, 1e5, -1e2};
+/* How far the other guesses lie from the original one, in units of each unknown's scale. The
+ * near ones come first, so that a solution near the original guess is preferred. */
+static const double GUESS_DISTANCES[] = {1e-3, 0.1, 1, -0.1, -1, 10, -10, 1e2, 1e3, 1e5, -1e2};
 
-static double squared_error(const Newton *newton, const Iterate *iterate)
+static double sum_of_squares(const Newton *newton, const NewtonIterate *iterate)
 {
     double sum = 0;
     for (uint32_t row = 0; row < newton->size; row++) {
@@ -37,8 +53,8 @@ static double column_product(const SparseMatrix *matrix, uint32_t column, const 
     return sum;
 }
 
-/* J'J + restraint I. `work` is any vector of the right size. */
-static void form_normal_matrix(const SparseMatrix *matrix, double restraint, DenseLu *normal,
+/* Sets `normal` to J'J + damping I. `work` has room for one column. */
+static void form_normal_matrix(const SparseMatrix *matrix, double damping, DenseLu *normal,
                                double *work)
 {
     SparsityPattern pattern = matrix->pattern;
@@ -47,55 +63,59 @@ static void form_normal_matrix(const SparseMatrix *matrix, double restraint, Den
         for (uint32_t entry = pattern.starts[j]; entry < pattern.starts[j + 1]; entry++)
             work[pattern.rows[entry]] = matrix->values[entry];
         for (uint32_t i = 0; i < pattern.size; i++)
-            dense_column(normal, j)[i] = column_product(matrix, i, work) + (i == j ? restraint : 0);
+            dense_column(normal, j)[i] = column_product(matrix, i, work) + (i == j ? damping : 0);
     }
 }
 
-static bool try_restrained_step(Newton *newton, double restraint, DenseLu *normal)
+/* Computes the trial iterate, and tells whether it reduces the sum of squares. */
+static bool try_marquardt_step(Newton *newton, double damping, DenseLu *normal)
 {
-    Iterate *at = &newton->at, *trial = &newton->trial;
+    NewtonIterate *current = &newton->at, *trial = &newton->trial;
     double *work = trial->residuals, *step = trial->correction;
-    form_normal_matrix(&newton->matrix, restraint, normal, work);
+    form_normal_matrix(&newton->matrix, damping, normal, work);
     if (dense_factor(normal) == 0)
         return false;
     for (uint32_t i = 0; i < newton->size; i++)
-        work[i] = -at->residuals[i] * newton->row_scales[i];
+        work[i] = -current->residuals[i] * newton->row_scales[i];
     for (uint32_t i = 0; i < newton->size; i++)
         step[i] = column_product(&newton->matrix, i, work);
     dense_solve(normal, step);
     for (uint32_t i = 0; i < newton->size; i++)
-        trial->unknowns[i] = at->unknowns[i] + step[i] * newton->column_scales[i];
+        trial->unknowns[i] = current->unknowns[i] + step[i] * newton->column_scales[i];
     return newton_evaluate(newton, trial) &&
-           squared_error(newton, trial) < squared_error(newton, at);
+           sum_of_squares(newton, trial) < sum_of_squares(newton, current);
 }
 
-/* Levenberg-Marquardt: a singular Jacobian on the way does not stop it. */
-static void descend(Newton *newton, Arena *scratch)
+static void levenberg_marquardt(Newton *newton, Arena *scratch)
 {
     DenseLu normal = dense_new(scratch, newton->size);
-    double restraint = FIRST_RESTRAINT;
-    for (int turn = 0; turn < MOST_DESCENTS && newton_linearize(newton); turn++) {
-        while (!try_restrained_step(newton, restraint, &normal))
-            if ((restraint *= RESTRAINT_FACTOR) > MOST_RESTRAINT)
+    double damping = INITIAL_DAMPING;
+    for (int iteration = 0; iteration < MAX_MARQUARDT_ITERATIONS && newton_compute_jacobian(newton);
+         iteration++) {
+        while (!try_marquardt_step(newton, damping, &normal))
+            if ((damping *= DAMPING_GROWTH) > MAX_DAMPING)
                 return;
-        newton_move(newton);
-        restraint /= RESTRAINT_FACTOR;
+        newton_accept_trial(newton);
+        damping /= DAMPING_GROWTH;
     }
 }
 
-static bool solve_afresh(Newton *newton)
+static bool solve_with_fresh_jacobian(Newton *newton)
 {
     newton->jacobian = JACOBIAN_NONE;
     return newton_solve(newton);
 }
 
-/* Each unknown moves by another share, since symmetry is often what makes a guess singular. */
-static void scatter(Newton *newton, const double *guess, double distance)
+/* Each unknown moves by a different amount, because it is often a symmetry that makes the
+ * Jacobian singular at a guess. The fractional parts of the multiples of the golden ratio never
+ * repeat. */
+static void perturb_guess(Newton *newton, const double *guess, double distance)
 {
-    const double golden = 0.6180339887498949;
+    const double golden_ratio = 0.6180339887498949;
     for (uint32_t i = 0; i < newton->size; i++) {
         double scale = fabs(guess[i]) + (newton->nominals[i] > 0 ? newton->nominals[i] : 1);
-        newton->at.unknowns[i] = guess[i] + distance * scale * (0.5 + fmod(golden * (i + 1), 1));
+        newton->at.unknowns[i] =
+            guess[i] + distance * scale * (0.5 + fmod(golden_ratio * (i + 1), 1));
     }
 }
 
@@ -103,14 +123,14 @@ bool newton_search(Newton *newton, Arena *scratch)
 {
     const double *guess = ARENA_COPY(scratch, double, newton->guess, newton->size);
     copy_doubles(newton->at.unknowns, guess, newton->size);
-    if (newton->size <= LARGEST_DESCENT && newton_evaluate(newton, &newton->at))
-        descend(newton, scratch);
+    if (newton->size <= MAX_MARQUARDT_SIZE && newton_evaluate(newton, &newton->at))
+        levenberg_marquardt(newton, scratch);
     const double *closest = ARENA_COPY(scratch, double, newton->at.unknowns, newton->size);
-    if (solve_afresh(newton))
+    if (solve_with_fresh_jacobian(newton))
         return true;
-    for (size_t i = 0; i < COUNT_OF(DISTANCES); i++) {
-        scatter(newton, guess, DISTANCES[i]);
-        if (solve_afresh(newton))
+    for (size_t i = 0; i < COUNT_OF(GUESS_DISTANCES); i++) {
+        perturb_guess(newton, guess, GUESS_DISTANCES[i]);
+        if (solve_with_fresh_jacobian(newton))
             return true;
     }
     copy_doubles(newton->at.unknowns, closest, newton->size);
@@ -120,14 +140,15 @@ bool newton_search(Newton *newton, Arena *scratch)
 bool newton_search_plausible(Newton *newton, Arena *scratch)
 {
     const double *guess = ARENA_COPY(scratch, double, newton->guess, newton->size);
+    assert(newton->system->is_plausible);
     const double *found = ARENA_COPY(scratch, double, newton->at.unknowns, newton->size);
-    double peak = newton->peak; /* the solutions that are passed over must not set the scale */
-    for (size_t i = 0; i < COUNT_OF(DISTANCES); i++) {
-        scatter(newton, guess, DISTANCES[i]);
-        if (solve_afresh(newton) && newton->system->is_plausible(newton->system))
+    double peak_magnitude = newton->peak_magnitude; /* rejected solutions must not set the scale */
+    for (size_t i = 0; i < COUNT_OF(GUESS_DISTANCES); i++) {
+        perturb_guess(newton, guess, GUESS_DISTANCES[i]);
+        if (solve_with_fresh_jacobian(newton) && newton->system->is_plausible(newton->system))
             return true;
-        newton->peak = peak;
+        newton->peak_magnitude = peak_magnitude;
     }
     copy_doubles(newton->at.unknowns, found, newton->size);
-    return solve_afresh(newton);
+    return solve_with_fresh_jacobian(newton);
 }

@@ -1,7 +1,19 @@
-/* `--solver auto`: the method that gets furthest for its work, judged from the run itself.
- * It begins with BDF, which suits any model. Where the steps are not far longer than the model's
- * fastest time constant, the explicit methods get a trial, and one that has lost must wait
- * for its next. Work is estimated from counts, not clocks, so that a run is repeatable. */
+/* Automatic switching between stiff and non-stiff methods, which is `--solver auto`.
+ *
+ * It uses the method that needs the least work per unit of simulated time, which is called the
+ * method's cost, and it finds that method by trying. The candidates are BDF and two non-stiff
+ * methods: the Runge-Kutta pair of Dormand and Prince, and Adams with fixed-point iteration.
+ *
+ * The run begins with BDF, which can integrate any system. After each window of a few dozen
+ * steps the current method is reviewed. The review measures its cost and the stiffness h rho,
+ * where h is the mean step size and rho is the spectral radius of the Jacobian (Hairer and
+ * Wanner, "Solving Ordinary Differential Equations II", section IV.2). If the stiffness suggests
+ * that another method may be cheaper, that one gets a trial. It stays if it is clearly cheaper.
+ * Otherwise the previous method returns, and the other has to wait for its next trial. When a
+ * non-stiff method fails, BDF takes over.
+ *
+ * Work is estimated from counts and never read from a clock, so that a run is repeatable. */
+#include "base/verify.h"
 #include "numerics/doubles.h"
 #include "numerics/ode/integrator.h"
 
@@ -12,99 +24,104 @@ typedef enum {
     METHOD_COUNT
 } MethodId;
 
-/* Work is in the units of Ode.effort, about a nanosecond. */
+/* The unit of work is that of Ode.cost, which is about a nanosecond. */
 static const struct {
-    uint32_t warm_up; /* steps that it needs to reach its order, and that are not held against it */
-    uint32_t window;  /* steps between judgements */
-    double per_step, per_state;
+    uint32_t warm_up; /* the steps that it needs to reach its order, which are not measured */
+    uint32_t window;  /* the steps between two reviews */
+    double per_step, per_state; /* the work of a step, apart from the evaluations of f */
 } TRAITS[METHOD_COUNT] = {
     [BDF] = {40, 40, 1000, 25},
     [RUNGE_KUTTA] = {4, 24, 100, 20},
     [ADAMS] = {80, 80, 1000, 25},
 };
 
-/* By which methods have run, one bit each. */
+/* The index has bit 0 set if Runge-Kutta has run, and bit 1 if Adams has. */
 static const char *const NAMES[] = {"bdf", "bdf, dopri5", "bdf, adams", "bdf, dopri5, adams"};
 
-/* Of the step times the fastest rate: an explicit method is unstable beyond about 3, and is held
- * back by that from about 2. Its steps are so much cheaper that it may win well beyond. */
-static const double HELD_BACK = 2;
-static const double HOPELESS = 8;
+/* These are thresholds of the stiffness. The Runge-Kutta method is unstable beyond about 3, and
+ * stability begins to limit its step size at about 2. Its steps are so much cheaper than those
+ * of BDF that it may still be the faster method where BDF takes steps a few times as long. */
+static const double STABILITY_LIMITED = 2;
+static const double CLEARLY_STIFF = 8;
 
-/* A method on trial must be cheaper by this factor to stay. */
-static const double CLEAR_LEAD = 1.3;
+/* A method on trial must be cheaper by this factor to stay, since the costs are only estimates. */
+static const double REQUIRED_SPEEDUP = 1.3;
 
-/* Evaluations in a typical step. */
+/* A typical step takes this many evaluations of f. */
 static const double BDF_EVALUATIONS = 1.5;
 static const double RUNGE_KUTTA_EVALUATIONS = 6;
 
-/* A method that is left gets its next trial after the work of so many BDF steps, which keeps trials
- * to a few percent of the whole. */
-static const double PATIENCE = 3000;
+/* A method that was switched off gets its next trial after the work of this many BDF steps. That
+ * keeps the trials to a few percent of the whole work. */
+static const double STEPS_BETWEEN_TRIALS = 3000;
 
 typedef struct {
     Integrator *integrator; /* NULL until it first runs */
-    double cost;            /* work per unit of time, when it last ran */
-    double next_trial;      /* in work */
-} Method;
+    double cost;            /* the work per unit of time when it last ran */
+    double next_trial;      /* the total work at which it may be tried again */
+} CandidateMethod;
 
-/* The steps on which the next judgement rests, and the time and work at their start. */
+/* The steps that the next review will measure, with the time and the total work at their start. */
 typedef struct {
     uint32_t steps, warm_up;
     double time, work;
-} Window;
+} CostWindow;
 
 typedef struct {
     Integrator base;
     Arena *arena;
     Ode *ode;
-    Method methods[METHOD_COUNT];
+    CandidateMethod methods[METHOD_COUNT];
     MethodId current, previous;
     double time, *states; /* where the next step begins */
-    double work;
+    double work;          /* the total so far */
     uint64_t steps_since_restart;
-    bool is_on_trial;     /* the current method has not been judged yet */
-    bool has_been_stiff;  /* BDF has taken steps that no explicit method could */
-    bool bears_stiffness; /* BDF lost its latest trial, though the explicit steps were held back */
-    Window window;
-} Automatic;
+    bool is_on_trial;         /* the current method has not passed a review yet */
+    bool has_been_stiff;      /* BDF has taken steps that no non-stiff method could take */
+    bool tolerates_stiffness; /* BDF lost its latest trial, though stability limited the other */
+    CostWindow window;
+} AutomaticIntegrator;
 
-static Integrator *running(const Automatic *automatic)
+static Integrator *current_integrator(const AutomaticIntegrator *automatic)
 {
     return automatic->methods[automatic->current].integrator;
 }
 
-/* The evaluations, each with the copying of the states; the method's own arithmetic; and for BDF
- * the linear system, with the fill that a sparse one brings. */
+/* The work of a step consists of the evaluations, each with a call and the copying of the
+ * states, and of the method's own arithmetic. BDF also solves a linear system, for which a
+ * sparse matrix is assumed to cost six times its entries because of fill-in. */
 static double work_of_step(const Ode *ode, MethodId id, double evaluations)
 {
     double size = ode->size;
     double work = evaluations * (ode->cost + 30 + 2 * size) + TRAITS[id].per_step +
                   TRAITS[id].per_state * size;
-    double solving = ode->sparsity.starts
-                         ? lesser(size * size, 6.0 * ode->sparsity.starts[ode->size])
-                         : size * size;
-    return id == BDF ? work + solving : work;
+    double linear_algebra = ode->sparsity.starts
+                                ? lesser(size * size, 6.0 * ode->sparsity.starts[ode->size])
+                                : size * size;
+    return id == BDF ? work + linear_algebra : work;
 }
 
-static double after_patience(const Automatic *automatic)
+static double work_at_next_trial(const AutomaticIntegrator *automatic)
 {
-    return automatic->work + PATIENCE * work_of_step(automatic->ode, BDF, BDF_EVALUATIONS);
+    return automatic->work +
+           STEPS_BETWEEN_TRIALS * work_of_step(automatic->ode, BDF, BDF_EVALUATIONS);
 }
 
-static void open_window(Automatic *automatic, uint32_t warm_up)
+static void open_window(AutomaticIntegrator *automatic, uint32_t warm_up)
 {
     automatic->window =
-        (Window){.warm_up = warm_up, .time = automatic->time, .work = automatic->work};
+        (CostWindow){.warm_up = warm_up, .time = automatic->time, .work = automatic->work};
 }
 
-static void switch_to(Automatic *automatic, MethodId id, double stride)
+static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_size)
 {
-    Method *method = &automatic->methods[id];
+    CandidateMethod *method = &automatic->methods[id];
+    assert(method->integrator || id != BDF);
     if (!method->integrator)
         method->integrator =
-            id == RUNGE_KUTTA ? dormand_prince_new(automatic->arena, automatic->ode, stride)
-                              : cvode_new(automatic->arena, automatic->ode, CVODE_ADAMS_EXPLICIT);
+            id == RUNGE_KUTTA
+                ? dormand_prince_new(automatic->arena, automatic->ode, step_size)
+                : cvode_new(automatic->arena, automatic->ode, CVODE_ADAMS_FIXED_POINT);
 
     automatic->previous = automatic->current;
     automatic->current = id;
@@ -116,82 +133,94 @@ static void switch_to(Automatic *automatic, MethodId id, double stride)
     open_window(automatic, TRAITS[id].warm_up);
 }
 
-/* Where each of its steps is cheaper and none is held back, no trial is needed. */
-static bool is_sure_of_runge_kutta(const Automatic *automatic, double stiffness)
+/* No trial is needed if a Runge-Kutta step takes less work than a BDF step, and is far from
+ * being limited by stability. */
+static bool is_runge_kutta_clearly_cheaper(const AutomaticIntegrator *automatic, double stiffness)
 {
-    return stiffness < HELD_BACK / 4 &&
+    return stiffness < STABILITY_LIMITED / 4 &&
            work_of_step(automatic->ode, RUNGE_KUTTA, RUNGE_KUTTA_EVALUATIONS) <
                work_of_step(automatic->ode, BDF, BDF_EVALUATIONS);
 }
 
-/* Adams needs a third of the evaluations, but its steps cost more, and far more after a restart. */
-static bool may_win(const Automatic *automatic, MethodId rival, double stiffness)
+/* Tells whether a trial of the other method is worth its work. Once the system has been stiff,
+ * BDF is left only for a method that is clearly cheaper. Adams needs a third of the evaluations
+ * that Runge-Kutta does, but has more overhead and restarts at order 1. So it is tried only
+ * where f is expensive and restarts are rare. */
+static bool may_be_cheaper(const AutomaticIntegrator *automatic, MethodId other, double stiffness)
 {
     const Ode *ode = automatic->ode;
-    if (rival == BDF)
-        return automatic->current == ADAMS || !is_sure_of_runge_kutta(automatic, stiffness);
+    if (other == BDF)
+        return automatic->current == ADAMS || !is_runge_kutta_clearly_cheaper(automatic, stiffness);
     if (automatic->has_been_stiff && automatic->current == BDF)
-        return rival == RUNGE_KUTTA && is_sure_of_runge_kutta(automatic, stiffness);
-    if (rival == RUNGE_KUTTA)
-        return stiffness < HOPELESS;
-    return stiffness < HELD_BACK / 2 &&
+        return other == RUNGE_KUTTA && is_runge_kutta_clearly_cheaper(automatic, stiffness);
+    if (other == RUNGE_KUTTA)
+        return stiffness < CLEARLY_STIFF;
+    return stiffness < STABILITY_LIMITED / 2 &&
            automatic->steps_since_restart > TRAITS[ADAMS].warm_up / 4 &&
            ode->cost > TRAITS[ADAMS].per_step + TRAITS[ADAMS].per_state * ode->size / 4;
 }
 
-static bool is_due(const Automatic *automatic, MethodId id, double stiffness)
+/* A method is due when its wait is over, or at once if the stiffness clearly calls for it. */
+static bool is_trial_due(const AutomaticIntegrator *automatic, MethodId id, double stiffness)
 {
-    const Method *rival = &automatic->methods[id];
+    const CandidateMethod *other = &automatic->methods[id];
     double cost = automatic->methods[automatic->current].cost;
-    if (id == BDF && stiffness > HELD_BACK && !automatic->bears_stiffness)
+    if (id == BDF && stiffness > STABILITY_LIMITED && !automatic->tolerates_stiffness)
         return true;
     if (id == RUNGE_KUTTA && automatic->current == BDF &&
-        is_sure_of_runge_kutta(automatic, stiffness))
+        is_runge_kutta_clearly_cheaper(automatic, stiffness))
         return true;
-    /* Only a trial is compared with a cost that is still fresh. */
-    return automatic->work >= rival->next_trial ||
-           (automatic->is_on_trial && id == automatic->previous && rival->cost < CLEAR_LEAD * cost);
+    /* The previous method is also due if the one on trial has not clearly beaten it. At any
+     * other time, its cost is too old to be compared. */
+    return automatic->work >= other->next_trial ||
+           (automatic->is_on_trial && id == automatic->previous &&
+            other->cost < REQUIRED_SPEEDUP * cost);
 }
 
-static void hand_over(Automatic *automatic, MethodId id, double stride, double stiffness)
+/* Switches to another method. That begins its trial, unless it returns after the trial of
+ * another. */
+static void begin_or_end_trial(AutomaticIntegrator *automatic, MethodId id, double step_size,
+                               double stiffness)
 {
-    bool returns = automatic->is_on_trial && id == automatic->previous;
+    bool is_returning = automatic->is_on_trial && id == automatic->previous;
     if (automatic->current == BDF)
-        automatic->bears_stiffness =
-            returns && !automatic->has_been_stiff && !is_sure_of_runge_kutta(automatic, stiffness);
-    automatic->methods[automatic->current].next_trial = after_patience(automatic);
-    switch_to(automatic, id, stride);
-    automatic->is_on_trial = !returns;
+        automatic->tolerates_stiffness = is_returning && !automatic->has_been_stiff &&
+                                         !is_runge_kutta_clearly_cheaper(automatic, stiffness);
+    automatic->methods[automatic->current].next_trial = work_at_next_trial(automatic);
+    switch_to(automatic, id, step_size);
+    automatic->is_on_trial = !is_returning;
     automatic->methods[id].cost = INFINITY;
 }
 
-static void judge(Automatic *automatic)
+static void review_method(AutomaticIntegrator *automatic)
 {
-    Integrator *integrator = running(automatic);
-    Method *method = &automatic->methods[automatic->current];
-    double span = automatic->time - automatic->window.time, stride = span / automatic->window.steps;
-    double cost = (automatic->work - automatic->window.work) / span;
-    /* BDF first has to damp what an explicit method has left at the edge of stability. */
-    bool is_gaining =
-        automatic->current == BDF && automatic->is_on_trial && CLEAR_LEAD * cost < method->cost;
+    Integrator *integrator = current_integrator(automatic);
+    CandidateMethod *method = &automatic->methods[automatic->current];
+    double elapsed = automatic->time - automatic->window.time;
+    double step_size = elapsed / automatic->window.steps;
+    double cost = (automatic->work - automatic->window.work) / elapsed;
+    /* BDF first has to damp the fast oscillation that a non-stiff method leaves at its stability
+     * limit. So its trial goes on for as long as its cost is falling. */
+    bool is_improving = automatic->current == BDF && automatic->is_on_trial &&
+                        REQUIRED_SPEEDUP * cost < method->cost;
     method->cost = cost;
     open_window(automatic, 0);
-    if (is_gaining || !(span > 0))
+    if (is_improving || !(elapsed > 0))
         return;
     double stiffness =
-        integrator->spectral_radius ? stride * integrator->spectral_radius(integrator) : 0;
-    automatic->has_been_stiff |= automatic->current == BDF && stiffness > HOPELESS;
+        integrator->spectral_radius ? step_size * integrator->spectral_radius(integrator) : 0;
+    automatic->has_been_stiff |= automatic->current == BDF && stiffness > CLEARLY_STIFF;
     for (MethodId id = 0; id < METHOD_COUNT; id++) {
-        if (id != automatic->current && is_due(automatic, id, stiffness) &&
-            may_win(automatic, id, stiffness)) {
-            hand_over(automatic, id, stride, stiffness);
+        if (id != automatic->current && is_trial_due(automatic, id, stiffness) &&
+            may_be_cheaper(automatic, id, stiffness)) {
+            begin_or_end_trial(automatic, id, step_size, stiffness);
             return;
         }
     }
     automatic->is_on_trial = false;
 }
 
-static void count_step(Automatic *automatic)
+static void count_step(AutomaticIntegrator *automatic)
 {
     automatic->steps_since_restart++;
     automatic->window.steps++;
@@ -199,30 +228,32 @@ static void count_step(Automatic *automatic)
         open_window(automatic, 0);
 }
 
-/* Whatever goes wrong is left to BDF, to overcome or to explain. */
-static void fall_back(Automatic *automatic)
+/* After any trouble BDF takes over. It either gets past the trouble, or its failure is reported. */
+static void fall_back_to_bdf(AutomaticIntegrator *automatic)
 {
     automatic->methods[automatic->current].cost = INFINITY;
-    automatic->methods[automatic->current].next_trial = after_patience(automatic);
+    automatic->methods[automatic->current].next_trial = work_at_next_trial(automatic);
     switch_to(automatic, BDF, 0);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
 {
-    Automatic *automatic = (Automatic *)self;
-    Integrator *integrator = running(automatic);
-    bool is_judged = automatic->window.warm_up == 0 &&
-                     automatic->window.steps >= TRAITS[automatic->current].window;
-    if (is_judged || automatic->current != BDF)
+    AutomaticIntegrator *automatic = (AutomaticIntegrator *)self;
+    Integrator *integrator = current_integrator(automatic);
+    bool is_review_due = automatic->window.warm_up == 0 &&
+                         automatic->window.steps >= TRAITS[automatic->current].window;
+    if (is_review_due || automatic->current != BDF)
         integrator->interpolate(integrator, automatic->time, automatic->states);
-    if (is_judged)
-        judge(automatic);
+    if (is_review_due)
+        review_method(automatic);
 
     uint64_t evaluations = automatic->ode->stats->evaluations;
-    bool has_stepped = running(automatic)->step(running(automatic), limit, reached);
+    bool has_stepped =
+        current_integrator(automatic)->step(current_integrator(automatic), limit, reached);
     if (!has_stepped && automatic->current != BDF) {
-        fall_back(automatic);
-        has_stepped = running(automatic)->step(running(automatic), limit, reached);
+        fall_back_to_bdf(automatic);
+        has_stepped =
+            current_integrator(automatic)->step(current_integrator(automatic), limit, reached);
     }
     automatic->work += work_of_step(automatic->ode, automatic->current,
                                     (double)(automatic->ode->stats->evaluations - evaluations));
@@ -232,34 +263,35 @@ static bool step(Integrator *self, double limit, double *reached)
     return has_stepped;
 }
 
-/* An event may make the model stiff, as when a diode shuts off a coil. An explicit step at the edge
- * of stability then overshoots, within the tolerance, and turns the relation back. */
+/* An event may make the system stiff, as when a diode cuts off the current of a coil. An
+ * explicit step at the stability limit then overshoots, though within the tolerance, and causes
+ * the opposite event. BDF ends that chattering. */
 static void restart(Integrator *self, double time, const double *states)
 {
-    Automatic *automatic = (Automatic *)self;
+    AutomaticIntegrator *automatic = (AutomaticIntegrator *)self;
     automatic->time = time;
     automatic->steps_since_restart = 0;
     automatic->window.time = lesser(automatic->window.time, time);
-    running(automatic)->restart(running(automatic), time, states);
+    current_integrator(automatic)->restart(current_integrator(automatic), time, states);
     if (automatic->ode->is_chattering && automatic->current != BDF) {
         copy_doubles(automatic->states, states, automatic->ode->size);
-        fall_back(automatic);
+        fall_back_to_bdf(automatic);
     }
 }
 
 static void interpolate(Integrator *self, double time, double *states)
 {
-    Integrator *integrator = running((Automatic *)self);
+    Integrator *integrator = current_integrator((AutomaticIntegrator *)self);
     integrator->interpolate(integrator, time, states);
 }
 
 Integrator *automatic_new(Arena *arena, Ode *ode)
 {
-    Automatic *automatic = ARENA_NEW(arena, Automatic);
-    *automatic = (Automatic){.base = {NAMES[0], restart, step, interpolate, NULL},
-                             .arena = arena,
-                             .ode = ode,
-                             .states = ARENA_ARRAY(arena, double, ode->size)};
+    AutomaticIntegrator *automatic = ARENA_NEW(arena, AutomaticIntegrator);
+    *automatic = (AutomaticIntegrator){.base = {NAMES[0], restart, step, interpolate, NULL},
+                                       .arena = arena,
+                                       .ode = ode,
+                                       .states = ARENA_ARRAY(arena, double, ode->size)};
     automatic->methods[BDF].integrator = cvode_new(arena, ode, CVODE_BDF);
     open_window(automatic, TRAITS[BDF].warm_up);
     return &automatic->base;

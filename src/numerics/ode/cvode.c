@@ -1,65 +1,84 @@
-/* SUNDIALS' CVODE, with the BDF or the Adams formulas. */
+/* The interface to CVODE, which has the BDF and the Adams-Moulton methods with variable order
+ * and step size (Hindmarsh and others, "SUNDIALS: suite of nonlinear and differential/algebraic
+ * equation solvers", 2005).
+ *
+ * CVODE is run one step at a time. Its Newton iteration has the matrix I - gamma J, where gamma
+ * is the step size times a coefficient of the method. A restart goes back to order 1 and a small
+ * step size. It costs about 17 steps, which matters most where events are frequent.
+ *
+ * CVODE's own root finding is not used. It disables a function that is exactly zero at a start,
+ * even beyond CVodeReInit; it ignores a NaN; and it misses two sign changes within one step. The
+ * caller locates zero crossings on the dense output instead, with roots.h. */
 #include "numerics/doubles.h"
 #include "numerics/ode/implicit.h"
 
 #include <cvode/cvode.h>
 #include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
 
-/* By this factor steps may outgrow those that a stiff Jacobian was made for. */
-static const double OUTGROWN = 100;
+/* The Jacobian of a stiff system is renewed when gamma has grown by this factor since it was
+ * made. */
+static const double MAX_GAMMA_GROWTH = 100;
 
-/* A stiff Jacobian that is this much larger than the one before has leapt. */
-static const double LEAP = 2;
+/* The Jacobian of a stiff system has jumped if its norm is this many times that of the one
+ * before. */
+static const double JACOBIAN_JUMP = 2;
 
-/* Some twenty times what the test for ringing costs. */
-static const double DEAR_EFFORT = 2000;
-static const double DEAR_EFFORT_PER_STATE = 60;
+/* An evaluation of f is expensive if it costs about twenty times as much as the stability limit
+ * detection does in a step. */
+static const double EXPENSIVE_COST = 2000;
+static const double EXPENSIVE_COST_PER_STATE = 60;
 
 typedef struct {
-    Implicit implicit;
-    double jacobian_gamma; /* the scaled step for which the Jacobian was made */
-    double jacobian_size;  /* its largest entry */
-    bool has_leapt;
+    ImplicitIntegrator implicit;
+    double jacobian_gamma; /* the gamma for which the Jacobian was computed */
+    double jacobian_norm;  /* the largest magnitude of its entries */
+    bool has_jacobian_jumped;
 } Cvode;
 
-static int find_slopes(double time, N_Vector states, N_Vector slopes, void *data)
+static int evaluate_derivatives(double time, N_Vector states, N_Vector derivatives, void *data)
 {
-    Implicit *method = data;
-    return method->ode->derivatives(method->ode, method->origin + time, nvector_values(states),
-                                    nvector_values(slopes))
+    ImplicitIntegrator *method = data;
+    return method->ode->derivatives(method->ode, method->restart_time + time,
+                                    nvector_values(states), nvector_values(derivatives))
                ? CALLBACK_DONE
                : CALLBACK_RETRY;
 }
 
-/* A Jacobian that is far too large damps every correction to nothing, which CVODE takes for
- * convergence without an error. That happens to one from within a fast transient once the steps
- * have grown, and to one from beside a pole at once: so one that has leapt serves for one step. */
-static bool is_suspect(const Cvode *cvode, double gamma)
+/* A Jacobian that is far too large makes every Newton correction tiny. CVODE takes that for
+ * convergence and for a small error, and so accepts a wrong step. It happens to a Jacobian from
+ * within a fast transient once the steps have grown. It happens at once to one from near a pole
+ * of f, so a Jacobian that has jumped is used for one step only. Neither matters unless gamma J
+ * is larger than the identity. */
+static bool may_jacobian_be_too_large(const Cvode *cvode, double gamma)
 {
-    bool is_outgrown = gamma > OUTGROWN * cvode->jacobian_gamma && gamma * cvode->jacobian_size > 1;
-    return is_outgrown || cvode->has_leapt;
+    bool has_step_grown =
+        gamma > MAX_GAMMA_GROWTH * cvode->jacobian_gamma && gamma * cvode->jacobian_norm > 1;
+    return has_step_grown || cvode->has_jacobian_jumped;
 }
 
-static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector slopes,
+static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector derivatives,
                            double gamma)
 {
-    Implicit *method = &cvode->implicit;
-    implicit_update_jacobian(method, time, nvector_values(states), nvector_values(slopes), gamma);
-    double size = largest_magnitude(method->jacobian, pattern_entries(method->matrix.pattern));
-    cvode->has_leapt = size > LEAP * cvode->jacobian_size && gamma * size > 1;
-    cvode->jacobian_size = size;
+    ImplicitIntegrator *method = &cvode->implicit;
+    implicit_update_jacobian(method, time, nvector_values(states), nvector_values(derivatives),
+                             gamma);
+    double norm = largest_magnitude(method->jacobian, pattern_entries(method->matrix.pattern));
+    cvode->has_jacobian_jumped = norm > JACOBIAN_JUMP * cvode->jacobian_norm && gamma * norm > 1;
+    cvode->jacobian_norm = norm;
     cvode->jacobian_gamma = gamma;
-    CVodeSetLSetupFrequency(method->memory, cvode->has_leapt ? 1 : 0); /* 0 is the default */
+    /* A frequency of 1 asks for a set-up in the very next step, and 0 restores the default. */
+    CVodeSetLSetupFrequency(method->memory, cvode->has_jacobian_jumped ? 1 : 0);
 }
 
-static int prepare_system(double time, N_Vector states, N_Vector slopes, SUNMatrix token,
-                          sunbooleantype may_reuse, sunbooleantype *is_new, double gamma,
-                          void *data, N_Vector spare1, N_Vector spare2, N_Vector spare3)
+static int set_up_linear_system(double time, N_Vector states, N_Vector derivatives,
+                                SUNMatrix placeholder, sunbooleantype may_reuse,
+                                sunbooleantype *is_new, double gamma, void *data, N_Vector work1,
+                                N_Vector work2, N_Vector work3)
 {
-    (void)token, (void)spare1, (void)spare2, (void)spare3;
-    *is_new = !may_reuse || is_suspect(data, gamma);
+    (void)placeholder, (void)work1, (void)work2, (void)work3;
+    *is_new = !may_reuse || may_jacobian_be_too_large(data, gamma);
     if (*is_new)
-        renew_jacobian(data, time, states, slopes, gamma);
+        renew_jacobian(data, time, states, derivatives, gamma);
     return implicit_factor(data, 1, -gamma);
 }
 
@@ -72,105 +91,108 @@ static void restart(Integrator *self, double time, const double *states)
 
 static void count_rejections(Cvode *cvode)
 {
-    long inaccurate, diverged;
-    CVodeGetNumErrTestFails(cvode->implicit.memory, &inaccurate);
-    CVodeGetNumNonlinSolvConvFails(cvode->implicit.memory, &diverged);
-    implicit_count_rejections(&cvode->implicit, inaccurate + diverged);
+    long error_test_failures, convergence_failures;
+    CVodeGetNumErrTestFails(cvode->implicit.memory, &error_test_failures);
+    CVodeGetNumNonlinSolvConvFails(cvode->implicit.memory, &convergence_failures);
+    implicit_count_rejections(&cvode->implicit, error_test_failures + convergence_failures);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
 {
     Cvode *cvode = (Cvode *)self;
-    Implicit *method = &cvode->implicit;
+    ImplicitIntegrator *method = &cvode->implicit;
     void *memory = method->memory;
-    double stop = limit - method->origin, lapse = method->lapse;
+    double stop = limit - method->restart_time, elapsed = method->elapsed;
+    /* The stop time survives CVodeReInit, and the versions of SUNDIALS differ in when they clear
+     * it. So it is set before every step. */
     if (CVodeSetStopTime(memory, stop) < 0)
         return false;
-    int result = CVode(memory, stop, method->states, &lapse, CV_ONE_STEP);
+    int result = CVode(memory, stop, method->states, &elapsed, CV_ONE_STEP);
     count_rejections(cvode);
-    bool has_arrived =
-        result >= 0 && implicit_arrive(method, lapse, limit, result == CV_TSTOP_RETURN);
+    bool has_stepped =
+        result >= 0 && implicit_finish_step(method, elapsed, limit, result == CV_TSTOP_RETURN);
     *reached = method->end;
-    return has_arrived;
+    return has_stepped;
 }
 
 static void interpolate(Integrator *self, double time, double *states)
 {
     Cvode *cvode = (Cvode *)self;
-    Implicit *method = &cvode->implicit;
-    bool is_inside = time < method->end && CVodeGetDky(method->memory, time - method->origin, 0,
-                                                       method->between) == CV_SUCCESS;
-    copy_doubles(states, nvector_values(is_inside ? method->between : method->states),
+    ImplicitIntegrator *method = &cvode->implicit;
+    bool is_inside = time < method->end && CVodeGetDky(method->memory, time - method->restart_time,
+                                                       0, method->interpolated) == CV_SUCCESS;
+    copy_doubles(states, nvector_values(is_inside ? method->interpolated : method->states),
                  method->ode->size);
 }
 
-static bool configure(Implicit *method, void *memory)
+static bool configure(ImplicitIntegrator *method, void *memory)
 {
 #if SUNDIALS_VERSION_MAJOR < 7
     CVodeSetErrFile(memory, NULL);
 #endif
-    return CVodeInit(memory, find_slopes, 0, method->states) == CV_SUCCESS &&
+    return CVodeInit(memory, evaluate_derivatives, 0, method->states) == CV_SUCCESS &&
            CVodeSetUserData(memory, method) == CV_SUCCESS &&
-           CVodeWFtolerances(memory, implicit_weights) == CV_SUCCESS &&
+           CVodeWFtolerances(memory, implicit_error_weights) == CV_SUCCESS &&
            CVodeSetMaxStep(memory, method->ode->settings->max_step) == CV_SUCCESS &&
            CVodeSetMaxHnilWarns(memory, -1) == CV_SUCCESS &&
-           CVodeSetMaxErrTestFails(memory, MOST_FAILURES) == CV_SUCCESS &&
-           CVodeSetMaxConvFails(memory, MOST_FAILURES) == CV_SUCCESS;
+           CVodeSetMaxErrTestFails(memory, MAX_STEP_FAILURES) == CV_SUCCESS &&
+           CVodeSetMaxConvFails(memory, MAX_STEP_FAILURES) == CV_SUCCESS;
 }
 
 typedef struct {
     Cleanup cleanup;
     SUNNonlinearSolver solver;
-} IterationOwner;
+} NonlinearSolverOwner;
 
-static void release_iteration(Cleanup *cleanup)
+static void release_nonlinear_solver(Cleanup *cleanup)
 {
-    SUNNonlinSolFree(((IterationOwner *)cleanup)->solver);
+    SUNNonlinSolFree(((NonlinearSolverOwner *)cleanup)->solver);
 }
 
-static bool use_plain_iteration(Implicit *method, void *memory)
+static bool use_fixed_point_iteration(ImplicitIntegrator *method, void *memory)
 {
-    IterationOwner *owner = ARENA_NEW(method->arena, IterationOwner);
-    *owner = (IterationOwner){{.release = release_iteration},
-                              SUNNonlinSol_FixedPoint(method->states, 0, method->context)};
+    NonlinearSolverOwner *owner = ARENA_NEW(method->arena, NonlinearSolverOwner);
+    *owner = (NonlinearSolverOwner){{.release = release_nonlinear_solver},
+                                    SUNNonlinSol_FixedPoint(method->states, 0, method->context)};
     arena_on_free(method->arena, &owner->cleanup);
     return owner->solver && CVodeSetNonlinearSolver(memory, owner->solver) == CV_SUCCESS;
 }
 
-static bool use_newton(Implicit *method, void *memory)
+static bool use_newton(ImplicitIntegrator *method, void *memory)
 {
-    return CVodeSetLinearSolver(memory, method->solver, method->token) == CV_SUCCESS &&
-           CVodeSetLinSysFn(memory, prepare_system) == CV_SUCCESS;
+    return CVodeSetLinearSolver(memory, method->solver, method->placeholder) == CV_SUCCESS &&
+           CVodeSetLinSysFn(memory, set_up_linear_system) == CV_SUCCESS;
 }
 
-static double fastest_rate(Integrator *self)
+static double spectral_radius(Integrator *self)
 {
-    return implicit_spectral_radius((Implicit *)self);
+    return implicit_spectral_radius((ImplicitIntegrator *)self);
 }
 
-/* Orders above two keep a fast, lightly damped mode ringing, and the steps as short as its period.
- * CVODE can look out for that, but it adds a sixth to a step of cheap equations. */
-static bool affords_ringing_test(const Ode *ode)
+/* BDF of an order above 2 is not A-stable. It can keep a fast, lightly damped mode oscillating,
+ * and the steps then stay as short as its period. CVODE's stability limit detection notices that
+ * and lowers the order, but it adds a sixth to the time of a step if f is cheap. */
+static bool can_afford_stability_detection(const Ode *ode)
 {
-    return ode->cost > DEAR_EFFORT + DEAR_EFFORT_PER_STATE * ode->size;
+    return ode->cost > EXPENSIVE_COST + EXPENSIVE_COST_PER_STATE * ode->size;
 }
 
 Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
 {
     bool is_adams = kind != CVODE_BDF;
-    bool is_explicit = kind == CVODE_ADAMS_EXPLICIT;
+    bool is_fixed_point = kind == CVODE_ADAMS_FIXED_POINT;
     Cvode *cvode = ARENA_NEW(arena, Cvode);
-    Implicit *method = &cvode->implicit;
+    ImplicitIntegrator *method = &cvode->implicit;
     method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate,
-                                is_explicit ? NULL : fastest_rate};
+                                is_fixed_point ? NULL : spectral_radius};
     implicit_init(method, arena, ode);
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
-    implicit_adopt(method, memory, CVodeFree);
+    implicit_own_memory(method, memory, CVodeFree);
     if (!configure(method, memory) ||
-        !(is_explicit ? use_plain_iteration : use_newton)(method, memory) ||
-        nvector_lacks_clone(method->states))
+        !(is_fixed_point ? use_fixed_point_iteration : use_newton)(method, memory) ||
+        nvector_has_clone_failed(method->states))
         arena_exhausted(arena);
     if (!is_adams)
-        CVodeSetStabLimDet(memory, affords_ringing_test(ode));
+        CVodeSetStabLimDet(memory, can_afford_stability_detection(ode));
     return &method->base;
 }

@@ -1,34 +1,40 @@
-/* Euler's method and the classical Runge-Kutta method, on the grid start + k * step. An event or a
- * fault cuts a step in two, and leaves the grid as it is. */
+/* The explicit Euler method and the classical Runge-Kutta method of order 4, with a fixed step
+ * size (Hairer, Nørsett and Wanner, "Solving Ordinary Differential Equations I", section II.1).
+ *
+ * Steps end on the grid start + k * step_size. A step that is cut short by the limit, or halved
+ * because it leaves the domain of f, does not shift the grid: the next step ends at the same
+ * grid point. The error is not estimated, so a step size that is too large gives inaccurate or
+ * unstable results. */
 #include "numerics/doubles.h"
 #include "numerics/ode/integrator.h"
 
 enum {
-    MOST_HALVINGS = 40
+    MAX_HALVINGS = 40 /* which leave about 1e-12 of the step */
 };
 
-/* Of a step: a grid point this close to another time counts as that time. */
-static const double SLIVER = 1e-9;
+/* A grid point that is within this fraction of a step of another time counts as that time, so
+ * that rounding errors cause no tiny extra steps. */
+static const double GRID_TOLERANCE = 1e-9;
 
 typedef struct {
     double time;
-    double *states, *slopes;
-} Node;
+    double *states, *derivatives;
+} StepEndpoint;
 
 typedef struct {
     Integrator base;
     Ode *ode;
     bool is_euler;
-    bool has_slopes; /* at `end` */
-    Node begin, end;
-    double *stage;
+    bool has_end_derivatives; /* `end` holds f at its time and states */
+    StepEndpoint begin, end;
+    double *stage_states;
 } FixedStep;
 
 static void restart(Integrator *self, double time, const double *states)
 {
     FixedStep *method = (FixedStep *)self;
     method->begin.time = method->end.time = time;
-    method->has_slopes = false;
+    method->has_end_derivatives = false;
     copy_doubles(method->end.states, states, method->ode->size);
 }
 
@@ -41,17 +47,18 @@ static void add_scaled(double *sum, const double *base, double factor, const dou
 
 static bool advance_rk4(FixedStep *method)
 {
-    static const double OFFSETS[] = {0.5, 0.5, 1}, WEIGHTS[] = {1.0 / 3, 1.0 / 3, 1.0 / 6};
+    static const double NODES[] = {0.5, 0.5, 1}, WEIGHTS[] = {1.0 / 3, 1.0 / 3, 1.0 / 6};
     Ode *ode = method->ode;
-    const Node *begin = &method->begin, *end = &method->end;
-    double length = end->time - begin->time;
-    const double *slopes = begin->slopes;
-    add_scaled(end->states, begin->states, length / 6, slopes, ode->size);
-    for (size_t k = 0; k < COUNT_OF(OFFSETS); k++, slopes = end->slopes) {
-        add_scaled(method->stage, begin->states, OFFSETS[k] * length, slopes, ode->size);
-        if (!ode->derivatives(ode, begin->time + OFFSETS[k] * length, method->stage, end->slopes))
+    const StepEndpoint *begin = &method->begin, *end = &method->end;
+    double h = end->time - begin->time;
+    const double *derivatives = begin->derivatives;
+    add_scaled(end->states, begin->states, h / 6, derivatives, ode->size);
+    for (size_t k = 0; k < COUNT_OF(NODES); k++, derivatives = end->derivatives) {
+        add_scaled(method->stage_states, begin->states, NODES[k] * h, derivatives, ode->size);
+        if (!ode->derivatives(ode, begin->time + NODES[k] * h, method->stage_states,
+                              end->derivatives))
             return false;
-        add_scaled(end->states, end->states, WEIGHTS[k] * length, end->slopes, ode->size);
+        add_scaled(end->states, end->states, WEIGHTS[k] * h, end->derivatives, ode->size);
     }
     return true;
 }
@@ -59,27 +66,27 @@ static bool advance_rk4(FixedStep *method)
 static bool advance(FixedStep *method, double time)
 {
     Ode *ode = method->ode;
-    Node *begin = &method->begin, *end = &method->end;
+    StepEndpoint *begin = &method->begin, *end = &method->end;
     end->time = time;
     if (method->is_euler)
-        add_scaled(end->states, begin->states, time - begin->time, begin->slopes, ode->size);
+        add_scaled(end->states, begin->states, time - begin->time, begin->derivatives, ode->size);
     else if (!advance_rk4(method))
         return false;
     return all_finite(end->states, ode->size) &&
-           ode->derivatives(ode, time, end->states, end->slopes);
+           ode->derivatives(ode, time, end->states, end->derivatives);
 }
 
 static double next_on_grid(const IntegratorSettings *settings, double time, double limit)
 {
-    double sliver = SLIVER * settings->step + rounding_of(time);
-    double index = floor((time + sliver - settings->start) / settings->step) + 1;
+    double tolerance = GRID_TOLERANCE * settings->step + rounding_of(time);
+    double index = floor((time + tolerance - settings->start) / settings->step) + 1;
     double next = settings->start + index * settings->step;
-    return next < limit - sliver ? next : limit;
+    return next < limit - tolerance ? next : limit;
 }
 
-static void swap_nodes(FixedStep *method)
+static void swap_endpoints(FixedStep *method)
 {
-    Node kept = method->begin;
+    StepEndpoint kept = method->begin;
     method->begin = method->end;
     method->end = kept;
 }
@@ -89,45 +96,49 @@ static bool step(Integrator *self, double limit, double *reached)
     FixedStep *method = (FixedStep *)self;
     Ode *ode = method->ode;
     double from = method->end.time;
-    if (!method->has_slopes && !ode->derivatives(ode, from, method->end.states, method->end.slopes))
+    if (!method->has_end_derivatives &&
+        !ode->derivatives(ode, from, method->end.states, method->end.derivatives))
         return false;
-    method->has_slopes = true;
-    swap_nodes(method);
+    method->has_end_derivatives = true;
+    swap_endpoints(method);
     *reached = next_on_grid(ode->settings, from, limit);
-    for (int halvings = 0; from < *reached && halvings < MOST_HALVINGS; halvings++) {
+    for (int halvings = 0; from < *reached && halvings < MAX_HALVINGS; halvings++) {
         if (advance(method, *reached))
             return true;
         if (largest_magnitude(method->begin.states, ode->size) > ASTRONOMICAL)
-            break; /* an overflow, which shorter steps would only hide */
+            break; /* the solution is overflowing, which shorter steps would only hide */
         ode->stats->rejected_steps++;
         *reached = from + (*reached - from) / 2;
     }
     return false;
 }
 
-/* Euler's polygon, or Hermite's cubic. */
+/* The dense output is linear for Euler's method, and the cubic Hermite interpolant for
+ * Runge-Kutta. That cubic is written as the tangent at the beginning plus a correction. */
 static void interpolate(Integrator *self, double time, double *states)
 {
     const FixedStep *method = (const FixedStep *)self;
-    const Node *begin = &method->begin, *end = &method->end;
+    const StepEndpoint *begin = &method->begin, *end = &method->end;
     uint32_t size = method->ode->size;
-    double length = end->time - begin->time;
-    if (time >= end->time || length == 0) {
+    double h = end->time - begin->time;
+    if (time >= end->time || h == 0) {
         copy_doubles(states, end->states, size);
         return;
     }
-    add_scaled(states, begin->states, time - begin->time, begin->slopes, size);
-    double share = (time - begin->time) / length;
+    add_scaled(states, begin->states, time - begin->time, begin->derivatives, size);
+    double theta = (time - begin->time) / h;
     for (uint32_t i = 0; !method->is_euler && i < size; i++) {
-        double bend = end->states[i] - begin->states[i] - length * begin->slopes[i];
-        double turn = length * (end->slopes[i] - begin->slopes[i]);
-        states[i] += share * share * (3 * bend - turn + share * (turn - 2 * bend));
+        double state_excess = end->states[i] - begin->states[i] - h * begin->derivatives[i];
+        double derivative_change = h * (end->derivatives[i] - begin->derivatives[i]);
+        states[i] +=
+            theta * theta *
+            (3 * state_excess - derivative_change + theta * (derivative_change - 2 * state_excess));
     }
 }
 
-static Node new_node(Arena *arena, uint32_t size)
+static StepEndpoint new_endpoint(Arena *arena, uint32_t size)
 {
-    return (Node){0, ARENA_ARRAY(arena, double, size), ARENA_ARRAY(arena, double, size)};
+    return (StepEndpoint){0, ARENA_ARRAY(arena, double, size), ARENA_ARRAY(arena, double, size)};
 }
 
 Integrator *fixed_step_new(Arena *arena, Ode *ode)
@@ -137,8 +148,8 @@ Integrator *fixed_step_new(Arena *arena, Ode *ode)
     *method = (FixedStep){.base = {is_euler ? "euler" : "rk4", restart, step, interpolate, NULL},
                           .ode = ode,
                           .is_euler = is_euler,
-                          .begin = new_node(arena, ode->size),
-                          .end = new_node(arena, ode->size),
-                          .stage = ARENA_ARRAY(arena, double, ode->size)};
+                          .begin = new_endpoint(arena, ode->size),
+                          .end = new_endpoint(arena, ode->size),
+                          .stage_states = ARENA_ARRAY(arena, double, ode->size)};
     return &method->base;
 }

@@ -1,36 +1,42 @@
-/* SUNDIALS' IDA, on the residuals x' - f(t, x) of the sorted equations. */
+/* The interface to IDA, the BDF method of SUNDIALS for equations F(t, x, x') = 0 (Hindmarsh and
+ * others, "SUNDIALS: suite of nonlinear and differential/algebraic equation solvers", 2005).
+ *
+ * IDA is given the residuals F = x' - f(t, x), so it sees no algebraic unknowns. Its Newton
+ * iteration has the matrix shift I - J, where the shift is a coefficient of the method divided
+ * by the step size. It is run one step at a time, in the same way as CVODE in cvode.c. */
 #include "numerics/doubles.h"
 #include "numerics/ode/implicit.h"
 
 #include <ida/ida.h>
 
 typedef struct {
-    Implicit implicit;
-    N_Vector slopes;
+    ImplicitIntegrator implicit;
+    N_Vector derivatives;
     bool is_started; /* IDA has been given the states of the latest restart */
 } Ida;
 
-static int find_residuals(double time, N_Vector states, N_Vector slopes, N_Vector residuals,
-                          void *data)
+static int evaluate_residuals(double time, N_Vector states, N_Vector derivatives,
+                              N_Vector residuals, void *data)
 {
-    Implicit *method = data;
-    if (!method->ode->derivatives(method->ode, method->origin + time, nvector_values(states),
+    ImplicitIntegrator *method = data;
+    if (!method->ode->derivatives(method->ode, method->restart_time + time, nvector_values(states),
                                   nvector_values(residuals)))
         return CALLBACK_RETRY;
-    N_VLinearSum(1, slopes, -1, residuals, residuals);
+    N_VLinearSum(1, derivatives, -1, residuals, residuals);
     return CALLBACK_DONE;
 }
 
-static int prepare_system(double time, double shift, N_Vector states, N_Vector slopes,
-                          N_Vector residuals, SUNMatrix token, void *data, N_Vector true_slopes,
-                          N_Vector spare1, N_Vector spare2)
+/* IDA's own x' is only a prediction here, so the finite differences need f to be evaluated anew. */
+static int set_up_linear_system(double time, double shift, N_Vector states, N_Vector derivatives,
+                                N_Vector residuals, SUNMatrix placeholder, void *data,
+                                N_Vector f_values, N_Vector work1, N_Vector work2)
 {
-    (void)slopes, (void)residuals, (void)token, (void)spare1, (void)spare2;
-    Implicit *method = data;
-    if (!method->ode->derivatives(method->ode, method->origin + time, nvector_values(states),
-                                  nvector_values(true_slopes)))
+    (void)derivatives, (void)residuals, (void)placeholder, (void)work1, (void)work2;
+    ImplicitIntegrator *method = data;
+    if (!method->ode->derivatives(method->ode, method->restart_time + time, nvector_values(states),
+                                  nvector_values(f_values)))
         return CALLBACK_RETRY;
-    implicit_update_jacobian(method, time, nvector_values(states), nvector_values(true_slopes),
+    implicit_update_jacobian(method, time, nvector_values(states), nvector_values(f_values),
                              1 / shift);
     return implicit_factor(method, shift, -1);
 }
@@ -42,77 +48,80 @@ static void restart(Integrator *self, double time, const double *states)
     ida->is_started = false;
 }
 
+/* IDA needs consistent initial derivatives. Evaluating them can fail and a restart cannot, so
+ * this is left to the first step. */
 static bool start(Ida *ida)
 {
-    Implicit *method = &ida->implicit;
+    ImplicitIntegrator *method = &ida->implicit;
     ida->is_started =
-        method->ode->derivatives(method->ode, method->origin, nvector_values(method->states),
-                                 nvector_values(ida->slopes)) &&
-        IDAReInit(method->memory, 0, method->states, ida->slopes) == IDA_SUCCESS;
+        method->ode->derivatives(method->ode, method->restart_time, nvector_values(method->states),
+                                 nvector_values(ida->derivatives)) &&
+        IDAReInit(method->memory, 0, method->states, ida->derivatives) == IDA_SUCCESS;
     return ida->is_started;
 }
 
 static void count_rejections(Ida *ida)
 {
-    long inaccurate, diverged;
-    IDAGetNumErrTestFails(ida->implicit.memory, &inaccurate);
-    IDAGetNumNonlinSolvConvFails(ida->implicit.memory, &diverged);
-    implicit_count_rejections(&ida->implicit, inaccurate + diverged);
+    long error_test_failures, convergence_failures;
+    IDAGetNumErrTestFails(ida->implicit.memory, &error_test_failures);
+    IDAGetNumNonlinSolvConvFails(ida->implicit.memory, &convergence_failures);
+    implicit_count_rejections(&ida->implicit, error_test_failures + convergence_failures);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
 {
     Ida *ida = (Ida *)self;
-    Implicit *method = &ida->implicit;
+    ImplicitIntegrator *method = &ida->implicit;
     void *memory = method->memory;
-    double stop = limit - method->origin, lapse = method->lapse;
+    double stop = limit - method->restart_time, elapsed = method->elapsed;
     if ((!ida->is_started && !start(ida)) || IDASetStopTime(memory, stop) < 0)
         return false;
-    int result = IDASolve(memory, stop, &lapse, method->states, ida->slopes, IDA_ONE_STEP);
+    int result = IDASolve(memory, stop, &elapsed, method->states, ida->derivatives, IDA_ONE_STEP);
     count_rejections(ida);
-    bool has_arrived =
-        result >= 0 && implicit_arrive(method, lapse, limit, result == IDA_TSTOP_RETURN);
+    bool has_stepped =
+        result >= 0 && implicit_finish_step(method, elapsed, limit, result == IDA_TSTOP_RETURN);
     *reached = method->end;
-    return has_arrived;
+    return has_stepped;
 }
 
 static void interpolate(Integrator *self, double time, double *states)
 {
     Ida *ida = (Ida *)self;
-    Implicit *method = &ida->implicit;
-    bool is_inside =
-        ida->is_started && time < method->end &&
-        IDAGetDky(method->memory, time - method->origin, 0, method->between) == IDA_SUCCESS;
-    copy_doubles(states, nvector_values(is_inside ? method->between : method->states),
+    ImplicitIntegrator *method = &ida->implicit;
+    bool is_inside = ida->is_started && time < method->end &&
+                     IDAGetDky(method->memory, time - method->restart_time, 0,
+                               method->interpolated) == IDA_SUCCESS;
+    copy_doubles(states, nvector_values(is_inside ? method->interpolated : method->states),
                  method->ode->size);
 }
 
 static bool configure(Ida *ida, void *memory)
 {
-    Implicit *method = &ida->implicit;
+    ImplicitIntegrator *method = &ida->implicit;
 #if SUNDIALS_VERSION_MAJOR < 7
     IDASetErrFile(memory, NULL);
 #endif
-    return IDAInit(memory, find_residuals, 0, method->states, ida->slopes) == IDA_SUCCESS &&
+    return IDAInit(memory, evaluate_residuals, 0, method->states, ida->derivatives) ==
+               IDA_SUCCESS &&
            IDASetUserData(memory, method) == IDA_SUCCESS &&
-           IDAWFtolerances(memory, implicit_weights) == IDA_SUCCESS &&
-           IDASetLinearSolver(memory, method->solver, method->token) == IDA_SUCCESS &&
-           IDASetJacFn(memory, prepare_system) == IDA_SUCCESS &&
+           IDAWFtolerances(memory, implicit_error_weights) == IDA_SUCCESS &&
+           IDASetLinearSolver(memory, method->solver, method->placeholder) == IDA_SUCCESS &&
+           IDASetJacFn(memory, set_up_linear_system) == IDA_SUCCESS &&
            IDASetMaxStep(memory, method->ode->settings->max_step) == IDA_SUCCESS &&
-           IDASetMaxErrTestFails(memory, MOST_FAILURES) == IDA_SUCCESS &&
-           IDASetMaxConvFails(memory, MOST_FAILURES) == IDA_SUCCESS;
+           IDASetMaxErrTestFails(memory, MAX_STEP_FAILURES) == IDA_SUCCESS &&
+           IDASetMaxConvFails(memory, MAX_STEP_FAILURES) == IDA_SUCCESS;
 }
 
 Integrator *ida_new(Arena *arena, Ode *ode)
 {
     Ida *ida = ARENA_NEW(arena, Ida);
-    Implicit *method = &ida->implicit;
+    ImplicitIntegrator *method = &ida->implicit;
     method->base = (Integrator){"ida", restart, step, interpolate, NULL};
     implicit_init(method, arena, ode);
-    ida->slopes = N_VClone(method->states);
+    ida->derivatives = N_VClone(method->states);
     void *memory = IDACreate(method->context);
-    implicit_adopt(method, memory, IDAFree);
-    if (!configure(ida, memory) || nvector_lacks_clone(method->states))
+    implicit_own_memory(method, memory, IDAFree);
+    if (!configure(ida, memory) || nvector_has_clone_failed(method->states))
         arena_exhausted(arena);
     return &method->base;
 }

@@ -1,5 +1,23 @@
+/* The parts that the interfaces to CVODE and IDA share.
+ *
+ * An implicit method solves a nonlinear system in each step by Newton's method, whose iteration
+ * matrix is shift I + factor J, with J = df/dx. SUNDIALS decides when that matrix is renewed. It
+ * is formed, factored and solved here, with J from coloured finite differences and the LU of
+ * matrix.h, behind a SUNLinearSolver that only forwards the calls.
+ *
+ * SUNDIALS' dense solver would take one evaluation of f for each state and O(n^3) operations,
+ * and like its vectors it may have been built without optimisation (see nvector.c). A
+ * hand-written C version of a large sparse model took 21 s with that solver, 1.0 s with KLU and
+ * a coloured Jacobian, and 0.29 s with the vectors of nvector.c as well.
+ *
+ * The code works with SUNDIALS 6 and 7. Version 7 has no `realtype`, so `double` is used
+ * throughout. The width of `sunindextype` depends on how SUNDIALS was built, so no array of
+ * indices is passed to it. */
 #include "numerics/ode/implicit.h"
 
+#include "base/map.h"
+#include "base/verify.h"
+#include "numerics/differences.h"
 #include "numerics/doubles.h"
 
 #if SUNDIALS_VERSION_MAJOR >= 7
@@ -7,8 +25,12 @@
 #endif
 
 enum {
-    MOST_IDLE_STEPS = 10
+    /* SUNDIALS only warns of a step that leaves the time unchanged, and would go on for ever. A few
+     * are allowed, since the step size may grow again. */
+    MAX_STALLED_STEPS = 10
 };
+
+/* The SUNDIALS context */
 
 typedef struct {
     Cleanup cleanup;
@@ -20,6 +42,8 @@ static void release_context(Cleanup *cleanup)
     SUNContext_Free(&((ContextOwner *)cleanup)->context);
 }
 
+/* Version 7 prints errors and warnings through the context, the warnings on standard output.
+ * Version 6 prints through each integrator, and is silenced there. */
 #if SUNDIALS_VERSION_MAJOR >= 7
 static bool create_quiet_context(SUNContext *context)
 {
@@ -47,23 +71,25 @@ static SUNContext new_context(Arena *arena)
     return owner->context;
 }
 
+/* The linear solver and the matrix, as SUNDIALS sees them */
+
 static SUNLinearSolver_Type solver_type(SUNLinearSolver solver)
 {
     (void)solver;
     return SUNLINEARSOLVER_DIRECT;
 }
 
-static int solve(SUNLinearSolver solver, SUNMatrix token, N_Vector solution, N_Vector right_side,
-                 double tolerance)
+static int solve(SUNLinearSolver solver, SUNMatrix placeholder, N_Vector solution,
+                 N_Vector right_side, double tolerance)
 {
-    (void)token, (void)tolerance;
-    const Implicit *method = solver->content;
+    (void)placeholder, (void)tolerance;
+    const ImplicitIntegrator *method = solver->content;
     copy_doubles(nvector_values(solution), nvector_values(right_side), method->ode->size);
     matrix_solve(&method->matrix, nvector_values(solution));
     return CALLBACK_DONE;
 }
 
-static SUNLinearSolver new_solver(Implicit *method)
+static SUNLinearSolver new_solver(ImplicitIntegrator *method)
 {
     SUNLinearSolver solver = ARENA_NEW(method->arena, struct _generic_SUNLinearSolver);
     solver->content = method;
@@ -74,28 +100,31 @@ static SUNLinearSolver new_solver(Implicit *method)
     return solver;
 }
 
-static SUNMatrix_ID token_type(SUNMatrix token)
+static SUNMatrix_ID placeholder_type(SUNMatrix placeholder)
 {
-    (void)token;
+    (void)placeholder;
     return SUNMATRIX_CUSTOM;
 }
 
-static int clear_token(SUNMatrix token)
+static int clear_placeholder(SUNMatrix placeholder)
 {
-    (void)token;
+    (void)placeholder;
     return CALLBACK_DONE;
 }
 
-static SUNMatrix new_token(Implicit *method)
+static SUNMatrix new_placeholder(ImplicitIntegrator *method)
 {
-    SUNMatrix token = ARENA_NEW(method->arena, struct _generic_SUNMatrix);
-    token->sunctx = method->context;
-    token->ops = ARENA_NEW(method->arena, struct _generic_SUNMatrix_Ops);
-    token->ops->getid = token_type;
-    token->ops->zero = clear_token;
-    return token;
+    SUNMatrix placeholder = ARENA_NEW(method->arena, struct _generic_SUNMatrix);
+    placeholder->sunctx = method->context;
+    placeholder->ops = ARENA_NEW(method->arena, struct _generic_SUNMatrix_Ops);
+    placeholder->ops->getid = placeholder_type;
+    placeholder->ops->zero = clear_placeholder;
+    return placeholder;
 }
 
+/* Set-up and steps */
+
+/* The pattern must include the whole diagonal. */
 static uint32_t *find_diagonal(Arena *arena, SparsityPattern pattern)
 {
     uint32_t *diagonal = ARENA_ARRAY(arena, uint32_t, pattern.size);
@@ -105,32 +134,34 @@ static uint32_t *find_diagonal(Arena *arena, SparsityPattern pattern)
     return diagonal;
 }
 
-void implicit_init(Implicit *method, Arena *arena, Ode *ode)
+void implicit_init(ImplicitIntegrator *method, Arena *arena, Ode *ode)
 {
+    assert(ode->size > 0);
     SparsityPattern pattern =
         pattern_with_diagonal(arena, pattern_of(arena, ode->size, ode->sparsity));
     method->ode = ode;
     method->arena = arena;
     method->context = new_context(arena);
     method->solver = new_solver(method);
-    method->token = new_token(method);
+    method->placeholder = new_placeholder(method);
     method->states = nvector_new(arena, method->context, ode->size);
-    method->between = N_VClone(method->states);
+    method->interpolated = N_VClone(method->states);
     method->matrix = matrix_new(arena, pattern);
     method->jacobian = ARENA_ARRAY(arena, double, pattern_entries(pattern));
     method->diagonal = find_diagonal(arena, pattern);
     method->colouring = pattern_colour(arena, pattern);
-    method->moved_states = ARENA_ARRAY(arena, double, ode->size);
-    method->moved_slopes = ARENA_ARRAY(arena, double, ode->size);
+    method->increments = ARENA_ARRAY(arena, double, ode->size);
+    method->work_states = ARENA_ARRAY(arena, double, ode->size);
+    method->work_derivatives = ARENA_ARRAY(arena, double, ode->size);
 }
 
 static void release_memory(Cleanup *cleanup)
 {
-    Implicit *method = OWNER_OF(cleanup, Implicit, cleanup);
+    ImplicitIntegrator *method = OWNER_OF(cleanup, ImplicitIntegrator, cleanup);
     method->destroy(&method->memory);
 }
 
-void implicit_adopt(Implicit *method, void *memory, void (*destroy)(void **memory))
+void implicit_own_memory(ImplicitIntegrator *method, void *memory, void (*destroy)(void **memory))
 {
     if (!memory)
         arena_exhausted(method->arena);
@@ -140,35 +171,130 @@ void implicit_adopt(Implicit *method, void *memory, void (*destroy)(void **memor
     arena_on_free(method->arena, &method->cleanup);
 }
 
-void implicit_restart(Implicit *method, double time, const double *states)
+void implicit_restart(ImplicitIntegrator *method, double time, const double *states)
 {
-    method->origin = method->end = time;
-    method->lapse = 0;
+    method->restart_time = method->end = time;
+    method->elapsed = 0;
     method->rejections = 0;
-    method->idle_steps = 0;
+    method->stalled_steps = 0;
     copy_doubles(nvector_values(method->states), states, method->ode->size);
 }
 
-bool implicit_arrive(Implicit *method, double lapse, double limit, bool is_at_limit)
+bool implicit_finish_step(ImplicitIntegrator *method, double elapsed, double limit,
+                          bool is_at_limit)
 {
-    method->idle_steps = lapse > method->lapse ? 0 : method->idle_steps + 1;
-    method->lapse = lapse;
-    method->end = is_at_limit ? limit : clamp(method->origin + lapse, method->end, limit);
-    return method->idle_steps < MOST_IDLE_STEPS;
+    method->stalled_steps = elapsed > method->elapsed ? 0 : method->stalled_steps + 1;
+    method->elapsed = elapsed;
+    method->end = is_at_limit ? limit : clamp(method->restart_time + elapsed, method->end, limit);
+    return method->stalled_steps < MAX_STALLED_STEPS;
 }
 
-void implicit_count_rejections(Implicit *method, long total)
+void implicit_count_rejections(ImplicitIntegrator *method, long total)
 {
     method->ode->stats->rejected_steps += (uint64_t)(total - method->rejections);
     method->rejections = total;
 }
 
-int implicit_weights(N_Vector states, N_Vector weights, void *data)
+int implicit_error_weights(N_Vector states, N_Vector weights, void *data)
 {
-    const Ode *ode = ((const Implicit *)data)->ode;
-    const double *from = nvector_values(states);
-    double *to = nvector_values(weights), strictness = 1 / ode->settings->tolerance;
+    const Ode *ode = ((const ImplicitIntegrator *)data)->ode;
+    const double *values = nvector_values(states);
+    double *results = nvector_values(weights), inverse_tolerance = 1 / ode->settings->tolerance;
     for (uint32_t i = 0; i < ode->size; i++)
-        to[i] = strictness / (fabs(from[i]) + ode->scales[i]);
+        results[i] = inverse_tolerance / (fabs(values[i]) + ode->scales[i]);
     return CALLBACK_DONE;
+}
+
+/* The Jacobian */
+
+/* Returns the increment of state i, which changes by about `change` in a step. The factor
+ * sqrt(epsilon) balances the truncation error against the rounding error. The second term keeps the
+ * increment of a state at zero from vanishing. It is a small fraction of the absolute tolerance,
+ * because f may be nonlinear in a state even where that state is far below its scale. */
+static double state_increment(const Ode *ode, uint32_t i, double state, double change)
+{
+    double absolute_tolerance = ode->settings->tolerance * ode->scales[i];
+    return sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) + 1e-4 * absolute_tolerance;
+}
+
+typedef struct {
+    DifferenceJacobian base;
+    Ode *ode;
+    double time;
+} OdeJacobian;
+
+static bool evaluate_perturbed(DifferenceJacobian *base, const double *states, double *derivatives)
+{
+    const OdeJacobian *jacobian = (const OdeJacobian *)base;
+    return jacobian->ode->derivatives(jacobian->ode, jacobian->time, states, derivatives);
+}
+
+/* Columns that leave the domain in both directions are zero, which only slows the iteration. */
+void implicit_update_jacobian(ImplicitIntegrator *method, double elapsed, const double *states,
+                              const double *derivatives, double step_size)
+{
+    Ode *ode = method->ode;
+    ode->stats->jacobians++;
+    for (uint32_t i = 0; i < ode->size; i++)
+        method->increments[i] = state_increment(ode, i, states[i], step_size * derivatives[i]);
+    copy_doubles(method->work_states, states, ode->size);
+    OdeJacobian jacobian = {{.evaluate = evaluate_perturbed,
+                             .point = states,
+                             .values = derivatives,
+                             .increments = method->increments,
+                             .perturbed_point = method->work_states,
+                             .perturbed_values = method->work_derivatives,
+                             .pattern = method->matrix.pattern,
+                             .entries = method->jacobian},
+                            ode,
+                            method->restart_time + elapsed};
+    VEC_EACH (colour, method->colouring)
+        difference_columns(&jacobian.base, *colour);
+}
+
+static void multiply_by_jacobian(const ImplicitIntegrator *method, const double *vector,
+                                 double *product)
+{
+    SparsityPattern pattern = method->matrix.pattern;
+    memset(product, 0, pattern.size * sizeof *product);
+    for (uint32_t column = 0; column < pattern.size; column++)
+        for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
+            product[pattern.rows[entry]] += method->jacobian[entry] * vector[column];
+}
+
+/* This is the power method: when a vector is multiplied by J again and again, its growth in each
+ * iteration tends to the spectral radius. The growth oscillates if the dominant eigenvalues are
+ * a complex pair, so the result is its geometric mean over several iterations. The start vector
+ * is pseudo-random with no zero element, so that it is unlikely to miss the dominant
+ * eigenvector. */
+double implicit_spectral_radius(ImplicitIntegrator *method)
+{
+    enum {
+        WARM_UP_ITERATIONS = 2,
+        MEASURED_ITERATIONS = 4
+    };
+    uint32_t size = method->ode->size;
+    double *vector = method->work_states, *product = method->work_derivatives, growth = 1;
+    for (uint32_t i = 0; i < size; i++)
+        vector[i] = (double)(hash_mix(size, i) % 2001) - 1000.5;
+    for (int iteration = 0; iteration < WARM_UP_ITERATIONS + MEASURED_ITERATIONS; iteration++) {
+        multiply_by_jacobian(method, vector, product);
+        double largest = largest_magnitude(product, size);
+        if (largest == 0)
+            return 0;
+        for (uint32_t i = 0; i < size; i++)
+            vector[i] = product[i] / largest;
+        growth *= iteration < WARM_UP_ITERATIONS ? 1 : largest;
+    }
+    return pow(growth, 1.0 / MEASURED_ITERATIONS);
+}
+
+int implicit_factor(ImplicitIntegrator *method, double shift, double factor)
+{
+    SparseMatrix *matrix = &method->matrix;
+    for (uint32_t entry = 0, count = pattern_entries(matrix->pattern); entry < count; entry++)
+        matrix->values[entry] = factor * method->jacobian[entry];
+    for (uint32_t i = 0; i < matrix->pattern.size; i++)
+        matrix->values[method->diagonal[i]] += shift;
+    return matrix_factor(matrix) > 0 ? CALLBACK_DONE : CALLBACK_RETRY;
 }

@@ -1,6 +1,8 @@
-/* implicit.h: what CVODE and IDA share: SUNDIALS' context, the error weights, and the linear
- * systems of their Newton iterations. Works with SUNDIALS 6 and 7.
- * Both count time from their latest restart, so that a fast transient after a late event can be
+/* implicit.h: what the interfaces to CVODE and IDA share: the SUNDIALS context, the error
+ * weights, the Jacobian, and the linear systems of their Newton iterations.
+ *
+ * SUNDIALS is given the time that has elapsed since the latest restart, and not the time itself.
+ * Doubles lie closer together near 0, so a fast transient after a late event can still be
  * resolved. */
 #ifndef MINIMO_NUMERICS_ODE_IMPLICIT_H
 #define MINIMO_NUMERICS_ODE_IMPLICIT_H
@@ -16,62 +18,68 @@ typedef struct {
     Integrator base;
     Ode *ode;
     Arena *arena;
-    void *memory; /* SUNDIALS' own state */
+    void *memory; /* the CVODE or IDA object */
     void (*destroy)(void **memory);
     Cleanup cleanup;
     SUNContext context;
-    SUNLinearSolver solver; /* which solves with `matrix` */
-    SUNMatrix token;        /* SUNDIALS wants a matrix to hand back, and never looks into it */
-    N_Vector states;        /* of the latest restart or step */
-    N_Vector between;
-    double origin;
-    double end;          /* of the latest step */
-    double lapse;        /* from the origin to there, without the rounding of the sum */
-    uint32_t idle_steps; /* in a row that were too short to add to it */
-    long rejections;     /* since the origin */
-    SparseMatrix matrix;
-    double *jacobian; /* of the slopes, in the pattern of `matrix` */
-    uint32_t *diagonal;
+    SUNLinearSolver solver; /* it solves with `matrix` */
+    SUNMatrix placeholder;  /* SUNDIALS requires a matrix object, but never reads its entries */
+    N_Vector states;        /* at the latest restart, or at the end of the latest step */
+    N_Vector interpolated;
+    double restart_time;
+    double end;             /* the time at the end of the latest step */
+    double elapsed;         /* end - restart_time, without the rounding error of `end` */
+    uint32_t stalled_steps; /* consecutive steps that were too short to change `elapsed` */
+    long rejections;        /* the steps that were rejected since the restart */
+    SparseMatrix matrix;    /* the iteration matrix */
+    double *jacobian;       /* df/dx, in the pattern of `matrix` */
+    uint32_t *diagonal;     /* for each column, the index of its diagonal entry */
     Colouring colouring;
-    double *moved_states, *moved_slopes;
-} Implicit;
+    double *increments; /* for finite differences */
+    double *work_states, *work_derivatives;
+} ImplicitIntegrator;
 
 enum {
-    MOST_FAILURES = 20 /* in one step; each shortens it */
+    /* A step may fail its error test, or its iteration, this many times. Each failure shortens it,
+     * so this allows a sharper fall of the step size than SUNDIALS' defaults do. */
+    MAX_STEP_FAILURES = 20
 };
 
-/* What SUNDIALS' callbacks return. */
+/* The callbacks return these to SUNDIALS. A positive value is a recoverable failure, after which
+ * it tries a shorter step. */
 enum {
     CALLBACK_DONE = 0,
     CALLBACK_RETRY = 1
 };
 
-void implicit_init(Implicit *method, Arena *arena, Ode *ode);
+void implicit_init(ImplicitIntegrator *method, Arena *arena, Ode *ode);
 
-/* Takes over what SUNDIALS has created, or failed to. */
-void implicit_adopt(Implicit *method, void *memory, void (*destroy)(void **memory));
+/* Makes the arena free the CVODE or IDA object. NULL means that memory ran out while it was
+ * created. */
+void implicit_own_memory(ImplicitIntegrator *method, void *memory, void (*destroy)(void **memory));
 
-void implicit_restart(Implicit *method, double time, const double *states);
+void implicit_restart(ImplicitIntegrator *method, double time, const double *states);
 
-/* After a step: sets `end`. False if steps have become too short to count, as at a singularity. */
-bool implicit_arrive(Implicit *method, double lapse, double limit, bool is_at_limit);
+/* Records the end of a step. Returns false if the steps have become too short to advance the
+ * time, as they do at a singularity. */
+bool implicit_finish_step(ImplicitIntegrator *method, double elapsed, double limit,
+                          bool is_at_limit);
 
-/* Given how many steps have been rejected since the restart. */
-void implicit_count_rejections(Implicit *method, long total);
+/* Updates the statistics. `total` is the number of steps that were rejected since the restart. */
+void implicit_count_rejections(ImplicitIntegrator *method, long total);
 
-/* A callback, whose data is the method. */
-int implicit_weights(N_Vector states, N_Vector weights, void *data);
+/* This callback computes the weights 1 / (tolerance * (|x_i| + scale_i)). `data` is the method. */
+int implicit_error_weights(N_Vector states, N_Vector weights, void *data);
 
-/* jacobian.c */
+/* Computes the Jacobian by finite differences. `derivatives` is f at these states. */
+void implicit_update_jacobian(ImplicitIntegrator *method, double elapsed, const double *states,
+                              const double *derivatives, double step_size);
 
-/* By differences, for a step of this length. */
-void implicit_update_jacobian(Implicit *method, double since_origin, const double *states,
-                              const double *slopes, double step);
+/* Returns a rough estimate of the spectral radius of the latest Jacobian. */
+double implicit_spectral_radius(ImplicitIntegrator *method);
 
-/* Of the latest Jacobian, roughly. */
-double implicit_spectral_radius(Implicit *method);
-
-/* Factors `shift` I + `factor` J; a callback's result. */
-int implicit_factor(Implicit *method, double shift, double factor);
+/* Forms and factors the iteration matrix shift I + factor J. Returns CALLBACK_RETRY if it is
+ * singular, and else CALLBACK_DONE. */
+int implicit_factor(ImplicitIntegrator *method, double shift, double factor);
 
 #endif

@@ -1,6 +1,8 @@
+/* The choice of the integrator that the settings ask for. */
 #include "numerics/ode/integrator.h"
 
-/* Without states there is nothing to compute, and any step is exact. */
+/* A system without states gets an integrator that does nothing, for which any step is exact.
+ * SUNDIALS would report an error for it, or crash. */
 
 static void restart_nothing(Integrator *self, double time, const double *states)
 {

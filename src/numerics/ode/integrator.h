@@ -1,5 +1,13 @@
-/* integrator.h: the seam to the methods that advance x' = f(t, x). They know nothing of events:
- * they take one step at a time, tell the states within it, and start again when told to. */
+/* integrator.h: the interface of the methods that integrate x' = f(t, x). They know nothing of
+ * events. They take one step at a time, interpolate within it (dense output), and restart when
+ * they are told to.
+ *
+ * - automatic.c switches among BDF, Dormand-Prince and Adams during a run.
+ * - cvode.c has the BDF and Adams methods of SUNDIALS' CVODE, and ida.c has the BDF method of
+ *   IDA.
+ * - implicit.h has what those two share, and nvector.h has the vectors that they compute with.
+ * - dormand_prince.c is an explicit Runge-Kutta method that controls its step size.
+ * - fixed_step.c has Euler's method and the classical Runge-Kutta method. */
 #ifndef MINIMO_NUMERICS_ODE_INTEGRATOR_H
 #define MINIMO_NUMERICS_ODE_INTEGRATOR_H
 
@@ -17,62 +25,72 @@ typedef enum {
 typedef struct {
     SolverKind solver;
     double tolerance;   /* relative */
-    double max_step;    /* of the methods that choose their step size */
-    double start, step; /* rk4 and euler keep to the grid start + k * step */
+    double max_step;    /* for the methods that choose their step size */
+    double start, step; /* rk4 and euler step on the grid start + k * step_size */
 } IntegratorSettings;
 
+/* The owner of the Ode counts the steps and the evaluations, and the integrator counts the rest. */
 typedef struct {
-    const char *method; /* the name of what has run */
+    const char *method; /* the names of the methods that have run */
     uint64_t steps, rejected_steps, evaluations, jacobians;
 } IntegratorStats;
 
-/* Embed it as the first member of the owner's struct. */
+/* The system of equations. Embed it as the first member of the struct that knows f, its owner. */
 typedef struct Ode {
-    uint32_t size;
-    Sparsity sparsity;
-    double cost; /* of one evaluation, as the plan estimates it */
+    uint32_t size;     /* the number of states; another number needs a new integrator */
+    Sparsity sparsity; /* of the Jacobian df/dx */
+    double cost;       /* the estimated time of one evaluation of f, in about nanoseconds */
     const IntegratorSettings *settings;
     IntegratorStats *stats;
 
-    /* The error allowed in a state is the tolerance times its magnitude plus its scale, which the
-     * owner may change between steps. */
+    /* The local error that is allowed in state i is tolerance * (|x_i| + scales[i]). The owner
+     * may change the scales between steps. */
     const double *scales;
 
-    /* Set by the owner before a restart: a relation turns to and fro for no visible reason. */
+    /* The owner sets this before a restart if a zero-crossing function keeps changing its sign
+     * with no apparent cause, which an explicit method at its stability limit can bring about. */
     bool is_chattering;
 
-    /* False outside the domain, which asks for a shorter step. */
+    /* Returns false outside the domain of f, and the method then tries a shorter step. A method
+     * can take ever shorter steps towards the edge of the domain, so the owner has to check for
+     * progress. */
     bool (*derivatives)(struct Ode *self, double time, const double *states, double *derivatives);
 } Ode;
 
 typedef struct Integrator {
     const char *name;
+
+    /* Begins again from these states, and forgets the earlier steps. It must be called first. */
     void (*restart)(struct Integrator *self, double time, const double *states);
 
-    /* One step, which ends at `limit` exactly, or before. False if no step could be made; then a
-     * restart must follow. A very short step may leave the time as it was. */
+    /* Takes one step, which ends before `limit` or exactly at it. Returns false if no step could
+     * be taken, and then a restart must follow. A very short step may leave the time unchanged.
+     * `limit` must lie more than a few rounding errors ahead, since CVODE refuses a shorter
+     * interval (CV_TOO_CLOSE); the owner crosses such an interval by a restart. */
     bool (*step)(struct Integrator *self, double limit, double *reached);
 
-    /* Within the latest step; after a restart, the states that it gave. */
+    /* Gives the states at a time within the latest step. After a restart, it gives the initial
+     * ones. */
     void (*interpolate)(struct Integrator *self, double time, double *states);
 
-    /* An estimate of the Jacobian's spectral radius, after a step. NULL where there is none. */
+    /* Estimates the spectral radius of the Jacobian after a step. It is NULL if the method
+     * cannot. */
     double (*spectral_radius)(struct Integrator *self);
 } Integrator;
 
 typedef enum {
     CVODE_BDF,
     CVODE_ADAMS,
-    CVODE_ADAMS_EXPLICIT /* iterates without a Jacobian */
+    CVODE_ADAMS_FIXED_POINT /* uses fixed-point iteration, which needs no Jacobian */
 } CvodeKind;
 
 Integrator *automatic_new(Arena *arena, Ode *ode);
 Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind);
-Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_stride);
+Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size);
 Integrator *ida_new(Arena *arena, Ode *ode);
 Integrator *fixed_step_new(Arena *arena, Ode *ode);
 
-/* The one that the settings ask for. */
+/* Creates the integrator that the settings ask for. */
 Integrator *integrator_new(Arena *arena, Ode *ode);
 
 #endif

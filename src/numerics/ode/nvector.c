@@ -1,5 +1,15 @@
-/* The operations that CVODE and IDA call. Those of every step work on pairs of doubles, so a vector
- * of odd size has one more element, which stays zero. A result may be one of the operands. */
+/* An implementation of SUNDIALS' N_Vector, with the operations that CVODE and IDA call.
+ *
+ * It replaces the serial vector of SUNDIALS because some distributions build that library
+ * without optimisation. With Debian's 6.4.1, CVODE took 4.3 to 5.5 times as long as with an
+ * optimised build. These vectors, together
+ * with the error weights and the linear solver of implicit.c, bring the factor down to 1.1 for
+ * 10,000 states, 1.2 for 100 and 2.1 for two. Debian's KLU is optimised, and needs no
+ * replacement.
+ *
+ * The operations that run in every step work on pairs of doubles, so a vector of odd size is
+ * padded with one element that stays zero. The result of an operation may be one of its
+ * operands. */
 #include "numerics/ode/nvector.h"
 
 #include "numerics/doubles.h"
@@ -8,12 +18,12 @@ typedef struct {
     struct _generic_N_Vector base;
     Arena *arena;
     size_t size;
-    bool *lacks_clone; /* shared by all that stem from one vector */
-} Vector;
+    bool *has_clone_failed; /* shared by a vector and all its clones */
+} ArenaVector;
 
 static size_t size_of(N_Vector vector)
 {
-    return ((const Vector *)vector)->size;
+    return ((const ArenaVector *)vector)->size;
 }
 
 static size_t pair_count(N_Vector vector)
@@ -21,37 +31,38 @@ static size_t pair_count(N_Vector vector)
     return (size_of(vector) + 1) / 2;
 }
 
-static Pair *pairs_of(N_Vector vector)
+static DoublePair *pairs_of(N_Vector vector)
 {
     return vector->content;
 }
 
-static N_Vector copy_of(N_Vector original)
+static N_Vector new_like(N_Vector original)
 {
-    Vector *vector = ARENA_COPY(((Vector *)original)->arena, Vector, original, 1);
+    ArenaVector *vector = ARENA_COPY(((ArenaVector *)original)->arena, ArenaVector, original, 1);
     vector->base.content = ARENA_ARRAY(vector->arena, double, 2 * pair_count(original));
     return &vector->base;
 }
 
-/* To unwind through SUNDIALS would lose what it has allocated so far, and not every version checks
- * for NULL. So the original stands in, until its owner asks. */
+/* An arena that runs out of memory unwinds by longjmp, which would leak what SUNDIALS has
+ * allocated so far. Returning NULL is not safe either, since not every version checks for it. So
+ * a failed clone returns the original and sets a flag, which the owner checks after the set-up. */
 static N_Vector clone(N_Vector original)
 {
-    const Vector *vector = (Vector *)original;
-    volatile N_Vector made = original;
+    const ArenaVector *vector = (ArenaVector *)original;
+    volatile N_Vector result = original;
     jmp_buf landing;
     jmp_buf *outer = arena_set_landing(vector->arena, &landing);
     if (setjmp(landing) == 0)
-        made = copy_of(original);
+        result = new_like(original);
     else
-        *vector->lacks_clone = true;
+        *vector->has_clone_failed = true;
     arena_set_landing(vector->arena, outer);
-    return made;
+    return result;
 }
 
-bool nvector_lacks_clone(N_Vector vector)
+bool nvector_has_clone_failed(N_Vector vector)
 {
-    return *((const Vector *)vector)->lacks_clone;
+    return *((const ArenaVector *)vector)->has_clone_failed;
 }
 
 static void leave_to_arena(N_Vector vector)
@@ -72,8 +83,8 @@ static sunindextype length(N_Vector vector)
 
 static void linear_sum(double a, N_Vector x, double b, N_Vector y, N_Vector result)
 {
-    const Pair *xs = pairs_of(x), *ys = pairs_of(y);
-    Pair *results = pairs_of(result);
+    const DoublePair *xs = pairs_of(x), *ys = pairs_of(y);
+    DoublePair *results = pairs_of(result);
 #pragma GCC unroll 4
     for (size_t i = 0, count = pair_count(x); i < count; i++)
         results[i] = a * xs[i] + b * ys[i];
@@ -81,39 +92,41 @@ static void linear_sum(double a, N_Vector x, double b, N_Vector y, N_Vector resu
 
 static void scale(double factor, N_Vector x, N_Vector result)
 {
-    const Pair *xs = pairs_of(x);
-    Pair *results = pairs_of(result);
+    const DoublePair *xs = pairs_of(x);
+    DoublePair *results = pairs_of(result);
     for (size_t i = 0, count = pair_count(x); i < count; i++)
         results[i] = factor * xs[i];
 }
 
 static void fill(double value, N_Vector result)
 {
-    Pair *results = pairs_of(result);
+    DoublePair *results = pairs_of(result);
     for (size_t i = 0, count = pair_count(result); i < count; i++)
-        results[i] = (Pair){value, value};
+        results[i] = (DoublePair){value, value};
     if (size_of(result) % 2)
         nvector_values(result)[size_of(result)] = 0;
 }
 
-/* Two sums, so that an addition need not wait for the one before. */
+/* Returns the weighted root mean square. Two sums take turns, so that an addition does not have
+ * to wait for the one before it. */
 static double weighted_rms(N_Vector x, N_Vector weight)
 {
-    const Pair *xs = pairs_of(x), *weights = pairs_of(weight);
-    Pair sum = {0, 0}, other = {0, 0};
+    const DoublePair *xs = pairs_of(x), *weights = pairs_of(weight);
+    DoublePair sum = {0, 0}, other = {0, 0};
     for (size_t i = 0, count = pair_count(x); i < count; i++) {
-        Pair term = xs[i] * weights[i], grown = other + term * term;
+        DoublePair term = xs[i] * weights[i], updated = other + term * term;
         other = sum;
-        sum = grown;
+        sum = updated;
     }
     sum += other;
     return sqrt((sum[0] + sum[1]) / (double)size_of(x));
 }
 
+/* Adds two terms of a linear combination at once, which halves the passes over the result. */
 static void add_two(const double *factors, N_Vector *terms, N_Vector result)
 {
-    const Pair *xs = pairs_of(terms[0]), *ys = pairs_of(terms[1]);
-    Pair *results = pairs_of(result);
+    const DoublePair *xs = pairs_of(terms[0]), *ys = pairs_of(terms[1]);
+    DoublePair *results = pairs_of(result);
     double a = factors[0], b = factors[1];
     for (size_t i = 0, count = pair_count(result); i < count; i++)
         results[i] += a * xs[i] + b * ys[i];
@@ -152,7 +165,7 @@ static int linear_sum_each(int count, double a, N_Vector *xs, double b, N_Vector
     return 0;
 }
 
-/* The rest are needed only at a start. */
+/* The remaining operations are needed only at a restart, so they are written as plain loops. */
 
 static void multiply(N_Vector x, N_Vector y, N_Vector result)
 {
@@ -199,10 +212,10 @@ static double max_norm(N_Vector x)
 
 static double minimum(N_Vector x)
 {
-    double least = INFINITY;
+    double smallest = INFINITY;
     for (size_t i = 0; i < size_of(x); i++)
-        least = lesser(least, nvector_values(x)[i]);
-    return least;
+        smallest = lesser(smallest, nvector_values(x)[i]);
+    return smallest;
 }
 
 static const struct _generic_N_Vector_Ops OPERATIONS = {
@@ -232,7 +245,7 @@ static const struct _generic_N_Vector_Ops OPERATIONS = {
 N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size)
 {
     N_Vector_Ops operations = ARENA_COPY(arena, struct _generic_N_Vector_Ops, &OPERATIONS, 1);
-    Vector prototype = {
+    ArenaVector prototype = {
         {.ops = operations, .sunctx = context}, arena, size, ARENA_NEW(arena, bool)};
-    return copy_of(&prototype.base);
+    return new_like(&prototype.base);
 }

@@ -1,5 +1,4 @@
-/* nvector.h: the vectors that SUNDIALS computes with. Its own are built without optimisation by
- * some distributions, which makes a whole run several times slower. */
+/* nvector.h: the vectors that SUNDIALS computes with. */
 #ifndef MINIMO_NUMERICS_ODE_NVECTOR_H
 #define MINIMO_NUMERICS_ODE_NVECTOR_H
 
@@ -9,11 +8,12 @@
 #include <stdint.h>
 #include <sundials/sundials_nvector.h>
 
-/* Zeroed. It and its clones live in the arena. */
+/* Returns a vector of zeros. It and its clones live in the arena. */
 N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size);
 
-/* Whether memory has run out for a clone. Ask once SUNDIALS is set up, and before it computes. */
-bool nvector_lacks_clone(N_Vector vector);
+/* Tells whether memory has run out for a clone of this vector. Call it after SUNDIALS has been
+ * set up, and before it computes anything. */
+bool nvector_has_clone_failed(N_Vector vector);
 
 static inline double *nvector_values(N_Vector vector)
 {
