@@ -44,6 +44,7 @@ include src/flatten/local.mk
 include src/dae/local.mk
 include src/runtime/local.mk
 include src/results/local.mk
+include src/plot/local.mk
 include src/session/local.mk
 include src/api/local.mk
 include src/cli/local.mk

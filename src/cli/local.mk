@@ -61,31 +61,16 @@ endif
 
 minimo_SOURCES += \
 	src/cli/plot/choice.c \
-	src/cli/plot/figure.c \
+	src/cli/plot/command.c \
 	src/cli/plot/glyph.c \
 	src/cli/plot/grid.c \
-	src/cli/plot/recording.c \
-	src/cli/plot/saved.c \
-	src/cli/plot/sketch.c \
-	src/cli/plot/states.c \
+	src/cli/plot/show.c \
 	src/cli/plot/terminal.c \
-	src/cli/plot/track.c \
-	src/cli/plot/view.c
+	src/cli/plot/terminal_panel.c
 if HAVE_GRAPHVIZ
 minimo_SOURCES += src/cli/diagram/graphviz.c
 else
 minimo_SOURCES += src/cli/diagram/no_graphviz.c
-endif
-if HAVE_CAIRO
-minimo_SOURCES += \
-	src/cli/plot/canvas.c \
-	src/cli/plot/page.c \
-	src/cli/plot/page_axes.c \
-	src/cli/plot/page_ink.c \
-	src/cli/plot/page_legend.c \
-	src/cli/plot/picture.c
-else
-minimo_SOURCES += src/cli/plot/no_picture.c
 endif
 
 minimo_SOURCES += \
@@ -101,6 +86,3 @@ minimo_SOURCES += src/cli/repl/editor.c
 else
 minimo_SOURCES += src/cli/repl/no_editor.c
 endif
-check_PROGRAMS += tests/unit/test_figure
-tests_unit_test_figure_SOURCES = tests/unit/test_figure.c src/cli/plot/figure.c \
-	src/cli/plot/track.c src/cli/plot/view.c

@@ -1,13 +1,13 @@
-#include "cli/plot/view.h"
+#include "plot/viewport.h"
 #include "unit.h"
 
 enum {
     MANY = 1000000
 };
 
-static bool holds(const Track *track, Point wanted)
+static bool holds(const Polyline *polyline, PlotPoint wanted)
 {
-    VEC_EACH (point, track->points)
+    VEC_EACH (point, polyline->points)
         if (point->x == wanted.x && point->y == wanted.y)
             return true;
     return false;
@@ -15,26 +15,26 @@ static bool holds(const Track *track, Point wanted)
 
 START_TEST(a_thinned_signal_keeps_every_lone_peak)
 {
-    Track *track = track_new(unit_arena(), TRACK_SIGNAL);
+    Polyline *polyline = polyline_new(unit_arena(), POLYLINE_SIGNAL);
     for (int i = 0; i < MANY; i++)
-        track_add(track, (Point){i, i % 5003 == 77 ? (i % 2 ? 9 : -9) : sin(i)});
-    ck_assert_uint_le(track->points.count, 1 << 14);
+        polyline_add(polyline, (PlotPoint){i, i % 5003 == 77 ? (i % 2 ? 9 : -9) : sin(i)});
+    ck_assert_uint_le(polyline->points.count, 1 << 14);
     for (int i = 77; i < MANY; i += 5003)
-        ck_assert(holds(track, (Point){i, i % 2 ? 9 : -9}));
-    ck_assert(holds(track, (Point){0, 0}));
-    ck_assert_double_eq(track_last(track).x, MANY - 1);
+        ck_assert(holds(polyline, (PlotPoint){i, i % 2 ? 9 : -9}));
+    ck_assert(holds(polyline, (PlotPoint){0, 0}));
+    ck_assert_double_eq(polyline_last(polyline).x, MANY - 1);
 }
 END_TEST
 
 START_TEST(a_thinned_circle_stays_round)
 {
-    Track *track = track_new(unit_arena(), TRACK_PATH);
+    Polyline *polyline = polyline_new(unit_arena(), POLYLINE_PATH);
     for (int i = 0; i < MANY; i++)
-        track_add(track, (Point){cos(i * 1e-3), sin(i * 1e-3)});
-    ck_assert_uint_le(track->points.count, 1 << 17);
-    const Point *points = track->points.items;
+        polyline_add(polyline, (PlotPoint){cos(i * 1e-3), sin(i * 1e-3)});
+    ck_assert_uint_le(polyline->points.count, 1 << 17);
+    const PlotPoint *points = polyline->points.items;
     double nearest = 1;
-    for (uint32_t i = 1; i < track->points.count; i++)
+    for (uint32_t i = 1; i < polyline->points.count; i++)
         nearest =
             fmin(nearest, hypot(points[i].x + points[i - 1].x, points[i].y + points[i - 1].y) / 2);
     ck_assert_double_gt(nearest, 0.999);
@@ -43,14 +43,14 @@ END_TEST
 
 START_TEST(a_gap_outlasts_thinning_and_is_not_drawn)
 {
-    Track *track = track_new(unit_arena(), TRACK_SIGNAL);
+    Polyline *polyline = polyline_new(unit_arena(), POLYLINE_SIGNAL);
     for (int i = 0; i <= MANY; i++)
-        track_add(track, (Point){i, i > MANY / 4 && i < MANY / 2 ? NAN : 1});
-    View view = {{0, MANY, false}, {0, 2, false}};
+        polyline_add(polyline, (PlotPoint){i, i > MANY / 4 && i < MANY / 2 ? NAN : 1});
+    Viewport viewport = {{0, MANY, false}, {0, 2, false}};
     double drawn = 0;
-    for (uint32_t i = 0; i < track->points.count; i++) {
-        Point ends[2];
-        if (view_segment(&view, track, i, ends))
+    for (uint32_t i = 0; i < polyline->points.count; i++) {
+        PlotPoint ends[2];
+        if (viewport_segment(&viewport, polyline, i, ends))
             drawn += ends[1].x - ends[0].x;
     }
     ck_assert_double_eq_tol(drawn, 0.75, 1e-9);
@@ -59,20 +59,20 @@ END_TEST
 
 START_TEST(a_line_is_clipped_to_the_view)
 {
-    Track *track = track_new(unit_arena(), TRACK_PATH);
-    track_add(track, (Point){-2, -1});
-    track_add(track, (Point){6, 3});
-    Point ends[2];
-    ck_assert(view_segment(&(View){{0, 2, false}, {0, 4, false}}, track, 1, ends));
+    Polyline *polyline = polyline_new(unit_arena(), POLYLINE_PATH);
+    polyline_add(polyline, (PlotPoint){-2, -1});
+    polyline_add(polyline, (PlotPoint){6, 3});
+    PlotPoint ends[2];
+    ck_assert(viewport_segment(&(Viewport){{0, 2, false}, {0, 4, false}}, polyline, 1, ends));
     ck_assert(ends[0].x == 0 && ends[0].y == 0 && ends[1].x == 1 && ends[1].y == 0.25);
-    ck_assert(!view_segment(&(View){{0, 2, false}, {2, 4, false}}, track, 1, ends));
+    ck_assert(!viewport_segment(&(Viewport){{0, 2, false}, {2, 4, false}}, polyline, 1, ends));
 }
 END_TEST
 
 static const char *labels(Scale scale, double most)
 {
     Text text = {.arena = unit_arena()};
-    Ticks ticks = scale_ticks(text.arena, &scale, most);
+    AxisTicks ticks = scale_ticks(text.arena, &scale, most);
     VEC_EACH (tick, ticks)
         if (tick->label)
             text_addf(&text, "%s ", tick->label);
@@ -94,21 +94,23 @@ START_TEST(a_constant_and_a_logarithmic_range)
 {
     Figure figure = {.arena = unit_arena(), .x.is_logarithmic = true};
     Panel *panel = figure_add_panel(&figure, PANEL_STACKED);
-    Track *track = figure_add_series(&figure, &panel->series, "y", STROKE_LINE, TRACK_SIGNAL);
+    Polyline *polyline =
+        figure_add_series(&figure, &panel->series, "y", STROKE_LINE, POLYLINE_SIGNAL);
     for (int x = 0; x <= 1000; x += 10)
-        track_add(track, (Point){x, 5});
-    View view = panel_view(&figure, panel, 0.05);
-    ck_assert(view.x.low == 1 && view.x.high == 3);
-    ck_assert_double_eq(scale_share(&view.x, 100), 0.5);
-    ck_assert_double_eq(scale_share(&view.y, 5), 0.5);
+        polyline_add(polyline, (PlotPoint){x, 5});
+    Viewport viewport = panel_viewport(&figure, panel, 0.05);
+    ck_assert(viewport.x.low == 1 && viewport.x.high == 3);
+    ck_assert_double_eq(scale_fraction(&viewport.x, 100), 0.5);
+    ck_assert_double_eq(scale_fraction(&viewport.y, 5), 0.5);
 }
 END_TEST
 
 START_TEST(equal_axes_only_widen)
 {
-    View view = {{0, 2, false}, {0, 2, false}};
-    view_equalize(&view, 3);
-    ck_assert(view.x.low == -2 && view.x.high == 4 && view.y.low == 0 && view.y.high == 2);
+    Viewport viewport = {{0, 2, false}, {0, 2, false}};
+    viewport_equalize(&viewport, 3);
+    ck_assert(viewport.x.low == -2 && viewport.x.high == 4 && viewport.y.low == 0 &&
+              viewport.y.high == 2);
 }
 END_TEST
 

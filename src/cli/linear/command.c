@@ -1,7 +1,7 @@
 /* The command `linearize`. */
 #include "cli/linear/response.h"
 #include "cli/messages.h"
-#include "cli/plot/picture.h"
+#include "cli/plot/show.h"
 #include "cli/plot/terminal.h"
 #include "cli/signals.h"
 
@@ -153,10 +153,10 @@ static bool tell(const LinearizeOptions *options, const Findings *findings,
 mm_status linearize_command(const Request *request, mm_reporter *reporter)
 {
     const LinearizeOptions *options = (const LinearizeOptions *)request;
-    Picture *picture = NULL;
+    FigureFile *picture = NULL;
     if (!check_request(options, reporter) ||
         (options->output.plot_path &&
-         !(picture = picture_new(options->request.arena, options->output.plot_path, reporter))))
+         !(picture = figure_file_new(options->request.arena, options->output.plot_path, reporter))))
         return MM_WRONG_REQUEST;
     Findings findings = {.arena = options->request.arena};
     mm_status status = linearize(options, &findings, reporter);
@@ -174,5 +174,5 @@ mm_status linearize_command(const Request *request, mm_reporter *reporter)
     if (!picture)
         return MM_OK;
     Figure figure = response_figure(&response, &findings);
-    return picture_write(picture, &figure) ? MM_OK : MM_WRONG_REQUEST;
+    return figure_file_write(picture, &figure) ? MM_OK : MM_WRONG_REQUEST;
 }

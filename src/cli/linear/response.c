@@ -114,17 +114,17 @@ Figure response_figure(const Response *response, const Findings *findings)
                      .x = {.name = "time", .unit = "s"}};
     Panel *first = figure_add_panel(&figure, PANEL_STACKED);
     if (response->kind == RESPONSE_BODE) {
-        figure.x = (Axis){.name = "frequency", .unit = "rad/s", .is_logarithmic = true};
-        first->y = (Axis){.name = "gain", .unit = "dB"};
-        figure_add_panel(&figure, PANEL_STACKED)->y = (Axis){.name = "phase", .unit = "deg"};
+        figure.x = (FigureAxis){.name = "frequency", .unit = "rad/s", .is_logarithmic = true};
+        first->y = (FigureAxis){.name = "gain", .unit = "dB"};
+        figure_add_panel(&figure, PANEL_STACKED)->y = (FigureAxis){.name = "phase", .unit = "deg"};
     } else if (response->curves.count == 1) {
         first->y.name = response->curves.items[0].label;
     }
     VEC_EACH (curve, response->curves) {
-        Track *track = figure_add_series(&figure, &figure.panels.items[curve->panel]->series,
-                                         curve->label, STROKE_LINE, TRACK_SIGNAL);
+        Polyline *polyline = figure_add_series(&figure, &figure.panels.items[curve->panel]->series,
+                                               curve->label, STROKE_LINE, POLYLINE_SIGNAL);
         for (size_t i = 0; i < response->abscissae.count; i++)
-            track_add(track, (Point){response->abscissae.items[i], curve->values[i]});
+            polyline_add(polyline, (PlotPoint){response->abscissae.items[i], curve->values[i]});
     }
     return figure;
 }

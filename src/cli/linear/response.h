@@ -4,7 +4,7 @@
 
 #include "cli/linear/findings.h"
 #include "cli/options.h"
-#include "cli/plot/figure.h"
+#include "plot/plot.h"
 
 typedef struct {
     const char *name;  /* of its column */

@@ -1,7 +1,7 @@
 #include "cli/live/controls.h"
 
 #include "cli/messages.h"
-#include "cli/plot/view.h"
+#include "plot/viewport.h"
 
 #include <stdio.h>
 #include <stdlib.h>

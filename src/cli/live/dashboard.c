@@ -26,9 +26,10 @@ static void draw_status(Grid *grid, const Dashboard *dashboard)
         grid_write(grid, line, INK_PLAIN, "(the model is slower than that)");
 }
 
-static bool is_read_out_before(const Recording *recording, const Curve *curve, const Signal *signal)
+static bool is_read_out_before(const Recording *recording, const RecordedCurve *curve,
+                               const PlotSignal *signal)
 {
-    for (const Curve *earlier = recording->curves.items; earlier < curve; earlier++)
+    for (const RecordedCurve *earlier = recording->curves.items; earlier < curve; earlier++)
         if (earlier->y->index == signal->index ||
             (earlier->x && earlier->x->index == signal->index))
             return true;
@@ -36,9 +37,9 @@ static bool is_read_out_before(const Recording *recording, const Curve *curve, c
 }
 
 /* Each value has a fixed width, so that nothing jumps. */
-static void read_out(Grid *grid, Box *line, const Recording *recording, const Signal *signal)
+static void read_out(Grid *grid, Box *line, const Recording *recording, const PlotSignal *signal)
 {
-    double value = recording->feed->value(recording->feed, signal);
+    double value = recording->source->value(recording->source, signal);
     const char *unit = signal->unit ? signal->unit : "";
     const char *number = isnan(value) ? "absent" : text_format(grid->arena, "%.4g %s", value, unit);
     const char *text = text_format(grid->arena, " %-*s", 12 + glyph_width_of(unit), number);
@@ -67,7 +68,7 @@ static int draw_states(Grid *grid, int row, const Recording *recording)
         return row;
     Box line = grid_write(grid, row_of(grid, row), INK_BOLD, "active ");
     VEC_EACH (state, recording->states)
-        if (recording->feed->value(recording->feed, state->y) > 0 &&
+        if (recording->source->value(recording->source, state->y) > 0 &&
             !state_has_substates(recording, state))
             line = grid_write(grid, line, INK_PLAIN,
                               text_format(grid->arena, "%s  ", state_path(grid->arena, state)));

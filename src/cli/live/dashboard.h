@@ -5,7 +5,7 @@
 
 #include "cli/live/controls.h"
 #include "cli/plot/grid.h"
-#include "cli/plot/recording.h"
+#include "plot/recording.h"
 
 typedef struct {
     const char *title;

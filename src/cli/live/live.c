@@ -51,16 +51,16 @@ static void scroll(const Dashboard *dashboard, double time)
 {
     Recording *recording = dashboard->recording;
     double width = fmin(WINDOW * dashboard->speed, dashboard->span.stop - dashboard->span.start);
-    Axis *axis = &recording->figure.x;
+    FigureAxis *axis = &recording->figure.x;
     axis->has_min = axis->has_max = true;
     axis->min = fmax(dashboard->span.start, time - width);
     axis->max = axis->min + width;
     VEC_EACH (curve, recording->curves)
         if (!curve->x)
-            track_forget_before(curve->track, axis->min);
+            polyline_forget_before(curve->polyline, axis->min);
     VEC_EACH (state, recording->states)
-        track_forget_before(state->track, axis->min);
-    track_forget_before(recording->marks, axis->min);
+        polyline_forget_before(state->polyline, axis->min);
+    polyline_forget_before(recording->marks, axis->min);
 }
 
 static void draw(Live *live)

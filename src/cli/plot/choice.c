@@ -10,51 +10,51 @@ enum {
 };
 
 typedef struct {
-    Feed feed;
+    SignalSource source;
     mm_run *run;
+    mm_reporter *reporter;
     Recording recording;
 } Chooser;
 
-static void adopt(const Chooser *chooser, ToolSignals signals, Signals *found)
+static void adopt(const Chooser *chooser, ToolSignals signals, PlotSignals *found)
 {
     VEC_EACH (signal, signals)
         VEC_PUSH(chooser->recording.figure.arena, *found,
-                 (Signal){signal->name, signal->unit, NULL, signal->index});
+                 (PlotSignal){signal->name, signal->unit, NULL, signal->index});
 }
 
-static bool find(Feed *self, const char *patterns, Signals *found)
+static bool find(SignalSource *self, const char *patterns, PlotSignals *found)
 {
     const Chooser *chooser = (Chooser *)self;
     ToolSignals signals;
-    mm_status status =
-        tool_find_signals(chooser->run, patterns, chooser->recording.reporter, &signals);
+    mm_status status = tool_find_signals(chooser->run, patterns, chooser->reporter, &signals);
     adopt(chooser, signals, found);
     return status == MM_OK;
 }
 
-static double value(Feed *self, const Signal *signal)
+static double value(SignalSource *self, const PlotSignal *signal)
 {
     return tool_signal_value(((Chooser *)self)->run, signal->index);
 }
 
 /* ---- The annotation. A mistake in it is no reason to keep a model from running. */
 
-static bool find_one(const Chooser *chooser, const char *name, Signal *found)
+static bool find_one(const Chooser *chooser, const char *name, PlotSignal *found)
 {
     ToolSignals signals;
-    Signals adopted = {0};
+    PlotSignals adopted = {0};
     insist(chooser->recording.figure.arena, tool_find_signals(chooser->run, name, NULL, &signals));
     adopt(chooser, signals, &adopted);
     if (adopted.count == 1)
         *found = adopted.items[0];
     else
-        advise(chooser->recording.reporter, MM_WARNING,
+        advise(chooser->reporter, MM_WARNING,
                "the model's figure draws '%s', which is no scalar variable of it", name);
     return adopted.count == 1;
 }
 
 /* Values are drawn in their own unit, so limits in another do not apply. */
-static void apply_axis(Axis *axis, const ModelAxis *asked)
+static void apply_axis(FigureAxis *axis, const ModelAxis *asked)
 {
     if (asked->label)
         axis->name = asked->label;
@@ -70,7 +70,7 @@ static void add_plot(Chooser *chooser, const ModelPlot *plot, bool with_paths)
     const char *group = text_format(recording->figure.arena, "%u", recording->figure.panels.count);
     VEC_EACH (curve, plot->curves) {
         bool is_path = curve->x && strcmp(curve->x, "time") != 0;
-        Signal x, y;
+        PlotSignal x, y;
         if ((is_path && (!with_paths || !find_one(chooser, curve->x, &x))) ||
             !find_one(chooser, curve->y, &y))
             continue;
@@ -88,7 +88,7 @@ static void add_plot(Chooser *chooser, const ModelPlot *plot, bool with_paths)
 static void add_main_signals(Chooser *chooser)
 {
     ToolSignals signals;
-    Signals found = {0};
+    PlotSignals found = {0};
     insist(chooser->recording.figure.arena,
            tool_main_signals(chooser->run, MOST_BY_DEFAULT + 1, &signals));
     adopt(chooser, signals, &found);
@@ -102,7 +102,7 @@ static bool add_unasked(Chooser *chooser, const SimulateOptions *options, const 
 {
     Recording *recording = &chooser->recording;
     if (options->columns.count > 0)
-        return recording_add_signals(recording, options->columns, false);
+        return recording_add_signals(recording, options->columns.items, false);
     VEC_EACH (plot, figure->plots)
         add_plot(chooser, plot, options->output.pairs.count == 0);
     if (figure->title && recording->curves.count > 0)
@@ -115,7 +115,7 @@ static bool add_unasked(Chooser *chooser, const SimulateOptions *options, const 
 static void add_states(Chooser *chooser)
 {
     ToolSignals signals;
-    Signals found = {0};
+    PlotSignals found = {0};
     insist(chooser->recording.figure.arena, tool_state_signals(chooser->run, &signals));
     adopt(chooser, signals, &found);
     recording_add_states(&chooser->recording, found);
@@ -126,14 +126,18 @@ Recording *choice_record(const SimulateOptions *options, const mm_model *model, 
 {
     Chooser *chooser = ARENA_NEW(options->request.arena, Chooser);
     *chooser = (Chooser){
-        {find, value}, run, recording_start(options->request.arena, &chooser->feed, reporter)};
+        {find, value}, run, reporter, recording_start(options->request.arena, &chooser->source)};
     Recording *recording = &chooser->recording;
     recording->figure.title = mm_model_name(model);
     bool is_asked =
         options->output.signals.count > 0 || (options->output.pairs.count > 0 && !needs_time);
-    if (!(is_asked ? recording_add_signals(recording, options->output.signals, false)
-                   : add_unasked(chooser, options, tool_model_figure(model), needs_time)) ||
-        !recording_add_paths(recording, options->output.pairs))
+    if (!(is_asked ? recording_add_signals(recording, options->output.signals.items, false)
+                   : add_unasked(chooser, options, tool_model_figure(model), needs_time)))
+        return NULL;
+    Call call = call_start(options->request.arena, reporter);
+    bool has_paths = recording_add_paths(recording, options->output.pairs.items, &call.diags);
+    call_report(&call);
+    if (!has_paths)
         return NULL;
     add_states(chooser);
     return recording;

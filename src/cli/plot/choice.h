@@ -3,7 +3,8 @@
 #ifndef MINIMO_CLI_PLOT_CHOICE_H
 #define MINIMO_CLI_PLOT_CHOICE_H
 
-#include "cli/plot/recording.h"
+#include "cli/options.h"
+#include "plot/recording.h"
 
 /* With `needs_time`, paths alone do not count as a choice. NULL after a message. */
 Recording *choice_record(const SimulateOptions *options, const mm_model *model, mm_run *run,

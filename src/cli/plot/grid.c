@@ -1,8 +1,8 @@
 #include "cli/plot/grid.h"
 
 #include "cli/messages.h"
-#include "cli/plot/figure.h"
 #include "cli/plot/glyph.h"
+#include "plot/plot.h"
 
 #include <stdlib.h>
 #include <sys/ioctl.h>

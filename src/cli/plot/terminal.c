@@ -1,6 +1,6 @@
 #include "cli/plot/terminal.h"
 
-#include "cli/plot/sketch.h"
+#include "cli/plot/terminal_panel.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -44,7 +44,7 @@ static void draw_stack(Grid *grid, Box box, const Figure *figure)
     }
 
     Box area = box_from((Box){box.left, box.top, box.width, rows}, left);
-    Scale scale = view_shared_scale(figure);
+    Scale scale = figure_shared_scale(figure);
     for (int i = 0; i < lanes; i++)
         sketch_lane(grid, (Box){left, box.top + i * SKETCH_LANE_ROWS, area.width, SKETCH_LANE_ROWS},
                     &scale, figure->lanes.items[i]);
@@ -57,7 +57,7 @@ static void draw_free(Grid *grid, Box box, const Figure *figure, const Panel *pa
     box.height -= SKETCH_AXIS_ROWS;
     Sketch sketch = sketch_plan(grid->arena, figure, panel, box);
     sketch_draw(grid, &sketch);
-    sketch_x_axis(grid, sketch.area, &sketch.view.x, &panel->x);
+    sketch_x_axis(grid, sketch.area, &sketch.viewport.x, &panel->x);
 }
 
 static int count_free(const Figure *figure)

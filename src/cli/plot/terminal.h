@@ -2,8 +2,8 @@
 #ifndef MINIMO_CLI_PLOT_TERMINAL_H
 #define MINIMO_CLI_PLOT_TERMINAL_H
 
-#include "cli/plot/figure.h"
 #include "cli/plot/grid.h"
+#include "plot/plot.h"
 
 /* Fills the box, with the stacked panels beside the others where it is wide enough. Panels for
  * which it is too low are left out. */

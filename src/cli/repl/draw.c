@@ -1,5 +1,5 @@
 /* `plot` at the prompt: columns of the result by name or pattern, and any vectors of numbers. */
-#include "cli/plot/recording.h"
+#include "cli/plot/show.h"
 #include "cli/repl/repl.h"
 
 #include <string.h>
@@ -10,16 +10,16 @@ enum {
 };
 
 typedef struct {
-    Feed feed;
+    SignalSource source;
     Repl *repl;
     VEC(ToolColumn) drawn;
     size_t row;
 } Drawing;
 
-static void add_signal(Drawing *drawing, ToolColumn column, Signals *found)
+static void add_signal(Drawing *drawing, ToolColumn column, PlotSignals *found)
 {
     Arena *arena = drawing->repl->arena;
-    VEC_PUSH(arena, *found, (Signal){column.name, column.unit, NULL, drawing->drawn.count});
+    VEC_PUSH(arena, *found, (PlotSignal){column.name, column.unit, NULL, drawing->drawn.count});
     VEC_PUSH(arena, drawing->drawn, column);
 }
 
@@ -35,7 +35,7 @@ static bool names_column(const Repl *repl, const char *word, const char *name)
 }
 
 /* With NULL for `found`, only tells whether there are any. */
-static bool add_columns(Drawing *drawing, const char *word, Signals *found)
+static bool add_columns(Drawing *drawing, const char *word, PlotSignals *found)
 {
     bool has_any = false;
     ToolColumn column;
@@ -51,7 +51,7 @@ static bool add_columns(Drawing *drawing, const char *word, Signals *found)
 }
 
 /* `h v` is two columns, but `h * v` is an expression, and no pattern. */
-static bool find(Feed *self, const char *text, Signals *found)
+static bool find(SignalSource *self, const char *text, PlotSignals *found)
 {
     Drawing *drawing = (Drawing *)self;
     Repl *repl = drawing->repl;
@@ -71,7 +71,7 @@ static bool find(Feed *self, const char *text, Signals *found)
     return true;
 }
 
-static double value(Feed *self, const Signal *signal)
+static double value(SignalSource *self, const PlotSignal *signal)
 {
     const Drawing *drawing = (Drawing *)self;
     return drawing->drawn.items[signal->index].values[drawing->row];
@@ -79,9 +79,9 @@ static double value(Feed *self, const Signal *signal)
 
 static bool add_first_columns(Drawing *drawing, Recording *recording)
 {
-    Signals all = {0};
+    PlotSignals all = {0};
     if (!add_columns(drawing, "*", &all))
-        return complain(recording->reporter,
+        return complain(&drawing->repl->reporter,
                         "`simulate` first, or name a vector: `plot sin(0:0.1:7)`",
                         "there is no result to plot");
     recording->most_panels = MOST_BY_DEFAULT;
@@ -98,15 +98,15 @@ static bool record(Drawing *drawing, Recording *recording)
     ToolColumn first = drawing->drawn.items[0];
     VEC_EACH (column, drawing->drawn)
         if (column->count != first.count)
-            return complain(recording->reporter, "plot them one at a time",
+            return complain(&drawing->repl->reporter, "plot them one at a time",
                             "'%s' has %zu item%s, but '%s' has %zu", first.name, first.count,
                             plural(first.count), column->name, column->count);
     if (first.count == 0)
-        return complain(recording->reporter, NULL, "'%s' has no items", first.name);
+        return complain(&drawing->repl->reporter, NULL, "'%s' has no items", first.name);
     ToolColumn time = tool_result_column(drawing->repl->prompt.session, 0);
     bool has_time = time.count == first.count;
     if (!has_time)
-        recording->figure.x = (Axis){.name = "subscript"};
+        recording->figure.x = (FigureAxis){.name = "subscript"};
     for (; drawing->row < first.count; drawing->row++)
         recording_take(recording, has_time ? time.values[drawing->row] : (double)drawing->row + 1);
     return true;
@@ -131,6 +131,17 @@ static const PlotOptions *read_options(Repl *repl, const char *rest)
     return NULL;
 }
 
+static bool choose_curves(Drawing *drawing, Recording *recording, const OutputOptions *output)
+{
+    if (output->signals.count == 0 && output->pairs.count == 0)
+        return add_first_columns(drawing, recording);
+    Call call = call_start(drawing->repl->arena, &drawing->repl->reporter);
+    bool is_chosen = recording_add_signals(recording, output->signals.items, false) &&
+                     recording_add_paths(recording, output->pairs.items, &call.diags);
+    call_report(&call);
+    return is_chosen;
+}
+
 bool draw_command(Repl *repl, const char *rest)
 {
     const PlotOptions *options = read_options(repl, rest);
@@ -139,15 +150,11 @@ bool draw_command(Repl *repl, const char *rest)
     if (options->request.help)
         return help_command(repl, "plot");
     const char *path = options->output.plot_path;
-    Picture *picture = path ? picture_new(repl->arena, path, &repl->reporter) : NULL;
-    if (path && !picture)
+    FigureFile *figure_file = path ? figure_file_new(repl->arena, path, &repl->reporter) : NULL;
+    if (path && !figure_file)
         return false;
     Drawing drawing = {{find, value}, .repl = repl};
-    Recording recording = recording_start(repl->arena, &drawing.feed, &repl->reporter);
-    bool is_chosen = options->output.signals.count > 0 || options->output.pairs.count > 0
-                         ? recording_add_signals(&recording, options->output.signals, false) &&
-                               recording_add_paths(&recording, options->output.pairs)
-                         : add_first_columns(&drawing, &recording);
-    return is_chosen && record(&drawing, &recording) &&
-           recording_show(&recording, picture, SPARE_ROWS);
+    Recording recording = recording_start(repl->arena, &drawing.source);
+    return choose_curves(&drawing, &recording, &options->output) && record(&drawing, &recording) &&
+           show_recording(&recording, figure_file, SPARE_ROWS, &repl->reporter);
 }

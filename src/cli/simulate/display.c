@@ -5,6 +5,7 @@
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/plot/choice.h"
+#include "cli/plot/show.h"
 #include "cli/simulate/progress.h"
 
 #include <stdio.h>
@@ -26,9 +27,9 @@ struct Display {
     RowObserver *observer; /* or NULL */
     mm_run *run;
     bool prints_figure;
-    Picture *picture;     /* or NULL */
-    Recording *recording; /* NULL if there will be neither */
-    Live *live;           /* or NULL */
+    FigureFile *figure_file; /* or NULL */
+    Recording *recording;    /* NULL if there will be neither */
+    Live *live;              /* or NULL */
     Progress progress;
 };
 
@@ -96,8 +97,9 @@ Display *display_new(const SimulateOptions *options, RowObserver *observer, mm_r
     if (!check_live(options, reporter))
         return NULL;
     if (options->output.plot_path) {
-        display->picture = picture_new(options->request.arena, options->output.plot_path, reporter);
-        return display->picture ? display : NULL;
+        display->figure_file =
+            figure_file_new(options->request.arena, options->output.plot_path, reporter);
+        return display->figure_file ? display : NULL;
     }
     bool has_choice = options->output.signals.count > 0 || options->output.pairs.count > 0;
     bool is_silent = observer && observer->wants_silence;
@@ -114,7 +116,7 @@ void display_intercept(Display *display, mm_run_options *settings)
 {
     display->next = *settings;
     settings->rows = &display->rows;
-    if (display->picture || display->prints_figure)
+    if (display->figure_file || display->prints_figure)
         settings->events = &display->events;
     settings->prints = &display->prints;
     settings->reporter = &display->reporter;
@@ -124,7 +126,7 @@ bool display_prepare(Display *display, const mm_model *model, mm_run *run)
 {
     const SimulateOptions *options = display->options;
     display->run = run;
-    if ((display->picture || display->prints_figure) &&
+    if ((display->figure_file || display->prints_figure) &&
         !(display->recording = choice_record(options, model, run, false, &display->reporter)))
         return false;
     return !options->live || (display->live = live_new(options, model, run, &display->reporter));
@@ -147,9 +149,9 @@ bool display_finish(Display *display)
     Recording *recording = display->recording;
     if (!recording || isnan(recording->time))
         return true;
-    if (!display->picture) {
+    if (!display->figure_file) {
         recording->figure.title = NULL; /* the summary has named the model */
         putchar('\n');
     }
-    return recording_show(recording, display->picture, SUMMARY_ROWS);
+    return show_recording(recording, display->figure_file, SUMMARY_ROWS, &display->reporter);
 }

@@ -9,7 +9,7 @@ enum {
 static void add_panel(Overlay *overlay, Study *study, const ToolSignal *signal, uint32_t column)
 {
     Panel *panel = figure_add_panel(&overlay->figure, PANEL_STACKED);
-    panel->y = (Axis){.name = signal->name, .unit = signal->unit};
+    panel->y = (FigureAxis){.name = signal->name, .unit = signal->unit};
     VEC_PUSH(study->request->arena, overlay->columns, column);
 }
 
@@ -48,7 +48,7 @@ bool overlay_start(Overlay *overlay, Study *study)
         return study->options->output.signals.count == 0 ||
                complain(study->reporter, "add --plot FILE.png", "--y chooses what a figure shows");
     overlay->picture =
-        picture_new(request->arena, study->options->output.plot_path, study->reporter);
+        figure_file_new(request->arena, study->options->output.plot_path, study->reporter);
     if (!overlay->picture)
         return false;
     for (size_t i = 0; i < study->options->output.signals.count; i++)
@@ -64,11 +64,12 @@ static void add_series(Overlay *overlay, uint32_t panel, Waveform signal, const 
                        Stroke stroke)
 {
     Figure *figure = &overlay->figure;
-    Track *track = figure_add_series(figure, &figure->panels.items[panel]->series,
-                                     label ? text_format(figure->arena, "%s", label) : NULL, stroke,
-                                     stroke == STROKE_DOTS ? TRACK_PATH : TRACK_SIGNAL);
+    Polyline *polyline =
+        figure_add_series(figure, &figure->panels.items[panel]->series,
+                          label ? text_format(figure->arena, "%s", label) : NULL, stroke,
+                          stroke == STROKE_DOTS ? POLYLINE_PATH : POLYLINE_SIGNAL);
     for (uint32_t row = 0; row < signal.count; row++)
-        track_add(track, (Point){signal.times[row], signal.values[row]});
+        polyline_add(polyline, (PlotPoint){signal.times[row], signal.values[row]});
 }
 
 /* The colours are the same in all panels, so one legend serves. */
@@ -88,5 +89,5 @@ void overlay_add_points(Overlay *overlay, uint32_t column, Waveform points, cons
 
 bool overlay_write(const Overlay *overlay)
 {
-    return !overlay->picture || picture_write(overlay->picture, &overlay->figure);
+    return !overlay->picture || figure_file_write(overlay->picture, &overlay->figure);
 }

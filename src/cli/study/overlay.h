@@ -2,11 +2,11 @@
 #ifndef MINIMO_CLI_STUDY_OVERLAY_H
 #define MINIMO_CLI_STUDY_OVERLAY_H
 
-#include "cli/plot/picture.h"
+#include "cli/plot/show.h"
 #include "cli/study/study.h"
 
 typedef struct {
-    Picture *picture; /* NULL without --plot; then nothing is drawn */
+    FigureFile *picture; /* NULL without --plot; then nothing is drawn */
     Figure figure;
     IndexList columns; /* by panel */
 } Overlay;

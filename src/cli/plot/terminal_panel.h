@@ -3,7 +3,7 @@
 #define MINIMO_CLI_PLOT_SKETCH_H
 
 #include "cli/plot/grid.h"
-#include "cli/plot/view.h"
+#include "plot/viewport.h"
 
 enum {
     SKETCH_AXIS_ROWS = 3,  /* the line, the ticks' labels and its own */
@@ -12,12 +12,12 @@ enum {
     SKETCH_MARGIN = 6      /* at least, for the labels of y */
 };
 
-/* The ends of the view lie in the middle of the outermost rows, where their ticks are. */
+/* The ends of the viewport lie in the middle of the outermost rows, where their ticks are. */
 typedef struct {
     const Panel *panel;
     Box area; /* of the curves */
-    View view;
-    Ticks ticks; /* of y */
+    Viewport viewport;
+    AxisTicks ticks; /* of y */
 } Sketch;
 
 /* The area begins after the labels. That of a stacked panel may be narrowed further. */
@@ -28,7 +28,7 @@ void sketch_draw(Grid *grid, const Sketch *sketch);
 void sketch_lane(Grid *grid, Box box, const Scale *scale, const Lane *lane);
 
 /* These two go below the area. */
-void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const Axis *axis);
+void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const FigureAxis *axis);
 void sketch_marks(Grid *grid, Box area, const Scale *scale, const Figure *figure);
 
 #endif

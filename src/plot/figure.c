@@ -1,4 +1,7 @@
-#include "cli/plot/figure.h"
+/* Adds parts to a figure, and answers simple questions about it. */
+#include "plot/plot.h"
+
+#include "base/text.h"
 
 Panel *figure_add_panel(Figure *figure, PanelKind kind)
 {
@@ -16,12 +19,12 @@ Lane *figure_add_lane(Figure *figure, const char *label)
     return lane;
 }
 
-Track *figure_add_series(Figure *figure, SeriesList *list, const char *label, Stroke stroke,
-                         TrackKind kind)
+Polyline *figure_add_series(Figure *figure, SeriesList *list, const char *label, Stroke stroke,
+                            PolylineKind kind)
 {
-    Track *track = track_new(figure->arena, kind);
-    VEC_PUSH(figure->arena, *list, (Series){label, track, stroke, list->count});
-    return track;
+    Polyline *polyline = polyline_new(figure->arena, kind);
+    VEC_PUSH(figure->arena, *list, (Series){label, polyline, stroke, list->count});
+    return polyline;
 }
 
 unsigned figure_count_stacked(const Figure *figure)
@@ -34,10 +37,10 @@ unsigned figure_count_stacked(const Figure *figure)
 
 uint32_t figure_count_marks(const Figure *figure)
 {
-    return figure->marks.track ? figure->marks.track->points.count : 0;
+    return figure->marks.polyline ? figure->marks.polyline->points.count : 0;
 }
 
-const char *axis_label(Arena *arena, const Axis *axis)
+const char *figure_axis_label(Arena *arena, const FigureAxis *axis)
 {
     const char *name = axis->name ? axis->name : "";
     return axis->unit ? text_format(arena, "%s%s[%s]", name, *name ? " " : "", axis->unit) : name;

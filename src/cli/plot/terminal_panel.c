@@ -1,4 +1,4 @@
-#include "cli/plot/sketch.h"
+#include "cli/plot/terminal_panel.h"
 
 #include "cli/plot/glyph.h"
 
@@ -11,24 +11,25 @@ enum {
 
 #define MARK "▴"
 
-static int dot_x(Box area, double share)
+static int dot_x(Box area, double fraction)
 {
-    return area.left * DOTS_ACROSS + (int)lround(share * (area.width * DOTS_ACROSS - 1));
+    return area.left * DOTS_ACROSS + (int)lround(fraction * (area.width * DOTS_ACROSS - 1));
 }
 
-static int dot_y(Box area, double share)
+static int dot_y(Box area, double fraction)
 {
-    return area.top * DOTS_DOWN + (int)floor(((1 - share) * (area.height - 1) + 0.5) * DOTS_DOWN);
+    return area.top * DOTS_DOWN +
+           (int)floor(((1 - fraction) * (area.height - 1) + 0.5) * DOTS_DOWN);
 }
 
-static Dot dot_at(Box area, Point place)
+static Dot dot_at(Box area, PlotPoint position)
 {
-    return (Dot){dot_x(area, place.x), dot_y(area, place.y)};
+    return (Dot){dot_x(area, position.x), dot_y(area, position.y)};
 }
 
-static int column_of(Box area, double share)
+static int column_of(Box area, double fraction)
 {
-    return dot_x(area, share) / DOTS_ACROSS;
+    return dot_x(area, fraction) / DOTS_ACROSS;
 }
 
 static double aspect_of(Box area)
@@ -70,14 +71,14 @@ static int margin_of(const Sketch *sketch)
 
 static Sketch plan_in(Arena *arena, const Figure *figure, const Panel *panel, Box area)
 {
-    Sketch sketch = {panel, area, panel_view(figure, panel, 0), {0}};
+    Sketch sketch = {panel, area, panel_viewport(figure, panel, 0), {0}};
     if (panel->kind == PANEL_EQUAL)
-        view_equalize(&sketch.view, aspect_of(area));
-    Scale *y = &sketch.view.y;
+        viewport_equalize(&sketch.viewport, aspect_of(area));
+    Scale *y = &sketch.viewport.y;
     sketch.ticks = y->is_logarithmic ? scale_ticks(arena, y, area.height / 2.0)
                                      : scale_ticks_by(arena, y, fit_to_rows(y, area.height));
     if (panel->kind == PANEL_EQUAL) /* again, since y has grown to fit the rows */
-        view_equalize(&sketch.view, aspect_of(area));
+        viewport_equalize(&sketch.viewport, aspect_of(area));
     return sketch;
 }
 
@@ -132,7 +133,7 @@ static void draw_legend(Grid *grid, const Sketch *sketch)
     const Panel *panel = sketch->panel;
     Box line = {sketch->area.left - 1, sketch->area.top - 1, sketch->area.width + 1, 1};
     line = write_lead(grid, line, INK_BOLD, panel->title);
-    line = write_lead(grid, line, INK_PLAIN, axis_label(grid->arena, &panel->y));
+    line = write_lead(grid, line, INK_PLAIN, figure_axis_label(grid->arena, &panel->y));
     for (uint32_t i = 0; i < panel->series.count && !is_named_by_axis(panel); i++) {
         const Series *series = &panel->series.items[i];
         const char *stroke = keys[series->stroke];
@@ -151,30 +152,30 @@ static void draw_y_axis(Grid *grid, const Sketch *sketch)
     VEC_EACH (tick, sketch->ticks) {
         if (!tick->label)
             continue;
-        int row = dot_y(sketch->area, tick->share) / DOTS_DOWN;
+        int row = dot_y(sketch->area, tick->fraction) / DOTS_DOWN;
         int width = glyph_width_of(tick->label);
         grid_write(grid, (Box){column - 1 - width, row, width, 1}, INK_PLAIN, tick->label);
         grid_put(grid, column, row, INK_FAINT, "┤");
     }
 }
 
-static void put_at(Grid *grid, const Sketch *sketch, Point point, Ink ink, const char *glyph)
+static void put_at(Grid *grid, const Sketch *sketch, PlotPoint point, Ink ink, const char *glyph)
 {
-    Point place;
-    if (view_place(&sketch->view, point, &place))
-        grid_put(grid, column_of(sketch->area, place.x), dot_y(sketch->area, place.y) / DOTS_DOWN,
-                 ink, glyph);
+    PlotPoint position;
+    if (viewport_position(&sketch->viewport, point, &position))
+        grid_put(grid, column_of(sketch->area, position.x),
+                 dot_y(sketch->area, position.y) / DOTS_DOWN, ink, glyph);
 }
 
 static void draw_series(Grid *grid, const Sketch *sketch, const Series *series)
 {
     Ink ink = ink_of_colour(series->colour);
     Box area = sketch->area;
-    for (uint32_t i = 0; i < series->track->points.count; i++) {
-        Point ends[2];
+    for (uint32_t i = 0; i < series->polyline->points.count; i++) {
+        PlotPoint ends[2];
         if (series->stroke == STROKE_DOTS)
-            put_at(grid, sketch, series->track->points.items[i], ink, "•");
-        else if (view_segment(&sketch->view, series->track, i, ends))
+            put_at(grid, sketch, series->polyline->points.items[i], ink, "•");
+        else if (viewport_segment(&sketch->viewport, series->polyline, i, ends))
             grid_line(grid, dot_at(area, ends[0]), dot_at(area, ends[1]), ink,
                       series->stroke == STROKE_DASHES);
     }
@@ -184,10 +185,10 @@ static void draw_series(Grid *grid, const Sketch *sketch, const Series *series)
 static void draw_letters(Grid *grid, const Sketch *sketch, uint32_t index)
 {
     const Series *series = &sketch->panel->series.items[index];
-    uint32_t count = series->track->points.count;
+    uint32_t count = series->polyline->points.count;
     for (int i = 0; count > 0 && i < LETTERS_PER_CURVE; i++) {
         double part = (i + (index + 0.5) / sketch->panel->series.count) / LETTERS_PER_CURVE;
-        put_at(grid, sketch, series->track->points.items[(uint32_t)(part * count)],
+        put_at(grid, sketch, series->polyline->points.items[(uint32_t)(part * count)],
                ink_of_colour(series->colour), letter_of(grid->arena, index));
     }
 }
@@ -200,18 +201,18 @@ void sketch_draw(Grid *grid, const Sketch *sketch)
     VEC_EACH (series, list)
         draw_series(grid, sketch, series);
     for (uint32_t i = 0; i < list.count; i++) {
-        const Track *track = list.items[i].track;
+        const Polyline *polyline = list.items[i].polyline;
         if (needs_letters(grid, sketch->panel))
             draw_letters(grid, sketch, i);
-        if (track->kind == TRACK_PATH && track->points.count > 0 &&
+        if (polyline->kind == POLYLINE_PATH && polyline->points.count > 0 &&
             list.items[i].stroke == STROKE_LINE)
-            put_at(grid, sketch, track_last(track), ink_of_colour(list.items[i].colour), "●");
+            put_at(grid, sketch, polyline_last(polyline), ink_of_colour(list.items[i].colour), "●");
     }
 }
 
-void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const Axis *axis)
+void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const FigureAxis *axis)
 {
-    const char *label = axis_label(grid->arena, axis);
+    const char *label = figure_axis_label(grid->arena, axis);
     int row = area.top + area.height;
     int right = area.left + area.width;
     grid_put(grid, area.left - 1, row, INK_FAINT, "└");
@@ -221,11 +222,11 @@ void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const Axis *axis)
     grid_write(grid, (Box){right - width, row + 2, width, 1}, INK_PLAIN, label);
 
     int free_from = area.left - SKETCH_MARGIN;
-    Ticks ticks = scale_ticks(grid->arena, scale, (double)area.width / COLUMNS_PER_TICK);
+    AxisTicks ticks = scale_ticks(grid->arena, scale, (double)area.width / COLUMNS_PER_TICK);
     VEC_EACH (tick, ticks) {
         if (!tick->label)
             continue;
-        int column = column_of(area, tick->share);
+        int column = column_of(area, tick->fraction);
         width = glyph_width_of(tick->label);
         int left = clamp(column - width / 2, 0, right - width);
         grid_put(grid, column, row, INK_FAINT, "┬");
@@ -258,10 +259,10 @@ void sketch_marks(Grid *grid, Box area, const Scale *scale, const Figure *figure
     if (count == 0 || count > (uint32_t)area.width)
         return;
     int row = area.top + area.height;
-    VEC_EACH (mark, figure->marks.track->points) {
-        double share = scale_share(scale, mark->x);
-        if (share >= 0 && share <= 1)
-            grid_put(grid, column_of(area, share), row, INK_PLAIN, MARK);
+    VEC_EACH (mark, figure->marks.polyline->points) {
+        double fraction = scale_fraction(scale, mark->x);
+        if (fraction >= 0 && fraction <= 1)
+            grid_put(grid, column_of(area, fraction), row, INK_PLAIN, MARK);
     }
     write_entry(grid, (Box){area.left, row + 2, area.width / 2, 1}, INK_PLAIN, MARK,
                 figure->marks.label);

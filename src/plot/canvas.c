@@ -1,7 +1,9 @@
-#include "cli/plot/canvas.h"
+/* Draws with cairo. The library is loaded on demand, because linking it would slow the start of
+ * every run. */
+#include "plot/canvas.h"
 
-#include "cli/messages.h"
-#include "cli/plot/glyph.h"
+#include "base/dynamic.h"
+#include "base/utf8.h"
 
 #include <cairo/cairo-pdf.h>
 #include <cairo/cairo-svg.h>
@@ -49,8 +51,8 @@
 
 static const char *const function_names[] = {CAIRO_FUNCTIONS(DYNAMIC_NAME) NULL};
 
-static const double PIXELS_PER_POINT = 3; /* 216 to the inch */
-static const double DIGIT_HEIGHT = 0.73;  /* of the font's size */
+static const double PIXELS_PER_POINT = 3; /* 216 pixels to the inch, enough for print */
+static const double DIGIT_HEIGHT = 0.73;  /* as a fraction of the font's size */
 
 struct Canvas {
     Cleanup cleanup;
@@ -58,10 +60,10 @@ struct Canvas {
         CAIRO_FUNCTIONS(DYNAMIC_MEMBER)
     } call;
     cairo_t *context;
-    Text text; /* the latest, made safe */
-    Format format;
-    Stream *output;
-    Point pen; /* the end of the latest line; NaN after a stroke */
+    Text text; /* the text that was last measured, without unprintable bytes */
+    PictureFormat format;
+    Stream *stream;
+    PlotPoint line_end; /* the end of the latest line; NaN after a stroke */
 };
 
 static void release(Cleanup *cleanup)
@@ -70,7 +72,7 @@ static void release(Cleanup *cleanup)
     canvas->call.cairo_destroy(canvas->context);
 }
 
-/* Without hints, text is as wide in every format as it was measured. */
+/* Font hinting is turned off, so that text has the same width in every format. */
 static void use_surface(Canvas *canvas, cairo_surface_t *surface)
 {
     canvas->call.cairo_destroy(canvas->context);
@@ -84,7 +86,7 @@ static void use_surface(Canvas *canvas, cairo_surface_t *surface)
     canvas->call.cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
     canvas->call.cairo_set_font_options(canvas->context, options);
     canvas->call.cairo_font_options_destroy(options);
-    canvas->pen = (Point){NAN, NAN};
+    canvas->line_end = (PlotPoint){NAN, NAN};
 }
 
 static void use_no_surface(Canvas *canvas)
@@ -92,12 +94,12 @@ static void use_no_surface(Canvas *canvas)
     use_surface(canvas, canvas->call.cairo_image_surface_create(CAIRO_FORMAT_RGB24, 0, 0));
 }
 
-Canvas *canvas_new(Arena *arena, mm_reporter *reporter)
+Canvas *canvas_new(Arena *arena, Diags *diags)
 {
     Canvas *canvas = ARENA_NEW(arena, Canvas);
     DynamicFailure failure;
     if (!dynamic_load(&(DynamicLibrary){soname_cairo, function_names}, &canvas->call, &failure)) {
-        complain(reporter, failure.hint, "%s", failure.text);
+        diag_refuse(diags, failure.hint, "%s", failure.text);
         return NULL;
     }
     canvas->cleanup.release = release;
@@ -107,27 +109,27 @@ Canvas *canvas_new(Arena *arena, mm_reporter *reporter)
     return canvas;
 }
 
-/* The output remembers a write that fails. */
-static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsigned length)
+/* The stream remembers a write that fails, so cairo need not be told. */
+static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsigned length)
 {
-    stream_write(output, (const char *)bytes, length);
+    stream_write(stream, bytes, length);
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *new_surface(const Canvas *canvas, Point size)
+static cairo_surface_t *new_surface(const Canvas *canvas, PlotPoint size)
 {
     if (canvas->format == FORMAT_PNG)
         return canvas->call.cairo_image_surface_create(
             CAIRO_FORMAT_RGB24, (int)(size.x * PIXELS_PER_POINT), (int)(size.y * PIXELS_PER_POINT));
     return (canvas->format == FORMAT_SVG ? canvas->call.cairo_svg_surface_create_for_stream
                                          : canvas->call.cairo_pdf_surface_create_for_stream)(
-        write_bytes, canvas->output, size.x, size.y);
+        write_bytes, canvas->stream, size.x, size.y);
 }
 
-void canvas_begin(Canvas *canvas, Format format, Point size, Stream *output)
+void canvas_begin(Canvas *canvas, PictureFormat format, PlotPoint size, Stream *stream)
 {
     canvas->format = format;
-    canvas->output = output;
+    canvas->stream = stream;
     cairo_surface_t *surface = new_surface(canvas, size);
     if (format == FORMAT_PDF) /* without a date, the same figure has the same bytes */
         canvas->call.cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
@@ -143,7 +145,7 @@ const char *canvas_end(Canvas *canvas)
     cairo_status_t status = canvas->call.cairo_status(canvas->context);
     if (!status && canvas->format == FORMAT_PNG)
         status =
-            canvas->call.cairo_surface_write_to_png_stream(surface, write_bytes, canvas->output);
+            canvas->call.cairo_surface_write_to_png_stream(surface, write_bytes, canvas->stream);
     canvas->call.cairo_surface_finish(surface);
     use_no_surface(canvas);
     return status ? canvas->call.cairo_status_to_string(status) : NULL;
@@ -163,19 +165,19 @@ void canvas_fill(Canvas *canvas, Rectangle rectangle, uint32_t rgb)
     canvas->call.cairo_fill(canvas->context);
 }
 
-void canvas_disc(Canvas *canvas, Point centre, double radius, uint32_t rgb)
+void canvas_disc(Canvas *canvas, PlotPoint centre, double radius, uint32_t rgb)
 {
     use_colour(canvas, rgb);
     canvas->call.cairo_arc(canvas->context, centre.x, centre.y, radius, 0, 2 * M_PI);
     canvas->call.cairo_fill(canvas->context);
 }
 
-void canvas_line(Canvas *canvas, Point from, Point to)
+void canvas_line(Canvas *canvas, PlotPoint from, PlotPoint to)
 {
-    if (from.x != canvas->pen.x || from.y != canvas->pen.y)
+    if (from.x != canvas->line_end.x || from.y != canvas->line_end.y)
         canvas->call.cairo_move_to(canvas->context, from.x, from.y);
     canvas->call.cairo_line_to(canvas->context, to.x, to.y);
-    canvas->pen = to;
+    canvas->line_end = to;
 }
 
 void canvas_stroke(Canvas *canvas, Pen pen)
@@ -184,17 +186,24 @@ void canvas_stroke(Canvas *canvas, Pen pen)
     canvas->call.cairo_set_line_width(canvas->context, pen.width);
     canvas->call.cairo_set_dash(canvas->context, &pen.dash, pen.dash > 0 ? 1 : 0, 0);
     canvas->call.cairo_stroke(canvas->context);
-    canvas->pen = (Point){NAN, NAN};
+    canvas->line_end = (PlotPoint){NAN, NAN};
 }
 
-double canvas_text_width(Canvas *canvas, Font font, const char *text)
+/* cairo gives up at a byte that is not UTF-8, so such bytes and control characters are replaced. */
+static void keep_printable(Canvas *canvas, const char *text)
 {
     canvas->text.length = 0;
     text_add(&canvas->text, "");
     while (*text) {
-        Glyph glyph = glyph_next(&text);
-        text_add(&canvas->text, glyph.bytes);
+        size_t length = utf8_printable(text);
+        text_add_bytes(&canvas->text, length > 0 ? text : "?", length > 0 ? length : 1);
+        text += length > 0 ? length : 1;
     }
+}
+
+double canvas_text_width(Canvas *canvas, Font font, const char *text)
+{
+    keep_printable(canvas, text);
     canvas->call.cairo_select_font_face(canvas->context, "sans-serif", CAIRO_FONT_SLANT_NORMAL,
                                         font.is_bold ? CAIRO_FONT_WEIGHT_BOLD
                                                      : CAIRO_FONT_WEIGHT_NORMAL);
@@ -204,13 +213,13 @@ double canvas_text_width(Canvas *canvas, Font font, const char *text)
     return extents.x_advance;
 }
 
-void canvas_text(Canvas *canvas, Font font, Point at, double anchor, const char *text)
+void canvas_text(Canvas *canvas, Font font, PlotPoint at, double anchor, const char *text)
 {
     double width = canvas_text_width(canvas, font, text);
     use_colour(canvas, font.rgb);
     canvas->call.cairo_save(canvas->context);
     canvas->call.cairo_translate(canvas->context, at.x, at.y);
-    canvas->call.cairo_rotate(canvas->context, font.is_upright ? -M_PI / 2 : 0);
+    canvas->call.cairo_rotate(canvas->context, font.is_vertical ? -M_PI / 2 : 0);
     canvas->call.cairo_move_to(canvas->context, -anchor * width, DIGIT_HEIGHT * font.size / 2);
     canvas->call.cairo_show_text(canvas->context, text_string(&canvas->text));
     canvas->call.cairo_new_path(canvas->context);

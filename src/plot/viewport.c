@@ -1,42 +1,49 @@
-#include "cli/plot/view.h"
+/* Finds the ranges of axes, clips lines to them, and places round ticks on them. */
+#include "plot/viewport.h"
+
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Data that vary by less than this share of their size are drawn as constant: it is rounding. */
+/* Data that vary by less than this fraction of their size show only rounding errors, and are drawn
+ * as constant. */
 static const double FLAT = 1e-11;
+
+/* A smaller range counts as empty, since dividing by it could overflow. */
 static const double TINY = 1e-300;
 
-/* A share may miss the range by this much and still count as inside. */
+/* Rounding may put a value this far outside a range, or beside a round number. */
 static const double SLACK = 1e-9;
 
-static double position(bool is_logarithmic, double value)
+/* Returns where a value lies on an axis: at itself, or at its logarithm. */
+static double coordinate(bool is_logarithmic, double value)
 {
     if (!is_logarithmic)
         return value;
     return value > 0 ? log10(value) : NAN;
 }
 
-double scale_share(const Scale *scale, double value)
+double scale_fraction(const Scale *scale, double value)
 {
-    return (position(scale->is_logarithmic, value) - scale->low) / (scale->high - scale->low);
+    return (coordinate(scale->is_logarithmic, value) - scale->low) / (scale->high - scale->low);
 }
 
-static bool is_inside(double share)
+static bool is_inside(double fraction)
 {
-    return share >= -SLACK && share <= 1 + SLACK;
+    return fraction >= -SLACK && fraction <= 1 + SLACK;
 }
 
 /* ---- Ranges */
 
-static Scale empty_scale(const Axis *axis)
+static Scale empty_scale(const FigureAxis *axis)
 {
     return (Scale){INFINITY, -INFINITY, axis->is_logarithmic};
 }
 
 static void include(Scale *scale, double value)
 {
-    double at = position(scale->is_logarithmic, value);
+    double at = coordinate(scale->is_logarithmic, value);
     scale->low = fmin(scale->low, at);
     scale->high = fmax(scale->high, at);
 }
@@ -44,7 +51,7 @@ static void include(Scale *scale, double value)
 static void include_all_x(Scale *scale, SeriesList list)
 {
     VEC_EACH (series, list)
-        VEC_EACH (point, series->track->points)
+        VEC_EACH (point, series->polyline->points)
             include(scale, point->x);
 }
 
@@ -53,7 +60,9 @@ static bool is_flat(const Scale *scale)
     return !(scale->high - scale->low > fmax(FLAT * fabs(scale->high), TINY));
 }
 
-static Scale finish(Scale data, const Axis *axis, double margin)
+/* Adds the margins, gives constant data a range around them, and then applies the limits of the
+ * axis unless those leave no range. */
+static Scale finish(Scale data, const FigureAxis *axis, double margin)
 {
     if (data.low > data.high)
         data.low = data.high = 0;
@@ -65,13 +74,13 @@ static Scale finish(Scale data, const Axis *axis, double margin)
 
     Scale asked = data;
     if (axis->has_min)
-        asked.low = position(data.is_logarithmic, axis->min);
+        asked.low = coordinate(data.is_logarithmic, axis->min);
     if (axis->has_max)
-        asked.high = position(data.is_logarithmic, axis->max);
+        asked.high = coordinate(data.is_logarithmic, axis->max);
     return is_flat(&asked) || !isfinite(asked.high - asked.low) ? data : asked;
 }
 
-Scale view_shared_scale(const Figure *figure)
+Scale figure_shared_scale(const Figure *figure)
 {
     Scale scale = empty_scale(&figure->x);
     VEC_EACH (panel, figure->panels)
@@ -89,15 +98,15 @@ static Scale own_scale(const Panel *panel, double margin)
     return finish(scale, &panel->x, margin);
 }
 
-View panel_view(const Figure *figure, const Panel *panel, double margin)
+Viewport panel_viewport(const Figure *figure, const Panel *panel, double margin)
 {
-    Scale x = panel->kind == PANEL_STACKED ? view_shared_scale(figure) : own_scale(panel, margin);
+    Scale x = panel->kind == PANEL_STACKED ? figure_shared_scale(figure) : own_scale(panel, margin);
     Scale y = empty_scale(&panel->y);
     VEC_EACH (series, panel->series)
-        VEC_EACH (point, series->track->points)
-            if (is_inside(scale_share(&x, point->x)))
+        VEC_EACH (point, series->polyline->points)
+            if (is_inside(scale_fraction(&x, point->x)))
                 include(&y, point->y);
-    return (View){x, finish(y, &panel->y, margin)};
+    return (Viewport){x, finish(y, &panel->y, margin)};
 }
 
 static void widen_to(Scale *scale, double length)
@@ -107,23 +116,25 @@ static void widen_to(Scale *scale, double length)
     scale->high += room;
 }
 
-void view_equalize(View *view, double aspect)
+void viewport_equalize(Viewport *viewport, double aspect)
 {
-    widen_to(&view->x, (view->y.high - view->y.low) * aspect);
-    widen_to(&view->y, (view->x.high - view->x.low) / aspect);
+    widen_to(&viewport->x, (viewport->y.high - viewport->y.low) * aspect);
+    widen_to(&viewport->y, (viewport->x.high - viewport->x.low) / aspect);
 }
 
-/* ---- Clipping, after Liang and Barsky */
+/* ---- Clipping, by the algorithm of Liang and Barsky: a segment is from + s (to - from), and each
+ * edge of the viewport narrows the interval of s, which starts as [0, 1]. */
 
-static Point shares_of(const View *view, Point point)
+static PlotPoint position_of(const Viewport *viewport, PlotPoint point)
 {
-    return (Point){scale_share(&view->x, point.x), scale_share(&view->y, point.y)};
+    return (PlotPoint){scale_fraction(&viewport->x, point.x),
+                       scale_fraction(&viewport->y, point.y)};
 }
 
-bool view_place(const View *view, Point point, Point *place)
+bool viewport_position(const Viewport *viewport, PlotPoint point, PlotPoint *position)
 {
-    *place = shares_of(view, point);
-    return is_inside(place->x) && is_inside(place->y);
+    *position = position_of(viewport, point);
+    return is_inside(position->x) && is_inside(position->y);
 }
 
 /* Narrows the part [*enter, *leave] of a line to where one of its coordinates is inside. */
@@ -140,16 +151,17 @@ static bool clip(double from, double to, double *enter, double *leave)
     return *enter <= *leave;
 }
 
-static Point between(Point from, Point to, double part)
+static PlotPoint between(PlotPoint from, PlotPoint to, double part)
 {
-    return (Point){fmin(1, fmax(0, (1 - part) * from.x + part * to.x)),
-                   fmin(1, fmax(0, (1 - part) * from.y + part * to.y))};
+    return (PlotPoint){fmin(1, fmax(0, (1 - part) * from.x + part * to.x)),
+                       fmin(1, fmax(0, (1 - part) * from.y + part * to.y))};
 }
 
-bool view_segment(const View *view, const Track *track, uint32_t index, Point ends[2])
+bool viewport_segment(const Viewport *viewport, const Polyline *polyline, uint32_t index,
+                      PlotPoint ends[2])
 {
-    Point to = shares_of(view, track->points.items[index]);
-    Point from = index > 0 ? shares_of(view, track->points.items[index - 1]) : to;
+    PlotPoint to = position_of(viewport, polyline->points.items[index]);
+    PlotPoint from = index > 0 ? position_of(viewport, polyline->points.items[index - 1]) : to;
     if (!isfinite(from.x + from.y))
         from = to;
     double enter = 0, leave = 1;
@@ -161,29 +173,29 @@ bool view_segment(const View *view, const Track *track, uint32_t index, Point en
     return true;
 }
 
-static bool is_on(Point point)
+static bool is_on(PlotPoint point)
 {
     return !is_gap(point) && point.y != 0;
 }
 
 bool band_next(const Series *band, const Scale *scale, uint32_t *at, double *from, double *to)
 {
-    const Point *points = band->track->points.items;
-    uint32_t count = band->track->points.count;
+    const PlotPoint *points = band->polyline->points.items;
+    uint32_t count = band->polyline->points.count;
     for (; *at < count; ++*at) {
         if (!is_on(points[*at]))
             continue;
-        *from = fmax(0, scale_share(scale, points[*at].x));
+        *from = fmax(0, scale_fraction(scale, points[*at].x));
         while (*at < count && is_on(points[*at]))
             ++*at;
-        *to = fmin(1, scale_share(scale, points[*at < count ? *at : count - 1].x));
+        *to = fmin(1, scale_fraction(scale, points[*at < count ? *at : count - 1].x));
         if (*from <= *to)
             return true;
     }
     return false;
 }
 
-/* ---- Ticks */
+/* ---- AxisTicks */
 
 double round_step(double length)
 {
@@ -197,7 +209,8 @@ static int magnitude(double value)
     return (int)floor(log10(fabs(value)) + SLACK);
 }
 
-/* With the digits that tell multiples of `step` apart, in one form for all up to `largest`. */
+/* Writes as many digits as tell the multiples of `step` apart. `largest` decides whether all labels
+ * of the axis have an exponent, or none. */
 static const char *tick_label(Arena *arena, double value, double step, double largest)
 {
     if (value == 0)
@@ -210,40 +223,41 @@ static const char *tick_label(Arena *arena, double value, double step, double la
                        strtol(exponent, NULL, 10));
 }
 
-Ticks scale_ticks_by(Arena *arena, const Scale *scale, double step)
+AxisTicks scale_ticks_by(Arena *arena, const Scale *scale, double step)
 {
-    Ticks ticks = {0};
+    AxisTicks ticks = {0};
     double largest = fmax(fabs(scale->low), fabs(scale->high));
     double first = ceil(scale->low / step - SLACK);
     for (unsigned i = 0; (first + i) * step <= scale->high + SLACK * step; i++) {
         double value = (first + i) * step;
         VEC_PUSH(arena, ticks,
-                 (Tick){scale_share(scale, value), tick_label(arena, value, step, largest)});
+                 (AxisTick){scale_fraction(scale, value), tick_label(arena, value, step, largest)});
     }
     return ticks;
 }
 
-/* Labels stand at powers of ten: at every few of them, or with room to spare at 2 and 5 too. */
-static Ticks logarithmic_ticks(Arena *arena, const Scale *scale, double most)
+/* Labels stand at powers of ten, or at every few of them if there are many. An axis of less than
+ * two decades also gets labels at 2 and 5, and one of less than 0.7 at every digit. */
+static AxisTicks logarithmic_ticks(Arena *arena, const Scale *scale, double most)
 {
-    Ticks ticks = {0};
+    AxisTicks ticks = {0};
     double decades = scale->high - scale->low;
-    int stride = (int)ceil(decades / most);
+    int decades_per_label = (int)ceil(decades / most);
     for (int power = (int)floor(scale->low); power <= (int)ceil(scale->high); power++) {
-        for (int digit = 1; digit <= (stride == 1 ? 9 : 1); digit++) {
+        for (int digit = 1; digit <= (decades_per_label == 1 ? 9 : 1); digit++) {
             double unit = pow(10, power);
-            double share = scale_share(scale, digit * unit);
-            bool is_major = digit == 1 ? power % stride == 0
+            double fraction = scale_fraction(scale, digit * unit);
+            bool is_major = digit == 1 ? power % decades_per_label == 0
                                        : decades < 0.7 || (decades < 2 && 10 % digit == 0);
             const char *label = is_major ? tick_label(arena, digit * unit, unit, unit) : NULL;
-            if (is_inside(share))
-                VEC_PUSH(arena, ticks, (Tick){share, label});
+            if (is_inside(fraction))
+                VEC_PUSH(arena, ticks, (AxisTick){fraction, label});
         }
     }
     return ticks;
 }
 
-Ticks scale_ticks(Arena *arena, const Scale *scale, double most)
+AxisTicks scale_ticks(Arena *arena, const Scale *scale, double most)
 {
     most = fmax(most, 2);
     if (scale->is_logarithmic)

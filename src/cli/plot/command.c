@@ -1,0 +1,27 @@
+/* The command `plot`, which draws saved results over each other. */
+#include "cli/options.h"
+#include "cli/plot/show.h"
+#include "plot/result_plot.h"
+
+static Recording *record_files(const PlotOptions *options, Diags *diags)
+{
+    Words paths = options->request.operands;
+    ResultPlot *plot = result_plot_new(options->request.arena, paths.count > 1, diags);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!result_plot_add_file(plot, paths.items[i]))
+            return NULL;
+    return result_plot_record(plot, options->output.signals.items, options->output.pairs.items);
+}
+
+mm_status plot_command(const Request *request, mm_reporter *reporter)
+{
+    const PlotOptions *options = (const PlotOptions *)request;
+    const char *path = options->output.plot_path;
+    FigureFile *file = path ? figure_file_new(request->arena, path, reporter) : NULL;
+    if (path && !file)
+        return MM_WRONG_REQUEST;
+    Call call = call_start(request->arena, reporter);
+    Recording *recording = record_files(options, &call.diags);
+    call_report(&call);
+    return recording && show_recording(recording, file, 0, reporter) ? MM_OK : MM_WRONG_REQUEST;
+}

@@ -1,0 +1,13 @@
+/* page.h: lays a figure out for a report. It is as wide as the text of a page, and as high as it
+ * needs to be. */
+#ifndef MINIMO_PLOT_PAGE_H
+#define MINIMO_PLOT_PAGE_H
+
+#include "plot/canvas.h"
+#include "plot/plot.h"
+
+/* Draws the figure, and returns its size. Call it once before canvas_begin to learn that size, and
+ * once more after it. */
+PlotPoint page_draw(Canvas *canvas, const Figure *figure);
+
+#endif

@@ -1,0 +1,229 @@
+/* Makes a recording of one or more results. Their columns are numbered in one sequence, and the
+ * results are read one after another. While one is read, the columns of the others are NaN, which
+ * adds nothing to their curves. */
+#include "plot/result_plot.h"
+
+#include "base/verify.h"
+#include "results/csv_table.h"
+#include "results/name_pattern.h"
+
+#include <string.h>
+
+enum {
+    DEFAULT_PANELS = 6 /* about as many as fit on a page */
+};
+
+/* Either `table` or `result` is set. */
+typedef struct {
+    const char *label;
+    CsvTable *table;
+    const Result *result;
+    uint32_t row; /* the present row of `result` */
+    PlotSignal time;
+    uint32_t first, end; /* its signals have the indices [first, end) */
+} PlottedResult;
+
+struct ResultPlot {
+    SignalSource source;
+    Arena *arena;
+    Diags *diags;
+    bool has_several;
+    VEC(PlottedResult) results;
+    const PlottedResult *present; /* the one that is being read */
+    PlotSignals signals;
+    PlotSignals varying; /* the signals that are not a time, a parameter or a column of words */
+    Recording recording;
+};
+
+/* ---- Opening */
+
+static PlotSignal add_signal(ResultPlot *plot, const PlottedResult *plotted, const char *name,
+                             const char *unit)
+{
+    PlotSignal signal = {name, unit, plot->has_several ? plotted->label : NULL,
+                         plot->signals.count};
+    VEC_PUSH(plot->arena, plot->signals, signal);
+    return signal;
+}
+
+static void add_plotted(ResultPlot *plot, PlottedResult plotted)
+{
+    plotted.end = plot->signals.count;
+    VEC_PUSH(plot->arena, plot->results, plotted);
+}
+
+static bool add_table(ResultPlot *plot, const char *path)
+{
+    CsvTable *table = csv_table_open(plot->arena, path, plot->diags);
+    if (!table)
+        return false;
+    PlottedResult plotted = {.label = path, .table = table, .first = plot->signals.count};
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        const CsvColumn *column = &table->columns.items[i];
+        PlotSignal signal = add_signal(plot, &plotted, column->name, column->unit);
+        if (i == table->time)
+            plotted.time = signal;
+        else if (*signal.name && csv_table_is_text(table, i))
+            diag_report(plot->diags, DIAG_NOTE, (Span){0},
+                        "the column '%s' of '%s' begins with words, so it is passed over",
+                        signal.name, path);
+        else if (*signal.name)
+            VEC_PUSH(plot->arena, plot->varying, signal);
+    }
+    add_plotted(plot, plotted);
+    return true;
+}
+
+/* The time is the last of the result's signals. */
+void result_plot_add(ResultPlot *plot, const Result *result)
+{
+    assert(result_row_count(result) > 0);
+    PlottedResult plotted = {
+        .label = result->label, .result = result, .first = plot->signals.count};
+    VEC_EACH (column, result->columns) {
+        PlotSignal signal = add_signal(plot, &plotted, column->name, column->unit);
+        if (!column->is_parameter)
+            VEC_PUSH(plot->arena, plot->varying, signal);
+    }
+    plotted.time = add_signal(plot, &plotted, result->time.name, result->time.unit);
+    add_plotted(plot, plotted);
+}
+
+/* Signals share a panel only if they have the same unit, and minimo's CSV files have no units. So
+ * those of a MAT file are dropped, or its curves could not be laid over those of a CSV file. */
+static bool add_mat_file(ResultPlot *plot, const char *path)
+{
+    Result *result = ARENA_NEW(plot->arena, Result);
+    if (!result_read(result, plot->arena, path, plot->diags))
+        return false;
+    result->time.unit = NULL;
+    VEC_EACH (column, result->columns)
+        column->unit = NULL;
+    result_plot_add(plot, result);
+    return true;
+}
+
+bool result_plot_add_file(ResultPlot *plot, const char *path)
+{
+    return path_has_extension(path, ".mat") ? add_mat_file(plot, path) : add_table(plot, path);
+}
+
+/* ---- The source of the signals */
+
+/* A wildcard matches only the signals that vary; the others must be named in full. */
+static bool find_pattern(ResultPlot *plot, const NamePattern *pattern, PlotSignals *found)
+{
+    uint32_t before = found->count;
+    Nearest nearest = {.wanted = pattern->text};
+    PlotSignals candidates = strpbrk(pattern->text, "*?") ? plot->varying : plot->signals;
+    VEC_EACH (signal, candidates) {
+        if (*signal->name && pattern_names_column(plot->arena, pattern, signal->name))
+            VEC_PUSH(plot->arena, *found, *signal);
+        nearest_offer(&nearest, signal->name);
+    }
+    if (found->count > before)
+        return true;
+    diag_refuse(plot->diags, NULL, "no column matches '%s'", pattern->text);
+    diag_suggest(plot->diags, &nearest);
+    return false;
+}
+
+static bool find_signals(SignalSource *self, const char *patterns, PlotSignals *found)
+{
+    ResultPlot *plot = (ResultPlot *)self;
+    do {
+        NamePattern pattern = pattern_read(plot->arena, &patterns);
+        if (!find_pattern(plot, &pattern, found))
+            return false;
+    } while (*patterns);
+    return true;
+}
+
+static double present_value(SignalSource *self, const PlotSignal *signal)
+{
+    const PlottedResult *plotted = ((const ResultPlot *)self)->present;
+    if (signal->index < plotted->first || signal->index >= plotted->end)
+        return NAN;
+    uint32_t column = signal->index - plotted->first;
+    if (plotted->table)
+        return csv_table_number(plotted->table, column);
+    const Result *result = plotted->result;
+    return result_value(column < result->columns.count ? &result->columns.items[column]
+                                                       : &result->time,
+                        plotted->row);
+}
+
+ResultPlot *result_plot_new(Arena *arena, bool has_several, Diags *diags)
+{
+    ResultPlot *plot = ARENA_NEW(arena, ResultPlot);
+    *plot = (ResultPlot){.source = {find_signals, present_value},
+                         .arena = arena,
+                         .diags = diags,
+                         .has_several = has_several,
+                         .recording = recording_start(arena, &plot->source)};
+    return plot;
+}
+
+/* ---- Recording */
+
+static bool is_derivative(const PlotSignal *signal)
+{
+    return strncmp(signal->name, "der(", strlen("der(")) == 0;
+}
+
+/* Without units there is no telling which columns are comparable, so each name gets a panel.
+ * Derivatives are drawn only if there is nothing else. */
+static void add_first_columns(ResultPlot *plot)
+{
+    plot->recording.most_panels = DEFAULT_PANELS;
+    bool has_others = false;
+    VEC_EACH (signal, plot->varying)
+        has_others |= !is_derivative(signal) && !signal_is_state(signal);
+    VEC_EACH (signal, plot->varying)
+        if (!signal_is_state(signal) && !(has_others && is_derivative(signal)))
+            recording_add(&plot->recording, signal->unit ? NULL : signal->name, NULL, signal, NULL);
+}
+
+static bool choose_curves(ResultPlot *plot, const char *const *patterns, const char *const *pairs)
+{
+    Recording *recording = &plot->recording;
+    const PlottedResult *first = &plot->results.items[0];
+    recording->figure.x.name = first->time.name;
+    if (first->time.unit || strcasecmp(first->time.name, "time") != 0)
+        recording->figure.x.unit = first->time.unit;
+    if (!plot->has_several)
+        recording_add_states(recording, plot->varying);
+    if ((patterns && *patterns) || (pairs && *pairs))
+        return recording_add_signals(recording, patterns, true) &&
+               recording_add_paths(recording, pairs, plot->diags);
+    add_first_columns(plot);
+    return plot->varying.count > 0 ||
+           diag_refuse(plot->diags, NULL, "'%s' has no column of numbers beside '%s'", first->label,
+                       first->time.name);
+}
+
+static bool record_rows(ResultPlot *plot, PlottedResult *plotted)
+{
+    CsvTable *table = plotted->table;
+    plot->present = plotted;
+    plot->recording.time = NAN;
+    do {
+        double time = present_value(&plot->source, &plotted->time);
+        if (table && isnan(time))
+            return csv_table_refuse(table, NULL, "the row has no '%s'", plotted->time.name);
+        recording_take(&plot->recording, time);
+    } while (table ? csv_table_next(table) : ++plotted->row < result_row_count(plotted->result));
+    return !table || !table->has_failed;
+}
+
+Recording *result_plot_record(ResultPlot *plot, const char *const *patterns,
+                              const char *const *pairs)
+{
+    assert(plot->results.count > 0);
+    if (!choose_curves(plot, patterns, pairs))
+        return NULL;
+    VEC_EACH (plotted, plot->results)
+        if (!record_rows(plot, plotted))
+            return NULL;
+    return &plot->recording;
+}
