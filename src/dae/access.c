@@ -1,3 +1,4 @@
+/* Converts between variables, accesses and slots, and names them for messages. */
 #include "dae/access.h"
 
 #include "ir/rewrite.h"
@@ -87,6 +88,8 @@ Slot signed_access_slot(const Ir *ir, ExprId id)
                         expr_is_builtin(ir, id, BUILTIN_NEGATE) ? ir_expr(ir, id).operands[0] : id);
 }
 
+/* Returns an expression for the position of the access within its variable, in row-major order
+ * and from 0. */
 static ExprId access_offset(Ir *ir, const Variable *variable, ExprId access)
 {
     Expr node = ir_expr(ir, access);

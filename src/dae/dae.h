@@ -1,34 +1,45 @@
-/* dae/: from the equations of a flat model to a plan for solving one structure of it.
- * Promises: equal inputs give equal plans; every failure points at source, in the model's names.
- *           Both steps add to the store, and change no meaning of what was in it.
+/* dae/: turns the differential-algebraic equations (DAE) of a flat model into a Plan, which says
+ * what to solve for and in which order.
  *
- * Start at plan.c, which calls the steps in order. plan.h is their result, and print.c shows it.
+ * Start at pipeline.c, which calls the passes in order. plan.h is their result. Equal inputs
+ * give equal plans, and every error points at the source and uses the model's names. The passes
+ * add to the ir store, but they never change the meaning of what is already in it.
  *
- * Once per model:
- *   units/      declared units that disagree
- *   prepare/    der, pre, events and delays as variables and equations; prepared.h has the map
- * Once per structure, with planner.h as the map:
- *   structure/  what is present, less its aliases and the terms that are zero
- *   connect/    connects as equations
- *   system/     scalar rows, an unknown for each, or why there is none
- *   index/      differentiation, and which states to keep
- *   solve/      rows in order, as the statements of the functions for a run
- *   initial/    parameters, and the initial system
- * On demand:
- *   derived/    directional derivatives, what an impact does, what follows a parameter
- * For all of them:
- *   access.h    variables, slots and companions; equations.h has equations and statements
- *   graph/      lists of lists, strongly connected components, and disjoint sets */
+ * These passes run once for each model:
+ *   units/      warns where declared units disagree
+ *   prepare/    turns der, pre, zero crossings and delays into plain variables and equations
+ *
+ * These run once for each structure of the model, in this order:
+ *   connect/    turns connects into equations
+ *   structure/  selects the equations that are present, and does alias elimination
+ *   system/     splits equations into scalar rows; has the matching, the BLT sort, and the
+ *               Dulmage-Mendelsohn decomposition that explains a singular model
+ *   index/      does index reduction by Pantelides' algorithm
+ *   states/     selects the states by the method of dummy derivatives
+ *   solve/      writes the sorted rows as statements, and tears algebraic loops
+ *   initial/    computes the parameters, and builds and solves the initial system
+ *
+ * derived/ makes further functions when a run asks for them: directional derivatives, the part
+ * of an event that changes states, and the update after a parameter has changed.
+ *
+ * All passes share these:
+ *   pass.h       what every pass is given
+ *   access.h     variables, slots and companion variables
+ *   equations.h  equations and their domains
+ *   graph/       adjacency lists, strongly connected components and disjoint sets
+ *   verify.h     checks of each pass's result, for builds with --enable-verify
+ *   print.c      a plan as text */
 #ifndef MINIMO_DAE_DAE_H
 #define MINIMO_DAE_DAE_H
 
 #include "base/diag.h"
 #include "dae/plan.h"
 
-/* The model with its events, derivatives and pre values as plain variables and equations: what all
- * of its structures share. */
+/* A prepared model: its events, derivatives and pre values have become plain variables and
+ * equations. All structures of the model share it. */
 typedef struct Dae Dae;
 
+/* A place where the model limits a signal, as in `min(u, 1)`. */
 typedef struct {
     Slot is_saturated; /* 1 while it is saturated, else 0 */
     Span span;
@@ -36,52 +47,60 @@ typedef struct {
 } Limiter;
 typedef VEC(Limiter) LimiterList;
 
-/* Before dae_prepare, if at all: adds a variable and an equation for each limit that it finds. */
+/* Adds a variable and an equation for each limiter in the model, which tell whether it is
+ * saturated. This is optional, and must come before dae_prepare. */
 LimiterList dae_watch_limiters(Model *model);
 
-/* NULL after errors. */
+/* Runs the passes that do not depend on the structure. Returns NULL after errors. */
 const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags);
 
-/* `ir` is the model's store or, for a later structure, a copy made after the first plan. The slots
- * of earlier plans keep their meaning, and new ones are to start at zero. NULL after errors. */
+/* Makes the plan for one structure. Returns NULL after errors. `ir` is the model's store or, for
+ * a later structure, a copy that was made after the first plan. The slots of earlier plans keep
+ * their meaning, and the caller must start new slots at zero. */
 const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *structure,
                      Diags *diags);
 
-/* True, with `better` allocated in `arena`, when the plan's states are close to no longer
- * determining the rest at these values, and others would do clearly better. */
+/* Dynamic state selection. Returns true if, at these values, the plan's states come close to no
+ * longer determining the other variables and another choice is clearly better. That choice is
+ * then put in `better`, whose lists live in `arena` or in the plan. */
 bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Structure *better);
 
-/* A function that does what some of a plan's do, and carries a directional derivative along in the
- * COMPANION_VARIATION of each variable. The caller seeds those of what the functions only read. */
+/* A function that does the work of some of a plan's functions, and computes a directional
+ * derivative as well. The derivative of each variable is in its COMPANION_VARIATION. Before a
+ * call, the caller stores the direction in the companions of the variables that are only read. */
 typedef struct {
-    FunctionId function;  /* 0 after an obstacle */
-    const char *obstacle; /* "the external function 'f'" */
+    FunctionId function;  /* 0 if something could not be differentiated */
+    const char *obstacle; /* what that was: "the external function 'f'" */
     IndexList tangents;   /* the VarIds of the companions that it uses */
-    bool may_read_past;   /* as a delay does */
+    bool may_read_past;   /* it reads a delay or the like, whose change it does not see */
 } TangentCode;
 
-/* Runs `entries` in order. Variables of a variability below `least` count as constant, and so do
- * the outputs of delays. `ir` is as for dae_plan, and holds the result. */
+/* Differentiates the functions `entries`, run in that order. Variables whose variability is
+ * below `least` count as constant, and so do the outputs of delays. `ir` is a store as for
+ * dae_plan, and receives the result. */
 TangentCode dae_tangent_code(Ir *ir, const Plan *plan, IndexList entries, Variability least);
 
-/* The slot that holds the variation of `slot`. It may be a new one. */
+/* Returns the slot that holds the directional derivative of `slot`, and adds it to `ir` if
+ * needed. */
 Slot dae_tangent_slot(Ir *ir, Slot slot);
 
-/* A parameter that has been given a value from outside, in the place of its binding. */
+/* A value that was given to a parameter from outside, and that replaces its binding. */
 typedef struct {
     Slot slot;
     double value;
 } SlotValue;
 typedef VEC(SlotValue) SlotValues;
 
-/* Adds to `ir` the function that computes again the parameters that depend on the last of `pins`;
- * 0 if there are none. False, with a diagnostic, if one of them cannot change. */
-bool dae_rebind(const Dae *dae, Ir *ir, SlotValues pins, FunctionId *function, Diags *diags);
+/* Adds to `ir` a function that recomputes the parameters which depend on the last of
+ * `overrides`. `function` is 0 if there are none. Returns false, with a diagnostic, if one of
+ * them cannot change during a run. */
+bool dae_rebind(const Dae *dae, Ir *ir, SlotValues overrides, FunctionId *function, Diags *diags);
 
-/* Copies of a plan's `event` and of the present actions that keep only what assigns states and what
- * decides on that. They print, assert, add and remove nothing. */
+/* Copies of a plan's `event` function and of the present actions, reduced to the statements that
+ * assign states and those that these depend on. They do not print, assert, or add and remove
+ * parts, so a run may call them to try out an impact. */
 typedef struct {
-    Map slices; /* by the FunctionId of the original, unless nothing is left of it */
+    Map slices; /* from an original's FunctionId to its slice's, unless that is empty */
     IndexList functions;
 } ImpactSlices;
 
@@ -90,6 +109,7 @@ ImpactSlices dae_slice_impacts(Ir *ir, const Plan *plan, const Charts *charts);
 bool structure_equal(const Structure *a, const Structure *b);
 Structure structure_copy(Arena *arena, const Structure *structure);
 
+/* Appends the text of `minimo show --stage sorted`. */
 void plan_print(Text *text, const Plan *plan);
 
 #endif

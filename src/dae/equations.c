@@ -1,3 +1,4 @@
+/* Builds, rewrites and classifies equations, and evaluates them at points of their domains. */
 #include "dae/equations.h"
 
 #include "dae/plan.h"

@@ -1,26 +1,39 @@
-/* plan.h: how to solve one structure of a model: ir functions over the variables' slots, and the
- * tables that tell a run what to do with them. This is the whole seam between dae/ and runtime/. */
+/* plan.h: a Plan says how to solve one structure of a model. It consists of ir functions that
+ * work on the slots of the variables, and of tables that tell a run what to do with them. It is
+ * the whole interface between dae/ and runtime/.
+ *
+ * A slot is the place of one scalar in a run's array of values. */
 #ifndef MINIMO_DAE_PLAN_H
 #define MINIMO_DAE_PLAN_H
 
 #include "ir/model.h"
 #include "numerics/linear/pattern.h"
 
-/* What the functions of a plan ask of the run, by EXPR_SERVICE. */
+/* The services that a plan's functions ask of the run, through EXPR_SERVICE. Each comment begins
+ * with the operands. A loop, a crossing and the like are given by their index in their table. */
 typedef enum {
-    SERVICE_SOLVE_LOOP,       /* (number of an AlgebraicLoop), a statement: solve it */
-    SERVICE_SOLVE_MIXED_LOOP, /* (number of a MixedLoop), a statement: solve it */
-    SERVICE_SOLVE_TANGENT, /* (number of an AlgebraicLoop that has just been solved), a statement:
-                            * set its seeds to    the change of its unknowns that cancels its
-                            * residuals' tangents */
-    SERVICE_RELATION,  /* (number of a ZeroCrossing): at an event, its new value; else the held one
-                        */
-    SERVICE_DELAY,     /* (number of a Delay, how long ago): its input then */
-    SERVICE_TRANSPORT, /* (number of a Transport, 0 or 1, x, forward): that output */
-    SERVICE_REINIT,    /* (slot, value), a statement: set that state once this pass is over */
-    SERVICE_TERMINATE, /* (message), a statement; it counts only at an event */
-    SERVICE_FIRED,     /* (number of a When), a statement */
-    SERVICE_NEW,       /* this and the next three stand for the specials of their names */
+    /* (AlgebraicLoop): a statement that solves the loop. */
+    SERVICE_SOLVE_LOOP,
+    /* (MixedLoop): a statement that solves the loop. */
+    SERVICE_SOLVE_MIXED_LOOP,
+    /* (AlgebraicLoop), which has just been solved: a statement that sets the seeds to the change
+     * of the unknowns that cancels the tangents of the residuals. */
+    SERVICE_SOLVE_TANGENT,
+    /* (ZeroCrossing, value of its function): gives the relation's new value at an event, and the
+     * value from the last event at all other times. */
+    SERVICE_RELATION,
+    /* (Delay, delay time): gives the value that the input had that long ago. */
+    SERVICE_DELAY,
+    /* (Transport, 0 or 1, position, forward): gives that output of spatialDistribution. */
+    SERVICE_TRANSPORT,
+    /* (slot, value): a statement that sets the state when this pass over the equations ends. */
+    SERVICE_REINIT,
+    /* (message): a statement that ends the run. It has an effect only at an event. */
+    SERVICE_TERMINATE,
+    /* (When): a statement that says that this branch of a when-clause has fired. */
+    SERVICE_FIRED,
+    /* These four have the operands and the meaning of the specials of the same names. */
+    SERVICE_NEW,
     SERVICE_ADD,
     SERVICE_REMOVE,
     SERVICE_ASSIGNED
@@ -32,12 +45,16 @@ typedef struct {
     Slot nominal; /* NO_INDEX where the modeller gave none */
 } StateVariable;
 
+typedef VEC(StateVariable) StateVariableList;
+
+/* A tearing variable: an unknown that the solver of an algebraic loop iterates on. */
 typedef struct {
     Slot value;
-    Slot seed;    /* the direction for `tangent`; zero between calls */
+    Slot seed;    /* the direction that `tangent` reads; it is zero between calls */
     Slot nominal; /* or NO_INDEX */
 } LoopUnknown;
 
+/* The left side minus the right side of an equation that a loop's solver must satisfy. */
 typedef struct {
     Slot value;
     Slot tangent;
@@ -45,20 +62,22 @@ typedef struct {
     const char *owner;
 } Residual;
 
-/* Equations that must be solved together. The unknowns hold a guess when the loop is reached, and
- * the last call of `residual` must be at the solution. */
+/* Equations that must be solved together. When the loop is reached, its unknowns hold the first
+ * guess. The solver's last call of `residual` must be at the solution, because that call also
+ * sets the inner variables. */
 typedef struct {
     VEC(LoopUnknown) unknowns;
-    VEC(Residual) residuals; /* as many */
-    SlotList inner;          /* the variables that `residual` computes on its way */
+    VEC(Residual) residuals; /* one for each unknown */
+    SlotList inner;          /* the inner variables, which `residual` computes from the unknowns */
     FunctionId residual;
-    FunctionId tangent; /* after `residual`: the Jacobian times the seeds. 0 where there is none. */
+    FunctionId tangent; /* after `residual`, computes the Jacobian times the seeds; or 0 */
     Sparsity sparsity;
     bool is_linear;
 } AlgebraicLoop;
 
-/* A loop through discrete variables, as ideal diodes make. It is solved when `update`, run after
- * `evaluate`, leaves the guesses as they were. */
+/* A loop that passes through discrete variables, as one with ideal diodes does. `evaluate`
+ * computes the other unknowns from the discrete ones, and `update` computes new discrete values
+ * from those. The loop is solved when `update` leaves the discrete unknowns as they were. */
 typedef struct {
     SlotList discrete_unknowns;
     FunctionId evaluate;
@@ -66,91 +85,102 @@ typedef struct {
     Span span;
 } MixedLoop;
 
-/* A relation that is held between events: `gap < 0`, or `gap <= 0`. The gap is NaN while the
- * relation is in a branch that is not taken. floor and its kin give two each, which hold false. */
+/* A relation whose value changes only at events. It means `function < 0` if it is strict, and
+ * else `function <= 0`. The zero-crossing function is NaN while the relation is in a branch that
+ * is not taken. floor, ceil, integer and div each give two crossings, one for each end of the
+ * interval in which their value stays the same. */
 typedef struct {
     Slot function;
-    Slot relation; /* NO_INDEX for always false */
+    Slot relation; /* its value at the last event; NO_INDEX if that is always false */
     bool is_strict;
     Span span;
     const char *owner;
     ExprId written; /* the relation, for messages */
 } ZeroCrossing;
 
-/* The run makes `tick` true for the first pass of the event at each start + k * interval. */
+/* One sample(start, interval). At each time start + k * interval, the run makes `tick` true for
+ * the first pass of the event. */
 typedef struct {
     Slot start, interval, tick;
     Span span;
 } Sampler;
 
-/* The run records `input`, which `outputs` and `crossings` compute, as they do `time`. */
+/* One delay(input, time, longest). The run records the input. Both `outputs` and `crossings`
+ * compute the input and the delay time. */
 typedef struct {
     Slot input, time, longest;
     Span span;
 } Delay;
 
-/* spatialDistribution (specification, 3.7.4.2). Its inputs are computed like those of a Delay. */
+/* One spatialDistribution (specification, 3.7.4.2). Its inputs are computed like those of a
+ * Delay. */
 typedef struct {
     Slot in0, in1, position, forward;
-    Slot points, values; /* the first of `count` each */
+    Slot points, values; /* the first slots of two arrays of `count` elements */
     uint32_t count;
     Span span;
 } Transport;
 
 typedef struct {
     Slot value, pre;
-    bool is_discrete;       /* an event goes on while one of these differs from its pre */
-    bool is_when_condition; /* the condition of a when-clause */
+    bool is_discrete;       /* event iteration continues while such a value differs from its pre */
+    bool is_when_condition; /* it is the condition of a when-clause */
 } PreVariable;
 
-/* What makes events. It is the same for every structure of a model. */
+/* Everything that can cause an event or needs a memory of the past. It is the same for every
+ * structure of a model. */
 typedef struct {
     VEC(ZeroCrossing) crossings;
-    SlotList event_times; /* each holds a time at which a relation on `time` turns; NaN for none */
+    SlotList event_times; /* each holds the time at which a relation on `time` changes, or NaN */
     VEC(Sampler) samplers;
     VEC(Delay) delays;
     VEC(Transport) transports;
-    VEC(PreVariable)
-    pre_variables; /* the run copies each value to its pre before every pass of an event */
+
+    /* The run copies each value to its pre before every pass of an event. */
+    VEC(PreVariable) pre_variables;
+
     Slot terminal; /* the run makes it true for the last event; or NO_INDEX */
-    Slot homotopy; /* from 0, simplified, to 1, actual, for `initialize`; or NO_INDEX */
+    Slot homotopy; /* `initialize` reads it: 0 is simplified, and 1 is actual; or NO_INDEX */
 } EventSources;
 
-/* The triggers that one structure has, by their places in those lists. */
+/* The event sources that are present in one structure, as indices into the lists of
+ * EventSources. */
 typedef struct {
     IndexList crossings, event_times, samplers, delays, transports, pre_variables;
-    IndexList charts, events; /* by their places in the model's Charts */
+    IndexList charts, events; /* indices into the model's Charts */
 } ActiveSources;
 
-/* A variable under der() that is no state. Where solving moves it from the value that the actions
- * left, they have broken the equation that computes it. */
+/* A variable that stands under der() but is no state, and the equation that determines it. If
+ * solving changes the value that an action has given it, the action has violated that equation. */
 typedef struct {
     Slot value;
     Span span;
     const char *owner;
 } Constrained;
 
-/* An equation that reads the derivative of a state, and that the motion or an event depends on. */
+/* An equation that reads the derivative of a state, and on which the derivatives or an event
+ * depend. */
 typedef struct {
     uint32_t state;
     Span span;
 } Feedback;
 
-/* What is computed from the derivatives of the states, for a run that adds reactions to these. */
+/* The variables that are computed from the derivatives of the states. A run that adds contact
+ * forces to the derivatives must compute these again. */
 typedef struct {
-    FunctionId
-        update; /* after `outputs`: computes `slots` again, from the derivatives as they are */
+    FunctionId update; /* after `outputs`, recomputes `slots` from the derivatives */
     SlotList slots;
-    VEC(Feedback) feedbacks; /* what `update` leaves alone; at most one for each state */
+    VEC(Feedback) feedbacks; /* what `update` cannot recompute; at most one for each state */
 } DerivativeReaders;
 
-/* Which of a model's possible systems is meant. A zeroed one is where a run starts. */
+/* Identifies one of the systems of equations that a model can have. A run starts with the
+ * structure that is all zeros. */
 typedef struct {
-    SlotList switches;   /* those of the model's that are true, in rising order */
-    IndexList new_parts; /* the parts that `initialize` is to start, in rising order */
-    bool is_later;       /* than the start of the run */
-    bool has_choice;
-    SlotList dummies; /* the derivatives that are solved for, not integrated; in rising order */
+    SlotList switches;   /* the model's switches that are true, in rising order */
+    IndexList new_parts; /* the parts that `initialize` must initialise, in rising order */
+    bool is_later;       /* it is reached after the start of the run */
+    bool has_choice;     /* `dummies` is given; else dae_plan chooses them */
+    SlotList dummies;    /* the dummy derivatives, in rising order */
 } Structure;
 
 typedef struct {
@@ -160,43 +190,47 @@ typedef struct {
     ActiveSources active;
     const bool *is_present; /* by PartId */
 
-    /* Only in the plan that a run starts with, whose `functions` include the actions. */
-    IndexList
-        part_initializers; /* by PartId: what gives the part its parameters and start values */
-    FunctionId finalize;
+    /* Only the plan that a run starts with has these two. Its `functions` include the actions. */
+    IndexList part_initializers; /* by PartId: sets the part's parameters and start values */
+    FunctionId finalize;         /* destroys the external objects */
 
-    /* There, and where parts are fresh. Then all others' states and discrete variables are held,
-     * and their pre values must equal them. */
-    FunctionId bind;        /* parameters, nominals, and start values as guesses; needs only time */
-    FunctionId initialize;  /* after `bind`: everything, pre values too, as initial() has it */
-    FunctionId check_start; /* after `initialize`: the conditions that it had no use for */
+    /* The first plan has these three, and so has a plan with new parts. In the latter, the states
+     * and discrete variables of all other parts keep their values, and their pre values must be
+     * equal to them. */
+    FunctionId bind;        /* sets parameters, nominal values and guesses; it needs only time */
+    FunctionId initialize;  /* after `bind`, solves the initial system, pre values included */
+    FunctionId check_start; /* after `initialize`, checks the redundant initial conditions */
 
-    /* Each needs only time, the states and the discrete variables, and leaves the last alone. */
+    /* Each of these reads time, the states and the discrete variables, and changes none of them. */
     FunctionId derivatives;
-    FunctionId crossings; /* the gaps, and the inputs of delays and transports */
+    FunctionId crossings; /* the zero-crossing functions, and the inputs of delays and transports */
     FunctionId outputs;   /* every variable */
 
-    FunctionId check; /* after `outputs`, where the values are final: asserts, min and max */
+    FunctionId check; /* after `outputs` at an accepted point, checks asserts, min and max */
     FunctionId event; /* one pass over all equations, the discrete ones too, with their effects */
 
-    VEC(StateVariable) states;      /* in the order of their declarations */
-    Sparsity sparsity;              /* of the derivatives by the states */
-    double cost;                    /* of one call of `derivatives`: very roughly, in nanoseconds */
-    SlotList undefined_derivatives; /* rising: the elements of a written der(x) that this structure
-                                       lacks */
+    StateVariableList states; /* in the order of their declarations */
+    Sparsity sparsity;        /* of the Jacobian of the derivatives by the states */
+    double cost;              /* of one call of `derivatives`, very roughly, in nanoseconds */
+
+    /* The elements of a der(x) in the source that this structure does not compute, in rising
+     * order. */
+    SlotList undefined_derivatives;
+
     VEC(Constrained) constrained;
     bool has_reinits;                     /* a reinit or an action may assign a state */
-    DerivativeReaders derivative_readers; /* only where it has */
+    DerivativeReaders derivative_readers; /* empty unless `has_reinits` */
     VEC(AlgebraicLoop) loops;
     VEC(MixedLoop) mixed_loops;
 
-    /* Where other states could be chosen: run `pivots` after `outputs`, then dae_review_states. */
+    /* Dynamic state selection. If `pivots` is not 0, other states may become better than these.
+     * The run then calls it after `outputs`, and asks dae_review_states. */
     FunctionId pivots;
-    const struct Choice *choice;
-    bool pivots_vary; /* else one review, at the start, is enough */
+    const struct ConstraintJacobian *constraint_jacobian;
+    bool pivots_vary; /* if false, one review at the start is enough */
 
-    IndexList functions;    /* all of the above: the entries to compile */
-    uint32_t unknown_count; /* scalars, as the model was written; it has as many equations */
+    IndexList functions;    /* all functions named above, for the caller to compile */
+    uint32_t unknown_count; /* the scalar unknowns, and equations, of the model as it was written */
 } Plan;
 
 #endif

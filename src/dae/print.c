@@ -1,4 +1,5 @@
-/* A plan as text: its states, then each function as the statements that it runs. */
+/* Prints a plan for `minimo show --stage sorted`: first its states, and then the statements of
+ * each of its functions. */
 #include "ir/print.h"
 #include "dae/dae.h"
 
@@ -28,8 +29,8 @@ static void print_mixed_loop(Text *text, const Plan *plan, uint32_t number)
 {
     const MixedLoop *loop = &plan->mixed_loops.items[number];
     text_addf(text, "mixed loop %u tries values of", number);
-    VEC_EACH (guess, loop->discrete_unknowns)
-        print_slot(text, plan, *guess, guess == loop->discrete_unknowns.items);
+    VEC_EACH (unknown, loop->discrete_unknowns)
+        print_slot(text, plan, *unknown, unknown == loop->discrete_unknowns.items);
     text_add(text, "\n");
     print_statements(text, plan->ir, ir_function(plan->ir, loop->evaluate)->body, 1);
     print_statements(text, plan->ir, ir_function(plan->ir, loop->update)->body, 1);

@@ -1,7 +1,7 @@
 /* The graph and matrix algorithms of dae/, on inputs whose answers can be seen by eye. */
 #include "unit.h"
 
-#include "dae/graph/blocks.h"
+#include "dae/graph/strong_components.h"
 #include "dae/index/echelon.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ START_TEST(a_cycle_is_one_block_between_what_it_needs_and_what_needs_it)
     add_node(&needs, (const uint32_t[]){2}, 1);
     add_node(&needs, (const uint32_t[]){1, 3}, 2);
     add_node(&needs, NULL, 0);
-    Groups blocks = blocks_find(unit_arena(), &needs);
+    Groups blocks = strong_components(unit_arena(), &needs);
     ck_assert_uint_eq(blocks.ends.count, 3);
     ck_assert_uint_eq(groups_at(&blocks, 1).count, 2);
     ck_assert_uint_eq(blocks.members.items[0], 3);
@@ -34,7 +34,7 @@ START_TEST(a_chain_of_a_million_needs_no_deep_stack)
     Groups needs = {0};
     for (uint32_t next = 1; next <= length; next++)
         add_node(&needs, &next, next < length);
-    Groups blocks = blocks_find(unit_arena(), &needs);
+    Groups blocks = strong_components(unit_arena(), &needs);
     ck_assert_uint_eq(blocks.ends.count, length);
     ck_assert_uint_eq(blocks.members.items[0], length - 1);
 }
@@ -44,20 +44,20 @@ START_TEST(the_heaviest_basis_is_found_through_elimination)
 {
     const double weights[] = {100, 10, 1};
     Echelon *echelon = echelon_new(unit_arena(), 3, weights, true);
-    ck_assert_uint_eq(echelon_add(echelon, (const Cell[]){{0, 2, true}, {1, 4, true}}, 2), 0);
-    const Cell second[] = {{0, 1, true}, {1, 2, true}, {2, 3, true}};
-    ck_assert_uint_eq(echelon_add(echelon, second, 3), 2);
+    ck_assert_uint_eq(echelon_add_row(echelon, (const EchelonEntry[]){{0, 2, true}, {1, 4, true}}, 2), 0);
+    const EchelonEntry second[] = {{0, 1, true}, {1, 2, true}, {2, 3, true}};
+    ck_assert_uint_eq(echelon_add_row(echelon, second, 3), 2);
     ck_assert_double_eq_tol(echelon_log_determinant(echelon), log(6), 1e-12);
-    ck_assert_uint_eq(echelon_add(echelon, (const Cell[]){{2, 5, true}}, 1), NO_INDEX);
+    ck_assert_uint_eq(echelon_add_row(echelon, (const EchelonEntry[]){{2, 5, true}}, 1), NO_INDEX);
 }
 END_TEST
 
 START_TEST(an_exact_pivot_beats_a_larger_sample)
 {
     const double weights[] = {1, 1};
-    const Cell row[] = {{0, 50, false}, {1, 1, true}};
-    ck_assert_uint_eq(echelon_add(echelon_new(unit_arena(), 2, weights, false), row, 2), 1);
-    ck_assert_uint_eq(echelon_add(echelon_new(unit_arena(), 2, weights, true), row, 2), 0);
+    const EchelonEntry row[] = {{0, 50, false}, {1, 1, true}};
+    ck_assert_uint_eq(echelon_add_row(echelon_new(unit_arena(), 2, weights, false), row, 2), 1);
+    ck_assert_uint_eq(echelon_add_row(echelon_new(unit_arena(), 2, weights, true), row, 2), 0);
 }
 END_TEST
 

@@ -5,7 +5,7 @@
 static const char *respelled(const char *text)
 {
     Unit unit;
-    return unit_parse(text, &unit) ? unit_spell(unit_arena(), unit) : "?";
+    return unit_parse(text, &unit) ? unit_to_text(unit_arena(), unit) : "?";
 }
 
 START_TEST(units_are_read_by_the_grammar)

@@ -1,12 +1,22 @@
-/* Connection sets, and the equations of potentials and flows (specification, 9.2). */
+/* Connection sets, and the equations for potentials and flows (specification, 9.2).
+ *
+ * A connect pairs the scalar variables of two connectors. Variables that are paired, directly or
+ * through others, form a connection set, which a union-find structure keeps. A set of n
+ * potentials gives n - 1 equations that make them equal. A set of flows gives one equation,
+ *
+ *     sum of the inside flows - sum of the outside flows = 0,
+ *
+ * where a connector is outside if it belongs to the class that holds the connect. A flow that no
+ * connect mentions from inside is zero. */
 #include "dae/connect/connection_sets.h"
 
-uint32_t sets_find_member(const ConnectionSets *sets, Slot slot, bool is_outside)
+uint32_t connection_sets_find(const ConnectionSets *sets, Slot slot, bool is_outside)
 {
-    return map_get(&sets->places, map_pair(slot, is_outside));
+    return map_get(&sets->index_of, map_pair(slot, is_outside));
 }
 
-void sets_equate(ConnectionSets *sets, const Connection *connection, ExprId left, ExprId right)
+void connection_sets_equate(ConnectionSets *sets, const Connection *connection, ExprId left,
+                            ExprId right)
 {
     Equation equation = {
         .kind = EQUATION_SOLVE,
@@ -20,29 +30,31 @@ void sets_equate(ConnectionSets *sets, const Connection *connection, ExprId left
     VEC_PUSH(sets->arena, sets->result->equations, equation);
 }
 
-static uint32_t enrol(ConnectionSets *sets, Port port, const Connection *connection)
+static uint32_t add_member(ConnectionSets *sets, Port port, const Connection *connection)
 {
-    uint32_t place = sets_find_member(sets, port.slot, port.is_outside);
-    if (place != NO_INDEX)
-        return place;
-    map_put(sets->scratch, &sets->places, map_pair(port.slot, port.is_outside),
+    uint32_t index = connection_sets_find(sets, port.slot, port.is_outside);
+    if (index != NO_INDEX)
+        return index;
+    map_put(sets->scratch, &sets->index_of, map_pair(port.slot, port.is_outside),
             sets->members.count);
-    VEC_PUSH(sets->scratch, sets->members, (SetMember){port, connection, NO_INDEX});
+    VEC_PUSH(sets->scratch, sets->members, (ConnectionSetMember){port, connection, NO_INDEX});
     return sets->members.count - 1;
 }
 
-/* A link that joins two sets of potentials is their equation; one within a set says nothing new. */
-static void join(ConnectionSets *sets, const Connection *connection, const Link *link)
+/* A link that unites two sets of potentials becomes an equation. A link within one set would
+ * only repeat the others. */
+static void join_link(ConnectionSets *sets, const Connection *connection, const Link *link)
 {
-    uint32_t a = enrol(sets, link->a, connection);
-    uint32_t b = enrol(sets, link->b, connection);
+    uint32_t a = add_member(sets, link->a, connection);
+    uint32_t b = add_member(sets, link->b, connection);
     if (!partition_join(sets->sets, a, b) ||
         ir_variable_at(sets->ir, link->a.slot)->flags & (VAR_FLOW | VAR_STREAM))
         return;
     ExprId left = ir_slot_expr(sets->ir, link->a.slot);
-    sets_equate(sets, connection, left, ir_slot_expr(sets->ir, link->b.slot));
+    connection_sets_equate(sets, connection, left, ir_slot_expr(sets->ir, link->b.slot));
 }
 
+/* Forms the sets, and chains the members of each through `next`, starting at its least member. */
 static void form_sets(ConnectionSets *sets)
 {
     uint32_t link_count = 0;
@@ -51,9 +63,9 @@ static void form_sets(ConnectionSets *sets)
     sets->sets = partition_new(sets->scratch, 2 * link_count);
     VEC_EACH (connection, sets->model->connections)
         VEC_EACH (link, connection->links)
-            join(sets, connection, link);
+            join_link(sets, connection, link);
 
-    SetMember *members = sets->members.items;
+    ConnectionSetMember *members = sets->members.items;
     for (uint32_t i = sets->members.count; i--;) {
         uint32_t first = partition_find(sets->sets, i);
         if (first != i) {
@@ -66,20 +78,20 @@ static void form_sets(ConnectionSets *sets)
 static void sum_flows(ConnectionSets *sets, uint32_t first)
 {
     Ir *ir = sets->ir;
-    const SetMember *members = sets->members.items;
+    const ConnectionSetMember *members = sets->members.items;
     ExprList terms = {0};
     for (uint32_t i = first; i != NO_INDEX; i = members[i].next) {
         ExprId flow = ir_slot_expr(ir, members[i].port.slot);
         VEC_PUSH(sets->scratch, terms, members[i].port.is_outside ? expr_negate(ir, flow) : flow);
     }
     ExprId sum = expr_sum(ir, terms.items, terms.count);
-    sets_equate(sets, members[first].connection, sum, expr_real(ir, 0));
+    connection_sets_equate(sets, members[first].connection, sum, expr_real(ir, 0));
 }
 
-/* Specification, 9.3. */
-static void check_sources(const ConnectionSets *sets, uint32_t first)
+/* A set may have at most one source of its signal (specification, 9.3). */
+static void check_single_source(const ConnectionSets *sets, uint32_t first)
 {
-    const SetMember *members = sets->members.items, *source = NULL;
+    const ConnectionSetMember *members = sets->members.items, *source = NULL;
     for (uint32_t i = first; i != NO_INDEX; i = members[i].next) {
         if (!members[i].port.is_source)
             continue;
@@ -99,7 +111,7 @@ static void check_sources(const ConnectionSets *sets, uint32_t first)
     }
 }
 
-static void close_unconnected_flows(ConnectionSets *sets)
+static void zero_unconnected_flows(ConnectionSets *sets)
 {
     Ir *ir = sets->ir;
     VEC_EACH (entry, ir->variables) {
@@ -107,10 +119,11 @@ static void close_unconnected_flows(ConnectionSets *sets)
         if (!(variable->flags & VAR_FLOW))
             continue;
         for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++) {
-            if (sets_find_member(sets, slot, false) != NO_INDEX)
+            if (connection_sets_find(sets, slot, false) != NO_INDEX)
                 continue;
             ExprId flow = ir_slot_expr(ir, slot);
-            sets_equate(sets, &(Connection){.span = variable->span}, flow, expr_real(ir, 0));
+            connection_sets_equate(sets, &(Connection){.span = variable->span}, flow,
+                                   expr_real(ir, 0));
             VEC_PUSH(sets->arena, sets->result->unconnected_flows, slot);
         }
     }
@@ -150,19 +163,19 @@ bool connections_resolve(Arena *arena, const Model *model, Ir *ir, Connections *
         if (ir_variable_at(ir, sets.members.items[i].port.slot)->flags & VAR_FLOW)
             sum_flows(&sets, i);
         else
-            check_sources(&sets, i);
+            check_single_source(&sets, i);
     }
-    close_unconnected_flows(&sets);
+    zero_unconnected_flows(&sets);
     streams_add_equations(&sets);
     spanning_trees_add_equations(&sets);
     arena_free(sets.scratch);
     return !diag_failed_since(diags, mark);
 }
 
-ExprId connections_answer(const Connections *connections, Ir *ir, ExprId question)
+ExprId connections_answer(const Connections *connections, Ir *ir, ExprId query)
 {
     const ConnectionFacts *facts = connections->facts;
-    Expr node = ir_expr(ir, question);
+    Expr node = ir_expr(ir, query);
     uint32_t subject = (uint32_t)ir_expr(ir, node.operands[0]).number;
     if (node.index == SPECIAL_CARDINALITY)
         return expr_integer(ir, cardinality(facts, subject));

@@ -1,4 +1,9 @@
-/* connections.h: what the connects of a model come to (specification, chapters 9 and 15). */
+/* connections.h: turns the connects of a model into equations (specification, chapters 9 and
+ * 15).
+ *
+ *   connections.c     the connection sets, and the equations for potentials and flows
+ *   streams.c         the equations for stream variables and inStream()
+ *   spanning_trees.c  overdetermined connectors, and the Connections operators */
 #ifndef MINIMO_DAE_CONNECT_CONNECTIONS_H
 #define MINIMO_DAE_CONNECT_CONNECTIONS_H
 
@@ -6,21 +11,21 @@
 #include "ir/model.h"
 
 typedef struct {
-    /* Scalar equations without specials: equal potentials, flows that sum to zero, unconnected
-     * flows, the outflow of outside stream connectors, the constraints of broken edges, and one for
-     * each element of every COMPANION_IN_STREAM variable that exists. Each has the span of a
-     * connect, or of the flow variable that none mentions. A constraint without residuals is an
-     * algorithm without outputs. */
+    /* These are scalar equations without specials. They make potentials equal, sum flows to zero,
+     * set unconnected flows to zero, give the outflow of outside stream connectors, constrain the
+     * edges that were cut from the connection graph, and define each COMPANION_IN_STREAM variable.
+     * Each has the span of a connect, or of the flow variable that no connect mentions. An
+     * equalityConstraint without residuals becomes an algorithm without outputs. */
     EquationList equations;
     SlotList unconnected_flows;
     struct ConnectionFacts *facts;
 } Connections;
 
-/* False after errors, such as a graph without a root. */
+/* Returns false after errors, such as a connection graph without a root. */
 bool connections_resolve(Arena *arena, const Model *model, Ir *ir, Connections *connections,
                          Diags *diags);
 
-/* The literal for a CARDINALITY, IS_ROOT or ROOTED. */
-ExprId connections_answer(const Connections *connections, Ir *ir, ExprId question);
+/* Returns the value, as a literal, of a SPECIAL_CARDINALITY, SPECIAL_IS_ROOT or SPECIAL_ROOTED. */
+ExprId connections_answer(const Connections *connections, Ir *ir, ExprId query);
 
 #endif

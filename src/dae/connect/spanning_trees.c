@@ -1,28 +1,41 @@
-/* The graph of overdetermined connectors (specification, 9.4). Its trees take in every branch, and
- * then each connect, in the order written, that neither closes a loop nor joins two roots. */
+/* Overdetermined connectors (specification, 9.4).
+ *
+ * Such a connector has more variables than degrees of freedom, as a rotation matrix has nine for
+ * three. Making them all equal around a closed loop would give too many equations. So the
+ * connection graph is cut into spanning trees, each with one root:
+ *
+ *   1. Every Connections.branch is an edge of a tree.
+ *   2. Every Connections.root is a root. A connected subgraph without one takes its potential
+ *      root with the lowest priority number.
+ *   3. Each connect, in the order of the source, becomes an edge unless it would close a loop or
+ *      join two roots. An edge makes all the variables equal. A connect that is cut gives the
+ *      equations 0 = equalityConstraint(a, b) instead.
+ *
+ * All roots are joined to one extra node, so that joining two roots also counts as closing a
+ * loop. */
 #include "dae/connect/connection_sets.h"
 #include "ir/rewrite.h"
 
 typedef struct {
     IndexList neighbours; /* in its tree */
-    uint32_t branches;    /* how many begin here */
+    uint32_t branches;    /* the number of branches that begin here */
     uint32_t branch_end;  /* where the last of them leads */
     bool has_edge;
-    const GraphFact *root; /* for the least node of a subgraph: its best root */
-} Vertex;
+    const GraphFact *root; /* set in the least node of a subgraph: the subgraph's best root */
+} ForestVertex;
 
 typedef struct {
     Visitor visitor; /* checks the uses of Connections.rooted */
-    Span place;      /* of the equation that it is in */
+    Span place;      /* of the equation that the visitor is in */
     ConnectionSets *sets;
     const GraphNode *nodes;
     uint32_t count;
-    Vertex *vertices;
-    Partition trees; /* it has one more member, `count`, to which every root is tied */
+    ForestVertex *vertices;
+    Partition trees; /* it has the extra node `count`, to which every root is joined */
     ConnectionFacts *facts;
-} Forest;
+} SpanningForest;
 
-static bool add_edge(Forest *forest, NodePair edge)
+static bool add_edge(SpanningForest *forest, NodePair edge)
 {
     if (!partition_join(forest->trees, edge.a, edge.b))
         return false;
@@ -31,9 +44,9 @@ static bool add_edge(Forest *forest, NodePair edge)
     return true;
 }
 
-static void add_branch(Forest *forest, const GraphFact *branch)
+static void add_branch(SpanningForest *forest, const GraphFact *branch)
 {
-    Vertex *start = &forest->vertices[branch->nodes.a];
+    ForestVertex *start = &forest->vertices[branch->nodes.a];
     start->branches++;
     start->branch_end = branch->nodes.b;
     if (add_edge(forest, branch->nodes))
@@ -44,7 +57,7 @@ static void add_branch(Forest *forest, const GraphFact *branch)
     diag_hint(forest->sets->diags, "only a connect can be cut to open a loop; remove a branch");
 }
 
-static void add_root(Forest *forest, const GraphFact *root)
+static void add_root(SpanningForest *forest, const GraphFact *root)
 {
     uint32_t node = root->nodes.a;
     if (forest->facts->is_root[node])
@@ -60,13 +73,13 @@ static void add_root(Forest *forest, const GraphFact *root)
 
 /* Roots */
 
-static void join_subgraphs(Forest *forest, Partition subgraphs, NodePair edge)
+static void join_subgraphs(SpanningForest *forest, Partition subgraphs, NodePair edge)
 {
     partition_join(subgraphs, edge.a, edge.b);
     forest->vertices[edge.a].has_edge = forest->vertices[edge.b].has_edge = true;
 }
 
-static Partition find_subgraphs(Forest *forest)
+static Partition find_subgraphs(SpanningForest *forest)
 {
     const Model *model = forest->sets->model;
     Partition subgraphs = partition_new(forest->sets->scratch, forest->count);
@@ -79,24 +92,24 @@ static Partition find_subgraphs(Forest *forest)
     return subgraphs;
 }
 
-static bool outranks(const GraphFact *root, const GraphFact *other)
+static bool is_better_root(const GraphFact *root, const GraphFact *other)
 {
     return !other || root->kind == GRAPH_ROOT ||
            (other->kind != GRAPH_ROOT && root->priority < other->priority);
 }
 
-static void choose_roots(Forest *forest)
+static void choose_roots(SpanningForest *forest)
 {
     Partition subgraphs = find_subgraphs(forest);
     VEC_EACH (fact, forest->sets->model->graph_facts) {
-        Vertex *least = &forest->vertices[partition_find(subgraphs, fact->nodes.a)];
+        ForestVertex *least = &forest->vertices[partition_find(subgraphs, fact->nodes.a)];
         if (fact->kind == GRAPH_ROOT)
             add_root(forest, fact);
-        if (fact->kind != GRAPH_BRANCH && outranks(fact, least->root))
+        if (fact->kind != GRAPH_BRANCH && is_better_root(fact, least->root))
             least->root = fact;
     }
     for (uint32_t i = 0; i < forest->count; i++) {
-        const Vertex *vertex = &forest->vertices[i];
+        const ForestVertex *vertex = &forest->vertices[i];
         if (vertex->root) {
             add_root(forest, vertex->root);
         } else if (vertex->has_edge && partition_find(subgraphs, i) == i) {
@@ -121,11 +134,11 @@ static void equate_elements(ConnectionSets *sets, const Connection *connection, 
             equate_elements(sets, connection, item, expr_element(ir, b, expr_integer(ir, i)));
         }
     } else if (ir_variable(ir, expr_accessed(ir, a))->variability > VARIABILITY_PARAMETER) {
-        sets_equate(sets, connection, a, b);
+        connection_sets_equate(sets, connection, a, b);
     }
 }
 
-/* A constraint without residuals is still called, for its asserts. */
+/* An equalityConstraint without residuals is still called, because it may hold asserts. */
 static void add_check(ConnectionSets *sets, const Connection *connection, ExprId call)
 {
     Statement statement = {.kind = STATEMENT_CALL, .span = connection->span, .call.call = call};
@@ -137,8 +150,8 @@ static void add_check(ConnectionSets *sets, const Connection *connection, ExprId
     VEC_PUSH(sets->arena, sets->result->equations, check);
 }
 
-static void constrain(ConnectionSets *sets, const Connection *connection, const GraphNode *a,
-                      const GraphNode *b)
+static void add_equality_constraint(ConnectionSets *sets, const Connection *connection,
+                                    const GraphNode *a, const GraphNode *b)
 {
     Ir *ir = sets->ir;
     ExprList arguments = {0};
@@ -154,12 +167,13 @@ static void constrain(ConnectionSets *sets, const Connection *connection, const 
         residuals = expr_output(ir, call, 0, (ExprId[]){expr_integer(ir, a->residuals)});
     for (uint32_t i = 1; i <= a->residuals; i++) {
         ExprId residual = expr_element(ir, residuals, expr_integer(ir, i));
-        sets_equate(sets, connection, residual, expr_real(ir, 0));
+        connection_sets_equate(sets, connection, residual, expr_real(ir, 0));
     }
 }
 
-/* As with potentials, a connect between nodes that other connects join already says nothing. */
-static void add_connects(Forest *forest)
+/* A connect between nodes that other connects have already joined adds no equation, just as for
+ * potentials. */
+static void add_connects(SpanningForest *forest)
 {
     ConnectionSets *sets = forest->sets;
     Partition connected = partition_new(sets->scratch, forest->count);
@@ -169,7 +183,7 @@ static void add_connects(Forest *forest)
             if (!partition_join(connected, joint->a, joint->b))
                 continue;
             if (!add_edge(forest, *joint))
-                constrain(sets, connection, a, b);
+                add_equality_constraint(sets, connection, a, b);
             else
                 for (uint32_t i = 0; i < a->fields.count; i++)
                     equate_elements(sets, connection, a->fields.items[i], b->fields.items[i]);
@@ -179,7 +193,9 @@ static void add_connects(Forest *forest)
 
 /* Connections.rooted */
 
-static void orient_branches(Forest *forest)
+/* Walks each tree from its root. Connections.rooted(a) is true if the walk reaches `a` before
+ * the other end of its branch. */
+static void orient_branches(SpanningForest *forest)
 {
     Arena *scratch = forest->sets->scratch;
     bool *is_reached = ARENA_ARRAY(scratch, bool, forest->count + 1);
@@ -187,7 +203,7 @@ static void orient_branches(Forest *forest)
     VEC_PUSH(scratch, pending, forest->count);
     while (pending.count) {
         uint32_t node = VEC_POP(pending);
-        const Vertex *vertex = &forest->vertices[node];
+        const ForestVertex *vertex = &forest->vertices[node];
         is_reached[node] = true;
         if (vertex->branches)
             forest->facts->is_rooted[node] = !is_reached[vertex->branch_end];
@@ -199,7 +215,7 @@ static void orient_branches(Forest *forest)
 
 static bool check_rooted(Visitor *visitor, ExprId id)
 {
-    const Forest *forest = (const Forest *)visitor;
+    const SpanningForest *forest = (const SpanningForest *)visitor;
     const Ir *ir = visitor->ir;
     if (!expr_is_special(ir, id, SPECIAL_ROOTED))
         return true;
@@ -212,7 +228,7 @@ static bool check_rooted(Visitor *visitor, ExprId id)
     return false;
 }
 
-static void check_equations(Forest *forest, EquationList equations)
+static void check_equations(SpanningForest *forest, EquationList equations)
 {
     VEC_EACH (equation, equations) {
         forest->place = equation->span;
@@ -229,12 +245,12 @@ void spanning_trees_add_equations(ConnectionSets *sets)
     uint32_t count = model->graph_nodes.count;
     if (!count)
         return;
-    Forest forest = {
+    SpanningForest forest = {
         .visitor = {sets->ir, sets->scratch, HAS_SPECIAL, check_rooted, {0}},
         .sets = sets,
         .nodes = model->graph_nodes.items,
         .count = count,
-        .vertices = ARENA_ARRAY(sets->scratch, Vertex, count + 1),
+        .vertices = ARENA_ARRAY(sets->scratch, ForestVertex, count + 1),
         .trees = partition_new(sets->scratch, count + 1),
         .facts = sets->result->facts,
     };

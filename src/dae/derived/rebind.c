@@ -1,122 +1,133 @@
-/* What follows when a parameter is given a new value during a run. */
-#include "dae/graph/blocks.h"
-#include "dae/planner.h"
+/* Writes the function that updates the dependent parameters when one parameter gets a new value
+ * during a run.
+ *
+ * The parameters are visited in the order of their dependencies, and each one whose binding
+ * reads a changed parameter is computed again. The change is refused if it reaches something
+ * that is computed only once, such as an external object or the interval of a sample(). */
+#include "dae/graph/strong_components.h"
+#include "dae/structure/structure.h"
 #include "ir/search.h"
 
 typedef struct {
-    Planner planner;  /* only as much of one as it takes to lower a binding */
-    Groups needs;     /* by VarId: what its binding reads */
-    bool *is_changed; /* by VarId */
-    SlotValues pins;
-    const Variable *cause;
+    const PassContext *context;
+    Groups dependencies; /* by VarId: what its binding reads */
+    bool *is_changed;    /* by VarId */
+    SlotValues overrides;
+    const Variable *changed_parameter;
     StatementList statements;
-} Rebinder;
+} ParameterUpdater;
 
-static void list_needs(Rebinder *rebinder)
+static void list_dependencies(ParameterUpdater *updater)
 {
-    const Planner *planner = &rebinder->planner;
-    groups_close(planner->scratch, &rebinder->needs);
-    for (VarId var = VAR_TIME; var < planner->dae->variable_count; var++) {
-        const Variable *variable = ir_variable(planner->ir, var);
+    const PassContext *context = updater->context;
+    groups_close(context->scratch, &updater->dependencies);
+    for (VarId var = VAR_TIME; var < context->dae->variable_count; var++) {
+        const Variable *variable = ir_variable(context->ir, var);
         if (variable->variability == VARIABILITY_PARAMETER)
-            expr_list_variables(planner->scratch, planner->ir, variable->binding,
-                                &rebinder->needs.members);
-        groups_close(planner->scratch, &rebinder->needs);
+            expr_list_variables(context->scratch, context->ir, variable->binding,
+                                &updater->dependencies.members);
+        groups_close(context->scratch, &updater->dependencies);
     }
 }
 
-static bool reads_changed(const Rebinder *rebinder, VarId var)
+static bool reads_changed(const ParameterUpdater *updater, VarId var)
 {
-    VEC_EACH (needed, groups_at(&rebinder->needs, var))
-        if (rebinder->is_changed[*needed])
+    VEC_EACH (needed, groups_at(&updater->dependencies, var))
+        if (updater->is_changed[*needed])
             return true;
     return false;
 }
 
-static bool refuse(const Rebinder *rebinder, const Variable *follower)
+static bool refuse(const ParameterUpdater *updater, const Variable *dependent)
 {
-    Diags *diags = rebinder->planner.diags;
+    Diags *diags = updater->context->diags;
     diag_report(
-        diags, DIAG_WRONG_REQUEST, follower->span,
+        diags, DIAG_WRONG_REQUEST, dependent->span,
         "'%s' cannot change during a run, since %s%s%s depends on it and is found only once",
-        rebinder->cause->name, follower->flags & VAR_HELPER ? "" : "'", follower->name,
-        follower->flags & VAR_HELPER ? "" : "'");
+        updater->changed_parameter->name, dependent->flags & VAR_HELPER ? "" : "'", dependent->name,
+        dependent->flags & VAR_HELPER ? "" : "'");
     return false;
 }
 
-static bool follow(Rebinder *rebinder, VarId var)
+/* Assigns the parameter its binding again. An element that was overridden keeps the value that
+ * it was given. */
+static bool recompute(ParameterUpdater *updater, VarId var)
 {
-    Ir *ir = rebinder->planner.ir;
+    Ir *ir = updater->context->ir;
     const Variable *variable = ir_variable(ir, var);
     if (variable->type == TYPE_OBJECT || variable->flags & VAR_AWAITED)
-        return refuse(rebinder, variable);
-    Phase phase = phase_of(&rebinder->planner, true);
+        return refuse(updater, variable);
+    const Configuration no_connections = {0};
+    PhaseRewriter phase = phase_rewriter(updater->context, &no_connections, true);
     ExprId target = expr_variable(ir, var);
     ExprId value = rewrite(&phase.rewriter, variable->binding);
     value = ir_expr(ir, value).rank == 0 ? expr_fill_like(ir, target, value) : value;
-    VEC_PUSH(ir->arena, rebinder->statements, statement_assign(variable->span, target, value));
-    VEC_EACH (pin, rebinder->pins)
-        if (ir_slot_variable(ir, pin->slot) == var)
-            VEC_PUSH(ir->arena, rebinder->statements,
-                     statement_assign(variable->span, ir_slot_expr(ir, pin->slot),
-                                      expr_literal(ir, variable->type, pin->value)));
-    rebinder->is_changed[var] = true;
+    VEC_PUSH(ir->arena, updater->statements, statement_assign(variable->span, target, value));
+    VEC_EACH (override, updater->overrides)
+        if (ir_slot_variable(ir, override->slot) == var)
+            VEC_PUSH(ir->arena, updater->statements,
+                     statement_assign(variable->span, ir_slot_expr(ir, override->slot),
+                                      expr_literal(ir, variable->type, override->value)));
+    updater->is_changed[var] = true;
     return true;
 }
 
-/* Elements of arrays that build on each other are solved for only by the initial system. */
-static bool follow_all(Rebinder *rebinder)
+/* An array whose elements depend on each other is refused, since only the initial system can
+ * solve for it. */
+static bool recompute_all(ParameterUpdater *updater)
 {
-    Groups blocks = blocks_find(rebinder->planner.scratch, &rebinder->needs);
+    Groups blocks = strong_components(updater->context->scratch, &updater->dependencies);
     for (uint32_t i = 0; i < blocks.ends.count; i++) {
         IndexList block = groups_at(&blocks, i);
         VEC_EACH (var, block) {
-            if (!reads_changed(rebinder, *var))
+            if (!reads_changed(updater, *var))
                 continue;
-            if (block_is_cycle(&rebinder->needs, block))
-                return refuse(rebinder, ir_variable(rebinder->planner.ir, *var));
-            if (!follow(rebinder, *var))
+            if (component_is_cycle(&updater->dependencies, block))
+                return refuse(updater, ir_variable(updater->context->ir, *var));
+            if (!recompute(updater, *var))
                 return false;
         }
     }
     return true;
 }
 
-static bool is_unchanged(const Rebinder *rebinder, Slot slot)
+static bool is_unchanged(const ParameterUpdater *updater, Slot slot)
 {
-    VarId var = ir_slot_variable(rebinder->planner.ir, slot);
-    return !rebinder->is_changed[var] || refuse(rebinder, ir_variable(rebinder->planner.ir, var));
+    VarId var = ir_slot_variable(updater->context->ir, slot);
+    return !updater->is_changed[var] || refuse(updater, ir_variable(updater->context->ir, var));
 }
 
-/* A run counts a sampler's periods from its start, and keeps only the past that a delay needs. */
-static bool spares_triggers(const Rebinder *rebinder)
+/* A run counts the ticks of a sampler from its start, and records only as much of the past as a
+ * delay needs. So these parameters must not change. */
+static bool check_event_sources(const ParameterUpdater *updater)
 {
-    const EventSources *triggers = &rebinder->planner.dae->triggers;
-    VEC_EACH (sampler, triggers->samplers)
-        if (!is_unchanged(rebinder, sampler->start) || !is_unchanged(rebinder, sampler->interval))
+    const EventSources *sources = &updater->context->dae->sources;
+    VEC_EACH (sampler, sources->samplers)
+        if (!is_unchanged(updater, sampler->start) || !is_unchanged(updater, sampler->interval))
             return false;
-    VEC_EACH (delay, triggers->delays)
-        if (!is_unchanged(rebinder, delay->longest))
+    VEC_EACH (delay, sources->delays)
+        if (!is_unchanged(updater, delay->longest))
             return false;
     return true;
 }
 
-bool dae_rebind(const Dae *dae, Ir *ir, SlotValues pins, FunctionId *function, Diags *diags)
+bool dae_rebind(const Dae *dae, Ir *ir, SlotValues overrides, FunctionId *function, Diags *diags)
 {
     Arena *scratch = arena_new(ir->arena);
-    VarId changed = ir_slot_variable(ir, VEC_LAST(pins).slot);
-    Rebinder rebinder = {.planner = {.scratch = scratch, .ir = ir, .diags = diags, .dae = dae},
-                         .is_changed = ARENA_ARRAY(scratch, bool, ir->variables.count),
-                         .pins = pins,
-                         .cause = ir_variable(ir, changed)};
-    rebinder.is_changed[changed] = true;
-    list_needs(&rebinder);
-    bool succeeded = follow_all(&rebinder) && spares_triggers(&rebinder);
+    VarId changed = ir_slot_variable(ir, VEC_LAST(overrides).slot);
+    PassContext context = {.scratch = scratch, .ir = ir, .diags = diags, .dae = dae};
+    ParameterUpdater updater = {.context = &context,
+                                .is_changed = ARENA_ARRAY(scratch, bool, ir->variables.count),
+                                .overrides = overrides,
+                                .changed_parameter = ir_variable(ir, changed)};
+    updater.is_changed[changed] = true;
+    list_dependencies(&updater);
+    bool succeeded = recompute_all(&updater) && check_event_sources(&updater);
     arena_free(scratch);
     *function = 0;
-    if (rebinder.statements.count > 0) {
+    if (updater.statements.count > 0) {
         *function = ir_new_function(ir, "rebind", dae->model->span);
-        ir_function(ir, *function)->body = rebinder.statements;
+        ir_function(ir, *function)->body = updater.statements;
     }
     return succeeded;
 }

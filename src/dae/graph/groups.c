@@ -1,3 +1,4 @@
+/* Builds and transposes lists of lists. Transposing is a counting sort, and takes linear time. */
 #include "dae/graph/groups.h"
 
 void groups_close(Arena *arena, Groups *groups)

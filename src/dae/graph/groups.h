@@ -1,18 +1,21 @@
-/* groups.h: many short lists of numbers, kept end to end. */
+/* groups.h: many short lists of numbers, stored end to end. This is the compressed sparse row
+ * form, and it serves as the adjacency lists of a graph. */
 #ifndef MINIMO_DAE_GRAPH_GROUPS_H
 #define MINIMO_DAE_GRAPH_GROUPS_H
 
 #include "base/vec.h"
 
-/* A zeroed one has no lists. */
+/* A Groups that is all zeros has no lists. To add a list, push its numbers to `members` and call
+ * groups_close. */
 typedef struct {
     IndexList ends;
     IndexList members;
 } Groups;
 
-/* Ends the list to which members have been pushed. */
+/* Ends the list that is being added. */
 void groups_close(Arena *arena, Groups *groups);
 
+/* Returns a view of one list, which must not grow. */
 static inline IndexList groups_at(const Groups *groups, uint32_t index)
 {
     uint32_t first = index ? groups->ends.items[index - 1] : 0;
@@ -20,7 +23,8 @@ static inline IndexList groups_at(const Groups *groups, uint32_t index)
     return (IndexList){count ? groups->members.items + first : NULL, count, 0};
 }
 
-/* For each number below `count`, the lists that hold it, in rising order. */
+/* Returns, for each number below `count`, the indices of the lists that hold it, in rising
+ * order. */
 Groups groups_transpose(Arena *arena, const Groups *groups, uint32_t count);
 
 #endif

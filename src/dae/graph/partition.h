@@ -1,4 +1,5 @@
-/* partition.h: disjoint sets of the numbers below a count (union-find). */
+/* partition.h: disjoint sets of the numbers below a count (union-find). Each set is a tree whose
+ * root is its least member, so the result does not depend on the order of the joins. */
 #ifndef MINIMO_DAE_GRAPH_PARTITION_H
 #define MINIMO_DAE_GRAPH_PARTITION_H
 
@@ -11,6 +12,7 @@ typedef struct {
     uint32_t *parents;
 } Partition;
 
+/* Returns a partition in which each number is alone in its set. */
 static inline Partition partition_new(Arena *arena, uint32_t count)
 {
     Partition partition = {ARENA_ARRAY(arena, uint32_t, count)};
@@ -19,7 +21,7 @@ static inline Partition partition_new(Arena *arena, uint32_t count)
     return partition;
 }
 
-/* The least member of the set. Halving the path keeps this logarithmic on average. */
+/* Returns the least member of the set. Path halving keeps the amortised time logarithmic. */
 static inline uint32_t partition_find(Partition partition, uint32_t member)
 {
     uint32_t *parents = partition.parents;
@@ -30,7 +32,7 @@ static inline uint32_t partition_find(Partition partition, uint32_t member)
     return member;
 }
 
-/* False if they were in one set already. */
+/* Unites two sets. Returns false if `a` and `b` were in the same set already. */
 static inline bool partition_join(Partition partition, uint32_t a, uint32_t b)
 {
     a = partition_find(partition, a);

@@ -1,6 +1,5 @@
-/* echelon.h: picks independent columns of a sparse matrix, by Gaussian elimination a row at a time.
- * Each row takes the column whose entry, times the column's weight, is largest. Where the weights
- * dwarf the entries, that is the heaviest basis there is, whatever the order of the rows. */
+/* echelon.h: picks linearly independent columns of a sparse matrix, by Gaussian elimination one
+ * row at a time. */
 #ifndef MINIMO_DAE_INDEX_ECHELON_H
 #define MINIMO_DAE_INDEX_ECHELON_H
 
@@ -11,27 +10,32 @@
 typedef struct {
     uint32_t column;
     double value;
-    bool is_exact; /* a constant, where the others are samples of functions */
-} Cell;
+    bool is_exact; /* it is a constant, and not a sample of a function */
+} EchelonEntry;
 
 typedef struct {
-    const Cell *items;
+    const EchelonEntry *items;
     uint32_t count;
-} Cells;
+} EchelonEntries;
 
 typedef struct Echelon Echelon;
 
-/* A column of weight 0 is left out. Unless `heeds_size`, an entry counts only as exact or not: an
- * exact pivot can never vanish. */
-Echelon *echelon_new(Arena *arena, uint32_t columns, const double *weights, bool heeds_size);
+/* A column of weight 0 is left out. With `compares_magnitudes`, the pivot of a row is the entry
+ * with the largest magnitude times weight. Without it, the magnitudes hardly count, and an exact
+ * entry is preferred because it can never vanish. */
+Echelon *echelon_new(Arena *arena, uint32_t columns, const double *weights,
+                     bool compares_magnitudes);
 
-/* The column that the row takes, or NO_INDEX where it depends on the rows before. */
-uint32_t echelon_add(Echelon *echelon, const Cell *cells, uint32_t count);
+/* Adds a row and returns the column of its pivot, or NO_INDEX if the row depends linearly on
+ * those before it. */
+uint32_t echelon_add_row(Echelon *echelon, const EchelonEntry *entries, uint32_t count);
 
-/* What else was left of the row that last took a column, divided by its entry there. */
-Cells echelon_latest(const Echelon *echelon);
+/* Returns the other entries of the last row that got a pivot, after elimination and divided by
+ * that pivot. */
+EchelonEntries echelon_last_row(const Echelon *echelon);
 
-/* Of the magnitude of the determinant, of the rows and columns so far. */
+/* Returns the logarithm of the magnitude of the determinant, for the rows so far and their pivot
+ * columns. */
 double echelon_log_determinant(const Echelon *echelon);
 
 #endif

@@ -1,4 +1,9 @@
-/* der(), pre() and inStream() become accesses of companion variables. */
+/* Replaces der(), pre() and inStream() by companion variables.
+ *
+ * After this pass, der(x) is an ordinary variable whose origin is x. der() of an expression is
+ * differentiated symbolically until only variables stand under der(). The pass also records
+ * which variables stand under der() in an equation, and which ones a reinit names. State
+ * selection needs both. */
 #include "dae/access.h"
 #include "dae/equations.h"
 #include "dae/prepare/prepared.h"
@@ -7,24 +12,24 @@
 typedef struct {
     Differentiator differentiator;
     bool marks_variables;
-    const Variable *unmarked; /* the latest whose derivative no equation has */
-} TimeDerivative;
+    const Variable *unmarked; /* the last variable seen whose derivative no equation has */
+} DerLowering;
 
 typedef struct {
     Rewriter rewriter;
-    TimeDerivative derivative;
+    DerLowering derivative;
     Arena *arena;
     Dae *dae;
     Diags *diags;
-    Span span; /* of the equation at hand */
-} Lowering;
+    Span span; /* of the current equation */
+} CompanionLowering;
 
 static ExprId derivative_of_access(Differentiator *differentiator, ExprId access)
 {
     Ir *ir = differentiator->ir;
     VarId var = expr_accessed(ir, access);
     Variable *variable = ir_variable(ir, var);
-    TimeDerivative *self = (TimeDerivative *)differentiator;
+    DerLowering *self = (DerLowering *)differentiator;
     if (var == VAR_TIME || !variable_is_continuous(variable))
         return access_derivative(ir, access);
     if (self->marks_variables)
@@ -34,7 +39,7 @@ static ExprId derivative_of_access(Differentiator *differentiator, ExprId access
     return access_derivative(ir, access);
 }
 
-static ExprId lower_der(Lowering *lowering, ExprId operand)
+static ExprId lower_der(CompanionLowering *lowering, ExprId operand)
 {
     Differentiator *differentiator = &lowering->derivative.differentiator;
     ExprId derivative = differentiate(differentiator, operand);
@@ -48,7 +53,8 @@ static ExprId lower_der(Lowering *lowering, ExprId operand)
     return EXPR_ZERO;
 }
 
-/* A parameter, or whatever else folding has left of the operand, is its own companion. */
+/* A parameter is its own pre() or inStream(), and so is a literal that folding has left in the
+ * place of a variable. */
 static ExprId lower_companion(Ir *ir, ExprId operand, Companion role)
 {
     VarId var = expr_accessed(ir, operand);
@@ -57,7 +63,8 @@ static ExprId lower_companion(Ir *ir, ExprId operand, Companion role)
     return expr_redirect(ir, operand, ir_companion(ir, var, role));
 }
 
-/* An element of a list of variables, as `c[i].x` gives, has its companion among theirs. */
+/* The operand may select among several variables, as `c[i].x` does. The same selection is then
+ * made among their companions. */
 static ExprId lower_companions(Ir *ir, ExprId operand, Companion role);
 
 static ExprId lower_operand_companions(Ir *ir, ExprId id, Companion role)
@@ -79,7 +86,7 @@ static ExprId lower_companions(Ir *ir, ExprId operand, Companion role)
 
 static ExprId lower_special(Rewriter *rewriter, ExprId id)
 {
-    Lowering *lowering = (Lowering *)rewriter;
+    CompanionLowering *lowering = (CompanionLowering *)rewriter;
     Ir *ir = rewriter->ir;
     Expr node = ir_expr(ir, id);
     if (node.kind != EXPR_SPECIAL)
@@ -100,7 +107,7 @@ static ExprId lower_special(Rewriter *rewriter, ExprId id)
     }
 }
 
-static EquationList lower_equations(Lowering *lowering, EquationList equations)
+static EquationList lower_equations(CompanionLowering *lowering, EquationList equations)
 {
     EquationList lowered = {0};
     VEC_RESERVE(lowering->arena, lowered, equations.count);
@@ -111,7 +118,7 @@ static EquationList lower_equations(Lowering *lowering, EquationList equations)
     return lowered;
 }
 
-static void lower_actions(Lowering *lowering)
+static void lower_actions(CompanionLowering *lowering)
 {
     VEC_EACH (id, lowering->dae->model->charts.actions) {
         Function *action = ir_function(lowering->rewriter.ir, *id);
@@ -127,8 +134,9 @@ static void lower_actions(Lowering *lowering)
     }
 }
 
-/* What an action assigns is reinitialised if it stands under der(), and else known. */
-static void mark_driven(Ir *ir)
+/* An action that assigns a variable under der() reinitialises a state. Any other variable that
+ * an action assigns is discrete, and the equations treat it as known. */
+static void mark_action_variables(Ir *ir)
 {
     for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
         Variable *variable = ir_variable(ir, var);
@@ -143,7 +151,7 @@ bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
 {
     DiagMark mark = diag_mark(diags);
     Arena *scratch = arena_new(arena);
-    Lowering lowering = {
+    CompanionLowering lowering = {
         .rewriter = {.ir = ir, .scratch = scratch, .traits = HAS_SPECIAL, .replace = lower_special},
         .derivative =
             {{.ir = ir, .scratch = scratch, .in_time = true, .of_access = derivative_of_access},
@@ -157,7 +165,7 @@ bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
     lowering.derivative.marks_variables = false;
     dae->initial_equations = lower_equations(&lowering, dae->model->initial_equations);
     lower_actions(&lowering);
-    mark_driven(ir);
+    mark_action_variables(ir);
     arena_free(scratch);
     return !diag_failed_since(diags, mark);
 }

@@ -1,34 +1,39 @@
+/* Function inlining. Once a call is replaced by its body, terms with a zero argument fold away,
+ * and the structural analysis sees which arguments are really read and whether they appear
+ * linearly. Recursive and impure functions stay calls. */
 #include "dae/prepare/inline.h"
 
+/* These limits keep the expressions from growing without bound. A call beyond them stays a call. */
 enum {
-    MOST_STATEMENTS = 24,
-    DEEPEST = 8,
-    MOST_INNER_CALLS = 1000 /* within one call: their number may multiply at each level */
+    MAX_STATEMENTS = 24,
+    MAX_DEPTH = 8,
+    MAX_INNER_CALLS =
+        1000 /* within one outermost call, since their number may multiply at each level */
 };
 
 typedef struct {
     Rewriter rewriter;
-    bool takes_annotated;
-    FunctionId callers[DEEPEST];
+    bool inlines_annotated;
+    FunctionId callers[MAX_DEPTH];
     uint32_t depth;
     uint32_t inner_calls;
-} Inliner;
+} CallInliner;
 
-static bool may_inline(const Inliner *inliner, FunctionId id)
+static bool may_inline(const CallInliner *inliner, FunctionId id)
 {
     const Function *function = ir_function(inliner->rewriter.ir, id);
     for (uint32_t i = 0; i < inliner->depth; i++)
         if (inliner->callers[i] == id)
             return false;
-    if (inliner->depth > 0 && inliner->inner_calls >= MOST_INNER_CALLS)
+    if (inliner->depth > 0 && inliner->inner_calls >= MAX_INNER_CALLS)
         return false;
-    return inliner->depth < DEEPEST && function->body.count <= MOST_STATEMENTS &&
-           !function->is_impure && (inliner->takes_annotated || function->derivatives.count == 0);
+    return inliner->depth < MAX_DEPTH && function->body.count <= MAX_STATEMENTS &&
+           !function->is_impure && (inliner->inlines_annotated || function->derivatives.count == 0);
 }
 
 static ExprId inline_output(Rewriter *rewriter, ExprId id)
 {
-    Inliner *inliner = (Inliner *)rewriter;
+    CallInliner *inliner = (CallInliner *)rewriter;
     Expr node = ir_expr(rewriter->ir, id);
     if (node.kind != EXPR_OUTPUT ||
         !may_inline(inliner, ir_expr(rewriter->ir, node.operands[0]).index))
@@ -37,7 +42,8 @@ static ExprId inline_output(Rewriter *rewriter, ExprId id)
     ExprId body = function_inline(rewriter->ir, call, node.index);
     if (!body)
         return EXPR_NONE;
-    /* The arguments are done, and must not be taken for calls that the body makes. */
+    /* The arguments are rewritten already. Marking them keeps their calls from being taken for
+     * calls that the body makes. */
     Expr arguments = ir_expr(rewriter->ir, call);
     for (uint32_t i = 0; i < arguments.count; i++)
         map_put(rewriter->scratch, &rewriter->done, arguments.operands[i], arguments.operands[i]);
@@ -48,10 +54,10 @@ static ExprId inline_output(Rewriter *rewriter, ExprId id)
     return body;
 }
 
-Rewriter *inliner_new(Arena *arena, Ir *ir, bool takes_annotated)
+Rewriter *inliner_new(Arena *arena, Ir *ir, bool inlines_annotated)
 {
-    Inliner *inliner = ARENA_NEW(arena, Inliner);
-    *inliner = (Inliner){.rewriter = {ir, arena, HAS_CALL, inline_output, {0}},
-                         .takes_annotated = takes_annotated};
+    CallInliner *inliner = ARENA_NEW(arena, CallInliner);
+    *inliner = (CallInliner){.rewriter = {ir, arena, HAS_CALL, inline_output, {0}},
+                             .inlines_annotated = inlines_annotated};
     return &inliner->rewriter;
 }

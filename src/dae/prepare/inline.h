@@ -1,12 +1,12 @@
-/* inline.h: writes short functions out where they are called, so that their zeros fold and it shows
- * which arguments they really read, and how. */
+/* inline.h: replaces calls of short functions by their bodies. */
 #ifndef MINIMO_DAE_PREPARE_INLINE_H
 #define MINIMO_DAE_PREPARE_INLINE_H
 
 #include "ir/rewrite.h"
 
-/* The derivative in an annotation need not be that of the body, so whoever `takes_annotated`
- * functions too must keep the calls for differentiation. */
-Rewriter *inliner_new(Arena *arena, Ir *ir, bool takes_annotated);
+/* Returns a rewriter that inlines calls. A `derivative` annotation need not agree with the
+ * function's body. So a caller that sets `inlines_annotated` must keep the original calls for
+ * differentiation. */
+Rewriter *inliner_new(Arena *arena, Ir *ir, bool inlines_annotated);
 
 #endif

@@ -1,26 +1,31 @@
-/* An algorithm that only computes continuous Reals says the same as (outputs) = f(inputs)
- * (specification, 11.1.2). In that form it can be differentiated, solved for its inputs and torn
- * like any other equation. One with events, or very many outputs, stays as it is.
+/* Outlining: turns an algorithm section into a function and equations that call it.
  *
- * Where a derivative is needed all the same, one with events is split in two. The algorithm keeps
- * its relations, its discrete outputs and its effects. A function, which is given the values of the
- * relations, does all the rest again for the continuous outputs. */
+ * An algorithm that computes only continuous Reals means the same as (outputs) = f(inputs)
+ * (specification, 11.1.2). In that form it can be differentiated, solved for its inputs and torn
+ * like any other equation. An algorithm with events, or with very many outputs, stays as it is.
+ *
+ * If the derivative of such an algorithm is needed all the same, it is split in two. The
+ * algorithm keeps its relations, its discrete outputs and its effects. A function, which is
+ * given the values of the relations, repeats the rest of the work to compute the continuous
+ * outputs. */
 #include "dae/access.h"
 #include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 #include "ir/print.h"
 
+/* Each scalar output becomes an equation that reads all inputs, so the cost grows with their
+ * product. */
 enum {
-    MOST_OUTPUTS = 64
+    MAX_OUTPUTS = 64
 };
 
 typedef struct {
     Rewriter rewriter;
     Function *function;
     ExprList arguments;
-    Map outputs;   /* by access: its local */
-    Map variables; /* those with an output among their elements */
-    bool is_unfit;
+    Map outputs;   /* from the access of an output to the local that replaces it */
+    Map variables; /* by VarId: the variables that have an output among their elements */
+    bool has_failed;
 } Outliner;
 
 static ExprId local_like(Ir *ir, ExprId access)
@@ -55,14 +60,15 @@ static ExprId replace_access(Rewriter *rewriter, ExprId id)
     bool is_output = map_get(&outliner->variables, var) != NO_INDEX;
     if (!var || (!is_whole && (is_output || ir_expr_slot(ir, id) == NO_INDEX)))
         return EXPR_NONE;
-    outliner->is_unfit |= is_output; /* it computes some elements, and reads others */
+    outliner->has_failed |=
+        is_output; /* the algorithm computes some elements of it, and reads others */
     return add_input(outliner, id);
 }
 
-static bool is_plain(const Ir *ir, const Equation *equation)
+static bool can_outline(const Ir *ir, const Equation *equation)
 {
     if (equation->kind != EQUATION_ALGORITHM || equation->outputs.count == 0 ||
-        equation_size(ir, equation) > MOST_OUTPUTS ||
+        equation_size(ir, equation) > MAX_OUTPUTS ||
         equation_has(ir, equation, HAS_SPECIAL | HAS_EFFECT))
         return false;
     VEC_EACH (output, equation->outputs)
@@ -71,7 +77,7 @@ static bool is_plain(const Ir *ir, const Equation *equation)
     return true;
 }
 
-static void add_equations(Arena *arena, Ir *ir, Equation equation, EquationList *equations)
+static void add_scalar_equations(Arena *arena, Ir *ir, Equation equation, EquationList *equations)
 {
     if (ir_expr(ir, equation.left).rank == 0) {
         VEC_PUSH(arena, *equations, equation);
@@ -82,7 +88,7 @@ static void add_equations(Arena *arena, Ir *ir, Equation equation, EquationList 
         Equation item = equation;
         item.left = expr_element(ir, equation.left, expr_integer(ir, i));
         item.right = expr_element(ir, equation.right, expr_integer(ir, i));
-        add_equations(arena, ir, item, equations);
+        add_scalar_equations(arena, ir, item, equations);
     }
 }
 
@@ -99,7 +105,8 @@ static void declare_outputs(Outliner *outliner, ExprList outputs, Span span)
     }
 }
 
-/* Appends an equation for each continuous output, unless it is false. */
+/* Appends an equation for each continuous output. Returns false, and appends nothing, if the
+ * algorithm cannot become a function. */
 static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationList *equations)
 {
     FunctionId id = ir_new_function(ir, "algorithm", algorithm->span);
@@ -110,7 +117,7 @@ static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationLis
     statements_append(ir, &outliner.function->body,
                       rewrite_statements(&outliner.rewriter, algorithm->body));
     ExprId call = expr_call(ir, id, outliner.arguments.items);
-    for (uint32_t i = 0; !outliner.is_unfit && i < algorithm->outputs.count; i++) {
+    for (uint32_t i = 0; !outliner.has_failed && i < algorithm->outputs.count; i++) {
         Equation equation = {.type = TYPE_REAL,
                              .span = algorithm->span,
                              .owner = algorithm->owner,
@@ -119,10 +126,10 @@ static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationLis
                              .left = algorithm->outputs.items[i],
                              .right = expr_output(ir, call, i, NULL)};
         if (is_continuous(ir, equation.left))
-            add_equations(arena, ir, equation, equations);
+            add_scalar_equations(arena, ir, equation, equations);
     }
     arena_free(outliner.rewriter.scratch);
-    return !outliner.is_unfit;
+    return !outliner.has_failed;
 }
 
 EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations)
@@ -130,7 +137,7 @@ EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations)
     EquationList result = {0};
     VEC_RESERVE(arena, result, equations.count);
     VEC_EACH (equation, equations)
-        if (!is_plain(ir, equation) || !outline(arena, ir, equation, &result))
+        if (!can_outline(ir, equation) || !outline(arena, ir, equation, &result))
             VEC_PUSH(arena, result, *equation);
     return result;
 }
@@ -143,7 +150,8 @@ static bool is_helper(const Ir *ir, ExprId target)
     return var && (ir_variable(ir, var)->flags & VAR_HELPER);
 }
 
-/* The statements, less their effects and what they give to the helpers of events. */
+/* Returns the statements without their effects, their asserts and their assignments to the
+ * helpers of events. */
 static StatementList without_events(Ir *ir, StatementList statements)
 {
     StatementList kept = {0};
@@ -169,7 +177,7 @@ static ExprId replace_output(Rewriter *rewriter, ExprId id)
     return local == NO_INDEX ? EXPR_NONE : local;
 }
 
-/* The algorithm with locals in the place of these outputs. */
+/* Returns the algorithm with local variables in the place of these outputs. */
 static Equation without_outputs(Arena *arena, Ir *ir, Equation algorithm, ExprList outputs)
 {
     Function function = {0};
@@ -187,7 +195,8 @@ static Equation without_outputs(Arena *arena, Ir *ir, Equation algorithm, ExprLi
     return algorithm;
 }
 
-static bool split(Arena *arena, Ir *ir, const Equation *algorithm, EquationList *equations)
+static bool split_algorithm(Arena *arena, Ir *ir, const Equation *algorithm,
+                            EquationList *equations)
 {
     Equation pure = *algorithm;
     ExprList continuous = {0};
@@ -212,7 +221,7 @@ EquationList algorithms_split(Arena *arena, Ir *ir, EquationList equations)
 {
     EquationList result = {0};
     VEC_EACH (equation, equations)
-        if (!split(arena, ir, equation, &result))
+        if (!split_algorithm(arena, ir, equation, &result))
             VEC_PUSH(arena, result, *equation);
     return result;
 }

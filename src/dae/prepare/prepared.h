@@ -1,14 +1,18 @@
-/* prepared.h: the model once its specials are variables, equations and services.
- * The only specials left are those that depend on the structure or the phase: INITIAL, REINIT and
- * the questions about connections.
+/* prepared.h: the passes that run once for each model, and their result.
  *
- *   companions.c   der, pre and inStream as variables
- *   triggers.c     the walk that finds what makes events, each at its site.h: relations.c has what
- *                  is held between events, and history.c has sample, delay and spatialDistribution
- *   outline.c      algorithms as calls
- *   inline.h       calls as their bodies
- *   lift.c         what the rows of an equation share, as a helper
- *   limiters.c     before all these, if asked for: gauges that tell whether a limit is reached */
+ * The flat model has special operators, such as der(), pre() and relations that cause events.
+ * These passes lower them to plain variables, equations and services. The only specials that
+ * remain are those whose value depends on the structure or on the phase of the run: initial(),
+ * reinit() and the queries about connections.
+ *
+ *   limiters.c        optional, and first: adds a variable that tells when a limit is reached
+ *   companions.c      turns der(), pre() and inStream() into companion variables
+ *   event_sources.c   finds all that causes events, and calls the next two at each site.h
+ *   zero_crossings.c  turns relations and roundings into zero crossings and time events
+ *   sample_delay.c    lowers sample(), delay() and spatialDistribution()
+ *   outline.c         turns algorithms into function calls
+ *   inline.h          replaces calls of short functions by their bodies
+ *   hoist.c           moves the terms that all rows of an array equation share out of it */
 #ifndef MINIMO_DAE_PREPARE_PREPARED_H
 #define MINIMO_DAE_PREPARE_PREPARED_H
 
@@ -18,27 +22,34 @@ struct Dae {
     const Model *model;
     EquationList equations;
     EquationList initial_equations;
-    EventSources triggers;
-    ExprId at_event;         /* true during a pass of an event; EXPR_NONE where nothing asks */
-    uint32_t variable_count; /* the later ones belong to plans */
-    Map conditional_helpers; /* those that only equations with a `presence` define */
-    Map *zeros;              /* what is folded as 0; complete once the first plan is made */
-    Map reinitialized;       /* the variables that a reinit names */
+    EventSources sources;
+    ExprId at_event;         /* true during a pass of an event; EXPR_NONE if nothing reads it */
+    uint32_t variable_count; /* variables from this VarId on were added by plans */
+    Map conditional_helpers; /* by VarId: helpers defined by equations that have a `presence` */
+    Map reinitialized;       /* by VarId: the variables that a reinit names */
+
+    /* By ExprId: the expressions that are replaced by 0. The first plan fills this in, and later
+     * plans only read it. See system/zero_factors.c. */
+    Map *zero_factors;
 };
 
-/* der(), pre() and inStream() become companions. False after errors. */
+/* Sets the Dae's equations to the model's, with der(), pre() and inStream() as companion
+ * variables. Returns false after errors. */
 bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags);
 
-/* Relations, sample(), delay() and their kin become helper variables and triggers. */
-bool triggers_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags);
+/* Replaces relations, sample(), delay() and the like in the Dae's equations by helper variables,
+ * and lists them in its `sources`. Returns false after errors. */
+bool event_sources_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags);
 
-/* The equations, with plain algorithms turned into calls. */
+/* Returns the equations, with each algorithm that computes only continuous Reals turned into a
+ * call. */
 EquationList algorithms_outline(Arena *arena, Ir *ir, EquationList equations);
 
-/* Likewise the continuous outputs of the others, at the price of running these twice. */
+/* Returns the equations, with the continuous outputs of the remaining algorithms turned into
+ * calls too. The statements of such an algorithm then run twice. */
 EquationList algorithms_split(Arena *arena, Ir *ir, EquationList equations);
 
-/* Moves what all rows of an equation share into equations of its own. */
-void equations_lift(Arena *arena, Ir *ir, EquationList *equations);
+/* Moves the terms that all rows of an equation share into equations of their own. */
+void hoist_invariant_terms(Arena *arena, Ir *ir, EquationList *equations);
 
 #endif

@@ -1,49 +1,54 @@
+/* Adds helper variables at a site, and the equations or statements that define them. */
 #include "dae/prepare/site.h"
 
 #include <math.h>
 
-static void add_levels(Ir *ir, const Level *level, Domain *domain)
+static void add_loop_ranges(Ir *ir, const EnclosingLoop *loop, Domain *domain)
 {
-    if (!level)
+    if (!loop)
         return;
-    add_levels(ir, level->outer, domain);
-    VEC_PUSH(ir->arena, *domain, level->range);
+    add_loop_ranges(ir, loop->outer, domain);
+    VEC_PUSH(ir->arena, *domain, loop->range);
 }
 
-static ExprId element_at(Ir *ir, const Level *level, ExprId array)
+static ExprId element_at(Ir *ir, const EnclosingLoop *loop, ExprId array)
 {
-    return level ? expr_element(ir, element_at(ir, level->outer, array), level->position) : array;
+    return loop ? expr_element(ir, element_at(ir, loop->outer, array), loop->position) : array;
 }
 
-Helper site_helper(const Site *site, const char *name, ScalarType type, Variability variability)
+HelperVariable site_add_helper(const EventSite *site, const char *name, ScalarType type,
+                               Variability variability)
 {
     Ir *ir = site->lowering->ir;
-    Helper helper = {0};
-    add_levels(ir, site->levels, &helper.domain);
+    HelperVariable helper = {0};
+    add_loop_ranges(ir, site->loops, &helper.domain);
     helper.var = helper_variable(ir, name, type, variability, helper.domain, site->span);
     ir_variable(ir, helper.var)->part = site->equation->part;
     helper.slot = ir_variable(ir, helper.var)->slot;
     helper.size = ir_variable(ir, helper.var)->size;
-    helper.access = element_at(ir, site->levels, expr_variable(ir, helper.var));
+    helper.access = element_at(ir, site->loops, expr_variable(ir, helper.var));
     return helper;
 }
 
-static Statement inside_loops(Ir *ir, const Level *level, Statement statement)
+/* Wraps the statement in the loops around the site that are not for-statements themselves, such
+ * as those of an array constructor. */
+static Statement inside_loops(Ir *ir, const EnclosingLoop *loop, Statement statement)
 {
-    for (; level && !level->is_statement; level = level->outer)
-        statement = statement_over(ir, level->range, statement);
+    for (; loop && !loop->is_statement; loop = loop->outer)
+        statement = statement_over(ir, loop->range, statement);
     return statement;
 }
 
-void site_define(const Site *site, const Helper *helper, ExprId value, ExprId otherwise)
+void site_define(const EventSite *site, const HelperVariable *helper, ExprId value,
+                 ExprId otherwise)
 {
-    Lowering *lowering = site->lowering;
+    EventLowering *lowering = site->lowering;
     Ir *ir = lowering->ir;
     if (ir_expr(ir, value).traits & HAS_HAZARD)
         value = expr_if(ir, site->guard, value, otherwise);
     if (site->algorithm) {
         Statement assign = statement_assign(site->span, helper->access, value);
-        VEC_PUSH(ir->arena, *site->algorithm->before, inside_loops(ir, site->levels, assign));
+        VEC_PUSH(ir->arena, *site->algorithm->before, inside_loops(ir, site->loops, assign));
         VEC_PUSH(ir->arena, site->algorithm->outputs, expr_variable(ir, helper->var));
         return;
     }
@@ -59,7 +64,7 @@ void site_define(const Site *site, const Helper *helper, ExprId value, ExprId ot
                         .right = value});
 }
 
-void site_leave_undefined(const Site *site, const Helper *helper)
+void site_default_to_nan(const EventSite *site, const HelperVariable *helper)
 {
     Ir *ir = site->lowering->ir;
     ExprId undefined = expr_real(ir, NAN);
@@ -71,26 +76,25 @@ void site_leave_undefined(const Site *site, const Helper *helper)
              statement_assign(site->span, whole, expr_fill_like(ir, whole, undefined)));
 }
 
-Helper site_parameter(const Site *site, const char *name, ExprId value)
+HelperVariable site_add_parameter(const EventSite *site, const char *name, ExprId value)
 {
     Ir *ir = site->lowering->ir;
-    Helper helper = site_helper(site, name, TYPE_REAL, VARIABILITY_PARAMETER);
-    for (const Level *level = site->levels; level; level = level->outer)
-        value =
-            expr_tabulate(ir, level->range.iterator, expr_integer(ir, level->range.count), value);
+    HelperVariable helper = site_add_helper(site, name, TYPE_REAL, VARIABILITY_PARAMETER);
+    for (const EnclosingLoop *loop = site->loops; loop; loop = loop->outer)
+        value = expr_tabulate(ir, loop->range.iterator, expr_integer(ir, loop->range.count), value);
     ir_variable(ir, helper.var)->binding = value;
     return helper;
 }
 
-ExprId site_number(const Site *site, const Helper *helper, uint32_t first)
+ExprId site_table_index(const EventSite *site, const HelperVariable *helper, uint32_t first)
 {
     Ir *ir = site->lowering->ir;
     return expr_add(ir, access_address(ir, helper->access),
                     expr_integer(ir, (double)first - helper->slot));
 }
 
-/* To the equations it is a parameter: known, and constant while they are solved. */
-ExprId lowering_given(Lowering *lowering, const char *name, ScalarType type)
+/* The variable is a parameter, because it is known and constant while the equations are solved. */
+ExprId add_runtime_input(EventLowering *lowering, const char *name, ScalarType type)
 {
     Ir *ir = lowering->ir;
     return expr_variable(ir, helper_variable(ir, name, type, VARIABILITY_PARAMETER, (Domain){0},

@@ -1,6 +1,9 @@
-/* site.h: the place in an equation where an event, a sample or a delay is met, and the helper
- * variables that are defined there. In an equation a helper gets an equation of its own; in an
- * algorithm, a statement before the one at hand, since it reads the values of that moment. */
+/* site.h: a site is the place in an equation where a relation, a sample() or a delay() is found,
+ * with the loops and conditions around it.
+ *
+ * Lowering defines helper variables at a site. In an equation, each helper gets an equation of
+ * its own. In an algorithm, it gets an assignment just before the current statement, because it
+ * must read the values that the variables have at that point. */
 #ifndef MINIMO_DAE_PREPARE_SITE_H
 #define MINIMO_DAE_PREPARE_SITE_H
 
@@ -8,7 +11,7 @@
 #include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 
-/* What the sites of a model share. */
+/* The state that all sites of a model share. */
 typedef struct {
     Arena *arena;
     Arena *scratch;
@@ -16,68 +19,75 @@ typedef struct {
     Dae *dae;
     Diags *diags;
     EquationList helpers;
-    Map shared; /* what stands for a special that has been met before, by its id */
+    Map shared; /* from a special that was lowered before to its replacement */
     ExprId event_time, terminal, homotopy;
-} Lowering;
+} EventLowering;
 
 /* A loop around the site. */
-typedef struct Level {
+typedef struct EnclosingLoop {
     Range range;
-    ExprId position;   /* of the iterator's value among all that it takes, from 1 */
-    bool is_statement; /* a for-statement, inside which the helpers' statements already stand */
-    const struct Level *outer;
-} Level;
+    ExprId position;   /* the number of the current iteration, from 1 */
+    bool is_statement; /* it is a for-statement, so a helper's assignment is already inside it */
+    const struct EnclosingLoop *outer;
+} EnclosingLoop;
 
 typedef struct {
-    StatementList prologue; /* before the whole algorithm */
-    StatementList *before;  /* before the statement at hand */
+    StatementList prologue; /* runs before the whole algorithm */
+    StatementList *before;  /* ends just before the current statement */
     ExprList outputs;
 } AlgorithmSite;
 
 typedef struct {
     Rewriter rewriter;
-    Lowering *lowering;
+    EventLowering *lowering;
     const Equation *equation;
     Span span;
-    const Level *levels;
-    ExprId guard;             /* true where the site is reached */
+    const EnclosingLoop *loops;
+    ExprId guard;             /* the condition under which the site is evaluated */
     AlgorithmSite *algorithm; /* NULL in an equation */
-    bool is_initial;          /* in an initial equation, where nothing is an event */
-    bool is_uncounted;        /* in a loop whose number of turns is not known */
-} Site;
+    bool is_initial;          /* in an initial equation, where nothing causes an event */
+    bool has_unknown_count;   /* in a loop whose number of iterations is not known before the run */
+} EventSite;
 
-/* One scalar for each turn of the loops around a site. */
+/* A helper variable, which has one element for each iteration of the loops around its site.
+ * `access` is the element of the current iteration. */
 typedef struct {
     VarId var;
     Slot slot;
     uint32_t size;
     ExprId access;
     Domain domain;
-} Helper;
+} HelperVariable;
 
-Helper site_helper(const Site *site, const char *name, ScalarType type, Variability variability);
+HelperVariable site_add_helper(const EventSite *site, const char *name, ScalarType type,
+                               Variability variability);
 
-/* Where the site is not reached and `value` might fail, the helper is `otherwise`. */
-void site_define(const Site *site, const Helper *helper, ExprId value, ExprId otherwise);
+/* Defines the helper as `value`. If evaluating that could fail, the helper is `otherwise`
+ * whenever the site's guard is false. */
+void site_define(const EventSite *site, const HelperVariable *helper, ExprId value,
+                 ExprId otherwise);
 
-/* Makes it NaN until it is defined, and whenever an algorithm passes its definition by. */
-void site_leave_undefined(const Site *site, const Helper *helper);
+/* Makes the helper NaN until it is first defined, and whenever an algorithm skips its
+ * definition. */
+void site_default_to_nan(const EventSite *site, const HelperVariable *helper);
 
-/* A helper parameter that is bound to `value`. */
-Helper site_parameter(const Site *site, const char *name, ExprId value);
+/* Adds a helper parameter that is bound to `value`. */
+HelperVariable site_add_parameter(const EventSite *site, const char *name, ExprId value);
 
-/* `first`, plus the place of the helper's present element among its elements. */
-ExprId site_number(const Site *site, const Helper *helper, uint32_t first);
+/* Returns `first` plus the offset of the helper's current element. That is its index in a table
+ * of EventSources in which the helper's entries begin at `first`. */
+ExprId site_table_index(const EventSite *site, const HelperVariable *helper, uint32_t first);
 
-/* A scalar that the run, not an equation, gives its value. */
-ExprId lowering_given(Lowering *lowering, const char *name, ScalarType type);
+/* Adds a scalar that gets its value from the run, and not from an equation. */
+ExprId add_runtime_input(EventLowering *lowering, const char *name, ScalarType type);
 
-/* What stands for the operand of an EVENT (relations.c). */
-ExprId relation_lower(const Site *site, ExprId operation);
+/* Returns the replacement for a relation or a rounding that causes events (zero_crossings.c). */
+ExprId relation_lower(const EventSite *site, ExprId operation);
 
-/* What stands for a SAMPLE, DELAY or TRANSPORT whose operands are lowered (history.c). */
-ExprId sample_lower(const Site *site, const ExprId *operands);
-ExprId delay_lower(const Site *site, const ExprId *operands);
-ExprId transport_lower(const Site *site, const ExprId *operands);
+/* These return the replacement for their operator, whose operands are lowered already
+ * (sample_delay.c). */
+ExprId sample_lower(const EventSite *site, const ExprId *operands);
+ExprId delay_lower(const EventSite *site, const ExprId *operands);
+ExprId transport_lower(const EventSite *site, const ExprId *operands);
 
 #endif

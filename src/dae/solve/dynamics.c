@@ -1,174 +1,185 @@
-/* The functions that run after initialisation. Between events, each evaluates only the rows that
- * its results need, and of those only the ones that can have changed. */
+/* Writes the functions that a run calls after initialisation.
+ *
+ * Between events, the discrete variables are known, and a row can change its result only if it
+ * depends on time or on a state. `outputs` evaluates just these rows. `derivatives` and
+ * `crossings` evaluate only those of them that their results need. `event` evaluates all rows,
+ * the discrete ones too. */
+#include "dae/solve/blocks.h"
+#include "dae/states/states.h"
 
-#include "dae/solve/solver.h"
-
-/* For the estimate of effort, in nanoseconds. An operand takes about one. */
-static const double EFFORT_OF_CALL = 50;
-static const double EFFORT_OF_LOOP = 300;
-static const double PASSES_OF_LOOP = 8; /* through its rows */
+/* Rough costs in nanoseconds, for the plan's `cost`. Reading an operand costs about 1. */
+static const double COST_OF_CALL = 50;
+static const double COST_OF_LOOP = 300;
+static const double PASSES_PER_LOOP = 8; /* how often a solver evaluates a loop's rows */
 
 typedef struct {
-    Planner *planner;
-    Solver solver;
+    const PassContext *context;
+    const DynamicSystem *dynamic;
+    Plan *plan;
+    BlockWriter block_writer;
     Arena *scratch;
-    bool *moves; /* by row: what it computes can change between events */
-} Dynamics;
+    StatementList alias_assignments;
+    bool *varies; /* by row: what it computes can change between events */
+} DynamicsWriter;
 
-/* Between events the discrete variables are known. */
-static void hold_discretes(Dynamics *dynamics, bool is_held)
+static void set_discretes_known(DynamicsWriter *writer, bool is_known)
 {
-    const Ir *ir = dynamics->planner->ir;
-    uint32_t slot_count = dynamics->solver.matching->row_of.count;
+    const Ir *ir = writer->context->ir;
+    uint32_t slot_count = writer->block_writer.graph.matching->row_of.count;
     for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
         const Variable *variable = ir_variable(ir, var);
         if (variable_is_continuous(variable) || variable->slot >= slot_count)
             continue;
         for (uint32_t i = 0; i < variable->size; i++)
-            dynamics->solver.is_held[variable->slot + i] = is_held;
+            writer->block_writer.graph.is_known[variable->slot + i] = is_known;
     }
 }
 
-static IndexList marked_rows(Dynamics *dynamics, const bool *is_marked)
+static IndexList marked_rows(DynamicsWriter *writer, const bool *is_marked)
 {
     IndexList rows = {0};
-    for (uint32_t row = 0; row < dynamics->solver.system->rows.count; row++)
+    for (uint32_t row = 0; row < writer->block_writer.system->rows.count; row++)
         if (is_marked[row])
-            VEC_PUSH(dynamics->scratch, rows, row);
+            VEC_PUSH(writer->scratch, rows, row);
     return rows;
 }
 
-/* The rows that compute a slot which is not held. */
-static IndexList computing_rows(Dynamics *dynamics)
+/* Returns the rows that compute a slot which is not known. */
+static IndexList computing_rows(DynamicsWriter *writer)
 {
-    const Solver *solver = &dynamics->solver;
-    bool *computes = ARENA_ARRAY(dynamics->scratch, bool, solver->system->rows.count);
-    for (Slot slot = 0; slot < solver->matching->row_of.count; slot++)
-        if (solver_source(solver, slot) != NO_INDEX)
-            computes[solver_source(solver, slot)] = true;
-    return marked_rows(dynamics, computes);
+    const DependencyGraph *graph = &writer->block_writer.graph;
+    bool *computes = ARENA_ARRAY(writer->scratch, bool, graph->system->rows.count);
+    for (Slot slot = 0; slot < graph->matching->row_of.count; slot++)
+        if (computing_row(graph, slot) != NO_INDEX)
+            computes[computing_row(graph, slot)] = true;
+    return marked_rows(writer, computes);
 }
 
-static bool reads_motion(const Dynamics *dynamics, IndexList rows)
+static bool reads_varying(const DynamicsWriter *writer, IndexList rows)
 {
     VEC_EACH (row, rows)
-        VEC_EACH (edge, row_edges(dynamics->solver.system, *row)) {
-            uint32_t source = solver_source(&dynamics->solver, edge->slot);
+        VEC_EACH (edge, row_edges(writer->block_writer.system, *row)) {
+            uint32_t source = computing_row(&writer->block_writer.graph, edge->slot);
             if (source != NO_INDEX
-                    ? dynamics->moves[source]
-                    : edge->slot == SLOT_TIME || planner_is_state(dynamics->planner, edge->slot))
+                    ? writer->varies[source]
+                    : edge->slot == SLOT_TIME || slot_is_state(writer->dynamic, edge->slot))
                 return true;
         }
     return false;
 }
 
-static void find_motion(Dynamics *dynamics, const Groups *blocks)
+static void find_varying_rows(DynamicsWriter *writer, const Groups *blocks)
 {
-    dynamics->moves = ARENA_ARRAY(dynamics->scratch, bool, dynamics->solver.system->rows.count);
+    writer->varies = ARENA_ARRAY(writer->scratch, bool, writer->block_writer.system->rows.count);
     for (uint32_t i = 0; i < blocks->ends.count; i++) {
-        bool moves = reads_motion(dynamics, groups_at(blocks, i));
+        bool varies = reads_varying(writer, groups_at(blocks, i));
         VEC_EACH (row, groups_at(blocks, i))
-            dynamics->moves[*row] = moves;
+            writer->varies[*row] = varies;
     }
 }
 
-static void check_state_selects(const Dynamics *dynamics)
+static void check_state_selects(const DynamicsWriter *writer)
 {
-    SlotList variables = planner_variables(dynamics->planner);
+    SlotList variables = model_variable_slots(writer->context, &writer->dynamic->model);
     VEC_EACH (slot, variables) {
-        uint32_t source = solver_source(&dynamics->solver, *slot);
-        planner_check_state_select(dynamics->planner, *slot,
-                                   source != NO_INDEX && !dynamics->moves[source]);
+        uint32_t source = computing_row(&writer->block_writer.graph, *slot);
+        check_state_select(writer->context, writer->dynamic, *slot,
+                           source != NO_INDEX && !writer->varies[source]);
     }
 }
 
-static const bool *needed_rows(Dynamics *dynamics, SlotList wanted)
+/* Returns, by row, whether it varies and one of the wanted slots depends on it. */
+static const bool *needed_rows(DynamicsWriter *writer, SlotList wanted)
 {
-    const Solver *solver = &dynamics->solver;
-    bool *is_needed = ARENA_ARRAY(dynamics->scratch, bool, solver->system->rows.count);
+    const DependencyGraph *graph = &writer->block_writer.graph;
+    bool *is_needed = ARENA_ARRAY(writer->scratch, bool, graph->system->rows.count);
     while (wanted.count > 0) {
-        uint32_t row = solver_source(solver, VEC_POP(wanted));
-        if (row == NO_INDEX || is_needed[row] || !dynamics->moves[row])
+        uint32_t row = computing_row(graph, VEC_POP(wanted));
+        if (row == NO_INDEX || is_needed[row] || !writer->varies[row])
             continue;
         is_needed[row] = true;
-        VEC_EACH (edge, row_edges(solver->system, row))
-            VEC_PUSH(dynamics->scratch, wanted, edge->slot);
+        VEC_EACH (edge, row_edges(graph->system, row))
+            VEC_PUSH(writer->scratch, wanted, edge->slot);
     }
     return is_needed;
 }
 
-static StatementList solve_marked(Dynamics *dynamics, const bool *is_marked)
+static StatementList solve_marked(DynamicsWriter *writer, const bool *is_marked)
 {
     StatementList statements = {0};
-    solver_write(&dynamics->solver, marked_rows(dynamics, is_marked), &statements);
+    write_blocks(&writer->block_writer, marked_rows(writer, is_marked), &statements);
     return statements;
 }
 
-static void find_sparsity(Dynamics *dynamics, const Groups *blocks, const bool *is_needed)
+/* Finds the pattern of the Jacobian of the derivatives by the states. All unknowns of a block
+ * depend on everything that the block reads. */
+static void find_sparsity(DynamicsWriter *writer, const Groups *blocks, const bool *is_needed)
 {
-    Plan *plan = dynamics->planner->plan;
-    Arena *scratch = arena_new(dynamics->scratch);
-    Arena *brief = arena_new(scratch);
+    Plan *plan = writer->plan;
+    Arena *scratch = arena_new(writer->scratch);
+    Arena *block_scratch = arena_new(scratch);
     SlotList states = {0};
     VEC_EACH (state, plan->states)
         VEC_PUSH(scratch, states, state->value);
-    Reach *reach = dynamics->solver.reach;
-    reach_begin(reach, states);
+    SparsityTracer *tracer = writer->block_writer.tracer;
+    sparsity_begin(tracer, states);
     for (uint32_t i = 0; i < blocks->ends.count; i++) {
         IndexList block = groups_at(blocks, i);
         if (!is_needed[block.items[0]])
             continue;
-        uint32_t set = reach_rows(reach, block);
-        SlotList unknowns = solver_unknowns(&dynamics->solver, brief, block);
+        uint32_t set = sparsity_set_of_rows(tracer, block);
+        SlotList unknowns = block_unknowns(&writer->block_writer.graph, block_scratch, block);
         VEC_EACH (slot, unknowns)
-            reach_assign(reach, *slot, set);
-        arena_reset(brief);
+            sparsity_assign(tracer, *slot, set);
+        arena_reset(block_scratch);
     }
     IndexList sets = {0};
     VEC_EACH (state, plan->states)
-        VEC_PUSH(scratch, sets, reach_of_slot(reach, state->derivative));
-    plan->sparsity = reach_sparsity(dynamics->planner->arena, reach, sets);
+        VEC_PUSH(scratch, sets, sparsity_set_of_slot(tracer, state->derivative));
+    plan->sparsity = sparsity_finish(writer->context->arena, tracer, sets);
     arena_free(scratch);
 }
 
-static double estimate_effort(const Dynamics *dynamics, const Groups *blocks, const bool *is_needed)
+static double estimate_cost(const DynamicsWriter *writer, const Groups *blocks,
+                            const bool *is_needed)
 {
-    const System *system = dynamics->solver.system;
-    double effort = EFFORT_OF_LOOP * dynamics->planner->plan->loops.count;
+    const EquationSystem *system = writer->block_writer.system;
+    double cost = COST_OF_LOOP * writer->plan->loops.count;
     for (uint32_t i = 0; i < blocks->ends.count; i++) {
         IndexList block = groups_at(blocks, i);
         for (uint32_t j = 0; j < block.count && is_needed[block.items[0]]; j++) {
             bool calls = equation_has(system->ir, row_equation(system, block.items[j]), HAS_CALL);
-            effort += (row_edges(system, block.items[j]).count + (calls ? EFFORT_OF_CALL : 0)) *
-                      (block.count > 1 ? PASSES_OF_LOOP : 1);
+            cost += (row_edges(system, block.items[j]).count + (calls ? COST_OF_CALL : 0)) *
+                    (block.count > 1 ? PASSES_PER_LOOP : 1);
         }
     }
-    return effort;
+    return cost;
 }
 
-static void write_derivatives(Dynamics *dynamics, const Groups *blocks)
+static void write_derivatives(DynamicsWriter *writer, const Groups *blocks)
 {
-    Plan *plan = dynamics->planner->plan;
+    Plan *plan = writer->plan;
     SlotList wanted = {0};
     VEC_EACH (state, plan->states)
-        VEC_PUSH(dynamics->scratch, wanted, state->derivative);
-    const bool *is_needed = needed_rows(dynamics, wanted);
-    plan->derivatives =
-        planner_function(dynamics->planner, "derivatives", solve_marked(dynamics, is_needed));
-    plan->cost = estimate_effort(dynamics, blocks, is_needed);
-    find_sparsity(dynamics, blocks, is_needed);
+        VEC_PUSH(writer->scratch, wanted, state->derivative);
+    const bool *is_needed = needed_rows(writer, wanted);
+    plan->derivatives = plan_add_function(writer->context, writer->plan, "derivatives",
+                                          solve_marked(writer, is_needed));
+    plan->cost = estimate_cost(writer, blocks, is_needed);
+    find_sparsity(writer, blocks, is_needed);
 }
 
-static SlotList watched_slots(Arena *arena, const EventSources *triggers)
+/* Returns the slots that `crossings` must compute. */
+static SlotList watched_slots(Arena *arena, const EventSources *sources)
 {
     SlotList slots = {0};
-    VEC_EACH (crossing, triggers->crossings)
+    VEC_EACH (crossing, sources->crossings)
         VEC_PUSH(arena, slots, crossing->function);
-    VEC_EACH (delay, triggers->delays) {
+    VEC_EACH (delay, sources->delays) {
         VEC_PUSH(arena, slots, delay->input);
         VEC_PUSH(arena, slots, delay->time);
     }
-    VEC_EACH (transport, triggers->transports) {
+    VEC_EACH (transport, sources->transports) {
         VEC_PUSH(arena, slots, transport->in0);
         VEC_PUSH(arena, slots, transport->in1);
         VEC_PUSH(arena, slots, transport->position);
@@ -176,67 +187,77 @@ static SlotList watched_slots(Arena *arena, const EventSources *triggers)
     return slots;
 }
 
-static void write_continuous(Dynamics *dynamics)
+static void write_continuous(DynamicsWriter *writer)
 {
-    Planner *planner = dynamics->planner;
-    hold_discretes(dynamics, true);
-    Groups blocks = solver_sort(&dynamics->solver, dynamics->scratch, computing_rows(dynamics));
-    find_motion(dynamics, &blocks);
-    check_state_selects(dynamics);
-    write_derivatives(dynamics, &blocks);
+    const PassContext *context = writer->context;
+    const DynamicSystem *dynamic = writer->dynamic;
+    Plan *plan = writer->plan;
+    set_discretes_known(writer, true);
+    Groups blocks = blt_sort(&writer->block_writer.graph, writer->scratch, computing_rows(writer));
+    find_varying_rows(writer, &blocks);
+    check_state_selects(writer);
+    write_derivatives(writer, &blocks);
 
-    const bool *is_watched =
-        needed_rows(dynamics, watched_slots(dynamics->scratch, planner->plan->sources));
-    planner->plan->crossings =
-        planner_function(planner, "crossings", solve_marked(dynamics, is_watched));
+    const bool *is_watched = needed_rows(writer, watched_slots(writer->scratch, plan->sources));
+    plan->crossings =
+        plan_add_function(context, plan, "crossings", solve_marked(writer, is_watched));
 
-    StatementList outputs = solve_marked(dynamics, dynamics->moves);
-    planner_write_back(planner, &outputs);
-    planner->plan->outputs = planner_function(planner, "outputs", outputs);
-    if (planner->plan->has_reinits)
-        readers_write(&dynamics->solver, &blocks,
-                      watched_slots(dynamics->scratch, planner->plan->sources));
-    hold_discretes(dynamics, false);
+    StatementList outputs = solve_marked(writer, writer->varies);
+    writer->alias_assignments = write_alias_assignments(context, dynamic);
+    statements_append(context->ir, &outputs, writer->alias_assignments);
+    plan->outputs = plan_add_function(context, plan, "outputs", outputs);
+    if (plan->has_reinits)
+        write_derivative_readers(&writer->block_writer, &blocks,
+                                 watched_slots(writer->scratch, plan->sources),
+                                 writer->alias_assignments);
+    set_discretes_known(writer, false);
 }
 
-static void write_event(Dynamics *dynamics)
+static void write_event(DynamicsWriter *writer)
 {
-    Planner *planner = dynamics->planner;
+    const PassContext *context = writer->context;
+    const DynamicSystem *dynamic = writer->dynamic;
+    Plan *plan = writer->plan;
     StatementList pass = {0};
-    solver_write(&dynamics->solver, computing_rows(dynamics), &pass);
-    planner->plan->event = planner_event_function(planner, "event", planner->system, pass);
+    write_blocks(&writer->block_writer, computing_rows(writer), &pass);
+    plan->event = plan_add_function(
+        context, plan, "event",
+        write_event_pass(context, dynamic->system, pass, writer->alias_assignments));
 }
 
-static void write_check(Planner *planner)
+static void write_check(const PassContext *context, const DynamicSystem *dynamic, Plan *plan)
 {
     StatementList checks = {0};
-    VEC_EACH (body, planner->system->bodies)
-        if (equation_is_check(planner->ir, &body->equation))
-            statements_append(planner->ir, &checks, body->equation.body);
-    planner_check_bounds(planner, false, &checks);
-    planner->plan->check = planner_function(planner, "check", checks);
+    VEC_EACH (body, dynamic->system->bodies)
+        if (equation_is_check(context->ir, &body->equation))
+            statements_append(context->ir, &checks, body->equation.body);
+    write_bound_checks(context, dynamic->model.config, false, &checks);
+    plan->check = plan_add_function(context, plan, "check", checks);
 }
 
-bool planner_write_dynamics(Planner *planner)
+bool write_dynamics(const PassContext *context, const DynamicSystem *dynamic, Plan *plan,
+                    StatementList *alias_assignments)
 {
-    DiagMark mark = diag_mark(planner->diags);
-    if (!planner_list_states(planner))
-        return false;
+    DiagMark mark = diag_mark(context->diags);
+    plan->has_reinits = dynamic->reinits.count + context->dae->model->charts.actions.count > 0;
+    DynamicsWriter writer = {
+        .context = context,
+        .dynamic = dynamic,
+        .plan = plan,
+        .block_writer =
+            block_writer_new(context, &dynamic->model, dynamic->system, dynamic->matching, plan),
+        .scratch = arena_new(context->scratch)};
 
-    planner->plan->has_reinits =
-        planner->reinits.count + planner->dae->model->charts.actions.count > 0;
+    /* At an event, an action or a switch may have left values that are no solution at all. */
+    writer.block_writer.follows_solution_branch = true;
+    write_continuous(&writer);
+    writer.block_writer.follows_solution_branch = false;
+    write_event(&writer);
 
-    Dynamics dynamics = {.planner = planner,
-                         .solver = solver_of(planner, planner->system, planner->matching),
-                         .scratch = arena_new(planner->scratch)};
-    /* Not at events: after an action or a switch, what a variable holds need not be a solution. */
-    dynamics.solver.keeps_signs = true;
-    write_continuous(&dynamics);
-    dynamics.solver.keeps_signs = false;
-    write_event(&dynamics);
-    write_check(planner);
-    if (planner->is_kept)
-        planner_list_constrained(planner);
-    arena_free(dynamics.scratch);
-    return !diag_failed_since(planner->diags, mark);
+    write_check(context, dynamic, plan);
+    if (dynamic->model.is_under_der)
+        list_constrained_variables(context, dynamic, plan);
+    *alias_assignments = writer.alias_assignments;
+    arena_free(writer.scratch);
+    return !diag_failed_since(context->diags, mark);
 }

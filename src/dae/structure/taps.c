@@ -1,15 +1,20 @@
-/* Offsets that are added to variables (ir/supplied.h). The equation that computes a tapped variable
- * stays as it is, and all others read the sum. This comes before aliases are removed, since these
- * hide which way a signal flows. */
-#include "dae/planner.h"
+/* Adds taps to the equations, for the inputs of a linearisation. A tap is a SUPPLIED_OFFSET
+ * (ir/supplied.h): a signal from outside that is added to a variable.
+ *
+ * The equation that computes a tapped variable stays as it is, and all other equations read the
+ * variable plus the signal. To find out which equation that is, the equations are matched once
+ * as they were written. This must happen before alias elimination, which hides the direction in
+ * which a signal flows. */
+#include "dae/index/index.h"
+#include "dae/structure/structure.h"
 
 typedef struct {
     Rewriter rewriter;
     Slot slot;
-    ExprId signal; /* in the equation at hand */
-} Adder;
+    ExprId signal; /* what the current equation adds */
+} SignalAdder;
 
-static ExprId add_to_access(const Adder *adder, ExprId access)
+static ExprId add_to_access(const SignalAdder *adder, ExprId access)
 {
     Ir *ir = adder->rewriter.ir;
     if (ir_expr(ir, access).rank > 0) {
@@ -24,7 +29,7 @@ static ExprId add_to_access(const Adder *adder, ExprId access)
 
 static ExprId add_signal(Rewriter *rewriter, ExprId id)
 {
-    const Adder *adder = (Adder *)rewriter;
+    const SignalAdder *adder = (SignalAdder *)rewriter;
     if (expr_is_special(rewriter->ir, id, SPECIAL_REINIT))
         return id;
     return expr_accessed(rewriter->ir, id) == ir_slot_variable(rewriter->ir, adder->slot)
@@ -41,8 +46,8 @@ static bool assigns_to(const Ir *ir, const Equation *equation, Slot slot)
     return equation->kind == EQUATION_DEFINE && expr_accessed(ir, equation->left) == var;
 }
 
-/* True at the row's point of its domain. */
-static ExprId is_at_row(const System *system, uint32_t row)
+/* Returns a condition on the iterators that is true just at the row's point of its domain. */
+static ExprId is_at_row(const EquationSystem *system, uint32_t row)
 {
     Ir *ir = system->ir;
     ExprId is_there = EXPR_TRUE;
@@ -54,17 +59,17 @@ static ExprId is_at_row(const System *system, uint32_t row)
     return is_there;
 }
 
-static void apply_tap(Planner *planner, const SuppliedValue *tap, const System *system,
-                      uint32_t source)
+static void apply_tap(const PassContext *context, const SuppliedValue *tap,
+                      const EquationSystem *system, uint32_t source, EquationList *equations)
 {
-    Ir *ir = planner->ir;
+    Ir *ir = context->ir;
     ExprId signal = ir_slot_expr(ir, tap->value);
-    for (uint32_t i = 0; i < planner->equations.count; i++) {
-        Equation *equation = &planner->equations.items[i];
+    for (uint32_t i = 0; i < equations->count; i++) {
+        Equation *equation = &equations->items[i];
         if (assigns_to(ir, equation, tap->target))
             continue;
-        Adder adder = {
-            {ir, arena_new(planner->scratch), HAS_VARIABLE, add_signal, {0}}, tap->target, signal};
+        SignalAdder adder = {
+            {ir, arena_new(context->scratch), HAS_VARIABLE, add_signal, {0}}, tap->target, signal};
         if (i == system->rows.items[source].body)
             adder.signal = expr_if(ir, is_at_row(system, source), EXPR_ZERO, signal);
         *equation = equation_rewrite(&adder.rewriter, equation);
@@ -72,13 +77,15 @@ static void apply_tap(Planner *planner, const SuppliedValue *tap, const System *
     }
 }
 
-/* In an algebraic loop any equation could compute any unknown. The modeller means `y = ...` to
- * compute y, so those pairs are closed while the other rows choose. A connect has no direction. */
-static void match_as_written(const Planner *trial)
+/* In an algebraic loop, any equation could compute any unknown. But the modeller means `y = ...`
+ * to compute y, so those pairs are fixed while the other rows are matched. The equation of a
+ * connect has no such direction. */
+static void match_as_written(const PassContext *context, const DynamicSystem *written)
 {
-    Matching *matching = trial->matching;
-    const System *system = trial->system;
-    uint32_t first_connect = trial->equations.count - trial->connections.equations.count;
+    Matching *matching = written->matching;
+    const EquationSystem *system = written->system;
+    uint32_t first_connect =
+        written->model.equations.count - written->model.config->connections.equations.count;
     SlotList closed = {0};
     for (uint32_t row = 0; row < system->rows.count; row++) {
         if (row_is_causal(system, row) || system->rows.items[row].body >= first_connect)
@@ -89,68 +96,75 @@ static void match_as_written(const Planner *trial)
             matching->row_of.items[slot] == NO_INDEX && row_may_solve(system, row, slot)) {
             matching_pair(matching, row, slot);
             matching->column.items[slot] = NO_INDEX;
-            VEC_PUSH(trial->scratch, closed, slot);
+            VEC_PUSH(context->scratch, closed, slot);
         }
     }
-    matching_complete(matching);
+    matching_maximize(matching);
     VEC_EACH (slot, closed)
-        matching_open(matching, *slot);
-    matching_forget(matching);
+        matching_add_unknown(matching, *slot);
+    matching_clear_marks(matching);
 }
 
-/* Sorts out the equations as they were written. */
-static bool find_causality(Planner *trial)
+/* Matches the equations as they were written, with no alias eliminated. */
+static PassOutcome find_causality(const PassContext *context, SimplifiedModel model,
+                                  DynamicSystem *written)
 {
-    trial->aliases = aliases_new(trial->scratch, trial->dae, trial->ir, trial->is_present, NULL);
-    trial->derivatives = (SlotList){0};
-    if (!planner_build_system(trial) ||
-        !(trial->matching = planner_new_matching(trial, UNKNOWNS_HIGHEST)))
-        return false;
-    match_as_written(trial);
-    return planner_complete_matching(trial);
+    model.aliases = aliases_new(context, model.config->is_present, NULL);
+    if (!dynamic_system_build(context, &model, (SlotList){0}, written))
+        return PASS_FAILED;
+    PassOutcome outcome =
+        dynamic_matching_new(context, written, UNKNOWNS_HIGHEST_DERIVATIVES, &written->matching);
+    if (outcome != PASS_SUCCEEDED)
+        return outcome;
+    match_as_written(context, written);
+    return reduce_index(context, written);
 }
 
-/* A state belongs to the row that computes its derivative. */
-static uint32_t source_of(const Planner *trial, Slot slot)
+/* Returns the row that computes the slot. For a state, that is the row that computes its
+ * derivative. */
+static uint32_t row_computing(const DynamicSystem *written, Slot slot)
 {
-    while (planner_derivative(trial, slot) != NO_INDEX)
-        slot = planner_derivative(trial, slot);
-    return trial->matching->row_of.items[slot];
+    while (derivative_slot(written, slot) != NO_INDEX)
+        slot = derivative_slot(written, slot);
+    return written->matching->row_of.items[slot];
 }
 
-/* The signal counts as constant, so its own derivative would be lost. */
-static bool check_undifferentiated(const Planner *trial, Slot slot)
+/* Refuses a tap in an equation that index reduction differentiates. The signal is a parameter,
+ * so its own derivative would be lost. */
+static bool check_undifferentiated(const PassContext *context, const DynamicSystem *written,
+                                   Slot slot)
 {
-    VEC_EACH (row, trial->origins)
-        VEC_EACH (edge, row_edges(trial->system, *row)) {
+    VEC_EACH (row, written->differentiated_rows)
+        VEC_EACH (edge, row_edges(written->system, *row)) {
             if (edge->slot != slot)
                 continue;
-            diag_report(trial->diags, DIAG_WRONG_REQUEST, row_equation(trial->system, *row)->span,
+            diag_report(context->diags, DIAG_WRONG_REQUEST,
+                        row_equation(written->system, *row)->span,
                         "'%s' cannot be an input of a linear model, since this equation must be "
                         "differentiated",
-                        ir_slot_name(trial->scratch, trial->ir, slot));
-            diag_hint(trial->diags, "choose a force rather than a motion, or the input of a filter "
-                                    "before it");
+                        ir_slot_name(context->scratch, context->ir, slot));
+            diag_hint(context->diags,
+                      "choose a force rather than a motion, or the input of a filter "
+                      "before it");
             return false;
         }
     return true;
 }
 
-bool planner_apply_taps(Planner *planner)
+PassOutcome apply_taps(const PassContext *context, SimplifiedModel *model)
 {
-    Planner trial = *planner;
-    bool is_sorted = find_causality(&trial);
-    planner->needs_split = trial.needs_split;
-    if (!is_sorted)
-        return false;
-    VEC_EACH (tap, planner->dae->model->supplied) {
+    DynamicSystem written;
+    PassOutcome outcome = find_causality(context, *model, &written);
+    if (outcome != PASS_SUCCEEDED)
+        return outcome;
+    VEC_EACH (tap, context->dae->model->supplied) {
         if (tap->kind != SUPPLIED_OFFSET)
             continue;
-        if (!check_undifferentiated(&trial, tap->target))
-            return false;
-        uint32_t source = source_of(&trial, tap->target);
-        if (source != NO_INDEX) /* else it is absent */
-            apply_tap(planner, tap, trial.system, source);
+        if (!check_undifferentiated(context, &written, tap->target))
+            return PASS_FAILED;
+        uint32_t source = row_computing(&written, tap->target);
+        if (source != NO_INDEX) /* else the variable is not present in this structure */
+            apply_tap(context, tap, written.system, source, &model->equations);
     }
-    return true;
+    return PASS_SUCCEEDED;
 }

@@ -1,3 +1,14 @@
+/* Computes the incidence of one row, without building the row's expression.
+ *
+ * The scanner walks over the body with its iterators bound to numbers. It evaluates the
+ * subscripts and conditions that depend only on iterators, so `x[i - 1]` gives no edge in a
+ * branch that row 1 does not take. Any other subscript counts as reading the whole dimension.
+ *
+ * Expressions share nodes, so each node is marked when it has been walked. The marks are epochs,
+ * numbers that only grow, so they never need to be cleared. A new row epoch begins with each
+ * row, and a new iteration epoch whenever an iterator gets a value. A node that reads an
+ * iterator which was bound outside it is marked with the iteration epoch, and is walked again in
+ * the next iteration. Any other node is walked once for the row. */
 #include "dae/system/incidence.h"
 
 #include "base/indices.h"
@@ -6,56 +17,56 @@
 #include <math.h>
 
 typedef struct {
-    double value; /* NaN where unbound */
+    double value; /* NaN while the iterator is not bound */
     uint32_t epoch;
-} Binding;
+} IteratorValue;
 
-/* A shared node is walked once per row, or once per turn if it reads an iterator from outside. */
-struct Scanner {
-    System *system;
+struct IncidenceScanner {
+    EquationSystem *system;
     const Map *open_parameters;
     const Equation *equation;
     uint32_t first_edge;
-    uint32_t row_epoch, turn_epoch;
-    uint32_t uncertain;     /* how many conditions around the walk are not known */
-    IndexList seen;         /* by ExprId: an epoch */
-    IndexList edge_of;      /* by slot; stale unless that edge is the row's and has the slot */
-    VEC(Binding) iterators; /* by local */
-    uint32_t oldest_read;   /* the epoch of the oldest binding that the node at hand has read */
+    uint32_t row_epoch, iteration_epoch;
+    uint32_t unknown_conditions;  /* how many conditions around the current node are not known */
+    IndexList seen;               /* by ExprId: the epoch in which it was last walked */
+    IndexList edge_of;            /* by slot: its edge in the current row; an entry may be stale */
+    VEC(IteratorValue) iterators; /* by local */
+    uint32_t oldest_read; /* the epoch of the oldest binding that the current node has read */
 };
 
-Scanner *scanner_new(System *system, const Map *open_parameters)
+IncidenceScanner *incidence_scanner_new(EquationSystem *system, const Map *open_parameters)
 {
-    Scanner *scanner = ARENA_NEW(system->arena, Scanner);
+    IncidenceScanner *scanner = ARENA_NEW(system->arena, IncidenceScanner);
     scanner->system = system;
     scanner->open_parameters = open_parameters;
     return scanner;
 }
 
-static void bind(Scanner *scanner, ExprId iterator, double value)
+static void bind_iterator(IncidenceScanner *scanner, ExprId iterator, double value)
 {
     scanner->iterators.items[ir_expr(scanner->system->ir, iterator).index] =
-        (Binding){value, ++scanner->turn_epoch};
+        (IteratorValue){value, ++scanner->iteration_epoch};
 }
 
-static double read_iterator(Scanner *scanner, uint32_t local)
+static double read_iterator(IncidenceScanner *scanner, uint32_t local)
 {
-    Binding binding = scanner->iterators.items[local];
+    IteratorValue binding = scanner->iterators.items[local];
     if (binding.epoch < scanner->oldest_read)
         scanner->oldest_read = binding.epoch;
     return binding.value;
 }
 
-static double fold(Scanner *scanner, ExprId id);
+static double fold(IncidenceScanner *scanner, ExprId id);
 
-/* The item of an ARRAY that an ELEMENT picks; or `id` itself. */
-static ExprId pick(Scanner *scanner, ExprId id)
+/* If `id` subscripts an array constructor with a known index, returns that item. Else it returns
+ * `id`. */
+static ExprId picked_item(IncidenceScanner *scanner, ExprId id)
 {
     const Ir *ir = scanner->system->ir;
     Expr node = ir_expr(ir, id);
     if (node.kind != EXPR_ELEMENT)
         return id;
-    Expr array = ir_expr(ir, pick(scanner, node.operands[0]));
+    Expr array = ir_expr(ir, picked_item(scanner, node.operands[0]));
     if (array.kind != EXPR_ARRAY)
         return id;
     double subscript = fold(scanner, node.operands[1]);
@@ -63,7 +74,7 @@ static ExprId pick(Scanner *scanner, ExprId id)
                                                       : id;
 }
 
-static double fold_builtin(Scanner *scanner, Expr node)
+static double fold_builtin(IncidenceScanner *scanner, Expr node)
 {
     double operands[2] = {0};
     if (builtin_info(node.index)->on_text)
@@ -80,8 +91,8 @@ static double fold_builtin(Scanner *scanner, Expr node)
     return result;
 }
 
-/* The value where only iterators decide it, else NaN. */
-static double fold(Scanner *scanner, ExprId id)
+/* Returns the value of an expression that depends only on iterators, and else NaN. */
+static double fold(IncidenceScanner *scanner, ExprId id)
 {
     Expr node = ir_expr(scanner->system->ir, id);
     double value = 0;
@@ -102,65 +113,68 @@ static double fold(Scanner *scanner, ExprId id)
         value = fold(scanner, node.operands[0]);
         return isnan(value) ? value : fold(scanner, node.operands[value != 0 ? 1 : 2]);
     default:
-        return pick(scanner, id) == id ? NAN : fold(scanner, pick(scanner, id));
+        return picked_item(scanner, id) == id ? NAN : fold(scanner, picked_item(scanner, id));
     }
 }
 
-static void add_edge(Scanner *scanner, Slot slot, ExprId via)
+static void add_edge(IncidenceScanner *scanner, Slot slot, ExprId access)
 {
-    System *system = scanner->system;
+    EquationSystem *system = scanner->system;
     uint32_t at = scanner->edge_of.items[slot];
     if (at >= scanner->first_edge && at < system->edges.count &&
         system->edges.items[at].slot == slot) {
-        if (system->edges.items[at].via != via)
-            system->edges.items[at].via = EXPR_NONE;
+        if (system->edges.items[at].access != access)
+            system->edges.items[at].access = EXPR_NONE;
         return;
     }
     scanner->edge_of.items[slot] = system->edges.count;
-    VEC_PUSH(system->arena, system->edges, (Edge){slot, via});
+    VEC_PUSH(system->arena, system->edges, (RowEdge){slot, access});
 }
 
+/* The slots that an access may read. Unless `is_exact`, it reads only some of them. */
 typedef struct {
     Slot first;
     uint32_t count;
     bool is_exact;
-} Extent;
+} SlotExtent;
 
-static void scan(Scanner *scanner, ExprId id);
+static void scan(IncidenceScanner *scanner, ExprId id);
 
-static void report_subscript(const Scanner *scanner, ExprId access, double subscript, uint32_t size)
+static void report_subscript(const IncidenceScanner *scanner, ExprId access, double subscript,
+                             uint32_t size)
 {
-    const System *system = scanner->system;
-    if (scanner->uncertain == 0 && system->diags->errors == 0)
+    const EquationSystem *system = scanner->system;
+    if (scanner->unknown_conditions == 0 && system->diags->errors == 0)
         diag_error(system->diags, scanner->equation->span,
                    "the subscript of %s reaches %g, but must be from 1 to %u",
                    expr_excerpt(system->arena, system->ir, access), subscript, size);
 }
 
-static Extent scan_subscripts(Scanner *scanner, const Variable *variable, ExprId access)
+static SlotExtent scan_subscripts(IncidenceScanner *scanner, const Variable *variable,
+                                  ExprId access)
 {
     Expr node = ir_expr(scanner->system->ir, access);
     if (node.kind == EXPR_VARIABLE)
-        return (Extent){variable->slot, variable->size, true};
-    Extent outer = scan_subscripts(scanner, variable, node.operands[0]);
+        return (SlotExtent){variable->slot, variable->size, true};
+    SlotExtent outer = scan_subscripts(scanner, variable, node.operands[0]);
     double subscript = fold(scanner, node.operands[1]);
     if (isnan(subscript) || !outer.is_exact) {
         scan(scanner, node.operands[1]);
-        return (Extent){outer.first, outer.count, false};
+        return (SlotExtent){outer.first, outer.count, false};
     }
     uint32_t size = variable->sizes[variable->rank - node.rank - 1];
     if (subscript < 1 || subscript > size) {
         report_subscript(scanner, access, subscript, size);
-        return (Extent){0};
+        return (SlotExtent){0};
     }
     uint32_t stride = outer.count / size;
-    return (Extent){outer.first + ((uint32_t)subscript - 1) * stride, stride, true};
+    return (SlotExtent){outer.first + ((uint32_t)subscript - 1) * stride, stride, true};
 }
 
-static void scan_access(Scanner *scanner, ExprId access, VarId var)
+static void scan_access(IncidenceScanner *scanner, ExprId access, VarId var)
 {
     const Variable *variable = ir_variable(scanner->system->ir, var);
-    Extent extent = scan_subscripts(scanner, variable, access);
+    SlotExtent extent = scan_subscripts(scanner, variable, access);
     if (variable->variability < VARIABILITY_DISCRETE &&
         (!scanner->open_parameters || map_get(scanner->open_parameters, var) == NO_INDEX))
         return;
@@ -169,42 +183,43 @@ static void scan_access(Scanner *scanner, ExprId access, VarId var)
         add_edge(scanner, extent.first + i, is_one ? access : EXPR_NONE);
 }
 
-static void scan_uncertain(Scanner *scanner, const ExprId *operands, uint32_t count)
+static void scan_conditionally(IncidenceScanner *scanner, const ExprId *operands, uint32_t count)
 {
-    scanner->uncertain++;
+    scanner->unknown_conditions++;
     for (uint32_t i = 0; i < count; i++)
         scan(scanner, operands[i]);
-    scanner->uncertain--;
+    scanner->unknown_conditions--;
 }
 
-static void scan_if(Scanner *scanner, Expr node)
+static void scan_if(IncidenceScanner *scanner, Expr node)
 {
     double condition = fold(scanner, node.operands[0]);
     if (isnan(condition))
-        scan_uncertain(scanner, node.operands, node.count);
+        scan_conditionally(scanner, node.operands, node.count);
     else
         scan(scanner, node.operands[condition != 0 ? 1 : 2]);
 }
 
-static void scan_comprehension(Scanner *scanner, Expr node)
+static void scan_comprehension(IncidenceScanner *scanner, Expr node)
 {
     ExprId iterator = node.operands[0];
-    Binding *binding = &scanner->iterators.items[ir_expr(scanner->system->ir, iterator).index];
-    Binding outer = *binding;
+    IteratorValue *binding =
+        &scanner->iterators.items[ir_expr(scanner->system->ir, iterator).index];
+    IteratorValue outer = *binding;
     double count = fold(scanner, node.operands[1]);
     if (isnan(count)) {
-        bind(scanner, iterator, NAN);
-        scan_uncertain(scanner, node.operands + 1, 2);
+        bind_iterator(scanner, iterator, NAN);
+        scan_conditionally(scanner, node.operands + 1, 2);
     }
     for (uint32_t i = 1; i <= count; i++) {
-        bind(scanner, iterator, i);
+        bind_iterator(scanner, iterator, i);
         scan(scanner, node.operands[2]);
     }
     *binding = outer;
-    scanner->turn_epoch++;
+    scanner->iteration_epoch++;
 }
 
-static void scan_node(Scanner *scanner, ExprId id)
+static void scan_node(IncidenceScanner *scanner, ExprId id)
 {
     const Ir *ir = scanner->system->ir;
     Expr node = ir_expr(ir, id);
@@ -216,76 +231,77 @@ static void scan_node(Scanner *scanner, ExprId id)
         scan_if(scanner, node);
     } else if (node.kind == EXPR_TABULATE || node.kind == EXPR_REDUCE) {
         scan_comprehension(scanner, node);
-    } else if (pick(scanner, id) != id) {
-        scan(scanner, pick(scanner, id));
+    } else if (picked_item(scanner, id) != id) {
+        scan(scanner, picked_item(scanner, id));
     } else if (node.type == TYPE_BOOLEAN) {
-        scan_uncertain(scanner, node.operands, node.count);
+        scan_conditionally(scanner, node.operands, node.count);
     } else {
         for (uint32_t i = 0; i < node.count; i++)
             scan(scanner, node.operands[i]);
     }
 }
 
-static void scan(Scanner *scanner, ExprId id)
+static void scan(IncidenceScanner *scanner, ExprId id)
 {
     uint32_t *seen = &scanner->seen.items[id];
     if (!(ir_expr(scanner->system->ir, id).traits & HAS_VARIABLE) || *seen == scanner->row_epoch)
         return;
-    if (*seen == scanner->turn_epoch) {
+    if (*seen == scanner->iteration_epoch) {
         scanner->oldest_read = 0;
         return;
     }
-    uint32_t turn = scanner->turn_epoch;
+    uint32_t iteration = scanner->iteration_epoch;
     uint32_t read_before = scanner->oldest_read;
     scanner->oldest_read = UINT32_MAX;
     scan_node(scanner, id);
-    *seen = scanner->oldest_read > turn ? scanner->row_epoch : scanner->turn_epoch;
+    *seen = scanner->oldest_read > iteration ? scanner->row_epoch : scanner->iteration_epoch;
     if (read_before < scanner->oldest_read)
         scanner->oldest_read = read_before;
 }
 
 typedef struct {
     Visitor visitor;
-    Scanner *scanner;
+    IncidenceScanner *scanner;
 } StatementScan;
 
 static bool scan_whole_expression(Visitor *visitor, ExprId id)
 {
-    scan_uncertain(((StatementScan *)visitor)->scanner, &id, 1);
+    scan_conditionally(((StatementScan *)visitor)->scanner, &id, 1);
     return false;
 }
 
-static void scan_algorithm(Scanner *scanner, const Equation *equation)
+static void scan_algorithm(IncidenceScanner *scanner, const Equation *equation)
 {
-    System *system = scanner->system;
+    EquationSystem *system = scanner->system;
     Arena *scratch = arena_new(system->arena);
     StatementScan walk = {{system->ir, scratch, HAS_VARIABLE, scan_whole_expression, {0}}, scanner};
     visit_statements(&walk.visitor, equation->body);
     arena_free(scratch);
 }
 
-static void follow_store(Scanner *scanner)
+/* Makes room for what has been added to the store since the last row. */
+static void grow_tables(IncidenceScanner *scanner)
 {
     Arena *arena = scanner->system->arena;
     const Ir *ir = scanner->system->ir;
     indices_extend(arena, &scanner->seen, ir->exprs.count, 0);
     indices_extend(arena, &scanner->edge_of, ir->slot_count, NO_INDEX);
     while (scanner->iterators.count < ir->locals.count)
-        VEC_PUSH(arena, scanner->iterators, (Binding){NAN, 0});
+        VEC_PUSH(arena, scanner->iterators, (IteratorValue){NAN, 0});
 }
 
-void scanner_read(Scanner *scanner, const Equation *equation, uint32_t point)
+void incidence_scan(IncidenceScanner *scanner, const Equation *equation, uint32_t point)
 {
-    follow_store(scanner);
+    grow_tables(scanner);
     scanner->equation = equation;
     scanner->first_edge = scanner->system->edges.count;
     for (uint32_t i = equation->domain.count; i-- > 0;) {
         Range range = equation->domain.items[i];
-        bind(scanner, range.iterator, point % range.count + 1);
+        bind_iterator(scanner, range.iterator, point % range.count + 1);
         point /= range.count;
     }
-    scanner->row_epoch = ++scanner->turn_epoch;
-    scanner->turn_epoch++;
+    scanner->row_epoch = ++scanner->iteration_epoch;
+    scanner->iteration_epoch++;
 
     if (equation->kind == EQUATION_ALGORITHM) {
         scan_algorithm(scanner, equation);
@@ -296,5 +312,5 @@ void scanner_read(Scanner *scanner, const Equation *equation, uint32_t point)
     if (equation_has(scanner->system->ir, equation, HAS_EFFECT))
         add_edge(scanner, SLOT_TIME, EXPR_NONE);
     VEC_EACH (range, equation->domain)
-        bind(scanner, range->iterator, NAN);
+        bind_iterator(scanner, range->iterator, NAN);
 }

@@ -1,6 +1,18 @@
-/* system.h: equations as scalar rows, and which slots each row reads.
- * A for- or array equation stays one body: its rows differ only in a point of its domain, and share
- * whatever is worked out symbolically. */
+/* system.h: equations as scalar rows, with the slots that each row reads. This is the bipartite
+ * graph on which the structural analysis works.
+ *
+ * A for-equation or an array equation is stored once, as a body. Its rows differ only in a point
+ * of its domain, and they share all symbolic work, such as solving and differentiating.
+ *
+ *   system.c              adds rows, and solves a row symbolically for one unknown
+ *   incidence.h           finds the slots that a row reads
+ *   linear.h              writes an expression as a linear function of one unknown
+ *   matching.h            assigns an unknown to each row
+ *   dynamic_system.h      the system that holds while time passes, and its unknowns
+ *   singular.h            explains why a system has no complete matching
+ *   zero_factors.h        finds where the matching divides by a parameter that is zero
+ *   blt.h                 sorts the matched rows into blocks
+ *   loop_incidence.h      tells how the rows of an algebraic loop depend on its unknowns */
 #ifndef MINIMO_DAE_SYSTEM_SYSTEM_H
 #define MINIMO_DAE_SYSTEM_SYSTEM_H
 
@@ -10,98 +22,106 @@
 
 typedef struct {
     Equation equation;   /* with its calls inlined */
-    ExprId left, right;  /* with them kept, to be differentiated */
+    ExprId left, right;  /* its two sides with the calls kept, for differentiation */
     uint32_t order;      /* how often it has been differentiated */
-    uint32_t derivative; /* the body of the next order, or NO_INDEX */
-} Body;
+    uint32_t derivative; /* the body that is its time derivative, or NO_INDEX */
+} EquationBody;
 
+/* An edge of the bipartite graph: a row reads this slot. */
 typedef struct {
     Slot slot;
-    ExprId via; /* the access in the body that reaches it; EXPR_NONE where several do */
-} Edge;
+    ExprId access; /* the one access in the body that reads it; EXPR_NONE if several do */
+} RowEdge;
 
-/* Parameters have no edges. `time` has one, also from a row that calls anything impure. */
+/* One scalar equation, or one whole algorithm. Parameters have no edges. `time` has one, and a
+ * row that calls anything impure counts as reading `time`. */
 typedef struct {
     uint32_t body;
     uint32_t point;
     uint32_t first_edge;
     uint32_t edge_count;
-    uint32_t candidates; /* the first so many edges are those that it might be solved for */
-} Row;
+    uint32_t candidate_count; /* it can be solved for the first so many of its edges */
+} EquationRow;
 
-/* target := value, in the body's iterators where `is_rolled`. */
+/* The assignment target := value. With `has_iterators`, it holds for any row of the body, and
+ * solution_at makes it specific. */
 typedef struct {
     ExprId target, value;
-    bool is_rolled;
-} Solution;
+    bool has_iterators;
+} RowSolution;
 
 typedef struct {
     Ir *ir;
     Arena *arena;
     Diags *diags;
-    VEC(Body) bodies;
-    VEC(Row) rows;
-    VEC(Edge) edges;
+    VEC(EquationBody) bodies;
+    VEC(EquationRow) rows;
+    VEC(RowEdge) edges;
     Rewriter *inliner;
-    struct Scanner *scanner;
-    Map solved;
-    VEC(Solution) solutions;
-} System;
+    struct IncidenceScanner *scanner;
+    Map solved; /* from a body and an access to an index of `solutions` */
+    VEC(RowSolution) solutions;
+} EquationSystem;
 
-/* `open_parameters` has the VarIds of the parameters that are unknowns here; or is NULL. */
-System *system_new(Arena *arena, Ir *ir, const Map *open_parameters, Diags *diags);
+/* `open_parameters` holds the VarIds of the parameters that are unknowns of this system, or is
+ * NULL. */
+EquationSystem *system_new(Arena *arena, Ir *ir, const Map *open_parameters, Diags *diags);
 
-uint32_t system_add_body(System *system, const Equation *equation);
+/* Adds an equation without any rows, and returns its index. */
+uint32_t system_add_body(EquationSystem *system, const Equation *equation);
 
-/* A subscript that is certain to be out of range is reported. */
-uint32_t system_add_row(System *system, uint32_t body, uint32_t point);
+/* Adds the row at one point of a body's domain, and returns its index. It reports a subscript
+ * that is certain to be out of range. */
+uint32_t system_add_row(EquationSystem *system, uint32_t body, uint32_t point);
 
-/* A body with all its rows. */
-void system_add(System *system, const Equation *equation);
+/* Adds an equation with all its rows. */
+void system_add(EquationSystem *system, const Equation *equation);
 
-static inline const Equation *row_equation(const System *system, uint32_t row)
+static inline const Equation *row_equation(const EquationSystem *system, uint32_t row)
 {
     return &system->bodies.items[system->rows.items[row].body].equation;
 }
 
-/* Valid until a row is added. */
+/* A view of a row's edges. It is valid until the next row is added. */
 typedef struct {
-    const Edge *items;
+    const RowEdge *items;
     uint32_t count;
-} Edges;
+} RowEdges;
 
-static inline Edges row_edges(const System *system, uint32_t row)
+static inline RowEdges row_edges(const EquationSystem *system, uint32_t row)
 {
-    Row at = system->rows.items[row];
-    return (Edges){system->edges.items + at.first_edge, at.edge_count};
+    EquationRow at = system->rows.items[row];
+    return (RowEdges){system->edges.items + at.first_edge, at.edge_count};
 }
 
-static inline Edges row_candidates(const System *system, uint32_t row)
+/* Returns the edges that the row can be solved for. */
+static inline RowEdges row_candidates(const EquationSystem *system, uint32_t row)
 {
-    return (Edges){row_edges(system, row).items, system->rows.items[row].candidates};
+    return (RowEdges){row_edges(system, row).items, system->rows.items[row].candidate_count};
 }
 
-/* An algorithm or a definition computes what it names, and takes no part in matching. */
-static inline bool row_is_causal(const System *system, uint32_t row)
+/* An algorithm or a definition is causal: it computes the variables that it names, and takes no
+ * part in the matching. */
+static inline bool row_is_causal(const EquationSystem *system, uint32_t row)
 {
     return row_equation(system, row)->kind != EQUATION_SOLVE;
 }
 
-bool row_may_solve(const System *system, uint32_t row, Slot slot);
+bool row_may_solve(const EquationSystem *system, uint32_t row, Slot slot);
 
 /* Appends the slots that a causal row computes. */
-void row_outputs(const System *system, uint32_t row, Arena *arena, SlotList *outputs);
+void row_outputs(const EquationSystem *system, uint32_t row, Arena *arena, SlotList *outputs);
 
-/* An expression of the row's body, at the row's point. */
-ExprId row_instance(const System *system, uint32_t row, ExprId expr);
+/* Returns an expression of the row's body, at the row's point of the domain. */
+ExprId row_instance(const EquationSystem *system, uint32_t row, ExprId expr);
 
-/* left - right, at the row's point. */
-ExprId row_residual(const System *system, uint32_t row);
+/* Returns left - right, at the row's point of the domain. */
+ExprId row_residual(const EquationSystem *system, uint32_t row);
 
-/* The row solved for a slot that it reads. The value is EXPR_NONE where it has no closed form. */
-Solution row_solve(System *system, uint32_t row, Slot slot);
+/* Solves the row for a slot that it reads. The value is EXPR_NONE if no closed form is found. */
+RowSolution row_solve(EquationSystem *system, uint32_t row, Slot slot);
 
-/* A solution of the row, without iterators. */
-Solution solution_at(const System *system, uint32_t row, Solution solution);
+/* Returns the solution for this one row, without iterators. */
+RowSolution solution_at(const EquationSystem *system, uint32_t row, RowSolution solution);
 
 #endif

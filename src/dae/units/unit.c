@@ -1,3 +1,5 @@
+/* Parses, multiplies, compares and prints units. The parser is a recursive descent over the
+ * grammar of unit expressions (specification, 19.1). */
 #include "dae/units/unit.h"
 
 #include "base/text.h"
@@ -8,11 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The deepest nesting of parentheses. No real unit comes near it, and it bounds the recursion. */
 enum {
     MAX_NESTING = 16
 };
 
-/* The base units come first, in the order of Unit.powers. Of equals, the first is the one shown. */
+/* The base units come first, in the order of Unit.powers. unit_to_text prints the first entry
+ * that agrees, and looks no further than the first entry whose scale is not 1. */
 static const struct {
     const char *symbol;
     Unit unit;
@@ -36,7 +40,7 @@ static const struct {
     {"Wb", {1, {1, 2, -2, -1}}},
     {"T", {1, {1, 0, -2, -1}}},
     {"H", {1, {1, 2, -2, -2}}},
-    {"g", {1e-3, {1}}}, /* from here on, none is shown */
+    {"g", {1e-3, {1}}}, /* unit_to_text stops here */
     {"rad", {1, {0}}},
     {"sr", {1, {0}}},
     {"Hz", {1, {0, 0, -1}}},
@@ -85,8 +89,9 @@ Unit unit_power(Unit unit, double exponent)
     return unit_times(one, unit, exponent);
 }
 
-/* A fractional power that was written in decimals, such as 0.333, is meant exactly. */
-bool unit_agrees(Unit a, Unit b)
+/* The tolerance of 0.02 lets a power that was written in decimals, such as 0.333, stand for the
+ * exact fraction. */
+bool units_agree(Unit a, Unit b)
 {
     for (int i = 0; i < UNIT_BASE_COUNT; i++)
         if (fabsf(a.powers[i] - b.powers[i]) > 0.02F)
@@ -94,7 +99,8 @@ bool unit_agrees(Unit a, Unit b)
     return fabs(a.scale / b.scale - 1) < 0.02;
 }
 
-/* Reading. Each function takes its part of the grammar from `*at`, or is false. */
+/* Parsing. Each function reads its part of the grammar at `*at` and advances it, or returns
+ * false. */
 
 static bool accept(const char **at, char wanted)
 {
@@ -175,10 +181,10 @@ bool unit_parse(const char *text, Unit *unit)
     return read_expression(&text, unit, 0) && !*text;
 }
 
-/* Writing */
+/* Printing */
 
-/* The base units whose powers have this sign. Returns how many there are. */
-static int spell_powers(Text *text, Unit unit, float sign)
+/* Prints the base units whose powers have this sign, and returns how many there are. */
+static int print_powers(Text *text, Unit unit, float sign)
 {
     int count = 0;
     for (int i = 0; i < UNIT_BASE_COUNT; i++) {
@@ -192,20 +198,20 @@ static int spell_powers(Text *text, Unit unit, float sign)
     return count;
 }
 
-const char *unit_spell(Arena *arena, Unit unit)
+const char *unit_to_text(Arena *arena, Unit unit)
 {
     Text text = {.arena = arena};
     if (fabs(unit.scale - 1) > 1e-9)
         text_addf(&text, "%g ", unit.scale);
     unit.scale = 1;
     for (size_t i = 0; symbols[i].unit.scale == 1; i++)
-        if (unit_agrees(unit, symbols[i].unit))
+        if (units_agree(unit, symbols[i].unit))
             return text_format(arena, "%s%s", text_string(&text), symbols[i].symbol);
 
-    if (!spell_powers(&text, unit, 1))
+    if (!print_powers(&text, unit, 1))
         text_add(&text, "1");
     Text divisor = {.arena = arena};
-    int count = spell_powers(&divisor, unit, -1);
+    int count = print_powers(&divisor, unit, -1);
     if (count)
         text_addf(&text, count > 1 ? "/(%s)" : "/%s", text_string(&divisor));
     return text_string(&text);

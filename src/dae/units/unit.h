@@ -1,5 +1,6 @@
-/* unit.h: units of measure, as multiples of powers of the SI base units (specification, chapter
- * 19). An angle is a number, and a temperature's zero is ignored: degC agrees with K. */
+/* unit.h: units of measure, each a scale factor times powers of the SI base units
+ * (specification, chapter 19). An angle is a plain number. The offset of a temperature scale is
+ * ignored, so degC agrees with K. */
 #ifndef MINIMO_DAE_UNITS_UNIT_H
 #define MINIMO_DAE_UNITS_UNIT_H
 
@@ -16,15 +17,15 @@ typedef struct {
     float powers[UNIT_BASE_COUNT]; /* of kg, m, s, A, K, mol and cd */
 } Unit;
 
-/* False for a text outside the grammar, or with a symbol that is not known. */
+/* Returns false if the text does not follow the grammar, or has a symbol that is not known. */
 bool unit_parse(const char *text, Unit *unit);
 
-/* a * b^exponent */
+/* Returns a * b^exponent. */
 Unit unit_times(Unit a, Unit b, double exponent);
 Unit unit_power(Unit unit, double exponent);
-bool unit_agrees(Unit a, Unit b);
+bool units_agree(Unit a, Unit b);
 
-/* By its SI name if it has one, else in base units. */
-const char *unit_spell(Arena *arena, Unit unit);
+/* Returns the unit's SI name if it has one, and else writes it in base units. */
+const char *unit_to_text(Arena *arena, Unit unit);
 
 #endif

@@ -1,0 +1,173 @@
+/* Index reduction by Pantelides' algorithm (C. C. Pantelides, "The consistent initialization of
+ * differential-algebraic systems", 1988).
+ *
+ * An ODE solver knows the states and needs their derivatives, so each equation must be matched
+ * to a highest derivative or to an algebraic variable. An equation such as x^2 + y^2 = L^2,
+ * between states alone, has no such unknown. It is a constraint, and the system has an index
+ * above 1. For each row that is unmatched:
+ *
+ *   1. Search for an augmenting path. If there is one, the row is done.
+ *   2. Else the rows that the search has reached have one unknown fewer than their number, and
+ *      are a minimal structurally singular subset. Differentiate them all with respect to time.
+ *      The derivative of each of their unknowns becomes the highest one in its place.
+ *   3. Match each new row to the derivative of the old row's unknown, and go on with the new rows
+ *      that are still unmatched.
+ *
+ * The invariant is that only the highest derivative of each variable is an unknown, and only the
+ * highest derivative of each equation is matched. The algorithm ends if the system is
+ * structurally regular, which is checked first.
+ *
+ * The original equations stay in the system, so that no constraint can drift. That leaves more
+ * equations than unknowns, and states/dummy_derivatives.c supplies the missing ones. The
+ * algorithm sees only which variables occur; hidden_constraints.c finds one kind of constraint
+ * that it misses. */
+#include "base/limit.h"
+#include "base/verify.h"
+#include "dae/index/index.h"
+#include "dae/system/singular.h"
+#include "ir/differentiate.h"
+
+typedef struct {
+    Differentiator differentiator;
+    const PassContext *context;
+    DynamicSystem *dynamic;
+    IndexList unmatched; /* the rows that still need an unknown */
+} IndexReducer;
+
+/* A variable of an absent part is constant. */
+static ExprId derivative_of_access(Differentiator *differentiator, ExprId access)
+{
+    Ir *ir = differentiator->ir;
+    PartId part = ir_variable(ir, expr_accessed(ir, access))->part;
+    return ((IndexReducer *)differentiator)->dynamic->model.config->is_present[part]
+               ? access_derivative(ir, access)
+               : EXPR_ZERO;
+}
+
+/* Returns the body that is the time derivative of this one, or NO_INDEX after an error. All rows
+ * of a body share its derivative. */
+static uint32_t differentiate_body(IndexReducer *reducer, uint32_t index)
+{
+    const PassContext *context = reducer->context;
+    const DynamicSystem *dynamic = reducer->dynamic;
+    EquationSystem *system = dynamic->system;
+    EquationBody body = system->bodies.items[index];
+    if (body.derivative != NO_INDEX)
+        return body.derivative;
+    if (body.order == LIMIT_DIFFERENTIATIONS) {
+        diag_error(
+            context->diags, body.equation.span,
+            "no derivative of this equation, up to the limit of %d, has an unknown to determine",
+            LIMIT_DIFFERENTIATIONS);
+        return NO_INDEX;
+    }
+    body.equation.left = differentiate(&reducer->differentiator, body.left);
+    body.equation.right = differentiate(&reducer->differentiator, body.right);
+    if (reducer->differentiator.lacks_rule) {
+        diag_unsupported(context->diags, body.equation.span, "a constraint on states through %s",
+                         reducer->differentiator.obstacle);
+        return NO_INDEX;
+    }
+    if (!body.equation.left || !body.equation.right) {
+        diag_error(context->diags, body.equation.span,
+                   "this equation constrains states, so it must be differentiated, but %s has no "
+                   "derivative",
+                   reducer->differentiator.obstacle);
+        return NO_INDEX;
+    }
+    uint32_t derivative = system_add_body(system, &body.equation);
+    system->bodies.items[derivative].order = body.order + 1;
+    system->bodies.items[index].derivative = derivative;
+    return derivative;
+}
+
+/* All derivatives that a derived row reads have been added by now, except those of the variables
+ * that causal rows compute. Such a derivative cannot be had. */
+static PassOutcome check_derivatives_exist(const IndexReducer *reducer, uint32_t row)
+{
+    const Ir *ir = reducer->context->ir;
+    const DynamicSystem *dynamic = reducer->dynamic;
+    VEC_EACH (edge, row_edges(dynamic->system, row)) {
+        if (!variable_is_companion(ir_variable_at(ir, edge->slot), COMPANION_DER))
+            continue;
+        Slot origin = slot_origin(ir, edge->slot);
+        if (derivative_slot(dynamic, origin) == NO_INDEX)
+            return refuse_algorithm_derivative(reducer->context, dynamic->system, row, origin);
+    }
+    return PASS_SUCCEEDED;
+}
+
+/* Adds the row's derivative, which takes its place in the matching. */
+static PassOutcome differentiate_row(IndexReducer *reducer, uint32_t row)
+{
+    DynamicSystem *dynamic = reducer->dynamic;
+    Matching *matching = dynamic->matching;
+    EquationRow original = dynamic->system->rows.items[row];
+    uint32_t body = differentiate_body(reducer, original.body);
+    if (body == NO_INDEX)
+        return PASS_FAILED;
+    uint32_t derived = system_add_row(dynamic->system, body, original.point);
+    assert(derived == dynamic->first_derived_row + dynamic->differentiated_rows.count);
+    VEC_PUSH(reducer->context->scratch, dynamic->differentiated_rows, row);
+    matching_grow(matching);
+
+    Slot slot = matching->slot_of.items[row];
+    matching->slot_of.items[row] = NO_INDEX;
+    Slot derivative = slot == NO_INDEX ? NO_INDEX : derivative_slot(dynamic, slot);
+    if (row_may_solve(dynamic->system, derived, derivative))
+        matching_pair(matching, derived, derivative);
+    else
+        VEC_PUSH(reducer->context->scratch, reducer->unmatched, derived);
+    return check_derivatives_exist(reducer, derived);
+}
+
+/* Makes the derivative of an unknown the highest one, so that the unknown itself counts as
+ * known. */
+static void replace_by_derivative(IndexReducer *reducer, Slot slot)
+{
+    Matching *matching = reducer->dynamic->matching;
+    Slot derivative = add_derivative_slot(reducer->context, slot, reducer->dynamic);
+    matching_grow(matching);
+    matching->column.items[slot] = matching->row_of.items[slot] = NO_INDEX;
+    matching_add_unknown(matching, derivative);
+}
+
+/* Differentiates the rows that the failed search has reached, and their unknowns. */
+static PassOutcome differentiate_singular_subset(IndexReducer *reducer)
+{
+    Matching *matching = reducer->dynamic->matching;
+    VEC_EACH (row, matching->reached)
+        if (matching->slot_of.items[*row] != NO_INDEX)
+            replace_by_derivative(reducer, matching->slot_of.items[*row]);
+    VEC_EACH (row, matching->reached) {
+        PassOutcome outcome = differentiate_row(reducer, *row);
+        if (outcome != PASS_SUCCEEDED)
+            return outcome;
+    }
+    return PASS_SUCCEEDED;
+}
+
+PassOutcome reduce_index(const PassContext *context, DynamicSystem *dynamic)
+{
+    Matching *matching = dynamic->matching;
+    IndexList unmatched = matching_maximize(matching);
+    if (unmatched.count == 0 && matching_free_unknowns(matching).count == 0)
+        return PASS_SUCCEEDED;
+    if (!check_structurally_regular(context, dynamic))
+        return PASS_FAILED;
+
+    IndexReducer reducer = {.differentiator = {.ir = context->ir,
+                                               .scratch = context->scratch,
+                                               .in_time = true,
+                                               .of_access = derivative_of_access},
+                            .context = context,
+                            .dynamic = dynamic,
+                            .unmatched = unmatched};
+    PassOutcome outcome = PASS_SUCCEEDED;
+    while (outcome == PASS_SUCCEEDED && reducer.unmatched.count > 0) {
+        matching_clear_marks(matching);
+        if (!matching_augment(matching, VEC_POP(reducer.unmatched)))
+            outcome = differentiate_singular_subset(&reducer);
+    }
+    return outcome;
+}

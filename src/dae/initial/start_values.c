@@ -1,0 +1,226 @@
+/* Start values without fixed = true (specification, 8.6.2). Such a value has two uses. It is a
+ * default initial condition where the modeller gave too few, and it is the first guess of a
+ * tearing variable, which selects among the roots of a nonlinear loop. */
+#include "dae/initial/start_values.h"
+
+#include "dae/structure/static_evaluator.h"
+
+#include <math.h>
+
+/* Default initial conditions */
+
+/* Where a start value was given, from the most trusted place to the least. */
+typedef enum {
+    START_FROM_MODEL,
+    START_FROM_COMPONENT,
+    START_MISSING
+} StartOrigin;
+
+static StartOrigin start_origin(const SimplifiedModel *model, Slot slot)
+{
+    if (!aliases_start(model->aliases, slot))
+        return START_MISSING;
+    return aliases_start_depth(model->aliases, slot) == 0 ? START_FROM_MODEL : START_FROM_COMPONENT;
+}
+
+/* Whether the start value of a variable with a dummy derivative may serve as a condition. It may
+ * if the variable lost its place as a state to another's priority, and not to a vanishing pivot.
+ * Examples are an angle under no der(), and a position beside a spring's length that has
+ * StateSelect.prefer. */
+static bool may_replace_state(const SimplifiedModel *model, const Plan *plan, Slot slot,
+                              StartOrigin origin)
+{
+    StatePriority priority = aliases_state_priority(model->aliases, slot);
+    if (priority == PRIORITY_ALGEBRAIC)
+        return origin != START_MISSING;
+    return priority != PRIORITY_DERIVATIVE && origin == START_FROM_MODEL && !plan->pivots_vary;
+}
+
+SlotList rank_default_starts(const PassContext *context, const SimplifiedModel *model,
+                             const Plan *plan)
+{
+    SlotList slots = {0};
+    for (StartOrigin origin = START_FROM_MODEL; origin <= START_MISSING; origin++) {
+        VEC_EACH (state, plan->states)
+            if (start_origin(model, state->value) == origin)
+                VEC_PUSH(context->scratch, slots, state->value);
+        VEC_EACH (dummy, plan->structure.dummies) {
+            Slot slot = slot_origin(context->ir, *dummy);
+            if (start_origin(model, slot) == origin && may_replace_state(model, plan, slot, origin))
+                VEC_PUSH(context->scratch, slots, slot);
+        }
+    }
+    return slots;
+}
+
+void report_default_starts(const PassContext *context, DiagKind kind, SlotList slots)
+{
+    if (slots.count == 0)
+        return;
+    bool is_one = slots.count == 1;
+    diag_report(context->diags, kind, ir_variable_at(context->ir, slots.items[0])->span,
+                "no initial condition determines %s, so %s",
+                slots_excerpt(context->scratch, context->ir, slots),
+                is_one ? "it begins at its start value" : "they begin at their start values");
+    diag_hint(context->diags, "write fixed = true to say that this is meant");
+}
+
+/* With `U = c*T` and a start value for T alone, the modeller hardly expects U to begin at 0. */
+void hint_at_unused_start(const PassContext *context, const DynamicSystem *dynamic,
+                          SlotList defaults)
+{
+    Map defaulted = {0};
+    VEC_EACH (slot, defaults)
+        if (!aliases_start(dynamic->model.aliases, *slot))
+            map_put(context->scratch, &defaulted, *slot, true);
+    for (uint32_t row = 0; defaulted.count > 0 && row < dynamic->system->rows.count; row++) {
+        RowEdges edges = row_edges(dynamic->system, row);
+        Slot solved = matching_unknown(dynamic->matching, row);
+        if (edges.count != 2 || solved == NO_INDEX ||
+            !aliases_start(dynamic->model.aliases, solved) ||
+            !variable_is_continuous(ir_variable_at(context->ir, solved)) ||
+            ir_variable_at(context->ir, solved)->flags & VAR_HELPER ||
+            !row_solve(dynamic->system, row, solved).value ||
+            map_get(&defaulted, edges.items[edges.items[0].slot == solved].slot) == NO_INDEX)
+            continue;
+        diag_hint(
+            context->diags,
+            "the start value of '%s' is only a guess: write fixed = true there to begin from it",
+            ir_slot_name(context->scratch, context->ir, solved));
+        return;
+    }
+}
+
+/* Guesses. A start value also counts if it is given for a neighbour of the tearing variable.
+ * With `dy = y2 - y1` and start values for y1 and y2, the guess for dy is computed from those. */
+
+static Map unknowns_without_start(const PassContext *context, const SimplifiedModel *model,
+                                  const Plan *plan)
+{
+    Map slots = {0};
+    VEC_EACH (loop, plan->loops)
+        VEC_EACH (unknown, loop->unknowns)
+            if (!loop->is_linear && !aliases_start(model->aliases, unknown->value))
+                map_put(context->scratch, &slots, unknown->value, true);
+    return slots;
+}
+
+/* Returns the row's one slot without a start value, or NO_INDEX if there is not exactly one. */
+static Slot only_slot_without_start(const SimplifiedModel *model, const EquationSystem *system,
+                                    uint32_t row)
+{
+    Slot found = NO_INDEX;
+    VEC_EACH (edge, row_edges(system, row)) {
+        if (aliases_start(model->aliases, edge->slot))
+            continue;
+        if (found != NO_INDEX)
+            return NO_INDEX;
+        found = edge->slot;
+    }
+    return found;
+}
+
+void propagate_start_guesses(const PassContext *context, const SimplifiedModel *model, Plan *plan,
+                             EquationSystem *system)
+{
+    Ir *ir = context->ir;
+    Map needs_guess = unknowns_without_start(context, model, plan);
+    for (uint32_t row = 0; needs_guess.count > 0 && row < system->rows.count; row++) {
+        Slot slot =
+            row_is_causal(system, row) ? NO_INDEX : only_slot_without_start(model, system, row);
+        if (slot == NO_INDEX || map_get(&needs_guess, slot) != true ||
+            !model->config->is_new[ir_variable_at(ir, slot)->part])
+            continue;
+        RowSolution solution = solution_at(system, row, row_solve(system, row, slot));
+        if (!solution.value || (ir_expr(ir, solution.value).traits & (HAS_HAZARD | HAS_EFFECT)))
+            continue;
+        VEC_PUSH(
+            ir->arena, ir_function(ir, plan->bind)->body,
+            statement_assign(row_equation(system, row)->span, solution.target, solution.value));
+        map_put(context->scratch, &needs_guess, slot, false);
+    }
+}
+
+/* Conflicts. The members of an alias set share one start value. If two of them have different
+ * ones that are given at the same depth, the choice is arbitrary. That deserves a warning only
+ * where the value affects the result. */
+
+/* Two start values that were computed in different ways, but are meant to be equal, differ by
+ * less than this fraction. */
+static const double SAME_START = 1e-12;
+
+typedef struct {
+    const PassContext *context;
+    const SimplifiedModel *model;
+    StaticEvaluator *evaluator;
+    Map significant; /* the representatives whose start value matters; false after a warning */
+} StartChecker;
+
+static double own_start(const StartChecker *checker, Slot slot)
+{
+    Ir *ir = checker->context->ir;
+    return static_value(checker->evaluator,
+                        ir_attribute_at(ir, ir_variable_at(ir, slot)->start, slot));
+}
+
+static void warn_of_conflict(const StartChecker *checker, Slot origin, Slot other)
+{
+    const PassContext *context = checker->context;
+    const char *taken = ir_slot_name(context->scratch, context->ir, origin);
+    const char *ignored = ir_slot_name(context->scratch, context->ir, other);
+    diag_warning(
+        context->diags, ir_variable_at(context->ir, other)->span,
+        "the start value %g of '%s' is ignored: an equation ties it to '%s', which starts at %g",
+        own_start(checker, other), ignored, taken, own_start(checker, origin));
+    diag_hint(context->diags, "give only one of them a start value, or make them agree");
+}
+
+static void check_member(StartChecker *checker, Slot member)
+{
+    const PassContext *context = checker->context;
+    const SimplifiedModel *model = checker->model;
+    Ir *ir = context->ir;
+    const Variable *variable = ir_variable_at(ir, member);
+    if (!variable->start)
+        return;
+    ExprId substitute_expr = aliases_substitute(model->aliases, ir_slot_expr(ir, member));
+    Slot representative = signed_access_slot(ir, substitute_expr);
+    if (map_get(&checker->significant, representative) != true ||
+        variable->start_depth != aliases_start_depth(model->aliases, representative))
+        return;
+    double sign = expr_is_builtin(ir, substitute_expr, BUILTIN_NEGATE) ? -1 : 1;
+    double shared =
+        sign * static_value(checker->evaluator, aliases_start(model->aliases, representative));
+    if (fabs(own_start(checker, member) - shared) > SAME_START * fabs(shared)) {
+        warn_of_conflict(checker, aliases_start_source(model->aliases, representative), member);
+        map_put(context->scratch, &checker->significant, representative, false);
+    }
+}
+
+/* Adds the tearing variables of nonlinear loops, if the top-level model gives their start
+ * values. Those that libraries give are mere defaults. */
+static void add_tearing_variables(const PassContext *context, const SimplifiedModel *model,
+                                  const Plan *plan, SlotList *slots)
+{
+    VEC_EACH (loop, plan->loops)
+        VEC_EACH (unknown, loop->unknowns)
+            if (!loop->is_linear && aliases_start_depth(model->aliases, unknown->value) == 0 &&
+                !aliases_is_fixed(model->aliases, unknown->value))
+                VEC_PUSH(context->scratch, *slots, unknown->value);
+}
+
+void warn_of_conflicting_starts(const PassContext *context, const SimplifiedModel *model,
+                                const Plan *plan, SlotList defaults)
+{
+    StartChecker checker = {context, model, static_evaluator_new(context, model, false), {0}};
+    SlotList significant = defaults;
+    add_tearing_variables(context, model, plan, &significant);
+    if (significant.count == 0)
+        return;
+    VEC_EACH (slot, significant)
+        map_put(context->scratch, &checker.significant, *slot, true);
+    VEC_EACH (slot, significant)
+        check_member(&checker, *slot);
+    VEC_EACH (slot, aliases_eliminated_slots(model->aliases))
+        check_member(&checker, *slot);
+}
