@@ -136,9 +136,14 @@ static void extract_pre_assignments(const PassContext *context, Equation *algori
 
 /* Rows and unknowns */
 
+static bool part_is_new(const InitialSystem *initial, PartId part)
+{
+    return initial->dynamic->model.config->is_new[part];
+}
+
 static void add_equation(InitialSystem *initial, const Equation *equation)
 {
-    bool is_new = initial->dynamic->model.config->is_new[equation->part];
+    bool is_new = part_is_new(initial, equation->part);
     Equation lowered = phase_rewrite_equation(
         is_new ? &initial->initial_phase : &initial->running_phase, equation);
     /* A when-equation that is not active leaves x = pre(x), and either of the two may be the
@@ -158,28 +163,26 @@ static void add_equation(InitialSystem *initial, const Equation *equation)
 static void add_dynamics(InitialSystem *initial)
 {
     const DynamicSystem *dynamic = initial->dynamic;
-    const EquationSystem *dynamics = dynamic->system;
+    const EquationSystem *original = dynamic->system;
     VEC_EACH (equation, dynamic->model.equations)
         add_equation(initial, equation);
-    for (uint32_t body = initial->system->bodies.count; body < dynamics->bodies.count; body++)
-        system_add_body(initial->system, &dynamics->bodies.items[body].equation);
-    for (uint32_t row = dynamic->first_derived_row; row < dynamics->rows.count; row++)
-        system_add_row(initial->system, dynamics->rows.items[row].body,
-                       dynamics->rows.items[row].point);
-    assert(initial->system->rows.count == dynamics->rows.count);
+    for (uint32_t body = initial->system->bodies.count; body < original->bodies.count; body++)
+        system_add_body(initial->system, &original->bodies.items[body].equation);
+    for (uint32_t row = dynamic->first_derived_row; row < original->rows.count; row++)
+        system_add_row(initial->system, original->rows.items[row].body,
+                       original->rows.items[row].point);
+    assert(initial->system->rows.count == original->rows.count);
 }
 
 static bool is_open_parameter(const InitialSystem *initial, VarId var)
 {
-    const PassContext *context = initial->context;
-    const Configuration *config = initial->dynamic->model.config;
     return map_get(initial->open_parameters, var) != NO_INDEX &&
-           config->is_new[ir_variable(context->ir, var)->part];
+           part_is_new(initial, ir_variable(initial->context->ir, var)->part);
 }
 
 static bool slot_is_new(const InitialSystem *initial, Slot slot)
 {
-    return initial->dynamic->model.config->is_new[ir_variable_at(initial->context->ir, slot)->part];
+    return part_is_new(initial, ir_variable_at(initial->context->ir, slot)->part);
 }
 
 /* Whether the row computes a discrete variable of a part that is not new. Such a row is left
@@ -189,7 +192,7 @@ static bool row_keeps_value(const InitialSystem *initial, uint32_t row)
     const PassContext *context = initial->context;
     const DynamicSystem *dynamic = initial->dynamic;
     if (row >= dynamic->system->rows.count ||
-        dynamic->model.config->is_new[row_equation(dynamic->system, row)->part])
+        part_is_new(initial, row_equation(dynamic->system, row)->part))
         return false;
     Slot slot = matching_unknown(dynamic->matching, row);
     return slot != NO_INDEX && !slot_is_new(initial, slot) &&
@@ -226,10 +229,10 @@ static void add_unknowns(InitialSystem *initial)
     const PassContext *context = initial->context;
     const DynamicSystem *dynamic = initial->dynamic;
     Matching *matching = initial->matching;
-    const Matching *dynamics = dynamic->matching;
-    for (Slot slot = 0; slot < dynamics->row_of.count; slot++)
-        if (dynamics->row_of.items[slot] != NO_INDEX
-                ? !row_keeps_value(initial, dynamics->row_of.items[slot])
+    const Matching *inherited = dynamic->matching;
+    for (Slot slot = 0; slot < inherited->row_of.count; slot++)
+        if (inherited->row_of.items[slot] != NO_INDEX
+                ? !row_keeps_value(initial, inherited->row_of.items[slot])
                 : derivative_slot(dynamic, slot) != NO_INDEX)
             matching_add_unknown(matching, slot);
     for (VarId var = VAR_TIME; var < context->dae->variable_count; var++) {
@@ -410,9 +413,8 @@ static void impose_fixed_starts(InitialSystem *initial, bool of_states)
         bool takes_start = variable_is_continuous(variable)
                                ? variable->fixed && !variable->origin
                                : is_open_parameter(initial, var) && !variable->binding;
-        for (Slot slot = variable->slot;
-             takes_start && initial->dynamic->model.config->is_new[variable->part] &&
-             slot < variable->slot + variable->size;
+        for (Slot slot = variable->slot; takes_start && part_is_new(initial, variable->part) &&
+                                         slot < variable->slot + variable->size;
              slot++)
             if (is_fixed(ir, variable, slot) &&
                 stands_for_state(initial->context, initial->dynamic, slot) == of_states)

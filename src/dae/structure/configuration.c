@@ -59,10 +59,10 @@ static ExprId read_switch(Rewriter *rewriter, ExprId id)
  * connections. */
 static PhaseRewriter presence_rewriter(const PassContext *context, const Configuration *config)
 {
-    PhaseRewriter presence_of = phase_rewriter(context, config, false);
-    presence_of.rewriter.traits |= HAS_VARIABLE;
-    presence_of.rewriter.replace = read_switch;
-    return presence_of;
+    PhaseRewriter decider = phase_rewriter(context, config, false);
+    decider.rewriter.traits |= HAS_VARIABLE;
+    decider.rewriter.replace = read_switch;
+    return decider;
 }
 
 static void read_parts(const PassContext *context, Configuration *config)
@@ -98,12 +98,12 @@ static uint32_t count_unknowns(const PassContext *context, const Configuration *
     return count;
 }
 
-static bool connection_is_present(const PassContext *context, PhaseRewriter *presence_of,
+static bool connection_is_present(const PassContext *context, PhaseRewriter *decider,
                                   const Connection *connection)
 {
-    const Configuration *config = presence_of->config;
+    const Configuration *config = decider->config;
     if ((connection->on && !switch_is_on(config, connection->on)) ||
-        rewrite(&presence_of->rewriter, connection->presence) == EXPR_FALSE)
+        rewrite(&decider->rewriter, connection->presence) == EXPR_FALSE)
         return false;
     VEC_EACH (link, connection->links)
         if (!slot_is_present(context, config, link->a.slot) ||
@@ -114,11 +114,11 @@ static bool connection_is_present(const PassContext *context, PhaseRewriter *pre
 
 static bool resolve_connections(const PassContext *context, Configuration *config)
 {
-    PhaseRewriter presence_of = presence_rewriter(context, config);
+    PhaseRewriter decider = presence_rewriter(context, config);
     Model present = *context->dae->model;
     present.connections = (ConnectionList){0};
     VEC_EACH (connection, context->dae->model->connections)
-        if (connection_is_present(context, &presence_of, connection))
+        if (connection_is_present(context, &decider, connection))
             VEC_PUSH(context->scratch, present.connections, *connection);
     if (!connections_resolve(context->scratch, &present, context->ir, &config->connections,
                              context->diags))
@@ -150,12 +150,12 @@ const Configuration *configuration_resolve(const PassContext *context, const Str
 static void append_present(const PassContext *context, PhaseRewriter *queries, EquationList all,
                            EquationList *present)
 {
-    PhaseRewriter presence_of = presence_rewriter(context, queries->config);
+    PhaseRewriter decider = presence_rewriter(context, queries->config);
     VEC_EACH (equation, all) {
         if (!queries->config->is_present[equation->part])
             continue;
         ExprId presence =
-            equation->presence ? rewrite(&presence_of.rewriter, equation->presence) : EXPR_TRUE;
+            equation->presence ? rewrite(&decider.rewriter, equation->presence) : EXPR_TRUE;
         if (presence == EXPR_TRUE)
             VEC_PUSH(context->scratch, *present, equation_rewrite(&queries->rewriter, equation));
         else if (presence != EXPR_FALSE)

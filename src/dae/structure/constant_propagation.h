@@ -12,9 +12,9 @@ ConstantPropagator *constant_propagator_new(const PassContext *context, Equation
                                             StaticEvaluator *parameters);
 
 /* Returns a literal if the expression is constant, and else `id`. */
-ExprId propagate_constants(ConstantPropagator *constants, ExprId id);
+ExprId propagate_constants(ConstantPropagator *propagator, ExprId id);
 
 /* Returns the right side of the equation `id = ...` that the propagation uses, or EXPR_NONE. */
-ExprId propagated_definition(const ConstantPropagator *constants, ExprId id);
+ExprId propagated_definition(const ConstantPropagator *propagator, ExprId id);
 
 #endif

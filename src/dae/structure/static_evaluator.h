@@ -13,6 +13,6 @@ StaticEvaluator *static_evaluator_new(const PassContext *context, const Simplifi
                                       bool reads_starts);
 
 /* Returns NaN if only a run can tell the value. */
-double static_value(StaticEvaluator *valuer, ExprId id);
+double static_value(StaticEvaluator *evaluator, ExprId id);
 
 #endif
