@@ -1,4 +1,5 @@
 #include "dae/connect/connections.h"
+#include "dae/dae.h"
 #include "shorthand.h"
 
 #define INSIDE(access) ((Port){.slot = ir_expr_slot(ir, access)})
@@ -213,6 +214,26 @@ START_TEST(wrong_graphs_are_refused)
     assert_refused(&model, "closes a loop");
 }
 
+START_TEST(a_parameter_that_counts_connects_is_not_computed_again)
+{
+    Ir *ir = ir_new(unit_arena());
+    Model model = {.ir = ir};
+    Variable parameter = {.name = "a", .variability = VARIABILITY_PARAMETER, .binding = REAL(1)};
+    ExprId a = expr_variable(ir, ir_add_variable(ir, &parameter));
+    parameter.name = "b";
+    parameter.binding = MUL(a, SPECIAL(CARDINALITY, INTEGER, INT(1)));
+    ir_add_variable(ir, &parameter);
+
+    Diags diags = {.arena = unit_arena()};
+    const Dae *dae = dae_prepare(unit_arena(), &model, &diags);
+    SlotValue change = {ir_expr_slot(ir, a), 2};
+    FunctionId function;
+    ck_assert(!dae_rebind(dae, ir, (SlotValues){&change, 1, 1}, &function, &diags));
+    ck_assert_ptr_nonnull(strstr(diags.list.items[0].text, "'a' cannot change during a run"));
+}
+END_TEST
+
 UNIT_SUITE("connections", a_ring_of_connects_is_one_set, a_signal_has_one_source,
            pairs_of_streams_cross_over, streams_mix_by_their_flows, a_loop_is_cut_once,
-           each_tree_has_one_root, wrong_graphs_are_refused)
+           each_tree_has_one_root, wrong_graphs_are_refused,
+           a_parameter_that_counts_connects_is_not_computed_again)

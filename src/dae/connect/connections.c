@@ -172,6 +172,14 @@ bool connections_resolve(Arena *arena, const Model *model, Ir *ir, Connections *
     return !diag_failed_since(diags, mark);
 }
 
+bool is_connection_query(const Ir *ir, Expr node)
+{
+    (void)ir;
+    return node.kind == EXPR_SPECIAL &&
+           (node.index == SPECIAL_CARDINALITY || node.index == SPECIAL_IS_ROOT ||
+            node.index == SPECIAL_ROOTED);
+}
+
 ExprId connections_answer(const Connections *connections, Ir *ir, ExprId query)
 {
     const ConnectionFacts *facts = connections->facts;

@@ -25,7 +25,10 @@ typedef struct {
 bool connections_resolve(Arena *arena, const Model *model, Ir *ir, Connections *connections,
                          Diags *diags);
 
-/* Returns the value, as a literal, of a SPECIAL_CARDINALITY, SPECIAL_IS_ROOT or SPECIAL_ROOTED. */
+/* Whether the node is a SPECIAL_CARDINALITY, a SPECIAL_IS_ROOT or a SPECIAL_ROOTED. */
+bool is_connection_query(const Ir *ir, Expr node);
+
+/* Returns the value of such a query, as a literal. */
 ExprId connections_answer(const Connections *connections, Ir *ir, ExprId query);
 
 #endif

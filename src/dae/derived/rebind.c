@@ -57,6 +57,11 @@ static bool recompute(ParameterUpdater *updater, VarId var)
     const Variable *variable = ir_variable(ir, var);
     if (variable->type == TYPE_OBJECT || variable->flags & VAR_AWAITED)
         return refuse(updater, variable);
+
+    /* The function serves every structure, so it cannot know the connections. */
+    if (expr_any(updater->context->scratch, ir, variable->binding, HAS_SPECIAL,
+                 is_connection_query))
+        return refuse(updater, variable);
     const Configuration no_connections = {0};
     PhaseRewriter phase = phase_rewriter(updater->context, &no_connections, true);
     ExprId target = expr_variable(ir, var);

@@ -31,16 +31,10 @@ bool slot_is_present(const PassContext *context, const Configuration *config, Sl
     return config->is_present[ir_variable_at(context->ir, slot)->part];
 }
 
-static bool is_connection_query(const Ir *ir, ExprId id)
-{
-    return expr_is_special(ir, id, SPECIAL_CARDINALITY) ||
-           expr_is_special(ir, id, SPECIAL_IS_ROOT) || expr_is_special(ir, id, SPECIAL_ROOTED);
-}
-
 static ExprId answer_connection_query(Rewriter *rewriter, ExprId id)
 {
     const Configuration *config = ((PhaseRewriter *)rewriter)->config;
-    if (!is_connection_query(rewriter->ir, id))
+    if (!is_connection_query(rewriter->ir, ir_expr(rewriter->ir, id)))
         return EXPR_NONE;
     return connections_answer(&config->connections, rewriter->ir, id);
 }
