@@ -7,6 +7,7 @@ libminimo_a_SOURCES += \
 	src/api/model.c \
 	src/api/observe.c \
 	src/api/reading.c \
+	src/api/result.c \
 	src/api/result_layout.c \
 	src/api/run.c \
 	src/api/session.c \
@@ -19,6 +20,7 @@ libminimo_a_SOURCES += \
 check_PROGRAMS += tests/unit/test_api
 check_PROGRAMS += tests/unit/test_embedding
 check_PROGRAMS += tests/unit/test_handles
+check_PROGRAMS += tests/unit/test_result
 check_PROGRAMS += tests/unit/test_steering
 
 include_HEADERS = src/api/minimo.h

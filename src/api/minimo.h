@@ -355,6 +355,109 @@ typedef struct {
 /* The counts are those so far. */
 void mm_run_get_statistics(const mm_run *run, mm_run_statistics *statistics);
 
+/* ---- Results */
+
+/* A whole result in memory, as one array for each column. It has at least one row. It is constant,
+ * so any number of threads may read it, and it may outlive its run and its model. */
+typedef struct mm_result mm_result;
+
+/* Does what mm_run_simulate does, and also keeps the rows that come during this call. A run that
+ * fails still gives the rows that it had; *result is NULL only if there were none. */
+mm_status mm_run_result(mm_run *run, mm_result **result);
+
+/* Reads a result of minimo's or of another tool: a MAT file if the path ends in .mat, and else a
+ * CSV file. On failure, *result is NULL. */
+mm_status mm_result_read(const char *path, mm_reporter *reporter, mm_result **result);
+
+/* NULL is allowed. */
+void mm_result_free(mm_result *result);
+
+/* Time is not a column. */
+size_t mm_result_row_count(const mm_result *result);
+size_t mm_result_column_count(const mm_result *result);
+
+/* Each array has one number for each row, with nothing between them, and lasts as long as the
+ * result. A time repeats at an event, and a value is NaN while its component is absent. Beyond the
+ * last column there is NULL. */
+const double *mm_result_times(const mm_result *result);
+const double *mm_result_values(const mm_result *result, size_t column);
+
+/* Each string lasts as long as the result. It is NULL beyond the last column, and where a column
+ * has no unit or no description. */
+const char *mm_result_name(const mm_result *result, size_t column);
+const char *mm_result_unit(const mm_result *result, size_t column);
+const char *mm_result_description(const mm_result *result, size_t column);
+
+/* Searches the columns for exactly that name. If there is none, it returns MM_WRONG_REQUEST, and
+ * *column is beyond the last. */
+mm_status mm_result_find(const mm_result *result, const char *name, size_t *column);
+
+/* The values that are the same in all rows: the public parameters of a run that was given no
+ * `columns`, or the parameters of a MAT file. Beyond the last, these give NULL and NaN. */
+size_t mm_result_parameter_count(const mm_result *result);
+const char *mm_result_parameter_name(const mm_result *result, size_t parameter);
+double mm_result_parameter_value(const mm_result *result, size_t parameter);
+
+/* Writes a .csv or a .mat file, as `minimo simulate -o` does. It replaces a file that exists. Only
+ * a MAT file keeps the parameters, the units and the descriptions. */
+mm_status mm_result_write(const mm_result *result, const char *path, mm_reporter *reporter);
+
+/* Evaluates an expression over the columns and parameters, such as "max(abs(h - 5))", as `minimo
+ * sweep --report` does. *value is NaN on failure, and also where the report has no value, as for a
+ * rise time that is never reached. */
+mm_status mm_result_report(const mm_result *result, const char *report, mm_reporter *reporter,
+                           double *value);
+
+/* The first time at which a column differs, and what each of the two results has there. */
+typedef struct {
+    const char *name;
+    double time;
+    double first_value, second_value;
+} mm_difference;
+
+typedef struct mm_difference_sink {
+    void (*take)(struct mm_difference_sink *self, const mm_difference *difference);
+} mm_difference_sink;
+
+typedef struct {
+    size_t size;
+    const double *tolerance;         /* relative above 1, and absolute below; default: 1e-6 */
+    const char *const *columns;      /* as in mm_run_options; default: all that both have */
+    mm_difference_sink *differences; /* gets each column that differs, the earliest first */
+    mm_reporter *reporter;
+} mm_compare_options;
+
+#define MM_COMPARE_OPTIONS(...) \
+    ((mm_compare_options){.size = sizeof(mm_compare_options), __VA_ARGS__})
+
+/* Set `size`, and mm_result_compare fills in the rest. */
+typedef struct {
+    size_t size;
+    bool agree;        /* no column differs, and neither do the spans */
+    bool spans_differ; /* the two do not begin and end at the same times */
+    size_t compared_columns, differing_columns;
+} mm_comparison;
+
+/* Compares two results, as `minimo compare` does; their rows may be at different times. MM_OK only
+ * means that they could be compared. `options` may be NULL. */
+mm_status mm_result_compare(const mm_result *first, const mm_result *second,
+                            const mm_compare_options *options, mm_comparison *comparison);
+
+/* Without `signals` and `pairs`, the first few columns are drawn over time. */
+typedef struct {
+    size_t size;
+    const char *path;           /* it ends in .png, .svg or .pdf */
+    const char *const *signals; /* to draw over time; names as in mm_run_options.columns */
+    const char *const *pairs;   /* each reads "x:y", and draws y over x */
+    const char *title;
+    mm_reporter *reporter;
+} mm_plot_options;
+
+#define MM_PLOT_OPTIONS(...) ((mm_plot_options){.size = sizeof(mm_plot_options), __VA_ARGS__})
+
+/* Draws a figure into a file, as `minimo plot` does. This needs cairo, which it loads. */
+mm_status mm_result_plot(const mm_result *result, const mm_plot_options *options);
+
 #ifdef __cplusplus
 }
 #endif

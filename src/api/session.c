@@ -13,7 +13,7 @@ typedef struct Visit {
     void (*work)(struct Visit *visit, const Source *source, const Listener *listener);
     ToolEntry entry;
     mm_text_sink *sink;
-    Column column;
+    ResultColumn column;
 } Visit;
 
 static void print(Host *host, const char *message)

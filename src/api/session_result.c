@@ -3,13 +3,11 @@
 #include "api/session.h"
 #include "session/session.h"
 
-#include <math.h>
-
 ToolColumn tool_result_column(const ToolSession *session, size_t index)
 {
-    if (index >= session->result.count)
+    const ResultColumn *column = result_time_or_column(&session->result, index);
+    if (!column)
         return (ToolColumn){0};
-    const Column *column = &session->result.items[index];
     return (ToolColumn){column->name, column->unit, column->values.items, column->values.count};
 }
 
@@ -23,12 +21,12 @@ typedef struct {
 static void begin_result(Session *session, const mm_run *run)
 {
     Arena *arena = session->result_arena;
-    VEC_PUSH(arena, session->result, (Column){"time", "s", {0}});
+    session->result = result_start(text_copy(arena, mm_model_name(run->model)));
     for (uint32_t i = 0; i < run->columns.slots.count; i++) {
         const char *unit = run_signal(arena, run, run->columns.slots.items[i]).unit;
-        VEC_PUSH(arena, session->result,
-                 (Column){.name = text_format(arena, "%s", mm_run_column_name(run, i)),
-                          .unit = unit ? text_format(arena, "%s", unit) : NULL});
+        VEC_PUSH(arena, session->result.columns,
+                 (ResultColumn){.name = text_format(arena, "%s", mm_run_column_name(run, i)),
+                                .unit = unit ? text_format(arena, "%s", unit) : NULL});
     }
 }
 
@@ -37,19 +35,15 @@ static void take_row(Call *call)
     const Taking *taking = (Taking *)call;
     Session *session = taking->session;
     const mm_row *row = taking->row;
-    if (session->result.count == 0)
+    if (result_row_count(&session->result) == 0)
         begin_result(session, taking->run);
-    Column *columns = session->result.items;
-    VEC_PUSH(session->result_arena, columns[0].values, row->time);
-    for (size_t i = 0; i < row->count; i++)
-        VEC_PUSH(session->result_arena, columns[i + 1].values,
-                 row->absent && row->absent[i] ? (double)NAN : row->values[i]);
+    result_add_row(&session->result, session->result_arena, row->time, row->values, row->absent);
 }
 
 void tool_result_forget(ToolSession *session)
 {
     arena_reset(session->result_arena);
-    session->result = (ColumnList){0};
+    session->result = (Result){0};
 }
 
 bool tool_result_take(ToolSession *session, const mm_run *run, const mm_row *row, bool is_first)

@@ -13,7 +13,8 @@ libminimo_a_SOURCES += \
 	src/base/text.c \
 	src/base/uri.c \
 	src/base/utf8.c \
-	src/base/vec.c
+	src/base/vec.c \
+	src/base/waveform.c
 nodist_libminimo_a_SOURCES += src/base/sonames.c
 check_PROGRAMS += tests/unit/test_base
 check_PROGRAMS += tests/unit/test_dynamic

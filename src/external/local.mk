@@ -11,6 +11,7 @@ libminimo_a_SOURCES += \
 	src/external/standard/matrix.c \
 	src/external/standard/matrix_mat4.c \
 	src/external/standard/random.c \
+	src/external/standard/rows.c \
 	src/external/standard/standard.c \
 	src/external/standard/streams.c \
 	src/external/standard/strings.c \

@@ -8,6 +8,5 @@ libminimo_a_SOURCES += \
 	src/results/name_pattern.c \
 	src/results/report.c \
 	src/results/result.c \
-	src/results/stream.c \
-	src/results/waveform.c
+	src/results/stream.c
 check_PROGRAMS += tests/unit/test_table

@@ -3,8 +3,8 @@
  * The language's own parser reads the text, and its syntax tree becomes a tree of ReportNode. Each
  * node is either a signal, which has a value in every row, or a single number. Operators and
  * mathematical functions are those of ir/builtin.h, which also evaluate models and the entries at
- * the prompt, and they are applied row by row. A measurement of waveform.h turns a signal into a
- * number. Wherever a number is needed but a signal is given, its last value counts.
+ * the prompt, and they are applied row by row. A measurement of base/waveform.h turns a signal into
+ * a number. Wherever a number is needed but a signal is given, its last value counts.
  *
  * Reports are not compiled as models are, because they follow other rules. They have no types, so a
  * condition counts as 0 or 1. And a missing value is no error: it is NaN, and makes all that is
@@ -379,4 +379,39 @@ double report_value(Arena *scratch, const Report *report, const NumberList *colu
     ReportEvaluator evaluator = {scratch, columns, columns[0].count};
     double value = last_value(&evaluator, report->root, evaluate(&evaluator, report->root));
     return isfinite(value) ? value : NAN;
+}
+
+/* Gives a column's value in each row, repeating that of a parameter. */
+static bool find_values(Arena *arena, const Result *result, const char *name, Diags *diags,
+                        NumberList *values)
+{
+    const ResultColumn *column = result_find(result, name);
+    if (!column) {
+        Nearest nearest = {.wanted = name};
+        VEC_EACH (other, result->columns)
+            nearest_offer(&nearest, other->name);
+        diag_refuse(diags, NULL, "the result has no column '%s'", name);
+        diag_suggest(diags, &nearest);
+        return false;
+    }
+    *values = column->is_parameter ? (NumberList){0} : column->values;
+    while (values->count < result_row_count(result))
+        VEC_PUSH(arena, *values, result_value(column, 0));
+    return true;
+}
+
+bool report_evaluate(Arena *scratch, const char *text, const Result *result, Diags *diags,
+                     double *value)
+{
+    ReportSet reports = {.arena = scratch};
+    if (!report_set_add(&reports, text, "<report>", diags))
+        return false;
+    NumberList *columns = ARENA_ARRAY(scratch, NumberList, reports.signals.count + 1);
+    columns[0] = result->time.values;
+    bool has_all = true;
+    for (uint32_t i = 0; i < reports.signals.count; i++)
+        has_all &= find_values(scratch, result, reports.signals.items[i], diags, &columns[i + 1]);
+    if (has_all)
+        *value = report_value(scratch, reports.list.items, columns);
+    return has_all;
 }

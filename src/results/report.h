@@ -4,8 +4,8 @@
 #ifndef MINIMO_RESULTS_REPORT_H
 #define MINIMO_RESULTS_REPORT_H
 
+#include "base/waveform.h"
 #include "results/results.h"
-#include "results/waveform.h"
 
 typedef struct {
     const char *text;
@@ -30,5 +30,10 @@ uint32_t report_set_column(ReportSet *reports, const char *signal);
 /* The columns are numbered as in the report's set. They are equally long, and not empty. Returns
  * NaN if the report has no finite value. */
 double report_value(Arena *scratch, const Report *report, const NumberList *columns);
+
+/* Parses one report, and evaluates it for a whole result, which must have a row. It may name the
+ * result's parameters too. Returns false after errors. */
+bool report_evaluate(Arena *scratch, const char *text, const Result *result, Diags *diags,
+                     double *value);
 
 #endif

@@ -26,11 +26,17 @@ void result_add_row(Result *result, Arena *arena, double time, const double *val
     VEC_PUSH(arena, result->time.values, time); /* last, so that only whole rows are counted */
 }
 
+const ResultColumn *result_time_or_column(const Result *result, size_t index)
+{
+    if (result_row_count(result) == 0 || index > result->columns.count)
+        return NULL;
+    return index == 0 ? &result->time : &result->columns.items[index - 1];
+}
+
 const ResultColumn *result_find(const Result *result, const char *name)
 {
-    if (strcmp(name, result->time.name) == 0)
-        return &result->time;
-    VEC_EACH (column, result->columns)
+    const ResultColumn *column;
+    for (size_t i = 0; (column = result_time_or_column(result, i)); i++)
         if (strcmp(column->name, name) == 0)
             return column;
     return NULL;
@@ -122,6 +128,7 @@ static void gather_row(const Result *result, uint32_t index, GatheredRow *row)
 void result_write_csv(const Result *result, Arena *scratch, Stream *stream)
 {
     GatheredRow row = new_row(result, scratch);
+    stream_begin(stream);
     csv_write_text(stream, "", result->time.name);
     VEC_EACH (column, result->columns)
         if (!column->is_parameter)

@@ -13,8 +13,7 @@
  *   csv_table.h     a table of numbers as people save it, one row at a time
  *   csv_records.h   the cells of such a file, for csv_table.c
  * Calculating:
- *   waveform.h      measurements of one signal, such as its mean or its rise time
- *   report.h        expressions that combine those measurements
+ *   report.h        expressions over a result, with the measurements of base/waveform.h
  *   compare.h       whether two results agree */
 #ifndef MINIMO_RESULTS_RESULTS_H
 #define MINIMO_RESULTS_RESULTS_H
@@ -50,6 +49,10 @@ static inline double result_value(const ResultColumn *column, size_t row)
     return column->values.items[column->is_parameter ? 0 : row];
 }
 
+/* Numbers the time as 0, and the other columns from 1. Returns NULL beyond the last of them, and
+ * for every index if the result has no rows. */
+const ResultColumn *result_time_or_column(const Result *result, size_t index);
+
 /* Returns a result that has neither rows nor columns yet. */
 Result result_start(const char *label);
 
@@ -65,8 +68,8 @@ const ResultColumn *result_find(const Result *result, const char *name);
  * out with a warning. The result has at least one row. Returns false after an error. */
 bool result_read(Result *result, Arena *arena, const char *path, Diags *diags);
 
-/* Writes the rows in the form that `minimo simulate` gives them. CSV has no place for the
- * parameters, the units and the descriptions. */
+/* These replace what the stream holds. They write the rows in the form that `minimo simulate` gives
+ * them. CSV has no place for the parameters, the units and the descriptions. */
 void result_write_csv(const Result *result, Arena *scratch, Stream *stream);
 void result_write_mat(const Result *result, Arena *scratch, Stream *stream);
 

@@ -4,23 +4,22 @@
 
 #include <string.h>
 
-/* val() interpolates linearly between two rows, which it finds by bisection. At an event it takes
- * the later row. It is written in Modelica so that its time may be an iterator or an array. */
+/* val() interpolates by base/waveform.h, as at() does in a report. It is declared in Modelica so
+ * that its time may be an iterator or an array. */
 static const char val_source[] =
     "function 'val'\n"
     "  input Real times[:], values[size(times, 1)], t;\n"
     "  output Real value;\n"
     "protected\n"
-    "  Integer low = 1, high = size(times, 1), middle;\n"
+    "  pure function interpolate\n"
+    "    input Real times[:], values[:], t;\n"
+    "    output Real value;\n"
+    "  external \"C\" value = minimo_interpolateRows(times, values, t);\n"
+    "  end interpolate;\n"
     "algorithm\n"
     "  assert(t >= times[1] and t <= times[end], \"the result runs from \" + String(times[1]) +\n"
     "    \" to \" + String(times[end]) + \", so it has no value at \" + String(t));\n"
-    "  while high - low > 1 loop\n"
-    "    middle := div(low + high, 2);\n"
-    "    if times[middle] <= t then low := middle; else high := middle; end if;\n"
-    "  end while;\n"
-    "  value := if t >= times[high] then values[high] else values[low] +\n"
-    "    (values[high] - values[low]) * (t - times[low]) / (times[high] - times[low]);\n"
+    "  value := interpolate(times, values, t);\n"
     "end 'val';\n";
 
 /* Names */
@@ -71,19 +70,27 @@ static const char *column_name(const LowerContext *context, const AstExpr *expr)
     return inner ? text_format(context->fl->scratch, "der(%s)", inner) : NULL;
 }
 
-static const Column *find_column(const EntryWrapper *wrapper, const char *name)
+static bool has_result(const EntryWrapper *wrapper)
 {
-    VEC_EACH (column, wrapper->session->result)
-        if (name && strcmp(column->name, name) == 0)
-            return column;
-    return NULL;
+    return result_row_count(&wrapper->session->result) > 0;
+}
+
+static const ResultColumn *last_column(const EntryWrapper *wrapper)
+{
+    const Result *result = &wrapper->session->result;
+    return result_time_or_column(result, result->columns.count);
+}
+
+static const ResultColumn *find_column(const EntryWrapper *wrapper, const char *name)
+{
+    return name ? result_find(&wrapper->session->result, name) : NULL;
 }
 
 /* Returns the first column whose name extends this one, as `x[1]` and `x.y` extend `x`. */
-static const Column *find_part_of(const EntryWrapper *wrapper, const char *name)
+static const ResultColumn *find_part_of(const EntryWrapper *wrapper, const char *name)
 {
     size_t length = strlen(name);
-    VEC_EACH (column, wrapper->session->result)
+    VEC_EACH (column, wrapper->session->result.columns)
         if (strncmp(column->name, name, length) == 0 && strspn(column->name + length, ".[") > 0)
             return column;
     return NULL;
@@ -91,7 +98,7 @@ static const Column *find_part_of(const EntryWrapper *wrapper, const char *name)
 
 /* Values */
 
-static const Value *column_value(EntryWrapper *wrapper, const Column *column)
+static const Value *column_value(EntryWrapper *wrapper, const ResultColumn *column)
 {
     Flattener *fl = &wrapper->fl;
     Name key =
@@ -145,11 +152,11 @@ static const Value *lower_val(EntryWrapper *wrapper, const LowerContext *context
     Flattener *fl = &wrapper->fl;
     if (!match_arguments(context, expr, names, COUNT_OF(names), COUNT_OF(names), given))
         return NULL;
-    if (wrapper->session->result.count == 0)
+    if (!has_result(wrapper))
         return refuse_without_result(fl, expr);
-    const Column *column = find_column(wrapper, column_name(context, given[0]));
+    const ResultColumn *column = find_column(wrapper, column_name(context, given[0]));
     CallArgument arguments[] = {
-        {NULL, expr->span, column_value(wrapper, wrapper->session->result.items)},
+        {NULL, expr->span, column_value(wrapper, &wrapper->session->result.time)},
         {NULL, given[0]->span, column ? column_value(wrapper, column) : lower(context, given[0])},
         {NULL, given[1]->span, lower(context, given[1])},
     };
@@ -160,11 +167,12 @@ static const Value *lower_val(EntryWrapper *wrapper, const LowerContext *context
 }
 
 static const Value *refuse_unknown_column(EntryWrapper *wrapper, const AstExpr *expr,
-                                          const Column *example)
+                                          const ResultColumn *example)
 {
     Flattener *fl = &wrapper->fl;
     Nearest nearest = {.wanted = span_excerpt(fl->scratch, expr->span)};
-    VEC_EACH (column, wrapper->session->result)
+    const ResultColumn *column;
+    for (size_t i = 0; (column = result_time_or_column(&wrapper->session->result, i)); i++)
         nearest_offer(&nearest, column->name);
     diag_error(fl->diags, expr->span, "the result has no column '%s'", nearest.wanted);
     diag_hint(fl->diags, "a column is one scalar variable, such as '%s'",
@@ -180,14 +188,14 @@ static bool lower_path(EntryWrapper *wrapper, const LowerContext *context, const
     const char *head = path->parts.items[0].name->text;
     if (path->global || find_iterator(context, path))
         return false;
-    if (wrapper->session->result.count == 0 && name_is(plain_name(expr), "time")) {
+    if (!has_result(wrapper) && name_is(plain_name(expr), "time")) {
         *value = refuse_without_result(&wrapper->fl, expr);
         return true;
     }
-    const Column *related = find_column(wrapper, head);
+    const ResultColumn *related = find_column(wrapper, head);
     if (!related && !(related = find_part_of(wrapper, head)))
         return false;
-    const Column *column = find_column(wrapper, path_name(context, path, true));
+    const ResultColumn *column = find_column(wrapper, path_name(context, path, true));
     if (column)
         *value = column_value(wrapper, column);
     else if ((column = find_column(wrapper, path_name(context, path, false))))
@@ -214,11 +222,11 @@ bool lower_column(ExtraScope *self, const LowerContext *context, const AstExpr *
     }
     if (!calls(expr, "der"))
         return false;
-    const Column *column = find_column(wrapper, column_name(context, expr));
+    const ResultColumn *column = find_column(wrapper, column_name(context, expr));
     if (column)
         *value = column_value(wrapper, column);
-    else if (wrapper->session->result.count > 0)
-        *value = refuse_unknown_column(wrapper, expr, &VEC_LAST(wrapper->session->result));
+    else if (has_result(wrapper))
+        *value = refuse_unknown_column(wrapper, expr, last_column(wrapper));
     else
         *value = refuse_without_result(&wrapper->fl, expr);
     return true;

@@ -307,7 +307,7 @@ const char *session_quote(Session *session, Library *library, const Source *sour
 }
 
 bool session_tabulate(Session *session, Library *library, const Source *source,
-                      const Listener *client, Column *column)
+                      const Listener *client, ResultColumn *column)
 {
     const Parser *parser = library_parser(library);
     const AstExpr *expr = parse_expression(parser, source);
@@ -335,7 +335,8 @@ NameList session_names(const Session *session, Library *library)
     VEC_EACH (import, session->imports.items)
         if (!strchr(import->name->text, '*'))
             VEC_PUSH(parser->arena, names, import->name);
-    VEC_EACH (column, session->result)
+    const ResultColumn *column;
+    for (size_t i = 0; (column = result_time_or_column(&session->result, i)); i++)
         VEC_PUSH(parser->arena, names, name_of(parser->names, column->name));
     VEC_PUSH(parser->arena, names, name_of(parser->names, "val"));
     intrinsic_list_names(parser->arena, parser->names, &names);

@@ -16,6 +16,7 @@
 
 #include "codegen/codegen.h"
 #include "library/library.h"
+#include "results/results.h"
 
 /* This variable holds the value of the latest expression. */
 #define SESSION_ANSWER "ans"
@@ -37,14 +38,6 @@ typedef struct {
     Text path, text;
 } LoadedFile;
 
-typedef struct {
-    const char *name;
-    const char *unit;   /* or NULL */
-    VEC(double) values; /* are NaN while the variable's dynamic component is absent */
-} Column;
-
-typedef VEC(Column) ColumnList;
-
 typedef struct Session {
     Arena *arena;
     Arena *call_arena; /* is for the one API call in progress */
@@ -53,7 +46,7 @@ typedef struct Session {
     VEC(LoadedFile) files;
     Text latest_model;   /* the full name of the model that was last defined or loaded */
     Arena *result_arena; /* holds `result` */
-    ColumnList result;   /* has the time as its first column; it is empty before the first run */
+    Result result;       /* has no rows before the first run */
 } Session;
 
 /* The client is the program that shows the prompt. */
@@ -101,7 +94,7 @@ const char *session_quote(Session *session, Library *library, const Source *sour
 /* Evaluates an expression that gives a vector of numbers into `column`. It returns false after
  * errors. */
 bool session_tabulate(Session *session, Library *library, const Source *source,
-                      const Listener *client, Column *column);
+                      const Listener *client, ResultColumn *column);
 
 /* Returns the names that an entry can use, apart from those of classes. */
 NameList session_names(const Session *session, Library *library);

@@ -83,7 +83,8 @@ static void offer_names(ExtraScope *self, Nearest *nearest)
     const Session *session = ((EntryWrapper *)self)->session;
     VEC_EACH (variable, session->variables.items)
         nearest_offer(nearest, variable->name->text);
-    VEC_EACH (column, session->result)
+    const ResultColumn *column;
+    for (size_t i = 0; (column = result_time_or_column(&session->result, i)); i++)
         nearest_offer(nearest, column->name);
 }
 

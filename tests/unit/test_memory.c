@@ -6,6 +6,7 @@
 #include "../faults/scarcity.h"
 #include "api/minimo.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,8 @@ typedef struct {
     const char *source;
     double stop;
     mm_solver solver;
-    mm_status status; /* with enough memory */
+    mm_status status;   /* with enough memory */
+    const char *folder; /* if it is given, the result is kept and used, with its files there */
 } Subject;
 
 typedef struct {
@@ -53,6 +55,43 @@ static bool pass_event(mm_event_sink *self, const mm_event *event)
     return true;
 }
 
+static mm_status read_back(const mm_result *result, const char *path, mm_reporter *reporter)
+{
+    mm_result *copy = NULL;
+    mm_comparison comparison = {.size = sizeof comparison};
+    mm_status status = mm_result_write(result, path, reporter);
+    if (status == MM_OK)
+        status = mm_result_read(path, reporter, &copy);
+    if (status == MM_OK)
+        status =
+            mm_result_compare(result, copy, &MM_COMPARE_OPTIONS(.reporter = reporter), &comparison);
+    mm_result_free(copy);
+    return status == MM_OK && !comparison.agree ? MM_WRONG_MODEL : status;
+}
+
+/* A plot is starved only through the arenas, since the allocations of cairo are not ours to test.
+ */
+static mm_status use_result(mm_run *run, const char *folder, Supply supply, mm_reporter *reporter)
+{
+    char mat[PATH_MAX], csv[PATH_MAX], svg[PATH_MAX];
+    snprintf(mat, sizeof mat, "%s/result.mat", folder);
+    snprintf(csv, sizeof csv, "%s/result.csv", folder);
+    snprintf(svg, sizeof svg, "%s/result.svg", folder);
+    mm_result *result;
+    double value;
+    mm_status status = mm_run_result(run, &result);
+    if (status == MM_OK)
+        status = read_back(result, mat, reporter);
+    if (status == MM_OK)
+        status = read_back(result, csv, reporter);
+    if (status == MM_OK)
+        status = mm_result_report(result, "max(abs(h - 5)) / g", reporter, &value);
+    if (status == MM_OK && supply == SUPPLY_ARENA && *soname_cairo)
+        status = mm_result_plot(result, &MM_PLOT_OPTIONS(.path = svg, .reporter = reporter));
+    mm_result_free(result);
+    return status;
+}
+
 static Ending attempt(const Subject *subject, Supply supply, size_t nth)
 {
     Ending ending = {{count_error}, {digest_row}, .status = MM_OK};
@@ -65,13 +104,18 @@ static Ending attempt(const Subject *subject, Supply supply, size_t nth)
                        .events = &(mm_event_sink){pass_event}, .reporter = &ending.reporter);
     mm_model *model = NULL;
     mm_run *run = NULL;
-    scarcity_begin(supply, nth);
+    scarcity_begin(supply, subject->folder ? 0 : nth);
     ending.status = mm_model_new(&translation, &model);
     if (ending.status == MM_OK)
         ending.status = mm_run_new(model, &simulation, &run);
-    if (ending.status == MM_OK)
+    if (ending.status == MM_OK && subject->folder) {
+        scarcity_begin(supply, nth);
+        ending.status = use_result(run, subject->folder, supply, &ending.reporter);
+    } else if (ending.status == MM_OK) {
         ending.status = mm_run_simulate(run);
-    if (run && ending.status == MM_OUT_OF_MEMORY) /* it stays over, however half-made it is */
+    }
+    if (run && !subject->folder &&
+        ending.status == MM_OUT_OF_MEMORY) /* it stays over, however half-made it is */
         ending.other_errors += !mm_run_is_over(run);
     mm_run_free(run);
     mm_model_free(model);
@@ -129,6 +173,17 @@ STARVE(a_failing_run, "tests/models/structure/Unbalanced.mo", .stop = 2, .status
 STARVE(a_wrong_model, "tests/models/errors/StructurallySingular.mo", .stop = 1,
        .status = MM_WRONG_MODEL)
 
+START_TEST(a_result_and_its_uses)
+{
+    char folder[] = "/tmp/minimo-memory-XXXXXX";
+    Subject subject = {"examples/ball.mo", .stop = 2, .folder = mkdtemp(folder)};
+    ck_assert_ptr_nonnull(subject.folder);
+    starve_of(&subject, SUPPLY_ARENA);
+    starve_of(&subject, SUPPLY_SYSTEM);
+    folder_remove(folder);
+}
+END_TEST
+
 UNIT_SUITE("memory", loops_and_functions, connects_and_sparse_matrices, impacts_and_rest,
            index_reduction_and_charts, instances_and_delays, external_tables, a_failing_run,
-           a_wrong_model)
+           a_wrong_model, a_result_and_its_uses)

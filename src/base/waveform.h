@@ -1,7 +1,7 @@
 /* waveform.h: measurements of one signal. The signal is a straight line between its rows, and jumps
  * where a time repeats. Each function returns NaN where there is no answer. */
-#ifndef MINIMO_RESULTS_WAVEFORM_H
-#define MINIMO_RESULTS_WAVEFORM_H
+#ifndef MINIMO_BASE_WAVEFORM_H
+#define MINIMO_BASE_WAVEFORM_H
 
 #include <stdint.h>
 

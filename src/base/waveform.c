@@ -1,7 +1,7 @@
 /* Measurements of one signal. The signal is taken to be linear between its rows, so integrals use
  * the trapezoidal rule, and the time at which it crosses a level is interpolated. The measurements
  * of a step response are those of control engineering. */
-#include "results/waveform.h"
+#include "base/waveform.h"
 
 #include <math.h>
 
