@@ -1,3 +1,5 @@
+/* Compares the files that a command writes with each other and with those that it reads. Files are
+ * told apart by device and inode, so that links and different spellings of a path do not matter. */
 #include "cli/clashes.h"
 
 #include "cli/messages.h"
@@ -10,17 +12,18 @@
 
 typedef struct {
     const char *option, *path;
-    struct stat file; /* or, while there is none, the folder that will hold it */
-    const char *name; /* in that folder; "" for a file that exists */
-} Target;
+    struct stat file; /* the file or, if it does not exist yet, the folder that will hold it */
+    const char *name; /* its name in that folder; "" for a file that exists */
+} OutputTarget;
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* False where nothing can be lost: any number of writers may share a terminal or /dev/null. */
-static bool locate(Target *target, Arena *arena)
+/* Returns false if nothing can be lost there: any number of writers may share a terminal or
+ * /dev/null. */
+static bool locate(OutputTarget *target, Arena *arena)
 {
     const char *path = target->path, *slash = strrchr(path, '/');
     target->name = "";
@@ -30,7 +33,7 @@ static bool locate(Target *target, Arena *arena)
     return stat(text_format(arena, "%.*s.", (int)(target->name - path), path), &target->file) == 0;
 }
 
-static bool leads_to(const char *path, const Target *target)
+static bool leads_to(const char *path, const OutputTarget *target)
 {
     struct stat file;
     return path && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
@@ -39,7 +42,7 @@ static bool leads_to(const char *path, const Target *target)
 
 typedef struct {
     mm_text_sink sink;
-    const Target *target;
+    const OutputTarget *target;
     bool is_found;
 } SourceSearch;
 
@@ -49,8 +52,9 @@ static void compare_source(mm_text_sink *self, const char *path)
     search->is_found |= leads_to(path, search->target);
 }
 
-/* Only a translation tells what a hard link is another name of. */
-static bool is_linked_to_source(const Request *request, const Target *target)
+/* A hard link may be another name of a source file. Only a translation shows which files those are,
+ * so one is made for a file that has several names. */
+static bool is_linked_to_source(const Request *request, const OutputTarget *target)
 {
     if (!(request->command->bit & (FOR_MODELS | FOR_DIAGRAM)) || !S_ISREG(target->file.st_mode) ||
         target->file.st_nlink < 2)
@@ -62,7 +66,7 @@ static bool is_linked_to_source(const Request *request, const Target *target)
     return search.is_found;
 }
 
-static bool spare_input(const char *path, const Target *target, mm_reporter *reporter)
+static bool check_input(const char *path, const OutputTarget *target, mm_reporter *reporter)
 {
     if (!leads_to(path, target))
         return true;
@@ -72,33 +76,33 @@ static bool spare_input(const char *path, const Target *target, mm_reporter *rep
                           "minimo does not write over its input, '%s'", path);
 }
 
-static bool spare_inputs(const Request *request, const Target *target, mm_reporter *reporter)
+static bool check_inputs(const Request *request, const OutputTarget *target, mm_reporter *reporter)
 {
     static const char *const input_options[] = {"--input", "--cases", "--data"};
     for (size_t i = 0; i < COUNT_OF(input_options); i++)
-        if (!spare_input(request_text(request, input_options[i]), target, reporter))
+        if (!check_input(request_text(request, input_options[i]), target, reporter))
             return false;
     size_t files = request->operands.count;
-    if (request->command->bit != FOR_PLOT && files > 1) /* the second names a class */
+    if (request->command->bit != FOR_PLOT && files > 1) /* the second operand names a class */
         files = 1;
     for (size_t i = 0; i < files; i++)
-        if (!spare_input(request->operands.items[i], target, reporter))
+        if (!check_input(request->operands.items[i], target, reporter))
             return false;
     return !is_linked_to_source(request, target) || output_refuse_source(target->path, reporter);
 }
 
 bool clashes_rule_out(const Request *request, mm_reporter *reporter)
 {
-    Target targets[] = {{.option = "-o"}, {.option = "--events"}, {.option = "--plot"}};
-    for (Target *target = targets; target < targets + COUNT_OF(targets); target++) {
+    OutputTarget targets[] = {{.option = "-o"}, {.option = "--events"}, {.option = "--plot"}};
+    for (OutputTarget *target = targets; target < targets + COUNT_OF(targets); target++) {
         target->path = request_text(request, target->option);
         if (!target->path || !locate(target, request->arena)) {
             target->path = NULL;
             continue;
         }
-        if (!spare_inputs(request, target, reporter))
+        if (!check_inputs(request, target, reporter))
             return false;
-        for (const Target *other = targets; other < target; other++)
+        for (const OutputTarget *other = targets; other < target; other++)
             if (other->path && is_same_file(&other->file, &target->file) &&
                 strcmp(other->name, target->name) == 0)
                 return complain(reporter, "give them a file each",

@@ -1,25 +1,28 @@
-/* cli/: the program `minimo`, a client of api/ and of nothing else. Start at main.c.
+/* cli/: the program `minimo`. It reads the command line, calls the library, and prints. It includes
+ * only the folders that are meant for clients, which scripts/check-includes lists. Start at main.c.
  *
  * What every command uses:
- *   tables.c    the commands and the options
- *   request.c   reading a command line by those tables
- *   help.c      --help, from the same tables
- *   manual/     the man page and the shells' completions, likewise
- *   messages.c  diagnostics, with their source line and caret
- *   clashes.c   results that would replace an input, or each other
- *   output.c    files for results, and writes that fail
- *   signals.c   Ctrl-C
- *   collector.h text that the library gives in pieces
- *   stats.c     --stats
- *   plot/       figures, and the command `plot`
+ *   tables.c     the commands and their options
+ *   request.h    reads a command line by those tables
+ *   options.h    the struct of options that each command receives
+ *   help.c       prints --help from the same tables
+ *   manual/      writes the man page and the shells' completions from them
+ *   messages.h   prints diagnostics, with their source line and a caret
+ *   clashes.h    refuses outputs that would replace an input, or each other
+ *   output.h     opens and closes the files that commands write
+ *   signals.h    handles Ctrl-C
+ *   collector.h  gathers text that the library gives in pieces
+ *   stats.h      prints --stats
+ *   plot/        shows figures, in a file or in the terminal
  * The commands:
- *   simulate/   `simulate`; live/ has its --live
- *   study/      `sweep`, `fit` and `optimize`
- *   linear/     `linearize`
- *   repl/       `repl` and `eval`
- *   diagram/    `diagram` and `import`
- *   compare.c   `compare`
- *   inspect.c   `check`, `show`, `list`, `describe` and `install` */
+ *   simulate/    `simulate`; live/ has its option --live
+ *   study/       `sweep`, `fit` and `optimize`
+ *   linear/      `linearize`
+ *   repl/        `repl` and `eval`
+ *   diagram/     `diagram` and `import`
+ *   plot/        `plot`
+ *   compare.c    `compare`
+ *   inspect.c    `check`, `show`, `list`, `describe` and `install` */
 #ifndef MINIMO_CLI_CLI_H
 #define MINIMO_CLI_CLI_H
 
@@ -27,7 +30,7 @@
 #include "api/toolkit.h"
 #include "api/tools.h"
 
-/* For a call whose failure is passed over, as long as that is not for lack of memory. */
+/* Unwinds if a call has run out of memory. It is for calls whose other failures may be ignored. */
 static inline void insist(Arena *arena, mm_status status)
 {
     if (status == MM_OUT_OF_MEMORY)

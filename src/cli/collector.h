@@ -1,4 +1,4 @@
-/* collector.h: a sink that keeps what the library gives it, as one text. */
+/* collector.h: a sink that joins the pieces of text that the library gives it. */
 #ifndef MINIMO_CLI_COLLECTOR_H
 #define MINIMO_CLI_COLLECTOR_H
 
@@ -7,16 +7,16 @@
 typedef struct {
     mm_text_sink sink;
     Text text;
-} Collector;
+} TextCollector;
 
 static inline void collector_take(mm_text_sink *self, const char *text)
 {
-    text_add(&((Collector *)self)->text, text);
+    text_add(&((TextCollector *)self)->text, text);
 }
 
-static inline Collector collector_start(Arena *arena)
+static inline TextCollector collector_start(Arena *arena)
 {
-    return (Collector){{collector_take}, {.arena = arena}};
+    return (TextCollector){{collector_take}, {.arena = arena}};
 }
 
 #endif

@@ -1,3 +1,5 @@
+/* The commands `check`, `show`, `list`, `describe` and `install`. Each is one call into the
+ * library, whose text it prints. */
 #include "cli/options.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
@@ -68,7 +70,7 @@ mm_status describe_command(const Request *request, mm_reporter *reporter)
 
 mm_status install_command(const Request *request, mm_reporter *reporter)
 {
-    signals_hold(); /* so that no half-unpacked library stays behind */
+    signals_hold(); /* A signal must not leave a library half unpacked. */
     mm_status status =
         tool_install(request->operands.items[0], &(mm_text_sink){print_text}, reporter);
     fflush(stdout);

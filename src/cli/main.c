@@ -1,3 +1,5 @@
+/* The entry point. It reads the command line, runs the command, and turns its status into the exit
+ * status. */
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/request.h"
@@ -13,7 +15,7 @@ static const int exit_statuses[] = {
     [MM_RUN_FAILED] = 3,
     [MM_UNSUPPORTED] = 4,
     [MM_INTERRUPTED] = EXIT_INTERRUPTED,
-    [MM_OUT_OF_MEMORY] = 1, /* a limit passed */
+    [MM_OUT_OF_MEMORY] = 1, /* memory counts as one of the limits */
 };
 
 static _Noreturn void run_out_of_memory(void)
@@ -22,7 +24,7 @@ static _Noreturn void run_out_of_memory(void)
     exit(exit_statuses[MM_OUT_OF_MEMORY]);
 }
 
-static mm_status serve(const Request *request, mm_reporter *reporter)
+static mm_status carry_out(const Request *request, mm_reporter *reporter)
 {
     if (request->help)
         help_print(request->command);
@@ -33,11 +35,11 @@ static mm_status serve(const Request *request, mm_reporter *reporter)
     return MM_OK;
 }
 
-static mm_status obey(Arena *arena, char *const arguments[])
+static mm_status run_command_line(Arena *arena, char *const arguments[])
 {
     Messages messages = messages_start();
     const Request *request = request_read(arena, arguments, &messages.reporter);
-    mm_status status = request ? serve(request, &messages.reporter) : MM_WRONG_REQUEST;
+    mm_status status = request ? carry_out(request, &messages.reporter) : MM_WRONG_REQUEST;
     Stream standard_output = {.file = stdout};
     stream_flush(&standard_output);
     if (!output_check_written(&standard_output, &messages.reporter))
@@ -57,7 +59,8 @@ int main(int argc, char *argv[])
         run_out_of_memory();
     arena_set_landing(arena, &landing);
     bool wants_prompt = argc == 1 && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-    mm_status status = obey(arena, wants_prompt ? (char *[]){"repl", NULL} : argv + (argc > 0));
+    mm_status status =
+        run_command_line(arena, wants_prompt ? (char *[]){"repl", NULL} : argv + (argc > 0));
     arena_free(arena);
     return exit_statuses[status];
 }

@@ -1,3 +1,5 @@
+/* Prints diagnostics in the manner of GCC and Clang: a heading, the source line, and a caret under
+ * the place that is meant. */
 #include "cli/messages.h"
 
 #include <limits.h>
@@ -8,8 +10,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_SHOWN = 50, /* errors, and as many warnings */
-    CONTEXT = 100    /* bytes of a long line on either side of the place */
+    MOST_SHOWN = 50, /* errors, and as many warnings; more would push the first off the screen */
+    CONTEXT = 100    /* how many bytes of a long line are shown on either side of the place */
 };
 
 #define BOLD "\033[1m"
@@ -50,7 +52,7 @@ static void print_text(const char *text)
     fputc('\n', stderr);
 }
 
-/* Keeps the line's tabs, so that the caret is right at any tab width. */
+/* The tabs of the source line are repeated, so that the caret is right at any tab width. */
 static void print_caret(const Messages *messages, const mm_diagnostic *at, size_t begin, size_t end)
 {
     for (size_t i = begin; i < at->mark_begin; i++)
@@ -134,11 +136,11 @@ void messages_finish(const Messages *messages)
                     messages->counts[severity], severities[severity].word);
 }
 
-static void tell(mm_reporter *reporter, mm_severity severity, const char *hint, const char *format,
-                 va_list arguments) PRINTF_LIKE(4, 0);
+static void report_formatted(mm_reporter *reporter, mm_severity severity, const char *hint,
+                             const char *format, va_list arguments) PRINTF_LIKE(4, 0);
 
-static void tell(mm_reporter *reporter, mm_severity severity, const char *hint, const char *format,
-                 va_list arguments)
+static void report_formatted(mm_reporter *reporter, mm_severity severity, const char *hint,
+                             const char *format, va_list arguments)
 {
     char text[2 * PATH_MAX];
     vsnprintf(text, sizeof text, format, arguments);
@@ -149,7 +151,7 @@ bool complain(mm_reporter *reporter, const char *hint, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    tell(reporter, MM_ERROR, hint, format, arguments);
+    report_formatted(reporter, MM_ERROR, hint, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -158,6 +160,6 @@ void advise(mm_reporter *reporter, mm_severity severity, const char *format, ...
 {
     va_list arguments;
     va_start(arguments, format);
-    tell(reporter, severity, NULL, format, arguments);
+    report_formatted(reporter, severity, NULL, format, arguments);
     va_end(arguments);
 }

@@ -1,4 +1,4 @@
-/* messages.h: diagnostics on standard error, as `file:line:column: error: text`. */
+/* messages.h: prints diagnostics to standard error, as `file:line:column: error: text`. */
 #ifndef MINIMO_CLI_MESSAGES_H
 #define MINIMO_CLI_MESSAGES_H
 
@@ -7,23 +7,24 @@
 typedef struct {
     mm_reporter reporter;
     bool coloured;
-    size_t counts[MM_ERROR + 1]; /* by severity */
-    bool hiding;                 /* the latest error or warning was one too many */
+    size_t counts[MM_ERROR + 1]; /* how many have come, by severity */
+    bool hiding; /* the latest error or warning was one too many, so its notes are hidden too */
 } Messages;
 
 Messages messages_start(void);
 
-/* Says how many were left out, if any. */
+/* Says how many messages were left out, if any were. */
 void messages_finish(const Messages *messages);
 
 /* Reports an error of the program's own. `hint` may be NULL. Returns false. */
 bool complain(mm_reporter *reporter, const char *hint, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Likewise a warning or a note. */
+/* Reports a warning or a note of the program's own. */
 void advise(mm_reporter *reporter, mm_severity severity, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Whether it is a terminal that can move its cursor; and one on which NO_COLOR is not set. */
+/* The first tells whether the descriptor is a terminal that can move its cursor. The second also
+ * requires that NO_COLOR is not set. */
 bool obeys_escapes(int descriptor);
 bool wants_colour(int descriptor);
 

@@ -1,3 +1,9 @@
+/* Handles the signals that end the program.
+ *
+ * The first signal asks the run in progress to stop, and sets an alarm in case it does not. Without
+ * a run, or at that alarm, the program leaves as soon as the count of holds is zero. The thread
+ * that finds it zero swaps in a negative number, which blocks every other thread at its next hold,
+ * and so has the files to itself. */
 #include "cli/signals.h"
 
 #include <limits.h>
@@ -7,23 +13,24 @@
 #include <unistd.h>
 
 enum {
-    PATIENCE_SECONDS =
-        1,             /* `timeout` and its kin send two signals at once, which is no impatience */
-    GRACE_SECONDS = 2, /* for a run to stop by itself */
-    LEAVING = INT_MIN
+    /* `timeout` and similar programs send two signals at once. So only a signal that comes later
+     * than this after the first one counts as a second. */
+    SAME_SIGNAL_SECONDS = 1,
+    GRACE_SECONDS = 2, /* how long a run may take to stop by itself */
+    LEAVING = INT_MIN  /* the value of `holds` once a thread is ending the program */
 };
 
-/* A handler takes no argument of ours, so this is a global. */
+/* A signal handler cannot be given an argument, so its state has to be global. */
 static struct {
     mm_run *_Atomic run;
-    Rescue *_Atomic rescue;
+    ExitSaver *_Atomic saver;
     _Atomic time_t first_signal;
     void (*_Atomic before_exit)(void);
-    atomic_int holds; /* negative once a thread is ending the program */
+    atomic_int holds; /* how many holds are open, or LEAVING */
     atomic_bool survives, is_interrupted, must_leave;
 } handler; /* NOLINT(*-non-const-global-variables) */
 
-static _Thread_local bool is_rescuer; /* NOLINT(*-non-const-global-variables) */
+static _Thread_local bool is_leaving_thread; /* NOLINT(*-non-const-global-variables) */
 
 static _Noreturn void leave(void)
 {
@@ -38,10 +45,10 @@ static void leave_unless_held(void)
     int none = 0;
     if (!atomic_compare_exchange_strong(&handler.holds, &none, LEAVING))
         return;
-    is_rescuer = true;
-    Rescue *rescue = handler.rescue;
-    if (rescue)
-        rescue->save(rescue);
+    is_leaving_thread = true;
+    ExitSaver *saver = handler.saver;
+    if (saver)
+        saver->save(saver);
     leave();
 }
 
@@ -63,15 +70,15 @@ static void interrupt(int number)
     }
     if (!handler.first_signal)
         handler.first_signal = time(NULL);
-    bool is_patient = time(NULL) - handler.first_signal <= PATIENCE_SECONDS;
-    if (run && is_patient) {
+    bool is_first = time(NULL) - handler.first_signal <= SAME_SIGNAL_SECONDS;
+    if (run && is_first) {
         sigaction(SIGALRM, &(struct sigaction){.sa_handler = end_grace, .sa_flags = SA_RESTART},
                   NULL);
         alarm(GRACE_SECONDS);
         return;
     }
     leave_unless_held();
-    if (!is_patient) /* a write to a pipe may block for ever */
+    if (!is_first) /* a write to a pipe may block for ever */
         leave();
 }
 
@@ -80,17 +87,18 @@ void signals_install(void)
     struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* a SIGHUP that is ignored, as under nohup, stays so */
         sigaction(SIGHUP, &action, NULL);
 
-    /* These show as a write that fails, after which the other files can still be finished. */
+    /* When these are ignored, the write fails instead, and the other files can still be
+     * finished. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
 
 void signals_hold(void)
 {
-    if (handler.holds++ < 0 && !is_rescuer)
+    if (handler.holds++ < 0 && !is_leaving_thread)
         for (;;)
             pause();
 }
@@ -101,10 +109,10 @@ void signals_release(void)
         leave_unless_held();
 }
 
-void signals_protect(mm_run *run, Rescue *rescue)
+void signals_protect(mm_run *run, ExitSaver *saver)
 {
     signals_hold();
-    handler.rescue = rescue;
+    handler.saver = saver;
     handler.run = run;
     if (run && handler.is_interrupted)
         mm_run_interrupt(run);

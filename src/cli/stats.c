@@ -1,3 +1,4 @@
+/* Prints the statistics of a model and of a run, for --stats. */
 #include "cli/stats.h"
 
 #include <inttypes.h>

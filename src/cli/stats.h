@@ -1,4 +1,4 @@
-/* stats.h: --stats, on standard error, one `name: value` to a line. */
+/* stats.h: prints what --stats asks for to standard error, with one `name: value` on each line. */
 #ifndef MINIMO_CLI_STATS_H
 #define MINIMO_CLI_STATS_H
 

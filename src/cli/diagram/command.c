@@ -15,7 +15,7 @@ static mm_status write_whole(Stream *output, const Text *text, mm_reporter *repo
     return output_close(output, reporter) ? MM_OK : MM_WRONG_REQUEST;
 }
 
-/* NULL after a message. */
+/* Returns the format that the path ends in, or NULL after a message. */
 static const char *format_of(const char *path, mm_reporter *reporter)
 {
     static const char *const formats[] = {"dot", "svg", "png"};
@@ -36,7 +36,7 @@ mm_status diagram_command(const Request *request, mm_reporter *reporter)
     if (!format)
         return MM_WRONG_REQUEST;
     ToolSource source = request_source(request, reporter);
-    Collector dot = collector_start(request->arena);
+    TextCollector dot = collector_start(request->arena);
     mm_status status = tool_diagram(&source, (ToolView)options->view.index, &dot.sink);
     if (status != MM_OK)
         return status;
@@ -52,7 +52,7 @@ mm_status diagram_command(const Request *request, mm_reporter *reporter)
 mm_status import_command(const Request *request, mm_reporter *reporter)
 {
     const char *path = ((const ImportOptions *)request)->output.result_path;
-    Collector model = collector_start(request->arena);
+    TextCollector model = collector_start(request->arena);
     mm_status status = tool_import(request->operands.items[0], &model.sink, reporter);
     if (status != MM_OK)
         return status;

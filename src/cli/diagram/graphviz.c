@@ -1,5 +1,6 @@
-/* Graphviz runs in a process of its own and is never asked to free anything, since on some graphs
- * it fails an assertion, or corrupts its heap in cleaning up. */
+/* Lays out and draws a diagram with Graphviz. Graphviz runs in a process of its own and is never
+ * asked to free anything, because on some graphs it fails an assertion, or corrupts its heap while
+ * cleaning up. */
 #include "cli/diagram/graphviz.h"
 
 #include "cli/messages.h"
@@ -13,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Those that begin with ag are libcgraph's, which libgvc brings along. */
+/* The functions that begin with ag belong to libcgraph, which libgvc loads. */
 #define GRAPHVIZ_FUNCTIONS(X) \
     X(agmemread) X(agsafeset) X(agseterr) X(gvContext) X(gvLayout) X(gvRender)
 
@@ -24,7 +25,8 @@ typedef struct {
 static const char *const names[] = {GRAPHVIZ_FUNCTIONS(DYNAMIC_NAME) NULL};
 static const DynamicLibrary library = {soname_graphviz, names};
 
-/* A PNG is sharp on a dense screen, and of a size that viewers open however large the graph. */
+/* A PNG gets a resolution that is sharp on a dense screen, and a greatest size, in inches, that
+ * viewers can open however large the graph is. */
 static bool render(const Graphviz *gv, const char *dot, const char *format, FILE *file)
 {
     gv->agseterr(AGERR);
@@ -38,7 +40,7 @@ static bool render(const Graphviz *gv, const char *dot, const char *format, FILE
            gv->gvRender(context, graph, format, file) == 0 && fflush(file) == 0;
 }
 
-/* False unless the child has written its whole picture. */
+/* Returns false unless the child has written its whole picture. */
 static bool receive(pid_t child, int descriptor, Text *picture)
 {
     char bytes[BUFSIZ];

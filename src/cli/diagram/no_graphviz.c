@@ -1,4 +1,4 @@
-/* graphviz.h in a build without Graphviz. */
+/* Stands in for graphviz.c in a build without Graphviz, and refuses every picture. */
 #include "cli/diagram/graphviz.h"
 
 #include "cli/messages.h"

@@ -1,3 +1,4 @@
+/* Turns key presses into changes of a paused run. */
 #include "cli/live/controls.h"
 
 #include "cli/messages.h"
@@ -7,11 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A terminal reports no release. A keyboard waits longer for its first repeat than for the rest. */
+/* A terminal does not report that a key is released, so a key counts as held for as many seconds as
+ * its next repeat may take. A keyboard waits longer before the first repeat than before the
+ * others. */
 static const double HELD_AFTER_PRESS = 0.55;
 static const double HELD_AFTER_REPEAT = 0.15;
 
-static Button *find_button(const Controls *controls, const char *name)
+static SteeringKey *find_button(const Controls *controls, const char *name)
 {
     VEC_EACH (button, controls->buttons)
         if (strcmp(button->name, name) == 0)
@@ -38,22 +41,23 @@ static bool add_buttons(Controls *controls, Arena *arena, const mm_model *model,
                             "choose up, down, left, right, or one character but space, q, + and -",
                             "the live view cannot give the model the key \"%s\"", key);
         if (!find_button(controls, key))
-            VEC_PUSH(arena, controls->buttons, (Button){.name = key});
+            VEC_PUSH(arena, controls->buttons, (SteeringKey){.name = key});
     }
     return tool_check_keys(controls->run) == MM_OK;
 }
 
-/* Of the signals that a wildcard finds, each must be a parameter. */
-static bool add_knobs(Controls *controls, Arena *arena, const char *patterns, mm_reporter *reporter)
+/* Every signal that the patterns match must be a parameter. */
+static bool add_parameters(Controls *controls, Arena *arena, const char *patterns,
+                           mm_reporter *reporter)
 {
     ToolSignals signals;
     if (tool_find_signals(controls->run, patterns, reporter, &signals) != MM_OK)
         return false;
     VEC_EACH (signal, signals) {
-        Knob knob = {0};
-        if (tool_find_parameter(controls->run, signal->name, &knob.parameter) != MM_OK)
+        TunedParameter tuned = {0};
+        if (tool_find_parameter(controls->run, signal->name, &tuned.parameter) != MM_OK)
             return false;
-        VEC_PUSH(arena, controls->knobs, knob);
+        VEC_PUSH(arena, controls->parameters, tuned);
     }
     return true;
 }
@@ -63,30 +67,31 @@ bool controls_start(Controls *controls, const SimulateOptions *options, const mm
 {
     *controls = (Controls){.run = run};
     for (size_t i = 0; i < options->tuned.count; i++)
-        if (!add_knobs(controls, options->request.arena, options->tuned.items[i], reporter))
+        if (!add_parameters(controls, options->request.arena, options->tuned.items[i], reporter))
             return false;
     return add_buttons(controls, options->request.arena, model, reporter);
 }
 
-/* Without what rounding adds to a sum of steps: 0.3, and exactly 0. */
-static double tidy(double value, double step)
+/* Removes the rounding errors of a sum of steps, so that it gives 0.3 and exactly 0. */
+static double round_off(double value, double step)
 {
     char text[NUMBER_TEXT_SIZE];
     snprintf(text, sizeof text, "%.12g", value);
     return fabs(value) < 1e-9 * step ? 0 : strtod(text, NULL);
 }
 
-/* The step is a round tenth of the first value, and stays, so that a gain can reach zero. */
-static mm_status turn(Controls *controls, int direction)
+/* The step is about a tenth of the parameter's first value, rounded. It then stays the same, so
+ * that a gain can reach zero. */
+static mm_status change_parameter(Controls *controls, int direction)
 {
-    Knob *knob = &controls->knobs.items[controls->chosen];
-    const ToolParameter *parameter = &knob->parameter;
+    TunedParameter *tuned = &controls->parameters.items[controls->chosen];
+    const ToolParameter *parameter = &tuned->parameter;
     double old = tool_signal_value(controls->run, parameter->signal.index);
-    if (knob->step == 0)
-        knob->step = old == 0 ? 0.1 : round_step(fabs(old) / 16);
+    if (tuned->step == 0)
+        tuned->step = old == 0 ? 0.1 : round_step(fabs(old) / 16);
     if (parameter->is_whole)
-        knob->step = ceil(knob->step);
-    double value = tidy(old + direction * knob->step, knob->step);
+        tuned->step = ceil(tuned->step);
+    double value = round_off(old + direction * tuned->step, tuned->step);
     value = fmin(parameter->max, fmax(parameter->min, value));
     mm_status status =
         value == old ? MM_OK : mm_run_set(controls->run, parameter->signal.name, value);
@@ -95,26 +100,26 @@ static mm_status turn(Controls *controls, int direction)
 
 static mm_status tune(Controls *controls, const char *key)
 {
-    uint32_t count = controls->knobs.count;
+    uint32_t count = controls->parameters.count;
     if (strcmp(key, "\t") == 0 || strcmp(key, "right") == 0)
         controls->chosen = (controls->chosen + 1) % count;
     else if (strcmp(key, "left") == 0)
         controls->chosen = (controls->chosen + count - 1) % count;
     else if (strcmp(key, "+") == 0 || strcmp(key, "=") == 0 || strcmp(key, "up") == 0)
-        return turn(controls, 1);
+        return change_parameter(controls, 1);
     else if (strcmp(key, "-") == 0 || strcmp(key, "down") == 0)
-        return turn(controls, -1);
+        return change_parameter(controls, -1);
     return MM_OK;
 }
 
 mm_status controls_press(Controls *controls, const char *key, double now)
 {
-    Button *button = find_button(controls, key);
+    SteeringKey *button = find_button(controls, key);
     if (!button)
-        return controls->knobs.count > 0 ? tune(controls, key) : MM_OK;
+        return controls->parameters.count > 0 ? tune(controls, key) : MM_OK;
     bool is_repeat = button->is_down;
     *button =
-        (Button){button->name, true, now + (is_repeat ? HELD_AFTER_REPEAT : HELD_AFTER_PRESS)};
+        (SteeringKey){button->name, true, now + (is_repeat ? HELD_AFTER_REPEAT : HELD_AFTER_PRESS)};
     return is_repeat ? MM_OK : tool_press_key(controls->run, key, true);
 }
 

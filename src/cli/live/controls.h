@@ -7,27 +7,27 @@
 
 typedef struct {
     ToolParameter parameter;
-    double step; /* 0 until its first change */
-} Knob;
+    double step; /* 0 until the parameter is first changed */
+} TunedParameter;
 
 typedef struct {
     const char *name;
     bool is_down;
-    double release; /* by the wall clock */
-} Button;
+    double release; /* when it counts as released, on the wall clock */
+} SteeringKey;
 
 typedef struct {
     mm_run *run;
-    VEC(Knob) knobs;
-    uint32_t chosen; /* of the knobs */
-    VEC(Button) buttons;
+    VEC(TunedParameter) parameters;
+    uint32_t chosen; /* the index of the parameter that + and - change */
+    VEC(SteeringKey) buttons;
 } Controls;
 
-/* False after a message. */
+/* Returns false after a message. */
 bool controls_start(Controls *controls, const SimulateOptions *options, const mm_model *model,
                     mm_run *run, mm_reporter *reporter);
 
-/* Each may end the run. A value that the run refuses is reported, and changes nothing. */
+/* Each of these may end the run. A value that the run refuses is reported, and changes nothing. */
 mm_status controls_press(Controls *controls, const char *key, double now);
 mm_status controls_release(Controls *controls, double now);
 

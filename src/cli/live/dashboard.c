@@ -1,3 +1,4 @@
+/* Draws one frame of the live view on a grid. */
 #include "cli/live/dashboard.h"
 
 #include "cli/plot/glyph.h"
@@ -7,9 +8,9 @@ enum {
     MOST_READOUT_ROWS = 2
 };
 
-static Box row_of(const Grid *grid, int row)
+static GridBox row_of(const Grid *grid, int row)
 {
-    return (Box){0, row, grid->box.width - 1, 1};
+    return (GridBox){0, row, grid->box.width - 1, 1};
 }
 
 static void draw_status(Grid *grid, const Dashboard *dashboard)
@@ -18,12 +19,12 @@ static void draw_status(Grid *grid, const Dashboard *dashboard)
         text_format(grid->arena, "  time %.*f of %g s  speed %g  ",
                     clamp(2 - (int)floor(log10(dashboard->speed)), 0, 15),
                     mm_run_time(dashboard->controls.run), dashboard->span.stop, dashboard->speed);
-    Box line = grid_write(grid, row_of(grid, 0), INK_BOLD, dashboard->title);
-    line = grid_write(grid, line, INK_PLAIN, text);
+    GridBox line = grid_write(grid, row_of(grid, 0), STYLE_BOLD, dashboard->title);
+    line = grid_write(grid, line, STYLE_PLAIN, text);
     if (dashboard->is_paused)
-        grid_write(grid, line, INK_REVERSE, " PAUSED ");
+        grid_write(grid, line, STYLE_REVERSE, " PAUSED ");
     else if (dashboard->is_behind)
-        grid_write(grid, line, INK_PLAIN, "(the model is slower than that)");
+        grid_write(grid, line, STYLE_PLAIN, "(the model is slower than that)");
 }
 
 static bool is_read_out_before(const Recording *recording, const RecordedCurve *curve,
@@ -36,23 +37,24 @@ static bool is_read_out_before(const Recording *recording, const RecordedCurve *
     return false;
 }
 
-/* Each value has a fixed width, so that nothing jumps. */
-static void read_out(Grid *grid, Box *line, const Recording *recording, const PlotSignal *signal)
+/* Each value has a fixed width, so that the text does not move from frame to frame. */
+static void read_out(Grid *grid, GridBox *line, const Recording *recording,
+                     const PlotSignal *signal)
 {
     double value = recording->source->value(recording->source, signal);
     const char *unit = signal->unit ? signal->unit : "";
     const char *number = isnan(value) ? "absent" : text_format(grid->arena, "%.4g %s", value, unit);
     const char *text = text_format(grid->arena, " %-*s", 12 + glyph_width_of(unit), number);
     if (glyph_width_of(signal->name) + glyph_width_of(text) > line->width && line->left > 0)
-        *line =
-            line->top < MOST_READOUT_ROWS ? row_of(grid, line->top + 1) : (Box){1, line->top, 0, 1};
-    *line = grid_write(grid, grid_write(grid, *line, INK_BOLD, signal->name), INK_PLAIN, text);
+        *line = line->top < MOST_READOUT_ROWS ? row_of(grid, line->top + 1)
+                                              : (GridBox){1, line->top, 0, 1};
+    *line = grid_write(grid, grid_write(grid, *line, STYLE_BOLD, signal->name), STYLE_PLAIN, text);
 }
 
-/* Each returns the next free row. */
+/* This and draw_states return the next free row. */
 static int draw_values(Grid *grid, const Recording *recording)
 {
-    Box line = row_of(grid, 1);
+    GridBox line = row_of(grid, 1);
     VEC_EACH (curve, recording->curves) {
         if (curve->x && !is_read_out_before(recording, curve, curve->x))
             read_out(grid, &line, recording, curve->x);
@@ -66,58 +68,58 @@ static int draw_states(Grid *grid, int row, const Recording *recording)
 {
     if (recording->states.count == 0)
         return row;
-    Box line = grid_write(grid, row_of(grid, row), INK_BOLD, "active ");
+    GridBox line = grid_write(grid, row_of(grid, row), STYLE_BOLD, "active ");
     VEC_EACH (state, recording->states)
         if (recording->source->value(recording->source, state->y) > 0 &&
             !state_has_substates(recording, state))
-            line = grid_write(grid, line, INK_PLAIN,
+            line = grid_write(grid, line, STYLE_PLAIN,
                               text_format(grid->arena, "%s  ", state_path(grid->arena, state)));
     return row + 1;
 }
 
-static const char *knob_text(Arena *arena, const Controls *controls, uint32_t index)
+static const char *parameter_text(Arena *arena, const Controls *controls, uint32_t index)
 {
-    const ToolSignal *signal = &controls->knobs.items[index].parameter.signal;
+    const ToolSignal *signal = &controls->parameters.items[index].parameter.signal;
     return text_format(arena, index == controls->chosen ? "[%s = %.6g]" : " %s = %.6g ",
                        signal->name, tool_signal_value(controls->run, signal->index));
 }
 
-/* From as far before the chosen one as there is room for. */
-static void draw_knobs(Grid *grid, Box line, const Controls *controls)
+/* The list begins as far before the chosen parameter as there is room for. */
+static void draw_parameters(Grid *grid, GridBox line, const Controls *controls)
 {
     uint32_t first = controls->chosen + 1;
     for (int room = line.width; first > 0; first--)
-        if ((room -= glyph_width_of(knob_text(grid->arena, controls, first - 1)) + 1) < 0)
+        if ((room -= glyph_width_of(parameter_text(grid->arena, controls, first - 1)) + 1) < 0)
             break;
     for (uint32_t i = first > controls->chosen ? controls->chosen : first;
-         i < controls->knobs.count; i++) {
-        line = grid_write(grid, line, i == controls->chosen ? INK_REVERSE : INK_PLAIN,
-                          knob_text(grid->arena, controls, i));
-        line = grid_write(grid, line, INK_PLAIN, " ");
+         i < controls->parameters.count; i++) {
+        line = grid_write(grid, line, i == controls->chosen ? STYLE_REVERSE : STYLE_PLAIN,
+                          parameter_text(grid->arena, controls, i));
+        line = grid_write(grid, line, STYLE_PLAIN, " ");
     }
 }
 
-static Box explain(Grid *grid, Box line, const char *key, const char *meaning)
+static GridBox explain(Grid *grid, GridBox line, const char *key, const char *meaning)
 {
-    line = grid_write(grid, line, INK_BOLD, key);
-    return grid_write(grid, line, INK_FAINT, text_format(grid->arena, " %s   ", meaning));
+    line = grid_write(grid, line, STYLE_BOLD, key);
+    return grid_write(grid, line, STYLE_FAINT, text_format(grid->arena, " %s   ", meaning));
 }
 
-static void draw_keys(Grid *grid, Box line, const Dashboard *dashboard)
+static void draw_keys(Grid *grid, GridBox line, const Dashboard *dashboard)
 {
     const Controls *controls = &dashboard->controls;
     line = explain(grid, line, "q", "quit");
     line = explain(grid, line, "space", dashboard->is_paused ? "go on" : "pause");
-    if (controls->knobs.count > 0)
+    if (controls->parameters.count > 0)
         line = explain(grid, line, "+ -", "tune");
-    if (controls->knobs.count > 1)
+    if (controls->parameters.count > 1)
         line = explain(grid, line, "Tab", "next");
     VEC_EACH (button, controls->buttons)
         line =
-            grid_write(grid, line, button->is_down ? INK_REVERSE : INK_BOLD,
+            grid_write(grid, line, button->is_down ? STYLE_REVERSE : STYLE_BOLD,
                        text_format(grid->arena, button->is_down ? "[%s]" : " %s ", button->name));
     if (controls->buttons.count > 0)
-        grid_write(grid, line, INK_FAINT, " steer");
+        grid_write(grid, line, STYLE_FAINT, " steer");
 }
 
 void dashboard_draw(Grid *grid, const Dashboard *dashboard)
@@ -126,9 +128,9 @@ void dashboard_draw(Grid *grid, const Dashboard *dashboard)
     int top = draw_states(grid, draw_values(grid, dashboard->recording), dashboard->recording);
     int bottom = grid->box.height - 1;
     draw_keys(grid, row_of(grid, bottom), dashboard);
-    if (dashboard->controls.knobs.count > 0)
-        draw_knobs(grid, row_of(grid, --bottom), &dashboard->controls);
+    if (dashboard->controls.parameters.count > 0)
+        draw_parameters(grid, row_of(grid, --bottom), &dashboard->controls);
 
     Figure figure = recording_figure(dashboard->recording, grid->arena);
-    terminal_draw(grid, (Box){0, top, grid->box.width - 1, bottom - top}, &figure);
+    terminal_draw(grid, (GridBox){0, top, grid->box.width - 1, bottom - top}, &figure);
 }

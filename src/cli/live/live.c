@@ -1,3 +1,5 @@
+/* The loop of the live view. For each frame it draws, reads keys until the next frame is due, and
+ * then advances the run by the time that has passed on the clock. */
 #include "cli/live/live.h"
 
 #include "cli/live/dashboard.h"
@@ -7,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* All by the wall clock, in seconds. */
-static const double FRAME = 0.04;
-static const double WINDOW = 10;          /* what the plots show of the past */
-static const double LONGEST_STRIDE = 0.2; /* time that is lost beyond this is not made up for */
+/* These three are seconds on the wall clock. */
+static const double FRAME_SECONDS = 0.04;
+static const double WINDOW_SECONDS = 10;   /* how much of the past the plots show */
+static const double LONGEST_ADVANCE = 0.2; /* a longer delay is not made up for */
 
 enum {
     MOST_HALVINGS = 12
@@ -50,7 +52,8 @@ void live_take_row(Live *live, double time)
 static void scroll(const Dashboard *dashboard, double time)
 {
     Recording *recording = dashboard->recording;
-    double width = fmin(WINDOW * dashboard->speed, dashboard->span.stop - dashboard->span.start);
+    double width =
+        fmin(WINDOW_SECONDS * dashboard->speed, dashboard->span.stop - dashboard->span.start);
     FigureAxis *axis = &recording->figure.x;
     axis->has_min = axis->has_max = true;
     axis->min = fmax(dashboard->span.start, time - width);
@@ -66,7 +69,7 @@ static void scroll(const Dashboard *dashboard, double time)
 static void draw(Live *live)
 {
     Arena *arena = arena_new(live->arena);
-    Box window = grid_window(STDOUT_FILENO);
+    GridBox window = grid_window(STDOUT_FILENO);
     Grid grid = grid_new(arena, window.width, window.height);
     scroll(&live->dashboard, mm_run_time(live->run));
     dashboard_draw(&grid, &live->dashboard);
@@ -74,13 +77,14 @@ static void draw(Live *live)
     arena_free(arena);
 }
 
-/* In parts that double, so that a model that cannot keep up still lets the view answer. */
-static mm_status advance_by(Live *live, double stride)
+/* Advances to targets whose distance doubles, and gives up when the time is used. So the view still
+ * answers keys if the model cannot keep up. */
+static mm_status advance_by(Live *live, double duration)
 {
     double from = mm_run_time(live->run);
     for (int halvings = MOST_HALVINGS;; halvings--) {
-        mm_status status = mm_run_advance(live->run, from + ldexp(stride, -halvings));
-        live->dashboard.is_behind = clock_seconds() - live->clock > LONGEST_STRIDE;
+        mm_status status = mm_run_advance(live->run, from + ldexp(duration, -halvings));
+        live->dashboard.is_behind = clock_seconds() - live->clock > LONGEST_ADVANCE;
         if (halvings == 0 || live->dashboard.is_behind || mm_run_is_over(live->run))
             return status;
     }
@@ -91,7 +95,7 @@ static mm_status advance(Live *live)
 {
     Dashboard *dashboard = &live->dashboard;
     double now = clock_seconds();
-    double seconds = dashboard->is_paused ? 0 : fmin(now - live->clock, LONGEST_STRIDE);
+    double seconds = dashboard->is_paused ? 0 : fmin(now - live->clock, LONGEST_ADVANCE);
     live->clock = now;
     mm_status status = advance_by(live, seconds * dashboard->speed);
     if (mm_run_is_over(live->run))
@@ -117,17 +121,17 @@ static bool goes_on(const Live *live, mm_status status)
     return status == MM_OK && !live->has_quit && !mm_run_is_over(live->run);
 }
 
-/* Until the next frame is due. */
-static mm_status listen(Live *live)
+/* Handles keys until the next frame is due. */
+static mm_status handle_keys(Live *live)
 {
     mm_status status = MM_OK;
     do {
-        Key keys[MOST_KEYS];
-        int count = screen_read(live->clock + FRAME - clock_seconds(), keys);
+        TypedKey keys[MOST_KEYS];
+        int count = screen_read(live->clock + FRAME_SECONDS - clock_seconds(), keys);
         live->has_quit = count < 0;
         for (int i = 0; i < count && goes_on(live, status); i++)
             status = press(live, keys[i].name);
-    } while (goes_on(live, status) && clock_seconds() < live->clock + FRAME);
+    } while (goes_on(live, status) && clock_seconds() < live->clock + FRAME_SECONDS);
     return status;
 }
 
@@ -140,7 +144,7 @@ mm_status live_simulate(Live *live)
     live->clock = clock_seconds();
     while (goes_on(live, status)) {
         draw(live);
-        status = listen(live);
+        status = handle_keys(live);
         if (goes_on(live, status))
             status = advance(live);
     }

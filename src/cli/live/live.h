@@ -11,14 +11,14 @@
 
 typedef struct Live Live;
 
-/* Checks the signals, --tune and the model's keys. NULL after a message. */
+/* Checks the signals, --tune and the model's keys. Returns NULL after a message. */
 Live *live_new(const SimulateOptions *options, const mm_model *model, mm_run *run,
                mm_reporter *reporter);
 
-/* For each row of the run, while its sink has it. */
+/* Call it from the row sink, for each row of the run. */
 void live_take_row(Live *live, double time);
 
-/* Until the run is over, or the user quits. */
+/* Simulates until the run is over, or until the user quits. */
 mm_status live_simulate(Live *live);
 
 #endif

@@ -1,3 +1,5 @@
+/* Switches the terminal to its alternate screen and to unbuffered input, and makes sure that it is
+ * switched back. */
 #include "cli/live/screen.h"
 
 #include "cli/signals.h"
@@ -12,18 +14,19 @@
 #include <termios.h>
 #include <unistd.h>
 
-/* The other screen, without a cursor and without wrapping. */
+/* These switch to the alternate screen, hide the cursor and turn wrapping off, and undo all
+ * that. */
 #define ENTER "\033[?1049h\033[?25l\033[?7l\033[2J"
 #define LEAVE "\033[0m\033[?7h\033[?25h\033[?1049l"
 
 static const int fatal_signals[] = {SIGQUIT, SIGSEGV, SIGBUS,  SIGILL,  SIGFPE,
                                     SIGABRT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
 
-/* There is one terminal, and handlers of signals must reach it. */
+/* There is only one terminal, and signal handlers must reach its state, so that is global. */
 static struct {
     volatile sig_atomic_t is_entered;
     volatile sig_atomic_t wants_stop;
-    volatile sig_atomic_t is_stale; /* it no longer shows what was written */
+    volatile sig_atomic_t is_stale; /* the terminal no longer shows what was written */
     struct termios settings;
     int messages; /* standard error, while a file stands in for it; else -1 */
 } screen;         /* NOLINT(*-non-const-global-variables) */
@@ -57,7 +60,8 @@ static void release_messages(void)
     close(screen.messages);
 }
 
-/* Safe in a handler. Keys that are still waiting must not reach the shell. */
+/* This is safe in a signal handler. It drops the keys that are still waiting, which must not reach
+ * the shell. */
 void screen_leave(void)
 {
     if (!screen.is_entered)
@@ -130,10 +134,10 @@ void screen_show(const Grid *grid, Arena *arena, ScreenRows *shown)
 }
 
 /* Returns the end of the key at `at`. Of the escape sequences only the arrows have a name. */
-static const char *decode(const char *at, const char *end, Key *key)
+static const char *decode(const char *at, const char *end, TypedKey *key)
 {
     static const char *const arrows[] = {"up", "down", "right", "left"};
-    *key = (Key){{*at}};
+    *key = (TypedKey){{*at}};
     if (end - at < 3 || at[0] != '\033' || (at[1] != '[' && at[1] != 'O'))
         return at + 1;
     for (at += 2; at + 1 < end && *at < '@';)
@@ -151,7 +155,7 @@ static void stop_for_now(void)
     screen_enter();
 }
 
-int screen_read(double seconds, Key keys[MOST_KEYS])
+int screen_read(double seconds, TypedKey keys[MOST_KEYS])
 {
     if (screen.wants_stop)
         stop_for_now();

@@ -1,3 +1,4 @@
+/* Prints what the completion script for bash needs to know about one command. */
 #include "cli/manual/manual.h"
 
 static void print_option(const Option *option)

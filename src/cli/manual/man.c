@@ -1,6 +1,8 @@
+/* Prints the part of the man page that describes one command, in roff. */
 #include "cli/manual/manual.h"
 
-/* What roff would read as an escape, or set in a shape that a shell does not understand. */
+/* roff would read these characters as escapes, or set them in a shape that a shell does not
+ * understand. */
 static const char *const escapes[128] = {['\\'] = "\\e",  ['-'] = "\\-",   ['\''] = "\\(aq",
                                          ['`'] = "\\(ga", ['^'] = "\\(ha", ['~'] = "\\(ti"};
 

@@ -18,7 +18,7 @@ void man_print(const Command *command);
 void bash_print(const Command *command);
 void zsh_print(const Command *command);
 
-/* With spaces in place of the bars of "a|b|c". */
+/* Prints "a|b|c" with spaces in place of the bars. */
 static inline void manual_print_choices(const char *choices)
 {
     for (; *choices; choices++)

@@ -1,4 +1,5 @@
-/* write minimo.1|minimo|_minimo < TEMPLATE */
+/* Copies a template from standard input to standard output, and fills in the version and the
+ * commands. Its one argument is the name of the file to make: minimo.1, minimo or _minimo. */
 #include "cli/manual/manual.h"
 
 #include <stdlib.h>
@@ -6,12 +7,12 @@
 typedef struct {
     const char *file;
     void (*print)(const Command *command);
-} Format;
+} ManualFormat;
 
-static const Format formats[] = {
+static const ManualFormat formats[] = {
     {"minimo.1", man_print}, {"minimo", bash_print}, {"_minimo", zsh_print}, {0}};
 
-static void fill_in(const Format *format, const char *line)
+static void fill_in(const ManualFormat *format, const char *line)
 {
     static const char version[] = "@VERSION@";
     const char *mark = strstr(line, version);
@@ -26,7 +27,7 @@ static void fill_in(const Format *format, const char *line)
 
 int main(int argc, char *argv[])
 {
-    for (const Format *format = formats; argc == 2 && format->file; format++)
+    for (const ManualFormat *format = formats; argc == 2 && format->file; format++)
         if (strcmp(argv[1], format->file) == 0) {
             for (char line[BUFSIZ]; fgets(line, sizeof line, stdin);)
                 fill_in(format, line);

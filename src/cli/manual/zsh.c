@@ -1,6 +1,7 @@
+/* Prints the specifications with which zsh completes one command. */
 #include "cli/manual/manual.h"
 
-/* Within single quotes, and within a field of a specification for _arguments. */
+/* Escapes a text that stands within single quotes, in a field of a specification for _arguments. */
 static void print_field(const char *text)
 {
     for (; *text; text++)

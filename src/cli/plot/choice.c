@@ -1,3 +1,4 @@
+/* Chooses the signals of a run that are drawn, and serves as the source of their values. */
 #include "cli/plot/choice.h"
 
 #include "api/observe.h"
@@ -14,9 +15,9 @@ typedef struct {
     mm_run *run;
     mm_reporter *reporter;
     Recording recording;
-} Chooser;
+} SignalChooser;
 
-static void adopt(const Chooser *chooser, ToolSignals signals, PlotSignals *found)
+static void add_converted(const SignalChooser *chooser, ToolSignals signals, PlotSignals *found)
 {
     VEC_EACH (signal, signals)
         VEC_PUSH(chooser->recording.figure.arena, *found,
@@ -25,35 +26,35 @@ static void adopt(const Chooser *chooser, ToolSignals signals, PlotSignals *foun
 
 static bool find(SignalSource *self, const char *patterns, PlotSignals *found)
 {
-    const Chooser *chooser = (Chooser *)self;
+    const SignalChooser *chooser = (SignalChooser *)self;
     ToolSignals signals;
     mm_status status = tool_find_signals(chooser->run, patterns, chooser->reporter, &signals);
-    adopt(chooser, signals, found);
+    add_converted(chooser, signals, found);
     return status == MM_OK;
 }
 
 static double value(SignalSource *self, const PlotSignal *signal)
 {
-    return tool_signal_value(((Chooser *)self)->run, signal->index);
+    return tool_signal_value(((SignalChooser *)self)->run, signal->index);
 }
 
 /* ---- The annotation. A mistake in it is no reason to keep a model from running. */
 
-static bool find_one(const Chooser *chooser, const char *name, PlotSignal *found)
+static bool find_one(const SignalChooser *chooser, const char *name, PlotSignal *found)
 {
     ToolSignals signals;
-    PlotSignals adopted = {0};
+    PlotSignals converted = {0};
     insist(chooser->recording.figure.arena, tool_find_signals(chooser->run, name, NULL, &signals));
-    adopt(chooser, signals, &adopted);
-    if (adopted.count == 1)
-        *found = adopted.items[0];
+    add_converted(chooser, signals, &converted);
+    if (converted.count == 1)
+        *found = converted.items[0];
     else
         advise(chooser->reporter, MM_WARNING,
                "the model's figure draws '%s', which is no scalar variable of it", name);
-    return adopted.count == 1;
+    return converted.count == 1;
 }
 
-/* Values are drawn in their own unit, so limits in another do not apply. */
+/* Values are drawn in their own unit, so limits that are given in another unit do not apply. */
 static void apply_axis(FigureAxis *axis, const ModelAxis *asked)
 {
     if (asked->label)
@@ -64,7 +65,7 @@ static void apply_axis(FigureAxis *axis, const ModelAxis *asked)
     axis->has_max = !isnan(axis->max = asked->max);
 }
 
-static void add_plot(Chooser *chooser, const ModelPlot *plot, bool with_paths)
+static void add_plot(SignalChooser *chooser, const ModelPlot *plot, bool with_paths)
 {
     Recording *recording = &chooser->recording;
     const char *group = text_format(recording->figure.arena, "%u", recording->figure.panels.count);
@@ -85,20 +86,20 @@ static void add_plot(Chooser *chooser, const ModelPlot *plot, bool with_paths)
 
 /* ---- The order of choice */
 
-static void add_main_signals(Chooser *chooser)
+static void add_main_signals(SignalChooser *chooser)
 {
     ToolSignals signals;
     PlotSignals found = {0};
     insist(chooser->recording.figure.arena,
            tool_main_signals(chooser->run, MOST_BY_DEFAULT + 1, &signals));
-    adopt(chooser, signals, &found);
+    add_converted(chooser, signals, &found);
     for (uint32_t i = 0; i < found.count && i < MOST_BY_DEFAULT; i++)
         recording_add(&chooser->recording, NULL, NULL, &found.items[i], NULL);
     chooser->recording.has_left_out |= found.count > MOST_BY_DEFAULT;
 }
 
-static bool add_unasked(Chooser *chooser, const SimulateOptions *options, const ModelFigure *figure,
-                        bool needs_time)
+static bool add_default_signals(SignalChooser *chooser, const SimulateOptions *options,
+                                const ModelFigure *figure, bool needs_time)
 {
     Recording *recording = &chooser->recording;
     if (options->columns.count > 0)
@@ -112,27 +113,27 @@ static bool add_unasked(Chooser *chooser, const SimulateOptions *options, const 
     return true;
 }
 
-static void add_states(Chooser *chooser)
+static void add_states(SignalChooser *chooser)
 {
     ToolSignals signals;
     PlotSignals found = {0};
     insist(chooser->recording.figure.arena, tool_state_signals(chooser->run, &signals));
-    adopt(chooser, signals, &found);
+    add_converted(chooser, signals, &found);
     recording_add_states(&chooser->recording, found);
 }
 
 Recording *choice_record(const SimulateOptions *options, const mm_model *model, mm_run *run,
                          bool needs_time, mm_reporter *reporter)
 {
-    Chooser *chooser = ARENA_NEW(options->request.arena, Chooser);
-    *chooser = (Chooser){
+    SignalChooser *chooser = ARENA_NEW(options->request.arena, SignalChooser);
+    *chooser = (SignalChooser){
         {find, value}, run, reporter, recording_start(options->request.arena, &chooser->source)};
     Recording *recording = &chooser->recording;
     recording->figure.title = mm_model_name(model);
     bool is_asked =
         options->output.signals.count > 0 || (options->output.pairs.count > 0 && !needs_time);
     if (!(is_asked ? recording_add_signals(recording, options->output.signals.items, false)
-                   : add_unasked(chooser, options, tool_model_figure(model), needs_time)))
+                   : add_default_signals(chooser, options, tool_model_figure(model), needs_time)))
         return NULL;
     Call call = call_start(options->request.arena, reporter);
     bool has_paths = recording_add_paths(recording, options->output.pairs.items, &call.diags);

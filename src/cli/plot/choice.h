@@ -1,12 +1,13 @@
-/* choice.h: which signals of a run are drawn: --y and --xy, else --vars, else the model's
- * `figures` annotation, else its outputs and states. */
+/* choice.h: chooses which signals of a run are drawn. The first of these that applies decides: --y
+ * and --xy; --vars; the `figures` annotation of the model; its outputs and states. */
 #ifndef MINIMO_CLI_PLOT_CHOICE_H
 #define MINIMO_CLI_PLOT_CHOICE_H
 
 #include "cli/options.h"
 #include "plot/recording.h"
 
-/* With `needs_time`, paths alone do not count as a choice. NULL after a message. */
+/* Returns a recording of the chosen signals, or NULL after a message. If `needs_time` is set, the
+ * recording gets curves over time even when only --xy was given. */
 Recording *choice_record(const SimulateOptions *options, const mm_model *model, mm_run *run,
                          bool needs_time, mm_reporter *reporter);
 

@@ -1,3 +1,4 @@
+/* Decodes characters and finds their widths, with the C library. */
 #include "cli/plot/glyph.h"
 
 #include <locale.h>
@@ -8,7 +9,7 @@
 
 Glyph glyph_next(const char **text)
 {
-    /* Only now, since loading a locale would slow the start of every run. */
+    /* The locale is loaded only when it is needed, since that would slow the start of every run. */
     if ((unsigned char)**text > 0x7F && MB_CUR_MAX == 1)
         setlocale(LC_CTYPE, "C.UTF-8");
 

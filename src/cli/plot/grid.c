@@ -1,3 +1,5 @@
+/* Keeps a grid of characters and Braille dots, and turns its rows into text with ANSI colour
+ * codes. */
 #include "cli/plot/grid.h"
 
 #include "cli/messages.h"
@@ -8,24 +10,25 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-typedef struct Cell {
-    Glyph glyph; /* covers the dots */
+typedef struct GridCell {
+    Glyph glyph; /* if there is one, it hides the dots */
     unsigned char dots;
-    Ink ink;
-} Cell;
+    CellStyle style;
+} GridCell;
 
-/* Of the 256 colours, those that read on both a dark and a light ground. */
-static const char *const ink_codes[INK_COLOURS + FIGURE_COLOURS] = {
+/* These are SGR codes. The colours are those of the 256 that can be read on both a dark and a light
+ * background. */
+static const char *const style_codes[STYLE_COLOURS + FIGURE_COLOURS] = {
     "0",         "0;2",        "0;1",        "0;7",       "0;38;5;33",  "0;38;5;208",
     "0;38;5;35", "0;38;5;197", "0;38;5;135", "0;38;5;37", "0;38;5;178", "0;38;5;245",
 };
 
-Box grid_window(int descriptor)
+GridBox grid_window(int descriptor)
 {
     struct winsize size;
     if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
-        return (Box){.width = 80, .height = 24};
-    return (Box){.width = size.ws_col, .height = size.ws_row};
+        return (GridBox){.width = 80, .height = 24};
+    return (GridBox){.width = size.ws_col, .height = size.ws_row};
 }
 
 Grid grid_new(Arena *arena, int width, int height)
@@ -33,97 +36,98 @@ Grid grid_new(Arena *arena, int width, int height)
     return (Grid){arena,
                   {.width = width, .height = height},
                   wants_colour(STDOUT_FILENO),
-                  ARENA_ARRAY(arena, Cell, (size_t)width * (size_t)height)};
+                  ARENA_ARRAY(arena, GridCell, (size_t)width * (size_t)height)};
 }
 
-Ink ink_of_colour(unsigned colour)
+CellStyle style_of_colour(unsigned colour)
 {
-    return (Ink)(INK_COLOURS + colour % FIGURE_COLOURS);
+    return (CellStyle)(STYLE_COLOURS + colour % FIGURE_COLOURS);
 }
 
-static Cell *cell_at(const Grid *grid, int column, int row)
+static GridCell *cell_at(const Grid *grid, int column, int row)
 {
     bool is_inside = column >= 0 && column < grid->box.width && row >= 0 && row < grid->box.height;
     return is_inside ? &grid->cells[row * grid->box.width + column] : NULL;
 }
 
-Box grid_write(Grid *grid, Box box, Ink ink, const char *text)
+GridBox grid_write(Grid *grid, GridBox box, CellStyle style, const char *text)
 {
     while (*text) {
         Glyph glyph = glyph_next(&text);
         if (glyph.width > box.width || !cell_at(grid, box.left + glyph.width - 1, box.top))
-            return (Box){box.left, box.top, 0, box.height};
-        Cell *cell = cell_at(grid, box.left, box.top);
+            return (GridBox){box.left, box.top, 0, box.height};
+        GridCell *cell = cell_at(grid, box.left, box.top);
         if (cell && glyph.width > 0)
-            *cell = (Cell){.glyph = glyph, .ink = ink};
+            *cell = (GridCell){.glyph = glyph, .style = style};
         box.left += glyph.width;
         box.width -= glyph.width;
     }
     return box;
 }
 
-void grid_put(Grid *grid, int column, int row, Ink ink, const char *glyph)
+void grid_put(Grid *grid, int column, int row, CellStyle style, const char *glyph)
 {
-    grid_write(grid, (Box){column, row, 1, 1}, ink, glyph);
+    grid_write(grid, (GridBox){column, row, 1, 1}, style, glyph);
 }
 
-static void set_dot(Grid *grid, int x, int y, Ink ink)
+static void set_dot(Grid *grid, int x, int y, CellStyle style)
 {
     static const unsigned char bits[DOTS_DOWN][DOTS_ACROSS] = {
         {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
-    Cell *cell = x < 0 || y < 0 ? NULL : cell_at(grid, x / DOTS_ACROSS, y / DOTS_DOWN);
+    GridCell *cell = x < 0 || y < 0 ? NULL : cell_at(grid, x / DOTS_ACROSS, y / DOTS_DOWN);
     if (!cell)
         return;
     cell->dots |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
-    cell->ink = ink;
+    cell->style = style;
 }
 
-void grid_line(Grid *grid, Dot from, Dot to, Ink ink, bool is_dashed)
+void grid_line(Grid *grid, GridDot from, GridDot to, CellStyle style, bool is_dashed)
 {
     int across = to.x - from.x, down = to.y - from.y;
     bool is_steep = abs(down) > abs(across);
     int steps = abs(is_steep ? down : across);
     for (int i = 0; i <= steps; i++) {
         double part = i > 0 ? (double)i / steps : 0;
-        Dot dot = {from.x + (int)lround(part * across), from.y + (int)lround(part * down)};
+        GridDot dot = {from.x + (int)lround(part * across), from.y + (int)lround(part * down)};
         if (!is_dashed || (is_steep ? dot.y : dot.x) / DOTS_ACROSS % 2 == 0)
-            set_dot(grid, dot.x, dot.y, ink);
+            set_dot(grid, dot.x, dot.y, style);
     }
 }
 
-static bool is_blank(const Cell *cell)
+static bool is_blank(const GridCell *cell)
 {
     return cell->glyph.width == 0 ? cell->dots == 0
-                                  : cell->glyph.bytes[0] == ' ' && cell->ink != INK_REVERSE;
+                                  : cell->glyph.bytes[0] == ' ' && cell->style != STYLE_REVERSE;
 }
 
-static Glyph glyph_of(const Cell *cell)
+static Glyph glyph_of(const GridCell *cell)
 {
     if (cell->glyph.width > 0)
         return cell->glyph;
     if (cell->dots == 0)
         return (Glyph){" ", 1};
-    /* U+2800 and the dots, in UTF-8. */
+    /* This is the UTF-8 for U+2800 plus the bits of the dots. */
     return (Glyph){{'\xE2', (char)(0xA0 | cell->dots >> 6), (char)(0x80 | (cell->dots & 0x3F))}, 1};
 }
 
 void grid_print_row(const Grid *grid, int row, Text *text)
 {
-    const Cell *cells = &grid->cells[row * grid->box.width];
+    const GridCell *cells = &grid->cells[row * grid->box.width];
     int end = grid->box.width;
     while (end > 0 && is_blank(&cells[end - 1]))
         end--;
-    Ink ink = INK_PLAIN;
+    CellStyle style = STYLE_PLAIN;
     for (int column = 0; column < end;) {
-        const Cell *cell = &cells[column];
-        if (grid->is_coloured && cell->ink != ink && (!is_blank(cell) || ink == INK_REVERSE)) {
-            ink = cell->ink;
-            text_addf(text, "\033[%sm", ink_codes[ink]);
+        const GridCell *cell = &cells[column];
+        if (grid->is_coloured && cell->style != style &&
+            (!is_blank(cell) || style == STYLE_REVERSE)) {
+            style = cell->style;
+            text_addf(text, "\033[%sm", style_codes[style]);
         }
         Glyph glyph = glyph_of(cell);
         text_add(text, glyph.bytes);
         column += glyph.width;
     }
-    if (ink != INK_PLAIN)
+    if (style != STYLE_PLAIN)
         text_add(text, "\033[0m");
 }

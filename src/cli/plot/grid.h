@@ -1,5 +1,5 @@
-/* grid.h: a rectangle of a terminal's cells, each a character or 2 by 4 Braille dots. What would
- * fall outside is dropped, so nothing that is drawn here can wrap. */
+/* grid.h: a rectangle of a terminal's cells. Each cell holds a character, or 2 by 4 Braille dots.
+ * Whatever would fall outside the grid is dropped, so no line that is drawn here can wrap. */
 #ifndef MINIMO_CLI_PLOT_GRID_H
 #define MINIMO_CLI_PLOT_GRID_H
 
@@ -11,56 +11,56 @@ enum {
 };
 
 typedef enum {
-    INK_PLAIN,
-    INK_FAINT,
-    INK_BOLD,
-    INK_REVERSE,
-    INK_COLOURS /* the first of them */
-} Ink;
+    STYLE_PLAIN,
+    STYLE_FAINT,
+    STYLE_BOLD,
+    STYLE_REVERSE,
+    STYLE_COLOURS /* the first of the FIGURE_COLOURS colours */
+} CellStyle;
 
-/* In cells, from the upper left. */
+/* A rectangle of cells, which count from the upper left. */
 typedef struct {
     int left, top, width, height;
-} Box;
+} GridBox;
 
 static inline int clamp(int value, int least, int most)
 {
     return value < least ? least : value > most ? most : value;
 }
 
-/* The part from a column on, which is at least one wide. */
-static inline Box box_from(Box box, int left)
+/* Returns the part of the box from the column `left` on, which is at least one cell wide. */
+static inline GridBox box_from(GridBox box, int left)
 {
-    return (Box){left, box.top, clamp(box.left + box.width - left, 1, box.width), box.height};
+    return (GridBox){left, box.top, clamp(box.left + box.width - left, 1, box.width), box.height};
 }
 
 typedef struct {
     Arena *arena;
-    Box box;
+    GridBox box;
     bool is_coloured;
-    struct Cell *cells;
+    struct GridCell *cells;
 } Grid;
 
-/* The size of a terminal; 80 by 24 for anything else. */
-Box grid_window(int descriptor);
+/* Returns the size of a terminal, or 80 by 24 if the descriptor is no terminal. */
+GridBox grid_window(int descriptor);
 
-/* Coloured if standard output is a terminal that wants that. */
+/* The grid is coloured if standard output is a terminal that wants colours. */
 Grid grid_new(Arena *arena, int width, int height);
 
-Ink ink_of_colour(unsigned colour);
+CellStyle style_of_colour(unsigned colour);
 
-/* Stops at the box's right edge. Returns the rest of the box, after the text. */
-Box grid_write(Grid *grid, Box box, Ink ink, const char *text);
-void grid_put(Grid *grid, int column, int row, Ink ink, const char *glyph);
+/* Writes the text, as far as the box's right edge. Returns the rest of the box, after the text. */
+GridBox grid_write(Grid *grid, GridBox box, CellStyle style, const char *text);
+void grid_put(Grid *grid, int column, int row, CellStyle style, const char *glyph);
 
-/* From the upper left of the grid. */
+/* A Braille dot, counted from the upper left of the grid. */
 typedef struct {
     int x, y;
-} Dot;
+} GridDot;
 
-void grid_line(Grid *grid, Dot from, Dot to, Ink ink, bool is_dashed);
+void grid_line(Grid *grid, GridDot from, GridDot to, CellStyle style, bool is_dashed);
 
-/* Adds a row, without its trailing blanks and without a line end. */
+/* Appends one row to the text, without its trailing blanks and without a line end. */
 void grid_print_row(const Grid *grid, int row, Text *text);
 
 #endif

@@ -1,3 +1,5 @@
+/* Draws the parts of a figure on a grid: curves as Braille dots, and axes with the characters for
+ * drawing boxes. */
 #include "cli/plot/terminal_panel.h"
 
 #include "cli/plot/glyph.h"
@@ -11,33 +13,35 @@ enum {
 
 #define MARK "▴"
 
-static int dot_x(Box area, double fraction)
+static int dot_x(GridBox area, double fraction)
 {
     return area.left * DOTS_ACROSS + (int)lround(fraction * (area.width * DOTS_ACROSS - 1));
 }
 
-static int dot_y(Box area, double fraction)
+static int dot_y(GridBox area, double fraction)
 {
     return area.top * DOTS_DOWN +
            (int)floor(((1 - fraction) * (area.height - 1) + 0.5) * DOTS_DOWN);
 }
 
-static Dot dot_at(Box area, PlotPoint position)
+static GridDot dot_at(GridBox area, PlotPoint position)
 {
-    return (Dot){dot_x(area, position.x), dot_y(area, position.y)};
+    return (GridDot){dot_x(area, position.x), dot_y(area, position.y)};
 }
 
-static int column_of(Box area, double fraction)
+static int column_of(GridBox area, double fraction)
 {
     return dot_x(area, fraction) / DOTS_ACROSS;
 }
 
-static double aspect_of(Box area)
+static double aspect_of(GridBox area)
 {
     return (area.width * DOTS_ACROSS - 1.0) / ((area.height - 1) * DOTS_DOWN);
 }
 
-/* Widens the scale as little as it takes to have round ticks exactly on rows. Gives their step. */
+/* A label can only stand on a row, so this widens the scale as little as it takes to put round
+ * ticks exactly on rows. It tries ticks that are up to four rows apart, and returns the step
+ * between them. The 1e-6 keeps rounding errors from adding a row. */
 static double fit_to_rows(Scale *scale, int rows)
 {
     Scale data = *scale;
@@ -60,36 +64,39 @@ static double fit_to_rows(Scale *scale, int rows)
     return best;
 }
 
-static int margin_of(const Sketch *sketch)
+static int margin_of(const TerminalPanel *placed)
 {
-    int margin = SKETCH_MARGIN;
-    VEC_EACH (tick, sketch->ticks)
+    int margin = TERMINAL_MARGIN;
+    VEC_EACH (tick, placed->ticks)
         if (tick->label && glyph_width_of(tick->label) + 2 > margin)
             margin = glyph_width_of(tick->label) + 2;
     return margin;
 }
 
-static Sketch plan_in(Arena *arena, const Figure *figure, const Panel *panel, Box area)
+static TerminalPanel place_in(Arena *arena, const Figure *figure, const Panel *panel, GridBox area)
 {
-    Sketch sketch = {panel, area, panel_viewport(figure, panel, 0), {0}};
+    TerminalPanel placed = {panel, area, panel_viewport(figure, panel, 0), {0}};
     if (panel->kind == PANEL_EQUAL)
-        viewport_equalize(&sketch.viewport, aspect_of(area));
-    Scale *y = &sketch.viewport.y;
-    sketch.ticks = y->is_logarithmic ? scale_ticks(arena, y, area.height / 2.0)
+        viewport_equalize(&placed.viewport, aspect_of(area));
+    Scale *y = &placed.viewport.y;
+    placed.ticks = y->is_logarithmic ? scale_ticks(arena, y, area.height / 2.0)
                                      : scale_ticks_by(arena, y, fit_to_rows(y, area.height));
-    if (panel->kind == PANEL_EQUAL) /* again, since y has grown to fit the rows */
-        viewport_equalize(&sketch.viewport, aspect_of(area));
-    return sketch;
+    if (panel->kind == PANEL_EQUAL) /* once more, since y has grown to fit the rows */
+        viewport_equalize(&placed.viewport, aspect_of(area));
+    return placed;
 }
 
-/* Long labels narrow the area, which on equal axes changes the labels. */
-Sketch sketch_plan(Arena *arena, const Figure *figure, const Panel *panel, Box box)
+/* Long labels narrow the area, and on equal axes that changes the labels, so this repeats until
+ * they fit. */
+TerminalPanel terminal_place_panel(Arena *arena, const Figure *figure, const Panel *panel,
+                                   GridBox box)
 {
-    box = (Box){box.left, box.top + 1, box.width, box.height - 1};
-    Sketch sketch = plan_in(arena, figure, panel, box_from(box, box.left + SKETCH_MARGIN));
-    while (box.left + margin_of(&sketch) > sketch.area.left)
-        sketch = plan_in(arena, figure, panel, box_from(box, box.left + margin_of(&sketch)));
-    return sketch;
+    box = (GridBox){box.left, box.top + 1, box.width, box.height - 1};
+    TerminalPanel placed =
+        place_in(arena, figure, panel, box_from(box, box.left + TERMINAL_MARGIN));
+    while (box.left + margin_of(&placed) > placed.area.left)
+        placed = place_in(arena, figure, panel, box_from(box, box.left + margin_of(&placed)));
+    return placed;
 }
 
 static bool needs_letters(const Grid *grid, const Panel *panel)
@@ -102,21 +109,22 @@ static const char *letter_of(Arena *arena, uint32_t index)
     return text_format(arena, "%c", 'a' + index % 26);
 }
 
-static Box write_entry(Grid *grid, Box line, Ink ink, const char *key, const char *label)
+static GridBox write_entry(Grid *grid, GridBox line, CellStyle style, const char *key,
+                           const char *label)
 {
     if (!label)
         return line;
     if (glyph_width_of(key) + 1 + glyph_width_of(label) > line.width) {
-        grid_write(grid, line, INK_PLAIN, "…");
-        return (Box){0};
+        grid_write(grid, line, STYLE_PLAIN, "…");
+        return (GridBox){0};
     }
-    line = grid_write(grid, line, ink, key);
-    return grid_write(grid, line, INK_PLAIN, text_format(grid->arena, " %s  ", label));
+    line = grid_write(grid, line, style, key);
+    return grid_write(grid, line, STYLE_PLAIN, text_format(grid->arena, " %s  ", label));
 }
 
-static Box write_lead(Grid *grid, Box line, Ink ink, const char *text)
+static GridBox write_lead(Grid *grid, GridBox line, CellStyle style, const char *text)
 {
-    return text && *text ? grid_write(grid, line, ink, text_format(grid->arena, "%s  ", text))
+    return text && *text ? grid_write(grid, line, style, text_format(grid->arena, "%s  ", text))
                          : line;
 }
 
@@ -126,102 +134,104 @@ static bool is_named_by_axis(const Panel *panel)
     return label && panel->y.name && strcmp(label, panel->y.name) == 0;
 }
 
-static void draw_legend(Grid *grid, const Sketch *sketch)
+static void draw_legend(Grid *grid, const TerminalPanel *placed)
 {
     static const char *const keys[] = {
         [STROKE_LINE] = "─", [STROKE_DASHES] = "╌", [STROKE_DOTS] = "•"};
-    const Panel *panel = sketch->panel;
-    Box line = {sketch->area.left - 1, sketch->area.top - 1, sketch->area.width + 1, 1};
-    line = write_lead(grid, line, INK_BOLD, panel->title);
-    line = write_lead(grid, line, INK_PLAIN, figure_axis_label(grid->arena, &panel->y));
+    const Panel *panel = placed->panel;
+    GridBox line = {placed->area.left - 1, placed->area.top - 1, placed->area.width + 1, 1};
+    line = write_lead(grid, line, STYLE_BOLD, panel->title);
+    line = write_lead(grid, line, STYLE_PLAIN, figure_axis_label(grid->arena, &panel->y));
     for (uint32_t i = 0; i < panel->series.count && !is_named_by_axis(panel); i++) {
         const Series *series = &panel->series.items[i];
         const char *stroke = keys[series->stroke];
         const char *key =
             text_format(grid->arena, "%s%s", stroke,
                         needs_letters(grid, panel) ? letter_of(grid->arena, i) : stroke);
-        line = write_entry(grid, line, ink_of_colour(series->colour), key, series->label);
+        line = write_entry(grid, line, style_of_colour(series->colour), key, series->label);
     }
 }
 
-static void draw_y_axis(Grid *grid, const Sketch *sketch)
+static void draw_y_axis(Grid *grid, const TerminalPanel *placed)
 {
-    int column = sketch->area.left - 1;
-    for (int row = 0; row < sketch->area.height; row++)
-        grid_put(grid, column, sketch->area.top + row, INK_FAINT, "│");
-    VEC_EACH (tick, sketch->ticks) {
+    int column = placed->area.left - 1;
+    for (int row = 0; row < placed->area.height; row++)
+        grid_put(grid, column, placed->area.top + row, STYLE_FAINT, "│");
+    VEC_EACH (tick, placed->ticks) {
         if (!tick->label)
             continue;
-        int row = dot_y(sketch->area, tick->fraction) / DOTS_DOWN;
+        int row = dot_y(placed->area, tick->fraction) / DOTS_DOWN;
         int width = glyph_width_of(tick->label);
-        grid_write(grid, (Box){column - 1 - width, row, width, 1}, INK_PLAIN, tick->label);
-        grid_put(grid, column, row, INK_FAINT, "┤");
+        grid_write(grid, (GridBox){column - 1 - width, row, width, 1}, STYLE_PLAIN, tick->label);
+        grid_put(grid, column, row, STYLE_FAINT, "┤");
     }
 }
 
-static void put_at(Grid *grid, const Sketch *sketch, PlotPoint point, Ink ink, const char *glyph)
+static void put_at(Grid *grid, const TerminalPanel *placed, PlotPoint point, CellStyle style,
+                   const char *glyph)
 {
     PlotPoint position;
-    if (viewport_position(&sketch->viewport, point, &position))
-        grid_put(grid, column_of(sketch->area, position.x),
-                 dot_y(sketch->area, position.y) / DOTS_DOWN, ink, glyph);
+    if (viewport_position(&placed->viewport, point, &position))
+        grid_put(grid, column_of(placed->area, position.x),
+                 dot_y(placed->area, position.y) / DOTS_DOWN, style, glyph);
 }
 
-static void draw_series(Grid *grid, const Sketch *sketch, const Series *series)
+static void draw_series(Grid *grid, const TerminalPanel *placed, const Series *series)
 {
-    Ink ink = ink_of_colour(series->colour);
-    Box area = sketch->area;
+    CellStyle style = style_of_colour(series->colour);
+    GridBox area = placed->area;
     for (uint32_t i = 0; i < series->polyline->points.count; i++) {
         PlotPoint ends[2];
         if (series->stroke == STROKE_DOTS)
-            put_at(grid, sketch, series->polyline->points.items[i], ink, "•");
-        else if (viewport_segment(&sketch->viewport, series->polyline, i, ends))
-            grid_line(grid, dot_at(area, ends[0]), dot_at(area, ends[1]), ink,
+            put_at(grid, placed, series->polyline->points.items[i], style, "•");
+        else if (viewport_segment(&placed->viewport, series->polyline, i, ends))
+            grid_line(grid, dot_at(area, ends[0]), dot_at(area, ends[1]), style,
                       series->stroke == STROKE_DASHES);
     }
 }
 
-/* Each curve has its letters at other places, so that curves that coincide all show. */
-static void draw_letters(Grid *grid, const Sketch *sketch, uint32_t index)
+/* Each curve has its letters at different points, so that curves that coincide can all be seen. */
+static void draw_letters(Grid *grid, const TerminalPanel *placed, uint32_t index)
 {
-    const Series *series = &sketch->panel->series.items[index];
+    const Series *series = &placed->panel->series.items[index];
     uint32_t count = series->polyline->points.count;
     for (int i = 0; count > 0 && i < LETTERS_PER_CURVE; i++) {
-        double part = (i + (index + 0.5) / sketch->panel->series.count) / LETTERS_PER_CURVE;
-        put_at(grid, sketch, series->polyline->points.items[(uint32_t)(part * count)],
-               ink_of_colour(series->colour), letter_of(grid->arena, index));
+        double part = (i + (index + 0.5) / placed->panel->series.count) / LETTERS_PER_CURVE;
+        put_at(grid, placed, series->polyline->points.items[(uint32_t)(part * count)],
+               style_of_colour(series->colour), letter_of(grid->arena, index));
     }
 }
 
-void sketch_draw(Grid *grid, const Sketch *sketch)
+void terminal_draw_panel(Grid *grid, const TerminalPanel *placed)
 {
-    SeriesList list = sketch->panel->series;
-    draw_legend(grid, sketch);
-    draw_y_axis(grid, sketch);
+    SeriesList list = placed->panel->series;
+    draw_legend(grid, placed);
+    draw_y_axis(grid, placed);
     VEC_EACH (series, list)
-        draw_series(grid, sketch, series);
+        draw_series(grid, placed, series);
     for (uint32_t i = 0; i < list.count; i++) {
         const Polyline *polyline = list.items[i].polyline;
-        if (needs_letters(grid, sketch->panel))
-            draw_letters(grid, sketch, i);
+        if (needs_letters(grid, placed->panel))
+            draw_letters(grid, placed, i);
         if (polyline->kind == POLYLINE_PATH && polyline->points.count > 0 &&
             list.items[i].stroke == STROKE_LINE)
-            put_at(grid, sketch, polyline_last(polyline), ink_of_colour(list.items[i].colour), "●");
+            put_at(grid, placed, polyline_last(polyline), style_of_colour(list.items[i].colour),
+                   "●");
     }
 }
 
-void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const FigureAxis *axis)
+void terminal_draw_x_axis(Grid *grid, GridBox area, const Scale *scale, const FigureAxis *axis)
 {
     const char *label = figure_axis_label(grid->arena, axis);
     int row = area.top + area.height;
     int right = area.left + area.width;
-    grid_put(grid, area.left - 1, row, INK_FAINT, "└");
+    grid_put(grid, area.left - 1, row, STYLE_FAINT, "└");
     for (int column = area.left; column < right; column++)
-        grid_put(grid, column, row, INK_FAINT, "─");
+        grid_put(grid, column, row, STYLE_FAINT, "─");
     int width = clamp(glyph_width_of(label), 0, area.width);
-    grid_write(grid, (Box){right - width, row + 2, width, 1}, INK_PLAIN, label);
+    grid_write(grid, (GridBox){right - width, row + 2, width, 1}, STYLE_PLAIN, label);
 
-    int free_from = area.left - SKETCH_MARGIN;
+    int free_from = area.left - TERMINAL_MARGIN;
     AxisTicks ticks = scale_ticks(grid->arena, scale, (double)area.width / COLUMNS_PER_TICK);
     VEC_EACH (tick, ticks) {
         if (!tick->label)
@@ -229,31 +239,34 @@ void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const FigureAxis *a
         int column = column_of(area, tick->fraction);
         width = glyph_width_of(tick->label);
         int left = clamp(column - width / 2, 0, right - width);
-        grid_put(grid, column, row, INK_FAINT, "┬");
+        grid_put(grid, column, row, STYLE_FAINT, "┬");
         if (left >= free_from)
             free_from =
-                grid_write(grid, (Box){left, row + 1, width, 1}, INK_PLAIN, tick->label).left + 1;
+                grid_write(grid, (GridBox){left, row + 1, width, 1}, STYLE_PLAIN, tick->label)
+                    .left +
+                1;
     }
 }
 
-void sketch_lane(Grid *grid, Box box, const Scale *scale, const Lane *lane)
+void terminal_draw_lane(Grid *grid, GridBox box, const Scale *scale, const Lane *lane)
 {
     static const char *const fills[] = {"█", "░", "▓", "▒", "▄", "▀", "▚", "═"};
-    Box line = write_lead(grid, box, INK_PLAIN, lane->label);
+    GridBox line = write_lead(grid, box, STYLE_PLAIN, lane->label);
     VEC_EACH (band, lane->bands) {
         const char *fill = fills[band->colour % COUNT_OF(fills)];
-        Ink ink = ink_of_colour(band->colour);
-        line = write_entry(grid, line, ink, fill, band->label);
+        CellStyle style = style_of_colour(band->colour);
+        line = write_entry(grid, line, style, fill, band->label);
         double from, to;
         for (uint32_t at = 0; band_next(band, scale, &at, &from, &to);) {
             for (int i = column_of(box, from); i <= column_of(box, to); i++)
-                grid_put(grid, i, box.top + 1, ink, fill);
+                grid_put(grid, i, box.top + 1, style, fill);
         }
     }
 }
 
-/* On the axis. So many that they would fill it say nothing. */
-void sketch_marks(Grid *grid, Box area, const Scale *scale, const Figure *figure)
+/* The marks are drawn on the axis. If there are enough to fill it, they would say nothing, and are
+ * left out. */
+void terminal_draw_marks(Grid *grid, GridBox area, const Scale *scale, const Figure *figure)
 {
     uint32_t count = figure_count_marks(figure);
     if (count == 0 || count > (uint32_t)area.width)
@@ -262,8 +275,8 @@ void sketch_marks(Grid *grid, Box area, const Scale *scale, const Figure *figure
     VEC_EACH (mark, figure->marks.polyline->points) {
         double fraction = scale_fraction(scale, mark->x);
         if (fraction >= 0 && fraction <= 1)
-            grid_put(grid, column_of(area, fraction), row, INK_PLAIN, MARK);
+            grid_put(grid, column_of(area, fraction), row, STYLE_PLAIN, MARK);
     }
-    write_entry(grid, (Box){area.left, row + 2, area.width / 2, 1}, INK_PLAIN, MARK,
+    write_entry(grid, (GridBox){area.left, row + 2, area.width / 2, 1}, STYLE_PLAIN, MARK,
                 figure->marks.label);
 }

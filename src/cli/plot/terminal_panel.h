@@ -1,34 +1,38 @@
-/* sketch.h: the parts of a figure on a grid. terminal.c decides where they go. */
-#ifndef MINIMO_CLI_PLOT_SKETCH_H
-#define MINIMO_CLI_PLOT_SKETCH_H
+/* terminal_panel.h: draws the panels, lanes and axes of a figure on a grid. terminal.c decides
+ * where they go. */
+#ifndef MINIMO_CLI_PLOT_TERMINAL_PANEL_H
+#define MINIMO_CLI_PLOT_TERMINAL_PANEL_H
 
 #include "cli/plot/grid.h"
 #include "plot/viewport.h"
 
 enum {
-    SKETCH_AXIS_ROWS = 3,  /* the line, the ticks' labels and its own */
-    SKETCH_LANE_ROWS = 2,  /* the legend and the strip */
-    SKETCH_PANEL_ROWS = 4, /* at least, with the legend */
-    SKETCH_MARGIN = 6      /* at least, for the labels of y */
+    TERMINAL_AXIS_ROWS = 3,  /* the line, the labels of the ticks, and the axis's own label */
+    TERMINAL_LANE_ROWS = 2,  /* the legend and the strip */
+    TERMINAL_PANEL_ROWS = 4, /* the least number, with the legend */
+    TERMINAL_MARGIN = 6      /* the least number of columns for the labels of y */
 };
 
-/* The ends of the viewport lie in the middle of the outermost rows, where their ticks are. */
+/* A panel with its place on the grid. The ends of its y range lie in the middle of the outermost
+ * rows, where their ticks are drawn. */
 typedef struct {
     const Panel *panel;
-    Box area; /* of the curves */
+    GridBox area; /* the cells in which the curves are drawn */
     Viewport viewport;
-    AxisTicks ticks; /* of y */
-} Sketch;
+    AxisTicks ticks; /* the ticks of the y axis */
+} TerminalPanel;
 
-/* The area begins after the labels. That of a stacked panel may be narrowed further. */
-Sketch sketch_plan(Arena *arena, const Figure *figure, const Panel *panel, Box box);
+/* Lays a panel out in the box. Its area begins to the right of the labels; the caller may narrow
+ * that of a stacked panel further. */
+TerminalPanel terminal_place_panel(Arena *arena, const Figure *figure, const Panel *panel,
+                                   GridBox box);
 
-void sketch_draw(Grid *grid, const Sketch *sketch);
+void terminal_draw_panel(Grid *grid, const TerminalPanel *placed);
 
-void sketch_lane(Grid *grid, Box box, const Scale *scale, const Lane *lane);
+void terminal_draw_lane(Grid *grid, GridBox box, const Scale *scale, const Lane *lane);
 
-/* These two go below the area. */
-void sketch_x_axis(Grid *grid, Box area, const Scale *scale, const FigureAxis *axis);
-void sketch_marks(Grid *grid, Box area, const Scale *scale, const Figure *figure);
+/* These two draw below the area. */
+void terminal_draw_x_axis(Grid *grid, GridBox area, const Scale *scale, const FigureAxis *axis);
+void terminal_draw_marks(Grid *grid, GridBox area, const Scale *scale, const Figure *figure);
 
 #endif

@@ -1,18 +1,20 @@
+/* The table of the prompt's own commands, the small ones among them, and the rule that tells a
+ * command from a Modelica entry. */
 #include "cli/repl/repl.h"
 
 #include <ctype.h>
 #include <string.h>
 
 enum {
-    WIDEST_VALUE = 48 /* in a list */
+    WIDEST_VALUE = 48 /* `list` shortens a longer value */
 };
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 typedef struct {
     const char *name;
-    bool (*obey)(Repl *repl, const char *rest); /* NULL for one that is the program's as it is */
-    const char *usage;                          /* NULL keeps it out of the help */
+    bool (*run)(Repl *repl, const char *rest); /* NULL if the program's command is used as it is */
+    const char *usage;                         /* NULL keeps it out of the help */
     const char *meaning;
 } PromptCommand;
 
@@ -42,7 +44,7 @@ static const PromptCommand *find_own(const char *name)
     return NULL;
 }
 
-/* Here `import` is Modelica's. */
+/* At the prompt, `import` is the keyword of Modelica and not the command. */
 static bool works_at_prompt(const Command *command)
 {
     return !(command->bit & (FOR_PROMPT | FOR_IMPORT));
@@ -67,7 +69,7 @@ WordList command_names(Arena *arena)
     return names;
 }
 
-/* The small ones */
+/* help, list, describe and quit */
 
 static void print_usage(const PromptCommand *command)
 {
@@ -78,7 +80,7 @@ bool help_command(Repl *repl, const char *rest)
 {
     const PromptCommand *own = find_own(rest);
     const Command *of_program = find_of_program(rest);
-    if (own && own->obey && own->usage) {
+    if (own && own->run && own->usage) {
         print_usage(own);
     } else if (of_program) {
         help_print(of_program);
@@ -166,7 +168,8 @@ static bool quit(Repl *repl, const char *rest)
 
 /* Telling a command from an entry */
 
-/* No command is a reserved word: `load := 5` is an entry, and then so are `load` and `load*2`. */
+/* The name of a command is not reserved: `load := 5` is an entry, and after it so are `load` and
+ * `load*2`. */
 static bool begins_entry(const Repl *repl, const char *name, const char *after)
 {
     const ToolSession *session = repl->prompt.session;
@@ -180,7 +183,8 @@ static bool begins_entry(const Repl *repl, const char *name, const char *after)
     return is_taken && !isalpha((unsigned char)*next) && *next != '"';
 }
 
-/* Without a closing semicolon or comment, and without the parentheses of `plot(h)`. */
+/* Returns the arguments without a closing semicolon or comment, and without the parentheses of
+ * `plot(h)`. */
 static const char *arguments_in(Arena *arena, const char *after)
 {
     const char *comment = strstr(after, " //");
@@ -197,7 +201,7 @@ static const char *arguments_in(Arena *arena, const char *after)
     return rest + 1;
 }
 
-bool command_obey(Repl *repl, const char *line, bool *succeeded)
+bool command_try(Repl *repl, const char *line, bool *succeeded)
 {
     line += strspn(line, " \t");
     bool is_forced = *line == ':';
@@ -210,7 +214,7 @@ bool command_obey(Repl *repl, const char *line, bool *succeeded)
         return false;
     const char *rest = arguments_in(repl->arena, after);
     *succeeded =
-        own && own->obey ? own->obey(repl, rest) : run_program_command(repl, of_program, rest);
+        own && own->run ? own->run(repl, rest) : run_program_command(repl, of_program, rest);
     return true;
 }
 

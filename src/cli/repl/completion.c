@@ -1,3 +1,5 @@
+/* Finds what Tab offers at the prompt: files after `load` and `save`, options after two dashes, and
+ * otherwise names. */
 #include "cli/repl/repl.h"
 
 #include <ctype.h>
@@ -37,7 +39,7 @@ static void offer_options(Completion *completion, const char *name)
                 offer(&completion->sink, option->name);
 }
 
-/* Within the parentheses of `simulate Ball(`, the members of that model. */
+/* Within the parentheses of `simulate Ball(`, this offers the members of that model. */
 static bool offer_modifiers(Completion *completion, const Repl *repl, WordList words)
 {
     const char *model = words.count == 2 ? words.items[1] : "";

@@ -1,4 +1,5 @@
-/* `plot` at the prompt: columns of the result by name or pattern, and any vectors of numbers. */
+/* The command `plot` at the prompt. It draws columns of the result, by name or by pattern, and any
+ * vectors of numbers. */
 #include "cli/plot/show.h"
 #include "cli/repl/repl.h"
 
@@ -34,7 +35,7 @@ static bool names_column(const Repl *repl, const char *word, const char *name)
             name[strlen(name) - 1] == ']');
 }
 
-/* With NULL for `found`, only tells whether there are any. */
+/* Adds the columns that a word names, and tells whether there are any. `found` may be NULL. */
 static bool add_columns(Drawing *drawing, const char *word, PlotSignals *found)
 {
     bool has_any = false;
@@ -50,7 +51,7 @@ static bool add_columns(Drawing *drawing, const char *word, PlotSignals *found)
     return has_any;
 }
 
-/* `h v` is two columns, but `h * v` is an expression, and no pattern. */
+/* `h v` names two columns, but `h * v` is an expression, in which * is no wildcard. */
 static bool find(SignalSource *self, const char *text, PlotSignals *found)
 {
     Drawing *drawing = (Drawing *)self;
@@ -92,7 +93,7 @@ static bool add_first_columns(Drawing *drawing, Recording *recording)
     return true;
 }
 
-/* Vectors that do not fit the result's time are drawn over their subscripts. */
+/* Vectors that are not as long as the result's time are drawn over their subscripts. */
 static bool record(Drawing *drawing, Recording *recording)
 {
     ToolColumn first = drawing->drawn.items[0];
@@ -112,7 +113,7 @@ static bool record(Drawing *drawing, Recording *recording)
     return true;
 }
 
-/* The options begin at the first word with two dashes, since one may be a sign. */
+/* The options begin at the first word with two dashes, since a single dash may be a minus sign. */
 static const PlotOptions *read_options(Repl *repl, const char *rest)
 {
     const char *dashes = strncmp(rest, "--", 2) == 0 ? rest : strstr(rest, " --");

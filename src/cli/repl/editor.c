@@ -1,3 +1,4 @@
+/* The line editor of the prompt, on libedit, which is loaded on demand. */
 #include "cli/repl/editor.h"
 
 #include <errno.h>
@@ -42,7 +43,8 @@ struct Editor {
     Arena *scratch;
 };
 
-/* A callback can get at its data only through a function that is itself in that data. */
+/* A callback of libedit could get its data only by calling el_get, whose address is itself part of
+ * that data. So the data is global. */
 static Editor *only_editor; /* NOLINT(*-non-const-global-variables) */
 
 static const char *give_prompt(EditLine *line)
@@ -62,7 +64,7 @@ static size_t common_length(WordList words)
     return length;
 }
 
-/* Without the package or folder that they share. */
+/* Prints the words in columns, without the package or folder that they share. */
 static void list_words(WordList words)
 {
     size_t shared = common_length(words);
@@ -94,7 +96,7 @@ static unsigned char indent(const Editor *editor)
     return CC_REFRESH;
 }
 
-/* It is white space at the start of a line, and in pasted text. */
+/* Tab completes a name. At the start of a line and in pasted text it only indents. */
 static unsigned char press_tab(EditLine *line, int key)
 {
     (void)key;
@@ -181,7 +183,7 @@ Editor *editor_new(Arena *arena, Repl *repl)
     return editor;
 }
 
-/* The history is saved line by line, since a closed window gives no time for it. */
+/* The history is saved after each line, since a window that is closed leaves no time for it. */
 LineStatus editor_read(Editor *editor, const char *prompt, Text *text)
 {
     editor->prompt = prompt;

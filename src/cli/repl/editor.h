@@ -1,4 +1,5 @@
-/* editor.h: lines from a terminal, with editing, a history that is kept, and Tab. */
+/* editor.h: reads lines from a terminal, with editing, a history that is saved, and completion by
+ * Tab. */
 #ifndef MINIMO_CLI_REPL_EDITOR_H
 #define MINIMO_CLI_REPL_EDITOR_H
 
@@ -12,10 +13,10 @@ typedef enum {
     LINE_NONE
 } LineStatus;
 
-/* It ends with the arena. NULL, after a note, where there is no libedit. */
+/* The editor is freed with the arena. Where there is no libedit, this returns NULL after a note. */
 Editor *editor_new(Arena *arena, Repl *repl);
 
-/* Adds a line, with its end, to the text. */
+/* Appends a line to the text, with its line end. */
 LineStatus editor_read(Editor *editor, const char *prompt, Text *text);
 
 #endif

@@ -1,7 +1,8 @@
+/* The commands `load`, `reload` and `save` at the prompt. */
 #include "cli/repl/repl.h"
-#include "cli/signals.h"
 
 #include "cli/collector.h"
+#include "cli/signals.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Every release must know a saved session by this line. */
+/* This first line marks a saved session. Every later release must still recognise it. */
 #define SAVED_HEADING "// minimo session"
 
 static bool has_heading(const char *path)
@@ -26,7 +27,8 @@ static bool has_heading(const char *path)
 
 /* Loading */
 
-/* A saved session that holds only classes is an ordinary Modelica file. */
+/* Tells whether a file is to be run as a script. A saved session that holds only classes is an
+ * ordinary Modelica file. */
 static bool holds_entries(const char *path)
 {
     struct stat status;
@@ -59,7 +61,7 @@ bool load_command(Repl *repl, const char *rest)
 {
     if (!*rest)
         return complain(&repl->reporter, "as in `load ball.mo`", "`load` needs a file");
-    if (access(rest, F_OK) == 0) /* spaces and all */
+    if (access(rest, F_OK) == 0) /* the whole line is the name of a file, with its spaces */
         return load_file(repl, rest);
     return load_all(repl, words_of(repl->arena, rest));
 }
@@ -80,7 +82,7 @@ bool reload_command(Repl *repl, const char *rest)
 
 /* Saving */
 
-/* By way of another file, so that a full disk leaves the earlier one whole. */
+/* Writes another file and renames it, so that a full disk leaves the earlier file whole. */
 static bool replace_file(Arena *arena, const char *path, const Text *text)
 {
     char resolved[PATH_MAX];
@@ -115,7 +117,7 @@ bool save_command(Repl *repl, const char *rest)
     if (!may_replace(path))
         return complain(&repl->reporter, "choose another name",
                         "'%s' is no saved session, so it is not written over", path);
-    Collector saving = collector_start(repl->arena);
+    TextCollector saving = collector_start(repl->arena);
     text_add(&saving.text, SAVED_HEADING "\n");
     if (tool_save(&repl->prompt, &saving.sink) != MM_OK)
         return false;

@@ -1,5 +1,5 @@
-/* The program's own commands at the prompt. They see the session's classes, a model may have its
- * modifiers in parentheses, and a simulation leaves its result. */
+/* Runs the program's own commands at the prompt. There they see the classes of the session, a model
+ * may have its modifiers in parentheses, and a simulation leaves its result in the session. */
 #include "cli/repl/repl.h"
 
 #include "cli/collector.h"
@@ -15,11 +15,11 @@ typedef struct {
     RowObserver observer;
     Repl *repl;
     bool has_begun;
-} Keeper;
+} ResultKeeper;
 
 static bool keep_row(RowObserver *self, const mm_run *run, const mm_row *row)
 {
-    Keeper *keeper = (Keeper *)self;
+    ResultKeeper *keeper = (ResultKeeper *)self;
     bool is_first = !keeper->has_begun;
     keeper->has_begun = true;
     return tool_result_take(keeper->repl->prompt.session, run, row, is_first) ||
@@ -45,7 +45,7 @@ static void note_hidden_columns(Repl *repl)
 static const char *with_prompt_value(Repl *repl, const char *modifier)
 {
     WordList sides = words_split(repl->arena, modifier, "=");
-    Collector literal = collector_start(repl->arena);
+    TextCollector literal = collector_start(repl->arena);
     if (sides.count == 2)
         tool_quote(&repl->prompt, sides.items[1], &literal.sink);
     return literal.text.length > 0
@@ -75,7 +75,7 @@ static WordList joined_at_equals(Arena *arena, WordList given)
     return words;
 }
 
-/* `Ball(g = 1.62)` and `Ball g = 1.62`, up to the first option, as the command line has them. */
+/* Rewrites `Ball(g = 1.62)` and `Ball g = 1.62` with --set, up to the first option. */
 static WordList with_options_for_modifiers(Repl *repl, WordList given)
 {
     WordList words = {0};
@@ -136,18 +136,19 @@ static bool simulate_and_keep(Repl *repl, const SimulateOptions *options)
     if (options->watch)
         return complain(&repl->reporter, "here, `reload` reads the files again",
                         "--watch cannot be used at the prompt");
-    Keeper keeper = {{keep_row, .keeps_rows = true, .wants_silence = !repl->prompt.has_screen},
-                     .repl = repl};
+    ResultKeeper keeper = {
+        {keep_row, .keeps_rows = true, .wants_silence = !repl->prompt.has_screen}, .repl = repl};
     mm_status status = simulate_once(options, &keeper.observer, &repl->reporter);
     if (keeper.has_begun)
         note_hidden_columns(repl);
-    else /* an earlier run's would pass for this one's */
+    else /* the result of an earlier run would be taken for this one's */
         tool_result_forget(repl->prompt.session);
     return status == MM_OK;
 }
 
-/* The other commands leave nothing in the session, and count on Ctrl-C to end their process. */
-static bool run_apart(Repl *repl, const Request *request)
+/* The other commands leave nothing in the session, and rely on Ctrl-C to end their process. So each
+ * runs in a child process. */
+static bool run_in_child(Repl *repl, const Request *request)
 {
     fflush(stdout);
     pid_t child = fork();
@@ -178,5 +179,5 @@ bool run_program_command(Repl *repl, const Command *command, const char *rest)
         return true;
     }
     return command->bit == FOR_SIMULATE ? simulate_and_keep(repl, (const SimulateOptions *)request)
-                                        : run_apart(repl, request);
+                                        : run_in_child(repl, request);
 }

@@ -1,4 +1,4 @@
-/* editor.h, in a build without libedit. */
+/* Stands in for editor.c in a build without libedit. Lines are then read without editing. */
 #include "cli/repl/editor.h"
 
 Editor *editor_new(Arena *arena, Repl *repl)

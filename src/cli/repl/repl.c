@@ -1,3 +1,5 @@
+/* The commands `repl` and `eval`. This reads lines, joins those that make up one entry, and hands
+ * each entry to the library. */
 #include "cli/repl/repl.h"
 
 #include "cli/repl/editor.h"
@@ -31,7 +33,7 @@ static void print_line(mm_text_sink *self, const char *text)
 
 /* Lines */
 
-/* Adds a line, with its end. */
+/* Appends a line to the text, with its line end. */
 static LineStatus read_plain_line(FILE *file, Text *text)
 {
     size_t before = text->length;
@@ -67,8 +69,8 @@ static bool evaluate(Repl *repl, const char *text, uint32_t lines_before)
     return false;
 }
 
-/* Reads one entry or command, and carries it out. False at the end of the lines. */
-static bool take_turn(Repl *repl, Editor *editor, bool *succeeded)
+/* Reads one entry or command, and carries it out. Returns false at the end of the lines. */
+static bool read_and_evaluate(Repl *repl, Editor *editor, bool *succeeded)
 {
     Script *script = repl->script;
     uint32_t lines_before = script->label ? script->lines_read : 0;
@@ -79,7 +81,7 @@ static bool take_turn(Repl *repl, Editor *editor, bool *succeeded)
 
     size_t mark = strlen(BYTE_ORDER_MARK);
     mark = strncmp(text_string(&entry), BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-    if (command_obey(repl, text_string(&entry) + mark, succeeded))
+    if (command_try(repl, text_string(&entry) + mark, succeeded))
         return true;
     while (status == LINE_READ && tool_wants_more(text_string(&entry)))
         status = read_line(repl, editor, &entry);
@@ -104,7 +106,7 @@ static bool run_lines(Repl *repl, Script *script, Editor *editor)
     for (bool has_more = true; has_more && !must_stop(repl);) {
         bool succeeded = true;
         arena_reset(repl->arena);
-        has_more = take_turn(repl, editor, &succeeded);
+        has_more = read_and_evaluate(repl, editor, &succeeded);
         all_succeeded &= succeeded;
         messages_finish(&repl->messages);
         memset(repl->messages.counts, 0, sizeof repl->messages.counts);
@@ -135,17 +137,17 @@ bool repl_run_script(Repl *repl, const char *path)
 typedef struct {
     Cleanup cleanup;
     Repl repl;
-} Owner;
+} SessionOwner;
 
 static void release(Cleanup *self)
 {
-    tool_session_free(((Owner *)self)->repl.prompt.session);
+    tool_session_free(((SessionOwner *)self)->repl.prompt.session);
 }
 
 static Repl *repl_new(const Request *request, bool survives_interrupt)
 {
     const LookupOptions *options = (const LookupOptions *)request;
-    Owner *owner = ARENA_NEW(request->arena, Owner);
+    SessionOwner *owner = ARENA_NEW(request->arena, SessionOwner);
     Repl *repl = &owner->repl;
     *repl = (Repl){.reporter = {report},
                    .messages = messages_start(),
@@ -171,7 +173,7 @@ static bool load_operands(Repl *repl, size_t first)
     return succeeded;
 }
 
-/* An entry with nothing in it finds a wrong -L. */
+/* Evaluating an empty entry reports a wrong -L at once. */
 static mm_status check_libraries(Repl *repl)
 {
     return tool_enter(&repl->prompt, (ToolEntry){.text = ""}, NULL);

@@ -18,20 +18,20 @@
 
 #include <stdio.h>
 
-/* Where lines come from. */
+/* A source of lines: the keyboard, a pipe or a file. */
 typedef struct Script {
     const char *label; /* NULL for a keyboard */
     FILE *file;
     uint32_t lines_read;
-    unsigned depth; /* of scripts that load scripts */
+    unsigned depth; /* how many scripts are loading one another */
 } Script;
 
 typedef struct {
-    mm_reporter reporter; /* keeps values and messages in their order */
-    Messages messages;    /* of the present entry */
+    mm_reporter reporter; /* flushes the values first, so that messages stay in order with them */
+    Messages messages;    /* counts those of the present entry */
     ToolPrompt prompt;
     const LookupOptions *options;
-    Arena *arena; /* for one command */
+    Arena *arena; /* is emptied after each entry or command */
     Script *script;
     atomic_bool *interrupt;
     bool wants_exit;
@@ -39,19 +39,20 @@ typedef struct {
 
 typedef VEC(const char *) WordList;
 
-/* Each command is given the rest of its line, and is false after a message. */
+/* Each command is given the rest of its line, and returns false after a message. */
 
 /* repl.c */
 
-/* Evaluates the lines of a file. False if any failed. */
+/* Evaluates the lines of a file. Returns false if any of them failed. */
 bool repl_run_script(Repl *repl, const char *path);
 
 /* commands.c */
 
-/* Whether the line is a command; if so, obeys it. */
-bool command_obey(Repl *repl, const char *line, bool *succeeded);
+/* If the line is a command, this carries it out and returns true. */
+bool command_try(Repl *repl, const char *line, bool *succeeded);
 
-/* For a line that has failed as an entry: says so if it looks like a command with a slip in it. */
+/* Is called for a line that has failed as an entry. If that looks like a misspelt command, it says
+ * so. */
 void command_suggest(Repl *repl, const char *line);
 
 WordList command_names(Arena *arena);
@@ -85,8 +86,8 @@ bool draw_command(Repl *repl, const char *rest);
 
 /* completion.c */
 
-/* The words that could stand at the end of `line`, sorted; the one begun there starts at `*start`.
- */
+/* Returns the words that could stand at the end of `line`, sorted. The word that has been begun
+ * there starts at `*start`. */
 WordList complete_line(Repl *repl, Arena *arena, const char *line, size_t *start);
 
 #endif

@@ -1,3 +1,5 @@
+/* Splits the line of a command into words, as a shell would, but with Modelica's brackets and
+ * quotes. */
 #include "cli/repl/repl.h"
 
 #include <ctype.h>
@@ -35,7 +37,8 @@ WordList words_split(Arena *arena, const char *text, const char *separators)
     return pieces;
 }
 
-/* Single quotes make a name in Modelica, so they come off only where a shell's habit is evident. */
+/* In Modelica, single quotes are part of a name. So they are removed only where they were evidently
+ * typed as in a shell. */
 static const char *unquoted(Arena *arena, const char *word)
 {
     size_t length = strlen(word);

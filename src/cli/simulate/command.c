@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 typedef struct {
-    Rescue rescue;
+    ExitSaver saver;
     const SimulateOptions *options;
     const RowObserver *observer; /* or NULL */
     mm_reporter *reporter;
@@ -44,9 +44,9 @@ static mm_status close_files(Simulation *simulation, mm_status status)
     return run_files_close(&simulation->files, simulation->reporter) ? status : MM_WRONG_REQUEST;
 }
 
-static void flush_files(Rescue *rescue)
+static void flush_files(ExitSaver *saver)
 {
-    run_files_flush(&((Simulation *)rescue)->files);
+    run_files_flush(&((Simulation *)saver)->files);
 }
 
 static mm_status run_model(Simulation *simulation)
@@ -59,7 +59,7 @@ static mm_status run_model(Simulation *simulation)
         return status;
 
     inputs_give(simulation->inputs, run);
-    signals_protect(run, &simulation->rescue);
+    signals_protect(run, &simulation->saver);
     bool is_ready = display_prepare(simulation->display, simulation->model, run) &&
                     run_files_open(&simulation->files, simulation->options->request.arena,
                                    simulation->model, run, simulation->reporter);
@@ -82,7 +82,7 @@ static mm_status run_model(Simulation *simulation)
     return status;
 }
 
-/* What can be refused without waiting for the translation. */
+/* These mistakes can be reported without waiting for the translation. */
 static mm_status check_file_names(const SimulateOptions *options, mm_reporter *reporter)
 {
     bool are_names_right = (path_has_extension(options->output.result_path, ".mat") ||
@@ -105,7 +105,7 @@ mm_status simulate_once(const SimulateOptions *options, RowObserver *observer,
 
     bool has_reader = !isatty(STDOUT_FILENO) && !(observer && observer->keeps_rows);
     Simulation simulation = {
-        .rescue = {flush_files},
+        .saver = {flush_files},
         .options = options,
         .observer = observer,
         .reporter = reporter,

@@ -1,3 +1,5 @@
+/* Decides what is shown of a run, and feeds its rows and events to the figure, the live view and
+ * the progress line. */
 #include "cli/simulate/display.h"
 
 #include "api/observe.h"
@@ -13,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    SUMMARY_ROWS = 10 /* about as many as a summary and the next prompt take */
+    SUMMARY_ROWS = 10 /* about as many rows as the summary and the next prompt take */
 };
 
 struct Display {
@@ -21,16 +23,16 @@ struct Display {
     mm_event_sink events;
     mm_text_sink prints;
     mm_reporter reporter;
-    mm_run_options next; /* those that they pass on to */
+    mm_run_options next; /* has the sinks and the reporter that these four pass on to */
 
     const SimulateOptions *options;
     RowObserver *observer; /* or NULL */
     mm_run *run;
     bool prints_figure;
     FigureFile *figure_file; /* or NULL */
-    Recording *recording;    /* NULL if there will be neither */
+    Recording *recording;    /* NULL if no figure is printed or written */
     Live *live;              /* or NULL */
-    Progress progress;
+    ProgressLine progress;
 };
 
 static bool take_row(mm_row_sink *self, const mm_row *row)

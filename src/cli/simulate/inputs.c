@@ -1,3 +1,6 @@
+/* Reads the table of --input. Its header is read before the translation, which has to know the
+ * inputs that follow a table. Its rows are read afterwards, when the types of those inputs are
+ * known. */
 #include "cli/simulate/inputs.h"
 
 #include "api/observe.h"

@@ -1,4 +1,4 @@
-/* inputs.h: --input, a table whose columns drive the top-level inputs. */
+/* inputs.h: the table of --input, whose columns drive the top-level inputs of the model. */
 #ifndef MINIMO_CLI_SIMULATE_INPUTS_H
 #define MINIMO_CLI_SIMULATE_INPUTS_H
 
@@ -27,7 +27,7 @@ typedef struct {
 mm_status inputs_translate(Inputs *inputs, const SimulateOptions *options, mm_reporter *reporter,
                            mm_model **model);
 
-/* Before the run starts. */
+/* Gives the table, if there is one, to a run that has not started. */
 void inputs_give(const Inputs *inputs, mm_run *run);
 
 #endif

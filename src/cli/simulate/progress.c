@@ -1,3 +1,5 @@
+/* Draws the progress line from a thread of its own. The time that remains is estimated from the
+ * average speed so far. */
 #include "cli/simulate/progress.h"
 
 #include "cli/plot/grid.h"
@@ -8,27 +10,27 @@
 #include <unistd.h>
 
 enum {
-    PATIENCE_MS = 1000,
+    DELAY_MS = 1000,
     REFRESH_MS = 200,
     BAR_WIDTH = 20
 };
 
 #define CLEAR_LINE "\r\033[K"
 
-static void show(Progress *progress, double seconds)
+static void show(ProgressLine *progress, double seconds)
 {
     double time = progress->time;
-    double share = progress->stop > progress->start
-                       ? (time - progress->start) / (progress->stop - progress->start)
-                       : 0;
+    double fraction = progress->stop > progress->start
+                          ? (time - progress->start) / (progress->stop - progress->start)
+                          : 0;
     char line[128];
-    int filled = (int)(share * BAR_WIDTH);
+    int filled = (int)(fraction * BAR_WIDTH);
     int length = snprintf(line, sizeof line, "%3d%% [%-*.*s] time %.4g of %g after %.0f s",
-                          (int)(100 * share), BAR_WIDTH, filled, "====================", time,
+                          (int)(100 * fraction), BAR_WIDTH, filled, "====================", time,
                           progress->stop, seconds);
-    if (share > 0.01)
+    if (fraction > 0.01)
         snprintf(line + length, sizeof line - (size_t)length, ", about %.0f s to go",
-                 ceil(seconds * (1 - share) / share));
+                 ceil(seconds * (1 - fraction) / fraction));
     flockfile(stderr);
     fprintf(stderr, CLEAR_LINE "%.*s", grid_window(STDERR_FILENO).width - 1, line);
     fflush(stderr);
@@ -43,12 +45,12 @@ static struct timespec later(struct timespec time, long milliseconds)
                              nanoseconds % 1000000000};
 }
 
-static void *keep_line(void *data)
+static void *redraw_line(void *data)
 {
-    Progress *progress = data;
+    ProgressLine *progress = data;
     struct timespec began;
     clock_gettime(CLOCK_MONOTONIC, &began);
-    for (long waited = PATIENCE_MS;; waited += REFRESH_MS) {
+    for (long waited = DELAY_MS;; waited += REFRESH_MS) {
         struct timespec due = later(began, waited);
         if (sem_clockwait(&progress->finished, CLOCK_MONOTONIC, &due) == 0)
             return NULL;
@@ -59,16 +61,16 @@ static void *keep_line(void *data)
     }
 }
 
-void progress_start(Progress *progress, double start, double stop)
+void progress_start(ProgressLine *progress, double start, double stop)
 {
     progress_reach(progress, start);
     progress->start = start;
     progress->stop = stop;
     sem_init(&progress->finished, 0, 0);
-    progress->is_running = pthread_create(&progress->thread, NULL, keep_line, progress) == 0;
+    progress->is_running = pthread_create(&progress->thread, NULL, redraw_line, progress) == 0;
 }
 
-void progress_stop(Progress *progress)
+void progress_stop(ProgressLine *progress)
 {
     if (!progress->is_running)
         return;
@@ -80,7 +82,7 @@ void progress_stop(Progress *progress)
     progress_allow();
 }
 
-void progress_hide(Progress *progress)
+void progress_hide(ProgressLine *progress)
 {
     flockfile(stderr);
     if (progress->is_shown)

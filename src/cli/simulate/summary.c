@@ -1,10 +1,12 @@
+/* Follows the range of each of the first columns while a run goes on, and prints them as a
+ * table. */
 #include "cli/simulate/summary.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static void widen(Range *range, double value)
+static void widen(ColumnRange *range, double value)
 {
     if (range->count++ == 0)
         range->first = range->least = range->greatest = value;
@@ -37,7 +39,7 @@ static void print_ranges(const Summary *summary, const mm_run *run, size_t count
     }
     printf("\n  %*s %13s %13s %13s %13s\n", width, "", "start", "end", "min", "max");
     for (size_t i = 0; i < count; i++) {
-        const Range *range = &summary->columns[i];
+        const ColumnRange *range = &summary->columns[i];
         printf("  %-*s", width, mm_run_column_name(run, i));
         if (range->count > 0)
             printf(" %13.6g %13.6g %13.6g %13.6g", range->first, range->last, range->least,

@@ -1,5 +1,6 @@
-/* simulate --watch. Files are polled by name, which also sees an editor that saves by renaming, and
- * a folder that is mounted from elsewhere. */
+/* `simulate --watch` runs the model again whenever one of its files is saved. The files are polled
+ * by name. Unlike inotify, that also notices an editor that saves by renaming, and changes in a
+ * folder that is mounted from elsewhere. */
 #include "cli/messages.h"
 #include "cli/signals.h"
 #include "cli/simulate/simulate.h"
@@ -13,35 +14,36 @@ enum {
     POLL_MICROSECONDS = 40 * 1000
 };
 
-/* All zero for a file that is not there. */
+/* These change whenever a file is saved. All are zero for a file that does not exist. */
 typedef struct {
     ino_t inode;
     off_t size;
     struct timespec changed;
-} Stamp;
+} FileStamp;
 
 typedef struct {
     const char *path;
-    Stamp stamp;
-} Watched;
+    FileStamp stamp;
+} WatchedFile;
 
 typedef struct {
     RowObserver observer;
     mm_text_sink sources;
     Arena *arena;
-    VEC(Watched) files; /* all that any run has read, since a mistake may hide some for a while */
-    double next_look;
+    VEC(WatchedFile)
+    files; /* all that any run has read, since a mistake may hide some for a while */
+    double next_poll;
     bool is_stale;
 } Watcher;
 
-static Stamp stamp_of(const char *path)
+static FileStamp stamp_of(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? (Stamp){status.st_ino, status.st_size, status.st_ctim}
-                                    : (Stamp){0};
+    return stat(path, &status) == 0 ? (FileStamp){status.st_ino, status.st_size, status.st_ctim}
+                                    : (FileStamp){0};
 }
 
-static bool stamps_differ(Stamp a, Stamp b)
+static bool stamps_differ(FileStamp a, FileStamp b)
 {
     return a.inode != b.inode || a.size != b.size || a.changed.tv_sec != b.changed.tv_sec ||
            a.changed.tv_nsec != b.changed.tv_nsec;
@@ -53,7 +55,7 @@ static void watch(Watcher *watcher, const char *path)
         if (strcmp(file->path, path) == 0)
             return;
     VEC_PUSH(watcher->arena, watcher->files,
-             (Watched){text_format(watcher->arena, "%s", path), stamp_of(path)});
+             (WatchedFile){text_format(watcher->arena, "%s", path), stamp_of(path)});
 }
 
 static void take_source(mm_text_sink *self, const char *path)
@@ -61,12 +63,12 @@ static void take_source(mm_text_sink *self, const char *path)
     watch(OWNER_OF(self, Watcher, sources), path);
 }
 
-/* Whether any has changed since the last look. */
-static bool look(Watcher *watcher)
+/* Tells whether any file has changed since the last poll. */
+static bool poll_files(Watcher *watcher)
 {
     bool has_changed = false;
     VEC_EACH (file, watcher->files) {
-        Stamp stamp = stamp_of(file->path);
+        FileStamp stamp = stamp_of(file->path);
         has_changed |= stamps_differ(stamp, file->stamp);
         file->stamp = stamp;
     }
@@ -74,24 +76,24 @@ static bool look(Watcher *watcher)
     return has_changed;
 }
 
-/* Nobody waits for the end of a run whose source has changed. */
+/* Ends a run whose source has changed, since its result is of no use any more. */
 static bool take_row(RowObserver *self, const mm_run *run, const mm_row *row)
 {
     (void)run, (void)row;
     Watcher *watcher = (Watcher *)self;
-    if (clock_seconds() >= watcher->next_look) {
-        look(watcher);
-        watcher->next_look = clock_seconds() + 1e-6 * POLL_MICROSECONDS;
+    if (clock_seconds() >= watcher->next_poll) {
+        poll_files(watcher);
+        watcher->next_poll = clock_seconds() + 1e-6 * POLL_MICROSECONDS;
     }
     return !watcher->is_stale;
 }
 
-/* A save may take several steps, so it is over only when a look finds nothing new. */
+/* A save may take several steps, so it is over only when a poll finds nothing new. */
 static void await_save(Watcher *watcher)
 {
     do
         usleep(POLL_MICROSECONDS);
-    while (look(watcher) || !watcher->is_stale);
+    while (poll_files(watcher) || !watcher->is_stale);
     watcher->is_stale = false;
 }
 
@@ -130,7 +132,7 @@ mm_status simulate_on_changes(const SimulateOptions *options)
         if (signals_want_exit())
             return MM_INTERRUPTED;
         if (ferror(stdout))
-            return MM_OK; /* for main to report, unless the reader has only left */
+            return MM_OK; /* main reports the error, unless the reader has only left */
         tool_list_sources(&source, &watcher.sources);
         fputs("Waiting for the model to be saved again; Ctrl-C ends.\n", stderr);
         await_save(&watcher);
