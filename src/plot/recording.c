@@ -177,10 +177,10 @@ bool signal_is_state(const PlotSignal *signal)
     return dot && strcmp(dot, STATE_SUFFIX) == 0 && strchr(signal->name, '.') != dot;
 }
 
-void recording_add_states(Recording *recording, PlotSignals states)
+void recording_add_states(Recording *recording, PlotSignals signals)
 {
     Arena *arena = recording->figure.arena;
-    VEC_EACH (state, states)
+    VEC_EACH (state, signals)
         if (signal_is_state(state) && recording->states.count < MOST_STATES)
             VEC_PUSH(arena, recording->states,
                      (RecordedCurve){NULL, ARENA_COPY(arena, PlotSignal, state, 1),
