@@ -47,6 +47,7 @@ include src/results/local.mk
 include src/plot/local.mk
 include src/session/local.mk
 include src/api/local.mk
+include src/analysis/local.mk
 include src/cli/local.mk
 include src/cli/manual/local.mk
 

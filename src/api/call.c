@@ -1,3 +1,5 @@
+/* The boundary between a client and the library. Inside it, errors are diagnostics, and a failed
+ * allocation is a longjmp. Outside it, they are a status and the calls of a reporter. */
 #include "api/call.h"
 
 #include <stdio.h>
@@ -65,7 +67,7 @@ void call_report(Call *call)
     }
 }
 
-/* False when memory ran out. */
+/* Returns false if memory has run out. */
 static bool attempt(Call *call, void (*work)(Call *call))
 {
     if (!call->arena)
@@ -106,6 +108,31 @@ mm_status call_and_free(Call *call, void (*work)(Call *call))
     return status;
 }
 
+mm_status call_and_keep(Call *call, void (*work)(Call *call))
+{
+    mm_status status = call_make(call, work);
+    if (status != MM_OK)
+        arena_free(call->arena);
+    return status;
+}
+
+bool call_passes(Call *call, mm_status status)
+{
+    if (call->status == MM_OK)
+        call->status = status;
+    return status == MM_OK;
+}
+
+bool call_load_library(Call *call, const DynamicLibrary *library, void *table)
+{
+    DynamicFailure failure;
+    if (dynamic_load(library, table, &failure))
+        return true;
+    call_refuse(call, "%s", failure.text);
+    diag_hint(&call->diags, "%s", failure.hint);
+    return false;
+}
+
 bool call_refuse(Call *call, const char *format, ...)
 {
     va_list arguments;
@@ -138,6 +165,7 @@ void call_read_options(void *ours, size_t size, const void *theirs)
         size_t their_size = *(const size_t *)theirs;
         memcpy(ours, theirs, their_size < size ? their_size : size);
     }
+    memcpy(ours, &size, sizeof size);
 }
 
 void call_write_result(void *theirs, const void *ours, size_t size)
@@ -145,6 +173,20 @@ void call_write_result(void *theirs, const void *ours, size_t size)
     size_t their_size = *(const size_t *)theirs;
     memcpy(theirs, ours, their_size < size ? their_size : size);
     memcpy(theirs, &their_size, sizeof their_size);
+}
+
+static void release_owned(Cleanup *cleanup)
+{
+    mm_run_free(((ModelOwner *)cleanup)->run);
+    mm_model_free(((ModelOwner *)cleanup)->model);
+}
+
+ModelOwner *model_owner_new(Arena *arena)
+{
+    ModelOwner *owner = ARENA_NEW(arena, ModelOwner);
+    owner->cleanup.release = release_owned;
+    arena_on_free(arena, &owner->cleanup);
+    return owner;
 }
 
 double clock_seconds(void)

@@ -29,10 +29,21 @@ static inline Call call_start(Arena *arena, mm_reporter *reporter)
 /* Does `work`, and reports what it found. */
 mm_status call_make(Call *call, void (*work)(Call *call));
 
-/* Likewise, for work that leaves nothing: it frees the arena. */
+/* This is call_make for work that leaves nothing behind. It frees the arena. */
 mm_status call_and_free(Call *call, void (*work)(Call *call));
 
-/* Says so, and returns the status for it. */
+/* This is call_make for work whose result lives in the arena. It frees the arena only on failure.
+ */
+mm_status call_and_keep(Call *call, void (*work)(Call *call));
+
+/* Takes over the status of another call, which has reported its own diagnostics. Returns whether
+ * that call has succeeded. */
+bool call_passes(Call *call, mm_status status);
+
+/* This is dynamic_load, with an error in the request if the library is missing. */
+bool call_load_library(Call *call, const DynamicLibrary *library, void *table);
+
+/* Reports that memory has run out, and returns the status for that. */
 mm_status call_lacks_memory(mm_reporter *reporter);
 
 /* Reports the diagnostics so far, for work that takes long. */
@@ -44,10 +55,20 @@ bool call_refuse(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Reports an error in the request where no Call is in progress, and returns its status. */
 mm_status call_reject(mm_reporter *reporter, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Copies a client's options, which an older header may have made shorter than `size`. */
+/* Copies a client's options, which an older header may have made shorter than `size`, or which may
+ * be NULL. The members that they lack become zero, and the size becomes ours. */
 void call_read_options(void *ours, size_t size, const void *theirs);
 
 /* Fills in as much of a client's struct as its first member, its size, has room for. */
 void call_write_result(void *theirs, const void *ours, size_t size);
+
+/* Frees a model and a run together with an arena, so that neither leaks when memory runs out. */
+typedef struct {
+    Cleanup cleanup;
+    mm_model *model; /* or NULL */
+    mm_run *run;     /* or NULL */
+} ModelOwner;
+
+ModelOwner *model_owner_new(Arena *arena);
 
 #endif

@@ -1,3 +1,13 @@
+/* Differentiates a model at an operating point.
+ *
+ * Any continuous variable can be an input of a linear model, not only a declared input. Between
+ * flattening and sorting, each chosen variable is therefore given an offset, which is a parameter
+ * that stays 0 (see ir/supplied.h). A run of that model is brought to the operating point. The
+ * runtime then gives the directional derivatives of the states' derivatives and of the outputs,
+ * with the states and the offsets as seeds. Those are the matrices [A B; C D].
+ *
+ * Relations and discrete variables keep their values, so no signal passes a sampler or a saturated
+ * limiter. Delays are refused, because they have no linear model of finite order. */
 #include "api/jacobian.h"
 
 #include "api/run.h"
@@ -5,23 +15,23 @@
 
 #include <math.h>
 
+/* The number of rows that a run has if its stop time must be moved beyond the operating point. */
+enum {
+    EXTENDED_INTERVALS = 1000
+};
+
 typedef struct {
     Translation translation;
-    const LinearRequest *request;
+    const mm_linear_options *options;
     SlotList outputs;
-    Slot loop; /* or NO_INDEX */
+    Slot loop; /* where it is opened, or NO_INDEX */
     LimiterList limiters;
-} Tapping;
+    ModelJacobian *result;
+} JacobianCall;
 
-typedef struct {
-    Call call;
-    const Tapping *tapping;
-    mm_run *run;
-    Arena *arena;
-    Linearization *result;
-} Analysis;
+/* Translation */
 
-static SlotList flagged(Arena *arena, const Ir *ir, VarFlag flag)
+static SlotList continuous_with_flag(Arena *arena, const Ir *ir, VarFlag flag)
 {
     SlotList slots = {0};
     for (VarId id = VAR_TIME + 1; id < ir->variables.count; id++) {
@@ -33,104 +43,121 @@ static SlotList flagged(Arena *arena, const Ir *ir, VarFlag flag)
     return slots;
 }
 
-static SlotList choose(Tapping *tapping, const char *const *patterns, VarFlag by_default)
+/* Without patterns, this takes the variables that have the flag, unless a loop is opened. */
+static SlotList choose_slots(JacobianCall *work, const char *const *patterns, VarFlag by_default)
 {
-    Call *call = &tapping->translation.call;
-    const Executable *executable = &tapping->translation.model->executable;
+    Call *call = &work->translation.call;
+    const Executable *executable = &work->translation.model->executable;
     Columns columns = {0};
     if (patterns)
         columns_choose(call, patterns, executable, &columns);
-    else if (!tapping->request->loop)
-        return flagged(call->arena, executable->model->ir, by_default);
+    else if (!work->options->loop)
+        return continuous_with_flag(call->arena, executable->model->ir, by_default);
     return columns.slots;
 }
 
-static void add_tap(Call *call, Model *model, Slot slot)
+static void add_offset(Call *call, Model *model, Slot slot)
 {
-    Ir *ir = model->ir;
-    const Variable *variable = ir_variable_at(ir, slot);
-    const char *name = ir_slot_name(call->arena, ir, slot);
-    if (!variable_is_continuous(variable)) {
-        diag_report(&call->diags, DIAG_WRONG_REQUEST, variable->span,
-                    "no signal can be added to '%s', which is no continuous variable", name);
-        diag_hint(&call->diags, "choose a Real that an equation computes, or make this an input");
+    const Variable *variable = ir_variable_at(model->ir, slot);
+    if (variable_is_continuous(variable)) {
+        supplied_add(model->ir, &model->supplied, SUPPLIED_OFFSET, slot);
         return;
     }
-    supplied_add(ir, &model->supplied, SUPPLIED_OFFSET, slot);
+    diag_report(&call->diags, DIAG_WRONG_REQUEST, variable->span,
+                "no signal can be added to '%s', which is no continuous variable",
+                ir_slot_name(call->arena, model->ir, slot));
+    diag_hint(&call->diags, "choose a Real that an equation computes, or make this an input");
 }
 
-static bool add_taps(Translation *translation, Model *model)
+static bool add_offsets(Translation *translation, Model *model)
 {
-    Tapping *tapping = (Tapping *)translation;
+    JacobianCall *work = (JacobianCall *)translation;
     Call *call = &translation->call;
-    const char *loop = tapping->request->loop;
+    const char *loop = work->options->loop;
     if (loop) {
-        SlotList named = choose(tapping, (const char *[]){loop, NULL}, 0);
+        SlotList named = choose_slots(work, (const char *[]){loop, NULL}, 0);
         if (named.count != 1)
             return call->diags.errors == 0 &&
                    call_refuse(call, "a loop is opened at one scalar, which '%s' is not", loop);
-        tapping->loop = named.items[0];
+        work->loop = named.items[0];
     }
-    SlotList inputs = choose(tapping, tapping->request->from, VAR_INPUT);
+    SlotList inputs = choose_slots(work, work->options->inputs, VAR_INPUT);
     VEC_EACH (slot, inputs)
-        if (*slot != tapping->loop)
-            add_tap(call, model, *slot);
+        if (*slot != work->loop)
+            add_offset(call, model, *slot);
     if (loop)
-        add_tap(call, model, tapping->loop);
-    tapping->limiters = dae_watch_limiters(model);
+        add_offset(call, model, work->loop);
+    work->limiters = dae_watch_limiters(model);
     return call->diags.errors == 0;
 }
 
-static void translate_tapped(Call *call)
+static void translate_with_offsets(Call *call)
 {
-    Tapping *tapping = (Tapping *)call;
-    if (!translate(&tapping->translation, TOOL_STAGE_CODE))
+    JacobianCall *work = (JacobianCall *)call;
+    work->translation.amend = add_offsets;
+    if (!translate(&work->translation, TOOL_STAGE_CODE))
         return;
-    tapping->outputs = choose(tapping, tapping->request->to, VAR_OUTPUT);
-    if (tapping->request->loop)
-        VEC_PUSH(call->arena, tapping->outputs, tapping->loop);
+    work->outputs = choose_slots(work, work->options->outputs, VAR_OUTPUT);
+    if (work->options->loop)
+        VEC_PUSH(call->arena, work->outputs, work->loop);
 }
+
+/* The operating point */
 
 /* The run must not end at the operating point, or it would be past terminal(). */
-static bool reach_point(const Analysis *analysis)
+static void extend_beyond_point(mm_run *run, void *time)
 {
-    mm_run *run = analysis->run;
-    const LinearRequest *request = analysis->tapping->request;
-    RunSettings settings = run->settings;
-    double at = request->at ? *request->at : settings.start;
-    if (at < settings.start)
-        return call_refuse(&run->call, "the time %g is before the start, %g", at, settings.start);
-    if (at >= settings.stop) {
-        settings.stop = at + fmax(1, at - settings.start);
-        settings.interval = (settings.stop - settings.start) / 1000;
-        run->run = run_new(run->call.arena, &run->model->executable, &settings, &run->sink,
-                           &run->call.diags);
+    double at = *(const double *)time, start = run->settings.start;
+    if (!isfinite(at)) {
+        call_refuse(&run->call, "the time %g is not finite", at);
+    } else if (at < start) {
+        call_refuse(&run->call, "the time %g is before the start, %g", at, start);
+    } else if (at >= run->settings.stop) {
+        double stop = at + fmax(1, at - start);
+        run_postpone_stop(run, stop, (stop - start) / EXTENDED_INTERVALS);
     }
-    RunStatus status = run_until(run->run, at);
-    if (status == RUN_PAUSED && request->is_steady)
-        status = run_find_rest(run->run);
-    if (status == RUN_FINISHED)
-        diag_report(&run->call.diags, DIAG_RUN_FAILED, (Span){0},
-                    "the model terminates at time %g, so it has no operating point there",
-                    run_values(run->run)[SLOT_TIME]);
-    return status == RUN_PAUSED;
 }
 
-static bool check_point(const Analysis *analysis)
+static void find_steady_state(mm_run *run, void *arguments)
 {
-    Diags *diags = &analysis->run->call.diags;
-    const Plan *plan = run_plan(analysis->run->run);
-    const EventSources *triggers = plan->sources;
+    (void)arguments;
+    run_conclude(run, run_find_rest(run->run));
+}
+
+static mm_status reach_point(mm_run *run, const mm_linear_options *options)
+{
+    double at = options->at ? *options->at : run->settings.start;
+    mm_status status = run_call(run, extend_beyond_point, &at);
+    if (status == MM_OK && options->input_table)
+        status = mm_run_set_inputs(run, options->input_table);
+    if (status == MM_OK)
+        status = mm_run_advance(run, at);
+    if (status == MM_OK && options->steady && !run->is_over)
+        status = run_call(run, find_steady_state, NULL);
+    return status;
+}
+
+static bool check_point(mm_run *run, LimiterList limiters)
+{
+    Diags *diags = &run->call.diags;
+    if (run->is_over) {
+        diag_report(diags, DIAG_RUN_FAILED, (Span){0},
+                    "the model terminates at time %g, so it has no operating point there",
+                    mm_run_time(run));
+        return false;
+    }
+    const Plan *plan = run_plan(run->run);
+    const EventSources *sources = plan->sources;
     VEC_EACH (i, plan->active.delays)
-        diag_unsupported(diags, triggers->delays.items[*i].span, "the linearisation of delay()");
+        diag_unsupported(diags, sources->delays.items[*i].span, "the linearisation of delay()");
     VEC_EACH (i, plan->active.transports)
-        diag_unsupported(diags, triggers->transports.items[*i].span,
+        diag_unsupported(diags, sources->transports.items[*i].span,
                          "the linearisation of spatialDistribution()");
     VEC_EACH (i, plan->active.samplers)
-        diag_warning(diags, triggers->samplers.items[*i].span,
+        diag_warning(diags, sources->samplers.items[*i].span,
                      "what is sampled keeps its value, so the linear model has no path through it");
-    VEC_EACH (limiter, analysis->tapping->limiters)
-        if (run_values(analysis->run->run)[limiter->is_saturated] != 0)
+    VEC_EACH (limiter, limiters)
+        if (run->values[limiter->is_saturated] != 0)
             diag_report(diags, DIAG_NOTE, limiter->span,
                         "this limiter%s is saturated at the point, so no signal passes through it",
                         *limiter->owner ? text_format(diags->arena, ", in '%s',", limiter->owner)
@@ -138,95 +165,85 @@ static bool check_point(const Analysis *analysis)
     return diags->errors == 0;
 }
 
-static void add_quantity(const Analysis *analysis, Quantities *list, Slot slot)
+/* The derivatives */
+
+static void add_quantity(const mm_run *run, QuantityList *list, Slot slot)
 {
-    const Run *run = analysis->run->run;
-    VEC_PUSH(
-        analysis->arena, *list,
-        (Quantity){ir_slot_name(analysis->arena, run_plan(run)->ir, slot), run_values(run)[slot]});
+    Arena *arena = run->call.arena;
+    VEC_PUSH(arena, *list,
+             (mm_quantity){ir_slot_name(arena, run_plan(run->run)->ir, slot), run->values[slot]});
 }
 
-static void check_finite(const Analysis *analysis, SlotList causes, SlotList effects)
+static void check_finite(mm_run *run, const double *matrix, size_t columns, SlotList rows)
 {
-    const Ir *ir = run_plan(analysis->run->run)->ir;
-    for (size_t i = 0; i < (size_t)causes.count * effects.count; i++) {
-        if (isfinite(analysis->result->matrix[i]))
+    const Ir *ir = run_plan(run->run)->ir;
+    for (size_t i = 0; i < columns * rows.count; i++) {
+        if (isfinite(matrix[i]))
             continue;
-        Slot effect = effects.items[i / causes.count];
-        diag_report(&analysis->run->call.diags, DIAG_RUN_FAILED, ir_variable_at(ir, effect)->span,
+        Slot slot = rows.items[i / columns];
+        diag_report(&run->call.diags, DIAG_RUN_FAILED, ir_variable_at(ir, slot)->span,
                     "'%s' has no finite derivative at the point",
-                    ir_slot_name(analysis->arena, ir, effect));
+                    ir_slot_name(run->call.arena, ir, slot));
         return;
     }
 }
 
-static void differentiate(const Analysis *analysis)
+static void differentiate_at_point(mm_run *run, void *arguments)
 {
-    Arena *arena = analysis->arena;
-    Linearization *result = analysis->result;
-    const Tapping *tapping = analysis->tapping;
-    const Model *model = analysis->run->model->executable.model;
-    SlotList causes = {0}, effects = {0};
-    VEC_EACH (state, run_plan(analysis->run->run)->states) {
-        add_quantity(analysis, &result->states, state->value);
-        VEC_PUSH(arena, causes, state->value);
-        VEC_PUSH(arena, effects, state->derivative);
+    const JacobianCall *work = arguments;
+    ModelJacobian *result = work->result;
+    Arena *arena = run->call.arena;
+    if (!check_point(run, work->limiters))
+        return;
+    SlotList seeds = {0}, rows = {0}, inputs = {0};
+    VEC_EACH (state, run_plan(run->run)->states) {
+        add_quantity(run, &result->states, state->value);
+        VEC_PUSH(arena, seeds, state->value);
+        VEC_PUSH(arena, rows, state->derivative);
     }
-    SlotList inputs = {0};
-    VEC_EACH (tap, model->supplied) {
-        if (tap->kind != SUPPLIED_OFFSET)
+    VEC_EACH (offset, run->model->executable.model->supplied) {
+        if (offset->kind != SUPPLIED_OFFSET)
             continue;
-        VEC_PUSH(arena, inputs, tap->target);
-        add_quantity(analysis, &result->inputs, tap->target);
-        VEC_PUSH(arena, causes, tap->value);
+        add_quantity(run, &result->inputs, offset->target);
+        VEC_PUSH(arena, seeds, offset->value);
+        VEC_PUSH(arena, inputs, offset->target);
     }
-    VEC_EACH (output, tapping->outputs) {
-        add_quantity(analysis, &result->outputs, *output);
-        VEC_PUSH(arena, effects, *output);
+    VEC_EACH (output, work->outputs) {
+        add_quantity(run, &result->outputs, *output);
+        VEC_PUSH(arena, rows, *output);
     }
-    size_t cells = (size_t)causes.count * effects.count;
-    result->matrix = ARENA_ARRAY(arena, double, cells);
-    run_differentiate(analysis->run->run, causes, effects, result->matrix);
-    check_finite(analysis, causes, effects);
+    result->time = mm_run_time(run);
+    result->matrix = arena_alloc(arena, (size_t)rows.count * seeds.count, sizeof(double));
+    run_differentiate(run->run, seeds, rows, result->matrix);
+    check_finite(run, result->matrix, seeds.count, rows);
 
+    /* The slot of an output holds what its equation computes, without its own offset. */
     size_t n = result->states.count;
-    for (size_t i = n; i < effects.count; i++)
-        for (size_t j = n; j < causes.count; j++)
-            if (effects.items[i] == inputs.items[j - n] && effects.items[i] != tapping->loop)
-                result->matrix[i * causes.count + j] += 1;
+    for (size_t i = n; i < rows.count; i++)
+        for (size_t j = 0; j < inputs.count; j++)
+            if (rows.items[i] == inputs.items[j] && rows.items[i] != work->loop)
+                result->matrix[i * seeds.count + n + j] += 1;
 }
 
-static void analyse(Call *call)
+mm_status jacobian_at_point(Arena *arena, const mm_linear_options *options, ModelJacobian *result)
 {
-    const Analysis *analysis = (Analysis *)call;
-    mm_run *run = analysis->run;
-    if (reach_point(analysis) && check_point(analysis)) {
-        *analysis->result =
-            (Linearization){.name = text_format(analysis->arena, "%s", mm_model_name(run->model)),
-                            .time = run_values(run->run)[SLOT_TIME],
-                            .span = run->settings.stop - run->settings.start,
-                            .interval = run->settings.interval};
-        differentiate(analysis);
-    }
-    call_report(&run->call);
-    call->status = run->call.status;
-}
+    ModelOwner *owner = model_owner_new(arena);
+    JacobianCall work = {translation_start(options->model), options, .loop = NO_INDEX,
+                         .result = result};
+    work.translation.call.reporter = options->reporter;
+    mm_status status = call_and_keep(&work.translation.call, translate_with_offsets);
+    if (status != MM_OK)
+        return status;
+    owner->model = work.translation.model;
 
-mm_status tool_linearize(const ToolSource *source, const mm_run_options *simulation,
-                         const LinearRequest *request, Arena *arena, Linearization *result)
-{
-    Tapping tapping = {translation_start(source), request, .loop = NO_INDEX};
-    tapping.translation.amend = add_taps;
-    mm_status status = call_make(&tapping.translation.call, translate_tapped);
-    mm_run *run = NULL;
-    if (status == MM_OK)
-        status = mm_run_new(tapping.translation.model, simulation, &run);
-    if (status == MM_OK) {
-        Analysis analysis = {
-            {run->call.arena, .reporter = run->call.reporter}, &tapping, run, arena, result};
-        status = call_make(&analysis.call, analyse);
-    }
-    mm_run_free(run);
-    arena_free(tapping.translation.call.arena);
-    return status;
+    mm_run_options simulation;
+    call_read_options(&simulation, sizeof simulation, options->run);
+    simulation.reporter = options->reporter;
+    status = mm_run_new(owner->model, &simulation, &owner->run);
+    if (status != MM_OK)
+        return status;
+    *result =
+        (ModelJacobian){mm_model_name(owner->model), .experiment = mm_run_experiment(owner->run)};
+    status = reach_point(owner->run, options);
+    return status == MM_OK ? run_call(owner->run, differentiate_at_point, &work) : status;
 }

@@ -1,37 +1,25 @@
-/* linear.h: a model's partial derivatives at an operating point. */
+/* jacobian.h: the partial derivatives of a model at an operating point, from which analysis/ makes
+ * a linear model. */
 #ifndef MINIMO_API_JACOBIAN_H
 #define MINIMO_API_JACOBIAN_H
 
-#include "api/toolkit.h"
-#include "api/tools.h"
+#include "api/call.h"
 
+typedef VEC(mm_quantity) QuantityList;
+
+/* Each input is an offset that is added to its variable (see ir/supplied.h). An output that is also
+ * an input includes that offset. The variable at which a loop is to be opened is the last input and
+ * the last output, and that output does not include the offset. */
 typedef struct {
-    const char *const *from; /* patterns; default: the top-level inputs, unless there is a `loop` */
-    const char *const *to;   /* likewise the top-level outputs */
-    const char *loop;        /* a variable that becomes the last input and the last output */
-    const double *at;        /* default: the start time */
-    bool is_steady;
-} LinearRequest;
-
-typedef struct {
-    const char *name;
-    double value; /* at the operating point */
-} Quantity;
-
-typedef VEC(Quantity) Quantities;
-
-/* An input is a signal that is added to its variable. An output includes that signal, but for the
- * variable of the loop, which is given as its equation computes it. */
-typedef struct {
-    const char *name;
+    const char *model_name;
     double time;
-    double span, interval; /* of the run that the options describe */
-    Quantities states, inputs, outputs;
-    double *matrix; /* [A B; C D], by rows */
-} Linearization;
+    mm_experiment experiment; /* of the run that the options describe */
+    QuantityList states, inputs, outputs;
+    double *matrix; /* [A B; C D], row by row */
+} ModelJacobian;
 
-/* The result lives in `arena`. A note is reported for each limiter that is saturated. */
-mm_status tool_linearize(const ToolSource *source, const mm_run_options *simulation,
-                         const LinearRequest *request, Arena *arena, Linearization *result);
+/* Translates the model, brings a run to the operating point, and differentiates it there. The
+ * result is freed with `arena`. A note is reported for each limiter that is saturated. */
+mm_status jacobian_at_point(Arena *arena, const mm_linear_options *options, ModelJacobian *result);
 
 #endif

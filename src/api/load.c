@@ -125,8 +125,8 @@ bool load_path(Translation *translation)
     translation->library = library_new(parser);
     if (!add_library_paths(translation))
         return false;
-    if (translation->session)
-        session_furnish(translation->session, translation->library);
+    if (translation->options.session)
+        session_furnish(translation->options.session, translation->library);
     return true;
 }
 
@@ -139,6 +139,7 @@ bool load(Translation *translation)
     const char *source =
         text_format(call->arena, "%s", options->source ? options->source : "<text>");
     translation->request.settable = options->settable;
+    translation->request.tabled = options->tabled_inputs;
     if (!load_path(translation) || !parse_modifiers(translation))
         return false;
     if (options->text)

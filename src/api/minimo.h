@@ -69,6 +69,36 @@ typedef struct mm_reporter {
     void (*report)(struct mm_reporter *self, const mm_diagnostic *diagnostic);
 } mm_reporter;
 
+typedef struct mm_text_sink {
+    void (*take)(struct mm_text_sink *self, const char *text);
+} mm_text_sink;
+
+/* ---- Sessions */
+
+/* A session remembers the classes, imports and variables that were entered, as the prompt of
+ * `minimo repl` does. It belongs to one thread at a time. */
+typedef struct mm_session mm_session;
+
+/* Returns NULL if memory runs out. */
+mm_session *mm_session_new(void);
+
+/* Models that were translated with it stay valid. NULL is allowed. */
+void mm_session_free(mm_session *session);
+
+typedef struct {
+    size_t size;
+    const char *label;                /* the name by which messages call the text */
+    const char *const *library_paths; /* as in mm_model_options */
+    mm_text_sink *prints;             /* the value of each expression, and what functions print */
+    mm_reporter *reporter;
+} mm_entry_options;
+
+#define MM_ENTRY_OPTIONS(...) ((mm_entry_options){.size = sizeof(mm_entry_options), __VA_ARGS__})
+
+/* Defines the classes in `text`, and evaluates its statements and expressions. A class replaces an
+ * earlier one of the same name. */
+mm_status mm_session_enter(mm_session *session, const char *text, const mm_entry_options *options);
+
 /* ---- Models */
 
 typedef struct mm_model mm_model;
@@ -101,6 +131,9 @@ typedef struct {
     /* Scalar top-level inputs ("u", "v[2]") that follow a table, which mm_run_set_inputs gives to
      * each run. A name that is no such input is passed over here, and refused there. */
     const char *const *tabled_inputs;
+
+    /* Its classes are known too, and `source` may name one of them. */
+    const mm_session *session;
 } mm_model_options;
 
 #define MM_MODEL_OPTIONS(...) ((mm_model_options){.size = sizeof(mm_model_options), __VA_ARGS__})
@@ -198,10 +231,6 @@ typedef struct mm_row_sink {
 typedef struct mm_event_sink {
     bool (*take)(struct mm_event_sink *self, const mm_event *event);
 } mm_event_sink;
-
-typedef struct mm_text_sink {
-    void (*take)(struct mm_text_sink *self, const char *text);
-} mm_text_sink;
 
 typedef enum {
     MM_SOLVER_AUTO,
@@ -457,6 +486,288 @@ typedef struct {
 
 /* Draws a figure into a file, as `minimo plot` does. This needs cairo, which it loads. */
 mm_status mm_result_plot(const mm_result *result, const mm_plot_options *options);
+
+/* ---- Linearisation */
+
+/* From here on, a result is a struct that the library makes and you only read. A list in it is a
+ * pointer `items` with a `count`. The structs that are items of arrays never grow. */
+
+typedef struct {
+    size_t size;
+    const mm_model_options *model;
+    const mm_run_options *run;         /* how the point is reached, and the times of a response */
+    const mm_input_table *input_table; /* for the model's `tabled_inputs` */
+    mm_reporter *reporter;             /* takes the place of those in `model` and `run` */
+
+    /* These are patterns, as for mm_run_options.columns. An input is a signal that is added to its
+     * variable, which may be any continuous Real. The defaults are the top-level inputs and
+     * outputs, or the loop if one is opened. */
+    const char *const *inputs, *const *outputs;
+
+    const char *loop;   /* a variable at which a feedback loop is opened, for its margins */
+    const double *at;   /* the time of the operating point; default: the start time */
+    bool steady;        /* moves the states from there to where their derivatives are zero */
+    bool matrices_only; /* leaves out all that needs LAPACK: roots, transfer functions, margins */
+} mm_linear_options;
+
+#define MM_LINEAR_OPTIONS(...) ((mm_linear_options){.size = sizeof(mm_linear_options), __VA_ARGS__})
+
+typedef struct {
+    const char *name;
+    double value; /* at the operating point */
+} mm_quantity;
+
+typedef struct {
+    const mm_quantity *items;
+    size_t count;
+} mm_quantities;
+
+typedef struct {
+    const double *cells; /* row by row */
+    size_t rows, columns;
+} mm_matrix;
+
+typedef struct {
+    double re, im;
+    double frequency; /* its magnitude, in rad/s */
+    double damping;   /* the damping ratio; NaN for the root 0 */
+} mm_root;
+
+/* They come in the order of rising magnitude, and of a conjugate pair the upper one is first. */
+typedef struct {
+    const mm_root *items;
+    size_t count;
+} mm_roots;
+
+/* The function is  gain (s - zero)... / (s - pole)...,  which equals numerator / denominator. */
+typedef struct {
+    const char *from, *to;
+    double gain;
+    mm_roots zeros, poles;
+
+    /* Each has one coefficient more than it has roots, from the highest power of s down. */
+    const double *numerator, *denominator;
+} mm_transfer;
+
+typedef struct {
+    const mm_transfer *items;
+    size_t count;
+} mm_transfers;
+
+typedef struct {
+    double frequency; /* of the crossover, in rad/s */
+    double value;
+} mm_margin;
+
+typedef struct {
+    const mm_margin *items;
+    size_t count;
+} mm_margins;
+
+typedef struct {
+    const char *name;         /* of the variable at which it was opened */
+    bool passes_signal;       /* false if nothing comes back, so that there are no margins */
+    mm_margins gain_margins;  /* in dB; a negative one says how far the gain may fall */
+    mm_margins phase_margins; /* in degrees, from -180 to 180 */
+    bool is_stable;           /* when it is closed */
+} mm_loop;
+
+/* This is  dx/dt = A x + B u,  y = C x + D u,  for small departures from the operating point. */
+typedef struct {
+    const char *name; /* of the model */
+    double time;      /* of the operating point */
+    mm_quantities states, inputs, outputs;
+    mm_matrix a, b, c, d;
+    mm_roots eigenvalues;
+    mm_transfers transfers; /* from the first input to each output, then from the second, ... */
+    const mm_loop *loop;    /* or NULL */
+} mm_linear_model;
+
+/* Translates a model and linearises it. Keeps nothing of `options`. On failure, *model is NULL. */
+mm_status mm_linearize(const mm_linear_options *options, mm_linear_model **model);
+
+/* NULL is allowed. */
+void mm_linear_model_free(mm_linear_model *model);
+
+typedef enum {
+    MM_RESPONSE_IMPULSE,
+    MM_RESPONSE_STEP,
+    MM_RESPONSE_BODE
+} mm_response_kind;
+
+typedef struct {
+    const char *name;     /* the output's, or "OUTPUT/INPUT" where there are several inputs */
+    const double *values; /* the output, or for MM_RESPONSE_BODE the gain in dB */
+    const double *phases; /* for MM_RESPONSE_BODE, in degrees; else NULL */
+} mm_curve;
+
+typedef struct {
+    const mm_curve *items;
+    size_t count;
+} mm_curves;
+
+typedef struct {
+    mm_response_kind kind;
+    const double *abscissae; /* times from 0, or frequencies in rad/s */
+    size_t count;            /* of those, and of the values of each curve */
+    mm_curves curves;        /* one for each transfer function */
+} mm_response;
+
+/* The response may outlive the linear model. On failure, *response is NULL. */
+mm_status mm_linear_response(const mm_linear_model *model, mm_response_kind kind,
+                             mm_reporter *reporter, mm_response **response);
+
+/* NULL is allowed. */
+void mm_response_free(mm_response *response);
+
+/* ---- Sweeps, fits and optimisation */
+
+/* A study runs one model many times, on several threads. A factor is something that it varies, and
+ * a case is one run, with a value for each factor. No result depends on the number of threads.
+ *
+ * The cases of a sweep are each row of the columns, with each point of the grid that the lists and
+ * ranges span, with each sample of the distributions. The samples change fastest, and then the last
+ * list or range. The factors of a fit or an optimisation are all unknowns instead. */
+typedef enum {
+    MM_FACTOR_LIST,    /* `count` values, in `numbers` and `texts` */
+    MM_FACTOR_RANGE,   /* `count` values, which begin at `first` and are `step` apart */
+    MM_FACTOR_COLUMN,  /* a list that advances together with the other columns */
+    MM_FACTOR_UNIFORM, /* drawn between `low` and `high` */
+    MM_FACTOR_NORMAL,  /* drawn with `mean` and the standard `deviation` */
+    MM_FACTOR_UNKNOWN  /* sought between `low` and `high` */
+} mm_factor_kind;
+
+typedef struct {
+    const char *name; /* as for mm_run_set, or anything else that a modifier can set */
+    mm_factor_kind kind;
+    size_t count;
+    const double *numbers;
+
+    /* This is NULL, or holds for each value either NULL or its Modelica source, such as "true" or
+     * "sin(time)". Where that is no plain value, its number must be NaN. */
+    const char *const *texts;
+
+    double first, step;
+    double low, high;
+    double mean, deviation;
+} mm_factor;
+
+typedef struct {
+    size_t size;
+    const mm_model_options *model; /* its `settable` is not used */
+
+    /* Its `columns` are recorded besides the signals that the reports read, and default to none.
+     * Its tolerance defaults to 1e-8 for unknowns. `rows` and `events` are not used, and `prints`
+     * is called on any of the threads. */
+    const mm_run_options *run;
+
+    const mm_input_table *input_table; /* for the model's `tabled_inputs` */
+    mm_reporter *reporter;             /* takes the place of those in `model` and `run` */
+
+    const mm_factor *factors;
+    size_t factor_count;
+    size_t samples; /* of the distributions; default: 1 */
+    uint64_t seed;  /* a draw depends only on this, the factor's name and the sample's number */
+
+    /* Expressions that each sum up a run in one number, such as "max(abs(h - 5))". The default for
+     * a sweep is the final values of the model's outputs and states, up to 8. */
+    const char *const *reports;
+
+    const char *objective; /* a further, last report, which mm_study_optimize minimises */
+    bool maximize;         /* makes it maximise that instead */
+    size_t threads;        /* default: one for each core */
+} mm_study_options;
+
+#define MM_STUDY_OPTIONS(...) ((mm_study_options){.size = sizeof(mm_study_options), __VA_ARGS__})
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} mm_names;
+
+/* A study belongs to one thread at a time, and can be run any number of times. */
+typedef struct {
+    const mm_model *model;    /* as it is translated for the first case */
+    mm_experiment experiment; /* of that case */
+    size_t case_count;        /* 0 if the factors are unknowns */
+    mm_names factors, reports;
+    mm_names signals; /* that each case records */
+} mm_study;
+
+/* Checks the options, and translates the model. It keeps the reporter, `prints` and the session,
+ * and copies everything else. On failure, *study is NULL. */
+mm_status mm_study_new(const mm_study_options *options, mm_study **study);
+
+/* NULL is allowed. */
+void mm_study_free(mm_study *study);
+
+/* Makes the sweep, fit or optimisation in progress, or else the next, return MM_INTERRUPTED soon.
+ * Safe in a signal handler, and from any thread. */
+void mm_study_interrupt(mm_study *study);
+
+/* The values of one scalar variable at some times. */
+typedef struct {
+    const char *name;
+    const double *times, *values;
+    size_t count;
+} mm_trace;
+
+typedef struct {
+    const mm_trace *items;
+    size_t count;
+} mm_traces;
+
+typedef struct {
+    size_t index;             /* within a sweep, from 0 */
+    const double *values;     /* one for each factor */
+    const char *const *texts; /* one for each factor: the value's source if it has one, else NULL */
+    const double *reports;    /* one for each report; NaN where it has no value */
+    const char *failure;      /* why the run or a report has failed; or NULL */
+    const char *warning;      /* the run's first; or NULL */
+    mm_traces traces;         /* the study's signals, and in a fit the measured ones too */
+} mm_case;
+
+/* It receives the cases in their order. It is called on any of the threads, but never on two at
+ * once. If it returns false, the sweep ends with MM_INTERRUPTED. */
+typedef struct mm_case_sink {
+    bool (*take)(struct mm_case_sink *self, const mm_case *result);
+} mm_case_sink;
+
+/* Runs the cases from `first` to before `end`, so that machines can share a sweep. A case that
+ * fails says so itself, and the sweep goes on. Memory does not grow with the number of cases. */
+mm_status mm_study_sweep(mm_study *study, size_t first, size_t end, mm_case_sink *sink);
+
+/* It may outlive its study. */
+typedef struct {
+    const mm_case *best; /* its values are the unknowns that were found */
+    double cost;         /* there: the sum of the squared differences, or the objective */
+    bool has_converged;
+
+    /* A fit has one for each unknown. They are NaN if the data do not determine the unknowns. */
+    const double *standard_errors;
+
+    /* An optimisation has the run with the model's own values. */
+    const mm_case *original;
+} mm_optimum;
+
+typedef struct {
+    size_t size;
+    const mm_trace *measurements; /* their times may be irregular, and in any order */
+    size_t measurement_count;
+} mm_fit_options;
+
+#define MM_FIT_OPTIONS(...) ((mm_fit_options){.size = sizeof(mm_fit_options), __VA_ARGS__})
+
+/* Finds the unknowns by least squares. Unless the study has a stop time, the runs end with the last
+ * measurement. It needs cminpack. On failure, *optimum is NULL. */
+mm_status mm_study_fit(mm_study *study, const mm_fit_options *options, mm_optimum **optimum);
+
+/* Finds the unknowns at which the objective is best. It needs NLopt. On failure, *optimum is NULL.
+ */
+mm_status mm_study_optimize(mm_study *study, mm_optimum **optimum);
+
+/* NULL is allowed. */
+void mm_optimum_free(mm_optimum *optimum);
 
 #ifdef __cplusplus
 }

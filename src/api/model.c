@@ -72,12 +72,12 @@ bool translate(Translation *translation, ToolStage last)
     return true;
 }
 
-Translation translation_start(const ToolSource *source)
+Translation translation_start(const mm_model_options *options)
 {
-    return (Translation){.call.reporter = source->options.reporter,
-                         .options = source->options,
-                         .session = source->session,
-                         .request.tabled = source->options.tabled_inputs};
+    Translation translation = {0};
+    call_read_options(&translation.options, sizeof translation.options, options);
+    translation.call.reporter = translation.options.reporter;
+    return translation;
 }
 
 static void translate_whole(Call *call)
@@ -85,21 +85,12 @@ static void translate_whole(Call *call)
     translate((Translation *)call, TOOL_STAGE_CODE);
 }
 
-mm_status tool_model_new(const ToolSource *source, mm_model **model)
-{
-    Translation translation = translation_start(source);
-    mm_status status = call_make(&translation.call, translate_whole);
-    *model = status == MM_OK ? translation.model : NULL;
-    if (status != MM_OK)
-        arena_free(translation.call.arena);
-    return status;
-}
-
 mm_status mm_model_new(const mm_model_options *options, mm_model **model)
 {
-    ToolSource source = {0};
-    call_read_options(&source.options, sizeof source.options, options);
-    return tool_model_new(&source, model);
+    Translation translation = translation_start(options);
+    mm_status status = call_and_keep(&translation.call, translate_whole);
+    *model = status == MM_OK ? translation.model : NULL;
+    return status;
 }
 
 void mm_model_free(mm_model *model)

@@ -23,14 +23,13 @@ SlotList executable_undefined_slots(const Executable *executable);
 typedef struct Translation {
     Call call;
     mm_model_options options;
-    const ToolSession *session;
     Library *library;
     FlattenRequest request;
     mm_model *model;                                      /* filled in as far as the phases got */
     bool (*amend)(struct Translation *self, Model *flat); /* or NULL; false after errors */
 } Translation;
 
-Translation translation_start(const ToolSource *source);
+Translation translation_start(const mm_model_options *options);
 
 /* Runs the phases up to the one that gives `last`. False after errors. Only within call_make. */
 bool translate(Translation *translation, ToolStage last);

@@ -225,11 +225,6 @@ mm_status mm_run_get_string(const mm_run *run, mm_handle handle, const char **te
     return status;
 }
 
-ToolSpan tool_run_span(const mm_run *run)
-{
-    return (ToolSpan){run->settings.start, run->settings.stop};
-}
-
 const ModelFigure *tool_model_figure(const mm_model *model)
 {
     return &model->executable.model->figure;

@@ -33,12 +33,6 @@ mm_status tool_state_signals(mm_run *run, ToolSignals *found);
 /* In the row that a sink is being shown, or at a pause. NaN while its component is absent. */
 double tool_signal_value(const mm_run *run, uint32_t index);
 
-typedef struct {
-    double start, stop;
-} ToolSpan;
-
-ToolSpan tool_run_span(const mm_run *run);
-
 const ModelFigure *tool_model_figure(const mm_model *model);
 
 /* ---- Steering */

@@ -39,7 +39,7 @@ static void list(const Reading *reading, const Browser *browser, Text *text)
     browse_list(browser, text);
 }
 
-mm_status tool_list(const ToolSource *source, mm_text_sink *sink)
+mm_status tool_list(const mm_model_options *source, mm_text_sink *sink)
 {
     return perform(&(Reading){translation_start(source), list, .sink = sink});
 }
@@ -50,7 +50,7 @@ static void describe(const Reading *reading, const Browser *browser, Text *text)
     browse_describe(browser, text);
 }
 
-mm_status tool_describe(const ToolSource *source, mm_text_sink *sink)
+mm_status tool_describe(const mm_model_options *source, mm_text_sink *sink)
 {
     return perform(
         &(Reading){translation_start(source), describe, .needs_source = true, .sink = sink});
@@ -64,7 +64,7 @@ static void complete(const Reading *reading, const Browser *browser, Text *text)
         reading->sink->take(reading->sink, *name);
 }
 
-void tool_complete(const ToolSource *source, const char *begun, mm_text_sink *sink)
+void tool_complete(const mm_model_options *source, const char *begun, mm_text_sink *sink)
 {
     Reading reading = {translation_start(source), complete, .sink = sink, .begun = begun};
     reading.translation.call.reporter = NULL;
@@ -85,7 +85,7 @@ static void draw(const Reading *reading, const Browser *browser, Text *text)
         text->length = 0;
 }
 
-mm_status tool_diagram(const ToolSource *source, ToolView view, mm_text_sink *sink)
+mm_status tool_diagram(const mm_model_options *source, ToolView view, mm_text_sink *sink)
 {
     return perform(&(Reading){translation_start(source), draw, .needs_source = true, .sink = sink,
                               .view = view});

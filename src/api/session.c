@@ -35,18 +35,17 @@ static void load_and_work(Call *call)
         visit->work(visit, ARENA_COPY(call->arena, Source, &source, 1), &listener);
 }
 
-static ToolSource source_of(const ToolPrompt *prompt)
+static mm_model_options source_of(const ToolPrompt *prompt)
 {
-    return (ToolSource){.options = MM_MODEL_OPTIONS(.library_paths = prompt->library_paths,
-                                                    .reporter = prompt->reporter),
-                        .session = prompt->session};
+    return MM_MODEL_OPTIONS(.library_paths = prompt->library_paths, .reporter = prompt->reporter,
+                            .session = prompt->session);
 }
 
 /* What it makes lasts until the next. Its arena hangs below the session's, so that one landing
  * serves both. */
 static mm_status perform(Visit *visit)
 {
-    ToolSource source = source_of(visit->prompt);
+    mm_model_options source = source_of(visit->prompt);
     visit->translation = translation_start(&source);
     visit->printer.print = print;
     Call *call = &visit->translation.call;
@@ -65,7 +64,7 @@ static void open_session(Call *call)
     ((Opening *)call)->session = session_new(call->arena);
 }
 
-ToolSession *tool_session_new(void)
+mm_session *mm_session_new(void)
 {
     Opening opening = {0};
     if (call_make(&opening.call, open_session) != MM_OK)
@@ -73,9 +72,10 @@ ToolSession *tool_session_new(void)
     return opening.session;
 }
 
-void tool_session_free(ToolSession *session)
+void mm_session_free(mm_session *session)
 {
-    arena_free(session->arena);
+    if (session)
+        arena_free(session->arena);
 }
 
 /* Entries */
@@ -108,6 +108,14 @@ static void enter(Visit *visit, const Source *source, const Listener *listener)
 mm_status tool_enter(const ToolPrompt *prompt, ToolEntry entry, mm_text_sink *sink)
 {
     return perform(&(Visit){.prompt = prompt, .work = enter, .entry = entry, .sink = sink});
+}
+
+mm_status mm_session_enter(mm_session *session, const char *text, const mm_entry_options *options)
+{
+    mm_entry_options given;
+    call_read_options(&given, sizeof given, options);
+    ToolPrompt prompt = {session, given.library_paths, .reporter = given.reporter};
+    return tool_enter(&prompt, (ToolEntry){.text = text, .label = given.label}, given.prints);
 }
 
 static void quote(Visit *visit, const Source *source, const Listener *listener)
@@ -161,7 +169,7 @@ static void complete(Visit *visit, const Source *begun, const Listener *listener
 
 void tool_complete_entry(const ToolPrompt *prompt, const char *begun, mm_text_sink *sink)
 {
-    ToolSource source = source_of(prompt);
+    mm_model_options source = source_of(prompt);
     perform(&(Visit){.prompt = prompt, .work = complete, .entry.text = begun, .sink = sink});
     tool_complete(&source, begun, sink);
 }
@@ -198,7 +206,7 @@ static const Shelf *shelf_of(const Session *session, ToolShelf shelf)
     return shelf == TOOL_IMPORTS ? &session->imports : &session->variables;
 }
 
-ToolItem tool_next_item(const ToolSession *session, ToolShelf shelf, size_t *at)
+ToolItem tool_next_item(const mm_session *session, ToolShelf shelf, size_t *at)
 {
     if (shelf == TOOL_FILES) {
         const LoadedFile *file = *at < session->files.count ? &session->files.items[(*at)++] : NULL;
@@ -213,12 +221,12 @@ ToolItem tool_next_item(const ToolSession *session, ToolShelf shelf, size_t *at)
     return (ToolItem){0};
 }
 
-ToolItem tool_find_item(const ToolSession *session, ToolShelf shelf, const char *name)
+ToolItem tool_find_item(const mm_session *session, ToolShelf shelf, const char *name)
 {
     return publish(shelf_find(shelf_of(session, shelf), name));
 }
 
-const char *tool_latest_model(const ToolSession *session)
+const char *tool_latest_model(const mm_session *session)
 {
     return session->latest_model.length > 0 ? text_string(&session->latest_model) : NULL;
 }

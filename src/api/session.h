@@ -1,5 +1,4 @@
-/* session.h: what the command line needs for a prompt. To translate or read a session's
- * classes, put it into a ToolSource. */
+/* session.h: what a prompt needs of an mm_session, beyond what minimo.h offers. */
 #ifndef MINIMO_API_SESSION_H
 #define MINIMO_API_SESSION_H
 
@@ -9,16 +8,12 @@
 #include <stdatomic.h>
 
 typedef struct {
-    ToolSession *session;
+    mm_session *session;
     const char *const *library_paths;
     mm_reporter *reporter;
     const atomic_bool *interrupt; /* ends an evaluation with an error; or NULL */
     bool has_screen; /* a matrix may take several lines, and a long array is shortened */
 } ToolPrompt;
-
-/* NULL where there is no memory. */
-ToolSession *tool_session_new(void);
-void tool_session_free(ToolSession *session);
 
 /* Whether the text stops within a class, a block or brackets. */
 bool tool_wants_more(const char *text);
@@ -61,13 +56,13 @@ typedef struct {
 } ToolItem;
 
 /* Start `*at` as 0. */
-ToolItem tool_next_item(const ToolSession *session, ToolShelf shelf, size_t *at);
+ToolItem tool_next_item(const mm_session *session, ToolShelf shelf, size_t *at);
 
 /* Not for files. */
-ToolItem tool_find_item(const ToolSession *session, ToolShelf shelf, const char *name);
+ToolItem tool_find_item(const mm_session *session, ToolShelf shelf, const char *name);
 
 /* The full name of the model that was last entered or loaded; or NULL. */
-const char *tool_latest_model(const ToolSession *session);
+const char *tool_latest_model(const mm_session *session);
 
 /* ---- The result */
 
@@ -79,12 +74,12 @@ typedef struct {
 } ToolColumn;
 
 /* The first is the time. */
-ToolColumn tool_result_column(const ToolSession *session, size_t index);
+ToolColumn tool_result_column(const mm_session *session, size_t index);
 
-void tool_result_forget(ToolSession *session);
+void tool_result_forget(mm_session *session);
 
 /* A run's first row replaces the result, and the others add to it. False where memory runs out. */
-bool tool_result_take(ToolSession *session, const mm_run *run, const mm_row *row, bool is_first);
+bool tool_result_take(mm_session *session, const mm_run *run, const mm_row *row, bool is_first);
 
 /* An expression that gives a vector of numbers, as a column in `arena`. */
 mm_status tool_tabulate(const ToolPrompt *prompt, const char *expression, Arena *arena,

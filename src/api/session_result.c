@@ -3,7 +3,7 @@
 #include "api/session.h"
 #include "session/session.h"
 
-ToolColumn tool_result_column(const ToolSession *session, size_t index)
+ToolColumn tool_result_column(const mm_session *session, size_t index)
 {
     const ResultColumn *column = result_time_or_column(&session->result, index);
     if (!column)
@@ -40,13 +40,13 @@ static void take_row(Call *call)
     result_add_row(&session->result, session->result_arena, row->time, row->values, row->absent);
 }
 
-void tool_result_forget(ToolSession *session)
+void tool_result_forget(mm_session *session)
 {
     arena_reset(session->result_arena);
     session->result = (Result){0};
 }
 
-bool tool_result_take(ToolSession *session, const mm_run *run, const mm_row *row, bool is_first)
+bool tool_result_take(mm_session *session, const mm_run *run, const mm_row *row, bool is_first)
 {
     if (is_first)
         tool_result_forget(session);

@@ -48,7 +48,7 @@ static void show(Call *call)
     showing->sink->take(showing->sink, text_string(&text));
 }
 
-mm_status tool_show(const ToolSource *source, ToolStage stage, mm_text_sink *sink)
+mm_status tool_show(const mm_model_options *source, ToolStage stage, mm_text_sink *sink)
 {
     ShowCall showing = {translation_start(source), stage, sink};
     return call_and_free(&showing.translation.call, show);
@@ -64,7 +64,7 @@ static void list_sources(Call *call)
         showing->sink->take(showing->sink, (*source)->path);
 }
 
-void tool_list_sources(const ToolSource *source, mm_text_sink *sink)
+void tool_list_sources(const mm_model_options *source, mm_text_sink *sink)
 {
     ShowCall showing = {translation_start(source), TOOL_STAGE_FLAT, sink};
     showing.translation.call.reporter = NULL;

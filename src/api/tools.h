@@ -25,15 +25,6 @@
 
 #include <stdint.h>
 
-typedef struct Session ToolSession;
-
-typedef struct {
-    mm_model_options options;
-    const ToolSession *session; /* whose files and classes are known too; or NULL */
-} ToolSource;
-
-mm_status tool_model_new(const ToolSource *source, mm_model **model);
-
 /* What translation has made, after each of its phases. */
 typedef enum {
     TOOL_STAGE_AST,
@@ -44,18 +35,18 @@ typedef enum {
 } ToolStage;
 
 /* Translates as far as `stage`, and gives that as text. */
-mm_status tool_show(const ToolSource *source, ToolStage stage, mm_text_sink *sink);
+mm_status tool_show(const mm_model_options *source, ToolStage stage, mm_text_sink *sink);
 
 /* The classes in a package, a folder or a file, as a table; without a source, those on the path. */
-mm_status tool_list(const ToolSource *source, mm_text_sink *sink);
+mm_status tool_list(const mm_model_options *source, mm_text_sink *sink);
 
 /* A class's parameters, connectors and variables, as a table. */
-mm_status tool_describe(const ToolSource *source, mm_text_sink *sink);
+mm_status tool_describe(const mm_model_options *source, mm_text_sink *sink);
 
 /* Gives the sink each name that completes the last part of the dotted name `begun`, as a whole
  * dotted name. It starts at the library path, and at the model of the source if there is one.
  * Nothing is reported. */
-void tool_complete(const ToolSource *source, const char *begun, mm_text_sink *sink);
+void tool_complete(const mm_model_options *source, const char *begun, mm_text_sink *sink);
 
 typedef enum {
     TOOL_VIEW_CLASS,
@@ -64,7 +55,7 @@ typedef enum {
 } ToolView;
 
 /* A UML diagram of a class, in Graphviz's DOT language. */
-mm_status tool_diagram(const ToolSource *source, ToolView view, mm_text_sink *sink);
+mm_status tool_diagram(const mm_model_options *source, ToolView view, mm_text_sink *sink);
 
 /* A model's skeleton for each PlantUML state diagram in a file. */
 mm_status tool_import(const char *path, mm_text_sink *sink, mm_reporter *reporter);
@@ -77,7 +68,7 @@ mm_status tool_check_syntax(const char *path, size_t *files, mm_reporter *report
 
 /* Gives the sink the path of each file that translation reads, as far as that gets. Nothing is
  * reported. */
-void tool_list_sources(const ToolSource *source, mm_text_sink *sink);
+void tool_list_sources(const mm_model_options *source, mm_text_sink *sink);
 
 /* Whether a string in the model leads to this file, as the name of a table's file does. */
 bool tool_model_names_file(const mm_model *model, const char *path);

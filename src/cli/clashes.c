@@ -60,8 +60,8 @@ static bool is_linked_to_source(const Request *request, const OutputTarget *targ
         target->file.st_nlink < 2)
         return false;
     SourceSearch search = {{compare_source}, target, false};
-    ToolSource source = request_source(request, NULL);
-    source.options.no_external = true;
+    mm_model_options source = request_source(request, NULL);
+    source.no_external = true;
     tool_list_sources(&source, &search.sink);
     return search.is_found;
 }

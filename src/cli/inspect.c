@@ -26,9 +26,9 @@ mm_status check_command(const Request *request, mm_reporter *reporter)
     if (options->syntax_only)
         return check_syntax(&request->operands, reporter);
 
-    ToolSource source = request_source(request, reporter);
+    mm_model_options source = request_source(request, reporter);
     mm_model *model;
-    mm_status status = tool_model_new(&source, &model);
+    mm_status status = mm_model_new(&source, &model);
     if (status != MM_OK)
         return status;
     mm_model_statistics facts = {.size = sizeof facts};
@@ -50,7 +50,7 @@ static void print_text(mm_text_sink *self, const char *text)
 
 mm_status show_command(const Request *request, mm_reporter *reporter)
 {
-    ToolSource source = request_source(request, reporter);
+    mm_model_options source = request_source(request, reporter);
     OptionChoice stage = ((const ShowOptions *)request)->stage;
     return tool_show(&source, stage.given ? (ToolStage)stage.index : TOOL_STAGE_FLAT,
                      &(mm_text_sink){print_text});
@@ -58,13 +58,13 @@ mm_status show_command(const Request *request, mm_reporter *reporter)
 
 mm_status list_command(const Request *request, mm_reporter *reporter)
 {
-    ToolSource source = request_source(request, reporter);
+    mm_model_options source = request_source(request, reporter);
     return tool_list(&source, &(mm_text_sink){print_text});
 }
 
 mm_status describe_command(const Request *request, mm_reporter *reporter)
 {
-    ToolSource source = request_source(request, reporter);
+    mm_model_options source = request_source(request, reporter);
     return tool_describe(&source, &(mm_text_sink){print_text});
 }
 

@@ -17,12 +17,8 @@ minimo_SOURCES += \
 	src/cli/diagram/command.c \
 	src/cli/linear/command.c \
 	src/cli/linear/export.c \
-	src/cli/linear/margins.c \
 	src/cli/linear/report.c \
 	src/cli/linear/response.c \
-	src/cli/linear/spectrum.c \
-	src/cli/linear/system.c \
-	src/cli/linear/transfer.c \
 	src/cli/simulate/command.c \
 	src/cli/simulate/display.c \
 	src/cli/simulate/files.c \
@@ -39,25 +35,11 @@ minimo_SOURCES += \
 
 minimo_SOURCES += \
 	src/cli/study/design.c \
-	src/cli/study/factor.c \
-	src/cli/study/measured.c \
+	src/cli/study/fit.c \
+	src/cli/study/optimize.c \
 	src/cli/study/overlay.c \
-	src/cli/study/pool.c \
-	src/cli/study/search.c \
 	src/cli/study/study.c \
-	src/cli/study/sweep.c \
-	src/cli/study/trial.c \
-	src/cli/study/variants.c
-if HAVE_CMINPACK
-minimo_SOURCES += src/cli/study/fit.c
-else
-minimo_SOURCES += src/cli/study/no_fit.c
-endif
-if HAVE_NLOPT
-minimo_SOURCES += src/cli/study/optimize.c
-else
-minimo_SOURCES += src/cli/study/no_optimize.c
-endif
+	src/cli/study/sweep.c
 
 minimo_SOURCES += \
 	src/cli/plot/choice.c \

@@ -5,14 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
-ToolSource request_source(const Request *request, mm_reporter *reporter)
+mm_model_options request_source(const Request *request, mm_reporter *reporter)
 {
     const TranslationOptions *options = request_group(request, GROUP_TRANSLATION);
     assert(options);
     bool runs_model = !(request->command->bit & (FOR_INSPECTING | FOR_READING));
     const Words *operands = &request->operands;
-    mm_model_options translation = {
-        .size = sizeof translation,
+    return (mm_model_options){
+        .size = sizeof(mm_model_options),
+        .session = request->session,
         .source = operands->count ? operands->items[0] : NULL,
         .class_name = operands->count ? operands->items[1] : NULL,
         .library_paths = options->library_paths.items,
@@ -21,7 +22,6 @@ ToolSource request_source(const Request *request, mm_reporter *reporter)
         .engine = (mm_engine)options->engine.index,
         .reporter = reporter,
     };
-    return (ToolSource){.options = translation, .session = request->session};
 }
 
 /* Standard output may hold the result, so what the model prints goes to standard error. */

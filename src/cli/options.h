@@ -29,7 +29,7 @@ typedef struct {
 } OutputOptions;
 
 /* Gives the library's form of SOURCE, MODEL and the translation options. */
-ToolSource request_source(const Request *request, mm_reporter *reporter);
+mm_model_options request_source(const Request *request, mm_reporter *reporter);
 
 /* Gives the library's form of the run options, with no sinks for rows and events yet. */
 mm_run_options request_run_options(const Request *request, mm_reporter *reporter);
@@ -82,13 +82,6 @@ mm_status sweep_command(const Request *request, mm_reporter *reporter);
 mm_status fit_command(const Request *request, mm_reporter *reporter);
 mm_status optimize_command(const Request *request, mm_reporter *reporter);
 
-typedef enum {
-    RESPONSE_NONE = -1,
-    RESPONSE_IMPULSE,
-    RESPONSE_STEP,
-    RESPONSE_BODE
-} ResponseKind;
-
 typedef struct {
     Request request;
     TranslationOptions translation;
@@ -98,7 +91,7 @@ typedef struct {
     bool steady;
     Words inputs, outputs; /* --from, --to */
     const char *loop;      /* --open */
-    OptionChoice response; /* a ResponseKind */
+    OptionChoice response; /* an mm_response_kind */
 } LinearizeOptions;
 
 mm_status linearize_command(const Request *request, mm_reporter *reporter);

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     Arena *arena;           /* it lasts as long as the command */
     const Command *command; /* NULL only if `help` or `version` is set */
-    ToolSession *session;   /* NULL, unless the command was typed at the prompt */
+    mm_session *session;    /* NULL, unless the command was typed at the prompt */
     Words operands;
     bool help, version;
 } Request;

@@ -75,9 +75,12 @@ void session_update_latest_model(Session *session, Arena *scratch, NameList pack
 
 /* Files */
 
+/* It copies both strings, since a model that refers to them may outlive the session. */
 static Source *source_of(Arena *arena, const char *label, const Text *text)
 {
-    Source source = {.path = label, text_string(text), (uint32_t)text->length};
+    Source source = {.path = text_format(arena, "%s", label),
+                     ARENA_COPY(arena, char, text_string(text), text->length + 1),
+                     (uint32_t)text->length};
     return ARENA_COPY(arena, Source, &source, 1);
 }
 

@@ -38,7 +38,7 @@ typedef struct {
     Text path, text;
 } LoadedFile;
 
-typedef struct Session {
+typedef struct mm_session {
     Arena *arena;
     Arena *call_arena; /* is for the one API call in progress */
     Names *names;

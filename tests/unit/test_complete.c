@@ -19,9 +19,7 @@ static const char *completions(const char *source, const char *begun)
     static const char *const paths[] = {"tests/libraries/browsed", NULL};
     unsetenv("MODELICAPATH");
     Offers offers = {{note}, {.arena = unit_arena()}};
-    tool_complete(
-        &(ToolSource){.options = MM_MODEL_OPTIONS(.source = source, .library_paths = paths)}, begun,
-        &offers.sink);
+    tool_complete(&MM_MODEL_OPTIONS(.source = source, .library_paths = paths), begun, &offers.sink);
     return text_string(&offers.text);
 }
 

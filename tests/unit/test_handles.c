@@ -97,6 +97,24 @@ START_TEST(a_text_may_hold_several_classes)
 }
 END_TEST
 
+START_TEST(a_session_keeps_the_classes_that_were_entered)
+{
+    mm_session *session = mm_session_new();
+    ck_assert_int_eq(mm_session_enter(session, "model A Real x = 1; end A;", NULL), MM_OK);
+    ck_assert_int_eq(mm_session_enter(session, "model B A a; end B;", NULL), MM_OK);
+    ck_assert_int_eq(mm_session_enter(session, "model A Real x = 2; end A;", NULL), MM_OK);
+    PlaceKeeper keeper = {.reporter = {keep_place}};
+    mm_entry_options entry = MM_ENTRY_OPTIONS(.label = "cell 4", .reporter = &keeper.reporter);
+    ck_assert_int_eq(mm_session_enter(session, "\n1 + nothing", &entry), MM_WRONG_MODEL);
+    ck_assert_str_eq(keeper.place, "cell 4:2");
+
+    Client *client = client_of(MM_MODEL_OPTIONS(.source = "B", .session = session));
+    mm_session_free(session);
+    ck_assert_int_eq(mm_run_simulate(client->run), MM_OK);
+    ck_assert_double_eq(value_of(client, "a.x"), 2);
+}
+END_TEST
+
 START_TEST(handles_follow_the_declarations)
 {
     static const char *const names[] = {
@@ -284,8 +302,8 @@ START_TEST(threads_share_the_index)
 END_TEST
 
 UNIT_SUITE("handles", an_error_in_a_text_has_its_label_and_line, a_text_may_hold_several_classes,
-           handles_follow_the_declarations, variables_are_described_as_declared,
-           handles_set_parameters_and_start_values, inputs_that_are_set_together_make_one_event,
-           one_refused_value_leaves_the_others_unset, strings_are_read_as_text,
-           inputs_follow_a_copy_of_their_table, a_wrong_table_is_refused,
+           a_session_keeps_the_classes_that_were_entered, handles_follow_the_declarations,
+           variables_are_described_as_declared, handles_set_parameters_and_start_values,
+           inputs_that_are_set_together_make_one_event, one_refused_value_leaves_the_others_unset,
+           strings_are_read_as_text, inputs_follow_a_copy_of_their_table, a_wrong_table_is_refused,
            statistics_count_the_model_and_the_run, threads_share_the_index)

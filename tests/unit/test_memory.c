@@ -15,15 +15,18 @@ enum {
     QUICK_SHARE = 25
 };
 
+typedef struct Ending Ending;
+
 typedef struct {
     const char *source;
     double stop;
     mm_solver solver;
     mm_status status;   /* with enough memory */
     const char *folder; /* if it is given, the result is kept and used, with its files there */
+    mm_status (*client)(Ending *ending); /* if it is given, it makes all the calls itself */
 } Subject;
 
-typedef struct {
+struct Ending {
     mm_reporter reporter;
     mm_row_sink rows;
     mm_status status;
@@ -31,7 +34,7 @@ typedef struct {
     unsigned other_errors;
     uint64_t digest; /* of the rows */
     size_t allocations;
-} Ending;
+};
 
 static void count_error(mm_reporter *self, const mm_diagnostic *diagnostic)
 {
@@ -95,6 +98,12 @@ static mm_status use_result(mm_run *run, const char *folder, Supply supply, mm_r
 static Ending attempt(const Subject *subject, Supply supply, size_t nth)
 {
     Ending ending = {{count_error}, {digest_row}, .status = MM_OK};
+    if (subject->client) {
+        scarcity_begin(supply, nth);
+        ending.status = subject->client(&ending);
+        ending.allocations = scarcity_end();
+        return ending;
+    }
     mm_model_options translation =
         MM_MODEL_OPTIONS(.source = subject->source, .reporter = &ending.reporter,
                          .library_paths = (const char *const[]){"tests/libraries/services", NULL});
@@ -184,6 +193,143 @@ START_TEST(a_result_and_its_uses)
 }
 END_TEST
 
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const char lag[] = "model Lag parameter Real k = 2; input Real u, w; Real e = u + w - k * x;"
+                          " output Real x(start = 1, fixed = true); equation der(x) = e; end Lag;";
+
+static void digest_numbers(Ending *ending, const double *numbers, size_t count)
+{
+    digest_row(&ending->rows, &(mm_row){.count = count, .values = numbers});
+}
+
+static mm_status step_by_handles(Ending *ending)
+{
+    mm_model *model;
+    mm_run *run = NULL;
+    mm_handle handles[] = {0, 1}; /* k and u */
+    double x;
+    mm_status status =
+        mm_model_new(&MM_MODEL_OPTIONS(.text = lag, .settable = NAMES("u"),
+                                       .tabled_inputs = NAMES("w"), .reporter = &ending->reporter),
+                     &model);
+    if (status != MM_OK)
+        return status;
+    status =
+        mm_run_new(model, &MM_RUN_OPTIONS(.interval = 0.5, .reporter = &ending->reporter), &run);
+    if (status == MM_OK)
+        status = mm_run_set_inputs(
+            run, &MM_INPUT_TABLE(.names = NAMES("w"), .rows = 1, .cells = (double[]){0, 1}));
+    if (status == MM_OK)
+        status = mm_run_advance(run, 0.5);
+    if (status == MM_OK)
+        status = mm_run_set_values(run, handles, 2, (double[]){3, 4});
+    if (status == MM_OK)
+        status = mm_run_simulate(run);
+    if (status == MM_OK && (status = mm_run_get(run, "x", &x)) == MM_OK)
+        digest_numbers(ending, &x, 1);
+    mm_run_free(run);
+    mm_model_free(model);
+    return status;
+}
+
+static mm_status linearize(Ending *ending)
+{
+    mm_linear_model *model;
+    mm_response *response = NULL;
+    mm_status status = mm_linearize(
+        &MM_LINEAR_OPTIONS(.model = &MM_MODEL_OPTIONS(.text = lag, .settable = NAMES("u", "w")),
+                           .loop = "e", .steady = true, .reporter = &ending->reporter),
+        &model);
+    if (status == MM_OK)
+        status = mm_linear_response(model, MM_RESPONSE_STEP, &ending->reporter, &response);
+    if (status == MM_OK)
+        digest_numbers(ending, response->curves.items[0].values, response->count);
+    mm_response_free(response);
+    mm_linear_model_free(model);
+    return status;
+}
+
+static mm_status study_of(Ending *ending, mm_factor factor, mm_study **study)
+{
+    return mm_study_new(
+        &MM_STUDY_OPTIONS(.model =
+                              &MM_MODEL_OPTIONS(.text = lag, .modifiers = NAMES("u = 0", "w = 0")),
+                          .run = &MM_RUN_OPTIONS(.interval = 0.5, .tolerance = 1e-3),
+                          .factors = &factor, .factor_count = 1, .objective = "x", .threads = 1,
+                          .reporter = &ending->reporter),
+        study);
+}
+
+typedef struct {
+    mm_case_sink sink;
+    Ending *ending;
+} CaseDigest;
+
+/* A case that has lacked memory says so itself, and this sink then ends the sweep. */
+static bool digest_case(mm_case_sink *self, const mm_case *result)
+{
+    Ending *ending = ((CaseDigest *)self)->ending;
+    if (result->failure)
+        count_error(&ending->reporter,
+                    &(mm_diagnostic){.severity = MM_ERROR, .text = result->failure});
+    digest_numbers(ending, result->reports, 1);
+    return !result->failure;
+}
+
+static mm_status sweep(Ending *ending)
+{
+    mm_study *study;
+    mm_status status = study_of(ending, (mm_factor){"k", MM_FACTOR_RANGE, 3, .step = 1}, &study);
+    if (status == MM_OK)
+        status = mm_study_sweep(study, 0, 3, &(CaseDigest){{digest_case}, ending}.sink);
+    mm_study_free(study);
+    return status;
+}
+
+static mm_status search(Ending *ending, const mm_fit_options *fit)
+{
+    mm_study *study;
+    mm_optimum *optimum = NULL;
+    mm_status status = study_of(ending, (mm_factor){"k", MM_FACTOR_UNKNOWN, .high = 3}, &study);
+    if (status == MM_OK)
+        status = fit ? mm_study_fit(study, fit, &optimum) : mm_study_optimize(study, &optimum);
+    if (status == MM_OK)
+        digest_numbers(ending, optimum->best->values, 1);
+    mm_optimum_free(optimum);
+    mm_study_free(study);
+    return status;
+}
+
+static mm_status fit(Ending *ending)
+{
+    mm_trace measured = {"x", (double[]){0.5, 1}, (double[]){0.6, 0.4}, 2};
+    return search(ending, &MM_FIT_OPTIONS(.measurements = &measured, .measurement_count = 1));
+}
+
+static mm_status optimize(Ending *ending)
+{
+    return search(ending, NULL);
+}
+
+STARVE(handles_and_tables, "handles", .client = step_by_handles)
+STARVE(a_sweep, "a sweep", .client = sweep)
+
+/* These load other libraries, which may be missing, and whose own allocations are not ours to test.
+ */
+START_TEST(linear_models_and_searches)
+{
+    const Subject subjects[] = {{"a linear model", .client = linearize},
+                                {"a fit", .client = fit},
+                                {"an optimisation", .client = optimize}};
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        if (attempt(&subjects[i], SUPPLY_ARENA, 0).status != MM_WRONG_REQUEST)
+            starve_of(&subjects[i], SUPPLY_ARENA);
+    }
+}
+END_TEST
+
 UNIT_SUITE("memory", loops_and_functions, connects_and_sparse_matrices, impacts_and_rest,
            index_reduction_and_charts, instances_and_delays, external_tables, a_failing_run,
-           a_wrong_model, a_result_and_its_uses)
+           a_wrong_model, a_result_and_its_uses, handles_and_tables, a_sweep,
+           linear_models_and_searches)

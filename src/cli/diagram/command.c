@@ -35,7 +35,7 @@ mm_status diagram_command(const Request *request, mm_reporter *reporter)
     const char *format = format_of(path, reporter);
     if (!format)
         return MM_WRONG_REQUEST;
-    ToolSource source = request_source(request, reporter);
+    mm_model_options source = request_source(request, reporter);
     TextCollector dot = collector_start(request->arena);
     mm_status status = tool_diagram(&source, (ToolView)options->view.index, &dot.sink);
     if (status != MM_OK)

@@ -1,5 +1,5 @@
-/* The findings as JSON, and as a MAT file. */
-#include "cli/linear/findings.h"
+/* Writes a linear model as JSON, and as a MAT file. docs/linear.md describes both. */
+#include "cli/linear/linear.h"
 #include "results/mat_writer.h"
 
 #include <math.h>
@@ -37,63 +37,61 @@ static void add_numbers(Text *json, const char *before, const double *numbers, s
     text_add(json, "]");
 }
 
-static void add_quantities(Text *json, const char *names, const char *values, Quantities list)
+static void add_quantities(Text *json, const char *names, const char *values, mm_quantities list)
 {
     text_addf(json, ",\n  \"%s\": [", names);
-    for (uint32_t i = 0; i < list.count; i++) {
+    for (size_t i = 0; i < list.count; i++) {
         text_add(json, i ? ", " : "");
         add_string(json, list.items[i].name);
     }
     text_addf(json, "],\n  \"%s\": [", values);
-    for (uint32_t i = 0; i < list.count; i++)
+    for (size_t i = 0; i < list.count; i++)
         add_number(json, i ? ", " : "", list.items[i].value);
     text_add(json, "]");
 }
 
-static void add_matrix(Text *json, const char *key, Block block)
+static void add_matrix(Text *json, const char *key, mm_matrix matrix)
 {
     text_addf(json, ",\n  \"%s\": [", key);
-    for (size_t i = 0; i < block.rows; i++) {
+    for (size_t i = 0; i < matrix.rows; i++) {
         text_add(json, i ? ",\n    [" : "\n    [");
-        for (size_t j = 0; j < block.columns; j++)
-            add_number(json, j ? ", " : "", *entry(block, i, j));
+        for (size_t j = 0; j < matrix.columns; j++)
+            add_number(json, j ? ", " : "", matrix.cells[i * matrix.columns + j]);
         text_add(json, "]");
     }
     text_add(json, "]");
 }
 
-static void add_roots(Text *json, const char *before, Roots roots)
+static void add_roots(Text *json, const char *before, mm_roots roots)
 {
     text_addf(json, "%s[", before);
     VEC_EACH (root, roots) {
         text_add(json, root == roots.items ? "\n      " : ",\n      ");
-        add_number(json, "{\"re\": ", creal(*root));
-        add_number(json, ", \"im\": ", cimag(*root));
-        add_number(json, ", \"frequency\": ", cabs(*root));
-        add_number(json, ", \"damping\": ", damping_of(*root));
+        add_number(json, "{\"re\": ", root->re);
+        add_number(json, ", \"im\": ", root->im);
+        add_number(json, ", \"frequency\": ", root->frequency);
+        add_number(json, ", \"damping\": ", root->damping);
         text_add(json, "}");
     }
     text_add(json, "]");
 }
 
-static void add_channel(Text *json, const Channel *channel)
+static void add_transfer(Text *json, const mm_transfer *transfer)
 {
-    const Transfer *transfer = &channel->transfer;
-    Numbers numerator = polynomial_of(json->arena, transfer->zeros, transfer_gain(transfer));
-    Numbers denominator = polynomial_of(json->arena, transfer->poles, 1);
     text_add(json, "\n    {\"from\": ");
-    add_string(json, channel->from);
+    add_string(json, transfer->from);
     text_add(json, ", \"to\": ");
-    add_string(json, channel->to);
-    add_number(json, ", \"gain\": ", transfer_gain(transfer));
-    add_numbers(json, ",\n     \"numerator\": ", numerator.items, numerator.count);
-    add_numbers(json, ",\n     \"denominator\": ", denominator.items, denominator.count);
+    add_string(json, transfer->to);
+    add_number(json, ", \"gain\": ", transfer->gain);
+    add_numbers(json, ",\n     \"numerator\": ", transfer->numerator, transfer->zeros.count + 1);
+    add_numbers(json, ",\n     \"denominator\": ", transfer->denominator,
+                transfer->poles.count + 1);
     add_roots(json, ",\n     \"zeros\": ", transfer->zeros);
     add_roots(json, ",\n     \"poles\": ", transfer->poles);
     text_add(json, "}");
 }
 
-static void add_margins(Text *json, const char *key, const char *unit, MarginList margins)
+static void add_margins(Text *json, const char *key, const char *unit, mm_margins margins)
 {
     text_addf(json, ",\n  \"%s\": [", key);
     VEC_EACH (margin, margins) {
@@ -105,46 +103,46 @@ static void add_margins(Text *json, const char *key, const char *unit, MarginLis
     text_add(json, "]");
 }
 
-void findings_write_json(const Findings *findings, Stream *output)
+void linear_write_json(Arena *arena, const mm_linear_model *model, Stream *output)
 {
-    const Linearization *model = &findings->model;
-    Text json = {.arena = findings->arena};
+    Text json = {.arena = arena};
     text_add(&json, "{\n  \"model\": ");
     add_string(&json, model->name);
     add_number(&json, ",\n  \"time\": ", model->time);
     add_quantities(&json, "states", "x0", model->states);
     add_quantities(&json, "inputs", "u0", model->inputs);
     add_quantities(&json, "outputs", "y0", model->outputs);
-    add_matrix(&json, "A", findings->system.a);
-    add_matrix(&json, "B", findings->system.b);
-    add_matrix(&json, "C", findings->system.c);
-    add_matrix(&json, "D", findings->system.d);
-    add_roots(&json, ",\n  \"eigenvalues\": ", findings->eigenvalues);
+    add_matrix(&json, "A", model->a);
+    add_matrix(&json, "B", model->b);
+    add_matrix(&json, "C", model->c);
+    add_matrix(&json, "D", model->d);
+    add_roots(&json, ",\n  \"eigenvalues\": ", model->eigenvalues);
     text_add(&json, ",\n  \"transfer_functions\": [");
-    VEC_EACH (channel, findings->channels) {
-        text_add(&json, channel == findings->channels.items ? "" : ",");
-        add_channel(&json, channel);
+    VEC_EACH (transfer, model->transfers) {
+        text_add(&json, transfer == model->transfers.items ? "" : ",");
+        add_transfer(&json, transfer);
     }
     text_add(&json, "]");
-    if (findings->loop) {
-        add_margins(&json, "gain_margins", "decibels", findings->margins.gain);
-        add_margins(&json, "phase_margins", "degrees", findings->margins.phase);
-        text_addf(&json, ",\n  \"closed_loop_stable\": %s", findings->is_stable ? "true" : "false");
+    if (model->loop) {
+        add_margins(&json, "gain_margins", "decibels", model->loop->gain_margins);
+        add_margins(&json, "phase_margins", "degrees", model->loop->phase_margins);
+        text_addf(&json, ",\n  \"closed_loop_stable\": %s",
+                  model->loop->is_stable ? "true" : "false");
     }
     text_add(&json, "\n}\n");
     stream_write(output, json.bytes, json.length);
 }
 
-static void write_block(Stream *output, const char *name, Block block)
+static void write_matrix(Stream *output, const char *name, mm_matrix matrix)
 {
-    mat_write_header(output, name, MAT_DOUBLES, block.rows, block.columns);
-    for (size_t j = 0; j < block.columns; j++)
-        for (size_t i = 0; i < block.rows; i++)
-            mat_write_double(output, *entry(block, i, j));
+    mat_write_header(output, name, MAT_DOUBLES, matrix.rows, matrix.columns);
+    for (size_t j = 0; j < matrix.columns; j++)
+        for (size_t i = 0; i < matrix.rows; i++)
+            mat_write_double(output, matrix.cells[i * matrix.columns + j]);
 }
 
 static void write_quantities(Arena *arena, Stream *output, const char *names, const char *values,
-                             Quantities list)
+                             mm_quantities list)
 {
     MatStrings strings = {0};
     mat_write_header(output, values, MAT_DOUBLES, list.count, 1);
@@ -155,7 +153,7 @@ static void write_quantities(Arena *arena, Stream *output, const char *names, co
     mat_write_text_rows(output, names, strings);
 }
 
-static void write_margins(Stream *output, const char *name, MarginList margins)
+static void write_margins(Stream *output, const char *name, mm_margins margins)
 {
     mat_write_header(output, name, MAT_DOUBLES, margins.count, 2);
     VEC_EACH (margin, margins)
@@ -164,22 +162,22 @@ static void write_margins(Stream *output, const char *name, MarginList margins)
         mat_write_double(output, margin->frequency);
 }
 
-void findings_write_mat(const Findings *findings, Stream *output)
+void linear_write_mat(Arena *arena, const mm_linear_model *model, Stream *output)
 {
-    write_block(output, "A", findings->system.a);
-    write_block(output, "B", findings->system.b);
-    write_block(output, "C", findings->system.c);
-    write_block(output, "D", findings->system.d);
-    write_quantities(findings->arena, output, "states", "x0", findings->model.states);
-    write_quantities(findings->arena, output, "inputs", "u0", findings->model.inputs);
-    write_quantities(findings->arena, output, "outputs", "y0", findings->model.outputs);
-    mat_write_header(output, "eigenvalues", MAT_COMPLEX, findings->eigenvalues.count, 1);
-    VEC_EACH (root, findings->eigenvalues)
-        mat_write_double(output, creal(*root));
-    VEC_EACH (root, findings->eigenvalues)
-        mat_write_double(output, cimag(*root));
-    if (findings->loop) {
-        write_margins(output, "gain_margins", findings->margins.gain);
-        write_margins(output, "phase_margins", findings->margins.phase);
+    write_matrix(output, "A", model->a);
+    write_matrix(output, "B", model->b);
+    write_matrix(output, "C", model->c);
+    write_matrix(output, "D", model->d);
+    write_quantities(arena, output, "states", "x0", model->states);
+    write_quantities(arena, output, "inputs", "u0", model->inputs);
+    write_quantities(arena, output, "outputs", "y0", model->outputs);
+    mat_write_header(output, "eigenvalues", MAT_COMPLEX, model->eigenvalues.count, 1);
+    VEC_EACH (root, model->eigenvalues)
+        mat_write_double(output, root->re);
+    VEC_EACH (root, model->eigenvalues)
+        mat_write_double(output, root->im);
+    if (model->loop) {
+        write_margins(output, "gain_margins", model->loop->gain_margins);
+        write_margins(output, "phase_margins", model->loop->phase_margins);
     }
 }

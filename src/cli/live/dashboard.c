@@ -15,10 +15,10 @@ static GridBox row_of(const Grid *grid, int row)
 
 static void draw_status(Grid *grid, const Dashboard *dashboard)
 {
-    const char *text =
-        text_format(grid->arena, "  time %.*f of %g s  speed %g  ",
-                    clamp(2 - (int)floor(log10(dashboard->speed)), 0, 15),
-                    mm_run_time(dashboard->controls.run), dashboard->span.stop, dashboard->speed);
+    const char *text = text_format(grid->arena, "  time %.*f of %g s  speed %g  ",
+                                   clamp(2 - (int)floor(log10(dashboard->speed)), 0, 15),
+                                   mm_run_time(dashboard->controls.run), dashboard->span.stop_time,
+                                   dashboard->speed);
     GridBox line = grid_write(grid, row_of(grid, 0), STYLE_BOLD, dashboard->title);
     line = grid_write(grid, line, STYLE_PLAIN, text);
     if (dashboard->is_paused)

@@ -11,7 +11,7 @@ typedef struct {
     const char *title;
     Recording *recording;
     Controls controls;
-    ToolSpan span;
+    mm_experiment span;
     double speed;
     bool is_paused;
     bool is_behind; /* the model is too slow for that speed */

@@ -34,7 +34,7 @@ Live *live_new(const SimulateOptions *options, const mm_model *model, mm_run *ru
     Dashboard *dashboard = &live->dashboard;
     *live = (Live){{.title = mm_model_name(model),
                     .recording = choice_record(options, model, run, true, reporter),
-                    .span = tool_run_span(run),
+                    .span = mm_run_experiment(run),
                     .speed = options->speed.given ? options->speed.value : 1},
                    .run = run,
                    .arena = options->request.arena};
@@ -52,11 +52,11 @@ void live_take_row(Live *live, double time)
 static void scroll(const Dashboard *dashboard, double time)
 {
     Recording *recording = dashboard->recording;
-    double width =
-        fmin(WINDOW_SECONDS * dashboard->speed, dashboard->span.stop - dashboard->span.start);
+    double width = fmin(WINDOW_SECONDS * dashboard->speed,
+                        dashboard->span.stop_time - dashboard->span.start_time);
     FigureAxis *axis = &recording->figure.x;
     axis->has_min = axis->has_max = true;
-    axis->min = fmax(dashboard->span.start, time - width);
+    axis->min = fmax(dashboard->span.start_time, time - width);
     axis->max = axis->min + width;
     VEC_EACH (curve, recording->curves)
         if (!curve->x)
@@ -137,7 +137,7 @@ static mm_status handle_keys(Live *live)
 
 mm_status live_simulate(Live *live)
 {
-    mm_status status = mm_run_advance(live->run, live->dashboard.span.start);
+    mm_status status = mm_run_advance(live->run, live->dashboard.span.start_time);
     if (!goes_on(live, status))
         return status;
     screen_enter();

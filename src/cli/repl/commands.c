@@ -120,7 +120,7 @@ static void print_item(ToolShelf shelf, ToolItem item)
 
 static bool list(Repl *repl, const char *rest)
 {
-    const ToolSession *session = repl->prompt.session;
+    const mm_session *session = repl->prompt.session;
     if (*rest)
         return run_program_command(repl, find_of_program("list"), rest);
     size_t listed = 0;
@@ -142,7 +142,7 @@ static bool list(Repl *repl, const char *rest)
 
 static bool describe(Repl *repl, const char *rest)
 {
-    const ToolSession *session = repl->prompt.session;
+    const mm_session *session = repl->prompt.session;
     ToolItem variable = tool_find_item(session, TOOL_VARIABLES, rest);
     if (variable.name) {
         print_item(TOOL_VARIABLES, variable);
@@ -172,7 +172,7 @@ static bool quit(Repl *repl, const char *rest)
  * `load*2`. */
 static bool begins_entry(const Repl *repl, const char *name, const char *after)
 {
-    const ToolSession *session = repl->prompt.session;
+    const mm_session *session = repl->prompt.session;
     const char *next = after + strspn(after, " \t\r\n");
     if (strchr(".[", *after) && *after)
         return true;

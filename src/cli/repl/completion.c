@@ -47,9 +47,9 @@ static bool offer_modifiers(Completion *completion, const Repl *repl, WordList w
     if (!open || strcmp(words.items[0], "simulate") != 0)
         return false;
     const char *name = text_format(completion->arena, "%.*s", (int)(open - model), model);
-    ToolSource source = {
-        .options = MM_MODEL_OPTIONS(.source = name, .library_paths = repl->prompt.library_paths),
-        .session = repl->prompt.session};
+    mm_model_options source =
+        MM_MODEL_OPTIONS(.source = name, .library_paths = repl->prompt.library_paths,
+                         .session = repl->prompt.session);
     tool_complete(&source, completion->begun, &completion->sink);
     return completion->found.count > 0;
 }

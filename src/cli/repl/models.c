@@ -29,7 +29,7 @@ static bool keep_row(RowObserver *self, const mm_run *run, const mm_row *row)
 
 static void note_hidden_columns(Repl *repl)
 {
-    const ToolSession *session = repl->prompt.session;
+    const mm_session *session = repl->prompt.session;
     const char *name;
     for (size_t i = 0; (name = tool_result_column(session, i).name); i++)
         if (tool_find_item(session, TOOL_VARIABLES, name).name)

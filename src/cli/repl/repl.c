@@ -141,7 +141,7 @@ typedef struct {
 
 static void release(Cleanup *self)
 {
-    tool_session_free(((SessionOwner *)self)->repl.prompt.session);
+    mm_session_free(((SessionOwner *)self)->repl.prompt.session);
 }
 
 static Repl *repl_new(const Request *request, bool survives_interrupt)
@@ -154,7 +154,7 @@ static Repl *repl_new(const Request *request, bool survives_interrupt)
                    .options = options,
                    .arena = request->arena,
                    .interrupt = signals_survive_interrupt(survives_interrupt)};
-    repl->prompt = (ToolPrompt){.session = tool_session_new(),
+    repl->prompt = (ToolPrompt){.session = mm_session_new(),
                                 .library_paths = options->translation.library_paths.items,
                                 .reporter = &repl->reporter,
                                 .interrupt = repl->interrupt};

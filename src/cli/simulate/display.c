@@ -138,9 +138,9 @@ mm_status display_simulate(Display *display)
 {
     if (display->live)
         return live_simulate(display->live);
-    ToolSpan span = tool_run_span(display->run);
+    mm_experiment span = mm_run_experiment(display->run);
     if (obeys_escapes(STDERR_FILENO) && !has_rows_on_terminal(display->options))
-        progress_start(&display->progress, span.start, span.stop);
+        progress_start(&display->progress, span.start_time, span.stop_time);
     mm_status status = mm_run_simulate(display->run);
     progress_stop(&display->progress);
     return status;

@@ -155,9 +155,9 @@ mm_status inputs_translate(Inputs *inputs, const SimulateOptions *options, mm_re
     *model = NULL;
     if (options->input_path && !read_header(inputs))
         return MM_WRONG_REQUEST;
-    ToolSource source = request_source(&options->request, reporter);
-    source.options.tabled_inputs = inputs->names;
-    mm_status status = tool_model_new(&source, model);
+    mm_model_options source = request_source(&options->request, reporter);
+    source.tabled_inputs = inputs->names;
+    mm_status status = mm_model_new(&source, model);
     if (status != MM_OK || !inputs->table || read_rows(inputs, *model))
         return status;
     mm_model_free(*model);
@@ -176,8 +176,8 @@ void inputs_give(const Inputs *inputs, mm_run *run)
     mm_input_table table = MM_INPUT_TABLE(.names = names, .cells = inputs->cells.items,
                                           .rows = inputs->cells.count / width_of(inputs));
     insist(arena, mm_run_set_inputs(run, &table)); /* the cells were checked as they were read */
-    ToolSpan span = tool_run_span(run);
-    if (span.start < inputs->cells.items[0] || span.stop > last_time(inputs))
+    mm_experiment span = mm_run_experiment(run);
+    if (span.start_time < inputs->cells.items[0] || span.stop_time > last_time(inputs))
         advise(inputs->reporter, MM_NOTE,
                "'%s' covers the times from %g to %g; outside them, its first and last rows hold",
                inputs->table->path, inputs->cells.items[0], last_time(inputs));

@@ -122,8 +122,8 @@ static void watch_source(Watcher *watcher, const char *source)
 mm_status simulate_on_changes(const SimulateOptions *options)
 {
     Watcher watcher = {{.take = take_row}, {take_source}, .arena = options->request.arena};
-    ToolSource source = request_source(&options->request, NULL);
-    watch_source(&watcher, source.options.source);
+    mm_model_options source = request_source(&options->request, NULL);
+    watch_source(&watcher, source.source);
     if (options->input_path)
         watch(&watcher, options->input_path);
     tool_list_sources(&source, &watcher.sources);

@@ -1,24 +1,25 @@
-/* design.h: the cases of a sweep: each row of --cases, with each point of the grid of --vary, with
- * each of --samples. Later ones change faster. */
+/* design.h: reads the options that say what a study varies.
+ * Each function returns false after a message. */
 #ifndef MINIMO_CLI_STUDY_DESIGN_H
 #define MINIMO_CLI_STUDY_DESIGN_H
 
-#include "cli/study/factor.h"
+#include "cli/options.h"
 
+/* Sets the factors, the samples and the seed of `study`, from --cases, --vary, --samples and
+ * --seed.
+ */
+bool design_read_sweep(const SweepOptions *options, mm_study_options *study, mm_reporter *reporter);
+
+/* Sets the factors of `study` from --free. */
+bool design_read_unknowns(const StudyOptions *options, mm_study_options *study,
+                          mm_reporter *reporter);
+
+/* --shard K/N asks for the Kth of N parts of a sweep. */
 typedef struct {
-    VariedList varied; /* the columns of the table, and then the factors */
-    NumberList table;  /* row by row */
-    uint32_t width;    /* of the table */
-    VEC(Factor) factors;
-    size_t samples;
-    uint64_t seed;
-    size_t first, end; /* the cases of this shard, from 0 */
-} Design;
+    size_t index; /* from 0 */
+    size_t count;
+} Shard;
 
-/* False after a message. */
-bool design_read(Design *design, const SweepOptions *options, mm_reporter *reporter);
-
-/* One for each of `varied`. */
-Setting *design_case(const Design *design, Arena *arena, size_t index);
+bool design_read_shard(const SweepOptions *options, Shard *shard, mm_reporter *reporter);
 
 #endif

@@ -1,66 +1,76 @@
+/* Draws the runs of a study on top of each other. */
 #include "cli/study/overlay.h"
 
 #include "cli/messages.h"
 
+#include <string.h>
+
 enum {
-    MOST_PANELS = 8
+    MOST_PANELS = 8 /* more would be too low to read */
 };
 
-static void add_panel(Overlay *overlay, Study *study, const ToolSignal *signal, uint32_t column)
+static void add_panel(Overlay *overlay, const ToolSignal *signal, const char *trace_name)
 {
     Panel *panel = figure_add_panel(&overlay->figure, PANEL_STACKED);
     panel->y = (FigureAxis){.name = signal->name, .unit = signal->unit};
-    VEC_PUSH(study->request->arena, overlay->columns, column);
+    VEC_PUSH(overlay->figure.arena, overlay->signals, trace_name);
 }
 
-static bool add_asked(Overlay *overlay, Study *study, const char *patterns)
+/* The study has already checked that the patterns match. */
+static ToolSignals find_signals(const StudyCommand *command, const char *patterns)
 {
     ToolSignals found;
-    if (tool_find_signals(study->probe, patterns, study->reporter, &found) != MM_OK)
-        return false;
-    if (overlay->columns.count + found.count > MOST_PANELS)
-        return complain(study->reporter, NULL,
+    insist(command->arena, tool_find_signals(command->probe, patterns, NULL, &found));
+    return found;
+}
+
+static bool add_chosen_panels(Overlay *overlay, const StudyCommand *command, const char *patterns)
+{
+    ToolSignals found = find_signals(command, patterns);
+    if (overlay->signals.count + found.count > MOST_PANELS)
+        return complain(command->reporter, NULL,
                         "--y names more than the %d signals that fit a figure", MOST_PANELS);
     VEC_EACH (signal, found)
-        add_panel(overlay, study, signal, report_set_column(&study->reports, signal->name));
+        add_panel(overlay, signal, signal->name);
     return true;
 }
 
-/* A name that is wrong is left for study_prepare to report. */
-static void add_recorded(Overlay *overlay, Study *study)
+static void add_default_panel(Overlay *overlay, const StudyCommand *command, const char *name)
 {
-    for (uint32_t i = 0; i < study->reports.signals.count && i < MOST_PANELS; i++) {
-        ToolSignals found;
-        insist(study->request->arena,
-               tool_find_signals(study->probe, study->reports.signals.items[i], NULL, &found));
-        if (found.count == 1)
-            add_panel(overlay, study, found.items, i + 1);
-    }
+    VEC_EACH (earlier, overlay->signals)
+        if (strcmp(*earlier, name) == 0)
+            return;
+    ToolSignals found = find_signals(command, name);
+    if (found.count == 1 && overlay->signals.count < MOST_PANELS)
+        add_panel(overlay, found.items, name);
 }
 
-bool overlay_start(Overlay *overlay, Study *study)
+bool overlay_start(Overlay *overlay, const StudyCommand *command, mm_traces measured)
 {
-    const Request *request = study->request;
-    *overlay = (Overlay){.figure = {.arena = request->arena,
+    const OutputOptions *output = &command->options->output;
+    const mm_study *study = command->study;
+    *overlay = (Overlay){.figure = {.arena = command->arena,
                                     .title = mm_model_name(study->model),
                                     .x = {.name = "time", .unit = "s"}}};
-    if (!study->options->output.plot_path)
-        return study->options->output.signals.count == 0 ||
-               complain(study->reporter, "add --plot FILE.png", "--y chooses what a figure shows");
-    overlay->picture =
-        figure_file_new(request->arena, study->options->output.plot_path, study->reporter);
-    if (!overlay->picture)
+    if (!output->plot_path)
+        return true;
+    overlay->file = figure_file_new(command->arena, output->plot_path, command->reporter);
+    if (!overlay->file)
         return false;
-    for (size_t i = 0; i < study->options->output.signals.count; i++)
-        if (!add_asked(overlay, study, study->options->output.signals.items[i]))
+    VEC_EACH (patterns, output->signals)
+        if (!add_chosen_panels(overlay, command, *patterns))
             return false;
-    if (study->options->output.signals.count == 0)
-        add_recorded(overlay, study);
-    return study->reports.signals.count > 0 ||
-           complain(study->reporter, "name a signal with --y", "there is nothing to draw");
+    if (output->signals.count == 0) {
+        VEC_EACH (name, study->signals)
+            add_default_panel(overlay, command, *name);
+        VEC_EACH (trace, measured)
+            add_default_panel(overlay, command, trace->name);
+    }
+    return study->signals.count + measured.count > 0 ||
+           complain(command->reporter, "name a signal with --y", "there is nothing to draw");
 }
 
-static void add_series(Overlay *overlay, uint32_t panel, Waveform signal, const char *label,
+static void add_series(Overlay *overlay, uint32_t panel, const mm_trace *trace, const char *label,
                        Stroke stroke)
 {
     Figure *figure = &overlay->figure;
@@ -68,26 +78,37 @@ static void add_series(Overlay *overlay, uint32_t panel, Waveform signal, const 
         figure_add_series(figure, &figure->panels.items[panel]->series,
                           label ? text_format(figure->arena, "%s", label) : NULL, stroke,
                           stroke == STROKE_DOTS ? POLYLINE_PATH : POLYLINE_SIGNAL);
-    for (uint32_t row = 0; row < signal.count; row++)
-        polyline_add(polyline, (PlotPoint){signal.times[row], signal.values[row]});
+    for (size_t row = 0; row < trace->count; row++)
+        polyline_add(polyline, (PlotPoint){trace->times[row], trace->values[row]});
 }
 
-/* The colours are the same in all panels, so one legend serves. */
-void overlay_add_run(Overlay *overlay, const Outcome *outcome, const char *label, Stroke stroke)
+/* The time is the one signal that has no trace of its own. */
+static mm_trace find_trace(const mm_case *run, const char *name)
 {
-    for (uint32_t i = 0; i < overlay->columns.count; i++)
-        add_series(overlay, i, outcome_signal(outcome, overlay->columns.items[i]),
-                   i == 0 ? label : NULL, stroke);
+    VEC_EACH (trace, run->traces)
+        if (strcmp(trace->name, name) == 0)
+            return *trace;
+    const mm_trace *any = &run->traces.items[0];
+    return (mm_trace){name, any->times, any->times, any->count};
 }
 
-void overlay_add_points(Overlay *overlay, uint32_t column, Waveform points, const char *label)
+/* A run has the same colour in all panels, so only the first panel needs a legend. */
+void overlay_add_run(Overlay *overlay, const mm_case *run, const char *label, Stroke stroke)
 {
-    for (uint32_t i = 0; i < overlay->columns.count; i++)
-        if (overlay->columns.items[i] == column)
+    for (uint32_t i = 0; i < overlay->signals.count; i++) {
+        mm_trace trace = find_trace(run, overlay->signals.items[i]);
+        add_series(overlay, i, &trace, i == 0 ? label : NULL, stroke);
+    }
+}
+
+void overlay_add_points(Overlay *overlay, const mm_trace *points, const char *label)
+{
+    for (uint32_t i = 0; i < overlay->signals.count; i++)
+        if (strcmp(overlay->signals.items[i], points->name) == 0)
             add_series(overlay, i, points, label, STROKE_DOTS);
 }
 
 bool overlay_write(const Overlay *overlay)
 {
-    return !overlay->picture || figure_file_write(overlay->picture, &overlay->figure);
+    return !overlay->file || figure_file_write(overlay->file, &overlay->figure);
 }

@@ -1,4 +1,4 @@
-/* overlay.h: the figure of --plot: a panel for each signal, and in it a curve for each run. */
+/* overlay.h: the figure of --plot. It has a panel for each signal, with a curve for each run. */
 #ifndef MINIMO_CLI_STUDY_OVERLAY_H
 #define MINIMO_CLI_STUDY_OVERLAY_H
 
@@ -6,22 +6,22 @@
 #include "cli/study/study.h"
 
 typedef struct {
-    FigureFile *picture; /* NULL without --plot; then nothing is drawn */
+    FigureFile *file; /* NULL without --plot, and then there are no panels */
     Figure figure;
-    IndexList columns; /* by panel */
+    VEC(const char *) signals; /* for each panel, the name of its trace */
 } Overlay;
 
-/* Between study_translate and study_prepare. Draws the signals of --y, else those that the study
- * records so far. False after a message. */
-bool overlay_start(Overlay *overlay, Study *study);
+/* Makes a panel for each signal of --y. Without that option, it makes them for the signals that the
+ * reports read, and for the measured ones. Returns false after a message. */
+bool overlay_start(Overlay *overlay, const StudyCommand *command, mm_traces measured);
 
 /* `label` may be NULL. */
-void overlay_add_run(Overlay *overlay, const Outcome *outcome, const char *label, Stroke stroke);
+void overlay_add_run(Overlay *overlay, const mm_case *run, const char *label, Stroke stroke);
 
-/* As dots in the panel of that column, if there is one. */
-void overlay_add_points(Overlay *overlay, uint32_t column, Waveform points, const char *label);
+/* Draws them as dots in the panel of their signal, if there is one. */
+void overlay_add_points(Overlay *overlay, const mm_trace *points, const char *label);
 
-/* False after a message. */
+/* Returns false after a message. */
 bool overlay_write(const Overlay *overlay);
 
 #endif

@@ -1,87 +1,44 @@
-/* study/: many runs of one model with different values: the commands sweep, fit and optimize.
- * Promises: what they write does not depend on the number of threads.
+/* cli/study/: the commands `sweep`, `fit` and `optimize`. An mm_study does their work. These files
+ * read its factors and data, and write its results.
  *
- *   study.h     what they share: the model, what is recorded of a run, and the table that results
- *   trial.c     one run with given values
- *   variants.h  translations for the values that a run cannot be given
- *   pool.h      threads
- *   overlay.h   several runs in one figure
- *   sweep.c     the command `sweep`, over the cases of design.h and the values of factor.h
- *   search.h    the best values within bounds, for fit.c (on the data of measured.h) and optimize.c
- */
+ *   sweep.c, fit.c, optimize.c   the commands
+ *   study.h     what they share: making the study, and the table that they write
+ *   design.h    reads --vary, --cases, --free and --shard
+ *   overlay.h   draws several runs in one figure */
 #ifndef MINIMO_CLI_STUDY_STUDY_H
 #define MINIMO_CLI_STUDY_STUDY_H
 
 #include "api/observe.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "results/report.h"
 
+/* All that it holds is freed with the request's arena. */
 typedef struct {
-    double number;    /* NaN for an expression that is no plain number */
-    const char *text; /* NULL where the number says it all */
-} Setting;
-
-/* Something of the model to which each run gives a value. */
-typedef struct {
-    const char *name;
-    bool needs_translation; /* for each value */
-} Varied;
-
-typedef VEC(Varied) VariedList;
-
-typedef struct {
-    const Request *request;
-    const StudyOptions *options; /* the struct that begins with that request */
+    Cleanup cleanup;
+    Arena *arena;
+    const StudyOptions *options;
     mm_reporter *reporter;
-    VariedList varied;
-    ToolSource translation;
-    mm_run_options settings;
-    const mm_model *model; /* without the values that need a translation */
-    struct Variants *variants;
-    mm_run *probe; /* of the first case: it answers questions about signals */
-    ReportSet reports;
+    mm_study *study;
+    mm_run *probe;       /* a run that never starts, in which signals are looked up */
+    mm_optimum *optimum; /* or NULL */
     Stream output;
-} Study;
+} StudyCommand;
 
-/* Before any of the others. Reads --report. All that the study holds is freed with the request's
- * arena. False after a message. */
-bool study_start(Study *study, const Request *request, mm_reporter *reporter);
+/* Checks the options that name files. Returns NULL after a message. */
+StudyCommand *study_command_new(const StudyOptions *options, mm_reporter *reporter);
 
-/* False after a message. */
-bool study_add_report(Study *study, const char *text, const char *label);
+/* Adds the options that all three commands have to `wanted`, and makes the study. */
+mm_status study_command_translate(StudyCommand *command, mm_study_options wanted);
 
-/* Translates, and checks the names in `varied` with their `first` values. */
-mm_status study_translate(Study *study, const Setting *first);
+/* Returns false after a message. */
+bool study_command_open_output(StudyCommand *command);
 
-/* Once all signals and times are in `reports`: checks them, and opens the output. */
-bool study_prepare(Study *study);
+/* Writes the header of an optimum, and a row for each unknown. The last column has `others`. */
+void study_command_write_unknowns(StudyCommand *command, const char *heading, const double *others);
 
-/* Closes the output. Gives `status`, unless a write has failed. */
-mm_status study_finish(Study *study, mm_status status);
+void study_command_write_row(StudyCommand *command, const char *name, double value, double other);
 
-/* ---- trial.c */
-
-typedef struct {
-    NumberList *columns; /* as ReportSet numbers them; as far as the run has come */
-    double *reports;     /* NaN for one without a value */
-    const char *failure; /* of the run or of a report; or NULL */
-    const char *warning; /* the run's first; or NULL */
-    bool lacks_memory;   /* the failure says nothing about the model */
-} Outcome;
-
-/* Safe on any thread. There is a setting for each of `varied`. */
-Outcome study_run(const Study *study, Arena *arena, const Setting *settings);
-
-/* The options that translate with those settings that need it as modifiers, or with all. */
-ToolSource study_variant(const Study *study, Arena *arena, const Setting *settings, bool with_all);
-
-const char *setting_text(Arena *arena, Setting setting);
-
-static inline Waveform outcome_signal(const Outcome *outcome, uint32_t column)
-{
-    const NumberList *times = &outcome->columns[0];
-    return (Waveform){times->items, outcome->columns[column].items, times->count};
-}
+/* Closes the output, and returns `status` unless a write has failed. */
+mm_status study_command_finish(StudyCommand *command, mm_status status);
 
 #endif

@@ -1,148 +1,149 @@
+/* The command `sweep`, which writes a row for each case as soon as that is ready. */
 #include "cli/messages.h"
 #include "cli/study/design.h"
 #include "cli/study/overlay.h"
-#include "cli/study/pool.h"
 #include "results/csv_writer.h"
 
-#include <string.h>
+#include <stdio.h>
 
 enum {
-    MOST_BY_DEFAULT = 8, /* reports */
-    MOST_DRAWN = 200     /* runs */
+    MOST_DRAWN = 200 /* more runs would only blacken a figure */
 };
 
 typedef struct {
-    Batch batch;
-    Study study;
-    Design design;
+    mm_case_sink sink;
+    StudyCommand *command;
     Overlay overlay;
+    size_t first, end; /* the cases of this shard */
     size_t failures;
-} Sweep;
+    mm_status drawing_status;
+} SweepCommand;
 
-typedef struct {
-    Job job;
-    const Setting *settings;
-    Outcome outcome;
-} Case;
-
-static void run_case(const Batch *batch, Job *job)
+static void write_header(Stream *output, const mm_study *study)
 {
-    const Sweep *sweep = (const Sweep *)batch;
-    Case *each = (Case *)job;
-    each->settings = design_case(&sweep->design, job->arena, job->index);
-    each->outcome = study_run(&sweep->study, job->arena, each->settings);
-}
-
-static void write_header(Study *study)
-{
-    Stream *output = &study->output;
     stream_begin(output);
     csv_write_text(output, "", "run");
-    VEC_EACH (varied, study->varied)
-        csv_write_text(output, ",", varied->name);
-    VEC_EACH (report, study->reports.list)
-        csv_write_text(output, ",", report->text);
+    VEC_EACH (name, study->factors)
+        csv_write_text(output, ",", *name);
+    VEC_EACH (text, study->reports)
+        csv_write_text(output, ",", *text);
     csv_write_text(output, ",", "status");
     csv_end_row_now(output);
 }
 
-static void write_row(Study *study, const Case *each)
+static void write_row(Stream *output, const mm_study *study, const mm_case *result)
 {
-    Stream *output = &study->output;
-    csv_write_text(output, "", text_format(each->job.arena, "%zu", each->job.index + 1));
-    for (uint32_t i = 0; i < study->varied.count; i++) {
-        if (each->settings[i].text)
-            csv_write_text(output, ",", each->settings[i].text);
+    char number[NUMBER_TEXT_SIZE];
+    snprintf(number, sizeof number, "%zu", result->index + 1);
+    csv_write_text(output, "", number);
+    for (size_t i = 0; i < study->factors.count; i++) {
+        if (result->texts[i])
+            csv_write_text(output, ",", result->texts[i]);
         else
-            csv_write_number(output, each->settings[i].number);
+            csv_write_number(output, result->values[i]);
     }
-    for (uint32_t i = 0; i < study->reports.list.count; i++)
-        csv_write_number(output, each->outcome.reports[i]);
-    csv_write_text(output, ",", each->outcome.failure ? each->outcome.failure : "ok");
+    for (size_t i = 0; i < study->reports.count; i++)
+        csv_write_number(output, result->reports[i]);
+    csv_write_text(output, ",", result->failure ? result->failure : "ok");
     csv_end_row_now(output);
 }
 
-static const char *label_of(const Study *study, const Case *each)
+static const char *label_of(Arena *arena, const mm_study *study, const mm_case *result)
 {
-    Text label = {.arena = each->job.arena};
-    for (uint32_t i = 0; i < study->varied.count; i++) {
-        const Setting *setting = &each->settings[i];
-        text_addf(&label, "%s%s = ", i > 0 ? ", " : "", study->varied.items[i].name);
-        if (setting->text)
-            text_add(&label, setting->text);
+    Text label = {.arena = arena};
+    for (size_t i = 0; i < study->factors.count; i++) {
+        text_addf(&label, "%s%s = ", i > 0 ? ", " : "", study->factors.items[i]);
+        if (result->texts[i])
+            text_add(&label, result->texts[i]);
         else
-            text_addf(&label, "%g", setting->number);
+            text_addf(&label, "%g", result->values[i]);
     }
     return text_string(&label);
 }
 
-/* Of many runs, an even spread is drawn, and without a legend. */
-static void draw(Sweep *sweep, const Case *each)
+/* The sink runs on any thread, so whatever takes memory in it needs a landing of its own. */
+typedef struct {
+    Call call;
+    SweepCommand *sweep;
+    const mm_case *result;
+} CaseDrawing;
+
+/* If there are many runs, an even spread of them is drawn, without a legend. */
+static void draw_case(Call *call)
 {
-    size_t count = sweep->design.end - sweep->design.first;
-    if ((each->job.index - sweep->design.first) * MOST_DRAWN % count < MOST_DRAWN)
-        overlay_add_run(&sweep->overlay, &each->outcome,
-                        count <= FIGURE_COLOURS ? label_of(&sweep->study, each) : NULL,
-                        STROKE_LINE);
+    SweepCommand *sweep = ((CaseDrawing *)call)->sweep;
+    const mm_case *result = ((CaseDrawing *)call)->result;
+    size_t count = sweep->end - sweep->first;
+    if ((result->index - sweep->first) * MOST_DRAWN % count >= MOST_DRAWN)
+        return;
+    const char *label =
+        count <= FIGURE_COLOURS ? label_of(call->arena, sweep->command->study, result) : NULL;
+    overlay_add_run(&sweep->overlay, result, label, STROKE_LINE);
 }
 
-static bool deliver_case(Batch *batch, const Job *job)
+static bool take_case(mm_case_sink *self, const mm_case *result)
 {
-    Sweep *sweep = (Sweep *)batch;
-    const Case *each = (const Case *)job;
-    write_row(&sweep->study, each);
-    if (each->outcome.warning)
-        advise(sweep->study.reporter, MM_WARNING, "run %zu: %s", job->index + 1,
-               each->outcome.warning);
-    sweep->failures += each->outcome.failure != NULL;
-    if (sweep->overlay.picture)
-        draw(sweep, each);
-    return !sweep->study.output.error;
-}
-
-static bool report_finals(Study *study)
-{
-    ToolSignals signals;
-    insist(study->request->arena, tool_main_signals(study->probe, MOST_BY_DEFAULT, &signals));
-    VEC_EACH (signal, signals) {
-        const char *text = text_format(study->request->arena, "final(%s)", signal->name);
-        if (!study_add_report(study, text, "--report"))
-            return false;
+    SweepCommand *sweep = (SweepCommand *)self;
+    StudyCommand *command = sweep->command;
+    write_row(&command->output, command->study, result);
+    if (result->warning)
+        advise(command->reporter, MM_WARNING, "run %zu: %s", result->index + 1, result->warning);
+    sweep->failures += result->failure != NULL;
+    if (sweep->overlay.file) {
+        CaseDrawing drawing = {call_start(command->arena, command->reporter), sweep, result};
+        sweep->drawing_status = call_make(&drawing.call, draw_case);
     }
-    return true;
+    return !command->output.error && sweep->drawing_status == MM_OK;
 }
 
-static mm_status run_all(Sweep *sweep)
+static mm_status run_cases(SweepCommand *sweep)
 {
-    Study *study = &sweep->study;
-    const Design *design = &sweep->design;
-    write_header(study);
-    pool_run(study->request->arena, &sweep->batch, design->first, design->end,
-             (size_t)study->options->jobs.value);
-    size_t count = design->end - design->first;
+    StudyCommand *command = sweep->command;
+    write_header(&command->output, command->study);
+    mm_status status = mm_study_sweep(command->study, sweep->first, sweep->end, &sweep->sink);
+    if (status == MM_INTERRUPTED) /* a write that has failed is reported when the file is closed */
+        status = sweep->drawing_status;
+    if (status != MM_OK)
+        return status;
+    size_t count = sweep->end - sweep->first;
     if (sweep->failures > 0)
-        complain(study->reporter, "the column 'status' says why", "%zu of %zu run%s failed",
+        complain(command->reporter, "the column 'status' says why", "%zu of %zu run%s failed",
                  sweep->failures, count, plural(count));
-    if (sweep->overlay.picture && count > MOST_DRAWN)
-        advise(study->reporter, MM_NOTE, "the figure shows %d of the %zu runs", MOST_DRAWN, count);
+    if (sweep->overlay.file && count > MOST_DRAWN)
+        advise(command->reporter, MM_NOTE, "the figure shows %d of the %zu runs", MOST_DRAWN,
+               count);
     if (!overlay_write(&sweep->overlay))
         return MM_WRONG_REQUEST;
     return sweep->failures > 0 ? MM_RUN_FAILED : MM_OK;
 }
 
+/* A shard is a block of neighbouring cases, so the shards' rows only need to be put end to end. The
+ * first shards have one case more if the cases do not divide evenly. */
+static size_t first_case_of(size_t shard, size_t shards, size_t cases)
+{
+    size_t longer = cases % shards;
+    return shard * (cases / shards) + (shard < longer ? shard : longer);
+}
+
 mm_status sweep_command(const Request *request, mm_reporter *reporter)
 {
-    Sweep sweep = {.batch = {sizeof(Case), run_case, deliver_case}};
-    Study *study = &sweep.study;
-    if (!study_start(study, request, reporter) ||
-        !design_read(&sweep.design, (const SweepOptions *)request, reporter))
+    const SweepOptions *options = (const SweepOptions *)request;
+    StudyCommand *command = study_command_new(&options->study, reporter);
+    mm_study_options wanted = {.size = sizeof wanted};
+    Shard shard;
+    if (!command || !design_read_sweep(options, &wanted, reporter) ||
+        !design_read_shard(options, &shard, reporter))
         return MM_WRONG_REQUEST;
-    study->varied = sweep.design.varied;
-    mm_status status = study_translate(study, design_case(&sweep.design, request->arena, 0));
+    mm_status status = study_command_translate(command, wanted);
     if (status != MM_OK)
         return status;
-    if ((study->options->reports.count == 0 && !report_finals(study)) ||
-        !overlay_start(&sweep.overlay, study) || !study_prepare(study))
+    size_t cases = command->study->case_count;
+    SweepCommand sweep = {{take_case},
+                          command,
+                          .first = first_case_of(shard.index, shard.count, cases),
+                          .end = first_case_of(shard.index + 1, shard.count, cases)};
+    if (!overlay_start(&sweep.overlay, command, (mm_traces){0}) ||
+        !study_command_open_output(command))
         return MM_WRONG_REQUEST;
-    return study_finish(study, run_all(&sweep));
+    return study_command_finish(command, run_cases(&sweep));
 }

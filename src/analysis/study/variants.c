@@ -1,11 +1,14 @@
-#include "cli/study/variants.h"
+/* A cache of translated models, whose key is the list of modifiers. When it is full, it drops the
+ * least recently used model that no trial has borrowed. Translation happens outside the lock, so
+ * two threads may translate the same variant at once, and then both are kept. */
+#include "analysis/study/variants.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_KEPT = 16
+    MOST_KEPT = 16 /* enough for the values of a structural factor in a usual grid */
 };
 
 typedef struct {
@@ -13,23 +16,23 @@ typedef struct {
     mm_model *model;
     size_t borrowers;
     uint64_t last_use;
-} Variant;
+} CachedVariant;
 
-struct Variants {
+struct VariantCache {
     Cleanup cleanup;
     pthread_mutex_t lock;
-    Variant kept[MOST_KEPT];
+    CachedVariant kept[MOST_KEPT];
     uint64_t uses;
 };
 
 typedef struct {
     Cleanup cleanup;
-    Variants *variants;
-    Variant *kept; /* or NULL, where the model is the loan's own */
+    VariantCache *variants;
+    CachedVariant *kept; /* NULL if the cache had no room, so that the loan owns the model */
     mm_model *model;
-} Loan;
+} VariantLoan;
 
-static void clear(Variant *variant)
+static void clear(CachedVariant *variant)
 {
     free(variant->key);
     mm_model_free(variant->model);
@@ -38,20 +41,20 @@ static void clear(Variant *variant)
 static void release_all(Cleanup *cleanup)
 {
     for (size_t i = 0; i < MOST_KEPT; i++)
-        clear(&((Variants *)cleanup)->kept[i]);
+        clear(&((VariantCache *)cleanup)->kept[i]);
 }
 
-Variants *variants_new(Arena *arena)
+VariantCache *variants_new(Arena *arena)
 {
-    Variants *variants = ARENA_NEW(arena, Variants);
-    *variants = (Variants){{.release = release_all}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    VariantCache *variants = ARENA_NEW(arena, VariantCache);
+    *variants = (VariantCache){{.release = release_all}, .lock = PTHREAD_MUTEX_INITIALIZER};
     arena_on_free(arena, &variants->cleanup);
     return variants;
 }
 
 static void give_back(Cleanup *cleanup)
 {
-    Loan *loan = (Loan *)cleanup;
+    VariantLoan *loan = (VariantLoan *)cleanup;
     if (!loan->kept) {
         mm_model_free(loan->model);
         return;
@@ -61,7 +64,7 @@ static void give_back(Cleanup *cleanup)
     pthread_mutex_unlock(&loan->variants->lock);
 }
 
-static void lend(Loan *loan, Variant *variant)
+static void lend(VariantLoan *loan, CachedVariant *variant)
 {
     variant->borrowers++;
     variant->last_use = ++loan->variants->uses;
@@ -69,9 +72,9 @@ static void lend(Loan *loan, Variant *variant)
     loan->model = variant->model;
 }
 
-static bool lend_kept(Loan *loan, const char *key)
+static bool lend_kept(VariantLoan *loan, const char *key)
 {
-    Variants *variants = loan->variants;
+    VariantCache *variants = loan->variants;
     pthread_mutex_lock(&variants->lock);
     for (size_t i = 0; i < MOST_KEPT && !loan->kept; i++)
         if (variants->kept[i].key && strcmp(variants->kept[i].key, key) == 0)
@@ -80,36 +83,36 @@ static bool lend_kept(Loan *loan, const char *key)
     return loan->kept != NULL;
 }
 
-/* In the place of the one that has been idle for longest, if any is idle. */
-static void keep(Loan *loan, const char *key)
+/* Puts the loan's model in the place of the least recently used one that nobody has borrowed. */
+static void keep(VariantLoan *loan, const char *key)
 {
-    Variants *variants = loan->variants;
+    VariantCache *variants = loan->variants;
     pthread_mutex_lock(&variants->lock);
-    Variant *oldest = NULL;
-    for (Variant *each = variants->kept; each < variants->kept + MOST_KEPT; each++)
+    CachedVariant *oldest = NULL;
+    for (CachedVariant *each = variants->kept; each < variants->kept + MOST_KEPT; each++)
         if (each->borrowers == 0 && (!oldest || each->last_use < oldest->last_use))
             oldest = each;
     if (oldest) {
         clear(oldest);
-        *oldest = (Variant){strdup(key), .model = loan->model};
+        *oldest = (CachedVariant){strdup(key), .model = loan->model};
         lend(loan, oldest);
     }
     pthread_mutex_unlock(&variants->lock);
 }
 
-mm_status variants_borrow(Variants *variants, Arena *arena, const ToolSource *translation,
+mm_status variants_borrow(VariantCache *variants, Arena *arena, const mm_model_options *translation,
                           const mm_model **model)
 {
     Text key = {.arena = arena};
-    for (const char *const *modifier = translation->options.modifiers; *modifier; modifier++)
+    for (const char *const *modifier = translation->modifiers; *modifier; modifier++)
         text_addf(&key, "%s\n", *modifier);
-    Loan *loan = ARENA_NEW(arena, Loan);
-    *loan = (Loan){{.release = give_back}, .variants = variants};
+    VariantLoan *loan = ARENA_NEW(arena, VariantLoan);
+    *loan = (VariantLoan){{.release = give_back}, .variants = variants};
     arena_on_free(arena, &loan->cleanup);
 
     mm_status status = MM_OK;
     if (!lend_kept(loan, text_string(&key))) {
-        status = tool_model_new(translation, &loan->model);
+        status = mm_model_new(translation, &loan->model);
         if (status == MM_OK)
             keep(loan, text_string(&key));
     }

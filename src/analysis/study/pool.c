@@ -1,4 +1,10 @@
-#include "cli/study/pool.h"
+/* A thread pool that delivers results in order.
+ *
+ * Each thread takes the next job's number under the lock, and does the job without it. The finished
+ * job goes into a ring buffer. The thread then delivers all jobs that are next in order and
+ * finished, and it holds the lock while it does so. The invariant is  delivered <= taken <=
+ * delivered + WINDOW, so no two jobs need the same place in the ring, and memory stays bounded. */
+#include "analysis/study/pool.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -9,16 +15,17 @@ enum {
 
 typedef struct {
     Arena *arena;
-    Batch *batch;
-    pthread_mutex_t lock; /* of all that follows, and of deliveries */
-    pthread_cond_t has_moved;
+    PoolBatch *batch;
+    pthread_mutex_t lock; /* guards the members below, and the deliveries */
+    pthread_cond_t has_delivered;
     size_t taken, delivered, end;
-    Job *done[WINDOW];
-    bool is_exhausted;
-} Pool;
+    PoolJob *done[WINDOW];
+    bool is_exhausted; /* memory has run out on some thread */
+} ThreadPool;
 
-/* Memory that runs out must unwind within the thread that asked for it. */
-static Job *attempt_job(const Pool *pool, size_t index)
+/* Returns NULL if memory runs out. Each job has a root arena with a landing of its own, because a
+ * longjmp must stay within its thread. */
+static PoolJob *run_job(const ThreadPool *pool, size_t index)
 {
     Arena *arena = arena_new_root();
     if (!arena)
@@ -29,14 +36,14 @@ static Job *attempt_job(const Pool *pool, size_t index)
         arena_free(arena);
         return NULL;
     }
-    Job *job = arena_alloc(arena, 1, pool->batch->job_size);
-    *job = (Job){index, arena};
+    PoolJob *job = arena_alloc(arena, 1, pool->batch->job_size);
+    *job = (PoolJob){index, arena};
     pool->batch->work(pool->batch, job);
     arena_set_landing(arena, NULL);
     return job;
 }
 
-static bool attempt_delivery(Pool *pool, const Job *job)
+static bool deliver_job(ThreadPool *pool, const PoolJob *job)
 {
     jmp_buf landing;
     arena_set_landing(pool->arena, &landing);
@@ -47,30 +54,30 @@ static bool attempt_delivery(Pool *pool, const Job *job)
     return false;
 }
 
-static void deliver_ready(Pool *pool)
+static void deliver_ready(ThreadPool *pool)
 {
     while (pool->delivered < pool->end && pool->done[pool->delivered % WINDOW]) {
-        Job **job = &pool->done[pool->delivered++ % WINDOW];
-        if (!attempt_delivery(pool, *job))
+        PoolJob **job = &pool->done[pool->delivered++ % WINDOW];
+        if (!deliver_job(pool, *job))
             pool->end = 0;
         arena_free((*job)->arena);
         *job = NULL;
     }
-    pthread_cond_broadcast(&pool->has_moved);
+    pthread_cond_broadcast(&pool->has_delivered);
 }
 
-static void *serve(void *argument)
+static void *work_on_jobs(void *argument)
 {
-    Pool *pool = argument;
+    ThreadPool *pool = argument;
     pthread_mutex_lock(&pool->lock);
     while (pool->taken < pool->end) {
         if (pool->taken - pool->delivered == WINDOW) {
-            pthread_cond_wait(&pool->has_moved, &pool->lock);
+            pthread_cond_wait(&pool->has_delivered, &pool->lock);
             continue;
         }
         size_t index = pool->taken++;
         pthread_mutex_unlock(&pool->lock);
-        Job *job = attempt_job(pool, index);
+        PoolJob *job = run_job(pool, index);
         pthread_mutex_lock(&pool->lock);
         pool->done[index % WINDOW] = job;
         if (!job) {
@@ -83,29 +90,29 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* A batch system says by the affinity which cores are ours. */
+/* The affinity mask is how a batch system says which cores this process may use. */
 static size_t count_cores(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-void pool_run(Arena *arena, Batch *batch, size_t first, size_t end, size_t threads)
+void pool_run(Arena *arena, PoolBatch *batch, size_t first, size_t end, size_t threads)
 {
-    Pool pool = {arena, batch,     PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, first,
-                 first, .end = end};
+    ThreadPool pool = {arena, batch,     PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, first,
+                       first, .end = end};
     size_t wanted = threads ? threads : count_cores();
     jmp_buf *landing = arena_set_landing(arena, NULL);
-    pthread_attr_t roomy; /* a run may translate a new structure, and the default may be small */
-    pthread_attr_init(&roomy);
-    pthread_attr_setstacksize(&roomy, (size_t)LIMIT_STACK_MEGABYTES << 20);
+    pthread_attr_t attributes; /* a run may translate, which needs more than the default stack */
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)LIMIT_STACK_MEGABYTES << 20);
     pthread_t others[WINDOW];
     size_t started = 0;
     while (started + 1 < wanted && started + 1 < end - first && started < COUNT_OF(others) &&
-           pthread_create(&others[started], &roomy, serve, &pool) == 0)
+           pthread_create(&others[started], &attributes, work_on_jobs, &pool) == 0)
         started++;
-    pthread_attr_destroy(&roomy);
-    serve(&pool);
+    pthread_attr_destroy(&attributes);
+    work_on_jobs(&pool);
     while (started > 0)
         pthread_join(others[--started], NULL);
 

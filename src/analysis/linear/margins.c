@@ -1,0 +1,143 @@
+/* Gain and phase margins, at every crossover of a loop L.
+ *
+ * At a phase crossover the phase of L is an odd multiple of 180 degrees, and the gain margin is
+ * -20 log |L|. At a gain crossover |L| is 1, and the phase margin is the phase plus 180 degrees.
+ *
+ * Each kind of crossover is the zero of a smooth function of the frequency. That function is
+ * sampled on a logarithmic grid, and each change of sign is refined by bisection. The grid gets
+ * further points around lightly damped roots, whose peaks are narrow. A curve that only touches the
+ * crossover value is not found. */
+#include "analysis/linear/margins.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    POINTS_PER_DECADE = 50, /* they are 5 % apart */
+    SPARE_DECADES = 3,      /* this far from all roots, the response follows its asymptotes */
+    FARTHEST_DECADE = 30,   /* the most by which the grid is extended along an asymptote */
+
+    /* The points around a resonance lie from 2^-4 to 2^-36 of its frequency away from it. */
+    WIDEST_OFFSET = 4,
+    FINEST_OFFSET = 36,
+
+    BISECTIONS = 60 /* more than the bits of a double */
+};
+
+/* Where the function is larger than this after bisection, its change of sign is a jump at a root on
+ * the imaginary axis, and no crossover. */
+static const double LARGEST_RESIDUAL = 1e-3;
+
+/* The cosine of an exact multiple of 90 degrees has a rounding error below this. */
+static const double COSINE_ERROR = 1e-14;
+
+/* An asymptote changes by a multiple of 20 dB per decade, so one below this is level. */
+static const double LEAST_SLOPE = 10;
+
+typedef double CrossoverFunction(const TransferFunction *loop, double frequency);
+
+/* Returns the cosine of half the phase. That is 0 at each phase crossover, and unlike the phase
+ * modulo 360 degrees it is smooth. */
+static double phase_crossover(const TransferFunction *loop, double frequency)
+{
+    double cosine = cos(transfer_degrees(loop, frequency) * M_PI / 360);
+    return fabs(cosine) < COSINE_ERROR ? 0 : cosine;
+}
+
+/* Returns where the grid ends in one direction. Far from the roots, the gain in dB is a straight
+ * line, and the grid reaches to where that line crosses 0. */
+static double outermost_decade(const TransferFunction *loop, double decade, double direction)
+{
+    decade += SPARE_DECADES * direction;
+    double gain = transfer_decibels(loop, exp10(decade));
+    double slope = transfer_decibels(loop, exp10(decade + direction)) - gain;
+    double further = fabs(slope) > LEAST_SLOPE ? fmin(ceil(-gain / slope) + 1, FARTHEST_DECADE) : 0;
+    return decade + direction * fmax(further, 0);
+}
+
+/* A peak is about as wide as the real part of its root, so no points are needed much nearer. */
+static void add_resonances(Arena *arena, RootList roots, NumberList *grid)
+{
+    VEC_EACH (root, roots)
+        for (int i = WIDEST_OFFSET; cimag(*root) > 0 && i <= FINEST_OFFSET; i++) {
+            double offset = ldexp(cimag(*root), -i);
+            if (offset < fabs(creal(*root)) / 16)
+                break;
+            VEC_PUSH(arena, *grid, cimag(*root) - offset);
+            VEC_PUSH(arena, *grid, cimag(*root) + offset);
+        }
+}
+
+static int compare_numbers(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static NumberList frequency_grid(Arena *arena, const TransferFunction *loop)
+{
+    DecadeRange decades = {0, 0};
+    transfer_cover_roots(loop, &decades);
+    double low = outermost_decade(loop, decades.low, -1),
+           high = outermost_decade(loop, decades.high, 1);
+    NumberList grid = {0};
+    for (int i = 0; i < (high - low) * POINTS_PER_DECADE; i++)
+        VEC_PUSH(arena, grid, exp10(low + (i + 0.5) / POINTS_PER_DECADE));
+    add_resonances(arena, loop->poles, &grid);
+    add_resonances(arena, loop->zeros, &grid);
+    if (grid.count > 0)
+        qsort(grid.items, grid.count, sizeof *grid.items, compare_numbers);
+    return grid;
+}
+
+static double bisect(const TransferFunction *loop, CrossoverFunction *function, double low,
+                     double high)
+{
+    bool starts_below = function(loop, low) < 0;
+    for (int i = 0; i < BISECTIONS; i++) {
+        double middle = (low + high) / 2;
+        if ((function(loop, middle) < 0) == starts_below)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static NumberList find_crossovers(Arena *arena, const TransferFunction *loop,
+                                  CrossoverFunction *function, NumberList grid)
+{
+    NumberList found = {0};
+    double earlier = 0, earlier_value = 0;
+    VEC_EACH (frequency, grid) {
+        double value = function(loop, *frequency);
+        if (value * earlier_value < 0) {
+            double crossover = bisect(loop, function, earlier, *frequency);
+            if (fabs(function(loop, crossover)) < LARGEST_RESIDUAL)
+                VEC_PUSH(arena, found, crossover);
+        }
+        if (value != 0) {
+            earlier = *frequency;
+            earlier_value = value;
+        }
+    }
+    return found;
+}
+
+StabilityMargins margins_of(Arena *arena, const TransferFunction *loop)
+{
+    StabilityMargins margins = {0};
+    if (loop->mantissa == 0)
+        return margins;
+    if (isfinite(transfer_decibels(loop, 0)) && phase_crossover(loop, 0) == 0)
+        VEC_PUSH(arena, margins.gain, (mm_margin){0, -transfer_decibels(loop, 0)});
+    NumberList grid = frequency_grid(arena, loop);
+    NumberList of_phase = find_crossovers(arena, loop, phase_crossover, grid);
+    VEC_EACH (at, of_phase)
+        VEC_PUSH(arena, margins.gain, (mm_margin){*at, -transfer_decibels(loop, *at)});
+    NumberList of_gain = find_crossovers(arena, loop, transfer_decibels, grid);
+    VEC_EACH (at, of_gain)
+        VEC_PUSH(arena, margins.phase,
+                 (mm_margin){*at, remainder(transfer_degrees(loop, *at) + 180, 360)});
+    return margins;
+}

@@ -1,0 +1,144 @@
+/* mm_linear_response: tabulates how each channel of a linear model answers a unit impulse, a unit
+ * step, or sine waves of many frequencies (a Bode diagram). */
+#include "analysis/linear/linear_model.h"
+
+#include <math.h>
+
+enum {
+    POINTS_PER_DECADE = 100 /* they are 2.3 % apart, which looks smooth in a figure */
+};
+
+/* A span that is a whole number of intervals but for rounding gets no further row. */
+static const double SPAN_ROUNDING = 1e-12;
+
+typedef struct {
+    mm_response public;
+    Arena *arena; /* a root, which holds this struct too */
+} LinearResponse;
+
+typedef struct {
+    Call call;
+    const LinearModel *model;
+    mm_response_kind kind;
+    NumberList abscissae;
+    LinearResponse *result;
+} ResponseCall;
+
+/* The times are those of the run that the linear model's options describe. */
+static bool choose_times(ResponseCall *work)
+{
+    Call *call = &work->call;
+    const mm_experiment *experiment = &work->model->experiment;
+    double span = experiment->stop_time - experiment->start_time;
+    double steps = fmax(1, ceil(span / experiment->interval * (1 - SPAN_ROUNDING)));
+    if (steps > LIMIT_RESPONSE_ROWS) {
+        call_refuse(call, "the response would have %g rows, and the limit is %d", steps,
+                    LIMIT_RESPONSE_ROWS);
+        diag_hint(&call->diags, "give a longer --interval");
+        return false;
+    }
+    for (uint32_t i = 0; i <= steps; i++)
+        VEC_PUSH(call->arena, work->abscissae, span * i / steps);
+    return true;
+}
+
+static bool respond_in_time(ResponseCall *work, const LinearChannel *channel, mm_curve *curve)
+{
+    Call *call = &work->call;
+    const mm_experiment *experiment = &work->model->experiment;
+    uint32_t count = work->abscissae.count;
+    double interval = (experiment->stop_time - experiment->start_time) / (count - 1);
+    bool is_step = work->kind == MM_RESPONSE_STEP;
+    curve->values = state_space_response(call->arena, channel->system, is_step, interval, count);
+    if (!isfinite(curve->values[count - 1])) {
+        call_refuse(call, "the response of '%s' grows beyond all numbers", curve->name);
+        diag_hint(&call->diags, "shorten it with --tstop");
+        return false;
+    }
+    double feedthrough = *channel->system.d.first;
+    if (!is_step && feedthrough != 0)
+        diag_report(&call->diags, DIAG_NOTE, (Span){0},
+                    "'%s' also has an impulse of %g at time 0, which is left out", curve->name,
+                    feedthrough);
+    return true;
+}
+
+/* The frequencies reach one decade beyond all roots and all gain crossovers. */
+static void choose_frequencies(ResponseCall *work)
+{
+    const mm_linear_model *model = &work->model->public;
+    DecadeRange decades = {INFINITY, -INFINITY};
+    for (size_t k = 0; k < model->transfers.count; k++)
+        transfer_cover_roots(&work->model->channels[k].transfer, &decades);
+    mm_margins crossovers = model->loop ? model->loop->phase_margins : (mm_margins){0};
+    VEC_EACH (margin, crossovers)
+        decades = (DecadeRange){fmin(decades.low, floor(log10(margin->frequency))),
+                                fmax(decades.high, ceil(log10(margin->frequency)))};
+    if (isinf(decades.low))
+        decades = (DecadeRange){0, 0};
+    double low = decades.low - 1, high = decades.high + 1;
+    for (int i = (int)low * POINTS_PER_DECADE; i <= high * POINTS_PER_DECADE; i++)
+        VEC_PUSH(work->call.arena, work->abscissae, pow(10, (double)i / POINTS_PER_DECADE));
+}
+
+static void respond_in_frequency(const ResponseCall *work, const LinearChannel *channel,
+                                 mm_curve *curve)
+{
+    NumberList gains = {0}, phases = {0};
+    VEC_EACH (frequency, work->abscissae) {
+        VEC_PUSH(work->call.arena, gains, transfer_decibels(&channel->transfer, *frequency));
+        VEC_PUSH(work->call.arena, phases, transfer_degrees(&channel->transfer, *frequency));
+    }
+    curve->values = gains.items;
+    curve->phases = phases.items;
+}
+
+static void respond(Call *call)
+{
+    ResponseCall *work = (ResponseCall *)call;
+    const mm_linear_model *model = &work->model->public;
+    bool is_bode = work->kind == MM_RESPONSE_BODE;
+    if (is_bode)
+        choose_frequencies(work);
+    else if (!choose_times(work))
+        return;
+    mm_curve *curves = ARENA_ARRAY(call->arena, mm_curve, model->transfers.count);
+    for (size_t k = 0; k < model->transfers.count; k++) {
+        const mm_transfer *transfer = &model->transfers.items[k];
+        curves[k].name = model->inputs.count == 1
+                             ? text_format(call->arena, "%s", transfer->to)
+                             : text_format(call->arena, "%s/%s", transfer->to, transfer->from);
+        if (is_bode)
+            respond_in_frequency(work, &work->model->channels[k], &curves[k]);
+        else if (!respond_in_time(work, &work->model->channels[k], &curves[k]))
+            return;
+    }
+    work->result = ARENA_NEW(call->arena, LinearResponse);
+    *work->result = (LinearResponse){{work->kind,
+                                      work->abscissae.items,
+                                      work->abscissae.count,
+                                      {curves, model->transfers.count}},
+                                     call->arena};
+}
+
+mm_status mm_linear_response(const mm_linear_model *model, mm_response_kind kind,
+                             mm_reporter *reporter, mm_response **response)
+{
+    *response = NULL;
+    if ((unsigned)kind > MM_RESPONSE_BODE)
+        return call_reject(reporter, "there is no response number %d", (int)kind);
+    if (model->transfers.count == 0)
+        return call_reject(reporter,
+                           "a response needs a transfer function, and the model has none");
+    ResponseCall work = {{.reporter = reporter}, (const LinearModel *)model, .kind = kind};
+    mm_status status = call_and_keep(&work.call, respond);
+    if (status == MM_OK)
+        *response = &work.result->public;
+    return status;
+}
+
+void mm_response_free(mm_response *response)
+{
+    if (response)
+        arena_free(((LinearResponse *)response)->arena);
+}

@@ -1,0 +1,38 @@
+/* transfer.h: the transfer function of one channel, in zero-pole-gain form:
+ *
+ *     G(s) = gain (s - z1) (s - z2) ... / ((s - p1) (s - p2) ...) */
+#ifndef MINIMO_ANALYSIS_LINEAR_TRANSFER_H
+#define MINIMO_ANALYSIS_LINEAR_TRANSFER_H
+
+#include "analysis/linear/eigenvalues.h"
+
+/* The gain is mantissa * 2^exponent. The two are kept apart, because the gain of a long chain of
+ * lags does not fit into a double. */
+typedef struct {
+    double mantissa; /* 0 if no signal passes */
+    int exponent;
+    RootList zeros, poles;
+} TransferFunction;
+
+/* A zero and a pole that coincide are both left out. Returns false after an error. */
+bool transfer_of(Call *call, StateSpace channel, TransferFunction *transfer);
+
+double transfer_gain(const TransferFunction *transfer);
+
+/* Returns the coefficients of the polynomial that has these roots, from the highest power down. */
+NumberList polynomial_of(Arena *arena, RootList roots, double leading);
+
+/* These two give the frequency response at a frequency in rad/s. The phase is continuous. At
+ * frequency 0 it is -90 degrees for each integrator, and 180 degrees less for a negative gain. */
+double transfer_decibels(const TransferFunction *transfer, double frequency);
+double transfer_degrees(const TransferFunction *transfer, double frequency);
+
+/* The frequencies from 10^low to 10^high. The range is empty while `low` is above `high`. */
+typedef struct {
+    double low, high;
+} DecadeRange;
+
+/* Widens the range by whole decades, until it holds the magnitudes of all roots other than 0. */
+void transfer_cover_roots(const TransferFunction *transfer, DecadeRange *decades);
+
+#endif
