@@ -121,7 +121,7 @@ static void extend_beyond_point(mm_run *run, void *time)
 static void find_steady_state(mm_run *run, void *arguments)
 {
     (void)arguments;
-    run_conclude(run, run_find_rest(run->run));
+    run_conclude(run, run_find_steady_state(run->run));
 }
 
 static mm_status reach_point(mm_run *run, const mm_linear_options *options)

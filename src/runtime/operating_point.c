@@ -1,139 +1,139 @@
-/* A paused run as an operating point: its partial derivatives, and the steady state near it. */
-#include "base/indices.h"
+/* A paused run as an operating point: the steady state near it, and its partial derivatives.
+ *
+ * A steady state solves f(x) = 0 for the states, by Newton's method, with time and all discrete
+ * variables held. Moving the states may change relations, and with them f. So solving alternates
+ * with an event, until the event changes nothing. */
+#include "runtime/run.h"
+
 #include "numerics/nonlinear/newton.h"
-#include "runtime/events/event.h"
-#include "runtime/failure.h"
-#include "runtime/stage.h"
-#include "runtime/variation.h"
-#include "runtime/zeno/zeno.h"
+#include "runtime/equations/directional.h"
+#include "runtime/equations/failure.h"
 
 enum {
-    MOST_ROUNDS = 20 /* of solving, and letting the relations turn */
+    MOST_ROUNDS = 20 /* of solving and an event */
 };
+
+/* The steady state */
 
 typedef struct {
     NonlinearSystem system;
-    Run *run;
-    Variation *variation;
-    double *direction;
-} Rest;
+    Equations *eq;
+    DirectionalDerivative *jacobian;
+    double *seed;
+} SteadySystem;
 
-static void list_states(const Run *run, Arena *arena, SlotList *values, SlotList *derivatives)
+static bool compute_residuals(NonlinearSystem *system, const double *states, double *derivatives)
 {
-    VEC_EACH (state, run->stage->plan->states) {
-        VEC_PUSH(arena, *values, state->value);
-        VEC_PUSH(arena, *derivatives, state->derivative);
-    }
-}
-
-static bool slopes_at(NonlinearSystem *system, const double *states, double *slopes)
-{
-    Run *run = ((Rest *)system)->run;
-    const Plan *plan = run->stage->plan;
-    for (uint32_t i = 0; i < plan->states.count; i++)
-        *state_value(run, i) = states[i];
-    if (!run_evaluate(run, MODE_TRIAL, plan->derivatives))
+    Equations *eq = ((SteadySystem *)system)->eq;
+    equations_set_states(eq, eq->values[SLOT_TIME], states);
+    if (!equations_evaluate(eq, AT_TRIAL, eq->mode->plan->derivatives))
         return false;
-    for (uint32_t i = 0; i < plan->states.count; i++)
-        slopes[i] = *state_derivative(run, i);
+    for (uint32_t i = 0; i < eq->mode->state_count; i++)
+        derivatives[i] = *state_derivative(eq, i);
     return true;
 }
 
-static bool change_of_slopes(NonlinearSystem *system, Colour columns, double *sum)
+static bool sum_columns(NonlinearSystem *system, Colour columns, double *sum)
 {
-    const Rest *rest = (Rest *)system;
-    memset(rest->direction, 0, system->pattern.size * sizeof *rest->direction);
+    const SteadySystem *steady = (SteadySystem *)system;
+    memset(steady->seed, 0, system->pattern.size * sizeof *steady->seed);
     VEC_EACH (column, columns)
-        rest->direction[*column] = 1;
-    return variation_apply(rest->variation, rest->direction, sum);
+        steady->seed[*column] = 1;
+    return directional_apply(steady->jacobian, steady->seed, sum);
 }
 
-/* Moves the states to rest, or as near as it can, while all that is discrete stays. */
-static bool solve_for_rest(Run *run, Arena *arena)
+/* On false, the states are as near to a solution as it came. */
+static bool solve_for_steady_state(Equations *eq, Arena *arena)
 {
-    const Plan *plan = run->stage->plan;
+    const Plan *plan = eq->mode->plan;
     SlotList states = {0}, derivatives = {0};
-    list_states(run, arena, &states, &derivatives);
-    FunctionId entry = plan->derivatives;
-    Rest rest = {{.pattern = pattern_of(arena, states.count, plan->sparsity),
-                  .residuals = slopes_at,
-                  .tangent = change_of_slopes},
-                 run,
-                 variation_new(run, indices_of_one(&entry), states, derivatives),
-                 ARENA_ARRAY(arena, double, states.count)};
-    Newton *newton = newton_new(arena, &rest.system);
+    VEC_EACH (state, plan->states) {
+        VEC_PUSH(arena, states, state->value);
+        VEC_PUSH(arena, derivatives, state->derivative);
+    }
+    SteadySystem steady = {{.pattern = pattern_of(arena, states.count, plan->sparsity),
+                            .residuals = compute_residuals,
+                            .tangent = sum_columns},
+                           eq,
+                           directional_new(eq, plan->derivatives, states, derivatives),
+                           ARENA_ARRAY(arena, double, states.count)};
+    Newton *newton = newton_new(arena, &steady.system);
     for (uint32_t i = 0; i < states.count; i++)
-        newton->at.unknowns[i] = run->values[states.items[i]];
+        newton->at.unknowns[i] = eq->values[states.items[i]];
     if (newton_solve(newton) || newton_search(newton, arena_new(arena)))
         return true;
-    slopes_at(&rest.system, newton->at.unknowns, newton->at.residuals);
+    compute_residuals(&steady.system, newton->at.unknowns, newton->at.residuals);
     return false;
 }
 
-static bool is_as_before(const Run *run, const Plan *plan)
+static bool is_steady_after_event(const Equations *eq, const Plan *plan)
 {
     VEC_EACH (state, plan->states)
-        if (run->before[state->value] != run->values[state->value] ||
-            fabs(run->values[state->derivative]) >
-                fabs(run->before[state->derivative]) + run->settings.tolerance)
+        if (eq->before_event[state->value] != eq->values[state->value] ||
+            fabs(eq->values[state->derivative]) >
+                fabs(eq->before_event[state->derivative]) + eq->settings.tolerance)
             return false;
-    return plan == run->stage->plan;
+    return plan == eq->mode->plan;
 }
 
-static void fail_to_rest(Run *run)
+static void fail_to_find_steady_state(Equations *eq)
 {
-    Slot fastest = run->stage->plan->states.items[0].derivative;
-    VEC_EACH (state, run->stage->plan->states)
-        if (fabs(run->values[state->derivative]) > fabs(run->values[fastest]))
+    Slot fastest = eq->mode->plan->states.items[0].derivative;
+    VEC_EACH (state, eq->mode->plan->states)
+        if (fabs(eq->values[state->derivative]) > fabs(eq->values[fastest]))
             fastest = state->derivative;
-    run_fail(run, run_variable(run, fastest)->span, "no steady state was found: %s is still %g",
-             ir_slot_name(run->scratch, run->stage->plan->ir, fastest), run->values[fastest]);
-    diag_hint(run->diags, "give start values nearer to one, or choose a moment with --at");
+    fail_run(eq, equations_variable(eq, fastest)->span, "no steady state was found: %s is still %g",
+             ir_slot_name(eq->scratch, eq->mode->plan->ir, fastest), eq->values[fastest]);
+    diag_hint(eq->diags, "give start values nearer to one, or choose a moment with --at");
 }
 
-RunStatus run_find_rest(Run *run)
+RunStatus run_find_steady_state(Run *run)
 {
-    for (unsigned round = 0; run->status == RUN_PAUSED; round++) {
-        const Plan *plan = run->stage->plan;
-        if (plan->states.count == 0 || zeno_refuse_hold(run, "the steady state"))
+    Equations *eq = run->eq;
+    for (unsigned round = 0; eq->status == RUN_PAUSED; round++) {
+        const Plan *plan = eq->mode->plan;
+        if (plan->states.count == 0 || contacts_refuse(run->contacts, "the steady state"))
             break;
         if (round == MOST_ROUNDS) {
-            fail_to_rest(run);
+            fail_to_find_steady_state(eq);
             break;
         }
-        Arena *arena = arena_new(run->arena);
-        bool is_solved = solve_for_rest(run, arena);
+        Arena *arena = arena_new(eq->arena);
+        bool is_solved = solve_for_steady_state(eq, arena);
         arena_free(arena);
-        stage_copy(run, run->before, run->values);
-        event_after_change(run);
-        if (is_solved && is_as_before(run, plan))
+        equations_copy(eq, eq->before_event, eq->values);
+        run_event(run, EVENT_FROM_OUTSIDE);
+        if (is_solved && is_steady_after_event(eq, plan))
             break;
     }
-    return run->status;
+    return eq->status;
 }
 
-/* Only the event function computes what does not move by itself, as a constant input does not. */
-RunStatus run_differentiate(Run *run, SlotList causes, SlotList effects, double *matrix)
+/* Partial derivatives */
+
+/* It differentiates the event function, since only that computes what stays constant between
+ * events, such as whatever follows from a constant input. */
+RunStatus run_differentiate(Run *run, SlotList inputs, SlotList outputs, double *matrix)
 {
-    if (zeno_refuse_hold(run, "the linearisation"))
-        return run->status;
-    FunctionId entry = run->stage->plan->event;
-    Variation *variation = variation_new(run, indices_of_one(&entry), causes, effects);
-    if (variation_obstacle(variation))
-        diag_warning(run->diags, (Span){0},
+    Equations *eq = run->eq;
+    if (contacts_refuse(run->contacts, "the linearisation"))
+        return eq->status;
+    DirectionalDerivative *jacobian = directional_new(eq, eq->mode->plan->event, inputs, outputs);
+    if (directional_obstacle(jacobian))
+        diag_warning(eq->diags, (Span){0},
                      "the derivatives are central differences, since %s cannot be differentiated",
-                     variation_obstacle(variation));
-    double *direction = ARENA_ARRAY(run->arena, double, causes.count);
-    double *changes = ARENA_ARRAY(run->arena, double, effects.count);
-    run->is_muted = true;
-    for (uint32_t j = 0; j < causes.count && run->status == RUN_PAUSED; j++) {
-        direction[j] = 1;
-        if (!variation_apply(variation, direction, changes))
-            fail_with_trouble(run);
-        direction[j] = 0;
-        for (uint32_t i = 0; i < effects.count; i++)
-            matrix[(size_t)i * causes.count + j] = changes[i];
+                     directional_obstacle(jacobian));
+    double *seed = ARENA_ARRAY(eq->arena, double, inputs.count);
+    double *column = ARENA_ARRAY(eq->arena, double, outputs.count);
+    eq->is_muted = true;
+    for (uint32_t j = 0; j < inputs.count && eq->status == RUN_PAUSED; j++) {
+        seed[j] = 1;
+        if (!directional_apply(jacobian, seed, column))
+            fail_after_evaluation(eq);
+        seed[j] = 0;
+        for (uint32_t i = 0; i < outputs.count; i++)
+            matrix[(size_t)i * inputs.count + j] = column[i];
     }
-    run->is_muted = false;
-    return run->status;
+    eq->is_muted = false;
+    return eq->status;
 }

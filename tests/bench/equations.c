@@ -18,17 +18,17 @@ enum {
 
 static const double TIME = 0.5;
 
-static bool rod_by_hand(Ode *self, double time, const double *temperatures, double *slopes)
+static bool rod_by_hand(Ode *self, double time, const double *temperatures, double *derivatives)
 {
     (void)self;
     double inflow = 1 + sin(20 * time);
     for (int i = 0; i < CELLS - 1; i++) {
         double here = temperatures[i], next = temperatures[i + 1];
         double outflow = (1 + 0.1 * (here + next)) * (here - next) * CELLS;
-        slopes[i] = (inflow - outflow) * CELLS;
+        derivatives[i] = (inflow - outflow) * CELLS;
         inflow = outflow;
     }
-    slopes[CELLS - 1] = (inflow - 2 * temperatures[CELLS - 1]) * CELLS;
+    derivatives[CELLS - 1] = (inflow - 2 * temperatures[CELLS - 1]) * CELLS;
     return true;
 }
 
@@ -37,12 +37,12 @@ static double inverse_cube(double square)
     return 1 / (square * sqrt(square));
 }
 
-static bool orbits_by_hand(Ode *self, double time, const double *states, double *slopes)
+static bool orbits_by_hand(Ode *self, double time, const double *states, double *derivatives)
 {
     (void)self, (void)time;
     const double *x = states, *y = x + PLANETS, *velocities = y + PLANETS;
-    double *ax = slopes + (velocities - states), *ay = ax + PLANETS;
-    copy_doubles(slopes, velocities, 2 * PLANETS);
+    double *ax = derivatives + (velocities - states), *ay = ax + PLANETS;
+    copy_doubles(derivatives, velocities, 2 * PLANETS);
     for (int i = 0; i < PLANETS; i++) {
         double sum_x = 0, sum_y = 0;
         for (int j = 0; j < PLANETS; j++) {
@@ -67,27 +67,28 @@ static void require(bool holds, const char *otherwise)
 }
 
 /* Of one evaluation. The compiler must not see which function this calls. */
-static double microseconds(Ode *volatile ode, const double *states, double *slopes)
+static double microseconds(Ode *volatile ode, const double *states, double *derivatives)
 {
     clock_t began = clock();
     for (int i = 0; i < EVALUATIONS; i++)
-        require(ode->slopes(ode, TIME, states, slopes), "an evaluation failed");
+        require(ode->derivatives(ode, TIME, states, derivatives), "an evaluation failed");
     return 1e6 * (double)(clock() - began) / CLOCKS_PER_SEC / EVALUATIONS;
 }
 
 /* They take turns, so that other work on the machine slows both alike. */
 static void compare(const char *source, Ode *generated, Ode *by_hand, const double *states)
 {
-    double slopes[MOST_STATES] = {0}, expected[MOST_STATES] = {0};
+    double derivatives[MOST_STATES] = {0}, expected[MOST_STATES] = {0};
     double ours = INFINITY, theirs = INFINITY;
     require(generated->size == by_hand->size, "the two have different states");
     for (int i = 0; i < BATCHES; i++) {
-        ours = lesser(ours, microseconds(generated, states, slopes));
+        ours = lesser(ours, microseconds(generated, states, derivatives));
         theirs = lesser(theirs, microseconds(by_hand, states, expected));
     }
     double allowed = 1e-10 * largest_magnitude(expected, by_hand->size);
     for (uint32_t i = 0; i < by_hand->size; i++)
-        require(fabs(slopes[i] - expected[i]) <= allowed, "the two give different slopes");
+        require(fabs(derivatives[i] - expected[i]) <= allowed,
+                "the two give different derivatives");
     bench_print(source, ours, "us");
     bench_print("  by hand", theirs, "us");
     bench_print("  against that", ours / theirs, "times");
@@ -100,15 +101,16 @@ static void measure(const char *source, Ode by_hand)
     require(mm_run_new(model, &MM_RUN_OPTIONS(.no_event_rows = true), &run) == MM_OK &&
                 mm_run_advance(run, TIME) == MM_OK,
             "the run failed");
-    Stage *stage = run->run->stage;
-    compare(source, &stage->ode, &by_hand, stage->states);
+    Integration *integration = run->run->eq->mode->integration;
+    compare(source, &integration->ode, &by_hand, integration->states);
     mm_run_free(run);
     mm_model_free(model);
 }
 
 int main(void)
 {
-    measure("tests/bench/models/rod.mo", (Ode){.size = CELLS, .slopes = rod_by_hand});
-    measure("tests/bench/models/orbits.mo", (Ode){.size = 4 * PLANETS, .slopes = orbits_by_hand});
+    measure("tests/bench/models/rod.mo", (Ode){.size = CELLS, .derivatives = rod_by_hand});
+    measure("tests/bench/models/orbits.mo",
+            (Ode){.size = 4 * PLANETS, .derivatives = orbits_by_hand});
     return 0;
 }

@@ -1,258 +1,164 @@
+/* The order of transitions at one instant, which alternates with the event iteration.
+ *
+ *   1. Transitions without an event go first, one at a time, and the equations are solved after
+ * each.
+ *   2. When none is left, the instances that have just started begin to read their event variables.
+ *   3. Then one event of the queue is handled: every chart and region may take a transition for it.
+ *
+ * Time passes only when no transition is enabled and the queue is empty. */
 #include "runtime/charts/charts.h"
 
-typedef struct {
-    uint32_t substate; /* the one that is active or was last; NO_INDEX before any was */
-    uint64_t departures;
-} Standing;
+#include "base/limit.h"
+#include "runtime/equations/failure.h"
+#include "runtime/equations/pre.h"
 
-typedef struct {
-    uint32_t state;
-    Standing standing;
-} Former;
+enum {
+    MOST_NAMED = 10 /* transitions in one message */
+};
 
-typedef struct Interpreter {
-    Standing *standings; /* by state */
-    IndexList *states;   /* by PartId */
-    const char **texts;  /* by transition, once asked for */
-    PickList picks;
-    VEC(Former) formers; /* what a rehearsal has changed */
-} Interpreter;
-
-static const ChartState *state_of(const Run *run, uint32_t state)
+Statecharts *charts_new(Equations *eq, EventCauses *causes)
 {
-    return &run_charts(run)->states.items[state];
+    Statecharts *charts = ARENA_NEW(eq->arena, Statecharts);
+    charts->eq = eq;
+    charts->interpreter = interpreter_new(eq);
+    charts->queue = queue_new(eq);
+    charts->parts = parts_new(eq, charts->interpreter, charts->queue);
+    charts->switching = switching_new(eq, causes, charts->interpreter, charts->parts);
+    charts->last_taken = ARENA_ARRAY(eq->arena, uint64_t, equations_charts(eq)->transitions.count);
+    queue_reset(charts->queue, 0);
+    return charts;
 }
 
-static Standing *standing_of(const Run *run, uint32_t state)
+void charts_archive(Statecharts *charts, Archive *archive)
 {
-    return &run->interpreter->standings[state];
+    interpreter_archive(charts->interpreter, archive);
+    queue_archive(charts->queue, archive);
+    parts_archive(charts->parts, archive);
+    if (archive->is_reading)
+        switching_resume(charts->switching);
 }
 
-static Standing *standing_to_change(Run *run, uint32_t state)
+static const Transition *transition_of(const Statecharts *charts, uint32_t number)
 {
-    if (run->understudy)
-        VEC_PUSH(run->arena, run->interpreter->formers, (Former){state, *standing_of(run, state)});
-    return standing_of(run, state);
+    return &equations_charts(charts->eq)->transitions.items[number];
 }
 
-void charts_retract(Run *run)
+/* Messages */
+
+static void note_transition(const Statecharts *charts, uint32_t number, const char *what)
 {
-    while (run->interpreter->formers.count > 0) {
-        Former former = VEC_POP(run->interpreter->formers);
-        *standing_of(run, former.state) = former.standing;
-    }
+    diag_note(charts->eq->diags, transition_of(charts, number)->span,
+              "the transition '%s' of '%s' %s", transition_text(charts->interpreter, number),
+              transition_chart(charts->interpreter, number), what);
 }
 
-Interpreter *interpreter_new(Run *run)
+/* Adds to the run's failure the transitions that have led to it, and returns false. */
+static bool note_causes(const Statecharts *charts)
 {
-    const Charts *charts = run_charts(run);
-    Interpreter *interpreter = ARENA_NEW(run->arena, Interpreter);
-    interpreter->standings = ARENA_ARRAY(run->arena, Standing, charts->states.count);
-    interpreter->states = ARENA_ARRAY(run->arena, IndexList, charts->parts.count + 1);
-    interpreter->texts = ARENA_ARRAY(run->arena, const char *, charts->transitions.count);
-    for (uint32_t state = 0; state < charts->states.count; state++) {
-        interpreter->standings[state].substate = NO_INDEX;
-        VEC_PUSH(run->arena, interpreter->states[state_of(run, state)->part], state);
-    }
-    return interpreter;
-}
-
-/* Entering and leaving */
-
-/* The substate of `state` that is or holds `target`; NO_INDEX if there is none. */
-static uint32_t substate_towards(const Run *run, uint32_t state, uint32_t target)
-{
-    while (target != NO_INDEX && state_of(run, target)->parent != state)
-        target = state_of(run, target)->parent;
-    return target;
-}
-
-static uint32_t default_substate(const Run *run, uint32_t state)
-{
-    uint32_t last = standing_of(run, state)->substate;
-    if (state_of(run, state)->has_history && last != NO_INDEX && !state_of(run, last)->is_final)
-        return last;
-    VEC_EACH (substate, state_of(run, state)->substates)
-        if (state_of(run, *substate)->is_initial)
-            return *substate;
-    return NO_INDEX;
-}
-
-static bool enter(Run *run, uint32_t state, uint32_t target);
-
-/* Those on the way to `target` where it lies below, and else the default ones. */
-static bool enter_substates(Run *run, uint32_t state, uint32_t target)
-{
-    if (state_of(run, state)->is_concurrent) {
-        VEC_EACH (region, state_of(run, state)->substates)
-            if (!enter(run, *region, target))
-                return false;
-        return true;
-    }
-    uint32_t substate = substate_towards(run, state, target);
-    if (substate == NO_INDEX)
-        substate = default_substate(run, state);
-    return substate == NO_INDEX || enter(run, substate, target);
-}
-
-static bool enter(Run *run, uint32_t state, uint32_t target)
-{
-    const ChartState *entered = state_of(run, state);
-    run->values[entered->active] = 1;
-    if (entered->entered != NO_INDEX)
-        run->values[entered->entered] = run->time;
-    if (entered->parent != NO_INDEX)
-        standing_to_change(run, entered->parent)->substate = state;
-    return run_action(run, entered->entry) && enter_substates(run, state, target);
-}
-
-static bool leave(Run *run, uint32_t state);
-
-static bool leave_substates(Run *run, uint32_t state)
-{
-    IndexList substates = state_of(run, state)->substates;
-    if (!state_of(run, state)->is_concurrent)
-        return substates.count == 0 || leave(run, standing_of(run, state)->substate);
-    while (substates.count > 0)
-        if (!leave(run, VEC_POP(substates)))
-            return false;
-    return true;
-}
-
-static bool leave(Run *run, uint32_t state)
-{
-    if (!leave_substates(run, state) || !run_action(run, state_of(run, state)->exit))
+    if (charts->eq->status != RUN_FAILED)
         return false;
-    run->values[state_of(run, state)->active] = 0;
-    standing_to_change(run, state)->departures++;
-    return true;
+    for (uint32_t i = 0; i < charts->just_taken.count && i < MOST_NAMED; i++)
+        note_transition(charts, charts->just_taken.items[i], "led to this");
+    if (charts->just_taken.count == 0)
+        diag_note(charts->eq->diags, equations_charts(charts->eq)->states.items[0].span,
+                  "the charts were entering their initial states");
+    return false;
 }
 
-/* No transition leads from one region to another, so those beside it are not disturbed. */
-bool charts_take(Run *run, const Transition *transition)
+/* The transitions of the loop are those taken in its second half. The others only led into it. */
+static bool fail_at_endless_loop(const Statecharts *charts, uint32_t last)
 {
-    uint32_t left = transition->from, entered;
-    while ((entered = substate_towards(run, state_of(run, left)->parent, transition->to)) ==
-           NO_INDEX)
-        left = state_of(run, left)->parent;
-    return leave(run, left) && run_action(run, transition->action) &&
-           enter(run, entered, transition->to);
-}
-
-bool charts_enter(Run *run, PartId part)
-{
-    VEC_EACH (state, run->interpreter->states[part])
-        if (state_of(run, *state)->parent == NO_INDEX && !enter(run, *state, NO_INDEX))
-            return false;
-    return true;
-}
-
-void charts_reset(Run *run, PartId part)
-{
-    VEC_EACH (state, run->interpreter->states[part]) {
-        run->values[state_of(run, *state)->active] = 0;
-        standing_of(run, *state)->substate = NO_INDEX;
-        standing_of(run, *state)->departures++;
-    }
-}
-
-void charts_postpone(Run *run, PartId part, double lapse)
-{
-    VEC_EACH (state, run->interpreter->states[part])
-        if (state_of(run, *state)->entered != NO_INDEX)
-            run->values[state_of(run, *state)->entered] += lapse;
-}
-
-/* Picking */
-
-static bool is_complete(const Run *run, uint32_t state)
-{
-    IndexList substates = state_of(run, state)->substates;
-    if (!state_of(run, state)->is_concurrent)
-        return substates.count == 0 || state_of(run, standing_of(run, state)->substate)->is_final;
-    VEC_EACH (region, substates)
-        if (!is_complete(run, *region))
-            return false;
-    return true;
-}
-
-static bool is_enabled(const Run *run, const Transition *transition, uint32_t event)
-{
-    if (transition->event != event)
-        return false;
-    if (transition->guard != NO_INDEX)
-        return run->values[transition->guard] != 0;
-    return event != NO_INDEX || is_complete(run, transition->from);
-}
-
-static bool pick_from(Run *run, uint32_t state, uint32_t event)
-{
-    VEC_EACH (number, state_of(run, state)->transitions)
-        if (is_enabled(run, &run_charts(run)->transitions.items[*number], event)) {
-            VEC_PUSH(run->arena, run->interpreter->picks,
-                     (Pick){*number, standing_of(run, state)->departures});
-            return true;
+    Equations *eq = charts->eq;
+    fail_run(eq, transition_of(charts, last)->span,
+             "the charts never settle at time %.9g: they have taken %d transitions there", eq->time,
+             LIMIT_TRANSITIONS);
+    diag_hint(eq->diags, "time passes only when no transition is enabled: give one in the loop an "
+                         "event, or a guard that the others do not make true again");
+    uint32_t count = equations_charts(eq)->transitions.count;
+    for (uint32_t i = 0, named = 0; i < count && named < MOST_NAMED; i++)
+        if (charts->last_taken[i] > charts->taken - LIMIT_TRANSITIONS / 2) {
+            note_transition(charts, i, "is in the loop");
+            named++;
         }
     return false;
 }
 
-static bool ends_its_chart(const Run *run, const ChartState *state)
+/* Transitions */
+
+static bool count_transition(Statecharts *charts, uint32_t number)
 {
-    return state->is_final && state->parent != NO_INDEX &&
-           state_of(run, state->parent)->parent == NO_INDEX;
+    if (charts->instant != charts->eq->time) {
+        charts->instant = charts->eq->time;
+        charts->taken_before = charts->taken;
+    }
+    charts->last_taken[number] = ++charts->taken;
+    return charts->taken - charts->taken_before <= LIMIT_TRANSITIONS ||
+           fail_at_endless_loop(charts, number);
 }
 
-/* In an active state: its substates have the first word. */
-static bool pick_within(Run *run, uint32_t state, uint32_t event)
+static bool take(Statecharts *charts, uint32_t number)
 {
-    const ChartState *active = state_of(run, state);
-    bool has_pick = false;
-    if (ends_its_chart(run, active))
+    Equations *eq = charts->eq;
+    if (!count_transition(charts, number))
         return false;
-    if (active->is_concurrent) {
-        VEC_EACH (region, active->substates)
-            has_pick |= pick_within(run, *region, event);
-    } else if (active->substates.count > 0) {
-        has_pick = pick_within(run, standing_of(run, state)->substate, event);
+    VEC_PUSH(eq->arena, charts->just_taken, number);
+    if (eq->sink->event &&
+        !equations_log(eq, "transition", transition_chart(charts->interpreter, number),
+                       transition_text(charts->interpreter, number)))
+        return false;
+    bool is_taken = interpreter_take(charts->interpreter, number) || fail_after_evaluation(eq);
+    return (is_taken && switching_start_instances(charts->switching)) || note_causes(charts);
+}
+
+static bool follow_actions(Statecharts *charts)
+{
+    charts->has_acted = true;
+    return switching_follow(charts->switching) || note_causes(charts);
+}
+
+/* An earlier one may have left the source state of a later one, or removed its part. */
+static bool take_all(Statecharts *charts, EnabledList selected)
+{
+    VEC_EACH (enabled, selected) {
+        uint32_t source = transition_of(charts, enabled->transition)->from;
+        PartId part = equations_charts(charts->eq)->states.items[source].part;
+        if (part_is_present(charts->parts, part) &&
+            interpreter_is_still_enabled(charts->interpreter, *enabled) &&
+            !take(charts, enabled->transition))
+            return false;
     }
-    return has_pick || pick_from(run, state, event);
+    return follow_actions(charts);
 }
 
-PickList charts_pick(Run *run, uint32_t event)
+bool charts_start(Statecharts *charts)
 {
-    PickList *picks = &run->interpreter->picks;
-    picks->count = 0;
-    VEC_EACH (chart, run->live->charts)
-        if (pick_within(run, run_charts(run)->charts.items[*chart], event) && event == NO_INDEX) {
-            picks->count = 1;
-            break;
-        }
-    return *picks;
+    pre_update(charts->eq, true);
+    part_start(charts->parts, 0);
+    bool has_entered =
+        interpreter_enter(charts->interpreter, 0) || fail_after_evaluation(charts->eq);
+    return ((has_entered && switching_start_instances(charts->switching)) || note_causes(charts)) &&
+           follow_actions(charts);
 }
 
-bool pick_stands(const Run *run, Pick pick)
+bool charts_step(Statecharts *charts)
 {
-    uint32_t from = run_charts(run)->transitions.items[pick.transition].from;
-    return standing_of(run, from)->departures == pick.departures;
-}
-
-/* Naming */
-
-const char *transition_chart(const Run *run, uint32_t transition)
-{
-    uint32_t from = run_charts(run)->transitions.items[transition].from;
-    return state_of(run, substate_towards(run, NO_INDEX, from))->name;
-}
-
-const char *transition_text(Run *run, uint32_t transition)
-{
-    const char **text = &run->interpreter->texts[transition];
-    const Transition *named = &run_charts(run)->transitions.items[transition];
-    if (!*text) {
-        size_t prefix = strlen(transition_chart(run, transition)) + 1;
-        *text = text_format(run->arena, "%s%s%s -> %s", named->label ? named->label : "",
-                            named->label ? ": " : "", state_of(run, named->from)->name + prefix,
-                            state_of(run, named->to)->name + prefix);
+    EnabledList selected = interpreter_select(charts->interpreter, NO_INDEX);
+    if (selected.count == 0 && parts_are_starting(charts->parts)) {
+        parts_finish_starting(charts->parts);
+        return true;
     }
-    return *text;
+    for (uint32_t event; selected.count == 0 && (event = queue_next(charts->queue)) != NO_INDEX;)
+        selected = interpreter_select(charts->interpreter, event);
+    return selected.count > 0 && take_all(charts, selected);
+}
+
+bool charts_after_pass(Statecharts *charts)
+{
+    const Equations *eq = charts->eq;
+    if (charts->has_acted && (eq->status != RUN_PAUSED || !switching_check(charts->switching)))
+        return note_causes(charts);
+    charts->has_acted = false;
+    charts->just_taken.count = 0;
+    queue_read(charts->queue);
+    return eq->status == RUN_PAUSED;
 }

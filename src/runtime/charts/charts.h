@@ -1,43 +1,45 @@
-/* charts.h: the interpreter of statecharts: which states are active, which transitions are enabled,
- * and what it means to take one. It solves no equation.
- * What runs actions is false, as trouble, when one of them fails. */
+/* charts/: what statecharts and dynamic components do at an event. A model without charts has no
+ * Statecharts, and none of this is called.
+ *
+ *   charts.h       the order of transitions at one instant
+ *   interpreter.h  active states, and taking one transition
+ *   queue.h        the variables declared `event` that wait to be handled
+ *   parts.h        the life cycle of dynamic components
+ *   switching.h    the change of structure that follows from the actions */
 #ifndef MINIMO_RUNTIME_CHARTS_CHARTS_H
 #define MINIMO_RUNTIME_CHARTS_CHARTS_H
 
-#include "runtime/run.h"
+#include "runtime/charts/switching.h"
 
 typedef struct {
-    uint32_t transition;
-    uint64_t departures; /* from its FROM, when it was picked */
-} Pick;
-typedef VEC(Pick) PickList;
+    Equations *eq;
+    Interpreter *interpreter;
+    EventQueue *queue;
+    Parts *parts;
+    Switching *switching;
 
-struct Interpreter *interpreter_new(Run *run);
+    bool has_acted;        /* actions have run since the latest pass over the equations */
+    IndexList just_taken;  /* the transitions that have been taken since then */
+    uint64_t taken;        /* how many have been taken in the whole run */
+    uint64_t *last_taken;  /* by transition: what `taken` became when it was last taken */
+    double instant;        /* the time of the latest transition */
+    uint64_t taken_before; /* that instant */
+} Statecharts;
 
-/* Each of these concerns the charts of one part, not those of the parts within it. */
+/* Is called while all variables have their start values. */
+Statecharts *charts_new(Equations *eq, EventCauses *causes);
+void charts_archive(Statecharts *charts, Archive *archive);
 
-bool charts_enter(Run *run, PartId part);
+/* After initialisation, lets the charts enter their initial states. Is false if the run has failed.
+ */
+bool charts_start(Statecharts *charts);
 
-/* No state is active, and none has a history. No exit action runs. */
-void charts_reset(Run *run, PartId part);
+/* Takes the next transitions, once the event iteration has converged. Is true if the equations must
+ * be solved again, and false if the charts are at rest or the run has failed. */
+bool charts_step(Statecharts *charts);
 
-/* timeInState() has stood still for so long. */
-void charts_postpone(Run *run, PartId part, double lapse);
-
-/* What the present charts and their regions pick for an event, in the order of their declarations.
- * For NO_INDEX, the first transition that needs none. Valid until the next call. */
-PickList charts_pick(Run *run, uint32_t event);
-
-/* Whether its FROM has not been left since. */
-bool pick_stands(const Run *run, Pick pick);
-
-bool charts_take(Run *run, const Transition *transition);
-
-/* Forgets the transitions that were taken with an understudy. The caller restores the values. */
-void charts_retract(Run *run);
-
-/* For people: `den.Switch`, and `off: On -> Off`. */
-const char *transition_chart(const Run *run, uint32_t transition);
-const char *transition_text(Run *run, uint32_t transition);
+/* Is called after each pass over the equations, even a failed one. Is false if the run has failed.
+ */
+bool charts_after_pass(Statecharts *charts);
 
 #endif

@@ -1,255 +1,287 @@
+/* The life cycle of dynamic components:
+ *
+ *     uncreated --new--> created --first present--> starting --charts at rest--> running
+ *
+ * `new` gives the part its parameters and start values. When it is first present, switching.c
+ * initialises it and enters its charts. While it is starting, its transitions without an event are
+ * taken, but its event variables are not yet read. A part that is removed keeps its values and its
+ * stage of life, and goes on from there when it is added again. A further `new` replaces it. */
 #include "runtime/charts/parts.h"
 
 #include "base/indices.h"
-#include "runtime/charts/charts.h"
-#include "runtime/charts/queue.h"
-#include "runtime/failure.h"
+#include "runtime/equations/failure.h"
 
 typedef enum {
-    AGE_UNMADE,
-    AGE_MADE,
-    AGE_SETTLING,
-    AGE_RUNNING
-} Age;
+    PART_UNCREATED,
+    PART_CREATED,
+    PART_STARTING,
+    PART_RUNNING
+} PartStage;
 
 typedef struct {
-    Age age;
-    double frozen_at;
-    uint64_t unused; /* instances that were never added, this one included */
+    PartStage stage;
+    double frozen_at; /* when it last became absent */
+    uint64_t unused;  /* its instances that were never added, the present one included */
     bool was_added;
-    SlotList assigned;
-    IndexList inner; /* the parts directly within it */
-} Life;
+    SlotList assigned; /* by actions, between `new` and its initialisation */
+    IndexList inner;   /* the parts directly within it */
+} PartLife;
 
-typedef struct Parts {
-    Life *lives;       /* by PartId */
+struct Parts {
+    Equations *eq;
+    Interpreter *charts;
+    EventQueue *queue;
+    PartLife *lives;   /* by PartId */
     bool *is_assigned; /* by slot */
-    IndexList arrived; /* may hold repeats, and parts that have gone again; like the next */
-    IndexList settling;
     IndexList waiting;
-} Parts;
 
-static const Part *part_of(const Run *run, PartId part)
+    /* These two may hold a part twice, or one that has gone again. */
+    IndexList arrived, starting;
+};
+
+static const Part *part_of(const Parts *parts, PartId part)
 {
-    return &run_charts(run)->parts.items[part];
+    return &equations_charts(parts->eq)->parts.items[part];
 }
 
-static Life *life_of(const Run *run, PartId part)
+static PartLife *life_of(const Parts *parts, PartId part)
 {
-    return &run->parts->lives[part];
+    return &parts->lives[part];
 }
 
-Parts *parts_new(Run *run)
+Parts *parts_new(Equations *eq, Interpreter *charts, EventQueue *queue)
 {
-    uint32_t count = run_charts(run)->parts.count;
-    Parts *parts = ARENA_NEW(run->arena, Parts);
-    parts->lives = ARENA_ARRAY(run->arena, Life, count + 1);
-    parts->is_assigned = ARENA_ARRAY(run->arena, bool, run->executable->plan->ir->slot_count);
+    uint32_t count = equations_charts(eq)->parts.count;
+    Parts *parts = ARENA_NEW(eq->arena, Parts);
+    *parts = (Parts){.eq = eq,
+                     .charts = charts,
+                     .queue = queue,
+                     .lives = ARENA_ARRAY(eq->arena, PartLife, count + 1),
+                     .is_assigned = ARENA_ARRAY(eq->arena, bool, equations_common_slots(eq))};
     for (PartId part = 1; part < count; part++)
-        VEC_PUSH(run->arena, parts->lives[part_of(run, part)->parent].inner, part);
+        VEC_PUSH(eq->arena, parts->lives[part_of(parts, part)->parent].inner, part);
     return parts;
 }
 
-static bool is_added(const Run *run, PartId part)
+void parts_archive(Parts *parts, Archive *archive)
 {
-    return run->values[part_of(run, part)->added] != 0;
+    assert(parts->starting.count == 0);
+    uint32_t count = equations_charts(parts->eq)->parts.count;
+    for (PartId part = 0; part == 0 || part < count; part++) {
+        PartLife *life = life_of(parts, part);
+        life->stage = archive_choice(archive, life->stage, PART_RUNNING);
+        archive_double(archive, &life->frozen_at);
+        archive_u64(archive, &life->unused);
+        archive_bool(archive, &life->was_added);
+        archive_indices(archive, &life->assigned, equations_common_slots(parts->eq));
+        VEC_EACH (slot, life->assigned)
+            parts->is_assigned[*slot] = true;
+    }
 }
 
-bool part_is_present(const Run *run, PartId part)
+static bool is_added(const Parts *parts, PartId part)
 {
-    while (part && is_added(run, part))
-        part = part_of(run, part)->parent;
+    return parts->eq->values[part_of(parts, part)->added] != 0;
+}
+
+bool part_is_present(const Parts *parts, PartId part)
+{
+    while (part && is_added(parts, part))
+        part = part_of(parts, part)->parent;
     return !part;
 }
 
 /* Coming and going */
 
-static void freeze(Run *run, PartId part)
+static void freeze(Parts *parts, PartId part)
 {
-    life_of(run, part)->frozen_at = run->time;
-    queue_drop(run, part);
-    VEC_EACH (inner, life_of(run, part)->inner)
-        if (is_added(run, *inner))
-            freeze(run, *inner);
+    life_of(parts, part)->frozen_at = parts->eq->time;
+    queue_drop(parts->queue, part);
+    VEC_EACH (inner, life_of(parts, part)->inner)
+        if (is_added(parts, *inner))
+            freeze(parts, *inner);
 }
 
-static void thaw(Run *run, PartId part)
+static void unfreeze(Parts *parts, PartId part)
 {
-    const Life *life = life_of(run, part);
-    if (life->age == AGE_MADE)
-        VEC_PUSH(run->arena, run->parts->arrived, part);
+    const PartLife *life = life_of(parts, part);
+    if (life->stage == PART_CREATED)
+        VEC_PUSH(parts->eq->arena, parts->arrived, part);
     else
-        charts_postpone(run, part, run->time - life->frozen_at);
-    if (life->age == AGE_SETTLING)
-        VEC_PUSH(run->arena, run->parts->settling, part);
+        interpreter_postpone(parts->charts, part, parts->eq->time - life->frozen_at);
+    if (life->stage == PART_STARTING)
+        VEC_PUSH(parts->eq->arena, parts->starting, part);
     VEC_EACH (inner, life->inner)
-        if (is_added(run, *inner))
-            thaw(run, *inner);
+        if (is_added(parts, *inner))
+            unfreeze(parts, *inner);
 }
 
-static bool fail_at_unmade(Run *run, const Part *part)
+static bool fail_at_uncreated(Equations *eq, const Part *part)
 {
-    run_fail(run, part->span, "'%s' is added at time %.9g, but was never made", part->name,
-             run->time);
-    diag_hint(run->diags, "make an instance first: %s := new ...(...);", part->name);
+    fail_run(eq, part->span, "'%s' is added at time %.9g, but was never made", part->name,
+             eq->time);
+    diag_hint(eq->diags, "make an instance first: %s := new ...(...);", part->name);
     return false;
 }
 
-bool part_add(Run *run, PartId part)
+bool part_add(Parts *parts, PartId part)
 {
-    Life *life = life_of(run, part);
-    if (life->age == AGE_UNMADE)
-        return fail_at_unmade(run, part_of(run, part));
-    if (is_added(run, part))
+    PartLife *life = life_of(parts, part);
+    if (life->stage == PART_UNCREATED)
+        return fail_at_uncreated(parts->eq, part_of(parts, part));
+    if (is_added(parts, part))
         return true;
-    run->values[part_of(run, part)->added] = 1;
+    parts->eq->values[part_of(parts, part)->added] = 1;
     life->unused -= !life->was_added;
     life->was_added = true;
-    if (part_is_present(run, part))
-        thaw(run, part);
-    return run_log(run, "add", part_of(run, part)->name, "");
+    if (part_is_present(parts, part))
+        unfreeze(parts, part);
+    return equations_log(parts->eq, "add", part_of(parts, part)->name, "");
 }
 
-static void cut_links(Run *run, PartId part)
+static void disconnect(Parts *parts, PartId part)
 {
-    VEC_EACH (link, part_of(run, part)->links)
-        run->values[*link] = 0;
+    VEC_EACH (link, part_of(parts, part)->links)
+        parts->eq->values[*link] = 0;
 }
 
-bool part_remove(Run *run, PartId part)
+bool part_remove(Parts *parts, PartId part)
 {
-    if (!is_added(run, part))
+    if (!is_added(parts, part))
         return true;
-    if (part_is_present(run, part))
-        freeze(run, part);
-    run->values[part_of(run, part)->added] = 0;
-    cut_links(run, part);
-    return run_log(run, "remove", part_of(run, part)->name, "");
+    if (part_is_present(parts, part))
+        freeze(parts, part);
+    parts->eq->values[part_of(parts, part)->added] = 0;
+    disconnect(parts, part);
+    return equations_log(parts->eq, "remove", part_of(parts, part)->name, "");
 }
 
 /* New instances */
 
-static void forget_assigned(Run *run, PartId part)
+static void forget_assigned(Parts *parts, PartId part)
 {
-    SlotList *assigned = &life_of(run, part)->assigned;
+    SlotList *assigned = &life_of(parts, part)->assigned;
     while (assigned->count > 0)
-        run->parts->is_assigned[VEC_POP(*assigned)] = false;
+        parts->is_assigned[VEC_POP(*assigned)] = false;
 }
 
-static void drop(Run *run, PartId part)
+static void destroy(Parts *parts, PartId part)
 {
-    Life *life = life_of(run, part);
-    if (life->age != AGE_UNMADE)
-        cut_links(run, part);
-    life->age = AGE_UNMADE;
-    run->values[part_of(run, part)->added] = 0;
-    forget_assigned(run, part);
-    charts_reset(run, part);
+    PartLife *life = life_of(parts, part);
+    if (life->stage != PART_UNCREATED)
+        disconnect(parts, part);
+    life->stage = PART_UNCREATED;
+    parts->eq->values[part_of(parts, part)->added] = 0;
+    forget_assigned(parts, part);
+    interpreter_reset(parts->charts, part);
     VEC_EACH (inner, life->inner)
-        drop(run, *inner);
+        destroy(parts, *inner);
 }
 
-static bool restore_starts(Run *run, PartId part)
+static bool restore_starts(Parts *parts, PartId part)
 {
-    return run_action(run, run->executable->plan->part_initializers.items[part]);
+    return equations_run_action(parts->eq,
+                                parts->eq->executable->plan->part_initializers.items[part]);
 }
 
-/* An unmade part reads as its start values, as far as they can be had: so a fault is none. */
-static void restore_inner_starts(Run *run, PartId part)
+/* An uncreated part shows its start values as far as they can be computed, so a fault here is no
+ * error. */
+static void restore_inner_starts(Parts *parts, PartId part)
 {
-    VEC_EACH (inner, life_of(run, part)->inner)
-        if (restore_starts(run, *inner))
-            restore_inner_starts(run, *inner);
+    VEC_EACH (inner, life_of(parts, part)->inner)
+        if (restore_starts(parts, *inner))
+            restore_inner_starts(parts, *inner);
 }
 
-bool part_renew(Run *run, PartId part)
+bool part_create(Parts *parts, PartId part)
 {
-    if (!part_remove(run, part))
+    if (!part_remove(parts, part))
         return false;
-    run->has_switched = true;
-    drop(run, part);
-    if (!restore_starts(run, part))
+    parts->eq->mode_has_changed = true;
+    destroy(parts, part);
+    if (!restore_starts(parts, part))
         return false;
-    restore_inner_starts(run, part);
-    queue_reset(run, part);
-    Life *life = life_of(run, part);
-    life->age = AGE_MADE;
+    restore_inner_starts(parts, part);
+    queue_reset(parts->queue, part);
+    PartLife *life = life_of(parts, part);
+    life->stage = PART_CREATED;
     life->was_added = false;
     life->unused++;
     return true;
 }
 
-void part_note_assigned(Run *run, Slot slot)
+void part_note_assigned(Parts *parts, Slot slot)
 {
-    PartId part = run_variable(run, slot)->part;
-    Life *life = life_of(run, part);
-    run->has_switched |= !run->stage->plan->is_present[part];
-    if (life->age != AGE_MADE || run->parts->is_assigned[slot])
+    PartId part = equations_variable(parts->eq, slot)->part;
+    PartLife *life = life_of(parts, part);
+    parts->eq->mode_has_changed |= !parts->eq->mode->plan->is_present[part];
+    if (life->stage != PART_CREATED || parts->is_assigned[slot])
         return;
-    run->parts->is_assigned[slot] = true;
-    VEC_PUSH(run->arena, life->assigned, slot);
+    parts->is_assigned[slot] = true;
+    VEC_PUSH(parts->eq->arena, life->assigned, slot);
 }
 
-SlotList part_assigned(const Run *run, PartId part)
+SlotList part_assigned(const Parts *parts, PartId part)
 {
-    return life_of(run, part)->assigned;
+    return life_of(parts, part)->assigned;
 }
 
 /* Starting */
 
-bool part_is_waiting(const Run *run, PartId part)
+bool part_is_waiting(const Parts *parts, PartId part)
 {
-    return life_of(run, part)->age == AGE_MADE && part_is_present(run, part);
+    return life_of(parts, part)->stage == PART_CREATED && part_is_present(parts, part);
 }
 
-IndexList parts_waiting(Run *run)
+IndexList parts_waiting(Parts *parts)
 {
-    IndexList *arrived = &run->parts->arrived, *waiting = &run->parts->waiting;
+    IndexList *arrived = &parts->arrived, *waiting = &parts->waiting;
     indices_sort(*arrived);
     waiting->count = 0;
     VEC_EACH (part, *arrived)
-        if (part_is_waiting(run, *part) && (waiting->count == 0 || VEC_LAST(*waiting) != *part))
-            VEC_PUSH(run->arena, *waiting, *part);
+        if (part_is_waiting(parts, *part) && (waiting->count == 0 || VEC_LAST(*waiting) != *part))
+            VEC_PUSH(parts->eq->arena, *waiting, *part);
     arrived->count = 0;
     return *waiting;
 }
 
-void part_start(Run *run, PartId part)
+void part_start(Parts *parts, PartId part)
 {
-    life_of(run, part)->age = AGE_SETTLING;
-    forget_assigned(run, part);
-    VEC_PUSH(run->arena, run->parts->settling, part);
+    life_of(parts, part)->stage = PART_STARTING;
+    forget_assigned(parts, part);
+    VEC_PUSH(parts->eq->arena, parts->starting, part);
 }
 
-bool part_is_settling(const Run *run, PartId part)
+bool part_is_starting(const Parts *parts, PartId part)
 {
-    return life_of(run, part)->age == AGE_SETTLING;
+    return life_of(parts, part)->stage == PART_STARTING;
 }
 
-bool parts_are_settling(const Run *run)
+bool parts_are_starting(const Parts *parts)
 {
-    return run->parts->settling.count > 0;
+    return parts->starting.count > 0;
 }
 
-void parts_release(Run *run)
+void parts_finish_starting(Parts *parts)
 {
-    IndexList *settling = &run->parts->settling;
-    VEC_EACH (part, *settling)
-        if (part_is_settling(run, *part) && part_is_present(run, *part)) {
-            life_of(run, *part)->age = AGE_RUNNING;
-            queue_listen(run, *part);
+    IndexList *starting = &parts->starting;
+    VEC_EACH (part, *starting)
+        if (part_is_starting(parts, *part) && part_is_present(parts, *part)) {
+            life_of(parts, *part)->stage = PART_RUNNING;
+            queue_listen(parts->queue, *part);
         }
-    settling->count = 0;
+    starting->count = 0;
 }
 
-void parts_warn_of_unused(Run *run)
+void parts_warn_of_unused(const Parts *parts)
 {
-    for (PartId part = 1; part < run_charts(run)->parts.count; part++) {
-        const Part *unused = part_of(run, part);
-        if (life_of(run, part)->unused == 0)
+    for (PartId part = 1; part < equations_charts(parts->eq)->parts.count; part++) {
+        const Part *unused = part_of(parts, part);
+        if (life_of(parts, part)->unused == 0)
             continue;
-        diag_warning(run->diags, unused->span, "an instance of '%s' was made and never added",
+        diag_warning(parts->eq->diags, unused->span, "an instance of '%s' was made and never added",
                      unused->name);
-        diag_hint(run->diags, "it takes part in the simulation only after add(%s)", unused->name);
+        diag_hint(parts->eq->diags, "it takes part in the simulation only after add(%s)",
+                  unused->name);
     }
 }

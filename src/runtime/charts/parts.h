@@ -1,34 +1,39 @@
-/* parts.h: the lives of dynamic components. An instance is made by `new`, waits until it is first
- * present, is started, and runs once its charts have settled. While absent it is frozen.
+/* parts.h: the life cycle of dynamic components, each of which is a Part of the model.
  * The model itself is part 0, which is started like the others. */
 #ifndef MINIMO_RUNTIME_CHARTS_PARTS_H
 #define MINIMO_RUNTIME_CHARTS_PARTS_H
 
-#include "runtime/run.h"
+#include "runtime/charts/interpreter.h"
+#include "runtime/charts/queue.h"
 
-struct Parts *parts_new(Run *run);
+typedef struct Parts Parts;
 
-/* The services of actions. They change only the switches, not yet the run's stage. */
-bool part_renew(Run *run, PartId part);
-bool part_add(Run *run, PartId part);
-bool part_remove(Run *run, PartId part);
-void part_note_assigned(Run *run, Slot slot);
+Parts *parts_new(Equations *eq, Interpreter *charts, EventQueue *queue);
+void parts_archive(Parts *parts, Archive *archive);
 
-bool part_is_present(const Run *run, PartId part);
+/* The services NEW, ADD, REMOVE and ASSIGNED. They change the switches, but not yet the mode. */
+bool part_create(Parts *parts, PartId part);
+bool part_add(Parts *parts, PartId part);
+bool part_remove(Parts *parts, PartId part);
+void part_note_assigned(Parts *parts, Slot slot);
 
-/* Those that are to be started now, in rising order. Valid until the next call. */
-IndexList parts_waiting(Run *run);
-bool part_is_waiting(const Run *run, PartId part);
+/* Whether it is added, as are all parts around it. */
+bool part_is_present(const Parts *parts, PartId part);
 
-/* What actions have assigned to a waiting part since `new`. */
-SlotList part_assigned(const Run *run, PartId part);
+/* A part waits while it is present but not yet initialised. The list is in rising order, and is
+ * valid until the next call. */
+bool part_is_waiting(const Parts *parts, PartId part);
+IndexList parts_waiting(Parts *parts);
 
-/* Once it is initialised. It then settles until parts_release, and its events are not read. */
-void part_start(Run *run, PartId part);
-bool part_is_settling(const Run *run, PartId part);
-bool parts_are_settling(const Run *run);
-void parts_release(Run *run);
+/* The slots that actions have assigned in a waiting part since `new`. */
+SlotList part_assigned(const Parts *parts, PartId part);
 
-void parts_warn_of_unused(Run *run);
+/* Is called once a part is initialised. It is then starting until parts_finish_starting. */
+void part_start(Parts *parts, PartId part);
+bool part_is_starting(const Parts *parts, PartId part);
+bool parts_are_starting(const Parts *parts);
+void parts_finish_starting(Parts *parts);
+
+void parts_warn_of_unused(const Parts *parts);
 
 #endif

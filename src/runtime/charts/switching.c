@@ -1,214 +1,251 @@
+/* Changes of structure, after actions have added or removed components or changed a switch.
+ *
+ * New instances are initialised by an initial system of their own, in which everything else is
+ * held. Then the mode for the present switches is entered, and the causes of events that it brings
+ * are set up. The states carry over, since each variable keeps its slot.
+ *
+ * A variable under der() must not jump by itself. The new structure may constrain such a variable,
+ * as a taut string does the position of its mass. If solving the equations then moves it from the
+ * value that the actions left, the run fails, because minimo does not invent an impact law. */
 #include "runtime/charts/switching.h"
 
 #include "dae/access.h"
-#include "runtime/charts/charts.h"
-#include "runtime/charts/parts.h"
-#include "runtime/delays/delays.h"
-#include "runtime/events/clock.h"
-#include "runtime/events/crossings.h"
-#include "runtime/events/pass.h"
-#include "runtime/failure.h"
-#include "runtime/scales.h"
-#include "runtime/stage.h"
-#include "runtime/start.h"
+#include "runtime/equations/failure.h"
+#include "runtime/equations/initial.h"
+#include "runtime/equations/modes.h"
+#include "runtime/equations/pre.h"
 
 /* The errors of many steps add up to some tens of what one step is allowed. */
 static const double EXPLAINED_TOLERANCES = 100;
 
-/* Less than this is rounding, even where all states are zero. */
+/* A smaller difference is rounding, even where all states are zero. */
 static const double NEGLIGIBLE = 1e-14;
 
-typedef struct Switching {
+struct Switching {
+    Equations *eq;
+    EventCauses *causes;
+    Interpreter *charts;
+    Parts *parts;
     SlotList switches;
-    SlotValues kept;  /* values to put back once new instances are initialised */
+    SlotValues kept;  /* values to put back once the new instances are initialised */
     VEC(double) left; /* by the plan's constrained variables: what the actions left */
 
-    /* By the slot of a trigger: the latest census that found it live, or 0. */
-    uint64_t *censuses;
-    uint64_t census;
-} Switching;
+    /* Each change of structure has a number. A cause of events is known here by one of its slots,
+     * and `last_active` has the latest change after which it was active, or 0. */
+    uint64_t change;
+    uint64_t *last_active;
+};
 
-Switching *switching_new(Run *run)
+Switching *switching_new(Equations *eq, EventCauses *causes, Interpreter *charts, Parts *parts)
 {
-    Switching *switching = ARENA_NEW(run->arena, Switching);
-    switching->censuses = ARENA_ARRAY(run->arena, uint64_t, run->executable->plan->ir->slot_count);
-    switching->census = 1;
+    Switching *switching = ARENA_NEW(eq->arena, Switching);
+    *switching = (Switching){
+        eq,          causes,
+        charts,      parts,
+        .change = 1, .last_active = ARENA_ARRAY(eq->arena, uint64_t, equations_common_slots(eq))};
     return switching;
 }
 
-static bool enter_structure(Run *run, IndexList fresh)
+static bool enter_structure(Switching *switching, IndexList new_parts)
 {
-    SlotList *switches = &run->switching->switches;
+    SlotList *switches = &switching->switches;
     switches->count = 0;
-    VEC_EACH (slot, run_charts(run)->switches)
-        if (run->values[*slot] != 0)
-            VEC_PUSH(run->arena, *switches, *slot);
-    return stage_switch(run,
-                        &(Structure){.switches = *switches, .new_parts = fresh, .is_later = true});
+    VEC_EACH (slot, equations_charts(switching->eq)->switches)
+        if (switching->eq->values[*slot] != 0)
+            VEC_PUSH(switching->eq->arena, *switches, *slot);
+    return modes_switch(
+        switching->eq,
+        &(Structure){.switches = *switches, .new_parts = new_parts, .is_later = true});
 }
 
-static bool is_fresh(const Run *run, Slot slot)
+static bool is_new(const Switching *switching, Slot slot)
 {
-    return part_is_waiting(run, run_variable(run, slot)->part);
+    return part_is_waiting(switching->parts, equations_variable(switching->eq, slot)->part);
 }
 
 /* Constraints */
 
 /* The choice of states decides which variables are computed, so it is reviewed first. */
-static bool note_constrained(Run *run)
+static bool note_constrained(Switching *switching)
 {
-    Switching *switching = run->switching;
     bool has_switched;
-    if (!stage_review(run, &has_switched))
+    if (!modes_review_states(switching->eq, &has_switched))
         return false;
     switching->left.count = 0;
-    VEC_EACH (constrained, run->stage->plan->constrained)
-        VEC_PUSH(run->arena, switching->left, run->values[constrained->value]);
+    VEC_EACH (constrained, switching->eq->mode->plan->constrained)
+        VEC_PUSH(switching->eq->arena, switching->left, switching->eq->values[constrained->value]);
     return true;
 }
 
-static bool is_explained(const Run *run, double left, double solved, double scale)
+/* The scale that the states share, with their present values counted in. */
+static double state_scale_now(const Equations *eq)
 {
-    double size = greater(fabs(left), fabs(solved)) + scale;
-    return fabs(left - solved) <=
-           EXPLAINED_TOLERANCES * run->settings.tolerance * size + NEGLIGIBLE;
+    double peak = eq->state_peak;
+    VEC_EACH (state, eq->mode->plan->states)
+        peak = greater(peak, fabs(eq->values[state->value]));
+    return lesser(peak, 1);
 }
 
-static bool fail_at_constraint(Run *run, const Constrained *constrained, double left)
+/* Whether the errors of integration can account for the difference. */
+static bool is_explained(const Equations *eq, double left, double solved, double scale)
 {
-    const char *name = ir_slot_name(run->scratch, run->stage->plan->ir, constrained->value);
-    run_fail(run, constrained->span,
+    double size = greater(fabs(left), fabs(solved)) + scale;
+    return fabs(left - solved) <= EXPLAINED_TOLERANCES * eq->settings.tolerance * size + NEGLIGIBLE;
+}
+
+static bool fail_at_constraint(Equations *eq, const Constrained *constrained, double left)
+{
+    const char *name = ir_slot_name(eq->scratch, eq->mode->plan->ir, constrained->value);
+    fail_run(eq, constrained->span,
              "this equation%s cannot hold at time %.9g: it needs %s = %.9g, but the actions "
              "have left %s = %.9g",
-             of_owner(run->scratch, constrained->owner), run->time, name,
-             run->values[constrained->value], name, left);
-    diag_hint(run->diags, "a variable under der() never jumps by itself: let the action assign "
-                          "values that satisfy the equation and its derivatives");
+             of_owner(eq->scratch, constrained->owner), eq->time, name,
+             eq->values[constrained->value], name, left);
+    diag_hint(eq->diags, "a variable under der() never jumps by itself: let the action assign "
+                         "values that satisfy the equation and its derivatives");
     return false;
 }
 
-bool switching_check(Run *run)
+bool switching_check(const Switching *switching)
 {
-    const double *left = run->switching->left.items;
-    double scale = scales_shared_now(run);
-    VEC_EACH (constrained, run->stage->plan->constrained) {
-        if (!is_explained(run, *left, run->values[constrained->value], scale) &&
-            !is_fresh(run, constrained->value))
-            return fail_at_constraint(run, constrained, *left);
+    const double *left = switching->left.items;
+    double scale = state_scale_now(switching->eq);
+    VEC_EACH (constrained, switching->eq->mode->plan->constrained) {
+        if (!is_explained(switching->eq, *left, switching->eq->values[constrained->value], scale) &&
+            !is_new(switching, constrained->value))
+            return fail_at_constraint(switching->eq, constrained, *left);
         left++;
     }
     return true;
 }
 
-/* EventSources */
+/* Causes of events */
 
-/* Whether the trigger is a new instance's; the next census then finds that it has arrived. */
-static bool is_renewed(Run *run, Slot slot)
+/* Tells whether a cause of events belongs to a new instance. If so, it counts as having arrived at
+ * the next change, even if the instance before had it too. */
+static bool is_renewed(Switching *switching, Slot slot)
 {
-    if (!is_fresh(run, slot))
+    if (!is_new(switching, slot))
         return false;
-    run->switching->censuses[slot] = 0;
+    switching->last_active[slot] = 0;
     return true;
 }
 
-static void renew_triggers(Run *run)
+static void forget_renewed_causes(Switching *switching)
 {
-    const EventSources *triggers = run->triggers;
-    VEC_EACH (i, run->live->crossings)
-        if (is_renewed(run, triggers->crossings.items[*i].function))
-            crossing_forget(run, *i);
-    VEC_EACH (i, run->live->samplers)
-        if (is_renewed(run, triggers->samplers.items[*i].tick))
-            sampler_forget(run, *i);
-    VEC_EACH (i, run->live->delays)
-        if (is_renewed(run, triggers->delays.items[*i].input))
-            delay_forget(run, *i);
-    VEC_EACH (i, run->live->transports)
-        if (is_renewed(run, triggers->transports.items[*i].position))
-            transport_forget(run, *i);
+    const EventSources *sources = switching->eq->sources;
+    VEC_EACH (i, switching->eq->active->crossings)
+        if (is_renewed(switching, sources->crossings.items[*i].function))
+            crossing_forget(&switching->causes->crossings, *i);
+    VEC_EACH (i, switching->eq->active->samplers)
+        if (is_renewed(switching, sources->samplers.items[*i].tick))
+            sampler_forget(&switching->causes->times, *i);
+    VEC_EACH (i, switching->eq->active->delays)
+        if (is_renewed(switching, sources->delays.items[*i].input))
+            delay_forget(switching->causes->delays, *i);
+    VEC_EACH (i, switching->eq->active->transports)
+        if (is_renewed(switching, sources->transports.items[*i].position))
+            transport_forget(switching->causes->delays, *i);
 }
 
 static bool has_arrived(Switching *switching, Slot slot)
 {
-    bool was_live = switching->censuses[slot] == switching->census - 1;
-    switching->censuses[slot] = switching->census;
-    return !was_live;
+    bool was_active = switching->last_active[slot] == switching->change - 1;
+    switching->last_active[slot] = switching->change;
+    return !was_active;
 }
 
-static bool take_census(Run *run)
+static bool start_arrived_causes(Switching *switching)
 {
-    const EventSources *triggers = run->triggers;
-    Switching *switching = run->switching;
-    switching->census++;
-    VEC_EACH (i, run->live->crossings)
-        if (has_arrived(switching, triggers->crossings.items[*i].function))
-            crossing_forget(run, *i);
-    VEC_EACH (i, run->live->delays)
-        if (has_arrived(switching, triggers->delays.items[*i].input))
-            delay_resume(run, *i);
-    VEC_EACH (i, run->live->samplers)
-        if (has_arrived(switching, triggers->samplers.items[*i].tick) && !sampler_resume(run, *i))
+    const EventSources *sources = switching->eq->sources;
+    switching->change++;
+    VEC_EACH (i, switching->eq->active->crossings)
+        if (has_arrived(switching, sources->crossings.items[*i].function))
+            crossing_forget(&switching->causes->crossings, *i);
+    VEC_EACH (i, switching->eq->active->delays)
+        if (has_arrived(switching, sources->delays.items[*i].input))
+            delay_resume(switching->causes->delays, *i);
+    VEC_EACH (i, switching->eq->active->samplers)
+        if (has_arrived(switching, sources->samplers.items[*i].tick) &&
+            !sampler_start(&switching->causes->times, *i))
             return false;
     return true;
 }
 
-bool switching_follow(Run *run)
+void switching_resume(Switching *switching)
 {
-    return enter_structure(run, (IndexList){0}) && take_census(run) && note_constrained(run);
+    const Equations *eq = switching->eq;
+    switching->change++;
+    VEC_EACH (i, eq->active->crossings)
+        switching->last_active[eq->sources->crossings.items[*i].function] = switching->change;
+    VEC_EACH (i, eq->active->delays)
+        switching->last_active[eq->sources->delays.items[*i].input] = switching->change;
+    VEC_EACH (i, eq->active->samplers)
+        switching->last_active[eq->sources->samplers.items[*i].tick] = switching->change;
+}
+
+bool switching_follow(Switching *switching)
+{
+    return enter_structure(switching, (IndexList){0}) && start_arrived_causes(switching) &&
+           note_constrained(switching);
 }
 
 /* New instances */
 
-static void keep(Run *run, Slot slot)
+static void keep(Switching *switching, Slot slot)
 {
-    VEC_PUSH(run->arena, run->switching->kept, (SlotValue){slot, run->values[slot]});
+    VEC_PUSH(switching->eq->arena, switching->kept, (SlotValue){slot, switching->eq->values[slot]});
 }
 
-/* Initialisation needs the others at rest, each equal to its pre. But what the actions have changed
- * is still to be noticed by edge(), change() and when. */
-static void hold_others(Run *run)
+/* The initial system needs every other variable to equal its pre value. But edge(), change() and
+ * when must still notice what the actions have changed, so those pre values are put back
+ * afterwards. */
+static void hold_others(Switching *switching)
 {
-    VEC_EACH (i, run->live->pre_variables) {
-        const PreVariable *memory = &run->triggers->pre_variables.items[*i];
-        if (run->values[memory->pre] == run->values[memory->value] || is_fresh(run, memory->value))
+    VEC_EACH (i, switching->eq->active->pre_variables) {
+        const PreVariable *variable = &switching->eq->sources->pre_variables.items[*i];
+        if (switching->eq->values[variable->pre] == switching->eq->values[variable->value] ||
+            is_new(switching, variable->value))
             continue;
-        keep(run, memory->pre);
-        run->values[memory->pre] = run->values[memory->value];
+        keep(switching, variable->pre);
+        switching->eq->values[variable->pre] = switching->eq->values[variable->value];
     }
 }
 
-static bool initialize(Run *run, IndexList fresh)
+static bool initialize(Switching *switching, IndexList new_parts)
 {
-    run->switching->kept.count = 0;
-    VEC_EACH (part, fresh) {
-        SlotList assigned = part_assigned(run, *part);
+    switching->kept.count = 0;
+    VEC_EACH (part, new_parts) {
+        SlotList assigned = part_assigned(switching->parts, *part);
         VEC_EACH (slot, assigned)
-            keep(run, *slot);
+            keep(switching, *slot);
     }
-    if (!enter_structure(run, fresh))
+    if (!enter_structure(switching, new_parts))
         return false;
-    renew_triggers(run);
-    hold_others(run);
-    if (!run_evaluate(run, MODE_LITERAL, run->stage->plan->bind) || !note_constrained(run) ||
-        !start_solve(run) || !switching_check(run))
-        return fail_with_trouble(run);
-    pass_remember(run, true);
-    VEC_EACH (kept, run->switching->kept)
-        run->values[kept->slot] = kept->value;
+    forget_renewed_causes(switching);
+    hold_others(switching);
+    if (!equations_evaluate(switching->eq, AT_EXACT_EVENT, switching->eq->mode->plan->bind) ||
+        !note_constrained(switching) || !initial_solve(switching->eq) ||
+        !switching_check(switching))
+        return fail_after_evaluation(switching->eq);
+    pre_update(switching->eq, true);
+    VEC_EACH (kept, switching->kept)
+        switching->eq->values[kept->slot] = kept->value;
     return true;
 }
 
 /* Entry actions may add further instances, or drop one whose turn has not come. */
-bool switching_start_instances(Run *run)
+bool switching_start_instances(Switching *switching)
 {
-    for (IndexList fresh; (fresh = parts_waiting(run)).count > 0;) {
-        if (!initialize(run, fresh))
+    for (IndexList new_parts; (new_parts = parts_waiting(switching->parts)).count > 0;) {
+        if (!initialize(switching, new_parts))
             return false;
-        VEC_EACH (part, fresh)
-            part_start(run, *part);
-        VEC_EACH (part, fresh)
-            if (part_is_settling(run, *part) && !charts_enter(run, *part))
-                return fail_with_trouble(run);
+        VEC_EACH (part, new_parts)
+            part_start(switching->parts, *part);
+        VEC_EACH (part, new_parts)
+            if (part_is_starting(switching->parts, *part) &&
+                !interpreter_enter(switching->charts, *part))
+                return fail_after_evaluation(switching->eq);
     }
     return true;
 }

@@ -1,38 +1,50 @@
-/* delays.h: delay() and spatialDistribution(), which both give back what went in earlier.
- * Whatever records or measures takes the inputs from the run's values. */
+/* delays/: delay() and spatialDistribution(), which both give back what went in earlier
+ * (specification, 3.7.4.1 and 3.7.4.2). Whatever records here takes the inputs from the values.
+ *
+ *   delays.h   all delays and transports of a model
+ *   history.h  the past of one delayed signal
+ *   profile.h  the contents of one transport */
 #ifndef MINIMO_RUNTIME_DELAYS_DELAYS_H
 #define MINIMO_RUNTIME_DELAYS_DELAYS_H
 
-#include "runtime/run.h"
+#include "runtime/equations/archive.h"
 
-/* After initialisation. */
-struct Delays *delays_new(Run *run);
+typedef struct Delays Delays;
 
-/* For those of a new instance. */
-void delay_forget(Run *run, uint32_t number);
-void transport_forget(Run *run, uint32_t number);
+Delays *delays_new(Equations *eq);
+void delays_archive(Delays *delays, Archive *archive);
 
-/* For one that a change of structure brings. While it was absent, its input stood still. */
-void delay_resume(Run *run, uint32_t number);
+/* Empties one that belongs to a new instance of a dynamic component. */
+void delay_forget(Delays *delays, uint32_t number);
+void transport_forget(Delays *delays, uint32_t number);
 
-/* The two services. Before anything is recorded, they give what they give at the start. */
-bool delay_read(Run *run, uint32_t number, double lag, double *result);
-double transport_read(const Run *run, uint32_t number, int end, double position);
+/* Takes up one that a change of structure has brought back. Its input counts as constant for the
+ * time of its absence. */
+void delay_resume(Delays *delays, uint32_t number);
 
-/* At the run's time, and again after an event at that time. */
-void delays_record(Run *run);
-void delays_record_event(Run *run);
+/* The services DELAY and TRANSPORT. Before anything is recorded, they give the initial values. */
+bool delay_read(const Delays *delays, uint32_t number, double delay_time, double *result);
+double transport_read(const Delays *delays, uint32_t number, int end, double position);
 
-/* At an event: lets the jumps that are due come out, and tells whether there were any. */
-bool delays_release(Run *run);
+/* Records the inputs at a point of the solution, and again after an event at that point. */
+void delays_record(Delays *delays);
+void delays_record_event(Delays *delays);
 
-/* When a jump is next due from a constant delay. The margins, one for each live delay as roots.h
- * has them, find those of the others: at `values`, or as last recorded for NULL. */
-double delays_next_jump(const Run *run);
-void delays_margins(const Run *run, const double *values, double *margins);
+/* At an event, lets the jumps that are due come out, and tells whether there were any. */
+bool delays_release_jumps(Delays *delays);
 
-/* By when the inputs must be recorded again, and how far the next step may go. */
-double delays_next_look(const Run *run);
-double delays_step_limit(const Run *run);
+/* The time at which a jump next comes out of a delay whose delay time is constant. */
+double delays_next_jump(const Delays *delays);
+
+/* The jumps of the other delays are located like zero crossings. This gives a margin for each
+ * active delay, as numerics/nonlinear/roots.h defines them: at `values`, or for NULL at the point
+ * that was last recorded. */
+void delays_margins(const Delays *delays, const double *values, double *margins);
+
+/* The time by which the inputs must be recorded again. */
+double delays_next_sample(const Delays *delays);
+
+/* The time beyond which the next step must not go. */
+double delays_step_limit(const Delays *delays);
 
 #endif

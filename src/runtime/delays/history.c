@@ -1,21 +1,56 @@
+/* Stores samples of a signal, and interpolates between them.
+ *
+ * A value is read from the cubic through the four nearest samples that lie between the same two
+ * events, so no polynomial reaches across a kink or a jump. The distance between samples is adapted
+ * as an integrator adapts its step size: each new sample is compared with the extrapolation of the
+ * earlier ones, and that error is kept near the tolerance.
+ *
+ * Invariant: the times of the samples rise, except that an event has two with the same time. */
 #include "runtime/delays/history.h"
 
 #include "numerics/doubles.h"
 
 enum {
-    STENCIL = 4, /* the samples of one cubic */
-    LEAST_DROPPED = 64
+    STENCIL = 4,       /* the samples of one cubic */
+    LEAST_DROPPED = 64 /* fewer old samples are not worth moving the rest for */
 };
 
-/* A cubic errs about forty times less between its samples than one stride beyond them. The rest
- * is kept in hand for a stride that has grown too fast. */
+/* A cubic errs about forty times less between its samples than one spacing beyond them. The rest
+ * is kept in hand for a spacing that has grown too fast. */
 static const double EXTRAPOLATION_ALLOWANCE = 8;
 
-/* Of the tolerance: a change at an event that is smaller is no jump. */
+/* A change at an event that is below this share of the tolerance is no jump. */
 static const double LEAST_JUMP = 1e-3;
 
 /* A sample this much closer than the one before would only amplify rounding errors. */
 static const double CROWDED = 1e-3;
+
+/* The invariant, and that no jump lies beyond the last sample. */
+static bool is_in_order(const History *history)
+{
+    for (uint32_t i = 1; i < history->samples.count; i++)
+        if (!(history->samples.items[i - 1].time <= history->samples.items[i].time))
+            return false;
+    VEC_EACH (jump, history->jumps)
+        if (history->samples.count == 0 || !(*jump <= VEC_LAST(history->samples).time))
+            return false;
+    return true;
+}
+
+void history_archive(History *history, Archive *archive)
+{
+    ARCHIVE_LENGTH(archive, history->samples);
+    VEC_EACH (sample, history->samples) {
+        archive_double(archive, &sample->time);
+        archive_double(archive, &sample->value);
+    }
+    ARCHIVE_LENGTH(archive, history->jumps);
+    archive_doubles(archive, history->jumps.items, history->jumps.count);
+    archive_index(archive, &history->passed, history->jumps.count + 1);
+    archive_double(archive, &history->magnitude);
+    archive_double(archive, &history->spacing);
+    archive->is_damaged |= !is_in_order(history);
+}
 
 void history_clear(History *history)
 {
@@ -40,7 +75,7 @@ static uint32_t count_before(const History *history, double time, bool inclusive
 }
 
 /* Neville's scheme, written in differences so that a constant stays exact. */
-static double polynomial_through(const Sample *samples, uint32_t count, double time)
+static double polynomial_through(const HistorySample *samples, uint32_t count, double time)
 {
     double values[STENCIL] = {0};
     for (uint32_t i = 0; i < count; i++)
@@ -62,13 +97,13 @@ static bool is_last_crowded(const History *history)
 {
     if (history->samples.count < 3 || ends_in_event(history))
         return false;
-    const Sample *last = &VEC_LAST(history->samples);
+    const HistorySample *last = &VEC_LAST(history->samples);
     return last[0].time - last[-1].time < CROWDED * (last[-1].time - last[-2].time);
 }
 
 static double interpolate_around(const History *history, uint32_t index, double time)
 {
-    const Sample *samples = history->samples.items;
+    const HistorySample *samples = history->samples.items;
     uint32_t count = history->samples.count - is_last_crowded(history);
     index -= index == count;
     uint32_t first = index, last = index;
@@ -95,14 +130,14 @@ double history_read(const History *history, double time)
     return before ? interpolate_around(history, before - 1, time) : history->samples.items[0].value;
 }
 
-/* As an integrator of order four controls its steps. */
-static void adapt_stride(History *history, double time, double value)
+/* The error of a cubic grows with the fourth power of the spacing. */
+static void adapt_spacing(History *history, double time, double value)
 {
     double taken = time - VEC_LAST(history->samples).time;
     double error = fabs(value - interpolate_around(history, history->samples.count - 1, time));
     double allowed = EXTRAPOLATION_ALLOWANCE * history->tolerance * history->magnitude;
     double factor = error > 0 ? clamp(0.9 * sqrt(sqrt(allowed / error)), 0.2, 2) : 2;
-    history->stride = factor < 1 ? factor * taken : greater(history->stride, factor * taken);
+    history->spacing = factor < 1 ? factor * taken : greater(history->spacing, factor * taken);
 }
 
 void history_record(History *history, double time, double value)
@@ -113,13 +148,13 @@ void history_record(History *history, double time, double value)
     if (is_last_crowded(history))
         history->samples.count--;
     if (history->samples.count)
-        adapt_stride(history, time, value);
-    VEC_PUSH(history->arena, history->samples, (Sample){time, value});
+        adapt_spacing(history, time, value);
+    VEC_PUSH(history->arena, history->samples, (HistorySample){time, value});
 }
 
 void history_record_event(History *history, double value)
 {
-    Sample before = VEC_LAST(history->samples);
+    HistorySample before = VEC_LAST(history->samples);
     history->magnitude = greater(history->magnitude, fabs(value));
     bool is_known = history->jumps.count && VEC_LAST(history->jumps) == before.time;
     if (!is_known &&
@@ -131,8 +166,8 @@ void history_record_event(History *history, double value)
     } else if (ends_in_event(history)) {
         history->samples.count--;
     }
-    VEC_PUSH(history->arena, history->samples, (Sample){before.time, value});
-    history->stride = 0;
+    VEC_PUSH(history->arena, history->samples, (HistorySample){before.time, value});
+    history->spacing = 0;
 }
 
 double history_last_jump(const History *history)
@@ -165,7 +200,7 @@ void history_forget(History *history, double time)
         return;
     history->samples.count -= stale;
     memmove(history->samples.items, history->samples.items + stale,
-            history->samples.count * sizeof(Sample));
+            history->samples.count * sizeof(HistorySample));
     uint32_t old = 0;
     while (old < history->passed && history->jumps.items[old] < history->samples.items[0].time)
         old++;

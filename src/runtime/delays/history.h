@@ -1,37 +1,37 @@
 /* history.h: the past of one signal, for delay().
- * It is read by cubics that never reach across an event. A reader stays between two jumps until it
- * is moved on, so that a jump reaches it as an event. */
+ * A reader stays between two jumps of the signal until it is moved on, so that a jump reaches it as
+ * an event, and never in the middle of a step. */
 #ifndef MINIMO_RUNTIME_DELAYS_HISTORY_H
 #define MINIMO_RUNTIME_DELAYS_HISTORY_H
 
-#include "base/vec.h"
-
-#include <stdbool.h>
+#include "runtime/equations/archive.h"
 
 typedef struct {
     double time, value;
-} Sample;
+} HistorySample;
 
 /* Start one as `History history = {.arena = arena, .tolerance = tolerance}`. */
 typedef struct {
     Arena *arena;
     double tolerance;
-    VEC(Sample) samples; /* an event has two with the same time */
-    VEC(double) jumps;   /* the times of the events at which the value changed */
-    uint32_t passed;     /* how many of them lie behind the reader */
+    VEC(HistorySample) samples; /* an event has two with the same time */
+    VEC(double) jumps;          /* the times of the events at which the value changed */
+    uint32_t passed;            /* how many of them lie behind the reader */
     double magnitude;
-    double stride; /* how soon the next sample is needed to keep the tolerance */
+    double spacing; /* how soon the next sample is needed to keep the tolerance */
 } History;
 
-/* Back to how it started, but for its memory. */
+void history_archive(History *history, Archive *archive);
+
+/* Empties it, and keeps its memory for reuse. */
 void history_clear(History *history);
 
 void history_record(History *history, double time, double value);
 
-/* After history_record at the same time: the value after an event. */
+/* Records the value after an event, at the time of the latest history_record. */
 void history_record_event(History *history, double value);
 
-/* Constant before the first sample, and extrapolated after the last. */
+/* The signal is constant before the first sample, and is extrapolated after the last. */
 double history_read(const History *history, double time);
 
 /* The jumps on either side of the reader; infinite where there is none. */

@@ -1,6 +1,9 @@
+/* Solves the transport equation  dz/dt + v dz/dy = 0  on 0 <= y <= 1 by the method of
+ * characteristics. The contents are a list of parcels, each of which keeps its value while it
+ * moves. Since all move alike, a parcel stores its place less the common shift, which never
+ * changes. New parcels enter at the upstream end, and those that have passed the other end are
+ * dropped. */
 #include "runtime/delays/profile.h"
-
-#include <stdbool.h>
 
 static Parcel *parcel_at(const Profile *profile, uint32_t index)
 {
@@ -35,6 +38,17 @@ static void pop(Profile *profile, int end)
 {
     profile->first += end ? 0 : 1;
     profile->count--;
+}
+
+void profile_archive(Profile *profile, Archive *archive)
+{
+    uint32_t count = archive_count(archive, profile->count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (archive->is_reading)
+            push(profile, 1, (Parcel){0});
+        archive_double(archive, &parcel_at(profile, i)->label);
+        archive_double(archive, &parcel_at(profile, i)->value);
+    }
 }
 
 /* How far the parcel lies outside that end. */
@@ -77,7 +91,7 @@ void profile_feed(Profile *profile, double shift, int end, double value)
     trim(profile, shift, end);
     Parcel parcel = {end - shift, value};
     bool is_jump = profile->count > 1 && from_end(profile, end, 1)->label == parcel.label;
-    if (is_jump) /* two parcels at one place say all that there is to say */
+    if (is_jump) /* two parcels at one place are enough to describe a jump */
         pop(profile, end);
     push(profile, end, parcel);
     trim(profile, shift, !end);

@@ -3,9 +3,7 @@
 #ifndef MINIMO_RUNTIME_DELAYS_PROFILE_H
 #define MINIMO_RUNTIME_DELAYS_PROFILE_H
 
-#include "base/arena.h"
-
-#include <stdint.h>
+#include "runtime/equations/archive.h"
 
 typedef struct {
     double label; /* its place minus the shift, which stays the same as it moves */
@@ -18,6 +16,8 @@ typedef struct {
     Parcel *ring;
     uint32_t capacity, first, count;
 } Profile;
+
+void profile_archive(Profile *profile, Archive *archive);
 
 /* Adds to the initial contents, in the order of the places. */
 void profile_fill(Profile *profile, double shift, double place, double value);

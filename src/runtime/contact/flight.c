@@ -1,0 +1,205 @@
+/* Watches the flight that follows an impact.
+ *
+ * A relation that has caused an impact cannot cause the next one until it has changed back. If the
+ * bounce is too small for that, the body would sink through the surface unnoticed. So each flight
+ * is watched until the relation has changed back, and sinking to a small depth is made an event of
+ * its own, at which active_set.c lets the body rest.
+ *
+ * The height and duration of a flight are foreseen from those of the one before and the coefficient
+ * of restitution e, as for a parabola: the height shrinks by e^2 and the duration by e. A flight
+ * too low for the integrator's error control to see gets a limit on the step size. */
+#include "runtime/contact/surface.h"
+
+/* A coefficient of restitution that is zero but for the errors of estimating it. */
+static const double NO_RESTITUTION = 1e-3;
+
+/* A flight is small below so many tolerances of the magnitude of z. It is small in any case below
+ * the second share of it, since the states may be far larger than z. */
+static const double SMALL_TOLERANCES = 1e3;
+static const double SMALL_FLIGHT = 1e-4;
+
+/* A flight that is foreseen to stay below so many resolutions may already be one too low. */
+static const double DOUBTFUL_HEIGHT = 1e3;
+
+/* The speed of a rebound is measured over this share of the flight before. */
+static const double REBOUND_SHARE = 1e-4;
+
+/* A flight may sink by this share of the resolution. */
+static const double DEPTH_SHARE = 1.0 / 64;
+
+/* A flight of which nothing is known is taken to last this share of the run. */
+static const double BRIEF_SHARE = 1e-5;
+
+/* A body that has not sunk for this share of the run is no longer bouncing. */
+static const double LYING_SHARE = 1e-3;
+
+/* Euler's method adds energy with each step, and more with a longer one, so it needs more. */
+static double steps_per_flight(const Equations *eq)
+{
+    return eq->settings.solver == SOLVER_EULER ? 256 : 32;
+}
+
+/* The impact */
+
+static double height_before(const CrossingState *impact)
+{
+    return greater(impact->excursion, impact->hysteresis);
+}
+
+/* A parabola of height h that lands at speed v has taken 4 h / v. */
+static double duration_before(const Equations *eq, const CrossingState *impact)
+{
+    return lesser(equations_span(eq), 4 * height_before(impact) / fabs(impact->slope));
+}
+
+bool flight_begins_at(const CrossingState *impact, double z)
+{
+    return fabs(z) <= 2 * fabs(impact->z) + 4 * impact->hysteresis;
+}
+
+static bool is_still_at_zero(const Contacts *contacts, uint32_t crossing)
+{
+    return flight_begins_at(crossing_state(contacts, crossing),
+                            crossing_value(contacts->eq, crossing));
+}
+
+/* One short step of Euler's method gives the new slope of z. That needs no derivatives of the
+ * equations, which a model that only bounces should not have to compile. */
+double flight_rebound(Contacts *contacts, uint32_t crossing)
+{
+    if (!is_still_at_zero(contacts, crossing))
+        return NAN;
+    Equations *eq = contacts->eq;
+    const CrossingState *impact = crossing_state(contacts, crossing);
+    Slot z = crossing_of(eq, crossing)->function;
+    double step = REBOUND_SHARE * duration_before(eq, impact);
+    equations_copy(eq, eq->saved, eq->values);
+    VEC_EACH (state, eq->mode->plan->states)
+        eq->values[state->value] += step * eq->saved[state->derivative];
+    eq->values[SLOT_TIME] += step;
+    bool is_valid = equations_evaluate(eq, AT_TRIAL, eq->mode->plan->crossings);
+    double slope = is_valid ? (eq->values[z] - eq->saved[z]) / step : NAN;
+    equations_copy(eq, eq->values, eq->saved);
+    return -slope / impact->slope;
+}
+
+/* Starting a flight */
+
+static void take_off(Contacts *contacts, Surface *surface, SurfacePhase phase, Flight flight)
+{
+    flight.start = contacts->eq->time;
+    flight.depth = greater(0, -surface->gap) + DEPTH_SHARE * surface->resolution;
+    flight.depth += flight.depth / 2;
+    surface->flight = flight;
+    surface_enter(contacts, surface, phase);
+}
+
+static bool is_small(const Equations *eq, const CrossingState *impact, double height,
+                     double duration)
+{
+    if (eq->settings.solver == SOLVER_EULER && duration < steps_per_flight(eq) * eq->settings.step)
+        return true;
+    return height < greater(SMALL_TOLERANCES * eq->settings.tolerance, SMALL_FLIGHT) *
+                        greater(impact->magnitude, 1);
+}
+
+/* A flight is watched even without a visible bounce in two cases. After a small flight the speed
+ * may be so wrong that the jump sends the gap inwards, and of two impacts at once one may undo the
+ * other.
+ */
+bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
+{
+    const Equations *eq = contacts->eq;
+    const CrossingState *impact = crossing_state(contacts, crossing);
+    const Surface *known = contacts->by_crossing[crossing];
+    bool follows_small = known && known->phase == SURFACE_FLYING && known->flight.is_small;
+    double flown = follows_small ? eq->time - known->flight.start : 0;
+    double restitution = flight_rebound(contacts, crossing);
+    bool has_bounced = restitution > -NO_RESTITUTION;
+    if (!is_still_at_zero(contacts, crossing) || (!has_bounced && !follows_small && is_alone))
+        return false;
+    restitution = clamp(restitution, NO_RESTITUTION, 1);
+    double duration = restitution * duration_before(eq, impact);
+    double height = restitution * restitution * height_before(impact);
+    Surface *surface = surface_open(contacts, crossing, impact->is_true ? -1 : 1);
+    surface->gap = surface_gap(contacts, surface);
+    take_off(contacts, surface, SURFACE_FLYING,
+             (Flight){.duration = duration,
+                      .patience = 4 * greater(duration, flown),
+                      .is_small = is_small(eq, impact, height, duration),
+                      .is_tentative = !has_bounced && !follows_small});
+    return height < DOUBTFUL_HEIGHT * surface->resolution;
+}
+
+/* Only the side on which the relation keeps its value is watched. On the other it makes an event.
+ */
+void flight_from_surface(Contacts *contacts, uint32_t crossing)
+{
+    bool is_true = relation_value(contacts->eq, crossing);
+    Surface *surface = surface_open(contacts, crossing, is_true ? 1 : -1);
+    surface->gap = surface_gap(contacts, surface);
+    take_off(contacts, surface, SURFACE_FLYING,
+             (Flight){.duration = INFINITY, .is_tentative = true});
+}
+
+void flight_launch(Contacts *contacts, Surface *surface, SurfacePhase phase)
+{
+    double duration = BRIEF_SHARE * equations_span(contacts->eq);
+    take_off(contacts, surface, phase,
+             (Flight){.duration = duration, .patience = 4 * duration, .is_small = true});
+}
+
+/* During a flight */
+
+bool flight_is_close(const Surface *surface)
+{
+    return surface->phase == SURFACE_LEAVING ||
+           (surface->phase == SURFACE_FLYING && !surface->flight.has_left);
+}
+
+/* The event is located only roughly, so a little less than the depth counts. */
+bool flight_has_sunk(const Surface *surface)
+{
+    return surface->gap <= -0.75 * surface->flight.depth;
+}
+
+void flight_show(Contacts *contacts, Surface *surface)
+{
+    if (!flight_is_close(surface))
+        return;
+    double shown = surface->gap = surface_gap(contacts, surface);
+    double above_depth = shown + surface->flight.depth;
+    if (surface->phase == SURFACE_LEAVING) {
+        surface_hide_crossings(contacts, surface);
+        shown = above_depth;
+    } else if (surface_is_inside(contacts, surface)) {
+        shown = greater(shown, -above_depth);
+    }
+    contacts->eq->values[crossing_of(contacts->eq, surface->crossing)->function] =
+        surface->side * shown;
+}
+
+void flight_accept(Contacts *contacts, Surface *surface)
+{
+    Flight *flight = &surface->flight;
+    double flown = contacts->eq->time - flight->start;
+    if (surface->phase == SURFACE_LEAVING && !(surface->gap <= surface->resolution)) {
+        flight->patience = 4 * flown;
+        surface_enter(contacts, surface, SURFACE_FLYING);
+    }
+    if (surface->phase != SURFACE_FLYING)
+        return;
+    flight->has_left |= !surface_is_inside(contacts, surface) || isnan(surface->gap);
+    flight->is_tentative |=
+        flown > greater(flight->patience, LYING_SHARE * equations_span(contacts->eq));
+    if (flight->has_left && (!flight->is_small || flown > flight->patience))
+        surface_enter(contacts, surface, SURFACE_UNTRACKED);
+}
+
+/* Once the flight is overdue, the steps grow geometrically. */
+double flight_step_size(const Contacts *contacts, const Surface *surface)
+{
+    const Flight *flight = &surface->flight;
+    double overdue = contacts->eq->time - flight->start - flight->duration;
+    return greater(flight->duration / steps_per_flight(contacts->eq), overdue / 4);
+}

@@ -1,0 +1,316 @@
+/* The contact forces of the active surfaces, and the projection that keeps the states on them.
+ *
+ * Active surface i has a gap g_i(t, x), which must stay 0, and a reaction direction d_i(t, x). For
+ * a resting contact that direction comes from the model's own impact law (impact.c). For a sliding
+ * mode it is the difference between f on the two sides (filippov.c). The states then obey
+ *
+ *     x' = f(t, x) + sum_j lambda_j d_j.
+ *
+ * The order of a surface is the first derivative of g that its reaction changes: 2 for a body on a
+ * floor, and mostly 1 for a relay. Asking that this derivative is zero for every active surface
+ * gives
+ *
+ *     D lambda = -a,
+ *
+ * where a_i is that derivative without any reaction, and D_ij is its change for a unit of lambda_j.
+ * D is the Delassus matrix of contact mechanics. It is factored with complete pivoting, so a
+ * contact that only repeats what the others do, like the fourth leg of a table, gets no force.
+ *
+ * These forces keep g at zero only up to the integrator's errors. So each point of the solution is
+ * projected onto the surfaces by a simplified Newton iteration with the same matrix: first along
+ * the displacements until g = 0, and then along the reactions until g' = 0 (Hairer and Wanner,
+ * Solving Ordinary Differential Equations II, section VII.2).
+ *
+ * Not handled here: the sign of lambda. active_set.c releases a contact that would have to pull. */
+#include "runtime/contact/surface.h"
+
+enum {
+    MOST_CORRECTIONS = 8,
+    LEAST_CACHED_CONTACTS = 2
+};
+
+/* A pivot below this share of a surface's own diagonal entry marks a redundant constraint. */
+static const double REDUNDANT = 1e-7;
+
+/* After a relative correction this small, the next would be a rounding error. */
+static const double CONVERGED = 1e-10;
+
+/* Shares of the largest jump, by which two joint impacts may differ. The first allows for rounding,
+ * and the second for the finite speed of a trial impact. */
+static const double UNCHANGED = 1e-9;
+static const double ADDS_UP = 1e-3;
+
+typedef struct ContactForces {
+    DenseLu delassus; /* the factors of D, each row divided by its diagonal entry */
+    uint32_t capacity;
+    DoubleList amounts; /* by active surface */
+
+    uint64_t cached_mode; /* in which the directions were found reusable; else 0 */
+    DoubleList cached_impact, latest_impact;
+} ContactForces;
+
+ContactForces *forces_new(Arena *arena)
+{
+    return ARENA_NEW(arena, ContactForces);
+}
+
+void forces_forget(Contacts *contacts)
+{
+    contacts->forces->cached_mode = 0;
+}
+
+/* The Delassus matrix */
+
+static bool has_second_order(const Contacts *contacts)
+{
+    VEC_EACH (surface, contacts->active)
+        if ((*surface)->order == 2)
+            return true;
+    return false;
+}
+
+/* Fills in (dg/dx) direction for the active surfaces of one order. */
+static bool fill_column(Contacts *contacts, uint32_t order, const double *direction, double *column)
+{
+    SurfaceList active = contacts->active;
+    double *changes = sensitivities_of(contacts->eq)->changes;
+    bool is_measured = false;
+    for (uint32_t i = 0; i < active.count; i++) {
+        if (active.items[i]->order != order)
+            continue;
+        if (!is_measured && !differentiate_crossings(contacts->eq, 0, direction, changes))
+            return false;
+        is_measured = true;
+        column[i] = surface_entry(contacts, active.items[i], changes);
+    }
+    return true;
+}
+
+/* A reaction d changes g' by (dg/dx) d. Where that is zero, it changes g'' by (dg/dx) (df/dx) d. */
+bool forces_column(Contacts *contacts, const double *reaction, double *displacement, double *column)
+{
+    return fill_column(contacts, 1, reaction, column) &&
+           (!has_second_order(contacts) ||
+            (differentiate_derivatives(contacts->eq, reaction, displacement) &&
+             fill_column(contacts, 2, displacement, column)));
+}
+
+static double row_scale(const Surface *surface)
+{
+    return surface->delassus != 0 ? 1 / fabs(surface->delassus) : 1;
+}
+
+static bool factor_delassus(Contacts *contacts)
+{
+    ContactForces *forces = contacts->forces;
+    SurfaceList active = contacts->active;
+    if (active.count > forces->capacity) {
+        forces->capacity = 2 * active.count;
+        forces->delassus = dense_new(contacts->eq->arena, forces->capacity);
+    }
+    forces->delassus.size = active.count;
+    for (uint32_t j = 0; j < active.count; j++) {
+        Surface *surface = active.items[j];
+        double *column = dense_column(&forces->delassus, j);
+        if (!forces_column(contacts, surface->reaction.items, surface->displacement.items, column))
+            return false;
+        surface->delassus = column[j];
+    }
+    for (uint32_t j = 0; j < active.count; j++)
+        for (uint32_t i = 0; i < active.count; i++)
+            dense_column(&forces->delassus, j)[i] *= row_scale(active.items[i]);
+    dense_factor_deficient(&forces->delassus, REDUNDANT);
+    return true;
+}
+
+/* Solves D y = -b, where b_i is the derivative of g_i that lies `below` orders under its order. */
+static const double *solve_delassus(Contacts *contacts, uint32_t below)
+{
+    ContactForces *forces = contacts->forces;
+    doubles_clear(contacts->eq->arena, &forces->amounts, contacts->active.count);
+    for (uint32_t i = 0; i < contacts->active.count; i++) {
+        const Surface *surface = contacts->active.items[i];
+        double derivatives[] = {surface->gap, surface->velocity, surface->acceleration};
+        if (below <= surface->order)
+            forces->amounts.items[i] = -derivatives[surface->order - below] * row_scale(surface);
+    }
+    dense_solve(&forces->delassus, forces->amounts.items);
+    return forces->amounts.items;
+}
+
+/* Reusing the directions.
+ *
+ * Measuring one contact costs several evaluations of the whole model, so many would be slow. But
+ * most lie on flat floors, where their directions never change. One trial impact on all contacts at
+ * once tells whether that is so, provided that it was the sum of the single impacts when those were
+ * last measured. */
+
+/* Gives the jumps of the states, and then what the sum of the reactions does to each surface. */
+static bool try_joint_impact(Contacts *contacts, DoubleList *result)
+{
+    Equations *eq = contacts->eq;
+    Sensitivities *sensitivities = sensitivities_of(eq);
+    uint32_t states = eq->mode->state_count;
+    double *move = memset(sensitivities->work[0], 0, states * sizeof(double));
+    double *reaction = memset(sensitivities->work[1], 0, states * sizeof(double));
+    doubles_clear(eq->arena, result, states + contacts->active.count);
+    VEC_EACH (each, contacts->active) {
+        const Surface *contact = *each;
+        doubles_add(move, -contact->gap, contact->displacement);
+        doubles_add(move, -contact->velocity - contact->probe_speed, contact->reaction);
+        doubles_add(reaction, contact->probe_speed, contact->reaction);
+    }
+    trial_begin(eq);
+    move_states(eq, 1, move);
+    bool is_valid = impact_try(contacts, contacts->active, result->items);
+    trial_end(eq);
+    return is_valid &&
+           forces_column(contacts, reaction, sensitivities->work[2], result->items + states);
+}
+
+static bool agree(const double *a, const double *b, uint32_t count, double share)
+{
+    double allowed = share * largest_magnitude(a, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!(fabs(a[i] - b[i]) <= allowed))
+            return false;
+    return true;
+}
+
+static bool can_reuse_directions(Contacts *contacts)
+{
+    ContactForces *forces = contacts->forces;
+    uint32_t states = contacts->eq->mode->state_count;
+    if (forces->cached_mode != contacts->eq->mode->id ||
+        !try_joint_impact(contacts, &forces->latest_impact))
+        return false;
+    const double *cached = forces->cached_impact.items, *latest = forces->latest_impact.items;
+    return agree(cached, latest, states, UNCHANGED) &&
+           agree(cached + states, latest + states, contacts->active.count, UNCHANGED);
+}
+
+static void cache_directions(Contacts *contacts)
+{
+    ContactForces *forces = contacts->forces;
+    const Equations *eq = contacts->eq;
+    forces->cached_mode = 0;
+    VEC_EACH (surface, contacts->active)
+        if ((*surface)->is_switching || (*surface)->impact != IMPACT_DAMPED)
+            return;
+    if (contacts->active.count < LEAST_CACHED_CONTACTS ||
+        !try_joint_impact(contacts, &forces->cached_impact))
+        return;
+    DoubleList *sum = &forces->latest_impact;
+    doubles_clear(eq->arena, sum, eq->mode->state_count);
+    VEC_EACH (contact, contacts->active)
+        doubles_add(sum->items, (1 + (*contact)->restitution) * (*contact)->probe_speed,
+                    (*contact)->reaction);
+    if (agree(sum->items, forces->cached_impact.items, sum->count, ADDS_UP))
+        forces->cached_mode = eq->mode->id;
+}
+
+/* The forces */
+
+static bool measure_velocities(Contacts *contacts)
+{
+    Equations *eq = contacts->eq;
+    Sensitivities *sensitivities = sensitivities_of(eq);
+    if (!equations_derivatives(eq, sensitivities->free_derivatives) ||
+        !differentiate_crossings(eq, 1, sensitivities->free_derivatives, sensitivities->velocities))
+        return false;
+    VEC_EACH (surface, contacts->active) {
+        (*surface)->gap = surface_gap(contacts, *surface);
+        (*surface)->velocity = surface_entry(contacts, *surface, sensitivities->velocities);
+    }
+    return true;
+}
+
+static bool measure_directions(Contacts *contacts)
+{
+    if (!sliding_measure(contacts))
+        return false;
+    VEC_EACH (surface, contacts->active)
+        if (!(*surface)->is_switching && !impact_measure(contacts, *surface))
+            return false;
+    cache_directions(contacts);
+    return factor_delassus(contacts);
+}
+
+static bool measure_accelerations(Contacts *contacts)
+{
+    Sensitivities *sensitivities = sensitivities_of(contacts->eq);
+    if (has_second_order(contacts) &&
+        !crossing_accelerations(contacts->eq, sensitivities->free_derivatives,
+                                sensitivities->accelerations))
+        return false;
+    VEC_EACH (surface, contacts->active)
+        (*surface)->acceleration = surface_entry(contacts, *surface, sensitivities->accelerations);
+    return true;
+}
+
+bool forces_solve(Contacts *contacts)
+{
+    Equations *eq = contacts->eq;
+    SurfaceList active = contacts->active;
+    Sensitivities *sensitivities = sensitivities_of(eq);
+    const double *free_derivatives = sensitivities->free_derivatives;
+    double *derivatives = sensitivities->derivatives;
+    if (active.count == 0)
+        return equations_derivatives(eq, derivatives);
+    if (!measure_velocities(contacts) ||
+        !(can_reuse_directions(contacts) || measure_directions(contacts)) ||
+        !measure_accelerations(contacts))
+        return false;
+    const double *lambda = solve_delassus(contacts, 0);
+    copy_doubles(derivatives, free_derivatives, eq->mode->state_count);
+    for (uint32_t i = 0; i < active.count; i++) {
+        active.items[i]->force = lambda[i];
+        if (!active.items[i]->is_switching)
+            doubles_add(derivatives, lambda[i], active.items[i]->reaction);
+    }
+    sliding_add_reactions(contacts, derivatives);
+    for (uint32_t i = 0; i < eq->mode->state_count; i++)
+        if (fabs(derivatives[i]) < CONVERGED * fabs(free_derivatives[i]))
+            derivatives[i] = 0; /* a body at rest shows exactly that */
+    return true;
+}
+
+/* The projection */
+
+/* Moves along the reactions for `below` 1, and along the displacements for 2. Returns how far. */
+static double correct(Contacts *contacts, uint32_t below)
+{
+    Equations *eq = contacts->eq;
+    SurfaceList active = contacts->active;
+    const double *amounts = solve_delassus(contacts, below);
+    double *correction =
+        memset(sensitivities_of(eq)->work[0], 0, eq->mode->state_count * sizeof(double));
+    for (uint32_t i = 0; i < active.count; i++)
+        if (below <= active.items[i]->order)
+            doubles_add(correction, amounts[i],
+                        below == 1 ? active.items[i]->reaction : active.items[i]->displacement);
+    move_states(eq, 1, correction);
+    return relative_length(eq, correction);
+}
+
+bool forces_project(Contacts *contacts, double *distance)
+{
+    assert(contacts->active.count > 0);
+    *distance = 0;
+    for (int iteration = 0; iteration < MOST_CORRECTIONS; iteration++) {
+        if (!forces_solve(contacts))
+            return false;
+        double moved = correct(contacts, 2);
+        if (moved > 0 && !measure_velocities(contacts))
+            return false;
+        moved += correct(contacts, 1);
+        *distance += moved;
+        if (moved <= CONVERGED)
+            break;
+    }
+    VEC_EACH (surface, contacts->active) {
+        (*surface)->residual_gap = (*surface)->gap;
+        (*surface)->peak_force = greater((*surface)->peak_force, (*surface)->force);
+    }
+    return true;
+}

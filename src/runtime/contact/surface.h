@@ -1,0 +1,249 @@
+/* surface.h: what the files of contact/ share.
+ *
+ * A surface is where the zero-crossing function z of a relation is zero. Its gap g is z with the
+ * sign that makes it positive where a body flies, or for a sliding mode on the side whose discrete
+ * values the model shows. A surface is active while the model rests or slides on it. Its relation
+ * is then forced, and its z is replaced by how far it is from being released, so that the release
+ * is located like any other event.
+ *
+ * A function that returns a bool is false if the equations fail, unless it says otherwise. */
+#ifndef MINIMO_RUNTIME_CONTACT_SURFACE_H
+#define MINIMO_RUNTIME_CONTACT_SURFACE_H
+
+#include "numerics/linear/dense.h"
+#include "runtime/contact/contact.h"
+#include "runtime/contact/sensitivities.h"
+
+typedef enum {
+    SURFACE_UNTRACKED,
+    SURFACE_FLYING,  /* after an impact; the relation is not forced */
+    SURFACE_LEAVING, /* after a release; it is forced until g is beyond the integrator's errors */
+    SURFACE_RESTING,
+    SURFACE_SLIDING
+} SurfacePhase;
+
+/* What an impact does as its speed goes to zero. */
+typedef enum {
+    IMPACT_NONE,      /* it does not stop the approach */
+    IMPACT_IRREGULAR, /* its jump does not vanish with the speed, or it moves g */
+    IMPACT_ELASTIC,   /* its coefficient of restitution is 1 or more */
+    IMPACT_DAMPED     /* that coefficient is from 0 to below 1, so the body can come to rest */
+} ImpactKind;
+
+/* One of the relations that have the same surface, as `v > 0` and `v < 0` do. */
+typedef struct {
+    uint32_t crossing;
+    double sign;      /* of its z where that of the surface's own relation is positive */
+    ForcedValue kept; /* during a trial */
+} SurfaceRelation;
+
+/* The time from an impact or a release until the body is clear of the surface, or back. */
+typedef struct {
+    double start, duration; /* as foreseen */
+    double patience;        /* after so long, the body is no longer expected back */
+    double depth;           /* at which it counts as having sunk through */
+    bool is_small;          /* the integrator's error control would not resolve it */
+    bool is_tentative;      /* no bounce was seen to start it */
+    bool has_left;          /* the relation has changed back */
+} Flight;
+
+typedef struct {
+    uint32_t crossing;
+    SurfacePhase phase;
+    bool is_switching; /* the equations switch on it, so sliding applies and not resting */
+    bool is_successor; /* its impacts come from another relation, which is inactive meanwhile */
+    bool is_listed;    /* in Contacts.tracked */
+    bool is_announced; /* the user has been told that it is active */
+    uint32_t order;    /* of the first derivative of g that its reaction changes: 1 or 2 */
+    uint32_t attempts; /* to rest, in this event */
+    double side;       /* g = side * z */
+    double magnitude;  /* of z, which is kept here while z is replaced */
+    double resolution; /* a smaller g counts as zero */
+    VEC(SurfaceRelation) relations; /* its own comes first */
+    Flight flight;
+
+    /* g, g' and g'' as last measured. For an active surface they are without any reaction. */
+    double gap, velocity, acceleration;
+    double residual_gap; /* what rounding left of g after the latest projection */
+
+    /* The reaction adds `force` times `reaction` to x'. For a contact, `force` is in units of g''.
+     * For a sliding mode it is the share of the side that is not shown. */
+    uint64_t mode;           /* the id of the mode by whose states the two directions go */
+    DoubleList reaction;     /* the direction d */
+    DoubleList displacement; /* (df/dx) d: a direction in which the states change g itself */
+    double delassus;         /* its diagonal entry in the Delassus matrix */
+    double force, peak_force;
+
+    ImpactKind impact;
+    double restitution;
+    uint32_t probe_state; /* the state that is changed to try an impact; NO_INDEX if none will do */
+    double probe_effect;  /* what it did to g' when it was chosen */
+    double probe_speed;   /* of the trial impact */
+} Surface;
+typedef VEC(Surface *) SurfaceList;
+
+struct Contacts {
+    HybridSystem wrapper;
+    ModelInstance *model;
+    Equations *eq;
+    ZeroCrossings *crossings;
+    const ZenoDetector *zeno;
+
+    Surface **by_crossing; /* each is made when it is first needed */
+    SurfaceList tracked;   /* those with a phase, and those that have just lost it */
+    SurfaceList active;    /* those that rest or slide */
+
+    struct ContactForces *forces;
+    struct SlidingModes *sliding;
+    SlotValues overwritten; /* the equations' own values, where others are shown */
+    bool has_drifted;       /* at the point that was last evaluated */
+    Map noted;              /* the places in the source that have had their note */
+};
+
+static inline bool surface_is_active(const Surface *surface)
+{
+    return surface->phase >= SURFACE_RESTING;
+}
+
+static inline CrossingState *crossing_state(const Contacts *contacts, uint32_t crossing)
+{
+    return &contacts->crossings->states[crossing];
+}
+
+/* ---- surface.c */
+
+/* Gives the record of a relation that is not forced, untracked and with the given side. */
+Surface *surface_open(Contacts *contacts, uint32_t crossing, double side);
+void surface_enter(Contacts *contacts, Surface *surface, SurfacePhase phase);
+
+/* Forces its relations to the values that they have where g has this sign. */
+void surface_force(Contacts *contacts, const Surface *surface, double sign);
+
+/* Whether its relation now has the value for a negative g. */
+bool surface_is_inside(const Contacts *contacts, const Surface *surface);
+
+/* Reads g from the present values. */
+double surface_gap(const Contacts *contacts, const Surface *surface);
+
+/* Picks its entry, with the sign of g, from a result of sensitivities.h for all crossings. */
+double surface_entry(const Contacts *contacts, const Surface *surface, const double *results);
+
+bool surface_has_relation(const Surface *surface, uint32_t crossing);
+
+/* Finds the other relations that have this surface. They are no longer tracked on their own. */
+bool surface_find_relations(Contacts *contacts, Surface *surface);
+
+/* Whether g, at its velocity, leaves the resolution before an acceleration of this size stops it.
+ */
+bool surface_is_fast(const Contacts *contacts, const Surface *surface, double acceleration);
+
+/* A smaller acceleration counts as none. */
+double surface_least_acceleration(const Contacts *contacts, const Surface *surface);
+
+/* Makes the functions of its relations NaN, so that none of them causes an event. */
+void surface_hide_crossings(Contacts *contacts, const Surface *surface);
+
+/* Brings the list of active surfaces up to date. */
+void surfaces_list_active(Contacts *contacts);
+
+/* Takes the untracked ones off the list. */
+void surfaces_sweep(Contacts *contacts);
+
+/* ---- flight.c */
+
+/* Whether `z` is about as close to zero as the function was at its impact. */
+bool flight_begins_at(const CrossingState *impact, double z);
+
+/* Estimates cheaply how fast a function that has just crossed zero goes back after the event, as a
+ * share of how fast it came. Is NaN if the event has moved the function. */
+double flight_rebound(Contacts *contacts, uint32_t crossing);
+
+/* Starts a flight, if need be, after a relation has changed and states have jumped. Is true if the
+ * bounce may already be too small, so that the surface must be reviewed now. */
+bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone);
+
+/* Starts one for a relation that is found on its surface. */
+void flight_from_surface(Contacts *contacts, uint32_t crossing);
+
+/* Starts one after a release or a review, in the phase FLYING or LEAVING. */
+void flight_launch(Contacts *contacts, Surface *surface, SurfacePhase phase);
+
+/* Whether the model is still at the surface, though that is not active. */
+bool flight_is_close(const Surface *surface);
+bool flight_has_sunk(const Surface *surface);
+
+/* Changes z in the values, so that it crosses zero where the flight sinks through. */
+void flight_show(Contacts *contacts, Surface *surface);
+
+/* Follows a flight to an accepted point. */
+void flight_accept(Contacts *contacts, Surface *surface);
+
+/* The longest step that still resolves it. */
+double flight_step_size(const Contacts *contacts, const Surface *surface);
+
+/* ---- forces.c */
+
+struct ContactForces *forces_new(Arena *arena);
+
+/* Drops what was measured, after the active set has changed. */
+void forces_forget(Contacts *contacts);
+
+/* Finds the forces at the present time and states, and with them the sensitivities' `derivatives`.
+ */
+bool forces_solve(Contacts *contacts);
+
+/* Projects the states onto the active surfaces, and finds the forces there. `distance` tells how
+ * far the states have moved, relative to their sizes. */
+bool forces_project(Contacts *contacts, double *distance);
+
+/* Computes one column of the Delassus matrix: what a reaction does to each active surface. It also
+ * gives that reaction's displacement, if any surface needs it. */
+bool forces_column(Contacts *contacts, const double *reaction, double *displacement,
+                   double *column);
+
+/* ---- impact.c */
+
+/* With g and g' measured, sets `impact`, and sets the two directions for a `delassus` of 1. */
+bool impact_measure(Contacts *contacts, Surface *surface);
+
+/* Lets the model hit the surfaces at the present values, and gives the jumps of the states. It must
+ * be called between trial_begin and trial_end. */
+bool impact_try(Contacts *contacts, SurfaceList surfaces, double *jumps);
+
+/* ---- filippov.c */
+
+struct SlidingModes *sliding_new(Arena *arena);
+
+/* Is called after discrete values or the sliding surfaces have changed. */
+void sliding_forget(Contacts *contacts);
+
+/* With the free derivatives known, sets the reactions of the sliding surfaces. */
+bool sliding_measure(Contacts *contacts);
+
+/* With their forces known, adds their reactions to the derivatives. */
+void sliding_add_reactions(const Contacts *contacts, double *derivatives);
+
+/* Runs a function of the plan, and shows Filippov's combination in the continuous variables. */
+bool sliding_evaluate(Contacts *contacts, FunctionId function);
+
+/* With the forces known, sets `coupled` to a sliding surface that depends on another, or to NULL.
+ */
+bool sliding_find_coupling(Contacts *contacts, const Surface **coupled);
+
+/* ---- wrapper.c */
+
+/* Whether the force of an active surface is one that it cannot give. */
+bool surface_must_release(const Surface *surface);
+
+/* Shows another value in a slot, until the states are next set. */
+void show_instead(Contacts *contacts, Slot slot, double value);
+
+/* ---- report.c. Here, what is false has ended the run. */
+
+/* Tells the user if the surface has become active or been released since the last call. */
+bool report_change(Contacts *contacts, Surface *surface);
+
+bool fail_at_impacts(Contacts *contacts, uint32_t crossing, ImpactKind impact);
+bool fail_at_coupling(Contacts *contacts, uint32_t crossing);
+
+#endif

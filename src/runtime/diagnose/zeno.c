@@ -1,0 +1,201 @@
+/* Detection of Zeno behaviour: infinitely many events in a finite time.
+ *
+ * contact/ carries a run through the two kinds of Zeno point that have a physical continuation,
+ * resting and sliding. This is the last resort for all others, where a run would either hang, or
+ * miss an event once it is too small to resolve and go on with a wrong result. Three patterns
+ * count:
+ *
+ *   - A burst: very many changes of one relation in a short time, while its zero-crossing function
+ *     stays within a small multiple of its hysteresis.
+ *   - Accumulation: the cycles of one relation shrink steadily, and its swings approach the
+ *     hysteresis. Two tanks that share a hose do this with too few events to make a burst.
+ *   - Very many events of any kind in next to no time. */
+#include "runtime/diagnose/zeno.h"
+
+enum {
+    FIRST_CHATTER_EVENTS = 8, /* of a burst, after which an explicit method gives way to BDF */
+    BURST_EVENTS = 100,
+    DENSE_EVENTS = 1000,
+    SHRINKING_CYCLES = 6
+};
+
+/* A burst lies within this share of the run, and its function stays within so many hystereses. */
+static const double BURST_SHARE = 1e-4;
+static const double BURST_HYSTERESES = 1e3;
+
+/* DENSE_EVENTS of any kind lie within this share of the run. */
+static const double DENSE_SHARE = 1e-9;
+
+/* Events accumulate when a cycle has shrunk by this factor, and the function stays within so many
+ * hystereses. */
+static const double SHRUNK = 1e-3;
+static const double LAST_HYSTERESES = 300;
+
+/* A function that has never been larger is taken for rounding errors once it chatters. */
+static const double NOISE = 1e-13;
+
+typedef struct {
+    double start;
+    uint32_t count;
+    bool has_reinit;
+} Burst;
+
+/* The recent events of one relation. A cycle lasts from one event to the next but one. */
+typedef struct {
+    Burst burst;
+    uint32_t small_events; /* in a row with small swings, however long they take */
+    double times[2];       /* of the latest two events, the latest first */
+    double cycles[2];      /* the lengths of the cycles that ended then */
+    double excursion;      /* before the latest event */
+    uint32_t shrinking;    /* events in a row that ended a shorter cycle than the one before */
+    double longest_cycle;  /* before the first of these */
+} EventHistory;
+
+struct ZenoDetector {
+    const Equations *eq;
+    ZeroCrossings *crossings;
+    EventHistory *histories; /* by ZeroCrossing */
+    Burst all_events;
+};
+
+ZenoDetector *zeno_new(ZeroCrossings *crossings)
+{
+    const Equations *eq = crossings->eq;
+    ZenoDetector *zeno = ARENA_NEW(eq->arena, ZenoDetector);
+    *zeno = (ZenoDetector){.eq = eq,
+                           .crossings = crossings,
+                           .histories =
+                               ARENA_ARRAY(eq->arena, EventHistory, eq->sources->crossings.count)};
+    return zeno;
+}
+
+void zeno_archive(ZenoDetector *zeno, Archive *archive)
+{
+    for (uint32_t i = 0; i < zeno->eq->sources->crossings.count; i++) {
+        EventHistory *history = &zeno->histories[i];
+        archive_double(archive, &history->burst.start);
+        archive_u32(archive, &history->burst.count);
+        archive_bool(archive, &history->burst.has_reinit);
+        archive_u32(archive, &history->small_events);
+        archive_doubles(archive, history->times, COUNT_OF(history->times));
+        archive_doubles(archive, history->cycles, COUNT_OF(history->cycles));
+        archive_double(archive, &history->excursion);
+        archive_u32(archive, &history->shrinking);
+        archive_double(archive, &history->longest_cycle);
+    }
+}
+
+/* Trying at the powers of two keeps the cost of failed tries small. */
+bool zeno_may_chatter(const ZenoDetector *zeno, uint32_t crossing)
+{
+    uint32_t events = zeno->histories[crossing].small_events;
+    return events >= 2 && (events & (events - 1)) == 0;
+}
+
+bool zeno_accumulates_beside(const ZenoDetector *zeno, uint32_t other, uint32_t own)
+{
+    return zeno->histories[other].shrinking >= SHRINKING_CYCLES &&
+           zeno->histories[other].times[0] > zeno->histories[own].times[1];
+}
+
+void zeno_forget_burst(ZenoDetector *zeno)
+{
+    zeno->all_events.count = 0;
+}
+
+/* One step may lead from an event to the next with no sample in between, so the swing is also
+ * estimated from the slope. */
+static double excursion_of(const ZenoDetector *zeno, uint32_t crossing)
+{
+    const CrossingState *state = &zeno->crossings->states[crossing];
+    double elapsed = zeno->eq->time - zeno->histories[crossing].times[0];
+    return greater(state->excursion, fabs(state->slope) * elapsed);
+}
+
+static bool accumulates(ZenoDetector *zeno, uint32_t crossing)
+{
+    EventHistory *history = &zeno->histories[crossing];
+    const CrossingState *state = &zeno->crossings->states[crossing];
+    double excursion = excursion_of(zeno, crossing), swing = greater(excursion, history->excursion);
+    double cycle = zeno->eq->time - history->times[1];
+    if (!(cycle < history->cycles[1])) {
+        history->shrinking = 0;
+        history->longest_cycle = cycle;
+    }
+    history->shrinking++;
+    history->times[1] = history->times[0];
+    history->times[0] = zeno->eq->time;
+    history->cycles[1] = history->cycles[0];
+    history->cycles[0] = cycle;
+    history->excursion = excursion;
+    return history->shrinking >= SHRINKING_CYCLES && cycle < SHRUNK * history->longest_cycle &&
+           state->magnitude >= NOISE &&
+           swing < LAST_HYSTERESES * zeno->crossings->relative_hysteresis * state->magnitude;
+}
+
+static uint32_t extend_burst(Burst *burst, double time, double longest, bool has_reinit)
+{
+    if (burst->count == 0 || time - burst->start > longest)
+        *burst = (Burst){time, 0, false};
+    burst->has_reinit |= has_reinit;
+    return ++burst->count;
+}
+
+/* A burst of mere rounding errors is ended by widening the hysteresis. */
+static bool completes_burst(ZenoDetector *zeno, uint32_t crossing, bool has_reinit)
+{
+    const Equations *eq = zeno->eq;
+    EventHistory *history = &zeno->histories[crossing];
+    CrossingState *state = &zeno->crossings->states[crossing];
+    Burst *burst = &history->burst;
+    double relative_hysteresis = zeno->crossings->relative_hysteresis;
+    bool is_noise = state->magnitude < NOISE;
+    /* A function that has come back without a jump did not keep its slope. */
+    double excursion = has_reinit ? excursion_of(zeno, crossing) : state->excursion;
+    if (!is_noise && excursion > BURST_HYSTERESES * relative_hysteresis * state->magnitude)
+        burst->count = 0;
+    if (burst->count == 0 && state->excursion > eq->settings.tolerance * state->magnitude)
+        history->small_events = 0;
+    history->small_events++;
+    if (extend_burst(burst, eq->time, BURST_SHARE * equations_span(eq), has_reinit) < BURST_EVENTS)
+        return false;
+    if (!is_noise)
+        return true;
+    state->magnitude = NOISE / relative_hysteresis;
+    burst->count = 0;
+    return false;
+}
+
+static ZenoFinding finding_of(const Burst *burst, uint32_t crossing)
+{
+    if (crossing == NO_INDEX)
+        return (ZenoFinding){.kind = ZENO_TIME_EVENTS};
+    return (ZenoFinding){.kind = burst->has_reinit ? ZENO_IMPACTS : ZENO_CHATTERING,
+                         .crossing = crossing};
+}
+
+ZenoFinding zeno_count_event(ZenoDetector *zeno, bool has_reinit)
+{
+    const Equations *eq = zeno->eq;
+    uint32_t cause = NO_INDEX;
+    bool begins_to_chatter = false;
+    VEC_EACH (crossing, eq->active->crossings) {
+        const CrossingState *state = &zeno->crossings->states[*crossing];
+        const Burst *burst = &zeno->histories[*crossing].burst;
+        if (!state->is_due)
+            continue;
+        cause = *crossing;
+        if (state->forced)
+            continue;
+        if (completes_burst(zeno, cause, has_reinit))
+            return finding_of(burst, cause);
+        begins_to_chatter |= !has_reinit && burst->count >= FIRST_CHATTER_EVENTS;
+        if (accumulates(zeno, cause) && !state->is_tracked)
+            return (ZenoFinding){.kind = ZENO_ACCUMULATION, .crossing = cause};
+    }
+    double longest = DENSE_SHARE * equations_span(eq) + DENSE_EVENTS * rounding_of(eq->time);
+    if (extend_burst(&zeno->all_events, eq->time, longest, has_reinit) >=
+        DENSE_EVENTS + 10 * eq->sources->crossings.count)
+        return finding_of(&zeno->all_events, cause);
+    return (ZenoFinding){.begins_to_chatter = begins_to_chatter};
+}

@@ -1,0 +1,190 @@
+/* Directional derivatives: for y = F(u) and a seed v, the product (dF/du) v.
+ *
+ * dae/ differentiates the function in forward mode, which gives each variable a tangent in a slot
+ * of its own. One run of that code, with the inputs' tangents set to v, leaves the product in the
+ * outputs' tangents. Relations keep their values, so it is the derivative of the present branch.
+ *
+ * Central differences take over in three cases: the function cannot be differentiated, as external
+ * C code cannot; the derivative fails where the value does not, as that of sqrt(x) does at 0; or a
+ * delay is read, whose output moves with time in a way that the code does not see.
+ *
+ * Invariant: all tangents are zero between calls, so what the function only reads is constant. */
+#include "runtime/equations/directional.h"
+
+#include "base/indices.h"
+#include "numerics/differences.h"
+#include "runtime/equations/modes.h"
+
+/* The relative step of a central difference. The cube root of the machine's precision balances the
+ * rounding error against the truncation error. */
+static const double RELATIVE_STEP = 6e-6;
+
+typedef struct {
+    SlotList values, tangents;
+} TangentSlots;
+
+struct DirectionalDerivative {
+    LineFunction line; /* the outputs at `origin` + distance * `direction` */
+    Equations *eq;
+    const Ir *ir;
+    FunctionId function;
+    TangentSlots inputs, outputs;
+    TangentCode code;
+    const Program *program; /* is NULL where the code has an obstacle */
+    uint32_t time_input;    /* the place of time among the inputs if it must be differenced */
+
+    const double *direction;
+    double *origin, *partial_seed; /* by input */
+    double *by_time, *work;        /* by output */
+};
+
+/* Exact derivatives */
+
+static void clear_tangents(const DirectionalDerivative *derivative)
+{
+    double *values = derivative->eq->values;
+    VEC_EACH (var, derivative->code.tangents) {
+        const Variable *variable = ir_variable(derivative->ir, *var);
+        memset(values + variable->slot, 0, variable->size * sizeof *values);
+    }
+    VEC_EACH (slot, derivative->inputs.tangents)
+        values[*slot] = 0;
+}
+
+static bool run_tangent_code(const DirectionalDerivative *derivative, const double *seed,
+                             double *result)
+{
+    Equations *eq = derivative->eq;
+    const TangentSlots *inputs = &derivative->inputs, *outputs = &derivative->outputs;
+    for (uint32_t i = 0; i < inputs->values.count; i++)
+        eq->values[inputs->tangents.items[i]] = seed[i];
+    eq->kind = AT_TRIAL;
+    bool is_valid = equations_run(eq, derivative->program, derivative->code.function);
+    for (uint32_t i = 0; i < outputs->values.count; i++) {
+        result[i] = eq->values[outputs->tangents.items[i]];
+        is_valid &= isfinite(result[i]) || !isfinite(eq->values[outputs->values.items[i]]);
+    }
+    clear_tangents(derivative);
+    return is_valid;
+}
+
+/* Finite differences */
+
+static bool evaluate_on_line(LineFunction *line, double distance, double *outputs)
+{
+    const DirectionalDerivative *derivative = (DirectionalDerivative *)line;
+    Equations *eq = derivative->eq;
+    for (uint32_t i = 0; i < derivative->inputs.values.count; i++)
+        eq->values[derivative->inputs.values.items[i]] =
+            derivative->origin[i] + distance * derivative->direction[i];
+    bool is_valid = equations_evaluate(eq, AT_TRIAL, derivative->function);
+    for (uint32_t i = 0; i < line->size; i++)
+        outputs[i] = eq->values[derivative->outputs.values.items[i]];
+    return is_valid;
+}
+
+/* It is short enough for fast signals, and long enough to survive the rounding of a late time. */
+static double time_scale(const Equations *eq)
+{
+    double span = equations_span(eq);
+    return greater(span > 0 ? lesser(1, span) : 1, 1e-4 * fabs(eq->values[SLOT_TIME]));
+}
+
+static bool difference(DirectionalDerivative *derivative, const double *seed, double *result)
+{
+    const Equations *eq = derivative->eq;
+    double length = 0; /* of the seed, relative to the inputs */
+    for (uint32_t i = 0; i < derivative->inputs.values.count; i++) {
+        Slot input = derivative->inputs.values.items[i];
+        derivative->origin[i] = eq->values[input];
+        double scale = input == SLOT_TIME ? time_scale(eq) : fabs(eq->values[input]) + 1;
+        length = greater(length, fabs(seed[i]) / scale);
+    }
+    derivative->direction = seed;
+    bool is_valid = difference_central(&derivative->line, length > 0 ? RELATIVE_STEP / length : 1,
+                                       derivative->work, result);
+    return evaluate_on_line(&derivative->line, 0, derivative->work) && is_valid;
+}
+
+/* The part of the seed that lies along time is differenced if need be, and the rest is exact. */
+static bool differentiate(DirectionalDerivative *derivative, const double *seed, double *result)
+{
+    uint32_t time = derivative->time_input, count = derivative->inputs.values.count;
+    if (time == NO_INDEX || seed[time] == 0)
+        return run_tangent_code(derivative, seed, result);
+    double *partial = derivative->partial_seed;
+    copy_doubles(partial, seed, count);
+    partial[time] = 0;
+    if (!run_tangent_code(derivative, partial, result))
+        return false;
+    memset(partial, 0, count * sizeof *partial);
+    partial[time] = seed[time];
+    if (!difference(derivative, partial, derivative->by_time))
+        return false;
+    for (uint32_t i = 0; i < derivative->outputs.values.count; i++)
+        result[i] += derivative->by_time[i];
+    return true;
+}
+
+bool directional_apply(DirectionalDerivative *derivative, const double *seed, double *result)
+{
+    return (derivative->program && differentiate(derivative, seed, result)) ||
+           difference(derivative, seed, result);
+}
+
+/* Setting up */
+
+static TangentSlots with_tangents(Arena *arena, Ir *ir, SlotList values)
+{
+    TangentSlots slots = {.values = indices_copy(arena, values)};
+    VEC_EACH (slot, values)
+        VEC_PUSH(arena, slots.tangents, dae_tangent_slot(ir, *slot));
+    return slots;
+}
+
+static Variability least_variability(const Ir *ir, SlotList slots)
+{
+    Variability least = VARIABILITY_CONTINUOUS;
+    VEC_EACH (slot, slots)
+        if (ir_variable_at(ir, *slot)->variability < least)
+            least = ir_variable_at(ir, *slot)->variability;
+    return least;
+}
+
+static uint32_t find_time_input(const Equations *eq, const TangentCode *code, SlotList inputs)
+{
+    if (code->may_read_past && eq->active->delays.count + eq->active->transports.count > 0)
+        for (uint32_t i = 0; i < inputs.count; i++)
+            if (inputs.items[i] == SLOT_TIME)
+                return i;
+    return NO_INDEX;
+}
+
+DirectionalDerivative *directional_new(Equations *eq, FunctionId function, SlotList inputs,
+                                       SlotList outputs)
+{
+    Ir *ir = modes_store(eq);
+    Arena *arena = eq->mode->arena;
+    DirectionalDerivative *derivative = ARENA_NEW(arena, DirectionalDerivative);
+    *derivative = (DirectionalDerivative){.line = {outputs.count, evaluate_on_line},
+                                          .eq = eq,
+                                          .ir = ir,
+                                          .function = function,
+                                          .origin = ARENA_ARRAY(arena, double, inputs.count),
+                                          .partial_seed = ARENA_ARRAY(arena, double, inputs.count),
+                                          .by_time = ARENA_ARRAY(arena, double, outputs.count),
+                                          .work = ARENA_ARRAY(arena, double, outputs.count)};
+    derivative->inputs = with_tangents(arena, ir, inputs);
+    derivative->outputs = with_tangents(arena, ir, outputs);
+    derivative->code = dae_tangent_code(ir, eq->mode->plan, indices_of_one(&function),
+                                        least_variability(ir, inputs));
+    derivative->time_input = find_time_input(eq, &derivative->code, inputs);
+    if (derivative->code.function)
+        derivative->program = modes_compile(eq, indices_of_one(&derivative->code.function));
+    return derivative;
+}
+
+const char *directional_obstacle(const DirectionalDerivative *derivative)
+{
+    return derivative->code.obstacle;
+}

@@ -1,0 +1,221 @@
+/* equations/: the values of a model's variables, and the evaluation of its compiled equations.
+ * Everything else in the runtime is built on this. It decides nothing about time or events.
+ *
+ *   equations.h    the values, and running one function of the plan on them
+ *   modes.h        the compiled form of each structure, and switching between them
+ *   loops.h        algebraic loops, by Newton's method; mixed_loops.c has those through Booleans
+ *   initial.h      the initial system, and homotopy
+ *   pre.h          pre values and reinit, which one pass of an event hands to the next
+ *   directional.h  directional derivatives
+ *   failure.h      why an evaluation has failed, in the modeller's terms
+ *   archive.h      the bytes of a snapshot */
+#ifndef MINIMO_RUNTIME_EQUATIONS_EQUATIONS_H
+#define MINIMO_RUNTIME_EQUATIONS_EQUATIONS_H
+
+#include "base/verify.h"
+#include "numerics/doubles.h"
+#include "runtime/types.h"
+
+/* Why the equations are being evaluated. Relations may change their values only at an event. */
+typedef enum {
+    AT_TRIAL,      /* at a point that may be rejected, so warnings are not given */
+    AT_SOLUTION,   /* at a point of the solution, between events */
+    AT_EVENT,      /* at an event, where a relation turns only beyond its hysteresis */
+    AT_EXACT_EVENT /* at an event where relations have no hysteresis, as at the start */
+} EvaluationKind;
+
+typedef enum {
+    FAILURE_FAULT,             /* the machine's `fault` has the reason */
+    FAILURE_LOOP,              /* `index` numbers an AlgebraicLoop that found no solution */
+    FAILURE_INCONSISTENT_LOOP, /* or a singular linear one that has none */
+    FAILURE_UNDETERMINED_LOOP, /* or a singular linear one that has many */
+    FAILURE_MIXED_LOOP,        /* `index` numbers a MixedLoop */
+    FAILURE_DELAY,     /* `index` numbers a Delay, whose delay time `value` is out of range */
+    FAILURE_NOT_FINITE /* `index` is a slot */
+} FailureKind;
+
+/* Why the latest evaluation failed. It becomes a message only if a retry does not help. */
+typedef struct {
+    FailureKind kind;
+    uint32_t index;
+    double value;
+} EvaluationFailure;
+
+typedef struct {
+    Slot first;
+    uint32_t count;
+} SlotRange;
+typedef VEC(SlotRange) SlotRanges;
+
+/* Consecutive states whose values lie side by side, as their derivatives do. */
+typedef struct {
+    uint32_t first, count;
+    Slot value, derivative;
+} StateRange;
+typedef VEC(StateRange) StateRanges;
+
+/* A mode is one structure of the model with one choice of states. This is its compiled form. */
+typedef struct {
+    uint64_t id;  /* is not 0, and is never used again in the run */
+    Arena *arena; /* for all that belongs to the mode */
+    const Plan *plan;
+    const Program *program;
+    uint32_t state_count;
+    bool has_checks;           /* the plan's `check` does anything */
+    StateRanges state_ranges;  /* cover all states, or are empty where they would be too short */
+    SlotRanges present;        /* the first plan's slots, less long ranges of absent ones */
+    SlotRanges shown;          /* the slots that vary and can be columns of the result */
+    const bool *absent;        /* by slot; NULL for a model with only one structure */
+    struct LoopSolver **loops; /* each is made when it is first solved */
+
+    /* The solver and the contacts keep here what they need for each mode. Both start as NULL. */
+    struct Integration *integration;
+    struct Sensitivities *sensitivities;
+} CompiledMode;
+
+/* Copies of the event function and of the actions that keep only what assigns states. */
+typedef struct {
+    Map functions; /* by the original's FunctionId; one without a copy does nothing */
+    const Program *program;
+} SlicedFunctions;
+
+typedef struct {
+    Host host; /* whoever owns the equations sets `serve` */
+    Arena *arena;
+    Arena *scratch; /* is reset by whoever uses it */
+    const Executable *executable;
+    const EventSources *sources;
+    RunSettings settings;
+    Sink *sink; /* for the event log, and for what the model prints */
+    Diags *diags;
+    RunStatus status;
+
+    CompiledMode *mode;
+    const ActiveSources *active; /* those of the mode */
+    struct ModeCache *modes;
+    bool mode_has_changed; /* or what is absent has, since the integrator last started */
+
+    /* Three arrays by slot. They agree in what is absent, unless the mode has changed. */
+    double *values;
+    double *before_event; /* the values just before the latest event */
+    double *saved;        /* for whoever must put the values back after a trial */
+    uint32_t slot_count;
+
+    /* The solution is known up to this time. values[SLOT_TIME] is where the equations were last
+     * evaluated, which may be later. */
+    double time;
+    double grid_spacing; /* all equations are evaluated at least this often */
+
+    /* The largest magnitude that a state has had, and the scale that follows from it. The solver
+     * keeps them up to date (solver/scales.h), and both are 0 before it first starts. */
+    double state_peak, state_scale;
+
+    Machine *machine;
+    EvaluationKind kind;
+    EvaluationFailure failure;
+    SlotValues reinits;            /* those that the latest pass of an event has asked for */
+    const SlicedFunctions *slices; /* stand in for the actions during a trial impact; else NULL */
+    Map warned;                    /* the places in the source that have given their warning */
+    bool is_initializing;
+    bool is_halted; /* by a fault that no retry can mend */
+    bool is_muted;  /* what the model prints, logs or warns of now is not for the user */
+} Equations;
+
+/* Sets up all but the mode and the values, which modes_start adds. */
+void equations_init(Equations *eq, Arena *arena, const Executable *executable,
+                    const RunSettings *settings, Sink *sink, Diags *diags);
+
+/* ---- Evaluation. A function of 0 does nothing. Each of these is false if the evaluation has
+ * failed, and `failure` then says why. */
+
+bool equations_evaluate(Equations *eq, EvaluationKind kind, FunctionId function);
+
+/* For use within a service: the kind of evaluation stays that of the caller. */
+bool equations_evaluate_nested(Equations *eq, FunctionId function);
+
+/* The same for a function that was compiled apart from the mode's program. */
+bool equations_run(Equations *eq, const Program *program, FunctionId function);
+
+/* Runs an action of a chart, or the initialiser of a dynamic component. */
+bool equations_run_action(Equations *eq, FunctionId function);
+
+/* Computes f(t, x) at the present values. It fails if a derivative is not finite. */
+bool equations_derivatives(Equations *eq, double *derivatives);
+
+/* Fails if a variable that can be a column is infinite or NaN. */
+bool equations_check_finite(Equations *eq);
+
+/* Records the failure, and returns false. */
+bool equations_fail(Equations *eq, FailureKind kind, uint32_t index);
+
+/* ---- Values */
+
+void equations_set_states(Equations *eq, double time, const double *states);
+
+/* Copies among `values`, `before_event`, `saved` and other such arrays. It skips what is absent. */
+void equations_copy(const Equations *eq, double *to, const double *from);
+
+/* The text of a String's value. */
+const char *equations_string(const Equations *eq, double value);
+
+static inline double *state_value(const Equations *eq, uint32_t state)
+{
+    return &eq->values[eq->mode->plan->states.items[state].value];
+}
+
+static inline double *state_derivative(const Equations *eq, uint32_t state)
+{
+    return &eq->values[eq->mode->plan->states.items[state].derivative];
+}
+
+/* Is 0 where the modeller gave no nominal value. */
+static inline double state_nominal(const Equations *eq, uint32_t state)
+{
+    Slot nominal = eq->mode->plan->states.items[state].nominal;
+    return nominal == NO_INDEX ? 0 : fabs(eq->values[nominal]);
+}
+
+static inline const Variable *equations_variable(const Equations *eq, Slot slot)
+{
+    return ir_variable_at(eq->mode->plan->ir, slot);
+}
+
+/* The slots of the first plan mean the same in every mode, and hold all declared variables. */
+static inline uint32_t equations_common_slots(const Equations *eq)
+{
+    return eq->executable->plan->ir->slot_count;
+}
+
+static inline const Charts *equations_charts(const Equations *eq)
+{
+    return &eq->executable->model->charts;
+}
+
+/* ---- Time */
+
+static inline bool equations_at_event(const Equations *eq)
+{
+    return eq->kind == AT_EVENT || eq->kind == AT_EXACT_EVENT;
+}
+
+static inline double equations_span(const Equations *eq)
+{
+    return eq->settings.stop - eq->settings.start;
+}
+
+/* The shortest time between two points at which the solution is sampled within a step. */
+static inline double equations_least_spacing(const Equations *eq)
+{
+    const double most_samples = 1024; /* between two points of the grid */
+    return greater(eq->grid_spacing / most_samples, 4 * rounding_of(eq->time));
+}
+
+/* ---- Messages */
+
+/* Writes to the event log. Is false if the sink has stopped the run. */
+bool equations_log(Equations *eq, const char *kind, const char *name, const char *detail);
+
+/* Adds a place to a set, and tells whether it is new there. It serves to say a thing only once. */
+bool equations_is_new_place(Equations *eq, Map *places, Span span);
+
+#endif

@@ -1,0 +1,30 @@
+/* modes.h: the modes that a run has reached, and switching from one to another. */
+#ifndef MINIMO_RUNTIME_EQUATIONS_MODES_H
+#define MINIMO_RUNTIME_EQUATIONS_MODES_H
+
+#include "runtime/equations/equations.h"
+
+/* Gives the equations their values, all zero, and the mode of the executable's own plan. */
+void modes_start(Equations *eq);
+
+/* Enters the mode of a structure, and plans and compiles it at the first visit. All variables keep
+ * their values, and the integrator must restart. A structure without a choice of states accepts a
+ * mode with any choice. Is false, and fails the run, if the structure cannot be solved. */
+bool modes_switch(Equations *eq, const Structure *structure);
+
+/* Dynamic state selection. With all values computed, it switches to another choice of states if
+ * that would do clearly better. Is false if the run has failed. */
+bool modes_review_states(Equations *eq, bool *has_switched);
+
+/* The store to which further functions for the active mode can be added, and their code, which
+ * lasts as long as the mode. Compiling makes room for new slots, which may move the values. */
+Ir *modes_store(Equations *eq);
+const Program *modes_compile(Equations *eq, IndexList functions);
+
+/* Makes that room without compiling. */
+void modes_cover_store(Equations *eq);
+
+/* How many modes have been planned, the first included. */
+uint64_t modes_planned(const Equations *eq);
+
+#endif

@@ -1,0 +1,20 @@
+/* events/: what causes an event, and when. The event itself is carried out by instance/.
+ *
+ *   zero_crossings.h  state events: relations, and the hysteresis of their zero-crossing functions
+ *   time_events.h     events whose times are known ahead
+ *   input_table.h     inputs that follow a table, each of whose rows is such an event */
+#ifndef MINIMO_RUNTIME_EVENTS_EVENTS_H
+#define MINIMO_RUNTIME_EVENTS_EVENTS_H
+
+#include "runtime/delays/delays.h"
+#include "runtime/events/time_events.h"
+#include "runtime/events/zero_crossings.h"
+
+/* The state of all causes of events. */
+typedef struct {
+    ZeroCrossings crossings;
+    TimeEvents times;
+    Delays *delays;
+} EventCauses;
+
+#endif

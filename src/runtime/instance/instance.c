@@ -1,0 +1,183 @@
+/* The life of a model instance, and what it does between events. */
+#include "runtime/instance/instance.h"
+
+#include "runtime/equations/failure.h"
+#include "runtime/equations/initial.h"
+#include "runtime/equations/loops.h"
+#include "runtime/equations/modes.h"
+
+/* The services that compiled code asks for (dae/plan.h) */
+
+static bool log_when(Equations *eq, uint32_t number)
+{
+    const When *when = &eq->executable->model->whens.items[number];
+    return !equations_at_event(eq) || equations_log(eq, "when", when->owner, when->condition);
+}
+
+static bool terminate(ModelInstance *model, double message)
+{
+    Equations *eq = &model->equations;
+    if (!equations_at_event(eq) || eq->is_muted || model->is_terminated)
+        return true;
+    model->is_terminated = true;
+    diag_report(eq->diags, DIAG_NOTE, (Span){0}, "the model ended the run at time %.9g: %s",
+                eq->values[SLOT_TIME], equations_string(eq, message));
+    return equations_log(eq, "terminate", "", equations_string(eq, message));
+}
+
+static bool serve(Host *host, uint32_t service, const double *operands, double *result)
+{
+    ModelInstance *model = OWNER_OF(host, ModelInstance, equations.host);
+    Equations *eq = &model->equations;
+    uint32_t number = (uint32_t)operands[0];
+    switch ((Service)service) {
+    case SERVICE_SOLVE_LOOP:
+        return loop_solve(eq, number);
+    case SERVICE_SOLVE_MIXED_LOOP:
+        return mixed_loop_solve(eq, number);
+    case SERVICE_SOLVE_TANGENT:
+        return loop_solve_tangent(eq, number);
+    case SERVICE_RELATION:
+        *result = crossing_decide(&model->causes.crossings, number, operands[1]);
+        return true;
+    case SERVICE_DELAY:
+        return delay_read(model->causes.delays, number, operands[1], result);
+    case SERVICE_TRANSPORT:
+        *result = transport_read(model->causes.delays, number, operands[1] != 0, operands[2]);
+        return true;
+    case SERVICE_REINIT:
+        if (equations_at_event(eq))
+            VEC_PUSH(eq->arena, eq->reinits, (SlotValue){number, operands[1]});
+        return true;
+    case SERVICE_TERMINATE:
+        return terminate(model, operands[0]);
+    case SERVICE_FIRED:
+        return log_when(eq, number);
+    case SERVICE_NEW:
+        return part_create(model->charts->parts, number);
+    case SERVICE_ADD:
+        return part_add(model->charts->parts, number);
+    case SERVICE_REMOVE:
+        return part_remove(model->charts->parts, number);
+    case SERVICE_ASSIGNED:
+        part_note_assigned(model->charts->parts, number);
+        return true;
+    }
+    return false;
+}
+
+/* Between events */
+
+static void set_states(HybridSystem *system, double time, const double *states)
+{
+    equations_set_states(&system->model->equations, time, states);
+}
+
+static bool compute_derivatives(HybridSystem *system, double time, const double *states,
+                                double *derivatives)
+{
+    set_states(system, time, states);
+    return equations_derivatives(&system->model->equations, derivatives);
+}
+
+static bool evaluate(HybridSystem *system, FunctionId function)
+{
+    return equations_evaluate(&system->model->equations, AT_SOLUTION, function);
+}
+
+static bool accept(HybridSystem *system)
+{
+    ModelInstance *model = system->model;
+    Equations *eq = &model->equations;
+    crossings_accept(&model->causes.crossings);
+    eq->time = eq->values[SLOT_TIME];
+    delays_record(model->causes.delays);
+    loops_accept(eq);
+    return false;
+}
+
+static double step_limit(const HybridSystem *system)
+{
+    const EventCauses *causes = &system->model->causes;
+    return lesser(causes->times.next, delays_step_limit(causes->delays));
+}
+
+/* The end of an instance */
+
+void model_finalize(ModelInstance *model)
+{
+    Equations *eq = &model->equations;
+    const Executable *executable = eq->executable;
+    if (!model->has_objects || !executable->plan->finalize)
+        return;
+    model->has_objects = false;
+    eq->machine->interrupt = NULL;
+    machine_run(eq->machine, executable->program, executable->plan->finalize);
+}
+
+typedef struct {
+    Cleanup cleanup;
+    ModelInstance *model;
+} Finalizer;
+
+static void finalize_quietly(Cleanup *cleanup)
+{
+    ModelInstance *model = ((Finalizer *)cleanup)->model;
+    model->equations.is_muted = true;
+    model_finalize(model);
+}
+
+/* Of two arenas with one parent the younger is freed first, so the instance is still whole then. */
+static void finalize_on_free(Arena *parent, ModelInstance *model)
+{
+    Arena *younger = arena_new(parent);
+    Finalizer *finalizer = ARENA_NEW(younger, Finalizer);
+    *finalizer = (Finalizer){{.release = finalize_quietly}, model};
+    arena_on_free(younger, &finalizer->cleanup);
+}
+
+/* Its beginning */
+
+ModelInstance *model_new(Arena *arena, const Executable *executable, const RunSettings *settings,
+                         Sink *sink, Diags *diags)
+{
+    Arena *own = arena_new(arena);
+    ModelInstance *model = ARENA_NEW(own, ModelInstance);
+    Equations *eq = &model->equations;
+    model->system =
+        (HybridSystem){model, compute_derivatives, set_states, evaluate, accept, step_limit};
+    equations_init(eq, own, executable, settings, sink, diags);
+    eq->host.serve = serve;
+    model->causes = (EventCauses){crossings_new(eq), time_events_new(eq), delays_new(eq)};
+    finalize_on_free(arena, model);
+    return model;
+}
+
+bool model_bind(ModelInstance *model)
+{
+    Equations *eq = &model->equations;
+    modes_start(eq);
+    eq->values[SLOT_TIME] = eq->time;
+    input_table_seek(&model->causes.times.inputs, eq);
+    VEC_EACH (supplied, model->supplied)
+        eq->values[supplied->slot] = supplied->value;
+    if (!equations_evaluate(eq, AT_EXACT_EVENT, eq->mode->plan->bind))
+        return fail_after_evaluation(eq);
+    model->has_objects = true;
+    if (equations_charts(eq)->charts.count > 0)
+        model->charts = charts_new(eq, &model->causes);
+    return true;
+}
+
+bool model_initialize(ModelInstance *model)
+{
+    Equations *eq = &model->equations;
+    if (!model_bind(model) || !(initial_solve(eq) || fail_after_evaluation(eq)))
+        return false;
+    VEC_EACH (sampler, eq->active->samplers)
+        if (!sampler_start(&model->causes.times, *sampler))
+            return false;
+    eq->is_initializing = false;
+    bool has_switched;
+    return modes_review_states(eq, &has_switched);
+}

@@ -1,0 +1,156 @@
+/* The simulation loop: continuous steps, interrupted by events. Start at simulation_step. */
+#include "runtime/run.h"
+
+#include "runtime/equations/modes.h"
+
+/* Events */
+
+/* A state event that changes nothing, as when a ball leaves the floor, is not counted. */
+static void count_event(Run *run, const EventSummary *event)
+{
+    ModelInstance *model = run->model;
+    if (event->origin == EVENT_AT_START)
+        return;
+    if (run->eq->time == model_next_event_time(model))
+        model->time_events++;
+    else if (event->needs_restart || recorder_sees_event(run->recorder))
+        model->state_events++;
+}
+
+static void resume_after_event(Run *run, EventSummary *event)
+{
+    Equations *eq = run->eq;
+    bool has_switched;
+    if (eq->mode->plan->pivots_vary && !modes_review_states(eq, &has_switched))
+        return;
+    event->needs_restart = event->needs_restart || eq->mode_has_changed ||
+                           model_motion_differs(run->model) ||
+                           !solver_step_survives_event(run->solver);
+    count_event(run, event);
+    ZenoFinding zeno = zeno_count_event(run->zeno, event->has_reinit);
+    if (zeno.kind != ZENO_NONE) {
+        contacts_fail_at_zeno_point(run->contacts, zeno);
+        return;
+    }
+    locator_resume(run->locator, event->needs_restart);
+    model_end_event(run->model, event->needs_restart);
+    solver_note_chattering(run->solver, zeno.begins_to_chatter);
+    if (event->needs_restart)
+        solver_restart(run->solver);
+}
+
+static void finish(Run *run)
+{
+    run->eq->status = RUN_FINISHED;
+    if (run->model->charts)
+        parts_warn_of_unused(run->model->charts->parts);
+}
+
+void run_event(Run *run, EventOrigin origin)
+{
+    ModelInstance *model = run->model;
+    if (origin == EVENT_FROM_OUTSIDE)
+        zeno_forget_burst(run->zeno);
+    EventSummary event = model_begin_event(model, origin);
+    if (!model_update_event(model, &event) || !contacts_review_event(run->contacts, &event) ||
+        !model_check_event(model)) {
+        recorder_write_before_event(run->recorder);
+        return;
+    }
+    run->solver->system = contacts_system(run->contacts);
+    recorder_write_event(run->recorder, origin == EVENT_AT_START, model_is_at_end(model));
+    if (run->eq->status != RUN_PAUSED)
+        return;
+    if (model_is_at_end(model))
+        finish(run);
+    else
+        resume_after_event(run, &event);
+}
+
+/* Continuous time */
+
+/* Makes sure that the integrator's step reaches beyond the present time, unless a time event is due
+ * now. Is false if it does not yet. */
+static bool step_if_needed(Run *run)
+{
+    double time = run->eq->time;
+    if (run->solver->step_end > time || time >= model_next_event_time(run->model))
+        return true;
+    StepResult result = solver_step(run->solver);
+    if (result == STEP_AT_FAULT)
+        run_event(run, EVENT_BEYOND_FAULT);
+    else if (result == STEP_FAILED)
+        recorder_write_before_event(run->recorder);
+    return result == STEP_TAKEN && run->solver->step_end > time;
+}
+
+/* All variables are needed for a pause, an event or a point of the grid. They are needed at the end
+ * of each step too, if there are asserts to check or the choice of states may change. */
+static Waypoint next_waypoint(const Run *run, double pause)
+{
+    const CompiledMode *mode = run->eq->mode;
+    double next_event = model_next_event_time(run->model), step_end = run->solver->step_end;
+    double outputs =
+        lesser(lesser(pause, next_event), recorder_next_point(run->recorder, next_event));
+    if (mode->has_checks || mode->plan->pivots_vary)
+        outputs = lesser(outputs, step_end);
+    double crossings = lesser(step_end, locator_next_sample(run->locator));
+    return (Waypoint){lesser(outputs, crossings), .needs_outputs = outputs <= crossings};
+}
+
+static void accept_waypoint(Run *run, Waypoint waypoint)
+{
+    Equations *eq = run->eq;
+    bool needs_restart = locator_accept(run->locator), has_switched = false;
+    if (waypoint.needs_outputs &&
+        recorder_next_point(run->recorder, model_next_event_time(run->model)) <= waypoint.time)
+        recorder_write_due(run->recorder);
+    if (waypoint.time != run->solver->step_end)
+        return;
+    if (waypoint.needs_outputs && eq->mode->plan->pivots_vary &&
+        !modes_review_states(eq, &has_switched))
+        return;
+    if (needs_restart || has_switched)
+        solver_restart(run->solver);
+}
+
+/* Goes on to the next waypoint or the next event, whichever comes first. */
+static void simulation_step(Run *run, double pause)
+{
+    if (!step_if_needed(run))
+        return;
+    Waypoint waypoint = next_waypoint(run, pause);
+    Arrival arrival = locator_advance(run->locator, waypoint);
+    if (arrival == ARRIVED)
+        accept_waypoint(run, waypoint);
+    else if (arrival == FOUND_EVENT)
+        run_event(run, EVENT_LOCATED);
+    else if (arrival == FOUND_FAULT)
+        run_event(run, EVENT_BEYOND_FAULT);
+}
+
+static void start(Run *run)
+{
+    if (!model_initialize(run->model))
+        return;
+    recorder_start(run->recorder, false);
+    run_event(run, EVENT_AT_START);
+}
+
+RunStatus run_until(Run *run, double time)
+{
+    Equations *eq = run->eq;
+    const atomic_bool *interrupt = eq->settings.interrupt;
+    double pause = time < eq->settings.stop ? time : INFINITY;
+    if (!eq->mode)
+        start(run);
+    while (eq->status == RUN_PAUSED && eq->time < pause) {
+        if (interrupt && atomic_load_explicit(interrupt, memory_order_relaxed))
+            eq->status = RUN_INTERRUPTED;
+        else
+            simulation_step(run, pause);
+    }
+    if (eq->status != RUN_PAUSED)
+        model_finalize(run->model);
+    return eq->status;
+}

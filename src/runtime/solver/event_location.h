@@ -1,0 +1,38 @@
+/* event_location.h: moves along the integrator's latest step, and finds the first event on the way.
+ */
+#ifndef MINIMO_RUNTIME_SOLVER_EVENT_LOCATION_H
+#define MINIMO_RUNTIME_SOLVER_EVENT_LOCATION_H
+
+#include "runtime/solver/solver.h"
+
+typedef struct EventLocator EventLocator;
+
+EventLocator *locator_new(Solver *solver);
+
+/* A time within the latest step that the run is to move to. */
+typedef struct {
+    double time;
+    bool needs_outputs; /* all variables are computed and checked, not only the crossings */
+} Waypoint;
+
+typedef enum {
+    ARRIVED_UNCHECKED, /* nothing can happen on the way, and the equations' time has moved there */
+    ARRIVED,           /* no event lies before it: locator_accept must follow */
+    FOUND_EVENT,       /* an EVENT_LOCATED must follow */
+    FOUND_FAULT,       /* an EVENT_BEYOND_FAULT must follow */
+    FOUND_FAILURE      /* the run has failed */
+} Arrival;
+
+/* The time by which the zero-crossing functions must be sampled again, however long the step is. */
+double locator_next_sample(const EventLocator *locator);
+
+/* Moves the values towards the waypoint, and stops just before the first event. */
+Arrival locator_advance(EventLocator *locator, Waypoint waypoint);
+
+/* Moves the equations' time to where the values are. Is true if the system wants a restart. */
+bool locator_accept(EventLocator *locator);
+
+/* Is called at the end of an event, just before model_end_event. */
+void locator_resume(EventLocator *locator, bool has_restarted);
+
+#endif

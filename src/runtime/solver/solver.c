@@ -1,0 +1,395 @@
+/* Takes the integrator's steps, and deals with an integrator that gets nowhere.
+ *
+ * An integrator that is refused at every trial point does not fail by itself. It creeps towards the
+ * obstacle with ever shorter steps. So progress is watched, and a stall is met by these remedies:
+ *
+ *   - If the trials failed at the edge of a domain, an event is tried just beyond it, since that
+ * edge may be where a relation changes.
+ *   - Otherwise the integrator is restarted, with looser absolute tolerances.
+ *   - After a few such restarts at about the same time, the run fails. */
+#include "runtime/solver/solver.h"
+
+#include "runtime/diagnose/diagnose.h"
+#include "runtime/equations/failure.h"
+#include "runtime/equations/loops.h"
+#include "runtime/solver/scales.h"
+
+enum {
+    CREEPING_STEPS = 5000,
+    CREEPING_FAULTS = 60,
+    THRASHING_STEPS = 20000,
+    PACE_STEPS = 200000, /* between two reviews of the pace */
+    MOST_RECOVERIES = 3,
+    MOST_DENSE_STATES = 64
+};
+
+/* So many steps, or faults, must cover more than these shares of the time since the start. */
+static const double STEPS_SHARE = 1e-9;
+static const double FAULTS_SHARE = 1e-6;
+
+/* An integrator that covers this share of the run has truly recovered, and is not thrashing. */
+static const double RECOVERED_SHARE = 1e-3;
+
+/* The user is told once of a run that, at the pace of its latest steps, needs more than this many.
+ */
+static const double ENDLESS_STEPS = 1e9;
+
+/* Without --max-step, no step is longer than this share of the run. A model at rest could otherwise
+ * step over an input that comes and goes without an event. */
+static const double LONGEST_STEP = 0.01;
+
+/* Counts what has happened since a time. */
+typedef struct {
+    double start;
+    uint32_t count;
+} Tally;
+
+typedef struct Progress {
+    Tally steps, faults, recoveries, recent_steps;
+    uint64_t rejected_before; /* the recent steps */
+    bool is_hopeless;
+    PoleDetector *poles;
+
+    Tally paced_steps; /* since the pace was last reviewed */
+    uint64_t time_events_before, state_events_before;
+    bool has_warned;
+
+    double fault_time; /* of the latest trial that failed */
+    VEC(double) fault_states;
+} Progress;
+
+Solver *solver_new(ModelInstance *model)
+{
+    Equations *eq = &model->equations;
+    const RunSettings *given = &eq->settings;
+    double max_step = isinf(given->max_step) ? LONGEST_STEP * equations_span(eq) : given->max_step;
+    Solver *solver = ARENA_NEW(eq->arena, Solver);
+    *solver = (Solver){.system = &model->system,
+                       .eq = eq,
+                       .settings = {.solver = given->solver,
+                                    .tolerance = given->tolerance,
+                                    .max_step = max_step,
+                                    .start = given->start,
+                                    .step = given->step},
+                       .stats.method = "none",
+                       .progress = ARENA_NEW(eq->arena, Progress)};
+    solver->scales = scales_new(eq, &solver->stats);
+    *solver->progress =
+        (Progress){.poles = poles_new(model), .paced_steps.start = eq->time, .fault_time = NAN};
+    return solver;
+}
+
+static void count(Tally *tally, double time, double longest)
+{
+    if (tally->count == 0 || time - tally->start > longest)
+        *tally = (Tally){time, 0};
+    tally->count++;
+}
+
+static double since_start(const Equations *eq)
+{
+    return eq->time - eq->settings.start;
+}
+
+/* The ODE of a mode */
+
+static void note_fault(Solver *solver)
+{
+    const Equations *eq = solver->eq;
+    Progress *progress = solver->progress;
+    count(&progress->faults, eq->time, FAULTS_SHARE * since_start(eq));
+    progress->fault_time = eq->values[SLOT_TIME];
+    progress->fault_states.count = 0;
+    VEC_EACH (state, eq->mode->plan->states)
+        VEC_PUSH(eq->arena, progress->fault_states, eq->values[state->value]);
+}
+
+static bool compute_derivatives(Ode *ode, double time, const double *states, double *derivatives)
+{
+    Solver *solver = ((Integration *)ode)->solver;
+    solver->stats.evaluations++;
+    if (solver->system->derivatives(solver->system, time, states, derivatives))
+        return true;
+    note_fault(solver);
+    return false;
+}
+
+static Integration *integration_of(Solver *solver)
+{
+    CompiledMode *mode = solver->eq->mode;
+    if (mode->integration)
+        return mode->integration;
+    double *scales = ARENA_ARRAY(mode->arena, double, mode->state_count);
+    mode->integration = ARENA_NEW(mode->arena, Integration);
+    *mode->integration =
+        (Integration){.ode = {.size = mode->state_count,
+                              .sparsity = mode->plan->sparsity,
+                              .settings = &solver->settings,
+                              .stats = &solver->stats,
+                              .cost = mode->plan->cost,
+                              .scales = scales,
+                              .derivatives = compute_derivatives},
+                      .solver = solver,
+                      .scales = scales,
+                      .states = ARENA_ARRAY(mode->arena, double, mode->state_count),
+                      .step_start = ARENA_ARRAY(mode->arena, double, mode->state_count)};
+    return mode->integration;
+}
+
+void solver_archive(Solver *solver, Archive *archive)
+{
+    scales_archive(solver->scales, integration_of(solver), archive);
+}
+
+/* Restarting */
+
+void solver_note_chattering(Solver *solver, bool is_chattering)
+{
+    integration_of(solver)->ode.is_chattering = is_chattering;
+}
+
+/* Contact forces couple states that the equations do not. In a large model, though, a dense
+ * Jacobian would cost more than the extra steps that an incomplete one causes. */
+static void allow_for_contact_forces(Integration *integration)
+{
+    if (integration->ode.sparsity.starts && integration->ode.size <= MOST_DENSE_STATES) {
+        integration->ode.sparsity = (Sparsity){0};
+        integration->integrator = NULL;
+    }
+}
+
+void solver_restart(Solver *solver)
+{
+    Equations *eq = solver->eq;
+    Integration *integration = integration_of(solver);
+    if (model_is_constrained(solver->system->model))
+        allow_for_contact_forces(integration);
+    if (!integration->integrator)
+        integration->integrator = integrator_new(eq->mode->arena, &integration->ode);
+    if (integration->ode.size > 0)
+        solver->stats.method = integration->integrator->name;
+    if (eq->mode_has_changed) {
+        equations_copy(eq, eq->before_event, eq->values);
+        equations_copy(eq, eq->saved, eq->values);
+        eq->mode_has_changed = false;
+    }
+    for (uint32_t i = 0; i < integration->ode.size; i++)
+        integration->states[i] = *state_value(eq, i);
+    integration->integrator->restart(integration->integrator, eq->time, integration->states);
+    solver->step_end = eq->time;
+    scales_restart(solver->scales, integration, integration->states);
+}
+
+/* Dense output */
+
+void solver_interpolate(Solver *solver, double time)
+{
+    Integration *integration = solver->eq->mode->integration;
+    integration->integrator->interpolate(integration->integrator, time, integration->states);
+    solver->system->set_states(solver->system, time, integration->states);
+}
+
+bool solver_compute_outputs(Solver *solver, double time)
+{
+    solver_interpolate(solver, time);
+    return solver->system->evaluate(solver->system, solver->eq->mode->plan->outputs) &&
+           equations_check_finite(solver->eq);
+}
+
+static bool compute_derivatives_at_step_end(Solver *solver)
+{
+    solver_interpolate(solver, solver->step_end);
+    return equations_evaluate(solver->eq, AT_TRIAL, solver->eq->mode->plan->derivatives);
+}
+
+/* Equal derivatives at the event prove little, since two branches may meet there and then part. The
+ * step survives if they are also equal at its end, where the integrator has evaluated them. */
+bool solver_step_survives_event(Solver *solver)
+{
+    Equations *eq = solver->eq;
+    uint32_t count = eq->mode->state_count;
+    if (solver->step_end <= eq->time || count == 0)
+        return true;
+    double *after_event = eq->mode->integration->step_start;
+    equations_copy(eq, eq->saved, eq->values);
+    bool survives = compute_derivatives_at_step_end(solver);
+    for (uint32_t i = 0; i < count; i++)
+        after_event[i] = *state_derivative(eq, i);
+    equations_copy(eq, eq->values, eq->before_event);
+    survives = survives && compute_derivatives_at_step_end(solver);
+    for (uint32_t i = 0; survives && i < count; i++)
+        survives = !differ_beyond_rounding(after_event[i], *state_derivative(eq, i));
+    equations_copy(eq, eq->values, eq->saved);
+    return survives;
+}
+
+/* Recovering from a stall */
+
+/* A failed step may have spoilt the integrator's states, so the last good ones are put back. They
+ * are left in `before_event`, unless even they cannot be evaluated. */
+static bool take_step_back(Solver *solver)
+{
+    Equations *eq = solver->eq;
+    const Integration *integration = eq->mode->integration;
+    integration->integrator->restart(integration->integrator, eq->time, integration->step_start);
+    solver->step_end = eq->time;
+    if (!solver_compute_outputs(solver, eq->time))
+        return false;
+    equations_copy(eq, eq->before_event, eq->values);
+    return true;
+}
+
+static bool is_stuck_at_fault(const Solver *solver)
+{
+    const Equations *eq = solver->eq;
+    return solver->progress->fault_states.count == eq->mode->state_count &&
+           fabs(solver->progress->fault_time - eq->time) <= FAULTS_SHARE * equations_span(eq);
+}
+
+static void load_fault(Solver *solver)
+{
+    Equations *eq = solver->eq;
+    const Progress *progress = solver->progress;
+    double next_event = model_next_event_time(solver->system->model);
+    eq->values[SLOT_TIME] = greater(eq->time, lesser(progress->fault_time, next_event));
+    for (uint32_t i = 0; i < progress->fault_states.count; i++)
+        *state_value(eq, i) = progress->fault_states.items[i];
+}
+
+/* The fault that the trials have met is the better explanation, if there is one. */
+static StepResult give_up(Solver *solver)
+{
+    Equations *eq = solver->eq;
+    const double *scales = eq->mode->integration->scales;
+    if (is_stuck_at_fault(solver) && !is_blowing_up(eq, scales)) {
+        load_fault(solver);
+        if (!equations_evaluate(eq, AT_TRIAL, eq->mode->plan->derivatives)) {
+            fail_after_evaluation(eq);
+            return STEP_FAILED;
+        }
+    }
+    equations_copy(eq, eq->values, eq->before_event);
+    fail_at_stall(eq, scales);
+    return STEP_FAILED;
+}
+
+static StepResult recover(Solver *solver)
+{
+    Equations *eq = solver->eq;
+    Progress *progress = solver->progress;
+    if (!take_step_back(solver)) {
+        fail_after_evaluation(eq);
+        return STEP_NONE;
+    }
+    count(&progress->recoveries, eq->time, RECOVERED_SHARE * equations_span(eq));
+    progress->steps.count = progress->faults.count = 0;
+    if (progress->is_hopeless || progress->recoveries.count > MOST_RECOVERIES ||
+        is_blowing_up(eq, eq->mode->integration->scales))
+        return give_up(solver);
+    if (is_stuck_at_fault(solver)) {
+        load_fault(solver);
+        return STEP_AT_FAULT;
+    }
+    scales_after_stall(solver->scales, progress->recoveries.count > 1);
+    solver_restart(solver);
+    return STEP_NONE;
+}
+
+/* Watching the progress */
+
+static bool is_creeping(Solver *solver)
+{
+    Progress *progress = solver->progress;
+    count(&progress->steps, solver->eq->time, STEPS_SHARE * since_start(solver->eq));
+    return progress->steps.count > CREEPING_STEPS || progress->faults.count > CREEPING_FAULTS;
+}
+
+/* At a jump that makes no event, and that both sides drive the states back to, the integrator would
+ * inch on for hours while it rejects a large share of its steps. */
+static bool is_thrashing(Solver *solver)
+{
+    Progress *progress = solver->progress;
+    Tally *steps = &progress->recent_steps;
+    count(steps, solver->eq->time, RECOVERED_SHARE * equations_span(solver->eq));
+    if (steps->count == 1)
+        progress->rejected_before = solver->stats.rejected_steps;
+    uint64_t rejected = solver->stats.rejected_steps - progress->rejected_before;
+    return steps->count > THRASHING_STEPS && 4 * rejected > steps->count;
+}
+
+static bool is_users_choice(const IntegratorSettings *settings, double step_size)
+{
+    return settings->solver == SOLVER_RK4 || settings->solver == SOLVER_EULER ||
+           step_size > settings->max_step / 2;
+}
+
+/* A run that is sound but slow may be meant to be so. It gets a warning, and goes on. */
+static void review_pace(Solver *solver)
+{
+    const ModelInstance *model = solver->system->model;
+    const Equations *eq = solver->eq;
+    Progress *progress = solver->progress;
+    if (progress->has_warned || ++progress->paced_steps.count < PACE_STEPS)
+        return;
+    double step_size = (eq->time - progress->paced_steps.start) / PACE_STEPS;
+    Pace pace = {step_size, (eq->settings.stop - eq->time) / step_size,
+                 model->time_events - progress->time_events_before,
+                 model->state_events - progress->state_events_before, PACE_STEPS};
+    progress->has_warned = step_size > 0 && pace.steps_left > ENDLESS_STEPS &&
+                           !is_users_choice(&solver->settings, step_size);
+    if (progress->has_warned)
+        warn_of_slow_run(&model->causes.crossings, eq->mode->integration->scales, pace);
+    progress->paced_steps = (Tally){eq->time, 0};
+    progress->time_events_before = model->time_events;
+    progress->state_events_before = model->state_events;
+}
+
+/* One step */
+
+/* Nothing moves in so short a time, and no integrator takes such a step. */
+static bool is_instant(double from, double to)
+{
+    return to - from <= 4 * rounding_of(to) + INFINITESIMAL * INFINITESIMAL;
+}
+
+static StepResult review_step(Solver *solver, bool had_rejections)
+{
+    Equations *eq = solver->eq;
+    bool has_states = eq->mode->state_count > 0;
+    solver->stats.steps += has_states;
+    loops_accept(eq);
+    if (had_rejections)
+        scales_suspect_noise(solver->scales, eq->mode->integration);
+    review_pace(solver);
+    if (!has_states)
+        return STEP_TAKEN;
+    TrappingPole pole =
+        poles_review_step(solver->progress->poles, solver->step_end, eq->mode->integration->scales);
+    if (!pole.state)
+        return STEP_TAKEN;
+    bool has_values = take_step_back(solver);
+    fail_at_pole(eq, pole);
+    return has_values ? STEP_FAILED : STEP_NONE;
+}
+
+StepResult solver_step(Solver *solver)
+{
+    const Equations *eq = solver->eq;
+    Integration *integration = eq->mode->integration;
+    Integrator *integrator = integration->integrator;
+    assert(solver->step_end <= eq->time && !eq->mode_has_changed);
+    uint64_t rejected = solver->stats.rejected_steps;
+    double limit = solver->system->step_limit(solver->system);
+    integrator->interpolate(integrator, eq->time, integration->step_start);
+    scales_follow(solver->scales, integration, integration->step_start);
+    if (is_instant(eq->time, limit)) {
+        integrator->restart(integrator, limit, integration->step_start);
+        solver->step_end = limit;
+        return STEP_TAKEN;
+    }
+    solver->progress->is_hopeless = is_thrashing(solver);
+    if (solver->progress->is_hopeless || is_creeping(solver) ||
+        !integrator->step(integrator, limit, &solver->step_end))
+        return recover(solver);
+    return review_step(solver, solver->stats.rejected_steps > rejected);
+}

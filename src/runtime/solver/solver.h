@@ -1,0 +1,61 @@
+/* solver/: advances a HybridSystem through continuous time. It stops at events, and leaves them to
+ * its caller.
+ *
+ *   solver.h          takes the integrator's steps, and gives the solution within them
+ *   event_location.h  follows the zero-crossing functions along a step, and finds the first event
+ *   scales.h          the absolute tolerances of the states */
+#ifndef MINIMO_RUNTIME_SOLVER_SOLVER_H
+#define MINIMO_RUNTIME_SOLVER_SOLVER_H
+
+#include "runtime/instance/instance.h"
+
+/* What the solver keeps for each mode. */
+typedef struct Integration {
+    Ode ode;
+    struct Solver *solver;
+    Integrator *integrator; /* is NULL until the mode first runs */
+    double *scales;         /* by state, like the next three */
+    uint32_t *groups;       /* as scales.c forms them; NULL until the mode first runs */
+    double *states;         /* room for one point */
+    double *step_start;     /* the states at the start of the latest step */
+} Integration;
+
+typedef struct Solver {
+    HybridSystem *system; /* the caller may replace it at an event */
+    Equations *eq;
+    IntegratorSettings settings;
+    IntegratorStats stats;
+    double step_end; /* the integrator knows the states from the equations' time up to this one */
+    struct StateScales *scales;
+    struct Progress *progress;
+} Solver;
+
+Solver *solver_new(ModelInstance *model);
+void solver_archive(Solver *solver, Archive *archive);
+
+/* Starts the integrator of the active mode at the equations' time, from their values. */
+void solver_restart(Solver *solver);
+
+/* Tells the integrator, for its next restart, whether a relation is beginning to chatter. */
+void solver_note_chattering(Solver *solver, bool is_chattering);
+
+typedef enum {
+    STEP_TAKEN,
+    STEP_NONE,     /* the integrator was restarted for another try, or the run has failed */
+    STEP_AT_FAULT, /* no step can pass the edge of a domain: an EVENT_BEYOND_FAULT must follow */
+    STEP_FAILED    /* the run has failed, and `before_event` has the last valid values */
+} StepResult;
+
+/* Takes one step from the equations' time, which must be the end of the step before. */
+StepResult solver_step(Solver *solver);
+
+/* Dense output. The first puts a time within the latest step, and the states then, into the values.
+ * The second also computes every variable there, and is false if the equations fail. */
+void solver_interpolate(Solver *solver, double time);
+bool solver_compute_outputs(Solver *solver, double time);
+
+/* After an event that has changed no state and no derivative, tells whether the rest of the latest
+ * step is still valid. */
+bool solver_step_survives_event(Solver *solver);
+
+#endif

@@ -1,0 +1,65 @@
+/* types.h: what a run is given and what it gives back. Every sub-folder of runtime/ uses these. */
+#ifndef MINIMO_RUNTIME_TYPES_H
+#define MINIMO_RUNTIME_TYPES_H
+
+#include "codegen/codegen.h"
+#include "dae/dae.h"
+#include "numerics/ode/integrator.h"
+
+/* A translated model. It is never changed, so runs on many threads may share it. */
+typedef struct {
+    const Model *model;
+    const Dae *dae;
+    const Plan *plan;       /* of the structure that a run starts with */
+    const Program *program; /* of plan->functions */
+} Executable;
+
+/* All members are given and valid: start <= stop, and the other numbers are positive. */
+typedef struct {
+    double start, stop, interval, tolerance;
+    double step;     /* of rk4 and euler */
+    double max_step; /* infinite where the user gave none */
+    SolverKind solver;
+    bool event_rows;
+    bool stops_at_zeno;           /* the run fails where the model could rest or slide */
+    const atomic_bool *interrupt; /* or NULL */
+} RunSettings;
+
+typedef struct {
+    double time;
+    const char *kind; /* such as "when", "transition" or "contact" */
+    const char *name;
+    const char *detail;
+} LoggedEvent;
+
+/* Where results go. Embed it as the first member of the receiver's struct. A callback that returns
+ * false stops the run. All but `row` may be NULL. */
+typedef struct Sink {
+    /* Both arrays are indexed by slot. `absent` is NULL for a model with only one structure. */
+    bool (*row)(struct Sink *self, const double *values, const bool *absent);
+    bool (*event)(struct Sink *self, const LoggedEvent *event);
+
+    /* Takes what the model itself prints. */
+    void (*print)(struct Sink *self, const char *text);
+
+    /* Is called when a new diagnostic should be shown at once, and not only with the next row. */
+    void (*alert)(struct Sink *self);
+} Sink;
+
+typedef enum {
+    RUN_PAUSED,   /* it is able to go on */
+    RUN_FINISHED, /* at the stop time, or by terminate() */
+    RUN_FAILED,   /* with a diagnostic */
+    RUN_INTERRUPTED,
+    RUN_REFUSED /* by the sink */
+} RunStatus;
+
+/* The values of the inputs that follow a table. A row has a cell for each SUPPLIED_COLUMN of the
+ * model, of which the first is the time. The times do not fall. */
+typedef struct {
+    const double *cells;
+    size_t rows; /* at least one */
+    size_t columns;
+} InputTable;
+
+#endif
