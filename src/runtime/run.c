@@ -73,6 +73,11 @@ const bool *run_absent(const Run *run)
     return run->recorder->absent;
 }
 
+const char *run_string(const Run *run, double value)
+{
+    return equations_string(run->eq, value);
+}
+
 RunStats run_stats(const Run *run)
 {
     const IntegratorStats *integrator = &run->solver->stats;

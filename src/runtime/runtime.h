@@ -92,6 +92,9 @@ const Plan *run_plan(const Run *run);
 const double *run_values(const Run *run);
 const bool *run_absent(const Run *run);
 
+/* The text of a String's value. */
+const char *run_string(const Run *run, double value);
+
 typedef struct {
     const char *method; /* the name of what has run */
     uint64_t steps, rejected_steps, evaluations, jacobians;
