@@ -1,5 +1,6 @@
-/* call.h: one call into the library. It owns the landing for exhausted memory, passes diagnostics
- * on to the client, and derives the status from them. */
+/* call.h: a Call is one call into the library. It sets the arena's landing, which is where control
+ * returns if memory runs out. It passes diagnostics on to the client, and derives the status from
+ * them. */
 #ifndef MINIMO_API_CALL_H
 #define MINIMO_API_CALL_H
 
@@ -7,7 +8,7 @@
 #include "api/toolkit.h"
 #include "base/diag.h"
 
-/* The label of text that came with the request, so that an error in it is the request's. */
+/* Modifiers have this in place of a file's name, so an error in one is known as the request's. */
 #define MODIFIER_LABEL "--set"
 
 /* Embed it as the first member of a struct that holds the call's arguments and results. */
@@ -16,7 +17,7 @@ typedef struct Call {
     mm_reporter *reporter;
     Diags diags;
     uint32_t reported; /* how many of them the reporter has had */
-    mm_status status;  /* by the first error, unless the work sets it */
+    mm_status status;  /* that of the first error, unless the work sets it */
 } Call;
 
 /* Starts a call for a client that has an arena and a landing of its own. That client passes `diags`

@@ -1,12 +1,10 @@
 libminimo_a_SOURCES += \
 	src/api/call.c \
 	src/api/columns.c \
-	src/api/errands.c \
 	src/api/jacobian.c \
 	src/api/load.c \
 	src/api/model.c \
 	src/api/observe.c \
-	src/api/reading.c \
 	src/api/result.c \
 	src/api/result_layout.c \
 	src/api/run.c \
@@ -16,6 +14,7 @@ libminimo_a_SOURCES += \
 	src/api/show.c \
 	src/api/statistics.c \
 	src/api/supply.c \
+	src/api/tools.c \
 	src/api/variables.c
 check_PROGRAMS += tests/unit/test_api
 check_PROGRAMS += tests/unit/test_embedding

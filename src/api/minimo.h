@@ -29,7 +29,7 @@
 extern "C" {
 #endif
 
-/* As in "1.2.3". */
+/* Returns the version of the library, such as "1.2.3". */
 const char *mm_version(void);
 
 typedef enum {
@@ -144,7 +144,7 @@ mm_status mm_model_new(const mm_model_options *options, mm_model **model);
 /* Free a model's runs first. NULL is allowed. */
 void mm_model_free(mm_model *model);
 
-/* The full name of its class. */
+/* Returns the full name of its class. */
 const char *mm_model_name(const mm_model *model);
 
 /* Whether mm_run_set can give this to a run that has not started. It cannot where translation has
@@ -298,7 +298,7 @@ mm_status mm_run_simulate(mm_run *run);
  * starts the run, which initialises the model. mm_run_simulate does the rest. */
 mm_status mm_run_advance(mm_run *run, double time);
 
-/* How far it has come, and whether it has finished, failed or been interrupted. */
+/* These tell how far a run has come, and whether it has finished, failed or been interrupted. */
 double mm_run_time(const mm_run *run);
 bool mm_run_is_over(const mm_run *run);
 
@@ -310,8 +310,8 @@ bool mm_run_is_over(const mm_run *run);
  * What cannot be set is refused with MM_WRONG_REQUEST, after which the run can go on. */
 mm_status mm_run_set(mm_run *run, const char *name, double value);
 
-/* The value of a column at a pause, at the end, or within the row sink. NaN before the start, and
- * while its component is absent. */
+/* Returns the value of a column at a pause, at the end, or within the row sink. It is NaN before
+ * the start, and while its component is absent. */
 double mm_run_value(const mm_run *run, size_t column);
 
 /* Reads any scalar variable or parameter in the same way, by its name. */

@@ -5,6 +5,8 @@
 
 #include "ir/verify.h"
 
+/* A model that names no version of a library may have been written for an old one. So after a
+ * failure, it is flattened once more with the conversions for such a version. */
 static bool flatten_classes(Translation *translation)
 {
     Call *call = &translation->call;

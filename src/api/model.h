@@ -1,4 +1,4 @@
-/* model.h: a translation, and the model that it leaves. */
+/* model.h: what an mm_model holds, and the translation that makes one. */
 #ifndef MINIMO_API_MODEL_H
 #define MINIMO_API_MODEL_H
 
@@ -25,19 +25,24 @@ typedef struct Translation {
     mm_model_options options;
     Library *library;
     FlattenRequest request;
-    mm_model *model;                                      /* filled in as far as the phases got */
-    bool (*amend)(struct Translation *self, Model *flat); /* or NULL; false after errors */
+    mm_model *model; /* it is filled in as far as the phases have come */
+
+    /* Unless it is NULL, this may change the flat model before that is sorted. It returns false
+     * after errors. */
+    bool (*amend)(struct Translation *self, Model *flat);
 } Translation;
 
 Translation translation_start(const mm_model_options *options);
 
-/* Runs the phases up to the one that gives `last`. False after errors. Only within call_make. */
+/* The next three may be called only within call_make, and return false after errors. */
+
+/* Runs the phases up to the one that makes the stage `last`. */
 bool translate(Translation *translation, ToolStage last);
 
-/* The first phase: sets `library` and `request`. */
+/* This is the first phase. It sets `library` and `request`. */
 bool load(Translation *translation);
 
-/* The part of it that needs no source: sets `library`. */
+/* This is the part of that phase that needs no source. It sets `library`. */
 bool load_path(Translation *translation);
 
 #endif

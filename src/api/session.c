@@ -1,3 +1,5 @@
+/* The calls on a session. A session keeps its classes as text, so each call makes a library of its
+ * own, and parses again what it needs. */
 #include "api/session.h"
 
 #include "api/model.h"
@@ -5,34 +7,33 @@
 
 #include <string.h>
 
-/* One call on a session, with a library that ends with the call. */
-typedef struct Visit {
+typedef struct SessionCall {
     Translation translation;
     Host printer;
     const ToolPrompt *prompt;
-    void (*work)(struct Visit *visit, const Source *source, const Listener *listener);
+    void (*work)(struct SessionCall *task, const Source *source, const Listener *listener);
     ToolEntry entry;
     mm_text_sink *sink;
     ResultColumn column;
-} Visit;
+} SessionCall;
 
 static void print(Host *host, const char *message)
 {
-    mm_text_sink *sink = OWNER_OF(host, Visit, printer)->sink;
+    mm_text_sink *sink = OWNER_OF(host, SessionCall, printer)->sink;
     if (sink)
         sink->take(sink, message);
 }
 
 static void load_and_work(Call *call)
 {
-    Visit *visit = (Visit *)call;
-    Listener listener = {&visit->printer, visit->prompt->interrupt, visit->prompt->has_screen};
-    ToolEntry entry = visit->entry;
+    SessionCall *task = (SessionCall *)call;
+    Listener listener = {&task->printer, task->prompt->interrupt, task->prompt->has_screen};
+    ToolEntry entry = task->entry;
     Source source =
         *source_from_text(call->arena, entry.label ? entry.label : "<entry>", entry.text);
     source.lines_before = entry.lines_before;
-    if (load_path(&visit->translation))
-        visit->work(visit, ARENA_COPY(call->arena, Source, &source, 1), &listener);
+    if (load_path(&task->translation))
+        task->work(task, ARENA_COPY(call->arena, Source, &source, 1), &listener);
 }
 
 static mm_model_options source_of(const ToolPrompt *prompt)
@@ -41,15 +42,15 @@ static mm_model_options source_of(const ToolPrompt *prompt)
                             .session = prompt->session);
 }
 
-/* What it makes lasts until the next. Its arena hangs below the session's, so that one landing
- * serves both. */
-static mm_status perform(Visit *visit)
+/* What a call makes lasts until the next call. Its arena is a child of the session's, so the call's
+ * landing also catches a failed allocation in the session. */
+static mm_status call_session(SessionCall *task)
 {
-    mm_model_options source = source_of(visit->prompt);
-    visit->translation = translation_start(&source);
-    visit->printer.print = print;
-    Call *call = &visit->translation.call;
-    call->arena = call->diags.arena = visit->prompt->session->call_arena;
+    mm_model_options source = source_of(task->prompt);
+    task->translation = translation_start(&source);
+    task->printer.print = print;
+    Call *call = &task->translation.call;
+    call->arena = call->diags.arena = task->prompt->session->call_arena;
     arena_reset(call->arena);
     return call_make(call, load_and_work);
 }
@@ -57,19 +58,19 @@ static mm_status perform(Visit *visit)
 typedef struct {
     Call call;
     Session *session;
-} Opening;
+} NewSessionCall;
 
 static void open_session(Call *call)
 {
-    ((Opening *)call)->session = session_new(call->arena);
+    ((NewSessionCall *)call)->session = session_new(call->arena);
 }
 
 mm_session *mm_session_new(void)
 {
-    Opening opening = {0};
-    if (call_make(&opening.call, open_session) != MM_OK)
-        arena_free(opening.call.arena);
-    return opening.session;
+    NewSessionCall task = {0};
+    if (call_make(&task.call, open_session) != MM_OK)
+        arena_free(task.call.arena);
+    return task.session;
 }
 
 void mm_session_free(mm_session *session)
@@ -84,30 +85,30 @@ typedef struct {
     Call call;
     const char *text;
     bool wants_more;
-} Glance;
+} ContinuationCall;
 
-static void glance_at(Call *call)
+static void check_continuation(Call *call)
 {
-    Glance *glance = (Glance *)call;
-    glance->wants_more =
-        parse_wants_more(call->arena, source_from_text(call->arena, "", glance->text));
+    ContinuationCall *task = (ContinuationCall *)call;
+    task->wants_more = parse_wants_more(call->arena, source_from_text(call->arena, "", task->text));
 }
 
 bool tool_wants_more(const char *text)
 {
-    Glance glance = {.text = text};
-    call_and_free(&glance.call, glance_at);
-    return glance.wants_more;
+    ContinuationCall task = {.text = text};
+    call_and_free(&task.call, check_continuation);
+    return task.wants_more;
 }
 
-static void enter(Visit *visit, const Source *source, const Listener *listener)
+static void enter(SessionCall *task, const Source *source, const Listener *listener)
 {
-    session_enter(visit->prompt->session, visit->translation.library, source, listener);
+    session_enter(task->prompt->session, task->translation.library, source, listener);
 }
 
 mm_status tool_enter(const ToolPrompt *prompt, ToolEntry entry, mm_text_sink *sink)
 {
-    return perform(&(Visit){.prompt = prompt, .work = enter, .entry = entry, .sink = sink});
+    return call_session(
+        &(SessionCall){.prompt = prompt, .work = enter, .entry = entry, .sink = sink});
 }
 
 mm_status mm_session_enter(mm_session *session, const char *text, const mm_entry_options *options)
@@ -118,112 +119,115 @@ mm_status mm_session_enter(mm_session *session, const char *text, const mm_entry
     return tool_enter(&prompt, (ToolEntry){.text = text, .label = given.label}, given.prints);
 }
 
-static void quote(Visit *visit, const Source *source, const Listener *listener)
+static void quote(SessionCall *task, const Source *source, const Listener *listener)
 {
-    mm_text_sink *sink = visit->sink;
-    visit->sink = NULL;
-    visit->translation.call.reporter = NULL;
+    mm_text_sink *sink = task->sink;
+    task->sink = NULL;
+    task->translation.call.reporter = NULL;
     const char *literal =
-        session_quote(visit->prompt->session, visit->translation.library, source, listener);
+        session_quote(task->prompt->session, task->translation.library, source, listener);
     if (literal)
         sink->take(sink, literal);
 }
 
 void tool_quote(const ToolPrompt *prompt, const char *expression, mm_text_sink *sink)
 {
-    perform(&(Visit){.prompt = prompt, .work = quote, .entry.text = expression, .sink = sink});
+    call_session(
+        &(SessionCall){.prompt = prompt, .work = quote, .entry.text = expression, .sink = sink});
 }
 
-static void load_file(Visit *visit, const Source *path, const Listener *listener)
+static void load_file(SessionCall *task, const Source *path, const Listener *listener)
 {
     (void)listener;
-    session_load(visit->prompt->session, visit->translation.library, path->text);
+    session_load(task->prompt->session, task->translation.library, path->text);
 }
 
 mm_status tool_load(const ToolPrompt *prompt, const char *path)
 {
-    return perform(&(Visit){.prompt = prompt, .work = load_file, .entry.text = path});
+    return call_session(&(SessionCall){.prompt = prompt, .work = load_file, .entry.text = path});
 }
 
-static void save(Visit *visit, const Source *nothing, const Listener *listener)
+static void save(SessionCall *task, const Source *nothing, const Listener *listener)
 {
     (void)nothing, (void)listener;
-    Text text = {.arena = visit->translation.call.arena};
-    session_write(visit->prompt->session, visit->translation.library, &text);
-    visit->sink->take(visit->sink, text_string(&text));
+    Text text = {.arena = task->translation.call.arena};
+    session_write(task->prompt->session, task->translation.library, &text);
+    task->sink->take(task->sink, text_string(&text));
 }
 
 mm_status tool_save(const ToolPrompt *prompt, mm_text_sink *sink)
 {
-    return perform(&(Visit){.prompt = prompt, .work = save, .entry.text = "", .sink = sink});
+    return call_session(
+        &(SessionCall){.prompt = prompt, .work = save, .entry.text = "", .sink = sink});
 }
 
-static void complete(Visit *visit, const Source *begun, const Listener *listener)
+static void complete(SessionCall *task, const Source *prefix, const Listener *listener)
 {
     (void)listener;
-    NameList names = session_names(visit->prompt->session, visit->translation.library);
+    NameList names = session_names(task->prompt->session, task->translation.library);
     VEC_EACH (name, names)
-        if (strncmp((*name)->text, begun->text, begun->length) == 0)
-            visit->sink->take(visit->sink, (*name)->text);
+        if (strncmp((*name)->text, prefix->text, prefix->length) == 0)
+            task->sink->take(task->sink, (*name)->text);
 }
 
-void tool_complete_entry(const ToolPrompt *prompt, const char *begun, mm_text_sink *sink)
+void tool_complete_entry(const ToolPrompt *prompt, const char *prefix, mm_text_sink *sink)
 {
     mm_model_options source = source_of(prompt);
-    perform(&(Visit){.prompt = prompt, .work = complete, .entry.text = begun, .sink = sink});
-    tool_complete(&source, begun, sink);
+    call_session(
+        &(SessionCall){.prompt = prompt, .work = complete, .entry.text = prefix, .sink = sink});
+    tool_complete(&source, prefix, sink);
 }
 
-static void tabulate(Visit *visit, const Source *source, const Listener *listener)
+static void tabulate(SessionCall *task, const Source *source, const Listener *listener)
 {
-    session_tabulate(visit->prompt->session, visit->translation.library, source, listener,
-                     &visit->column);
+    session_tabulate(task->prompt->session, task->translation.library, source, listener,
+                     &task->column);
 }
 
 mm_status tool_tabulate(const ToolPrompt *prompt, const char *expression, Arena *arena,
                         ToolColumn *column)
 {
-    Visit visit = {.prompt = prompt, .work = tabulate, .entry.text = expression};
-    mm_status status = perform(&visit);
-    uint32_t count = visit.column.values.count;
+    SessionCall task = {.prompt = prompt, .work = tabulate, .entry.text = expression};
+    mm_status status = call_session(&task);
+    uint32_t count = task.column.values.count;
     *column = (ToolColumn){expression, NULL,
-                           ARENA_COPY(arena, double, visit.column.values.items, count), count};
+                           ARENA_COPY(arena, double, task.column.values.items, count), count};
     return status;
 }
 
 /* What a session holds */
 
-static ToolItem publish(const Item *item)
+static ToolItem item_of(const Item *item)
 {
     return item ? (ToolItem){item->name->text, text_string(&item->kind), text_string(&item->text)}
                 : (ToolItem){0};
 }
 
-static const Shelf *shelf_of(const Session *session, ToolShelf shelf)
+static const Shelf *shelf_of(const Session *session, ToolItemKind kind)
 {
-    if (shelf == TOOL_CLASSES)
+    if (kind == TOOL_CLASSES)
         return &session->classes;
-    return shelf == TOOL_IMPORTS ? &session->imports : &session->variables;
+    return kind == TOOL_IMPORTS ? &session->imports : &session->variables;
 }
 
-ToolItem tool_next_item(const mm_session *session, ToolShelf shelf, size_t *at)
+ToolItem tool_next_item(const mm_session *session, ToolItemKind kind, size_t *at)
 {
-    if (shelf == TOOL_FILES) {
+    if (kind == TOOL_FILES) {
         const LoadedFile *file = *at < session->files.count ? &session->files.items[(*at)++] : NULL;
         return file ? (ToolItem){text_string(&file->path), "file", text_string(&file->text)}
                     : (ToolItem){0};
     }
-    while (*at < shelf_of(session, shelf)->items.count) {
-        const Item *item = &shelf_of(session, shelf)->items.items[(*at)++];
+    while (*at < shelf_of(session, kind)->items.count) {
+        const Item *item = &shelf_of(session, kind)->items.items[(*at)++];
         if (item->text.length > 0)
-            return publish(item);
+            return item_of(item);
     }
     return (ToolItem){0};
 }
 
-ToolItem tool_find_item(const mm_session *session, ToolShelf shelf, const char *name)
+ToolItem tool_find_item(const mm_session *session, ToolItemKind kind, const char *name)
 {
-    return publish(shelf_find(shelf_of(session, shelf), name));
+    return item_of(shelf_find(shelf_of(session, kind), name));
 }
 
 const char *tool_latest_model(const mm_session *session)

@@ -15,7 +15,7 @@ typedef struct {
     bool has_screen; /* a matrix may take several lines, and a long array is shortened */
 } ToolPrompt;
 
-/* Whether the text stops within a class, a block or brackets. */
+/* Tells whether the text stops within a class, a block or brackets. */
 bool tool_wants_more(const char *text);
 
 typedef struct {
@@ -31,14 +31,15 @@ mm_status tool_enter(const ToolPrompt *prompt, ToolEntry entry, mm_text_sink *si
  * there is none, nothing is given or reported. */
 void tool_quote(const ToolPrompt *prompt, const char *expression, mm_text_sink *sink);
 
-/* A file or a package's folder. After errors, what was loaded from it before stays. */
+/* Loads a file or a package's folder. After errors, what was loaded from it before stays. */
 mm_status tool_load(const ToolPrompt *prompt, const char *path);
 
-/* The session as entries that define it again. */
+/* Gives the sink the session as entries that define it again. */
 mm_status tool_save(const ToolPrompt *prompt, mm_text_sink *sink);
 
-/* Each name that begins so: of variables, columns, built-in functions and classes. */
-void tool_complete_entry(const ToolPrompt *prompt, const char *begun, mm_text_sink *sink);
+/* Gives the sink each name of a variable, column, built-in function or class that has the prefix.
+ */
+void tool_complete_entry(const ToolPrompt *prompt, const char *prefix, mm_text_sink *sink);
 
 /* ---- What a session holds. It is valid until the session changes. */
 
@@ -47,7 +48,7 @@ typedef enum {
     TOOL_CLASSES,
     TOOL_IMPORTS,
     TOOL_VARIABLES
-} ToolShelf;
+} ToolItemKind;
 
 typedef struct {
     const char *name; /* NULL where there is no such item */
@@ -55,13 +56,13 @@ typedef struct {
     const char *text;
 } ToolItem;
 
-/* Start `*at` as 0. */
-ToolItem tool_next_item(const mm_session *session, ToolShelf shelf, size_t *at);
+/* Returns the next item of that kind, and advances `*at`, which must start as 0. */
+ToolItem tool_next_item(const mm_session *session, ToolItemKind kind, size_t *at);
 
-/* Not for files. */
-ToolItem tool_find_item(const mm_session *session, ToolShelf shelf, const char *name);
+/* The kind may not be TOOL_FILES. */
+ToolItem tool_find_item(const mm_session *session, ToolItemKind kind, const char *name);
 
-/* The full name of the model that was last entered or loaded; or NULL. */
+/* Returns the full name of the model that was last entered or loaded, or NULL. */
 const char *tool_latest_model(const mm_session *session);
 
 /* ---- The result */
@@ -73,15 +74,16 @@ typedef struct {
     size_t count;
 } ToolColumn;
 
-/* The first is the time. */
+/* Column 0 is the time. */
 ToolColumn tool_result_column(const mm_session *session, size_t index);
 
 void tool_result_forget(mm_session *session);
 
-/* A run's first row replaces the result, and the others add to it. False where memory runs out. */
+/* A run's first row replaces the result, and the others add to it. It returns false if memory runs
+ * out. */
 bool tool_result_take(mm_session *session, const mm_run *run, const mm_row *row, bool is_first);
 
-/* An expression that gives a vector of numbers, as a column in `arena`. */
+/* Evaluates an expression that gives a vector of numbers, and makes it a column in `arena`. */
 mm_status tool_tabulate(const ToolPrompt *prompt, const char *expression, Arena *arena,
                         ToolColumn *column);
 

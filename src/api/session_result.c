@@ -16,7 +16,7 @@ typedef struct {
     Session *session;
     const mm_run *run;
     const mm_row *row;
-} Taking;
+} RowCall;
 
 static void begin_result(Session *session, const mm_run *run)
 {
@@ -32,11 +32,11 @@ static void begin_result(Session *session, const mm_run *run)
 
 static void take_row(Call *call)
 {
-    const Taking *taking = (Taking *)call;
-    Session *session = taking->session;
-    const mm_row *row = taking->row;
+    const RowCall *task = (RowCall *)call;
+    Session *session = task->session;
+    const mm_row *row = task->row;
     if (result_row_count(&session->result) == 0)
-        begin_result(session, taking->run);
+        begin_result(session, task->run);
     result_add_row(&session->result, session->result_arena, row->time, row->values, row->absent);
 }
 
@@ -51,8 +51,8 @@ bool tool_result_take(mm_session *session, const mm_run *run, const mm_row *row,
     if (is_first)
         tool_result_forget(session);
     Arena *arena = session->call_arena;
-    Taking taking = {{.arena = arena, .diags.arena = arena}, session, run, row};
-    if (call_make(&taking.call, take_row) == MM_OK)
+    RowCall task = {{.arena = arena, .diags.arena = arena}, session, run, row};
+    if (call_make(&task.call, take_row) == MM_OK)
         return true;
     tool_result_forget(session);
     return false;

@@ -1,16 +1,19 @@
+/* Turns mm_run_options into the settings of the runtime. Each value comes from the options, or else
+ * from the model's experiment annotation, or else from a default, and is then checked. */
 #include "api/run.h"
 #include "base/limit.h"
 
 #include <math.h>
 
 enum {
-    DEFAULT_INTERVALS = 500,
-    DEFAULT_STEPS = 5000
+    DEFAULT_INTERVALS = 500, /* as is usual among Modelica tools */
+    DEFAULT_STEPS = 5000     /* so rk4 and euler take ten steps for each default row */
 };
 
 static const double default_tolerance = 1e-6;
 
-/* Below this share of the time, a double has too few digits left to count steps with. */
+/* If a step is a smaller fraction of the time than this, adding it to the time leaves it fewer than
+ * three correct digits. */
 static const double finest_spacing = 1e-13;
 
 static const SolverKind solver_kinds[] = {

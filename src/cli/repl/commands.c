@@ -102,11 +102,11 @@ bool help_command(Repl *repl, const char *rest)
     return true;
 }
 
-static void print_item(ToolShelf shelf, ToolItem item)
+static void print_item(ToolItemKind kind, ToolItem item)
 {
-    if (shelf == TOOL_IMPORTS) {
+    if (kind == TOOL_IMPORTS) {
         fputs(item.text, stdout);
-    } else if (shelf == TOOL_VARIABLES) {
+    } else if (kind == TOOL_VARIABLES) {
         size_t length = strnlen(item.text, WIDEST_VALUE + 1);
         bool is_long = length > WIDEST_VALUE;
         while (is_long && length > 0 && !strchr(" ,", item.text[length - 1]))
@@ -124,10 +124,10 @@ static bool list(Repl *repl, const char *rest)
     if (*rest)
         return run_program_command(repl, find_of_program("list"), rest);
     size_t listed = 0;
-    for (ToolShelf shelf = TOOL_FILES; shelf <= TOOL_VARIABLES; shelf++) {
+    for (ToolItemKind kind = TOOL_FILES; kind <= TOOL_VARIABLES; kind++) {
         size_t at = 0;
-        for (ToolItem item; (item = tool_next_item(session, shelf, &at)).name; listed++)
-            print_item(shelf, item);
+        for (ToolItem item; (item = tool_next_item(session, kind, &at)).name; listed++)
+            print_item(kind, item);
     }
     ToolColumn time = tool_result_column(session, 0);
     if (time.name) {
