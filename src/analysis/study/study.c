@@ -356,7 +356,7 @@ static void prepare(Call *call)
         return;
     if (is_search(study))
         search_read_originals(call->arena, study);
-    else if (!options->reports && !add_final_values(call, study))
+    else if (!options->reports && !options->objective && !add_final_values(call, study))
         return;
     if (!add_signals(call, study, patterns))
         return;
