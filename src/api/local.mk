@@ -12,6 +12,7 @@ libminimo_a_SOURCES += \
 	src/api/session_result.c \
 	src/api/settings.c \
 	src/api/show.c \
+	src/api/snapshot.c \
 	src/api/statistics.c \
 	src/api/supply.c \
 	src/api/tools.c \
@@ -20,6 +21,7 @@ check_PROGRAMS += tests/unit/test_api
 check_PROGRAMS += tests/unit/test_embedding
 check_PROGRAMS += tests/unit/test_handles
 check_PROGRAMS += tests/unit/test_result
+check_PROGRAMS += tests/unit/test_snapshots
 check_PROGRAMS += tests/unit/test_steering
 
 include_HEADERS = src/api/minimo.h

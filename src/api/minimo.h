@@ -350,6 +350,30 @@ mm_status mm_run_set_inputs(mm_run *run, const mm_input_table *table);
 /* Makes mm_run_simulate return soon. Safe in a signal handler, and from any thread. */
 void mm_run_interrupt(mm_run *run);
 
+/* ---- Snapshots */
+
+/* All that a paused run needs to go on: values, delays, samplers, charts, contacts and dynamic
+ * components. It is constant, and may outlive its run and its model. */
+typedef struct mm_snapshot mm_snapshot;
+
+/* Of a run that has started and is paused. A model with an external object of its own C code is
+ * refused with MM_UNSUPPORTED. On failure, *snapshot is NULL. */
+mm_status mm_run_snapshot(mm_run *run, mm_snapshot **snapshot);
+
+/* Puts a run of the same model, whether new, paused or over, in that state. It keeps its own
+ * options, and sends the rows that come after the snapshot's time. A snapshot of another model, or
+ * of a time outside the run, is refused with MM_WRONG_REQUEST, which leaves the run as it was. */
+mm_status mm_run_restore(mm_run *run, const mm_snapshot *snapshot);
+
+/* A snapshot as bytes, which last as long as it does, and one from such bytes. They carry a format
+ * version and a checksum. */
+const void *mm_snapshot_bytes(const mm_snapshot *snapshot, size_t *size);
+mm_status mm_snapshot_from_bytes(const void *bytes, size_t size, mm_reporter *reporter,
+                                 mm_snapshot **snapshot);
+
+/* NULL is allowed. */
+void mm_snapshot_free(mm_snapshot *snapshot);
+
 /* ---- Statistics */
 
 /* Set `size` in each of these two, and the function below it fills in the rest. */

@@ -138,6 +138,16 @@ mm_status run_call(mm_run *run, void (*work)(mm_run *run, void *arguments), void
     return status;
 }
 
+mm_status run_call_repeatable(mm_run *run, void (*work)(mm_run *run, void *arguments),
+                              void *arguments)
+{
+    DiagMark mark = diag_mark(&run->call.diags);
+    mm_status status = run_call(run, work, arguments);
+    diag_rewind(&run->call.diags, mark);
+    run->call.reported = mark.count;
+    return status;
+}
+
 void run_conclude(mm_run *run, RunStatus status)
 {
     Call *call = &run->call;

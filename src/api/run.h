@@ -41,6 +41,11 @@ struct mm_run {
  * out, the run is over. */
 mm_status run_call(mm_run *run, void (*work)(mm_run *run, void *arguments), void *arguments);
 
+/* This is run_call for a request that may be refused more than once. Diagnostics that repeat
+ * earlier ones are dropped, so this call's are forgotten once they have been reported. */
+mm_status run_call_repeatable(mm_run *run, void (*work)(mm_run *run, void *arguments),
+                              void *arguments);
+
 /* The next three may be called only within run_call. */
 
 /* Simulates up to `time`, and starts the run if need be. Returns whether it is now paused. */

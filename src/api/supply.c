@@ -30,18 +30,6 @@ static Arena *begin_supply(mm_run *run)
     return run->scratch;
 }
 
-/* Does `work` as a call of the run's own. Diagnostics that repeat earlier ones are dropped, but the
- * client must hear each refusal, so this call's are forgotten once they have been reported. */
-static mm_status supply_call(mm_run *run, void (*work)(mm_run *run, void *arguments),
-                             void *arguments)
-{
-    DiagMark mark = diag_mark(&run->call.diags);
-    mm_status status = run_call(run, work, arguments);
-    diag_rewind(&run->call.diags, mark);
-    run->call.reported = mark.count;
-    return status;
-}
-
 /* Checking */
 
 static bool check_value(Call *call, const char *name, ValueRange range, double value)
@@ -204,7 +192,7 @@ static void set_by_name(mm_run *run, void *arguments)
 
 mm_status mm_run_set(mm_run *run, const char *name, double value)
 {
-    return supply_call(run, set_by_name, &(NamedValue){name, value});
+    return run_call_repeatable(run, set_by_name, &(NamedValue){name, value});
 }
 
 typedef struct {
@@ -244,7 +232,7 @@ static void set_by_handles(mm_run *run, void *arguments)
 mm_status mm_run_set_values(mm_run *run, const mm_handle *handles, size_t count,
                             const double *values)
 {
-    return supply_call(run, set_by_handles, &(HandleValues){handles, count, values});
+    return run_call_repeatable(run, set_by_handles, &(HandleValues){handles, count, values});
 }
 
 /* The input table */
@@ -332,7 +320,7 @@ mm_status mm_run_set_inputs(mm_run *run, const mm_input_table *table)
 {
     mm_input_table given;
     call_read_options(&given, sizeof given, table);
-    return supply_call(run, set_inputs, &given);
+    return run_call_repeatable(run, set_inputs, &given);
 }
 
 /* The controls of the live view */
@@ -351,7 +339,7 @@ static void describe_tunable(mm_run *run, void *arguments)
 mm_status tool_find_parameter(mm_run *run, const char *name, ToolParameter *found)
 {
     *found = (ToolParameter){.signal.name = name};
-    return supply_call(run, describe_tunable, found);
+    return run_call_repeatable(run, describe_tunable, found);
 }
 
 const char *tool_model_key(const mm_model *model, size_t index)
@@ -369,7 +357,7 @@ static void check_keys(mm_run *run, void *arguments)
 
 mm_status tool_check_keys(mm_run *run)
 {
-    return supply_call(run, check_keys, NULL);
+    return run_call_repeatable(run, check_keys, NULL);
 }
 
 /* The event log gets one entry, however many parameters are bound to the key. */
@@ -392,5 +380,5 @@ static void press_key(mm_run *run, void *arguments)
 
 mm_status tool_press_key(mm_run *run, const char *key, bool is_down)
 {
-    return supply_call(run, press_key, &(NamedValue){key, is_down});
+    return run_call_repeatable(run, press_key, &(NamedValue){key, is_down});
 }

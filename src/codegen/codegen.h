@@ -99,6 +99,9 @@ typedef struct {
 
 Machine *machine_new(Arena *arena, Names *strings, Host *host);
 
+/* The hidden state of impureRandom, which is all that a machine remembers between its runs. */
+struct RandomState *machine_random_state(Machine *machine);
+
 /* Runs an entry function. Returns false on a fault, after which the machine can still be used. */
 bool machine_run(Machine *machine, const Program *program, FunctionId entry);
 

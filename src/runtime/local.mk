@@ -2,6 +2,7 @@ libminimo_a_SOURCES += \
 	src/runtime/operating_point.c \
 	src/runtime/run.c \
 	src/runtime/simulation.c \
+	src/runtime/snapshot.c \
 	src/runtime/equations/archive.c \
 	src/runtime/equations/directional.c \
 	src/runtime/equations/equations.c \
@@ -24,6 +25,7 @@ libminimo_a_SOURCES += \
 	src/runtime/charts/switching.c \
 	src/runtime/instance/event.c \
 	src/runtime/instance/instance.c \
+	src/runtime/instance/state.c \
 	src/runtime/instance/supply.c \
 	src/runtime/diagnose/poles.c \
 	src/runtime/diagnose/stall.c \

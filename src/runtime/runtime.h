@@ -63,16 +63,16 @@ typedef struct {
     size_t size;
 } Snapshot;
 
-/* Saves a run that has started, and is paused or has reached its stop time. The bytes live in
- * `arena`. Is false, with a diagnostic, for a model that keeps state in C code. */
+/* Saves a run that has started and is paused. The bytes live in `arena`. Is false, with a
+ * diagnostic, for a model that keeps state in C code. */
 bool run_save(Run *run, Arena *arena, Snapshot *snapshot);
 
 /* Checks the format version and the checksum. On false there is a diagnostic. */
 bool snapshot_check(Snapshot snapshot, Diags *diags);
 
-/* Takes the place of the start of a new run. Is false, with a diagnostic, if the snapshot is of
- * another model, or its time lies outside the run. Such a run can only be freed. */
-bool run_restore(Run *run, Snapshot snapshot);
+/* Makes a run in the saved state, with the settings, the sink and the table of `original`. Is NULL,
+ * with a diagnostic, if the snapshot is of another model or its time lies outside the run. */
+Run *run_restore(Arena *arena, const Run *original, Snapshot snapshot);
 
 /* ---- A paused run as an operating point */
 

@@ -17,6 +17,11 @@ Machine *machine_new(Arena *arena, Names *strings, Host *host)
     return machine;
 }
 
+RandomState *machine_random_state(Machine *machine)
+{
+    return &machine->state->caller.random;
+}
+
 VmCell *machine_cell(const Machine *machine, Operand operand)
 {
     CallFrame *frame = machine->state->top;

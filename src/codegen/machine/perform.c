@@ -130,9 +130,11 @@ static bool call_external(Machine *machine, const Instruction *instruction)
     MachineState *state = machine->state;
     const SourceSite *site = site_of(machine, instruction);
     const CompiledExternal *compiled = &state->top->routine->externals.items[site->subject];
-    if (!state->caller.scratch)
-        state->caller = (ExternalCaller){
-            .arena = state->arena, .scratch = arena_new(state->arena), .tell = tell};
+    if (!state->caller.scratch) {
+        state->caller.arena = state->arena;
+        state->caller.scratch = arena_new(state->arena);
+        state->caller.tell = tell;
+    }
     state->caller.strings = machine->strings;
     state->external_span = site->span;
 

@@ -13,26 +13,51 @@ double input_table_next_time(const InputCursor *cursor)
                                                     : INFINITY;
 }
 
-/* Outside the table both rows are the same, so any two different times will do. */
-void input_table_seek(InputCursor *cursor, Equations *eq)
+static void pass_rows(InputCursor *cursor, double time)
 {
-    if (cursor->table.rows == 0)
-        return;
-    while (input_table_next_time(cursor) <= eq->time)
+    while (input_table_next_time(cursor) <= time)
         cursor->rows_passed++;
+}
+
+/* Gives a column's cells in the rows before and after the cursor. Outside the table both rows are
+ * the same, so any two different times will do. */
+static void cells_around(const InputCursor *cursor, size_t column, double cells[2])
+{
     size_t passed = cursor->rows_passed;
     const double *earlier = row_at(cursor, passed - (passed > 0));
     const double *later = row_at(cursor, passed - (passed == cursor->table.rows));
-    bool is_outside = earlier == later;
-    VEC_EACH (column, eq->executable->model->supplied) {
-        if (column->kind != SUPPLIED_COLUMN)
+    bool is_arbitrary = earlier == later && column == 0;
+    cells[0] = is_arbitrary ? 0 : earlier[column];
+    cells[1] = is_arbitrary ? 1 : later[column];
+}
+
+void input_table_seek(InputCursor *cursor, Equations *eq)
+{
+    size_t column = 0;
+    pass_rows(cursor, eq->time);
+    VEC_EACH (input, eq->executable->model->supplied) {
+        if (input->kind != SUPPLIED_COLUMN || cursor->table.rows == 0)
             continue;
-        bool is_arbitrary = is_outside && column->target == SLOT_TIME;
-        eq->values[column->value] = is_arbitrary ? 0 : *earlier;
-        eq->values[column->next_value] = is_arbitrary ? 1 : *later;
-        earlier++;
-        later++;
+        double cells[2];
+        cells_around(cursor, column++, cells);
+        eq->values[input->value] = cells[0];
+        eq->values[input->next_value] = cells[1];
     }
+}
+
+bool input_table_differs(InputCursor *cursor, const Equations *eq)
+{
+    size_t column = 0;
+    pass_rows(cursor, eq->time);
+    VEC_EACH (input, eq->executable->model->supplied) {
+        if (input->kind != SUPPLIED_COLUMN || cursor->table.rows == 0)
+            continue;
+        double cells[2];
+        cells_around(cursor, column++, cells);
+        if (eq->values[input->value] != cells[0] || eq->values[input->next_value] != cells[1])
+            return true;
+    }
+    return false;
 }
 
 bool input_table_tick(InputCursor *cursor, Equations *eq)

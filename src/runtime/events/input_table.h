@@ -16,6 +16,10 @@ void input_table_seek(InputCursor *cursor, Equations *eq);
 /* Does that at an event if a row is due, logs the jumps, and tells whether one was due. */
 bool input_table_tick(InputCursor *cursor, Equations *eq);
 
+/* Moves to the equations' time, and tells whether they hold other rows than this table has there.
+ */
+bool input_table_differs(InputCursor *cursor, const Equations *eq);
+
 /* The time of the next row; infinite after the last. */
 double input_table_next_time(const InputCursor *cursor);
 

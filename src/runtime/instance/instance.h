@@ -152,4 +152,8 @@ bool model_can_be_saved(const ModelInstance *model);
  * bytes are damaged, or else if the run has failed. */
 bool model_archive(ModelInstance *model, Archive *archive);
 
+/* Completes the restoring, once the values are the equations' own again. It tells whether the table
+ * of inputs disagrees with them. Is false if the equations fail. */
+bool model_resume(ModelInstance *model, bool *inputs_differ);
+
 #endif
