@@ -37,10 +37,11 @@ static SlotValues with_value(Arena *arena, SlotValues list, SlotValue latest)
 static bool rebind(Equations *eq, const Rebinding *rebinding, SlotValue parameter)
 {
     copy_doubles(eq->before_event, eq->values, eq->slot_count);
-    eq->mode_has_changed = true; /* absent parts may have parameters that follow */
     eq->values[parameter.slot] = parameter.value;
-    if (!rebinding->function || machine_run(eq->machine, rebinding->program, rebinding->function))
+    if (!rebinding->function || machine_run(eq->machine, rebinding->program, rebinding->function)) {
+        eq->mode_has_changed = true; /* absent parts may have parameters that follow */
         return true;
+    }
     fault_report(&eq->machine->fault, rebinding->ir, DIAG_WRONG_REQUEST, "", eq->diags);
     copy_doubles(eq->values, eq->before_event, eq->slot_count);
     return false;
