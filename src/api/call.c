@@ -75,13 +75,13 @@ static bool attempt(Call *call, void (*work)(Call *call))
     if (!call->arena)
         return false;
     jmp_buf landing;
-    jmp_buf *earlier = arena_set_landing(call->arena, &landing);
+    jmp_buf *earlier = arena_set_unwind_target(call->arena, &landing);
     if (setjmp(landing) != 0) {
-        arena_set_landing(call->arena, earlier);
+        arena_set_unwind_target(call->arena, earlier);
         return false;
     }
     work(call);
-    arena_set_landing(call->arena, earlier);
+    arena_set_unwind_target(call->arena, earlier);
     return true;
 }
 

@@ -87,7 +87,7 @@ static bool add_offsets(Translation *translation, Model *model)
             add_offset(call, model, *slot);
     if (loop)
         add_offset(call, model, work->loop);
-    work->limiters = dae_watch_limiters(model);
+    work->limiters = dae_add_limiter_indicators(model);
     return call->diags.errors == 0;
 }
 

@@ -62,7 +62,7 @@ static bool is_path(const char *source)
 static bool open_path(Translation *translation, const char *path)
 {
     Call *call = &translation->call;
-    Opened *opened = ARENA_NEW(call->arena, Opened);
+    OpenedSource *opened = ARENA_NEW(call->arena, OpenedSource);
     translation->request.opened = opened;
     translation->request.name = translation->options.class_name;
     if (exists(path))
@@ -78,7 +78,7 @@ static bool open_text(Translation *translation, const char *label)
 {
     Arena *arena = translation->call.arena;
     const char *text = translation->options.text;
-    Opened *opened = ARENA_NEW(arena, Opened);
+    OpenedSource *opened = ARENA_NEW(arena, OpenedSource);
     translation->request.opened = opened;
     translation->request.name = translation->options.class_name;
     return library_open_source(
@@ -126,7 +126,7 @@ bool load_path(Translation *translation)
     if (!add_library_paths(translation))
         return false;
     if (translation->options.session)
-        session_furnish(translation->options.session, translation->library);
+        session_fill_library(translation->options.session, translation->library);
     return true;
 }
 

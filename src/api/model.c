@@ -14,7 +14,7 @@ static bool flatten_classes(Translation *translation)
     translation->request.is_confined = translation->options.no_external;
     DiagMark mark = diag_mark(&call->diags);
     Model *flat = flatten(call->arena, translation->library, &translation->request, &call->diags);
-    if (!flat && library_suspect_age(translation->library)) {
+    if (!flat && library_assume_old_versions(translation->library)) {
         diag_rewind(&call->diags, mark);
         flat = flatten(call->arena, translation->library, &translation->request, &call->diags);
     }

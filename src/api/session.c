@@ -11,7 +11,7 @@ typedef struct SessionCall {
     Translation translation;
     Host printer;
     const ToolPrompt *prompt;
-    void (*work)(struct SessionCall *task, const Source *source, const Listener *listener);
+    void (*work)(struct SessionCall *task, const Source *source, const SessionClient *listener);
     ToolEntry entry;
     mm_text_sink *sink;
     ResultColumn column;
@@ -27,7 +27,7 @@ static void print(Host *host, const char *message)
 static void load_and_work(Call *call)
 {
     SessionCall *task = (SessionCall *)call;
-    Listener listener = {&task->printer, task->prompt->interrupt, task->prompt->has_screen};
+    SessionClient listener = {&task->printer, task->prompt->interrupt, task->prompt->has_screen};
     ToolEntry entry = task->entry;
     Source source =
         *source_from_text(call->arena, entry.label ? entry.label : "<entry>", entry.text);
@@ -100,7 +100,7 @@ bool tool_wants_more(const char *text)
     return task.wants_more;
 }
 
-static void enter(SessionCall *task, const Source *source, const Listener *listener)
+static void enter(SessionCall *task, const Source *source, const SessionClient *listener)
 {
     session_enter(task->prompt->session, task->translation.library, source, listener);
 }
@@ -119,13 +119,13 @@ mm_status mm_session_enter(mm_session *session, const char *text, const mm_entry
     return tool_enter(&prompt, (ToolEntry){.text = text, .label = given.label}, given.prints);
 }
 
-static void quote(SessionCall *task, const Source *source, const Listener *listener)
+static void quote(SessionCall *task, const Source *source, const SessionClient *listener)
 {
     mm_text_sink *sink = task->sink;
     task->sink = NULL;
     task->translation.call.reporter = NULL;
-    const char *literal =
-        session_quote(task->prompt->session, task->translation.library, source, listener);
+    const char *literal = session_evaluate_to_text(task->prompt->session, task->translation.library,
+                                                   source, listener);
     if (literal)
         sink->take(sink, literal);
 }
@@ -136,7 +136,7 @@ void tool_quote(const ToolPrompt *prompt, const char *expression, mm_text_sink *
         &(SessionCall){.prompt = prompt, .work = quote, .entry.text = expression, .sink = sink});
 }
 
-static void load_file(SessionCall *task, const Source *path, const Listener *listener)
+static void load_file(SessionCall *task, const Source *path, const SessionClient *listener)
 {
     (void)listener;
     session_load(task->prompt->session, task->translation.library, path->text);
@@ -147,7 +147,7 @@ mm_status tool_load(const ToolPrompt *prompt, const char *path)
     return call_session(&(SessionCall){.prompt = prompt, .work = load_file, .entry.text = path});
 }
 
-static void save(SessionCall *task, const Source *nothing, const Listener *listener)
+static void save(SessionCall *task, const Source *nothing, const SessionClient *listener)
 {
     (void)nothing, (void)listener;
     Text text = {.arena = task->translation.call.arena};
@@ -161,7 +161,7 @@ mm_status tool_save(const ToolPrompt *prompt, mm_text_sink *sink)
         &(SessionCall){.prompt = prompt, .work = save, .entry.text = "", .sink = sink});
 }
 
-static void complete(SessionCall *task, const Source *prefix, const Listener *listener)
+static void complete(SessionCall *task, const Source *prefix, const SessionClient *listener)
 {
     (void)listener;
     NameList names = session_names(task->prompt->session, task->translation.library);
@@ -178,10 +178,10 @@ void tool_complete_entry(const ToolPrompt *prompt, const char *prefix, mm_text_s
     tool_complete(&source, prefix, sink);
 }
 
-static void tabulate(SessionCall *task, const Source *source, const Listener *listener)
+static void tabulate(SessionCall *task, const Source *source, const SessionClient *listener)
 {
-    session_tabulate(task->prompt->session, task->translation.library, source, listener,
-                     &task->column);
+    session_evaluate_to_column(task->prompt->session, task->translation.library, source, listener,
+                               &task->column);
 }
 
 mm_status tool_tabulate(const ToolPrompt *prompt, const char *expression, Arena *arena,
@@ -197,13 +197,13 @@ mm_status tool_tabulate(const ToolPrompt *prompt, const char *expression, Arena 
 
 /* What a session holds */
 
-static ToolItem item_of(const Item *item)
+static ToolItem item_of(const SessionDefinition *item)
 {
     return item ? (ToolItem){item->name->text, text_string(&item->kind), text_string(&item->text)}
                 : (ToolItem){0};
 }
 
-static const Shelf *shelf_of(const Session *session, ToolItemKind kind)
+static const DefinitionTable *shelf_of(const Session *session, ToolItemKind kind)
 {
     if (kind == TOOL_CLASSES)
         return &session->classes;
@@ -217,8 +217,8 @@ ToolItem tool_next_item(const mm_session *session, ToolItemKind kind, size_t *at
         return file ? (ToolItem){text_string(&file->path), "file", text_string(&file->text)}
                     : (ToolItem){0};
     }
-    while (*at < shelf_of(session, kind)->items.count) {
-        const Item *item = &shelf_of(session, kind)->items.items[(*at)++];
+    while (*at < shelf_of(session, kind)->definitions.count) {
+        const SessionDefinition *item = &shelf_of(session, kind)->definitions.items[(*at)++];
         if (item->text.length > 0)
             return item_of(item);
     }
@@ -227,7 +227,7 @@ ToolItem tool_next_item(const mm_session *session, ToolItemKind kind, size_t *at
 
 ToolItem tool_find_item(const mm_session *session, ToolItemKind kind, const char *name)
 {
-    return item_of(shelf_find(shelf_of(session, kind), name));
+    return item_of(definitions_find(shelf_of(session, kind), name));
 }
 
 const char *tool_latest_model(const mm_session *session)

@@ -20,7 +20,7 @@
 /* A chain with more operands than this, or an if with more branches, is translated in groups of
  * this size. That keeps the depth of the translated expression within its limit. */
 enum {
-    LONGEST_RUN = 256
+    AST_MAX_GROUP_SIZE = 256
 };
 
 typedef struct AstExpr AstExpr;
@@ -68,25 +68,25 @@ typedef struct {
 
 /* Expressions */
 
-#define AST_OPERATOR_TABLE(X) \
-    X(ADD, "+")               \
-    X(SUBTRACT, "-")          \
-    X(MULTIPLY, "*")          \
-    X(DIVIDE, "/")            \
-    X(POWER, "^")             \
-    X(EACH_ADD, ".+")         \
-    X(EACH_SUBTRACT, ".-")    \
-    X(EACH_MULTIPLY, ".*")    \
-    X(EACH_DIVIDE, "./")      \
-    X(EACH_POWER, ".^")       \
-    X(LESS, "<")              \
-    X(LESS_EQUAL, "<=")       \
-    X(GREATER, ">")           \
-    X(GREATER_EQUAL, ">=")    \
-    X(EQUAL, "==")            \
-    X(NOT_EQUAL, "<>")        \
-    X(AND, "and")             \
-    X(OR, "or")               \
+#define AST_OPERATOR_TABLE(X)     \
+    X(ADD, "+")                   \
+    X(SUBTRACT, "-")              \
+    X(MULTIPLY, "*")              \
+    X(DIVIDE, "/")                \
+    X(POWER, "^")                 \
+    X(ELEMENTWISE_ADD, ".+")      \
+    X(ELEMENTWISE_SUBTRACT, ".-") \
+    X(ELEMENTWISE_MULTIPLY, ".*") \
+    X(ELEMENTWISE_DIVIDE, "./")   \
+    X(ELEMENTWISE_POWER, ".^")    \
+    X(LESS, "<")                  \
+    X(LESS_EQUAL, "<=")           \
+    X(GREATER, ">")               \
+    X(GREATER_EQUAL, ">=")        \
+    X(EQUAL, "==")                \
+    X(NOT_EQUAL, "<>")            \
+    X(AND, "and")                 \
+    X(OR, "or")                   \
     X(NOT, "not")
 
 #define AST_OPERATOR_AS_ENUM(name, spelling) AST_OP_##name,
@@ -217,8 +217,8 @@ static inline bool ast_is_sum(const AstExpr *expr)
     if (expr->kind != AST_CHAIN)
         return false;
     AstOperator op = VEC_LAST(expr->terms).op;
-    return op == AST_OP_ADD || op == AST_OP_SUBTRACT || op == AST_OP_EACH_ADD ||
-           op == AST_OP_EACH_SUBTRACT;
+    return op == AST_OP_ADD || op == AST_OP_SUBTRACT || op == AST_OP_ELEMENTWISE_ADD ||
+           op == AST_OP_ELEMENTWISE_SUBTRACT;
 }
 
 /* Equations and statements have the same forms, so one type serves both. It is called a clause. */

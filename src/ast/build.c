@@ -303,8 +303,8 @@ AstClause *ast_branches_end(AstBuilder *b, Span span, AstClauseKind kind, AstCla
     /* Translation nests each branch in the else part of the branch before it, so each counts as a
      * level. A long if-clause is split into groups first, which bounds the number of levels. */
     uint32_t levels = clause->branches.count - 1;
-    if (kind == AST_CLAUSE_IF && levels > LONGEST_RUN)
-        levels = LONGEST_RUN;
+    if (kind == AST_CLAUSE_IF && levels > AST_MAX_GROUP_SIZE)
+        levels = AST_MAX_GROUP_SIZE;
     clause->depth = ast_parent_depth(b, span, below + levels);
     return clause;
 }

@@ -38,16 +38,16 @@ static AstPrecedence binary_precedence(AstOperator op)
         return PRECEDENCE_AND;
     case AST_OP_ADD:
     case AST_OP_SUBTRACT:
-    case AST_OP_EACH_ADD:
-    case AST_OP_EACH_SUBTRACT:
+    case AST_OP_ELEMENTWISE_ADD:
+    case AST_OP_ELEMENTWISE_SUBTRACT:
         return PRECEDENCE_SUM;
     case AST_OP_MULTIPLY:
     case AST_OP_DIVIDE:
-    case AST_OP_EACH_MULTIPLY:
-    case AST_OP_EACH_DIVIDE:
+    case AST_OP_ELEMENTWISE_MULTIPLY:
+    case AST_OP_ELEMENTWISE_DIVIDE:
         return PRECEDENCE_PRODUCT;
     case AST_OP_POWER:
-    case AST_OP_EACH_POWER:
+    case AST_OP_ELEMENTWISE_POWER:
         return PRECEDENCE_POWER;
     default:
         return PRECEDENCE_RELATION;

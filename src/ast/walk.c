@@ -163,7 +163,7 @@ static bool is_of_kind(const AstSearch *search, const AstClause *clause)
     return clause->kind == ((const ClauseKindSearch *)search)->kind;
 }
 
-bool ast_clause_holds(const AstClause *clause, AstClauseKind kind)
+bool ast_clause_contains(const AstClause *clause, AstClauseKind kind)
 {
     return clause->kind == kind ||
            any_nested_clause(&(ClauseKindSearch){{is_of_kind}, kind}.search, clause);

@@ -32,6 +32,6 @@ typedef struct AstSearch {
 bool ast_any_clause(const AstSearch *search, AstClauseList clauses);
 
 /* Returns whether the clause is of this kind, or has a clause of this kind nested in it. */
-bool ast_clause_holds(const AstClause *clause, AstClauseKind kind);
+bool ast_clause_contains(const AstClause *clause, AstClauseKind kind);
 
 #endif

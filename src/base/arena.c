@@ -138,7 +138,7 @@ void arena_reset(Arena *arena)
     POISON(arena->chunk, arena->chunk_size);
 }
 
-jmp_buf *arena_set_landing(Arena *arena, jmp_buf *unwind_target)
+jmp_buf *arena_set_unwind_target(Arena *arena, jmp_buf *unwind_target)
 {
     jmp_buf *earlier = arena->root->unwind_target;
     arena->root->unwind_target = unwind_target;

@@ -23,7 +23,7 @@ void arena_reset(Arena *arena);
 
 /* Sets where this tree unwinds to when memory runs out, and returns the previous target. A tree
  * without a target aborts the process instead. */
-jmp_buf *arena_set_landing(Arena *arena, jmp_buf *unwind_target);
+jmp_buf *arena_set_unwind_target(Arena *arena, jmp_buf *unwind_target);
 
 /* Jumps to the unwind target. Call it when a library has failed to allocate on our behalf. */
 _Noreturn void arena_exhausted(Arena *arena);

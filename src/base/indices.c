@@ -35,7 +35,7 @@ void indices_sort(IndexList indices)
         qsort(indices.items, indices.count, sizeof *indices.items, compare_indices);
 }
 
-bool indices_hold(IndexList sorted, uint32_t index)
+bool indices_contain(IndexList sorted, uint32_t index)
 {
     return sorted.count > 0 &&
            bsearch(&index, sorted.items, sorted.count, sizeof index, compare_indices);

@@ -22,6 +22,6 @@ void indices_extend(Arena *arena, IndexList *indices, uint32_t count, uint32_t i
 void indices_sort(IndexList indices);
 
 /* Finds out by binary search whether a sorted list contains `index`. */
-bool indices_hold(IndexList sorted, uint32_t index);
+bool indices_contain(IndexList sorted, uint32_t index);
 
 #endif

@@ -25,21 +25,21 @@ enum {
     LIMIT_ARCHIVE_GIGABYTES = 4,
     LIMIT_BASES = 5000,
     LIMIT_STATES = 100000,
-    LIMIT_COMPONENTS = 5000000,     /* each is an instance that takes some kilobytes */
-    LIMIT_ELEMENTS = 1000000,       /* of an array of components; each holds several more */
-    LIMIT_SCALARS = 50000000,       /* each has a slot, and most have an equation to match */
-    LIMIT_ITEMS = 2147483647,       /* of an array that is not stored: the largest Integer */
-    LIMIT_LOOP_COPIES = 10000000,   /* each is translated on its own */
-    LIMIT_REWIRINGS = 100000,       /* connections that actions make; each needs a switch */
-    LIMIT_ARRAY_GIGABYTES = 2,      /* stops a function before it takes all of the memory */
-    LIMIT_STRING_BYTES = 10000000,  /* every string is kept until the run ends */
-    LIMIT_PRINTED_ITEMS = 10000000, /* each becomes text */
+    LIMIT_COMPONENTS = 5000000,         /* each is an instance that takes some kilobytes */
+    LIMIT_ELEMENTS = 1000000,           /* of an array of components; each holds several more */
+    LIMIT_SCALARS = 50000000,           /* each has a slot, and most have an equation to match */
+    LIMIT_ITEMS = 2147483647,           /* of an array that is not stored: the largest Integer */
+    LIMIT_LOOP_COPIES = 10000000,       /* each is translated on its own */
+    LIMIT_DYNAMIC_CONNECTIONS = 100000, /* connections that actions make; each needs a switch */
+    LIMIT_ARRAY_GIGABYTES = 2,          /* stops a function before it takes all of the memory */
+    LIMIT_STRING_BYTES = 10000000,      /* every string is kept until the run ends */
+    LIMIT_PRINTED_ITEMS = 10000000,     /* each becomes text */
 
     /* Limits on work that might never end. */
-    LIMIT_DIFFERENTIATIONS = 32,         /* terms that cancel can keep index reduction going */
-    LIMIT_TRANSLATION_TURNS = 100000000, /* about a second of evaluation before the run */
-    LIMIT_EVALUATION_TURNS = 1000000000, /* some seconds, for one evaluation in a run */
-    LIMIT_EVENT_PASSES = 10000,
+    LIMIT_DIFFERENTIATIONS = 32,              /* terms that cancel can keep index reduction going */
+    LIMIT_TRANSLATION_ITERATIONS = 100000000, /* about a second of evaluation before the run */
+    LIMIT_EVALUATION_ITERATIONS = 1000000000, /* some seconds, for one evaluation in a run */
+    LIMIT_EVENT_ITERATIONS = 10000,
     LIMIT_TRANSITIONS = 100000,
 
     /* Limits on work that would end, but so late that the user must have mistyped a number. */

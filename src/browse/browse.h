@@ -15,9 +15,9 @@
 typedef struct {
     Arena *arena;
     Library *library;
-    Tree *tree;
-    const Opened *opened; /* or NULL */
-    const char *name;     /* or NULL */
+    InstanceTree *tree;
+    const OpenedSource *opened; /* or NULL */
+    const char *name;           /* or NULL */
 } Browser;
 
 typedef VEC(const char *) TextList;

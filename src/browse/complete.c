@@ -26,8 +26,8 @@ static void offer(NameCompletion *completion, Name name)
 
 static void offer_members(NameCompletion *completion, Instance *parent)
 {
-    Tree *tree = completion->browser->tree;
-    const Contents *contents = instance_contents(tree, parent);
+    InstanceTree *tree = completion->browser->tree;
+    const InstanceContents *contents = instance_contents(tree, parent);
     if (!contents)
         return;
     NameList names = instance_member_names(tree, parent);

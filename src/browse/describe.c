@@ -122,7 +122,7 @@ static void print_classes(const Browser *browser, Text *text, InstanceList class
 
 void browse_list(const Browser *browser, Text *text)
 {
-    const Opened *opened = browser->opened;
+    const OpenedSource *opened = browser->opened;
     if (!browser->name && !(opened && opened->classes.count == 1)) {
         print_classes(browser, text, opened ? opened_classes(browser) : classes_on_path(browser));
         return;
@@ -231,7 +231,7 @@ static void add_classes(DescriptionWriter *description, InstanceList classes)
 void browse_describe(const Browser *browser, Text *text)
 {
     Instance *class = tree_choose_class(browser->tree, browser->opened, browser->name);
-    const Contents *contents = class ? instance_contents(browser->tree, class) : NULL;
+    const InstanceContents *contents = class ? instance_contents(browser->tree, class) : NULL;
     if (!contents)
         return;
     print_heading(browser, text, class);

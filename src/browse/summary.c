@@ -37,14 +37,14 @@ const char *class_description(const Browser *browser, Instance *class)
     const AstClass *text = class->declaration->definition;
     const char *description = text->description.text;
     if (!description && text->form == AST_CLASS_SHORT) {
-        const Contents *contents = instance_contents(browser->tree, class);
-        for (uint32_t i = 0; contents && i < contents->lineage.count && !description; i++)
-            description = contents->lineage.items[i].definition->description.text;
+        const InstanceContents *contents = instance_contents(browser->tree, class);
+        for (uint32_t i = 0; contents && i < contents->hierarchy.count && !description; i++)
+            description = contents->hierarchy.items[i].definition->description.text;
     }
     return single_line(browser->arena, description);
 }
 
-static ComponentRole role_of(const Contents *contents)
+static ComponentRole role_of(const InstanceContents *contents)
 {
     if (contents->prefixes & AST_PREFIX_PARAMETER)
         return ROLE_PARAMETER;
@@ -56,7 +56,8 @@ static ComponentRole role_of(const Contents *contents)
         return ROLE_INPUT;
     if (contents->prefixes & AST_PREFIX_OUTPUT)
         return ROLE_OUTPUT;
-    bool is_data = contents->basis != BASIS_COMPOSITE || contents->restriction == AST_IS_RECORD;
+    bool is_data =
+        contents->underlying != UNDERLYING_COMPOSITE || contents->restriction == AST_IS_RECORD;
     return is_data ? ROLE_VARIABLE : ROLE_SUBMODEL;
 }
 
@@ -82,7 +83,7 @@ static const char *name_with_dimensions(Arena *arena, Name name, ScopedExprList 
     return single_line(arena, text_string(&text));
 }
 
-static const AstExpr *attribute_of(const Contents *contents, Attribute attribute)
+static const AstExpr *attribute_of(const InstanceContents *contents, Attribute attribute)
 {
     return contents->attributes ? contents->attributes[attribute].value.expr : NULL;
 }
@@ -90,7 +91,7 @@ static const AstExpr *attribute_of(const Contents *contents, Attribute attribute
 bool component_summarize(const Browser *browser, Instance *component, ComponentSummary *member)
 {
     Arena *arena = browser->arena;
-    const Contents *contents = instance_contents(browser->tree, component);
+    const InstanceContents *contents = instance_contents(browser->tree, component);
     if (!contents)
         return false;
     const AstExpr *unit = attribute_of(contents, ATTRIBUTE_UNIT);

@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     ComponentRole role;
-    const Contents *contents;
+    const InstanceContents *contents;
     const char *name;     /* with its dimensions */
     const char *prefixes; /* the prefixes that the role does not imply, each with a space */
     const char *value;    /* its binding */

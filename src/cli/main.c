@@ -57,7 +57,7 @@ int main(int argc, char *argv[])
     Arena *arena = arena_new_root();
     if (!arena)
         run_out_of_memory();
-    arena_set_landing(arena, &landing);
+    arena_set_unwind_target(arena, &landing);
     bool wants_prompt = argc == 1 && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     mm_status status =
         run_command_line(arena, wants_prompt ? (char *[]){"repl", NULL} : argv + (argc > 0));

@@ -45,19 +45,19 @@ Engine program_engine(const Program *program);
 void program_print(Text *text, const Program *program);
 
 typedef enum {
-    FAULT_DOMAIN,      /* `expr` is the operation, with its operands in `values` */
-    FAULT_SUBSCRIPT,   /* `expr` is the element; `values` has the subscript and the size */
-    FAULT_SHAPE,       /* an array does not fit its target; `values` has the two sizes */
-    FAULT_STEP,        /* a loop's step is zero */
-    FAULT_ASSERT,      /* an assertion failed with `message`; `expr` is its condition */
-    FAULT_SURPLUS,     /* the same for a surplus initial condition that does not hold */
-    FAULT_EXTERNAL,    /* an external function called ModelicaError with `message` */
-    FAULT_CONFINED,    /* `message` says what an external function was not allowed to do */
-    FAULT_UNSUPPORTED, /* `message` says what a standard function cannot do */
-    FAULT_DEPTH,       /* calls nest too deeply */
-    FAULT_MEMORY,      /* arrays outgrow the machine's pool */
-    FAULT_STRING,      /* a string is longer than the limit, or than memory allows */
-    FAULT_ENDLESS,     /* loops have exceeded Machine.iteration_limit */
+    FAULT_DOMAIN,          /* `expr` is the operation, with its operands in `values` */
+    FAULT_SUBSCRIPT,       /* `expr` is the element; `values` has the subscript and the size */
+    FAULT_SHAPE,           /* an array does not fit its target; `values` has the two sizes */
+    FAULT_STEP,            /* a loop's step is zero */
+    FAULT_ASSERT,          /* an assertion failed with `message`; `expr` is its condition */
+    FAULT_SURPLUS,         /* the same for a surplus initial condition that does not hold */
+    FAULT_EXTERNAL,        /* an external function called ModelicaError with `message` */
+    FAULT_CONFINED,        /* `message` says what an external function was not allowed to do */
+    FAULT_UNSUPPORTED,     /* `message` says what a standard function cannot do */
+    FAULT_DEPTH,           /* calls nest too deeply */
+    FAULT_MEMORY,          /* arrays outgrow the machine's pool */
+    FAULT_STRING,          /* a string is longer than the limit, or than memory allows */
+    FAULT_ITERATION_LIMIT, /* loops have exceeded Machine.iteration_limit */
     FAULT_INTERRUPT,
     FAULT_SERVICE /* a service failed, and its host knows why */
 } FaultKind;
@@ -92,8 +92,8 @@ typedef struct {
     Names *strings; /* the store's strings, or a copy of them */
     Host *host;
     const atomic_bool *interrupt; /* a flag that stops the run, polled in loops; or NULL */
-    uint64_t patience; /* the loop iterations and calls allowed in a run; 0 for no limit */
-    Fault fault;       /* why the latest run failed */
+    uint64_t iteration_limit; /* the loop iterations and calls allowed in a run; 0 for no limit */
+    Fault fault;              /* why the latest run failed */
     struct MachineState *state;
 } Machine;
 
@@ -122,6 +122,6 @@ bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outp
 
 /* Prepares the evaluator for an interactive user. Loops then run until they are interrupted, and
  * messages go to `printer` at once. */
-void evaluator_attend(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer);
+void evaluator_make_interactive(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer);
 
 #endif

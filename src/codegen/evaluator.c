@@ -13,7 +13,7 @@ enum {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* the full limit would look like a hang */
     ITERATION_LIMIT = 100 * 1000,
 #else
-    ITERATION_LIMIT = LIMIT_TRANSLATION_TURNS,
+    ITERATION_LIMIT = LIMIT_TRANSLATION_ITERATIONS,
 #endif
     ITERATION_LIMIT_AFTER_FAILURE = ITERATION_LIMIT / 1000
 };
@@ -59,7 +59,7 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
     return evaluator;
 }
 
-void evaluator_attend(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer)
+void evaluator_make_interactive(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer)
 {
     evaluator->machine->interrupt = interrupt;
     evaluator->is_interactive = true;
@@ -116,9 +116,9 @@ static bool run(Evaluator *evaluator, const Routine *routine, const Function *fu
 {
     Machine *machine = evaluator->machine;
     VmCell *result = ARENA_ARRAY(evaluator->scratch, VmCell, routine->output_cells);
-    machine->patience = current_iteration_limit(evaluator);
+    machine->iteration_limit = current_iteration_limit(evaluator);
     if (!machine_run_routine(machine, &evaluator->program, routine, result)) {
-        evaluator->has_hit_limit |= machine->fault.kind == FAULT_ENDLESS;
+        evaluator->has_hit_limit |= machine->fault.kind == FAULT_ITERATION_LIMIT;
         fault_report(&machine->fault, evaluator->ir, DIAG_WRONG_MODEL, "", evaluator->diags);
         return false;
     }

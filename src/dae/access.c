@@ -16,7 +16,7 @@ Slot slot_origin(const Ir *ir, Slot slot)
     return ir_variable(ir, companion->origin)->slot + (slot - companion->slot);
 }
 
-const char *slots_excerpt(Arena *arena, const Ir *ir, SlotList slots)
+const char *slot_names_for_message(Arena *arena, const Ir *ir, SlotList slots)
 {
     enum {
         MOST_NAMES = 6
@@ -34,7 +34,7 @@ const char *slots_excerpt(Arena *arena, const Ir *ir, SlotList slots)
     return text_string(&text);
 }
 
-const char *of_owner(Arena *arena, const char *owner)
+const char *owner_phrase(Arena *arena, const char *owner)
 {
     return owner && *owner ? text_format(arena, " of '%s'", owner) : "";
 }

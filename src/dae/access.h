@@ -16,10 +16,10 @@ Slot slot_companion(Ir *ir, Slot slot, Companion role);
 Slot slot_origin(const Ir *ir, Slot slot);
 
 /* Lists names for a message, as in "'a', 'b' and 12 more". */
-const char *slots_excerpt(Arena *arena, const Ir *ir, SlotList slots);
+const char *slot_names_for_message(Arena *arena, const Ir *ir, SlotList slots);
 
 /* Returns " of 'a.b'" for a message, or "" for an equation of the top-level model. */
-const char *of_owner(Arena *arena, const char *owner);
+const char *owner_phrase(Arena *arena, const char *owner);
 
 bool variable_is_companion(const Variable *variable, Companion role);
 

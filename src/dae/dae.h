@@ -49,7 +49,7 @@ typedef VEC(Limiter) LimiterList;
 
 /* Adds a variable and an equation for each limiter in the model, which tell whether it is
  * saturated. This is optional, and must come before dae_prepare. */
-LimiterList dae_watch_limiters(Model *model);
+LimiterList dae_add_limiter_indicators(Model *model);
 
 /* Runs the passes that do not depend on the structure. Returns NULL after errors. */
 const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags);
@@ -66,7 +66,7 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
 bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Structure *better);
 
 /* A function that does the work of some of a plan's functions, and computes a directional
- * derivative as well. The derivative of each variable is in its COMPANION_VARIATION. Before a
+ * derivative as well. The derivative of each variable is in its COMPANION_DIRECTIONAL. Before a
  * call, the caller stores the direction in the companions of the variables that are only read. */
 typedef struct {
     FunctionId function;  /* 0 if something could not be differentiated */

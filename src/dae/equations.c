@@ -10,7 +10,7 @@ Domain domain_of_variable(Ir *ir, VarId var)
     Domain domain = {0};
     for (uint32_t i = 0; i < variable->rank; i++) {
         ExprId iterator = ir_new_local(ir, "i", TYPE_INTEGER, 0);
-        VEC_PUSH(ir->arena, domain, (Range){iterator, variable->sizes[i]});
+        VEC_PUSH(ir->arena, domain, (IterationRange){iterator, variable->sizes[i]});
     }
     return domain;
 }
@@ -25,7 +25,7 @@ ExprId domain_element(Ir *ir, Domain domain, ExprId array)
 ExprId domain_at(Ir *ir, Domain domain, uint32_t point, ExprId expr)
 {
     for (uint32_t i = domain.count; i-- > 0;) {
-        Range range = domain.items[i];
+        IterationRange range = domain.items[i];
         ExprId value = expr_integer(ir, point % range.count + 1);
         expr = substitute(ir, expr, &range.iterator, &value, 1);
         point /= range.count;
@@ -109,7 +109,7 @@ bool equation_is_check(const Ir *ir, const Equation *equation)
     return computes_nothing(equation) && !equation_is_effect(ir, equation);
 }
 
-Statement statement_over(Ir *ir, Range range, Statement body)
+Statement statement_over(Ir *ir, IterationRange range, Statement body)
 {
     Statement loop = {.kind = STATEMENT_FOR, .span = body.span};
     loop.loop.iterator = range.iterator;

@@ -35,6 +35,6 @@ bool equation_is_effect(const Ir *ir, const Equation *equation);
 bool equation_is_check(const Ir *ir, const Equation *equation);
 
 /* Returns a for-statement that runs `body` over the range. */
-Statement statement_over(Ir *ir, Range range, Statement body);
+Statement statement_over(Ir *ir, IterationRange range, Statement body);
 
 #endif

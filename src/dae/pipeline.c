@@ -188,7 +188,7 @@ static void revise_constraints(const PassContext *context, DynamicSystem *dynami
 static void record_state_choice(const PassContext *context, const DummyDerivatives *dummies,
                                 Plan *plan)
 {
-    plan->structure.has_choice = dummies->has_choice;
+    plan->structure.has_dummies = dummies->has_dummies;
     plan->structure.dummies = dummies->slots;
     plan->pivots_vary = dummies->pivots_vary;
     plan->constraint_jacobian = dummies->jacobian;

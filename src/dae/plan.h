@@ -60,15 +60,15 @@ typedef struct {
     Slot tangent;
     Span span;
     const char *owner;
-} Residual;
+} LoopResidual;
 
 /* Equations that must be solved together. When the loop is reached, its unknowns hold the first
  * guess. The solver's last call of `residual` must be at the solution, because that call also
  * sets the inner variables. */
 typedef struct {
     VEC(LoopUnknown) unknowns;
-    VEC(Residual) residuals; /* one for each unknown */
-    SlotList inner;          /* the inner variables, which `residual` computes from the unknowns */
+    VEC(LoopResidual) residuals; /* one for each unknown */
+    SlotList inner_variables; /* the inner variables, which `residual` computes from the unknowns */
     FunctionId residual;
     FunctionId tangent; /* after `residual`, computes the Jacobian times the seeds; or 0 */
     Sparsity sparsity;
@@ -108,7 +108,7 @@ typedef struct {
 /* One delay(input, time, longest). The run records the input. Both `outputs` and `crossings`
  * compute the input and the delay time. */
 typedef struct {
-    Slot input, time, longest;
+    Slot input, time, max_time;
     Span span;
 } Delay;
 
@@ -156,21 +156,22 @@ typedef struct {
     Slot value;
     Span span;
     const char *owner;
-} Constrained;
+} ConstrainedVariable;
 
 /* An equation that reads the derivative of a state, and on which the derivatives or an event
  * depend. */
 typedef struct {
     uint32_t state;
     Span span;
-} Feedback;
+} DerivativeFeedback;
 
 /* The variables that are computed from the derivatives of the states. A run that adds contact
  * forces to the derivatives must compute these again. */
 typedef struct {
     FunctionId update; /* after `outputs`, recomputes `slots` from the derivatives */
     SlotList slots;
-    VEC(Feedback) feedbacks; /* what `update` cannot recompute; at most one for each state */
+    VEC(DerivativeFeedback)
+    feedbacks; /* what `update` cannot recompute; at most one for each state */
 } DerivativeReaders;
 
 /* Identifies one of the systems of equations that a model can have. A run starts with the
@@ -179,7 +180,7 @@ typedef struct {
     SlotList switches;   /* the model's switches that are true, in rising order */
     IndexList new_parts; /* the parts that `initialize` must initialise, in rising order */
     bool is_later;       /* it is reached after the start of the run */
-    bool has_choice;     /* `dummies` is given; else dae_plan chooses them */
+    bool has_dummies;    /* `dummies` is given; else dae_plan chooses them */
     SlotList dummies;    /* the dummy derivatives, in rising order */
 } Structure;
 
@@ -217,7 +218,7 @@ typedef struct {
      * order. */
     SlotList undefined_derivatives;
 
-    VEC(Constrained) constrained;
+    VEC(ConstrainedVariable) constrained;
     bool has_reinits;                     /* a reinit or an action may assign a state */
     DerivativeReaders derivative_readers; /* empty unless `has_reinits` */
     VEC(AlgebraicLoop) loops;

@@ -135,7 +135,7 @@ static const char *states_fault(Arena *scratch, const Plan *plan)
             return "a state is listed with a slot that is not its derivative";
         if (!add_to_set(scratch, &seen, state->value))
             return "a state is listed twice";
-        if (indices_hold(plan->structure.dummies, state->derivative))
+        if (indices_contain(plan->structure.dummies, state->derivative))
             return "the derivative of a state is a dummy derivative";
     }
     return is_square_pattern(plan->sparsity, plan->states.count)

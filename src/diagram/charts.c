@@ -71,12 +71,12 @@ static const char *state_details(Arena *arena, const StateNode *state)
             add_line(&details, text_format(arena, "%s = %s", state_parameter_spelling(i),
                                            expr_as_line(arena, value)));
     }
-    VEC_EACH (class, state->lineage)
+    VEC_EACH (class, state->hierarchy)
         if (class->chart->entry.count)
             add_behaviour(&details, "entry", class->chart->entry);
-    for (uint32_t i = state->lineage.count; i-- > 0;)
-        if (state->lineage.items[i].chart->exit.count)
-            add_behaviour(&details, "exit", state->lineage.items[i].chart->exit);
+    for (uint32_t i = state->hierarchy.count; i-- > 0;)
+        if (state->hierarchy.items[i].chart->exit.count)
+            add_behaviour(&details, "exit", state->hierarchy.items[i].chart->exit);
     return text_string(&details);
 }
 
@@ -140,7 +140,7 @@ static ChartArrowList find_arrows(const ChartView *view, const StateNode *state)
 {
     ChartArrowList arrows = {0};
     Map by_ends = {0};
-    VEC_EACH (class, state->lineage)
+    VEC_EACH (class, state->hierarchy)
         VEC_EACH (transition, class->chart->transitions) {
             const AstPath *from = &(*transition)->from;
             const AstPath *to = &(*transition)->to;
@@ -332,7 +332,7 @@ static bool is_new(ChartView *view, uintptr_t address)
     return true;
 }
 
-static void print_charts(ChartView *view, const Instance *class, const Contents *contents)
+static void print_charts(ChartView *view, const Instance *class, const InstanceContents *contents)
 {
     VEC_EACH (chart, contents->charts) {
         StateNode *top = is_new(view, (uintptr_t)chart->chart)
@@ -357,13 +357,13 @@ void diagram_charts(const Browser *browser, Instance *class, Text *dot)
     InstanceList classes = {0};
     VEC_PUSH(view.arena, classes, class);
     for (uint32_t i = 0; i < classes.count; i++) {
-        const Contents *contents = instance_contents(browser->tree, classes.items[i]);
+        const InstanceContents *contents = instance_contents(browser->tree, classes.items[i]);
         if (!contents)
             return;
         print_charts(&view, classes.items[i], contents);
         VEC_EACH (component, contents->components) {
-            const Contents *part = instance_contents(browser->tree, *component);
-            if (part && part->basis == BASIS_COMPOSITE &&
+            const InstanceContents *part = instance_contents(browser->tree, *component);
+            if (part && part->underlying == UNDERLYING_COMPOSITE &&
                 is_new(&view, (uintptr_t)part->type->declaration))
                 VEC_PUSH(view.arena, classes, part->type);
         }

@@ -112,7 +112,7 @@ static void add_composition(ClassView *view, ClassBoxContents *body, const Insta
                             const ComponentSummary *member)
 {
     Composition added = {box_for(view, member->contents->type, false),
-                         instance_is_reference(component),
+                         instance_is_only_outer(component),
                          {.arena = view->arena}};
     uint64_t key = map_pair(added.box, added.is_shared);
     uint32_t index = map_get(&body->composition_by_box, key);
@@ -134,7 +134,7 @@ static void add_component(ClassView *view, ClassBoxContents *body, Instance *com
     if (!component || (component->is_protected && !is_unfolded) ||
         !component_summarize(view->browser, component, &member))
         return;
-    if (is_unfolded && member.contents->basis == BASIS_COMPOSITE)
+    if (is_unfolded && member.contents->underlying == UNDERLYING_COMPOSITE)
         add_composition(view, body, component, &member);
     else
         add_attribute(view, body, component, &member);
@@ -191,11 +191,11 @@ static void print_compositions(const ClassView *view, uint32_t owner, const Clas
  * share icons. */
 static bool is_only_icon(const ClassView *view, Instance *class)
 {
-    const Contents *contents = instance_contents(view->browser->tree, class);
+    const InstanceContents *contents = instance_contents(view->browser->tree, class);
     if (!contents || contents->components.count || contents->sections.count ||
-        contents->charts.count || contents->basis != BASIS_COMPOSITE)
+        contents->charts.count || contents->underlying != UNDERLYING_COMPOSITE)
         return false;
-    VEC_EACH (base, contents->lineage)
+    VEC_EACH (base, contents->hierarchy)
         if (parse_annotation_entry(library_parser(view->browser->library),
                                    base->definition->description.annotation, "Icon"))
             return true;

@@ -40,7 +40,7 @@ typedef VEC(ComponentSummary) ComponentSummaryList;
 typedef struct {
     const Browser *browser;
     Arena *arena;
-    const Contents *model;
+    const InstanceContents *model;
     ComponentSummaryList members;
     Map by_name;
     DiagramLinkList links;
@@ -63,9 +63,9 @@ enum {
 
 /* Returns whether an instance is an input or an output. A connector has a direction if all its
  * members have the same one. */
-static AstPrefixes causality_of(Tree *tree, Instance *instance)
+static AstPrefixes causality_of(InstanceTree *tree, Instance *instance)
 {
-    const Contents *contents = instance ? instance_contents(tree, instance) : NULL;
+    const InstanceContents *contents = instance ? instance_contents(tree, instance) : NULL;
     if (!contents)
         return 0;
     if (contents->prefixes & CAUSALITY || contents->restriction != AST_IS_CONNECTOR)
@@ -85,7 +85,7 @@ static bool is_submodel(const LinkFinder *finder, uint32_t member)
  * parameters and constants, which link nothing. */
 static bool resolve_mention(const LinkFinder *finder, const AstPath *path, MemberMention *mention)
 {
-    Tree *tree = finder->browser->tree;
+    InstanceTree *tree = finder->browser->tree;
     uint32_t member = map_get(&finder->by_name, path->parts.items[0].name->id);
     if (member == NO_INDEX || path->global || finder->members.items[member].role < ROLE_CONNECTOR)
         return false;
@@ -258,14 +258,14 @@ static void link_declarations(LinkFinder *finder, const AstClass *class)
 }
 
 /* Returns the links of a model. The list may contain duplicates, and none is LINK_MIXED yet. */
-static DiagramLinkList find_links(const Browser *browser, const Contents *model,
+static DiagramLinkList find_links(const Browser *browser, const InstanceContents *model,
                                   ComponentSummaryList members)
 {
     assert(members.count == model->components.count);
     LinkFinder finder = {browser, browser->arena, model, .members = members};
     for (uint32_t i = 0; i < members.count; i++)
         map_put(finder.arena, &finder.by_name, model->components.items[i]->name->id, i);
-    VEC_EACH (class, model->lineage)
+    VEC_EACH (class, model->hierarchy)
         link_declarations(&finder, class->definition);
     VEC_EACH (section, model->sections) {
         finder.scope = section->scope;
@@ -476,7 +476,7 @@ static void print_legend(const ComponentView *view, const Instance *class)
 void diagram_components(const Browser *browser, Instance *class, Text *dot)
 {
     ComponentView view = {browser, browser->arena, .dot = dot};
-    const Contents *contents = instance_contents(browser->tree, class);
+    const InstanceContents *contents = instance_contents(browser->tree, class);
     if (!contents)
         return;
     VEC_EACH (component, contents->components) {

@@ -20,10 +20,10 @@ bool annotation_is_true(Flattener *fl, AstAnnotation annotation, const char *key
 }
 
 /* Finds an entry in the annotation of the class, or else in that of its nearest base class. */
-static const AstArgument *class_entry(Flattener *fl, const Contents *contents, const char *key,
-                                      Scope **scope)
+static const AstArgument *class_entry(Flattener *fl, const InstanceContents *contents,
+                                      const char *key, Scope **scope)
 {
-    VEC_EACH (class, contents->lineage) {
+    VEC_EACH (class, contents->hierarchy) {
         const AstArgument *entry =
             parse_annotation_entry(fl->parser, class->definition->description.annotation, key);
         *scope = class->scope;
@@ -33,7 +33,7 @@ static const AstArgument *class_entry(Flattener *fl, const Contents *contents, c
     return NULL;
 }
 
-bool class_annotation_is_true(Flattener *fl, const Contents *contents, const char *key)
+bool class_annotation_is_true(Flattener *fl, const InstanceContents *contents, const char *key)
 {
     Scope *scope = NULL;
     return is_true(class_entry(fl, contents, key, &scope));
@@ -47,7 +47,7 @@ static double read_setting(const LowerContext *context, const AstArgument *exper
     return expr && evaluate_as(context, expr, KIND_REAL, key, &setting) ? setting : NAN;
 }
 
-Experiment read_experiment(Flattener *fl, const Contents *contents)
+Experiment read_experiment(Flattener *fl, const InstanceContents *contents)
 {
     LowerContext context = {.fl = fl};
     const AstArgument *entry = class_entry(fl, contents, "experiment", &context.scope);
@@ -137,9 +137,9 @@ static const AstExpr *preferred_figure(AstExprList figures)
     return figures.count > 0 ? figures.items[0] : NULL;
 }
 
-static const AstExpr *find_figure(Flattener *fl, const Contents *contents)
+static const AstExpr *find_figure(Flattener *fl, const InstanceContents *contents)
 {
-    VEC_EACH (class, contents->lineage) {
+    VEC_EACH (class, contents->hierarchy) {
         const AstArgument *documentation = parse_annotation_entry(
             fl->parser, class->definition->description.annotation, "Documentation");
         const AstArgument *entry = ast_argument_member(documentation, "figures");
@@ -149,7 +149,7 @@ static const AstExpr *find_figure(Flattener *fl, const Contents *contents)
     return NULL;
 }
 
-ModelFigure read_figure(Flattener *fl, const Contents *contents)
+ModelFigure read_figure(Flattener *fl, const InstanceContents *contents)
 {
     Arena *arena = fl->ir->arena;
     const AstExpr *written = find_figure(fl, contents);

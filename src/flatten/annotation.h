@@ -9,14 +9,14 @@ bool annotation_is_true(Flattener *fl, AstAnnotation annotation, const char *key
 
 /* Returns whether the class has the annotation `key = true`. If it has no entry `key`, the nearest
  * base class that has one decides. */
-bool class_annotation_is_true(Flattener *fl, const Contents *contents, const char *key);
+bool class_annotation_is_true(Flattener *fl, const InstanceContents *contents, const char *key);
 
 /* Reads the `experiment` annotation. A setting that is not given is NAN. */
-Experiment read_experiment(Flattener *fl, const Contents *contents);
+Experiment read_experiment(Flattener *fl, const InstanceContents *contents);
 
 /* Reads the preferred one of the class's `figures`, or else the first (specification, 18.2.2).
  * Malformed entries are skipped, because they do not affect the result. */
-ModelFigure read_figure(Flattener *fl, const Contents *contents);
+ModelFigure read_figure(Flattener *fl, const InstanceContents *contents);
 
 /* Records the keyboard key that sets a parameter with the annotation `__minimo_key = "name"`. */
 void read_key(Flattener *fl, const Component *component);

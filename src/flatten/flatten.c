@@ -16,7 +16,7 @@
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
 
-static void define_sections(Flattener *fl, Instance *instance, const Contents *contents)
+static void define_sections(Flattener *fl, Instance *instance, const InstanceContents *contents)
 {
     VEC_EACH (section, contents->sections) {
         LowerContext context = {.fl = fl,
@@ -32,7 +32,7 @@ static void define_sections(Flattener *fl, Instance *instance, const Contents *c
     }
 }
 
-static void list_submodel(Flattener *fl, Instance *instance, const Contents *contents)
+static void list_submodel(Flattener *fl, Instance *instance, const InstanceContents *contents)
 {
     if (instance != fl->root && ast_is_model_like(contents->restriction))
         VEC_PUSH(fl->ir->arena, fl->model->submodels,
@@ -42,9 +42,9 @@ static void list_submodel(Flattener *fl, Instance *instance, const Contents *con
 
 static void define_component(Flattener *fl, Instance *instance)
 {
-    const Contents *contents = instance_contents(fl->tree, instance);
+    const InstanceContents *contents = instance_contents(fl->tree, instance);
     ModelMark mark = model_mark(fl);
-    if (contents->basis == BASIS_COMPOSITE) {
+    if (contents->underlying == UNDERLYING_COMPOSITE) {
         list_submodel(fl, instance, contents);
         define_sections(fl, instance, contents);
         define_guards(fl, instance);
@@ -97,8 +97,8 @@ static void translate_components(Flattener *fl)
 static void describe_model(Flattener *fl, Instance *class)
 {
     Arena *arena = fl->ir->arena;
-    const Contents *contents = instance_contents(fl->tree, fl->root);
-    const char *description = contents->lineage.items[0].definition->description.text;
+    const InstanceContents *contents = instance_contents(fl->tree, fl->root);
+    const char *description = contents->hierarchy.items[0].definition->description.text;
     fl->model->ir = fl->ir;
     fl->model->name = text_copy(arena, instance_path(fl->tree, class));
     fl->model->description = description ? text_copy(arena, description) : NULL;

@@ -39,7 +39,7 @@
 #include "library/library.h"
 
 typedef struct {
-    const Opened *opened;        /* NULL where `name` is a full name on the library path */
+    const OpenedSource *opened;  /* NULL where `name` is a full name on the library path */
     const char *name;            /* dotted; NULL for the last model that was opened */
     AstArgumentList overrides;   /* the modifiers given with --set */
     bool is_confined;            /* is passed on to each External of the model */

@@ -12,7 +12,7 @@ typedef struct Flattener {
     Diags *diags;
     const Parser *parser;
     Library *library;
-    Tree *tree;
+    InstanceTree *tree;
     Instance *root;
     Ir *ir;
     Model *model;

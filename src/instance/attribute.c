@@ -15,35 +15,35 @@ const char *attribute_spelling(Attribute attribute)
     return spellings[attribute];
 }
 
-static bool has_attribute(Basis underlying, Attribute attribute)
+static bool has_attribute(UnderlyingType underlying, Attribute attribute)
 {
     enum {
         OF_ALL = BIT(ATTRIBUTE_QUANTITY) | BIT(ATTRIBUTE_START) | BIT(ATTRIBUTE_FIXED),
         OF_ORDERED = OF_ALL | BIT(ATTRIBUTE_MIN) | BIT(ATTRIBUTE_MAX)
     };
-    static const unsigned sets[] = {[BASIS_REAL] = BIT(ATTRIBUTE_COUNT) - 1,
-                                    [BASIS_INTEGER] = OF_ORDERED,
-                                    [BASIS_BOOLEAN] = OF_ALL,
-                                    [BASIS_STRING] = OF_ALL,
-                                    [BASIS_ENUMERATION] = OF_ORDERED,
-                                    [BASIS_EXTERNAL_OBJECT] = 0};
+    static const unsigned sets[] = {[UNDERLYING_REAL] = BIT(ATTRIBUTE_COUNT) - 1,
+                                    [UNDERLYING_INTEGER] = OF_ORDERED,
+                                    [UNDERLYING_BOOLEAN] = OF_ALL,
+                                    [UNDERLYING_STRING] = OF_ALL,
+                                    [UNDERLYING_ENUMERATION] = OF_ORDERED,
+                                    [UNDERLYING_EXTERNAL_OBJECT] = 0};
     return sets[underlying] & BIT(attribute);
 }
 
-static Attribute find_attribute(Tree *tree, Basis underlying, const ModifierLayer *layer,
-                                const Modifier *modifier)
+static Attribute find_attribute(InstanceTree *tree, UnderlyingType underlying,
+                                const ModifierLayer *layer, const Modifier *modifier)
 {
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         if (tree->attribute_names[attribute] == modifier->name &&
             has_attribute(underlying, attribute))
             return attribute;
 
-    static const char *const types[] = {[BASIS_REAL] = "a Real",
-                                        [BASIS_INTEGER] = "an Integer",
-                                        [BASIS_BOOLEAN] = "a Boolean",
-                                        [BASIS_STRING] = "a String",
-                                        [BASIS_ENUMERATION] = "an enumeration",
-                                        [BASIS_EXTERNAL_OBJECT] = "an external object"};
+    static const char *const types[] = {[UNDERLYING_REAL] = "a Real",
+                                        [UNDERLYING_INTEGER] = "an Integer",
+                                        [UNDERLYING_BOOLEAN] = "a Boolean",
+                                        [UNDERLYING_STRING] = "a String",
+                                        [UNDERLYING_ENUMERATION] = "an enumeration",
+                                        [UNDERLYING_EXTERNAL_OBJECT] = "an external object"};
     diag_report(tree->diags, layer_error_kind(layer), modifier->name_span,
                 "%s has no attribute '%s'", types[underlying], modifier->name->text);
     Nearest nearest = {.wanted = modifier->name->text};
@@ -54,7 +54,7 @@ static Attribute find_attribute(Tree *tree, Basis underlying, const ModifierLaye
     return ATTRIBUTE_COUNT;
 }
 
-static bool may_set(Tree *tree, const ModifierLayer *layer, const Modifier *modifier,
+static bool may_set(InstanceTree *tree, const ModifierLayer *layer, const Modifier *modifier,
                     const Binding *final)
 {
     const char *name = modifier->name->text;
@@ -71,7 +71,7 @@ static bool may_set(Tree *tree, const ModifierLayer *layer, const Modifier *modi
     return !final;
 }
 
-static void apply_attribute_layers(Tree *tree, InstanceState *state, Binding *attributes,
+static void apply_attribute_layers(InstanceTree *tree, InstanceState *state, Binding *attributes,
                                    const ModifierLayer *layer, uint32_t outer_rank)
 {
     if (!layer)
@@ -79,9 +79,9 @@ static void apply_attribute_layers(Tree *tree, InstanceState *state, Binding *at
     apply_attribute_layers(tree, state, attributes, layer->inner, outer_rank);
     VEC_EACH (member, layer->modifier->members) {
         const Modifier *modifier = *member;
-        Attribute attribute = layer->is_field
-                                  ? ATTRIBUTE_COUNT
-                                  : find_attribute(tree, state->contents.basis, layer, modifier);
+        Attribute attribute =
+            layer->is_field ? ATTRIBUTE_COUNT
+                            : find_attribute(tree, state->contents.underlying, layer, modifier);
         if (attribute == ATTRIBUTE_COUNT)
             continue;
         Binding *binding = &attributes[attribute];
@@ -92,14 +92,14 @@ static void apply_attribute_layers(Tree *tree, InstanceState *state, Binding *at
             *binding = (Binding){
                 .value = {modifier->value, layer->scope},
                 .selectors = modifier->is_each ? (SelectorList){0} : layer->selectors,
-                .spread = modifier->is_each ? state->contents.dimensions.count : outer_rank,
+                .repeated_rank = modifier->is_each ? state->contents.dimensions.count : outer_rank,
                 .span = modifier->span};
         if (modifier->is_final)
             state->final_attributes |= (uint16_t)BIT(attribute);
     }
 }
 
-static void compute_class_attributes(Tree *tree, InstanceState *state)
+static void compute_class_attributes(InstanceTree *tree, InstanceState *state)
 {
     Binding *attributes = ARENA_ARRAY(tree->arena, Binding, ATTRIBUTE_COUNT);
     const Scope *scope = state->scope;
@@ -120,7 +120,7 @@ static bool sets_attributes(const ModifierLayer *layer)
 }
 
 /* Most variables have only the attributes of their type, and then share its table. */
-static void compute_component_attributes(Tree *tree, InstanceState *state)
+static void compute_component_attributes(InstanceTree *tree, InstanceState *state)
 {
     const InstanceState *type = state->contents.type->state;
     uint32_t own_rank = state->contents.dimensions.count - type->contents.dimensions.count;
@@ -131,14 +131,14 @@ static void compute_component_attributes(Tree *tree, InstanceState *state)
     Binding *attributes =
         ARENA_COPY(tree->arena, Binding, type->contents.attributes, ATTRIBUTE_COUNT);
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        attributes[attribute].spread += own_rank;
+        attributes[attribute].repeated_rank += own_rank;
     apply_attribute_layers(tree, state, attributes, state->layers, 0);
     state->contents.attributes = attributes;
 }
 
-void attributes_compute(Tree *tree, Instance *instance)
+void attributes_compute(InstanceTree *tree, Instance *instance)
 {
-    assert(instance->state->contents.basis != BASIS_COMPOSITE);
+    assert(instance->state->contents.underlying != UNDERLYING_COMPOSITE);
     if (instance->kind == INSTANCE_CLASS)
         compute_class_attributes(tree, instance->state);
     else

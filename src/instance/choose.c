@@ -27,7 +27,7 @@ static void collect_models(Arena *arena, AstElementList elements, const char *pr
     }
 }
 
-static void hint_models(Tree *tree, AstElementList elements, const char *prefix)
+static void hint_models(InstanceTree *tree, AstElementList elements, const char *prefix)
 {
     ModelNames names = {0};
     collect_models(tree->arena, elements, prefix, &names);
@@ -40,13 +40,13 @@ static void hint_models(Tree *tree, AstElementList elements, const char *prefix)
         diag_hint(tree->diags, "name the model to run: %s", text_string(&list));
 }
 
-static void append_names(Tree *tree, NameList *path, NameList more)
+static void append_names(InstanceTree *tree, NameList *path, NameList more)
 {
     VEC_EACH (name, more)
         VEC_PUSH(tree->arena, *path, *name);
 }
 
-Instance *tree_opened_class(Tree *tree, const Opened *opened, const AstClass *class)
+Instance *tree_opened_class(InstanceTree *tree, const OpenedSource *opened, const AstClass *class)
 {
     NameList path = {0};
     append_names(tree, &path, opened->package);
@@ -54,7 +54,7 @@ Instance *tree_opened_class(Tree *tree, const Opened *opened, const AstClass *cl
     return tree_find_class(tree, path, class->name_span);
 }
 
-static Instance *last_model(Tree *tree, const Opened *opened)
+static Instance *last_model(InstanceTree *tree, const OpenedSource *opened)
 {
     if (opened->classes.count == 0) {
         diag_error(tree->diags, (Span){0}, "the source holds no model");
@@ -69,7 +69,7 @@ static Instance *last_model(Tree *tree, const Opened *opened)
 
 /* Splits a dotted name into its parts, and returns an empty list after an error. The parser does
  * this, because a quoted identifier may contain a dot. */
-static NameList split_name(Tree *tree, const char *name)
+static NameList split_name(InstanceTree *tree, const char *name)
 {
     NameList parts = {0};
     DiagMark mark = diag_mark(tree->diags);
@@ -88,7 +88,7 @@ static NameList split_name(Tree *tree, const char *name)
 
 /* Returns the full name for what the user wrote. That may start at one of the opened classes,
  * inside the last opened package, or at the top level. */
-static NameList full_name(Tree *tree, const Opened *opened, NameList name)
+static NameList full_name(InstanceTree *tree, const OpenedSource *opened, NameList name)
 {
     Name package = NULL;
     VEC_EACH (element, opened->classes) {
@@ -110,7 +110,7 @@ static NameList full_name(Tree *tree, const Opened *opened, NameList name)
     return path;
 }
 
-Instance *tree_choose_class(Tree *tree, const Opened *opened, const char *name)
+Instance *tree_choose_class(InstanceTree *tree, const OpenedSource *opened, const char *name)
 {
     if (!name)
         return last_model(tree, opened);
@@ -120,7 +120,7 @@ Instance *tree_choose_class(Tree *tree, const Opened *opened, const char *name)
     return tree_find_class(tree, opened ? full_name(tree, opened, path) : path, (Span){0});
 }
 
-static void refuse_source(Tree *tree, const Opened *opened, const AstClass *last)
+static void refuse_source(InstanceTree *tree, const OpenedSource *opened, const AstClass *last)
 {
     diag_error(tree->diags, last->name_span, "there is no model to run: '%s' is a %s%s",
                last->name->text, last->prefixes & AST_PREFIX_PARTIAL ? "partial " : "",
@@ -128,7 +128,7 @@ static void refuse_source(Tree *tree, const Opened *opened, const AstClass *last
     hint_models(tree, opened->classes, "");
 }
 
-Instance *tree_choose_model(Tree *tree, const Opened *opened, const char *wanted)
+Instance *tree_choose_model(InstanceTree *tree, const OpenedSource *opened, const char *wanted)
 {
     Instance *class = tree_choose_class(tree, opened, wanted);
     const AstClass *text = class ? class->state->definition : NULL;
@@ -136,19 +136,19 @@ Instance *tree_choose_model(Tree *tree, const Opened *opened, const char *wanted
         refuse_source(tree, opened, text);
         return NULL;
     }
-    const Contents *contents = class ? instance_contents(tree, class) : NULL;
+    const InstanceContents *contents = class ? instance_contents(tree, class) : NULL;
     if (!contents)
         return NULL;
     if (can_run(contents->restriction, contents->class_prefixes) &&
-        contents->basis == BASIS_COMPOSITE)
+        contents->underlying == UNDERLYING_COMPOSITE)
         return class;
 
     const char *name = instance_path(tree, class);
     diag_error(tree->diags, class->span, "'%s' is a %s%s, so it cannot be simulated", name,
                contents->class_prefixes & AST_PREFIX_PARTIAL ? "partial " : "",
                ast_restriction_spelling(contents->restriction));
-    if (contents->lineage.count)
-        hint_models(tree, contents->lineage.items[0].definition->elements,
+    if (contents->hierarchy.count)
+        hint_models(tree, contents->hierarchy.items[0].definition->elements,
                     text_format(tree->arena, "%s.", name));
     return NULL;
 }

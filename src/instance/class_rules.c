@@ -70,14 +70,14 @@ static const AstPath *named_type(const Instance *instance)
     return class_is_short(definition) ? &definition->base.type : NULL;
 }
 
-static const char *class_text(Tree *tree, const Instance *class)
+static const char *class_text(InstanceTree *tree, const Instance *class)
 {
     Text text = {.arena = tree->arena};
     ast_print_class(&text, class->state->definition);
     return text_string(&text);
 }
 
-static bool same_type(Tree *tree, const Instance *first, const Instance *second)
+static bool same_type(InstanceTree *tree, const Instance *first, const Instance *second)
 {
     const AstPath *one = named_type(first), *other = named_type(second);
     if (!one || !other)
@@ -88,7 +88,7 @@ static bool same_type(Tree *tree, const Instance *first, const Instance *second)
                scope_lookup_class(tree, second->scope, other);
 }
 
-static bool are_identical(Tree *tree, const Instance *first, const Instance *second)
+static bool are_identical(InstanceTree *tree, const Instance *first, const Instance *second)
 {
     return first->kind == second->kind &&
            !((first->state->prefixes ^ second->state->prefixes) &
@@ -99,7 +99,7 @@ static bool are_identical(Tree *tree, const Instance *first, const Instance *sec
 
 /* An element may be inherited twice, or be inherited and declared again, only if the two are
  * identical (7.1). Expressions are compared by their text. */
-static void check_duplicate(Tree *tree, ScopedElement kept, ScopedElement other)
+static void check_duplicate(InstanceTree *tree, ScopedElement kept, ScopedElement other)
 {
     const Instance *first = member_create(tree, kept), *second = member_create(tree, other);
     if (are_identical(tree, first, second))
@@ -153,7 +153,7 @@ static const AstElement *operator_record_in(const AstClass *definition)
     return NULL;
 }
 
-static void check_base(Tree *tree, const Scope *base)
+static void check_base(InstanceTree *tree, const Scope *base)
 {
     const AstClass *derived = base->derived->definition, *definition = base->definition;
     const char *name = definition->name->text;
@@ -187,7 +187,7 @@ static bool has_components(const AstClass *definition)
 
 /* A class that extends a simple type, an array or a class with `input` or `output` can have no
  * other components, equations or bases (4.6.2). */
-static void check_sole_base(Tree *tree, const Scope *base)
+static void check_sole_base(InstanceTree *tree, const Scope *base)
 {
     const AstClass *definition = base->definition;
     bool is_simple = !base->class->declaration || definition->form == AST_CLASS_ENUMERATION;
@@ -196,7 +196,7 @@ static void check_sole_base(Tree *tree, const Scope *base)
     for (const Scope *scope = base; scope->derived; scope = scope->derived) {
         const Scope *derived = scope->derived;
         bool has_more = derived->first_base->next_base &&
-                        base->class->state->contents.basis != BASIS_EXTERNAL_OBJECT;
+                        base->class->state->contents.underlying != UNDERLYING_EXTERNAL_OBJECT;
         if (has_more || derived->definition->sections.count || has_components(derived->definition))
             diag_error(tree->diags, scope->span,
                        "'%s' extends %s, and so can have no components, equations or other bases",
@@ -209,7 +209,7 @@ static void check_sole_base(Tree *tree, const Scope *base)
 
 /* Elements */
 
-static void check_element(Tree *tree, Scope *scope, const AstElement *element)
+static void check_element(InstanceTree *tree, Scope *scope, const AstElement *element)
 {
     Scope *own = scope->instance->state->scope;
     if (element_redeclares(element)) {
@@ -226,7 +226,7 @@ static void check_element(Tree *tree, Scope *scope, const AstElement *element)
 
 /* The contents of specialized classes */
 
-static void check_contained_element(Tree *tree, const AstClass *container,
+static void check_contained_element(InstanceTree *tree, const AstClass *container,
                                     const AstElement *element)
 {
     AstRestriction kind = container->restriction;
@@ -242,7 +242,7 @@ static void check_contained_element(Tree *tree, const AstClass *container,
                    name, ast_restriction_spelling(kind));
 }
 
-static void check_contents(Tree *tree, const AstClass *container, Scope *scope)
+static void check_contents(InstanceTree *tree, const AstClass *container, Scope *scope)
 {
     VEC_EACH (element, scope->definition->elements) {
         if (!(*element)->name || (*element)->kind == AST_ELEMENT_IMPORT)
@@ -259,7 +259,7 @@ static void check_contents(Tree *tree, const AstClass *container, Scope *scope)
     }
 }
 
-static void check_external_object(Tree *tree, Instance *class)
+static void check_external_object(InstanceTree *tree, Instance *class)
 {
     static const char *const needed[] = {"constructor", "destructor"};
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
@@ -271,7 +271,7 @@ static void check_external_object(Tree *tree, Instance *class)
     }
 }
 
-void check_class(Tree *tree, Instance *class)
+void check_class(InstanceTree *tree, Instance *class)
 {
     Scope *own = class->state->scope;
     DiagMark mark = diag_mark(tree->diags);
@@ -283,6 +283,6 @@ void check_class(Tree *tree, Instance *class)
         return;
     for (Scope *scope = own; scope; scope = scope_next(scope, own))
         check_contents(tree, own->definition, scope);
-    if (class->declaration && class->state->contents.basis == BASIS_EXTERNAL_OBJECT)
+    if (class->declaration && class->state->contents.underlying == UNDERLYING_EXTERNAL_OBJECT)
         check_external_object(tree, class);
 }

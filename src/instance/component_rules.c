@@ -34,9 +34,9 @@ static AstPrefixes own_prefixes(const Instance *component)
     return component->state->prefixes | component->state->contents.type->state->contents.prefixes;
 }
 
-static void check_kind(Tree *tree, const Instance *component)
+static void check_kind(InstanceTree *tree, const Instance *component)
 {
-    const Contents *contents = &component->state->contents;
+    const InstanceContents *contents = &component->state->contents;
     const char *name = component->name->text;
     const char *kind = ast_restriction_spelling(contents->restriction);
     AstPrefixes prefixes = own_prefixes(component) & TYPE_PREFIXES;
@@ -56,16 +56,16 @@ static void check_kind(Tree *tree, const Instance *component)
                    name, kind);
 }
 
-static void check_prefixes(Tree *tree, const Instance *component)
+static void check_prefixes(InstanceTree *tree, const Instance *component)
 {
-    const Contents *contents = &component->state->contents;
+    const InstanceContents *contents = &component->state->contents;
     const char *name = component->name->text;
     AstPrefixes own = own_prefixes(component);
     if ((own & CAUSALITY_PREFIXES) == CAUSALITY_PREFIXES)
         diag_error(tree->diags, component->span,
                    "with the prefix of its type, '%s' would be both an input and an output", name);
-    if (contents->prefixes & FLOW_PREFIXES && contents->basis != BASIS_COMPOSITE &&
-        contents->basis != BASIS_REAL)
+    if (contents->prefixes & FLOW_PREFIXES && contents->underlying != UNDERLYING_COMPOSITE &&
+        contents->underlying != UNDERLYING_REAL)
         diag_error(tree->diags, component->span, "'%s' is a %s variable, and so must be a Real",
                    name, prefix_spelling(contents->prefixes & FLOW_PREFIXES));
 
@@ -83,7 +83,7 @@ static void check_prefixes(Tree *tree, const Instance *component)
     }
 }
 
-static void check_container(Tree *tree, const Instance *component)
+static void check_container(InstanceTree *tree, const Instance *component)
 {
     AstRestriction container = component->parent->state->contents.restriction;
     AstRestriction kind = component->state->contents.restriction;
@@ -108,10 +108,10 @@ static void check_container(Tree *tree, const Instance *component)
 }
 
 /* Every variable in a public connector of a block must be an input or an output. */
-static void check_direction(Tree *tree, const Instance *variable)
+static void check_direction(InstanceTree *tree, const Instance *variable)
 {
-    const Contents *contents = &variable->state->contents;
-    if (contents->basis == BASIS_COMPOSITE ||
+    const InstanceContents *contents = &variable->state->contents;
+    if (contents->underlying == UNDERLYING_COMPOSITE ||
         contents->prefixes & (CAUSALITY_PREFIXES | AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT))
         return;
     const Instance *port = variable;
@@ -130,7 +130,7 @@ static void check_direction(Tree *tree, const Instance *variable)
     }
 }
 
-static void check_outer(Tree *tree, const Instance *outer)
+static void check_outer(InstanceTree *tree, const Instance *outer)
 {
     if (outer->state->layers)
         diag_report(tree->diags, layer_error_kind(outer->state->layers),
@@ -138,9 +138,9 @@ static void check_outer(Tree *tree, const Instance *outer)
                     "'%s' is an outer, and only its inner can be modified", outer->name->text);
 }
 
-bool instance_check_complete(Tree *tree, const Instance *present)
+bool instance_check_not_partial(InstanceTree *tree, const Instance *present)
 {
-    const Contents *contents = &present->state->contents;
+    const InstanceContents *contents = &present->state->contents;
     if (!(contents->class_prefixes & AST_PREFIX_PARTIAL))
         return true;
     diag_error(tree->diags, present->span, "the class of '%s' is '%s', which is partial",
@@ -150,7 +150,7 @@ bool instance_check_complete(Tree *tree, const Instance *present)
     return false;
 }
 
-void check_component(Tree *tree, Instance *component)
+void check_component(InstanceTree *tree, Instance *component)
 {
     DiagMark mark = diag_mark(tree->diags);
     check_kind(tree, component);
@@ -159,7 +159,7 @@ void check_component(Tree *tree, Instance *component)
     check_prefixes(tree, component);
     check_container(tree, component);
     check_direction(tree, component);
-    if (instance_is_reference(component))
+    if (instance_is_only_outer(component))
         check_outer(tree, component);
 }
 
@@ -188,7 +188,7 @@ static bool contains_itself(const Instance *component)
 
 /* Once a limit has been passed, every further component fails at once. Otherwise a class that
  * contains itself twice would take exponential time to fail. */
-bool check_nesting(Tree *tree, const Instance *component)
+bool check_nesting(InstanceTree *tree, const Instance *component)
 {
     const char *class = component->state->contents.type->name->text;
     if (contains_itself(component)) {

@@ -6,9 +6,9 @@
 #include "instance/node.h"
 
 typedef struct {
-    Tree *tree;
+    InstanceTree *tree;
     Instance *instance;
-    Contents *contents;
+    InstanceContents *contents;
 } ContentsLister;
 
 static void list_component(const ContentsLister *lister, Scope *scope, const AstElement *element)
@@ -22,9 +22,9 @@ static void list_component(const ContentsLister *lister, Scope *scope, const Ast
     VEC_PUSH(lister->tree->arena, lister->contents->components, member);
 }
 
-static bool is_in_hierarchy(const Contents *contents, const AstClass *definition)
+static bool is_in_hierarchy(const InstanceContents *contents, const AstClass *definition)
 {
-    VEC_EACH (class, contents->lineage)
+    VEC_EACH (class, contents->hierarchy)
         if (class->definition == definition)
             return true;
     return false;
@@ -33,11 +33,11 @@ static bool is_in_hierarchy(const Contents *contents, const AstClass *definition
 static void list_scope(const ContentsLister *lister, Scope *scope)
 {
     Arena *arena = lister->tree->arena;
-    Contents *contents = lister->contents;
+    InstanceContents *contents = lister->contents;
     const AstClass *definition = scope->definition;
     bool is_repeated = is_in_hierarchy(contents, definition);
     if (scope->class->declaration && !is_repeated)
-        VEC_PUSH(arena, contents->lineage, (ScopedClass){definition, scope});
+        VEC_PUSH(arena, contents->hierarchy, (ScopedClass){definition, scope});
 
     Scope *base = scope->first_base;
     if (class_is_short(definition) || definition->form == AST_CLASS_EXTENDING) {
@@ -61,7 +61,8 @@ static void list_scope(const ContentsLister *lister, Scope *scope)
 }
 
 /* Expands the classes that a modifier names, so that they are checked even if nothing uses them. */
-static void expand_modified_classes(Tree *tree, Instance *instance, const ModifierLayer *layer)
+static void expand_modified_classes(InstanceTree *tree, Instance *instance,
+                                    const ModifierLayer *layer)
 {
     for (; layer; layer = layer->inner)
         VEC_EACH (modifier, layer->modifier->members) {
@@ -71,11 +72,11 @@ static void expand_modified_classes(Tree *tree, Instance *instance, const Modifi
         }
 }
 
-static bool list_contents(Tree *tree, Instance *instance)
+static bool list_contents(InstanceTree *tree, Instance *instance)
 {
     DiagMark mark = diag_mark(tree->diags);
     InstanceState *state = instance->state;
-    Contents contents = state->contents;
+    InstanceContents contents = state->contents;
     list_scope(&(ContentsLister){tree, instance, &contents}, state->scope);
     VEC_EACH (component, contents.components)
         (*component)->state->is_listed = false;
@@ -90,7 +91,7 @@ static bool list_contents(Tree *tree, Instance *instance)
     return true;
 }
 
-const Contents *instance_contents(Tree *tree, Instance *instance)
+const InstanceContents *instance_contents(InstanceTree *tree, Instance *instance)
 {
     InstanceState *state = instance->state;
     if (state->stage == STAGE_LISTED)
@@ -99,11 +100,11 @@ const Contents *instance_contents(Tree *tree, Instance *instance)
         return NULL;
     if (state->stage == STAGE_LISTED)
         return &state->contents; /* The subtype check during its expansion has listed it. */
-    if (instance->kind != INSTANCE_CLASS && state->contents.basis != BASIS_COMPOSITE) {
-        const Contents *type = instance_contents(tree, state->contents.type);
+    if (instance->kind != INSTANCE_CLASS && state->contents.underlying != UNDERLYING_COMPOSITE) {
+        const InstanceContents *type = instance_contents(tree, state->contents.type);
         if (!type)
             return NULL;
-        state->contents.lineage = type->lineage;
+        state->contents.hierarchy = type->hierarchy;
     } else if (!list_contents(tree, instance)) {
         return NULL;
     }
@@ -111,7 +112,7 @@ const Contents *instance_contents(Tree *tree, Instance *instance)
     return &state->contents;
 }
 
-static void add_name(Tree *tree, NameList *names, Map *seen, Name name)
+static void add_name(InstanceTree *tree, NameList *names, Map *seen, Name name)
 {
     if (map_get(seen, name->id) != NO_INDEX)
         return;
@@ -119,7 +120,7 @@ static void add_name(Tree *tree, NameList *names, Map *seen, Name name)
     VEC_PUSH(tree->arena, *names, name);
 }
 
-NameList instance_member_names(Tree *tree, Instance *instance)
+NameList instance_member_names(InstanceTree *tree, Instance *instance)
 {
     NameList names = {0};
     Map seen = {0};
@@ -136,7 +137,7 @@ NameList instance_member_names(Tree *tree, Instance *instance)
     return names;
 }
 
-InstanceList instance_bases(Tree *tree, Instance *instance)
+InstanceList instance_bases(InstanceTree *tree, Instance *instance)
 {
     InstanceList bases = {0};
     const Scope *own = instance_scope(tree, instance);

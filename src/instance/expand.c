@@ -13,14 +13,14 @@
 
 /* Classes */
 
-static void inherit_from(Tree *tree, Contents *contents, const Scope *scope)
+static void inherit_from(InstanceTree *tree, InstanceContents *contents, const Scope *scope)
 {
     const AstClass *definition = scope->definition;
     if (!scope->class->declaration)
-        contents->basis = scope->class->state->contents.basis;
+        contents->underlying = scope->class->state->contents.underlying;
     if (definition->form == AST_CLASS_ENUMERATION ||
         definition->form == AST_CLASS_OPEN_ENUMERATION) {
-        contents->basis = BASIS_ENUMERATION;
+        contents->underlying = UNDERLYING_ENUMERATION;
         contents->literals = definition->literals;
     }
     contents->prefixes |= definition->prefixes & CAUSALITY_PREFIXES;
@@ -29,10 +29,10 @@ static void inherit_from(Tree *tree, Contents *contents, const Scope *scope)
         VEC_PUSH(tree->arena, contents->dimensions, (ScopedExpr){*dimension, scope->class->scope});
 }
 
-static void summarize_class(Tree *tree, Instance *class)
+static void summarize_class(InstanceTree *tree, Instance *class)
 {
     const Scope *own = class->state->scope;
-    Contents contents = {.restriction = own->definition->restriction};
+    InstanceContents contents = {.restriction = own->definition->restriction};
     for (const Scope *scope = own; scope; scope = scope_next(scope, own))
         inherit_from(tree, &contents, scope);
 
@@ -52,7 +52,7 @@ static void summarize_class(Tree *tree, Instance *class)
 /* If the class only renames a package, as `package Medium = Water` does, this returns that package,
  * and otherwise NULL. The two then share one scope, so the package's functions are translated only
  * once. */
-static Instance *renamed_package(Tree *tree, Instance *class)
+static Instance *renamed_package(InstanceTree *tree, Instance *class)
 {
     const AstClass *definition = class->state->definition;
     if (definition->restriction != AST_IS_PACKAGE || definition->form != AST_CLASS_SHORT ||
@@ -64,14 +64,15 @@ static Instance *renamed_package(Tree *tree, Instance *class)
     return target->state->contents.restriction == AST_IS_PACKAGE ? target : NULL;
 }
 
-static void expand_class(Tree *tree, Instance *class, DiagMark mark)
+static void expand_class(InstanceTree *tree, Instance *class, DiagMark mark)
 {
     InstanceState *state = class->state;
     const Instance *target = renamed_package(tree, class);
     if (target) {
         state->scope = target->state->scope;
-        state->contents = (Contents){.restriction = AST_IS_PACKAGE,
-                                     .class_prefixes = target->state->contents.class_prefixes};
+        state->contents =
+            (InstanceContents){.restriction = AST_IS_PACKAGE,
+                               .class_prefixes = target->state->contents.class_prefixes};
         return;
     }
     state->contents.restriction = state->definition->restriction;
@@ -80,7 +81,7 @@ static void expand_class(Tree *tree, Instance *class, DiagMark mark)
     summarize_class(tree, class);
     check_class(tree, class);
     check_modifiers(tree, class);
-    if (state->contents.basis != BASIS_COMPOSITE && !diag_failed_since(tree->diags, mark))
+    if (state->contents.underlying != UNDERLYING_COMPOSITE && !diag_failed_since(tree->diags, mark))
         attributes_compute(tree, class);
 }
 
@@ -102,9 +103,9 @@ AstExprList declared_dimensions(const Instance *instance)
     return dimension_source(instance)->declaration->component.dimensions;
 }
 
-static void set_condition_and_dimensions(Tree *tree, Instance *component)
+static void set_condition_and_dimensions(InstanceTree *tree, Instance *component)
 {
-    Contents *contents = &component->state->contents;
+    InstanceContents *contents = &component->state->contents;
     const Instance *original = component;
     while (original->state->replaced)
         original = original->state->replaced;
@@ -128,7 +129,7 @@ static void set_condition_and_dimensions(Tree *tree, Instance *component)
 static AstPrefixes all_prefixes(const Instance *component)
 {
     AstPrefixes prefixes = component->state->prefixes | component->state->contents.prefixes;
-    const Contents *around = &component->parent->state->contents;
+    const InstanceContents *around = &component->parent->state->contents;
     if (component->parent->kind != INSTANCE_CLASS && around->restriction != AST_IS_FUNCTION) {
         AstPrefixes passed = around->prefixes & TYPE_PREFIXES;
         prefixes |=
@@ -148,7 +149,7 @@ const ModifierLayer *binding_layer(const Instance *instance)
     return NULL;
 }
 
-static void set_binding(Tree *tree, Instance *instance)
+static void set_binding(InstanceTree *tree, Instance *instance)
 {
     const ModifierLayer *layer = binding_layer(instance);
     if (layer)
@@ -160,19 +161,19 @@ static void set_binding(Tree *tree, Instance *instance)
                       .span = layer->modifier->span};
 }
 
-static void take_from_type(Contents *contents, Instance *type)
+static void take_from_type(InstanceContents *contents, Instance *type)
 {
-    const Contents *source = &type->state->contents;
-    *contents = (Contents){.basis = source->basis,
-                           .restriction = source->restriction,
-                           .class_prefixes = source->class_prefixes,
-                           .prefixes = source->prefixes,
-                           .type = type,
-                           .dimensions = source->dimensions,
-                           .literals = source->literals};
+    const InstanceContents *source = &type->state->contents;
+    *contents = (InstanceContents){.underlying = source->underlying,
+                                   .restriction = source->restriction,
+                                   .class_prefixes = source->class_prefixes,
+                                   .prefixes = source->prefixes,
+                                   .type = type,
+                                   .dimensions = source->dimensions,
+                                   .literals = source->literals};
 }
 
-static void expand_composite(Tree *tree, Instance *instance, const Instance *array)
+static void expand_composite(InstanceTree *tree, Instance *instance, const Instance *array)
 {
     Instance *type = instance->state->contents.type;
     uint32_t own_rank =
@@ -181,7 +182,7 @@ static void expand_composite(Tree *tree, Instance *instance, const Instance *arr
         check_modifiers(tree, instance);
 }
 
-static void expand_component(Tree *tree, Instance *component, DiagMark mark)
+static void expand_component(InstanceTree *tree, Instance *component, DiagMark mark)
 {
     InstanceState *state = component->state;
     Instance *type = component->parent ? scope_lookup_class(tree, component->scope,
@@ -201,7 +202,7 @@ static void expand_component(Tree *tree, Instance *component, DiagMark mark)
     if (state->contents.dimensions.count > LIMIT_RANK) {
         diag_error(tree->diags, component->span, "'%s' has %u dimensions, and the limit is %d",
                    component->name->text, state->contents.dimensions.count, LIMIT_RANK);
-    } else if (state->contents.basis != BASIS_COMPOSITE) {
+    } else if (state->contents.underlying != UNDERLYING_COMPOSITE) {
         state->scope = type->state->scope;
         attributes_compute(tree, component);
     } else if (check_nesting(tree, component)) {
@@ -209,11 +210,11 @@ static void expand_component(Tree *tree, Instance *component, DiagMark mark)
     }
 }
 
-static void expand_element(Tree *tree, Instance *element)
+static void expand_element(InstanceTree *tree, Instance *element)
 {
     assert(element->parent->state->stage != STAGE_CREATED);
-    Contents *contents = &element->state->contents;
-    const Contents *array = &element->parent->state->contents;
+    InstanceContents *contents = &element->state->contents;
+    const InstanceContents *array = &element->parent->state->contents;
     take_from_type(contents, array->type);
     contents->prefixes = array->prefixes;
     contents->dimensions = (ScopedExprList){0};
@@ -225,7 +226,7 @@ static void expand_element(Tree *tree, Instance *element)
 
 /* An instance whose expansion is in progress counts as expanded once it has a scope. Names can then
  * be looked up in it, which a package that extends one of its own members needs. */
-bool instance_expand(Tree *tree, Instance *instance)
+bool instance_expand(InstanceTree *tree, Instance *instance)
 {
     InstanceState *state = instance->state;
     if (state->stage != STAGE_CREATED && state->scope)
@@ -260,7 +261,7 @@ bool instance_expand(Tree *tree, Instance *instance)
     return false;
 }
 
-Scope *instance_scope(Tree *tree, Instance *instance)
+Scope *instance_scope(InstanceTree *tree, Instance *instance)
 {
     return instance_expand(tree, instance) ? instance->state->scope : NULL;
 }

@@ -30,7 +30,7 @@
 
 #include "library/library.h"
 
-typedef struct Tree Tree;
+typedef struct InstanceTree InstanceTree;
 typedef struct Instance Instance;
 typedef VEC(Instance *) InstanceList;
 
@@ -66,7 +66,7 @@ typedef struct {
     SelectorList selectors;
     /* For an attribute, this is the number of leading dimensions over which the value is repeated.
      * It is repeated if it has `each`, or if it comes from the type of the elements. */
-    uint32_t spread;
+    uint32_t repeated_rank;
     Span span; /* of the modifier */
 } Binding;
 
@@ -92,14 +92,14 @@ const char *attribute_spelling(Attribute attribute);
 
 /* The predefined type from which a class is derived, if there is one. */
 typedef enum {
-    BASIS_COMPOSITE, /* none: the class has members instead */
-    BASIS_REAL,
-    BASIS_INTEGER,
-    BASIS_BOOLEAN,
-    BASIS_STRING,
-    BASIS_ENUMERATION,
-    BASIS_EXTERNAL_OBJECT
-} Basis;
+    UNDERLYING_COMPOSITE, /* none: the class has members instead */
+    UNDERLYING_REAL,
+    UNDERLYING_INTEGER,
+    UNDERLYING_BOOLEAN,
+    UNDERLYING_STRING,
+    UNDERLYING_ENUMERATION,
+    UNDERLYING_EXTERNAL_OBJECT
+} UnderlyingType;
 
 typedef struct {
     const AstSection *section;
@@ -118,7 +118,7 @@ typedef struct {
 
 /* A class or a component after inheritance, modifiers and redeclarations have been applied. */
 typedef struct {
-    Basis basis;
+    UnderlyingType underlying;
     AstRestriction restriction;
     AstPrefixes class_prefixes; /* partial, expandable, operator, pure, impure */
 
@@ -138,8 +138,8 @@ typedef struct {
 
     /* The class and then its base classes, depth first. Annotations, external clauses and `der(f,
      * x)` are read from these. */
-    VEC(ScopedClass) lineage;
-} Contents;
+    VEC(ScopedClass) hierarchy;
+} InstanceContents;
 
 /* Returns the kind of a class as text, such as "model" or "expandable connector". */
 const char *kind_spelling(AstRestriction restriction, AstPrefixes class_prefixes);
@@ -163,100 +163,101 @@ struct Instance {
     struct InstanceState *state; /* private to instance/ */
 };
 
-Tree *tree_new(Arena *arena, Library *library);
+InstanceTree *tree_new(Arena *arena, Library *library);
 
 /* Finds the class with this full name. If there is none, the error is reported at `span`. */
-Instance *tree_find_class(Tree *tree, NameList path, Span span);
+Instance *tree_find_class(InstanceTree *tree, NameList path, Span span);
 
 /* Finds the class that the user has named, within the opened source if there is one. If `name` is
  * NULL, it returns the last model of that source, or else its last class. */
-Instance *tree_choose_class(Tree *tree, const Opened *opened, const char *name);
+Instance *tree_choose_class(InstanceTree *tree, const OpenedSource *opened, const char *name);
 
 /* This works like tree_choose_class, but the class must be one that can be simulated. If it is not,
  * the error lists those that can. */
-Instance *tree_choose_model(Tree *tree, const Opened *opened, const char *wanted);
+Instance *tree_choose_model(InstanceTree *tree, const OpenedSource *opened, const char *wanted);
 
 /* Returns the instance of one of the classes in the opened source. */
-Instance *tree_opened_class(Tree *tree, const Opened *opened, const AstClass *class);
+Instance *tree_opened_class(InstanceTree *tree, const OpenedSource *opened, const AstClass *class);
 
 /* Allows names to be looked up in partial packages. This is for a caller that only describes
  * classes. */
-void tree_allow_partial(Tree *tree);
+void tree_allow_partial(InstanceTree *tree);
 
 /* Instantiates the class as the root of the tree. The overrides are its outermost modifiers, and
  * their names are looked up in the model itself. */
-Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList overrides);
+Instance *tree_instantiate(InstanceTree *tree, Instance *class, AstArgumentList overrides);
 
 /* Returns the inner components that were added to the root because an outer had no inner. A later
  * lookup may add more. */
-InstanceList tree_implicit_inners(const Tree *tree);
+InstanceList tree_implicit_inners(const InstanceTree *tree);
 
-const Contents *instance_contents(Tree *tree, Instance *instance);
+const InstanceContents *instance_contents(InstanceTree *tree, Instance *instance);
 
 /* Returns one element of an array of composite components. It takes one subscript for each
  * dimension, counted from 1, and `label` is their text, such as "[2,red]". The members of the array
  * itself stand for those of an arbitrary element. */
-Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscripts,
+Instance *instance_element(InstanceTree *tree, Instance *array, const uint32_t *subscripts,
                            const char *label);
 
 /* Returns the member with this name, even if it is protected. If there is none, it returns NULL
  * without an error. */
-Instance *instance_member(Tree *tree, Instance *instance, Name name);
-Instance *instance_member_called(Tree *tree, Instance *instance, const char *name);
+Instance *instance_member(InstanceTree *tree, Instance *instance, Name name);
+Instance *instance_member_called(InstanceTree *tree, Instance *instance, const char *name);
 
 /* Returns the names of all members, including inherited ones, without loading any. Members that
  * have files of their own come first, in the order of package.order. */
-NameList instance_member_names(Tree *tree, Instance *instance);
+NameList instance_member_names(InstanceTree *tree, Instance *instance);
 
 /* Returns the direct base classes. For a short class definition, that is the class which it
  * names. */
-InstanceList instance_bases(Tree *tree, Instance *instance);
+InstanceList instance_bases(InstanceTree *tree, Instance *instance);
 
 /* Looks up the next part of a dotted name (5.3.2). An outer is replaced by its inner. `as_function`
  * allows a class to be found through a component, as the name in a call may do. */
-Instance *instance_select(Tree *tree, Instance *instance, const AstPart *part, bool as_function);
+Instance *instance_select(InstanceTree *tree, Instance *instance, const AstPart *part,
+                          bool as_function);
 
 /* Returns the inner for an instance that is only outer, and otherwise the instance itself. */
-Instance *instance_resolve(Tree *tree, Instance *instance);
+Instance *instance_resolve(InstanceTree *tree, Instance *instance);
 
 /* Returns whether the instance is outer and not also inner. It then has no variables or equations
  * of its own. */
-bool instance_is_reference(const Instance *instance);
+bool instance_is_only_outer(const Instance *instance);
 
 /* Reports an error and returns false if the class of the component is partial. Call it after
  * instance_contents, once conditions and sizes have shown that the component exists. */
-bool instance_check_complete(Tree *tree, const Instance *present);
+bool instance_check_not_partial(InstanceTree *tree, const Instance *present);
 
 /* Returns whether a `break` in an extends clause has removed this connect (7.4). */
 bool scope_drops_connection(Scope *scope, const AstClause *connection);
 
 /* Returns the name of a component in the flat model, such as `a.b[2].c`, or the full name of a
  * class. */
-const char *instance_path(Tree *tree, const Instance *instance);
+const char *instance_path(InstanceTree *tree, const Instance *instance);
 
 /* scope_instance returns the instance that a scope belongs to, and instance_scope returns the scope
  * of an instance's own class. The modifiers of a short class at the top level have a NULL scope,
  * whose instance is NULL too. */
 Instance *scope_instance(const Scope *scope);
-Scope *instance_scope(Tree *tree, Instance *instance);
+Scope *instance_scope(InstanceTree *tree, Instance *instance);
 
 /* Looks up the first part of a name (5.3.1). An outer is replaced by its inner. The predefined
  * types, StateSelect, AssertionLevel and ExternalObject are found too. If nothing has the name, it
  * returns NULL without an error, because the name may be `time` or a built-in function. */
-Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool global);
+Instance *scope_lookup(InstanceTree *tree, Scope *scope, const AstPart *part, bool global);
 
 /* This works like scope_lookup on the first part of `path`. If that is an outer, it also checks
  * that the second part is a member of the outer's own class. */
-Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path);
+Instance *scope_lookup_head(InstanceTree *tree, Scope *scope, const AstPath *path);
 
 /* Looks up a whole name, which must be that of a class. */
-Instance *scope_lookup_class(Tree *tree, Scope *scope, const AstPath *path);
+Instance *scope_lookup_class(InstanceTree *tree, Scope *scope, const AstPath *path);
 
 /* Call this for a path whose first part was not found. If the cause is an encapsulated class or a
  * missing library, it reports that and returns true. */
-bool scope_explain_unknown(Tree *tree, Scope *scope, const AstPath *path, bool names_class);
+bool scope_explain_unknown(InstanceTree *tree, Scope *scope, const AstPath *path, bool names_class);
 
 /* Offers every name that is visible in the scope as a spelling suggestion. */
-void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest);
+void scope_offer_names(InstanceTree *tree, Scope *scope, Nearest *nearest);
 
 #endif

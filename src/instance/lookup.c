@@ -18,7 +18,7 @@ static bool is_package(const Instance *expanded)
 
 /* Replaces an outer by its inner. The name of an `inner outer` element means the outer (5.5), so
  * only other outers can refer to its inner. */
-static Instance *resolve_outer(Tree *tree, Instance *found)
+static Instance *resolve_outer(InstanceTree *tree, Instance *found)
 {
     return found && found->state->prefixes & AST_PREFIX_OUTER ? outer_find_inner(tree, found)
                                                               : found;
@@ -26,7 +26,7 @@ static Instance *resolve_outer(Tree *tree, Instance *found)
 
 /* Dotted names */
 
-static Instance *public_member(Tree *tree, Instance *instance, const AstPart *part)
+static Instance *public_member(InstanceTree *tree, Instance *instance, const AstPart *part)
 {
     DiagMark mark = diag_mark(tree->diags);
     Instance *member = instance_member(tree, instance, part->name);
@@ -59,17 +59,17 @@ static bool is_like_package(const Scope *own)
     return true;
 }
 
-void tree_allow_partial(Tree *tree)
+void tree_allow_partial(InstanceTree *tree)
 {
     tree->allows_partial = true;
 }
 
 /* Checks that a member may be reached through the name of this class, and reports an error if
  * not. */
-static bool check_access_through_class(Tree *tree, Instance *class, const Instance *member,
+static bool check_access_through_class(InstanceTree *tree, Instance *class, const Instance *member,
                                        Span span)
 {
-    const Contents *contents = &class->state->contents;
+    const InstanceContents *contents = &class->state->contents;
     if (contents->class_prefixes & AST_PREFIX_PARTIAL && !tree->comparing &&
         !tree->allows_partial) {
         diag_error(tree->diags, span, "cannot look for '%s' in '%s', which is partial",
@@ -97,15 +97,15 @@ static bool check_access_through_class(Tree *tree, Instance *class, const Instan
 
 /* Checks that a member may be reached through the name of this component, and reports an error if
  * not. */
-static bool check_access_through_component(Tree *tree, Instance *component, const Instance *member,
-                                           Span span, bool as_function)
+static bool check_access_through_component(InstanceTree *tree, Instance *component,
+                                           const Instance *member, Span span, bool as_function)
 {
     const AstClass *definition = member->state->definition;
     if (!definition)
         return true;
     bool is_operator =
         definition->restriction == AST_IS_OPERATOR || definition->prefixes & AST_PREFIX_OPERATOR;
-    bool is_array = component->state->contents.basis == BASIS_COMPOSITE &&
+    bool is_array = component->state->contents.underlying == UNDERLYING_COMPOSITE &&
                     component->state->contents.dimensions.count;
     if (as_function && !is_operator && !is_array)
         return true;
@@ -115,7 +115,8 @@ static bool check_access_through_component(Tree *tree, Instance *component, cons
     return false;
 }
 
-Instance *instance_select(Tree *tree, Instance *instance, const AstPart *part, bool as_function)
+Instance *instance_select(InstanceTree *tree, Instance *instance, const AstPart *part,
+                          bool as_function)
 {
     Instance *member = public_member(tree, instance, part);
     if (!member)
@@ -129,7 +130,7 @@ Instance *instance_select(Tree *tree, Instance *instance, const AstPart *part, b
 
 /* Imports (13.2) */
 
-static bool may_import_from(Tree *tree, Instance *package, Span span)
+static bool may_import_from(InstanceTree *tree, Instance *package, Span span)
 {
     if (!instance_expand(tree, package))
         return false;
@@ -139,7 +140,7 @@ static bool may_import_from(Tree *tree, Instance *package, Span span)
     return is_package(package);
 }
 
-Instance *follow_import(Tree *tree, const AstImport *import)
+Instance *follow_import(InstanceTree *tree, const AstImport *import)
 {
     const AstPart *parts = import->path.parts.items;
     uint32_t count = import->path.parts.count;
@@ -158,7 +159,7 @@ Instance *follow_import(Tree *tree, const AstImport *import)
     return found;
 }
 
-static Instance *find_by_wildcard(Tree *tree, const Scope *scope, const AstPart *part)
+static Instance *find_by_wildcard(InstanceTree *tree, const Scope *scope, const AstPart *part)
 {
     Instance *found = NULL;
     VEC_EACH (clause, scope->table->wildcards) {
@@ -178,7 +179,7 @@ static Instance *find_by_wildcard(Tree *tree, const Scope *scope, const AstPart 
 
 /* Looks for a name among the imports of a class. An import by name takes precedence over the
  * wildcards. Returns NULL if there is no match. */
-static Instance *find_imported(Tree *tree, const Scope *scope, const AstPart *part)
+static Instance *find_imported(InstanceTree *tree, const Scope *scope, const AstPart *part)
 {
     uint32_t index = map_get(&scope->table->imports, part->name->id);
     if (index == NO_INDEX)
@@ -200,7 +201,7 @@ static Instance *as_seen_from(Instance *member, const Scope *scope)
     return member;
 }
 
-static Instance *find_member(Tree *tree, Scope *scope, const AstPart *part)
+static Instance *find_member(InstanceTree *tree, Scope *scope, const AstPart *part)
 {
     /* The text of a base class does not see the members that a derived class adds. */
     if (scope->derived && !scope_find_declaration(tree, scope, part->name).element)
@@ -219,7 +220,8 @@ static bool is_constant(const Instance *member)
            AST_PREFIX_CONSTANT;
 }
 
-static bool check_enclosed_use(Tree *tree, const Instance *member, const Scope *scope, Span span)
+static bool check_enclosed_use(InstanceTree *tree, const Instance *member, const Scope *scope,
+                               Span span)
 {
     if (member->kind == INSTANCE_CLASS || is_constant(member))
         return true;
@@ -232,7 +234,7 @@ static bool check_enclosed_use(Tree *tree, const Instance *member, const Scope *
 
 /* Looks up a simple name from the scope `first` outwards. For the name of a base class, the
  * elements that `first` inherits are skipped (5.6.1.4). */
-static Instance *find_visible(Tree *tree, Scope *first, const AstPart *part, bool is_base)
+static Instance *find_visible(InstanceTree *tree, Scope *first, const AstPart *part, bool is_base)
 {
     DiagMark mark = diag_mark(tree->diags);
     Instance *predefined = predefined_class(tree, part->name);
@@ -252,18 +254,19 @@ static Instance *find_visible(Tree *tree, Scope *first, const AstPart *part, boo
     return global_class(tree, part->name);
 }
 
-static Instance *look_up(Tree *tree, Scope *scope, const AstPart *part, bool global, bool is_base)
+static Instance *look_up(InstanceTree *tree, Scope *scope, const AstPart *part, bool global,
+                         bool is_base)
 {
     return resolve_outer(tree, global ? global_class(tree, part->name)
                                       : find_visible(tree, scope, part, is_base));
 }
 
-Instance *scope_lookup(Tree *tree, Scope *scope, const AstPart *part, bool global)
+Instance *scope_lookup(InstanceTree *tree, Scope *scope, const AstPart *part, bool global)
 {
     return look_up(tree, scope, part, global, false);
 }
 
-Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path)
+Instance *scope_lookup_head(InstanceTree *tree, Scope *scope, const AstPath *path)
 {
     const AstPart *head = path->parts.items;
     Instance *found =
@@ -282,7 +285,8 @@ Instance *scope_lookup_head(Tree *tree, Scope *scope, const AstPath *path)
 
 /* Classes */
 
-static Instance *find_first_part(Tree *tree, Scope *scope, const AstPath *path, bool is_base)
+static Instance *find_first_part(InstanceTree *tree, Scope *scope, const AstPath *path,
+                                 bool is_base)
 {
     const AstPart *part = &path->parts.items[0];
     DiagMark mark = diag_mark(tree->diags);
@@ -302,7 +306,7 @@ static Instance *find_first_part(Tree *tree, Scope *scope, const AstPath *path, 
     return NULL;
 }
 
-static bool is_class(Tree *tree, const Instance *found, const AstPart *part)
+static bool is_class(InstanceTree *tree, const Instance *found, const AstPart *part)
 {
     if (found->kind == INSTANCE_CLASS)
         return true;
@@ -315,7 +319,7 @@ static bool is_class(Tree *tree, const Instance *found, const AstPart *part)
     return false;
 }
 
-static Instance *find_class(Tree *tree, Scope *scope, const AstPath *path, bool is_base)
+static Instance *find_class(InstanceTree *tree, Scope *scope, const AstPath *path, bool is_base)
 {
     Instance *found = find_first_part(tree, scope, path, is_base);
     for (uint32_t i = 0; found && is_class(tree, found, &path->parts.items[i]);) {
@@ -326,12 +330,12 @@ static Instance *find_class(Tree *tree, Scope *scope, const AstPath *path, bool 
     return NULL;
 }
 
-Instance *scope_lookup_class(Tree *tree, Scope *scope, const AstPath *path)
+Instance *scope_lookup_class(InstanceTree *tree, Scope *scope, const AstPath *path)
 {
     return find_class(tree, scope, path, false);
 }
 
-Instance *lookup_base(Tree *tree, Scope *scope, const AstPath *path)
+Instance *lookup_base(InstanceTree *tree, Scope *scope, const AstPath *path)
 {
     return find_class(tree, scope, path, true);
 }

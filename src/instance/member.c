@@ -16,7 +16,7 @@
 
 /* Layers */
 
-const ModifierLayer *layer_add(Tree *tree, ModifierLayer layer, const ModifierLayer *inner)
+const ModifierLayer *layer_add(InstanceTree *tree, ModifierLayer layer, const ModifierLayer *inner)
 {
     layer.inner = inner;
     return layer.modifier ? ARENA_COPY(tree->arena, ModifierLayer, &layer, 1) : inner;
@@ -27,7 +27,7 @@ DiagKind layer_error_kind(const ModifierLayer *layer)
     return layer->is_override ? DIAG_WRONG_REQUEST : DIAG_WRONG_MODEL;
 }
 
-static SelectorList copy_selectors(Tree *tree, SelectorList selectors, uint32_t more)
+static SelectorList copy_selectors(InstanceTree *tree, SelectorList selectors, uint32_t more)
 {
     SelectorList copy = {ARENA_ARRAY(tree->arena, Selector, selectors.count + more), 0,
                          selectors.count + more};
@@ -37,8 +37,8 @@ static SelectorList copy_selectors(Tree *tree, SelectorList selectors, uint32_t 
 }
 
 /* A modifier of an array is split among its elements (7.2.5), which these selectors record. */
-SelectorList layer_selectors(Tree *tree, const ModifierLayer *layer, const Instance *instance,
-                             uint32_t outer_rank)
+SelectorList layer_selectors(InstanceTree *tree, const ModifierLayer *layer,
+                             const Instance *instance, uint32_t outer_rank)
 {
     const ElementPosition *position = instance->state->position;
     const Instance *array = instance->kind == INSTANCE_ELEMENT ? instance->parent : instance;
@@ -56,7 +56,7 @@ SelectorList layer_selectors(Tree *tree, const ModifierLayer *layer, const Insta
 }
 
 /* Returns the layers that remain when the declaration is replaced. */
-static const ModifierLayer *surviving_layers(Tree *tree, const ModifierLayer *layers)
+static const ModifierLayer *surviving_layers(InstanceTree *tree, const ModifierLayer *layers)
 {
     if (!layers)
         return NULL;
@@ -78,7 +78,7 @@ static const AstModification *declared_modification(const AstElement *element)
 /* Adds the modifiers of the member's constraining clause and of its declaration. If there is no
  * constraining clause, the original declaration serves as one, so its modifiers survive a
  * redeclaration (7.3.2). */
-static void add_declared_layers(Tree *tree, Instance *member, const ModifierLayer *inner)
+static void add_declared_layers(InstanceTree *tree, Instance *member, const ModifierLayer *inner)
 {
     const AstElement *element = member->declaration;
     ModifierLayer layer = {.scope = member->scope, .modifies_base = member->kind == INSTANCE_CLASS};
@@ -92,17 +92,17 @@ static void add_declared_layers(Tree *tree, Instance *member, const ModifierLaye
     member->state->layers = layer_add(tree, layer, inner);
 }
 
-static void check_name(Tree *tree, const Instance *member)
+static void check_name(InstanceTree *tree, const Instance *member)
 {
     const Instance *predefined = predefined_class(tree, member->name);
-    if (predefined && predefined->state->contents.basis <= BASIS_STRING)
+    if (predefined && predefined->state->contents.underlying <= UNDERLYING_STRING)
         diag_error(tree->diags, member->span,
                    "'%s' is a predefined type, and nothing else may have its name",
                    member->name->text);
 }
 
-static bool may_modify(Tree *tree, const Instance *member, const ModifierLayer *layer, Span span,
-                       const char *verb)
+static bool may_modify(InstanceTree *tree, const Instance *member, const ModifierLayer *layer,
+                       Span span, const char *verb)
 {
     if (member->is_final) {
         const ModifierLayer *last = member->state->layers;
@@ -125,7 +125,7 @@ static bool may_modify(Tree *tree, const Instance *member, const ModifierLayer *
 
 /* Redeclarations (7.3) */
 
-static bool may_redeclare(Tree *tree, const Instance *old, const AstElement *element)
+static bool may_redeclare(InstanceTree *tree, const Instance *old, const AstElement *element)
 {
     bool is_class = old->kind == INSTANCE_CLASS;
     const char *name = old->name->text;
@@ -161,7 +161,7 @@ static AstPrefixes kept_prefixes(AstPrefixes old, AstPrefixes added)
     return kept;
 }
 
-static Instance *redeclare(Tree *tree, Instance *old, const AstElement *element,
+static Instance *redeclare(InstanceTree *tree, Instance *old, const AstElement *element,
                            const ModifierLayer *layer)
 {
     if (!may_modify(tree, old, layer, element->name_span, "redeclared") ||
@@ -181,7 +181,7 @@ static Instance *redeclare(Tree *tree, Instance *old, const AstElement *element,
     return member;
 }
 
-static Instance *redeclare_by_element(Tree *tree, Instance *old, Scope *scope)
+static Instance *redeclare_by_element(InstanceTree *tree, Instance *old, Scope *scope)
 {
     const AstElement *element = scope_own_element(scope, old->name);
     if (!element || !element_redeclares(element))
@@ -196,7 +196,7 @@ static Instance *redeclare_by_element(Tree *tree, Instance *old, Scope *scope)
 
 /* Modifiers (7.2) */
 
-static Instance *modify(Tree *tree, Instance *member, const ModifierLayer *outer,
+static Instance *modify(InstanceTree *tree, Instance *member, const ModifierLayer *outer,
                         uint32_t outer_rank)
 {
     const Modifier *modifier =
@@ -233,7 +233,7 @@ static bool keeps_own_value(const Instance *field)
 }
 
 /* Gives a field its part of the record's binding: `Point a = b` binds a.x to b.x. */
-static void bind_as_field(Tree *tree, Instance *field, const ModifierLayer *outer)
+static void bind_as_field(InstanceTree *tree, Instance *field, const ModifierLayer *outer)
 {
     if (field->kind == INSTANCE_CLASS || keeps_own_value(field))
         return;
@@ -250,7 +250,7 @@ static void bind_as_field(Tree *tree, Instance *field, const ModifierLayer *oute
 /* Applies a list of layers to a member, from the innermost to the outermost. `is_bound` is true if
  * a layer further out has already given the whole parent a value, or if the parent is not bound
  * field by field. */
-static Instance *apply_layers(Tree *tree, Instance *member, const ModifierLayer *layer,
+static Instance *apply_layers(InstanceTree *tree, Instance *member, const ModifierLayer *layer,
                               uint32_t outer_rank, bool is_bound)
 {
     if (!layer)
@@ -264,7 +264,7 @@ static Instance *apply_layers(Tree *tree, Instance *member, const ModifierLayer 
     return member;
 }
 
-Instance *member_create(Tree *tree, ScopedElement declared)
+Instance *member_create(InstanceTree *tree, ScopedElement declared)
 {
     Instance *parent = declared.scope ? declared.scope->instance : NULL;
     Instance *member = node_declare(tree, parent, declared);
@@ -286,7 +286,7 @@ Instance *member_create(Tree *tree, ScopedElement declared)
     return member;
 }
 
-Instance *instance_member(Tree *tree, Instance *instance, Name name)
+Instance *instance_member(InstanceTree *tree, Instance *instance, Name name)
 {
     if (!instance_expand(tree, instance))
         return NULL;
@@ -304,7 +304,7 @@ Instance *instance_member(Tree *tree, Instance *instance, Name name)
     return member;
 }
 
-Instance *instance_member_called(Tree *tree, Instance *instance, const char *name)
+Instance *instance_member_called(InstanceTree *tree, Instance *instance, const char *name)
 {
     return instance_member(tree, instance, name_of(tree->names, name));
 }
@@ -322,7 +322,7 @@ static bool is_wanted_connection(const AstSearch *search, const AstClause *claus
            connections_have_same_ends(clause, ((const ConnectionSearch *)search)->wanted);
 }
 
-static void check_break(Tree *tree, Scope *base, const AstArgument *argument)
+static void check_break(InstanceTree *tree, Scope *base, const AstArgument *argument)
 {
     const char *class = base->definition->name->text;
     if (argument->kind == AST_ARGUMENT_BREAK) {
@@ -341,7 +341,7 @@ static void check_break(Tree *tree, Scope *base, const AstArgument *argument)
     diag_error(tree->diags, argument->span, "'%s' has no such connection to remove", class);
 }
 
-static void check_names(Tree *tree, Scope *scope, const ModifierLayer *layer)
+static void check_names(InstanceTree *tree, Scope *scope, const ModifierLayer *layer)
 {
     for (; layer; layer = layer->inner) {
         if (layer->is_field)
@@ -365,7 +365,7 @@ static void check_names(Tree *tree, Scope *scope, const ModifierLayer *layer)
 
 /* For a component, only its own modifiers are checked. Those inside its class were checked when the
  * class was expanded. */
-void check_modifiers(Tree *tree, Instance *instance)
+void check_modifiers(InstanceTree *tree, Instance *instance)
 {
     Scope *own = instance->state->scope;
     if (instance->kind != INSTANCE_CLASS) {
@@ -376,7 +376,7 @@ void check_modifiers(Tree *tree, Instance *instance)
     if (binding)
         diag_report(tree->diags, layer_error_kind(binding), binding->modifier->span,
                     "'%s' is a class, and cannot be given a value", instance->name->text);
-    if (instance->state->contents.basis != BASIS_COMPOSITE)
+    if (instance->state->contents.underlying != UNDERLYING_COMPOSITE)
         return; /* The modifiers name attributes, which attribute.c checks. */
     for (Scope *scope = own; scope; scope = scope_next(scope, own)) {
         check_names(tree, scope, scope->layers);

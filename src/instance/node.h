@@ -85,11 +85,11 @@ typedef struct InstanceState {
     uint16_t final_attributes; /* one bit for each attribute that is final */
     bool is_implicit;          /* It is an inner that was added for an outer without one. */
     bool is_listed;            /* It is already in the list of components that is being built. */
-    Contents contents;
+    InstanceContents contents;
 } InstanceState;
 
 /* The instance tree, with the caches and counters that all its nodes share. */
-struct Tree {
+struct InstanceTree {
     Arena *arena;
     Diags *diags;
     Names *names;
@@ -121,16 +121,16 @@ typedef struct {
 } ScopedElement;
 
 /* tree.c */
-Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent);
-Instance *node_declare(Tree *tree, Instance *parent, ScopedElement declared);
-Instance *tree_cached_member(const Tree *tree, uint32_t scope_id, Name name);
-void tree_cache_member(Tree *tree, uint32_t scope_id, Name name, const Instance *instance);
-Instance *top_level_class(Tree *tree, Name name);
-Instance *predefined_class(const Tree *tree, Name name);
-Instance *global_class(Tree *tree, Name name); /* a top-level class or a predefined one */
+Instance *node_new(InstanceTree *tree, InstanceKind kind, Name name, Instance *parent);
+Instance *node_declare(InstanceTree *tree, Instance *parent, ScopedElement declared);
+Instance *tree_cached_member(const InstanceTree *tree, uint32_t scope_id, Name name);
+void tree_cache_member(InstanceTree *tree, uint32_t scope_id, Name name, const Instance *instance);
+Instance *top_level_class(InstanceTree *tree, Name name);
+Instance *predefined_class(const InstanceTree *tree, Name name);
+Instance *global_class(InstanceTree *tree, Name name); /* a top-level class or a predefined one */
 
 /* Gives the instance a scope for `class` and for each base. Returns false after an error. */
-bool scopes_build(Tree *tree, Instance *instance, Instance *class, uint32_t outer_rank);
+bool scopes_build(InstanceTree *tree, Instance *instance, Instance *class, uint32_t outer_rank);
 
 /* Returns the next scope in a depth-first walk of the bases of `top`, or NULL after the last. */
 Scope *scope_next(const Scope *scope, const Scope *top);
@@ -140,7 +140,7 @@ const AstElement *scope_own_element(const Scope *scope, Name name);
 
 /* Finds the original declaration of a name in a class or its bases. A redeclaration among the
  * elements acts as a modifier of that declaration. */
-ScopedElement scope_find_declaration(Tree *tree, Scope *scope, Name name);
+ScopedElement scope_find_declaration(InstanceTree *tree, Scope *scope, Name name);
 
 /* Returns whether a `break` in an extends clause removes this name from the instance. */
 bool scope_breaks_name(const Scope *scope, Name name);
@@ -159,59 +159,59 @@ bool connections_have_same_ends(const AstClause *first, const AstClause *second)
 /* member.c */
 
 /* Returns the list `inner` with `layer` in front of it. A layer without a modifier is not added. */
-const ModifierLayer *layer_add(Tree *tree, ModifierLayer layer, const ModifierLayer *inner);
-Instance *member_create(Tree *tree, ScopedElement declared);
+const ModifierLayer *layer_add(InstanceTree *tree, ModifierLayer layer, const ModifierLayer *inner);
+Instance *member_create(InstanceTree *tree, ScopedElement declared);
 
 /* Returns the selectors of the layer, followed by one for each dimension of the instance after the
  * first `outer_rank`. */
-SelectorList layer_selectors(Tree *tree, const ModifierLayer *layer, const Instance *instance,
-                             uint32_t outer_rank);
+SelectorList layer_selectors(InstanceTree *tree, const ModifierLayer *layer,
+                             const Instance *instance, uint32_t outer_rank);
 
 /* Returns the kind of an error in this layer: the user's request or the model may be wrong. */
 DiagKind layer_error_kind(const ModifierLayer *layer);
 
 /* Checks that everything that the modifiers of an instance name exists. */
-void check_modifiers(Tree *tree, Instance *instance);
+void check_modifiers(InstanceTree *tree, Instance *instance);
 
 /* Brings the instance to STAGE_EXPANDED if it is not there yet. Returns false after an error. */
-bool instance_expand(Tree *tree, Instance *instance);
+bool instance_expand(InstanceTree *tree, Instance *instance);
 
 /* Returns the layer that gives the instance its value, or NULL. */
 const ModifierLayer *binding_layer(const Instance *instance);
 AstExprList declared_dimensions(const Instance *instance);
 
 /* attribute.c */
-void attributes_compute(Tree *tree, Instance *instance);
+void attributes_compute(InstanceTree *tree, Instance *instance);
 
 /* Looks up the name of a base class in an extends clause. */
-Instance *lookup_base(Tree *tree, Scope *scope, const AstPath *path);
+Instance *lookup_base(InstanceTree *tree, Scope *scope, const AstPath *path);
 
 /* Returns what an import clause names. For `import P.*`, that is the package P. */
-Instance *follow_import(Tree *tree, const AstImport *import);
+Instance *follow_import(InstanceTree *tree, const AstImport *import);
 
 /* unknown.c */
-void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path);
-void report_unknown_member(Tree *tree, Instance *instance, const AstPart *part);
-void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest);
+void report_unknown_class(InstanceTree *tree, Scope *scope, const AstPath *path);
+void report_unknown_member(InstanceTree *tree, Instance *instance, const AstPart *part);
+void scope_offer_members(InstanceTree *tree, Scope *scope, Nearest *nearest);
 
 /* outer.c */
-Instance *outer_find_inner(Tree *tree, Instance *outer);
+Instance *outer_find_inner(InstanceTree *tree, Instance *outer);
 
 /* subtype.c */
 
 /* Returns NULL if `actual` is a subtype of `wanted`, and otherwise the reason why it is not. */
-const char *subtype_mismatch(Tree *tree, Instance *actual, Instance *wanted);
+const char *subtype_mismatch(InstanceTree *tree, Instance *actual, Instance *wanted);
 
 /* Checks a redeclaration, or a declaration with `constrainedby`, against its constraining type. */
-void check_replacement(Tree *tree, Instance *instance);
+void check_replacement(InstanceTree *tree, Instance *instance);
 
 /* class_rules.c */
-void check_class(Tree *tree, Instance *class);
+void check_class(InstanceTree *tree, Instance *class);
 
 /* component_rules.c */
-void check_component(Tree *tree, Instance *component);
+void check_component(InstanceTree *tree, Instance *component);
 
 /* Returns false, with an error, if the component contains itself or passes a limit. */
-bool check_nesting(Tree *tree, const Instance *component);
+bool check_nesting(InstanceTree *tree, const Instance *component);
 
 #endif

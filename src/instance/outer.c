@@ -6,12 +6,12 @@
 #include "base/verify.h"
 #include "instance/node.h"
 
-bool instance_is_reference(const Instance *instance)
+bool instance_is_only_outer(const Instance *instance)
 {
     return (instance->state->prefixes & INNER_OUTER_PREFIXES) == AST_PREFIX_OUTER;
 }
 
-InstanceList tree_implicit_inners(const Tree *tree)
+InstanceList tree_implicit_inners(const InstanceTree *tree)
 {
     return tree->implicit_inners;
 }
@@ -23,7 +23,7 @@ static Instance *container_of(const Instance *instance)
     return instance->kind == INSTANCE_ELEMENT ? instance->parent->parent : instance->parent;
 }
 
-static Instance *declared_inner(Tree *tree, const Instance *outer)
+static Instance *declared_inner(InstanceTree *tree, const Instance *outer)
 {
     for (Instance *around = container_of(outer->parent); around; around = container_of(around)) {
         Instance *member = instance_member(tree, around, outer->name);
@@ -33,7 +33,7 @@ static Instance *declared_inner(Tree *tree, const Instance *outer)
     return NULL;
 }
 
-static bool may_add_inner(Tree *tree, Instance *outer)
+static bool may_add_inner(InstanceTree *tree, Instance *outer)
 {
     const char *name = outer->name->text;
     const Instance *same_name = tree->root ? instance_member(tree, tree->root, outer->name) : NULL;
@@ -52,7 +52,7 @@ static bool may_add_inner(Tree *tree, Instance *outer)
     return true;
 }
 
-static void warn_of_implicit_inner(Tree *tree, const Instance *outer)
+static void warn_of_implicit_inner(InstanceTree *tree, const Instance *outer)
 {
     diag_warning(tree->diags, outer->span,
                  "the outer '%s' has no inner, so one with default values is added to the model",
@@ -64,7 +64,7 @@ static void warn_of_implicit_inner(Tree *tree, const Instance *outer)
 
 /* Returns the implicit inner for an outer, and creates it if necessary. All outers of one name
  * share it. */
-static Instance *implicit_inner(Tree *tree, Instance *outer)
+static Instance *implicit_inner(InstanceTree *tree, Instance *outer)
 {
     uint32_t id = map_get(&tree->implicit_by_name, outer->name->id);
     Instance *inner = id == NO_INDEX ? NULL : tree->instances.items[id];
@@ -90,7 +90,7 @@ static Instance *implicit_inner(Tree *tree, Instance *outer)
     return inner;
 }
 
-static const char *inner_mismatch(Tree *tree, Instance *inner, Instance *outer)
+static const char *inner_mismatch(InstanceTree *tree, Instance *inner, Instance *outer)
 {
     if (inner->kind != outer->kind)
         return "one is a class and the other a component";
@@ -99,7 +99,7 @@ static const char *inner_mismatch(Tree *tree, Instance *inner, Instance *outer)
     return subtype_mismatch(tree, inner, outer);
 }
 
-Instance *outer_find_inner(Tree *tree, Instance *outer)
+Instance *outer_find_inner(InstanceTree *tree, Instance *outer)
 {
     assert(outer->state->prefixes & AST_PREFIX_OUTER);
     if (outer->state->inner)
@@ -119,7 +119,7 @@ Instance *outer_find_inner(Tree *tree, Instance *outer)
     return diag_failed_since(tree->diags, mark) ? NULL : (outer->state->inner = inner);
 }
 
-Instance *instance_resolve(Tree *tree, Instance *instance)
+Instance *instance_resolve(InstanceTree *tree, Instance *instance)
 {
-    return instance_is_reference(instance) ? outer_find_inner(tree, instance) : instance;
+    return instance_is_only_outer(instance) ? outer_find_inner(tree, instance) : instance;
 }

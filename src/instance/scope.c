@@ -12,7 +12,7 @@
 #include "instance/node.h"
 
 typedef struct {
-    Tree *tree;
+    InstanceTree *tree;
     Instance *instance;
     uint32_t depth;
     uint32_t count;
@@ -25,7 +25,7 @@ bool class_is_short(const AstClass *definition)
 
 static Scope *scope_new(ScopeBuilder *builder, Instance *class, uint32_t outer_rank)
 {
-    Tree *tree = builder->tree;
+    InstanceTree *tree = builder->tree;
     Scope *scope = ARENA_NEW(tree->arena, Scope);
     *scope = (Scope){.instance = builder->instance,
                      .class = class,
@@ -63,7 +63,7 @@ static bool add_bases(ScopeBuilder *builder, Scope *scope);
 static bool add_base(ScopeBuilder *builder, Scope *derived, Scope **link, Instance *class,
                      const AstElement *clause)
 {
-    Tree *tree = builder->tree;
+    InstanceTree *tree = builder->tree;
     const AstClass *definition = derived->definition;
     const AstBase *base = clause ? &clause->base : &definition->base;
     Span span = base->type.parts.count ? base->type.span : definition->name_span;
@@ -89,7 +89,7 @@ static bool add_base(ScopeBuilder *builder, Scope *derived, Scope **link, Instan
 
 static bool add_bases(ScopeBuilder *builder, Scope *scope)
 {
-    Tree *tree = builder->tree;
+    InstanceTree *tree = builder->tree;
     const AstClass *definition = scope->definition;
     Scope **link = &scope->first_base;
     if (class_is_short(definition)) {
@@ -113,7 +113,7 @@ static bool add_bases(ScopeBuilder *builder, Scope *scope)
     return true;
 }
 
-bool scopes_build(Tree *tree, Instance *instance, Instance *class, uint32_t outer_rank)
+bool scopes_build(InstanceTree *tree, Instance *instance, Instance *class, uint32_t outer_rank)
 {
     assert(class->kind == INSTANCE_CLASS && instance->state->stage == STAGE_EXPANDING);
     ScopeBuilder builder = {.tree = tree, .instance = instance};
@@ -184,7 +184,7 @@ bool scope_breaks_name(const Scope *scope, Name name)
     return false;
 }
 
-ScopedElement scope_find_declaration(Tree *tree, Scope *scope, Name name)
+ScopedElement scope_find_declaration(InstanceTree *tree, Scope *scope, Name name)
 {
     PackageFolder *folder = scope->class->state->folder;
     StoredClass stored = folder ? library_find(tree->library, folder, name) : (StoredClass){0};

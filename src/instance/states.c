@@ -20,13 +20,13 @@ typedef struct StateClass {
 } StateClass;
 
 typedef struct {
-    Tree *tree;
+    InstanceTree *tree;
     VEC(const AstState *) extending; /* the classes whose base is being looked up */
 } StateLookup;
 
 static const StateClass *state_class_base(StateLookup *lookup, const StateClass *class);
 
-static const StateClass *state_class_new(Tree *tree, const AstState *text, Scope *scope,
+static const StateClass *state_class_new(InstanceTree *tree, const AstState *text, Scope *scope,
                                          const StateClass *enclosing)
 {
     return ARENA_COPY(tree->arena, StateClass, (&(StateClass){{text, scope}, enclosing}), 1);
@@ -72,7 +72,7 @@ static const StateClass *visible_class(StateLookup *lookup, const StateClass *ar
 static const StateClass *state_class_find(StateLookup *lookup, const StateClass *around,
                                           Scope *scope, const AstPath *path)
 {
-    Tree *tree = lookup->tree;
+    InstanceTree *tree = lookup->tree;
     if (ast_path_is(path, "State"))
         return state_class_new(tree, NULL, scope, NULL);
     DiagMark mark = diag_mark(tree->diags);
@@ -99,7 +99,7 @@ static const StateClass *state_class_find(StateLookup *lookup, const StateClass 
 }
 
 /* Reports that the class inherits from itself, and returns false. */
-static bool report_inheritance_cycle(Tree *tree, const AstState *class)
+static bool report_inheritance_cycle(InstanceTree *tree, const AstState *class)
 {
     diag_error(tree->diags, class->base.type.span, "the state class '%s' inherits from itself",
                class->name->text);
@@ -124,7 +124,7 @@ static const StateClass *state_class_base(StateLookup *lookup, const StateClass 
 /* The parameters of a state */
 
 typedef struct {
-    Tree *tree;
+    InstanceTree *tree;
     uint32_t states;
     StateLookup lookup;
 } ChartExpansion;
@@ -135,15 +135,16 @@ const char *state_parameter_spelling(StateParameter parameter)
     return spellings[parameter];
 }
 
-static const ModifierLayer *with_modification(Tree *tree, const AstModification *modification,
-                                              Scope *scope, const ModifierLayer *inner)
+static const ModifierLayer *with_modification(InstanceTree *tree,
+                                              const AstModification *modification, Scope *scope,
+                                              const ModifierLayer *inner)
 {
     ModifierLayer layer = {.modifier = modifier_of(&tree->cache, modification), .scope = scope};
     return layer_add(tree, layer, inner);
 }
 
 /* Returns the layers that modify one member, followed by `inner`. */
-static const ModifierLayer *member_layers(Tree *tree, const ModifierLayer *layer, Name name,
+static const ModifierLayer *member_layers(InstanceTree *tree, const ModifierLayer *layer, Name name,
                                           const ModifierLayer *inner)
 {
     if (!layer)
@@ -153,13 +154,14 @@ static const ModifierLayer *member_layers(Tree *tree, const ModifierLayer *layer
     return layer_add(tree, picked, member_layers(tree, layer->inner, name, inner));
 }
 
-static const ModifierLayer *layers_joined(Tree *tree, const ModifierLayer *outer,
+static const ModifierLayer *layers_joined(InstanceTree *tree, const ModifierLayer *outer,
                                           const ModifierLayer *inner)
 {
     return outer ? layer_add(tree, *outer, layers_joined(tree, outer->inner, inner)) : inner;
 }
 
-static void apply_modifier(Tree *tree, StateNode *state, const Modifier *modifier, Scope *scope)
+static void apply_modifier(InstanceTree *tree, StateNode *state, const Modifier *modifier,
+                           Scope *scope)
 {
     Nearest nearest = {.wanted = modifier->name->text};
     for (StateParameter i = 0; i < STATE_PARAMETER_COUNT; i++) {
@@ -181,7 +183,7 @@ static void apply_modifier(Tree *tree, StateNode *state, const Modifier *modifie
     diag_suggest(tree->diags, &nearest);
 }
 
-static void apply_layers(Tree *tree, StateNode *state, const ModifierLayer *layer)
+static void apply_layers(InstanceTree *tree, StateNode *state, const ModifierLayer *layer)
 {
     for (; layer; layer = layer->inner) {
         if (layer->modifier->value)
@@ -197,7 +199,7 @@ static void apply_layers(Tree *tree, StateNode *state, const ModifierLayer *laye
 static bool expand_state(ChartExpansion *expansion, StateNode *state, const StateClass *class,
                          const ModifierLayer *layers);
 
-static bool check_substate(Tree *tree, const StateNode *state, const AstElement *element)
+static bool check_substate(InstanceTree *tree, const StateNode *state, const AstElement *element)
 {
     const char *name = element->name->text;
     uint32_t earlier = map_get(&state->by_name, element->name->id);
@@ -244,7 +246,7 @@ static bool check_depth(ChartExpansion *expansion, const StateNode *state,
 static bool add_substate(ChartExpansion *expansion, StateNode *state, const StateClass *container,
                          const AstElement *element, const ModifierLayer *layers)
 {
-    Tree *tree = expansion->tree;
+    InstanceTree *tree = expansion->tree;
     Scope *scope = container->text.scope;
     if (!check_substate(tree, state, element) || !check_depth(expansion, state, element))
         return false;
@@ -265,7 +267,7 @@ static bool add_substate(ChartExpansion *expansion, StateNode *state, const Stat
                                  member_layers(tree, layers, element->name, own));
 }
 
-static bool check_class_names(Tree *tree, const AstState *text)
+static bool check_class_names(InstanceTree *tree, const AstState *text)
 {
     Map seen = {0};
     VEC_EACH (class, text->classes) {
@@ -281,7 +283,7 @@ static bool check_class_names(Tree *tree, const AstState *text)
 
 typedef VEC(const StateClass *) StateClassList;
 
-static bool may_inherit(Tree *tree, StateClassList derived, const AstState *base)
+static bool may_inherit(InstanceTree *tree, StateClassList derived, const AstState *base)
 {
     VEC_EACH (class, derived)
         if ((*class)->text.chart == base)
@@ -296,7 +298,7 @@ static bool may_inherit(Tree *tree, StateClassList derived, const AstState *base
 static bool expand_state(ChartExpansion *expansion, StateNode *state, const StateClass *class,
                          const ModifierLayer *layers)
 {
-    Tree *tree = expansion->tree;
+    InstanceTree *tree = expansion->tree;
     StateClassList classes = {0};
     for (; class && class->text.chart; class = state_class_base(&expansion->lookup, class)) {
         if (!may_inherit(tree, classes, class->text.chart))
@@ -309,7 +311,7 @@ static bool expand_state(ChartExpansion *expansion, StateNode *state, const Stat
     bool ok = class != NULL;
     while (ok && classes.count) {
         class = VEC_POP(classes);
-        VEC_PUSH(tree->arena, state->lineage, class->text);
+        VEC_PUSH(tree->arena, state->hierarchy, class->text);
         ok = check_class_names(tree, class->text.chart);
         VEC_EACH (element, class->text.chart->substates)
             ok &= add_substate(expansion, state, class, *element, layers);
@@ -319,7 +321,7 @@ static bool expand_state(ChartExpansion *expansion, StateNode *state, const Stat
     return ok;
 }
 
-StateNode *chart_instantiate(Tree *tree, const ScopedChart *chart)
+StateNode *chart_instantiate(InstanceTree *tree, const ScopedChart *chart)
 {
     DiagMark mark = diag_mark(tree->diags);
     StateNode *state = ARENA_NEW(tree->arena, StateNode);
@@ -331,7 +333,7 @@ StateNode *chart_instantiate(Tree *tree, const ScopedChart *chart)
     return diag_failed_since(tree->diags, mark) ? NULL : state;
 }
 
-StateNode *state_select(Tree *tree, const StateNode *state, const AstPart *part)
+StateNode *state_select(InstanceTree *tree, const StateNode *state, const AstPart *part)
 {
     uint32_t index = map_get(&state->by_name, part->name->id);
     if (index != NO_INDEX && !part->subscripts.count)
@@ -354,7 +356,7 @@ StateNode *state_select(Tree *tree, const StateNode *state, const AstPart *part)
     return NULL;
 }
 
-const StateNode *state_follow(Tree *tree, const StateNode *state, const AstPath *path)
+const StateNode *state_follow(InstanceTree *tree, const StateNode *state, const AstPath *path)
 {
     for (uint32_t i = 0; state && i < path->parts.count; i++)
         state = state_select(tree, state, &path->parts.items[i]);

@@ -27,18 +27,18 @@ struct StateNode {
     StateNode *parent;
     VEC(StateNode *) substates;
     Map by_name;
-    VEC(ScopedChart) lineage; /* its classes, the base first */
+    VEC(ScopedChart) hierarchy; /* its classes, the base first */
     ScopedExpr parameters[STATE_PARAMETER_COUNT];
     uint32_t number; /* free for the caller to use */
 };
 
 /* Instantiates one of the charts in an instance's contents. Returns NULL after an error. */
-StateNode *chart_instantiate(Tree *tree, const ScopedChart *chart);
+StateNode *chart_instantiate(InstanceTree *tree, const ScopedChart *chart);
 
 /* Returns the substate that `part` names, or NULL after an error. */
-StateNode *state_select(Tree *tree, const StateNode *state, const AstPart *part);
+StateNode *state_select(InstanceTree *tree, const StateNode *state, const AstPart *part);
 
 /* Returns the state that a dotted name leads to from `state`, or NULL after an error. */
-const StateNode *state_follow(Tree *tree, const StateNode *state, const AstPath *path);
+const StateNode *state_follow(InstanceTree *tree, const StateNode *state, const AstPath *path);
 
 #endif

@@ -24,14 +24,14 @@ static AstRestriction kind_family(AstRestriction restriction)
     return restriction == AST_IS_RECORD ? AST_IS_TYPE : restriction;
 }
 
-static const char *kind_mismatch(Tree *tree, const Instance *actual, const Instance *wanted)
+static const char *kind_mismatch(InstanceTree *tree, const Instance *actual, const Instance *wanted)
 {
-    const Contents *have = &actual->state->contents, *want = &wanted->state->contents;
-    if (have->basis != want->basis)
+    const InstanceContents *have = &actual->state->contents, *want = &wanted->state->contents;
+    if (have->underlying != want->underlying)
         return text_format(tree->arena, "its type is %s and not %s",
                            underlying_class(actual)->name->text,
                            underlying_class(wanted)->name->text);
-    if (have->basis != BASIS_COMPOSITE || have->restriction == AST_IS_CLASS ||
+    if (have->underlying != UNDERLYING_COMPOSITE || have->restriction == AST_IS_CLASS ||
         want->restriction == AST_IS_CLASS ||
         kind_family(have->restriction) == kind_family(want->restriction))
         return NULL;
@@ -48,7 +48,7 @@ static const char *literals_mismatch(AstLiteralList have, AstLiteralList want)
     return same || !want.count ? NULL : "the enumerations have different literals";
 }
 
-static const char *dimensions_mismatch(Tree *tree, ScopedExprList have, ScopedExprList want)
+static const char *dimensions_mismatch(InstanceTree *tree, ScopedExprList have, ScopedExprList want)
 {
     if (have.count != want.count)
         return text_format(tree->arena, "it has %u dimension%s and not %u", have.count,
@@ -78,7 +78,7 @@ static const char *prefixes_mismatch(const Instance *actual, const Instance *wan
     return NULL;
 }
 
-static const char *member_mismatch(Tree *tree, Instance *actual, const AstElement *element,
+static const char *member_mismatch(InstanceTree *tree, Instance *actual, const AstElement *element,
                                    Instance *wanted)
 {
     Instance *want = instance_member(tree, wanted, element->name);
@@ -97,7 +97,7 @@ static const char *member_mismatch(Tree *tree, Instance *actual, const AstElemen
                   : NULL;
 }
 
-static const char *members_mismatch(Tree *tree, Instance *actual, Instance *wanted)
+static const char *members_mismatch(InstanceTree *tree, Instance *actual, Instance *wanted)
 {
     const Scope *own = wanted->state->scope;
     for (const Scope *scope = own; scope; scope = scope_next(scope, own)) {
@@ -117,7 +117,8 @@ static const char *members_mismatch(Tree *tree, Instance *actual, Instance *want
 /* Functions (6.6) */
 
 /* Returns the next input or output of a function from the index `*at` on, or NULL. */
-static Instance *next_formal(Tree *tree, const Contents *function, AstPrefixes prefix, uint32_t *at)
+static Instance *next_formal(InstanceTree *tree, const InstanceContents *function,
+                             AstPrefixes prefix, uint32_t *at)
 {
     while (*at < function->components.count) {
         Instance *formal = function->components.items[(*at)++];
@@ -127,8 +128,8 @@ static Instance *next_formal(Tree *tree, const Contents *function, AstPrefixes p
     return NULL;
 }
 
-static const char *formals_mismatch(Tree *tree, const Contents *actual, const Contents *wanted,
-                                    AstPrefixes prefix)
+static const char *formals_mismatch(InstanceTree *tree, const InstanceContents *actual,
+                                    const InstanceContents *wanted, AstPrefixes prefix)
 {
     const char *what = prefix == AST_PREFIX_INPUT ? "input" : "output";
     uint32_t have_at = 0, want_at = 0;
@@ -144,9 +145,10 @@ static const char *formals_mismatch(Tree *tree, const Contents *actual, const Co
     return NULL;
 }
 
-static const char *signature_mismatch(Tree *tree, Instance *actual, Instance *wanted)
+static const char *signature_mismatch(InstanceTree *tree, Instance *actual, Instance *wanted)
 {
-    const Contents *have = instance_contents(tree, actual), *want = instance_contents(tree, wanted);
+    const InstanceContents *have = instance_contents(tree, actual),
+                           *want = instance_contents(tree, wanted);
     if (!have || !want)
         return NULL;
     const char *reason = formals_mismatch(tree, have, want, AST_PREFIX_INPUT);
@@ -155,15 +157,15 @@ static const char *signature_mismatch(Tree *tree, Instance *actual, Instance *wa
 
 /* Types */
 
-static const char *class_mismatch(Tree *tree, Instance *actual, Instance *wanted)
+static const char *class_mismatch(InstanceTree *tree, Instance *actual, Instance *wanted)
 {
-    const Contents *want = &wanted->state->contents;
+    const InstanceContents *want = &wanted->state->contents;
     const char *reason = kind_mismatch(tree, actual, wanted);
     if (reason || scope_inherits(actual->state->scope, underlying_class(wanted)))
         return reason;
-    if (want->basis == BASIS_EXTERNAL_OBJECT)
+    if (want->underlying == UNDERLYING_EXTERNAL_OBJECT)
         return "they are different external objects";
-    if (want->basis != BASIS_COMPOSITE)
+    if (want->underlying != UNDERLYING_COMPOSITE)
         return literals_mismatch(actual->state->contents.literals, want->literals);
     reason = members_mismatch(tree, actual, wanted);
     return reason || want->restriction != AST_IS_FUNCTION
@@ -173,7 +175,7 @@ static const char *class_mismatch(Tree *tree, Instance *actual, Instance *wanted
 
 /* Compares two classes without their dimensions. A class that cannot be expanded has already caused
  * an error, so it counts as a match. */
-static const char *type_mismatch(Tree *tree, Instance *actual, Instance *wanted)
+static const char *type_mismatch(InstanceTree *tree, Instance *actual, Instance *wanted)
 {
     if (actual == wanted || tree->comparing == MAX_COMPARED_DEPTH)
         return NULL;
@@ -184,11 +186,11 @@ static const char *type_mismatch(Tree *tree, Instance *actual, Instance *wanted)
     return reason;
 }
 
-const char *subtype_mismatch(Tree *tree, Instance *actual, Instance *wanted)
+const char *subtype_mismatch(InstanceTree *tree, Instance *actual, Instance *wanted)
 {
     if (!instance_expand(tree, actual) || !instance_expand(tree, wanted))
         return NULL;
-    const Contents *have = &actual->state->contents, *want = &wanted->state->contents;
+    const InstanceContents *have = &actual->state->contents, *want = &wanted->state->contents;
     const char *reason = dimensions_mismatch(tree, have->dimensions, want->dimensions);
     if (reason || actual->kind == INSTANCE_CLASS)
         return reason ? reason : type_mismatch(tree, actual, wanted);
@@ -198,7 +200,7 @@ const char *subtype_mismatch(Tree *tree, Instance *actual, Instance *wanted)
 /* Constraining types (7.3.2) */
 
 /* Returns the class that a declaration names, without the dimensions that the declaration adds. */
-static Instance *declared_class(Tree *tree, Instance *instance)
+static Instance *declared_class(InstanceTree *tree, Instance *instance)
 {
     const AstElement *element = instance->declaration;
     if (instance->kind == INSTANCE_COMPONENT)
@@ -210,7 +212,7 @@ static Instance *declared_class(Tree *tree, Instance *instance)
 
 /* Returns the class of the latest `constrainedby` clause, or else the class of the original
  * declaration. */
-static Instance *constraining_class(Tree *tree, Instance *instance)
+static Instance *constraining_class(InstanceTree *tree, Instance *instance)
 {
     while (!instance->declaration->constraint && instance->state->replaced)
         instance = instance->state->replaced;
@@ -228,8 +230,8 @@ static uint32_t rank_of(const Instance *expanded)
     return expanded->state->contents.dimensions.count;
 }
 
-static bool check_subtype(Tree *tree, const Instance *instance, Instance *actual, Instance *wanted,
-                          bool ranks_agree)
+static bool check_subtype(InstanceTree *tree, const Instance *instance, Instance *actual,
+                          Instance *wanted, bool ranks_agree)
 {
     const char *reason =
         ranks_agree ? type_mismatch(tree, actual, wanted) : "the numbers of dimensions differ";
@@ -240,7 +242,8 @@ static bool check_subtype(Tree *tree, const Instance *instance, Instance *actual
     return false;
 }
 
-static void check_redeclaration(Tree *tree, Instance *instance, Instance *actual, Instance *own)
+static void check_redeclaration(InstanceTree *tree, Instance *instance, Instance *actual,
+                                Instance *own)
 {
     Instance *old = instance->state->replaced;
     Instance *wanted = constraining_class(tree, old);
@@ -263,7 +266,7 @@ static void check_redeclaration(Tree *tree, Instance *instance, Instance *actual
     }
 }
 
-void check_replacement(Tree *tree, Instance *instance)
+void check_replacement(InstanceTree *tree, Instance *instance)
 {
     if (instance->kind == INSTANCE_ELEMENT || !instance->parent || instance->state->is_implicit ||
         !(instance->declaration->constraint || instance->state->replaced))

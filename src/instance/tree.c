@@ -5,7 +5,7 @@
  * the instance. */
 #include "instance/node.h"
 
-Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent)
+Instance *node_new(InstanceTree *tree, InstanceKind kind, Name name, Instance *parent)
 {
     Instance *instance = ARENA_NEW(tree->arena, Instance);
     *instance = (Instance){.kind = kind,
@@ -19,7 +19,7 @@ Instance *node_new(Tree *tree, InstanceKind kind, Name name, Instance *parent)
     return instance;
 }
 
-Instance *node_declare(Tree *tree, Instance *parent, ScopedElement declared)
+Instance *node_declare(InstanceTree *tree, Instance *parent, ScopedElement declared)
 {
     const AstElement *element = declared.element;
     bool is_class = element->kind == AST_ELEMENT_CLASS;
@@ -36,58 +36,58 @@ Instance *node_declare(Tree *tree, Instance *parent, ScopedElement declared)
     return instance;
 }
 
-Instance *tree_cached_member(const Tree *tree, uint32_t scope_id, Name name)
+Instance *tree_cached_member(const InstanceTree *tree, uint32_t scope_id, Name name)
 {
     uint32_t id = map_get(&tree->members, map_pair(scope_id, name->id));
     return id == NO_INDEX ? NULL : tree->instances.items[id];
 }
 
-void tree_cache_member(Tree *tree, uint32_t scope_id, Name name, const Instance *instance)
+void tree_cache_member(InstanceTree *tree, uint32_t scope_id, Name name, const Instance *instance)
 {
     map_put(tree->arena, &tree->members, map_pair(scope_id, name->id), instance->id);
 }
 
 /* The top of the tree */
 
-static AstClass *predefine(Tree *tree, const char *text, AstRestriction restriction,
-                           Basis underlying)
+static AstClass *predefine(InstanceTree *tree, const char *text, AstRestriction restriction,
+                           UnderlyingType underlying)
 {
     Name name = name_of(tree->names, text);
     AstClass *definition = ARENA_NEW(tree->arena, AstClass);
     *definition = (AstClass){.restriction = restriction, .name = name};
     Instance *class = node_new(tree, INSTANCE_CLASS, name, NULL);
     class->state->definition = definition;
-    class->state->contents.basis = underlying;
+    class->state->contents.underlying = underlying;
     map_put(tree->arena, &tree->predefined, name->id, class->id);
     return definition;
 }
 
-static void predefine_enumeration(Tree *tree, const char *text, const char *const *literals)
+static void predefine_enumeration(InstanceTree *tree, const char *text, const char *const *literals)
 {
-    AstClass *definition = predefine(tree, text, AST_IS_TYPE, BASIS_ENUMERATION);
+    AstClass *definition = predefine(tree, text, AST_IS_TYPE, UNDERLYING_ENUMERATION);
     definition->form = AST_CLASS_ENUMERATION;
     for (; *literals; literals++)
         VEC_PUSH(tree->arena, definition->literals,
                  (AstLiteral){.name = name_of(tree->names, *literals)});
 }
 
-Tree *tree_new(Arena *arena, Library *library)
+InstanceTree *tree_new(Arena *arena, Library *library)
 {
     const Parser *parser = library_parser(library);
-    Tree *tree = ARENA_NEW(arena, Tree);
-    *tree = (Tree){.arena = arena,
-                   .diags = parser->diags,
-                   .names = parser->names,
-                   .library = library,
-                   .cache = {.arena = arena, .diags = parser->diags}};
+    InstanceTree *tree = ARENA_NEW(arena, InstanceTree);
+    *tree = (InstanceTree){.arena = arena,
+                           .diags = parser->diags,
+                           .names = parser->names,
+                           .library = library,
+                           .cache = {.arena = arena, .diags = parser->diags}};
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         tree->attribute_names[attribute] = name_of(tree->names, attribute_spelling(attribute));
 
-    predefine(tree, "Real", AST_IS_TYPE, BASIS_REAL);
-    predefine(tree, "Integer", AST_IS_TYPE, BASIS_INTEGER);
-    predefine(tree, "Boolean", AST_IS_TYPE, BASIS_BOOLEAN);
-    predefine(tree, "String", AST_IS_TYPE, BASIS_STRING);
-    predefine(tree, "ExternalObject", AST_IS_CLASS, BASIS_EXTERNAL_OBJECT);
+    predefine(tree, "Real", AST_IS_TYPE, UNDERLYING_REAL);
+    predefine(tree, "Integer", AST_IS_TYPE, UNDERLYING_INTEGER);
+    predefine(tree, "Boolean", AST_IS_TYPE, UNDERLYING_BOOLEAN);
+    predefine(tree, "String", AST_IS_TYPE, UNDERLYING_STRING);
+    predefine(tree, "ExternalObject", AST_IS_CLASS, UNDERLYING_EXTERNAL_OBJECT);
     predefine_enumeration(
         tree, "StateSelect",
         (const char *const[]){"never", "avoid", "default", "prefer", "always", NULL});
@@ -95,13 +95,13 @@ Tree *tree_new(Arena *arena, Library *library)
     return tree;
 }
 
-Instance *predefined_class(const Tree *tree, Name name)
+Instance *predefined_class(const InstanceTree *tree, Name name)
 {
     uint32_t id = map_get(&tree->predefined, name->id);
     return id == NO_INDEX ? NULL : tree->instances.items[id];
 }
 
-Instance *top_level_class(Tree *tree, Name name)
+Instance *top_level_class(InstanceTree *tree, Name name)
 {
     Instance *class = tree_cached_member(tree, 0, name);
     if (class)
@@ -117,13 +117,13 @@ Instance *top_level_class(Tree *tree, Name name)
     return class;
 }
 
-Instance *global_class(Tree *tree, Name name)
+Instance *global_class(InstanceTree *tree, Name name)
 {
     Instance *class = top_level_class(tree, name);
     return class ? class : predefined_class(tree, name);
 }
 
-static void report_no_class(Tree *tree, Instance *package, Name name, Span span)
+static void report_no_class(InstanceTree *tree, Instance *package, Name name, Span span)
 {
     Nearest nearest = {.wanted = name->text};
     DiagKind kind = span.source ? DIAG_WRONG_MODEL : DIAG_WRONG_REQUEST;
@@ -140,7 +140,7 @@ static void report_no_class(Tree *tree, Instance *package, Name name, Span span)
     diag_suggest(tree->diags, &nearest);
 }
 
-Instance *tree_find_class(Tree *tree, NameList path, Span span)
+Instance *tree_find_class(InstanceTree *tree, NameList path, Span span)
 {
     Instance *class = NULL;
     VEC_EACH (name, path) {
@@ -157,7 +157,7 @@ Instance *tree_find_class(Tree *tree, NameList path, Span span)
     return class;
 }
 
-Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList overrides)
+Instance *tree_instantiate(InstanceTree *tree, Instance *class, AstArgumentList overrides)
 {
     DiagMark mark = diag_mark(tree->diags);
     Instance *root = node_new(tree, INSTANCE_COMPONENT, name_of(tree->names, ""), NULL);
@@ -183,7 +183,7 @@ Instance *tree_instantiate(Tree *tree, Instance *class, AstArgumentList override
 
 /* Elements of arrays */
 
-Instance *instance_element(Tree *tree, Instance *array, const uint32_t *subscripts,
+Instance *instance_element(InstanceTree *tree, Instance *array, const uint32_t *subscripts,
                            const char *label)
 {
     if (!instance_expand(tree, array))
@@ -226,7 +226,7 @@ static void add_path(Text *text, const Instance *instance)
     text_add(text, instance->name->text);
 }
 
-const char *instance_path(Tree *tree, const Instance *instance)
+const char *instance_path(InstanceTree *tree, const Instance *instance)
 {
     Text text = {.arena = tree->arena};
     add_path(&text, instance);

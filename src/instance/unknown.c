@@ -10,7 +10,7 @@ enum {
 
 /* Suggests the nearest name. Some names are correct in other languages or in version 3 of the
  * standard library, and these have fixed suggestions. */
-static void suggest_name(Tree *tree, Name name, const Nearest *nearest)
+static void suggest_name(InstanceTree *tree, Name name, const Nearest *nearest)
 {
     static const struct {
         const char *foreign, *modelica;
@@ -24,7 +24,7 @@ static void suggest_name(Tree *tree, Name name, const Nearest *nearest)
     diag_suggest(tree->diags, &best);
 }
 
-void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
+void scope_offer_members(InstanceTree *tree, Scope *scope, Nearest *nearest)
 {
     if (tree->diags->list.count > MAX_SUGGESTIONS)
         return;
@@ -42,7 +42,7 @@ void scope_offer_members(Tree *tree, Scope *scope, Nearest *nearest)
     }
 }
 
-void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest)
+void scope_offer_names(InstanceTree *tree, Scope *scope, Nearest *nearest)
 {
     if (tree->diags->list.count > MAX_SUGGESTIONS)
         return;
@@ -66,7 +66,7 @@ void scope_offer_names(Tree *tree, Scope *scope, Nearest *nearest)
 
 /* The error is always reported at the first use of the name. Equal errors are shown once, so the
  * user sees one message however often the library is used. */
-static void report_missing_library(Tree *tree, const AstPart *part)
+static void report_missing_library(InstanceTree *tree, const AstPart *part)
 {
     uint32_t index = map_get(&tree->missing_by_name, part->name->id);
     if (index == NO_INDEX) {
@@ -80,7 +80,7 @@ static void report_missing_library(Tree *tree, const AstPart *part)
 }
 
 /* Returns the encapsulated class that hides the name from this scope, or NULL. */
-static const Scope *hiding_class(Tree *tree, Scope *scope, Name name)
+static const Scope *hiding_class(InstanceTree *tree, Scope *scope, Name name)
 {
     const Scope *encapsulated = NULL;
     for (; scope; scope = scope->class->scope) {
@@ -92,14 +92,14 @@ static const Scope *hiding_class(Tree *tree, Scope *scope, Name name)
     return encapsulated && top_level_class(tree, name) ? encapsulated : NULL;
 }
 
-static bool is_near_a_name(Tree *tree, Scope *scope, Name name)
+static bool is_near_a_name(InstanceTree *tree, Scope *scope, Name name)
 {
     Nearest nearest = {.wanted = name->text};
     scope_offer_names(tree, scope, &nearest);
     return nearest.best;
 }
 
-bool scope_explain_unknown(Tree *tree, Scope *scope, const AstPath *path, bool names_class)
+bool scope_explain_unknown(InstanceTree *tree, Scope *scope, const AstPath *path, bool names_class)
 {
     const AstPart *part = &path->parts.items[0];
     scope = path->global ? NULL : scope;
@@ -118,7 +118,7 @@ bool scope_explain_unknown(Tree *tree, Scope *scope, const AstPath *path, bool n
     return is_library;
 }
 
-void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path)
+void report_unknown_class(InstanceTree *tree, Scope *scope, const AstPath *path)
 {
     if (scope_explain_unknown(tree, scope, path, true))
         return;
@@ -129,7 +129,7 @@ void report_unknown_class(Tree *tree, Scope *scope, const AstPath *path)
     suggest_name(tree, part->name, &nearest);
 }
 
-void report_unknown_member(Tree *tree, Instance *instance, const AstPart *part)
+void report_unknown_member(InstanceTree *tree, Instance *instance, const AstPart *part)
 {
     Nearest nearest = {.wanted = part->name->text};
     scope_offer_members(tree, instance->state->scope, &nearest);

@@ -172,7 +172,7 @@ static ExprId take_element(Ir *ir, ExprId array, ExprId subscript)
     return store_intern(ir, (Expr){.kind = EXPR_ELEMENT,
                                    .type = node.type,
                                    .rank = (uint8_t)(node.rank - 1),
-                                   .traits = range == RANGE_INSIDE ? 0 : HAS_HAZARD,
+                                   .traits = range == RANGE_INSIDE ? 0 : MAY_FAIL,
                                    .count = 2,
                                    .operands = (ExprId[]){array, subscript}});
 }

@@ -169,8 +169,8 @@ const BuiltinInfo *builtin_info(Builtin builtin)
 bool builtin_apply(Builtin builtin, Names *strings, const double *operands, double *result)
 {
     const BuiltinInfo *info = builtin_info(builtin);
-    if (info->on_text)
-        return info->on_text(strings, operands, result);
+    if (info->on_strings)
+        return info->on_strings(strings, operands, result);
     double x = operands[0], y = info->unary ? 0 : operands[1];
     if (info->in_domain && !info->in_domain(x, y))
         return false;

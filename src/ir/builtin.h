@@ -97,7 +97,7 @@ typedef struct {
      * number or the result is too long. */
     double (*unary)(double x);
     double (*binary)(double x, double y);
-    bool (*on_text)(Names *strings, const double *operands, double *result);
+    bool (*on_strings)(Names *strings, const double *operands, double *result);
 
     /* Tests the operands, or is NULL if all values are allowed. A NaN always passes. A unary
      * operation passes 0 as `y`. */

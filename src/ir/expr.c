@@ -51,7 +51,7 @@ ExprId expr_call(Ir *ir, FunctionId function, const ExprId *arguments)
     const Function *callee = ir_function(ir, function);
     uint8_t effect = callee->is_impure ? HAS_EFFECT : 0;
     return store_intern(ir, (Expr){.kind = EXPR_CALL,
-                                   .traits = HAS_CALL | HAS_HAZARD | effect,
+                                   .traits = HAS_CALL | MAY_FAIL | effect,
                                    .count = callee->inputs.count,
                                    .operands = arguments,
                                    .index = function});
@@ -129,7 +129,7 @@ ExprId expr_service(Ir *ir, uint32_t service, ScalarType type, const ExprId *ope
 {
     return store_intern(ir, (Expr){.kind = EXPR_SERVICE,
                                    .type = (uint8_t)type,
-                                   .traits = HAS_EFFECT | HAS_HAZARD,
+                                   .traits = HAS_EFFECT | MAY_FAIL,
                                    .count = count,
                                    .operands = operands,
                                    .index = service});

@@ -111,7 +111,7 @@ typedef enum {
     HAS_CALL = 1 << 2,
     HAS_SPECIAL = 1 << 3,
     HAS_EFFECT = 1 << 4, /* a service or an impure call, which is evaluated every time */
-    HAS_HAZARD = 1 << 5, /* it may fail, by a domain error, a subscript or a call */
+    MAY_FAIL = 1 << 5,   /* it may fail, by a domain error, a subscript or a call */
 
     /* This trait is not inherited from operands. It says that somewhere the node replaced its
      * product with 1 or -1. That factor may have had a unit, which the check of units must allow

@@ -79,7 +79,7 @@ static const struct {
     [COMPANION_IN_STREAM] = {"inStream", VARIABILITY_CONTINUOUS},
     [COMPANION_NOMINAL] = {"nominal", VARIABILITY_PARAMETER},
     [COMPANION_TANGENT] = {"tangent", VARIABILITY_CONTINUOUS},
-    [COMPANION_VARIATION] = {"variation", VARIABILITY_CONTINUOUS},
+    [COMPANION_DIRECTIONAL] = {"variation", VARIABILITY_CONTINUOUS},
 };
 
 VarId ir_companion(Ir *ir, VarId var, Companion role)

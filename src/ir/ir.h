@@ -73,8 +73,8 @@ typedef enum {
     COMPANION_PRE,
     COMPANION_IN_STREAM,
     COMPANION_NOMINAL,
-    COMPANION_TANGENT,   /* its component of a directional derivative within one algebraic loop */
-    COMPANION_VARIATION, /* its component of a directional derivative of a whole plan */
+    COMPANION_TANGENT,     /* its component of a directional derivative within one algebraic loop */
+    COMPANION_DIRECTIONAL, /* its component of a directional derivative of a whole plan */
     COMPANION_COUNT
 } Companion;
 
@@ -92,10 +92,11 @@ typedef enum {
 
     /* A discrete variable that charts or actions set, so that it needs no equation. dae/ also gives
      * this flag to variables that actions assign and that appear in no der(). */
-    VAR_DRIVEN = 1 << 10,
+    VAR_SET_BY_CHART = 1 << 10,
 
-    VAR_AWAITED = 1 << 11, /* a part's parameter that has no value until `new` gives one */
-    VAR_TRIGGER = 1 << 12  /* the condition of a when-clause, which fires as it becomes true */
+    VAR_SET_BY_NEW = 1 << 11, /* a part's parameter that has no value until `new` gives one */
+    VAR_WHEN_CONDITION =
+        1 << 12 /* the condition of a when-clause, which fires as it becomes true */
 } VarFlag;
 
 /* A variable of the flat model, which may be an array. Each attribute is EXPR_NONE, a scalar that

@@ -14,8 +14,8 @@
 typedef struct {
     ExprId iterator;
     uint32_t count;
-} Range;
-typedef VEC(Range) Domain;
+} IterationRange;
+typedef VEC(IterationRange) Domain;
 
 typedef enum {
     EQUATION_SOLVE,    /* left = right, to be solved for any of its unknowns */
@@ -47,7 +47,7 @@ typedef struct {
 
     /* For the guard of a transition, the condition under which its relations cause events. It is
      * EXPR_NONE for other equations. */
-    ExprId watched;
+    ExprId event_condition;
 
     PartId part;
     Domain domain;
@@ -104,11 +104,11 @@ typedef struct {
 typedef struct {
     uint32_t a, b; /* the numbers of the connectors, which CARDINALITY refers to */
     Span span;
-    Slot on;              /* if actions make this connection, its switch; else 0 */
-    ExprId presence;      /* in a structural if-equation, a Boolean of switches; else EXPR_NONE */
-    VEC(Link) links;      /* all pairs except parameters, constants and fields of graph nodes */
-    VEC(NodePair) joints; /* optional edges between graph nodes */
-    const char *owner;    /* the component that holds the connect */
+    Slot switch_slot; /* if actions make this connection, its switch; else 0 */
+    ExprId presence;  /* in a structural if-equation, a Boolean of switches; else EXPR_NONE */
+    VEC(Link) links;  /* all pairs except parameters, constants and fields of graph nodes */
+    VEC(NodePair) graph_edges; /* optional edges between graph nodes */
+    const char *owner;         /* the component that holds the connect */
 } Connection;
 typedef VEC(Connection) ConnectionList;
 

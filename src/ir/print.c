@@ -468,7 +468,7 @@ static void print_connections(Text *text, const Model *model)
                       ir_slot_name(text->arena, model->ir, link->a.slot),
                       ir_slot_name(text->arena, model->ir, link->b.slot));
         }
-        VEC_EACH (joint, connection->joints) {
+        VEC_EACH (joint, connection->graph_edges) {
             text_add_indent(text, 1);
             text_addf(text, "connect(%s, %s);\n", nodes[joint->a].name, nodes[joint->b].name);
         }

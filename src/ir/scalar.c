@@ -233,7 +233,7 @@ ExprId expr_builtin(Ir *ir, Builtin builtin, const ExprId *operands)
         return simpler;
     return store_intern(ir, (Expr){.kind = EXPR_BUILTIN,
                                    .type = (uint8_t)type,
-                                   .traits = may_fail(ir, info, operands) ? HAS_HAZARD : 0,
+                                   .traits = may_fail(ir, info, operands) ? MAY_FAIL : 0,
                                    .count = info->arity,
                                    .operands = operands,
                                    .index = builtin});

@@ -423,7 +423,7 @@ void ir_verify(const Ir *ir)
 void equation_verify(const Ir *ir, const Equation *equation)
 {
     assert(!equation->presence || is_scalar_of(ir, equation->presence, TYPE_BOOLEAN));
-    assert(!equation->watched || is_scalar_of(ir, equation->watched, TYPE_BOOLEAN));
+    assert(!equation->event_condition || is_scalar_of(ir, equation->event_condition, TYPE_BOOLEAN));
     if (equation->kind == EQUATION_ALGORITHM) {
         assert(equation->domain.count == 0);
         VEC_EACH (output, equation->outputs)
@@ -460,12 +460,12 @@ static void verify_connections(const Model *model)
 {
     uint32_t node_count = model->graph_nodes.count;
     VEC_EACH (connection, model->connections) {
-        assert(!connection->on || is_slot(model, connection->on));
+        assert(!connection->switch_slot || is_slot(model, connection->switch_slot));
         assert(!connection->presence ||
                is_scalar_of(model->ir, connection->presence, TYPE_BOOLEAN));
         VEC_EACH (link, connection->links)
             assert(is_slot(model, link->a.slot) && is_slot(model, link->b.slot));
-        VEC_EACH (joint, connection->joints)
+        VEC_EACH (joint, connection->graph_edges)
             assert(joint->a < node_count && joint->b < node_count);
     }
     VEC_EACH (fact, model->graph_facts)

@@ -50,13 +50,13 @@ void library_add_shipped(Library *library);
 typedef struct {
     NameList package; /* empty at the top level */
     AstElementList classes;
-} Opened;
+} OpenedSource;
 
 /* Opens a file or the folder of a package. Its classes then take precedence over those on the path.
  * If a file has a `within` clause and lies in the folder of that package, the package is made
  * available too. Returns false after an error. */
-bool library_open(Library *library, const char *path, Opened *opened);
-bool library_open_source(Library *library, const Source *source, Opened *opened);
+bool library_open(Library *library, const char *path, OpenedSource *opened);
+bool library_open_source(Library *library, const Source *source, OpenedSource *opened);
 
 /* Adds a top-level class, which replaces any earlier one of that name. It is parsed when it is
  * first needed. */
@@ -79,7 +79,7 @@ HomeList library_homes(Arena *arena, Library *library);
 /* Call this after a translation has failed. From then on, a class that names no version of a
  * library is assumed to be written for an old version. Returns true if that changes a class which
  * has been loaded, so that it is worth translating again. */
-bool library_suspect_age(Library *library);
+bool library_assume_old_versions(Library *library);
 
 /* If any class was converted, this reports one note that says so. */
 void library_note_conversion(Library *library);

@@ -141,14 +141,14 @@ static bool put_classes(Library *library, PackageFolder *folder, const AstFile *
     return !diag_failed_since(parser->diags, mark);
 }
 
-bool library_open_source(Library *library, const Source *source, Opened *opened)
+bool library_open_source(Library *library, const Source *source, OpenedSource *opened)
 {
     Arena *arena = library->parser.arena;
     VEC_PUSH(arena, library->sources, source);
     const AstFile *file = parse_file(&library->parser, source);
     if (!file)
         return false;
-    *opened = (Opened){.classes = file->classes};
+    *opened = (OpenedSource){.classes = file->classes};
     if (!file->within || !file->within->parts.count)
         return put_classes(library, &library->top, file);
 
@@ -171,7 +171,7 @@ static const char *first_package_in(Arena *arena, const char *directory)
     return NULL;
 }
 
-bool library_open(Library *library, const char *path, Opened *opened)
+bool library_open(Library *library, const char *path, OpenedSource *opened)
 {
     const Parser *parser = &library->parser;
     const char *file = path_is_folder(path) ? package_file(parser->arena, path) : path;

@@ -180,7 +180,7 @@ const AstElement *converted_class(Library *library, PackageFolder *folder, Folde
     return converted.element;
 }
 
-bool library_suspect_age(Library *library)
+bool library_assume_old_versions(Library *library)
 {
     const Parser *parser = &library->parser;
     PathList scripts = {0};

@@ -10,8 +10,8 @@
 
 /* No physical quantity has a magnitude outside these bounds, and their squares neither overflow
  * nor underflow. */
-#define ASTRONOMICAL 1e100
-#define INFINITESIMAL 1e-100
+#define HUGE_MAGNITUDE 1e100
+#define TINY_MAGNITUDE 1e-100
 
 /* Two adjacent elements of an array, which one SIMD instruction works on at once. */
 typedef double DoublePair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
@@ -35,7 +35,7 @@ static inline double clamp(double value, double low, double high)
 
 /* Returns how far apart rounding alone can put two ways of computing this time, each of which
  * takes a few operations. */
-static inline double rounding_of(double time)
+static inline double rounding_error_of(double time)
 {
     return 4 * DBL_EPSILON * fabs(time);
 }

@@ -612,16 +612,16 @@ relational
     ;
 
 additive
-    : "+"  { $$ = AST_OP_ADD; }             | ".+" { $$ = AST_OP_EACH_ADD; }
-    | "-"  { $$ = AST_OP_SUBTRACT; }        | ".-" { $$ = AST_OP_EACH_SUBTRACT; }
+    : "+"  { $$ = AST_OP_ADD; }             | ".+" { $$ = AST_OP_ELEMENTWISE_ADD; }
+    | "-"  { $$ = AST_OP_SUBTRACT; }        | ".-" { $$ = AST_OP_ELEMENTWISE_SUBTRACT; }
     ;
 
 multiplicative
-    : "*"  { $$ = AST_OP_MULTIPLY; }        | ".*" { $$ = AST_OP_EACH_MULTIPLY; }
-    | "/"  { $$ = AST_OP_DIVIDE; }          | "./" { $$ = AST_OP_EACH_DIVIDE; }
+    : "*"  { $$ = AST_OP_MULTIPLY; }        | ".*" { $$ = AST_OP_ELEMENTWISE_MULTIPLY; }
+    | "/"  { $$ = AST_OP_DIVIDE; }          | "./" { $$ = AST_OP_ELEMENTWISE_DIVIDE; }
     ;
 
-power: "^" { $$ = AST_OP_POWER; }           | ".^" { $$ = AST_OP_EACH_POWER; } ;
+power: "^" { $$ = AST_OP_POWER; }           | ".^" { $$ = AST_OP_ELEMENTWISE_POWER; } ;
 
 primary
     : INTEGER                       { $$ = ast_leaf(b, @$, AST_INTEGER, $1); }

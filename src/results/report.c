@@ -56,9 +56,9 @@ static const Builtin functions[] = {BUILTIN_MIN,  BUILTIN_MAX, BUILTIN_ATAN2, BU
 
 /* Sums are not among the built-in operations, and have nodes of their own. */
 static const Builtin operators[] = {
-    [AST_OP_MULTIPLY] = BUILTIN_MULTIPLY, [AST_OP_EACH_MULTIPLY] = BUILTIN_MULTIPLY,
-    [AST_OP_DIVIDE] = BUILTIN_DIVIDE,     [AST_OP_EACH_DIVIDE] = BUILTIN_DIVIDE,
-    [AST_OP_POWER] = BUILTIN_POWER,       [AST_OP_EACH_POWER] = BUILTIN_POWER,
+    [AST_OP_MULTIPLY] = BUILTIN_MULTIPLY, [AST_OP_ELEMENTWISE_MULTIPLY] = BUILTIN_MULTIPLY,
+    [AST_OP_DIVIDE] = BUILTIN_DIVIDE,     [AST_OP_ELEMENTWISE_DIVIDE] = BUILTIN_DIVIDE,
+    [AST_OP_POWER] = BUILTIN_POWER,       [AST_OP_ELEMENTWISE_POWER] = BUILTIN_POWER,
     [AST_OP_LESS] = BUILTIN_LESS,         [AST_OP_LESS_EQUAL] = BUILTIN_LESS_EQUAL,
     [AST_OP_GREATER] = BUILTIN_GREATER,   [AST_OP_GREATER_EQUAL] = BUILTIN_GREATER_EQUAL,
     [AST_OP_EQUAL] = BUILTIN_EQUAL,       [AST_OP_NOT_EQUAL] = BUILTIN_NOT_EQUAL,
@@ -124,9 +124,9 @@ static const ReportNode *new_operation(const ReportReader *reader, AstOperator o
                                        const ReportNode *left, const ReportNode *right)
 {
     ReportNode node = {.kind = REPORT_BUILTIN, .operands = {left, right}, .operand_count = 2};
-    if (op == AST_OP_ADD || op == AST_OP_EACH_ADD)
+    if (op == AST_OP_ADD || op == AST_OP_ELEMENTWISE_ADD)
         node.kind = REPORT_ADD;
-    else if (op == AST_OP_SUBTRACT || op == AST_OP_EACH_SUBTRACT)
+    else if (op == AST_OP_SUBTRACT || op == AST_OP_ELEMENTWISE_SUBTRACT)
         node.kind = REPORT_SUBTRACT;
     else
         node.builtin = builtin_info(operators[op]);

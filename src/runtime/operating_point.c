@@ -53,16 +53,16 @@ static bool solve_for_steady_state(Equations *eq, Arena *arena)
     }
     SteadySystem steady = {{.pattern = pattern_of(arena, states.count, plan->sparsity),
                             .residuals = compute_residuals,
-                            .tangent = sum_columns},
+                            .directional_derivative = sum_columns},
                            eq,
                            directional_new(eq, plan->derivatives, states, derivatives),
                            ARENA_ARRAY(arena, double, states.count)};
     Newton *newton = newton_new(arena, &steady.system);
     for (uint32_t i = 0; i < states.count; i++)
-        newton->at.unknowns[i] = eq->values[states.items[i]];
+        newton->current.unknowns[i] = eq->values[states.items[i]];
     if (newton_solve(newton) || newton_search(newton, arena_new(arena)))
         return true;
-    compute_residuals(&steady.system, newton->at.unknowns, newton->at.residuals);
+    compute_residuals(&steady.system, newton->current.unknowns, newton->current.residuals);
     return false;
 }
 

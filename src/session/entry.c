@@ -17,14 +17,14 @@ static const Value *scalar_of(EntryWrapper *wrapper, const AstPath *type)
 {
     Flattener *fl = &wrapper->fl;
     Instance *class = scope_lookup_class(fl->tree, wrapper->body.context.scope, type);
-    const Contents *contents = class ? instance_contents(fl->tree, class) : NULL;
+    const InstanceContents *contents = class ? instance_contents(fl->tree, class) : NULL;
     if (!contents)
         return NULL;
     if (contents->dimensions.count > 0) {
         diag_unsupported(fl->diags, type->span, "array types in declarations at the prompt");
         return NULL;
     }
-    if (contents->basis != BASIS_COMPOSITE) {
+    if (contents->underlying != UNDERLYING_COMPOSITE) {
         Type plain = {component_type(contents).kind, class};
         plain.class = plain.kind >= KIND_ENUMERATION ? class : NULL;
         return value_scalar(
@@ -103,7 +103,7 @@ static bool declare_variable(EntryWrapper *wrapper, const AstElement *element)
 
 /* An import is normally resolved only when a name is looked up. To report a wrong one at once, it
  * is tried here in an empty session, where no other import can hide it or clash with it. */
-static bool declare_import(Session *session, Library *library, const Listener *client,
+static bool declare_import(Session *session, Library *library, const SessionClient *client,
                            const AstElement *element)
 {
     const Parser *parser = library_parser(library);
@@ -165,7 +165,7 @@ static const Value *compute(EntryWrapper *wrapper, const AstExpr *expr)
     return value && wrapper_run(wrapper, (ValueList){&value, 1, 1}) ? value : NULL;
 }
 
-static bool show(EntryWrapper *wrapper, const AstExpr *expr, const Listener *client)
+static bool show(EntryWrapper *wrapper, const AstExpr *expr, const SessionClient *client)
 {
     Flattener *fl = &wrapper->fl;
     if (is_procedure(wrapper, expr))
@@ -242,7 +242,7 @@ static void define_class(Session *session, Library *library, const AstElement *e
                       source_from_text(arena, text_format(arena, "<%s>", name), text));
 }
 
-static bool define(Session *session, Library *library, const Listener *client,
+static bool define(Session *session, Library *library, const SessionClient *client,
                    const AstElement *element)
 {
     if (element->kind == AST_ELEMENT_CLASS) {
@@ -255,7 +255,8 @@ static bool define(Session *session, Library *library, const Listener *client,
     return wrapper && declare_variable(wrapper, element);
 }
 
-static bool enter(Session *session, Library *library, const Listener *client, const AstEntry *entry)
+static bool enter(Session *session, Library *library, const SessionClient *client,
+                  const AstEntry *entry)
 {
     VEC_EACH (element, entry->elements)
         if (!define(session, library, client, *element))
@@ -277,13 +278,15 @@ static void explain_prompt_names(const Session *session, Diags *diags, const Sou
         if (!span.source || span.source == entry || !strstr(diagnostic->text, "not declared"))
             continue;
         const char *name = span_excerpt(diags->arena, span);
-        if (shelf_find(&session->variables, name) || shelf_find(&session->imports, name))
+        if (definitions_find(&session->variables, name) ||
+            definitions_find(&session->imports, name))
             diagnostic->hint = "only the prompt sees its variables and imports; a class needs an "
                                "input, a parameter or an import of its own";
     }
 }
 
-void session_enter(Session *session, Library *library, const Source *source, const Listener *client)
+void session_enter(Session *session, Library *library, const Source *source,
+                   const SessionClient *client)
 {
     AstEntryList entries = parse_entries(library_parser(library), source);
     for (uint32_t i = 0; i < entries.count; i++)
@@ -294,8 +297,8 @@ void session_enter(Session *session, Library *library, const Source *source, con
 
 /* Expressions in commands */
 
-const char *session_quote(Session *session, Library *library, const Source *source,
-                          const Listener *client)
+const char *session_evaluate_to_text(Session *session, Library *library, const Source *source,
+                                     const SessionClient *client)
 {
     const AstExpr *expr = parse_expression(library_parser(library), source);
     EntryWrapper *wrapper = expr ? wrapper_new(session, library, client, expr->span, "") : NULL;
@@ -306,8 +309,8 @@ const char *session_quote(Session *session, Library *library, const Source *sour
     return value ? format_value(&wrapper->fl, value, FORMAT_EXACT) : NULL;
 }
 
-bool session_tabulate(Session *session, Library *library, const Source *source,
-                      const Listener *client, ResultColumn *column)
+bool session_evaluate_to_column(Session *session, Library *library, const Source *source,
+                                const SessionClient *client, ResultColumn *column)
 {
     const Parser *parser = library_parser(library);
     const AstExpr *expr = parse_expression(parser, source);
@@ -330,9 +333,9 @@ NameList session_names(const Session *session, Library *library)
 {
     const Parser *parser = library_parser(library);
     NameList names = {0};
-    VEC_EACH (variable, session->variables.items)
+    VEC_EACH (variable, session->variables.definitions)
         VEC_PUSH(parser->arena, names, variable->name);
-    VEC_EACH (import, session->imports.items)
+    VEC_EACH (import, session->imports.definitions)
         if (!strchr(import->name->text, '*'))
             VEC_PUSH(parser->arena, names, import->name);
     const ResultColumn *column;

@@ -27,7 +27,7 @@ static void add_value(ValueFormatter *formatter, const Value *value, unsigned de
 
 static const char *class_name(Flattener *fl, Instance *class)
 {
-    const Contents *contents = instance_contents(fl->tree, class);
+    const InstanceContents *contents = instance_contents(fl->tree, class);
     return instance_path(fl->tree, class->kind == INSTANCE_CLASS ? class : contents->type);
 }
 

@@ -30,31 +30,32 @@ static void session_store_text(Session *session, Text *kept, const char *text)
 /* Returns the map key of a name. A name that is only looked up must not be interned, or every
  * typing error would take memory for good. So the keys are hashes, and a collision takes the next
  * free key. */
-static uint64_t key_of(const Shelf *table, const char *name)
+static uint64_t key_of(const DefinitionTable *table, const char *name)
 {
     uint64_t key = hash_bytes(name, strlen(name));
     for (uint32_t index; (index = map_get(&table->by_name, key)) != NO_INDEX; key++)
-        if (name_is(table->items.items[index].name, name))
+        if (name_is(table->definitions.items[index].name, name))
             break;
     return key;
 }
 
-const Item *shelf_find(const Shelf *table, const char *name)
+const SessionDefinition *definitions_find(const DefinitionTable *table, const char *name)
 {
     uint32_t index = map_get(&table->by_name, key_of(table, name));
-    const Item *item = index == NO_INDEX ? NULL : &table->items.items[index];
+    const SessionDefinition *item = index == NO_INDEX ? NULL : &table->definitions.items[index];
     return item && item->text.length > 0 ? item : NULL;
 }
 
-void definitions_put(Session *session, Shelf *table, const char *name, const char *kind,
+void definitions_put(Session *session, DefinitionTable *table, const char *name, const char *kind,
                      const char *text)
 {
     uint64_t key = key_of(table, name);
     if (map_get(&table->by_name, key) == NO_INDEX) {
-        VEC_PUSH(session->arena, table->items, (Item){.name = name_of(session->names, name)});
-        map_put(session->arena, &table->by_name, key, table->items.count - 1);
+        VEC_PUSH(session->arena, table->definitions,
+                 (SessionDefinition){.name = name_of(session->names, name)});
+        map_put(session->arena, &table->by_name, key, table->definitions.count - 1);
     }
-    Item *item = &table->items.items[map_get(&table->by_name, key)];
+    SessionDefinition *item = &table->definitions.items[map_get(&table->by_name, key)];
     session_store_text(session, &item->kind, kind);
     session_store_text(session, &item->text, text);
 }
@@ -86,23 +87,23 @@ static Source *source_of(Arena *arena, const char *label, const Text *text)
 
 /* Parses a loaded file again. Its warnings are withdrawn, because they were given when it was
  * loaded. */
-static Opened reopen(Library *library, const LoadedFile *file)
+static OpenedSource reopen(Library *library, const LoadedFile *file)
 {
     const Parser *parser = library_parser(library);
     DiagMark mark = diag_mark(parser->diags);
-    Opened opened = {0};
+    OpenedSource opened = {0};
     library_open_source(library, source_of(parser->arena, text_string(&file->path), &file->text),
                         &opened);
     diag_rewind(parser->diags, mark);
     return opened;
 }
 
-void session_furnish(const Session *session, Library *library)
+void session_fill_library(const Session *session, Library *library)
 {
     const Parser *parser = library_parser(library);
     VEC_EACH (file, session->files)
         reopen(library, file);
-    VEC_EACH (class, session->classes.items) {
+    VEC_EACH (class, session->classes.definitions) {
         const char *label = text_format(parser->arena, "<%s>", class->name->text);
         if (class->text.length > 0)
             library_add_class(library, name_of(parser->names, class->name->text),
@@ -140,7 +141,7 @@ bool session_load(Session *session, Library *library, const char *path)
 {
     const Parser *parser = library_parser(library);
     uint32_t first = library_sources(library).count;
-    Opened opened;
+    OpenedSource opened;
     if (!library_open(library, path, &opened))
         return false;
     const Source *source = library_sources(library).items[first];
@@ -150,7 +151,7 @@ bool session_load(Session *session, Library *library, const char *path)
     VEC_EACH (class, opened.classes) {
         const char *name = (*class)->name->text;
         session_update_latest_model(session, parser->arena, opened.package, (*class)->definition);
-        if (opened.package.count > 0 || !shelf_find(&session->classes, name))
+        if (opened.package.count > 0 || !definitions_find(&session->classes, name))
             continue;
         definitions_put(session, &session->classes, name, "", "");
         diag_report(parser->diags, DIAG_NOTE, (Span){0},
@@ -167,7 +168,7 @@ typedef struct {
     Text loads, classes;
 } SessionWriter;
 
-static bool is_library(Library *library, const Opened *opened)
+static bool is_library(Library *library, const OpenedSource *opened)
 {
     return opened->package.count > 0 ||
            (opened->classes.count > 0 &&
@@ -182,7 +183,7 @@ static void write_files(SessionWriter *writer)
     Arena *arena = library_parser(library)->arena;
     AstElementList classes = {0};
     VEC_EACH (file, writer->session->files) {
-        Opened opened = reopen(library, file);
+        OpenedSource opened = reopen(library, file);
         if (is_library(library, &opened)) {
             text_add(&writer->loads, "load ");
             text_add_quoted(&writer->loads, full_path(arena, text_string(&file->path)));
@@ -195,7 +196,7 @@ static void write_files(SessionWriter *writer)
     VEC_EACH (class, classes) {
         Span span = (*class)->span;
         if (library_find(library, NULL, (*class)->name).element == *class &&
-            !shelf_find(&writer->session->classes, (*class)->name->text))
+            !definitions_find(&writer->session->classes, (*class)->name->text))
             text_addf(&writer->classes, "\n%.*s;\n", (int)(span.end - span.begin),
                       span.source->text + span.begin);
     }
@@ -211,13 +212,13 @@ void session_write(const Session *session, Library *library, Text *text)
 {
     SessionWriter writer = {session, library, {.arena = text->arena}, {.arena = text->arena}};
     write_files(&writer);
-    VEC_EACH (class, session->classes.items)
+    VEC_EACH (class, session->classes.definitions)
         add_paragraph(&writer.classes, &class->text);
 
     Text entries = {.arena = text->arena};
-    VEC_EACH (import, session->imports.items)
+    VEC_EACH (import, session->imports.definitions)
         text_add(&entries, text_string(&import->text));
-    VEC_EACH (variable, session->variables.items)
+    VEC_EACH (variable, session->variables.definitions)
         if (!name_is(variable->name, SESSION_ANSWER))
             text_addf(&entries, "%s := %s;\n", variable->name->text, text_string(&variable->text));
     add_paragraph(text, &writer.loads);

@@ -26,12 +26,12 @@ typedef struct {
     Name name;
     Text text; /* its Modelica text, which is empty if the definition was removed */
     Text kind; /* such as "Real[3]" or "function" */
-} Item;
+} SessionDefinition;
 
 typedef struct {
-    VEC(Item) items; /* in the order of their first definition */
+    VEC(SessionDefinition) definitions; /* in the order of their first definition */
     Map by_name;
-} Shelf;
+} DefinitionTable;
 
 /* This holds a file's text as it was when it last loaded without errors. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct mm_session {
     Arena *arena;
     Arena *call_arena; /* is for the one API call in progress */
     Names *names;
-    Shelf variables, classes, imports;
+    DefinitionTable variables, classes, imports;
     VEC(LoadedFile) files;
     Text latest_model;   /* the full name of the model that was last defined or loaded */
     Arena *result_arena; /* holds `result` */
@@ -54,17 +54,17 @@ typedef struct {
     Host *printer; /* receives the values, and whatever functions print */
     const atomic_bool *interrupt;
     bool has_screen; /* If set, a matrix may take several lines, and a long array is shortened. */
-} Listener;
+} SessionClient;
 
 /* session.c */
 
 Session *session_new(Arena *arena);
 
 /* Returns the definition of a name, or NULL. */
-const Item *shelf_find(const Shelf *table, const char *name);
+const SessionDefinition *definitions_find(const DefinitionTable *table, const char *name);
 
 /* Defines a name, or replaces its definition. An empty `text` removes the definition. */
-void definitions_put(Session *session, Shelf *table, const char *name, const char *kind,
+void definitions_put(Session *session, DefinitionTable *table, const char *name, const char *kind,
                      const char *text);
 
 /* Makes a class of `package` the session's latest model, if it is one that can be simulated. */
@@ -72,7 +72,7 @@ void session_update_latest_model(Session *session, Arena *scratch, NameList pack
                                  const AstClass *class);
 
 /* Adds the session's files and classes to a library. The functions below expect such a library. */
-void session_furnish(const Session *session, Library *library);
+void session_fill_library(const Session *session, Library *library);
 
 /* Loads a file into the session. It returns false after errors. */
 bool session_load(Session *session, Library *library, const char *path);
@@ -84,17 +84,17 @@ void session_write(const Session *session, Library *library, Text *text);
 
 /* Evaluates the entries in order, up to the first that fails. */
 void session_enter(Session *session, Library *library, const Source *source,
-                   const Listener *client);
+                   const SessionClient *client);
 
 /* Returns the value of an expression as Modelica text that gives it exactly, or NULL after errors.
  * The expression cannot read the simulation result. */
-const char *session_quote(Session *session, Library *library, const Source *source,
-                          const Listener *client);
+const char *session_evaluate_to_text(Session *session, Library *library, const Source *source,
+                                     const SessionClient *client);
 
 /* Evaluates an expression that gives a vector of numbers into `column`. It returns false after
  * errors. */
-bool session_tabulate(Session *session, Library *library, const Source *source,
-                      const Listener *client, ResultColumn *column);
+bool session_evaluate_to_column(Session *session, Library *library, const Source *source,
+                                const SessionClient *client, ResultColumn *column);
 
 /* Returns the names that an entry can use, apart from those of classes. */
 NameList session_names(const Session *session, Library *library);

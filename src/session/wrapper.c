@@ -54,7 +54,7 @@ const Value *wrapper_store_constant(EntryWrapper *wrapper, const Value *constant
 const Value *wrapper_stored_value(EntryWrapper *wrapper, Name name)
 {
     Flattener *fl = &wrapper->fl;
-    const Item *variable = shelf_find(&wrapper->session->variables, name->text);
+    const SessionDefinition *variable = definitions_find(&wrapper->session->variables, name->text);
     if (!variable)
         return NULL;
     const char *label = text_format(fl->scratch, "<value of %s>", name->text);
@@ -81,7 +81,7 @@ static const Value *find(ExtraScope *self, Name name)
 static void offer_names(ExtraScope *self, Nearest *nearest)
 {
     const Session *session = ((EntryWrapper *)self)->session;
-    VEC_EACH (variable, session->variables.items)
+    VEC_EACH (variable, session->variables.definitions)
         nearest_offer(nearest, variable->name->text);
     const ResultColumn *column;
     for (size_t i = 0; (column = result_time_or_column(&session->result, i)); i++)
@@ -96,7 +96,7 @@ static Instance *scope_class_for(EntryWrapper *wrapper, const char *imports)
     Flattener *fl = &wrapper->fl;
     Text text = {.arena = fl->scratch};
     text_add(&text, "impure function " SCOPE_NAME "\n");
-    VEC_EACH (import, wrapper->session->imports.items)
+    VEC_EACH (import, wrapper->session->imports.definitions)
         text_add(&text, text_string(&import->text));
     text_addf(&text, "%send " SCOPE_NAME ";\n", imports);
 
@@ -107,8 +107,8 @@ static Instance *scope_class_for(EntryWrapper *wrapper, const char *imports)
     return class && instance_contents(fl->tree, class) ? class : NULL;
 }
 
-EntryWrapper *wrapper_new(Session *session, Library *library, const Listener *client, Span span,
-                          const char *imports)
+EntryWrapper *wrapper_new(Session *session, Library *library, const SessionClient *client,
+                          Span span, const char *imports)
 {
     const Parser *parser = library_parser(library);
     EntryWrapper *wrapper = ARENA_NEW(parser->arena, EntryWrapper);
@@ -118,7 +118,7 @@ EntryWrapper *wrapper_new(Session *session, Library *library, const Listener *cl
                               .span = span,
                               .sees_result = true};
     Flattener *fl = &wrapper->fl;
-    evaluator_attend(fl->evaluator, client->interrupt, client->printer);
+    evaluator_make_interactive(fl->evaluator, client->interrupt, client->printer);
     fl->root = scope_class_for(wrapper, imports);
     if (!fl->root)
         return NULL;

@@ -32,8 +32,8 @@ typedef struct {
 /* wrapper.c */
 
 /* Creates an empty wrapper. `imports` holds import clauses in addition to the session's. */
-EntryWrapper *wrapper_new(Session *session, Library *library, const Listener *client, Span span,
-                          const char *imports);
+EntryWrapper *wrapper_new(Session *session, Library *library, const SessionClient *client,
+                          Span span, const char *imports);
 
 /* Returns the entry's variable with this name. If it has not been used yet, this returns NULL and
  * reports nothing. The pointer is valid until the next variable is bound. */

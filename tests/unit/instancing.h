@@ -8,7 +8,7 @@
 
 typedef struct {
     Parser parser;
-    Tree *tree;
+    InstanceTree *tree;
     Instance *root; /* NULL after an error */
 } Subject;
 
@@ -17,7 +17,7 @@ static inline Subject instantiate(const char *text, const char *override)
 {
     Subject subject = {.parser = new_parser()};
     Library *library = library_new(&subject.parser);
-    Opened opened;
+    OpenedSource opened;
     ck_assert_msg(library_open_source(library, source_of(text), &opened), "not parsed: %s", text);
     subject.tree = tree_new(unit_arena(), library);
 

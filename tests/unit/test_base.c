@@ -51,12 +51,12 @@ START_TEST(memory_is_zeroed_after_a_reset)
 START_TEST(an_impossible_allocation_unwinds_to_the_landing)
 {
     jmp_buf landing;
-    ck_assert_ptr_null(arena_set_landing(unit_arena(), &landing));
+    ck_assert_ptr_null(arena_set_unwind_target(unit_arena(), &landing));
     if (setjmp(landing) == 0) {
         arena_alloc(arena_new(unit_arena()), SIZE_MAX / 2, 4);
         ck_abort_msg("the allocation returned");
     }
-    ck_assert_ptr_eq(arena_set_landing(unit_arena(), NULL), &landing);
+    ck_assert_ptr_eq(arena_set_unwind_target(unit_arena(), NULL), &landing);
 }
 
 START_TEST(vectors_keep_their_items_as_they_grow)
@@ -77,7 +77,7 @@ START_TEST(vectors_keep_their_items_as_they_grow)
 START_TEST(indices_are_extended_sorted_and_found)
 {
     IndexList list = {0};
-    ck_assert(!indices_hold(list, 7));
+    ck_assert(!indices_contain(list, 7));
     indices_extend(unit_arena(), &list, 2, 7);
     indices_extend(unit_arena(), &list, 3, 4);
     IndexList sorted = indices_copy(unit_arena(), list);
@@ -85,7 +85,7 @@ START_TEST(indices_are_extended_sorted_and_found)
     indices_sort(sorted);
     ck_assert(indices_equal(sorted, (IndexList){(uint32_t[]){4, 7, 7}, 3, 3}));
     ck_assert(!indices_equal(sorted, list));
-    ck_assert(indices_hold(sorted, 4) && !indices_hold(sorted, 5));
+    ck_assert(indices_contain(sorted, 4) && !indices_contain(sorted, 5));
 }
 
 START_TEST(a_map_and_its_copy_are_independent)

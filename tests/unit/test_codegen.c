@@ -46,7 +46,7 @@ static Run *run_on(Engine engine, Ir *ir, FunctionId entry)
     run->program = codegen_compile(arena, ir, entries, engine, &(Diags){.arena = arena});
     run->machine = machine_new(arena, ir->strings, &run->host);
     run->machine->values = ARENA_ARRAY(arena, double, ir->slot_count);
-    run->machine->patience = 1000000;
+    run->machine->iteration_limit = 1000000;
     run->succeeded = machine_run(run->machine, run->program, entry);
     return run;
 }
@@ -460,10 +460,10 @@ START_TEST(an_endless_loop_can_be_stopped)
 {
     Ir *ir = ir_new(unit_arena());
     const Run *run = run_both(ir, BODY(while_true(EXPR_TRUE, (StatementList){0})));
-    ck_assert_int_eq(run->machine->fault.kind, FAULT_ENDLESS);
+    ck_assert_int_eq(run->machine->fault.kind, FAULT_ITERATION_LIMIT);
 
     atomic_bool interrupt = true;
-    run->machine->patience = 0;
+    run->machine->iteration_limit = 0;
     run->machine->interrupt = &interrupt;
     ck_assert(!machine_run(run->machine, run->program, ir->functions.count - 1));
     ck_assert_int_eq(run->machine->fault.kind, FAULT_INTERRUPT);

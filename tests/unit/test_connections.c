@@ -157,7 +157,7 @@ static void state(Model *model, GraphFactKind kind, uint32_t a, uint32_t b_or_pr
 static void join(Model *model, uint32_t a, uint32_t b)
 {
     Connection connection = {0};
-    VEC_PUSH(unit_arena(), connection.joints, (NodePair){a, b});
+    VEC_PUSH(unit_arena(), connection.graph_edges, (NodePair){a, b});
     VEC_PUSH(unit_arena(), model->connections, connection);
 }
 

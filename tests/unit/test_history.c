@@ -32,13 +32,13 @@ START_TEST(samples_that_only_rounding_parts_count_as_one)
     ck_assert_double_eq_tol(history_read(&history, 0.095), cos(0.095), 1e-7);
 }
 
-START_TEST(its_own_stride_keeps_the_tolerance)
+START_TEST(its_own_spacing_keeps_the_tolerance)
 {
     History history = new_history();
     double time = 0;
     while (time < 10) {
         history_record(&history, time, cos(5 * time));
-        time += fmax(history.stride, 1e-5);
+        time += fmax(history.spacing, 1e-5);
     }
     ck_assert_uint_lt(history.samples.count, 2000);
     for (int i = 0; i < 999; i++)
@@ -95,6 +95,6 @@ START_TEST(a_pipe_gives_back_what_went_in_either_way)
     ck_assert_double_eq(profile_read(&profile, 1.9, 0), 9);
 }
 
-UNIT_SUITE("history", a_cubic_is_read_back_exactly, its_own_stride_keeps_the_tolerance,
+UNIT_SUITE("history", a_cubic_is_read_back_exactly, its_own_spacing_keeps_the_tolerance,
            samples_that_only_rounding_parts_count_as_one, a_jump_waits_for_the_reader_to_be_moved,
            memory_is_bounded_by_the_delay, a_pipe_gives_back_what_went_in_either_way)

@@ -20,15 +20,15 @@ static Instance *at(const Subject *subject, const char *path)
     return below(subject, subject->root, path);
 }
 
-static const Contents *contents_of(const Subject *subject, Instance *instance)
+static const InstanceContents *contents_of(const Subject *subject, Instance *instance)
 {
-    const Contents *contents = instance_contents(subject->tree, instance);
+    const InstanceContents *contents = instance_contents(subject->tree, instance);
     ck_assert_ptr_nonnull(contents);
     ck_assert_uint_eq(subject->parser.diags->errors, 0);
     return contents;
 }
 
-static const Contents *contents_at(const Subject *subject, const char *path)
+static const InstanceContents *contents_at(const Subject *subject, const char *path)
 {
     return contents_of(subject, at(subject, path));
 }
@@ -47,7 +47,7 @@ static const char *binding_text(const Binding *binding)
         else
             text_add(&text, "[:]");
     }
-    text_add(&text, repeated("*", binding->spread));
+    text_add(&text, repeated("*", binding->repeated_rank));
     return text_string(&text);
 }
 
@@ -154,7 +154,7 @@ START_TEST(a_class_inherited_twice_counts_once)
                             "model B extends A; Real b; end B; model C Real c; extends A; end C;"
                             "model M Real m; extends B; extends C; Real n; end M;",
                             NULL);
-    const Contents *contents = contents_at(&s, "");
+    const InstanceContents *contents = contents_at(&s, "");
     Text names = {.arena = unit_arena()};
     VEC_EACH (component, contents->components)
         text_add(&names, (*component)->name->text);
@@ -170,7 +170,7 @@ START_TEST(a_redeclaration_keeps_only_the_constraining_modifiers)
                             "  replaceable A bound(x = 2) constrainedby A(y = 3); end H;"
                             "model M extends H(redeclare B free, redeclare B bound); end M;",
                             NULL);
-    const Contents *free = contents_at(&s, "free");
+    const InstanceContents *free = contents_at(&s, "free");
     ck_assert(name_is(free->type->name, "B"));
     ck_assert_uint_eq(free->dimensions.count, 1);
     ck_assert_ptr_nonnull(free->condition.expr);
@@ -233,7 +233,7 @@ START_TEST(break_removes_components_and_connections)
                             "  equation connect(a, b); connect(b, c); connect(c, d); end A;"
                             "model M extends A(break a, break connect(d,c)); end M;",
                             NULL);
-    const Contents *contents = contents_at(&s, "");
+    const InstanceContents *contents = contents_at(&s, "");
     ck_assert_uint_eq(contents->components.count, 3);
     ScopedSection equations = contents->sections.items[0];
     const AstClause *const *connects = equations.section->clauses.items;

@@ -8,11 +8,11 @@ typedef struct {
     const char *elements;
 } Fault;
 
-static void open_all(Tree *tree, Instance *instance)
+static void open_all(InstanceTree *tree, Instance *instance)
 {
     instance = instance ? instance_resolve(tree, instance) : NULL;
-    const Contents *contents = instance ? instance_contents(tree, instance) : NULL;
-    if (contents && instance_check_complete(tree, instance))
+    const InstanceContents *contents = instance ? instance_contents(tree, instance) : NULL;
+    if (contents && instance_check_not_partial(tree, instance))
         VEC_EACH (component, contents->components)
             open_all(tree, *component);
 }

@@ -21,7 +21,7 @@ static Ode *ode_for(SolverKind solver, double step)
 {
     IntegratorSettings *settings = ARENA_NEW(unit_arena(), IntegratorSettings);
     *settings =
-        (IntegratorSettings){.tolerance = 1e-9, .step = step, .max_step = 1, .solver = solver};
+        (IntegratorSettings){.tolerance = 1e-9, .step_size = step, .max_step = 1, .solver = solver};
     double *scales = ARENA_ARRAY(unit_arena(), double, SIZE);
     for (size_t i = 0; i < SIZE; i++)
         scales[i] = 1;

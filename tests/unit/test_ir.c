@@ -78,9 +78,9 @@ START_TEST(faults_and_effects_stay)
     assert_prints(AT(ARRAY(x, x), INT(3)), "{x, x}[3]");
     assert_prints(SUM(draw, NEG(draw), MUL(EXPR_ZERO, draw)),
                   "service0() - service0() + 0 * service0()");
-    ck_assert(ir_expr(ir, OP(POWER, x, REAL(1.5))).traits & HAS_HAZARD);
-    ck_assert(ir_expr(ir, OP(POWER, x, INT(-2))).traits & HAS_HAZARD);
-    ck_assert(!(ir_expr(ir, DIV(OP(POWER, x, INT(2)), INT(3))).traits & HAS_HAZARD));
+    ck_assert(ir_expr(ir, OP(POWER, x, REAL(1.5))).traits & MAY_FAIL);
+    ck_assert(ir_expr(ir, OP(POWER, x, INT(-2))).traits & MAY_FAIL);
+    ck_assert(!(ir_expr(ir, DIV(OP(POWER, x, INT(2)), INT(3))).traits & MAY_FAIL));
 }
 
 /* The numbers are the examples of the specification, 3.7.2. */

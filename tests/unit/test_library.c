@@ -80,7 +80,7 @@ START_TEST(the_latest_version_wins_unless_another_is_asked_for)
     ck_assert_str_eq(description(find(library_on("first", "second"), NULL, "Units")), "1.10");
 
     Library *library = library_on("first", "second");
-    Opened opened;
+    OpenedSource opened;
     const char *text = "model M annotation(uses(Units(version = \"1.2\"))); end M;";
     ck_assert(library_open_source(library, source_of(text), &opened));
     ck_assert_str_eq(description(find(library, NULL, "Units")), "1.2");
@@ -90,7 +90,7 @@ END_TEST
 START_TEST(a_file_brings_its_package_along)
 {
     Library *library = library_on("second", NULL);
-    Opened opened;
+    OpenedSource opened;
     ck_assert(library_open(library, "tests/libraries/first/Shapes/Solids/Cube.mo", &opened));
     ck_assert_str_eq(joined(opened.package), "Shapes Solids");
     PackageFolder *shapes = find(library, NULL, "Shapes").folder;
@@ -103,7 +103,7 @@ END_TEST
 START_TEST(so_does_a_folder_in_a_download)
 {
     Library *library = library_on("first", NULL);
-    Opened opened;
+    OpenedSource opened;
     ck_assert(library_open(library, "tests/libraries/shapes-main/Parts/", &opened));
     StoredClass parts = find(library, find(library, NULL, "Shapes").folder, "Parts");
     ck_assert_ptr_eq(parts.element, opened.classes.items[0]);
@@ -115,7 +115,7 @@ END_TEST
 START_TEST(an_edited_copy_wins_over_its_twin)
 {
     Library *library = library_on("first", NULL);
-    Opened opened;
+    OpenedSource opened;
     const char *text = "within Shapes; model Square \"copy\" end Square;";
     ck_assert(library_open_source(library, source_of(text), &opened));
     PackageFolder *shapes = find(library, NULL, "Shapes").folder;
@@ -126,7 +126,7 @@ END_TEST
 START_TEST(a_file_without_its_package_is_read_with_a_warning)
 {
     Library *library = library_on(NULL, NULL);
-    Opened opened;
+    OpenedSource opened;
     ck_assert(library_open_source(library, source_of("within A.B; model M end M;"), &opened));
     assert_reported(library, DIAG_WARNING, "'A'");
     ck_assert_uint_eq(diags_of(library)->list.count, 1);
@@ -162,7 +162,7 @@ END_TEST
 
 START_TEST(what_cannot_be_opened_is_a_wrong_request)
 {
-    Opened opened;
+    OpenedSource opened;
     Library *library = library_on(NULL, NULL);
     ck_assert(!library_open(library, "tests/libraries/Absent.mo", &opened));
     assert_reported(library, DIAG_WRONG_REQUEST, "Absent.mo");

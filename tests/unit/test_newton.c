@@ -25,14 +25,14 @@ static Newton *pose(void (*formula)(const double *, double *), uint32_t size, bo
     *problem = (Problem){{pattern, is_linear, find_residuals, NULL, NULL}, formula, NAN};
     Newton *newton = newton_new(unit_arena(), &problem->system);
     for (uint32_t i = 0; i < size; i++)
-        newton->at.unknowns[i] = guess[i];
+        newton->current.unknowns[i] = guess[i];
     return newton;
 }
 
 static void assert_solution(const Newton *newton, double expected)
 {
-    ck_assert_double_eq_tol(newton->at.unknowns[0], expected, 1e-10 * fabs(expected));
-    ck_assert_double_eq(((const Problem *)newton->system)->latest, newton->at.unknowns[0]);
+    ck_assert_double_eq_tol(newton->current.unknowns[0], expected, 1e-10 * fabs(expected));
+    ck_assert_double_eq(((const Problem *)newton->system)->latest, newton->current.unknowns[0]);
 }
 
 static void steep(const double *x, double *residuals)
@@ -93,7 +93,7 @@ START_TEST(the_search_leaves_a_singular_guess)
 {
     Newton *newton = pose(circle_and_hyperbola, 2, false, (const double[]){0, 0});
     ck_assert(newton_solve(newton) || newton_search(newton, unit_arena()));
-    double x = fabs(newton->at.unknowns[0]), y = fabs(newton->at.unknowns[1]);
+    double x = fabs(newton->current.unknowns[0]), y = fabs(newton->current.unknowns[1]);
     ck_assert_double_eq_tol(fmin(x, y), 3, 1e-9);
     ck_assert_double_eq_tol(fmax(x, y), 4, 1e-9);
 }
@@ -120,7 +120,7 @@ START_TEST(without_a_solution_the_closest_point_is_left)
     Newton *newton = pose(impossible, 1, false, (const double[]){5});
     ck_assert(!newton_solve(newton));
     ck_assert(!newton_search(newton, unit_arena()));
-    ck_assert_double_eq_tol(newton->at.unknowns[0], 2, 0.01);
+    ck_assert_double_eq_tol(newton->current.unknowns[0], 2, 0.01);
 }
 
 static void badly_scaled(const double *x, double *residuals)
@@ -134,7 +134,7 @@ START_TEST(bad_scaling_is_not_taken_for_singularity)
     Newton *newton = pose(badly_scaled, 2, true, (const double[]){0, 0});
     newton->nominals[0] = 1e10;
     ck_assert(newton_solve(newton));
-    ck_assert_int_eq(newton->jacobian, JACOBIAN_REGULAR);
+    ck_assert_int_eq(newton->jacobian_state, JACOBIAN_REGULAR);
     assert_solution(newton, 1e10);
 }
 
@@ -148,9 +148,9 @@ START_TEST(a_free_unknown_keeps_its_guess)
 {
     Newton *newton = pose(floating, 2, true, (const double[]){7, 0});
     ck_assert(newton_solve(newton));
-    ck_assert_int_eq(newton->jacobian, JACOBIAN_SINGULAR);
+    ck_assert_int_eq(newton->jacobian_state, JACOBIAN_SINGULAR);
     assert_solution(newton, 7);
-    ck_assert_double_eq_tol(newton->at.unknowns[1], 2, 1e-12);
+    ck_assert_double_eq_tol(newton->current.unknowns[1], 2, 1e-12);
 }
 
 static void contradictory(const double *x, double *residuals)

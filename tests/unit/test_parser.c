@@ -60,7 +60,7 @@ START_TEST(operators_bind_as_specified)
     ck_assert_str_eq(written(both->terms.items[0].value->span), "not b < c");
     ck_assert_str_eq(written(expression("1:n + 1:9")->range.step->span), "n + 1");
     ck_assert_int_eq(expression("2.*x")->terms.items[1].op, AST_OP_MULTIPLY);
-    ck_assert_int_eq(expression("2 .*x")->terms.items[1].op, AST_OP_EACH_MULTIPLY);
+    ck_assert_int_eq(expression("2 .*x")->terms.items[1].op, AST_OP_ELEMENTWISE_MULTIPLY);
 }
 END_TEST
 
@@ -70,7 +70,7 @@ START_TEST(a_sum_is_flat_but_for_its_parentheses)
     ck_assert_uint_eq(sum->terms.count, 3);
     ck_assert_int_eq(sum->terms.items[0].value->kind, AST_CHAIN);
     ck_assert_int_eq(sum->terms.items[1].op, AST_OP_SUBTRACT);
-    ck_assert_int_eq(sum->terms.items[2].op, AST_OP_EACH_ADD);
+    ck_assert_int_eq(sum->terms.items[2].op, AST_OP_ELEMENTWISE_ADD);
 
     sum = expression(text_format(unit_arena(), "%s1", repeated("x + ", 100000)));
     ck_assert_uint_eq(sum->terms.count, 100001);

@@ -26,7 +26,7 @@ static const Problem *narrowed(bool (*formula)(double, double *))
                                    .evaluate = evaluate,
                                    .left = {0, problem->values[0], formula(0, problem->values[0])},
                                    .right = {2, problem->values[1], formula(2, problem->values[1])},
-                                   .trial.margins = problem->values[2]};
+                                   .trial.values = problem->values[2]};
     root_search_narrow(&problem->search);
     return problem;
 }
@@ -42,7 +42,7 @@ START_TEST(the_earliest_root_is_found_in_a_few_evaluations)
 {
     const Problem *problem = narrowed(curve_and_line);
     ck_assert_double_eq_tol(problem->search.right.time, atan(1), 1e-11);
-    ck_assert_double_lt(problem->search.right.margins[1], 0);
+    ck_assert_double_lt(problem->search.right.values[1], 0);
     ck_assert_int_le(problem->evaluations, 10);
 }
 

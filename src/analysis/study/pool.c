@@ -31,7 +31,7 @@ static PoolJob *run_job(const ThreadPool *pool, size_t index)
     if (!arena)
         return NULL;
     jmp_buf landing;
-    arena_set_landing(arena, &landing);
+    arena_set_unwind_target(arena, &landing);
     if (setjmp(landing) != 0) {
         arena_free(arena);
         return NULL;
@@ -39,15 +39,15 @@ static PoolJob *run_job(const ThreadPool *pool, size_t index)
     PoolJob *job = arena_alloc(arena, 1, pool->batch->job_size);
     *job = (PoolJob){index, arena};
     pool->batch->work(pool->batch, job);
-    arena_set_landing(arena, NULL);
+    arena_set_unwind_target(arena, NULL);
     return job;
 }
 
 static bool deliver_job(ThreadPool *pool, const PoolJob *job)
 {
     jmp_buf landing;
-    arena_set_landing(pool->arena, &landing);
-    arena_set_landing(job->arena, &landing);
+    arena_set_unwind_target(pool->arena, &landing);
+    arena_set_unwind_target(job->arena, &landing);
     if (setjmp(landing) == 0)
         return pool->batch->deliver(pool->batch, job);
     pool->is_exhausted = true;
@@ -102,7 +102,7 @@ void pool_run(Arena *arena, PoolBatch *batch, size_t first, size_t end, size_t t
     ThreadPool pool = {arena, batch,     PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, first,
                        first, .end = end};
     size_t wanted = threads ? threads : count_cores();
-    jmp_buf *landing = arena_set_landing(arena, NULL);
+    jmp_buf *landing = arena_set_unwind_target(arena, NULL);
     pthread_attr_t attributes; /* a run may translate, which needs more than the default stack */
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, (size_t)LIMIT_STACK_MEGABYTES << 20);
@@ -119,7 +119,7 @@ void pool_run(Arena *arena, PoolBatch *batch, size_t first, size_t end, size_t t
     for (size_t i = 0; i < WINDOW; i++)
         if (pool.done[i])
             arena_free(pool.done[i]->arena);
-    arena_set_landing(arena, landing);
+    arena_set_unwind_target(arena, landing);
     if (pool.is_exhausted)
         arena_exhausted(arena);
 }

@@ -130,7 +130,7 @@ static Operand builtin_build(Compiler *c, ExprId id, Expr expr)
                                op_info(op)->n == IMMEDIATE_SITE ? new_site(c, id, 0) : 0);
 
     const BuiltinInfo *info = builtin_info(builtin);
-    if (!info->domain_error && !info->on_text)
+    if (!info->domain_error && !info->on_strings)
         return operation_build(c, expr, info->unary ? OP_UNARY : OP_BINARY, (int32_t)builtin);
 
     Operand block = block_of(c, expr.operands, expr.count);

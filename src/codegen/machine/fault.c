@@ -143,7 +143,7 @@ static void describe(FaultMessage *message)
               text_format(message->text.arena, "this string would pass the limit of %d bytes",
                           LIMIT_STRING_BYTES));
         break;
-    case FAULT_ENDLESS:
+    case FAULT_ITERATION_LIMIT:
         begin(message, "this computation does not seem to end");
         message->hint = "check that each loop and recursion comes closer to its end";
         break;

@@ -72,8 +72,8 @@ static Fault fault_of(const Machine *machine, const Instruction *instruction)
         return (Fault){.kind = FAULT_STEP};
     case OP_POLL:
     case OP_CALL:
-        return (Fault){.kind =
-                           machine->state->iterations_left < 0 ? FAULT_ENDLESS : FAULT_INTERRUPT};
+        return (Fault){.kind = machine->state->iterations_left < 0 ? FAULT_ITERATION_LIMIT
+                                                                   : FAULT_INTERRUPT};
     default:
         return fault_on_operands(machine, instruction, FAULT_DOMAIN);
     }
@@ -159,8 +159,8 @@ static void begin_outermost_run(Machine *machine)
 {
     static const atomic_bool never = false;
     MachineState *state = machine->state;
-    bool is_unlimited = machine->patience == 0 || machine->patience > INT64_MAX;
-    state->iterations_left = is_unlimited ? INT64_MAX : (int64_t)machine->patience;
+    bool is_unlimited = machine->iteration_limit == 0 || machine->iteration_limit > INT64_MAX;
+    state->iterations_left = is_unlimited ? INT64_MAX : (int64_t)machine->iteration_limit;
     state->interrupt = machine->interrupt ? machine->interrupt : &never;
 }
 

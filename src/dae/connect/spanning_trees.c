@@ -87,7 +87,7 @@ static Partition find_subgraphs(SpanningForest *forest)
         if (fact->kind == GRAPH_BRANCH)
             join_subgraphs(forest, subgraphs, fact->nodes);
     VEC_EACH (connection, model->connections)
-        VEC_EACH (joint, connection->joints)
+        VEC_EACH (joint, connection->graph_edges)
             join_subgraphs(forest, subgraphs, *joint);
     return subgraphs;
 }
@@ -178,7 +178,7 @@ static void add_connects(SpanningForest *forest)
     ConnectionSets *sets = forest->sets;
     Partition connected = partition_new(sets->scratch, forest->count);
     VEC_EACH (connection, sets->model->connections) {
-        VEC_EACH (joint, connection->joints) {
+        VEC_EACH (joint, connection->graph_edges) {
             const GraphNode *a = &forest->nodes[joint->a], *b = &forest->nodes[joint->b];
             if (!partition_join(connected, joint->a, joint->b))
                 continue;

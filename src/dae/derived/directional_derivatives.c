@@ -36,7 +36,7 @@ static ExprId tangent_of(Differentiator *differentiator, ExprId access)
     VarId var = expr_accessed(ir, access);
     if (ir_variable(ir, var)->variability < writer->least)
         return EXPR_ZERO;
-    VarId tangent = ir_companion(ir, var, COMPANION_VARIATION);
+    VarId tangent = ir_companion(ir, var, COMPANION_DIRECTIONAL);
     if (map_get(&writer->listed, tangent) == NO_INDEX) {
         map_put(differentiator->scratch, &writer->listed, tangent, 1);
         VEC_PUSH(ir->arena, writer->tangents, tangent);
@@ -165,5 +165,5 @@ TangentCode dae_tangent_code(Ir *ir, const Plan *plan, IndexList entries, Variab
 
 Slot dae_tangent_slot(Ir *ir, Slot slot)
 {
-    return slot_companion(ir, slot, COMPANION_VARIATION);
+    return slot_companion(ir, slot, COMPANION_DIRECTIONAL);
 }

@@ -62,7 +62,7 @@ static bool is_loop_needed(ImpactSlicer *slicer, const AlgebraicLoop *loop)
     VEC_EACH (unknown, loop->unknowns)
         if (is_needed(slicer, ir_slot_expr(slicer->ir, unknown->value)))
             return true;
-    VEC_EACH (slot, loop->inner)
+    VEC_EACH (slot, loop->inner_variables)
         if (is_needed(slicer, ir_slot_expr(slicer->ir, *slot)))
             return true;
     return false;

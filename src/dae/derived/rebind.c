@@ -55,7 +55,7 @@ static bool recompute(ParameterUpdater *updater, VarId var)
 {
     Ir *ir = updater->context->ir;
     const Variable *variable = ir_variable(ir, var);
-    if (variable->type == TYPE_OBJECT || variable->flags & VAR_AWAITED)
+    if (variable->type == TYPE_OBJECT || variable->flags & VAR_SET_BY_NEW)
         return refuse(updater, variable);
 
     /* The function serves every structure, so it cannot know the connections. */
@@ -111,7 +111,7 @@ static bool check_event_sources(const ParameterUpdater *updater)
         if (!is_unchanged(updater, sampler->start) || !is_unchanged(updater, sampler->interval))
             return false;
     VEC_EACH (delay, sources->delays)
-        if (!is_unchanged(updater, delay->longest))
+        if (!is_unchanged(updater, delay->max_time))
             return false;
     return true;
 }

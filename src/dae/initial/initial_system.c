@@ -428,7 +428,7 @@ static void impose_pre_conditions(InitialSystem *initial)
     VEC_EACH (pre, initial->pre_slots) {
         Slot slot = slot_origin(ir, *pre);
         const Variable *variable = ir_variable_at(ir, slot);
-        if (variable_is_continuous(variable) || (variable->flags & VAR_DRIVEN))
+        if (variable_is_continuous(variable) || (variable->flags & VAR_SET_BY_CHART))
             impose_row(initial, add_scalar_row(initial, *pre,
                                                aliases_substitute(initial->dynamic->model.aliases,
                                                                   ir_slot_expr(ir, slot))));
@@ -491,7 +491,7 @@ static bool complete_with_starts(InitialSystem *initial)
     SlotList open = matching_free_unknowns(initial->matching);
     diag_error(context->diags, ir_variable_at(context->ir, open.items[0])->span,
                "nothing determines %s at the start",
-               slots_excerpt(context->scratch, context->ir, open));
+               slot_names_for_message(context->scratch, context->ir, open));
     return false;
 }
 

@@ -62,7 +62,7 @@ static bool needs_new(ParameterBinder *binder, VarId var, ExprId value)
         if (map_get(&binder->set_by_new, *needed) != NO_INDEX)
             return true;
     const Variable *variable = ir_variable(binder->context->ir, var);
-    return (variable->flags & VAR_AWAITED) || variable->type == TYPE_OBJECT;
+    return (variable->flags & VAR_SET_BY_NEW) || variable->type == TYPE_OBJECT;
 }
 
 /* Assigns a value that does not depend on the initial system. The variables of a part have their

@@ -60,7 +60,7 @@ void report_default_starts(const PassContext *context, DiagKind kind, SlotList s
     bool is_one = slots.count == 1;
     diag_report(context->diags, kind, ir_variable_at(context->ir, slots.items[0])->span,
                 "no initial condition determines %s, so %s",
-                slots_excerpt(context->scratch, context->ir, slots),
+                slot_names_for_message(context->scratch, context->ir, slots),
                 is_one ? "it begins at its start value" : "they begin at their start values");
     diag_hint(context->diags, "write fixed = true to say that this is meant");
 }
@@ -132,7 +132,7 @@ void propagate_start_guesses(const PassContext *context, const SimplifiedModel *
             !model->config->is_new[ir_variable_at(ir, slot)->part])
             continue;
         RowSolution solution = solution_at(system, row, row_solve(system, row, slot));
-        if (!solution.value || (ir_expr(ir, solution.value).traits & (HAS_HAZARD | HAS_EFFECT)))
+        if (!solution.value || (ir_expr(ir, solution.value).traits & (MAY_FAIL | HAS_EFFECT)))
             continue;
         VEC_PUSH(
             ir->arena, ir_function(ir, plan->bind)->body,

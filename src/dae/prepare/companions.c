@@ -141,7 +141,7 @@ static void mark_action_variables(Ir *ir)
     for (VarId var = VAR_TIME; var < ir->variables.count; var++) {
         Variable *variable = ir_variable(ir, var);
         if (variable->assigned_at.source && !(variable->flags & VAR_UNDER_DER)) {
-            variable->flags |= VAR_DRIVEN;
+            variable->flags |= VAR_SET_BY_CHART;
             variable->variability = VARIABILITY_DISCRETE;
         }
     }

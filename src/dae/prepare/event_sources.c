@@ -23,7 +23,7 @@ static EventSite site_within(const EventSite *site)
 static ExprId lower_guarded(EventSite *site, ExprId id, ExprId condition)
 {
     Ir *ir = site->rewriter.ir;
-    unsigned risky = HAS_SPECIAL | HAS_HAZARD;
+    unsigned risky = HAS_SPECIAL | MAY_FAIL;
     if ((ir_expr(ir, id).traits & risky) != risky)
         return rewrite(&site->rewriter, id);
     EventSite inner = site_within(site);
@@ -111,7 +111,7 @@ static ExprId lower_shared_source(const EventSite *site, ExprId id)
     EventLowering *lowering = site->lowering;
     Expr node = ir_expr(lowering->ir, id);
     bool is_guarded =
-        site->equation->watched || (site->guard != EXPR_TRUE && (node.traits & HAS_HAZARD));
+        site->equation->event_condition || (site->guard != EXPR_TRUE && (node.traits & MAY_FAIL));
     if (site->algorithm || site->equation->presence || is_guarded || (node.traits & HAS_LOCAL))
         return lower_event_source(site, node);
     uint64_t key = map_pair(site->equation->part, id);
@@ -195,7 +195,8 @@ static StatementList lower_loop_body(const EventSite *site, const Statement *loo
     ExprId iterations = expr_subtract(ir, loop->loop.iterator, loop->loop.first);
     if (step != 1)
         iterations = expr_binary(ir, BUILTIN_DIV, iterations, loop->loop.step);
-    Range range = {loop->loop.iterator, (uint32_t)fmax(floor((last - first) / step) + 1, 0)};
+    IterationRange range = {loop->loop.iterator,
+                            (uint32_t)fmax(floor((last - first) / step) + 1, 0)};
     EnclosingLoop enclosing = {range, expr_add(ir, iterations, EXPR_ONE), true, site->loops};
     inner.loops = &enclosing;
     return lower_statements(&inner, loop->loop.body);
@@ -308,7 +309,7 @@ static void list_pre_variables(Arena *arena, const Ir *ir, EventSources *sources
         for (uint32_t i = 0; i < variable->size; i++)
             VEC_PUSH(arena, sources->pre_variables,
                      (PreVariable){variable->slot + i, pre + i, !variable_is_continuous(variable),
-                                   variable->flags & VAR_TRIGGER});
+                                   variable->flags & VAR_WHEN_CONDITION});
     }
 }
 

@@ -35,7 +35,7 @@ static bool literal_shape(Ir *ir, ExprId id, Domain *shape)
         double size = 0;
         if (!expr_is_literal(ir, expr_size(ir, id, i), &size))
             return false;
-        VEC_PUSH(ir->arena, *shape, (Range){EXPR_NONE, (uint32_t)size});
+        VEC_PUSH(ir->arena, *shape, (IterationRange){EXPR_NONE, (uint32_t)size});
     }
     return true;
 }

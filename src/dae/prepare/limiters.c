@@ -78,7 +78,7 @@ static void add_indicator(LimiterFinder *finder, ExprId condition)
 {
     Ir *ir = finder->model->ir;
     const Equation *equation = &finder->equation;
-    unsigned forbidden = HAS_LOCAL | HAS_EFFECT | (finder->is_in_branch ? HAS_HAZARD : 0);
+    unsigned forbidden = HAS_LOCAL | HAS_EFFECT | (finder->is_in_branch ? MAY_FAIL : 0);
     if (ir_expr(ir, condition).traits & forbidden)
         return;
     VarId indicator = helper_variable(ir, "saturated", TYPE_REAL, VARIABILITY_CONTINUOUS,
@@ -115,7 +115,7 @@ static bool find_limiter(Visitor *visitor, ExprId id)
     return false;
 }
 
-LimiterList dae_watch_limiters(Model *model)
+LimiterList dae_add_limiter_indicators(Model *model)
 {
     Ir *ir = model->ir;
     LimiterFinder finder = {{ir, arena_new(ir->arena), HAS_VARIABLE, find_limiter, {0}},

@@ -7,7 +7,7 @@
 ExprId sample_lower(const EventSite *site, const ExprId *operands)
 {
     EventLowering *lowering = site->lowering;
-    if (site->equation->watched) {
+    if (site->equation->event_condition) {
         diag_warning(
             lowering->diags, site->span,
             "a guard never sees sample() tick, since it is read after the equations have settled");
@@ -63,7 +63,7 @@ static Slot profile_parameter(const EventSite *site, const char *name, ExprId ve
                               uint32_t count)
 {
     Ir *ir = site->lowering->ir;
-    Range range = {EXPR_NONE, count};
+    IterationRange range = {EXPR_NONE, count};
     VarId var = helper_variable(ir, name, TYPE_REAL, VARIABILITY_PARAMETER, (Domain){&range, 1, 1},
                                 site->span);
     ir_variable(ir, var)->binding = vector;

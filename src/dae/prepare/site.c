@@ -44,7 +44,7 @@ void site_define(const EventSite *site, const HelperVariable *helper, ExprId val
 {
     EventLowering *lowering = site->lowering;
     Ir *ir = lowering->ir;
-    if (ir_expr(ir, value).traits & HAS_HAZARD)
+    if (ir_expr(ir, value).traits & MAY_FAIL)
         value = expr_if(ir, site->guard, value, otherwise);
     if (site->algorithm) {
         Statement assign = statement_assign(site->span, helper->access, value);

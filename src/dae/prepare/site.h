@@ -25,7 +25,7 @@ typedef struct {
 
 /* A loop around the site. */
 typedef struct EnclosingLoop {
-    Range range;
+    IterationRange range;
     ExprId position;   /* the number of the current iteration, from 1 */
     bool is_statement; /* it is a for-statement, so a helper's assignment is already inside it */
     const struct EnclosingLoop *outer;

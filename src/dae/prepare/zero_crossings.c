@@ -113,7 +113,7 @@ static ExprId event_time(EventLowering *lowering)
 static void define_while_watched(const EventSite *site, const HelperVariable *helper, ExprId value)
 {
     Ir *ir = site->lowering->ir;
-    ExprId watched = site->equation->watched, undefined = expr_real(ir, NAN);
+    ExprId watched = site->equation->event_condition, undefined = expr_real(ir, NAN);
     site_define(site, helper, watched ? expr_if(ir, watched, value, undefined) : value, undefined);
     site_default_to_nan(site, helper);
 }

@@ -76,7 +76,7 @@ static void write_step(LoopWriter *writer, TearingStep step)
     assign_with_tangent(writer, row_equation(system, step.row)->span, step.slot, solution.value);
     sparsity_assign(writer->tracer, step.slot,
                     sparsity_set_of_rows(writer->tracer, indices_of_one(&step.row)));
-    VEC_PUSH(writer->context->arena, writer->loop.inner, step.slot);
+    VEC_PUSH(writer->context->arena, writer->loop.inner_variables, step.slot);
 }
 
 static Slot add_residual(LoopWriter *writer, uint32_t row)
@@ -88,7 +88,7 @@ static Slot add_residual(LoopWriter *writer, uint32_t row)
     Slot slot = ir_variable(context->ir, var)->slot;
     Slot tangent = slot_companion(context->ir, slot, COMPANION_TANGENT);
     VEC_PUSH(context->arena, writer->loop.residuals,
-             (Residual){slot, tangent, equation->span, equation->owner});
+             (LoopResidual){slot, tangent, equation->span, equation->owner});
     VEC_PUSH(context->scratch, writer->residual_sets,
              sparsity_set_of_rows(writer->tracer, indices_of_one(&row)));
     return slot;
@@ -155,7 +155,7 @@ static void finish_loop(LoopWriter *writer, const Tearing *tearing)
         VEC_PUSH(context->arena, loop->unknowns,
                  (LoopUnknown){*slot, slot_companion(context->ir, *slot, COMPANION_TANGENT),
                                aliases_nominal_slot(model->aliases, *slot)});
-    VEC_EACH (slot, loop->inner)
+    VEC_EACH (slot, loop->inner_variables)
         assign(writer, &writer->tangent, loop->residuals.items[0].span,
                slot_companion(context->ir, *slot, COMPANION_TANGENT), EXPR_ZERO);
     loop->residual = plan_add_function(context, plan, "residual", writer->residual);

@@ -110,7 +110,7 @@ static void list_feedbacks(ReaderFinder *finder)
             continue;
         is_listed[state] = true;
         VEC_PUSH(finder->context->arena, finder->readers->feedbacks,
-                 (Feedback){state, row_equation(system, row)->span});
+                 (DerivativeFeedback){state, row_equation(system, row)->span});
     }
 }
 

@@ -53,7 +53,7 @@ static void add_constrained(const PassContext *context, Plan *plan, Slot slot,
                             const Equation *equation)
 {
     VEC_PUSH(context->arena, plan->constrained,
-             (Constrained){slot, equation->span, equation->owner});
+             (ConstrainedVariable){slot, equation->span, equation->owner});
 }
 
 /* Returns the equation to name in a message about this row. `vy = der(y)` constrains nothing by

@@ -313,7 +313,7 @@ static bool make_first_choice(const PassContext *context, const ConstraintJacobi
         return false;
     }
     selection = select_for_start(context->scratch, jacobian, selection);
-    dummies->has_choice = true;
+    dummies->has_dummies = true;
     dummies->slots = list_dummies(context->arena, jacobian, selection.is_dummy);
     return true;
 }
@@ -359,7 +359,7 @@ bool select_dummy_derivatives(const PassContext *context, const DynamicSystem *d
 {
     const Configuration *config = dynamic->model.config;
     *dummies =
-        (DummyDerivatives){.has_choice = config->structure->has_choice,
+        (DummyDerivatives){.has_dummies = config->structure->has_dummies,
                            .slots = indices_copy(context->arena, config->structure->dummies)};
     if (dynamic->differentiated_rows.count == 0)
         return true;
@@ -367,10 +367,10 @@ bool select_dummy_derivatives(const PassContext *context, const DynamicSystem *d
     StaticEvaluator *starts =
         config->is_first ? static_evaluator_new(context, &dynamic->model, true) : NULL;
     ConstraintJacobian *jacobian = constraint_jacobian_build(context, dynamic, starts);
-    if (!dummies->has_choice && !make_first_choice(context, jacobian, dummies))
+    if (!dummies->has_dummies && !make_first_choice(context, jacobian, dummies))
         return false;
     VEC_EACH (candidate, jacobian->candidates)
-        candidate->is_dummy = indices_hold(dummies->slots, candidate->derivative);
+        candidate->is_dummy = indices_contain(dummies->slots, candidate->derivative);
     dummies->undetermined_states = find_undetermined_states(context, &dynamic->model, jacobian);
     prepare_reviews(context, jacobian, dummies);
     return true;
@@ -390,7 +390,7 @@ bool dae_review_states(Arena *arena, const Plan *plan, const double *values, Str
         differs |= selection.is_dummy[i] != jacobian->candidates.items[i].is_dummy;
     if (differs) {
         *better = plan->structure;
-        better->has_choice = true;
+        better->has_dummies = true;
         better->dummies = list_dummies(arena, jacobian, selection.is_dummy);
     }
     arena_free(scratch);

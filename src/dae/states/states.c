@@ -17,7 +17,7 @@ static StateVariableList list_states(const PassContext *context, SlotList dummie
     VEC_EACH (base, variables) {
         for (Slot slot = *base, derivative;
              (derivative = derivative_slot(dynamic, slot)) != NO_INDEX; slot = derivative) {
-            if (indices_hold(dummies, derivative))
+            if (indices_contain(dummies, derivative))
                 continue;
             dynamic->matching->column.items[slot] = NO_INDEX;
             VEC_PUSH(context->arena, states,

@@ -11,8 +11,8 @@
 #include "dae/system/dynamic_system.h"
 
 typedef struct {
-    bool has_choice; /* as in Structure */
-    SlotList slots;  /* the dummy derivatives, in rising order; they live as long as the plan */
+    bool has_dummies; /* as in Structure */
+    SlotList slots;   /* the dummy derivatives, in rising order; they live as long as the plan */
 
     /* If a run must review the choice, this is the matrix, and the statements compute its entries.
      * Else it is NULL. */

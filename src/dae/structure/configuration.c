@@ -44,7 +44,7 @@ static ExprId read_switch(Rewriter *rewriter, ExprId id)
     Slot slot = ir_expr_slot(rewriter->ir, id);
     if (slot == NO_INDEX)
         return answer_connection_query(rewriter, id);
-    if (!(ir_variable_at(rewriter->ir, slot)->flags & VAR_DRIVEN))
+    if (!(ir_variable_at(rewriter->ir, slot)->flags & VAR_SET_BY_CHART))
         return id;
     return switch_is_on(((PhaseRewriter *)rewriter)->config, slot) ? EXPR_TRUE : EXPR_FALSE;
 }
@@ -86,7 +86,8 @@ static uint32_t count_unknowns(const PassContext *context, const Configuration *
     for (VarId var = VAR_TIME + 1; var < context->dae->variable_count; var++) {
         const Variable *variable = ir_variable(context->ir, var);
         if (variable->variability >= VARIABILITY_DISCRETE && !variable->origin &&
-            !(variable->flags & (VAR_HELPER | VAR_DRIVEN)) && config->is_present[variable->part])
+            !(variable->flags & (VAR_HELPER | VAR_SET_BY_CHART)) &&
+            config->is_present[variable->part])
             count += variable->size;
     }
     return count;
@@ -96,7 +97,7 @@ static bool connection_is_present(const PassContext *context, PhaseRewriter *dec
                                   const Connection *connection)
 {
     const Configuration *config = decider->config;
-    if ((connection->on && !switch_is_on(config, connection->on)) ||
+    if ((connection->switch_slot && !switch_is_on(config, connection->switch_slot)) ||
         rewrite(&decider->rewriter, connection->presence) == EXPR_FALSE)
         return false;
     VEC_EACH (link, connection->links)
@@ -131,7 +132,7 @@ const Configuration *configuration_resolve(const PassContext *context, const Str
 {
     Configuration *config = ARENA_NEW(context->scratch, Configuration);
     config->structure = structure;
-    config->is_first = !structure->is_later && !structure->has_choice;
+    config->is_first = !structure->is_later && !structure->has_dummies;
     VEC_EACH (slot, structure->switches)
         map_put(context->scratch, &config->switches, *slot, true);
     read_parts(context, config);

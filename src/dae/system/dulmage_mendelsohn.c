@@ -100,7 +100,7 @@ static SingularPart underdetermined_part(const PassContext *context, const Dynam
 static const char *owner_of_row(const PassContext *context, const DynamicSystem *dynamic,
                                 uint32_t row)
 {
-    return of_owner(context->scratch, row_equation(dynamic->system, row)->owner);
+    return owner_phrase(context->scratch, row_equation(dynamic->system, row)->owner);
 }
 
 static const char *describe_balance(const PassContext *context, const Configuration *config,
@@ -171,7 +171,7 @@ static void report_underdetermined(const PassContext *context, const DynamicSyst
     SingularPart part = underdetermined_part(context, dynamic, unmatched);
     put_likeliest_first(context, dynamic, &part);
     Span span = ir_variable_at(context->ir, part.slots.items[0])->span;
-    const char *names = slots_excerpt(context->scratch, context->ir, part.slots);
+    const char *names = slot_names_for_message(context->scratch, context->ir, part.slots);
     if (part.rows.count == 0)
         diag_error(context->diags, span, "%s: nothing determines %s",
                    describe_balance(context, dynamic->model.config, unmatched), names);
@@ -233,7 +233,7 @@ static bool report_action_target(const PassContext *context, const DynamicSystem
     VEC_EACH (row, part->rows)
         VEC_EACH (edge, row_candidates(dynamic->system, *row)) {
             const Variable *variable = ir_variable_at(context->ir, edge->slot);
-            if (variable->assigned_at.source && (variable->flags & VAR_DRIVEN)) {
+            if (variable->assigned_at.source && (variable->flags & VAR_SET_BY_CHART)) {
                 report_action_conflict(dynamic->system, *row, edge->slot);
                 return true;
             }
@@ -256,7 +256,7 @@ static void report_overdetermined(const PassContext *context, const DynamicSyste
                describe_balance(context, dynamic->model.config, unmatched),
                owner_of_row(context, dynamic, row), part.rows.count - 1,
                part.rows.count == 2 ? "" : "s",
-               slots_excerpt(context->scratch, context->ir, part.slots));
+               slot_names_for_message(context->scratch, context->ir, part.slots));
     for (uint32_t i = 1; i < part.rows.count && i <= MAX_NOTES; i++)
         diag_note(context->diags, row_equation(dynamic->system, part.rows.items[i])->span,
                   "a competing equation%s", owner_of_row(context, dynamic, part.rows.items[i]));

@@ -77,7 +77,7 @@ static ExprId picked_item(IncidenceScanner *scanner, ExprId id)
 static double fold_builtin(IncidenceScanner *scanner, Expr node)
 {
     double operands[2] = {0};
-    if (builtin_info(node.index)->on_text)
+    if (builtin_info(node.index)->on_strings)
         return NAN;
     for (uint32_t i = 0; i < node.count; i++) {
         operands[i] = fold(scanner, node.operands[i]);
@@ -296,7 +296,7 @@ void incidence_scan(IncidenceScanner *scanner, const Equation *equation, uint32_
     scanner->equation = equation;
     scanner->first_edge = scanner->system->edges.count;
     for (uint32_t i = equation->domain.count; i-- > 0;) {
-        Range range = equation->domain.items[i];
+        IterationRange range = equation->domain.items[i];
         bind_iterator(scanner, range.iterator, point % range.count + 1);
         point /= range.count;
     }

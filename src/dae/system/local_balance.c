@@ -73,7 +73,8 @@ static void count_equation(const BalanceCounts *counts, const Equation *equation
 static void count_variable(const BalanceCounts *counts, const Variable *variable)
 {
     if (variable->variability < VARIABILITY_DISCRETE || variable->origin ||
-        variable->flags & (VAR_HELPER | VAR_DRIVEN) || !counts->config->is_present[variable->part])
+        variable->flags & (VAR_HELPER | VAR_SET_BY_CHART) ||
+        !counts->config->is_present[variable->part])
         return;
     uint32_t holder = submodel_at(counts, variable->name, strlen(variable->name));
     if (variable->flags & VAR_FLOW)
@@ -106,7 +107,8 @@ static void count_connection(const BalanceCounts *counts, const Connection *conn
 {
     LocalBalance *balance = balance_of(counts, connection->owner);
     balance->is_composite = true;
-    balance->is_exempt |= connection->on || connection->presence || connection->joints.count;
+    balance->is_exempt |=
+        connection->switch_slot || connection->presence || connection->graph_edges.count;
     VEC_EACH (link, connection->links)
         count_link(counts, balance, *link);
 }

@@ -5,7 +5,7 @@
 static Slot add_driven(Flattener *fl, Variable variable)
 {
     variable.variability = VARIABILITY_DISCRETE;
-    variable.flags |= VAR_DRIVEN;
+    variable.flags |= VAR_SET_BY_CHART;
     variable.start = expr_literal(fl->ir, variable.type, 0);
     return ir_variable(fl->ir, ir_add_variable(fl->ir, &variable))->slot;
 }
@@ -120,7 +120,7 @@ bool declare_charts(Flattener *fl, Component *component)
 
 bool declare_event(Flattener *fl, const Component *component)
 {
-    if (component->contents->basis != BASIS_BOOLEAN ||
+    if (component->contents->underlying != UNDERLYING_BOOLEAN ||
         declared_variability(component->contents) != VARIABILITY_DISCRETE) {
         diag_error(fl->diags, component->instance->span,
                    "'%s' is an event, so it must be a Boolean variable",
@@ -142,9 +142,9 @@ bool declare_event(Flattener *fl, const Component *component)
 
 bool names_chart(Flattener *fl, Instance *instance, Name name)
 {
-    const Contents *contents = !instance || instance->kind == INSTANCE_CLASS
-                                   ? NULL
-                                   : instance_contents(fl->tree, instance);
+    const InstanceContents *contents = !instance || instance->kind == INSTANCE_CLASS
+                                           ? NULL
+                                           : instance_contents(fl->tree, instance);
     for (uint32_t i = 0; contents && i < contents->charts.count; i++)
         if (contents->charts.items[i].chart->name == name)
             return true;

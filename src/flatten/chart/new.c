@@ -223,7 +223,7 @@ static void check_value(Flattener *fl, const Component *component)
     const char *name = component->instance->name->text;
     if (!omission.source)
         return;
-    if (is_parameter && !(variable->flags & VAR_AWAITED)) {
+    if (is_parameter && !(variable->flags & VAR_SET_BY_NEW)) {
         diag_warning(fl->diags, omission, "'%s' gets no value here, so it takes its start value",
                      name);
     } else {
@@ -448,7 +448,7 @@ static bool modify_member(const ModifierWalk *walk, Instance *instance, uint32_t
 static bool modify(const ModifierWalk *walk, Instance *instance, uint32_t at, const Value *value)
 {
     Component *component = component_of(walk->body->context.fl, instance);
-    if (component->contents->basis != BASIS_COMPOSITE)
+    if (component->contents->underlying != UNDERLYING_COMPOSITE)
         return modify_variable(walk, component, at, value);
     if (component->contents->dimensions.count)
         return modify_elements(walk, component, at, value);

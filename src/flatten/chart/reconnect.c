@@ -74,8 +74,8 @@ static bool set_switches(const BodyContext *body, const Reconnection *reconnecti
         Connection made = all->items[i];
         uint64_t key = made.a < made.b ? map_pair(made.a, made.b) : map_pair(made.b, made.a);
         if (map_get(&fl->chart_tables->switches, key) == NO_INDEX) {
-            made.on = add_switch(context, &made);
-            map_put(fl->scratch, &fl->chart_tables->switches, key, made.on);
+            made.switch_slot = add_switch(context, &made);
+            map_put(fl->scratch, &fl->chart_tables->switches, key, made.switch_slot);
             all->items[kept++] = made;
         }
         ExprId on = ir_slot_expr(fl->ir, map_get(&fl->chart_tables->switches, key));
@@ -176,11 +176,11 @@ static bool expand_subscripts(const BodyContext *body, Reconnection reconnection
     if (!subscript.syntax)
         return set_switches(body, &reconnection);
     reconnection.choices *= ir_expr(fl->ir, subscript.dimension.size).number;
-    if (reconnection.choices <= LIMIT_REWIRINGS)
+    if (reconnection.choices <= LIMIT_DYNAMIC_CONNECTIONS)
         return lower_cases(body, &reconnection, subscript);
     diag_error(fl->diags, reconnection.span,
                "by its subscripts this may mean %.15g pairs of connectors, and the limit is %d",
-               reconnection.choices, LIMIT_REWIRINGS);
+               reconnection.choices, LIMIT_DYNAMIC_CONNECTIONS);
     diag_hint(fl->diags, "the iterator of a for-loop over parameters does not count");
     return false;
 }

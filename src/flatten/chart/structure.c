@@ -13,9 +13,9 @@ PartId part_around(Flattener *fl, Instance *instance)
 {
     for (; instance && instance->kind != INSTANCE_CLASS; instance = instance->parent) {
         Component *component = component_of(fl, instance);
-        const Contents *contents = component ? component->contents : NULL;
+        const InstanceContents *contents = component ? component->contents : NULL;
         if (contents && contents->prefixes & AST_PREFIX_DYNAMIC && !contents->dimensions.count &&
-            contents->basis == BASIS_COMPOSITE)
+            contents->underlying == UNDERLYING_COMPOSITE)
             return declare_part(fl, component) ? component->part : 0;
     }
     return 0;
@@ -27,7 +27,8 @@ bool declare_part(Flattener *fl, Component *component)
     AstRestriction restriction = component->contents->restriction;
     if (component->part)
         return true;
-    if (component->contents->basis != BASIS_COMPOSITE || !ast_is_model_like(restriction)) {
+    if (component->contents->underlying != UNDERLYING_COMPOSITE ||
+        !ast_is_model_like(restriction)) {
         diag_error(fl->diags, instance->span,
                    "only a model or a block can be dynamic, and '%s' is of the %s '%s'",
                    instance->name->text, ast_restriction_spelling(restriction),
@@ -120,7 +121,7 @@ void assign_to_part(Flattener *fl, ModelMark mark, Instance *instance)
     PartId part = model->charts.parts.count ? part_around(fl, instance) : 0;
     for (VarId var = mark.variables; part && var < fl->ir->variables.count; var++) {
         Variable *variable = ir_variable(fl->ir, var);
-        if ((variable->flags & (VAR_HELPER | VAR_DRIVEN)) == VAR_HELPER)
+        if ((variable->flags & (VAR_HELPER | VAR_SET_BY_CHART)) == VAR_HELPER)
             variable->part = part;
     }
     for (uint32_t i = mark.equations; part && i < model->equations.count; i++)
@@ -160,15 +161,16 @@ void list_switches(Flattener *fl)
         note_presence(&switches, equation->presence);
     VEC_EACH (connection, model->connections) {
         note_presence(&switches, connection->presence);
-        if (connection->on)
-            map_put(fl->scratch, &switches.slots, connection->on, 0);
+        if (connection->switch_slot)
+            map_put(fl->scratch, &switches.slots, connection->switch_slot, 0);
     }
     for (PartId part = 1; part < model->charts.parts.count; part++)
         map_put(fl->scratch, &switches.slots, model->charts.parts.items[part].added, 0);
 
     for (VarId var = VAR_TIME + 1; switches.slots.count && var < fl->ir->variables.count; var++) {
         const Variable *variable = ir_variable(fl->ir, var);
-        if (variable->flags & VAR_DRIVEN && map_get(&switches.slots, variable->slot) != NO_INDEX)
+        if (variable->flags & VAR_SET_BY_CHART &&
+            map_get(&switches.slots, variable->slot) != NO_INDEX)
             VEC_PUSH(fl->ir->arena, model->charts.switches, variable->slot);
     }
 }

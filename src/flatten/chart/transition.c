@@ -108,9 +108,9 @@ static void add_transition(Flattener *fl, FlatChart *chart, ResolvedTransition r
 static FunctionId state_action(Flattener *fl, const StateNode *state, bool is_entry)
 {
     StatementList body = {0};
-    uint32_t count = state->lineage.count;
+    uint32_t count = state->hierarchy.count;
     for (uint32_t i = 0; i < count; i++) {
-        ScopedChart class = state->lineage.items[is_entry ? i : count - 1 - i];
+        ScopedChart class = state->hierarchy.items[is_entry ? i : count - 1 - i];
         lower_action(fl, class.scope, is_entry ? class.chart->entry : class.chart->exit, &body);
     }
     const char *name = text_format(fl->scratch, "%s of %s", is_entry ? "entry" : "exit",
@@ -126,7 +126,7 @@ static void define_chart(Flattener *fl, FlatChart *chart)
         FunctionId exit = state_action(fl, *state, false);
         chart_state(fl, *state)->entry = entry;
         chart_state(fl, *state)->exit = exit;
-        VEC_EACH (class, (*state)->lineage)
+        VEC_EACH (class, (*state)->hierarchy)
             VEC_EACH (text, class->chart->transitions)
                 add_transition(
                     fl, chart,
@@ -183,7 +183,7 @@ static void define_guard(Flattener *fl, const ResolvedTransition *resolved, cons
                         .type = TYPE_BOOLEAN,
                         .span = helper.span,
                         .owner = owner,
-                        .watched = active,
+                        .event_condition = active,
                         .left = left,
                         .right = expr_binary(ir, BUILTIN_AND, active, guard->expr)});
 }

@@ -26,7 +26,7 @@ static const Value *attribute_value(Flattener *fl, const Component *component, A
 {
     const Binding *binding = &component->contents->attributes[attribute];
     uint32_t rank = component->contents->dimensions.count;
-    uint32_t spread = binding->spread < rank ? binding->spread : rank;
+    uint32_t spread = binding->repeated_rank < rank ? binding->repeated_rank : rank;
     const Value *value = lower_binding(fl, NULL, binding);
     if (!value)
         return NULL;
@@ -122,7 +122,7 @@ void define_attributes(Flattener *fl, const Component *component)
     variable->fixed = values[ATTRIBUTE_FIXED];
     variable->nominal = values[ATTRIBUTE_NOMINAL];
     variable->state_select = values[ATTRIBUTE_STATE_SELECT];
-    if (!variable->start && component->contents->basis == BASIS_ENUMERATION)
+    if (!variable->start && component->contents->underlying == UNDERLYING_ENUMERATION)
         variable->start = default_start(fl, component);
 }
 
@@ -137,7 +137,7 @@ ExprId fill_like_variable(Flattener *fl, VarId var, ExprId scalar)
 
 ExprId default_start(Flattener *fl, const Component *component)
 {
-    if (component->contents->basis != BASIS_ENUMERATION)
+    if (component->contents->underlying != UNDERLYING_ENUMERATION)
         return expr_literal(fl->ir, type_scalar(component_type(component->contents)), 0);
     ExprId least = EXPR_NONE;
     lower_attribute(fl, component, ATTRIBUTE_MIN, &least);

@@ -17,7 +17,7 @@ Component *component_of(Flattener *fl, Instance *instance)
     struct Components *all = fl->components;
     if (instance->id < all->by_instance.count && all->by_instance.items[instance->id])
         return all->by_instance.items[instance->id];
-    const Contents *contents = instance_contents(fl->tree, instance);
+    const InstanceContents *contents = instance_contents(fl->tree, instance);
     if (!contents)
         return NULL;
     Component *component = ARENA_NEW(fl->scratch, Component);
@@ -41,38 +41,38 @@ const char *component_name(Flattener *fl, Instance *instance)
     return component->name;
 }
 
-Type component_type(const Contents *contents)
+Type component_type(const InstanceContents *contents)
 {
-    switch (contents->basis) {
-    case BASIS_REAL:
+    switch (contents->underlying) {
+    case UNDERLYING_REAL:
         return type_plain(KIND_REAL);
-    case BASIS_INTEGER:
+    case UNDERLYING_INTEGER:
         return type_plain(KIND_INTEGER);
-    case BASIS_BOOLEAN:
+    case UNDERLYING_BOOLEAN:
         return type_plain(KIND_BOOLEAN);
-    case BASIS_STRING:
+    case UNDERLYING_STRING:
         return type_plain(KIND_STRING);
-    case BASIS_ENUMERATION:
+    case UNDERLYING_ENUMERATION:
         return (Type){KIND_ENUMERATION, contents->type};
-    case BASIS_EXTERNAL_OBJECT:
+    case UNDERLYING_EXTERNAL_OBJECT:
         return (Type){KIND_OBJECT, contents->type};
-    case BASIS_COMPOSITE:
+    case UNDERLYING_COMPOSITE:
         break;
     }
     return (Type){contents->restriction == AST_IS_FUNCTION ? KIND_FUNCTION : KIND_RECORD,
                   contents->type};
 }
 
-Variability declared_variability(const Contents *contents)
+Variability declared_variability(const InstanceContents *contents)
 {
     /* An external object is made once, when the run begins. */
-    if (contents->basis == BASIS_EXTERNAL_OBJECT)
+    if (contents->underlying == UNDERLYING_EXTERNAL_OBJECT)
         return VARIABILITY_PARAMETER;
     if (contents->prefixes & AST_PREFIX_CONSTANT)
         return VARIABILITY_CONSTANT;
     if (contents->prefixes & AST_PREFIX_PARAMETER)
         return VARIABILITY_PARAMETER;
-    if (contents->prefixes & AST_PREFIX_DISCRETE || contents->basis != BASIS_REAL)
+    if (contents->prefixes & AST_PREFIX_DISCRETE || contents->underlying != UNDERLYING_REAL)
         return VARIABILITY_DISCRETE;
     return VARIABILITY_CONTINUOUS;
 }
@@ -81,11 +81,11 @@ Variability declared_variability(const Contents *contents)
 
 static bool size_from_binding(Flattener *fl, Component *component, uint32_t which, Span span)
 {
-    const Contents *contents = component->contents;
+    const InstanceContents *contents = component->contents;
     const char *name = component_name(fl, component->instance);
     const Binding *binding = &contents->binding;
     if (!binding->value.expr && contents->attributes &&
-        !contents->attributes[ATTRIBUTE_START].spread)
+        !contents->attributes[ATTRIBUTE_START].repeated_rank)
         binding = &contents->attributes[ATTRIBUTE_START];
     if (!binding->value.expr) {
         diag_error(fl->diags, span, "the size of '%s' is ':', but it has no value to take it from",
@@ -154,7 +154,8 @@ bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **d
         if (!expr_is(fl->ir, dimension.size, 0))
             elements *= ir_expr(fl->ir, dimension.size).number;
     }
-    int limit = component->contents->basis == BASIS_COMPOSITE ? LIMIT_ELEMENTS : LIMIT_SCALARS;
+    int limit =
+        component->contents->underlying == UNDERLYING_COMPOSITE ? LIMIT_ELEMENTS : LIMIT_SCALARS;
     if (elements > limit)
         diag_error(fl->diags, instance->span,
                    "'%s' would have %.15g elements, and the limit for such an array is %d",
@@ -297,7 +298,7 @@ static const Value *find_value(Flattener *fl, Component *component, Span use)
         return NULL;
     bool is_prototype = is_element_prototype(fl, component->instance);
 
-    if (component->contents->basis == BASIS_COMPOSITE) {
+    if (component->contents->underlying == UNDERLYING_COMPOSITE) {
         if (rank && !is_prototype && dimensions_product(fl->ir, dimensions, rank) > 0)
             return elements_value(fl, component, 0, 0, use);
         const Value *record = record_value(fl, component, use);
@@ -328,7 +329,7 @@ void discard_composite_values(Flattener *fl)
 {
     assert(fl->running_jobs == 0);
     VEC_EACH (component, fl->components->by_instance)
-        if (*component && (*component)->contents->basis == BASIS_COMPOSITE) {
+        if (*component && (*component)->contents->underlying == UNDERLYING_COMPOSITE) {
             (*component)->value = NULL;
             (*component)->value_job = (LazyJob){0};
         }

@@ -18,7 +18,7 @@
 /* This holds what has been found out about one instance so far. */
 typedef struct {
     Instance *instance;
-    const Contents *contents;
+    const InstanceContents *contents;
     const char *name; /* lives as long as the model */
     Dimension *dimensions;
     LazyJob *size_jobs;     /* find `dimensions`, with one job for each */
@@ -51,10 +51,10 @@ struct Components *components_new(Arena *arena);
  * instantiation has failed. */
 Component *component_of(Flattener *fl, Instance *instance);
 const char *component_name(Flattener *fl, Instance *instance);
-Type component_type(const Contents *contents);
+Type component_type(const InstanceContents *contents);
 
 /* Returns the variability that the component's prefixes and type imply. */
-Variability declared_variability(const Contents *contents);
+Variability declared_variability(const InstanceContents *contents);
 
 /* Finds all its sizes, as literals. A size that is declared as `:` is taken from the binding. */
 bool component_dimensions(Flattener *fl, Instance *instance, const Dimension **dimensions,

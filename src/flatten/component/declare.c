@@ -12,7 +12,7 @@
 static bool is_always_there(const Instance *member)
 {
     const AstElement *declaration = member->declaration;
-    return !instance_is_reference(member) && !declaration->component.condition &&
+    return !instance_is_only_outer(member) && !declaration->component.condition &&
            !(declaration->prefixes & (AST_PREFIX_REPLACEABLE | AST_PREFIX_REDECLARE));
 }
 
@@ -23,11 +23,11 @@ static bool is_always_there(const Instance *member)
  * take minutes to reach the limit. So the count is cached by class. */
 static uint32_t least_component_count(Flattener *fl, Instance *instance)
 {
-    const Contents *contents = instance_contents(fl->tree, instance);
-    if (!contents || contents->basis != BASIS_COMPOSITE || contents->dimensions.count)
+    const InstanceContents *contents = instance_contents(fl->tree, instance);
+    if (!contents || contents->underlying != UNDERLYING_COMPOSITE || contents->dimensions.count)
         return 1;
     Map *known = &fl->components->component_counts;
-    uint64_t class = (uintptr_t)contents->lineage.items[0].definition;
+    uint64_t class = (uintptr_t)contents->hierarchy.items[0].definition;
     uint32_t count = map_get(known, class);
     if (count != NO_INDEX)
         return count;
@@ -116,26 +116,26 @@ static bool declare(DeclarationWalk walk, Instance *instance)
         return false;
     if (!present)
         return true;
-    if (instance_is_reference(instance))
+    if (instance_is_only_outer(instance))
         return instance_resolve(fl->tree, instance) != NULL;
 
     Component *component = component_of(fl, instance);
-    const Contents *contents = component->contents;
+    const InstanceContents *contents = component->contents;
     const Dimension *dimensions = NULL;
     uint32_t rank = 0;
     if (!component_dimensions(fl, instance, &dimensions, &rank))
         return false;
-    if (contents->basis == BASIS_COMPOSITE && rank)
+    if (contents->underlying == UNDERLYING_COMPOSITE && rank)
         return declare_elements(walk, instance, dimensions_product(fl->ir, dimensions, rank));
     if (!check_component_count(fl, instance, walk.copies) ||
-        !instance_check_complete(fl->tree, instance) ||
+        !instance_check_not_partial(fl->tree, instance) ||
         (contents->prefixes & AST_PREFIX_DYNAMIC && !declare_part(fl, component)))
         return false;
 
     bool in_connector = walk.in_connector;
     walk.in_connector |= contents->restriction == AST_IS_CONNECTOR;
-    bool ok = contents->basis == BASIS_COMPOSITE ? declare_members(walk, component)
-                                                 : declare_variable(walk, component);
+    bool ok = contents->underlying == UNDERLYING_COMPOSITE ? declare_members(walk, component)
+                                                           : declare_variable(walk, component);
     if (ok && contents->prefixes & AST_PREFIX_EVENT)
         ok = declare_event(fl, component);
     if (ok && contents->restriction == AST_IS_CONNECTOR)

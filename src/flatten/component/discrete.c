@@ -40,7 +40,7 @@ static void mark_target(const LowerContext *context, ExprId target)
     add_scalars(fl, target, &scalars);
     VEC_EACH (scalar, scalars) {
         Component *component = variable_component(fl, expr_accessed(fl->ir, *scalar));
-        if (!component || component->contents->basis != BASIS_REAL ||
+        if (!component || component->contents->underlying != UNDERLYING_REAL ||
             declared_variability(component->contents) <= VARIABILITY_PARAMETER)
             continue;
         const Variable *variable = ir_variable(fl->ir, component->var);
@@ -112,7 +112,7 @@ static void scan_clauses(const LowerContext *context, AstClauseList clauses)
 {
     VEC_EACH (item, clauses) {
         const AstClause *clause = *item;
-        if (!context->in_when && !ast_clause_holds(clause, AST_CLAUSE_WHEN))
+        if (!context->in_when && !ast_clause_contains(clause, AST_CLAUSE_WHEN))
             continue;
         if (clause->kind == AST_CLAUSE_EQUALS || clause->kind == AST_CLAUSE_ASSIGN)
             scan_target(context, clause->pair.left);

@@ -198,7 +198,7 @@ ExprId parameter_value(Flattener *fl, VarId parameter, Span use)
 static bool wants_evaluation(Flattener *fl, const Component *component)
 {
     for (Instance *at = component->instance; at->kind != INSTANCE_CLASS; at = at->parent) {
-        const Contents *contents = instance_contents(fl->tree, at);
+        const InstanceContents *contents = instance_contents(fl->tree, at);
         if (!(contents->prefixes & AST_PREFIX_PARAMETER))
             break;
         if (at->kind == INSTANCE_COMPONENT &&
@@ -248,9 +248,9 @@ static void add_initial_binding(Flattener *fl, const Component *component)
 static void leave_to_new(Flattener *fl, const Component *component)
 {
     Variable *variable = ir_variable(fl->ir, component->var);
-    const Contents *contents = component->contents;
+    const InstanceContents *contents = component->contents;
     if (!contents->binding.value.expr && !contents->attributes[ATTRIBUTE_START].value.expr)
-        variable->flags |= VAR_AWAITED;
+        variable->flags |= VAR_SET_BY_NEW;
     variable->binding = apply_new_override(fl, component, BINDING, variable->binding);
 }
 

@@ -109,7 +109,7 @@ static const char *obstacle_to_value(const Variable *variable, const Instance *i
         return "it is final";
     if (variable->flags & VAR_EVALUATED)
         return "its value has shaped the equations";
-    if (variable->flags & VAR_AWAITED)
+    if (variable->flags & VAR_SET_BY_NEW)
         return "'new' gives it its value";
     return variable->binding ? NULL : "it has fixed = false";
 }

@@ -10,7 +10,7 @@
 /* Sets the variable's depth and those of its flags that depend on the enclosing components. */
 static void set_depth_and_flags(Flattener *fl, const Component *component, Variable *variable)
 {
-    const Contents *own = component->contents;
+    const InstanceContents *own = component->contents;
     bool is_top_level = true;
     for (Instance *at = component->instance; at && at != fl->root; at = at->parent) {
         if (at->kind == INSTANCE_CLASS) {
@@ -133,12 +133,13 @@ void define_variable(Flattener *fl, Instance *instance)
 
 static void check_discrete_real(Flattener *fl, const Component *component)
 {
-    const Contents *contents = component->contents;
+    const InstanceContents *contents = component->contents;
     const Variable *variable = ir_variable(fl->ir, component->var);
     bool is_supplied = contents->prefixes & AST_PREFIX_INPUT || variable->assigned_at.source ||
                        variable->flags & VAR_IN_CONNECTOR;
-    if (contents->basis != BASIS_REAL || declared_variability(contents) != VARIABILITY_DISCRETE ||
-        is_supplied || component->set_by_whens == variable->size)
+    if (contents->underlying != UNDERLYING_REAL ||
+        declared_variability(contents) != VARIABILITY_DISCRETE || is_supplied ||
+        component->set_by_whens == variable->size)
         return;
     diag_error(fl->diags, variable->span,
                "'%s' is declared discrete, but no when-clause assigns it", variable->name);
@@ -153,7 +154,7 @@ void finish_variables(Flattener *fl)
 
     for (VarId var = fl->components->by_variable.count; var-- > 0;) {
         const Component *component = variable_component(fl, var);
-        if (component && component->contents->basis == BASIS_EXTERNAL_OBJECT)
+        if (component && component->contents->underlying == UNDERLYING_EXTERNAL_OBJECT)
             add_destructor(fl, component->value, component->instance->span, &fl->model->finalizers);
     }
 }

@@ -52,8 +52,8 @@ static bool mismatch(const ConnectorPairing *pairing, Instance *a, Instance *b, 
     return false;
 }
 
-static const char *why_incompatible(const ConnectorPairing *pairing, const Contents *a,
-                                    const Contents *b)
+static const char *why_incompatible(const ConnectorPairing *pairing, const InstanceContents *a,
+                                    const InstanceContents *b)
 {
     static const struct {
         AstPrefixes prefixes;
@@ -62,7 +62,7 @@ static const char *why_incompatible(const ConnectorPairing *pairing, const Conte
                  {AST_PREFIX_STREAM, "only one of them is a stream variable"},
                  {AST_PREFIX_CONSTANT, "only one of them is a constant"},
                  {AST_PREFIX_PARAMETER, "only one of them is a parameter"}};
-    if (a->basis != b->basis || a->literals.count != b->literals.count)
+    if (a->underlying != b->underlying || a->literals.count != b->literals.count)
         return "their types differ";
     for (uint32_t i = 0; i < COUNT_OF(rules); i++)
         if ((a->prefixes ^ b->prefixes) & rules[i].prefixes)
@@ -104,7 +104,7 @@ static bool pair_scalars(ConnectorPairing *pairing, ConnectEnd a_end, ConnectEnd
                  component_port(fl, b, b_end.offset, pairing->b_is_outside)};
     if (link.a.slot == NO_INDEX || link.b.slot == NO_INDEX)
         return false;
-    if (a->contents->basis == BASIS_EXTERNAL_OBJECT) {
+    if (a->contents->underlying == UNDERLYING_EXTERNAL_OBJECT) {
         diag_unsupported(fl->diags, pairing->connection.span, "external objects in connectors");
         return false;
     }
@@ -125,7 +125,7 @@ static bool pair_nodes(ConnectorPairing *pairing, Instance *a, Instance *b)
     if (nodes[joint.a].fields.count != nodes[joint.b].fields.count ||
         nodes[joint.a].residuals != nodes[joint.b].residuals)
         return mismatch(pairing, a, b, "their types differ");
-    VEC_PUSH(fl->ir->arena, pairing->connection.joints, joint);
+    VEC_PUSH(fl->ir->arena, pairing->connection.graph_edges, joint);
     return true;
 }
 
@@ -147,16 +147,16 @@ static bool pair_components(ConnectorPairing *pairing, Instance *a, Instance *b)
     if (!same_shape)
         return mismatch(pairing, a, b, "their sizes differ");
 
-    const Contents *contents = component_of(fl, a)->contents;
-    if (contents->basis != component_of(fl, b)->contents->basis)
+    const InstanceContents *contents = component_of(fl, a)->contents;
+    if (contents->underlying != component_of(fl, b)->contents->underlying)
         return mismatch(pairing, a, b, "their types differ");
-    if (contents->basis != BASIS_COMPOSITE && equality_constraint(fl, contents))
+    if (contents->underlying != UNDERLYING_COMPOSITE && equality_constraint(fl, contents))
         return pair_nodes(pairing, a, b);
     uint32_t count = (uint32_t)dimensions_product(fl->ir, dimensions[0], ranks[0]);
     for (uint32_t i = 0; i < count; i++) {
         ConnectEnd a_end = {a, i, NULL};
         ConnectEnd b_end = {b, i, NULL};
-        if (contents->basis == BASIS_COMPOSITE && ranks[0]) {
+        if (contents->underlying == UNDERLYING_COMPOSITE && ranks[0]) {
             a_end = (ConnectEnd){.instance = component_element_at(fl, a, i)};
             b_end = (ConnectEnd){.instance = component_element_at(fl, b, i)};
         }
@@ -204,7 +204,7 @@ static bool pair_members(ConnectorPairing *pairing, Instance *a, Instance *b)
             return false;
         if (!present[0] || !present[1])
             continue;
-        if (instance_is_reference(members[0]) && instance_is_reference(members[1]))
+        if (instance_is_only_outer(members[0]) && instance_is_only_outer(members[1]))
             return mismatch(pairing, members[0], members[1], "both are outer");
         members[0] = instance_resolve(fl->tree, members[0]);
         members[1] = instance_resolve(fl->tree, members[1]);
@@ -230,7 +230,8 @@ static bool pair_ends(ConnectorPairing *pairing, ConnectEnd a, ConnectEnd b)
                  fl->model->connections.count);
         return true;
     }
-    if (first->contents->basis != BASIS_COMPOSITE || second->contents->basis != BASIS_COMPOSITE)
+    if (first->contents->underlying != UNDERLYING_COMPOSITE ||
+        second->contents->underlying != UNDERLYING_COMPOSITE)
         return pair_scalars(pairing, a, b);
     if (equality_constraint(fl, first->contents))
         return pair_nodes(pairing, a.instance, b.instance);

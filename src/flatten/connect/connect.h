@@ -57,7 +57,7 @@ bool resolve_side(const LowerContext *context, const AstPath *path, ConnectSide 
 
 /* Returns whether a component has a size `:` and no binding, which only an expandable connector
  * allows. */
-bool has_unknown_size(const Contents *contents);
+bool has_unknown_size(const InstanceContents *contents);
 
 /* Returns a text such as "[2,1]" for the element at a row-major offset, or "" for a scalar. */
 const char *offset_label(Arena *arena, const uint32_t *sizes, uint32_t rank, uint32_t offset);
@@ -104,7 +104,7 @@ void replace_singular_semi_linear(Flattener *fl);
 /* overconstrained.c */
 
 /* Returns the function equalityConstraint of the component's class, or NULL. */
-Instance *equality_constraint(Flattener *fl, const Contents *contents);
+Instance *equality_constraint(Flattener *fl, const InstanceContents *contents);
 
 /* These recognise and lower Connections.branch, Connections.root and Connections.potentialRoot. */
 bool is_graph_fact(const AstExpr *call);

@@ -34,7 +34,7 @@ InstanceList present_children(Flattener *fl, Instance *instance)
 static bool check_flow_operators(Flattener *fl, const Component *component)
 {
     static const char *const operators[] = {"'+'", "'-'", "'0'"};
-    const Contents *contents = component->contents;
+    const InstanceContents *contents = component->contents;
     if (!(contents->prefixes & AST_PREFIX_FLOW) ||
         !(contents->class_prefixes & AST_PREFIX_OPERATOR))
         return true;
@@ -55,8 +55,8 @@ static bool count_variables(Flattener *fl, Instance *instance, ConnectorBalance 
     if (!component_dimensions(fl, instance, &dimensions, &rank))
         return false;
     const Component *component = component_of(fl, instance);
-    const Contents *contents = component->contents;
-    bool is_composite = contents->basis == BASIS_COMPOSITE;
+    const InstanceContents *contents = component->contents;
+    bool is_composite = contents->underlying == UNDERLYING_COMPOSITE;
     balance->is_uncertain |= is_expandable(fl, instance);
     if (balance->is_uncertain ||
         contents->prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT | AST_PREFIX_INPUT |
@@ -143,7 +143,7 @@ bool check_connector(Flattener *fl, Instance *connector, bool is_nested)
     }
     if (is_expandable(fl, connector))
         return bus_declare(fl, connector);
-    if (component_of(fl, connector)->contents->basis == BASIS_COMPOSITE &&
+    if (component_of(fl, connector)->contents->underlying == UNDERLYING_COMPOSITE &&
         !attach_streams(fl, connector))
         return false;
     return is_nested || check_balance(fl, connector);

@@ -57,7 +57,7 @@ static struct Buses *buses_of(Flattener *fl)
 
 bool is_expandable(Flattener *fl, Instance *instance)
 {
-    const Contents *contents = instance_contents(fl->tree, instance);
+    const InstanceContents *contents = instance_contents(fl->tree, instance);
     return contents && contents->class_prefixes & AST_PREFIX_EXPANDABLE;
 }
 
@@ -65,7 +65,7 @@ bool is_potentially_present(Flattener *fl, Instance *member)
 {
     if (!is_expandable(fl, member->parent))
         return false;
-    const Contents *contents = instance_contents(fl->tree, member);
+    const InstanceContents *contents = instance_contents(fl->tree, member);
     return contents && declared_variability(contents) > VARIABILITY_PARAMETER &&
            (!is_expandable(fl, member) || has_unknown_size(contents));
 }
@@ -111,7 +111,7 @@ static bool list_scalars(Flattener *fl, Instance *instance, ConnectorScalarList 
         return component != NULL;
     if (!component_dimensions(fl, instance, &dimensions, &rank))
         return false;
-    if (component->contents->basis != BASIS_COMPOSITE) {
+    if (component->contents->underlying != UNDERLYING_COMPOSITE) {
         for (uint32_t i = 0; i < dimensions_product(fl->ir, dimensions, rank); i++)
             VEC_PUSH(fl->scratch, *scalars, scalar_at(fl, component, i));
         return true;
@@ -126,7 +126,7 @@ static bool list_scalars(Flattener *fl, Instance *instance, ConnectorScalarList 
 static bool list_end(Flattener *fl, const ConnectEnd *end, ConnectorScalarList *scalars)
 {
     Component *component = component_of(fl, end->instance);
-    if (component->contents->basis == BASIS_COMPOSITE)
+    if (component->contents->underlying == UNDERLYING_COMPOSITE)
         return list_scalars(fl, end->instance, scalars);
     if (declared_variability(component->contents) > VARIABILITY_PARAMETER)
         VEC_PUSH(fl->scratch, *scalars, scalar_at(fl, component, end->offset));
@@ -229,7 +229,8 @@ bool bus_connect_undeclared(Flattener *fl, const char *name, bool signal_is_outs
         bus_join(fl, name, signal_is_outside, base, other_is_outside, fl->model->connections.count);
         return true;
     }
-    bool is_composite = component_of(fl, other->instance)->contents->basis == BASIS_COMPOSITE;
+    bool is_composite =
+        component_of(fl, other->instance)->contents->underlying == UNDERLYING_COMPOSITE;
     ConnectorScalarList scalars = {0};
     if (!list_end(fl, other, &scalars))
         return false;

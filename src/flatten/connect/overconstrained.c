@@ -6,7 +6,7 @@
 #include "flatten/connect/connect.h"
 #include "flatten/expression/lowering.h"
 
-Instance *equality_constraint(Flattener *fl, const Contents *contents)
+Instance *equality_constraint(Flattener *fl, const InstanceContents *contents)
 {
     if (!contents->type || !contents->type->declaration || contents->restriction == AST_IS_MODEL)
         return NULL;

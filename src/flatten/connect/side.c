@@ -127,7 +127,7 @@ static bool descend_undeclared(SideWalk *walk, uint32_t at, const char *name)
     return subscripts != NULL;
 }
 
-bool has_unknown_size(const Contents *contents)
+bool has_unknown_size(const InstanceContents *contents)
 {
     VEC_EACH (dimension, contents->dimensions)
         if (dimension->expr->kind == AST_COLON && !contents->binding.value.expr)
@@ -149,7 +149,7 @@ static bool descend_from(SideWalk *walk, uint32_t at, ConnectEnd end, bool in_bu
     const AstPart *next = &walk->path->parts.items[at + 1];
     Instance *member = instance_member(fl->tree, end.instance, next->name);
     if (is_expandable(fl, end.instance)) {
-        const Contents *contents = member ? instance_contents(fl->tree, member) : NULL;
+        const InstanceContents *contents = member ? instance_contents(fl->tree, member) : NULL;
         if (!member || (contents && has_unknown_size(contents)))
             return descend_undeclared(walk, at + 1, component_name(fl, end.instance));
         in_bus = true;
@@ -157,7 +157,7 @@ static bool descend_from(SideWalk *walk, uint32_t at, ConnectEnd end, bool in_bu
     bool present = true;
     if (member && !component_presence(fl, member, &present))
         return false;
-    walk->side->is_outer |= member && instance_is_reference(member);
+    walk->side->is_outer |= member && instance_is_only_outer(member);
     walk->side->is_absent |= !present;
     member = present ? instance_select(fl->tree, end.instance, next, false) : NULL;
     return !present || (member && descend(walk, at + 1, member, in_bus));
@@ -178,7 +178,7 @@ static bool check_form(const SideWalk *walk, uint32_t at, const Component *compo
         diag_error(fl->diags, walk->path->span,
                    "'%s' is not a connector, so it cannot be connected",
                    span_excerpt(fl->scratch, walk->path->span));
-        diag_hint(fl->diags, component->contents->basis == BASIS_COMPOSITE
+        diag_hint(fl->diags, component->contents->underlying == UNDERLYING_COMPOSITE
                                  ? "name one of its connectors"
                                  : "to make two variables equal, write an equation");
     } else {
@@ -208,7 +208,7 @@ static bool descend(SideWalk *walk, uint32_t at, Instance *instance, bool in_bus
     for (uint32_t element = 0; subscripts && element < count; element++) {
         const uint32_t *own = subscripts + element * rank;
         ConnectEnd end = {.instance = instance};
-        if (component->contents->basis == BASIS_COMPOSITE)
+        if (component->contents->underlying == UNDERLYING_COMPOSITE)
             end.instance = component_element(fl, instance, own);
         else
             for (uint32_t i = 0; i < rank; i++)
@@ -227,7 +227,7 @@ bool resolve_side(const LowerContext *context, const AstPath *path, ConnectSide 
     bool present = true;
     if (written && !component_presence(fl, written, &present))
         return false;
-    side->is_outer = written && instance_is_reference(written);
+    side->is_outer = written && instance_is_only_outer(written);
     side->is_absent = !present;
     if (!present)
         return true;

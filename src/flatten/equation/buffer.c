@@ -74,7 +74,7 @@ bool buffer_can_repeat(Flattener *fl, const EquationBuffer *buffer)
     return !search.found;
 }
 
-void buffer_repeat(Flattener *fl, EquationBuffer *buffer, Range range)
+void buffer_repeat(Flattener *fl, EquationBuffer *buffer, IterationRange range)
 {
     Arena *arena = fl->ir->arena;
     VEC_EACH (equation, buffer->equations) {
@@ -103,7 +103,7 @@ static bool equate_as_loop(Flattener *fl, EquationBuffer *buffer, ExprId left, E
                            Span span)
 {
     Ir *ir = fl->ir;
-    Range range = {new_iterator(fl), expr_length(ir, left)};
+    IterationRange range = {new_iterator(fl), expr_length(ir, left)};
     EquationBuffer row = {0};
     buffer_equate(fl, &row, expr_element(ir, left, range.iterator),
                   expr_element(ir, right, range.iterator), span, false);

@@ -142,8 +142,8 @@ bool check_when_owner(const LowerContext *context, const AstExpr *target)
                          ? instance_member(fl->tree, scope_instance(context->scope),
                                            target->path.parts.items[0].name)
                          : NULL;
-    const Contents *contents =
-        head && !instance_is_reference(head) ? instance_contents(fl->tree, head) : NULL;
+    const InstanceContents *contents =
+        head && !instance_is_only_outer(head) ? instance_contents(fl->tree, head) : NULL;
     if (!contents ||
         (contents->restriction != AST_IS_MODEL && contents->restriction != AST_IS_BLOCK))
         return true;

@@ -40,7 +40,7 @@ void buffer_equate(Flattener *fl, EquationBuffer *buffer, ExprId left, ExprId ri
 void buffer_append(Flattener *fl, EquationBuffer *buffer, const EquationBuffer *more);
 
 /* Makes the equations hold for each iteration of `range`, which becomes their outermost loop. */
-void buffer_repeat(Flattener *fl, EquationBuffer *buffer, Range range);
+void buffer_repeat(Flattener *fl, EquationBuffer *buffer, IterationRange range);
 
 /* Returns whether the equations can keep their symbolic iterators, so that later phases can treat
  * all iterations alike. */

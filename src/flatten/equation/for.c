@@ -57,8 +57,8 @@ static bool lower_as_domain(const EquationSite *site, const ForEquation *loop, E
 {
     Flattener *fl = site->context.fl;
     Name name = loop->clause->loop.iterators.items[loop->level].name;
-    Range range = {ir_new_local(fl->ir, ir_intern(fl->ir, name->text), TYPE_INTEGER, 0),
-                   value_length(fl, loop->range)};
+    IterationRange range = {ir_new_local(fl->ir, ir_intern(fl->ir, name->text), TYPE_INTEGER, 0),
+                            value_length(fl, loop->range)};
     DiagMark mark = diag_mark(fl->diags);
     EquationSite trial = *site;
     trial.is_trial = true;

@@ -31,7 +31,7 @@ static bool note_dependency(Visitor *visitor, ExprId id)
     Expr node = ir_expr(visitor->ir, id);
     const Variable *variable =
         node.kind == EXPR_VARIABLE ? ir_variable(visitor->ir, node.index) : NULL;
-    if (variable && variable->flags & VAR_DRIVEN)
+    if (variable && variable->flags & VAR_SET_BY_CHART)
         reads->switches = true;
     else if (variable && variable->variability <= VARIABILITY_PARAMETER)
         reads->parameters = true;

@@ -65,7 +65,7 @@ static ExprId new_helper(Flattener *fl, ExprId condition, Span span)
         .span = span,
         .type = TYPE_BOOLEAN,
         .variability = VARIABILITY_DISCRETE,
-        .flags = VAR_HELPER | VAR_TRIGGER,
+        .flags = VAR_HELPER | VAR_WHEN_CONDITION,
         .start = EXPR_FALSE,
         .fixed = EXPR_TRUE};
     return expr_variable(fl->ir, ir_add_variable(fl->ir, &helper));

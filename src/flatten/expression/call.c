@@ -67,8 +67,9 @@ static const CallArgument *argument_for(CallArgumentList arguments, uint32_t pos
 }
 
 /* Returns the argument, or else the default, of an input that is a function. */
-static const Value *chosen_function(Flattener *fl, Instance *input, const Contents *contents,
-                                    const CallArgument *argument, Span span)
+static const Value *chosen_function(Flattener *fl, Instance *input,
+                                    const InstanceContents *contents, const CallArgument *argument,
+                                    Span span)
 {
     const Value *value = argument ? argument->value : NULL;
     if (!value && contents->binding.value.expr) {
@@ -92,7 +93,7 @@ const Signature *signature_for(const LowerContext *context, Instance *class,
     ValueList functions = {0};
     for (uint32_t i = 0; i < inputs.count; i++) {
         Instance *input = inputs.items[i];
-        const Contents *contents = instance_contents(fl->tree, input);
+        const InstanceContents *contents = instance_contents(fl->tree, input);
         if (!contents)
             return NULL;
         if (contents->restriction != AST_IS_FUNCTION)

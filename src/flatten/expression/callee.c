@@ -17,11 +17,11 @@ const Value *value_function(Flattener *fl, Instance *class)
 InstanceList function_formals(Flattener *fl, Instance *class, AstPrefix causality)
 {
     InstanceList formals = {0};
-    const Contents *contents = instance_contents(fl->tree, class);
+    const InstanceContents *contents = instance_contents(fl->tree, class);
     if (!contents || contents->restriction != AST_IS_FUNCTION)
         return formals;
     VEC_EACH (component, contents->components) {
-        const Contents *own = instance_contents(fl->tree, *component);
+        const InstanceContents *own = instance_contents(fl->tree, *component);
         if (own && own->prefixes & causality)
             VEC_PUSH(fl->scratch, formals, *component);
     }
@@ -42,9 +42,9 @@ static InstanceList unbound_inputs(Flattener *fl, const Value *function)
 
 static bool formal_fits(Flattener *fl, Instance *given, Instance *wanted)
 {
-    const Contents *a = instance_contents(fl->tree, given);
-    const Contents *b = instance_contents(fl->tree, wanted);
-    return a->basis == b->basis && a->dimensions.count == b->dimensions.count;
+    const InstanceContents *a = instance_contents(fl->tree, given);
+    const InstanceContents *b = instance_contents(fl->tree, wanted);
+    return a->underlying == b->underlying && a->dimensions.count == b->dimensions.count;
 }
 
 /* Returns the first of `wanted` that has no match at the same position in `given`, or NULL. */
@@ -117,10 +117,11 @@ const Value *lower_partial_call(const LowerContext *context, const AstExpr *expr
 
 /* Resolving a call */
 
-static bool is_callable(const Contents *contents)
+static bool is_callable(const InstanceContents *contents)
 {
     return contents->restriction == AST_IS_FUNCTION || contents->restriction == AST_IS_RECORD ||
-           contents->basis == BASIS_EXTERNAL_OBJECT || contents->basis == BASIS_ENUMERATION;
+           contents->underlying == UNDERLYING_EXTERNAL_OBJECT ||
+           contents->underlying == UNDERLYING_ENUMERATION;
 }
 
 const Value *lower_callee(const LowerContext *context, const AstPath *path)
@@ -128,7 +129,7 @@ const Value *lower_callee(const LowerContext *context, const AstPath *path)
     Flattener *fl = context->fl;
     Instance *head = require_head(context, path, true);
     Instance *instance = head ? reference_instance(context, head, path, true) : NULL;
-    const Contents *contents = instance ? instance_contents(fl->tree, instance) : NULL;
+    const InstanceContents *contents = instance ? instance_contents(fl->tree, instance) : NULL;
     if (!contents)
         return NULL;
     if (instance->kind == INSTANCE_CLASS && is_callable(contents))
@@ -155,7 +156,7 @@ static const Intrinsic *visible_intrinsic(const LowerContext *context, const Ast
     Instance *head = intrinsic ? reference_head(context, path) : NULL;
     if (!head || !head->declaration)
         return intrinsic;
-    const Contents *contents = instance_contents(context->fl->tree, head);
+    const InstanceContents *contents = instance_contents(context->fl->tree, head);
     bool is_variable =
         head->kind != INSTANCE_CLASS && contents && contents->restriction != AST_IS_FUNCTION;
     return is_variable ? intrinsic : NULL;
@@ -251,7 +252,7 @@ bool lower_call(const LowerContext *context, const AstExpr *expr, LoweredCall *l
     if (!callee || !lower_arguments(context, expr->call, &arguments))
         return false;
     Instance *class = callee->type.class;
-    if (instance_contents(fl->tree, class)->basis == BASIS_ENUMERATION)
+    if (instance_contents(fl->tree, class)->underlying == UNDERLYING_ENUMERATION)
         return give_value(fl, enumeration_at(context, class, arguments, expr->span), lowered);
 
     const Value *made = NULL;

@@ -1,8 +1,8 @@
 /* Lowers chains of operators of one precedence: sums, products, and runs of `and` or `or`, of any
  * length. Later phases recurse into expressions, so a long chain must not become a deep tree. A sum
- * of numbers becomes one ir node. Any other chain of scalars is split into groups of LONGEST_RUN
- * operands, level by level. Other chains of arrays or records keep their order, and their length is
- * limited. */
+ * of numbers becomes one ir node. Any other chain of scalars is split into groups of
+ * AST_MAX_GROUP_SIZE operands, level by level. Other chains of arrays or records keep their order,
+ * and their length is limited. */
 #include "base/limit.h"
 #include "flatten/expression/lowering.h"
 
@@ -25,7 +25,7 @@ static const Value *fold_terms(const LowerContext *context, const Value *first,
  * factor `* (1 / a * b)`. */
 static ChainTerm group_terms(const LowerContext *context, const ChainTerm *terms, uint32_t count)
 {
-    bool divides = terms->op == AST_OP_DIVIDE || terms->op == AST_OP_EACH_DIVIDE;
+    bool divides = terms->op == AST_OP_DIVIDE || terms->op == AST_OP_ELEMENTWISE_DIVIDE;
     const Value *value = divides ? fold_terms(context, value_integer(context->fl, 1), terms, count)
                                  : fold_terms(context, terms->value, terms + 1, count - 1);
     return (ChainTerm){divides ? AST_OP_MULTIPLY : terms->op, value, terms[count - 1].span};
@@ -37,7 +37,7 @@ static bool are_plain_scalars(ChainTermList terms)
 {
     VEC_EACH (term, terms)
         if (term->value->rank > 0 || term->value->type.kind == KIND_RECORD ||
-            term->op == AST_OP_SUBTRACT || term->op == AST_OP_EACH_SUBTRACT)
+            term->op == AST_OP_SUBTRACT || term->op == AST_OP_ELEMENTWISE_SUBTRACT)
             return false;
     return true;
 }
@@ -45,13 +45,13 @@ static bool are_plain_scalars(ChainTermList terms)
 static const Value *join_terms(const LowerContext *context, ChainTermList terms)
 {
     Flattener *fl = context->fl;
-    if (terms.count > LONGEST_RUN && are_plain_scalars(terms)) {
+    if (terms.count > AST_MAX_GROUP_SIZE && are_plain_scalars(terms)) {
         ChainTermList groups = {0};
-        for (uint32_t i = 0; i < terms.count; i += LONGEST_RUN) {
+        for (uint32_t i = 0; i < terms.count; i += AST_MAX_GROUP_SIZE) {
             uint32_t left = terms.count - i;
-            VEC_PUSH(
-                fl->scratch, groups,
-                group_terms(context, terms.items + i, left < LONGEST_RUN ? left : LONGEST_RUN));
+            VEC_PUSH(fl->scratch, groups,
+                     group_terms(context, terms.items + i,
+                                 left < AST_MAX_GROUP_SIZE ? left : AST_MAX_GROUP_SIZE));
             if (!VEC_LAST(groups).value)
                 return NULL;
         }

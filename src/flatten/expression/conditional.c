@@ -55,17 +55,17 @@ static IfAlternative group_alternatives(const LowerContext *context, IfAlternati
     return (IfAlternative){any, join_alternatives(context, run, span)};
 }
 
-/* Joins the alternatives in groups of LONGEST_RUN. Grouping evaluates a condition twice, so it is
- * left out if a condition has a side effect. */
+/* Joins the alternatives in groups of AST_MAX_GROUP_SIZE. Grouping evaluates a condition twice, so
+ * it is left out if a condition has a side effect. */
 static const Value *join_in_groups(const LowerContext *context, IfAlternativeList alternatives,
                                    Span span)
 {
     Flattener *fl = context->fl;
-    if (alternatives.count <= LONGEST_RUN)
+    if (alternatives.count <= AST_MAX_GROUP_SIZE)
         return join_alternatives(context, alternatives, span);
     IfAlternativeList groups = {0};
-    for (uint32_t i = 0, tested = alternatives.count - 1; i < tested; i += LONGEST_RUN) {
-        uint32_t count = tested - i < LONGEST_RUN ? tested - i : LONGEST_RUN;
+    for (uint32_t i = 0, tested = alternatives.count - 1; i < tested; i += AST_MAX_GROUP_SIZE) {
+        uint32_t count = tested - i < AST_MAX_GROUP_SIZE ? tested - i : AST_MAX_GROUP_SIZE;
         IfAlternative group = group_alternatives(
             context, (IfAlternativeList){alternatives.items + i, count, count}, span);
         if (!group.value)
@@ -170,20 +170,21 @@ static bool check_no_side_effect(const LowerContext *context, const AstExpr *con
     if (!value || value_has_fields(value) || !(ir_expr(fl->ir, value->expr).traits & HAS_EFFECT))
         return true;
     diag_unsupported(fl->diags, condition->span,
-                     "impure calls in the conditions of over %d branches", LONGEST_RUN);
+                     "impure calls in the conditions of over %d branches", AST_MAX_GROUP_SIZE);
     return false;
 }
 
 const AstClause *group_branches(const LowerContext *context, const AstClause *clause)
 {
     Flattener *fl = context->fl;
-    if (clause->branches.count <= LONGEST_RUN)
+    if (clause->branches.count <= AST_MAX_GROUP_SIZE)
         return clause;
     AstClause *outer = ARENA_NEW(fl->scratch, AstClause);
     *outer = (AstClause){.kind = clause->kind, .span = clause->span};
-    /* The size keeps the number of groups at about a quarter of LONGEST_RUN. A group that is itself
-     * too long is grouped again when it is lowered. */
-    uint32_t tested = clause->branches.count - 1, size = 4 * tested / LONGEST_RUN + LONGEST_RUN / 4;
+    /* The size keeps the number of groups at about a quarter of AST_MAX_GROUP_SIZE. A group that is
+     * itself too long is grouped again when it is lowered. */
+    uint32_t tested = clause->branches.count - 1,
+             size = 4 * tested / AST_MAX_GROUP_SIZE + AST_MAX_GROUP_SIZE / 4;
     for (uint32_t i = 0; i < tested; i += size) {
         uint32_t count = tested - i < size ? tested - i : size;
         VEC_PUSH(fl->scratch, outer->branches,

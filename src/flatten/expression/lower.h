@@ -133,7 +133,8 @@ bool evaluate_as(const LowerContext *context, const AstExpr *expr, TypeKind kind
 bool evaluate_condition(const LowerContext *context, const AstExpr *expr, const char *what,
                         bool *holds);
 
-/* Returns an equivalent if-clause that has at most LONGEST_RUN branches at its outer level. */
+/* Returns an equivalent if-clause that has at most AST_MAX_GROUP_SIZE branches at its outer level.
+ */
 const AstClause *group_branches(const LowerContext *context, const AstClause *clause);
 
 #endif

@@ -193,13 +193,13 @@ static const Value *matrix_power(const LowerContext *context, const Value *matri
 
 static bool is_elementwise(AstOperator op)
 {
-    return op >= AST_OP_EACH_ADD && op <= AST_OP_EACH_POWER;
+    return op >= AST_OP_ELEMENTWISE_ADD && op <= AST_OP_ELEMENTWISE_POWER;
 }
 
 /* Returns `+` for `.+`, and so on. Any other operator is returned as it is. */
 static AstOperator on_scalars(AstOperator op)
 {
-    return is_elementwise(op) ? (AstOperator)(op - AST_OP_EACH_ADD + AST_OP_ADD) : op;
+    return is_elementwise(op) ? (AstOperator)(op - AST_OP_ELEMENTWISE_ADD + AST_OP_ADD) : op;
 }
 
 static bool ranks_fit(AstOperator op, uint32_t left, uint32_t right)

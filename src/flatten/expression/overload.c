@@ -72,7 +72,7 @@ static void add_candidates(OverloadSearch *search, Type record)
     if (!type_is_operator_record(fl, record))
         return;
     Instance *group = instance_member_called(fl->tree, record.class, search->name);
-    const Contents *contents = group ? instance_contents(fl->tree, group) : NULL;
+    const InstanceContents *contents = group ? instance_contents(fl->tree, group) : NULL;
     if (!contents) {
         search->failed |= group != NULL;
         return;
@@ -81,7 +81,7 @@ static void add_candidates(OverloadSearch *search, Type record)
         add_candidate(search, record, group);
         return;
     }
-    VEC_EACH (base, contents->lineage)
+    VEC_EACH (base, contents->hierarchy)
         VEC_EACH (element, base->definition->elements)
             if ((*element)->kind == AST_ELEMENT_CLASS)
                 add_candidate(search, record, instance_member(fl->tree, group, (*element)->name));

@@ -59,8 +59,8 @@ static bool is_enumeration_type(Flattener *fl, Instance *class)
 {
     if (class->declaration && class->declaration->definition->restriction == AST_IS_PACKAGE)
         return false; /* This answer avoids instantiating the whole package. */
-    const Contents *contents = instance_contents(fl->tree, class);
-    return contents && contents->basis == BASIS_ENUMERATION;
+    const InstanceContents *contents = instance_contents(fl->tree, class);
+    return contents && contents->underlying == UNDERLYING_ENUMERATION;
 }
 
 static const Value *follow_class(PathCursor cursor, Instance *class)
@@ -76,7 +76,7 @@ static const Value *follow_class(PathCursor cursor, Instance *class)
         Instance *member = instance_select(fl->tree, class, part + 1, false);
         return member ? follow_instance(cursor_next(cursor), member) : NULL;
     }
-    const Contents *contents = instance_contents(fl->tree, class);
+    const InstanceContents *contents = instance_contents(fl->tree, class);
     if (!contents)
         return NULL;
     if (part != cursor.last)
@@ -105,7 +105,8 @@ static const Value *follow_member(PathCursor cursor, Instance *composite)
     return member ? follow_instance(cursor, member) : NULL;
 }
 
-static bool may_be_read(Flattener *fl, Instance *component, const Contents *contents, Span use)
+static bool may_be_read(Flattener *fl, Instance *component, const InstanceContents *contents,
+                        Span use)
 {
     bool present;
     if (!contents->condition.expr)
@@ -134,12 +135,12 @@ static const Value *follow_instance(PathCursor cursor, Instance *instance)
     if (value)
         return follow_value(cursor, value, 0);
 
-    const Contents *contents = instance_contents(fl->tree, instance);
+    const InstanceContents *contents = instance_contents(fl->tree, instance);
     if (diag_failed_since(fl->diags, mark) || !contents ||
         !may_be_read(fl, instance, contents, cursor.part->span))
         return NULL;
     bool has_subscripts = cursor.part->subscripts.count > 0;
-    if (contents->basis == BASIS_COMPOSITE &&
+    if (contents->underlying == UNDERLYING_COMPOSITE &&
         (has_subscripts || cursor.part != cursor.last || cursor.query))
         return has_subscripts || contents->dimensions.count > 0 ? follow_elements(cursor, instance)
                                                                 : follow_member(cursor, instance);
@@ -178,7 +179,7 @@ Instance *require_head(const LowerContext *context, const AstPath *path, bool is
 
 Instance *reference_declared(const LowerContext *context, const AstPath *path)
 {
-    Tree *tree = context->fl->tree;
+    InstanceTree *tree = context->fl->tree;
     Instance *instance = reference_head(context, path);
     for (uint32_t i = 1; instance && i < path->parts.count; i++) {
         instance = instance_member(tree, instance, path->parts.items[i].name);
@@ -191,7 +192,7 @@ static const Value *lower_time(const LowerContext *context, Span span)
 {
     Flattener *fl = context->fl;
     Instance *instance = scope_instance(context->scope);
-    const Contents *around = instance ? instance_contents(fl->tree, instance) : NULL;
+    const InstanceContents *around = instance ? instance_contents(fl->tree, instance) : NULL;
     AstRestriction restriction = around ? around->restriction : AST_IS_MODEL;
     if (context->frame)
         restriction = AST_IS_FUNCTION;
@@ -240,15 +241,16 @@ Instance *reference_instance(const LowerContext *context, Instance *head, const 
     Instance *instance = head;
     PathCursor cursor = {context, path->parts.items, &VEC_LAST(path->parts), NULL};
     for (; instance; cursor.part++) {
-        const Contents *contents = instance->kind == INSTANCE_CLASS
-                                       ? NULL
-                                       : instance_contents(context->fl->tree, instance);
+        const InstanceContents *contents = instance->kind == INSTANCE_CLASS
+                                               ? NULL
+                                               : instance_contents(context->fl->tree, instance);
         if (contents && as_function &&
             !may_be_read(context->fl, instance, contents, cursor.part->span))
             return NULL;
         /* An array of a predefined type stays whole, because it can be one node of the connection
          * graph. */
-        if (contents && (contents->basis == BASIS_COMPOSITE || cursor.part->subscripts.count > 0))
+        if (contents &&
+            (contents->underlying == UNDERLYING_COMPOSITE || cursor.part->subscripts.count > 0))
             instance = one_element(cursor, instance);
         if (!instance || cursor.part == cursor.last)
             break;
@@ -275,16 +277,17 @@ bool names_index_type(const LowerContext *context, const AstExpr *expr, Dimensio
         class = class->kind == INSTANCE_CLASS && !is_enumeration_type(fl, class)
                     ? instance_select(fl->tree, class, &expr->path.parts.items[i], false)
                     : NULL;
-    const Contents *contents =
+    const InstanceContents *contents =
         class && class->kind == INSTANCE_CLASS ? instance_contents(fl->tree, class) : NULL;
     if (diag_failed_since(fl->diags, mark) || !contents)
         return false;
-    if (contents->basis == BASIS_BOOLEAN)
+    if (contents->underlying == UNDERLYING_BOOLEAN)
         *dimension = (Dimension){expr_integer(fl->ir, 2), type_plain(KIND_BOOLEAN)};
-    else if (contents->basis == BASIS_ENUMERATION)
+    else if (contents->underlying == UNDERLYING_ENUMERATION)
         *dimension =
             (Dimension){expr_integer(fl->ir, contents->literals.count), {KIND_ENUMERATION, class}};
-    return contents->basis == BASIS_BOOLEAN || contents->basis == BASIS_ENUMERATION;
+    return contents->underlying == UNDERLYING_BOOLEAN ||
+           contents->underlying == UNDERLYING_ENUMERATION;
 }
 
 /* Arrays of composites */

@@ -124,7 +124,7 @@ bool add_derivatives_and_inverses(Flattener *fl, FunctionFrame *frame, const Sig
     const Function *function = ir_function(fl->ir, signature->function);
     bool is_scalar =
         function->outputs.count == 1 && ir_expr(fl->ir, function->outputs.items[0]).rank == 0;
-    VEC_EACH (class, frame->contents->lineage) {
+    VEC_EACH (class, frame->contents->hierarchy) {
         LowerContext context = {.fl = fl, .scope = class->scope, .frame = frame, .no_events = true};
         AstAnnotation annotation = class->definition->description.annotation;
         AstArgumentList derivatives =

@@ -24,7 +24,7 @@ const char *frame_why_read_only(const FunctionFrame *frame, ExprId local)
         return "is the iterator of a loop";
     if (member->is_input)
         return "is an input of the function";
-    if (member->contents->basis == BASIS_EXTERNAL_OBJECT &&
+    if (member->contents->underlying == UNDERLYING_EXTERNAL_OBJECT &&
         !name_is(frame->class->name, "constructor"))
         return "is an external object";
     return !member->parent && member->contents->prefixes & AST_PREFIX_CONSTANT ? "is a constant"
@@ -61,7 +61,7 @@ const Value *value_with_new_locals(Flattener *fl, const Value *like, const char 
 
 void frame_add_locals(Flattener *fl, FunctionFrame *frame, const Value *value)
 {
-    static const Contents undeclared = {0};
+    static const InstanceContents undeclared = {0};
     ValueList leaves = {0};
     value_leaves(fl, value, &leaves);
     VEC_EACH (leaf, leaves) {
@@ -76,7 +76,7 @@ void frame_add_locals(Flattener *fl, FunctionFrame *frame, const Value *value)
 static FrameMember *add_member(Flattener *fl, FunctionFrame *frame, Instance *instance,
                                FrameMember *parent)
 {
-    const Contents *contents = instance_contents(fl->tree, instance);
+    const InstanceContents *contents = instance_contents(fl->tree, instance);
     if (!contents)
         return NULL;
     FrameMember *member = ARENA_NEW(fl->scratch, FrameMember);
@@ -101,7 +101,7 @@ static FrameMember *add_member(Flattener *fl, FunctionFrame *frame, Instance *in
 static bool add_locals(Flattener *fl, FunctionFrame *frame, FrameMember *member, const char *name,
                        int depth)
 {
-    if (member->contents->basis != BASIS_COMPOSITE) {
+    if (member->contents->underlying != UNDERLYING_COMPOSITE) {
         member->local = ir_new_local(fl->ir, ir_intern(fl->ir, name),
                                      type_scalar(component_type(member->contents)), member->rank);
         map_put(fl->scratch, &frame->by_local, member->local, frame->all.count - 1);
@@ -270,7 +270,7 @@ const Value *member_value(Flattener *fl, FunctionFrame *frame, FrameMember *memb
     }
     if (is_final)
         member->value = value;
-    if (member->contents->basis != BASIS_COMPOSITE) {
+    if (member->contents->underlying != UNDERLYING_COMPOSITE) {
         value->expr = member->local;
         ExprId constant = constant_of(fl, frame, member);
         if (constant) {
@@ -315,7 +315,7 @@ void frame_check_inputs(Flattener *fl, const FunctionFrame *frame, StatementList
 {
     VEC_EACH (item, frame->all) {
         const FrameMember *member = *item;
-        if (!member->is_input || member->contents->basis == BASIS_COMPOSITE)
+        if (!member->is_input || member->contents->underlying == UNDERLYING_COMPOSITE)
             continue;
         for (uint32_t i = 0; i < member->rank; i++)
             if (member->dimensions[i].size != expr_size(fl->ir, member->local, i))
@@ -425,7 +425,8 @@ static bool initialise(const BodyContext *body, FrameMember *member)
     }
     member->initialising = MEMBER_RUNNING;
     bool ok = true;
-    if (member->contents->basis != BASIS_COMPOSITE || member->contents->binding.value.expr)
+    if (member->contents->underlying != UNDERLYING_COMPOSITE ||
+        member->contents->binding.value.expr)
         ok = initialise_whole(body, member);
     else
         VEC_EACH (field, member->fields)

@@ -12,7 +12,7 @@
 
 /* Restrictions */
 
-static const char *component_fault(const Instance *component, const Contents *contents)
+static const char *component_fault(const Instance *component, const InstanceContents *contents)
 {
     bool is_formal = contents->prefixes & (AST_PREFIX_INPUT | AST_PREFIX_OUTPUT);
     AstRestriction kind = contents->restriction;
@@ -27,10 +27,10 @@ static const char *component_fault(const Instance *component, const Contents *co
     return NULL;
 }
 
-static void check_bodies(Flattener *fl, const Instance *class, const Contents *contents)
+static void check_bodies(Flattener *fl, const Instance *class, const InstanceContents *contents)
 {
     uint32_t bodies = 0;
-    VEC_EACH (ancestor, contents->lineage)
+    VEC_EACH (ancestor, contents->hierarchy)
         bodies |= ancestor->definition->external != NULL;
     VEC_EACH (item, contents->sections) {
         const AstSection *section = item->section;
@@ -48,12 +48,12 @@ static void check_bodies(Flattener *fl, const Instance *class, const Contents *c
 }
 
 /* Checks the restrictions on what a function may contain (specification, 12.2). */
-static bool check_function(Flattener *fl, const Instance *class, const Contents *contents)
+static bool check_function(Flattener *fl, const Instance *class, const InstanceContents *contents)
 {
     DiagMark mark = diag_mark(fl->diags);
     check_bodies(fl, class, contents);
     VEC_EACH (component, contents->components) {
-        const Contents *own = instance_contents(fl->tree, *component);
+        const InstanceContents *own = instance_contents(fl->tree, *component);
         if (!own)
             return false;
         const char *fault = component_fault(*component, own);
@@ -184,9 +184,9 @@ static bool build_constructor(Flattener *fl, FunctionFrame *frame, Signature *si
 static bool check_outputs_bound(Flattener *fl, const FunctionFrame *frame)
 {
     VEC_EACH (member, frame->members) {
-        const Contents *contents = (*member)->contents;
+        const InstanceContents *contents = (*member)->contents;
         if (contents->prefixes & AST_PREFIX_OUTPUT && !contents->binding.value.expr &&
-            contents->basis != BASIS_COMPOSITE) {
+            contents->underlying != UNDERLYING_COMPOSITE) {
             diag_error(fl->diags, frame->class->span,
                        "'%s' has no algorithm, so its output '%s' gets no value",
                        instance_path(fl->tree, frame->class), (*member)->instance->name->text);
@@ -199,8 +199,8 @@ static bool check_outputs_bound(Flattener *fl, const FunctionFrame *frame)
 static bool lower_body(Flattener *fl, FunctionFrame *frame, Signature *signature,
                        StatementList *statements)
 {
-    const Contents *contents = frame->contents;
-    VEC_EACH (class, contents->lineage)
+    const InstanceContents *contents = frame->contents;
+    VEC_EACH (class, contents->hierarchy)
         if (class->definition->external)
             return lower_external(fl, frame, class, signature, statements);
     VEC_EACH (section, contents->sections) {
@@ -242,10 +242,10 @@ static bool build_function(Flattener *fl, FunctionFrame *frame, Signature *signa
 static bool translate(Flattener *fl, FunctionTranslation *translation, Instance *class,
                       ValueList functions, Span use)
 {
-    const Contents *contents = instance_contents(fl->tree, class);
+    const InstanceContents *contents = instance_contents(fl->tree, class);
     Signature *signature = &translation->signature;
     *signature = (Signature){.class = class, .builtin = BUILTIN_COUNT};
-    VEC_EACH (ancestor, contents->lineage)
+    VEC_EACH (ancestor, contents->hierarchy)
         if (ancestor->definition->form == AST_CLASS_DERIVATIVE)
             return derive_signature(fl, ancestor, signature);
 
@@ -303,10 +303,10 @@ static Instance *object_function(Flattener *fl, Instance *class, const char *nam
 
 const Signature *function_signature(Flattener *fl, Instance *class, ValueList functions, Span use)
 {
-    const Contents *contents = instance_contents(fl->tree, class);
+    const InstanceContents *contents = instance_contents(fl->tree, class);
     if (!contents)
         return NULL;
-    if (contents->basis == BASIS_EXTERNAL_OBJECT) {
+    if (contents->underlying == UNDERLYING_EXTERNAL_OBJECT) {
         Instance *constructor = object_function(fl, class, "constructor");
         return constructor ? function_signature(fl, constructor, functions, use) : NULL;
     }

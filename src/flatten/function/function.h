@@ -25,7 +25,7 @@ typedef enum {
 /* A member is a component of a function, or a field of such a component. */
 struct FrameMember {
     Instance *instance;
-    const Contents *contents;
+    const InstanceContents *contents;
     FrameMember *parent;
     FrameMemberList fields;
     bool is_input;
@@ -39,7 +39,7 @@ struct FrameMember {
 
 struct FunctionFrame {
     Instance *class;
-    const Contents *contents;
+    const InstanceContents *contents;
     bool is_constructor;
     FrameMemberList members; /* the function's own components, in order */
     FrameMemberList all;     /* those components and all their fields */

@@ -23,7 +23,8 @@ typedef struct {
 static bool begins_unassigned(const Ir *ir, const FrameMember *member)
 {
     if (!member || member->is_input || member->parent ||
-        member->contents->basis == BASIS_COMPOSITE || member->contents->binding.value.expr)
+        member->contents->underlying == UNDERLYING_COMPOSITE ||
+        member->contents->binding.value.expr)
         return false;
     for (uint32_t i = 0; i < member->rank; i++)
         if (!member->declared[i] || expr_is(ir, member->declared[i], 0))

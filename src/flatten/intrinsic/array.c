@@ -44,7 +44,7 @@ static bool names_dimension(const IntrinsicCall *call, double which, uint32_t ra
  * and in its binding. */
 static const Value *size_of_component(const IntrinsicCall *call, Instance *component, double which)
 {
-    const Contents *contents = instance_contents(call->fl->tree, component);
+    const InstanceContents *contents = instance_contents(call->fl->tree, component);
     Dimension dimension;
     if (!contents || !names_dimension(call, which, contents->dimensions.count) ||
         !component_dimension(call->fl, component, (uint32_t)which - 1, &dimension))

@@ -70,7 +70,8 @@ static const Value *connection_fact(const IntrinsicCall *call, TypeKind kind, ui
 static const Value *lower_cardinality(const IntrinsicCall *call)
 {
     Instance *connector = named_component(call, "a connector");
-    const Contents *contents = connector ? instance_contents(call->fl->tree, connector) : NULL;
+    const InstanceContents *contents =
+        connector ? instance_contents(call->fl->tree, connector) : NULL;
     if (!contents)
         return NULL;
     if (contents->restriction != AST_IS_CONNECTOR)

@@ -34,7 +34,7 @@ static const char *check_target(const BodyContext *body, ExprId target)
     case EXPR_VARIABLE:
         if (root.index == VAR_TIME || !body->algorithm)
             break;
-        if (ir_variable(fl->ir, root.index)->flags & VAR_DRIVEN)
+        if (ir_variable(fl->ir, root.index)->flags & VAR_SET_BY_CHART)
             return "is set by transitions alone";
         if (ir_variable(fl->ir, root.index)->variability <= VARIABILITY_PARAMETER &&
             !(body->context.in_initial && is_left_to_initialisation(fl, root.index)))

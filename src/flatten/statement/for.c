@@ -119,7 +119,7 @@ static bool unroll(BodyContext body, const ForStatement *loop)
     if (!range || !(range = evaluate_unrolled_range(context, loop->iterator, range)))
         return false;
     Statement once = new_loop(&body, loop);
-    bool breaks = ast_clause_holds(loop->clause, AST_CLAUSE_BREAK);
+    bool breaks = ast_clause_contains(loop->clause, AST_CLAUSE_BREAK);
     for (uint32_t i = 1; i <= value_length(fl, range); i++)
         if (!lower_iteration(&body, loop, value_item(fl, range, expr_integer(fl->ir, i)),
                              breaks ? &once.loop.body : body.statements))

@@ -40,7 +40,7 @@ const char *type_name(Flattener *fl, Type type)
         return plain[type.kind];
 
     Instance *class = type.class;
-    const Contents *contents = instance_contents(fl->tree, class);
+    const InstanceContents *contents = instance_contents(fl->tree, class);
     if (class->kind != INSTANCE_CLASS && contents && contents->type)
         class = contents->type;
     const char *name = class->name->text;
@@ -49,7 +49,7 @@ const char *type_name(Flattener *fl, Type type)
 
 AstLiteralList type_literals(Flattener *fl, Type enumeration)
 {
-    const Contents *contents = instance_contents(fl->tree, enumeration.class);
+    const InstanceContents *contents = instance_contents(fl->tree, enumeration.class);
     return contents ? contents->literals : (AstLiteralList){0};
 }
 
@@ -57,10 +57,10 @@ bool type_is_operator_record(Flattener *fl, Type type)
 {
     if (type.kind != KIND_RECORD)
         return false;
-    const Contents *contents = instance_contents(fl->tree, type.class);
+    const InstanceContents *contents = instance_contents(fl->tree, type.class);
     if (!contents)
         return false;
-    VEC_EACH (base, contents->lineage)
+    VEC_EACH (base, contents->hierarchy)
         if (base->definition->prefixes & AST_PREFIX_OPERATOR)
             return true;
     return false;
@@ -69,10 +69,10 @@ bool type_is_operator_record(Flattener *fl, Type type)
 /* Follows a chain of short class definitions, and returns the definition in which it ends. */
 static const AstClass *long_definition(Flattener *fl, Type type)
 {
-    const Contents *contents = instance_contents(fl->tree, type.class);
+    const InstanceContents *contents = instance_contents(fl->tree, type.class);
     if (!contents)
         return NULL;
-    VEC_EACH (base, contents->lineage)
+    VEC_EACH (base, contents->hierarchy)
         if (base->definition->form != AST_CLASS_SHORT)
             return base->definition;
     return NULL;

@@ -84,7 +84,7 @@ double dense_factor(DenseLu *dense)
     return smallest;
 }
 
-void dense_factor_deficient(DenseLu *dense, double negligible)
+void dense_factor_rank_deficient(DenseLu *dense, double negligible)
 {
     for (dense->rank = 0; dense->rank < dense->size;) {
         uint32_t best_row = 0, best_column = 0;

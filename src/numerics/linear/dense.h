@@ -26,7 +26,7 @@ double dense_factor(DenseLu *dense);
 
 /* Factors the matrix in place with complete pivoting, and stops when no remaining entry is
  * larger than `negligible`. Afterwards `rank` is the numerical rank. */
-void dense_factor_deficient(DenseLu *dense, double negligible);
+void dense_factor_rank_deficient(DenseLu *dense, double negligible);
 
 /* Overwrites the right-hand side with the solution, in which the unknowns that got no pivot are
  * 0. Returns the largest residual of the equations that got no pivot, which is 0 if the system

@@ -139,7 +139,7 @@ bool matrix_factor_rank_deficient(SparseMatrix *matrix, double negligible)
 {
     if (matrix->pattern.size > MAX_RANK_DEFICIENT_SIZE)
         return false;
-    dense_factor_deficient(copy_to_dense(matrix), negligible);
+    dense_factor_rank_deficient(copy_to_dense(matrix), negligible);
     return true;
 }
 

@@ -29,8 +29,8 @@ SparseMatrix matrix_new(Arena *arena, SparsityPattern pattern);
  * factors must not be used. */
 double matrix_factor(SparseMatrix *matrix);
 
-/* Factors a singular matrix by dense_factor_deficient. Returns false if the matrix is too large
- * for a dense factorisation. */
+/* Factors a singular matrix by dense_factor_rank_deficient. Returns false if the matrix is too
+ * large for a dense factorisation. */
 bool matrix_factor_rank_deficient(SparseMatrix *matrix, double negligible);
 
 /* Overwrites the right-hand side with the solution. Returns the largest residual of the

@@ -78,7 +78,7 @@ Newton *newton_new(Arena *arena, NonlinearSystem *system)
 {
     uint32_t size = system->pattern.size;
     Newton *newton = ARENA_NEW(arena, Newton);
-    *newton = (Newton){.at = new_iterate(arena, size),
+    *newton = (Newton){.current = new_iterate(arena, size),
                        .nominals = ARENA_ARRAY(arena, double, size),
                        .system = system,
                        .size = size,
@@ -94,7 +94,7 @@ Newton *newton_new(Arena *arena, NonlinearSystem *system)
 
 static bool evaluate_residuals(Newton *newton, const double *unknowns, double *residuals)
 {
-    newton->is_evaluated = unknowns == newton->at.unknowns;
+    newton->is_evaluated = unknowns == newton->current.unknowns;
     return newton->system->residuals(newton->system, unknowns, residuals) &&
            all_finite(residuals, newton->size);
 }
@@ -107,7 +107,7 @@ bool newton_evaluate(Newton *newton, NewtonIterate *iterate)
 /* Makes sure that the latest call of the system's `residuals` was at the current iterate. */
 static bool ensure_evaluated(Newton *newton)
 {
-    return newton->is_evaluated || newton_evaluate(newton, &newton->at);
+    return newton->is_evaluated || newton_evaluate(newton, &newton->current);
 }
 
 /* Scales */
@@ -117,14 +117,14 @@ static bool ensure_evaluated(Newton *newton)
 static void update_default_nominal(Newton *newton)
 {
     double reached =
-        greater(newton->peak_magnitude, largest_magnitude(newton->at.unknowns, newton->size));
+        greater(newton->peak_magnitude, largest_magnitude(newton->current.unknowns, newton->size));
     newton->default_nominal = lesser(reached, 1);
 }
 
 static double scale_with_default(const Newton *newton, uint32_t unknown, double default_nominal)
 {
     double nominal = newton->nominals[unknown];
-    return fabs(newton->at.unknowns[unknown]) + (nominal > 0 ? nominal : default_nominal);
+    return fabs(newton->current.unknowns[unknown]) + (nominal > 0 ? nominal : default_nominal);
 }
 
 static double unknown_scale(const Newton *newton, uint32_t unknown)
@@ -147,7 +147,7 @@ static double norm_with_default(const Newton *newton, const NewtonIterate *itera
  * small. */
 static double correction_norm(const Newton *newton, const NewtonIterate *iterate)
 {
-    return norm_with_default(newton, iterate, greater(newton->default_nominal, INFINITESIMAL));
+    return norm_with_default(newton, iterate, greater(newton->default_nominal, TINY_MAGNITUDE));
 }
 
 /* The Jacobian */
@@ -158,8 +158,8 @@ static bool differentiate_exactly(Newton *newton, Colour colour)
     NonlinearSystem *system = newton->system;
     SparsityPattern pattern = newton->matrix.pattern;
     double *sum = newton->trial.residuals;
-    if (!system->tangent || !ensure_evaluated(newton) || !system->tangent(system, colour, sum) ||
-        !all_finite(sum, newton->size))
+    if (!system->directional_derivative || !ensure_evaluated(newton) ||
+        !system->directional_derivative(system, colour, sum) || !all_finite(sum, newton->size))
         return false;
     VEC_EACH (j, colour)
         for (uint32_t entry = pattern.starts[*j]; entry < pattern.starts[*j + 1]; entry++)
@@ -185,10 +185,10 @@ static bool differentiate_numerically(Newton *newton, Colour colour)
     double relative_increment = newton->system->is_linear ? 1 : sqrt(DBL_EPSILON);
     VEC_EACH (j, colour)
         newton->increments[*j] = relative_increment * unknown_scale(newton, *j);
-    copy_doubles(newton->trial.unknowns, newton->at.unknowns, newton->size);
+    copy_doubles(newton->trial.unknowns, newton->current.unknowns, newton->size);
     ResidualJacobian jacobian = {{.evaluate = evaluate_perturbed,
-                                  .point = newton->at.unknowns,
-                                  .values = newton->at.residuals,
+                                  .point = newton->current.unknowns,
+                                  .values = newton->current.residuals,
                                   .increments = newton->increments,
                                   .perturbed_point = newton->trial.unknowns,
                                   .perturbed_values = newton->trial.residuals,
@@ -234,7 +234,7 @@ static void equilibrate(Newton *newton)
 
 bool newton_compute_jacobian(Newton *newton)
 {
-    newton->jacobian = JACOBIAN_NONE;
+    newton->jacobian_state = JACOBIAN_NONE;
     VEC_EACH (colour, newton->colouring)
         if (!differentiate_exactly(newton, *colour) && !differentiate_numerically(newton, *colour))
             return false;
@@ -247,7 +247,8 @@ bool newton_compute_jacobian(Newton *newton)
 /* Solves J dx = -F for an iterate whose residuals are known. Returns false if dx is not finite. */
 static bool compute_correction(Newton *newton, NewtonIterate *iterate)
 {
-    if (newton->size == 1 && newton->jacobian == JACOBIAN_REGULAR) { /* J was scaled to 1 or -1 */
+    if (newton->size == 1 &&
+        newton->jacobian_state == JACOBIAN_REGULAR) { /* J was scaled to 1 or -1 */
         double scales = newton->row_scales[0] * newton->column_scales[0];
         iterate->correction[0] = -iterate->residuals[0] * (scales * newton->matrix.values[0]);
         iterate->inconsistency = 0;
@@ -269,19 +270,19 @@ static bool refresh_jacobian(Newton *newton)
     if (!newton_compute_jacobian(newton))
         return false;
     if (matrix_factor(&newton->matrix) > NEGLIGIBLE_PIVOT)
-        newton->jacobian = JACOBIAN_REGULAR;
+        newton->jacobian_state = JACOBIAN_REGULAR;
     else if (matrix_factor_rank_deficient(&newton->matrix, 8 * NEGLIGIBLE_PIVOT))
-        newton->jacobian = JACOBIAN_SINGULAR;
+        newton->jacobian_state = JACOBIAN_SINGULAR;
     newton->is_jacobian_fresh = true;
-    return newton->jacobian != JACOBIAN_NONE && compute_correction(newton, &newton->at);
+    return newton->jacobian_state != JACOBIAN_NONE && compute_correction(newton, &newton->current);
 }
 
 /* The iteration */
 
 void newton_accept_trial(Newton *newton)
 {
-    NewtonIterate previous = newton->at;
-    newton->at = newton->trial;
+    NewtonIterate previous = newton->current;
+    newton->current = newton->trial;
     newton->trial = previous;
     newton->is_evaluated = true;
     newton->is_jacobian_fresh = false;
@@ -294,7 +295,7 @@ void newton_accept_trial(Newton *newton)
  * smaller to begin with. */
 static bool is_trial_exact(const Newton *newton)
 {
-    const double *before = newton->at.residuals, *after = newton->trial.residuals;
+    const double *before = newton->current.residuals, *after = newton->trial.residuals;
     double largest = 0;
     for (uint32_t i = 0; i < newton->size; i++)
         largest = greater(largest, fabs(before[i]) * newton->row_scales[i]);
@@ -309,12 +310,12 @@ static bool is_trial_exact(const Newton *newton)
  * infinity if the trial iterate lies outside the domain. */
 static double try_step(Newton *newton, double damping)
 {
-    NewtonIterate *current = &newton->at, *trial = &newton->trial;
+    NewtonIterate *current = &newton->current, *trial = &newton->trial;
     for (uint32_t i = 0; i < newton->size; i++)
         trial->unknowns[i] = current->unknowns[i] + damping * current->correction[i];
     if (!newton_evaluate(newton, trial))
         return INFINITY;
-    if (newton->system->is_linear && newton->jacobian == JACOBIAN_REGULAR &&
+    if (newton->system->is_linear && newton->jacobian_state == JACOBIAN_REGULAR &&
         is_trial_exact(newton)) {
         memset(trial->correction, 0, newton->size * sizeof(double));
         trial->inconsistency = 0;
@@ -354,14 +355,14 @@ static bool is_too_slow(const Newton *newton, double norm, double rate)
  * inconsistent. */
 static bool accept_solution(Newton *newton)
 {
-    return newton->at.inconsistency <= STAGNATION_TOLERANCE && ensure_evaluated(newton);
+    return newton->current.inconsistency <= STAGNATION_TOLERANCE && ensure_evaluated(newton);
 }
 
 /* A solution that is zero apart from rounding errors never meets a relative tolerance. It is
  * accepted by an absolute one, and later solves get a nominal value. */
 static bool accept_zero_solution(Newton *newton)
 {
-    if (norm_with_default(newton, &newton->at, 1) > TOLERANCE || !accept_solution(newton))
+    if (norm_with_default(newton, &newton->current, 1) > TOLERANCE || !accept_solution(newton))
         return false;
     newton->peak_magnitude = greater(newton->peak_magnitude, NOMINAL_OF_ZERO);
     return true;
@@ -373,17 +374,17 @@ static bool has_converged(const Newton *newton, double norm)
 {
     return norm <= TOLERANCE &&
            (norm <= DBL_EPSILON || newton->system->is_linear ||
-            norm_with_default(newton, &newton->at, DBL_MIN) <= STAGNATION_TOLERANCE);
+            norm_with_default(newton, &newton->current, DBL_MIN) <= STAGNATION_TOLERANCE);
 }
 
 /* Iterates from the current iterate, whose correction is known. A linear system always takes at
  * least one step, so that even a tiny solution is not mistaken for zero. */
 static bool run_iteration(Newton *newton)
 {
-    assert(newton->jacobian != JACOBIAN_NONE);
+    assert(newton->jacobian_state != JACOBIAN_NONE);
     double stagnation_tolerance =
         newton->system->is_linear ? LINEAR_STAGNATION_TOLERANCE : STAGNATION_TOLERANCE;
-    double norm = correction_norm(newton, &newton->at);
+    double norm = correction_norm(newton, &newton->current);
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         if (has_converged(newton, norm) && (iteration > 0 || !newton->system->is_linear))
             return accept_solution(newton);
@@ -391,7 +392,7 @@ static bool run_iteration(Newton *newton)
         if (next_norm <=
             norm * (newton->is_jacobian_fresh ? FRESH_CONTRACTION : STALE_CONTRACTION)) {
             newton_accept_trial(newton);
-            norm = next_norm > 0 ? correction_norm(newton, &newton->at) : 0;
+            norm = next_norm > 0 ? correction_norm(newton, &newton->current) : 0;
             if (!is_too_slow(newton, norm, rate))
                 continue;
         } else if (norm <= (newton->is_jacobian_fresh ? stagnation_tolerance : TOLERANCE)) {
@@ -403,7 +404,7 @@ static bool run_iteration(Newton *newton)
             newton->solves_without_reuse = SOLVES_WITHOUT_REUSE;
         if (!refresh_jacobian(newton))
             return false;
-        norm = correction_norm(newton, &newton->at);
+        norm = correction_norm(newton, &newton->current);
     }
     return accept_zero_solution(newton);
 }
@@ -412,13 +413,14 @@ static bool solve_from_iterate(Newton *newton)
 {
     update_default_nominal(newton);
     newton->is_jacobian_fresh = false;
-    if (!newton_evaluate(newton, &newton->at))
+    if (!newton_evaluate(newton, &newton->current))
         return false;
     if (newton->solves_without_reuse && --newton->solves_without_reuse)
-        newton->jacobian = JACOBIAN_NONE;
-    if (newton->jacobian == JACOBIAN_REGULAR && compute_correction(newton, &newton->at))
+        newton->jacobian_state = JACOBIAN_NONE;
+    if (newton->jacobian_state == JACOBIAN_REGULAR && compute_correction(newton, &newton->current))
         return run_iteration(newton);
-    if (!newton->system->is_linear && largest_magnitude(newton->at.residuals, newton->size) == 0)
+    if (!newton->system->is_linear &&
+        largest_magnitude(newton->current.residuals, newton->size) == 0)
         return true;
     return refresh_jacobian(newton) && run_iteration(newton);
 }
@@ -428,18 +430,18 @@ static bool solve_from_iterate(Newton *newton)
  * keep. */
 static bool solve_linear(Newton *newton)
 {
-    if (newton->jacobian != JACOBIAN_SINGULAR) {
-        memset(newton->at.unknowns, 0, newton->size * sizeof(double));
-        if (solve_from_iterate(newton) && newton->jacobian == JACOBIAN_REGULAR)
+    if (newton->jacobian_state != JACOBIAN_SINGULAR) {
+        memset(newton->current.unknowns, 0, newton->size * sizeof(double));
+        if (solve_from_iterate(newton) && newton->jacobian_state == JACOBIAN_REGULAR)
             return true;
-        copy_doubles(newton->at.unknowns, newton->guess, newton->size);
+        copy_doubles(newton->current.unknowns, newton->guess, newton->size);
     }
     return solve_from_iterate(newton);
 }
 
 bool newton_solve(Newton *newton)
 {
-    copy_doubles(newton->guess, newton->at.unknowns, newton->size);
+    copy_doubles(newton->guess, newton->current.unknowns, newton->size);
     if (!(newton->system->is_linear ? solve_linear(newton) : solve_from_iterate(newton)))
         return false;
     newton->peak_magnitude = greater(newton->peak_magnitude, newton->default_nominal);

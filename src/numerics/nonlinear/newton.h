@@ -17,7 +17,7 @@ typedef struct NonlinearSystem {
 
     /* Computes the sum of these columns of the Jacobian, at the point where `residuals` was last
      * called. If it is NULL or fails, finite differences are used. */
-    bool (*tangent)(struct NonlinearSystem *self, Colour columns, double *sum);
+    bool (*directional_derivative)(struct NonlinearSystem *self, Colour columns, double *sum);
 
     /* Tells whether the solution at which `residuals` was last called is one that the owner
      * wants. Only newton_search_plausible needs it. */
@@ -37,9 +37,9 @@ typedef enum {
 } JacobianState;
 
 typedef struct {
-    NewtonIterate at; /* its unknowns hold the guess before a solve, and the result after it */
-    double *nominals; /* the owner sets these typical magnitudes; 0 means that none is known */
-    JacobianState jacobian; /* the owner sets JACOBIAN_NONE when the equations jump */
+    NewtonIterate current; /* its unknowns hold the guess before a solve, and the result after it */
+    double *nominals;      /* the owner sets these typical magnitudes; 0 means that none is known */
+    JacobianState jacobian_state; /* the owner sets JACOBIAN_NONE when the equations jump */
 
     NonlinearSystem *system;
     uint32_t size;

@@ -70,7 +70,7 @@ static void form_normal_matrix(const SparseMatrix *matrix, double damping, Dense
 /* Computes the trial iterate, and tells whether it reduces the sum of squares. */
 static bool try_marquardt_step(Newton *newton, double damping, DenseLu *normal)
 {
-    NewtonIterate *current = &newton->at, *trial = &newton->trial;
+    NewtonIterate *current = &newton->current, *trial = &newton->trial;
     double *work = trial->residuals, *step = trial->correction;
     form_normal_matrix(&newton->matrix, damping, normal, work);
     if (dense_factor(normal) == 0)
@@ -102,7 +102,7 @@ static void levenberg_marquardt(Newton *newton, Arena *scratch)
 
 static bool solve_with_fresh_jacobian(Newton *newton)
 {
-    newton->jacobian = JACOBIAN_NONE;
+    newton->jacobian_state = JACOBIAN_NONE;
     return newton_solve(newton);
 }
 
@@ -114,7 +114,7 @@ static void perturb_guess(Newton *newton, const double *guess, double distance)
     const double golden_ratio = 0.6180339887498949;
     for (uint32_t i = 0; i < newton->size; i++) {
         double scale = fabs(guess[i]) + (newton->nominals[i] > 0 ? newton->nominals[i] : 1);
-        newton->at.unknowns[i] =
+        newton->current.unknowns[i] =
             guess[i] + distance * scale * (0.5 + fmod(golden_ratio * (i + 1), 1));
     }
 }
@@ -122,10 +122,10 @@ static void perturb_guess(Newton *newton, const double *guess, double distance)
 bool newton_search(Newton *newton, Arena *scratch)
 {
     const double *guess = ARENA_COPY(scratch, double, newton->guess, newton->size);
-    copy_doubles(newton->at.unknowns, guess, newton->size);
-    if (newton->size <= MAX_MARQUARDT_SIZE && newton_evaluate(newton, &newton->at))
+    copy_doubles(newton->current.unknowns, guess, newton->size);
+    if (newton->size <= MAX_MARQUARDT_SIZE && newton_evaluate(newton, &newton->current))
         levenberg_marquardt(newton, scratch);
-    const double *closest = ARENA_COPY(scratch, double, newton->at.unknowns, newton->size);
+    const double *closest = ARENA_COPY(scratch, double, newton->current.unknowns, newton->size);
     if (solve_with_fresh_jacobian(newton))
         return true;
     for (size_t i = 0; i < COUNT_OF(GUESS_DISTANCES); i++) {
@@ -133,7 +133,7 @@ bool newton_search(Newton *newton, Arena *scratch)
         if (solve_with_fresh_jacobian(newton))
             return true;
     }
-    copy_doubles(newton->at.unknowns, closest, newton->size);
+    copy_doubles(newton->current.unknowns, closest, newton->size);
     return false;
 }
 
@@ -141,7 +141,7 @@ bool newton_search_plausible(Newton *newton, Arena *scratch)
 {
     const double *guess = ARENA_COPY(scratch, double, newton->guess, newton->size);
     assert(newton->system->is_plausible);
-    const double *found = ARENA_COPY(scratch, double, newton->at.unknowns, newton->size);
+    const double *found = ARENA_COPY(scratch, double, newton->current.unknowns, newton->size);
     double peak_magnitude = newton->peak_magnitude; /* rejected solutions must not set the scale */
     for (size_t i = 0; i < COUNT_OF(GUESS_DISTANCES); i++) {
         perturb_guess(newton, guess, GUESS_DISTANCES[i]);
@@ -149,6 +149,6 @@ bool newton_search_plausible(Newton *newton, Arena *scratch)
             return true;
         newton->peak_magnitude = peak_magnitude;
     }
-    copy_doubles(newton->at.unknowns, found, newton->size);
+    copy_doubles(newton->current.unknowns, found, newton->size);
     return solve_with_fresh_jacobian(newton);
 }

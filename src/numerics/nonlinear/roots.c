@@ -23,7 +23,7 @@ enum {
 /* The secants aim at the middle of the accepted values, which run from -1 to 0. */
 static const double TARGET = -0.5;
 
-bool any_margin_negative(const double *values, uint32_t count)
+bool root_any_negative(const double *values, uint32_t count)
 {
     bool is_negative = false;
     for (uint32_t i = 0; i < count; i++)
@@ -36,7 +36,7 @@ static bool is_within_tolerance(const RootSearch *search)
     if (!search->right.is_valid)
         return false;
     for (uint32_t i = 0; i < search->count; i++)
-        if (search->right.margins[i] < -1)
+        if (search->right.values[i] < -1)
             return false;
     return true;
 }
@@ -46,10 +46,10 @@ static double earliest_secant_fraction(const RootSearch *search, double left_wei
 {
     double earliest = 1;
     for (uint32_t i = 0; i < search->count; i++) {
-        if (!(search->right.margins[i] < -1))
+        if (!(search->right.values[i] < -1))
             continue;
-        double above = left_weight * (search->left.margins[i] - TARGET);
-        double fraction = above <= 0 ? 0 : above / (above + TARGET - search->right.margins[i]);
+        double above = left_weight * (search->left.values[i] - TARGET);
+        double fraction = above <= 0 ? 0 : above / (above + TARGET - search->right.values[i]);
         earliest = lesser(earliest, isnan(fraction) ? 0.5 : fraction);
     }
     return earliest;
@@ -59,9 +59,9 @@ static double earliest_secant_fraction(const RootSearch *search, double left_wei
  * was the right end. */
 static bool move_one_end(RootSearch *search, double time)
 {
-    RootSample trial = {time, search->trial.margins, false};
-    trial.is_valid = search->evaluate(search, time, trial.margins);
-    bool moved_right = !trial.is_valid || any_margin_negative(trial.margins, search->count);
+    RootSample trial = {time, search->trial.values, false};
+    trial.is_valid = search->evaluate(search, time, trial.values);
+    bool moved_right = !trial.is_valid || root_any_negative(trial.values, search->count);
     RootSample *end = moved_right ? &search->right : &search->left;
     search->trial = *end;
     *end = trial;
@@ -75,7 +75,7 @@ void root_search_narrow(RootSearch *search)
     for (int iteration = 0; iteration < MAX_ITERATIONS && !is_within_tolerance(search);
          iteration++) {
         double left = search->left.time, right = search->right.time;
-        double min_distance = rounding_of(greater(fabs(left), fabs(right))) / 2;
+        double min_distance = rounding_error_of(greater(fabs(left), fabs(right))) / 2;
         if (right - left <= 2 * min_distance)
             return;
         bool bisects =

@@ -10,7 +10,7 @@
  * crossing is located closely enough where the value lies between -1 and 0. */
 typedef struct {
     double time;
-    double *margins;
+    double *values;
     bool is_valid; /* false outside the functions' domain, which counts as a crossing */
 } RootSample;
 
@@ -26,7 +26,7 @@ typedef struct RootSearch {
     RootSample trial;
 } RootSearch;
 
-bool any_margin_negative(const double *values, uint32_t count);
+bool root_any_negative(const double *values, uint32_t count);
 
 /* Expects that no function has crossed zero at `left`, and that one has at `right`. Narrows the
  * bracket until `right` is within the tolerance of the crossing, or until the two ends differ

@@ -140,7 +140,7 @@ static bool step(Integrator *self, double limit, double *reached)
         double step_size = lesser(method->step_size, method->ode->settings->max_step);
         double end = lesser(method->begin + step_size, limit);
         /* Rounding would change the times of the stages by a percent of so short a step. */
-        if (step_size < 100 * rounding_of(method->begin))
+        if (step_size < 100 * rounding_error_of(method->begin))
             break;
         double error = try_step(method, end);
         double proposal = (end - method->begin) * (isnan(error) ? 0.2 : step_size_factor(error));

@@ -78,9 +78,9 @@ static bool advance(FixedStep *method, double time)
 
 static double next_on_grid(const IntegratorSettings *settings, double time, double limit)
 {
-    double tolerance = GRID_TOLERANCE * settings->step + rounding_of(time);
-    double index = floor((time + tolerance - settings->start) / settings->step) + 1;
-    double next = settings->start + index * settings->step;
+    double tolerance = GRID_TOLERANCE * settings->step_size + rounding_error_of(time);
+    double index = floor((time + tolerance - settings->start) / settings->step_size) + 1;
+    double next = settings->start + index * settings->step_size;
     return next < limit - tolerance ? next : limit;
 }
 
@@ -105,7 +105,7 @@ static bool step(Integrator *self, double limit, double *reached)
     for (int halvings = 0; from < *reached && halvings < MAX_HALVINGS; halvings++) {
         if (advance(method, *reached))
             return true;
-        if (largest_magnitude(method->begin.states, ode->size) > ASTRONOMICAL)
+        if (largest_magnitude(method->begin.states, ode->size) > HUGE_MAGNITUDE)
             break; /* the solution is overflowing, which shorter steps would only hide */
         ode->stats->rejected_steps++;
         *reached = from + (*reached - from) / 2;

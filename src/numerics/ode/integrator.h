@@ -24,9 +24,9 @@ typedef enum {
 
 typedef struct {
     SolverKind solver;
-    double tolerance;   /* relative */
-    double max_step;    /* for the methods that choose their step size */
-    double start, step; /* rk4 and euler step on the grid start + k * step_size */
+    double tolerance;        /* relative */
+    double max_step;         /* for the methods that choose their step size */
+    double start, step_size; /* rk4 and euler step on the grid start + k * step_size */
 } IntegratorSettings;
 
 /* The owner of the Ode counts the steps and the evaluations, and the integrator counts the rest. */

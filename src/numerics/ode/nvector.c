@@ -51,12 +51,12 @@ static N_Vector clone(N_Vector original)
     const ArenaVector *vector = (ArenaVector *)original;
     volatile N_Vector result = original;
     jmp_buf landing;
-    jmp_buf *outer = arena_set_landing(vector->arena, &landing);
+    jmp_buf *outer = arena_set_unwind_target(vector->arena, &landing);
     if (setjmp(landing) == 0)
         result = new_like(original);
     else
         *vector->has_clone_failed = true;
-    arena_set_landing(vector->arena, outer);
+    arena_set_unwind_target(vector->arena, outer);
     return result;
 }
 

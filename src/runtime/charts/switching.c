@@ -93,13 +93,13 @@ static bool is_explained(const Equations *eq, double left, double solved, double
     return fabs(left - solved) <= EXPLAINED_TOLERANCES * eq->settings.tolerance * size + NEGLIGIBLE;
 }
 
-static bool fail_at_constraint(Equations *eq, const Constrained *constrained, double left)
+static bool fail_at_constraint(Equations *eq, const ConstrainedVariable *constrained, double left)
 {
     const char *name = ir_slot_name(eq->scratch, eq->mode->plan->ir, constrained->value);
     fail_run(eq, constrained->span,
              "this equation%s cannot hold at time %.9g: it needs %s = %.9g, but the actions "
              "have left %s = %.9g",
-             of_owner(eq->scratch, constrained->owner), eq->time, name,
+             owner_phrase(eq->scratch, constrained->owner), eq->time, name,
              eq->values[constrained->value], name, left);
     diag_hint(eq->diags, "a variable under der() never jumps by itself: let the action assign "
                          "values that satisfy the equation and its derivatives");

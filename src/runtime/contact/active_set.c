@@ -307,7 +307,7 @@ static void drop_departed(Contacts *contacts)
         bool is_whole =
             surface->phase < SURFACE_LEAVING || crossing_state(contacts, surface->crossing)->forced;
         VEC_EACH (relation, surface->relations)
-            is_whole &= indices_hold(contacts->eq->active->crossings, relation->crossing);
+            is_whole &= indices_contain(contacts->eq->active->crossings, relation->crossing);
         if (!is_whole)
             surface_enter(contacts, surface, SURFACE_UNTRACKED);
     }

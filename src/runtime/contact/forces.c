@@ -119,7 +119,7 @@ static bool factor_delassus(Contacts *contacts)
     for (uint32_t j = 0; j < active.count; j++)
         for (uint32_t i = 0; i < active.count; i++)
             dense_column(&forces->delassus, j)[i] *= row_scale(active.items[i]);
-    dense_factor_deficient(&forces->delassus, REDUNDANT);
+    dense_factor_rank_deficient(&forces->delassus, REDUNDANT);
     return true;
 }
 

@@ -129,7 +129,7 @@ bool crossing_accelerations(Equations *eq, const double *derivatives, double *ac
     Sensitivities *sensitivities = sensitivities_of(eq);
     double time = eq->values[SLOT_TIME];
     double step = greater(lesser(STEP_SHARE * equations_span(eq), LONGEST_STEP),
-                          LEAST_ROUNDINGS * rounding_of(time));
+                          LEAST_ROUNDINGS * rounding_error_of(time));
     step = (time + step) - time; /* so that the sum is exact */
     for (uint32_t i = 0; i < eq->mode->state_count; i++)
         sensitivities->origin[i] = *state_value(eq, i);

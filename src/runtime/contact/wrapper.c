@@ -154,7 +154,7 @@ static double step_limit(const HybridSystem *wrapper)
     VEC_EACH (surface, contacts->tracked)
         if (!surface_is_active(*surface))
             step_size = lesser(step_size, flight_step_size(contacts, *surface));
-    return lesser(inner->step_limit(inner), time + greater(step_size, 8 * rounding_of(time)));
+    return lesser(inner->step_limit(inner), time + greater(step_size, 8 * rounding_error_of(time)));
 }
 
 Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
@@ -210,7 +210,7 @@ static void restore_tracked(Contacts *contacts, IndexList crossings, Archive *ar
     VEC_EACH (crossing, crossings) {
         Surface *surface = archive->is_damaged ? NULL : contacts->by_crossing[*crossing];
         if (!surface || surface->is_listed ||
-            !indices_hold(contacts->eq->active->crossings, *crossing)) {
+            !indices_contain(contacts->eq->active->crossings, *crossing)) {
             archive->is_damaged = true;
             return;
         }

@@ -75,7 +75,7 @@ bool delay_read(const Delays *delays, uint32_t number, double delay_time, double
     Equations *eq = delays->eq;
     const Delay *delay = &eq->sources->delays.items[number];
     const History *history = &delays->lines[number].history;
-    double longest = eq->values[delay->longest], slack = eq->settings.tolerance * longest;
+    double longest = eq->values[delay->max_time], slack = eq->settings.tolerance * longest;
     if (!(delay_time >= -slack && delay_time <= longest + slack)) {
         eq->failure.value = delay_time;
         return equations_fail(eq, FAILURE_DELAY, number);
@@ -123,7 +123,7 @@ void delays_record(Delays *delays)
         DelayLine *line = &delays->lines[*i];
         line->delay_time = eq->values[delay->time];
         history_record(&line->history, eq->time, eq->values[delay->input]);
-        history_forget(&line->history, eq->time - eq->values[delay->longest]);
+        history_forget(&line->history, eq->time - eq->values[delay->max_time]);
     }
     feed_profiles(delays);
 }
@@ -147,7 +147,7 @@ void delays_record_event(Delays *delays)
 /* A jump counts as due within this distance of its time. */
 static double jump_tolerance(const Equations *eq)
 {
-    return 1e-13 * equations_span(eq) + 2 * rounding_of(eq->time);
+    return 1e-13 * equations_span(eq) + 2 * rounding_error_of(eq->time);
 }
 
 bool delays_release_jumps(Delays *delays)
@@ -168,7 +168,7 @@ double delays_next_jump(const Delays *delays)
     double next = INFINITY;
     VEC_EACH (i, eq->active->delays) {
         const DelayLine *line = &delays->lines[*i];
-        if (line->delay_time == eq->values[eq->sources->delays.items[*i].longest])
+        if (line->delay_time == eq->values[eq->sources->delays.items[*i].max_time])
             next = lesser(next, history_next_jump(&line->history) + line->delay_time);
     }
     return next;

@@ -91,7 +91,7 @@ void fail_at_pole(Equations *eq, TrappingPole pole)
 static void review_length(PoleDetector *poles, double step_end, const double *scales)
 {
     const Equations *eq = poles->eq;
-    double roundings = (step_end - eq->time) / rounding_of(step_end);
+    double roundings = (step_end - eq->time) / rounding_error_of(step_end);
     poles->short_steps.is_approached |= roundings > LONG_STEP;
     const StateVariable *state = poles->short_steps.is_approached && roundings < SHORTEST_STEP
                                      ? state_at_pole(eq, scales)

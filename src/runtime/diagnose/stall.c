@@ -45,8 +45,8 @@ static const StateVariable *blown_up_state(const Equations *eq, const double *sc
     const StateVariable *largest = NULL;
     VEC_EACH (state, eq->mode->plan->states) {
         double size = fabs(eq->values[state->value]);
-        bool is_blown_up = size > ASTRONOMICAL || (is_sudden(eq, scales, state) &&
-                                                   size > BLOWN_UP * scale_of(eq, scales, state));
+        bool is_blown_up = size > HUGE_MAGNITUDE || (is_sudden(eq, scales, state) &&
+                                                     size > BLOWN_UP * scale_of(eq, scales, state));
         if (is_blown_up && (!largest || size > fabs(eq->values[largest->value])))
             largest = state;
     }

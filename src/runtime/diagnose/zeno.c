@@ -193,7 +193,7 @@ ZenoFinding zeno_count_event(ZenoDetector *zeno, bool has_reinit)
         if (accumulates(zeno, cause) && !state->is_tracked)
             return (ZenoFinding){.kind = ZENO_ACCUMULATION, .crossing = cause};
     }
-    double longest = DENSE_SHARE * equations_span(eq) + DENSE_EVENTS * rounding_of(eq->time);
+    double longest = DENSE_SHARE * equations_span(eq) + DENSE_EVENTS * rounding_error_of(eq->time);
     if (extend_burst(&zeno->all_events, eq->time, longest, has_reinit) >=
         DENSE_EVENTS + 10 * eq->sources->crossings.count)
         return finding_of(&zeno->all_events, cause);

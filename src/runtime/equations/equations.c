@@ -33,7 +33,7 @@ void equations_init(Equations *eq, Arena *arena, const Executable *executable,
                       .is_initializing = true};
     eq->machine = machine_new(arena, names_copy(arena, executable->plan->ir->strings), &eq->host);
     eq->machine->interrupt = settings->interrupt;
-    eq->machine->patience = LIMIT_EVALUATION_TURNS;
+    eq->machine->iteration_limit = LIMIT_EVALUATION_ITERATIONS;
 }
 
 /* Evaluation */
@@ -41,7 +41,7 @@ void equations_init(Equations *eq, Arena *arena, const Executable *executable,
 static bool is_beyond_retry(FaultKind kind)
 {
     return kind == FAULT_CONFINED || kind == FAULT_DEPTH || kind == FAULT_MEMORY ||
-           kind == FAULT_ENDLESS || kind == FAULT_INTERRUPT;
+           kind == FAULT_ITERATION_LIMIT || kind == FAULT_INTERRUPT;
 }
 
 bool equations_run(Equations *eq, const Program *program, FunctionId function)

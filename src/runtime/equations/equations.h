@@ -207,7 +207,7 @@ static inline double equations_span(const Equations *eq)
 static inline double equations_least_spacing(const Equations *eq)
 {
     const double most_samples = 1024; /* between two points of the grid */
-    return greater(eq->grid_spacing / most_samples, 4 * rounding_of(eq->time));
+    return greater(eq->grid_spacing / most_samples, 4 * rounding_error_of(eq->time));
 }
 
 /* ---- Messages */

@@ -73,38 +73,39 @@ static SlotList loop_variables(const Equations *eq, const AlgebraicLoop *loop)
     SlotList slots = {0};
     VEC_EACH (unknown, loop->unknowns)
         VEC_PUSH(eq->scratch, slots, unknown->value);
-    VEC_EACH (slot, loop->inner)
+    VEC_EACH (slot, loop->inner_variables)
         VEC_PUSH(eq->scratch, slots, *slot);
     return slots;
 }
 
-static const Residual *worst_residual(const Equations *eq, const AlgebraicLoop *loop)
+static const LoopResidual *worst_residual(const Equations *eq, const AlgebraicLoop *loop)
 {
-    const Residual *worst = loop->residuals.items;
+    const LoopResidual *worst = loop->residuals.items;
     VEC_EACH (residual, loop->residuals)
         if (fabs(eq->values[residual->value]) > fabs(eq->values[worst->value]))
             worst = residual;
     return worst;
 }
 
-static void note_other_equations(Equations *eq, const AlgebraicLoop *loop, const Residual *worst)
+static void note_other_equations(Equations *eq, const AlgebraicLoop *loop,
+                                 const LoopResidual *worst)
 {
     for (uint32_t i = 0; i < loop->residuals.count && i < MOST_NAMED; i++) {
-        const Residual *other = &loop->residuals.items[i];
+        const LoopResidual *other = &loop->residuals.items[i];
         if (other != worst)
             diag_note(eq->diags, other->span, "this equation%s is solved with it, and is off by %g",
-                      of_owner(eq->scratch, other->owner), eq->values[other->value]);
+                      owner_phrase(eq->scratch, other->owner), eq->values[other->value]);
     }
 }
 
 static void fail_at_loop(Equations *eq, const AlgebraicLoop *loop)
 {
-    const Residual *worst = worst_residual(eq, loop);
+    const LoopResidual *worst = worst_residual(eq, loop);
     SlotList slots = loop_variables(eq, loop);
     fail_run(eq, worst->span,
              "no solution was found for %s%s: with %s, this equation%s is still off by %g",
              list_of(eq, slots, false), message_time(eq), list_of(eq, slots, true),
-             of_owner(eq->scratch, worst->owner), eq->values[worst->value]);
+             owner_phrase(eq->scratch, worst->owner), eq->values[worst->value]);
     diag_hint(eq->diags, eq->is_initializing
                              ? "give these variables start values near the solution, and a "
                                "nominal if they are far from 1"
@@ -115,7 +116,7 @@ static void fail_at_loop(Equations *eq, const AlgebraicLoop *loop)
 
 static void fail_at_singular_loop(Equations *eq, const AlgebraicLoop *loop, const char *consequence)
 {
-    const Residual *worst = worst_residual(eq, loop);
+    const LoopResidual *worst = worst_residual(eq, loop);
     fail_run(eq, worst->span, "the equations for %s are singular%s: they %s",
              list_of(eq, loop_variables(eq, loop), false), message_time(eq), consequence);
     diag_hint(eq->diags,
@@ -149,7 +150,7 @@ static void fail_at_mixed_loop(Equations *eq, const MixedLoop *loop)
 static void fail_at_delay(Equations *eq, const Delay *delay)
 {
     fail_run(eq, delay->span, "the time of delay() is %g%s, but must lie between 0 and %g",
-             eq->failure.value, message_time(eq), eq->values[delay->longest]);
+             eq->failure.value, message_time(eq), eq->values[delay->max_time]);
     diag_hint(eq->diags, "the third argument of delay() is the longest time that it may have");
 }
 

@@ -84,7 +84,7 @@ static bool is_plausible(const NonlinearSystem *system)
     VEC_EACH (unknown, solver->loop->unknowns)
         if (!is_within_bounds(solver->eq, unknown->value))
             return false;
-    VEC_EACH (slot, solver->loop->inner)
+    VEC_EACH (slot, solver->loop->inner_variables)
         if (!is_within_bounds(solver->eq, *slot))
             return false;
     return true;
@@ -120,12 +120,13 @@ static LoopSolver *new_solver(Equations *eq, const AlgebraicLoop *loop)
 static void guess_from_values(LoopSolver *solver)
 {
     for (uint32_t i = 0; i < solver->loop->unknowns.count; i++)
-        solver->newton->at.unknowns[i] = solver->eq->values[solver->loop->unknowns.items[i].value];
+        solver->newton->current.unknowns[i] =
+            solver->eq->values[solver->loop->unknowns.items[i].value];
 }
 
 static bool solve_from(LoopSolver *solver, const LoopSolution *solution)
 {
-    copy_doubles(solver->newton->at.unknowns, solution->unknowns, solver->newton->size);
+    copy_doubles(solver->newton->current.unknowns, solution->unknowns, solver->newton->size);
     return newton_solve(solver->newton);
 }
 
@@ -136,7 +137,7 @@ static bool solve_from_extrapolation(LoopSolver *solver, double time)
     if (!(fabs(distance) <= FARTHEST_EXTRAPOLATION))
         return false;
     for (uint32_t i = 0; i < solver->newton->size; i++)
-        solver->newton->at.unknowns[i] =
+        solver->newton->current.unknowns[i] =
             accepted->unknowns[i] + distance * (accepted->unknowns[i] - older->unknowns[i]);
     return newton_solve(solver->newton);
 }
@@ -145,7 +146,7 @@ static bool solve_nearby(LoopSolver *solver, double time)
 {
     bool is_at_event = equations_at_event(solver->eq);
     if (is_at_event)
-        solver->newton->jacobian = JACOBIAN_NONE;
+        solver->newton->jacobian_state = JACOBIAN_NONE;
     if (is_at_event || solver->loop->is_linear || isnan(solver->accepted.time)) {
         guess_from_values(solver);
         return newton_solve(solver->newton);
@@ -201,7 +202,7 @@ static bool matrix_varies(const LoopSolver *solver)
 static bool accept_undetermined(LoopSolver *solver)
 {
     Equations *eq = solver->eq;
-    if (solver->newton->jacobian != JACOBIAN_SINGULAR || !solver->loop->is_linear ||
+    if (solver->newton->jacobian_state != JACOBIAN_SINGULAR || !solver->loop->is_linear ||
         eq->is_initializing)
         return true;
     solver->has_varying_matrix = solver->has_varying_matrix || matrix_varies(solver);
@@ -217,9 +218,9 @@ static bool accept_undetermined(LoopSolver *solver)
 static bool give_up(LoopSolver *solver, FailureKind kind, uint32_t number)
 {
     Newton *newton = solver->newton;
-    newton->jacobian = JACOBIAN_NONE;
+    newton->jacobian_state = JACOBIAN_NONE;
     solver->latest.time = NAN;
-    return find_residuals(&solver->system, newton->at.unknowns, newton->at.residuals) &&
+    return find_residuals(&solver->system, newton->current.unknowns, newton->current.residuals) &&
            equations_fail(solver->eq, kind, number);
 }
 
@@ -233,13 +234,13 @@ bool loop_solve(Equations *eq, uint32_t number)
     bool is_solved = solve_nearby(solver, time) || solve_by_search(solver);
     if (!is_solved || !prefer_within_bounds(solver)) {
         bool is_inconsistent =
-            solver->loop->is_linear && solver->newton->jacobian == JACOBIAN_SINGULAR;
+            solver->loop->is_linear && solver->newton->jacobian_state == JACOBIAN_SINGULAR;
         return give_up(solver, is_inconsistent ? FAILURE_INCONSISTENT_LOOP : FAILURE_LOOP, number);
     }
     if (!accept_undetermined(solver))
         return give_up(solver, FAILURE_UNDETERMINED_LOOP, number);
     solver->latest.time = time;
-    copy_doubles(solver->latest.unknowns, solver->newton->at.unknowns, solver->newton->size);
+    copy_doubles(solver->latest.unknowns, solver->newton->current.unknowns, solver->newton->size);
     return true;
 }
 
@@ -285,9 +286,10 @@ void loops_restart(Equations *eq)
         if (!solver)
             continue;
         guess_from_values(solver);
-        copy_doubles(solver->accepted.unknowns, solver->newton->at.unknowns, solver->newton->size);
+        copy_doubles(solver->accepted.unknowns, solver->newton->current.unknowns,
+                     solver->newton->size);
         solver->accepted.time = eq->time;
         solver->latest.time = solver->older.time = NAN;
-        solver->newton->jacobian = JACOBIAN_NONE;
+        solver->newton->jacobian_state = JACOBIAN_NONE;
     }
 }

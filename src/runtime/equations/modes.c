@@ -217,7 +217,7 @@ static CompiledMode *plan_mode(Equations *eq, const Structure *structure)
 
 static bool serves(const CompiledMode *mode, Structure wanted)
 {
-    if (!wanted.has_choice)
+    if (!wanted.has_dummies)
         wanted.dummies = mode->plan->structure.dummies;
     return structure_equal(&mode->plan->structure, &wanted);
 }
@@ -231,7 +231,7 @@ static CompiledMode *find_mode(Equations *eq, const Structure *structure)
     VEC_EACH (mode, cache->modes)
         if (serves(*mode, *structure))
             return *mode;
-    if (structure->has_choice) {
+    if (structure->has_dummies) {
         if (cache->state_choices == MOST_STATE_CHOICES)
             return eq->mode;
         cache->state_choices++;

@@ -32,14 +32,14 @@ static double next_tick(const TimeEvents *times, uint32_t number)
 /* The rounding error of a tick that is due about now. */
 static double tick_rounding(const Equations *eq, const Sampler *sampler)
 {
-    return rounding_of(greater(fabs(eq->time), fabs(eq->values[sampler->start])));
+    return rounding_error_of(greater(fabs(eq->time), fabs(eq->values[sampler->start])));
 }
 
 static bool check_interval(Equations *eq, const Sampler *sampler)
 {
     double interval = eq->values[sampler->interval];
     double latest = greater(fabs(eq->settings.start), fabs(eq->settings.stop));
-    if (interval > 4 * rounding_of(latest) && !isnan(eq->values[sampler->start]))
+    if (interval > 4 * rounding_error_of(latest) && !isnan(eq->values[sampler->start]))
         return true;
     fail_run(eq, sampler->span, "the interval of sample() is %g, which is %s", interval,
              interval > 0 ? "too short to tell its times apart" : "not positive");
@@ -115,5 +115,5 @@ void time_events_schedule(TimeEvents *times, double delayed_jump)
     double computed = delayed_jump;
     VEC_EACH (i, eq->active->samplers)
         computed = lesser(computed, next_tick(times, *i));
-    times->next = computed < exact - rounding_of(exact) ? greater(eq->time, computed) : exact;
+    times->next = computed < exact - rounding_error_of(exact) ? greater(eq->time, computed) : exact;
 }

@@ -61,7 +61,7 @@ static bool iterate_equations(ModelInstance *model, EvaluationKind kind, bool *h
     bool has_ticked =
         !(charts && parts_are_starting(charts->parts)) && time_events_tick(&model->causes.times);
     /* A change may travel through the variables that have a pre value, one in each pass. */
-    uint64_t limit = LIMIT_EVENT_PASSES + 2 * (uint64_t)eq->sources->pre_variables.count;
+    uint64_t limit = LIMIT_EVENT_ITERATIONS + 2 * (uint64_t)eq->sources->pre_variables.count;
     for (uint64_t pass = 0; pass < limit; pass++) {
         if (!run_pass(model, kind, has_acted))
             return false;

@@ -141,7 +141,7 @@ static bool archive_mode(Equations *eq, Archive *archive)
     assert(structure.new_parts.count == 0);
     archive_indices(archive, &structure.switches, equations_common_slots(eq));
     archive_bool(archive, &structure.is_later);
-    archive_bool(archive, &structure.has_choice);
+    archive_bool(archive, &structure.has_dummies);
     ARCHIVE_LENGTH(archive, structure.dummies);
     VEC_EACH (dummy, structure.dummies)
         archive_slot(archive, eq, dummy);

@@ -31,7 +31,7 @@ Recorder *recorder_new(Equations *eq)
 
 static double grid_rounding(const Equations *eq, double time)
 {
-    return rounding_of(greater(fabs(time), fabs(eq->settings.start)));
+    return rounding_error_of(greater(fabs(time), fabs(eq->settings.start)));
 }
 
 double recorder_next_point(const Recorder *recorder, double next_event)

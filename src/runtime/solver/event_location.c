@@ -77,7 +77,7 @@ static bool check_point(const EventLocator *locator, double *margins)
     Equations *eq = locator->eq;
     compute_margins(locator, eq->values, margins);
     return !locator->needs_outputs || !eq->mode->has_checks ||
-           any_margin_negative(margins, locator->search.count) ||
+           root_any_negative(margins, locator->search.count) ||
            equations_evaluate(eq, AT_SOLUTION, eq->mode->plan->check);
 }
 
@@ -96,8 +96,8 @@ static bool is_before_events(EventLocator *locator, double time)
     if (!sample->is_valid)
         return false;
     crossings_rescale(&locator->causes->crossings);
-    sample->is_valid = check_point(locator, sample->margins);
-    return sample->is_valid && !any_margin_negative(sample->margins, locator->search.count);
+    sample->is_valid = check_point(locator, sample->values);
+    return sample->is_valid && !root_any_negative(sample->values, locator->search.count);
 }
 
 /* The search */
@@ -120,7 +120,7 @@ static Arrival find_event(EventLocator *locator)
     RootSearch *search = &locator->search;
     locator->needs_outputs = !search->right.is_valid;
     search->left.time = locator->eq->time;
-    compute_margins(locator, NULL, search->left.margins);
+    compute_margins(locator, NULL, search->left.values);
     root_search_narrow(search);
     if (search->right.is_valid && solver_compute_outputs(locator->solver, search->right.time))
         return FOUND_EVENT;
@@ -246,9 +246,9 @@ EventLocator *locator_new(Solver *solver)
     uint32_t most = eq->sources->crossings.count + eq->sources->delays.count;
     EventLocator *locator = ARENA_NEW(eq->arena, EventLocator);
     *locator = (EventLocator){.search = {.evaluate = evaluate_margins,
-                                         .left.margins = ARENA_ARRAY(eq->arena, double, most),
-                                         .right.margins = ARENA_ARRAY(eq->arena, double, most),
-                                         .trial.margins = ARENA_ARRAY(eq->arena, double, most)},
+                                         .left.values = ARENA_ARRAY(eq->arena, double, most),
+                                         .right.values = ARENA_ARRAY(eq->arena, double, most),
+                                         .trial.values = ARENA_ARRAY(eq->arena, double, most)},
                               .solver = solver,
                               .eq = eq,
                               .causes = &solver->system->model->causes,

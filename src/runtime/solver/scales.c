@@ -103,7 +103,7 @@ static void rescale(StateScales *scales, Integration *integration)
 {
     Equations *eq = scales->eq;
     double shared = eq->state_scale =
-        eq->state_peak > 0 ? clamp(eq->state_peak, INFINITESIMAL, 1) : SCALE_AT_REST;
+        eq->state_peak > 0 ? clamp(eq->state_peak, TINY_MAGNITUDE, 1) : SCALE_AT_REST;
     uint32_t kept = 0;
     VEC_EACH (state, scales->growing) {
         double peak = scales->groups.items[integration->groups[*state]].peak;

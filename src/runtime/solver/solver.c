@@ -70,7 +70,7 @@ Solver *solver_new(ModelInstance *model)
                                     .tolerance = given->tolerance,
                                     .max_step = max_step,
                                     .start = given->start,
-                                    .step = given->step},
+                                    .step_size = given->step},
                        .stats.method = "none",
                        .progress = ARENA_NEW(eq->arena, Progress)};
     solver->scales = scales_new(eq, &solver->stats);
@@ -349,7 +349,7 @@ static void review_pace(Solver *solver)
 /* Nothing moves in so short a time, and no integrator takes such a step. */
 static bool is_instant(double from, double to)
 {
-    return to - from <= 4 * rounding_of(to) + INFINITESIMAL * INFINITESIMAL;
+    return to - from <= 4 * rounding_error_of(to) + TINY_MAGNITUDE * TINY_MAGNITUDE;
 }
 
 static StepResult review_step(Solver *solver, bool had_rejections)
