@@ -12,6 +12,7 @@ libminimo_a_SOURCES += \
 	src/runtime/equations/mixed_loops.c \
 	src/runtime/equations/modes.c \
 	src/runtime/equations/pre.c \
+	src/runtime/equations/reinits.c \
 	src/runtime/delays/delays.c \
 	src/runtime/delays/history.c \
 	src/runtime/delays/profile.c \

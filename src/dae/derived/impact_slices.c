@@ -68,17 +68,20 @@ static bool is_loop_needed(ImpactSlicer *slicer, const AlgebraicLoop *loop)
     return false;
 }
 
-static bool is_effect_needed(ImpactSlicer *slicer, Expr service)
+/* The firing of a when-clause is the first statement of its body. It tells whose reinits follow. */
+static bool is_effect_needed(ImpactSlicer *slicer, Expr service, bool precedes_kept)
 {
     if (service.index == SERVICE_SOLVE_LOOP)
         return is_loop_needed(slicer, &slicer->plan->loops.items[number_in(slicer->ir, service)]);
-    return service.index == SERVICE_REINIT || service.index == SERVICE_SOLVE_MIXED_LOOP;
+    return service.index == SERVICE_REINIT || service.index == SERVICE_SOLVE_MIXED_LOOP ||
+           (service.index == SERVICE_FIRED && precedes_kept);
 }
 
 static StatementList slice(ImpactSlicer *slicer, StatementList statements, Arena *arena);
 
 /* Replaces the bodies in the statement by their slices, and returns whether it must be kept. */
-static bool slice_statement(ImpactSlicer *slicer, Statement *statement, Arena *arena)
+static bool slice_statement(ImpactSlicer *slicer, Statement *statement, bool precedes_kept,
+                            Arena *arena)
 {
     switch (statement->kind) {
     case STATEMENT_ASSIGN:
@@ -89,7 +92,7 @@ static bool slice_statement(ImpactSlicer *slicer, Statement *statement, Arena *a
                 return true;
         return false;
     case STATEMENT_EFFECT:
-        return is_effect_needed(slicer, ir_expr(slicer->ir, statement->effect));
+        return is_effect_needed(slicer, ir_expr(slicer->ir, statement->effect), precedes_kept);
     case STATEMENT_IF:
     case STATEMENT_WHILE:
         statement->branch.otherwise = slice(slicer, statement->branch.otherwise, arena);
@@ -108,7 +111,7 @@ static StatementList slice(ImpactSlicer *slicer, StatementList statements, Arena
     StatementList backwards = {0}, kept = {0};
     for (uint32_t i = statements.count; i-- > 0;) {
         Statement copy = statements.items[i];
-        if (!slice_statement(slicer, &copy, arena))
+        if (!slice_statement(slicer, &copy, backwards.count > 0, arena))
             continue;
         visit_statements(&slicer->visitor, (StatementList){&copy, 1, 1});
         VEC_PUSH(slicer->visitor.scratch, backwards, copy);

@@ -17,6 +17,7 @@
 
 #include "runtime/equations/modes.h"
 #include "runtime/equations/pre.h"
+#include "runtime/equations/reinits.h"
 
 enum {
     MOST_PASSES = 8 /* from the change of a relation to the jump that it causes */
@@ -93,7 +94,7 @@ static bool run_trial_pass(Contacts *contacts, TrialImpact *trial, bool *goes_on
     Equations *eq = contacts->eq;
     pre_update(eq, true);
     eq->reinits.count = 0;
-    if (!equations_run_action(eq, eq->mode->plan->event))
+    if (!equations_run_action(eq, eq->mode->plan->event) || !reinits_put_in_sequence(eq))
         return false;
     reinits_apply(eq);
     Interpreter *charts = contacts->model->charts ? contacts->model->charts->interpreter : NULL;

@@ -66,13 +66,17 @@ bool equations_evaluate(Equations *eq, EvaluationKind kind, FunctionId function)
     return equations_evaluate_nested(eq, function);
 }
 
+bool equations_run_slice(Equations *eq, FunctionId function)
+{
+    FunctionId slice = function ? map_get(&eq->slices->functions, function) : NO_INDEX;
+    return slice == NO_INDEX || equations_run(eq, eq->slices->program, slice);
+}
+
 bool equations_run_action(Equations *eq, FunctionId function)
 {
     eq->kind = AT_EVENT;
-    if (!eq->slices)
-        return equations_run(eq, eq->executable->program, function);
-    FunctionId slice = function ? map_get(&eq->slices->functions, function) : NO_INDEX;
-    return slice == NO_INDEX || equations_run(eq, eq->slices->program, slice);
+    return eq->slices ? equations_run_slice(eq, function)
+                      : equations_run(eq, eq->executable->program, function);
 }
 
 bool equations_fail(Equations *eq, FailureKind kind, uint32_t index)

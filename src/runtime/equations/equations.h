@@ -5,7 +5,8 @@
  *   modes.h        the compiled form of each structure, and switching between them
  *   loops.h        algebraic loops, by Newton's method; mixed_loops.c has those through Booleans
  *   initial.h      the initial system, and homotopy
- *   pre.h          pre values and reinit, which one pass of an event hands to the next
+ *   pre.h          pre values, which one pass of an event hands to the next
+ *   reinits.h      the effects of reinit, and their order where they meet in one state
  *   directional.h  directional derivatives
  *   failure.h      why an evaluation has failed, in the modeller's terms
  *   archive.h      the bytes of a snapshot */
@@ -80,6 +81,13 @@ typedef struct {
 } SlicedFunctions;
 
 typedef struct {
+    Slot slot;
+    double value;
+    uint32_t clause; /* numbers the When that asks for it */
+} Reinit;
+typedef VEC(Reinit) ReinitList;
+
+typedef struct {
     Host host; /* whoever owns the equations sets `serve` */
     Arena *arena;
     Arena *scratch; /* is reset by whoever uses it */
@@ -113,7 +121,9 @@ typedef struct {
     Machine *machine;
     EvaluationKind kind;
     EvaluationFailure failure;
-    SlotValues reinits;            /* those that the latest pass of an event has asked for */
+    ReinitList reinits;            /* those that the latest pass of an event has asked for */
+    uint32_t fired;                /* numbers the When that has fired last */
+    bool is_repeating_pass;        /* to find the reinits of a later turn; see reinits.c */
     const SlicedFunctions *slices; /* stand in for the actions during a trial impact; else NULL */
     Map warned;                    /* the places in the source that have given their warning */
     bool is_initializing;
@@ -135,6 +145,9 @@ bool equations_evaluate_nested(Equations *eq, FunctionId function);
 
 /* The same for a function that was compiled apart from the mode's program. */
 bool equations_run(Equations *eq, const Program *program, FunctionId function);
+
+/* Runs what `slices` has in the place of the function. */
+bool equations_run_slice(Equations *eq, FunctionId function);
 
 /* Runs an action of a chart, or the initialiser of a dynamic component. */
 bool equations_run_action(Equations *eq, FunctionId function);

@@ -8,7 +8,7 @@
  * Not handled: a path that turns back in lambda. The start values are then used as they are. */
 #include "runtime/equations/initial.h"
 
-#include "runtime/equations/pre.h"
+#include "runtime/equations/reinits.h"
 
 static const double LONGEST_HOMOTOPY_STEP = 0.25;
 static const double SHORTEST_HOMOTOPY_STEP = 1e-4;

@@ -1,4 +1,4 @@
-/* Pre values and reinit (specification, 3.7.5 and 8.3.6). */
+/* Pre values (specification, 3.7.5). */
 #include "runtime/equations/pre.h"
 
 void pre_update(Equations *eq, bool discrete_too)
@@ -16,14 +16,4 @@ bool pre_any_differs(const Equations *eq)
         if (pre_differs(eq, &eq->sources->pre_variables.items[*i]))
             return true;
     return false;
-}
-
-bool reinits_apply(Equations *eq)
-{
-    bool has_changed = false;
-    VEC_EACH (reinit, eq->reinits) {
-        has_changed |= eq->values[reinit->slot] != reinit->value;
-        eq->values[reinit->slot] = reinit->value;
-    }
-    return has_changed;
 }

@@ -1,4 +1,4 @@
-/* pre.h: what one pass of an event hands to the next: pre values, and the effects of reinit. */
+/* pre.h: pre values, which one pass of an event hands to the next. */
 #ifndef MINIMO_RUNTIME_EQUATIONS_PRE_H
 #define MINIMO_RUNTIME_EQUATIONS_PRE_H
 
@@ -15,8 +15,5 @@ static inline bool pre_differs(const Equations *eq, const PreVariable *variable)
 }
 
 bool pre_any_differs(const Equations *eq);
-
-/* Assigns what the latest pass has asked for by reinit, and tells whether a state has changed. */
-bool reinits_apply(Equations *eq);
 
 #endif

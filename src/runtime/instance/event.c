@@ -16,6 +16,7 @@
 #include "runtime/equations/failure.h"
 #include "runtime/equations/loops.h"
 #include "runtime/equations/pre.h"
+#include "runtime/equations/reinits.h"
 
 static bool states_differ(const Equations *eq)
 {
@@ -48,7 +49,8 @@ static bool run_pass(ModelInstance *model, EvaluationKind kind, bool follows_act
     pre_update(eq, !follows_actions);
     eq->reinits.count = 0;
     bool is_solved =
-        equations_evaluate(eq, kind, eq->mode->plan->event) || fail_after_evaluation(eq);
+        (equations_evaluate(eq, kind, eq->mode->plan->event) && reinits_put_in_sequence(eq)) ||
+        fail_after_evaluation(eq);
     return model->charts ? charts_after_pass(model->charts) : is_solved;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/equations/initial.h"
 #include "runtime/equations/loops.h"
 #include "runtime/equations/modes.h"
+#include "runtime/equations/reinits.h"
 
 /* The services that compiled code asks for (dae/plan.h) */
 
@@ -46,12 +47,12 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
         *result = transport_read(model->causes.delays, number, operands[1] != 0, operands[2]);
         return true;
     case SERVICE_REINIT:
-        if (equations_at_event(eq))
-            VEC_PUSH(eq->arena, eq->reinits, (SlotValue){number, operands[1]});
+        reinit_request(eq, number, operands[1]);
         return true;
     case SERVICE_TERMINATE:
         return terminate(model, operands[0]);
     case SERVICE_FIRED:
+        eq->fired = number;
         return log_when(eq, number);
     case SERVICE_NEW:
         return part_create(model->charts->parts, number);
