@@ -38,9 +38,6 @@ static const double UNMOVED = 1e-10;
 /* A start value that is meant to lie on a surface misses it by less. */
 static const double PLACED = 1e-12;
 
-/* A body that passes a surface within this share of the run after being placed never lay on it. */
-static const double PASSING_SHARE = 1e-6;
-
 /* A side with a smaller share does not drive the states back; it only lets them lie. */
 static const double LEAST_SHARE = 1e-8;
 
@@ -70,6 +67,7 @@ static bool examine(Contacts *contacts, Surface *surface)
     bool knows_relations = surface->phase == SURFACE_LEAVING;
     if (!knows_relations)
         surface->relations.count = 1;
+    surface_allow_for_rounding(contacts, surface);
     return ((knows_relations || surface_find_relations(contacts, surface)) &&
             impact_measure(contacts, surface)) ||
            fail_after_evaluation(contacts->eq);
@@ -113,22 +111,24 @@ static RoundResult review_resting_motion(Contacts *contacts, Surface *surface)
                                                                   : fail_to_rest(contacts, surface);
 }
 
-static RoundResult review_flying_motion(Contacts *contacts, Surface *surface, bool has_reinit)
+/* A jump that does not vanish with the speed is no way to rest, but it may still turn a body back
+ * that has lain on the surface. */
+static bool is_first_impact(const Surface *surface)
 {
-    const Equations *eq = contacts->eq;
-    const Flight *flight = &surface->flight;
+    return surface->flight.is_tentative && impact_stops_approach(surface);
+}
+
+static RoundResult review_flying_motion(Contacts *contacts, Surface *surface)
+{
     if (!(surface->gap <= surface->resolution))
         return change_to(contacts, surface, SURFACE_UNTRACKED);
     if (surface->velocity >= 0 || !surface_is_fast(contacts, surface, surface->acceleration))
         return ROUND_UNCHANGED;
-    if (flight->is_tentative && !has_reinit &&
-        eq->time - flight->start < PASSING_SHARE * equations_span(eq))
-        return change_to(contacts, surface, SURFACE_UNTRACKED);
     if (!examine(contacts, surface))
         return ROUND_FAILED;
-    if (surface->impact >= IMPACT_ELASTIC)
+    if (surface->impact >= IMPACT_ELASTIC || is_first_impact(surface))
         return strike(contacts, surface);
-    return flight->is_tentative || surface->impact == IMPACT_NONE
+    return surface->flight.is_tentative || surface->impact == IMPACT_NONE
                ? change_to(contacts, surface, SURFACE_UNTRACKED)
                : ROUND_UNCHANGED;
 }
@@ -146,15 +146,18 @@ static RoundResult review_sinking(Contacts *contacts, Surface *surface, bool is_
 {
     if (surface->impact == IMPACT_DAMPED || (surface->impact == IMPACT_ELASTIC && !is_pressed))
         return put_back(contacts, surface);
+    if (surface->impact == IMPACT_IRREGULAR && is_first_impact(surface))
+        return strike(contacts, surface);
     bool is_no_bounce = surface->impact == IMPACT_NONE ||
-                        (surface->impact == IMPACT_IRREGULAR && surface->flight.is_tentative);
+                        (surface->impact == IMPACT_IRREGULAR &&
+                         (surface->flight.is_tentative || flight_has_lain(contacts, surface)));
     return is_no_bounce ? change_to(contacts, surface, SURFACE_UNTRACKED)
                         : fail_to_rest(contacts, surface);
 }
 
 static RoundResult try_resting(Contacts *contacts, Surface *surface)
 {
-    bool is_pressed = surface->acceleration < -surface_least_acceleration(contacts, surface);
+    bool is_pressed = surface->acceleration < 0;
     bool may_rest = is_pressed && !surface_is_fast(contacts, surface, surface->acceleration) &&
                     surface->attempts < MOST_ATTEMPTS;
     if (!may_rest && !flight_has_sunk(surface))
@@ -333,21 +336,20 @@ static bool measure_surfaces(Contacts *contacts)
     return true;
 }
 
-static RoundResult review_motion(Contacts *contacts, Surface *surface, bool has_reinit)
+static RoundResult review_motion(Contacts *contacts, Surface *surface)
 {
     if (!surface_is_active(surface) && !flight_is_close(surface))
         return ROUND_UNCHANGED;
     if (surface->is_switching)
         return review_switching_motion(contacts, surface);
     return surface->phase == SURFACE_RESTING ? review_resting_motion(contacts, surface)
-                                             : review_flying_motion(contacts, surface, has_reinit);
+                                             : review_flying_motion(contacts, surface);
 }
 
-static bool is_needless(const Contacts *contacts, const Surface *surface)
+static bool is_needless(const Surface *surface)
 {
     return surface_must_release(surface) ||
-           (!surface->is_switching && !surface->is_announced &&
-            surface->force < surface_least_acceleration(contacts, surface));
+           (!surface->is_switching && !surface->is_announced && !(surface->force > 0));
 }
 
 static RoundResult review_forces(Contacts *contacts)
@@ -360,14 +362,14 @@ static RoundResult review_forces(Contacts *contacts)
     if (distance > UNMOVED)
         return ROUND_CHANGED;
     VEC_EACH (surface, contacts->active)
-        if (is_needless(contacts, *surface)) {
+        if (is_needless(*surface)) {
             ((*surface)->is_switching ? release_sliding : release_contact)(contacts, *surface);
             return ROUND_CHANGED;
         }
     return ROUND_UNCHANGED;
 }
 
-static RoundResult run_round(Contacts *contacts, bool has_reinit)
+static RoundResult run_round(Contacts *contacts)
 {
     const SurfaceList *tracked = &contacts->tracked;
     drop_departed(contacts);
@@ -377,7 +379,7 @@ static RoundResult run_round(Contacts *contacts, bool has_reinit)
     }
     RoundResult result = ROUND_UNCHANGED;
     for (uint32_t i = 0; i < tracked->count && result == ROUND_UNCHANGED; i++)
-        result = review_motion(contacts, tracked->items[i], has_reinit);
+        result = review_motion(contacts, tracked->items[i]);
     if (result == ROUND_UNCHANGED)
         result = review_forces(contacts);
     for (uint32_t i = 0; i < tracked->count && result == ROUND_UNCHANGED; i++)
@@ -397,7 +399,7 @@ static bool check_independence(Contacts *contacts)
 static bool find_active_set(Contacts *contacts, EventSummary *event)
 {
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        RoundResult result = run_round(contacts, event->has_reinit);
+        RoundResult result = run_round(contacts);
         if (result == ROUND_UNCHANGED)
             return check_independence(contacts);
         if (result == ROUND_FAILED || !model_iterate_event(contacts->model))

@@ -27,12 +27,6 @@ static const double REBOUND_SHARE = 1e-4;
 /* A flight may sink by this share of the resolution. */
 static const double DEPTH_SHARE = 1.0 / 64;
 
-/* A flight of which nothing is known is taken to last this share of the run. */
-static const double BRIEF_SHARE = 1e-5;
-
-/* A body that has not sunk for this share of the run is no longer bouncing. */
-static const double LYING_SHARE = 1e-3;
-
 /* Euler's method adds energy with each step, and more with a longer one, so it needs more. */
 static double steps_per_flight(const Equations *eq)
 {
@@ -49,7 +43,7 @@ static double height_before(const CrossingState *impact)
 /* A parabola of height h that lands at speed v has taken 4 h / v. */
 static double duration_before(const Equations *eq, const CrossingState *impact)
 {
-    return lesser(equations_span(eq), 4 * height_before(impact) / fabs(impact->slope));
+    return lesser(motion_time_scale(eq), 4 * height_before(impact) / fabs(impact->slope));
 }
 
 bool flight_begins_at(const CrossingState *impact, double z)
@@ -142,9 +136,10 @@ void flight_from_surface(Contacts *contacts, uint32_t crossing)
              (Flight){.duration = INFINITY, .is_tentative = true});
 }
 
+/* Nothing is known of such a flight, so its steps start very short. */
 void flight_launch(Contacts *contacts, Surface *surface, SurfacePhase phase)
 {
-    double duration = BRIEF_SHARE * equations_span(contacts->eq);
+    double duration = difference_time_step(contacts->eq);
     take_off(contacts, surface, phase,
              (Flight){.duration = duration, .patience = 4 * duration, .is_small = true});
 }
@@ -161,6 +156,15 @@ bool flight_is_close(const Surface *surface)
 bool flight_has_sunk(const Surface *surface)
 {
     return surface->gap <= -0.75 * surface->flight.depth;
+}
+
+/* A body that an acceleration a presses all the time crosses the resolution r within sqrt(2 r / a).
+ * This one has taken more than twice as long. */
+bool flight_has_lain(const Contacts *contacts, const Surface *surface)
+{
+    const Flight *flight = &surface->flight;
+    double overdue = contacts->eq->time - flight->start - flight->patience;
+    return overdue > 0 && -surface->acceleration * overdue * overdue > 8 * surface->resolution;
 }
 
 void flight_show(Contacts *contacts, Surface *surface)
@@ -190,8 +194,6 @@ void flight_accept(Contacts *contacts, Surface *surface)
     if (surface->phase != SURFACE_FLYING)
         return;
     flight->has_left |= !surface_is_inside(contacts, surface) || isnan(surface->gap);
-    flight->is_tentative |=
-        flown > greater(flight->patience, LYING_SHARE * equations_span(contacts->eq));
     if (flight->has_left && (!flight->is_small || flown > flight->patience))
         surface_enter(contacts, surface, SURFACE_UNTRACKED);
 }

@@ -36,9 +36,6 @@ static const double NOISE = 1e-8;
 /* The probe state is chosen anew once its effect has fallen to this share. */
 static const double WEAKEST_PROBE = 0.1;
 
-/* A jump may change g by as much as its speed does in this share of the run. */
-static const double LONGEST_LEAP = 1e-6;
-
 /* For relations that cannot be forced, g is moved off zero by this share of the resolution. */
 static const double CLEARANCE = 1.0 / 64;
 
@@ -259,7 +256,7 @@ static bool find_probe(Contacts *contacts, Surface *surface, StateChange *probe)
 static double probe_speed(const Equations *eq, const Surface *surface, double effect)
 {
     return greater(PROBE * state_size(eq, surface->probe_state) * fabs(effect),
-                   surface->resolution / equations_span(eq));
+                   surface->resolution / motion_time_scale(eq));
 }
 
 /* The limit */
@@ -287,11 +284,12 @@ static void extrapolate(const Equations *eq, double speed, double *slow, double 
     }
 }
 
+/* `leap` is the jump of g for a unit of speed, which is a time, and must be next to none. */
 static ImpactKind classify(const Equations *eq, double restitution, double leap,
                            const double *remainder)
 {
     bool vanishes = relative_length(eq, remainder) <= 4 * PROBE;
-    if (!vanishes || fabs(leap) > LONGEST_LEAP * equations_span(eq))
+    if (!vanishes || fabs(leap) > difference_time_step(eq))
         return IMPACT_IRREGULAR;
     if (!(restitution > LEAST_RESTITUTION))
         return IMPACT_NONE;
@@ -304,6 +302,11 @@ static void set_directions(Surface *surface, StateChange change)
         surface->reaction.items[i] = change.direction[i] / change.effect;
         surface->displacement.items[i] = change.displacement[i] / change.effect;
     }
+}
+
+bool impact_stops_approach(const Surface *surface)
+{
+    return surface->impact != IMPACT_NONE && surface->restitution > LEAST_RESTITUTION;
 }
 
 bool impact_measure(Contacts *contacts, Surface *surface)
@@ -327,7 +330,7 @@ bool impact_measure(Contacts *contacts, Surface *surface)
         return false;
     surface->restitution = jump.effect - 1;
     surface->impact = classify(eq, surface->restitution, leap, remainder);
-    if (surface->restitution > LEAST_RESTITUTION)
+    if (impact_stops_approach(surface))
         set_directions(surface, jump);
     return true;
 }

@@ -6,14 +6,6 @@
 #include "numerics/differences.h"
 #include "runtime/events/zero_crossings.h"
 
-/* The time step of that difference is this share of the run, but no longer than the second value,
- * and no shorter than so many rounding errors of the time. */
-static const double STEP_SHARE = 1e-6;
-static const double LONGEST_STEP = 1e-5;
-static const double LEAST_ROUNDINGS = 1e6;
-
-static const double LEAST_STATE_SCALE = 1e-6;
-
 /* A sum that is this small against its terms is a zero that rounding has spoilt. */
 static const double CANCELLED = 1e-10;
 
@@ -127,10 +119,7 @@ static bool velocities_along(LineFunction *line, double elapsed, double *velocit
 bool crossing_accelerations(Equations *eq, const double *derivatives, double *accelerations)
 {
     Sensitivities *sensitivities = sensitivities_of(eq);
-    double time = eq->values[SLOT_TIME];
-    double step = greater(lesser(STEP_SHARE * equations_span(eq), LONGEST_STEP),
-                          LEAST_ROUNDINGS * rounding_error_of(time));
-    step = (time + step) - time; /* so that the sum is exact */
+    double time = eq->values[SLOT_TIME], step = difference_time_step(eq);
     for (uint32_t i = 0; i < eq->mode->state_count; i++)
         sensitivities->origin[i] = *state_value(eq, i);
     MotionTangent tangent = {
@@ -150,13 +139,6 @@ void move_states(Equations *eq, double amount, const double *direction)
         double moved = *state + amount * direction[i];
         *state = fabs(moved) < CANCELLED * fabs(*state) ? 0 : moved;
     }
-}
-
-double state_size(const Equations *eq, uint32_t state)
-{
-    double nominal = state_nominal(eq, state);
-    double shared = eq->state_scale > 0 ? greater(eq->state_scale, LEAST_STATE_SCALE) : 1;
-    return fabs(*state_value(eq, state)) + (nominal > 0 ? nominal : shared);
 }
 
 double relative_length(const Equations *eq, const double *direction)

@@ -42,10 +42,7 @@ bool crossing_accelerations(Equations *eq, const double *derivatives, double *ac
 /* Adds `amount` times a direction to the states. */
 void move_states(Equations *eq, double amount, const double *direction);
 
-/* The size against which the changes of a state count as small or large. */
-double state_size(const Equations *eq, uint32_t state);
-
-/* The largest change of a state in a direction, relative to that size. */
+/* The largest change of a state in a direction, relative to its size. */
 double relative_length(const Equations *eq, const double *direction);
 
 /* Between these two, the model is muted and all values may change. Afterwards they are as before.

@@ -9,35 +9,31 @@ static const double RESOLUTION_HYSTERESES = 2e3;
 /* This share of the states' scale stands in for the magnitude of a z that has hardly left zero. */
 static const double LEAST_MAGNITUDE = 1e-5;
 
-/* An acceleration counts if it takes g beyond the resolution within this share of the run. */
-static const double ACCELERATION_SHARE = 1e-2;
-
 /* Two gradients are parallel if they differ by less than this share. */
 static const double PARALLEL = 1e-6;
 
-/* Gradients are compared over this share of the run in time. It is small, or all that lies on one
- * fast floor would seem to have the same surface. */
-static const double TIME_SHARE = 1e-3;
-
 /* Opening a record */
 
-/* What z changes by when each state changes by its size, if nominal values make that less than the
- * scale that the other states share. */
+/* What z changes by when each state changes by its size; or NaN. */
+static double crossing_reach(Equations *eq, uint32_t crossing)
+{
+    Sensitivities *sensitivities = sensitivities_of(eq);
+    double *direction = sensitivities->work[0];
+    for (uint32_t i = 0; i < eq->mode->state_count; i++)
+        direction[i] = (2 + sin(i)) * state_size(eq, i); /* unequal, so that no terms cancel */
+    return differentiate_crossings(eq, 0, direction, sensitivities->changes)
+               ? fabs(sensitivities->changes[sensitivities->places[crossing]])
+               : NAN;
+}
+
+/* It is the scale that the states share, unless nominal values make it less. */
 static double crossing_scale(Equations *eq, uint32_t crossing, double shared)
 {
     bool has_smaller = false;
     for (uint32_t i = 0; i < eq->mode->state_count; i++)
         has_smaller |= state_size(eq, i) < shared;
-    if (!has_smaller)
-        return shared;
-    Sensitivities *sensitivities = sensitivities_of(eq);
-    double *direction = sensitivities->work[0];
-    for (uint32_t i = 0; i < eq->mode->state_count; i++)
-        direction[i] = (2 + sin(i)) * state_size(eq, i); /* unequal, so that no terms cancel */
-    if (!differentiate_crossings(eq, 0, direction, sensitivities->changes))
-        return shared;
-    double change = fabs(sensitivities->changes[sensitivities->places[crossing]]);
-    return change > 0 ? lesser(change, shared) : shared;
+    double reach = has_smaller ? crossing_reach(eq, crossing) : 0;
+    return reach > 0 ? lesser(reach, shared) : shared;
 }
 
 static double crossing_magnitude(const Contacts *contacts, uint32_t crossing)
@@ -74,6 +70,12 @@ Surface *surface_open(Contacts *contacts, uint32_t crossing, double side)
     surface->relations.count = 0;
     VEC_PUSH(eq->arena, surface->relations, (SurfaceRelation){.crossing = crossing, .sign = 1});
     return surface;
+}
+
+void surface_allow_for_rounding(Contacts *contacts, Surface *surface)
+{
+    double reach = crossing_reach(contacts->eq, surface->crossing);
+    surface->resolution = greater(surface->resolution, rounding_error_of(reach));
 }
 
 /* Phases */
@@ -165,9 +167,10 @@ double surface_entry(const Contacts *contacts, const Surface *surface, const dou
     return surface->side * results[sensitivities_of(contacts->eq)->places[surface->crossing]];
 }
 
+/* It could not have moved g beyond the resolution in all the time so far. */
 double surface_least_acceleration(const Contacts *contacts, const Surface *surface)
 {
-    double time = ACCELERATION_SHARE * equations_span(contacts->eq);
+    double time = motion_time_scale(contacts->eq);
     return 2 * surface->resolution / (time * time);
 }
 
@@ -194,14 +197,15 @@ bool surface_has_relation(const Surface *surface, uint32_t crossing)
     return false;
 }
 
-/* Differentiates all z in a pseudo-random direction, which no model singles out. */
+/* Differentiates all z in a pseudo-random direction, which no model singles out. Its part along
+ * time is small, or all that lies on one fast floor would seem to have the same surface. */
 static bool differentiate_at_random(Equations *eq, double seed, double *changes)
 {
     double *direction = sensitivities_of(eq)->work[0];
     for (uint32_t i = 0; i < eq->mode->state_count; i++)
         direction[i] = sin(seed * (i + 1) * (i + 2)) * state_size(eq, i);
-    return differentiate_crossings(eq, cos(seed) * TIME_SHARE * equations_span(eq), direction,
-                                   changes);
+    return differentiate_crossings(eq, cos(seed) * sqrt(PARALLEL) * motion_time_scale(eq),
+                                   direction, changes);
 }
 
 static void add_if_same_surface(Contacts *contacts, Surface *surface, uint32_t crossing)

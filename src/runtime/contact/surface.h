@@ -116,6 +116,9 @@ static inline CrossingState *crossing_state(const Contacts *contacts, uint32_t c
 Surface *surface_open(Contacts *contacts, uint32_t crossing, double side);
 void surface_enter(Contacts *contacts, Surface *surface, SurfacePhase phase);
 
+/* Raises the resolution to the rounding errors of g, which count on a floor far from the origin. */
+void surface_allow_for_rounding(Contacts *contacts, Surface *surface);
+
 /* Forces its relations to the values that they have where g has this sign. */
 void surface_force(Contacts *contacts, const Surface *surface, double sign);
 
@@ -172,6 +175,9 @@ void flight_launch(Contacts *contacts, Surface *surface, SurfacePhase phase);
 bool flight_is_close(const Surface *surface);
 bool flight_has_sunk(const Surface *surface);
 
+/* Whether a body that has sunk lay at the surface before something pressed it. */
+bool flight_has_lain(const Contacts *contacts, const Surface *surface);
+
 /* Changes z in the values, so that it crosses zero where the flight sinks through. */
 void flight_show(Contacts *contacts, Surface *surface);
 
@@ -205,6 +211,9 @@ bool forces_column(Contacts *contacts, const double *reaction, double *displacem
 
 /* With g and g' measured, sets `impact`, and sets the two directions for a `delassus` of 1. */
 bool impact_measure(Contacts *contacts, Surface *surface);
+
+/* Whether the impact that was last measured takes away at least the speed of approach. */
+bool impact_stops_approach(const Surface *surface);
 
 /* Lets the model hit the surfaces at the present values, and gives the jumps of the states. It must
  * be called between trial_begin and trial_end. */

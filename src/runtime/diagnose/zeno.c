@@ -9,7 +9,7 @@
  *     stays within a small multiple of its hysteresis.
  *   - Accumulation: the cycles of one relation shrink steadily, and its swings approach the
  *     hysteresis. Two tanks that share a hose do this with too few events to make a burst.
- *   - Very many events of any kind in next to no time. */
+ *   - Very many events of any kind, so close that the time can hardly tell them apart. */
 #include "runtime/diagnose/zeno.h"
 
 enum {
@@ -19,12 +19,13 @@ enum {
     SHRINKING_CYCLES = 6
 };
 
-/* A burst lies within this share of the run, and its function stays within so many hystereses. */
+/* A burst lies within this share of the time since the start, and its function stays within so many
+ * hystereses. */
 static const double BURST_SHARE = 1e-4;
 static const double BURST_HYSTERESES = 1e3;
 
-/* DENSE_EVENTS of any kind lie within this share of the run. */
-static const double DENSE_SHARE = 1e-9;
+/* Dense events are on average no further apart than so many rounding errors of the time. */
+static const double DENSE_ROUNDINGS = 16;
 
 /* Events accumulate when a cycle has shrunk by this factor, and the function stays within so many
  * hystereses. */
@@ -157,7 +158,8 @@ static bool completes_burst(ZenoDetector *zeno, uint32_t crossing, bool has_rein
     if (burst->count == 0 && state->excursion > eq->settings.tolerance * state->magnitude)
         history->small_events = 0;
     history->small_events++;
-    if (extend_burst(burst, eq->time, BURST_SHARE * equations_span(eq), has_reinit) < BURST_EVENTS)
+    double longest = BURST_SHARE * (eq->time - eq->settings.start);
+    if (extend_burst(burst, eq->time, longest, has_reinit) < BURST_EVENTS)
         return false;
     if (!is_noise)
         return true;
@@ -193,9 +195,9 @@ ZenoFinding zeno_count_event(ZenoDetector *zeno, bool has_reinit)
         if (accumulates(zeno, cause) && !state->is_tracked)
             return (ZenoFinding){.kind = ZENO_ACCUMULATION, .crossing = cause};
     }
-    double longest = DENSE_SHARE * equations_span(eq) + DENSE_EVENTS * rounding_error_of(eq->time);
-    if (extend_burst(&zeno->all_events, eq->time, longest, has_reinit) >=
-        DENSE_EVENTS + 10 * eq->sources->crossings.count)
+    uint32_t most = DENSE_EVENTS + 10 * eq->sources->crossings.count;
+    double longest = most * DENSE_ROUNDINGS * rounding_error_of(eq->time);
+    if (extend_burst(&zeno->all_events, eq->time, longest, has_reinit) >= most)
         return finding_of(&zeno->all_events, cause);
     return (ZenoFinding){.begins_to_chatter = begins_to_chatter};
 }

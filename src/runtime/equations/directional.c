@@ -19,6 +19,12 @@
  * rounding error against the truncation error. */
 static const double RELATIVE_STEP = 6e-6;
 
+/* A step in time is no shorter than so many rounding errors of the time. */
+static const double LEAST_ROUNDINGS = 1e6;
+
+/* States that have all stayed smaller than this say nothing about their size. */
+static const double LEAST_STATE_SCALE = 1e-6;
+
 typedef struct {
     SlotList values, tangents;
 } TangentSlots;
@@ -37,6 +43,33 @@ struct DirectionalDerivative {
     double *origin, *partial_seed; /* by input */
     double *by_time, *work;        /* by output */
 };
+
+/* Scales */
+
+double state_size(const Equations *eq, uint32_t state)
+{
+    double nominal = state_nominal(eq, state);
+    double shared = eq->state_scale > 0 ? greater(eq->state_scale, LEAST_STATE_SCALE) : 1;
+    return fabs(*state_value(eq, state)) + (nominal > 0 ? nominal : shared);
+}
+
+double motion_time_scale(const Equations *eq)
+{
+    double elapsed = eq->time - eq->settings.start, rate = 1;
+    for (uint32_t i = 0; elapsed * rate < 1 && i < eq->mode->state_count; i++)
+        rate = greater(rate, fabs(*state_derivative(eq, i)) / state_size(eq, i));
+    return greater(elapsed, 1 / rate);
+}
+
+/* A signal that is too fast for this step would have taken the integrator a million steps to
+ * follow, in each second or since the start. */
+double difference_time_step(const Equations *eq)
+{
+    double time = eq->values[SLOT_TIME];
+    double step = greater(RELATIVE_STEP * lesser(1, motion_time_scale(eq)),
+                          LEAST_ROUNDINGS * rounding_error_of(time));
+    return (time + step) - time; /* so that the sum is exact */
+}
 
 /* Exact derivatives */
 
@@ -83,25 +116,19 @@ static bool evaluate_on_line(LineFunction *line, double distance, double *output
     return is_valid;
 }
 
-/* It is short enough for fast signals, and long enough to survive the rounding of a late time. */
-static double time_scale(const Equations *eq)
-{
-    double span = equations_span(eq);
-    return greater(span > 0 ? lesser(1, span) : 1, 1e-4 * fabs(eq->values[SLOT_TIME]));
-}
-
 static bool difference(DirectionalDerivative *derivative, const double *seed, double *result)
 {
     const Equations *eq = derivative->eq;
-    double length = 0; /* of the seed, relative to the inputs */
+    double length = 0; /* of the seed, in steps of the inputs */
     for (uint32_t i = 0; i < derivative->inputs.values.count; i++) {
         Slot input = derivative->inputs.values.items[i];
         derivative->origin[i] = eq->values[input];
-        double scale = input == SLOT_TIME ? time_scale(eq) : fabs(eq->values[input]) + 1;
-        length = greater(length, fabs(seed[i]) / scale);
+        double step = input == SLOT_TIME ? difference_time_step(eq)
+                                         : RELATIVE_STEP * (fabs(eq->values[input]) + 1);
+        length = greater(length, fabs(seed[i]) / step);
     }
     derivative->direction = seed;
-    bool is_valid = difference_central(&derivative->line, length > 0 ? RELATIVE_STEP / length : 1,
+    bool is_valid = difference_central(&derivative->line, length > 0 ? 1 / length : 1,
                                        derivative->work, result);
     return evaluate_on_line(&derivative->line, 0, derivative->work) && is_valid;
 }

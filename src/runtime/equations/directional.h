@@ -19,4 +19,16 @@ bool directional_apply(DirectionalDerivative *derivative, const double *seed, do
 /* What forces it to use finite differences, as in "the external function 'f'"; or NULL. */
 const char *directional_obstacle(const DirectionalDerivative *derivative);
 
+/* ---- Scales */
+
+/* The size against which the changes of a state count as small or large. */
+double state_size(const Equations *eq, uint32_t state);
+
+/* A time over which the motion is known to develop: the time since the start. Early in a run it is
+ * rather the time in which the fastest state changes by its size, up to one second. */
+double motion_time_scale(const Equations *eq);
+
+/* The step of a central difference in time. */
+double difference_time_step(const Equations *eq);
+
 #endif
