@@ -1,8 +1,10 @@
 libminimo_a_SOURCES += \
 	src/numerics/differences.c \
+	src/numerics/equilibrium.c \
 	src/numerics/linear/band.c \
 	src/numerics/linear/dense.c \
 	src/numerics/linear/matrix.c \
+	src/numerics/linear/null_space.c \
 	src/numerics/linear/pattern.c \
 	src/numerics/nonlinear/newton.c \
 	src/numerics/nonlinear/newton_search.c \

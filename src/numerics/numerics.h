@@ -8,15 +8,18 @@
  * - differences.h takes finite differences, along a line or for a sparse Jacobian.
  * - linear/ solves linear systems. Start at matrix.h, which chooses among the LU factorisations of
  *   dense.h, band.h and the KLU library. pattern.h has sparsity patterns and their colouring.
+ *   null_space.h has the null space of a dense matrix.
  * - nonlinear/ has newton.h, which solves systems of equations, and roots.h, which locates the
  *   first zero crossing of several functions of time.
  * - ode/ integrates x' = f(t, x). Start at integrator.h, the interface of all the methods, which
- *   also lists their files. */
+ *   also lists their files.
+ * - equilibrium.h finds the steady state of x' = f(x), with all three. */
 #ifndef MINIMO_NUMERICS_NUMERICS_H
 #define MINIMO_NUMERICS_NUMERICS_H
 
 #include "numerics/differences.h"
 #include "numerics/doubles.h"
+#include "numerics/equilibrium.h"
 #include "numerics/linear/matrix.h"
 #include "numerics/nonlinear/newton.h"
 #include "numerics/nonlinear/roots.h"

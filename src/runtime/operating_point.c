@@ -1,11 +1,11 @@
 /* A paused run as an operating point: the steady state near it, and its partial derivatives.
  *
- * A steady state solves f(x) = 0 for the states, by Newton's method, with time and all discrete
+ * A steady state comes from numerics/equilibrium.h, with time and all discrete
  * variables held. Moving the states may change relations, and with them f. So solving alternates
  * with an event, until the event changes nothing. */
 #include "runtime/run.h"
 
-#include "numerics/nonlinear/newton.h"
+#include "numerics/equilibrium.h"
 #include "runtime/equations/directional.h"
 #include "runtime/equations/failure.h"
 
@@ -16,15 +16,14 @@ enum {
 /* The steady state */
 
 typedef struct {
-    NonlinearSystem system;
+    AutonomousSystem system;
     Equations *eq;
     DirectionalDerivative *jacobian;
-    double *seed;
-} SteadySystem;
+} FrozenModel;
 
-static bool compute_residuals(NonlinearSystem *system, const double *states, double *derivatives)
+static bool compute_derivatives(AutonomousSystem *system, const double *states, double *derivatives)
 {
-    Equations *eq = ((SteadySystem *)system)->eq;
+    Equations *eq = ((FrozenModel *)system)->eq;
     equations_set_states(eq, eq->values[SLOT_TIME], states);
     if (!equations_evaluate(eq, AT_TRIAL, eq->mode->plan->derivatives))
         return false;
@@ -33,37 +32,26 @@ static bool compute_residuals(NonlinearSystem *system, const double *states, dou
     return true;
 }
 
-static bool sum_columns(NonlinearSystem *system, Colour columns, double *sum)
+static bool multiply_jacobian(AutonomousSystem *system, const double *vector, double *product)
 {
-    const SteadySystem *steady = (SteadySystem *)system;
-    memset(steady->seed, 0, system->pattern.size * sizeof *steady->seed);
-    VEC_EACH (column, columns)
-        steady->seed[*column] = 1;
-    return directional_apply(steady->jacobian, steady->seed, sum);
+    return directional_apply(((FrozenModel *)system)->jacobian, vector, product);
 }
 
-/* On false, the states are as near to a solution as it came. */
-static bool solve_for_steady_state(Equations *eq, Arena *arena)
+/* Leaves the result in the values. */
+static Equilibrium solve_for_steady_state(Equations *eq, Arena *arena)
 {
     const Plan *plan = eq->mode->plan;
     SlotList states = {0}, derivatives = {0};
+    VEC(double) start = {0};
     VEC_EACH (state, plan->states) {
         VEC_PUSH(arena, states, state->value);
         VEC_PUSH(arena, derivatives, state->derivative);
+        VEC_PUSH(arena, start, eq->values[state->value]);
     }
-    SteadySystem steady = {{.pattern = pattern_of(arena, states.count, plan->sparsity),
-                            .residuals = compute_residuals,
-                            .directional_derivative = sum_columns},
-                           eq,
-                           directional_new(eq, plan->derivatives, states, derivatives),
-                           ARENA_ARRAY(arena, double, states.count)};
-    Newton *newton = newton_new(arena, &steady.system);
-    for (uint32_t i = 0; i < states.count; i++)
-        newton->current.unknowns[i] = eq->values[states.items[i]];
-    if (newton_solve(newton) || newton_search(newton, arena_new(arena)))
-        return true;
-    compute_residuals(&steady.system, newton->current.unknowns, newton->current.residuals);
-    return false;
+    FrozenModel model = {{states.count, plan->sparsity, compute_derivatives, multiply_jacobian},
+                         eq,
+                         directional_new(eq, plan->derivatives, states, derivatives)};
+    return equilibrium_find(arena, &model.system, start.items, eq->settings.tolerance);
 }
 
 static bool is_steady_after_event(const Equations *eq, const Plan *plan)
@@ -76,35 +64,57 @@ static bool is_steady_after_event(const Equations *eq, const Plan *plan)
     return plan == eq->mode->plan;
 }
 
-static void fail_to_find_steady_state(Equations *eq)
+/* Names the derivative that is farthest from `drift`, or for NULL from 0. */
+static void fail_to_find_steady_state(Equations *eq, const double *drift)
 {
-    Slot fastest = eq->mode->plan->states.items[0].derivative;
-    VEC_EACH (state, eq->mode->plan->states)
-        if (fabs(eq->values[state->derivative]) > fabs(eq->values[fastest]))
-            fastest = state->derivative;
-    fail_run(eq, equations_variable(eq, fastest)->span, "no steady state was found: %s is still %g",
-             ir_slot_name(eq->scratch, eq->mode->plan->ir, fastest), eq->values[fastest]);
+    Slot derivative = SLOT_TIME;
+    double largest = -1;
+    for (uint32_t i = 0; i < eq->mode->state_count; i++) {
+        double rate = fabs(*state_derivative(eq, i) - (drift ? drift[i] : 0));
+        if (rate > largest) {
+            largest = rate;
+            derivative = eq->mode->plan->states.items[i].derivative;
+        }
+    }
+    fail_run(eq, equations_variable(eq, derivative)->span,
+             "no steady state was found: %s is still %g",
+             ir_slot_name(eq->scratch, eq->mode->plan->ir, derivative), eq->values[derivative]);
     diag_hint(eq->diags, "give start values nearer to one, or choose a moment with --at");
+}
+
+static void describe_steady_state(Equations *eq, Equilibrium found)
+{
+    for (uint32_t i = 0; i < eq->mode->state_count; i++) {
+        Slot slot = eq->mode->plan->states.items[i].value;
+        if (fabs(found.drift[i]) > eq->settings.tolerance)
+            diag_report(eq->diags, DIAG_NOTE, (Span){0},
+                        "in the steady state, '%s' goes on at the constant rate %g",
+                        ir_slot_name(eq->scratch, eq->mode->plan->ir, slot), found.drift[i]);
+    }
+    if (found.outcome == EQUILIBRIUM_ARBITRARY)
+        diag_warning(
+            eq->diags, (Span){0},
+            "this steady state is one of many, and the model comes to rest in none of them");
 }
 
 RunStatus run_find_steady_state(Run *run)
 {
     Equations *eq = run->eq;
-    for (unsigned round = 0; eq->status == RUN_PAUSED; round++) {
+    bool is_steady = false;
+    for (unsigned round = 1; eq->status == RUN_PAUSED && !is_steady; round++) {
         const Plan *plan = eq->mode->plan;
         if (plan->states.count == 0 || contacts_refuse(run->contacts, "the steady state"))
             break;
-        if (round == MOST_ROUNDS) {
-            fail_to_find_steady_state(eq);
-            break;
-        }
         Arena *arena = arena_new(eq->arena);
-        bool is_solved = solve_for_steady_state(eq, arena);
-        arena_free(arena);
+        Equilibrium found = solve_for_steady_state(eq, arena);
         equations_copy(eq, eq->before_event, eq->values);
         run_event(run, EVENT_FROM_OUTSIDE);
-        if (is_solved && is_steady_after_event(eq, plan))
-            break;
+        is_steady = found.outcome != EQUILIBRIUM_NOT_FOUND && is_steady_after_event(eq, plan);
+        if (is_steady)
+            describe_steady_state(eq, found);
+        else if (round >= MOST_ROUNDS && eq->status == RUN_PAUSED)
+            fail_to_find_steady_state(eq, plan == eq->mode->plan ? found.drift : NULL);
+        arena_free(arena);
     }
     return eq->status;
 }
