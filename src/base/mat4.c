@@ -60,6 +60,11 @@ bool mat4_read(const char *bytes, size_t size, Mat4Matrix *matrix)
     return true;
 }
 
+size_t mat4_element_size(const Mat4Matrix *matrix)
+{
+    return element_sizes[matrix->precision];
+}
+
 /* The numbers follow a name of any length, so they are not aligned and have to be copied out. */
 double mat4_element(const Mat4Matrix *matrix, size_t row, size_t column)
 {
@@ -72,7 +77,7 @@ double mat4_element(const Mat4Matrix *matrix, size_t row, size_t column)
         uint16_t uint16;
         uint8_t uint8;
     } as = {0};
-    size_t size = element_sizes[matrix->precision];
+    size_t size = mat4_element_size(matrix);
     memcpy(&as, matrix->numbers + (column * matrix->rows + row) * size, size);
     const double values[] = {as.real, as.single, as.int32, as.int16, as.uint16, as.uint8};
     return values[matrix->precision];

@@ -53,8 +53,12 @@ typedef struct {
 /* Tells whether the bytes begin with a header that this reader understands. */
 bool mat4_has_header(const char *bytes, size_t size);
 
-/* Reads the matrix with which the bytes begin. Returns false if it is damaged or cut short. */
+/* Reads the matrix with which the bytes begin. Returns false if it is damaged or cut short. Of the
+ * `size` bytes, it looks only at the header and the name. */
 bool mat4_read(const char *bytes, size_t size, Mat4Matrix *matrix);
+
+/* In bytes, of one real number. */
+size_t mat4_element_size(const Mat4Matrix *matrix);
 
 /* Returns one number, or its real part. Rows and columns count from 0. */
 double mat4_element(const Mat4Matrix *matrix, size_t row, size_t column);

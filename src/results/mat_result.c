@@ -129,13 +129,15 @@ typedef struct {
 } MatEntries;
 
 typedef struct {
+    Cleanup cleanup; /* closes the file */
+    FILE *file;
+    off_t rows_offset; /* of the numbers of data_2, which are read last, and piece by piece */
     Arena *arena, *scratch;
     bool is_transposed;
     MatEntries names, descriptions, data_info, data_1, data_2;
 
-    /* The values that have been copied out of data_2: two lists for each place, of which the second
-     * is negated. Aliases share these lists, so a result takes at most twice as many numbers as its
-     * file has. */
+    /* The lists for the values of data_2: two for each place, of which the second is negated. Only
+     * those that a variable needs have items, and aliases share them. */
     NumberList *copies;
 } MatResultReader;
 
@@ -176,11 +178,39 @@ static void keep_matrix(MatResultReader *reader, Mat4Matrix matrix)
         reader->data_2 = entries;
 }
 
-static bool find_matrices(MatResultReader *reader, const char *bytes, size_t size)
+static bool read_exactly(const MatResultReader *reader, void *bytes, size_t size)
+{
+    return fread(bytes, 1, size, reader->file) == size;
+}
+
+/* Reads the matrix at the file's position, which has `rest` bytes after it. */
+static bool read_matrix(MatResultReader *reader, size_t rest, Mat4Matrix *matrix)
+{
+    Mat4Header header;
+    if (!read_exactly(reader, &header, sizeof header) || header.name_size > rest - sizeof header ||
+        !mat4_has_header((const char *)&header, sizeof header))
+        return false;
+    size_t before_numbers = sizeof header + header.name_size;
+    char *start = ARENA_ARRAY(reader->scratch, char, before_numbers + 1);
+    memcpy(start, &header, sizeof header);
+    if (!read_exactly(reader, start + sizeof header, header.name_size) ||
+        !mat4_read(start, rest, matrix) || matrix->is_complex)
+        return false;
+    size_t size = matrix->size - before_numbers;
+    if (strcmp(matrix->name, "data_2") == 0) {
+        reader->rows_offset = ftello(reader->file);
+        return fseeko(reader->file, (off_t)size, SEEK_CUR) == 0;
+    }
+    char *numbers = ARENA_ARRAY(reader->scratch, char, size + 1);
+    matrix->numbers = numbers;
+    return read_exactly(reader, numbers, size);
+}
+
+static bool find_matrices(MatResultReader *reader, size_t size)
 {
     Mat4Matrix matrix;
     for (size_t at = 0; size - at >= sizeof(Mat4Header); at += matrix.size) {
-        if (!mat4_read(bytes + at, size - at, &matrix) || matrix.is_complex)
+        if (!read_matrix(reader, size - at, &matrix))
             return false;
         keep_matrix(reader, matrix);
     }
@@ -188,23 +218,47 @@ static bool find_matrices(MatResultReader *reader, const char *bytes, size_t siz
            reader->data_info.count == reader->names.count;
 }
 
-/* Copies the first `count` values of one place of a data matrix. */
-static NumberList copy_values(Arena *arena, const MatEntries *data, size_t place, bool is_negated,
-                              size_t count)
+static NumberList new_values(Arena *arena, size_t count)
 {
-    NumberList values = {ARENA_ARRAY(arena, double, count), (uint32_t)count, (uint32_t)count};
-    for (size_t i = 0; i < count; i++)
-        values.items[i] = is_negated ? -element(data, i, place) : element(data, i, place);
-    return values;
+    return (NumberList){ARENA_ARRAY(arena, double, count), (uint32_t)count, (uint32_t)count};
+}
+
+static NumberList parameter_value(const MatResultReader *reader, size_t place, bool is_negated)
+{
+    NumberList value = new_values(reader->arena, 1);
+    value.items[0] = (is_negated ? -1 : 1) * element(&reader->data_1, 0, place);
+    return value;
 }
 
 static NumberList shared_values(const MatResultReader *reader, size_t place, bool is_negated)
 {
     NumberList *copy = &reader->copies[2 * place + is_negated];
     if (!copy->items)
-        *copy =
-            copy_values(reader->arena, &reader->data_2, place, is_negated, reader->data_2.count);
+        *copy = new_values(reader->arena, reader->data_2.count);
     return *copy;
+}
+
+/* Fills the shared lists. It holds only one column of the matrix at a time, so that the file is
+ * never in memory beside the result. */
+static bool read_rows(const MatResultReader *reader)
+{
+    Mat4Matrix whole = reader->data_2.matrix, column = whole;
+    size_t size = whole.rows * mat4_element_size(&whole);
+    char *numbers = ARENA_ARRAY(reader->scratch, char, size);
+    column.numbers = numbers;
+    bool is_read = fseeko(reader->file, reader->rows_offset, SEEK_SET) == 0;
+    for (size_t j = 0; is_read && j < whole.columns; j++) {
+        is_read = read_exactly(reader, numbers, size);
+        for (size_t i = 0; i < whole.rows; i++) {
+            size_t row = reader->data_2.is_transposed ? j : i;
+            const NumberList *copies = &reader->copies[2 * (reader->data_2.is_transposed ? i : j)];
+            if (copies[0].items)
+                copies[0].items[row] = mat4_element(&column, i, 0);
+            if (copies[1].items)
+                copies[1].items[row] = -mat4_element(&column, i, 0);
+        }
+    }
+    return is_read;
 }
 
 /* Splits "Height [m]" into the description and the unit. Some tools write the display unit or the
@@ -232,11 +286,10 @@ static bool add_column(const MatResultReader *reader, Result *result, size_t var
         return true;
 
     size_t place = (size_t)fabs(signed_place) - 1;
-    ResultColumn column = {
-        .name = read_string(reader->arena, &reader->names, variable),
-        .is_parameter = is_parameter,
-        .values = is_parameter ? copy_values(reader->arena, data, place, signed_place < 0, 1)
-                               : shared_values(reader, place, signed_place < 0)};
+    ResultColumn column = {.name = read_string(reader->arena, &reader->names, variable),
+                           .is_parameter = is_parameter,
+                           .values = is_parameter ? parameter_value(reader, place, signed_place < 0)
+                                                  : shared_values(reader, place, signed_place < 0)};
     if (variable < reader->descriptions.count)
         read_description(&column, read_string(reader->arena, &reader->descriptions, variable));
     VEC_PUSH(reader->arena, result->columns, column);
@@ -252,34 +305,25 @@ static bool add_columns(MatResultReader *reader, Result *result)
     for (size_t variable = 0; variable < reader->names.count; variable++)
         if (!add_column(reader, result, variable))
             return false;
-    return true;
+    return read_rows(reader);
 }
 
-/* Returns NULL, with errno set, if the file cannot be opened. source_read would not do, since a
- * result may be larger than a source file is allowed to be. */
-static const char *read_bytes(Arena *arena, const char *path, size_t *size)
+static void close_file(Cleanup *cleanup)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return NULL;
-    char *bytes = ARENA_ARRAY(arena, char, (size_t)status.st_size + 1);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return NULL;
-    *size = fread(bytes, 1, (size_t)status.st_size, file);
-    fclose(file);
-    return bytes;
+    fclose(((MatResultReader *)cleanup)->file);
 }
 
 bool mat_result_read(Result *result, Arena *arena, const char *path, Diags *diags)
 {
-    MatResultReader reader = {.arena = arena, .scratch = arena_new(arena)};
-    size_t size;
-    const char *bytes = read_bytes(reader.scratch, path, &size);
-    if (!bytes)
+    Arena *scratch = arena_new(arena);
+    MatResultReader *reader = ARENA_NEW(scratch, MatResultReader);
+    *reader = (MatResultReader){{.release = close_file}, .arena = arena, .scratch = scratch};
+    struct stat status;
+    if (stat(path, &status) != 0 || !(reader->file = fopen(path, "rb")))
         return diag_refuse(diags, NULL, "cannot read '%s': %s", path, strerror(errno));
-    bool is_read = find_matrices(&reader, bytes, size) && add_columns(&reader, result);
-    arena_free(reader.scratch);
+    arena_on_free(scratch, &reader->cleanup);
+    bool is_read = find_matrices(reader, (size_t)status.st_size) && add_columns(reader, result);
+    arena_free(scratch);
     return is_read ||
            diag_refuse(diags, "minimo reads the MAT files of version 4 that Modelica tools write",
                        "'%s' is no simulation result, or is cut short", path);
