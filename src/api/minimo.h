@@ -474,10 +474,12 @@ typedef struct mm_difference_sink {
 
 typedef struct {
     size_t size;
-    const double *tolerance;         /* relative above 1, and absolute below; default: 1e-6 */
-    const char *const *columns;      /* as in mm_run_options; default: all that both have */
+    const double *tolerance;         /* relative to a signal's largest value; default: 1e-6 */
+    const char *const *columns;      /* as in mm_run_options; default: all */
     mm_difference_sink *differences; /* gets each column that differs, the earliest first */
     mm_reporter *reporter;
+    double absolute_tolerance; /* a difference that is always allowed */
+    bool shared_only;          /* the first result may lack columns of the second */
 } mm_compare_options;
 
 #define MM_COMPARE_OPTIONS(...) \
@@ -486,9 +488,10 @@ typedef struct {
 /* Set `size`, and mm_result_compare fills in the rest. */
 typedef struct {
     size_t size;
-    bool agree;        /* no column differs, and neither do the spans */
+    bool agree;        /* no column differs or is missing, and the spans are the same */
     bool spans_differ; /* the two do not begin and end at the same times */
     size_t compared_columns, differing_columns;
+    size_t missing_columns; /* those of the second result, the reference, that the first lacks */
 } mm_comparison;
 
 /* Compares two results, as `minimo compare` does; their rows may be at different times. MM_OK only

@@ -225,6 +225,28 @@ mm_status mm_run_get_string(const mm_run *run, mm_handle handle, const char **te
     return status;
 }
 
+static void pass_segment(Sink *sink, double begin, double end, bool follows_event)
+{
+    ToolSegmentSink *segments = OWNER_OF(sink, mm_run, sink)->segments;
+    segments->take(segments, begin, end, follows_event);
+}
+
+void tool_follow_segments(mm_run *run, ToolSegmentSink *sink)
+{
+    run->segments = sink;
+    run->sink.segment = pass_segment;
+}
+
+void tool_sample_segment(mm_run *run, double time, size_t count, double *values)
+{
+    const double *by_slot = run_sample(run->run, time);
+    const bool *absent = run_absent(run->run);
+    for (size_t i = 0; i < count; i++) {
+        Slot slot = run->columns.slots.items[i];
+        values[i] = by_slot && !(absent && absent[slot]) ? by_slot[slot] : NAN;
+    }
+}
+
 const ModelFigure *tool_model_figure(const mm_model *model)
 {
     return &model->executable.model->figure;

@@ -38,6 +38,22 @@ mm_status tool_state_signals(mm_run *run, ToolSignals *found);
  * signal's component is absent. */
 double tool_signal_value(const mm_run *run, uint32_t index);
 
+/* ---- The solution between the rows */
+
+/* It is shown one stretch of continuous time after another, on which the solution is smooth. */
+typedef struct ToolSegmentSink {
+    void (*take)(struct ToolSegmentSink *self, double begin, double end, bool follows_event);
+} ToolSegmentSink;
+
+/* Is called before the run starts. */
+void tool_follow_segments(mm_run *run, ToolSegmentSink *sink);
+
+/* Only within that sink: gives the first `count` columns at a time in the segment. They are NaN
+ * where they have no value. */
+void tool_sample_segment(mm_run *run, double time, size_t count, double *values);
+
+/* ---- Figures */
+
 const ModelFigure *tool_model_figure(const mm_model *model);
 
 /* ---- The controls of the live view */

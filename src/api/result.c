@@ -291,38 +291,46 @@ typedef struct {
     mm_comparison verdict;
 } ResultComparing;
 
-static void pass_differences(const ResultComparing *comparing, const ResultComparison *comparison)
+static void warn_of_unpaired(Call *call, ColumnNames names, const Result *result)
 {
-    mm_difference_sink *sink = comparing->options.differences;
-    bool is_first_sparse = comparison->sparse == comparing->first;
-    VEC_EACH (difference, comparison->differences) {
-        double sparse = difference->sparse_value, dense = difference->dense_value;
-        sink->take(sink, &(mm_difference){difference->name, difference->time,
-                                          is_first_sparse ? sparse : dense,
-                                          is_first_sparse ? dense : sparse});
-    }
+    if (names.count > 0)
+        diag_warning(&call->diags, (Span){0}, "only '%s' has the column '%s'%s", result->label,
+                     names.items[0],
+                     names.count > 1 ? text_format(call->arena, " and %u more", names.count - 1)
+                                     : "");
+}
+
+static bool check_tolerance(Call *call, double tolerance)
+{
+    return (isfinite(tolerance) && tolerance >= 0) ||
+           call_refuse(call, "the tolerance must be a number that is not negative, not %g",
+                       tolerance);
 }
 
 static void compare(Call *call)
 {
     ResultComparing *comparing = (ResultComparing *)call;
     const mm_compare_options *options = &comparing->options;
-    double tolerance = options->tolerance ? *options->tolerance : COMPARE_DEFAULT_TOLERANCE;
-    if (!(isfinite(tolerance) && tolerance >= 0)) {
-        call_refuse(call, "the tolerance must be a number that is not negative, not %g", tolerance);
-        return;
-    }
+    CompareSettings settings = {
+        options->tolerance ? *options->tolerance : COMPARE_DEFAULT_TOLERANCE,
+        options->absolute_tolerance, options->columns, options->shared_only};
     ResultComparison comparison;
-    if (!results_compare(&comparison, call->arena, comparing->first, comparing->second,
-                         options->columns, tolerance, &call->diags))
+    if (!check_tolerance(call, settings.relative) || !check_tolerance(call, settings.absolute) ||
+        !results_compare(&comparison, call->arena, comparing->first, comparing->second, settings,
+                         &call->diags))
         return;
-    comparing->verdict =
-        (mm_comparison){.agree = comparison.differences.count == 0 && !comparison.spans_differ,
-                        .spans_differ = comparison.spans_differ,
-                        .compared_columns = comparison.column_count,
-                        .differing_columns = comparison.differences.count};
-    if (options->differences)
-        pass_differences(comparing, &comparison);
+    warn_of_unpaired(call, comparison.only_first, comparing->first);
+    warn_of_unpaired(call, comparison.only_second, comparing->second);
+    comparing->verdict = (mm_comparison){.agree = comparison.agree,
+                                         .spans_differ = comparison.spans_differ,
+                                         .compared_columns = comparison.column_count,
+                                         .differing_columns = comparison.differences.count,
+                                         .missing_columns = comparison.only_second.count};
+    mm_difference_sink *sink = options->differences;
+    VEC_EACH (each, comparison.differences)
+        if (sink)
+            sink->take(sink, &(mm_difference){each->name, each->time, each->first_value,
+                                              each->second_value});
 }
 
 mm_status mm_result_compare(const mm_result *first, const mm_result *second,

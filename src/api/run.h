@@ -15,6 +15,7 @@ struct mm_run {
     Call call;      /* lasts as long as the run, and its arena holds everything below */
     Arena *scratch; /* for one call that sets values */
     Sink sink;      /* receives what the runtime sends, and passes it on to the client's sinks */
+    ToolSegmentSink *segments; /* or NULL */
     const mm_model *model;
     mm_run_options options;
     RunSettings settings;

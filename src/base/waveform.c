@@ -1,9 +1,24 @@
-/* Measurements of one signal. The signal is taken to be linear between its rows, so integrals use
- * the trapezoidal rule, and the time at which it crosses a level is interpolated. The measurements
- * of a step response are those of control engineering. */
+/* Measurements of one signal. They are exact for the curve that its rows and bends describe. The
+ * measurements of a step response are those of control engineering. */
 #include "base/waveform.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdbool.h>
+
+static WaveformArc arc_before(Waveform signal, uint32_t row)
+{
+    return (WaveformArc){signal.values[row - 1], signal.values[row],
+                         signal.bends ? signal.bends[row] : (WaveformBend){0}};
+}
+
+double waveform_before_row(Waveform signal, uint32_t row, double time)
+{
+    double begin = signal.times[row - 1], end = signal.times[row];
+    if (time == end)
+        return signal.values[row];
+    return waveform_arc_value(arc_before(signal, row), 2 * (time - begin) / (end - begin) - 1);
+}
 
 double waveform_final(Waveform signal)
 {
@@ -23,10 +38,7 @@ double waveform_at(Waveform signal, double time)
         else
             end = middle;
     }
-    if (times[row] == time)
-        return values[row];
-    double fraction = (time - times[row]) / (times[row + 1] - times[row]);
-    return values[row] + fraction * (values[row + 1] - values[row]);
+    return times[row] == time ? values[row] : waveform_before_row(signal, row + 1, time);
 }
 
 double waveform_min(Waveform signal)
@@ -50,9 +62,11 @@ double waveform_max(Waveform signal)
 double waveform_integral(Waveform signal)
 {
     double twice = 0;
-    for (uint32_t row = 1; row < signal.count; row++)
+    for (uint32_t row = 1; row < signal.count; row++) {
+        WaveformArc arc = arc_before(signal, row);
         twice += (signal.times[row] - signal.times[row - 1]) *
-                 (signal.values[row] + signal.values[row - 1]);
+                 (arc.first + arc.last + 4 * arc.bend.constant / 3 + 4 * arc.bend.quadratic / 15);
+    }
     return twice / 2;
 }
 
@@ -73,10 +87,15 @@ static double step_fraction(Waveform signal, double target, double value)
 /* Returns the time between `row` and the row before it at which that fraction equals `level`. */
 static double crossing_time(Waveform signal, double target, uint32_t row, double level)
 {
-    double before = step_fraction(signal, target, signal.values[row - 1]);
-    double fraction =
-        (level - before) / (step_fraction(signal, target, signal.values[row]) - before);
-    return signal.times[row - 1] + fraction * (signal.times[row] - signal.times[row - 1]);
+    WaveformArc arc = arc_before(signal, row);
+    bool starts_below = step_fraction(signal, target, arc.first) < level;
+    double low = -1, high = 1;
+    for (int i = 0; i <= DBL_MANT_DIG; i++) {
+        double middle = (low + high) / 2;
+        bool is_below = step_fraction(signal, target, waveform_arc_value(arc, middle)) < level;
+        *(is_below == starts_below ? &low : &high) = middle;
+    }
+    return signal.times[row - 1] + (high + 1) / 2 * (signal.times[row] - signal.times[row - 1]);
 }
 
 static double first_time_reaching(Waveform signal, double target, double level)

@@ -1,14 +1,37 @@
-/* waveform.h: measurements of one signal. The signal is a straight line between its rows, and jumps
- * where a time repeats. Each function returns NaN where there is no answer. */
+/* waveform.h: measurements of one signal. Between two rows the signal is a straight line or a
+ * monotonic polynomial, and it jumps where a time repeats. Each function returns NaN where there is
+ * no answer. */
 #ifndef MINIMO_BASE_WAVEFORM_H
 #define MINIMO_BASE_WAVEFORM_H
 
 #include <stdint.h>
 
+/* With s going from -1 at one row to 1 at the next, a signal lies above the straight line between
+ * them by (1 - s^2) (constant + linear s + quadratic s^2). */
+typedef struct {
+    double constant, linear, quadratic;
+} WaveformBend;
+
 typedef struct {
     const double *times, *values;
-    uint32_t count; /* at least 1 */
+    uint32_t count;            /* at least 1 */
+    const WaveformBend *bends; /* for each row, on the way to it; NULL for straight lines */
 } Waveform;
+
+/* A signal between two rows. */
+typedef struct {
+    double first, last;
+    WaveformBend bend;
+} WaveformArc;
+
+static inline double waveform_arc_value(WaveformArc arc, double s)
+{
+    return arc.first + (s + 1) / 2 * (arc.last - arc.first) +
+           (1 - s * s) * (arc.bend.constant + s * (arc.bend.linear + s * arc.bend.quadratic));
+}
+
+/* Returns the value at a time between `row` and the row before it. */
+double waveform_before_row(Waveform signal, uint32_t row, double time);
 
 double waveform_final(Waveform signal);
 

@@ -9,6 +9,7 @@
  *   manual/      writes the man page and the shells' completions from them
  *   messages.h   prints diagnostics, with their source line and a caret
  *   clashes.h    refuses outputs that would replace an input, or each other
+ *   inputs.h     reads the table that drives the model's inputs
  *   output.h     opens and closes the files that commands write
  *   signals.h    handles Ctrl-C
  *   collector.h  gathers text that the library gives in pieces

@@ -5,6 +5,7 @@ minimo_SOURCES += \
 	src/cli/clashes.c \
 	src/cli/compare.c \
 	src/cli/help.c \
+	src/cli/inputs.c \
 	src/cli/inspect.c \
 	src/cli/main.c \
 	src/cli/messages.c \
@@ -22,7 +23,6 @@ minimo_SOURCES += \
 	src/cli/simulate/command.c \
 	src/cli/simulate/display.c \
 	src/cli/simulate/files.c \
-	src/cli/simulate/inputs.c \
 	src/cli/simulate/progress.c \
 	src/cli/simulate/summary.c \
 	src/cli/simulate/watch.c
@@ -34,6 +34,7 @@ minimo_SOURCES += \
 	src/cli/live/screen.c
 
 minimo_SOURCES += \
+	src/cli/study/cases.c \
 	src/cli/study/design.c \
 	src/cli/study/fit.c \
 	src/cli/study/optimize.c \

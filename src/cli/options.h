@@ -56,6 +56,7 @@ typedef struct {
     TranslationOptions translation;
     RunOptions run;
     OutputOptions output;
+    const char *input_path;
     OptionNumber jobs;
     Words reports;
     Words unknowns; /* --free */
@@ -141,8 +142,9 @@ typedef struct {
 
 typedef struct {
     Request request;
-    OptionNumber tolerance;
+    OptionNumber tolerance, absolute;
     Words columns; /* --vars */
+    bool shared_only;
 } CompareOptions;
 
 typedef struct {

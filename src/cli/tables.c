@@ -31,8 +31,8 @@ static const CommandOperands pair = {
     "A B",
     "pair of results",
     "these are .csv or .mat files",
-    "A and B are results, each a .csv or a .mat file. The exit status is 0 if they\n"
-    "agree, and 1 if they do not.",
+    "A and B are results, each a .csv or a .mat file, and B is the reference. The\n"
+    "exit status is 0 if they agree, and 1 if they do not.",
     2,
     "csv|mat"};
 
@@ -251,6 +251,8 @@ const Option option_table[] = {
      "the columns: names with * and ?, between commas"},
     {"--input", "FILE", OPTION_TEXT, IN(SimulateOptions, input_path), FOR_SIMULATE,
      "a .csv file whose columns drive the top-level inputs"},
+    {"--input", "FILE", OPTION_TEXT, IN(StudyOptions, input_path), FOR_SWEEP | FOR_OPTIMIZE,
+     "a .csv file whose columns drive the top-level inputs"},
     {"-o", "FILE", OPTION_TEXT, IN_OUTPUT(result_path), FOR_SIMULATE,
      "the result, a .csv or .mat file; - is standard output"},
     {"-o", "FILE", OPTION_TEXT, IN_OUTPUT(result_path), FOR_STUDIES,
@@ -274,9 +276,13 @@ const Option option_table[] = {
     {"--watch", NULL, OPTION_FLAG, IN(SimulateOptions, watch), FOR_SIMULATE,
      "run again whenever a source file is saved"},
     {"--tolerance", "X", OPTION_NUMBER, IN(CompareOptions, tolerance), FOR_COMPARE,
-     "relative above 1, and absolute below (1e-6)"},
+     "relative to each signal's largest value (1e-6)"},
+    {"--absolute", "X", OPTION_NUMBER, IN(CompareOptions, absolute), FOR_COMPARE,
+     "a difference that is always allowed (0)"},
     {"--vars", "GLOB", OPTION_WORDS, IN(CompareOptions, columns), FOR_COMPARE,
-     "the columns to compare (all that both have)"},
+     "the columns to compare (all that B has)"},
+    {"--shared", NULL, OPTION_FLAG, IN(CompareOptions, shared_only), FOR_COMPARE,
+     "let A lack columns that B has"},
     {"--at", "T", OPTION_NUMBER, IN(LinearizeOptions, at), FOR_LINEARIZE,
      "simulate to this time first (the start time)"},
     {"--steady", NULL, OPTION_FLAG, IN(LinearizeOptions, steady), FOR_LINEARIZE,

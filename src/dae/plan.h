@@ -98,6 +98,13 @@ typedef struct {
     ExprId written; /* the relation, for messages */
 } ZeroCrossing;
 
+/* A relation that is linear in `time`, so that the time at which it changes is known ahead. */
+typedef struct {
+    Slot instant; /* holds that time, or NaN */
+    const char *owner;
+    ExprId written;
+} TimeRelation;
+
 /* One sample(start, interval). At each time start + k * interval, the run makes `tick` true for
  * the first pass of the event. */
 typedef struct {
@@ -131,7 +138,7 @@ typedef struct {
  * structure of a model. */
 typedef struct {
     VEC(ZeroCrossing) crossings;
-    SlotList event_times; /* each holds the time at which a relation on `time` changes, or NaN */
+    VEC(TimeRelation) event_times;
     VEC(Sampler) samplers;
     VEC(Delay) delays;
     VEC(Transport) transports;

@@ -1,24 +1,33 @@
 /* Compares two results.
  *
- * Each row of the sparse result, which has fewer rows, is checked against the dense one, which is
- * interpolated linearly, since interpolation harms it less. Two values a and b agree if
+ * Every row of each result is held against the other result at the same time. Two values a and b of
+ * a signal agree if
  *
- *     |a - b| <= tolerance * max(1, |a|, |b|).
+ *     |a - b| <= relative * M + absolute + E,
+ *
+ * where M is the largest magnitude that the signal has in either result. E is 0 where the other
+ * result has a row at that time. Between its rows at t0 and t1, b comes from a straight line, whose
+ * error is  (t - t0) (t1 - t) y''/2.  The second divided differences of the neighbouring rows
+ * estimate y''/2, and E is a small multiple of that error. So the same curve agrees with itself on
+ * any two grids, but a peak of which the other result's rows show no sign does not.
  *
  * Two runs never locate an event at exactly the same time. So a value also agrees if it matches
- * either side of an event that the dense result has within tolerance * span of the row's time.
- *
- * Not handled: what the dense result does between the rows of the sparse one. */
+ * either side of an event that the other result has within relative * span of the row's time. Where
+ * the other result has no rows for an event, any value between its two rows around it agrees. */
 #include "results/compare.h"
 
 #include "base/verify.h"
+#include "numerics/doubles.h"
 #include "results/name_pattern.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The columns of one result that take part, sorted by name. */
+/* A kink between two rows makes the error up to this many times what their differences suggest. */
+static const double KINK_FACTOR = 4;
+
+/* The columns of one result that take part, under their canonical names, and sorted by those. */
 typedef struct {
     const Result *result;
     VEC(ResultColumn) columns;
@@ -27,12 +36,31 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Diags *diags;
-    double tolerance;
+    CompareSettings settings;
     double time_tolerance; /* how far apart the times of one event may be */
-    ComparedSide sparse, dense;
+    ComparedSide first, second;
 } Comparer;
 
 /* ---- Choosing the columns */
+
+/* Dymola writes "T[1, 2]" and "a.der(x)" where minimo writes "T[1,2]" and "der(a.x)". */
+static const char *canonical_name(Arena *arena, const char *name)
+{
+    const char *member = strstr(name, ".der(");
+    if (member) {
+        const char *operand = member + 1;
+        while (strncmp(operand, "der(", strlen("der(")) == 0)
+            operand += strlen("der(");
+        name = text_format(arena, "%.*s%.*s%s", (int)(operand - member - 1), member + 1,
+                           (int)(member + 1 - name), name, operand);
+    }
+    if (!strstr(name, ", "))
+        return name;
+    Text text = {.arena = arena};
+    for (const char *at = name; *at; at++)
+        text_add_bytes(&text, at, *at != ' ' || at == name || at[-1] != ',');
+    return text_string(&text);
+}
 
 static int order_by_name(const void *first, const void *second)
 {
@@ -48,16 +76,19 @@ static bool mark_matches(const Comparer *comparer, const NamePattern *pattern, c
                          bool *is_chosen)
 {
     bool is_found = false;
-    for (uint32_t i = 0; i < result->columns.count; i++)
-        if (pattern_names_column(comparer->arena, pattern, result->columns.items[i].name))
+    for (uint32_t i = 0; i < result->columns.count; i++) {
+        const char *name = result->columns.items[i].name;
+        if (pattern_names_column(comparer->arena, pattern, name) ||
+            pattern_names_column(comparer->arena, pattern, canonical_name(comparer->arena, name)))
             is_found = is_chosen[i] = true;
+    }
     return is_found || diag_refuse(comparer->diags, NULL, "no column of '%s' matches '%s'",
                                    result->label, pattern->text);
 }
 
-static bool choose_columns(const Comparer *comparer, const char *const *patterns,
-                           ComparedSide *side)
+static bool choose_columns(const Comparer *comparer, ComparedSide *side)
 {
+    const char *const *patterns = comparer->settings.patterns;
     const Result *result = side->result;
     bool takes_all = !patterns || !*patterns;
     bool *is_chosen = ARENA_ARRAY(comparer->arena, bool, result->columns.count);
@@ -70,25 +101,21 @@ static bool choose_columns(const Comparer *comparer, const char *const *patterns
     for (uint32_t i = 0; i < result->columns.count; i++)
         if (takes_all || is_chosen[i])
             VEC_PUSH(comparer->arena, side->columns, result->columns.items[i]);
+    VEC_EACH (column, side->columns)
+        column->name = canonical_name(comparer->arena, column->name);
     if (!side->columns.items)
         return diag_refuse(comparer->diags, NULL, "'%s' has nothing to compare", result->label);
     qsort(side->columns.items, side->columns.count, sizeof(ResultColumn), order_by_name);
     return true;
 }
 
-/* Parameters are not counted, since a CSV file never has them. */
-static void warn_of_unpaired(const Comparer *comparer, const ComparedSide *side,
-                             const ComparedSide *other)
+static ColumnNames list_unpaired(Arena *arena, const ComparedSide *side, const ComparedSide *other)
 {
-    const char *first = NULL;
-    size_t count = 0;
+    ColumnNames names = {0};
     VEC_EACH (column, side->columns)
-        if (!column->is_parameter && !find_counterpart(other, column) && count++ == 0)
-            first = column->name;
-    if (count > 0)
-        diag_warning(comparer->diags, (Span){0}, "only '%s' has the column '%s'%s",
-                     side->result->label, first,
-                     count > 1 ? text_format(comparer->arena, " and %zu more", count - 1) : "");
+        if (!column->is_parameter && !find_counterpart(other, column))
+            VEC_PUSH(arena, names, column->name);
+    return names;
 }
 
 /* ---- Comparing the values */
@@ -103,11 +130,11 @@ static double end_time(const Result *result)
     return VEC_LAST(result->time.values);
 }
 
-static bool values_agree(const Comparer *comparer, double a, double b)
+static bool values_agree(double a, double b, double margin)
 {
     if (!isfinite(a) || !isfinite(b))
         return a == b || (isnan(a) && isnan(b));
-    return fabs(a - b) <= comparer->tolerance * fmax(1, fmax(fabs(a), fabs(b)));
+    return fabs(a - b) <= margin;
 }
 
 static size_t count_rows_before(const Result *result, double time)
@@ -123,58 +150,129 @@ static size_t count_rows_before(const Result *result, double time)
     return low;
 }
 
-/* Unlike waveform_at, this takes the value before an event, and holds the first and last values
- * beyond the ends of the result. */
-static double interpolate(const Result *result, const ResultColumn *column, double time)
-{
-    size_t row = count_rows_before(result, time);
-    if (row == result_row_count(result))
-        return result_value(column, row - 1);
-    if (row == 0 || time_at(result, row) == time)
-        return result_value(column, row);
-    double begin = time_at(result, row - 1), first = result_value(column, row - 1);
-    return first +
-           (result_value(column, row) - first) * (time - begin) / (time_at(result, row) - begin);
-}
-
 static bool is_event_row(const Result *result, size_t row)
 {
     return (row > 0 && time_at(result, row - 1) == time_at(result, row)) ||
            (row + 1 < result_row_count(result) && time_at(result, row + 1) == time_at(result, row));
 }
 
-static bool agrees_at_nearby_event(const Comparer *comparer, const ResultColumn *dense_column,
-                                   double time, double value)
+typedef struct {
+    const Result *result;
+    const ResultColumn *column;
+} ComparedSignal;
+
+/* One direction of the comparison of a column: the rows of `own` are held against `other`. */
+typedef struct {
+    ComparedSignal own, other;
+    double margin, time_tolerance;
+} RowCheck;
+
+static double magnitude_of(const ResultColumn *column)
 {
-    const Result *dense = comparer->dense.result;
-    for (size_t row = count_rows_before(dense, time - comparer->time_tolerance);
-         row < result_row_count(dense) && time_at(dense, row) <= time + comparer->time_tolerance;
+    double largest = 0;
+    VEC_EACH (value, column->values)
+        largest = isfinite(*value) ? greater(largest, fabs(*value)) : largest;
+    return largest;
+}
+
+static double slope_before(ComparedSignal signal, size_t row)
+{
+    return (result_value(signal.column, row) - result_value(signal.column, row - 1)) /
+           (time_at(signal.result, row) - time_at(signal.result, row - 1));
+}
+
+/* Returns the size of the second divided difference around a row, or 0 if there is none. */
+static double curvature_at(ComparedSignal signal, size_t row)
+{
+    if (row == 0 || row + 1 == result_row_count(signal.result))
+        return 0;
+    double curvature = (slope_before(signal, row + 1) - slope_before(signal, row)) /
+                       (time_at(signal.result, row + 1) - time_at(signal.result, row - 1));
+    return isfinite(curvature) ? fabs(curvature) : 0;
+}
+
+/* Returns E for a time between `row` and the row before it. */
+static double interpolation_error(ComparedSignal signal, size_t row, double time)
+{
+    return KINK_FACTOR * greater(curvature_at(signal, row - 1), curvature_at(signal, row)) *
+           (time - time_at(signal.result, row - 1)) * (time_at(signal.result, row) - time);
+}
+
+static bool agrees_at_nearby_event(const RowCheck *check, double time, double value)
+{
+    const Result *other = check->other.result;
+    for (size_t row = count_rows_before(other, time - check->time_tolerance);
+         row < result_row_count(other) && time_at(other, row) <= time + check->time_tolerance;
          row++)
-        if (is_event_row(dense, row) &&
-            values_agree(comparer, value, result_value(dense_column, row)))
+        if (is_event_row(other, row) &&
+            values_agree(value, result_value(check->other.column, row), check->margin))
             return true;
     return false;
 }
 
-/* Skips the rows outside the span of the dense result, which `spans_differ` accounts for. */
-static bool find_difference(const Comparer *comparer, const ResultColumn *sparse_column,
-                            const ResultColumn *dense_column, ColumnDifference *difference)
+/* `row` is the first of the other result that is not before the value's time. */
+static bool agrees_across_unrecorded_event(const RowCheck *check, size_t row, double value)
 {
-    const Result *sparse = comparer->sparse.result, *dense = comparer->dense.result;
-    for (size_t row = 0; row < result_row_count(sparse); row++) {
-        double time = time_at(sparse, row);
-        if (time < time_at(dense, 0) - comparer->time_tolerance ||
-            time > end_time(dense) + comparer->time_tolerance)
-            continue;
-        double value = result_value(sparse_column, row);
-        double interpolated = interpolate(dense, dense_column, time);
-        if (!values_agree(comparer, value, interpolated) &&
-            !agrees_at_nearby_event(comparer, dense_column, time, value)) {
-            *difference = (ColumnDifference){sparse_column->name, time, value, interpolated};
+    const Result *own = check->own.result, *other = check->other.result;
+    if (row == 0 || row == result_row_count(other))
+        return false;
+    double begin = time_at(other, row - 1), end = time_at(other, row);
+    double before = result_value(check->other.column, row - 1);
+    double after = result_value(check->other.column, row);
+    double margin = check->margin + interpolation_error(check->other, row, (begin + end) / 2);
+    bool is_between = values_agree(value, before, margin) || values_agree(value, after, margin) ||
+                      (value - before) * (value - after) < 0;
+    for (size_t i = count_rows_before(own, begin);
+         is_between && i < result_row_count(own) && time_at(own, i) <= end; i++)
+        if (is_event_row(own, i) &&
+            !is_event_row(other, time_at(own, i) - begin < end - time_at(own, i) ? row - 1 : row))
             return true;
-        }
-    }
     return false;
+}
+
+/* Gives the other result's value too: the one before an event, and beyond its ends the nearest. */
+static bool row_agrees(const RowCheck *check, double time, double value, double *other_value)
+{
+    ComparedSignal other = check->other;
+    size_t count = result_row_count(other.result), row = count_rows_before(other.result, time);
+    double error = 0;
+    *other_value = result_value(other.column, row < count ? row : count - 1);
+    if (row > 0 && row < count && time_at(other.result, row) > time) {
+        *other_value -= slope_before(other, row) * (time_at(other.result, row) - time);
+        error = interpolation_error(other, row, time);
+    }
+    return values_agree(value, *other_value, check->margin + error) ||
+           agrees_at_nearby_event(check, time, value) ||
+           agrees_across_unrecorded_event(check, row, value);
+}
+
+/* The difference has the own value first, and an infinite time if there is none. Rows outside the
+ * span of the other result are skipped, since `spans_differ` accounts for them. */
+static ColumnDifference find_difference(const RowCheck *check)
+{
+    const Result *own = check->own.result, *other = check->other.result;
+    for (size_t row = 0; row < result_row_count(own); row++) {
+        double time = time_at(own, row), value = result_value(check->own.column, row), other_value;
+        if (time >= time_at(other, 0) - check->time_tolerance &&
+            time <= end_time(other) + check->time_tolerance &&
+            !row_agrees(check, time, value, &other_value))
+            return (ColumnDifference){check->own.column->name, time, value, other_value};
+    }
+    return (ColumnDifference){.time = INFINITY};
+}
+
+static ColumnDifference compare_signals(const Comparer *comparer, ComparedSignal first,
+                                        ComparedSignal second)
+{
+    double magnitude = greater(magnitude_of(first.column), magnitude_of(second.column));
+    double margin = comparer->settings.relative * magnitude + comparer->settings.absolute;
+    ColumnDifference forward =
+        find_difference(&(RowCheck){first, second, margin, comparer->time_tolerance});
+    ColumnDifference back =
+        find_difference(&(RowCheck){second, first, margin, comparer->time_tolerance});
+    return forward.time <= back.time
+               ? forward
+               : (ColumnDifference){back.name, back.time, back.second_value, back.first_value};
 }
 
 static int order_by_time(const void *first, const void *second)
@@ -185,11 +283,15 @@ static int order_by_time(const void *first, const void *second)
 
 static void compare_columns(const Comparer *comparer, ResultComparison *comparison)
 {
-    VEC_EACH (column, comparer->sparse.columns) {
-        const ResultColumn *counterpart = find_counterpart(&comparer->dense, column);
-        ColumnDifference difference;
-        comparison->column_count += counterpart != NULL;
-        if (counterpart && find_difference(comparer, column, counterpart, &difference))
+    VEC_EACH (column, comparer->first.columns) {
+        const ResultColumn *counterpart = find_counterpart(&comparer->second, column);
+        if (!counterpart)
+            continue;
+        comparison->column_count++;
+        ColumnDifference difference =
+            compare_signals(comparer, (ComparedSignal){comparer->first.result, column},
+                            (ComparedSignal){comparer->second.result, counterpart});
+        if (isfinite(difference.time))
             VEC_PUSH(comparer->arena, comparison->differences, difference);
     }
     if (comparison->differences.items)
@@ -198,28 +300,75 @@ static void compare_columns(const Comparer *comparer, ResultComparison *comparis
 }
 
 bool results_compare(ResultComparison *comparison, Arena *arena, const Result *first,
-                     const Result *second, const char *const *patterns, double tolerance,
-                     Diags *diags)
+                     const Result *second, CompareSettings settings, Diags *diags)
 {
     assert(result_row_count(first) > 0 && result_row_count(second) > 0);
-    bool is_first_sparse = result_row_count(first) <= result_row_count(second);
-    Comparer comparer = {.arena = arena,
-                         .diags = diags,
-                         .tolerance = tolerance,
-                         .time_tolerance = tolerance * (end_time(first) - time_at(first, 0)),
-                         .sparse.result = is_first_sparse ? first : second,
-                         .dense.result = is_first_sparse ? second : first};
-    *comparison = (ResultComparison){
-        .sparse = comparer.sparse.result,
-        .dense = comparer.dense.result,
-        .spans_differ = fabs(time_at(first, 0) - time_at(second, 0)) > comparer.time_tolerance ||
-                        fabs(end_time(first) - end_time(second)) > comparer.time_tolerance};
-    if (!choose_columns(&comparer, patterns, &comparer.sparse) ||
-        !choose_columns(&comparer, patterns, &comparer.dense))
+    Comparer comparer = {arena,
+                         diags,
+                         settings,
+                         .time_tolerance =
+                             settings.relative * (end_time(first) - time_at(first, 0)),
+                         .first.result = first,
+                         .second.result = second};
+    if (!choose_columns(&comparer, &comparer.first) || !choose_columns(&comparer, &comparer.second))
         return false;
-    warn_of_unpaired(&comparer, &comparer.sparse, &comparer.dense);
-    warn_of_unpaired(&comparer, &comparer.dense, &comparer.sparse);
+    *comparison = (ResultComparison){
+        .spans_differ = fabs(time_at(first, 0) - time_at(second, 0)) > comparer.time_tolerance ||
+                        fabs(end_time(first) - end_time(second)) > comparer.time_tolerance,
+        .only_first = list_unpaired(arena, &comparer.first, &comparer.second),
+        .only_second = list_unpaired(arena, &comparer.second, &comparer.first)};
     compare_columns(&comparer, comparison);
+    comparison->agree = comparison->differences.count == 0 && !comparison->spans_differ &&
+                        (settings.shared_only || comparison->only_second.count == 0);
     return comparison->column_count > 0 ||
            diag_refuse(diags, NULL, "the two results have no column in common");
+}
+
+/* ---- The outcome in words */
+
+static void add_value(Text *text, double value, const Result *result)
+{
+    if (isnan(value))
+        text_add(text, "absent");
+    else
+        text_add_number(text, value);
+    text_addf(text, " in %s", result->label);
+}
+
+static void add_unpaired(Text *text, ColumnNames names, const Result *result, uint32_t most_listed)
+{
+    if (names.count == 0)
+        return;
+    text_addf(text, "only %s has the column%s", result->label, plural(names.count));
+    for (uint32_t i = 0; i < names.count && i < most_listed; i++)
+        text_addf(text, "%s '%s'", i > 0 ? "," : "", names.items[i]);
+    if (names.count > most_listed)
+        text_addf(text, " and %u more", names.count - most_listed);
+    text_add(text, "\n");
+}
+
+void comparison_describe(Text *text, const ResultComparison *comparison, const Result *first,
+                         const Result *second, CompareSettings settings, uint32_t most_listed)
+{
+    uint32_t count = comparison->differences.count, compared = comparison->column_count;
+    for (uint32_t i = 0; i < count && i < most_listed; i++) {
+        const ColumnDifference *difference = &comparison->differences.items[i];
+        text_addf(text, "%s first differs at time %.9g: ", difference->name, difference->time);
+        add_value(text, difference->first_value, first);
+        text_add(text, ", ");
+        add_value(text, difference->second_value, second);
+        text_add(text, "\n");
+    }
+    if (count > 0)
+        text_addf(text, "%u of %u column%s differ%s by more than %g\n", count, compared,
+                  plural(compared), count == 1 ? "s" : "", settings.relative);
+    if (comparison->spans_differ)
+        text_addf(text, "the times differ: %s runs from %.9g to %.9g, %s from %.9g to %.9g\n",
+                  first->label, time_at(first, 0), end_time(first), second->label,
+                  time_at(second, 0), end_time(second));
+    add_unpaired(text, comparison->only_second, second, most_listed);
+    add_unpaired(text, comparison->only_first, first, most_listed);
+    if (comparison->agree)
+        text_addf(text, "the results agree within %g, in %u column%s\n", settings.relative,
+                  compared, plural(compared));
 }

@@ -3,32 +3,44 @@
 #ifndef MINIMO_RESULTS_COMPARE_H
 #define MINIMO_RESULTS_COMPARE_H
 
+#include "base/text.h"
 #include "results/results.h"
 
 /* The default tolerance of a run, since a result is rarely more accurate than that. */
 #define COMPARE_DEFAULT_TOLERANCE 1e-6
 
+/* Two values of a signal agree if they differ by at most `relative` times the signal's largest
+ * magnitude, plus `absolute`. */
+typedef struct {
+    double relative, absolute;
+    const char *const *patterns; /* choose the columns; a list that ends with NULL, or NULL */
+    bool shared_only;            /* the first result may lack columns of the second */
+} CompareSettings;
+
 /* The first time at which a column differs, and its values there. NaN stands for an absent one. */
 typedef struct {
     const char *name;
     double time;
-    double sparse_value, dense_value;
+    double first_value, second_value;
 } ColumnDifference;
 
+typedef VEC(const char *) ColumnNames;
+
 typedef struct {
-    const Result *sparse;              /* the one with fewer rows; the first if they have as many */
-    const Result *dense;               /* the other */
-    uint32_t column_count;             /* how many columns were compared */
-    VEC(ColumnDifference) differences; /* sorted by time, and then by name */
-    bool spans_differ;                 /* the two do not begin and end at the same times */
+    uint32_t column_count;               /* how many columns were compared */
+    VEC(ColumnDifference) differences;   /* sorted by time, and then by name */
+    bool spans_differ;                   /* the two do not begin and end at the same times */
+    ColumnNames only_first, only_second; /* without parameters, which a CSV file never has */
+    bool agree;
 } ResultComparison;
 
-/* Compares the columns that both results have, and warns of those that only one has. `patterns`
- * limits this to the columns that they match; it is a list that ends with NULL, or is NULL itself.
- * The tolerance is relative for values above 1, and absolute for those below. Returns false after
- * an error, such as when there is nothing to compare. */
+/* The second result is the reference, so they do not agree if the first lacks one of its columns.
+ * Returns false after an error, such as when there is nothing to compare. */
 bool results_compare(ResultComparison *comparison, Arena *arena, const Result *first,
-                     const Result *second, const char *const *patterns, double tolerance,
-                     Diags *diags);
+                     const Result *second, CompareSettings settings, Diags *diags);
+
+/* Describes the outcome in whole lines, with the first `most_listed` columns that differ. */
+void comparison_describe(Text *text, const ResultComparison *comparison, const Result *first,
+                         const Result *second, CompareSettings settings, uint32_t most_listed);
 
 #endif

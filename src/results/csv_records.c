@@ -43,11 +43,23 @@ bool csv_begins_with_number(const char *text)
            strchr("\t;,\"\n", text[length + strspn(text + length, " ")]) != NULL;
 }
 
+/* Returns the first delimiter that stands before a number in the line at `begin`, and also occurs
+ * above that line. Returns NUL if there is none. */
+static char delimiter_before_number(const Text *lines, size_t begin)
+{
+    for (const char *candidate = "\t;,"; *candidate; candidate++)
+        for (const char *at = lines->bytes + begin; (at = strchr(at, *candidate)); at++)
+            if (csv_begins_with_number(at))
+                return memchr(lines->bytes, *candidate, begin) ? *candidate : '\0';
+    return '\0';
+}
+
 /* A file with a single column has no delimiter. It gets the semicolon, which leaves its decimal
  * commas intact. */
 static char find_delimiter(CsvRecords *records)
 {
     Text *lookahead = &records->lookahead;
+    char after_words = '\0'; /* for a table whose rows all begin with words */
     for (size_t begin = 0, i = 0; i < CSV_MOST_LINES_ABOVE && read_line(records, lookahead); i++) {
         if (i == 0 && strncmp(lookahead->bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
             begin = records->lookahead_used = strlen(BYTE_ORDER_MARK);
@@ -56,11 +68,13 @@ static char find_delimiter(CsvRecords *records)
             for (const char *candidate = "\t;,"; *candidate; candidate++)
                 if (strchr(line, *candidate) && memchr(lookahead->bytes, *candidate, begin))
                     return *candidate;
-            break;
+            return ';';
         }
+        if (!after_words)
+            after_words = delimiter_before_number(lookahead, begin);
         begin = lookahead->length;
     }
-    return ';';
+    return after_words ? after_words : ';';
 }
 
 /* libcsv would trim tabs too, which may be the delimiter. */

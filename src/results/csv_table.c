@@ -34,6 +34,7 @@ typedef struct CsvTableReader {
     QuotedCell first_point, first_comma; /* the first cells that have these decimal marks */
     QuotedCell first_ambiguous;          /* the first cell whose mark may group thousands */
     bool is_mark_decimal; /* another cell has shown that the mark does not group thousands */
+    bool has_cases;
 } CsvTableReader;
 
 static bool refuse_line(CsvTable *table, size_t line, const char *hint, const char *text)
@@ -61,7 +62,7 @@ static bool refuse_file(CsvTable *table, const char *hint, const char *reason)
 
 /* ---- Cells */
 
-static const char *cell_of(const CsvTable *table, uint32_t column)
+const char *csv_table_cell(const CsvTable *table, uint32_t column)
 {
     CsvRecord record = table->reader->records->record;
     return column < record.count ? record.items[column] : "";
@@ -95,7 +96,7 @@ static bool read_word(const char *cell, double *number)
 bool csv_table_is_text(const CsvTable *table, uint32_t column)
 {
     double number;
-    const char *cell = cell_of(table, column);
+    const char *cell = csv_table_cell(table, column);
     return !read_word(cell, &number) && !isdigit((unsigned char)cell[strspn(cell, "+-.,")]);
 }
 
@@ -139,14 +140,17 @@ static bool note_decimal_mark(CsvTable *table, const char *cell)
 
 double csv_table_number(CsvTable *table, uint32_t column)
 {
-    const char *cell = cell_of(table, column);
+    const char *cell = csv_table_cell(table, column);
     double number;
-    if (read_number(cell, &number))
+    const CsvColumn *heading = &table->columns.items[column];
+    if (read_number(cell, &number)) {
+        number *= heading->factor;
+        number = heading->offset != 0 ? number + heading->offset : number; /* this keeps -0 */
         return note_decimal_mark(table, cell) ? number : NAN;
+    }
     if (!read_word(cell, &number))
         csv_table_refuse(table, "write a plain number, with no unit and no mark between thousands",
-                         "'%s' in the column '%s' is not a number", cell,
-                         table->columns.items[column].name);
+                         "'%s' in the column '%s' is not a number", cell, heading->name);
     return table->has_failed ? NAN : number;
 }
 
@@ -201,10 +205,10 @@ static CsvColumn read_column(Arena *arena, const char *cell)
     int length = (int)strlen(cell);
     const char *open = strrchr(cell, length > 0 && cell[length - 1] == ']' ? '[' : '(');
     if (!open || open - cell < 2 || open[-1] != ' ' || !strchr("])", cell[length - 1]))
-        return (CsvColumn){text_format(arena, "%s", cell), NULL};
+        return (CsvColumn){text_format(arena, "%s", cell), .factor = 1};
     int before = (int)(open - cell);
     return (CsvColumn){text_format(arena, "%.*s", before - 1, cell),
-                       text_format(arena, "%.*s", length - before - 2, open + 1)};
+                       text_format(arena, "%.*s", length - before - 2, open + 1), .factor = 1};
 }
 
 static uint32_t find_time(const CsvTable *table)
@@ -274,7 +278,7 @@ static bool is_row_of_numbers(const CsvTable *table, CsvRecord record)
     uint32_t numbers = count_numbers(record);
     return csv_begins_with_number(record.items[first]) ||
            (numbers > 0 && is_surely_header(table)) ||
-           (numbers > 1 && record.count == table->columns.count);
+           (numbers > !table->reader->has_cases && record.count == table->columns.count);
 }
 
 /* Stops at the first row of numbers, which becomes the present row. */
@@ -302,11 +306,11 @@ static bool read_header(CsvTable *table)
                        "it has no row that begins with a number");
 }
 
-CsvTable *csv_table_open(Arena *arena, const char *path, Diags *diags)
+static CsvTable *open_table(Arena *arena, const char *path, bool has_cases, Diags *diags)
 {
     CsvTable *table = ARENA_NEW(arena, CsvTable);
     *table = (CsvTable){.path = path, .reader = ARENA_NEW(arena, CsvTableReader)};
-    *table->reader = (CsvTableReader){.arena = arena, .diags = diags};
+    *table->reader = (CsvTableReader){.arena = arena, .diags = diags, .has_cases = has_cases};
     FILE *file = fopen(path, "r");
     if (!file) {
         refuse_file(table, NULL, strerror(errno));
@@ -319,4 +323,14 @@ CsvTable *csv_table_open(Arena *arena, const char *path, Diags *diags)
     for (uint32_t i = 0; i < table->columns.count && table->time == NO_INDEX; i++)
         table->time = *table->columns.items[i].name ? i : NO_INDEX;
     return table;
+}
+
+CsvTable *csv_table_open(Arena *arena, const char *path, Diags *diags)
+{
+    return open_table(arena, path, false, diags);
+}
+
+CsvTable *csv_table_open_cases(Arena *arena, const char *path, Diags *diags)
+{
+    return open_table(arena, path, true, diags);
 }

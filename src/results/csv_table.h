@@ -10,8 +10,9 @@
 #include "base/diag.h"
 
 typedef struct {
-    const char *name; /* "" where the header has none */
-    const char *unit; /* from "h [m]", "h (m)" or a row of units; or NULL */
+    const char *name;      /* "" where the header has none */
+    const char *unit;      /* from "h [m]", "h (m)" or a row of units; or NULL */
+    double factor, offset; /* a cell with the number x is read as factor * x + offset */
 } CsvColumn;
 
 typedef struct {
@@ -26,12 +27,18 @@ typedef struct {
  * errors in later rows, and its file is closed when the arena is freed. */
 CsvTable *csv_table_open(Arena *arena, const char *path, Diags *diags);
 
+/* The same for a table whose rows are cases and not times, so that any column may hold words. */
+CsvTable *csv_table_open_cases(Arena *arena, const char *path, Diags *diags);
+
 /* Moves on to the next row. Returns false at the end, and once the table has failed. */
 bool csv_table_next(CsvTable *table);
 
 /* Returns a cell of the present row, or NaN if it is empty. A cell that is no number is an error.
  */
 double csv_table_number(CsvTable *table, uint32_t column);
+
+/* Returns a cell of the present row as it is written. It lasts until the next row. */
+const char *csv_table_cell(const CsvTable *table, uint32_t column);
 
 /* Tells whether a cell of the present row holds words rather than a number. */
 bool csv_table_is_text(const CsvTable *table, uint32_t column);

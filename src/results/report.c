@@ -3,8 +3,11 @@
  * The language's own parser reads the text, and its syntax tree becomes a tree of ReportNode. Each
  * node is either a signal, which has a value in every row, or a single number. Operators and
  * mathematical functions are those of ir/builtin.h, which also evaluate models and the entries at
- * the prompt, and they are applied row by row. A measurement of base/waveform.h turns a signal into
- * a number. Wherever a number is needed but a signal is given, its last value counts.
+ * the prompt, and they are applied at each time. A measurement of base/waveform.h turns a signal
+ * into a number. Wherever a number is needed but a signal is given, its last value counts.
+ *
+ * An expression such as abs(x) or x^2 is not as smooth as x. So where a measurement reads one from
+ * a solution, the expression becomes a solution of its own, with further rows where it needs them.
  *
  * Reports are not compiled as models are, because they follow other rules. They have no types, so a
  * condition counts as 0 or 1. And a missing value is no error: it is NaN, and makes all that is
@@ -204,6 +207,8 @@ static const ReportNode *read_call(const ReportReader *reader, const AstExpr *ex
                    "'%s' reads a signal, but this is one number", name);
     if (strcmp(name, "at") == 0 && node.operands[1]->kind == REPORT_NUMBER)
         VEC_PUSH(reader->arena, reader->reports->times, node.operands[1]->number);
+    else if (node.kind == REPORT_MEASUREMENT && strcmp(name, "final") != 0)
+        reader->reports->reads_all_times = true;
     return new_node(reader, node);
 }
 
@@ -307,13 +312,32 @@ bool report_set_add(ReportSet *reports, const char *text, const char *label, Dia
 
 /* ---- Evaluation */
 
+/* It has either `columns` or `solution`. */
 typedef struct {
     Arena *arena;
+    NumberList times;
     const NumberList *columns;
-    uint32_t row_count;
+    const Solution *solution;
 } ReportEvaluator;
 
-/* Computes one row of a node. A NaN in the branch of an `if` that is not taken does no harm. */
+/* A signal in which all numbers have been computed, between `row` and the row before it. */
+typedef struct {
+    TimeFunction source;
+    const ReportEvaluator *evaluator;
+    const ReportNode *node;
+    uint32_t row;
+} ReportSignal;
+
+static Waveform column_waveform(const ReportEvaluator *evaluator, uint32_t column)
+{
+    NumberList times = evaluator->times;
+    if (column > 0 && evaluator->solution)
+        return solution_waveform(evaluator->solution, column - 1);
+    return (Waveform){times.items, column > 0 ? evaluator->columns[column].items : times.items,
+                      times.count, NULL};
+}
+
+/* Computes one value of a node. A NaN in the branch of an `if` that is not taken does no harm. */
 static double apply(const ReportNode *node, const double x[MOST_OPERANDS])
 {
     if (isnan(x[0]))
@@ -328,57 +352,93 @@ static double apply(const ReportNode *node, const double x[MOST_OPERANDS])
     return node->kind == REPORT_ADD ? x[0] + x[1] : x[0] - x[1];
 }
 
-static double last_value(const ReportEvaluator *evaluator, const ReportNode *node,
-                         const double *values)
+static double value_of(const ReportSignal *signal, const ReportNode *node, double time)
 {
-    return values[node->is_signal ? evaluator->row_count - 1 : 0];
+    if (node->kind == REPORT_NUMBER)
+        return node->number;
+    if (node->kind == REPORT_COLUMN) {
+        Waveform column = column_waveform(signal->evaluator, node->column);
+        return signal->row > 0 ? waveform_before_row(column, signal->row, time) : column.values[0];
+    }
+    double x[MOST_OPERANDS] = {0};
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        x[i] = value_of(signal, node->operands[i], time);
+    return apply(node, x);
 }
 
-static double measure(const ReportEvaluator *evaluator, const ReportNode *node,
-                      const double *const *operands)
+static void evaluate_signal(TimeFunction *source, double time, double *value)
+{
+    const ReportSignal *signal = (ReportSignal *)source;
+    *value = value_of(signal, signal->node, time);
+}
+
+static double last_value(const ReportEvaluator *evaluator, const ReportNode *node)
+{
+    ReportSignal signal = {.evaluator = evaluator, .row = evaluator->times.count - 1};
+    return value_of(&signal, node, VEC_LAST(evaluator->times));
+}
+
+static Waveform waveform_of(const ReportEvaluator *evaluator, const ReportNode *node)
+{
+    if (node->kind == REPORT_COLUMN)
+        return column_waveform(evaluator, node->column);
+    const Solution *given = evaluator->solution;
+    const double *times = evaluator->times.items;
+    Solution *derived = solution_new(evaluator->arena, 1, given ? given->tolerance : 0, NULL);
+    ReportSignal signal = {{evaluate_signal}, evaluator, node, 0};
+    for (; signal.row < evaluator->times.count; signal.row++) {
+        double time = times[signal.row];
+        if (given && signal.row > 0 && time > times[signal.row - 1])
+            solution_extend(derived, &signal.source, time);
+        else
+            solution_add_row(derived, time, &(double){value_of(&signal, node, time)});
+    }
+    return solution_waveform(derived, 0);
+}
+
+static double measure(const ReportEvaluator *evaluator, const ReportNode *node)
 {
     const ReportMeasurement *measurement = node->measurement;
-    Waveform signal = {evaluator->columns[0].items, operands[0], evaluator->row_count};
+    Waveform signal = waveform_of(evaluator, node->operands[0]);
     if (measurement->of_signal)
         return measurement->of_signal(signal);
     double numbers[MOST_OPERANDS - 1] = {waveform_final(signal), DEFAULT_SETTLING_BAND};
     for (uint32_t i = 1; i < node->operand_count; i++)
-        numbers[i - 1] = last_value(evaluator, node->operands[i], operands[i]);
+        numbers[i - 1] = last_value(evaluator, node->operands[i]);
     return measurement->with_number ? measurement->with_number(signal, numbers[0])
                                     : measurement->with_band(signal, numbers[0], numbers[1]);
 }
 
-/* Returns a value for each row if the node is a signal, and else a single value. */
-static const double *evaluate(const ReportEvaluator *evaluator, const ReportNode *node)
+/* Returns a copy of the tree in which each node that is no signal has become its number. */
+static const ReportNode *compute_numbers(const ReportEvaluator *evaluator, const ReportNode *node)
 {
-    if (node->kind == REPORT_NUMBER)
-        return &node->number;
-    if (node->kind == REPORT_COLUMN)
-        return evaluator->columns[node->column].items;
-    const double *operands[MOST_OPERANDS] = {0};
+    ReportNode *copy = ARENA_COPY(evaluator->arena, ReportNode, node, 1);
     for (uint32_t i = 0; i < node->operand_count; i++)
-        operands[i] = evaluate(evaluator, node->operands[i]);
-
-    uint32_t row_count = node->is_signal ? evaluator->row_count : 1;
-    double *values = ARENA_ARRAY(evaluator->arena, double, row_count);
-    if (node->kind == REPORT_MEASUREMENT) {
-        values[0] = measure(evaluator, node, operands);
-        return values;
+        copy->operands[i] = compute_numbers(evaluator, node->operands[i]);
+    if (!node->is_signal) {
+        double number = node->kind == REPORT_MEASUREMENT ? measure(evaluator, copy)
+                                                         : last_value(evaluator, copy);
+        *copy = (ReportNode){REPORT_NUMBER, .number = number};
     }
-    for (uint32_t row = 0; row < row_count; row++) {
-        double x[MOST_OPERANDS] = {0};
-        for (uint32_t i = 0; i < node->operand_count; i++)
-            x[i] = operands[i][node->operands[i]->is_signal ? row : 0];
-        values[row] = apply(node, x);
-    }
-    return values;
+    return copy;
 }
 
-double report_value(Arena *scratch, const Report *report, const NumberList *columns)
+static double evaluate(ReportEvaluator evaluator, const Report *report)
 {
-    ReportEvaluator evaluator = {scratch, columns, columns[0].count};
-    double value = last_value(&evaluator, report->root, evaluate(&evaluator, report->root));
+    evaluator.arena = arena_new(evaluator.arena);
+    double value = last_value(&evaluator, compute_numbers(&evaluator, report->root));
+    arena_free(evaluator.arena);
     return isfinite(value) ? value : NAN;
+}
+
+double report_of_rows(Arena *scratch, const Report *report, const NumberList *columns)
+{
+    return evaluate((ReportEvaluator){scratch, columns[0], .columns = columns}, report);
+}
+
+double report_of_solution(Arena *scratch, const Report *report, const Solution *solution)
+{
+    return evaluate((ReportEvaluator){scratch, solution->times, .solution = solution}, report);
 }
 
 /* Gives a column's value in each row, repeating that of a parameter. */
@@ -412,6 +472,6 @@ bool report_evaluate(Arena *scratch, const char *text, const Result *result, Dia
     for (uint32_t i = 0; i < reports.signals.count; i++)
         has_all &= find_values(scratch, result, reports.signals.items[i], diags, &columns[i + 1]);
     if (has_all)
-        *value = report_value(scratch, reports.list.items, columns);
+        *value = report_of_rows(scratch, reports.list.items, columns);
     return has_all;
 }

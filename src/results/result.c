@@ -6,7 +6,20 @@
 #include "results/mat_result.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+static int compare_numbers(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+void number_list_sort(NumberList numbers)
+{
+    if (numbers.count > 1)
+        qsort(numbers.items, numbers.count, sizeof *numbers.items, compare_numbers);
+}
 
 Result result_start(const char *label)
 {

@@ -11,8 +11,10 @@
  *   mat_result.h    the layout of a result in a MAT file, for both writing and reading
  * Reading:
  *   csv_table.h     a table of numbers as people save it, one row at a time
+ *   csv_units.h     the conversion of its columns from the units in its header
  *   csv_records.h   the cells of such a file, for csv_table.c
  * Calculating:
+ *   solution.h      signals as polynomials between their rows, from a run's dense output
  *   report.h        expressions over a result, with the measurements of base/waveform.h
  *   compare.h       whether two results agree */
 #ifndef MINIMO_RESULTS_RESULTS_H
@@ -22,6 +24,9 @@
 #include "results/stream.h"
 
 typedef VEC(double) NumberList;
+
+/* Sorts in rising order. No number may be NaN. */
+void number_list_sort(NumberList numbers);
 
 typedef struct {
     const char *name;

@@ -16,9 +16,18 @@ struct Run {
     Solver *solver;
     EventLocator *locator;
     Recorder *recorder;
+
+    /* These are for Sink.segment. */
+    double segment_begin;
+    bool segment_follows_event;
+    double *kept_values; /* by slot, while run_sample overwrites the values */
+    uint32_t kept_count;
 };
 
 /* Carries out one event, with its rows, and prepares the solver to go on. It may end the run. */
 void run_event(Run *run, EventOrigin origin);
+
+/* Gives the sink the solution up to `end`, which lies in the latest step. It changes no value. */
+void run_send_segment(Run *run, double end);
 
 #endif

@@ -76,7 +76,7 @@ Run *run_restore(Arena *arena, const Run *original, Snapshot snapshot);
 
 /* ---- A paused run as an operating point */
 
-/* Moves the states to where their derivatives are zero, as an event. */
+/* Moves the states to the steady state that numerics/equilibrium.h defines, as an event. */
 RunStatus run_find_steady_state(Run *run);
 
 /* Computes the derivative of each output by each input, with a row for each output. */
@@ -91,6 +91,9 @@ const Plan *run_plan(const Run *run);
  * is NULL for a model that has only one structure. */
 const double *run_values(const Run *run);
 const bool *run_absent(const Run *run);
+
+/* Only within Sink.segment: the values at a time in the segment, or NULL if the equations fail. */
+const double *run_sample(Run *run, double time);
 
 /* The text of a String's value. */
 const char *run_string(const Run *run, double value);

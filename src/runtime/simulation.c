@@ -2,6 +2,7 @@
 #include "runtime/run.h"
 
 #include "runtime/equations/modes.h"
+#include "runtime/recorder/event_log.h"
 
 /* Events */
 
@@ -27,6 +28,8 @@ static void resume_after_event(Run *run, EventSummary *event)
                            model_motion_differs(run->model) ||
                            !solver_step_survives_event(run->solver);
     count_event(run, event);
+    if (eq->sink->event && (event->changes_motion || recorder_sees_event(run->recorder)))
+        event_log_add_causes(run->model);
     ZenoFinding zeno = zeno_count_event(run->zeno, event->has_reinit);
     if (zeno.kind != ZENO_NONE) {
         contacts_fail_at_zeno_point(run->contacts, zeno);
@@ -52,6 +55,8 @@ void run_event(Run *run, EventOrigin origin)
     if (origin == EVENT_FROM_OUTSIDE)
         zeno_forget_burst(run->zeno);
     EventSummary event = model_begin_event(model, origin);
+    run->segment_begin = run->eq->time;
+    run->segment_follows_event = true;
     if (!model_update_event(model, &event) || !contacts_review_event(run->contacts, &event) ||
         !model_check_event(model)) {
         recorder_write_before_event(run->recorder);
@@ -114,6 +119,19 @@ static void accept_waypoint(Run *run, Waypoint waypoint)
         solver_restart(run->solver);
 }
 
+/* A segment ends with the step, at a pause or at an event. With delays it ends at each waypoint,
+ * since they then drop the history that earlier times need. */
+static void offer_segment(Run *run, Arrival arrival, double waypoint, double pause)
+{
+    const Equations *eq = run->eq;
+    if (arrival == FOUND_EVENT || arrival == FOUND_FAULT)
+        run_send_segment(run, (arrival == FOUND_EVENT ? eq->values : eq->before_event)[SLOT_TIME]);
+    else if (arrival != FOUND_FAILURE &&
+             (waypoint == run->solver->step_end || waypoint == pause ||
+              eq->active->delays.count + eq->active->transports.count > 0))
+        run_send_segment(run, waypoint);
+}
+
 /* Goes on to the next waypoint or the next event, whichever comes first. */
 static void simulation_step(Run *run, double pause)
 {
@@ -121,6 +139,8 @@ static void simulation_step(Run *run, double pause)
         return;
     Waypoint waypoint = next_waypoint(run, pause);
     Arrival arrival = locator_advance(run->locator, waypoint);
+    if (run->eq->sink->segment)
+        offer_segment(run, arrival, waypoint.time, pause);
     if (arrival == ARRIVED)
         accept_waypoint(run, waypoint);
     else if (arrival == FOUND_EVENT)

@@ -39,6 +39,10 @@ typedef struct Sink {
     bool (*row)(struct Sink *self, const double *values, const bool *absent);
     bool (*event)(struct Sink *self, const LoggedEvent *event);
 
+    /* Is called for one stretch of continuous time after another, each within one step of the
+     * integrator. During the call, run_sample gives the solution from `begin` to `end`. */
+    void (*segment)(struct Sink *self, double begin, double end, bool follows_event);
+
     /* Takes what the model itself prints. */
     void (*print)(struct Sink *self, const char *text);
 

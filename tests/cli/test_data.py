@@ -1,5 +1,6 @@
 """Data in and out: --input, results as MAT files, and `minimo compare`."""
 
+import math
 import signal
 import time
 
@@ -99,6 +100,29 @@ class MatResult(CliTest):
         self.assertAlmostEqual(x / end, 2)
 
 
+class Files(CliTest):
+    def test_the_log_lists_events_that_no_when_clause_has(self):
+        self.write("m.mo", """model M
+          Real x(start = 0, fixed = true), late = delay(der(x), 0.45);
+        equation
+          der(x) = if time < 0.3 then 1 elseif x < 0.5 then 2 else 0.1;
+        end M;""")
+        self.minimo("simulate", "m.mo", "--events", "e.csv", "--tstop", "0.8")
+        log = [(round(float(row[0]), 6), *row[1:]) for row in table(self.read("e.csv"))[1:]]
+        self.assertEqual(
+            log, [(0.3, "relation", "", "time < 0.3"), (0.4, "relation", "", "x < 0.5"), (0.75, "time", "", "")])
+
+    def test_a_run_without_a_row_leaves_the_earlier_files(self):
+        self.write("m.mo", "model M Real y(start = 1); equation y^2 = -1 - time; end M;")
+        for result in ("r.csv", "r.mat"):
+            for name in (result, "e.csv"):
+                self.write(name, "earlier")
+            self.minimo("simulate", "m.mo", "-o", result, "--events", "e.csv", status=3)
+            self.assertEqual([self.read(result), self.read("e.csv")], ["earlier"] * 2)
+        self.minimo("simulate", "m.mo", "-o", "new.csv", status=3)
+        self.assertFalse((self.folder / "new.csv").exists())
+
+
 class Compare(CliTest):
     def compared(self, a, b, *arguments, status=0):
         self.write("a.csv", a)
@@ -113,6 +137,43 @@ class Compare(CliTest):
 
     def test_other_grids_are_interpolated(self):
         self.compared("time,x\n0,0\n0.4,4\n0.9,9\n2,20\n", "time,x\n0,0\n1,10\n2,20\n")
+
+    def test_every_row_of_both_results_counts(self):
+        flat, spike = "time,x\n0,0\n1,0\n2,0\n", "time,x\n0,0\n0.5,100\n1,0\n2,0\n"
+        self.assertIn("0.5: 0 in a.csv, 100 in b.csv", self.compared(flat, spike, status=1))
+        self.assertIn("0.5: 100 in a.csv, 0 in b.csv", self.compared(spike, flat, status=1))
+
+    def test_a_curve_agrees_with_itself_on_another_grid_but_not_with_a_shifted_one(self):
+        def curve(rows, shift=0):
+            times = (6 * i / rows for i in range(rows + 1))
+            return "time,x,y\n" + "".join(f"{t},{math.sin(t + shift)},{abs(t - 2.345)}\n" for t in times)
+
+        self.compared(curve(50), curve(333))
+        self.compared(curve(333), curve(50))
+        self.compared(curve(331), curve(333, shift=1e-3), status=1)
+
+    def test_a_result_without_rows_at_events_agrees(self):
+        self.minimo("simulate", BALL, "--tstop", "5", "-o", "a.csv")
+        self.minimo("simulate", BALL, "--tstop", "5", "-o", "b.csv", "--no-event-rows")
+        self.minimo("compare", "a.csv", "b.csv")
+
+    def test_each_signal_has_its_own_size(self):
+        small = "time,q\n0,1e-9\n1,{}\n".format
+        self.compared(small(2e-7), small(-2e-7), status=1)
+        self.compared(small(2e-7), small(-2e-7), "--absolute", "1e-6")
+        self.compared("time,p\n0,1e5\n1,0\n", "time,p\n0,1e5\n1,0.01\n")
+
+    def test_the_spellings_of_other_tools_are_paired(self):
+        ours = 'time,"T[1,2]",der(a.b.x),der(der(a.y))\n0,1,1,1\n'
+        theirs = 'Time,"T[1, 2]",a.b.der(x),a.der(der(y))\n0,1,{},1\n'.format
+        self.assertIn("in 3 columns", self.compared(ours, theirs(1)))
+        self.assertIn("der(a.b.x) first differs", self.compared(ours, theirs(2), "--vars", "der(*)", status=1))
+
+    def test_a_column_of_the_reference_must_be_there(self):
+        fewer, more = "time,x\n0,1\n", "time,x,y,z\n0,1,2,3\n"
+        self.assertIn("only b.csv has the columns 'y', 'z'", self.compared(fewer, more, status=1))
+        self.assertIn("only b.csv has", self.compared(fewer, more, "--shared"))
+        self.assertIn("only a.csv has", self.compared(more, fewer))
 
     def test_an_event_may_move_a_little(self):
         jump = "time,x\n0,0\n{0},0\n{0},1\n2,1\n".format

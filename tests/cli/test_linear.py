@@ -272,3 +272,76 @@ class Margins(LinearTest):
         clipped = self.model("model M Real x(start = 2); equation der(x) = -min(x, 1); end M;")
         self.assertIn("saturated", self.minimo("linearize", clipped)[1])
         self.assertNotIn("saturated", self.minimo("linearize", clipped, "--at", "2")[1])
+
+
+class SingularSteadyStates(LinearTest):
+    def states(self, starts, equations):
+        declared = ", ".join(f"{name}(start = {value}, fixed = true)" for name, value in starts.items())
+        self.write("m.mo", f"model M Real {declared}; equation {equations} end M;")
+        found = self.found("m.mo", "--steady")
+        return dict(zip(found["states"], found["x0"], strict=True))
+
+    def assert_steady(self, starts, equations, **expected):
+        states = self.states(starts, equations)
+        for name, value in expected.items():
+            self.assertAlmostEqual(states[name], value, delta=1e-4 * max(1, abs(value)), msg=name)
+
+    def test_heat_is_conserved(self):
+        self.assert_steady({"a": 100, "b": 20}, "der(a) = b - a; 9*der(b) = a - b;", a=28, b=28)
+
+    def test_a_reaction_conserves_two_totals(self):
+        equations = "der(a) = c - a*b; der(b) = c - a*b; der(c) = a*b - c;"
+        self.assert_steady({"a": 3, "b": 4, "c": 0}, equations, a=1, b=2, c=2)
+
+    def test_a_volume_that_is_not_linear_in_the_levels_is_conserved(self):
+        equations = "2*cone*der(cone) = tank - cone; der(tank) = cone - tank;"
+        self.assert_steady({"cone": 1, "tank": 11}, equations, cone=3, tank=3)
+
+    def test_undamped_masses_conserve_their_momentum(self):
+        equations = "der(x) = v; der(y) = w; der(v) = 5*(y - x); 3*der(w) = 5*(x - y);"
+        self.assert_steady({"x": 0, "y": 1, "v": 4, "w": 0}, equations, v=1, w=1)
+
+    def test_a_motor_turns_and_keeps_its_angle(self):
+        equations = "0.002*der(i) = 6 - 1.2*i - 0.5*w; 0.012*der(w) = 0.5*i - 0.02*w; der(phi) = w;"
+        self.assert_steady({"i": 0, "w": 0, "phi": 2}, equations, w=6 / 0.548, phi=2)
+
+    def test_an_elastic_shaft_turns_with_a_constant_twist(self):
+        equations = "der(a) = v; der(b) = w; der(v) = 8 - 100*(a - b); der(w) = 100*(a - b) - 2*w^2;"
+        states = self.states({"a": 0, "b": 0, "v": 0, "w": 1}, equations)
+        self.assertAlmostEqual(states["a"] - states["b"], 0.08)
+        self.assertAlmostEqual(states["v"], 2)
+
+    def test_a_jacobian_that_is_singular_only_at_the_start(self):
+        self.assertAlmostEqual(abs(self.states({"x": 0, "v": 0}, "der(x) = v; der(v) = 9 - v^2;")["v"]), 3)
+
+    def test_what_fills_or_speeds_up_for_ever_has_none(self):
+        for equations in ("der(a) = 1 + b - a; der(b) = a - b;", "der(a) = b; der(b) = 1;"):
+            self.write("m.mo", f"model M Real a, b; equation {equations} end M;")
+            self.assertIn("no steady state", self.refusal("linearize", "m.mo", "--steady", status=3))
+
+
+class WideSpreads(LinearTest):
+    def roots(self, states, equations):
+        self.write("m.mo", f"model M Real {states}; equation {equations} end M;")
+        return [complex(root["re"], root["im"]) for root in self.found("m.mo")["eigenvalues"]]
+
+    def test_a_slow_pole_beside_a_fast_one_and_an_integrator(self):
+        equations = "1e-11*der(a) = -a/100 + (b - a)/0.01; 10*der(b) = (a - b)/0.01; der(q) = a;"
+        zero, slow, fast = self.roots("a, b, q", equations)
+        self.assertEqual(zero, 0)
+        self.assertAlmostEqual(slow * 1000.1, -1)
+        self.assertAlmostEqual(fast / 1.0001e13, -1)
+
+    def test_a_slow_unstable_oscillation_beside_a_fast_sensor(self):
+        upper = self.roots("x, v, s", "der(x) = v; der(v) = 2e-5*v - 1e-6*s; 1e-14*der(s) = x - s;")[0]
+        self.assertAlmostEqual(upper.real / 1e-5, 1, places=5)
+        self.assertAlmostEqual(abs(upper) / 1e-3, 1, places=5)
+
+    def test_bode_finds_a_narrow_peak_and_a_narrow_notch(self):
+        self.write("m.mo", """model M input Real u = 0; Real x, v;
+          output Real y = 49*x, notch = u - 4.2*w*(1 - 1e-4); Real z, w;
+        equation der(x) = v; der(v) = u - 49*x - 7e-4*v; der(z) = w; der(w) = u - 4.41*z - 4.2*w; end M;""")
+        rows = [list(map(float, row)) for row in table(self.minimo("linearize", "m.mo", "--response", "bode")[0])[1:]]
+        self.assertAlmostEqual(max(row[1] for row in rows), 80, delta=0.1)
+        self.assertEqual([row[0] for row in rows], sorted({row[0] for row in rows}))
+        self.assertAlmostEqual(min(row[3] for row in rows), -80, delta=0.1)

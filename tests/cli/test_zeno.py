@@ -59,7 +59,7 @@ class Zeno(CliTest):
         path = ROOT / "tests/models/zeno" / model
         self.minimo("simulate", str(path), "--events", "log.csv", *options)
         entries = table(self.read("log.csv"))[1:]
-        return [(float(time), *rest) for time, *rest in entries if rest[0] != "when"]
+        return [(float(time), *rest) for time, *rest in entries if rest[0] not in ("when", "relation")]
 
     def assert_log(self, log, expected):
         self.assertEqual([entry[1:] for entry in log], [entry[1:] for entry in expected])

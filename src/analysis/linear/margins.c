@@ -10,19 +10,17 @@
 #include "analysis/linear/margins.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     POINTS_PER_DECADE = 50, /* they are 5 % apart */
     SPARE_DECADES = 3,      /* this far from all roots, the response follows its asymptotes */
     FARTHEST_DECADE = 30,   /* the most by which the grid is extended along an asymptote */
 
-    /* The points around a resonance lie from 2^-4 to 2^-36 of its frequency away from it. */
-    WIDEST_OFFSET = 4,
-    FINEST_OFFSET = 36,
-
     BISECTIONS = 60 /* more than the bits of a double */
 };
+
+/* The points around a resonance begin this fraction of its frequency away from it. */
+static const double WIDEST_OFFSET = 0x1p-4;
 
 /* Where the function is larger than this after bisection, its change of sign is a jump at a root on
  * the imaginary axis, and no crossover. */
@@ -55,25 +53,6 @@ static double outermost_decade(const TransferFunction *loop, double decade, doub
     return decade + direction * fmax(further, 0);
 }
 
-/* A peak is about as wide as the real part of its root, so no points are needed much nearer. */
-static void add_resonances(Arena *arena, RootList roots, NumberList *grid)
-{
-    VEC_EACH (root, roots)
-        for (int i = WIDEST_OFFSET; cimag(*root) > 0 && i <= FINEST_OFFSET; i++) {
-            double offset = ldexp(cimag(*root), -i);
-            if (offset < fabs(creal(*root)) / 16)
-                break;
-            VEC_PUSH(arena, *grid, cimag(*root) - offset);
-            VEC_PUSH(arena, *grid, cimag(*root) + offset);
-        }
-}
-
-static int compare_numbers(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 static NumberList frequency_grid(Arena *arena, const TransferFunction *loop)
 {
     DecadeRange decades = {0, 0};
@@ -83,10 +62,8 @@ static NumberList frequency_grid(Arena *arena, const TransferFunction *loop)
     NumberList grid = {0};
     for (int i = 0; i < (high - low) * POINTS_PER_DECADE; i++)
         VEC_PUSH(arena, grid, exp10(low + (i + 0.5) / POINTS_PER_DECADE));
-    add_resonances(arena, loop->poles, &grid);
-    add_resonances(arena, loop->zeros, &grid);
-    if (grid.count > 0)
-        qsort(grid.items, grid.count, sizeof *grid.items, compare_numbers);
+    transfer_add_resonances(arena, loop, WIDEST_OFFSET, true, &grid);
+    number_list_sort(grid);
     return grid;
 }
 

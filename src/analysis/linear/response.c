@@ -2,11 +2,16 @@
  * step, or sine waves of many frequencies (a Bode diagram). */
 #include "analysis/linear/linear_model.h"
 
+#include "numerics/doubles.h"
+
 #include <math.h>
 
 enum {
     POINTS_PER_DECADE = 100 /* they are 2.3 % apart, which looks smooth in a figure */
 };
+
+/* The further points around a resonance begin within the spacing of the others. */
+static const double WIDEST_OFFSET = 0x1p-6;
 
 /* A span that is a whole number of intervals but for rounding gets no further row. */
 static const double SPAN_ROUNDING = 1e-12;
@@ -63,6 +68,21 @@ static bool respond_in_time(ResponseCall *work, const LinearChannel *channel, mm
     return true;
 }
 
+/* Channels have most of their poles in common, so many points come more than once. */
+static void add_resonances(ResponseCall *work)
+{
+    NumberList *frequencies = &work->abscissae;
+    for (size_t k = 0; k < work->model->public.transfers.count; k++)
+        transfer_add_resonances(work->call.arena, &work->model->channels[k].transfer, WIDEST_OFFSET,
+                                false, frequencies);
+    number_list_sort(*frequencies);
+    NumberList all = *frequencies;
+    frequencies->count = 1;
+    VEC_EACH (frequency, all)
+        if (differ_beyond_rounding(*frequency, VEC_LAST(*frequencies)))
+            frequencies->items[frequencies->count++] = *frequency;
+}
+
 /* The frequencies reach one decade beyond all roots and all gain crossovers. */
 static void choose_frequencies(ResponseCall *work)
 {
@@ -79,6 +99,7 @@ static void choose_frequencies(ResponseCall *work)
     double low = decades.low - 1, high = decades.high + 1;
     for (int i = (int)low * POINTS_PER_DECADE; i <= high * POINTS_PER_DECADE; i++)
         VEC_PUSH(work->call.arena, work->abscissae, pow(10, (double)i / POINTS_PER_DECADE));
+    add_resonances(work);
 }
 
 static void respond_in_frequency(const ResponseCall *work, const LinearChannel *channel,

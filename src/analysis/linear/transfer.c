@@ -20,6 +20,9 @@ static const double CANCELLED = 1e-12;
  * matrices, so they agree less well than the terms of one sum. */
 static const double COINCIDENT = 1e-9;
 
+/* No point lies nearer to a resonance than this fraction of its frequency, or of its width. */
+static const double FINEST_OFFSET = 0x1p-36, FINEST_SHARE = 0x1p-4;
+
 /* Returns C times one column of [A B], which is the coefficient of that column in dy/dt. */
 static double output_derivative(StateSpace system, size_t column)
 {
@@ -177,4 +180,21 @@ void transfer_cover_roots(const TransferFunction *transfer, DecadeRange *decades
 {
     cover(transfer->zeros, decades);
     cover(transfer->poles, decades);
+}
+
+void transfer_add_resonances(Arena *arena, const TransferFunction *transfer, double widest,
+                             bool with_undamped, NumberList *grid)
+{
+    RootList lists[] = {transfer->poles, transfer->zeros};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        VEC_EACH (root, lists[k]) {
+            double frequency = cimag(*root), width = fabs(creal(*root));
+            if (frequency <= 0 || (width == 0 && !with_undamped))
+                continue;
+            double finest = fmax(FINEST_OFFSET * frequency, FINEST_SHARE * width);
+            for (int i = 0; ldexp(widest * frequency, -i) >= finest; i++) {
+                VEC_PUSH(arena, *grid, frequency - ldexp(widest * frequency, -i));
+                VEC_PUSH(arena, *grid, frequency + ldexp(widest * frequency, -i));
+            }
+        }
 }

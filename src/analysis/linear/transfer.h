@@ -35,4 +35,10 @@ typedef struct {
 /* Widens the range by whole decades, until it holds the magnitudes of all roots other than 0. */
 void transfer_cover_roots(const TransferFunction *transfer, DecadeRange *decades);
 
+/* A lightly damped root makes a peak or a notch that a regular grid would miss. This adds
+ * frequencies on both sides of each, from the fraction `widest` of its frequency away from it down
+ * to well within its width. An undamped root has no width, and gets points only `with_undamped`. */
+void transfer_add_resonances(Arena *arena, const TransferFunction *transfer, double widest,
+                             bool with_undamped, NumberList *grid);
+
 #endif

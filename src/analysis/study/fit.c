@@ -15,9 +15,11 @@
  * degrees of freedom. A QR factorisation with column pivoting gives that matrix, and shows the rank
  * of J. */
 #include "analysis/study/search.h"
+#include "numerics/differences.h"
 
 #include <cminpack-1/cminpack.h>
 #include <math.h>
+#include <string.h>
 
 #define MINPACK_FUNCTIONS(X) X(lmder) X(qrfac) X(covar1) X(enorm)
 
@@ -75,7 +77,8 @@ static void subtract_measurements(const FitCall *fit, const TrialResult *trial, 
     const NumberList *times = &trial->columns[0];
     for (size_t k = 0; k < fit->options.measurement_count; k++) {
         const mm_trace *measured = &fit->options.measurements[k];
-        Waveform simulated = {times->items, trial->columns[fit->columns[k]].items, times->count};
+        Waveform simulated = {times->items, trial->columns[fit->columns[k]].items, times->count,
+                              NULL};
         for (size_t i = 0; i < measured->count; i++)
             *residuals++ = waveform_at(simulated, measured->times[i]) - measured->values[i];
     }
@@ -110,41 +113,41 @@ static bool find_residuals(const FitCall *fit, Arena *arena, const double *point
     return has_all;
 }
 
-/* Finds the residuals with one unknown moved by `step`, but not beyond its bounds, and returns its
- * value there. If that run fails, the unknown is not moved, so the difference becomes one-sided. */
-static double perturb(const FitCall *fit, Arena *arena, const double *point, uint32_t index,
-                      double step, double *residuals)
+/* The residuals as a function of one unknown. Its bounds are the edges of the domain. */
+typedef struct {
+    LineFunction function;
+    const FitCall *fit;
+    Arena *arena;
+    const double *point;
+    uint32_t index;
+} ResidualLine;
+
+static bool evaluate_on_line(LineFunction *function, double distance, double *residuals)
 {
-    const mm_factor *unknown = search_unknown(&fit->search, index);
-    double *moved = ARENA_COPY(arena, double, point, fit->study.factors.count);
-    moved[index] = fmin(unknown->high, fmax(unknown->low, point[index] + step));
-    if (find_residuals(fit, arena, moved, residuals))
-        return moved[index];
-    find_residuals(fit, arena, point, residuals);
-    return point[index];
+    const ResidualLine *line = (const ResidualLine *)function;
+    const mm_factor *unknown = search_unknown(&line->fit->search, line->index);
+    double *moved = ARENA_COPY(line->arena, double, line->point, line->fit->study.factors.count);
+    moved[line->index] += distance;
+    return moved[line->index] >= unknown->low && moved[line->index] <= unknown->high &&
+           find_residuals(line->fit, line->arena, moved, residuals);
 }
 
-/* Finds one column of J. */
+/* Finds one column of J. It is 0 if the runs fail on both sides. */
 static void difference_column(const FitCall *fit, Arena *arena, const double *point, uint32_t index,
                               double *derivatives)
 {
     const mm_factor *unknown = search_unknown(&fit->search, index);
-    uint32_t count = fit->value_count;
+    ResidualLine line = {{fit->value_count, evaluate_on_line}, fit, arena, point, index};
     double widest = WIDEST_STEP * (unknown->high - unknown->low);
     double enough = CLEAR_CHANGE * fit->study.simulation.tolerance * fit->data_norm;
-    double *below = ARENA_ARRAY(arena, double, count);
-    double step = fmin(widest, FIRST_STEP * fmax(fabs(point[index]), FIRST_STEP * widest)), width;
-    for (;;) {
-        width = perturb(fit, arena, point, index, step, derivatives) -
-                perturb(fit, arena, point, index, -step, below);
-        for (uint32_t i = 0; i < count; i++)
-            derivatives[i] -= below[i];
-        if (step >= widest || norm(fit, derivatives) >= enough)
-            break;
+    double *work = ARENA_ARRAY(arena, double, fit->value_count);
+    double step = fmin(widest, FIRST_STEP * fmax(fabs(point[index]), FIRST_STEP * widest));
+    while (difference_central(&line.function, step, work, derivatives)) {
+        if (step >= widest || 2 * step * norm(fit, derivatives) >= enough)
+            return;
         step = fmin(widest, 10 * step);
     }
-    for (uint32_t i = 0; i < count; i++)
-        derivatives[i] = width > 0 ? derivatives[i] / width : 0;
+    memset(derivatives, 0, fit->value_count * sizeof *derivatives);
 }
 
 /* The descent */
@@ -282,7 +285,7 @@ static bool check_measurement(FitCall *fit, const mm_trace *measured)
 /* Returns the same reports, with lists that can grow without a change to the original. */
 static ReportSet copy_reports(Arena *arena, const ReportSet *reports)
 {
-    ReportSet copy = {arena, .list = reports->list};
+    ReportSet copy = {arena, .list = reports->list, .reads_all_times = reports->reads_all_times};
     VEC_EACH (signal, reports->signals)
         VEC_PUSH(arena, copy.signals, *signal);
     VEC_EACH (time, reports->times)

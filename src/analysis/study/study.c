@@ -10,7 +10,6 @@
 #include "api/observe.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -274,19 +273,12 @@ static bool add_signals(Call *call, Study *study, const char *const *patterns)
     return is_sound;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 void study_choose_columns(Study *study)
 {
     ReportSet *reports = &study->reports;
     study->simulation.columns =
         copy_strings(reports->arena, reports->signals.items, reports->signals.count);
-    if (reports->times.count > 1)
-        qsort(reports->times.items, reports->times.count, sizeof(double), compare_numbers);
+    number_list_sort(reports->times);
 }
 
 /* Translation */
@@ -358,6 +350,7 @@ static void prepare(Call *call)
         search_read_originals(call->arena, study);
     else if (!options->reports && !options->objective && !add_final_values(call, study))
         return;
+    study->report_signal_count = study->reports.signals.count;
     if (!add_signals(call, study, patterns))
         return;
     study_choose_columns(study);

@@ -27,6 +27,7 @@ typedef struct {
     size_t threads;
     double objective_sign; /* 1 to minimise the last report, -1 to maximise it, and 0 for neither */
     ReportSet reports;     /* its signals are all that are recorded, not only the reports' own */
+    uint32_t report_signal_count; /* those come first */
 
     const mm_model *base_model; /* translated without the values that need a translation */
     struct VariantCache *variants;

@@ -1,8 +1,12 @@
 /* A trial is one run of a study. This file chooses the translation that it needs, gives it its
  * values, records its rows, and evaluates the reports. A trial reports nothing: its first error and
- * its first warning become texts of its result. */
+ * its first warning become texts of its result.
+ *
+ * A report such as max(x) needs the values between the rows too. For that, the trial builds a
+ * solution from the dense output of each step, so the interval of the rows does not matter. */
 #include "analysis/study/study.h"
 #include "analysis/study/variants.h"
+#include "api/observe.h"
 
 #include <math.h>
 
@@ -17,6 +21,13 @@ typedef struct {
     Arena *resources; /* owns the runs and the borrowed models, until the trial ends */
     CaseValues values;
     TrialResult result;
+
+    /* These are used only if a report reads all times. */
+    ToolSegmentSink segments;
+    TimeFunction source;
+    mm_run *run;
+    Solution *solution;
+    double *sample; /* room for a value of each signal of the solution */
 } Trial;
 
 /* Returns the value of a factor as Modelica source. An Integer must have no exponent. */
@@ -87,6 +98,45 @@ static void keep_pause(Trial *trial, const mm_run *run)
         VEC_PUSH(trial->arena, columns[i + 1], mm_run_value(run, i));
 }
 
+/* The solution between the rows */
+
+/* NaN counts as resolved, so an interruption ends the refinement at once. */
+static void sample_run(TimeFunction *source, double time, double *values)
+{
+    const Trial *trial = OWNER_OF(source, Trial, source);
+    tool_sample_segment(trial->run, time, trial->solution->signal_count, values);
+    for (uint32_t i = 0; *trial->study->is_interrupted && i < trial->solution->signal_count; i++)
+        values[i] = NAN;
+}
+
+static void add_row_to_solution(Trial *trial, uint32_t row)
+{
+    const NumberList *columns = trial->result.columns;
+    for (uint32_t i = 0; i < trial->solution->signal_count; i++)
+        trial->sample[i] = columns[i + 1].items[row];
+    solution_add_row(trial->solution, columns[0].items[row], trial->sample);
+}
+
+static void keep_segment(ToolSegmentSink *self, double begin, double end, bool follows_event)
+{
+    Trial *trial = OWNER_OF(self, Trial, segments);
+    if (follows_event) {
+        sample_run(&trial->source, begin, trial->sample);
+        solution_add_row(trial->solution, begin, trial->sample);
+    }
+    solution_extend(trial->solution, &trial->source, end);
+}
+
+static void follow_solution(Trial *trial, mm_run *run)
+{
+    uint32_t count = trial->study->report_signal_count;
+    trial->run = run;
+    trial->sample = ARENA_ARRAY(trial->arena, double, count);
+    trial->solution =
+        solution_new(trial->arena, count, mm_run_experiment(run).tolerance, trial->result.columns);
+    tool_follow_segments(run, &trial->segments);
+}
+
 /* Running */
 
 static bool succeeds(Trial *trial, mm_status status)
@@ -99,6 +149,8 @@ static bool succeeds(Trial *trial, mm_status status)
  * value there, which is more accurate than a straight line between two rows. */
 static void simulate(Trial *trial, mm_run *run)
 {
+    if (trial->study->reports.reads_all_times)
+        follow_solution(trial, run);
     VEC_EACH (time, trial->study->reports.times) {
         if (!succeeds(trial, mm_run_advance(run, *time)) || mm_run_is_over(run))
             return;
@@ -193,6 +245,12 @@ static void run_or_retranslate(Trial *trial)
         result->failure = first_failure;
 }
 
+static double value_of_report(const Trial *trial, const Report *report)
+{
+    return trial->solution ? report_of_solution(trial->arena, report, trial->solution)
+                           : report_of_rows(trial->arena, report, trial->result.columns);
+}
+
 static void evaluate_reports(Trial *trial)
 {
     const ReportSet *reports = &trial->study->reports;
@@ -200,9 +258,11 @@ static void evaluate_reports(Trial *trial)
     if (!result->failure && result->columns[0].count == 0)
         result->failure = "the run has no rows";
     bool has_rows = !result->failure;
+    if (has_rows && trial->solution) /* no segment follows the last event */
+        add_row_to_solution(trial, result->columns[0].count - 1);
     for (uint32_t i = 0; i < reports->list.count; i++) {
         const Report *report = &reports->list.items[i];
-        result->reports[i] = has_rows ? report_value(trial->arena, report, result->columns) : NAN;
+        result->reports[i] = has_rows ? value_of_report(trial, report) : NAN;
         if (isnan(result->reports[i]) && !result->failure)
             result->failure = text_format(trial->arena, "%s has no value", report->text);
     }
@@ -213,6 +273,8 @@ TrialResult trial_run(Arena *arena, const Study *study, CaseValues values)
     Trial trial = {
         .rows = {keep_row},
         .reporter = {keep_diagnostic},
+        .segments = {keep_segment},
+        .source = {sample_run},
         .study = study,
         .arena = arena,
         .resources = arena_new(arena),

@@ -1,10 +1,10 @@
 /* The command `simulate`: translates a model, runs it once, and writes and shows the result. */
+#include "cli/inputs.h"
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/signals.h"
 #include "cli/simulate/display.h"
 #include "cli/simulate/files.h"
-#include "cli/simulate/inputs.h"
 #include "cli/simulate/simulate.h"
 #include "cli/simulate/summary.h"
 #include "cli/stats.h"
@@ -58,7 +58,10 @@ static mm_status run_model(Simulation *simulation)
     if (status != MM_OK)
         return status;
 
-    inputs_give(simulation->inputs, run);
+    const mm_input_table *table = inputs_table(simulation->inputs);
+    if (table) /* its cells were checked as they were read */
+        insist(simulation->options->request.arena, mm_run_set_inputs(run, table));
+    inputs_check_span(simulation->inputs, mm_run_experiment(run));
     signals_protect(run, &simulation->saver);
     bool is_ready = display_prepare(simulation->display, simulation->model, run) &&
                     run_files_open(&simulation->files, simulation->options->request.arena,
@@ -91,6 +94,22 @@ static mm_status check_file_names(const SimulateOptions *options, mm_reporter *r
     return are_names_right ? MM_OK : MM_WRONG_REQUEST;
 }
 
+/* On failure, *model is NULL. */
+static mm_status translate(Inputs *inputs, const SimulateOptions *options, mm_reporter *reporter,
+                           mm_model **model)
+{
+    if (!inputs_open(inputs, &options->request, options->input_path, reporter))
+        return MM_WRONG_REQUEST;
+    mm_model_options source = request_source(&options->request, reporter);
+    source.tabled_inputs = inputs->names;
+    mm_status status = mm_model_new(&source, model);
+    if (status != MM_OK || inputs_read(inputs, *model))
+        return status;
+    mm_model_free(*model);
+    *model = NULL;
+    return MM_WRONG_REQUEST;
+}
+
 mm_status simulate_once(const SimulateOptions *options, RowObserver *observer,
                         mm_reporter *reporter)
 {
@@ -99,7 +118,7 @@ mm_status simulate_once(const SimulateOptions *options, RowObserver *observer,
     mm_status status = check_file_names(options, reporter);
     Display *display = status == MM_OK ? display_new(options, observer, reporter) : NULL;
     if (status == MM_OK)
-        status = display ? inputs_translate(&inputs, options, reporter, &model) : MM_WRONG_REQUEST;
+        status = display ? translate(&inputs, options, reporter, &model) : MM_WRONG_REQUEST;
     if (status != MM_OK)
         return status;
 

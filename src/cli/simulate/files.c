@@ -5,25 +5,58 @@
 #include "cli/output.h"
 #include "results/csv_writer.h"
 
+static void begin_csv_result(Stream *stream, const mm_run *run)
+{
+    stream_begin(stream);
+    stream_write_string(stream, "time");
+    for (size_t i = 0; i < mm_run_column_count(run); i++)
+        csv_write_text(stream, ",", mm_run_column_name(run, i));
+    csv_end_row(stream);
+}
+
+static void begin_events(Stream *stream)
+{
+    stream_begin(stream);
+    stream_write_string(stream, "time,kind,name,detail");
+    csv_end_row(stream);
+}
+
+/* A file is emptied only when there is something to put in it. So a run that fails before its first
+ * row leaves the earlier result as it was. */
+static void begin_log_once(RunFiles *files)
+{
+    if (files->events_path && !files->has_begun_log)
+        begin_events(&files->events);
+    files->has_begun_log = true;
+}
+
 static bool write_csv_row(mm_row_sink *self, const mm_row *row)
 {
-    Stream *stream = &OWNER_OF(self, RunFiles, row_sink)->result;
-    csv_write_row(stream, row->time, row->values, row->absent, row->count);
-    return !stream->error;
+    RunFiles *files = OWNER_OF(self, RunFiles, row_sink);
+    if (!files->has_begun_result)
+        begin_csv_result(&files->result, files->run);
+    files->has_begun_result = true;
+    csv_write_row(&files->result, row->time, row->values, row->absent, row->count);
+    return !files->result.error;
 }
 
 static bool write_mat_row(mm_row_sink *self, const mm_row *row)
 {
     RunFiles *files = OWNER_OF(self, RunFiles, row_sink);
-    if (files->mat_writer.row_count == 0)
+    if (!files->has_begun_result) {
         result_layout_read_parameters(&files->layout, files->run);
+        files->mat_writer = mat_result_begin(&files->layout.result, files->arena, &files->result);
+    }
+    files->has_begun_result = true;
     mat_result_write_row(&files->mat_writer, row->time, row->values, row->absent);
     return !files->result.error;
 }
 
 static bool write_event(mm_event_sink *self, const mm_event *event)
 {
-    Stream *stream = &OWNER_OF(self, RunFiles, event_sink)->events;
+    RunFiles *files = OWNER_OF(self, RunFiles, event_sink);
+    Stream *stream = &files->events;
+    begin_log_once(files);
     char time[NUMBER_TEXT_SIZE];
     stream_write(stream, time, (size_t)(number_write(time, event->time) - time));
     csv_write_text(stream, ",", event->kind);
@@ -42,29 +75,6 @@ RunFiles run_files_start(const char *result_path, const char *events_path)
         .events_path = events_path};
 }
 
-static void begin_csv_result(Stream *stream, const mm_run *run)
-{
-    stream_begin(stream);
-    stream_write_string(stream, "time");
-    for (size_t i = 0; i < mm_run_column_count(run); i++)
-        csv_write_text(stream, ",", mm_run_column_name(run, i));
-    csv_end_row(stream);
-}
-
-static void begin_mat_result(RunFiles *files, Arena *arena, mm_run *run)
-{
-    files->run = run;
-    files->layout = result_layout_of(arena, run);
-    files->mat_writer = mat_result_begin(&files->layout.result, arena, &files->result);
-}
-
-static void begin_events(Stream *stream)
-{
-    stream_begin(stream);
-    stream_write_string(stream, "time,kind,name,detail");
-    csv_end_row(stream);
-}
-
 bool run_files_open(RunFiles *files, Arena *arena, const mm_model *model, mm_run *run,
                     mm_reporter *reporter)
 {
@@ -74,12 +84,10 @@ bool run_files_open(RunFiles *files, Arena *arena, const mm_model *model, mm_run
     if (output_is_same_file(&files->result, &files->events))
         return complain(reporter, "give -o and --events a file each",
                         "the result and the events would both go to '%s'", files->events_path);
+    files->arena = arena;
+    files->run = run;
     if (path_has_extension(files->result_path, ".mat"))
-        begin_mat_result(files, arena, run);
-    else if (files->result_path)
-        begin_csv_result(&files->result, run);
-    if (files->events_path)
-        begin_events(&files->events);
+        files->layout = result_layout_of(arena, run);
     return true;
 }
 
@@ -88,16 +96,27 @@ bool run_files_have_failed(const RunFiles *files)
     return files->result.error || files->events.error;
 }
 
+/* A run that has a row has a log, even if that is empty. */
+static void complete(RunFiles *files)
+{
+    mm_run_statistics statistics = {.size = sizeof statistics};
+    if (files->run)
+        mm_run_get_statistics(files->run, &statistics);
+    if (statistics.rows > 0)
+        begin_log_once(files);
+    mat_result_end(&files->mat_writer);
+}
+
 void run_files_flush(RunFiles *files)
 {
-    mat_result_end(&files->mat_writer);
+    complete(files);
     stream_flush(&files->result);
     stream_flush(&files->events);
 }
 
 bool run_files_close(RunFiles *files, mm_reporter *reporter)
 {
-    mat_result_end(&files->mat_writer);
+    complete(files);
     bool is_result_written = output_close(&files->result, reporter);
     bool are_events_written = output_close(&files->events, reporter);
     return is_result_written && are_events_written;

@@ -12,9 +12,11 @@ typedef struct {
     mm_event_sink event_sink;
     const char *result_path, *events_path; /* NULL for a file that is not wanted */
     Stream result, events;
+    bool has_begun_result, has_begun_log;
+    const mm_run *run;
 
     /* These are used only for a MAT file. */
-    const mm_run *run;
+    Arena *arena;
     ResultLayout layout;
     MatResultWriter mat_writer;
 } RunFiles;
@@ -22,7 +24,7 @@ typedef struct {
 /* Gives the sinks, which a run needs before its files can be opened. */
 RunFiles run_files_start(const char *result_path, const char *events_path);
 
-/* Opens the files, empties them, and writes their headers. */
+/* Opens the files, but changes nothing in them yet. */
 bool run_files_open(RunFiles *files, Arena *arena, const mm_model *model, mm_run *run,
                     mm_reporter *reporter);
 

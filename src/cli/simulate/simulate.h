@@ -2,7 +2,6 @@
  *
  *   command.c   translates, opens the files, runs, and closes them: start here
  *   files.h     the result and the event log
- *   inputs.h    --input
  *   display.h   what is shown of a run: its figure, the live view and the progress line
  *   progress.h  the progress line
  *   summary.h   the short table that a terminal gets in place of the rows

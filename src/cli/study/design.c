@@ -1,15 +1,12 @@
-/* Turns the texts of --vary, --free and --shard, and the CSV file of --cases, into factors. */
+/* Turns the texts of --vary, --free and --shard into factors. */
 #include "cli/study/design.h"
 
 #include "cli/messages.h"
-#include "results/csv_table.h"
 #include "results/results.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef VEC(mm_factor) FactorList;
 
 /* A range still has its last value if it misses that by this fraction of a step, as rounding may.
  */
@@ -160,54 +157,6 @@ static bool read_factor(mm_factor *factor, Arena *arena, const char *text, mm_re
            complain(reporter, forms, "cannot read the values in '%s'", text);
 }
 
-/* The file of --cases */
-
-/* A column of words labels the cases, and one without a name is a margin. Neither sets anything. */
-static IndexList choose_columns(Arena *arena, CsvTable *table, mm_reporter *reporter)
-{
-    IndexList chosen = {0};
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        const char *name = table->columns.items[i].name;
-        if (csv_table_is_text(table, i))
-            advise(reporter, MM_WARNING, "the column '%s' of '%s' holds words, so it sets nothing",
-                   name, table->path);
-        else if (*name)
-            VEC_PUSH(arena, chosen, i);
-    }
-    return chosen;
-}
-
-static bool read_columns(FactorList *factors, Arena *arena, CsvTable *table, mm_reporter *reporter)
-{
-    IndexList chosen = choose_columns(arena, table, reporter);
-    if (chosen.count == 0)
-        return complain(reporter, "its header names what each column sets",
-                        "'%s' has no column of numbers", table->path);
-    NumberList *cells = ARENA_ARRAY(arena, NumberList, chosen.count);
-    do {
-        for (uint32_t i = 0; i < chosen.count; i++) {
-            VEC_PUSH(arena, cells[i], csv_table_number(table, chosen.items[i]));
-            if (isnan(VEC_LAST(cells[i])) && !table->has_failed)
-                csv_table_refuse(table, "each case needs a value in each column",
-                                 "'%s' has no value", table->columns.items[chosen.items[i]].name);
-        }
-    } while (csv_table_next(table));
-    for (uint32_t i = 0; i < chosen.count; i++)
-        VEC_PUSH(arena, *factors,
-                 (mm_factor){table->columns.items[chosen.items[i]].name, MM_FACTOR_COLUMN,
-                             cells[i].count, .numbers = cells[i].items});
-    return !table->has_failed;
-}
-
-static bool read_cases(FactorList *factors, Arena *arena, const char *path, mm_reporter *reporter)
-{
-    Call call = call_start(arena, reporter);
-    CsvTable *table = csv_table_open(arena, path, &call.diags);
-    bool is_read = table && read_columns(factors, arena, table, reporter);
-    call_report(&call);
-    return is_read;
-}
-
 /* The options */
 
 static bool check_samples(const SweepOptions *options, FactorList factors, mm_reporter *reporter)
@@ -226,12 +175,10 @@ static bool check_samples(const SweepOptions *options, FactorList factors, mm_re
     return true;
 }
 
-bool design_read_sweep(const SweepOptions *options, mm_study_options *study, mm_reporter *reporter)
+bool design_read_sweep(const SweepOptions *options, FactorList factors, mm_study_options *study,
+                       mm_reporter *reporter)
 {
     Arena *arena = options->study.request.arena;
-    FactorList factors = {0};
-    if (options->cases_path && !read_cases(&factors, arena, options->cases_path, reporter))
-        return false;
     const char *model = options->study.request.operands.items[1];
     if (model && strchr(model, '=') && *model != '\'')
         return complain(reporter,

@@ -5,10 +5,12 @@
 
 #include "cli/options.h"
 
-/* Sets the factors, the samples and the seed of `study`, from --cases, --vary, --samples and
- * --seed.
+typedef VEC(mm_factor) FactorList;
+
+/* Sets the samples and the seed of `study`, and its factors: those given, and then those of --vary.
  */
-bool design_read_sweep(const SweepOptions *options, mm_study_options *study, mm_reporter *reporter);
+bool design_read_sweep(const SweepOptions *options, FactorList factors, mm_study_options *study,
+                       mm_reporter *reporter);
 
 /* Sets the factors of `study` from --free. */
 bool design_read_unknowns(const StudyOptions *options, mm_study_options *study,

@@ -1,12 +1,11 @@
-/* The command `fit`, which reads the measurements from the CSV file of --data. */
+/* The command `fit`, which reads the measurements from the CSV file of --data. A column that is
+ * named after a top-level input drives that input, and is no measurement. */
 #include "cli/messages.h"
 #include "cli/study/design.h"
 #include "cli/study/overlay.h"
-#include "results/csv_table.h"
-#include "results/results.h"
+#include "results/csv_units.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A column of the file that names a variable, and its cells that are not empty. */
 typedef struct {
@@ -16,54 +15,45 @@ typedef struct {
 
 typedef VEC(MeasuredColumn) MeasuredColumns;
 
-static bool names_variable(const StudyCommand *command, const CsvTable *table,
-                           const CsvColumn *column)
+static void match_column(StudyCommand *command, uint32_t index, MeasuredColumns *matched)
 {
+    CsvTable *table = command->inputs.table;
+    const char *name = table->columns.items[index].name;
     ToolSignals found;
-    insist(command->arena, tool_find_signals(command->probe, column->name, NULL, &found));
-    if (found.count != 1) {
+    insist(command->arena, tool_find_signals(command->probe, name, NULL, &found));
+    if (found.count != 1)
         advise(command->reporter, MM_WARNING,
-               "the column '%s' of '%s' names no variable of the model, so it is left out",
-               column->name, table->path);
-        return false;
-    }
-    const char *unit = found.items[0].unit;
-    if (unit && column->unit && strcmp(unit, column->unit) != 0)
-        advise(command->reporter, MM_WARNING,
-               "the column '%s' is in %s and the variable in %s, but nothing is converted",
-               column->name, column->unit, unit);
-    return true;
+               "the column '%s' of '%s' names no variable of the model, so it is left out", name,
+               table->path);
+    else if (csv_table_convert(table, command->arena, index, found.items[0].unit,
+                               &command->inputs.call.diags))
+        VEC_PUSH(command->arena, *matched, (MeasuredColumn){.column = index});
 }
 
-static MeasuredColumns match_columns(const StudyCommand *command, const CsvTable *table)
+static MeasuredColumns match_columns(StudyCommand *command)
 {
-    const CsvColumn *time = &table->columns.items[table->time];
-    if (time->unit && strcmp(time->unit, "s") != 0)
-        advise(command->reporter, MM_WARNING, "the column '%s' is in %s, but is read as seconds",
-               time->name, time->unit);
+    const Inputs *inputs = &command->inputs;
     MeasuredColumns matched = {0};
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        const CsvColumn *column = &table->columns.items[i];
-        if (i != table->time && *column->name && names_variable(command, table, column))
-            VEC_PUSH(command->arena, matched, (MeasuredColumn){.column = i});
-    }
+    for (uint32_t i = 0; i < inputs->table->columns.count; i++)
+        if (*inputs->names[i] && !inputs_use_column(inputs, i))
+            match_column(command, i, &matched);
     return matched;
 }
 
 /* The library checks the times too, but only here can a message give the line of the file. */
 static bool check_time(const StudyCommand *command, CsvTable *table, double time)
 {
-    const mm_experiment *run = &command->study->experiment;
+    mm_experiment run = mm_run_experiment(command->probe);
     if (isnan(time))
         return !table->has_failed &&
                csv_table_refuse(table, NULL, "this row has values, but no time");
-    if (time < run->start_time)
+    if (time < run.start_time)
         return csv_table_refuse(table, "start sooner, with --tstart",
                                 "the time %g is before the run's start at %g", time,
-                                run->start_time);
-    return !command->options->run.stop_time.given || time <= run->stop_time ||
+                                run.start_time);
+    return !command->options->run.stop_time.given || time <= run.stop_time ||
            csv_table_refuse(table, "without --tstop, the run ends with the data",
-                            "the time %g is after the run's end at %g", time, run->stop_time);
+                            "the time %g is after the run's end at %g", time, run.stop_time);
 }
 
 static void read_row(const StudyCommand *command, CsvTable *table, MeasuredColumns matched)
@@ -80,33 +70,27 @@ static void read_row(const StudyCommand *command, CsvTable *table, MeasuredColum
     }
 }
 
-static bool read_rows(const StudyCommand *command, CsvTable *table, mm_traces *measurements)
+static bool read_measurements(StudyCommand *command, mm_traces *measurements)
 {
-    MeasuredColumns matched = match_columns(command, table);
-    if (matched.count == 0)
+    CsvTable *table = command->inputs.table;
+    if (!inputs_match(&command->inputs, command->outline))
+        return false;
+    MeasuredColumns matched = match_columns(command);
+    if (matched.count == 0 && !table->has_failed)
         return complain(command->reporter,
                         "it needs a column 'time', and others named like variables",
                         "'%s' holds no measurement of the model's variables", table->path);
-    do
+    do {
         read_row(command, table, matched);
-    while (csv_table_next(table));
+        inputs_add_measured_row(&command->inputs);
+    } while (csv_table_next(table));
     VEC(mm_trace) traces = {0};
     VEC_EACH (measured, matched)
         VEC_PUSH(command->arena, traces,
                  (mm_trace){table->columns.items[measured->column].name, measured->times.items,
                             measured->values.items, measured->times.count});
     *measurements = (mm_traces){traces.items, traces.count};
-    return !table->has_failed;
-}
-
-static bool read_measurements(const StudyCommand *command, const char *path,
-                              mm_traces *measurements)
-{
-    Call call = call_start(command->arena, command->reporter);
-    CsvTable *table = csv_table_open(call.arena, path, &call.diags);
-    bool is_read = table && read_rows(command, table, measurements);
-    call_report(&call);
-    return is_read;
+    return inputs_end_measured_rows(&command->inputs);
 }
 
 static mm_status fit(StudyCommand *command, mm_traces measurements, Overlay *overlay)
@@ -130,17 +114,20 @@ mm_status fit_command(const Request *request, mm_reporter *reporter)
         complain(reporter, "add --data FILE.csv", "there are no measurements to fit");
         return MM_WRONG_REQUEST;
     }
-    StudyCommand *command = study_command_new(&options->study, reporter);
+    StudyCommand *command = study_command_new(&options->study, options->data_path, reporter);
     mm_study_options wanted = {.size = sizeof wanted};
     if (!command || !design_read_unknowns(&options->study, &wanted, reporter))
         return MM_WRONG_REQUEST;
-    mm_status status = study_command_translate(command, wanted);
+    mm_traces measurements = {0};
+    mm_status status = study_command_outline(command, &wanted);
+    if (status == MM_OK)
+        status = read_measurements(command, &measurements)
+                     ? study_command_translate(command, wanted)
+                     : MM_WRONG_REQUEST;
     if (status != MM_OK)
         return status;
-    mm_traces measurements = {0};
     Overlay overlay;
-    if (!read_measurements(command, options->data_path, &measurements) ||
-        !overlay_start(&overlay, command, measurements) || !study_command_open_output(command))
+    if (!overlay_start(&overlay, command, measurements) || !study_command_open_output(command))
         return MM_WRONG_REQUEST;
     return study_command_finish(command, fit(command, measurements, &overlay));
 }

@@ -32,7 +32,7 @@ static bool read_objective(const OptimizeOptions *options, mm_study_options *wan
 mm_status optimize_command(const Request *request, mm_reporter *reporter)
 {
     const OptimizeOptions *options = (const OptimizeOptions *)request;
-    StudyCommand *command = study_command_new(&options->study, reporter);
+    StudyCommand *command = study_command_new(&options->study, options->study.input_path, reporter);
     mm_study_options wanted = {.size = sizeof wanted};
     if (!command || !read_objective(options, &wanted, reporter) ||
         !design_read_unknowns(&options->study, &wanted, reporter))

@@ -1,6 +1,6 @@
 /* The command `sweep`, which writes a row for each case as soon as that is ready. */
 #include "cli/messages.h"
-#include "cli/study/design.h"
+#include "cli/study/cases.h"
 #include "cli/study/overlay.h"
 #include "results/csv_writer.h"
 
@@ -13,16 +13,19 @@ enum {
 typedef struct {
     mm_case_sink sink;
     StudyCommand *command;
+    CaseLabels labels;
     Overlay overlay;
     size_t first, end; /* the cases of this shard */
     size_t failures;
     mm_status drawing_status;
 } SweepCommand;
 
-static void write_header(Stream *output, const mm_study *study)
+static void write_header(Stream *output, const mm_study *study, CaseLabels labels)
 {
     stream_begin(output);
     csv_write_text(output, "", "run");
+    VEC_EACH (label, labels)
+        csv_write_text(output, ",", label->name);
     VEC_EACH (name, study->factors)
         csv_write_text(output, ",", *name);
     VEC_EACH (text, study->reports)
@@ -31,11 +34,20 @@ static void write_header(Stream *output, const mm_study *study)
     csv_end_row_now(output);
 }
 
-static void write_row(Stream *output, const mm_study *study, const mm_case *result)
+/* The row of the file changes more slowly than all else. */
+static const char *word_of(const CaseLabel *label, const mm_study *study, const mm_case *result)
+{
+    return label->words.items[result->index / (study->case_count / label->words.count)];
+}
+
+static void write_row(Stream *output, const mm_study *study, CaseLabels labels,
+                      const mm_case *result)
 {
     char number[NUMBER_TEXT_SIZE];
     snprintf(number, sizeof number, "%zu", result->index + 1);
     csv_write_text(output, "", number);
+    VEC_EACH (label, labels)
+        csv_write_text(output, ",", word_of(label, study, result));
     for (size_t i = 0; i < study->factors.count; i++) {
         if (result->texts[i])
             csv_write_text(output, ",", result->texts[i]);
@@ -48,9 +60,12 @@ static void write_row(Stream *output, const mm_study *study, const mm_case *resu
     csv_end_row_now(output);
 }
 
-static const char *label_of(Arena *arena, const mm_study *study, const mm_case *result)
+static const char *legend_of(Arena *arena, const SweepCommand *sweep, const mm_case *result)
 {
+    const mm_study *study = sweep->command->study;
     Text label = {.arena = arena};
+    VEC_EACH (column, sweep->labels)
+        text_addf(&label, "%s: ", word_of(column, study, result));
     for (size_t i = 0; i < study->factors.count; i++) {
         text_addf(&label, "%s%s = ", i > 0 ? ", " : "", study->factors.items[i]);
         if (result->texts[i])
@@ -76,8 +91,7 @@ static void draw_case(Call *call)
     size_t count = sweep->end - sweep->first;
     if ((result->index - sweep->first) * MOST_DRAWN % count >= MOST_DRAWN)
         return;
-    const char *label =
-        count <= FIGURE_COLOURS ? label_of(call->arena, sweep->command->study, result) : NULL;
+    const char *label = count <= FIGURE_COLOURS ? legend_of(call->arena, sweep, result) : NULL;
     overlay_add_run(&sweep->overlay, result, label, STROKE_LINE);
 }
 
@@ -85,7 +99,7 @@ static bool take_case(mm_case_sink *self, const mm_case *result)
 {
     SweepCommand *sweep = (SweepCommand *)self;
     StudyCommand *command = sweep->command;
-    write_row(&command->output, command->study, result);
+    write_row(&command->output, command->study, sweep->labels, result);
     if (result->warning)
         advise(command->reporter, MM_WARNING, "run %zu: %s", result->index + 1, result->warning);
     sweep->failures += result->failure != NULL;
@@ -99,7 +113,7 @@ static bool take_case(mm_case_sink *self, const mm_case *result)
 static mm_status run_cases(SweepCommand *sweep)
 {
     StudyCommand *command = sweep->command;
-    write_header(&command->output, command->study);
+    write_header(&command->output, command->study, sweep->labels);
     mm_status status = mm_study_sweep(command->study, sweep->first, sweep->end, &sweep->sink);
     if (status == MM_INTERRUPTED) /* a write that has failed is reported when the file is closed */
         status = sweep->drawing_status;
@@ -128,18 +142,24 @@ static size_t first_case_of(size_t shard, size_t shards, size_t cases)
 mm_status sweep_command(const Request *request, mm_reporter *reporter)
 {
     const SweepOptions *options = (const SweepOptions *)request;
-    StudyCommand *command = study_command_new(&options->study, reporter);
+    StudyCommand *command = study_command_new(&options->study, options->study.input_path, reporter);
     mm_study_options wanted = {.size = sizeof wanted};
     Shard shard;
-    if (!command || !design_read_sweep(options, &wanted, reporter) ||
+    CasesFile file = {0};
+    if (!command || (options->cases_path && !cases_open(&file, command, options->cases_path)) ||
+        !design_read_sweep(options, file.factors, &wanted, reporter) ||
         !design_read_shard(options, &shard, reporter))
         return MM_WRONG_REQUEST;
-    mm_status status = study_command_translate(command, wanted);
+    mm_status status = cases_read(&file, command, &wanted);
+    if (status == MM_OK)
+        status = study_command_translate(command, wanted);
     if (status != MM_OK)
         return status;
+    cases_check_labels(&file, command);
     size_t cases = command->study->case_count;
     SweepCommand sweep = {{take_case},
                           command,
+                          file.labels,
                           .first = first_case_of(shard.index, shard.count, cases),
                           .end = first_case_of(shard.index + 1, shard.count, cases)};
     if (!overlay_start(&sweep.overlay, command, (mm_traces){0}) ||

@@ -125,7 +125,8 @@ static void add_time_event(const EventSite *site, ExprId operation, ExprId time)
                                              TYPE_REAL, VARIABILITY_DISCRETE);
     define_while_watched(site, &instant, time);
     for (uint32_t i = 0; i < instant.size; i++)
-        VEC_PUSH(lowering->arena, lowering->dae->sources.event_times, instant.slot + i);
+        VEC_PUSH(lowering->arena, lowering->dae->sources.event_times,
+                 (TimeRelation){instant.slot + i, site->equation->owner, operation});
 }
 
 /* At the instant of its event, such a relation takes the value that it has just afterwards. Only

@@ -26,7 +26,7 @@ static void list_active_sources(const PassContext *context, const DynamicSystem 
         if (row_of[all->crossings.items[i].function] != NO_INDEX)
             VEC_PUSH(context->arena, active->crossings, i);
     for (uint32_t i = 0; i < all->event_times.count; i++)
-        if (row_of[all->event_times.items[i]] != NO_INDEX)
+        if (row_of[all->event_times.items[i].instant] != NO_INDEX)
             VEC_PUSH(context->arena, active->event_times, i);
     for (uint32_t i = 0; i < all->delays.count; i++)
         if (row_of[all->delays.items[i].input] != NO_INDEX)

@@ -158,6 +158,7 @@ const char *equations_string(const Equations *eq, double value)
 bool equations_log(Equations *eq, const char *kind, const char *name, const char *detail)
 {
     LoggedEvent event = {eq->values[SLOT_TIME], kind, name, detail};
+    eq->has_logged |= !eq->is_muted;
     if (!eq->sink->event || eq->is_muted || eq->sink->event(eq->sink, &event))
         return true;
     eq->status = RUN_REFUSED;

@@ -127,8 +127,9 @@ typedef struct {
     const SlicedFunctions *slices; /* stand in for the actions during a trial impact; else NULL */
     Map warned;                    /* the places in the source that have given their warning */
     bool is_initializing;
-    bool is_halted; /* by a fault that no retry can mend */
-    bool is_muted;  /* what the model prints, logs or warns of now is not for the user */
+    bool has_logged; /* the latest event has an entry in the event log, or needs none */
+    bool is_halted;  /* by a fault that no retry can mend */
+    bool is_muted;   /* what the model prints, logs or warns of now is not for the user */
 } Equations;
 
 /* Sets up all but the mode and the values, which modes_start adds. */

@@ -106,7 +106,7 @@ void time_events_schedule(TimeEvents *times, double delayed_jump)
     const Equations *eq = times->eq;
     times->next_relation = INFINITY;
     VEC_EACH (i, eq->active->event_times) {
-        double time = eq->values[eq->sources->event_times.items[*i]];
+        double time = eq->values[eq->sources->event_times.items[*i].instant];
         if (time > eq->time)
             times->next_relation = lesser(times->next_relation, time);
     }

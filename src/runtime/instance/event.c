@@ -103,6 +103,7 @@ EventSummary model_begin_event(ModelInstance *model, EventOrigin origin)
         VEC_EACH (i, eq->active->crossings)
             causes->crossings.states[*i].is_due = false;
     eq->time = eq->values[SLOT_TIME];
+    eq->has_logged = origin == EVENT_AT_START || origin == EVENT_FROM_OUTSIDE;
     if (has_all_values) {
         equations_copy(eq, eq->before_event, eq->values);
         delays_record(causes->delays);

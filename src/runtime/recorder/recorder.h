@@ -1,4 +1,7 @@
-/* recorder/: the output grid, and the rows that go to the sink. */
+/* recorder/: the output grid, and the rows that go to the sink.
+ *
+ *   recorder.h   the grid and the rows
+ *   event_log.h  the causes of events that nothing else has logged */
 #ifndef MINIMO_RUNTIME_RECORDER_RECORDER_H
 #define MINIMO_RUNTIME_RECORDER_RECORDER_H
 
