@@ -23,7 +23,7 @@
 
 /* The names under which `minimo show` prints the services. */
 static const char *const SERVICE_NAMES[] = {[SERVICE_SOLVE_LOOP] = "solveLoop",
-                                            [SERVICE_SOLVE_MIXED_LOOP] = "settleMixedLoop",
+                                            [SERVICE_SOLVE_MIXED_LOOP] = "solveMixedLoop",
                                             [SERVICE_SOLVE_TANGENT] = "respondLoop",
                                             [SERVICE_RELATION] = "relation",
                                             [SERVICE_DELAY] = "delayed",

@@ -294,7 +294,7 @@ FunctionId differentiate_by_input(Ir *ir, FunctionId function, uint32_t input,
     FunctionId id = ir_new_function(ir, text_format(ir->arena, "der(%s, %s)", original->name, by),
                                     original->span);
     Function *partial = ir_function(ir, id);
-    ExprId output = ir_new_local(ir, "slope", TYPE_REAL, ir_expr(ir, value).rank);
+    ExprId output = ir_new_local(ir, "derivative", TYPE_REAL, ir_expr(ir, value).rank);
     partial->inputs = original->inputs;
     partial->is_impure = original->is_impure;
     VEC_PUSH(ir->arena, partial->outputs, output);

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 
-from errands import FIT, LINEARIZE, OPTIMIZE, SIMULATE, SWEEP, ErrandTest
+from sample_commands import FIT, LINEARIZE, OPTIMIZE, SIMULATE, SWEEP, SampleCommandTest
 from harness import MINIMO, TIMEOUT_SECONDS, needs
 
 IS_THOROUGH = "ALL_FAULTS" in os.environ
@@ -22,7 +22,7 @@ def is_explained(status, messages, output):
     return status in (1, 2, 3, 127) and names_cause and "Sanitizer" not in messages
 
 
-class Memory(ErrandTest):
+class Memory(SampleCommandTest):
     def attempt(self, words, order):
         """The status, the messages, and all that the command has made."""
         shutil.rmtree(self.folder / "made", ignore_errors=True)

@@ -3,7 +3,7 @@
 import os
 import time
 
-from errands import PRINTERS, WRITERS, ErrandTest
+from sample_commands import PRINTERS, WRITERS, SampleCommandTest
 
 # Addresses differ from one process to the next anyway. These also move the heap and the stack, and
 # fill fresh memory with something else.
@@ -22,11 +22,11 @@ def take_one_core():
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
 
-class Repeatable(ErrandTest):
+class Repeatable(SampleCommandTest):
     def everything(self, **how):
-        made = {words: self.errand(words, **how) for words in PRINTERS}
+        made = {words: self.command(words, **how) for words in PRINTERS}
         for words, name in [*WRITERS, ("diagram tank.mo -o", "out.png")]:
-            self.errand(f"{words} {name}", **how)
+            self.command(f"{words} {name}", **how)
             made[f"{words} {name}"] = (self.folder / name).read_bytes()
         return made
 
@@ -42,4 +42,4 @@ class Repeatable(ErrandTest):
             "fit tank.mo --data x.csv --free k=1..3",
             "optimize tank.mo --minimize max(x) --free k=1..3",
         ):
-            self.assertEqual(self.errand(f"{words} --jobs 1"), self.errand(f"{words} --jobs 7"))
+            self.assertEqual(self.command(f"{words} --jobs 1"), self.command(f"{words} --jobs 7"))

@@ -3,7 +3,7 @@
 import os
 import resource
 
-from errands import FIT, PRINTERS, SIMULATE, SWEEP, TANK, WRITERS, ErrandTest
+from sample_commands import FIT, PRINTERS, SIMULATE, SWEEP, TANK, WRITERS, SampleCommandTest
 from harness import ROOT, TIMEOUT_SECONDS
 
 ENDLESS = "simulate ramp.mo --tstop 1e9 --interval 1"
@@ -13,12 +13,12 @@ def allow_ten_bytes():
     resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
 
 
-class Failures(ErrandTest):
+class Failures(SampleCommandTest):
     def test_a_full_disk_is_named(self):
         for words, name in WRITERS:
             with self.subTest(words):
                 (self.folder / name).symlink_to("/dev/full")
-                messages = self.errand(f"{words} {name}", status=2)[1]
+                messages = self.command(f"{words} {name}", status=2)[1]
                 self.assertIn(f"cannot write '{name}': No space left", messages)
             (self.folder / name).unlink()
 
@@ -26,35 +26,35 @@ class Failures(ErrandTest):
         with open("/dev/full", "w") as full:
             for words in [*PRINTERS, ENDLESS]:
                 with self.subTest(words):
-                    messages = self.errand(words, stdout=full, status=2)[1]
+                    messages = self.command(words, stdout=full, status=2)[1]
                     self.assertEqual(messages.count("standard output: No space left"), 1, messages)
 
     def test_a_limit_on_the_size_of_files_is_named(self):
         for words, name in [*WRITERS, (f"{ENDLESS} -o", "out.csv"), ("import door.puml -o", "d.mo")]:
             with self.subTest(words):
-                messages = self.errand(f"{words} {name}", preexec_fn=allow_ten_bytes, status=2)[1]
+                messages = self.command(f"{words} {name}", preexec_fn=allow_ten_bytes, status=2)[1]
                 self.assertIn(f"cannot write '{name}': File too large", messages)
-        self.errand("import door.puml -o d.mo")  # no stump of the source stands in its way
+        self.command("import door.puml -o d.mo")  # no stump of the source stands in its way
 
     def test_a_session_that_cannot_be_saved_leaves_the_earlier_one(self):
         self.write("script", "a := 1\nsave work.mo\n")
-        self.errand("repl")
+        self.command("repl")
         self.write("script", "a := 2\nsave work.mo\nsave absent/work.mo\n")
         before = self.contents()
-        messages = self.errand("repl", preexec_fn=allow_ten_bytes, status=1)[1]
+        messages = self.command("repl", preexec_fn=allow_ten_bytes, status=1)[1]
         self.assertRegex(messages, "(?s)'work.mo': File too large.*'absent/work.mo': No such file")
         self.assertEqual(self.contents(), before)
 
     def test_a_library_that_does_not_fit_is_not_installed_in_part(self):
         home = {**os.environ, "XDG_DATA_HOME": str(self.folder / "data")}
-        messages = self.errand("install tank.mo", env=home, preexec_fn=allow_ten_bytes, status=2)[1]
+        messages = self.command("install tank.mo", env=home, preexec_fn=allow_ten_bytes, status=2)[1]
         self.assertIn("File too large", messages)
         self.assertEqual(os.listdir(self.folder / "data/minimo/libraries"), [])
 
     def test_a_path_that_cannot_be_written_is_named(self):
         for words, name in [*WRITERS, ("import door.puml -o", "d.mo")]:
             with self.subTest(words):
-                messages = self.errand(f"{words} tank.mo/{name}", status=2)[1]
+                messages = self.command(f"{words} tank.mo/{name}", status=2)[1]
                 self.assertIn(f"cannot write 'tank.mo/{name}': Not a directory", messages)
 
     def test_a_closed_pipe_ends_every_command_quietly(self):
@@ -63,7 +63,7 @@ class Failures(ErrandTest):
         self.addCleanup(os.close, writer)
         for words in [*PRINTERS, "sweep ramp.mo --vary slope=1:1e8"]:
             with self.subTest(words):
-                self.assertNotRegex(self.errand(words, stdout=writer)[1], "error|pipe")
+                self.assertNotRegex(self.command(words, stdout=writer)[1], "error|pipe")
 
     def test_a_reader_that_leaves_ends_the_run(self):
         process = self.start(*ENDLESS.split())
@@ -73,11 +73,11 @@ class Failures(ErrandTest):
         self.assertEqual(process.stderr.read(), "")
 
 
-class Losses(ErrandTest):
+class Losses(SampleCommandTest):
     def assert_refused(self, words, message, status=2):
         with self.subTest(words):
             before = self.contents()
-            self.assertIn(message, self.errand(words, status=status)[1])
+            self.assertIn(message, self.command(words, status=status)[1])
             self.assertEqual(self.contents(), before)
 
     def assert_links_refused(self, words, name, target, message):
@@ -136,4 +136,4 @@ class Losses(ErrandTest):
         self.write("out.csv", "earlier")
         for words in (f"{SIMULATE} -o", f"{SIMULATE} --events", f"{SWEEP} -o"):
             self.assert_links_refused(f"{words} out.csv --plot", "o.svg", "out.csv", "would both go")
-        self.errand(f"{SIMULATE} -o /dev/null --events /dev/null")
+        self.command(f"{SIMULATE} -o /dev/null --events /dev/null")

@@ -129,8 +129,8 @@ SPARE(path != NULL && strstr(path, "lapack"), void *, dlopen, (const char *path,
 SPARE(true, int, SUNContext_Create, (SUNComm comm, SUNContext *context), (comm, context))
 SPARE(IS_SEVEN, int, SUNLogger_SetWarningFilename, (SUNLogger log, const char *path), (log, path))
 SPARE(IS_SEVEN, int, CVodeInit, (void *memory, CVRhsFn f, double t, N_Vector y), (memory, f, t, y))
-SPARE(IS_SEVEN, int, IDAInit, (void *memory, IDAResFn f, double t, N_Vector y, N_Vector slopes),
-      (memory, f, t, y, slopes))
+SPARE(IS_SEVEN, int, IDAInit, (void *memory, IDAResFn f, double t, N_Vector y, N_Vector rates),
+      (memory, f, t, y, rates))
 SPARE(IS_SEVEN, SUNNonlinearSolver, SUNNonlinSol_FixedPoint,
       (N_Vector y, int m, SUNContext context), (y, m, context))
 

@@ -147,7 +147,7 @@ START_TEST(assignments_inline)
     ck_assert_uint_eq(function_inline(ir, expr_call(ir, unset, &x), 0), EXPR_NONE);
 }
 
-static ExprId settle_booleans(Rewriter *rewriter, ExprId id)
+static ExprId fold_booleans(Rewriter *rewriter, ExprId id)
 {
     Expr node = ir_expr(rewriter->ir, id);
     return node.kind == EXPR_VARIABLE && node.type == TYPE_BOOLEAN ? EXPR_FALSE : EXPR_NONE;
@@ -160,7 +160,7 @@ START_TEST(rewriting_drops_dead_branches)
     StatementList list = {0};
     statements_add_if(ir, &list, (Span){0}, b, BODY(ASSIGN(x, REAL(1))),
                       BODY(ASSIGN(x, expr_if(ir, b, x, REAL(2)))));
-    Rewriter rewriter = {ir, unit_arena(), HAS_VARIABLE, settle_booleans, {0}};
+    Rewriter rewriter = {ir, unit_arena(), HAS_VARIABLE, fold_booleans, {0}};
     Text text = {.arena = unit_arena()};
     print_statements(&text, ir, rewrite_statements(&rewriter, list), 0);
     ck_assert_str_eq(text_string(&text), "x := 2;\n");

@@ -10,7 +10,7 @@ ExprId sample_lower(const EventSite *site, const ExprId *operands)
     if (site->equation->event_condition) {
         diag_warning(
             lowering->diags, site->span,
-            "a guard never sees sample() tick, since it is read after the equations have settled");
+            "a guard never sees sample() tick, since it is read after the event iteration");
         diag_hint(
             lowering->diags,
             "declare 'event Boolean tick = sample(...)', and write 'event tick' in the transition");

@@ -1,4 +1,4 @@
-"""One small use of each command, for the tests that put all of them through the same hardship."""
+"""One small use of each command, for the tests that expose all of them to the same fault."""
 
 import shutil
 
@@ -63,7 +63,7 @@ PRINTERS = [
 SCRIPT = "a := {1, 2}\nload tank.mo\nsimulate Tank(k = 3)\na*val(x, 1)\n"
 
 
-class ErrandTest(CliTest):
+class SampleCommandTest(CliTest):
     def setUp(self):
         super().setUp()
         self.write("tank.mo", TANK)
@@ -73,7 +73,7 @@ class ErrandTest(CliTest):
         self.write("script", SCRIPT)
         shutil.copy(ROOT / "examples/door.puml", self.folder)
 
-    def errand(self, words, **how):
+    def command(self, words, **how):
         with open(self.folder / "script") as script:
             return self.minimo(*words.split(), stdin=script, **how)
 
