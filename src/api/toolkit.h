@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/dynamic.h"
+#include "base/files.h"
 #include "base/limit.h"
 #include "base/name.h"
 #include "base/text.h"
@@ -14,5 +15,8 @@
 
 /* From some fixed instant. */
 double clock_seconds(void);
+
+/* How many cores this process may use. */
+size_t count_cores(void);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct BrowseCall {
     mm_text_sink *sink;
     const char *prefix;
     ToolView view;
+    bool is_recursive;
 } BrowseCall;
 
 static void load_and_work(Call *call)
@@ -39,13 +40,27 @@ static mm_status call_browser(BrowseCall *browse)
 
 static void list(const BrowseCall *browse, const Browser *browser, Text *text)
 {
-    (void)browse;
-    browse_list(browser, text);
+    browse_list(browser, browse->is_recursive, text);
 }
 
-mm_status tool_list(const mm_model_options *source, mm_text_sink *sink)
+mm_status tool_list(const mm_model_options *source, bool is_recursive, mm_text_sink *sink)
 {
-    return call_browser(&(BrowseCall){translation_start(source), list, .sink = sink});
+    return call_browser(
+        &(BrowseCall){translation_start(source), list, .sink = sink, .is_recursive = is_recursive});
+}
+
+static void list_experiments(const BrowseCall *browse, const Browser *browser, Text *text)
+{
+    (void)text;
+    InstanceList experiments = browse_experiments(browser);
+    VEC_EACH (class, experiments)
+        browse->sink->take(browse->sink, instance_path(browser->tree, *class));
+}
+
+mm_status tool_list_experiments(const mm_model_options *source, mm_text_sink *sink)
+{
+    return call_browser(&(BrowseCall){translation_start(source), list_experiments,
+                                      .needs_source = true, .sink = sink});
 }
 
 static void describe(const BrowseCall *browse, const Browser *browser, Text *text)

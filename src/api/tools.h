@@ -44,7 +44,11 @@ mm_status tool_show(const mm_model_options *source, ToolStage stage, mm_text_sin
 
 /* Gives a table of the classes in a package, a folder or a file. Without a source, it lists those
  * on the library path. */
-mm_status tool_list(const mm_model_options *source, mm_text_sink *sink);
+mm_status tool_list(const mm_model_options *source, bool is_recursive, mm_text_sink *sink);
+
+/* Gives the sink the full name of each experiment in the source, at any depth. It goes on after
+ * errors in some classes. */
+mm_status tool_list_experiments(const mm_model_options *source, mm_text_sink *sink);
 
 /* Gives a table of a class's parameters, connectors and variables. */
 mm_status tool_describe(const mm_model_options *source, mm_text_sink *sink);

@@ -2,6 +2,7 @@
  * has one table for each role that a member can have. */
 #include "base/text.h"
 #include "base/vec.h"
+#include "browse/packages.h"
 #include "browse/summary.h"
 
 /* Tables with aligned columns */
@@ -63,10 +64,11 @@ static void print_table(Text *text, TextTable table)
 
 /* Listing the classes in a package */
 
-static TextTableRow class_row(const Browser *browser, Instance *class)
+static TextTableRow class_row(const Browser *browser, Instance *class, const char *name)
 {
-    return (TextTableRow){.cells = {class->name->text,
+    return (TextTableRow){.cells = {name,
                                     class_kind(browser->arena, class->declaration->definition),
+                                    class_is_experiment(browser, class) ? "experiment" : NULL,
                                     class_description(browser, class)}};
 }
 
@@ -77,61 +79,21 @@ static void print_heading(const Browser *browser, Text *text, Instance *class)
               instance_path(browser->tree, class), *description ? ": " : "", description);
 }
 
-InstanceList browse_classes(const Browser *browser, Instance *package)
+void browse_list(const Browser *browser, bool is_recursive, Text *text)
 {
-    InstanceList classes = {0};
-    NameList names = instance_member_names(browser->tree, package);
-    VEC_EACH (name, names) {
-        Instance *member = instance_member(browser->tree, package, *name);
-        if (member && member->kind == INSTANCE_CLASS && !member->is_protected)
-            VEC_PUSH(browser->arena, classes, member);
-    }
-    return classes;
-}
-
-static InstanceList classes_on_path(const Browser *browser)
-{
-    InstanceList classes = {0};
-    NameList names = library_list(browser->library, NULL);
-    VEC_EACH (name, names) {
-        Instance *class = tree_find_class(browser->tree, (NameList){name, 1, 1}, (Span){0});
-        if (class)
-            VEC_PUSH(browser->arena, classes, class);
-    }
-    return classes;
-}
-
-static InstanceList opened_classes(const Browser *browser)
-{
-    InstanceList classes = {0};
-    VEC_EACH (element, browser->opened->classes) {
-        Instance *class = tree_opened_class(browser->tree, browser->opened, (*element)->definition);
-        if (class)
-            VEC_PUSH(browser->arena, classes, class);
-    }
-    return classes;
-}
-
-static void print_classes(const Browser *browser, Text *text, InstanceList classes)
-{
+    Instance *package;
+    InstanceList classes = chosen_classes(browser, &package);
+    if (package)
+        print_heading(browser, text, package);
+    if (is_recursive)
+        classes = with_nested_classes(browser, package, classes);
     TextTable table = {0};
-    VEC_EACH (class, classes)
-        VEC_PUSH(browser->arena, table, class_row(browser, *class));
-    print_table(text, table);
-}
-
-void browse_list(const Browser *browser, Text *text)
-{
-    const OpenedSource *opened = browser->opened;
-    if (!browser->name && !(opened && opened->classes.count == 1)) {
-        print_classes(browser, text, opened ? opened_classes(browser) : classes_on_path(browser));
-        return;
+    VEC_EACH (class, classes) {
+        const char *name =
+            is_recursive ? instance_path(browser->tree, *class) : (*class)->name->text;
+        VEC_PUSH(browser->arena, table, class_row(browser, *class, name));
     }
-    Instance *package = tree_choose_class(browser->tree, opened, browser->name);
-    if (!package)
-        return;
-    print_heading(browser, text, package);
-    print_classes(browser, text, browse_classes(browser, package));
+    print_table(text, table);
 }
 
 /* Describing the members of a class */
@@ -225,7 +187,7 @@ static void add_classes(DescriptionWriter *description, InstanceList classes)
 {
     const Browser *browser = description->browser;
     VEC_EACH (class, classes)
-        add_row(description, class_row(browser, *class));
+        add_row(description, class_row(browser, *class, (*class)->name->text));
 }
 
 void browse_describe(const Browser *browser, Text *text)

@@ -93,7 +93,8 @@ static bool check_inputs(const Request *request, const OutputTarget *target, mm_
 
 bool clashes_rule_out(const Request *request, mm_reporter *reporter)
 {
-    OutputTarget targets[] = {{.option = "-o"}, {.option = "--events"}, {.option = "--plot"}};
+    OutputTarget targets[] = {
+        {.option = "-o"}, {.option = "--events"}, {.option = "--plot"}, {.option = "--junit"}};
     for (OutputTarget *target = targets; target < targets + COUNT_OF(targets); target++) {
         target->path = request_text(request, target->option);
         if (!target->path || !locate(target, request->arena)) {

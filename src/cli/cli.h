@@ -18,6 +18,7 @@
  * The commands:
  *   simulate/    `simulate`; live/ has its option --live
  *   study/       `sweep`, `fit` and `optimize`
+ *   test/        `test`
  *   linear/      `linearize`
  *   repl/        `repl` and `eval`
  *   diagram/     `diagram` and `import`

@@ -59,7 +59,8 @@ mm_status show_command(const Request *request, mm_reporter *reporter)
 mm_status list_command(const Request *request, mm_reporter *reporter)
 {
     mm_model_options source = request_source(request, reporter);
-    return tool_list(&source, &(mm_text_sink){print_text});
+    return tool_list(&source, ((const ListOptions *)request)->is_recursive,
+                     &(mm_text_sink){print_text});
 }
 
 mm_status describe_command(const Request *request, mm_reporter *reporter)

@@ -43,6 +43,12 @@ minimo_SOURCES += \
 	src/cli/study/sweep.c
 
 minimo_SOURCES += \
+	src/cli/test/command.c \
+	src/cli/test/experiment.c \
+	src/cli/test/junit.c \
+	src/cli/test/workers.c
+
+minimo_SOURCES += \
 	src/cli/plot/choice.c \
 	src/cli/plot/command.c \
 	src/cli/plot/glyph.c \

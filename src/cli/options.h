@@ -97,6 +97,20 @@ typedef struct {
 
 mm_status linearize_command(const Request *request, mm_reporter *reporter);
 
+typedef struct {
+    Request request;
+    TranslationOptions translation;
+    RunOptions run;
+    Words only, skipped;
+    OptionNumber jobs, time_limit;
+    const char *record_folder, *compare_folder;
+    Words columns; /* --vars */
+    OptionNumber relative, absolute;
+    const char *junit_path;
+} TestOptions;
+
+mm_status test_command(const Request *request, mm_reporter *reporter);
+
 /* ---- Commands that read a model */
 
 typedef struct {
@@ -122,13 +136,20 @@ mm_status check_command(const Request *request, mm_reporter *reporter);
 mm_status show_command(const Request *request, mm_reporter *reporter);
 mm_status diagram_command(const Request *request, mm_reporter *reporter);
 
-/* The next four commands only need to be told where the libraries are. */
+typedef struct {
+    Request request;
+    TranslationOptions translation;
+    bool is_recursive;
+} ListOptions;
+
+mm_status list_command(const Request *request, mm_reporter *reporter);
+
+/* The next three commands only need to be told where the libraries are. */
 typedef struct {
     Request request;
     TranslationOptions translation;
 } LookupOptions;
 
-mm_status list_command(const Request *request, mm_reporter *reporter);
 mm_status describe_command(const Request *request, mm_reporter *reporter);
 mm_status eval_command(const Request *request, mm_reporter *reporter);
 mm_status repl_command(const Request *request, mm_reporter *reporter);

@@ -45,6 +45,16 @@ static const CommandOperands package = {
     2,
     "mo"};
 
+static const CommandOperands tested = {
+    "PACKAGE [CLASS]",
+    "PACKAGE",
+    "that is a package's full name or folder, or a .mo file",
+    "PACKAGE is the full name of a package on the library path, a package's folder,\n"
+    "or a .mo file. CLASS picks a part of it. Every model in it that has an experiment\n"
+    "annotation is simulated. The exit status is 1 if any of them fails.",
+    2,
+    "mo"};
+
 static const CommandOperands class = {
     "CLASS",
     "CLASS",
@@ -113,6 +123,9 @@ static const OptionsLayout check = {sizeof(CheckOptions), {TRANSLATION_OF(CheckO
 static const OptionsLayout show = {sizeof(ShowOptions), {TRANSLATION_OF(ShowOptions)}};
 static const OptionsLayout diagram = {sizeof(DiagramOptions),
                                       {TRANSLATION_OF(DiagramOptions), OUTPUT_OF(DiagramOptions)}};
+static const OptionsLayout test = {sizeof(TestOptions),
+                                   {TRANSLATION_OF(TestOptions), RUN_OF(TestOptions)}};
+static const OptionsLayout list = {sizeof(ListOptions), {TRANSLATION_OF(ListOptions)}};
 static const OptionsLayout lookup = {sizeof(LookupOptions), {TRANSLATION_OF(LookupOptions)}};
 static const OptionsLayout plot = {sizeof(PlotOptions), {OUTPUT_OF(PlotOptions)}};
 static const OptionsLayout compare = {sizeof(CompareOptions), {0}};
@@ -168,6 +181,10 @@ const Command command_table[] = {
      "  minimo linearize examples/aircraft.mo --response impulse --plot gust.png\n"
      "  minimo linearize examples/rocket.mo --at 20 --open throttle\n"
      "  minimo linearize examples/rocket.mo --at 20 --from nudge --to tilt -o r.json\n"},
+    {"test", FOR_TEST, FUNCTION(test_command), &test, &tested, "Run every experiment of a package",
+     "  minimo test examples/thermostat.mo\n"
+     "  minimo test MyLibrary -L ~/modelica --record references\n"
+     "  minimo test MyLibrary -L ~/modelica --compare references --junit results.xml\n"},
     {"check", FOR_CHECK, FUNCTION(check_command), &check, &model,
      "Translate a model without running it, and count its parts",
      "  minimo check examples/ball.mo\n"
@@ -176,10 +193,11 @@ const Command command_table[] = {
      "Print a model at one stage of its translation",
      "  minimo show examples/ball.mo\n"
      "  minimo show examples/ball.mo --stage sorted\n"},
-    {"list", FOR_LIST, FUNCTION(list_command), &lookup, &package,
+    {"list", FOR_LIST, FUNCTION(list_command), &list, &package,
      "List classes with their descriptions",
      "  minimo list Std.Blocks\n"
      "  minimo list examples/ball.mo\n"
+     "  minimo list Std --recursive\n"
      "  minimo list MyLibrary.Examples -L ~/modelica\n"},
     {"describe", FOR_DESCRIBE, FUNCTION(describe_command), &lookup, &class,
      "Print the parameters, connectors and variables of a class",
@@ -231,16 +249,37 @@ const Option option_table[] = {
      "a number that sums up a run; repeatable"},
     {"--jobs", "N", OPTION_COUNT, IN(StudyOptions, jobs), FOR_STUDIES,
      "threads (one for each core)"},
+    {"--only", "GLOB", OPTION_WORDS, IN(TestOptions, only), FOR_TEST,
+     "run only these experiments or packages; repeatable"},
+    {"--skip", "GLOB", OPTION_WORDS, IN(TestOptions, skipped), FOR_TEST,
+     "leave out these experiments or packages; repeatable"},
+    {"--jobs", "N", OPTION_COUNT, IN(TestOptions, jobs), FOR_TEST, "processes (one for each core)"},
+    {"--time-limit", "S", OPTION_POSITIVE, IN(TestOptions, time_limit), FOR_TEST,
+     "seconds for each experiment (60)"},
+    {"--record", "DIR", OPTION_TEXT, IN(TestOptions, record_folder), FOR_TEST,
+     "save the results there, as references"},
+    {"--compare", "DIR", OPTION_TEXT, IN(TestOptions, compare_folder), FOR_TEST,
+     "compare the results with the references there"},
+    {"--vars", "GLOB", OPTION_WORDS, IN(TestOptions, columns), FOR_TEST,
+     "the columns to record or compare (outputs and states)"},
+    {"--relative", "X", OPTION_NUMBER, IN(TestOptions, relative), FOR_TEST,
+     "the margin, relative to a signal's largest value (1e-3)"},
+    {"--absolute", "X", OPTION_NUMBER, IN(TestOptions, absolute), FOR_TEST,
+     "a difference that is always allowed (0)"},
+    {"--junit", "FILE", OPTION_TEXT, IN(TestOptions, junit_path), FOR_TEST,
+     "write the outcomes as JUnit XML"},
+    {"--recursive", NULL, OPTION_FLAG, IN(ListOptions, is_recursive), FOR_LIST,
+     "also list what is in the packages, at any depth"},
     {"--tstart", "T", OPTION_NUMBER, IN_RUN(start_time), FOR_RUNS | FOR_LINEARIZE,
      "the start time (the experiment annotation, else 0)"},
-    {"--tstop", "T", OPTION_NUMBER, IN_RUN(stop_time), FOR_RUNS,
+    {"--tstop", "T", OPTION_NUMBER, IN_RUN(stop_time), FOR_RUNS | FOR_TEST,
      "the stop time (the annotation, else 1)"},
-    {"--interval", "DT", OPTION_POSITIVE, IN_RUN(interval), FOR_RUNS | FOR_LINEARIZE,
+    {"--interval", "DT", OPTION_POSITIVE, IN_RUN(interval), FOR_RUNS | FOR_LINEARIZE | FOR_TEST,
      "time between rows (the annotation, else span / 500)"},
-    {"--tolerance", "TOL", OPTION_POSITIVE, IN_RUN(tolerance), FOR_RUNS | FOR_LINEARIZE,
+    {"--tolerance", "TOL", OPTION_POSITIVE, IN_RUN(tolerance), FOR_RUNS | FOR_LINEARIZE | FOR_TEST,
      "relative tolerance (the annotation, else 1e-6)"},
     {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN_RUN(solver),
-     FOR_RUNS | FOR_LINEARIZE, "the method of integration (auto)"},
+     FOR_RUNS | FOR_LINEARIZE | FOR_TEST, "the method of integration (auto)"},
     {"--step", "H", OPTION_POSITIVE, IN_RUN(step), FOR_RUNS | FOR_LINEARIZE,
      "the step of rk4 and euler (span / 5000)"},
     {"--max-step", "H", OPTION_POSITIVE, IN_RUN(max_step), FOR_RUNS | FOR_LINEARIZE,
@@ -320,8 +359,8 @@ const Option option_table[] = {
      "run none of the model's C code; let it write no file"},
     {"--external", NULL, OPTION_FLAG, IN_TRANSLATION(external), FOR_INSPECTING,
      "load the model's C code, and run it where needed"},
-    {"--engine", "auto|native|vm", OPTION_CHOICE, IN_TRANSLATION(engine), FOR_RUNS | FOR_CHECK,
-     "how equations are evaluated (auto: native if possible)"},
+    {"--engine", "auto|native|vm", OPTION_CHOICE, IN_TRANSLATION(engine),
+     FOR_RUNS | FOR_CHECK | FOR_TEST, "how equations are evaluated (auto: native if possible)"},
     {"--stats", NULL, OPTION_FLAG, IN(SimulateOptions, stats), FOR_SIMULATE,
      "times, sizes and counts, on standard error"},
     {"--stats", NULL, OPTION_FLAG, IN(CheckOptions, stats), FOR_CHECK,

@@ -43,8 +43,7 @@ typedef struct {
 
 /* ---- Choosing the columns */
 
-/* Dymola writes "T[1, 2]" and "a.der(x)" where minimo writes "T[1,2]" and "der(a.x)". */
-static const char *canonical_name(Arena *arena, const char *name)
+const char *compare_canonical_name(Arena *arena, const char *name)
 {
     const char *member = strstr(name, ".der(");
     if (member) {
@@ -79,7 +78,8 @@ static bool mark_matches(const Comparer *comparer, const NamePattern *pattern, c
     for (uint32_t i = 0; i < result->columns.count; i++) {
         const char *name = result->columns.items[i].name;
         if (pattern_names_column(comparer->arena, pattern, name) ||
-            pattern_names_column(comparer->arena, pattern, canonical_name(comparer->arena, name)))
+            pattern_names_column(comparer->arena, pattern,
+                                 compare_canonical_name(comparer->arena, name)))
             is_found = is_chosen[i] = true;
     }
     return is_found || diag_refuse(comparer->diags, NULL, "no column of '%s' matches '%s'",
@@ -102,7 +102,7 @@ static bool choose_columns(const Comparer *comparer, ComparedSide *side)
         if (takes_all || is_chosen[i])
             VEC_PUSH(comparer->arena, side->columns, result->columns.items[i]);
     VEC_EACH (column, side->columns)
-        column->name = canonical_name(comparer->arena, column->name);
+        column->name = compare_canonical_name(comparer->arena, column->name);
     if (!side->columns.items)
         return diag_refuse(comparer->diags, NULL, "'%s' has nothing to compare", result->label);
     qsort(side->columns.items, side->columns.count, sizeof(ResultColumn), order_by_name);

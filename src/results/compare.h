@@ -34,6 +34,10 @@ typedef struct {
     bool agree;
 } ResultComparison;
 
+/* Returns minimo's spelling of a column's name. Dymola writes "T[1, 2]" and "a.der(x)" for "T[1,2]"
+ * and "der(a.x)". */
+const char *compare_canonical_name(Arena *arena, const char *name);
+
 /* The second result is the reference, so they do not agree if the first lacks one of its columns.
  * Returns false after an error, such as when there is nothing to compare. */
 bool results_compare(ResultComparison *comparison, Arena *arena, const Result *first,

@@ -6,6 +6,8 @@
  * delivered + WINDOW, so no two jobs need the same place in the ring, and memory stays bounded. */
 #include "analysis/study/pool.h"
 
+#include "api/toolkit.h"
+
 #include <pthread.h>
 #include <sched.h>
 
@@ -91,7 +93,7 @@ static void *work_on_jobs(void *argument)
 }
 
 /* The affinity mask is how a batch system says which cores this process may use. */
-static size_t count_cores(void)
+size_t count_cores(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;

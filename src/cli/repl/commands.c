@@ -44,10 +44,11 @@ static const PromptCommand *find_own(const char *name)
     return NULL;
 }
 
-/* At the prompt, `import` is the keyword of Modelica and not the command. */
+/* At the prompt, `import` is the keyword of Modelica and not the command. `test` reads
+ * files in processes of its own, and so has no use for a session. */
 static bool works_at_prompt(const Command *command)
 {
-    return !(command->bit & (FOR_PROMPT | FOR_IMPORT));
+    return !(command->bit & (FOR_PROMPT | FOR_IMPORT | FOR_TEST));
 }
 
 static const Command *find_of_program(const char *name)
