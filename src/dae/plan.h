@@ -73,6 +73,7 @@ typedef struct {
     FunctionId tangent; /* after `residual`, computes the Jacobian times the seeds; or 0 */
     Sparsity sparsity;
     bool is_linear;
+    bool is_periodic; /* it takes the sine, cosine or tangent of something that it solves for */
 } AlgebraicLoop;
 
 /* A loop that passes through discrete variables, as one with ideal diodes does. `evaluate`
@@ -228,7 +229,11 @@ typedef struct {
     VEC(ConstrainedVariable) constrained;
     bool has_reinits;                     /* a reinit or an action may assign a state */
     DerivativeReaders derivative_readers; /* empty unless `has_reinits` */
+
+    /* The loops that `derivatives` solves come first, and then the others that `outputs` solves.
+     * Both counts begin at the first loop. */
     VEC(AlgebraicLoop) loops;
+    uint32_t derivative_loop_count, continuous_loop_count;
     VEC(MixedLoop) mixed_loops;
 
     /* Dynamic state selection. If `pivots` is not 0, other states may become better than these.

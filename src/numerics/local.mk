@@ -6,6 +6,7 @@ libminimo_a_SOURCES += \
 	src/numerics/linear/matrix.c \
 	src/numerics/linear/null_space.c \
 	src/numerics/linear/pattern.c \
+	src/numerics/nonlinear/continuation.c \
 	src/numerics/nonlinear/newton.c \
 	src/numerics/nonlinear/newton_search.c \
 	src/numerics/nonlinear/roots.c \

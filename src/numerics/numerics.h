@@ -9,8 +9,9 @@
  * - linear/ solves linear systems. Start at matrix.h, which chooses among the LU factorisations of
  *   dense.h, band.h and the KLU library. pattern.h has sparsity patterns and their colouring.
  *   null_space.h has the null space of a dense matrix.
- * - nonlinear/ has newton.h, which solves systems of equations, and roots.h, which locates the
- *   first zero crossing of several functions of time.
+ * - nonlinear/ has newton.h, which solves systems of equations, continuation.h, which follows one
+ *   of their solutions through time, and roots.h, which locates the first zero crossing of several
+ *   functions of time.
  * - ode/ integrates x' = f(t, x). Start at integrator.h, the interface of all the methods, which
  *   also lists their files.
  * - equilibrium.h finds the steady state of x' = f(x), with all three. */
@@ -21,6 +22,7 @@
 #include "numerics/doubles.h"
 #include "numerics/equilibrium.h"
 #include "numerics/linear/matrix.h"
+#include "numerics/nonlinear/continuation.h"
 #include "numerics/nonlinear/newton.h"
 #include "numerics/nonlinear/roots.h"
 #include "numerics/ode/integrator.h"

@@ -1,6 +1,7 @@
 /* The simulation loop: continuous steps, interrupted by events. Start at simulation_step. */
 #include "runtime/run.h"
 
+#include "runtime/equations/loops.h"
 #include "runtime/equations/modes.h"
 #include "runtime/recorder/event_log.h"
 
@@ -89,18 +90,21 @@ static bool step_if_needed(Run *run)
     return result == STEP_TAKEN && run->solver->step_end > time;
 }
 
-/* All variables are needed for a pause, an event or a point of the grid. They are needed at the end
- * of each step too, if there are asserts to check or the choice of states may change. */
+/* All variables are needed for a pause, an event, a point of the grid or the horizon of a loop.
+ * They are needed at the end of each step too, if there are asserts to check or the choice of
+ * states may change. */
 static Waypoint next_waypoint(const Run *run, double pause)
 {
     const CompiledMode *mode = run->eq->mode;
     double next_event = model_next_event_time(run->model), step_end = run->solver->step_end;
     double outputs =
         lesser(lesser(pause, next_event), recorder_next_point(run->recorder, next_event));
+    outputs = lesser(outputs, loops_horizon(run->eq));
     if (mode->has_checks || mode->plan->pivots_vary)
         outputs = lesser(outputs, step_end);
     double crossings = lesser(step_end, locator_next_sample(run->locator));
-    return (Waypoint){lesser(outputs, crossings), .needs_outputs = outputs <= crossings};
+    return (Waypoint){lesser(outputs, crossings),
+                      .needs_outputs = outputs <= crossings || loops_need_outputs(run->eq)};
 }
 
 static void accept_waypoint(Run *run, Waypoint waypoint)

@@ -22,7 +22,7 @@ static Newton *pose(void (*formula)(const double *, double *), uint32_t size, bo
 {
     Problem *problem = ARENA_NEW(unit_arena(), Problem);
     SparsityPattern pattern = pattern_of(unit_arena(), size, (Sparsity){0});
-    *problem = (Problem){{pattern, is_linear, find_residuals, NULL, NULL}, formula, NAN};
+    *problem = (Problem){{pattern, is_linear, find_residuals, NULL, NULL, NULL}, formula, NAN};
     Newton *newton = newton_new(unit_arena(), &problem->system);
     for (uint32_t i = 0; i < size; i++)
         newton->current.unknowns[i] = guess[i];

@@ -163,6 +163,7 @@ static void finish_loop(LoopWriter *writer, const Tearing *tearing)
         loop->tangent = plan_add_function(context, plan, "tangent", writer->tangent);
     loop->sparsity = sparsity_finish(context->arena, writer->tracer, writer->residual_sets);
     loop->is_linear = writer->incidence->is_linear;
+    loop->is_periodic = writer->incidence->is_periodic;
 }
 
 uint32_t write_algebraic_loop(BlockWriter *block_writer, IndexList rows)

@@ -165,6 +165,7 @@ static void write_derivatives(DynamicsWriter *writer, const Groups *blocks)
     const bool *is_needed = needed_rows(writer, wanted);
     plan->derivatives = plan_add_function(writer->context, writer->plan, "derivatives",
                                           solve_marked(writer, is_needed));
+    plan->derivative_loop_count = plan->loops.count;
     plan->cost = estimate_cost(writer, blocks, is_needed);
     find_sparsity(writer, blocks, is_needed);
 }
@@ -206,6 +207,7 @@ static void write_continuous(DynamicsWriter *writer)
     writer->alias_assignments = write_alias_assignments(context, dynamic);
     statements_append(context->ir, &outputs, writer->alias_assignments);
     plan->outputs = plan_add_function(context, plan, "outputs", outputs);
+    plan->continuous_loop_count = plan->loops.count;
     if (plan->has_reinits)
         write_derivative_readers(&writer->block_writer, &blocks,
                                  watched_slots(writer->scratch, plan->sources),

@@ -17,6 +17,13 @@
  * changes when a tearing variable changes by 1, and a step that would make this too large is not
  * taken.
  *
+ * In a chain of like elements, such as the cells of a reactor, one value would give all others
+ * through ever more deeply nested nonlinear terms. That is the shooting method, which ignores their
+ * start values and magnifies errors without bound. So an unknown that stands in a nonlinear term is
+ * never computed nonlinearly from one with the same declaration that is torn, or is nonlinear by
+ * itself. Products of different unknowns may still be chained, as a mechanism's rotations are,
+ * because their degree only adds up.
+ *
  * A loop that is very large, or that needs many tearing variables, is left whole for a sparse
  * solver. */
 #include "dae/solve/tearing.h"
@@ -37,12 +44,20 @@ typedef struct {
     uint32_t row; /* the row that is solved for it; NO_INDEX for a tearing variable */
 } DeterminedUnknown;
 
+/* The declarations of the unknowns that one is computed from, as far as they can form a chain. */
+typedef struct {
+    uint64_t all;
+    uint64_t nonlinear; /* those that reach it through a nonlinear term */
+} TearingSources;
+
 typedef struct {
     Arena *arena;
     const LoopIncidence *incidence;
-    Groups users;      /* by unknown: the rows that read it */
-    uint32_t *missing; /* by row: how many of its unknowns are not known yet */
-    double *growth;    /* by unknown; it is 0 until the unknown is known */
+    Groups users;                 /* by unknown: the rows that read it */
+    uint32_t *missing;            /* by row: how many of its unknowns are not known yet */
+    double *growth;               /* by unknown; it is 0 until the unknown is known */
+    TearingSources *sources;      /* by unknown, once it is known */
+    const uint64_t *declarations; /* by unknown: the bit of its declaration, or 0 */
     VEC(DeterminedUnknown) known;
 } TearingSearch;
 
@@ -72,17 +87,34 @@ static void solve_last_unknown(TearingSearch *search, uint32_t row)
     uint32_t last = NO_INDEX;
     double pivot = 0;
     double largest = 0;
+    TearingSources sources = {0};
     VEC_EACH (unknown, groups_at(&incidence->uses, row)) {
         double coefficient =
             fabs(incidence->coefficients.items[unknown - incidence->uses.members.items]);
         if (search->growth[*unknown] == 0) {
             last = *unknown;
             pivot = coefficient;
+            continue;
         }
+        TearingSources own = search->sources[*unknown];
+        sources.all |= own.all;
+        sources.nonlinear |=
+            coefficient == 0 && incidence->is_nonlinear[*unknown] ? own.all : own.nonlinear;
         largest = fmax(largest, (coefficient == 0 ? 1 : coefficient) * search->growth[*unknown]);
     }
-    if (pivot > 0 && largest <= MAX_GROWTH * pivot)
-        mark_known(search, (DeterminedUnknown){last, row}, fmax(largest / pivot, 1 / MAX_GROWTH));
+    if (pivot == 0 || largest > MAX_GROWTH * pivot ||
+        sources.nonlinear & search->declarations[last])
+        return;
+    if (incidence->is_nonlinear_alone[last])
+        sources.all |= search->declarations[last];
+    search->sources[last] = sources;
+    mark_known(search, (DeterminedUnknown){last, row}, fmax(largest / pivot, 1 / MAX_GROWTH));
+}
+
+static void mark_torn(TearingSearch *search, uint32_t unknown)
+{
+    search->sources[unknown] = (TearingSources){.all = search->declarations[unknown]};
+    mark_known(search, (DeterminedUnknown){unknown, NO_INDEX}, 1);
 }
 
 /* Makes an unknown a tearing variable, and solves for all that follow from it. Returns how many
@@ -90,7 +122,7 @@ static void solve_last_unknown(TearingSearch *search, uint32_t row)
 static uint32_t tear_variable(TearingSearch *search, uint32_t unknown)
 {
     uint32_t before = search->known.count;
-    mark_known(search, (DeterminedUnknown){unknown, NO_INDEX}, 1);
+    mark_torn(search, unknown);
     for (uint32_t i = before; i < search->known.count; i++)
         VEC_EACH (row, groups_at(&search->users, search->known.items[i].unknown))
             if (search->missing[*row] == 1)
@@ -146,7 +178,7 @@ static bool choose_tearing_variables(TearingSearch *search, const TearingPrefere
     uint32_t torn_count = 0;
     for (uint32_t unknown = 0; unknown < count; unknown++)
         if (preferences[unknown] == TEAR_ALWAYS)
-            mark_known(search, (DeterminedUnknown){unknown, NO_INDEX}, 1);
+            mark_torn(search, unknown);
     for (uint32_t unknown = 0; unknown < count && torn_count <= MAX_TEARING_VARIABLES; unknown++) {
         if (search->growth[unknown] == 0 && !can_be_solved_for(search, unknown)) {
             tear_variable(search, unknown);
@@ -156,6 +188,24 @@ static bool choose_tearing_variables(TearingSearch *search, const TearingPrefere
     for (; search->known.count < count && torn_count <= MAX_TEARING_VARIABLES; torn_count++)
         tear_variable(search, best_tearing_variable(search, preferences));
     return torn_count <= MAX_TEARING_VARIABLES;
+}
+
+/* Gives a bit to each of the first 64 declarations whose unknowns stand in nonlinear terms. */
+static const uint64_t *declaration_bits(Arena *arena, const LoopIncidence *incidence)
+{
+    uint64_t *bits = ARENA_ARRAY(arena, uint64_t, incidence->unknowns.count);
+    Map places = {0};
+    for (uint32_t unknown = 0; unknown < incidence->unknowns.count; unknown++) {
+        if (!incidence->is_nonlinear[unknown])
+            continue;
+        Span span = incidence->declarations[unknown];
+        uint64_t key = hash_mix((uintptr_t)span.source, span.begin);
+        if (map_get(&places, key) == NO_INDEX)
+            map_put(arena, &places, key, places.count);
+        uint32_t place = map_get(&places, key);
+        bits[unknown] = place < 64 ? 1ULL << place : 0;
+    }
+    return bits;
 }
 
 Tearing tear_loop(Arena *arena, const LoopIncidence *incidence,
@@ -169,6 +219,8 @@ Tearing tear_loop(Arena *arena, const LoopIncidence *incidence,
         .incidence = incidence,
         .users = groups_transpose(arena, &incidence->uses, incidence->unknowns.count),
         .missing = ARENA_ARRAY(arena, uint32_t, incidence->rows.count),
+        .declarations = declaration_bits(arena, incidence),
+        .sources = ARENA_ARRAY(arena, TearingSources, incidence->unknowns.count),
         .growth = ARENA_ARRAY(arena, double, incidence->unknowns.count)};
     for (uint32_t row = 0; row < incidence->rows.count; row++)
         search.missing[row] = groups_at(&incidence->uses, row).count;

@@ -60,15 +60,18 @@ static uint32_t candidate_for(JacobianBuilder *builder, Slot slot)
     Slot derivative = derivative_slot(dynamic, slot);
     if (map_get(&builder->candidate_of, derivative) == NO_INDEX) {
         StatePriority priority = aliases_state_priority(dynamic->model.aliases, slot);
+        Slot underived = slot_underived(context->ir, slot);
+        bool is_algebraic =
+            aliases_state_priority(dynamic->model.aliases, underived) == PRIORITY_ALGEBRAIC;
         map_put(context->scratch, &builder->candidate_of, derivative,
                 builder->jacobian->candidates.count);
-        VEC_PUSH(context->arena, builder->jacobian->candidates,
-                 (DummyCandidate){.derivative = derivative,
-                                  .value = priority == PRIORITY_ALGEBRAIC ? slot : NO_INDEX,
-                                  .nominal = aliases_nominal_slot(
-                                      dynamic->model.aliases, slot_underived(context->ir, slot)),
-                                  .weight = dummy_weight(context, &dynamic->model, slot),
-                                  .must_be_state = priority == PRIORITY_ALWAYS});
+        VEC_PUSH(
+            context->arena, builder->jacobian->candidates,
+            (DummyCandidate){.derivative = derivative,
+                             .value = is_algebraic ? underived : NO_INDEX,
+                             .nominal = aliases_nominal_slot(dynamic->model.aliases, underived),
+                             .weight = dummy_weight(context, &dynamic->model, slot),
+                             .must_be_state = priority == PRIORITY_ALWAYS});
     }
     return map_get(&builder->candidate_of, derivative);
 }
@@ -285,13 +288,14 @@ static bool has_varying_entry(const StateConstraint *constraint)
 }
 
 /* Without this, `psi = cos(angle)` might take the angle as its pivot, and `angle = 2*phi` would
- * then take phi. Taking psi and the angle is never singular. */
+ * then take phi. Taking psi and the angle is never singular. Definitions that wait keep their
+ * order. */
 static void put_constant_first(JacobianBuilder *builder, uint32_t first)
 {
     StateConstraint *constraints = builder->jacobian->constraints.items;
     VEC(StateConstraint) varying = {0};
     for (uint32_t i = first; i < builder->jacobian->constraints.count; i++) {
-        if (has_varying_entry(&constraints[i]))
+        if (has_varying_entry(&constraints[i]) || constraints[i].defines != NO_INDEX)
             VEC_PUSH(builder->context->scratch, varying, constraints[i]);
         else
             constraints[first++] = constraints[i];

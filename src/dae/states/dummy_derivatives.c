@@ -72,7 +72,7 @@ static double entry_value(const ConstraintEntry *entry, const EliminationInputs 
 
 /* Pivots are compared in these units, so that a tiny state or a huge algebraic variable does not
  * lose its role. The value of a likely state must not count, because on a circle it is small
- * exactly where its pivot is large. */
+ * exactly where its pivot is large. A derivative has the scale of its variable. */
 static double candidate_scale(const DummyCandidate *candidate, const double *values)
 {
     double nominal = candidate->nominal == NO_INDEX ? 0 : fabs(values[candidate->nominal]);

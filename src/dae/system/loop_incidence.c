@@ -18,12 +18,35 @@ enum {
     MAX_TERM_DEPTH = 12
 };
 
+/* Looks for a sine or a cosine, also in the bodies of the functions that are called. In those, a
+ * tangent usually just blends two curves. */
 typedef struct {
     Visitor visitor;
+    bool *is_found;
+    Map entered; /* by FunctionId */
+} PeriodicSearch;
+
+static bool find_periodic(Visitor *visitor, ExprId id)
+{
+    PeriodicSearch *search = (PeriodicSearch *)visitor;
+    Expr node = ir_expr(visitor->ir, id);
+    *search->is_found |= expr_is_builtin(visitor->ir, id, BUILTIN_SIN) ||
+                         expr_is_builtin(visitor->ir, id, BUILTIN_COS);
+    if (node.kind == EXPR_CALL && map_get(&search->entered, node.index) == NO_INDEX) {
+        map_put(visitor->scratch, &search->entered, node.index, true);
+        visit_statements(visitor, ir_function(visitor->ir, node.index)->body);
+    }
+    return !*search->is_found;
+}
+
+typedef struct {
+    Visitor visitor;
+    PeriodicSearch periodic;
     LoopIncidence *incidence;
     Arena *arena;
     Map variables; /* by VarId: those that have an unknown among their elements */
     Map degrees;
+    Map sole_unknowns;      /* by ExprId: the only unknown that it reads, if there is just one */
     double *coefficients;   /* by unknown, for the current row */
     bool *is_in_other_term; /* by unknown: the current row has it in a term that is no literal
                                multiple */
@@ -68,16 +91,43 @@ static PolynomialDegree degree_of_operation(LoopAnalysis *analysis, ExprId id)
     const Ir *ir = analysis->visitor.ir;
     Expr node = ir_expr(ir, id);
     PolynomialDegree degree = DEGREE_CONSTANT;
-    for (uint32_t i = 0; i < node.count; i++) {
+    for (uint32_t i = 0; i < node.count; i++) { /* all operands, since each is noted on the way */
         PolynomialDegree operand = degree_of(analysis, node.operands[i]);
         if (operand == DEGREE_CONSTANT)
             continue;
-        if (operand == DEGREE_HIGHER || !is_linear_in(ir, id, i) ||
-            (degree == DEGREE_LINEAR && expr_is_builtin(ir, id, BUILTIN_MULTIPLY)))
-            return DEGREE_HIGHER;
-        degree = DEGREE_LINEAR;
+        bool is_higher = degree == DEGREE_HIGHER || operand == DEGREE_HIGHER ||
+                         !is_linear_in(ir, id, i) ||
+                         (degree == DEGREE_LINEAR && expr_is_builtin(ir, id, BUILTIN_MULTIPLY));
+        degree = is_higher ? DEGREE_HIGHER : DEGREE_LINEAR;
     }
     return degree;
+}
+
+/* Returns NO_INDEX unless all operands that are not constant read one and the same unknown. */
+static uint32_t sole_unknown_of_operation(LoopAnalysis *analysis, ExprId id)
+{
+    Expr node = ir_expr(analysis->visitor.ir, id);
+    uint32_t sole = NO_INDEX;
+    for (uint32_t i = 0; i < node.count; i++) {
+        if (degree_of(analysis, node.operands[i]) == DEGREE_CONSTANT)
+            continue;
+        uint32_t own = map_get(&analysis->sole_unknowns, node.operands[i]);
+        if (own == NO_INDEX || (sole != NO_INDEX && own != sole))
+            return NO_INDEX;
+        sole = own;
+    }
+    return sole;
+}
+
+static void note_sole_unknown(LoopAnalysis *analysis, ExprId id, PolynomialDegree degree)
+{
+    Slot slot = ir_expr_slot(analysis->visitor.ir, id);
+    uint32_t sole = slot == NO_INDEX ? sole_unknown_of_operation(analysis, id)
+                                     : map_get(&analysis->incidence->number_of, slot);
+    if (sole == NO_INDEX)
+        return;
+    map_put(analysis->arena, &analysis->sole_unknowns, id, sole);
+    analysis->incidence->is_nonlinear_alone[sole] |= degree == DEGREE_HIGHER;
 }
 
 static PolynomialDegree degree_of(LoopAnalysis *analysis, ExprId id)
@@ -90,6 +140,12 @@ static PolynomialDegree degree_of(LoopAnalysis *analysis, ExprId id)
         VarId var = expr_accessed(ir, id);
         degree = var ? degree_of_access(analysis, id, var) : degree_of_operation(analysis, id);
         map_put(analysis->arena, &analysis->degrees, id, degree);
+        if (degree != DEGREE_CONSTANT)
+            note_sole_unknown(analysis, id, degree);
+        if (degree == DEGREE_HIGHER) {
+            analysis->incidence->is_periodic |= expr_is_builtin(ir, id, BUILTIN_TAN);
+            find_periodic(&analysis->periodic.visitor, id);
+        }
     }
     return degree;
 }
@@ -167,6 +223,7 @@ static void analyse_row(LoopAnalysis *analysis, const EquationSystem *system, ui
 
     if (row_equation(system, row)->kind == EQUATION_ALGORITHM) {
         incidence->is_linear = false;
+        visit_statements(&analysis->periodic.visitor, row_equation(system, row)->body);
     } else {
         ExprId residual = row_residual(system, row);
         analysis->visitor.seen = (Map){0};
@@ -184,13 +241,18 @@ LoopIncidence loop_incidence(Arena *arena, const EquationSystem *system, IndexLi
     LoopIncidence incidence = {.rows = rows,
                                .unknowns = unknowns,
                                .is_linear = true,
+                               .declarations = ARENA_ARRAY(arena, Span, unknowns.count),
+                               .is_nonlinear_alone = ARENA_ARRAY(arena, bool, unknowns.count),
                                .is_nonlinear = ARENA_ARRAY(arena, bool, unknowns.count)};
-    LoopAnalysis analysis = {.visitor = {system->ir, arena, HAS_VARIABLE, mark_other_term, {0}},
-                             .incidence = &incidence,
-                             .arena = arena,
-                             .coefficients = ARENA_ARRAY(arena, double, unknowns.count),
-                             .is_in_other_term = ARENA_ARRAY(arena, bool, unknowns.count)};
+    LoopAnalysis analysis = {
+        .visitor = {system->ir, arena, HAS_VARIABLE, mark_other_term, {0}},
+        .periodic = {{system->ir, arena, ~0U, find_periodic, {0}}, &incidence.is_periodic, {0}},
+        .incidence = &incidence,
+        .arena = arena,
+        .coefficients = ARENA_ARRAY(arena, double, unknowns.count),
+        .is_in_other_term = ARENA_ARRAY(arena, bool, unknowns.count)};
     for (uint32_t i = 0; i < unknowns.count; i++) {
+        incidence.declarations[i] = ir_variable_at(system->ir, unknowns.items[i])->span;
         map_put(arena, &incidence.number_of, unknowns.items[i], i);
         map_put(arena, &analysis.variables, ir_slot_variable(system->ir, unknowns.items[i]), 1);
     }

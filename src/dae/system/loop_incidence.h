@@ -17,8 +17,11 @@ typedef struct {
      * zero. */
     VEC(double) coefficients;
 
-    bool *is_nonlinear; /* by unknown: it stands in a nonlinear term */
-    bool is_linear;     /* all rows are linear in the unknowns */
+    Span *declarations;       /* by unknown */
+    bool *is_nonlinear;       /* by unknown: it stands in a nonlinear term */
+    bool *is_nonlinear_alone; /* by unknown: it is the only unknown of such a term, as in k*x^2 */
+    bool is_periodic;         /* as in AlgebraicLoop */
+    bool is_linear;           /* all rows are linear in the unknowns */
 } LoopIncidence;
 
 LoopIncidence loop_incidence(Arena *arena, const EquationSystem *system, IndexList rows,

@@ -103,6 +103,14 @@ void dense_factor_rank_deficient(DenseLu *dense, double negligible)
     }
 }
 
+int dense_determinant_sign(const DenseLu *dense)
+{
+    bool is_negative = false;
+    for (uint32_t k = 0; k < dense->size; k++)
+        is_negative ^= (dense_column(dense, k)[k] < 0) != (dense->row_swaps[k] != k);
+    return is_negative ? -1 : 1;
+}
+
 /* Does the forward and the back substitution. Where `size` and `rank` are constants, the
  * compiler unrolls the loops and keeps the whole vector in registers. */
 __attribute__((always_inline)) static inline void

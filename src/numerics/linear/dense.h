@@ -28,6 +28,9 @@ double dense_factor(DenseLu *dense);
  * larger than `negligible`. Afterwards `rank` is the numerical rank. */
 void dense_factor_rank_deficient(DenseLu *dense, double negligible);
 
+/* The sign of the determinant, after dense_factor has succeeded. */
+int dense_determinant_sign(const DenseLu *dense);
+
 /* Overwrites the right-hand side with the solution, in which the unknowns that got no pivot are
  * 0. Returns the largest residual of the equations that got no pivot, which is 0 if the system
  * is consistent. */

@@ -8,6 +8,11 @@
  * Corrections are measured in the maximum norm, each relative to the scale |x_i| + nominal_i of
  * its unknown.
  *
+ * A long step can pass that test by chance, far from the guess, as it does on a cosine whose slope
+ * is nearly zero. So a step that moves an unknown by more than its nominal value is taken whole
+ * only if F proves almost linear along it. Otherwise it ends at the first minimum of the
+ * correction.
+ *
  * The factors of J are reused across iterations and across solves for as long as the iteration
  * converges fast with them (the simplified Newton method). A Jacobian is called fresh if it was
  * computed at the current iterate, and stale otherwise. A step is damped only with a fresh one.
@@ -58,6 +63,12 @@ static const double NEGLIGIBLE_PIVOT = 2e-15;
  * do better, because a fresh one could be had instead. */
 static const double FRESH_CONTRACTION = 0.75;
 static const double STALE_CONTRACTION = 0.25;
+
+/* A step that shrinks the correction to this fraction shows that F is almost linear along it. */
+static const double LINEAR_CONTRACTION = 1e-3;
+
+/* The search for the first minimum along a long step goes this many times further at each point. */
+static const double SEARCH_GROWTH = 4;
 
 /* This becomes the default nominal value once a solution has been zero apart from rounding
  * errors. */
@@ -127,10 +138,16 @@ static double scale_with_default(const Newton *newton, uint32_t unknown, double 
     return fabs(newton->current.unknowns[unknown]) + (nominal > 0 ? nominal : default_nominal);
 }
 
+double newton_unit(const Newton *newton, uint32_t unknown)
+{
+    if (newton->nominals[unknown] > 0)
+        return newton->nominals[unknown];
+    return newton->default_nominal > 0 ? newton->default_nominal : 1;
+}
+
 static double unknown_scale(const Newton *newton, uint32_t unknown)
 {
-    return scale_with_default(newton, unknown,
-                              newton->default_nominal > 0 ? newton->default_nominal : 1);
+    return fabs(newton->current.unknowns[unknown]) + newton_unit(newton, unknown);
 }
 
 static double norm_with_default(const Newton *newton, const NewtonIterate *iterate,
@@ -242,6 +259,13 @@ bool newton_compute_jacobian(Newton *newton)
     return true;
 }
 
+int newton_orientation(const Newton *newton)
+{
+    bool is_known =
+        newton->jacobian_state == JACOBIAN_REGULAR && newton->matrix.lu_kind == LU_DENSE;
+    return is_known ? dense_determinant_sign(&newton->matrix.dense) : 0;
+}
+
 /* Corrections */
 
 /* Solves J dx = -F for an iterate whose residuals are known. Returns false if dx is not finite. */
@@ -269,7 +293,8 @@ static bool refresh_jacobian(Newton *newton)
 {
     if (!newton_compute_jacobian(newton))
         return false;
-    if (matrix_factor(&newton->matrix) > NEGLIGIBLE_PIVOT)
+    newton->smallest_pivot = matrix_factor(&newton->matrix);
+    if (newton->smallest_pivot > NEGLIGIBLE_PIVOT)
         newton->jacobian_state = JACOBIAN_REGULAR;
     else if (matrix_factor_rank_deficient(&newton->matrix, 8 * NEGLIGIBLE_PIVOT))
         newton->jacobian_state = JACOBIAN_SINGULAR;
@@ -326,9 +351,10 @@ static double try_step(Newton *newton, double damping)
 
 /* Reduces the damping factor until the step passes Deuflhard's restricted monotonicity test. The
  * factor is halved at first, and falls faster once it is small. */
-static bool take_damped_step(Newton *newton, double norm)
+static bool take_damped_step(Newton *newton, double norm, double longest)
 {
-    for (double damping = 0.5; damping >= MIN_DAMPING;) {
+    newton->contraction = 1;
+    for (double damping = longest / 2; damping >= MIN_DAMPING * longest;) {
         if (try_step(newton, damping) <= (1 - damping / 4) * norm) {
             newton_accept_trial(newton);
             return true;
@@ -336,6 +362,52 @@ static bool take_damped_step(Newton *newton, double norm)
         damping *= damping > 0.05 ? 0.5 : 0.25;
     }
     return false;
+}
+
+/* The damping factor with which no unknown moves by more than its unit. */
+static double unit_damping(const Newton *newton)
+{
+    double length = 1;
+    for (uint32_t i = 0; i < newton->size; i++)
+        length = greater(length, fabs(newton->current.correction[i]) / newton_unit(newton, i));
+    return 1 / length;
+}
+
+/* Returns the damping factor, from `shortest` up to 1, beyond which the correction first grows. Its
+ * norm at 0 is `norm`, and at 1 it is `last_norm`. Returns 0 if it grows from the beginning. */
+static double first_minimum(Newton *newton, double norm, double last_norm, double shortest)
+{
+    double best = 0, least = norm, noise = STAGNATION_TOLERANCE * norm;
+    for (double damping = shortest; best < 1; damping = lesser(SEARCH_GROWTH * damping, 1)) {
+        double next = damping < 1 ? try_step(newton, damping) : last_norm;
+        if (next > least + noise)
+            break;
+        best = damping;
+        least = next;
+    }
+    return least < norm ? best : 0;
+}
+
+/* Takes a step with a fresh Jacobian whose full length is too long to be trusted. */
+static bool take_long_step(Newton *newton, double norm, double next_norm)
+{
+    double shortest = unit_damping(newton);
+    double damping = first_minimum(newton, norm, next_norm, shortest);
+    if (damping == 0)
+        return take_damped_step(newton, norm, shortest);
+    if (damping == 1 && next_norm > FRESH_CONTRACTION * norm)
+        return take_damped_step(newton, norm, 1);
+    newton->contraction = greater(newton->contraction, damping < 1 ? 1 : next_norm / norm);
+    if (isinf(try_step(newton, damping)))
+        return false;
+    newton_accept_trial(newton);
+    return true;
+}
+
+static bool is_too_long(const Newton *newton, double norm, double rate)
+{
+    return !newton->system->is_linear && rate > LINEAR_CONTRACTION && norm > STAGNATION_TOLERANCE &&
+           unit_damping(newton) < 1;
 }
 
 /* Tells whether the iterations that remain at this rate of contraction cost more than a fresh
@@ -368,6 +440,15 @@ static bool accept_zero_solution(Newton *newton)
     return true;
 }
 
+/* A solution that is the difference of huge values is known no better than these are. */
+static bool accept_cancelled_solution(Newton *newton)
+{
+    const NonlinearSystem *system = newton->system;
+    return system->inner_magnitude && accept_solution(newton) &&
+           largest_magnitude(newton->current.correction, newton->size) <=
+               RESIDUAL_ROUNDING * system->inner_magnitude(system);
+}
+
 /* An unknown that is far below its nominal value, as a concentration may be, has to be accurate
  * relative to its own magnitude too, as far as rounding allows. */
 static bool has_converged(const Newton *newton, double norm)
@@ -377,27 +458,43 @@ static bool has_converged(const Newton *newton, double norm)
             norm_with_default(newton, &newton->current, DBL_MIN) <= STAGNATION_TOLERANCE);
 }
 
+/* How large the correction may be when a fresh Jacobian no longer reduces it. One step solves a
+ * linear system whose matrix is exact and well conditioned. What is left then is the rounding error
+ * of the residuals, even if it exceeds a solution that is the difference of huge terms. */
+static double stagnation_tolerance(const Newton *newton, double next_norm)
+{
+    if (!newton->system->is_linear)
+        return STAGNATION_TOLERANCE;
+    bool is_reliable =
+        newton->system->directional_derivative && newton->smallest_pivot > sqrt(DBL_EPSILON);
+    return is_reliable && isfinite(next_norm) ? INFINITY : LINEAR_STAGNATION_TOLERANCE;
+}
+
 /* Iterates from the current iterate, whose correction is known. A linear system always takes at
  * least one step, so that even a tiny solution is not mistaken for zero. */
 static bool run_iteration(Newton *newton)
 {
     assert(newton->jacobian_state != JACOBIAN_NONE);
-    double stagnation_tolerance =
-        newton->system->is_linear ? LINEAR_STAGNATION_TOLERANCE : STAGNATION_TOLERANCE;
     double norm = correction_norm(newton, &newton->current);
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         if (has_converged(newton, norm) && (iteration > 0 || !newton->system->is_linear))
             return accept_solution(newton);
         double next_norm = try_step(newton, 1), rate = next_norm / norm;
-        if (next_norm <=
-            norm * (newton->is_jacobian_fresh ? FRESH_CONTRACTION : STALE_CONTRACTION)) {
+        if (newton->is_jacobian_fresh && is_too_long(newton, norm, rate)) {
+            if (!take_long_step(newton, norm, next_norm))
+                break;
+        } else if (next_norm <=
+                   norm * (newton->is_jacobian_fresh ? FRESH_CONTRACTION : STALE_CONTRACTION)) {
+            if (newton->is_jacobian_fresh && norm > STAGNATION_TOLERANCE)
+                newton->contraction = greater(newton->contraction, rate);
             newton_accept_trial(newton);
             norm = next_norm > 0 ? correction_norm(newton, &newton->current) : 0;
             if (!is_too_slow(newton, norm, rate))
                 continue;
-        } else if (norm <= (newton->is_jacobian_fresh ? stagnation_tolerance : TOLERANCE)) {
+        } else if (norm <= (newton->is_jacobian_fresh ? stagnation_tolerance(newton, next_norm)
+                                                      : TOLERANCE)) {
             return accept_solution(newton);
-        } else if (newton->is_jacobian_fresh && !take_damped_step(newton, norm)) {
+        } else if (newton->is_jacobian_fresh && !take_damped_step(newton, norm, 1)) {
             break;
         }
         if (iteration == 0 && !newton->solves_without_reuse)
@@ -406,7 +503,7 @@ static bool run_iteration(Newton *newton)
             return false;
         norm = correction_norm(newton, &newton->current);
     }
-    return accept_zero_solution(newton);
+    return accept_zero_solution(newton) || accept_cancelled_solution(newton);
 }
 
 static bool solve_from_iterate(Newton *newton)
@@ -442,6 +539,7 @@ static bool solve_linear(Newton *newton)
 bool newton_solve(Newton *newton)
 {
     copy_doubles(newton->guess, newton->current.unknowns, newton->size);
+    newton->contraction = 0;
     if (!(newton->system->is_linear ? solve_linear(newton) : solve_from_iterate(newton)))
         return false;
     newton->peak_magnitude = greater(newton->peak_magnitude, newton->default_nominal);

@@ -22,6 +22,10 @@ typedef struct NonlinearSystem {
     /* Tells whether the solution at which `residuals` was last called is one that the owner
      * wants. Only newton_search_plausible needs it. */
     bool (*is_plausible)(const struct NonlinearSystem *self);
+
+    /* The largest magnitude of the values that the latest call of `residuals` has computed on its
+     * way. It may be NULL. */
+    double (*inner_magnitude)(const struct NonlinearSystem *self);
 } NonlinearSystem;
 
 typedef struct {
@@ -41,11 +45,16 @@ typedef struct {
     double *nominals;      /* the owner sets these typical magnitudes; 0 means that none is known */
     JacobianState jacobian_state; /* the owner sets JACOBIAN_NONE when the equations jump */
 
+    /* The worst factor by which a step of the latest solve with a fresh Jacobian has multiplied the
+     * correction. It measures the nonlinearity, and is 1 if a step had to be shortened. */
+    double contraction;
+
     NonlinearSystem *system;
     uint32_t size;
     Colouring colouring;
     SparseMatrix matrix; /* the Jacobian, multiplied by the row and the column scales */
     double *row_scales, *column_scales;
+    double smallest_pivot; /* of that matrix */
     NewtonIterate trial;
     double *increments;            /* for finite differences */
     double *guess;                 /* the initial guess of the latest solve */
@@ -60,6 +69,13 @@ Newton *newton_new(Arena *arena, NonlinearSystem *system);
 
 /* Runs the damped Newton method from the guess. Returns false if it does not converge. */
 bool newton_solve(Newton *newton);
+
+/* The sign of the determinant of the latest Jacobian. It is 0 if that is singular, or has no dense
+ * factors. */
+int newton_orientation(const Newton *newton);
+
+/* The nominal value of an unknown, or what stands in for it. */
+double newton_unit(const Newton *newton, uint32_t unknown);
 
 /* Call it after newton_solve has failed. It tries the Levenberg-Marquardt method, and then other
  * initial guesses. If all fail, the current iterate is the point with the smallest residuals

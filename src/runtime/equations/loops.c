@@ -1,42 +1,38 @@
 /* Solves algebraic loops r(u) = 0 for their tearing variables u, by Newton's method.
  *
- * numerics/nonlinear/newton.h does the iteration. This file chooses its guess, which decides which
- * of several solutions is found:
+ * A nonlinear loop may have several solutions. At the start and at an event, the guess is the
+ * present value of u, and a wider search follows if that fails. Between events,
+ * numerics/nonlinear/continuation.h follows the branch that was found then.
  *
- *   - At the start and at an event, the guess is the present value of u.
- *   - Between events it is extrapolated along the line through the last two accepted solutions.
- *   - If that fails at a trial point, the evaluation fails, so that the integrator shortens its
- * step. On the solution itself there is no such retry, and a wider search follows.
- *
- * Invariant: guesses come from accepted solutions alone, so a trial that strays to another branch
- * leaves no trace. */
+ * Where it refuses a point as too far, the evaluation fails. At a trial point, the integrator then
+ * shortens its step. On the solution itself, the solver sees that loops_horizon has moved back.
+ * Only where the branch ends is another one searched for, and never at a trial point. */
 #include "runtime/equations/loops.h"
 
 #include "dae/access.h"
 #include "ir/search.h"
-#include "numerics/nonlinear/newton.h"
+#include "numerics/nonlinear/continuation.h"
 #include "runtime/equations/failure.h"
 
-/* A line through two solutions is trusted this many times their distance ahead. */
-static const double FARTHEST_EXTRAPOLATION = 10;
+/* How often a step is halved before a jump is believed. CVODE and IDA give up after quartering one
+ * step ten times, whereas a point on the dense output costs only one evaluation. */
+enum {
+    TRIAL_BISECTIONS = 16,
+    SOLUTION_BISECTIONS = 40
+};
 
 /* Rounding may take a value beyond its min or max by this much, times 1 + |bound|. */
 static const double BOUND_SLACK = 1e-14;
-
-typedef struct {
-    double time; /* is NaN while there is no solution */
-    double *unknowns;
-} LoopSolution;
 
 typedef struct LoopSolver {
     NonlinearSystem system;
     Equations *eq;
     const AlgebraicLoop *loop;
     Newton *newton;
-    LoopSolution latest, accepted, older;
+    Continuation *path; /* is NULL unless the loop is nonlinear and solved between events */
     double *tangent;
     bool has_varying_matrix; /* it is linear, and its matrix is known to change in the run */
-    bool has_warned;
+    bool has_solved, has_warned;
 } LoopSolver;
 
 static bool find_residuals(NonlinearSystem *system, const double *unknowns, double *residuals)
@@ -90,26 +86,41 @@ static bool is_plausible(const NonlinearSystem *system)
     return true;
 }
 
-static LoopSolution new_solution(Arena *arena, uint32_t size)
+static double inner_magnitude(const NonlinearSystem *system)
 {
-    return (LoopSolution){NAN, ARENA_ARRAY(arena, double, size)};
+    const LoopSolver *solver = (const LoopSolver *)system;
+    double largest = 0;
+    VEC_EACH (slot, solver->loop->inner_variables)
+        largest = greater(largest, fabs(solver->eq->values[*slot]));
+    return largest;
 }
 
-static LoopSolver *new_solver(Equations *eq, const AlgebraicLoop *loop)
+/* The integrator's error control sees a change of branch in a loop that the derivatives need. It
+ * does not see an angle gain or lose a whole turn. */
+static StepControl step_control(const Plan *plan, uint32_t number)
 {
+    if (plan->loops.items[number].is_periodic)
+        return CONTINUATION_COUNTS_TURNS;
+    return number < plan->derivative_loop_count ? CONTINUATION_TRUSTS_STEPS
+                                                : CONTINUATION_CONTROLS_STEPS;
+}
+
+static LoopSolver *new_solver(Equations *eq, uint32_t number)
+{
+    const AlgebraicLoop *loop = &eq->mode->plan->loops.items[number];
     Arena *arena = eq->mode->arena;
     uint32_t size = loop->unknowns.count;
     LoopSolver *solver = ARENA_NEW(arena, LoopSolver);
-    *solver =
-        (LoopSolver){.system = {pattern_of(arena, size, loop->sparsity), loop->is_linear,
-                                find_residuals, loop->tangent ? find_tangent : NULL, is_plausible},
-                     .eq = eq,
-                     .loop = loop,
-                     .latest = new_solution(arena, size),
-                     .accepted = new_solution(arena, size),
-                     .older = new_solution(arena, size),
-                     .tangent = ARENA_ARRAY(arena, double, size)};
+    *solver = (LoopSolver){.system = {pattern_of(arena, size, loop->sparsity), loop->is_linear,
+                                      find_residuals, loop->tangent ? find_tangent : NULL,
+                                      is_plausible, inner_magnitude},
+                           .eq = eq,
+                           .loop = loop,
+                           .tangent = ARENA_ARRAY(arena, double, size)};
     solver->newton = newton_new(arena, &solver->system);
+    if (!loop->is_linear && number < eq->mode->plan->continuous_loop_count)
+        solver->path =
+            continuation_new(arena, solver->newton, step_control(eq->mode->plan, number));
     for (uint32_t i = 0; i < size; i++) {
         Slot nominal = loop->unknowns.items[i].nominal;
         solver->newton->nominals[i] = nominal == NO_INDEX ? 0 : fabs(eq->values[nominal]);
@@ -124,39 +135,6 @@ static void guess_from_values(LoopSolver *solver)
             solver->eq->values[solver->loop->unknowns.items[i].value];
 }
 
-static bool solve_from(LoopSolver *solver, const LoopSolution *solution)
-{
-    copy_doubles(solver->newton->current.unknowns, solution->unknowns, solver->newton->size);
-    return newton_solve(solver->newton);
-}
-
-static bool solve_from_extrapolation(LoopSolver *solver, double time)
-{
-    const LoopSolution *accepted = &solver->accepted, *older = &solver->older;
-    double distance = (time - accepted->time) / (accepted->time - older->time);
-    if (!(fabs(distance) <= FARTHEST_EXTRAPOLATION))
-        return false;
-    for (uint32_t i = 0; i < solver->newton->size; i++)
-        solver->newton->current.unknowns[i] =
-            accepted->unknowns[i] + distance * (accepted->unknowns[i] - older->unknowns[i]);
-    return newton_solve(solver->newton);
-}
-
-static bool solve_nearby(LoopSolver *solver, double time)
-{
-    bool is_at_event = equations_at_event(solver->eq);
-    if (is_at_event)
-        solver->newton->jacobian_state = JACOBIAN_NONE;
-    if (is_at_event || solver->loop->is_linear || isnan(solver->accepted.time)) {
-        guess_from_values(solver);
-        return newton_solve(solver->newton);
-    }
-    if (time == solver->latest.time)
-        return solve_from(solver, &solver->latest);
-    return solve_from_extrapolation(solver, time) || solve_from(solver, &solver->accepted);
-}
-
-/* A search might find another branch, so a trial point fails instead and the step is shortened. */
 static bool solve_by_search(LoopSolver *solver)
 {
     Equations *eq = solver->eq;
@@ -172,13 +150,43 @@ static bool solve_by_search(LoopSolver *solver)
  * max, another is looked for. */
 static bool prefer_within_bounds(LoopSolver *solver)
 {
-    bool is_first = isnan(solver->latest.time) && isnan(solver->accepted.time);
-    if (!is_first || solver->loop->is_linear || is_plausible(&solver->system))
+    if (solver->has_solved || solver->loop->is_linear || is_plausible(&solver->system))
         return true;
     Arena *scratch = arena_new(solver->eq->arena);
     bool is_solved = newton_search_plausible(solver->newton, scratch);
     arena_free(scratch);
     return is_solved;
+}
+
+static bool solve_from_values(LoopSolver *solver)
+{
+    if (equations_at_event(solver->eq))
+        solver->newton->jacobian_state = JACOBIAN_NONE;
+    guess_from_values(solver);
+    return (newton_solve(solver->newton) || solve_by_search(solver)) &&
+           prefer_within_bounds(solver);
+}
+
+static void restart_branch(LoopSolver *solver)
+{
+    guess_from_values(solver);
+    continuation_restart(solver->path, solver->eq->time);
+}
+
+static bool solve_on_branch(LoopSolver *solver)
+{
+    const Equations *eq = solver->eq;
+    if (!continuation_has_started(solver->path))
+        restart_branch(solver);
+    BranchRequest request = {eq->values[SLOT_TIME], eq->time,
+                             eq->kind == AT_TRIAL ? TRIAL_BISECTIONS : SOLUTION_BISECTIONS};
+    BranchResult result = continuation_solve(solver->path, request);
+    if (result != BRANCH_ENDED)
+        return result == BRANCH_FOLLOWED;
+    if (!solve_by_search(solver))
+        return false;
+    continuation_jump(solver->path, request.time);
+    return true;
 }
 
 static bool is_varying_factor(const Ir *ir, Expr node)
@@ -219,7 +227,6 @@ static bool give_up(LoopSolver *solver, FailureKind kind, uint32_t number)
 {
     Newton *newton = solver->newton;
     newton->jacobian_state = JACOBIAN_NONE;
-    solver->latest.time = NAN;
     return find_residuals(&solver->system, newton->current.unknowns, newton->current.residuals) &&
            equations_fail(solver->eq, kind, number);
 }
@@ -228,19 +235,17 @@ bool loop_solve(Equations *eq, uint32_t number)
 {
     CompiledMode *mode = eq->mode;
     if (!mode->loops[number])
-        mode->loops[number] = new_solver(eq, &mode->plan->loops.items[number]);
+        mode->loops[number] = new_solver(eq, number);
     LoopSolver *solver = mode->loops[number];
-    double time = eq->values[SLOT_TIME];
-    bool is_solved = solve_nearby(solver, time) || solve_by_search(solver);
-    if (!is_solved || !prefer_within_bounds(solver)) {
+    bool follows_branch = solver->path && !equations_at_event(eq);
+    if (!(follows_branch ? solve_on_branch(solver) : solve_from_values(solver))) {
         bool is_inconsistent =
             solver->loop->is_linear && solver->newton->jacobian_state == JACOBIAN_SINGULAR;
         return give_up(solver, is_inconsistent ? FAILURE_INCONSISTENT_LOOP : FAILURE_LOOP, number);
     }
     if (!accept_undetermined(solver))
         return give_up(solver, FAILURE_UNDETERMINED_LOOP, number);
-    solver->latest.time = time;
-    copy_doubles(solver->latest.unknowns, solver->newton->current.unknowns, solver->newton->size);
+    solver->has_solved = true;
     return true;
 }
 
@@ -260,22 +265,14 @@ bool loop_solve_tangent(Equations *eq, uint32_t number)
     return true;
 }
 
-static void accept(LoopSolver *solver)
-{
-    if (isnan(solver->latest.time) || solver->latest.time <= solver->accepted.time)
-        return;
-    LoopSolution dropped = solver->older;
-    solver->older = solver->accepted;
-    solver->accepted = (LoopSolution){solver->latest.time, dropped.unknowns};
-    copy_doubles(dropped.unknowns, solver->latest.unknowns, solver->newton->size);
-}
+/* The loops that are solved between events */
 
 void loops_accept(Equations *eq)
 {
     const CompiledMode *mode = eq->mode;
-    for (uint32_t i = 0; i < mode->plan->loops.count; i++)
-        if (mode->loops[i] && !mode->loops[i]->loop->is_linear)
-            accept(mode->loops[i]);
+    for (uint32_t i = 0; i < mode->plan->continuous_loop_count; i++)
+        if (mode->loops[i] && mode->loops[i]->path)
+            continuation_accept(mode->loops[i]->path);
 }
 
 void loops_restart(Equations *eq)
@@ -285,11 +282,56 @@ void loops_restart(Equations *eq)
         LoopSolver *solver = mode->loops[i];
         if (!solver)
             continue;
-        guess_from_values(solver);
-        copy_doubles(solver->accepted.unknowns, solver->newton->current.unknowns,
-                     solver->newton->size);
-        solver->accepted.time = eq->time;
-        solver->latest.time = solver->older.time = NAN;
+        if (solver->path)
+            restart_branch(solver);
         solver->newton->jacobian_state = JACOBIAN_NONE;
     }
+}
+
+static double earliest_horizon(const Equations *eq, uint32_t loop_count)
+{
+    LoopSolver *const *solvers = eq->mode->loops;
+    double horizon = INFINITY;
+    for (uint32_t i = 0; i < loop_count; i++)
+        if (solvers[i] && solvers[i]->path)
+            horizon = lesser(horizon, continuation_horizon(solvers[i]->path));
+    return greater(horizon, eq->time);
+}
+
+/* On the grid alone, a shaft that makes whole turns between its points would seem to be at rest. So
+ * each interval has one more point, at the golden section, which no period shares. */
+static double next_point_off_grid(const Equations *eq)
+{
+    const double section = 0.6180339887498949;
+    double intervals = floor((eq->time - eq->settings.start) / eq->grid_spacing);
+    for (int i = 0; i < 2; i++) {
+        double point = eq->settings.start + (intervals + i + section) * eq->grid_spacing;
+        if (point > eq->time)
+            return point;
+    }
+    return INFINITY;
+}
+
+double loops_horizon(const Equations *eq)
+{
+    const Plan *plan = eq->mode->plan;
+    double horizon = earliest_horizon(eq, plan->continuous_loop_count);
+    for (uint32_t i = plan->derivative_loop_count; i < plan->continuous_loop_count; i++)
+        if (plan->loops.items[i].is_periodic)
+            return lesser(horizon, next_point_off_grid(eq));
+    return horizon;
+}
+
+double loops_step_limit(const Equations *eq)
+{
+    return earliest_horizon(eq, eq->mode->plan->derivative_loop_count);
+}
+
+bool loops_need_outputs(const Equations *eq)
+{
+    const Plan *plan = eq->mode->plan;
+    for (uint32_t i = plan->derivative_loop_count; i < plan->continuous_loop_count; i++)
+        if (!plan->loops.items[i].is_linear)
+            return true;
+    return false;
 }

@@ -15,4 +15,15 @@ void loops_accept(Equations *eq);
 /* Forgets all solutions but the present values. It is called after an event or a change of mode. */
 void loops_restart(Equations *eq);
 
+/* The time by which all variables must be computed again, so that each loop keeps its branch. If an
+ * evaluation fails and this then lies before its time, the point was only too far away. */
+double loops_horizon(const Equations *eq);
+
+/* The same for just the loops that the derivatives need. No step may go beyond it. */
+double loops_step_limit(const Equations *eq);
+
+/* Whether there is a branch that the integrator's evaluations do not follow. All variables must
+ * then be computed at each point that the run moves to, since it cannot go back. */
+bool loops_need_outputs(const Equations *eq);
+
 #endif

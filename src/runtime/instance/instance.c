@@ -100,7 +100,8 @@ static bool accept(HybridSystem *system)
 static double step_limit(const HybridSystem *system)
 {
     const EventCauses *causes = &system->model->causes;
-    return lesser(causes->times.next, delays_step_limit(causes->delays));
+    return lesser(lesser(causes->times.next, delays_step_limit(causes->delays)),
+                  loops_step_limit(&system->model->equations));
 }
 
 /* The end of an instance */

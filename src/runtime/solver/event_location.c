@@ -22,6 +22,7 @@
 
 #include "numerics/nonlinear/roots.h"
 #include "runtime/equations/failure.h"
+#include "runtime/equations/loops.h"
 
 /* Changes of a function below this share of its magnitude are not worth following closely. */
 static const double RIPPLE = 1e-7;
@@ -118,12 +119,15 @@ static Arrival stop_at_fault(EventLocator *locator, double last_valid, double fi
 static Arrival find_event(EventLocator *locator)
 {
     RootSearch *search = &locator->search;
+    double end = search->right.time;
     locator->needs_outputs = !search->right.is_valid;
     search->left.time = locator->eq->time;
     compute_margins(locator, NULL, search->left.values);
     root_search_narrow(search);
     if (search->right.is_valid && solver_compute_outputs(locator->solver, search->right.time))
         return FOUND_EVENT;
+    if (loops_horizon(locator->eq) < end)
+        return NOT_MOVED;
     if (locator->needs_outputs)
         return stop_at_fault(locator, search->left.time, search->right.time);
     search->right.is_valid = false;
@@ -141,7 +145,7 @@ Arrival locator_advance(EventLocator *locator, Waypoint waypoint)
         return ARRIVED_UNCHECKED;
     }
     if (!is_before_events(locator, waypoint.time))
-        return find_event(locator);
+        return loops_horizon(eq) < waypoint.time ? NOT_MOVED : find_event(locator);
     return waypoint.time == locator->causes->times.next ? FOUND_EVENT : ARRIVED;
 }
 

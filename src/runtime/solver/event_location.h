@@ -18,6 +18,7 @@ typedef struct {
 typedef enum {
     ARRIVED_UNCHECKED, /* nothing can happen on the way, and the equations' time has moved there */
     ARRIVED,           /* no event lies before it: locator_accept must follow */
+    NOT_MOVED,         /* an algebraic loop needs a nearer waypoint first */
     FOUND_EVENT,       /* an EVENT_LOCATED must follow */
     FOUND_FAULT,       /* an EVENT_BEYOND_FAULT must follow */
     FOUND_FAILURE      /* the run has failed */
