@@ -134,6 +134,9 @@ typedef struct {
 
     /* Its classes are known too, and `source` may name one of them. */
     const mm_session *session;
+
+    /* Refuse what the specification forbids, even where its meaning is clear. */
+    bool strict;
 } mm_model_options;
 
 #define MM_MODEL_OPTIONS(...) ((mm_model_options){.size = sizeof(mm_model_options), __VA_ARGS__})

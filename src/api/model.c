@@ -79,6 +79,7 @@ Translation translation_start(const mm_model_options *options)
     Translation translation = {0};
     call_read_options(&translation.options, sizeof translation.options, options);
     translation.call.reporter = translation.options.reporter;
+    translation.call.diags.is_strict = translation.options.strict;
     return translation;
 }
 
@@ -92,6 +93,38 @@ mm_status mm_model_new(const mm_model_options *options, mm_model **model)
     Translation translation = translation_start(options);
     mm_status status = call_and_keep(&translation.call, translate_whole);
     *model = status == MM_OK ? translation.model : NULL;
+    return status;
+}
+
+/* Returns whether the model has a flow in a connector that belongs to none of its components. */
+static bool has_own_flows(const Model *flat)
+{
+    VEC_EACH (variable, flat->ir->variables)
+        if ((*variable)->flags & VAR_FLOW && (*variable)->depth == 1)
+            return true;
+    return false;
+}
+
+static void translate_to_check(Call *call)
+{
+    Translation *translation = (Translation *)call;
+    DiagMark mark = diag_mark(&call->diags);
+    if (translate(translation, TOOL_STAGE_CODE))
+        return;
+    const Model *flat = translation->model->executable.model;
+    if (!flat || !has_own_flows(flat))
+        return;
+    diag_rewind(&call->diags, mark);
+    translation->request = (FlattenRequest){.is_component = true};
+    translate(translation, TOOL_STAGE_CODE);
+}
+
+mm_status tool_check(const mm_model_options *source, mm_model **model, bool *is_component)
+{
+    Translation translation = translation_start(source);
+    mm_status status = call_and_keep(&translation.call, translate_to_check);
+    *model = status == MM_OK ? translation.model : NULL;
+    *is_component = translation.request.is_component;
     return status;
 }
 

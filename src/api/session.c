@@ -39,7 +39,7 @@ static void load_and_work(Call *call)
 static mm_model_options source_of(const ToolPrompt *prompt)
 {
     return MM_MODEL_OPTIONS(.library_paths = prompt->library_paths, .reporter = prompt->reporter,
-                            .session = prompt->session);
+                            .session = prompt->session, .strict = prompt->strict);
 }
 
 /* What a call makes lasts until the next call. Its arena is a child of the session's, so the call's

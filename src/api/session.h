@@ -13,6 +13,7 @@ typedef struct {
     mm_reporter *reporter;
     const atomic_bool *interrupt; /* ends an evaluation with an error; or NULL */
     bool has_screen; /* a matrix may take several lines, and a long array is shortened */
+    bool strict;     /* as in mm_model_options */
 } ToolPrompt;
 
 /* Tells whether the text stops within a class, a block or brackets. */

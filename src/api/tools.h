@@ -39,6 +39,10 @@ typedef enum {
     TOOL_STAGE_COUNT
 } ToolStage;
 
+/* This is mm_model_new for a model that will not be run. If the equations cannot be solved while
+ * its own connectors are unconnected, it is checked as a component, and `is_component` is set. */
+mm_status tool_check(const mm_model_options *source, mm_model **model, bool *is_component);
+
 /* Translates as far as `stage`, and gives that as text. */
 mm_status tool_show(const mm_model_options *source, ToolStage stage, mm_text_sink *sink);
 

@@ -63,6 +63,33 @@ void diag_warning(Diags *diags, Span span, const char *format, ...)
     add(diags, DIAG_WARNING, span, text);
 }
 
+static bool tolerate(Diags *diags, bool is_clear, Span span, const char *text)
+{
+    if (!is_clear || diags->is_strict) {
+        add(diags, DIAG_WRONG_MODEL, span, text);
+        return false;
+    }
+    if (span.source && span.source->is_library)
+        diags->dropping = true;
+    else
+        diag_warning(diags, span, "%s (an error with --strict)", text);
+    return true;
+}
+
+bool diag_tolerate(Diags *diags, Span span, const char *format, ...)
+{
+    const char *text;
+    FORMAT_ARGUMENTS(text, diags->arena, format);
+    return tolerate(diags, true, span, text);
+}
+
+bool diag_tolerate_if(Diags *diags, bool is_clear, Span span, const char *format, ...)
+{
+    const char *text;
+    FORMAT_ARGUMENTS(text, diags->arena, format);
+    return tolerate(diags, is_clear, span, text);
+}
+
 void diag_unsupported(Diags *diags, Span span, const char *format, ...)
 {
     const char *feature;

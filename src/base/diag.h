@@ -36,8 +36,9 @@ typedef struct {
     Arena *arena;
     VEC(Diagnostic) list;
     uint32_t errors;
-    Map seen;      /* maps a hash of place and text to an index in `list`, stale after a rewind */
-    bool dropping; /* whether the latest error or warning was dropped */
+    Map seen;       /* maps a hash of place and text to an index in `list`, stale after a rewind */
+    bool dropping;  /* whether the latest error or warning was dropped */
+    bool is_strict; /* whether diag_tolerate reports errors */
 } Diags;
 
 void diag_report(Diags *diags, DiagKind kind, Span span, const char *format, ...) PRINTF_LIKE(4, 5);
@@ -45,6 +46,15 @@ void diag_report(Diags *diags, DiagKind kind, Span span, const char *format, ...
 /* Reports a DIAG_WRONG_MODEL. */
 void diag_error(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diag_warning(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Reports a breach of the specification that leaves the model's meaning clear, and returns whether
+ * to go on. It is an error if `is_strict` is set. Otherwise it is a warning, which is dropped if
+ * the span is in a library, because the user cannot mend it there. */
+bool diag_tolerate(Diags *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* This works like diag_tolerate if `is_clear` holds, and otherwise reports an error. */
+bool diag_tolerate_if(Diags *diags, bool is_clear, Span span, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 /* Reports a DIAG_UNSUPPORTED. The format names the feature as a noun, and the message reads "minimo
  * does not support FEATURE yet". */

@@ -28,14 +28,19 @@ mm_status check_command(const Request *request, mm_reporter *reporter)
 
     mm_model_options source = request_source(request, reporter);
     mm_model *model;
-    mm_status status = mm_model_new(&source, &model);
+    bool is_component;
+    mm_status status = tool_check(&source, &model, &is_component);
     if (status != MM_OK)
         return status;
     mm_model_statistics facts = {.size = sizeof facts};
     mm_model_get_statistics(model, &facts);
-    printf("%s: %zu equation%s, %zu unknown%s, %zu state%s\n", mm_model_name(model),
-           facts.equations, plural(facts.equations), facts.equations, plural(facts.equations),
-           facts.states, plural(facts.states));
+    if (is_component)
+        printf("%s: a balanced component, which must be connected to be simulated\n",
+               mm_model_name(model));
+    else
+        printf("%s: %zu equation%s, %zu unknown%s, %zu state%s\n", mm_model_name(model),
+               facts.equations, plural(facts.equations), facts.equations, plural(facts.equations),
+               facts.states, plural(facts.states));
     if (options->stats)
         stats_print_model(model);
     mm_model_free(model);

@@ -19,6 +19,7 @@ mm_model_options request_source(const Request *request, mm_reporter *reporter)
         .library_paths = options->library_paths.items,
         .modifiers = options->modifiers.items,
         .no_external = runs_model ? options->no_external : !options->external,
+        .strict = options->strict,
         .engine = (mm_engine)options->engine.index,
         .reporter = reporter,
     };

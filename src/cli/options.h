@@ -12,7 +12,7 @@ typedef struct {
     Words library_paths; /* -L */
     Words modifiers;     /* --set */
     OptionChoice engine; /* an mm_engine */
-    bool external, no_external;
+    bool external, no_external, strict;
 } TranslationOptions;
 
 typedef struct {

@@ -355,6 +355,8 @@ const Option option_table[] = {
     {"-L", "DIR", OPTION_WORDS, IN_TRANSLATION(library_paths),
      FOR_PROMPT | FOR_MODELS | FOR_READING,
      "a folder of libraries, before MODELICAPATH; repeatable"},
+    {"--strict", NULL, OPTION_FLAG, IN_TRANSLATION(strict), FOR_PROMPT | FOR_MODELS,
+     "refuse what the specification forbids, however clear"},
     {"--no-external", NULL, OPTION_FLAG, IN_TRANSLATION(no_external), FOR_MODELS & ~FOR_INSPECTING,
      "run none of the model's C code; let it write no file"},
     {"--external", NULL, OPTION_FLAG, IN_TRANSLATION(external), FOR_INSPECTING,

@@ -113,12 +113,18 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     fl->root = class ? tree_instantiate(fl->tree, class, request->overrides) : NULL;
     if (!fl->root || !instance_contents(fl->tree, fl->root))
         return;
+    DiagMark start = diag_mark(fl->diags);
     translate_components(fl);
-    if (fl->diags->errors)
+    if (fl->diags->errors) {
+        report_hidden_causes(fl, start);
         return;
+    }
+    if (request->is_component)
+        add_surroundings(fl);
     finish_connections(fl);
     replace_singular_semi_linear(fl);
     finish_variables(fl);
+    check_awaited_equalities(fl);
     check_creations(fl);
     list_switches(fl);
     describe_model(fl, class);

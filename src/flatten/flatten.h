@@ -39,10 +39,12 @@
 #include "library/library.h"
 
 typedef struct {
-    const OpenedSource *opened;  /* NULL where `name` is a full name on the library path */
-    const char *name;            /* dotted; NULL for the last model that was opened */
-    AstArgumentList overrides;   /* the modifiers given with --set */
-    bool is_confined;            /* is passed on to each External of the model */
+    const OpenedSource *opened; /* NULL where `name` is a full name on the library path */
+    const char *name;           /* dotted; NULL for the last model that was opened */
+    AstArgumentList overrides;  /* the modifiers given with --set */
+    bool is_confined;           /* is passed on to each External of the model */
+    bool is_component; /* Its connectors get made-up surroundings, so it can be checked but not run.
+                        */
     const char *const *settable; /* names of values that runs will set; or NULL */
     const char *const *tabled;   /* names of columns that top-level inputs will follow; or NULL */
 } FlattenRequest;

@@ -22,12 +22,14 @@ typedef struct Flattener {
     struct Connectors *connectors;
     struct Bindings *bindings;
     struct ChartTables *chart_tables;
+    VEC(struct AwaitedEquality) awaited_equalities;
     const char *const *settable; /* as in the FlattenRequest */
     const char *const *tabled;   /* as in the FlattenRequest */
 
     uintptr_t first_job_frame; /* the stack address of the outermost running job */
     bool is_confined;          /* as in the FlattenRequest */
     uint32_t running_jobs;
+    uint32_t cycles; /* how often a job was asked for while it was running */
 } Flattener;
 
 /* Creates the state for one translation. The caller sets `root`. */

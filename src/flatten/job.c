@@ -18,11 +18,26 @@ static bool has_stack_room(Flattener *fl)
            frame + (LIMIT_STACK_MEGABYTES << 20) / 2 > fl->first_job_frame;
 }
 
+/* Each report has a text of its own, so the address of that text identifies it. */
+static const char *text_before(const Diags *diags, DiagMark mark)
+{
+    return mark.count > 0 ? diags->list.items[mark.count - 1].text : NULL;
+}
+
+bool job_is_withdrawn(const Flattener *fl, const LazyJob *job)
+{
+    const Diags *diags = fl->diags;
+    return job->stage == JOB_FAILED &&
+           (diags->errors < job->end.errors || diags->list.count < job->end.count ||
+            text_before(diags, job->end) != job->last_report);
+}
+
 bool job_start(Flattener *fl, LazyJob *job, const Instance *instance, const char *what)
 {
-    if (job->stage == JOB_DONE || (job->stage == JOB_FAILED && fl->diags->errors >= job->errors))
+    if (job->stage == JOB_DONE || (job->stage == JOB_FAILED && !job_is_withdrawn(fl, job)))
         return false;
     if (job->stage == JOB_RUNNING) {
+        fl->cycles++;
         diag_error(fl->diags, instance->span, "%s '%s' depends on itself", what,
                    instance_path(fl->tree, instance));
         return false;
@@ -35,6 +50,7 @@ bool job_start(Flattener *fl, LazyJob *job, const Instance *instance, const char
         return false;
     }
     fl->running_jobs++;
+    job->is_repeated = job->stage == JOB_FAILED;
     job->stage = JOB_RUNNING;
     return true;
 }
@@ -44,5 +60,6 @@ void job_finish(Flattener *fl, LazyJob *job, bool succeeded)
     assert(job->stage == JOB_RUNNING && fl->running_jobs > 0);
     fl->running_jobs--;
     job->stage = succeeded ? JOB_DONE : JOB_FAILED;
-    job->errors = fl->diags->errors;
+    job->end = diag_mark(fl->diags);
+    job->last_report = text_before(fl->diags, job->end);
 }

@@ -17,13 +17,18 @@ typedef struct {
         JOB_DONE,
         JOB_FAILED
     } stage;
-    uint32_t errors; /* the number of errors that had been reported when it ended */
+    bool is_repeated;        /* It ran again because a trial had withdrawn its errors. */
+    DiagMark end;            /* the position in the diagnostics at which it ended */
+    const char *last_report; /* the text of the diagnostic before that position */
 } LazyJob;
 
 /* Returns true if the caller must do the work now and then call job_finish. A failed job runs again
  * only if a trial has withdrawn its errors since. `what` begins the error message. */
 bool job_start(Flattener *fl, LazyJob *job, const Instance *instance, const char *what);
 void job_finish(Flattener *fl, LazyJob *job, bool succeeded);
+
+/* Returns whether the job has failed, and a trial has withdrawn its errors since. */
+bool job_is_withdrawn(const Flattener *fl, const LazyJob *job);
 
 static inline bool job_is_done(const LazyJob *job)
 {

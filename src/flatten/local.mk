@@ -27,7 +27,8 @@ libminimo_a_SOURCES += \
 	src/flatten/connect/expandable.c \
 	src/flatten/connect/overconstrained.c \
 	src/flatten/connect/semi_linear.c \
-	src/flatten/connect/side.c
+	src/flatten/connect/side.c \
+	src/flatten/connect/surroundings.c
 
 libminimo_a_SOURCES += \
 	src/flatten/equation/buffer.c \
@@ -44,6 +45,7 @@ libminimo_a_SOURCES += \
 	src/flatten/expression/chain.c \
 	src/flatten/expression/conditional.c \
 	src/flatten/expression/constructor.c \
+	src/flatten/expression/equality.c \
 	src/flatten/expression/evaluate.c \
 	src/flatten/expression/iterator.c \
 	src/flatten/expression/lower.c \

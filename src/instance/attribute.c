@@ -93,6 +93,7 @@ static void apply_attribute_layers(InstanceTree *tree, InstanceState *state, Bin
                 .value = {modifier->value, layer->scope},
                 .selectors = modifier->is_each ? (SelectorList){0} : layer->selectors,
                 .repeated_rank = modifier->is_each ? state->contents.dimensions.count : outer_rank,
+                .rank = modifier->is_each ? 0 : state->contents.dimensions.count - outer_rank,
                 .span = modifier->span};
         if (modifier->is_final)
             state->final_attributes |= (uint16_t)BIT(attribute);

@@ -44,13 +44,12 @@ static bool members_agree(const Instance *first, const Instance *second)
     return true;
 }
 
-static bool same_modifiers(const Instance *first, const Instance *second)
+static bool same_value(const Instance *first, const Instance *second)
 {
     const ModifierLayer *one = binding_layer(first), *other = binding_layer(second);
-    bool same_value = one && other ? spans_have_same_text(one->modifier->value->span,
-                                                          other->modifier->value->span)
-                                   : one == other;
-    return same_value && members_agree(first, second) && members_agree(second, first);
+    return one && other
+               ? spans_have_same_text(one->modifier->value->span, other->modifier->value->span)
+               : one == other;
 }
 
 static bool same_dimensions(AstExprList first, AstExprList second)
@@ -88,13 +87,37 @@ static bool same_type(InstanceTree *tree, const Instance *first, const Instance 
                scope_lookup_class(tree, second->scope, other);
 }
 
-static bool are_identical(InstanceTree *tree, const Instance *first, const Instance *second)
+static bool same_form_and_value(const Instance *first, const Instance *second)
 {
     return first->kind == second->kind &&
            !((first->state->prefixes ^ second->state->prefixes) &
              (TYPE_PREFIXES | INNER_OUTER_PREFIXES)) &&
            same_dimensions(declared_dimensions(first), declared_dimensions(second)) &&
-           same_modifiers(first, second) && same_type(tree, first, second);
+           same_value(first, second);
+}
+
+/* Returns the predefined type that a component's class is derived from. */
+static UnderlyingType underlying_type(InstanceTree *tree, const Instance *component)
+{
+    Instance *type = scope_lookup_class(tree, component->scope, named_type(component));
+    return type && instance_expand(tree, type) ? type->state->contents.underlying
+                                               : UNDERLYING_COMPOSITE;
+}
+
+/* Two variables that differ only in attributes such as their units compute the same, unless those
+ * attributes are the ones that give them their values. */
+static bool are_interchangeable(InstanceTree *tree, const Instance *first, const Instance *second)
+{
+    if (first->kind != INSTANCE_COMPONENT)
+        return false;
+    const Name *names = tree->attribute_names;
+    UnderlyingType type = underlying_type(tree, first);
+    return type != UNDERLYING_COMPOSITE && type <= UNDERLYING_STRING &&
+           type == underlying_type(tree, second) &&
+           same_modifier(outermost_modifier(first, names[ATTRIBUTE_START]),
+                         outermost_modifier(second, names[ATTRIBUTE_START])) &&
+           same_modifier(outermost_modifier(first, names[ATTRIBUTE_FIXED]),
+                         outermost_modifier(second, names[ATTRIBUTE_FIXED]));
 }
 
 /* An element may be inherited twice, or be inherited and declared again, only if the two are
@@ -102,16 +125,21 @@ static bool are_identical(InstanceTree *tree, const Instance *first, const Insta
 static void check_duplicate(InstanceTree *tree, ScopedElement kept, ScopedElement other)
 {
     const Instance *first = member_create(tree, kept), *second = member_create(tree, other);
-    if (are_identical(tree, first, second))
+    bool are_alike = same_form_and_value(first, second);
+    if (are_alike && members_agree(first, second) && members_agree(second, first) &&
+        same_type(tree, first, second))
         return;
+    bool lacks_redeclare = first->kind == INSTANCE_CLASS && second->kind == INSTANCE_CLASS &&
+                           is_replaceable(second) && scope_is_base_of(other.scope, kept.scope);
+    bool is_clear = lacks_redeclare || (are_alike && are_interchangeable(tree, first, second));
     const char *name = first->name->text;
     if (kept.scope->derived) {
-        diag_error(tree->diags, kept.scope->span, "'%s' is inherited twice, and the two differ",
-                   name);
+        diag_tolerate_if(tree->diags, is_clear, kept.scope->span,
+                         "'%s' is inherited twice, and the two differ", name);
         diag_note(tree->diags, other.scope->span, "the other comes from this class");
     } else {
-        diag_error(tree->diags, first->span,
-                   "'%s' is already inherited, and this declaration differs", name);
+        diag_tolerate_if(tree->diags, is_clear, first->span,
+                         "'%s' is already inherited, and this declaration differs", name);
         diag_hint(tree->diags, "choose another name, or modify it in the extends clause");
         diag_note(tree->diags, second->span, "the inherited one is here");
     }
@@ -153,13 +181,34 @@ static const AstElement *operator_record_in(const AstClass *definition)
     return NULL;
 }
 
+static bool has_components(const AstClass *definition)
+{
+    VEC_EACH (element, definition->elements)
+        if ((*element)->kind == AST_ELEMENT_COMPONENT)
+            return true;
+    return false;
+}
+
+/* Returns whether a base adds no variable and no equation, like a class that only draws an icon. */
+static bool is_empty(const Scope *base)
+{
+    for (const Scope *scope = base; scope; scope = scope_next(scope, base))
+        if (!scope->class->declaration || scope->definition->form != AST_CLASS_LONG ||
+            scope->definition->sections.count || has_components(scope->definition))
+            return false;
+    return true;
+}
+
 static void check_base(InstanceTree *tree, const Scope *base)
 {
     const AstClass *derived = base->derived->definition, *definition = base->definition;
     const char *name = definition->name->text;
     if (!kind_may_extend(derived->restriction, definition->restriction))
-        diag_error(tree->diags, base->span, "the %s '%s' cannot extend the %s '%s'",
-                   kind_of(derived), derived->name->text, kind_of(definition), name);
+        diag_tolerate_if(tree->diags,
+                         is_empty(base) || (ast_is_model_like(derived->restriction) &&
+                                            ast_is_model_like(definition->restriction)),
+                         base->span, "the %s '%s' cannot extend the %s '%s'", kind_of(derived),
+                         derived->name->text, kind_of(definition), name);
     if (class_is_short(derived) || base->class == base->derived->class->state->replaced)
         return;
 
@@ -173,16 +222,8 @@ static void check_base(InstanceTree *tree, const Scope *base)
                    "'%s' cannot be extended, since it holds the operator record '%s'", name,
                    enclosed->name->text);
     else if (base->class->state->prefixes & AST_PREFIX_REPLACEABLE)
-        diag_error(tree->diags, base->span, "'%s' is replaceable, and so cannot be a base class",
-                   name);
-}
-
-static bool has_components(const AstClass *definition)
-{
-    VEC_EACH (element, definition->elements)
-        if ((*element)->kind == AST_ELEMENT_COMPONENT)
-            return true;
-    return false;
+        diag_tolerate(tree->diags, base->span, "'%s' is replaceable, and so cannot be a base class",
+                      name);
 }
 
 /* A class that extends a simple type, an array or a class with `input` or `output` can have no
@@ -238,8 +279,9 @@ static void check_contained_element(InstanceTree *tree, const AstClass *containe
                    "an operator can hold only functions, and '%s' is not one", name);
     if ((kind == AST_IS_RECORD || kind == AST_IS_CONNECTOR) &&
         element->prefixes & AST_PREFIX_PROTECTED)
-        diag_error(tree->diags, element->name_span, "'%s' cannot be protected, as it is in a %s",
-                   name, ast_restriction_spelling(kind));
+        diag_tolerate_if(tree->diags, kind == AST_IS_RECORD, element->name_span,
+                         "'%s' cannot be protected, as it is in a %s", name,
+                         ast_restriction_spelling(kind));
 }
 
 static void check_contents(InstanceTree *tree, const AstClass *container, Scope *scope)

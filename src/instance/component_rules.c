@@ -90,8 +90,8 @@ static void check_container(InstanceTree *tree, const Instance *component)
     const char *name = component->name->text;
     AstPrefixes prefixes = own_prefixes(component);
     if (container == AST_IS_PACKAGE && !(prefixes & AST_PREFIX_CONSTANT))
-        diag_error(tree->diags, component->span, "'%s' is in a package, and so must be a constant",
-                   name);
+        diag_tolerate_if(tree->diags, prefixes & AST_PREFIX_PARAMETER, component->span,
+                         "'%s' is in a package, and so must be a constant", name);
     if (container != AST_IS_RECORD && container != AST_IS_CONNECTOR)
         return;
 
@@ -123,9 +123,9 @@ static void check_direction(InstanceTree *tree, const Instance *variable)
     }
     if (port->state->contents.restriction == AST_IS_CONNECTOR && !port->is_protected &&
         port->parent->state->contents.restriction == AST_IS_BLOCK) {
-        diag_error(tree->diags, port->span,
-                   "'%s' is in a connector of a block, and so must be an input or an output",
-                   variable->name->text);
+        diag_tolerate(tree->diags, port->span,
+                      "'%s' is in a connector of a block, and so must be an input or an output",
+                      variable->name->text);
         diag_hint(tree->diags, "make the block a model");
     }
 }

@@ -135,6 +135,8 @@ static AstPrefixes all_prefixes(const Instance *component)
         prefixes |=
             prefixes & CAUSALITY_PREFIXES ? passed & ~(AstPrefixes)CAUSALITY_PREFIXES : passed;
     }
+    if (prefixes & AST_PREFIX_PARAMETER && around->restriction == AST_IS_PACKAGE)
+        prefixes |= AST_PREFIX_CONSTANT; /* No run can change it. */
     if (prefixes & AST_PREFIX_CONSTANT)
         return prefixes & ~(AstPrefixes)(AST_PREFIX_PARAMETER | AST_PREFIX_DISCRETE);
     return prefixes & AST_PREFIX_PARAMETER ? prefixes & ~(AstPrefixes)AST_PREFIX_DISCRETE
@@ -158,6 +160,7 @@ static void set_binding(InstanceTree *tree, Instance *instance)
                       .selectors = instance->kind == INSTANCE_ELEMENT
                                        ? layer_selectors(tree, layer, instance, 0)
                                        : layer->selectors,
+                      .rank = instance->state->contents.dimensions.count,
                       .span = layer->modifier->span};
 }
 

@@ -56,6 +56,13 @@ typedef struct {
     Instance *array; /* the array whose `dimension`, from 0, the index runs through */
     uint32_t dimension;
     Name field;
+    /* Says which array an index runs through: the modified record array itself, one around it, or
+     * one around a redeclaration that holds the modifier. `each` is rarely written on the last. */
+    enum {
+        AROUND_MODIFIER,
+        AROUND_REDECLARATION,
+        WITHIN_MODIFIED
+    } place;
 } Selector;
 typedef VEC(Selector) SelectorList;
 
@@ -67,7 +74,8 @@ typedef struct {
     /* For an attribute, this is the number of leading dimensions over which the value is repeated.
      * It is repeated if it has `each`, or if it comes from the type of the elements. */
     uint32_t repeated_rank;
-    Span span; /* of the modifier */
+    uint32_t rank; /* the number of dimensions that the selected value must have */
+    Span span;     /* of the modifier */
 } Binding;
 
 /* The attributes of the predefined types. */

@@ -16,6 +16,13 @@ static bool is_package(const Instance *expanded)
            (restriction == AST_IS_PACKAGE || restriction == AST_IS_OPERATOR);
 }
 
+static bool is_constant(const Instance *member)
+{
+    return is_package(member->parent) || /* Its members are checked when they are expanded. */
+           (member->state->prefixes | member->parent->state->contents.prefixes) &
+               AST_PREFIX_CONSTANT;
+}
+
 /* Replaces an outer by its inner. The name of an `inner outer` element means the outer (5.5), so
  * only other outers can refer to its inner. */
 static Instance *resolve_outer(InstanceTree *tree, Instance *found)
@@ -35,11 +42,11 @@ static Instance *public_member(InstanceTree *tree, Instance *instance, const Ast
     if (!member) {
         report_unknown_member(tree, instance, part);
     } else if (member->is_protected) {
-        diag_error(tree->diags, part->span,
-                   "'%s' is protected in '%s', and cannot be reached with a dot", part->name->text,
-                   instance_path(tree, instance));
+        bool is_accepted = diag_tolerate(
+            tree->diags, part->span, "'%s' is protected in '%s', and cannot be reached with a dot",
+            part->name->text, member->scope->definition->name->text);
         diag_note(tree->diags, member->span, "it is declared here");
-        return NULL;
+        return is_accepted ? member : NULL;
     }
     return member;
 }
@@ -65,16 +72,19 @@ void tree_allow_partial(InstanceTree *tree)
 }
 
 /* Checks that a member may be reached through the name of this class, and reports an error if
- * not. */
+ * not. A partial class is tolerated unless it is replaceable, since a redeclaration has then been
+ * forgotten. */
 static bool check_access_through_class(InstanceTree *tree, Instance *class, const Instance *member,
                                        Span span)
 {
     const InstanceContents *contents = &class->state->contents;
     if (contents->class_prefixes & AST_PREFIX_PARTIAL && !tree->comparing &&
         !tree->allows_partial) {
-        diag_error(tree->diags, span, "cannot look for '%s' in '%s', which is partial",
-                   member->name->text, instance_path(tree, class));
-        if (class->state->prefixes & AST_PREFIX_REPLACEABLE)
+        if (diag_tolerate_if(tree->diags, !is_replaceable(class) && !class->state->replaced, span,
+                             "cannot look for '%s' in '%s', which is partial", member->name->text,
+                             instance_path(tree, class)))
+            return true;
+        if (is_replaceable(class))
             diag_hint(tree->diags, "choose a complete one with 'redeclare %s %s = ...'",
                       ast_restriction_spelling(contents->restriction), class->name->text);
         return false;
@@ -83,16 +93,17 @@ static bool check_access_through_class(InstanceTree *tree, Instance *class, cons
     if (is_package(class) || (definition && definition->prefixes & AST_PREFIX_ENCAPSULATED) ||
         is_like_package(class->state->scope))
         return true;
-    diag_error(tree->diags, span, "cannot look for '%s' in '%s', which is a %s and not a package",
-               member->name->text, instance_path(tree, class),
-               ast_restriction_spelling(contents->restriction));
+    bool is_accepted = diag_tolerate_if(
+        tree->diags, definition || member->state->prefixes & AST_PREFIX_CONSTANT, span,
+        "cannot look for '%s' in '%s', which is a %s and not a package", member->name->text,
+        instance_path(tree, class), ast_restriction_spelling(contents->restriction));
     if (definition)
         diag_hint(tree->diags, "move '%s' to a package, or make it encapsulated",
                   member->name->text);
     else
         diag_hint(tree->diags, "declare a component of class '%s', and use its name instead",
                   class->name->text);
-    return false;
+    return is_accepted;
 }
 
 /* Checks that a member may be reached through the name of this component, and reports an error if
@@ -132,31 +143,71 @@ Instance *instance_select(InstanceTree *tree, Instance *instance, const AstPart 
 
 static bool may_import_from(InstanceTree *tree, Instance *package, Span span)
 {
-    if (!instance_expand(tree, package))
-        return false;
-    if (!is_package(package))
-        diag_error(tree->diags, span, "cannot import from '%s', which is not a package",
-                   instance_path(tree, package));
-    return is_package(package);
+    return instance_expand(tree, package) &&
+           (is_package(package) ||
+            diag_tolerate_if(tree->diags, package->kind == INSTANCE_CLASS, span,
+                             "cannot import from '%s', which is not a package",
+                             instance_path(tree, package)));
+}
+
+/* If the class is an enumeration with this literal, this returns a constant that stands for it, as
+ * if `constant .P.E a = .P.E.a` had been declared. Otherwise it returns NULL. */
+static Instance *literal_as_constant(InstanceTree *tree, Instance *class, const AstImport *import,
+                                     const AstPart *part)
+{
+    bool is_literal = false;
+    VEC_EACH (literal, class->state->contents.literals)
+        is_literal |= literal->name == part->name;
+    if (!is_literal)
+        return NULL;
+    AstPath type = {.global = true, .span = import->path.span};
+    for (uint32_t i = 0; i < import->path.parts.count - !import->is_wildcard; i++)
+        VEC_PUSH(tree->arena, type.parts, import->path.parts.items[i]);
+    AstExpr *value = ARENA_NEW(tree->arena, AstExpr);
+    *value = (AstExpr){.kind = AST_REFERENCE, .depth = 1, .span = part->span, .path = type};
+    VEC_PUSH(tree->arena, value->path.parts, *part);
+    AstModification *modification = ARENA_NEW(tree->arena, AstModification);
+    *modification = (AstModification){.value = value, .span = part->span};
+    AstElement *element = ARENA_NEW(tree->arena, AstElement);
+    *element = (AstElement){.kind = AST_ELEMENT_COMPONENT,
+                            .prefixes = AST_PREFIX_CONSTANT,
+                            .name = part->name,
+                            .name_span = part->span,
+                            .span = part->span,
+                            .component = {.type = type, .modification = modification}};
+    return member_create(tree, (ScopedElement){element, class->state->scope, NULL});
+}
+
+/* Of a class that is no package, only the classes and constants can be imported. */
+static Instance *check_imported(InstanceTree *tree, Instance *member, Span span)
+{
+    if (!member || member->kind == INSTANCE_CLASS || is_constant(member))
+        return member;
+    diag_error(tree->diags, span, "cannot import '%s', which is not a constant",
+               member->name->text);
+    return NULL;
 }
 
 Instance *follow_import(InstanceTree *tree, const AstImport *import)
 {
     const AstPart *parts = import->path.parts.items;
-    uint32_t count = import->path.parts.count;
+    uint32_t count = import->path.parts.count, last = count - 1;
     DiagMark mark = diag_mark(tree->diags);
     Instance *found = global_class(tree, parts[0].name);
     if (!found && !diag_failed_since(tree->diags, mark))
         report_unknown_class(tree, NULL, &import->path);
-    for (uint32_t i = 1; found && i < count; i++) {
-        if (i == count - 1 && !import->is_wildcard &&
-            !may_import_from(tree, found, import->path.span))
-            return NULL;
+    for (uint32_t i = 1; found && i < (import->is_wildcard ? count : last); i++)
         found = public_member(tree, found, &parts[i]);
-    }
-    if (found && import->is_wildcard && !may_import_from(tree, found, import->path.span))
+    if (!found || (count == 1 && !import->is_wildcard))
+        return found;
+    if (!may_import_from(tree, found, import->path.span))
         return NULL;
-    return found;
+    if (import->is_wildcard)
+        return found;
+    Instance *literal = literal_as_constant(tree, found, import, &parts[last]);
+    return literal
+               ? literal
+               : check_imported(tree, public_member(tree, found, &parts[last]), parts[last].span);
 }
 
 static Instance *find_by_wildcard(InstanceTree *tree, const Scope *scope, const AstPart *part)
@@ -164,8 +215,11 @@ static Instance *find_by_wildcard(InstanceTree *tree, const Scope *scope, const 
     Instance *found = NULL;
     VEC_EACH (clause, scope->table->wildcards) {
         Instance *package = follow_import(tree, &(*clause)->import);
-        Instance *member = package ? instance_member(tree, package, part->name) : NULL;
-        if (!member || member->is_protected)
+        if (!package)
+            continue;
+        Instance *member = literal_as_constant(tree, package, &(*clause)->import, part);
+        member = member ? member : instance_member(tree, package, part->name);
+        if (!member || member->is_protected || !check_imported(tree, member, part->span))
             continue;
         if (found && found != member) {
             diag_error(tree->diags, part->span, "'%s' is ambiguous: it may be '%s' or '%s'",
@@ -212,12 +266,6 @@ static Instance *find_member(InstanceTree *tree, Scope *scope, const AstPart *pa
         diag_error(tree->diags, part->span, "'%s' is used here, but 'break' has removed it",
                    part->name->text);
     return member ? as_seen_from(member, scope) : NULL;
-}
-
-static bool is_constant(const Instance *member)
-{
-    return (member->state->prefixes | member->parent->state->contents.prefixes) &
-           AST_PREFIX_CONSTANT;
 }
 
 static bool check_enclosed_use(InstanceTree *tree, const Instance *member, const Scope *scope,

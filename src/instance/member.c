@@ -27,6 +27,14 @@ DiagKind layer_error_kind(const ModifierLayer *layer)
     return layer->is_override ? DIAG_WRONG_REQUEST : DIAG_WRONG_MODEL;
 }
 
+bool layer_tolerate(InstanceTree *tree, const ModifierLayer *layer, Span span, const char *text)
+{
+    if (!layer->is_override)
+        return diag_tolerate(tree->diags, span, "%s", text);
+    diag_report(tree->diags, layer_error_kind(layer), span, "%s", text);
+    return false;
+}
+
 static SelectorList copy_selectors(InstanceTree *tree, SelectorList selectors, uint32_t more)
 {
     SelectorList copy = {ARENA_ARRAY(tree->arena, Selector, selectors.count + more), 0,
@@ -55,7 +63,7 @@ SelectorList layer_selectors(InstanceTree *tree, const ModifierLayer *layer,
     return selectors;
 }
 
-/* Returns the layers that remain when the declaration is replaced. */
+/* Returns the layers that remain when the declaration is replaced, as constraining ones. */
 static const ModifierLayer *surviving_layers(InstanceTree *tree, const ModifierLayer *layers)
 {
     if (!layers)
@@ -63,7 +71,9 @@ static const ModifierLayer *surviving_layers(InstanceTree *tree, const ModifierL
     const ModifierLayer *inner = surviving_layers(tree, layers->inner);
     if (!layers->survives_redeclaration)
         return inner;
-    return inner == layers->inner ? layers : layer_add(tree, *layers, inner);
+    ModifierLayer layer = *layers;
+    layer.is_constraining = true;
+    return layer_add(tree, layer, inner);
 }
 
 /* Declarations */
@@ -78,15 +88,19 @@ static const AstModification *declared_modification(const AstElement *element)
 /* Adds the modifiers of the member's constraining clause and of its declaration. If there is no
  * constraining clause, the original declaration serves as one, so its modifiers survive a
  * redeclaration (7.3.2). */
-static void add_declared_layers(InstanceTree *tree, Instance *member, const ModifierLayer *inner)
+static void add_declared_layers(InstanceTree *tree, Instance *member, SelectorList selectors,
+                                const ModifierLayer *inner)
 {
     const AstElement *element = member->declaration;
-    ModifierLayer layer = {.scope = member->scope, .modifies_base = member->kind == INSTANCE_CLASS};
+    ModifierLayer layer = {.scope = member->scope,
+                           .selectors = selectors,
+                           .modifies_base = member->kind == INSTANCE_CLASS};
     if (element->constraint) {
         layer.modifier = modifier_of(&tree->cache, element->constraint->modification);
-        layer.survives_redeclaration = true;
+        layer.survives_redeclaration = layer.is_constraining = true;
         inner = layer_add(tree, layer, inner);
     }
+    layer.is_constraining = false;
     layer.modifier = modifier_of(&tree->cache, declared_modification(element));
     layer.survives_redeclaration = !element->constraint && !member->state->replaced;
     member->state->layers = layer_add(tree, layer, inner);
@@ -113,39 +127,59 @@ static bool may_modify(InstanceTree *tree, const Instance *member, const Modifie
                   "it is made final here");
         return false;
     }
-    if (member->is_protected && !layer->modifies_base) {
-        diag_report(tree->diags, layer_error_kind(layer), span,
-                    "'%s' is protected, and cannot be %s from outside its class",
-                    member->name->text, verb);
-        diag_note(tree->diags, member->span, "it is declared here");
+    if (!member->is_protected || layer->modifies_base)
+        return true;
+    bool is_accepted = layer_tolerate(
+        tree, layer, span,
+        text_format(tree->arena, "'%s' is protected, and cannot be %s from outside its class",
+                    member->name->text, verb));
+    diag_note(tree->diags, member->span, "it is declared here");
+    return is_accepted;
+}
+
+/* Returns whether the modifier only gives a final member the value that it already has. The two are
+ * compared by their text, so they must be literals. */
+static bool repeats_final_value(InstanceTree *tree, const Instance *member,
+                                const Modifier *modifier)
+{
+    const ModifierLayer *old = member->is_final ? binding_layer(member) : NULL;
+    const AstExpr *value = modifier->value;
+    if (!old || !value || modifier->members.count || value->kind > AST_STRING ||
+        !spans_have_same_text(old->modifier->value->span, value->span))
         return false;
-    }
+    diag_tolerate(tree->diags, modifier->name_span, "'%s' is final, and cannot be modified",
+                  member->name->text);
     return true;
 }
 
 /* Redeclarations (7.3) */
 
+bool is_replaceable(const Instance *instance)
+{
+    return instance->state->prefixes & AST_PREFIX_REPLACEABLE || instance->state->is_provisional;
+}
+
 static bool may_redeclare(InstanceTree *tree, const Instance *old, const AstElement *element)
 {
-    bool is_class = old->kind == INSTANCE_CLASS;
+    bool is_class = old->kind == INSTANCE_CLASS, is_accepted = false;
     const char *name = old->name->text;
     if (is_class != (element->kind == AST_ELEMENT_CLASS))
         diag_error(tree->diags, element->name_span,
                    "'%s' is a %s, and cannot be redeclared as a %s", name,
                    is_class ? "class" : "component", is_class ? "component" : "class");
-    else if (is_class && !(old->state->prefixes & AST_PREFIX_REPLACEABLE))
-        diag_error(tree->diags, element->name_span,
-                   "'%s' is not replaceable, and cannot be redeclared", name);
-    else if (old->state->prefixes & AST_PREFIX_CONSTANT)
-        diag_error(tree->diags, element->name_span, "'%s' is a constant, and cannot be redeclared",
-                   name);
     else if (!is_class && element->component.condition)
         diag_error(tree->diags, element->component.condition->span,
                    "the redeclaration of '%s' cannot have a condition", name);
+    else if (is_class && !is_replaceable(old))
+        is_accepted = diag_tolerate(tree->diags, element->name_span,
+                                    "'%s' is not replaceable, and cannot be redeclared", name);
+    else if (old->state->prefixes & AST_PREFIX_CONSTANT)
+        is_accepted = diag_tolerate(tree->diags, element->name_span,
+                                    "'%s' is a constant, and cannot be redeclared", name);
     else
         return true;
     diag_note(tree->diags, old->span, "it is declared here");
-    return false;
+    return is_accepted;
 }
 
 /* Returns the prefixes that a redeclaration takes over from the old declaration. It keeps each
@@ -162,7 +196,7 @@ static AstPrefixes kept_prefixes(AstPrefixes old, AstPrefixes added)
 }
 
 static Instance *redeclare(InstanceTree *tree, Instance *old, const AstElement *element,
-                           const ModifierLayer *layer)
+                           const ModifierLayer *layer, SelectorList selectors)
 {
     if (!may_modify(tree, old, layer, element->name_span, "redeclared") ||
         !may_redeclare(tree, old, element))
@@ -172,12 +206,14 @@ static Instance *redeclare(InstanceTree *tree, Instance *old, const AstElement *
     member->is_protected = old->is_protected;
     member->state->prefixes |= kept_prefixes(old->state->prefixes, element->prefixes);
     member->state->replaced = old;
+    member->state->is_provisional = layer->is_constraining && is_replaceable(old);
 
     /* A class that extends the class it replaces inherits that class's modifiers, so they are not
      * added again. */
     bool extends =
         member->kind == INSTANCE_CLASS && element->definition->form == AST_CLASS_EXTENDING;
-    add_declared_layers(tree, member, extends ? NULL : surviving_layers(tree, old->state->layers));
+    add_declared_layers(tree, member, selectors,
+                        extends ? NULL : surviving_layers(tree, old->state->layers));
     return member;
 }
 
@@ -187,11 +223,12 @@ static Instance *redeclare_by_element(InstanceTree *tree, Instance *old, Scope *
     if (!element || !element_redeclares(element))
         return old;
     if (old->is_protected != ((element->prefixes & AST_PREFIX_PROTECTED) != 0)) {
-        diag_error(tree->diags, element->name_span, "'%s' is %s, and must be redeclared as such",
-                   old->name->text, old->is_protected ? "protected" : "public");
+        diag_tolerate(tree->diags, element->name_span, "'%s' is %s, and must be redeclared as such",
+                      old->name->text, old->is_protected ? "protected" : "public");
         diag_note(tree->diags, old->span, "it is declared here");
     }
-    return redeclare(tree, old, element, &(ModifierLayer){.scope = scope, .modifies_base = true});
+    return redeclare(tree, old, element, &(ModifierLayer){.scope = scope, .modifies_base = true},
+                     (SelectorList){0});
 }
 
 /* Modifiers (7.2) */
@@ -201,16 +238,24 @@ static Instance *modify(InstanceTree *tree, Instance *member, const ModifierLaye
 {
     const Modifier *modifier =
         outer->is_field ? NULL : modifier_member(outer->modifier, member->name);
-    if (!modifier)
+    if (!modifier || (!outer->is_override && repeats_final_value(tree, member, modifier)))
         return member;
-    if (modifier->redeclaration)
-        member = redeclare(tree, member, modifier->redeclaration, outer);
+    if (modifier->redeclaration) {
+        SelectorList selectors = {0};
+        if (!modifier->is_each && member->kind != INSTANCE_CLASS)
+            selectors =
+                copy_selectors(tree, layer_selectors(tree, outer, member->parent, outer_rank), 0);
+        VEC_EACH (selector, selectors)
+            selector->place = AROUND_REDECLARATION;
+        member = redeclare(tree, member, modifier->redeclaration, outer, selectors);
+    }
     if ((modifier->value || modifier->breaks_value || modifier->members.count) &&
         may_modify(tree, member, outer, modifier->name_span, "modified")) {
         ModifierLayer layer = {.modifier = modifier,
                                .scope = outer->scope,
                                .is_override = outer->is_override,
-                               .survives_redeclaration = true};
+                               .survives_redeclaration = true,
+                               .is_constraining = outer->is_constraining};
         if (!modifier->is_each)
             layer.selectors = layer_selectors(tree, outer, member->parent, outer_rank);
         member->state->layers = layer_add(tree, layer, member->state->layers);
@@ -242,6 +287,8 @@ static void bind_as_field(InstanceTree *tree, Instance *field, const ModifierLay
                            .is_field = true,
                            .survives_redeclaration = true};
     layer.selectors = copy_selectors(tree, layer_selectors(tree, outer, field->parent, 0), 1);
+    for (uint32_t i = outer->selectors.count; i < layer.selectors.count; i++)
+        layer.selectors.items[i].place = WITHIN_MODIFIED;
     layer.selectors.items[layer.selectors.count++] =
         (Selector){.kind = SELECT_FIELD, .field = field->name};
     field->state->layers = layer_add(tree, layer, field->state->layers);
@@ -269,7 +316,7 @@ Instance *member_create(InstanceTree *tree, ScopedElement declared)
     Instance *parent = declared.scope ? declared.scope->instance : NULL;
     Instance *member = node_declare(tree, parent, declared);
     check_name(tree, member);
-    add_declared_layers(tree, member, NULL);
+    add_declared_layers(tree, member, (SelectorList){0}, NULL);
     for (Scope *scope = declared.scope; scope; scope = scope->derived) {
         if (scope != declared.scope)
             member = redeclare_by_element(tree, member, scope);

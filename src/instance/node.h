@@ -37,6 +37,8 @@ typedef struct ModifierLayer {
     bool modifies_base;
     bool is_override;            /* It comes from the command line. */
     bool survives_redeclaration; /* It is kept if the declaration is replaced (7.3.2). */
+    /* It belongs to a constraining type, so the declaration's modifiers override it (7.3.2). */
+    bool is_constraining;
 } ModifierLayer;
 
 /* An instance has one scope for its own class and one for each base class. They form a tree that
@@ -83,8 +85,9 @@ typedef struct InstanceState {
     InstanceStage stage;
     uint16_t depth;
     uint16_t final_attributes; /* one bit for each attribute that is final */
-    bool is_implicit;          /* It is an inner that was added for an outer without one. */
-    bool is_listed;            /* It is already in the list of components that is being built. */
+    bool is_provisional; /* A constraining layer has redeclared it, so it is still replaceable. */
+    bool is_implicit;    /* It is an inner that was added for an outer without one. */
+    bool is_listed;      /* It is already in the list of components that is being built. */
     InstanceContents contents;
 } InstanceState;
 
@@ -169,6 +172,12 @@ SelectorList layer_selectors(InstanceTree *tree, const ModifierLayer *layer,
 
 /* Returns the kind of an error in this layer: the user's request or the model may be wrong. */
 DiagKind layer_error_kind(const ModifierLayer *layer);
+
+/* This is diag_tolerate for a modifier. One from the command line is never tolerated. */
+bool layer_tolerate(InstanceTree *tree, const ModifierLayer *layer, Span span, const char *text);
+
+/* Returns whether the declaration of the instance may be replaced. */
+bool is_replaceable(const Instance *instance);
 
 /* Checks that everything that the modifiers of an instance name exists. */
 void check_modifiers(InstanceTree *tree, Instance *instance);

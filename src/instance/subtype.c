@@ -230,6 +230,16 @@ static uint32_t rank_of(const Instance *expanded)
     return expanded->state->contents.dimensions.count;
 }
 
+/* Two classes of one kind may differ in their members without harm, because every use of a member
+ * is checked against the class that is really there. That does not hold for the positional
+ * arguments and the results of a function. */
+static bool differ_only_in_members(InstanceTree *tree, Instance *actual, Instance *wanted)
+{
+    const InstanceContents *want = &wanted->state->contents;
+    return want->underlying == UNDERLYING_COMPOSITE && !kind_mismatch(tree, actual, wanted) &&
+           (want->restriction != AST_IS_FUNCTION || !signature_mismatch(tree, actual, wanted));
+}
+
 static bool check_subtype(InstanceTree *tree, const Instance *instance, Instance *actual,
                           Instance *wanted, bool ranks_agree)
 {
@@ -237,8 +247,9 @@ static bool check_subtype(InstanceTree *tree, const Instance *instance, Instance
         ranks_agree ? type_mismatch(tree, actual, wanted) : "the numbers of dimensions differ";
     if (!reason)
         return true;
-    diag_error(tree->diags, instance->span, "'%s' must be a subtype of '%s', and '%s' is not: %s",
-               instance->name->text, instance_path(tree, wanted), actual->name->text, reason);
+    diag_tolerate_if(tree->diags, ranks_agree && differ_only_in_members(tree, actual, wanted),
+                     instance->span, "'%s' must be a subtype of '%s', and '%s' is not: %s",
+                     instance->name->text, instance_path(tree, wanted), actual->name->text, reason);
     return false;
 }
 
@@ -254,14 +265,14 @@ static void check_redeclaration(InstanceTree *tree, Instance *instance, Instance
         diag_note(tree->diags, old->span, "it replaces this declaration");
         return;
     }
-    if (old->state->prefixes & AST_PREFIX_REPLACEABLE)
+    if (is_replaceable(old) || old->kind == INSTANCE_CLASS)
         return;
     Instance *fixed = declared_class(tree, old);
     if (fixed && instance_expand(tree, fixed) &&
         underlying_class(fixed) != underlying_class(actual)) {
-        diag_error(tree->diags, instance->span,
-                   "'%s' is not replaceable, and cannot be redeclared with another type",
-                   instance->name->text);
+        diag_tolerate(tree->diags, instance->span,
+                      "'%s' is not replaceable, and cannot be redeclared with another type",
+                      instance->name->text);
         diag_note(tree->diags, old->span, "it is declared here");
     }
 }
@@ -271,7 +282,10 @@ void check_replacement(InstanceTree *tree, Instance *instance)
     if (instance->kind == INSTANCE_ELEMENT || !instance->parent || instance->state->is_implicit ||
         !(instance->declaration->constraint || instance->state->replaced))
         return;
-    Instance *actual = declared_class(tree, instance);
+    /* The modifiers of a short function may give defaults to the inputs that it adds. */
+    bool is_function = instance->kind == INSTANCE_CLASS &&
+                       instance->state->contents.restriction == AST_IS_FUNCTION;
+    Instance *actual = is_function ? instance : declared_class(tree, instance);
     Instance *own = instance->declaration->constraint ? constraining_class(tree, instance) : NULL;
     if (!actual || !instance_expand(tree, actual))
         return;

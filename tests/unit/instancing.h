@@ -16,6 +16,7 @@ typedef struct {
 static inline Subject instantiate(const char *text, const char *override)
 {
     Subject subject = {.parser = new_parser()};
+    subject.parser.diags->is_strict = true;
     Library *library = library_new(&subject.parser);
     OpenedSource opened;
     ck_assert_msg(library_open_source(library, source_of(text), &opened), "not parsed: %s", text);

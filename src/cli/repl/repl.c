@@ -156,6 +156,7 @@ static Repl *repl_new(const Request *request, bool survives_interrupt)
                    .interrupt = signals_survive_interrupt(survives_interrupt)};
     repl->prompt = (ToolPrompt){.session = mm_session_new(),
                                 .library_paths = options->translation.library_paths.items,
+                                .strict = options->translation.strict,
                                 .reporter = &repl->reporter,
                                 .interrupt = repl->interrupt};
     if (!repl->prompt.session)

@@ -79,5 +79,7 @@ Request *words_request(Repl *repl, const char *command, WordList words)
     TranslationOptions *translation = request_group(request, GROUP_TRANSLATION);
     if (translation && translation->library_paths.count == 0)
         translation->library_paths = repl->options->translation.library_paths;
+    if (translation)
+        translation->strict |= repl->prompt.strict;
     return request;
 }

@@ -31,10 +31,15 @@ static const Value *attribute_value(Flattener *fl, const Component *component, A
     if (!value)
         return NULL;
     if (value->rank == 0 && spread < rank) {
-        diag_error(fl->diags, binding->span, "%s is one value, but the variable is an array", what);
+        bool is_accepted =
+            diag_tolerate(fl->diags, binding->span,
+                          "the %s attribute of '%s' is one value, but the variable is an array",
+                          attribute_spelling(attribute), component->instance->name->text);
         diag_hint(fl->diags, "write 'each %s = ...' to give it to every element",
                   attribute_spelling(attribute));
-        return NULL;
+        if (!is_accepted)
+            return NULL;
+        spread = rank;
     }
     Value like = {.type = attribute_type(fl, component, attribute),
                   .rank = rank - spread,

@@ -134,6 +134,11 @@ ExprId parameter_value(Flattener *fl, VarId parameter, Span use);
  * dynamic component, this must wait until it is known what `new` gives. */
 void apply_evaluate_annotation(Flattener *fl, Component *component);
 
+/* Call this after errors. A trial takes a parameter with a faulty binding for one whose value is
+ * not yet known, and the errors that follow from that are false. If that has happened, this
+ * replaces all reports since `start` by those on the faulty bindings. */
+void report_hidden_causes(Flattener *fl, DiagMark start);
+
 /* Returns whether a parameter has fixed = false. */
 bool is_left_to_initialisation(Flattener *fl, VarId parameter);
 void define_parameter(Flattener *fl, Component *component);

@@ -44,12 +44,14 @@ const Value *constant_value(Flattener *fl, const Component *component, const Val
      * a parameter expression. */
     Variability allowed = binding->selectors.count ? VARIABILITY_PARAMETER : VARIABILITY_CONSTANT;
     if (value->variability > allowed) {
-        diag_error(fl->diags, binding->span, "the value of the constant '%s' is not constant",
-                   name);
+        bool is_accepted = diag_tolerate_if(
+            fl->diags, value->variability == VARIABILITY_PARAMETER, binding->span,
+            "the value of the constant '%s' is not constant", component->instance->name->text);
         diag_hint(fl->diags, value->variability == VARIABILITY_PARAMETER
                                  ? "it reads a parameter: declare this as a parameter too"
                                  : "it varies in time: remove 'constant'");
-        return NULL;
+        if (!is_accepted)
+            return NULL;
     }
     ExprId known = evaluate_expr(fl, value->expr, binding->span,
                                  text_format(fl->scratch, "the value of '%s'", name));
@@ -98,6 +100,28 @@ static bool ensure_bound(Flattener *fl, Component *component)
     if (job_start(fl, &component->binding_job, component->instance, "the value of"))
         job_finish(fl, &component->binding_job, bind_parameter(fl, component));
     return job_is_done(&component->binding_job);
+}
+
+void report_hidden_causes(Flattener *fl, DiagMark start)
+{
+    VEC(Component *) faulty = {0};
+    bool was_hidden = false;
+    for (uint32_t i = 0; i < fl->components->by_instance.count; i++) {
+        Component *component = fl->components->by_instance.items[i];
+        if (!component || component->binding_job.stage != JOB_FAILED)
+            continue;
+        DiagMark mark = diag_mark(fl->diags);
+        if (!ensure_bound(fl, component)) {
+            VEC_PUSH(fl->scratch, faulty, component);
+            was_hidden |= component->binding_job.is_repeated;
+        }
+        diag_rewind(fl->diags, mark);
+    }
+    if (!was_hidden)
+        return;
+    diag_rewind(fl->diags, start);
+    VEC_EACH (component, faulty)
+        ensure_bound(fl, *component);
 }
 
 bool is_left_to_initialisation(Flattener *fl, VarId parameter)

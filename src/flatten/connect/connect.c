@@ -154,8 +154,8 @@ static bool pair_components(ConnectorPairing *pairing, Instance *a, Instance *b)
         return pair_nodes(pairing, a, b);
     uint32_t count = (uint32_t)dimensions_product(fl->ir, dimensions[0], ranks[0]);
     for (uint32_t i = 0; i < count; i++) {
-        ConnectEnd a_end = {a, i, NULL};
-        ConnectEnd b_end = {b, i, NULL};
+        ConnectEnd a_end = {.instance = a, .offset = i};
+        ConnectEnd b_end = {.instance = b, .offset = i};
         if (contents->underlying == UNDERLYING_COMPOSITE && ranks[0]) {
             a_end = (ConnectEnd){.instance = component_element_at(fl, a, i)};
             b_end = (ConnectEnd){.instance = component_element_at(fl, b, i)};
@@ -286,6 +286,14 @@ static bool is_undeclared(const ConnectSide *side)
     return side->ends.count && !side->ends.items[0].instance;
 }
 
+static bool is_absent(const ConnectSide *side)
+{
+    VEC_EACH (end, side->ends)
+        if (!end->is_absent)
+            return false;
+    return side->ends.count > 0;
+}
+
 static const char *shape_text(Flattener *fl, IndexList sizes)
 {
     Text text = {.arena = fl->scratch};
@@ -323,11 +331,17 @@ bool lower_connect(const LowerContext *context, const AstClause *clause, Stateme
     if (scope_drops_connection(context->scope, clause))
         return true;
     ConnectSide sides[2] = {0};
-    bool ok = resolve_side(context, &clause->pair.left->path, &sides[0]);
-    if (!resolve_side(context, &clause->pair.right->path, &sides[1]) || !ok)
-        return false;
-    if (sides[0].is_absent || sides[1].is_absent)
+    DiagMark mark = diag_mark(fl->diags);
+    bool left_ok = resolve_side(context, &clause->pair.left->path, &sides[0]);
+    bool right_ok = resolve_side(context, &clause->pair.right->path, &sides[1]);
+    /* The connect goes with an absent component (specification, 4.4.5), so its other side may well
+     * name an element that exists only together with that component. */
+    if ((left_ok && is_absent(&sides[0])) || (right_ok && is_absent(&sides[1]))) {
+        diag_rewind(fl->diags, mark);
         return true;
+    }
+    if (!left_ok || !right_ok)
+        return false;
     const ConnectSide *a = &sides[is_undeclared(&sides[1])];
     const ConnectSide *b = &sides[!is_undeclared(&sides[1])];
     if (!check_sides(fl, a, b, clause->span))
@@ -340,6 +354,8 @@ bool lower_connect(const LowerContext *context, const AstClause *clause, Stateme
     for (uint32_t i = 0; i < b->ends.count; i++) {
         uint32_t each = b->ends.count / a->ends.count;
         ConnectEnd end = a->ends.items[i / each];
+        if (end.is_absent || b->ends.items[i].is_absent)
+            continue;
         if (further)
             end.signal = text_format(
                 fl->scratch, "%s%s", end.signal,

@@ -5,6 +5,7 @@
  *   connect.c          matches the two sides of a connect, member by member: start here
  *   side.c             finds the connectors that one argument of connect names
  *   connector.c        the restrictions on a connector by itself
+ *   surroundings.c     connects a component that is checked by itself
  *   expandable.c       expandable connectors, called buses for short
  *   overconstrained.c  the nodes, branches and roots of the connection graph
  *   semi_linear.c      semiLinear equations at unconnected connectors */
@@ -19,6 +20,7 @@ typedef struct {
     Instance *instance; /* is NULL for an undeclared member of an expandable connector */
     uint32_t offset;    /* selects the scalar, if the instance is of a predefined type */
     const char *signal; /* its full name if it lies in an expandable connector, and else NULL */
+    bool is_absent; /* The path ends early at `instance`, a conditional component that is absent. */
 } ConnectEnd;
 
 /* A side is one argument of connect: an array of ends, in row-major order. */
@@ -27,7 +29,6 @@ typedef struct {
     IndexList sizes;
     bool is_outside;
     bool is_outer;
-    bool is_absent; /* The path goes through a conditional component that is absent. */
 } ConnectSide;
 
 struct Connectors {
@@ -71,6 +72,11 @@ InstanceList present_children(Flattener *fl, Instance *instance);
 /* Checks a connector whose variables have been created, and tells each stream variable its flow
  * variable. */
 bool check_connector(Flattener *fl, Instance *connector, bool is_nested);
+
+/* surroundings.c */
+
+/* Gives each flow in the root's public connectors an equation in place of `flow = 0`. */
+void add_surroundings(Flattener *fl);
 
 /* expandable.c */
 

@@ -58,9 +58,10 @@ static bool count_variables(Flattener *fl, Instance *instance, ConnectorBalance 
     const InstanceContents *contents = component->contents;
     bool is_composite = contents->underlying == UNDERLYING_COMPOSITE;
     balance->is_uncertain |= is_expandable(fl, instance);
-    if (balance->is_uncertain ||
-        contents->prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT | AST_PREFIX_INPUT |
-                              AST_PREFIX_OUTPUT | AST_PREFIX_STREAM))
+    bool is_signal = contents->prefixes & (AST_PREFIX_INPUT | AST_PREFIX_OUTPUT) &&
+                     !(contents->prefixes & AST_PREFIX_FLOW);
+    if (balance->is_uncertain || is_signal ||
+        contents->prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT | AST_PREFIX_STREAM))
         return true;
 
     uint32_t count = (uint32_t)dimensions_product(fl->ir, dimensions, rank);
@@ -78,8 +79,8 @@ static bool count_variables(Flattener *fl, Instance *instance, ConnectorBalance 
     return true;
 }
 
-/* A connector without any flow gets only a warning, because textbooks pass signals through such
- * connectors, and those models work. */
+/* Textbooks pass signals through connectors without flows, and libraries from before stream
+ * variables let one flow carry several potentials. Such models work if they balance as a whole. */
 static bool check_balance(Flattener *fl, Instance *connector)
 {
     ConnectorBalance balance = {0};
@@ -88,13 +89,13 @@ static bool check_balance(Flattener *fl, Instance *connector)
     if (balance.is_uncertain || balance.potentials == balance.flows)
         return true;
     const Instance *class = component_of(fl, connector)->contents->type;
-    diag_report(fl->diags, balance.flows ? DIAG_WRONG_MODEL : DIAG_WARNING,
-                class->span.source ? class->span : connector->span,
-                "the connector '%s' is not balanced: it has %llu potential and %llu flow variables",
-                class->name->text, (unsigned long long)balance.potentials,
-                (unsigned long long)balance.flows);
+    bool is_accepted = diag_tolerate(
+        fl->diags, class->span.source ? class->span : connector->span,
+        "the connector '%s' is not balanced: it has %llu potential and %llu flow variables",
+        class->name->text, (unsigned long long)balance.potentials,
+        (unsigned long long)balance.flows);
     diag_hint(fl->diags, "give each potential a flow, and declare signals as input or output");
-    return balance.flows == 0;
+    return is_accepted;
 }
 
 typedef struct {

@@ -135,6 +135,12 @@ bool has_unknown_size(const InstanceContents *contents)
     return false;
 }
 
+static bool add_absent_end(Flattener *fl, ConnectSide *side, Instance *absent)
+{
+    VEC_PUSH(fl->scratch, side->ends, (ConnectEnd){.instance = absent, .is_absent = true});
+    return true;
+}
+
 static bool descend(SideWalk *walk, uint32_t at, Instance *instance, bool in_bus);
 
 /* Follows the rest of the path from one element, or one scalar, of the part `at`. */
@@ -158,9 +164,10 @@ static bool descend_from(SideWalk *walk, uint32_t at, ConnectEnd end, bool in_bu
     if (member && !component_presence(fl, member, &present))
         return false;
     walk->side->is_outer |= member && instance_is_only_outer(member);
-    walk->side->is_absent |= !present;
-    member = present ? instance_select(fl->tree, end.instance, next, false) : NULL;
-    return !present || (member && descend(walk, at + 1, member, in_bus));
+    if (!present)
+        return add_absent_end(fl, walk->side, member);
+    member = instance_select(fl->tree, end.instance, next, false);
+    return member && descend(walk, at + 1, member, in_bus);
 }
 
 /* The allowed forms are c1.c2..., where all are connectors, and m.c1.c2... (specification, 9.1). */
@@ -228,9 +235,8 @@ bool resolve_side(const LowerContext *context, const AstPath *path, ConnectSide 
     if (written && !component_presence(fl, written, &present))
         return false;
     side->is_outer = written && instance_is_only_outer(written);
-    side->is_absent = !present;
     if (!present)
-        return true;
+        return add_absent_end(fl, side, written);
 
     DiagMark mark = diag_mark(fl->diags);
     Instance *head = scope_lookup(fl->tree, context->scope, first, path->global);
@@ -238,7 +244,8 @@ bool resolve_side(const LowerContext *context, const AstPath *path, ConnectSide 
         report_unknown_name(context, path, false);
     if (!head || !component_presence(fl, head, &present))
         return false;
-    side->is_absent = !present;
+    if (!present)
+        return add_absent_end(fl, side, head);
     side->is_outside = instance_contents(fl->tree, head)->restriction == AST_IS_CONNECTOR;
-    return !present || descend(&(SideWalk){context, path, side, 0}, 0, head, false);
+    return descend(&(SideWalk){context, path, side, 0}, 0, head, false);
 }

@@ -401,12 +401,35 @@ static bool vectorise(PendingCall *call, Elementwise *each)
     return false;
 }
 
+/* A record that has all the fields of the input's record, and more, is passed without the rest. */
+static const Value *without_further_fields(const PendingCall *call, uint32_t input,
+                                           const Value *value)
+{
+    Flattener *fl = call->fl;
+    const Value *formal = call->signature->inputs.items[input].value;
+    if (value->type.kind != KIND_RECORD || formal->type.kind != KIND_RECORD ||
+        value->fields.count <= formal->fields.count || fl->diags->is_strict ||
+        type_is_operator_record(fl, formal->type))
+        return value;
+    Value *part = value_copy(fl, value);
+    part->fields.count = 0;
+    VEC_EACH (field, value->fields)
+        if (value_field(formal, field->name))
+            part->fields.items[part->fields.count++] = *field;
+    if (part->fields.count < formal->fields.count)
+        return value;
+    diag_tolerate(fl->diags, call->arguments[input].span, "%s has more fields than that input",
+                  argument_title(call, input));
+    return part;
+}
+
 static bool fill_input(PendingCall *call, uint32_t input, const Value *value)
 {
     Flattener *fl = call->fl;
     const Value *formal = call->signature->inputs.items[input].value;
     CallArgument *argument = &call->arguments[input];
-    argument->value = value_convert(fl, value, formal, argument->span, argument_title(call, input));
+    argument->value = value_convert(fl, without_further_fields(call, input, value), formal,
+                                    argument->span, argument_title(call, input));
     if (!argument->value)
         return false;
     value_exprs(fl, formal, &call->locals);
@@ -506,22 +529,23 @@ static bool fill_inputs(PendingCall *call)
     return ok;
 }
 
-/* The specification (12.3) forbids such a call. It gets only a warning here, because libraries and
+/* The specification (12.3) forbids an impure call where a pure one is expected. Libraries and
  * textbooks make such calls, often to print. */
-static void warn_of_impure_call(const LowerContext *context, const Signature *signature, Span span)
+static bool check_purity(const LowerContext *context, const Signature *signature, Span span)
 {
     Flattener *fl = context->fl;
-    if (!context->expects_pure || context->in_when || span.source->is_library ||
+    if (!context->expects_pure || context->in_when ||
         !ir_function(fl->ir, signature->function)->is_impure)
-        return;
-    diag_warning(fl->diags, span,
-                 "'%s' is impure, and how often it is called here is up to the solver",
-                 signature->class->name->text);
+        return true;
+    bool is_accepted = diag_tolerate(
+        fl->diags, span, "'%s' is impure, and how often it is called here is up to the solver",
+        signature->class->name->text);
     diag_hint(fl->diags, "%s%s",
               context->frame ? "declare this function impure too" : "call it in a when-clause",
               signature->outputs.count
                   ? ", or write pure(...) around the call if that does not matter"
                   : "");
+    return is_accepted;
 }
 
 bool apply_function(const LowerContext *context, const Signature *signature,
@@ -537,8 +561,8 @@ bool apply_function(const LowerContext *context, const Signature *signature,
     if (!call.arguments || !vectorise(&call, &each))
         return false;
     call.is_vectorised = each.rank > 0;
-    warn_of_impure_call(context, signature, span);
-    if (!fill_inputs(&call) || !make_outputs(&call, lowered))
+    if (!check_purity(context, signature, span) || !fill_inputs(&call) ||
+        !make_outputs(&call, lowered))
         return false;
     if (each.rank > 0) {
         lowered->call = EXPR_NONE;

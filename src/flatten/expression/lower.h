@@ -9,6 +9,7 @@
  *   unknown_name.c  the messages for names that are not declared
  *   subscript.c     subscripts
  *   operator.c      arithmetic, logic, relations and matrix products
+ *   equality.c      the checks on `==` and `<>` between Reals
  *   overload.c      the overloaded operators of operator records
  *   chain.c         long sums and products
  *   conditional.c   if-expressions, and the grouping of long if-clauses
@@ -114,6 +115,14 @@ Instance *reference_head(const LowerContext *context, const AstPath *path);
 
 /* Returns the zero of a scalar's type. For an operator record, that is the result of its '0'. */
 const Value *value_zero(const LowerContext *context, const Value *like, Span span);
+
+/* Checks the operands of `==` or `<>`, and returns whether to go on. */
+bool check_equality(const LowerContext *context, AstOperator op, const Value *left,
+                    const Value *right, Span span);
+
+/* Completes check_equality for the conditions of when-clauses and guards, once all equations and
+ * connections are known. */
+void check_awaited_equalities(Flattener *fl);
 
 /* Evaluation during translation */
 

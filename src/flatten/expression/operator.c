@@ -42,27 +42,6 @@ static bool is_comparable(Flattener *fl, const Value *a, const Value *b)
            (type_is_numeric(a->type) && type_is_numeric(b->type));
 }
 
-static bool is_continuous_real(const LowerContext *context, const Value *value)
-{
-    return value->type.kind == KIND_REAL && value->variability == VARIABILITY_CONTINUOUS &&
-           !context->no_events && !context->in_when && !context->in_initial && !context->frame;
-}
-
-/* Reports `==` or `<>` on a continuously varying Real, and returns whether to go on. The
- * specification forbids it for all Reals outside functions. But it is harmless between discrete
- * values, and in `if x == 0 then 1 else sin(x)/x` it does what is meant. So it is an error only in
- * the condition of a when-clause or a guard, which would never fire. */
-static bool allow_equality(const LowerContext *context, AstOperator op, Span span)
-{
-    Diags *diags = context->fl->diags;
-    diag_report(diags, context->is_event_condition ? DIAG_WRONG_MODEL : DIAG_WARNING, span,
-                "'%s' on a Real that changes continuously causes no event",
-                ast_operator_spelling(op));
-    diag_hint(diags, "the solver steps over the instant of equality: write <= or >=, "
-                     "which finds the crossing");
-    return !context->is_event_condition;
-}
-
 static const Value *apply_relation(const LowerContext *context, AstOperator op, const Value *left,
                                    const Value *right, Span span)
 {
@@ -70,8 +49,7 @@ static const Value *apply_relation(const LowerContext *context, AstOperator op, 
     if (!is_comparable(fl, left, right))
         return refuse_operands(context, op, left, right, span);
     bool is_equality = op == AST_OP_EQUAL || op == AST_OP_NOT_EQUAL;
-    if (is_equality && (is_continuous_real(context, left) || is_continuous_real(context, right)) &&
-        !allow_equality(context, op, span))
+    if (is_equality && !check_equality(context, op, left, right, span))
         return NULL;
 
     Builtin builtin = (Builtin)(op - AST_OP_LESS + BUILTIN_LESS);
@@ -85,6 +63,9 @@ static const Value *apply_relation(const LowerContext *context, AstOperator op, 
     if (variability <= VARIABILITY_PARAMETER && !context_is_procedural(context) &&
         expr_has_free_local(fl, relation))
         relation = try_evaluate(context, relation);
+    if (is_equality && context->is_event_condition && !context->no_events &&
+        variability == VARIABILITY_CONTINUOUS)
+        variability = VARIABILITY_DISCRETE; /* check_awaited_equalities makes sure of it. */
     if (is_equality || !type_is_numeric(left->type))
         return value_scalar(fl, type_plain(KIND_BOOLEAN), variability, relation);
     return value_with_event(context, type_plain(KIND_BOOLEAN), variability, relation);

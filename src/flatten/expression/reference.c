@@ -115,10 +115,11 @@ static bool may_be_read(Flattener *fl, Instance *component, const InstanceConten
         return false;
     if (present && contents->prefixes & AST_PREFIX_INNER)
         return true; /* The outers that refer to it cannot know of the condition. */
-    diag_error(fl->diags, use, "'%s' is a conditional component, so only a connect may name it",
-               component->name->text);
+    bool is_accepted = diag_tolerate_if(
+        fl->diags, present, use, "'%s' is a conditional component%s, so only a connect may name it",
+        component->name->text, present ? "" : " that is absent");
     diag_hint(fl->diags, "connect it to a connector without a condition, and use that");
-    return false;
+    return is_accepted;
 }
 
 static const Value *follow_elements(PathCursor cursor, Instance *array);

@@ -8,6 +8,7 @@
 
 typedef struct {
     LowerContext context;
+    const AstClass *function;
     const AstExternal *clause;
     External *external;
 } ExternalClause;
@@ -98,12 +99,28 @@ static void pass_by_default(const ExternalClause *lowering, const Signature *sig
     }
 }
 
+/* A semicolon before the annotation makes it that of the function, which is an easy slip. */
+static const AstExpr *find_entry(const ExternalClause *lowering, const char *key)
+{
+    Flattener *fl = lowering->context.fl;
+    const AstArgument *entry =
+        parse_annotation_entry(fl->parser, lowering->clause->annotation, key);
+    if (entry)
+        return ast_argument_value(entry);
+    entry = parse_annotation_entry(fl->parser, lowering->function->description.annotation, key);
+    if (!entry)
+        return NULL;
+    diag_tolerate(fl->diags, entry->span, "'%s' belongs in the annotation of the external clause",
+                  key);
+    diag_hint(fl->diags, "write it in an annotation before the semicolon of that clause");
+    return ast_argument_value(entry);
+}
+
 /* Reads an annotation whose value is a string or a vector of strings. */
 static bool read_strings(const ExternalClause *lowering, const char *key, PathList *strings)
 {
     Flattener *fl = lowering->context.fl;
-    const AstExpr *expr =
-        ast_argument_value(parse_annotation_entry(fl->parser, lowering->clause->annotation, key));
+    const AstExpr *expr = find_entry(lowering, key);
     if (!expr)
         return true;
     const Value *value = lower(&lowering->context, expr);
@@ -191,6 +208,7 @@ bool lower_external(Flattener *fl, FunctionFrame *frame, const ScopedClass *clas
     const AstExternal *clause = class->definition->external;
     const char *language = clause->language ? clause->language : "C";
     ExternalClause lowering = {{.fl = fl, .scope = class->scope, .frame = frame, .no_events = true},
+                               class->definition,
                                clause,
                                ARENA_NEW(fl->ir->arena, External)};
     Name symbol = clause->symbol ? clause->symbol : class->definition->name;

@@ -6,6 +6,7 @@
 #include "base/verify.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/component.h"
+#include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 #include "flatten/expression/lowering.h"
 #include "flatten/function/function.h"
@@ -65,6 +66,39 @@ static const char *check_target_leaves(const BodyContext *body, const Value *tar
     return fault;
 }
 
+/* Adds the variables at `path` below each element of `instance` to the outputs. A field that has a
+ * binding is determined already. */
+static void add_field_of_all(const BodyContext *body, Instance *instance, const AstPart *next,
+                             const AstPart *end)
+{
+    Flattener *fl = body->context.fl;
+    const Component *component = instance ? component_of(fl, instance) : NULL;
+    if (!component || component->contents->binding.value.expr ||
+        component->contents->prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT))
+        return;
+    if (component->var) {
+        algorithm_add_output(fl, body->algorithm, component->var);
+    } else if (component->contents->restriction != AST_IS_RECORD) {
+        return;
+    } else if (next < end && !component->contents->dimensions.count) {
+        add_field_of_all(body, instance_member(fl->tree, instance, next->name), next + 1, end);
+    } else {
+        InstanceList children = present_children(fl, instance);
+        VEC_EACH (child, children)
+            add_field_of_all(body, *child, next, end);
+    }
+}
+
+/* To assign an element makes the whole array an output (specification, 11.1.2). The elements of an
+ * array of records are variables of their own, so they are added here. */
+static void add_other_records(const BodyContext *body, const AstPath *path)
+{
+    if (body->algorithm && path->parts.items[0].subscripts.count > 0 && !body->context.in_initial &&
+        !body->context.in_action)
+        add_field_of_all(body, reference_head(&body->context, path), path->parts.items + 1,
+                         path->parts.items + path->parts.count);
+}
+
 static bool add_pair(const BodyContext *body, const AstExpr *left, const Value *value,
                      ValueList *targets, ValueList *values)
 {
@@ -84,6 +118,7 @@ static bool add_pair(const BodyContext *body, const AstExpr *left, const Value *
             diag_note(fl->diags, declared->span, "it is declared here");
         return false;
     }
+    add_other_records(body, &left->path);
     if (context->in_when && !context->in_action && !check_when_owner(context, left))
         return false;
     if (!value || !(value = value_for_target(fl, value, target, left->span,

@@ -1,4 +1,4 @@
-// run:
+// run: --strict
 // expect: exit 1
 // expect: stderr has AttributeWithoutEach\.mo:6:\d+: error: the start attribute of 'x'
 // expect: stderr has each start

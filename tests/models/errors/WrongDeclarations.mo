@@ -2,7 +2,7 @@
 // run: EmptyConstant
 // expect: exit 1
 // expect: stderr has constant 'c' has no value
-// run: VaryingConstant
+// run: VaryingConstant --strict
 // expect: exit 1
 // expect: stderr has 'c'.* constant|constant 'c'
 // run: FreeConstant
@@ -26,7 +26,7 @@
 // run: OtherType
 // expect: exit 1
 // expect: stderr has 'k' must be a subtype of 'Real'
-// run: RedeclaredConstant
+// run: RedeclaredConstant --strict
 // expect: exit 1
 // expect: stderr has 'c' is a constant, and cannot be redeclared
 // run: FunctionForModel
@@ -44,7 +44,7 @@
 // run: VariableInPackage
 // expect: exit 1
 // expect: stderr has 'v' is in a package, and so must be a constant
-// run: ProtectedField
+// run: ProtectedField --strict
 // expect: exit 1
 // expect: stderr has 'a' cannot be protected, as it is in a record
 // run: OutersDisagree

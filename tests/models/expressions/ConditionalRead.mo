@@ -1,4 +1,4 @@
-// run:
+// run: --strict
 // expect: exit 1
 // expect: stderr has 'extra' is a conditional component
 model ConditionalRead "Only a connect may name a conditional component"

@@ -1,0 +1,25 @@
+"""minimo check on components that cannot be simulated by themselves."""
+
+from harness import CliTest
+
+PART = """model Part
+  connector Pin Real v; flow Real i; end Pin;
+  Pin p, n;
+equation
+  {}
+end Part;
+"""
+
+
+class Components(CliTest):
+    def test_balanced_components_pass(self):
+        for law in ("p.v - n.v = 2*p.i;", "p.v = n.v;", "p.i = 3;", "der(p.v - n.v) = p.i;"):
+            with self.subTest(law):
+                part = self.write("part.mo", PART.format(law + " p.i + n.i = 0;"))
+                self.assertIn("a balanced component", self.minimo("check", part)[0])
+                self.minimo("simulate", part, status=1)
+
+    def test_unbalanced_components_fail(self):
+        for laws in ("p.v - n.v = p.i;", "p.v = 1; n.v = 2; p.i = n.i;", "p.v = 1; p.i = 2;"):
+            with self.subTest(laws):
+                self.minimo("check", self.write("part.mo", PART.format(laws)), status=1)
