@@ -200,15 +200,17 @@ static bool compute_derivatives(Ode *ode, double time, const double *states, dou
 }
 
 /* Whether, at their present rates, the states would hardly move in as long again as has passed.
- * That is measured against `excursions`, the farthest that each has been from the start. */
+ * That is measured against `excursions`, the farthest that each has been from the start. One that
+ * has hardly moved at all may go on with rounding errors. */
 static bool has_settled(const EquilibriumSearch *search, const double *states, double time,
                         double *excursions)
 {
-    double *motion = search->seed;
+    double *motion = search->seed, tolerance = search->ode.settings->tolerance;
     bool is_still = compute_motion(search, states, motion);
     for (uint32_t i = 0; i < search->size; i++) {
         excursions[i] = greater(excursions[i], fabs(states[i] - search->start[i]));
-        is_still &= fabs(motion[i]) * time <= search->ode.settings->tolerance * excursions[i];
+        is_still &= fabs(motion[i]) * time <=
+                    tolerance * (excursions[i] + tolerance * search->ode.scales[i]);
     }
     return is_still;
 }

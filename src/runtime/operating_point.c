@@ -109,7 +109,8 @@ RunStatus run_find_steady_state(Run *run)
         Equilibrium found = solve_for_steady_state(eq, arena);
         equations_copy(eq, eq->before_event, eq->values);
         run_event(run, EVENT_FROM_OUTSIDE);
-        is_steady = found.outcome != EQUILIBRIUM_NOT_FOUND && is_steady_after_event(eq, plan);
+        is_steady = eq->status == RUN_PAUSED && found.outcome != EQUILIBRIUM_NOT_FOUND &&
+                    is_steady_after_event(eq, plan);
         if (is_steady)
             describe_steady_state(eq, found);
         else if (round >= MOST_ROUNDS && eq->status == RUN_PAUSED)

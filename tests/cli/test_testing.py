@@ -139,8 +139,9 @@ class Failing(TestingTest):
           impure function print input String text, name; external "C" ModelicaInternal_print(text, name); end print;
           algorithm when time > 0.5 then
             print("one", "own.txt");
-            assert(lines("own.txt") == 1 and lines("given.txt") == 2, "wrong files");
-          end when;"""
+            assert(lines("own.txt") == 1 and lines("given.txt") == 2 and lines("../FOLDER/given.txt") == 2,
+              "wrong files");
+          end when;""".replace("FOLDER", self.folder.name)
         self.write("given.txt", "a\nb\n")
         self.write("P.mo", package(A=uses_files, B=uses_files))
         self.outcomes("P.mo", "--jobs", "1")

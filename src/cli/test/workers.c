@@ -2,9 +2,10 @@
  * no other. Each child leads a process group, which also holds any compiler that it starts, and the
  * whole group is ended with it.
  *
- * A child runs its model in a temporary folder that has a link to each entry of the current one. So
+ * A child runs its model in a temporary copy of the current folder, which has a link in place of
+ * each entry. The folders above it are copied in the same way, for paths that begin with "..". So
  * the model finds the files that it reads, but the new files that it writes are its own. The
- * child's messages go to a file beside that folder. */
+ * child's messages go to a file beside that copy. */
 #include "cli/messages.h"
 #include "cli/signals.h"
 #include "cli/test/test.h"
@@ -48,17 +49,23 @@ static const char *path_of(const WorkerPool *pool, const Worker *worker, const c
 
 /* In the child */
 
-static bool link_current_folder(Arena *arena, const char *folder)
+/* Returns the copy of the current folder, or NULL. A folder that may not be listed stays empty. */
+static const char *copy_current_folder(Arena *arena, const char *root)
 {
-    const char *here = path_absolute(arena, ".");
-    PathList names = {0};
-    if (!folder_make(arena, folder) || !folder_list(arena, here, &names))
-        return false;
-    VEC_EACH (name, names)
-        if (symlink(text_format(arena, "%s/%s", here, *name),
-                    text_format(arena, "%s/%s", folder, *name)) != 0)
-            return false;
-    return true;
+    const char *here = path_absolute(arena, "."), *copy = text_format(arena, "%s%s", root, here);
+    if (!folder_make(arena, copy))
+        return NULL;
+    for (const char *folder = here;; folder = path_parent(arena, folder)) {
+        PathList names = {0};
+        folder_list(arena, folder, &names);
+        VEC_EACH (name, names) {
+            const char *entry = text_format(arena, "%s/%s", folder, *name);
+            if (symlink(entry, text_format(arena, "%s%s", root, entry)) != 0 && errno != EEXIST)
+                return NULL;
+        }
+        if (strcmp(folder, "/") == 0)
+            return copy;
+    }
 }
 
 static bool redirect_streams(const char *log)
@@ -79,13 +86,14 @@ static _Noreturn void work(const WorkerPool *pool, const Worker *worker)
     if (!redirect_streams(path_of(pool, worker, ".log")))
         _exit(VERDICT_NOT_RUN);
     Messages messages = messages_start();
-    const char *folder = path_of(pool, worker, "");
+    const char *folder = copy_current_folder(pool->arena, path_of(pool, worker, ""));
     Verdict verdict = VERDICT_NOT_RUN;
-    if (link_current_folder(pool->arena, folder))
+    if (folder)
         verdict =
             experiment_run(pool->suite->options, worker->test->name, folder, &messages.reporter);
     else
-        complain(&messages.reporter, NULL, "cannot prepare '%s': %s", folder, strerror(errno));
+        complain(&messages.reporter, NULL, "cannot prepare '%s': %s", pool->folder,
+                 strerror(errno));
     messages_finish(&messages);
     fflush(NULL);
     _exit((int)verdict);
