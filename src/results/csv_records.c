@@ -49,8 +49,8 @@ static char delimiter_before_number(const Text *lines, size_t begin)
 {
     for (const char *candidate = "\t;,"; *candidate; candidate++)
         for (const char *at = lines->bytes + begin; (at = strchr(at, *candidate)); at++)
-            if (csv_begins_with_number(at))
-                return memchr(lines->bytes, *candidate, begin) ? *candidate : '\0';
+            if (csv_begins_with_number(at) && memchr(lines->bytes, *candidate, begin))
+                return *candidate;
     return '\0';
 }
 
@@ -74,7 +74,9 @@ static char find_delimiter(CsvRecords *records)
             after_words = delimiter_before_number(lookahead, begin);
         begin = lookahead->length;
     }
-    return after_words ? after_words : ';';
+    if (after_words)
+        return after_words;
+    return ';';
 }
 
 /* libcsv would trim tabs too, which may be the delimiter. */

@@ -202,11 +202,14 @@ static void keep_part(Solution *solution, const SolutionPiece *piece, double low
     VEC_PUSH(solution->arena, solution->times, lesser(piece->end, time_in(piece, high)));
     for (uint32_t i = 0; i < solution->signal_count; i++) {
         WaveformArc arc = arc_of(solution, piece, i);
+        if (low == -1 && high == 1) {
+            append(solution, i, arc.last, arc.bend);
+            continue;
+        }
         double y[NODES];
-        for (int k = 0; k < NODES && high - low < 2; k++)
+        for (int k = 0; k < NODES; k++)
             y[k] = waveform_arc_value(arc, low + (high - low) * (nodes[k] + 1) / 2);
-        append(solution, i, high == 1 ? arc.last : y[NODES - 1],
-               high - low < 2 ? bend_through(y) : arc.bend);
+        append(solution, i, high == 1 ? arc.last : y[NODES - 1], bend_through(y));
     }
 }
 

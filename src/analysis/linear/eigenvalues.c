@@ -101,9 +101,9 @@ static bool run_dgeev(const Lapack *lapack, Arena *arena, MatrixView matrix, Roo
         lapack->dgeev("N", "N", &size, copy.first, &size, view_entry(parts, 0, 0),
                       view_entry(parts, 1, 0), NULL, &one, NULL, &one,
                       ARENA_ARRAY(arena, double, WORK_PER_ROW *n), &work_size, &info, 1, 1);
-    *roots = (RootList){0};
+    *roots = (RootList){ARENA_ARRAY(arena, double complex, n), (uint32_t)n, (uint32_t)n};
     for (size_t i = 0; i < n; i++)
-        VEC_PUSH(arena, *roots, *view_entry(parts, 0, i) + *view_entry(parts, 1, i) * I);
+        roots->items[i] = *view_entry(parts, 0, i) + *view_entry(parts, 1, i) * I;
     qsort(roots->items, n, sizeof *roots->items, by_magnitude);
     return info == 0;
 }
