@@ -43,6 +43,7 @@ libminimo_a_SOURCES += \
 	src/dae/structure/alias_elimination.c \
 	src/dae/structure/configuration.c \
 	src/dae/structure/constant_propagation.c \
+	src/dae/structure/semi_linear.c \
 	src/dae/structure/static_evaluator.c \
 	src/dae/structure/taps.c \
 	src/dae/system/blt.c \

@@ -98,6 +98,7 @@ static PassOutcome simplify(const PassContext *context, const Configuration *con
     drop_zero_terms(context, &model->equations);
     aliases_eliminate(model->aliases, &model->equations, &model->initial_equations);
     drop_zero_terms(context, &model->equations);
+    join_semi_linear_laws(context, model->equations);
     verify_equations(context->ir, model->equations);
     return PASS_SUCCEEDED;
 }

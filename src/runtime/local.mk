@@ -17,6 +17,7 @@ libminimo_a_SOURCES += \
 	src/runtime/delays/history.c \
 	src/runtime/delays/profile.c \
 	src/runtime/events/input_table.c \
+	src/runtime/events/knees.c \
 	src/runtime/events/time_events.c \
 	src/runtime/events/zero_crossings.c \
 	src/runtime/charts/charts.c \

@@ -479,7 +479,7 @@ static bool complete_with_starts(InitialSystem *initial)
         return true;
     fill_with_starts(initial, initial->pre_slots, &missing);
     initial->default_starts =
-        fill_with_starts(initial, rank_default_starts(context, &dynamic->model, plan), &missing);
+        fill_with_starts(initial, rank_default_starts(context, dynamic, plan), &missing);
     if (dynamic->model.config->is_first) {
         report_default_starts(context, DIAG_NOTE, initial->default_starts);
         hint_at_unused_start(context, dynamic, initial->default_starts);

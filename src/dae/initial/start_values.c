@@ -4,6 +4,7 @@
 #include "dae/initial/start_values.h"
 
 #include "dae/structure/static_evaluator.h"
+#include "dae/system/linear.h"
 
 #include <math.h>
 
@@ -36,11 +37,67 @@ static bool may_replace_state(const SimplifiedModel *model, const Plan *plan, Sl
     return priority != PRIORITY_DERIVATIVE && origin == START_FROM_MODEL && !plan->pivots_vary;
 }
 
-SlotList rank_default_starts(const PassContext *context, const SimplifiedModel *model,
+/* Whether the start value is written for the variable or an alias, and not just for its type. */
+static bool has_written_start(const Ir *ir, const SimplifiedModel *model, Slot slot)
+{
+    if (!aliases_start(model->aliases, slot))
+        return false;
+    const Variable *source = ir_variable_at(ir, aliases_start_source(model->aliases, slot));
+    return source->start_depth <= source->depth;
+}
+
+/* Returns x if the slot is computed as a * x + b from parameters a and b, of which a is not zero.
+ * Else it returns NO_INDEX. */
+static Slot converted_from(const PassContext *context, const DynamicSystem *dynamic,
+                           StaticEvaluator *evaluator, Slot slot)
+{
+    Ir *ir = context->ir;
+    uint32_t row = dynamic->matching->row_of.items[slot];
+    if (row == NO_INDEX || row_equation(dynamic->system, row)->kind != EQUATION_SOLVE ||
+        ir_variable_at(ir, slot)->origin || row_edges(dynamic->system, row).count != 2)
+        return NO_INDEX;
+    Slot other = NO_INDEX;
+    VEC_EACH (edge, row_edges(dynamic->system, row)) {
+        LinearForm form = linear_split(ir, context->scratch, row_residual(dynamic->system, row),
+                                       ir_slot_expr(ir, edge->slot), false);
+        if (!form.coefficient || !(fabs(static_value(evaluator, form.coefficient)) > 0))
+            return NO_INDEX;
+        other = edge->slot == slot ? other : edge->slot;
+    }
+    return other;
+}
+
+/* Returns the variables with a written start value that are a state without one in other units, as
+ * a temperature in degrees Celsius is, or an energy that is a capacity times a temperature. */
+static SlotList find_converted_states(const PassContext *context, const DynamicSystem *dynamic)
+{
+    const int most_conversions = 8; /* in a row; it keeps a long chain from taking quadratic time */
+    const SimplifiedModel *model = &dynamic->model;
+    StaticEvaluator *evaluator = static_evaluator_new(context, model, false);
+    SlotList converted = {0}, variables = model_variable_slots(context, model);
+    VEC_EACH (slot, variables) {
+        if (slot_is_state(dynamic, *slot) || !has_written_start(context->ir, model, *slot))
+            continue;
+        Slot source = *slot;
+        for (int i = 0;
+             i < most_conversions && source != NO_INDEX && !slot_is_state(dynamic, source); i++)
+            source = converted_from(context, dynamic, evaluator, source);
+        if (source != NO_INDEX && slot_is_state(dynamic, source) &&
+            !has_written_start(context->ir, model, source))
+            VEC_PUSH(context->scratch, converted, *slot);
+    }
+    return converted;
+}
+
+SlotList rank_default_starts(const PassContext *context, const DynamicSystem *dynamic,
                              const Plan *plan)
 {
-    SlotList slots = {0};
+    const SimplifiedModel *model = &dynamic->model;
+    SlotList slots = {0}, converted = find_converted_states(context, dynamic);
     for (StartOrigin origin = START_FROM_MODEL; origin <= START_MISSING; origin++) {
+        VEC_EACH (slot, converted)
+            if (start_origin(model, *slot) == origin)
+                VEC_PUSH(context->scratch, slots, *slot);
         VEC_EACH (state, plan->states)
             if (start_origin(model, state->value) == origin)
                 VEC_PUSH(context->scratch, slots, state->value);
@@ -65,7 +122,7 @@ void report_default_starts(const PassContext *context, DiagKind kind, SlotList s
     diag_hint(context->diags, "write fixed = true to say that this is meant");
 }
 
-/* With `U = c*T` and a start value for T alone, the modeller hardly expects U to begin at 0. */
+/* With `U = c*T^2` and a start value for T alone, the modeller hardly expects U to begin at 0. */
 void hint_at_unused_start(const PassContext *context, const DynamicSystem *dynamic,
                           SlotList defaults)
 {

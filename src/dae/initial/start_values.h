@@ -7,7 +7,7 @@
 
 /* Returns the variables whose start values may fill in for missing initial conditions, the most
  * trusted first. */
-SlotList rank_default_starts(const PassContext *context, const SimplifiedModel *model,
+SlotList rank_default_starts(const PassContext *context, const DynamicSystem *dynamic,
                              const Plan *plan);
 
 /* Tells the modeller that these variables begin at their start values for lack of a condition. */

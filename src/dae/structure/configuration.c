@@ -7,7 +7,7 @@
 bool structure_equal(const Structure *a, const Structure *b)
 {
     return indices_equal(a->switches, b->switches) && indices_equal(a->new_parts, b->new_parts) &&
-           indices_equal(a->dummies, b->dummies);
+           indices_equal(a->dummies, b->dummies) && a->repeats_start == b->repeats_start;
 }
 
 Structure structure_copy(Arena *arena, const Structure *structure)
@@ -132,7 +132,8 @@ const Configuration *configuration_resolve(const PassContext *context, const Str
 {
     Configuration *config = ARENA_NEW(context->scratch, Configuration);
     config->structure = structure;
-    config->is_first = !structure->is_later && !structure->has_dummies;
+    config->is_first =
+        !structure->is_later && (!structure->has_dummies || structure->repeats_start);
     VEC_EACH (slot, structure->switches)
         map_put(context->scratch, &config->switches, *slot, true);
     read_parts(context, config);

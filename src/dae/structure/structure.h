@@ -7,6 +7,7 @@
  *   configuration.c         decides what is present, and lowers the remaining specials
  *   taps.c                  adds the input signals of a linearisation to the equations
  *   alias_elimination.h     removes the equations a = b, a = -b and a = constant
+ *   semi_linear.c           makes semiLinear equations in a row regular at a flow of zero
  *   static_evaluator.h      computes values before the run, from bindings and start values
  *   constant_propagation.h  finds the variables that the parameters make constant */
 #ifndef MINIMO_DAE_STRUCTURE_STRUCTURE_H
@@ -51,6 +52,9 @@ bool select_equations(const PassContext *context, const Configuration *config,
 /* Rewrites the model's equations so that they read the offsets that the flat model has supplied
  * from outside. It must run before alias elimination. */
 PassOutcome apply_taps(const PassContext *context, SimplifiedModel *model);
+
+/* Rewrites the equations in place. It must run after alias elimination. */
+void join_semi_linear_laws(const PassContext *context, EquationList equations);
 
 typedef struct {
     ExprId target;

@@ -47,6 +47,7 @@ enum {
  * the iteration from making progress before it gets there. */
 static const double TOLERANCE = 1e-12;
 static const double STAGNATION_TOLERANCE = 1e-8;
+static const double NOISE_TOLERANCE = 1e-6;
 static const double LINEAR_STAGNATION_TOLERANCE = 1e-4;
 
 /* A residual that is this small, relative to the terms of its equation, is rounding error. */
@@ -440,13 +441,17 @@ static bool accept_zero_solution(Newton *newton)
     return true;
 }
 
-/* A solution that is the difference of huge values is known no better than these are. */
-static bool accept_cancelled_solution(Newton *newton)
+/* No step reduces the correction any more. That is taken for the rounding error of large terms if
+ * the correction is small, or is within the rounding error of a value that the system has shown. */
+static bool accept_noisy_solution(Newton *newton)
 {
     const NonlinearSystem *system = newton->system;
-    return system->inner_magnitude && accept_solution(newton) &&
-           largest_magnitude(newton->current.correction, newton->size) <=
-               RESIDUAL_ROUNDING * system->inner_magnitude(system);
+    if (!accept_solution(newton))
+        return false;
+    return correction_norm(newton, &newton->current) <= NOISE_TOLERANCE ||
+           (system->inner_magnitude &&
+            largest_magnitude(newton->current.correction, newton->size) <=
+                RESIDUAL_ROUNDING * system->inner_magnitude(system));
 }
 
 /* An unknown that is far below its nominal value, as a concentration may be, has to be accurate
@@ -503,7 +508,7 @@ static bool run_iteration(Newton *newton)
             return false;
         norm = correction_norm(newton, &newton->current);
     }
-    return accept_zero_solution(newton) || accept_cancelled_solution(newton);
+    return accept_zero_solution(newton) || accept_noisy_solution(newton);
 }
 
 static bool solve_from_iterate(Newton *newton)

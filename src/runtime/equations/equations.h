@@ -40,6 +40,7 @@ typedef struct {
     FailureKind kind;
     uint32_t index;
     double value;
+    const double *guesses; /* of a FAILURE_LOOP at the start: by tearing variable, where it began */
 } EvaluationFailure;
 
 typedef struct {

@@ -6,7 +6,8 @@
 #include "runtime/equations/pre.h"
 
 enum {
-    MOST_NAMED = 6
+    MOST_NAMED = 6,
+    MOST_GUESSES = 3
 };
 
 bool fail_run(Equations *eq, Span span, const char *format, ...)
@@ -98,6 +99,35 @@ static void note_other_equations(Equations *eq, const AlgebraicLoop *loop,
     }
 }
 
+/* How far the search has taken a tearing variable from its guess, as a share from 0 to 1. */
+static double distance_from_guess(const Equations *eq, const AlgebraicLoop *loop, uint32_t unknown)
+{
+    Slot nominal = loop->unknowns.items[unknown].nominal;
+    double guess = eq->failure.guesses[unknown],
+           reached = eq->values[loop->unknowns.items[unknown].value];
+    return fabs(reached - guess) /
+           (fabs(reached) + fabs(guess) + (nominal == NO_INDEX ? 1 : fabs(eq->values[nominal])));
+}
+
+/* Only the guesses of the tearing variables matter, and the worst are those that had to move most.
+ */
+static void note_worst_guesses(Equations *eq, const AlgebraicLoop *loop)
+{
+    bool *is_named = ARENA_ARRAY(eq->scratch, bool, loop->unknowns.count);
+    for (uint32_t count = 0; count < MOST_GUESSES && count < loop->unknowns.count; count++) {
+        uint32_t worst = NO_INDEX;
+        for (uint32_t i = 0; i < loop->unknowns.count; i++)
+            if (!is_named[i] && (worst == NO_INDEX || distance_from_guess(eq, loop, i) >
+                                                          distance_from_guess(eq, loop, worst)))
+                worst = i;
+        is_named[worst] = true;
+        Slot slot = loop->unknowns.items[worst].value;
+        diag_note(eq->diags, equations_variable(eq, slot)->span,
+                  "the start value of '%s' matters: the search began from %g",
+                  message_name(eq, slot), eq->failure.guesses[worst]);
+    }
+}
+
 static void fail_at_loop(Equations *eq, const AlgebraicLoop *loop)
 {
     const LoopResidual *worst = worst_residual(eq, loop);
@@ -111,6 +141,8 @@ static void fail_at_loop(Equations *eq, const AlgebraicLoop *loop)
                                "nominal if they are far from 1"
                              : "the solution may cease to exist here: look at how these "
                                "variables behave just before");
+    if (eq->is_initializing && !loop->is_linear)
+        note_worst_guesses(eq, loop);
     note_other_equations(eq, loop, worst);
 }
 

@@ -5,10 +5,19 @@
  * it easy. Then lambda is raised in steps, and each solution is the guess for the next. A step that
  * fails is retried at a quarter of its size, and one that succeeds doubles it.
  *
+ * The states were chosen before any value was known, and may not determine the other variables at
+ * just this point. So if solving fails, they are chosen again with the values that it has reached.
+ *
  * Not handled: a path that turns back in lambda. The start values are then used as they are. */
 #include "runtime/equations/initial.h"
 
+#include "runtime/equations/modes.h"
 #include "runtime/equations/reinits.h"
+
+/* Each new choice lets the evaluation get further, to where another pivot may turn out zero. */
+enum {
+    MOST_NEW_CHOICES = 4
+};
 
 static const double LONGEST_HOMOTOPY_STEP = 0.25;
 static const double SHORTEST_HOMOTOPY_STEP = 1e-4;
@@ -54,14 +63,59 @@ static void improve_guesses(Equations *eq)
     eq->values[eq->sources->homotopy] = 1;
 }
 
-bool initial_solve(Equations *eq)
+static bool solve_from_guesses(Equations *eq)
 {
     if (eq->sources->homotopy != NO_INDEX && eq->mode->plan->loops.count > 0)
         improve_guesses(eq);
     eq->reinits.count = 0;
-    if (!solve(eq))
+    return solve(eq);
+}
+
+/* If there is no better choice, the failure and its values stay as they were. */
+static bool choose_other_states(Equations *eq)
+{
+    EvaluationFailure failure = eq->failure;
+    Fault fault = eq->machine->fault;
+    bool has_switched;
+    if (modes_review_states(eq, &has_switched) && has_switched)
+        return true;
+    eq->failure = failure;
+    eq->machine->fault = fault;
+    return false;
+}
+
+static bool solve_with_any_states(Equations *eq)
+{
+    if (!eq->is_initializing || !eq->mode->plan->pivots)
+        return solve_from_guesses(eq);
+    Arena *scratch = arena_new(eq->arena);
+    uint32_t count = equations_common_slots(eq);
+    const double *guesses = ARENA_COPY(scratch, double, eq->values, count);
+    bool is_solved = solve_from_guesses(eq);
+    for (int i = 0; !is_solved && i < MOST_NEW_CHOICES && choose_other_states(eq); i++) {
+        copy_doubles(eq->values, guesses, count);
+        is_solved = solve_from_guesses(eq);
+    }
+    arena_free(scratch);
+    return is_solved;
+}
+
+/* The run goes on in a mode like any other, which a snapshot can name. */
+static bool leave_repeated_start(Equations *eq)
+{
+    Structure structure = eq->mode->plan->structure;
+    if (!structure.repeats_start)
+        return true;
+    structure.repeats_start = false;
+    return modes_switch(eq, &structure);
+}
+
+bool initial_solve(Equations *eq)
+{
+    if (!solve_with_any_states(eq))
         return false;
     reinits_apply(eq);
     return equations_check_finite(eq) &&
-           equations_evaluate(eq, AT_EXACT_EVENT, eq->mode->plan->check_start);
+           equations_evaluate(eq, AT_EXACT_EVENT, eq->mode->plan->check_start) &&
+           leave_repeated_start(eq);
 }

@@ -31,6 +31,7 @@ typedef struct LoopSolver {
     Newton *newton;
     Continuation *path; /* is NULL unless the loop is nonlinear and solved between events */
     double *tangent;
+    double *guesses;         /* where the latest solve at an event began */
     bool has_varying_matrix; /* it is linear, and its matrix is known to change in the run */
     bool has_solved, has_warned;
 } LoopSolver;
@@ -116,7 +117,8 @@ static LoopSolver *new_solver(Equations *eq, uint32_t number)
                                       is_plausible, inner_magnitude},
                            .eq = eq,
                            .loop = loop,
-                           .tangent = ARENA_ARRAY(arena, double, size)};
+                           .tangent = ARENA_ARRAY(arena, double, size),
+                           .guesses = ARENA_ARRAY(arena, double, size)};
     solver->newton = newton_new(arena, &solver->system);
     if (!loop->is_linear && number < eq->mode->plan->continuous_loop_count)
         solver->path =
@@ -160,9 +162,11 @@ static bool prefer_within_bounds(LoopSolver *solver)
 
 static bool solve_from_values(LoopSolver *solver)
 {
-    if (equations_at_event(solver->eq))
-        solver->newton->jacobian_state = JACOBIAN_NONE;
     guess_from_values(solver);
+    if (equations_at_event(solver->eq)) {
+        solver->newton->jacobian_state = JACOBIAN_NONE;
+        copy_doubles(solver->guesses, solver->newton->current.unknowns, solver->newton->size);
+    }
     return (newton_solve(solver->newton) || solve_by_search(solver)) &&
            prefer_within_bounds(solver);
 }
@@ -227,6 +231,7 @@ static bool give_up(LoopSolver *solver, FailureKind kind, uint32_t number)
 {
     Newton *newton = solver->newton;
     newton->jacobian_state = JACOBIAN_NONE;
+    solver->eq->failure.guesses = solver->guesses;
     return find_residuals(&solver->system, newton->current.unknowns, newton->current.residuals) &&
            equations_fail(solver->eq, kind, number);
 }

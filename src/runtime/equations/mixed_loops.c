@@ -27,6 +27,7 @@ typedef struct {
     const MixedLoop *loop;
     double *first, *tried; /* the first guess and the latest */
     bool was_evaluated;
+    const double *start_values; /* by slot, during initialisation; else NULL */
 } MixedSearch;
 
 static void read_guesses(const MixedSearch *search, double *guesses)
@@ -79,10 +80,13 @@ static uint64_t next_combination(uint64_t bits)
     return carried | ((carried ^ bits) / lowest >> 2);
 }
 
-/* The discrete unknowns that are no Booleans get one iteration to follow. */
+/* The discrete unknowns that are no Booleans get one iteration to follow. At the start, each
+ * choice begins from the start values, and not from where a wrong choice has led. */
 static bool try_flipping(MixedSearch *search, SlotList switches, uint64_t flipped)
 {
     double *values = search->eq->values;
+    if (search->start_values)
+        copy_doubles(values, search->start_values, search->eq->slot_count);
     write_guesses(search, search->first, 0);
     for (uint32_t i = 0; i < switches.count; i++)
         if (flipped >> i & 1)
@@ -113,12 +117,17 @@ bool mixed_loop_solve(Equations *eq, uint32_t number)
     const MixedLoop *loop = &eq->mode->plan->mixed_loops.items[number];
     uint32_t count = loop->discrete_unknowns.count;
     Arena *scratch = arena_new(eq->arena);
-    MixedSearch search = {eq, loop, ARENA_ARRAY(scratch, double, count),
-                          ARENA_ARRAY(scratch, double, count), false};
+    MixedSearch search = {
+        eq,    loop, ARENA_ARRAY(scratch, double, count), ARENA_ARRAY(scratch, double, count),
+        false, NULL};
+    if (eq->is_initializing)
+        search.start_values = ARENA_COPY(scratch, double, eq->values, eq->slot_count);
     read_guesses(&search, search.first);
     bool is_solved = iterate(&search, 10 + 2 * count, false) ||
                      iterate(&search, MOST_SINGLE_FLIPS, true) ||
                      try_combinations(&search, scratch);
+    if (!is_solved && search.was_evaluated)
+        write_guesses(&search, search.first, 0);
     arena_free(scratch);
     return is_solved || (search.was_evaluated && equations_fail(eq, FAILURE_MIXED_LOOP, number));
 }

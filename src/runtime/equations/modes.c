@@ -267,6 +267,7 @@ bool modes_review_states(Equations *eq, bool *has_switched)
     if (!mode->plan->pivots || !equations_evaluate(eq, AT_TRIAL, mode->plan->pivots) ||
         !dae_review_states(eq->scratch, mode->plan, eq->values, &better))
         return true;
+    better.repeats_start = eq->is_initializing;
     bool is_planned = modes_switch(eq, &better);
     *has_switched = eq->mode != mode;
     return is_planned;

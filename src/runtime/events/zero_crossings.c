@@ -42,8 +42,9 @@ void crossings_archive(ZeroCrossings *crossings, Archive *archive)
 {
     for (uint32_t i = 0; i < crossings->eq->sources->crossings.count; i++) {
         CrossingState *state = &crossings->states[i];
-        double *numbers[] = {&state->z,          &state->slope, &state->magnitude,
-                             &state->hysteresis, &state->noise, &state->excursion};
+        double *numbers[] = {&state->z,          &state->slope,         &state->magnitude,
+                             &state->hysteresis, &state->noise,         &state->excursion,
+                             state->knee_widths, state->knee_widths + 1};
         for (size_t k = 0; k < COUNT_OF(numbers); k++)
             archive_double(archive, numbers[k]);
         archive_bool(archive, &state->is_true);
@@ -71,6 +72,8 @@ bool crossing_decide(const ZeroCrossings *crossings, uint32_t number, double z)
     const CrossingState *state = &crossings->states[number];
     if (state->forced)
         return state->forced == FORCED_TRUE;
+    if (fabs(z) < state->knee_widths[relation_value(eq, number)])
+        return relation_value(eq, number);
     bool is_within_hysteresis = z != 0 && fabs(z) < state->hysteresis / EVENT_NARROWING;
     return eq->kind == AT_EVENT && is_within_hysteresis ? relation_value(eq, number)
                                                         : is_true_at(crossing_of(eq, number), z);
@@ -87,9 +90,11 @@ static double clearance(const CrossingState *state, double z)
 static double margin_of(const ZeroCrossings *crossings, uint32_t number, double z)
 {
     const CrossingState *state = &crossings->states[number];
-    if (z == 0 && is_true_at(crossing_of(crossings->eq, number), 0) != state->is_true)
+    double knee_width = state->knee_widths[state->is_true];
+    if (z == 0 && knee_width == 0 &&
+        is_true_at(crossing_of(crossings->eq, number), 0) != state->is_true)
         return -0.5; /* it has crossed, and the search need not come any closer */
-    return 1 + clearance(state, z) / state->hysteresis;
+    return 1 + clearance(state, z) / (state->hysteresis + 2 * knee_width);
 }
 
 void crossings_margins(const ZeroCrossings *crossings, const double *values, double *margins)

@@ -14,14 +14,15 @@ typedef enum {
 /* What is known of one zero-crossing function z, as of the latest accepted point. */
 typedef struct {
     double z;
-    double slope;      /* of the secant from the point before; NaN after a jump */
-    double magnitude;  /* the typical size of z */
-    double hysteresis; /* how far beyond zero z must go to change the relation */
-    double noise;      /* changes of z below this have proved to be rounding errors */
-    double excursion;  /* the largest |z| since the relation last changed */
-    uint64_t events;   /* how many it has caused */
-    bool is_true;      /* the relation */
-    bool is_due;       /* it is a cause of the event in progress */
+    double slope;          /* of the secant from the point before; NaN after a jump */
+    double magnitude;      /* the typical size of z */
+    double hysteresis;     /* how far beyond zero z must go to change the relation */
+    double noise;          /* changes of z below this have proved to be rounding errors */
+    double excursion;      /* the largest |z| since the relation last changed */
+    double knee_widths[2]; /* by the relation's value: it stands while |z| is less (knees.c) */
+    uint64_t events;       /* how many it has caused */
+    bool is_true;          /* the relation */
+    bool is_due;           /* it is a cause of the event in progress */
 
     /* These two are set by contact/. */
     ForcedValue forced; /* the value that events give the relation, whatever z is */

@@ -6,6 +6,7 @@
 #include "runtime/equations/loops.h"
 #include "runtime/equations/modes.h"
 #include "runtime/equations/reinits.h"
+#include "runtime/events/knees.h"
 
 /* The services that compiled code asks for (dae/plan.h) */
 
@@ -35,7 +36,7 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
     case SERVICE_SOLVE_LOOP:
         return loop_solve(eq, number);
     case SERVICE_SOLVE_MIXED_LOOP:
-        return mixed_loop_solve(eq, number);
+        return mixed_loop_settle(&model->causes.crossings, number);
     case SERVICE_SOLVE_TANGENT:
         return loop_solve_tangent(eq, number);
     case SERVICE_RELATION:
