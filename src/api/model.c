@@ -33,7 +33,8 @@ static bool sort_equations(Translation *translation)
     made->dae = dae_prepare(call->arena, made->model, &call->diags);
     if (made->dae)
         made->plan =
-            dae_plan(call->arena, made->dae, made->model->ir, &(Structure){0}, &call->diags);
+            dae_plan(call->arena, made->dae, made->model->ir,
+                     &(Structure){.switches = made->model->charts.initial_switches}, &call->diags);
     return made->plan != NULL;
 }
 

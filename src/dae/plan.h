@@ -183,7 +183,7 @@ typedef struct {
 } DerivativeReaders;
 
 /* Identifies one of the systems of equations that a model can have. A run starts with the
- * structure that is all zeros. */
+ * charts' initial switches, and zeros for the rest. */
 typedef struct {
     SlotList switches;   /* the model's switches that are true, in rising order */
     IndexList new_parts; /* the parts that `initialize` must initialise, in rising order */

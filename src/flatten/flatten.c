@@ -127,6 +127,7 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     check_awaited_equalities(fl);
     check_creations(fl);
     list_switches(fl);
+    list_initial_switches(fl);
     describe_model(fl, class);
     finish_supplied(fl);
 }

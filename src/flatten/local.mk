@@ -9,6 +9,7 @@ libminimo_a_SOURCES += \
 	src/flatten/chart/check.c \
 	src/flatten/chart/new.c \
 	src/flatten/chart/reconnect.c \
+	src/flatten/chart/start.c \
 	src/flatten/chart/structure.c \
 	src/flatten/chart/transition.c
 
@@ -79,6 +80,7 @@ libminimo_a_SOURCES += \
 libminimo_a_SOURCES += \
 	src/flatten/value/convert.c \
 	src/flatten/value/generated.c \
+	src/flatten/value/overflow.c \
 	src/flatten/value/shape.c \
 	src/flatten/value/type.c \
 	src/flatten/value/value.c

@@ -43,6 +43,12 @@ typedef struct {
     FunctionId action;
 } Transition;
 
+/* While an initial pseudostate is active, the switches of the states that it leads to count as true.
+ * There is one of these for each such switch. */
+typedef struct {
+    Slot active, stands_for;
+} Pseudostate;
+
 typedef struct {
     VEC(ChartState) states;
     VEC(Transition) transitions;
@@ -54,6 +60,8 @@ typedef struct {
      * connection depends. The values of all switches identify a structure. The slots are in
      * ascending order. */
     SlotList switches;
+    SlotList initial_switches; /* those that are true in the structure that is initialised */
+    VEC(Pseudostate) pseudostates;
 
     IndexList actions; /* the functions of all entry, exit and transition actions */
 } Charts;

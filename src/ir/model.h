@@ -69,6 +69,7 @@ typedef struct {
     Span span;
     const char *owner;
     const char *condition; /* as written */
+    Slot condition_slot;   /* its value; NO_INDEX for a vector, a literal or initial() */
 } When;
 
 /* Connections (specification, chapters 9 and 15) */

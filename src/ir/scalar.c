@@ -173,6 +173,8 @@ static ExprId simplify_builtin(Ir *ir, Builtin builtin, ScalarType type, ExprId 
     case BUILTIN_NEGATE:
     case BUILTIN_NOT:
         return operand_of(ir, builtin, a);
+    case BUILTIN_EXACT:
+        return operand_of(ir, builtin, a) ? a : EXPR_NONE;
     case BUILTIN_MULTIPLY:
         return simplify_product(ir, type, a, b);
     case BUILTIN_DIVIDE:

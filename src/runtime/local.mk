@@ -26,6 +26,7 @@ libminimo_a_SOURCES += \
 	src/runtime/charts/queue.c \
 	src/runtime/charts/switching.c \
 	src/runtime/instance/event.c \
+	src/runtime/instance/idle_whens.c \
 	src/runtime/instance/instance.c \
 	src/runtime/instance/state.c \
 	src/runtime/instance/supply.c \

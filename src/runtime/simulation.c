@@ -46,6 +46,7 @@ static void resume_after_event(Run *run, EventSummary *event)
 static void finish(Run *run)
 {
     run->eq->status = RUN_FINISHED;
+    model_warn_of_idle_whens(run->model);
     if (run->model->charts)
         parts_warn_of_unused(run->model->charts->parts);
 }

@@ -115,6 +115,27 @@ static const Opcode builtin_ops[BUILTIN_COUNT] = {
     [BUILTIN_MIN] = OP_MIN,       [BUILTIN_MAX] = OP_MAX,
 };
 
+static Operand apply_build(Compiler *c, ExprId id, Expr expr)
+{
+    Operand block = block_of(c, expr.operands, expr.count);
+    return emit_value(c, OP_APPLY, block, NO_OPERAND, new_site(c, id, expr.index));
+}
+
+/* Integer arithmetic is full of these checks, so the call is made only where it will fail. */
+static Operand exact_build(Compiler *c, ExprId id, Expr expr)
+{
+    Operand value = scalar_of(c, expr.operands[0]);
+    Operand size = emit_value(c, OP_ABS, value, NO_OPERAND, 0);
+    CodeLabel done = new_label(c);
+    emit_jump(c, OP_JUMP_IF, emit_value(c, OP_LESS, size, real_constant(c, INDEX_LIMIT), 0),
+              NO_OPERAND, done);
+    EnclosingScope outer = branch_enter(c);
+    apply_build(c, id, expr);
+    branch_leave(c, outer);
+    emit_label(c, done);
+    return value;
+}
+
 static Operand builtin_build(Compiler *c, ExprId id, Expr expr)
 {
     Builtin builtin = expr.index;
@@ -123,6 +144,8 @@ static Operand builtin_build(Compiler *c, ExprId id, Expr expr)
         return short_circuit_build(c, expr, builtin == BUILTIN_AND ? OP_JUMP_UNLESS : OP_JUMP_IF);
     if (builtin == BUILTIN_POWER && is_small_power(c, expr, &exponent))
         return small_power_build(c, id, exponent);
+    if (builtin == BUILTIN_EXACT)
+        return exact_build(c, id, expr);
 
     Opcode op = builtin_ops[builtin];
     if (op != OP_MOVE)
@@ -132,9 +155,7 @@ static Operand builtin_build(Compiler *c, ExprId id, Expr expr)
     const BuiltinInfo *info = builtin_info(builtin);
     if (!info->domain_error && !info->on_strings)
         return operation_build(c, expr, info->unary ? OP_UNARY : OP_BINARY, (int32_t)builtin);
-
-    Operand block = block_of(c, expr.operands, expr.count);
-    return emit_value(c, OP_APPLY, block, NO_OPERAND, new_site(c, id, builtin));
+    return apply_build(c, id, expr);
 }
 
 static Operand if_build(Compiler *c, Expr choice)

@@ -10,6 +10,7 @@
  *   check.c       initial states, illegal transitions and unreachable states
  *   action.c      the statements that only an action may contain
  *   structure.c   dynamic components, and the Booleans that select a structure
+ *   start.c       the structure in which the model is initialised
  *   new.c         `new`, and the values that its modifiers give
  *   reconnect.c   connect and disconnect in actions */
 #ifndef MINIMO_FLATTEN_CHART_CHART_H
@@ -168,5 +169,10 @@ bool lower_reconnection(const BodyContext *body, const AstExpr *a, const AstExpr
 /* Lists the Booleans that select the model's structure. All equations and actions must have been
  * lowered. */
 void list_switches(Flattener *fl);
+
+/* start.c */
+
+/* Lists the switches that are true in the first structure. It follows list_switches. */
+void list_initial_switches(Flattener *fl);
 
 #endif

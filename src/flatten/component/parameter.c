@@ -21,8 +21,11 @@ const Value *binding_value(Flattener *fl, const Component *component, const Valu
     if (!value)
         return NULL;
     const char *name = component_name(fl, component->instance);
-    return value_convert(fl, value, like, binding->span,
-                         text_format(fl->scratch, "the value of '%s'", name));
+    value = value_convert(fl, value, like, binding->span,
+                          text_format(fl->scratch, "the value of '%s'", name));
+    return value && value->type.kind == KIND_INTEGER
+               ? value_with_expr(fl, value, with_overflow_checks(fl, value->expr))
+               : value;
 }
 
 /* Constants */

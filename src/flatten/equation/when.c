@@ -71,12 +71,15 @@ static ExprId new_helper(Flattener *fl, ExprId condition, Span span)
     return expr_variable(fl->ir, ir_add_variable(fl->ir, &helper));
 }
 
-static Statement log_firing(Flattener *fl, const AstBranch *branch, const char *owner)
+static Statement log_firing(Flattener *fl, const AstBranch *branch, const char *owner,
+                            const WhenCondition *trigger)
 {
     Ir *ir = fl->ir;
+    bool is_scalar = trigger->helpers.count == 1 && !trigger->at_start;
     ExprId number = expr_integer(ir, fl->model->whens.count);
     VEC_PUSH(ir->arena, fl->model->whens,
-             (When){branch->span, owner, span_excerpt(ir->arena, branch->condition->span)});
+             (When){branch->span, owner, span_excerpt(ir->arena, branch->condition->span),
+                    is_scalar ? ir_expr_slot(ir, trigger->helpers.items[0]) : NO_INDEX});
     return statement_special(ir, branch->span, SPECIAL_FIRED, &number, 1);
 }
 
@@ -106,7 +109,7 @@ bool lower_when_condition(const LowerContext *context, const AstBranch *branch, 
     trigger->fires = trigger->at_start ? expr_binary(ir, BUILTIN_OR, initial, rises)
                                        : expr_binary(ir, BUILTIN_AND, rises,
                                                      expr_unary(ir, BUILTIN_NOT, initial));
-    trigger->log = log_firing(fl, branch, owner);
+    trigger->log = log_firing(fl, branch, owner, trigger);
     return true;
 }
 

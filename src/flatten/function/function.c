@@ -228,8 +228,7 @@ static bool build_function(Flattener *fl, FunctionFrame *frame, Signature *signa
     StatementList written = {0};
     if (!frame_enter(fl, frame, &body) || !lower_body(fl, frame, signature, &written))
         return false;
-    warn_of_unassigned(fl, frame, written);
-    statements_append(fl->ir, &body, written);
+    statements_append(fl->ir, &body, with_assignment_checks(fl, frame, written));
     frame_leave(fl, frame, &body);
     function->body = body;
 

@@ -4,7 +4,7 @@
  *   signature.h   a function as its callers see it
  *   function.c    signatures and bodies, each translated once: start here
  *   frame.c       a function's components as locals, with their sizes and initial values
- *   unassigned.c  warnings about variables that are read before they are assigned
+ *   unassigned.c  checks that variables are assigned before they are read
  *   external.c    the external clause
  *   derivative.c  derivative and inverse annotations, and partial derivatives of functions */
 #ifndef MINIMO_FLATTEN_FUNCTION_FUNCTION_H
@@ -90,9 +90,9 @@ void frame_leave(Flattener *fl, const FunctionFrame *frame, StatementList *state
 
 /* unassigned.c */
 
-/* Warns of the outputs that `body` never assigns, and of the variables that it is certain to read
- * before it assigns them. */
-void warn_of_unassigned(Flattener *fl, const FunctionFrame *frame, StatementList body);
+/* Returns the body with checks that no variable is read, and no output is returned, before it has
+ * been assigned. */
+StatementList with_assignment_checks(Flattener *fl, const FunctionFrame *frame, StatementList body);
 
 /* external.c */
 

@@ -1,28 +1,37 @@
-/* Warns of a function's variables that are read before they are assigned, and of outputs that are
- * never assigned. The specification (12.4.4) makes that an error which a tool need not detect, and
- * in minimo such a variable is 0.
+/* Makes it an error to read a function's variable before it has a value, or to return an output
+ * without one (specification, 12.4.4). In a library it is a warning, and the variable is 0, since
+ * its user cannot mend the function.
  *
- * One forward pass over the statements keeps the set of locals that may have been assigned. An
- * assignment in any branch, or to any element, counts for the whole variable. A warning is thus
- * given only where no input could avoid the fault. */
+ * A forward pass finds the variables that are certain to have a value before each statement
+ * (definite assignment). Most reads are of those, and cost nothing. Any other read gets a check of
+ * a flag, and a second pass makes each assignment of such a variable set its flag.
+ *
+ * Not handled: the fields of records, and single elements. An array has a value once any element
+ * has one. */
 #include "flatten/function/function.h"
 #include "ir/rewrite.h"
 
+#include <string.h>
+
+/* A variable that has no value on entry. */
 typedef struct {
-    Visitor visitor; /* finds the reads of one statement */
+    const FrameMember *member;
+    ExprId flag; /* a Boolean local, which starts as false; EXPR_NONE until a check needs it */
+} TrackedLocal;
+
+typedef struct {
     Flattener *fl;
-    const FunctionFrame *frame;
-    Map assigned;       /* the locals that may have a value by now, or have had a warning */
-    StatementList loop; /* the body of the outermost loop around the statement */
-    StatementList rest; /* the statement, and those that follow in the same body */
-    bool is_optional;   /* The statement may run without making the read. */
+    Arena *scratch;
+    VEC(TrackedLocal) locals;
+    Map by_local;
+    bool is_error;
+    bool has_flags;
 } AssignmentCheck;
 
-/* Returns whether a member has no value on entry. Inputs, records, their fields, members with a
- * binding and arrays that start empty are not checked. */
+/* Inputs, records, members with a binding and arrays that start empty have a value on entry. */
 static bool begins_unassigned(const Ir *ir, const FrameMember *member)
 {
-    if (!member || member->is_input || member->parent ||
+    if (!member->local || member->is_input ||
         member->contents->underlying == UNDERLYING_COMPOSITE ||
         member->contents->binding.value.expr)
         return false;
@@ -32,16 +41,6 @@ static bool begins_unassigned(const Ir *ir, const FrameMember *member)
     return true;
 }
 
-static bool may_be_assigned(const AssignmentCheck *check, ExprId local)
-{
-    return map_get(&check->assigned, local) != NO_INDEX;
-}
-
-static void mark_assigned(AssignmentCheck *check, ExprId local)
-{
-    map_put(check->visitor.scratch, &check->assigned, local, 0);
-}
-
 static ExprList targets_of(Statement *statement)
 {
     if (statement->kind == STATEMENT_ASSIGN)
@@ -49,62 +48,134 @@ static ExprList targets_of(Statement *statement)
     return statement->kind == STATEMENT_CALL ? statement->call.targets : (ExprList){0};
 }
 
-static uint32_t count_assignments(const Ir *ir, StatementList statements, ExprId local)
+/* Returns the position in `locals` of what the target is part of, or NO_INDEX. */
+static uint32_t tracked_target(const AssignmentCheck *check, ExprId target)
 {
-    uint32_t count = 0;
-    VEC_EACH (statement, statements) {
-        ExprList targets = targets_of(statement);
-        VEC_EACH (target, targets)
-            count += expr_root(ir, *target) == local;
-        if (statement->kind == STATEMENT_FOR)
-            count += count_assignments(ir, statement->loop.body, local);
-        else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE)
-            count += count_assignments(ir, statement->branch.body, local) +
-                     count_assignments(ir, statement->branch.otherwise, local);
+    return target ? map_get(&check->by_local, expr_root(check->fl->ir, target)) : NO_INDEX;
+}
+
+/* When an expression reads a local */
+
+typedef struct {
+    Ir *ir;
+    Arena *scratch;
+    ExprId local;
+    Map done;
+} ReadSearch;
+
+static ExprId read_condition(ReadSearch *search, ExprId id);
+
+/* The branches of `if`, the second operand of `and` and `or`, and the items of a loop are not
+ * always evaluated. A size is no read. */
+static ExprId operands_read_condition(ReadSearch *search, ExprId id, Expr node)
+{
+    Ir *ir = search->ir;
+    if (node.kind == EXPR_SIZE)
+        return EXPR_FALSE;
+    ExprId *reads = ARENA_ARRAY(search->scratch, ExprId, node.count);
+    for (uint32_t i = 0; i < node.count; i++)
+        reads[i] = read_condition(search, node.operands[i]);
+    if (node.kind == EXPR_IF)
+        reads[1] = reads[2] = expr_if(ir, node.operands[0], reads[1], reads[2]);
+    else if (expr_is_builtin(ir, id, BUILTIN_AND))
+        reads[1] = expr_if(ir, node.operands[0], reads[1], EXPR_FALSE);
+    else if (expr_is_builtin(ir, id, BUILTIN_OR))
+        reads[1] = expr_if(ir, node.operands[0], EXPR_FALSE, reads[1]);
+    else if ((node.kind == EXPR_TABULATE || node.kind == EXPR_REDUCE) && reads[2] != EXPR_FALSE)
+        reads[2] = expr_reduce(ir, REDUCE_MAX, node.operands[0], node.operands[1], reads[2]);
+    return expr_join(ir, BUILTIN_OR, reads, node.count);
+}
+
+/* Returns the condition under which evaluating the expression reads the local. */
+static ExprId read_condition(ReadSearch *search, ExprId id)
+{
+    Expr node = ir_expr(search->ir, id);
+    if (node.count == 0 || !(node.traits & HAS_LOCAL))
+        return id == search->local ? EXPR_TRUE : EXPR_FALSE;
+    if (map_get(&search->done, id) == NO_INDEX)
+        map_put(search->scratch, &search->done, id, operands_read_condition(search, id, node));
+    return map_get(&search->done, id);
+}
+
+/* Checks */
+
+static ExprId is_empty(Ir *ir, const FrameMember *member)
+{
+    ExprId empty = EXPR_FALSE;
+    for (uint32_t i = 0; i < member->rank; i++)
+        empty =
+            expr_binary(ir, BUILTIN_OR, empty,
+                        expr_binary(ir, BUILTIN_EQUAL, expr_size(ir, member->local, i), EXPR_ZERO));
+    return empty;
+}
+
+/* Appends the check that the local has a value if `is_needed` holds. */
+static void require_value(AssignmentCheck *check, TrackedLocal *local, ExprId is_needed, Span span,
+                          const char *message, StatementList *checked)
+{
+    Ir *ir = check->fl->ir;
+    if (!local->flag)
+        local->flag = ir_new_local(ir, "isAssigned", TYPE_BOOLEAN, 0);
+    check->has_flags = true;
+    ExprId excuses[] = {local->flag, is_empty(ir, local->member),
+                        expr_unary(ir, BUILTIN_NOT, is_needed)};
+    Statement statement = statement_assert(
+        span, expr_join(ir, BUILTIN_OR, excuses, COUNT_OF(excuses)), expr_string(ir, message));
+    statement.check.is_error = check->is_error ? EXPR_TRUE : EXPR_FALSE;
+    VEC_PUSH(ir->arena, *checked, statement);
+}
+
+typedef struct {
+    Visitor visitor;
+    const AssignmentCheck *check;
+    IndexList found;
+} LocalSearch;
+
+static bool find_local(Visitor *visitor, ExprId id)
+{
+    LocalSearch *search = (LocalSearch *)visitor;
+    if (map_get(&search->check->by_local, id) != NO_INDEX)
+        VEC_PUSH(visitor->scratch, search->found, map_get(&search->check->by_local, id));
+    return true;
+}
+
+/* A check must not repeat an impure call, so a read that depends on one goes unchecked. */
+static void check_reads(AssignmentCheck *check, ExprId id, Span span, const bool *has_value,
+                        StatementList *checked)
+{
+    Ir *ir = check->fl->ir;
+    LocalSearch search = {{ir, check->scratch, HAS_LOCAL, find_local, {0}}, check, {0}};
+    visit(&search.visitor, id);
+    VEC_EACH (i, search.found) {
+        if (has_value[*i])
+            continue;
+        TrackedLocal *local = &check->locals.items[*i];
+        ExprId is_read =
+            read_condition(&(ReadSearch){ir, check->scratch, local->member->local, {0}}, id);
+        if (is_read != EXPR_FALSE && !(ir_expr(ir, is_read).traits & HAS_EFFECT))
+            require_value(check, local, is_read, span,
+                          text_format(check->scratch,
+                                      "'%s' is read before it has been given a value",
+                                      local->member->instance->name->text),
+                          checked);
     }
-    return count;
 }
 
-/* In a loop, an assignment further down may have run in an earlier iteration, unless it can be
- * reached only through this read. */
-static bool may_come_from_earlier_iteration(const AssignmentCheck *check, ExprId local)
+static void check_outputs(AssignmentCheck *check, const bool *has_value, StatementList *checked)
 {
-    const Ir *ir = check->visitor.ir;
-    uint32_t behind_read = check->is_optional ? 0 : count_assignments(ir, check->rest, local);
-    return count_assignments(ir, check->loop, local) > behind_read;
+    for (uint32_t i = 0; i < check->locals.count; i++) {
+        const FrameMember *member = check->locals.items[i].member;
+        if (!has_value[i] && (member->contents->prefixes & AST_PREFIX_OUTPUT))
+            require_value(
+                check, &check->locals.items[i], EXPR_TRUE, member->instance->span,
+                text_format(check->scratch,
+                            "the function returns without having given its output '%s' a value",
+                            member->instance->name->text),
+                checked);
+    }
 }
 
-static void check_read(AssignmentCheck *check, ExprId local)
-{
-    const FrameMember *member = frame_member(check->frame, local);
-    if (!begins_unassigned(check->visitor.ir, member) || may_be_assigned(check, local))
-        return;
-    mark_assigned(check, local);
-    if (may_come_from_earlier_iteration(check, local))
-        return;
-    Diags *diags = check->fl->diags;
-    const char *name = member->instance->name->text;
-    diag_warning(diags, check->rest.items[0].span, "'%s' is read before it has been given a value",
-                 name);
-    diag_hint(diags, "assign it first, or declare it with a value: '%s = ...'", name);
-}
-
-static bool may_skip_operands(const Ir *ir, ExprId id)
-{
-    ExprKind kind = ir_expr(ir, id).kind;
-    return kind == EXPR_IF || kind == EXPR_TABULATE || kind == EXPR_REDUCE ||
-           expr_is_builtin(ir, id, BUILTIN_AND) || expr_is_builtin(ir, id, BUILTIN_OR);
-}
-
-static bool find_read(Visitor *visitor, ExprId id)
-{
-    AssignmentCheck *check = (AssignmentCheck *)visitor;
-    ExprKind kind = ir_expr(visitor->ir, id).kind;
-    check->is_optional |= may_skip_operands(visitor->ir, id);
-    if (kind == EXPR_LOCAL)
-        check_read(check, id);
-    return kind != EXPR_SIZE;
-}
+/* Definite assignment. `has_value` is by tracked local, and is updated across the statements. */
 
 /* Returns the expression that a statement evaluates before it assigns anything or enters a body. */
 static ExprId first_evaluated(const Statement *statement)
@@ -126,45 +197,102 @@ static ExprId first_evaluated(const Statement *statement)
     }
 }
 
-static void check_statements(AssignmentCheck *check, StatementList statements, StatementList loop)
+static bool never_goes_on(const Statement *statement)
 {
-    for (uint32_t i = 0; i < statements.count; i++) {
-        Statement *statement = &statements.items[i];
-        check->loop = loop;
-        check->rest = (StatementList){statement, statements.count - i, 0};
-        check->is_optional = false;
-        visit(&check->visitor, first_evaluated(statement));
-        ExprList targets = targets_of(statement);
-        VEC_EACH (target, targets)
-            mark_assigned(check, expr_root(check->visitor.ir, *target));
-        if (statement->kind == STATEMENT_IF) {
-            check_statements(check, statement->branch.body, loop);
-            check_statements(check, statement->branch.otherwise, loop);
-        } else if (statement->kind == STATEMENT_FOR || statement->kind == STATEMENT_WHILE) {
-            StatementList body =
-                statement->kind == STATEMENT_FOR ? statement->loop.body : statement->branch.body;
-            check_statements(check, body, loop.count ? loop : body);
-        }
-    }
+    return statement->kind == STATEMENT_RETURN || statement->kind == STATEMENT_BREAK ||
+           (statement->kind == STATEMENT_ASSERT && statement->check.condition == EXPR_FALSE &&
+            statement->check.is_error == EXPR_TRUE);
 }
 
-void warn_of_unassigned(Flattener *fl, const FunctionFrame *frame, StatementList body)
+static StatementList add_checks(AssignmentCheck *check, StatementList statements, bool *has_value);
+
+static void check_branches(AssignmentCheck *check, Statement *choice, bool *has_value)
 {
-    if (frame->class->span.source->is_library ||
-        (body.count && body.items[0].kind == STATEMENT_EXTERNAL))
-        return;
-    AssignmentCheck check = {.visitor = {fl->ir, arena_new(fl->scratch), HAS_LOCAL, find_read, {0}},
-                             .fl = fl,
-                             .frame = frame};
-    check_statements(&check, body, (StatementList){0});
-    VEC_EACH (member, frame->members) {
-        const Instance *output = (*member)->instance;
-        if (!((*member)->contents->prefixes & AST_PREFIX_OUTPUT) ||
-            !begins_unassigned(fl->ir, *member) || may_be_assigned(&check, (*member)->local))
-            continue;
-        diag_warning(fl->diags, output->span, "the function never gives its output '%s' a value",
-                     output->name->text);
-        diag_hint(fl->diags, "assign the result to it: '%s := ...;'", output->name->text);
+    bool *in_body = ARENA_COPY(check->scratch, bool, has_value, check->locals.count);
+    choice->branch.body = add_checks(check, choice->branch.body, in_body);
+    choice->branch.otherwise = add_checks(check, choice->branch.otherwise, has_value);
+    for (uint32_t i = 0; i < check->locals.count; i++)
+        has_value[i] &= in_body[i];
+}
+
+/* A loop may not run at all. One that fills an array is trusted to run unless that is empty. */
+static void check_loop(AssignmentCheck *check, StatementList *body, bool *has_value)
+{
+    bool *in_body = ARENA_COPY(check->scratch, bool, has_value, check->locals.count);
+    *body = add_checks(check, *body, in_body);
+    for (uint32_t i = 0; i < check->locals.count; i++)
+        has_value[i] |= in_body[i] && check->locals.items[i].member->rank > 0;
+}
+
+static StatementList add_checks(AssignmentCheck *check, StatementList statements, bool *has_value)
+{
+    StatementList checked = {0};
+    VEC_EACH (original, statements) {
+        Statement statement = *original;
+        check_reads(check, first_evaluated(&statement), statement.span, has_value, &checked);
+        ExprList targets = targets_of(&statement);
+        VEC_EACH (target, targets)
+            if (tracked_target(check, *target) != NO_INDEX)
+                has_value[tracked_target(check, *target)] = true;
+        if (statement.kind == STATEMENT_IF)
+            check_branches(check, &statement, has_value);
+        else if (statement.kind == STATEMENT_FOR)
+            check_loop(check, &statement.loop.body, has_value);
+        else if (statement.kind == STATEMENT_WHILE)
+            check_loop(check, &statement.branch.body, has_value);
+        else if (statement.kind == STATEMENT_RETURN)
+            check_outputs(check, has_value, &checked);
+        if (never_goes_on(&statement))
+            memset(has_value, true, check->locals.count);
+        VEC_PUSH(check->fl->ir->arena, checked, statement);
     }
-    arena_free(check.visitor.scratch);
+    return checked;
+}
+
+/* Flags */
+
+static StatementList set_flags(const AssignmentCheck *check, StatementList statements)
+{
+    Arena *arena = check->fl->ir->arena;
+    StatementList result = {0};
+    VEC_EACH (statement, statements) {
+        if (statement->kind == STATEMENT_FOR) {
+            statement->loop.body = set_flags(check, statement->loop.body);
+        } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE) {
+            statement->branch.body = set_flags(check, statement->branch.body);
+            statement->branch.otherwise = set_flags(check, statement->branch.otherwise);
+        }
+        VEC_PUSH(arena, result, *statement);
+        ExprList targets = targets_of(statement);
+        VEC_EACH (target, targets) {
+            uint32_t i = tracked_target(check, *target);
+            if (i != NO_INDEX && check->locals.items[i].flag)
+                VEC_PUSH(arena, result,
+                         statement_assign(statement->span, check->locals.items[i].flag, EXPR_TRUE));
+        }
+    }
+    return result;
+}
+
+StatementList with_assignment_checks(Flattener *fl, const FunctionFrame *frame, StatementList body)
+{
+    if (body.count && body.items[0].kind == STATEMENT_EXTERNAL)
+        return body;
+    AssignmentCheck check = {fl, arena_new(fl->scratch),
+                             .is_error = !frame->class->span.source->is_library};
+    VEC_EACH (member, frame->members) {
+        if (!begins_unassigned(fl->ir, *member))
+            continue;
+        map_put(check.scratch, &check.by_local, (*member)->local, check.locals.count);
+        VEC_PUSH(check.scratch, check.locals, (TrackedLocal){*member, EXPR_NONE});
+    }
+    if (check.locals.count > 0) {
+        bool *has_value = ARENA_ARRAY(check.scratch, bool, check.locals.count);
+        StatementList checked = add_checks(&check, body, has_value);
+        check_outputs(&check, has_value, &checked);
+        if (check.has_flags)
+            body = set_flags(&check, checked);
+    }
+    arena_free(check.scratch);
+    return body;
 }

@@ -10,9 +10,19 @@ static TypeKind result_kind(const IntrinsicCall *call)
     return yields == YIELDS_REAL ? KIND_REAL : KIND_INTEGER;
 }
 
+/* A quotient or a remainder of Integers would show the digits that a dividend has lost. */
+static ExprId first_operand(const IntrinsicCall *call)
+{
+    Builtin builtin = (Builtin)call->intrinsic->variant;
+    bool divides = builtin == BUILTIN_DIV || builtin == BUILTIN_MOD || builtin == BUILTIN_REM;
+    ExprId x = call->values[0]->expr;
+    return divides && result_kind(call) == KIND_INTEGER ? expr_unary(call->fl->ir, BUILTIN_EXACT, x)
+                                                        : x;
+}
+
 static ExprId operation(const IntrinsicCall *call)
 {
-    ExprId operands[] = {call->values[0]->expr, call->values[call->count - 1]->expr};
+    ExprId operands[] = {first_operand(call), call->values[call->count - 1]->expr};
     return expr_builtin(call->fl->ir, (Builtin)call->intrinsic->variant, operands);
 }
 
@@ -39,11 +49,8 @@ static const Value *lower_remainder(const IntrinsicCall *call)
                           : expr_binary(ir, BUILTIN_DIV, x, y);
     Type type = type_plain(result_kind(call));
     ExprId held = value_with_event(call->context, type, call->variability, quotient)->expr;
-    if (held == quotient) {
-        ExprId dividend = type.kind == KIND_INTEGER ? expr_unary(ir, BUILTIN_EXACT, x) : x;
-        return intrinsic_result(call, type.kind,
-                                expr_binary(ir, (Builtin)call->intrinsic->variant, dividend, y));
-    }
+    if (held == quotient)
+        return lower_plain(call);
     return intrinsic_result(call, type.kind, expr_subtract(ir, x, expr_multiply(ir, held, y)));
 }
 

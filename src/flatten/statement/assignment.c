@@ -343,6 +343,10 @@ void assign_values(const BodyContext *body, ValueList targets, ValueList values,
         value_leaves(fl, targets.items[i], &lefts);
         value_leaves(fl, values.items[i], &rights);
     }
+    for (uint32_t i = 0; i < lefts.count; i++)
+        if (lefts.items[i]->type.kind == KIND_INTEGER)
+            rights.items[i] = value_with_expr(fl, rights.items[i],
+                                              with_overflow_checks(fl, rights.items[i]->expr));
     bool is_simple = lefts.count == 1 && is_access(fl->ir, lefts.items[0]->expr);
     const ExprId *held =
         is_simple ? &rights.items[0]->expr : store_all_in_temporaries(body, rights, span);

@@ -7,6 +7,7 @@
  *   type.h       types
  *   value.c      values, their fields and their items
  *   convert.c    type coercion, and the checks that two values agree
+ *   overflow.c   the checks that Integer arithmetic stays exact
  *   shape.h      array sizes, and the operations that build one array from others
  *   generated.c  small ir functions for what no ir expression can compute */
 #ifndef MINIMO_FLATTEN_VALUE_VALUE_H
@@ -88,6 +89,12 @@ const Value *value_with_leaves(Flattener *fl, const Value *like, const ExprId *l
 
 /* Returns the type as messages show it, such as "Real[3]" or "Complex". */
 const char *value_type_name(Flattener *fl, const Value *value);
+
+/* overflow.c */
+
+/* Returns the expression such that it fails where its Integer arithmetic reaches 2^53. It is for
+ * values that stay Integers; one that becomes a Real may be rounded. */
+ExprId with_overflow_checks(Flattener *fl, ExprId expr);
 
 /* convert.c */
 

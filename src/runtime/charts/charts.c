@@ -20,6 +20,7 @@ Statecharts *charts_new(Equations *eq, EventCauses *causes)
 {
     Statecharts *charts = ARENA_NEW(eq->arena, Statecharts);
     charts->eq = eq;
+    charts->on_tick = NO_INDEX;
     charts->interpreter = interpreter_new(eq);
     charts->queue = queue_new(eq);
     charts->parts = parts_new(eq, charts->interpreter, charts->queue);
@@ -140,8 +141,33 @@ bool charts_start(Statecharts *charts)
            follow_actions(charts);
 }
 
+void charts_note_ticks(Statecharts *charts)
+{
+    EnabledList selected = interpreter_select(charts->interpreter, NO_INDEX);
+    charts->on_tick = selected.count > 0 ? selected.items[0].transition : NO_INDEX;
+}
+
+/* Guards are read when the equations have settled, and by then the ticks are over. */
+static void warn_of_missed_tick(Statecharts *charts)
+{
+    Equations *eq = charts->eq;
+    uint32_t number = charts->on_tick;
+    charts->on_tick = NO_INDEX;
+    Slot guard = number == NO_INDEX ? NO_INDEX : transition_of(charts, number)->guard;
+    if (guard == NO_INDEX || eq->values[guard] != 0 ||
+        !equations_is_new_place(eq, &eq->warned, equations_variable(eq, guard)->span))
+        return;
+    diag_warning(
+        eq->diags, equations_variable(eq, guard)->span,
+        "at time %.9g this guard is true only during a tick of sample(), so '%s' is not taken",
+        eq->time, transition_text(charts->interpreter, number));
+    diag_hint(eq->diags, "guards are read when the tick is over: declare 'event Boolean tick = "
+                         "sample(...)', and write 'event tick' in the transition");
+}
+
 bool charts_step(Statecharts *charts)
 {
+    warn_of_missed_tick(charts);
     EnabledList selected = interpreter_select(charts->interpreter, NO_INDEX);
     if (selected.count == 0 && parts_are_starting(charts->parts)) {
         parts_finish_starting(charts->parts);

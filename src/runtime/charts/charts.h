@@ -20,6 +20,7 @@ typedef struct {
 
     bool has_acted;        /* actions have run since the latest pass over the equations */
     IndexList just_taken;  /* the transitions that have been taken since then */
+    uint32_t on_tick;      /* the transition that the latest ticks have enabled, or NO_INDEX */
     uint64_t taken;        /* how many have been taken in the whole run */
     uint64_t *last_taken;  /* by transition: what `taken` became when it was last taken */
     double instant;        /* the time of the latest transition */
@@ -41,5 +42,8 @@ bool charts_step(Statecharts *charts);
 /* Is called after each pass over the equations, even a failed one. Is false if the run has failed.
  */
 bool charts_after_pass(Statecharts *charts);
+
+/* Is called after the pass in which ticks of sample() are true. */
+void charts_note_ticks(Statecharts *charts);
 
 #endif

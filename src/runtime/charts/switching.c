@@ -46,12 +46,23 @@ Switching *switching_new(Equations *eq, EventCauses *causes, Interpreter *charts
     return switching;
 }
 
+static Map anticipated_switches(const Equations *eq)
+{
+    Map switches = {0};
+    arena_reset(eq->scratch);
+    VEC_EACH (pseudostate, equations_charts(eq)->pseudostates)
+        if (eq->values[pseudostate->active] != 0)
+            map_put(eq->scratch, &switches, pseudostate->stands_for, true);
+    return switches;
+}
+
 static bool enter_structure(Switching *switching, IndexList new_parts)
 {
     SlotList *switches = &switching->switches;
+    Map anticipated = anticipated_switches(switching->eq);
     switches->count = 0;
     VEC_EACH (slot, equations_charts(switching->eq)->switches)
-        if (switching->eq->values[*slot] != 0)
+        if (switching->eq->values[*slot] != 0 || map_get(&anticipated, *slot) != NO_INDEX)
             VEC_PUSH(switching->eq->arena, *switches, *slot);
     return modes_switch(
         switching->eq,

@@ -67,6 +67,8 @@ static bool iterate_equations(ModelInstance *model, EvaluationKind kind, bool *h
     for (uint64_t pass = 0; pass < limit; pass++) {
         if (!run_pass(model, kind, has_acted))
             return false;
+        if (has_ticked && charts)
+            charts_note_ticks(model->charts);
         bool has_moved = reinits_apply(eq);
         *has_reinit |= eq->reinits.count > 0;
         if (!has_moved && !has_ticked && !has_acted && !pre_any_differs(eq))

@@ -10,10 +10,15 @@
 
 /* The services that compiled code asks for (dae/plan.h) */
 
-static bool log_when(Equations *eq, uint32_t number)
+static bool note_firing(ModelInstance *model, uint32_t number)
 {
+    Equations *eq = &model->equations;
     const When *when = &eq->executable->model->whens.items[number];
-    return !equations_at_event(eq) || equations_log(eq, "when", when->owner, when->condition);
+    eq->fired = number;
+    if (!equations_at_event(eq) || eq->slices)
+        return true;
+    model->is_when_idle[number] = false;
+    return equations_log(eq, "when", when->owner, when->condition);
 }
 
 static bool terminate(ModelInstance *model, double message)
@@ -53,8 +58,7 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
     case SERVICE_TERMINATE:
         return terminate(model, operands[0]);
     case SERVICE_FIRED:
-        eq->fired = number;
-        return log_when(eq, number);
+        return note_firing(model, number);
     case SERVICE_NEW:
         return part_create(model->charts->parts, number);
     case SERVICE_ADD:
@@ -152,6 +156,7 @@ ModelInstance *model_new(Arena *arena, const Executable *executable, const RunSe
     equations_init(eq, own, executable, settings, sink, diags);
     eq->host.serve = serve;
     model->causes = (EventCauses){crossings_new(eq), time_events_new(eq), delays_new(eq)};
+    model->is_when_idle = ARENA_ARRAY(own, bool, executable->model->whens.count);
     finalize_on_free(arena, model);
     return model;
 }
@@ -181,6 +186,7 @@ bool model_initialize(ModelInstance *model)
         if (!sampler_start(&model->causes.times, *sampler))
             return false;
     eq->is_initializing = false;
+    model_note_true_whens(model);
     bool has_switched;
     return modes_review_states(eq, &has_switched);
 }

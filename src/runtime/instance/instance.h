@@ -5,6 +5,7 @@
  *   instance.h   the interface; directional derivatives are in equations/directional.h
  *   instance.c   initialisation, the services of the compiled code, and evaluation between events
  *   event.c      the event iteration
+ *   idle_whens.c the warning of when-clauses whose conditions were true from the start
  *   supply.c     values that are set from outside
  *   state.c      saving and restoring all of its state
  *
@@ -52,6 +53,7 @@ struct ModelInstance {
 
     SlotValues supplied; /* before the start */
     SlotValues changed;  /* the parameters that were set during the run */
+    bool *is_when_idle;  /* by When: its condition was true at the start, and it has not fired */
     uint64_t state_events, time_events;
     bool has_objects; /* its external objects exist */
     bool is_terminated;
@@ -66,6 +68,10 @@ bool model_initialize(ModelInstance *model);
 
 /* Its first part alone: computes the parameters and the start values, and makes the charts. */
 bool model_bind(ModelInstance *model);
+
+/* The first is called after initialisation, and the second when the run has finished. */
+void model_note_true_whens(ModelInstance *model);
+void model_warn_of_idle_whens(ModelInstance *model);
 
 /* Destroys the external objects, once. */
 void model_finalize(ModelInstance *model);
