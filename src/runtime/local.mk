@@ -15,7 +15,10 @@ libminimo_a_SOURCES += \
 	src/runtime/equations/reinits.c \
 	src/runtime/delays/delays.c \
 	src/runtime/delays/history.c \
+	src/runtime/delays/line.c \
 	src/runtime/delays/profile.c \
+	src/runtime/delays/sampling.c \
+	src/runtime/delays/transport.c \
 	src/runtime/events/input_table.c \
 	src/runtime/events/knees.c \
 	src/runtime/events/time_events.c \

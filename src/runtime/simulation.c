@@ -137,6 +137,17 @@ static void offer_segment(Run *run, Arrival arrival, double waypoint, double pau
         run_send_segment(run, waypoint);
 }
 
+/* Is false if the delays must first record their inputs at a nearer point than the one reached. */
+static bool suits_delays(Run *run)
+{
+    PointVerdict verdict = delays_judge_point(run->model->causes.delays);
+    if (verdict == STEP_REJECTED) {
+        solver_interpolate(run->solver, run->eq->time);
+        solver_restart(run->solver);
+    }
+    return verdict == POINT_ACCEPTED;
+}
+
 /* Goes on to the next waypoint or the next event, whichever comes first. */
 static void simulation_step(Run *run, double pause)
 {
@@ -144,6 +155,8 @@ static void simulation_step(Run *run, double pause)
         return;
     Waypoint waypoint = next_waypoint(run, pause);
     Arrival arrival = locator_advance(run->locator, waypoint);
+    if ((arrival == ARRIVED || arrival == FOUND_EVENT) && !suits_delays(run))
+        return;
     if (run->eq->sink->segment)
         offer_segment(run, arrival, waypoint.time, pause);
     if (arrival == ARRIVED)

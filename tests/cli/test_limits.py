@@ -143,7 +143,7 @@ class Work(Refusals):
     def test_an_endless_loop_with_long_turns(self):
         statements = 'y := 0; s := ""; while true loop {} y := y + 1; end while;'
         for turn in ("a := b; b[1] := y; y := a[1];", 's := s + "a";', "y := sin(y);" * 5000):
-            classes = function(statements.format(turn), "Real a[1000000], b[1000000]; String s;")
+            classes = function(statements.format(turn), "Real a[1000000], b[1000000] = ones(1000000); String s;")
             self.refuses("does not seem to end", "Real z[integer(f(1))];", classes)
 
     def test_an_endless_loop_in_the_run(self):

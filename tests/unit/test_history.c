@@ -6,52 +6,57 @@
 
 static History new_history(void)
 {
-    return (History){.arena = unit_arena(), .tolerance = 1e-6};
+    return (History){.arena = unit_arena()};
+}
+
+static void record(History *history, double time, double value)
+{
+    history_record(history, (HistorySample){time, value});
+}
+
+static void jump(History *history, double value)
+{
+    history_break(history, value);
+    history_mark_jump(history);
 }
 
 START_TEST(a_cubic_is_read_back_exactly)
 {
     History history = new_history();
     for (int i = 0; i < 10; i++)
-        history_record(&history, i * i, pow(i * i, 3) + 5);
+        record(&history, i * i, pow(i * i, 3) + 5);
     ck_assert_double_eq(history_read(&history, -1), 5);
-    ck_assert_double_eq_tol(history_read(&history, 0.5), 5.125, 1e-9);
+    ck_assert_double_eq_tol(history_read(&history, 4.5), 96.125, 1e-9);
     ck_assert_double_eq_tol(history_read(&history, 30), 27005, 1e-7);
     ck_assert_double_eq_tol(history_read(&history, 100), 1000005, 1e-6);
 }
 
-START_TEST(samples_that_only_rounding_parts_count_as_one)
+START_TEST(later_samples_do_not_change_the_past)
 {
     History history = new_history();
     for (int i = 0; i <= 10; i++)
-        history_record(&history, 0.01 * i, cos(0.01 * i));
-    double just_after = nextafter(0.1, 1);
-    history_record(&history, just_after, cos(0.1) + 1e-15);
-    ck_assert_double_eq_tol(history_read(&history, 0.11), cos(0.11), 1e-7);
-    history_record_event(&history, 5);
-    ck_assert_double_eq_tol(history_read(&history, 0.095), cos(0.095), 1e-7);
+        record(&history, 0.01 * i, cos(0.01 * i));
+    record(&history, nextafter(0.1, 1), cos(0.1) + 1e-15);
+    record(&history, 0.11, 7);
+    ck_assert_double_eq_tol(history_read(&history, 0.095), cos(0.095), 1e-9);
 }
 
-START_TEST(its_own_spacing_keeps_the_tolerance)
+START_TEST(a_step_reaches_the_top_of_the_next_pulse)
 {
     History history = new_history();
-    double time = 0;
-    while (time < 10) {
-        history_record(&history, time, cos(5 * time));
-        time += fmax(history.spacing, 1e-5);
-    }
-    ck_assert_uint_lt(history.samples.count, 2000);
-    for (int i = 0; i < 999; i++)
-        ck_assert_double_eq_tol(history_read(&history, 0.01 * i), cos(0.05 * i), 2e-6);
+    for (int i = 0; i <= 100; i++)
+        record(&history, i, i >= 60 && i <= 62 ? 1 : 1e-9 * (i % 2));
+    ck_assert_double_eq(history_reach(&history, 10, 1e-6), 51);
+    ck_assert(isinf(history_reach(&history, 70, 1e-6)));
 }
 
 START_TEST(a_jump_waits_for_the_reader_to_be_moved)
 {
     History history = new_history();
     for (int i = 0; i <= 10; i++) {
-        history_record(&history, i, i <= 5 ? i : 20);
+        record(&history, i, i <= 5 ? i : 20);
         if (i == 5)
-            history_record_event(&history, 20);
+            jump(&history, 20);
     }
     ck_assert_double_eq(history_next_jump(&history), 5);
     ck_assert_double_eq_tol(history_read(&history, 4.5), 4.5, 1e-14);
@@ -68,9 +73,9 @@ START_TEST(memory_is_bounded_by_the_delay)
 {
     History history = new_history();
     for (int i = 0; i < 20000; i++) {
-        history_record(&history, i, floor((i - 1) / 10.0));
+        record(&history, i, floor((i - 1) / 10.0));
         if (i % 10 == 0)
-            history_record_event(&history, i / 10.0);
+            jump(&history, i / 10.0);
         history_seek(&history, i - 100);
         history_forget(&history, i - 100);
     }
@@ -95,6 +100,6 @@ START_TEST(a_pipe_gives_back_what_went_in_either_way)
     ck_assert_double_eq(profile_read(&profile, 1.9, 0), 9);
 }
 
-UNIT_SUITE("history", a_cubic_is_read_back_exactly, its_own_spacing_keeps_the_tolerance,
-           samples_that_only_rounding_parts_count_as_one, a_jump_waits_for_the_reader_to_be_moved,
+UNIT_SUITE("history", a_cubic_is_read_back_exactly, later_samples_do_not_change_the_past,
+           a_step_reaches_the_top_of_the_next_pulse, a_jump_waits_for_the_reader_to_be_moved,
            memory_is_bounded_by_the_delay, a_pipe_gives_back_what_went_in_either_way)

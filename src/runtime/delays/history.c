@@ -1,29 +1,18 @@
 /* Stores samples of a signal, and interpolates between them.
  *
- * A value is read from the cubic through the four nearest samples that lie between the same two
- * events, so no polynomial reaches across a kink or a jump. The distance between samples is adapted
- * as an integrator adapts its step size: each new sample is compared with the extrapolation of the
- * earlier ones, and that error is kept near the tolerance.
+ * Between two samples, the signal is the cubic through the later one and the three before it. So a
+ * piece is fixed once it is recorded, and differs from the extrapolation of the piece before it by
+ * no more than at its end, where sampling.c has tested that. No cubic reaches back across a break,
+ * such as an event; the first pieces after one have lower degrees.
  *
- * Invariant: the times of the samples rise, except that an event has two with the same time. */
+ * Invariant: the times of the samples rise, except that a break has two with the same time. */
 #include "runtime/delays/history.h"
-
-#include "numerics/doubles.h"
 
 enum {
     STENCIL = 4,       /* the samples of one cubic */
+    MOST_CHANGES = 16, /* in one step, which is more than an integrator covers of a smooth signal */
     LEAST_DROPPED = 64 /* fewer old samples are not worth moving the rest for */
 };
-
-/* A cubic errs about forty times less between its samples than one spacing beyond them. The rest
- * is kept in hand for a spacing that has grown too fast. */
-static const double EXTRAPOLATION_ALLOWANCE = 8;
-
-/* A change at an event that is below this share of the tolerance is no jump. */
-static const double LEAST_JUMP = 1e-3;
-
-/* A sample this much closer than the one before would only amplify rounding errors. */
-static const double CROWDED = 1e-3;
 
 /* The invariant, and that no jump lies beyond the last sample. */
 static bool is_in_order(const History *history)
@@ -47,16 +36,12 @@ void history_archive(History *history, Archive *archive)
     ARCHIVE_LENGTH(archive, history->jumps);
     archive_doubles(archive, history->jumps.items, history->jumps.count);
     archive_index(archive, &history->passed, history->jumps.count + 1);
-    archive_double(archive, &history->magnitude);
-    archive_double(archive, &history->spacing);
     archive->is_damaged |= !is_in_order(history);
 }
 
 void history_clear(History *history)
 {
-    History old = *history;
-    old.samples.count = old.jumps.count = 0;
-    *history = (History){old.arena, old.tolerance, .samples = old.samples, .jumps = old.jumps};
+    history->samples.count = history->jumps.count = history->passed = 0;
 }
 
 /* How many samples lie before `time`, or at it if `inclusive`. */
@@ -87,37 +72,27 @@ static double polynomial_through(const HistorySample *samples, uint32_t count, d
     return values[0];
 }
 
-static bool ends_in_event(const History *history)
-{
-    uint32_t count = history->samples.count;
-    return count > 1 && history->samples.items[count - 2].time == VEC_LAST(history->samples).time;
-}
-
-static bool is_last_crowded(const History *history)
-{
-    if (history->samples.count < 3 || ends_in_event(history))
-        return false;
-    const HistorySample *last = &VEC_LAST(history->samples);
-    return last[0].time - last[-1].time < CROWDED * (last[-1].time - last[-2].time);
-}
-
-static double interpolate_around(const History *history, uint32_t index, double time)
+/* Returns the first sample of the polynomial that ends at the sample `last`. */
+static uint32_t stencil_start(const History *history, uint32_t last)
 {
     const HistorySample *samples = history->samples.items;
-    uint32_t count = history->samples.count - is_last_crowded(history);
-    index -= index == count;
-    uint32_t first = index, last = index;
-    while (last - first + 1 < STENCIL) {
-        bool can_precede = first > 0 && samples[first - 1].time < samples[first].time;
-        bool can_follow = last + 1 < count && samples[last + 1].time > samples[last].time;
-        if (can_follow && (!can_precede || last - index <= index - first))
-            last++;
-        else if (can_precede)
-            first--;
-        else
-            break;
-    }
-    return polynomial_through(samples + first, last - first + 1, time);
+    uint32_t first = last;
+    while (last - first + 1 < STENCIL && first > 0 && samples[first - 1].time < samples[first].time)
+        first--;
+    return first;
+}
+
+static double piece_at(const History *history, uint32_t last, double time)
+{
+    uint32_t first = stencil_start(history, last);
+    return polynomial_through(history->samples.items + first, last - first + 1, time);
+}
+
+double history_extrapolate(const History *history, double time, uint32_t *order)
+{
+    uint32_t last = history->samples.count - 1;
+    *order = last - stencil_start(history, last) + 1;
+    return piece_at(history, last, time);
 }
 
 double history_read(const History *history, double time)
@@ -127,47 +102,46 @@ double history_read(const History *history, double time)
         return history->samples.items[count_before(history, next_jump, false)].value;
     time = greater(time, history_last_jump(history));
     uint32_t before = count_before(history, time, true);
-    return before ? interpolate_around(history, before - 1, time) : history->samples.items[0].value;
+    if (before == 0)
+        return history->samples.items[0].value;
+    return piece_at(history, before - (before == history->samples.count), time);
 }
 
-/* The error of a cubic grows with the fourth power of the spacing. */
-static void adapt_spacing(History *history, double time, double value)
+/* The next jump is an event, and ends the step anyway. */
+double history_reach(const History *history, double time, double tolerance)
 {
-    double taken = time - VEC_LAST(history->samples).time;
-    double error = fabs(value - interpolate_around(history, history->samples.count - 1, time));
-    double allowed = EXTRAPOLATION_ALLOWANCE * history->tolerance * history->magnitude;
-    double factor = error > 0 ? clamp(0.9 * sqrt(sqrt(allowed / error)), 0.2, 2) : 2;
-    history->spacing = factor < 1 ? factor * taken : greater(history->spacing, factor * taken);
+    Lookahead ahead = lookahead_start(history_read(history, time), tolerance, MOST_CHANGES);
+    double next_jump = history_next_jump(history);
+    for (uint32_t i = count_before(history, time, true); i < history->samples.count; i++) {
+        HistorySample sample = history->samples.items[i];
+        if (sample.time >= next_jump || !lookahead_add(&ahead, sample.time - time, sample.value))
+            break;
+    }
+    return ahead.limit;
 }
 
-void history_record(History *history, double time, double value)
+void history_record(History *history, HistorySample sample)
 {
-    history->magnitude = greater(history->magnitude, fabs(value));
-    if (history->samples.count && time <= VEC_LAST(history->samples).time)
-        return;
-    if (is_last_crowded(history))
+    if (history->samples.count == 0 || sample.time > VEC_LAST(history->samples).time)
+        VEC_PUSH(history->arena, history->samples, sample);
+}
+
+void history_break(History *history, double value)
+{
+    uint32_t count = history->samples.count;
+    double time = VEC_LAST(history->samples).time;
+    if (count > 1 && history->samples.items[count - 2].time == time)
         history->samples.count--;
-    if (history->samples.count)
-        adapt_spacing(history, time, value);
     VEC_PUSH(history->arena, history->samples, (HistorySample){time, value});
 }
 
-void history_record_event(History *history, double value)
+void history_mark_jump(History *history)
 {
-    HistorySample before = VEC_LAST(history->samples);
-    history->magnitude = greater(history->magnitude, fabs(value));
-    bool is_known = history->jumps.count && VEC_LAST(history->jumps) == before.time;
-    if (!is_known &&
-        fabs(value - before.value) > LEAST_JUMP * history->tolerance * history->magnitude)
-        VEC_PUSH(history->arena, history->jumps, before.time);
-    if (is_last_crowded(history)) {
-        history->samples.count--;
-        VEC_LAST(history->samples) = before;
-    } else if (ends_in_event(history)) {
-        history->samples.count--;
-    }
-    VEC_PUSH(history->arena, history->samples, (HistorySample){before.time, value});
-    history->spacing = 0;
+    double time = VEC_LAST(history->samples).time;
+    if (history->jumps.count == 0 || VEC_LAST(history->jumps) < time)
+        VEC_PUSH(history->arena, history->jumps, time);
+    else if (history->passed == history->jumps.count)
+        history->passed--; /* a second jump at one instant must come out too */
 }
 
 double history_last_jump(const History *history)

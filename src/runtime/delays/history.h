@@ -4,21 +4,18 @@
 #ifndef MINIMO_RUNTIME_DELAYS_HISTORY_H
 #define MINIMO_RUNTIME_DELAYS_HISTORY_H
 
-#include "runtime/equations/archive.h"
+#include "runtime/delays/sampling.h"
 
 typedef struct {
     double time, value;
 } HistorySample;
 
-/* Start one as `History history = {.arena = arena, .tolerance = tolerance}`. */
+/* Start one with its arena. */
 typedef struct {
     Arena *arena;
-    double tolerance;
-    VEC(HistorySample) samples; /* an event has two with the same time */
+    VEC(HistorySample) samples; /* a break has two with the same time */
     VEC(double) jumps;          /* the times of the events at which the value changed */
     uint32_t passed;            /* how many of them lie behind the reader */
-    double magnitude;
-    double spacing; /* how soon the next sample is needed to keep the tolerance */
 } History;
 
 void history_archive(History *history, Archive *archive);
@@ -26,13 +23,23 @@ void history_archive(History *history, Archive *archive);
 /* Empties it, and keeps its memory for reuse. */
 void history_clear(History *history);
 
-void history_record(History *history, double time, double value);
+/* Adds a sample, unless the last one is as late. */
+void history_record(History *history, HistorySample sample);
 
-/* Records the value after an event, at the time of the latest history_record. */
-void history_record_event(History *history, double value);
+/* Begins a new smooth piece with this value, at the time of the last sample. */
+void history_break(History *history, double value);
+
+/* Marks the latest break as a jump, at which the reader waits. */
+void history_mark_jump(History *history);
+
+/* Continues the last piece to `time`, and gives the number of samples that this rests on. */
+double history_extrapolate(const History *history, double time, uint32_t *order);
 
 /* The signal is constant before the first sample, and is extrapolated after the last. */
 double history_read(const History *history, double time);
+
+/* How far beyond `time` one step may read. */
+double history_reach(const History *history, double time, double tolerance);
 
 /* The jumps on either side of the reader; infinite where there is none. */
 double history_last_jump(const History *history);

@@ -5,6 +5,11 @@
  * dropped. */
 #include "runtime/delays/profile.h"
 
+enum {
+    /* In one step. Straight lines need many more parcels than an integrator needs steps. */
+    MOST_CHANGES = 256
+};
+
 static Parcel *parcel_at(const Profile *profile, uint32_t index)
 {
     return &profile->ring[(profile->first + index) & (profile->capacity - 1)];
@@ -62,17 +67,66 @@ void profile_fill(Profile *profile, double shift, double place, double value)
     push(profile, 1, (Parcel){place - shift, value});
 }
 
-double profile_read(const Profile *profile, double shift, int end)
+static double line_through(const Parcel *a, const Parcel *b, double label)
+{
+    return a->label == b->label
+               ? a->value
+               : a->value + (label - a->label) / (b->label - a->label) * (b->value - a->value);
+}
+
+static double extrapolate(const Profile *profile, int end, double label)
+{
+    return line_through(from_end(profile, end, 0), from_end(profile, end, profile->count > 1),
+                        label);
+}
+
+static uint32_t count_outside(const Profile *profile, double shift, int end)
 {
     uint32_t depth = 0;
     while (depth < profile->count && overhang(from_end(profile, end, depth), shift, end) > 0)
         depth++;
-    if (depth == 0 || depth == profile->count)
-        return from_end(profile, end, depth ? depth - 1 : 0)->value;
+    return depth;
+}
+
+bool profile_has_left(const Profile *profile, double shift, int end)
+{
+    return overhang(from_end(profile, !end, 0), shift, end) > 0;
+}
+
+double profile_read(const Profile *profile, double shift, int end)
+{
+    if (profile_has_left(profile, shift, end))
+        return extrapolate(profile, !end, end - shift);
+    uint32_t depth = count_outside(profile, shift, end);
     const Parcel *inside = from_end(profile, end, depth);
-    const Parcel *outside = from_end(profile, end, depth - 1);
-    double share = (end - shift - inside->label) / (outside->label - inside->label);
-    return inside->value + share * (outside->value - inside->value);
+    return depth ? line_through(inside, from_end(profile, end, depth - 1), end - shift)
+                 : inside->value;
+}
+
+/* Nothing enters while the contents stand still. When they barely move, the line is steep and says
+ * little, and the distance from the last parcel is the better bound. The rounding errors of the
+ * labels, which the extrapolation amplifies, are no deviation. */
+double profile_deviation(const Profile *profile, double shift, int end, double value)
+{
+    const Parcel *last = from_end(profile, end, 0);
+    double moved = -overhang(last, shift, end), change = fabs(value - last->value);
+    if (moved <= 0)
+        return 0;
+    double deviation = fabs(value - extrapolate(profile, end, end - shift));
+    if (!profile_has_left(profile, shift, !end))
+        deviation = lesser(deviation, change);
+    return greater(0, deviation - change * 8 * rounding_error_of(1 + fabs(shift)) / moved);
+}
+
+double profile_reach(const Profile *profile, double shift, int end, double tolerance)
+{
+    Lookahead ahead = lookahead_start(profile_read(profile, shift, end), tolerance, MOST_CHANGES);
+    for (uint32_t depth = count_outside(profile, shift, end); depth < profile->count; depth++) {
+        const Parcel *parcel = from_end(profile, end, depth);
+        if (!lookahead_add(&ahead, -overhang(parcel, shift, end), parcel->value))
+            break;
+    }
+    return ahead.limit;
 }
 
 /* Cuts the contents off at that end. */
