@@ -29,6 +29,7 @@ typedef struct Flattener {
     uintptr_t first_job_frame; /* the stack address of the outermost running job */
     bool is_confined;          /* as in the FlattenRequest */
     uint32_t running_jobs;
+    uint32_t structural_jobs; /* the running ones that find a size or a component's condition */
     uint32_t cycles; /* how often a job was asked for while it was running */
 } Flattener;
 

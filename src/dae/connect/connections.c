@@ -88,7 +88,16 @@ static void sum_flows(ConnectionSets *sets, uint32_t first)
     connection_sets_equate(sets, members[first].connection, sum, expr_real(ir, 0));
 }
 
-/* A set may have at most one source of its signal (specification, 9.3). */
+static bool carries_flow(const Ir *ir, const Connection *connection)
+{
+    VEC_EACH (link, connection->links)
+        if (ir_variable_at(ir, link->a.slot)->flags & VAR_FLOW)
+            return true;
+    return false;
+}
+
+/* A set may have at most one source of its signal (specification, 9.3). Beside a flow, `input` and
+ * `output` are often only a hint, so the count of the equations is left to decide there. */
 static void check_single_source(const ConnectionSets *sets, uint32_t first)
 {
     const ConnectionSetMember *members = sets->members.items, *source = NULL;
@@ -100,7 +109,7 @@ static void check_single_source(const ConnectionSets *sets, uint32_t first)
             continue;
         }
         const char *earlier = ir_slot_name(sets->scratch, sets->ir, source->port.slot);
-        diag_error(sets->diags, members[i].connection->span,
+        diag_tolerate_if(sets->diags, carries_flow(sets->ir, members[i].connection), members[i].connection->span,
                    "'%s' and '%s' are connected, but each is a source of the signal", earlier,
                    ir_slot_name(sets->scratch, sets->ir, members[i].port.slot));
         diag_hint(sets->diags, "a signal comes from one output of a component, or from one input "

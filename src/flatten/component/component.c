@@ -129,8 +129,11 @@ bool component_dimension(Flattener *fl, Instance *instance, uint32_t which, Dime
         return false;
     assert(which < component->contents->dimensions.count);
     LazyJob *job = &component->size_jobs[which];
-    if (job_start(fl, job, instance, "the size of"))
+    if (job_start(fl, job, instance, "the size of")) {
+        fl->structural_jobs++;
         job_finish(fl, job, find_size(fl, component, which));
+        fl->structural_jobs--;
+    }
     *dimension = component->dimensions[which];
     return job_is_done(job);
 }
@@ -180,8 +183,11 @@ bool component_presence(Flattener *fl, Instance *instance, bool *present)
     *present = true;
     if (!component || !component->contents->condition.expr)
         return component != NULL;
-    if (job_start(fl, &component->presence_job, instance, "the condition of"))
+    if (job_start(fl, &component->presence_job, instance, "the condition of")) {
+        fl->structural_jobs++;
         job_finish(fl, &component->presence_job, find_presence(fl, component));
+        fl->structural_jobs--;
+    }
     *present = component->is_present;
     return job_is_done(&component->presence_job);
 }

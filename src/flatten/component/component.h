@@ -139,6 +139,10 @@ void apply_evaluate_annotation(Flattener *fl, Component *component);
  * replaces all reports since `start` by those on the faulty bindings. */
 void report_hidden_causes(Flattener *fl, DiagMark start);
 
+/* Returns the call that constructs an external object, if the constructor is one of minimo's own,
+ * as for a table. Otherwise it returns EXPR_NONE. */
+ExprId standard_constructor_call(Flattener *fl, VarId object);
+
 /* Returns whether a parameter has fixed = false. */
 bool is_left_to_initialisation(Flattener *fl, VarId parameter);
 void define_parameter(Flattener *fl, Component *component);

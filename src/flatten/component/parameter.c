@@ -5,6 +5,7 @@
  * parameter with fixed = false has no binding, and is an unknown of the initialisation. */
 #include "base/limit.h"
 #include "base/verify.h"
+#include "external/external.h"
 #include "flatten/annotation.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/supplied.h"
@@ -125,6 +126,20 @@ void report_hidden_causes(Flattener *fl, DiagMark start)
     diag_rewind(fl->diags, start);
     VEC_EACH (component, faulty)
         ensure_bound(fl, *component);
+}
+
+ExprId standard_constructor_call(Flattener *fl, VarId object)
+{
+    const Variable *variable = ir_variable(fl->ir, object);
+    if (!ensure_bound(fl, variable_component(fl, object)) || !variable->binding)
+        return EXPR_NONE;
+    Expr output = ir_expr(fl->ir, variable->binding);
+    if (output.kind != EXPR_OUTPUT)
+        return EXPR_NONE;
+    VEC_EACH (statement, ir_function(fl->ir, ir_expr(fl->ir, output.operands[0]).index)->body)
+        if (statement->kind == STATEMENT_EXTERNAL && external_is_standard(statement->external))
+            return variable->binding;
+    return EXPR_NONE;
 }
 
 bool is_left_to_initialisation(Flattener *fl, VarId parameter)
