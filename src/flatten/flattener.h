@@ -30,7 +30,7 @@ typedef struct Flattener {
     bool is_confined;          /* as in the FlattenRequest */
     uint32_t running_jobs;
     uint32_t structural_jobs; /* the running ones that find a size or a component's condition */
-    uint32_t cycles; /* how often a job was asked for while it was running */
+    uint32_t cycles;          /* how often a job was asked for while it was running */
 } Flattener;
 
 /* Creates the state for one translation. The caller sets `root`. */

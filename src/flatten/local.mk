@@ -37,6 +37,7 @@ libminimo_a_SOURCES += \
 	src/flatten/equation/equation.c \
 	src/flatten/equation/for.c \
 	src/flatten/equation/if.c \
+	src/flatten/equation/jumps.c \
 	src/flatten/equation/when.c
 
 libminimo_a_SOURCES += \

@@ -96,28 +96,31 @@ static bool same_form_and_value(const Instance *first, const Instance *second)
            same_value(first, second);
 }
 
-/* Returns the predefined type that a component's class is derived from. */
-static UnderlyingType underlying_type(InstanceTree *tree, const Instance *component)
+/* Returns the predefined type that a component or a short class is derived from. */
+static UnderlyingType underlying_type(InstanceTree *tree, const Instance *instance)
 {
-    Instance *type = scope_lookup_class(tree, component->scope, named_type(component));
+    const AstPath *name = named_type(instance);
+    Instance *type = name ? scope_lookup_class(tree, instance->scope, name) : NULL;
     return type && instance_expand(tree, type) ? type->state->contents.underlying
                                                : UNDERLYING_COMPOSITE;
 }
 
-/* Two variables that differ only in attributes such as their units compute the same, unless those
- * attributes are the ones that give them their values. */
+static bool same_attribute(InstanceTree *tree, const Instance *first, const Instance *second,
+                           Attribute attribute)
+{
+    Name name = tree->attribute_names[attribute];
+    return same_modifier(outermost_modifier(first, name), outermost_modifier(second, name));
+}
+
+/* Two types or variables that differ only in attributes such as their units compute the same. The
+ * start value of a type is a guess, but that of a variable may be its initial value. */
 static bool are_interchangeable(InstanceTree *tree, const Instance *first, const Instance *second)
 {
-    if (first->kind != INSTANCE_COMPONENT)
-        return false;
-    const Name *names = tree->attribute_names;
     UnderlyingType type = underlying_type(tree, first);
     return type != UNDERLYING_COMPOSITE && type <= UNDERLYING_STRING &&
            type == underlying_type(tree, second) &&
-           same_modifier(outermost_modifier(first, names[ATTRIBUTE_START]),
-                         outermost_modifier(second, names[ATTRIBUTE_START])) &&
-           same_modifier(outermost_modifier(first, names[ATTRIBUTE_FIXED]),
-                         outermost_modifier(second, names[ATTRIBUTE_FIXED]));
+           same_attribute(tree, first, second, ATTRIBUTE_FIXED) &&
+           (first->kind == INSTANCE_CLASS || same_attribute(tree, first, second, ATTRIBUTE_START));
 }
 
 /* An element may be inherited twice, or be inherited and declared again, only if the two are

@@ -109,9 +109,10 @@ static void check_single_source(const ConnectionSets *sets, uint32_t first)
             continue;
         }
         const char *earlier = ir_slot_name(sets->scratch, sets->ir, source->port.slot);
-        diag_tolerate_if(sets->diags, carries_flow(sets->ir, members[i].connection), members[i].connection->span,
-                   "'%s' and '%s' are connected, but each is a source of the signal", earlier,
-                   ir_slot_name(sets->scratch, sets->ir, members[i].port.slot));
+        diag_tolerate_if(sets->diags, carries_flow(sets->ir, members[i].connection),
+                         members[i].connection->span,
+                         "'%s' and '%s' are connected, but each is a source of the signal", earlier,
+                         ir_slot_name(sets->scratch, sets->ir, members[i].port.slot));
         diag_hint(sets->diags, "a signal comes from one output of a component, or from one input "
                                "of the class itself; to combine two, put a block between them");
         if (source->connection != members[i].connection)

@@ -105,13 +105,14 @@ static void add_binding_equation(Flattener *fl, const Component *component)
         value = binding_value(fl, component, component->value);
     else if (variable->flags & VAR_INPUT && variable->size && !variable->assigned_at.source)
         value = undriven_input(fl, component);
+    Span span = binding->value.expr ? binding->span : variable->span;
+    if (value && !binding->selectors.count &&
+        !(value = as_discrete(&(LowerContext){.fl = fl}, component->value, value, span)))
+        return;
     ExprId right = apply_new_override(fl, component, BINDING, value ? value->expr : EXPR_NONE);
     if (!right)
         return;
 
-    Span span = binding->value.expr ? binding->span : variable->span;
-    if (value && !binding->selectors.count && !check_discrete(fl, component->value, value, span))
-        return;
     EquationBuffer buffer = {0};
     buffer_equate(fl, &buffer, component->value->expr,
                   supplied_columns_or(fl, component->var, right), span, false);

@@ -88,19 +88,6 @@ static bool impure_call_once(const EquationSite *site, ValueList values, Span sp
 
 /* Equalities */
 
-bool check_discrete(Flattener *fl, const Value *target, const Value *value, Span span)
-{
-    TypeKind kind = target->type.kind;
-    if (kind == KIND_REAL || kind == KIND_RECORD || value->variability < VARIABILITY_CONTINUOUS)
-        return true;
-    diag_error(fl->diags, span,
-               "a value of type %s can change only at events, but this one may change between them",
-               value_type_name(fl, target));
-    diag_hint(fl->diags, "compute it in a when-clause, or from relations outside noEvent and "
-                         "functions");
-    return false;
-}
-
 static void equate(const EquationSite *site, const Value *left, const Value *right, Span span)
 {
     Flattener *fl = site->context.fl;
@@ -191,8 +178,10 @@ static bool lower_side(const EquationSite *site, const AstExpr *side, const Valu
     const Value *left = lower(context, side);
     if (!left || !value_unify(fl, &left, &right, span, "the two sides of the equation"))
         return false;
-    if (is_alone && !context->in_initial &&
-        !(check_discrete(fl, left, right, span) && check_discrete(fl, right, left, span)))
+    if (!is_alone)
+        right = with_events_at_jumps(context, right);
+    else if (!(right = as_discrete(context, left, right, span)) ||
+             !(left = as_discrete(context, right, left, span)))
         return false;
     equate(site, left, right, span);
     return true;

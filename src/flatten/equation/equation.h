@@ -3,6 +3,7 @@
  *
  *   equation.c  the clauses of a section, and equalities `a = b`: start here
  *   buffer.c    collects equations, and splits array equations
+ *   jumps.c     Integers and Booleans that are computed from continuous values
  *   if.c        if-equations
  *   for.c       for-equations
  *   when.c      when-equations, and the conditions of when-statements too
@@ -60,12 +61,19 @@ bool lower_equations(const EquationSite *site, AstClauseList clauses);
 bool lower_tuple_call(const LowerContext *context, const AstExpr *tuple, const AstExpr *call,
                       ValueList *outputs);
 
-/* Checks that a discrete-valued target is not given a continuous-time value (specification,
- * 3.8.4). */
-bool check_discrete(Flattener *fl, const Value *target, const Value *value, Span span);
-
 /* Checks that a when-clause assigns no variable of a submodel (specification, 4.5). */
 bool check_when_owner(const LowerContext *context, const AstExpr *target);
+
+/* jumps.c */
+
+/* If the value is discrete-valued but may change between events, this returns one that causes an
+ * event at each change. Any other value is returned as it is. */
+const Value *with_events_at_jumps(const LowerContext *context, const Value *value);
+
+/* Returns the value for a target, or NULL with an error if the target is discrete-valued and the
+ * value may change between events. The result of a function is tolerated, and gets its events. */
+const Value *as_discrete(const LowerContext *context, const Value *target, const Value *value,
+                         Span span);
 
 /* if.c */
 

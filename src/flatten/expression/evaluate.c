@@ -59,11 +59,14 @@ static ExprId keep_obstacle(ParameterSubstitution *substitution, ExprId id)
 }
 
 /* If a size or a condition needs a table, the evaluation constructs a copy of its own. That copy
- * lives in the evaluator's arena and needs no destructor, unlike an object of the model's C code. */
+ * lives in the evaluator's arena and needs no destructor, unlike an object of the model's C code.
+ */
 static ExprId temporary_object(ParameterSubstitution *substitution, VarId object)
 {
     Flattener *fl = substitution->fl;
-    return fl->structural_jobs ? rewrite(&substitution->rewriter, standard_constructor_call(fl, object)) : EXPR_NONE;
+    return fl->structural_jobs
+               ? rewrite(&substitution->rewriter, standard_constructor_call(fl, object))
+               : EXPR_NONE;
 }
 
 static ExprId substitute_parameter(ParameterSubstitution *substitution, ExprId id, VarId var)
@@ -73,7 +76,9 @@ static ExprId substitute_parameter(ParameterSubstitution *substitution, ExprId i
         return keep_obstacle(substitution, id);
 
     DiagMark mark = diag_mark(fl->diags);
-    ExprId value = ir_variable(fl->ir, var)->type == TYPE_OBJECT ? temporary_object(substitution, var) : EXPR_NONE;
+    ExprId value = ir_variable(fl->ir, var)->type == TYPE_OBJECT
+                       ? temporary_object(substitution, var)
+                       : EXPR_NONE;
     value = value ? value : parameter_value(fl, var, substitution->span);
     if (value != EXPR_NONE)
         return value;

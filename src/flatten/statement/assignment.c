@@ -141,13 +141,14 @@ bool lower_assignment(const BodyContext *body, const AstClause *clause)
             return false;
         for (uint32_t i = 0; i < left->items.count; i++)
             if (left->items.items[i] &&
-                !add_pair(body, left->items.items[i], outputs.items[i], &targets, &values))
+                !add_pair(body, left->items.items[i],
+                          with_events_at_jumps(context, outputs.items[i]), &targets, &values))
                 return false;
     } else {
         if (!add_pair(body, left, lower(context, clause->pair.right), &targets, &values))
             return false;
-        if (!context->no_events && !context->in_when && !context->in_initial &&
-            !check_discrete(context->fl, targets.items[0], values.items[0], clause->span))
+        values.items[0] = as_discrete(context, targets.items[0], values.items[0], clause->span);
+        if (!values.items[0])
             return false;
     }
     assign_values(body, targets, values, clause->span);
