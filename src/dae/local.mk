@@ -50,6 +50,7 @@ libminimo_a_SOURCES += \
 	src/dae/system/dulmage_mendelsohn.c \
 	src/dae/system/dynamic_system.c \
 	src/dae/system/incidence.c \
+	src/dae/system/inverse.c \
 	src/dae/system/linear.c \
 	src/dae/system/local_balance.c \
 	src/dae/system/loop_incidence.c \

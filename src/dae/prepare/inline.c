@@ -28,7 +28,9 @@ static bool may_inline(const CallInliner *inliner, FunctionId id)
     if (inliner->depth > 0 && inliner->inner_calls >= MAX_INNER_CALLS)
         return false;
     return inliner->depth < MAX_DEPTH && function->body.count <= MAX_STATEMENTS &&
-           !function->is_impure && (inliner->inlines_annotated || function->derivatives.count == 0);
+           !function->is_impure &&
+           (inliner->inlines_annotated ||
+            function->derivatives.count + function->inverses.count == 0);
 }
 
 static ExprId inline_output(Rewriter *rewriter, ExprId id)

@@ -6,7 +6,7 @@
 
 /* Returns a rewriter that inlines calls. A `derivative` annotation need not agree with the
  * function's body. So a caller that sets `inlines_annotated` must keep the original calls for
- * differentiation. */
+ * differentiation, and likewise for an `inverse` annotation. */
 Rewriter *inliner_new(Arena *arena, Ir *ir, bool inlines_annotated);
 
 #endif

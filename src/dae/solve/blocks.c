@@ -10,6 +10,7 @@
 #include "base/indices.h"
 #include "base/verify.h"
 #include "dae/solve/for_loops.h"
+#include "dae/system/inverse.h"
 #include "dae/system/linear.h"
 
 BlockWriter block_writer_new(const PassContext *context, const SimplifiedModel *model,
@@ -50,15 +51,17 @@ static void write_loop(BlockWriter *writer, IndexList rows, StatementList *state
                   statements);
 }
 
-/* Solves x^2 = c in closed form, so that the lengths and radii of a mechanism need no iteration.
- * Returns false if the row has another form. */
-static bool write_square_root(const BlockWriter *writer, uint32_t row, Slot slot,
+/* Solves a nonlinear row by an inverse function, or as x^2 = c, so that the lengths and radii of a
+ * mechanism need no iteration. Returns false if the row has another form. */
+static bool write_closed_form(const BlockWriter *writer, uint32_t row, Slot slot,
                               StatementList *statements)
 {
     Ir *ir = writer->system->ir;
     ExprId unknown = ir_slot_expr(ir, slot);
-    ExprId root =
-        solve_pure_square(ir, writer->context->scratch, row_residual(writer->system, row), unknown);
+    ExprId root = row_invert(writer->system, row, slot, writer->context->dae->sources.homotopy);
+    if (!root && writer->follows_solution_branch)
+        root = solve_pure_square(ir, writer->context->scratch, row_residual(writer->system, row),
+                                 unknown);
     if (root)
         VEC_PUSH(ir->arena, *statements,
                  statement_assign(row_equation(writer->system, row)->span, unknown, root));
@@ -71,7 +74,7 @@ static void write_implicit_row(BlockWriter *writer, uint32_t row, StatementList 
     const PassContext *context = writer->context;
     Slot slot = matching_unknown(writer->graph.matching, row);
     if (row_equation(writer->system, row)->kind == EQUATION_SOLVE) {
-        if (!writer->follows_solution_branch || !write_square_root(writer, row, slot, statements))
+        if (!write_closed_form(writer, row, slot, statements))
             write_loop(writer, indices_of_one(&row), statements);
         return;
     }

@@ -2,7 +2,8 @@
  *
  * A row is solved if the unknown stands alone on one side, or if the row is linear in it: a*x +
  * b = 0 gives x = -b/a. An Integer equation is solved only if a is 1 or -1. Nonlinear functions
- * are not inverted. Such a row becomes an algebraic loop of one unknown. */
+ * are not inverted. Such a row is left to inverse.c, or becomes an algebraic loop of one unknown.
+ */
 #include "dae/system/system.h"
 
 #include "dae/prepare/inline.h"

@@ -7,6 +7,7 @@
  *   system.c              adds rows, and solves a row symbolically for one unknown
  *   incidence.h           finds the slots that a row reads
  *   linear.h              writes an expression as a linear function of one unknown
+ *   inverse.h             solves a row by the inverse of a function that it calls
  *   matching.h            assigns an unknown to each row
  *   dynamic_system.h      the system that holds while time passes, and its unknowns
  *   singular.h            explains why a system has no complete matching
@@ -22,7 +23,7 @@
 
 typedef struct {
     Equation equation;   /* with its calls inlined */
-    ExprId left, right;  /* its two sides with the calls kept, for differentiation */
+    ExprId left, right;  /* its two sides with the calls kept, to differentiate or invert */
     uint32_t order;      /* how often it has been differentiated */
     uint32_t derivative; /* the body that is its time derivative, or NO_INDEX */
 } EquationBody;

@@ -92,7 +92,7 @@ static uint32_t find_real_input(Flattener *fl, const Signature *signature, Name 
     return NO_INDEX;
 }
 
-/* An inverse only saves Newton iterations, so one that does not fit is ignored without a
+/* An inverse only replaces an iteration, so one that does not fit is ignored without a
  * message. */
 static void add_inverse(const LowerContext *context, const Signature *signature,
                         const AstArgument *entry)
