@@ -188,7 +188,8 @@ typedef struct {
     SlotList switches;   /* the model's switches that are true, in rising order */
     IndexList new_parts; /* the parts that `initialize` must initialise, in rising order */
     bool is_later;       /* it is reached after the start of the run */
-    bool repeats_start;  /* the start has failed with other dummies, and is tried with these */
+    bool repeats_start;  /* the start has failed, and is tried with other dummies */
+    bool is_untorn;      /* or with this: the nonlinear loops of `initialize` are left whole */
     bool has_dummies;    /* `dummies` is given; else dae_plan chooses them */
     SlotList dummies;    /* the dummy derivatives, in rising order */
 } Structure;

@@ -562,6 +562,7 @@ bool write_initial_system(const PassContext *context, const DynamicSystem *dynam
         assert(!matching_fault(initial.matching));
 
     BlockWriter writer = block_writer_new(context, model, initial.system, initial.matching, plan);
+    writer.is_untorn = model->config->structure->is_untorn;
     StatementList solution = initial.saves;
     write_blocks(&writer, solved_rows(&initial), &solution);
     plan->initialize =

@@ -175,7 +175,9 @@ uint32_t write_algebraic_loop(BlockWriter *block_writer, IndexList rows)
     SlotList unknowns = block_unknowns(&block_writer->graph, scratch, rows);
     LoopIncidence incidence = loop_incidence(scratch, block_writer->system, rows, unknowns);
     Tearing tearing =
-        tear_loop(scratch, &incidence, tearing_preferences(block_writer, scratch, unknowns));
+        block_writer->is_untorn && !incidence.is_linear
+            ? (Tearing){.variables = unknowns, .residual_rows = rows}
+            : tear_loop(scratch, &incidence, tearing_preferences(block_writer, scratch, unknowns));
     if (VERIFIERS_RUN)
         assert(!tearing_fault(scratch, &incidence, &tearing));
     LoopWriter writer = {

@@ -19,6 +19,8 @@ typedef struct {
 
     /* The unknowns already hold a solution from a moment ago, and its branch is to be followed. */
     bool follows_solution_branch;
+
+    bool is_untorn; /* Newton's method iterates on all unknowns of a nonlinear loop */
 } BlockWriter;
 
 /* `matching` must be one of `system`. */

@@ -190,7 +190,8 @@ static bool choose_tearing_variables(TearingSearch *search, const TearingPrefere
     return torn_count <= MAX_TEARING_VARIABLES;
 }
 
-/* Gives a bit to each of the first 64 declarations whose unknowns stand in nonlinear terms. */
+/* Gives a bit to each of the first 64 declarations whose unknowns stand in nonlinear terms. A chain
+ * that is written out with scalars shows in the form of its rows, and gets one bit too. */
 static const uint64_t *declaration_bits(Arena *arena, const LoopIncidence *incidence)
 {
     uint64_t *bits = ARENA_ARRAY(arena, uint64_t, incidence->unknowns.count);
@@ -199,7 +200,8 @@ static const uint64_t *declaration_bits(Arena *arena, const LoopIncidence *incid
         if (!incidence->is_nonlinear[unknown])
             continue;
         Span span = incidence->declarations[unknown];
-        uint64_t key = hash_mix((uintptr_t)span.source, span.begin);
+        uint64_t key =
+            incidence->has_own_row[unknown] ? 1 : hash_mix((uintptr_t)span.source, span.begin);
         if (map_get(&places, key) == NO_INDEX)
             map_put(arena, &places, key, places.count);
         uint32_t place = map_get(&places, key);

@@ -230,9 +230,13 @@ static void analyse_row(LoopAnalysis *analysis, const EquationSystem *system, ui
         add_term(analysis, residual, 1, 0);
         incidence->is_linear &= degree_of(analysis, residual) != DEGREE_HIGHER;
     }
-    VEC_EACH (unknown, groups_at(&incidence->uses, incidence->uses.ends.count - 1))
-        VEC_PUSH(analysis->arena, incidence->coefficients,
-                 analysis->is_in_other_term[*unknown] ? 0 : analysis->coefficients[*unknown]);
+    VEC_EACH (unknown, groups_at(&incidence->uses, incidence->uses.ends.count - 1)) {
+        bool is_in_other_term = analysis->is_in_other_term[*unknown];
+        double coefficient = analysis->coefficients[*unknown];
+        VEC_PUSH(analysis->arena, incidence->coefficients, is_in_other_term ? 0 : coefficient);
+        incidence->has_own_row[*unknown] |=
+            is_in_other_term && coefficient != 0 && incidence->is_nonlinear_alone[*unknown];
+    }
 }
 
 LoopIncidence loop_incidence(Arena *arena, const EquationSystem *system, IndexList rows,
@@ -243,6 +247,7 @@ LoopIncidence loop_incidence(Arena *arena, const EquationSystem *system, IndexLi
                                .is_linear = true,
                                .declarations = ARENA_ARRAY(arena, Span, unknowns.count),
                                .is_nonlinear_alone = ARENA_ARRAY(arena, bool, unknowns.count),
+                               .has_own_row = ARENA_ARRAY(arena, bool, unknowns.count),
                                .is_nonlinear = ARENA_ARRAY(arena, bool, unknowns.count)};
     LoopAnalysis analysis = {
         .visitor = {system->ir, arena, HAS_VARIABLE, mark_other_term, {0}},

@@ -21,6 +21,7 @@ typedef struct {
     bool *is_nonlinear;       /* by unknown: it stands in a nonlinear term */
     bool *is_nonlinear_alone; /* by unknown: it is the only unknown of such a term, as in k*x^2 */
     bool is_periodic;         /* as in AlgebraicLoop */
+    bool *has_own_row;        /* by unknown: a row has that term and a literal multiple of it too */
     bool is_linear;           /* all rows are linear in the unknowns */
 } LoopIncidence;
 

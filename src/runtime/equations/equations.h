@@ -40,7 +40,11 @@ typedef struct {
     FailureKind kind;
     uint32_t index;
     double value;
-    const double *guesses; /* of a FAILURE_LOOP at the start: by tearing variable, where it began */
+
+    /* The latest loop to give up, even if a fault within it is the reason, and where its tearing
+     * variables began at an event. */
+    const AlgebraicLoop *loop;
+    const double *guesses;
 } EvaluationFailure;
 
 typedef struct {

@@ -8,6 +8,9 @@
  * The states were chosen before any value was known, and may not determine the other variables at
  * just this point. So if solving fails, they are chosen again with the values that it has reached.
  *
+ * Tearing ignores the start values of a loop's inner variables, and nests its nonlinear terms. So a
+ * loop that finds no solution is tried once more with all its variables as unknowns.
+ *
  * Not handled: a path that turns back in lambda. The start values are then used as they are. */
 #include "runtime/equations/initial.h"
 
@@ -68,6 +71,7 @@ static bool solve_from_guesses(Equations *eq)
     if (eq->sources->homotopy != NO_INDEX && eq->mode->plan->loops.count > 0)
         improve_guesses(eq);
     eq->reinits.count = 0;
+    eq->failure.loop = NULL;
     return solve(eq);
 }
 
@@ -84,18 +88,37 @@ static bool choose_other_states(Equations *eq)
     return false;
 }
 
-static bool solve_with_any_states(Equations *eq)
+static bool solve_again(Equations *eq, const double *guesses)
 {
-    if (!eq->is_initializing || !eq->mode->plan->pivots)
-        return solve_from_guesses(eq);
+    copy_doubles(eq->values, guesses, equations_common_slots(eq));
+    return solve_from_guesses(eq);
+}
+
+/* If this fails too, the torn form is solved once more, since its failure is the clearer one. */
+static bool solve_untorn(Equations *eq, const double *guesses)
+{
+    Structure torn = eq->mode->plan->structure, untorn = torn;
+    untorn.repeats_start = untorn.is_untorn = true;
+    return modes_switch(eq, &untorn) &&
+           (solve_again(eq, guesses) || (modes_switch(eq, &torn) && solve_again(eq, guesses)));
+}
+
+static bool has_failed_in_torn_loop(const Equations *eq)
+{
+    const AlgebraicLoop *loop = eq->failure.loop;
+    return !eq->is_halted && eq->status == RUN_PAUSED && loop && !loop->is_linear &&
+           loop->inner_variables.count > 0;
+}
+
+static bool solve_in_any_form(Equations *eq)
+{
     Arena *scratch = arena_new(eq->arena);
-    uint32_t count = equations_common_slots(eq);
-    const double *guesses = ARENA_COPY(scratch, double, eq->values, count);
+    const double *guesses = ARENA_COPY(scratch, double, eq->values, equations_common_slots(eq));
     bool is_solved = solve_from_guesses(eq);
-    for (int i = 0; !is_solved && i < MOST_NEW_CHOICES && choose_other_states(eq); i++) {
-        copy_doubles(eq->values, guesses, count);
-        is_solved = solve_from_guesses(eq);
-    }
+    for (int i = 0; !is_solved && i < MOST_NEW_CHOICES && choose_other_states(eq); i++)
+        is_solved = solve_again(eq, guesses);
+    if (!is_solved && has_failed_in_torn_loop(eq))
+        is_solved = solve_untorn(eq, guesses);
     arena_free(scratch);
     return is_solved;
 }
@@ -106,13 +129,13 @@ static bool leave_repeated_start(Equations *eq)
     Structure structure = eq->mode->plan->structure;
     if (!structure.repeats_start)
         return true;
-    structure.repeats_start = false;
+    structure.repeats_start = structure.is_untorn = false;
     return modes_switch(eq, &structure);
 }
 
 bool initial_solve(Equations *eq)
 {
-    if (!solve_with_any_states(eq))
+    if (!(eq->is_initializing ? solve_in_any_form(eq) : solve_from_guesses(eq)))
         return false;
     reinits_apply(eq);
     return equations_check_finite(eq) &&

@@ -231,6 +231,7 @@ static bool give_up(LoopSolver *solver, FailureKind kind, uint32_t number)
 {
     Newton *newton = solver->newton;
     newton->jacobian_state = JACOBIAN_NONE;
+    solver->eq->failure.loop = solver->loop;
     solver->eq->failure.guesses = solver->guesses;
     return find_residuals(&solver->system, newton->current.unknowns, newton->current.residuals) &&
            equations_fail(solver->eq, kind, number);

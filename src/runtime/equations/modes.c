@@ -211,6 +211,8 @@ static CompiledMode *plan_mode(Equations *eq, const Structure *structure)
                 eq->diags->list.items[i].kind = DIAG_RUN_FAILED;
         return NULL;
     }
+    if (structure->is_untorn)
+        diag_rewind(eq->diags, mark); /* the torn plan has said the same */
     eq->modes->planned++;
     return add_mode(eq, plan, program);
 }

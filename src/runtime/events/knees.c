@@ -4,8 +4,9 @@
  *
  * A relay that has no consistent position fails in the same way, but its zero-crossing function z
  * jumps when the relation changes. At a knee, z is nearly zero for both values of the relation.
- * Each value is then allowed to stand for as far beyond zero as it was seen to be. The two widths
- * are kept apart, because the same error in z means far more on a steep piece than on a flat one.
+ * Each value is then allowed to stand for twice as far beyond zero as it was seen to be. The two
+ * widths are kept apart, because the same error in z means far more on a steep piece than on a flat
+ * one.
  *
  * A piece that holds z at zero, as in `if y > 1 then y = 1 else y = u`, is not allowed to stand,
  * because nothing would ever end it. */
@@ -62,13 +63,14 @@ static void perturb(double *value)
 }
 
 /* Whether z leaves the knee on this piece, when time and the states change a little. */
-static bool can_leave_knee(Equations *eq, uint32_t crossing, bool value)
+static bool can_leave_knee(Equations *eq, const MixedLoop *loop, uint32_t crossing, bool value)
 {
     Arena *scratch = arena_new(eq->arena);
     const double *values = ARENA_COPY(scratch, double, eq->values, eq->slot_count);
     EvaluationKind kind = eq->kind;
     eq->values[crossing_of(eq, crossing)->relation] = value;
-    bool is_valid = equations_evaluate(eq, AT_TRIAL, eq->mode->plan->crossings);
+    bool is_valid = equations_evaluate_nested(eq, loop->evaluate) &&
+                    equations_evaluate(eq, AT_TRIAL, eq->mode->plan->crossings);
     double z = crossing_value(eq, crossing);
     perturb(&eq->values[SLOT_TIME]);
     for (uint32_t i = 0; i < eq->mode->state_count; i++)
@@ -81,18 +83,20 @@ static bool can_leave_knee(Equations *eq, uint32_t crossing, bool value)
     return moves;
 }
 
-static bool widen_if_at_knee(ZeroCrossings *crossings, const KneeCandidate *candidate)
+static bool widen_if_at_knee(ZeroCrossings *crossings, const MixedLoop *loop,
+                             const KneeCandidate *candidate)
 {
     CrossingState *state = &crossings->states[candidate->crossing];
     const double *violations = candidate->violations;
     if (lesser(violations[0], violations[1]) < 0 ||
         greater(violations[0], violations[1]) > KNEE_SHARE * state->magnitude + LEAST_KNEE)
         return false;
-    if (!can_leave_knee(crossings->eq, candidate->crossing, false) ||
-        !can_leave_knee(crossings->eq, candidate->crossing, true))
+    if (!can_leave_knee(crossings->eq, loop, candidate->crossing, false) ||
+        !can_leave_knee(crossings->eq, loop, candidate->crossing, true))
         return false;
     for (int value = 0; value < 2; value++)
-        state->knee_widths[value] = greater(state->knee_widths[value], violations[value] + DBL_MIN);
+        state->knee_widths[value] =
+            greater(state->knee_widths[value], 2 * violations[value] + DBL_MIN);
     return true;
 }
 
@@ -107,7 +111,7 @@ static bool find_knees(ZeroCrossings *crossings, const MixedLoop *loop)
     for (uint32_t step = 0; is_valid && step < 2 * steps; step++)
         is_valid = observe_step(eq, loop, step < steps ? (KneeCandidates){0} : candidates);
     VEC_EACH (candidate, candidates)
-        has_knee |= widen_if_at_knee(crossings, candidate);
+        has_knee |= widen_if_at_knee(crossings, loop, candidate);
     arena_free(scratch);
     return has_knee;
 }
