@@ -106,6 +106,16 @@ typedef struct {
 
 ImpactSlices dae_slice_impacts(Ir *ir, const Plan *plan, const Charts *charts);
 
+/* A copy of a plan's `event` function in which when-clauses read a continuous variable from a
+ * substitute slot, unless that slot holds a value of HUGE_MAGNITUDE or more. */
+typedef struct {
+    FunctionId function; /* is 0 if they read no such variable */
+    SlotList slots;      /* the substitutes */
+    Map by_original;     /* from a variable's slot to its substitute */
+} SamplingEvent;
+
+SamplingEvent dae_sampling_event(Ir *ir, const Plan *plan);
+
 bool structure_equal(const Structure *a, const Structure *b);
 Structure structure_copy(Arena *arena, const Structure *structure);
 

@@ -10,6 +10,7 @@ libminimo_a_SOURCES += \
 	src/dae/derived/directional_derivatives.c \
 	src/dae/derived/impact_slices.c \
 	src/dae/derived/rebind.c \
+	src/dae/derived/sampled_variables.c \
 	src/dae/graph/groups.c \
 	src/dae/graph/strong_components.c \
 	src/dae/index/echelon.c \

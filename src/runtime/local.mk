@@ -13,6 +13,7 @@ libminimo_a_SOURCES += \
 	src/runtime/equations/modes.c \
 	src/runtime/equations/pre.c \
 	src/runtime/equations/reinits.c \
+	src/runtime/equations/substitutes.c \
 	src/runtime/delays/delays.c \
 	src/runtime/delays/history.c \
 	src/runtime/delays/line.c \
@@ -37,12 +38,17 @@ libminimo_a_SOURCES += \
 	src/runtime/diagnose/stall.c \
 	src/runtime/diagnose/zeno.c \
 	src/runtime/contact/active_set.c \
+	src/runtime/contact/collapse.c \
 	src/runtime/contact/filippov.c \
 	src/runtime/contact/flight.c \
 	src/runtime/contact/forces.c \
 	src/runtime/contact/impact.c \
+	src/runtime/contact/placed.c \
 	src/runtime/contact/report.c \
+	src/runtime/contact/resting.c \
 	src/runtime/contact/sensitivities.c \
+	src/runtime/contact/sliding.c \
+	src/runtime/contact/sticking.c \
 	src/runtime/contact/surface.c \
 	src/runtime/contact/wrapper.c \
 	src/runtime/solver/event_location.c \

@@ -10,6 +10,8 @@
  * its active substate. */
 #include "runtime/charts/interpreter.h"
 
+#include "runtime/equations/substitutes.h"
+
 typedef struct {
     uint32_t substate; /* the one that is active or was last; NO_INDEX before any was */
     uint64_t exits;    /* how often the state has been left */

@@ -10,6 +10,7 @@
 
 #include "base/indices.h"
 #include "runtime/equations/failure.h"
+#include "runtime/equations/substitutes.h"
 
 typedef enum {
     PART_UNCREATED,

@@ -11,6 +11,11 @@
  *
  *   surface.h        the terms, and what the files below share; surface.c has the records
  *   active_set.c     at an event: which contacts and sliding modes begin and end
+ *   resting.c        its rules for a body on a floor
+ *   collapse.c       its rule for impacts that are passed to and fro in a stack
+ *   sliding.c        its rules for a relation that chatters
+ *   sticking.c       its rules for a model with a branch for the surface itself
+ *   placed.c         its rules for a body that starts on a surface
  *   forces.c         the contact forces, and the projection onto the surfaces
  *   impact.c         the direction of a contact force, from the model's own impact law
  *   filippov.c       the derivatives and variables of a sliding mode
@@ -28,6 +33,9 @@ typedef struct Contacts Contacts;
 
 Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno);
 void contacts_archive(Contacts *contacts, Archive *archive);
+
+/* Is called before model_update_event. Is false if it has ended the run. */
+bool contacts_prepare_event(Contacts *contacts, const EventSummary *event);
 
 /* Is called after model_update_event. It begins and ends contacts and sliding modes, which may
  * iterate the event further, and may set `needs_restart`. Is false if it has ended the run. */

@@ -14,7 +14,11 @@
  * the next event. Up to four surfaces get all of their corners, weighted as if the sides were
  * chosen independently. More surfaces get one corner each, so their effects must simply add up.
  *
- * Not handled: surfaces whose switches act directly on each other, for which the combination is not
+ * A switch may act on the surfaces of the others, as the friction between two boxes does. Where
+ * those actions add up, x' is the same for every convex combination of the corners that keeps all
+ * gaps at zero.
+ *
+ * Not handled: switches whose actions on the surfaces multiply, for which the combination is not
  * unique. They are detected, and the run fails. */
 #include "runtime/contact/surface.h"
 
@@ -25,7 +29,7 @@ enum {
     MOST_PASSES = 16
 };
 
-/* Surfaces that act on each other by less than this share are independent. */
+/* Actions add up if they miss their sum by less than this share. */
 static const double NEGLIGIBLE = 1e-8;
 
 typedef struct SlidingModes {
@@ -98,8 +102,8 @@ static void force_corner(Contacts *contacts, uint32_t corner)
                       is_on_other_side(sliding, corner, i) ? -1 : 1);
 }
 
-/* No when-clause acts, since each condition is made to seem true before. */
-static bool iterate_without_whens(Equations *eq)
+/* Each condition is made to seem true before. */
+bool iterate_without_whens(Equations *eq)
 {
     const PreVariable *variables = eq->sources->pre_variables.items;
     bool has_changed = true;
@@ -276,20 +280,23 @@ bool sliding_evaluate(Contacts *contacts, FunctionId function)
 
 /* Coupling */
 
-/* A corner must act on a sliding surface as that surface's own switch does, and in no other way. */
+/* A corner must act on each sliding surface as the sum of its single switches does. */
 static bool check_corner(Contacts *contacts, uint32_t corner, const Surface **coupled)
 {
+    Equations *eq = contacts->eq;
     SlidingModes *sliding = contacts->sliding;
-    doubles_clear(contacts->eq->arena, &sliding->column, contacts->active.count);
-    if (!forces_column(contacts, reaction_of(contacts, corner),
-                       sensitivities_of(contacts->eq)->work[0], sliding->column.items))
+    double **work = sensitivities_of(eq)->work, *excess = work[1];
+    copy_doubles(excess, reaction_of(contacts, corner), eq->mode->state_count);
+    for (uint32_t i = 0; i < sliding->surfaces.count; i++)
+        if (is_on_other_side(sliding, corner, i))
+            doubles_add(excess, -1, sliding->surfaces.items[i]->reaction);
+    doubles_clear(eq->arena, &sliding->column, contacts->active.count);
+    if (!forces_column(contacts, excess, work[0], sliding->column.items))
         return false;
-    for (uint32_t i = 0, place = 0; i < contacts->active.count; i++) {
+    for (uint32_t i = 0; i < contacts->active.count; i++) {
         const Surface *surface = contacts->active.items[i];
-        if (!surface->is_switching)
-            continue;
-        double own = is_on_other_side(sliding, corner, place++) ? surface->delassus : 0;
-        if (fabs(sliding->column.items[i] - own) > NEGLIGIBLE * fabs(surface->delassus))
+        if (surface->is_switching &&
+            fabs(sliding->column.items[i]) > NEGLIGIBLE * fabs(surface->delassus))
             *coupled = surface;
     }
     return true;

@@ -116,6 +116,8 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
     double duration = restitution * duration_before(eq, impact);
     double height = restitution * restitution * height_before(impact);
     Surface *surface = surface_open(contacts, crossing, impact->is_true ? -1 : 1);
+    surface->is_successor = false;
+    surface->impacts = impact->excursion <= surface->resolution ? surface->impacts + 1 : 0;
     surface->gap = surface_gap(contacts, surface);
     take_off(contacts, surface, SURFACE_FLYING,
              (Flight){.duration = duration,

@@ -275,6 +275,14 @@ bool forces_solve(Contacts *contacts)
     return true;
 }
 
+bool forces_find_velocities(Contacts *contacts)
+{
+    Sensitivities *sensitivities = sensitivities_of(contacts->eq);
+    return forces_solve(contacts) &&
+           differentiate_crossings(contacts->eq, 1, sensitivities->derivatives,
+                                   sensitivities->velocities);
+}
+
 /* The projection */
 
 /* Moves along the reactions for `below` 1, and along the displacements for 2. Returns how far. */
@@ -291,6 +299,11 @@ static double correct(Contacts *contacts, uint32_t below)
                         below == 1 ? active.items[i]->reaction : active.items[i]->displacement);
     move_states(eq, 1, correction);
     return relative_length(eq, correction);
+}
+
+void forces_close_gaps(Contacts *contacts)
+{
+    correct(contacts, 2);
 }
 
 bool forces_project(Contacts *contacts, double *distance)

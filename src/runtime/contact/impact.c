@@ -18,6 +18,7 @@
 #include "runtime/equations/modes.h"
 #include "runtime/equations/pre.h"
 #include "runtime/equations/reinits.h"
+#include "runtime/equations/substitutes.h"
 
 enum {
     MOST_PASSES = 8 /* from the change of a relation to the jump that it causes */

@@ -94,8 +94,8 @@ bool fail_at_coupling(Contacts *contacts, uint32_t crossing)
 {
     Equations *eq = contacts->eq;
     fail_run(eq, crossing_of(eq, crossing)->span,
-             "'%s' is chattering at time %.9g, a Zeno point, together with a relation that acts on "
-             "the same variables: sliding on coupled surfaces is not defined",
+             "'%s' is chattering at time %.9g, a Zeno point, together with another relation, and "
+             "their effects do not add up: sliding on surfaces that are coupled so is not defined",
              relation_text(eq, crossing), eq->time);
     hint_at_smoothing(eq);
     VEC_EACH (surface, contacts->active)

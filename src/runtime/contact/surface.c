@@ -89,14 +89,15 @@ void surface_force(Contacts *contacts, const Surface *surface, double sign)
 {
     VEC_EACH (relation, surface->relations)
         crossing_state(contacts, relation->crossing)->forced =
-            forced_to(sign * surface->side * relation->sign < 0);
+            forced_to(sign == 0 ? !crossing_of(contacts->eq, relation->crossing)->is_strict
+                                : sign * surface->side * relation->sign < 0);
 }
 
 /* While a body rests, its relations keep the values that they have, so no when-clause acts. */
 static void force_for_phase(Contacts *contacts, const Surface *surface)
 {
-    if (surface->phase == SURFACE_LEAVING || surface->phase == SURFACE_SLIDING) {
-        surface_force(contacts, surface, 1);
+    if (surface->phase >= SURFACE_LEAVING && surface->phase != SURFACE_RESTING) {
+        surface_force(contacts, surface, surface->phase == SURFACE_STUCK ? 0 : 1);
         return;
     }
     VEC_EACH (relation, surface->relations)
@@ -148,6 +149,15 @@ void surfaces_sweep(Contacts *contacts)
             list->items[count++] = surface;
     }
     list->count = count;
+}
+
+bool relation_is_free(const Contacts *contacts, uint32_t crossing)
+{
+    const Surface *surface = contacts->by_crossing[crossing];
+    const CrossingState *state = crossing_state(contacts, crossing);
+    bool is_watched = surface && flight_is_close(surface) && state->is_true == (surface->side > 0);
+    return crossing_of(contacts->eq, crossing)->relation != NO_INDEX && !state->forced &&
+           !is_watched;
 }
 
 /* The gap */

@@ -18,6 +18,7 @@ typedef enum {
     SURFACE_UNTRACKED,
     SURFACE_FLYING,  /* after an impact; the relation is not forced */
     SURFACE_LEAVING, /* after a release; it is forced until g is beyond the integrator's errors */
+    SURFACE_STUCK,   /* on the model's own branch for z = 0; it is forced, but has no reaction */
     SURFACE_RESTING,
     SURFACE_SLIDING
 } SurfacePhase;
@@ -55,7 +56,8 @@ typedef struct {
     bool is_listed;    /* in Contacts.tracked */
     bool is_announced; /* the user has been told that it is active */
     uint32_t order;    /* of the first derivative of g that its reaction changes: 1 or 2 */
-    uint32_t attempts; /* to rest, in this event */
+    uint32_t attempts; /* to become active, in this event */
+    uint32_t impacts;  /* in a row, between which g has stayed within the resolution */
     double side;       /* g = side * z */
     double magnitude;  /* of z, which is kept here while z is replaced */
     double resolution; /* a smaller g counts as zero */
@@ -119,8 +121,11 @@ void surface_enter(Contacts *contacts, Surface *surface, SurfacePhase phase);
 /* Raises the resolution to the rounding errors of g, which count on a floor far from the origin. */
 void surface_allow_for_rounding(Contacts *contacts, Surface *surface);
 
-/* Forces its relations to the values that they have where g has this sign. */
+/* Forces its relations to the values that they have where g has this sign, or is 0. */
 void surface_force(Contacts *contacts, const Surface *surface, double sign);
+
+/* Whether it is a relation that is neither forced nor already watched on this side. */
+bool relation_is_free(const Contacts *contacts, uint32_t crossing);
 
 /* Whether its relation now has the value for a negative g. */
 bool surface_is_inside(const Contacts *contacts, const Surface *surface);
@@ -151,6 +156,62 @@ void surfaces_list_active(Contacts *contacts);
 
 /* Takes the untracked ones off the list. */
 void surfaces_sweep(Contacts *contacts);
+
+/* ---- The rules that active_set.c applies in its rounds, with g, g' and g'' measured */
+
+typedef enum {
+    ROUND_UNCHANGED,
+    ROUND_CHANGED, /* the event must iterate again */
+    ROUND_FAILED   /* the run has ended */
+} RoundResult;
+
+static inline RoundResult change_to(Contacts *contacts, Surface *surface, SurfacePhase phase)
+{
+    surface_enter(contacts, surface, phase);
+    return ROUND_CHANGED;
+}
+
+/* These look at what the event has done to the motion at a surface. */
+RoundResult resting_review_motion(Contacts *contacts, Surface *surface);
+RoundResult sliding_review_motion(Contacts *contacts, Surface *surface);
+RoundResult sticking_review(Contacts *contacts, Surface *surface);
+
+/* Takes the impacts of all touching surfaces to their limit, if this one has had too many. */
+RoundResult collapse_review(Contacts *contacts, const Surface *cause);
+
+/* These make a surface active if the model is driven into it. */
+RoundResult resting_try(Contacts *contacts, Surface *surface);
+RoundResult sliding_retry(Contacts *contacts, Surface *surface);
+
+void resting_release(Contacts *contacts, Surface *surface);
+void sliding_release(Contacts *contacts, Surface *surface);
+
+/* Finds the relations of a surface, and what an impact does. Is false if the run has ended. */
+bool resting_examine(Contacts *contacts, Surface *surface);
+
+/* ---- sliding.c and sticking.c, for a relation that has just changed */
+
+/* Opens its record, with all relations of its surface. Is NULL if the equations fail. */
+Surface *sliding_open(Contacts *contacts, uint32_t crossing);
+
+/* These tell whether the model now slides, or sticks. `rebound` is that of flight_rebound. */
+bool sliding_try(Contacts *contacts, uint32_t crossing);
+bool sticking_try(Contacts *contacts, uint32_t crossing, double rebound);
+
+/* Does the latter for a surface that the model is about to leave. */
+bool sticking_begins(Contacts *contacts, Surface *surface);
+
+/* Is positive while the g' of a surface that sticks is zero. */
+double sticking_reserve(const Surface *surface);
+
+/* ---- placed.c */
+
+/* Before the charts take their first transitions, keeps the relations of the bodies that leave
+ * their surfaces from being true. Is false if the run has ended. */
+bool placed_let_go(Contacts *contacts);
+
+/* Watches the relations that are on their surfaces, in case a body moves into one. */
+void placed_watch(Contacts *contacts);
 
 /* ---- flight.c */
 
@@ -198,9 +259,15 @@ void forces_forget(Contacts *contacts);
  */
 bool forces_solve(Contacts *contacts);
 
+/* Does so, and then finds the `velocities` of all zero-crossing functions under those forces. */
+bool forces_find_velocities(Contacts *contacts);
+
 /* Projects the states onto the active surfaces, and finds the forces there. `distance` tells how
  * far the states have moved, relative to their sizes. */
 bool forces_project(Contacts *contacts, double *distance);
+
+/* With the forces found, projects only the gaps, and leaves the velocities. */
+void forces_close_gaps(Contacts *contacts);
 
 /* Computes one column of the Delassus matrix: what a reaction does to each active surface. It also
  * gives that reaction's displacement, if any surface needs it. */
@@ -223,6 +290,9 @@ bool impact_try(Contacts *contacts, SurfaceList surfaces, double *jumps);
 
 struct SlidingModes *sliding_new(Arena *arena);
 
+/* Iterates the discrete equations at an event, but lets no when-clause act. */
+bool iterate_without_whens(Equations *eq);
+
 /* Is called after discrete values or the sliding surfaces have changed. */
 void sliding_forget(Contacts *contacts);
 
@@ -235,8 +305,8 @@ void sliding_add_reactions(const Contacts *contacts, double *derivatives);
 /* Runs a function of the plan, and shows Filippov's combination in the continuous variables. */
 bool sliding_evaluate(Contacts *contacts, FunctionId function);
 
-/* With the forces known, sets `coupled` to a sliding surface that depends on another, or to NULL.
- */
+/* With the forces known, sets `coupled` to a sliding surface on which the switches do not add
+ * up, or to NULL. */
 bool sliding_find_coupling(Contacts *contacts, const Surface **coupled);
 
 /* ---- wrapper.c */

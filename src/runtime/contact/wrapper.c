@@ -33,10 +33,9 @@ bool surface_must_release(const Surface *surface)
     return reserve_of(surface, SLACK / 2) < 0;
 }
 
-static void show_reserve(Contacts *contacts, const Surface *surface)
+static void show_reserve(Contacts *contacts, const Surface *surface, double reserve)
 {
     Equations *eq = contacts->eq;
-    double reserve = greater(reserve_of(surface, SLACK), -1);
     surface_hide_crossings(contacts, surface);
     if (reserve != 0)
         eq->values[crossing_of(eq, surface->crossing)->function] =
@@ -96,8 +95,24 @@ static bool evaluate_on_surfaces(Contacts *contacts, FunctionId function)
             show_instead(contacts, eq->mode->plan->states.items[i].derivative,
                          sensitivities->derivatives[i]);
     VEC_EACH (surface, contacts->active)
-        show_reserve(contacts, *surface);
+        show_reserve(contacts, *surface, greater(reserve_of(*surface, SLACK), -1));
     return function != eq->mode->plan->outputs || show_derivative_readers(contacts);
+}
+
+static bool measure_stuck(Contacts *contacts)
+{
+    bool is_measured = false;
+    VEC_EACH (surface, contacts->tracked) {
+        if ((*surface)->phase != SURFACE_STUCK)
+            continue;
+        if (!is_measured && !forces_find_velocities(contacts))
+            return false;
+        is_measured = true;
+        (*surface)->gap = surface_gap(contacts, *surface);
+        (*surface)->velocity =
+            surface_entry(contacts, *surface, sensitivities_of(contacts->eq)->velocities);
+    }
+    return true;
 }
 
 /* The system */
@@ -127,11 +142,15 @@ static bool evaluate(HybridSystem *wrapper, FunctionId function)
 {
     Contacts *contacts = (Contacts *)wrapper;
     HybridSystem *inner = &contacts->model->system;
-    if (!(contacts->active.count > 0 ? evaluate_on_surfaces(contacts, function)
+    if (!measure_stuck(contacts) ||
+        !(contacts->active.count > 0 ? evaluate_on_surfaces(contacts, function)
                                      : inner->evaluate(inner, function)))
         return false;
     VEC_EACH (surface, contacts->tracked)
-        flight_show(contacts, *surface);
+        if ((*surface)->phase == SURFACE_STUCK)
+            show_reserve(contacts, *surface, sticking_reserve(*surface));
+        else
+            flight_show(contacts, *surface);
     return true;
 }
 
@@ -152,7 +171,7 @@ static double step_limit(const HybridSystem *wrapper)
     const HybridSystem *inner = &contacts->model->system;
     double time = contacts->eq->time, step_size = INFINITY;
     VEC_EACH (surface, contacts->tracked)
-        if (!surface_is_active(*surface))
+        if ((*surface)->phase <= SURFACE_LEAVING)
             step_size = lesser(step_size, flight_step_size(contacts, *surface));
     return lesser(inner->step_limit(inner), time + greater(step_size, 8 * rounding_error_of(time)));
 }
@@ -187,7 +206,7 @@ static void archive_surface(const Contacts *contacts, Surface *surface, Archive 
     double *numbers[] = {&surface->side, &surface->magnitude,    &surface->resolution,
                          &surface->gap,  &surface->residual_gap, &surface->peak_force,
                          &flight->start, &flight->duration,      &flight->patience,
-                         &flight->depth};
+                         &flight->depth, &surface->delassus};
     bool *flags[] = {&surface->is_switching, &surface->is_successor, &surface->is_announced,
                      &flight->is_small,      &flight->is_tentative,  &flight->has_left};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
@@ -196,6 +215,7 @@ static void archive_surface(const Contacts *contacts, Surface *surface, Archive 
         archive_bool(archive, flags[i]);
     surface->phase = archive_choice(archive, surface->phase, SURFACE_SLIDING);
     surface->impact = archive_choice(archive, surface->impact, IMPACT_DAMPED);
+    archive_u32(archive, &surface->impacts);
     surface->order = 1 + archive_choice(archive, surface->order == 2, 1);
     ARCHIVE_LENGTH(archive, surface->relations);
     VEC_EACH (relation, surface->relations) {

@@ -72,13 +72,6 @@ bool equations_run_slice(Equations *eq, FunctionId function)
     return slice == NO_INDEX || equations_run(eq, eq->slices->program, slice);
 }
 
-bool equations_run_action(Equations *eq, FunctionId function)
-{
-    eq->kind = AT_EVENT;
-    return eq->slices ? equations_run_slice(eq, function)
-                      : equations_run(eq, eq->executable->program, function);
-}
-
 bool equations_fail(Equations *eq, FailureKind kind, uint32_t index)
 {
     if (!eq->is_halted) {

@@ -7,6 +7,7 @@
  *   initial.h      the initial system, and homotopy
  *   pre.h          pre values, which one pass of an event hands to the next
  *   reinits.h      the effects of reinit, and their order where they meet in one state
+ *   substitutes.h  the means of a sliding mode, as when-clauses and actions read them
  *   directional.h  directional derivatives
  *   failure.h      why an evaluation has failed, in the modeller's terms
  *   archive.h      the bytes of a snapshot */
@@ -77,6 +78,8 @@ typedef struct {
     /* The solver and the contacts keep here what they need for each mode. Both start as NULL. */
     struct Integration *integration;
     struct Sensitivities *sensitivities;
+
+    struct SamplingCode *sampling; /* is made by substitutes.c when it is first needed */
 } CompiledMode;
 
 /* Copies of the event function and of the actions that keep only what assigns states. */
@@ -130,6 +133,7 @@ typedef struct {
     uint32_t fired;                /* numbers the When that has fired last */
     bool is_repeating_pass;        /* to find the reinits of a later turn; see reinits.c */
     const SlicedFunctions *slices; /* stand in for the actions during a trial impact; else NULL */
+    SlotValues substitutes;        /* what when-clauses and actions read during this event */
     Map warned;                    /* the places in the source that have given their warning */
     bool is_initializing;
     bool has_logged; /* the latest event has an entry in the event log, or needs none */
@@ -154,9 +158,6 @@ bool equations_run(Equations *eq, const Program *program, FunctionId function);
 
 /* Runs what `slices` has in the place of the function. */
 bool equations_run_slice(Equations *eq, FunctionId function);
-
-/* Runs an action of a chart, or the initialiser of a dynamic component. */
-bool equations_run_action(Equations *eq, FunctionId function);
 
 /* Computes f(t, x) at the present values. It fails if a derivative is not finite. */
 bool equations_derivatives(Equations *eq, double *derivatives);

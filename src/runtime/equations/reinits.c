@@ -12,6 +12,7 @@
 #include "runtime/equations/reinits.h"
 
 #include "runtime/equations/pre.h"
+#include "runtime/equations/substitutes.h"
 
 void reinit_request(Equations *eq, Slot state, double value)
 {
@@ -79,8 +80,7 @@ static bool repeat_pass(Equations *eq, ReinitList earlier)
     pre_update(eq, false);
     eq->reinits.count = 0;
     eq->is_repeating_pass = true;
-    bool is_solved = eq->slices ? equations_run_slice(eq, eq->mode->plan->event)
-                                : equations_evaluate_nested(eq, eq->mode->plan->event);
+    bool is_solved = equations_run_event(eq);
     eq->is_repeating_pass = false;
     return is_solved;
 }

@@ -17,6 +17,7 @@
 #include "runtime/equations/loops.h"
 #include "runtime/equations/pre.h"
 #include "runtime/equations/reinits.h"
+#include "runtime/equations/substitutes.h"
 
 static bool states_differ(const Equations *eq)
 {
@@ -48,9 +49,9 @@ static bool run_pass(ModelInstance *model, EvaluationKind kind, bool follows_act
     Equations *eq = &model->equations;
     pre_update(eq, !follows_actions);
     eq->reinits.count = 0;
+    eq->kind = kind;
     bool is_solved =
-        (equations_evaluate(eq, kind, eq->mode->plan->event) && reinits_put_in_sequence(eq)) ||
-        fail_after_evaluation(eq);
+        (equations_run_event(eq) && reinits_put_in_sequence(eq)) || fail_after_evaluation(eq);
     return model->charts ? charts_after_pass(model->charts) : is_solved;
 }
 
@@ -116,14 +117,17 @@ EventSummary model_begin_event(ModelInstance *model, EventOrigin origin)
                                            eq->time == causes->times.next_relation};
 }
 
+bool model_start_charts(ModelInstance *model)
+{
+    return !model->charts || charts_start(model->charts);
+}
+
 bool model_update_event(ModelInstance *model, EventSummary *event)
 {
     Equations *eq = &model->equations;
     bool is_start = event->origin == EVENT_AT_START;
     EvaluationKind kind =
         is_start || event->origin == EVENT_BEYOND_FAULT ? AT_EXACT_EVENT : AT_EVENT;
-    if (is_start && model->charts && !charts_start(model->charts))
-        return false;
     if (!iterate(model, kind, &event->has_reinit))
         return false;
     if (model_is_at_end(model) && eq->sources->terminal != NO_INDEX) {

@@ -13,7 +13,8 @@
  *
  *     model_new, model_initialize
  *     for each event, the start being the first:
- *         model_begin_event, model_update_event, model_check_event, model_end_event
+ *         model_begin_event, and at the start model_start_charts
+ *         model_update_event, model_check_event, model_end_event
  *         until the next event: the functions of `system`
  *     model_finalize */
 #ifndef MINIMO_RUNTIME_INSTANCE_INSTANCE_H
@@ -116,6 +117,9 @@ typedef struct {
 
 /* Takes the event's time from the values. */
 EventSummary model_begin_event(ModelInstance *model, EventOrigin origin);
+
+/* Enters the initial states, once the first event has begun. */
+bool model_start_charts(ModelInstance *model);
 
 /* The event update: iterates the equations and the charts until nothing changes. */
 bool model_update_event(ModelInstance *model, EventSummary *event);

@@ -11,6 +11,7 @@
 #include "runtime/equations/initial.h"
 #include "runtime/equations/loops.h"
 #include "runtime/equations/modes.h"
+#include "runtime/equations/substitutes.h"
 
 /* What can be saved */
 

@@ -7,7 +7,7 @@
 // expect: total at end = -0.28 +- 1e-8
 // run: --tstop 4 --set weight=1
 // expect: exit 3
-// expect: stderr has coupled
+// expect: stderr has do not add up
 model ManyRelays "Independent surfaces slide at once"
   parameter Integer n = 6;
   parameter Real weight = 0;
