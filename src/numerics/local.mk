@@ -2,6 +2,7 @@ libminimo_a_SOURCES += \
 	src/numerics/differences.c \
 	src/numerics/equilibrium.c \
 	src/numerics/linear/band.c \
+	src/numerics/linear/complementarity.c \
 	src/numerics/linear/dense.c \
 	src/numerics/linear/matrix.c \
 	src/numerics/linear/null_space.c \

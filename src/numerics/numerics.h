@@ -12,6 +12,9 @@
  * - nonlinear/ has newton.h, which solves systems of equations, continuation.h, which follows one
  *   of their solutions through time, and roots.h, which locates the first zero crossing of several
  *   functions of time.
+ *   complementarity.h solves a linear system whose unknowns have bounds.
+ * - nonlinear/ has newton.h, which solves systems of equations, and roots.h, which locates the
+ *   first zero crossing of several functions of time.
  * - ode/ integrates x' = f(t, x). Start at integrator.h, the interface of all the methods, which
  *   also lists their files.
  * - equilibrium.h finds the steady state of x' = f(x), with all three. */

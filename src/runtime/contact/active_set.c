@@ -8,16 +8,16 @@
  * A sliding mode has a share 0 <= lambda_i <= 1 and g_i' = 0, or it has a share at one of these
  * bounds and g_i' points to that side.
  *
- * The problem is solved by principal pivoting with the least-index rule (Murty, 1974). Each round
- * measures all tracked surfaces, makes the first change that is due, and lets the event iterate
- * again, until a round changes nothing. The changes, in order of priority:
+ * It is solved in rounds. Each measures all tracked surfaces, makes the first change that is due, and
+ * lets the event iterate again, until a round changes nothing. The changes, in order of priority:
  *
  *   1. Impacts that are passed to and fro among touching bodies are taken to their limit.
  *   2. A surface that the event has moved the model off is released. One that it has driven the
  *      model into gets an impact.
- *   3. The states are projected onto the active surfaces, and one whose force is out of range is
- *      released.
- *   4. A surface that the model is driven into becomes active. */
+ *   3. The states are projected onto the active surfaces, and the first whose force is out of range is
+ *      released. Where several slide, the problem is solved for all at once instead, and those at
+ *      their bounds are released.
+ *   4. A body that is pressed against a surface comes to rest. */
 #include "runtime/contact/surface.h"
 
 #include "base/indices.h"
@@ -78,17 +78,30 @@ static RoundResult review_motion(Contacts *contacts, Surface *surface)
                                                                                    surface);
 }
 
-static RoundResult try_activating(Contacts *contacts, Surface *surface)
-{
-    if (!flight_is_close(surface))
-        return ROUND_UNCHANGED;
-    return (surface->is_switching ? sliding_retry : resting_try)(contacts, surface);
-}
-
 static bool is_needless(const Surface *surface)
 {
     return surface_must_release(surface) ||
            (!surface->is_switching && !surface->is_announced && !(surface->force > 0));
+}
+
+static void release(Contacts *contacts, Surface *surface)
+{
+    (surface->is_switching ? sliding_release : resting_release)(contacts, surface);
+}
+
+/* Releasing may try a branch, which changes the forces, so all are chosen first. */
+static void release_those_at_bounds(Contacts *contacts)
+{
+    Arena *arena = arena_new(contacts->eq->arena);
+    SurfaceList bounded = {0};
+    VEC_EACH (surface, contacts->active)
+        if ((*surface)->force == 0 || ((*surface)->is_switching && (*surface)->force == 1))
+            VEC_PUSH(arena, bounded, *surface);
+    VEC_EACH (surface, bounded) {
+        (*surface)->force = (*surface)->last_share;
+        release(contacts, *surface);
+    }
+    arena_free(arena);
 }
 
 static RoundResult review_forces(Contacts *contacts)
@@ -102,7 +115,10 @@ static RoundResult review_forces(Contacts *contacts)
         return ROUND_CHANGED;
     VEC_EACH (surface, contacts->active)
         if (is_needless(*surface)) {
-            ((*surface)->is_switching ? sliding_release : resting_release)(contacts, *surface);
+            if (sliding_count(contacts) > 1 && forces_bound(contacts))
+                release_those_at_bounds(contacts);
+            else
+                release(contacts, *surface);
             return ROUND_CHANGED;
         }
     return ROUND_UNCHANGED;
@@ -124,7 +140,8 @@ static RoundResult run_round(Contacts *contacts)
     if (result == ROUND_UNCHANGED)
         result = review_forces(contacts);
     for (uint32_t i = 0; i < tracked->count && result == ROUND_UNCHANGED; i++)
-        result = try_activating(contacts, tracked->items[i]);
+        if (flight_is_close(tracked->items[i]) && !tracked->items[i]->is_switching)
+            result = resting_try(contacts, tracked->items[i]);
     return result;
 }
 

@@ -15,17 +15,22 @@
  * where a_i is that derivative without any reaction, and D_ij is its change for a unit of lambda_j.
  * D is the Delassus matrix of contact mechanics. It is factored with complete pivoting, so a
  * contact that only repeats what the others do, like the fourth leg of a table, gets no force.
+ * Sliding surfaces that repeat each other, as around a ring of bodies that stick, all keep a part:
+ * of the many solutions, a small shift of the diagonal picks the nearest to their last shares.
  *
  * These forces keep g at zero only up to the integrator's errors. So each point of the solution is
  * projected onto the surfaces by a simplified Newton iteration with the same matrix: first along
  * the displacements until g = 0, and then along the reactions until g' = 0 (Hairer and Wanner,
  * Solving Ordinary Differential Equations II, section VII.2).
  *
- * Not handled here: the sign of lambda. active_set.c releases a contact that would have to pull. */
+ * The bounds of lambda count only at events, where active_set.c releases what would exceed them. */
 #include "runtime/contact/surface.h"
+
+#include "numerics/linear/complementarity.h"
 
 enum {
     MOST_CORRECTIONS = 8,
+    SHIFTED_REFINEMENTS = 3, /* each leaves about the shift times the error before it */
     LEAST_CACHED_CONTACTS = 2
 };
 
@@ -41,9 +46,11 @@ static const double UNCHANGED = 1e-9;
 static const double ADDS_UP = 1e-3;
 
 typedef struct ContactForces {
-    DenseLu delassus; /* the factors of D, each row divided by its diagonal entry */
+    DoubleList matrix; /* D by columns, each row divided by its diagonal entry */
+    DenseLu delassus;  /* its factors */
+    bool is_shifted;   /* they are those of a matrix with a shifted diagonal */
     uint32_t capacity;
-    DoubleList amounts; /* by active surface */
+    DoubleList constants, amounts, residuals; /* by active surface */
 
     uint64_t cached_mode; /* in which the directions were found reusable; else 0 */
     DoubleList cached_impact, latest_impact;
@@ -100,7 +107,12 @@ static double row_scale(const Surface *surface)
     return surface->delassus != 0 ? 1 / fabs(surface->delassus) : 1;
 }
 
-static bool factor_delassus(Contacts *contacts)
+static double *matrix_column(const Contacts *contacts, uint32_t column)
+{
+    return contacts->forces->matrix.items + (size_t)column * contacts->active.count;
+}
+
+static void factor_with_shift(Contacts *contacts, double shift)
 {
     ContactForces *forces = contacts->forces;
     SurfaceList active = contacts->active;
@@ -109,32 +121,65 @@ static bool factor_delassus(Contacts *contacts)
         forces->delassus = dense_new(contacts->eq->arena, forces->capacity);
     }
     forces->delassus.size = active.count;
+    forces->is_shifted = shift > 0;
+    copy_doubles(forces->delassus.entries, forces->matrix.items, forces->matrix.count);
+    for (uint32_t i = 0; i < active.count; i++)
+        if (active.items[i]->order == 1)
+            dense_column(&forces->delassus, i)[i] += shift;
+    dense_factor_rank_deficient(&forces->delassus, REDUNDANT);
+}
+
+static bool factor_delassus(Contacts *contacts)
+{
+    ContactForces *forces = contacts->forces;
+    SurfaceList active = contacts->active;
+    doubles_clear(contacts->eq->arena, &forces->matrix, active.count * active.count);
     for (uint32_t j = 0; j < active.count; j++) {
         Surface *surface = active.items[j];
-        double *column = dense_column(&forces->delassus, j);
+        double *column = matrix_column(contacts, j);
         if (!forces_column(contacts, surface->reaction.items, surface->displacement.items, column))
             return false;
         surface->delassus = column[j];
     }
     for (uint32_t j = 0; j < active.count; j++)
         for (uint32_t i = 0; i < active.count; i++)
-            dense_column(&forces->delassus, j)[i] *= row_scale(active.items[i]);
-    dense_factor_rank_deficient(&forces->delassus, REDUNDANT);
+            matrix_column(contacts, j)[i] *= row_scale(active.items[i]);
+    factor_with_shift(contacts, 0);
+    if (forces->delassus.rank < active.count && sliding_count(contacts) > 1)
+        factor_with_shift(contacts, 10 * REDUNDANT);
     return true;
+}
+
+/* One step of iterative refinement. */
+static void refine(Contacts *contacts)
+{
+    ContactForces *forces = contacts->forces;
+    uint32_t count = contacts->active.count;
+    doubles_clear(contacts->eq->arena, &forces->residuals, count);
+    doubles_add(forces->residuals.items, -1, forces->constants);
+    for (uint32_t j = 0; j < count; j++)
+        doubles_add(forces->residuals.items, -forces->amounts.items[j],
+                    (DoubleList){matrix_column(contacts, j), count, count});
+    dense_solve(&forces->delassus, forces->residuals.items);
+    doubles_add(forces->amounts.items, 1, forces->residuals);
 }
 
 /* Solves D y = -b, where b_i is the derivative of g_i that lies `below` orders under its order. */
 static const double *solve_delassus(Contacts *contacts, uint32_t below)
 {
     ContactForces *forces = contacts->forces;
+    doubles_clear(contacts->eq->arena, &forces->constants, contacts->active.count);
     doubles_clear(contacts->eq->arena, &forces->amounts, contacts->active.count);
     for (uint32_t i = 0; i < contacts->active.count; i++) {
         const Surface *surface = contacts->active.items[i];
         double derivatives[] = {surface->gap, surface->velocity, surface->acceleration};
         if (below <= surface->order)
-            forces->amounts.items[i] = -derivatives[surface->order - below] * row_scale(surface);
+            forces->constants.items[i] = derivatives[surface->order - below] * row_scale(surface);
+        if (below == 0 && forces->is_shifted && surface->order == 1)
+            forces->amounts.items[i] = surface->last_share;
     }
-    dense_solve(&forces->delassus, forces->amounts.items);
+    for (int i = 0; i < (forces->is_shifted ? SHIFTED_REFINEMENTS : 1); i++)
+        refine(contacts);
     return forces->amounts.items;
 }
 
@@ -281,6 +326,26 @@ bool forces_find_velocities(Contacts *contacts)
     return forces_solve(contacts) &&
            differentiate_crossings(contacts->eq, 1, sensitivities->derivatives,
                                    sensitivities->velocities);
+}
+
+bool forces_bound(Contacts *contacts)
+{
+    ContactForces *forces = contacts->forces;
+    SurfaceList active = contacts->active;
+    solve_delassus(contacts, 0);
+    double *lambda = forces->amounts.items, *upper = forces->residuals.items;
+    for (uint32_t i = 0; i < active.count; i++) {
+        if (!(active.items[i]->delassus > 0))
+            return false;
+        upper[i] = active.items[i]->is_switching ? 1 : INFINITY;
+        lambda[i] = clamp(lambda[i], 0, upper[i]);
+    }
+    Complementarity problem = {active.count, forces->matrix.items, forces->constants.items, upper};
+    if (!complementarity_solve(problem, lambda))
+        return false;
+    for (uint32_t i = 0; i < active.count; i++)
+        active.items[i]->force = active.items[i]->last_share = lambda[i];
+    return true;
 }
 
 /* The projection */

@@ -1,8 +1,7 @@
 /* The rules by which a sliding mode begins and ends.
  *
  * It begins when a relation has just changed and both of its sides drive the states back to its
- * surface, which is Filippov's condition 0 < lambda < 1. The other active surfaces keep their gaps
- * at zero in that test. It ends when an event moves the states off, or lambda reaches a bound. */
+ * surface, which is Filippov's condition 0 < lambda < 1. It ends when an event moves the states off, or lambda reaches a bound. */
 #include "runtime/contact/surface.h"
 
 #include "runtime/equations/pre.h"
@@ -31,6 +30,7 @@ Surface *sliding_open(Contacts *contacts, uint32_t crossing)
     Surface *surface = surface_open(contacts, crossing, relation_value(eq, crossing) ? -1 : 1);
     surface->is_switching = true;
     surface->mode = 0;
+    surface->last_share = 0.5;
     surface->gap = surface_gap(contacts, surface);
     if (!surface_find_relations(contacts, surface))
         return NULL;
@@ -62,11 +62,46 @@ static bool accumulates_with_another(const Contacts *contacts, const Surface *su
     return false;
 }
 
+uint32_t sliding_count(const Contacts *contacts)
+{
+    uint32_t count = 0;
+    VEC_EACH (surface, contacts->active)
+        count += (*surface)->is_switching;
+    return count;
+}
+
+/* Lets a surface that has been tried before slide for the moment, if the states are on it. */
+static void include_if_touching(Contacts *contacts, Surface *surface)
+{
+    bool is_free =
+        surface->phase == SURFACE_LEAVING || !crossing_state(contacts, surface->crossing)->forced;
+    if (!is_free || !surface->is_switching || surface->order != 1 || !(surface->delassus > 0) ||
+        !(fabs(surface_gap(contacts, surface)) <= surface->resolution))
+        return;
+    if (surface_is_inside(contacts, surface))
+        surface->side = -surface->side;
+    surface->gap = surface_gap(contacts, surface);
+    surface->last_share = 0.5;
+    surface_enter(contacts, surface, SURFACE_SLIDING);
+}
+
+/* Where surfaces meet, none can be judged alone. All enter, and the rounds release what must go. */
+static bool meets_others(Contacts *contacts)
+{
+    equations_copy(contacts->eq, contacts->eq->values, contacts->eq->saved);
+    VEC_EACH (crossing, contacts->eq->active->crossings)
+        if (contacts->by_crossing[*crossing])
+            include_if_touching(contacts, contacts->by_crossing[*crossing]);
+    return sliding_count(contacts) > 1;
+}
+
 static bool does_slide(Contacts *contacts, Surface *surface)
 {
     surface->order = 1;
     if (!forces_solve(contacts))
         return false;
+    if (surface->delassus > 0 && meets_others(contacts))
+        return true;
     if (surface->delassus == 0) {
         if (accumulates_with_another(contacts, surface))
             return false;
@@ -126,15 +161,4 @@ void sliding_release(Contacts *contacts, Surface *surface)
     surface->gap = 0;
     flight_launch(contacts, surface, SURFACE_LEAVING);
     sticking_begins(contacts, surface);
-}
-
-/* A surface that was released in this event may be needed again, once others are released too. */
-RoundResult sliding_retry(Contacts *contacts, Surface *surface)
-{
-    if (surface->flight.start != contacts->eq->time || surface->order != 1 ||
-        !(surface->velocity < -LEAST_SHARE * surface->delassus) || !(surface->delassus > 0) ||
-        surface->attempts > contacts->tracked.count)
-        return ROUND_UNCHANGED;
-    surface->attempts++;
-    return change_to(contacts, surface, SURFACE_SLIDING);
 }

@@ -56,7 +56,7 @@ typedef struct {
     bool is_listed;    /* in Contacts.tracked */
     bool is_announced; /* the user has been told that it is active */
     uint32_t order;    /* of the first derivative of g that its reaction changes: 1 or 2 */
-    uint32_t attempts; /* to become active, in this event */
+    uint32_t attempts; /* to rest, in this event */
     uint32_t impacts;  /* in a row, between which g has stayed within the resolution */
     double side;       /* g = side * z */
     double magnitude;  /* of z, which is kept here while z is replaced */
@@ -75,6 +75,7 @@ typedef struct {
     DoubleList displacement; /* (df/dx) d: a direction in which the states change g itself */
     double delassus;         /* its diagonal entry in the Delassus matrix */
     double force, peak_force;
+    double last_share; /* the force of a sliding mode as of the latest complementarity problem */
 
     ImpactKind impact;
     double restitution;
@@ -179,9 +180,8 @@ RoundResult sticking_review(Contacts *contacts, Surface *surface);
 /* Takes the impacts of all touching surfaces to their limit, if this one has had too many. */
 RoundResult collapse_review(Contacts *contacts, const Surface *cause);
 
-/* These make a surface active if the model is driven into it. */
+/* Lets a body rest if it is pressed against the surface. */
 RoundResult resting_try(Contacts *contacts, Surface *surface);
-RoundResult sliding_retry(Contacts *contacts, Surface *surface);
 
 void resting_release(Contacts *contacts, Surface *surface);
 void sliding_release(Contacts *contacts, Surface *surface);
@@ -190,6 +190,9 @@ void sliding_release(Contacts *contacts, Surface *surface);
 bool resting_examine(Contacts *contacts, Surface *surface);
 
 /* ---- sliding.c and sticking.c, for a relation that has just changed */
+
+/* How many surfaces slide. */
+uint32_t sliding_count(const Contacts *contacts);
 
 /* Opens its record, with all relations of its surface. Is NULL if the equations fail. */
 Surface *sliding_open(Contacts *contacts, uint32_t crossing);
@@ -261,6 +264,10 @@ bool forces_solve(Contacts *contacts);
 
 /* Does so, and then finds the `velocities` of all zero-crossing functions under those forces. */
 bool forces_find_velocities(Contacts *contacts);
+
+/* With the forces found, replaces them by the solution of the complementarity problem, in which each
+ * is within its bounds. Is false, and leaves them, if it finds none. */
+bool forces_bound(Contacts *contacts);
 
 /* Projects the states onto the active surfaces, and finds the forces there. `distance` tells how
  * far the states have moved, relative to their sizes. */
