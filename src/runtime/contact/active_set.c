@@ -95,7 +95,7 @@ static void release_those_at_bounds(Contacts *contacts)
     Arena *arena = arena_new(contacts->eq->arena);
     SurfaceList bounded = {0};
     VEC_EACH (surface, contacts->active)
-        if ((*surface)->force == 0 || ((*surface)->is_switching && (*surface)->force == 1))
+        if ((*surface)->is_switching ? !sliding_is_attracting(*surface) : (*surface)->force == 0)
             VEC_PUSH(arena, bounded, *surface);
     VEC_EACH (surface, bounded) {
         (*surface)->force = (*surface)->last_share;

@@ -9,7 +9,7 @@
 /* A side with a smaller share does not drive the states back; it only lets them lie. */
 static const double LEAST_SHARE = 1e-8;
 
-static bool is_attracting(const Surface *surface)
+bool sliding_is_attracting(const Surface *surface)
 {
     return surface->delassus > 0 && surface->force > LEAST_SHARE &&
            surface->force < 1 - LEAST_SHARE;
@@ -111,7 +111,7 @@ static bool does_slide(Contacts *contacts, Surface *surface)
         if (!forces_solve(contacts))
             return false;
     }
-    return is_attracting(surface) && !swings(contacts, surface);
+    return sliding_is_attracting(surface) && !swings(contacts, surface);
 }
 
 bool sliding_try(Contacts *contacts, uint32_t crossing)
@@ -140,7 +140,7 @@ RoundResult sliding_review_motion(Contacts *contacts, Surface *surface)
     bool is_over;
     if (surface->phase == SURFACE_SLIDING) {
         is_over = !(fabs(surface->gap) <= fabs(surface->residual_gap) + surface->resolution) ||
-                  (is_attracting(surface) && swings(contacts, surface));
+                  (sliding_is_attracting(surface) && swings(contacts, surface));
     } else {
         /* If it has sunk where the equations lead away, only the integrator has erred. */
         bool has_sunk = flight_has_sunk(surface);

@@ -46,10 +46,12 @@ static double crossing_magnitude(const Contacts *contacts, uint32_t crossing)
                : greater(magnitude, LEAST_MAGNITUDE * crossing_scale(eq, crossing, shared));
 }
 
+/* Impacts that are known to lose speed may accumulate, since they end in rest or in a collapse. */
 static void set_phase(Contacts *contacts, Surface *surface, SurfacePhase phase)
 {
     surface->phase = phase;
-    crossing_state(contacts, surface->crossing)->is_tracked = phase != SURFACE_UNTRACKED;
+    crossing_state(contacts, surface->crossing)->is_tracked =
+ phase != SURFACE_UNTRACKED || surface->impact == IMPACT_DAMPED;
 }
 
 Surface *surface_open(Contacts *contacts, uint32_t crossing, double side)

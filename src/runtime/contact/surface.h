@@ -189,15 +189,18 @@ void sliding_release(Contacts *contacts, Surface *surface);
 /* Finds the relations of a surface, and what an impact does. Is false if the run has ended. */
 bool resting_examine(Contacts *contacts, Surface *surface);
 
-/* ---- sliding.c and sticking.c, for a relation that has just changed */
+/* ---- sliding.c and sticking.c */
+
+/* Whether both sides drive the states back, by its share as last found. */
+bool sliding_is_attracting(const Surface *surface);
 
 /* How many surfaces slide. */
 uint32_t sliding_count(const Contacts *contacts);
 
-/* Opens its record, with all relations of its surface. Is NULL if the equations fail. */
+/* Opens the record of a relation, with all relations of its surface. Is NULL if the equations fail. */
 Surface *sliding_open(Contacts *contacts, uint32_t crossing);
 
-/* These tell whether the model now slides, or sticks. `rebound` is that of flight_rebound. */
+/* These tell whether the model slides, or sticks, where a relation has just changed. `rebound` is that of flight_rebound. */
 bool sliding_try(Contacts *contacts, uint32_t crossing);
 bool sticking_try(Contacts *contacts, uint32_t crossing, double rebound);
 

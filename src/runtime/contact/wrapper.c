@@ -234,7 +234,7 @@ static void restore_tracked(Contacts *contacts, IndexList crossings, Archive *ar
             archive->is_damaged = true;
             return;
         }
-        surface->is_listed = crossing_state(contacts, *crossing)->is_tracked = true;
+        surface->is_listed = true;
         VEC_PUSH(contacts->eq->arena, contacts->tracked, surface);
     }
     surfaces_list_active(contacts);
@@ -251,6 +251,7 @@ void contacts_archive(Contacts *contacts, Archive *archive)
         if (archive->is_reading)
             *surface = ARENA_COPY(eq->arena, Surface, &(Surface){.crossing = i}, 1);
         archive_surface(contacts, *surface, archive);
+        archive_bool(archive, &crossing_state(contacts, i)->is_tracked);
     }
     IndexList tracked = {0};
     VEC_EACH (surface, contacts->tracked)
