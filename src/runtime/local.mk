@@ -46,6 +46,7 @@ libminimo_a_SOURCES += \
 	src/runtime/contact/placed.c \
 	src/runtime/contact/report.c \
 	src/runtime/contact/resting.c \
+	src/runtime/contact/reuse.c \
 	src/runtime/contact/sensitivities.c \
 	src/runtime/contact/sliding.c \
 	src/runtime/contact/sticking.c \

@@ -8,14 +8,15 @@
  * A sliding mode has a share 0 <= lambda_i <= 1 and g_i' = 0, or it has a share at one of these
  * bounds and g_i' points to that side.
  *
- * It is solved in rounds. Each measures all tracked surfaces, makes the first change that is due, and
- * lets the event iterate again, until a round changes nothing. The changes, in order of priority:
+ * It is solved in rounds. Each measures all tracked surfaces, makes the first change that is due,
+ * and lets the event iterate again, until a round changes nothing. The changes, in order of
+ * priority:
  *
  *   1. Impacts that are passed to and fro among touching bodies are taken to their limit.
  *   2. A surface that the event has moved the model off is released. One that it has driven the
  *      model into gets an impact.
- *   3. The states are projected onto the active surfaces, and the first whose force is out of range is
- *      released. Where several slide, the problem is solved for all at once instead, and those at
+ *   3. The states are projected onto the active surfaces, and the first whose force is out of range
+ * is released. Where several slide, the problem is solved for all at once instead, and those at
  *      their bounds are released.
  *   4. A body that is pressed against a surface comes to rest. */
 #include "runtime/contact/surface.h"

@@ -31,7 +31,6 @@
 enum {
     MOST_CORRECTIONS = 8,
     SHIFTED_REFINEMENTS = 3, /* each leaves about the shift times the error before it */
-    LEAST_CACHED_CONTACTS = 2
 };
 
 /* A pivot below this share of a surface's own diagonal entry marks a redundant constraint. */
@@ -40,30 +39,17 @@ static const double REDUNDANT = 1e-7;
 /* After a relative correction this small, the next would be a rounding error. */
 static const double CONVERGED = 1e-10;
 
-/* Shares of the largest jump, by which two joint impacts may differ. The first allows for rounding,
- * and the second for the finite speed of a trial impact. */
-static const double UNCHANGED = 1e-9;
-static const double ADDS_UP = 1e-3;
-
 typedef struct ContactForces {
     DoubleList matrix; /* D by columns, each row divided by its diagonal entry */
     DenseLu delassus;  /* its factors */
     bool is_shifted;   /* they are those of a matrix with a shifted diagonal */
     uint32_t capacity;
     DoubleList constants, amounts, residuals; /* by active surface */
-
-    uint64_t cached_mode; /* in which the directions were found reusable; else 0 */
-    DoubleList cached_impact, latest_impact;
 } ContactForces;
 
 ContactForces *forces_new(Arena *arena)
 {
     return ARENA_NEW(arena, ContactForces);
-}
-
-void forces_forget(Contacts *contacts)
-{
-    contacts->forces->cached_mode = 0;
 }
 
 /* The Delassus matrix */
@@ -183,77 +169,6 @@ static const double *solve_delassus(Contacts *contacts, uint32_t below)
     return forces->amounts.items;
 }
 
-/* Reusing the directions.
- *
- * Measuring one contact costs several evaluations of the whole model, so many would be slow. But
- * most lie on flat floors, where their directions never change. One trial impact on all contacts at
- * once tells whether that is so, provided that it was the sum of the single impacts when those were
- * last measured. */
-
-/* Gives the jumps of the states, and then what the sum of the reactions does to each surface. */
-static bool try_joint_impact(Contacts *contacts, DoubleList *result)
-{
-    Equations *eq = contacts->eq;
-    Sensitivities *sensitivities = sensitivities_of(eq);
-    uint32_t states = eq->mode->state_count;
-    double *move = memset(sensitivities->work[0], 0, states * sizeof(double));
-    double *reaction = memset(sensitivities->work[1], 0, states * sizeof(double));
-    doubles_clear(eq->arena, result, states + contacts->active.count);
-    VEC_EACH (each, contacts->active) {
-        const Surface *contact = *each;
-        doubles_add(move, -contact->gap, contact->displacement);
-        doubles_add(move, -contact->velocity - contact->probe_speed, contact->reaction);
-        doubles_add(reaction, contact->probe_speed, contact->reaction);
-    }
-    trial_begin(eq);
-    move_states(eq, 1, move);
-    bool is_valid = impact_try(contacts, contacts->active, result->items);
-    trial_end(eq);
-    return is_valid &&
-           forces_column(contacts, reaction, sensitivities->work[2], result->items + states);
-}
-
-static bool agree(const double *a, const double *b, uint32_t count, double share)
-{
-    double allowed = share * largest_magnitude(a, count);
-    for (uint32_t i = 0; i < count; i++)
-        if (!(fabs(a[i] - b[i]) <= allowed))
-            return false;
-    return true;
-}
-
-static bool can_reuse_directions(Contacts *contacts)
-{
-    ContactForces *forces = contacts->forces;
-    uint32_t states = contacts->eq->mode->state_count;
-    if (forces->cached_mode != contacts->eq->mode->id ||
-        !try_joint_impact(contacts, &forces->latest_impact))
-        return false;
-    const double *cached = forces->cached_impact.items, *latest = forces->latest_impact.items;
-    return agree(cached, latest, states, UNCHANGED) &&
-           agree(cached + states, latest + states, contacts->active.count, UNCHANGED);
-}
-
-static void cache_directions(Contacts *contacts)
-{
-    ContactForces *forces = contacts->forces;
-    const Equations *eq = contacts->eq;
-    forces->cached_mode = 0;
-    VEC_EACH (surface, contacts->active)
-        if ((*surface)->is_switching || (*surface)->impact != IMPACT_DAMPED)
-            return;
-    if (contacts->active.count < LEAST_CACHED_CONTACTS ||
-        !try_joint_impact(contacts, &forces->cached_impact))
-        return;
-    DoubleList *sum = &forces->latest_impact;
-    doubles_clear(eq->arena, sum, eq->mode->state_count);
-    VEC_EACH (contact, contacts->active)
-        doubles_add(sum->items, (1 + (*contact)->restitution) * (*contact)->probe_speed,
-                    (*contact)->reaction);
-    if (agree(sum->items, forces->cached_impact.items, sum->count, ADDS_UP))
-        forces->cached_mode = eq->mode->id;
-}
-
 /* The forces */
 
 static bool measure_velocities(Contacts *contacts)
@@ -277,7 +192,7 @@ static bool measure_directions(Contacts *contacts)
     VEC_EACH (surface, contacts->active)
         if (!(*surface)->is_switching && !impact_measure(contacts, *surface))
             return false;
-    cache_directions(contacts);
+    reuse_prepare(contacts);
     return factor_delassus(contacts);
 }
 
@@ -303,7 +218,7 @@ bool forces_solve(Contacts *contacts)
     if (active.count == 0)
         return equations_derivatives(eq, derivatives);
     if (!measure_velocities(contacts) ||
-        !(can_reuse_directions(contacts) || measure_directions(contacts)) ||
+        !(reuse_is_possible(contacts) || measure_directions(contacts)) ||
         !measure_accelerations(contacts))
         return false;
     const double *lambda = solve_delassus(contacts, 0);

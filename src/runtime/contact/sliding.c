@@ -1,7 +1,8 @@
 /* The rules by which a sliding mode begins and ends.
  *
  * It begins when a relation has just changed and both of its sides drive the states back to its
- * surface, which is Filippov's condition 0 < lambda < 1. It ends when an event moves the states off, or lambda reaches a bound. */
+ * surface, which is Filippov's condition 0 < lambda < 1. It ends when an event moves the states
+ * off, or lambda reaches a bound. */
 #include "runtime/contact/surface.h"
 
 #include "runtime/equations/pre.h"

@@ -51,7 +51,7 @@ static void set_phase(Contacts *contacts, Surface *surface, SurfacePhase phase)
 {
     surface->phase = phase;
     crossing_state(contacts, surface->crossing)->is_tracked =
- phase != SURFACE_UNTRACKED || surface->impact == IMPACT_DAMPED;
+        phase != SURFACE_UNTRACKED || surface->impact == IMPACT_DAMPED;
 }
 
 Surface *surface_open(Contacts *contacts, uint32_t crossing, double side)
@@ -117,7 +117,7 @@ void surfaces_list_active(Contacts *contacts)
             VEC_PUSH(contacts->eq->arena, contacts->active, *surface);
     contacts->crossings->is_constrained = contacts->active.count > 0;
     sliding_forget(contacts);
-    forces_forget(contacts);
+    reuse_forget(contacts);
 }
 
 void surface_enter(Contacts *contacts, Surface *surface, SurfacePhase phase)

@@ -97,6 +97,7 @@ struct Contacts {
     SurfaceList active;    /* those that rest or slide */
 
     struct ContactForces *forces;
+    struct DirectionCache *cache;
     struct SlidingModes *sliding;
     SlotValues overwritten; /* the equations' own values, where others are shown */
     bool has_drifted;       /* at the point that was last evaluated */
@@ -197,10 +198,12 @@ bool sliding_is_attracting(const Surface *surface);
 /* How many surfaces slide. */
 uint32_t sliding_count(const Contacts *contacts);
 
-/* Opens the record of a relation, with all relations of its surface. Is NULL if the equations fail. */
+/* Opens the record of a relation, with all relations of its surface. Is NULL if the equations fail.
+ */
 Surface *sliding_open(Contacts *contacts, uint32_t crossing);
 
-/* These tell whether the model slides, or sticks, where a relation has just changed. `rebound` is that of flight_rebound. */
+/* These tell whether the model slides, or sticks, where a relation has just changed. `rebound` is
+ * that of flight_rebound. */
 bool sliding_try(Contacts *contacts, uint32_t crossing);
 bool sticking_try(Contacts *contacts, uint32_t crossing, double rebound);
 
@@ -258,9 +261,6 @@ double flight_step_size(const Contacts *contacts, const Surface *surface);
 
 struct ContactForces *forces_new(Arena *arena);
 
-/* Drops what was measured, after the active set has changed. */
-void forces_forget(Contacts *contacts);
-
 /* Finds the forces at the present time and states, and with them the sensitivities' `derivatives`.
  */
 bool forces_solve(Contacts *contacts);
@@ -268,8 +268,8 @@ bool forces_solve(Contacts *contacts);
 /* Does so, and then finds the `velocities` of all zero-crossing functions under those forces. */
 bool forces_find_velocities(Contacts *contacts);
 
-/* With the forces found, replaces them by the solution of the complementarity problem, in which each
- * is within its bounds. Is false, and leaves them, if it finds none. */
+/* With the forces found, replaces them by the solution of the complementarity problem, in which
+ * each is within its bounds. Is false, and leaves them, if it finds none. */
 bool forces_bound(Contacts *contacts);
 
 /* Projects the states onto the active surfaces, and finds the forces there. `distance` tells how
@@ -283,6 +283,17 @@ void forces_close_gaps(Contacts *contacts);
  * gives that reaction's displacement, if any surface needs it. */
 bool forces_column(Contacts *contacts, const double *reaction, double *displacement,
                    double *column);
+
+/* ---- reuse.c */
+
+struct DirectionCache *reuse_new(Arena *arena);
+
+/* These are called after the active set has changed, and after its directions were measured. */
+void reuse_forget(Contacts *contacts);
+void reuse_prepare(Contacts *contacts);
+
+/* With g and g' measured, tells whether those directions still hold. */
+bool reuse_is_possible(Contacts *contacts);
 
 /* ---- impact.c */
 

@@ -188,6 +188,7 @@ Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
         .zeno = zeno,
         .by_crossing = ARENA_ARRAY(eq->arena, Surface *, eq->sources->crossings.count),
         .forces = forces_new(eq->arena),
+        .cache = reuse_new(eq->arena),
         .sliding = sliding_new(eq->arena)};
     return contacts;
 }
@@ -206,7 +207,7 @@ static void archive_surface(const Contacts *contacts, Surface *surface, Archive 
     double *numbers[] = {&surface->side, &surface->magnitude,    &surface->resolution,
                          &surface->gap,  &surface->residual_gap, &surface->peak_force,
                          &flight->start, &flight->duration,      &flight->patience,
-                         &flight->depth, &surface->delassus, &surface->last_share};
+                         &flight->depth, &surface->delassus,     &surface->last_share};
     bool *flags[] = {&surface->is_switching, &surface->is_successor, &surface->is_announced,
                      &flight->is_small,      &flight->is_tentative,  &flight->has_left};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
