@@ -9,12 +9,10 @@
  * - linear/ solves linear systems. Start at matrix.h, which chooses among the LU factorisations of
  *   dense.h, band.h and the KLU library. pattern.h has sparsity patterns and their colouring.
  *   null_space.h has the null space of a dense matrix.
+ *   complementarity.h solves a linear system whose unknowns have bounds.
  * - nonlinear/ has newton.h, which solves systems of equations, continuation.h, which follows one
  *   of their solutions through time, and roots.h, which locates the first zero crossing of several
  *   functions of time.
- *   complementarity.h solves a linear system whose unknowns have bounds.
- * - nonlinear/ has newton.h, which solves systems of equations, and roots.h, which locates the
- *   first zero crossing of several functions of time.
  * - ode/ integrates x' = f(t, x). Start at integrator.h, the interface of all the methods, which
  *   also lists their files.
  * - equilibrium.h finds the steady state of x' = f(x), with all three. */

@@ -59,9 +59,9 @@ void run_event(Run *run, EventOrigin origin)
     EventSummary event = model_begin_event(model, origin);
     run->segment_begin = run->eq->time;
     run->segment_follows_event = true;
-    if ((origin == EVENT_AT_START && !model_start_charts(model)) ||
-        !contacts_prepare_event(run->contacts, &event) || !model_update_event(model, &event) ||
-        !contacts_review_event(run->contacts, &event) || !model_check_event(model)) {
+    contacts_prepare_event(run->contacts);
+    if (!model_update_event(model, &event) || !contacts_review_event(run->contacts, &event) ||
+        !model_check_event(model)) {
         recorder_write_before_event(run->recorder);
         return;
     }

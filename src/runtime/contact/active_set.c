@@ -21,7 +21,6 @@
  *   4. A body that is pressed against a surface comes to rest. */
 #include "runtime/contact/surface.h"
 
-#include "base/indices.h"
 #include "runtime/equations/failure.h"
 #include "runtime/equations/substitutes.h"
 
@@ -33,21 +32,6 @@ enum {
 static const double UNMOVED = 1e-10;
 
 /* The rounds */
-
-/* Drops the surfaces whose relations have gone with a change of structure. A relation that is no
- * longer forced belongs to a new instance. */
-static void drop_departed(Contacts *contacts)
-{
-    VEC_EACH (each, contacts->tracked) {
-        Surface *surface = *each;
-        bool is_whole =
-            surface->phase < SURFACE_LEAVING || crossing_state(contacts, surface->crossing)->forced;
-        VEC_EACH (relation, surface->relations)
-            is_whole &= indices_contain(contacts->eq->active->crossings, relation->crossing);
-        if (!is_whole)
-            surface_enter(contacts, surface, SURFACE_UNTRACKED);
-    }
-}
 
 static bool measure_surfaces(Contacts *contacts)
 {
@@ -128,7 +112,7 @@ static RoundResult review_forces(Contacts *contacts)
 static RoundResult run_round(Contacts *contacts)
 {
     const SurfaceList *tracked = &contacts->tracked;
-    drop_departed(contacts);
+    surfaces_drop_departed(contacts);
     if (!measure_surfaces(contacts)) {
         fail_after_evaluation(contacts->eq);
         return ROUND_FAILED;
@@ -250,17 +234,10 @@ static bool conclude(Contacts *contacts, bool had_rounds)
            fail_after_evaluation(contacts->eq);
 }
 
-bool contacts_prepare_event(Contacts *contacts, const EventSummary *event)
+void contacts_prepare_event(Contacts *contacts)
 {
-    const ModelInstance *model = contacts->model;
-    if (event->origin == EVENT_AT_START)
-        return !model->charts || !contacts->eq->mode->plan->has_reinits || placed_let_go(contacts);
-    VEC_EACH (surface, contacts->active)
-        if ((*surface)->is_switching) {
-            substitutes_set(contacts->eq, contacts->overwritten);
-            break;
-        }
-    return true;
+    if (sliding_count(contacts) > 0)
+        substitutes_set(contacts->eq, contacts->overwritten);
 }
 
 bool contacts_review_event(Contacts *contacts, EventSummary *event)
@@ -269,7 +246,7 @@ bool contacts_review_event(Contacts *contacts, EventSummary *event)
     contacts->overwritten.count = 0; /* the event has computed everything afresh */
     eq->substitutes.count = 0;
     event->needs_restart |= contacts->active.count > 0;
-    drop_departed(contacts);
+    surfaces_drop_departed(contacts);
     bool needs_rounds = notice_flights(contacts, event->has_reinit) || contacts->active.count > 0;
     if (event->has_reinit && !contacts->model->is_terminated)
         needs_rounds |= notice_impacts(contacts);

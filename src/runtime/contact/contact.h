@@ -35,8 +35,8 @@ typedef struct Contacts Contacts;
 Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno);
 void contacts_archive(Contacts *contacts, Archive *archive);
 
-/* Is called before model_update_event. Is false if it has ended the run. */
-bool contacts_prepare_event(Contacts *contacts, const EventSummary *event);
+/* Is called before model_update_event, so that what samples a sliding variable gets its mean. */
+void contacts_prepare_event(Contacts *contacts);
 
 /* Is called after model_update_event. It begins and ends contacts and sliding modes, which may
  * iterate the event further, and may set `needs_restart`. Is false if it has ended the run. */

@@ -6,8 +6,6 @@
  * has an impact if, and only if, it moves into the surface. */
 #include "runtime/contact/surface.h"
 
-#include "runtime/equations/failure.h"
-
 /* A start value that is meant to lie on a surface misses it by less. */
 static const double PLACED = 1e-12;
 
@@ -28,35 +26,38 @@ void placed_watch(Contacts *contacts)
 
 static bool is_true_on_its_surface(const Contacts *contacts, uint32_t crossing)
 {
-    double z = crossing_value(contacts->eq, crossing);
-    return relation_is_free(contacts, crossing) && z >= -PLACED &&
-           (z < 0 || (z == 0 && !crossing_of(contacts->eq, crossing)->is_strict));
+    return fabs(crossing_value(contacts->eq, crossing)) <= PLACED &&
+           relation_value(contacts->eq, crossing) && !crossing_state(contacts, crossing)->forced;
 }
 
-static bool let_go_if_leaving(Contacts *contacts, uint32_t crossing)
+/* Whether the body moves away from a surface that would stop it the other way. */
+static bool is_leaving(Contacts *contacts, Surface *surface)
 {
     const Sensitivities *sensitivities = sensitivities_of(contacts->eq);
-    Surface *surface = surface_open(contacts, crossing, 1);
-    if (!forces_find_velocities(contacts))
-        return true; /* the event will tell why */
     surface->gap = surface_gap(contacts, surface);
-    surface->velocity = surface_entry(contacts, surface, sensitivities->velocities);
-    if (!(surface->velocity > 0))
-        return true;
-    if (!resting_examine(contacts, surface))
+    if (!forces_find_velocities(contacts))
         return false;
-    if (impact_stops_approach(surface))
-        flight_launch(contacts, surface, SURFACE_LEAVING);
-    return true;
+    surface->velocity = surface_entry(contacts, surface, sensitivities->velocities);
+    return surface->velocity > 0 && resting_examine(contacts, surface) &&
+           impact_stops_approach(surface);
 }
 
-bool placed_let_go(Contacts *contacts)
+bool placed_let_go(StartReview *review)
 {
-    Equations *eq = contacts->eq;
-    if (!equations_evaluate(eq, AT_TRIAL, eq->mode->plan->crossings))
-        return true; /* the event will tell why */
-    VEC_EACH (crossing, eq->active->crossings)
-        if (is_true_on_its_surface(contacts, *crossing) && !let_go_if_leaving(contacts, *crossing))
-            return false;
-    return true;
+    Contacts *contacts = OWNER_OF(review, Contacts, start_review);
+    bool has_forced = false;
+    if (!contacts->eq->mode->plan->has_reinits)
+        return false;
+    surfaces_drop_departed(contacts);
+    VEC_EACH (crossing, contacts->eq->active->crossings) {
+        const Surface *known = contacts->by_crossing[*crossing];
+        if (!is_true_on_its_surface(contacts, *crossing) || (known && known->phase))
+            continue;
+        Surface *surface = surface_open(contacts, *crossing, 1);
+        if (is_leaving(contacts, surface)) {
+            flight_launch(contacts, surface, SURFACE_LEAVING);
+            has_forced = true;
+        }
+    }
+    return has_forced;
 }

@@ -138,7 +138,8 @@ double sticking_reserve(const Surface *surface)
     return surface->resolution * greater(-1, 1 - excess);
 }
 
-/* The integrator lets g drift, which the branch may feel. So it is tried once more at g = 0. */
+/* The integrator lets g drift, which the branch may feel. So it is tried once more at g = 0. If
+ * it lets go, the model changes at once to the side that it leads to. */
 RoundResult sticking_review(Contacts *contacts, Surface *surface)
 {
     const Sensitivities *sensitivities = sensitivities_of(contacts->eq);
@@ -150,6 +151,12 @@ RoundResult sticking_review(Contacts *contacts, Surface *surface)
     surface->gap = gap;
     compare_with_sides(contacts, surface);
     put_on_surface(contacts, surface);
-    bool sticks = holds(surface, velocity_on_branch(contacts, surface, 0));
-    return change_to(contacts, surface, sticks ? SURFACE_STUCK : SURFACE_UNTRACKED);
+    double velocity = velocity_on_branch(contacts, surface, 0);
+    if (holds(surface, velocity))
+        return change_to(contacts, surface, SURFACE_STUCK);
+    if (velocity < 0)
+        surface->side = -surface->side;
+    surface->order = 1;
+    flight_launch(contacts, surface, SURFACE_LEAVING);
+    return ROUND_CHANGED;
 }

@@ -1,6 +1,8 @@
 /* The records of surfaces: their resolution, their phases, and the relations that they force. */
 #include "runtime/contact/surface.h"
 
+#include "base/indices.h"
+
 /* The resolution, as a share of the magnitude of z. It is well below the tolerance, so that a model
  * which ends its own bouncing mostly does so first, and well above the hysteresis of a relation. */
 static const double TOLERANCE_SHARE = 1e-2;
@@ -138,6 +140,20 @@ void surface_enter(Contacts *contacts, Surface *surface, SurfacePhase phase)
     surface->residual_gap = surface->gap;
     surface->peak_force = 0;
     surfaces_list_active(contacts);
+}
+
+/* A relation that is no longer forced belongs to a new instance. */
+void surfaces_drop_departed(Contacts *contacts)
+{
+    VEC_EACH (each, contacts->tracked) {
+        Surface *surface = *each;
+        bool is_whole =
+            surface->phase < SURFACE_LEAVING || crossing_state(contacts, surface->crossing)->forced;
+        VEC_EACH (relation, surface->relations)
+            is_whole &= indices_contain(contacts->eq->active->crossings, relation->crossing);
+        if (!is_whole)
+            surface_enter(contacts, surface, SURFACE_UNTRACKED);
+    }
 }
 
 void surfaces_sweep(Contacts *contacts)

@@ -87,6 +87,7 @@ typedef VEC(Surface *) SurfaceList;
 
 struct Contacts {
     HybridSystem wrapper;
+    StartReview start_review;
     ModelInstance *model;
     Equations *eq;
     ZeroCrossings *crossings;
@@ -156,6 +157,9 @@ void surface_hide_crossings(Contacts *contacts, const Surface *surface);
 /* Brings the list of active surfaces up to date. */
 void surfaces_list_active(Contacts *contacts);
 
+/* Stops tracking those whose relations have gone with a change of structure. */
+void surfaces_drop_departed(Contacts *contacts);
+
 /* Takes the untracked ones off the list. */
 void surfaces_sweep(Contacts *contacts);
 
@@ -215,9 +219,8 @@ double sticking_reserve(const Surface *surface);
 
 /* ---- placed.c */
 
-/* Before the charts take their first transitions, keeps the relations of the bodies that leave
- * their surfaces from being true. Is false if the run has ended. */
-bool placed_let_go(Contacts *contacts);
+/* The StartReview. It makes false the relations of the bodies that are leaving their surfaces. */
+bool placed_let_go(StartReview *review);
 
 /* Watches the relations that are on their surfaces, in case a body moves into one. */
 void placed_watch(Contacts *contacts);

@@ -182,6 +182,7 @@ Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
     Contacts *contacts = ARENA_NEW(eq->arena, Contacts);
     *contacts = (Contacts){
         .wrapper = {model, compute_derivatives, set_states, evaluate, accept, step_limit},
+        .start_review = {placed_let_go},
         .model = model,
         .eq = eq,
         .crossings = &model->causes.crossings,
@@ -190,6 +191,7 @@ Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
         .forces = forces_new(eq->arena),
         .cache = reuse_new(eq->arena),
         .sliding = sliding_new(eq->arena)};
+    model->start_review = &contacts->start_review;
     return contacts;
 }
 

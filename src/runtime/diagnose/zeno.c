@@ -12,6 +12,8 @@
  *   - Very many events of any kind, so close that the time can hardly tell them apart. */
 #include "runtime/diagnose/zeno.h"
 
+#include "runtime/equations/directional.h"
+
 enum {
     FIRST_CHATTER_EVENTS = 8, /* of a burst, after which an explicit method gives way to BDF */
     BURST_EVENTS = 100,
@@ -23,6 +25,9 @@ enum {
  * hystereses. */
 static const double BURST_SHARE = 1e-4;
 static const double BURST_HYSTERESES = 1e3;
+
+/* A function that turns back at once has got no further from zero than so many hystereses. */
+static const double LEAST_HYSTERESES = 4;
 
 /* Dense events are on average no further apart than so many rounding errors of the time. */
 static const double DENSE_ROUNDINGS = 16;
@@ -158,7 +163,10 @@ static bool completes_burst(ZenoDetector *zeno, uint32_t crossing, bool has_rein
     if (burst->count == 0 && state->excursion > eq->settings.tolerance * state->magnitude)
         history->small_events = 0;
     history->small_events++;
-    double longest = BURST_SHARE * (eq->time - eq->settings.start);
+    /* Such a function needs no earlier, slower motion to show that it is chattering. */
+    bool stays_at_zero = is_noise || excursion <= LEAST_HYSTERESES * state->hysteresis;
+    double longest =
+        BURST_SHARE * (stays_at_zero ? motion_time_scale(eq) : eq->time - eq->settings.start);
     if (extend_burst(burst, eq->time, longest, has_reinit) < BURST_EVENTS)
         return false;
     if (!is_noise)

@@ -81,10 +81,18 @@ static bool iterate_equations(ModelInstance *model, EvaluationKind kind, bool *h
     return fail_at_endless_event(eq);
 }
 
+/* Is true if the equations must be solved again. */
+static bool step_charts(ModelInstance *model)
+{
+    StartReview *review = model->start_review;
+    bool has_forced =
+        review && parts_are_starting(model->charts->parts) && review->force_relations(review);
+    return model->equations.status == RUN_PAUSED && (has_forced || charts_step(model->charts));
+}
+
 static bool iterate(ModelInstance *model, EvaluationKind kind, bool *has_reinit)
 {
-    while (iterate_equations(model, kind, has_reinit) && model->charts &&
-           charts_step(model->charts))
+    while (iterate_equations(model, kind, has_reinit) && model->charts && step_charts(model))
         *has_reinit |= states_differ(&model->equations);
     return model->equations.status == RUN_PAUSED;
 }
@@ -117,17 +125,14 @@ EventSummary model_begin_event(ModelInstance *model, EventOrigin origin)
                                            eq->time == causes->times.next_relation};
 }
 
-bool model_start_charts(ModelInstance *model)
-{
-    return !model->charts || charts_start(model->charts);
-}
-
 bool model_update_event(ModelInstance *model, EventSummary *event)
 {
     Equations *eq = &model->equations;
     bool is_start = event->origin == EVENT_AT_START;
     EvaluationKind kind =
         is_start || event->origin == EVENT_BEYOND_FAULT ? AT_EXACT_EVENT : AT_EVENT;
+    if (is_start && model->charts && !charts_start(model->charts))
+        return false;
     if (!iterate(model, kind, &event->has_reinit))
         return false;
     if (model_is_at_end(model) && eq->sources->terminal != NO_INDEX) {

@@ -13,8 +13,7 @@
  *
  *     model_new, model_initialize
  *     for each event, the start being the first:
- *         model_begin_event, and at the start model_start_charts
- *         model_update_event, model_check_event, model_end_event
+ *         model_begin_event, model_update_event, model_check_event, model_end_event
  *         until the next event: the functions of `system`
  *     model_finalize */
 #ifndef MINIMO_RUNTIME_INSTANCE_INSTANCE_H
@@ -46,11 +45,18 @@ typedef struct HybridSystem {
     double (*step_limit)(const struct HybridSystem *self);
 } HybridSystem;
 
+/* Is called before the transitions of charts that have just started, with the equations solved. It
+ * is true if it has forced a relation, and it may end the run. */
+typedef struct StartReview {
+    bool (*force_relations)(struct StartReview *self);
+} StartReview;
+
 struct ModelInstance {
     HybridSystem system;
     Equations equations;
     EventCauses causes;
-    Statecharts *charts; /* is NULL in a model without any, and before initialisation */
+    Statecharts *charts;       /* is NULL in a model without any, and before initialisation */
+    StartReview *start_review; /* or NULL */
 
     SlotValues supplied; /* before the start */
     SlotValues changed;  /* the parameters that were set during the run */
@@ -117,9 +123,6 @@ typedef struct {
 
 /* Takes the event's time from the values. */
 EventSummary model_begin_event(ModelInstance *model, EventOrigin origin);
-
-/* Enters the initial states, once the first event has begun. */
-bool model_start_charts(ModelInstance *model);
 
 /* The event update: iterates the equations and the charts until nothing changes. */
 bool model_update_event(ModelInstance *model, EventSummary *event);
