@@ -8,6 +8,19 @@ from harness import BALL, ROOT, CliTest, table
 SOLVERS = ("bdf", "adams", "ida", "rk4", "euler")
 DROPS = 40
 
+# The stop times by which these have come to rest or begun to slide.
+ENDING_AT_REST = {
+    "BallRests.mo": 10,
+    "BoxOnBox.mo": 5,
+    "KickedOff.mo": 10,
+    "LiftOff.mo": 10,
+    "Relay.mo": 8,
+    "Sandbag.mo": 5,
+    "StopAndGo.mo": 3,
+    "ThrownAtTheFloor.mo": 5,
+    "TinyBall.mo": 10,
+}
+
 FLOORS = (
     "  Real floor = {a1}*sin({w1}*time) + {a2}*sin({w2}*time) + {drift}*time;\nequation\n",
     """  Real floor(start = 0, fixed = true), pace(start = {pace}, fixed = true);
@@ -94,6 +107,16 @@ class Zeno(CliTest):
             self.log_of("Relay.mo", "--tstop", "8"),
             [(5 - math.sqrt(15), "sliding", "", "x > 0"), (5, "release", "", "x > 0")],
         )
+
+    def test_the_stop_time_changes_no_contact(self):
+        for model, stop in ENDING_AT_REST.items():
+            with self.subTest(model):
+                short, long = (
+                    self.log_of(model, "--tstop", str(time), "--max-step", "1e30")
+                    for time in (stop, 1000 * stop)
+                )
+                self.assertTrue(short)
+                self.assert_log([entry for entry in long if entry[0] <= stop], short)
 
     def test_no_ball_gets_below_its_floor(self):
         rested = 0

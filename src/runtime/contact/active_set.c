@@ -28,9 +28,6 @@ enum {
     MOST_ROUNDS = 100000
 };
 
-/* A projection that moves the states by less than this share needs no further iteration. */
-static const double UNMOVED = 1e-10;
-
 /* The rounds */
 
 static bool measure_surfaces(Contacts *contacts)
@@ -96,7 +93,7 @@ static RoundResult review_forces(Contacts *contacts)
         fail_after_evaluation(contacts->eq);
         return ROUND_FAILED;
     }
-    if (distance > UNMOVED)
+    if (distance > ROUNDING)
         return ROUND_CHANGED;
     VEC_EACH (surface, contacts->active)
         if (is_needless(*surface)) {

@@ -29,9 +29,6 @@ enum {
     MOST_PASSES = 16
 };
 
-/* Actions add up if they miss their sum by less than this share. */
-static const double NEGLIGIBLE = 1e-8;
-
 typedef struct SlidingModes {
     uint64_t mode; /* the id of the mode for which the patches were made; 0 after a change */
     SurfaceList surfaces;

@@ -10,9 +10,6 @@
  * too low for the integrator's error control to see gets a limit on the step size. */
 #include "runtime/contact/surface.h"
 
-/* A coefficient of restitution that is zero but for the errors of estimating it. */
-static const double NO_RESTITUTION = 1e-3;
-
 /* A flight is small below so many tolerances of the magnitude of z. It is small in any case below
  * the second share of it, since the states may be far larger than z. */
 static const double SMALL_TOLERANCES = 1e3;
@@ -23,9 +20,6 @@ static const double DOUBTFUL_HEIGHT = 1e3;
 
 /* The speed of a rebound is measured over this share of the flight before. */
 static const double REBOUND_SHARE = 1e-4;
-
-/* A flight may sink by this share of the resolution. */
-static const double DEPTH_SHARE = 1.0 / 64;
 
 /* Euler's method adds energy with each step, and more with a longer one, so it needs more. */
 static double steps_per_flight(const Equations *eq)
@@ -82,7 +76,7 @@ double flight_rebound(Contacts *contacts, uint32_t crossing)
 static void take_off(Contacts *contacts, Surface *surface, SurfacePhase phase, Flight flight)
 {
     flight.start = contacts->eq->time;
-    flight.depth = greater(0, -surface->gap) + DEPTH_SHARE * surface->resolution;
+    flight.depth = greater(0, -surface->gap) + CLEARANCE * surface->resolution;
     flight.depth += flight.depth / 2;
     surface->flight = flight;
     surface_enter(contacts, surface, phase);
@@ -109,10 +103,10 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
     bool follows_small = known && known->phase == SURFACE_FLYING && known->flight.is_small;
     double flown = follows_small ? eq->time - known->flight.start : 0;
     double restitution = flight_rebound(contacts, crossing);
-    bool has_bounced = restitution > -NO_RESTITUTION;
+    bool has_bounced = restitution > -TRIAL_ERROR;
     if (!is_still_at_zero(contacts, crossing) || (!has_bounced && !follows_small && is_alone))
         return false;
-    restitution = clamp(restitution, NO_RESTITUTION, 1);
+    restitution = clamp(restitution, TRIAL_ERROR, 1);
     double duration = restitution * duration_before(eq, impact);
     double height = restitution * restitution * height_before(impact);
     Surface *surface = surface_open(contacts, crossing, impact->is_true ? -1 : 1);

@@ -36,9 +36,6 @@ enum {
 /* A pivot below this share of a surface's own diagonal entry marks a redundant constraint. */
 static const double REDUNDANT = 1e-7;
 
-/* After a relative correction this small, the next would be a rounding error. */
-static const double CONVERGED = 1e-10;
-
 typedef struct ContactForces {
     DoubleList matrix; /* D by columns, each row divided by its diagonal entry */
     DenseLu delassus;  /* its factors */
@@ -230,7 +227,7 @@ bool forces_solve(Contacts *contacts)
     }
     sliding_add_reactions(contacts, derivatives);
     for (uint32_t i = 0; i < eq->mode->state_count; i++)
-        if (fabs(derivatives[i]) < CONVERGED * fabs(free_derivatives[i]))
+        if (fabs(derivatives[i]) < ROUNDING * fabs(free_derivatives[i]))
             derivatives[i] = 0; /* a body at rest shows exactly that */
     return true;
 }
@@ -298,7 +295,7 @@ bool forces_project(Contacts *contacts, double *distance)
             return false;
         moved += correct(contacts, 1);
         *distance += moved;
-        if (moved <= CONVERGED)
+        if (moved <= ROUNDING)
             break;
     }
     VEC_EACH (surface, contacts->active) {

@@ -27,18 +27,11 @@ enum {
 /* The trial speed comes from changing one state by this share of its size. */
 static const double PROBE = 1e-5;
 
-/* These stand for 0 and 1, with room for the errors of measuring. */
-static const double LEAST_RESTITUTION = -1e-3;
+/* A restitution above this is 1 but for the errors of measuring. */
 static const double MOST_RESTITUTION = 1 - 1e-7;
-
-/* A difference between the two jumps below this share of the probe is rounding. */
-static const double NOISE = 1e-8;
 
 /* The probe state is chosen anew once its effect has fallen to this share. */
 static const double WEAKEST_PROBE = 0.1;
-
-/* For relations that cannot be forced, g is moved off zero by this share of the resolution. */
-static const double CLEARANCE = 1.0 / 64;
 
 /* A trial impact */
 
@@ -281,7 +274,8 @@ static void extrapolate(const Equations *eq, double speed, double *slow, double 
     for (uint32_t i = 0; i < eq->mode->state_count; i++) {
         double difference = fast[i] - slow[i];
         slow[i] -= difference;
-        fast[i] = fabs(difference) > NOISE * PROBE * state_size(eq, i) ? difference / speed : 0;
+        fast[i] =
+            fabs(difference) > NEGLIGIBLE * PROBE * state_size(eq, i) ? difference / speed : 0;
     }
 }
 
@@ -292,7 +286,7 @@ static ImpactKind classify(const Equations *eq, double restitution, double leap,
     bool vanishes = relative_length(eq, remainder) <= 4 * PROBE;
     if (!vanishes || fabs(leap) > difference_time_step(eq))
         return IMPACT_IRREGULAR;
-    if (!(restitution > LEAST_RESTITUTION))
+    if (!(restitution > -TRIAL_ERROR))
         return IMPACT_NONE;
     return restitution < MOST_RESTITUTION ? IMPACT_DAMPED : IMPACT_ELASTIC;
 }
@@ -307,7 +301,7 @@ static void set_directions(Surface *surface, StateChange change)
 
 bool impact_stops_approach(const Surface *surface)
 {
-    return surface->impact != IMPACT_NONE && surface->restitution > LEAST_RESTITUTION;
+    return surface->impact != IMPACT_NONE && surface->restitution > -TRIAL_ERROR;
 }
 
 bool impact_measure(Contacts *contacts, Surface *surface)

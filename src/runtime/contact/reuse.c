@@ -9,11 +9,6 @@
  * of one colour share no state, and each colour has a trial. A stack needs two colours. */
 #include "runtime/contact/surface.h"
 
-/* Shares of the largest jump, by which two joint impacts may differ. The first allows for rounding,
- * and the second for the finite speed of a trial impact. */
-static const double UNCHANGED = 1e-9;
-static const double ADDS_UP = 1e-3;
-
 typedef struct {
     SurfaceList contacts;
     DoubleList sum;    /* of their single impacts */
@@ -80,8 +75,8 @@ bool reuse_is_possible(Contacts *contacts)
         if (!try_joint_impact(contacts, colour->contacts, &cache->latest))
             return false;
         const double *cached = colour->impact.items, *latest = cache->latest.items;
-        if (!agree(cached, latest, states, UNCHANGED) ||
-            !agree(cached + states, latest + states, contacts->active.count, UNCHANGED))
+        if (!agree(cached, latest, states, NEGLIGIBLE) ||
+            !agree(cached + states, latest + states, contacts->active.count, NEGLIGIBLE))
             return false;
     }
     return true;
@@ -130,7 +125,7 @@ void reuse_prepare(Contacts *contacts)
     for (uint32_t i = 0; i < cache->used; i++) {
         ContactColour *colour = &cache->colours.items[i];
         if (!try_joint_impact(contacts, colour->contacts, &colour->impact) ||
-            !agree(colour->sum.items, colour->impact.items, colour->sum.count, ADDS_UP))
+            !agree(colour->sum.items, colour->impact.items, colour->sum.count, TRIAL_ERROR))
             return;
     }
     cache->mode = contacts->eq->mode->id;

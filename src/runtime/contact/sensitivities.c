@@ -6,9 +6,6 @@
 #include "numerics/differences.h"
 #include "runtime/events/zero_crossings.h"
 
-/* A sum that is this small against its terms is a zero that rounding has spoilt. */
-static const double CANCELLED = 1e-10;
-
 static void compile_derivatives(Equations *eq, Sensitivities *sensitivities)
 {
     const Plan *plan = eq->mode->plan;
@@ -137,7 +134,7 @@ void move_states(Equations *eq, double amount, const double *direction)
     for (uint32_t i = 0; i < eq->mode->state_count; i++) {
         double *state = state_value(eq, i);
         double moved = *state + amount * direction[i];
-        *state = fabs(moved) < CANCELLED * fabs(*state) ? 0 : moved;
+        *state = fabs(moved) < ROUNDING * fabs(*state) ? 0 : moved;
     }
 }
 

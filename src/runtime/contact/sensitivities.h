@@ -6,6 +6,9 @@
 
 #include "runtime/equations/directional.h"
 
+/* A result that is this small against its terms, or against the states, is only rounding errors. */
+static const double ROUNDING = 1e-10;
+
 typedef VEC(double) DoubleList;
 
 /* The compiled derivatives of one mode, and arrays of its sizes. */

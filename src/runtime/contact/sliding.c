@@ -7,13 +7,10 @@
 
 #include "runtime/equations/pre.h"
 
-/* A side with a smaller share does not drive the states back; it only lets them lie. */
-static const double LEAST_SHARE = 1e-8;
-
+/* A side with next to no share does not drive the states back; it only lets them lie. */
 bool sliding_is_attracting(const Surface *surface)
 {
-    return surface->delassus > 0 && surface->force > LEAST_SHARE &&
-           surface->force < 1 - LEAST_SHARE;
+    return surface->delassus > 0 && surface->force > NEGLIGIBLE && surface->force < 1 - NEGLIGIBLE;
 }
 
 /* Where the sides differ only in g'', the model swings about the surface. It slides once the swings

@@ -11,9 +11,6 @@
  * instead would find the release late, since g leaves zero only with the square of the time. */
 #include "runtime/contact/surface.h"
 
-/* A branch holds if its g' is below this share of the difference that a side makes. */
-static const double HOLDS = 1e-8;
-
 /* Whether the model has such a branch */
 
 /* At z = 0 a relation keeps the value that it has on one side. There is a third branch if two
@@ -96,7 +93,7 @@ static void put_on_surface(Contacts *contacts, Surface *surface)
 
 static bool holds(const Surface *surface, double velocity)
 {
-    return fabs(velocity) < HOLDS * fabs(surface->delassus);
+    return fabs(velocity) < NEGLIGIBLE * fabs(surface->delassus);
 }
 
 bool sticking_begins(Contacts *contacts, Surface *surface)
@@ -114,7 +111,7 @@ bool sticking_begins(Contacts *contacts, Surface *surface)
 /* A model that has stopped the motion by itself, with a discrete mode, is left alone. */
 bool sticking_try(Contacts *contacts, uint32_t crossing, double rebound)
 {
-    if (fabs(rebound) < HOLDS || isnan(crossing_value(contacts->eq, crossing)) ||
+    if (fabs(rebound) < NEGLIGIBLE || isnan(crossing_value(contacts->eq, crossing)) ||
         !may_have_own_branch(contacts, crossing))
         return false;
     Surface *surface = sliding_open(contacts, crossing);
@@ -134,7 +131,7 @@ bool sticking_try(Contacts *contacts, uint32_t crossing, double rebound)
  */
 double sticking_reserve(const Surface *surface)
 {
-    double excess = fabs(surface->velocity / (2 * HOLDS * surface->delassus));
+    double excess = fabs(surface->velocity / (2 * NEGLIGIBLE * surface->delassus));
     return surface->resolution * greater(-1, 1 - excess);
 }
 

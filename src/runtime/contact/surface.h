@@ -14,6 +14,17 @@
 #include "runtime/contact/contact.h"
 #include "runtime/contact/sensitivities.h"
 
+/* An effect below this share of the one that it is compared with counts as none. The two are
+ * differences of evaluations, so only about half of their digits can be trusted. */
+static const double NEGLIGIBLE = 1e-8;
+
+/* What an impact shows at a small but finite speed may miss its limit by this share. */
+static const double TRIAL_ERROR = 1e-3;
+
+/* This share of the resolution is clearly on one side of a surface, beyond the hysteresis of its
+ * relations. A flight may sink by so much, and a trial impact is made at such a distance. */
+static const double CLEARANCE = 1.0 / 64;
+
 typedef enum {
     SURFACE_UNTRACKED,
     SURFACE_FLYING,  /* after an impact; the relation is not forced */
