@@ -72,9 +72,8 @@ static SamplePoint present_point(const DelayLine *line)
     const Equations *eq = line->eq;
     SamplePoint point = {.time = eq->values[SLOT_TIME], .value = eq->values[line->delay->input]};
     double expected = history_extrapolate(&line->history, point.time, &point.order);
-    point.error =
-        fabs(point.value - expected) / sampling_tolerance(&line->sampling, eq, point.value);
     point.resolution = resolution_at(line, point.time);
+    point.error = sampling_error(&line->sampling, eq, point, fabs(point.value - expected));
     return point;
 }
 
@@ -95,7 +94,8 @@ static void record_point(DelayLine *line, SamplePoint point)
         history_record(&line->history, sample);
         history_break(&line->history, point.value);
         sampling_pass_jump(&line->sampling, line->eq, point);
-    } else if (sampling_is_due(&line->sampling, point.time)) {
+    } else if (sampling_is_due(&line->sampling, point.time,
+                               point.time - line->delay_time > line->sampling.last)) {
         history_record(&line->history, sample);
         sampling_advance(&line->sampling, point);
     }

@@ -41,6 +41,8 @@ void sampling_archive(Sampling *sampling, Archive *archive)
 {
     archive_double(archive, &sampling->last);
     archive_double(archive, &sampling->next);
+    archive_double(archive, &sampling->value);
+    archive_double(archive, &sampling->spacing);
     archive_double(archive, &sampling->magnitude);
     archive_double(archive, &sampling->noise);
     archive_double(archive, &sampling->jump_time);
@@ -51,6 +53,15 @@ double sampling_tolerance(const Sampling *sampling, const Equations *eq, double 
 {
     double magnitude = greater(sampling->magnitude, fabs(value));
     return ALLOWANCE * eq->settings.tolerance * magnitude + sampling->noise + TINY_MAGNITUDE;
+}
+
+/* What the rounding of time explains at the signal's present slope is no error. */
+double sampling_error(const Sampling *sampling, const Equations *eq, SamplePoint point,
+                      double deviation)
+{
+    double elapsed = greater(point.time - sampling->last, point.resolution);
+    double rounding = 4 * fabs(point.value - sampling->value) * (point.resolution / elapsed);
+    return greater(0, deviation - rounding) / sampling_tolerance(sampling, eq, point.value);
 }
 
 static double spacing_factor(SamplePoint point)
@@ -71,15 +82,22 @@ bool sampling_rejects(Sampling *sampling, const Equations *eq, SamplePoint point
     return true;
 }
 
-/* Half of the spacing is enough, so that many signals come to share their points. */
-bool sampling_is_due(const Sampling *sampling, double time)
+/* Half of the spacing is enough, so that many signals come to share their points. A reader that
+ * extrapolates sees a small jump at each new sample, which another delay may have to record. Then
+ * every point is kept that does not crowd the last, so the jumps shrink with that delay's spacing.
+ */
+bool sampling_is_due(const Sampling *sampling, double time, bool is_extrapolated)
 {
-    return 2 * (time - sampling->last) >= sampling->next - sampling->last;
+    double elapsed = time - sampling->last;
+    return 2 * elapsed >= sampling->next - sampling->last ||
+           (is_extrapolated && elapsed >= LEAST_FACTOR * sampling->spacing);
 }
 
 static void plan(Sampling *sampling, double time, double value, double spacing, double resolution)
 {
     sampling->magnitude = greater(sampling->magnitude, fabs(value));
+    sampling->value = value;
+    sampling->spacing = time - sampling->last;
     sampling->last = time;
     sampling->next = time + greater(spacing, resolution);
 }

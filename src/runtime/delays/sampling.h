@@ -8,6 +8,8 @@
 /* Start one as zeros. */
 typedef struct {
     double last, next;  /* the times of the latest sample and of the one that is planned */
+    double value;       /* of the latest sample */
+    double spacing;     /* between that and the one before */
     double magnitude;   /* the largest that the signal has had */
     double noise;       /* an error that is no reason to sample more closely */
     double jump_time;   /* of the latest jump that made no event */
@@ -27,11 +29,16 @@ void sampling_archive(Sampling *sampling, Archive *archive);
 /* The error of extrapolation that is allowed at a point with this value. */
 double sampling_tolerance(const Sampling *sampling, const Equations *eq, double value);
 
+/* The error of a point that lies so far from the extrapolation. */
+double sampling_error(const Sampling *sampling, const Equations *eq, SamplePoint point,
+                      double deviation);
+
 /* Tells whether the point is too far ahead of the equations' time. A nearer one is then planned. */
 bool sampling_rejects(Sampling *sampling, const Equations *eq, SamplePoint point);
 
-/* Whether an accepted point is worth keeping as a sample. */
-bool sampling_is_due(const Sampling *sampling, double time);
+/* Whether an accepted point is worth keeping as a sample. The last argument says whether the reader
+ * is ahead of the latest sample. */
+bool sampling_is_due(const Sampling *sampling, double time, bool is_extrapolated);
 
 /* These plan the next sample: after one has been kept, after an event, and after a point whose
  * error no spacing could bring down. */

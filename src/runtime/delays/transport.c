@@ -77,8 +77,9 @@ static SamplePoint present_point(const Pipe *pipe)
     double time = eq->values[SLOT_TIME], inflow = present_inflow(pipe);
     double deviation = profile_deviation(&pipe->profile, eq->values[pipe->transport->position],
                                          inlet(pipe), inflow);
-    double error = deviation / sampling_tolerance(&pipe->sampling, eq, inflow);
-    return (SamplePoint){time, inflow, greater(error, speed_error(pipe)), 2, resolution_at(time)};
+    SamplePoint point = {time, inflow, .order = 2, .resolution = resolution_at(time)};
+    point.error = greater(sampling_error(&pipe->sampling, eq, point, deviation), speed_error(pipe));
+    return point;
 }
 
 bool pipe_rejects_point(Pipe *pipe, bool *spoils_step)
@@ -134,7 +135,8 @@ void pipe_record(Pipe *pipe)
         feed_latest(pipe);
         feed_latest(pipe); /* a second parcel ends the line that the jump would tilt */
         sampling_pass_jump(&pipe->sampling, eq, point);
-    } else if (sampling_is_due(&pipe->sampling, point.time)) {
+    } else if (sampling_is_due(&pipe->sampling, point.time,
+                               profile_has_left(&pipe->profile, pipe->shift, !inlet(pipe)))) {
         feed_latest(pipe);
         sampling_advance(&pipe->sampling, point);
     }
