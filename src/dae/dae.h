@@ -7,6 +7,7 @@
  *
  * These passes run once for each model:
  *   units/      warns where declared units disagree
+ *   clocks/     separates the clocked equations, and writes the function that a tick runs
  *   prepare/    turns der, pre, zero crossings and delays into plain variables and equations
  *
  * These run once for each structure of the model, in this order:

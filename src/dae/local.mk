@@ -4,6 +4,14 @@ libminimo_a_SOURCES += \
 	src/dae/pipeline.c \
 	src/dae/print.c \
 	src/dae/verify.c \
+	src/dae/clocks/clocks.c \
+	src/dae/clocks/conflicts.c \
+	src/dae/clocks/discretize.c \
+	src/dae/clocks/inference.c \
+	src/dae/clocks/operators.c \
+	src/dae/clocks/partitions.c \
+	src/dae/clocks/split.c \
+	src/dae/clocks/tick.c \
 	src/dae/connect/connections.c \
 	src/dae/connect/spanning_trees.c \
 	src/dae/connect/streams.c \

@@ -5,10 +5,13 @@
  * that into an ODE with algebraic equations, and the last stage writes the functions that solve
  * it.
  *
- * The seams between the stages are plain data. A pass that divides the equations, as clock
- * partitioning would, belongs between select_equations and alias elimination. Another form of
- * the result, such as the residuals of a DAE, would be another writer of the DynamicSystem. */
+ * Clock partitioning comes first, because a relation in a clocked equation causes no event. The
+ * other passes then see only the continuous-time equations.
+ *
+ * The seams between the stages are plain data. Another form of the result, such as the residuals of
+ * a DAE, would be another writer of the DynamicSystem. */
 #include "base/verify.h"
+#include "dae/clocks/clocks.h"
 #include "dae/index/index.h"
 #include "dae/initial/initial.h"
 #include "dae/prepare/inline.h"
@@ -67,6 +70,8 @@ const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags)
     ir->service_names = (ServiceNames){SERVICE_NAMES, COUNT_OF(SERVICE_NAMES)};
 
     units_check(model, diags);
+    if (model->clock_operators.count > 0 && !clocks_separate(arena, dae, diags))
+        return NULL;
     if (!companions_lower(arena, dae, ir, diags) || !event_sources_lower(arena, dae, ir, diags))
         return NULL;
     expose_structure(arena, ir, &dae->equations);
@@ -241,6 +246,7 @@ const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *stru
     Plan *plan = ARENA_NEW(arena, Plan);
     *plan =
         (Plan){.ir = ir, .structure = structure_copy(arena, structure), .sources = &dae->sources};
+    clocks_add_to_plan(arena, dae, plan);
     bool succeeded = run_passes(&context, structure, plan);
     arena_free(context.scratch);
     return succeeded ? plan : NULL;

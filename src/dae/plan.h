@@ -6,6 +6,7 @@
 #ifndef MINIMO_DAE_PLAN_H
 #define MINIMO_DAE_PLAN_H
 
+#include "dae/clocks/schedule.h"
 #include "ir/model.h"
 #include "numerics/linear/pattern.h"
 
@@ -141,6 +142,7 @@ typedef struct {
     VEC(ZeroCrossing) crossings;
     VEC(TimeRelation) event_times;
     VEC(Sampler) samplers;
+    ClockSchedule clocks;
     VEC(Delay) delays;
     VEC(Transport) transports;
 

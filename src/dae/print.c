@@ -42,12 +42,15 @@ void plan_print(Text *text, const Plan *plan)
     VEC_EACH (state, plan->states)
         print_slot(text, plan, state->value, state == plan->states.items);
     text_add(text, plan->pivots_vary ? " (chosen anew during the run)\n" : "\n");
+    VEC_EACH (partition, plan->sources->clocks.descriptions)
+        text_addf(text, "%s\n", *partition);
     print_body(text, plan, "parameters and start values", plan->bind);
     print_body(text, plan, "initialisation", plan->initialize);
     print_body(text, plan, "derivatives", plan->derivatives);
     print_body(text, plan, "crossings", plan->crossings);
     print_body(text, plan, "outputs", plan->outputs);
     print_body(text, plan, "outputs at rest on a contact", plan->derivative_readers.update);
+    print_body(text, plan, "at a tick", plan->sources->clocks.tick);
     print_body(text, plan, "at an event", plan->event);
     print_body(text, plan, "checks", plan->check);
     for (uint32_t i = 0; i < plan->loops.count; i++)

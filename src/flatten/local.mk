@@ -33,6 +33,7 @@ libminimo_a_SOURCES += \
 
 libminimo_a_SOURCES += \
 	src/flatten/equation/buffer.c \
+	src/flatten/equation/clocked_when.c \
 	src/flatten/equation/effect.c \
 	src/flatten/equation/equation.c \
 	src/flatten/equation/for.c \
@@ -67,6 +68,7 @@ libminimo_a_SOURCES += \
 libminimo_a_SOURCES += \
 	src/flatten/intrinsic/algebra.c \
 	src/flatten/intrinsic/array.c \
+	src/flatten/intrinsic/clock.c \
 	src/flatten/intrinsic/connection.c \
 	src/flatten/intrinsic/intrinsic.c \
 	src/flatten/intrinsic/scalar.c \

@@ -25,6 +25,7 @@ static bool has_attribute(UnderlyingType underlying, Attribute attribute)
                                     [UNDERLYING_INTEGER] = OF_ORDERED,
                                     [UNDERLYING_BOOLEAN] = OF_ALL,
                                     [UNDERLYING_STRING] = OF_ALL,
+                                    [UNDERLYING_CLOCK] = 0,
                                     [UNDERLYING_ENUMERATION] = OF_ORDERED,
                                     [UNDERLYING_EXTERNAL_OBJECT] = 0};
     return sets[underlying] & BIT(attribute);
@@ -42,6 +43,7 @@ static Attribute find_attribute(InstanceTree *tree, UnderlyingType underlying,
                                         [UNDERLYING_INTEGER] = "an Integer",
                                         [UNDERLYING_BOOLEAN] = "a Boolean",
                                         [UNDERLYING_STRING] = "a String",
+                                        [UNDERLYING_CLOCK] = "a Clock",
                                         [UNDERLYING_ENUMERATION] = "an enumeration",
                                         [UNDERLYING_EXTERNAL_OBJECT] = "an external object"};
     diag_report(tree->diags, layer_error_kind(layer), modifier->name_span,

@@ -343,9 +343,7 @@ static Instance *find_first_part(InstanceTree *tree, Scope *scope, const AstPath
         return NULL;
     if (found)
         return found;
-    if (name_is(part->name, "Clock"))
-        diag_unsupported(tree->diags, part->span, "clocks");
-    else if (is_base && scope_find_declaration(tree, scope, part->name).element)
+    if (is_base && scope_find_declaration(tree, scope, part->name).element)
         diag_error(tree->diags, part->span,
                    "'%s' is itself inherited, and so cannot be used to name a base class",
                    part->name->text);

@@ -87,6 +87,7 @@ InstanceTree *tree_new(Arena *arena, Library *library)
     predefine(tree, "Integer", AST_IS_TYPE, UNDERLYING_INTEGER);
     predefine(tree, "Boolean", AST_IS_TYPE, UNDERLYING_BOOLEAN);
     predefine(tree, "String", AST_IS_TYPE, UNDERLYING_STRING);
+    predefine(tree, "Clock", AST_IS_TYPE, UNDERLYING_CLOCK);
     predefine(tree, "ExternalObject", AST_IS_CLASS, UNDERLYING_EXTERNAL_OBJECT);
     predefine_enumeration(
         tree, "StateSelect",

@@ -82,6 +82,12 @@ const char *special_spelling(Special special)
     return spellings[special];
 }
 
+const char *solver_method_spelling(SolverMethod method)
+{
+    static const char *const spellings[] = {SOLVER_METHOD_TABLE(SPECIAL_AS_SPELLING)};
+    return spellings[method];
+}
+
 static bool can_cause_events(const Ir *ir, ExprId id)
 {
     static const Builtin discontinuous[] = {

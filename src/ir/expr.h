@@ -64,7 +64,28 @@ enum {
     X(ADD, "add")           /* the PartId */                                                      \
     X(REMOVE, "remove")     /* the PartId */                                                      \
     X(ASSIGNED, "assigned") /* the slot of a part's variable that the action has just assigned */ \
-    X(FIRED, "fired")       /* a literal: the number of a When; an effect */
+    X(FIRED, "fired")       /* a literal: the number of a When; an effect */                      \
+    CLOCK_SPECIAL_TABLE(X)
+
+/* The operators of clocks and state machines (specification, chapters 16 and 17). A clock has the
+ * type Boolean. After the operands that are listed, each has one more: a literal that is its
+ * position in Model.clock_operators. So no two of them are ever folded into one. */
+#define CLOCK_SPECIAL_TABLE(X)                                                                   \
+    X(INFERRED_CLOCK, "Clock")     /* none */                                                    \
+    X(RATIONAL_CLOCK, "Clock")     /* interval counter, a literal resolution */                  \
+    X(REAL_CLOCK, "Clock")         /* interval */                                                \
+    X(EVENT_CLOCK, "Clock")        /* condition, start interval */                               \
+    X(SOLVER_CLOCK, "Clock")       /* clock, a literal SolverMethod */                           \
+    X(CLOCKED_SAMPLE, "sample")    /* value, and optionally a clock */                           \
+    X(HOLD, "hold")                /* value */                                                   \
+    X(SUB_SAMPLE, "subSample")     /* value or clock, a literal factor that is 0 if inferred */  \
+    X(SUPER_SAMPLE, "superSample") /* the same */                                                \
+    X(SHIFT_SAMPLE, "shiftSample") /* value or clock, a literal counter, a literal resolution */ \
+    X(BACK_SAMPLE, "backSample")   /* the same */                                                \
+    X(NO_CLOCK, "noClock")         /* value */                                                   \
+    X(PREVIOUS, "previous")        /* a variable or an element of one */                         \
+    X(INTERVAL, "interval")        /* any number of values, which only tell the clock */         \
+    X(FIRST_TICK, "firstTick")     /* the same */
 
 #define SPECIAL_AS_ENUM(name, spelling) SPECIAL_##name,
 typedef enum {
@@ -72,6 +93,28 @@ typedef enum {
 } Special;
 
 const char *special_spelling(Special special);
+
+static inline bool special_is_clocked(Special special)
+{
+    return special >= SPECIAL_INFERRED_CLOCK;
+}
+
+/* How a clocked partition integrates its differential equations (specification, 16.8.2). */
+#define SOLVER_METHOD_TABLE(X)                     \
+    X(NONE, "")                                    \
+    X(EXTERNAL, "External")                        \
+    X(EXPLICIT_EULER, "ExplicitEuler")             \
+    X(EXPLICIT_MIDPOINT, "ExplicitMidPoint2")      \
+    X(EXPLICIT_RUNGE_KUTTA, "ExplicitRungeKutta4") \
+    X(IMPLICIT_EULER, "ImplicitEuler")             \
+    X(IMPLICIT_TRAPEZOID, "ImplicitTrapezoid")
+
+#define SOLVER_METHOD_AS_ENUM(name, spelling) METHOD_##name,
+typedef enum {
+    SOLVER_METHOD_TABLE(SOLVER_METHOD_AS_ENUM) METHOD_COUNT
+} SolverMethod;
+
+const char *solver_method_spelling(SolverMethod method);
 
 typedef enum {
     REDUCE_SUM,

@@ -97,6 +97,7 @@ VarId ir_companion(Ir *ir, VarId var, Companion role)
         .sizes = origin->sizes,
         .depth = origin->depth,
         .part = origin->part,
+        .system = origin->system,
         .origin = var,
         .role = role,
     };

@@ -95,6 +95,7 @@ typedef enum {
     VAR_SET_BY_CHART = 1 << 10,
 
     VAR_SET_BY_NEW = 1 << 11, /* a part's parameter that has no value until `new` gives one */
+    VAR_CLOCK = 1 << 13,      /* a Clock, which has no value; it is a helper too */
     VAR_WHEN_CONDITION =
         1 << 12 /* the condition of a when-clause, which fires as it becomes true */
 } VarFlag;
@@ -119,6 +120,7 @@ typedef struct {
     ExprId binding;       /* only for a parameter or constant; other bindings are equations */
     ExprId start, fixed, nominal, min, max, state_select;
     PartId part;
+    uint32_t system;  /* the clocked system that computes it, or 0; dae/clocks/ sets this */
     Span assigned_at; /* where an action assigns it, if one does */
     ExprId whole;     /* caches the result of expr_variable */
     VarId flow;       /* for a stream variable, the flow variable of its connector */

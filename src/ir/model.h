@@ -49,6 +49,10 @@ typedef struct {
      * EXPR_NONE for other equations. */
     ExprId event_condition;
 
+    /* In a clocked when-clause, its Clock variable; else EXPR_NONE. dae/clocks/ gives every clocked
+     * equation the Boolean here that is true while it is to be evaluated. */
+    ExprId clock;
+
     PartId part;
     Domain domain;
     ExprId left, right; /* scalars */
@@ -140,6 +144,7 @@ typedef struct {
     EquationList equations;
     EquationList initial_equations;
     VEC(When) whens;
+    VEC(Span) clock_operators; /* and the Clock variables; empty if the model has no clocks */
     VEC(Submodel) submodels;
     ConnectionList connections;
     VEC(GraphNode) graph_nodes;

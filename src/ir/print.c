@@ -218,6 +218,7 @@ static void print_node(const IrPrinter *p, Expr node)
         print_output(p, node);
         break;
     case EXPR_SPECIAL:
+        node.count -= special_is_clocked(node.index);
         print_call(p, special_spelling(node.index), node);
         break;
     case EXPR_SERVICE:

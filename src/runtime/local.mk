@@ -20,6 +20,7 @@ libminimo_a_SOURCES += \
 	src/runtime/delays/profile.c \
 	src/runtime/delays/sampling.c \
 	src/runtime/delays/transport.c \
+	src/runtime/events/clocks.c \
 	src/runtime/events/input_table.c \
 	src/runtime/events/knees.c \
 	src/runtime/events/time_events.c \

@@ -411,7 +411,8 @@ static void impose_fixed_starts(InitialSystem *initial, bool of_states)
     for (VarId var = VAR_TIME + 1; var < initial->context->dae->variable_count; var++) {
         const Variable *variable = ir_variable(ir, var);
         bool takes_start = variable_is_continuous(variable)
-                               ? variable->fixed && !variable->origin
+                               ? variable->fixed && !variable->origin &&
+                                     variable->system == initial->context->dae->system
                                : is_open_parameter(initial, var) && !variable->binding;
         for (Slot slot = variable->slot; takes_start && part_is_new(initial, variable->part) &&
                                          slot < variable->slot + variable->size;

@@ -163,6 +163,9 @@ static void bind_attributes(ParameterBinder *binder, VarId var)
      * instance. */
     ExprId start = variable->start || !variable->part ? variable->start : EXPR_ZERO;
     assign_if_known(binder, var, start);
+    if (variable->system && start && !is_computable(binder, start))
+        diag_unsupported(binder->context->diags, variable->span,
+                         "a start value of a clocked variable that the initial equations compute");
     if (variable->companions[COMPANION_PRE])
         assign_if_known(binder, variable->companions[COMPANION_PRE], start);
     if (variable->companions[COMPANION_IN_STREAM])

@@ -165,7 +165,8 @@ bool companions_lower(Arena *arena, Dae *dae, Ir *ir, Diags *diags)
     lowering.derivative.marks_variables = false;
     dae->initial_equations = lower_equations(&lowering, dae->model->initial_equations);
     lower_actions(&lowering);
-    mark_action_variables(ir);
+    if (dae->system == 0)
+        mark_action_variables(ir);
     arena_free(scratch);
     return !diag_failed_since(diags, mark);
 }

@@ -23,7 +23,9 @@ struct Dae {
     EquationList equations;
     EquationList initial_equations;
     EventSources sources;
-    ExprId at_event;         /* true during a pass of an event; EXPR_NONE if nothing reads it */
+    uint32_t system; /* its unknowns are the variables of this Variable.system */
+    Plan clocked;    /* the loops and functions of the clocked systems, which every plan has */
+    ExprId at_event; /* true during a pass of an event; EXPR_NONE if nothing reads it */
     uint32_t variable_count; /* variables from this VarId on were added by plans */
     Map conditional_helpers; /* by VarId: helpers defined by equations that have a `presence` */
     Map reinitialized;       /* by VarId: the variables that a reinit names */

@@ -3,6 +3,7 @@
  * phase of the run. */
 #include "base/indices.h"
 #include "dae/structure/structure.h"
+#include "ir/search.h"
 
 bool structure_equal(const Structure *a, const Structure *b)
 {
@@ -161,6 +162,24 @@ static void append_present(const PassContext *context, PhaseRewriter *queries, E
     }
 }
 
+/* The connects of a model with clocks give the equations of all its systems. Those between Clocks
+ * belong to none. */
+static EquationList own_connection_equations(const PassContext *context,
+                                             const Configuration *config)
+{
+    if (context->dae->model->clock_operators.count == 0)
+        return config->connections.equations;
+    EquationList own = {0};
+    VEC_EACH (equation, config->connections.equations) {
+        IndexList read = {0};
+        expr_list_variables(context->scratch, context->ir, equation->left, &read);
+        if ((read.count ? ir_variable(context->ir, read.items[0])->system : 0) ==
+            context->dae->system)
+            VEC_PUSH(context->scratch, own, *equation);
+    }
+    return own;
+}
+
 bool select_equations(const PassContext *context, const Configuration *config,
                       SimplifiedModel *model)
 {
@@ -169,7 +188,7 @@ bool select_equations(const PassContext *context, const Configuration *config,
     queries.rewriter.replace = answer_connection_query;
     *model = (SimplifiedModel){.config = config};
     append_present(context, &queries, context->dae->equations, &model->equations);
-    append_present(context, &queries, config->connections.equations, &model->equations);
+    append_present(context, &queries, own_connection_equations(context, config), &model->equations);
     append_present(context, &queries, context->dae->initial_equations, &model->initial_equations);
     return !diag_failed_since(context->diags, mark);
 }

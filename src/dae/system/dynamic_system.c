@@ -83,7 +83,8 @@ bool dynamic_system_build(const PassContext *context, const SimplifiedModel *mod
 static bool is_solved_for(const PassContext *context, const Configuration *config, VarId var)
 {
     const Variable *variable = ir_variable(context->ir, var);
-    if (!config->is_present[variable->part] || (variable->flags & VAR_SET_BY_CHART))
+    if (!config->is_present[variable->part] || (variable->flags & VAR_SET_BY_CHART) ||
+        variable->system != context->dae->system)
         return false;
     if (variable->origin)
         return variable->role == COMPANION_IN_STREAM;

@@ -309,6 +309,8 @@ void incidence_scan(IncidenceScanner *scanner, const Equation *equation, uint32_
         scan(scanner, equation->left);
         scan(scanner, equation->right);
     }
+    if (equation->clock)
+        scan(scanner, equation->clock);
     if (equation_has(scanner->system->ir, equation, HAS_EFFECT))
         add_edge(scanner, SLOT_TIME, EXPR_NONE);
     VEC_EACH (range, equation->domain)

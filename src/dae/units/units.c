@@ -173,9 +173,19 @@ static InferredUnitId infer_special(UnitChecker *checker, Expr node)
     switch (node.index) {
     case SPECIAL_DER:
         return product_unit(checker, infer(checker, node.operands[0]), TIME_UNIT, -1);
+    case SPECIAL_INTERVAL:
+        return TIME_UNIT;
     case SPECIAL_REINIT:
         return require_same_unit(checker, node.operands, node.count);
     case SPECIAL_PRE:
+    case SPECIAL_PREVIOUS:
+    case SPECIAL_CLOCKED_SAMPLE:
+    case SPECIAL_HOLD:
+    case SPECIAL_SUB_SAMPLE:
+    case SPECIAL_SUPER_SAMPLE:
+    case SPECIAL_SHIFT_SAMPLE:
+    case SPECIAL_BACK_SAMPLE:
+    case SPECIAL_NO_CLOCK:
     case SPECIAL_DELAY:
     case SPECIAL_HOMOTOPY:
     case SPECIAL_IN_STREAM:

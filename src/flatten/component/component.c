@@ -52,6 +52,8 @@ Type component_type(const InstanceContents *contents)
         return type_plain(KIND_BOOLEAN);
     case UNDERLYING_STRING:
         return type_plain(KIND_STRING);
+    case UNDERLYING_CLOCK:
+        return type_plain(KIND_CLOCK);
     case UNDERLYING_ENUMERATION:
         return (Type){KIND_ENUMERATION, contents->type};
     case UNDERLYING_EXTERNAL_OBJECT:

@@ -95,6 +95,9 @@ static void scan_loop(const LowerContext *context, const AstClause *loop, uint32
 
 static void scan_branches(const LowerContext *context, const AstClause *clause)
 {
+    if (clause->kind == AST_CLAUSE_WHEN &&
+        is_clock_expression(context, clause->branches.items[0].condition))
+        return;
     LowerContext inner = *context;
     inner.in_when |= clause->kind == AST_CLAUSE_WHEN;
     VEC_EACH (branch, clause->branches) {

@@ -37,6 +37,19 @@ static void set_depth_and_flags(Flattener *fl, const Component *component, Varia
     variable->flags |= own->prefixes & AST_PREFIX_STREAM ? VAR_STREAM : 0U;
 }
 
+static bool declare_clock(Flattener *fl, const InstanceContents *contents, Variable *variable)
+{
+    if (contents->prefixes & (AST_PREFIX_CONSTANT | AST_PREFIX_PARAMETER | AST_PREFIX_DISCRETE)) {
+        diag_error(fl->diags, variable->span,
+                   "'%s' is a Clock, which cannot be constant, a parameter or discrete",
+                   variable->name);
+        return false;
+    }
+    variable->flags = (variable->flags & VAR_IN_CONNECTOR) | VAR_CLOCK | VAR_HELPER;
+    VEC_PUSH(fl->ir->arena, fl->model->clock_operators, variable->span);
+    return true;
+}
+
 const Value *create_variable(Flattener *fl, Component *component)
 {
     Instance *instance = component->instance;
@@ -59,6 +72,8 @@ const Value *create_variable(Flattener *fl, Component *component)
                          .sizes = dimension_sizes(fl, component->dimensions, rank),
                          .part = part_around(fl, instance)};
     set_depth_and_flags(fl, component, &variable);
+    if (type.kind == KIND_CLOCK && !declare_clock(fl, component->contents, &variable))
+        return NULL;
     component->var = ir_add_variable(fl->ir, &variable);
     while (fl->components->by_variable.count <= component->var)
         VEC_PUSH(fl->scratch, fl->components->by_variable, NULL);
@@ -137,7 +152,7 @@ static void check_discrete_real(Flattener *fl, const Component *component)
     const InstanceContents *contents = component->contents;
     const Variable *variable = ir_variable(fl->ir, component->var);
     bool is_supplied = contents->prefixes & AST_PREFIX_INPUT || variable->assigned_at.source ||
-                       variable->flags & VAR_IN_CONNECTOR;
+                       variable->flags & VAR_IN_CONNECTOR || fl->model->clock_operators.count > 0;
     if (contents->underlying != UNDERLYING_REAL ||
         declared_variability(contents) != VARIABILITY_DISCRETE || is_supplied ||
         component->set_by_whens == variable->size)

@@ -67,7 +67,8 @@ static bool impure_call_once(const EquationSite *site, ValueList values, Span sp
 {
     const LowerContext *context = &site->context;
     Flattener *fl = context->fl;
-    if (!(context->in_when || context->in_initial) || !would_repeat_effect(fl, values))
+    if (!(context->in_when || context->is_clocked || context->in_initial) ||
+        !would_repeat_effect(fl, values))
         return true;
     if (site->is_trial)
         return false;
@@ -236,7 +237,7 @@ static bool lower_equality(const EquationSite *site, const AstClause *clause)
  * before any condition asks about them. */
 static bool may_connect(const EquationSite *site, Span span, const char *what)
 {
-    const char *where = site->context.in_when      ? "a when-equation"
+    const char *where = site->context.in_when || site->context.is_clocked ? "a when-equation"
                         : site->context.in_initial ? "an initial equation section"
                         : site->is_varying ? "an if-equation whose condition is no parameter "
                                              "expression"

@@ -7,6 +7,7 @@
  *   if.c        if-equations
  *   for.c       for-equations
  *   when.c      when-equations, and the conditions of when-statements too
+ *   clocked_when.c  when-equations on a Clock
  *   effect.c    assert, terminate, reinit and other calls that stand alone */
 #ifndef MINIMO_FLATTEN_EQUATION_EQUATION_H
 #define MINIMO_FLATTEN_EQUATION_EQUATION_H
@@ -115,6 +116,13 @@ bool lower_when_condition(const LowerContext *context, const AstBranch *branch, 
 
 /* Returns pre() of an access, element by element. */
 ExprId previous_value(Flattener *fl, ExprId access);
+
+/* clocked_when.c */
+
+/* Tells from the syntax and the declarations alone whether an expression is a Clock. */
+bool is_clock_expression(const LowerContext *context, const AstExpr *expr);
+
+bool lower_clocked_when(const EquationSite *site, const AstClause *clause);
 
 /* effect.c */
 

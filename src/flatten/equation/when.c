@@ -42,6 +42,12 @@ static const Value *lower_discrete_condition(const LowerContext *context, const 
     const Value *value = lower(&trigger, condition);
     if (!value)
         return NULL;
+    if (value->type.kind == KIND_CLOCK) {
+        diag_error(
+            fl->diags, condition->span,
+            "a when-clause on a Clock must be an equation, and cannot be part of an elsewhen");
+        return NULL;
+    }
     if (value->type.kind != KIND_BOOLEAN || value->rank > 1) {
         diag_error(fl->diags, condition->span,
                    "the condition of a when-clause must be a Boolean or a vector of them, but '%s' "
@@ -225,6 +231,8 @@ bool lower_when_equation(const EquationSite *site, const AstClause *clause)
                    where);
         return false;
     }
+    if (is_clock_expression(&site->context, clause->branches.items[0].condition))
+        return lower_clocked_when(site, clause);
     EquationBuffer joined = {0};
     if (!lower_when_branches(site, clause, 0, &joined))
         return false;

@@ -120,13 +120,17 @@ static const Value *lower_choice(const LowerContext *context, const AstExpr *exp
 }
 
 /* The first attempt keeps all branches, so that the parameters can still be changed after
- * translation. The conditions are evaluated only if that attempt fails. */
+ * translation. The conditions are evaluated only if that attempt fails, or if they choose among
+ * clocks. */
 const Value *lower_if_expression(const LowerContext *context, const AstExpr *expr)
 {
     DiagMark mark = diag_mark(context->fl->diags);
     bool could_decide = false;
+    uint32_t clock_operators = context->fl->model->clock_operators.count;
     const Value *value = lower_choice(context, expr, context->evaluates_conditions, &could_decide);
-    if (value || !could_decide || context->evaluates_conditions)
+    bool has_clocks = value && (value->type.kind == KIND_CLOCK ||
+                                context->fl->model->clock_operators.count > clock_operators);
+    if ((value && !has_clocks) || !could_decide || context->evaluates_conditions)
         return value;
     diag_rewind(context->fl->diags, mark);
     LowerContext deciding = *context;

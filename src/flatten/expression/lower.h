@@ -46,8 +46,9 @@ typedef struct {
     double copies;           /* how many copies of this text unrolled loops make; 0 outside any */
     const Dimension *end;    /* in a subscript, the dimension whose size `end` gives */
     const struct StateNode *guard_source; /* in a guard, the state that the transition leaves */
-    bool no_events; /* Relations cause no events here, as under noEvent or in a function. */
-    bool in_when;   /* In the body of a when-clause, every expression is discrete. */
+    bool no_events;  /* Relations cause no events here, as under noEvent or in a function. */
+    bool in_when;    /* In the body of a when-clause, every expression is discrete. */
+    bool is_clocked; /* This is the body of a clocked when-clause. */
     bool is_event_condition; /* This is the condition of a when-clause or a guard. */
     bool in_initial;
     bool in_algorithm;

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-static const Intrinsic *const tables[] = {scalar_intrinsics, time_intrinsics, array_intrinsics,
-                                          algebra_intrinsics, connection_intrinsics};
+static const Intrinsic *const tables[] = {scalar_intrinsics,     time_intrinsics,
+                                          array_intrinsics,      algebra_intrinsics,
+                                          connection_intrinsics, clock_intrinsics};
 
 const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path)
 {
@@ -91,6 +92,8 @@ static const char *kinds_phrase(unsigned takes)
         return "a Boolean";
     case TAKES_STRING:
         return "a String";
+    case TAKES_CLOCK:
+        return "a Clock";
     case TAKES_ENUMERATION:
         return "an enumeration value";
     case TAKES_ORDERED:
@@ -224,8 +227,7 @@ bool lower_intrinsic(const LowerContext *context, const Intrinsic *intrinsic, co
 {
     Flattener *fl = context->fl;
     if (!intrinsic->lower) {
-        diag_unsupported(fl->diags, expr->span, "clocks and clocked state machines ('%s')",
-                         intrinsic->name);
+        diag_unsupported(fl->diags, expr->span, "clocked state machines ('%s')", intrinsic->name);
         return false;
     }
     if (intrinsic->flags & ONLY_IN_MODELS && context->frame) {

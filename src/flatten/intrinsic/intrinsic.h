@@ -4,6 +4,7 @@
  *   intrinsic.c   finds a row, checks the arguments and calls the handler
  *   scalar.c      mathematical functions and conversions
  *   time.c        der, delay, pre, sample and the other operators of time and events
+ *   clock.c       Clock, previous, hold and the other operators of clocks
  *   array.c       sizes, conversions and constructors of arrays
  *   algebra.c     reductions and linear algebra
  *   connection.c  queries about connections, dynamic components and states */
@@ -18,23 +19,24 @@ typedef enum {
     TAKES_INTEGER = 1 << KIND_INTEGER,
     TAKES_BOOLEAN = 1 << KIND_BOOLEAN,
     TAKES_STRING = 1 << KIND_STRING,
+    TAKES_CLOCK = 1 << KIND_CLOCK,
     TAKES_ENUMERATION = 1 << KIND_ENUMERATION,
     TAKES_OBJECT = 1 << KIND_OBJECT,
     TAKES_RECORD = 1 << KIND_RECORD,
     TAKES_NUMBER = TAKES_REAL | TAKES_INTEGER,
     TAKES_ORDERED = TAKES_NUMBER | TAKES_BOOLEAN | TAKES_ENUMERATION,
-    TAKES_ANY = TAKES_ORDERED | TAKES_STRING | TAKES_OBJECT | TAKES_RECORD,
+    TAKES_ANY = TAKES_ORDERED | TAKES_STRING | TAKES_CLOCK | TAKES_OBJECT | TAKES_RECORD,
 
     /* An input with none of these four flags accepts any rank. */
-    AS_SCALAR = 1 << 8,
-    AS_VECTOR = 1 << 9,
-    AS_MATRIX = 1 << 10,
-    AS_ITEMS = 1 << 11, /* the handler gets a scalar, and is repeated over an array */
+    AS_SCALAR = 1 << 9,
+    AS_VECTOR = 1 << 10,
+    AS_MATRIX = 1 << 11,
+    AS_ITEMS = 1 << 12, /* the handler gets a scalar, and is repeated over an array */
 
-    AS_PARAMETER = 1 << 12, /* the argument must be a parameter expression */
-    AS_WRITTEN = 1 << 13,   /* the handler lowers the argument itself */
-    AS_OPTIONAL = 1 << 14,
-    AS_REPEATED = 1 << 15 /* the last input takes one or more arguments */
+    AS_PARAMETER = 1 << 13, /* the argument must be a parameter expression */
+    AS_WRITTEN = 1 << 14,   /* the handler lowers the argument itself */
+    AS_OPTIONAL = 1 << 15,
+    AS_REPEATED = 1 << 16 /* the last input takes one or more arguments */
 } InputFlag;
 
 typedef struct {
@@ -68,7 +70,7 @@ typedef enum {
 } IntrinsicFlag;
 
 enum {
-    INTRINSIC_MAX_INPUTS = 6
+    INTRINSIC_MAX_INPUTS = 7
 };
 
 struct Intrinsic {
@@ -80,7 +82,13 @@ struct Intrinsic {
 };
 
 extern const Intrinsic scalar_intrinsics[], time_intrinsics[], array_intrinsics[],
-    algebra_intrinsics[], connection_intrinsics[];
+    algebra_intrinsics[], connection_intrinsics[], clock_intrinsics[];
+
+/* Returns the last operand for an operator of clocks at this place. */
+ExprId clock_operator_number(Flattener *fl, Span span);
+
+/* Lowers sample(u) and sample(u, clock). `clock` may be NULL. */
+const Value *lower_clocked_sample(const IntrinsicCall *call, const Value *clock);
 
 /* Returns the built-in with this name. If there is none, it returns NULL and reports nothing. */
 const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path);

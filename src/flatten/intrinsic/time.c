@@ -141,20 +141,23 @@ static const Value *lower_change(const IntrinsicCall *call)
 static const Value *lower_event_operator(const IntrinsicCall *call)
 {
     ExprId operands[2] = {EXPR_NONE, EXPR_NONE};
-    for (uint32_t i = 0; i < call->count; i++)
-        operands[i] = call->values[i]->expr;
+    uint32_t count = 0;
+    for (; count < call->count && call->values[count]; count++)
+        operands[count] = call->values[count]->expr;
     return value_scalar(call->fl, type_plain(KIND_BOOLEAN), VARIABILITY_DISCRETE,
-                        intrinsic_special(call, KIND_BOOLEAN, operands, call->count));
+                        intrinsic_special(call, KIND_BOOLEAN, operands, count));
 }
 
 static const Value *lower_sample(const IntrinsicCall *call)
 {
     double interval;
-    if (!call->values[1] || call->values[1]->type.kind == KIND_RECORD) {
-        diag_unsupported(call->fl->diags, call->span,
-                         "clocks ('sample' without a start and an interval)");
-        return NULL;
-    }
+    const Value *second = call->values[1];
+    if (second && call->values[2])
+        return refuse_argument(call, 2, "nothing more");
+    if (!second || second->type.kind == KIND_CLOCK)
+        return lower_clocked_sample(call, second ? second : call->values[2]);
+    if (!type_is_numeric(call->values[0]->type))
+        return refuse_argument(call, 0, "a number");
     if (expr_is_literal(call->fl->ir, call->values[1]->expr, &interval) && interval <= 0) {
         diag_error(call->fl->diags, call->syntax[1]->span,
                    "the interval of 'sample' must be positive");
@@ -214,7 +217,9 @@ const Intrinsic time_intrinsics[] = {
      lower_sample,
      SPECIAL_SAMPLE,
      ONLY_IN_EQUATIONS,
-     {{"start", NUMBERS}, {"interval", NUMBERS | AS_OPTIONAL}}},
+     {{"start", SIMPLE | TAKES_RECORD},
+      {"interval", NUMBERS | TAKES_CLOCK | AS_OPTIONAL},
+      {"clock", TAKES_CLOCK | AS_SCALAR | AS_OPTIONAL}}},
     {"noEvent", lower_no_event, .inputs = {{"expr", AS_WRITTEN}}},
     {"smooth", lower_smooth,
      .inputs = {{"p", TAKES_INTEGER | AS_SCALAR | AS_PARAMETER},
@@ -246,17 +251,7 @@ const Intrinsic time_intrinsics[] = {
     {"reinit", refuse_as_value, .inputs = {{"x", ANYTHING}}},
     {"terminate", refuse_as_value, .inputs = {{"message", ANYTHING}}},
 
-    /* The operators of chapters 16 and 17 have no handlers, and are refused by name. */
-    {.name = "Clock"},
-    {.name = "previous"},
-    {.name = "hold"},
-    {.name = "subSample"},
-    {.name = "superSample"},
-    {.name = "shiftSample"},
-    {.name = "backSample"},
-    {.name = "noClock"},
-    {.name = "firstTick"},
-    {.name = "interval"},
+    /* The operators of chapter 17 have no handlers, and are refused by name. */
     {.name = "transition"},
     {.name = "initialState"},
     {.name = "activeState"},

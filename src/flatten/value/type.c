@@ -19,6 +19,7 @@ ScalarType type_scalar(Type type)
     case KIND_ENUMERATION:
         return TYPE_INTEGER;
     case KIND_BOOLEAN:
+    case KIND_CLOCK:
         return TYPE_BOOLEAN;
     case KIND_STRING:
         return TYPE_STRING;
@@ -35,7 +36,8 @@ const char *type_name(Flattener *fl, Type type)
     static const char *const plain[] = {[KIND_REAL] = "Real",
                                         [KIND_INTEGER] = "Integer",
                                         [KIND_BOOLEAN] = "Boolean",
-                                        [KIND_STRING] = "String"};
+                                        [KIND_STRING] = "String",
+                                        [KIND_CLOCK] = "Clock"};
     if (type.kind < COUNT_OF(plain))
         return plain[type.kind];
 

@@ -9,6 +9,7 @@ typedef enum {
     KIND_INTEGER,
     KIND_BOOLEAN,
     KIND_STRING,
+    KIND_CLOCK,
     KIND_ENUMERATION,
     KIND_OBJECT,
     KIND_RECORD,  /* is any composite, since a connector can be a value too */

@@ -11,13 +11,16 @@
 
 TimeEvents time_events_new(Equations *eq)
 {
-    return (TimeEvents){
-        .eq = eq, .tick_numbers = ARENA_ARRAY(eq->arena, double, eq->sources->samplers.count)};
+    return (TimeEvents){.eq = eq,
+                        .tick_numbers = ARENA_ARRAY(eq->arena, double, eq->sources->samplers.count),
+                        .clocks = clocks_new(eq)};
 }
 
 void time_events_archive(TimeEvents *times, Archive *archive)
 {
     archive_doubles(archive, times->tick_numbers, times->eq->sources->samplers.count);
+    if (times->clocks)
+        clocks_archive(times->clocks, archive);
 }
 
 /* Samplers */
@@ -112,7 +115,8 @@ void time_events_schedule(TimeEvents *times, double delayed_jump)
     }
     double exact = lesser(lesser(times->next_relation, input_table_next_time(&times->inputs)),
                           eq->settings.stop);
-    double computed = delayed_jump;
+    double computed =
+        times->clocks ? lesser(delayed_jump, clocks_next_time(times->clocks)) : delayed_jump;
     VEC_EACH (i, eq->active->samplers)
         computed = lesser(computed, next_tick(times, *i));
     times->next = computed < exact - rounding_error_of(exact) ? greater(eq->time, computed) : exact;

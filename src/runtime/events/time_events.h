@@ -1,10 +1,11 @@
 /* time_events.h: the schedule of the events whose times are known ahead. These come from relations
- * on `time`, from sample(), from jumps that pass through a delay, from the rows of a table of
- * inputs, and from the stop time. */
+ * on `time`, from sample(), from clocks, from jumps that pass through a delay, from the rows of a
+ * table of inputs, and from the stop time. */
 #ifndef MINIMO_RUNTIME_EVENTS_TIME_EVENTS_H
 #define MINIMO_RUNTIME_EVENTS_TIME_EVENTS_H
 
 #include "runtime/equations/archive.h"
+#include "runtime/events/clocks.h"
 #include "runtime/events/input_table.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     double next_relation; /* the next time at which a relation on `time` changes */
     double *tick_numbers; /* by Sampler: the k of its next tick, at start + k * interval */
     InputCursor inputs;
+    Clocks *clocks; /* is NULL in a model without any */
 } TimeEvents;
 
 TimeEvents time_events_new(Equations *eq);

@@ -3,6 +3,7 @@
  * At an event, all equations are solved with the relations free to change:
  *
  *     repeat
+ *         evaluate the partitions of the clocks that tick
  *         pre(v) := v, for every variable v
  *         solve all equations, the discrete ones too      (one pass)
  *         assign what reinit has asked for
@@ -65,14 +66,18 @@ static bool iterate_equations(ModelInstance *model, EvaluationKind kind, bool *h
         !(charts && parts_are_starting(charts->parts)) && time_events_tick(&model->causes.times);
     /* A change may travel through the variables that have a pre value, one in each pass. */
     uint64_t limit = LIMIT_EVENT_ITERATIONS + 2 * (uint64_t)eq->sources->pre_variables.count;
+    Clocks *clocks = model->causes.times.clocks;
     for (uint64_t pass = 0; pass < limit; pass++) {
+        if (clocks && !clocks_tick(clocks, kind))
+            return false;
         if (!run_pass(model, kind, has_acted))
             return false;
         if (has_ticked && charts)
             charts_note_ticks(model->charts);
         bool has_moved = reinits_apply(eq);
         *has_reinit |= eq->reinits.count > 0;
-        if (!has_moved && !has_ticked && !has_acted && !pre_any_differs(eq))
+        if (!has_moved && !has_ticked && !has_acted && !pre_any_differs(eq) &&
+            !(clocks && clocks_have_event(clocks)))
             return true;
         if (has_ticked)
             time_events_clear_ticks(&model->causes.times);

@@ -185,6 +185,8 @@ bool model_initialize(ModelInstance *model)
     VEC_EACH (sampler, eq->active->samplers)
         if (!sampler_start(&model->causes.times, *sampler))
             return false;
+    if (model->causes.times.clocks && !clocks_start(model->causes.times.clocks))
+        return false;
     eq->is_initializing = false;
     model_note_true_whens(model);
     bool has_switched;

@@ -8,9 +8,6 @@
 // run: SampleBackwards
 // expect: exit 1
 // expect: stderr has interval of 'sample' must be positive
-// run: ClockedSample
-// expect: exit 4
-// expect: stderr has clocks
 // run: ReinitAsValue
 // expect: exit 1
 // expect: stderr has 'reinit' has no value
@@ -62,10 +59,6 @@ end VaryingDelay;
 model SampleBackwards
   Boolean b = sample(0, -1);
 end SampleBackwards;
-
-model ClockedSample
-  Real x = sample(time);
-end ClockedSample;
 
 model ReinitAsValue
   Real x = reinit(x, 1);

@@ -1,0 +1,193 @@
+/* partitions.h: what the steps of clocks/ share. A step returns false after errors. */
+#ifndef MINIMO_DAE_CLOCKS_PARTITIONS_H
+#define MINIMO_DAE_CLOCKS_PARTITIONS_H
+
+#include "dae/clocks/rational.h"
+#include "dae/graph/groups.h"
+#include "dae/system/dynamic_system.h"
+#include "ir/search.h"
+
+/* The values of Variable.system. Each partition with differential equations is a system of its own,
+ * from SYSTEM_FIRST_DISCRETIZED on. All other clocked equations are sorted together, because two
+ * partitions may each read a result of the other at one instant. */
+enum {
+    SYSTEM_CONTINUOUS,
+    SYSTEM_NONE, /* no equation computes it: a Clock, or a value that the run or a tick stores */
+    SYSTEM_CLOCKED,
+    SYSTEM_FIRST_DISCRETIZED
+};
+
+/* One scalar use of a constructor of clocks, or of an operator that joins two partitions. */
+typedef struct {
+    Special special;
+    Span span;
+    const char *owner;
+    Slot result;            /* the variable that stands in its place */
+    Slot argument;          /* the variable that holds its first operand, or NO_INDEX */
+    Slot clock;             /* the clock that a sample() names, or NO_INDEX */
+    const ExprId *operands; /* as in expr.h */
+} ClockOperator;
+
+typedef enum {
+    TIE_EQUATION,
+    TIE_CONNECT,
+    TIE_OPERATOR,  /* between a sample() and its clock, or a clock and its interval */
+    TIE_CONVERSION /* between two clocks of one base clock, as by subSample() */
+} TieKind;
+
+/* A tie is anything that makes some variables share a clock, such as one scalar equation. Ties and
+ * slots are the nodes of a bipartite graph. The slots come first in their numbering. */
+typedef struct {
+    TieKind kind;
+    Span span;
+    const char *owner;
+    Slot defined; /* the variable that stands alone on its left, or NO_INDEX */
+    bool has_der;
+} Tie;
+
+/* Why a node is known to be clocked, or to be continuous-time. */
+typedef struct {
+    uint32_t node;
+    Span span;
+    const char *reason; /* continues the phrase "it is clocked because" */
+} Evidence;
+typedef VEC(Evidence) EvidenceList;
+
+/* In units of the base clock's interval, or of seconds if that is rational. */
+typedef struct {
+    Rational period, shift;
+} ClockRate;
+
+/* A sub-clock partition. */
+typedef struct {
+    uint32_t base;
+    ClockRate rate;      /* its period is invalid until it has been inferred */
+    uint32_t fixed_by;   /* the operator that gave it its rate, or NO_INDEX for a default clock */
+    uint32_t fixed_at;   /* the node at which it did so */
+    uint32_t der_tie;    /* a tie in which it has der(), or NO_INDEX */
+    SolverMethod method; /* matters only if it has der() */
+    bool has_work;       /* it has more than Clocks */
+
+    /* These are set by split.c. The first three are the variables of its SubClock. */
+    ExprId is_ticking, is_first, interval;
+    uint32_t system;
+    SlotList inputs; /* the results of the operators that bring values into it */
+    SlotList slots;  /* its variables, apart from those and the Clocks */
+    EquationList equations, initial_equations; /* only if it is a system of its own */
+    StatementList saves;                       /* these store the values that previous() reads */
+} ClockPartition;
+
+/* A base-clock partition. */
+typedef struct {
+    uint32_t constructor; /* an operator that makes its clock, or NO_INDEX for a default clock */
+    Span span;
+    uint64_t steps;
+} BasePartition;
+
+typedef struct {
+    Arena *arena, *scratch;
+    Ir *ir;
+    Diags *diags;
+    Model model; /* a copy, whose equations the steps replace */
+
+    VEC(ClockOperator) operators;
+
+    uint32_t slot_count;
+    VEC(Tie) ties;          /* those of the equations come first, in their order */
+    Groups tied_slots;      /* by tie */
+    uint32_t *partition_of; /* by node; NO_INDEX in continuous time */
+    VEC(ClockPartition) partitions;
+    VEC(BasePartition) bases;
+
+    EquationList clocked_equations; /* those of SYSTEM_CLOCKED */
+    ClockSchedule schedule;
+    Plan plan; /* collects the loops and functions */
+} ClockAnalysis;
+
+static inline ClockPartition *partition_at(const ClockAnalysis *analysis, uint32_t node)
+{
+    uint32_t index = analysis->partition_of[node];
+    return index == NO_INDEX ? NULL : &analysis->partitions.items[index];
+}
+
+static inline bool operator_is_constructor(const ClockOperator *op)
+{
+    return op->special == SPECIAL_RATIONAL_CLOCK || op->special == SPECIAL_REAL_CLOCK ||
+           op->special == SPECIAL_EVENT_CLOCK;
+}
+
+/* Whether it leads from one clock to another of the same base clock. */
+static inline bool operator_is_conversion(const ClockOperator *op)
+{
+    return op->special == SPECIAL_SOLVER_CLOCK ||
+           (op->special >= SPECIAL_SUB_SAMPLE && op->special <= SPECIAL_NO_CLOCK);
+}
+
+/* operators.c */
+
+bool clock_operators_extract(ClockAnalysis *analysis);
+
+/* Adds a scalar that no equation computes. */
+ExprId add_stored_value(Ir *ir, const char *name, ScalarType type, Span span);
+
+bool is_clock_access(const Ir *ir, ExprId id);
+
+/* Whether any node of the equation that has a special passes the test. */
+bool equation_any(Arena *scratch, const Ir *ir, const Equation *equation, NodeTest *test);
+
+/* partitions.c */
+
+bool clock_partitions_find(ClockAnalysis *analysis);
+
+/* Returns the number of ties that an equation has. */
+uint32_t equation_tie_count(const Ir *ir, const Equation *equation);
+
+/* inference.c */
+
+bool clock_rates_infer(ClockAnalysis *analysis);
+bool solver_methods_infer(ClockAnalysis *analysis);
+
+/* Returns a phrase such as "every 0.1 s from 0.05 s on". */
+const char *rate_in_words(const ClockAnalysis *analysis, uint32_t base, ClockRate rate);
+
+/* conflicts.c */
+
+/* Reports the shortest chain of ties from a clocked node to a continuous-time one. There must be
+ * such a chain. */
+void report_missing_conversion(const ClockAnalysis *analysis, EvidenceList clocked,
+                               EvidenceList continuous);
+
+/* Adds a note to the latest error for each tie on the shortest chain between two nodes. */
+void note_chain(const ClockAnalysis *analysis, uint32_t from, uint32_t to,
+                bool crosses_conversions);
+
+/* split.c */
+
+bool clock_equations_split(ClockAnalysis *analysis);
+
+/* discretize.c */
+
+/* Makes an algorithm that computes all variables of the partition at one of its ticks. */
+bool partition_discretize(ClockAnalysis *analysis, const ClockPartition *partition,
+                          Equation *algorithm);
+
+/* tick.c */
+
+/* The equations of one system, on their way through the passes of dae/. It must not be moved. */
+typedef struct {
+    Model model;
+    Dae dae;
+    PassContext context;
+    DynamicSystem dynamic;
+} ClockedSystem;
+
+/* Matches the equations of a system, and reduces their index. */
+bool clocked_system_match(ClockAnalysis *analysis, uint32_t number, EquationList equations,
+                          EquationList initial_equations, ClockedSystem *system);
+
+/* Returns the rows that compute something. */
+IndexList clocked_system_rows(const ClockedSystem *system);
+
+bool tick_function_write(ClockAnalysis *analysis);
+
+#endif
