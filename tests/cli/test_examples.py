@@ -99,6 +99,18 @@ class Examples(CliTest):
         self.expect(2700, 2e-3, {"T": 14.02527229})
         self.expect(4500, 5e-3, {"T": 20.93357996})
 
+    def test_cascade(self):
+        """The torque is constant between two ticks, so the motion is a parabola there."""
+        self.run_example("cascade")
+        angle = speed = integral = wanted = 0.0
+        for tick in range(300):
+            wanted = wanted if tick % 10 else 12 * (1 - angle)
+            integral += 8 * 0.002 * (wanted - speed)
+            acceleration = (max(-2, min(2, 0.6 * (wanted - speed) + integral)) - 0.2) / 0.01
+            angle += 0.002 * speed + 0.002**2 / 2 * acceleration
+            speed += 0.002 * acceleration
+        self.expect(0.6, 1e-6, {"angle": angle, "speed": speed})
+
     def test_rectifier(self):
         """C v' = max(|u| - 1.4 - v, 0)/R - v/50 by Runge-Kutta steps, without the diodes' leaks."""
         self.run_example("rectifier")
