@@ -78,7 +78,9 @@ static bool is_state_flag(const Variable *variable)
 {
     const char *dot = strrchr(variable->name, '.');
     return variable->type == TYPE_BOOLEAN && variable->rank == 0 && !variable->origin &&
-           variable->variability == VARIABILITY_DISCRETE && dot && strcmp(dot, ".active") == 0;
+           variable->variability == VARIABILITY_DISCRETE &&
+           ((dot && strcmp(dot, ".active") == 0) ||
+            strncmp(variable->name, "activeState(", strlen("activeState(")) == 0);
 }
 
 static void add_flagged(const SignalSearch *search, unsigned wanted, unsigned unwanted)

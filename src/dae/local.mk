@@ -8,9 +8,11 @@ libminimo_a_SOURCES += \
 	src/dae/clocks/conflicts.c \
 	src/dae/clocks/discretize.c \
 	src/dae/clocks/inference.c \
+	src/dae/clocks/machines.c \
 	src/dae/clocks/operators.c \
 	src/dae/clocks/partitions.c \
 	src/dae/clocks/split.c \
+	src/dae/clocks/state_equations.c \
 	src/dae/clocks/tick.c \
 	src/dae/connect/connections.c \
 	src/dae/connect/spanning_trees.c \

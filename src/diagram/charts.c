@@ -7,7 +7,7 @@
 #include "browse/summary.h"
 #include "diagram/diagram.h"
 #include "diagram/dot.h"
-#include "instance/states.h"
+#include "diagram/machines.h"
 
 #include <string.h>
 
@@ -361,6 +361,9 @@ void diagram_charts(const Browser *browser, Instance *class, Text *dot)
         if (!contents)
             return;
         print_charts(&view, classes.items[i], contents);
+        StateNode *machines = machines_as_chart(browser, classes.items[i], &view.seen);
+        if (machines)
+            print_state(&view, machines, classes.items[i]->name->text);
         VEC_EACH (component, contents->components) {
             const InstanceContents *part = instance_contents(browser->tree, *component);
             if (part && part->underlying == UNDERLYING_COMPOSITE &&

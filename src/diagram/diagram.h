@@ -7,7 +7,8 @@
  *   dot.h         escapes labels, and defines the style that the views share
  *   classes.c     the class view: attributes, inheritance and composition
  *   components.c  the component view: the components and the links between them
- *   charts.c      the statechart view */
+ *   charts.c      the statechart view
+ *   machines.h    lets that view draw clocked state machines too */
 #ifndef MINIMO_DIAGRAM_DIAGRAM_H
 #define MINIMO_DIAGRAM_DIAGRAM_H
 

@@ -15,6 +15,7 @@
 #include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
+#include "flatten/intrinsic/intrinsic.h"
 
 static void define_sections(Flattener *fl, Instance *instance, const InstanceContents *contents)
 {
@@ -92,6 +93,8 @@ static void translate_components(Flattener *fl)
             define_component(fl, present.items[done]);
         declare_implicit_inners(fl, &inners, &present);
     }
+    if (!fl->diags->errors)
+        list_outer_outputs(fl, present);
 }
 
 static void describe_model(Flattener *fl, Instance *class)

@@ -23,6 +23,7 @@ typedef struct Flattener {
     struct Bindings *bindings;
     struct ChartTables *chart_tables;
     VEC(struct AwaitedEquality) awaited_equalities;
+    Map machine_states; /* by the id of a block: its number in the model's state machines */
     const char *const *settable; /* as in the FlattenRequest */
     const char *const *tabled;   /* as in the FlattenRequest */
 

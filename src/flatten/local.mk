@@ -71,6 +71,7 @@ libminimo_a_SOURCES += \
 	src/flatten/intrinsic/clock.c \
 	src/flatten/intrinsic/connection.c \
 	src/flatten/intrinsic/intrinsic.c \
+	src/flatten/intrinsic/machine.c \
 	src/flatten/intrinsic/scalar.c \
 	src/flatten/intrinsic/time.c
 

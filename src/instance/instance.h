@@ -229,6 +229,9 @@ Instance *instance_select(InstanceTree *tree, Instance *instance, const AstPart 
 /* Returns the inner for an instance that is only outer, and otherwise the instance itself. */
 Instance *instance_resolve(InstanceTree *tree, Instance *instance);
 
+/* Returns the inner of an outer, also of one that is itself inner. It is NULL after an error. */
+Instance *outer_find_inner(InstanceTree *tree, Instance *outer);
+
 /* Returns whether the instance is outer and not also inner. It then has no variables or equations
  * of its own. */
 bool instance_is_only_outer(const Instance *instance);

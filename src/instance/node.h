@@ -203,9 +203,6 @@ void report_unknown_class(InstanceTree *tree, Scope *scope, const AstPath *path)
 void report_unknown_member(InstanceTree *tree, Instance *instance, const AstPart *part);
 void scope_offer_members(InstanceTree *tree, Scope *scope, Nearest *nearest);
 
-/* outer.c */
-Instance *outer_find_inner(InstanceTree *tree, Instance *outer);
-
 /* subtype.c */
 
 /* Returns NULL if `actual` is a subtype of `wanted`, and otherwise the reason why it is not. */

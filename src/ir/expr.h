@@ -85,7 +85,9 @@ enum {
     X(NO_CLOCK, "noClock")         /* value */                                                   \
     X(PREVIOUS, "previous")        /* a variable or an element of one */                         \
     X(INTERVAL, "interval")        /* any number of values, which only tell the clock */         \
-    X(FIRST_TICK, "firstTick")     /* the same */
+    X(FIRST_TICK, "firstTick")     /* the same */                                                \
+    X(TICKS_IN_STATE, "ticksInState") /* none */                                                 \
+    X(TIME_IN_STATE, "timeInState")   /* none; within dae/, the intervals and the time gone by */
 
 #define SPECIAL_AS_ENUM(name, spelling) SPECIAL_##name,
 typedef enum {

@@ -17,6 +17,7 @@
  *   function.h       statements and functions, and inlining
  *   model.h          equations and connections
  *   chart.h          statecharts and dynamic components
+ *   machine.h        clocked state machines
  *   presentation.h   a model's figure and its keyboard inputs
  *   supplied.h       values that a run supplies from outside
  *   rewrite.h        traversals: rewriting, substitution and visiting

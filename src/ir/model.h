@@ -6,6 +6,7 @@
 #define MINIMO_IR_MODEL_H
 
 #include "ir/chart.h"
+#include "ir/machine.h"
 #include "ir/presentation.h"
 #include "ir/supplied.h"
 
@@ -74,6 +75,7 @@ typedef struct {
     const char *owner;
     const char *condition; /* as written */
     Slot condition_slot;   /* its value; NO_INDEX for a vector, a literal or initial() */
+    bool is_transition;    /* of a state machine, whose `condition` names its states */
 } When;
 
 /* Connections (specification, chapters 9 and 15) */
@@ -150,6 +152,7 @@ typedef struct {
     VEC(GraphNode) graph_nodes;
     VEC(GraphFact) graph_facts;
     Charts charts;
+    StateMachines machines;
     StatementList finalizers; /* destroy the external objects, in reverse order of creation */
     Experiment experiment;
     ModelFigure figure;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define STATE_SUFFIX ".active"
+static const char MACHINE_PREFIX[] = "activeState(";
 
 /* A figure with more than these could not be read. */
 enum {
@@ -171,8 +172,20 @@ bool recording_add_paths(Recording *recording, const char *const *pairs, Diags *
 
 /* ---- States */
 
+/* A state of a clocked state machine is drawn like one of a chart that is called "states". */
+static const char *name_as_in_chart(Arena *arena, const char *name)
+{
+    size_t prefix = strlen(MACHINE_PREFIX);
+    if (strncmp(name, MACHINE_PREFIX, prefix) != 0)
+        return name;
+    return text_format(arena, "states.%.*s%s", (int)(strlen(name) - prefix - 1), name + prefix,
+                       STATE_SUFFIX);
+}
+
 bool signal_is_state(const PlotSignal *signal)
 {
+    if (strncmp(signal->name, MACHINE_PREFIX, strlen(MACHINE_PREFIX)) == 0)
+        return signal->name[strlen(signal->name) - 1] == ')';
     const char *dot = strrchr(signal->name, '.');
     return dot && strcmp(dot, STATE_SUFFIX) == 0 && strchr(signal->name, '.') != dot;
 }
@@ -180,11 +193,14 @@ bool signal_is_state(const PlotSignal *signal)
 void recording_add_states(Recording *recording, PlotSignals signals)
 {
     Arena *arena = recording->figure.arena;
-    VEC_EACH (state, signals)
-        if (signal_is_state(state) && recording->states.count < MOST_STATES)
-            VEC_PUSH(arena, recording->states,
-                     (RecordedCurve){NULL, ARENA_COPY(arena, PlotSignal, state, 1),
-                                     polyline_new(arena, POLYLINE_SIGNAL)});
+    VEC_EACH (state, signals) {
+        if (!signal_is_state(state) || recording->states.count == MOST_STATES)
+            continue;
+        PlotSignal *named = ARENA_COPY(arena, PlotSignal, state, 1);
+        named->name = name_as_in_chart(arena, state->name);
+        VEC_PUSH(arena, recording->states,
+                 (RecordedCurve){NULL, named, polyline_new(arena, POLYLINE_SIGNAL)});
+    }
 }
 
 char *state_path(Arena *arena, const RecordedCurve *state)

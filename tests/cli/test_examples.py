@@ -99,6 +99,15 @@ class Examples(CliTest):
         self.expect(2700, 2e-3, {"T": 14.02527229})
         self.expect(4500, 5e-3, {"T": 20.93357996})
 
+    def test_batch(self):
+        """The level is 0.08 t until the tick at 11.5, and falls from 0.92 by exp(-0.2 t) from 16.5."""
+        self.run_example("batch", "--events", "events.csv")
+        self.expect(12, 1e-6, {"level": 0.92, "activeState(settling)": 1})
+        self.expect(28, 1e-4, {"level": 0.92 * math.exp(-0.2 * 11.5), "activeState(filling)": 1})
+        self.assertRegex(self.read("events.csv"), r"16\.5,transition,,settling -> draining")
+        self.minimo("diagram", EXAMPLES / "batch.mo", "--view", "statechart", "-o", "chart.dot")
+        self.assertRegex(self.read("chart.dot"), r"(?s)<b>settling</b>.*measured &gt;= high")
+
     def test_cascade(self):
         """The torque is constant between two ticks, so the motion is a parabola there."""
         self.run_example("cascade")

@@ -18,9 +18,9 @@ static void mark_as_known(Ir *ir, VarId first_added)
 
 static bool run_steps(ClockAnalysis *analysis)
 {
-    if (!clock_operators_extract(analysis) || !clock_partitions_find(analysis) ||
-        !clock_rates_infer(analysis) || !solver_methods_infer(analysis) ||
-        !clock_equations_split(analysis))
+    if (!state_machines_lower(analysis) || !clock_operators_extract(analysis) ||
+        !clock_partitions_find(analysis) || !clock_rates_infer(analysis) ||
+        !solver_methods_infer(analysis) || !clock_equations_split(analysis))
         return false;
     VarId first_added = analysis->ir->variables.count;
     if (!tick_function_write(analysis))

@@ -1,4 +1,4 @@
-/* clocks/: clocked equations (specification, chapter 16).
+/* clocks/: clocked equations and state machines (specification, chapters 16 and 17).
  *
  * The equations of a model fall into partitions that share no variable, and that only operators
  * such as sample(), hold() and subSample() join. One is continuous-time. Each of the others has a
@@ -9,6 +9,7 @@
  * function that all plans share, and the other passes take the clocked variables as known.
  *
  *   clocks.c      calls the following steps in order; partitions.h has what they share
+ *   machines.c    lowers state machines to clocked equations, with state_equations.c
  *   operators.c   replaces each operator that joins two partitions by a variable
  *   partitions.c  finds the partitions
  *   inference.c   finds the period, the shift and the solver method of each, with rational.h

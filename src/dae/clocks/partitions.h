@@ -123,6 +123,13 @@ static inline bool operator_is_conversion(const ClockOperator *op)
            (op->special >= SPECIAL_SUB_SAMPLE && op->special <= SPECIAL_NO_CLOCK);
 }
 
+/* machines.c */
+
+bool state_machines_lower(ClockAnalysis *analysis);
+
+/* Returns previous() of an access of any rank. */
+ExprId previous_of_access(Ir *ir, ExprId access);
+
 /* operators.c */
 
 bool clock_operators_extract(ClockAnalysis *analysis);
@@ -164,6 +171,10 @@ void note_chain(const ClockAnalysis *analysis, uint32_t from, uint32_t to,
 /* split.c */
 
 bool clock_equations_split(ClockAnalysis *analysis);
+
+/* Returns the body of a clocked algorithm. It begins with the previous values of its outputs, where
+ * a continuous-time one begins with their start values (specification, 11.1.2). */
+StatementList begin_with_previous(Ir *ir, const Equation *algorithm);
 
 /* discretize.c */
 

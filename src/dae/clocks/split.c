@@ -204,6 +204,22 @@ static ExprId previous_of(ClockedLowering *lowering, ExprId id)
     return expr_rebuild(ir, id, operands);
 }
 
+/* On a periodic clock, the time in a state is a number of periods. A difference of two times would
+ * be rounded, and `timeInState() >= 0.3` might hold a tick late. */
+static ExprId time_in_state(ClockedLowering *lowering, Expr node)
+{
+    Ir *ir = lowering->rewriter.ir;
+    const ClockPartition *partition = lowering->partition;
+    const BaseClock *base = &lowering->analysis->schedule.bases.items[partition->base];
+    if (base->kind != BASE_PERIODIC)
+        return rewrite(&lowering->rewriter, node.operands[1]);
+    Rational period = partition->rate.period;
+    ExprId steps = expr_multiply(ir, rewrite(&lowering->rewriter, node.operands[0]),
+                                 expr_real(ir, (double)period.numerator));
+    return expr_divide(ir, expr_multiply(ir, steps, ir_slot_expr(ir, base->interval)),
+                       expr_real(ir, (double)period.denominator));
+}
+
 static ExprId lower_clocked(Rewriter *rewriter, ExprId id)
 {
     ClockedLowering *lowering = (ClockedLowering *)rewriter;
@@ -218,6 +234,8 @@ static ExprId lower_clocked(Rewriter *rewriter, ExprId id)
         return rewrite(rewriter, node.operands[0]);
     case SPECIAL_INTERVAL:
         return partition->interval;
+    case SPECIAL_TIME_IN_STATE:
+        return time_in_state(lowering, node);
     case SPECIAL_FIRST_TICK:
         return partition->is_first;
     case SPECIAL_INITIAL:
@@ -237,6 +255,17 @@ static ExprId lower_clocked(Rewriter *rewriter, ExprId id)
     }
 }
 
+/* The assignments that give the outputs their first values have the span of the whole section. */
+StatementList begin_with_previous(Ir *ir, const Equation *algorithm)
+{
+    StatementList body = {0};
+    statements_append(ir, &body, algorithm->body);
+    VEC_EACH (statement, body)
+        if (statement->kind == STATEMENT_ASSIGN && statement->span.begin == algorithm->span.begin)
+            statement->assign.value = previous_of_access(ir, statement->assign.target);
+    return body;
+}
+
 static Equation lower_equation(ClockedLowering *lowering, ClockPartition *partition,
                                const Equation *equation)
 {
@@ -244,24 +273,20 @@ static Equation lower_equation(ClockedLowering *lowering, ClockPartition *partit
         lowering->rewriter.done = (Map){0};
     lowering->partition = partition;
     lowering->span = equation->span;
-    Equation lowered = equation_rewrite(&lowering->rewriter, equation);
-    if (partition->system != SYSTEM_CLOCKED)
-        lowered.clock = EXPR_NONE;
-    else if (!equation->clock || is_clock_access(lowering->rewriter.ir, equation->clock))
-        lowered.clock = partition->is_ticking;
+    Ir *ir = lowering->rewriter.ir;
+    bool is_in_state = equation->clock && !is_clock_access(ir, equation->clock);
+    if (is_in_state && partition->system != SYSTEM_CLOCKED)
+        diag_unsupported(lowering->analysis->diags, equation->span,
+                         "a state machine in a partition that has der()");
+    Equation lowered = *equation;
+    if (partition->system == SYSTEM_CLOCKED && !is_in_state)
+        lowered.body = begin_with_previous(ir, equation);
+    lowered = equation_rewrite(&lowering->rewriter, &lowered);
+    lowered.clock = partition->system != SYSTEM_CLOCKED
+                        ? EXPR_NONE
+                        : expr_binary(ir, BUILTIN_AND, partition->is_ticking,
+                                      is_in_state ? equation->clock : EXPR_TRUE);
     return lowered;
-}
-
-/* A clocked algorithm begins with the previous values of its outputs, where a continuous-time one
- * would begin with their start values (specification, 11.1.2). Those first assignments have the
- * span of the whole section. */
-static void begin_with_previous(ClockedLowering *lowering, Equation *algorithm)
-{
-    VEC_EACH (statement, algorithm->body) {
-        if (statement->kind != STATEMENT_ASSIGN || statement->span.begin != algorithm->span.begin)
-            return;
-        statement->assign.value = previous_of(lowering, statement->assign.target);
-    }
 }
 
 static bool reads_switch(const Ir *ir, Expr node)
@@ -295,7 +320,6 @@ static void place_equation(ClockedLowering *lowering, ClockPartition *partition,
         VEC_PUSH(analysis->scratch, partition->equations, lowered);
         return;
     }
-    begin_with_previous(lowering, &lowered);
     VEC_PUSH(analysis->scratch, analysis->clocked_equations, lowered);
 }
 

@@ -86,7 +86,10 @@ static ExprId block_condition(const ClockAnalysis *analysis, const BlockWriter *
             "%s depend on each other, but are not evaluated at the same ticks",
             slot_names_for_message(analysis->scratch, analysis->ir,
                                    block_unknowns(&writer->graph, analysis->scratch, block)));
-        diag_hint(analysis->diags, "let one of these equations read previous() of a variable");
+        diag_hint(analysis->diags, "let one of these equations read previous() of a variable%s",
+                  analysis->model.machines.states.count
+                      ? ", or give the transition immediate = false"
+                      : "");
         diag_note(analysis->diags, equation->span, "this equation is in the loop too");
         return EXPR_NONE;
     }

@@ -7,6 +7,7 @@
 #include "flatten/equation/equation.h"
 
 #include "flatten/connect/connect.h"
+#include "flatten/intrinsic/intrinsic.h"
 #include "flatten/statement/statement.h"
 #include "ir/print.h"
 
@@ -271,6 +272,9 @@ static bool lower_equation(const EquationSite *site, const AstClause *clause)
     case AST_CLAUSE_CONNECT:
         return lower_connect_equation(site, clause);
     case AST_CLAUSE_CALL:
+        if (is_machine_equation(context, clause->call))
+            return may_connect(site, clause->span, "an equation of a state machine") &&
+                   !site->is_trial && lower_machine_equation(context, clause->call, site->owner);
         if (is_graph_fact(clause->call))
             return may_connect(site, clause->span, "an operator of the connection graph") &&
                    lower_graph_fact(context, clause->call);

@@ -11,7 +11,7 @@
 static bool is_between_events(const LowerContext *context, const Value *value)
 {
     return value->variability == VARIABILITY_CONTINUOUS && !context->no_events &&
-           !context->in_when && !context->in_initial;
+           !context->in_when && !context->in_initial && !context->is_clocked;
 }
 
 /* An event would repeat the effect of an impure call. */

@@ -85,7 +85,7 @@ static Statement log_firing(Flattener *fl, const AstBranch *branch, const char *
     ExprId number = expr_integer(ir, fl->model->whens.count);
     VEC_PUSH(ir->arena, fl->model->whens,
              (When){branch->span, owner, span_excerpt(ir->arena, branch->condition->span),
-                    is_scalar ? ir_expr_slot(ir, trigger->helpers.items[0]) : NO_INDEX});
+                    is_scalar ? ir_expr_slot(ir, trigger->helpers.items[0]) : NO_INDEX, false});
     return statement_special(ir, branch->span, SPECIAL_FIRED, &number, 1);
 }
 

@@ -110,11 +110,9 @@ static const Value *lower_is_added(const IntrinsicCall *call)
 
 static const Value *lower_time_in_state(const IntrinsicCall *call)
 {
-    if (call->fl->model->charts.charts.count)
-        return time_in_state(call->context, call->span);
-    diag_unsupported(call->fl->diags, call->span,
-                     "clocks and clocked state machines ('timeInState')");
-    return NULL;
+    const LowerContext *context = call->context;
+    bool is_of_chart = context->guard_source || context->in_action || context->frame;
+    return is_of_chart ? time_in_state(context, call->span) : lower_stay_query(call);
 }
 
 const Intrinsic connection_intrinsics[] = {
@@ -133,6 +131,6 @@ const Intrinsic connection_intrinsics[] = {
      {{"node", AS_WRITTEN}}},
     {"rooted", lower_root_test, SPECIAL_ROOTED, ONLY_IN_EQUATIONS, {{"node", AS_WRITTEN}}},
     {"isAdded", lower_is_added, 0, ONLY_IN_MODELS, {{"c", AS_WRITTEN}}},
-    {"timeInState", .lower = lower_time_in_state},
+    {"timeInState", lower_time_in_state, .variant = SPECIAL_TIME_IN_STATE},
     {"getInstanceName", .lower = lower_instance_name},
     {0}};

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-static const Intrinsic *const tables[] = {scalar_intrinsics,     time_intrinsics,
-                                          array_intrinsics,      algebra_intrinsics,
-                                          connection_intrinsics, clock_intrinsics};
+static const Intrinsic *const tables[] = {
+    scalar_intrinsics,     time_intrinsics,  array_intrinsics,  algebra_intrinsics,
+    connection_intrinsics, clock_intrinsics, machine_intrinsics};
 
 const Intrinsic *intrinsic_find(Flattener *fl, const AstPath *path)
 {
@@ -226,10 +226,6 @@ bool lower_intrinsic(const LowerContext *context, const Intrinsic *intrinsic, co
                      ValueList *outputs)
 {
     Flattener *fl = context->fl;
-    if (!intrinsic->lower) {
-        diag_unsupported(fl->diags, expr->span, "clocked state machines ('%s')", intrinsic->name);
-        return false;
-    }
     if (intrinsic->flags & ONLY_IN_MODELS && context->frame) {
         diag_error(fl->diags, expr->span, "'%s' cannot be used in a function", intrinsic->name);
         return false;

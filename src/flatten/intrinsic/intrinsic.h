@@ -5,6 +5,7 @@
  *   scalar.c      mathematical functions and conversions
  *   time.c        der, delay, pre, sample and the other operators of time and events
  *   clock.c       Clock, previous, hold and the other operators of clocks
+ *   machine.c     transition, activeState and the other operators of state machines
  *   array.c       sizes, conversions and constructors of arrays
  *   algebra.c     reductions and linear algebra
  *   connection.c  queries about connections, dynamic components and states */
@@ -82,10 +83,20 @@ struct Intrinsic {
 };
 
 extern const Intrinsic scalar_intrinsics[], time_intrinsics[], array_intrinsics[],
-    algebra_intrinsics[], connection_intrinsics[], clock_intrinsics[];
+    algebra_intrinsics[], connection_intrinsics[], clock_intrinsics[], machine_intrinsics[];
 
 /* Returns the last operand for an operator of clocks at this place. */
 ExprId clock_operator_number(Flattener *fl, Span span);
+
+/* Lowers ticksInState(), and timeInState() outside statecharts. */
+const Value *lower_stay_query(const IntrinsicCall *call);
+
+/* Whether a call that stands alone is transition() or initialState(). */
+bool is_machine_equation(const LowerContext *context, const AstExpr *call);
+bool lower_machine_equation(const LowerContext *context, const AstExpr *call, const char *owner);
+
+/* Lists the `outer output` declarations of these components, if the model has a state machine. */
+void list_outer_outputs(Flattener *fl, InstanceList present);
 
 /* Lowers sample(u) and sample(u, clock). `clock` may be NULL. */
 const Value *lower_clocked_sample(const IntrinsicCall *call, const Value *clock);

@@ -250,10 +250,4 @@ const Intrinsic time_intrinsics[] = {
     {"assert", refuse_as_value, .inputs = {{"condition", ANYTHING}}},
     {"reinit", refuse_as_value, .inputs = {{"x", ANYTHING}}},
     {"terminate", refuse_as_value, .inputs = {{"message", ANYTHING}}},
-
-    /* The operators of chapter 17 have no handlers, and are refused by name. */
-    {.name = "transition"},
-    {.name = "initialState"},
-    {.name = "activeState"},
-    {.name = "ticksInState"},
     {0}};

@@ -18,7 +18,8 @@ static bool note_firing(ModelInstance *model, uint32_t number)
     if (!equations_at_event(eq) || eq->slices)
         return true;
     model->is_when_idle[number] = false;
-    return equations_log(eq, "when", when->owner, when->condition);
+    return equations_log(eq, when->is_transition ? "transition" : "when", when->owner,
+                         when->condition);
 }
 
 static bool terminate(ModelInstance *model, double message)
