@@ -6,8 +6,9 @@
  * runtime then gives the directional derivatives of the states' derivatives and of the outputs,
  * with the states and the offsets as seeds. Those are the matrices [A B; C D].
  *
- * Relations and discrete variables keep their values, so no signal passes a sampler or a saturated
- * limiter. Delays are refused, because they have no linear model of finite order. */
+ * Relations and discrete variables keep their values, so no signal passes a saturated limiter. What
+ * is sampled is differentiated apart, by runtime/sampled.h. Delays are refused, because they have
+ * no linear model of finite order. */
 #include "api/jacobian.h"
 
 #include "api/run.h"
@@ -23,20 +24,28 @@ enum {
 typedef struct {
     Translation translation;
     const mm_linear_options *options;
+    InputOffsets inputs;
     SlotList outputs;
-    Slot loop; /* where it is opened, or NO_INDEX */
+    const bool *is_clocked; /* by slot of the flat model */
+    Slot returning;         /* holds what comes back to the cut of the loop */
+    Slot loop;              /* where it is opened, or NO_INDEX */
     LimiterList limiters;
     ModelJacobian *result;
 } JacobianCall;
 
 /* Translation */
 
-static SlotList continuous_with_flag(Arena *arena, const Ir *ir, VarFlag flag)
+/* In a model that has samplers or clocks, the Reals that they compute are signals too. */
+static SlotList signals_with_flag(Arena *arena, const Executable *executable, VarFlag flag)
 {
+    const Ir *ir = executable->model->ir;
+    const EventSources *sources = executable->plan ? executable->plan->sources : NULL;
+    bool is_sampled = sources && sources->samplers.count + sources->clocks.clocks.count > 0;
     SlotList slots = {0};
     for (VarId id = VAR_TIME + 1; id < ir->variables.count; id++) {
         const Variable *variable = ir_variable(ir, id);
-        if (variable->flags & flag && !variable->origin && variable_is_continuous(variable))
+        if (variable->flags & flag && !variable->origin &&
+            (variable_is_continuous(variable) || (is_sampled && variable->type == TYPE_REAL)))
             for (uint32_t i = 0; i < variable->size; i++)
                 VEC_PUSH(arena, slots, variable->slot + i);
     }
@@ -52,21 +61,31 @@ static SlotList choose_slots(JacobianCall *work, const char *const *patterns, Va
     if (patterns)
         columns_choose(call, patterns, executable, &columns);
     else if (!work->options->loop)
-        return continuous_with_flag(call->arena, executable->model->ir, by_default);
+        return signals_with_flag(call->arena, executable, by_default);
     return columns.slots;
 }
 
-static void add_offset(Call *call, Model *model, Slot slot)
+static void add_offset(JacobianCall *work, Model *model, Slot slot)
 {
+    Call *call = &work->translation.call;
     const Variable *variable = ir_variable_at(model->ir, slot);
-    if (variable_is_continuous(variable)) {
-        supplied_add(model->ir, &model->supplied, SUPPLIED_OFFSET, slot);
+    bool is_held = variable->type == TYPE_REAL &&
+                   (variable->variability == VARIABILITY_DISCRETE || work->is_clocked[slot]);
+    InputOffset input = {slot, NO_INDEX, is_held};
+    work->returning = slot;
+    if (!is_held && variable_is_continuous(variable))
+        input.offset = supplied_add(model->ir, &model->supplied, SUPPLIED_OFFSET, slot).value;
+    if (input.offset != NO_INDEX ||
+        (is_held && dae_add_held_offset(model, slot, &input.offset, &work->returning))) {
+        VEC_PUSH(call->arena, work->inputs, input);
         return;
     }
     diag_report(&call->diags, DIAG_WRONG_REQUEST, variable->span,
                 "no signal can be added to '%s', which is no continuous variable",
                 ir_slot_name(call->arena, model->ir, slot));
-    diag_hint(&call->diags, "choose a Real that an equation computes, or make this an input");
+    diag_hint(&call->diags,
+              is_held ? "choose a sampled Real that stands alone on the left of its equation"
+                      : "choose a Real that an equation computes, or make this an input");
 }
 
 static bool add_offsets(Translation *translation, Model *model)
@@ -82,11 +101,12 @@ static bool add_offsets(Translation *translation, Model *model)
         work->loop = named.items[0];
     }
     SlotList inputs = choose_slots(work, work->options->inputs, VAR_INPUT);
+    work->is_clocked = dae_find_clocked(call->arena, model);
     VEC_EACH (slot, inputs)
         if (*slot != work->loop)
-            add_offset(call, model, *slot);
+            add_offset(work, model, *slot);
     if (loop)
-        add_offset(call, model, work->loop);
+        add_offset(work, model, work->loop);
     work->limiters = dae_add_limiter_indicators(model);
     return call->diags.errors == 0;
 }
@@ -99,7 +119,7 @@ static void translate_with_offsets(Call *call)
         return;
     work->outputs = choose_slots(work, work->options->outputs, VAR_OUTPUT);
     if (work->options->loop)
-        VEC_PUSH(call->arena, work->outputs, work->loop);
+        VEC_PUSH(call->arena, work->outputs, work->returning);
 }
 
 /* The operating point */
@@ -153,9 +173,6 @@ static bool check_point(mm_run *run, LimiterList limiters)
     VEC_EACH (i, plan->active.transports)
         diag_unsupported(diags, sources->transports.items[*i].span,
                          "the linearisation of spatialDistribution()");
-    VEC_EACH (i, plan->active.samplers)
-        diag_warning(diags, sources->samplers.items[*i].span,
-                     "what is sampled keeps its value, so the linear model has no path through it");
     VEC_EACH (limiter, limiters)
         if (run->values[limiter->is_saturated] != 0)
             diag_report(diags, DIAG_NOTE, limiter->span,
@@ -188,6 +205,39 @@ static void check_finite(mm_run *run, const double *matrix, size_t columns, Slot
     }
 }
 
+/* The slot of an output holds what its equation computes, without its own offset. The matrix ends
+ * with the columns of the inputs, and has the rows of the outputs after those of the states. */
+static void add_own_offsets(const JacobianCall *work, double *matrix, size_t columns)
+{
+    size_t n = work->result->states.count, first_input = columns - work->inputs.count;
+    for (size_t i = 0; i < work->outputs.count; i++)
+        for (size_t j = 0; j < work->inputs.count; j++) {
+            const InputOffset *input = &work->inputs.items[j];
+            if (work->outputs.items[i] == input->variable && input->variable != work->loop &&
+                !input->is_included)
+                matrix[(n + i) * columns + first_input + j] += 1;
+        }
+}
+
+/* pre(v) is the memory of v, and takes its name. */
+static void differentiate_ticks(mm_run *run, const JacobianCall *work)
+{
+    ModelJacobian *result = work->result;
+    SampledJacobian *sampled = &result->sampled;
+    const Ir *ir = run_plan(run->run)->ir;
+    if (run_differentiate_sampled(run->run, work->inputs, work->outputs, sampled) != RUN_PAUSED ||
+        !sampled->flow)
+        return;
+    add_own_offsets(work, sampled->flow,
+                    result->states.count + sampled->memory.count + work->inputs.count);
+    run->values = run_values(run->run);
+    VEC_EACH (slot, sampled->memory)
+        add_quantity(run, &result->memory,
+                     variable_is_companion(ir_variable_at(ir, *slot), COMPANION_PRE)
+                         ? slot_origin(ir, *slot)
+                         : *slot);
+}
+
 static void differentiate_at_point(mm_run *run, void *arguments)
 {
     const JacobianCall *work = arguments;
@@ -195,18 +245,15 @@ static void differentiate_at_point(mm_run *run, void *arguments)
     Arena *arena = run->call.arena;
     if (!check_point(run, work->limiters))
         return;
-    SlotList seeds = {0}, rows = {0}, inputs = {0};
+    SlotList seeds = {0}, rows = {0};
     VEC_EACH (state, run_plan(run->run)->states) {
         add_quantity(run, &result->states, state->value);
         VEC_PUSH(arena, seeds, state->value);
         VEC_PUSH(arena, rows, state->derivative);
     }
-    VEC_EACH (offset, run->model->executable.model->supplied) {
-        if (offset->kind != SUPPLIED_OFFSET)
-            continue;
-        add_quantity(run, &result->inputs, offset->target);
-        VEC_PUSH(arena, seeds, offset->value);
-        VEC_PUSH(arena, inputs, offset->target);
+    VEC_EACH (input, work->inputs) {
+        add_quantity(run, &result->inputs, input->variable);
+        VEC_PUSH(arena, seeds, input->offset);
     }
     VEC_EACH (output, work->outputs) {
         add_quantity(run, &result->outputs, *output);
@@ -216,13 +263,9 @@ static void differentiate_at_point(mm_run *run, void *arguments)
     result->matrix = arena_alloc(arena, (size_t)rows.count * seeds.count, sizeof(double));
     run_differentiate(run->run, seeds, rows, result->matrix);
     check_finite(run, result->matrix, seeds.count, rows);
-
-    /* The slot of an output holds what its equation computes, without its own offset. */
-    size_t n = result->states.count;
-    for (size_t i = n; i < rows.count; i++)
-        for (size_t j = 0; j < inputs.count; j++)
-            if (rows.items[i] == inputs.items[j] && rows.items[i] != work->loop)
-                result->matrix[i * seeds.count + n + j] += 1;
+    add_own_offsets(work, result->matrix, seeds.count);
+    if (run->call.diags.errors == 0)
+        differentiate_ticks(run, work);
 }
 
 mm_status jacobian_at_point(Arena *arena, const mm_linear_options *options, ModelJacobian *result)

@@ -4,6 +4,7 @@
 #define MINIMO_API_JACOBIAN_H
 
 #include "api/call.h"
+#include "runtime/sampled.h"
 
 typedef VEC(mm_quantity) QuantityList;
 
@@ -16,6 +17,10 @@ typedef struct {
     mm_experiment experiment; /* of the run that the options describe */
     QuantityList states, inputs, outputs;
     double *matrix; /* [A B; C D], row by row */
+
+    /* `matrix` holds what is sampled constant. This follows it through its ticks. */
+    SampledJacobian sampled;
+    QuantityList memory;
 } ModelJacobian;
 
 /* Translates the model, brings a run to the operating point, and differentiates it there. The

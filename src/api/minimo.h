@@ -611,6 +611,11 @@ typedef struct {
     mm_roots eigenvalues;
     mm_transfers transfers; /* from the first input to each output, then from the second, ... */
     const mm_loop *loop;    /* or NULL */
+
+    /* It is 0 in continuous time. For a sampled system it is the period T of the model
+     * x[k + 1] = A x[k] + B u[k]. Roots and transfer functions are then in z, and the frequency and
+     * the damping of a root are those of log(z) / T. */
+    double period;
 } mm_linear_model;
 
 /* Translates a model and linearises it. Keeps nothing of `options`. On failure, *model is NULL. */

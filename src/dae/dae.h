@@ -52,6 +52,13 @@ typedef VEC(Limiter) LimiterList;
  * saturated. This is optional, and must come before dae_prepare. */
 LimiterList dae_add_limiter_indicators(Model *model);
 
+/* Returns, by slot, whether clock partitioning will find it clocked. The model is not changed. */
+const bool *dae_find_clocked(Arena *arena, const Model *model);
+
+/* Adds a parameter `offset` to a Real that keeps its value between ticks, before dae_prepare.
+ * `computed` is its value without that. Returns false if no equation has it alone on its left. */
+bool dae_add_held_offset(Model *model, Slot slot, Slot *offset, Slot *computed);
+
 /* Runs the passes that do not depend on the structure. Returns NULL after errors. */
 const Dae *dae_prepare(Arena *arena, const Model *model, Diags *diags);
 

@@ -31,6 +31,7 @@ libminimo_a_SOURCES += \
 	src/dae/initial/start_values.c \
 	src/dae/prepare/companions.c \
 	src/dae/prepare/event_sources.c \
+	src/dae/prepare/held_offsets.c \
 	src/dae/prepare/hoist.c \
 	src/dae/prepare/inline.c \
 	src/dae/prepare/limiters.c \

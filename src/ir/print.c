@@ -394,6 +394,10 @@ void print_function(Text *text, const Ir *ir, FunctionId function)
 
 void print_equation(Text *text, const Ir *ir, const Equation *equation, unsigned depth)
 {
+    if (equation->clock) {
+        text_add_indent(text, depth++);
+        FILL_IN(text, ir, "when $ then\n", equation->clock);
+    }
     if (equation->presence) {
         text_add_indent(text, depth++);
         FILL_IN(text, ir, "if $ then\n", equation->presence);
@@ -413,7 +417,26 @@ void print_equation(Text *text, const Ir *ir, const Equation *equation, unsigned
     for (uint32_t i = 0; i < equation->domain.count; i++)
         print_line(text, --depth, "end for;");
     if (equation->presence)
-        print_line(text, depth - 1, "end if;");
+        print_line(text, --depth, "end if;");
+    if (equation->clock)
+        print_line(text, depth - 1, "end when;");
+}
+
+static void print_machines(Text *text, const Model *model)
+{
+    const StateMachines *machines = &model->machines;
+    VEC_EACH (state, machines->states)
+        if (state->is_initial)
+            text_addf(text, "  initialState(%s);\n", state->name);
+    VEC_EACH (transition, machines->transitions) {
+        text_addf(text, "  transition(%s, %s, ", machines->states.items[transition->from].name,
+                  machines->states.items[transition->to].name);
+        print_expr(text, model->ir, transition->condition);
+        text_addf(text, "%s%s%s, priority = %g);\n",
+                  transition->is_immediate ? "" : ", immediate = false",
+                  transition->resets ? "" : ", reset = false",
+                  transition->synchronizes ? ", synchronize = true" : "", transition->priority);
+    }
 }
 
 static void print_attributes(Text *text, const Ir *ir, const Variable *variable)
@@ -512,6 +535,7 @@ void print_model(Text *text, const Model *model)
         print_section(text, ir, "initial equation", model->initial_equations);
     print_section(text, ir, "equation", model->equations);
     print_connections(text, model);
+    print_machines(text, model);
     print_charts(text, model);
     text_addf(text, "end %s;\n", model->name);
 }

@@ -10,6 +10,7 @@
  *   run.c              making a run, reading it, and values from outside
  *   snapshot.c         saving a run as bytes, and restoring it
  *   operating_point.c  the steady state near a paused run, and its partial derivatives
+ *   sampled.h          those of a sampled system, over one of its periods
  *
  * The sub-folders, each of which includes only types.h and those above it. The header that is named
  * like a sub-folder maps its files.

@@ -6,9 +6,12 @@
  * offset that is added to it. The other equations read u = v + d. Feeding back d = u - v makes u an
  * independent input, which is to cut the loop. The output is then -v, so that the transfer function
  * L from u to -v is the loop of negative feedback, and closes as 1 + L. */
+#include "analysis/linear/discrete.h"
 #include "analysis/linear/linear_model.h"
 #include "analysis/linear/margins.h"
 #include "api/jacobian.h"
+
+#include <math.h>
 
 typedef struct {
     Call call;
@@ -37,12 +40,14 @@ static mm_matrix publish_matrix(Arena *arena, MatrixView view)
     return (mm_matrix){copy.first, view.rows, view.columns};
 }
 
-static mm_roots publish_roots(Arena *arena, RootList roots)
+static mm_roots publish_roots(Arena *arena, RootList roots, double period)
 {
     mm_root *items = ARENA_ARRAY(arena, mm_root, roots.count);
     for (uint32_t i = 0; i < roots.count; i++) {
         double complex root = roots.items[i];
-        items[i] = (mm_root){creal(root), cimag(root), cabs(root), (0 - creal(root)) / cabs(root)};
+        double complex s = root_in_s(root, period);
+        items[i] = (mm_root){creal(root), cimag(root), cabs(s),
+                             isinf(creal(s)) ? 1 : (0 - creal(s)) / cabs(s)};
     }
     return (mm_roots){items, roots.count};
 }
@@ -54,8 +59,8 @@ static mm_transfer publish_transfer(Arena *arena, const char *from, const char *
     return (mm_transfer){.from = from,
                          .to = to,
                          .gain = gain,
-                         .zeros = publish_roots(arena, transfer->zeros),
-                         .poles = publish_roots(arena, transfer->poles),
+                         .zeros = publish_roots(arena, transfer->zeros, transfer->period),
+                         .poles = publish_roots(arena, transfer->poles, transfer->period),
                          .numerator = polynomial_of(arena, transfer->zeros, gain).items,
                          .denominator = polynomial_of(arena, transfer->poles, 1).items};
 }
@@ -68,6 +73,7 @@ static void publish_system(const LinearizeCall *work)
     work->result->experiment = jacobian->experiment;
     model->name = text_format(arena, "%s", jacobian->model_name);
     model->time = jacobian->time;
+    model->period = jacobian->sampled.period;
     model->states = publish_quantities(arena, jacobian->states);
     model->inputs = publish_quantities(arena, jacobian->inputs);
     model->outputs = publish_quantities(arena, jacobian->outputs);
@@ -112,7 +118,8 @@ static bool analyse_loop(LinearizeCall *work, const char *name)
     MatrixView d = work->system.d;
     StateSpace channel = state_space_channel(call->arena, work->system, d.columns - 1, d.rows - 1);
     TransferFunction transfer;
-    if (!transfer_of(call, channel, &transfer))
+    double period = work->jacobian.sampled.period;
+    if (!transfer_of(call, channel, period, &transfer))
         return false;
     StabilityMargins margins = margins_of(call->arena, &transfer);
     mm_loop loop = {.name = text_format(call->arena, "%s", name),
@@ -121,10 +128,10 @@ static bool analyse_loop(LinearizeCall *work, const char *name)
                     .phase_margins = {margins.phase.items, margins.phase.count},
                     .is_stable = state_space_feed_back(channel, -1)};
     RootList poles;
-    if (!eigenvalues_of(call, channel.a, &poles))
+    if (!poles_of(call, channel.a, period, &poles))
         return false;
     VEC_EACH (pole, poles)
-        loop.is_stable &= creal(*pole) < 0;
+        loop.is_stable &= creal(root_in_s(*pole, period)) < 0;
     work->result->public.loop = ARENA_COPY(call->arena, mm_loop, &loop, 1);
     return true;
 }
@@ -154,7 +161,7 @@ static void find_roots(LinearizeCall *work)
     for (size_t k = 0; k < count; k++) {
         size_t input = k / model->outputs.count, output = k % model->outputs.count;
         channels[k].system = state_space_channel(call->arena, work->system, input, output);
-        if (!transfer_of(call, channels[k].system, &channels[k].transfer))
+        if (!transfer_of(call, channels[k].system, model->period, &channels[k].transfer))
             return;
         transfers[k] = publish_transfer(call->arena, model->inputs.items[input].name,
                                         model->outputs.items[output].name, &channels[k].transfer);
@@ -162,8 +169,8 @@ static void find_roots(LinearizeCall *work)
     work->result->channels = channels;
     model->transfers = (mm_transfers){transfers, count};
     RootList eigenvalues;
-    if (eigenvalues_of(call, work->system.a, &eigenvalues))
-        model->eigenvalues = publish_roots(call->arena, eigenvalues);
+    if (poles_of(call, work->system.a, model->period, &eigenvalues))
+        model->eigenvalues = publish_roots(call->arena, eigenvalues, model->period);
 }
 
 static void linearize(Call *call)
@@ -176,6 +183,8 @@ static void linearize(Call *call)
     Arena *scratch = arena_new(call->arena);
     call->status = jacobian_at_point(scratch, options, jacobian);
     if (call->status != MM_OK || (!options->matrices_only && !eigenvalues_are_available(call)))
+        return;
+    if (!jacobian_discretize(call, scratch, jacobian, options->loop != NULL))
         return;
     work->system = system_of(jacobian, jacobian->states.count + jacobian->inputs.count);
     if (options->loop && !open_loop(work))

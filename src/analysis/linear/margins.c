@@ -32,6 +32,10 @@ static const double COSINE_ERROR = 1e-14;
 /* An asymptote changes by a multiple of 20 dB per decade, so one below this is level. */
 static const double LEAST_SLOPE = 10;
 
+/* In discrete time the grid ends this fraction below the Nyquist frequency. L is real there, as it
+ * is at 0, so both ends are phase crossovers if it is negative. */
+static const double NYQUIST_OFFSET = 1e-6;
+
 typedef double CrossoverFunction(const TransferFunction *loop, double frequency);
 
 /* Returns the cosine of half the phase. That is 0 at each phase crossover, and unlike the phase
@@ -63,7 +67,11 @@ static NumberList frequency_grid(Arena *arena, const TransferFunction *loop)
     for (int i = 0; i < (high - low) * POINTS_PER_DECADE; i++)
         VEC_PUSH(arena, grid, exp10(low + (i + 0.5) / POINTS_PER_DECADE));
     transfer_add_resonances(arena, loop, WIDEST_OFFSET, true, &grid);
+    if (loop->period > 0)
+        VEC_PUSH(arena, grid, nyquist_frequency(loop->period) * (1 - NYQUIST_OFFSET));
     number_list_sort(grid);
+    while (VEC_LAST(grid) >= nyquist_frequency(loop->period))
+        grid.count--;
     return grid;
 }
 
@@ -101,6 +109,16 @@ static NumberList find_crossovers(Arena *arena, const TransferFunction *loop,
     return found;
 }
 
+static bool has_root_at_end(const TransferFunction *loop)
+{
+    RootList lists[] = {loop->poles, loop->zeros};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        VEC_EACH (root, lists[k])
+            if (cabs(*root + 1) < NYQUIST_OFFSET)
+                return true;
+    return false;
+}
+
 StabilityMargins margins_of(Arena *arena, const TransferFunction *loop)
 {
     StabilityMargins margins = {0};
@@ -112,6 +130,10 @@ StabilityMargins margins_of(Arena *arena, const TransferFunction *loop)
     NumberList of_phase = find_crossovers(arena, loop, phase_crossover, grid);
     VEC_EACH (at, of_phase)
         VEC_PUSH(arena, margins.gain, (mm_margin){*at, -transfer_decibels(loop, *at)});
+    double end = nyquist_frequency(loop->period);
+    if (isfinite(end) && fabs(phase_crossover(loop, end)) < LARGEST_RESIDUAL &&
+        !has_root_at_end(loop))
+        VEC_PUSH(arena, margins.gain, (mm_margin){end, -transfer_decibels(loop, end)});
     NumberList of_gain = find_crossovers(arena, loop, transfer_decibels, grid);
     VEC_EACH (at, of_gain)
         VEC_PUSH(arena, margins.phase,

@@ -35,15 +35,18 @@ static bool choose_times(ResponseCall *work)
     Call *call = &work->call;
     const mm_experiment *experiment = &work->model->experiment;
     double span = experiment->stop_time - experiment->start_time;
-    double steps = fmax(1, ceil(span / experiment->interval * (1 - SPAN_ROUNDING)));
+    double period = work->model->public.period;
+    double steps =
+        fmax(1, ceil(span / (period > 0 ? period : experiment->interval) * (1 - SPAN_ROUNDING)));
     if (steps > LIMIT_RESPONSE_ROWS) {
         call_refuse(call, "the response would have %g rows, and the limit is %d", steps,
                     LIMIT_RESPONSE_ROWS);
-        diag_hint(&call->diags, "give a longer --interval");
+        diag_hint(&call->diags,
+                  period > 0 ? "shorten it with --tstop" : "give a longer --interval");
         return false;
     }
     for (uint32_t i = 0; i <= steps; i++)
-        VEC_PUSH(call->arena, work->abscissae, span * i / steps);
+        VEC_PUSH(call->arena, work->abscissae, period > 0 ? period * i : span * i / steps);
     return true;
 }
 
@@ -54,14 +57,17 @@ static bool respond_in_time(ResponseCall *work, const LinearChannel *channel, mm
     uint32_t count = work->abscissae.count;
     double interval = (experiment->stop_time - experiment->start_time) / (count - 1);
     bool is_step = work->kind == MM_RESPONSE_STEP;
-    curve->values = state_space_response(call->arena, channel->system, is_step, interval, count);
+    bool is_discrete = work->model->public.period > 0;
+    curve->values =
+        is_discrete ? state_space_sequence(call->arena, channel->system, is_step, count)
+                    : state_space_response(call->arena, channel->system, is_step, interval, count);
     if (!isfinite(curve->values[count - 1])) {
         call_refuse(call, "the response of '%s' grows beyond all numbers", curve->name);
         diag_hint(&call->diags, "shorten it with --tstop");
         return false;
     }
     double feedthrough = *channel->system.d.first;
-    if (!is_step && feedthrough != 0)
+    if (!is_step && !is_discrete && feedthrough != 0)
         diag_report(&call->diags, DIAG_NOTE, (Span){0},
                     "'%s' also has an impulse of %g at time 0, which is left out", curve->name,
                     feedthrough);
@@ -83,7 +89,8 @@ static void add_resonances(ResponseCall *work)
             frequencies->items[frequencies->count++] = *frequency;
 }
 
-/* The frequencies reach one decade beyond all roots and all gain crossovers. */
+/* The frequencies reach one decade beyond all roots and all gain crossovers, but stay below the
+ * Nyquist frequency. */
 static void choose_frequencies(ResponseCall *work)
 {
     const mm_linear_model *model = &work->model->public;
@@ -100,6 +107,8 @@ static void choose_frequencies(ResponseCall *work)
     for (int i = (int)low * POINTS_PER_DECADE; i <= high * POINTS_PER_DECADE; i++)
         VEC_PUSH(work->call.arena, work->abscissae, pow(10, (double)i / POINTS_PER_DECADE));
     add_resonances(work);
+    while (VEC_LAST(work->abscissae) >= nyquist_frequency(model->period))
+        work->abscissae.count--;
 }
 
 static void respond_in_frequency(const ResponseCall *work, const LinearChannel *channel,

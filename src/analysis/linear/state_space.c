@@ -151,6 +151,22 @@ static MatrixView exponential_minus_identity(Arena *arena, MatrixView m, double 
     return result;
 }
 
+MatrixView view_product(Arena *arena, MatrixView a, MatrixView b)
+{
+    MatrixView product = view_new(arena, a.rows, b.columns);
+    multiply_add(product, 1, a, b, 0, product);
+    return product;
+}
+
+MatrixView view_advance(Arena *arena, MatrixView m, double time, MatrixView z)
+{
+    MatrixView result = view_new(arena, z.rows, z.columns);
+    Arena *scratch = arena_new(arena);
+    multiply_add(result, 1, exponential_minus_identity(scratch, m, time), z, 1, z);
+    arena_free(scratch);
+    return result;
+}
+
 /* A step starts with x = 0 and u = 1. Just after an impulse, x = B and u = 0. */
 double *state_space_response(Arena *arena, StateSpace channel, bool to_step, double interval,
                              size_t count)
@@ -171,6 +187,20 @@ double *state_space_response(Arena *arena, StateSpace channel, bool to_step, dou
             outputs[k] += *view_entry(channel.whole, n, i) * x.first[i];
         multiply_add(next, 1, change, x, 1, x);
         swap(&x, &next);
+    }
+    return outputs;
+}
+
+double *state_space_sequence(Arena *arena, StateSpace channel, bool to_step, size_t count)
+{
+    size_t n = channel.a.rows;
+    MatrixView z = view_new(arena, n + 1, 1), next = view_new(arena, n + 1, 1);
+    double *outputs = ARENA_ARRAY(arena, double, count);
+    for (size_t k = 0; k < count; k++) {
+        z.first[n] = to_step || k == 0;
+        multiply_add(next, 1, channel.whole, z, 0, z);
+        outputs[k] = next.first[n];
+        swap(&z, &next);
     }
     return outputs;
 }

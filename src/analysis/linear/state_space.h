@@ -19,6 +19,11 @@ static inline double *view_entry(MatrixView view, size_t row, size_t column)
 /* Makes a matrix of zeros. */
 MatrixView view_new(Arena *arena, size_t rows, size_t columns);
 
+MatrixView view_product(Arena *arena, MatrixView a, MatrixView b);
+
+/* Returns exp(m time) z. */
+MatrixView view_advance(Arena *arena, MatrixView m, double time, MatrixView z);
+
 /* The system  dx/dt = A x + B u,  y = C x + D u.  The four parts are views of [A B; C D]. */
 typedef struct {
     MatrixView whole, a, b, c, d;
@@ -42,5 +47,8 @@ StateSpace state_space_channel(Arena *arena, StateSpace system, size_t input, si
  * 2 interval and so on. It is exact but for rounding. The impulse that D passes on is left out. */
 double *state_space_response(Arena *arena, StateSpace channel, bool to_step, double interval,
                              size_t count);
+
+/* The same in discrete time, at each period. The impulse is an input of 1 in the first period. */
+double *state_space_sequence(Arena *arena, StateSpace channel, bool to_step, size_t count);
 
 #endif

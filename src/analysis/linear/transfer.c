@@ -8,7 +8,10 @@
  *      eliminated. The derivative  dy/dt = C A x + C B u  must be 0 too, so it becomes the new
  *      output. This keeps the zeros, and is repeated until D is not 0.
  * Step 2 is taken as often as the relative degree says. No polynomial is formed on the way, because
- * the roots of a polynomial are very sensitive to errors in its coefficients. */
+ * the roots of a polynomial are very sensitive to errors in its coefficients.
+ *
+ * In discrete time the slow roots crowd around z = 1. So they are found from A - I, in which they
+ * keep their digits and an integrator is exactly 0, and 1 is added afterwards. */
 #include "analysis/linear/transfer.h"
 
 #include <math.h>
@@ -104,10 +107,53 @@ double transfer_gain(const TransferFunction *transfer)
     return ldexp(transfer->mantissa, transfer->exponent);
 }
 
-bool transfer_of(Call *call, StateSpace channel, TransferFunction *transfer)
+static void subtract_identity(MatrixView a)
+{
+    for (size_t i = 0; i < a.rows; i++)
+        *view_entry(a, i, i) = clean_difference(*view_entry(a, i, i), 1);
+}
+
+static void add_one(RootList roots)
+{
+    VEC_EACH (root, roots)
+        *root = CMPLX(clean_difference(1, -creal(*root)), cimag(*root));
+}
+
+bool poles_of(Call *call, MatrixView a, double period, RootList *poles)
+{
+    if (period == 0)
+        return eigenvalues_of(call, a, poles);
+    MatrixView shifted = view_new(call->arena, a.rows, a.rows);
+    for (size_t i = 0; i < a.rows; i++)
+        for (size_t j = 0; j < a.rows; j++)
+            *view_entry(shifted, i, j) = *view_entry(a, i, j);
+    subtract_identity(shifted);
+    if (!eigenvalues_of(call, shifted, poles))
+        return false;
+    add_one(*poles);
+    return true;
+}
+
+double complex root_in_s(double complex root, double period)
+{
+    if (period == 0)
+        return root;
+    return CMPLX(log(cabs(root)) / period, carg(root) / period);
+}
+
+double nyquist_frequency(double period)
+{
+    return period > 0 ? M_PI / period : INFINITY;
+}
+
+bool transfer_of(Call *call, StateSpace channel, double period, TransferFunction *transfer)
 {
     Arena *arena = call->arena;
-    *transfer = (TransferFunction){.mantissa = 1};
+    *transfer = (TransferFunction){.mantissa = 1, .period = period};
+    if (period > 0) {
+        channel = state_space_channel(arena, channel, 0, 0);
+        subtract_identity(channel.a);
+    }
     StateSpace rest = state_space_channel(arena, channel, 0, 0);
     while (*rest.d.first == 0 && rest.a.rows > 0 && transfer->mantissa != 0)
         multiply_gain(transfer, differentiate_output(arena, &rest));
@@ -119,6 +165,10 @@ bool transfer_of(Call *call, StateSpace channel, TransferFunction *transfer)
         !eigenvalues_of(call, channel.a, &transfer->poles))
         return false;
     cancel_common_roots(transfer);
+    if (period > 0) {
+        add_one(transfer->zeros);
+        add_one(transfer->poles);
+    }
     return true;
 }
 
@@ -137,11 +187,13 @@ NumberList polynomial_of(Arena *arena, RootList roots, double leading)
 
 double transfer_decibels(const TransferFunction *transfer, double frequency)
 {
+    double complex at =
+        transfer->period > 0 ? cexp(frequency * transfer->period * I) : frequency * I;
     double sum = log10(fabs(transfer->mantissa)) + transfer->exponent * log10(2);
     VEC_EACH (zero, transfer->zeros)
-        sum += log10(cabs(frequency * I - *zero));
+        sum += log10(cabs(at - *zero));
     VEC_EACH (pole, transfer->poles)
-        sum -= log10(cabs(frequency * I - *pole));
+        sum -= log10(cabs(at - *pole));
     return 20 * sum;
 }
 
@@ -160,26 +212,47 @@ static double angle_of(RootList roots, double frequency, bool *is_negative)
     return sum * 180 / M_PI;
 }
 
+/* The same for the factors z - root, at z = exp(i theta). Each is written as z (1 - root/z) inside
+ * the unit circle and as -root (1 - z/root) outside it, where the bracket stays to the right of 0
+ * and so has a continuous angle. */
+static double angle_in_z(RootList roots, double theta, bool *is_negative)
+{
+    double complex z = cexp(theta * I);
+    double sum = 0;
+    VEC_EACH (root, roots) {
+        bool is_inside = cabs(*root) <= 1;
+        sum += *root == 1  ? M_PI_2 + theta / 2
+               : is_inside ? theta + carg(1 - *root / z)
+                           : carg(1 - z / *root);
+        *is_negative ^= !is_inside && cimag(*root) == 0 && creal(*root) > 0;
+    }
+    return sum * 180 / M_PI;
+}
+
 double transfer_degrees(const TransferFunction *transfer, double frequency)
 {
     bool is_negative = transfer->mantissa < 0;
-    double angle = angle_of(transfer->zeros, frequency, &is_negative);
-    angle -= angle_of(transfer->poles, frequency, &is_negative);
+    double (*sum_angles)(RootList, double, bool *) = transfer->period > 0 ? angle_in_z : angle_of;
+    double at = transfer->period > 0 ? frequency * transfer->period : frequency;
+    double angle = sum_angles(transfer->zeros, at, &is_negative);
+    angle -= sum_angles(transfer->poles, at, &is_negative);
     return is_negative ? angle - 180 : angle;
 }
 
-static void cover(RootList roots, DecadeRange *decades)
+static void cover(double frequency, DecadeRange *decades)
 {
-    VEC_EACH (root, roots)
-        if (*root != 0)
-            *decades = (DecadeRange){fmin(decades->low, floor(log10(cabs(*root)))),
-                                     fmax(decades->high, ceil(log10(cabs(*root))))};
+    if (frequency != 0 && isfinite(frequency))
+        *decades = (DecadeRange){fmin(decades->low, floor(log10(frequency))),
+                                 fmax(decades->high, ceil(log10(frequency)))};
 }
 
 void transfer_cover_roots(const TransferFunction *transfer, DecadeRange *decades)
 {
-    cover(transfer->zeros, decades);
-    cover(transfer->poles, decades);
+    VEC_EACH (zero, transfer->zeros)
+        cover(cabs(root_in_s(*zero, transfer->period)), decades);
+    VEC_EACH (pole, transfer->poles)
+        cover(cabs(root_in_s(*pole, transfer->period)), decades);
+    cover(nyquist_frequency(transfer->period), decades);
 }
 
 void transfer_add_resonances(Arena *arena, const TransferFunction *transfer, double widest,
@@ -188,7 +261,8 @@ void transfer_add_resonances(Arena *arena, const TransferFunction *transfer, dou
     RootList lists[] = {transfer->poles, transfer->zeros};
     for (size_t k = 0; k < COUNT_OF(lists); k++)
         VEC_EACH (root, lists[k]) {
-            double frequency = cimag(*root), width = fabs(creal(*root));
+            double complex in_s = root_in_s(*root, transfer->period);
+            double frequency = cimag(in_s), width = fabs(creal(in_s));
             if (frequency <= 0 || (width == 0 && !with_undamped))
                 continue;
             double finest = fmax(FINEST_OFFSET * frequency, FINEST_SHARE * width);

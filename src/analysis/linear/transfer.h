@@ -1,6 +1,8 @@
 /* transfer.h: the transfer function of one channel, in zero-pole-gain form:
  *
- *     G(s) = gain (s - z1) (s - z2) ... / ((s - p1) (s - p2) ...) */
+ *     G(s) = gain (s - z1) (s - z2) ... / ((s - p1) (s - p2) ...)
+ *
+ * In discrete time, with the period T, z = exp(s T) takes the place of s. */
 #ifndef MINIMO_ANALYSIS_LINEAR_TRANSFER_H
 #define MINIMO_ANALYSIS_LINEAR_TRANSFER_H
 
@@ -12,10 +14,20 @@ typedef struct {
     double mantissa; /* 0 if no signal passes */
     int exponent;
     RootList zeros, poles;
+    double period; /* 0 in continuous time */
 } TransferFunction;
 
 /* A zero and a pole that coincide are both left out. Returns false after an error. */
-bool transfer_of(Call *call, StateSpace channel, TransferFunction *transfer);
+bool transfer_of(Call *call, StateSpace channel, double period, TransferFunction *transfer);
+
+/* Finds the eigenvalues of A in continuous or in discrete time. Returns false after an error. */
+bool poles_of(Call *call, MatrixView a, double period, RootList *poles);
+
+/* Returns a root as one in s, which for z = 0 is minus infinity. */
+double complex root_in_s(double complex root, double period);
+
+/* The frequency beyond which a response in discrete time repeats itself, or else infinity. */
+double nyquist_frequency(double period);
 
 double transfer_gain(const TransferFunction *transfer);
 

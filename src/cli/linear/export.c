@@ -109,6 +109,8 @@ void linear_write_json(Arena *arena, const mm_linear_model *model, Stream *outpu
     text_add(&json, "{\n  \"model\": ");
     add_string(&json, model->name);
     add_number(&json, ",\n  \"time\": ", model->time);
+    if (model->period > 0)
+        add_number(&json, ",\n  \"period\": ", model->period);
     add_quantities(&json, "states", "x0", model->states);
     add_quantities(&json, "inputs", "u0", model->inputs);
     add_quantities(&json, "outputs", "y0", model->outputs);
@@ -168,6 +170,8 @@ void linear_write_mat(Arena *arena, const mm_linear_model *model, Stream *output
     write_matrix(output, "B", model->b);
     write_matrix(output, "C", model->c);
     write_matrix(output, "D", model->d);
+    if (model->period > 0)
+        write_matrix(output, "period", (mm_matrix){&model->period, 1, 1});
     write_quantities(arena, output, "states", "x0", model->states);
     write_quantities(arena, output, "inputs", "u0", model->inputs);
     write_quantities(arena, output, "outputs", "y0", model->outputs);

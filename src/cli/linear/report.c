@@ -67,7 +67,7 @@ static void print_modes(Arena *arena, const mm_linear_model *model)
         printf("  %-28s %17.5g", root_text(arena, root), root->frequency);
         if (root->frequency != 0)
             printf(" %12.5g", root->damping);
-        puts(root->re > 0 ? "  unstable" : "");
+        puts(root->damping < 0 ? "  unstable" : "");
     }
 }
 
@@ -80,7 +80,8 @@ static void print_roots(Arena *arena, const char *title, mm_roots roots)
     puts(roots.count == 0 ? "none" : roots.count > MOST_SHOWN ? ", ..." : "");
 }
 
-static const char *polynomial_text(Arena *arena, const double *coefficients, size_t degree)
+static const char *polynomial_text(Arena *arena, const double *coefficients, size_t degree,
+                                   const char *variable)
 {
     Text text = {.arena = arena};
     unsigned terms = 0;
@@ -92,20 +93,23 @@ static const char *polynomial_text(Arena *arena, const double *coefficients, siz
         text_add(&text, terms++ ? (value < 0 ? " - " : " + ") : (value < 0 ? "-" : ""));
         if (fabs(value) != 1 || power == 0)
             text_addf(&text, "%.6g%s", fabs(value), power ? " " : "");
-        text_add(&text, power > 1 ? text_format(arena, "s^%zu", power) : power ? "s" : "");
+        text_add(&text, power > 1 ? text_format(arena, "%s^%zu", variable, power)
+                        : power   ? variable
+                                  : "");
     }
     return text_format(arena, terms > 1 ? "(%s)" : "%s", terms ? text_string(&text) : "0");
 }
 
-static void print_transfer(Arena *arena, const mm_transfer *transfer)
+static void print_transfer(Arena *arena, const mm_transfer *transfer, const char *variable)
 {
     if (transfer->poles.count > MOST_SHOWN)
         printf("  of order %zu\n", transfer->poles.count);
     else
-        printf("  %s%s%s\n", polynomial_text(arena, transfer->numerator, transfer->zeros.count),
+        printf("  %s%s%s\n",
+               polynomial_text(arena, transfer->numerator, transfer->zeros.count, variable),
                transfer->poles.count ? " / " : "",
                transfer->poles.count
-                   ? polynomial_text(arena, transfer->denominator, transfer->poles.count)
+                   ? polynomial_text(arena, transfer->denominator, transfer->poles.count, variable)
                    : "");
     if (transfer->poles.count > 0) {
         print_roots(arena, "zeros:", transfer->zeros);
@@ -137,6 +141,9 @@ void linear_print(Arena *arena, const mm_linear_model *model)
     printf("%s, linearised at time %g", model->name, model->time);
     if (model->loop)
         printf(", with the loop open at %s", model->loop->name);
+    if (model->period > 0)
+        printf("\nin discrete time, with the period %g s: x[k + 1] = A x[k] + B u[k]",
+               model->period);
     puts("\n");
     print_quantities("states", model->states);
     print_quantities("inputs", model->inputs);
@@ -148,7 +155,7 @@ void linear_print(Arena *arena, const mm_linear_model *model)
     print_modes(arena, model);
     VEC_EACH (transfer, model->transfers) {
         printf("\ntransfer function from %s to %s\n", transfer->from, transfer->to);
-        print_transfer(arena, transfer);
+        print_transfer(arena, transfer, model->period > 0 ? "z" : "s");
     }
     if (model->loop)
         print_margins(model);

@@ -16,10 +16,15 @@ static void mark_as_known(Ir *ir, VarId first_added)
     }
 }
 
+static bool find_partitions(ClockAnalysis *analysis)
+{
+    return state_machines_lower(analysis) && clock_operators_extract(analysis) &&
+           clock_partitions_find(analysis);
+}
+
 static bool run_steps(ClockAnalysis *analysis)
 {
-    if (!state_machines_lower(analysis) || !clock_operators_extract(analysis) ||
-        !clock_partitions_find(analysis) || !clock_rates_infer(analysis) ||
+    if (!find_partitions(analysis) || !clock_rates_infer(analysis) ||
         !solver_methods_infer(analysis) || !clock_equations_split(analysis))
         return false;
     VarId first_added = analysis->ir->variables.count;
@@ -43,6 +48,26 @@ bool clocks_separate(Arena *arena, Dae *dae, Diags *diags)
     dae->sources.clocks = analysis.schedule;
     arena_free(analysis.scratch);
     return succeeded;
+}
+
+/* It works on a copy of the store. Errors are left for dae_prepare to report. */
+const bool *dae_find_clocked(Arena *arena, const Model *model)
+{
+    bool *is_clocked = ARENA_ARRAY(arena, bool, model->ir->slot_count);
+    if (model->clock_operators.count == 0)
+        return is_clocked;
+    Arena *scratch = arena_new(arena);
+    Diags ignored = {.arena = scratch};
+    ClockAnalysis analysis = {.arena = scratch,
+                              .scratch = scratch,
+                              .ir = ir_copy(scratch, model->ir),
+                              .diags = &ignored,
+                              .model = *model};
+    if (find_partitions(&analysis))
+        for (Slot slot = 0; slot < model->ir->slot_count; slot++)
+            is_clocked[slot] = partition_at(&analysis, slot) != NULL;
+    arena_free(scratch);
+    return is_clocked;
 }
 
 void clocks_add_to_plan(Arena *arena, const Dae *dae, Plan *plan)

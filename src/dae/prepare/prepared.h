@@ -6,6 +6,7 @@
  * reinit() and the queries about connections.
  *
  *   limiters.c        optional, and first: adds a variable that tells when a limit is reached
+ *   held_offsets.c    likewise: adds an input of a linearisation to a sampled variable
  *   companions.c      turns der(), pre() and inStream() into companion variables
  *   event_sources.c   finds all that causes events, and calls the next two at each site.h
  *   zero_crossings.c  turns relations and roundings into zero crossings and time events

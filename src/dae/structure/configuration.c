@@ -109,6 +109,21 @@ static bool connection_is_present(const PassContext *context, PhaseRewriter *dec
     return true;
 }
 
+/* The connects of a model with clocks give the equations of all its systems. Those between Clocks
+ * belong to none. */
+static EquationList of_own_system(const PassContext *context, EquationList equations)
+{
+    EquationList own = {0};
+    VEC_EACH (equation, equations) {
+        IndexList read = {0};
+        expr_list_variables(context->scratch, context->ir, equation->left, &read);
+        if ((read.count ? ir_variable(context->ir, read.items[0])->system : 0) ==
+            context->dae->system)
+            VEC_PUSH(context->scratch, own, *equation);
+    }
+    return own;
+}
+
 static bool resolve_connections(const PassContext *context, Configuration *config)
 {
     PhaseRewriter decider = presence_rewriter(context, config);
@@ -120,6 +135,8 @@ static bool resolve_connections(const PassContext *context, Configuration *confi
     if (!connections_resolve(context->scratch, &present, context->ir, &config->connections,
                              context->diags))
         return false;
+    if (present.clock_operators.count > 0)
+        config->connections.equations = of_own_system(context, config->connections.equations);
 
     /* The equation `flow = 0` of an absent connector must be absent too. So an equation belongs to
      * the part of the variable on its left. */
@@ -162,24 +179,6 @@ static void append_present(const PassContext *context, PhaseRewriter *queries, E
     }
 }
 
-/* The connects of a model with clocks give the equations of all its systems. Those between Clocks
- * belong to none. */
-static EquationList own_connection_equations(const PassContext *context,
-                                             const Configuration *config)
-{
-    if (context->dae->model->clock_operators.count == 0)
-        return config->connections.equations;
-    EquationList own = {0};
-    VEC_EACH (equation, config->connections.equations) {
-        IndexList read = {0};
-        expr_list_variables(context->scratch, context->ir, equation->left, &read);
-        if ((read.count ? ir_variable(context->ir, read.items[0])->system : 0) ==
-            context->dae->system)
-            VEC_PUSH(context->scratch, own, *equation);
-    }
-    return own;
-}
-
 bool select_equations(const PassContext *context, const Configuration *config,
                       SimplifiedModel *model)
 {
@@ -188,7 +187,7 @@ bool select_equations(const PassContext *context, const Configuration *config,
     queries.rewriter.replace = answer_connection_query;
     *model = (SimplifiedModel){.config = config};
     append_present(context, &queries, context->dae->equations, &model->equations);
-    append_present(context, &queries, own_connection_equations(context, config), &model->equations);
+    append_present(context, &queries, config->connections.equations, &model->equations);
     append_present(context, &queries, context->dae->initial_equations, &model->initial_equations);
     return !diag_failed_since(context->diags, mark);
 }

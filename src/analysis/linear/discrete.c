@@ -1,0 +1,200 @@
+/* Makes the discrete-time model of a sampled system, by lifting: all that happens within the common
+ * period of its clocks becomes one step (Chen and Francis, "Optimal Sampled-Data Control Systems").
+ *
+ * Let z = (x, m, u) be the states, the memory and the inputs just before the period begins. The
+ * inputs are held through it. A matrix Z gives their present values from z, and starts as I. A
+ * stage of a tick replaces the rows of m. A time h between two ticks multiplies Z by exp(F h),
+ * where F has the rows of der(x) and is zero below them. The outputs are read after the first
+ * instant, and at the end the rows of x and m are [A B].
+ *
+ * Most of the memory is overwritten before it is read, or never changes. That is no state. */
+#include "analysis/linear/discrete.h"
+
+#include "analysis/linear/state_space.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    size_t states, memory, width; /* the lengths of x, m and z */
+    MatrixView flow;              /* F */
+    MatrixView outputs;           /* the outputs from the present values */
+    MatrixView z;
+    MatrixView first_outputs; /* from z */
+    bool cut_is_held;         /* what comes back to the cut changes only at the first instant */
+} Lifting;
+
+static MatrixView rows_of(Arena *arena, const double *cells, size_t rows, size_t columns)
+{
+    MatrixView view = view_new(arena, rows, columns);
+    if (rows > 0 && columns > 0)
+        memcpy(view.first, cells, rows * columns * sizeof *cells);
+    return view;
+}
+
+static bool column_is_zero(MatrixView m, size_t column)
+{
+    for (size_t i = 0; i < m.rows; i++)
+        if (*view_entry(m, i, column) != 0)
+            return false;
+    return true;
+}
+
+static bool last_rows_agree(MatrixView a, MatrixView b)
+{
+    for (size_t j = 0; a.rows > 0 && j < a.columns; j++)
+        if (clean_difference(*view_entry(a, a.rows - 1, j), *view_entry(b, b.rows - 1, j)) != 0)
+            return false;
+    return true;
+}
+
+/* Returns Z at the end of the period. To find out whether the last input is read after the first
+ * instant, it can be dropped to 0 there. */
+static MatrixView follow_period(Lifting *lifting, const SampledJacobian *sampled,
+                                bool drops_last_input)
+{
+    Arena *arena = lifting->arena;
+    size_t width = lifting->width;
+    MatrixView z = view_new(arena, width, width);
+    for (size_t i = 0; i < width; i++)
+        *view_entry(z, i, i) = 1;
+    bool is_first = true;
+    VEC_EACH (stage, sampled->stages) {
+        MatrixView memory =
+            view_product(arena, rows_of(arena, stage->matrix, lifting->memory, width), z);
+        if (lifting->memory > 0)
+            memcpy(view_entry(z, lifting->states, 0), memory.first,
+                   lifting->memory * width * sizeof *z.first);
+        if (stage->duration == 0)
+            continue;
+        if (is_first && drops_last_input)
+            *view_entry(z, width - 1, width - 1) = 0;
+        MatrixView outputs = view_product(arena, lifting->outputs, z);
+        if (is_first && !drops_last_input)
+            lifting->first_outputs = outputs;
+        is_first = false;
+        z = view_advance(arena, lifting->flow, stage->duration, z);
+        if (!drops_last_input)
+            lifting->cut_is_held &=
+                last_rows_agree(outputs, lifting->first_outputs) &&
+                last_rows_agree(view_product(arena, lifting->outputs, z), lifting->first_outputs);
+    }
+    return z;
+}
+
+/* Choosing the states */
+
+/* Whether an element of the memory is the same after a period, or 0, whatever the others are. */
+static bool is_constant(const Lifting *lifting, const bool *is_dropped, size_t row)
+{
+    for (size_t j = 0; j < lifting->width; j++) {
+        double entry = *view_entry(lifting->z, row, j);
+        if (!is_dropped[j] && entry != 0 && !(j == row && entry == 1))
+            return false;
+    }
+    return true;
+}
+
+static bool is_unread(const Lifting *lifting, const bool *is_dropped, size_t column)
+{
+    for (size_t i = 0; i < lifting->states + lifting->memory; i++)
+        if (!is_dropped[i] && i != column && *view_entry(lifting->z, i, column) != 0)
+            return false;
+    return column_is_zero(lifting->first_outputs, column);
+}
+
+static void drop_all(const Lifting *lifting, bool *is_dropped,
+                     bool (*test)(const Lifting *, const bool *, size_t))
+{
+    for (bool has_dropped = true; has_dropped;) {
+        has_dropped = false;
+        for (size_t i = lifting->states; i < lifting->states + lifting->memory; i++)
+            if (!is_dropped[i] && test(lifting, is_dropped, i))
+                has_dropped = is_dropped[i] = true;
+    }
+}
+
+static bool passes_signal(const Lifting *lifting, const bool *is_dropped)
+{
+    for (size_t i = lifting->states; i < lifting->states + lifting->memory; i++)
+        if (!is_dropped[i] &&
+            !(column_is_zero(lifting->flow, i) && column_is_zero(lifting->outputs, i)))
+            return true;
+    return false;
+}
+
+static void publish(const Lifting *lifting, const bool *is_dropped, ModelJacobian *jacobian)
+{
+    size_t count = lifting->states + lifting->memory;
+    VEC(double) cells = {0};
+    for (size_t i = 0; i < count + lifting->outputs.rows; i++)
+        for (size_t j = 0; j < lifting->width && (i >= count || !is_dropped[i]); j++)
+            if (!is_dropped[j])
+                VEC_PUSH(lifting->arena, cells,
+                         i < count ? *view_entry(lifting->z, i, j)
+                                   : *view_entry(lifting->first_outputs, i - count, j));
+    jacobian->matrix = cells.items;
+    for (size_t i = 0; i < lifting->memory; i++)
+        if (!is_dropped[lifting->states + i])
+            VEC_PUSH(lifting->arena, jacobian->states, jacobian->memory.items[i]);
+}
+
+/* A loop in discrete time is the true one only if the signal at the cut is a sequence with that
+ * period: it is held through the period, or it is read only at its beginning. In the second case,
+ * what comes back is the value that is read, and so the one before the tick. */
+static bool check_cut(Call *call, Lifting *lifting, const ModelJacobian *jacobian,
+                      const bool *is_dropped)
+{
+    if (lifting->cut_is_held)
+        return true;
+    MatrixView z = follow_period(lifting, &jacobian->sampled, true);
+    size_t input = lifting->width - 1, output = lifting->outputs.rows - 1;
+    bool is_sampled = column_is_zero(lifting->flow, input);
+    for (size_t i = 0; i < lifting->states + lifting->memory; i++)
+        is_sampled &= is_dropped[i] || clean_difference(*view_entry(z, i, input),
+                                                        *view_entry(lifting->z, i, input)) == 0;
+    if (is_sampled) {
+        memcpy(view_entry(lifting->first_outputs, output, 0),
+               view_entry(lifting->outputs, output, 0), lifting->width * sizeof *z.first);
+        return true;
+    }
+    call_refuse(call,
+                "a sampled loop cannot be opened at '%s', which changes and is read within the "
+                "period of %g s",
+                VEC_LAST(jacobian->inputs).name, jacobian->sampled.period);
+    diag_hint(&call->diags, "open it at a variable that only the slowest clock computes or reads");
+    return false;
+}
+
+bool jacobian_discretize(Call *call, Arena *arena, ModelJacobian *jacobian, bool has_loop)
+{
+    SampledJacobian *sampled = &jacobian->sampled;
+    size_t n = jacobian->states.count, width = n + sampled->memory.count + jacobian->inputs.count;
+    Lifting lifting = {.arena = arena,
+                       .states = n,
+                       .memory = sampled->memory.count,
+                       .width = width,
+                       .cut_is_held = true};
+    if (sampled->period == 0 || lifting.memory == 0) {
+        sampled->period = 0;
+        return true;
+    }
+    lifting.flow = view_new(arena, width, width);
+    memcpy(lifting.flow.first, sampled->flow, n * width * sizeof *sampled->flow);
+    lifting.outputs = rows_of(arena, sampled->flow + n * width, jacobian->outputs.count, width);
+    lifting.z = follow_period(&lifting, sampled, false);
+
+    bool *is_dropped = ARENA_ARRAY(arena, bool, width);
+    drop_all(&lifting, is_dropped, is_constant);
+    if (!passes_signal(&lifting, is_dropped)) {
+        sampled->period = 0;
+        return true;
+    }
+    bool *is_no_state = ARENA_COPY(arena, bool, is_dropped, width);
+    drop_all(&lifting, is_no_state, is_unread);
+    if (has_loop && !check_cut(call, &lifting, jacobian, is_no_state))
+        return false;
+    drop_all(&lifting, is_dropped, is_unread); /* the last output may be another one now */
+    publish(&lifting, is_dropped, jacobian);
+    return true;
+}
