@@ -256,7 +256,7 @@ typedef struct {
     const double *start_time; /* 0 */
     const double *stop_time;  /* 1 */
     double interval;          /* between rows: the span / 500 */
-    double tolerance;         /* relative: 1e-6 */
+    double tolerance;         /* relative: 1e-6, or as much tighter as the whole run needs */
     mm_solver solver;
     mm_zeno zeno;
     double step;     /* of rk4 and euler; default: the span / 5000 */

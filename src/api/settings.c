@@ -105,6 +105,7 @@ bool settings_choose(Call *call, const mm_run_options *options, const Model *mod
         .step = choose_size(options->step, NAN, span / DEFAULT_STEPS),
         .max_step = choose_size(options->max_step, NAN, INFINITY),
         .solver = solver_kinds[options->solver],
+        .is_tolerance_default = options->tolerance == 0 && !(experiment->tolerance > 0),
         .event_rows = !options->no_event_rows,
         .stops_at_zeno = options->zeno == MM_ZENO_STOP,
     };

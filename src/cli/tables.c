@@ -277,7 +277,7 @@ const Option option_table[] = {
     {"--interval", "DT", OPTION_POSITIVE, IN_RUN(interval), FOR_RUNS | FOR_LINEARIZE | FOR_TEST,
      "time between rows (the annotation, else span / 500)"},
     {"--tolerance", "TOL", OPTION_POSITIVE, IN_RUN(tolerance), FOR_RUNS | FOR_LINEARIZE | FOR_TEST,
-     "relative tolerance (the annotation, else 1e-6)"},
+     "relative tolerance (the annotation, else 1e-6 or tighter)"},
     {"--solver", "auto|bdf|adams|ida|rk4|euler", OPTION_CHOICE, IN_RUN(solver),
      FOR_RUNS | FOR_LINEARIZE | FOR_TEST, "the method of integration (auto)"},
     {"--step", "H", OPTION_POSITIVE, IN_RUN(step), FOR_RUNS | FOR_LINEARIZE,

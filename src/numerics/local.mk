@@ -18,7 +18,8 @@ libminimo_a_SOURCES += \
 	src/numerics/ode/ida.c \
 	src/numerics/ode/implicit.c \
 	src/numerics/ode/integrator.c \
-	src/numerics/ode/nvector.c
+	src/numerics/ode/nvector.c \
+	src/numerics/ode/tolerance.c
 check_PROGRAMS += tests/unit/test_differences
 check_PROGRAMS += tests/unit/test_integrator
 check_PROGRAMS += tests/unit/test_matrix

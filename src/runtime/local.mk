@@ -57,6 +57,7 @@ libminimo_a_SOURCES += \
 	src/runtime/solver/event_location.c \
 	src/runtime/solver/scales.c \
 	src/runtime/solver/solver.c \
+	src/runtime/solver/state_groups.c \
 	src/runtime/recorder/event_log.c \
 	src/runtime/recorder/recorder.c
 check_PROGRAMS += tests/unit/test_history

@@ -20,6 +20,7 @@ typedef struct {
     double step;     /* of rk4 and euler */
     double max_step; /* infinite where the user gave none */
     SolverKind solver;
+    bool is_tolerance_default; /* neither the user nor the model has stated one */
     bool event_rows;
     bool stops_at_zeno;           /* the run fails where the model could rest or slide */
     const atomic_bool *interrupt; /* or NULL */

@@ -72,18 +72,30 @@ START_TEST(every_method_follows_the_solution_within_its_steps)
     assert_follows(SOLVER_EULER, 0.001, 1e-3);
 }
 
-START_TEST(the_explicit_pair_is_accurate_between_its_steps)
+/* Returns the number of steps. */
+static int assert_pair_follows(double tolerance)
 {
     Ode *ode = ode_for(SOLVER_AUTO, 0);
+    IntegratorSettings settings = *ode->settings;
+    settings.tolerance = tolerance;
+    ode->settings = &settings;
+    int steps = 0;
     Integrator *integrator = dormand_prince_new(unit_arena(), ode, 1);
     integrator->restart(integrator, 1, (const double[]){sin(1), cos(1), exp(-1)});
     double time = 1, reached = 1;
     while (time < 3) {
         ck_assert(integrator->step(integrator, 3, &reached));
-        assert_close_at(integrator, 0.3 * time + 0.7 * reached, 1e-8);
+        assert_close_at(integrator, 0.3 * time + 0.7 * reached, 10 * tolerance);
+        steps++;
         time = reached;
     }
     ck_assert_double_eq_tol(integrator->spectral_radius(integrator), 1, 0.01);
+    return steps;
+}
+
+START_TEST(the_explicit_pairs_are_accurate_between_their_steps)
+{
+    ck_assert_int_lt(2 * assert_pair_follows(1e-11), assert_pair_follows(1e-9));
 }
 
 START_TEST(a_fixed_step_returns_to_its_grid)
@@ -109,5 +121,5 @@ START_TEST(every_method_shortens_its_steps_up_to_the_edge_of_the_domain)
 }
 
 UNIT_SUITE("integrator", every_method_follows_the_solution_within_its_steps,
-           the_explicit_pair_is_accurate_between_its_steps, a_fixed_step_returns_to_its_grid,
+           the_explicit_pairs_are_accurate_between_their_steps, a_fixed_step_returns_to_its_grid,
            every_method_shortens_its_steps_up_to_the_edge_of_the_domain)

@@ -2,7 +2,7 @@
  *
  * It uses the method that needs the least work per unit of simulated time, which is called the
  * method's cost, and it finds that method by trying. The candidates are BDF and two non-stiff
- * methods: the Runge-Kutta pair of Dormand and Prince, and Adams with fixed-point iteration.
+ * methods: a Runge-Kutta pair of Dormand and Prince, and Adams with fixed-point iteration.
  *
  * The run begins with BDF, which can integrate any system. After each window of a few dozen
  * steps the current method is reviewed. The review measures its cost and the stiffness h rho,
@@ -11,6 +11,8 @@
  * that another method may be cheaper, that one gets a trial. It stays if it is clearly cheaper.
  * Otherwise the previous method returns, and the other has to wait for its next trial. When a
  * non-stiff method fails, BDF takes over.
+ *
+ * Where no tolerance is stated, the reviews also choose which rule of tolerance.c holds.
  *
  * Work is estimated from counts and never read from a clock, so that a run is repeatable. */
 #include "base/verify.h"
@@ -35,8 +37,10 @@ static const struct {
     [ADAMS] = {80, 80, 1000, 25},
 };
 
-/* The index has bit 0 set if Runge-Kutta has run, and bit 1 if Adams has. */
-static const char *const NAMES[] = {"bdf", "bdf, dopri5", "bdf, adams", "bdf, dopri5, adams"};
+/* The first index is 1 for the pair of order 8. The second has bit 0 set if Runge-Kutta has run,
+ * and bit 1 if Adams has. */
+static const char *const NAMES[][4] = {{"bdf", "bdf, dopri5", "bdf, adams", "bdf, dopri5, adams"},
+                                       {"bdf", "bdf, dop853", "bdf, adams", "bdf, dop853, adams"}};
 
 /* These are thresholds of the stiffness. The Runge-Kutta method is unstable beyond about 3, and
  * stability begins to limit its step size at about 2. Its steps are so much cheaper than those
@@ -54,6 +58,14 @@ static const double RUNGE_KUTTA_EVALUATIONS = 6;
 /* A method that was switched off gets its next trial after the work of this many BDF steps. That
  * keeps the trials to a few percent of the whole work. */
 static const double STEPS_BETWEEN_TRIALS = 3000;
+
+/* A window is very short if it covers less than this share of the time since the start. */
+static const double SHORT_WINDOW = 1e-3;
+
+enum {
+    FEW_RESTARTS = 4,    /* so many say nothing about how often they come */
+    WINDOWS_AT_JUMP = 16 /* between two tries of the tight tolerance */
+};
 
 typedef struct {
     Integrator *integrator; /* NULL until it first runs */
@@ -75,11 +87,14 @@ typedef struct {
     MethodId current, previous;
     double time, *states; /* where the next step begins */
     double work;          /* the total so far */
-    uint64_t steps_since_restart;
+    uint64_t steps, restarts, steps_since_restart;
+    bool is_stiff;            /* BDF is running, and has shown that it is needed */
     bool is_on_trial;         /* the current method has not passed a review yet */
     bool has_been_stiff;      /* BDF has taken steps that no non-stiff method could take */
     bool tolerates_stiffness; /* BDF lost its latest trial, though stability limited the other */
     CostWindow window;
+    double *reviewed_states;  /* at the latest review */
+    uint32_t windows_at_jump; /* that are left before the tight tolerance is tried again */
 } AutomaticIntegrator;
 
 static Integrator *current_integrator(const AutomaticIntegrator *automatic)
@@ -99,6 +114,12 @@ static double work_of_step(const Ode *ode, MethodId id, double evaluations)
                                 ? lesser(size * size, 6.0 * ode->sparsity.starts[ode->size])
                                 : size * size;
     return id == BDF ? work + linear_algebra : work;
+}
+
+/* Tells whether an evaluation of f outweighs the overhead of a step. */
+static bool is_expensive(const Ode *ode)
+{
+    return ode->cost > TRAITS[ADAMS].per_step + TRAITS[ADAMS].per_state * ode->size / 4;
 }
 
 static double work_at_next_trial(const AutomaticIntegrator *automatic)
@@ -125,8 +146,12 @@ static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_s
 
     automatic->previous = automatic->current;
     automatic->current = id;
-    automatic->base.name = NAMES[(automatic->methods[RUNGE_KUTTA].integrator != NULL) +
-                                 2 * (automatic->methods[ADAMS].integrator != NULL)];
+    automatic->is_stiff = id == BDF && automatic->has_been_stiff;
+    bool has_high_order = automatic->ode->settings->is_tolerance_default ||
+                          dormand_prince_has_high_order(automatic->ode);
+    automatic->base.name =
+        NAMES[has_high_order][(automatic->methods[RUNGE_KUTTA].integrator != NULL) +
+                              2 * (automatic->methods[ADAMS].integrator != NULL)];
     automatic->ode->stats->method = automatic->base.name;
 
     method->integrator->restart(method->integrator, automatic->time, automatic->states);
@@ -156,8 +181,7 @@ static bool may_be_cheaper(const AutomaticIntegrator *automatic, MethodId other,
     if (other == RUNGE_KUTTA)
         return stiffness < CLEARLY_STIFF;
     return stiffness < STABILITY_LIMITED / 2 &&
-           automatic->steps_since_restart > TRAITS[ADAMS].warm_up / 4 &&
-           ode->cost > TRAITS[ADAMS].per_step + TRAITS[ADAMS].per_state * ode->size / 4;
+           automatic->steps_since_restart > TRAITS[ADAMS].warm_up / 4 && is_expensive(ode);
 }
 
 /* A method is due when its wait is over, or at once if the stiffness clearly calls for it. */
@@ -192,6 +216,43 @@ static void begin_or_end_trial(AutomaticIntegrator *automatic, MethodId id, doub
     automatic->methods[id].cost = INFINITY;
 }
 
+/* Tells whether no state has changed by more than the usual tolerance since the latest review. */
+static bool has_stood_still(const AutomaticIntegrator *automatic)
+{
+    const Ode *ode = automatic->ode;
+    for (uint32_t i = 0; i < ode->size; i++)
+        if (fabs(automatic->states[i] - automatic->reviewed_states[i]) >
+            ode->settings->tolerance * (fabs(automatic->states[i]) + ode->scales[i]))
+            return false;
+    return true;
+}
+
+/* Steps that are very short although the states hardly move keep crossing a jump. Whether that has
+ * ended is found out by trying, after some more windows. */
+static void look_for_jump(AutomaticIntegrator *automatic, double elapsed)
+{
+    const Ode *ode = automatic->ode;
+    if (automatic->windows_at_jump > 0)
+        automatic->windows_at_jump--;
+    else if (elapsed < SHORT_WINDOW * (automatic->time - ode->settings->start) &&
+             has_stood_still(automatic))
+        automatic->windows_at_jump = WINDOWS_AT_JUMP;
+    copy_doubles(automatic->reviewed_states, automatic->states, ode->size);
+}
+
+/* The tight tolerance is cheap only at a high order, which frequent restarts do not allow. That is
+ * felt where f is expensive. */
+static ToleranceRule affordable_tolerance(const AutomaticIntegrator *automatic)
+{
+    bool restarts_often =
+        automatic->restarts > FEW_RESTARTS + automatic->steps / TRAITS[ADAMS].warm_up;
+    if (automatic->windows_at_jump > 0)
+        return TOLERANCE_USUAL;
+    return automatic->is_stiff || (restarts_often && is_expensive(automatic->ode))
+               ? TOLERANCE_BUDGETED
+               : TOLERANCE_TIGHT;
+}
+
 static void review_method(AutomaticIntegrator *automatic)
 {
     Integrator *integrator = current_integrator(automatic);
@@ -210,6 +271,9 @@ static void review_method(AutomaticIntegrator *automatic)
     double stiffness =
         integrator->spectral_radius ? step_size * integrator->spectral_radius(integrator) : 0;
     automatic->has_been_stiff |= automatic->current == BDF && stiffness > CLEARLY_STIFF;
+    automatic->is_stiff = automatic->current == BDF &&
+                          (automatic->has_been_stiff || stiffness > STABILITY_LIMITED / 4);
+    look_for_jump(automatic, elapsed);
     for (MethodId id = 0; id < METHOD_COUNT; id++) {
         if (id != automatic->current && is_trial_due(automatic, id, stiffness) &&
             may_be_cheaper(automatic, id, stiffness)) {
@@ -222,6 +286,7 @@ static void review_method(AutomaticIntegrator *automatic)
 
 static void count_step(AutomaticIntegrator *automatic)
 {
+    automatic->steps++;
     automatic->steps_since_restart++;
     automatic->window.steps++;
     if (automatic->window.steps == automatic->window.warm_up)
@@ -234,6 +299,8 @@ static void fall_back_to_bdf(AutomaticIntegrator *automatic)
     automatic->methods[automatic->current].cost = INFINITY;
     automatic->methods[automatic->current].next_trial = work_at_next_trial(automatic);
     switch_to(automatic, BDF, 0);
+    automatic->is_stiff = true;
+    automatic->ode->tolerance_rule = affordable_tolerance(automatic);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
@@ -246,6 +313,7 @@ static bool step(Integrator *self, double limit, double *reached)
         integrator->interpolate(integrator, automatic->time, automatic->states);
     if (is_review_due)
         review_method(automatic);
+    automatic->ode->tolerance_rule = affordable_tolerance(automatic);
 
     uint64_t evaluations = automatic->ode->stats->evaluations;
     bool has_stepped =
@@ -271,6 +339,8 @@ static void restart(Integrator *self, double time, const double *states)
     AutomaticIntegrator *automatic = (AutomaticIntegrator *)self;
     automatic->time = time;
     automatic->steps_since_restart = 0;
+    automatic->restarts++;
+    automatic->windows_at_jump = 0;
     automatic->window.time = lesser(automatic->window.time, time);
     current_integrator(automatic)->restart(current_integrator(automatic), time, states);
     if (automatic->ode->is_chattering && automatic->current != BDF) {
@@ -288,10 +358,12 @@ static void interpolate(Integrator *self, double time, double *states)
 Integrator *automatic_new(Arena *arena, Ode *ode)
 {
     AutomaticIntegrator *automatic = ARENA_NEW(arena, AutomaticIntegrator);
-    *automatic = (AutomaticIntegrator){.base = {NAMES[0], restart, step, interpolate, NULL},
+    *automatic = (AutomaticIntegrator){.base = {"bdf", restart, step, interpolate, NULL},
                                        .arena = arena,
                                        .ode = ode,
-                                       .states = ARENA_ARRAY(arena, double, ode->size)};
+                                       .states = ARENA_ARRAY(arena, double, ode->size),
+                                       .reviewed_states = ARENA_ARRAY(arena, double, ode->size)};
+    ode->tolerance_rule = TOLERANCE_TIGHT;
     automatic->methods[BDF].integrator = cvode_new(arena, ode, CVODE_BDF);
     open_window(automatic, TRAITS[BDF].warm_up);
     return &automatic->base;

@@ -1,74 +1,61 @@
-/* The explicit Runge-Kutta pair of Dormand and Prince, of orders 5 and 4 (Hairer, Nørsett and
+/* The explicit Runge-Kutta pairs of Dormand and Prince, of the orders 5 and 8 (Hairer, Nørsett and
  * Wanner, "Solving Ordinary Differential Equations I", sections II.5 and II.6).
  *
- * A step of size h from the states x at the time t computes seven stage derivatives
+ * A step of size h from the states x at the time t computes the stage derivatives
  *
- *     k_i = f(t + c_i h, x + h sum_j a_ij k_j),
+ *     k_i = f(t + c_i h, x + h sum_j a_ij k_j).
  *
- * where c is NODES and a is TABLEAU. The argument of the last stage is the solution of order 5.
- * Its difference from the embedded solution of order 4 estimates the local error. The step is
- * accepted if the weighted root mean square of that error is at most 1, and the error also sets
- * the next step size. Dense output is a polynomial of degree 4, and needs no further evaluation
- * of f.
+ * The argument of one stage is the solution. Its difference from an embedded solution of lower
+ * order estimates the local error. The step is accepted if the weighted root mean square of that
+ * error is at most 1, and the error also sets the next step size. At order 5 a step takes 6
+ * evaluations of f, and dense output is a polynomial of degree 4. At order 8 it takes 12, and 3
+ * more for a polynomial of degree 7.
  *
  * As a one-step method it restarts at full order, so an event costs it only one evaluation. It
  * is not meant for stiff systems, but estimates the spectral radius so that automatic.c can
  * detect them. */
 #include "numerics/doubles.h"
 #include "numerics/ode/integrator.h"
+#include "numerics/ode/tableaux.h"
 
 enum {
-    STAGES = 7,
     MAX_REJECTIONS = 12 /* in one step; they can shorten it by a factor of up to 5^12 */
 };
 
-static const double NODES[STAGES] = {0, 1. / 5, 3. / 10, 4. / 5, 8. / 9, 1, 1};
-
-/* The last row gives the solution, so the last stage of a step is also the first of the next
- * step (the property "first same as last"). */
-static const double TABLEAU[STAGES][STAGES] = {
-    {0},
-    {1. / 5},
-    {3. / 40, 9. / 40},
-    {44. / 45, -56. / 15, 32. / 9},
-    {19372. / 6561, -25360. / 2187, 64448. / 6561, -212. / 729},
-    {9017. / 3168, -355. / 33, 46732. / 5247, 49. / 176, -5103. / 18656},
-    {35. / 384, 0, 500. / 1113, 125. / 192, -2187. / 6784, 11. / 84},
-};
-
-/* These are the weights of the solution of order 5 minus those of the solution of order 4. */
-static const double ERROR_WEIGHTS[STAGES] = {71. / 57600,      0,         -71. / 16695, 71. / 1920,
-                                             -17253. / 339200, 22. / 525, -1. / 40};
-
-static const double DENSE_OUTPUT_COEFFICIENTS[STAGES] = {
-    -12715105075. / 11282082432,  0,
-    87487479700. / 32700410799,   -10690763975. / 1880347072,
-    701980252875. / 199316789632, -1453857185. / 822651844,
-    69997945. / 29380423};
+/* From this tolerance down, the pair of order 8 is used. It then needs less than half the
+ * evaluations on a smooth problem, which makes up for its dearer steps where events cut them short.
+ */
+static const double HIGH_ORDER_TOLERANCE = 1e-10;
 
 /* A vector of odd size is padded with a zero, so that all loops can work on pairs of doubles. */
 typedef struct {
     Integrator base;
     Ode *ode;
+    const Tableau *tableau; /* of the latest step */
     uint32_t pairs;
     double begin, end;        /* the times of the latest step */
     double step_size;         /* the one to try next */
-    bool has_end_derivatives; /* the last stage holds f at the end of the latest step */
-    bool has_quartic_term;    /* it is computed only for a step that is interpolated */
-    DoublePair *begin_states, *end_states, *stage_states, *quartic_term, *work;
-    DoublePair *derivatives[STAGES]; /* k_i */
+    bool has_end_derivatives; /* the stage of the solution holds f at the end of the latest step */
+    bool has_dense_terms;     /* they are computed only for a step that is interpolated */
+    DoublePair *begin_states, *end_states, *stage_states, *work;
+    DoublePair *derivatives[MAX_STAGES]; /* k_i */
+    DoublePair *dense_terms[MAX_DENSE_TERMS];
 } DormandPrince;
+
+/* A function with this mark is compiled once for each tableau, whose numbers are then constants. */
+#define FOR_EACH_TABLEAU __attribute__((always_inline)) static inline
 
 /* Computes base + h sum_j weights[j] k_j over the first `count` stages. A NULL base stands for
  * zero. */
-static void combine(const DormandPrince *method, const DoublePair *base, double h,
-                    const double *weights, int count, DoublePair *restrict result)
+FOR_EACH_TABLEAU void combine(const DormandPrince *method, const DoublePair *base, double h,
+                              const double *weights, int count, DoublePair *restrict result)
 {
     for (uint32_t i = 0; i < method->pairs; i++) {
         DoublePair sum = weights[0] * method->derivatives[0][i];
-#pragma GCC unroll 7
+#pragma GCC unroll 16
         for (int stage = 1; stage < count; stage++)
-            sum += weights[stage] * method->derivatives[stage][i];
+            if (weights[stage] != 0)
+                sum += weights[stage] * method->derivatives[stage][i];
         result[i] = base ? base[i] + h * sum : h * sum;
     }
 }
@@ -80,29 +67,74 @@ static bool evaluate_stage(const DormandPrince *method, int stage, double time,
                                     (double *)method->derivatives[stage]);
 }
 
+/* Returns the mean square of an error estimate, as a multiple of each state's magnitude. */
+FOR_EACH_TABLEAU double mean_square_error(DormandPrince *method, double h, const double *weights,
+                                          int count)
+{
+    const Ode *ode = method->ode;
+    combine(method, NULL, h, weights, count, method->work);
+    const double *begin = (const double *)method->begin_states;
+    const double *end = (const double *)method->end_states;
+    const double *errors = (const double *)method->work;
+    double squares = 0;
+    for (uint32_t i = 0; i < ode->size; i++) {
+        double error = errors[i] / (greater(fabs(begin[i]), fabs(end[i])) + ode->scales[i]);
+        squares += error * error;
+    }
+    return squares / ode->size;
+}
+
+/* At order 8, the estimates e_5 and e_3 of the orders 5 and 3 are combined into
+ * e_5^2 / sqrt(e_5^2 + e_3^2 / 100), which shrinks like h^8. */
+FOR_EACH_TABLEAU double estimate_error(DormandPrince *method, const Tableau *tableau, double h)
+{
+    int count = tableau->solution + 1;
+    double square = mean_square_error(method, h, tableau->error_weights, count);
+    if (tableau->order == 8 && square > 0)
+        square *=
+            square /
+            (square + mean_square_error(method, h, tableau->coarse_error_weights, count) / 100);
+    return sqrt(square) / ode_tolerance(method->ode);
+}
+
+/* Computes the stages from `first` to `last` of a step to the time `end`. Returns false if one lies
+ * outside the domain. */
+FOR_EACH_TABLEAU bool compute_stages(DormandPrince *method, const Tableau *tableau, int first,
+                                     int last, double end)
+{
+    double h = end - method->begin;
+#pragma GCC unroll 16
+    for (int stage = first; stage <= last; stage++) {
+        DoublePair *states = stage < tableau->solution    ? method->stage_states
+                             : stage == tableau->solution ? method->end_states
+                                                          : method->work;
+        double node = tableau->nodes[stage];
+        combine(method, method->begin_states, h, tableau->matrix[stage], stage, states);
+        if (!evaluate_stage(method, stage, node < 1 ? method->begin + node * h : end, states))
+            return false;
+    }
+    return true;
+}
+
+/* The stages for the dense output cannot wait until it is needed, since an event may have changed f
+ * by then. */
+FOR_EACH_TABLEAU double try_step_with(DormandPrince *method, const Tableau *tableau, double end)
+{
+    if (!compute_stages(method, tableau, 1, tableau->solution, end))
+        return NAN;
+    double error = estimate_error(method, tableau, end - method->begin);
+    if (error <= 1 &&
+        !compute_stages(method, tableau, tableau->solution + 1, tableau->stages - 1, end))
+        return NAN;
+    return error;
+}
+
 /* Computes a step to the time `end`. Returns its error as a multiple of the allowed error, or
  * NaN if a stage lies outside the domain. */
 static double try_step(DormandPrince *method, double end)
 {
-    const Ode *ode = method->ode;
-    double h = end - method->begin;
-#pragma GCC unroll 6
-    for (int stage = 1; stage < STAGES; stage++) {
-        DoublePair *states = stage + 1 < STAGES ? method->stage_states : method->end_states;
-        combine(method, method->begin_states, h, TABLEAU[stage], stage, states);
-        if (!evaluate_stage(method, stage,
-                            NODES[stage] < 1 ? method->begin + NODES[stage] * h : end, states))
-            return NAN;
-    }
-    combine(method, NULL, h, ERROR_WEIGHTS, STAGES, method->work);
-    const double *begin_states = (const double *)method->begin_states;
-    const double *errors = (const double *)method->work;
-    double squares = 0;
-    for (uint32_t i = 0; i < ode->size; i++) {
-        double error = errors[i] / (fabs(begin_states[i]) + ode->scales[i]);
-        squares += error * error;
-    }
-    return sqrt(squares / ode->size) / ode->settings->tolerance;
+    return method->tableau == &DOPRI5 ? try_step_with(method, &DOPRI5, end)
+                                      : try_step_with(method, &DOP853, end);
 }
 
 static void swap(DoublePair **a, DoublePair **b)
@@ -112,23 +144,29 @@ static void swap(DoublePair **a, DoublePair **b)
     *b = kept;
 }
 
+bool dormand_prince_has_high_order(const Ode *ode)
+{
+    return ode_tolerance(ode) <= HIGH_ORDER_TOLERANCE;
+}
+
 static bool begin_step(DormandPrince *method)
 {
     swap(&method->begin_states, &method->end_states);
-    swap(&method->derivatives[0], &method->derivatives[STAGES - 1]);
+    swap(&method->derivatives[0], &method->derivatives[method->tableau->solution]);
     method->begin = method->end;
-    method->has_quartic_term = false;
+    method->has_dense_terms = false;
+    method->tableau = dormand_prince_has_high_order(method->ode) ? &DOP853 : &DOPRI5;
     return method->has_end_derivatives ||
            evaluate_stage(method, 0, method->begin, method->begin_states);
 }
 
-/* The usual controller multiplies the step size by a safety factor and by error^(-1/5). The
- * exponent -3/16 is close enough to that, and needs only square roots instead of pow. The bounds
- * keep one unusual error estimate from changing the step size too much. */
-static double step_size_factor(double error)
+/* The usual controller multiplies the step size by a safety factor and by error^(-1/order). For
+ * order 5 the exponent -3/16 is close enough, and needs only square roots instead of pow. The
+ * bounds keep one unusual error estimate from changing the step size too much. */
+static double step_size_factor(int order, double error)
 {
     double eighth_root = sqrt(sqrt(sqrt(greater(error, 1e-10))));
-    return clamp(0.85 / (eighth_root * sqrt(eighth_root)), 0.2, 5);
+    return clamp(0.85 / (order == 8 ? eighth_root : eighth_root * sqrt(eighth_root)), 0.2, 5);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
@@ -143,7 +181,8 @@ static bool step(Integrator *self, double limit, double *reached)
         if (step_size < 100 * rounding_error_of(method->begin))
             break;
         double error = try_step(method, end);
-        double proposal = (end - method->begin) * (isnan(error) ? 0.2 : step_size_factor(error));
+        double proposal = (end - method->begin) *
+                          (isnan(error) ? 0.2 : step_size_factor(method->tableau->order, error));
         if (error <= 1) {
             /* The step size does not grow right after a rejection, and does not shrink because
              * the limit has cut a step short. */
@@ -168,8 +207,34 @@ static void restart(Integrator *self, double time, const double *states)
     copy_doubles((double *)method->end_states, states, method->ode->size);
 }
 
-/* The dense output is the cubic Hermite interpolant of the step, plus a quartic term that
- * vanishes at both ends together with its derivative. theta runs from 0 to 1 over the step. */
+/* The dense output is the cubic Hermite interpolant of the step, plus terms that vanish at both
+ * ends together with their derivatives. They are nested with the factors theta and 1 - theta in
+ * turn, where theta runs from 0 to 1 over the step. */
+FOR_EACH_TABLEAU void interpolate_with(DormandPrince *method, const Tableau *tableau, double theta)
+{
+    double h = method->end - method->begin, rest = 1 - theta;
+    if (!method->has_dense_terms) {
+#pragma GCC unroll 4
+        for (int term = 0; term < tableau->dense_terms; term++)
+            combine(method, NULL, h, tableau->dense_weights[term], tableau->stages,
+                    method->dense_terms[term]);
+    }
+    method->has_dense_terms = true;
+    for (uint32_t i = 0; i < method->pairs; i++) {
+        DoublePair change = method->end_states[i] - method->begin_states[i];
+        DoublePair quadratic_term = h * method->derivatives[0][i] - change;
+        DoublePair cubic_term =
+            change - h * method->derivatives[tableau->solution][i] - quadratic_term;
+        DoublePair higher_terms = method->dense_terms[tableau->dense_terms - 1][i];
+#pragma GCC unroll 4
+        for (int term = tableau->dense_terms - 2; term >= 0; term--)
+            higher_terms = method->dense_terms[term][i] + (term % 2 ? rest : theta) * higher_terms;
+        method->work[i] =
+            method->begin_states[i] +
+            theta * (change + rest * (quadratic_term + theta * (cubic_term + rest * higher_terms)));
+    }
+}
+
 static void interpolate(Integrator *self, double time, double *states)
 {
     DormandPrince *method = (DormandPrince *)self;
@@ -178,32 +243,25 @@ static void interpolate(Integrator *self, double time, double *states)
         copy_doubles(states, (const double *)method->end_states, method->ode->size);
         return;
     }
-    if (!method->has_quartic_term)
-        combine(method, NULL, h, DENSE_OUTPUT_COEFFICIENTS, STAGES, method->quartic_term);
-    method->has_quartic_term = true;
-    double theta = (time - method->begin) / h, rest = 1 - theta;
-    for (uint32_t i = 0; i < method->pairs; i++) {
-        DoublePair change = method->end_states[i] - method->begin_states[i];
-        DoublePair quadratic_term = h * method->derivatives[0][i] - change;
-        DoublePair cubic_term = change - h * method->derivatives[STAGES - 1][i] - quadratic_term;
-        method->work[i] =
-            method->begin_states[i] +
-            theta * (change + rest * (quadratic_term +
-                                      theta * (cubic_term + rest * method->quartic_term[i])));
-    }
+    double theta = (time - method->begin) / h;
+    if (method->tableau == &DOPRI5)
+        interpolate_with(method, &DOPRI5, theta);
+    else
+        interpolate_with(method, &DOP853, theta);
     copy_doubles(states, (const double *)method->work, method->ode->size);
 }
 
-/* The last two stages are evaluated at the same time, so k_7 - k_6 is about the Jacobian times
- * the difference of their states. The ratio of the two norms estimates the spectral radius
- * (Hairer and Wanner, "Solving Ordinary Differential Equations II", section IV.2). */
+/* The solution and the stage before it have the same time, so the difference of their derivatives
+ * is about the Jacobian times that of their states. The ratio of the norms estimates the spectral
+ * radius (Hairer and Wanner, "Solving Ordinary Differential Equations II", section IV.2). */
 static double spectral_radius(Integrator *self)
 {
     const DormandPrince *method = (const DormandPrince *)self;
+    int last = method->tableau->solution;
     DoublePair numerator = {0, 0}, denominator = {0, 0};
     for (uint32_t i = 0; i < method->pairs; i++) {
         DoublePair derivative_change =
-            method->derivatives[STAGES - 1][i] - method->derivatives[STAGES - 2][i];
+            method->derivatives[last][i] - method->derivatives[last - 1][i];
         DoublePair state_change = method->end_states[i] - method->stage_states[i];
         numerator += derivative_change * derivative_change;
         denominator += state_change * state_change;
@@ -216,15 +274,18 @@ static double spectral_radius(Integrator *self)
 Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size)
 {
     DormandPrince *method = ARENA_NEW(arena, DormandPrince);
-    *method = (DormandPrince){.base = {"dopri5", restart, step, interpolate, spectral_radius},
+    *method = (DormandPrince){.base = {"dopri", restart, step, interpolate, spectral_radius},
                               .ode = ode,
+                              .tableau = &DOPRI5,
                               .pairs = (ode->size + 1) / 2,
                               .step_size = first_step_size};
     DoublePair **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
-                              &method->quartic_term, &method->work};
+                              &method->work};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_ARRAY(arena, DoublePair, method->pairs);
-    for (int stage = 0; stage < STAGES; stage++)
+    for (int term = 0; term < MAX_DENSE_TERMS; term++)
+        method->dense_terms[term] = ARENA_ARRAY(arena, DoublePair, method->pairs);
+    for (int stage = 0; stage < MAX_STAGES; stage++)
         method->derivatives[stage] = ARENA_ARRAY(arena, DoublePair, method->pairs);
     return &method->base;
 }

@@ -30,6 +30,9 @@ enum {
     MAX_STALLED_STEPS = 10
 };
 
+/* The rounding errors of f may change the iteration matrix by the inverse of this number. */
+static const double NOISE_MARGIN = 30;
+
 /* The SUNDIALS context */
 
 typedef struct {
@@ -199,7 +202,7 @@ int implicit_error_weights(N_Vector states, N_Vector weights, void *data)
 {
     const Ode *ode = ((const ImplicitIntegrator *)data)->ode;
     const double *values = nvector_values(states);
-    double *results = nvector_values(weights), inverse_tolerance = 1 / ode->settings->tolerance;
+    double *results = nvector_values(weights), inverse_tolerance = 1 / ode_tolerance(ode);
     for (uint32_t i = 0; i < ode->size; i++)
         results[i] = inverse_tolerance / (fabs(values[i]) + ode->scales[i]);
     return CALLBACK_DONE;
@@ -209,12 +212,14 @@ int implicit_error_weights(N_Vector states, N_Vector weights, void *data)
 
 /* Returns the increment of state i, which changes by about `change` in a step. The factor
  * sqrt(epsilon) balances the truncation error against the rounding error. The second term keeps the
- * increment of a state at zero from vanishing. It is a small fraction of the absolute tolerance,
- * because f may be nonlinear in a state even where that state is far below its scale. */
+ * increment of a state at zero from vanishing. It is a small fraction of the allowed error,
+ * because f may be nonlinear in a state even where that state is far below its scale. The fraction
+ * is larger where f has so much rounding error that the quotients would show nothing else. */
 static double state_increment(const Ode *ode, uint32_t i, double state, double change)
 {
-    double absolute_tolerance = ode->settings->tolerance * ode->scales[i];
-    return sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) + 1e-4 * absolute_tolerance;
+    double allowed_error = ode->settings->tolerance * (fabs(state) + ode->scales[i]);
+    return sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) +
+           clamp(NOISE_MARGIN * ode->noise_share, 1e-4, 1) * allowed_error;
 }
 
 typedef struct {

@@ -6,8 +6,9 @@
  * - cvode.c has the BDF and Adams methods of SUNDIALS' CVODE, and ida.c has the BDF method of
  *   IDA.
  * - implicit.h has what those two share, and nvector.h has the vectors that they compute with.
- * - dormand_prince.c is an explicit Runge-Kutta method that controls its step size.
- * - fixed_step.c has Euler's method and the classical Runge-Kutta method. */
+ * - dormand_prince.c has two explicit Runge-Kutta pairs, with the coefficients in tableaux.h.
+ * - fixed_step.c has Euler's method and the classical Runge-Kutta method.
+ * - tolerance.c chooses the tolerance of the steps where nobody has stated one. */
 #ifndef MINIMO_NUMERICS_ODE_INTEGRATOR_H
 #define MINIMO_NUMERICS_ODE_INTEGRATOR_H
 
@@ -24,9 +25,10 @@ typedef enum {
 
 typedef struct {
     SolverKind solver;
-    double tolerance;        /* relative */
-    double max_step;         /* for the methods that choose their step size */
-    double start, step_size; /* rk4 and euler step on the grid start + k * step_size */
+    double tolerance;          /* relative */
+    bool is_tolerance_default; /* nobody has stated it, so the steps may keep to a tighter one */
+    double max_step;           /* for the methods that choose their step size */
+    double start, step_size;   /* rk4 and euler step on the grid start + k * step_size */
 } IntegratorSettings;
 
 /* The owner of the Ode counts the steps and the evaluations, and the integrator counts the rest. */
@@ -34,6 +36,13 @@ typedef struct {
     const char *method; /* the names of the methods that have run */
     uint64_t steps, rejected_steps, evaluations, jacobians;
 } IntegratorStats;
+
+/* What stands in for a tolerance that nobody has stated. tolerance.c explains each. */
+typedef enum {
+    TOLERANCE_BUDGETED,
+    TOLERANCE_TIGHT,
+    TOLERANCE_USUAL
+} ToleranceRule;
 
 /* The system of equations. Embed it as the first member of the struct that knows f, its owner. */
 typedef struct Ode {
@@ -43,19 +52,31 @@ typedef struct Ode {
     const IntegratorSettings *settings;
     IntegratorStats *stats;
 
-    /* The local error that is allowed in state i is tolerance * (|x_i| + scales[i]). The owner
-     * may change the scales between steps. */
+    /* The local error that is allowed in state i is ode_tolerance() * (|x_i| + scales[i]). The
+     * owner may change the scales between steps. */
     const double *scales;
+
+    /* The largest share of a state's allowed error that the rounding errors of f take up in one
+     * step, as far as the owner knows. */
+    double noise_share;
 
     /* The owner sets this before a restart if a zero-crossing function keeps changing its sign
      * with no apparent cause, which an explicit method at its stability limit can bring about. */
     bool is_chattering;
+
+    /* These decide the tolerance where none is stated. automatic.c keeps the first up to date. The
+     * owner sets the second to `stats->steps` whenever an event has changed the system. */
+    ToleranceRule tolerance_rule;
+    uint64_t steps_at_event;
 
     /* Returns false outside the domain of f, and the method then tries a shorter step. A method
      * can take ever shorter steps towards the edge of the domain, so the owner has to check for
      * progress. */
     bool (*derivatives)(struct Ode *self, double time, const double *states, double *derivatives);
 } Ode;
+
+/* Returns the relative tolerance of the next step. */
+double ode_tolerance(const Ode *ode);
 
 typedef struct Integrator {
     const char *name;
@@ -89,6 +110,9 @@ Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind);
 Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size);
 Integrator *ida_new(Arena *arena, Ode *ode);
 Integrator *fixed_step_new(Arena *arena, Ode *ode);
+
+/* Tells whether the Dormand-Prince integrator would take its next step at order 8, and not 5. */
+bool dormand_prince_has_high_order(const Ode *ode);
 
 /* Creates the integrator that the settings ask for. */
 Integrator *integrator_new(Arena *arena, Ode *ode);

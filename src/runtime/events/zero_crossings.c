@@ -29,6 +29,9 @@ static const double EVENT_NARROWING = 16;
  * exponential that was once huge must still cross zero at the right time. */
 static const double MOST_MAGNITUDE_RATIO = 1e3;
 
+/* A tiny threshold is kept to about this share of itself. */
+static const double APPROACH_SHARE = 1e-5;
+
 ZeroCrossings crossings_new(Equations *eq)
 {
     return (ZeroCrossings){
@@ -143,6 +146,17 @@ static void follow_magnitude(const ZeroCrossings *crossings, CrossingState *stat
     set_magnitude(crossings, state, magnitude);
 }
 
+/* A function that has come from afar and is still closing in may be a decaying state less a tiny
+ * threshold, so its hysteresis stays a small share of what is left. The way back has the usual one,
+ * so rounding errors can cause one event at most. */
+static void follow_approach(const ZeroCrossings *crossings, CrossingState *state)
+{
+    double left = clearance(state, state->z);
+    if (left > 0 && clearance(state, state->slope) < 0 && state->excursion > state->hysteresis &&
+        !state->is_tracked && !crossings->is_constrained)
+        state->hysteresis = clamp(APPROACH_SHARE * left, LEAST_HYSTERESIS, state->hysteresis);
+}
+
 /* Moving on */
 
 void crossings_accept(ZeroCrossings *crossings)
@@ -155,6 +169,7 @@ void crossings_accept(ZeroCrossings *crossings)
         state->slope = (z - state->z) * per_time;
         state->z = z;
         follow_magnitude(crossings, state);
+        follow_approach(crossings, state);
     }
 }
 

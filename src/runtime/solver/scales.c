@@ -1,233 +1,401 @@
 /* Chooses the scales of the states.
  *
- * The scale of a state is its nominal value, where the modeller gave one. The other states share
- * the largest magnitude that any of them has had, up to 1. That alone would leave a charge of 1e-9
- * beside a temperature without any error control, so a group of states that stays far smaller has a
- * scale of its own. A group is all that one declaration makes: an array, or one variable in all the
- * instances of a class. With a scale for each single state, the far end of a rod would be followed
- * through hundreds of powers of ten as heat first reaches it. A group that decays slowly takes its
- * scale down with it. */
+ * The scale of a state is its nominal value, where the modeller gave one. For the others, the cells
+ * of a field count as one state (state_groups.h), and these rules hold:
+ *
+ * 1. A state is measured against its own peak, so a nanometre beside a metre is controlled. No
+ *    scale exceeds the shared one, which is the largest peak of all, up to 1. A state that has
+ *    always been zero has the shared scale.
+ *
+ * 2. The scale follows a state down where its small values mean something, since it may grow again
+ *    or be compared with a small threshold. That is so if nothing drives it through zero, like a
+ *    population, or nothing drives it at all, like a free oscillation. It is tested by evaluating
+ * the derivatives with the faded states next to zero. Any other state is small only because larger
+ *    terms cancel, and it cannot be more accurate than they are.
+ *
+ * 3. No state is asked for more than arithmetic can give. If its derivative has the rounding error
+ *    r, a step of size h is uncertain by h r, and the allowed error stays well above that. r is
+ *    measured, by evaluating the derivatives once more with different rounding.
+ *
+ * All of this depends on the solution so far, and not on the stop time or the output interval. */
 #include "runtime/solver/scales.h"
 
-/* So many rejections within so many steps are the sign of noise. */
+#include "runtime/solver/state_groups.h"
+
+#include <fenv.h>
+
+/* The work is paced by the integrator's evaluations of the derivatives. Every method needs about
+ * REVIEW_EVALUATIONS of them to follow a decay through one power of ten. The other numbers keep
+ * the evaluations that are made here to about a percent. */
 enum {
-    NOISY_REJECTIONS = 100,
-    NOISY_STEPS = 400
+    REVIEW_EVALUATIONS = 24,
+    NOISE_EVALUATIONS = 400, /* between two measurements of the rounding errors */
+    NOISE_REJECTIONS = 4,    /* so many rejected steps bring the next one forward */
+    DRIVE_ROUNDS = 3
 };
 
-/* The shared scale while every state is still zero, and the least once they are taken for noise. */
-static const double SCALE_AT_REST = 1e-12;
-static const double SCALE_OF_NOISE = 1e-6;
-
-/* A group's scale is this many times its peak, so one of ordinary size keeps the shared scale. */
+/* A scale is this many times the magnitude that it stands for. A state of ordinary size thus keeps
+ * the shared scale, and a rough estimate of a magnitude is good enough. */
 static const double HEADROOM = 30;
 
-/* A group that stays below this share of the shared scale is at rest but for rounding. The share
- * rises by the second factor whenever the steps show noise. */
-static const double FIRST_NOISE = 1e-13;
-static const double NOISE_RISE = 1e3;
+/* Following a decay has to end somewhere. No scale is less than this share of the shared one. */
+static const double LEAST_SHARE = DBL_EPSILON * DBL_EPSILON;
 
-/* An epoch ends when the time since the start has grown by the first factor. A group that has
- * shrunk in it, but by less than the second, decays like a power of time. It is cheap to follow,
- * and may go on mattering. Its peak is forgotten, down to the third factor times its size. */
-static const double EPOCH_GROWTH = 4;
-static const double STEEPEST_DECAY = 64;
-static const double REMEMBERED = 10;
+/* The shared scale while every state is still zero. */
+static const double SCALE_AT_REST = 1e-12;
 
+/* What is known of a group of states. Its size is the largest magnitude among them. */
 typedef struct {
-    double peak;
-    double size, earlier_size; /* at the ends of the latest two epochs */
-} StateGroup;
-
-typedef struct {
-    double time;
-    uint64_t steps, rejected;
-} StepMark;
+    double lowest, highest;    /* of all its values so far, and 0 */
+    double size, earlier_size; /* at the latest two reviews */
+    double tested_size;        /* when it was last tested for a drive */
+    bool is_followed;          /* down, by rule 2 */
+    bool was_driven;           /* in its latest test */
+    double noise, noise_size;  /* r, and the size when that was measured */
+} GroupHistory;
 
 struct StateScales {
+    Integration *integration;
     Equations *eq;
-    const IntegratorStats *stats;
-    double noise;
-    double epoch_end; /* since the start */
-    VEC(StateGroup) groups;
-    Map by_declaration;         /* the place among the groups */
-    IndexList growing;          /* the present states whose scale may yet change */
-    StepMark by_steps, by_time; /* where two counts of rejections began */
+    StateGroups groups;
+    GroupHistory *histories;
+    double *nominals;  /* by state; 0 where there is none */
+    IndexList resting; /* the states whose groups have always been zero */
+
+    IntegratorStats at_review, at_noise; /* the counts at the latest of each */
+    double review_time, step_size;       /* the mean step size before the latest review */
+    uint64_t shared_until; /* no scale is less than the shared one up to this evaluation */
+    double tolerance;      /* of the steps, when the scales were assigned; 0 before that */
+    double *point, *derivatives, *other_derivatives;
 };
 
-StateScales *scales_new(Equations *eq, const IntegratorStats *stats)
+StateScales *scales_new(Integration *integration)
 {
-    StateScales *scales = ARENA_NEW(eq->arena, StateScales);
-    *scales = (StateScales){eq, stats, .noise = FIRST_NOISE};
+    Equations *eq = integration->solver->eq;
+    Arena *arena = eq->mode->arena;
+    uint32_t count = integration->ode.size;
+    StateGroups groups = state_groups_find(eq);
+    StateScales *scales = ARENA_NEW(arena, StateScales);
+    *scales = (StateScales){.integration = integration,
+                            .eq = eq,
+                            .groups = groups,
+                            .histories = ARENA_ARRAY(arena, GroupHistory, groups.count),
+                            .nominals = ARENA_ARRAY(arena, double, count),
+                            .at_review = *integration->ode.stats,
+                            .review_time = eq->time,
+                            .point = ARENA_ARRAY(arena, double, count),
+                            .derivatives = ARENA_ARRAY(arena, double, count),
+                            .other_derivatives = ARENA_ARRAY(arena, double, count)};
+    for (uint32_t i = 0; i < groups.count; i++)
+        scales->histories[i].tested_size = INFINITY;
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(arena, scales->resting, i);
     return scales;
 }
 
-/* A derivative is in another group than its variable. */
-static uint32_t group_of(StateScales *scales, const Variable *variable)
+static GroupHistory *history_of(const StateScales *scales, uint32_t state)
 {
-    const Equations *eq = scales->eq;
-    uint64_t order = 0;
-    for (; variable->origin; order++)
-        variable = ir_variable(eq->mode->plan->ir, variable->origin);
-    Span span = variable->span;
-    uint64_t key = 4 * (uintptr_t)(span.source ? span.source->text + span.begin : NULL) + order % 4;
-    if (map_get(&scales->by_declaration, key) == NO_INDEX) {
-        map_put(eq->arena, &scales->by_declaration, key, scales->groups.count);
-        VEC_PUSH(eq->arena, scales->groups, (StateGroup){0});
-    }
-    return map_get(&scales->by_declaration, key);
+    return &scales->histories[scales->groups.of_state[state]];
 }
 
-static void find_groups(StateScales *scales, Integration *integration)
+void scales_archive(StateScales *scales, Archive *archive)
 {
-    const CompiledMode *mode = scales->eq->mode;
-    if (integration->groups)
-        return;
-    integration->groups = ARENA_ARRAY(mode->arena, uint32_t, mode->state_count + 1);
-    for (uint32_t i = 0; i < mode->state_count; i++)
-        integration->groups[i] =
-            group_of(scales, equations_variable(scales->eq, mode->plan->states.items[i].value));
-}
-
-void scales_archive(StateScales *scales, Integration *integration, Archive *archive)
-{
-    find_groups(scales, integration);
     archive_double(archive, &scales->eq->state_peak);
     archive_double(archive, &scales->eq->state_scale);
-    archive_double(archive, &scales->noise);
-    for (uint32_t i = 0; i < integration->ode.size; i++)
-        archive_double(archive, &scales->groups.items[integration->groups[i]].peak);
+    for (uint32_t i = 0; i < scales->groups.count; i++) {
+        archive_double(archive, &scales->histories[i].lowest);
+        archive_double(archive, &scales->histories[i].highest);
+    }
 }
 
-static void rescale(StateScales *scales, Integration *integration)
+/* Magnitudes */
+
+static double peak_of(const GroupHistory *history)
+{
+    return greater(history->highest, -history->lowest);
+}
+
+/* One review alone may come just as the group passes through zero. */
+static double recent_size(const GroupHistory *history)
+{
+    return greater(history->size, history->earlier_size);
+}
+
+static bool has_changed_sign(const GroupHistory *history)
+{
+    return history->lowest < 0 && history->highest > 0;
+}
+
+/* A scale has to last until the next review, so a decay is expected to go on at its pace. */
+static double coming_size(const GroupHistory *history)
+{
+    return history->size < history->earlier_size
+               ? history->size * (history->size / history->earlier_size)
+               : history->size;
+}
+
+static bool has_faded(const GroupHistory *history, double shared)
+{
+    return history->size > 0 && HEADROOM * history->size < lesser(peak_of(history), shared);
+}
+
+static void note_values(StateScales *scales, const double *states)
 {
     Equations *eq = scales->eq;
-    double shared = eq->state_scale =
-        eq->state_peak > 0 ? clamp(eq->state_peak, TINY_MAGNITUDE, 1) : SCALE_AT_REST;
+    double peak = eq->state_peak;
+    for (uint32_t i = 0; i < scales->integration->ode.size; i++) {
+        GroupHistory *history = history_of(scales, i);
+        history->lowest = lesser(history->lowest, states[i]);
+        history->highest = greater(history->highest, states[i]);
+        history->size = greater(history->size, fabs(states[i]));
+        peak = greater(peak, scales->nominals[i] > 0 ? 0 : fabs(states[i]));
+    }
+    eq->state_peak = peak;
+    eq->state_scale = peak > 0 ? clamp(peak, TINY_MAGNITUDE, 1) : SCALE_AT_REST;
+
     uint32_t kept = 0;
-    VEC_EACH (state, scales->growing) {
-        double peak = scales->groups.items[integration->groups[*state]].peak;
-        integration->scales[*state] =
-            peak > scales->noise * shared ? lesser(HEADROOM * peak, shared) : shared;
-        if (shared < 1 || HEADROOM * peak < 1)
-            scales->growing.items[kept++] = *state;
-    }
-    scales->growing.count = kept;
+    VEC_EACH (state, scales->resting)
+        if (peak_of(history_of(scales, *state)) == 0)
+            scales->resting.items[kept++] = *state;
+    scales->resting.count = kept;
 }
 
-static bool raise_peaks(StateScales *scales, const Integration *integration, const double *states)
+/* The rules */
+
+static double own_scale(const GroupHistory *history, double shared)
 {
-    bool has_risen = false;
-    VEC_EACH (state, scales->growing) {
-        double size = fabs(states[*state]);
-        double *peak = &scales->groups.items[integration->groups[*state]].peak;
-        if (size > *peak) {
-            *peak = size;
-            scales->eq->state_peak = greater(scales->eq->state_peak, size);
-            has_risen = true;
+    double magnitude = history->is_followed ? coming_size(history) : peak_of(history);
+    return peak_of(history) > 0 ? clamp(HEADROOM * magnitude, LEAST_SHARE * shared, shared)
+                                : shared;
+}
+
+/* The rounding errors are taken to shrink with the group, until they are measured again. */
+static double present_noise(const GroupHistory *history)
+{
+    double size = recent_size(history);
+    return size < history->noise_size ? history->noise * (size / history->noise_size)
+                                      : history->noise;
+}
+
+/* Rounding errors may take back what the integrator has tightened by itself, but no more: they
+ * never raise the allowed error above the run's tolerance times the nominal value, or times 1. */
+static void assign_scales(StateScales *scales)
+{
+    Ode *ode = &scales->integration->ode;
+    double shared = scales->eq->state_scale, noise_share = 0;
+    double least = ode->stats->evaluations < scales->shared_until ? shared : 0;
+    scales->tolerance = ode_tolerance(ode);
+    double tightening = ode->settings->tolerance / scales->tolerance;
+    double step_per_tolerance = scales->step_size / scales->tolerance;
+    for (uint32_t i = 0; i < ode->size; i++) {
+        const GroupHistory *history = history_of(scales, i);
+        double nominal = scales->nominals[i];
+        double wanted = nominal > 0 ? nominal : greater(own_scale(history, shared), least);
+        double noise = step_per_tolerance * present_noise(history);
+        double scale = clamp(HEADROOM * noise, wanted, tightening * (nominal > 0 ? nominal : 1));
+        scales->integration->scales[i] = scale;
+        if (noise > noise_share * (history->size + scale))
+            noise_share = noise / (history->size + scale);
+    }
+    ode->noise_share = noise_share;
+}
+
+/* Drives */
+
+/* The point is no trial of the integrator, so a fault there says nothing about its progress. */
+static bool evaluate(const StateScales *scales, double time, const double *states,
+                     double *derivatives)
+{
+    Solver *solver = scales->integration->solver;
+    solver->stats.evaluations++;
+    return solver->system->derivatives(solver->system, time, states, derivatives);
+}
+
+/* A group is tested whenever it has faded by another factor of HEADROOM. One that was
+ * found driven skips the first test of its next fade, which is mostly a passage through zero. */
+static bool is_drive_test_due(StateScales *scales)
+{
+    bool is_due = false;
+    for (uint32_t i = 0; i < scales->groups.count; i++) {
+        GroupHistory *history = &scales->histories[i];
+        if (has_faded(history, scales->eq->state_scale)) {
+            is_due |= HEADROOM * history->size < history->tested_size;
+        } else {
+            history->is_followed = false;
+            history->tested_size =
+                history->was_driven ? lesser(peak_of(history), scales->eq->state_scale) / HEADROOM
+                                    : INFINITY;
         }
     }
-    return has_risen;
+    return is_due;
 }
 
-static void measure_groups(StateScales *scales, const Integration *integration,
-                           const double *states)
+/* `derivative` is that of a state at TINY_MAGNITUDE from zero, on its own side. What vanishes with
+ * the state is far below the square root of that. */
+static bool is_driven(const GroupHistory *history, double derivative)
 {
-    VEC_EACH (group, scales->groups)
-        *group = (StateGroup){.peak = group->peak, .earlier_size = group->size};
-    for (uint32_t i = 0; i < integration->ode.size; i++) {
-        StateGroup *group = &scales->groups.items[integration->groups[i]];
-        group->size = greater(group->size, fabs(states[i]));
+    bool is_towards_zero = (derivative < 0) == (history->highest > 0);
+    return fabs(derivative) >= sqrt(TINY_MAGNITUDE) &&
+           (has_changed_sign(history) || is_towards_zero);
+}
+
+/* Puts the groups that are to be followed next to zero, and rules out those that are driven there.
+ * Returns true if that settles it. Where the equations fail, a sign that was kept has to suffice.
+ */
+static bool rule_out_driven(StateScales *scales, const double *states)
+{
+    uint32_t count = scales->integration->ode.size;
+    for (uint32_t i = 0; i < count; i++)
+        scales->point[i] =
+            history_of(scales, i)->is_followed ? copysign(TINY_MAGNITUDE, states[i]) : states[i];
+    bool is_defined = evaluate(scales, scales->eq->time, scales->point, scales->derivatives);
+    bool is_any_out = false, is_any_left = false;
+    for (uint32_t i = 0; i < count; i++) {
+        GroupHistory *history = history_of(scales, i);
+        if (history->is_followed &&
+            (is_defined ? is_driven(history, scales->derivatives[i]) : has_changed_sign(history))) {
+            history->is_followed = false;
+            history->was_driven = is_any_out = true;
+        }
+        is_any_left |= history->is_followed && has_changed_sign(history);
     }
+    return !is_any_out || !is_any_left;
 }
 
-static bool lower_peaks(StateScales *scales)
+/* A group that is ruled out may drive others in turn. */
+static void test_drives(StateScales *scales, const double *states)
 {
-    bool has_fallen = false;
-    VEC_EACH (group, scales->groups) {
-        double peak = REMEMBERED * group->size;
-        bool decays_slowly =
-            group->size < group->earlier_size && STEEPEST_DECAY * group->size > group->earlier_size;
-        if (decays_slowly && peak < group->peak && peak > scales->noise * scales->eq->state_scale) {
-            group->peak = peak;
-            has_fallen = true;
+    for (uint32_t i = 0; i < scales->groups.count; i++) {
+        GroupHistory *history = &scales->histories[i];
+        history->is_followed = has_faded(history, scales->eq->state_scale);
+        if (history->is_followed) {
+            history->tested_size = history->size;
+            history->was_driven = false;
         }
     }
-    return has_fallen;
+    for (int round = 0; round < DRIVE_ROUNDS; round++)
+        if (rule_out_driven(scales, states))
+            return;
+    for (uint32_t i = 0; i < scales->groups.count; i++)
+        scales->histories[i].is_followed &= !has_changed_sign(&scales->histories[i]);
 }
 
-void scales_follow(StateScales *scales, Integration *integration, const double *states)
-{
-    if (raise_peaks(scales, integration, states))
-        rescale(scales, integration);
-    double elapsed = scales->eq->time - scales->eq->settings.start;
-    if (elapsed <= scales->epoch_end)
-        return;
-    scales->epoch_end = EPOCH_GROWTH * elapsed;
-    measure_groups(scales, integration, states);
-    if (lower_peaks(scales))
-        scales_restart(scales, integration, states);
-}
+/* Rounding errors */
 
-/* The nominal values are read anew, since a new instance may bring others. */
-void scales_restart(StateScales *scales, Integration *integration, const double *states)
+/* Rounding towards zero also reveals what is lost beside a constant, as in exp(x) - 1, which a
+ * small change of x would not. The usual rounding must return even if memory runs out. */
+static bool evaluate_towards_zero(const StateScales *scales, double time, const double *states,
+                                  double *derivatives)
 {
-    find_groups(scales, integration);
-    scales->growing.count = 0;
-    for (uint32_t i = 0; i < integration->ode.size; i++) {
-        integration->scales[i] = state_nominal(scales->eq, i);
-        if (!(integration->scales[i] > 0))
-            VEC_PUSH(scales->eq->arena, scales->growing, i);
+    Arena *arena = scales->eq->arena;
+    const int usual = fegetround();
+    jmp_buf landing;
+    jmp_buf *earlier = arena_set_unwind_target(arena, &landing);
+    if (setjmp(landing) != 0) {
+        fesetround(usual);
+        arena_set_unwind_target(arena, earlier);
+        arena_exhausted(arena);
     }
-    raise_peaks(scales, integration, states);
-    rescale(scales, integration);
+    fesetround(FE_TOWARDZERO);
+    bool is_defined = evaluate(scales, time, states, derivatives);
+    fesetround(usual);
+    arena_set_unwind_target(arena, earlier);
+    return is_defined;
 }
 
-/* Noise */
-
-static StepMark mark_now(const StateScales *scales)
+/* The time and the states are rounded as well, so the second evaluation moves them by a few units
+ * in their last places. The errors may cancel by chance, so part of the earlier estimate stays. */
+static void measure_noise(StateScales *scales, const double *states)
 {
-    return (StepMark){scales->eq->time, scales->stats->steps, scales->stats->rejected_steps};
-}
-
-static bool is_noisy_since(const StateScales *scales, StepMark mark)
-{
-    return scales->stats->rejected_steps - mark.rejected >= NOISY_REJECTIONS;
-}
-
-/* Smooth motion, however tiny, does not have a hundred steps rejected between two rows. */
-static void suspect_all(StateScales *scales, Integration *integration)
-{
-    Equations *eq = scales->eq;
-    bool is_tiny = eq->state_peak > 0 && eq->state_peak < SCALE_AT_REST;
-    if (!is_tiny || eq->time - scales->by_time.time > eq->grid_spacing)
-        scales->by_time = mark_now(scales);
-    if (!is_noisy_since(scales, scales->by_time))
+    const Ode *ode = &scales->integration->ode;
+    double time = scales->eq->time;
+    for (uint32_t i = 0; i < ode->size; i++) {
+        double units = (double)(hash_mix(ode->stats->steps, i) % 5) - 2;
+        scales->point[i] = states[i] * (1 + units * DBL_EPSILON);
+    }
+    if (!evaluate(scales, time, states, scales->derivatives) ||
+        !evaluate_towards_zero(scales, time + DBL_EPSILON * fabs(time), scales->point,
+                               scales->other_derivatives))
         return;
-    diag_report(eq->diags, DIAG_NOTE, eq->executable->model->span,
-                "up to time %.9g the states are no larger than %.1g and ragged, and are taken for "
-                "rounding errors",
-                eq->time, eq->state_peak);
-    diag_hint(eq->diags, "if they are meant to be so small, give them a nominal");
-    eq->state_peak = SCALE_OF_NOISE;
-    rescale(scales, integration);
+    for (uint32_t i = 0; i < scales->groups.count; i++) {
+        GroupHistory *history = &scales->histories[i];
+        history->noise = present_noise(history) / HEADROOM;
+        history->noise_size = recent_size(history);
+    }
+    for (uint32_t i = 0; i < ode->size; i++) {
+        GroupHistory *history = history_of(scales, i);
+        history->noise =
+            greater(history->noise, fabs(scales->derivatives[i] - scales->other_derivatives[i]));
+    }
 }
 
-void scales_suspect_noise(StateScales *scales, Integration *integration)
+static bool is_noise_due(const StateScales *scales)
 {
-    suspect_all(scales, integration);
-    if (scales->stats->steps - scales->by_steps.steps > NOISY_STEPS)
-        scales->by_steps = mark_now(scales);
-    if (!is_noisy_since(scales, scales->by_steps))
+    const IntegratorStats *now = scales->integration->ode.stats;
+    return now->evaluations - scales->at_noise.evaluations >= NOISE_EVALUATIONS ||
+           now->rejected_steps - scales->at_noise.rejected_steps >= NOISE_REJECTIONS;
+}
+
+/* Reviews */
+
+static void review(StateScales *scales, const double *states)
+{
+    const IntegratorStats *now = scales->integration->ode.stats;
+    if (now->steps > scales->at_review.steps)
+        scales->step_size = (scales->eq->time - scales->review_time) /
+                            (double)(now->steps - scales->at_review.steps);
+    for (uint32_t i = 0; i < scales->groups.count; i++) {
+        scales->histories[i].earlier_size = scales->histories[i].size;
+        scales->histories[i].size = 0;
+    }
+    note_values(scales, states);
+    if (is_drive_test_due(scales))
+        test_drives(scales, states);
+    if (is_noise_due(scales)) {
+        measure_noise(scales, states);
+        scales->at_noise = *now;
+    }
+    assign_scales(scales);
+    scales->at_review = *now;
+    scales->review_time = scales->eq->time;
+}
+
+static bool has_any_left_rest(const StateScales *scales, const double *states)
+{
+    VEC_EACH (state, scales->resting)
+        if (states[*state] != 0)
+            return true;
+    return false;
+}
+
+void scales_follow(StateScales *scales, const double *states)
+{
+    const Ode *ode = &scales->integration->ode;
+    if (ode->stats->evaluations - scales->at_review.evaluations >= REVIEW_EVALUATIONS ||
+        ode_tolerance(ode) > scales->tolerance || has_any_left_rest(scales, states))
+        review(scales, states);
+}
+
+/* The nominal values are read anew, since a new instance may bring others. Most events change too
+ * little for the scales to need more than their next review. */
+void scales_restart(StateScales *scales, const double *states)
+{
+    bool has_changed = scales->tolerance == 0 || has_any_left_rest(scales, states);
+    for (uint32_t i = 0; i < scales->integration->ode.size; i++) {
+        double nominal = greater(0, state_nominal(scales->eq, i));
+        has_changed |= nominal != scales->nominals[i];
+        scales->nominals[i] = nominal;
+    }
+    if (!has_changed)
         return;
-    scales->by_steps = mark_now(scales);
-    scales->noise = lesser(NOISE_RISE * scales->noise, 1);
-    rescale(scales, integration);
+    note_values(scales, states);
+    assign_scales(scales);
 }
 
 void scales_after_stall(StateScales *scales, bool is_repeated)
 {
-    scales->noise = 1;
-    if (is_repeated)
-        scales->eq->state_peak = greater(scales->eq->state_peak, SCALE_OF_NOISE);
+    uint64_t evaluations = scales->integration->ode.stats->evaluations;
+    if (scales->shared_until != UINT64_MAX)
+        scales->shared_until = is_repeated ? UINT64_MAX : evaluations + NOISE_EVALUATIONS;
+    assign_scales(scales);
 }

@@ -7,16 +7,17 @@
 
 typedef struct StateScales StateScales;
 
-StateScales *scales_new(Equations *eq, const IntegratorStats *stats);
-void scales_archive(StateScales *scales, Integration *integration, Archive *archive);
+/* Makes the keeper of `integration->scales` for the active mode, in that mode's arena. */
+StateScales *scales_new(Integration *integration);
+void scales_archive(StateScales *scales, Archive *archive);
 
-/* These are called at each restart of the integrator, and before each of its steps. */
-void scales_restart(StateScales *scales, Integration *integration, const double *states);
-void scales_follow(StateScales *scales, Integration *integration, const double *states);
+/* These are called at each restart of the integrator, and before each of its steps. The second may
+ * evaluate the derivatives, as the step will. */
+void scales_restart(StateScales *scales, const double *states);
+void scales_follow(StateScales *scales, const double *states);
 
-/* States that are only rounding errors have no scale to keep to. These give up the finest scales:
- * after a step with rejections, if there have been many, and after the integrator has stalled. */
-void scales_suspect_noise(StateScales *scales, Integration *integration);
+/* Gives up the small scales after the integrator has stalled: for a while, or for good if it has
+ * stalled there before. */
 void scales_after_stall(StateScales *scales, bool is_repeated);
 
 #endif

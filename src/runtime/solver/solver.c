@@ -68,12 +68,12 @@ Solver *solver_new(ModelInstance *model)
                        .eq = eq,
                        .settings = {.solver = given->solver,
                                     .tolerance = given->tolerance,
+                                    .is_tolerance_default = given->is_tolerance_default,
                                     .max_step = max_step,
                                     .start = given->start,
                                     .step_size = given->step},
                        .stats.method = "none",
                        .progress = ARENA_NEW(eq->arena, Progress)};
-    solver->scales = scales_new(eq, &solver->stats);
     *solver->progress =
         (Progress){.poles = poles_new(model), .paced_steps.start = eq->time, .fault_time = NAN};
     return solver;
@@ -133,12 +133,13 @@ static Integration *integration_of(Solver *solver)
                       .scales = scales,
                       .states = ARENA_ARRAY(mode->arena, double, mode->state_count),
                       .step_start = ARENA_ARRAY(mode->arena, double, mode->state_count)};
+    mode->integration->scaling = scales_new(mode->integration);
     return mode->integration;
 }
 
 void solver_archive(Solver *solver, Archive *archive)
 {
-    scales_archive(solver->scales, integration_of(solver), archive);
+    scales_archive(integration_of(solver)->scaling, archive);
 }
 
 /* Restarting */
@@ -177,7 +178,8 @@ void solver_restart(Solver *solver)
         integration->states[i] = *state_value(eq, i);
     integration->integrator->restart(integration->integrator, eq->time, integration->states);
     solver->step_end = eq->time;
-    scales_restart(solver->scales, integration, integration->states);
+    integration->ode.steps_at_event = solver->stats.steps;
+    scales_restart(integration->scaling, integration->states);
 }
 
 /* Dense output */
@@ -290,7 +292,7 @@ static StepResult recover(Solver *solver)
         load_fault(solver);
         return STEP_AT_FAULT;
     }
-    scales_after_stall(solver->scales, progress->recoveries.count > 1);
+    scales_after_stall(eq->mode->integration->scaling, progress->recoveries.count > 1);
     solver_restart(solver);
     return STEP_NONE;
 }
@@ -352,14 +354,12 @@ static bool is_instant(double from, double to)
     return to - from <= 4 * rounding_error_of(to) + TINY_MAGNITUDE * TINY_MAGNITUDE;
 }
 
-static StepResult review_step(Solver *solver, bool had_rejections)
+static StepResult review_step(Solver *solver)
 {
     Equations *eq = solver->eq;
     bool has_states = eq->mode->state_count > 0;
     solver->stats.steps += has_states;
     loops_accept(eq);
-    if (had_rejections)
-        scales_suspect_noise(solver->scales, eq->mode->integration);
     review_pace(solver);
     if (!has_states)
         return STEP_TAKEN;
@@ -378,10 +378,9 @@ StepResult solver_step(Solver *solver)
     Integration *integration = eq->mode->integration;
     Integrator *integrator = integration->integrator;
     assert(solver->step_end <= eq->time && !eq->mode_has_changed);
-    uint64_t rejected = solver->stats.rejected_steps;
     double limit = solver->system->step_limit(solver->system);
     integrator->interpolate(integrator, eq->time, integration->step_start);
-    scales_follow(solver->scales, integration, integration->step_start);
+    scales_follow(integration->scaling, integration->step_start);
     if (is_instant(eq->time, limit)) {
         integrator->restart(integrator, limit, integration->step_start);
         solver->step_end = limit;
@@ -391,5 +390,5 @@ StepResult solver_step(Solver *solver)
     if (solver->progress->is_hopeless || is_creeping(solver) ||
         !integrator->step(integrator, limit, &solver->step_end))
         return recover(solver);
-    return review_step(solver, solver->stats.rejected_steps > rejected);
+    return review_step(solver);
 }

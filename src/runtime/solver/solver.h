@@ -3,7 +3,8 @@
  *
  *   solver.h          takes the integrator's steps, and gives the solution within them
  *   event_location.h  follows the zero-crossing functions along a step, and finds the first event
- *   scales.h          the absolute tolerances of the states */
+ *   scales.h          the absolute tolerances of the states
+ *   state_groups.h    finds the states that share a scale */
 #ifndef MINIMO_RUNTIME_SOLVER_SOLVER_H
 #define MINIMO_RUNTIME_SOLVER_SOLVER_H
 
@@ -14,10 +15,10 @@ typedef struct Integration {
     Ode ode;
     struct Solver *solver;
     Integrator *integrator; /* is NULL until the mode first runs */
-    double *scales;         /* by state, like the next three */
-    uint32_t *groups;       /* as scales.c forms them; NULL until the mode first runs */
+    double *scales;         /* by state, like the next two */
     double *states;         /* room for one point */
     double *step_start;     /* the states at the start of the latest step */
+    struct StateScales *scaling;
 } Integration;
 
 typedef struct Solver {
@@ -26,7 +27,6 @@ typedef struct Solver {
     IntegratorSettings settings;
     IntegratorStats stats;
     double step_end; /* the integrator knows the states from the equations' time up to this one */
-    struct StateScales *scales;
     struct Progress *progress;
 } Solver;
 

@@ -1,7 +1,6 @@
 // reference: closed form, the three phases add up to zero
 // run: --tstop 1
 // expect: total at end = 0 +- 1e-9
-// expect: stderr has rounding errors
 model StatesOfNoise "A state that integrates only rounding errors is not followed to six digits"
   constant Real third = 2.0943951023931953;
   Real total(start = 0, fixed = true);
