@@ -7,6 +7,7 @@
  *   linearize.c     mm_linearize: start here. The matrices come from api/jacobian.h.
  *   linear_model.h  what an mm_linear_model holds beyond its public members
  *   state_space.h   closing a loop, the path from one input to one output, the matrix exponential
+ *   delayed.h       delays: their Pade approximants, and their exact frequency response
  *   discrete.h      the discrete-time model of a sampled system
  *   eigenvalues.h   eigenvalues, by LAPACK
  *   transfer.h      the zeros, poles and gain of a transfer function, and its frequency response

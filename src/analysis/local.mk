@@ -1,4 +1,5 @@
 libminimo_a_SOURCES += \
+	src/analysis/linear/delayed.c \
 	src/analysis/linear/discrete.c \
 	src/analysis/linear/eigenvalues.c \
 	src/analysis/linear/linearize.c \

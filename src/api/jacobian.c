@@ -7,12 +7,12 @@
  * with the states and the offsets as seeds. Those are the matrices [A B; C D].
  *
  * Relations and discrete variables keep their values, so no signal passes a saturated limiter. What
- * is sampled is differentiated apart, by runtime/sampled.h. Delays are refused, because they have
- * no linear model of finite order. */
+ * is sampled is differentiated apart, by runtime/sampled.h. Delays are cut out. */
 #include "api/jacobian.h"
 
 #include "api/run.h"
 #include "dae/access.h"
+#include "dae/prepare/delay_ports.h"
 
 #include <math.h>
 
@@ -30,6 +30,7 @@ typedef struct {
     Slot returning;         /* holds what comes back to the cut of the loop */
     Slot loop;              /* where it is opened, or NO_INDEX */
     LimiterList limiters;
+    DelayPortList delays;
     ModelJacobian *result;
 } JacobianCall;
 
@@ -102,6 +103,9 @@ static bool add_offsets(Translation *translation, Model *model)
     }
     SlotList inputs = choose_slots(work, work->options->inputs, VAR_INPUT);
     work->is_clocked = dae_find_clocked(call->arena, model);
+    work->delays = dae_add_delay_ports(model);
+    VEC_EACH (delay, work->delays)
+        VEC_PUSH(call->arena, work->inputs, (InputOffset){delay->input, delay->offset, true});
     VEC_EACH (slot, inputs)
         if (*slot != work->loop)
             add_offset(work, model, *slot);
@@ -117,7 +121,11 @@ static void translate_with_offsets(Call *call)
     work->translation.amend = add_offsets;
     if (!translate(&work->translation, TOOL_STAGE_CODE))
         return;
-    work->outputs = choose_slots(work, work->options->outputs, VAR_OUTPUT);
+    SlotList chosen = choose_slots(work, work->options->outputs, VAR_OUTPUT);
+    VEC_EACH (delay, work->delays)
+        VEC_PUSH(call->arena, work->outputs, delay->input);
+    VEC_EACH (slot, chosen)
+        VEC_PUSH(call->arena, work->outputs, *slot);
     if (work->options->loop)
         VEC_PUSH(call->arena, work->outputs, work->returning);
 }
@@ -157,7 +165,7 @@ static mm_status reach_point(mm_run *run, const mm_linear_options *options)
     return status;
 }
 
-static bool check_point(mm_run *run, LimiterList limiters)
+static bool check_point(mm_run *run, const JacobianCall *work)
 {
     Diags *diags = &run->call.diags;
     if (run->is_over) {
@@ -168,12 +176,22 @@ static bool check_point(mm_run *run, LimiterList limiters)
     }
     const Plan *plan = run_plan(run->run);
     const EventSources *sources = plan->sources;
-    VEC_EACH (i, plan->active.delays)
-        diag_unsupported(diags, sources->delays.items[*i].span, "the linearisation of delay()");
+    if (work->options->steady && work->delays.count > 0) {
+        diag_unsupported(diags, work->delays.items[0].span,
+                         "the steady state of a model with delay()");
+        diag_hint(diags, "let the model settle, and choose that moment with --at");
+    }
+    if (plan->active.delays.count != work->delays.count)
+        VEC_EACH (i, plan->active.delays) {
+            diag_unsupported(diags, sources->delays.items[*i].span,
+                             "the linearisation of every delay() in this model");
+            diag_hint(diags, "each must delay a Real by a parameter, in an equation that is always "
+                             "present, and not in a loop or under der()");
+        }
     VEC_EACH (i, plan->active.transports)
         diag_unsupported(diags, sources->transports.items[*i].span,
                          "the linearisation of spatialDistribution()");
-    VEC_EACH (limiter, limiters)
+    VEC_EACH (limiter, work->limiters)
         if (run->values[limiter->is_saturated] != 0)
             diag_report(diags, DIAG_NOTE, limiter->span,
                         "this limiter%s is saturated at the point, so no signal passes through it",
@@ -243,7 +261,7 @@ static void differentiate_at_point(mm_run *run, void *arguments)
     const JacobianCall *work = arguments;
     ModelJacobian *result = work->result;
     Arena *arena = run->call.arena;
-    if (!check_point(run, work->limiters))
+    if (!check_point(run, work))
         return;
     SlotList seeds = {0}, rows = {0};
     VEC_EACH (state, run_plan(run->run)->states) {
@@ -259,6 +277,8 @@ static void differentiate_at_point(mm_run *run, void *arguments)
         add_quantity(run, &result->outputs, *output);
         VEC_PUSH(arena, rows, *output);
     }
+    VEC_EACH (delay, work->delays)
+        VEC_PUSH(arena, result->delay_times, run->values[delay->time]);
     result->time = mm_run_time(run);
     result->matrix = arena_alloc(arena, (size_t)rows.count * seeds.count, sizeof(double));
     run_differentiate(run->run, seeds, rows, result->matrix);

@@ -4,6 +4,7 @@
 #define MINIMO_API_JACOBIAN_H
 
 #include "api/call.h"
+#include "results/results.h"
 #include "runtime/sampled.h"
 
 typedef VEC(mm_quantity) QuantityList;
@@ -21,6 +22,10 @@ typedef struct {
     /* `matrix` holds what is sampled constant. This follows it through its ticks. */
     SampledJacobian sampled;
     QuantityList memory;
+
+    /* The model is also cut at each delay. Its result is one of the first inputs, and what it
+     * delays is the output of the same number. */
+    NumberList delay_times;
 } ModelJacobian;
 
 /* Translates the model, brings a run to the operating point, and differentiates it there. The

@@ -616,6 +616,11 @@ typedef struct {
      * x[k + 1] = A x[k] + B u[k]. Roots and transfer functions are then in z, and the frequency and
      * the damping of a root are those of log(z) / T. */
     double period;
+
+    /* It is 0 for a model without delay(). Otherwise each delay enters the matrices, the roots and
+     * the responses in time as a Pade approximant of this order. The Bode response and the margins
+     * have it exactly. */
+    size_t pade_order;
 } mm_linear_model;
 
 /* Translates a model and linearises it. Keeps nothing of `options`. On failure, *model is NULL. */

@@ -30,6 +30,7 @@ libminimo_a_SOURCES += \
 	src/dae/initial/parameters.c \
 	src/dae/initial/start_values.c \
 	src/dae/prepare/companions.c \
+	src/dae/prepare/delay_ports.c \
 	src/dae/prepare/event_sources.c \
 	src/dae/prepare/held_offsets.c \
 	src/dae/prepare/hoist.c \

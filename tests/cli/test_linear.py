@@ -153,7 +153,7 @@ class Matrices(LinearTest):
             (["-o", "m.txt"], ".json or .mat"),
         ):
             self.assertIn(words, self.refusal("linearize", model, *arguments))
-        delayed = self.model("model M Real x; equation der(x) = -delay(x, 1); end M;")
+        delayed = self.model("model M Real x; equation der(x) = -delay(x, 1 + sin(time), 2); end M;")
         self.assertIn("delay()", self.refusal("linearize", delayed, status=4))
         moved = self.model("model M input Real u = 0; Real s = 2*u; output Real v = der(s); end M;")
         self.assertIn("must be differentiated", self.refusal("linearize", moved))

@@ -17,7 +17,8 @@ typedef struct {
     Call call;
     mm_linear_options options;
     ModelJacobian jacobian;
-    StateSpace system; /* views of the Jacobian's matrix */
+    DelayedSystem exact; /* views of the Jacobian's matrix */
+    StateSpace system;   /* with its delays approximated */
     LinearModel *result;
 } LinearizeCall;
 
@@ -73,6 +74,7 @@ static void publish_system(const LinearizeCall *work)
     work->result->experiment = jacobian->experiment;
     model->name = text_format(arena, "%s", jacobian->model_name);
     model->time = jacobian->time;
+    model->pade_order = jacobian->delay_times.count > 0 ? PADE_ORDER : 0;
     model->period = jacobian->sampled.period;
     model->states = publish_quantities(arena, jacobian->states);
     model->inputs = publish_quantities(arena, jacobian->inputs);
@@ -85,20 +87,59 @@ static void publish_system(const LinearizeCall *work)
 
 /* Opening a loop */
 
-/* The result is the part of the Jacobian's matrix that its lists now have names for. */
-static StateSpace system_of(const ModelJacobian *jacobian, size_t stride)
+/* The result is the part of a matrix that the Jacobian's lists now have names for. */
+static StateSpace system_of(const ModelJacobian *jacobian, double *matrix, size_t stride)
 {
     size_t n = jacobian->states.count;
-    MatrixView whole = {jacobian->matrix, n + jacobian->outputs.count, n + jacobian->inputs.count,
-                        stride};
+    MatrixView whole = {matrix, n + jacobian->outputs.count, n + jacobian->inputs.count, stride};
     return state_space_of(whole, n);
+}
+
+static void drop_first(QuantityList *list, uint32_t count)
+{
+    *list =
+        (QuantityList){count < list->count ? list->items + count : NULL, list->count - count, 0};
+}
+
+/* Takes the delays out of the inputs and outputs, and adds the states of their approximants. */
+static bool name_delay_states(LinearizeCall *work, Arena *arena)
+{
+    ModelJacobian *jacobian = &work->jacobian;
+    NumberList times = jacobian->delay_times;
+    if (times.count > 0 && jacobian->sampled.period > 0) {
+        diag_unsupported(&work->call.diags, (Span){0},
+                         "the linearisation of delay() in a sampled system");
+        diag_hint(&work->call.diags, "delay the sampled signal by previous() or shiftSample()");
+        return false;
+    }
+    for (uint32_t i = 0; i < times.count; i++)
+        for (int k = 1; k <= PADE_ORDER && times.items[i] > 0; k++)
+            VEC_PUSH(arena, jacobian->states,
+                     (mm_quantity){text_format(arena, "delay(%s, %g)[%d]",
+                                               jacobian->outputs.items[i].name, times.items[i], k),
+                                   k == 1 ? jacobian->outputs.items[i].value : 0});
+    drop_first(&jacobian->inputs, times.count);
+    drop_first(&jacobian->outputs, times.count);
+    return true;
+}
+
+static bool approximate_delays(LinearizeCall *work)
+{
+    work->system = work->exact.system;
+    if (work->exact.times.count == 0 ||
+        delayed_approximate(work->call.arena, work->exact, &work->system))
+        return true;
+    diag_report(&work->call.diags, DIAG_RUN_FAILED, (Span){0},
+                "a signal passes through a delay back to itself with the gain 1, which has no "
+                "linear model");
+    return false;
 }
 
 static bool cut_loop(LinearizeCall *work, const char *name)
 {
     Diags *diags = &work->call.diags;
-    MatrixView whole = work->system.whole;
-    if (!state_space_feed_back(work->system, -1)) {
+    MatrixView whole = work->exact.system.whole;
+    if (!state_space_feed_back(work->exact.system, -1)) {
         diag_report(diags, DIAG_RUN_FAILED, (Span){0},
                     "once the loop is open at '%s', the equations have no solution", name);
         diag_hint(diags, "open the loop at another variable");
@@ -108,7 +149,7 @@ static bool cut_loop(LinearizeCall *work, const char *name)
         *view_entry(whole, whole.rows - 1, j) *= -1;
     mm_quantity *output = &VEC_LAST(work->jacobian.outputs);
     *output = (mm_quantity){text_format(work->call.arena, "(-%s)", name), -output->value};
-    return true;
+    return approximate_delays(work);
 }
 
 /* Margins alone do not prove stability, so the poles of the closed loop are found too. */
@@ -121,6 +162,7 @@ static bool analyse_loop(LinearizeCall *work, const char *name)
     double period = work->jacobian.sampled.period;
     if (!transfer_of(call, channel, period, &transfer))
         return false;
+    transfer.exact = delayed_channel(call->arena, work->exact, d.columns - 1, d.rows - 1);
     StabilityMargins margins = margins_of(call->arena, &transfer);
     mm_loop loop = {.name = text_format(call->arena, "%s", name),
                     .passes_signal = transfer.mantissa != 0,
@@ -145,7 +187,7 @@ static bool open_loop(LinearizeCall *work)
         return false;
     jacobian->inputs.count -= jacobian->inputs.count > 1;
     jacobian->outputs.count -= jacobian->outputs.count > 1;
-    work->system = system_of(jacobian, work->system.whole.stride);
+    work->system = system_of(jacobian, work->system.whole.first, work->system.whole.stride);
     return true;
 }
 
@@ -163,6 +205,7 @@ static void find_roots(LinearizeCall *work)
         channels[k].system = state_space_channel(call->arena, work->system, input, output);
         if (!transfer_of(call, channels[k].system, model->period, &channels[k].transfer))
             return;
+        channels[k].transfer.exact = delayed_channel(call->arena, work->exact, input, output);
         transfers[k] = publish_transfer(call->arena, model->inputs.items[input].name,
                                         model->outputs.items[output].name, &channels[k].transfer);
     }
@@ -186,8 +229,17 @@ static void linearize(Call *call)
         return;
     if (!jacobian_discretize(call, scratch, jacobian, options->loop != NULL))
         return;
-    work->system = system_of(jacobian, jacobian->states.count + jacobian->inputs.count);
-    if (options->loop && !open_loop(work))
+    if (options->steady && jacobian->sampled.period > 0) {
+        diag_warning(
+            &call->diags, (Span){0},
+            "what is sampled has kept its value, so this is no steady state of the closed loop");
+        diag_hint(&call->diags, "let the model settle, and choose that moment with --at");
+    }
+    work->exact = (DelayedSystem){
+        system_of(jacobian, jacobian->matrix, jacobian->states.count + jacobian->inputs.count),
+        jacobian->delay_times};
+    if (!name_delay_states(work, scratch) ||
+        !(options->loop ? open_loop(work) : approximate_delays(work)))
         return;
     publish_system(work);
     if (!options->matrices_only)

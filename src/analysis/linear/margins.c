@@ -36,23 +36,24 @@ static const double LEAST_SLOPE = 10;
  * is at 0, so both ends are phase crossovers if it is negative. */
 static const double NYQUIST_OFFSET = 1e-6;
 
-typedef double CrossoverFunction(const TransferFunction *loop, double frequency);
+typedef double CrossoverFunction(Arena *arena, const TransferFunction *loop, double frequency);
 
 /* Returns the cosine of half the phase. That is 0 at each phase crossover, and unlike the phase
  * modulo 360 degrees it is smooth. */
-static double phase_crossover(const TransferFunction *loop, double frequency)
+static double phase_crossover(Arena *arena, const TransferFunction *loop, double frequency)
 {
-    double cosine = cos(transfer_degrees(loop, frequency) * M_PI / 360);
+    double cosine = cos(transfer_degrees(arena, loop, frequency) * M_PI / 360);
     return fabs(cosine) < COSINE_ERROR ? 0 : cosine;
 }
 
 /* Returns where the grid ends in one direction. Far from the roots, the gain in dB is a straight
  * line, and the grid reaches to where that line crosses 0. */
-static double outermost_decade(const TransferFunction *loop, double decade, double direction)
+static double outermost_decade(Arena *arena, const TransferFunction *loop, double decade,
+                               double direction)
 {
     decade += SPARE_DECADES * direction;
-    double gain = transfer_decibels(loop, exp10(decade));
-    double slope = transfer_decibels(loop, exp10(decade + direction)) - gain;
+    double gain = transfer_decibels(arena, loop, exp10(decade));
+    double slope = transfer_decibels(arena, loop, exp10(decade + direction)) - gain;
     double further = fabs(slope) > LEAST_SLOPE ? fmin(ceil(-gain / slope) + 1, FARTHEST_DECADE) : 0;
     return decade + direction * fmax(further, 0);
 }
@@ -61,8 +62,8 @@ static NumberList frequency_grid(Arena *arena, const TransferFunction *loop)
 {
     DecadeRange decades = {0, 0};
     transfer_cover_roots(loop, &decades);
-    double low = outermost_decade(loop, decades.low, -1),
-           high = outermost_decade(loop, decades.high, 1);
+    double low = outermost_decade(arena, loop, decades.low, -1),
+           high = outermost_decade(arena, loop, decades.high, 1);
     NumberList grid = {0};
     for (int i = 0; i < (high - low) * POINTS_PER_DECADE; i++)
         VEC_PUSH(arena, grid, exp10(low + (i + 0.5) / POINTS_PER_DECADE));
@@ -75,13 +76,13 @@ static NumberList frequency_grid(Arena *arena, const TransferFunction *loop)
     return grid;
 }
 
-static double bisect(const TransferFunction *loop, CrossoverFunction *function, double low,
-                     double high)
+static double bisect(Arena *arena, const TransferFunction *loop, CrossoverFunction *function,
+                     double low, double high)
 {
-    bool starts_below = function(loop, low) < 0;
+    bool starts_below = function(arena, loop, low) < 0;
     for (int i = 0; i < BISECTIONS; i++) {
         double middle = (low + high) / 2;
-        if ((function(loop, middle) < 0) == starts_below)
+        if ((function(arena, loop, middle) < 0) == starts_below)
             low = middle;
         else
             high = middle;
@@ -95,10 +96,10 @@ static NumberList find_crossovers(Arena *arena, const TransferFunction *loop,
     NumberList found = {0};
     double earlier = 0, earlier_value = 0;
     VEC_EACH (frequency, grid) {
-        double value = function(loop, *frequency);
+        double value = function(arena, loop, *frequency);
         if (value * earlier_value < 0) {
-            double crossover = bisect(loop, function, earlier, *frequency);
-            if (fabs(function(loop, crossover)) < LARGEST_RESIDUAL)
+            double crossover = bisect(arena, loop, function, earlier, *frequency);
+            if (fabs(function(arena, loop, crossover)) < LARGEST_RESIDUAL)
                 VEC_PUSH(arena, found, crossover);
         }
         if (value != 0) {
@@ -107,6 +108,20 @@ static NumberList find_crossovers(Arena *arena, const TransferFunction *loop,
         }
     }
     return found;
+}
+
+/* A delay makes phase crossovers without end. Once the delays lag by two turns, a crossover is
+ * listed only if its gain is clearly higher than at all earlier ones. */
+static bool is_worth_listing(Arena *arena, const TransferFunction *loop, double frequency,
+                             MarginList earlier)
+{
+    double lag = 0;
+    for (uint32_t i = 0; loop->exact && i < loop->exact->times.count; i++)
+        lag += frequency * loop->exact->times.items[i];
+    bool is_least = true;
+    VEC_EACH (margin, earlier)
+        is_least &= -transfer_decibels(arena, loop, frequency) < margin->value - LARGEST_RESIDUAL;
+    return lag <= 4 * M_PI || is_least;
 }
 
 static bool has_root_at_end(const TransferFunction *loop)
@@ -124,19 +139,20 @@ StabilityMargins margins_of(Arena *arena, const TransferFunction *loop)
     StabilityMargins margins = {0};
     if (loop->mantissa == 0)
         return margins;
-    if (isfinite(transfer_decibels(loop, 0)) && phase_crossover(loop, 0) == 0)
-        VEC_PUSH(arena, margins.gain, (mm_margin){0, -transfer_decibels(loop, 0)});
+    if (isfinite(transfer_decibels(arena, loop, 0)) && phase_crossover(arena, loop, 0) == 0)
+        VEC_PUSH(arena, margins.gain, (mm_margin){0, -transfer_decibels(arena, loop, 0)});
     NumberList grid = frequency_grid(arena, loop);
     NumberList of_phase = find_crossovers(arena, loop, phase_crossover, grid);
     VEC_EACH (at, of_phase)
-        VEC_PUSH(arena, margins.gain, (mm_margin){*at, -transfer_decibels(loop, *at)});
+        if (is_worth_listing(arena, loop, *at, margins.gain))
+            VEC_PUSH(arena, margins.gain, (mm_margin){*at, -transfer_decibels(arena, loop, *at)});
     double end = nyquist_frequency(loop->period);
-    if (isfinite(end) && fabs(phase_crossover(loop, end)) < LARGEST_RESIDUAL &&
+    if (isfinite(end) && fabs(phase_crossover(arena, loop, end)) < LARGEST_RESIDUAL &&
         !has_root_at_end(loop))
-        VEC_PUSH(arena, margins.gain, (mm_margin){end, -transfer_decibels(loop, end)});
+        VEC_PUSH(arena, margins.gain, (mm_margin){end, -transfer_decibels(arena, loop, end)});
     NumberList of_gain = find_crossovers(arena, loop, transfer_decibels, grid);
     VEC_EACH (at, of_gain)
         VEC_PUSH(arena, margins.phase,
-                 (mm_margin){*at, remainder(transfer_degrees(loop, *at) + 180, 360)});
+                 (mm_margin){*at, remainder(transfer_degrees(arena, loop, *at) + 180, 360)});
     return margins;
 }

@@ -13,6 +13,9 @@ enum {
 /* The further points around a resonance begin within the spacing of the others. */
 static const double WIDEST_OFFSET = 0x1p-6;
 
+/* The slope of the phase is taken over this fraction of the step between two frequencies. */
+static const double SLOPE_FRACTION = 1e-6;
+
 /* A span that is a whole number of intervals but for rounding gets no further row. */
 static const double SPAN_ROUNDING = 1e-12;
 
@@ -111,13 +114,29 @@ static void choose_frequencies(ResponseCall *work)
         work->abscissae.count--;
 }
 
+/* The phase of a delay may fall by many turns from one row to the next. Their number is found by
+ * following its slope, which for a delay is constant. */
+static double next_phase(Arena *arena, const TransferFunction *transfer, const double *frequency,
+                         NumberList earlier)
+{
+    double phase = transfer_degrees(arena, transfer, *frequency);
+    if (!transfer->exact || earlier.count == 0)
+        return phase;
+    double step = *frequency - frequency[-1];
+    double nearby = transfer_degrees(arena, transfer, *frequency - SLOPE_FRACTION * step);
+    double expected = VEC_LAST(earlier) + remainder(phase - nearby, 360) / SLOPE_FRACTION;
+    return expected + remainder(phase - expected, 360);
+}
+
 static void respond_in_frequency(const ResponseCall *work, const LinearChannel *channel,
                                  mm_curve *curve)
 {
     NumberList gains = {0}, phases = {0};
     VEC_EACH (frequency, work->abscissae) {
-        VEC_PUSH(work->call.arena, gains, transfer_decibels(&channel->transfer, *frequency));
-        VEC_PUSH(work->call.arena, phases, transfer_degrees(&channel->transfer, *frequency));
+        VEC_PUSH(work->call.arena, gains,
+                 transfer_decibels(work->call.arena, &channel->transfer, *frequency));
+        VEC_PUSH(work->call.arena, phases,
+                 next_phase(work->call.arena, &channel->transfer, frequency, phases));
     }
     curve->values = gains.items;
     curve->phases = phases.items;

@@ -185,8 +185,10 @@ NumberList polynomial_of(Arena *arena, RootList roots, double leading)
     return real;
 }
 
-double transfer_decibels(const TransferFunction *transfer, double frequency)
+double transfer_decibels(Arena *scratch, const TransferFunction *transfer, double frequency)
 {
+    if (transfer->exact && frequency > 0)
+        return 20 * log10(cabs(delayed_response(scratch, transfer->exact, frequency)));
     double complex at =
         transfer->period > 0 ? cexp(frequency * transfer->period * I) : frequency * I;
     double sum = log10(fabs(transfer->mantissa)) + transfer->exponent * log10(2);
@@ -229,14 +231,18 @@ static double angle_in_z(RootList roots, double theta, bool *is_negative)
     return sum * 180 / M_PI;
 }
 
-double transfer_degrees(const TransferFunction *transfer, double frequency)
+double transfer_degrees(Arena *scratch, const TransferFunction *transfer, double frequency)
 {
     bool is_negative = transfer->mantissa < 0;
     double (*sum_angles)(RootList, double, bool *) = transfer->period > 0 ? angle_in_z : angle_of;
     double at = transfer->period > 0 ? frequency * transfer->period : frequency;
     double angle = sum_angles(transfer->zeros, at, &is_negative);
     angle -= sum_angles(transfer->poles, at, &is_negative);
-    return is_negative ? angle - 180 : angle;
+    angle -= is_negative ? 180 : 0;
+    if (!transfer->exact || frequency == 0)
+        return angle;
+    double exact = carg(delayed_response(scratch, transfer->exact, frequency)) * 180 / M_PI;
+    return angle + remainder(exact - angle, 360);
 }
 
 static void cover(double frequency, DecadeRange *decades)

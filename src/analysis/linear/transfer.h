@@ -6,6 +6,7 @@
 #ifndef MINIMO_ANALYSIS_LINEAR_TRANSFER_H
 #define MINIMO_ANALYSIS_LINEAR_TRANSFER_H
 
+#include "analysis/linear/delayed.h"
 #include "analysis/linear/eigenvalues.h"
 
 /* The gain is mantissa * 2^exponent. The two are kept apart, because the gain of a long chain of
@@ -15,6 +16,9 @@ typedef struct {
     int exponent;
     RootList zeros, poles;
     double period; /* 0 in continuous time */
+
+    /* If this is set, the roots only approximate it, and the frequency response comes from here. */
+    const DelayedSystem *exact;
 } TransferFunction;
 
 /* A zero and a pole that coincide are both left out. Returns false after an error. */
@@ -35,9 +39,10 @@ double transfer_gain(const TransferFunction *transfer);
 NumberList polynomial_of(Arena *arena, RootList roots, double leading);
 
 /* These two give the frequency response at a frequency in rad/s. The phase is continuous. At
- * frequency 0 it is -90 degrees for each integrator, and 180 degrees less for a negative gain. */
-double transfer_decibels(const TransferFunction *transfer, double frequency);
-double transfer_degrees(const TransferFunction *transfer, double frequency);
+ * frequency 0 it is -90 degrees for each integrator, and 180 degrees less for a negative gain. With
+ * delays, it jumps by whole turns where the approximation has fallen half a turn behind. */
+double transfer_decibels(Arena *scratch, const TransferFunction *transfer, double frequency);
+double transfer_degrees(Arena *scratch, const TransferFunction *transfer, double frequency);
 
 /* The frequencies from 10^low to 10^high. The range is empty while `low` is above `high`. */
 typedef struct {

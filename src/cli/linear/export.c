@@ -111,6 +111,8 @@ void linear_write_json(Arena *arena, const mm_linear_model *model, Stream *outpu
     add_number(&json, ",\n  \"time\": ", model->time);
     if (model->period > 0)
         add_number(&json, ",\n  \"period\": ", model->period);
+    if (model->pade_order > 0)
+        text_addf(&json, ",\n  \"pade_order\": %zu", model->pade_order);
     add_quantities(&json, "states", "x0", model->states);
     add_quantities(&json, "inputs", "u0", model->inputs);
     add_quantities(&json, "outputs", "y0", model->outputs);

@@ -144,6 +144,10 @@ void linear_print(Arena *arena, const mm_linear_model *model)
     if (model->period > 0)
         printf("\nin discrete time, with the period %g s: x[k + 1] = A x[k] + B u[k]",
                model->period);
+    if (model->pade_order > 0)
+        printf("\neach delay is a Pade approximant of order %zu, except in the margins and the "
+               "Bode response",
+               model->pade_order);
     puts("\n");
     print_quantities("states", model->states);
     print_quantities("inputs", model->inputs);

@@ -1,0 +1,68 @@
+"""`minimo linearize` on models with delays, against closed forms."""
+
+import cmath
+import json
+import math
+
+from harness import CliTest, table
+
+LOOP = """model M
+  parameter Real k = 1, T = 0.5;
+  input Real r = 0;
+  output Real x(start = 0, fixed = true);
+  Real u = k*(r - x);
+equation
+  der(x) = delay(u, T);
+end M;
+"""
+
+
+class Delayed(CliTest):
+    def found(self, text, *arguments):
+        return json.loads(self.minimo("linearize", self.write("m.mo", text), "-o", "-", *arguments)[0])
+
+    def bode(self, text, *arguments):
+        output = self.minimo("linearize", self.write("m.mo", text), "--response", "bode", *arguments)[0]
+        return [[float(cell) for cell in row] for row in table(output)[1:]]
+
+    def test_the_margins_of_a_delayed_integrator(self):
+        found = self.found(LOOP, "--open", "u")
+        self.assertAlmostEqual(found["phase_margins"][0]["degrees"], 90 - math.degrees(0.5))
+        self.assertEqual(len(found["gain_margins"]), 2)
+        for margin, frequency in zip(found["gain_margins"], (math.pi, 5 * math.pi)):
+            self.assertAlmostEqual(margin["frequency"], frequency)
+            self.assertAlmostEqual(margin["decibels"], 20 * math.log10(frequency))
+
+    def test_it_is_stable_up_to_a_gain_of_pi(self):
+        for gain, is_stable in (3.14, True), (3.15, False):
+            found = self.found(LOOP, "--open", "u", "--set", f"k={gain}")
+            self.assertEqual(found["closed_loop_stable"], is_stable)
+
+    def test_the_slowest_pole_solves_the_characteristic_equation(self):
+        found = self.found(LOOP)
+        self.assertEqual((found["pade_order"], len(found["states"])), (6, 7))
+        s = complex(found["eigenvalues"][0]["re"], found["eigenvalues"][0]["im"])
+        self.assertAlmostEqual(s + cmath.exp(-0.5 * s), 0)
+        self.assertIn("Pade approximant of order 6", self.minimo("linearize", "m.mo")[0])
+
+    def test_the_phase_goes_on_falling(self):
+        rows = self.bode(LOOP, "--open", "u")
+        self.assertGreater(rows[-1][0], 500)
+        for frequency, decibels, degrees in rows:
+            self.assertAlmostEqual(decibels, -20 * math.log10(frequency), places=5)
+            self.assertAlmostEqual(degrees, -90 - math.degrees(0.5 * frequency), places=4)
+
+    def test_two_delays_within_a_closed_loop(self):
+        text = LOOP.replace("k*(r - x)", "k*(r - delay(x, 0.25))")
+        for frequency, decibels, degrees in self.bode(text):
+            s = 1j * frequency
+            expected = cmath.exp(-0.5 * s) / (s + cmath.exp(-0.75 * s))
+            self.assertAlmostEqual(cmath.rect(10 ** (decibels / 20), math.radians(degrees)), expected)
+
+    def test_a_delay_of_zero_adds_no_state(self):
+        self.assertEqual(self.found(LOOP, "--set", "T=0")["A"], [[-1]])
+
+    def test_it_is_refused_in_a_steady_state_and_in_a_sampled_system(self):
+        self.assertIn("steady", self.refusal("linearize", self.write("m.mo", LOOP), "--steady", status=4))
+        text = LOOP.replace("k*(r - x)", "hold(v), v = k*sample(r - x, Clock(0.1))")
+        self.assertIn("sampled system", self.refusal("linearize", self.write("m.mo", text), status=4))
