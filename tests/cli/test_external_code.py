@@ -45,6 +45,17 @@ class Compiling(ExternalCodeTest):
         self.write("code/gain.h", "#define GAIN 5")
         self.assertEqual(self.last(), 5)
 
+    def test_the_usual_headers_need_no_include(self):
+        source = "static double f(double x) { return time(0) > 0 ? sqrt(4 * x) : 0; }"
+        self.model(function("f", f'Include = "{source}"'), "Real y = f(time);")
+        self.assertEqual(self.last(), 2)
+
+    def test_annotation_after_the_semicolon(self):
+        self.model('function f input Real x; output Real y; external "C"; '
+                   'annotation(Include = "static double f(double x) { return 3 * x; }"); end f;',
+                   "Real y = f(time);")
+        self.assertEqual(self.last(), 3)
+
     def test_functions_of_one_source_share_its_variables_and_may_be_macros(self):
         source = "static double kept;\n#define get(x) (kept + x)\n#define put(x) (kept = 10 * x)"
         self.write("Resources/Include/store.h", source)
