@@ -66,8 +66,15 @@ bool lower_declared_attribute(Flattener *fl, const Component *component, Attribu
                    what);
         return false;
     }
-    bool is_structural = attribute == ATTRIBUTE_FIXED || attribute == ATTRIBUTE_STATE_SELECT ||
-                         attribute == ATTRIBUTE_UNIT;
+    if (attribute == ATTRIBUTE_STATE_SELECT) {
+        /* It is only advice, and is dropped if it waits for the initialisation. */
+        DiagMark mark = diag_mark(fl->diags);
+        *expr = evaluate_expr(fl, value->expr, span, what);
+        if (!*expr && !fl->diags->is_strict)
+            diag_rewind(fl->diags, mark);
+        return !diag_failed_since(fl->diags, mark);
+    }
+    bool is_structural = attribute == ATTRIBUTE_FIXED || attribute == ATTRIBUTE_UNIT;
     *expr = is_structural ? evaluate_expr(fl, value->expr, span, what) : value->expr;
     return *expr != EXPR_NONE;
 }

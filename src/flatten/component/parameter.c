@@ -10,8 +10,30 @@
 #include "flatten/chart/chart.h"
 #include "flatten/component/supplied.h"
 #include "flatten/equation/equation.h"
+#include "flatten/expression/lowering.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
+
+#include <math.h>
+
+/* Tolerates a Real for an Integer, as in `parameter Integer half = n/2`, and an Integer for an
+ * enumeration. The number is evaluated, and must be one that the type has. Any other value is
+ * returned as it is. */
+static const Value *as_whole_number(Flattener *fl, const Value *value, Type wanted, Span span)
+{
+    bool is_literal = wanted.kind == KIND_ENUMERATION && value->type.kind == KIND_INTEGER;
+    if (!(is_literal || (wanted.kind == KIND_INTEGER && value->type.kind == KIND_REAL)) ||
+        value->rank || value->variability > VARIABILITY_PARAMETER || fl->diags->is_strict)
+        return value;
+    double number;
+    if (!expr_is_literal(fl->ir, try_evaluate(&(LowerContext){.fl = fl}, value->expr), &number) ||
+        number != floor(number) ||
+        (is_literal && (number < 1 || number > type_literals(fl, wanted).count)))
+        return value;
+    diag_tolerate(fl->diags, span, "this value must be %s, but is %s", type_name(fl, wanted),
+                  type_name(fl, value->type));
+    return value_literal(fl, wanted, value->variability, number);
+}
 
 const Value *binding_value(Flattener *fl, const Component *component, const Value *like)
 {
@@ -22,8 +44,8 @@ const Value *binding_value(Flattener *fl, const Component *component, const Valu
     if (!value)
         return NULL;
     const char *name = component_name(fl, component->instance);
-    value = value_convert(fl, value, like, binding->span,
-                          text_format(fl->scratch, "the value of '%s'", name));
+    value = value_convert(fl, as_whole_number(fl, value, like->type, binding->span), like,
+                          binding->span, text_format(fl->scratch, "the value of '%s'", name));
     return value && value->type.kind == KIND_INTEGER
                ? value_with_expr(fl, value, with_overflow_checks(fl, value->expr))
                : value;
@@ -31,16 +53,28 @@ const Value *binding_value(Flattener *fl, const Component *component, const Valu
 
 /* Constants */
 
+static const Value *constant_from_start(Flattener *fl, const Component *component,
+                                        const Value *like)
+{
+    Span span = component->instance->span;
+    ExprId start = EXPR_NONE;
+    if (!lower_declared_attribute(fl, component, ATTRIBUTE_START, &start) ||
+        !diag_tolerate_if(fl->diags, start && !like->rank, span, "the constant '%s' has no value",
+                          component->name))
+        return NULL;
+    diag_hint(fl->diags, "its start value is taken: write that as its value");
+    start = evaluate_expr(fl, start, span, "the start value of a constant");
+    return start ? value_with_expr(fl, like, start) : NULL;
+}
+
 const Value *constant_value(Flattener *fl, const Component *component, const Value *like)
 {
     const Binding *binding = &component->contents->binding;
     const char *name = component_name(fl, component->instance);
     if (dimensions_product(fl->ir, like->dimensions, like->rank) == 0 && !binding->value.expr)
         return like;
-    if (!binding->value.expr) {
-        diag_error(fl->diags, component->instance->span, "the constant '%s' has no value", name);
-        return NULL;
-    }
+    if (!binding->value.expr)
+        return constant_from_start(fl, component, like);
     const Value *value = binding_value(fl, component, like);
     if (!value)
         return NULL;

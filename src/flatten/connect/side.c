@@ -189,10 +189,11 @@ static bool check_form(const SideWalk *walk, uint32_t at, const Component *compo
                                  ? "name one of its connectors"
                                  : "to make two variables equal, write an equation");
     } else {
-        diag_error(fl->diags, part->span,
-                   "connect reaches only the connectors of this class and of its own components, "
-                   "and '%s' lies deeper",
-                   span_excerpt(fl->scratch, walk->path->span));
+        return diag_tolerate_if(
+            fl->diags, ast_is_model_like(component->contents->restriction), part->span,
+            "connect reaches only the connectors of this class and of its own components, "
+            "and '%s' lies deeper",
+            span_excerpt(fl->scratch, walk->path->span));
     }
     return false;
 }

@@ -136,12 +136,12 @@ bool check_when_owner(const LowerContext *context, const AstExpr *target)
     if (!contents ||
         (contents->restriction != AST_IS_MODEL && contents->restriction != AST_IS_BLOCK))
         return true;
-    diag_error(fl->diags, target->span,
-               "a when-clause cannot assign '%s', which belongs to a %s within this one",
-               span_excerpt(fl->scratch, target->span),
-               ast_restriction_spelling(contents->restriction));
+    bool is_accepted = diag_tolerate(
+        fl->diags, target->span,
+        "a when-clause cannot assign '%s', which belongs to a %s within this one",
+        span_excerpt(fl->scratch, target->span), ast_restriction_spelling(contents->restriction));
     diag_hint(fl->diags, "assign a variable of this class, and make the two equal by an equation");
-    return false;
+    return is_accepted;
 }
 
 /* In a when-equation, an equality assigns to the variable on its left (specification, 8.3.5.3). */

@@ -42,11 +42,20 @@ static bool is_comparable(Flattener *fl, const Value *a, const Value *b)
            (type_is_numeric(a->type) && type_is_numeric(b->type));
 }
 
+/* Old libraries compare an enumeration with the number of a literal. */
+static bool tolerate_number_of_literal(Flattener *fl, const Value *a, const Value *b, Span span)
+{
+    return !fl->diags->is_strict && a->rank + b->rank == 0 && a->type.kind == KIND_ENUMERATION &&
+           b->type.kind == KIND_INTEGER &&
+           diag_tolerate(fl->diags, span, "an enumeration cannot be compared with an Integer");
+}
+
 static const Value *apply_relation(const LowerContext *context, AstOperator op, const Value *left,
                                    const Value *right, Span span)
 {
     Flattener *fl = context->fl;
-    if (!is_comparable(fl, left, right))
+    if (!is_comparable(fl, left, right) && !tolerate_number_of_literal(fl, left, right, span) &&
+        !tolerate_number_of_literal(fl, right, left, span))
         return refuse_operands(context, op, left, right, span);
     bool is_equality = op == AST_OP_EQUAL || op == AST_OP_NOT_EQUAL;
     if (is_equality && !check_equality(context, op, left, right, span))

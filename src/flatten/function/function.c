@@ -22,8 +22,6 @@ static const char *component_fault(const Instance *component, const InstanceCont
         return "is in a function, so it can be neither inner nor outer";
     if (is_formal && component->is_protected)
         return "is an input or an output, so it cannot be protected";
-    if (!is_formal && !component->is_protected)
-        return "is neither an input nor an output, so it belongs after 'protected'";
     return NULL;
 }
 
@@ -59,6 +57,11 @@ static bool check_function(Flattener *fl, const Instance *class, const InstanceC
         const char *fault = component_fault(*component, own);
         if (fault)
             diag_error(fl->diags, (*component)->span, "'%s' %s", (*component)->name->text, fault);
+        else if (!(own->prefixes & (AST_PREFIX_INPUT | AST_PREFIX_OUTPUT)) &&
+                 !(*component)->is_protected)
+            diag_tolerate(fl->diags, (*component)->span,
+                          "'%s' is neither an input nor an output, so it belongs after 'protected'",
+                          (*component)->name->text);
     }
     return !diag_failed_since(fl->diags, mark);
 }

@@ -1,4 +1,4 @@
-// run:
+// run: --strict
 // expect: exit 1
 // expect: stderr has WhenReachesIn\.mo:11:\d+: error: a when-clause cannot assign 'part.level'
 model WhenReachesIn

@@ -20,7 +20,19 @@
 // run: Unclear.BaseWithVariables
 // expect: exit 1
 // expect: stderr has error: .*cannot extend the model
+// run: Unclear.Fraction
+// expect: exit 1
+// expect: stderr has error: .*must be Integer
+// run: Unclear.NoSuchLiteral
+// expect: exit 1
+// expect: stderr has error: .*must be StateSelect
 package Unclear
+  model Fraction
+    parameter Integer half = 7/2;
+  end Fraction;
+  model NoSuchLiteral
+    parameter StateSelect choice = 6;
+  end NoSuchLiteral;
   model Earth
     parameter Real g = 9.81;
     final parameter Real k = 3;
