@@ -97,15 +97,15 @@ mm_status mm_model_new(const mm_model_options *options, mm_model **model)
     return status;
 }
 
-/* Returns whether the model has a flow in a connector that belongs to none of its components. */
-static bool has_own_flows(const Model *flat)
+static bool has_flows(const Model *flat)
 {
     VEC_EACH (variable, flat->ir->variables)
-        if ((*variable)->flags & VAR_FLOW && (*variable)->depth == 1)
+        if ((*variable)->flags & VAR_FLOW)
             return true;
     return false;
 }
 
+/* A model without connectors of its own gets no surroundings, and fails again in the same way. */
 static void translate_to_check(Call *call)
 {
     Translation *translation = (Translation *)call;
@@ -113,7 +113,7 @@ static void translate_to_check(Call *call)
     if (translate(translation, TOOL_STAGE_CODE))
         return;
     const Model *flat = translation->model->executable.model;
-    if (!flat || !has_own_flows(flat))
+    if (!flat || !has_flows(flat))
         return;
     diag_rewind(&call->diags, mark);
     translation->request = (FlattenRequest){.is_component = true};
