@@ -368,9 +368,29 @@ static void finish_present(Flattener *fl, BusSignal *signal)
         set_to_zero(fl, signal->slot);
 }
 
+/* An input that another connect feeds from a source passes that value on to a signal. */
+static void find_sources_behind_inputs(Flattener *fl)
+{
+    Map fed = {0}, passed_on = {0};
+    VEC_EACH (connection, fl->model->connections)
+        VEC_EACH (link, connection->links) {
+            Port input = link->a.is_source ? link->b : link->a;
+            if (link->a.is_source != link->b.is_source && !input.is_outside)
+                map_put(fl->scratch, &fed, input.slot, 0);
+        }
+    VEC_EACH (connection, fl->model->connections)
+        VEC_EACH (link, connection->links)
+            if (!link->b.is_outside && map_get(&fed, link->b.slot) != NO_INDEX)
+                map_put(fl->scratch, &passed_on, link->a.slot, 0);
+    VEC_EACH (signal, buses_of(fl)->signals)
+        (*signal)->has_source |= map_get(&passed_on, (*signal)->slot) != NO_INDEX;
+}
+
 void finish_connections(Flattener *fl)
 {
     struct Buses *buses = buses_of(fl);
+    if (buses->present.count > 0)
+        find_sources_behind_inputs(fl);
     for (uint32_t i = 0; i < buses->present.count; i++)
         if (!propagate(fl, buses->signals.items[buses->present.items[i]]))
             return;
