@@ -120,8 +120,10 @@ void buffer_equate(Flattener *fl, EquationBuffer *buffer, ExprId left, ExprId ri
     Ir *ir = fl->ir;
     if (ir_expr(ir, left).rank == 0) {
         ScalarType type = ir_expr(ir, right).type == TYPE_REAL ? TYPE_REAL : ir_expr(ir, left).type;
-        if (type == TYPE_INTEGER)
+        if (type == TYPE_INTEGER) {
+            left = with_overflow_checks(fl, left);
             right = with_overflow_checks(fl, right);
+        }
         VEC_PUSH(fl->scratch, buffer->equations,
                  (Equation){.type = type, .span = span, .left = left, .right = right});
         return;
