@@ -19,6 +19,10 @@
  * tested. */
 static const double ALLOWANCE = 4;
 
+/* Of the states' magnitude, or of 1 if that is less. The front of a signal that passes through a
+ * chain of lags rises through dozens of decades, which are not worth following below this. */
+static const double LEAST_MAGNITUDE = 1e-12;
+
 static const double SAFETY = 0.8, LEAST_FACTOR = 0.1, MOST_FACTOR = 2;
 
 /* An event may start something fast, so the spacing then begins at this share of what it was. */
@@ -51,7 +55,8 @@ void sampling_archive(Sampling *sampling, Archive *archive)
 
 double sampling_tolerance(const Sampling *sampling, const Equations *eq, double value)
 {
-    double magnitude = greater(sampling->magnitude, fabs(value));
+    double least = LEAST_MAGNITUDE * lesser(eq->state_peak, 1);
+    double magnitude = greater(greater(sampling->magnitude, least), fabs(value));
     return ALLOWANCE * eq->settings.tolerance * magnitude + sampling->noise + TINY_MAGNITUDE;
 }
 
