@@ -18,6 +18,8 @@ class Problem:
         self.model = Model()
         self.solutions: list[Solution] = []
         self.stiff = False  # too much so for a fixed step
+        self.needs_error_control = False  # a fixed step would pass over something
+        self.has_nominals = True
         self.span = self.random.choice([1.0, 1.0, 1.0, 10.0, 0.3, 1e-3, 2e-8, 3600.0, 3e7])
         self.start = self.span * self.random.choice([0, 0, 0, 0, 0, -1, -0.5, 2, 100])
         self._units = self.random.choice([[1.0], [1.0], [1e-9], [1e7], [1e-12, 1e-4, 1.0, 1e3, 1e9]])
@@ -108,6 +110,8 @@ class Problem:
 
     def finished(self) -> Model:
         """Only a tiny variable among larger ones has a `nominal`, as docs/simulation.md asks."""
+        if not self.has_nominals:
+            return self.model
         shared = min(1, max(self._sizes.values(), default=1))
 
         def with_nominal(declared: Declaration) -> Declaration:

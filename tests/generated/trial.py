@@ -13,7 +13,7 @@ from runner.job import Job, Outcome
 from runner.models import simulate
 
 from .disguises import Source, disguised, flat
-from .families import draw
+from .families import draw, draw_solitary
 from .problem import Problem
 from .solution import Row
 
@@ -30,14 +30,15 @@ class Trial:
     source: Source
     solver: str
     tolerance: float
-    intervals: int
+    intervals: int  # of the rows, up to the stop time
+    stop: float = 1  # a later stop time is never reached, since the model terminates at 1
 
     def arguments(self) -> list[str]:
         problem = self.problem
         settings = {
             "tstart": problem.time(0),
-            "tstop": problem.time(1),
-            "interval": problem.span / self.intervals,
+            "tstop": problem.time(self.stop),
+            "interval": problem.span * self.stop / self.intervals,
             "tolerance": self.tolerance,
             "solver": self.solver,
         }
@@ -56,7 +57,7 @@ class Trial:
 
     def fault_of_rows(self, rows: list[Row]) -> str | None:
         times = [row.time for row in rows]
-        if len(set(times)) <= self.intervals or times != sorted(times) or abs(times[-1] - 1) > 1e-9:
+        if len(set(times)) <= self.intervals // self.stop or times != sorted(times) or abs(times[-1] - 1) > 1e-9:
             return "rows are missing, or out of order"
         for solution in self.problem.solutions:
             for miss in solution.misses(rows, ERROR_GROWTH * self.tolerance):
@@ -80,18 +81,24 @@ class Trial:
         return self.fault_of_rows(self.rows(results[0].table))
 
 
-def faults(build: Path, seed: int) -> Iterator[str]:
-    problem = draw(seed)
+def trials(problem: Problem) -> Iterator[tuple[str, Trial, list[str]]]:
+    """Each comes with the name of its form, and with its engines."""
     model, random = problem.finished(), problem.random
-    solvers = ["auto", "auto", "bdf", "ida"] + ([] if problem.stiff else ["adams", "rk4"])
+    solvers = ["auto", "auto", "bdf", "ida"]
+    if not problem.stiff:
+        solvers += ["adams"] if problem.needs_error_control else ["adams", "rk4"]
     intervals = random.choice([7, 10, 20])
-    folder = build / "generated"
-    folder.mkdir(exist_ok=True)
     for form, source in {"plain": flat(model, random), **disguised(model, random)}.items():
         solver = "auto" if form == "plain" else random.choice(solvers)
         trial = Trial(problem, source, solver, random.choice([1e-6, 1e-8]), intervals)
-        path = folder / f"{seed}-{form}.mo"
-        engines = ["auto", "vm"] if form == "plain" else [random.choice(["auto", "vm"])]
+        yield form, trial, ["auto", "vm"] if form == "plain" else [random.choice(["auto", "vm"])]
+
+
+def faults(build: Path, stem: str, problem: Problem) -> Iterator[str]:
+    folder = build / "generated"
+    folder.mkdir(exist_ok=True)
+    for form, trial, engines in trials(problem):
+        path = folder / f"{stem}-{form}.mo"
         if fault := trial.fault(build / "minimo", path, engines):
             yield f"{path} {shlex.join(trial.arguments())}\n{fault}"
         else:
@@ -99,7 +106,8 @@ def faults(build: Path, seed: int) -> Iterator[str]:
 
 
 def run_seed(name: str, build: Path, seed: int) -> list[Outcome]:
-    return [Outcome(name, "\n".join(faults(build, seed)) or None)]
+    found = [*faults(build, str(seed), draw(seed)), *faults(build, f"{seed}-solitary", draw_solitary(seed))]
+    return [Outcome(name, "\n".join(found) or None)]
 
 
 def find(build: Path, seeds: range) -> Iterator[Job]:

@@ -2,7 +2,7 @@
 
 from ..problem import Problem
 from . import arrays, charts, clocked, constrained, contacts, drivetrain, manufactured, network
-from . import programs, switched
+from . import linkages, programs, switched, transport
 
 FAMILIES = [
     *[network.network, manufactured.manufactured, arrays.expressions] * 3,
@@ -30,9 +30,26 @@ FAMILIES = [
     switched.resonant_charger,
 ]
 
+# These test what the solver must notice by itself. Each stands alone, since the steps that another
+# family needs would hide a miss.
+SOLITARY_FAMILIES = [
+    linkages.four_bar,
+    linkages.slider_crank,
+    contacts.static_friction,
+    switched.coinciding_reinits,
+    transport.chained_delays,
+]
+
 
 def draw(seed: int) -> Problem:
     problem = Problem(seed)
     for family in problem.random.choices(FAMILIES, k=problem.random.choice([1, 1, 2, 3])):
         family(problem)
+    return problem
+
+
+def draw_solitary(seed: int) -> Problem:
+    problem = Problem(seed)
+    problem.needs_error_control, problem.has_nominals = True, False
+    problem.random.choice(SOLITARY_FAMILIES)(problem)
     return problem

@@ -88,3 +88,23 @@ def friction(p: Problem) -> None:
         solution.piece(time, formula({x: path, v: wave(speed, 0, centre - turn, w, -w * time)}))
         time, turn = time + math.pi / w, 2 * centre - turn
     solution.holds(time, {x: turn * metre, v: 0})
+
+
+def static_friction(p: Problem) -> None:
+    """A block slides to rest, and its own branch for v = 0 holds it until a rising force breaks it away."""
+    speed, grip, side = p.unit(), p.between(1.2, 2), p.random.choice([-1, 1])
+    stop, release = p.random.choice([0, p.between(0.05, 0.25)]), p.between(0.6, 0.9)
+    growth = grip / release
+    start = stop - growth * stop**2 / 2
+    v, force = p.state("v", speed, side * start * speed), p.real("force", 1)
+    p.smooth(force, f"{p.given(side * growth)}*{p.clock}")
+    held = [
+        f"max(-{grip}, min({grip}, {force}))",
+        f"(if abs({force}) <= {grip} then {force} elseif {force} > 0 then 1 else -1)",
+    ]
+    drag = f"if {v} > 0 then 1 elseif {v} < 0 then -1 else {p.random.choice(held)}"
+    p.equal(f"der({v})", f"{p.given(speed / p.span)}*({force} - ({drag}))")
+    solution = p.solution({v: speed})
+    solution.piece(0, formula({v: polynomial(0, side * speed, start, -1, growth / 2)}))
+    solution.holds(stop, {v: 0})
+    solution.piece(release, formula({v: polynomial(release, side * speed, 0, grip - 1, growth / 2)}))

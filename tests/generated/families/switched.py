@@ -153,3 +153,27 @@ def bank(p: Problem) -> None:
     solution = p.solution({total: 0})
     for begin in sorted({0, *ends.values()}):
         solution.holds(begin, {total: sum(k for k, end in ends.items() if end <= begin)})
+
+
+def coinciding_reinits(p: Problem) -> None:
+    """Several clauses add to one state, often at one instant. Sums do not depend on their order."""
+    unit, rate = p.unit(), p.between(0.5, 5)
+    x, doses = p.state("x", unit, 0), dict.fromkeys(range(1, 21), 0.0)
+    p.smooth(f"der({x})", f"-{p.given(rate / p.span)}*{x}")
+    for _ in range(p.random.randint(2, 4)):
+        period, dose = p.random.choice([2, 4, 5, 10]), p.between(0.1, 1)
+        after = f"{p.random.choice([x, f'pre({x})'])} + {p.given(dose * unit)}"
+        condition = f"sample({p.given(p.time(period / 20))}, {p.given(period / 20 * p.span)})"
+        if p.chance(0.3):
+            noted = p.discrete("Real", "after", 0)
+            p.add(when(condition, f"{noted} = {after}", f"reinit({x}, {noted})"))
+        else:
+            p.add(when(condition, f"reinit({x}, {after})"))
+        for tick in range(period, 21, period):
+            doses[tick] += dose
+    solution, level = p.solution({x: unit}, timed=True), 0.0
+    solution.holds(0, {x: 0})
+    for tick, dose in doses.items():
+        level = level * math.exp(-rate / 20) + dose
+        if dose:
+            solution.piece(tick / 20, formula({x: relaxation(tick / 20, unit, level, 0, rate)}))
