@@ -68,14 +68,23 @@ double transport_read(const Delays *delays, uint32_t number, int end, double pos
 
 /* Recording */
 
+/* A kink for which one delay rejects a point may reach the next in a chain, which then follows it
+ * on the closer points without a rejection of its own. So all are asked about the step. */
 PointVerdict delays_judge_point(Delays *delays)
 {
-    bool is_rejected = false, spoils_step = false;
-    VEC_EACH (i, delays->eq->active->delays)
-        is_rejected |= line_rejects_point(&delays->lines[*i], &spoils_step);
-    VEC_EACH (i, delays->eq->active->transports)
-        is_rejected |= pipe_rejects_point(&delays->pipes[*i], &spoils_step);
-    return spoils_step ? STEP_REJECTED : is_rejected ? POINT_REJECTED : POINT_ACCEPTED;
+    const ActiveSources *active = delays->eq->active;
+    bool rejects_point = false, rejects_step = false;
+    VEC_EACH (i, active->delays)
+        rejects_point |= line_rejects_point(&delays->lines[*i]);
+    VEC_EACH (i, active->transports)
+        rejects_point |= pipe_rejects_point(&delays->pipes[*i]);
+    if (!rejects_point)
+        return POINT_ACCEPTED;
+    VEC_EACH (i, active->delays)
+        rejects_step |= line_rejects_step(&delays->lines[*i]);
+    VEC_EACH (i, active->transports)
+        rejects_step |= pipe_rejects_step(&delays->pipes[*i]);
+    return rejects_step ? STEP_REJECTED : POINT_REJECTED;
 }
 
 void delays_record(Delays *delays)

@@ -10,6 +10,11 @@
 /* A change at an event that is below this share of the allowed error is no jump. */
 static const double LEAST_JUMP = 1e-3;
 
+/* The samples around a kink lie closer than any integrator can step. A delay near zero asks for no
+ * steps below this share of the time since the start, and holds its value beyond the next sample.
+ */
+static const double LEAST_STEP = 1e-8;
+
 DelayLine line_new(Equations *eq, const Delay *delay)
 {
     return (DelayLine){eq, delay, .history.arena = eq->arena, .speed = 1,
@@ -54,6 +59,7 @@ void line_resume(DelayLine *line)
     line->latest.time = time;
     history_record(&line->history, line->latest);
     history_seek(&line->history, time - line->delay_time);
+    sampling_restart(&line->sampling, time, line->latest.value, resolution_at(line, time));
 }
 
 double line_read(DelayLine *line, double delay_time)
@@ -62,7 +68,8 @@ double line_read(DelayLine *line, double delay_time)
     double time = eq->values[SLOT_TIME] - delay_time;
     if (eq->kind == AT_TRIAL)
         line->furthest_read = greater(line->furthest_read, time);
-    return is_empty(line) ? eq->values[line->delay->input] : history_read(&line->history, time);
+    return is_empty(line) ? eq->values[line->delay->input]
+                          : history_read(&line->history, lesser(time, line->sampling.next));
 }
 
 /* Recording */
@@ -77,13 +84,16 @@ static SamplePoint present_point(const DelayLine *line)
     return point;
 }
 
-bool line_rejects_point(DelayLine *line, bool *spoils_step)
+bool line_rejects_point(DelayLine *line)
 {
-    if (is_empty(line) || !sampling_rejects(&line->sampling, line->eq, present_point(line)))
-        return false;
-    *spoils_step |= line->furthest_read > line->eq->time;
+    return !is_empty(line) && sampling_rejects(&line->sampling, line->eq, present_point(line));
+}
+
+bool line_rejects_step(DelayLine *line)
+{
+    bool has_extrapolated = line->furthest_read > line->eq->time;
     line->furthest_read = -INFINITY;
-    return true;
+    return has_extrapolated;
 }
 
 static void record_point(DelayLine *line, SamplePoint point)
@@ -109,6 +119,7 @@ void line_record(DelayLine *line)
     if (is_empty(line)) {
         line->latest = (HistorySample){eq->time, eq->values[line->delay->input]};
         history_record(&line->history, line->latest);
+        line->sampling.last = line->sampling.next = eq->time;
     } else if (elapsed > 0) {
         line->speed = greater(1, 1 - (delay_time - line->delay_time) / elapsed);
         record_point(line, present_point(line));
@@ -167,6 +178,8 @@ double line_step_limit(const DelayLine *line)
         return INFINITY;
     double read = eq->time - line->delay_time;
     double reach = history_reach(&line->history, read, sampling_tolerance(&line->sampling, eq, 0));
-    double distance = lesser(reach, line->sampling.next - read) / line->speed;
+    double known =
+        greater(line->sampling.next - read, LEAST_STEP * (eq->time - eq->settings.start));
+    double distance = lesser(reach, known) / line->speed;
     return eq->time + greater(distance, resolution_at(line, eq->time));
 }

@@ -22,8 +22,12 @@ void line_resume(DelayLine *line);
 
 double line_read(DelayLine *line, double delay_time);
 
-/* Tells whether the point is rejected, and sets `spoils_step` if the step must be too. */
-bool line_rejects_point(DelayLine *line, bool *spoils_step);
+bool line_rejects_point(DelayLine *line);
+
+/* Follows the rejection of a point. Tells whether the step rests on an extrapolation, and takes it
+ * as given up then. */
+bool line_rejects_step(DelayLine *line);
+
 void line_record(DelayLine *line);
 void line_record_event(DelayLine *line);
 

@@ -82,14 +82,17 @@ static SamplePoint present_point(const Pipe *pipe)
     return point;
 }
 
-bool pipe_rejects_point(Pipe *pipe, bool *spoils_step)
+bool pipe_rejects_point(Pipe *pipe)
 {
-    if (pipe->profile.count == 0 ||
-        !sampling_rejects(&pipe->sampling, pipe->eq, present_point(pipe)))
-        return false;
-    *spoils_step |= pipe->has_extrapolated || speed_error(pipe) > 1;
+    return pipe->profile.count > 0 &&
+           sampling_rejects(&pipe->sampling, pipe->eq, present_point(pipe));
+}
+
+bool pipe_rejects_step(Pipe *pipe)
+{
+    bool has_extrapolated = pipe->has_extrapolated;
     pipe->has_extrapolated = false;
-    return true;
+    return has_extrapolated || (pipe->profile.count > 0 && speed_error(pipe) > 1);
 }
 
 static void feed_latest(Pipe *pipe)

@@ -21,8 +21,12 @@ void pipe_forget(Pipe *pipe);
 
 double pipe_read(Pipe *pipe, int end, double shift);
 
-/* Tells whether the point is rejected, and sets `spoils_step` if the step must be too. */
-bool pipe_rejects_point(Pipe *pipe, bool *spoils_step);
+bool pipe_rejects_point(Pipe *pipe);
+
+/* Follows the rejection of a point. Tells whether the step rests on an extrapolation or on a wrong
+ * speed, and takes it as given up then. */
+bool pipe_rejects_step(Pipe *pipe);
+
 void pipe_record(Pipe *pipe);
 void pipe_begin_event(Pipe *pipe);
 void pipe_record_event(Pipe *pipe);
