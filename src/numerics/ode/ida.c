@@ -89,7 +89,7 @@ static void interpolate(Integrator *self, double time, double *states)
     Ida *ida = (Ida *)self;
     ImplicitIntegrator *method = &ida->implicit;
     bool is_inside = ida->is_started && time < method->end &&
-                     IDAGetDky(method->memory, time - method->restart_time, 0,
+                     IDAGetDky(method->memory, implicit_elapsed_at(method, time), 0,
                                method->interpolated) == IDA_SUCCESS;
     copy_doubles(states, nvector_values(is_inside ? method->interpolated : method->states),
                  method->ode->size);

@@ -177,7 +177,7 @@ void implicit_own_memory(ImplicitIntegrator *method, void *memory, void (*destro
 void implicit_restart(ImplicitIntegrator *method, double time, const double *states)
 {
     method->restart_time = method->end = time;
-    method->elapsed = 0;
+    method->elapsed = method->elapsed_before = 0;
     method->rejections = 0;
     method->stalled_steps = 0;
     copy_doubles(nvector_values(method->states), states, method->ode->size);
@@ -187,9 +187,15 @@ bool implicit_finish_step(ImplicitIntegrator *method, double elapsed, double lim
                           bool is_at_limit)
 {
     method->stalled_steps = elapsed > method->elapsed ? 0 : method->stalled_steps + 1;
+    method->elapsed_before = method->elapsed;
     method->elapsed = elapsed;
     method->end = is_at_limit ? limit : clamp(method->restart_time + elapsed, method->end, limit);
     return method->stalled_steps < MAX_STALLED_STEPS;
+}
+
+double implicit_elapsed_at(const ImplicitIntegrator *method, double time)
+{
+    return clamp(time - method->restart_time, method->elapsed_before, method->elapsed);
 }
 
 void implicit_count_rejections(ImplicitIntegrator *method, long total)

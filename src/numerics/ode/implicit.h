@@ -29,6 +29,7 @@ typedef struct {
     double restart_time;
     double end;             /* the time at the end of the latest step */
     double elapsed;         /* end - restart_time, without the rounding error of `end` */
+    double elapsed_before;  /* the same at the start of that step */
     uint32_t stalled_steps; /* consecutive steps that were too short to change `elapsed` */
     long rejections;        /* the steps that were rejected since the restart */
     SparseMatrix matrix;    /* the iteration matrix */
@@ -81,5 +82,9 @@ double implicit_spectral_radius(ImplicitIntegrator *method);
 /* Forms and factors the iteration matrix shift I + factor J. Returns CALLBACK_RETRY if it is
  * singular, and else CALLBACK_DONE. */
 int implicit_factor(ImplicitIntegrator *method, double shift, double factor);
+
+/* Converts a time within the last step. Rounding could put its start outside, which SUNDIALS
+ * refuses. */
+double implicit_elapsed_at(const ImplicitIntegrator *method, double time);
 
 #endif
