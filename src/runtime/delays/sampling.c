@@ -65,7 +65,8 @@ double sampling_error(const Sampling *sampling, const Equations *eq, SamplePoint
                       double deviation)
 {
     double elapsed = greater(point.time - sampling->last, point.resolution);
-    double rounding = 4 * fabs(point.value - sampling->value) * (point.resolution / elapsed);
+    double rounding =
+        NOISE_GAIN * fabs(point.value - sampling->value) * (point.resolution / elapsed);
     return greater(0, deviation - rounding) / sampling_tolerance(sampling, eq, point.value);
 }
 
