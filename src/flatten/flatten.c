@@ -125,6 +125,7 @@ static void translate(Flattener *fl, const FlattenRequest *request)
     if (request->is_component)
         add_surroundings(fl);
     finish_connections(fl);
+    share_objects(fl);
     replace_singular_semi_linear(fl);
     finish_variables(fl);
     check_awaited_equalities(fl);

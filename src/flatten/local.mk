@@ -26,6 +26,7 @@ libminimo_a_SOURCES += \
 	src/flatten/connect/connect.c \
 	src/flatten/connect/connector.c \
 	src/flatten/connect/expandable.c \
+	src/flatten/connect/objects.c \
 	src/flatten/connect/overconstrained.c \
 	src/flatten/connect/semi_linear.c \
 	src/flatten/connect/side.c \

@@ -287,6 +287,11 @@ START_TEST(delays_and_samplers_go_on)
     assert_folder_resumes("tests/models/events/*.mo", 28);
 }
 
+START_TEST(clocks_and_state_machines_go_on)
+{
+    assert_folder_resumes("tests/models/clocks/*.mo", 12);
+}
+
 START_TEST(charts_go_on)
 {
     assert_folder_resumes("tests/models/statecharts/*.mo", 18);
@@ -329,6 +334,6 @@ START_TEST(tables_go_on)
 UNIT_SUITE("snapshots", a_restored_run_outlives_the_original_and_goes_on,
            a_run_that_is_over_goes_back_with_the_parameters_of_then,
            another_table_of_inputs_is_taken_up, what_does_not_fit_is_refused_and_does_no_harm,
-           delays_and_samplers_go_on, charts_go_on, dynamic_components_go_on,
-           contacts_and_sliding_modes_go_on, loops_and_choices_of_states_go_on,
-           an_object_of_foreign_code_is_refused, tables_go_on)
+           delays_and_samplers_go_on, clocks_and_state_machines_go_on, charts_go_on,
+           dynamic_components_go_on, contacts_and_sliding_modes_go_on,
+           loops_and_choices_of_states_go_on, an_object_of_foreign_code_is_refused, tables_go_on)

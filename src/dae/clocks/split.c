@@ -249,6 +249,9 @@ static ExprId lower_clocked(Rewriter *rewriter, ExprId id)
         diag_unsupported(lowering->analysis->diags, lowering->span, "%s(%s) in a clocked equation",
                          special_spelling(node.index),
                          node.index == SPECIAL_SAMPLE ? "start, interval" : "");
+        diag_hint(
+            lowering->analysis->diags,
+            "if it is meant to be continuous-time, read its clocked variables through hold()");
         return id;
     default:
         return EXPR_NONE;

@@ -9,6 +9,7 @@
 #include "flatten/annotation.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/supplied.h"
+#include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 #include "flatten/expression/lowering.h"
 #include "ir/print.h"
@@ -296,6 +297,8 @@ void apply_evaluate_annotation(Flattener *fl, Component *component)
 static void report_missing_value(Flattener *fl, const Component *component)
 {
     const Variable *variable = ir_variable(fl->ir, component->var);
+    if (is_borrowed_object(fl, component))
+        return;
     if (variable->type == TYPE_OBJECT) {
         diag_error(fl->diags, variable->span, "the external object '%s' is never constructed",
                    variable->name);

@@ -4,6 +4,7 @@
 #include "base/limit.h"
 #include "flatten/chart/chart.h"
 #include "flatten/component/supplied.h"
+#include "flatten/connect/connect.h"
 #include "flatten/equation/equation.h"
 #include "flatten/function/function.h"
 
@@ -170,7 +171,8 @@ void finish_variables(Flattener *fl)
 
     for (VarId var = fl->components->by_variable.count; var-- > 0;) {
         const Component *component = variable_component(fl, var);
-        if (component && component->contents->underlying == UNDERLYING_EXTERNAL_OBJECT)
+        if (component && component->contents->underlying == UNDERLYING_EXTERNAL_OBJECT &&
+            !is_borrowed_object(fl, component))
             add_destructor(fl, component->value, component->instance->span, &fl->model->finalizers);
     }
 }

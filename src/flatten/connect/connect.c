@@ -104,10 +104,8 @@ static bool pair_scalars(ConnectorPairing *pairing, ConnectEnd a_end, ConnectEnd
                  component_port(fl, b, b_end.offset, pairing->b_is_outside)};
     if (link.a.slot == NO_INDEX || link.b.slot == NO_INDEX)
         return false;
-    if (a->contents->underlying == UNDERLYING_EXTERNAL_OBJECT) {
-        diag_unsupported(fl->diags, pairing->connection.span, "external objects in connectors");
-        return false;
-    }
+    if (a->contents->underlying == UNDERLYING_EXTERNAL_OBJECT)
+        return link_objects(fl, link, pairing->connection.span);
     if (declared_variability(a->contents) <= VARIABILITY_PARAMETER)
         return check_agreement(pairing, a, b, link);
     VEC_PUSH(fl->ir->arena, pairing->connection.links, link);

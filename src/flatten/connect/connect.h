@@ -7,6 +7,7 @@
  *   connector.c        the restrictions on a connector by itself
  *   surroundings.c     connects a component that is checked by itself
  *   expandable.c       expandable connectors, called buses for short
+ *   objects.c          external objects in connectors
  *   overconstrained.c  the nodes, branches and roots of the connection graph
  *   semi_linear.c      semiLinear equations at unconnected connectors */
 #ifndef MINIMO_FLATTEN_CONNECT_CONNECT_H
@@ -31,10 +32,17 @@ typedef struct {
     bool is_outer;
 } ConnectSide;
 
+/* Two external objects that a connect pairs. */
+typedef struct {
+    VarId a, b;
+    Span span;
+} ObjectLink;
+
 struct Connectors {
     Map numbers; /* from an instance's id to its number as a connector */
     Map nodes;   /* from an instance's id to its number as a graph node */
     struct Buses *buses;
+    VEC(ObjectLink) objects;
 };
 
 /* connect.c */
@@ -100,6 +108,16 @@ void bus_join(Flattener *fl, const char *a, bool a_is_outside, const char *b, bo
 
 /* Propagates and checks the signals, after the last connect. */
 void finish_connections(Flattener *fl);
+
+/* objects.c */
+
+bool link_objects(Flattener *fl, Link link, Span span);
+
+/* Whether the variable is an external object that must come through its connector. */
+bool is_borrowed_object(Flattener *fl, const Component *component);
+
+/* Binds each of those to the object that it is connected to. All links must have been made. */
+void share_objects(Flattener *fl);
 
 /* semi_linear.c */
 

@@ -60,7 +60,7 @@ static bool count_variables(Flattener *fl, Instance *instance, ConnectorBalance 
     balance->is_uncertain |= is_expandable(fl, instance);
     bool is_signal = contents->prefixes & (AST_PREFIX_INPUT | AST_PREFIX_OUTPUT) &&
                      !(contents->prefixes & AST_PREFIX_FLOW);
-    if (balance->is_uncertain || is_signal ||
+    if (balance->is_uncertain || is_signal || contents->underlying == UNDERLYING_EXTERNAL_OBJECT ||
         contents->prefixes & (AST_PREFIX_PARAMETER | AST_PREFIX_CONSTANT | AST_PREFIX_STREAM))
         return true;
 

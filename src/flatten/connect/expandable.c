@@ -165,7 +165,7 @@ static Slot add_variable(Flattener *fl, const BusSignal *signal, const Variable 
                          .type = like->type,
                          .variability = like->type == TYPE_REAL ? VARIABILITY_CONTINUOUS
                                                                 : VARIABILITY_DISCRETE,
-                         .flags = VAR_IN_CONNECTOR | (like->flags & VAR_FLOW),
+                         .flags = VAR_IN_CONNECTOR | (like->flags & (VAR_FLOW | VAR_STREAM)),
                          .depth = like->depth + 1};
     return ir_variable(fl->ir, ir_add_variable(fl->ir, &variable))->slot;
 }
@@ -182,6 +182,54 @@ static Slot add_declared(Flattener *fl, const BusSignal *signal)
     return slot;
 }
 
+static BusSignal *make_signal_present(Flattener *fl, const char *name, Slot like, Span span);
+
+/* Returns the variable that carries a stream variable, or VAR_NONE. A connector that is declared on
+ * a bus has not been searched for it yet. */
+static VarId carrier_of(Flattener *fl, VarId stream)
+{
+    const Component *component = variable_component(fl, stream);
+    if (ir_variable(fl->ir, stream)->flow || !component)
+        return ir_variable(fl->ir, stream)->flow;
+    VEC_EACH (member, component_of(fl, component->instance->parent)->contents->components) {
+        Component *sibling = component_of(fl, *member);
+        if (sibling && sibling->contents->prefixes & AST_PREFIX_FLOW &&
+            component_slot(fl, sibling, 0) != NO_INDEX)
+            return sibling->var;
+    }
+    return VAR_NONE;
+}
+
+/* A stream variable on a bus is carried by the flow of its own connector there. The two names
+ * differ in the same way as those in the connector that it is linked to. */
+static bool add_carrying_flow(Flattener *fl, const BusSignal *stream, Slot like, Span span)
+{
+    VarId carrying = carrier_of(fl, ir_slot_variable(fl->ir, like));
+    if (!carrying) {
+        diag_error(fl->diags, span, "the stream variable '%s' has no flow beside it",
+                   stream->name->text);
+        return false;
+    }
+    const Variable *flow = ir_variable(fl->ir, carrying);
+    const char *name = stream->name->text, *linked = ir_slot_name(fl->scratch, fl->ir, like);
+    size_t shared = 0;
+    for (size_t i = 0; linked[i] && linked[i] == flow->name[i]; i++)
+        shared = linked[i] == '.' ? i : shared;
+    size_t length = strlen(name), member = strlen(linked + shared);
+    if (member >= length || strcmp(name + length - member, linked + shared) != 0) {
+        diag_error(fl->diags, span,
+                   "the stream variable '%s' can be put on a bus only with its whole connector",
+                   linked);
+        return false;
+    }
+    const BusSignal *carrier = make_signal_present(
+        fl, text_format(fl->scratch, "%.*s%s", (int)(length - member), name, flow->name + shared),
+        flow->slot, span);
+    if (carrier)
+        ir_variable_at(fl->ir, stream->slot)->flow = ir_slot_variable(fl->ir, carrier->slot);
+    return carrier != NULL;
+}
+
 /* Makes a signal present, and checks that it can be linked to the scalar in the slot `like`. It
  * returns NULL after an error. */
 static BusSignal *make_signal_present(Flattener *fl, const char *name, Slot like, Span span)
@@ -189,10 +237,6 @@ static BusSignal *make_signal_present(Flattener *fl, const char *name, Slot like
     uint32_t index = find_signal(fl, name);
     BusSignal *signal = buses_of(fl)->signals.items[index];
     const Variable *linked = ir_variable_at(fl->ir, like);
-    if (linked->flags & VAR_STREAM) {
-        diag_unsupported(fl->diags, span, "stream variables in expandable connectors");
-        return NULL;
-    }
     if (signal->slot == NO_INDEX) {
         signal->slot =
             signal->declared ? add_declared(fl, signal) : add_variable(fl, signal, linked, span);
@@ -201,8 +245,10 @@ static BusSignal *make_signal_present(Flattener *fl, const char *name, Slot like
         VEC_PUSH(fl->scratch, buses_of(fl)->present, index);
     }
     const Variable *own = ir_variable_at(fl->ir, signal->slot);
-    if (own->type == linked->type && !((own->flags ^ linked->flags) & VAR_FLOW))
-        return signal;
+    if (own->type == linked->type && !((own->flags ^ linked->flags) & (VAR_FLOW | VAR_STREAM)))
+        return !(own->flags & VAR_STREAM) || own->flow || add_carrying_flow(fl, signal, like, span)
+                   ? signal
+                   : NULL;
     diag_error(fl->diags, span, "'%s' and '%s' cannot be connected: their types differ", name,
                ir_slot_name(fl->scratch, fl->ir, like));
     return NULL;

@@ -2,6 +2,8 @@
  * and their factors are evaluated. Each becomes an ir Special, which dae/clocks/ resolves. */
 #include "flatten/intrinsic/intrinsic.h"
 
+#include "base/verify.h"
+
 #include <string.h>
 
 /* An operator with all its operands but the first, which is each scalar of a value in turn. */
@@ -225,8 +227,8 @@ static const Value *lower_clock(const IntrinsicCall *call)
 
 const Value *lower_clocked_sample(const IntrinsicCall *call, const Value *clock)
 {
-    OperatorPattern pattern =
-        pattern_of(call, SPECIAL_CLOCKED_SAMPLE, clock ? &clock->expr : NULL, clock != NULL);
+    ExprId named = clock ? clock->expr : EXPR_NONE;
+    OperatorPattern pattern = pattern_of(call, SPECIAL_CLOCKED_SAMPLE, &named, clock != NULL);
     return apply(&pattern, call->values[0]);
 }
 
@@ -251,6 +253,7 @@ static const Value *lower_conversion(const IntrinsicCall *call)
         !names_variable(call, call->syntax[0], value))
         return NULL;
     ExprId counts[2] = {EXPR_NONE, EXPR_NONE};
+    assert(call->count >= 1 && call->count <= 1 + COUNT_OF(counts));
     for (uint32_t i = 1; i < call->count; i++) {
         counts[i - 1] =
             evaluate_count(call, call->syntax[i], call->intrinsic->inputs[i].name, i - 1);
