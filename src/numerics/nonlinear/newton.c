@@ -339,8 +339,10 @@ static double try_step(Newton *newton, double damping)
     NewtonIterate *current = &newton->current, *trial = &newton->trial;
     for (uint32_t i = 0; i < newton->size; i++)
         trial->unknowns[i] = current->unknowns[i] + damping * current->correction[i];
-    if (!newton_evaluate(newton, trial))
+    if (!newton_evaluate(newton, trial)) {
+        newton->has_left_domain = true;
         return INFINITY;
+    }
     if (newton->system->is_linear && newton->jacobian_state == JACOBIAN_REGULAR &&
         is_trial_exact(newton)) {
         memset(trial->correction, 0, newton->size * sizeof(double));
@@ -424,11 +426,28 @@ static bool is_too_slow(const Newton *newton, double norm, double rate)
     return norm > TOLERANCE;
 }
 
+/* Where the slope is infinite, as that of a square root is at zero, any residual gives a tiny
+ * correction. The residual of a true solution there is far smaller than that a short way back. */
+static bool is_stopped_by_domain(Newton *newton)
+{
+    const double short_way = 1e-4, far_smaller = 1e-3;
+    if (!newton->has_left_domain)
+        return false;
+    if (isfinite(try_step(newton, 1))) {
+        newton->has_left_domain =
+            norm_with_default(newton, &newton->current, DBL_MIN) > STAGNATION_TOLERANCE;
+        return false;
+    }
+    double back = try_step(newton, -short_way / norm_with_default(newton, &newton->current, 1));
+    return correction_norm(newton, &newton->current) > far_smaller * back;
+}
+
 /* Ends the iteration at the current iterate, which is a solution unless the equations are
- * inconsistent. */
+ * inconsistent or their solution would lie outside the domain. */
 static bool accept_solution(Newton *newton)
 {
-    return newton->current.inconsistency <= STAGNATION_TOLERANCE && ensure_evaluated(newton);
+    return newton->current.inconsistency <= STAGNATION_TOLERANCE && !is_stopped_by_domain(newton) &&
+           ensure_evaluated(newton);
 }
 
 /* A solution that is zero apart from rounding errors never meets a relative tolerance. It is
@@ -441,17 +460,23 @@ static bool accept_zero_solution(Newton *newton)
     return true;
 }
 
-/* No step reduces the correction any more. That is taken for the rounding error of large terms if
- * the correction is small, or is within the rounding error of a value that the system has shown. */
-static bool accept_noisy_solution(Newton *newton)
+/* Whether both the correction and the residuals are within the rounding error of a value that the
+ * system has computed on its way. */
+static bool is_lost_in_inner_values(const Newton *newton)
 {
     const NonlinearSystem *system = newton->system;
-    if (!accept_solution(newton))
-        return false;
-    return correction_norm(newton, &newton->current) <= NOISE_TOLERANCE ||
-           (system->inner_magnitude &&
-            largest_magnitude(newton->current.correction, newton->size) <=
-                RESIDUAL_ROUNDING * system->inner_magnitude(system));
+    double rounding =
+        system->inner_magnitude ? RESIDUAL_ROUNDING * system->inner_magnitude(system) : 0;
+    return largest_magnitude(newton->current.correction, newton->size) <= rounding &&
+           largest_magnitude(newton->current.residuals, newton->size) <= rounding;
+}
+
+/* The iteration gets no further. That may be due to the rounding errors of large terms. */
+static bool accept_noisy_solution(Newton *newton)
+{
+    return accept_solution(newton) &&
+           (correction_norm(newton, &newton->current) <= NOISE_TOLERANCE ||
+            is_lost_in_inner_values(newton));
 }
 
 /* An unknown that is far below its nominal value, as a concentration may be, has to be accurate
@@ -497,7 +522,8 @@ static bool run_iteration(Newton *newton)
             if (!is_too_slow(newton, norm, rate))
                 continue;
         } else if (norm <= (newton->is_jacobian_fresh ? stagnation_tolerance(newton, next_norm)
-                                                      : TOLERANCE)) {
+                                                      : TOLERANCE) &&
+                   !is_stopped_by_domain(newton)) {
             return accept_solution(newton);
         } else if (newton->is_jacobian_fresh && !take_damped_step(newton, norm, 1)) {
             break;

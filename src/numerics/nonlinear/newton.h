@@ -56,12 +56,13 @@ typedef struct {
     double *row_scales, *column_scales;
     double smallest_pivot; /* of that matrix */
     NewtonIterate trial;
-    double *increments;            /* for finite differences */
-    double *guess;                 /* the initial guess of the latest solve */
-    double peak_magnitude;         /* the largest magnitude in any solution so far, up to 1 */
-    double default_nominal;        /* is used for an unknown that has no nominal value */
-    bool is_evaluated;             /* the latest call of `residuals` was at the current iterate */
-    bool is_jacobian_fresh;        /* the Jacobian was computed at the current iterate */
+    double *increments;     /* for finite differences */
+    double *guess;          /* the initial guess of the latest solve */
+    double peak_magnitude;  /* the largest magnitude in any solution so far, up to 1 */
+    double default_nominal; /* is used for an unknown that has no nominal value */
+    bool is_evaluated;      /* the latest call of `residuals` was at the current iterate */
+    bool has_left_domain;   /* a step has, and no solution since has been clear of the edge */
+    bool is_jacobian_fresh; /* the Jacobian was computed at the current iterate */
     uint32_t solves_without_reuse; /* counts down while an old Jacobian is not worth trying */
 } Newton;
 

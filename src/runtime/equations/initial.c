@@ -11,7 +11,8 @@
  * Tearing ignores the start values of a loop's inner variables, and nests its nonlinear terms. So a
  * loop that finds no solution is tried once more with all its variables as unknowns.
  *
- * Not handled: a path that turns back in lambda. The start values are then used as they are. */
+ * Not handled: a homotopy path that turns back in lambda. The start values are then used as they
+ * are. */
 #include "runtime/equations/initial.h"
 
 #include "runtime/equations/modes.h"
