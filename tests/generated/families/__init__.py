@@ -2,7 +2,7 @@
 
 from ..problem import Problem
 from . import arrays, charts, clocked, constrained, contacts, drivetrain, manufactured, network
-from . import linkages, programs, switched, transport
+from . import linkages, magnitudes, programs, switched, transport
 
 FAMILIES = [
     *[network.network, manufactured.manufactured, arrays.expressions] * 3,
@@ -33,6 +33,8 @@ FAMILIES = [
 # These test what the solver must notice by itself. Each stands alone, since the steps that another
 # family needs would hide a miss.
 SOLITARY_FAMILIES = [
+    magnitudes.tiny_beside_large,
+    magnitudes.tiny_from_rest,
     linkages.four_bar,
     linkages.slider_crank,
     contacts.static_friction,
