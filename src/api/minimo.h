@@ -260,7 +260,7 @@ typedef struct {
     mm_solver solver;
     mm_zeno zeno;
     double step;     /* of rk4 and euler; default: the span / 5000 */
-    double max_step; /* of the other solvers; default: the span / 100 */
+    double max_step; /* of the other solvers; default: no limit */
 
     /* Names, or lists of them with commas; * and ? are wildcards. Default: the public variables
      * that are no parameters or constants, and the derivatives that the model mentions. */

@@ -283,7 +283,7 @@ const Option option_table[] = {
     {"--step", "H", OPTION_POSITIVE, IN_RUN(step), FOR_RUNS | FOR_LINEARIZE,
      "the step of rk4 and euler (span / 5000)"},
     {"--max-step", "H", OPTION_POSITIVE, IN_RUN(max_step), FOR_RUNS | FOR_LINEARIZE,
-     "the longest step of the other solvers (span / 100)"},
+     "the longest step of the other solvers (no limit)"},
     {"--zeno", "rest|stop", OPTION_CHOICE, IN_RUN(zeno), FOR_RUNS,
      "where impacts pile up or a relation chatters (rest)"},
     {"--vars", "GLOB", OPTION_WORDS, IN(SimulateOptions, columns), FOR_SIMULATE,

@@ -139,6 +139,8 @@ typedef enum {
     X(FETCH, REAL, WORD, WORD, NUMBER, true, "%d = %a[%b%n]")                                    \
     X(STORE, BLOCK, REAL, WORD, NUMBER, false, "(&%d)[%b%n] = %a")                               \
     X(PUT, WORD, REAL, WORD, NUMBER, false, "%d[%b%n] = %a")                                     \
+    X(TRACE, NONE, REAL, REAL, SITE, false, "trace %a - %b")                                     \
+    X(SUSPEND_TRACE, NONE, NONE, NONE, NUMBER, false, "suspension of the trace%n")               \
     X(CHECK_INDEX, NONE, WORD, WORD, SITE, false, "check 1 <= %a <= %b")                         \
     X(CHECK_SIZE, NONE, WORD, WORD, SITE, false, "check %a == %b")                               \
     X(CHECK_STEP, NONE, WORD, NONE, SITE, false, "check %a <> 0")                                \
@@ -182,21 +184,11 @@ typedef struct {
 } Instruction;
 typedef VEC(Instruction) Code;
 
-/* The source of an instruction that may fail. Its immediate value is a position in
- * Routine.sites. */
-typedef struct {
-    Span span;
-    ExprId expr;
-
-    /* By opcode, this is the built-in, the service, the function, a position in Routine.externals,
-     * or whether an assertion checks a surplus initial condition. */
-    uint32_t subject;
-} SourceSite;
-
 /* An external function, and the rank of each value in its block. */
 typedef struct {
     const ExternalCall *call;
     IndexList ranks;
+    uint32_t trace_site; /* of the kind TRACE_PIECE or TRACE_OPAQUE */
 } CompiledExternal;
 
 /* A compiled function. Its frame begins with its inputs and then its outputs, in the same layout as
@@ -208,7 +200,7 @@ typedef struct {
     FunctionId function;
     Code code;
     VEC(VmCell) constants;
-    VEC(SourceSite) sites;
+    VEC(SourceSite) sites; /* by the immediate value of an instruction */
     VEC(CompiledExternal) externals;
     IndexList buffers; /* the cells that own the array items which they point to */
     uint32_t input_cells, output_cells, cell_count;

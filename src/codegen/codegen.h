@@ -12,6 +12,7 @@
  *           all its occurrences in a statement.
  *
  *   program.c    the driver, which compiles every function that the entries reach
+ *   trace.h      the arguments that compiled code records, so that no step passes over a feature
  *   bytecode.h   instructions, routines and programs; bytecode.c is the disassembler
  *   evaluator.c  evaluates constant expressions during translation
  *   compiler/    compiles one function to one routine, with value numbering and loop-invariant
@@ -24,6 +25,7 @@
 #define MINIMO_CODEGEN_CODEGEN_H
 
 #include "base/diag.h"
+#include "codegen/trace.h"
 #include "ir/ir.h"
 
 #include <stdatomic.h>
@@ -42,6 +44,10 @@ const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, En
                                Diags *diags);
 
 Engine program_engine(const Program *program);
+
+/* Whether the function, or one that it calls, may write to the trace. */
+bool program_traces(Arena *scratch, const Program *program, FunctionId function);
+
 void program_print(Text *text, const Program *program);
 
 typedef enum {
@@ -98,6 +104,9 @@ typedef struct {
 } Machine;
 
 Machine *machine_new(Arena *arena, Names *strings, Host *host);
+
+/* Where the machine writes its trace. At first it has no room. */
+TraceCursor *machine_trace(Machine *machine);
 
 /* The hidden state of impureRandom, which is all that a machine remembers between its runs. */
 struct RandomState *machine_random_state(Machine *machine);

@@ -10,6 +10,7 @@ libminimo_a_SOURCES += \
 	src/codegen/compiler/routine.c \
 	src/codegen/compiler/scalar.c \
 	src/codegen/compiler/statement.c \
+	src/codegen/compiler/tracing.c \
 	src/codegen/compiler/value_numbering.c \
 	src/codegen/machine/fault.c \
 	src/codegen/machine/machine.c \

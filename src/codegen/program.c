@@ -66,6 +66,24 @@ const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, En
     return program;
 }
 
+bool program_traces(Arena *scratch, const Program *program, FunctionId function)
+{
+    IndexList reached = {0};
+    Map seen = {0};
+    VEC_PUSH(scratch, reached, function);
+    for (uint32_t i = 0; i < reached.count; i++) {
+        FunctionId id = reached.items[i];
+        if (!id || map_get(&seen, id) != NO_INDEX)
+            continue;
+        map_put(scratch, &seen, id, true);
+        VEC_EACH (instruction, program->routines.items[id]->code)
+            if (instruction->op == OP_TRACE || instruction->op == OP_EXTERNAL)
+                return true;
+        add_callees(scratch, &reached, program->routines.items[id]);
+    }
+    return false;
+}
+
 Engine program_engine(const Program *program)
 {
     return program->run_native ? ENGINE_NATIVE : ENGINE_VM;

@@ -116,6 +116,7 @@ typedef struct {
     ExprList inputs, outputs; /* locals; all but the inputs start as 0, "" or an empty array */
     StatementList body;
     bool is_impure;
+    bool is_traced; /* it writes the trace of codegen/trace.h, as every function with inputs does */
     VEC(DerivativeRule) derivatives;
     VEC(InverseRule) inverses;
 

@@ -13,6 +13,7 @@ libminimo_a_SOURCES += \
 	src/numerics/nonlinear/roots.c \
 	src/numerics/ode/automatic.c \
 	src/numerics/ode/cvode.c \
+	src/numerics/ode/defect_size.c \
 	src/numerics/ode/dormand_prince.c \
 	src/numerics/ode/fixed_step.c \
 	src/numerics/ode/ida.c \

@@ -36,7 +36,6 @@ libminimo_a_SOURCES += \
 	src/runtime/instance/instance.c \
 	src/runtime/instance/state.c \
 	src/runtime/instance/supply.c \
-	src/runtime/diagnose/poles.c \
 	src/runtime/diagnose/stall.c \
 	src/runtime/diagnose/zeno.c \
 	src/runtime/contact/active_set.c \
@@ -54,8 +53,11 @@ libminimo_a_SOURCES += \
 	src/runtime/contact/sticking.c \
 	src/runtime/contact/surface.c \
 	src/runtime/contact/wrapper.c \
+	src/runtime/solver/crossing_scan.c \
+	src/runtime/solver/defect.c \
 	src/runtime/solver/event_location.c \
 	src/runtime/solver/scales.c \
+	src/runtime/solver/scan.c \
 	src/runtime/solver/solver.c \
 	src/runtime/solver/state_groups.c \
 	src/runtime/recorder/event_log.c \

@@ -36,9 +36,9 @@ static void resume_after_event(Run *run, EventSummary *event)
         contacts_fail_at_zeno_point(run->contacts, zeno);
         return;
     }
-    locator_resume(run->locator, event->needs_restart);
+    locator_resume(run->locator, event);
     model_end_event(run->model, event->needs_restart);
-    solver_note_chattering(run->solver, zeno.begins_to_chatter);
+    solver_note_event(run->solver, event->has_reinit, zeno.begins_to_chatter);
     if (event->needs_restart)
         solver_restart(run->solver);
 }

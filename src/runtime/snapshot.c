@@ -145,7 +145,7 @@ static bool resume(Run *run, bool *inputs_differ)
     solver_interpolate(solver, run->eq->time);
     if (!model_resume(run->model, inputs_differ) || !solver_compute_outputs(solver, run->eq->time))
         return fail_after_evaluation(run->eq);
-    locator_resume(run->locator, true);
+    locator_resume(run->locator, &(EventSummary){.needs_restart = true, .has_reinit = true});
     return true;
 }
 

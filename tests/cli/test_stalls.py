@@ -46,7 +46,7 @@ COUNTED = """model M
     #include <stdio.h>
     double count(double x) { fputs(\\"!\\", stderr); return x; }");
   end count;
-  Boolean below = count(1e-30*(2 + sin(1e12*time))) < 0;
+  Boolean below = count(1e-30*(2 + 1e15*((1 + time)*(1 - time) + time^2 - 1))) < 0;
 end M;
 """
 

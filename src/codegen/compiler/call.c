@@ -41,7 +41,7 @@ Operand call_build(Compiler *c, ExprId id)
     Operand block = new_block(c, cells_for_locals(c->ir, call.operands, call.count) +
                                      cells_for_locals(c->ir, outputs.items, outputs.count));
     Operand results = fill_block(c, block, call.operands, call.count);
-    emit(c, OP_CALL, NO_OPERAND, block, NO_OPERAND, new_site(c, id, call.index));
+    emit_traced_call(c, id, block);
 
     Operand cell = results;
     VEC_EACH (output, outputs) {
@@ -97,8 +97,10 @@ static Operand assign_written_values(Compiler *c, Operand cell, ExprList values,
 
 static uint32_t add_compiled_external(Compiler *c, const External *external, ExprList values)
 {
-    CompiledExternal compiled = {external_prepare(c->arena, c->ir, external, c->span, c->diags),
-                                 {0}};
+    TraceKind kind = external_is_standard(external) ? TRACE_PIECE : TRACE_OPAQUE;
+    CompiledExternal compiled = {.call =
+                                     external_prepare(c->arena, c->ir, external, c->span, c->diags),
+                                 .trace_site = (uint32_t)new_site(c, EXPR_NONE, kind)};
     VEC_EACH (value, values)
         VEC_PUSH(c->arena, compiled.ranks, ir_expr(c->ir, *value).rank);
     VEC_PUSH(c->arena, c->routine->externals, compiled);

@@ -11,6 +11,7 @@
  *   call.c             calls of functions, services and external functions
  *   scalar.c, array.c  expressions
  *   address.c          integer arithmetic on subscripts, range checks, and addresses of elements
+ *   tracing.c          the instructions that write the trace
  *   value_numbering.c  common-subexpression elimination and loop-invariant code motion
  *   emit.c             cells, constants and instructions; dead-code elimination */
 #ifndef MINIMO_CODEGEN_COMPILER_COMPILER_H
@@ -63,7 +64,7 @@ typedef struct {
     Map roots; /* the ids of the variables and locals, as a set */
     ExprList list;
     bool any_variable;
-    bool may_leave; /* they contain a break or a return */
+    bool may_leave; /* they contain a break or a return, or are the body of a while-loop */
 } WriteSet;
 
 /* A region is the body of the function, the body of a loop, or a thunk. Its code is appended to its
@@ -102,6 +103,8 @@ typedef struct {
     uint32_t emitted;  /* instructions so far */
     uint32_t barriers; /* counts effects and exits; code that may fail is not moved across one */
     Map constants;
+    bool is_tracing; /* the code being compiled writes to the trace */
+    Map varying;     /* by expression: whether it can change between events */
 
     VEC(LocalStorage *) storages;
     Map storage_of;
@@ -265,6 +268,12 @@ void external_compile(Compiler *c, const External *external);
 
 /* Evaluates the values into a new block of the frame. */
 Operand block_of(Compiler *c, const ExprId *values, uint32_t count);
+
+/* tracing.c */
+
+/* Traces the arguments of a built-in operation that is about to be compiled, if they matter. */
+void trace_builtin(Compiler *c, ExprId id);
+void emit_traced_call(Compiler *c, ExprId call, Operand block);
 
 /* statement.c */
 

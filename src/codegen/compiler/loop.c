@@ -181,7 +181,9 @@ void for_compile(Compiler *c, const Statement *statement)
 void while_compile(Compiler *c, const Statement *statement)
 {
     CodeLabel done = new_label(c);
-    body_begin(c, writes_of(c, statement->branch.body));
+    WriteSet writes = writes_of(c, statement->branch.body);
+    writes.may_leave = true;
+    body_begin(c, writes);
     emit_jump(c, OP_JUMP_UNLESS, scalar_of(c, statement->branch.condition), NO_OPERAND, done);
     c->region->hoist_limit = c->region->depth;
     compile_loop_body(c, statement->branch.body, done);

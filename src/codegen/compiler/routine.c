@@ -79,6 +79,7 @@ Routine *routine_compile(Arena *arena, Arena *scratch, const Ir *ir, const Funct
                   .body = &body,
                   .region = &body,
                   .entry = &entry,
+                  .is_tracing = function->is_traced || function->inputs.count > 0,
                   .numbering = numbering_new(scratch)};
     c.return_label = new_label(&c);
 

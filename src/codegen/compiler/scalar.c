@@ -211,6 +211,7 @@ Operand scalar_build(Compiler *c, ExprId id)
     case EXPR_SUM:
         return sum_build(c, expr);
     case EXPR_BUILTIN:
+        trace_builtin(c, id);
         return builtin_build(c, id, expr);
     case EXPR_IF:
         return if_build(c, expr);

@@ -84,6 +84,8 @@ static void assert_compile(Compiler *c, const Statement *statement)
 {
     ExprId condition = statement->check.condition;
     CodeLabel holds = new_label(c);
+    bool was_tracing = c->is_tracing;
+    c->is_tracing = false; /* a check changes no value */
     emit_jump(c, OP_JUMP_IF, scalar_of(c, condition), NO_OPERAND, holds);
     EnclosingScope outer = branch_enter(c);
     Operand message = scalar_of(c, statement->check.message);
@@ -92,6 +94,7 @@ static void assert_compile(Compiler *c, const Statement *statement)
          new_site(c, condition, statement->check.is_surplus));
     branch_leave(c, outer);
     emit_label(c, holds);
+    c->is_tracing = was_tracing;
 }
 
 static void statement_compile(Compiler *c, const Statement *statement)

@@ -17,6 +17,11 @@ Machine *machine_new(Arena *arena, Names *strings, Host *host)
     return machine;
 }
 
+TraceCursor *machine_trace(Machine *machine)
+{
+    return &machine->state->trace;
+}
+
 RandomState *machine_random_state(Machine *machine)
 {
     return &machine->state->caller.random;

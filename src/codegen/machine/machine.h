@@ -34,6 +34,7 @@ static inline size_t frame_size(const Routine *routine)
 
 typedef struct MachineState {
     ExternalCaller caller;
+    TraceCursor trace;
     Machine *machine;
     Arena *arena;
     Span external_span;

@@ -2,6 +2,7 @@
  * external calls, buffers, and failed assertions. */
 #include "codegen/machine/machine.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Copying counts against the iteration limit, or an endless loop that copies large arrays would
@@ -125,6 +126,27 @@ static ExternalValue *describe_values(CellPool *pool, IndexList ranks, VmCell *b
     return values;
 }
 
+/* The values are read before the call, which changes those that are results. */
+static void trace_arguments(MachineState *state, const CompiledExternal *compiled,
+                            const ExternalValue *values)
+{
+    const SourceSite *site = &state->top->routine->sites.items[compiled->trace_site];
+    if (site->subject != TRACE_OPAQUE || state->trace.room <= 0)
+        return;
+    double sum = 0;
+    for (uint32_t i = 0; i < compiled->ranks.count; i++)
+        if (compiled->ranks.items[i] == 0 && *values[i].elements != trunc(*values[i].elements))
+            sum += *values[i].elements; /* whole numbers, such as handles, would swamp the rest */
+    trace_append(&state->trace, site, sum);
+}
+
+static void trace_table_pieces(MachineState *state, const CompiledExternal *compiled)
+{
+    const SourceSite *site = &state->top->routine->sites.items[compiled->trace_site];
+    for (uint32_t i = 0; i < state->caller.table_axes; i++)
+        trace_append(&state->trace, site, state->caller.table_pieces[i]);
+}
+
 static bool call_external(Machine *machine, const Instruction *instruction)
 {
     MachineState *state = machine->state;
@@ -142,7 +164,9 @@ static bool call_external(Machine *machine, const Instruction *instruction)
         describe_values(&state->pool, compiled->ranks, machine_cell(machine, instruction->a));
     if (!values)
         return machine_fail_with(machine, instruction, (Fault){.kind = FAULT_MEMORY});
+    trace_arguments(state, compiled, values);
     bool succeeded = external_call(compiled->call, &state->caller, values);
+    trace_table_pieces(state, compiled);
     pool_return(&state->pool, (VmCell *)values);
     static const FaultKind kinds[] = {[EXTERNAL_FAILED] = FAULT_EXTERNAL,
                                       [EXTERNAL_CONFINED] = FAULT_CONFINED,

@@ -138,6 +138,13 @@ bool vm_run(Machine *machine)
         case OP_PUT:
             D->items[B->integer + at->n] = *A;
             break;
+        case OP_TRACE:
+            trace_append(&state->trace, &state->top->routine->sites.items[at->n],
+                         A->real - B->real);
+            break;
+        case OP_SUSPEND_TRACE:
+            state->trace.room -= at->n;
+            break;
         case OP_CHECK_INDEX:
             if (A->integer < 1 || A->integer > B->integer)
                 return machine_fail(machine, at);

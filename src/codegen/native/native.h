@@ -105,6 +105,9 @@ void load_live_registers(Emitter *e, const Instruction *instruction);
 
 void translate_routine(Emitter *e, const Routine *routine);
 
+/* Where the machine keeps TraceCursor.room. */
+X86Operand trace_room_location(void);
+
 /* vectorize.c */
 
 /* Emits vector code for the loop that begins at `position`, if the loop and the processor allow

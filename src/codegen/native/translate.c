@@ -246,6 +246,29 @@ static void translate_call(Emitter *e, const Instruction *call)
     load_live_registers(e, call);
 }
 
+/* The trace. This code must agree with trace_append. */
+
+X86Operand trace_room_location(void)
+{
+    return in_state(offsetof(MachineState, trace.room));
+}
+
+static void translate_trace(Emitter *e, const Instruction *in)
+{
+    X86Operand next = in_state(offsetof(MachineState, trace.next));
+    x86_op_immediate(e->as, X86_CMP, trace_room_location(), 0);
+    X86Link has_no_room = x86_jump(e->as, X86_IF_LESS_EQUAL);
+    x86_op_immediate(e->as, X86_SUB, trace_room_location(), 1);
+    x86_op(e->as, X86_MOV, RCX, next);
+    x86_op_immediate(e->as, X86_ADD, next, sizeof(TraceEntry));
+    store_pointer(e, x86_memory(RCX, offsetof(TraceEntry, site)),
+                  (uintptr_t)&e->routine->sites.items[in->n]);
+    move_real(e, x86_register(XMM0), real_location(e, in->a));
+    x86_op(e->as, X86_SUBSD, XMM0, real_location(e, in->b));
+    move_real(e, x86_memory(RCX, offsetof(TraceEntry, value)), x86_register(XMM0));
+    x86_link(e->as, has_no_room, x86_here(e->as));
+}
+
 /* The whole routine */
 
 static void translate_control(Emitter *e, const Instruction *in)
@@ -253,6 +276,12 @@ static void translate_control(Emitter *e, const Instruction *in)
     switch (in->op) {
     case OP_POLL:
         translate_poll(e, in, word_location(e, in->a).number);
+        break;
+    case OP_TRACE:
+        translate_trace(e, in);
+        break;
+    case OP_SUSPEND_TRACE:
+        x86_op_immediate(e->as, X86_SUB, trace_room_location(), in->n);
         break;
     case OP_JUMP:
         jump(e, X86_ALWAYS, in->n);

@@ -9,6 +9,7 @@
  *     sum are added in order, so its rounding is unchanged.
  *   - Nothing is stored before an operation that can fail.
  *   - All that it computes is in registers.
+ *   - It has nothing to write to the trace, or no trace is being written.
  *
  * The vector loop is emitted before the scalar loop, and a value has the same register in both. The
  * scalar loop does the remaining iterations. If a lane would fail, the vector loop ends early, and
@@ -72,6 +73,8 @@ static bool is_reduction(const VectorLoop *loop, const Instruction *sum)
 
 static bool is_vectorizable(const VectorLoop *loop, const Instruction *in)
 {
+    if (in->op == OP_TRACE)
+        return true;
     if (in->op == OP_STORE)
         return in->b == loop->iterator;
     if (in->op == OP_LOAD && in->b != loop->iterator)
@@ -135,7 +138,7 @@ static bool has_independent_iterations(const VectorLoop *loop)
 
 static bool is_plain(Opcode op)
 {
-    return op <= OP_MAX || op == OP_LOAD || op == OP_STORE;
+    return op <= OP_MAX || op == OP_LOAD || op == OP_STORE || op == OP_TRACE;
 }
 
 static const VmCell *constant_in(const Routine *routine, Operand operand)
@@ -281,6 +284,16 @@ static void check_shared_operands(Vectorizer *v)
             check_domain(v, in);
 }
 
+static void leave_if_tracing(Vectorizer *v)
+{
+    for (const Instruction *in = v->loop.begin; in < v->loop.end; in++)
+        if (in->op == OP_TRACE) {
+            x86_op_immediate(v->e->as, X86_CMP, trace_room_location(), 0);
+            leave_if(v, X86_IF_GREATER);
+            return;
+        }
+}
+
 void translate_vector_loop(Emitter *e, uint32_t position)
 {
     Vectorizer v = {.e = e};
@@ -290,11 +303,13 @@ void translate_vector_loop(Emitter *e, uint32_t position)
     X86Operand iterator = word_location(e, v.loop.iterator);
     x86_op_immediate(e->as, X86_CMP, iterator, v.loop.last - LANES);
     leave_if(&v, X86_IF_GREATER);
+    leave_if_tracing(&v);
     check_shared_operands(&v);
 
     uint32_t top = x86_here(e->as);
     for (const Instruction *in = v.loop.begin; in < v.loop.end; in++)
-        translate_in_lanes(&v, in);
+        if (in->op != OP_TRACE)
+            translate_in_lanes(&v, in);
     x86_op_immediate(e->as, X86_ADD, iterator, LANES);
     x86_op_immediate(e->as, X86_CMP, iterator, v.loop.last - LANES);
     x86_link(e->as, x86_jump(e->as, X86_IF_LESS_EQUAL), top);

@@ -159,6 +159,7 @@ static void finish_loop(LoopWriter *writer, const Tearing *tearing)
         assign(writer, &writer->tangent, loop->residuals.items[0].span,
                slot_companion(context->ir, *slot, COMPANION_TANGENT), EXPR_ZERO);
     loop->residual = plan_add_function(context, plan, "residual", writer->residual);
+    ir_function(context->ir, loop->residual)->is_traced = true;
     if (!writer->lacks_tangent)
         loop->tangent = plan_add_function(context, plan, "tangent", writer->tangent);
     loop->sparsity = sparsity_finish(context->arena, writer->tracer, writer->residual_sets);

@@ -166,6 +166,7 @@ static void write_derivatives(DynamicsWriter *writer, const Groups *blocks)
     plan->derivatives = plan_add_function(writer->context, writer->plan, "derivatives",
                                           solve_marked(writer, is_needed));
     plan->derivative_loop_count = plan->loops.count;
+    ir_function(writer->context->ir, plan->derivatives)->is_traced = true;
     plan->cost = estimate_cost(writer, blocks, is_needed);
     find_sparsity(writer, blocks, is_needed);
 }
@@ -202,6 +203,7 @@ static void write_continuous(DynamicsWriter *writer)
     const bool *is_watched = needed_rows(writer, watched_slots(writer->scratch, plan->sources));
     plan->crossings =
         plan_add_function(context, plan, "crossings", solve_marked(writer, is_watched));
+    ir_function(context->ir, plan->crossings)->is_traced = true;
 
     StatementList outputs = solve_marked(writer, writer->varies);
     writer->alias_assignments = write_alias_assignments(context, dynamic);

@@ -355,10 +355,17 @@ static void interpolate(Integrator *self, double time, double *states)
     integrator->interpolate(integrator, time, states);
 }
 
+static void damp(Integrator *self, double *vector)
+{
+    Integrator *integrator = current_integrator((AutomaticIntegrator *)self);
+    if (integrator->damp)
+        integrator->damp(integrator, vector);
+}
+
 Integrator *automatic_new(Arena *arena, Ode *ode)
 {
     AutomaticIntegrator *automatic = ARENA_NEW(arena, AutomaticIntegrator);
-    *automatic = (AutomaticIntegrator){.base = {"bdf", restart, step, interpolate, NULL},
+    *automatic = (AutomaticIntegrator){.base = {"bdf", restart, step, interpolate, NULL, damp},
                                        .arena = arena,
                                        .ode = ode,
                                        .states = ARENA_ARRAY(arena, double, ode->size),

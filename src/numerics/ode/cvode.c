@@ -184,8 +184,12 @@ Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
     bool is_fixed_point = kind == CVODE_ADAMS_FIXED_POINT;
     Cvode *cvode = ARENA_NEW(arena, Cvode);
     ImplicitIntegrator *method = &cvode->implicit;
-    method->base = (Integrator){is_adams ? "adams" : "bdf", restart, step, interpolate,
-                                is_fixed_point ? NULL : spectral_radius};
+    method->base = (Integrator){is_adams ? "adams" : "bdf",
+                                restart,
+                                step,
+                                interpolate,
+                                is_fixed_point ? NULL : spectral_radius,
+                                is_fixed_point ? NULL : implicit_damp};
     implicit_init(method, arena, ode);
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
     implicit_own_memory(method, memory, CVodeFree);

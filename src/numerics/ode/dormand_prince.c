@@ -63,8 +63,11 @@ FOR_EACH_TABLEAU void combine(const DormandPrince *method, const DoublePair *bas
 static bool evaluate_stage(const DormandPrince *method, int stage, double time,
                            const DoublePair *states)
 {
-    return method->ode->derivatives(method->ode, time, (const double *)states,
-                                    (double *)method->derivatives[stage]);
+    method->ode->is_inner_stage = stage > 0 && stage != method->tableau->solution;
+    bool is_valid = method->ode->derivatives(method->ode, time, (const double *)states,
+                                             (double *)method->derivatives[stage]);
+    method->ode->is_inner_stage = false;
+    return is_valid;
 }
 
 /* Returns the mean square of an error estimate, as a multiple of each state's magnitude. */
@@ -274,7 +277,7 @@ static double spectral_radius(Integrator *self)
 Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size)
 {
     DormandPrince *method = ARENA_NEW(arena, DormandPrince);
-    *method = (DormandPrince){.base = {"dopri", restart, step, interpolate, spectral_radius},
+    *method = (DormandPrince){.base = {"dopri", restart, step, interpolate, spectral_radius, NULL},
                               .ode = ode,
                               .tableau = &DOPRI5,
                               .pairs = (ode->size + 1) / 2,

@@ -145,11 +145,12 @@ Integrator *fixed_step_new(Arena *arena, Ode *ode)
 {
     bool is_euler = ode->settings->solver == SOLVER_EULER;
     FixedStep *method = ARENA_NEW(arena, FixedStep);
-    *method = (FixedStep){.base = {is_euler ? "euler" : "rk4", restart, step, interpolate, NULL},
-                          .ode = ode,
-                          .is_euler = is_euler,
-                          .begin = new_endpoint(arena, ode->size),
-                          .end = new_endpoint(arena, ode->size),
-                          .stage_states = ARENA_ARRAY(arena, double, ode->size)};
+    *method =
+        (FixedStep){.base = {is_euler ? "euler" : "rk4", restart, step, .interpolate = interpolate},
+                    .ode = ode,
+                    .is_euler = is_euler,
+                    .begin = new_endpoint(arena, ode->size),
+                    .end = new_endpoint(arena, ode->size),
+                    .stage_states = ARENA_ARRAY(arena, double, ode->size)};
     return &method->base;
 }

@@ -259,8 +259,10 @@ void implicit_update_jacobian(ImplicitIntegrator *method, double elapsed, const 
                              .entries = method->jacobian},
                             ode,
                             method->restart_time + elapsed};
+    ode->is_inner_stage = true;
     VEC_EACH (colour, method->colouring)
         difference_columns(&jacobian.base, *colour);
+    ode->is_inner_stage = false;
 }
 
 static void multiply_by_jacobian(const ImplicitIntegrator *method, const double *vector,
@@ -307,5 +309,17 @@ int implicit_factor(ImplicitIntegrator *method, double shift, double factor)
         matrix->values[entry] = factor * method->jacobian[entry];
     for (uint32_t i = 0; i < matrix->pattern.size; i++)
         matrix->values[method->diagonal[i]] += shift;
-    return matrix_factor(matrix) > 0 ? CALLBACK_DONE : CALLBACK_RETRY;
+    bool is_regular = matrix_factor(matrix) > 0;
+    method->shift = is_regular ? shift : 0;
+    return is_regular ? CALLBACK_DONE : CALLBACK_RETRY;
+}
+
+void implicit_damp(Integrator *self, double *vector)
+{
+    const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
+    if (method->shift == 0)
+        return;
+    matrix_solve(&method->matrix, vector);
+    for (uint32_t i = 0; i < method->ode->size; i++)
+        vector[i] *= method->shift;
 }

@@ -33,6 +33,7 @@ typedef struct {
     uint32_t stalled_steps; /* consecutive steps that were too short to change `elapsed` */
     long rejections;        /* the steps that were rejected since the restart */
     SparseMatrix matrix;    /* the iteration matrix */
+    double shift;           /* of that matrix; 0 while it has no valid factors */
     double *jacobian;       /* df/dx, in the pattern of `matrix` */
     uint32_t *diagonal;     /* for each column, the index of its diagonal entry */
     Colouring colouring;
@@ -86,5 +87,8 @@ int implicit_factor(ImplicitIntegrator *method, double shift, double factor);
 /* Converts a time within the last step. Rounding could put its start outside, which SUNDIALS
  * refuses. */
 double implicit_elapsed_at(const ImplicitIntegrator *method, double time);
+
+/* This is Integrator.damp. */
+void implicit_damp(Integrator *self, double *vector);
 
 #endif

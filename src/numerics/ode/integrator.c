@@ -24,7 +24,8 @@ static void interpolate_nothing(Integrator *self, double time, double *states)
 static Integrator *stateless_new(Arena *arena)
 {
     Integrator *integrator = ARENA_NEW(arena, Integrator);
-    *integrator = (Integrator){"none", restart_nothing, step_to_limit, interpolate_nothing, NULL};
+    *integrator =
+        (Integrator){"none", restart_nothing, step_to_limit, .interpolate = interpolate_nothing};
     return integrator;
 }
 

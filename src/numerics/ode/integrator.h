@@ -5,6 +5,7 @@
  * - automatic.c switches among BDF, Dormand-Prince and Adams during a run.
  * - cvode.c has the BDF and Adams methods of SUNDIALS' CVODE, and ida.c has the BDF method of
  *   IDA.
+ * - defect_size.c measures how well the dense output satisfies the equations.
  * - implicit.h has what those two share, and nvector.h has the vectors that they compute with.
  * - dormand_prince.c has two explicit Runge-Kutta pairs, with the coefficients in tableaux.h.
  * - fixed_step.c has Euler's method and the classical Runge-Kutta method.
@@ -30,6 +31,11 @@ typedef struct {
     double max_step;           /* for the methods that choose their step size */
     double start, step_size;   /* rk4 and euler step on the grid start + k * step_size */
 } IntegratorSettings;
+
+static inline bool integrator_has_fixed_step(const IntegratorSettings *settings)
+{
+    return settings->solver == SOLVER_RK4 || settings->solver == SOLVER_EULER;
+}
 
 /* The owner of the Ode counts the steps and the evaluations, and the integrator counts the rest. */
 typedef struct {
@@ -69,6 +75,9 @@ typedef struct Ode {
     ToleranceRule tolerance_rule;
     uint64_t steps_at_event;
 
+    /* A method sets this while it evaluates f at a point that is not an end of a step. */
+    bool is_inner_stage;
+
     /* Returns false outside the domain of f, and the method then tries a shorter step. A method
      * can take ever shorter steps towards the edge of the domain, so the owner has to check for
      * progress. */
@@ -97,7 +106,26 @@ typedef struct Integrator {
     /* Estimates the spectral radius of the Jacobian after a step. It is NULL if the method
      * cannot. */
     double (*spectral_radius)(struct Integrator *self);
+
+    /* Multiplies a vector by the inverse of I - gamma J, as the latest step has used it. That
+     * shrinks its stiff components. It is NULL for an explicit method. */
+    void (*damp)(struct Integrator *self, double *vector);
 } Integrator;
+
+/* A point on the dense output of the latest step, and f there. */
+typedef struct {
+    double step_begin, step_end, time;
+    const double *states, *derivatives;
+    bool allows_for_stiffness;
+} DefectPoint;
+
+typedef struct {
+    double size;    /* as a multiple of the error that a step may have */
+    uint32_t state; /* the one in which it is largest */
+} Defect;
+
+/* `work` has room for two vectors. */
+Defect integrator_defect(Integrator *integrator, const Ode *ode, DefectPoint point, double *work);
 
 typedef enum {
     CVODE_BDF,

@@ -2,12 +2,10 @@
  * observes. The solver and the contacts decide what is done about it.
  *
  *   zeno.h   events that chatter or accumulate at a Zeno point
- *   poles.h  infinite derivatives that a step has passed over
  *   stall.h  an integrator that makes no progress, or too little */
 #ifndef MINIMO_RUNTIME_DIAGNOSE_DIAGNOSE_H
 #define MINIMO_RUNTIME_DIAGNOSE_DIAGNOSE_H
 
-#include "runtime/diagnose/poles.h"
 #include "runtime/diagnose/stall.h"
 #include "runtime/diagnose/zeno.h"
 

@@ -6,7 +6,7 @@
 #include "runtime/equations/failure.h"
 
 /* A state has blown up when it is this many times its scale, and would double within this share
- * of the run. */
+ * of the time since the start. */
 static const double BLOWN_UP = 1e6;
 static const double SUDDEN = 1e-6;
 
@@ -28,7 +28,7 @@ static double relative_rate(const Equations *eq, const double *scales, const Sta
 
 static bool is_sudden(const Equations *eq, const double *scales, const StateVariable *state)
 {
-    return relative_rate(eq, scales, state) * SUDDEN * equations_span(eq) > 1;
+    return relative_rate(eq, scales, state) * SUDDEN * (eq->time - eq->settings.start) > 1;
 }
 
 static const StateVariable *fastest_state(const Equations *eq, const double *scales)
@@ -58,10 +58,11 @@ bool is_blowing_up(const Equations *eq, const double *scales)
     return blown_up_state(eq, scales) != NULL;
 }
 
-const StateVariable *state_at_pole(const Equations *eq, const double *scales)
+uint32_t sudden_state(const Equations *eq, const double *scales)
 {
     const StateVariable *state = fastest_state(eq, scales);
-    return is_sudden(eq, scales, state) ? state : NULL;
+    return is_sudden(eq, scales, state) ? (uint32_t)(state - eq->mode->plan->states.items)
+                                        : NO_INDEX;
 }
 
 typedef struct {
@@ -156,4 +157,12 @@ void fail_at_stall(Equations *eq, const double *scales)
              message_name(eq, state->derivative), eq->values[state->derivative]);
     diag_hint(eq->diags, "look for a division by a value near zero, or for chattering of a jump "
                          "that makes no event, as noEvent and sign() give; or loosen --tolerance");
+}
+
+void fail_at_pole(Equations *eq, Span division, double time, uint32_t state)
+{
+    fail_run(eq, division,
+             "the solution ends at time %.9g: the divisor is zero, and %s is infinite", time,
+             message_name(eq, eq->mode->plan->states.items[state].derivative));
+    diag_hint(eq->diags, "end the run or change the equation before the divisor reaches zero");
 }

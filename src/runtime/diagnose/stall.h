@@ -10,8 +10,11 @@ void fail_at_stall(Equations *eq, const double *scales);
 
 bool is_blowing_up(const Equations *eq, const double *scales);
 
-/* The state whose derivative is out of all proportion to the run's length, or NULL. */
-const StateVariable *state_at_pole(const Equations *eq, const double *scales);
+/* The state whose derivative is out of all proportion to the time since the start; or NO_INDEX. */
+uint32_t sudden_state(const Equations *eq, const double *scales);
+
+/* Fails the run where a division makes the derivative of this state infinite. */
+void fail_at_pole(Equations *eq, Span division, double time, uint32_t state);
 
 /* What the latest steps have been like. */
 typedef struct {

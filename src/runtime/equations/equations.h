@@ -223,13 +223,6 @@ static inline double equations_span(const Equations *eq)
     return eq->settings.stop - eq->settings.start;
 }
 
-/* The shortest time between two points at which the solution is sampled within a step. */
-static inline double equations_least_spacing(const Equations *eq)
-{
-    const double most_samples = 1024; /* between two points of the grid */
-    return greater(eq->grid_spacing / most_samples, 4 * rounding_error_of(eq->time));
-}
-
 /* ---- Messages */
 
 /* Writes to the event log. Is false if the sink has stopped the run. */

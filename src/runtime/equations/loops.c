@@ -34,8 +34,10 @@ typedef struct LoopSolver {
     double *guesses;         /* where the latest solve at an event began */
     bool has_varying_matrix; /* it is linear, and its matrix is known to change in the run */
     bool has_solved, has_warned;
+    TraceCursor trace; /* as it was when the solve began */
 } LoopSolver;
 
+/* Each iteration overwrites the trace of the one before, so that the solution's remains. */
 static bool find_residuals(NonlinearSystem *system, const double *unknowns, double *residuals)
 {
     const LoopSolver *solver = (LoopSolver *)system;
@@ -43,6 +45,8 @@ static bool find_residuals(NonlinearSystem *system, const double *unknowns, doub
     double *values = solver->eq->values;
     for (uint32_t i = 0; i < loop->unknowns.count; i++)
         values[loop->unknowns.items[i].value] = unknowns[i];
+    if (solver->trace.next)
+        *machine_trace(solver->eq->machine) = solver->trace;
     if (!equations_evaluate_nested(solver->eq, loop->residual))
         return false;
     for (uint32_t i = 0; i < loop->residuals.count; i++)
@@ -57,7 +61,10 @@ static bool find_tangent(NonlinearSystem *system, Colour columns, double *sum)
     double *values = solver->eq->values;
     VEC_EACH (column, columns)
         values[loop->unknowns.items[*column].seed] = 1;
+    TraceCursor *cursor = machine_trace(solver->eq->machine), kept = *cursor;
+    *cursor = (TraceCursor){0};
     bool is_valid = equations_evaluate_nested(solver->eq, loop->tangent);
+    *cursor = kept;
     VEC_EACH (column, columns)
         values[loop->unknowns.items[*column].seed] = 0;
     for (uint32_t i = 0; i < loop->residuals.count; i++)
@@ -243,6 +250,7 @@ bool loop_solve(Equations *eq, uint32_t number)
     if (!mode->loops[number])
         mode->loops[number] = new_solver(eq, number);
     LoopSolver *solver = mode->loops[number];
+    solver->trace = *machine_trace(eq->machine);
     bool follows_branch = solver->path && !equations_at_event(eq);
     if (!(follows_branch ? solve_on_branch(solver) : solve_from_values(solver))) {
         bool is_inconsistent =
@@ -261,6 +269,7 @@ bool loop_solve_tangent(Equations *eq, uint32_t number)
 {
     LoopSolver *solver = eq->mode->loops[number];
     assert(solver && "a tangent is solved for only after its loop");
+    solver->trace.next = NULL;
     const AlgebraicLoop *loop = solver->loop;
     for (uint32_t i = 0; i < loop->residuals.count; i++)
         solver->tangent[i] = eq->values[loop->residuals.items[i].tangent];

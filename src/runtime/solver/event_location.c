@@ -12,17 +12,17 @@
  * A function that crosses zero twice between two samples would be missed. So samples are also taken
  * inside long steps. Their spacing is controlled like a step size: each function is extrapolated
  * along its latest secant, and the error of that is kept small against its distance from zero. A
- * function that heads for zero is also sampled where a parabola with its value and slope would
- * touch zero.
+ * function that heads for zero is also sampled where that secant reaches zero, which
+ * cannot pass over a convex dip. A function that has been straight can bend suddenly only through
+ * one of a few operations, and crossing_scan.h adds the samples that those need.
  *
- * Invariant: no margin is negative at the equations' time.
- *
- * Not handled: a brief excursion of a function that has been straight until then. */
+ * Invariant: no margin is negative at the equations' time. */
 #include "runtime/solver/event_location.h"
 
 #include "numerics/nonlinear/roots.h"
 #include "runtime/equations/failure.h"
 #include "runtime/equations/loops.h"
+#include "runtime/solver/crossing_scan.h"
 
 /* Changes of a function below this share of its magnitude are not worth following closely. */
 static const double RIPPLE = 1e-7;
@@ -35,12 +35,19 @@ static const double AIMED_ERROR = 0.15;
  * spacing. That sample cannot show an error, and must not be a reason to widen the spacing. */
 static const double FIRST_SAMPLE = 0.125;
 
+/* The dense output is smooth within a step, so the spacing need not fall below this share of it. A
+ * model without states takes one step from event to event, so the time since the latest event
+ * counts if it is less. A sample that is aimed at a zero may come as soon as the second share of
+ * the step. */
+static const double LEAST_SPACING = 1e-3;
+static const double RESOLUTION = 1e-9;
+
 /* A function that is only rounding errors, as in a mechanism at rest, would keep the spacing at its
- * least for ever. So once so many more samples than not have been within so many least spacings, a
- * tiny error of extrapolation is taken for noise, with a margin. */
+ * least for ever. So once so many more samples than not have been within so many least spacings,
+ * the error of extrapolation is taken for noise, with a margin. */
 static const uint32_t MOST_CLOSE_SAMPLES = 64;
 static const double CLOSE_SPACINGS = 16;
-static const double LEAST_NOISE = 1e-13, MOST_NOISE = 1e-9, NOISE_MARGIN = 100;
+static const double NOISE_MARGIN = 100;
 
 struct EventLocator {
     RootSearch search; /* over the margins of the active crossings, then those of the delays */
@@ -49,18 +56,28 @@ struct EventLocator {
     EventCauses *causes;
     bool needs_outputs;
 
+    CrossingScan *scan;
+    double evaluated_time; /* at which the scan has left the functions in the values; or NaN */
+
     double spacing;
-    double next_sample;
+    double wait; /* from the latest sample to the next, as the functions ask for it */
+    double graze_wait;
+    double sample_time, event_time; /* of the latest ones */
     uint32_t close_samples;
+    bool was_surprised; /* the latest sample was far from its extrapolation */
 };
 
 /* Sampling */
 
-static bool evaluate_at(const EventLocator *locator, double time)
+static bool evaluate_at(EventLocator *locator, double time)
 {
     Solver *solver = locator->solver;
+    bool is_evaluated = time == locator->evaluated_time;
+    locator->evaluated_time = NAN;
     if (locator->needs_outputs)
         return solver_compute_outputs(solver, time);
+    if (is_evaluated)
+        return true;
     solver_interpolate(solver, time);
     return solver->system->evaluate(solver->system, locator->eq->mode->plan->crossings);
 }
@@ -84,7 +101,7 @@ static bool check_point(const EventLocator *locator, double *margins)
 
 static bool evaluate_margins(RootSearch *search, double time, double *margins)
 {
-    const EventLocator *locator = (EventLocator *)search;
+    EventLocator *locator = (EventLocator *)search;
     return evaluate_at(locator, time) && check_point(locator, margins);
 }
 
@@ -166,10 +183,25 @@ static double relative_error(const CrossingState *state, double z, double elapse
     return extrapolation_error(state, z, elapsed) / (fabs(z) + fabs(state->z) + ripple_of(state));
 }
 
+static double resolution(const EventLocator *locator)
+{
+    const Solver *solver = locator->solver;
+    return greater(RESOLUTION * (solver->step_end - solver->step_begin),
+                   4 * rounding_error_of(locator->sample_time));
+}
+
+static double least_spacing(const EventLocator *locator)
+{
+    const Solver *solver = locator->solver;
+    double smooth =
+        lesser(solver->step_end - solver->step_begin, locator->sample_time - locator->event_time);
+    return greater(LEAST_SPACING * smooth, resolution(locator));
+}
+
 static void discount_noise(EventLocator *locator, double elapsed)
 {
     const Equations *eq = locator->eq;
-    if (locator->next_sample - eq->time > CLOSE_SPACINGS * equations_least_spacing(eq)) {
+    if (locator->wait > CLOSE_SPACINGS * least_spacing(locator)) {
         locator->close_samples -= locator->close_samples > 0;
         return;
     }
@@ -180,8 +212,8 @@ static void discount_noise(EventLocator *locator, double elapsed)
     VEC_EACH (i, eq->active->crossings) {
         CrossingState *state = &locator->causes->crossings.states[*i];
         double z = crossing_value(eq, *i), error = extrapolation_error(state, z, elapsed);
-        if (error < MOST_NOISE && relative_error(state, z, elapsed) > AIMED_ERROR)
-            state->noise = greater(LEAST_NOISE, NOISE_MARGIN * error);
+        if (relative_error(state, z, elapsed) > AIMED_ERROR)
+            state->noise = NOISE_MARGIN * error;
     }
 }
 
@@ -193,55 +225,67 @@ static void adapt_spacing(EventLocator *locator, double elapsed)
     VEC_EACH (i, eq->active->crossings)
         error = greater(error, relative_error(&locator->causes->crossings.states[*i],
                                               crossing_value(eq, *i), elapsed));
+    locator->was_surprised = error > 4 * AIMED_ERROR;
     locator->spacing = 4 * error <= AIMED_ERROR
                            ? greater(locator->spacing, 2 * elapsed)
                            : elapsed * greater(0.25, sqrt(AIMED_ERROR / error));
 }
 
-/* A parabola that just touches zero does so twice as far away as its tangent reaches zero. */
 static double time_to_graze(const EventLocator *locator)
 {
     double wait = INFINITY;
     VEC_EACH (i, locator->eq->active->crossings) {
         const CrossingState *state = &locator->causes->crossings.states[*i];
         if (state->z * state->slope < 0 && fabs(state->z) > ripple_of(state))
-            wait = lesser(wait, -2 * state->z / state->slope);
+            wait = lesser(wait, -state->z / state->slope);
     }
     return wait;
-}
-
-static void plan_next_sample(EventLocator *locator, double wait)
-{
-    const Equations *eq = locator->eq;
-    locator->next_sample = eq->active->crossings.count > 0 ? eq->time + wait : INFINITY;
 }
 
 bool locator_accept(EventLocator *locator)
 {
     const Equations *eq = locator->eq;
     HybridSystem *system = locator->solver->system;
-    double elapsed = eq->values[SLOT_TIME] - eq->time, least = equations_least_spacing(eq);
+    double elapsed = eq->values[SLOT_TIME] - eq->time;
     discount_noise(locator, elapsed);
     adapt_spacing(locator, elapsed);
     bool needs_restart = system->accept(system);
-    plan_next_sample(locator, greater(lesser(time_to_graze(locator), locator->spacing), least));
+    locator->sample_time = eq->time;
+    locator->wait = locator->spacing;
+    locator->graze_wait = time_to_graze(locator);
     return needs_restart;
 }
 
 /* A function that has just appeared may move fast, so it is sampled soon. */
-void locator_resume(EventLocator *locator, bool has_restarted)
+void locator_resume(EventLocator *locator, const EventSummary *event)
 {
     const Equations *eq = locator->eq;
+    bool has_new_function = false;
     VEC_EACH (i, eq->active->crossings)
-        if (isnan(locator->causes->crossings.states[*i].z) && !isnan(crossing_value(eq, *i)))
-            locator->spacing = 0;
-    plan_next_sample(locator, greater(locator->spacing * (has_restarted ? FIRST_SAMPLE : 1),
-                                      equations_least_spacing(eq)));
+        has_new_function |=
+            isnan(locator->causes->crossings.states[*i].z) && !isnan(crossing_value(eq, *i));
+    if (has_new_function)
+        locator->spacing *= LEAST_SPACING;
+    locator->spacing = greater(locator->spacing, RESOLUTION * equations_span(eq));
+    locator->sample_time = locator->event_time = eq->time;
+    locator->wait = locator->spacing * (event->needs_restart ? FIRST_SAMPLE : 1);
+    locator->graze_wait = INFINITY;
+    crossing_scan_restart(locator->scan, event->has_reinit || eq->mode_has_changed);
 }
 
-double locator_next_sample(const EventLocator *locator)
+/* After a surprise, the secants must be renewed before the scan's next sample. */
+double locator_next_sample(EventLocator *locator)
 {
-    return lesser(locator->next_sample, delays_next_sample(locator->causes->delays));
+    double for_delays = delays_next_sample(locator->causes->delays);
+    if (locator->eq->active->crossings.count == 0)
+        return for_delays;
+    ScannedSample scanned = crossing_scan_next(locator->scan);
+    locator->evaluated_time = scanned.is_evaluated ? scanned.time : NAN;
+    double wait = locator->wait;
+    if (locator->was_surprised && scanned.time < locator->solver->step_end)
+        wait = lesser(wait, FIRST_SAMPLE * (scanned.time - locator->sample_time));
+    wait = lesser(greater(wait, least_spacing(locator)), locator->graze_wait + resolution(locator));
+    return lesser(lesser(locator->sample_time + wait, scanned.time), for_delays);
 }
 
 EventLocator *locator_new(Solver *solver)
@@ -256,6 +300,10 @@ EventLocator *locator_new(Solver *solver)
                               .solver = solver,
                               .eq = eq,
                               .causes = &solver->system->model->causes,
-                              .next_sample = INFINITY};
+                              .scan = crossing_scan_new(solver),
+                              .evaluated_time = NAN,
+                              .sample_time = eq->time,
+                              .event_time = eq->time,
+                              .graze_wait = INFINITY};
     return locator;
 }

@@ -24,8 +24,9 @@ typedef enum {
     FOUND_FAILURE      /* the run has failed */
 } Arrival;
 
-/* The time by which the zero-crossing functions must be sampled again, however long the step is. */
-double locator_next_sample(const EventLocator *locator);
+/* The time by which the zero-crossing functions must be sampled again, however long the step is.
+ * It may overwrite the values, so locator_advance must follow. */
+double locator_next_sample(EventLocator *locator);
 
 /* Moves the values towards the waypoint, and stops just before the first event. */
 Arrival locator_advance(EventLocator *locator, Waypoint waypoint);
@@ -34,6 +35,6 @@ Arrival locator_advance(EventLocator *locator, Waypoint waypoint);
 bool locator_accept(EventLocator *locator);
 
 /* Is called at the end of an event, just before model_end_event. */
-void locator_resume(EventLocator *locator, bool has_restarted);
+void locator_resume(EventLocator *locator, const EventSummary *event);
 
 #endif

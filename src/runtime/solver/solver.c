@@ -4,7 +4,7 @@
  * obstacle with ever shorter steps. So progress is watched, and a stall is met by these remedies:
  *
  *   - If the trials failed at the edge of a domain, an event is tried just beyond it, since that
- * edge may be where a relation changes.
+ *     edge may be where a relation changes.
  *   - Otherwise the integrator is restarted, with looser absolute tolerances.
  *   - After a few such restarts at about the same time, the run fails. */
 #include "runtime/solver/solver.h"
@@ -12,7 +12,9 @@
 #include "runtime/diagnose/diagnose.h"
 #include "runtime/equations/failure.h"
 #include "runtime/equations/loops.h"
+#include "runtime/solver/defect.h"
 #include "runtime/solver/scales.h"
+#include "runtime/solver/scan.h"
 
 enum {
     CREEPING_STEPS = 5000,
@@ -34,10 +36,6 @@ static const double RECOVERED_SHARE = 1e-3;
  */
 static const double ENDLESS_STEPS = 1e9;
 
-/* Without --max-step, no step is longer than this share of the run. A model at rest could otherwise
- * step over an input that comes and goes without an event. */
-static const double LONGEST_STEP = 0.01;
-
 /* Counts what has happened since a time. */
 typedef struct {
     double start;
@@ -48,7 +46,6 @@ typedef struct Progress {
     Tally steps, faults, recoveries, recent_steps;
     uint64_t rejected_before; /* the recent steps */
     bool is_hopeless;
-    PoleDetector *poles;
 
     Tally paced_steps; /* since the pace was last reviewed */
     uint64_t time_events_before, state_events_before;
@@ -56,26 +53,26 @@ typedef struct Progress {
 
     double fault_time; /* of the latest trial that failed */
     VEC(double) fault_states;
+    bool is_latest_trial_faulty;
 } Progress;
 
 Solver *solver_new(ModelInstance *model)
 {
     Equations *eq = &model->equations;
     const RunSettings *given = &eq->settings;
-    double max_step = isinf(given->max_step) ? LONGEST_STEP * equations_span(eq) : given->max_step;
     Solver *solver = ARENA_NEW(eq->arena, Solver);
     *solver = (Solver){.system = &model->system,
                        .eq = eq,
                        .settings = {.solver = given->solver,
                                     .tolerance = given->tolerance,
                                     .is_tolerance_default = given->is_tolerance_default,
-                                    .max_step = max_step,
+                                    .max_step = given->max_step,
                                     .start = given->start,
                                     .step_size = given->step},
                        .stats.method = "none",
                        .progress = ARENA_NEW(eq->arena, Progress)};
-    *solver->progress =
-        (Progress){.poles = poles_new(model), .paced_steps.start = eq->time, .fault_time = NAN};
+    solver->defect = defect_new(solver);
+    *solver->progress = (Progress){.paced_steps.start = eq->time, .fault_time = NAN};
     return solver;
 }
 
@@ -106,12 +103,15 @@ static void note_fault(Solver *solver)
 
 static bool compute_derivatives(Ode *ode, double time, const double *states, double *derivatives)
 {
-    Solver *solver = ((Integration *)ode)->solver;
+    const Integration *integration = (Integration *)ode;
+    Solver *solver = integration->solver;
     solver->stats.evaluations++;
-    if (solver->system->derivatives(solver->system, time, states, derivatives))
-        return true;
-    note_fault(solver);
-    return false;
+    bool is_valid =
+        defect_compute_derivatives(solver->defect, integration, time, states, derivatives);
+    solver->progress->is_latest_trial_faulty = !is_valid;
+    if (!is_valid)
+        note_fault(solver);
+    return is_valid;
 }
 
 static Integration *integration_of(Solver *solver)
@@ -130,6 +130,9 @@ static Integration *integration_of(Solver *solver)
                               .scales = scales,
                               .derivatives = compute_derivatives},
                       .solver = solver,
+                      .has_traced_derivatives = mode->state_count > 0 &&
+                                                scan_is_needed(solver->eq, mode->plan->derivatives),
+                      .has_traced_crossings = scan_is_needed(solver->eq, mode->plan->crossings),
                       .scales = scales,
                       .states = ARENA_ARRAY(mode->arena, double, mode->state_count),
                       .step_start = ARENA_ARRAY(mode->arena, double, mode->state_count)};
@@ -144,8 +147,9 @@ void solver_archive(Solver *solver, Archive *archive)
 
 /* Restarting */
 
-void solver_note_chattering(Solver *solver, bool is_chattering)
+void solver_note_event(Solver *solver, bool has_reinit, bool is_chattering)
 {
+    solver->states_have_jumped |= has_reinit;
     integration_of(solver)->ode.is_chattering = is_chattering;
 }
 
@@ -169,6 +173,8 @@ void solver_restart(Solver *solver)
         integration->integrator = integrator_new(eq->mode->arena, &integration->ode);
     if (integration->ode.size > 0)
         solver->stats.method = integration->integrator->name;
+    defect_restart(solver->defect, solver->states_have_jumped || eq->mode_has_changed);
+    solver->states_have_jumped = solver->is_step_cut = false;
     if (eq->mode_has_changed) {
         equations_copy(eq, eq->before_event, eq->values);
         equations_copy(eq, eq->saved, eq->values);
@@ -212,6 +218,8 @@ bool solver_step_survives_event(Solver *solver)
     uint32_t count = eq->mode->state_count;
     if (solver->step_end <= eq->time || count == 0)
         return true;
+    if (solver->is_step_cut)
+        return false;
     double *after_event = eq->mode->integration->step_start;
     equations_copy(eq, eq->saved, eq->values);
     bool survives = compute_derivatives_at_step_end(solver);
@@ -222,7 +230,7 @@ bool solver_step_survives_event(Solver *solver)
     for (uint32_t i = 0; survives && i < count; i++)
         survives = !differ_beyond_rounding(after_event[i], *state_derivative(eq, i));
     equations_copy(eq, eq->values, eq->saved);
-    return survives;
+    return survives && defect_check_survives_event(solver->defect);
 }
 
 /* Recovering from a stall */
@@ -245,7 +253,8 @@ static bool is_stuck_at_fault(const Solver *solver)
 {
     const Equations *eq = solver->eq;
     return solver->progress->fault_states.count == eq->mode->state_count &&
-           fabs(solver->progress->fault_time - eq->time) <= FAULTS_SHARE * equations_span(eq);
+           (solver->progress->is_latest_trial_faulty ||
+            fabs(solver->progress->fault_time - eq->time) <= FAULTS_SHARE * since_start(eq));
 }
 
 static void load_fault(Solver *solver)
@@ -271,7 +280,11 @@ static StepResult give_up(Solver *solver)
         }
     }
     equations_copy(eq, eq->values, eq->before_event);
-    fail_at_stall(eq, scales);
+    Pole pole = defect_pole_at_stall(solver->defect);
+    if (pole.division && !is_blowing_up(eq, scales))
+        fail_at_pole(eq, pole.division->span, pole.time, pole.state);
+    else
+        fail_at_stall(eq, scales);
     return STEP_FAILED;
 }
 
@@ -283,9 +296,10 @@ static StepResult recover(Solver *solver)
         fail_after_evaluation(eq);
         return STEP_NONE;
     }
-    count(&progress->recoveries, eq->time, RECOVERED_SHARE * equations_span(eq));
+    count(&progress->recoveries, eq->time, RECOVERED_SHARE * since_start(eq));
     progress->steps.count = progress->faults.count = 0;
-    if (progress->is_hopeless || progress->recoveries.count > MOST_RECOVERIES ||
+    if (progress->is_hopeless || defect_pole_at_stall(solver->defect).division ||
+        progress->recoveries.count > MOST_RECOVERIES ||
         is_blowing_up(eq, eq->mode->integration->scales))
         return give_up(solver);
     if (is_stuck_at_fault(solver)) {
@@ -321,8 +335,7 @@ static bool is_thrashing(Solver *solver)
 
 static bool is_users_choice(const IntegratorSettings *settings, double step_size)
 {
-    return settings->solver == SOLVER_RK4 || settings->solver == SOLVER_EULER ||
-           step_size > settings->max_step / 2;
+    return integrator_has_fixed_step(settings) || step_size > settings->max_step / 2;
 }
 
 /* A run that is sound but slow may be meant to be so. It gets a warning, and goes on. */
@@ -357,18 +370,16 @@ static bool is_instant(double from, double to)
 static StepResult review_step(Solver *solver)
 {
     Equations *eq = solver->eq;
-    bool has_states = eq->mode->state_count > 0;
-    solver->stats.steps += has_states;
-    loops_accept(eq);
+    solver->stats.steps += eq->mode->state_count > 0;
+    solver->is_step_cut = !defect_check_step(solver->defect);
+    if (!solver->is_step_cut)
+        loops_accept(eq);
     review_pace(solver);
-    if (!has_states)
-        return STEP_TAKEN;
-    TrappingPole pole =
-        poles_review_step(solver->progress->poles, solver->step_end, eq->mode->integration->scales);
-    if (!pole.state)
+    Pole pole = defect_pole(solver->defect);
+    if (!pole.division)
         return STEP_TAKEN;
     bool has_values = take_step_back(solver);
-    fail_at_pole(eq, pole);
+    fail_at_pole(eq, pole.division->span, pole.time, pole.state);
     return has_values ? STEP_FAILED : STEP_NONE;
 }
 
@@ -378,8 +389,13 @@ StepResult solver_step(Solver *solver)
     Integration *integration = eq->mode->integration;
     Integrator *integrator = integration->integrator;
     assert(solver->step_end <= eq->time && !eq->mode_has_changed);
-    double limit = solver->system->step_limit(solver->system);
+    double limit =
+        lesser(solver->system->step_limit(solver->system), defect_step_limit(solver->defect));
     integrator->interpolate(integrator, eq->time, integration->step_start);
+    if (solver->is_step_cut)
+        integrator->restart(integrator, eq->time, integration->step_start);
+    solver->is_step_cut = false;
+    solver->step_begin = eq->time;
     scales_follow(integration->scaling, integration->step_start);
     if (is_instant(eq->time, limit)) {
         integrator->restart(integrator, limit, integration->step_start);

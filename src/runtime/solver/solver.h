@@ -2,7 +2,10 @@
  * its caller.
  *
  *   solver.h          takes the integrator's steps, and gives the solution within them
+ *   defect.h          checks that a step has not passed over something in the derivatives
  *   event_location.h  follows the zero-crossing functions along a step, and finds the first event
+ *   crossing_scan.h   tells it where something narrow may lie in those functions
+ *   scan.h            the rules by which both of these checks choose their samples
  *   scales.h          the absolute tolerances of the states
  *   state_groups.h    finds the states that share a scale */
 #ifndef MINIMO_RUNTIME_SOLVER_SOLVER_H
@@ -19,6 +22,7 @@ typedef struct Integration {
     double *states;         /* room for one point */
     double *step_start;     /* the states at the start of the latest step */
     struct StateScales *scaling;
+    bool has_traced_derivatives, has_traced_crossings; /* they need a scan */
 } Integration;
 
 typedef struct Solver {
@@ -26,8 +30,12 @@ typedef struct Solver {
     Equations *eq;
     IntegratorSettings settings;
     IntegratorStats stats;
+    double step_begin;
     double step_end; /* the integrator knows the states from the equations' time up to this one */
     struct Progress *progress;
+    struct DefectControl *defect;
+    bool is_step_cut;        /* the integrator has gone beyond `step_end`, and must restart there */
+    bool states_have_jumped; /* since the latest restart */
 } Solver;
 
 Solver *solver_new(ModelInstance *model);
@@ -36,8 +44,9 @@ void solver_archive(Solver *solver, Archive *archive);
 /* Starts the integrator of the active mode at the equations' time, from their values. */
 void solver_restart(Solver *solver);
 
-/* Tells the integrator, for its next restart, whether a relation is beginning to chatter. */
-void solver_note_chattering(Solver *solver, bool is_chattering);
+/* Tells the solver, for its next restart, whether an event has changed states, and whether a
+ * relation is beginning to chatter. */
+void solver_note_event(Solver *solver, bool has_reinit, bool is_chattering);
 
 typedef enum {
     STEP_TAKEN,

@@ -11,7 +11,7 @@
 // expect: stderr has the solution ends at time 0\.(49|50).*der\(x\) is infinite
 // run: --tolerance 1e-2 --solver bdf
 // expect: exit 3
-// expect: stderr has the solution ends at time 0\.(49|50).*der\(x\) is infinite
+// expect: stderr has the solution ends at time 0\.(4[7-9]|50).*der\(x\) is infinite
 // run: --tolerance 1e-4 --solver adams
 // expect: exit 3
 // expect: stderr has the solution ends at time 0\.(49|50).*der\(x\) is infinite
