@@ -24,9 +24,9 @@ def tiny_beside_large(p: Problem) -> None:
         name = p.name("swing")
         modifiers = (f"w = {w / p.span}", f"x0 = {size}")
         p.model.declarations.append(Declaration("Oscillator", name, modifiers=modifiers))
-        # The error of the phase grows with each turn.
+        # A state's scale is up to 30 times its magnitude: see docs/simulation.md.
         x = f"{name}.x"
-        p.solution({x: size * (1 + w / 2)}).piece(0, formula({x: wave(size, 0, 1, w, math.pi / 2)}))
+        p.solution({x: 30 * size}).piece(0, formula({x: wave(size, 0, 1, w, math.pi / 2)}))
 
 
 def tiny_from_rest(p: Problem) -> None:
