@@ -264,12 +264,16 @@ static Instance *modify(InstanceTree *tree, Instance *member, const ModifierLaye
     return member;
 }
 
-/* Returns whether a field ignores the binding of its record. A final or constant field has the same
- * value in every record of its class, and its own binding has a lower variability. */
-static bool keeps_own_value(const Instance *field)
+/* Returns whether a field ignores the binding of its record. A final field has the same value in
+ * every record of its class. A constant may have another in a derived record, so it keeps its own
+ * only if the record is a variable that is computed, which could not give it a constant. */
+static bool keeps_own_value(const Instance *field, const AstExpr *record)
 {
-    bool is_fixed = field->is_final || field->state->prefixes & AST_PREFIX_CONSTANT;
-    if (!is_fixed || field->parent->state->contents.prefixes & AST_PREFIX_CONSTANT)
+    AstPrefixes around = field->parent->state->contents.prefixes;
+    bool is_computed = !(around & AST_PREFIX_PARAMETER) && record->kind != AST_REFERENCE;
+    bool is_fixed =
+        field->is_final || (field->state->prefixes & AST_PREFIX_CONSTANT && is_computed);
+    if (!is_fixed || around & AST_PREFIX_CONSTANT)
         return false;
     for (const ModifierLayer *layer = field->state->layers; layer; layer = layer->inner)
         if (layer->modifier->value)
@@ -280,7 +284,7 @@ static bool keeps_own_value(const Instance *field)
 /* Gives a field its part of the record's binding: `Point a = b` binds a.x to b.x. */
 static void bind_as_field(InstanceTree *tree, Instance *field, const ModifierLayer *outer)
 {
-    if (field->kind == INSTANCE_CLASS || keeps_own_value(field))
+    if (field->kind == INSTANCE_CLASS || keeps_own_value(field, outer->modifier->value))
         return;
     ModifierLayer layer = {.modifier = outer->modifier,
                            .scope = outer->scope,
