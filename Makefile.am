@@ -12,8 +12,11 @@ AM_CXXFLAGS = -std=c++17 -fno-exceptions $(CODE_FLAGS) $(WARNINGS)
 ARFLAGS = cr
 .DELETE_ON_ERROR:
 
-# A model's external C code is loaded at run time, and calls back into ModelicaError and its kin.
-AM_LDFLAGS = -static-libgcc -Wl,--gc-sections -Wl,--export-dynamic-symbol='Modelica*'
+# A model's external C code is loaded at run time, and calls back into ModelicaError and the like.
+# LAPACK calls xerbla_. Nothing in minimo itself refers to the file that has ModelicaStrings_length.
+AM_LDFLAGS = -static-libgcc -Wl,--gc-sections \
+    -Wl,--export-dynamic-symbol='Modelica*',--export-dynamic-symbol=xerbla_ \
+    -Wl,--undefined=ModelicaStrings_length
 
 # Every source is compiled once, into this archive, which all that follows links.
 noinst_LIBRARIES = libminimo.a

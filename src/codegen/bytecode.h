@@ -210,6 +210,7 @@ typedef struct {
 struct Program {
     const Ir *ir;
     VEC(Routine *) routines; /* by FunctionId; NULL where not compiled */
+    ExternalLinker linker;
 
     /* Runs the machine code of the top frame. It is NULL if the VM runs the program. */
     bool (*run_native)(Machine *machine);

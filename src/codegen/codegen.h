@@ -108,7 +108,10 @@ Machine *machine_new(Arena *arena, Names *strings, Host *host);
 /* Where the machine writes its trace. At first it has no room. */
 TraceCursor *machine_trace(Machine *machine);
 
-/* The hidden state of impureRandom, which is all that a machine remembers between its runs. */
+/* Destroys the external objects that were constructed on this machine and still exist. */
+void machine_destroy_objects(Machine *machine);
+
+/* The hidden state of impureRandom, which is all else that a machine remembers between its runs. */
 struct RandomState *machine_random_state(Machine *machine);
 
 /* Runs an entry function. Returns false on a fault, after which the machine can still be used. */

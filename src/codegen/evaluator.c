@@ -54,7 +54,7 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
                              .scratch = arena_new(arena),
                              .ir = ir,
                              .diags = diags,
-                             .program = {.ir = ir},
+                             .program = {.ir = ir, .linker = {.arena = arena, .ir = ir}},
                              .machine = machine_new(arena, ir->strings, &evaluator->host)};
     return evaluator;
 }
@@ -154,7 +154,7 @@ bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outp
     added->count = 0;
 
     const Routine *routine = routine_compile(evaluator->routine_arena, evaluator->scratch,
-                                             evaluator->ir, function, 0, evaluator->diags);
+                                             program, function, 0, evaluator->diags);
     bool is_whole =
         program_add_callees(evaluator->arena, program, routine, added, evaluator->diags);
     if (!is_whole)

@@ -25,7 +25,7 @@ static void compile_missing(Arena *arena, Arena *scratch, Program *program, Inde
         if (!id || program->routines.items[id])
             continue;
         Routine *routine =
-            routine_compile(arena, routine_arena, ir, ir_function(ir, id), id, diags);
+            routine_compile(arena, routine_arena, program, ir_function(ir, id), id, diags);
         program->routines.items[id] = routine;
         VEC_PUSH(arena, *added, id);
         add_callees(scratch, &wanted, routine);
@@ -50,7 +50,7 @@ const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, En
 {
     DiagMark mark = diag_mark(diags);
     Program *program = ARENA_NEW(arena, Program);
-    program->ir = ir;
+    *program = (Program){.ir = ir, .linker = {.arena = arena, .ir = ir}};
 
     Arena *scratch = arena_new(arena);
     IndexList wanted = {0};

@@ -1,10 +1,13 @@
 libminimo_a_SOURCES += \
 	src/external/compile.c \
 	src/external/external.c \
+	src/external/libraries.c \
+	src/external/objects.c \
 	src/external/signature.c \
 	src/external/symbols.c \
 	src/external/utilities.c \
 	src/external/standard/arguments.c \
+	src/external/standard/c_interface.c \
 	src/external/standard/files.c \
 	src/external/standard/fourier.c \
 	src/external/standard/interpolation.c \

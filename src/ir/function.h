@@ -44,7 +44,7 @@ typedef struct {
 } ExternalArgument;
 
 /* The external clause of a function, with its annotations. */
-typedef struct {
+typedef struct External {
     const char *symbol;
     bool is_fortran;
     VEC(ExternalArgument) arguments;
@@ -55,6 +55,11 @@ typedef struct {
     PathList include_folders; /* URIs; there is at least one if `include` is set */
     HomeList homes;           /* the libraries that those URIs may name */
     bool is_confined;         /* it may neither run the model's own C code nor write files */
+
+    /* These link the two functions of an external object, if both are external and the destructor
+     * is passed nothing but the object. */
+    const struct External *destructor; /* set in the constructor */
+    bool is_destructor;
 } External;
 
 struct Statement {

@@ -99,7 +99,7 @@ static uint32_t add_compiled_external(Compiler *c, const External *external, Exp
 {
     TraceKind kind = external_is_standard(external) ? TRACE_PIECE : TRACE_OPAQUE;
     CompiledExternal compiled = {.call =
-                                     external_prepare(c->arena, c->ir, external, c->span, c->diags),
+                                     external_prepare(c->linker, external, c->span, c->diags),
                                  .trace_site = (uint32_t)new_site(c, EXPR_NONE, kind)};
     VEC_EACH (value, values)
         VEC_PUSH(c->arena, compiled.ranks, ir_expr(c->ir, *value).rank);

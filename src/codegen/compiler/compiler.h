@@ -92,6 +92,7 @@ typedef struct {
     Arena *arena;   /* lives as long as the program */
     Arena *scratch; /* lives until this function is compiled */
     const Ir *ir;
+    ExternalLinker *linker;
     Diags *diags;
     Routine *routine;
     Span span; /* of the statement being compiled */
@@ -114,7 +115,7 @@ typedef struct {
 /* routine.c */
 
 /* `id` is 0 for a function that is not in the store. */
-Routine *routine_compile(Arena *arena, Arena *scratch, const Ir *ir, const Function *function,
+Routine *routine_compile(Arena *arena, Arena *scratch, Program *program, const Function *function,
                          FunctionId id, Diags *diags);
 
 /* program.c */

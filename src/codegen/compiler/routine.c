@@ -65,14 +65,16 @@ static Routine *routine_new(Arena *arena, const Ir *ir, const Function *function
     return routine;
 }
 
-Routine *routine_compile(Arena *arena, Arena *scratch, const Ir *ir, const Function *function,
+Routine *routine_compile(Arena *arena, Arena *scratch, Program *program, const Function *function,
                          FunctionId id, Diags *diags)
 {
+    const Ir *ir = program->ir;
     CodeScope entry = {.is_open = true};
     CodeRegion body = {.scope = &entry};
     Compiler c = {.arena = arena,
                   .scratch = scratch,
                   .ir = ir,
+                  .linker = &program->linker,
                   .diags = diags,
                   .routine = routine_new(arena, ir, function, id),
                   .span = function->span,

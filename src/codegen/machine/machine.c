@@ -22,6 +22,11 @@ TraceCursor *machine_trace(Machine *machine)
     return &machine->state->trace;
 }
 
+void machine_destroy_objects(Machine *machine)
+{
+    external_destroy_all(&machine->state->caller);
+}
+
 RandomState *machine_random_state(Machine *machine)
 {
     return &machine->state->caller.random;
@@ -179,11 +184,14 @@ static bool run_entry(Machine *machine, const Routine *routine, VmCell *results)
                                  .function = routine->function};
         return false;
     }
+    uint64_t constructed = state->caller.constructed;
     bool succeeded = routine->native ? state->program->run_native(machine) : vm_run(machine);
     if (succeeded && results)
         swap_outputs(state->top);
     while (state->top != base)
         pop_frame(state);
+    if (!succeeded)
+        external_destroy_locals(&state->caller, constructed);
     return succeeded;
 }
 

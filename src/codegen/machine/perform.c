@@ -158,6 +158,7 @@ static bool call_external(Machine *machine, const Instruction *instruction)
         state->caller.tell = tell;
     }
     state->caller.strings = machine->strings;
+    state->caller.is_in_function = state->top->call && state->top->caller->call;
     state->external_span = site->span;
 
     ExternalValue *values =

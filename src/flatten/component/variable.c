@@ -163,6 +163,13 @@ static void check_discrete_real(Flattener *fl, const Component *component)
     diag_hint(fl->diags, "assign it in a when-clause, or remove 'discrete'");
 }
 
+/* Whether a parameter is bound to the external object of another, which then destroys it. */
+static bool shares_object(const Flattener *fl, VarId var)
+{
+    ExprId binding = ir_variable(fl->ir, var)->binding;
+    return binding != EXPR_NONE && !(ir_expr(fl->ir, binding).traits & HAS_CALL);
+}
+
 void finish_variables(Flattener *fl)
 {
     for (VarId var = 0; var < fl->components->by_variable.count; var++)
@@ -172,7 +179,7 @@ void finish_variables(Flattener *fl)
     for (VarId var = fl->components->by_variable.count; var-- > 0;) {
         const Component *component = variable_component(fl, var);
         if (component && component->contents->underlying == UNDERLYING_EXTERNAL_OBJECT &&
-            !is_borrowed_object(fl, component))
+            !is_borrowed_object(fl, component) && !shares_object(fl, var))
             add_destructor(fl, component->value, component->instance->span, &fl->model->finalizers);
     }
 }

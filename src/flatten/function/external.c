@@ -165,7 +165,10 @@ static bool read_annotations(const ExternalClause *lowering)
         !read_folders(lowering, "Library", &external->folders) ||
         !read_folders(lowering, "Include", &external->include_folders))
         return false;
-    external->include = includes.count && *includes.items[0] ? includes.items[0] : NULL;
+    Text include = {.arena = fl->ir->arena};
+    VEC_EACH (item, includes)
+        text_addf(&include, "%s%s", include.length ? "\n" : "", *item);
+    external->include = include.length ? text_string(&include) : NULL;
     external->homes = library_homes(fl->ir->arena, fl->library);
     external->is_confined = fl->is_confined;
     return true;
@@ -231,5 +234,6 @@ bool lower_external(Flattener *fl, FunctionFrame *frame, const ScopedClass *clas
     VEC_PUSH(fl->ir->arena, *statements,
              (Statement){
                  .kind = STATEMENT_EXTERNAL, .span = clause->span, .external = lowering.external});
+    signature->external = lowering.external;
     return read_annotations(&lowering);
 }

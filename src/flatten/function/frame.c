@@ -407,7 +407,8 @@ static bool initialise_whole(const BodyContext *body, FrameMember *member)
         assign_values(body, (ValueList){&target, 1, 1}, (ValueList){&value, 1, 1}, span);
     else
         body_add(body, statement_assign(span, member->local, value->expr));
-    if (is_bound && target->type.kind == KIND_OBJECT && member->instance->is_protected)
+    if (is_bound && target->type.kind == KIND_OBJECT && member->instance->is_protected &&
+        ir_expr(fl->ir, value->expr).traits & HAS_CALL) /* else another variable owns the object */
         VEC_PUSH(fl->scratch, frame->objects, target);
     return true;
 }

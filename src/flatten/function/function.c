@@ -303,15 +303,46 @@ static Instance *object_function(Flattener *fl, Instance *class, const char *nam
     return function;
 }
 
+static bool is_one_object(const Flattener *fl, const ExternalArgument *argument)
+{
+    return argument->values.count == 1 && ir_expr(fl->ir, argument->values.items[0]).type == TYPE_OBJECT;
+}
+
+/* Tells an external constructor of its destructor, so that a run can destroy an object whose
+ * destructor the compiled code does not reach. */
+static void link_destructor(const Flattener *fl, External *constructor, External *destructor)
+{
+    if (!constructor || !destructor || destructor->result.values.count ||
+        destructor->arguments.count != 1 || !is_one_object(fl, destructor->arguments.items))
+        return;
+    bool gives_object = is_one_object(fl, &constructor->result);
+    VEC_EACH (argument, constructor->arguments)
+        gives_object |= argument->is_written && is_one_object(fl, argument);
+    constructor->destructor = gives_object ? destructor : NULL;
+    destructor->is_destructor = gives_object;
+}
+
+static const Signature *constructor_signature(Flattener *fl, Instance *class, ValueList functions,
+                                              Span use)
+{
+    Instance *function = object_function(fl, class, "constructor");
+    const Signature *constructor = function ? function_signature(fl, function, functions, use) : NULL;
+    function = constructor ? object_function(fl, class, "destructor") : NULL;
+    const Signature *destructor =
+        function ? function_signature(fl, function, (ValueList){0}, use) : NULL;
+    if (!destructor)
+        return NULL;
+    link_destructor(fl, constructor->external, destructor->external);
+    return constructor;
+}
+
 const Signature *function_signature(Flattener *fl, Instance *class, ValueList functions, Span use)
 {
     const InstanceContents *contents = instance_contents(fl->tree, class);
     if (!contents)
         return NULL;
-    if (contents->underlying == UNDERLYING_EXTERNAL_OBJECT) {
-        Instance *constructor = object_function(fl, class, "constructor");
-        return constructor ? function_signature(fl, constructor, functions, use) : NULL;
-    }
+    if (contents->underlying == UNDERLYING_EXTERNAL_OBJECT)
+        return constructor_signature(fl, class, functions, use);
     if (contents->class_prefixes & AST_PREFIX_PARTIAL) {
         diag_error(fl->diags, use, "'%s' is partial, so it cannot be called",
                    instance_path(fl->tree, class));

@@ -17,6 +17,7 @@ typedef struct {
     VEC(FormalParameter) inputs, outputs;
     bool wants_inlining;
     Builtin builtin; /* the operation of an `external "builtin"` function, or BUILTIN_COUNT */
+    External *external; /* or NULL */
 } Signature;
 
 /* Returns the signature of a function, or of the constructor of a record or an external object. It

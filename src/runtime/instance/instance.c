@@ -116,11 +116,11 @@ void model_finalize(ModelInstance *model)
 {
     Equations *eq = &model->equations;
     const Executable *executable = eq->executable;
-    if (!model->has_objects || !executable->plan->finalize)
-        return;
-    model->has_objects = false;
     eq->machine->interrupt = NULL;
-    machine_run(eq->machine, executable->program, executable->plan->finalize);
+    if (model->has_objects)
+        machine_run(eq->machine, executable->program, executable->plan->finalize);
+    model->has_objects = false;
+    machine_destroy_objects(eq->machine); /* those that a failure has left */
 }
 
 typedef struct {

@@ -8,7 +8,7 @@
 // expect: exit 3
 // expect: stderr has has no column 3: it has 2
 // run: -L ../../libraries/services --set 'name="fromC"'
-// expect: exit 4
+// expect: exit 3
 // expect: stderr has usertab
 model TableFaults
   import Services.*;
