@@ -5,20 +5,36 @@
 
 #include "ir/verify.h"
 
-/* A model that names no version of a library may have been written for an old one. So after a
- * failure, it is flattened once more with the conversions for such a version. */
-static bool flatten_classes(Translation *translation)
+/* A failure may have two causes that minimo can remove, and it then flattens the model again. An
+ * unknown class may be in a file beside the model's. And a model that names no version of a library
+ * may have been written for an old one, which needs conversion. */
+static Model *flatten_until_done(Translation *translation)
 {
     Call *call = &translation->call;
+    Library *library = translation->library;
+    for (bool is_assumed_old = false;;) {
+        DiagMark mark = diag_mark(&call->diags);
+        Model *flat = flatten(call->arena, library, &translation->request, &call->diags);
+        if (flat)
+            return flat;
+        if (!library_find_neighbours(library)) {
+            if (is_assumed_old || !library_assume_old_versions(library))
+                return NULL;
+            is_assumed_old = true;
+        }
+        diag_rewind(&call->diags, mark);
+        if (!library_add_neighbours(library))
+            return NULL;
+    }
+}
+
+static bool flatten_classes(Translation *translation)
+{
     Executable *made = &translation->model->executable;
     translation->request.is_confined = translation->options.no_external;
-    DiagMark mark = diag_mark(&call->diags);
-    Model *flat = flatten(call->arena, translation->library, &translation->request, &call->diags);
-    if (!flat && library_assume_old_versions(translation->library)) {
-        diag_rewind(&call->diags, mark);
-        flat = flatten(call->arena, translation->library, &translation->request, &call->diags);
-    }
+    Model *flat = flatten_until_done(translation);
     library_note_conversion(translation->library);
+    library_note_syntax_errors(translation->library);
     translation->model->sources = library_sources(translation->library);
     made->model = flat;
     if (VERIFIERS_RUN && flat)
@@ -62,6 +78,7 @@ bool translate(Translation *translation, ToolStage last)
     };
     Call *call = &translation->call;
     translation->model = ARENA_NEW(call->arena, mm_model);
+    translation->tolerates_syntax_errors = last > TOOL_STAGE_AST && !translation->options.strict;
     translation->model->arena = call->arena;
     translation->model->variables = variable_index_new(call->arena);
     for (ToolStage stage = TOOL_STAGE_AST; stage <= last; stage++) {

@@ -16,6 +16,18 @@ typedef struct BrowseCall {
     bool is_recursive;
 } BrowseCall;
 
+static Text work_once(BrowseCall *browse)
+{
+    Translation *translation = &browse->translation;
+    Arena *arena = translation->call.arena;
+    Browser browser = {arena, translation->library, tree_new(arena, translation->library),
+                       translation->request.opened, translation->request.name};
+    tree_allow_partial(browser.tree);
+    Text text = {.arena = arena};
+    browse->work(browse, &browser, &text);
+    return text;
+}
+
 static void load_and_work(Call *call)
 {
     BrowseCall *browse = (BrowseCall *)call;
@@ -23,12 +35,15 @@ static void load_and_work(Call *call)
     bool has_source = browse->needs_source || translation->options.source;
     if (!(has_source ? load(translation) : load_path(translation)))
         return;
-    Browser browser = {call->arena, translation->library,
-                       tree_new(call->arena, translation->library), translation->request.opened,
-                       translation->request.name};
-    tree_allow_partial(browser.tree);
-    Text text = {.arena = call->arena};
-    browse->work(browse, &browser, &text);
+    DiagMark mark = diag_mark(&call->diags);
+    Text text = work_once(browse);
+    while (library_find_neighbours(translation->library)) {
+        diag_rewind(&call->diags, mark);
+        if (!library_add_neighbours(translation->library))
+            return;
+        mark = diag_mark(&call->diags);
+        text = work_once(browse);
+    }
     if (text.length)
         browse->sink->take(browse->sink, text_string(&text));
 }

@@ -466,6 +466,7 @@ struct AstClass {
     AstBase base;
     AstExprList dimensions;
     AstLiteralList literals;
+    bool has_syntax_error; /* Its body is left out; see parse_intact_classes. */
 };
 
 typedef struct {

@@ -201,6 +201,13 @@ static bool read_option(ArgumentReader *reader, const char *argument)
 
 /* ---- The whole line */
 
+static const char *command_for_file(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    bool is_result = dot && (!strcasecmp(dot, ".csv") || !strcasecmp(dot, ".mat"));
+    return is_result ? "plot" : dot && !strcasecmp(dot, ".puml") ? "import" : "simulate";
+}
+
 static const Command *find_command(const ArgumentReader *reader, const char *word)
 {
     Nearest nearest = {.wanted = word};
@@ -209,7 +216,14 @@ static const Command *find_command(const ArgumentReader *reader, const char *wor
             return command;
         nearest_offer(&nearest, command->name);
     }
-    refuse_unknown(reader, "command", &nearest);
+    if (strchr(word, '.') || strchr(word, '/')) {
+        char hint[256];
+        snprintf(hint, sizeof hint, "put a command before it, as in `minimo %s %s`",
+                 command_for_file(word), word);
+        complain(reader->reporter, hint, "'%s' is not a command", word);
+    } else {
+        refuse_unknown(reader, "command", &nearest);
+    }
     return NULL;
 }
 

@@ -153,8 +153,8 @@ bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outp
     IndexList *added = &evaluator->added;
     added->count = 0;
 
-    const Routine *routine = routine_compile(evaluator->routine_arena, evaluator->scratch,
-                                             program, function, 0, evaluator->diags);
+    const Routine *routine = routine_compile(evaluator->routine_arena, evaluator->scratch, program,
+                                             function, 0, evaluator->diags);
     bool is_whole =
         program_add_callees(evaluator->arena, program, routine, added, evaluator->diags);
     if (!is_whole)

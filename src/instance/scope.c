@@ -91,6 +91,10 @@ static bool add_bases(ScopeBuilder *builder, Scope *scope)
 {
     InstanceTree *tree = builder->tree;
     const AstClass *definition = scope->definition;
+    if (definition->has_syntax_error) {
+        parse_file(library_parser(tree->library), definition->span.source); /* to report it */
+        return false;
+    }
     Scope **link = &scope->first_base;
     if (class_is_short(definition)) {
         Instance *base = scope_lookup_class(tree, scope->class->scope, &definition->base.type);

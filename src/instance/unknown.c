@@ -102,6 +102,7 @@ static bool is_near_a_name(InstanceTree *tree, Scope *scope, Name name)
 bool scope_explain_unknown(InstanceTree *tree, Scope *scope, const AstPath *path, bool names_class)
 {
     const AstPart *part = &path->parts.items[0];
+    library_note_unknown(tree->library, part->name);
     scope = path->global ? NULL : scope;
     const Scope *encapsulated = hiding_class(tree, scope, part->name);
     if (encapsulated) {

@@ -27,6 +27,12 @@ bool is_plain_folder(const char *path)
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool is_modelica_file(const char *path)
 {
     const char *extension = strrchr(path, '.');
@@ -64,17 +70,6 @@ FolderEntry *folder_put(Arena *arena, PackageFolder *folder, FolderEntry entry)
     return folder->entries.items[index] = ARENA_COPY(arena, FolderEntry, &entry, 1);
 }
 
-/* Makes the entry for one name in a directory. Its `file` is NULL if that name holds no class. */
-static FolderEntry entry_for(const Parser *parser, Name name, const char *directory,
-                             const char *item)
-{
-    const char *path = text_format(parser->arena, "%s/%s", directory, item);
-    if (is_modelica_file(item))
-        return (FolderEntry){.name = name, .file = path};
-    return (FolderEntry){
-        .name = name, .file = package_file(parser->arena, path), .directory = path};
-}
-
 /* Returns whether a file name can be the name of a class. The names of copies, such as "Tank (1)",
  * "Tank - Copy" and "Parts.old", cannot. */
 static bool is_class_name(const char *item, size_t length)
@@ -85,34 +80,62 @@ static bool is_class_name(const char *item, size_t length)
     return plain == length || *item == '\'';
 }
 
-/* Adds the entry for one name in a directory. Only the name of a top-level library may be followed
- * by a version, as in "Modelica 4.1.0". */
-static void scan_item(const Parser *parser, PackageFolder *folder, const char *directory,
-                      const char *item, bool with_version)
+/* Makes the entry for one name in a directory. Its `file` is NULL if that name holds no class. Only
+ * the name of a top-level library may be followed by a version, as in "Modelica 4.1.0". */
+static FolderEntry entry_for(const Parser *parser, const PackageFolder *folder,
+                             const char *directory, const char *item)
 {
     size_t stem = strlen(item) - (is_modelica_file(item) ? strlen(".mo") : 0);
-    size_t length = *folder->package ? stem : strcspn(item, " ");
-    if ((length < stem) != with_version || strcasecmp(item, "package.mo") == 0 ||
-        !is_class_name(item, with_version ? length : stem))
-        return;
-    Name name = name_intern(parser->names, item, with_version ? length : stem);
-    if (map_get(&folder->by_name, name->id) != NO_INDEX)
-        return;
-    FolderEntry entry = entry_for(parser, name, directory, item);
-    if (entry.file)
-        folder_put(parser->arena, folder, entry);
+    size_t space = strcspn(item, " "), length = *folder->package || space > stem ? stem : space;
+    if (strcasecmp(item, "package.mo") == 0 || !is_class_name(item, length))
+        return (FolderEntry){0};
+    const char *path = text_format(parser->arena, "%s/%s", directory, item);
+    FolderEntry entry = {.name = name_intern(parser->names, item, length), .file = path};
+    if (length < stem)
+        entry.version =
+            text_format(parser->arena, "%.*s", (int)(stem - length - 1), item + length + 1);
+    if (!is_modelica_file(item)) {
+        entry.file = package_file(parser->arena, path);
+        entry.directory = path;
+    }
+    return entry;
 }
 
-/* The first entry for a name is kept. So the names without a version are added first, and then
- * those with one, starting with the latest. */
+static bool is_preferred(const FolderEntry *entry, const FolderEntry *other)
+{
+    return other->version &&
+           (!entry->version || version_compare(entry->version, other->version) >= 0);
+}
+
+/* Appends the classes in a directory: first those without a version, and then the others, starting
+ * with the latest. If `only` is not NULL, it is the name of the one class that is wanted. */
+static void list_directory(const Parser *parser, const PackageFolder *folder, const char *directory,
+                           Name only, FolderEntryList *entries)
+{
+    uint32_t first = entries->count;
+    PathList items = directory_names(parser->arena, directory);
+    VEC_EACH (item, items) {
+        if (only && strncmp(*item, only->text, only->length) != 0)
+            continue;
+        FolderEntry entry = entry_for(parser, folder, directory, *item);
+        if (!entry.file || (only && entry.name != only))
+            continue;
+        uint32_t place = entries->count;
+        VEC_PUSH(parser->arena, *entries, entry);
+        for (; place > first && is_preferred(&entry, &entries->items[place - 1]); place--)
+            entries->items[place] = entries->items[place - 1];
+        entries->items[place] = entry;
+    }
+}
+
+/* The first entry for a name is kept. */
 static void scan_next_directory(const Parser *parser, PackageFolder *folder)
 {
-    const char *directory = folder->directories.items[folder->scanned++];
-    PathList items = directory_names(parser->arena, directory);
-    VEC_EACH (item, items)
-        scan_item(parser, folder, directory, *item, false);
-    for (uint32_t i = items.count; i-- > 0;)
-        scan_item(parser, folder, directory, items.items[i], true);
+    FolderEntryList entries = {0};
+    list_directory(parser, folder, folder->directories.items[folder->scanned++], NULL, &entries);
+    VEC_EACH (entry, entries)
+        if (map_get(&folder->by_name, entry->name->id) == NO_INDEX)
+            folder_put(parser->arena, folder, *entry);
 }
 
 FolderEntry *folder_entry(const Parser *parser, PackageFolder *folder, Name name)
@@ -125,33 +148,12 @@ FolderEntry *folder_entry(const Parser *parser, PackageFolder *folder, Name name
     return folder->entries.items[map_get(&folder->by_name, name->id)];
 }
 
-/* Returns whether a file name is "NAME VERSION". Build metadata may follow the version, as in
- * "Modelica 4.0.0+maint.om". */
-static bool has_title(const char *item, const char *title)
+FolderEntryList folder_versions(const Parser *parser, const PackageFolder *top, Name name)
 {
-    const char *rest = item + strlen(title);
-    return !strncmp(item, title, strlen(title)) &&
-           (strchr("+ ", *rest) || !strcasecmp(rest, ".mo"));
-}
-
-void folder_prefer_version(const Parser *parser, PackageFolder *top, Name name, const char *version)
-{
-    const FolderEntry *present = folder_entry(parser, top, name);
-    if (!present || present->is_chosen || present->stored.element)
-        return;
-    const char *title = text_format(parser->arena, "%s %s", name->text, version);
-    VEC_EACH (directory, top->directories) {
-        PathList items = directory_names(parser->arena, *directory);
-        VEC_EACH (item, items) {
-            FolderEntry entry = has_title(*item, title) ? entry_for(parser, name, *directory, *item)
-                                                        : (FolderEntry){0};
-            entry.is_chosen = true;
-            if (entry.file) {
-                folder_put(parser->arena, top, entry);
-                return;
-            }
-        }
-    }
+    FolderEntryList entries = {0};
+    VEC_EACH (directory, top->directories)
+        list_directory(parser, top, *directory, name, &entries);
+    return entries;
 }
 
 /* Returns the names in the folder's package.order file. */

@@ -106,7 +106,7 @@ static void load(Library *library, PackageFolder *folder, FolderEntry *entry)
         entry->uses = apply_uses_annotation(library, entry->stored.element);
 }
 
-static Diagnostic first_error_since(const Diags *diags, DiagMark mark)
+Diagnostic first_error_since(const Diags *diags, DiagMark mark)
 {
     for (uint32_t i = mark.count; i < diags->list.count; i++)
         if (diags->list.items[i].kind > DIAG_WARNING)

@@ -6,7 +6,9 @@
  *   folder.c             finds the members of a package from the names of its files
  *   search_path.c        builds the library path, and explains why a library is not on it
  *   open.c               opens the file that the user names, and finds the package around it
+ *   neighbours.c         finds unknown classes in the files beside that one
  *   versions.c           chooses among versions, and decides which classes need conversion
+ *   version_order.c      compares version numbers
  *   conversion/          rewrites a class for a later version of a library
  *   install/             installs libraries for the user
  *   check.c              checks the syntax of whole folders
@@ -57,6 +59,21 @@ typedef struct {
  * available too. Returns false after an error. */
 bool library_open(Library *library, const char *path, OpenedSource *opened);
 bool library_open_source(Library *library, const Source *source, OpenedSource *opened);
+
+/* From now on, a syntax error in a class of an opened file counts only if that class is used. */
+void library_tolerate_syntax_errors(Library *library);
+
+/* Warns of each file with such an error, unless that error has been reported. */
+void library_note_syntax_errors(Library *library);
+
+/* Records that a translation has reported this name as unknown. */
+void library_note_unknown(Library *library, Name name);
+
+/* Call this after a translation has failed. It returns true if files beside the opened one define
+ * some of the unknown names, and reports nothing. library_add_neighbours then adds those files, and
+ * returns false after an error, as when two of them define the same name. */
+bool library_find_neighbours(Library *library);
+bool library_add_neighbours(Library *library);
 
 /* Adds a top-level class, which replaces any earlier one of that name. It is parsed when it is
  * first needed. */

@@ -9,8 +9,10 @@ libminimo_a_SOURCES += \
 	src/library/check.c \
 	src/library/folder.c \
 	src/library/library.c \
+	src/library/neighbours.c \
 	src/library/open.c \
 	src/library/search_path.c \
+	src/library/version_order.c \
 	src/library/versions.c \
 	src/library/conversion/convert.c \
 	src/library/conversion/resolve.c \

@@ -115,10 +115,21 @@ static PackageFolder *enter_package(Library *library, const AstPath *within)
     return folder;
 }
 
+void library_put_class(Library *library, PackageFolder *folder, const AstFile *file, uint32_t index)
+{
+    Arena *arena = library->parser.arena;
+    const AstElement *class = file->classes.items[index];
+    const char *path = file->source->path;
+    FolderEntry entry = {.name = class->name, .stored.element = class};
+    if (index == 0 && is_package_file(path))
+        entry.stored.folder = folder_new(arena, folder, class->name, path_parent(arena, path));
+    FolderEntry *put = folder_put(arena, folder, entry);
+    put->uses = apply_uses_annotation(library, class);
+}
+
 static bool put_classes(Library *library, PackageFolder *folder, const AstFile *file)
 {
     const Parser *parser = &library->parser;
-    const char *path = file->source->path;
     DiagMark mark = diag_mark(parser->diags);
     Map seen = {0};
     for (uint32_t i = 0; i < file->classes.count; i++) {
@@ -131,21 +142,51 @@ static bool put_classes(Library *library, PackageFolder *folder, const AstFile *
                       "the earlier definition is here");
         }
         map_put(parser->arena, &seen, class->name->id, i);
-        FolderEntry entry = {.name = class->name, .stored.element = class};
-        if (i == 0 && is_package_file(path))
-            entry.stored.folder =
-                folder_new(parser->arena, folder, class->name, path_parent(parser->arena, path));
-        FolderEntry *put = folder_put(parser->arena, folder, entry);
-        put->uses = apply_uses_annotation(library, class);
+        library_put_class(library, folder, file, i);
     }
     return !diag_failed_since(parser->diags, mark);
 }
 
+/* Syntax errors in classes that may not be needed */
+
+void library_tolerate_syntax_errors(Library *library)
+{
+    library->tolerates_syntax_errors = true;
+}
+
+const AstFile *library_parse_own(Library *library, const Source *source)
+{
+    const Parser *parser = &library->parser;
+    VEC_PUSH(parser->arena, library->sources, source);
+    DiagMark mark = diag_mark(parser->diags);
+    const AstFile *file = parse_file(parser, source);
+    if (file || !library->tolerates_syntax_errors || !(file = parse_intact_classes(parser, source)))
+        return file;
+    VEC_PUSH(parser->arena, library->syntax_errors, first_error_since(parser->diags, mark));
+    diag_rewind(parser->diags, mark);
+    return file;
+}
+
+void library_note_syntax_errors(Library *library)
+{
+    Diags *diags = library->parser.diags;
+    VEC_EACH (error, library->syntax_errors) {
+        bool is_reported = !error->text;
+        VEC_EACH (earlier, diags->list)
+            is_reported |= earlier->span.source == error->span.source &&
+                           earlier->span.begin == error->span.begin;
+        if (!is_reported)
+            diag_warning(diags, error->span,
+                         "this class is left out, because of a syntax error: %s", error->text);
+    }
+}
+
+/* Opening */
+
 bool library_open_source(Library *library, const Source *source, OpenedSource *opened)
 {
     Arena *arena = library->parser.arena;
-    VEC_PUSH(arena, library->sources, source);
-    const AstFile *file = parse_file(&library->parser, source);
+    const AstFile *file = library_parse_own(library, source);
     if (!file)
         return false;
     *opened = (OpenedSource){.classes = file->classes};
@@ -186,5 +227,9 @@ bool library_open(Library *library, const char *path, OpenedSource *opened)
         return false;
     }
     const Source *source = parser_read_source(parser, file);
-    return source && library_open_source(library, source, opened);
+    if (!source || !library_open_source(library, source, opened))
+        return false;
+    if (!opened->package.count && !is_package_file(file) && is_regular_file(file))
+        library->own_folder = path_parent(parser->arena, file);
+    return true;
 }

@@ -16,9 +16,19 @@ typedef struct {
 
 typedef VEC(UsedLibrary) UsedLibraryList;
 
+/* The rules of one `from` in a `conversion` annotation. They are in a file, or in the annotation.
+ */
+typedef struct {
+    const char *uri; /* of the file, or NULL */
+    AstExprList calls;
+    const AstArgument *from;
+} ConversionScript;
+
+typedef VEC(ConversionScript) ConversionScriptList;
+
 /* The conversion scripts that apply to a top-level class and to everything in it. */
 typedef struct {
-    PathList scripts; /* their URIs; usually there are none */
+    ConversionScriptList scripts; /* usually there are none */
     const char *note;
 } ConversionPlan;
 
@@ -28,6 +38,7 @@ typedef struct {
     Name name;
     const char *file;            /* for a package's folder, its package.mo */
     const char *directory;       /* NULL for a single file */
+    const char *version;         /* what follows the name in that of the file or folder, or NULL */
     bool is_chosen;              /* It takes precedence over others of its name on the path. */
     const Source *source;        /* set once the file is read */
     StoredClass stored;          /* set once it is parsed: the class as written */
@@ -36,6 +47,8 @@ typedef struct {
     UsedLibraryList uses;
     const ConversionPlan *plan; /* only for a top-level class; made on demand */
 } FolderEntry;
+
+typedef VEC(FolderEntry) FolderEntryList;
 
 struct PackageFolder {
     PackageFolder *parent; /* NULL for the top level */
@@ -62,11 +75,26 @@ typedef struct {
     bool is_certain;
 } ConversionNote;
 
+/* A file beside the opened one, and an unknown class that it defines. */
+typedef struct {
+    Name name;
+    const char *path;
+} Neighbour;
+
 struct Library {
     Parser parser;
     PackageFolder top;
     SourceList sources;
     VEC(FoundClass) found;
+
+    bool tolerates_syntax_errors;
+    VEC(Diagnostic)
+    syntax_errors; /* the first of each file that has been opened in spite of them */
+
+    const char *own_folder; /* of the opened file, unless that is within a package; or NULL */
+    NameList unknown;
+    uint32_t unknown_searched; /* how many of them have been looked for in own_folder */
+    VEC(Neighbour) neighbours;
 
     /* A class that names no version of one of these libraries is assumed to be written for an old
      * one. */
@@ -90,13 +118,33 @@ FolderEntry *library_entry(Library *library, PackageFolder *folder, Name name);
  * need. */
 FolderEntry *library_entry_quietly(Library *library, PackageFolder *folder, Name name);
 
+/* Returns the first error after the mark. Its text is NULL if there is none. */
+Diagnostic first_error_since(const Diags *diags, DiagMark mark);
+
+/* open.c */
+
+/* Parses a file of the user's own, and adds it to the sources. Returns NULL after errors. */
+const AstFile *library_parse_own(Library *library, const Source *source);
+
+/* Adds one class of that file to a package. */
+void library_put_class(Library *library, PackageFolder *folder, const AstFile *file,
+                       uint32_t index);
+
+/* version_order.c */
+
+/* Returns a negative number if `a` is the earlier version, a positive one if `b` is, and else 0. */
+int version_compare(const char *a, const char *b);
+
+/* Returns whether they are equal, or differ only in that one or both are pre-releases. */
+bool versions_have_same_numbers(const char *a, const char *b);
+
 /* versions.c */
 
 /* Returns the `version` annotation of a class, or NULL. */
 const char *declared_version(const Parser *parser, const AstElement *class);
 
-/* Reads the `uses` annotation of a class, and selects the versions that it names if they are on the
- * path. */
+/* Reads the `uses` annotation of a class, and selects for each library the version on the path
+ * that fits best. */
 UsedLibraryList apply_uses_annotation(Library *library, const AstElement *class);
 
 /* Returns the entry's class, converted if it was written for older versions of the libraries. */
@@ -117,6 +165,7 @@ PathList directory_names(Arena *arena, const char *directory);
  * cycle. */
 bool is_plain_folder(const char *path);
 
+bool is_regular_file(const char *path);
 bool is_modelica_file(const char *path);
 
 /* Returns the path of the package.mo in a directory, or NULL if there is none. */
@@ -129,10 +178,8 @@ PackageFolder *folder_new(Arena *arena, PackageFolder *parent, Name name, const 
 /* Returns the entry without loading it, or NULL if the folder has none of that name. */
 FolderEntry *folder_entry(const Parser *parser, PackageFolder *folder, Name name);
 
-/* Makes a library's name refer to this version, if that version is on the path and no other has
- * been chosen or loaded. */
-void folder_prefer_version(const Parser *parser, PackageFolder *top, Name name,
-                           const char *version);
+/* Returns every copy of a library on the path, in the order in which they are preferred. */
+FolderEntryList folder_versions(const Parser *parser, const PackageFolder *top, Name name);
 
 /* Adds an entry, which replaces any entry of the same name. */
 FolderEntry *folder_put(Arena *arena, PackageFolder *folder, FolderEntry entry);

@@ -55,10 +55,45 @@ static const AstArgument *parse_entry(const Parser *parser, const ParseInput *en
     return NULL;
 }
 
+static Token placed_at(Token token, Token place)
+{
+    token.begin = place.begin;
+    token.end = place.end;
+    return token;
+}
+
+/* The rules in a `conversion` annotation are calls, written as `change = {...}` or as
+ * `change(...)`. The second form is no modification by the grammar, so this rewrites it as the
+ * first. */
+static TokenList with_rules_as_array(Arena *arena, TokenList tokens)
+{
+    const Source *source = source_from_text(arena, "", "={}");
+    const Token *symbols = lex(arena, (Span){source, 0, source->length}).tokens.items;
+    TokenList result = {0};
+    int64_t depth = 0, rules_depth = -1;
+    for (uint32_t i = 0; i < tokens.count; i++) {
+        Token token = tokens.items[i];
+        depth += token_nesting(&token);
+        if (rules_depth < 0 && i > 0 && token_is(&tokens.items[i - 1], "change") &&
+            token_is(&token, "(")) {
+            VEC_PUSH(arena, result, placed_at(symbols[0], token));
+            token = placed_at(symbols[1], token);
+            rules_depth = depth;
+        } else if (depth < rules_depth) {
+            token = placed_at(symbols[2], token);
+            rules_depth = -1;
+        }
+        VEC_PUSH(arena, result, token);
+    }
+    return result;
+}
+
 static void add_entries(const Parser *parser, Span span, const char *key, AstArgumentList *entries)
 {
     Arena *scratch = arena_new(parser->arena);
     TokenList tokens = lex(scratch, (Span){span.source, span.begin + 1, span.end - 1}).tokens;
+    if (!strcmp(key, "conversion"))
+        tokens = with_rules_as_array(scratch, tokens);
     for (Token *first = tokens.items; first < tokens.items + tokens.count;) {
         Token *end = entry_end(first);
         end->kind = TOKEN_END_OF_TEXT;

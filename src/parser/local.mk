@@ -7,7 +7,8 @@ libminimo_a_SOURCES += \
 	src/parser/mistakes.c \
 	src/parser/parser.c \
 	src/parser/pattern.c \
-	src/parser/repair.c
+	src/parser/repair.c \
+	src/parser/salvage.c
 nodist_libminimo_a_SOURCES += src/parser/grammar.tab.c
 CLEANFILES += src/parser/grammar.tab.c
 check_PROGRAMS += tests/unit/test_mistakes

@@ -9,6 +9,7 @@
  *   repair.c      syntax error recovery: chooses a repair and reports the error
  *   mistakes.c    the table of common mistakes, each with its message and its fix
  *   pattern.c     matches a row of that table against the tokens, and expands its texts
+ *   salvage.c     parses the classes of a file that have no syntax error
  *   entry.c       parses what is typed at the prompt
  *   annotation.c  parses single entries of annotations */
 #ifndef MINIMO_PARSER_PARSER_H
@@ -27,6 +28,11 @@ typedef struct {
 const Source *parser_read_source(const Parser *parser, const char *path);
 
 const AstFile *parse_file(const Parser *parser, const Source *source);
+
+/* Parses a file without the bodies of the classes that have syntax errors, and sets their
+ * `has_syntax_error`. Returns NULL if an error lies outside all classes. It reports nothing, so
+ * whoever needs such a class calls parse_file for the errors. */
+const AstFile *parse_intact_classes(const Parser *parser, const Source *source);
 
 /* Parses the whole source as one expression. */
 const AstExpr *parse_expression(const Parser *parser, const Source *source);

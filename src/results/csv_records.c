@@ -2,7 +2,9 @@
  * record is known with its line number. */
 #include "results/csv_records.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -35,12 +37,54 @@ static bool read_line(CsvRecords *records, Text *text)
     return true;
 }
 
+size_t csv_read_clock(const char *text, double *seconds)
+{
+    static const char digits[] = "0123456789";
+    const char *minutes = text + strspn(text, digits) + 1;
+    if (minutes == text + 1 || minutes[-1] != ':' || strspn(minutes, digits) != 2 ||
+        minutes[2] != ':' || strspn(minutes + 3, digits) != 2 || minutes[0] > '5' ||
+        minutes[3] > '5')
+        return 0;
+    const char *end = minutes + 5;
+    double whole = 3600 * (double)strtoul(text, NULL, 10) +
+                   60 * (double)strtoul(minutes, NULL, 10) + (double)strtoul(minutes + 3, NULL, 10);
+    double scale = 1; /* Dividing only once gives the double that the same time in seconds would. */
+    if ((*end == '.' || *end == ',') && isdigit((unsigned char)end[1]))
+        for (end++; isdigit((unsigned char)*end); end++) {
+            whole = 10 * whole + (*end - '0');
+            scale *= 10;
+        }
+    *seconds = whole / scale;
+    return (size_t)(end - text);
+}
+
+/* Returns the length of the number or the time at the start of the text, or 0. */
+static size_t number_length(const char *text)
+{
+    double seconds;
+    size_t length = strspn(text, "0123456789+-.eE");
+    if (csv_read_clock(text, &seconds))
+        return strspn(text, "0123456789:.");
+    return strcspn(text, "0123456789") < length && strchr("eE", *text) == NULL ? length : 0;
+}
+
 bool csv_begins_with_number(const char *text)
 {
     text += strspn(text, " \t;,\"");
-    size_t length = strspn(text, "0123456789+-.eE");
-    return strcspn(text, "0123456789") < length && strchr("eE", *text) == NULL &&
-           strchr("\t;,\"\n", text[length + strspn(text + length, " ")]) != NULL;
+    size_t length = number_length(text);
+    return length && strchr("\t;,\"\n", text[length + strspn(text + length, " ")]) != NULL;
+}
+
+static bool has_numbers_between_blanks(const char *line)
+{
+    uint32_t count = 0;
+    for (; *(line += strspn(line, " \t\n")); line += strcspn(line, " \t\n")) {
+        size_t length = number_length(line);
+        if (length && line[length] == ',')
+            length += 1 + number_length(line + length + 1);
+        count += length && isspace((unsigned char)line[length]);
+    }
+    return count > 1;
 }
 
 /* Returns the first delimiter that stands before a number in the line at `begin`, and also occurs
@@ -54,12 +98,13 @@ static char delimiter_before_number(const Text *lines, size_t begin)
     return '\0';
 }
 
-/* A file with a single column has no delimiter. It gets the semicolon, which leaves its decimal
- * commas intact. */
+/* Returns a space for blanks. A file with a single column has no delimiter. It gets the semicolon,
+ * which leaves its decimal commas intact. */
 static char find_delimiter(CsvRecords *records)
 {
     Text *lookahead = &records->lookahead;
     char after_words = '\0'; /* for a table whose rows all begin with words */
+    bool has_blanks = false;
     for (size_t begin = 0, i = 0; i < CSV_MOST_LINES_ABOVE && read_line(records, lookahead); i++) {
         if (i == 0 && strncmp(lookahead->bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
             begin = records->lookahead_used = strlen(BYTE_ORDER_MARK);
@@ -68,15 +113,46 @@ static char find_delimiter(CsvRecords *records)
             for (const char *candidate = "\t;,"; *candidate; candidate++)
                 if (strchr(line, *candidate) && memchr(lookahead->bytes, *candidate, begin))
                     return *candidate;
-            return ';';
+            has_blanks = has_numbers_between_blanks(line) && !strchr(line, ';');
+            after_words = '\0';
+            break;
         }
         if (!after_words)
             after_words = delimiter_before_number(lookahead, begin);
+        has_blanks |= has_numbers_between_blanks(line);
         begin = lookahead->length;
     }
     if (after_words)
         return after_words;
+    if (has_blanks)
+        return ' ';
     return ';';
+}
+
+/* Replaces each run of blanks between two cells by one tab. A unit in brackets stays with the name
+ * before it. A '#' before the header, as NumPy and gnuplot write it, is dropped. */
+static void blanks_to_tabs(Text *line, bool is_quoted)
+{
+    const char *from = line->bytes + (is_quoted ? 0 : strspn(line->bytes, " \t"));
+    if (!is_quoted && *from == '#' && !number_length(from + strspn(from, "# \t")))
+        from += strspn(from, "# \t");
+    bool has_only_units = *from == '[' || *from == '(';
+    char *to = line->bytes;
+    while (*from) {
+        size_t blanks = is_quoted ? 0 : strspn(from, " \t");
+        is_quoted ^= *from == '"';
+        if (!blanks) {
+            *to++ = *from++;
+            continue;
+        }
+        from += blanks;
+        if (!has_only_units && (*from == '[' || *from == '('))
+            *to++ = ' ';
+        else if (*from != '\n')
+            *to++ = '\t';
+    }
+    *to = '\0';
+    line->length = (size_t)(to - line->bytes);
 }
 
 /* libcsv would trim tabs too, which may be the delimiter. */
@@ -97,6 +173,9 @@ CsvRecords *csv_records_new(Arena *arena, FILE *file)
     csv_init(&records->parser, 0);
     arena_on_free(arena, &records->cleanup);
     records->delimiter = find_delimiter(records);
+    records->has_blanks = records->delimiter == ' ';
+    if (records->has_blanks)
+        records->delimiter = '\t';
     csv_set_delim(&records->parser, (unsigned char)records->delimiter);
     csv_set_space_func(&records->parser, is_space);
     return records;
@@ -146,6 +225,8 @@ bool csv_records_next(CsvRecords *records)
     bool is_within_quotes = false;
     while (!records->failure && !records->is_complete && next_line(records)) {
         records->lines_read++;
+        if (records->has_blanks)
+            blanks_to_tabs(&records->line, is_within_quotes);
         if (!is_within_quotes)
             records->line_number = records->lines_read;
         if (csv_parse(&records->parser, records->line.bytes, records->line.length, take_cell,

@@ -25,6 +25,7 @@ typedef struct {
     FILE *file;
     struct csv_parser parser;
     char delimiter;
+    bool has_blanks;       /* Blanks separate the cells, and are read as if they were one tab. */
     Text lookahead;        /* the lines that were read to find the delimiter */
     size_t lookahead_used; /* how many of those bytes have been parsed since */
     Text line;
@@ -38,13 +39,18 @@ typedef struct {
 } CsvRecords;
 
 /* Takes over the file, which is closed when the arena is freed. The delimiter is the first of tab,
- * semicolon and comma that occurs both in the first line of numbers and above it. */
+ * semicolon and comma that occurs both in the first line of numbers and above it. If there is
+ * none, but lines have several numbers with blanks between them, blanks separate the cells. */
 CsvRecords *csv_records_new(Arena *arena, FILE *file);
 
 /* Reads the next record that is not empty. Returns false at the end, and on a failure. */
 bool csv_records_next(CsvRecords *records);
 
-/* Tells whether the first thing on a line, or in a cell, is a number. */
+/* Reads a time as hh:mm:ss, whose seconds may have decimals. Returns the number of characters, or 0
+ * if the text does not begin with one. */
+size_t csv_read_clock(const char *text, double *seconds);
+
+/* Tells whether the first thing on a line, or in a cell, is a number or a time as hh:mm:ss. */
 bool csv_begins_with_number(const char *text);
 
 #endif

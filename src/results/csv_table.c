@@ -35,6 +35,10 @@ typedef struct CsvTableReader {
     QuotedCell first_ambiguous;          /* the first cell whose mark may group thousands */
     bool is_mark_decimal; /* another cell has shown that the mark does not group thousands */
     bool has_cases;
+    uint32_t date_column; /* beside times as hh:mm:ss; or NO_INDEX */
+    QuotedCell first_date;
+    uint32_t
+        label_column; /* the first that was not taken for the time since it has text; or NO_INDEX */
 } CsvTableReader;
 
 static bool refuse_line(CsvTable *table, size_t line, const char *hint, const char *text)
@@ -84,10 +88,38 @@ static bool read_number(const char *cell, double *number)
            isfinite(*number);
 }
 
-/* An empty cell and "NaN" have no value; "true" and "false" are 1 and 0. */
+/* R writes NA for a missing value, and spreadsheets write #N/A. */
+static bool is_missing_value(const char *cell)
+{
+    static const char *const words[] = {"", "NaN", "NA", "N/A", "#N/A"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Recognises the likes of 2024-03-01, 1/3/24 and 01.03.2024. The order of the parts does not
+ * matter, since a date is never read as a number. */
+static bool is_date(const char *cell)
+{
+    static const char digits[] = "0123456789";
+    const char *mark = cell + strspn(cell, digits);
+    if (mark == cell || !*mark || !strchr("-/.", *mark))
+        return false;
+    size_t middle = strspn(mark + 1, digits);
+    return middle >= 1 && middle <= 2 && mark[1 + middle] == *mark &&
+           isdigit((unsigned char)mark[2 + middle]);
+}
+
+static bool read_clock(const char *cell, double *seconds)
+{
+    return *cell && csv_read_clock(cell, seconds) == strlen(cell);
+}
+
+/* A missing value is NaN; "true" and "false" are 1 and 0. */
 static bool read_word(const char *cell, double *number)
 {
-    bool is_missing = !*cell || strcasecmp(cell, "nan") == 0;
+    bool is_missing = is_missing_value(cell);
     bool is_true = strcasecmp(cell, "true") == 0;
     *number = is_missing ? NAN : (double)is_true;
     return is_missing || is_true || strcasecmp(cell, "false") == 0;
@@ -97,7 +129,8 @@ bool csv_table_is_text(const CsvTable *table, uint32_t column)
 {
     double number;
     const char *cell = csv_table_cell(table, column);
-    return !read_word(cell, &number) && !isdigit((unsigned char)cell[strspn(cell, "+-.,")]);
+    return is_date(cell) ||
+           (!read_word(cell, &number) && !isdigit((unsigned char)cell[strspn(cell, "+-.,")]));
 }
 
 static void remember_first(const CsvTableReader *reader, QuotedCell *first, const char *cell)
@@ -148,8 +181,11 @@ double csv_table_number(CsvTable *table, uint32_t column)
         number = heading->offset != 0 ? number + heading->offset : number; /* this keeps -0 */
         return note_decimal_mark(table, cell) ? number : NAN;
     }
-    if (!read_word(cell, &number))
-        csv_table_refuse(table, "write a plain number, with no unit and no mark between thousands",
+    if (!read_word(cell, &number) && !read_clock(cell, &number))
+        csv_table_refuse(table,
+                         strchr(cell, ':')
+                             ? "write a time in seconds, or as hh:mm:ss with no date"
+                             : "write a plain number, with no unit and no mark between thousands",
                          "'%s' in the column '%s' is not a number", cell, heading->name);
     return table->has_failed ? NAN : number;
 }
@@ -178,13 +214,36 @@ static bool check_length(CsvTable *table)
                             plural(count), table->reader->least_cells);
 }
 
+/* Times of the day would be wrong by whole days after the date has changed. */
+static bool check_date(CsvTable *table)
+{
+    const CsvTableReader *reader = table->reader;
+    if (reader->date_column == NO_INDEX)
+        return true;
+    const char *date = csv_table_cell(table, reader->date_column);
+    return !*date || strcmp(date, reader->first_date.text) == 0 ||
+           csv_table_refuse(table, "give the time since the start, in seconds or as hh:mm:ss",
+                            "the date changes from %s to %s", reader->first_date.text, date);
+}
+
+/* If a column of labels holds a number, it may be the time, with a mistake in its first row. */
+static bool check_label(CsvTable *table)
+{
+    uint32_t column = table->reader->label_column;
+    double number;
+    return column == NO_INDEX || !read_number(csv_table_cell(table, column), &number) ||
+           csv_table_refuse(table, "call the column that holds the time 'time'",
+                            "the column '%s' has a number here, but text in its first row",
+                            table->columns.items[column].name);
+}
+
 bool csv_table_next(CsvTable *table)
 {
     const CsvTableReader *reader = table->reader;
     if (table->has_failed)
         return false;
     if (csv_records_next(reader->records))
-        return check_length(table);
+        return check_length(table) && check_date(table) && check_label(table);
     if (reader->records->failure)
         return refuse_file(table, NULL, reader->records->failure);
     if (reader->first_ambiguous.line > 0 && !reader->is_mark_decimal)
@@ -301,9 +360,47 @@ static bool read_header(CsvTable *table)
     if (records->lines_read <= 1)
         return refuse_file(table, NULL,
                            records->lines_read ? "it has only a header" : "it is empty");
-    return refuse_file(table,
-                       "put commas, semicolons or tabs between the cells, and the time first",
+    return refuse_file(table, "put commas, semicolons, tabs or spaces between the cells",
                        "it has no row that begins with a number");
+}
+
+/* A date may well be meant as the time, so it is passed over only for a time of the day after it.
+ */
+static bool is_label(const CsvTable *table, uint32_t column)
+{
+    double seconds;
+    return is_date(csv_table_cell(table, column))
+               ? read_clock(csv_table_cell(table, column + 1), &seconds)
+               : csv_table_is_text(table, column);
+}
+
+/* Without a column called "time", the time is in the first one that has a name and holds no text.
+ * Times as hh:mm:ss are read in seconds, whatever unit the header gives. */
+static void choose_time(CsvTable *table)
+{
+    CsvTableReader *reader = table->reader;
+    table->time = find_time(table);
+    reader->label_column = NO_INDEX;
+    for (uint32_t i = 0; i < table->columns.count && table->time == NO_INDEX; i++) {
+        if (!*table->columns.items[i].name)
+            continue;
+        if (reader->has_cases || !is_label(table, i))
+            table->time = i;
+        else if (reader->label_column == NO_INDEX)
+            reader->label_column = i;
+    }
+    table->time = table->time == NO_INDEX ? reader->label_column : table->time;
+    reader->date_column = NO_INDEX;
+    double seconds;
+    if (reader->has_cases || table->time == NO_INDEX ||
+        !read_clock(csv_table_cell(table, table->time), &seconds))
+        return;
+    table->columns.items[table->time].unit = "s";
+    for (uint32_t i = 0; i < table->columns.count && reader->date_column == NO_INDEX; i++)
+        if (is_date(csv_table_cell(table, i))) {
+            reader->date_column = i;
+            remember_first(reader, &reader->first_date, csv_table_cell(table, i));
+        }
 }
 
 static CsvTable *open_table(Arena *arena, const char *path, bool has_cases, Diags *diags)
@@ -319,9 +416,7 @@ static CsvTable *open_table(Arena *arena, const char *path, bool has_cases, Diag
     table->reader->records = csv_records_new(arena, file);
     if (!read_header(table))
         return NULL;
-    table->time = find_time(table);
-    for (uint32_t i = 0; i < table->columns.count && table->time == NO_INDEX; i++)
-        table->time = *table->columns.items[i].name ? i : NO_INDEX;
+    choose_time(table);
     return table;
 }
 

@@ -1,7 +1,7 @@
 /* csv_table.h: reads a table of numbers with a header, one row at a time. It takes CSV as minimo
  * writes it, and as spreadsheets and instruments save it.
- * Promises: commas, semicolons and tabs, decimal commas, a byte order mark, lines above the header,
- *           a row of units and empty rows all give the same numbers. What could be read in two ways
+ * Promises: commas, semicolons, tabs and spaces, decimal commas, a byte order mark, lines above the
+ * header, a row of units and empty rows all give the same numbers. What could be read in two ways
  *           is refused, with its line. A cell is checked only when it is asked for, so a column of
  *           remarks does no harm. */
 #ifndef MINIMO_RESULTS_CSV_TABLE_H
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *path;
     VEC(CsvColumn) columns;
-    uint32_t time;   /* the column that is called so, or else the first that has a name */
+    uint32_t time;   /* the column that is called so, or else the first with a name and numbers */
     bool has_failed; /* an error has been reported, and no further one will be */
     struct CsvTableReader *reader;
 } CsvTable;
@@ -33,8 +33,8 @@ CsvTable *csv_table_open_cases(Arena *arena, const char *path, Diags *diags);
 /* Moves on to the next row. Returns false at the end, and once the table has failed. */
 bool csv_table_next(CsvTable *table);
 
-/* Returns a cell of the present row, or NaN if it is empty. A cell that is no number is an error.
- */
+/* Returns a cell of the present row, or NaN if it is empty or says NA. A time as hh:mm:ss is given
+ * in seconds. Any other cell that is no number is an error. */
 double csv_table_number(CsvTable *table, uint32_t column);
 
 /* Returns a cell of the present row as it is written. It lasts until the next row. */

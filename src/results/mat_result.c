@@ -158,6 +158,11 @@ static char *read_string(Arena *arena, const MatEntries *entries, size_t entry)
     return text;
 }
 
+static bool holds_rows(const Mat4Matrix *matrix)
+{
+    return strcmp(matrix->name, "data_2") == 0 || strcmp(matrix->name, "data") == 0;
+}
+
 static void keep_matrix(MatResultReader *reader, Mat4Matrix matrix)
 {
     MatEntries entries = reader->is_transposed
@@ -166,7 +171,7 @@ static void keep_matrix(MatResultReader *reader, Mat4Matrix matrix)
     if (strcmp(matrix.name, "Aclass") == 0)
         reader->is_transposed =
             entries.count > 3 && strcmp(read_string(reader->scratch, &entries, 3), "binTrans") == 0;
-    else if (strcmp(matrix.name, "name") == 0)
+    else if (strcmp(matrix.name, "name") == 0 || strcmp(matrix.name, "names") == 0)
         reader->names = entries;
     else if (strcmp(matrix.name, "description") == 0)
         reader->descriptions = entries;
@@ -174,7 +179,7 @@ static void keep_matrix(MatResultReader *reader, Mat4Matrix matrix)
         reader->data_info = entries;
     else if (strcmp(matrix.name, "data_1") == 0)
         reader->data_1 = entries;
-    else if (strcmp(matrix.name, "data_2") == 0)
+    else if (holds_rows(&matrix))
         reader->data_2 = entries;
 }
 
@@ -197,7 +202,7 @@ static bool read_matrix(MatResultReader *reader, size_t rest, Mat4Matrix *matrix
         !mat4_read(start, rest, matrix) || matrix->is_complex)
         return false;
     size_t size = matrix->size - before_numbers;
-    if (strcmp(matrix->name, "data_2") == 0) {
+    if (holds_rows(matrix)) {
         reader->rows_offset = ftello(reader->file);
         return fseeko(reader->file, (off_t)size, SEEK_CUR) == 0;
     }
@@ -214,6 +219,8 @@ static bool find_matrices(MatResultReader *reader, size_t size)
             return false;
         keep_matrix(reader, matrix);
     }
+    if (!reader->data_info.count) /* version 1.0 */
+        return reader->data_2.length > 0 && reader->data_2.length == reader->names.count;
     return reader->data_2.length > 0 && reader->data_info.length >= 2 &&
            reader->data_info.count == reader->names.count;
 }
@@ -276,9 +283,11 @@ static void read_description(ResultColumn *column, char *text)
 
 static bool add_column(const MatResultReader *reader, Result *result, size_t variable)
 {
-    bool is_parameter = element(&reader->data_info, variable, 0) == IN_DATA_1;
+    bool has_info = reader->data_info.count > 0;
+    bool is_parameter = has_info && element(&reader->data_info, variable, 0) == IN_DATA_1;
     const MatEntries *data = is_parameter ? &reader->data_1 : &reader->data_2;
-    double signed_place = element(&reader->data_info, variable, 1);
+    double signed_place =
+        has_info ? element(&reader->data_info, variable, 1) : (double)variable + 1;
     if (!(fabs(signed_place) >= 1 && fabs(signed_place) <= (double)data->length) ||
         data->count == 0)
         return false;

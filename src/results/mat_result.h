@@ -6,7 +6,10 @@
  *   dataInfo     for each variable: the number of its data matrix, and its place in that matrix,
  *                which counts from 1 and is negative if the stored values are to be negated
  *   data_1       the time and the parameters, at the start and at the end of the run
- *   data_2       the time and the other variables, for each row of the result */
+ *   data_2       the time and the other variables, for each row of the result
+ *
+ * That is version 1.1 of the format. Version 1.0, which Dymola writes for "export as plotted", has
+ * only Aclass, `names`, and `data` with one place for each name. minimo reads both. */
 #ifndef MINIMO_RESULTS_MAT_RESULT_H
 #define MINIMO_RESULTS_MAT_RESULT_H
 

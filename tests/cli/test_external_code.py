@@ -1,6 +1,7 @@
 """A model's own C code: compiling it, and not running it for a stranger."""
 
 import os
+import re
 import subprocess
 
 from harness import ROOT, CliTest
@@ -90,6 +91,156 @@ class Compiling(ExternalCodeTest):
         self.model(function("f", f'Include = "{TRACING}"'), "Real y = f(time);")
         messages = self.refusal("simulate", "m.mo", status=4, env={"CC": "./absent"})
         self.assertIn("'f' needs a C compiler, and './absent' cannot be run", messages)
+
+
+class Linking(ExternalCodeTest):
+    def build_library(self, name, source, *options):
+        self.write("source.c", source)
+        command = [CC, "-shared", "-fPIC", "source.c", "-o", f"lib{name}.so", *options]
+        subprocess.run(command, cwd=self.folder, check=True)
+
+    def test_a_header_gives_the_types_of_a_function_in_a_library(self):
+        self.build_library("half", "float half(long n) { return n / 2.0f; }")
+        self.write("half.h", "float half(long n);")
+        annotation = r'Include = "#include \"half.h\"", Library = "half"'
+        self.model(function("half", annotation), "Real y = half(7*time);")
+        self.assertEqual(self.last(), 3.5)
+
+    def test_a_library_wins_over_the_c_library_despite_a_header(self):
+        self.build_library("own", "double cbrt(double x) { return 5 * x; }", "-fno-builtin")
+        annotation = 'Include = "#include <math.h>", Library = "own"'
+        self.model(function("cbrt", annotation), "Real y = cbrt(time);")
+        self.assertEqual(self.last(), 5)
+
+    def test_a_library_is_called_without_its_header_after_a_warning(self):
+        self.build_library("own", "double f(double x) { return 5 * x; }")
+        self.model(function("f", 'Include = "#include <absent.h>", Library = "own"'), "Real y = f(time);")
+        self.assertEqual(self.last(), 5)
+        self.assertRegex(self.minimo("simulate", "m.mo")[1], "warning: 'f' is called.*absent.h")
+
+    def test_system_libraries_are_those_of_the_linker(self):
+        for library in '"rt"', '"-lm"', '{"util", "m"}':
+            self.model(function("cbrt", f"Library = {library}"), "Real y = cbrt(8*time);")
+            self.assertEqual(self.last(), 2)
+        self.model(function("cbrt", 'Library = "absent"'), "Real y = cbrt(time);")
+        self.assertIn("cannot load the library 'absent'", self.refusal("simulate", "m.mo", status=1))
+
+    def test_includes_may_call_each_other_and_then_share_their_variables(self):
+        store = "static double kept; double put(double x) { kept = 10 * x; return x; }"
+        store += " double stored(void) { return kept; }"
+        for prototype in "", "double stored(void);":
+            get = function("get", f'Include = "{prototype} double get(double x) {{ return stored() + x; }}"')
+            self.model(get, function("put", f'Include = "{store}"'), "Real y = get(put(time));")
+            self.assertEqual(self.last(), 11)
+
+    def test_complete_includes_keep_their_names_apart(self):
+        parts = [
+            function(name, f'Include = "static double k; double {name}(double x) '
+                           f'{{ if (!k) k = {gain}; return k * x; }}"')
+            for name, gain in (("f", 2), ("g", 3))
+        ]
+        self.model(*parts, "Real y = f(g(time));")
+        self.assertEqual(self.last(), 6)
+
+    def test_code_may_have_its_own_use_for_a_name_of_the_further_headers(self):
+        code = "static double clock = 4; double f(double x) { return clock * x; }"
+        self.model(function("f", f'Include = "{code}"'), "Real y = f(time);")
+        self.assertEqual(self.last(), 4)
+
+    def test_code_may_call_the_functions_of_the_standard_library(self):
+        self.write("f.c", r"""
+            void ModelicaStrings_scanReal(const char *, int, int, int *, double *);
+            const char *ModelicaStrings_substring(const char *, int, int);
+            #define TABLE(name) ModelicaStandardTables_CombiTable1D_##name
+            void *TABLE(init2)(const char *, const char *, const double *, size_t, size_t,
+                               const int *, size_t, int, int, int);
+            double TABLE(getValue)(void *, int, double);
+            void TABLE(close)(void *);
+            double f(double x) {
+                int next, column = 3;
+                double gain, rows[] = {0, 0, 10, 4, 0, 30};
+                ModelicaStrings_scanReal(ModelicaStrings_substring("k=2.5e1", 3, 5), 1, 0, &next, &gain);
+                void *table = TABLE(init2)("NoName", "NoName", rows, 2, 3, &column, 1, 1, 1, 0);
+                double y = TABLE(getValue)(table, 1, x);
+                TABLE(close)(table);
+                return gain * y + next;
+            }""")
+        self.model(function("f", r'Include = "#include \"f.c\""'), "Real y = f(time);")
+        self.assertEqual(self.last(), 2.5 * 15 + 4)
+
+    def test_a_table_may_come_from_usertab(self):
+        self.write("usertab.c", r"""
+            double f(double x) { return x; }
+            int usertab(char *name, int kind, int sizes[], int *by_columns, double **table) {
+                static double columns[] = {0, 2, 4, 10, 20, 50};
+                sizes[0] = 3, sizes[1] = 2, *by_columns = 1, *table = columns;
+                return kind != 1 || strcmp(name, "own");
+            }""")
+        self.model(
+            function("f", r'Include = "#include \"usertab.c\""'),
+            'parameter String name = "own";',
+            "parameter Services.Curve table = Services.Curve([0, 0], name = name);",
+            "Real y = Services.curve(table, 1, f(3*time));",
+        )
+        self.assertEqual(self.last(*SERVICES), 35)
+        messages = self.minimo("simulate", "m.mo", "--set", 'name="other"', *SERVICES, status=3)[1]
+        self.assertIn("'usertab' has no table 'other'", messages)
+
+
+class Objects(ExternalCodeTest):
+    HANDLE = r"""
+      class Handle extends ExternalObject;
+        function constructor input Integer id; output Handle h;
+          external "C" h = make(id) annotation(Include = "void *make(int id) {
+            if (id < 0) ModelicaError(\"refused\");
+            int *h = malloc(sizeof *h); *h = id; fprintf(stderr, \"+%d \", id); return h; }");
+        end constructor;
+        function destructor input Handle h;
+          external "C" drop(h) annotation(Include = "void drop(void *h) {
+            fprintf(stderr, \"-%d \", *(int *)h); free(h); }");
+        end destructor;
+      end Handle;
+      function idOf input Handle h; output Integer id;
+        external "C" annotation(Include = "int idOf(void *h) { return *(int *)h; }");
+      end idOf;"""
+
+    def calls(self, *parts, status=0):
+        self.model(self.HANDLE, *parts)
+        messages = self.minimo("simulate", "m.mo", "--interval", "1", status=status)[1]
+        return re.findall(r"[-+]\d(?= )", re.sub(r"(?m)^ +\d+ \|.*", "", messages))
+
+    def test_an_object_that_is_handed_on_is_destroyed_once(self):
+        calls = self.calls(
+            "function peek input Handle h; output Integer id; protected Handle same = h;",
+            "algorithm id := idOf(same); end peek;",
+            "model Part parameter Handle h; Real y = time * peek(h); end Part;",
+            "parameter Boolean own = false; parameter Handle h = Handle(1);",
+            "Part a(h = h), b(h = if own then Handle(2) else h);",
+        )
+        self.assertEqual(calls, ["+1", "-1"])
+
+    def test_a_failed_start_destroys_what_it_has_constructed(self):
+        calls = self.calls(
+            "parameter Handle a = Handle(1), b = Handle(idOf(a) + 1), c = Handle(-idOf(b));", status=3
+        )
+        self.assertEqual(calls, ["+1", "+2", "-2", "-1"])
+
+    def test_a_failed_function_destroys_its_own_objects_at_once(self):
+        calls = self.calls(
+            "function f input Real t; output Real y; protected Handle h = Handle(2);",
+            'algorithm y := idOf(h); assert(t < 0.5, "late"); end f;',
+            "parameter Handle h = Handle(1); Real y = f(time) + idOf(h);",
+            status=3,
+        )
+        self.assertEqual(calls, ["+1", *["+2", "-2"] * (len(calls) // 2 - 1), "-1"])
+
+    def test_a_function_that_fails_during_translation_does_so_too(self):
+        calls = self.calls(
+            "function n output Integer k; protected Handle h = Handle(2);",
+            'algorithm k := idOf(h); assert(k < 2, "large"); end n; Real y[n()];',
+            status=1,
+        )
+        self.assertEqual(calls, ["+2", "-2"] * max(1, len(calls) // 2))
 
 
 class Strangers(ExternalCodeTest):

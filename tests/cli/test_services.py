@@ -57,6 +57,9 @@ class TableFiles(ServicesTest):
         for name, content, options in [
             ("a.txt", b"#1\ndouble s(1,1)\n5\nfloat t(3,2) # note\n0 10 1\n+2.e1; 3,\t60", ""),
             ("b.txt", b"\xef\xbb\xbf#1\r\ndouble t (3, 2)\r\n0 10\r\n1 20\r\n3 60\r\n", ""),
+            ("c.txt", b"#1\ndouble t(3,3)\n0 10 NaN\n1 20 -Inf\n3 60 1\n\nOn rig 3\n", ""),
+            ("d.txt", b"#1\ndouble t(3,2)\n0 10\n1 20 # warm\n3 60\n2 0\n", ""),
+            ("d.csv", b"t\ty\n0\t10\n1 \t20\n3 60\n", ", headerLines=1"),
             ("a.csv", b"0,10\n1,20\n3,60\n", ""),
             (
                 "b.CSV",
@@ -76,6 +79,9 @@ class TableFiles(ServicesTest):
             ("a.txt", b"double t(1,2)\n0 1", "must begin with '#1'"),
             ("b.txt", b"#1\ndouble t(2,2)\n0 1\n2 x3", "b.txt:4: 'x3' is not a number"),
             ("c.txt", b"#1\ndouble t(2,2)\n0 1 2", "c.txt:2: 't' is declared as 2 by 2, but has 3"),
+            ("e.txt", b"#1\ndouble t(3,2)\n0 1 5\n2 3 6\n4 5 7", "3 by 2, but has 9 numbers"),
+            ("f.txt", b"#1\ndouble t(2,2)\n0 1\n2 3,5", "2 by 2, but has 5 numbers"),
+            ("f.csv", b"0\t1,5\n2\t3,5", "row 1 .* has both ',' and blanks"),
             ("d.txt", b"#1\ndouble s(1,2)\n0 1", "has no matrix 't'"),
             ("a.csv", b"time,y\n0,1", "'time', not a number; check the parameters nHeaderLines"),
             ("b.csv", b"0,1\n1,2,3", "row 2 .* has 3 numbers, but the first has 2"),
@@ -88,6 +94,10 @@ class TableFiles(ServicesTest):
         ]:
             with self.subTest(name):
                 self.assertRegex(self.failure(self.model(name, content, "")), message)
+
+    def test_decimal_commas_between_commas_are_refused(self):
+        model = self.model("a.csv", b"time,y\n0,1,5\n3,2,5\n", ", headerLines=1")
+        self.assertRegex(self.failure(model), "row 1 .* has 3 numbers, but the header has only 2")
 
     def test_a_pipe_is_not_waited_for(self):
         os.mkfifo(self.folder / "pipe")

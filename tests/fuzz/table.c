@@ -35,10 +35,15 @@ static void read_elements(Guarded *self)
     matrix_transposed(arena, reading->read(arena, &place, read_whole_file(arena, place.file)));
 }
 
+static void ignore(ExternalCaller *caller, bool is_warning, const char *message)
+{
+    (void)caller, (void)is_warning, (void)message;
+}
+
 /* As the tables of a model do, which report through ModelicaError. */
 static void read_matrix(Arena *arena, const Source *input, MatrixReader *read)
 {
-    ExternalCaller caller = {arena, arena, .strings = names_new(arena)};
+    ExternalCaller caller = {arena, arena, .strings = names_new(arena), .tell = ignore};
     MatrixReading reading = {{&caller, read_elements}, read, input};
     assert(utilities_guard(&reading.guarded) || caller.error);
 }

@@ -41,7 +41,8 @@ static External declare(const char *symbol, const char *library, ExternalArgumen
 static Listener call(Ir *ir, External external, const ExternalValue *values)
 {
     Diags diags = {.arena = unit_arena()};
-    const ExternalCall *prepared = external_prepare(&(ExternalLinker){unit_arena(), ir, NULL}, &external, (Span){0}, &diags);
+    const ExternalCall *prepared =
+        external_prepare(&(ExternalLinker){unit_arena(), ir, NULL}, &external, (Span){0}, &diags);
     ck_assert_msg(prepared, "%s", diags.list.items[0].text);
     Listener listener = {
         .caller = {.scratch = arena_new(unit_arena()), .strings = ir->strings, .tell = hear}};
@@ -53,7 +54,8 @@ static Listener call(Ir *ir, External external, const ExternalValue *values)
 static Diagnostic refusal(Ir *ir, External external)
 {
     Diags diags = {.arena = unit_arena()};
-    ck_assert_ptr_null(external_prepare(&(ExternalLinker){unit_arena(), ir, NULL}, &external, (Span){0}, &diags));
+    ck_assert_ptr_null(
+        external_prepare(&(ExternalLinker){unit_arena(), ir, NULL}, &external, (Span){0}, &diags));
     return diags.list.items[0];
 }
 

@@ -50,10 +50,17 @@ START_TEST(every_dialect_gives_the_same_numbers)
         "Time,12:05\nRate,4\ntime,\"x[1,2]\"\n0,1.5\n0.25,-2e-3\n1,\n",
         "time [s], \"x[1,2] (m) \"\n0, +1.5\n.25, -2e-3\n1, \n",
         "time,\"x[1,2]\"\ns,m\n0,1.5\n0.25,-2e-3\n1,\n",
+        "time x[1,2]\n0 1.5\n0.25 -2e-3\n1 NA\n",
+        "#  time [s]   x[1,2] (m)\n   0    1.5 \n0.25 \t -0.002\n   1  #N/A\n",
+        "Run 3 of 5\ntime \"x[1,2]\"\n[s] [m]\n0 1.5\n0.25 -2e-3\n1 n/a\n",
+        "time,\"x[1,2]\"\n00:00:00,1.5\n0:00:00.25,-2e-3\n00:00:01,\n",
+        "time;x[1,2]\n00:00:00,0;1,5\n00:00:00,250;-0,002\n00:00:01;\n",
         ",time,\"x[1,2]\",\n0,0,1.5,\n1,0.25,-2e-3,\n2,1,,\n",
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
         ck_assert_str_eq(read_text(files[i]), "time|x[1,2]| 0 1.5 0.25 -0.002 1 nan");
+    ck_assert_str_eq(read_text("t,x\n01:02:03,5\n100:00:00,6\n"), "t|x| 3723 5 360000 6");
+    ck_assert_str_eq(read_text("t x\n0,5 1,5\n1 2\n"), "t|x| 0.5 1.5 1 2");
     ck_assert_str_eq(read_text("g\n9,81\n1,62\n"), "g| 9.81 1.62");
     ck_assert_str_eq(read_text("t;x\n0;1,234\n1;TRUE\n"), "t|x| 0 1.234 1 1");
     ck_assert_str_eq(read_text("t;x\n0;1.234\n1;0.5\n"), "t|x| 0 1.234 1 0.5");
@@ -67,7 +74,10 @@ START_TEST(a_doubtful_table_is_refused_with_the_cause)
         {"time,x\n", "only a header"},
         {"0,1\n1,2\n", "line 1: there is no header"},
         {"time,x\n0,1\n\n1,two\n", "line 4: 'two' in the column 'x' is not a number"},
-        {"time,x\nn/a,1\n1,2\n", "line 2: 'n/a' in the column 'time'"},
+        {"time,x\none,1\n1,2\n", "line 2: 'one' in the column 'time'"},
+        {"time,x\n12:30,1\n", "line 2: '12:30' in the column 'time'"},
+        {"time,x\n00:61:00,1\n", "line 2: '00:61:00'"},
+        {"time x\n0 1\n1 1 234\n", "line 3: the row has 3 cells"},
         {"time,x\n0,1\n0,5,1,5\n", "line 3: the row has 4 cells, but the header has 2"},
         {"time,x,y\n0,1,2\n1,2\n", "line 3: the row has 2 cells"},
         {"time,x\n0,\"1,234\"\n1,999\n", "line 2: the mark in '1,234' may be"},

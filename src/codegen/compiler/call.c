@@ -98,8 +98,7 @@ static Operand assign_written_values(Compiler *c, Operand cell, ExprList values,
 static uint32_t add_compiled_external(Compiler *c, const External *external, ExprList values)
 {
     TraceKind kind = external_is_standard(external) ? TRACE_PIECE : TRACE_OPAQUE;
-    CompiledExternal compiled = {.call =
-                                     external_prepare(c->linker, external, c->span, c->diags),
+    CompiledExternal compiled = {.call = external_prepare(c->linker, external, c->span, c->diags),
                                  .trace_site = (uint32_t)new_site(c, EXPR_NONE, kind)};
     VEC_EACH (value, values)
         VEC_PUSH(c->arena, compiled.ranks, ir_expr(c->ir, *value).rank);

@@ -7,6 +7,8 @@
 #include "flatten/expression/lowering.h"
 #include "flatten/intrinsic/intrinsic.h"
 
+#include <string.h>
+
 /* Functions as values */
 
 const Value *value_function(Flattener *fl, Instance *class)
@@ -124,6 +126,22 @@ static bool is_callable(const InstanceContents *contents)
            contents->underlying == UNDERLYING_ENUMERATION;
 }
 
+/* Textbooks write h(0) for an initial value, and h(t) for a variable. */
+static void hint_for_called_variable(Flattener *fl, const AstPath *path, const char *name)
+{
+    const char *after = path->span.source->text + path->span.end;
+    after += strspn(after, " ");
+    if (!strncmp(after, "(0)", 3))
+        diag_hint(fl->diags,
+                  "an initial value is given in the declaration: '%s(start = ..., fixed = true)'",
+                  name);
+    else if (!strncmp(after, "(t)", 3) || !strncmp(after, "(time)", 6))
+        diag_hint(fl->diags, "every variable depends on the time, so write just '%s'", name);
+    else
+        diag_hint(fl->diags,
+                  "a subscript stands in brackets, as %s[1], and a product needs its '*'", name);
+}
+
 const Value *lower_callee(const LowerContext *context, const AstPath *path)
 {
     Flattener *fl = context->fl;
@@ -143,8 +161,7 @@ const Value *lower_callee(const LowerContext *context, const AstPath *path)
                    ast_restriction_spelling(contents->restriction));
     } else {
         diag_error(fl->diags, path->span, "'%s' is a variable, not a function", name);
-        diag_hint(fl->diags,
-                  "a subscript stands in brackets, as %s[1], and a product needs its '*'", name);
+        hint_for_called_variable(fl, path, name);
     }
     return NULL;
 }

@@ -3,6 +3,9 @@
 #include "flatten/chart/chart.h"
 #include "flatten/intrinsic/intrinsic.h"
 
+#include <ctype.h>
+#include <string.h>
+
 /* These are names that people know from textbooks and other languages, each with its hint. */
 static const struct {
     const char *name;
@@ -31,6 +34,7 @@ static const struct {
     {"int", true, "'integer(x)' rounds a Real down to an Integer"},
     {"len", true, "the length of a vector is 'size(v, 1)'"},
     {"length", true, "'size(v, 1)' counts the elements of a vector, and 'sqrt(v*v)' is its norm"},
+    {"d", true, "the derivative in time is 'der(x)'"},
     {"diff", true, "the derivative in time is 'der(x)'"},
     {"Real", true, "an Integer can be used as a Real as it is"},
 };
@@ -58,6 +62,18 @@ static const char *nearest_name(const LowerContext *context, Name name, bool is_
     return nearest.best;
 }
 
+/* Returns the variable x if the name is the "dx" of "dx/dt", and otherwise NULL. */
+static const char *differentiated_name(const AstPart *part)
+{
+    const char *after = part->span.source->text + part->span.end;
+    after += strspn(after, " ");
+    if (part->name->text[0] != 'd' || part->name->length < 2 || *after != '/')
+        return NULL;
+    after += 1 + strspn(after + 1, " ");
+    return strncmp(after, "dt", 2) || isalnum((unsigned char)after[2]) ? NULL
+                                                                       : part->name->text + 1;
+}
+
 void report_unknown_name(const LowerContext *context, const AstPath *path, bool is_called)
 {
     if (scope_explain_unknown(context->fl->tree, context->scope, path, false))
@@ -72,7 +88,10 @@ void report_unknown_name(const LowerContext *context, const AstPath *path, bool 
     const char *cure = is_simple ? mistake_cure(head->name, is_called) : NULL;
     const char *nearest = nearest_name(context, head->name, is_called);
     const char *state = state_called(context, head->name);
-    if (state)
+    const char *differentiated = is_simple ? differentiated_name(head) : NULL;
+    if (differentiated)
+        diag_hint(diags, "write 'der(%s)' for d%s/dt", differentiated, differentiated);
+    else if (state)
         diag_hint(diags, "a state is named from its chart down, as in '%s.active'", state);
     else if (cure)
         diag_hint(diags, "%s", cure);

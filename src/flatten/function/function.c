@@ -305,7 +305,8 @@ static Instance *object_function(Flattener *fl, Instance *class, const char *nam
 
 static bool is_one_object(const Flattener *fl, const ExternalArgument *argument)
 {
-    return argument->values.count == 1 && ir_expr(fl->ir, argument->values.items[0]).type == TYPE_OBJECT;
+    return argument->values.count == 1 &&
+           ir_expr(fl->ir, argument->values.items[0]).type == TYPE_OBJECT;
 }
 
 /* Tells an external constructor of its destructor, so that a run can destroy an object whose
@@ -326,7 +327,8 @@ static const Signature *constructor_signature(Flattener *fl, Instance *class, Va
                                               Span use)
 {
     Instance *function = object_function(fl, class, "constructor");
-    const Signature *constructor = function ? function_signature(fl, function, functions, use) : NULL;
+    const Signature *constructor =
+        function ? function_signature(fl, function, functions, use) : NULL;
     function = constructor ? object_function(fl, class, "destructor") : NULL;
     const Signature *destructor =
         function ? function_signature(fl, function, (ValueList){0}, use) : NULL;

@@ -16,7 +16,7 @@ typedef struct {
     FunctionId function; /* takes the leaves of the inputs, and gives those of the outputs */
     VEC(FormalParameter) inputs, outputs;
     bool wants_inlining;
-    Builtin builtin; /* the operation of an `external "builtin"` function, or BUILTIN_COUNT */
+    Builtin builtin;    /* the operation of an `external "builtin"` function, or BUILTIN_COUNT */
     External *external; /* or NULL */
 } Signature;
 

@@ -39,6 +39,9 @@ ConversionRule *rules_new(Arena *arena);
  * warning. */
 void rules_read(const Parser *parser, ConversionRule *root, const char *path);
 
+/* Adds the rules of a list of calls, such as a `change` in an annotation has. */
+void rules_add(const Parser *parser, ConversionRule *root, AstExprList calls);
+
 /* Returns the child of `rule` that has this name, or NULL. */
 ConversionRule *rule_member(const ConversionRule *rule, Name name);
 

@@ -83,11 +83,31 @@ static void add_class_rule(const ScriptCall *command, ConversionRule *class)
     class->new_class = split(command->parser, string_at(command, 1));
 }
 
+/* An element whose new name is empty no longer exists, so its modifiers are dropped. */
+static void add_removal_rule(const ScriptCall *command, ConversionRule *class, const char *old)
+{
+    const Parser *parser = command->parser;
+    const char *dot = strrchr(old, '.');
+    const AstArgument *modifier =
+        parse_argument(parser, source_from_text(parser->arena, command->path, dot ? dot + 1 : old));
+    ModifierRule rule = {0};
+    if (!modifier)
+        return;
+    VEC_PUSH(parser->arena, rule.replaced, modifier);
+    if (dot)
+        class = rule_at(parser, class, text_format(parser->arena, "%.*s", (int)(dot - old), old));
+    VEC_PUSH(parser->arena, class->modifiers, rule);
+}
+
 /* The leading parts that the old and the new name share are not replaced, so the rule also applies
  * where they are written as nested modifiers. */
 static void add_element_rule(const ScriptCall *command, ConversionRule *class)
 {
     const char *old = string_at(command, 1), *new = string_at(command, 2);
+    if (*old && !*new) {
+        add_removal_rule(command, class, old);
+        return;
+    }
     ConversionRule *element = rule_at(command->parser, class, old);
     for (size_t n; old[n = strcspn(old, ".")] && !strncmp(old, new, n + 1); new += n + 1)
         old += n + 1;
@@ -176,6 +196,13 @@ static void add_rules_of_call(const Parser *parser, ConversionRule *root, const 
     diag_warning(parser->diags, call->span, "this is no rule of a conversion script");
 }
 
+void rules_add(const Parser *parser, ConversionRule *root, AstExprList calls)
+{
+    VEC_EACH (call, calls)
+        if ((*call)->kind == AST_CALL)
+            add_rules_of_call(parser, root, *call);
+}
+
 /* Reading the text */
 
 /* Returns the length of the string or the comment that begins at `at`, and otherwise 1. */
@@ -226,7 +253,5 @@ void rules_read(const Parser *parser, ConversionRule *root, const char *path)
                      reason);
         return;
     }
-    VEC_EACH (call, calls->items)
-        if ((*call)->kind == AST_CALL)
-            add_rules_of_call(parser, root, *call);
+    rules_add(parser, root, calls->items);
 }
