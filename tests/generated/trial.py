@@ -5,7 +5,7 @@ import io
 import shlex
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from runner.models import simulate
 
 from .disguises import Source, disguised, flat
 from .families import draw, draw_solitary
+from .model import when
 from .problem import Problem
 from .solution import Row
 
@@ -92,6 +93,13 @@ def trials(problem: Problem) -> Iterator[tuple[str, Trial, list[str]]]:
         solver = "auto" if form == "plain" else random.choice(solvers)
         trial = Trial(problem, source, solver, random.choice([1e-6, 1e-8]), intervals)
         yield form, trial, ["auto", "vm"] if form == "plain" else [random.choice(["auto", "vm"])]
+
+    # The solution must depend neither on the stop time nor on the rows.
+    ending = when(f"time >= {problem.time(1)!r}", 'terminate("done")')
+    source = flat(replace(model, equations=[*model.equations, ending]), random)
+    stop = random.choice([3, 1000, 10**6])
+    intervals = random.choice([1, 500, 7 * stop, 100 * min(stop, 1000)])
+    yield "overlong", Trial(problem, source, "auto", 1e-6, intervals, stop), ["auto"]
 
 
 def faults(build: Path, stem: str, problem: Problem) -> Iterator[str]:
