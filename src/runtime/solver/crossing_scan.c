@@ -35,6 +35,13 @@ static bool scans_derivatives(const CrossingScan *crossings)
            crossings->eq->mode->integration->has_traced_derivatives;
 }
 
+/* A system that wraps the instance shows other zero-crossing functions than the scan evaluates. */
+static bool has_own_functions(const CrossingScan *crossings)
+{
+    const HybridSystem *system = crossings->solver->system;
+    return system == &system->model->system;
+}
+
 static bool record_at(CrossingScan *crossings, double time)
 {
     Equations *eq = crossings->eq;
@@ -92,6 +99,5 @@ ScannedSample crossing_scan_next(CrossingScan *crossings)
             break;
     }
     scan_advance(scan);
-    return (ScannedSample){scan_time(scan),
-                           is_evaluated && !model_is_constrained(crossings->solver->system->model)};
+    return (ScannedSample){scan_time(scan), is_evaluated && has_own_functions(crossings)};
 }
