@@ -10,8 +10,8 @@
  * 2. The scale follows a state down where its small values mean something, since it may grow again
  *    or be compared with a small threshold. That is so if nothing drives it through zero, like a
  *    population, or nothing drives it at all, like a free oscillation. It is tested by evaluating
- * the derivatives with the faded states next to zero. Any other state is small only because larger
- *    terms cancel, and it cannot be more accurate than they are.
+ *    the derivatives with the faded states next to zero. Any other state is small only because
+ *    larger terms cancel, and it cannot be more accurate than they are.
  *
  * 3. No state is asked for more than arithmetic can give. If its derivative has the rounding error
  *    r, a step of size h is uncertain by h r, and the allowed error stays well above that. r is
@@ -177,13 +177,23 @@ static double present_noise(const GroupHistory *history)
                                       : history->noise;
 }
 
+/* Stalls suspend the states' own scales. If they recur although every state is tiny, then all are
+ * rounding errors, which come and go too suddenly to be measured, and the model counts as at rest. */
+static double least_scale(const StateScales *scales)
+{
+    double shared = scales->eq->state_scale;
+    if (scales->shared_until == UINT64_MAX)
+        return greater(shared, SCALE_AT_REST);
+    return scales->integration->ode.stats->evaluations < scales->shared_until ? shared : 0;
+}
+
 /* Rounding errors may take back what the integrator has tightened by itself, but no more: they
  * never raise the allowed error above the run's tolerance times the nominal value, or times 1. */
 static void assign_scales(StateScales *scales)
 {
     Ode *ode = &scales->integration->ode;
     double shared = scales->eq->state_scale, noise_share = 0;
-    double least = ode->stats->evaluations < scales->shared_until ? shared : 0;
+    double least = least_scale(scales);
     scales->tolerance = ode_tolerance(ode);
     double tightening = ode->settings->tolerance / scales->tolerance;
     double step_per_tolerance = scales->step_size / scales->tolerance;
