@@ -180,7 +180,7 @@ static bool is_too_large(const DefectControl *control, ScanDoubt doubt, Defect d
 static bool cut_step(DefectControl *control)
 {
     scan_drop_samples_ahead(control->scan);
-    control->solver->step_end = scan_time(control->scan);
+    control->solver->step_end = scan_certain_time(control->scan);
     return false;
 }
 
@@ -190,6 +190,7 @@ static bool scan_step(DefectControl *control)
 {
     Scan *scan = control->scan;
     double step_size = control->solver->step_end - control->eq->time;
+    scan_allow_skipping(scan, control->limit <= control->eq->time);
     scan_push(scan, step_size);
     for (uint32_t samples = 0; scan_has_samples_ahead(scan);) {
         ScanDoubt doubt = scan_doubt(scan);

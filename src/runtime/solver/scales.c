@@ -178,7 +178,8 @@ static double present_noise(const GroupHistory *history)
 }
 
 /* Stalls suspend the states' own scales. If they recur although every state is tiny, then all are
- * rounding errors, which come and go too suddenly to be measured, and the model counts as at rest. */
+ * rounding errors, which come and go too suddenly to be measured, and the model counts as at rest.
+ */
 static double least_scale(const StateScales *scales)
 {
     double shared = scales->eq->state_scale;

@@ -22,6 +22,10 @@
  * An argument that is only rounding errors changes its direction all the time. So rules 2 to 4 heed
  * only one that has kept its direction over the last two intervals, or is too new to tell.
  *
+ * A carrier may run on long after its amplitude has faded, while the steps grow. Where one step
+ * holds thousands of its periods, a few periods are scanned here and there, and only the arguments
+ * that do not oscillate are followed in between.
+ *
  * Not handled: a feature narrower than the resolution. C code cannot be looked into, so while its
  * arguments change, it is merely sampled evenly. */
 #include "runtime/solver/scan.h"
@@ -40,8 +44,19 @@ static const double NEAR_END = 0.1;
 /* C code is sampled this often in the time since the start. */
 static const double OPAQUE_SAMPLES = 64;
 
+/* Stretches of a phase are skipped only if it has this many radians in the step, and none is longer
+ * than this share of the step. */
+static const double FAST_PHASE = 1e4;
+static const double LONGEST_SKIP = 1. / 16;
+
+/* So many radians are scanned between two skips. An argument is slow if it has kept its direction
+ * for half as many intervals as that took. */
+static const double BURST = 32;
+
 enum {
-    STEADY = 2,         /* intervals in which an argument has kept its direction */
+    MOST_RESOLVED =
+        3,      /* intervals of the resolution's size in a row, after which rates are stale */
+    STEADY = 2, /* intervals in which an argument has kept its direction */
     MOST_LOCATING = 12, /* samples for one zero; a smooth argument needs about half of that */
     MOST_ENTRIES = 1 << 22
 };
@@ -53,7 +68,7 @@ typedef struct {
 
 typedef struct {
     double rate;     /* of the latest secant; NaN if it is unknown */
-    uint32_t steady; /* up to STEADY */
+    uint32_t steady; /* intervals in which it has kept its direction */
 } ArgumentMotion;
 typedef VEC(ArgumentMotion) MotionList;
 
@@ -71,7 +86,11 @@ struct Scan {
     IndexList next_of_site;           /* by entry of `left` */
     double step_size;
     uint32_t locating; /* samples since a zero was last passed */
-    bool needs_probe;
+    uint32_t resolved; /* such intervals before `left` */
+    uint32_t burst_intervals;
+    double burst_radians; /* since the latest skip */
+    double skip_start;    /* of the latest skip */
+    bool may_skip, needs_probe;
     double zero_time; /* of the one in the interval before `left`; or NaN */
     bool knows_rates; /* `motions` still holds after the latest interruption */
 };
@@ -207,7 +226,7 @@ void scan_start(Scan *scan)
     }
     move_to(scan, start);
     scan->ahead = scan->locating = 0;
-    scan->zero_time = NAN;
+    scan->zero_time = scan->skip_start = NAN;
     scan->needs_probe = scan->knows_rates = true;
 }
 
@@ -231,6 +250,19 @@ bool scan_has_samples_ahead(const Scan *scan)
     return scan->ahead > 0;
 }
 
+void scan_allow_skipping(Scan *scan, bool is_allowed)
+{
+    scan->may_skip = is_allowed;
+    scan->burst_radians = scan->burst_intervals = 0;
+    scan->skip_start = NAN;
+}
+
+double scan_certain_time(const Scan *scan)
+{
+    return scan->burst_radians < BURST && !isnan(scan->skip_start) ? scan->skip_start
+                                                                   : scan->left.time;
+}
+
 double scan_time(const Scan *scan)
 {
     return scan->left.time;
@@ -247,6 +279,8 @@ typedef struct {
 /* What the entries of one interval have shown. A share is infinite where there is none. */
 typedef struct {
     double width, resolution;
+    double phase_change;   /* the largest */
+    uint32_t least_steady; /* of an argument that is heeded */
     bool needs_bisection, has_unknown_rate, has_new_arguments;
     double dip;
     double zeros[2]; /* the first two that are apart */
@@ -282,7 +316,7 @@ static void examine_sign(ScanFindings *findings, const TraceEntry *entry, double
     double change = entry->value - left, expected = motion.rate * findings->width;
     findings->has_unknown_rate |= isnan(motion.rate);
     findings->has_new_arguments |= motion.rate == 0;
-    if (motion.steady < STEADY)
+    if (motion.steady < findings->least_steady)
         return;
     if ((left < 0) == (entry->value < 0)) {
         bool is_narrow = kind != TRACE_TRANSITION || (fabs(left) > 1 && fabs(expected) > 1);
@@ -302,12 +336,14 @@ static void examine(const Scan *scan, ScanFindings *findings, const TraceEntry *
     double right = entry->value;
     switch ((TraceKind)entry->site->subject) {
     case TRACE_PHASE:
+        findings->phase_change = greater(findings->phase_change, fabs(right - left));
+        break;
     case TRACE_PIECE:
         findings->needs_bisection |= fabs(right - left) > 1;
         break;
     case TRACE_ROUNDING:
         findings->needs_bisection |= fabs(floor(right) - floor(left)) > 1;
-        if (floor(right) != floor(left) && motion.steady == STEADY)
+        if (floor(right) != floor(left) && motion.steady >= STEADY)
             note_zero(findings, &findings->first_jump, entry->site,
                       left - floor(greater(left, right)), right - left, motion.rate);
         break;
@@ -327,20 +363,21 @@ static ArgumentMotion next_motion(ArgumentMotion motion, double rate, bool is_re
         return motion.rate == 0 && rate != 0 ? UNKNOWN_MOTION : motion;
     if (rate * motion.rate < 0)
         return (ArgumentMotion){rate, 1};
-    return (ArgumentMotion){rate, motion.steady + (motion.steady < STEADY)};
+    return (ArgumentMotion){rate, motion.steady + (motion.steady < UINT32_MAX)};
 }
 
-static ScanFindings examine_interval(Scan *scan, const Trace *right)
+static ScanFindings examine_interval(Scan *scan, const Trace *right, uint32_t least_steady)
 {
     const uint32_t *partners = find_partners(scan, right);
     ScanFindings findings = {.width = right->time - scan->left.time,
                              .resolution = resolution_of(scan, RESOLUTION),
                              .has_new_arguments = partners != NULL,
+                             .least_steady = least_steady,
                              .dip = INFINITY,
                              .zeros = {INFINITY, INFINITY},
                              .first_switch.share = INFINITY,
                              .first_jump.share = INFINITY};
-    bool is_resolved = findings.width <= 2 * findings.resolution;
+    bool is_resolved = findings.width <= 2 * findings.resolution && scan->resolved < MOST_RESOLVED;
     double per_time = 1 / findings.width;
     VEC_RESERVE(scan->eq->arena, scan->next_motions, right->entries.count);
     for (uint32_t i = 0; i < right->entries.count; i++) {
@@ -396,23 +433,65 @@ static ScanDoubt first_doubt(Scan *scan, const ScanFindings *findings)
     return isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
 }
 
+static bool may_skip_phase(const Scan *scan, const ScanFindings *findings)
+{
+    return scan->may_skip && scan->burst_radians >= BURST &&
+           findings->phase_change > FAST_PHASE * findings->width / scan->step_size;
+}
+
+/* The end of a step is never skipped, so that samples within the step vouch for each skip. */
+static bool is_within_skip(const Scan *scan, uint32_t place)
+{
+    return place > 0 &&
+           scan->stack.items[place].time - scan->left.time <= LONGEST_SKIP * scan->step_size;
+}
+
+/* The nearest sample stays, since the scan is about to move to it. */
+static void drop_samples_within_skip(Scan *scan)
+{
+    Trace *stack = scan->stack.items;
+    for (; scan->ahead > 3 && is_within_skip(scan, scan->ahead - 3); scan->ahead--)
+        swap_traces(&stack[scan->ahead - 2], &stack[scan->ahead - 1]);
+}
+
+static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool is_skipped)
+{
+    bool has_zero = findings->zeros[0] <= 1;
+    scan->zero_time = has_zero ? scan->left.time + findings->zeros[0] * findings->width : NAN;
+    if (has_zero) {
+        scan->needs_probe |= scan->locating > 0;
+        scan->locating = 0;
+    }
+    scan->resolved = findings->width <= 2 * findings->resolution ? scan->resolved + 1 : 0;
+    if (is_skipped) {
+        scan->skip_start = scan->left.time;
+        scan->burst_radians = scan->burst_intervals = 0;
+    } else if (scan->burst_radians < BURST) {
+        scan->burst_intervals++;
+        scan->burst_radians += findings->phase_change;
+        if (may_skip_phase(scan, findings))
+            drop_samples_within_skip(scan);
+    }
+}
+
 ScanDoubt scan_doubt(Scan *scan)
 {
     assert(scan->ahead > 0);
     const Trace *right = &scan->stack.items[scan->ahead - 1];
-    ScanFindings findings = examine_interval(scan, right);
+    ScanFindings findings = examine_interval(scan, right, STEADY);
+    bool is_skipped = findings.phase_change > BURST && may_skip_phase(scan, &findings) &&
+                      is_within_skip(scan, scan->ahead - 1);
+    if (is_skipped)
+        findings = examine_interval(scan, right, scan->burst_intervals / 2);
+    else
+        findings.needs_bisection |= findings.phase_change > 1;
     ScanDoubt doubt = {.time = NAN};
     if (findings.width > 2 * findings.resolution)
         doubt = first_doubt(scan, &findings);
     doubt.time += scan->left.time;
     if (doubt.time > scan->left.time && doubt.time < right->time)
         return doubt;
-    scan->zero_time =
-        findings.zeros[0] <= 1 ? scan->left.time + findings.zeros[0] * findings.width : NAN;
-    if (findings.zeros[0] <= 1) {
-        scan->needs_probe |= scan->locating > 0;
-        scan->locating = 0;
-    }
+    note_clear_interval(scan, &findings, is_skipped);
     const SourceSite *jump = findings.first_jump.site;
     bool is_unresolved = scan->step_size <= 2 * findings.resolution;
     return (ScanDoubt){NAN, is_unresolved && jump && jump->subject == TRACE_DIVISOR ? jump : NULL};

@@ -60,6 +60,14 @@ const SourceSite *scan_vanishing_divisor(const Scan *scan, double reach);
 void scan_drop_samples_ahead(Scan *scan);
 bool scan_has_samples_ahead(const Scan *scan);
 
+/* Lets the scan skip stretches of an oscillation that is thousands of times faster than the step.
+ */
+void scan_allow_skipping(Scan *scan, bool is_allowed);
+
+/* The start of the latest such stretch, if the samples after it are still too few to vouch for it.
+ * Else it is scan_time. */
+double scan_certain_time(const Scan *scan);
+
 /* The time up to which all is clear; NaN from an interruption to the next start. */
 double scan_time(const Scan *scan);
 
