@@ -76,6 +76,20 @@ static double spacing_factor(SamplePoint point)
                            : INFINITY;
 }
 
+static void note_jump(Sampling *sampling, const Equations *eq, SamplePoint point)
+{
+    double size = point.error * sampling_tolerance(sampling, eq, point.value);
+    double share =
+        size < TINY_JUMP * greater(1, eq->state_peak) ? CLOSE_SHARE_IF_TINY : CLOSE_SHARE;
+    bool is_close = point.time - sampling->jump_time <= share * (point.time - eq->settings.start);
+    sampling->close_jumps = is_close ? sampling->close_jumps + 1 : 0;
+    sampling->jump_time = point.time;
+    if (sampling->close_jumps >= NOISY_JUMPS) {
+        sampling->noise = NOISE_GAIN * size;
+        sampling->close_jumps = 0;
+    }
+}
+
 /* A signal that has been zero has no magnitude yet. A rejected point tells what will be negligible
  * beside its later values, or its onset would be followed down to the smallest numbers. */
 bool sampling_rejects(Sampling *sampling, const Equations *eq, SamplePoint point)
@@ -83,6 +97,11 @@ bool sampling_rejects(Sampling *sampling, const Equations *eq, SamplePoint point
     double distance = point.time - eq->time;
     if (!(point.error > 1) || distance <= 2 * point.resolution)
         return false;
+    /* This near, a tiny error that is as large as the signal itself counts as a jump too. */
+    double size = point.error * sampling_tolerance(sampling, eq, point.value);
+    if (distance <= 16 * NOISE_GAIN * point.resolution && size < TINY_JUMP &&
+        4 * size > sampling->magnitude)
+        note_jump(sampling, eq, point);
     sampling->magnitude = greater(sampling->magnitude, eq->settings.tolerance * fabs(point.value));
     sampling->next = eq->time + greater(spacing_factor(point) * distance, point.resolution);
     return true;
@@ -123,16 +142,7 @@ void sampling_restart(Sampling *sampling, double time, double value, double reso
 
 void sampling_pass_jump(Sampling *sampling, const Equations *eq, SamplePoint point)
 {
-    double size = point.error * sampling_tolerance(sampling, eq, point.value);
-    double share =
-        size < TINY_JUMP * greater(1, eq->state_peak) ? CLOSE_SHARE_IF_TINY : CLOSE_SHARE;
-    bool is_close = point.time - sampling->jump_time <= share * (point.time - eq->settings.start);
-    sampling->close_jumps = is_close ? sampling->close_jumps + 1 : 0;
-    sampling->jump_time = point.time;
-    if (sampling->close_jumps >= NOISY_JUMPS) {
-        sampling->noise = NOISE_GAIN * size;
-        sampling->close_jumps = 0;
-    }
+    note_jump(sampling, eq, point);
     plan(sampling, point.time, point.value, 0, point.resolution);
 }
 

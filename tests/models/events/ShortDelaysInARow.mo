@@ -6,7 +6,7 @@
 model ShortDelaysInARow "A step that has extrapolated the second delay is taken again when the first meets a kink"
   parameter Real lag = 2e-12;
   Real ramp = 1e-9*min(1, max(0, time/2e-8 - 0.1331)/0.01);
-  Real back, outlet, area(start = 0, fixed = true);
+  Real back, outlet, area(start = 0, fixed = true, nominal = 1e-9);
 equation
   (outlet, back) = spatialDistribution(0, ramp, -(time/2e-8)/0.1, false, {0, 1}, {0, 0});
   2e-8*der(area) = delay(delay(outlet, lag), lag);
