@@ -217,6 +217,46 @@ static bool notice_switches(Contacts *contacts)
     return is_held;
 }
 
+/* A relation may also change in an event that it did not cause, or change again in the rounds. It
+ * then cannot cause the next impact either, so it must be watched like one that did. */
+
+static void note_reviewed(Contacts *contacts)
+{
+    VEC_EACH (crossing, contacts->eq->active->crossings)
+        contacts->reviewed[*crossing] = relation_value(contacts->eq, *crossing);
+}
+
+static bool has_changed_unseen(const Contacts *contacts, uint32_t crossing)
+{
+    const CrossingState *state = crossing_state(contacts, crossing);
+    bool reviewed = contacts->reviewed[crossing];
+    return relation_value(contacts->eq, crossing) != reviewed ||
+           (!state->is_due && !isnan(state->z) && state->is_true != reviewed);
+}
+
+static void watch_unseen_changes(Contacts *contacts)
+{
+    VEC_EACH (crossing, contacts->eq->active->crossings)
+        if (has_changed_unseen(contacts, *crossing))
+            flight_after_change(contacts, *crossing);
+}
+
+/* Is false if the run has ended. */
+static bool watch_surfaces(Contacts *contacts, const EventSummary *event, bool had_rounds)
+{
+    Equations *eq = contacts->eq;
+    bool is_placed = event->origin == EVENT_AT_START || eq->mode_has_changed;
+    if (!eq->mode->plan->has_reinits || !(is_placed || had_rounds || event->has_reinit))
+        return true;
+    if (had_rounds && !equations_evaluate(eq, AT_TRIAL, eq->mode->plan->crossings))
+        return fail_after_evaluation(eq);
+    if (is_placed)
+        placed_watch(contacts);
+    else
+        watch_unseen_changes(contacts);
+    return true;
+}
+
 /* Reports the changes, and shows the values as the solver will see them. */
 static bool conclude(Contacts *contacts, bool had_rounds)
 {
@@ -244,6 +284,7 @@ bool contacts_review_event(Contacts *contacts, EventSummary *event)
     eq->substitutes.count = 0;
     event->needs_restart |= contacts->active.count > 0;
     surfaces_drop_departed(contacts);
+    note_reviewed(contacts);
     bool needs_rounds = notice_flights(contacts, event->has_reinit) || contacts->active.count > 0;
     if (event->has_reinit && !contacts->model->is_terminated)
         needs_rounds |= notice_impacts(contacts);
@@ -254,10 +295,5 @@ bool contacts_review_event(Contacts *contacts, EventSummary *event)
     }
     if (needs_rounds && !find_active_set(contacts, event))
         return false;
-    if ((event->origin == EVENT_AT_START || eq->mode_has_changed) && eq->mode->plan->has_reinits) {
-        if (needs_rounds && !equations_evaluate(eq, AT_TRIAL, eq->mode->plan->crossings))
-            return fail_after_evaluation(eq);
-        placed_watch(contacts);
-    }
-    return conclude(contacts, needs_rounds);
+    return watch_surfaces(contacts, event, needs_rounds) && conclude(contacts, needs_rounds);
 }

@@ -53,14 +53,12 @@ static bool is_still_at_zero(const Contacts *contacts, uint32_t crossing)
 
 /* One short step of Euler's method gives the new slope of z. That needs no derivatives of the
  * equations, which a model that only bounces should not have to compile. */
-double flight_rebound(Contacts *contacts, uint32_t crossing)
+static double rebound_over(Contacts *contacts, uint32_t crossing, double share)
 {
-    if (!is_still_at_zero(contacts, crossing))
-        return NAN;
     Equations *eq = contacts->eq;
     const CrossingState *impact = crossing_state(contacts, crossing);
     Slot z = crossing_of(eq, crossing)->function;
-    double step = REBOUND_SHARE * duration_before(eq, impact);
+    double step = share * duration_before(eq, impact);
     equations_copy(eq, eq->saved, eq->values);
     VEC_EACH (state, eq->mode->plan->states)
         eq->values[state->value] += step * eq->saved[state->derivative];
@@ -71,7 +69,29 @@ double flight_rebound(Contacts *contacts, uint32_t crossing)
     return -slope / impact->slope;
 }
 
+double flight_rebound(Contacts *contacts, uint32_t crossing)
+{
+    return is_still_at_zero(contacts, crossing) ? rebound_over(contacts, crossing, REBOUND_SHARE)
+                                                : NAN;
+}
+
+/* After a gentle impact on a floor that is curved or accelerates, the curvature of z outweighs its
+ * slope even over that step. Richardson's extrapolation from a second step removes it. */
+static double restitution_of(Contacts *contacts, uint32_t crossing)
+{
+    double rebound = flight_rebound(contacts, crossing);
+    return rebound <= -TRIAL_ERROR
+               ? 2 * rebound - rebound_over(contacts, crossing, 2 * REBOUND_SHARE)
+               : rebound;
+}
+
 /* Starting a flight */
+
+/* Whether the model is known to have an impact law for the opposite side of this relation. */
+static bool is_hit_from_other_side(const Surface *known, double side)
+{
+    return known && known->side != side && impact_stops_approach(known);
+}
 
 static void take_off(Contacts *contacts, Surface *surface, SurfacePhase phase, Flight flight)
 {
@@ -102,14 +122,17 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
     const Surface *known = contacts->by_crossing[crossing];
     bool follows_small = known && known->phase == SURFACE_FLYING && known->flight.is_small;
     double flown = follows_small ? eq->time - known->flight.start : 0;
-    double restitution = flight_rebound(contacts, crossing);
+    double side = impact->is_true ? -1 : 1;
+    if (!is_alone && is_hit_from_other_side(known, side))
+        return false;
+    double restitution = restitution_of(contacts, crossing);
     bool has_bounced = restitution > -TRIAL_ERROR;
     if (!is_still_at_zero(contacts, crossing) || (!has_bounced && !follows_small && is_alone))
         return false;
     restitution = clamp(restitution, TRIAL_ERROR, 1);
     double duration = restitution * duration_before(eq, impact);
     double height = restitution * restitution * height_before(impact);
-    Surface *surface = surface_open(contacts, crossing, impact->is_true ? -1 : 1);
+    Surface *surface = surface_open(contacts, crossing, side);
     surface->is_successor = false;
     surface->impacts = impact->excursion <= surface->resolution ? surface->impacts + 1 : 0;
     surface->gap = surface_gap(contacts, surface);
@@ -130,6 +153,23 @@ void flight_from_surface(Contacts *contacts, uint32_t crossing)
     surface->gap = surface_gap(contacts, surface);
     take_off(contacts, surface, SURFACE_FLYING,
              (Flight){.duration = INFINITY, .is_tentative = true});
+}
+
+/* Bodies that touch are within rounding errors of their surfaces, so any impact or projection may
+ * change their relations. A projection moves them by up to the resolution of its own surface. */
+void flight_after_change(Contacts *contacts, uint32_t crossing)
+{
+    const Surface *known = contacts->by_crossing[crossing];
+    double side = relation_value(contacts->eq, crossing) ? 1 : -1;
+    bool is_watched = known && flight_is_close(known) && known->side == side;
+    if (crossing_state(contacts, crossing)->forced || is_watched ||
+        is_hit_from_other_side(known, side))
+        return;
+    double reach = greater(surface_resolution(contacts, crossing), known ? known->resolution : 0);
+    VEC_EACH (surface, contacts->tracked)
+        reach = greater(reach, (*surface)->resolution);
+    if (fabs(crossing_value(contacts->eq, crossing)) <= reach)
+        flight_from_surface(contacts, crossing);
 }
 
 /* Nothing is known of such a flight, so its steps start very short. */

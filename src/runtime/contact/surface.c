@@ -56,6 +56,13 @@ static void set_phase(Contacts *contacts, Surface *surface, SurfacePhase phase)
         phase != SURFACE_UNTRACKED || surface->impact == IMPACT_DAMPED;
 }
 
+double surface_resolution(const Contacts *contacts, uint32_t crossing)
+{
+    double share = greater(TOLERANCE_SHARE * contacts->eq->settings.tolerance,
+                           RESOLUTION_HYSTERESES * contacts->crossings->relative_hysteresis);
+    return share * crossing_magnitude(contacts, crossing);
+}
+
 Surface *surface_open(Contacts *contacts, uint32_t crossing, double side)
 {
     const Equations *eq = contacts->eq;
@@ -63,14 +70,12 @@ Surface *surface_open(Contacts *contacts, uint32_t crossing, double side)
     if (!*record)
         *record = ARENA_NEW(eq->arena, Surface);
     Surface *surface = *record;
-    double share = greater(TOLERANCE_SHARE * eq->settings.tolerance,
-                           RESOLUTION_HYSTERESES * contacts->crossings->relative_hysteresis);
     surface->crossing = crossing;
     set_phase(contacts, surface, SURFACE_UNTRACKED);
     surface->is_switching = false;
     surface->order = 2;
     surface->side = side;
-    surface->resolution = share * crossing_magnitude(contacts, crossing);
+    surface->resolution = surface_resolution(contacts, crossing);
     surface->relations.count = 0;
     VEC_PUSH(eq->arena, surface->relations, (SurfaceRelation){.crossing = crossing, .sign = 1});
     return surface;

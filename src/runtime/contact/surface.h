@@ -108,6 +108,8 @@ struct Contacts {
     SurfaceList tracked;   /* those with a phase, and those that have just lost it */
     SurfaceList active;    /* those that rest or slide */
 
+    bool *reviewed; /* by crossing: its relation, as the event's review of impacts saw it */
+
     struct ContactForces *forces;
     struct DirectionCache *cache;
     struct SlidingModes *sliding;
@@ -127,6 +129,9 @@ static inline CrossingState *crossing_state(const Contacts *contacts, uint32_t c
 }
 
 /* ---- surface.c */
+
+/* The resolution that the surface of a relation has, or would get if it were opened now. */
+double surface_resolution(const Contacts *contacts, uint32_t crossing);
 
 /* Gives the record of a relation that is not forced, untracked and with the given side. */
 Surface *surface_open(Contacts *contacts, uint32_t crossing, double side);
@@ -251,6 +256,9 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone);
 
 /* Starts one for a relation that is found on its surface. */
 void flight_from_surface(Contacts *contacts, uint32_t crossing);
+
+/* Does so if a relation has changed in an event that it did not cause, and is at its surface. */
+void flight_after_change(Contacts *contacts, uint32_t crossing);
 
 /* Starts one after a release or a review, in the phase FLYING or LEAVING. */
 void flight_launch(Contacts *contacts, Surface *surface, SurfacePhase phase);

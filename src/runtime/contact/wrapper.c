@@ -188,6 +188,7 @@ Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
         .crossings = &model->causes.crossings,
         .zeno = zeno,
         .by_crossing = ARENA_ARRAY(eq->arena, Surface *, eq->sources->crossings.count),
+        .reviewed = ARENA_ARRAY(eq->arena, bool, eq->sources->crossings.count),
         .forces = forces_new(eq->arena),
         .cache = reuse_new(eq->arena),
         .sliding = sliding_new(eq->arena)};

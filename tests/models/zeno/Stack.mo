@@ -14,7 +14,11 @@
 // expect: y[3] at end = 7.625 +- 1e-3
 // expect: y[2] at end = 1.0416666667 +- 1e-4
 // expect: min room >= -1e-6
-// run: --tstop 9.5 --set e=0.1 --set lead=0 --solver adams --tolerance 1e-8
+// run: --tstop 9.5 --set e=0.1 --set lead=0 --solver adams
+// expect: y[3] at end = 7.625 +- 1e-3
+// expect: y[2] at end = 1.0416666667 +- 1e-4
+// expect: min room >= -1e-6
+// run: --tstop 9.5 --set e=0.1 --set lead=0 --solver adams --tolerance 1e-5
 // expect: y[3] at end = 7.625 +- 1e-3
 // expect: y[2] at end = 1.0416666667 +- 1e-4
 // expect: min room >= -1e-6
