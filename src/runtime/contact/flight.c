@@ -85,6 +85,16 @@ static double restitution_of(Contacts *contacts, uint32_t crossing)
                : rebound;
 }
 
+/* Whether that step moves z and the time by so much that rounding cannot hide a bounce. */
+static bool is_rebound_resolved(const Equations *eq, const CrossingState *impact)
+{
+    double least_step = TRIAL_ERROR * REBOUND_SHARE * duration_before(eq, impact), largest = 0;
+    VEC_EACH (state, eq->mode->plan->states)
+        largest = greater(largest, fabs(eq->values[state->value]));
+    return least_step > rounding_error_of(eq->time) &&
+           least_step * fabs(impact->slope) > rounding_error_of(largest);
+}
+
 /* Starting a flight */
 
 /* Whether the model is known to have an impact law for the opposite side of this relation. */
@@ -111,10 +121,9 @@ static bool is_small(const Equations *eq, const CrossingState *impact, double he
                         greater(impact->magnitude, 1);
 }
 
-/* A flight is watched even without a visible bounce in two cases. After a small flight the speed
- * may be so wrong that the jump sends the gap inwards, and of two impacts at once one may undo the
- * other.
- */
+/* A flight is watched even without a visible bounce in three cases. After a small flight the speed
+ * may be so wrong that the jump sends the gap inwards, of two impacts at once one may undo the
+ * other, and rounding errors may hide the bounce. */
 bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
 {
     const Equations *eq = contacts->eq;
@@ -127,7 +136,8 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
         return false;
     double restitution = restitution_of(contacts, crossing);
     bool has_bounced = restitution > -TRIAL_ERROR;
-    if (!is_still_at_zero(contacts, crossing) || (!has_bounced && !follows_small && is_alone))
+    bool has_passed = !has_bounced && !follows_small && is_alone && is_rebound_resolved(eq, impact);
+    if (!is_still_at_zero(contacts, crossing) || has_passed)
         return false;
     restitution = clamp(restitution, TRIAL_ERROR, 1);
     double duration = restitution * duration_before(eq, impact);

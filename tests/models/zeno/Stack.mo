@@ -22,6 +22,9 @@
 // expect: y[3] at end = 7.625 +- 1e-3
 // expect: y[2] at end = 1.0416666667 +- 1e-4
 // expect: min room >= -1e-6
+// run: --tstop 9.5 --set e=0.05 --set lead=1e-12 --tolerance 1e-12
+// expect: y[3] at end = 7.625 +- 1e-6
+// expect: min room >= -1e-6
 model Stack "Blocks come to rest on each other, and each contact bears what lies above it"
   parameter Real e = 0.5, lead = 0.5;
   parameter Real m[3] = {2, 3, 1};
