@@ -234,10 +234,12 @@ static bool has_changed_unseen(const Contacts *contacts, uint32_t crossing)
            (!state->is_due && !isnan(state->z) && state->is_true != reviewed);
 }
 
+/* One with a known impact law is always looked at, since it may have changed twice. */
 static void watch_unseen_changes(Contacts *contacts)
 {
     VEC_EACH (crossing, contacts->eq->active->crossings)
-        if (has_changed_unseen(contacts, *crossing))
+        if (has_changed_unseen(contacts, *crossing) ||
+            impact_is_known(contacts->by_crossing[*crossing]))
             flight_after_change(contacts, *crossing);
 }
 

@@ -100,7 +100,7 @@ static bool is_rebound_resolved(const Equations *eq, const CrossingState *impact
 /* Whether the model is known to have an impact law for the opposite side of this relation. */
 static bool is_hit_from_other_side(const Surface *known, double side)
 {
-    return known && known->side != side && impact_stops_approach(known);
+    return impact_is_known(known) && known->side != side;
 }
 
 static void take_off(Contacts *contacts, Surface *surface, SurfacePhase phase, Flight flight)
@@ -121,9 +121,16 @@ static bool is_small(const Equations *eq, const CrossingState *impact, double he
                         greater(impact->magnitude, 1);
 }
 
-/* A flight is watched even without a visible bounce in three cases. After a small flight the speed
- * may be so wrong that the jump sends the gap inwards, of two impacts at once one may undo the
- * other, and rounding errors may hide the bounce. */
+/* Whether a function that shows no bounce has really passed through zero. After a small flight the
+ * speed may be so wrong that the jump sends the gap inwards. */
+static bool is_passing_sure(const Equations *eq, const CrossingState *impact, const Surface *known)
+{
+    return !impact_is_known(known) && is_rebound_resolved(eq, impact) &&
+           !is_small(eq, impact, height_before(impact), INFINITY);
+}
+
+/* In doubt a flight is watched even without a visible bounce. Of two impacts at once, one may undo
+ * the other. */
 bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
 {
     const Equations *eq = contacts->eq;
@@ -136,7 +143,8 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
         return false;
     double restitution = restitution_of(contacts, crossing);
     bool has_bounced = restitution > -TRIAL_ERROR;
-    bool has_passed = !has_bounced && !follows_small && is_alone && is_rebound_resolved(eq, impact);
+    bool has_passed =
+        !has_bounced && !follows_small && is_alone && is_passing_sure(eq, impact, known);
     if (!is_still_at_zero(contacts, crossing) || has_passed)
         return false;
     restitution = clamp(restitution, TRIAL_ERROR, 1);

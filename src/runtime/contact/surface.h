@@ -257,7 +257,7 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone);
 /* Starts one for a relation that is found on its surface. */
 void flight_from_surface(Contacts *contacts, uint32_t crossing);
 
-/* Does so if a relation has changed in an event that it did not cause, and is at its surface. */
+/* Does so for one that an event may have changed, if it is at its surface and not yet watched. */
 void flight_after_change(Contacts *contacts, uint32_t crossing);
 
 /* Starts one after a release or a review, in the phase FLYING or LEAVING. */
@@ -324,6 +324,12 @@ bool impact_measure(Contacts *contacts, Surface *surface);
 
 /* Whether the impact that was last measured takes away at least the speed of approach. */
 bool impact_stops_approach(const Surface *surface);
+
+/* Whether a record, which may be NULL, shows such an impact. */
+static inline bool impact_is_known(const Surface *known)
+{
+    return known && impact_stops_approach(known);
+}
 
 /* Lets the model hit the surfaces at the present values, and gives the jumps of the states. It must
  * be called between trial_begin and trial_end. */
