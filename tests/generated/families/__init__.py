@@ -2,7 +2,7 @@
 
 from ..problem import Problem
 from . import arrays, charts, clocked, constrained, contacts, drivetrain, manufactured, network
-from . import linkages, magnitudes, programs, switched, transport
+from . import linkages, magnitudes, programs, pulses, switched, transport
 
 FAMILIES = [
     *[network.network, manufactured.manufactured, arrays.expressions] * 3,
@@ -33,8 +33,14 @@ FAMILIES = [
 # These test what the solver must notice by itself. Each stands alone, since the steps that another
 # family needs would hide a miss.
 SOLITARY_FAMILIES = [
+    *[pulses.pulse_in_time, pulses.pulse_along_state] * 2,
+    pulses.pulse_train,
+    pulses.brief_relation,
+    pulses.rectified_sine,
     magnitudes.tiny_beside_large,
     magnitudes.tiny_from_rest,
+    magnitudes.decay_and_return,
+    magnitudes.small_threshold,
     linkages.four_bar,
     linkages.slider_crank,
     contacts.static_friction,

@@ -1,8 +1,8 @@
-"""States that matter although they are tiny beside others."""
+"""States that matter although they are tiny beside others, or beside their own past."""
 
 import math
 
-from ..model import Declaration
+from ..model import Declaration, when
 from ..problem import Problem
 from .shapes import formula, relaxation, wave
 
@@ -36,3 +36,23 @@ def tiny_from_rest(p: Problem) -> None:
         x = p.state("x", size, 0)
         p.smooth(f"der({x})", f"{p.given(pace / p.span)}*({p.given(size)} - {x})")
         p.solution({x: size}).piece(0, formula({x: relaxation(0, size, 0, 1, pace)}))
+
+
+def decay_and_return(p: Problem) -> None:
+    """x = exp(-depth sin(pi t)) falls by up to twenty decades, and is back at the end."""
+    unit, depth = p.unit(), p.between(10, 46)
+    x = p.state("x", unit, unit)
+    p.smooth(f"der({x})", f"-{p.given(depth * math.pi / p.span)}*cos({math.pi}*{p.clock})*{x}")
+    # The relative errors of all steps add up, and there are some for each factor of e.
+    solution = p.solution({x: unit * depth / 2})
+    solution.piece(0, formula({x: lambda time: unit * math.exp(-depth * math.sin(math.pi * time))}))
+
+
+def small_threshold(p: Problem) -> None:
+    unit, decades, moment = p.unit(), p.random.randint(5, 18), p.between(0.2, 0.9)
+    x, stamp = p.state("x", unit, unit), p.discrete("Real", "stamp", 0)
+    p.smooth(f"der({x})", f"-{p.given(decades * math.log(10) / moment / p.span)}*{x}")
+    p.add(when(f"{x} < {p.given(unit * 10.0**-decades)}", f"{stamp} = {p.clock}"))
+    solution = p.solution({stamp: 1})
+    solution.holds(0, {stamp: 0})
+    solution.holds(moment, {stamp: moment})
