@@ -26,7 +26,7 @@ typedef enum {
     TRACE_SWITCH,     /* a - b, of a comparison, min(a, b) or max(a, b); x, of sign(x) */
     TRACE_TRANSITION, /* x, of exp, tanh and atan, which change over a width of about 1 */
     TRACE_DIVISOR,    /* a factor of a divisor */
-    TRACE_DISTANCE,   /* x, of abs(x), whose zero makes a kink but no jump */
+    TRACE_DISTANCE,   /* x, of abs(x), or of the only square in another argument */
     TRACE_PHASE,      /* x, of sin(x) and cos(x) */
     TRACE_ROUNDING,   /* what floor, ceil, div, mod or rem rounds: it jumps at whole numbers */
     TRACE_PIECE,      /* the number of the piece of a table that is interpolated */

@@ -43,8 +43,8 @@ typedef struct {
     FunctionId action;
 } Transition;
 
-/* While an initial pseudostate is active, the switches of the states that it leads to count as true.
- * There is one of these for each such switch. */
+/* While an initial pseudostate is active, the switches of the states that it leads to count as
+ * true. There is one of these for each such switch. */
 typedef struct {
     Slot active, stands_for;
 } Pseudostate;

@@ -122,6 +122,7 @@ typedef struct {
     StatementList body;
     bool is_impure;
     bool is_traced; /* it writes the trace of codegen/trace.h, as every function with inputs does */
+    bool traces_squares; /* in what it assigns too, since the signs of those values matter */
     VEC(DerivativeRule) derivatives;
     VEC(InverseRule) inverses;
 

@@ -44,7 +44,8 @@ START_TEST(the_heaviest_basis_is_found_through_elimination)
 {
     const double weights[] = {100, 10, 1};
     Echelon *echelon = echelon_new(unit_arena(), 3, weights, true);
-    ck_assert_uint_eq(echelon_add_row(echelon, (const EchelonEntry[]){{0, 2, true}, {1, 4, true}}, 2), 0);
+    ck_assert_uint_eq(
+        echelon_add_row(echelon, (const EchelonEntry[]){{0, 2, true}, {1, 4, true}}, 2), 0);
     const EchelonEntry second[] = {{0, 1, true}, {1, 2, true}, {2, 3, true}};
     ck_assert_uint_eq(echelon_add_row(echelon, second, 3), 2);
     ck_assert_double_eq_tol(echelon_log_determinant(echelon), log(6), 1e-12);

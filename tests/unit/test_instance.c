@@ -144,7 +144,7 @@ START_TEST(a_record_passes_its_value_and_prefixes_to_its_fields)
     ck_assert(contents_at(&s, "a.ends.x")->prefixes & AST_PREFIX_PARAMETER);
     ck_assert_str_eq(value_at(&s, "p.x"), "q.x");
     ck_assert_str_eq(value_at(&s, "p.y"), "5");
-    ck_assert_str_eq(value_at(&s, "p.n"), "3");
+    ck_assert_str_eq(value_at(&s, "p.n"), "q.n");
 }
 END_TEST
 

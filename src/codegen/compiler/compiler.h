@@ -105,6 +105,7 @@ typedef struct {
     uint32_t barriers; /* counts effects and exits; code that may fail is not moved across one */
     Map constants;
     bool is_tracing; /* the code being compiled writes to the trace */
+    bool traces_squares; /* as Function has it */
     Map varying;     /* by expression: whether it can change between events */
 
     VEC(LocalStorage *) storages;
@@ -274,6 +275,9 @@ Operand block_of(Compiler *c, const ExprId *values, uint32_t count);
 
 /* Traces the arguments of a built-in operation that is about to be compiled, if they matter. */
 void trace_builtin(Compiler *c, ExprId id);
+
+/* Traces the base of the only square in an expression, if it has exactly one. */
+void trace_only_square(Compiler *c, ExprId id);
 void emit_traced_call(Compiler *c, ExprId call, Operand block);
 
 /* statement.c */

@@ -82,6 +82,7 @@ Routine *routine_compile(Arena *arena, Arena *scratch, Program *program, const F
                   .region = &body,
                   .entry = &entry,
                   .is_tracing = function->is_traced || function->inputs.count > 0,
+                  .traces_squares = function->traces_squares,
                   .numbering = numbering_new(scratch)};
     c.return_label = new_label(&c);
 

@@ -101,6 +101,8 @@ static void statement_compile(Compiler *c, const Statement *statement)
 {
     switch (statement->kind) {
     case STATEMENT_ASSIGN:
+        if (c->traces_squares)
+            trace_only_square(c, statement->assign.value);
         assign_compile(c, statement->assign.target, statement->assign.value);
         break;
     case STATEMENT_CALL:

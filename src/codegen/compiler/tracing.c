@@ -9,6 +9,10 @@
 
 #include <math.h>
 
+enum {
+    SQUARE_DEPTH = 6 /* a square is looked for through so many operations */
+};
+
 /* What can change */
 
 static bool varies(Compiler *c, ExprId id)
@@ -78,6 +82,39 @@ static void trace_argument(Compiler *c, ExprId operation, TraceKind kind, ExprId
         emit_trace(c, operation, kind, scalar_of(c, argument), NO_OPERAND);
 }
 
+/* Counts the varying squares that the expression is computed from, and leaves the base of one. */
+static uint32_t count_squares(Compiler *c, ExprId id, uint32_t depth, ExprId *base)
+{
+    Expr expr = ir_expr(c->ir, id);
+    double exponent = 0;
+    Builtin builtin = expr.kind == EXPR_BUILTIN ? expr.index : BUILTIN_COUNT;
+    if (builtin == BUILTIN_POWER)
+        expr_is_literal(c->ir, expr.operands[1], &exponent);
+    if ((exponent >= 2 && fmod(exponent, 2) == 0) ||
+        (builtin == BUILTIN_MULTIPLY && expr.operands[0] == expr.operands[1])) {
+        if (!is_traced(c, expr.operands[0]))
+            return 0;
+        *base = expr.operands[0];
+        return 1;
+    }
+    bool is_arithmetic = expr.kind == EXPR_SUM || builtin == BUILTIN_MULTIPLY || builtin == BUILTIN_DIVIDE ||
+                         builtin == BUILTIN_NEGATE || builtin == BUILTIN_SQRT || builtin == BUILTIN_POWER;
+    uint32_t count = 0;
+    for (uint32_t i = 0; is_arithmetic && depth < SQUARE_DEPTH && i < expr.count && count < 2; i++)
+        count += count_squares(c, expr.operands[i], depth + 1, base);
+    return count;
+}
+
+/* A dip such as that of (x - a)^2 is deepest where the base changes its sign. That does not hold for a
+ * sum of several squares. */
+void trace_only_square(Compiler *c, ExprId id)
+{
+    ExprId base = id;
+    Expr expr = ir_expr(c->ir, id);
+    if (c->is_tracing && expr.rank == 0 && !(expr.traits & HAS_EFFECT) && count_squares(c, id, 0, &base) == 1)
+        trace_argument(c, id, TRACE_DISTANCE, base);
+}
+
 static bool is_never_negative(const Ir *ir, ExprId id)
 {
     Expr expr = ir_expr(ir, id);
@@ -114,6 +151,8 @@ static void trace_divisor(Compiler *c, ExprId operation, ExprId divisor)
             trace_argument(c, operation, TRACE_DIVISOR, expr.operands[1]);
     } else if (!is_never_negative(c->ir, divisor)) {
         trace_argument(c, operation, TRACE_DIVISOR, divisor);
+    } else {
+        trace_only_square(c, divisor);
     }
 }
 
@@ -146,6 +185,8 @@ void trace_builtin(Compiler *c, ExprId id)
     case BUILTIN_MIN:
     case BUILTIN_MAX:
         trace_pair(c, id, TRACE_SWITCH, OP_SUBTRACT);
+        trace_only_square(c, x);
+        trace_only_square(c, expr.operands[1]);
         break;
     case BUILTIN_SIGN:
         trace_argument(c, id, TRACE_SWITCH, x);
@@ -155,6 +196,7 @@ void trace_builtin(Compiler *c, ExprId id)
     case BUILTIN_ATAN:
     case BUILTIN_COSH:
         trace_argument(c, id, TRACE_TRANSITION, x);
+        trace_only_square(c, x);
         break;
     case BUILTIN_DIVIDE:
         trace_divisor(c, id, expr.operands[1]);

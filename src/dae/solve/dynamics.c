@@ -204,6 +204,7 @@ static void write_continuous(DynamicsWriter *writer)
     plan->crossings =
         plan_add_function(context, plan, "crossings", solve_marked(writer, is_watched));
     ir_function(context->ir, plan->crossings)->is_traced = true;
+    ir_function(context->ir, plan->crossings)->traces_squares = true;
 
     StatementList outputs = solve_marked(writer, writer->varies);
     writer->alias_assignments = write_alias_assignments(context, dynamic);

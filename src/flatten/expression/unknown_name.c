@@ -70,7 +70,7 @@ static const char *differentiated_name(const AstPart *part)
     if (part->name->text[0] != 'd' || part->name->length < 2 || *after != '/')
         return NULL;
     after += 1 + strspn(after + 1, " ");
-    return strncmp(after, "dt", 2) || isalnum((unsigned char)after[2]) ? NULL
+    return strncmp(after, "dt", 2) != 0 || isalnum((unsigned char)after[2]) ? NULL
                                                                        : part->name->text + 1;
 }
 

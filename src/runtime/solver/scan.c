@@ -15,9 +15,9 @@
  *      cannot pass over it.
  *   3. Two arguments change their signs, as at the edges of a window. It is sampled between them.
  *      The same is done if the sample before lay just beyond a zero, where nothing shows yet.
- *   4. An argument changes its sign, and that brings others to life, as the first condition of
- *      `a < t and t < b` does. The zero is located, and the scan goes on from just beyond it. The
- * same is done at each jump of a rounding, and at each zero of a divisor.
+ *   4. An argument changes its sign. That may be the middle of a pulse, or bring other arguments to
+ *      life, as the first condition of `a < t and t < b` does. The zero is located, and the scan goes
+ *      on from just beyond it. The same is done at each jump of a rounding.
  *
  * An argument that is only rounding errors changes its direction all the time. So rules 2 to 4 heed
  * only one that has kept its direction over the last two intervals, or is too new to tell.
@@ -53,7 +53,11 @@ static const double LONGEST_SKIP = 1. / 16;
  * for half as many intervals as that took. */
 static const double BURST = 32;
 
+/* Secants approach a double zero with the ratio 0.62, and a simple one faster. */
+static const double CREEPING_RATIO = 0.9;
+
 enum {
+    MOST_CREEPING = 6,
     MOST_RESOLVED =
         3,      /* intervals of the resolution's size in a row, after which rates are stale */
     STEADY = 2, /* intervals in which an argument has kept its direction */
@@ -87,6 +91,8 @@ struct Scan {
     double step_size;
     uint32_t locating; /* samples since a zero was last passed */
     uint32_t resolved; /* such intervals before `left` */
+    uint32_t creeping;    /* aims since a zero or the end of a step was passed */
+    double cleared_width; /* of the interval before `left` */
     uint32_t burst_intervals;
     double burst_radians; /* since the latest skip */
     double skip_start;    /* of the latest skip */
@@ -225,7 +231,7 @@ void scan_start(Scan *scan)
             partner == NO_INDEX ? UNKNOWN_MOTION : scan->motions.items[partner];
     }
     move_to(scan, start);
-    scan->ahead = scan->locating = 0;
+    scan->ahead = scan->locating = scan->creeping = 0;
     scan->zero_time = scan->skip_start = NAN;
     scan->needs_probe = scan->knows_rates = true;
 }
@@ -281,10 +287,10 @@ typedef struct {
     double width, resolution;
     double phase_change;   /* the largest */
     uint32_t least_steady; /* of an argument that is heeded */
-    bool needs_bisection, has_unknown_rate, has_new_arguments;
+    bool needs_bisection, has_unknown_rate;
     double dip;
     double zeros[2]; /* the first two that are apart */
-    ArgumentZero first_switch, first_jump;
+    ArgumentZero first_zero;
 } ScanFindings;
 
 static double resolution_of(const Scan *scan, double share)
@@ -293,7 +299,7 @@ static double resolution_of(const Scan *scan, double share)
 }
 
 /* The secant of the interval before is the better guide once the left end is near the zero. */
-static void note_zero(ScanFindings *findings, ArgumentZero *first, const SourceSite *site,
+static void note_zero(ScanFindings *findings, const SourceSite *site,
                       double left, double change, double rate)
 {
     double share = -left / change, extrapolated = -left / (rate * findings->width);
@@ -305,8 +311,8 @@ static void note_zero(ScanFindings *findings, ArgumentZero *first, const SourceS
     zeros[0] = lesser(zeros[0], share);
     if (share < NEAR_END && extrapolated >= 0 && extrapolated < 1)
         share = extrapolated;
-    if (first && share < first->share)
-        *first = (ArgumentZero){share, site};
+    if (share < findings->first_zero.share)
+        findings->first_zero = (ArgumentZero){share, site};
 }
 
 static void examine_sign(ScanFindings *findings, const TraceEntry *entry, double left,
@@ -315,18 +321,14 @@ static void examine_sign(ScanFindings *findings, const TraceEntry *entry, double
     TraceKind kind = entry->site->subject;
     double change = entry->value - left, expected = motion.rate * findings->width;
     findings->has_unknown_rate |= isnan(motion.rate);
-    findings->has_new_arguments |= motion.rate == 0;
     if (motion.steady < findings->least_steady)
         return;
     if ((left < 0) == (entry->value < 0)) {
         bool is_narrow = kind != TRACE_TRANSITION || (fabs(left) > 1 && fabs(expected) > 1);
         if (left * (left + expected) < 0 && is_narrow)
             findings->dip = lesser(findings->dip, -left / expected);
-    } else if (kind == TRACE_SWITCH || kind == TRACE_DIVISOR) {
-        note_zero(findings, kind == TRACE_SWITCH ? &findings->first_switch : &findings->first_jump,
-                  entry->site, left, change, motion.rate);
-    } else if (kind == TRACE_DISTANCE || fabs(change) > 2) {
-        note_zero(findings, NULL, entry->site, left, change, motion.rate);
+    } else if (kind != TRACE_TRANSITION || fabs(change) > 2) {
+        note_zero(findings, entry->site, left, change, motion.rate);
     }
 }
 
@@ -344,7 +346,7 @@ static void examine(const Scan *scan, ScanFindings *findings, const TraceEntry *
     case TRACE_ROUNDING:
         findings->needs_bisection |= fabs(floor(right) - floor(left)) > 1;
         if (floor(right) != floor(left) && motion.steady >= STEADY)
-            note_zero(findings, &findings->first_jump, entry->site,
+            note_zero(findings, entry->site,
                       left - floor(greater(left, right)), right - left, motion.rate);
         break;
     case TRACE_OPAQUE:
@@ -371,12 +373,10 @@ static ScanFindings examine_interval(Scan *scan, const Trace *right, uint32_t le
     const uint32_t *partners = find_partners(scan, right);
     ScanFindings findings = {.width = right->time - scan->left.time,
                              .resolution = resolution_of(scan, RESOLUTION),
-                             .has_new_arguments = partners != NULL,
                              .least_steady = least_steady,
                              .dip = INFINITY,
                              .zeros = {INFINITY, INFINITY},
-                             .first_switch.share = INFINITY,
-                             .first_jump.share = INFINITY};
+                             .first_zero.share = INFINITY};
     bool is_resolved = findings.width <= 2 * findings.resolution && scan->resolved < MOST_RESOLVED;
     double per_time = 1 / findings.width;
     VEC_RESERVE(scan->eq->arena, scan->next_motions, right->entries.count);
@@ -411,6 +411,14 @@ static ScanDoubt locate(Scan *scan, const ScanFindings *findings, ArgumentZero z
     return (ScanDoubt){bisects ? findings->width / 2 : distance, is_divisor ? zero.site : NULL};
 }
 
+/* The aims at a smooth argument's zero get shorter. Those at a jump do not, and would creep along. So
+ * after a few such aims, each one must go twice as far as the one before. */
+static double keep_moving(Scan *scan, double distance)
+{
+    scan->creeping += distance > CREEPING_RATIO * scan->cleared_width && distance < 2 * scan->cleared_width;
+    return scan->creeping > MOST_CREEPING ? greater(distance, 2 * scan->cleared_width) : distance;
+}
+
 /* Its time is counted from the left end. */
 static ScanDoubt first_doubt(Scan *scan, const ScanFindings *findings)
 {
@@ -425,12 +433,12 @@ static ScanDoubt first_doubt(Scan *scan, const ScanFindings *findings)
         scan->needs_probe = false;
         share = PROBE_SHARE;
     }
-    ArgumentZero zero = findings->first_jump;
-    if (findings->has_new_arguments && findings->first_switch.share < zero.share)
-        zero = findings->first_switch;
+    ArgumentZero zero = findings->first_zero;
     ScanDoubt located =
         zero.share < share ? locate(scan, findings, zero) : (ScanDoubt){.time = INFINITY};
-    return isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
+    ScanDoubt doubt = isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
+    doubt.time = keep_moving(scan, doubt.time);
+    return doubt;
 }
 
 static bool may_skip_phase(const Scan *scan, const ScanFindings *findings)
@@ -462,6 +470,9 @@ static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool i
         scan->needs_probe |= scan->locating > 0;
         scan->locating = 0;
     }
+    scan->cleared_width = findings->width;
+    if (has_zero || scan->ahead == 1)
+        scan->creeping = 0;
     scan->resolved = findings->width <= 2 * findings->resolution ? scan->resolved + 1 : 0;
     if (is_skipped) {
         scan->skip_start = scan->left.time;
@@ -492,7 +503,7 @@ ScanDoubt scan_doubt(Scan *scan)
     if (doubt.time > scan->left.time && doubt.time < right->time)
         return doubt;
     note_clear_interval(scan, &findings, is_skipped);
-    const SourceSite *jump = findings.first_jump.site;
+    const SourceSite *jump = findings.first_zero.site;
     bool is_unresolved = scan->step_size <= 2 * findings.resolution;
     return (ScanDoubt){NAN, is_unresolved && jump && jump->subject == TRACE_DIVISOR ? jump : NULL};
 }
