@@ -20,7 +20,8 @@
  *      on from just beyond it. The same is done at each jump of a rounding.
  *
  * An argument that is only rounding errors changes its direction all the time. So rules 2 to 4 heed
- * only one that has kept its direction over the last two intervals, or is too new to tell.
+ * only one that has kept its direction over the last two intervals, or is too new to tell, and that
+ * has not turned in more than a third of the recent ones.
  *
  * A carrier may run on long after its amplitude has faded, while the steps grow. Where one step
  * holds thousands of its periods, a few periods are scanned here and there, and only the arguments
@@ -58,6 +59,8 @@ static const double CREEPING_RATIO = 0.9;
 
 enum {
     MOST_CREEPING = 6,
+    MOST_AIMS = 2,
+    NOISY_TURNS = 8,
     MOST_RESOLVED =
         3,      /* intervals of the resolution's size in a row, after which rates are stale */
     STEADY = 2, /* intervals in which an argument has kept its direction */
@@ -73,6 +76,7 @@ typedef struct {
 typedef struct {
     double rate;     /* of the latest secant; NaN if it is unknown */
     uint32_t steady; /* intervals in which it has kept its direction */
+    uint32_t turns;  /* rises by two with each change of direction, and else falls by one */
 } ArgumentMotion;
 typedef VEC(ArgumentMotion) MotionList;
 
@@ -93,6 +97,7 @@ struct Scan {
     uint32_t resolved; /* such intervals before `left` */
     uint32_t creeping;    /* aims since a zero or the end of a step was passed */
     double cleared_width; /* of the interval before `left` */
+    uint32_t aims;        /* since the scan last moved on */
     uint32_t burst_intervals;
     double burst_radians; /* since the latest skip */
     double skip_start;    /* of the latest skip */
@@ -211,7 +216,7 @@ static void move_to(Scan *scan, Trace *sample)
     sample->time = NAN;
 }
 
-static const ArgumentMotion UNKNOWN_MOTION = {NAN, STEADY};
+static const ArgumentMotion UNKNOWN_MOTION = {NAN, STEADY, 0};
 
 void scan_interrupt(Scan *scan, bool states_have_jumped)
 {
@@ -321,7 +326,7 @@ static void examine_sign(ScanFindings *findings, const TraceEntry *entry, double
     TraceKind kind = entry->site->subject;
     double change = entry->value - left, expected = motion.rate * findings->width;
     findings->has_unknown_rate |= isnan(motion.rate);
-    if (motion.steady < findings->least_steady)
+    if (motion.steady < findings->least_steady || motion.turns > NOISY_TURNS)
         return;
     if ((left < 0) == (entry->value < 0)) {
         bool is_narrow = kind != TRACE_TRANSITION || (fabs(left) > 1 && fabs(expected) > 1);
@@ -363,9 +368,10 @@ static ArgumentMotion next_motion(ArgumentMotion motion, double rate, bool is_re
 {
     if (is_resolved)
         return motion.rate == 0 && rate != 0 ? UNKNOWN_MOTION : motion;
-    if (rate * motion.rate < 0)
-        return (ArgumentMotion){rate, 1};
-    return (ArgumentMotion){rate, motion.steady + (motion.steady < UINT32_MAX)};
+    bool has_turned = (rate < 0) != (motion.rate < 0) || (rate > 0) != (motion.rate > 0);
+    uint32_t turns = has_turned && !isnan(motion.rate) ? motion.turns + 2 : motion.turns - (motion.turns > 0);
+    return (ArgumentMotion){rate, rate * motion.rate < 0 ? 1 : motion.steady + (motion.steady < UINT32_MAX),
+                            turns < 2 * NOISY_TURNS ? turns : 2 * NOISY_TURNS};
 }
 
 static ScanFindings examine_interval(Scan *scan, const Trace *right, uint32_t least_steady)
@@ -412,9 +418,12 @@ static ScanDoubt locate(Scan *scan, const ScanFindings *findings, ArgumentZero z
 }
 
 /* The aims at a smooth argument's zero get shorter. Those at a jump do not, and would creep along. So
- * after a few such aims, each one must go twice as far as the one before. */
-static double keep_moving(Scan *scan, double distance)
+ * after a few such aims, each one must go twice as far as the one before. Where they creep back
+ * from the right end instead, the interval is at least halved. */
+static double keep_moving(Scan *scan, double distance, double width)
 {
+    if (++scan->aims > MOST_AIMS && distance < width)
+        return lesser(distance, width / 2);
     scan->creeping += distance > CREEPING_RATIO * scan->cleared_width && distance < 2 * scan->cleared_width;
     return scan->creeping > MOST_CREEPING ? greater(distance, 2 * scan->cleared_width) : distance;
 }
@@ -437,7 +446,7 @@ static ScanDoubt first_doubt(Scan *scan, const ScanFindings *findings)
     ScanDoubt located =
         zero.share < share ? locate(scan, findings, zero) : (ScanDoubt){.time = INFINITY};
     ScanDoubt doubt = isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
-    doubt.time = keep_moving(scan, doubt.time);
+    doubt.time = keep_moving(scan, doubt.time, findings->width);
     return doubt;
 }
 
@@ -471,6 +480,7 @@ static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool i
         scan->locating = 0;
     }
     scan->cleared_width = findings->width;
+    scan->aims = 0;
     if (has_zero || scan->ahead == 1)
         scan->creeping = 0;
     scan->resolved = findings->width <= 2 * findings->resolution ? scan->resolved + 1 : 0;
