@@ -104,9 +104,9 @@ typedef struct {
     uint32_t emitted;  /* instructions so far */
     uint32_t barriers; /* counts effects and exits; code that may fail is not moved across one */
     Map constants;
-    bool is_tracing; /* the code being compiled writes to the trace */
+    bool is_tracing;     /* the code being compiled writes to the trace */
     bool traces_squares; /* as Function has it */
-    Map varying;     /* by expression: whether it can change between events */
+    Map varying;         /* by expression: whether it can change between events */
 
     VEC(LocalStorage *) storages;
     Map storage_of;

@@ -97,21 +97,23 @@ static uint32_t count_squares(Compiler *c, ExprId id, uint32_t depth, ExprId *ba
         *base = expr.operands[0];
         return 1;
     }
-    bool is_arithmetic = expr.kind == EXPR_SUM || builtin == BUILTIN_MULTIPLY || builtin == BUILTIN_DIVIDE ||
-                         builtin == BUILTIN_NEGATE || builtin == BUILTIN_SQRT || builtin == BUILTIN_POWER;
+    bool is_arithmetic = expr.kind == EXPR_SUM || builtin == BUILTIN_MULTIPLY ||
+                         builtin == BUILTIN_DIVIDE || builtin == BUILTIN_NEGATE ||
+                         builtin == BUILTIN_SQRT || builtin == BUILTIN_POWER;
     uint32_t count = 0;
     for (uint32_t i = 0; is_arithmetic && depth < SQUARE_DEPTH && i < expr.count && count < 2; i++)
         count += count_squares(c, expr.operands[i], depth + 1, base);
     return count;
 }
 
-/* A dip such as that of (x - a)^2 is deepest where the base changes its sign. That does not hold for a
- * sum of several squares. */
+/* A dip such as that of (x - a)^2 is deepest where the base changes its sign. That does not hold
+ * for a sum of several squares. */
 void trace_only_square(Compiler *c, ExprId id)
 {
     ExprId base = id;
     Expr expr = ir_expr(c->ir, id);
-    if (c->is_tracing && expr.rank == 0 && !(expr.traits & HAS_EFFECT) && count_squares(c, id, 0, &base) == 1)
+    if (c->is_tracing && expr.rank == 0 && !(expr.traits & HAS_EFFECT) &&
+        count_squares(c, id, 0, &base) == 1)
         trace_argument(c, id, TRACE_DISTANCE, base);
 }
 

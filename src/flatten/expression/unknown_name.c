@@ -71,7 +71,7 @@ static const char *differentiated_name(const AstPart *part)
         return NULL;
     after += 1 + strspn(after + 1, " ");
     return strncmp(after, "dt", 2) != 0 || isalnum((unsigned char)after[2]) ? NULL
-                                                                       : part->name->text + 1;
+                                                                            : part->name->text + 1;
 }
 
 void report_unknown_name(const LowerContext *context, const AstPath *path, bool is_called)

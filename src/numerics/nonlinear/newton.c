@@ -480,12 +480,14 @@ static bool accept_noisy_solution(Newton *newton)
 }
 
 /* An unknown that is far below its nominal value, as a concentration may be, has to be accurate
- * relative to its own magnitude too, as far as rounding allows. */
-static bool has_converged(const Newton *newton, double norm)
+ * relative to its own magnitude too, as far as rounding allows. A guess alone does not show that
+ * limit, since the solution may have decayed far below it. */
+static bool has_converged(const Newton *newton, double norm, bool has_stepped)
 {
-    return norm <= TOLERANCE &&
-           (norm <= DBL_EPSILON || newton->system->is_linear ||
-            norm_with_default(newton, &newton->current, DBL_MIN) <= STAGNATION_TOLERANCE);
+    if (!(norm <= TOLERANCE) || newton->system->is_linear)
+        return norm <= TOLERANCE && has_stepped;
+    return (has_stepped && norm <= DBL_EPSILON) ||
+           norm_with_default(newton, &newton->current, DBL_MIN) <= STAGNATION_TOLERANCE;
 }
 
 /* How large the correction may be when a fresh Jacobian no longer reduces it. One step solves a
@@ -507,7 +509,7 @@ static bool run_iteration(Newton *newton)
     assert(newton->jacobian_state != JACOBIAN_NONE);
     double norm = correction_norm(newton, &newton->current);
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-        if (has_converged(newton, norm) && (iteration > 0 || !newton->system->is_linear))
+        if (has_converged(newton, norm, iteration > 0))
             return accept_solution(newton);
         double next_norm = try_step(newton, 1), rate = next_norm / norm;
         if (newton->is_jacobian_fresh && is_too_long(newton, norm, rate)) {

@@ -26,7 +26,8 @@ Defect integrator_defect(Integrator *integrator, const Ode *ode, DefectPoint poi
 
     Defect largest = {0};
     for (uint32_t i = 0; i < ode->size; i++) {
-        double size = fabs(defects[i]) / (fabs(point.states[i]) + ode->scales[i]);
+        double size =
+            fabs(defects[i]) / (fabs(point.states[i]) + greater(ode->scales[i], point.least_scale));
         if (size > largest.size)
             largest = (Defect){size, i};
     }

@@ -116,6 +116,7 @@ typedef struct Integrator {
 typedef struct {
     double step_begin, step_end, time;
     const double *states, *derivatives;
+    double least_scale; /* of a state */
     bool allows_for_stiffness;
 } DefectPoint;
 

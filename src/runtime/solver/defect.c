@@ -21,6 +21,10 @@
 /* A sound step has a defect of a few tolerances, and one across a kink of some tens. */
 static const double MOST_DEFECT = 100;
 
+/* A state far below the largest may be only rounding errors, whose scale shrinks with the step, so
+ * that each cut would bring the next. Its defect is held against this share of the shared scale. */
+static const double LEAST_SCALE = 1e-8;
+
 /* The second time, a divisor is about a million times nearer to zero. */
 static const double POLE_GROWTH = 100;
 
@@ -116,9 +120,13 @@ static Defect defect_at(DefectControl *control, ScanDoubt doubt)
     if (model_is_constrained(solver->system->model) &&
         !solver->system->derivatives(solver->system, time, integration->states, derivatives))
         return (Defect){0};
-    DefectPoint point = {
-        solver->step_begin,  solver->step_end, time,
-        integration->states, derivatives,      .allows_for_stiffness = !doubt.divisor};
+    DefectPoint point = {solver->step_begin,
+                         solver->step_end,
+                         time,
+                         integration->states,
+                         derivatives,
+                         .least_scale = LEAST_SCALE * control->eq->state_scale,
+                         .allows_for_stiffness = !doubt.divisor};
     return integrator_defect(integration->integrator, &integration->ode, point,
                              derivatives + integration->ode.size);
 }

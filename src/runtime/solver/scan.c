@@ -16,8 +16,8 @@
  *   3. Two arguments change their signs, as at the edges of a window. It is sampled between them.
  *      The same is done if the sample before lay just beyond a zero, where nothing shows yet.
  *   4. An argument changes its sign. That may be the middle of a pulse, or bring other arguments to
- *      life, as the first condition of `a < t and t < b` does. The zero is located, and the scan goes
- *      on from just beyond it. The same is done at each jump of a rounding.
+ *      life, as the first condition of `a < t and t < b` does. The zero is located, and the scan
+ * goes on from just beyond it. The same is done at each jump of a rounding.
  *
  * An argument that is only rounding errors changes its direction all the time. So rules 2 to 4 heed
  * only one that has kept its direction over the last two intervals, or is too new to tell, and that
@@ -93,8 +93,8 @@ struct Scan {
     IndexList partners;               /* by entry of that sample: its place in `left` */
     IndexList next_of_site;           /* by entry of `left` */
     double step_size;
-    uint32_t locating; /* samples since a zero was last passed */
-    uint32_t resolved; /* such intervals before `left` */
+    uint32_t locating;    /* samples since a zero was last passed */
+    uint32_t resolved;    /* such intervals before `left` */
     uint32_t creeping;    /* aims since a zero or the end of a step was passed */
     double cleared_width; /* of the interval before `left` */
     uint32_t aims;        /* since the scan last moved on */
@@ -304,8 +304,8 @@ static double resolution_of(const Scan *scan, double share)
 }
 
 /* The secant of the interval before is the better guide once the left end is near the zero. */
-static void note_zero(ScanFindings *findings, const SourceSite *site,
-                      double left, double change, double rate)
+static void note_zero(ScanFindings *findings, const SourceSite *site, double left, double change,
+                      double rate)
 {
     double share = -left / change, extrapolated = -left / (rate * findings->width);
     double *zeros = findings->zeros, apart = findings->resolution / findings->width;
@@ -351,8 +351,8 @@ static void examine(const Scan *scan, ScanFindings *findings, const TraceEntry *
     case TRACE_ROUNDING:
         findings->needs_bisection |= fabs(floor(right) - floor(left)) > 1;
         if (floor(right) != floor(left) && motion.steady >= STEADY)
-            note_zero(findings, entry->site,
-                      left - floor(greater(left, right)), right - left, motion.rate);
+            note_zero(findings, entry->site, left - floor(greater(left, right)), right - left,
+                      motion.rate);
         break;
     case TRACE_OPAQUE:
         findings->needs_bisection |= OPAQUE_SAMPLES * findings->width >
@@ -369,9 +369,11 @@ static ArgumentMotion next_motion(ArgumentMotion motion, double rate, bool is_re
     if (is_resolved)
         return motion.rate == 0 && rate != 0 ? UNKNOWN_MOTION : motion;
     bool has_turned = (rate < 0) != (motion.rate < 0) || (rate > 0) != (motion.rate > 0);
-    uint32_t turns = has_turned && !isnan(motion.rate) ? motion.turns + 2 : motion.turns - (motion.turns > 0);
-    return (ArgumentMotion){rate, rate * motion.rate < 0 ? 1 : motion.steady + (motion.steady < UINT32_MAX),
-                            turns < 2 * NOISY_TURNS ? turns : 2 * NOISY_TURNS};
+    uint32_t turns =
+        has_turned && !isnan(motion.rate) ? motion.turns + 2 : motion.turns - (motion.turns > 0);
+    return (ArgumentMotion){
+        rate, rate * motion.rate < 0 ? 1 : motion.steady + (motion.steady < UINT32_MAX),
+        turns < 2 * NOISY_TURNS ? turns : 2 * NOISY_TURNS};
 }
 
 static ScanFindings examine_interval(Scan *scan, const Trace *right, uint32_t least_steady)
@@ -417,14 +419,15 @@ static ScanDoubt locate(Scan *scan, const ScanFindings *findings, ArgumentZero z
     return (ScanDoubt){bisects ? findings->width / 2 : distance, is_divisor ? zero.site : NULL};
 }
 
-/* The aims at a smooth argument's zero get shorter. Those at a jump do not, and would creep along. So
- * after a few such aims, each one must go twice as far as the one before. Where they creep back
+/* The aims at a smooth argument's zero get shorter. Those at a jump do not, and would creep along.
+ * So after a few such aims, each one must go twice as far as the one before. Where they creep back
  * from the right end instead, the interval is at least halved. */
 static double keep_moving(Scan *scan, double distance, double width)
 {
     if (++scan->aims > MOST_AIMS && distance < width)
         return lesser(distance, width / 2);
-    scan->creeping += distance > CREEPING_RATIO * scan->cleared_width && distance < 2 * scan->cleared_width;
+    scan->creeping +=
+        distance > CREEPING_RATIO * scan->cleared_width && distance < 2 * scan->cleared_width;
     return scan->creeping > MOST_CREEPING ? greater(distance, 2 * scan->cleared_width) : distance;
 }
 
@@ -445,7 +448,8 @@ static ScanDoubt first_doubt(Scan *scan, const ScanFindings *findings)
     ArgumentZero zero = findings->first_zero;
     ScanDoubt located =
         zero.share < share ? locate(scan, findings, zero) : (ScanDoubt){.time = INFINITY};
-    ScanDoubt doubt = isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
+    ScanDoubt doubt =
+        isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
     doubt.time = keep_moving(scan, doubt.time, findings->width);
     return doubt;
 }
