@@ -14,12 +14,13 @@ struct CrossingScan {
     Solver *solver;
     Equations *eq;
     Scan *scan;
+    double step_end; /* of the step that is being scanned */
 };
 
 CrossingScan *crossing_scan_new(Solver *solver)
 {
     CrossingScan *crossings = ARENA_NEW(solver->eq->arena, CrossingScan);
-    *crossings = (CrossingScan){solver, solver->eq, scan_new(solver->eq)};
+    *crossings = (CrossingScan){solver, solver->eq, scan_new(solver->eq), NAN};
     return crossings;
 }
 
@@ -83,6 +84,10 @@ ScannedSample crossing_scan_next(CrossingScan *crossings)
     bool has_trace = eq->mode->integration->has_traced_crossings || scans_derivatives(crossings);
     if (!has_trace || eq->active->crossings.count == 0 || crossings->solver->step_end <= eq->time)
         return none;
+    bool has_rest_of_step = scan_has_samples_ahead(scan) || scan_time(scan) > eq->time;
+    if (has_rest_of_step && crossings->step_end != crossings->solver->step_end)
+        scan_interrupt(scan, false); /* that step has been given up */
+    crossings->step_end = crossings->solver->step_end;
     if (scan_time(scan) > eq->time)
         return (ScannedSample){.time = scan_time(scan)};
     if (scan_time(scan) != eq->time) {

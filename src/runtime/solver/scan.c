@@ -232,8 +232,9 @@ void scan_start(Scan *scan)
     VEC_RESERVE(scan->eq->arena, scan->next_motions, start->entries.count);
     for (uint32_t i = 0; i < start->entries.count; i++) {
         uint32_t partner = !keeps_rates ? NO_INDEX : partners ? partners[i] : i;
-        scan->next_motions.items[i] =
-            partner == NO_INDEX ? UNKNOWN_MOTION : scan->motions.items[partner];
+        scan->next_motions.items[i] = partner == NO_INDEX || scan->motions.items[partner].rate == 0
+                                          ? UNKNOWN_MOTION
+                                          : scan->motions.items[partner];
     }
     move_to(scan, start);
     scan->ahead = scan->locating = scan->creeping = 0;
@@ -320,13 +321,14 @@ static void note_zero(ScanFindings *findings, const SourceSite *site, double lef
         findings->first_zero = (ArgumentZero){share, site};
 }
 
+/* An argument that has been constant is set going by another one, which is located first. */
 static void examine_sign(ScanFindings *findings, const TraceEntry *entry, double left,
                          ArgumentMotion motion)
 {
     TraceKind kind = entry->site->subject;
     double change = entry->value - left, expected = motion.rate * findings->width;
     findings->has_unknown_rate |= isnan(motion.rate);
-    if (motion.steady < findings->least_steady || motion.turns > NOISY_TURNS)
+    if (motion.steady < findings->least_steady || motion.turns > NOISY_TURNS || motion.rate == 0)
         return;
     if ((left < 0) == (entry->value < 0)) {
         bool is_narrow = kind != TRACE_TRANSITION || (fabs(left) > 1 && fabs(expected) > 1);
