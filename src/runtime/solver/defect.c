@@ -193,7 +193,7 @@ static bool cut_step(DefectControl *control)
 }
 
 /* Where the equations cannot be evaluated, there is nothing to compare. That is left to the event
- * locator, if the solution really gets there. */
+ * locator, if the solution really gets there. An algebraic loop that fails needs a shorter step. */
 static bool scan_step(DefectControl *control)
 {
     Scan *scan = control->scan;
@@ -204,7 +204,12 @@ static bool scan_step(DefectControl *control)
         ScanDoubt doubt = scan_doubt(scan);
         if (isnan(doubt.time) && doubt.divisor && is_at_pole(control, doubt.divisor))
             return cut_step(control);
-        if (isnan(doubt.time) || !record_at(control, doubt.time)) {
+        bool is_recorded = !isnan(doubt.time) && record_at(control, doubt.time);
+        if (!is_recorded && !isnan(doubt.time) && control->eq->failure.kind == FAILURE_LOOP) {
+            control->limit = doubt.time;
+            return cut_step(control);
+        }
+        if (!is_recorded) {
             scan_advance(scan);
             continue;
         }

@@ -6,6 +6,8 @@
  *   - If the trials failed at the edge of a domain, an event is tried just beyond it, since that
  *     edge may be where a relation changes.
  *   - Otherwise the integrator is restarted, with looser absolute tolerances.
+ *   - If that does not help, it hops a tiny way ahead. A jump of f that makes no event cannot be
+ *     crossed within the tolerance of a state that has been zero until then.
  *   - After a few such restarts at about the same time, the run fails. */
 #include "runtime/solver/solver.h"
 
@@ -31,6 +33,9 @@ static const double FAULTS_SHARE = 1e-6;
 
 /* An integrator that covers this share of the run has truly recovered, and is not thrashing. */
 static const double RECOVERED_SHARE = 1e-3;
+
+/* A hop is this share of the time, which is a few thousand rounding errors. */
+static const double HOP_SHARE = 1e-12;
 
 /* The user is told once of a run that, at the pace of its latest steps, needs more than this many.
  */
@@ -288,6 +293,19 @@ static StepResult give_up(Solver *solver)
     return STEP_FAILED;
 }
 
+/* This is a step of Euler's method from the present values. */
+static StepResult hop(Solver *solver, double limit)
+{
+    Equations *eq = solver->eq;
+    Integration *integration = eq->mode->integration;
+    double end = lesser(eq->time + HOP_SHARE * greater(fabs(eq->time), since_start(eq)), limit);
+    for (uint32_t i = 0; i < integration->ode.size; i++)
+        integration->states[i] = *state_value(eq, i) + (end - eq->time) * *state_derivative(eq, i);
+    integration->integrator->restart(integration->integrator, end, integration->states);
+    solver->step_end = end;
+    return STEP_TAKEN;
+}
+
 static StepResult recover(Solver *solver)
 {
     Equations *eq = solver->eq;
@@ -308,7 +326,8 @@ static StepResult recover(Solver *solver)
     }
     scales_after_stall(eq->mode->integration->scaling, progress->recoveries.count > 1);
     solver_restart(solver);
-    return STEP_NONE;
+    return progress->recoveries.count > 1 ? hop(solver, solver->system->step_limit(solver->system))
+                                          : STEP_NONE;
 }
 
 /* Watching the progress */
