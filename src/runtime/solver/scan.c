@@ -19,9 +19,9 @@
  *      life, as the first condition of `a < t and t < b` does. The zero is located, and the scan
  * goes on from just beyond it. The same is done at each jump of a rounding.
  *
- * An argument that is only rounding errors changes its direction all the time. So rules 2 to 4 heed
- * only one that has kept its direction over the last two intervals, or is too new to tell, and that
- * has not turned in more than a third of the recent ones.
+ * An argument that is only rounding errors changes its direction all the time, so one that has turned
+ * in more than a third of the recent intervals is not heeded. Rule 2 also needs a secant that holds no
+ * turn, so the direction must have been kept over the last two intervals.
  *
  * A carrier may run on long after its amplitude has faded, while the steps grow. Where one step
  * holds thousands of its periods, a few periods are scanned here and there, and only the arguments
@@ -103,6 +103,7 @@ struct Scan {
     double skip_start;    /* of the latest skip */
     bool may_skip, needs_probe;
     double zero_time; /* of the one in the interval before `left`; or NaN */
+    bool is_narrowing; /* towards the zero before `left` */
     bool knows_rates; /* `motions` still holds after the latest interruption */
 };
 
@@ -332,7 +333,7 @@ static void examine_sign(ScanFindings *findings, const TraceEntry *entry, double
         return;
     if ((left < 0) == (entry->value < 0)) {
         bool is_narrow = kind != TRACE_TRANSITION || (fabs(left) > 1 && fabs(expected) > 1);
-        if (left * (left + expected) < 0 && is_narrow)
+        if (left * (left + expected) < 0 && is_narrow && motion.steady >= STEADY)
             findings->dip = lesser(findings->dip, -left / expected);
     } else if (kind != TRACE_TRANSITION || fabs(change) > 2) {
         note_zero(findings, entry->site, left, change, motion.rate);
@@ -433,11 +434,14 @@ static double keep_moving(Scan *scan, double distance, double width)
     return scan->creeping > MOST_CREEPING ? greater(distance, 2 * scan->cleared_width) : distance;
 }
 
-/* Its time is counted from the left end. */
+/* Its time is counted from the left end. Between two zeros, the interval is halved until it ends
+ * before the second, and then once more, since that end may be just at the second. */
 static ScanDoubt first_doubt(Scan *scan, const ScanFindings *findings)
 {
     bool is_at_zero = scan->left.time - scan->zero_time < NEAR_END * findings->width;
-    if (findings->needs_bisection || (is_at_zero && findings->zeros[0] <= 1))
+    bool was_narrowing = scan->is_narrowing;
+    scan->is_narrowing = is_at_zero && findings->zeros[0] <= 1;
+    if (findings->needs_bisection || scan->is_narrowing || was_narrowing)
         return (ScanDoubt){.time = findings->width / 2};
     double share = (findings->zeros[0] + findings->zeros[1]) / 2;
     if (findings->dip < 1)
@@ -505,7 +509,7 @@ ScanDoubt scan_doubt(Scan *scan)
 {
     assert(scan->ahead > 0);
     const Trace *right = &scan->stack.items[scan->ahead - 1];
-    ScanFindings findings = examine_interval(scan, right, STEADY);
+    ScanFindings findings = examine_interval(scan, right, 0);
     bool is_skipped = findings.phase_change > BURST && may_skip_phase(scan, &findings) &&
                       is_within_skip(scan, scan->ahead - 1);
     if (is_skipped)
