@@ -41,6 +41,10 @@ static const double HEADROOM = 30;
 /* Following a decay has to end somewhere. No scale is less than this share of the shared one. */
 static const double LEAST_SHARE = DBL_EPSILON * DBL_EPSILON;
 
+/* Steps end just at a jump of the derivatives, which would be taken for a rounding error. So those
+ * are measured at a point that is larger by this share. */
+static const double NOISE_OFFSET = 1e-10;
+
 /* The shared scale while every state is still zero. */
 static const double SCALE_AT_REST = 1e-12;
 
@@ -319,14 +323,16 @@ static bool evaluate_towards_zero(const StateScales *scales, double time, const 
 static void measure_noise(StateScales *scales, const double *states)
 {
     const Ode *ode = &scales->integration->ode;
-    double time = scales->eq->time;
+    double time = scales->eq->time + NOISE_OFFSET * fabs(scales->eq->time);
+    for (uint32_t i = 0; i < ode->size; i++)
+        scales->point[i] = states[i] * (1 + NOISE_OFFSET);
+    bool is_defined = evaluate(scales, time, scales->point, scales->derivatives);
     for (uint32_t i = 0; i < ode->size; i++) {
         double units = (double)(hash_mix(ode->stats->steps, i) % 5) - 2;
-        scales->point[i] = states[i] * (1 + units * DBL_EPSILON);
+        scales->point[i] *= 1 + units * DBL_EPSILON;
     }
-    if (!evaluate(scales, time, states, scales->derivatives) ||
-        !evaluate_towards_zero(scales, time + DBL_EPSILON * fabs(time), scales->point,
-                               scales->other_derivatives))
+    if (!is_defined || !evaluate_towards_zero(scales, time + DBL_EPSILON * fabs(time),
+                                              scales->point, scales->other_derivatives))
         return;
     for (uint32_t i = 0; i < scales->groups.count; i++) {
         GroupHistory *history = &scales->histories[i];

@@ -19,9 +19,9 @@
  *      life, as the first condition of `a < t and t < b` does. The zero is located, and the scan
  * goes on from just beyond it. The same is done at each jump of a rounding.
  *
- * An argument that is only rounding errors changes its direction all the time, so one that has turned
- * in more than a third of the recent intervals is not heeded. Rule 2 also needs a secant that holds no
- * turn, so the direction must have been kept over the last two intervals.
+ * An argument that is only rounding errors changes its direction all the time, so one that has
+ * turned in more than a third of the recent intervals is not heeded. Rule 2 also needs a secant
+ * that holds no turn, so the direction must have been kept over the last two intervals.
  *
  * A carrier may run on long after its amplitude has faded, while the steps grow. Where one step
  * holds thousands of its periods, a few periods are scanned here and there, and only the arguments
@@ -102,9 +102,9 @@ struct Scan {
     double burst_radians; /* since the latest skip */
     double skip_start;    /* of the latest skip */
     bool may_skip, needs_probe;
-    double zero_time; /* of the one in the interval before `left`; or NaN */
+    double zero_time;  /* of the one in the interval before `left`; or NaN */
     bool is_narrowing; /* towards the zero before `left` */
-    bool knows_rates; /* `motions` still holds after the latest interruption */
+    bool knows_rates;  /* `motions` still holds after the latest interruption */
 };
 
 Scan *scan_new(Equations *eq)
