@@ -29,6 +29,11 @@ static const double BURST_HYSTERESES = 1e3;
 /* A function that turns back at once has got no further from zero than so many hystereses. */
 static const double LEAST_HYSTERESES = 4;
 
+/* An explicit method at its stability limit may swing a function widely, as it does the voltage of
+ * a blocking diode. Events within this share of the time since the start count as chattering too.
+ */
+static const double RAPID_SHARE = 1e-6;
+
 /* Dense events are on average no further apart than so many rounding errors of the time. */
 static const double DENSE_ROUNDINGS = 16;
 
@@ -49,6 +54,7 @@ typedef struct {
 /* The recent events of one relation. A cycle lasts from one event to the next but one. */
 typedef struct {
     Burst burst;
+    Burst rapid;           /* the events in a very short time, however large their swings */
     uint32_t small_events; /* in a row with small swings, however long they take */
     double times[2];       /* of the latest two events, the latest first */
     double cycles[2];      /* the lengths of the cycles that ended then */
@@ -199,7 +205,10 @@ ZenoFinding zeno_count_event(ZenoDetector *zeno, bool has_reinit)
             continue;
         if (completes_burst(zeno, cause, has_reinit))
             return finding_of(burst, cause);
-        begins_to_chatter |= !has_reinit && burst->count >= FIRST_CHATTER_EVENTS;
+        uint32_t rapid = extend_burst(&zeno->histories[cause].rapid, eq->time,
+                                      RAPID_SHARE * (eq->time - eq->settings.start), has_reinit);
+        begins_to_chatter |=
+            !has_reinit && (burst->count >= FIRST_CHATTER_EVENTS || rapid >= FIRST_CHATTER_EVENTS);
         if (accumulates(zeno, cause) && !state->is_tracked)
             return (ZenoFinding){.kind = ZENO_ACCUMULATION, .crossing = cause};
     }
