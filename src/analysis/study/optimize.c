@@ -7,6 +7,7 @@
  * the units of the unknowns do not matter. */
 #include "analysis/study/search.h"
 
+#include <math.h>
 #include <nlopt.h>
 
 /* clang-format off */
@@ -19,6 +20,7 @@
     X(nlopt_set_initial_step1) \
     X(nlopt_set_xtol_abs1)     \
     X(nlopt_set_maxeval)       \
+    X(nlopt_force_stop)        \
     X(nlopt_optimize)
 /* clang-format on */
 
@@ -44,6 +46,7 @@ typedef struct {
     nlopt_opt method;
     Arena *arena;
     double *point;
+    bool has_run_out; /* of memory */
 } SubplexDescent;
 
 static double objective(const BoundedSearch *search, Arena *arena, const TrialResult *trial)
@@ -63,15 +66,31 @@ static void set_point(const SubplexDescent *descent, const double *fractions)
     }
 }
 
+/* If memory runs out, NLopt is made to stop, since a jump across it would lose what it holds. */
+static double guarded_cost(SubplexDescent *descent)
+{
+    jmp_buf landing;
+    jmp_buf *earlier = arena_set_unwind_target(descent->arena, &landing);
+    if (setjmp(landing) != 0) {
+        arena_set_unwind_target(descent->arena, earlier);
+        descent->optimization->nlopt.nlopt_force_stop(descent->method);
+        descent->has_run_out = true;
+        return HUGE_VAL;
+    }
+    double cost = search_cost(&descent->optimization->search, descent->arena, descent->point);
+    arena_set_unwind_target(descent->arena, earlier);
+    return cost;
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): the type is NLopt's */
 static double evaluate_for_nlopt(unsigned count, const double *fractions, double *gradient,
                                  void *data)
 {
     (void)count;
     (void)gradient;
-    const SubplexDescent *descent = data;
+    SubplexDescent *descent = data;
     set_point(descent, fractions);
-    return search_cost(&descent->optimization->search, descent->arena, descent->point);
+    return guarded_cost(descent);
 }
 
 static void release_descent(Cleanup *cleanup)
@@ -112,7 +131,7 @@ static bool descend(const BoundedSearch *search, Arena *arena, double *point)
     descent->point = point;
     double least;
     nlopt_result ending = optimization->nlopt.nlopt_optimize(descent->method, fractions, &least);
-    if (ending == NLOPT_OUT_OF_MEMORY)
+    if (ending == NLOPT_OUT_OF_MEMORY || descent->has_run_out)
         arena_exhausted(arena);
     set_point(descent, fractions);
     return ending > 0 && ending != NLOPT_MAXEVAL_REACHED;
