@@ -116,7 +116,7 @@ static void subtract_identity(MatrixView a)
 static void add_one(RootList roots)
 {
     VEC_EACH (root, roots)
-        *root = CMPLX(clean_difference(1, -creal(*root)), cimag(*root));
+        *root = clean_difference(1, -creal(*root)) + cimag(*root) * I;
 }
 
 bool poles_of(Call *call, MatrixView a, double period, RootList *poles)
@@ -138,7 +138,7 @@ double complex root_in_s(double complex root, double period)
 {
     if (period == 0)
         return root;
-    return CMPLX(log(cabs(root)) / period, carg(root) / period);
+    return log(cabs(root)) / period + carg(root) / period * I;
 }
 
 double nyquist_frequency(double period)
