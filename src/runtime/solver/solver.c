@@ -315,12 +315,15 @@ static StepResult recover(Solver *solver)
         return STEP_NONE;
     }
     count(&progress->recoveries, eq->time, RECOVERED_SHARE * since_start(eq));
+    /* A few faults among thousands of steps are stray iterates, and no edge of a domain. */
+    bool has_stray_faults =
+        progress->steps.count > CREEPING_STEPS && progress->recoveries.count == 1;
     progress->steps.count = progress->faults.count = 0;
     if (progress->is_hopeless || defect_pole_at_stall(solver->defect).division ||
         progress->recoveries.count > MOST_RECOVERIES ||
         is_blowing_up(eq, eq->mode->integration->scales))
         return give_up(solver);
-    if (is_stuck_at_fault(solver)) {
+    if (is_stuck_at_fault(solver) && !has_stray_faults) {
         load_fault(solver);
         return STEP_AT_FAULT;
     }
