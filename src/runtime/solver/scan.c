@@ -10,14 +10,14 @@
  *   1. A phase moves by more than a radian, or a table or a rounding passes more than one piece.
  *      The interval is bisected.
  *   2. An argument z keeps its sign, although its latest secant would have taken it through zero.
- * It may have dipped and come back, so it is sampled where the secant reaches zero. A convex dip,
- *      such as that of abs(s - a) or (t - a)^2, lies above its secants' extensions, and so this
- *      cannot pass over it.
+ *      It may have dipped and come back, so it is sampled where the secant reaches zero. A convex
+ *      dip, such as that of abs(s - a) or (t - a)^2, lies above its secants' extensions, and so
+ *      this cannot pass over it.
  *   3. Two arguments change their signs, as at the edges of a window. It is sampled between them.
  *      The same is done if the sample before lay just beyond a zero, where nothing shows yet.
- *   4. An argument changes its sign. That may be the middle of a pulse, or bring other arguments to
- *      life, as the first condition of `a < t and t < b` does. The zero is located, and the scan
- * goes on from just beyond it. The same is done at each jump of a rounding.
+ *   4. An argument changes its sign. That may be the middle of a pulse, or cause others to be
+ *      evaluated, as the first condition of `a < t and t < b` does. The zero is located, and the
+ *      scan goes on from just beyond it. The same is done at each jump of a rounding.
  *
  * An argument that is only rounding errors changes its direction all the time, so one that has
  * turned in more than a third of the recent intervals is not heeded. Rule 2 also needs a secant
