@@ -1,6 +1,7 @@
 /* Translates a model: runs the phases in their order, and keeps what they make. */
 #include "api/model.h"
 
+#include "api/observe.h"
 #include "api/variables.h"
 
 #include "ir/verify.h"
@@ -106,12 +107,30 @@ static void translate_whole(Call *call)
     translate((Translation *)call, TOOL_STAGE_CODE);
 }
 
-mm_status mm_model_new(const mm_model_options *options, mm_model **model)
+static mm_status make_model(Translation translation, mm_model **model)
 {
-    Translation translation = translation_start(options);
     mm_status status = call_and_keep(&translation.call, translate_whole);
     *model = status == MM_OK ? translation.model : NULL;
     return status;
+}
+
+mm_status mm_model_new(const mm_model_options *options, mm_model **model)
+{
+    return make_model(translation_start(options), model);
+}
+
+static bool trace_outputs(Translation *translation, Model *flat)
+{
+    (void)translation;
+    flat->traces_outputs = true;
+    return true;
+}
+
+mm_status tool_model_new_for_segments(const mm_model_options *options, mm_model **model)
+{
+    Translation translation = translation_start(options);
+    translation.amend = trace_outputs;
+    return make_model(translation, model);
 }
 
 static bool has_flows(const Model *flat)

@@ -227,10 +227,11 @@ mm_status mm_run_get_string(const mm_run *run, mm_handle handle, const char **te
     return status;
 }
 
-static void pass_segment(Sink *sink, double begin, double end, bool follows_event)
+static void pass_segment(Sink *sink, const Segment *segment)
 {
     ToolSegmentSink *segments = OWNER_OF(sink, mm_run, sink)->segments;
-    segments->take(segments, begin, end, follows_event);
+    segments->take(segments, segment->begin, segment->end, segment->follows_event,
+                   segment->probe_times, segment->probe_count);
 }
 
 void tool_follow_segments(mm_run *run, ToolSegmentSink *sink)

@@ -40,10 +40,15 @@ double tool_signal_value(const mm_run *run, uint32_t index);
 
 /* ---- The solution between the rows */
 
-/* It is shown one stretch of continuous time after another, on which the solution is smooth. */
+/* It is shown one stretch of continuous time after another. A narrow feature within one lies at one
+ * of the rising `probe_times`, if the model is from tool_model_new_for_segments. */
 typedef struct ToolSegmentSink {
-    void (*take)(struct ToolSegmentSink *self, double begin, double end, bool follows_event);
+    void (*take)(struct ToolSegmentSink *self, double begin, double end, bool follows_event,
+                 const double *probe_times, uint32_t probe_count);
 } ToolSegmentSink;
+
+/* Works as mm_model_new does, but each row of the model's runs takes a little longer. */
+mm_status tool_model_new_for_segments(const mm_model_options *options, mm_model **model);
 
 /* Is called before the run starts. */
 void tool_follow_segments(mm_run *run, ToolSegmentSink *sink);

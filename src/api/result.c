@@ -5,8 +5,8 @@
 #include "api/run.h"
 #include "plot/picture.h"
 #include "plot/result_plot.h"
+#include "report/report.h"
 #include "results/compare.h"
-#include "results/report.h"
 
 #include <math.h>
 #include <string.h>
@@ -267,8 +267,12 @@ typedef struct {
 static void evaluate_report(Call *call)
 {
     ResultReporting *reporting = (ResultReporting *)call;
-    if (!report_evaluate(call->arena, reporting->text, reporting->result, &call->diags,
-                         &reporting->value))
+    ReportSet reports = {.arena = call->arena};
+    ReportInput input = {.diags = &call->diags};
+    if (report_set_add(&reports, reporting->text, "<report>", &call->diags) &&
+        (input.columns = report_columns(&reports, reporting->result, &call->diags)))
+        reporting->value = report_value(call->arena, reports.list.items, input);
+    if (call->diags.errors)
         call->status = MM_WRONG_REQUEST; /* even for a syntax error, since no model is at fault */
 }
 

@@ -128,6 +128,12 @@ void diag_suggest(Diags *diags, const Nearest *nearest)
         diag_hint(diags, "did you mean '%s'?", nearest->best);
 }
 
+void diag_note_undeclared(Diags *diags, Name name)
+{
+    if (!diags->dropping)
+        VEC_LAST(diags->list).undeclared = name;
+}
+
 DiagMark diag_mark(const Diags *diags)
 {
     return (DiagMark){diags->list.count, diags->errors};

@@ -25,6 +25,7 @@ typedef struct {
     Span span;
     const char *text;
     const char *hint; /* or NULL */
+    Name undeclared;  /* the name that was looked up in vain, if that is the fault */
 } Diagnostic;
 
 /* The diagnostics collected so far. Initialise it as `Diags diags = {.arena = arena}`.
@@ -72,6 +73,9 @@ void diag_hint(Diags *diags, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Gives the latest diagnostic the hint "did you mean ...?", if the search found a name. */
 void diag_suggest(Diags *diags, const Nearest *nearest);
+
+/* Notes in the latest diagnostic that it is about a name which is not declared. */
+void diag_note_undeclared(Diags *diags, Name name);
 
 /* A position in the list of diagnostics. diag_rewind discards all that was reported after it, which
  * lets a caller try something and withdraw its errors. */

@@ -6,20 +6,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-static WaveformArc arc_before(Waveform signal, uint32_t row)
-{
-    return (WaveformArc){signal.values[row - 1], signal.values[row],
-                         signal.bends ? signal.bends[row] : (WaveformBend){0}};
-}
-
-double waveform_before_row(Waveform signal, uint32_t row, double time)
-{
-    double begin = signal.times[row - 1], end = signal.times[row];
-    if (time == end)
-        return signal.values[row];
-    return waveform_arc_value(arc_before(signal, row), 2 * (time - begin) / (end - begin) - 1);
-}
-
 double waveform_final(Waveform signal)
 {
     return signal.values[signal.count - 1];
@@ -63,7 +49,7 @@ double waveform_integral(Waveform signal)
 {
     double twice = 0;
     for (uint32_t row = 1; row < signal.count; row++) {
-        WaveformArc arc = arc_before(signal, row);
+        WaveformArc arc = waveform_arc_before(signal, row);
         twice += (signal.times[row] - signal.times[row - 1]) *
                  (arc.first + arc.last + 4 * arc.bend.constant / 3 + 4 * arc.bend.quadratic / 15);
     }
@@ -87,7 +73,7 @@ static double step_fraction(Waveform signal, double target, double value)
 /* Returns the time between `row` and the row before it at which that fraction equals `level`. */
 static double crossing_time(Waveform signal, double target, uint32_t row, double level)
 {
-    WaveformArc arc = arc_before(signal, row);
+    WaveformArc arc = waveform_arc_before(signal, row);
     bool starts_below = step_fraction(signal, target, arc.first) < level;
     double low = -1, high = 1;
     for (int i = 0; i <= DBL_MANT_DIG; i++) {

@@ -30,8 +30,21 @@ static inline double waveform_arc_value(WaveformArc arc, double s)
            (1 - s * s) * (arc.bend.constant + s * (arc.bend.linear + s * arc.bend.quadratic));
 }
 
+static inline WaveformArc waveform_arc_before(Waveform signal, uint32_t row)
+{
+    return (WaveformArc){signal.values[row - 1], signal.values[row],
+                         signal.bends ? signal.bends[row] : (WaveformBend){0}};
+}
+
 /* Returns the value at a time between `row` and the row before it. */
-double waveform_before_row(Waveform signal, uint32_t row, double time);
+static inline double waveform_before_row(Waveform signal, uint32_t row, double time)
+{
+    double begin = signal.times[row - 1], end = signal.times[row];
+    if (time == end)
+        return signal.values[row];
+    return waveform_arc_value(waveform_arc_before(signal, row),
+                              2 * (time - begin) / (end - begin) - 1);
+}
 
 double waveform_final(Waveform signal);
 

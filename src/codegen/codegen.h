@@ -133,7 +133,7 @@ ExprId evaluator_run(Evaluator *evaluator, ExprId expr, Span span);
 bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outputs);
 
 /* Prepares the evaluator for an interactive user. Loops then run until they are interrupted, and
- * messages go to `printer` at once. */
-void evaluator_make_interactive(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer);
+ * messages go to `user` at once. That host also evaluates services, and reports why one fails. */
+void evaluator_make_interactive(Evaluator *evaluator, const atomic_bool *interrupt, Host *user);
 
 #endif

@@ -27,9 +27,15 @@ struct Evaluator {
     Program program;
     IndexList added; /* the functions that were compiled for the latest expression */
     Machine *machine;
-    Host *printer; /* or NULL */
+    Host *user; /* or NULL */
     bool is_interactive, has_hit_limit;
 };
+
+static bool serve(Host *host, uint32_t service, const double *operands, double *result)
+{
+    Host *user = ((Evaluator *)host)->user;
+    return user->serve(user, service, operands, result);
+}
 
 static void warn(Host *host, Span span, const char *message)
 {
@@ -39,8 +45,8 @@ static void warn(Host *host, Span span, const char *message)
 static void print(Host *host, const char *message)
 {
     Evaluator *evaluator = (Evaluator *)host;
-    if (evaluator->printer)
-        evaluator->printer->print(evaluator->printer, message);
+    if (evaluator->user)
+        evaluator->user->print(evaluator->user, message);
     else
         diag_report(evaluator->diags, DIAG_NOTE, (Span){0}, "%s", message);
 }
@@ -48,7 +54,7 @@ static void print(Host *host, const char *message)
 Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
 {
     Evaluator *evaluator = ARENA_NEW(arena, Evaluator);
-    *evaluator = (Evaluator){.host = {.warn = warn, .print = print},
+    *evaluator = (Evaluator){.host = {serve, warn, print},
                              .arena = arena,
                              .routine_arena = arena_new(arena),
                              .scratch = arena_new(arena),
@@ -59,11 +65,11 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
     return evaluator;
 }
 
-void evaluator_make_interactive(Evaluator *evaluator, const atomic_bool *interrupt, Host *printer)
+void evaluator_make_interactive(Evaluator *evaluator, const atomic_bool *interrupt, Host *user)
 {
     evaluator->machine->interrupt = interrupt;
     evaluator->is_interactive = true;
-    evaluator->printer = printer;
+    evaluator->user = user;
 }
 
 static ExprId empty_array(Ir *ir, ScalarType type, const VmCell *sizes, uint32_t rank)
@@ -119,7 +125,8 @@ static bool run(Evaluator *evaluator, const Routine *routine, const Function *fu
     machine->iteration_limit = current_iteration_limit(evaluator);
     if (!machine_run_routine(machine, &evaluator->program, routine, result)) {
         evaluator->has_hit_limit |= machine->fault.kind == FAULT_ITERATION_LIMIT;
-        fault_report(&machine->fault, evaluator->ir, DIAG_WRONG_MODEL, "", evaluator->diags);
+        if (machine->fault.kind != FAULT_SERVICE)
+            fault_report(&machine->fault, evaluator->ir, DIAG_WRONG_MODEL, "", evaluator->diags);
         return false;
     }
     bool fits = true;

@@ -7,6 +7,7 @@
  *   flatten.c     the driver: start here
  *   flattener.h   the state of one translation
  *   job.h         computations that run on demand, with detection of cyclic definitions
+ *   standalone.h  the context of text that stands in no class
  *   annotation.h  the annotations that minimo acts on
  *
  * The folders below call each other, because an array size may need a function whose body needs a

@@ -1,7 +1,8 @@
 libminimo_a_SOURCES += \
 	src/flatten/annotation.c \
 	src/flatten/flatten.c \
-	src/flatten/job.c
+	src/flatten/job.c \
+	src/flatten/standalone.c
 
 libminimo_a_SOURCES += \
 	src/flatten/chart/action.c \

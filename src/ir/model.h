@@ -158,6 +158,7 @@ typedef struct {
     ModelFigure figure;
     VEC(ModelKey) keys;
     SuppliedList supplied;
+    bool traces_outputs; /* so that a run can find narrow features in any variable */
 } Model;
 
 /* Returns the number of scalar equations that `equation` stands for. */

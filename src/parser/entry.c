@@ -67,11 +67,12 @@ static PromptPhrase read_phrase(Arena *arena, const Token *first)
 
 static bool begins_element(const Token *token)
 {
-    static const char words[] = "import constant parameter discrete input output final partial "
+    static const char words[] = "import constant parameter discrete input output partial "
                                 "encapsulated expandable impure operator class model record block "
                                 "connector type package function";
     return token_is_among(token, words) || token_begins_typed_name(token) ||
-           (token->kind == TOKEN_PURE && token[1].kind != TOKEN_OPEN_ROUND);
+           ((token->kind == TOKEN_PURE || token->kind == TOKEN_FINAL) &&
+            token[1].kind != TOKEN_OPEN_ROUND);
 }
 
 static bool is_statement(const PromptPhrase *phrase)

@@ -94,7 +94,7 @@ static Span cover(const Span *symbols, int count)
 %token STATECHART "statechart" STATE "state" TRANSITION "transition" ENTRY "entry" EXIT "exit"
 %token ACTION "action" EVENT "event" GUARD "guard" DYNAMIC "dynamic" NEW "new"
 
-%type <Name> builtin "der" "initial" "pure"
+%type <Name> builtin "der" "final" "initial" "pure"
 %type <bool> initial each final
 %type <AstPrefixes> encapsulated partial purity element_prefixes redeclare final_prefix inner outer
 %type <AstPrefixes> type_prefixes dialect_prefix flow_prefix variability direction
@@ -712,7 +712,7 @@ reference
 plain_part: NAME                    { $$ = ast_part($1, @$, NONE(AstExprList)); } ;
 part: NAME any_subscripts           { $$ = ast_part($1, @$, $2); } ;
 builtin_part: builtin               { $$ = ast_part($1, @$, NONE(AstExprList)); } ;
-builtin: "der" | "initial" | "pure" ;
+builtin: "der" | "initial" | "pure" | "final" /* a measurement of reports */ ;
 
 any_subscripts: %empty { $$ = NONE(AstExprList); } | subscripts ;
 subscripts: "[" subscript_list "]"  { $$ = $2; } ;
@@ -751,7 +751,8 @@ static void read_value(const GrammarReader *reader, TokenKind kind, GRAMMAR_STYP
 {
     const Parser *parser = reader->parser;
     const Token *token = reader->latest;
-    if (kind == TOKEN_NAME || kind == TOKEN_DER || kind == TOKEN_INITIAL || kind == TOKEN_PURE)
+    if (kind == TOKEN_NAME || kind == TOKEN_DER || kind == TOKEN_INITIAL || kind == TOKEN_PURE ||
+        kind == TOKEN_FINAL)
         value->G_NAME = token_name(reader->scratch, parser->names, token);
     else if (kind == TOKEN_INTEGER || kind == TOKEN_REAL)
         value->G_REAL = read_number(reader, token);

@@ -7,7 +7,6 @@ libminimo_a_SOURCES += \
 	src/results/mat_result.c \
 	src/results/mat_writer.c \
 	src/results/name_pattern.c \
-	src/results/report.c \
 	src/results/result.c \
 	src/results/solution.c \
 	src/results/stream.c

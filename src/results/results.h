@@ -15,7 +15,6 @@
  *   csv_records.h   the cells of such a file, for csv_table.c
  * Calculating:
  *   solution.h      signals as polynomials between their rows, from a run's dense output
- *   report.h        expressions over a result, with the measurements of base/waveform.h
  *   compare.h       whether two results agree */
 #ifndef MINIMO_RESULTS_RESULTS_H
 #define MINIMO_RESULTS_RESULTS_H

@@ -8,7 +8,8 @@
  *
  *     |c_4| <= e M   and   |c_3| <= e^(3/4) M,
  *
- * where e is a small multiple of the tolerance, and if it meets the rows that are known within it.
+ * where e is a small multiple of the tolerance, and if it meets the rows that are known within it
+ * and the probes, which are further rows at times where the caller suspects a narrow feature.
  * Otherwise it is halved. That also closes in on a kink or a jump. An accepted piece is then split
  * at each extremum of a signal.
  *
@@ -16,7 +17,7 @@
  * neighbours are both spoilt, the signal is noise, as in the speed of a body at rest, and errors of
  * that size are accepted from then on.
  *
- * Not handled: a pulse so narrow that it lies between all five points and all known rows. */
+ * Not handled: a pulse so narrow that it lies between all five points and all these rows. */
 #include "results/solution.h"
 
 #include "base/verify.h"
@@ -41,10 +42,15 @@ typedef struct {
     const double *values[NODES]; /* each by signal */
 } SolutionPiece;
 
+typedef struct {
+    const NumberList *columns; /* the times, and then the values of each signal; or NULL */
+    uint32_t next;             /* the first row that may lie beyond the solution's last */
+} KnownRows;
+
 typedef struct SolutionWork {
     TimeFunction *source;
-    const NumberList *known_rows;
-    uint32_t next_known_row; /* the first that may lie beyond the last row */
+    KnownRows known_rows, probes;
+    NumberList *probe_columns;
     double quartic_limit, cubic_limit;
     double *samples;     /* room for the inner nodes at each depth, and for the two ends */
     WaveformBend *bends; /* by signal, of the latest piece */
@@ -57,7 +63,8 @@ Solution *solution_new(Arena *arena, uint32_t signal_count, double tolerance,
                        const NumberList *known_rows)
 {
     SolutionWork work = {
-        .known_rows = known_rows,
+        .known_rows = {known_rows},
+        .probe_columns = ARENA_ARRAY(arena, NumberList, signal_count + 1),
         .quartic_limit = COEFFICIENT_EXCESS * tolerance,
         .cubic_limit = pow(COEFFICIENT_EXCESS * tolerance, 0.75),
         .samples = ARENA_ARRAY(arena, double,
@@ -115,18 +122,16 @@ static double time_in(const SolutionPiece *piece, double s)
 
 /* Judging a piece */
 
-static double distance_from_known_rows(const Solution *solution, const SolutionPiece *piece,
-                                       uint32_t signal)
+static double distance_from(KnownRows *rows, const SolutionPiece *piece, uint32_t signal,
+                            WaveformArc arc)
 {
-    SolutionWork *work = solution->work;
-    if (!work->known_rows)
+    if (!rows->columns)
         return 0;
-    const NumberList times = work->known_rows[0], values = work->known_rows[signal + 1];
-    while (work->next_known_row < times.count && times.items[work->next_known_row] <= piece->begin)
-        work->next_known_row++;
-    WaveformArc arc = arc_of(solution, piece, signal);
+    const NumberList times = rows->columns[0], values = rows->columns[signal + 1];
+    while (rows->next < times.count && times.items[rows->next] <= piece->begin)
+        rows->next++;
     double distance = 0, per_time = 2 / (piece->end - piece->begin);
-    for (uint32_t i = work->next_known_row; i < times.count && times.items[i] < piece->end; i++) {
+    for (uint32_t i = rows->next; i < times.count && times.items[i] < piece->end; i++) {
         double s = (times.items[i] - piece->begin) * per_time - 1;
         distance = greater(distance, fabs(waveform_arc_value(arc, s) - values.items[i]));
     }
@@ -145,8 +150,10 @@ static double fit_signal(Solution *solution, const SolutionPiece *piece, uint32_
     }
     WaveformBend bend = work->bends[index] = bend_through(y);
     double cubic = fabs(bend.linear) / 4;
-    double quartic =
-        greater(fabs(bend.quadratic) / 8, distance_from_known_rows(solution, piece, index));
+    WaveformArc arc = arc_of(solution, piece, index);
+    double distance = greater(distance_from(&work->known_rows, piece, index, arc),
+                              distance_from(&work->probes, piece, index, arc));
+    double quartic = greater(fabs(bend.quadratic) / 8, distance);
     bool is_too_large = quartic > work->quartic_limit * signal->magnitude + signal->noise ||
                         cubic > work->cubic_limit * signal->magnitude + signal->noise;
     return is_too_large ? greater(cubic, quartic) : 0;
@@ -265,16 +272,36 @@ static void approximate(Solution *solution, SolutionPiece piece, uint32_t depth)
     }
 }
 
-void solution_extend(Solution *solution, TimeFunction *source, double end)
+static void take_probes(Solution *solution, const double *times, uint32_t count)
+{
+    SolutionWork *work = solution->work;
+    NumberList *columns = work->probe_columns;
+    work->probes = (KnownRows){count > 0 ? columns : NULL, 0};
+    for (uint32_t i = 0; count > 0 && i <= solution->signal_count; i++)
+        columns[i].count = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        work->source->evaluate(work->source, times[k], work->samples);
+        VEC_PUSH(solution->arena, columns[0], times[k]);
+        for (uint32_t i = 0; i < solution->signal_count; i++) {
+            VEC_PUSH(solution->arena, columns[i + 1], work->samples[i]);
+            solution->signals[i].magnitude =
+                greater(solution->signals[i].magnitude, fabs(work->samples[i]));
+        }
+    }
+}
+
+void solution_extend(Solution *solution, TimeFunction *source, double end,
+                     const double *probe_times, uint32_t probe_count)
 {
     assert(solution->times.count > 0 && end >= VEC_LAST(solution->times));
     double begin = VEC_LAST(solution->times);
     if (end == begin)
         return;
+    solution->work->source = source;
+    take_probes(solution, probe_times, probe_count);
     double *first = solution->work->samples, *last = first + solution->signal_count;
     for (uint32_t i = 0; i < solution->signal_count; i++)
         first[i] = VEC_LAST(solution->signals[i].values);
     source->evaluate(source, end, last);
-    solution->work->source = source;
     approximate(solution, (SolutionPiece){begin, end, {first, [4] = last}}, 0);
 }

@@ -40,8 +40,10 @@ Solution *solution_new(Arena *arena, uint32_t signal_count, double tolerance,
 void solution_add_row(Solution *solution, double time, const double *values);
 
 /* Extends a solution that has a row to the time `end`. It evaluates the source only between its
- * last row and that time. */
-void solution_extend(Solution *solution, TimeFunction *source, double end);
+ * last row and that time. The solution also meets the source at the rising `probe_times` between
+ * them, where a narrow feature may lie. */
+void solution_extend(Solution *solution, TimeFunction *source, double end,
+                     const double *probe_times, uint32_t probe_count);
 
 Waveform solution_waveform(const Solution *solution, uint32_t signal);
 

@@ -2,6 +2,7 @@ libminimo_a_SOURCES += \
 	src/runtime/operating_point.c \
 	src/runtime/run.c \
 	src/runtime/sampled.c \
+	src/runtime/segments.c \
 	src/runtime/simulation.c \
 	src/runtime/snapshot.c \
 	src/runtime/equations/archive.c \

@@ -73,29 +73,6 @@ const bool *run_absent(const Run *run)
     return run->recorder->absent;
 }
 
-void run_send_segment(Run *run, double end)
-{
-    Equations *eq = run->eq;
-    if (run->kept_count < eq->slot_count) {
-        run->kept_count = 2 * eq->slot_count;
-        run->kept_values = ARENA_ARRAY(run->arena, double, run->kept_count);
-    }
-    equations_copy(eq, run->kept_values, eq->values);
-    eq->is_muted = true;
-    eq->sink->segment(eq->sink, run->segment_begin, end, run->segment_follows_event);
-    eq->is_muted = false;
-    equations_copy(eq, eq->values, run->kept_values);
-    run->segment_begin = end;
-    run->segment_follows_event = false;
-}
-
-const double *run_sample(Run *run, double time)
-{
-    HybridSystem *system = run->solver->system;
-    solver_interpolate(run->solver, time);
-    return system->evaluate(system, run->eq->mode->plan->outputs) ? run->eq->values : NULL;
-}
-
 const char *run_string(const Run *run, double value)
 {
     return equations_string(run->eq, value);

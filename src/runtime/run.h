@@ -6,6 +6,16 @@
 #include "runtime/recorder/recorder.h"
 #include "runtime/runtime.h"
 #include "runtime/solver/event_location.h"
+#include "runtime/solver/scan.h"
+
+/* What a run keeps for Sink.segment. */
+typedef struct {
+    double begin; /* of the next one */
+    bool follows_event;
+    Scan *scan; /* of the outputs; or NULL */
+    VEC(double) probe_times;
+    VEC(double) kept_values; /* by slot, while run_sample overwrites the values */
+} Segments;
 
 struct Run {
     Arena *arena;
@@ -16,12 +26,7 @@ struct Run {
     Solver *solver;
     EventLocator *locator;
     Recorder *recorder;
-
-    /* These are for Sink.segment. */
-    double segment_begin;
-    bool segment_follows_event;
-    double *kept_values; /* by slot, while run_sample overwrites the values */
-    uint32_t kept_count;
+    Segments segments;
 };
 
 /* Carries out one event, with its rows, and prepares the solver to go on. It may end the run. */

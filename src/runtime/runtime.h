@@ -8,6 +8,7 @@
  *
  *   simulation.c       the simulation loop, and the order of the work at an event
  *   run.c              making a run, reading it, and values from outside
+ *   segments.c         the solution between the rows, for reports
  *   snapshot.c         saving a run as bytes, and restoring it
  *   operating_point.c  the steady state near a paused run, and its partial derivatives
  *   sampled.h          those of a sampled system, over one of its periods

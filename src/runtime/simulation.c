@@ -57,8 +57,8 @@ void run_event(Run *run, EventOrigin origin)
     if (origin == EVENT_FROM_OUTSIDE)
         zeno_forget_burst(run->zeno);
     EventSummary event = model_begin_event(model, origin);
-    run->segment_begin = run->eq->time;
-    run->segment_follows_event = true;
+    run->segments.begin = run->eq->time;
+    run->segments.follows_event = true;
     contacts_prepare_event(run->contacts);
     if (!model_update_event(model, &event) || !contacts_review_event(run->contacts, &event) ||
         !model_check_event(model)) {

@@ -33,6 +33,17 @@ typedef struct {
     const char *detail;
 } LoggedEvent;
 
+/* A stretch of continuous time within one step of the integrator. */
+typedef struct {
+    double begin, end;
+    bool follows_event;
+
+    /* These rising times within it meet every narrow feature of the variables, if the model was
+     * translated with `traces_outputs`. */
+    const double *probe_times;
+    uint32_t probe_count;
+} Segment;
+
 /* Where results go. Embed it as the first member of the receiver's struct. A callback that returns
  * false stops the run. All but `row` may be NULL. */
 typedef struct Sink {
@@ -40,9 +51,8 @@ typedef struct Sink {
     bool (*row)(struct Sink *self, const double *values, const bool *absent);
     bool (*event)(struct Sink *self, const LoggedEvent *event);
 
-    /* Is called for one stretch of continuous time after another, each within one step of the
-     * integrator. During the call, run_sample gives the solution from `begin` to `end`. */
-    void (*segment)(struct Sink *self, double begin, double end, bool follows_event);
+    /* Is called for one segment after another. During the call, run_sample gives the solution. */
+    void (*segment)(struct Sink *self, const Segment *segment);
 
     /* Takes what the model itself prints. */
     void (*print)(struct Sink *self, const char *text);

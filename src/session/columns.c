@@ -24,57 +24,6 @@ static const char val_source[] =
 
 /* Names */
 
-static bool add_subscripts(const LowerContext *context, Text *name, AstExprList subscripts)
-{
-    Flattener *fl = context->fl;
-    for (uint32_t i = 0; i < subscripts.count; i++) {
-        DiagMark mark = diag_mark(fl->diags);
-        const Value *index = lower(context, subscripts.items[i]);
-        diag_rewind(fl->diags, mark);
-        double number;
-        if (!index || index->type.kind != KIND_INTEGER ||
-            !expr_is_literal(fl->ir, index->expr, &number))
-            return false;
-        text_addf(name, "%c%.0f%s", i ? ',' : '[', number, i + 1 == subscripts.count ? "]" : "");
-    }
-    return true;
-}
-
-/* Returns the path as a column would be named, or NULL if no column could have that name. The last
- * subscripts are included only if `is_whole` is set. */
-static const char *path_name(const LowerContext *context, const AstPath *path, bool is_whole)
-{
-    Text name = {.arena = context->fl->scratch};
-    VEC_EACH (part, path->parts) {
-        text_addf(&name, "%s%s", name.length ? "." : "", part->name->text);
-        if ((is_whole || part != &VEC_LAST(path->parts)) &&
-            !add_subscripts(context, &name, part->subscripts))
-            return NULL;
-    }
-    return text_string(&name);
-}
-
-static bool calls(const AstExpr *expr, const char *function)
-{
-    return expr->kind == AST_CALL && expr->call->function.parts.count == 1 &&
-           name_is(expr->call->function.parts.items[0].name, function);
-}
-
-static const char *column_name(const LowerContext *context, const AstExpr *expr)
-{
-    if (expr->kind == AST_REFERENCE)
-        return path_name(context, &expr->path, true);
-    if (!calls(expr, "der") || expr->call->positional.count != 1)
-        return NULL;
-    const char *inner = column_name(context, expr->call->positional.items[0]);
-    return inner ? text_format(context->fl->scratch, "der(%s)", inner) : NULL;
-}
-
-static bool has_result(const EntryWrapper *wrapper)
-{
-    return result_row_count(&wrapper->session->result) > 0;
-}
-
 static const ResultColumn *last_column(const EntryWrapper *wrapper)
 {
     const Result *result = &wrapper->session->result;
@@ -119,7 +68,7 @@ static const Value *column_value(EntryWrapper *wrapper, const ResultColumn *colu
                         (EntryVariable){key, wrapper_store_constant(wrapper, &vector, key), false});
 }
 
-static const Value *refuse_without_result(Flattener *fl, const AstExpr *expr)
+const Value *refuse_without_result(Flattener *fl, const AstExpr *expr)
 {
     diag_error(fl->diags, expr->span, "'%s' needs a result, and nothing has been simulated yet",
                span_excerpt(fl->scratch, expr->span));
@@ -152,7 +101,7 @@ static const Value *lower_val(EntryWrapper *wrapper, const LowerContext *context
     Flattener *fl = &wrapper->fl;
     if (!match_arguments(context, expr, names, COUNT_OF(names), COUNT_OF(names), given))
         return NULL;
-    if (!has_result(wrapper))
+    if (!wrapper_has_result(wrapper))
         return refuse_without_result(fl, expr);
     const ResultColumn *column = find_column(wrapper, column_name(context, given[0]));
     CallArgument arguments[] = {
@@ -188,17 +137,17 @@ static bool lower_path(EntryWrapper *wrapper, const LowerContext *context, const
     const char *head = path->parts.items[0].name->text;
     if (path->global || find_iterator(context, path))
         return false;
-    if (!has_result(wrapper) && name_is(plain_name(expr), "time")) {
+    if (!wrapper_has_result(wrapper) && name_is(plain_name(expr), "time")) {
         *value = refuse_without_result(&wrapper->fl, expr);
         return true;
     }
     const ResultColumn *related = find_column(wrapper, head);
     if (!related && !(related = find_part_of(wrapper, head)))
         return false;
-    const ResultColumn *column = find_column(wrapper, path_name(context, path, true));
+    const ResultColumn *column = find_column(wrapper, column_name(context, expr));
     if (column)
         *value = column_value(wrapper, column);
-    else if ((column = find_column(wrapper, path_name(context, path, false))))
+    else if ((column = find_column(wrapper, column_name_unsubscripted(context, path))))
         *value = lower_slice(context, column_value(wrapper, column), 0,
                              VEC_LAST(path->parts).subscripts, column->name);
     else
@@ -214,18 +163,20 @@ bool lower_column(ExtraScope *self, const LowerContext *context, const AstExpr *
         return false;
     if (expr->kind == AST_REFERENCE)
         return lower_path(wrapper, context, expr, value);
-    if (calls(expr, "val") &&
+    if (report_is_measurement(context, expr))
+        return lower_report(wrapper, context, expr, value);
+    if (ast_calls(expr, "val") &&
         !library_find(wrapper->fl.library, NULL, expr->call->function.parts.items[0].name)
              .element) {
         *value = lower_val(wrapper, context, expr);
         return true;
     }
-    if (!calls(expr, "der"))
+    if (!ast_calls(expr, "der"))
         return false;
     const ResultColumn *column = find_column(wrapper, column_name(context, expr));
     if (column)
         *value = column_value(wrapper, column);
-    else if (has_result(wrapper))
+    else if (wrapper_has_result(wrapper))
         *value = refuse_unknown_column(wrapper, expr, last_column(wrapper));
     else
         *value = refuse_without_result(&wrapper->fl, expr);

@@ -274,12 +274,10 @@ static bool enter(Session *session, Library *library, const SessionClient *clien
 static void explain_prompt_names(const Session *session, Diags *diags, const Source *entry)
 {
     VEC_EACH (diagnostic, diags->list) {
-        Span span = diagnostic->span;
-        if (!span.source || span.source == entry || !strstr(diagnostic->text, "not declared"))
-            continue;
-        const char *name = span_excerpt(diags->arena, span);
-        if (definitions_find(&session->variables, name) ||
-            definitions_find(&session->imports, name))
+        Name name = diagnostic->undeclared;
+        if (name && diagnostic->span.source != entry &&
+            (definitions_find(&session->variables, name->text) ||
+             definitions_find(&session->imports, name->text)))
             diagnostic->hint = "only the prompt sees its variables and imports; a class needs an "
                                "input, a parameter or an import of its own";
     }
@@ -315,6 +313,8 @@ bool session_evaluate_to_column(Session *session, Library *library, const Source
     const Parser *parser = library_parser(library);
     const AstExpr *expr = parse_expression(parser, source);
     EntryWrapper *wrapper = expr ? wrapper_new(session, library, client, expr->span, "") : NULL;
+    if (wrapper && tabulate_signal(wrapper, expr, &column->values))
+        return parser->diags->errors == 0;
     const Value *vector = wrapper ? compute(wrapper, expr) : NULL;
     if (!vector)
         return false;
@@ -342,6 +342,7 @@ NameList session_names(const Session *session, Library *library)
     for (size_t i = 0; (column = result_time_or_column(&session->result, i)); i++)
         VEC_PUSH(parser->arena, names, name_of(parser->names, column->name));
     VEC_PUSH(parser->arena, names, name_of(parser->names, "val"));
+    report_list_measurements(parser->arena, parser->names, &names);
     intrinsic_list_names(parser->arena, parser->names, &names);
     return names;
 }

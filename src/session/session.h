@@ -10,6 +10,7 @@
  *   wrapper.h  the function in which an entry is wrapped, to be translated and run
  *   infer.c    infers the types of the variables that statements assign
  *   columns.c  the columns of the result, in expressions
+ *   reports.c  signals and their measurements, which report/ evaluates
  *   format.c   values as Modelica text */
 #ifndef MINIMO_SESSION_SESSION_H
 #define MINIMO_SESSION_SESSION_H
@@ -91,8 +92,8 @@ void session_enter(Session *session, Library *library, const Source *source,
 const char *session_evaluate_to_text(Session *session, Library *library, const Source *source,
                                      const SessionClient *client);
 
-/* Evaluates an expression that gives a vector of numbers into `column`. It returns false after
- * errors. */
+/* Evaluates a signal, or an expression that gives a vector of numbers, into `column`. It returns
+ * false after errors. */
 bool session_evaluate_to_column(Session *session, Library *library, const Source *source,
                                 const SessionClient *client, ResultColumn *column);
 

@@ -6,8 +6,7 @@
 #include "base/limit.h"
 #include "base/verify.h"
 #include "flatten/function/function.h"
-
-#define SCOPE_NAME "'the prompt'"
+#include "flatten/standalone.h"
 
 Name plain_name(const AstExpr *expr)
 {
@@ -90,21 +89,10 @@ static void offer_names(ExtraScope *self, Nearest *nearest)
 
 /* Creating the wrapper */
 
-/* Defines an empty function that holds the imports, and in whose scope the entry is lowered. */
-static Instance *scope_class_for(EntryWrapper *wrapper, const char *imports)
+static void print(Host *host, const char *message)
 {
-    Flattener *fl = &wrapper->fl;
-    Text text = {.arena = fl->scratch};
-    text_add(&text, "impure function " SCOPE_NAME "\n");
-    VEC_EACH (import, wrapper->session->imports.definitions)
-        text_add(&text, text_string(&import->text));
-    text_addf(&text, "%send " SCOPE_NAME ";\n", imports);
-
-    Name name = name_of(fl->parser->names, SCOPE_NAME);
-    library_add_class(wrapper->fl.library, name,
-                      source_from_text(fl->parser->arena, "<imports>", text_string(&text)));
-    Instance *class = tree_find_class(fl->tree, (NameList){&name, 1, 1}, wrapper->span);
-    return class && instance_contents(fl->tree, class) ? class : NULL;
+    Host *printer = OWNER_OF(host, EntryWrapper, host)->client->printer;
+    printer->print(printer, message);
 }
 
 EntryWrapper *wrapper_new(Session *session, Library *library, const SessionClient *client,
@@ -113,23 +101,23 @@ EntryWrapper *wrapper_new(Session *session, Library *library, const SessionClien
     const Parser *parser = library_parser(library);
     EntryWrapper *wrapper = ARENA_NEW(parser->arena, EntryWrapper);
     *wrapper = (EntryWrapper){.extra_scope = {find, lower_column, offer_names},
+                              .host = {.serve = serve_report, .print = print},
                               .session = session,
+                              .client = client,
                               .fl = flattener_start(parser->arena, library, parser->diags),
                               .span = span,
-                              .sees_result = true};
+                              .sees_result = true,
+                              .body.statements = &wrapper->statements};
     Flattener *fl = &wrapper->fl;
-    evaluator_make_interactive(fl->evaluator, client->interrupt, client->printer);
-    fl->root = scope_class_for(wrapper, imports);
-    if (!fl->root)
+    evaluator_make_interactive(fl->evaluator, client->interrupt, &wrapper->host);
+    Text clauses = {.arena = fl->scratch};
+    VEC_EACH (import, session->imports.definitions)
+        text_add(&clauses, text_string(&import->text));
+    text_add(&clauses, imports);
+    LowerContext *context = &wrapper->body.context;
+    if (!standalone_context(fl, "'the prompt'", text_string(&clauses), span, context))
         return NULL;
-    wrapper->body =
-        (BodyContext){.context = {.fl = fl,
-                                  .scope = instance_scope(fl->tree, fl->root),
-                                  .frame = frame_new(fl, fl->root, (ValueList){0}, span),
-                                  .extra_scope = &wrapper->extra_scope,
-                                  .no_events = true,
-                                  .in_algorithm = true},
-                      .statements = &wrapper->statements};
+    context->extra_scope = &wrapper->extra_scope;
     return wrapper;
 }
 

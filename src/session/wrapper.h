@@ -7,6 +7,7 @@
 
 #include "flatten/expression/lowering.h"
 #include "flatten/statement/statement.h"
+#include "report/report.h"
 #include "session/session.h"
 
 /* This is a variable or a result column that the entry uses. */
@@ -17,17 +18,30 @@ typedef struct {
 } EntryVariable;
 
 typedef struct {
+    Report report;
+    const NumberList *columns;
+} EntryReport;
+
+typedef struct {
     ExtraScope extra_scope;
+    Host host; /* passes on what is printed, and evaluates the reports */
     Session *session;
+    const SessionClient *client;
     Flattener fl;
     Span span;
     bool sees_result;
     VEC(EntryVariable) variables;
     Map by_name;
-    StatementList prologue; /* gives the locals their values */
+    VEC(EntryReport) reports; /* by the number of the service that evaluates each */
+    StatementList prologue;   /* gives the locals their values */
     StatementList statements;
     BodyContext body; /* adds to `statements` */
 } EntryWrapper;
+
+static inline bool wrapper_has_result(const EntryWrapper *wrapper)
+{
+    return result_row_count(&wrapper->session->result) > 0;
+}
 
 /* wrapper.c */
 
@@ -72,6 +86,22 @@ void infer_assigned(EntryWrapper *wrapper, const AstClause *statement);
  * `val(x, 1.5)`. */
 bool lower_column(ExtraScope *self, const LowerContext *context, const AstExpr *expr,
                   const Value **value);
+
+const Value *refuse_without_result(Flattener *fl, const AstExpr *expr);
+
+/* reports.c */
+
+/* Lowers the call of a measurement. For a min or max whose argument is no signal, it returns false
+ * and reports nothing. */
+bool lower_report(EntryWrapper *wrapper, const LowerContext *context, const AstExpr *expr,
+                  const Value **value);
+
+/* This is the `serve` of the wrapper's Host. */
+bool serve_report(Host *host, uint32_t report, const double *arguments, double *value);
+
+/* Evaluates a signal in each row of the result. For any other expression, it returns false and
+ * reports nothing. */
+bool tabulate_signal(EntryWrapper *wrapper, const AstExpr *expr, NumberList *rows);
 
 /* format.c */
 

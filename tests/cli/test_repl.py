@@ -238,6 +238,29 @@ class Results(ReplTest):
             """
         self.assert_numbers(self.values(text, "ramp.mo"), [8.404, 13, 1, 2, 6, -1, -0.75, 3], 1e-6)
 
+    def test_reports_mean_the_same_here(self):
+        text = """function twice input Real u; output Real y = 2*u; end twice;
+            gains := {2, 4}
+            simulate Ramp(slope = 2) --interval 0.25
+            final(x); mean(x); at(x*time, 0.5); integral(twice(x))*gains[2]; mean(x > -1)
+            rise_time(x); max(abs(x - final(x))); max(x[1:3]); max(gains); min(1/x)
+            s := 0; for k in 1:2 loop s := s + at(gains[k]*x*x*x + s, k/2); end for; s
+            """
+        self.assert_numbers(self.values(text, "ramp.mo"), [2, 1, 0.5, 8, 1, 0.8, 2, 1, 4, 0.5, 36], 1e-6)
+
+    def test_what_a_report_cannot_do(self):
+        text = """integral(x)
+            function small input Real u; output Real y = u; algorithm assert(u < 0.5, "too large"); end small;
+            simulate Ramp
+            max(small(x))
+            mean({1, 2})
+            integral(y)
+            """
+        lines, messages = self.converse(text, "ramp.mo", status=1)
+        self.assertEqual(lines, [])
+        for words in ("nothing has been", "too large", "'mean' reads a signal", "'y' is not declared"):
+            self.assertIn(words, messages)
+
     def test_elements_components_and_events(self):
         text = STEPS + "simulate\nval(y, 0.5); val(y, 0.499); val(x[2], 1); max(parts[1 + 1].u)"
         self.assert_numbers(self.values(text), [3, 1, -2, 4], 1e-6)

@@ -52,6 +52,31 @@ class BetweenRows(CliTest):
             {"max(peak)": 1, "max(step)": 2, "min(step)": 1, "integral(step)": 2 - 0.27183},
         )
 
+    def test_pulses_that_no_state_depends_on(self):
+        self.check(
+            """Real x(start = 0, fixed = true), bell = exp(-((x - 0.31415)/1e-6)^2),
+            window = if noEvent(time > 0.27183 and time < 0.271831) then 5 else 0,
+            peak = max(0, 1 - 1e6*abs(time - 0.7071)), resonance = 1/(1 + (1e6*(time - 0.5772))^2);
+            equation der(x) = 1;""",
+            {"max(bell)": 1, "integral(bell)": 1e-6 * math.sqrt(math.pi), "max(window)": 5,
+             "integral(window)": 5e-6, "max(peak)": 1, "integral(peak)": 1e-6, "max(resonance)": 1},
+        )
+
+    def test_a_narrow_window_in_the_report_itself(self):
+        self.check(
+            "Real x(start = 0, fixed = true); equation der(x) = 2;",
+            {"integral(x > 0.6283 and x < 0.62831)": 5e-6, "max(if time > 0.4 and x < 0.80001 then x else 0)": 0.8},
+        )
+
+    def test_the_whole_language_of_expressions(self):
+        self.check(
+            "Real x[3] = {1, 2, 3}*time; Boolean late = time > 0.75;",
+            {"max(sum(x[i] for i in 1:3))": 6, "max({final(x[1]), mean(x[3])})": 1.5, "max(tanh(x[1 + 1]))": math.tanh(2),
+             "integral(floor(x[3]))": 1, "mean(if late then 4 else 0)": 1, "mean(not late)": 0.75,
+             "3*(max(x[2]) > 1)": 3, "min(1/x[2])": 0.5, "max(log(x[3]))": math.log(3),
+             "max(sqrt(x[2] - 1))": 1},
+        )
+
     def test_rounding_noise_does_not_stall(self):
         self.check("Real noise = sin(time)^2 + cos(time)^2 - 1;", {"1 + max(noise)": 1, "1 + mean(abs(noise))": 1})
 

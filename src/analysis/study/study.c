@@ -106,7 +106,6 @@ static Study *study_of(Arena *arena, const mm_study_options *options)
                      .seed = options->seed,
                      .threads = options->threads,
                      .reports.arena = arena,
-                     .variants = variants_new(arena),
                      .is_interrupted = ARENA_NEW(arena, atomic_bool)};
     study->translation.reporter = study->simulation.reporter = options->reporter;
     return study;
@@ -304,7 +303,10 @@ static bool translate_first_case(Call *call, Study *study)
 static bool translate_model(Call *call, Study *study)
 {
     ModelOwner *owner = model_owner_new(call->arena);
-    if (!call_passes(call, mm_model_new(&study->translation, &owner->model)))
+    ModelMaker *make_model =
+        study->reports.reads_all_times ? tool_model_new_for_segments : mm_model_new;
+    study->variants = variants_new(call->arena, make_model);
+    if (!call_passes(call, make_model(&study->translation, &owner->model)))
         return false;
     study->public.model = study->base_model = owner->model;
     bool has_variants = false;

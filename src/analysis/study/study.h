@@ -4,7 +4,7 @@
 #define MINIMO_ANALYSIS_STUDY_STUDY_H
 
 #include "analysis/analysis.h"
-#include "results/report.h"
+#include "report/report.h"
 
 #include <stdatomic.h>
 

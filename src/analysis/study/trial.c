@@ -117,14 +117,15 @@ static void add_row_to_solution(Trial *trial, uint32_t row)
     solution_add_row(trial->solution, columns[0].items[row], trial->sample);
 }
 
-static void keep_segment(ToolSegmentSink *self, double begin, double end, bool follows_event)
+static void keep_segment(ToolSegmentSink *self, double begin, double end, bool follows_event,
+                         const double *probe_times, uint32_t probe_count)
 {
     Trial *trial = OWNER_OF(self, Trial, segments);
     if (follows_event) {
         sample_run(&trial->source, begin, trial->sample);
         solution_add_row(trial->solution, begin, trial->sample);
     }
-    solution_extend(trial->solution, &trial->source, end);
+    solution_extend(trial->solution, &trial->source, end, probe_times, probe_count);
 }
 
 static void follow_solution(Trial *trial, mm_run *run)
@@ -247,8 +248,10 @@ static void run_or_retranslate(Trial *trial)
 
 static double value_of_report(const Trial *trial, const Report *report)
 {
-    return trial->solution ? report_of_solution(trial->arena, report, trial->solution)
-                           : report_of_rows(trial->arena, report, trial->result.columns);
+    ReportInput input = {.columns = trial->solution ? NULL : trial->result.columns,
+                         .solution = trial->solution,
+                         .interrupt = trial->study->is_interrupted};
+    return report_value(trial->arena, report, input);
 }
 
 static void evaluate_reports(Trial *trial)

@@ -20,6 +20,7 @@ typedef struct {
 
 struct VariantCache {
     Cleanup cleanup;
+    ModelMaker *make_model;
     pthread_mutex_t lock;
     CachedVariant kept[MOST_KEPT];
     uint64_t uses;
@@ -44,10 +45,11 @@ static void release_all(Cleanup *cleanup)
         clear(&((VariantCache *)cleanup)->kept[i]);
 }
 
-VariantCache *variants_new(Arena *arena)
+VariantCache *variants_new(Arena *arena, ModelMaker *make_model)
 {
     VariantCache *variants = ARENA_NEW(arena, VariantCache);
-    *variants = (VariantCache){{.release = release_all}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *variants =
+        (VariantCache){{.release = release_all}, make_model, .lock = PTHREAD_MUTEX_INITIALIZER};
     arena_on_free(arena, &variants->cleanup);
     return variants;
 }
@@ -112,7 +114,7 @@ mm_status variants_borrow(VariantCache *variants, Arena *arena, const mm_model_o
 
     mm_status status = MM_OK;
     if (!lend_kept(loan, text_string(&key))) {
-        status = mm_model_new(translation, &loan->model);
+        status = variants->make_model(translation, &loan->model);
         if (status == MM_OK)
             keep(loan, text_string(&key));
     }

@@ -8,8 +8,10 @@
 
 typedef struct VariantCache VariantCache;
 
+typedef mm_status ModelMaker(const mm_model_options *options, mm_model **model);
+
 /* The cache and its models are freed with the arena. */
-VariantCache *variants_new(Arena *arena);
+VariantCache *variants_new(Arena *arena, ModelMaker *make_model);
 
 /* Gives the model for these options, which must differ from earlier ones only in their modifiers
  * and their reporter. It lasts as long as `arena`. On failure, *model is NULL. */

@@ -210,6 +210,8 @@ static void write_continuous(DynamicsWriter *writer)
     writer->alias_assignments = write_alias_assignments(context, dynamic);
     statements_append(context->ir, &outputs, writer->alias_assignments);
     plan->outputs = plan_add_function(context, plan, "outputs", outputs);
+    Function *written = ir_function(context->ir, plan->outputs);
+    written->is_traced = written->traces_squares = context->dae->model->traces_outputs;
     plan->continuous_loop_count = plan->loops.count;
     if (plan->has_reinits)
         write_derivative_readers(&writer->block_writer, &blocks,

@@ -84,6 +84,7 @@ void report_unknown_name(const LowerContext *context, const AstPath *path, bool 
     diag_error(diags, head->span,
                is_called && is_simple ? "there is no function '%s'" : "'%s' is not declared",
                head->name->text);
+    diag_note_undeclared(diags, head->name);
 
     const char *cure = is_simple ? mistake_cure(head->name, is_called) : NULL;
     const char *nearest = nearest_name(context, head->name, is_called);

@@ -138,6 +138,8 @@ static Integration *integration_of(Solver *solver)
                       .has_traced_derivatives = mode->state_count > 0 &&
                                                 scan_is_needed(solver->eq, mode->plan->derivatives),
                       .has_traced_crossings = scan_is_needed(solver->eq, mode->plan->crossings),
+                      .has_traced_outputs = solver->eq->sink->segment &&
+                                            scan_is_needed(solver->eq, mode->plan->outputs),
                       .scales = scales,
                       .states = ARENA_ARRAY(mode->arena, double, mode->state_count),
                       .step_start = ARENA_ARRAY(mode->arena, double, mode->state_count)};

@@ -22,7 +22,7 @@ typedef struct Integration {
     double *states;         /* room for one point */
     double *step_start;     /* the states at the start of the latest step */
     struct StateScales *scaling;
-    bool has_traced_derivatives, has_traced_crossings; /* they need a scan */
+    bool has_traced_derivatives, has_traced_crossings, has_traced_outputs; /* they need a scan */
 } Integration;
 
 typedef struct Solver {
