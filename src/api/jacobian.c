@@ -7,7 +7,7 @@
  * with the states and the offsets as seeds. Those are the matrices [A B; C D].
  *
  * Relations and discrete variables keep their values, so no signal passes a saturated limiter. What
- * is sampled is differentiated apart, by runtime/sampled.h. Delays are cut out. */
+ * is sampled is differentiated apart, by runtime/sampled/. Delays are cut out. */
 #include "api/jacobian.h"
 
 #include "api/run.h"
@@ -244,10 +244,12 @@ static void differentiate_ticks(mm_run *run, const JacobianCall *work)
     SampledJacobian *sampled = &result->sampled;
     const Ir *ir = run_plan(run->run)->ir;
     if (run_differentiate_sampled(run->run, work->inputs, work->outputs, sampled) != RUN_PAUSED ||
-        !sampled->flow)
+        sampled->period == 0)
         return;
-    add_own_offsets(work, sampled->flow,
-                    result->states.count + sampled->memory.count + work->inputs.count);
+    VEC_EACH (stage, sampled->stages)
+        if (stage->flow)
+            add_own_offsets(work, stage->flow,
+                            result->states.count + sampled->memory.count + work->inputs.count);
     run->values = run_values(run->run);
     VEC_EACH (slot, sampled->memory)
         add_quantity(run, &result->memory,

@@ -5,7 +5,7 @@
 
 #include "api/call.h"
 #include "results/results.h"
-#include "runtime/sampled.h"
+#include "runtime/runtime.h"
 
 typedef VEC(mm_quantity) QuantityList;
 

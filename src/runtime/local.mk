@@ -1,7 +1,9 @@
 libminimo_a_SOURCES += \
 	src/runtime/operating_point.c \
 	src/runtime/run.c \
-	src/runtime/sampled.c \
+	src/runtime/sampled/cycle.c \
+	src/runtime/sampled/player.c \
+	src/runtime/sampled/sampled.c \
 	src/runtime/segments.c \
 	src/runtime/simulation.c \
 	src/runtime/snapshot.c \

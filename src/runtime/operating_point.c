@@ -4,6 +4,7 @@
  * variables held. Moving the states may change relations, and with them f. So solving alternates
  * with an event, until the event changes nothing. */
 #include "runtime/run.h"
+#include "runtime/sampled/player.h"
 
 #include "numerics/equilibrium.h"
 #include "runtime/equations/directional.h"
@@ -147,4 +148,11 @@ RunStatus run_differentiate(Run *run, SlotList inputs, SlotList outputs, double 
     }
     eq->is_muted = false;
     return eq->status;
+}
+
+RunStatus run_differentiate_sampled(Run *run, InputOffsets inputs, SlotList outputs,
+                                    SampledJacobian *result)
+{
+    sampled_differentiate(run->eq, inputs, outputs, result);
+    return run->eq->status;
 }

@@ -11,10 +11,9 @@
  *   segments.c         the solution between the rows, for reports
  *   snapshot.c         saving a run as bytes, and restoring it
  *   operating_point.c  the steady state near a paused run, and its partial derivatives
- *   sampled.h          those of a sampled system, over one of its periods
  *
- * The sub-folders, each of which includes only types.h and those above it. The header that is named
- * like a sub-folder maps its files.
+ * The sub-folders, each of which includes only types.h and those above it. The header that is
+ * named like a sub-folder maps its files.
  *
  *   equations/  the values, the compiled modes, algebraic loops, directional derivatives
  *   delays/     delay() and spatialDistribution()
@@ -24,10 +23,12 @@
  *   diagnose/   Zeno points, poles and stalls
  *   contact/    resting contact and sliding modes, as a wrapper around the instance
  *   solver/     integration steps, absolute tolerances, and event location
- *   recorder/   the output grid and the rows */
+ *   recorder/   the output grid and the rows
+ *   sampled/    the partial derivatives of a sampled system, over one of its periods */
 #ifndef MINIMO_RUNTIME_RUNTIME_H
 #define MINIMO_RUNTIME_RUNTIME_H
 
+#include "runtime/sampled/sampled.h"
 #include "runtime/types.h"
 
 typedef struct Run Run;
@@ -83,6 +84,10 @@ RunStatus run_find_steady_state(Run *run);
 
 /* Computes the derivative of each output by each input, with a row for each output. */
 RunStatus run_differentiate(Run *run, SlotList inputs, SlotList outputs, double *matrix);
+
+/* Does the same through the ticks of a sampled system, and warns of those that it leaves out. */
+RunStatus run_differentiate_sampled(Run *run, InputOffsets inputs, SlotList outputs,
+                                    SampledJacobian *result);
 
 /* ---- Reading */
 

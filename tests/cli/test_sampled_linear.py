@@ -147,3 +147,60 @@ class Sampled(CliTest):
         self.assertIn("not begun", self.minimo("linearize", later)[1])
         jumping = self.model(WHEN.replace("e = r - x;", "e = r - x; reinit(x, 0);"))
         self.assertIn("reinit", self.refusal("linearize", jumping, status=4))
+
+
+GATED = """model M
+  input Real r = 0;
+  output Real x(start = 0, fixed = true);
+  Real u(start = 0), integral(start = 0);
+  {} n(start = {});
+equation
+  der(x) = u - x;
+  when sample(0, {}) then
+    n = {};
+    integral = if {acts} then pre(integral) + 0.3*(r - x) else pre(integral);
+    u = if {acts} then 2*(r - x) + integral else pre(u);
+  end when;
+end M;
+"""
+GATED_CLOCK = PLANT.format("""der(x) = hold(u) - x;
+  e = sample(r - x, Clock(1, 40));
+  n = mod(previous(n) + 1, 4);
+  integral = previous(integral) + (if n == 2 then 0.3*e else 0);
+  u = if n == 2 then 2*e + integral else previous(u);""").replace("Real e,", "Integer n(start = 0); Real e,")
+
+
+class Counters(CliTest):
+    def found(self, text, *arguments):
+        return json.loads(self.minimo("linearize", str(self.write("m.mo", text)), "-o", "-", *arguments)[0])
+
+    def test_a_controller_that_acts_at_every_nth_tick(self):
+        for text in (
+            GATED.format("Integer", 0, "0.1/3", "if pre(n) == 2 then 0 else pre(n) + 1", acts="n == 0"),
+            GATED.format("Integer", 0, "0.1/7", "pre(n) + 1", acts="mod(n, 7) == 5"),
+            GATED.format("Boolean", "false", "0.05", "not pre(n)", acts="n"),
+            GATED.format("Boolean", "true", "0.05", "not pre(n)", acts="n"),
+            GATED.format("Real", 0, "0.02", "pre(n) + 1", acts="mod(n, 5) < 0.5"),
+            GATED.format("Real", 0, "0.025", "if pre(n) > 0.07 then 0 else pre(n) + 0.025", acts="n < 0.01"),
+            GATED_CLOCK,
+        ):
+            for at in "0", "0.13":
+                with self.subTest(text=text, at=at):
+                    closed, opened = self.found(text, "--at", at), self.found(text, "--at", at, "--open", "u")
+                    self.assertAlmostEqual(closed["period"], T)
+                    for z in 2, 0.3 + 1j:
+                        self.assertAlmostEqual(evaluate(closed["transfer_functions"][0], z), loop(z) / (1 + loop(z)))
+                        self.assertAlmostEqual(evaluate(opened["transfer_functions"][0], z), loop(z))
+
+    def test_a_toggle_that_switches_the_plant(self):
+        found = self.found("""model M Real x(start = 0, fixed = true); Boolean on(start = false, fixed = true);
+            equation der(x) = if on then -3*x else -x; when sample(0, 0.1) then on = not pre(on); end when; end M;""")
+        self.assertAlmostEqual(found["period"], 0.2)
+        self.assertAlmostEqual(found["A"][0][0], math.exp(-0.4))
+
+    def test_a_counter_without_a_cycle_is_named(self):
+        text = GATED.format("Integer", 0, "0.1", "min(pre(n) + 1, 20)", acts="n == 20")
+        self.assertIn("'n'", self.refusal("linearize", str(self.write("m.mo", text)), status=4))
+        self.assertAlmostEqual(self.found(text, "--at", "2")["period"], T)
+        rare = GATED.format("Integer", 0, "0.1", "pre(n) + 1", acts="mod(n, 5000) == 0")
+        self.assertIn("'n' does not repeat", self.minimo("linearize", str(self.write("m.mo", rare)))[1])

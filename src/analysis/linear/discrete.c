@@ -7,6 +7,9 @@
  * where F has the rows of der(x) and is zero below them. The outputs are read after the first
  * instant, and at the end the rows of x and m are [A B].
  *
+ * Where a counter makes the period, it begins with the tick that does most, which is the one at
+ * which the controller acts.
+ *
  * Most of the memory is overwritten before it is read, or never changes. That is no state. */
 #include "analysis/linear/discrete.h"
 
@@ -17,8 +20,8 @@
 typedef struct {
     Arena *arena;
     size_t states, memory, width; /* the lengths of x, m and z */
-    MatrixView flow;              /* F */
-    MatrixView outputs;           /* the outputs from the present values */
+    size_t outputs;
+    const SampledJacobian *sampled;
     MatrixView z;
     MatrixView first_outputs; /* from z */
     bool cut_is_held;         /* what comes back to the cut changes only at the first instant */
@@ -48,38 +51,122 @@ static bool last_rows_agree(MatrixView a, MatrixView b)
     return true;
 }
 
+static MatrixView outputs_after(const Lifting *lifting, const SampledStage *stage)
+{
+    return rows_of(lifting->arena, stage->flow + lifting->states * lifting->width, lifting->outputs,
+                   lifting->width);
+}
+
+static MatrixView flow_after(const Lifting *lifting, const SampledStage *stage)
+{
+    MatrixView flow = view_new(lifting->arena, lifting->width, lifting->width);
+    memcpy(flow.first, stage->flow, lifting->states * lifting->width * sizeof *flow.first);
+    return flow;
+}
+
+static bool flow_reads(const Lifting *lifting, size_t column, size_t rows)
+{
+    VEC_EACH (stage, lifting->sampled->stages)
+        if (stage->flow &&
+            !column_is_zero((MatrixView){stage->flow, rows, lifting->width, lifting->width},
+                            column))
+            return true;
+    return false;
+}
+
+/* Whether a counter switches the continuous equations, as in pulse-width modulation. */
+static bool flow_varies(const Lifting *lifting)
+{
+    const double *last = VEC_LAST(lifting->sampled->stages).flow;
+    VEC_EACH (stage, lifting->sampled->stages)
+        for (size_t i = 0; stage->flow && i < (lifting->states + lifting->outputs) * lifting->width;
+             i++)
+            if (clean_difference(stage->flow[i], last[i]) != 0)
+                return true;
+    return false;
+}
+
+static MatrixView identity(const Lifting *lifting)
+{
+    MatrixView z = view_new(lifting->arena, lifting->width, lifting->width);
+    for (size_t i = 0; i < lifting->width; i++)
+        *view_entry(z, i, i) = 1;
+    return z;
+}
+
+static void apply_stage(const Lifting *lifting, const SampledStage *stage, MatrixView z)
+{
+    if (lifting->memory == 0)
+        return;
+    Arena *arena = arena_new(lifting->arena);
+    MatrixView memory =
+        view_product(arena, rows_of(arena, stage->matrix, lifting->memory, lifting->width), z);
+    memcpy(view_entry(z, lifting->states, 0), memory.first,
+           lifting->memory * lifting->width * sizeof *z.first);
+    arena_free(arena);
+}
+
 /* Returns Z at the end of the period. To find out whether the last input is read after the first
  * instant, it can be dropped to 0 there. */
-static MatrixView follow_period(Lifting *lifting, const SampledJacobian *sampled,
-                                bool drops_last_input)
+static MatrixView follow_period(Lifting *lifting, bool drops_last_input)
 {
     Arena *arena = lifting->arena;
     size_t width = lifting->width;
-    MatrixView z = view_new(arena, width, width);
-    for (size_t i = 0; i < width; i++)
-        *view_entry(z, i, i) = 1;
+    MatrixView z = identity(lifting);
     bool is_first = true;
-    VEC_EACH (stage, sampled->stages) {
-        MatrixView memory =
-            view_product(arena, rows_of(arena, stage->matrix, lifting->memory, width), z);
-        if (lifting->memory > 0)
-            memcpy(view_entry(z, lifting->states, 0), memory.first,
-                   lifting->memory * width * sizeof *z.first);
+    VEC_EACH (stage, lifting->sampled->stages) {
+        apply_stage(lifting, stage, z);
         if (stage->duration == 0)
             continue;
         if (is_first && drops_last_input)
             *view_entry(z, width - 1, width - 1) = 0;
-        MatrixView outputs = view_product(arena, lifting->outputs, z);
+        MatrixView output_rows = outputs_after(lifting, stage);
+        MatrixView outputs = view_product(arena, output_rows, z);
         if (is_first && !drops_last_input)
             lifting->first_outputs = outputs;
         is_first = false;
-        z = view_advance(arena, lifting->flow, stage->duration, z);
+        z = view_advance(arena, flow_after(lifting, stage), stage->duration, z);
         if (!drops_last_input)
             lifting->cut_is_held &=
                 last_rows_agree(outputs, lifting->first_outputs) &&
-                last_rows_agree(view_product(arena, lifting->outputs, z), lifting->first_outputs);
+                last_rows_agree(view_product(arena, output_rows, z), lifting->first_outputs);
     }
     return z;
+}
+
+/* Choosing where the period begins */
+
+/* Counts the entries by which an instant reads the states and the inputs, and the elements of the
+ * memory that it overwrites without reading them. */
+static size_t work_of_instant(const Lifting *lifting, const SampledStage *stage)
+{
+    MatrixView z = identity(lifting);
+    do
+        apply_stage(lifting, stage, z);
+    while (stage++->duration == 0);
+    size_t work = 0, end = lifting->states + lifting->memory;
+    for (size_t j = 0; j < lifting->width; j++) {
+        bool is_memory = j >= lifting->states && j < end;
+        work += is_memory && column_is_zero(z, j);
+        for (size_t i = lifting->states; !is_memory && i < end; i++)
+            work += *view_entry(z, i, j) != 0;
+    }
+    return work;
+}
+
+static void begin_with_most_work(const Lifting *lifting, SampledJacobian *sampled)
+{
+    uint32_t first = 0, count = sampled->stages.count;
+    size_t most = 0;
+    VEC_EACH (begin, sampled->base_periods) {
+        size_t work = work_of_instant(lifting, &sampled->stages.items[*begin]);
+        first = work > most ? *begin : first;
+        most = work > most ? work : most;
+    }
+    SampledStage *stages = ARENA_ARRAY(lifting->arena, SampledStage, count);
+    for (uint32_t i = 0; i < count; i++)
+        stages[i] = sampled->stages.items[(first + i) % count];
+    sampled->stages.items = stages;
 }
 
 /* Choosing the states */
@@ -117,8 +204,7 @@ static void drop_all(const Lifting *lifting, bool *is_dropped,
 static bool passes_signal(const Lifting *lifting, const bool *is_dropped)
 {
     for (size_t i = lifting->states; i < lifting->states + lifting->memory; i++)
-        if (!is_dropped[i] &&
-            !(column_is_zero(lifting->flow, i) && column_is_zero(lifting->outputs, i)))
+        if (!is_dropped[i] && flow_reads(lifting, i, lifting->states + lifting->outputs))
             return true;
     return false;
 }
@@ -127,7 +213,7 @@ static void publish(const Lifting *lifting, const bool *is_dropped, ModelJacobia
 {
     size_t count = lifting->states + lifting->memory;
     VEC(double) cells = {0};
-    for (size_t i = 0; i < count + lifting->outputs.rows; i++)
+    for (size_t i = 0; i < count + lifting->outputs; i++)
         for (size_t j = 0; j < lifting->width && (i >= count || !is_dropped[i]); j++)
             if (!is_dropped[j])
                 VEC_PUSH(lifting->arena, cells,
@@ -147,15 +233,16 @@ static bool check_cut(Call *call, Lifting *lifting, const ModelJacobian *jacobia
 {
     if (lifting->cut_is_held)
         return true;
-    MatrixView z = follow_period(lifting, &jacobian->sampled, true);
-    size_t input = lifting->width - 1, output = lifting->outputs.rows - 1;
-    bool is_sampled = column_is_zero(lifting->flow, input);
+    MatrixView z = follow_period(lifting, true);
+    size_t input = lifting->width - 1, output = lifting->outputs - 1;
+    bool is_sampled = !flow_reads(lifting, input, lifting->states);
     for (size_t i = 0; i < lifting->states + lifting->memory; i++)
         is_sampled &= is_dropped[i] || clean_difference(*view_entry(z, i, input),
                                                         *view_entry(lifting->z, i, input)) == 0;
     if (is_sampled) {
-        memcpy(view_entry(lifting->first_outputs, output, 0),
-               view_entry(lifting->outputs, output, 0), lifting->width * sizeof *z.first);
+        MatrixView before_tick = outputs_after(lifting, &VEC_LAST(jacobian->sampled.stages));
+        memcpy(view_entry(lifting->first_outputs, output, 0), view_entry(before_tick, output, 0),
+               lifting->width * sizeof *z.first);
         return true;
     }
     call_refuse(call,
@@ -174,19 +261,20 @@ bool jacobian_discretize(Call *call, Arena *arena, ModelJacobian *jacobian, bool
                        .states = n,
                        .memory = sampled->memory.count,
                        .width = width,
+                       .outputs = jacobian->outputs.count,
+                       .sampled = sampled,
                        .cut_is_held = true};
-    if (sampled->period == 0 || lifting.memory == 0) {
+    if (sampled->period == 0 || (lifting.memory == 0 && !flow_varies(&lifting))) {
         sampled->period = 0;
         return true;
     }
-    lifting.flow = view_new(arena, width, width);
-    memcpy(lifting.flow.first, sampled->flow, n * width * sizeof *sampled->flow);
-    lifting.outputs = rows_of(arena, sampled->flow + n * width, jacobian->outputs.count, width);
-    lifting.z = follow_period(&lifting, sampled, false);
+    if (sampled->base_periods.count > 1)
+        begin_with_most_work(&lifting, sampled);
+    lifting.z = follow_period(&lifting, false);
 
     bool *is_dropped = ARENA_ARRAY(arena, bool, width);
     drop_all(&lifting, is_dropped, is_constant);
-    if (!passes_signal(&lifting, is_dropped)) {
+    if (!passes_signal(&lifting, is_dropped) && !flow_varies(&lifting)) {
         sampled->period = 0;
         return true;
     }
