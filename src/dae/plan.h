@@ -74,8 +74,25 @@ typedef struct {
     FunctionId tangent; /* after `residual`, computes the Jacobian times the seeds; or 0 */
     Sparsity sparsity;
     bool is_linear;
-    bool is_periodic; /* it takes the sine, cosine or tangent of something that it solves for */
+    bool is_periodic;    /* it takes the sine, cosine or tangent of something that it solves for */
+    bool is_in_dae_form; /* its unknowns are among those of the PlannedDaeForm */
 } AlgebraicLoop;
+
+typedef struct {
+    Slot value;
+    Slot result;  /* a loop's residual; or `value` itself, which the function then computes anew */
+    Slot nominal; /* or NO_INDEX */
+} AlgebraicUnknown;
+typedef VEC(AlgebraicUnknown) AlgebraicUnknowns;
+
+/* The derivatives as x' = f(t, x, w) with 0 = r(t, x, w), for a Jacobian that is sparse where df/dx
+ * is not. Given x and w, `function` computes f and the results. During it, the run must only
+ * compute the residuals of a loop that `is_in_dae_form`, and not solve it. */
+typedef struct {
+    AlgebraicUnknowns unknowns;
+    FunctionId function; /* is 0 if the plan has no such form */
+    Sparsity sparsity;   /* of the Jacobian of (f, r) by (x, w) */
+} PlannedDaeForm;
 
 /* A loop that passes through discrete variables, as one with ideal diodes does. `evaluate`
  * computes the other unknowns from the discrete ones, and `update` computes new discrete values
@@ -224,7 +241,8 @@ typedef struct {
 
     StateVariableList states; /* in the order of their declarations */
     Sparsity sparsity;        /* of the Jacobian of the derivatives by the states */
-    double cost;              /* of one call of `derivatives`, very roughly, in nanoseconds */
+    PlannedDaeForm dae_form;
+    double cost; /* of one call of `derivatives`, very roughly, in nanoseconds */
 
     /* The elements of a der(x) in the source that this structure does not compute, in rising
      * order. */

@@ -19,6 +19,8 @@ libminimo_a_SOURCES += \
 	src/numerics/ode/ida.c \
 	src/numerics/ode/implicit.c \
 	src/numerics/ode/integrator.c \
+	src/numerics/ode/iteration_matrix.c \
+	src/numerics/ode/jacobian.c \
 	src/numerics/ode/nvector.c \
 	src/numerics/ode/tolerance.c
 check_PROGRAMS += tests/unit/test_differences

@@ -8,6 +8,7 @@ libminimo_a_SOURCES += \
 	src/runtime/simulation.c \
 	src/runtime/snapshot.c \
 	src/runtime/equations/archive.c \
+	src/runtime/equations/dae_form.c \
 	src/runtime/equations/directional.c \
 	src/runtime/equations/equations.c \
 	src/runtime/equations/failure.c \

@@ -167,6 +167,15 @@ static void finish_loop(LoopWriter *writer, const Tearing *tearing)
     loop->is_periodic = writer->incidence->is_periodic;
 }
 
+static void keep_tearing(BlockWriter *writer, const Tearing *tearing)
+{
+    Arena *arena = writer->context->scratch;
+    Tearing kept = {.residual_rows = indices_copy(arena, tearing->residual_rows)};
+    VEC_EACH (step, tearing->steps)
+        VEC_PUSH(arena, kept.steps, *step);
+    VEC_PUSH(arena, writer->tearings, kept);
+}
+
 uint32_t write_algebraic_loop(BlockWriter *block_writer, IndexList rows)
 {
     const PassContext *context = block_writer->context;
@@ -198,6 +207,7 @@ uint32_t write_algebraic_loop(BlockWriter *block_writer, IndexList rows)
     VEC_EACH (row, tearing.residual_rows)
         write_residuals(&writer, block_writer, *row);
     finish_loop(&writer, &tearing);
+    keep_tearing(block_writer, &tearing);
     arena_free(scratch);
     VEC_PUSH(context->arena, plan->loops, writer.loop);
     return plan->loops.count - 1;

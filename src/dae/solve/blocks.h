@@ -5,6 +5,7 @@
 
 #include "dae/solve/solve.h"
 #include "dae/solve/sparsity.h"
+#include "dae/solve/tearing.h"
 #include "dae/system/blt.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     SparsityTracer *tracer;
     Map loops; /* from a block's first row and its size to its AlgebraicLoop, once that is written
                 */
+    VEC(Tearing) tearings; /* of the algebraic loops, as this writer has added them */
 
     /* The unknowns already hold a solution from a moment ago, and its branch is to be followed. */
     bool follows_solution_branch;
@@ -34,6 +36,12 @@ void write_blocks(BlockWriter *writer, IndexList rows, StatementList *statements
 /* Adds an AlgebraicLoop for a block whose unknowns are all Real, and returns its index. */
 uint32_t write_algebraic_loop(BlockWriter *writer, IndexList rows);
 
+/* Returns the index of the AlgebraicLoop that has been written for a block, or NO_INDEX. */
+static inline uint32_t block_loop(const BlockWriter *writer, IndexList rows)
+{
+    return map_get(&writer->loops, map_pair(rows.items[0], rows.count));
+}
+
 /* Returns the discrete unknowns that a solver of this block must iterate on. If there are any,
  * the block is a mixed loop. */
 SlotList mixed_loop_unknowns(const BlockWriter *writer, IndexList rows);
@@ -45,5 +53,9 @@ uint32_t write_mixed_loop(BlockWriter *writer, IndexList rows, SlotList discrete
  * in BLT order. `watched` holds the slots from which the run finds its events. */
 void write_derivative_readers(BlockWriter *writer, const Groups *blocks, SlotList watched,
                               StatementList alias_assignments);
+
+/* Sets the plan's `dae_form`, after its `derivatives` and `sparsity`. `is_needed` marks the rows of
+ * the blocks that the derivatives need. */
+void write_dae_form(BlockWriter *writer, const Groups *blocks, const bool *is_needed);
 
 #endif

@@ -169,6 +169,7 @@ static void write_derivatives(DynamicsWriter *writer, const Groups *blocks)
     ir_function(writer->context->ir, plan->derivatives)->is_traced = true;
     plan->cost = estimate_cost(writer, blocks, is_needed);
     find_sparsity(writer, blocks, is_needed);
+    write_dae_form(&writer->block_writer, blocks, is_needed);
 }
 
 /* Returns the slots that `crossings` must compute. */

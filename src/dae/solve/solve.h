@@ -7,6 +7,7 @@
  *   tables.c              the plan's lists of event sources and of constrained variables
  *   blocks.h              turns rows into statements, block by block
  *   algebraic_loops.c     the functions that solve an algebraic loop or a mixed loop
+ *   dae_form.c            the derivatives with algebraic unknowns, for a sparse Jacobian
  *   tearing.h             chooses the tearing variables of an algebraic loop
  *   for_loops.h           writes the rows of one body as for-statements again
  *   sparsity.h            finds the sparsity pattern of a Jacobian */

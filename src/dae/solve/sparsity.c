@@ -18,12 +18,11 @@ enum {
 struct SparsityTracer {
     Arena *arena; /* it is reset for each matrix */
     const EquationSystem *system;
-    uint32_t source_count;
     Groups sets;
 
     uint32_t *set_of;  /* by slot: 1 + the number of its set, or 0 */
     SlotList assigned; /* the slots that have a set */
-    uint32_t *taken;   /* by source: 1 + the number of the last set that has it */
+    IndexList taken;   /* by source: 1 + the number of the last set that has it */
     int64_t budget;
 };
 
@@ -43,14 +42,23 @@ void sparsity_begin(SparsityTracer *tracer, SlotList sources)
     arena_reset(tracer->arena);
     tracer->assigned = (SlotList){0};
     tracer->sets = (Groups){0};
-    tracer->source_count = sources.count;
-    tracer->taken = ARENA_ARRAY(tracer->arena, uint32_t, sources.count);
+    tracer->taken = (IndexList){0};
     tracer->budget = BASE_BUDGET + (int64_t)BUDGET_PER_EDGE * tracer->system->edges.count;
-    for (uint32_t i = 0; i < sources.count; i++) {
-        VEC_PUSH(tracer->arena, tracer->sets.members, i);
-        groups_close(tracer->arena, &tracer->sets);
-        sparsity_assign(tracer, sources.items[i], i);
-    }
+    VEC_EACH (source, sources)
+        sparsity_add_source(tracer, *source);
+}
+
+void sparsity_add_source(SparsityTracer *tracer, Slot slot)
+{
+    VEC_PUSH(tracer->arena, tracer->sets.members, tracer->taken.count);
+    VEC_PUSH(tracer->arena, tracer->taken, 0);
+    groups_close(tracer->arena, &tracer->sets);
+    sparsity_assign(tracer, slot, tracer->sets.ends.count - 1);
+}
+
+uint32_t sparsity_set_size(const SparsityTracer *tracer, uint32_t set)
+{
+    return groups_at(&tracer->sets, set).count;
 }
 
 static void add_set_to_current(SparsityTracer *tracer, uint32_t set)
@@ -61,9 +69,9 @@ static void add_set_to_current(SparsityTracer *tracer, uint32_t set)
     tracer->budget -= count;
     VEC_RESERVE(tracer->arena, sets->members, (size_t)sets->members.count + count);
     VEC_EACH (source, groups_at(sets, set)) {
-        if (tracer->taken[*source] != stamp)
+        if (tracer->taken.items[*source] != stamp)
             sets->members.items[sets->members.count++] = *source;
-        tracer->taken[*source] = stamp;
+        tracer->taken.items[*source] = stamp;
     }
 }
 
@@ -102,9 +110,9 @@ Sparsity sparsity_finish(Arena *arena, SparsityTracer *tracer, IndexList sets)
             VEC_PUSH(tracer->arena, rows.members, *source);
         groups_close(tracer->arena, &rows);
     }
-    Groups columns = groups_transpose(tracer->arena, &rows, tracer->source_count);
-    uint32_t *starts = ARENA_ARRAY(arena, uint32_t, tracer->source_count + 1);
-    for (uint32_t i = 0; i < tracer->source_count; i++)
+    Groups columns = groups_transpose(tracer->arena, &rows, tracer->taken.count);
+    uint32_t *starts = ARENA_ARRAY(arena, uint32_t, tracer->taken.count + 1);
+    for (uint32_t i = 0; i < tracer->taken.count; i++)
         starts[i + 1] = columns.ends.items[i];
     return (Sparsity){starts,
                       ARENA_COPY(arena, uint32_t, columns.members.items, columns.members.count)};

@@ -14,6 +14,11 @@ SparsityTracer *sparsity_tracer_new(Arena *arena, const EquationSystem *system);
  * of the system. */
 void sparsity_begin(SparsityTracer *tracer, SlotList sources);
 
+/* Adds one more column. From now on the slot depends only on itself. */
+void sparsity_add_source(SparsityTracer *tracer, Slot slot);
+
+uint32_t sparsity_set_size(const SparsityTracer *tracer, uint32_t set);
+
 /* Returns the number of a new set: the union of the sets of all slots that these rows read. */
 uint32_t sparsity_set_of_rows(SparsityTracer *tracer, IndexList rows);
 

@@ -32,6 +32,15 @@ static inline uint32_t pattern_entries(SparsityPattern pattern)
     return pattern.starts[pattern.size];
 }
 
+/* Goes through the indices of the entries of one column. */
+#define PATTERN_EACH(entry, pattern, column) \
+    for (uint32_t entry = (pattern).starts[column]; entry < (pattern).starts[(column) + 1]; entry++)
+
+/* A row with so many entries is worth a treatment of its own. It costs a colour for each. */
+enum {
+    LONG_ROW = 32
+};
+
 /* A colour is a set of columns of which no two have an entry in the same row. One directional
  * derivative therefore yields all these columns of a Jacobian. */
 typedef IndexList Colour;

@@ -110,9 +110,10 @@ static double work_of_step(const Ode *ode, MethodId id, double evaluations)
     double size = ode->size;
     double work = evaluations * (ode->cost + 30 + 2 * size) + TRAITS[id].per_step +
                   TRAITS[id].per_state * size;
-    double linear_algebra = ode->sparsity.starts
-                                ? lesser(size * size, 6.0 * ode->sparsity.starts[ode->size])
-                                : size * size;
+    Sparsity sparsity = ode->dae_form ? ode->dae_form->sparsity : ode->sparsity;
+    uint32_t columns = ode->size + (ode->dae_form ? ode->dae_form->size : 0);
+    double linear_algebra =
+        sparsity.starts ? lesser(size * size, 6.0 * sparsity.starts[columns]) : size * size;
     return id == BDF ? work + linear_algebra : work;
 }
 

@@ -31,7 +31,7 @@ static const double EXPENSIVE_COST_PER_STATE = 60;
 typedef struct {
     ImplicitIntegrator implicit;
     double jacobian_gamma; /* the gamma for which the Jacobian was computed */
-    double jacobian_norm;  /* the largest magnitude of its entries */
+    double jacobian_norm;
     bool has_jacobian_jumped;
 } Cvode;
 
@@ -60,9 +60,9 @@ static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector 
                            double gamma)
 {
     ImplicitIntegrator *method = &cvode->implicit;
-    implicit_update_jacobian(method, time, nvector_values(states), nvector_values(derivatives),
-                             gamma);
-    double norm = largest_magnitude(method->jacobian, pattern_entries(method->matrix.pattern));
+    double norm =
+        iteration_matrix_renew(method->matrix, method->restart_time + time, nvector_values(states),
+                               nvector_values(derivatives), gamma);
     cvode->has_jacobian_jumped = norm > JACOBIAN_JUMP * cvode->jacobian_norm && gamma * norm > 1;
     cvode->jacobian_norm = norm;
     cvode->jacobian_gamma = gamma;
@@ -167,7 +167,7 @@ static bool use_newton(ImplicitIntegrator *method, void *memory)
 
 static double spectral_radius(Integrator *self)
 {
-    return implicit_spectral_radius((ImplicitIntegrator *)self);
+    return iteration_matrix_spectral_radius(((ImplicitIntegrator *)self)->matrix);
 }
 
 /* BDF of an order above 2 is not A-stable. It can keep a fast, lightly damped mode oscillating,

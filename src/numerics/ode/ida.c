@@ -36,8 +36,8 @@ static int set_up_linear_system(double time, double shift, N_Vector states, N_Ve
     if (!method->ode->derivatives(method->ode, method->restart_time + time, nvector_values(states),
                                   nvector_values(f_values)))
         return CALLBACK_RETRY;
-    implicit_update_jacobian(method, time, nvector_values(states), nvector_values(f_values),
-                             1 / shift);
+    iteration_matrix_renew(method->matrix, method->restart_time + time, nvector_values(states),
+                           nvector_values(f_values), 1 / shift);
     return implicit_factor(method, shift, -1);
 }
 

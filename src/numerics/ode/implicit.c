@@ -2,8 +2,8 @@
  *
  * An implicit method solves a nonlinear system in each step by Newton's method, whose iteration
  * matrix is shift I + factor J, with J = df/dx. SUNDIALS decides when that matrix is renewed. It
- * is formed, factored and solved here, with J from coloured finite differences and the LU of
- * matrix.h, behind a SUNLinearSolver that only forwards the calls.
+ * is formed, factored and solved by iteration_matrix.h, behind a SUNLinearSolver that only forwards
+ * the calls.
  *
  * SUNDIALS' dense solver would take one evaluation of f for each state and O(n^3) operations,
  * and like its vectors it may have been built without optimisation (see nvector.c). A
@@ -15,9 +15,7 @@
  * indices is passed to it. */
 #include "numerics/ode/implicit.h"
 
-#include "base/map.h"
 #include "base/verify.h"
-#include "numerics/differences.h"
 #include "numerics/doubles.h"
 
 #if SUNDIALS_VERSION_MAJOR >= 7
@@ -29,9 +27,6 @@ enum {
      * are allowed, since the step size may grow again. */
     MAX_STALLED_STEPS = 10
 };
-
-/* The rounding errors of f may change the iteration matrix by the inverse of this number. */
-static const double NOISE_MARGIN = 30;
 
 /* The SUNDIALS context */
 
@@ -88,7 +83,7 @@ static int solve(SUNLinearSolver solver, SUNMatrix placeholder, N_Vector solutio
     (void)placeholder, (void)tolerance;
     const ImplicitIntegrator *method = solver->content;
     copy_doubles(nvector_values(solution), nvector_values(right_side), method->ode->size);
-    matrix_solve(&method->matrix, nvector_values(solution));
+    iteration_matrix_solve(method->matrix, nvector_values(solution));
     return CALLBACK_DONE;
 }
 
@@ -127,21 +122,9 @@ static SUNMatrix new_placeholder(ImplicitIntegrator *method)
 
 /* Set-up and steps */
 
-/* The pattern must include the whole diagonal. */
-static uint32_t *find_diagonal(Arena *arena, SparsityPattern pattern)
-{
-    uint32_t *diagonal = ARENA_ARRAY(arena, uint32_t, pattern.size);
-    for (uint32_t column = 0; column < pattern.size; column++)
-        for (diagonal[column] = pattern.starts[column]; pattern.rows[diagonal[column]] != column;)
-            diagonal[column]++;
-    return diagonal;
-}
-
 void implicit_init(ImplicitIntegrator *method, Arena *arena, Ode *ode)
 {
     assert(ode->size > 0);
-    SparsityPattern pattern =
-        pattern_with_diagonal(arena, pattern_of(arena, ode->size, ode->sparsity));
     method->ode = ode;
     method->arena = arena;
     method->context = new_context(arena);
@@ -149,13 +132,7 @@ void implicit_init(ImplicitIntegrator *method, Arena *arena, Ode *ode)
     method->placeholder = new_placeholder(method);
     method->states = nvector_new(arena, method->context, ode->size);
     method->interpolated = N_VClone(method->states);
-    method->matrix = matrix_new(arena, pattern);
-    method->jacobian = ARENA_ARRAY(arena, double, pattern_entries(pattern));
-    method->diagonal = find_diagonal(arena, pattern);
-    method->colouring = pattern_colour(arena, pattern);
-    method->increments = ARENA_ARRAY(arena, double, ode->size);
-    method->work_states = ARENA_ARRAY(arena, double, ode->size);
-    method->work_derivatives = ARENA_ARRAY(arena, double, ode->size);
+    method->matrix = iteration_matrix_new(arena, ode);
 }
 
 static void release_memory(Cleanup *cleanup)
@@ -214,102 +191,11 @@ int implicit_error_weights(N_Vector states, N_Vector weights, void *data)
     return CALLBACK_DONE;
 }
 
-/* The Jacobian */
-
-/* Returns the increment of state i, which changes by about `change` in a step. The factor
- * sqrt(epsilon) balances the truncation error against the rounding error. The second term keeps the
- * increment of a state at zero from vanishing. It is a small fraction of the allowed error,
- * because f may be nonlinear in a state even where that state is far below its scale. The fraction
- * is larger where f has so much rounding error that the quotients would show nothing else. */
-static double state_increment(const Ode *ode, uint32_t i, double state, double change)
-{
-    double allowed_error = ode->settings->tolerance * (fabs(state) + ode->scales[i]);
-    return sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) +
-           clamp(NOISE_MARGIN * ode->noise_share, 1e-4, 1) * allowed_error;
-}
-
-typedef struct {
-    DifferenceJacobian base;
-    Ode *ode;
-    double time;
-} OdeJacobian;
-
-static bool evaluate_perturbed(DifferenceJacobian *base, const double *states, double *derivatives)
-{
-    const OdeJacobian *jacobian = (const OdeJacobian *)base;
-    return jacobian->ode->derivatives(jacobian->ode, jacobian->time, states, derivatives);
-}
-
-/* Columns that leave the domain in both directions are zero, which only slows the iteration. */
-void implicit_update_jacobian(ImplicitIntegrator *method, double elapsed, const double *states,
-                              const double *derivatives, double step_size)
-{
-    Ode *ode = method->ode;
-    ode->stats->jacobians++;
-    for (uint32_t i = 0; i < ode->size; i++)
-        method->increments[i] = state_increment(ode, i, states[i], step_size * derivatives[i]);
-    copy_doubles(method->work_states, states, ode->size);
-    OdeJacobian jacobian = {{.evaluate = evaluate_perturbed,
-                             .point = states,
-                             .values = derivatives,
-                             .increments = method->increments,
-                             .perturbed_point = method->work_states,
-                             .perturbed_values = method->work_derivatives,
-                             .pattern = method->matrix.pattern,
-                             .entries = method->jacobian},
-                            ode,
-                            method->restart_time + elapsed};
-    ode->is_inner_stage = true;
-    VEC_EACH (colour, method->colouring)
-        difference_columns(&jacobian.base, *colour);
-    ode->is_inner_stage = false;
-}
-
-static void multiply_by_jacobian(const ImplicitIntegrator *method, const double *vector,
-                                 double *product)
-{
-    SparsityPattern pattern = method->matrix.pattern;
-    memset(product, 0, pattern.size * sizeof *product);
-    for (uint32_t column = 0; column < pattern.size; column++)
-        for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
-            product[pattern.rows[entry]] += method->jacobian[entry] * vector[column];
-}
-
-/* This is the power method: when a vector is multiplied by J again and again, its growth in each
- * iteration tends to the spectral radius. The growth oscillates if the dominant eigenvalues are
- * a complex pair, so the result is its geometric mean over several iterations. The start vector
- * is pseudo-random with no zero element, so that it is unlikely to miss the dominant
- * eigenvector. */
-double implicit_spectral_radius(ImplicitIntegrator *method)
-{
-    enum {
-        WARM_UP_ITERATIONS = 2,
-        MEASURED_ITERATIONS = 4
-    };
-    uint32_t size = method->ode->size;
-    double *vector = method->work_states, *product = method->work_derivatives, growth = 1;
-    for (uint32_t i = 0; i < size; i++)
-        vector[i] = (double)(hash_mix(size, i) % 2001) - 1000.5;
-    for (int iteration = 0; iteration < WARM_UP_ITERATIONS + MEASURED_ITERATIONS; iteration++) {
-        multiply_by_jacobian(method, vector, product);
-        double largest = largest_magnitude(product, size);
-        if (largest == 0)
-            return 0;
-        for (uint32_t i = 0; i < size; i++)
-            vector[i] = product[i] / largest;
-        growth *= iteration < WARM_UP_ITERATIONS ? 1 : largest;
-    }
-    return pow(growth, 1.0 / MEASURED_ITERATIONS);
-}
+/* The iteration matrix */
 
 int implicit_factor(ImplicitIntegrator *method, double shift, double factor)
 {
-    SparseMatrix *matrix = &method->matrix;
-    for (uint32_t entry = 0, count = pattern_entries(matrix->pattern); entry < count; entry++)
-        matrix->values[entry] = factor * method->jacobian[entry];
-    for (uint32_t i = 0; i < matrix->pattern.size; i++)
-        matrix->values[method->diagonal[i]] += shift;
-    bool is_regular = matrix_factor(matrix) > 0;
+    bool is_regular = iteration_matrix_factor(method->matrix, shift, factor);
     method->shift = is_regular ? shift : 0;
     return is_regular ? CALLBACK_DONE : CALLBACK_RETRY;
 }
@@ -319,7 +205,7 @@ void implicit_damp(Integrator *self, double *vector)
     const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
     if (method->shift == 0)
         return;
-    matrix_solve(&method->matrix, vector);
+    iteration_matrix_solve(method->matrix, vector);
     for (uint32_t i = 0; i < method->ode->size; i++)
         vector[i] *= method->shift;
 }

@@ -1,5 +1,5 @@
 /* implicit.h: what the interfaces to CVODE and IDA share: the SUNDIALS context, the error
- * weights, the Jacobian, and the linear systems of their Newton iterations.
+ * weights, and the linear systems of their Newton iterations.
  *
  * SUNDIALS is given the time that has elapsed since the latest restart, and not the time itself.
  * Doubles lie closer together near 0, so a fast transient after a late event can still be
@@ -7,8 +7,7 @@
 #ifndef MINIMO_NUMERICS_ODE_IMPLICIT_H
 #define MINIMO_NUMERICS_ODE_IMPLICIT_H
 
-#include "numerics/linear/matrix.h"
-#include "numerics/ode/integrator.h"
+#include "numerics/ode/iteration_matrix.h"
 #include "numerics/ode/nvector.h"
 
 #include <sundials/sundials_linearsolver.h>
@@ -32,13 +31,8 @@ typedef struct {
     double elapsed_before;  /* the same at the start of that step */
     uint32_t stalled_steps; /* consecutive steps that were too short to change `elapsed` */
     long rejections;        /* the steps that were rejected since the restart */
-    SparseMatrix matrix;    /* the iteration matrix */
-    double shift;           /* of that matrix; 0 while it has no valid factors */
-    double *jacobian;       /* df/dx, in the pattern of `matrix` */
-    uint32_t *diagonal;     /* for each column, the index of its diagonal entry */
-    Colouring colouring;
-    double *increments; /* for finite differences */
-    double *work_states, *work_derivatives;
+    IterationMatrix *matrix;
+    double shift; /* of that matrix; 0 while it has no valid factors */
 } ImplicitIntegrator;
 
 enum {
@@ -72,13 +66,6 @@ void implicit_count_rejections(ImplicitIntegrator *method, long total);
 
 /* This callback computes the weights 1 / (tolerance * (|x_i| + scale_i)). `data` is the method. */
 int implicit_error_weights(N_Vector states, N_Vector weights, void *data);
-
-/* Computes the Jacobian by finite differences. `derivatives` is f at these states. */
-void implicit_update_jacobian(ImplicitIntegrator *method, double elapsed, const double *states,
-                              const double *derivatives, double step_size);
-
-/* Returns a rough estimate of the spectral radius of the latest Jacobian. */
-double implicit_spectral_radius(ImplicitIntegrator *method);
 
 /* Forms and factors the iteration matrix shift I + factor J. Returns CALLBACK_RETRY if it is
  * singular, and else CALLBACK_DONE. */

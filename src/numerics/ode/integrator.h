@@ -7,6 +7,7 @@
  *   IDA.
  * - defect_size.c measures how well the dense output satisfies the equations.
  * - implicit.h has what those two share, and nvector.h has the vectors that they compute with.
+ * - iteration_matrix.h has their linear systems, and jacobian.h the Jacobian in those.
  * - dormand_prince.c has two explicit Runge-Kutta pairs, with the coefficients in tableaux.h.
  * - fixed_step.c has Euler's method and the classical Runge-Kutta method.
  * - tolerance.c chooses the tolerance of the steps where nobody has stated one. */
@@ -50,10 +51,25 @@ typedef enum {
     TOLERANCE_USUAL
 } ToleranceRule;
 
+/* The same system with algebraic unknowns w, as x' = f(t, x, w) and 0 = r(t, x, w). Its Jacobian
+ * can be sparse where that of the ODE is dense. Embed it as the first member of the owner's struct.
+ */
+typedef struct DaeForm {
+    uint32_t size;     /* of w */
+    Sparsity sparsity; /* of the Jacobian of (f, r) by (x, w) */
+
+    /* Gives w as the latest evaluation of the ODE has found it, and a positive size for each. */
+    void (*read_unknowns)(struct DaeForm *self, double *unknowns, double *sizes);
+
+    /* Computes (f, r) at the point (x, w). Returns false outside their domain. */
+    bool (*evaluate)(struct DaeForm *self, double time, const double *point, double *values);
+} DaeForm;
+
 /* The system of equations. Embed it as the first member of the struct that knows f, its owner. */
 typedef struct Ode {
     uint32_t size;     /* the number of states; another number needs a new integrator */
     Sparsity sparsity; /* of the Jacobian df/dx */
+    DaeForm *dae_form; /* or NULL */
     double cost;       /* the estimated time of one evaluation of f, in about nanoseconds */
     const IntegratorSettings *settings;
     IntegratorStats *stats;

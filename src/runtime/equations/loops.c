@@ -247,6 +247,9 @@ static bool give_up(LoopSolver *solver, FailureKind kind, uint32_t number)
 bool loop_solve(Equations *eq, uint32_t number)
 {
     CompiledMode *mode = eq->mode;
+    const AlgebraicLoop *loop = &mode->plan->loops.items[number];
+    if (eq->is_in_dae_form && loop->is_in_dae_form)
+        return equations_evaluate_nested(eq, loop->residual);
     if (!mode->loops[number])
         mode->loops[number] = new_solver(eq, number);
     LoopSolver *solver = mode->loops[number];

@@ -12,6 +12,7 @@
 #include "runtime/solver/solver.h"
 
 #include "runtime/diagnose/diagnose.h"
+#include "runtime/equations/dae_form.h"
 #include "runtime/equations/failure.h"
 #include "runtime/equations/loops.h"
 #include "runtime/solver/defect.h"
@@ -129,6 +130,7 @@ static Integration *integration_of(Solver *solver)
     *mode->integration =
         (Integration){.ode = {.size = mode->state_count,
                               .sparsity = mode->plan->sparsity,
+                              .dae_form = dae_form_new(solver->eq),
                               .settings = &solver->settings,
                               .stats = &solver->stats,
                               .cost = mode->plan->cost,
@@ -161,11 +163,16 @@ void solver_note_event(Solver *solver, bool has_reinit, bool is_chattering)
 }
 
 /* Contact forces couple states that the equations do not. In a large model, though, a dense
- * Jacobian would cost more than the extra steps that an incomplete one causes. */
+ * Jacobian would cost more than the extra steps that an incomplete one causes. The DAE form knows
+ * nothing of those forces. */
 static void allow_for_contact_forces(Integration *integration)
 {
     if (integration->ode.sparsity.starts && integration->ode.size <= MOST_DENSE_STATES) {
         integration->ode.sparsity = (Sparsity){0};
+        integration->integrator = NULL;
+    }
+    if (integration->ode.dae_form) {
+        integration->ode.dae_form = NULL;
         integration->integrator = NULL;
     }
 }

@@ -1,0 +1,26 @@
+/* iteration_matrix.h: the linear systems (shift I + factor J) y = b, with J = df/dx, that the
+ * Newton iteration of an implicit method solves. */
+#ifndef MINIMO_NUMERICS_ODE_ITERATION_MATRIX_H
+#define MINIMO_NUMERICS_ODE_ITERATION_MATRIX_H
+
+#include "numerics/ode/integrator.h"
+
+typedef struct IterationMatrix IterationMatrix;
+
+/* It takes little memory and time until it is first renewed. */
+IterationMatrix *iteration_matrix_new(Arena *arena, Ode *ode);
+
+/* Computes J anew, and returns a norm of it. `derivatives` is f at these states. */
+double iteration_matrix_renew(IterationMatrix *matrix, double time, const double *states,
+                              const double *derivatives, double step_size);
+
+/* Forms and factors the matrix with the latest J. Is false if it is singular. */
+bool iteration_matrix_factor(IterationMatrix *matrix, double shift, double factor);
+
+/* Overwrites b with y. */
+void iteration_matrix_solve(IterationMatrix *matrix, double *vector);
+
+/* Returns a rough estimate of the spectral radius of the latest J. */
+double iteration_matrix_spectral_radius(IterationMatrix *matrix);
+
+#endif
