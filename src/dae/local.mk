@@ -42,6 +42,7 @@ libminimo_a_SOURCES += \
 	src/dae/prepare/zero_crossings.c \
 	src/dae/solve/algebraic_loops.c \
 	src/dae/solve/blocks.c \
+	src/dae/solve/clusters.c \
 	src/dae/solve/dae_form.c \
 	src/dae/solve/derivative_readers.c \
 	src/dae/solve/dynamics.c \

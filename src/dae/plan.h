@@ -201,6 +201,18 @@ typedef struct {
     feedbacks; /* what `update` cannot recompute; at most one for each state */
 } DerivativeReaders;
 
+/* States that act on each other, with all that is computed from them. Nothing that happens to them
+ * changes a variable of another cluster, other than by way of a delay or a clock. */
+typedef struct {
+    IndexList states;
+    bool has_switch; /* one of its relations acts on a derivative, and not only by a when-clause */
+
+    /* It reads nothing from outside that changes between events. Then `inputs` has its states, and
+     * all that it reads and that only an event can change, apart from the parameters. */
+    bool is_autonomous;
+    SlotList inputs;
+} Cluster;
+
 /* Identifies one of the systems of equations that a model can have. A run starts with the
  * charts' initial switches, and zeros for the rest. */
 typedef struct {
@@ -248,6 +260,10 @@ typedef struct {
      * order. */
     SlotList undefined_derivatives;
 
+    /* Both are empty in a model without zero crossings. */
+    VEC(Cluster) clusters;
+    IndexList cluster_of_slot; /* NO_INDEX for a slot that depends on no state */
+
     VEC(ConstrainedVariable) constrained;
     bool has_reinits;                     /* a reinit or an action may assign a state */
     DerivativeReaders derivative_readers; /* empty unless `has_reinits` */
@@ -267,5 +283,13 @@ typedef struct {
     IndexList functions;    /* all functions named above, for the caller to compile */
     uint32_t unknown_count; /* the scalar unknowns, and equations, of the model as it was written */
 } Plan;
+
+/* Is NULL for a slot that is in no cluster. */
+static inline const Cluster *plan_cluster_at(const Plan *plan, Slot slot)
+{
+    uint32_t number =
+        slot < plan->cluster_of_slot.count ? plan->cluster_of_slot.items[slot] : NO_INDEX;
+    return number == NO_INDEX ? NULL : &plan->clusters.items[number];
+}
 
 #endif

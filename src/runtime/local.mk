@@ -44,6 +44,7 @@ libminimo_a_SOURCES += \
 	src/runtime/diagnose/zeno.c \
 	src/runtime/contact/active_set.c \
 	src/runtime/contact/collapse.c \
+	src/runtime/contact/dormant.c \
 	src/runtime/contact/filippov.c \
 	src/runtime/contact/flight.c \
 	src/runtime/contact/forces.c \

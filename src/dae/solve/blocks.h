@@ -58,4 +58,8 @@ void write_derivative_readers(BlockWriter *writer, const Groups *blocks, SlotLis
  * the blocks that the derivatives need. */
 void write_dae_form(BlockWriter *writer, const Groups *blocks, const bool *is_needed);
 
+/* Sets the plan's clusters. `varies` marks the rows whose results can change between events. No
+ * slot may be marked as known. */
+void write_clusters(const BlockWriter *writer, const bool *varies);
+
 #endif

@@ -261,6 +261,7 @@ bool write_dynamics(const PassContext *context, const DynamicSystem *dynamic, Pl
     write_continuous(&writer);
     writer.block_writer.follows_solution_branch = false;
     write_event(&writer);
+    write_clusters(&writer.block_writer, writer.varies);
 
     write_check(context, dynamic, plan);
     if (dynamic->model.is_under_der)

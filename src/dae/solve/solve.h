@@ -8,6 +8,7 @@
  *   blocks.h              turns rows into statements, block by block
  *   algebraic_loops.c     the functions that solve an algebraic loop or a mixed loop
  *   dae_form.c            the derivatives with algebraic unknowns, for a sparse Jacobian
+ *   clusters.c            the parts of the model between which no force acts
  *   tearing.h             chooses the tearing variables of an algebraic loop
  *   for_loops.h           writes the rows of one body as for-statements again
  *   sparsity.h            finds the sparsity pattern of a Jacobian */

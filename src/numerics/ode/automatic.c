@@ -147,6 +147,7 @@ static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_s
 
     automatic->previous = automatic->current;
     automatic->current = id;
+    automatic->base.restarts_at_full_order = method->integrator->restarts_at_full_order;
     automatic->is_stiff = id == BDF && automatic->has_been_stiff;
     bool has_high_order = automatic->ode->settings->is_tolerance_default ||
                           dormand_prince_has_high_order(automatic->ode);
@@ -366,11 +367,12 @@ static void damp(Integrator *self, double *vector)
 Integrator *automatic_new(Arena *arena, Ode *ode)
 {
     AutomaticIntegrator *automatic = ARENA_NEW(arena, AutomaticIntegrator);
-    *automatic = (AutomaticIntegrator){.base = {"bdf", restart, step, interpolate, NULL, damp},
-                                       .arena = arena,
-                                       .ode = ode,
-                                       .states = ARENA_ARRAY(arena, double, ode->size),
-                                       .reviewed_states = ARENA_ARRAY(arena, double, ode->size)};
+    *automatic =
+        (AutomaticIntegrator){.base = {"bdf", restart, step, interpolate, NULL, damp, false},
+                              .arena = arena,
+                              .ode = ode,
+                              .states = ARENA_ARRAY(arena, double, ode->size),
+                              .reviewed_states = ARENA_ARRAY(arena, double, ode->size)};
     ode->tolerance_rule = TOLERANCE_TIGHT;
     automatic->methods[BDF].integrator = cvode_new(arena, ode, CVODE_BDF);
     open_window(automatic, TRAITS[BDF].warm_up);

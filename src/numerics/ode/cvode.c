@@ -189,7 +189,8 @@ Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
                                 step,
                                 interpolate,
                                 is_fixed_point ? NULL : spectral_radius,
-                                is_fixed_point ? NULL : implicit_damp};
+                                is_fixed_point ? NULL : implicit_damp,
+                                false};
     implicit_init(method, arena, ode);
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
     implicit_own_memory(method, memory, CVodeFree);

@@ -277,11 +277,12 @@ static double spectral_radius(Integrator *self)
 Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size)
 {
     DormandPrince *method = ARENA_NEW(arena, DormandPrince);
-    *method = (DormandPrince){.base = {"dopri", restart, step, interpolate, spectral_radius, NULL},
-                              .ode = ode,
-                              .tableau = &DOPRI5,
-                              .pairs = (ode->size + 1) / 2,
-                              .step_size = first_step_size};
+    *method =
+        (DormandPrince){.base = {"dopri", restart, step, interpolate, spectral_radius, NULL, true},
+                        .ode = ode,
+                        .tableau = &DOPRI5,
+                        .pairs = (ode->size + 1) / 2,
+                        .step_size = first_step_size};
     DoublePair **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
                               &method->work};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)

@@ -116,7 +116,7 @@ Integrator *ida_new(Arena *arena, Ode *ode)
 {
     Ida *ida = ARENA_NEW(arena, Ida);
     ImplicitIntegrator *method = &ida->implicit;
-    method->base = (Integrator){"ida", restart, step, interpolate, NULL, implicit_damp};
+    method->base = (Integrator){"ida", restart, step, interpolate, NULL, implicit_damp, false};
     implicit_init(method, arena, ode);
     ida->derivatives = N_VClone(method->states);
     void *memory = IDACreate(method->context);

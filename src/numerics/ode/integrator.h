@@ -126,6 +126,8 @@ typedef struct Integrator {
     /* Multiplies a vector by the inverse of I - gamma J, as the latest step has used it. That
      * shrinks its stiff components. It is NULL for an explicit method. */
     void (*damp)(struct Integrator *self, double *vector);
+
+    bool restarts_at_full_order; /* and that order is 4 or more */
 } Integrator;
 
 /* A point on the dense output of the latest step, and f there. */

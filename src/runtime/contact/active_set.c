@@ -143,6 +143,7 @@ static bool find_active_set(Contacts *contacts, EventSummary *event)
             return check_additivity(contacts);
         if (result == ROUND_FAILED || !model_iterate_event(contacts->model))
             return false;
+        dormant_wake(contacts, false);
         event->needs_restart = true;
     }
     return fail_at_impacts(contacts, VEC_LAST(contacts->tracked)->crossing, IMPACT_NONE);
@@ -209,6 +210,9 @@ static bool notice_switches(Contacts *contacts)
     VEC_EACH (crossing, contacts->eq->active->crossings) {
         if (!crossing_state(contacts, *crossing)->is_due || !relation_is_free(contacts, *crossing))
             continue;
+        const Cluster *cluster = crossing_cluster(contacts->eq, *crossing);
+        if (!cluster || !cluster->has_switch)
+            continue;
         double rebound = flight_rebound(contacts, *crossing);
         is_held |= sticking_try(contacts, *crossing, rebound) ||
                    ((rebound > 0 || zeno_may_chatter(contacts->zeno, *crossing)) &&
@@ -237,10 +241,13 @@ static bool has_changed_unseen(const Contacts *contacts, uint32_t crossing)
 /* One with a known impact law is always looked at, since it may have changed twice. */
 static void watch_unseen_changes(Contacts *contacts)
 {
+    double reach = 0;
+    VEC_EACH (surface, contacts->tracked)
+        reach = greater(reach, (*surface)->resolution);
     VEC_EACH (crossing, contacts->eq->active->crossings)
         if (has_changed_unseen(contacts, *crossing) ||
             impact_is_known(contacts->by_crossing[*crossing]))
-            flight_after_change(contacts, *crossing);
+            flight_after_change(contacts, *crossing, reach);
 }
 
 /* Is false if the run has ended. */
@@ -269,13 +276,18 @@ static bool conclude(Contacts *contacts, bool had_rounds)
             return false;
     surfaces_sweep(contacts);
     HybridSystem *system = contacts_system(contacts);
-    return system->evaluate(system, had_rounds ? contacts->eq->mode->plan->outputs : 0) ||
-           fail_after_evaluation(contacts->eq);
+    if (!system->evaluate(system, had_rounds ? contacts->eq->mode->plan->outputs : 0))
+        return fail_after_evaluation(contacts->eq);
+    dormant_review(contacts);
+    return true;
 }
 
 void contacts_prepare_event(Contacts *contacts)
 {
-    if (sliding_count(contacts) > 0)
+    bool slides = sliding_count(contacts) > 0;
+    VEC_EACH (surface, dormant_surfaces(contacts))
+        slides |= (*surface)->is_switching;
+    if (slides)
         substitutes_set(contacts->eq, contacts->overwritten);
 }
 
@@ -284,6 +296,7 @@ bool contacts_review_event(Contacts *contacts, EventSummary *event)
     Equations *eq = contacts->eq;
     contacts->overwritten.count = 0; /* the event has computed everything afresh */
     eq->substitutes.count = 0;
+    dormant_wake(contacts, event->origin == EVENT_FROM_OUTSIDE);
     event->needs_restart |= contacts->active.count > 0;
     surfaces_drop_departed(contacts);
     note_reviewed(contacts);

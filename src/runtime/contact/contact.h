@@ -19,6 +19,7 @@
  *   forces.c         the contact forces, and the projection onto the surfaces
  *   impact.c         the direction of a contact force, from the model's own impact law
  *   reuse.c          keeping those directions where they do not change
+ *   dormant.c        setting aside the clusters that have come to rest
  *   filippov.c       the derivatives and variables of a sliding mode
  *   flight.c         watching a surface that has been left, in case the model sinks through it
  *   wrapper.c        the HybridSystem that the solver sees, and snapshots

@@ -199,8 +199,7 @@ bool sliding_measure(Contacts *contacts)
             return false;
     for (uint32_t i = 0; i < sliding->surfaces.count; i++) {
         Surface *surface = sliding->surfaces.items[i];
-        doubles_clear(eq->arena, &surface->reaction, states);
-        doubles_clear(eq->arena, &surface->displacement, states);
+        surface_clear_directions(contacts, surface);
         copy_doubles(surface->reaction.items, reaction_of(contacts, corner_of(sliding, i)), states);
     }
     return true;

@@ -21,10 +21,14 @@ static const double DOUBTFUL_HEIGHT = 1e3;
 /* The speed of a rebound is measured over this share of the flight before. */
 static const double REBOUND_SHARE = 1e-4;
 
-/* Euler's method adds energy with each step, and more with a longer one, so it needs more. */
+/* A method of high order is exact for a parabola, and its steps need only show that the body has
+ * left. One that restarts at order 1 needs more. Euler's method stays there, and adds energy with
+ * each step. */
 static double steps_per_flight(const Equations *eq)
 {
-    return eq->settings.solver == SOLVER_EULER ? 256 : 32;
+    if (eq->settings.solver == SOLVER_EULER)
+        return 256;
+    return eq->restarts_at_full_order ? 4 : 32;
 }
 
 /* The impact */
@@ -175,7 +179,7 @@ void flight_from_surface(Contacts *contacts, uint32_t crossing)
 
 /* Bodies that touch are within rounding errors of their surfaces, so any impact or projection may
  * change their relations. A projection moves them by up to the resolution of its own surface. */
-void flight_after_change(Contacts *contacts, uint32_t crossing)
+void flight_after_change(Contacts *contacts, uint32_t crossing, double reach)
 {
     const Surface *known = contacts->by_crossing[crossing];
     double side = relation_value(contacts->eq, crossing) ? 1 : -1;
@@ -183,9 +187,8 @@ void flight_after_change(Contacts *contacts, uint32_t crossing)
     if (crossing_state(contacts, crossing)->forced || is_watched ||
         is_hit_from_other_side(known, side))
         return;
-    double reach = greater(surface_resolution(contacts, crossing), known ? known->resolution : 0);
-    VEC_EACH (surface, contacts->tracked)
-        reach = greater(reach, (*surface)->resolution);
+    reach = greater(reach,
+                    greater(surface_resolution(contacts, crossing), known ? known->resolution : 0));
     if (fabs(crossing_value(contacts->eq, crossing)) <= reach)
         flight_from_surface(contacts, crossing);
 }

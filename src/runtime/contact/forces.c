@@ -205,15 +205,13 @@ static bool measure_accelerations(Contacts *contacts)
     return true;
 }
 
-bool forces_solve(Contacts *contacts)
+static bool add_reactions(Contacts *contacts)
 {
     Equations *eq = contacts->eq;
     SurfaceList active = contacts->active;
     Sensitivities *sensitivities = sensitivities_of(eq);
     const double *free_derivatives = sensitivities->free_derivatives;
     double *derivatives = sensitivities->derivatives;
-    if (active.count == 0)
-        return equations_derivatives(eq, derivatives);
     if (!measure_velocities(contacts) ||
         !(reuse_is_possible(contacts) || measure_directions(contacts)) ||
         !measure_accelerations(contacts))
@@ -230,6 +228,15 @@ bool forces_solve(Contacts *contacts)
         if (fabs(derivatives[i]) < ROUNDING * fabs(free_derivatives[i]))
             derivatives[i] = 0; /* a body at rest shows exactly that */
     return true;
+}
+
+bool forces_solve(Contacts *contacts)
+{
+    double *derivatives = sensitivities_of(contacts->eq)->derivatives;
+    bool is_valid = contacts->active.count > 0 ? add_reactions(contacts)
+                                               : equations_derivatives(contacts->eq, derivatives);
+    dormant_clear_derivatives(contacts, derivatives);
+    return is_valid;
 }
 
 bool forces_find_velocities(Contacts *contacts)

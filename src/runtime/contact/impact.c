@@ -209,7 +209,8 @@ static bool choose_probe(Contacts *contacts, Surface *surface, StateChange *prob
 {
     double best = 0;
     surface->probe_state = NO_INDEX;
-    for (uint32_t i = 0; i < contacts->eq->mode->state_count; i++) {
+    VEC_EACH (state, crossing_states(contacts->eq, surface->crossing)) {
+        uint32_t i = *state;
         double leap;
         if (!change_one_state(contacts, surface, i, probe))
             return false;
@@ -233,8 +234,7 @@ static bool find_probe(Contacts *contacts, Surface *surface, StateChange *probe)
 {
     const Equations *eq = contacts->eq;
     if (surface->mode != eq->mode->id) {
-        doubles_clear(eq->arena, &surface->reaction, eq->mode->state_count);
-        doubles_clear(eq->arena, &surface->displacement, eq->mode->state_count);
+        surface_clear_directions(contacts, surface);
         surface->mode = eq->mode->id;
         surface->probe_state = NO_INDEX;
     }

@@ -150,9 +150,10 @@ bool report_change(Contacts *contacts, Surface *surface)
 bool contacts_refuse(Contacts *contacts, const char *request)
 {
     Equations *eq = contacts->eq;
-    if (contacts->active.count == 0)
+    SurfaceList held = contacts->active.count > 0 ? contacts->active : dormant_surfaces(contacts);
+    if (held.count == 0)
         return false;
-    const Surface *surface = contacts->active.items[0];
+    const Surface *surface = held.items[0];
     diag_unsupported(
         eq->diags, crossing_of(eq, surface->crossing)->span, "%s of a model that %s '%s'", request,
         surface->is_switching ? "slides along the surface of" : "rests on the surface of",

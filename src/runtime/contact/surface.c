@@ -20,9 +20,9 @@ static const double PARALLEL = 1e-6;
 static double crossing_reach(Equations *eq, uint32_t crossing)
 {
     Sensitivities *sensitivities = sensitivities_of(eq);
-    double *direction = sensitivities->work[0];
-    for (uint32_t i = 0; i < eq->mode->state_count; i++)
-        direction[i] = (2 + sin(i)) * state_size(eq, i); /* unequal, so that no terms cancel */
+    double *direction = memset(sensitivities->work[0], 0, eq->mode->state_count * sizeof(double));
+    VEC_EACH (i, crossing_states(eq, crossing))
+        direction[*i] = (2 + sin(*i)) * state_size(eq, *i); /* unequal, so that no terms cancel */
     return differentiate_crossings(eq, 0, direction, sensitivities->changes)
                ? fabs(sensitivities->changes[sensitivities->places[crossing]])
                : NAN;
@@ -32,8 +32,8 @@ static double crossing_reach(Equations *eq, uint32_t crossing)
 static double crossing_scale(Equations *eq, uint32_t crossing, double shared)
 {
     bool has_smaller = false;
-    for (uint32_t i = 0; i < eq->mode->state_count; i++)
-        has_smaller |= state_size(eq, i) < shared;
+    VEC_EACH (i, crossing_states(eq, crossing))
+        has_smaller |= state_size(eq, *i) < shared;
     double reach = has_smaller ? crossing_reach(eq, crossing) : 0;
     return reach > 0 ? lesser(reach, shared) : shared;
 }
@@ -87,6 +87,26 @@ void surface_allow_for_rounding(Contacts *contacts, Surface *surface)
     surface->resolution = greater(surface->resolution, rounding_error_of(reach));
 }
 
+/* Directions */
+
+void surface_clear_directions(Contacts *contacts, Surface *surface)
+{
+    DoubleList *directions[] = {&surface->reaction, &surface->displacement};
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        if (!directions[i]->items && contacts->spare_directions.count > 0)
+            *directions[i] = VEC_POP(contacts->spare_directions);
+        doubles_clear(contacts->eq->arena, directions[i], contacts->eq->mode->state_count);
+    }
+}
+
+void surface_give_up_directions(Contacts *contacts, Surface *surface)
+{
+    VEC_PUSH(contacts->eq->arena, contacts->spare_directions, surface->reaction);
+    VEC_PUSH(contacts->eq->arena, contacts->spare_directions, surface->displacement);
+    surface->reaction = surface->displacement = (DoubleList){0};
+    surface->mode = 0;
+}
+
 /* Phases */
 
 static ForcedValue forced_to(bool value)
@@ -122,7 +142,8 @@ void surfaces_list_active(Contacts *contacts)
     VEC_EACH (surface, contacts->tracked)
         if (surface_is_active(*surface))
             VEC_PUSH(contacts->eq->arena, contacts->active, *surface);
-    contacts->crossings->is_constrained = contacts->active.count > 0;
+    contacts->crossings->is_constrained =
+        contacts->active.count + dormant_surfaces(contacts).count > 0;
     sliding_forget(contacts);
     reuse_forget(contacts);
 }
@@ -232,11 +253,12 @@ bool surface_has_relation(const Surface *surface, uint32_t crossing)
 
 /* Differentiates all z in a pseudo-random direction, which no model singles out. Its part along
  * time is small, or all that lies on one fast floor would seem to have the same surface. */
-static bool differentiate_at_random(Equations *eq, double seed, double *changes)
+static bool differentiate_at_random(Equations *eq, IndexList states, double seed, double *changes)
 {
-    double *direction = sensitivities_of(eq)->work[0];
-    for (uint32_t i = 0; i < eq->mode->state_count; i++)
-        direction[i] = sin(seed * (i + 1) * (i + 2)) * state_size(eq, i);
+    double *direction =
+        memset(sensitivities_of(eq)->work[0], 0, eq->mode->state_count * sizeof(double));
+    VEC_EACH (i, states)
+        direction[*i] = sin(seed * (*i + 1) * (*i + 2)) * state_size(eq, *i);
     return differentiate_crossings(eq, cos(seed) * sqrt(PARALLEL) * motion_time_scale(eq),
                                    direction, changes);
 }
@@ -265,11 +287,14 @@ bool surface_find_relations(Contacts *contacts, Surface *surface)
 {
     Equations *eq = contacts->eq;
     Sensitivities *sensitivities = sensitivities_of(eq);
-    if (!differentiate_at_random(eq, 1, sensitivities->changes) ||
-        !differentiate_at_random(eq, 2, sensitivities->other_changes))
+    IndexList states = crossing_states(eq, surface->crossing);
+    if (!differentiate_at_random(eq, states, 1, sensitivities->changes) ||
+        !differentiate_at_random(eq, states, 2, sensitivities->other_changes))
         return false;
+    const Cluster *cluster = crossing_cluster(eq, surface->crossing);
     VEC_EACH (crossing, eq->active->crossings)
-        if (crossing_of(eq, *crossing)->relation != NO_INDEX &&
+        if (crossing_cluster(eq, *crossing) == cluster &&
+            crossing_of(eq, *crossing)->relation != NO_INDEX &&
             !crossing_state(contacts, *crossing)->forced &&
             !surface_has_relation(surface, *crossing))
             add_if_same_surface(contacts, surface, *crossing);

@@ -112,6 +112,8 @@ struct Contacts {
 
     struct ContactForces *forces;
     struct DirectionCache *cache;
+    struct DormantClusters *dormant;
+    VEC(DoubleList) spare_directions; /* the memory that dormant surfaces have given up */
     struct SlidingModes *sliding;
     SlotValues overwritten; /* the equations' own values, where others are shown */
     bool has_drifted;       /* at the point that was last evaluated */
@@ -128,7 +130,26 @@ static inline CrossingState *crossing_state(const Contacts *contacts, uint32_t c
     return &contacts->crossings->states[crossing];
 }
 
+/* Is NULL for a relation that depends on no state. */
+static inline const Cluster *crossing_cluster(const Equations *eq, uint32_t crossing)
+{
+    return plan_cluster_at(eq->mode->plan, crossing_of(eq, crossing)->function);
+}
+
+/* The states of that cluster. */
+static inline IndexList crossing_states(const Equations *eq, uint32_t crossing)
+{
+    const Cluster *cluster = crossing_cluster(eq, crossing);
+    return cluster ? cluster->states : (IndexList){0};
+}
+
 /* ---- surface.c */
+
+/* Sets both directions to zero, for the states of the active mode. */
+void surface_clear_directions(Contacts *contacts, Surface *surface);
+
+/* Lets other surfaces use their memory. They must be measured again. */
+void surface_give_up_directions(Contacts *contacts, Surface *surface);
 
 /* The resolution that the surface of a relation has, or would get if it were opened now. */
 double surface_resolution(const Contacts *contacts, uint32_t crossing);
@@ -257,8 +278,9 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone);
 /* Starts one for a relation that is found on its surface. */
 void flight_from_surface(Contacts *contacts, uint32_t crossing);
 
-/* Does so for one that an event may have changed, if it is at its surface and not yet watched. */
-void flight_after_change(Contacts *contacts, uint32_t crossing);
+/* Does so for one that an event may have changed, if it is at its surface and not yet watched.
+ * `reach` is the largest resolution of a tracked surface. */
+void flight_after_change(Contacts *contacts, uint32_t crossing, double reach);
 
 /* Starts one after a release or a review, in the phase FLYING or LEAVING. */
 void flight_launch(Contacts *contacts, Surface *surface, SurfacePhase phase);
@@ -316,6 +338,24 @@ void reuse_prepare(Contacts *contacts);
 
 /* With g and g' measured, tells whether those directions still hold. */
 bool reuse_is_possible(Contacts *contacts);
+
+/* ---- dormant.c */
+
+struct DormantClusters *dormant_new(Arena *arena);
+
+/* Their phases are those of active surfaces, but they are in neither of the lists. */
+SurfaceList dormant_surfaces(const Contacts *contacts);
+
+/* At the end of an event, with all values shown, sets aside the clusters that are at rest. */
+void dormant_review(Contacts *contacts);
+
+/* After an event update, wakes those that it has disturbed. */
+void dormant_wake(Contacts *contacts, bool wakes_all);
+
+void dormant_clear_derivatives(const Contacts *contacts, double *derivatives);
+
+/* Shows their values, as show_instead does. */
+void dormant_show(Contacts *contacts);
 
 /* ---- impact.c */
 

@@ -130,8 +130,11 @@ static bool compute_derivatives(HybridSystem *wrapper, double time, const double
     Contacts *contacts = (Contacts *)wrapper;
     Equations *eq = contacts->eq;
     set_states(wrapper, time, states);
-    if (contacts->active.count == 0)
-        return equations_derivatives(eq, derivatives);
+    if (contacts->active.count == 0) {
+        bool is_valid = equations_derivatives(eq, derivatives);
+        dormant_clear_derivatives(contacts, derivatives);
+        return is_valid;
+    }
     if (!forces_solve(contacts))
         return false;
     copy_doubles(derivatives, sensitivities_of(eq)->derivatives, eq->mode->state_count);
@@ -151,6 +154,7 @@ static bool evaluate(HybridSystem *wrapper, FunctionId function)
             show_reserve(contacts, *surface, sticking_reserve(*surface));
         else
             flight_show(contacts, *surface);
+    dormant_show(contacts);
     return true;
 }
 
@@ -191,6 +195,7 @@ Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
         .reviewed = ARENA_ARRAY(eq->arena, bool, eq->sources->crossings.count),
         .forces = forces_new(eq->arena),
         .cache = reuse_new(eq->arena),
+        .dormant = dormant_new(eq->arena),
         .sliding = sliding_new(eq->arena)};
     model->start_review = &contacts->start_review;
     return contacts;
@@ -198,11 +203,13 @@ Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
 
 HybridSystem *contacts_system(Contacts *contacts)
 {
-    return contacts->tracked.count > 0 ? &contacts->wrapper : &contacts->model->system;
+    return contacts->tracked.count + dormant_surfaces(contacts).count > 0
+               ? &contacts->wrapper
+               : &contacts->model->system;
 }
 
 /* Snapshots. The directions and the forces are not stored, since they are measured at every point.
- */
+ * A dormant cluster is restored as one that is awake. */
 
 static void archive_surface(const Contacts *contacts, Surface *surface, Archive *archive)
 {
@@ -259,6 +266,8 @@ void contacts_archive(Contacts *contacts, Archive *archive)
     }
     IndexList tracked = {0};
     VEC_EACH (surface, contacts->tracked)
+        VEC_PUSH(archive->arena, tracked, (*surface)->crossing);
+    VEC_EACH (surface, dormant_surfaces(contacts))
         VEC_PUSH(archive->arena, tracked, (*surface)->crossing);
     archive_indices(archive, &tracked, count);
     archive_slot_values(archive, eq, &contacts->overwritten);

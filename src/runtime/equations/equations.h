@@ -126,6 +126,7 @@ typedef struct {
     /* The largest magnitude that a state has had, and the scale that follows from it. The solver
      * keeps them up to date (solver/scales.h), and both are 0 before it first starts. */
     double state_peak, state_scale;
+    bool restarts_at_full_order; /* the integrator does, as the solver has last seen it */
 
     Machine *machine;
     EvaluationKind kind;

@@ -90,7 +90,7 @@ static double clearance(const CrossingState *state, double z)
     return state->is_true ? -z : z;
 }
 
-static double margin_of(const ZeroCrossings *crossings, uint32_t number, double z)
+static inline double margin_of(const ZeroCrossings *crossings, uint32_t number, double z)
 {
     const CrossingState *state = &crossings->states[number];
     double knee_width = state->knee_widths[state->is_true];

@@ -416,9 +416,10 @@ static StepResult review_step(Solver *solver)
 
 StepResult solver_step(Solver *solver)
 {
-    const Equations *eq = solver->eq;
+    Equations *eq = solver->eq;
     Integration *integration = eq->mode->integration;
     Integrator *integrator = integration->integrator;
+    eq->restarts_at_full_order = integrator->restarts_at_full_order;
     assert(solver->step_end <= eq->time && !eq->mode_has_changed);
     double limit =
         lesser(solver->system->step_limit(solver->system), defect_step_limit(solver->defect));
