@@ -188,10 +188,3 @@ ModelOwner *model_owner_new(Arena *arena)
     arena_on_free(arena, &owner->cleanup);
     return owner;
 }
-
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}

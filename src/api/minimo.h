@@ -271,6 +271,8 @@ typedef struct {
     mm_event_sink *events;
     mm_text_sink *prints; /* what the model itself prints */
     mm_reporter *reporter;
+
+    bool profile; /* collects what mm_run_list_profile gives, which slows the run a little */
 } mm_run_options;
 
 #define MM_RUN_OPTIONS(...) ((mm_run_options){.size = sizeof(mm_run_options), __VA_ARGS__})
@@ -410,6 +412,32 @@ typedef struct {
 
 /* The counts are those so far. */
 void mm_run_get_statistics(const mm_run *run, mm_run_statistics *statistics);
+
+/* What a profile tells of. The times of the last three kinds include all that an entry calls. */
+typedef enum {
+    MM_PROFILE_STATES,      /* `count` is of the steps that the state's error has limited */
+    MM_PROFILE_EVENTS,      /* it is of the events that a relation or a sample() has caused */
+    MM_PROFILE_EVALUATIONS, /* of the equations, by purpose; these do not overlap */
+    MM_PROFILE_LOOPS,       /* algebraic loops, named by their unknowns */
+    MM_PROFILE_FUNCTIONS    /* those that have not been inlined */
+} mm_profile_kind;
+
+typedef struct {
+    const char *name;
+    const char *path; /* NULL for an entry that has no place in the source */
+    size_t line;
+    uint64_t count;
+    double seconds;
+} mm_profile_entry;
+
+/* An entry is valid during the call. A sink that returns false is given no further entries. */
+typedef struct mm_profile_sink {
+    bool (*take)(struct mm_profile_sink *self, const mm_profile_entry *entry);
+} mm_profile_sink;
+
+/* Gives the entries of one kind so far, the largest first. The run must have the option `profile`.
+ */
+mm_status mm_run_list_profile(mm_run *run, mm_profile_kind kind, mm_profile_sink *sink);
 
 /* ---- Results */
 

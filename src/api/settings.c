@@ -107,6 +107,7 @@ bool settings_choose(Call *call, const mm_run_options *options, const Model *mod
         .solver = solver_kinds[options->solver],
         .is_tolerance_default = options->tolerance == 0 && !(experiment->tolerance > 0),
         .event_rows = !options->no_event_rows,
+        .is_profiled = options->profile,
         .stops_at_zeno = options->zeno == MM_ZENO_STOP,
     };
     return check_span(call, settings) &&

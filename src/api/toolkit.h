@@ -8,13 +8,11 @@
 #include "base/files.h"
 #include "base/limit.h"
 #include "base/name.h"
+#include "base/stopwatch.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "base/vec.h"
 #include "results/name_pattern.h"
-
-/* From some fixed instant. */
-double clock_seconds(void);
 
 /* How many cores this process may use. */
 size_t count_cores(void);

@@ -16,6 +16,7 @@
  *   mat4.h     the matrices in a MAT file of version 4
  *   waveform.h measurements of a signal that is given by its rows, such as its mean
  *   uri.h      files that a model names by URI
+ *   stopwatch.h  the time in the real world
  *   process.h  running another program
  *   dynamic.h  loading shared libraries on demand, by the file names in sonames.h
  *

@@ -13,7 +13,7 @@
  *   output.h     opens and closes the files that commands write
  *   signals.h    handles Ctrl-C
  *   collector.h  gathers text that the library gives in pieces
- *   stats.h      prints --stats
+ *   stats.h      prints --stats and --profile
  *   plot/        shows figures, in a file or in the terminal
  * The commands:
  *   simulate/    `simulate`; live/ has its option --live

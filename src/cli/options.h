@@ -43,7 +43,7 @@ typedef struct {
     OutputOptions output;
     Words columns; /* --vars */
     const char *input_path, *events_path;
-    bool no_event_rows, stats, watch, live;
+    bool no_event_rows, stats, profile, watch, live;
     OptionNumber speed; /* this and the next are for --live */
     Words tuned;
 } SimulateOptions;

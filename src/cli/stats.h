@@ -1,4 +1,4 @@
-/* stats.h: prints what --stats asks for to standard error, with one `name: value` on each line. */
+/* stats.h: prints what --stats and --profile ask for, to standard error. */
 #ifndef MINIMO_CLI_STATS_H
 #define MINIMO_CLI_STATS_H
 
@@ -6,5 +6,6 @@
 
 void stats_print_model(const mm_model *model);
 void stats_print_run(const mm_run *run);
+void stats_print_profile(mm_run *run);
 
 #endif

@@ -365,6 +365,8 @@ const Option option_table[] = {
      FOR_RUNS | FOR_CHECK | FOR_TEST, "how equations are evaluated (auto: native if possible)"},
     {"--stats", NULL, OPTION_FLAG, IN(SimulateOptions, stats), FOR_SIMULATE,
      "times, sizes and counts, on standard error"},
+    {"--profile", NULL, OPTION_FLAG, IN(SimulateOptions, profile), FOR_SIMULATE,
+     "what limits the steps and takes the time"},
     {"--stats", NULL, OPTION_FLAG, IN(CheckOptions, stats), FOR_CHECK,
      "times, sizes and counts, on standard error"},
     {"--help", NULL, OPTION_FLAG, IN(Request, help), FOR_ALL, "this text"},

@@ -92,6 +92,13 @@ typedef struct Host {
     void (*print)(struct Host *self, const char *message);
 } Host;
 
+/* Is told of each call that one compiled function makes of another, and of its end, even by a
+ * fault. Embed it as the first member of the observer's own struct. */
+typedef struct CallObserver {
+    void (*enter)(struct CallObserver *self, const Function *function);
+    void (*leave)(struct CallObserver *self);
+} CallObserver;
+
 /* The state with which one thread runs programs. */
 typedef struct {
     double *values; /* the variables by slot; the owner may move them between runs */
@@ -104,6 +111,9 @@ typedef struct {
 } Machine;
 
 Machine *machine_new(Arena *arena, Names *strings, Host *host);
+
+/* It must not be called during a run. */
+void machine_observe_calls(Machine *machine, CallObserver *observer);
 
 /* Where the machine writes its trace. At first it has no room. */
 TraceCursor *machine_trace(Machine *machine);

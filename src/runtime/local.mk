@@ -17,6 +17,7 @@ libminimo_a_SOURCES += \
 	src/runtime/equations/mixed_loops.c \
 	src/runtime/equations/modes.c \
 	src/runtime/equations/pre.c \
+	src/runtime/equations/profiler.c \
 	src/runtime/equations/reinits.c \
 	src/runtime/equations/substitutes.c \
 	src/runtime/delays/delays.c \

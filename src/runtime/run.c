@@ -2,6 +2,7 @@
 #include "runtime/run.h"
 
 #include "runtime/equations/modes.h"
+#include "runtime/equations/profiler.h"
 
 Run *run_new(Arena *arena, const Executable *executable, const RunSettings *settings, Sink *sink,
              Diags *diags)
@@ -11,6 +12,8 @@ Run *run_new(Arena *arena, const Executable *executable, const RunSettings *sett
     run->arena = own;
     run->model = model_new(own, executable, settings, sink, diags);
     run->eq = &run->model->equations;
+    if (settings->is_profiled)
+        profiler_start(run->eq);
     run->zeno = zeno_new(&run->model->causes.crossings);
     run->contacts = contacts_new(run->model, run->zeno);
     run->solver = solver_new(run->model);
@@ -90,4 +93,9 @@ RunStats run_stats(const Run *run)
                       .time_events = run->model->time_events,
                       .structures = run->eq->mode ? modes_planned(run->eq) : 0,
                       .rows = run->recorder->rows};
+}
+
+ProfileEntries run_profile(const Run *run, Arena *arena, ProfileKind kind)
+{
+    return profiler_entries(run->eq, arena, kind);
 }

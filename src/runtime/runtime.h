@@ -113,4 +113,7 @@ typedef struct {
 
 RunStats run_stats(const Run *run);
 
+/* The entries of one kind, the largest first. The run must be one that `is_profiled`. */
+ProfileEntries run_profile(const Run *run, Arena *arena, ProfileKind kind);
+
 #endif

@@ -22,7 +22,8 @@ typedef struct {
     SolverKind solver;
     bool is_tolerance_default; /* neither the user nor the model has stated one */
     bool event_rows;
-    bool stops_at_zeno;           /* the run fails where the model could rest or slide */
+    bool stops_at_zeno; /* the run fails where the model could rest or slide */
+    bool is_profiled;
     const atomic_bool *interrupt; /* or NULL */
 } RunSettings;
 
@@ -68,6 +69,23 @@ typedef enum {
     RUN_INTERRUPTED,
     RUN_REFUSED /* by the sink */
 } RunStatus;
+
+typedef enum {
+    PROFILE_STATE,        /* counts the steps in which it had the largest error */
+    PROFILE_EVENT_SOURCE, /* counts the events that a relation or a sampler has caused */
+    PROFILE_EVALUATION, /* counts and times those of one purpose, as the next two do their calls */
+    PROFILE_LOOP,
+    PROFILE_FUNCTION
+} ProfileKind;
+
+typedef struct {
+    ProfileKind kind;
+    const char *name;
+    Span span;
+    uint64_t count;
+    double seconds;
+} ProfileEntry;
+typedef VEC(ProfileEntry) ProfileEntries;
 
 /* The values of the inputs that follow a table. A row has a cell for each SUPPLIED_COLUMN of the
  * model, of which the first is the time. The times do not fall. */

@@ -280,6 +280,38 @@ START_TEST(statistics_count_the_model_and_the_run)
 }
 END_TEST
 
+typedef struct {
+    mm_profile_sink sink;
+    Text lines;
+} ProfileLines;
+
+static bool keep_first_entry(mm_profile_sink *sink, const mm_profile_entry *entry)
+{
+    text_addf(&((ProfileLines *)sink)->lines, "%s, line %zu, %d times\n", entry->name, entry->line,
+              (int)entry->count);
+    return false;
+}
+
+START_TEST(a_profile_is_listed_only_if_it_was_asked_for)
+{
+    Client *client = client_of(
+        MM_MODEL_OPTIONS(.text =
+                             "model M Real x(start = 0, fixed = true); Boolean once = x > 0.3;\n"
+                             "Boolean often = cos(10 * x) > 0; equation der(x) = 1; end M;"));
+    ProfileLines profile = {{keep_first_entry}, {.arena = unit_arena()}};
+    REFUSED(client, mm_run_list_profile(client->run, MM_PROFILE_EVENTS, &profile.sink),
+            "'profile'");
+    mm_run_free(client->run);
+    mm_run_options options = MM_RUN_OPTIONS(.profile = true, .reporter = &client->reporter);
+    ck_assert_int_eq(mm_run_new(client->model, &options, &client->run), MM_OK);
+    ck_assert_int_eq(mm_run_list_profile(client->run, MM_PROFILE_EVENTS, &profile.sink), MM_OK);
+    ck_assert_int_eq(mm_run_simulate(client->run), MM_OK);
+    ck_assert_int_eq(mm_run_list_profile(client->run, MM_PROFILE_EVENTS, &profile.sink), MM_OK);
+    ck_assert_str_eq(text_string(&profile.lines), "cos(10 * x) > 0, line 2, 3 times\n");
+    REFUSED(client, mm_run_list_profile(client->run, (mm_profile_kind)99, &profile.sink), "kind");
+}
+END_TEST
+
 static void *describe_slope(void *model)
 {
     mm_handle handle;
@@ -306,4 +338,5 @@ UNIT_SUITE("handles", an_error_in_a_text_has_its_label_and_line, a_text_may_hold
            variables_are_described_as_declared, handles_set_parameters_and_start_values,
            inputs_that_are_set_together_make_one_event, one_refused_value_leaves_the_others_unset,
            strings_are_read_as_text, inputs_follow_a_copy_of_their_table, a_wrong_table_is_refused,
-           statistics_count_the_model_and_the_run, threads_share_the_index)
+           statistics_count_the_model_and_the_run, a_profile_is_listed_only_if_it_was_asked_for,
+           threads_share_the_index)

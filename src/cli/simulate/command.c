@@ -29,6 +29,7 @@ static mm_run_options run_options(Simulation *simulation)
         request_run_options(&simulation->options->request, simulation->reporter);
     settings.columns = simulation->options->columns.items;
     settings.no_event_rows = simulation->options->no_event_rows;
+    settings.profile = simulation->options->profile;
     RunFiles *files = &simulation->files;
     settings.rows = files->result_path ? &files->row_sink : &simulation->summary.sink;
     settings.events = files->events_path ? &files->event_sink : NULL;
@@ -81,6 +82,8 @@ static mm_status run_model(Simulation *simulation)
         stats_print_model(simulation->model);
         stats_print_run(run);
     }
+    if (simulation->options->profile)
+        stats_print_profile(run);
     mm_run_free(run);
     return status;
 }

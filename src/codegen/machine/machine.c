@@ -17,6 +17,11 @@ Machine *machine_new(Arena *arena, Names *strings, Host *host)
     return machine;
 }
 
+void machine_observe_calls(Machine *machine, CallObserver *observer)
+{
+    machine->state->observer = observer;
+}
+
 TraceCursor *machine_trace(Machine *machine)
 {
     return &machine->state->trace;
@@ -114,6 +119,8 @@ static void pop_frame(MachineState *state)
 {
     CallFrame *frame = state->top;
     const Routine *routine = frame->routine;
+    if (state->observer && frame->call)
+        state->observer->leave(state->observer);
     for (uint32_t i = 0; i < routine->buffers.count; i++)
         pool_return(&state->pool, frame->cells[routine->buffers.items[i]].items);
     state->top = frame->caller;
@@ -152,6 +159,8 @@ VmCell *machine_call(Machine *machine, const Instruction *call)
     }
     for (uint32_t i = 0; i < routine->input_cells; i++)
         frame->cells[i] = block[i];
+    if (state->observer)
+        state->observer->enter(state->observer, ir_function(state->program->ir, callee));
     return frame->cells;
 }
 

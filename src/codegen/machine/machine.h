@@ -39,6 +39,7 @@ typedef struct MachineState {
     Arena *arena;
     Span external_span;
 
+    CallObserver *observer; /* or NULL */
     const Program *program;
     CallFrame *top;
     int64_t iterations_left;      /* counts down from Machine.iteration_limit */

@@ -199,9 +199,27 @@ static void push_frame_in_c(Emitter *e, const Instruction *call)
     x86_op(e->as, X86_MOV, RSI, x86_register(RAX));
 }
 
+/* Only the functions in C tell an observer of a call. */
+static X86Link jump_if_observed(Emitter *e)
+{
+    x86_op_immediate(e->as, X86_CMP, in_state(offsetof(MachineState, observer)), 0);
+    return x86_jump(e->as, X86_IF_NOT_EQUAL);
+}
+
+static void pop_frame_inline(Emitter *e, const Instruction *call, const Routine *callee)
+{
+    X86Link is_observed = jump_if_observed(e);
+    pop_frame(e, call, callee);
+    X86Link popped = x86_jump(e->as, X86_ALWAYS);
+    x86_link(e->as, is_observed, x86_here(e->as));
+    emit_machine_call(e->as, (uintptr_t)machine_return);
+    x86_link(e->as, popped, x86_here(e->as));
+}
+
 static void push_frame_inline(Emitter *e, const Instruction *call, const Routine *callee)
 {
     Assembler *as = e->as;
+    X86Link is_observed = jump_if_observed(e);
     x86_op_immediate(as, X86_CMP, in_state(offsetof(MachineState, call_depth)), LIMIT_CALL_DEPTH);
     X86Link too_deep = x86_jump(as, X86_IF_ABOVE_EQUAL);
     x86_op(as, X86_MOV, RSI, free_list_for(callee));
@@ -211,6 +229,7 @@ static void push_frame_inline(Emitter *e, const Instruction *call, const Routine
     push_frame(e, call, callee);
     X86Link pushed = x86_jump(as, X86_ALWAYS);
 
+    x86_link(as, is_observed, x86_here(as));
     x86_link(as, too_deep, x86_here(as));
     x86_link(as, no_free_block, x86_here(as));
     push_frame_in_c(e, call);
@@ -236,7 +255,7 @@ static void translate_call(Emitter *e, const Instruction *call)
         callee->input_cells + callee->output_cells <= MAX_INLINE_CELLS) {
         push_frame_inline(e, call, callee);
         enter(e, id);
-        pop_frame(e, call, callee);
+        pop_frame_inline(e, call, callee);
     } else {
         push_frame_in_c(e, call);
         enter(e, id);

@@ -364,15 +364,21 @@ static void damp(Integrator *self, double *vector)
         integrator->damp(integrator, vector);
 }
 
+static void local_errors(Integrator *self, double *errors)
+{
+    Integrator *integrator = current_integrator((AutomaticIntegrator *)self);
+    integrator->local_errors(integrator, errors);
+}
+
 Integrator *automatic_new(Arena *arena, Ode *ode)
 {
     AutomaticIntegrator *automatic = ARENA_NEW(arena, AutomaticIntegrator);
-    *automatic =
-        (AutomaticIntegrator){.base = {"bdf", restart, step, interpolate, NULL, damp, false},
-                              .arena = arena,
-                              .ode = ode,
-                              .states = ARENA_ARRAY(arena, double, ode->size),
-                              .reviewed_states = ARENA_ARRAY(arena, double, ode->size)};
+    *automatic = (AutomaticIntegrator){
+        .base = {"bdf", restart, step, interpolate, NULL, damp, local_errors, false},
+        .arena = arena,
+        .ode = ode,
+        .states = ARENA_ARRAY(arena, double, ode->size),
+        .reviewed_states = ARENA_ARRAY(arena, double, ode->size)};
     ode->tolerance_rule = TOLERANCE_TIGHT;
     automatic->methods[BDF].integrator = cvode_new(arena, ode, CVODE_BDF);
     open_window(automatic, TRAITS[BDF].warm_up);

@@ -126,6 +126,13 @@ static void interpolate(Integrator *self, double time, double *states)
                  method->ode->size);
 }
 
+static void local_errors(Integrator *self, double *errors)
+{
+    const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
+    CVodeGetEstLocalErrors(method->memory, method->interpolated);
+    copy_doubles(errors, nvector_values(method->interpolated), method->ode->size);
+}
+
 static bool configure(ImplicitIntegrator *method, void *memory)
 {
 #if SUNDIALS_VERSION_MAJOR < 7
@@ -190,6 +197,7 @@ Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
                                 interpolate,
                                 is_fixed_point ? NULL : spectral_radius,
                                 is_fixed_point ? NULL : implicit_damp,
+                                local_errors,
                                 false};
     implicit_init(method, arena, ode);
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);

@@ -274,15 +274,26 @@ static double spectral_radius(Integrator *self)
                : 0;
 }
 
+static void local_errors(Integrator *self, double *errors)
+{
+    DormandPrince *method = (DormandPrince *)self;
+    double h = method->end - method->begin;
+    if (method->tableau == &DOPRI5)
+        combine(method, NULL, h, DOPRI5.error_weights, DOPRI5.solution + 1, method->work);
+    else
+        combine(method, NULL, h, DOP853.error_weights, DOP853.solution + 1, method->work);
+    copy_doubles(errors, (const double *)method->work, method->ode->size);
+}
+
 Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size)
 {
     DormandPrince *method = ARENA_NEW(arena, DormandPrince);
-    *method =
-        (DormandPrince){.base = {"dopri", restart, step, interpolate, spectral_radius, NULL, true},
-                        .ode = ode,
-                        .tableau = &DOPRI5,
-                        .pairs = (ode->size + 1) / 2,
-                        .step_size = first_step_size};
+    *method = (DormandPrince){
+        .base = {"dopri", restart, step, interpolate, spectral_radius, NULL, local_errors, true},
+        .ode = ode,
+        .tableau = &DOPRI5,
+        .pairs = (ode->size + 1) / 2,
+        .step_size = first_step_size};
     DoublePair **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
                               &method->work};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)

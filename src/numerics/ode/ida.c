@@ -95,6 +95,13 @@ static void interpolate(Integrator *self, double time, double *states)
                  method->ode->size);
 }
 
+static void local_errors(Integrator *self, double *errors)
+{
+    const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
+    IDAGetEstLocalErrors(method->memory, method->interpolated);
+    copy_doubles(errors, nvector_values(method->interpolated), method->ode->size);
+}
+
 static bool configure(Ida *ida, void *memory)
 {
     ImplicitIntegrator *method = &ida->implicit;
@@ -116,7 +123,8 @@ Integrator *ida_new(Arena *arena, Ode *ode)
 {
     Ida *ida = ARENA_NEW(arena, Ida);
     ImplicitIntegrator *method = &ida->implicit;
-    method->base = (Integrator){"ida", restart, step, interpolate, NULL, implicit_damp, false};
+    method->base =
+        (Integrator){"ida", restart, step, interpolate, NULL, implicit_damp, local_errors, false};
     implicit_init(method, arena, ode);
     ida->derivatives = N_VClone(method->states);
     void *memory = IDACreate(method->context);

@@ -1,5 +1,7 @@
-/* The choice of the integrator that the settings ask for. */
+/* The choice of the integrator that the settings ask for, and the state that limits its steps. */
 #include "numerics/ode/integrator.h"
+
+#include <math.h>
 
 /* A system without states gets an integrator that does nothing, for which any step is exact.
  * SUNDIALS would report an error for it, or crash. */
@@ -47,4 +49,23 @@ Integrator *integrator_new(Arena *arena, Ode *ode)
         break;
     }
     return automatic_new(arena, ode);
+}
+
+uint32_t integrator_limiting_state(Integrator *integrator, const Ode *ode, double step_end,
+                                   double *work)
+{
+    if (!integrator->local_errors)
+        return NO_INDEX;
+    double *errors = work, *states = work + ode->size, largest = 0;
+    uint32_t limiting = NO_INDEX;
+    integrator->local_errors(integrator, errors);
+    integrator->interpolate(integrator, step_end, states);
+    for (uint32_t i = 0; i < ode->size; i++) {
+        double share = fabs(errors[i]) / (fabs(states[i]) + ode->scales[i]);
+        if (share > largest) {
+            largest = share;
+            limiting = i;
+        }
+    }
+    return limiting;
 }

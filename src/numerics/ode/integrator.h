@@ -127,6 +127,9 @@ typedef struct Integrator {
      * shrinks its stiff components. It is NULL for an explicit method. */
     void (*damp)(struct Integrator *self, double *vector);
 
+    /* Gives the estimates of the local errors of the latest step. It is NULL for fixed steps. */
+    void (*local_errors)(struct Integrator *self, double *errors);
+
     bool restarts_at_full_order; /* and that order is 4 or more */
 } Integrator;
 
@@ -145,6 +148,11 @@ typedef struct {
 
 /* `work` has room for two vectors. */
 Defect integrator_defect(Integrator *integrator, const Ode *ode, DefectPoint point, double *work);
+
+/* Returns the state whose local error in the latest step is the largest share of the allowed one,
+ * or NO_INDEX if there is none. `work` has room for two vectors. */
+uint32_t integrator_limiting_state(Integrator *integrator, const Ode *ode, double step_end,
+                                   double *work);
 
 typedef enum {
     CVODE_BDF,

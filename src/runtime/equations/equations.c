@@ -2,6 +2,7 @@
 #include "runtime/equations/equations.h"
 
 #include "base/limit.h"
+#include "runtime/equations/profiler.h"
 
 static void warn(Host *host, Span span, const char *message)
 {
@@ -44,12 +45,21 @@ static bool is_beyond_retry(FaultKind kind)
            kind == FAULT_ITERATION_LIMIT || kind == FAULT_INTERRUPT;
 }
 
+static bool run_profiled(Equations *eq, const Program *program, FunctionId function)
+{
+    profiler_enter_evaluation(eq, function);
+    bool is_valid = machine_run(eq->machine, program, function);
+    profiler_leave(eq);
+    return is_valid;
+}
+
 bool equations_run(Equations *eq, const Program *program, FunctionId function)
 {
     if (eq->is_halted)
         return false;
     eq->failure.kind = FAILURE_FAULT;
-    if (!function || machine_run(eq->machine, program, function))
+    if (!function || (eq->profiler ? run_profiled(eq, program, function)
+                                   : machine_run(eq->machine, program, function)))
         return true;
     eq->is_halted |= is_beyond_retry(eq->machine->fault.kind);
     return false;

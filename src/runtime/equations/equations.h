@@ -11,6 +11,7 @@
  *   substitutes.h  the means of a sliding mode, as when-clauses and actions read them
  *   directional.h  directional derivatives
  *   failure.h      why an evaluation has failed, in the modeller's terms
+ *   profiler.h     what limits the steps, causes the events and takes the time
  *   archive.h      the bytes of a snapshot */
 #ifndef MINIMO_RUNTIME_EQUATIONS_EQUATIONS_H
 #define MINIMO_RUNTIME_EQUATIONS_EQUATIONS_H
@@ -129,6 +130,7 @@ typedef struct {
     bool restarts_at_full_order; /* the integrator does, as the solver has last seen it */
 
     Machine *machine;
+    struct Profiler *profiler; /* or NULL */
     EvaluationKind kind;
     EvaluationFailure failure;
     ReinitList reinits;            /* those that the latest pass of an event has asked for */

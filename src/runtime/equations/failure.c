@@ -79,6 +79,11 @@ static SlotList loop_variables(const Equations *eq, const AlgebraicLoop *loop)
     return slots;
 }
 
+const char *message_loop_unknowns(const Equations *eq, const AlgebraicLoop *loop)
+{
+    return list_of(eq, loop_variables(eq, loop), false);
+}
+
 static const LoopResidual *worst_residual(const Equations *eq, const AlgebraicLoop *loop)
 {
     const LoopResidual *worst = loop->residuals.items;
@@ -150,7 +155,7 @@ static void fail_at_singular_loop(Equations *eq, const AlgebraicLoop *loop, cons
 {
     const LoopResidual *worst = worst_residual(eq, loop);
     fail_run(eq, worst->span, "the equations for %s are singular%s: they %s",
-             list_of(eq, loop_variables(eq, loop), false), message_time(eq), consequence);
+             message_loop_unknowns(eq, loop), message_time(eq), consequence);
     diag_hint(eq->diags,
               eq->is_initializing
                   ? "look for a coefficient that is zero, a circuit without a ground, or "
@@ -165,7 +170,7 @@ void warn_of_undetermined_loop(Equations *eq, const AlgebraicLoop *loop)
 {
     diag_warning(eq->diags, loop->residuals.items[0].span,
                  "the equations for %s leave some of these free%s; they keep the values they had",
-                 list_of(eq, loop_variables(eq, loop), false), message_time(eq));
+                 message_loop_unknowns(eq, loop), message_time(eq));
     diag_hint(eq->diags, "a part of a circuit may have no path to a ground");
 }
 

@@ -19,6 +19,7 @@ void warn_of_undetermined_loop(Equations *eq, const AlgebraicLoop *loop);
 /* Parts of messages, which live in the scratch arena: the modeller's name for a slot, and the
  * present time as " at time 1.25". */
 const char *message_name(const Equations *eq, Slot slot);
+const char *message_loop_unknowns(const Equations *eq, const AlgebraicLoop *loop);
 const char *message_time(const Equations *eq);
 
 #endif

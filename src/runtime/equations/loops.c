@@ -13,6 +13,7 @@
 #include "ir/search.h"
 #include "numerics/nonlinear/continuation.h"
 #include "runtime/equations/failure.h"
+#include "runtime/equations/profiler.h"
 
 /* How often a step is halved before a jump is believed. CVODE and IDA give up after quartering one
  * step ten times, whereas a point on the dense output costs only one evaluation. */
@@ -244,7 +245,7 @@ static bool give_up(LoopSolver *solver, FailureKind kind, uint32_t number)
            equations_fail(solver->eq, kind, number);
 }
 
-bool loop_solve(Equations *eq, uint32_t number)
+static bool solve(Equations *eq, uint32_t number)
 {
     CompiledMode *mode = eq->mode;
     const AlgebraicLoop *loop = &mode->plan->loops.items[number];
@@ -264,6 +265,16 @@ bool loop_solve(Equations *eq, uint32_t number)
         return give_up(solver, FAILURE_UNDETERMINED_LOOP, number);
     solver->has_solved = true;
     return true;
+}
+
+bool loop_solve(Equations *eq, uint32_t number)
+{
+    if (!eq->profiler)
+        return solve(eq, number);
+    profiler_enter_loop(eq, &eq->mode->plan->loops.items[number]);
+    bool is_solved = solve(eq, number);
+    profiler_leave(eq);
+    return is_solved;
 }
 
 /* Implicit differentiation: solves (dr/du) du = -dr, where dr is what the residuals change by at

@@ -8,6 +8,7 @@
 
 #include "base/limit.h"
 #include "runtime/equations/failure.h"
+#include "runtime/equations/profiler.h"
 
 TimeEvents time_events_new(Equations *eq)
 {
@@ -90,6 +91,8 @@ bool time_events_tick(TimeEvents *times)
             continue;
         eq->values[sampler->tick] = 1;
         times->tick_numbers[*i]++;
+        if (eq->profiler)
+            profiler_count_tick(eq, sampler);
         has_ticked = true;
     }
     return has_ticked;

@@ -13,6 +13,8 @@
  * the tolerance and well above rounding, so it does not depend on the units of the model. */
 #include "runtime/events/zero_crossings.h"
 
+#include "runtime/equations/profiler.h"
+
 /* The relative hysteresis is this share of the tolerance, within these bounds. */
 static const double TOLERANCE_SHARE = 1e-3;
 static const double LEAST_RELATIVE_HYSTERESIS = 1e-14;
@@ -182,6 +184,8 @@ void crossings_mark_due(ZeroCrossings *crossings)
         double z = crossing_value(eq, *i);
         state->is_due = margin_of(crossings, *i, z) < 0;
         state->events += state->is_due;
+        if (state->is_due && eq->profiler)
+            profiler_count_crossing(crossings->eq, crossing_of(eq, *i));
         if (state->is_due && elapsed > 0)
             state->slope = (z - state->z) / elapsed;
         state->z = z;

@@ -15,6 +15,7 @@
 #include "runtime/equations/dae_form.h"
 #include "runtime/equations/failure.h"
 #include "runtime/equations/loops.h"
+#include "runtime/equations/profiler.h"
 #include "runtime/solver/defect.h"
 #include "runtime/solver/scales.h"
 #include "runtime/solver/scan.h"
@@ -398,6 +399,23 @@ static bool is_instant(double from, double to)
     return to - from <= 4 * rounding_error_of(to) + TINY_MAGNITUDE * TINY_MAGNITUDE;
 }
 
+/* A step that ends at its limit, or has the longest size, was not limited by its error. */
+static void profile_step(Solver *solver, double limit)
+{
+    Equations *eq = solver->eq;
+    const Integration *integration = eq->mode->integration;
+    if (solver->step_end == limit ||
+        solver->step_end >= solver->step_begin + solver->settings.max_step)
+        return;
+    Arena *scratch = arena_new(eq->arena);
+    double *work = ARENA_ARRAY(scratch, double, 2 * (size_t)integration->ode.size);
+    uint32_t state = integrator_limiting_state(integration->integrator, &integration->ode,
+                                               solver->step_end, work);
+    if (state != NO_INDEX)
+        profiler_count_step(eq, state);
+    arena_free(scratch);
+}
+
 static StepResult review_step(Solver *solver)
 {
     Equations *eq = solver->eq;
@@ -438,5 +456,7 @@ StepResult solver_step(Solver *solver)
     if (solver->progress->is_hopeless || is_creeping(solver) ||
         !integrator->step(integrator, limit, &solver->step_end))
         return recover(solver);
+    if (eq->profiler)
+        profile_step(solver, limit);
     return review_step(solver);
 }
