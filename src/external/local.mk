@@ -3,6 +3,7 @@ libminimo_a_SOURCES += \
 	src/external/external.c \
 	src/external/libraries.c \
 	src/external/objects.c \
+	src/external/prototypes.c \
 	src/external/signature.c \
 	src/external/symbols.c \
 	src/external/utilities.c \

@@ -61,8 +61,10 @@ libminimo_a_SOURCES += \
 	src/flatten/expression/unknown_name.c
 
 libminimo_a_SOURCES += \
+	src/flatten/function/assigned.c \
 	src/flatten/function/derivative.c \
 	src/flatten/function/external.c \
+	src/flatten/function/flags.c \
 	src/flatten/function/frame.c \
 	src/flatten/function/function.c \
 	src/flatten/function/unassigned.c

@@ -181,9 +181,7 @@ static ExprId expand_local(Rewriter *rewriter, ExprId id)
     return expanded;
 }
 
-/* Rewrites a size in terms of the inputs alone, which never change, by expanding the bindings of
- * other components. It returns EXPR_NONE if that is not possible. */
-static ExprId in_terms_of_inputs(Flattener *fl, FunctionFrame *frame, ExprId size)
+ExprId in_terms_of_inputs(Flattener *fl, FunctionFrame *frame, ExprId size)
 {
     SizeExpansion expansion = {
         {fl->ir, fl->scratch, HAS_LOCAL, expand_local, {0}}, fl, frame, false};

@@ -5,6 +5,8 @@
  *   function.c    signatures and bodies, each translated once: start here
  *   frame.c       a function's components as locals, with their sizes and initial values
  *   unassigned.c  checks that variables are assigned before they are read
+ *   flags.h       the flags that those checks read at run time
+ *   assigned.h    which elements of an array are certain to be assigned
  *   external.c    the external clause
  *   derivative.c  derivative and inverse annotations, and partial derivatives of functions */
 #ifndef MINIMO_FLATTEN_FUNCTION_FUNCTION_H
@@ -64,6 +66,10 @@ const Value *member_value(Flattener *fl, FunctionFrame *frame, FrameMember *memb
  * returns NULL and reports nothing. */
 const Value *frame_value(Flattener *fl, FunctionFrame *frame, Instance *component);
 
+/* Rewrites a size in terms of the inputs alone, which never change, by expanding the bindings of
+ * other components. It returns EXPR_NONE if that is not possible. */
+ExprId in_terms_of_inputs(Flattener *fl, FunctionFrame *frame, ExprId size);
+
 /* Returns the member that has this local, or NULL. */
 FrameMember *frame_member(const FunctionFrame *frame, ExprId local);
 
@@ -92,7 +98,7 @@ void frame_leave(Flattener *fl, const FunctionFrame *frame, StatementList *state
 
 /* Returns the body with checks that no variable is read, and no output is returned, before it has
  * been assigned. */
-StatementList with_assignment_checks(Flattener *fl, const FunctionFrame *frame, StatementList body);
+StatementList with_assignment_checks(Flattener *fl, FunctionFrame *frame, StatementList body);
 
 /* external.c */
 

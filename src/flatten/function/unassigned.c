@@ -2,180 +2,94 @@
  * without one (specification, 12.4.4). In a library it is a warning, and the variable is 0, since
  * its user cannot mend the function.
  *
- * A forward pass finds the variables that are certain to have a value before each statement
- * (definite assignment). Most reads are of those, and cost nothing. Any other read gets a check of
- * a flag, and a second pass makes each assignment of such a variable set its flag.
+ * A forward pass finds the variables, fields and elements that are certain to have a value before
+ * each statement (definite assignment). Most reads are of those, and cost nothing. Any other read
+ * gets a check of a flag, by flags.c.
  *
- * Not handled: the fields of records, and single elements. An array has a value once any element
- * has one. */
-#include "flatten/function/function.h"
+ * Libraries return records with fields left out, and pass on work arrays that are partly filled. So
+ * their fields are not checked, and their arrays have a value once any element has one. */
+#include "flatten/function/flags.h"
 #include "ir/rewrite.h"
 
-#include <string.h>
-
-/* A variable that has no value on entry. */
-typedef struct {
-    const FrameMember *member;
-    ExprId flag; /* a Boolean local, which starts as false; EXPR_NONE until a check needs it */
-} TrackedLocal;
-
-typedef struct {
-    Flattener *fl;
-    Arena *scratch;
-    VEC(TrackedLocal) locals;
-    Map by_local;
-    bool is_error;
-    bool has_flags;
-} AssignmentCheck;
-
-/* Inputs, records, members with a binding and arrays that start empty have a value on entry. */
+/* Inputs, members with a binding and arrays that start empty have a value on entry. */
 static bool begins_unassigned(const Ir *ir, const FrameMember *member)
 {
-    if (!member->local || member->is_input ||
-        member->contents->underlying == UNDERLYING_COMPOSITE ||
-        member->contents->binding.value.expr)
+    if (!member->local || member->is_input || member->contents->underlying == UNDERLYING_COMPOSITE)
         return false;
+    for (const FrameMember *around = member; around; around = around->parent)
+        if (around->contents->binding.value.expr)
+            return false;
     for (uint32_t i = 0; i < member->rank; i++)
         if (!member->declared[i] || expr_is(ir, member->declared[i], 0))
             return false;
     return true;
 }
 
-static ExprList targets_of(Statement *statement)
+/* Subscripts that keep their values */
+
+static void list_targets(AssignmentCheck *check, StatementList statements)
 {
-    if (statement->kind == STATEMENT_ASSIGN)
-        return (ExprList){&statement->assign.target, 1, 1};
-    return statement->kind == STATEMENT_CALL ? statement->call.targets : (ExprList){0};
+    VEC_EACH (statement, statements) {
+        ExprList targets = targets_of(statement);
+        VEC_EACH (target, targets)
+            if (*target)
+                map_put(check->scratch, &check->is_target, expr_root(check->fl->ir, *target), 1);
+        if (statement->kind == STATEMENT_FOR) {
+            list_targets(check, statement->loop.body);
+        } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE) {
+            list_targets(check, statement->branch.body);
+            list_targets(check, statement->branch.otherwise);
+        }
+    }
 }
 
-/* Returns the position in `locals` of what the target is part of, or NO_INDEX. */
-static uint32_t tracked_target(const AssignmentCheck *check, ExprId target)
-{
-    return target ? map_get(&check->by_local, expr_root(check->fl->ir, target)) : NO_INDEX;
-}
-
-/* When an expression reads a local */
-
-typedef struct {
-    Ir *ir;
-    Arena *scratch;
-    ExprId local;
-    Map done;
-} ReadSearch;
-
-static ExprId read_condition(ReadSearch *search, ExprId id);
-
-/* The branches of `if`, the second operand of `and` and `or`, and the items of a loop are not
- * always evaluated. A size is no read. */
-static ExprId operands_read_condition(ReadSearch *search, ExprId id, Expr node)
-{
-    Ir *ir = search->ir;
-    if (node.kind == EXPR_SIZE)
-        return EXPR_FALSE;
-    ExprId *reads = ARENA_ARRAY(search->scratch, ExprId, node.count);
-    for (uint32_t i = 0; i < node.count; i++)
-        reads[i] = read_condition(search, node.operands[i]);
-    if (node.kind == EXPR_IF)
-        reads[1] = reads[2] = expr_if(ir, node.operands[0], reads[1], reads[2]);
-    else if (expr_is_builtin(ir, id, BUILTIN_AND))
-        reads[1] = expr_if(ir, node.operands[0], reads[1], EXPR_FALSE);
-    else if (expr_is_builtin(ir, id, BUILTIN_OR))
-        reads[1] = expr_if(ir, node.operands[0], EXPR_FALSE, reads[1]);
-    else if ((node.kind == EXPR_TABULATE || node.kind == EXPR_REDUCE) && reads[2] != EXPR_FALSE)
-        reads[2] = expr_reduce(ir, REDUCE_MAX, node.operands[0], node.operands[1], reads[2]);
-    return expr_join(ir, BUILTIN_OR, reads, node.count);
-}
-
-/* Returns the condition under which evaluating the expression reads the local. */
-static ExprId read_condition(ReadSearch *search, ExprId id)
-{
-    Expr node = ir_expr(search->ir, id);
-    if (node.count == 0 || !(node.traits & HAS_LOCAL))
-        return id == search->local ? EXPR_TRUE : EXPR_FALSE;
-    if (map_get(&search->done, id) == NO_INDEX)
-        map_put(search->scratch, &search->done, id, operands_read_condition(search, id, node));
-    return map_get(&search->done, id);
-}
-
-/* Checks */
-
-static ExprId is_empty(Ir *ir, const FrameMember *member)
-{
-    ExprId empty = EXPR_FALSE;
-    for (uint32_t i = 0; i < member->rank; i++)
-        empty =
-            expr_binary(ir, BUILTIN_OR, empty,
-                        expr_binary(ir, BUILTIN_EQUAL, expr_size(ir, member->local, i), EXPR_ZERO));
-    return empty;
-}
-
-/* Appends the check that the local has a value if `is_needed` holds. */
-static void require_value(AssignmentCheck *check, TrackedLocal *local, ExprId is_needed, Span span,
-                          const char *message, StatementList *checked)
+/* A loop up to `n` fills `y[size(x, 1)]` if `Integer n = size(x, 1)` is never assigned. */
+static void list_known_values(AssignmentCheck *check, FunctionFrame *frame)
 {
     Ir *ir = check->fl->ir;
-    if (!local->flag)
-        local->flag = ir_new_local(ir, "isAssigned", TYPE_BOOLEAN, 0);
-    check->has_flags = true;
-    ExprId excuses[] = {local->flag, is_empty(ir, local->member),
-                        expr_unary(ir, BUILTIN_NOT, is_needed)};
-    Statement statement = statement_assert(
-        span, expr_join(ir, BUILTIN_OR, excuses, COUNT_OF(excuses)), expr_string(ir, message));
-    statement.check.is_error = check->is_error ? EXPR_TRUE : EXPR_FALSE;
-    VEC_PUSH(ir->arena, *checked, statement);
+    VEC_EACH (member, frame->members) {
+        ExprId local = (*member)->local;
+        if (!local || (*member)->rank > 0 || ir_expr(ir, local).type != TYPE_INTEGER ||
+            map_get(&check->is_target, local) != NO_INDEX)
+            continue;
+        ExprId value = in_terms_of_inputs(check->fl, frame, local);
+        if (value && !(ir_expr(ir, value).traits & HAS_EFFECT))
+            map_put(check->scratch, &check->known_values, local, value);
+    }
 }
 
 typedef struct {
     Visitor visitor;
     const AssignmentCheck *check;
-    IndexList found;
-} LocalSearch;
+    bool found;
+} TargetSearch;
 
-static bool find_local(Visitor *visitor, ExprId id)
+/* A tracked array never changes its size. */
+static bool find_target(Visitor *visitor, ExprId id)
 {
-    LocalSearch *search = (LocalSearch *)visitor;
-    if (map_get(&search->check->by_local, id) != NO_INDEX)
-        VEC_PUSH(visitor->scratch, search->found, map_get(&search->check->by_local, id));
-    return true;
+    TargetSearch *search = (TargetSearch *)visitor;
+    Expr node = ir_expr(visitor->ir, id);
+    search->found |= map_get(&search->check->is_target, id) != NO_INDEX;
+    return node.kind != EXPR_SIZE ||
+           map_get(&search->check->by_local, node.operands[0]) == NO_INDEX;
 }
 
-/* A check must not repeat an impure call, so a read that depends on one goes unchecked. */
-static void check_reads(AssignmentCheck *check, ExprId id, Span span, const bool *has_value,
-                        StatementList *checked)
+static bool keeps_value(const AssignmentCheck *check, ExprId id)
 {
-    Ir *ir = check->fl->ir;
-    LocalSearch search = {{ir, check->scratch, HAS_LOCAL, find_local, {0}}, check, {0}};
+    TargetSearch search = {
+        {check->fl->ir, check->scratch, HAS_LOCAL, find_target, {0}}, check, false};
     visit(&search.visitor, id);
-    VEC_EACH (i, search.found) {
-        if (has_value[*i])
-            continue;
-        TrackedLocal *local = &check->locals.items[*i];
-        ExprId is_read =
-            read_condition(&(ReadSearch){ir, check->scratch, local->member->local, {0}}, id);
-        if (is_read != EXPR_FALSE && !(ir_expr(ir, is_read).traits & HAS_EFFECT))
-            require_value(check, local, is_read, span,
-                          text_format(check->scratch,
-                                      "'%s' is read before it has been given a value",
-                                      local->member->instance->name->text),
-                          checked);
-    }
+    return !search.found && !(ir_expr(check->fl->ir, id).traits & HAS_EFFECT);
 }
 
-static void check_outputs(AssignmentCheck *check, const bool *has_value, StatementList *checked)
+static bool has_fixed_subscripts(const AssignmentCheck *check, ExprId access)
 {
-    for (uint32_t i = 0; i < check->locals.count; i++) {
-        const FrameMember *member = check->locals.items[i].member;
-        if (!has_value[i] && (member->contents->prefixes & AST_PREFIX_OUTPUT))
-            require_value(
-                check, &check->locals.items[i], EXPR_TRUE, member->instance->span,
-                text_format(check->scratch,
-                            "the function returns without having given its output '%s' a value",
-                            member->instance->name->text),
-                checked);
-    }
+    Expr node = ir_expr(check->fl->ir, access);
+    return node.kind != EXPR_ELEMENT ||
+           (keeps_value(check, node.operands[1]) && has_fixed_subscripts(check, node.operands[0]));
 }
 
-/* Definite assignment. `has_value` is by tracked local, and is updated across the statements. */
+/* Definite assignment. `assigned` is by tracked local, and is updated across the statements. */
 
 /* Returns the expression that a statement evaluates before it assigns anything or enters a body. */
 static ExprId first_evaluated(const Statement *statement)
@@ -204,94 +118,134 @@ static bool never_goes_on(const Statement *statement)
             statement->check.is_error == EXPR_TRUE);
 }
 
-static StatementList add_checks(AssignmentCheck *check, StatementList statements, bool *has_value);
+static StatementList add_checks(AssignmentCheck *check, StatementList statements,
+                                AssignedElements *assigned);
 
-static void check_branches(AssignmentCheck *check, Statement *choice, bool *has_value)
+static void check_branches(AssignmentCheck *check, Statement *choice, AssignedElements *assigned)
 {
-    bool *in_body = ARENA_COPY(check->scratch, bool, has_value, check->locals.count);
+    AssignedElements *in_body =
+        ARENA_COPY(check->scratch, AssignedElements, assigned, check->locals.count);
     choice->branch.body = add_checks(check, choice->branch.body, in_body);
-    choice->branch.otherwise = add_checks(check, choice->branch.otherwise, has_value);
+    choice->branch.otherwise = add_checks(check, choice->branch.otherwise, assigned);
     for (uint32_t i = 0; i < check->locals.count; i++)
-        has_value[i] &= in_body[i];
+        if (!in_body[i].is_whole)
+            assigned[i] = assigned_in_both(shape_of(check, i), assigned[i], in_body[i]);
 }
 
-/* A loop may not run at all. One that fills an array is trusted to run unless that is empty. */
-static void check_loop(AssignmentCheck *check, StatementList *body, bool *has_value)
+static bool may_break(StatementList statements)
 {
-    bool *in_body = ARENA_COPY(check->scratch, bool, has_value, check->locals.count);
+    VEC_EACH (statement, statements)
+        if (statement->kind == STATEMENT_BREAK ||
+            (statement->kind == STATEMENT_IF &&
+             (may_break(statement->branch.body) || may_break(statement->branch.otherwise))))
+            return true;
+    return false;
+}
+
+/* Adds what the assignments at the top of the body have set when the iterator has reached `last`.
+ * That lets a recurrence read the results of the earlier iterations. */
+static void add_iterations(AssignmentCheck *check, Statement loop, ExprId last,
+                           AssignedElements *assigned)
+{
+    loop.loop.last = last;
+    VEC_EACH (statement, loop.loop.body) {
+        uint32_t i = statement->kind == STATEMENT_ASSIGN
+                         ? tracked_target(check, statement->assign.target)
+                         : NO_INDEX;
+        if (i == NO_INDEX || assigned[i].is_whole ||
+            !has_fixed_subscripts(check, statement->assign.target))
+            continue;
+        AssignedElements by_iteration = {0};
+        assigned_add(shape_of(check, i), &by_iteration, statement->assign.target);
+        assigned_add_loop(shape_of(check, i), &assigned[i], by_iteration, &loop);
+    }
+}
+
+/* A loop may not run at all. In a library, one that fills an array is trusted to run unless that is
+ * empty. */
+static void check_loop(AssignmentCheck *check, Statement *loop, AssignedElements *assigned)
+{
+    AssignedElements *in_body =
+        ARENA_COPY(check->scratch, AssignedElements, assigned, check->locals.count);
+    StatementList *body = loop->kind == STATEMENT_FOR ? &loop->loop.body : &loop->branch.body;
+    bool runs_through = !check->is_in_library && loop->kind == STATEMENT_FOR && !may_break(*body) &&
+                        keeps_value(check, loop->loop.first) && keeps_value(check, loop->loop.last);
+    if (runs_through) {
+        add_iterations(check, *loop,
+                       expr_subtract(check->fl->ir, loop->loop.iterator, loop->loop.step), in_body);
+        add_iterations(check, *loop, loop->loop.last, assigned);
+    }
     *body = add_checks(check, *body, in_body);
     for (uint32_t i = 0; i < check->locals.count; i++)
-        has_value[i] |= in_body[i] && check->locals.items[i].member->rank > 0;
+        if (check->is_in_library)
+            assigned[i].is_whole |= in_body[i].is_whole && check->locals.items[i].member->rank > 0;
+        else if (runs_through && !assigned[i].is_whole)
+            assigned_add_loop(shape_of(check, i), &assigned[i], in_body[i], loop);
 }
 
-static StatementList add_checks(AssignmentCheck *check, StatementList statements, bool *has_value)
+static void check_target(AssignmentCheck *check, ExprId target, Span span,
+                         AssignedElements *assigned, StatementList *checked)
+{
+    const Ir *ir = check->fl->ir;
+    for (ExprId at = target; at && ir_expr(ir, at).kind == EXPR_ELEMENT;
+         at = ir_expr(ir, at).operands[0])
+        check_reads(check, ir_expr(ir, at).operands[1], span, assigned, checked);
+    uint32_t i = tracked_target(check, target);
+    if (i == NO_INDEX || assigned[i].is_whole)
+        return;
+    if (check->is_in_library)
+        assigned[i].is_whole = true;
+    else if (has_fixed_subscripts(check, target))
+        assigned_add(shape_of(check, i), &assigned[i], target);
+}
+
+static StatementList add_checks(AssignmentCheck *check, StatementList statements,
+                                AssignedElements *assigned)
 {
     StatementList checked = {0};
     VEC_EACH (original, statements) {
         Statement statement = *original;
-        check_reads(check, first_evaluated(&statement), statement.span, has_value, &checked);
+        check_reads(check, first_evaluated(&statement), statement.span, assigned, &checked);
         ExprList targets = targets_of(&statement);
         VEC_EACH (target, targets)
-            if (tracked_target(check, *target) != NO_INDEX)
-                has_value[tracked_target(check, *target)] = true;
+            check_target(check, *target, statement.span, assigned, &checked);
         if (statement.kind == STATEMENT_IF)
-            check_branches(check, &statement, has_value);
-        else if (statement.kind == STATEMENT_FOR)
-            check_loop(check, &statement.loop.body, has_value);
-        else if (statement.kind == STATEMENT_WHILE)
-            check_loop(check, &statement.branch.body, has_value);
+            check_branches(check, &statement, assigned);
+        else if (statement.kind == STATEMENT_FOR || statement.kind == STATEMENT_WHILE)
+            check_loop(check, &statement, assigned);
         else if (statement.kind == STATEMENT_RETURN)
-            check_outputs(check, has_value, &checked);
-        if (never_goes_on(&statement))
-            memset(has_value, true, check->locals.count);
+            check_outputs(check, assigned, &checked);
+        for (uint32_t i = 0; never_goes_on(&statement) && i < check->locals.count; i++)
+            assigned[i].is_whole = true;
         VEC_PUSH(check->fl->ir->arena, checked, statement);
     }
     return checked;
 }
 
-/* Flags */
-
-static StatementList set_flags(const AssignmentCheck *check, StatementList statements)
+StatementList with_assignment_checks(Flattener *fl, FunctionFrame *frame, StatementList body)
 {
-    Arena *arena = check->fl->ir->arena;
-    StatementList result = {0};
-    VEC_EACH (statement, statements) {
-        if (statement->kind == STATEMENT_FOR) {
-            statement->loop.body = set_flags(check, statement->loop.body);
-        } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE) {
-            statement->branch.body = set_flags(check, statement->branch.body);
-            statement->branch.otherwise = set_flags(check, statement->branch.otherwise);
-        }
-        VEC_PUSH(arena, result, *statement);
-        ExprList targets = targets_of(statement);
-        VEC_EACH (target, targets) {
-            uint32_t i = tracked_target(check, *target);
-            if (i != NO_INDEX && check->locals.items[i].flag)
-                VEC_PUSH(arena, result,
-                         statement_assign(statement->span, check->locals.items[i].flag, EXPR_TRUE));
-        }
-    }
-    return result;
-}
-
-StatementList with_assignment_checks(Flattener *fl, const FunctionFrame *frame, StatementList body)
-{
-    if (body.count && body.items[0].kind == STATEMENT_EXTERNAL)
+    if (frame->is_constructor || (body.count && body.items[0].kind == STATEMENT_EXTERNAL))
         return body;
     AssignmentCheck check = {fl, arena_new(fl->scratch),
-                             .is_error = !frame->class->span.source->is_library};
-    VEC_EACH (member, frame->members) {
+                             .is_in_library = frame->class->span.source->is_library};
+    FrameMemberList members = check.is_in_library ? frame->members : frame->all;
+    VEC_EACH (member, members) {
         if (!begins_unassigned(fl->ir, *member))
             continue;
         map_put(check.scratch, &check.by_local, (*member)->local, check.locals.count);
         VEC_PUSH(check.scratch, check.locals, (TrackedLocal){*member, EXPR_NONE});
     }
     if (check.locals.count > 0) {
-        bool *has_value = ARENA_ARRAY(check.scratch, bool, check.locals.count);
-        StatementList checked = add_checks(&check, body, has_value);
-        check_outputs(&check, has_value, &checked);
+        AssignedElements *assigned =
+            ARENA_ARRAY(check.scratch, AssignedElements, check.locals.count);
+        if (!check.is_in_library) {
+            list_targets(&check, body);
+            list_known_values(&check, frame);
+        }
+        StatementList checked = add_checks(&check, body, assigned);
+        check_outputs(&check, assigned, &checked);
         if (check.has_flags)
-            body = set_flags(&check, checked);
+            body = with_flags(&check, checked);
     }
     arena_free(check.scratch);
     return body;

@@ -13,7 +13,7 @@
 // expect: stderr has without having given its output 'y' a value
 // run: --set forgets=4
 // expect: exit 3
-// expect: stderr has without having given its output 'rest' a value
+// expect: stderr has without having given each element of its output 'rest' a value
 // run: --set forgets=5
 // expect: exit 3
 // expect: stderr has 'last' is read before
