@@ -62,6 +62,9 @@ libminimo_a_SOURCES += \
 	src/runtime/solver/crossing_scan.c \
 	src/runtime/solver/defect.c \
 	src/runtime/solver/event_location.c \
+	src/runtime/solver/noise.c src/runtime/solver/noise.h \
+	src/runtime/solver/scan_interval.c src/runtime/solver/scan_interval.h \
+	src/runtime/solver/trace_pairs.c src/runtime/solver/trace_pairs.h \
 	src/runtime/solver/scales.c \
 	src/runtime/solver/scan.c \
 	src/runtime/solver/solver.c \

@@ -31,6 +31,7 @@ class Solution:
 
     sizes: Values  # against which each variable's error is measured; 0 for one that is exact
     timed: bool = False  # the events are time events, so one at the very end must happen
+    steep: bool = False  # it follows a state so closely that the state's error shifts it in time
     starts: list[float] = field(default_factory=list)
     formulas: list[Formula] = field(default_factory=list)
 
@@ -47,6 +48,8 @@ class Solution:
     def misses(self, rows: list[Row], accuracy: float) -> Iterator[Miss]:
         """An event may be `accuracy` early or late. Of the rows that near to it, the first must
         have the values from before, and the last those from after."""
+        for row in rows:
+            self.widen(self.formula_at(row.time)(row.time))
         blur = min(accuracy, 1e-9) if self.timed else accuracy
         for index, row in enumerate(rows):
             before, after = self.formula_at(row.time - blur), self.formula_at(row.time + blur)
@@ -58,10 +61,19 @@ class Solution:
                 if index + 1 == len(rows) or rows[index + 1].time > row.time + 2 * blur:
                     yield from self.compare(row, after, accuracy)
 
+    def widen(self, values: Values) -> None:
+        """An error that a variable has taken on while it was large stays when it is small again."""
+        self.sizes = {
+            name: max(size, abs(values.get(name, 0))) if size else 0 for name, size in self.sizes.items()
+        }
+
     def compare(self, row: Row, formula: Formula, accuracy: float) -> Iterator[Miss]:
         for name, expected in formula(row.time).items():
             size = self.sizes[name]
             margin = accuracy * max(size, abs(expected)) if size else 0
             found = row.values.get(name, math.nan)
+            if self.steep:
+                shifted = (formula(row.time + shift)[name] for shift in (-accuracy, accuracy))
+                margin += max(abs(value - expected) for value in shifted)
             if not abs(found - expected) <= margin:
                 yield Miss(name, row.time, found, expected, margin)

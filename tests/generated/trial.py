@@ -24,6 +24,9 @@ QUICK_SEEDS = range(100)
 # some hundreds.
 ERROR_GROWTH = 500
 
+# The error of rk4 follows from its step size, whatever the tolerance is.
+FIXED_STEP_ERROR = 1e-4
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -60,8 +63,9 @@ class Trial:
         times = [row.time for row in rows]
         if len(set(times)) <= self.intervals // self.stop or times != sorted(times) or abs(times[-1] - 1) > 1e-9:
             return "rows are missing, or out of order"
+        accuracy = FIXED_STEP_ERROR if self.solver == "rk4" else ERROR_GROWTH * self.tolerance
         for solution in self.problem.solutions:
-            for miss in solution.misses(rows, ERROR_GROWTH * self.tolerance):
+            for miss in solution.misses(rows, accuracy):
                 return (
                     f"expected {self.source.column(miss.name)} at {self.problem.time(miss.time)}"
                     f" = {miss.expected} +- {miss.margin:.2g}: found {miss.found}"

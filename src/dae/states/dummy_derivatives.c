@@ -80,6 +80,11 @@ static double candidate_scale(const DummyCandidate *candidate, const double *val
     return fmax(value, nominal > 0 ? fmin(nominal, 1) : 1);
 }
 
+static bool has_nominal(const DummyCandidate *candidate, const double *values)
+{
+    return candidate->nominal != NO_INDEX && values[candidate->nominal] != 0;
+}
+
 static double candidate_weight(const DummyCandidate *candidate, const EliminationInputs *inputs)
 {
     if (inputs->only_current_dummies)
@@ -112,7 +117,8 @@ static double *weights_of(Arena *scratch, const ConstraintJacobian *jacobian,
         weights[i] =
             inputs->values ? candidate_scale(&jacobian->candidates.items[i], inputs->values) : 1;
     VEC_EACH (constraint, jacobian->constraints)
-        if (inputs->values && constraint->defines != NO_INDEX)
+        if (inputs->values && constraint->defines != NO_INDEX &&
+            !has_nominal(&jacobian->candidates.items[constraint->defines], inputs->values))
             scale_defined(constraint, inputs, weights);
     for (uint32_t i = 0; i < count; i++)
         weights[i] *= candidate_weight(&jacobian->candidates.items[i], inputs);

@@ -143,8 +143,8 @@ static bool configure(ImplicitIntegrator *method, void *memory)
            CVodeWFtolerances(memory, implicit_error_weights) == CV_SUCCESS &&
            CVodeSetMaxStep(memory, method->ode->settings->max_step) == CV_SUCCESS &&
            CVodeSetMaxHnilWarns(memory, -1) == CV_SUCCESS &&
-           CVodeSetMaxErrTestFails(memory, MAX_STEP_FAILURES) == CV_SUCCESS &&
-           CVodeSetMaxConvFails(memory, MAX_STEP_FAILURES) == CV_SUCCESS;
+           CVodeSetMaxErrTestFails(memory, MAX_ERROR_TEST_FAILURES) == CV_SUCCESS &&
+           CVodeSetMaxConvFails(memory, MAX_CONVERGENCE_FAILURES) == CV_SUCCESS;
 }
 
 typedef struct {

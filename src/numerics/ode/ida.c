@@ -115,8 +115,8 @@ static bool configure(Ida *ida, void *memory)
            IDASetLinearSolver(memory, method->solver, method->placeholder) == IDA_SUCCESS &&
            IDASetJacFn(memory, set_up_linear_system) == IDA_SUCCESS &&
            IDASetMaxStep(memory, method->ode->settings->max_step) == IDA_SUCCESS &&
-           IDASetMaxErrTestFails(memory, MAX_STEP_FAILURES) == IDA_SUCCESS &&
-           IDASetMaxConvFails(memory, MAX_STEP_FAILURES) == IDA_SUCCESS;
+           IDASetMaxErrTestFails(memory, MAX_ERROR_TEST_FAILURES) == IDA_SUCCESS &&
+           IDASetMaxConvFails(memory, MAX_CONVERGENCE_FAILURES) == IDA_SUCCESS;
 }
 
 Integrator *ida_new(Arena *arena, Ode *ode)

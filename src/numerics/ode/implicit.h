@@ -36,9 +36,11 @@ typedef struct {
 } ImplicitIntegrator;
 
 enum {
-    /* A step may fail its error test, or its iteration, this many times. Each failure shortens it,
-     * so this allows a sharper fall of the step size than SUNDIALS' defaults do. */
-    MAX_STEP_FAILURES = 20
+    /* A step may fail its iteration, or its error test, this many times. Each failure shortens it,
+     * so this allows a sharper fall of the step size than SUNDIALS' defaults do. IDA's first step
+     * from rest is a share of the whole span, and may have to fall by thirty powers of ten. */
+    MAX_CONVERGENCE_FAILURES = 20,
+    MAX_ERROR_TEST_FAILURES = 50
 };
 
 /* The callbacks return these to SUNDIALS. A positive value is a recoverable failure, after which

@@ -39,12 +39,14 @@ typedef struct LongRows {
  * sqrt(epsilon) balances the truncation error against the rounding error. The second term keeps the
  * increment of a state at zero from vanishing. It is a small fraction of the allowed error,
  * because f may be nonlinear in a state even where that state is far below its scale. The fraction
- * is larger where f has so much rounding error that the quotients would show nothing else. */
+ * is larger where f has so much rounding error that the quotients would show nothing else. The
+ * increment points to where the state has come from, since f may jump just ahead. */
 static double state_increment(const Ode *ode, uint32_t i, double state, double change)
 {
     double allowed_error = ode->settings->tolerance * (fabs(state) + ode->scales[i]);
-    return sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) +
-           clamp(NOISE_MARGIN * ode->noise_share, 1e-4, 1) * allowed_error;
+    double size = sqrt(DBL_EPSILON) * (fabs(state) + fabs(change)) +
+                  clamp(NOISE_MARGIN * ode->noise_share, 1e-4, 1) * allowed_error;
+    return change > 0 && size < fabs(state) ? -size : size;
 }
 
 static bool evaluate_ode(DifferenceJacobian *matrix, const double *states, double *derivatives)

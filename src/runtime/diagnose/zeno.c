@@ -8,7 +8,8 @@
  *   - A burst: very many changes of one relation in a short time, while its zero-crossing function
  *     stays within a small multiple of its hysteresis.
  *   - Accumulation: the cycles of one relation shrink steadily, and its swings approach the
- *     hysteresis. Two tanks that share a hose do this with too few events to make a burst.
+ *     hysteresis. Two tanks that share a hose do this with too few events to make a burst. An event
+ * that has no effect does not count, since nothing is lost if the next one is missed.
  *   - Very many events of any kind, so close that the time can hardly tell them apart. */
 #include "runtime/diagnose/zeno.h"
 
@@ -145,6 +146,19 @@ static bool accumulates(ZenoDetector *zeno, uint32_t crossing)
            swing < LAST_HYSTERESES * zeno->crossings->relative_hysteresis * state->magnitude;
 }
 
+/* Whether the event has changed a variable by more than solving the loops again could. */
+static bool has_effect(const Equations *eq)
+{
+    double tolerance = eq->settings.tolerance;
+    VEC_EACH (range, eq->mode->shown)
+        for (Slot slot = range->first; slot < range->first + range->count; slot++) {
+            double before = eq->before_event[slot], after = eq->values[slot];
+            if (fabs(after - before) > tolerance * (fabs(before) + tolerance * eq->state_scale))
+                return true;
+        }
+    return false;
+}
+
 static uint32_t extend_burst(Burst *burst, double time, double longest, bool has_reinit)
 {
     if (burst->count == 0 || time - burst->start > longest)
@@ -209,7 +223,7 @@ ZenoFinding zeno_count_event(ZenoDetector *zeno, bool has_reinit)
                                       RAPID_SHARE * (eq->time - eq->settings.start), has_reinit);
         begins_to_chatter |=
             !has_reinit && (burst->count >= FIRST_CHATTER_EVENTS || rapid >= FIRST_CHATTER_EVENTS);
-        if (accumulates(zeno, cause) && !state->is_tracked)
+        if (accumulates(zeno, cause) && !state->is_tracked && (has_reinit || has_effect(eq)))
             return (ZenoFinding){.kind = ZENO_ACCUMULATION, .crossing = cause};
     }
     uint32_t most = DENSE_EVENTS + 10 * eq->sources->crossings.count;

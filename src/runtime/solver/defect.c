@@ -16,14 +16,11 @@
 #include "runtime/solver/defect.h"
 
 #include "runtime/diagnose/diagnose.h"
+#include "runtime/solver/scales.h"
 #include "runtime/solver/scan.h"
 
 /* A sound step has a defect of a few tolerances, and one across a kink of some tens. */
 static const double MOST_DEFECT = 100;
-
-/* A state far below the largest may be only rounding errors, whose scale shrinks with the step, so
- * that each cut would bring the next. Its defect is held against this share of the shared scale. */
-static const double LEAST_SCALE = 1e-8;
 
 /* The second time, a divisor is about a million times nearer to zero. */
 static const double POLE_GROWTH = 100;
@@ -110,7 +107,8 @@ static bool record_at(DefectControl *control, double time)
 }
 
 /* Is called just after record_at. Near a pole, the integrator's Jacobian is no guide to stiffness.
- */
+ * A state may be only rounding errors, whose scale shrinks with the step, so that each cut would
+ * bring the next. So an error within the rounding of the largest state never counts. */
 static Defect defect_at(DefectControl *control, ScanDoubt doubt)
 {
     double time = doubt.time;
@@ -120,12 +118,13 @@ static Defect defect_at(DefectControl *control, ScanDoubt doubt)
     if (model_is_constrained(solver->system->model) &&
         !solver->system->derivatives(solver->system, time, integration->states, derivatives))
         return (Defect){0};
+    double least_error = DBL_EPSILON * control->eq->state_scale;
     DefectPoint point = {solver->step_begin,
                          solver->step_end,
                          time,
                          integration->states,
                          derivatives,
-                         .least_scale = LEAST_SCALE * control->eq->state_scale,
+                         .least_scale = least_error / (MOST_DEFECT * solver->settings.tolerance),
                          .allows_for_stiffness = !doubt.divisor};
     return integrator_defect(integration->integrator, &integration->ode, point,
                              derivatives + integration->ode.size);
@@ -197,6 +196,7 @@ static bool cut_step(DefectControl *control)
 static bool scan_step(DefectControl *control)
 {
     Scan *scan = control->scan;
+    StateScales *scales = control->eq->mode->integration->scaling;
     double step_size = control->solver->step_end - control->eq->time;
     scan_allow_skipping(scan, control->limit <= control->eq->time);
     scan_push(scan, step_size);
@@ -215,9 +215,10 @@ static bool scan_step(DefectControl *control)
         }
         control->has_sampled = true;
         Defect defect = defect_at(control, doubt);
-        if (is_too_large(control, doubt, defect)) {
+        bool has_woken = scales_wake(scales, doubt.time, control->work.items);
+        if (has_woken || is_too_large(control, doubt, defect)) {
             control->limit = doubt.time;
-            if (doubt.divisor)
+            if (doubt.divisor && !has_woken)
                 suspect_pole(control, doubt, defect);
             return cut_step(control);
         }

@@ -16,8 +16,16 @@ void scales_archive(StateScales *scales, Archive *archive);
 void scales_restart(StateScales *scales, const double *states);
 void scales_follow(StateScales *scales, const double *states);
 
-/* Gives up the small scales after the integrator has stalled: for a while, or for good if it has
- * stalled there before. */
-void scales_after_stall(StateScales *scales, bool is_repeated);
+/* A state that has always been zero has had the shared scale in the latest step. If the step shows
+ * that it needs a smaller one, it gets that, and true is returned: the step must then be taken
+ * again. The first looks at the derivatives at a time within the step, and the second at its end.
+ */
+bool scales_wake(StateScales *scales, double time, const double *derivatives);
+bool scales_wake_at_step_end(StateScales *scales);
+
+/* Is called when the integrator has stalled, with the number of times that it has done so there
+ * before. The rounding errors are measured anew. The second time, the small scales are given up for
+ * a while, and the third time for good. */
+void scales_after_stall(StateScales *scales, uint32_t earlier_stalls);
 
 #endif

@@ -12,16 +12,13 @@
  *   2. An argument z keeps its sign, although its latest secant would have taken it through zero.
  *      It may have dipped and come back, so it is sampled where the secant reaches zero. A convex
  *      dip, such as that of abs(s - a) or (t - a)^2, lies above its secants' extensions, and so
- *      this cannot pass over it.
+ *      this cannot pass over it. The secant must hold no turn.
  *   3. Two arguments change their signs, as at the edges of a window. It is sampled between them.
  *      The same is done if the sample before lay just beyond a zero, where nothing shows yet.
  *   4. An argument changes its sign. That may be the middle of a pulse, or cause others to be
  *      evaluated, as the first condition of `a < t and t < b` does. The zero is located, and the
- *      scan goes on from just beyond it. The same is done at each jump of a rounding.
- *
- * An argument that is only rounding errors changes its direction all the time, so one that has
- * turned in more than a third of the recent intervals is not heeded. Rule 2 also needs a secant
- * that holds no turn, so the direction must have been kept over the last two intervals.
+ *      scan goes on from just beyond it. The same is done at each jump of a rounding. A lone
+ *      comparison, min or max is only sampled once, unless its zero may hide that of another.
  *
  * A carrier may run on long after its amplitude has faded, while the steps grow. Where one step
  * holds thousands of its periods, a few periods are scanned here and there, and only the arguments
@@ -31,6 +28,8 @@
  * arguments change, it is merely sampled evenly. */
 #include "runtime/solver/scan.h"
 
+#include "runtime/solver/scan_interval.h"
+
 /* Samples are no closer than this share of the step. A divisor is approached less closely, because
  * near a removable singularity, as that of sin(x) / x, the quotient is rounding errors. */
 static const double RESOLUTION = 1e-9;
@@ -39,11 +38,8 @@ static const double DIVISOR_RESOLUTION = 1e-6;
 /* The secant for an argument whose rate is unknown goes over this share of the interval. */
 static const double PROBE_SHARE = 1e-3;
 
-/* A zero within this share of an interval is near its end. */
-static const double NEAR_END = 0.1;
-
-/* C code is sampled this often in the time since the start. */
-static const double OPAQUE_SAMPLES = 64;
+/* The one sample at a lone zero lies beyond it by this share of the interval. */
+static const double OVERSHOOT = 0.02;
 
 /* Stretches of a phase are skipped only if it has this many radians in the step, and none is longer
  * than this share of the step. */
@@ -60,24 +56,11 @@ static const double CREEPING_RATIO = 0.9;
 enum {
     MOST_CREEPING = 6,
     MOST_AIMS = 2,
-    NOISY_TURNS = 8,
-    MOST_RESOLVED =
-        3,      /* intervals of the resolution's size in a row, after which rates are stale */
-    STEADY = 2, /* intervals in which an argument has kept its direction */
+    MOST_RESOLVED = 3,  /* intervals of the resolution's size in a row; then rates are stale */
     MOST_LOCATING = 12, /* samples for one zero; a smooth argument needs about half of that */
     MOST_ENTRIES = 1 << 22
 };
 
-typedef struct {
-    double time;
-    VEC(TraceEntry) entries;
-} Trace;
-
-typedef struct {
-    double rate;     /* of the latest secant; NaN if it is unknown */
-    uint32_t steady; /* intervals in which it has kept its direction */
-    uint32_t turns;  /* rises by two with each change of direction, and else falls by one */
-} ArgumentMotion;
 typedef VEC(ArgumentMotion) MotionList;
 
 struct Scan {
@@ -90,8 +73,7 @@ struct Scan {
     uint32_t ahead;
 
     MotionList motions, next_motions; /* by entry of `left`, and of the nearest sample ahead */
-    IndexList partners;               /* by entry of that sample: its place in `left` */
-    IndexList next_of_site;           /* by entry of `left` */
+    IndexList partners;
     double step_size;
     uint32_t locating;    /* samples since a zero was last passed */
     uint32_t resolved;    /* such intervals before `left` */
@@ -159,46 +141,6 @@ uint64_t scan_recorded_hash(const Scan *scan)
                       scan->recording.entries.count * sizeof(TraceEntry));
 }
 
-/* Pairing the entries of two traces */
-
-static bool have_same_sites(const Trace *a, const Trace *b)
-{
-    if (a->entries.count != b->entries.count)
-        return false;
-    uintptr_t differences = 0;
-    for (uint32_t i = 0; i < a->entries.count; i++)
-        differences |= (uintptr_t)a->entries.items[i].site ^ (uintptr_t)b->entries.items[i].site;
-    return differences == 0;
-}
-
-/* Where other branches were taken, the k-th entry of a site is paired with the k-th of that site.
- * Returns NULL if each entry's partner simply has the same place. */
-static const uint32_t *find_partners(Scan *scan, const Trace *right)
-{
-    const Trace *left = &scan->left;
-    if (have_same_sites(left, right))
-        return NULL;
-    Arena *scratch = arena_new(scan->eq->arena);
-    Map first_of_site = {0}; /* holds a place plus one, and 0 once they are used up */
-    VEC_RESERVE(scan->eq->arena, scan->next_of_site, left->entries.count + 1);
-    VEC_RESERVE(scan->eq->arena, scan->partners, right->entries.count + 1);
-    for (uint32_t i = left->entries.count; i-- > 0;) {
-        uintptr_t site = (uintptr_t)left->entries.items[i].site;
-        uint32_t later = map_get(&first_of_site, site);
-        scan->next_of_site.items[i] = later == NO_INDEX ? 0 : later;
-        map_put(scratch, &first_of_site, site, i + 1);
-    }
-    for (uint32_t i = 0; i < right->entries.count; i++) {
-        uintptr_t site = (uintptr_t)right->entries.items[i].site;
-        uint32_t first = map_get(&first_of_site, site);
-        scan->partners.items[i] = first == NO_INDEX ? NO_INDEX : first - 1;
-        if (scan->partners.items[i] != NO_INDEX)
-            map_put(scratch, &first_of_site, site, scan->next_of_site.items[first - 1]);
-    }
-    arena_free(scratch);
-    return scan->partners.items;
-}
-
 /* Moving on */
 
 static void swap_traces(Trace *a, Trace *b)
@@ -217,8 +159,6 @@ static void move_to(Scan *scan, Trace *sample)
     sample->time = NAN;
 }
 
-static const ArgumentMotion UNKNOWN_MOTION = {NAN, STEADY, 0};
-
 void scan_interrupt(Scan *scan, bool states_have_jumped)
 {
     scan->left.time = NAN;
@@ -229,10 +169,11 @@ void scan_start(Scan *scan)
 {
     bool keeps_rates = scan->knows_rates;
     Trace *start = &scan->recording;
-    const uint32_t *partners = keeps_rates ? find_partners(scan, start) : NULL;
+    const uint32_t *partners =
+        keeps_rates ? trace_pairs(scan->eq->arena, &scan->partners, start, &scan->left) : NULL;
     VEC_RESERVE(scan->eq->arena, scan->next_motions, start->entries.count);
     for (uint32_t i = 0; i < start->entries.count; i++) {
-        uint32_t partner = !keeps_rates ? NO_INDEX : partners ? partners[i] : i;
+        uint32_t partner = keeps_rates ? trace_partner(partners, i) : NO_INDEX;
         scan->next_motions.items[i] = partner == NO_INDEX || scan->motions.items[partner].rate == 0
                                           ? UNKNOWN_MOTION
                                           : scan->motions.items[partner];
@@ -283,143 +224,56 @@ double scan_time(const Scan *scan)
 
 /* The rules */
 
-/* A change of sign, at a share of the interval. */
-typedef struct {
-    double share;
-    const SourceSite *site;
-} ArgumentZero;
-
-/* What the entries of one interval have shown. A share is infinite where there is none. */
-typedef struct {
-    double width, resolution;
-    double phase_change;   /* the largest */
-    uint32_t least_steady; /* of an argument that is heeded */
-    bool needs_bisection, has_unknown_rate;
-    double dip;
-    double zeros[2]; /* the first two that are apart */
-    ArgumentZero first_zero;
-} ScanFindings;
-
 static double resolution_of(const Scan *scan, double share)
 {
     return greater(share * scan->step_size, 16 * rounding_error_of(scan->left.time));
 }
 
-/* The secant of the interval before is the better guide once the left end is near the zero. */
-static void note_zero(ScanFindings *findings, const SourceSite *site, double left, double change,
-                      double rate)
+static ScanInterval nearest_interval(Scan *scan)
 {
-    double share = -left / change, extrapolated = -left / (rate * findings->width);
-    double *zeros = findings->zeros, apart = findings->resolution / findings->width;
-    if (share < zeros[0] - apart)
-        zeros[1] = zeros[0];
-    else if (share > zeros[0] + apart)
-        zeros[1] = lesser(zeros[1], share);
-    zeros[0] = lesser(zeros[0], share);
-    if (share < NEAR_END && extrapolated >= 0 && extrapolated < 1)
-        share = extrapolated;
-    if (share < findings->first_zero.share)
-        findings->first_zero = (ArgumentZero){share, site};
+    const Trace *right = &scan->stack.items[scan->ahead - 1];
+    double resolution = resolution_of(scan, RESOLUTION);
+    bool is_resolved = right->time - scan->left.time <= 2 * resolution;
+    return (ScanInterval){.arena = scan->eq->arena,
+                          .room = &scan->partners,
+                          .left = &scan->left,
+                          .right = right,
+                          .later = scan->ahead > 1 ? right - 1 : NULL,
+                          .motions = scan->motions.items,
+                          .resolution = resolution,
+                          .since_start = right->time - scan->eq->settings.start,
+                          .may_hold_jump = is_resolved && scan->resolved < MOST_RESOLVED};
 }
 
-/* An argument that has been constant is set going by another one, which is located first. */
-static void examine_sign(ScanFindings *findings, const TraceEntry *entry, double left,
-                         ArgumentMotion motion)
+static bool is_lone_switch(const ScanInterval *interval, const ScanFindings *findings)
 {
-    TraceKind kind = entry->site->subject;
-    double change = entry->value - left, expected = motion.rate * findings->width;
-    findings->has_unknown_rate |= isnan(motion.rate);
-    if (motion.steady < findings->least_steady || motion.turns > NOISY_TURNS || motion.rate == 0)
-        return;
-    if ((left < 0) == (entry->value < 0)) {
-        bool is_narrow = kind != TRACE_TRANSITION || (fabs(left) > 1 && fabs(expected) > 1);
-        if (left * (left + expected) < 0 && is_narrow && motion.steady >= STEADY)
-            findings->dip = lesser(findings->dip, -left / expected);
-    } else if (kind != TRACE_TRANSITION || fabs(change) > 2) {
-        note_zero(findings, entry->site, left, change, motion.rate);
-    }
-}
-
-static void examine(const Scan *scan, ScanFindings *findings, const TraceEntry *entry, double left,
-                    ArgumentMotion motion)
-{
-    double right = entry->value;
-    switch ((TraceKind)entry->site->subject) {
-    case TRACE_PHASE:
-        findings->phase_change = greater(findings->phase_change, fabs(right - left));
-        break;
-    case TRACE_PIECE:
-        findings->needs_bisection |= fabs(right - left) > 1;
-        break;
-    case TRACE_ROUNDING:
-        findings->needs_bisection |= fabs(floor(right) - floor(left)) > 1;
-        if (floor(right) != floor(left) && motion.steady >= STEADY)
-            note_zero(findings, entry->site, left - floor(greater(left, right)), right - left,
-                      motion.rate);
-        break;
-    case TRACE_OPAQUE:
-        findings->needs_bisection |= OPAQUE_SAMPLES * findings->width >
-                                     scan->left.time + findings->width - scan->eq->settings.start;
-        break;
-    default:
-        examine_sign(findings, entry, left, motion);
-    }
-}
-
-/* An interval of the resolution's size may hold a jump, so it says nothing of rates. */
-static ArgumentMotion next_motion(ArgumentMotion motion, double rate, bool is_resolved)
-{
-    if (is_resolved)
-        return motion.rate == 0 && rate != 0 ? UNKNOWN_MOTION : motion;
-    bool has_turned = (rate < 0) != (motion.rate < 0) || (rate > 0) != (motion.rate > 0);
-    uint32_t turns =
-        has_turned && !isnan(motion.rate) ? motion.turns + 2 : motion.turns - (motion.turns > 0);
-    return (ArgumentMotion){
-        rate, rate * motion.rate < 0 ? 1 : motion.steady + (motion.steady < UINT32_MAX),
-        turns < 2 * NOISY_TURNS ? turns : 2 * NOISY_TURNS};
-}
-
-static ScanFindings examine_interval(Scan *scan, const Trace *right, uint32_t least_steady)
-{
-    const uint32_t *partners = find_partners(scan, right);
-    ScanFindings findings = {.width = right->time - scan->left.time,
-                             .resolution = resolution_of(scan, RESOLUTION),
-                             .least_steady = least_steady,
-                             .dip = INFINITY,
-                             .zeros = {INFINITY, INFINITY},
-                             .first_zero.share = INFINITY};
-    bool is_resolved = findings.width <= 2 * findings.resolution && scan->resolved < MOST_RESOLVED;
-    double per_time = 1 / findings.width;
-    VEC_RESERVE(scan->eq->arena, scan->next_motions, right->entries.count);
-    for (uint32_t i = 0; i < right->entries.count; i++) {
-        const TraceEntry *entry = &right->entries.items[i];
-        uint32_t partner = partners ? partners[i] : i;
-        double left = partner == NO_INDEX ? NAN : scan->left.entries.items[partner].value;
-        double change = entry->value - left;
-        if (!isfinite(change)) {
-            scan->next_motions.items[i] = UNKNOWN_MOTION;
-            continue;
-        }
-        ArgumentMotion motion = scan->motions.items[partner];
-        scan->next_motions.items[i] = next_motion(motion, change * per_time, is_resolved);
-        if (change != 0 || motion.rate != 0)
-            examine(scan, &findings, entry, left, motion);
-    }
-    return findings;
+    return findings->has_only_switches && !isfinite(findings->zeros[1]) &&
+           findings->first_zero.lead > 0 && !interval_may_hide_zero_before(interval, findings);
 }
 
 /* Aims just before the zero, and from there just beyond it. Every fourth sample is a bisection,
- * which bounds the work where the secants are poor. */
-static ScanDoubt locate(Scan *scan, const ScanFindings *findings, ArgumentZero zero)
+ * which bounds the work where the secants are poor. So is one for an argument that has turned. */
+static ScanDoubt locate(Scan *scan, const ScanInterval *interval, const ScanFindings *findings)
 {
-    bool is_divisor = zero.site->subject == TRACE_DIVISOR;
-    double resolution = is_divisor ? resolution_of(scan, DIVISOR_RESOLUTION) : findings->resolution;
+    const ScanDoubt none = {.time = INFINITY};
+    ArgumentZero zero = findings->first_zero;
+    const SourceSite *divisor =
+        zero.entry->site->subject == TRACE_DIVISOR ? zero.entry->site : NULL;
+    double resolution = divisor ? resolution_of(scan, DIVISOR_RESOLUTION) : interval->resolution;
     double distance = zero.share * findings->width;
     if (findings->width <= 2 * resolution || scan->locating >= MOST_LOCATING)
-        return (ScanDoubt){.time = INFINITY};
+        return none;
+    if (is_lone_switch(interval, findings)) {
+        if (scan->locating == 0 && zero.share < 1 - 2 * OVERSHOOT) {
+            scan->locating++;
+            return (ScanDoubt){.time = distance + OVERSHOOT * findings->width};
+        }
+        if (!interval_may_hide_zero_after(interval, findings))
+            return none;
+    }
     distance = distance > resolution ? distance - resolution / 2 : 1.5 * resolution;
-    bool bisects = ++scan->locating % 4 == 0;
-    return (ScanDoubt){bisects ? findings->width / 2 : distance, is_divisor ? zero.site : NULL};
+    bool bisects = ++scan->locating % 4 == 0 || (zero.lead < 0 && zero.share < NEAR_END);
+    return (ScanDoubt){bisects ? findings->width / 2 : distance, divisor};
 }
 
 /* The aims at a smooth argument's zero get shorter. Those at a jump do not, and would creep along.
@@ -434,26 +288,27 @@ static double keep_moving(Scan *scan, double distance, double width)
     return scan->creeping > MOST_CREEPING ? greater(distance, 2 * scan->cleared_width) : distance;
 }
 
-/* Its time is counted from the left end. Between two zeros, the interval is halved until it ends
- * before the second, and then once more, since that end may be just at the second. */
-static ScanDoubt first_doubt(Scan *scan, const ScanFindings *findings)
+/* Its time is counted from the left end. Between two zeros, the interval is shortened until it ends
+ * before the second, and then halved, since that end may be just at the second. */
+static ScanDoubt first_doubt(Scan *scan, const ScanInterval *interval, const ScanFindings *findings)
 {
     bool is_at_zero = scan->left.time - scan->zero_time < NEAR_END * findings->width;
     bool was_narrowing = scan->is_narrowing;
     scan->is_narrowing = is_at_zero && findings->zeros[0] <= 1;
-    if (findings->needs_bisection || scan->is_narrowing || was_narrowing)
+    if (scan->is_narrowing && !findings->needs_bisection)
+        return (ScanDoubt){.time = findings->width * greater(findings->zeros[0] / 2, NEAR_END)};
+    if (findings->needs_bisection || was_narrowing)
         return (ScanDoubt){.time = findings->width / 2};
     double share = (findings->zeros[0] + findings->zeros[1]) / 2;
     if (findings->dip < 1)
-        share = lesser(share, findings->dip + findings->resolution / findings->width);
+        share = lesser(share, findings->dip + interval->resolution / findings->width);
     if (findings->has_unknown_rate && scan->needs_probe &&
-        PROBE_SHARE * findings->width > 2 * findings->resolution) {
+        PROBE_SHARE * findings->width > 2 * interval->resolution) {
         scan->needs_probe = false;
         share = PROBE_SHARE;
     }
-    ArgumentZero zero = findings->first_zero;
-    ScanDoubt located =
-        zero.share < share ? locate(scan, findings, zero) : (ScanDoubt){.time = INFINITY};
+    ScanDoubt located = findings->first_zero.share < share ? locate(scan, interval, findings)
+                                                           : (ScanDoubt){.time = INFINITY};
     ScanDoubt doubt =
         isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
     doubt.time = keep_moving(scan, doubt.time, findings->width);
@@ -481,7 +336,8 @@ static void drop_samples_within_skip(Scan *scan)
         swap_traces(&stack[scan->ahead - 2], &stack[scan->ahead - 1]);
 }
 
-static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool is_skipped)
+static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool is_resolved,
+                                bool is_skipped)
 {
     bool has_zero = findings->zeros[0] <= 1;
     scan->zero_time = has_zero ? scan->left.time + findings->zeros[0] * findings->width : NAN;
@@ -493,7 +349,7 @@ static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool i
     scan->aims = 0;
     if (has_zero || scan->ahead == 1)
         scan->creeping = 0;
-    scan->resolved = findings->width <= 2 * findings->resolution ? scan->resolved + 1 : 0;
+    scan->resolved = is_resolved ? scan->resolved + 1 : 0;
     if (is_skipped) {
         scan->skip_start = scan->left.time;
         scan->burst_radians = scan->burst_intervals = 0;
@@ -508,24 +364,28 @@ static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool i
 ScanDoubt scan_doubt(Scan *scan)
 {
     assert(scan->ahead > 0);
-    const Trace *right = &scan->stack.items[scan->ahead - 1];
-    ScanFindings findings = examine_interval(scan, right, 0);
+    ScanInterval interval = nearest_interval(scan);
+    VEC_RESERVE(scan->eq->arena, scan->next_motions, interval.right->entries.count);
+    ScanFindings findings = interval_examine(&interval, scan->next_motions.items);
     bool is_skipped = findings.phase_change > BURST && may_skip_phase(scan, &findings) &&
                       is_within_skip(scan, scan->ahead - 1);
-    if (is_skipped)
-        findings = examine_interval(scan, right, scan->burst_intervals / 2);
-    else
+    if (is_skipped) {
+        interval.least_steady = scan->burst_intervals / 2;
+        findings = interval_examine(&interval, scan->next_motions.items);
+    } else {
         findings.needs_bisection |= findings.phase_change > 1;
-    ScanDoubt doubt = {.time = NAN};
-    if (findings.width > 2 * findings.resolution)
-        doubt = first_doubt(scan, &findings);
+    }
+    bool is_resolved = findings.width <= 2 * interval.resolution;
+    ScanDoubt doubt =
+        is_resolved ? (ScanDoubt){.time = NAN} : first_doubt(scan, &interval, &findings);
     doubt.time += scan->left.time;
-    if (doubt.time > scan->left.time && doubt.time < right->time)
+    if (doubt.time > scan->left.time && doubt.time < interval.right->time)
         return doubt;
-    note_clear_interval(scan, &findings, is_skipped);
-    const SourceSite *jump = findings.first_zero.site;
-    bool is_unresolved = scan->step_size <= 2 * findings.resolution;
-    return (ScanDoubt){NAN, is_unresolved && jump && jump->subject == TRACE_DIVISOR ? jump : NULL};
+    note_clear_interval(scan, &findings, is_resolved, is_skipped);
+    const TraceEntry *jump = findings.first_zero.entry;
+    bool is_at_divisor = jump && jump->site->subject == TRACE_DIVISOR;
+    return (ScanDoubt){NAN, is_at_divisor && scan->step_size <= 2 * interval.resolution ? jump->site
+                                                                                        : NULL};
 }
 
 void scan_advance(Scan *scan)

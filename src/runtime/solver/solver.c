@@ -5,9 +5,9 @@
  *
  *   - If the trials failed at the edge of a domain, an event is tried just beyond it, since that
  *     edge may be where a relation changes.
- *   - Otherwise the integrator is restarted, with looser absolute tolerances.
- *   - If that does not help, it hops a tiny way ahead. A jump of f that makes no event cannot be
- *     crossed within the tolerance of a state that has been zero until then.
+ *   - Otherwise the solver hops a tiny way ahead, and restarts the integrator. A jump of f that
+ *     makes no event cannot be crossed within the tolerance of a state that is tiny until then.
+ *   - If that does not help, the absolute tolerances are loosened as well.
  *   - After a few such restarts at about the same time, the run fails. */
 #include "runtime/solver/solver.h"
 
@@ -121,6 +121,12 @@ static bool compute_derivatives(Ode *ode, double time, const double *states, dou
     return is_valid;
 }
 
+bool solver_probe(Solver *solver, double time, const double *states, double *derivatives)
+{
+    solver->stats.evaluations++;
+    return solver->system->derivatives(solver->system, time, states, derivatives);
+}
+
 static Integration *integration_of(Solver *solver)
 {
     CompiledMode *mode = solver->eq->mode;
@@ -198,7 +204,7 @@ void solver_restart(Solver *solver)
     for (uint32_t i = 0; i < integration->ode.size; i++)
         integration->states[i] = *state_value(eq, i);
     integration->integrator->restart(integration->integrator, eq->time, integration->states);
-    solver->step_end = eq->time;
+    solver->step_end = solver->restart_time = eq->time;
     integration->ode.steps_at_event = solver->stats.steps;
     scales_restart(integration->scaling, integration->states);
 }
@@ -303,12 +309,18 @@ static StepResult give_up(Solver *solver)
     return STEP_FAILED;
 }
 
+double solver_hop_size(const Solver *solver)
+{
+    double end = solver->step_end;
+    return HOP_SHARE * greater(fabs(end), end - solver->settings.start);
+}
+
 /* This is a step of Euler's method from the present values. */
 static StepResult hop(Solver *solver, double limit)
 {
     Equations *eq = solver->eq;
     Integration *integration = eq->mode->integration;
-    double end = lesser(eq->time + HOP_SHARE * greater(fabs(eq->time), since_start(eq)), limit);
+    double end = lesser(eq->time + solver_hop_size(solver), limit);
     for (uint32_t i = 0; i < integration->ode.size; i++)
         integration->states[i] = *state_value(eq, i) + (end - eq->time) * *state_derivative(eq, i);
     integration->integrator->restart(integration->integrator, end, integration->states);
@@ -337,10 +349,10 @@ static StepResult recover(Solver *solver)
         load_fault(solver);
         return STEP_AT_FAULT;
     }
-    scales_after_stall(eq->mode->integration->scaling, progress->recoveries.count > 1);
     solver_restart(solver);
-    return progress->recoveries.count > 1 ? hop(solver, solver->system->step_limit(solver->system))
-                                          : STEP_NONE;
+    scales_after_stall(eq->mode->integration->scaling, progress->recoveries.count - 1);
+    equations_copy(eq, eq->values, eq->before_event);
+    return hop(solver, solver->system->step_limit(solver->system));
 }
 
 /* Watching the progress */
@@ -420,6 +432,11 @@ static StepResult review_step(Solver *solver)
 {
     Equations *eq = solver->eq;
     solver->stats.steps += eq->mode->state_count > 0;
+    solver->is_step_cut = scales_wake_at_step_end(eq->mode->integration->scaling);
+    if (solver->is_step_cut) {
+        solver->step_end = solver->step_begin;
+        return STEP_TAKEN;
+    }
     solver->is_step_cut = !defect_check_step(solver->defect);
     if (!solver->is_step_cut)
         loops_accept(eq);

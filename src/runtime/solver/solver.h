@@ -6,7 +6,10 @@
  *   event_location.h  follows the zero-crossing functions along a step, and finds the first event
  *   crossing_scan.h   tells it where something narrow may lie in those functions
  *   scan.h            the rules by which both of these checks choose their samples
+ *   scan_interval.h   compares the traces of two samples for those rules
+ *   trace_pairs.h     pairs the entries of two traces
  *   scales.h          the absolute tolerances of the states
+ *   noise.h           measures the rounding errors that bound them from below
  *   state_groups.h    finds the states that share a scale */
 #ifndef MINIMO_RUNTIME_SOLVER_SOLVER_H
 #define MINIMO_RUNTIME_SOLVER_SOLVER_H
@@ -30,6 +33,7 @@ typedef struct Solver {
     Equations *eq;
     IntegratorSettings settings;
     IntegratorStats stats;
+    double restart_time; /* of the latest event that restarted the integrator */
     double step_begin;
     double step_end; /* the integrator knows the states from the equations' time up to this one */
     struct Progress *progress;
@@ -62,6 +66,14 @@ StepResult solver_step(Solver *solver);
  * The second also computes every variable there, and is false if the equations fail. */
 void solver_interpolate(Solver *solver, double time);
 bool solver_compute_outputs(Solver *solver, double time);
+
+/* The time within which the solver cannot place a jump that makes no event, at the end of the
+ * latest step. */
+double solver_hop_size(const Solver *solver);
+
+/* Evaluates the derivatives at a point that is no trial of the integrator, so that a fault there
+ * says nothing about its progress. */
+bool solver_probe(Solver *solver, double time, const double *states, double *derivatives);
 
 /* After an event that has changed no state and no derivative, tells whether the rest of the latest
  * step is still valid. */

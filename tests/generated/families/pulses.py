@@ -66,7 +66,9 @@ def integrate_pulse(p: Problem, place: str, speed: str, place_at: Curve) -> None
     def total(time: float) -> float:
         return unit * (level + pulse.area((place_at(time) - centre) / width) - before)
 
-    p.solution({x: KINKS * unit}).piece(0, formula({x: total}))
+    solution = p.solution({x: KINKS * unit})
+    solution.steep = place != p.clock
+    solution.piece(0, formula({x: total}))
 
 
 def travel(p: Problem) -> tuple[str, str, Curve]:

@@ -3,6 +3,8 @@
 // run: --tstop 20
 // expect: charge at end = 28.40901 +- 5e-3
 // expect: min i >= -1e-3
+// run: --tstop 200
+// expect: charge at end = 284.0901 +- 5e-2
 model RectifierWithSteepDiodes "The knee is passed in both directions, again and again"
   parameter Real Ron = 1e-5, Roff = 1e5, Uf = 0.7;
   Real i(start = 0, fixed = true), charge(start = 0, fixed = true), u;

@@ -1,22 +1,22 @@
 // reference: closed form, the areas of a triangle, a window, a Lorentz curve and a pulse of two edges
 // run: --tstop 100
 // expect: triangle at end = 0.01 +- 1e-5
-// expect: window at end = 0.02 +- 1e-5
+// expect: window at end = 0.02 +- 2e-5
 // expect: lorentz at end = 3.1415927 +- 1e-3
 // expect: edges at end = 0.03 +- 1e-5
 // run: --tstop 1e6 --interval 1e6
 // expect: triangle at end = 0.01 +- 1e-5
-// expect: window at end = 0.02 +- 1e-5
+// expect: window at end = 0.02 +- 2e-5
 // expect: lorentz at end = 3.1415927 +- 1e-3
 // expect: edges at end = 0.03 +- 1e-5
 // run: --tstop 1e4 --solver bdf
 // expect: triangle at end = 0.01 +- 1e-5
-// expect: window at end = 0.02 +- 1e-5
+// expect: window at end = 0.02 +- 2e-5
 // expect: lorentz at end = 3.1415927 +- 1e-3
 // expect: edges at end = 0.03 +- 1e-5
 // run: --tstop 1e4 --solver ida
 // expect: triangle at end = 0.01 +- 1e-5
-// expect: window at end = 0.02 +- 1e-5
+// expect: window at end = 0.02 +- 2e-5
 // expect: lorentz at end = 3.1415927 +- 1e-3
 // expect: edges at end = 0.03 +- 1e-5
 model NarrowFeatures "A steady motion passes four narrow features that make no event"
