@@ -142,8 +142,6 @@ bool load(Translation *translation)
     translation->request.tabled = options->tabled_inputs;
     if (!load_path(translation) || !parse_modifiers(translation))
         return false;
-    if (translation->tolerates_syntax_errors)
-        library_tolerate_syntax_errors(translation->library);
     if (options->text)
         return open_text(translation, source);
     return is_path(source) ? open_path(translation, source) : open_class(translation, source);

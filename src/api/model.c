@@ -79,7 +79,6 @@ bool translate(Translation *translation, ToolStage last)
     };
     Call *call = &translation->call;
     translation->model = ARENA_NEW(call->arena, mm_model);
-    translation->tolerates_syntax_errors = last > TOOL_STAGE_AST && !translation->options.strict;
     translation->model->arena = call->arena;
     translation->model->variables = variable_index_new(call->arena);
     for (ToolStage stage = TOOL_STAGE_AST; stage <= last; stage++) {

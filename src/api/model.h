@@ -25,7 +25,6 @@ typedef struct Translation {
     mm_model_options options;
     Library *library;
     FlattenRequest request;
-    bool tolerates_syntax_errors; /* in those classes of the file that the model does not use */
     mm_model *model;              /* it is filled in as far as the phases have come */
 
     /* Unless it is NULL, this may change the flat model before that is sorted. It returns false

@@ -16,18 +16,26 @@ typedef struct {
 } ShowCall;
 
 /* A file is shown whole, unless a class is named. */
-static void print_syntax(Text *text, const Translation *translation)
+static AstElementList shown_classes(Arena *arena, const Translation *translation)
 {
     const FlattenRequest *request = &translation->request;
-    if (!request->name) {
-        VEC_EACH (element, request->opened->classes)
-            ast_print_element(text, *element, 0);
-        return;
-    }
-    Instance *found = tree_choose_class(tree_new(text->arena, translation->library),
-                                        request->opened, request->name);
+    if (!request->name)
+        return request->opened->classes;
+    AstElementList classes = {0};
+    Instance *found =
+        tree_choose_class(tree_new(arena, translation->library), request->opened, request->name);
     if (found && found->declaration)
-        ast_print_element(text, found->declaration, 0);
+        VEC_PUSH(arena, classes, found->declaration);
+    return classes;
+}
+
+static void print_syntax(Text *text, const Translation *translation)
+{
+    AstElementList classes = shown_classes(text->arena, translation);
+    if (parse_require_intact(library_parser(translation->library), classes))
+        VEC_EACH (element, classes)
+            ast_print_element(text, *element, 0);
+    library_note_syntax_errors(translation->library);
 }
 
 static void show(Call *call)

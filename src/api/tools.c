@@ -44,6 +44,7 @@ static void load_and_work(Call *call)
         mark = diag_mark(&call->diags);
         text = work_once(browse);
     }
+    library_note_syntax_errors(translation->library);
     if (text.length)
         browse->sink->take(browse->sink, text_string(&text));
 }

@@ -81,13 +81,43 @@ static bool is_within_partial_class(const Instance *class)
     return false;
 }
 
-bool class_is_experiment(const Browser *browser, const Instance *class)
+static bool has_experiment_annotation(const Browser *browser, Instance *class)
+{
+    if (class->declaration &&
+        parse_annotation_entry(library_parser(browser->library),
+                               class->declaration->definition->description.annotation,
+                               "experiment"))
+        return true;
+    InstanceList bases = instance_bases(browser->tree, class);
+    VEC_EACH (base, bases)
+        if (has_experiment_annotation(browser, *base))
+            return true;
+    return false;
+}
+
+/* An error in a base class is reported only when the class is used. */
+bool class_is_experiment(const Browser *browser, Instance *class)
 {
     const AstClass *definition = class->declaration ? class->declaration->definition : NULL;
-    return definition && ast_is_model_like(definition->restriction) &&
-           !is_within_partial_class(class) &&
-           parse_annotation_entry(library_parser(browser->library),
-                                  definition->description.annotation, "experiment");
+    if (!definition || !ast_is_model_like(definition->restriction) ||
+        is_within_partial_class(class))
+        return false;
+    Diags *diags = library_parser(browser->library)->diags;
+    DiagMark mark = diag_mark(diags);
+    bool is_experiment = has_experiment_annotation(browser, class);
+    if (diag_failed_since(diags, mark))
+        diag_rewind(diags, mark);
+    return is_experiment;
+}
+
+/* A class with a syntax error may have been an experiment. */
+static void require_intact(const Browser *browser, InstanceList classes)
+{
+    AstElementList declarations = {0};
+    VEC_EACH (class, classes)
+        if ((*class)->declaration)
+            VEC_PUSH(browser->arena, declarations, (*class)->declaration);
+    parse_require_intact(library_parser(browser->library), declarations);
 }
 
 InstanceList browse_experiments(const Browser *browser)
@@ -95,6 +125,7 @@ InstanceList browse_experiments(const Browser *browser)
     Instance *package;
     InstanceList classes = chosen_classes(browser, &package), experiments = {0};
     classes = with_nested_classes(browser, package, classes);
+    require_intact(browser, classes);
     if (package && class_is_experiment(browser, package))
         VEC_PUSH(browser->arena, experiments, package);
     VEC_EACH (class, classes)

@@ -13,6 +13,6 @@ InstanceList chosen_classes(const Browser *browser, Instance **package);
  */
 InstanceList with_nested_classes(const Browser *browser, Instance *package, InstanceList classes);
 
-bool class_is_experiment(const Browser *browser, const Instance *class);
+bool class_is_experiment(const Browser *browser, Instance *class);
 
 #endif

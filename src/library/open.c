@@ -149,18 +149,13 @@ static bool put_classes(Library *library, PackageFolder *folder, const AstFile *
 
 /* Syntax errors in classes that may not be needed */
 
-void library_tolerate_syntax_errors(Library *library)
-{
-    library->tolerates_syntax_errors = true;
-}
-
 const AstFile *library_parse_own(Library *library, const Source *source)
 {
     const Parser *parser = &library->parser;
     VEC_PUSH(parser->arena, library->sources, source);
     DiagMark mark = diag_mark(parser->diags);
     const AstFile *file = parse_file(parser, source);
-    if (file || !library->tolerates_syntax_errors || !(file = parse_intact_classes(parser, source)))
+    if (file || parser->diags->is_strict || !(file = parse_intact_classes(parser, source)))
         return file;
     VEC_PUSH(parser->arena, library->syntax_errors, first_error_since(parser->diags, mark));
     diag_rewind(parser->diags, mark);
@@ -179,6 +174,7 @@ void library_note_syntax_errors(Library *library)
             diag_warning(diags, error->span,
                          "this class is left out, because of a syntax error: %s", error->text);
     }
+    library->syntax_errors.count = 0;
 }
 
 /* Opening */

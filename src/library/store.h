@@ -87,7 +87,6 @@ struct Library {
     SourceList sources;
     VEC(FoundClass) found;
 
-    bool tolerates_syntax_errors;
     VEC(Diagnostic)
     syntax_errors; /* the first of each file that has been opened in spite of them */
 

@@ -34,6 +34,11 @@ const AstFile *parse_file(const Parser *parser, const Source *source);
  * whoever needs such a class calls parse_file for the errors. */
 const AstFile *parse_intact_classes(const Parser *parser, const Source *source);
 
+/* Whether that has left out no body among these classes, at any depth. If it has, the second
+ * function also reports the errors of the file. */
+bool parse_are_intact(AstElementList classes);
+bool parse_require_intact(const Parser *parser, AstElementList classes);
+
 /* Parses the whole source as one expression. */
 const AstExpr *parse_expression(const Parser *parser, const Source *source);
 

@@ -89,3 +89,29 @@ const AstFile *parse_intact_classes(const Parser *parser, const Source *source)
     arena_free(scratch);
     return file;
 }
+
+static const AstClass *first_emptied(AstElementList elements)
+{
+    VEC_EACH (element, elements) {
+        if ((*element)->kind != AST_ELEMENT_CLASS)
+            continue;
+        const AstClass *class = (*element)->definition;
+        const AstClass *emptied = class->has_syntax_error ? class : first_emptied(class->elements);
+        if (emptied)
+            return emptied;
+    }
+    return NULL;
+}
+
+bool parse_are_intact(AstElementList classes)
+{
+    return !first_emptied(classes);
+}
+
+bool parse_require_intact(const Parser *parser, AstElementList classes)
+{
+    const AstClass *emptied = first_emptied(classes);
+    if (emptied)
+        parse_file(parser, emptied->span.source);
+    return !emptied;
+}

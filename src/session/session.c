@@ -94,6 +94,7 @@ static OpenedSource reopen(Library *library, const LoadedFile *file)
     OpenedSource opened = {0};
     library_open_source(library, source_of(parser->arena, text_string(&file->path), &file->text),
                         &opened);
+    library_note_syntax_errors(library);
     diag_rewind(parser->diags, mark);
     return opened;
 }
@@ -117,6 +118,15 @@ static const char *full_path(Arena *arena, const char *path)
 {
     char resolved[PATH_MAX];
     return text_format(arena, "%s", realpath(path, resolved) ? resolved : path);
+}
+
+static bool is_loaded(const Session *session, Arena *scratch, const char *path)
+{
+    const char *wanted = full_path(scratch, path);
+    VEC_EACH (file, session->files)
+        if (strcmp(full_path(scratch, text_string(&file->path)), wanted) == 0)
+            return true;
+    return false;
 }
 
 /* Returns the entry for a file, moved or added to the end of the list, because a later file's
@@ -145,6 +155,11 @@ bool session_load(Session *session, Library *library, const char *path)
     if (!library_open(library, path, &opened))
         return false;
     const Source *source = library_sources(library).items[first];
+    /* A syntax error does not replace a class that has worked. */
+    if (is_loaded(session, parser->arena, source->path) &&
+        !parse_require_intact(parser, opened.classes))
+        return false;
+    library_note_syntax_errors(library);
     LoadedFile *file = entry_for_file(session, parser->arena, source->path);
     session_store_text(session, &file->path, source->path);
     session_store_text(session, &file->text, source->text);
@@ -175,8 +190,8 @@ static bool is_library(Library *library, const OpenedSource *opened)
             library_find(library, NULL, opened->classes.items[0]->name).folder);
 }
 
-/* A library is saved as a `load` command. The classes of any other file are copied, because that
- * file may be the one that is being overwritten. */
+/* A library, or a file with a syntax error, is saved as a `load` command. The classes of any other
+ * file are copied, because that file may be the one that is being overwritten. */
 static void write_files(SessionWriter *writer)
 {
     Library *library = writer->library;
@@ -184,7 +199,7 @@ static void write_files(SessionWriter *writer)
     AstElementList classes = {0};
     VEC_EACH (file, writer->session->files) {
         OpenedSource opened = reopen(library, file);
-        if (is_library(library, &opened)) {
+        if (is_library(library, &opened) || !parse_are_intact(opened.classes)) {
             text_add(&writer->loads, "load ");
             text_add_quoted(&writer->loads, full_path(arena, text_string(&file->path)));
             text_add(&writer->loads, "\n");

@@ -68,6 +68,29 @@ class SyntaxErrors(HabitTest):
             self.assertRegex(messages, "p.mo:2:.*error: this 'if' is never closed")
             self.assertNotIn("warning", messages)
 
+    def test_the_other_classes_are_listed_and_shown(self):
+        self.write("p.mo", self.TEXT)
+        for command in ("list", "p.mo"), ("show", "p.mo", "Sound", "--stage", "ast"):
+            output, messages = self.minimo(*command)
+            self.assertIn("Sound", output)
+            self.assertRegex(messages, "p.mo:2:.*warning: .*left out")
+        for words in [], ["Broken"]:
+            self.assertIn("never closed", self.refusal("show", "p.mo", *words, "--stage", "ast", status=1))
+
+    def test_the_other_experiments_are_tested_but_the_command_fails(self):
+        self.write("p.mo", self.TEXT.replace("end Sound", "annotation(experiment(StopTime = 1)); end Sound"))
+        output, messages = self.minimo("test", "p.mo", status=1)
+        self.assertIn("ok    P.Sound", output)
+        self.assertRegex(messages, "p.mo:2:.*error: this 'if' is never closed")
+
+    def test_the_prompt_loads_the_other_classes_and_saves_the_file_by_name(self):
+        self.write("p.mo", self.TEXT)
+        self.write("script", "load p.mo\nsimulate P.Sound\ny[end]\nsave kept.mo\n")
+        output, messages = self.minimo("repl", "script")
+        self.assertEqual(output.splitlines()[-1], "2")
+        self.assertEqual(messages.count("left out"), 1)
+        self.assertRegex(self.read("kept.mo"), 'load ".*p.mo"')
+
     def test_the_notation_of_textbooks_gets_its_hint(self):
         for text, hint in (
             ("Real h; equation dh/dt = -h;", r"write 'der\(h\)'"),

@@ -93,6 +93,16 @@ class Choosing(TestingTest):
         self.assertEqual(rows[-1], ["Shop.Alias", "package"])
         self.assertRegex(self.minimo("list", "libraries/Shop.mo", "Examples")[0], r"Decay +model +experiment\n")
 
+    def test_an_inherited_annotation_makes_an_experiment(self):
+        self.write("P.mo", """package P
+          partial model Base annotation(experiment(StopTime = 2)); end Base;
+          model Heir extends Base; end Heir;
+          model Short = Heir;
+          model Orphan extends Missing; end Orphan;
+        end P;""")
+        self.assertEqual(self.minimo("test", "P.mo")[0], "ok    P.Heir\nok    P.Short\n2 passed, 0 failed\n")
+        self.assertEqual(self.minimo("list", "P.mo")[0].count("experiment"), 2)
+
     def test_a_package_that_inherits_its_parent_is_listed_once(self):
         self.write("P.mo", "package P package Q extends P; end Q; end P;")
         process = self.start("list", "P.mo", "--recursive")
