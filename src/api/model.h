@@ -25,7 +25,7 @@ typedef struct Translation {
     mm_model_options options;
     Library *library;
     FlattenRequest request;
-    mm_model *model;              /* it is filled in as far as the phases have come */
+    mm_model *model; /* it is filled in as far as the phases have come */
 
     /* Unless it is NULL, this may change the flat model before that is sorted. It returns false
      * after errors. */

@@ -60,8 +60,9 @@ typedef struct {
 bool library_open(Library *library, const char *path, OpenedSource *opened);
 bool library_open_source(Library *library, const Source *source, OpenedSource *opened);
 
-/* Unless the diagnostics are strict, a syntax error in a class of an opened file counts only if that
- * class is used. This warns once of each file with such an error, unless it has been reported. */
+/* Unless the diagnostics are strict, a syntax error in a class of an opened file counts only if
+ * that class is used. This warns once of each file with such an error, unless it has been reported.
+ */
 void library_note_syntax_errors(Library *library);
 
 /* Records that a translation has reported this name as unknown. */

@@ -214,9 +214,10 @@ static bool notice_switches(Contacts *contacts)
         if (!cluster || !cluster->has_switch)
             continue;
         double rebound = flight_rebound(contacts, *crossing);
+        bool may_chatter = zeno_may_chatter(contacts->zeno, *crossing);
         is_held |= sticking_try(contacts, *crossing, rebound) ||
-                   ((rebound > 0 || zeno_may_chatter(contacts->zeno, *crossing)) &&
-                    sliding_try(contacts, *crossing));
+                   ((rebound > 0 || may_chatter) && sliding_try(contacts, *crossing)) ||
+                   (may_chatter && sticking_try_sides(contacts, *crossing));
     }
     return is_held;
 }

@@ -7,6 +7,14 @@
  * Therefore the branch is tried whenever the surface is reached. If it holds the states, they are
  * put on the surface, and its relations are forced to their values for z = 0.
  *
+ * One of the two sides may itself give g' = 0 while the other leads back to it, as in a peak
+ * detector:
+ *
+ *     der(peak) = if x > peak then max(0, der(x)) else 0
+ *
+ * The exact solution stays on that side, but the integrator's errors make the relation chatter.
+ * Once it does, the model sticks with that side as its branch.
+ *
  * No reaction is needed. The reserve of such a surface tells whether g' is still zero. Watching g
  * instead would find the release late, since g leaves zero only with the square of the time. */
 #include "runtime/contact/surface.h"
@@ -71,7 +79,7 @@ static double compare_with_sides(Contacts *contacts, Surface *surface)
 {
     const Equations *eq = contacts->eq;
     const double *derivatives = sensitivities_of(contacts->eq)->derivatives;
-    double own = velocity_on_branch(contacts, surface, 0);
+    double own = velocity_on_branch(contacts, surface, surface->branch);
     doubles_clear(eq->arena, &surface->reaction, eq->mode->state_count);
     copy_doubles(surface->reaction.items, derivatives, eq->mode->state_count);
     double below = velocity_on_branch(contacts, surface, -1);
@@ -96,16 +104,22 @@ static bool holds(const Surface *surface, double velocity)
     return fabs(velocity) < NEGLIGIBLE * fabs(surface->delassus);
 }
 
-bool sticking_begins(Contacts *contacts, Surface *surface)
+/* The last test asks of a side that the other one leads back to it. */
+static bool sticks_on(Contacts *contacts, Surface *surface, double branch)
 {
-    if (!has_own_branch(contacts, surface))
-        return false;
+    surface->branch = branch;
     surface->gap = surface_gap(contacts, surface);
-    bool sticks = holds(surface, compare_with_sides(contacts, surface));
+    bool sticks =
+        holds(surface, compare_with_sides(contacts, surface)) && branch * surface->delassus >= 0;
     if (sticks)
         put_on_surface(contacts, surface);
     surface_enter(contacts, surface, sticks ? SURFACE_STUCK : surface->phase);
     return sticks;
+}
+
+bool sticking_begins(Contacts *contacts, Surface *surface)
+{
+    return has_own_branch(contacts, surface) && sticks_on(contacts, surface, 0);
 }
 
 /* A model that has stopped the motion by itself, with a discrete mode, is left alone. */
@@ -119,6 +133,18 @@ bool sticking_try(Contacts *contacts, uint32_t crossing, double rebound)
         return false;
     surface_enter(contacts, surface, SURFACE_LEAVING);
     if (sticking_begins(contacts, surface))
+        return true;
+    surface_enter(contacts, surface, SURFACE_UNTRACKED);
+    return false;
+}
+
+bool sticking_try_sides(Contacts *contacts, uint32_t crossing)
+{
+    Surface *surface = sliding_open(contacts, crossing);
+    if (!surface)
+        return false;
+    surface_enter(contacts, surface, SURFACE_LEAVING);
+    if (sticks_on(contacts, surface, 1) || sticks_on(contacts, surface, -1))
         return true;
     surface_enter(contacts, surface, SURFACE_UNTRACKED);
     return false;
@@ -148,7 +174,7 @@ RoundResult sticking_review(Contacts *contacts, Surface *surface)
     surface->gap = gap;
     compare_with_sides(contacts, surface);
     put_on_surface(contacts, surface);
-    double velocity = velocity_on_branch(contacts, surface, 0);
+    double velocity = velocity_on_branch(contacts, surface, surface->branch);
     if (holds(surface, velocity))
         return change_to(contacts, surface, SURFACE_STUCK);
     if (velocity < 0)

@@ -126,7 +126,7 @@ void surface_force(Contacts *contacts, const Surface *surface, double sign)
 static void force_for_phase(Contacts *contacts, const Surface *surface)
 {
     if (surface->phase >= SURFACE_LEAVING && surface->phase != SURFACE_RESTING) {
-        surface_force(contacts, surface, surface->phase == SURFACE_STUCK ? 0 : 1);
+        surface_force(contacts, surface, surface->phase == SURFACE_STUCK ? surface->branch : 1);
         return;
     }
     VEC_EACH (relation, surface->relations)

@@ -29,7 +29,8 @@ typedef enum {
     SURFACE_UNTRACKED,
     SURFACE_FLYING,  /* after an impact; the relation is not forced */
     SURFACE_LEAVING, /* after a release; it is forced until g is beyond the integrator's errors */
-    SURFACE_STUCK,   /* on the model's own branch for z = 0; it is forced, but has no reaction */
+    SURFACE_STUCK,   /* on a branch of the model that keeps z = 0; it is forced, but has no reaction
+                      */
     SURFACE_RESTING,
     SURFACE_SLIDING
 } SurfacePhase;
@@ -70,6 +71,7 @@ typedef struct {
     uint32_t attempts; /* to rest, in this event */
     uint32_t impacts;  /* in a row, between which g has stayed within the resolution */
     double side;       /* g = side * z */
+    double branch;     /* on which it sticks: 0 for the surface's own, else the sign of g there */
     double magnitude;  /* of z, which is kept here while z is replaced */
     double resolution; /* a smaller g counts as zero */
     VEC(SurfaceRelation) relations; /* its own comes first */
@@ -248,7 +250,10 @@ Surface *sliding_open(Contacts *contacts, uint32_t crossing);
 bool sliding_try(Contacts *contacts, uint32_t crossing);
 bool sticking_try(Contacts *contacts, uint32_t crossing, double rebound);
 
-/* Does the latter for a surface that the model is about to leave. */
+/* Tells whether the model sticks on one side of a relation that chatters. */
+bool sticking_try_sides(Contacts *contacts, uint32_t crossing);
+
+/* Does what sticking_try does for a surface that the model is about to leave. */
 bool sticking_begins(Contacts *contacts, Surface *surface);
 
 /* Is positive while the g' of a surface that sticks is zero. */

@@ -214,10 +214,11 @@ HybridSystem *contacts_system(Contacts *contacts)
 static void archive_surface(const Contacts *contacts, Surface *surface, Archive *archive)
 {
     Flight *flight = &surface->flight;
-    double *numbers[] = {&surface->side, &surface->magnitude,    &surface->resolution,
-                         &surface->gap,  &surface->residual_gap, &surface->peak_force,
-                         &flight->start, &flight->duration,      &flight->patience,
-                         &flight->depth, &surface->delassus,     &surface->last_share};
+    double *numbers[] = {&surface->side,       &surface->branch, &surface->magnitude,
+                         &surface->resolution, &surface->gap,    &surface->residual_gap,
+                         &surface->peak_force, &flight->start,   &flight->duration,
+                         &flight->patience,    &flight->depth,   &surface->delassus,
+                         &surface->last_share};
     bool *flags[] = {&surface->is_switching, &surface->is_successor, &surface->is_announced,
                      &flight->is_small,      &flight->is_tentative,  &flight->has_left};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
