@@ -80,6 +80,21 @@ static bool is_class_name(const char *item, size_t length)
     return plain == length || *item == '\'';
 }
 
+/* A folder within a library that has lost its package.mo is still known by its package.order. */
+static void supply_package_file(const Parser *parser, const PackageFolder *folder,
+                                FolderEntry *entry)
+{
+    Arena *arena = parser->arena;
+    if (!*folder->package || parser->diags->is_strict ||
+        !path_exists(text_format(arena, "%s/package.order", entry->directory)))
+        return;
+    const char *name = entry->name->text;
+    entry->file = text_format(arena, "%s/package.mo", entry->directory);
+    entry->source = source_from_text(
+        arena, entry->file,
+        text_format(arena, "within %s; package %s end %s;", folder->package, name, name));
+}
+
 /* Makes the entry for one name in a directory. Its `file` is NULL if that name holds no class. Only
  * the name of a top-level library may be followed by a version, as in "Modelica 4.1.0". */
 static FolderEntry entry_for(const Parser *parser, const PackageFolder *folder,
@@ -97,6 +112,8 @@ static FolderEntry entry_for(const Parser *parser, const PackageFolder *folder,
     if (!is_modelica_file(item)) {
         entry.file = package_file(parser->arena, path);
         entry.directory = path;
+        if (!entry.file)
+            supply_package_file(parser, folder, &entry);
     }
     return entry;
 }

@@ -32,6 +32,13 @@ class Folders(CliTest):
         (library / ".#Tank.mo").symlink_to("nowhere")
         self.assert_is_whole("libs")
 
+    def test_a_folder_that_has_only_its_order_is_a_package(self):
+        self.library("libs/Lib")
+        self.write("libs/Lib/Lost/package.order", "Found\n")
+        self.write("libs/Lib/Lost/Found.mo", "within Lib.Lost; model Found Real x = 3; end Found;")
+        self.assertEqual(self.rows("Lib.Lost.Found", "-L", "libs")[-1], ["1", "3"])
+        self.assertIn("has no class 'Lost'", self.refusal("check", "Lib.Lost.Found", "-L", "libs", "--strict"))
+
     def test_as_saved_on_windows(self):
         library = self.library("libs/Lib")
         self.write("libs/Lib/package.order", "\ufeff" + " \r\n".join(MEMBERS) + "\r\n\r\n")
