@@ -29,6 +29,7 @@ libminimo_a_SOURCES += \
 	src/dae/initial/initial_system.c \
 	src/dae/initial/parameters.c \
 	src/dae/initial/start_values.c \
+	src/dae/initial/steady_start.c \
 	src/dae/prepare/companions.c \
 	src/dae/prepare/delay_ports.c \
 	src/dae/prepare/event_sources.c \

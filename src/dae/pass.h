@@ -27,7 +27,10 @@ typedef enum {
 
     /* It has reported that it needs the derivative of what an algorithm computes. Another try,
      * after algorithms_split, may succeed. */
-    PASS_NEEDS_SPLIT
+    PASS_NEEDS_SPLIT,
+
+    /* It has found further zero factors, so all passes must run again. */
+    PASS_NEEDS_REPEAT
 } PassOutcome;
 
 #endif

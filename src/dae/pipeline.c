@@ -140,7 +140,7 @@ static PassOutcome analyse_once(const PassContext *context, const Structure *str
     return match_and_reduce_index(context, &model, (SlotList){0}, dynamic);
 }
 
-/* The one restart loop. Two facts show only when the rows are matched, and each changes the
+/* Two facts show only when the rows are matched, and each changes the
  * equations: that an algorithm must be differentiated, and that the matching divides by a
  * parameter which is zero. The loop ends, since algorithms are split only once and every other
  * restart adds to the zero factors, of which a model has a finite number. */
@@ -157,7 +157,8 @@ static bool analyse_structure(const PassContext *context, const Structure *struc
         } else if (outcome != PASS_SUCCEEDED) {
             return false;
         } else if (!dynamic->model.config->is_first ||
-                   !find_zero_factors(context, dynamic, context->dae->zero_factors)) {
+                   !find_zero_factors(context, dynamic, dynamic->system, dynamic->matching,
+                                      context->dae->zero_factors)) {
             return true;
         }
     }
@@ -202,20 +203,20 @@ static void record_state_choice(const PassContext *context, const DummyDerivativ
         plan->pivots = plan_add_function(context, plan, "pivots", dummies->pivot_statements);
 }
 
-static bool run_passes(const PassContext *context, const Structure *structure, Plan *plan)
+static PassOutcome run_passes(const PassContext *context, const Structure *structure, Plan *plan)
 {
     DynamicSystem dynamic;
     if (!analyse_structure(context, structure, &dynamic))
-        return false;
+        return PASS_FAILED;
     revise_constraints(context, &dynamic);
     const Configuration *config = dynamic.model.config;
 
     DummyDerivatives dummies;
     if (!select_dummy_derivatives(context, &dynamic, &dummies))
-        return false;
+        return PASS_FAILED;
     record_state_choice(context, &dummies, plan);
     if (!match_with_states(context, dummies.slots, &dynamic, &plan->states))
-        return false;
+        return PASS_FAILED;
     if (VERIFIERS_RUN)
         assert(!complete_matching_fault(context->scratch, dynamic.matching, (IndexList){0}));
 
@@ -223,31 +224,38 @@ static bool run_passes(const PassContext *context, const Structure *structure, P
     StatementList alias_assignments;
     bool has_valid_reinits = check_reinits(context, &dynamic);
     if (!write_dynamics(context, &dynamic, plan, &alias_assignments) || !has_valid_reinits)
-        return false;
+        return PASS_FAILED;
 
     if (config->is_first || structure->new_parts.count > 0) {
         Map open_parameters = {0};
-        if (!write_parameters(context, &dynamic.model, plan, &open_parameters) ||
-            !write_initial_system(context, &dynamic, &open_parameters, dummies.undetermined_states,
-                                  alias_assignments, plan))
-            return false;
+        if (!write_parameters(context, &dynamic.model, plan, &open_parameters))
+            return PASS_FAILED;
+        PassOutcome outcome =
+            write_initial_system(context, &dynamic, &open_parameters, dummies.undetermined_states,
+                                 alias_assignments, plan);
+        if (outcome != PASS_SUCCEEDED)
+            return outcome;
     }
     write_tables(context, &dynamic, plan);
     verify_equations(context->ir, dynamic.model.equations);
     if (VERIFIERS_RUN)
         assert(!plan_fault(context->scratch, plan));
-    return true;
+    return PASS_SUCCEEDED;
 }
 
+/* The initial system may show further zero factors, of which there is a finite number. */
 const Plan *dae_plan(Arena *arena, const Dae *dae, Ir *ir, const Structure *structure, Diags *diags)
 {
-    PassContext context = {
-        .arena = arena, .scratch = arena_new(arena), .ir = ir, .diags = diags, .dae = dae};
     Plan *plan = ARENA_NEW(arena, Plan);
-    *plan =
-        (Plan){.ir = ir, .structure = structure_copy(arena, structure), .sources = &dae->sources};
-    clocks_add_to_plan(arena, dae, plan);
-    bool succeeded = run_passes(&context, structure, plan);
-    arena_free(context.scratch);
-    return succeeded ? plan : NULL;
+    for (DiagMark mark = diag_mark(diags);; diag_rewind(diags, mark)) {
+        PassContext context = {
+            .arena = arena, .scratch = arena_new(arena), .ir = ir, .diags = diags, .dae = dae};
+        *plan = (Plan){
+            .ir = ir, .structure = structure_copy(arena, structure), .sources = &dae->sources};
+        clocks_add_to_plan(arena, dae, plan);
+        PassOutcome outcome = run_passes(&context, structure, plan);
+        arena_free(context.scratch);
+        if (outcome != PASS_NEEDS_REPEAT)
+            return outcome == PASS_SUCCEEDED ? plan : NULL;
+    }
 }

@@ -213,16 +213,31 @@ typedef struct {
     SlotList inputs;
 } Cluster;
 
+/* The forms in which `initialize` can be written. The last two serve to find guesses. */
+typedef enum {
+    START_AS_WRITTEN,
+    START_UNTORN,        /* its nonlinear loops are left whole */
+    START_HELD,          /* what should start steady keeps the values that `save` has seen last */
+    START_IN_PSEUDO_TIME /* it takes an implicit Euler step of the length 1 / rate from those */
+} StartForm;
+
+/* Only a plan in one of those two forms has a `rate` and a `save`. */
+typedef struct {
+    bool is_asked_for; /* some initial equation reads a derivative */
+    Slot rate;
+    FunctionId save;
+} SteadyStart;
+
 /* Identifies one of the systems of equations that a model can have. A run starts with the
  * charts' initial switches, and zeros for the rest. */
 typedef struct {
-    SlotList switches;   /* the model's switches that are true, in rising order */
-    IndexList new_parts; /* the parts that `initialize` must initialise, in rising order */
-    bool is_later;       /* it is reached after the start of the run */
-    bool repeats_start;  /* the start has failed, and is tried with other dummies */
-    bool is_untorn;      /* or with this: the nonlinear loops of `initialize` are left whole */
-    bool has_dummies;    /* `dummies` is given; else dae_plan chooses them */
-    SlotList dummies;    /* the dummy derivatives, in rising order */
+    SlotList switches;    /* the model's switches that are true, in rising order */
+    IndexList new_parts;  /* the parts that `initialize` must initialise, in rising order */
+    bool is_later;        /* it is reached after the start of the run */
+    bool repeats_start;   /* the start has failed, and is tried with other dummies */
+    StartForm start_form; /* or in another form */
+    bool has_dummies;     /* `dummies` is given; else dae_plan chooses them */
+    SlotList dummies;     /* the dummy derivatives, in rising order */
 } Structure;
 
 typedef struct {
@@ -242,6 +257,7 @@ typedef struct {
     FunctionId bind;        /* sets parameters, nominal values and guesses; it needs only time */
     FunctionId initialize;  /* after `bind`, solves the initial system, pre values included */
     FunctionId check_start; /* after `initialize`, checks the redundant initial conditions */
+    SteadyStart steady_start;
 
     /* Each of these reads time, the states and the discrete variables, and changes none of them. */
     FunctionId derivatives;

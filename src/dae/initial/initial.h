@@ -3,7 +3,8 @@
  *
  *   parameters.c      computes what is known before any equation is solved
  *   initial_system.c  builds the initial system, and chooses its initial conditions
- *   start_values.h    ranks the start values, passes them on as guesses, and warns about them */
+ *   start_values.h    ranks the start values, passes them on as guesses, and warns about them
+ *   steady_start.h    rewrites der(x) = 0 as a step in pseudo-time, for a start that has failed */
 #ifndef MINIMO_DAE_INITIAL_INITIAL_H
 #define MINIMO_DAE_INITIAL_INITIAL_H
 
@@ -16,9 +17,9 @@ bool write_parameters(const PassContext *context, const SimplifiedModel *model, 
                       Map *open_parameters);
 
 /* Writes `initialize` and `check_start` into a plan that has its dynamics and its `bind`.
- * `undetermined_states` is that of the DummyDerivatives. Returns false after errors. */
-bool write_initial_system(const PassContext *context, const DynamicSystem *dynamic,
-                          const Map *open_parameters, SlotList undetermined_states,
-                          StatementList alias_assignments, Plan *plan);
+ * `undetermined_states` is that of the DummyDerivatives. */
+PassOutcome write_initial_system(const PassContext *context, const DynamicSystem *dynamic,
+                                 const Map *open_parameters, SlotList undetermined_states,
+                                 StatementList alias_assignments, Plan *plan);
 
 #endif

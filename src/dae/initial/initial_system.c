@@ -21,7 +21,9 @@
 #include "base/verify.h"
 #include "dae/initial/initial.h"
 #include "dae/initial/start_values.h"
+#include "dae/initial/steady_start.h"
 #include "dae/solve/blocks.h"
+#include "dae/system/zero_factors.h"
 #include "dae/verify.h"
 #include "ir/print.h"
 
@@ -210,12 +212,26 @@ static void add_bindings(InitialSystem *initial)
     }
 }
 
-static void add_initial_equations(InitialSystem *initial)
+/* The matching would take a scalar equation that is stated twice, as by a class and its base, for
+ * two conditions. */
+static bool is_repeated(Arena *arena, Map *stated, const Equation *equation)
+{
+    if (equation->kind != EQUATION_SOLVE || equation->domain.count > 0)
+        return false;
+    uint64_t sides = (uint64_t)equation->left << 32 | equation->right;
+    bool was_stated = map_get(stated, sides) != NO_INDEX;
+    map_put(arena, stated, sides, true);
+    return was_stated;
+}
+
+static void add_initial_equations(InitialSystem *initial, EquationList equations)
 {
     const PassContext *context = initial->context;
     const SimplifiedModel *model = &initial->dynamic->model;
-    VEC_EACH (equation, model->initial_equations) {
-        if (!model->config->is_new[equation->part])
+    Map stated = {0};
+    VEC_EACH (equation, equations) {
+        if (!model->config->is_new[equation->part] ||
+            is_repeated(context->scratch, &stated, equation))
             continue;
         Equation lowered = phase_rewrite_equation(&initial->initial_phase, equation);
         system_add(initial->system, &lowered);
@@ -479,8 +495,8 @@ static bool complete_with_starts(InitialSystem *initial)
     if (missing == 0)
         return true;
     fill_with_starts(initial, initial->pre_slots, &missing);
-    initial->default_starts =
-        fill_with_starts(initial, rank_default_starts(context, dynamic, plan), &missing);
+    initial->default_starts = fill_with_starts(
+        initial, rank_default_starts(context, dynamic, plan, initial->matching), &missing);
     if (dynamic->model.config->is_first) {
         report_default_starts(context, DIAG_NOTE, initial->default_starts);
         hint_at_unused_start(context, dynamic, initial->default_starts);
@@ -537,9 +553,9 @@ static IndexList solved_rows(const InitialSystem *initial)
     return rows;
 }
 
-bool write_initial_system(const PassContext *context, const DynamicSystem *dynamic,
-                          const Map *open_parameters, SlotList undetermined_states,
-                          StatementList alias_assignments, Plan *plan)
+PassOutcome write_initial_system(const PassContext *context, const DynamicSystem *dynamic,
+                                 const Map *open_parameters, SlotList undetermined_states,
+                                 StatementList alias_assignments, Plan *plan)
 {
     DiagMark mark = diag_mark(context->diags);
     const SimplifiedModel *model = &dynamic->model;
@@ -556,14 +572,18 @@ bool write_initial_system(const PassContext *context, const DynamicSystem *dynam
     VEC_EACH (equation, initial.pre_equations)
         system_add(initial.system, equation);
     add_bindings(&initial);
-    add_initial_equations(&initial);
+    add_initial_equations(&initial, write_steady_start(context, model->initial_equations, plan));
     if (!match_initial(&initial))
-        return false;
+        return PASS_FAILED;
+    if (model->config->is_first && !plan->structure.repeats_start &&
+        find_zero_factors(context, dynamic, initial.system, initial.matching,
+                          context->dae->zero_factors))
+        return PASS_NEEDS_REPEAT;
     if (VERIFIERS_RUN)
         assert(!matching_fault(initial.matching));
 
     BlockWriter writer = block_writer_new(context, model, initial.system, initial.matching, plan);
-    writer.is_untorn = model->config->structure->is_untorn;
+    writer.is_untorn = plan->structure.start_form == START_UNTORN;
     StatementList solution = initial.saves;
     write_blocks(&writer, solved_rows(&initial), &solution);
     plan->initialize =
@@ -575,5 +595,5 @@ bool write_initial_system(const PassContext *context, const DynamicSystem *dynam
         warn_of_conflicting_starts(context, model, plan, initial.default_starts);
     write_bound_checks(context, model->config, true, &initial.checks);
     plan->check_start = plan_add_function(context, plan, "checkStart", initial.checks);
-    return !diag_failed_since(context->diags, mark);
+    return diag_failed_since(context->diags, mark) ? PASS_FAILED : PASS_SUCCEEDED;
 }

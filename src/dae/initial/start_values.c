@@ -67,14 +67,22 @@ static Slot converted_from(const PassContext *context, const DynamicSystem *dyna
     return other;
 }
 
+/* A variable whose start value would determine this state. */
+typedef struct {
+    Slot slot, state;
+} StateStart;
+typedef VEC(StateStart) StateStartList;
+
 /* Returns the variables with a written start value that are a state without one in other units, as
  * a temperature in degrees Celsius is, or an energy that is a capacity times a temperature. */
-static SlotList find_converted_states(const PassContext *context, const DynamicSystem *dynamic)
+static StateStartList find_converted_states(const PassContext *context,
+                                            const DynamicSystem *dynamic)
 {
     const int most_conversions = 8; /* in a row; it keeps a long chain from taking quadratic time */
     const SimplifiedModel *model = &dynamic->model;
     StaticEvaluator *evaluator = static_evaluator_new(context, model, false);
-    SlotList converted = {0}, variables = model_variable_slots(context, model);
+    StateStartList converted = {0};
+    SlotList variables = model_variable_slots(context, model);
     VEC_EACH (slot, variables) {
         if (slot_is_state(dynamic, *slot) || !has_written_start(context->ir, model, *slot))
             continue;
@@ -84,23 +92,39 @@ static SlotList find_converted_states(const PassContext *context, const DynamicS
             source = converted_from(context, dynamic, evaluator, source);
         if (source != NO_INDEX && slot_is_state(dynamic, source) &&
             !has_written_start(context->ir, model, source))
-            VEC_PUSH(context->scratch, converted, *slot);
+            VEC_PUSH(context->scratch, converted, (StateStart){*slot, source});
     }
     return converted;
 }
 
+/* Whether a condition has been matched to this state by way of a row that has no other state, as
+ * `y = y_start` is to the state behind a block's output. A start value for that state would pass
+ * the condition on to the block's input, and to some state far upstream. */
+static bool has_own_condition(const DynamicSystem *dynamic, const Matching *initial, Slot state)
+{
+    uint32_t row = initial->row_of.items[state];
+    if (row == NO_INDEX)
+        return false;
+    VEC_EACH (edge, row_edges(initial->system, row))
+        if (edge->slot != state && slot_is_state(dynamic, edge->slot))
+            return false;
+    return true;
+}
+
 SlotList rank_default_starts(const PassContext *context, const DynamicSystem *dynamic,
-                             const Plan *plan)
+                             const Plan *plan, const Matching *initial)
 {
     const SimplifiedModel *model = &dynamic->model;
-    SlotList slots = {0}, converted = find_converted_states(context, dynamic);
+    SlotList slots = {0};
+    StateStartList starts = find_converted_states(context, dynamic);
+    VEC_EACH (state, plan->states)
+        VEC_PUSH(context->scratch, starts, (StateStart){state->value, state->value});
     for (StartOrigin origin = START_FROM_MODEL; origin <= START_MISSING; origin++) {
-        VEC_EACH (slot, converted)
-            if (start_origin(model, *slot) == origin)
-                VEC_PUSH(context->scratch, slots, *slot);
-        VEC_EACH (state, plan->states)
-            if (start_origin(model, state->value) == origin)
-                VEC_PUSH(context->scratch, slots, state->value);
+        for (int has_condition = false; has_condition <= true; has_condition++)
+            VEC_EACH (start, starts)
+                if (start_origin(model, start->slot) == origin &&
+                    has_own_condition(dynamic, initial, start->state) == has_condition)
+                    VEC_PUSH(context->scratch, slots, start->slot);
         VEC_EACH (dummy, plan->structure.dummies) {
             Slot slot = slot_origin(context->ir, *dummy);
             if (start_origin(model, slot) == origin && may_replace_state(model, plan, slot, origin))

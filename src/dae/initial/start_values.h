@@ -6,9 +6,9 @@
 #include "dae/system/dynamic_system.h"
 
 /* Returns the variables whose start values may fill in for missing initial conditions, the most
- * trusted first. */
+ * trusted first. `initial` has matched the modeller's conditions. */
 SlotList rank_default_starts(const PassContext *context, const DynamicSystem *dynamic,
-                             const Plan *plan);
+                             const Plan *plan, const Matching *initial);
 
 /* Tells the modeller that these variables begin at their start values for lack of a condition. */
 void report_default_starts(const PassContext *context, DiagKind kind, SlotList slots);

@@ -9,7 +9,7 @@ bool structure_equal(const Structure *a, const Structure *b)
 {
     return indices_equal(a->switches, b->switches) && indices_equal(a->new_parts, b->new_parts) &&
            indices_equal(a->dummies, b->dummies) && a->repeats_start == b->repeats_start &&
-           a->is_untorn == b->is_untorn;
+           a->start_form == b->start_form;
 }
 
 Structure structure_copy(Arena *arena, const Structure *structure)

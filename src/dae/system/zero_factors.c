@@ -38,13 +38,15 @@ static bool is_zero(const ZeroFactorFinder *finder, ExprId id)
     return expr_is(finder->context->ir, propagate_constants(finder->propagator, id), 0);
 }
 
-static bool divides_by_zero(const ZeroFactorFinder *finder, const DynamicSystem *dynamic)
+static bool divides_by_zero(const ZeroFactorFinder *finder, EquationSystem *system,
+                            const Matching *matching, const Matching *checked)
 {
     const PassContext *context = finder->context;
-    EquationSystem *system = dynamic->system;
     ExprId previous = EXPR_NONE;
     for (uint32_t row = 0; row < system->rows.count; row++) {
-        Slot slot = dynamic->matching->slot_of.items[row];
+        Slot slot = matching->slot_of.items[row];
+        if (checked && row < checked->slot_of.count && checked->slot_of.items[row] == slot)
+            continue;
         ExprId value = slot == NO_INDEX ? EXPR_NONE : row_solve(system, row, slot).value;
         if (!value || value == previous)
             continue;
@@ -110,7 +112,8 @@ static bool collect_zero(Visitor *visitor, ExprId id)
     return true;
 }
 
-bool find_zero_factors(const PassContext *context, const DynamicSystem *dynamic, Map *zero_factors)
+bool find_zero_factors(const PassContext *context, const DynamicSystem *dynamic,
+                       EquationSystem *system, const Matching *matching, Map *zero_factors)
 {
     EquationList equations = dynamic->model.equations;
     StaticEvaluator *parameters = static_evaluator_new(context, &dynamic->model, false);
@@ -118,7 +121,8 @@ bool find_zero_factors(const PassContext *context, const DynamicSystem *dynamic,
                                context,
                                parameters,
                                constant_propagator_new(context, equations, parameters)};
-    if (!divides_by_zero(&finder, dynamic))
+    if (!divides_by_zero(&finder, system, matching,
+                         matching == dynamic->matching ? NULL : dynamic->matching))
         return false;
     uint32_t before = zero_factors->count;
     ZeroFactorCollector collector = {finder, finder, zero_factors};

@@ -7,8 +7,9 @@
 /* If the matching divides by something that the parameters make zero, adds all such factors of
  * the equations to `zero_factors`. Returns true if one of them is new, and the analysis must
  * then start again. The parameters behind them are marked VAR_EVALUATED, so that they can no
- * longer change. */
-bool find_zero_factors(const PassContext *context, const DynamicSystem *dynamic, Map *zero_factors);
+ * longer change. The matching is that of the dynamic system, or else that of the initial system. */
+bool find_zero_factors(const PassContext *context, const DynamicSystem *dynamic,
+                       EquationSystem *system, const Matching *matching, Map *zero_factors);
 
 /* Replaces the Dae's zero factors by 0. */
 void drop_zero_terms(const PassContext *context, EquationList *equations);

@@ -6,6 +6,7 @@
  *   loops.h        algebraic loops, by Newton's method; mixed_loops.c has those through Booleans
  *   dae_form.h     the derivatives with large loops left unsolved, for a sparse Jacobian
  *   initial.h      the initial system, and homotopy
+ *   pseudo_time.h  the way to a steady start that lies far from the guesses
  *   pre.h          pre values, which one pass of an event hands to the next
  *   reinits.h      the effects of reinit, and their order where they meet in one state
  *   substitutes.h  the means of a sliding mode, as when-clauses and actions read them
@@ -140,10 +141,11 @@ typedef struct {
     SlotValues substitutes;        /* what when-clauses and actions read during this event */
     Map warned;                    /* the places in the source that have given their warning */
     bool is_initializing;
-    bool is_in_dae_form; /* the plan's DAE form is being evaluated */
-    bool has_logged;     /* the latest event has an entry in the event log, or needs none */
-    bool is_halted;      /* by a fault that no retry can mend */
-    bool is_muted;       /* what the model prints, logs or warns of now is not for the user */
+    bool is_in_dae_form;    /* the plan's DAE form is being evaluated */
+    bool stays_near_states; /* a loop that finds states tries no guesses but its own */
+    bool has_logged;        /* the latest event has an entry in the event log, or needs none */
+    bool is_halted;         /* by a fault that no retry can mend */
+    bool is_muted;          /* what the model prints, logs or warns of now is not for the user */
 } Equations;
 
 /* Sets up all but the mode and the values, which modes_start adds. */

@@ -5,6 +5,10 @@
  * it easy. Then lambda is raised in steps, and each solution is the guess for the next. A step that
  * fails is retried at a quarter of its size, and one that succeeds doubles it.
  *
+ * A steady start, der(x) = 0, may lie far from the guesses. If Newton's method does not reach it,
+ * the system is solved with x held at its guess, and again from there. If that fails too, minimo
+ * makes a homotopy of its own, which pseudo_time.c follows.
+ *
  * The states were chosen before any value was known, and may not determine the other variables at
  * just this point. So if solving fails, they are chosen again with the values that it has reached.
  *
@@ -15,7 +19,9 @@
  * are. */
 #include "runtime/equations/initial.h"
 
+#include "runtime/equations/loops.h"
 #include "runtime/equations/modes.h"
+#include "runtime/equations/pseudo_time.h"
 #include "runtime/equations/reinits.h"
 
 /* Each new choice lets the evaluation get further, to where another pivot may turn out zero. */
@@ -95,30 +101,81 @@ static bool solve_again(Equations *eq, const double *guesses)
     return solve_from_guesses(eq);
 }
 
-/* If this fails too, the torn form is solved once more, since its failure is the clearer one. */
-static bool solve_untorn(Equations *eq, const double *guesses)
+/* Other forms of the system. Where one fails, the form as written is solved once more, since its
+ * failure is the clearer one. */
+
+static bool solve_as_written(Equations *eq, Structure written, const double *guesses)
 {
-    Structure torn = eq->mode->plan->structure, untorn = torn;
-    untorn.repeats_start = untorn.is_untorn = true;
-    return modes_switch(eq, &untorn) &&
-           (solve_again(eq, guesses) || (modes_switch(eq, &torn) && solve_again(eq, guesses)));
+    return !eq->is_halted && modes_switch_start_form(eq, written, START_AS_WRITTEN) &&
+           solve_again(eq, guesses);
 }
 
-static bool has_failed_in_torn_loop(const Equations *eq)
+static bool solve_untorn(Equations *eq, const double *guesses)
+{
+    Structure written = eq->mode->plan->structure;
+    return (modes_switch_start_form(eq, written, START_UNTORN) && solve_again(eq, guesses)) ||
+           solve_as_written(eq, written, guesses);
+}
+
+/* Holding the states makes all other variables agree with their guesses, which often suffices. */
+static bool approach_steady_state(Equations *eq, Structure written, const double *guesses)
+{
+    uint32_t count = equations_common_slots(eq);
+    copy_doubles(eq->values, guesses, count);
+    if (!modes_switch_start_form(eq, written, START_HELD) || !pseudo_time_begin(eq) ||
+        !solve_from_guesses(eq))
+        return false;
+    Arena *scratch = arena_new(eq->arena);
+    const double *held = ARENA_COPY(scratch, double, eq->values, count);
+    eq->stays_near_states = true;
+    bool is_steady = solve_as_written(eq, written, held);
+    if (!is_steady && !eq->is_halted &&
+        modes_switch_start_form(eq, written, START_IN_PSEUDO_TIME)) {
+        copy_doubles(eq->values, held, count);
+        is_steady = pseudo_time_follow(eq);
+    }
+    eq->stays_near_states = false;
+    arena_free(scratch);
+    return is_steady;
+}
+
+static bool solve_steady(Equations *eq, const double *guesses)
+{
+    Structure written = eq->mode->plan->structure;
+    bool was_muted = eq->is_muted;
+    eq->is_muted = true;
+    bool is_steady = approach_steady_state(eq, written, guesses);
+    eq->is_muted = was_muted;
+    eq->reinits.count = 0;
+    return (is_steady && solve(eq)) || solve_as_written(eq, written, guesses);
+}
+
+/* Gives the nonlinear loop that has failed, if another attempt may help; else NULL. */
+static const AlgebraicLoop *failed_loop(const Equations *eq)
 {
     const AlgebraicLoop *loop = eq->failure.loop;
-    return !eq->is_halted && eq->status == RUN_PAUSED && loop && !loop->is_linear &&
-           loop->inner_variables.count > 0;
+    return !eq->is_halted && eq->status == RUN_PAUSED && loop && !loop->is_linear ? loop : NULL;
+}
+
+/* A steady state is looked for along the model's own motion before other guesses are tried, since
+ * that is both surer and cheaper. */
+static bool solve_with_these_states(Equations *eq, const double *guesses)
+{
+    eq->stays_near_states = eq->mode->plan->steady_start.is_asked_for;
+    bool is_solved = solve_again(eq, guesses), has_stayed = eq->stays_near_states;
+    eq->stays_near_states = false;
+    const AlgebraicLoop *loop = is_solved || !has_stayed ? NULL : failed_loop(eq);
+    return is_solved || (loop && loop_finds_states(eq, loop) && solve_steady(eq, guesses));
 }
 
 static bool solve_in_any_form(Equations *eq)
 {
     Arena *scratch = arena_new(eq->arena);
     const double *guesses = ARENA_COPY(scratch, double, eq->values, equations_common_slots(eq));
-    bool is_solved = solve_from_guesses(eq);
+    bool is_solved = solve_with_these_states(eq, guesses);
     for (int i = 0; !is_solved && i < MOST_NEW_CHOICES && choose_other_states(eq); i++)
-        is_solved = solve_again(eq, guesses);
-    if (!is_solved && has_failed_in_torn_loop(eq))
+        is_solved = solve_with_these_states(eq, guesses);
+    if (!is_solved && failed_loop(eq) && failed_loop(eq)->inner_variables.count > 0)
         is_solved = solve_untorn(eq, guesses);
     arena_free(scratch);
     return is_solved;
@@ -130,7 +187,8 @@ static bool leave_repeated_start(Equations *eq)
     Structure structure = eq->mode->plan->structure;
     if (!structure.repeats_start)
         return true;
-    structure.repeats_start = structure.is_untorn = false;
+    structure.repeats_start = false;
+    structure.start_form = START_AS_WRITTEN;
     return modes_switch(eq, &structure);
 }
 

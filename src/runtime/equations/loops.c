@@ -145,10 +145,22 @@ static void guess_from_values(LoopSolver *solver)
             solver->eq->values[solver->loop->unknowns.items[i].value];
 }
 
+bool loop_finds_states(const Equations *eq, const AlgebraicLoop *loop)
+{
+    VEC_EACH (unknown, loop->unknowns)
+        if (equations_variable(eq, unknown->value)->companions[COMPANION_DER])
+            return true;
+    VEC_EACH (slot, loop->inner_variables)
+        if (equations_variable(eq, *slot)->companions[COMPANION_DER])
+            return true;
+    return false;
+}
+
 static bool solve_by_search(LoopSolver *solver)
 {
     Equations *eq = solver->eq;
-    if (eq->kind == AT_TRIAL || solver->loop->is_linear || eq->is_halted)
+    if (eq->kind == AT_TRIAL || solver->loop->is_linear || eq->is_halted ||
+        (eq->stays_near_states && loop_finds_states(eq, solver->loop)))
         return false;
     Arena *scratch = arena_new(eq->arena);
     bool is_solved = newton_search(solver->newton, scratch);

@@ -9,6 +9,9 @@ bool loop_solve(Equations *eq, uint32_t number);
 bool loop_solve_tangent(Equations *eq, uint32_t number);
 bool mixed_loop_solve(Equations *eq, uint32_t number);
 
+/* Whether the loop solves for a variable that has a derivative. */
+bool loop_finds_states(const Equations *eq, const AlgebraicLoop *loop);
+
 /* Takes the latest solutions as points of the trajectory, from which later guesses are made. */
 void loops_accept(Equations *eq);
 

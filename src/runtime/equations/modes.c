@@ -211,8 +211,6 @@ static CompiledMode *plan_mode(Equations *eq, const Structure *structure)
                 eq->diags->list.items[i].kind = DIAG_RUN_FAILED;
         return NULL;
     }
-    if (structure->is_untorn)
-        diag_rewind(eq->diags, mark); /* the torn plan has said the same */
     eq->modes->planned++;
     return add_mode(eq, plan, program);
 }
@@ -255,6 +253,21 @@ bool modes_switch(Equations *eq, const Structure *structure)
             eq, eq->executable->model->span,
             "the equations cannot be solved in the form that they need from time %.9g on",
             eq->time);
+    enter(eq, mode);
+    loops_restart(eq);
+    return true;
+}
+
+/* The plan as written has given all the notes and warnings. */
+bool modes_switch_start_form(Equations *eq, Structure written, StartForm form)
+{
+    written.repeats_start |= form != START_AS_WRITTEN;
+    written.start_form = form;
+    DiagMark mark = diag_mark(eq->diags);
+    CompiledMode *mode = find_mode(eq, &written);
+    diag_rewind(eq->diags, mark);
+    if (!mode || mode->plan->structure.start_form != form)
+        return false;
     enter(eq, mode);
     loops_restart(eq);
     return true;

@@ -12,6 +12,10 @@ void modes_start(Equations *eq);
  * mode with any choice. Is false, and fails the run, if the structure cannot be solved. */
 bool modes_switch(Equations *eq, const Structure *structure);
 
+/* Switches to another form of the initial system. If that cannot be planned, it is false and leaves
+ * the run as it was. */
+bool modes_switch_start_form(Equations *eq, Structure written, StartForm form);
+
 /* Dynamic state selection. With all values computed, it switches to another choice of states if
  * that would do clearly better. Is false if the run has failed. */
 bool modes_review_states(Equations *eq, bool *has_switched);

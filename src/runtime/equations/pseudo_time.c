@@ -1,0 +1,58 @@
+/* Pseudo-transient continuation (Kelley and Keyes, SIAM J. Numer. Anal. 35, 1998).
+ *
+ * To solve f(x) = 0 for a model x' = f(x), it takes implicit Euler steps
+ *
+ *     f(x) = (x - previous) / h
+ *
+ * while the time stands still. A short step is easy to solve, and follows the model's own motion,
+ * which stays where its equations are defined. Each success lengthens the step, until it is
+ * Newton's method for the steady state. There is no error control, since only the end of the way
+ * matters. */
+#include "runtime/equations/pseudo_time.h"
+
+/* The steps cover the time constants from those of circuits to those of the ground. That takes 35
+ * steps if none fails. */
+static const double SHORTEST_STEP = 1e-9;
+static const double LONGEST_STEP = 1e12;
+static const double STEP_GROWTH = 4;
+
+/* A model that has no steady state would go on for ever. */
+enum {
+    MOST_STEPS = 500
+};
+
+static void set_step(Equations *eq, double step)
+{
+    eq->values[eq->mode->plan->steady_start.rate] = 1 / step;
+}
+
+static bool solve_step(Equations *eq, double step)
+{
+    set_step(eq, step);
+    return equations_evaluate(eq, AT_EXACT_EVENT, eq->mode->plan->initialize);
+}
+
+bool pseudo_time_begin(Equations *eq)
+{
+    set_step(eq, SHORTEST_STEP);
+    return equations_evaluate(eq, AT_TRIAL, eq->mode->plan->steady_start.save);
+}
+
+bool pseudo_time_follow(Equations *eq)
+{
+    double step = SHORTEST_STEP;
+    for (int i = 0; i < MOST_STEPS && step >= SHORTEST_STEP && !eq->is_halted; i++) {
+        if (!pseudo_time_begin(eq))
+            return false;
+        if (step > LONGEST_STEP)
+            return solve_step(eq, INFINITY);
+        copy_doubles(eq->saved, eq->values, eq->slot_count);
+        if (solve_step(eq, step)) {
+            step *= STEP_GROWTH;
+        } else {
+            copy_doubles(eq->values, eq->saved, eq->slot_count);
+            step /= STEP_GROWTH * STEP_GROWTH;
+        }
+    }
+    return false;
+}
