@@ -18,6 +18,7 @@ libminimo_a_SOURCES += \
 	src/runtime/equations/modes.c \
 	src/runtime/equations/pre.c \
 	src/runtime/equations/profiler.c \
+	src/runtime/equations/pseudo_time.c \
 	src/runtime/equations/reinits.c \
 	src/runtime/equations/substitutes.c \
 	src/runtime/delays/delays.c \
@@ -29,6 +30,7 @@ libminimo_a_SOURCES += \
 	src/runtime/events/clocks.c \
 	src/runtime/events/input_table.c \
 	src/runtime/events/knees.c \
+	src/runtime/events/limits.c \
 	src/runtime/events/time_events.c \
 	src/runtime/events/zero_crossings.c \
 	src/runtime/charts/charts.c \

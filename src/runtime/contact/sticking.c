@@ -53,9 +53,11 @@ static bool may_have_own_branch(const Contacts *contacts, uint32_t crossing)
 
 /* Trying it */
 
-/* Gives g' with the relations as they are where g has this sign, or NaN. It leaves x' in the
- * sensitivities' `derivatives`. */
-static double velocity_on_branch(Contacts *contacts, const Surface *surface, double sign)
+/* Gives the derivative of g along a direction of the states, with the relations as they are where g
+ * has this sign; or NaN. Without a direction it gives g', and leaves x' in the sensitivities'
+ * `derivatives`. */
+static double derivative_on_branch(Contacts *contacts, const Surface *surface, double sign,
+                                   const double *direction)
 {
     Equations *eq = contacts->eq;
     Sensitivities *sensitivities = sensitivities_of(eq);
@@ -64,17 +66,26 @@ static double velocity_on_branch(Contacts *contacts, const Surface *surface, dou
     equations_copy(eq, eq->saved, eq->values);
     eq->is_muted = true;
     surface_force(contacts, surface, sign);
-    bool is_valid = iterate_without_whens(eq) && forces_find_velocities(contacts) &&
-                    !isnan(surface_gap(contacts, surface));
+    bool is_valid =
+        iterate_without_whens(eq) &&
+        (direction ? differentiate_crossings(eq, 0, direction, sensitivities->velocities)
+                   : forces_find_velocities(contacts)) &&
+        !isnan(surface_gap(contacts, surface));
     eq->is_muted = was_muted;
     equations_copy(eq, eq->values, eq->saved);
     sliding_forget(contacts);
     return is_valid ? surface_entry(contacts, surface, sensitivities->velocities) : NAN;
 }
 
+static double velocity_on_branch(Contacts *contacts, const Surface *surface, double sign)
+{
+    return derivative_on_branch(contacts, surface, sign, NULL);
+}
+
 /* Sets the reaction to the direction in which a side differs from the branch, and `delassus` to
  * what that does to g'. Of the two sides it takes the one that differs more. Gives g' on the
- * branch. */
+ * branch. A side is measured by its own g, since that of a conducting diode is tiny beside that of
+ * a blocking one, although it is far from holding the states. */
 static double compare_with_sides(Contacts *contacts, Surface *surface)
 {
     const Equations *eq = contacts->eq;
@@ -88,12 +99,18 @@ static double compare_with_sides(Contacts *contacts, Surface *surface)
         side = velocity_on_branch(contacts, surface, -1);
     for (uint32_t i = 0; i < surface->reaction.count; i++)
         surface->reaction.items[i] = derivatives[i] - surface->reaction.items[i];
-    surface->delassus = side - own;
+    surface->delassus =
+        surface->branch == 0
+            ? side - own
+            : derivative_on_branch(contacts, surface, surface->branch, surface->reaction.items);
     return own;
 }
 
+/* On a side, the model's equations hold whatever g is, so the states stay as they are. */
 static void put_on_surface(Contacts *contacts, Surface *surface)
 {
+    if (surface->branch != 0)
+        return;
     if (fabs(surface->delassus) > 0)
         move_states(contacts->eq, -surface->gap / surface->delassus, surface->reaction.items);
     surface->gap = 0;

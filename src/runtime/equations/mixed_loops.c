@@ -26,6 +26,7 @@ typedef struct {
     Equations *eq;
     const MixedLoop *loop;
     double *first, *tried; /* the first guess and the latest */
+    double *earlier;       /* a guess that a cycle would come back to */
     bool was_evaluated;
     const double *start_values; /* by slot, during initialisation; else NULL */
 } MixedSearch;
@@ -60,10 +61,23 @@ static GuessResult try_guess(MixedSearch *search)
     return first_difference(search) == NO_INDEX ? GUESS_AGREES : GUESS_DIFFERS;
 }
 
+/* Brent's cycle detection: each guess is compared with the one at the latest power of two. */
+static bool has_cycled(MixedSearch *search, uint32_t iteration)
+{
+    size_t size = search->loop->discrete_unknowns.count * sizeof(double);
+    read_guesses(search, search->tried);
+    if (iteration > 0 && memcmp(search->tried, search->earlier, size) == 0)
+        return true;
+    if ((iteration & (iteration - 1)) == 0)
+        memcpy(search->earlier, search->tried, size);
+    return false;
+}
+
 static bool iterate(MixedSearch *search, uint32_t iterations, bool one_at_a_time)
 {
     write_guesses(search, search->first, 0);
-    for (uint32_t iteration = 0; iteration < iterations; iteration++) {
+    for (uint32_t iteration = 0; iteration < iterations && !has_cycled(search, iteration);
+         iteration++) {
         GuessResult result = try_guess(search);
         if (result != GUESS_DIFFERS)
             return result == GUESS_AGREES;
@@ -117,9 +131,11 @@ bool mixed_loop_solve(Equations *eq, uint32_t number)
     const MixedLoop *loop = &eq->mode->plan->mixed_loops.items[number];
     uint32_t count = loop->discrete_unknowns.count;
     Arena *scratch = arena_new(eq->arena);
-    MixedSearch search = {
-        eq,    loop, ARENA_ARRAY(scratch, double, count), ARENA_ARRAY(scratch, double, count),
-        false, NULL};
+    MixedSearch search = {.eq = eq,
+                          .loop = loop,
+                          .first = ARENA_ARRAY(scratch, double, count),
+                          .tried = ARENA_ARRAY(scratch, double, count),
+                          .earlier = ARENA_ARRAY(scratch, double, count)};
     if (eq->is_initializing)
         search.start_values = ARENA_COPY(scratch, double, eq->values, eq->slot_count);
     read_guesses(&search, search.first);

@@ -2,6 +2,7 @@
  *
  *   zero_crossings.h  state events: relations, and the hysteresis of their zero-crossing functions
  *   knees.h           relations at the point where the pieces of a continuous law meet
+ *   limits.h          relations whose own branch holds their function at zero
  *   time_events.h     events whose times are known ahead
  *   clocks.h          the ticks of clocks
  *   input_table.h     inputs that follow a table, each of whose rows is such an event */

@@ -8,11 +8,12 @@
  * widths are kept apart, because the same error in z means far more on a steep piece than on a flat
  * one.
  *
- * A piece that holds z at zero, as in `if y > 1 then y = 1 else y = u`, is not allowed to stand,
- * because nothing would ever end it. */
+ * A piece that holds z at zero, as in `if y > 1 then y = 1 else y = u`, cannot stand in that way,
+ * because nothing would ever end it. It is left to limits.c. */
 #include "runtime/events/knees.h"
 
 #include "runtime/equations/loops.h"
+#include "runtime/events/limits.h"
 
 /* At a knee, |z| is below this share of its magnitude. The flat piece magnifies the rounding error
  * of the steep one by the ratio of their slopes, which is 1e10 or more for an ideal diode. */
@@ -100,6 +101,18 @@ static bool widen_if_at_knee(ZeroCrossings *crossings, const MixedLoop *loop,
     return true;
 }
 
+static bool engage_if_limit(ZeroCrossings *crossings, const MixedLoop *loop,
+                            const KneeCandidate *candidate)
+{
+    const double *violations = candidate->violations;
+    bool value = violations[true] == 0;
+    if (violations[value] != 0 || !(violations[!value] > 0) ||
+        can_leave_knee(crossings->eq, loop, candidate->crossing, value))
+        return false;
+    limit_engage(crossings, candidate->crossing, value);
+    return true;
+}
+
 /* The first half of the steps only leads into the cycle that the iteration ends in. */
 static bool find_knees(ZeroCrossings *crossings, const MixedLoop *loop)
 {
@@ -111,7 +124,8 @@ static bool find_knees(ZeroCrossings *crossings, const MixedLoop *loop)
     for (uint32_t step = 0; is_valid && step < 2 * steps; step++)
         is_valid = observe_step(eq, loop, step < steps ? (KneeCandidates){0} : candidates);
     VEC_EACH (candidate, candidates)
-        has_knee |= widen_if_at_knee(crossings, loop, candidate);
+        has_knee |= widen_if_at_knee(crossings, loop, candidate) ||
+                    engage_if_limit(crossings, loop, candidate);
     arena_free(scratch);
     return has_knee;
 }
@@ -119,11 +133,12 @@ static bool find_knees(ZeroCrossings *crossings, const MixedLoop *loop)
 bool mixed_loop_settle(ZeroCrossings *crossings, uint32_t number)
 {
     Equations *eq = crossings->eq;
+    const MixedLoop *loop = &eq->mode->plan->mixed_loops.items[number];
+    limits_release(crossings, loop);
     if (mixed_loop_solve(eq, number))
         return true;
     if (eq->failure.kind != FAILURE_MIXED_LOOP)
         return false;
-    return find_knees(crossings, &eq->mode->plan->mixed_loops.items[number])
-               ? mixed_loop_solve(eq, number)
-               : equations_fail(eq, FAILURE_MIXED_LOOP, number);
+    return find_knees(crossings, loop) ? mixed_loop_solve(eq, number)
+                                       : equations_fail(eq, FAILURE_MIXED_LOOP, number);
 }

@@ -53,6 +53,8 @@ void crossings_archive(ZeroCrossings *crossings, Archive *archive)
         for (size_t k = 0; k < COUNT_OF(numbers); k++)
             archive_double(archive, numbers[k]);
         archive_bool(archive, &state->is_true);
+        archive_bool(archive, &state->is_limit);
+        crossings->has_limits |= state->is_limit;
         state->forced = archive_choice(archive, state->forced, FORCED_TRUE);
     }
 }

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t events;       /* how many it has caused */
     bool is_true;          /* the relation */
     bool is_due;           /* it is a cause of the event in progress */
+    bool is_limit;         /* it stands at z = 0, where its own branch holds it (limits.c) */
 
     /* These two are set by contact/. */
     ForcedValue forced; /* the value that events give the relation, whatever z is */
@@ -34,6 +35,7 @@ typedef struct {
     CrossingState *states;      /* by ZeroCrossing */
     double relative_hysteresis; /* as a share of the magnitude */
     bool is_constrained;        /* a contact or a sliding mode holds some functions at zero */
+    bool has_limits;            /* some relation has been a limit */
 } ZeroCrossings;
 
 ZeroCrossings crossings_new(Equations *eq);

@@ -7,6 +7,7 @@
 #include "runtime/equations/modes.h"
 #include "runtime/equations/reinits.h"
 #include "runtime/events/knees.h"
+#include "runtime/events/limits.h"
 
 /* The services that compiled code asks for (dae/plan.h) */
 
@@ -89,7 +90,10 @@ static bool compute_derivatives(HybridSystem *system, double time, const double 
 
 static bool evaluate(HybridSystem *system, FunctionId function)
 {
-    return equations_evaluate(&system->model->equations, AT_SOLUTION, function);
+    if (!equations_evaluate(&system->model->equations, AT_SOLUTION, function))
+        return false;
+    limits_show_functions(&system->model->causes.crossings);
+    return true;
 }
 
 static bool accept(HybridSystem *system)
