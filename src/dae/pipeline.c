@@ -230,9 +230,10 @@ static PassOutcome run_passes(const PassContext *context, const Structure *struc
         Map open_parameters = {0};
         if (!write_parameters(context, &dynamic.model, plan, &open_parameters))
             return PASS_FAILED;
-        PassOutcome outcome =
-            write_initial_system(context, &dynamic, &open_parameters, dummies.undetermined_states,
-                                 alias_assignments, plan);
+        bool is_translating = config->is_first && !structure->repeats_start;
+        PassOutcome outcome = write_initial_system(
+            context, &dynamic, &open_parameters, dummies.undetermined_states, alias_assignments,
+            plan, is_translating ? context->dae->zero_factors : NULL);
         if (outcome != PASS_SUCCEEDED)
             return outcome;
     }

@@ -279,8 +279,9 @@ static bool write_first_tick(StepWriter *writer, const DummyDerivatives *dummies
             assign(writer, first, ir_slot_expr(ir, *slot), start);
     }
     plan->bind = ir_new_function(ir, "guesses", writer->span);
-    if (!write_initial_system(&writer->system.context, dynamic, &(Map){0},
-                              dummies->undetermined_states, alias_assignments, plan))
+    if (write_initial_system(&writer->system.context, dynamic, &(Map){0},
+                             dummies->undetermined_states, alias_assignments, plan,
+                             NULL) != PASS_SUCCEEDED)
         return false;
     statements_append(ir, first, ir_function(ir, plan->bind)->body);
     statements_append(ir, first, ir_function(ir, plan->initialize)->body);

@@ -17,9 +17,10 @@ bool write_parameters(const PassContext *context, const SimplifiedModel *model, 
                       Map *open_parameters);
 
 /* Writes `initialize` and `check_start` into a plan that has its dynamics and its `bind`.
- * `undetermined_states` is that of the DummyDerivatives. */
+ * `undetermined_states` is that of the DummyDerivatives. Unless `zero_factors` is NULL, it is
+ * passed to find_zero_factors. */
 PassOutcome write_initial_system(const PassContext *context, const DynamicSystem *dynamic,
                                  const Map *open_parameters, SlotList undetermined_states,
-                                 StatementList alias_assignments, Plan *plan);
+                                 StatementList alias_assignments, Plan *plan, Map *zero_factors);
 
 #endif

@@ -555,7 +555,7 @@ static IndexList solved_rows(const InitialSystem *initial)
 
 PassOutcome write_initial_system(const PassContext *context, const DynamicSystem *dynamic,
                                  const Map *open_parameters, SlotList undetermined_states,
-                                 StatementList alias_assignments, Plan *plan)
+                                 StatementList alias_assignments, Plan *plan, Map *zero_factors)
 {
     DiagMark mark = diag_mark(context->diags);
     const SimplifiedModel *model = &dynamic->model;
@@ -575,9 +575,8 @@ PassOutcome write_initial_system(const PassContext *context, const DynamicSystem
     add_initial_equations(&initial, write_steady_start(context, model->initial_equations, plan));
     if (!match_initial(&initial))
         return PASS_FAILED;
-    if (model->config->is_first && !plan->structure.repeats_start &&
-        find_zero_factors(context, dynamic, initial.system, initial.matching,
-                          context->dae->zero_factors))
+    if (zero_factors &&
+        find_zero_factors(context, dynamic, initial.system, initial.matching, zero_factors))
         return PASS_NEEDS_REPEAT;
     if (VERIFIERS_RUN)
         assert(!matching_fault(initial.matching));
