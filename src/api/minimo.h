@@ -273,6 +273,10 @@ typedef struct {
     mm_reporter *reporter;
 
     bool profile; /* collects what mm_run_list_profile gives, which slows the run a little */
+
+    /* The row sink reads nothing but the columns, so other variables need not be computed for each
+     * row. mm_run_get and its like may give outdated values within the sink then. */
+    bool only_columns;
 } mm_run_options;
 
 #define MM_RUN_OPTIONS(...) ((mm_run_options){.size = sizeof(mm_run_options), __VA_ARGS__})

@@ -50,6 +50,11 @@ static void pass_diagnostics(Sink *sink)
     call_report(&OWNER_OF(sink, mm_run, sink)->call);
 }
 
+static bool reads_only_columns(const mm_run_options *options)
+{
+    return options->only_columns || !options->rows;
+}
+
 static void prepare(Call *call)
 {
     mm_run *run = (mm_run *)call;
@@ -65,7 +70,8 @@ static void prepare(Call *call)
     run->sink = (Sink){.row = pass_row,
                        .event = run->options.events ? pass_event : NULL,
                        .print = run->options.prints ? pass_print : NULL,
-                       .alert = pass_diagnostics};
+                       .alert = pass_diagnostics,
+                       .columns = reads_only_columns(&run->options) ? &run->columns.slots : NULL};
     run->run = run_new(call->arena, executable, &run->settings, &run->sink, &call->diags);
 }
 

@@ -21,7 +21,8 @@
  *   initial/    computes the parameters, and builds and solves the initial system
  *
  * derived/ makes further functions when a run asks for them: directional derivatives, the part
- * of an event that changes states, and the update after a parameter has changed.
+ * of an event that changes states, the part of the outputs that is needed, and the update after a
+ * parameter has changed.
  *
  * All passes share these:
  *   pass.h       what every pass is given
@@ -113,6 +114,16 @@ typedef struct {
 } ImpactSlices;
 
 ImpactSlices dae_slice_impacts(Ir *ir, const Plan *plan, const Charts *charts);
+
+/* Copies of a plan's `outputs` and `check` for a point between events. Each is 0 if it would do
+ * nothing. */
+typedef struct {
+    FunctionId outputs, check;
+} OutputSlice;
+
+/* The slice computes the slots that are wanted or watched, and checks the modeller's asserts. It
+ * checks min and max for all variables, or else only for those slots. */
+OutputSlice dae_slice_outputs(Ir *ir, const Plan *plan, SlotList wanted, bool checks_all_bounds);
 
 /* A copy of a plan's `event` function in which when-clauses read a continuous variable from a
  * substitute slot, unless that slot holds a value of HUGE_MAGNITUDE or more. */

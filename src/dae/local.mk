@@ -19,6 +19,7 @@ libminimo_a_SOURCES += \
 	src/dae/connect/streams.c \
 	src/dae/derived/directional_derivatives.c \
 	src/dae/derived/impact_slices.c \
+	src/dae/derived/output_slices.c \
 	src/dae/derived/rebind.c \
 	src/dae/derived/sampled_variables.c \
 	src/dae/graph/groups.c \

@@ -267,6 +267,10 @@ typedef struct {
     FunctionId check; /* after `outputs` at an accepted point, checks asserts, min and max */
     FunctionId event; /* one pass over all equations, the discrete ones too, with their effects */
 
+    SlotList watched;     /* what `crossings` computes for the run */
+    uint32_t alias_count; /* `outputs` ends with so many assignments of eliminated variables */
+    uint32_t bound_count; /* `check` ends with so many statements for min and max */
+
     StateVariableList states; /* in the order of their declarations */
     Sparsity sparsity;        /* of the Jacobian of the derivatives by the states */
     PlannedDaeForm dae_form;

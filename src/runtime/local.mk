@@ -16,6 +16,7 @@ libminimo_a_SOURCES += \
 	src/runtime/equations/loops.c \
 	src/runtime/equations/mixed_loops.c \
 	src/runtime/equations/modes.c \
+	src/runtime/equations/partial.c \
 	src/runtime/equations/pre.c \
 	src/runtime/equations/profiler.c \
 	src/runtime/equations/pseudo_time.c \

@@ -92,7 +92,21 @@ static bool step_if_needed(Run *run)
     return result == STEP_TAKEN && run->solver->step_end > time;
 }
 
-/* All variables are needed for a pause, an event, a point of the grid or the horizon of a loop.
+/* A pause, an event, a contact and a choice of states need all variables, and so do some points of
+ * the grid. Returns NULL then. */
+static const PartialOutputs *partial_outputs_at(const Run *run, double time, double pause)
+{
+    double next_event = model_next_event_time(run->model);
+    bool is_on_grid = recorder_next_point(run->recorder, next_event) <= time;
+    if (time >= lesser(pause, next_event) || run->solver->system != &run->model->system ||
+        run->eq->mode->plan->pivots_vary || (is_on_grid && recorder_needs_all(run->recorder)))
+        return NULL;
+    if (!is_on_grid)
+        return partial_outputs_for(run->eq, FOR_STEP);
+    return partial_outputs_for(run->eq, time == run->solver->step_end ? FOR_STEP_AND_ROW : FOR_ROW);
+}
+
+/* The outputs are needed for a pause, an event, a point of the grid or the horizon of a loop.
  * They are needed at the end of each step too, if there are asserts to check or the choice of
  * states may change. */
 static Waypoint next_waypoint(const Run *run, double pause)
@@ -105,8 +119,11 @@ static Waypoint next_waypoint(const Run *run, double pause)
     if (mode->has_checks || mode->plan->pivots_vary)
         outputs = lesser(outputs, step_end);
     double crossings = lesser(step_end, locator_next_sample(run->locator));
-    return (Waypoint){lesser(outputs, crossings),
-                      .needs_outputs = outputs <= crossings || loops_need_outputs(run->eq)};
+    Waypoint waypoint = {lesser(outputs, crossings),
+                         .needs_outputs = outputs <= crossings || loops_need_outputs(run->eq)};
+    if (waypoint.needs_outputs)
+        waypoint.partial = partial_outputs_at(run, waypoint.time, pause);
+    return waypoint;
 }
 
 static void accept_waypoint(Run *run, Waypoint waypoint)

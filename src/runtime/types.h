@@ -60,6 +60,9 @@ typedef struct Sink {
 
     /* Is called when a new diagnostic should be shown at once, and not only with the next row. */
     void (*alert)(struct Sink *self);
+
+    /* The only slots that `row` reads, apart from the time; or NULL if it may read any. */
+    const SlotList *columns;
 } Sink;
 
 typedef enum {

@@ -32,6 +32,7 @@ static mm_run_options run_options(Simulation *simulation)
     settings.profile = simulation->options->profile;
     RunFiles *files = &simulation->files;
     settings.rows = files->result_path ? &files->row_sink : &simulation->summary.sink;
+    settings.only_columns = true;
     settings.events = files->events_path ? &files->event_sink : NULL;
     return settings;
 }

@@ -118,8 +118,10 @@ void display_intercept(Display *display, mm_run_options *settings)
 {
     display->next = *settings;
     settings->rows = &display->rows;
-    if (display->figure_file || display->prints_figure)
+    if (display->figure_file || display->prints_figure) {
         settings->events = &display->events;
+        settings->only_columns = false; /* a figure may show other variables */
+    }
     settings->prints = &display->prints;
     settings->reporter = &display->reporter;
 }

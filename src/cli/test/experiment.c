@@ -169,6 +169,7 @@ static mm_status simulate(ExperimentRun *experiment)
     mm_run_options settings = request_run_options(&options->request, experiment->reporter);
     settings.columns = choose_columns(experiment);
     settings.rows = options->record_folder || options->compare_folder ? &rows.sink : NULL;
+    settings.only_columns = true;
     mm_run *run;
     mm_status status = mm_run_new(experiment->model, &settings, &run);
     if (status != MM_OK)

@@ -4,6 +4,7 @@
  * depends on time or on a state. `outputs` evaluates just these rows. `derivatives` and
  * `crossings` evaluate only those of them that their results need. `event` evaluates all rows,
  * the discrete ones too. */
+#include "base/indices.h"
 #include "dae/solve/blocks.h"
 #include "dae/states/states.h"
 
@@ -201,7 +202,8 @@ static void write_continuous(DynamicsWriter *writer)
     check_state_selects(writer);
     write_derivatives(writer, &blocks);
 
-    const bool *is_watched = needed_rows(writer, watched_slots(writer->scratch, plan->sources));
+    plan->watched = watched_slots(context->arena, plan->sources);
+    const bool *is_watched = needed_rows(writer, indices_copy(writer->scratch, plan->watched));
     plan->crossings =
         plan_add_function(context, plan, "crossings", solve_marked(writer, is_watched));
     ir_function(context->ir, plan->crossings)->is_traced = true;
@@ -210,13 +212,13 @@ static void write_continuous(DynamicsWriter *writer)
     StatementList outputs = solve_marked(writer, writer->varies);
     writer->alias_assignments = write_alias_assignments(context, dynamic);
     statements_append(context->ir, &outputs, writer->alias_assignments);
+    plan->alias_count = writer->alias_assignments.count;
     plan->outputs = plan_add_function(context, plan, "outputs", outputs);
     Function *written = ir_function(context->ir, plan->outputs);
     written->is_traced = written->traces_squares = context->dae->model->traces_outputs;
     plan->continuous_loop_count = plan->loops.count;
     if (plan->has_reinits)
-        write_derivative_readers(&writer->block_writer, &blocks,
-                                 watched_slots(writer->scratch, plan->sources),
+        write_derivative_readers(&writer->block_writer, &blocks, plan->watched,
                                  writer->alias_assignments);
     set_discretes_known(writer, false);
 }
@@ -239,7 +241,9 @@ static void write_check(const PassContext *context, const DynamicSystem *dynamic
     VEC_EACH (body, dynamic->system->bodies)
         if (equation_is_check(context->ir, &body->equation))
             statements_append(context->ir, &checks, body->equation.body);
+    uint32_t assert_count = checks.count;
     write_bound_checks(context, dynamic->model.config, false, &checks);
+    plan->bound_count = checks.count - assert_count;
     plan->check = plan_add_function(context, plan, "check", checks);
 }
 

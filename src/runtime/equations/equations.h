@@ -5,6 +5,7 @@
  *   modes.h        the compiled form of each structure, and switching between them
  *   loops.h        algebraic loops, by Newton's method; mixed_loops.c has those through Booleans
  *   dae_form.h     the derivatives with large loops left unsolved, for a sparse Jacobian
+ *   partial.h      only the variables that the end of a step or a row needs
  *   initial.h      the initial system, and homotopy
  *   pseudo_time.h  the way to a steady start that lies far from the guesses
  *   pre.h          pre values, which one pass of an event hands to the next
@@ -71,7 +72,7 @@ typedef struct {
     const Plan *plan;
     const Program *program;
     uint32_t state_count;
-    bool has_checks;           /* the plan's `check` does anything */
+    bool has_checks;           /* the plan's `check` must be run at the end of each step */
     StateRanges state_ranges;  /* cover all states, or are empty where they would be too short */
     SlotRanges present;        /* the first plan's slots, less long ranges of absent ones */
     SlotRanges shown;          /* the slots that vary and can be columns of the result */
@@ -83,6 +84,7 @@ typedef struct {
     struct Sensitivities *sensitivities;
 
     struct SamplingCode *sampling; /* is made by substitutes.c when it is first needed */
+    struct PartialOutputs *partial; /* by PointPurpose; is made by partial.c */
 } CompiledMode;
 
 /* Copies of the event function and of the actions that keep only what assigns states. */
@@ -123,7 +125,7 @@ typedef struct {
     /* The solution is known up to this time. values[SLOT_TIME] is where the equations were last
      * evaluated, which may be later. */
     double time;
-    double grid_spacing; /* all equations are evaluated at least this often */
+    double grid_spacing; /* the outputs are evaluated at least this often */
 
     /* The largest magnitude that a state has had, and the scale that follows from it. The solver
      * keeps them up to date (solver/scales.h), and both are 0 before it first starts. */

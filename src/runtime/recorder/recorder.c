@@ -1,9 +1,9 @@
 /* Decides when rows are written.
  *
- * All equations are evaluated on a grid of times. It has the times of the rows and, where those are
- * far apart, more points between them. So what a run notices, such as a failing assert, does not
- * depend on how little of it is written. The k-th point is computed from k, so the grid does not
- * drift. */
+ * The equations are evaluated on a grid of times. It has the times of the rows and, where those are
+ * far apart, more points between them. All variables are computed at LEAST_POINTS of them or more,
+ * evenly spread. So a run notices a variable that is undefined, however little of it is written.
+ * The k-th point is computed from k, so the grid does not drift. */
 #include "runtime/recorder/recorder.h"
 
 enum {
@@ -17,10 +17,12 @@ Recorder *recorder_new(Equations *eq)
     /* It asks for a little less, or rounding would double the points where the rows just suffice.
      */
     double points_per_row = greater(1, ceil(0.999 * LEAST_POINTS * (interval / span)));
+    double points_per_check = lesser(greater(1, span / interval / LEAST_POINTS), UINT32_MAX);
     Recorder *recorder = ARENA_NEW(eq->arena, Recorder);
     *recorder = (Recorder){.eq = eq,
                            .interval = interval,
                            .points_per_row = (uint64_t)points_per_row,
+                           .points_per_check = (uint64_t)points_per_check,
                            .next_point = eq->settings.start,
                            .last_written = -INFINITY};
     eq->grid_spacing = interval / points_per_row;
@@ -39,6 +41,11 @@ double recorder_next_point(const Recorder *recorder, double next_event)
     return recorder->next_point < next_event - grid_rounding(recorder->eq, next_event)
                ? recorder->next_point
                : INFINITY;
+}
+
+bool recorder_needs_all(const Recorder *recorder)
+{
+    return recorder->points_passed % recorder->points_per_check == 0;
 }
 
 static void go_to_point(Recorder *recorder, uint64_t point)

@@ -12,6 +12,7 @@ typedef struct {
     bool *absent; /* in the rows now being written, which may lag behind the mode; or NULL */
     double interval;
     uint64_t points_per_row;
+    uint64_t points_per_check; /* all variables are computed at every so many points */
     uint64_t points_passed;
     double next_point;
     double last_written;
@@ -28,6 +29,10 @@ void recorder_start(Recorder *recorder, bool is_restored);
 /* The next point of the grid. It is infinite if it differs from the time of the next event only by
  * rounding, since that event then stands in for it. */
 double recorder_next_point(const Recorder *recorder, double next_event);
+
+/* Whether all variables must be computed at the next point of the grid. At the others, the sink's
+ * columns are enough. */
+bool recorder_needs_all(const Recorder *recorder);
 
 /* Passes the points of the grid up to the equations' time, and writes a row if one is due. */
 void recorder_write_due(Recorder *recorder);

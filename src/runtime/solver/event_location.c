@@ -55,6 +55,7 @@ struct EventLocator {
     Equations *eq;
     EventCauses *causes;
     bool needs_outputs;
+    const PartialOutputs *partial; /* stands in for the outputs; or NULL */
 
     CrossingScan *scan;
     double evaluated_time; /* at which the scan has left the functions in the values; or NaN */
@@ -74,6 +75,10 @@ static bool evaluate_at(EventLocator *locator, double time)
     Solver *solver = locator->solver;
     bool is_evaluated = time == locator->evaluated_time;
     locator->evaluated_time = NAN;
+    if (locator->partial) {
+        solver_interpolate(solver, time);
+        return partial_outputs_compute(locator->eq, locator->partial);
+    }
     if (locator->needs_outputs)
         return solver_compute_outputs(solver, time);
     if (is_evaluated)
@@ -96,7 +101,8 @@ static bool check_point(const EventLocator *locator, double *margins)
     compute_margins(locator, eq->values, margins);
     return !locator->needs_outputs || !eq->mode->has_checks ||
            root_any_negative(margins, locator->search.count) ||
-           equations_evaluate(eq, AT_SOLUTION, eq->mode->plan->check);
+           (locator->partial ? partial_outputs_check(eq, locator->partial)
+                             : equations_evaluate(eq, AT_SOLUTION, eq->mode->plan->check));
 }
 
 static bool evaluate_margins(RootSearch *search, double time, double *margins)
@@ -138,6 +144,7 @@ static Arrival find_event(EventLocator *locator)
     RootSearch *search = &locator->search;
     double end = search->right.time;
     locator->needs_outputs = !search->right.is_valid;
+    locator->partial = NULL;
     search->left.time = locator->eq->time;
     compute_margins(locator, NULL, search->left.values);
     root_search_narrow(search);
@@ -156,6 +163,7 @@ Arrival locator_advance(EventLocator *locator, Waypoint waypoint)
     Equations *eq = locator->eq;
     assert(waypoint.time >= eq->time && waypoint.time <= locator->solver->step_end);
     locator->needs_outputs = waypoint.needs_outputs;
+    locator->partial = waypoint.partial;
     locator->search.count = eq->active->crossings.count + eq->active->delays.count;
     if (!waypoint.needs_outputs && locator->search.count + eq->active->transports.count == 0) {
         eq->time = waypoint.time;

@@ -3,6 +3,7 @@
 #ifndef MINIMO_RUNTIME_SOLVER_EVENT_LOCATION_H
 #define MINIMO_RUNTIME_SOLVER_EVENT_LOCATION_H
 
+#include "runtime/equations/partial.h"
 #include "runtime/solver/solver.h"
 
 typedef struct EventLocator EventLocator;
@@ -13,6 +14,7 @@ EventLocator *locator_new(Solver *solver);
 typedef struct {
     double time;
     bool needs_outputs; /* all variables are computed and checked, not only the crossings */
+    const PartialOutputs *partial; /* or only some, if this is not NULL */
 } Waypoint;
 
 typedef enum {
