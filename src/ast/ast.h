@@ -467,6 +467,7 @@ struct AstClass {
     AstExprList dimensions;
     AstLiteralList literals;
     bool has_syntax_error; /* Its body is left out; see parse_intact_classes. */
+    bool is_deferred;      /* Its body and description are not parsed yet; see parse_outline. */
 };
 
 typedef struct {

@@ -552,6 +552,12 @@ AstClass *ast_class_long(AstClass *class, const char *description)
     return class;
 }
 
+AstClass *ast_class_deferred(AstClass *class)
+{
+    class->is_deferred = true;
+    return ast_class_long(class, NULL);
+}
+
 AstClass *ast_class_extending(AstBuilder *b, AstClass *class, AstPart name,
                               const AstModification *modification, const char *description)
 {

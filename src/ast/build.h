@@ -128,6 +128,7 @@ AstClass *ast_class(AstBuilder *b, AstPrefixes prefixes, AstRestriction restrict
 AstClass *ast_class_prefix(Span span, AstPrefixes prefixes, AstClass *class);
 AstClass *ast_class_name(AstClass *class, Name name, Span span);
 AstClass *ast_class_long(AstClass *class, const char *description);
+AstClass *ast_class_deferred(AstClass *class);
 AstClass *ast_class_extending(AstBuilder *b, AstClass *class, AstPart name,
                               const AstModification *modification, const char *description);
 AstClass *ast_class_short(AstClass *class, AstPrefixes prefixes, AstPath type,

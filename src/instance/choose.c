@@ -12,9 +12,10 @@ static bool can_run(AstRestriction restriction, AstPrefixes prefixes)
 
 typedef VEC(const char *) ModelNames;
 
-static void collect_models(Arena *arena, AstElementList elements, const char *prefix,
+static void collect_models(const Parser *parser, AstElementList elements, const char *prefix,
                            ModelNames *names)
 {
+    Arena *arena = parser->arena;
     VEC_EACH (element, elements) {
         if ((*element)->kind != AST_ELEMENT_CLASS)
             continue;
@@ -23,14 +24,14 @@ static void collect_models(Arena *arena, AstElementList elements, const char *pr
         if (can_run(class->restriction, class->prefixes))
             VEC_PUSH(arena, *names, name);
         else if (class->restriction == AST_IS_PACKAGE)
-            collect_models(arena, class->elements, text_format(arena, "%s.", name), names);
+            collect_models(parser, parse_deferred_wholly(parser, class)->elements, text_format(arena, "%s.", name), names);
     }
 }
 
 static void hint_models(InstanceTree *tree, AstElementList elements, const char *prefix)
 {
     ModelNames names = {0};
-    collect_models(tree->arena, elements, prefix, &names);
+    collect_models(library_parser(tree->library), elements, prefix, &names);
     Text list = {.arena = tree->arena};
     for (uint32_t i = 0; i < names.count && i < MODELS_LISTED; i++)
         text_addf(&list, "%s%s", i ? ", " : "", names.items[i]);

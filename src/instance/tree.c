@@ -31,7 +31,9 @@ Instance *node_declare(InstanceTree *tree, Instance *parent, ScopedElement decla
     instance->is_protected = element->prefixes & AST_PREFIX_PROTECTED;
     instance->is_final = element->prefixes & AST_PREFIX_FINAL;
     instance->state->prefixes = element->prefixes;
-    instance->state->definition = is_class ? element->definition : NULL;
+    if (is_class)
+        instance->state->definition =
+            parse_deferred(library_parser(tree->library), element->definition);
     instance->state->folder = declared.folder;
     return instance;
 }

@@ -139,17 +139,6 @@ static void update_nesting(SyntaxContext *context, const Token *token, TokenKind
     case TOKEN_OPEN_CURLY:
         push_construct(context, kind, token, NULL);
         break;
-    case TOKEN_CLASS:
-    case TOKEN_MODEL:
-    case TOKEN_RECORD:
-    case TOKEN_BLOCK:
-    case TOKEN_CONNECTOR:
-    case TOKEN_TYPE:
-    case TOKEN_PACKAGE:
-    case TOKEN_FUNCTION:
-    case TOKEN_OPERATOR:
-        open_class(context, token);
-        break;
     case TOKEN_STATE:
         push_construct(context, kind, token, token + 1);
         break;
@@ -178,6 +167,8 @@ static void update_nesting(SyntaxContext *context, const Token *token, TokenKind
         close_innermost(context);
         break;
     default:
+        if (token_kind_begins_class(kind))
+            open_class(context, token);
         break;
     }
 }

@@ -6,6 +6,7 @@
 #include "lexer/lexer.h"
 
 #include "lexer/scan.h"
+#include "lexer/skim.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ typedef struct {
     Token next;
     Token unclosed_string; /* the first string that seems to lack its closing quote */
     TokenList tokens;
+    bool skims;
+    bool is_in_class; /* the heading of the outermost class has been read */
 } Lexer;
 
 /* Returns whether a string seems to lack its closing quote. Such a string ends at the opening quote
@@ -42,11 +45,32 @@ static bool ends_text(TokenKind kind)
            kind == TOKEN_UNCLOSED_COMMENT;
 }
 
+static const char *end_of_text(const Lexer *lexer)
+{
+    return lexer->scanner.text.source->text + lexer->scanner.text.end;
+}
+
+/* Returns all from the next token up to `stop` as one token, without scanning it. */
+static Token take_until(Lexer *lexer, TokenKind kind, const char *stop)
+{
+    Token token = lexer->next;
+    token.kind = kind;
+    token.length = (uint32_t)(stop - token.text);
+    token.end = token.begin + token.length;
+    scanner_skip_to(&lexer->scanner, token.end);
+    lexer->next = scanner_next(&lexer->scanner);
+    return token;
+}
+
 /* Reads up to the matching parenthesis, and returns all of that as one token. A semicolon is legal
  * in an annotation only between the rows of a matrix, so any other semicolon means that the
  * annotation was not closed. */
 static Token take_annotation_body(Lexer *lexer)
 {
+    const char *stop =
+        lexer->skims ? skim_parentheses(lexer->next.text + 1, end_of_text(lexer)) : NULL;
+    if (stop)
+        return take_until(lexer, TOKEN_ANNOTATION_BODY, stop);
     Token body = take(lexer);
     int64_t open_parentheses = 1;
     int64_t open_squares = 0;
@@ -62,6 +86,28 @@ static Token take_annotation_body(Lexer *lexer)
     return body;
 }
 
+/* A short class definition has `=` after its name, and a function as an argument has `(`. */
+static bool follows_class_heading(const Lexer *lexer)
+{
+    const Token *name = &VEC_LAST(lexer->tokens);
+    if (lexer->tokens.count < 2 || name->kind != TOKEN_NAME || lexer->next.kind == TOKEN_EQUALS ||
+        lexer->next.kind == TOKEN_OPEN_ROUND)
+        return false;
+    return token_kind_begins_class(name[-1].kind);
+}
+
+/* After one failure no more is skimmed, since each could read the rest of the text in vain. */
+static void defer_body(Lexer *lexer)
+{
+    const Token *name = &VEC_LAST(lexer->tokens);
+    if (name->text[0] == '\'')
+        return;
+    const char *stop = skim_class_body(name, end_of_text(lexer));
+    lexer->skims = stop != NULL;
+    if (stop && stop > lexer->next.text)
+        VEC_PUSH(lexer->scanner.arena, lexer->tokens, take_until(lexer, TOKEN_DEFERRED_BODY, stop));
+}
+
 static void collect_tokens(Lexer *lexer)
 {
     Arena *arena = lexer->scanner.arena;
@@ -72,6 +118,11 @@ static void collect_tokens(Lexer *lexer)
         VEC_PUSH(arena, lexer->tokens, token);
         if (token.kind == TOKEN_ANNOTATION && lexer->next.kind == TOKEN_OPEN_ROUND)
             VEC_PUSH(arena, lexer->tokens, take_annotation_body(lexer));
+        if (lexer->skims && follows_class_heading(lexer)) {
+            if (lexer->is_in_class)
+                defer_body(lexer);
+            lexer->is_in_class = true;
+        }
     }
 }
 
@@ -88,7 +139,7 @@ static LexResult single_error_token(Arena *arena, TokenKind kind, uint32_t offse
     return append_end_of_text(arena, lexed, offset + 1);
 }
 
-LexResult lex(Arena *arena, Span text)
+static LexResult lex_text(Arena *arena, Span text, bool skims)
 {
     /* A text file contains no NUL byte, but half of the bytes of a UTF-16 file are NUL. */
     const char *bytes = text.source->text;
@@ -96,7 +147,7 @@ LexResult lex(Arena *arena, Span text)
     if (nul)
         return single_error_token(arena, TOKEN_NOT_UTF8, (uint32_t)(nul - bytes));
 
-    Lexer lexer = {0};
+    Lexer lexer = {.skims = skims};
     scanner_open(&lexer.scanner, arena, text);
     lexer.next = scanner_next(&lexer.scanner);
     collect_tokens(&lexer);
@@ -106,6 +157,16 @@ LexResult lex(Arena *arena, Span text)
         return single_error_token(arena, lexer.next.kind, lexer.next.begin);
     uint32_t end = lexer.tokens.count > 0 ? VEC_LAST(lexer.tokens).end : text.begin;
     return append_end_of_text(arena, (LexResult){lexer.tokens, lexer.scanner.typeset}, end);
+}
+
+LexResult lex(Arena *arena, Span text)
+{
+    return lex_text(arena, text, false);
+}
+
+LexResult lex_outline(Arena *arena, Span text)
+{
+    return lex_text(arena, text, true);
 }
 
 /* The values of names and strings */

@@ -7,6 +7,7 @@
  *   token.h    the kinds of token, and the keywords
  *   scanner.l  the reentrant flex scanner; scan.h is its interface
  *   lexer.c    collects the tokens in a list, and decodes names and strings
+ *   skim.h     finds the end of a class or an annotation without making its tokens
  *   context.h  decides what a token means at its position, and tracks the open constructs */
 #ifndef MINIMO_LEXER_LEXER_H
 #define MINIMO_LEXER_LEXER_H
@@ -25,6 +26,11 @@ typedef struct {
 /* Splits the text into tokens. Some errors, such as an unclosed string, make the rest of the text
  * unreliable. The result then holds only the error token and TOKEN_END_OF_TEXT. */
 LexResult lex(Arena *arena, Span text);
+
+/* This is lex for a class of which most will not be needed. The body of each class within it
+ * becomes one TOKEN_DEFERRED_BODY, as far as skim.h can find its end. Errors in those bodies and in
+ * annotations go unnoticed. */
+LexResult lex_outline(Arena *arena, Span text);
 
 /* Returns the interned name of a TOKEN_NAME. Escapes that a quoted identifier does not need are
  * removed, so that both spellings give the same name. */

@@ -39,6 +39,8 @@ static void note_typeset(FlexScanner *scanner)
         scanner->typeset = scanner->latest;
 }
 
+enum { END_MARKS = 2 }; /* the bytes that flex needs after the text */
+
 #define TYPESET(kind) (note_typeset(yyextra), (kind))
 %}
 
@@ -139,10 +141,25 @@ void yyfree(void *memory, yyscan_t yyscanner)
 
 void scanner_open(FlexScanner *scanner, Arena *arena, Span text)
 {
-    *scanner = (FlexScanner){
-        .arena = arena, .text = text, .latest = {text.source, text.begin, text.begin}};
+    *scanner = (FlexScanner){.arena = arena, .text = text, .latest = text};
+    size_t length = text.end - text.begin;
+    scanner->buffer = arena_grow(arena, NULL, 0, length + END_MARKS, 1);
+    memcpy(scanner->buffer, text.source->text + text.begin, length);
+    memset(scanner->buffer + length, YY_END_OF_BUFFER_CHAR, END_MARKS);
+    scanner_skip_to(scanner, text.begin);
+}
+
+/* A new flex scanner takes over. The old one has put a NUL after its latest match, which may be the
+ * very byte to go on with. */
+void scanner_skip_to(FlexScanner *scanner, uint32_t offset)
+{
+    Span text = scanner->text;
+    scanner->latest.begin = scanner->latest.end = offset;
+    char *rest = scanner->buffer + (offset - text.begin);
+    if (offset < text.end)
+        *rest = text.source->text[offset];
     yylex_init_extra(scanner, &scanner->flex);
-    yy_scan_bytes(text.source->text + text.begin, (int)(text.end - text.begin), scanner->flex);
+    yy_scan_buffer(rest, text.end - offset + END_MARKS, scanner->flex);
 }
 
 Token scanner_next(FlexScanner *scanner)

@@ -45,6 +45,13 @@ bool token_kind_ends_operand(TokenKind kind)
            kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE || kind == TOKEN_CLOSE_CURLY;
 }
 
+bool token_kind_begins_class(TokenKind kind)
+{
+    return kind == TOKEN_CLASS || kind == TOKEN_MODEL || kind == TOKEN_RECORD ||
+           kind == TOKEN_BLOCK || kind == TOKEN_CONNECTOR || kind == TOKEN_TYPE ||
+           kind == TOKEN_PACKAGE || kind == TOKEN_FUNCTION || kind == TOKEN_OPERATOR;
+}
+
 int token_nesting(const Token *token)
 {
     TokenKind kind = token->kind;

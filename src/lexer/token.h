@@ -76,6 +76,7 @@
     X(REAL)                   \
     X(STRING)                 \
     X(ANNOTATION_BODY)        \
+    X(DEFERRED_BODY)          \
     X(OPEN_ROUND)             \
     X(CLOSE_ROUND)            \
     X(OPEN_SQUARE)            \
@@ -160,6 +161,9 @@ bool tokens_have_same_text(const Token *a, const Token *b);
 /* Returns whether the text of the token is one of `words`, which are separated by spaces. */
 bool token_is_among(const Token *token, const char *words);
 bool token_kind_ends_operand(TokenKind kind);
+
+/* Returns whether it is a keyword that the name of a class may follow. */
+bool token_kind_begins_class(TokenKind kind);
 
 /* Returns 1 for an opening bracket, -1 for a closing bracket, and 0 for any other token. */
 int token_nesting(const Token *token);

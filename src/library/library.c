@@ -3,7 +3,7 @@
  * A class goes through three steps, and the result of each is kept in its FolderEntry: folder.c
  * finds its file by name, this file reads and parses it, and versions.c converts it if it was
  * written for an older library. A model uses a few dozen of the standard library's 2,500 files, so
- * the others are never read. */
+ * the others are never read. Of a file on the library path, only the outline is parsed at first. */
 #include "library/store.h"
 
 #include <string.h>
@@ -98,7 +98,9 @@ static void load(Library *library, PackageFolder *folder, FolderEntry *entry)
     const Parser *parser = &library->parser;
     if (!entry->source && (entry->source = read_entry(library, entry)))
         VEC_PUSH(parser->arena, library->sources, entry->source);
-    const AstFile *file = entry->source ? parse_file(parser, entry->source) : NULL;
+    const Source *source = entry->source;
+    const AstFile *file =
+        source ? (source->is_library ? parse_outline : parse_file)(parser, source) : NULL;
     entry->stored.element = file ? stored_element(parser, folder, file, entry->name) : NULL;
     if (entry->stored.element && entry->directory)
         entry->stored.folder = folder_new(parser->arena, folder, entry->name, entry->directory);

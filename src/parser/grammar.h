@@ -8,6 +8,7 @@
 /* The start symbol of the grammar. */
 typedef enum {
     GOAL_FILE,
+    GOAL_CLASS,
     GOAL_EXPRESSION,
     GOAL_ARGUMENT,
     GOAL_ENTRY /* one statement or element, after the heading of a section that could hold it */
@@ -24,6 +25,7 @@ typedef struct {
     const Token *refused; /* the token at which the parser stopped; NULL on success */
     Span too_deep;        /* set if it stopped because the nesting is too deep */
     const AstFile *file;
+    const AstClass *class;
     const AstExpr *expression;
     const AstArgument *argument;
     const AstClause *statement;

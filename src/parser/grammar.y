@@ -69,11 +69,11 @@ static Span cover(const Span *symbols, int count)
 %initial-action { @$ = (Span){.source = reader->input->source}; }
 
 %token END_OF_TEXT 0
-%token GOAL_FILE GOAL_EXPRESSION GOAL_ARGUMENT GOAL_ENTRY
+%token GOAL_FILE GOAL_CLASS GOAL_EXPRESSION GOAL_ARGUMENT GOAL_ENTRY
 %token <Name> NAME
 %token <double> INTEGER REAL
 %token <const char *> STRING
-%token ANNOTATION_BODY INITIAL_SECTION LAST_INDEX CLOSING_NAME ACTION_CONNECT
+%token ANNOTATION_BODY DEFERRED_BODY INITIAL_SECTION LAST_INDEX CLOSING_NAME ACTION_CONNECT
 %token ALGORITHM "algorithm" AND "and" ANNOTATION "annotation" BLOCK "block" BREAK "break"
 %token CLASS "class" CONNECT "connect" CONNECTOR "connector" CONSTANT "constant"
 %token CONSTRAINEDBY "constrainedby" DER "der" DISCRETE "discrete" EACH "each" ELSE "else"
@@ -137,6 +137,7 @@ static Span cover(const Span *symbols, int count)
 %%
 
 goal: GOAL_FILE within classes      { reader->result.file = ast_file(b, @$, $2, $3); }
+    | GOAL_CLASS class_definition   { reader->result.class = $2; }
     | GOAL_EXPRESSION expression    { reader->result.expression = $2; }
     | GOAL_ARGUMENT argument        { reader->result.argument = $2; }
     | GOAL_ENTRY "algorithm" statement ";"  { reader->result.statement = $3; }
@@ -163,7 +164,12 @@ encapsulated: %empty { $$ = 0; } | "encapsulated" { $$ = AST_PREFIX_ENCAPSULATED
 partial: %empty { $$ = 0; } | "partial" { $$ = AST_PREFIX_PARTIAL; } ;
 purity: "pure" { $$ = AST_PREFIX_PURE; } | "impure" { $$ = AST_PREFIX_IMPURE; } ;
 
-class_body: short_class | composition "end" CLOSING_NAME ;
+class_body
+    : short_class
+    | composition "end" CLOSING_NAME
+    | named_class DEFERRED_BODY "end" CLOSING_NAME  { $$ = ast_class_deferred($1); }
+    ;
+
 class_kind: partial restriction     { $$ = ast_class_prefix(@$, $1, $2); } ;
 named_class: class_kind NAME        { $$ = ast_class_name($1, $2, @2); } ;
 
@@ -763,6 +769,7 @@ static void read_value(const GrammarReader *reader, TokenKind kind, GRAMMAR_STYP
 static int grammar_lex(GRAMMAR_STYPE *value, Span *span, GrammarReader *reader)
 {
     static const int goals[] = {[GOAL_FILE] = G_GOAL_FILE,
+                                [GOAL_CLASS] = G_GOAL_CLASS,
                                 [GOAL_EXPRESSION] = G_GOAL_EXPRESSION,
                                 [GOAL_ARGUMENT] = G_GOAL_ARGUMENT,
                                 [GOAL_ENTRY] = G_GOAL_ENTRY};

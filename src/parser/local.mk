@@ -5,6 +5,7 @@ libminimo_a_SOURCES += \
 	src/parser/annotation.c \
 	src/parser/entry.c \
 	src/parser/mistakes.c \
+	src/parser/outline.c \
 	src/parser/parser.c \
 	src/parser/pattern.c \
 	src/parser/repair.c \

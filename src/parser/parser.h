@@ -10,6 +10,7 @@
  *   mistakes.c    the table of common mistakes, each with its message and its fix
  *   pattern.c     matches a row of that table against the tokens, and expands its texts
  *   salvage.c     parses the classes of a file that have no syntax error
+ *   outline.c     parses the classes within a file only when they are needed
  *   entry.c       parses what is typed at the prompt
  *   annotation.c  parses single entries of annotations */
 #ifndef MINIMO_PARSER_PARSER_H
@@ -38,6 +39,14 @@ const AstFile *parse_intact_classes(const Parser *parser, const Source *source);
  * function also reports the errors of the file. */
 bool parse_are_intact(AstElementList classes);
 bool parse_require_intact(const Parser *parser, AstElementList classes);
+
+/* This is parse_file for a library. The classes within the file's class are left deferred. */
+const AstFile *parse_outline(const Parser *parser, const Source *source);
+
+/* These parse a class in place if it is deferred, and return it. The first leaves the classes
+ * within it deferred. A syntax error only sets `has_syntax_error`. */
+const AstClass *parse_deferred(const Parser *parser, const AstClass *class);
+const AstClass *parse_deferred_wholly(const Parser *parser, const AstClass *class);
 
 /* Parses the whole source as one expression. */
 const AstExpr *parse_expression(const Parser *parser, const Source *source);

@@ -444,6 +444,7 @@ static void convert_body(Converter *converter, AstClass *class)
 
 static const AstClass *convert_class(Converter *converter, const AstClass *class)
 {
+    parse_deferred_wholly(&converter->resolver.library->parser, class);
     AstClass *copy = COPY_OF(converter, class);
     ConversionScope *outer = converter->scope;
     if (class->form == AST_CLASS_SHORT || class->form == AST_CLASS_DERIVATIVE) {
