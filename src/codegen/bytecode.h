@@ -204,6 +204,7 @@ typedef struct {
     VEC(CompiledExternal) externals;
     IndexList buffers; /* the cells that own the array items which they point to */
     uint32_t input_cells, output_cells, cell_count;
+    bool is_memoized;      /* see machine/memo.c */
     const uint8_t *native; /* its machine code, or NULL */
 } Routine;
 

@@ -43,6 +43,11 @@ typedef struct Program Program;
 const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, Engine engine,
                                Diags *diags);
 
+/* The same for the engine of `base`, whose routines it uses as far as it can. `ir` must be a copy
+ * of the store of `base`, and `base` must outlive the result. */
+const Program *codegen_extend(Arena *arena, const Program *base, const Ir *ir, IndexList entries,
+                              Diags *diags);
+
 Engine program_engine(const Program *program);
 
 /* Whether the function, or one that it calls, may write to the trace. */
@@ -117,6 +122,10 @@ void machine_observe_calls(Machine *machine, CallObserver *observer);
 
 /* Where the machine writes its trace. At first it has no room. */
 TraceCursor *machine_trace(Machine *machine);
+
+/* Forgets the results of earlier calls. It must be called when a program that the machine has run
+ * is freed, since the numbers of its functions may then be used again. */
+void machine_forget_calls(Machine *machine);
 
 /* Destroys the external objects that were constructed on this machine and still exist. */
 void machine_destroy_objects(Machine *machine);

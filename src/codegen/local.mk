@@ -9,11 +9,13 @@ libminimo_a_SOURCES += \
 	src/codegen/compiler/loop.c \
 	src/codegen/compiler/routine.c \
 	src/codegen/compiler/scalar.c \
+	src/codegen/compiler/split_arrays.c \
 	src/codegen/compiler/statement.c \
 	src/codegen/compiler/tracing.c \
 	src/codegen/compiler/value_numbering.c \
 	src/codegen/machine/fault.c \
 	src/codegen/machine/machine.c \
+	src/codegen/machine/memo.c \
 	src/codegen/machine/perform.c \
 	src/codegen/machine/pool.c \
 	src/codegen/machine/vm.c

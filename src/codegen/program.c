@@ -1,6 +1,8 @@
 /* The driver of code generation. It compiles the entry functions and all that they call, from a
  * work list, and then passes the program to the native engine. */
+#include "base/indices.h"
 #include "codegen/compiler/compiler.h"
+#include "codegen/machine/memo.h"
 #include "codegen/native/native.h"
 
 static void add_callees(Arena *scratch, IndexList *wanted, const Routine *caller)
@@ -45,25 +47,43 @@ bool program_add_callees(Arena *arena, Program *program, const Routine *caller, 
     return !diag_failed_since(diags, mark);
 }
 
-const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, Engine engine,
+static Program *program_new(Arena *arena, const Ir *ir)
+{
+    Program *program = ARENA_NEW(arena, Program);
+    *program = (Program){.ir = ir, .linker = {.arena = arena, .ir = ir}};
+    return program;
+}
+
+/* The routines that the program has already are not changed, since other threads may run them. */
+static const Program *complete(Arena *arena, Program *program, IndexList entries, Engine engine,
                                Diags *diags)
 {
     DiagMark mark = diag_mark(diags);
-    Program *program = ARENA_NEW(arena, Program);
-    *program = (Program){.ir = ir, .linker = {.arena = arena, .ir = ir}};
-
     Arena *scratch = arena_new(arena);
-    IndexList wanted = {0};
     IndexList added = {0};
-    VEC_EACH (entry, entries)
-        VEC_PUSH(scratch, wanted, *entry);
-    compile_missing(arena, scratch, program, wanted, &added, diags);
+    compile_missing(arena, scratch, program, indices_copy(scratch, entries), &added, diags);
+    memo_choose_routines(scratch, program, added);
     arena_free(scratch);
     if (diag_failed_since(diags, mark))
         return NULL;
     if (engine == ENGINE_NATIVE)
-        native_compile(arena, program);
+        native_compile(arena, program, added);
     return program;
+}
+
+const Program *codegen_compile(Arena *arena, const Ir *ir, IndexList entries, Engine engine,
+                               Diags *diags)
+{
+    return complete(arena, program_new(arena, ir), entries, engine, diags);
+}
+
+const Program *codegen_extend(Arena *arena, const Program *base, const Ir *ir, IndexList entries,
+                              Diags *diags)
+{
+    Program *program = program_new(arena, ir);
+    VEC_EACH (routine, base->routines)
+        VEC_PUSH(arena, program->routines, *routine);
+    return complete(arena, program, entries, program_engine(base), diags);
 }
 
 bool program_traces(Arena *scratch, const Program *program, FunctionId function)

@@ -24,7 +24,8 @@ static void collect_models(const Parser *parser, AstElementList elements, const 
         if (can_run(class->restriction, class->prefixes))
             VEC_PUSH(arena, *names, name);
         else if (class->restriction == AST_IS_PACKAGE)
-            collect_models(parser, parse_deferred_wholly(parser, class)->elements, text_format(arena, "%s.", name), names);
+            collect_models(parser, parse_deferred_wholly(parser, class)->elements,
+                           text_format(arena, "%s.", name), names);
     }
 }
 

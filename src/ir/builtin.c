@@ -41,6 +41,16 @@ BINARY(quotient, trunc(x / y))
 BINARY(modulo, x - floor(x / y) * y)
 BINARY(truncated_remainder, x - trunc(x / y) * y)
 
+/* The C library's tanh takes three times as long as its exp. Where the result is at least 1/2, this
+ * formula has no cancellation and is as accurate, and from 20 on the result rounds to 1. */
+static double hyperbolic_tangent(double x)
+{
+    double size = fabs(x);
+    if (!(size >= 0.55))
+        return tanh(x);
+    return copysign(size < 20 ? 1 - 2 / (exp(2 * size) + 1) : 1, x);
+}
+
 /* Strings */
 
 static const char *text_of(const Names *strings, double id)

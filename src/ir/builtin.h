@@ -73,7 +73,7 @@ typedef enum {
     X(ATAN2, "atan2", 2, REAL, atan2, anywhere, d_atan2)                  \
     X(SINH, "sinh", 1, REAL, sinh, anywhere, d_sinh)                      \
     X(COSH, "cosh", 1, REAL, cosh, anywhere, d_cosh)                      \
-    X(TANH, "tanh", 1, REAL, tanh, anywhere, d_tanh)                      \
+    X(TANH, "tanh", 1, REAL, hyperbolic_tangent, anywhere, d_tanh)        \
     X(CONCATENATE, "+", 2, STRING, concatenate, anywhere, d_zero)         \
     X(COMPARE, "compare", 2, INTEGER, compare, anywhere, d_zero)          \
     X(FORMAT, "String", 2, STRING, format, fitting_format, d_zero)        \

@@ -11,6 +11,7 @@
  *   call.c             calls of functions, services and external functions
  *   scalar.c, array.c  expressions
  *   address.c          integer arithmetic on subscripts, range checks, and addresses of elements
+ *   split_arrays.c     local arrays whose elements can be kept in registers
  *   tracing.c          the instructions that write the trace
  *   value_numbering.c  common-subexpression elimination and loop-invariant code motion
  *   emit.c             cells, constants and instructions; dead-code elimination */
@@ -110,6 +111,7 @@ typedef struct {
 
     VEC(LocalStorage *) storages;
     Map storage_of;
+    Map split_sizes; /* by local array: how many of its elements are locals of their own */
     struct Numbering *numbering;
 } Compiler;
 
@@ -187,6 +189,14 @@ void note_unrepeatable(Compiler *c);
 LocalStorage *local_storage(Compiler *c, ExprId local);
 Operand local_read(Compiler *c, ExprId local);
 Operand local_write(Compiler *c, ExprId local);
+
+/* split_arrays.c */
+
+void split_arrays_find(Compiler *c, const Function *function);
+bool is_split_array(const Compiler *c, ExprId id);
+
+/* Whether a scalar is a local, or an element of a split array, which counts as one. */
+bool is_scalar_local(const Compiler *c, ExprId id);
 
 /* scalar.c */
 

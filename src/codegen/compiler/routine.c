@@ -86,6 +86,7 @@ Routine *routine_compile(Arena *arena, Arena *scratch, Program *program, const F
                   .numbering = numbering_new(scratch)};
     c.return_label = new_label(&c);
 
+    split_arrays_find(&c, function);
     receive_inputs(&c, function);
     prepare_outputs(&c, function->outputs);
     statements_compile(&c, function->body);
@@ -135,6 +136,7 @@ Operand local_read(Compiler *c, ExprId local)
 {
     LocalStorage *storage = allocated_storage(c, local);
     note_read(c, local, NO_INDEX);
+    note_read(c, expr_root(c->ir, local), NO_INDEX); /* which a loop writes in its place */
     if (has_value(storage))
         return storage->cell;
 

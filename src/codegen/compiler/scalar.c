@@ -241,7 +241,7 @@ Operand scalar_of(Compiler *c, ExprId id)
     Expr expr = ir_expr(c->ir, id);
     if (expr.kind == EXPR_LITERAL)
         return real_constant(c, expr.number);
-    if (expr.kind == EXPR_LOCAL && !local_storage(c, id)->iterator)
+    if (is_scalar_local(c, id) && !local_storage(c, id)->iterator)
         return local_read(c, id);
 
     Slot slot = ir_expr_slot(c->ir, id);

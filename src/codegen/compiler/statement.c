@@ -11,7 +11,7 @@ static ArrayView view_of_target(Compiler *c, ExprId target)
 
 void assign_scalar(Compiler *c, ExprId target, Operand value)
 {
-    if (ir_expr(c->ir, target).kind == EXPR_LOCAL) {
+    if (is_scalar_local(c, target)) {
         emit_move(c, OP_MOVE, local_write(c, target), value);
         return;
     }
@@ -39,7 +39,7 @@ static void assign_compile(Compiler *c, ExprId target, ExprId value)
 {
     if (ir_expr(c->ir, target).rank == 0)
         assign_scalar(c, target, scalar_of(c, value));
-    else
+    else if (!is_split_array(c, target))
         assign_array(c, target, view_of(c, value));
 }
 

@@ -13,6 +13,7 @@ Machine *machine_new(Arena *arena, Names *strings, Host *host)
     *machine = (Machine){.strings = strings, .host = host, .state = ARENA_NEW(arena, MachineState)};
     machine->state->machine = machine;
     machine->state->arena = arena;
+    machine->state->calls.arena = arena_new(arena);
     pool_init(&machine->state->pool, arena);
     return machine;
 }
@@ -25,6 +26,13 @@ void machine_observe_calls(Machine *machine, CallObserver *observer)
 TraceCursor *machine_trace(Machine *machine)
 {
     return &machine->state->trace;
+}
+
+void machine_forget_calls(Machine *machine)
+{
+    CallMemo *calls = &machine->state->calls;
+    arena_reset(calls->arena);
+    *calls = (CallMemo){.arena = calls->arena};
 }
 
 void machine_destroy_objects(Machine *machine)
@@ -107,7 +115,7 @@ static CallFrame *push_frame(MachineState *state, const Routine *routine, const 
     CallFrame *frame = (CallFrame *)pool_take(&state->pool, frame_size(routine));
     if (!frame)
         return NULL;
-    *frame = (CallFrame){state->top, routine, call, results};
+    *frame = (CallFrame){state->top, routine, call, results, state->trace, state->warnings};
     for (uint32_t i = 0; i < routine->buffers.count; i++)
         frame->cells[routine->buffers.items[i]].items = NULL;
     state->top = frame;
@@ -140,6 +148,20 @@ static void swap_outputs(CallFrame *frame)
     }
 }
 
+static const Routine *callee_of(const MachineState *state, const Instruction *call)
+{
+    return state->program->routines.items[state->top->routine->sites.items[call->n].subject];
+}
+
+bool machine_recall(Machine *machine, const Instruction *call)
+{
+    MachineState *state = machine->state;
+    const Routine *routine = callee_of(state, call);
+    return routine->is_memoized &&
+           memo_recall(&state->calls, routine, &state->top->cells[operand_position(call->a)],
+                       &state->trace);
+}
+
 VmCell *machine_call(Machine *machine, const Instruction *call)
 {
     MachineState *state = machine->state;
@@ -147,8 +169,7 @@ VmCell *machine_call(Machine *machine, const Instruction *call)
         machine_fail(machine, call);
         return NULL;
     }
-    FunctionId callee = state->top->routine->sites.items[call->n].subject;
-    const Routine *routine = state->program->routines.items[callee];
+    const Routine *routine = callee_of(state, call);
     VmCell *block = &state->top->cells[operand_position(call->a)];
     bool is_too_deep = state->call_depth >= LIMIT_CALL_DEPTH;
     CallFrame *frame =
@@ -167,7 +188,10 @@ VmCell *machine_call(Machine *machine, const Instruction *call)
 VmCell *machine_return(Machine *machine)
 {
     MachineState *state = machine->state;
-    swap_outputs(state->top);
+    CallFrame *frame = state->top;
+    if (frame->routine->is_memoized && frame->warnings == state->warnings)
+        memo_remember(&state->calls, frame->routine, frame->cells, frame->trace, state->trace);
+    swap_outputs(frame);
     pop_frame(state);
     return state->top->cells;
 }
@@ -180,6 +204,7 @@ static void begin_outermost_run(Machine *machine)
     MachineState *state = machine->state;
     bool is_unlimited = machine->iteration_limit == 0 || machine->iteration_limit > INT64_MAX;
     state->iterations_left = is_unlimited ? INT64_MAX : (int64_t)machine->iteration_limit;
+    state->calls.run++;
     state->interrupt = machine->interrupt ? machine->interrupt : &never;
 }
 
@@ -194,7 +219,7 @@ static bool run_entry(Machine *machine, const Routine *routine, VmCell *results)
         return false;
     }
     uint64_t constructed = state->caller.constructed;
-    bool succeeded = routine->native ? state->program->run_native(machine) : vm_run(machine);
+    bool succeeded = (state->program->run_native ? state->program->run_native : vm_run)(machine);
     if (succeeded && results)
         swap_outputs(state->top);
     while (state->top != base)

@@ -3,12 +3,14 @@
  *
  *   machine.c  runs, call frames, and the recording of faults
  *   pool.h     the memory for frames and arrays
+ *   memo.h     the results of earlier calls and elementary functions
  *   perform.c  the instructions that both engines leave to C
  *   vm.c       the virtual machine
  *   fault.c    the messages for faults */
 #ifndef MINIMO_CODEGEN_MACHINE_MACHINE_H
 #define MINIMO_CODEGEN_MACHINE_MACHINE_H
 
+#include "codegen/machine/memo.h"
 #include "codegen/machine/pool.h"
 
 /* A service may start a run within a run, and this limits their nesting, since each takes as much
@@ -23,6 +25,11 @@ typedef struct CallFrame {
     const Routine *routine;
     const Instruction *call; /* the caller's CALL instruction; NULL in the first frame of a run */
     VmCell *results;         /* where its outputs go */
+
+    /* Only a memoised routine needs these, as they were when it was called. */
+    TraceCursor trace;
+    uint64_t warnings;
+
     VmCell cells[];
 } CallFrame;
 
@@ -47,14 +54,21 @@ typedef struct MachineState {
     uintptr_t native_stack;       /* the stack pointer to restore after a fault in native code */
     uint64_t call_depth;
     uint32_t run_depth;
-    bool has_failed; /* whether the latest run failed */
+    bool has_failed;   /* whether the latest run failed */
+    uint64_t warnings; /* counts the assertions of that level which have failed */
     CellPool pool;
+    CallMemo calls;
+    ElementaryMemo elementary;
 } MachineState;
 
 /* Runs a routine without inputs. `results` must be zeroed. The array buffers that it receives
  * belong to the caller, who returns them to the pool. */
 bool machine_run_routine(Machine *machine, const Program *program, const Routine *routine,
                          VmCell *results);
+
+/* Completes the CALL of a memoised routine if its results are remembered. This cannot fail, and
+ * returns false if the call must be made. */
+bool machine_recall(Machine *machine, const Instruction *call);
 
 /* machine_call pushes the frame for a CALL, and returns its cells. machine_return pops it, and
  * returns the cells of the caller. */

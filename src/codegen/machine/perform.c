@@ -64,6 +64,7 @@ static bool report(Machine *machine, const Instruction *instruction)
     FaultKind kind = site_of(machine, instruction)->subject ? FAULT_SURPLUS : FAULT_ASSERT;
     if (machine_cell(machine, instruction->b)->real != 0)
         return machine_fail_with(machine, instruction, (Fault){.kind = kind, .message = message});
+    machine->state->warnings++;
     warn(machine->host, site_of(machine, instruction)->span, message);
     return true;
 }

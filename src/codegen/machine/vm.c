@@ -192,6 +192,8 @@ bool vm_run(Machine *machine)
             next = context.code + A->integer;
             break;
         case OP_CALL:
+            if (machine_recall(machine, at))
+                break;
             if (!machine_call(machine, at))
                 return false;
             context = context_of_top_frame(machine);

@@ -13,7 +13,7 @@
 enum {
     CELL_LIMIT = 1 << 27,
     CODE_LIMIT = 1 << 30,
-    LONGEST_TRANSLATION = 1024 /* in bytes, for a call that saves and restores every register */
+    LONGEST_TRANSLATION = 2048 /* in bytes, for a call that saves and restores every register */
 };
 
 static const X86Register callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
@@ -105,17 +105,15 @@ static bool fits(const Emitter *e, const Routine *routine)
 }
 
 /* Returns the offset of each routine, or NULL if the code is too large. */
-static const uint32_t *emit_routines(Emitter *e, const Program *program)
+static const uint32_t *emit_routines(Emitter *e, const Program *program, IndexList functions)
 {
     uint32_t *starts = ARENA_ARRAY(e->as->arena, uint32_t, program->routines.count);
-    for (FunctionId id = 0; id < program->routines.count; id++) {
-        const Routine *routine = program->routines.items[id];
-        if (!routine)
-            continue;
+    VEC_EACH (id, functions) {
+        const Routine *routine = program->routines.items[*id];
         if (!fits(e, routine))
             return NULL;
         x86_align(e->as);
-        starts[id] = x86_here(e->as);
+        starts[*id] = x86_here(e->as);
         translate_routine(e, routine);
         arena_reset(e->scratch);
     }
@@ -150,19 +148,18 @@ static const uint8_t *make_executable(Arena *arena, const Assembler *as)
     return mprotect(bytes, size, PROT_READ | PROT_EXEC) == 0 ? bytes : NULL;
 }
 
-void native_compile(Arena *arena, Program *program)
+void native_compile(Arena *arena, Program *program, IndexList functions)
 {
     if (program->ir->slot_count >= CELL_LIMIT)
         return;
     Assembler as = {.arena = arena_new(arena)};
     Emitter emitter = {.as = &as, .program = program, .scratch = arena_new(as.arena)};
     uint32_t entry = emit_common_code(&emitter);
-    const uint32_t *starts = emit_routines(&emitter, program);
+    const uint32_t *starts = emit_routines(&emitter, program, functions);
     const uint8_t *code = starts ? make_executable(arena, &as) : NULL;
     if (code) {
-        for (FunctionId id = 0; id < program->routines.count; id++)
-            if (program->routines.items[id])
-                program->routines.items[id]->native = code + starts[id];
+        VEC_EACH (id, functions)
+            program->routines.items[*id]->native = code + starts[*id];
 
         /* ISO C has no cast from a data pointer to a function pointer. */
         const uint8_t *address = code + entry;

@@ -15,9 +15,9 @@
 #include "codegen/native/linear_scan.h"
 #include "codegen/native/x86.h"
 
-/* Translates the program to machine code. If it is too large, or the system refuses executable
- * memory, the program is left to the VM. */
-void native_compile(Arena *arena, Program *program);
+/* Translates these routines of the program to machine code, which all its others must have. If they
+ * are too large, or the system refuses executable memory, the program is left to the VM. */
+void native_compile(Arena *arena, Program *program, IndexList functions);
 
 /* These registers hold the base addresses of the spaces and of the MachineState. RAX, RCX, XMM0 and
  * XMM1 are scratch registers, which any instruction may overwrite. The stack is always aligned for
@@ -118,6 +118,9 @@ void translate_vector_loop(Emitter *e, uint32_t position);
 
 /* Translates an instruction that computes, loads, stores or checks. Returns false for any other. */
 bool translate_operation(Emitter *e, const Instruction *instruction);
+
+/* Calls a numeric built-in, which leaves its result in XMM0. A unary one ignores `y`. */
+void emit_builtin_call(Emitter *e, Builtin builtin, X86Operand x, X86Operand y);
 void fail_if(Emitter *e, X86Condition condition, const Instruction *instruction, bool allows_nan);
 
 /* native.c */

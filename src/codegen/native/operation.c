@@ -1,6 +1,7 @@
 /* Instruction selection for the bytecode that computes, loads, stores and checks. Each sequence
  * reads all of its operands before it writes its result, since the result may have been given the
  * register of an operand. */
+#include "codegen/machine/machine.h"
 #include "codegen/native/native.h"
 
 void fail_if(Emitter *e, X86Condition condition, const Instruction *instruction, bool allows_nan)
@@ -81,14 +82,24 @@ static void compare(Emitter *e, const Instruction *in, X86Predicate predicate)
     real_binary(e, X86_ANDPS, real_location(e, in->d), truth, literal_location(LITERAL_ONE));
 }
 
+void emit_builtin_call(Emitter *e, Builtin builtin, X86Operand x, X86Operand y)
+{
+    const BuiltinInfo *info = builtin_info(builtin);
+    move_real(e, x86_register(XMM0), x);
+    move_real(e, x86_register(XMM1), info->binary ? y : literal_location(LITERAL_ZERO));
+    if (!memo_suits_builtin(builtin)) {
+        emit_c_call(e->as, info->binary ? (uintptr_t)info->binary : (uintptr_t)info->unary);
+        return;
+    }
+    x86_op(e->as, X86_LEA, RDI, x86_memory(STATE_BASE, offsetof(MachineState, elementary)));
+    move_word(e, x86_register(RSI), x86_immediate((int32_t)builtin));
+    emit_c_call(e->as, (uintptr_t)memo_apply);
+}
+
 static void call_builtin(Emitter *e, const Instruction *in)
 {
-    const BuiltinInfo *info = builtin_info((Builtin)in->n);
     save_live_registers(e, in);
-    move_real(e, x86_register(XMM0), real_location(e, in->a));
-    if (in->op == OP_BINARY)
-        move_real(e, x86_register(XMM1), real_location(e, in->b));
-    emit_c_call(e->as, in->op == OP_BINARY ? (uintptr_t)info->binary : (uintptr_t)info->unary);
+    emit_builtin_call(e, (Builtin)in->n, real_location(e, in->a), real_location(e, in->b));
     load_live_registers(e, in);
     move_real(e, real_location(e, in->d), x86_register(XMM0));
 }

@@ -112,11 +112,33 @@ static void perform(Emitter *e, const Instruction *in)
         load_from_cell(e, in->d);
 }
 
+/* A numeric built-in with a domain is called directly. It gives no finite number outside its
+ * domain, so machine_perform has to look only at such a result. */
+static void apply(Emitter *e, const Instruction *in)
+{
+    Builtin builtin = e->routine->sites.items[in->n].subject;
+    if (builtin_info(builtin)->on_strings || builtin == BUILTIN_EXACT) {
+        perform(e, in);
+        return;
+    }
+    save_live_registers(e, in);
+    emit_builtin_call(e, builtin, cell_location(in->a), cell_location(operand_after(in->a, 1)));
+    move_real(e, x86_register(XMM1), x86_register(XMM0));
+    x86_op(e->as, X86_SUBSD, XMM1, x86_register(XMM0));
+    x86_op(e->as, X86_UCOMISD, XMM1, x86_register(XMM1));
+    X86Link is_finite = x86_jump(e->as, X86_IF_UNORDERED ^ 1);
+    emit_checked_machine_call(e, (uintptr_t)machine_perform, in, X86_TEST_BYTE);
+    move_real(e, x86_register(XMM0), cell_location(in->d));
+    x86_link(e->as, is_finite, x86_here(e->as));
+    load_live_registers(e, in);
+    move_real(e, real_location(e, in->d), x86_register(XMM0));
+}
+
 /* Calls of routines. If the callee owns no buffers, the usual path of machine_call and
  * machine_return is emitted inline, so this code must agree with machine.c and pool.h. */
 
 enum {
-    MAX_INLINE_CELLS = 16 /* the most inputs and outputs to copy inline, one by one */
+    MAX_INLINE_CELLS = 40 /* the most inputs and outputs to copy inline, one by one */
 };
 
 static X86Operand in_state(size_t offset)
@@ -241,9 +263,30 @@ static void enter(Emitter *e, FunctionId callee)
 {
     x86_push(e->as, FRAME_BASE); /* with the return address, this keeps the stack aligned */
     x86_op(e->as, X86_MOV, FRAME_BASE, x86_register(RSI));
-    VEC_PUSH(e->as->arena, e->calls, (Fixup){x86_call(e->as), callee});
+    const uint8_t *earlier_code = e->program->routines.items[callee]->native;
+    if (earlier_code)
+        emit_c_call(e->as, (uintptr_t)earlier_code);
+    else
+        VEC_PUSH(e->as->arena, e->calls, (Fixup){x86_call(e->as), callee});
     x86_op(e->as, X86_MOV, RSI, x86_register(FRAME_BASE));
     x86_pop(e->as, FRAME_BASE);
+}
+
+static void call_through_c(Emitter *e, const Instruction *call, FunctionId callee)
+{
+    push_frame_in_c(e, call);
+    enter(e, callee);
+    emit_machine_call(e->as, (uintptr_t)machine_return);
+}
+
+static void call_unless_recalled(Emitter *e, const Instruction *call, FunctionId callee)
+{
+    x86_move_immediate(e->as, RSI, (uintptr_t)call);
+    emit_machine_call(e->as, (uintptr_t)machine_recall);
+    x86_op(e->as, X86_TEST_BYTE, RAX, x86_register(RAX));
+    X86Link is_recalled = x86_jump(e->as, X86_IF_NOT_EQUAL);
+    call_through_c(e, call, callee);
+    x86_link(e->as, is_recalled, x86_here(e->as));
 }
 
 static void translate_call(Emitter *e, const Instruction *call)
@@ -251,15 +294,15 @@ static void translate_call(Emitter *e, const Instruction *call)
     FunctionId id = e->routine->sites.items[call->n].subject;
     const Routine *callee = e->program->routines.items[id];
     save_live_registers(e, call);
-    if (callee->buffers.count == 0 &&
-        callee->input_cells + callee->output_cells <= MAX_INLINE_CELLS) {
+    if (callee->is_memoized) {
+        call_unless_recalled(e, call, id);
+    } else if (callee->buffers.count == 0 &&
+               callee->input_cells + callee->output_cells <= MAX_INLINE_CELLS) {
         push_frame_inline(e, call, callee);
         enter(e, id);
         pop_frame_inline(e, call, callee);
     } else {
-        push_frame_in_c(e, call);
-        enter(e, id);
-        emit_machine_call(e->as, (uintptr_t)machine_return);
+        call_through_c(e, call, id);
     }
     load_constant_base(e);
     load_live_registers(e, call);
@@ -323,11 +366,14 @@ static void translate_control(Emitter *e, const Instruction *in)
     case OP_CALL:
         translate_call(e, in);
         break;
+    case OP_APPLY:
+        apply(e, in);
+        break;
     case OP_RETURN:
         x86_return(e->as);
         break;
     default:
-        assert(in->op >= OP_APPLY);
+        assert(in->op > OP_APPLY);
         perform(e, in);
     }
 }

@@ -97,10 +97,12 @@ static bool summarise_read(Visitor *visitor, ExprId id)
 static ReadSummary reads_of(const OutputSlicer *slicer, StatementList statements)
 {
     arena_reset(slicer->statement_scratch);
-    ReadSummary summary = {
-        .visitor = {slicer->ir, slicer->statement_scratch, HAS_VARIABLE | HAS_EFFECT,
-                    summarise_read, {0}},
-        .slicer = slicer};
+    ReadSummary summary = {.visitor = {slicer->ir,
+                                       slicer->statement_scratch,
+                                       HAS_VARIABLE | HAS_EFFECT,
+                                       summarise_read,
+                                       {0}},
+                           .slicer = slicer};
     visit_statements(&summary.visitor, statements);
     return summary;
 }

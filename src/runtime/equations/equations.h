@@ -83,7 +83,7 @@ typedef struct {
     struct Integration *integration;
     struct Sensitivities *sensitivities;
 
-    struct SamplingCode *sampling; /* is made by substitutes.c when it is first needed */
+    struct SamplingCode *sampling;  /* is made by substitutes.c when it is first needed */
     struct PartialOutputs *partial; /* by PointPurpose; is made by partial.c */
 } CompiledMode;
 

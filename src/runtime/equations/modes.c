@@ -154,6 +154,7 @@ static void empty_cache(Equations *eq)
 {
     ModeCache *cache = eq->modes;
     arena_reset(cache->arena);
+    machine_forget_calls(eq->machine);
     *cache = (ModeCache){.arena = cache->arena,
                          .slot_capacity = cache->slot_capacity,
                          .planned = cache->planned,
@@ -194,8 +195,7 @@ const Program *modes_compile(Equations *eq, IndexList functions)
 {
     ModeCache *cache = eq->modes;
     modes_cover_store(eq);
-    return codegen_compile(cache->arena, cache->ir, functions,
-                           program_engine(eq->executable->program), eq->diags);
+    return codegen_extend(cache->arena, eq->executable->program, cache->ir, functions, eq->diags);
 }
 
 /* Is NULL after errors. Since the model did start, these count as failures of the run. */
