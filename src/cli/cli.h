@@ -12,6 +12,7 @@
  *   inputs.h     reads the table that drives the model's inputs
  *   output.h     opens and closes the files that commands write
  *   signals.h    handles Ctrl-C
+ *   heap.h       tunes the allocator
  *   collector.h  gathers text that the library gives in pieces
  *   stats.h      prints --stats and --profile
  *   plot/        shows figures, in a file or in the terminal

@@ -1,5 +1,6 @@
 /* The entry point. It reads the command line, runs the command, and turns its status into the exit
  * status. */
+#include "cli/heap.h"
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/request.h"
@@ -50,6 +51,7 @@ static mm_status run_command_line(Arena *arena, char *const arguments[])
 
 int main(int argc, char *argv[])
 {
+    heap_prepare();
     signals_install();
     jmp_buf landing;
     if (setjmp(landing) != 0)
