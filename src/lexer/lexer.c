@@ -96,6 +96,12 @@ static bool follows_class_heading(const Lexer *lexer)
     return token_kind_begins_class(name[-1].kind);
 }
 
+static void add_deferred(Lexer *lexer, const char *stop)
+{
+    if (stop && stop > lexer->next.text)
+        VEC_PUSH(lexer->scanner.arena, lexer->tokens, take_until(lexer, TOKEN_DEFERRED_BODY, stop));
+}
+
 /* After one failure no more is skimmed, since each could read the rest of the text in vain. */
 static void defer_body(Lexer *lexer)
 {
@@ -104,8 +110,27 @@ static void defer_body(Lexer *lexer)
         return;
     const char *stop = skim_class_body(name, end_of_text(lexer));
     lexer->skims = stop != NULL;
-    if (stop && stop > lexer->next.text)
-        VEC_PUSH(lexer->scanner.arena, lexer->tokens, take_until(lexer, TOKEN_DEFERRED_BODY, stop));
+    add_deferred(lexer, stop);
+}
+
+/* Only a short class definition without prefixes is deferred. It is an element of its own, and
+ * redeclares nothing. */
+static bool follows_short_heading(const Lexer *lexer)
+{
+    const Token *last = &VEC_LAST(lexer->tokens);
+    return last->kind == TOKEN_EQUALS && lexer->tokens.count > 3 && last[-1].kind == TOKEN_NAME &&
+           token_kind_begins_class(last[-2].kind) && last[-3].kind == TOKEN_SEMICOLON;
+}
+
+static void defer(Lexer *lexer)
+{
+    if (follows_class_heading(lexer)) {
+        if (lexer->is_in_class)
+            defer_body(lexer);
+        lexer->is_in_class = true;
+    } else if (lexer->is_in_class && follows_short_heading(lexer)) {
+        add_deferred(lexer, skim_to_semicolon(lexer->next.text, end_of_text(lexer)));
+    }
 }
 
 static void collect_tokens(Lexer *lexer)
@@ -118,11 +143,8 @@ static void collect_tokens(Lexer *lexer)
         VEC_PUSH(arena, lexer->tokens, token);
         if (token.kind == TOKEN_ANNOTATION && lexer->next.kind == TOKEN_OPEN_ROUND)
             VEC_PUSH(arena, lexer->tokens, take_annotation_body(lexer));
-        if (lexer->skims && follows_class_heading(lexer)) {
-            if (lexer->is_in_class)
-                defer_body(lexer);
-            lexer->is_in_class = true;
-        }
+        if (lexer->skims)
+            defer(lexer);
     }
 }
 

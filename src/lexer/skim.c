@@ -49,6 +49,16 @@ const char *skim_parentheses(const char *at, const char *end)
     return NULL;
 }
 
+const char *skim_to_semicolon(const char *at, const char *end)
+{
+    while (at && (at += strcspn(at, OPENERS "()[;")) < end && *at != ')' && *at != '[') {
+        if (*at == ';')
+            return at;
+        at = *at == '(' ? skim_parentheses(at + 1, end) : after_opener(at, end);
+    }
+    return NULL;
+}
+
 static bool is_in_word(char byte)
 {
     return isalnum((unsigned char)byte) || byte == '_';

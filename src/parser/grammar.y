@@ -168,6 +168,7 @@ class_body
     : short_class
     | composition "end" CLOSING_NAME
     | named_class DEFERRED_BODY "end" CLOSING_NAME  { $$ = ast_class_deferred($1); }
+    | named_class "=" DEFERRED_BODY                 { $$ = ast_class_deferred($1); }
     ;
 
 class_kind: partial restriction     { $$ = ast_class_prefix(@$, $1, $2); } ;
