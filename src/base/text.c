@@ -39,13 +39,18 @@ static void add_formatted(Text *text, const char *format, va_list arguments) PRI
 
 static void add_formatted(Text *text, const char *format, va_list arguments)
 {
+    char short_text[256];
     va_list trial;
     va_copy(trial, arguments);
-    int length = vsnprintf(NULL, 0, format, trial);
+    int length = vsnprintf(short_text, sizeof short_text, format, trial);
     va_end(trial);
     if (length < 0)
         arena_exhausted(text->arena);
-    vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+    char *place = extend(text, (size_t)length);
+    if ((size_t)length < sizeof short_text)
+        memcpy(place, short_text, (size_t)length + 1);
+    else
+        vsnprintf(place, (size_t)length + 1, format, arguments);
 }
 
 void text_addf(Text *text, const char *format, ...)

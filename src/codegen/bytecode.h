@@ -108,7 +108,7 @@ typedef enum {
  *   - its effect, which the disassembler prints with %d, %a, %b and %n filled in.
  *
  * The order matters, because the engines test for ranges of opcodes. In particular, both engines
- * leave the instructions from APPLY onwards to machine_perform. */
+ * leave the instructions from APPLY onwards to machine_performer. */
 #define OP_TABLE(X)                                                                              \
     X(MOVE, REAL, REAL, NONE, NONE, true, "%d = %a")                                             \
     X(ADD, REAL, REAL, REAL, NONE, true, "%d = %a + %b")                                         \

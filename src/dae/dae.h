@@ -121,8 +121,8 @@ typedef struct {
     FunctionId outputs, check;
 } OutputSlice;
 
-/* The slice computes the slots that are wanted or watched, and checks the modeller's asserts. It
- * checks min and max for all variables, or else only for those slots. */
+/* The slice computes the slots that are wanted or watched, and what a review of the states reads.
+ * It checks the modeller's asserts, and min and max either of all variables or only of those. */
 OutputSlice dae_slice_outputs(Ir *ir, const Plan *plan, SlotList wanted, bool checks_all_bounds);
 
 /* A copy of a plan's `event` function in which when-clauses read a continuous variable from a

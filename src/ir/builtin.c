@@ -90,6 +90,17 @@ static bool pad(Names *strings, const double *operands, double *result)
                             text_of(strings, operands[0]));
 }
 
+/* A library model has thousands of bounds. As one operation, their messages take little code. */
+static bool beyond(Names *strings, const double *operands, double *result)
+{
+    double value = operands[1], bound = operands[2];
+    const char *side = value < bound   ? "below its min"
+                       : value > bound ? "above its max"
+                                       : "not within its bound";
+    return intern_formatted(strings, result, "%s is %g, %s of %g", text_of(strings, operands[0]),
+                            value, side, bound);
+}
+
 /* Skips a width or a precision, unless it is too great for any string. */
 static const char *after_digits(const char *format)
 {

@@ -33,6 +33,7 @@ typedef enum {
  *   - COMPARE orders two strings, and gives -1, 0 or 1.
  *   - FORMAT takes a number, and the part of a C format that follows the %.
  *   - PAD takes a string, a width, and whether to justify to the left.
+ *   - BEYOND takes a subject, its value and a bound, and says that the value is beyond the bound.
  *   - EXACT gives its Integer operand, and fails if that is too large for a double to hold exactly.
  */
 #define BUILTIN_TABLE(X)                                                  \
@@ -77,7 +78,8 @@ typedef enum {
     X(CONCATENATE, "+", 2, STRING, concatenate, anywhere, d_zero)         \
     X(COMPARE, "compare", 2, INTEGER, compare, anywhere, d_zero)          \
     X(FORMAT, "String", 2, STRING, format, fitting_format, d_zero)        \
-    X(PAD, "pad", 3, STRING, pad, anywhere, d_zero)
+    X(PAD, "pad", 3, STRING, pad, anywhere, d_zero)                       \
+    X(BEYOND, "beyond", 3, STRING, beyond, anywhere, d_zero)
 
 enum {
     BUILTIN_MAX_ARITY = 3

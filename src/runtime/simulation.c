@@ -92,14 +92,14 @@ static bool step_if_needed(Run *run)
     return result == STEP_TAKEN && run->solver->step_end > time;
 }
 
-/* A pause, an event, a contact and a choice of states need all variables, and so do some points of
- * the grid. Returns NULL then. */
+/* A pause, an event and a contact need all variables, and so do some points of the grid. Returns
+ * NULL then. */
 static const PartialOutputs *partial_outputs_at(const Run *run, double time, double pause)
 {
     double next_event = model_next_event_time(run->model);
     bool is_on_grid = recorder_next_point(run->recorder, next_event) <= time;
     if (time >= lesser(pause, next_event) || run->solver->system != &run->model->system ||
-        run->eq->mode->plan->pivots_vary || (is_on_grid && recorder_needs_all(run->recorder)))
+        (is_on_grid && recorder_needs_all(run->recorder)))
         return NULL;
     if (!is_on_grid)
         return partial_outputs_for(run->eq, FOR_STEP);
@@ -126,6 +126,16 @@ static Waypoint next_waypoint(const Run *run, double pause)
     return waypoint;
 }
 
+/* Other states need their values, so all variables are computed before a switch. If that fails, the
+ * states stay, and the next point that needs all variables finds the fault. */
+static bool review_states(Run *run, Waypoint waypoint, bool *has_switched)
+{
+    if (waypoint.partial &&
+        !(modes_have_better_states(run->eq) && solver_compute_outputs(run->solver, waypoint.time)))
+        return true;
+    return modes_review_states(run->eq, has_switched);
+}
+
 static void accept_waypoint(Run *run, Waypoint waypoint)
 {
     Equations *eq = run->eq;
@@ -136,7 +146,7 @@ static void accept_waypoint(Run *run, Waypoint waypoint)
     if (waypoint.time != run->solver->step_end)
         return;
     if (waypoint.needs_outputs && eq->mode->plan->pivots_vary &&
-        !modes_review_states(eq, &has_switched))
+        !review_states(run, waypoint, &has_switched))
         return;
     if (needs_restart || has_switched)
         solver_restart(run->solver);

@@ -261,13 +261,31 @@ void view_share(Compiler *c, Operand block, ArrayView view)
         emit_move(c, OP_WORD_MOVE, operand_after(block, 1 + d), index_cell(c, view.sizes[d]));
 }
 
+/* So few items are copied faster one by one than by a call. */
+enum {
+    UNROLLED_COPY_LIMIT = 4
+};
+
+static void copy_to_buffer(Compiler *c, Operand buffer, ArrayView view)
+{
+    AffineIndex count = view_count(c, view);
+    if (count.cell || count.offset > UNROLLED_COPY_LIMIT) {
+        emit(c, OP_COPY, buffer, view_pointer(c, view), index_cell(c, count), 0);
+        return;
+    }
+    for (int64_t i = 0; i < count.offset; i++) {
+        ArrayView from = {view.base, view.is_pointer, .offset = index_plus(view.offset, i)};
+        view_store(c, (ArrayView){buffer, true, .offset = index_constant(i)}, view_load(c, from));
+    }
+}
+
 /* The view may refer to the block's own items, which then need no more room. Its sizes may be the
  * block's own in another order, so all are read before any is written. */
 void view_assign(Compiler *c, Operand block, ArrayView view)
 {
     Operand count = index_cell(c, view_count(c, view));
     emit(c, OP_RESERVE, block, count, word_constant(c, 1), new_site(c, EXPR_NONE, 0));
-    emit(c, OP_COPY, block, view_pointer(c, view), count, 0);
+    copy_to_buffer(c, block, view);
 
     Operand *sizes = ARENA_ARRAY(c->scratch, Operand, view.rank);
     for (uint32_t d = 0; d < view.rank; d++)

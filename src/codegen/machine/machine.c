@@ -45,20 +45,6 @@ RandomState *machine_random_state(Machine *machine)
     return &machine->state->caller.random;
 }
 
-VmCell *machine_cell(const Machine *machine, Operand operand)
-{
-    CallFrame *frame = machine->state->top;
-    uint32_t position = operand_position(operand);
-    switch (operand_space(operand)) {
-    case SPACE_VARIABLE:
-        return (VmCell *)&machine->values[position];
-    case SPACE_CONSTANT:
-        return &frame->routine->constants.items[position];
-    default:
-        return &frame->cells[position];
-    }
-}
-
 /* Faults */
 
 bool machine_fail_with(Machine *machine, const Instruction *instruction, Fault fault)
@@ -181,7 +167,7 @@ VmCell *machine_call(Machine *machine, const Instruction *call)
     for (uint32_t i = 0; i < routine->input_cells; i++)
         frame->cells[i] = block[i];
     if (state->observer)
-        state->observer->enter(state->observer, ir_function(state->program->ir, callee));
+        state->observer->enter(state->observer, ir_function(state->program->ir, routine->function));
     return frame->cells;
 }
 

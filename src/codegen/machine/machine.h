@@ -75,9 +75,25 @@ bool machine_recall(Machine *machine, const Instruction *call);
 VmCell *machine_call(Machine *machine, const Instruction *call);
 VmCell *machine_return(Machine *machine);
 
-/* These apply to the top frame. Native code must first store the operands in their cells. */
-VmCell *machine_cell(const Machine *machine, Operand operand);
-bool machine_perform(Machine *machine, const Instruction *instruction);
+/* Returns the cell of an operand in the top frame. */
+static inline VmCell *machine_cell(const Machine *machine, Operand operand)
+{
+    CallFrame *frame = machine->state->top;
+    uint32_t position = operand_position(operand);
+    switch (operand_space(operand)) {
+    case SPACE_VARIABLE:
+        return (VmCell *)&machine->values[position];
+    case SPACE_CONSTANT:
+        return &frame->routine->constants.items[position];
+    default:
+        return &frame->cells[position];
+    }
+}
+
+/* Carries out an instruction of the top frame, from APPLY onwards. Native code must first store the
+ * operands in their cells. */
+typedef bool Performer(Machine *machine, const Instruction *instruction);
+Performer *machine_performer(Opcode op);
 
 /* These record the fault of an instruction and return false. machine_fail works out the fault from
  * the instruction, which is a check or an operation outside its domain. */

@@ -83,7 +83,7 @@ static bool reserve(Machine *machine, const Instruction *instruction)
     return buffer->items || machine_fail_with(machine, instruction, (Fault){.kind = FAULT_MEMORY});
 }
 
-static bool copy(const Machine *machine, const Instruction *instruction)
+static bool copy(Machine *machine, const Instruction *instruction)
 {
     size_t count = (size_t)machine_cell(machine, instruction->b)->integer;
     machine->state->iterations_left -= (int64_t)(count / CELLS_PER_ITERATION);
@@ -178,21 +178,11 @@ static bool call_external(Machine *machine, const Instruction *instruction)
                                           (Fault){.kind = kind, .message = state->caller.error});
 }
 
-bool machine_perform(Machine *machine, const Instruction *instruction)
+Performer *machine_performer(Opcode op)
 {
-    switch (instruction->op) {
-    case OP_APPLY:
-        return apply(machine, instruction);
-    case OP_SERVE:
-        return serve(machine, instruction);
-    case OP_EXTERNAL:
-        return call_external(machine, instruction);
-    case OP_RESERVE:
-        return reserve(machine, instruction);
-    case OP_COPY:
-        return copy(machine, instruction);
-    default:
-        assert(instruction->op == OP_REPORT);
-        return report(machine, instruction);
-    }
+    static Performer *const performers[] = {
+        [OP_APPLY] = apply,     [OP_SERVE] = serve, [OP_EXTERNAL] = call_external,
+        [OP_RESERVE] = reserve, [OP_COPY] = copy,   [OP_REPORT] = report};
+    assert(op >= OP_APPLY);
+    return performers[op];
 }

@@ -212,7 +212,7 @@ bool vm_run(Machine *machine)
         case OP_RESERVE:
         case OP_COPY:
         case OP_REPORT:
-            if (!machine_perform(machine, at))
+            if (!machine_performer(at->op)(machine, at))
                 return false;
             break;
         }

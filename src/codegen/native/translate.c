@@ -106,14 +106,14 @@ static void perform(Emitter *e, const Instruction *in)
 {
     save_live_registers(e, in);
     save_operands(e, in);
-    emit_checked_machine_call(e, (uintptr_t)machine_perform, in, X86_TEST_BYTE);
+    emit_checked_machine_call(e, (uintptr_t)machine_performer(in->op), in, X86_TEST_BYTE);
     load_live_registers(e, in);
     if (op_info(in->op)->d == USE_REAL)
         load_from_cell(e, in->d);
 }
 
 /* A numeric built-in with a domain is called directly. It gives no finite number outside its
- * domain, so machine_perform has to look only at such a result. */
+ * domain, so its Performer has to look only at such a result. */
 static void apply(Emitter *e, const Instruction *in)
 {
     Builtin builtin = e->routine->sites.items[in->n].subject;
@@ -127,7 +127,7 @@ static void apply(Emitter *e, const Instruction *in)
     x86_op(e->as, X86_SUBSD, XMM1, x86_register(XMM0));
     x86_op(e->as, X86_UCOMISD, XMM1, x86_register(XMM1));
     X86Link is_finite = x86_jump(e->as, X86_IF_UNORDERED ^ 1);
-    emit_checked_machine_call(e, (uintptr_t)machine_perform, in, X86_TEST_BYTE);
+    emit_checked_machine_call(e, (uintptr_t)machine_performer(in->op), in, X86_TEST_BYTE);
     move_real(e, x86_register(XMM0), cell_location(in->d));
     x86_link(e->as, is_finite, x86_here(e->as));
     load_live_registers(e, in);

@@ -9,6 +9,7 @@
  * computed subscript stands for its whole array, so a slice may keep too much, but never too
  * little. */
 #include "dae/dae.h"
+#include "dae/states/constraint_jacobian.h"
 #include "ir/rewrite.h"
 
 /* A set of slots, which answers for a whole variable in constant time. */
@@ -309,6 +310,14 @@ static void add_bounds(OutputSlicer *slicer, bool may_need_more, StatementList *
     }
 }
 
+static void need_review_of_states(OutputSlicer *slicer)
+{
+    visit_statements(&slicer->visitor, body_of(slicer, slicer->plan->pivots));
+    VEC_EACH (candidate, slicer->plan->constraint_jacobian->candidates)
+        if (candidate->value != NO_INDEX)
+            add_slot(slicer->ir, &slicer->needed, candidate->value);
+}
+
 static FunctionId add_function(const OutputSlicer *slicer, FunctionId original, StatementList body)
 {
     if (body.count == 0)
@@ -334,6 +343,9 @@ OutputSlice dae_slice_outputs(Ir *ir, const Plan *plan, SlotList wanted, bool ch
         add_slot(ir, &slicer.needed, *slot);
     VEC_EACH (slot, plan->watched)
         add_slot(ir, &slicer.needed, *slot);
+
+    if (plan->pivots_vary)
+        need_review_of_states(&slicer);
 
     StatementList checks = {0};
     add_asserts(&slicer, &checks);

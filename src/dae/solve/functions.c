@@ -83,26 +83,15 @@ static const double BOUND_TOLERANCE = 1e-5;
  * checked. */
 static const double INFINITE_BOUND = 1e30;
 
-static ExprId concatenate(Ir *ir, ExprId text, ExprId more)
-{
-    return expr_binary(ir, BUILTIN_CONCATENATE, text, more);
-}
-
-static ExprId as_text(Ir *ir, ExprId number)
-{
-    return expr_binary(ir, BUILTIN_FORMAT, number, expr_string(ir, "g"));
-}
-
 static ExprId bound_message(const PassContext *context, const Variable *variable, ExprId value,
-                            ExprId bound, bool is_max)
+                            ExprId bound)
 {
-    Ir *ir = context->ir;
-    const char *subject = text_format(context->scratch, "%s'%s' is ",
-                                      variable->rank ? "an element of " : "", variable->name);
-    ExprId text = concatenate(ir, expr_string(ir, subject), as_text(ir, value));
-    text = concatenate(ir, text,
-                       expr_string(ir, is_max ? ", above its max of " : ", below its min of "));
-    return concatenate(ir, text, as_text(ir, bound));
+    Text subject = {.arena = context->scratch};
+    text_add(&subject, variable->rank ? "an element of '" : "'");
+    text_add(&subject, variable->name);
+    text_add(&subject, "'");
+    ExprId operands[] = {expr_string(context->ir, text_string(&subject)), value, bound};
+    return expr_builtin(context->ir, BUILTIN_BEYOND, operands);
 }
 
 static void check_bound(const PassContext *context, VarId var, ExprId attribute, bool is_max,
@@ -123,7 +112,7 @@ static void check_bound(const PassContext *context, VarId var, ExprId attribute,
 
     Statement check = {.kind = STATEMENT_ASSERT, .span = variable->span};
     check.check.condition = expr_binary(ir, BUILTIN_LESS_EQUAL, excess, tolerance);
-    check.check.message = bound_message(context, variable, value, bound, is_max);
+    check.check.message = bound_message(context, variable, value, bound);
     check.check.is_error = EXPR_FALSE;
     for (uint32_t i = domain.count; i-- > 0;)
         check = statement_over(ir, domain.items[i], check);

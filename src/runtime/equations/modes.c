@@ -273,14 +273,25 @@ bool modes_switch_start_form(Equations *eq, Structure written, StartForm form)
     return true;
 }
 
+static bool find_better_states(Equations *eq, Structure *better)
+{
+    const Plan *plan = eq->mode->plan;
+    arena_reset(eq->scratch);
+    return plan->pivots && equations_evaluate(eq, AT_TRIAL, plan->pivots) &&
+           dae_review_states(eq->scratch, plan, eq->values, better);
+}
+
+bool modes_have_better_states(Equations *eq)
+{
+    return find_better_states(eq, &(Structure){0});
+}
+
 bool modes_review_states(Equations *eq, bool *has_switched)
 {
     const CompiledMode *mode = eq->mode;
     Structure better = {0};
     *has_switched = false;
-    arena_reset(eq->scratch);
-    if (!mode->plan->pivots || !equations_evaluate(eq, AT_TRIAL, mode->plan->pivots) ||
-        !dae_review_states(eq->scratch, mode->plan, eq->values, &better))
+    if (!find_better_states(eq, &better))
         return true;
     better.repeats_start = eq->is_initializing;
     bool is_planned = modes_switch(eq, &better);

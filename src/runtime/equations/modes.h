@@ -20,6 +20,9 @@ bool modes_switch_start_form(Equations *eq, Structure written, StartForm form);
  * that would do clearly better. Is false if the run has failed. */
 bool modes_review_states(Equations *eq, bool *has_switched);
 
+/* Whether that review would switch. This needs only the variables that the pivots read. */
+bool modes_have_better_states(Equations *eq);
+
 /* The store to which further functions for the active mode can be added, and their code, which
  * lasts as long as the mode. Compiling makes room for new slots, which may move the values. */
 Ir *modes_store(Equations *eq);
