@@ -25,6 +25,8 @@ typedef enum {
     SERVICE_RELATION,
     /* (Delay, delay time): gives the value that the input had that long ago. */
     SERVICE_DELAY,
+    /* The same operands: gives the rate at which the input changed then. */
+    SERVICE_DELAY_RATE,
     /* (Transport, 0 or 1, position, forward): gives that output of spatialDistribution. */
     SERVICE_TRANSPORT,
     /* (slot, value): a statement that sets the state when this pass over the equations ends. */

@@ -83,6 +83,7 @@ libminimo_a_SOURCES += \
 	src/flatten/statement/algorithm.c \
 	src/flatten/statement/assignment.c \
 	src/flatten/statement/for.c \
+	src/flatten/statement/hoist.c \
 	src/flatten/statement/statement.c
 
 libminimo_a_SOURCES += \

@@ -116,7 +116,7 @@ static ExprId fail_without_rule(Differentiator *d, Expr node)
 {
     d->obstacle = node.kind == EXPR_SPECIAL
                       ? text_format(d->ir->arena, "%s()", special_spelling(node.index))
-                      : "delay() or spatialDistribution()";
+                      : "spatialDistribution() or the derivative of delay()";
     d->lacks_rule = true;
     return EXPR_NONE;
 }
@@ -236,6 +236,12 @@ static ExprId derive_delay(Differentiator *d, Expr delay)
                          expr_subtract(ir, EXPR_ONE, delay_derivative));
 }
 
+static ExprId derive_service(Differentiator *d, Expr node)
+{
+    ExprId derivative = d->of_service ? d->of_service(d, node) : EXPR_NONE;
+    return derivative || d->obstacle ? derivative : fail_without_rule(d, node);
+}
+
 static ExprId derive_node(Differentiator *d, ExprId id, Expr node)
 {
     if (expr_accessed(d->ir, id))
@@ -255,7 +261,7 @@ static ExprId derive_node(Differentiator *d, ExprId id, Expr node)
         return derive_operands(d, id);
     case EXPR_SERVICE: /* its result may change with time while its operands do not */
         d->has_met_service = true;
-        return d->in_time ? fail_without_rule(d, node) : derive_operands(d, id);
+        return d->in_time ? derive_service(d, node) : derive_operands(d, id);
     default:
         return derive_operands(d, id);
     }

@@ -19,6 +19,10 @@ typedef struct Differentiator {
      * returns EXPR_ZERO, whatever the rank. Free locals, PRE and EVENT count as constant. */
     ExprId (*of_access)(struct Differentiator *self, ExprId access);
 
+    /* If this is not NULL, it gives the time derivative of a service, or EXPR_NONE if it has no
+     * rule for that one. */
+    ExprId (*of_service)(struct Differentiator *self, Expr service);
+
     /* If this is not NULL, differentiate_statements calls it for each effect and each call without
      * targets, since these may assign variables. It may replace the statement, and may append
      * statements that must come before it. */

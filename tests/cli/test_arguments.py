@@ -111,6 +111,21 @@ class Inspection(CliTest):
         for stage, line in lines.items():
             self.assertIn(line, self.minimo("show", "outer.mo", "--stage", stage)[0])
 
+    def test_a_function_that_plainly_sets_all_elements_has_no_checks(self):
+        self.write("f.mo", """model M
+            function f input Real x[:]; output Real y[size(x, 1)], z[size(x, 1)], L[size(x, 1), size(x, 1)];
+            protected Integer n = size(x, 1);
+            algorithm
+              y[1] := x[1]; for i in 2:n loop y[i] := y[i - 1] + x[i]; end for;
+              z[n] := 1; for i in n - 1:-1:1 loop z[i] := z[i + 1]*y[i]; end for;
+              for i in 1:n, j in 1:n loop L[i, j] := y[i]*z[j]; end for;
+            end f;
+            Real y[3] = f({1, 2, time});
+            end M;""")
+        shown = self.minimo("show", "f.mo", "--stage", "flat")[0]
+        self.assertIn("y[i - 1]", shown)
+        self.assertNotIn("assert", shown)
+
     def test_the_syntax_of_a_named_class_is_shown_alone(self):
         self.write("outer.mo", RAMP + "model Outer Ramp r; end Outer;")
         shown = self.minimo("show", "outer.mo", "Ramp", "--stage", "ast")[0]

@@ -44,6 +44,20 @@ static ExprId derivative_of_access(Differentiator *differentiator, ExprId access
                : EXPR_ZERO;
 }
 
+/* The rule is delay(u, T)' = u'(t - T) (1 - T'), where u' is the slope of the run's record of u. */
+static ExprId derivative_of_delay(Differentiator *differentiator, Expr service)
+{
+    Ir *ir = differentiator->ir;
+    ExprId change = service.index == SERVICE_DELAY
+                        ? differentiate(differentiator, service.operands[1])
+                        : EXPR_NONE;
+    if (!change)
+        return EXPR_NONE;
+    return expr_multiply(
+        ir, expr_service(ir, SERVICE_DELAY_RATE, TYPE_REAL, service.operands, service.count),
+        expr_subtract(ir, EXPR_ONE, change));
+}
+
 /* Returns the body that is the time derivative of this one, or NO_INDEX after an error. All rows
  * of a body share its derivative. */
 static uint32_t differentiate_body(IndexReducer *reducer, uint32_t index)
@@ -159,7 +173,8 @@ PassOutcome reduce_index(const PassContext *context, DynamicSystem *dynamic)
     IndexReducer reducer = {.differentiator = {.ir = context->ir,
                                                .scratch = context->scratch,
                                                .in_time = true,
-                                               .of_access = derivative_of_access},
+                                               .of_access = derivative_of_access,
+                                               .of_service = derivative_of_delay},
                             .context = context,
                             .dynamic = dynamic,
                             .unmatched = unmatched};

@@ -12,6 +12,7 @@
 #include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 #include "ir/print.h"
+#include "ir/search.h"
 
 /* Each scalar output becomes an equation that reads all inputs, so the cost grows with their
  * product. */
@@ -47,12 +48,27 @@ static bool is_continuous(const Ir *ir, ExprId access)
     return variable_is_continuous(ir_variable(ir, expr_accessed(ir, access)));
 }
 
+/* Whether it is a delay whose delay time the algorithm does not compute. */
+static bool is_independent_delay(const Outliner *outliner, ExprId id)
+{
+    const Ir *ir = outliner->rewriter.ir;
+    Expr node = ir_expr(ir, id);
+    if (node.kind != EXPR_SERVICE || node.index != SERVICE_DELAY || node.traits & HAS_LOCAL)
+        return false;
+    IndexList read = {0};
+    expr_list_variables(outliner->rewriter.scratch, ir, id, &read);
+    VEC_EACH (var, read)
+        if (map_get(&outliner->variables, *var) != NO_INDEX)
+            return false;
+    return true;
+}
+
 static ExprId replace_access(Rewriter *rewriter, ExprId id)
 {
     Outliner *outliner = (Outliner *)rewriter;
     Ir *ir = rewriter->ir;
     VarId var = expr_accessed(ir, id);
-    if (expr_is_special(ir, id, SPECIAL_INITIAL))
+    if (expr_is_special(ir, id, SPECIAL_INITIAL) || is_independent_delay(outliner, id))
         return add_input(outliner, id);
     if (map_get(&outliner->outputs, id) != NO_INDEX)
         return map_get(&outliner->outputs, id);
@@ -110,12 +126,17 @@ static void declare_outputs(Outliner *outliner, ExprList outputs, Span span)
 static bool outline(Arena *arena, Ir *ir, const Equation *algorithm, EquationList *equations)
 {
     FunctionId id = ir_new_function(ir, "algorithm", algorithm->span);
-    Outliner outliner = {
-        .rewriter = {ir, arena_new(arena), HAS_VARIABLE | HAS_SPECIAL, replace_access, {0}},
-        .function = ir_function(ir, id)};
+    Outliner outliner = {.rewriter = {ir,
+                                      arena_new(arena),
+                                      HAS_VARIABLE | HAS_SPECIAL | HAS_EFFECT,
+                                      replace_access,
+                                      {0}},
+                         .function = ir_function(ir, id)};
     declare_outputs(&outliner, algorithm->outputs, algorithm->span);
     statements_append(ir, &outliner.function->body,
                       rewrite_statements(&outliner.rewriter, algorithm->body));
+    outliner.has_failed |= equation_has(
+        ir, &(Equation){.kind = EQUATION_ALGORITHM, .body = outliner.function->body}, HAS_EFFECT);
     ExprId call = expr_call(ir, id, outliner.arguments.items);
     for (uint32_t i = 0; !outliner.has_failed && i < algorithm->outputs.count; i++) {
         Equation equation = {.type = TYPE_REAL,
@@ -150,6 +171,16 @@ static bool is_helper(const Ir *ir, ExprId target)
     return var && (ir_variable(ir, var)->flags & VAR_HELPER);
 }
 
+static bool is_procedure_call(const Statement *statement)
+{
+    if (statement->kind != STATEMENT_CALL)
+        return false;
+    VEC_EACH (target, statement->call.targets)
+        if (*target)
+            return false;
+    return true;
+}
+
 /* Returns the statements without their effects, their asserts and their assignments to the
  * helpers of events. */
 static StatementList without_events(Ir *ir, StatementList statements)
@@ -157,7 +188,7 @@ static StatementList without_events(Ir *ir, StatementList statements)
     StatementList kept = {0};
     VEC_EACH (original, statements) {
         Statement s = *original;
-        if (s.kind == STATEMENT_EFFECT || s.kind == STATEMENT_ASSERT ||
+        if (s.kind == STATEMENT_EFFECT || s.kind == STATEMENT_ASSERT || is_procedure_call(&s) ||
             (s.kind == STATEMENT_ASSIGN && is_helper(ir, s.assign.target)))
             continue;
         if (s.kind == STATEMENT_FOR) {
@@ -211,7 +242,7 @@ static bool split_algorithm(Arena *arena, Ir *ir, const Equation *algorithm,
     if (continuous.count == 0)
         return false;
     pure.body = without_events(ir, algorithm->body);
-    if (equation_has(ir, &pure, HAS_EFFECT) || !outline(arena, ir, &pure, equations))
+    if (!outline(arena, ir, &pure, equations))
         return false;
     VEC_PUSH(arena, *equations, without_outputs(arena, ir, *algorithm, continuous));
     return true;

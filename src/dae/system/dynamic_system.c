@@ -133,8 +133,9 @@ PassOutcome refuse_algorithm_derivative(const PassContext *context, const Equati
     diag_unsupported(context->diags, row_equation(system, row)->span,
                      "der() of '%s', which this algorithm computes,",
                      ir_slot_name(context->scratch, context->ir, slot));
-    diag_hint(context->diags, "compute it in an equation, or in an algorithm without delay() and "
-                              "impure calls that sets whole arrays");
+    diag_hint(
+        context->diags,
+        "compute it in an equation, or in an algorithm that uses the result of no impure call");
     return PASS_NEEDS_SPLIT;
 }
 

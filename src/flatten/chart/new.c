@@ -217,7 +217,8 @@ static void check_value(Flattener *fl, const Component *component)
     const Override *override = find_override(component, BINDING);
     bool is_parameter = variable->variability == VARIABILITY_PARAMETER;
     if (component->contents->binding.value.expr || !variable->size ||
-        variable->flags & VAR_EVALUATED || (is_parameter ? !variable->binding : !override))
+        variable->type == TYPE_OBJECT || variable->flags & VAR_EVALUATED ||
+        (is_parameter ? !variable->binding : !override))
         return;
     Span omission = first_new_without(fl, component, override);
     const char *name = component->instance->name->text;

@@ -34,7 +34,7 @@ typedef struct {
 
 /* Two external objects that a connect pairs. */
 typedef struct {
-    VarId a, b;
+    Slot a, b;
     Span span;
 } ObjectLink;
 

@@ -255,15 +255,9 @@ static bool lower_connect_equation(const EquationSite *site, const AstClause *cl
 {
     Model *model = site->context.fl->model;
     uint32_t first = model->connections.count;
-    uint32_t objects = site->context.fl->connectors->objects.count;
     if (!may_connect(site, clause->span, "connect") ||
         !lower_connect(&site->context, clause, &site->buffer->effects))
         return false;
-    if (site->guard != EXPR_TRUE && site->context.fl->connectors->objects.count > objects) {
-        diag_unsupported(site->context.fl->diags, clause->span,
-                         "connected external objects under a condition on states");
-        return false;
-    }
     for (uint32_t i = first; site->guard != EXPR_TRUE && i < model->connections.count; i++)
         model->connections.items[i].presence = site->guard;
     return true;

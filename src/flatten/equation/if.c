@@ -121,8 +121,7 @@ static bool lower_both(const EquationSite *site, const AstClause *clause, uint32
     const AstBranch *branch = &clause->branches.items[first];
     ConditionDependencies reads = find_dependencies(fl, condition);
     bool is_structural = (reads.connections || reads.switches) && !reads.parameters &&
-                         !reads.simulation && !site->context.in_when &&
-                         !(reads.switches && site->is_varying);
+                         !reads.simulation && !site->context.in_when && !site->is_varying;
     EquationBuffer then = {0};
     EquationBuffer otherwise = {0};
     EquationSite inner = *site;
@@ -295,11 +294,7 @@ bool merge_branches(Flattener *fl, EquationBuffer *merged, ExprId condition, Equ
     assert(then.count == otherwise.count);
     for (uint32_t i = 0; i < otherwise.count; i++) {
         Equation partner = otherwise.items[partners[i]];
-        if (then.items[i].presence || partner.presence) {
-            diag_unsupported(fl->diags, span,
-                             "conditions on connections within a condition that can change");
-            return false;
-        }
+        assert(!then.items[i].presence && !partner.presence);
         VEC_PUSH(fl->scratch, merged->equations,
                  join_equations(fl->ir, condition, then.items[i], partner));
     }

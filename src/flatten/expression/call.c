@@ -22,7 +22,7 @@ typedef struct {
     CallArgument *arguments; /* has one entry for each input */
     ExprList locals, values; /* the leaves of the filled inputs, and those of their arguments */
     Variability variability;
-    bool is_vectorised;
+    Elementwise each; /* has no dimensions unless the call is vectorised */
 } PendingCall;
 
 /* Substitutes the arguments into a size that is written in terms of the function's inputs. */
@@ -229,6 +229,30 @@ typedef struct {
     bool may_inline;
 } OutputCursor;
 
+/* The results of a vectorised call form one array, so all must have the same size. */
+static ExprId common_size(const PendingCall *call, ExprId size)
+{
+    Flattener *fl = call->fl;
+    ExprId extremes[] = {size, size};
+    for (uint32_t k = 0; k < COUNT_OF(extremes); k++) {
+        for (uint32_t i = call->each.rank; i-- > 0;)
+            extremes[k] = reduce_term(fl, k ? REDUCE_MAX : REDUCE_MIN, call->each.iterators[i],
+                                      call->each.dimensions[i].size, extremes[k]);
+        extremes[k] = expr_binary(fl->ir, BUILTIN_MAX, extremes[k], EXPR_ZERO);
+        extremes[k] = evaluate_expr(fl, extremes[k], call->span, "the size of this call's result");
+        if (!extremes[k])
+            return EXPR_NONE;
+    }
+    double least = ir_expr(fl->ir, extremes[0]).number, most = ir_expr(fl->ir, extremes[1]).number;
+    if (least >= most)
+        return extremes[1];
+    diag_error(fl->diags, call->span,
+               "the results of this call for each element have the sizes %.0f and %.0f, so they "
+               "form no array",
+               least, most);
+    return EXPR_NONE;
+}
+
 /* Finds the sizes of one leaf of an output. They are NULL if only running the function gives
  * them. */
 static bool leaf_sizes(const PendingCall *call, const Value *formal, ExprId **sizes)
@@ -240,13 +264,9 @@ static bool leaf_sizes(const PendingCall *call, const Value *formal, ExprId **si
     *sizes = ARENA_ARRAY(call->fl->scratch, ExprId, formal->rank);
     for (uint32_t i = 0; i < formal->rank; i++) {
         ExprId size = size_in_call(call, formal->dimensions[i].size);
-        if (call->is_vectorised && !context_is_procedural(call->context) &&
-            expr_has_free_local(call->fl, size)) {
-            diag_unsupported(
-                call->fl->diags, call->span,
-                "a call for each element of an argument that gives the size of its result");
+        if (call->each.rank > 0 && !context_is_procedural(call->context) &&
+            expr_has_free_local(call->fl, size) && !(size = common_size(call, size)))
             return false;
-        }
         (*sizes)[i] =
             evaluate_size(call->context, size, call->span, "the size of this call's result");
         if ((*sizes)[i] == EXPR_NONE)
@@ -556,17 +576,15 @@ bool apply_function(const LowerContext *context, const Signature *signature,
                         .signature = signature,
                         .span = span,
                         .arguments = place_arguments(context, signature, arguments, span)};
-    Elementwise each;
     *lowered = (LoweredCall){0};
-    if (!call.arguments || !vectorise(&call, &each))
+    if (!call.arguments || !vectorise(&call, &call.each))
         return false;
-    call.is_vectorised = each.rank > 0;
     if (!check_purity(context, signature, span) || !fill_inputs(&call) ||
         !make_outputs(&call, lowered))
         return false;
-    if (each.rank > 0) {
+    if (call.each.rank > 0) {
         lowered->call = EXPR_NONE;
-        lowered->outputs.items[0] = elementwise_end(&each, lowered->outputs.items[0]);
+        lowered->outputs.items[0] = elementwise_end(&call.each, lowered->outputs.items[0]);
     }
     return true;
 }

@@ -7,6 +7,8 @@
 #include "ast/walk.h"
 #include "base/limit.h"
 #include "flatten/expression/lowering.h"
+#include "flatten/function/function.h"
+#include "flatten/statement/statement.h"
 
 #include <math.h>
 
@@ -142,15 +144,62 @@ static bool is_reducible(const LowerContext *context, Reduction reduction, const
     return fits;
 }
 
+/* Returns the statements for `sum := value`, in which the value may read the sum. */
+static StatementList assign_sum(const LowerContext *context, const Value *sum, const Value *value,
+                                Span span)
+{
+    StatementList statements = {0};
+    assign_values(&(BodyContext){.context = *context, .statements = &statements},
+                  (ValueList){&sum, 1, 1}, (ValueList){&value, 1, 1}, span);
+    return statements;
+}
+
+/* A record without an operator '0' has a sum only if there are terms. */
+static StatementList empty_sum(const LowerContext *context, const Value *sum, Span span)
+{
+    Flattener *fl = context->fl;
+    DiagMark mark = diag_mark(fl->diags);
+    const Value *zero = value_zero(context, sum, span);
+    diag_rewind(fl->diags, mark);
+    if (zero)
+        return assign_sum(context, sum, zero, span);
+    StatementList failure = {0};
+    VEC_PUSH(fl->ir->arena, failure,
+             statement_assert(span, EXPR_FALSE,
+                              expr_string(fl->ir, "a sum without terms needs an operator '0'")));
+    return failure;
+}
+
+/* Generates a function that adds up a vector of records whose size is known only at run time. */
+static const Value *add_records_by_loop(const LowerContext *context, const Value *vector, Span span)
+{
+    Flattener *fl = context->fl;
+    Ir *ir = fl->ir;
+    const Value *terms = value_with_new_locals(fl, vector, "terms");
+    const Value *first = value_item(fl, terms, EXPR_ONE);
+    const Value *sum = value_with_new_locals(fl, first, "sum");
+    Statement loop =
+        statement_for(span, new_iterator(fl), terms->dimensions[0].size, (StatementList){0});
+    const Value *next =
+        apply_binary(context, AST_OP_ADD, sum, value_item(fl, terms, loop.loop.iterator), span);
+    if (!next || !(next = value_for_target(fl, next, sum, span, "a sum of records")))
+        return NULL;
+    loop.loop.first = expr_integer(ir, 2);
+    loop.loop.body = assign_sum(context, sum, next, span);
+    StatementList adding = assign_sum(context, sum, first, span), body = {0};
+    VEC_PUSH(ir->arena, adding, loop);
+    statements_add_if(ir, &body, span, expr_binary(ir, BUILTIN_GREATER, loop.loop.last, EXPR_ZERO),
+                      adding, empty_sum(context, sum, span));
+    return value_of_function(fl, "sum", terms, sum, body, vector, span);
+}
+
 static const Value *add_records(const LowerContext *context, ExprId iterator, Dimension dimension,
                                 const Value *term, Span span)
 {
     Flattener *fl = context->fl;
     uint32_t count;
-    if (!dimension_count(fl, dimension, &count)) {
-        diag_unsupported(fl->diags, span, "sums of records whose number varies");
-        return NULL;
-    }
+    if (!dimension_count(fl, dimension, &count))
+        return add_records_by_loop(context, value_tabulate(fl, iterator, dimension, term), span);
     const Value *sum = count == 0 ? value_zero(context, term, span) : NULL;
     for (uint32_t i = 1; i <= count && (sum || i == 1); i++) {
         ExprId at = expr_integer(fl->ir, i);

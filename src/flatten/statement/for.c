@@ -84,8 +84,6 @@ static const Value *lower_head(const BodyContext *body, const ForStatement *loop
     return item;
 }
 
-/* This search looks for operators that need separate state or a known variable in each
- * iteration. */
 typedef struct {
     Visitor visitor;
     bool found;
@@ -93,11 +91,7 @@ typedef struct {
 
 static bool find_stateful_operator(Visitor *visitor, ExprId id)
 {
-    const Ir *ir = visitor->ir;
-    ((StatefulSearch *)visitor)->found |=
-        expr_is_special(ir, id, SPECIAL_EVENT) || expr_is_special(ir, id, SPECIAL_SAMPLE) ||
-        expr_is_special(ir, id, SPECIAL_DELAY) || expr_is_special(ir, id, SPECIAL_TRANSPORT) ||
-        expr_is_special(ir, id, SPECIAL_REINIT) || expr_is_special(ir, id, SPECIAL_IN_STREAM);
+    ((StatefulSearch *)visitor)->found |= is_stateful_operator(visitor->ir, id);
     return true;
 }
 
@@ -182,14 +176,19 @@ static bool lower_level(const BodyContext *body, const AstClause *clause, uint32
     inner.context.no_events |= !can_unroll && !body->in_loop;
     DiagMark mark = diag_mark(fl->diags);
     bool ok = lower_iteration(&inner, &loop, value, &statement.loop.body);
+    if (ok && body->algorithm && !can_unroll)
+        hoist_stateful_operators(body, &statement);
     if (body->algorithm && (!ok || needs_unrolling(fl, statement.loop.body))) {
         if (can_unroll) {
             diag_rewind(fl->diags, mark);
             return unroll(*body, &loop);
         }
-        if (ok)
-            diag_unsupported(fl->diags, statement.span,
-                             "operators that cause events in a loop whose range varies");
+        if (ok) {
+            diag_unsupported(
+                fl->diags, statement.span,
+                "an operator such as delay() on what a loop of varying range computes");
+            diag_hint(fl->diags, "apply it before the loop, to an array of a fixed size");
+        }
         return false;
     }
     body_add(body, statement);

@@ -3,6 +3,7 @@
  *
  *   statement.c   if, while, when, break and return: start here
  *   for.c         for-statements
+ *   hoist.c       delay() and the like in loops whose range varies
  *   assignment.c  assignments
  *   algorithm.c   an algorithm section as one equation of a model */
 #ifndef MINIMO_FLATTEN_STATEMENT_STATEMENT_H
@@ -58,5 +59,15 @@ const Value *store_in_temporaries(const BodyContext *body, const Value *value, S
 void lower_algorithm(const LowerContext *context, const AstSection *section, const char *owner);
 
 void algorithm_add_output(Flattener *fl, AlgorithmOutputs *algorithm, VarId var);
+
+/* hoist.c */
+
+/* Whether the operator needs a state of its own, or a known variable, in each iteration of a loop.
+ */
+bool is_stateful_operator(const Ir *ir, ExprId id);
+
+/* Adds statements that compute such operators before the loop, as far as that is possible, and
+ * makes the loop read their results. */
+void hoist_stateful_operators(const BodyContext *body, Statement *loop);
 
 #endif

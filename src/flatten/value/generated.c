@@ -1,5 +1,6 @@
 /* Generates small ir functions for what no ir expression can do: to fail when two sizes differ, to
  * hold an array in memory, and to raise a matrix to a power that is known only at run time. */
+#include "base/indices.h"
 #include "flatten/value/shape.h"
 
 static ExprId add_formal(Ir *ir, ExprList *formals, const char *name, ExprId like)
@@ -116,4 +117,25 @@ ExprId power_by_loop(Flattener *fl, ExprId matrix, ExprId exponent, Span span)
               expr_string(ir, "the exponent of a matrix cannot be negative"));
     add_power_loop(fl, function, base, count);
     return output_like(fl, id, (ExprId[]){matrix, exponent}, matrix);
+}
+
+const Value *value_of_function(Flattener *fl, const char *name, const Value *input,
+                               const Value *output, StatementList body, const Value *argument,
+                               Span span)
+{
+    Ir *ir = fl->ir;
+    ExprList inputs = {0}, outputs = {0}, arguments = {0};
+    value_exprs(fl, input, &inputs);
+    value_exprs(fl, output, &outputs);
+    value_exprs(fl, argument, &arguments);
+    FunctionId id = ir_new_function(ir, name, span);
+    Function *function = ir_function(ir, id);
+    function->inputs = indices_copy(ir->arena, inputs);
+    function->outputs = indices_copy(ir->arena, outputs);
+    function->body = body;
+    ExprId call = expr_call(ir, id, arguments.items);
+    for (uint32_t i = 0; i < outputs.count; i++)
+        outputs.items[i] = expr_output(ir, call, i, NULL);
+    return value_raise_variability(
+        fl, value_substitute(fl, output, function->outputs, outputs.items), argument->variability);
 }

@@ -92,6 +92,12 @@ const Value *value_slice(Flattener *fl, const Value *array, uint32_t first, Valu
 
 /* generated.c */
 
+/* Makes a function of one input and one output, whose leaves are locals, and returns its result for
+ * the argument. */
+const Value *value_of_function(Flattener *fl, const char *name, const Value *input,
+                               const Value *output, StatementList body, const Value *argument,
+                               Span span);
+
 /* These return `then`, or `value`, guarded by a run-time check that the sizes a and b are equal. */
 ExprId with_size_check(Flattener *fl, ExprId a, ExprId b, ExprId then, Span span);
 const Value *value_with_size_check(Flattener *fl, ExprId a, ExprId b, const Value *value,

@@ -61,6 +61,12 @@ bool delay_read(const Delays *delays, uint32_t number, double delay_time, double
     return true;
 }
 
+double delay_read_rate(const Delays *delays, uint32_t number, double delay_time)
+{
+    return history_read_rate(&delays->lines[number].history,
+                             delays->eq->values[SLOT_TIME] - delay_time);
+}
+
 double transport_read(const Delays *delays, uint32_t number, int end, double position)
 {
     return pipe_read(&delays->pipes[number], end, position);

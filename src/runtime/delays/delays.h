@@ -25,8 +25,10 @@ void transport_forget(Delays *delays, uint32_t number);
  * time of its absence. */
 void delay_resume(Delays *delays, uint32_t number);
 
-/* The services DELAY and TRANSPORT. Before anything is recorded, they give the initial values. */
+/* The services DELAY, DELAY_RATE and TRANSPORT. Before anything is recorded, they give the initial
+ * values. */
 bool delay_read(const Delays *delays, uint32_t number, double delay_time, double *result);
+double delay_read_rate(const Delays *delays, uint32_t number, double delay_time);
 double transport_read(const Delays *delays, uint32_t number, int end, double position);
 
 typedef enum {

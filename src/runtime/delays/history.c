@@ -107,6 +107,31 @@ double history_read(const History *history, double time)
     return piece_at(history, before - (before == history->samples.count), time);
 }
 
+/* The derivative of Neville's scheme. */
+static double slope_through(const HistorySample *samples, uint32_t count, double time)
+{
+    if (count < 2)
+        return 0;
+    double early = slope_through(samples, count - 1, time);
+    double late = slope_through(samples + 1, count - 1, time);
+    double gap = polynomial_through(samples + 1, count - 1, time) -
+                 polynomial_through(samples, count - 1, time);
+    return early + (gap + (late - early) * (time - samples[0].time)) /
+                       (samples[count - 1].time - samples[0].time);
+}
+
+double history_read_rate(const History *history, double time)
+{
+    double next_jump = history_next_jump(history);
+    time = lesser(greater(time, history_last_jump(history)), next_jump);
+    uint32_t before = count_before(history, time, time < next_jump);
+    if (before == 0)
+        return 0;
+    uint32_t last = before - (before == history->samples.count);
+    uint32_t first = stencil_start(history, last);
+    return slope_through(history->samples.items + first, last - first + 1, time);
+}
+
 /* The next jump is an event, and ends the step anyway. */
 double history_reach(const History *history, double time, double tolerance)
 {

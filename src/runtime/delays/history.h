@@ -38,6 +38,9 @@ double history_extrapolate(const History *history, double time, uint32_t *order)
 /* The signal is constant before the first sample, and is extrapolated after the last. */
 double history_read(const History *history, double time);
 
+/* The derivative of that. It is 0 if there are no samples. */
+double history_read_rate(const History *history, double time);
+
 /* How far beyond `time` one step may read. */
 double history_reach(const History *history, double time, double tolerance);
 

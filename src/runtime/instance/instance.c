@@ -51,6 +51,9 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
         return true;
     case SERVICE_DELAY:
         return delay_read(model->causes.delays, number, operands[1], result);
+    case SERVICE_DELAY_RATE:
+        *result = delay_read_rate(model->causes.delays, number, operands[1]);
+        return true;
     case SERVICE_TRANSPORT:
         *result = transport_read(model->causes.delays, number, operands[1] != 0, operands[2]);
         return true;

@@ -1,11 +1,13 @@
-// reference: specification 12.4.6; legal, since all results have one size
+// reference: specification 12.4.6 and 10; the results of a vectorised call must form an array
 // run:
-// expect: exit 4
-// expect: stderr has size of its result
+// expect: x[2,2] at end = 2 +- 0
+// run: --set counts={2,3}
+// expect: exit 1
+// expect: stderr has the sizes 2 and 3
 model VectorisedSize
   function row
     input Integer n;
-    output Real y[n] = ones(n);
+    output Real y[n] = 1:n;
   end row;
 
   parameter Integer counts[2] = {2, 2};

@@ -38,9 +38,6 @@
 // run: UnevenPipe
 // expect: exit 1
 // expect: stderr has as many initialValues as initialPoints
-// run: SlopeOfDelay
-// expect: exit 4
-// expect: stderr has delay
 // run: SlopeOfSwitch
 // expect: exit 4
 // expect: stderr has 'x', which this algorithm computes
@@ -134,14 +131,18 @@ equation
   (a, b) = spatialDistribution(0, 1, time, true, {0, 1}, {1, 2, 3});
 end UnevenPipe;
 
-model SlopeOfDelay
-  Real x = delay(sin(time), 0.1), y = der(x);
-end SlopeOfDelay;
-
 model SlopeOfSwitch
+  impure function draw
+    output Real r;
+  external "C" r = drand48();
+  end draw;
   Real x, y = der(x);
+  discrete Real gain(start = 1, fixed = true);
 algorithm
-  x := if time > 0.5 then delay(time, 0.1) else 0.5;
+  when time > 0.5 then
+    gain := draw();
+  end when;
+  x := gain*time;
 end SlopeOfSwitch;
 
 model TwiceConstrained
