@@ -4,7 +4,9 @@
  * method's cost, and it finds that method by trying. The candidates are BDF and two non-stiff
  * methods: a Runge-Kutta pair of Dormand and Prince, and Adams with fixed-point iteration.
  *
- * The run begins with BDF, which can integrate any system. After each window of a few dozen
+ * The run begins with the method whose steps take the least work. If f is cheap, that is
+ * Runge-Kutta, and little is lost if the system proves to be stiff. Otherwise it is BDF, which can
+ * integrate any system. After each window of a few dozen
  * steps the current method is reviewed. The review measures its cost and the stiffness h rho,
  * where h is the mean step size and rho is the spectral radius of the Jacobian (Hairer and
  * Wanner, "Solving Ordinary Differential Equations II", section IV.2). If the stiffness suggests
@@ -37,10 +39,11 @@ static const struct {
     [ADAMS] = {80, 80, 1000, 25},
 };
 
-/* The first index is 1 for the pair of order 8. The second has bit 0 set if Runge-Kutta has run,
- * and bit 1 if Adams has. */
-static const char *const NAMES[][4] = {{"bdf", "bdf, dopri5", "bdf, adams", "bdf, dopri5, adams"},
-                                       {"bdf", "bdf, dop853", "bdf, adams", "bdf, dop853, adams"}};
+/* The first index is 1 for the pair of order 8. The second has a bit for each method that has run.
+ */
+static const char *const NAMES[][1 << METHOD_COUNT] = {
+    {"", "bdf", "dopri5", "bdf, dopri5", "", "bdf, adams", "dopri5, adams", "bdf, dopri5, adams"},
+    {"", "bdf", "dop853", "bdf, dop853", "", "bdf, adams", "dop853, adams", "bdf, dop853, adams"}};
 
 /* These are thresholds of the stiffness. The Runge-Kutta method is unstable beyond about 3, and
  * stability begins to limit its step size at about 2. Its steps are so much cheaper than those
@@ -138,12 +141,11 @@ static void open_window(AutomaticIntegrator *automatic, uint32_t warm_up)
 static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_size)
 {
     CandidateMethod *method = &automatic->methods[id];
-    assert(method->integrator || id != BDF);
     if (!method->integrator)
-        method->integrator =
-            id == RUNGE_KUTTA
-                ? dormand_prince_new(automatic->arena, automatic->ode, step_size)
-                : cvode_new(automatic->arena, automatic->ode, CVODE_ADAMS_FIXED_POINT);
+        method->integrator = id == RUNGE_KUTTA
+                                 ? dormand_prince_new(automatic->arena, automatic->ode, step_size)
+                                 : cvode_new(automatic->arena, automatic->ode,
+                                             id == BDF ? CVODE_BDF : CVODE_ADAMS_FIXED_POINT);
 
     automatic->previous = automatic->current;
     automatic->current = id;
@@ -151,9 +153,10 @@ static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_s
     automatic->is_stiff = id == BDF && automatic->has_been_stiff;
     bool has_high_order = automatic->ode->settings->is_tolerance_default ||
                           dormand_prince_has_high_order(automatic->ode);
-    automatic->base.name =
-        NAMES[has_high_order][(automatic->methods[RUNGE_KUTTA].integrator != NULL) +
-                              2 * (automatic->methods[ADAMS].integrator != NULL)];
+    unsigned have_run = 0;
+    for (MethodId each = 0; each < METHOD_COUNT; each++)
+        have_run |= (unsigned)(automatic->methods[each].integrator != NULL) << each;
+    automatic->base.name = NAMES[has_high_order][have_run];
     automatic->ode->stats->method = automatic->base.name;
 
     method->integrator->restart(method->integrator, automatic->time, automatic->states);
@@ -380,7 +383,6 @@ Integrator *automatic_new(Arena *arena, Ode *ode)
         .states = ARENA_ARRAY(arena, double, ode->size),
         .reviewed_states = ARENA_ARRAY(arena, double, ode->size)};
     ode->tolerance_rule = TOLERANCE_TIGHT;
-    automatic->methods[BDF].integrator = cvode_new(arena, ode, CVODE_BDF);
-    open_window(automatic, TRAITS[BDF].warm_up);
+    switch_to(automatic, is_runge_kutta_clearly_cheaper(automatic, 0) ? RUNGE_KUTTA : BDF, 0);
     return &automatic->base;
 }

@@ -34,7 +34,7 @@ typedef struct {
     const Tableau *tableau; /* of the latest step */
     uint32_t pairs;
     double begin, end;        /* the times of the latest step */
-    double step_size;         /* the one to try next */
+    double step_size;         /* the one to try next; 0 if none is known */
     bool has_end_derivatives; /* the stage of the solution holds f at the end of the latest step */
     bool has_dense_terms;     /* they are computed only for a step that is interpolated */
     DoublePair *begin_states, *end_states, *stage_states, *work;
@@ -152,6 +152,19 @@ bool dormand_prince_has_high_order(const Ode *ode)
     return ode_tolerance(ode) <= HIGH_ORDER_TOLERANCE;
 }
 
+/* In the first step, no state changes by more than a hundredth of its size at its present rate. A
+ * system at rest shows no time scale, so that step also covers only a small share of the way. The
+ * steps can grow fivefold each, so little is lost by being careful. */
+static double first_step_size(const DormandPrince *method, double limit)
+{
+    const double *states = (const double *)method->begin_states;
+    const double *derivatives = (const double *)method->derivatives[0];
+    double rate = 10 / (limit - method->begin);
+    for (uint32_t i = 0; i < method->ode->size; i++)
+        rate = greater(rate, fabs(derivatives[i]) / (fabs(states[i]) + method->ode->scales[i]));
+    return 0.01 / rate;
+}
+
 static bool begin_step(DormandPrince *method)
 {
     swap(&method->begin_states, &method->end_states);
@@ -177,6 +190,8 @@ static bool step(Integrator *self, double limit, double *reached)
     DormandPrince *method = (DormandPrince *)self;
     if (!begin_step(method))
         return false;
+    if (method->step_size == 0)
+        method->step_size = first_step_size(method, limit);
     for (int rejections = 0; rejections < MAX_REJECTIONS; rejections++) {
         double step_size = lesser(method->step_size, method->ode->settings->max_step);
         double end = lesser(method->begin + step_size, limit);
@@ -285,7 +300,7 @@ static void local_errors(Integrator *self, double *errors)
     copy_doubles(errors, (const double *)method->work, method->ode->size);
 }
 
-Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size)
+Integrator *dormand_prince_new(Arena *arena, Ode *ode, double step_size)
 {
     DormandPrince *method = ARENA_NEW(arena, DormandPrince);
     *method = (DormandPrince){
@@ -293,7 +308,7 @@ Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size)
         .ode = ode,
         .tableau = &DOPRI5,
         .pairs = (ode->size + 1) / 2,
-        .step_size = first_step_size};
+        .step_size = step_size};
     DoublePair **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
                               &method->work};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)

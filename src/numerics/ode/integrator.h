@@ -162,7 +162,7 @@ typedef enum {
 
 Integrator *automatic_new(Arena *arena, Ode *ode);
 Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind);
-Integrator *dormand_prince_new(Arena *arena, Ode *ode, double first_step_size);
+Integrator *dormand_prince_new(Arena *arena, Ode *ode, double step_size); /* the first; or 0 */
 Integrator *ida_new(Arena *arena, Ode *ode);
 Integrator *fixed_step_new(Arena *arena, Ode *ode);
 

@@ -128,10 +128,16 @@ void profiler_enter_loop(Equations *eq, const AlgebraicLoop *loop)
     enter(eq->profiler, number);
 }
 
-/* The derivatives and the specialised copies of a function count as that function. */
+/* The derivatives and the specialised copies of a function count as that function. One that
+ * has the span of the whole model is minimo's own. */
 static void enter_function(CallObserver *observer, const Function *function)
 {
     Profiler *profiler = (Profiler *)observer;
+    Span model = profiler->eq->executable->model->span;
+    if (function->span.source == model.source && function->span.begin == model.begin) {
+        enter(profiler, NO_INDEX);
+        return;
+    }
     uint32_t number = count(profiler, PROFILE_FUNCTION, 0, function->span);
     if (!*record_name(profiler->eq, number))
         *record_name(profiler->eq, number) = text_format(profiler->eq->arena, "%s", function->name);
