@@ -748,6 +748,7 @@ typedef struct {
     const char *objective; /* a further, last report, which mm_study_optimize minimises */
     bool maximize;         /* makes it maximise that instead */
     size_t threads;        /* default: one for each core */
+    bool sparse_traces;    /* those of the cases may lack rows that no report needs, to save time */
 } mm_study_options;
 
 #define MM_STUDY_OPTIONS(...) ((mm_study_options){.size = sizeof(mm_study_options), __VA_ARGS__})

@@ -234,6 +234,11 @@ static void pass_segment(Sink *sink, const Segment *segment)
                    segment->probe_times, segment->probe_count);
 }
 
+void tool_waive_rows(mm_run *run)
+{
+    run->sink.needs_no_grid = true;
+}
+
 void tool_follow_segments(mm_run *run, ToolSegmentSink *sink)
 {
     run->segments = sink;

@@ -50,6 +50,9 @@ typedef struct ToolSegmentSink {
 /* Works as mm_model_new does, but each row of the model's runs takes a little longer. */
 mm_status tool_model_new_for_segments(const mm_model_options *options, mm_model **model);
 
+/* Lets the run leave out the rows on its grid, where that changes nothing else. */
+void tool_waive_rows(mm_run *run);
+
 /* Is called before the run starts. */
 void tool_follow_segments(mm_run *run, ToolSegmentSink *sink);
 

@@ -276,7 +276,8 @@ typedef struct {
     StateVariableList states; /* in the order of their declarations */
     Sparsity sparsity;        /* of the Jacobian of the derivatives by the states */
     PlannedDaeForm dae_form;
-    double cost; /* of one call of `derivatives`, very roughly, in nanoseconds */
+    bool is_polynomial; /* between events, every variable is one in time and the states */
+    double cost;        /* of one call of `derivatives`, very roughly, in nanoseconds */
 
     /* The elements of a der(x) in the source that this structure does not compute, in rising
      * order. */

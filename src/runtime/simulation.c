@@ -106,6 +106,15 @@ static const PartialOutputs *partial_outputs_at(const Run *run, double time, dou
     return partial_outputs_for(run->eq, time == run->solver->step_end ? FOR_STEP_AND_ROW : FOR_ROW);
 }
 
+/* The grid also serves to notice what happens within long steps. Nothing can in a polynomial model
+ * that has no asserts, apart from the zero crossings, which have samples of their own. */
+static bool needs_grid(const Run *run)
+{
+    const Equations *eq = run->eq;
+    return !eq->sink->needs_no_grid || !eq->mode->plan->is_polynomial || eq->mode->has_checks ||
+           model_is_constrained(run->model);
+}
+
 /* The outputs are needed for a pause, an event, a point of the grid or the horizon of a loop.
  * They are needed at the end of each step too, if there are asserts to check or the choice of
  * states may change. */
@@ -113,8 +122,8 @@ static Waypoint next_waypoint(const Run *run, double pause)
 {
     const CompiledMode *mode = run->eq->mode;
     double next_event = model_next_event_time(run->model), step_end = run->solver->step_end;
-    double outputs =
-        lesser(lesser(pause, next_event), recorder_next_point(run->recorder, next_event));
+    double grid = needs_grid(run) ? recorder_next_point(run->recorder, next_event) : INFINITY;
+    double outputs = lesser(lesser(pause, next_event), grid);
     outputs = lesser(outputs, loops_horizon(run->eq));
     if (mode->has_checks || mode->plan->pivots_vary)
         outputs = lesser(outputs, step_end);

@@ -63,6 +63,8 @@ typedef struct Sink {
 
     /* The only slots that `row` reads, apart from the time; or NULL if it may read any. */
     const SlotList *columns;
+
+    bool needs_no_grid; /* the rows at the start, at events and at the end are enough for it */
 } Sink;
 
 typedef enum {

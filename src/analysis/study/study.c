@@ -105,6 +105,7 @@ static Study *study_of(Arena *arena, const mm_study_options *options)
                      .samples = options->samples ? options->samples : 1,
                      .seed = options->seed,
                      .threads = options->threads,
+                     .has_sparse_traces = options->sparse_traces,
                      .reports.arena = arena,
                      .is_interrupted = ARENA_NEW(arena, atomic_bool)};
     study->translation.reporter = study->simulation.reporter = options->reporter;

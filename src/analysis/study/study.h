@@ -23,6 +23,7 @@ typedef struct {
     const mm_input_table *input_table;
     VEC(StudyFactor) factors;
     size_t samples;
+    bool has_sparse_traces;
     uint64_t seed;
     size_t threads;
     double objective_sign; /* 1 to minimise the last report, -1 to maximise it, and 0 for neither */

@@ -107,6 +107,7 @@ mm_status study_command_translate(StudyCommand *command, mm_study_options wanted
     wanted.run = &simulation;
     wanted.reporter = command->reporter;
     wanted.reports = options->reports.items;
+    wanted.sparse_traces = !options->output.plot_path;
     wanted.threads = (size_t)options->jobs.value;
     wanted.input_table = inputs_table(&command->inputs);
     source.tabled_inputs = wanted.input_table ? wanted.input_table->names : NULL;

@@ -210,6 +210,7 @@ static void write_continuous(DynamicsWriter *writer)
     ir_function(context->ir, plan->crossings)->traces_squares = true;
 
     StatementList outputs = solve_marked(writer, writer->varies);
+    plan->is_polynomial = statements_are_polynomial(context->ir, outputs);
     writer->alias_assignments = write_alias_assignments(context, dynamic);
     statements_append(context->ir, &outputs, writer->alias_assignments);
     plan->alias_count = writer->alias_assignments.count;

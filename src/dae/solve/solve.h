@@ -9,6 +9,7 @@
  *   algebraic_loops.c     the functions that solve an algebraic loop or a mixed loop
  *   dae_form.c            the derivatives with algebraic unknowns, for a sparse Jacobian
  *   clusters.c            the parts of the model between which no force acts
+ *   polynomial.c          tells whether a function computes only polynomials
  *   tearing.h             chooses the tearing variables of an algebraic loop
  *   for_loops.h           writes the rows of one body as for-statements again
  *   sparsity.h            finds the sparsity pattern of a Jacobian */
@@ -22,6 +23,8 @@
  * eliminated variables their values. Returns false after errors. */
 bool write_dynamics(const PassContext *context, const DynamicSystem *dynamic, Plan *plan,
                     StatementList *alias_assignments);
+
+bool statements_are_polynomial(const Ir *ir, StatementList statements);
 
 /* Fills in the tables that no other pass needs. */
 void write_tables(const PassContext *context, const DynamicSystem *dynamic, Plan *plan);

@@ -64,6 +64,9 @@ static bool pass_points(Recorder *recorder)
     if (eq->time >= eq->settings.stop)
         return true;
     bool is_due = false;
+    double reached = (eq->time - eq->settings.start) / eq->grid_spacing;
+    if (eq->sink->needs_no_grid && reached > (double)recorder->points_passed + 2)
+        go_to_point(recorder, (uint64_t)reached - 1);
     while (recorder->next_point <= eq->time + grid_rounding(eq, eq->time)) {
         is_due |= recorder->points_passed % recorder->points_per_row == 0;
         go_to_point(recorder, recorder->points_passed + 1);
