@@ -207,6 +207,7 @@ typedef struct {
  * changes a variable of another cluster, other than by way of a delay or a clock. */
 typedef struct {
     IndexList states;
+    IndexList jumping_states; /* those that a reinit or an action may assign */
     bool has_switch; /* one of its relations acts on a derivative, and not only by a when-clause */
 
     /* It reads nothing from outside that changes between events. Then `inputs` has its states, and

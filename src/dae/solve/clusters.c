@@ -20,7 +20,8 @@ typedef struct {
     uint32_t slot_count;
     Groups links;      /* lists of slots that belong together. The first are those of the rows. */
     bool *is_affected; /* by slot */
-    bool joins_all;
+    bool *is_reinitialised; /* by slot */
+    bool joins_all;         /* it is not known which states jump */
 } ClusterSearch;
 
 /* A pre value may have a slot beyond those of the matching. */
@@ -76,6 +77,7 @@ static bool link_effect_node(Visitor *visitor, ExprId id)
     if (node.kind == EXPR_SERVICE && node.index == SERVICE_REINIT) {
         search->joins_all |= !expr_is_literal(ir, node.operands[0], &target);
         link_slot(search, (Slot)target);
+        search->is_reinitialised[(Slot)target] = true;
     }
     VarId var =
         node.kind == EXPR_VARIABLE || node.kind == EXPR_ELEMENT ? expr_accessed(ir, id) : VAR_NONE;
@@ -230,6 +232,8 @@ static void number_clusters(const ClusterSearch *search, Arena *arena, Plan *pla
             VEC_PUSH(arena, plan->clusters, (Cluster){.is_autonomous = !search->joins_all});
         }
         VEC_PUSH(arena, plan->clusters.items[*number].states, i);
+        if (search->joins_all || search->is_reinitialised[plan->states.items[i].value])
+            VEC_PUSH(arena, plan->clusters.items[*number].jumping_states, i);
     }
     for (Slot slot = 0; slot < search->slot_count; slot++)
         of_slot->items[slot] = of_slot->items[partition_find(partition, slot)];
@@ -267,6 +271,7 @@ void write_clusters(const BlockWriter *writer, const bool *varies)
                             .plan = plan,
                             .slot_count = context->ir->slot_count,
                             .is_affected = ARENA_ARRAY(arena, bool, context->ir->slot_count),
+                            .is_reinitialised = ARENA_ARRAY(arena, bool, context->ir->slot_count),
                             .joins_all = context->dae->model->charts.charts.count > 0};
     link_rows(&search);
     link_effects(&search);

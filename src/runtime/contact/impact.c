@@ -204,13 +204,15 @@ static bool change_one_state(Contacts *contacts, const Surface *surface, uint32_
     return measure_change(contacts, surface, probe);
 }
 
-/* Among the states that g does not read, chooses the one that changes g' most. */
+/* Among the states that an impact may change and that g does not read, chooses the one that changes
+ * g' most. */
 static bool choose_probe(Contacts *contacts, Surface *surface, StateChange *probe)
 {
     double best = 0;
     surface->probe_state = NO_INDEX;
-    VEC_EACH (state, crossing_states(contacts->eq, surface->crossing)) {
-        uint32_t i = *state;
+    const Cluster *cluster = crossing_cluster(contacts->eq, surface->crossing);
+    for (uint32_t k = 0; cluster && k < cluster->jumping_states.count; k++) {
+        uint32_t i = cluster->jumping_states.items[k];
         double leap;
         if (!change_one_state(contacts, surface, i, probe))
             return false;

@@ -32,10 +32,10 @@ typedef struct {
 struct DirectionalDerivative {
     LineFunction line; /* the outputs at `origin` + distance * `direction` */
     Equations *eq;
-    const Ir *ir;
     FunctionId function;
     TangentSlots inputs, outputs;
     TangentCode code;
+    SlotRanges tangents;    /* all that the code assigns */
     const Program *program; /* is NULL where the code has an obstacle */
     uint32_t time_input;    /* the place of time among the inputs if it must be differenced */
 
@@ -76,10 +76,8 @@ double difference_time_step(const Equations *eq)
 static void clear_tangents(const DirectionalDerivative *derivative)
 {
     double *values = derivative->eq->values;
-    VEC_EACH (var, derivative->code.tangents) {
-        const Variable *variable = ir_variable(derivative->ir, *var);
-        memset(values + variable->slot, 0, variable->size * sizeof *values);
-    }
+    VEC_EACH (range, derivative->tangents)
+        memset(values + range->first, 0, range->count * sizeof *values);
     VEC_EACH (slot, derivative->inputs.tangents)
         values[*slot] = 0;
 }
@@ -169,6 +167,20 @@ static TangentSlots with_tangents(Arena *arena, Ir *ir, SlotList values)
     return slots;
 }
 
+static SlotRanges slots_of(Arena *arena, const Ir *ir, IndexList variables)
+{
+    SlotRanges ranges = {0};
+    IndexList sorted = indices_copy(arena, variables);
+    indices_sort(sorted);
+    VEC_EACH (var, sorted) {
+        const Variable *variable = ir_variable(ir, *var);
+        if (ranges.count == 0 || VEC_LAST(ranges).first + VEC_LAST(ranges).count != variable->slot)
+            VEC_PUSH(arena, ranges, (SlotRange){variable->slot, 0});
+        VEC_LAST(ranges).count += variable->size;
+    }
+    return ranges;
+}
+
 static Variability least_variability(const Ir *ir, SlotList slots)
 {
     Variability least = VARIABILITY_CONTINUOUS;
@@ -195,7 +207,6 @@ DirectionalDerivative *directional_new(Equations *eq, FunctionId function, SlotL
     DirectionalDerivative *derivative = ARENA_NEW(arena, DirectionalDerivative);
     *derivative = (DirectionalDerivative){.line = {outputs.count, evaluate_on_line},
                                           .eq = eq,
-                                          .ir = ir,
                                           .function = function,
                                           .origin = ARENA_ARRAY(arena, double, inputs.count),
                                           .partial_seed = ARENA_ARRAY(arena, double, inputs.count),
@@ -205,6 +216,7 @@ DirectionalDerivative *directional_new(Equations *eq, FunctionId function, SlotL
     derivative->outputs = with_tangents(arena, ir, outputs);
     derivative->code = dae_tangent_code(ir, eq->mode->plan, indices_of_one(&function),
                                         least_variability(ir, inputs));
+    derivative->tangents = slots_of(arena, ir, derivative->code.tangents);
     derivative->time_input = find_time_input(eq, &derivative->code, inputs);
     if (derivative->code.function)
         derivative->program = modes_compile(eq, indices_of_one(&derivative->code.function));
