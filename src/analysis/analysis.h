@@ -10,6 +10,7 @@
  *   delayed.h       delays: their Pade approximants, and their exact frequency response
  *   discrete.h      the discrete-time model of a sampled system
  *   eigenvalues.h   eigenvalues, by LAPACK
+ *   symmetric.h     the symmetric form of a matrix, whose eigenvalues are found faster
  *   transfer.h      the zeros, poles and gain of a transfer function, and its frequency response
  *   margins.h       gain and phase margins
  *   response.c      impulse, step and frequency responses as tables

@@ -6,6 +6,7 @@ libminimo_a_SOURCES += \
 	src/analysis/linear/margins.c \
 	src/analysis/linear/response.c \
 	src/analysis/linear/state_space.c \
+	src/analysis/linear/symmetric.c \
 	src/analysis/linear/transfer.c
 
 libminimo_a_SOURCES += \

@@ -159,6 +159,26 @@ class Matrices(LinearTest):
         self.assertIn("must be differentiated", self.refusal("linearize", moved))
 
 
+class Chains(LinearTest):
+    def modes(self, n, equations):
+        text = f"model M Real x[{n}](each start = 0, each fixed = true); equation {equations} end M;"
+        roots = self.found(self.model(text))["eigenvalues"]
+        return [root["re"] for root in roots], sorted(root["im"] for root in roots)
+
+    def test_a_chain_that_a_scaling_makes_symmetric(self):
+        real, imaginary = self.modes(
+            300,
+            "for i in 1:300 loop der(x[i]) = (if i > 1 then 4 * x[i - 1] else 0) - 5 * x[i]"
+            " + (if i < 300 then x[i + 1] else 0); end for;",
+        )
+        self.assert_close(real, [-5 + 4 * math.cos(k * math.pi / 301) for k in range(1, 301)])
+        self.assertEqual(imaginary, [0] * 300)
+
+    def test_a_ring_that_no_scaling_makes_symmetric(self):
+        _, imaginary = self.modes(3, "der(x) = [-6, 1, 4; 4, -6, 1; 1, 4, -6] * x;")
+        self.assert_close(imaginary, [-1.5 * 3**0.5, 0, 1.5 * 3**0.5])
+
+
 class Aircraft(LinearTest):
     STIFFNESS = 3 * 6.9e9 * 5.2e-6 / 2**3 / 3000
 

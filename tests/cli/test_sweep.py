@@ -45,6 +45,19 @@ end Shaped;
 DRAWS = ("--vary", "slope=normal(5,2)", "--vary", "x.start=uniform(1,3)", "--report", "x")
 
 
+class WithoutTheGrid(CliTest):
+    def test_a_fault_between_the_steps_is_still_noticed(self):
+        for variable in ("Real y = sqrt((x - 0.5)^2 - 1e-4)", "Real y(min = 1e-4) = (x - 0.5) * (x - 0.5)"):
+            self.write(
+                "m.mo",
+                f"model M parameter Real k = 1; Real x(start = 0, fixed = true); {variable};"
+                " equation der(x) = k; end M;",
+            )
+            command = [MINIMO, "sweep", str(self.folder / "m.mo"), "--vary", "k={1}", "--report", "x"]
+            process = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+            self.assertRegex(process.stdout + process.stderr, "negative number|below its min")
+
+
 class SweepTest(CliTest):
     def sweep(self, *arguments, **how):
         return list(csv.DictReader(io.StringIO(self.minimo("sweep", *arguments, **how)[0])))

@@ -5,6 +5,10 @@
  * finds accurately whatever the scales of the rows. So where the eigenvalues lie far apart, those
  * below the geometric mean of the extremes are taken from the inverse.
  *
+ * A matrix that has a symmetric form (symmetric.h) goes to dsbev, whose time grows only with the
+ * square of the size for a narrow band. If its diagonal entries are alike, the slow modes come from
+ * terms that cancel and not from scales, and the inverse would give them no better.
+ *
  * A user reads stability from the signs of the real parts, so an eigenvalue that is 0 or purely
  * imaginary must not come out as 1e-17. One that is too small to tell from 0 is exactly 0 if A is
  * singular. It is then deflated: with A v = 0 and v_p = 1, the other eigenvalues are those of
@@ -12,6 +16,7 @@
  * rounding errors alone can explain is set to 0 afterwards. */
 #include "analysis/linear/eigenvalues.h"
 
+#include "analysis/linear/symmetric.h"
 #include "numerics/doubles.h"
 #include "numerics/linear/dense.h"
 #include "numerics/linear/null_space.h"
@@ -26,9 +31,13 @@ typedef struct {
                   const int *stride, double *real, double *imaginary, double *left_vectors,
                   const int *left_stride, double *right_vectors, const int *right_stride,
                   double *work, const int *work_size, int *info, size_t, size_t);
+    void (*dsbev)(const char *vectors, const char *triangle, const int *size,
+                  const int *half_bandwidth, double *band, const int *stride, double *values,
+                  double *unused, const int *unused_stride, double *work, int *info, size_t,
+                  size_t);
 } Lapack;
 
-static const char *const names[] = {"dgeev_", NULL};
+static const char *const names[] = {"dgeev_", "dsbev_", NULL};
 static const DynamicLibrary library = {soname_lapack, names};
 
 /* The rounding error of a simple eigenvalue, as a fraction of the largest eigenvalue. */
@@ -36,6 +45,9 @@ static const double RELATIVE_ERROR = 32 * DBL_EPSILON;
 
 /* Beyond this ratio of the largest eigenvalue to the smallest, fewer than 9 digits may be left. */
 static const double WIDE_SPREAD = 1e6;
+
+/* Diagonal entries are alike if they differ by less than this factor. */
+static const double ALIKE = 10;
 
 enum {
     WORK_PER_ROW = 64,   /* dgeev needs 3, and works in blocks if it has more */
@@ -108,6 +120,35 @@ static bool run_dgeev(const Lapack *lapack, Arena *arena, MatrixView matrix, Roo
     return info == 0;
 }
 
+/* Is false if the matrix has no symmetric form, or LAPACK fails. */
+static bool run_dsbev(const Lapack *lapack, Arena *arena, MatrixView matrix, RootList *roots)
+{
+    MatrixView band;
+    size_t n = matrix.rows;
+    if (!symmetric_band_of(arena, matrix, &band) ||
+        !all_finite(band.first, (uint32_t)(n * band.stride)))
+        return false;
+    int size = (int)n, stride = (int)band.stride, half_bandwidth = stride - 1, one = 1, info = 0;
+    double *values = ARENA_ARRAY(arena, double, n);
+    lapack->dsbev("N", "L", &size, &half_bandwidth, band.first, &stride, values, NULL, &one,
+                  ARENA_ARRAY(arena, double, WORK_PER_ROW *n), &info, 1, 1);
+    *roots = (RootList){ARENA_ARRAY(arena, double complex, n), (uint32_t)n, (uint32_t)n};
+    for (size_t i = 0; i < n; i++)
+        roots->items[i] = values[i];
+    qsort(roots->items, n, sizeof *roots->items, by_magnitude);
+    return info == 0;
+}
+
+static bool has_alike_diagonal(MatrixView matrix)
+{
+    double least = INFINITY, largest = 0;
+    for (size_t i = 0; i < matrix.rows; i++) {
+        least = lesser(least, fabs(*view_entry(matrix, i, i)));
+        largest = greater(largest, fabs(*view_entry(matrix, i, i)));
+    }
+    return largest < ALIKE * least;
+}
+
 /* Returns the matrix without the eigenvalues 0 that belong to its null space. */
 static MatrixView deflate(Arena *arena, MatrixView matrix)
 {
@@ -174,12 +215,14 @@ static bool find_nonzero_roots(const Lapack *lapack, Arena *arena, MatrixView ma
                                RootList *roots)
 {
     for (; matrix.rows > 0; roots->count = 0) {
-        if (!run_dgeev(lapack, arena, matrix, roots))
+        bool is_symmetric = run_dsbev(lapack, arena, matrix, roots);
+        if (!is_symmetric && !run_dgeev(lapack, arena, matrix, roots))
             return false;
         MatrixView rest = may_have_root_at_origin(*roots) ? deflate(arena, matrix) : matrix;
         if (rest.rows == matrix.rows) {
             remove_rounding_errors(*roots);
-            if (WIDE_SPREAD * cabs(roots->items[0]) < cabs(VEC_LAST(*roots)))
+            if (WIDE_SPREAD * cabs(roots->items[0]) < cabs(VEC_LAST(*roots)) &&
+                !(is_symmetric && has_alike_diagonal(matrix)))
                 take_slow_roots_from_inverse(lapack, arena, matrix, *roots);
             break;
         }

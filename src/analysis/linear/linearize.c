@@ -160,7 +160,7 @@ static bool analyse_loop(LinearizeCall *work, const char *name)
     StateSpace channel = state_space_channel(call->arena, work->system, d.columns - 1, d.rows - 1);
     TransferFunction transfer;
     double period = work->jacobian.sampled.period;
-    if (!transfer_of(call, channel, period, &transfer))
+    if (!transfer_of(call, channel, period, NULL, &transfer))
         return false;
     transfer.exact = delayed_channel(call->arena, work->exact, d.columns - 1, d.rows - 1);
     StabilityMargins margins = margins_of(call->arena, &transfer);
@@ -197,13 +197,19 @@ static void find_roots(LinearizeCall *work)
 {
     Call *call = &work->call;
     mm_linear_model *model = &work->result->public;
+    RootList eigenvalues;
+    if (!poles_of(call, work->system.a, model->period, &eigenvalues))
+        return;
+    model->eigenvalues = publish_roots(call->arena, eigenvalues, model->period);
     size_t count = model->inputs.count * model->outputs.count;
     LinearChannel *channels = ARENA_ARRAY(call->arena, LinearChannel, count);
     mm_transfer *transfers = ARENA_ARRAY(call->arena, mm_transfer, count);
     for (size_t k = 0; k < count; k++) {
         size_t input = k / model->outputs.count, output = k % model->outputs.count;
         channels[k].system = state_space_channel(call->arena, work->system, input, output);
-        if (!transfer_of(call, channels[k].system, model->period, &channels[k].transfer))
+        bool has_all_states = channels[k].system.a.rows == work->system.a.rows;
+        if (!transfer_of(call, channels[k].system, model->period,
+                         has_all_states ? &eigenvalues : NULL, &channels[k].transfer))
             return;
         channels[k].transfer.exact = delayed_channel(call->arena, work->exact, input, output);
         transfers[k] = publish_transfer(call->arena, model->inputs.items[input].name,
@@ -211,9 +217,6 @@ static void find_roots(LinearizeCall *work)
     }
     work->result->channels = channels;
     model->transfers = (mm_transfers){transfers, count};
-    RootList eigenvalues;
-    if (poles_of(call, work->system.a, model->period, &eigenvalues))
-        model->eigenvalues = publish_roots(call->arena, eigenvalues, model->period);
 }
 
 static void linearize(Call *call)

@@ -26,56 +26,66 @@ static const double COINCIDENT = 1e-9;
 /* No point lies nearer to a resonance than this fraction of its frequency, or of its width. */
 static const double FINEST_OFFSET = 0x1p-36, FINEST_SHARE = 0x1p-4;
 
-/* Returns C times one column of [A B], which is the coefficient of that column in dy/dt. */
-static double output_derivative(StateSpace system, size_t column)
+/* Sets `derivative` to C [A B], which has the coefficients of dy/dt. */
+static void differentiate(Arena *scratch, StateSpace system, double *derivative)
 {
-    double sum = 0, size = 0;
-    for (size_t i = 0; i < system.a.rows; i++) {
-        double term = *view_entry(system.c, 0, i) * *view_entry(system.whole, i, column);
-        sum += term;
-        size += fabs(term);
+    size_t n = system.a.rows;
+    double *sizes = ARENA_ARRAY(scratch, double, n + 1);
+    for (size_t i = 0; i < n; i++) {
+        double weight = *view_entry(system.c, 0, i);
+        for (size_t j = 0; weight != 0 && j <= n; j++) {
+            double term = weight * *view_entry(system.whole, i, j);
+            derivative[j] += term;
+            sizes[j] += fabs(term);
+        }
     }
-    return fabs(sum) > CANCELLED * size ? sum : 0;
+    for (size_t j = 0; j <= n; j++)
+        derivative[j] = fabs(derivative[j]) > CANCELLED * sizes[j] ? derivative[j] : 0;
 }
 
-/* Solves `output` = 0 for the unknown of column `pivot`, and substitutes that in all rows. The
- * column and the row of that number are removed. */
-static void eliminate(MatrixView m, const double *output, size_t pivot)
+/* Solves `output` = 0 for the unknown of column `pivot`, and substitutes that in all other rows. */
+static void substitute(MatrixView m, const double *output, size_t pivot)
 {
     for (size_t i = 0; i < m.rows; i++) {
-        if (i == pivot)
-            continue;
-        double multiplier = *view_entry(m, i, pivot) / output[pivot];
-        for (size_t j = 0; j < m.columns; j++)
-            if (j != pivot)
-                *view_entry(m, i - (i > pivot), j - (j > pivot)) =
-                    clean_difference(*view_entry(m, i, j), multiplier * output[j]);
+        double multiplier = i == pivot ? 0 : *view_entry(m, i, pivot) / output[pivot];
+        for (size_t j = 0; multiplier != 0 && j < m.columns; j++)
+            *view_entry(m, i, j) = clean_difference(*view_entry(m, i, j), multiplier * output[j]);
     }
+}
+
+/* The first state takes its place, so that only one row and one column have to move. */
+static StateSpace without_state(StateSpace system, size_t state)
+{
+    MatrixView m = system.whole;
+    for (size_t j = 0; j < m.columns; j++)
+        *view_entry(m, state, j) = *view_entry(m, 0, j);
+    for (size_t i = 0; i < m.rows; i++)
+        *view_entry(m, i, state) = *view_entry(m, i, 0);
+    return state_space_of((MatrixView){view_entry(m, 1, 1), m.rows - 1, m.columns - 1, m.stride},
+                          system.a.rows - 1);
 }
 
 /* Takes step 2, with the largest entry of C as the pivot. The new output is divided by that entry,
  * which is returned, since it is a factor of the gain. */
 static double differentiate_output(Arena *arena, StateSpace *system)
 {
-    MatrixView m = system->whole;
     size_t n = system->a.rows, pivot = 0;
-    double *output = view_entry(m, n, 0);
+    double *output = view_entry(system->whole, n, 0);
     for (size_t j = 0; j < n; j++)
         if (fabs(output[j]) > fabs(output[pivot]))
             pivot = j;
     double factor = output[pivot];
     if (factor == 0)
         return 0;
-    double *previous = ARENA_ARRAY(arena, double, n + 1),
-           *derivative = ARENA_ARRAY(arena, double, n + 1);
+    Arena *scratch = arena_new(arena);
+    double *previous = ARENA_COPY(scratch, double, output, n + 1);
+    double *derivative = ARENA_ARRAY(scratch, double, n + 1);
+    differentiate(scratch, *system, derivative);
     for (size_t j = 0; j <= n; j++)
-        derivative[j] = output_derivative(*system, j) / factor;
-    for (size_t j = 0; j <= n; j++) {
-        previous[j] = output[j];
-        output[j] = derivative[j];
-    }
-    eliminate(m, previous, pivot);
-    *system = state_space_of((MatrixView){m.first, n, n, m.stride}, n - 1);
+        output[j] = derivative[j] / factor;
+    substitute(system->whole, previous, pivot);
+    *system = without_state(*system, pivot);
+    arena_free(scratch);
     return factor;
 }
 
@@ -146,7 +156,8 @@ double nyquist_frequency(double period)
     return period > 0 ? M_PI / period : INFINITY;
 }
 
-bool transfer_of(Call *call, StateSpace channel, double period, TransferFunction *transfer)
+bool transfer_of(Call *call, StateSpace channel, double period, const RootList *poles,
+                 TransferFunction *transfer)
 {
     Arena *arena = call->arena;
     *transfer = (TransferFunction){.mantissa = 1, .period = period};
@@ -160,9 +171,12 @@ bool transfer_of(Call *call, StateSpace channel, double period, TransferFunction
     multiply_gain(transfer, *rest.d.first);
     if (transfer->mantissa == 0)
         return true;
-    eliminate(rest.whole, view_entry(rest.whole, rest.a.rows, 0), rest.a.rows);
+    substitute(rest.whole, view_entry(rest.whole, rest.a.rows, 0), rest.a.rows);
+    bool has_poles = poles && period == 0; /* in discrete time they have lost digits */
+    for (uint32_t i = 0; has_poles && i < poles->count; i++)
+        VEC_PUSH(arena, transfer->poles, poles->items[i]);
     if (!eigenvalues_of(call, rest.a, &transfer->zeros) ||
-        !eigenvalues_of(call, channel.a, &transfer->poles))
+        !(has_poles || eigenvalues_of(call, channel.a, &transfer->poles)))
         return false;
     cancel_common_roots(transfer);
     if (period > 0) {

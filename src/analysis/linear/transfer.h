@@ -21,8 +21,10 @@ typedef struct {
     const DelayedSystem *exact;
 } TransferFunction;
 
-/* A zero and a pole that coincide are both left out. Returns false after an error. */
-bool transfer_of(Call *call, StateSpace channel, double period, TransferFunction *transfer);
+/* A zero and a pole that coincide are both left out. `poles` has what poles_of gives for the
+ * channel, or is NULL. Returns false after an error. */
+bool transfer_of(Call *call, StateSpace channel, double period, const RootList *poles,
+                 TransferFunction *transfer);
 
 /* Finds the eigenvalues of A in continuous or in discrete time. Returns false after an error. */
 bool poles_of(Call *call, MatrixView a, double period, RootList *poles);

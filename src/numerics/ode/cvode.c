@@ -6,6 +6,11 @@
  * is the step size times a coefficient of the method. A restart goes back to order 1 and a small
  * step size. It costs about 17 steps, which matters most where events are frequent.
  *
+ * A one-step stiff method would restart for nothing, but ARKODE's diagonally implicit methods of
+ * the orders 3 and 4 took 2.7 to 5 times as many evaluations on a building with hourly weather
+ * data, also where their steps ended at the knots of its tables. Ending there did not help BDF
+ * either.
+ *
  * CVODE's own root finding is not used. It disables a function that is exactly zero at a start,
  * even beyond CVodeReInit; it ignores a NaN; and it misses two sign changes within one step. The
  * caller locates zero crossings on the dense output instead, with roots.h. */

@@ -215,8 +215,11 @@ static CompiledMode *plan_mode(Equations *eq, const Structure *structure)
     return add_mode(eq, plan, program);
 }
 
+/* A mode that can initialise new parts also serves after that, so they need only one plan. */
 static bool serves(const CompiledMode *mode, Structure wanted)
 {
+    if (wanted.new_parts.count == 0)
+        wanted.new_parts = mode->plan->structure.new_parts;
     if (!wanted.has_dummies)
         wanted.dummies = mode->plan->structure.dummies;
     return structure_equal(&mode->plan->structure, &wanted);

@@ -332,10 +332,9 @@ static StepResult recover(Solver *solver)
 {
     Equations *eq = solver->eq;
     Progress *progress = solver->progress;
-    if (!take_step_back(solver)) {
-        fail_after_evaluation(eq);
-        return STEP_NONE;
-    }
+    /* An implicit method does not evaluate the end of a step, which may thus lie beyond an edge. */
+    if (!take_step_back(solver))
+        return STEP_AT_FAULT;
     count(&progress->recoveries, eq->time, RECOVERED_SHARE * since_start(eq));
     /* A few faults among thousands of steps are stray iterates, and no edge of a domain. */
     bool has_stray_faults =
