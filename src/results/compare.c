@@ -230,11 +230,13 @@ static bool agrees_across_unrecorded_event(const RowCheck *check, size_t row, do
     return false;
 }
 
-/* Gives the other result's value too: the one before an event, and beyond its ends the nearest. */
-static bool row_agrees(const RowCheck *check, double time, double value, double *other_value)
+/* Gives the other result's value too: the one before an event, and beyond its ends the nearest.
+ * `row` is the first of that result that is not before `time`. */
+static bool row_agrees(const RowCheck *check, size_t row, double time, double value,
+                       double *other_value)
 {
     ComparedSignal other = check->other;
-    size_t count = result_row_count(other.result), row = count_rows_before(other.result, time);
+    size_t count = result_row_count(other.result);
     double error = 0;
     *other_value = result_value(other.column, row < count ? row : count - 1);
     if (row > 0 && row < count && time_at(other.result, row) > time) {
@@ -251,11 +253,13 @@ static bool row_agrees(const RowCheck *check, double time, double value, double 
 static ColumnDifference find_difference(const RowCheck *check)
 {
     const Result *own = check->own.result, *other = check->other.result;
-    for (size_t row = 0; row < result_row_count(own); row++) {
+    for (size_t row = 0, other_row = 0; row < result_row_count(own); row++) {
         double time = time_at(own, row), value = result_value(check->own.column, row), other_value;
+        while (other_row < result_row_count(other) && time_at(other, other_row) < time)
+            other_row++;
         if (time >= time_at(other, 0) - check->time_tolerance &&
             time <= end_time(other) + check->time_tolerance &&
-            !row_agrees(check, time, value, &other_value))
+            !row_agrees(check, other_row, time, value, &other_value))
             return (ColumnDifference){check->own.column->name, time, value, other_value};
     }
     return (ColumnDifference){.time = INFINITY};

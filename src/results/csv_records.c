@@ -16,6 +16,19 @@ static void release(Cleanup *cleanup)
     fclose(records->file);
 }
 
+/* Appends this byte and some that follow, up to the next that may end a line. Returns the next. */
+static int read_plain_bytes(FILE *file, int byte, Text *text)
+{
+    char bytes[256];
+    size_t count = 0;
+    do {
+        bytes[count++] = (char)byte;
+        byte = getc_unlocked(file);
+    } while (byte > '\r' && count < sizeof bytes);
+    text_add_bytes(text, bytes, count);
+    return byte;
+}
+
 /* Appends one line to `text`, and ends it with LF whether it ended with LF, CRLF or CR. */
 static bool read_line(CsvRecords *records, Text *text)
 {
@@ -24,12 +37,11 @@ static bool read_line(CsvRecords *records, Text *text)
         records->failure = strerror(errno);
     if (byte == EOF)
         return false;
-    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getc_unlocked(records->file)) {
-        if (byte == '\0') {
-            records->failure = "it is not plain text; save it as CSV in UTF-8";
-            return false;
-        }
-        text_add_bytes(text, &(char){(char)byte}, 1);
+    while (byte != EOF && byte != '\n' && byte != '\r' && byte != '\0')
+        byte = read_plain_bytes(records->file, byte, text);
+    if (byte == '\0') {
+        records->failure = "it is not plain text; save it as CSV in UTF-8";
+        return false;
     }
     if (byte == '\r' && (byte = getc_unlocked(records->file)) != '\n')
         ungetc(byte, records->file);
