@@ -7,8 +7,12 @@ libminimo_a_SOURCES += \
 	src/dae/clocks/clocks.c \
 	src/dae/clocks/conflicts.c \
 	src/dae/clocks/discretize.c \
+	src/dae/clocks/event_iteration.c \
 	src/dae/clocks/inference.c \
+	src/dae/clocks/inline_integration.c \
+	src/dae/clocks/lowering.c \
 	src/dae/clocks/machines.c \
+	src/dae/clocks/mixed_arrays.c \
 	src/dae/clocks/operators.c \
 	src/dae/clocks/partitions.c \
 	src/dae/clocks/split.c \

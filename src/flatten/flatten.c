@@ -161,6 +161,9 @@ Model *flatten(Arena *arena, Library *library, const FlattenRequest *request, Di
     fl.settable = request->settable;
     fl.tabled = request->tabled;
     translate(&fl, request);
+    if (fl.model->clock_operators.count == 0)
+        VEC_EACH (fault, fl.model->faults_unless_clocked)
+            fault_unless_clocked_report(fault, diags);
     arena_free(fl.scratch);
     return diags->errors ? NULL : fl.model;
 }

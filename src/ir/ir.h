@@ -20,6 +20,7 @@
  *   machine.h        clocked state machines
  *   presentation.h   a model's figure and its keyboard inputs
  *   supplied.h       values that a run supplies from outside
+ *   unless_clocked.h faults that are none in a clocked equation
  *   rewrite.h        traversals: rewriting, substitution and visiting
  *   search.h         whether any node of an expression passes a test
  *   differentiate.h  forward-mode differentiation of expressions and functions

@@ -9,6 +9,7 @@
 #include "ir/machine.h"
 #include "ir/presentation.h"
 #include "ir/supplied.h"
+#include "ir/unless_clocked.h"
 
 /* One loop of a for-equation or an array equation. The iterator runs from 1 to `count`. The nested
  * loops of an equation form its domain. */
@@ -147,6 +148,7 @@ typedef struct {
     EquationList initial_equations;
     VEC(When) whens;
     VEC(Span) clock_operators; /* and the Clock variables; empty if the model has no clocks */
+    VEC(FaultUnlessClocked) faults_unless_clocked;
     VEC(Submodel) submodels;
     ConnectionList connections;
     VEC(GraphNode) graph_nodes;

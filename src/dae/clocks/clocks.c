@@ -24,8 +24,11 @@ static bool find_partitions(ClockAnalysis *analysis)
 
 static bool run_steps(ClockAnalysis *analysis)
 {
-    if (!find_partitions(analysis) || !clock_rates_infer(analysis) ||
-        !solver_methods_infer(analysis) || !clock_equations_split(analysis))
+    if (!find_partitions(analysis) || !report_faults_unless_clocked(analysis) ||
+        (mixed_arrays_split(analysis) && !clock_partitions_find(analysis)))
+        return false;
+    if (!clock_rates_infer(analysis) || !solver_methods_infer(analysis) ||
+        !clock_equations_split(analysis))
         return false;
     VarId first_added = analysis->ir->variables.count;
     if (!tick_function_write(analysis))

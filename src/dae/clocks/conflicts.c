@@ -133,7 +133,7 @@ static bool runs_forwards(const ClockAnalysis *analysis, IndexList chain)
 {
     for (uint32_t i = chain.count; i-- > 1;) {
         const Tie *tie = tie_at(analysis, chain.items[i]);
-        if (tie && tie->has_der)
+        if (tie && tie->dynamic_operator)
             return !is_under_der(analysis, chain.items[i - 1]);
         if (tie && tie->defined != NO_INDEX)
             return tie->defined != chain.items[i - 1];

@@ -324,7 +324,7 @@ bool partition_discretize(ClockAnalysis *analysis, const ClockPartition *partiti
     StepWriter writer = {.analysis = analysis,
                          .partition = partition,
                          .ir = analysis->ir,
-                         .span = analysis->ties.items[partition->der_tie].span};
+                         .span = analysis->ties.items[partition->dynamic_tie].span};
     const PassContext *context = &writer.system.context;
     DynamicSystem *dynamic = &writer.system.dynamic;
     DummyDerivatives dummies;
@@ -333,7 +333,8 @@ bool partition_discretize(ClockAnalysis *analysis, const ClockPartition *partiti
                               partition->initial_equations, &writer.system) ||
         !check_inputs_undifferentiated(&writer) ||
         !select_dummy_derivatives(context, dynamic, &dummies) ||
-        !match_with_states(context, dummies.slots, dynamic, &analysis->plan.states))
+        !match_with_states(context, dummies.slots, dynamic, &analysis->plan.states) ||
+        !check_reinits(context, dynamic))
         return false;
     StatementList aliases = write_alias_assignments(context, dynamic), first = {0}, body = {0};
     if (!write_first_tick(&writer, &dummies, aliases, &first))
@@ -348,8 +349,17 @@ bool partition_discretize(ClockAnalysis *analysis, const ClockPartition *partiti
         assign(&writer, &body, input->before, input->now);
         assign(&writer, &body, input->now, input->value);
     }
-    statements_add_if(writer.ir, &body, writer.span, partition->is_first, first,
-                      write_step(&writer, aliases));
+    StatementList pass = {0};
+    if (partition->iterates)
+        pass = write_event_pass(context, dynamic->system, solve_all(&writer, aliases),
+                                (StatementList){0});
+    StatementList step = write_step(&writer, aliases);
+    if (partition->iterates)
+        statements_append(
+            writer.ir, &body,
+            tick_with_event_iteration(analysis, partition, (TickStatements){first, step, pass}));
+    else
+        statements_add_if(writer.ir, &body, writer.span, partition->is_first, first, step);
     VEC_EACH (entry, dynamic->system->bodies)
         if (equation_is_check(writer.ir, &entry->equation))
             statements_append(writer.ir, &body, entry->equation.body);

@@ -334,11 +334,12 @@ static void offer(const ClockAnalysis *analysis, MethodOffers *offers, const Clo
 
 static bool choose_method(ClockAnalysis *analysis, ClockPartition *partition, MethodOffers offers)
 {
-    Span span = analysis->ties.items[partition->der_tie].span;
+    Span span = analysis->ties.items[partition->dynamic_tie].span;
     partition->method = method_of(analysis, offers.first);
     if (!offers.first) {
         diag_error(analysis->diags, span,
-                   "this clocked equation has der(), but its clock has no solver method");
+                   "this clocked equation has %s, but its clock has no solver method",
+                   analysis->ties.items[partition->dynamic_tie].dynamic_operator);
         diag_hint(analysis->diags, "give it one, as in Clock(c, \"ImplicitEuler\")");
     } else if (offers.other) {
         diag_error(analysis->diags, span,
@@ -376,7 +377,7 @@ bool solver_methods_infer(ClockAnalysis *analysis)
     }
     bool succeeded = true;
     for (uint32_t i = 0; i < count; i++)
-        if (analysis->partitions.items[i].der_tie != NO_INDEX)
+        if (analysis->partitions.items[i].dynamic_tie != NO_INDEX)
             succeeded &= choose_method(analysis, &analysis->partitions.items[i],
                                        own[i].first ? own[i] : inferred[partition_find(sets, i)]);
     return succeeded;

@@ -374,3 +374,13 @@ bool state_machines_lower(ClockAnalysis *analysis)
     analysis->model.equations = lowering.equations;
     return !diag_failed_since(analysis->diags, mark);
 }
+
+void connections_copy(ClockAnalysis *analysis)
+{
+    ConnectionList *all = &analysis->model.connections;
+    *all = (ConnectionList){ARENA_COPY(analysis->arena, Connection, all->items, all->count),
+                            all->count, all->count};
+    VEC_EACH (connection, *all)
+        connection->links.items =
+            ARENA_COPY(analysis->arena, Link, connection->links.items, connection->links.count);
+}

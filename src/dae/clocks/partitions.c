@@ -20,6 +20,15 @@ uint32_t equation_tie_count(const Ir *ir, const Equation *equation)
     return equation->kind == EQUATION_ALGORITHM ? 1 : (uint32_t)equation_size(ir, equation);
 }
 
+Equation equation_row(Ir *ir, const Equation *equation, uint32_t point)
+{
+    Equation row = *equation;
+    row.domain = (Domain){0};
+    row.left = domain_at(ir, equation->domain, point, equation->left);
+    row.right = domain_at(ir, equation->domain, point, equation->right);
+    return row;
+}
+
 /* The graph */
 
 static void add_evidence(const GraphBuilder *builder, EvidenceList *list, uint32_t node, Span span,
@@ -43,10 +52,34 @@ static void tie_pair(ClockAnalysis *analysis, Tie tie, Slot a, Slot b)
     close_tie(analysis, tie);
 }
 
-static bool is_der(const Ir *ir, Expr node)
+typedef struct {
+    Visitor visitor;
+    const char *found;
+} DynamicOperatorSearch;
+
+/* These make a clocked partition a discretized one (specification, 16.8.1). */
+static bool find_dynamic_operator(Visitor *visitor, ExprId id)
 {
-    (void)ir;
-    return node.kind == EXPR_SPECIAL && node.index == SPECIAL_DER;
+    static const char *const names[] = {[SPECIAL_DER] = "der()",
+                                        [SPECIAL_SAMPLE] = "sample(start, interval)",
+                                        [SPECIAL_DELAY] = "delay()",
+                                        [SPECIAL_TRANSPORT] = "spatialDistribution()",
+                                        [SPECIAL_REINIT] = "reinit()"};
+    DynamicOperatorSearch *search = (DynamicOperatorSearch *)visitor;
+    Expr node = ir_expr(visitor->ir, id);
+    if (!search->found && node.kind == EXPR_SPECIAL && node.index < COUNT_OF(names))
+        search->found = names[node.index];
+    return !search->found;
+}
+
+static const char *dynamic_operator_in(const ClockAnalysis *analysis, const Equation *equation)
+{
+    DynamicOperatorSearch search = {
+        {analysis->ir, arena_new(analysis->scratch), HAS_SPECIAL, find_dynamic_operator, {0}},
+        NULL};
+    equation_visit(&search.visitor, equation);
+    arena_free(search.visitor.scratch);
+    return search.found;
 }
 
 static bool needs_clock(const Ir *ir, Expr node)
@@ -59,7 +92,7 @@ static void tie_equation(GraphBuilder *builder, EquationSystem *system, const Eq
 {
     ClockAnalysis *analysis = builder->analysis;
     Ir *ir = analysis->ir;
-    bool has_der = equation_any(analysis->scratch, ir, equation, is_der);
+    const char *dynamic_operator = dynamic_operator_in(analysis, equation);
     bool is_clocked = equation_any(analysis->scratch, ir, equation, needs_clock);
 
     /* The rows are only read, so calls are not inlined, and no row is solved. */
@@ -74,7 +107,7 @@ static void tie_equation(GraphBuilder *builder, EquationSystem *system, const Eq
         bool defines = equation->left && expr_accessed(ir, equation->left) && edges.count > 0;
         uint32_t node =
             close_tie(analysis, (Tie){TIE_EQUATION, equation->span, equation->owner,
-                                      defines ? edges.items[0].slot : NO_INDEX, has_der});
+                                      defines ? edges.items[0].slot : NO_INDEX, dynamic_operator});
         if (is_clocked)
             add_evidence(builder, &builder->clocked, node, equation->span,
                          "this equation reads what only a clock can give");
@@ -86,7 +119,7 @@ static void tie_connections(ClockAnalysis *analysis)
     VEC_EACH (connection, analysis->model.connections)
         VEC_EACH (link, connection->links)
             tie_pair(analysis,
-                     (Tie){TIE_CONNECT, connection->span, connection->owner, NO_INDEX, false},
+                     (Tie){TIE_CONNECT, connection->span, connection->owner, NO_INDEX, NULL},
                      link->a.slot, link->b.slot);
 }
 
@@ -94,7 +127,7 @@ static void tie_operator(GraphBuilder *builder, const ClockOperator *op)
 {
     ClockAnalysis *analysis = builder->analysis;
     Tie tie = {operator_is_conversion(op) ? TIE_CONVERSION : TIE_OPERATOR, op->span, op->owner,
-               op->result, false};
+               op->result, NULL};
     if (op->special == SPECIAL_HOLD) {
         add_evidence(builder, &builder->clocked, op->argument, op->span,
                      "hold() takes a clocked value");
@@ -159,7 +192,8 @@ static Partition find_components(const ClockAnalysis *analysis, bool crosses_con
     return components;
 }
 
-/* A differential equation is continuous-time, unless a clock gives it a solver method. */
+/* An equation with der() or the like is continuous-time, unless a clock gives it a solver method.
+ */
 static void add_derivative_evidence(GraphBuilder *builder, Partition components)
 {
     const ClockAnalysis *analysis = builder->analysis;
@@ -169,9 +203,11 @@ static void add_derivative_evidence(GraphBuilder *builder, Partition components)
             has_method[partition_find(components, op->result)] = true;
     for (uint32_t tie = 0; tie < analysis->ties.count; tie++) {
         uint32_t node = analysis->slot_count + tie, root = partition_find(components, node);
-        if (analysis->ties.items[tie].has_der && !(root < analysis->slot_count && has_method[root]))
+        if (analysis->ties.items[tie].dynamic_operator &&
+            !(root < analysis->slot_count && has_method[root]))
             add_evidence(builder, &builder->continuous, node, analysis->ties.items[tie].span,
-                         "this equation has der()");
+                         text_format(analysis->scratch, "this equation has %s",
+                                     analysis->ties.items[tie].dynamic_operator));
     }
 }
 
@@ -203,8 +239,8 @@ static void add_to_partition(ClockAnalysis *analysis, uint32_t node)
     partition->has_work |= tie->kind == TIE_EQUATION &&
                            (tie->defined == NO_INDEX ||
                             !(ir_variable_at(analysis->ir, tie->defined)->flags & VAR_CLOCK));
-    if (tie->has_der && partition->der_tie == NO_INDEX)
-        partition->der_tie = node - analysis->slot_count;
+    if (tie->dynamic_operator && partition->dynamic_tie == NO_INDEX)
+        partition->dynamic_tie = node - analysis->slot_count;
 }
 
 /* The root of a component is its least node, so it is numbered before the others. */
@@ -225,7 +261,7 @@ static void number_partitions(ClockAnalysis *analysis, Partition components,
             VEC_PUSH(
                 analysis->scratch, analysis->partitions,
                 (ClockPartition){
-                    .base = base, .fixed_by = NO_INDEX, .fixed_at = node, .der_tie = NO_INDEX});
+                    .base = base, .fixed_by = NO_INDEX, .fixed_at = node, .dynamic_tie = NO_INDEX});
         add_to_partition(analysis, node);
     }
 }
@@ -234,6 +270,8 @@ bool clock_partitions_find(ClockAnalysis *analysis)
 {
     DiagMark mark = diag_mark(analysis->diags);
     GraphBuilder builder = {.analysis = analysis};
+    analysis->ties.count = analysis->partitions.count = analysis->bases.count = 0;
+    analysis->tied_slots = (Groups){0};
     build_graph(&builder);
     uint32_t count = analysis->slot_count + analysis->ties.count;
     Partition components = find_components(analysis, true);
@@ -245,5 +283,44 @@ bool clock_partitions_find(ClockAnalysis *analysis)
             return false;
         }
     number_partitions(analysis, components, base_of, count);
+    return !diag_failed_since(analysis->diags, mark);
+}
+
+/* Faults that are none in a clocked equation */
+
+typedef struct {
+    Visitor visitor;
+    const ClockAnalysis *analysis;
+    bool is_clocked;
+} ClockedSearch;
+
+static bool find_clocked(Visitor *visitor, ExprId id)
+{
+    ClockedSearch *search = (ClockedSearch *)visitor;
+    const Ir *ir = visitor->ir;
+    Expr node = ir_expr(ir, id);
+    if (needs_clock(ir, node)) {
+        search->is_clocked |= node.index != SPECIAL_HOLD;
+        return false;
+    }
+    Slot slot = node.kind == EXPR_VARIABLE && ir_variable(ir, node.index)->size > 0
+                    ? ir_variable(ir, node.index)->slot
+                    : ir_expr_slot(ir, id);
+    search->is_clocked |= slot != NO_INDEX && partition_at(search->analysis, slot);
+    return slot == NO_INDEX;
+}
+
+bool report_faults_unless_clocked(const ClockAnalysis *analysis)
+{
+    DiagMark mark = diag_mark(analysis->diags);
+    VEC_EACH (fault, analysis->model.faults_unless_clocked) {
+        ClockedSearch search = {
+            {analysis->ir, analysis->scratch, HAS_VARIABLE | HAS_SPECIAL, find_clocked, {0}},
+            analysis,
+            false};
+        visit(&search.visitor, fault->value);
+        if (!search.is_clocked)
+            fault_unless_clocked_report(fault, analysis->diags);
+    }
     return !diag_failed_since(analysis->diags, mark);
 }

@@ -42,7 +42,9 @@ typedef struct {
     Span span;
     const char *owner;
     Slot defined; /* the variable that stands alone on its left, or NO_INDEX */
-    bool has_der;
+
+    /* An operator in it that needs continuous time or a solver method, as "der()"; or NULL. */
+    const char *dynamic_operator;
 } Tie;
 
 /* Why a node is known to be clocked, or to be continuous-time. */
@@ -58,15 +60,27 @@ typedef struct {
     Rational period, shift;
 } ClockRate;
 
+/* A scalar under pre(), in a partition with an event iteration. */
+typedef struct {
+    ExprId value, pre;
+    ExprId previous; /* its value at the tick before; EXPR_NONE if it is continuous */
+} TickPreValue;
+
+/* One sample(start, interval) in such a partition. */
+typedef struct {
+    ExprId tick;   /* its value */
+    ExprId is_due; /* one of its instants has come since the tick before */
+} TickSampler;
+
 /* A sub-clock partition. */
 typedef struct {
     uint32_t base;
-    ClockRate rate;      /* its period is invalid until it has been inferred */
-    uint32_t fixed_by;   /* the operator that gave it its rate, or NO_INDEX for a default clock */
-    uint32_t fixed_at;   /* the node at which it did so */
-    uint32_t der_tie;    /* a tie in which it has der(), or NO_INDEX */
-    SolverMethod method; /* matters only if it has der() */
-    bool has_work;       /* it has more than Clocks */
+    ClockRate rate;       /* its period is invalid until it has been inferred */
+    uint32_t fixed_by;    /* the operator that gave it its rate, or NO_INDEX for a default clock */
+    uint32_t fixed_at;    /* the node at which it did so */
+    uint32_t dynamic_tie; /* a tie that has a dynamic operator, or NO_INDEX */
+    SolverMethod method;  /* matters only if there is such a tie */
+    bool has_work;        /* it has more than Clocks */
 
     /* These are set by split.c. The first three are the variables of its SubClock. */
     ExprId is_ticking, is_first, interval;
@@ -75,6 +89,10 @@ typedef struct {
     SlotList slots;  /* its variables, apart from those and the Clocks */
     EquationList equations, initial_equations; /* only if it is a system of its own */
     StatementList saves;                       /* these store the values that previous() reads */
+    bool has_machine;
+    bool iterates; /* it has reinit() or sample(start, interval), and so an event iteration */
+    VEC(TickPreValue) pre_values;
+    VEC(TickSampler) samplers;
 } ClockPartition;
 
 /* A base-clock partition. */
@@ -130,6 +148,9 @@ bool state_machines_lower(ClockAnalysis *analysis);
 /* Returns previous() of an access of any rank. */
 ExprId previous_of_access(Ir *ir, ExprId access);
 
+/* Gives the model a copy of its connections, which the steps may change. */
+void connections_copy(ClockAnalysis *analysis);
+
 /* operators.c */
 
 bool clock_operators_extract(ClockAnalysis *analysis);
@@ -148,6 +169,17 @@ bool clock_partitions_find(ClockAnalysis *analysis);
 
 /* Returns the number of ties that an equation has. */
 uint32_t equation_tie_count(const Ir *ir, const Equation *equation);
+
+/* Returns one of the scalar equations of an array equation or a for-equation. */
+Equation equation_row(Ir *ir, const Equation *equation, uint32_t point);
+
+/* Reports the model's faults that stand in continuous time. */
+bool report_faults_unless_clocked(const ClockAnalysis *analysis);
+
+/* mixed_arrays.c */
+
+/* Returns whether there were any. The partitions must then be found again. */
+bool mixed_arrays_split(ClockAnalysis *analysis);
 
 /* inference.c */
 
@@ -172,9 +204,28 @@ void note_chain(const ClockAnalysis *analysis, uint32_t from, uint32_t to,
 
 bool clock_equations_split(ClockAnalysis *analysis);
 
+/* lowering.c */
+
 /* Returns the body of a clocked algorithm. It begins with the previous values of its outputs, where
  * a continuous-time one begins with their start values (specification, 11.1.2). */
 StatementList begin_with_previous(Ir *ir, const Equation *algorithm);
+
+/* inline_integration.c */
+
+/* Returns the derivative of an expression, with der() only of scalar variables. */
+ExprId der_of_variables(ClockAnalysis *analysis, ExprId operand, Span span);
+
+/* event_iteration.c */
+
+typedef struct {
+    StatementList first; /* solves the initial system */
+    StatementList step;  /* integrates from the tick before */
+    StatementList pass;  /* evaluates all equations from the states, with their effects */
+} TickStatements;
+
+/* Joins them into one tick. The partition's states must be those of the analysis's plan. */
+StatementList tick_with_event_iteration(ClockAnalysis *analysis, const ClockPartition *partition,
+                                        TickStatements parts);
 
 /* discretize.c */
 

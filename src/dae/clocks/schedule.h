@@ -40,8 +40,9 @@ typedef struct {
 typedef struct {
     VEC(BaseClock) bases;
     VEC(SubClock) clocks;
-    FunctionId tick; /* evaluates the partitions whose clocks are ticking */
-    Slot tolerance;  /* the run stores its tolerance here, for the method "External" */
+    FunctionId tick;      /* evaluates the partitions whose clocks are ticking */
+    Slot tolerance;       /* the run stores its tolerance here, for the method "External" */
+    uint32_t delay_count; /* of the calls of delay() in clocked equations */
     VEC(const char *) descriptions; /* of the partitions, for `minimo show` */
 } ClockSchedule;
 

@@ -1,21 +1,12 @@
 /* Gives each variable and each equation to its system, and makes the schedule of the clocks.
  *
- * The operators that remain become plain variables:
+ * The operators that join partitions become plain variables:
  *
  *   - hold(u) is u, which keeps its value between ticks.
  *   - The result r of subSample(u) and its kin gets the definition r := u on its own clock.
- *   - The run stores sample(u), interval() and firstTick() before a tick.
- *   - previous(x) is a copy of x that is made at the beginning of each tick. In a clocked equation,
- *     pre(x) means the same, and relations cause no events (specification, 16.8.1). */
-#include "dae/clocks/partitions.h"
-
-typedef struct {
-    Rewriter rewriter;
-    ClockAnalysis *analysis;
-    ClockPartition *partition;
-    Span span;
-    Map copies; /* by VarId: the variable that holds its previous() */
-} ClockedLowering;
+ *   - The run stores sample(u) before a tick. */
+#include "base/verify.h"
+#include "dae/clocks/lowering.h"
 
 /* The schedule */
 
@@ -139,13 +130,7 @@ static void place_variable(ClockAnalysis *analysis, Variable *variable)
         return;
     variable->system = system_at(analysis, variable->slot);
     for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++) {
-        if (system_at(analysis, slot) != variable->system) {
-            diag_unsupported(analysis->diags, variable->span,
-                             "an array such as '%s', of which only some elements are clocked or "
-                             "integrated together,",
-                             variable->name);
-            return;
-        }
+        assert(system_at(analysis, slot) == variable->system);
         if (variable->system != SYSTEM_CONTINUOUS)
             VEC_PUSH(analysis->scratch, partition_at(analysis, slot)->slots, slot);
     }
@@ -154,143 +139,44 @@ static void place_variable(ClockAnalysis *analysis, Variable *variable)
                          "clocked variables in a dynamic component");
 }
 
+static bool needs_iteration(const Ir *ir, Expr node)
+{
+    (void)ir;
+    return node.kind == EXPR_SPECIAL &&
+           (node.index == SPECIAL_REINIT || node.index == SPECIAL_SAMPLE);
+}
+
+static void note_kinds_of_equation(const ClockAnalysis *analysis)
+{
+    uint32_t node = analysis->slot_count;
+    VEC_EACH (equation, analysis->model.equations) {
+        bool is_in_state = equation->clock && !is_clock_access(analysis->ir, equation->clock);
+        bool iterates = equation_any(analysis->scratch, analysis->ir, equation, needs_iteration);
+        for (uint32_t left = equation_tie_count(analysis->ir, equation); left > 0; left--) {
+            ClockPartition *partition = partition_at(analysis, node++);
+            if (partition) {
+                partition->has_machine |= is_in_state;
+                partition->iterates |= iterates;
+            }
+        }
+    }
+}
+
 static void place_variables(ClockAnalysis *analysis)
 {
     uint32_t next_system = SYSTEM_FIRST_DISCRETIZED;
+    note_kinds_of_equation(analysis);
     VEC_EACH (partition, analysis->partitions)
-        partition->system = partition->der_tie == NO_INDEX ? SYSTEM_CLOCKED : next_system++;
+        partition->system = partition->dynamic_tie == NO_INDEX || partition->has_machine
+                                ? SYSTEM_CLOCKED
+                                : next_system++;
     VEC_EACH (op, analysis->operators)
         place_result(analysis, op);
     for (VarId var = VAR_TIME + 1; var < analysis->ir->variables.count; var++)
         place_variable(analysis, ir_variable(analysis->ir, var));
 }
 
-/* Clocked equations */
-
-static VarId previous_copy(ClockedLowering *lowering, VarId var)
-{
-    ClockAnalysis *analysis = lowering->analysis;
-    Ir *ir = analysis->ir;
-    VarId copy = map_get(&lowering->copies, var);
-    if (copy != NO_INDEX)
-        return copy;
-    const Variable *variable = ir_variable(ir, var);
-    copy =
-        helper_variable(ir, text_format(ir->arena, "previous(%s)", variable->name), variable->type,
-                        VARIABILITY_DISCRETE, domain_of_variable(ir, var), variable->span);
-    ir_variable(ir, copy)->system = SYSTEM_NONE;
-    map_put(analysis->scratch, &lowering->copies, var, copy);
-    for (uint32_t i = 0; i < variable->size && variable->system != SYSTEM_CONTINUOUS; i++)
-        VEC_PUSH(ir->arena, partition_at(analysis, variable->slot + i)->saves,
-                 statement_assign(variable->span, ir_slot_expr(ir, ir_variable(ir, copy)->slot + i),
-                                  ir_slot_expr(ir, variable->slot + i)));
-    return copy;
-}
-
-/* The operand may select among several variables, as `c[i].x` does. What selects keeps its present
- * value. */
-static ExprId previous_of(ClockedLowering *lowering, ExprId id)
-{
-    Ir *ir = lowering->rewriter.ir;
-    Expr node = ir_expr(ir, id);
-    if (node.kind == EXPR_VARIABLE &&
-        ir_variable(ir, node.index)->variability >= VARIABILITY_DISCRETE)
-        return expr_variable(ir, previous_copy(lowering, node.index));
-    if (node.kind == EXPR_VARIABLE || !(node.traits & HAS_VARIABLE))
-        return id;
-    ExprId *operands = ARENA_COPY(lowering->rewriter.scratch, ExprId, node.operands, node.count);
-    for (uint32_t i = node.kind == EXPR_IF; i < (node.kind == EXPR_ELEMENT ? 1 : node.count); i++)
-        operands[i] = previous_of(lowering, operands[i]);
-    return expr_rebuild(ir, id, operands);
-}
-
-/* On a periodic clock, the time in a state is a number of periods. A difference of two times would
- * be rounded, and `timeInState() >= 0.3` might hold a tick late. */
-static ExprId time_in_state(ClockedLowering *lowering, Expr node)
-{
-    Ir *ir = lowering->rewriter.ir;
-    const ClockPartition *partition = lowering->partition;
-    const BaseClock *base = &lowering->analysis->schedule.bases.items[partition->base];
-    if (base->kind != BASE_PERIODIC)
-        return rewrite(&lowering->rewriter, node.operands[1]);
-    Rational period = partition->rate.period;
-    ExprId steps = expr_multiply(ir, rewrite(&lowering->rewriter, node.operands[0]),
-                                 expr_real(ir, (double)period.numerator));
-    return expr_divide(ir, expr_multiply(ir, steps, ir_slot_expr(ir, base->interval)),
-                       expr_real(ir, (double)period.denominator));
-}
-
-static ExprId lower_clocked(Rewriter *rewriter, ExprId id)
-{
-    ClockedLowering *lowering = (ClockedLowering *)rewriter;
-    const ClockPartition *partition = lowering->partition;
-    Expr node = ir_expr(rewriter->ir, id);
-    switch (node.kind == EXPR_SPECIAL ? node.index : NO_INDEX) {
-    case SPECIAL_PRE:
-    case SPECIAL_PREVIOUS:
-        return previous_of(lowering, rewrite(rewriter, node.operands[0]));
-    case SPECIAL_EVENT:
-    case SPECIAL_HOMOTOPY:
-        return rewrite(rewriter, node.operands[0]);
-    case SPECIAL_INTERVAL:
-        return partition->interval;
-    case SPECIAL_TIME_IN_STATE:
-        return time_in_state(lowering, node);
-    case SPECIAL_FIRST_TICK:
-        return partition->is_first;
-    case SPECIAL_INITIAL:
-        return partition->system == SYSTEM_CLOCKED ? partition->is_first : id;
-    case SPECIAL_SAMPLE:
-    case SPECIAL_DELAY:
-    case SPECIAL_TRANSPORT:
-    case SPECIAL_TERMINAL:
-    case SPECIAL_REINIT:
-    case SPECIAL_IN_STREAM:
-        diag_unsupported(lowering->analysis->diags, lowering->span, "%s(%s) in a clocked equation",
-                         special_spelling(node.index),
-                         node.index == SPECIAL_SAMPLE ? "start, interval" : "");
-        diag_hint(
-            lowering->analysis->diags,
-            "if it is meant to be continuous-time, read its clocked variables through hold()");
-        return id;
-    default:
-        return EXPR_NONE;
-    }
-}
-
-/* The assignments that give the outputs their first values have the span of the whole section. */
-StatementList begin_with_previous(Ir *ir, const Equation *algorithm)
-{
-    StatementList body = {0};
-    statements_append(ir, &body, algorithm->body);
-    VEC_EACH (statement, body)
-        if (statement->kind == STATEMENT_ASSIGN && statement->span.begin == algorithm->span.begin)
-            statement->assign.value = previous_of_access(ir, statement->assign.target);
-    return body;
-}
-
-static Equation lower_equation(ClockedLowering *lowering, ClockPartition *partition,
-                               const Equation *equation)
-{
-    if (lowering->partition != partition)
-        lowering->rewriter.done = (Map){0};
-    lowering->partition = partition;
-    lowering->span = equation->span;
-    Ir *ir = lowering->rewriter.ir;
-    bool is_in_state = equation->clock && !is_clock_access(ir, equation->clock);
-    if (is_in_state && partition->system != SYSTEM_CLOCKED)
-        diag_unsupported(lowering->analysis->diags, equation->span,
-                         "a state machine in a partition that has der()");
-    Equation lowered = *equation;
-    if (partition->system == SYSTEM_CLOCKED && !is_in_state)
-        lowered.body = begin_with_previous(ir, equation);
-    lowered = equation_rewrite(&lowering->rewriter, &lowered);
-    lowered.clock = partition->system != SYSTEM_CLOCKED
-                        ? EXPR_NONE
-                        : expr_binary(ir, BUILTIN_AND, partition->is_ticking,
-                                      is_in_state ? equation->clock : EXPR_TRUE);
-    return lowered;
-}
+/* Equations */
 
 static bool reads_switch(const Ir *ir, Expr node)
 {
@@ -318,7 +204,7 @@ static void place_equation(ClockedLowering *lowering, ClockPartition *partition,
     if (is_clock_access(analysis->ir, equation->left) ||
         is_clock_access(analysis->ir, equation->right))
         return;
-    Equation lowered = lower_equation(lowering, partition, equation);
+    Equation lowered = clocked_equation_lower(lowering, partition, equation);
     if (partition->system != SYSTEM_CLOCKED) {
         VEC_PUSH(analysis->scratch, partition->equations, lowered);
         return;
@@ -334,13 +220,13 @@ static void place_rows(ClockedLowering *lowering, const Equation *equation, uint
     uint32_t alike = 0;
     while (alike < count && analysis->partition_of[first + alike] == analysis->partition_of[first])
         alike++;
-    if (alike == count && count > 0)
+    if (count > 0 && alike == count &&
+        !clocked_equation_needs_rows(analysis, partition_at(analysis, first), equation)) {
         place_equation(lowering, partition_at(analysis, first), equation, continuous);
-    for (uint32_t point = 0; alike < count && point < count; point++) {
-        Equation row = *equation;
-        row.domain = (Domain){0};
-        row.left = domain_at(analysis->ir, equation->domain, point, equation->left);
-        row.right = domain_at(analysis->ir, equation->domain, point, equation->right);
+        return;
+    }
+    for (uint32_t point = 0; point < count; point++) {
+        Equation row = equation_row(analysis->ir, equation, point);
         place_equation(lowering, partition_at(analysis, first + point), &row, continuous);
     }
 }
@@ -366,7 +252,7 @@ static void place_initial_equation(ClockedLowering *lowering, const Equation *eq
         if (variable->system >= SYSTEM_FIRST_DISCRETIZED) {
             ClockPartition *partition = partition_at(analysis, variable->slot);
             VEC_PUSH(analysis->scratch, partition->initial_equations,
-                     lower_equation(lowering, partition, equation));
+                     clocked_equation_lower(lowering, partition, equation));
             return;
         }
     }
@@ -423,9 +309,7 @@ bool clock_equations_split(ClockAnalysis *analysis)
     make_schedule(analysis);
     Rewriter holds = lower_operators(analysis);
     look_through_holds(analysis, &holds);
-    ClockedLowering lowering = {
-        .rewriter = {analysis->ir, analysis->scratch, HAS_SPECIAL, lower_clocked, {0}},
-        .analysis = analysis};
+    ClockedLowering lowering = clocked_lowering_new(analysis);
     EquationList continuous = {0}, initial = {0};
     uint32_t node = analysis->slot_count;
     VEC_EACH (equation, model->equations) {
@@ -433,6 +317,7 @@ bool clock_equations_split(ClockAnalysis *analysis)
         place_rows(&lowering, equation, node, count, &continuous);
         node += count;
     }
+    inline_steps_add(&lowering);
     VEC_EACH (equation, model->initial_equations)
         place_initial_equation(&lowering, equation, &holds, &initial);
     VEC_EACH (connection, model->connections)

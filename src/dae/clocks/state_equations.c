@@ -141,6 +141,26 @@ static ExprId replace_stay_query(const StateRewriter *self, Expr node)
     return expr_special(ir, SPECIAL_TIME_IN_STATE, TYPE_REAL, operands, COUNT_OF(operands));
 }
 
+/* For inline_integration.c, der() in a state gets three more operands: the variable of which the
+ * state may have a copy, whether the state is active, and whether the variable is reset. */
+static ExprId replace_der(StateRewriter *self, ExprId operand)
+{
+    Ir *ir = self->rewriter.ir;
+    if (!expr_accessed(ir, operand))
+        return expr_is_special(ir, operand, SPECIAL_DER)
+                   ? EXPR_NONE
+                   : rewrite(&self->rewriter,
+                             der_of_variables(self->lowering->analysis, operand, self->span));
+    StateRewriter reader = state_rewriter(self->lowering, NULL, self->state, self->span);
+    ExprId shared = rewrite(&reader.rewriter, operand), own = rewrite(&self->rewriter, operand);
+    const LoweredState *home =
+        state_around(self->lowering, ir_variable(ir, expr_accessed(ir, shared))->name);
+    const LoweredState *computing = own == shared ? home : self->state;
+    ExprId operands[] = {own, shared, computing ? computing->is_active : EXPR_TRUE,
+                         home ? home->is_reset : EXPR_FALSE};
+    return expr_special(ir, SPECIAL_DER, TYPE_REAL, operands, COUNT_OF(operands));
+}
+
 static ExprId replace_in_state(Rewriter *rewriter, ExprId id)
 {
     StateRewriter *self = (StateRewriter *)rewriter;
@@ -158,10 +178,7 @@ static ExprId replace_in_state(Rewriter *rewriter, ExprId id)
     case SPECIAL_TIME_IN_STATE:
         return replace_stay_query(self, node);
     case SPECIAL_DER:
-        if (self->state)
-            diag_unsupported(self->lowering->analysis->diags, self->span,
-                             "der() in a state of a clocked state machine");
-        return EXPR_NONE;
+        return self->state ? replace_der(self, node.operands[0]) : EXPR_NONE;
     default:
         return EXPR_NONE;
     }
@@ -286,22 +303,16 @@ static void redirect_port(OutputMerger *merger, const Connection *connection, Po
     }
 }
 
-/* Gives the model connections of its own, in which outer outputs are the copies of their states. */
+/* In the connections of a state, outer outputs are the copies of that state. */
 static void redirect_connections(OutputMerger *merger)
 {
     ClockAnalysis *analysis = merger->lowering->analysis;
-    ConnectionList connections = {0};
-    VEC_EACH (written, analysis->model.connections) {
-        Connection connection = *written;
-        connection.links.items =
-            ARENA_COPY(analysis->arena, Link, written->links.items, written->links.count);
-        VEC_EACH (link, connection.links) {
-            redirect_port(merger, written, &link->a);
-            redirect_port(merger, written, &link->b);
+    connections_copy(analysis);
+    VEC_EACH (connection, analysis->model.connections)
+        VEC_EACH (link, connection->links) {
+            redirect_port(merger, connection, &link->a);
+            redirect_port(merger, connection, &link->b);
         }
-        VEC_PUSH(analysis->arena, connections, connection);
-    }
-    analysis->model.connections = connections;
 }
 
 /* The outputs of states in one connection set. */

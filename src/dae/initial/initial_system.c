@@ -205,8 +205,10 @@ static void add_bindings(InitialSystem *initial)
 {
     Ir *ir = initial->system->ir;
     for (VarId var = VAR_TIME; var < initial->context->dae->variable_count; var++) {
-        if (is_open_parameter(initial, var) && ir_variable(ir, var)->binding) {
-            Equation binding = equation_for_elements(ir, var, ir_variable(ir, var)->binding);
+        const Variable *variable = ir_variable(ir, var);
+        ExprId value = variable->system ? variable->start : variable->binding;
+        if (is_open_parameter(initial, var) && value) {
+            Equation binding = equation_for_elements(ir, var, value);
             add_equation(initial, &binding);
         }
     }
@@ -426,10 +428,11 @@ static void impose_fixed_starts(InitialSystem *initial, bool of_states)
     Ir *ir = initial->system->ir;
     for (VarId var = VAR_TIME + 1; var < initial->context->dae->variable_count; var++) {
         const Variable *variable = ir_variable(ir, var);
-        bool takes_start = variable_is_continuous(variable)
-                               ? variable->fixed && !variable->origin &&
-                                     variable->system == initial->context->dae->system
-                               : is_open_parameter(initial, var) && !variable->binding;
+        bool takes_start =
+            variable_is_continuous(variable)
+                ? variable->fixed && !variable->origin &&
+                      variable->system == initial->context->dae->system
+                : is_open_parameter(initial, var) && !variable->binding && !variable->system;
         for (Slot slot = variable->slot; takes_start && part_is_new(initial, variable->part) &&
                                          slot < variable->slot + variable->size;
              slot++)
@@ -479,8 +482,9 @@ static SlotList free_parameters(const InitialSystem *initial)
     SlotList slots = {0};
     for (VarId var = VAR_TIME; var < context->dae->variable_count; var++) {
         const Variable *variable = ir_variable(context->ir, var);
-        for (uint32_t i = 0;
-             i < variable->size && is_open_parameter(initial, var) && !variable->binding; i++)
+        for (uint32_t i = 0; i < variable->size && is_open_parameter(initial, var) &&
+                             !variable->binding && !variable->system;
+             i++)
             VEC_PUSH(context->scratch, slots, variable->slot + i);
     }
     return slots;

@@ -3,7 +3,8 @@
  *
  * The parameters are sorted by their dependencies, with Tarjan's algorithm. A parameter is open
  * if it has fixed = false, if it is an array whose elements depend on each other, or if it reads
- * an open parameter. Open parameters are unknowns of the initial system.
+ * an open parameter. Open parameters are unknowns of the initial system. So is a clocked variable
+ * whose start value reads one, since it has that value until its first tick.
  *
  * A part that actions create gets a function of its own with the same assignments, which runs at
  * each `new`. */
@@ -163,9 +164,9 @@ static void bind_attributes(ParameterBinder *binder, VarId var)
      * instance. */
     ExprId start = variable->start || !variable->part ? variable->start : EXPR_ZERO;
     assign_if_known(binder, var, start);
-    if (variable->system && start && !is_computable(binder, start))
-        diag_unsupported(binder->context->diags, variable->span,
-                         "a start value of a clocked variable that the initial equations compute");
+    if (variable->system && start && binder->model->config->is_first &&
+        !is_computable(binder, start))
+        map_put(binder->context->scratch, binder->open_parameters, var, 1);
     if (variable->companions[COMPANION_PRE])
         assign_if_known(binder, variable->companions[COMPANION_PRE], start);
     if (variable->companions[COMPANION_IN_STREAM])

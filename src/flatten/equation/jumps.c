@@ -45,11 +45,13 @@ const Value *as_discrete(const LowerContext *context, const Value *target, const
     TypeKind kind = target->type.kind;
     if (kind == KIND_REAL || kind == KIND_RECORD || !is_between_events(context, value))
         return value;
-    bool is_accepted = diag_tolerate_if(
-        fl->diags, can_have_events(fl, value), span,
+    const char *text = text_format(
+        fl->ir->arena,
         "a value of type %s can change only at events, but this one may change between them",
         value_type_name(fl, target));
-    diag_hint(fl->diags, "compute it in a when-clause, or from relations outside noEvent and "
-                         "functions");
-    return is_accepted ? with_events_at_jumps(context, value) : NULL;
+    VEC_PUSH(fl->ir->arena, fl->model->faults_unless_clocked,
+             (FaultUnlessClocked){
+                 value->expr, span, can_have_events(fl, value), text,
+                 "compute it in a when-clause, or from relations outside noEvent and functions"});
+    return with_events_at_jumps(context, value);
 }

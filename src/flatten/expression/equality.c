@@ -1,9 +1,9 @@
 /* Checks `==` and `<>` between Reals, which the specification (3.5) forbids outside functions.
  *
- * They are harmless between discrete values, and in `if x == 0 then 1 else sin(x)/x` they do what
- * is meant. But they cause no event, so a when-clause or a guard that waits for a continuously
- * varying Real to equal something would never fire. That is an error, unless the equations show
- * that the Real changes only at events, as the output of a step does. */
+ * They are harmless between discrete or clocked values, and in `if x == 0 then 1 else sin(x)/x`
+ * they do what is meant. But they cause no event, so a when-clause or a guard that waits for a
+ * continuously varying Real to equal something would never fire. That is an error, unless the
+ * equations show that the Real changes only at events, as the output of a step does. */
 #include "flatten/expression/lower.h"
 #include "ir/rewrite.h"
 
@@ -14,14 +14,17 @@ typedef struct AwaitedEquality {
     Span span;
 } AwaitedEquality;
 
-static bool report_no_event(Flattener *fl, bool is_clear, AstOperator op, Span span)
+static void report_no_event(Flattener *fl, bool is_clear, AwaitedEquality equality)
 {
-    bool is_accepted = diag_tolerate_if(fl->diags, is_clear, span,
-                                        "'%s' on a Real that changes continuously causes no event",
-                                        ast_operator_spelling(op));
-    diag_hint(fl->diags, "the solver steps over the instant of equality: write <= or >=, "
-                         "which finds the crossing");
-    return is_accepted;
+    Ir *ir = fl->ir;
+    VEC_PUSH(ir->arena, fl->model->faults_unless_clocked,
+             (FaultUnlessClocked){
+                 expr_array(ir, (ExprId[]){equality.left, equality.right}, 2), equality.span,
+                 is_clear,
+                 text_format(ir->arena, "'%s' on a Real that changes continuously causes no event",
+                             ast_operator_spelling(equality.op)),
+                 "the solver steps over the instant of equality: write <= or >=, which finds the "
+                 "crossing"});
 }
 
 bool check_equality(const LowerContext *context, AstOperator op, const Value *left,
@@ -40,10 +43,11 @@ bool check_equality(const LowerContext *context, AstOperator op, const Value *le
     if (variability < VARIABILITY_CONTINUOUS || context->no_events || context->in_when ||
         context->in_initial)
         return true;
-    if (!context->is_event_condition)
-        return report_no_event(fl, true, op, span);
-    VEC_PUSH(fl->scratch, fl->awaited_equalities,
-             (AwaitedEquality){op, left->expr, right->expr, span});
+    AwaitedEquality equality = {op, left->expr, right->expr, span};
+    if (context->is_event_condition)
+        VEC_PUSH(fl->scratch, fl->awaited_equalities, equality);
+    else
+        report_no_event(fl, true, equality);
     return true;
 }
 
@@ -114,6 +118,6 @@ void check_awaited_equalities(Flattener *fl)
         while (search.waiting.count && !search.is_continuous)
             visit(&search.visitor, VEC_POP(search.waiting));
         if (search.is_continuous)
-            report_no_event(fl, false, equality->op, equality->span);
+            report_no_event(fl, false, *equality);
     }
 }

@@ -22,6 +22,11 @@ bool clocks_tick(Clocks *clocks, EvaluationKind kind);
 /* Whether the condition of an event clock has changed since the last call of clocks_tick. */
 bool clocks_have_event(const Clocks *clocks);
 
+/* The services RECORD_TICK and TICK_DELAY. The input of such a delay is a straight line between two
+ * ticks, which is continued beyond the last. */
+void clocks_record_delay(Clocks *clocks, uint32_t number, double input, double longest);
+double clocks_read_delay(const Clocks *clocks, uint32_t number, double delay_time);
+
 /* The time of the next tick that is known ahead, or infinity. */
 double clocks_next_time(const Clocks *clocks);
 

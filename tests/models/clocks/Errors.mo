@@ -46,8 +46,8 @@
 // expect: exit 1
 // expect: stderr has 'b'
 // run: Errors.Delayed
-// expect: exit 4
-// expect: stderr has delay\(\) in a clocked equation
+// expect: exit 1
+// expect: stderr has write hold\(a\)
 // run: Errors.ZeroInterval
 // expect: exit 3
 // expect: stderr has interval of this clock is 0

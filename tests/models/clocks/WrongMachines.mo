@@ -23,8 +23,8 @@
 // expect: exit 1
 // expect: stderr has cannot stand in an if-equation
 // run: WrongMachines.Continuous
-// expect: exit 4
-// expect: stderr has der\(\) in a state
+// expect: exit 1
+// expect: stderr has give the clock a method
 package WrongMachines "each rule of state machines has its message"
   block Step
     outer output Integer v;
