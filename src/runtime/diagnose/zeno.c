@@ -196,6 +196,20 @@ static bool completes_burst(ZenoDetector *zeno, uint32_t crossing, bool has_rein
     return false;
 }
 
+/* The branch that a relation changes to may hold z at exactly zero, as the torque of one of two
+ * brakes on a shaft stays at its limit while the other still sticks. That changes the relation back
+ * within the same event, again and again. So from then on the new value stands at zero. */
+static void stand_at_zero(ZenoDetector *zeno, uint32_t crossing)
+{
+    CrossingState *state = &zeno->crossings->states[crossing];
+    const Burst *burst = &zeno->histories[crossing].burst;
+    double *width = &state->knee_widths[!state->is_true];
+    if (burst->count >= FIRST_CHATTER_EVENTS && !burst->has_reinit &&
+        crossing_value(zeno->eq, crossing) == 0 &&
+        relation_value(zeno->eq, crossing) == state->is_true)
+        *width = greater(*width, DBL_MIN);
+}
+
 static ZenoFinding finding_of(const Burst *burst, uint32_t crossing)
 {
     if (crossing == NO_INDEX)
@@ -219,6 +233,7 @@ ZenoFinding zeno_count_event(ZenoDetector *zeno, bool has_reinit)
             continue;
         if (completes_burst(zeno, cause, has_reinit))
             return finding_of(burst, cause);
+        stand_at_zero(zeno, cause);
         uint32_t rapid = extend_burst(&zeno->histories[cause].rapid, eq->time,
                                       RAPID_SHARE * (eq->time - eq->settings.start), has_reinit);
         begins_to_chatter |=
