@@ -57,6 +57,7 @@ libminimo_a_SOURCES += \
 	src/flatten/expression/operator.c \
 	src/flatten/expression/overload.c \
 	src/flatten/expression/reference.c \
+	src/flatten/expression/string_call.c \
 	src/flatten/expression/subscript.c \
 	src/flatten/expression/unknown_name.c
 

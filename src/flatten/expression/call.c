@@ -297,7 +297,7 @@ static ExprId output_leaf(const PendingCall *call, const Value *formal, OutputCu
     ExprId output = expr_output(ir, outputs->call, index, sizes);
     bool needs_sizes = !sizes && formal->rank > 0 && !context_is_procedural(call->context);
     if (!needs_sizes || call->variability > VARIABILITY_PARAMETER)
-        return output;
+        return fold_string_call(call->fl, output);
     ExprId known = try_evaluate(call->context, output);
     return ir_expr(ir, known).traits & HAS_CALL ? output : known;
 }

@@ -17,6 +17,7 @@
  *   iterator.c      the ranges of iterators, comprehensions and reductions
  *   callee.c        what the name in a call refers to, and functions as values
  *   call.c          the arguments and outputs of a call
+ *   string_call.c   calls that look up a literal name
  *   binding.c       the values of modifiers
  *   evaluate.c      evaluation during translation */
 #ifndef MINIMO_FLATTEN_EXPRESSION_LOWER_H

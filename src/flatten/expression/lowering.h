@@ -33,6 +33,9 @@ bool expr_has_free_local(Flattener *fl, ExprId expr);
  * fail, and in a function it changes nothing. */
 ExprId try_evaluate(const LowerContext *context, ExprId expr);
 
+/* Returns the value of this output of a call, if string_call.c can tell it, and else the output. */
+ExprId fold_string_call(Flattener *fl, ExprId output);
+
 /* Evaluates an array size and checks its range. The result is a literal, except in statements. */
 ExprId evaluate_size(const LowerContext *context, ExprId size, Span span, const char *what);
 

@@ -197,6 +197,16 @@ static void restart_branch(LoopSolver *solver)
     continuation_restart(solver->path, solver->eq->time);
 }
 
+static bool has_jumped(const LoopSolver *solver)
+{
+    const Newton *newton = solver->newton;
+    for (uint32_t i = 0; i < newton->size; i++)
+        if (fabs(newton->current.unknowns[i] - solver->guesses[i]) >
+            solver->eq->settings.tolerance * (fabs(solver->guesses[i]) + newton_unit(newton, i)))
+            return true;
+    return false;
+}
+
 static bool solve_on_branch(LoopSolver *solver)
 {
     const Equations *eq = solver->eq;
@@ -275,6 +285,9 @@ static bool solve(Equations *eq, uint32_t number)
     }
     if (!accept_undetermined(solver))
         return give_up(solver, FAILURE_UNDETERMINED_LOOP, number);
+    /* The review of an event evaluates trial points, which must not start from the old branch. */
+    if (solver->path && equations_at_event(eq) && has_jumped(solver))
+        restart_branch(solver);
     solver->has_solved = true;
     return true;
 }

@@ -126,6 +126,14 @@ static bool try_combinations(MixedSearch *search, Arena *scratch)
     return false;
 }
 
+/* A loop within has put off its own search, and would fail for most other choices too. */
+static bool is_search_put_off(const MixedSearch *search)
+{
+    const Equations *eq = search->eq;
+    return eq->stays_near_states && !search->was_evaluated && eq->failure.loop &&
+           loop_finds_states(eq, eq->failure.loop);
+}
+
 bool mixed_loop_solve(Equations *eq, uint32_t number)
 {
     const MixedLoop *loop = &eq->mode->plan->mixed_loops.items[number];
@@ -141,7 +149,7 @@ bool mixed_loop_solve(Equations *eq, uint32_t number)
     read_guesses(&search, search.first);
     bool is_solved = iterate(&search, 10 + 2 * count, false) ||
                      iterate(&search, MOST_SINGLE_FLIPS, true) ||
-                     try_combinations(&search, scratch);
+                     (!is_search_put_off(&search) && try_combinations(&search, scratch));
     if (!is_solved && search.was_evaluated)
         write_guesses(&search, search.first, 0);
     arena_free(scratch);
