@@ -103,7 +103,7 @@ static bool add_offsets(Translation *translation, Model *model)
     }
     SlotList inputs = choose_slots(work, work->options->inputs, VAR_INPUT);
     work->is_clocked = dae_find_clocked(call->arena, model);
-    work->delays = dae_add_delay_ports(model);
+    work->delays = dae_add_delay_ports(model, work->options->steady);
     VEC_EACH (delay, work->delays)
         VEC_PUSH(call->arena, work->inputs, (InputOffset){delay->input, delay->offset, true});
     VEC_EACH (slot, inputs)
@@ -176,17 +176,12 @@ static bool check_point(mm_run *run, const JacobianCall *work)
     }
     const Plan *plan = run_plan(run->run);
     const EventSources *sources = plan->sources;
-    if (work->options->steady && work->delays.count > 0) {
-        diag_unsupported(diags, work->delays.items[0].span,
-                         "the steady state of a model with delay()");
-        diag_hint(diags, "let the model settle, and choose that moment with --at");
-    }
-    if (plan->active.delays.count != work->delays.count)
+    if (plan->active.delays.count != (work->options->steady ? 0 : work->delays.count))
         VEC_EACH (i, plan->active.delays) {
             diag_unsupported(diags, sources->delays.items[*i].span,
                              "the linearisation of every delay() in this model");
             diag_hint(diags, "each must delay a Real by a parameter, in an equation that is always "
-                             "present, and not in a loop or under der()");
+                             "present, and not in an algorithm or under der()");
         }
     VEC_EACH (i, plan->active.transports)
         diag_unsupported(diags, sources->transports.items[*i].span,

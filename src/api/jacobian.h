@@ -24,7 +24,8 @@ typedef struct {
     QuantityList memory;
 
     /* The model is also cut at each delay. Its result is one of the first inputs, and what it
-     * delays is the output of the same number. */
+     * delays is the output of the same number. For a steady state the delays are bridged instead,
+     * so that this output is added to that input. */
     NumberList delay_times;
 } ModelJacobian;
 

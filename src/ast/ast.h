@@ -5,9 +5,9 @@
  * is deeper than LIMIT_SYNTAX_DEPTH, so code that walks a tree may recurse.
  *
  *   ast.h    the node types, and simple queries on them
- *   build.h  the constructors that the grammar's actions call
- *   walk.h   traversals of expressions, equations and statements
- *   print.h  prints a tree as Modelica text */
+ *   build.h  the constructors that the grammar's actions call; build_expr.c has those of
+ * expressions walk.h   traversals of expressions, equations and statements print.h  prints a tree
+ * as Modelica text; print_expr.c prints its expressions */
 #ifndef MINIMO_AST_AST_H
 #define MINIMO_AST_AST_H
 

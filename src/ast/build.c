@@ -1,231 +1,8 @@
-/* The constructors of the syntax tree.
- *
- * Each expression and clause stores its depth, which is computed from its children as it is built.
- * The builder records the first node that is deeper than LIMIT_SYNTAX_DEPTH, and the parser then
- * reports an error. Later phases can therefore recurse over any tree without overflowing the
- * stack. */
-#include "ast/build.h"
+/* The constructors of equations, statements, declarations and classes. A clause has a depth, as
+ * build_expr.c describes. */
+#include "ast/build_expr.h"
 
-#include "base/limit.h"
 #include "base/verify.h"
-
-/* Names and expressions */
-
-uint32_t ast_parent_depth(AstBuilder *b, Span span, uint32_t below)
-{
-    if (below >= LIMIT_SYNTAX_DEPTH && !b->too_deep.source)
-        b->too_deep = span;
-    return below + 1;
-}
-
-/* Returns the greater of `depth` and the depth of `expr`, which may be NULL. */
-static uint32_t max_depth(uint32_t depth, const AstExpr *expr)
-{
-    return expr && expr->depth > depth ? expr->depth : depth;
-}
-
-static uint32_t list_depth(uint32_t depth, AstExprList list)
-{
-    VEC_EACH (item, list)
-        depth = max_depth(depth, *item);
-    return depth;
-}
-
-static uint32_t path_depth(uint32_t depth, AstPath path)
-{
-    VEC_EACH (part, path.parts)
-        depth = list_depth(depth, part->subscripts);
-    return depth;
-}
-
-static uint32_t iterators_depth(AstIteratorList iterators)
-{
-    uint32_t depth = 0;
-    VEC_EACH (iterator, iterators)
-        depth = max_depth(depth, iterator->range);
-    /* Each iterator becomes a loop inside the loop of another, so each counts as a level. */
-    return depth + iterators.count;
-}
-
-static AstExpr *new_expr(AstBuilder *b, Span span, uint32_t below, AstExpr expr)
-{
-    expr.span = span;
-    expr.depth = ast_parent_depth(b, span, below);
-    return ARENA_COPY(b->arena, AstExpr, &expr, 1);
-}
-
-AstPart ast_part(Name name, Span span, AstExprList subscripts)
-{
-    return (AstPart){name, span, subscripts};
-}
-
-AstPath ast_path(AstBuilder *b, bool global, Span span, AstPart part)
-{
-    return ast_path_add(b, (AstPath){.global = global, .span = span}, part);
-}
-
-AstPath ast_path_add(AstBuilder *b, AstPath path, AstPart part)
-{
-    AST_PUSH(b, path.parts, part);
-    path.span.end = part.span.end;
-    return path;
-}
-
-AstPath ast_path_global(Span span, AstPath path)
-{
-    path.global = true;
-    path.span = span;
-    return path;
-}
-
-AstExprList ast_exprs(AstBuilder *b, const AstExpr *first)
-{
-    return ast_exprs_add(b, (AstExprList){0}, first);
-}
-
-AstExprList ast_exprs_add(AstBuilder *b, AstExprList list, const AstExpr *expr)
-{
-    AST_PUSH(b, list, expr);
-    return list;
-}
-
-AstIteratorList ast_iterators_add(AstBuilder *b, AstIteratorList list, Name name, Span span,
-                                  const AstExpr *range)
-{
-    AST_PUSH(b, list, (AstIterator){name, span, range});
-    return list;
-}
-
-AstExpr *ast_leaf(AstBuilder *b, Span span, AstExprKind kind, double number)
-{
-    return new_expr(b, span, 0, (AstExpr){.kind = kind, .number = number});
-}
-
-AstExpr *ast_string(AstBuilder *b, Span span, const char *string)
-{
-    return new_expr(b, span, 0, (AstExpr){.kind = AST_STRING, .string = string});
-}
-
-AstExpr *ast_reference(AstBuilder *b, AstPath path)
-{
-    return new_expr(b, path.span, path_depth(0, path),
-                    (AstExpr){.kind = AST_REFERENCE, .path = path});
-}
-
-AstExpr *ast_unary(AstBuilder *b, Span span, AstOperator op, const AstExpr *operand)
-{
-    return new_expr(b, span, operand->depth, (AstExpr){.kind = AST_UNARY, .unary = {op, operand}});
-}
-
-AstExpr *ast_binary(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
-                    const AstExpr *right)
-{
-    return new_expr(b, span, max_depth(left->depth, right),
-                    (AstExpr){.kind = AST_BINARY, .binary = {op, left, right}});
-}
-
-AstExpr *ast_chain(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
-                   const AstExpr *right)
-{
-    AstExpr *chain = new_expr(b, span, 0, (AstExpr){.kind = AST_CHAIN});
-    return ast_chain_add(b, span, ast_chain_add(b, span, chain, AST_OP_ADD, left), op, right);
-}
-
-AstExpr *ast_chain_add(AstBuilder *b, Span span, AstExpr *chain, AstOperator op,
-                       const AstExpr *term)
-{
-    assert(chain->kind == AST_CHAIN);
-    VEC_PUSH(b->arena, chain->terms, (AstTerm){op, term});
-    chain->span = span;
-    chain->depth = ast_parent_depth(b, span, max_depth(chain->depth - 1, term));
-    return chain;
-}
-
-AstExpr *ast_choice_add(AstBuilder *b, AstExpr *choice_or_null, const AstExpr *condition,
-                        const AstExpr *value)
-{
-    AstExpr *choice = choice_or_null ? choice_or_null : ARENA_NEW(b->arena, AstExpr);
-    AST_PUSH(b, choice->choice.branches, (AstChoice){condition, value});
-    return choice;
-}
-
-AstExpr *ast_choice_end(AstBuilder *b, Span span, AstExpr *choice, const AstExpr *otherwise)
-{
-    uint32_t below = otherwise->depth;
-    VEC_EACH (branch, choice->choice.branches)
-        below = max_depth(max_depth(below, branch->condition), branch->value);
-    choice->kind = AST_IF;
-    choice->span = span;
-    choice->depth = ast_parent_depth(b, span, below);
-    choice->choice.otherwise = otherwise;
-    return choice;
-}
-
-AstExpr *ast_range(AstBuilder *b, Span span, const AstExpr *first, const AstExpr *step,
-                   const AstExpr *last)
-{
-    return new_expr(b, span, max_depth(max_depth(first->depth, step), last),
-                    (AstExpr){.kind = AST_RANGE, .range = {first, step, last}});
-}
-
-AstExpr *ast_collection(AstBuilder *b, Span span, AstExprKind kind, AstExprList items)
-{
-    return new_expr(b, span, list_depth(0, items), (AstExpr){.kind = kind, .items = items});
-}
-
-AstExpr *ast_comprehension(AstBuilder *b, Span span, const AstExpr *value,
-                           AstIteratorList iterators)
-{
-    return new_expr(b, span, max_depth(iterators_depth(iterators), value),
-                    (AstExpr){.kind = AST_COMPREHENSION, .comprehension = {value, iterators}});
-}
-
-AstExpr *ast_subscripted(AstBuilder *b, Span span, const AstExpr *value, AstExprList subscripts)
-{
-    return new_expr(b, span, list_depth(value->depth, subscripts),
-                    (AstExpr){.kind = AST_SUBSCRIPTED, .subscripted = {value, subscripts}});
-}
-
-AstExpr *ast_creation(AstBuilder *b, Span span, AstPath type, const AstModification *modification)
-{
-    return new_expr(b, span, 0,
-                    (AstExpr){.kind = AST_NEW, .creation = {ast_path_copy(b, type), modification}});
-}
-
-AstCall *ast_arguments(AstBuilder *b, AstExprList positional)
-{
-    return ast_positional(ARENA_NEW(b->arena, AstCall), positional);
-}
-
-AstCall *ast_reduction(AstBuilder *b, const AstExpr *value, AstIteratorList iterators)
-{
-    AstCall *call = ast_arguments(b, ast_exprs(b, value));
-    call->iterators = iterators;
-    return call;
-}
-
-AstCall *ast_named_add(AstBuilder *b, AstCall *call_or_null, Name name, Span span,
-                       const AstExpr *value)
-{
-    AstCall *call = call_or_null ? call_or_null : ARENA_NEW(b->arena, AstCall);
-    AST_PUSH(b, call->named, (AstNamedValue){name, span, value});
-    return call;
-}
-
-AstExpr *ast_call(AstBuilder *b, Span span, AstExprKind kind, AstPath function, AstCall *call)
-{
-    uint32_t below = list_depth(iterators_depth(call->iterators), call->positional);
-    VEC_EACH (named, call->named)
-        below = max_depth(below, named->value);
-    call->function = function;
-    return new_expr(b, span, path_depth(below, function), (AstExpr){.kind = kind, .call = call});
-}
-
-AstCall *ast_positional(AstCall *call, AstExprList positional)
-{
-    call->positional = positional;
-    return call;
-}
 
 /* Descriptions, equations and statements */
 
@@ -269,7 +46,7 @@ AstClause *ast_jump(AstBuilder *b, Span span, AstClauseKind kind)
 AstClause *ast_pair(AstBuilder *b, Span span, AstClauseKind kind, const AstExpr *left,
                     const AstExpr *right)
 {
-    return new_clause(b, span, max_depth(left->depth, right),
+    return new_clause(b, span, ast_max_depth(left->depth, right),
                       (AstClause){.kind = kind, .pair = {left, right}});
 }
 
@@ -281,7 +58,7 @@ AstClause *ast_call_clause(AstBuilder *b, const AstExpr *call)
 
 AstClause *ast_loop(AstBuilder *b, Span span, AstIteratorList iterators, AstClauseList body)
 {
-    return new_clause(b, span, body_depth(iterators_depth(iterators), body),
+    return new_clause(b, span, body_depth(ast_iterators_depth(iterators), body),
                       (AstClause){.kind = AST_CLAUSE_FOR, .loop = {iterators, body}});
 }
 
@@ -297,7 +74,7 @@ AstClause *ast_branches_end(AstBuilder *b, Span span, AstClauseKind kind, AstCla
 {
     uint32_t below = 0;
     VEC_EACH (branch, clause->branches)
-        below = body_depth(max_depth(below, branch->condition), branch->body);
+        below = body_depth(ast_max_depth(below, branch->condition), branch->body);
     clause->kind = kind;
     clause->span = span;
     /* Translation nests each branch in the else part of the branch before it, so each counts as a

@@ -118,3 +118,12 @@ Statement statement_over(Ir *ir, IterationRange range, Statement body)
     VEC_PUSH(ir->arena, loop.loop.body, body);
     return loop;
 }
+
+Equation equation_row(Ir *ir, const Equation *equation, uint32_t point)
+{
+    Equation row = *equation;
+    row.domain = (Domain){0};
+    row.left = domain_at(ir, equation->domain, point, equation->left);
+    row.right = domain_at(ir, equation->domain, point, equation->right);
+    return row;
+}

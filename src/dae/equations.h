@@ -19,6 +19,9 @@ ExprId domain_element(Ir *ir, Domain domain, ExprId array);
 /* Returns `expr` with the iterators replaced by their values at that point. */
 ExprId domain_at(Ir *ir, Domain domain, uint32_t point, ExprId expr);
 
+/* Returns one of the scalar equations of an array equation or a for-equation. */
+Equation equation_row(Ir *ir, const Equation *equation, uint32_t point);
+
 /* Returns the equation var = value, over all elements of `var`. */
 Equation equation_for_elements(Ir *ir, VarId var, ExprId value);
 

@@ -62,7 +62,21 @@ class Delayed(CliTest):
     def test_a_delay_of_zero_adds_no_state(self):
         self.assertEqual(self.found(LOOP, "--set", "T=0")["A"], [[-1]])
 
-    def test_it_is_refused_in_a_steady_state_and_in_a_sampled_system(self):
-        self.assertIn("steady", self.refusal("linearize", self.write("m.mo", LOOP), "--steady", status=4))
+    def test_a_steady_state(self):
+        text = """model M input Real r = 8; output Real x(start = 1, fixed = true); Real y;
+            equation der(x) = r - y; y = delay(x^3 + y/2, 0.5)*2/3; end M;"""
+        self.assertAlmostEqual(self.found(text, "--steady")["x0"][0], 2, places=5)
+        for frequency, decibels, _ in self.bode(text, "--steady"):
+            lag = cmath.exp(-0.5j * frequency) * 2 / 3
+            value = 1 / (1j * frequency + 12 * lag / (1 - lag / 2))
+            self.assertAlmostEqual(decibels, 20 * math.log10(abs(value)), places=3)
+
+    def test_delays_in_a_for_equation(self):
+        text = """model M input Real r = 0; output Real y = x[11]; Real x[11];
+            equation der(x[1]) = r - x[1]; for i in 2:11 loop x[i] = delay(x[i - 1], 0.001*i); end for; end M;"""
+        frequency, _, degrees = self.bode(text)[50]
+        self.assertAlmostEqual(math.radians(degrees), -math.atan(frequency) - 0.065 * frequency)
+
+    def test_it_is_refused_in_a_sampled_system(self):
         text = LOOP.replace("k*(r - x)", "hold(v), v = k*sample(r - x, Clock(0.1))")
         self.assertIn("sampled system", self.refusal("linearize", self.write("m.mo", text), status=4))

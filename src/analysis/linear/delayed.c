@@ -73,6 +73,28 @@ bool delayed_approximate(Arena *arena, DelayedSystem delayed, StateSpace *result
     return true;
 }
 
+/* The offset w at a bridge is v - y, where v is the delayed signal and y = c z + d w the delay's
+ * input. So w = (v - c z) / (1 + d), which is substituted in all rows, and in that of y last. */
+bool delayed_remove_bridges(DelayedSystem delayed)
+{
+    MatrixView m = delayed.system.whole;
+    for (size_t port = delayed.system.a.rows, end = port + delayed.times.count; port < end;
+         port++) {
+        double divisor = clean_difference(1, -*view_entry(m, port, port));
+        if (divisor == 0)
+            return false;
+        for (size_t k = 1; k <= m.rows; k++) {
+            size_t i = (port + k) % m.rows;
+            double gain = *view_entry(m, i, port) /= divisor;
+            for (size_t j = 0; j < m.columns; j++)
+                if (j != port)
+                    *view_entry(m, i, j) =
+                        clean_difference(*view_entry(m, i, j), gain * *view_entry(m, port, j));
+        }
+    }
+    return true;
+}
+
 const DelayedSystem *delayed_channel(Arena *arena, DelayedSystem delayed, size_t input,
                                      size_t output)
 {

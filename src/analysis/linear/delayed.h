@@ -17,6 +17,10 @@ typedef struct {
     NumberList times;
 } DelayedSystem;
 
+/* Takes away, in place, the bridges by which the output of each delay is added to its input.
+ * Returns false if the equations have no solution without them. */
+bool delayed_remove_bridges(DelayedSystem delayed);
+
 /* Closes each delay through a Pade approximant, whose PADE_ORDER states follow the others. Returns
  * false if that makes an algebraic loop without a solution. */
 bool delayed_approximate(Arena *arena, DelayedSystem delayed, StateSpace *result);

@@ -241,6 +241,11 @@ static void linearize(Call *call)
     work->exact = (DelayedSystem){
         system_of(jacobian, jacobian->matrix, jacobian->states.count + jacobian->inputs.count),
         jacobian->delay_times};
+    if (options->steady && !delayed_remove_bridges(work->exact)) {
+        diag_report(&call->diags, DIAG_RUN_FAILED, (Span){0},
+                    "the equations determine the input of a delay only from its result");
+        return;
+    }
     if (!name_delay_states(work, scratch) ||
         !(options->loop ? open_loop(work) : approximate_delays(work)))
         return;

@@ -20,15 +20,6 @@ uint32_t equation_tie_count(const Ir *ir, const Equation *equation)
     return equation->kind == EQUATION_ALGORITHM ? 1 : (uint32_t)equation_size(ir, equation);
 }
 
-Equation equation_row(Ir *ir, const Equation *equation, uint32_t point)
-{
-    Equation row = *equation;
-    row.domain = (Domain){0};
-    row.left = domain_at(ir, equation->domain, point, equation->left);
-    row.right = domain_at(ir, equation->domain, point, equation->right);
-    return row;
-}
-
 /* The graph */
 
 static void add_evidence(const GraphBuilder *builder, EvidenceList *list, uint32_t node, Span span,

@@ -170,9 +170,6 @@ bool clock_partitions_find(ClockAnalysis *analysis);
 /* Returns the number of ties that an equation has. */
 uint32_t equation_tie_count(const Ir *ir, const Equation *equation);
 
-/* Returns one of the scalar equations of an array equation or a for-equation. */
-Equation equation_row(Ir *ir, const Equation *equation, uint32_t point);
-
 /* Reports the model's faults that stand in continuous time. */
 bool report_faults_unless_clocked(const ClockAnalysis *analysis);
 

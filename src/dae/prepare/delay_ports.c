@@ -12,6 +12,7 @@ typedef struct {
     Model *model;
     Equation equation;
     DelayPortList ports;
+    bool are_bridged;
 } DelayOpener;
 
 static bool varies(const Ir *ir, Expr node)
@@ -52,13 +53,38 @@ static ExprId open_delay(Rewriter *rewriter, ExprId id)
     port.input = add_variable(opener, ir_expr(ir, delay).operands[0]);
     port.time = add_variable(opener, node.operands[1]);
     VEC_PUSH(ir->arena, opener->ports, port);
-    return expr_add(ir, delay, expr_variable(ir, offset));
+    return expr_add(ir, opener->are_bridged ? ir_slot_expr(ir, port.input) : delay,
+                    expr_variable(ir, offset));
 }
 
-DelayPortList dae_add_delay_ports(Model *model)
+static bool is_delay_in_loop(const Ir *ir, Expr node)
+{
+    (void)ir;
+    return node.kind == EXPR_SPECIAL && node.index == SPECIAL_DELAY && node.traits & HAS_LOCAL;
+}
+
+/* Each delay of a for-equation needs a port of its own. */
+static EquationList with_rows_for_delays(Arena *scratch, Ir *ir, EquationList equations)
+{
+    EquationList result = {0};
+    VEC_EACH (equation, equations) {
+        bool needs_rows = equation->domain.count > 0 &&
+                          (expr_any(scratch, ir, equation->left, HAS_SPECIAL, is_delay_in_loop) ||
+                           expr_any(scratch, ir, equation->right, HAS_SPECIAL, is_delay_in_loop));
+        if (!needs_rows)
+            VEC_PUSH(ir->arena, result, *equation);
+        for (uint32_t point = 0; needs_rows && point < equation_size(ir, equation); point++)
+            VEC_PUSH(ir->arena, result, equation_row(ir, equation, point));
+    }
+    return result;
+}
+
+DelayPortList dae_add_delay_ports(Model *model, bool are_bridged)
 {
     DelayOpener opener = {{model->ir, arena_new(model->ir->arena), HAS_SPECIAL, open_delay, {0}},
-                          .model = model};
+                          .model = model,
+                          .are_bridged = are_bridged};
+    model->equations = with_rows_for_delays(opener.rewriter.scratch, model->ir, model->equations);
     for (uint32_t i = 0, count = model->equations.count; i < count; i++) {
         opener.equation = model->equations.items[i];
         if (opener.equation.kind == EQUATION_ALGORITHM || opener.equation.presence ||

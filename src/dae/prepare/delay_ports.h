@@ -13,7 +13,8 @@ typedef struct {
 typedef VEC(DelayPort) DelayPortList;
 
 /* Runs before dae_prepare. It leaves out a delay whose time varies, and one that stands under
- * der(), in an algorithm, in a loop or in an equation that may be absent. */
-DelayPortList dae_add_delay_ports(Model *model);
+ * der(), in an algorithm or in an equation that may be absent. A delay that is bridged passes its
+ * input on at once, as it does in a steady state. */
+DelayPortList dae_add_delay_ports(Model *model, bool are_bridged);
 
 #endif
