@@ -75,6 +75,7 @@ typedef enum {
     COMPANION_PRE,
     COMPANION_IN_STREAM,
     COMPANION_NOMINAL,
+    COMPANION_KEPT,        /* the value that it keeps while new parts are initialised */
     COMPANION_TANGENT,     /* its component of a directional derivative within one algebraic loop */
     COMPANION_DIRECTIONAL, /* its component of a directional derivative of a whole plan */
     COMPANION_COUNT

@@ -368,15 +368,14 @@ static uint32_t add_start_row(InitialSystem *initial, Slot slot)
 }
 
 /* Adds the condition that a slot outside the new parts keeps its value, which is first saved in
- * a helper. */
+ * a companion. All plans share that, or the store would grow with each of them. */
 static void keep_value(InitialSystem *initial, Slot slot)
 {
     Ir *ir = initial->context->ir;
     if (slot_is_new(initial, slot))
         return;
     Span span = ir_variable_at(ir, slot)->span;
-    ExprId held = expr_variable(
-        ir, helper_variable(ir, "held", TYPE_REAL, VARIABILITY_PARAMETER, (Domain){0}, span));
+    ExprId held = ir_slot_expr(ir, slot_companion(ir, slot, COMPANION_KEPT));
     VEC_PUSH(ir->arena, initial->saves, statement_assign(span, held, ir_slot_expr(ir, slot)));
     try_row(initial, add_scalar_row(initial, slot, held));
 }
