@@ -52,6 +52,7 @@ libminimo_a_SOURCES += \
 	src/runtime/contact/filippov.c \
 	src/runtime/contact/flight.c \
 	src/runtime/contact/forces.c \
+	src/runtime/contact/groups.c \
 	src/runtime/contact/impact.c \
 	src/runtime/contact/placed.c \
 	src/runtime/contact/report.c \

@@ -16,8 +16,8 @@
  *   2. A surface that the event has moved the model off is released. One that it has driven the
  *      model into gets an impact.
  *   3. The states are projected onto the active surfaces, and the first whose force is out of range
- * is released. Where several slide, the problem is solved for all at once instead, and those at
- *      their bounds are released.
+ * is released. Where several of a cluster slide, the problem is solved for all at once instead, and
+ * those at their bounds are released.
  *   4. A body that is pressed against a surface comes to rest. */
 #include "runtime/contact/surface.h"
 
@@ -72,13 +72,15 @@ static void release(Contacts *contacts, Surface *surface)
 }
 
 /* Releasing may try a branch, which changes the forces, so all are chosen first. */
-static void release_those_at_bounds(Contacts *contacts)
+static void release_those_at_bounds(Contacts *contacts, const SurfaceGroup *group)
 {
     Arena *arena = arena_new(contacts->eq->arena);
     SurfaceList bounded = {0};
-    VEC_EACH (surface, contacts->active)
-        if ((*surface)->is_switching ? !sliding_is_attracting(*surface) : (*surface)->force == 0)
-            VEC_PUSH(arena, bounded, *surface);
+    VEC_EACH (place, group->places) {
+        Surface *surface = contacts->active.items[*place];
+        if (surface->is_switching ? !sliding_is_attracting(surface) : surface->force == 0)
+            VEC_PUSH(arena, bounded, surface);
+    }
     VEC_EACH (surface, bounded) {
         (*surface)->force = (*surface)->last_share;
         release(contacts, *surface);
@@ -97,8 +99,9 @@ static RoundResult review_forces(Contacts *contacts)
         return ROUND_CHANGED;
     VEC_EACH (surface, contacts->active)
         if (is_needless(*surface)) {
-            if (sliding_count(contacts) > 1 && forces_bound(contacts))
-                release_those_at_bounds(contacts);
+            const SurfaceGroup *group = group_of(contacts, *surface);
+            if (group->sliding.count > 1 && forces_bound(contacts, group))
+                release_those_at_bounds(contacts, group);
             else
                 release(contacts, *surface);
             return ROUND_CHANGED;
@@ -285,7 +288,9 @@ static bool conclude(Contacts *contacts, bool had_rounds)
 
 void contacts_prepare_event(Contacts *contacts)
 {
-    bool slides = sliding_count(contacts) > 0;
+    bool slides = false;
+    VEC_EACH (surface, contacts->active)
+        slides |= (*surface)->is_switching;
     VEC_EACH (surface, dormant_surfaces(contacts))
         slides |= (*surface)->is_switching;
     if (slides)

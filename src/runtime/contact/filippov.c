@@ -14,6 +14,9 @@
  * the next event. Up to four surfaces get all of their corners, weighted as if the sides were
  * chosen independently. More surfaces get one corner each, so their effects must simply add up.
  *
+ * All this holds for each group of surfaces (groups.c) by itself. One evaluation serves the corners
+ * of all groups that have the same number.
+ *
  * A switch may act on the surfaces of the others, as the friction between two boxes does. Where
  * those actions add up, x' is the same for every convex combination of the corners that keeps all
  * gaps at zero.
@@ -31,7 +34,6 @@ enum {
 
 typedef struct SlidingModes {
     uint64_t mode; /* the id of the mode for which the patches were made; 0 after a change */
-    SurfaceList surfaces;
     SlotValues patches;
     IndexList ends;         /* of each corner's patch */
     DoubleList reactions;   /* by corner and state: f there, less f in corner 0 */
@@ -51,40 +53,43 @@ void sliding_forget(Contacts *contacts)
 
 /* Corners */
 
-static bool has_all_corners(const SlidingModes *sliding)
+static bool has_all_corners(const SurfaceGroup *group)
 {
-    return sliding->surfaces.count <= MOST_WITH_ALL_CORNERS;
+    return group->sliding.count <= MOST_WITH_ALL_CORNERS;
 }
 
 /* Counts those that have a weight. If that is not all of them, one more is kept to test whether the
  * effects add up. It has every surface on its other side. */
-static uint32_t corner_count(const SlidingModes *sliding)
+static uint32_t corner_count(const SurfaceGroup *group)
 {
-    return has_all_corners(sliding) ? 1U << sliding->surfaces.count : sliding->surfaces.count + 1;
+    return has_all_corners(group) ? 1U << group->sliding.count : group->sliding.count + 1;
 }
 
 /* The corner in which only this surface is on its other side. */
-static uint32_t corner_of(const SlidingModes *sliding, uint32_t surface)
+static uint32_t corner_of(const SurfaceGroup *group, uint32_t surface)
 {
-    return has_all_corners(sliding) ? 1U << surface : surface + 1;
+    return has_all_corners(group) ? 1U << surface : surface + 1;
 }
 
-static bool is_on_other_side(const SlidingModes *sliding, uint32_t corner, uint32_t surface)
+/* A corner that the group does not have is like corner 0. */
+static bool is_on_other_side(const SurfaceGroup *group, uint32_t corner, uint32_t surface)
 {
-    if (has_all_corners(sliding))
-        return corner & corner_of(sliding, surface);
-    return corner == corner_of(sliding, surface) || corner == corner_count(sliding);
+    if (has_all_corners(group))
+        return corner < corner_count(group) && (corner & corner_of(group, surface));
+    return corner == corner_of(group, surface) || corner == corner_count(group);
 }
 
-static double weight_of(const SlidingModes *sliding, uint32_t corner)
+static double weight_of(const SurfaceGroup *group, uint32_t corner)
 {
     assert(corner > 0);
-    if (!has_all_corners(sliding))
-        return sliding->surfaces.items[corner - 1]->force;
+    if (corner >= corner_count(group))
+        return 0;
+    if (!has_all_corners(group))
+        return group->sliding.items[corner - 1]->force;
     double weight = 1;
-    for (uint32_t i = 0; i < sliding->surfaces.count; i++) {
-        double lambda = sliding->surfaces.items[i]->force;
-        weight *= is_on_other_side(sliding, corner, i) ? lambda : 1 - lambda;
+    for (uint32_t i = 0; i < group->sliding.count; i++) {
+        double lambda = group->sliding.items[i]->force;
+        weight *= is_on_other_side(group, corner, i) ? lambda : 1 - lambda;
     }
     return weight;
 }
@@ -93,10 +98,11 @@ static double weight_of(const SlidingModes *sliding, uint32_t corner)
 
 static void force_corner(Contacts *contacts, uint32_t corner)
 {
-    const SlidingModes *sliding = contacts->sliding;
-    for (uint32_t i = 0; i < sliding->surfaces.count; i++)
-        surface_force(contacts, sliding->surfaces.items[i],
-                      is_on_other_side(sliding, corner, i) ? -1 : 1);
+    SurfaceGroups groups = groups_of(contacts);
+    VEC_EACH (group, groups)
+        for (uint32_t i = 0; i < group->sliding.count; i++)
+            surface_force(contacts, group->sliding.items[i],
+                          is_on_other_side(group, corner, i) ? -1 : 1);
 }
 
 /* Each condition is made to seem true before. */
@@ -141,12 +147,14 @@ static bool make_patches(Contacts *contacts)
 {
     const Equations *eq = contacts->eq;
     SlidingModes *sliding = contacts->sliding;
-    sliding->surfaces.count = sliding->patches.count = sliding->ends.count = 0;
-    VEC_EACH (surface, contacts->active)
-        if ((*surface)->is_switching)
-            VEC_PUSH(eq->arena, sliding->surfaces, *surface);
+    SurfaceGroups groups = groups_of(contacts);
+    uint32_t corners = 0;
+    VEC_EACH (group, groups)
+        if (corner_count(group) + !has_all_corners(group) > corners)
+            corners = corner_count(group) + !has_all_corners(group);
+    sliding->patches.count = sliding->ends.count = 0;
     VEC_PUSH(eq->arena, sliding->ends, 0);
-    for (uint32_t corner = 1; corner < corner_count(sliding) + !has_all_corners(sliding); corner++)
+    for (uint32_t corner = 1; corner < corners; corner++)
         if (!add_patch(contacts, corner))
             return false;
     sliding->mode = eq->mode->id;
@@ -197,22 +205,28 @@ bool sliding_measure(Contacts *contacts)
     for (uint32_t corner = 1; corner < sliding->ends.count; corner++)
         if (!measure_corner(contacts, corner))
             return false;
-    for (uint32_t i = 0; i < sliding->surfaces.count; i++) {
-        Surface *surface = sliding->surfaces.items[i];
-        surface_clear_directions(contacts, surface);
-        copy_doubles(surface->reaction.items, reaction_of(contacts, corner_of(sliding, i)), states);
-    }
+    SurfaceGroups groups = groups_of(contacts);
+    VEC_EACH (group, groups)
+        for (uint32_t i = 0; i < group->sliding.count; i++) {
+            Surface *surface = group->sliding.items[i];
+            const double *reaction = reaction_of(contacts, corner_of(group, i));
+            surface_clear_directions(contacts, surface);
+            VEC_EACH (state, group->states)
+                surface->reaction.items[*state] = reaction[*state];
+        }
     return true;
 }
 
-void sliding_add_reactions(const Contacts *contacts, double *derivatives)
+void sliding_add_reactions(Contacts *contacts, double *derivatives)
 {
-    for (uint32_t corner = 1; corner < corner_count(contacts->sliding); corner++) {
-        double weight = weight_of(contacts->sliding, corner);
-        const double *reaction = reaction_of(contacts, corner);
-        for (uint32_t i = 0; i < contacts->eq->mode->state_count; i++)
-            derivatives[i] += weight * reaction[i];
-    }
+    SurfaceGroups groups = groups_of(contacts);
+    VEC_EACH (group, groups)
+        for (uint32_t corner = 1; corner < corner_count(group); corner++) {
+            double weight = weight_of(group, corner);
+            const double *reaction = reaction_of(contacts, corner);
+            VEC_EACH (state, group->states)
+                derivatives[*state] += weight * reaction[*state];
+        }
 }
 
 /* All other variables */
@@ -228,14 +242,19 @@ static bool begin_sums(Contacts *contacts, FunctionId function)
     return is_valid;
 }
 
-static bool add_corner(Contacts *contacts, FunctionId function, uint32_t corner, double weight)
+/* Each group must have its weight. */
+static bool add_corner(Contacts *contacts, FunctionId function, uint32_t corner)
 {
     Equations *eq = contacts->eq;
     SlidingModes *sliding = contacts->sliding;
     swap_patch(contacts, corner);
     bool is_valid = equations_evaluate(eq, AT_TRIAL, function);
-    for (Slot slot = 0; slot < eq->slot_count; slot++)
-        sliding->sums.items[slot] += weight * (eq->values[slot] - sliding->shown.items[slot]);
+    for (Slot slot = 0; slot < eq->slot_count; slot++) {
+        double change = eq->values[slot] - sliding->shown.items[slot];
+        const SurfaceGroup *group = change != 0 ? group_at(contacts, slot) : NULL;
+        if (group)
+            sliding->sums.items[slot] += group->weight * change;
+    }
     swap_patch(contacts, corner);
     if (is_valid)
         copy_doubles(eq->values, sliding->shown.items, eq->slot_count);
@@ -260,13 +279,17 @@ bool sliding_evaluate(Contacts *contacts, FunctionId function)
 {
     Equations *eq = contacts->eq;
     const SlidingModes *sliding = contacts->sliding;
-    if (sliding->surfaces.count == 0)
+    if (sliding->ends.count < 2)
         return equations_evaluate(eq, AT_SOLUTION, function);
     if (!begin_sums(contacts, function))
         return false;
-    for (uint32_t corner = 1; corner < corner_count(sliding); corner++)
-        if (!add_corner(contacts, function, corner, weight_of(sliding, corner)))
+    SurfaceGroups groups = groups_of(contacts);
+    for (uint32_t corner = 1; corner < sliding->ends.count; corner++) {
+        VEC_EACH (group, groups)
+            group->weight = weight_of(group, corner);
+        if (!add_corner(contacts, function, corner))
             return false;
+    }
     keep_continuous_sums(contacts);
     for (Slot slot = 0; slot < eq->slot_count; slot++)
         if (sliding->sums.items[slot] != 0)
@@ -283,9 +306,12 @@ static bool check_corner(Contacts *contacts, uint32_t corner, const Surface **co
     SlidingModes *sliding = contacts->sliding;
     double **work = sensitivities_of(eq)->work, *excess = work[1];
     copy_doubles(excess, reaction_of(contacts, corner), eq->mode->state_count);
-    for (uint32_t i = 0; i < sliding->surfaces.count; i++)
-        if (is_on_other_side(sliding, corner, i))
-            doubles_add(excess, -1, sliding->surfaces.items[i]->reaction);
+    SurfaceGroups groups = groups_of(contacts);
+    VEC_EACH (group, groups)
+        for (uint32_t i = 0; i < group->sliding.count; i++)
+            if (is_on_other_side(group, corner, i))
+                surface_add(eq, group->sliding.items[i], excess, -1,
+                            group->sliding.items[i]->reaction);
     doubles_clear(eq->arena, &sliding->column, contacts->active.count);
     if (!forces_column(contacts, excess, work[0], sliding->column.items))
         return false;
@@ -306,13 +332,19 @@ static bool check_sums(Contacts *contacts, const Surface **coupled)
     FunctionId outputs = eq->mode->plan->outputs;
     if (!begin_sums(contacts, outputs))
         return false;
-    for (uint32_t corner = 1; corner <= corner_count(sliding); corner++)
-        if (!add_corner(contacts, outputs, corner, corner < corner_count(sliding) ? 1 : -1))
+    SurfaceGroups groups = groups_of(contacts);
+    for (uint32_t corner = 1; corner < sliding->ends.count; corner++) {
+        VEC_EACH (group, groups)
+            group->weight = has_all_corners(group)
+                                ? 0
+                                : (corner < corner_count(group)) - (corner == corner_count(group));
+        if (!add_corner(contacts, outputs, corner))
             return false;
+    }
     keep_continuous_sums(contacts);
     for (Slot slot = 0; slot < eq->slot_count; slot++)
         if (fabs(sliding->sums.items[slot]) > NEGLIGIBLE * (1 + fabs(eq->values[slot])))
-            *coupled = VEC_LAST(sliding->surfaces);
+            *coupled = VEC_LAST(group_at(contacts, slot)->sliding);
     return true;
 }
 
@@ -320,10 +352,14 @@ bool sliding_find_coupling(Contacts *contacts, const Surface **coupled)
 {
     const SlidingModes *sliding = contacts->sliding;
     *coupled = NULL;
-    if (contacts->active.count == 0 || sliding->surfaces.count < 2)
+    if (contacts->active.count == 0 || sliding->ends.count <= 2)
         return true;
     for (uint32_t corner = 1; corner < sliding->ends.count; corner++)
         if (!check_corner(contacts, corner, coupled))
             return false;
-    return has_all_corners(sliding) || check_sums(contacts, coupled);
+    SurfaceGroups groups = groups_of(contacts);
+    VEC_EACH (group, groups)
+        if (!has_all_corners(group))
+            return check_sums(contacts, coupled);
+    return true;
 }

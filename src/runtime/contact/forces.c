@@ -13,10 +13,11 @@
  *     D lambda = -a,
  *
  * where a_i is that derivative without any reaction, and D_ij is its change for a unit of lambda_j.
- * D is the Delassus matrix of contact mechanics. It is factored with complete pivoting, so a
- * contact that only repeats what the others do, like the fourth leg of a table, gets no force.
- * Sliding surfaces that repeat each other, as around a ring of bodies that stick, all keep a part:
- * of the many solutions, a small shift of the diagonal picks the nearest to their last shares.
+ * D is the Delassus matrix of contact mechanics. Each of its blocks (groups.c) is factored with
+ * complete pivoting, so a contact that only repeats what the others do, like the fourth leg of a
+ * table, gets no force. Sliding surfaces that repeat each other, as around a ring of bodies that
+ * stick, all keep a part: of the many solutions, a small shift of the diagonal picks the nearest to
+ * their last shares.
  *
  * These forces keep g at zero only up to the integrator's errors. So each point of the solution is
  * projected onto the surfaces by a simplified Newton iteration with the same matrix: first along
@@ -37,11 +38,8 @@ enum {
 static const double REDUNDANT = 1e-7;
 
 typedef struct ContactForces {
-    DoubleList matrix; /* D by columns, each row divided by its diagonal entry */
-    DenseLu delassus;  /* its factors */
-    bool is_shifted;   /* they are those of a matrix with a shifted diagonal */
-    uint32_t capacity;
-    DoubleList constants, amounts, residuals; /* by active surface */
+    DoubleList column, amounts;                /* by active surface */
+    DoubleList constants, solution, residuals; /* by surface of one group */
 } ContactForces;
 
 ContactForces *forces_new(Arena *arena)
@@ -90,79 +88,131 @@ static double row_scale(const Surface *surface)
     return surface->delassus != 0 ? 1 / fabs(surface->delassus) : 1;
 }
 
-static double *matrix_column(const Contacts *contacts, uint32_t column)
+static Surface *member_of(const Contacts *contacts, const SurfaceGroup *group, uint32_t member)
 {
-    return contacts->forces->matrix.items + (size_t)column * contacts->active.count;
+    return contacts->active.items[group->places.items[member]];
 }
 
-static void factor_with_shift(Contacts *contacts, double shift)
+static double *matrix_column(const SurfaceGroup *group, uint32_t column)
 {
-    ContactForces *forces = contacts->forces;
-    SurfaceList active = contacts->active;
-    if (active.count > forces->capacity) {
-        forces->capacity = 2 * active.count;
-        forces->delassus = dense_new(contacts->eq->arena, forces->capacity);
+    return group->matrix.items + (size_t)column * group->places.count;
+}
+
+/* Measures column k of every block that has one. */
+static bool measure_columns(Contacts *contacts, SurfaceGroups groups, uint32_t k)
+{
+    Equations *eq = contacts->eq;
+    double **work = sensitivities_of(eq)->work, *column = contacts->forces->column.items;
+    double *reaction = memset(work[0], 0, eq->mode->state_count * sizeof(double));
+    double *displacement = memset(work[1], 0, eq->mode->state_count * sizeof(double));
+    VEC_EACH (group, groups)
+        if (k < group->places.count)
+            surface_add(eq, member_of(contacts, group, k), reaction, 1,
+                        member_of(contacts, group, k)->reaction);
+    if (!forces_column(contacts, reaction, displacement, column))
+        return false;
+    VEC_EACH (group, groups) {
+        if (k >= group->places.count)
+            continue;
+        Surface *surface = member_of(contacts, group, k);
+        surface->delassus = column[group->places.items[k]];
+        VEC_EACH (i, group->states)
+            surface->displacement.items[*i] = displacement[*i];
+        for (uint32_t i = 0; i < group->places.count; i++)
+            matrix_column(group, k)[i] = column[group->places.items[i]];
     }
-    forces->delassus.size = active.count;
-    forces->is_shifted = shift > 0;
-    copy_doubles(forces->delassus.entries, forces->matrix.items, forces->matrix.count);
-    for (uint32_t i = 0; i < active.count; i++)
-        if (active.items[i]->order == 1)
-            dense_column(&forces->delassus, i)[i] += shift;
-    dense_factor_rank_deficient(&forces->delassus, REDUNDANT);
+    return true;
+}
+
+static void factor_with_shift(const Contacts *contacts, SurfaceGroup *group, double shift)
+{
+    uint32_t count = group->places.count;
+    if (count > group->capacity) {
+        group->capacity = 2 * count;
+        group->factors = dense_new(contacts->eq->arena, group->capacity);
+    }
+    group->factors.size = count;
+    group->is_shifted = shift > 0;
+    copy_doubles(group->factors.entries, group->matrix.items, group->matrix.count);
+    for (uint32_t i = 0; i < count; i++)
+        if (member_of(contacts, group, i)->order == 1)
+            dense_column(&group->factors, i)[i] += shift;
+    dense_factor_rank_deficient(&group->factors, REDUNDANT);
+}
+
+static void factor_block(const Contacts *contacts, SurfaceGroup *group)
+{
+    for (uint32_t j = 0; j < group->places.count; j++)
+        for (uint32_t i = 0; i < group->places.count; i++)
+            matrix_column(group, j)[i] *= row_scale(member_of(contacts, group, i));
+    factor_with_shift(contacts, group, 0);
+    if (group->factors.rank < group->places.count && group->sliding.count > 1)
+        factor_with_shift(contacts, group, 10 * REDUNDANT);
 }
 
 static bool factor_delassus(Contacts *contacts)
 {
     ContactForces *forces = contacts->forces;
-    SurfaceList active = contacts->active;
-    doubles_clear(contacts->eq->arena, &forces->matrix, active.count * active.count);
-    for (uint32_t j = 0; j < active.count; j++) {
-        Surface *surface = active.items[j];
-        double *column = matrix_column(contacts, j);
-        if (!forces_column(contacts, surface->reaction.items, surface->displacement.items, column))
-            return false;
-        surface->delassus = column[j];
+    Arena *arena = contacts->eq->arena;
+    SurfaceGroups groups = groups_of(contacts);
+    DoubleList *lists[] = {&forces->column, &forces->amounts, &forces->constants, &forces->solution,
+                           &forces->residuals};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        doubles_clear(arena, lists[i], contacts->active.count);
+    uint32_t largest = 0;
+    VEC_EACH (group, groups) {
+        doubles_clear(arena, &group->matrix, group->places.count * group->places.count);
+        largest = group->places.count > largest ? group->places.count : largest;
     }
-    for (uint32_t j = 0; j < active.count; j++)
-        for (uint32_t i = 0; i < active.count; i++)
-            matrix_column(contacts, j)[i] *= row_scale(active.items[i]);
-    factor_with_shift(contacts, 0);
-    if (forces->delassus.rank < active.count && sliding_count(contacts) > 1)
-        factor_with_shift(contacts, 10 * REDUNDANT);
+    for (uint32_t k = 0; k < largest; k++)
+        if (!measure_columns(contacts, groups, k))
+            return false;
+    VEC_EACH (group, groups)
+        factor_block(contacts, group);
     return true;
 }
 
 /* One step of iterative refinement. */
-static void refine(Contacts *contacts)
+static void refine(ContactForces *forces, const SurfaceGroup *group)
 {
-    ContactForces *forces = contacts->forces;
-    uint32_t count = contacts->active.count;
-    doubles_clear(contacts->eq->arena, &forces->residuals, count);
-    doubles_add(forces->residuals.items, -1, forces->constants);
+    uint32_t count = group->places.count;
+    double *residuals = forces->residuals.items;
+    for (uint32_t i = 0; i < count; i++)
+        residuals[i] = 0 - forces->constants.items[i];
     for (uint32_t j = 0; j < count; j++)
-        doubles_add(forces->residuals.items, -forces->amounts.items[j],
-                    (DoubleList){matrix_column(contacts, j), count, count});
-    dense_solve(&forces->delassus, forces->residuals.items);
-    doubles_add(forces->amounts.items, 1, forces->residuals);
+        doubles_add(residuals, -forces->solution.items[j],
+                    (DoubleList){matrix_column(group, j), count, count});
+    dense_solve(&group->factors, residuals);
+    doubles_add(forces->solution.items, 1, (DoubleList){residuals, count, count});
 }
 
-/* Solves D y = -b, where b_i is the derivative of g_i that lies `below` orders under its order. */
+/* Solves D y = -b for one block, where b_i is the derivative of g_i that lies `below` orders under
+ * its order. It leaves b in `constants` and y in `solution`. */
+static void solve_block(const Contacts *contacts, const SurfaceGroup *group, uint32_t below)
+{
+    ContactForces *forces = contacts->forces;
+    for (uint32_t i = 0; i < group->places.count; i++) {
+        const Surface *surface = member_of(contacts, group, i);
+        double derivatives[] = {surface->gap, surface->velocity, surface->acceleration};
+        forces->constants.items[i] =
+            below <= surface->order ? derivatives[surface->order - below] * row_scale(surface) : 0;
+        forces->solution.items[i] =
+            below == 0 && group->is_shifted && surface->order == 1 ? surface->last_share : 0;
+    }
+    for (int i = 0; i < (group->is_shifted ? SHIFTED_REFINEMENTS : 1); i++)
+        refine(forces, group);
+}
+
+/* Does so for all blocks, and gives y by active surface. */
 static const double *solve_delassus(Contacts *contacts, uint32_t below)
 {
     ContactForces *forces = contacts->forces;
-    doubles_clear(contacts->eq->arena, &forces->constants, contacts->active.count);
-    doubles_clear(contacts->eq->arena, &forces->amounts, contacts->active.count);
-    for (uint32_t i = 0; i < contacts->active.count; i++) {
-        const Surface *surface = contacts->active.items[i];
-        double derivatives[] = {surface->gap, surface->velocity, surface->acceleration};
-        if (below <= surface->order)
-            forces->constants.items[i] = derivatives[surface->order - below] * row_scale(surface);
-        if (below == 0 && forces->is_shifted && surface->order == 1)
-            forces->amounts.items[i] = surface->last_share;
+    SurfaceGroups groups = groups_of(contacts);
+    VEC_EACH (group, groups) {
+        solve_block(contacts, group, below);
+        for (uint32_t i = 0; i < group->places.count; i++)
+            forces->amounts.items[group->places.items[i]] = forces->solution.items[i];
     }
-    for (int i = 0; i < (forces->is_shifted ? SHIFTED_REFINEMENTS : 1); i++)
-        refine(contacts);
     return forces->amounts.items;
 }
 
@@ -221,7 +271,7 @@ static bool add_reactions(Contacts *contacts)
     for (uint32_t i = 0; i < active.count; i++) {
         active.items[i]->force = lambda[i];
         if (!active.items[i]->is_switching)
-            doubles_add(derivatives, lambda[i], active.items[i]->reaction);
+            surface_add(eq, active.items[i], derivatives, lambda[i], active.items[i]->reaction);
     }
     sliding_add_reactions(contacts, derivatives);
     for (uint32_t i = 0; i < eq->mode->state_count; i++)
@@ -247,23 +297,24 @@ bool forces_find_velocities(Contacts *contacts)
                                    sensitivities->velocities);
 }
 
-bool forces_bound(Contacts *contacts)
+bool forces_bound(Contacts *contacts, const SurfaceGroup *group)
 {
     ContactForces *forces = contacts->forces;
-    SurfaceList active = contacts->active;
-    solve_delassus(contacts, 0);
-    double *lambda = forces->amounts.items, *upper = forces->residuals.items;
-    for (uint32_t i = 0; i < active.count; i++) {
-        if (!(active.items[i]->delassus > 0))
+    uint32_t count = group->places.count;
+    solve_block(contacts, group, 0);
+    double *lambda = forces->solution.items, *upper = forces->residuals.items;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(member_of(contacts, group, i)->delassus > 0))
             return false;
-        upper[i] = active.items[i]->is_switching ? 1 : INFINITY;
+        upper[i] = member_of(contacts, group, i)->is_switching ? 1 : INFINITY;
         lambda[i] = clamp(lambda[i], 0, upper[i]);
     }
-    Complementarity problem = {active.count, forces->matrix.items, forces->constants.items, upper};
+    Complementarity problem = {count, group->matrix.items, forces->constants.items, upper};
     if (!complementarity_solve(problem, lambda))
         return false;
-    for (uint32_t i = 0; i < active.count; i++)
-        active.items[i]->force = active.items[i]->last_share = lambda[i];
+    for (uint32_t i = 0; i < count; i++)
+        member_of(contacts, group, i)->force = member_of(contacts, group, i)->last_share =
+            lambda[i];
     return true;
 }
 
@@ -279,7 +330,7 @@ static double correct(Contacts *contacts, uint32_t below)
         memset(sensitivities_of(eq)->work[0], 0, eq->mode->state_count * sizeof(double));
     for (uint32_t i = 0; i < active.count; i++)
         if (below <= active.items[i]->order)
-            doubles_add(correction, amounts[i],
+            surface_add(eq, active.items[i], correction, amounts[i],
                         below == 1 ? active.items[i]->reaction : active.items[i]->displacement);
     move_states(eq, 1, correction);
     return relative_length(eq, correction);

@@ -132,7 +132,9 @@ static bool iterate_on_side(Contacts *contacts, SurfaceList surfaces, double sig
 
 static void move_off(Equations *eq, const Surface *surface, double clearances)
 {
-    move_states(eq, clearances * CLEARANCE * surface->resolution, surface->displacement.items);
+    VEC_EACH (i, crossing_states(eq, surface->crossing))
+        move_state(eq, *i,
+                   clearances * CLEARANCE * surface->resolution * surface->displacement.items[*i]);
 }
 
 /* Moving the model between the two sides could make it hit another surface. So that is done only

@@ -43,9 +43,10 @@ static bool try_joint_impact(Contacts *contacts, SurfaceList hit, DoubleList *re
     doubles_clear(eq->arena, result, states + contacts->active.count);
     VEC_EACH (each, hit) {
         const Surface *contact = *each;
-        doubles_add(move, -contact->gap, contact->displacement);
-        doubles_add(move, -contact->velocity - contact->probe_speed, contact->reaction);
-        doubles_add(reaction, contact->probe_speed, contact->reaction);
+        surface_add(eq, contact, move, -contact->gap, contact->displacement);
+        surface_add(eq, contact, move, -contact->velocity - contact->probe_speed,
+                    contact->reaction);
+        surface_add(eq, contact, reaction, contact->probe_speed, contact->reaction);
     }
     trial_begin(eq);
     move_states(eq, 1, move);
@@ -84,10 +85,10 @@ bool reuse_is_possible(Contacts *contacts)
 
 /* Colouring */
 
-static bool share_a_state(DoubleList a, DoubleList b)
+static bool shares_a_state(const Equations *eq, const Surface *contact, DoubleList others)
 {
-    for (uint32_t i = 0; i < a.count; i++)
-        if (a.items[i] != 0 && b.items[i] != 0)
+    VEC_EACH (i, crossing_states(eq, contact->crossing))
+        if (contact->reaction.items[*i] != 0 && others.items[*i] != 0)
             return true;
     return false;
 }
@@ -97,7 +98,7 @@ static ContactColour *colour_for(Contacts *contacts, const Surface *contact)
     const Equations *eq = contacts->eq;
     DirectionCache *cache = contacts->cache;
     for (uint32_t i = 0; i < cache->used; i++)
-        if (!share_a_state(cache->colours.items[i].sum, contact->reaction))
+        if (!shares_a_state(eq, contact, cache->colours.items[i].sum))
             return &cache->colours.items[i];
     if (cache->used == cache->colours.count)
         VEC_PUSH(eq->arena, cache->colours, (ContactColour){0});
@@ -117,8 +118,8 @@ void reuse_prepare(Contacts *contacts)
             return;
         ContactColour *colour = colour_for(contacts, contact);
         VEC_PUSH(contacts->eq->arena, colour->contacts, contact);
-        doubles_add(colour->sum.items, (1 + contact->restitution) * contact->probe_speed,
-                    contact->reaction);
+        surface_add(contacts->eq, contact, colour->sum.items,
+                    (1 + contact->restitution) * contact->probe_speed, contact->reaction);
     }
     if (cache->used == contacts->active.count)
         return; /* nothing would be saved */

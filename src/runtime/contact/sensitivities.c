@@ -129,13 +129,16 @@ bool crossing_accelerations(Equations *eq, const double *derivatives, double *ac
 
 /* Moving the states */
 
+void move_state(Equations *eq, uint32_t state, double change)
+{
+    double *value = state_value(eq, state), moved = *value + change;
+    *value = fabs(moved) < ROUNDING * fabs(*value) ? 0 : moved;
+}
+
 void move_states(Equations *eq, double amount, const double *direction)
 {
-    for (uint32_t i = 0; i < eq->mode->state_count; i++) {
-        double *state = state_value(eq, i);
-        double moved = *state + amount * direction[i];
-        *state = fabs(moved) < ROUNDING * fabs(*state) ? 0 : moved;
-    }
+    for (uint32_t i = 0; i < eq->mode->state_count; i++)
+        move_state(eq, i, amount * direction[i]);
 }
 
 double relative_length(const Equations *eq, const double *direction)

@@ -42,6 +42,9 @@ bool differentiate_crossings(Equations *eq, double elapsed, const double *direct
 /* Computes the second derivatives of z in time, for states that move at `derivatives`. */
 bool crossing_accelerations(Equations *eq, const double *derivatives, double *accelerations);
 
+/* A state that cancels to a rounding error becomes exactly zero. */
+void move_state(Equations *eq, uint32_t state, double change);
+
 /* Adds `amount` times a direction to the states. */
 void move_states(Equations *eq, double amount, const double *direction);
 

@@ -60,14 +60,6 @@ static bool accumulates_with_another(const Contacts *contacts, const Surface *su
     return false;
 }
 
-uint32_t sliding_count(const Contacts *contacts)
-{
-    uint32_t count = 0;
-    VEC_EACH (surface, contacts->active)
-        count += (*surface)->is_switching;
-    return count;
-}
-
 /* Lets a surface that has been tried before slide for the moment, if the states are on it. */
 static void include_if_touching(Contacts *contacts, Surface *surface)
 {
@@ -84,13 +76,15 @@ static void include_if_touching(Contacts *contacts, Surface *surface)
 }
 
 /* Where surfaces meet, none can be judged alone. All enter, and the rounds release what must go. */
-static bool meets_others(Contacts *contacts)
+static bool meets_others(Contacts *contacts, const Surface *surface)
 {
+    const Cluster *cluster = crossing_cluster(contacts->eq, surface->crossing);
     equations_copy(contacts->eq, contacts->eq->values, contacts->eq->saved);
     VEC_EACH (crossing, contacts->eq->active->crossings)
-        if (contacts->by_crossing[*crossing])
+        if (contacts->by_crossing[*crossing] &&
+            crossing_cluster(contacts->eq, *crossing) == cluster)
             include_if_touching(contacts, contacts->by_crossing[*crossing]);
-    return sliding_count(contacts) > 1;
+    return group_of(contacts, surface)->sliding.count > 1;
 }
 
 static bool does_slide(Contacts *contacts, Surface *surface)
@@ -98,7 +92,7 @@ static bool does_slide(Contacts *contacts, Surface *surface)
     surface->order = 1;
     if (!forces_solve(contacts))
         return false;
-    if (surface->delassus > 0 && meets_others(contacts))
+    if (surface->delassus > 0 && meets_others(contacts, surface))
         return true;
     if (surface->delassus == 0) {
         if (accumulates_with_another(contacts, surface))

@@ -91,6 +91,12 @@ void surface_allow_for_rounding(Contacts *contacts, Surface *surface)
 
 void surface_clear_directions(Contacts *contacts, Surface *surface)
 {
+    if (surface->cleared_mode == contacts->eq->mode->id) {
+        VEC_EACH (i, crossing_states(contacts->eq, surface->crossing))
+            surface->reaction.items[*i] = surface->displacement.items[*i] = 0;
+        return;
+    }
+    surface->cleared_mode = contacts->eq->mode->id;
     DoubleList *directions[] = {&surface->reaction, &surface->displacement};
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
         if (!directions[i]->items && contacts->spare_directions.count > 0)
@@ -104,7 +110,7 @@ void surface_give_up_directions(Contacts *contacts, Surface *surface)
     VEC_PUSH(contacts->eq->arena, contacts->spare_directions, surface->reaction);
     VEC_PUSH(contacts->eq->arena, contacts->spare_directions, surface->displacement);
     surface->reaction = surface->displacement = (DoubleList){0};
-    surface->mode = 0;
+    surface->mode = surface->cleared_mode = 0;
 }
 
 /* Phases */
@@ -144,6 +150,7 @@ void surfaces_list_active(Contacts *contacts)
             VEC_PUSH(contacts->eq->arena, contacts->active, *surface);
     contacts->crossings->is_constrained =
         contacts->active.count + dormant_surfaces(contacts).count > 0;
+    groups_forget(contacts);
     sliding_forget(contacts);
     reuse_forget(contacts);
 }

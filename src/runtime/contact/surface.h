@@ -84,6 +84,7 @@ typedef struct {
     /* The reaction adds `force` times `reaction` to x'. For a contact, `force` is in units of g''.
      * For a sliding mode it is the share of the side that is not shown. */
     uint64_t mode;           /* the id of the mode by whose states the two directions go */
+    uint64_t cleared_mode;   /* that in which they are known to be zero outside its cluster */
     DoubleList reaction;     /* the direction d */
     DoubleList displacement; /* (df/dx) d: a direction in which the states change g itself */
     double delassus;         /* its diagonal entry in the Delassus matrix */
@@ -97,6 +98,26 @@ typedef struct {
     double probe_speed;   /* of the trial impact */
 } Surface;
 typedef VEC(Surface *) SurfaceList;
+
+/* The active surfaces of one cluster. */
+typedef struct {
+    IndexList states;
+    IndexList places;    /* of its surfaces in Contacts.active */
+    SurfaceList sliding; /* those of them that slide */
+
+    /* forces.c keeps these. */
+    DoubleList matrix; /* its block of D by columns, each row divided by its diagonal entry */
+    DenseLu factors;
+    uint32_t capacity; /* of those */
+    bool is_shifted;   /* they are of a matrix with a shifted diagonal */
+
+    double weight; /* of the corner that filippov.c is adding */
+} SurfaceGroup;
+
+typedef struct {
+    SurfaceGroup *items;
+    uint32_t count;
+} SurfaceGroups;
 
 struct Contacts {
     HybridSystem wrapper;
@@ -112,6 +133,7 @@ struct Contacts {
 
     bool *reviewed; /* by crossing: its relation, as the event's review of impacts saw it */
 
+    struct SurfaceGrouping *grouping;
     struct ContactForces *forces;
     struct DirectionCache *cache;
     struct DormantClusters *dormant;
@@ -143,6 +165,33 @@ static inline IndexList crossing_states(const Equations *eq, uint32_t crossing)
 {
     const Cluster *cluster = crossing_cluster(eq, crossing);
     return cluster ? cluster->states : (IndexList){0};
+}
+
+/* Adds a multiple of one of its directions to a vector of states. */
+static inline void surface_add(const Equations *eq, const Surface *surface, double *sum,
+                               double amount, DoubleList direction)
+{
+    IndexList states = crossing_states(eq, surface->crossing);
+    for (uint32_t i = 0; amount != 0 && i < states.count; i++)
+        sum[states.items[i]] += amount * direction.items[states.items[i]];
+}
+
+/* ---- groups.c */
+
+struct SurfaceGrouping *groups_new(Arena *arena);
+
+/* Is called after the active surfaces have changed. */
+void groups_forget(Contacts *contacts);
+
+SurfaceGroups groups_of(Contacts *contacts);
+
+/* The group of a slot's cluster; or NULL. */
+SurfaceGroup *group_at(Contacts *contacts, Slot slot);
+
+/* The surface must be active. */
+static inline SurfaceGroup *group_of(Contacts *contacts, const Surface *surface)
+{
+    return group_at(contacts, crossing_of(contacts->eq, surface->crossing)->function);
 }
 
 /* ---- surface.c */
@@ -238,9 +287,6 @@ bool resting_examine(Contacts *contacts, Surface *surface);
 /* Whether both sides drive the states back, by its share as last found. */
 bool sliding_is_attracting(const Surface *surface);
 
-/* How many surfaces slide. */
-uint32_t sliding_count(const Contacts *contacts);
-
 /* Opens the record of a relation, with all relations of its surface. Is NULL if the equations fail.
  */
 Surface *sliding_open(Contacts *contacts, uint32_t crossing);
@@ -317,9 +363,9 @@ bool forces_solve(Contacts *contacts);
 /* Does so, and then finds the `velocities` of all zero-crossing functions under those forces. */
 bool forces_find_velocities(Contacts *contacts);
 
-/* With the forces found, replaces them by the solution of the complementarity problem, in which
- * each is within its bounds. Is false, and leaves them, if it finds none. */
-bool forces_bound(Contacts *contacts);
+/* With the forces found, replaces those of a group by the solution of the complementarity problem,
+ * in which each is within its bounds. Is false, and leaves them, if it finds none. */
+bool forces_bound(Contacts *contacts, const SurfaceGroup *group);
 
 /* Projects the states onto the active surfaces, and finds the forces there. `distance` tells how
  * far the states have moved, relative to their sizes. */
@@ -394,7 +440,7 @@ void sliding_forget(Contacts *contacts);
 bool sliding_measure(Contacts *contacts);
 
 /* With their forces known, adds their reactions to the derivatives. */
-void sliding_add_reactions(const Contacts *contacts, double *derivatives);
+void sliding_add_reactions(Contacts *contacts, double *derivatives);
 
 /* Runs a function of the plan, and shows Filippov's combination in the continuous variables. */
 bool sliding_evaluate(Contacts *contacts, FunctionId function);

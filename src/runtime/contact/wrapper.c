@@ -193,6 +193,7 @@ Contacts *contacts_new(ModelInstance *model, const ZenoDetector *zeno)
         .zeno = zeno,
         .by_crossing = ARENA_ARRAY(eq->arena, Surface *, eq->sources->crossings.count),
         .reviewed = ARENA_ARRAY(eq->arena, bool, eq->sources->crossings.count),
+        .grouping = groups_new(eq->arena),
         .forces = forces_new(eq->arena),
         .cache = reuse_new(eq->arena),
         .dormant = dormant_new(eq->arena),

@@ -215,10 +215,11 @@ static CompiledMode *plan_mode(Equations *eq, const Structure *structure)
     return add_mode(eq, plan, program);
 }
 
-/* A mode that can initialise new parts also serves after that, so they need only one plan. */
+/* A mode that can initialise new parts also serves after that, so they need only one plan. A
+ * later choice of states, though, must not plan their initialisation again. */
 static bool serves(const CompiledMode *mode, Structure wanted)
 {
-    if (wanted.new_parts.count == 0)
+    if (wanted.new_parts.count == 0 && !mode->plan->pivots)
         wanted.new_parts = mode->plan->structure.new_parts;
     if (!wanted.has_dummies)
         wanted.dummies = mode->plan->structure.dummies;

@@ -139,7 +139,6 @@ static bool archive_mode(Equations *eq, Archive *archive)
     Structure structure = {0};
     if (!archive->is_reading)
         structure = structure_copy(eq->scratch, &eq->mode->plan->structure);
-    assert(structure.new_parts.count == 0);
     archive_indices(archive, &structure.switches, equations_common_slots(eq));
     archive_bool(archive, &structure.is_later);
     archive_bool(archive, &structure.has_dummies);
