@@ -9,6 +9,7 @@
  *   state_space.h   closing a loop, the path from one input to one output, the matrix exponential
  *   delayed.h       delays: their Pade approximants, and their exact frequency response
  *   discrete.h      the discrete-time model of a sampled system
+ *   dead_time.h     the delays of such a system
  *   eigenvalues.h   eigenvalues, by LAPACK
  *   symmetric.h     the symmetric form of a matrix, whose eigenvalues are found faster
  *   transfer.h      the zeros, poles and gain of a transfer function, and its frequency response

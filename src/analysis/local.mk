@@ -1,4 +1,5 @@
 libminimo_a_SOURCES += \
+	src/analysis/linear/dead_time.c \
 	src/analysis/linear/delayed.c \
 	src/analysis/linear/discrete.c \
 	src/analysis/linear/eigenvalues.c \

@@ -276,6 +276,7 @@ static void differentiate_at_point(mm_run *run, void *arguments)
     }
     VEC_EACH (delay, work->delays)
         VEC_PUSH(arena, result->delay_times, run->values[delay->time]);
+    result->are_delays_bridged = work->options->steady;
     result->time = mm_run_time(run);
     result->matrix = arena_alloc(arena, (size_t)rows.count * seeds.count, sizeof(double));
     run_differentiate(run->run, seeds, rows, result->matrix);
@@ -306,4 +307,16 @@ mm_status jacobian_at_point(Arena *arena, const mm_linear_options *options, Mode
         (ModelJacobian){mm_model_name(owner->model), .experiment = mm_run_experiment(owner->run)};
     status = reach_point(owner->run, options);
     return status == MM_OK ? run_call(owner->run, differentiate_at_point, &work) : status;
+}
+
+static void drop_first(QuantityList *list, uint32_t count)
+{
+    *list =
+        (QuantityList){count < list->count ? list->items + count : NULL, list->count - count, 0};
+}
+
+void jacobian_drop_delay_ports(ModelJacobian *jacobian)
+{
+    drop_first(&jacobian->inputs, jacobian->delay_times.count);
+    drop_first(&jacobian->outputs, jacobian->delay_times.count);
 }

@@ -27,10 +27,14 @@ typedef struct {
      * delays is the output of the same number. For a steady state the delays are bridged instead,
      * so that this output is added to that input. */
     NumberList delay_times;
+    bool are_delays_bridged;
 } ModelJacobian;
 
 /* Translates the model, brings a run to the operating point, and differentiates it there. The
  * result is freed with `arena`. A note is reported for each limiter that is saturated. */
 mm_status jacobian_at_point(Arena *arena, const mm_linear_options *options, ModelJacobian *result);
+
+/* Takes the names of the delays out of the inputs and the outputs. */
+void jacobian_drop_delay_ports(ModelJacobian *jacobian);
 
 #endif

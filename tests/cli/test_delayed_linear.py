@@ -16,6 +16,17 @@ equation
 end M;
 """
 
+SAMPLED = """model M
+  parameter Real k = 2, T = 0.5;
+  input Real r = 0;
+  output Real x(start = 0, fixed = true);
+  Real u(start = 0);
+  {}
+equation
+  {}
+end M;
+"""
+
 
 class Delayed(CliTest):
     def found(self, text, *arguments):
@@ -77,6 +88,29 @@ class Delayed(CliTest):
         frequency, _, degrees = self.bode(text)[50]
         self.assertAlmostEqual(math.radians(degrees), -math.atan(frequency) - 0.065 * frequency)
 
-    def test_it_is_refused_in_a_sampled_system(self):
-        text = LOOP.replace("k*(r - x)", "hold(v), v = k*sample(r - x, Clock(0.1))")
-        self.assertIn("sampled system", self.refusal("linearize", self.write("m.mo", text), status=4))
+    def test_dead_time_in_a_sampled_loop(self):
+        """The integrator behind a hold and a delay of (m + f) h is h ((1 - f) z + f) / (z^(m + 1) (z - 1))."""
+        forms = (
+            "der(x) = delay(hold(u), T); u = k*sample(r - x, Clock(0.1));",
+            "der(x) = hold(u); u = k*sample(r - delay(x, T), Clock(0.1));",
+            "der(x) = delay(u, T); when sample(0, 0.1) then u = k*(r - x); end when;",
+            "der(x) = u; when sample(0, 0.1) then u = k*(r - late); end when; late = delay(x, T);",
+            "der(x) = delay(hold(v), T); u = k*sample(r - x, Clock(0.1)); v = superSample(u, 3);",
+        )
+        for form in forms:
+            extra = "".join(f"Real {name};" for name in ("late", "v") if f"{name} =" in form)
+            text = SAMPLED.format(extra, form)
+            for whole, fraction in (0, 0), (0, 0.3), (2, 0), (2, 0.75):
+                with self.subTest(form=form, whole=whole, fraction=fraction):
+                    found = self.found(text, "--open", "u", "--set", f"T={(whole + fraction) / 10}")
+                    self.assertNotIn("pade_order", found)
+                    transfer, z = found["transfer_functions"][0], 0.6 + 0.9j
+                    value = transfer["gain"] * math.prod(z - complex(r["re"], r["im"]) for r in transfer["zeros"])
+                    value /= math.prod(z - complex(r["re"], r["im"]) for r in transfer["poles"])
+                    self.assertAlmostEqual(value, 0.2 * ((1 - fraction) * z + fraction) / z ** (whole + 1) / (z - 1))
+                    self.assertTrue(found["closed_loop_stable"])
+
+    def test_a_sampled_loop_has_no_model_for_a_delay_between_two_states(self):
+        text = SAMPLED.format("Real w(start = 0, fixed = true);",
+                              "der(w) = hold(u); der(x) = delay(w, T); u = k*sample(r - x, Clock(0.1));")
+        self.assertIn("between two continuous", self.refusal("linearize", self.write("m.mo", text), status=4))

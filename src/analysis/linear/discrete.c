@@ -13,6 +13,7 @@
  * Most of the memory is overwritten before it is read, or never changes. That is no state. */
 #include "analysis/linear/discrete.h"
 
+#include "analysis/linear/dead_time.h"
 #include "analysis/linear/state_space.h"
 
 #include <string.h>
@@ -253,32 +254,58 @@ static bool check_cut(Call *call, Lifting *lifting, const ModelJacobian *jacobia
     return false;
 }
 
+static Lifting lifting_of(Arena *arena, const ModelJacobian *jacobian)
+{
+    size_t n = jacobian->states.count, memory = jacobian->memory.count;
+    return (Lifting){.arena = arena,
+                     .states = n,
+                     .memory = memory,
+                     .width = n + memory + jacobian->inputs.count,
+                     .outputs = jacobian->outputs.count,
+                     .sampled = &jacobian->sampled,
+                     .cut_is_held = true};
+}
+
+/* Follows the period, and returns by column of z whether it is constant memory. */
+static bool *lift(Lifting *lifting)
+{
+    lifting->z = follow_period(lifting, false);
+    bool *is_dropped = ARENA_ARRAY(lifting->arena, bool, lifting->width);
+    drop_all(lifting, is_dropped, is_constant);
+    return is_dropped;
+}
+
+static bool absorb_delays(Call *call, Arena *arena, ModelJacobian *jacobian)
+{
+    if (!jacobian->are_delays_bridged)
+        return dead_times_absorb(call, arena, jacobian);
+    diag_unsupported(&call->diags, (Span){0}, "the steady state of a sampled system with delay()");
+    diag_hint(&call->diags, "let the model settle, and choose that moment with --at");
+    return false;
+}
+
 bool jacobian_discretize(Call *call, Arena *arena, ModelJacobian *jacobian, bool has_loop)
 {
     SampledJacobian *sampled = &jacobian->sampled;
-    size_t n = jacobian->states.count, width = n + sampled->memory.count + jacobian->inputs.count;
-    Lifting lifting = {.arena = arena,
-                       .states = n,
-                       .memory = sampled->memory.count,
-                       .width = width,
-                       .outputs = jacobian->outputs.count,
-                       .sampled = sampled,
-                       .cut_is_held = true};
+    Lifting lifting = lifting_of(arena, jacobian);
     if (sampled->period == 0 || (lifting.memory == 0 && !flow_varies(&lifting))) {
         sampled->period = 0;
         return true;
     }
     if (sampled->base_periods.count > 1)
         begin_with_most_work(&lifting, sampled);
-    lifting.z = follow_period(&lifting, false);
-
-    bool *is_dropped = ARENA_ARRAY(arena, bool, width);
-    drop_all(&lifting, is_dropped, is_constant);
+    bool *is_dropped = lift(&lifting);
     if (!passes_signal(&lifting, is_dropped) && !flow_varies(&lifting)) {
         sampled->period = 0;
         return true;
     }
-    bool *is_no_state = ARENA_COPY(arena, bool, is_dropped, width);
+    if (jacobian->delay_times.count > 0) {
+        if (!absorb_delays(call, arena, jacobian))
+            return false;
+        lifting = lifting_of(arena, jacobian);
+        is_dropped = lift(&lifting);
+    }
+    bool *is_no_state = ARENA_COPY(arena, bool, is_dropped, lifting.width);
     drop_all(&lifting, is_no_state, is_unread);
     if (has_loop && !check_cut(call, &lifting, jacobian, is_no_state))
         return false;

@@ -95,32 +95,18 @@ static StateSpace system_of(const ModelJacobian *jacobian, double *matrix, size_
     return state_space_of(whole, n);
 }
 
-static void drop_first(QuantityList *list, uint32_t count)
-{
-    *list =
-        (QuantityList){count < list->count ? list->items + count : NULL, list->count - count, 0};
-}
-
 /* Takes the delays out of the inputs and outputs, and adds the states of their approximants. */
-static bool name_delay_states(LinearizeCall *work, Arena *arena)
+static void name_delay_states(LinearizeCall *work, Arena *arena)
 {
     ModelJacobian *jacobian = &work->jacobian;
     NumberList times = jacobian->delay_times;
-    if (times.count > 0 && jacobian->sampled.period > 0) {
-        diag_unsupported(&work->call.diags, (Span){0},
-                         "the linearisation of delay() in a sampled system");
-        diag_hint(&work->call.diags, "delay the sampled signal by previous() or shiftSample()");
-        return false;
-    }
     for (uint32_t i = 0; i < times.count; i++)
         for (int k = 1; k <= PADE_ORDER && times.items[i] > 0; k++)
             VEC_PUSH(arena, jacobian->states,
                      (mm_quantity){text_format(arena, "delay(%s, %g)[%d]",
                                                jacobian->outputs.items[i].name, times.items[i], k),
                                    k == 1 ? jacobian->outputs.items[i].value : 0});
-    drop_first(&jacobian->inputs, times.count);
-    drop_first(&jacobian->outputs, times.count);
-    return true;
+    jacobian_drop_delay_ports(jacobian);
 }
 
 static bool approximate_delays(LinearizeCall *work)
@@ -241,13 +227,13 @@ static void linearize(Call *call)
     work->exact = (DelayedSystem){
         system_of(jacobian, jacobian->matrix, jacobian->states.count + jacobian->inputs.count),
         jacobian->delay_times};
-    if (options->steady && !delayed_remove_bridges(work->exact)) {
+    if (jacobian->are_delays_bridged && !delayed_remove_bridges(work->exact)) {
         diag_report(&call->diags, DIAG_RUN_FAILED, (Span){0},
                     "the equations determine the input of a delay only from its result");
         return;
     }
-    if (!name_delay_states(work, scratch) ||
-        !(options->loop ? open_loop(work) : approximate_delays(work)))
+    name_delay_states(work, scratch);
+    if (!(options->loop ? open_loop(work) : approximate_delays(work)))
         return;
     publish_system(work);
     if (!options->matrices_only)
