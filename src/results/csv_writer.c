@@ -1,6 +1,7 @@
 /* Writes the cells and rows of CSV files. */
 #include "results/csv_writer.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -59,10 +60,52 @@ void csv_end_row_now(Stream *stream)
     stream_flush(stream);
 }
 
-void csv_write_row(Stream *stream, double time, const double *values, const bool *absent,
+/* Most columns of a library model are constant, or are aliases of others with the same or the
+ * opposite sign. Finding the shortest digits takes many times as long as copying them, so the texts
+ * of magnitudes are kept in a direct-mapped table. */
+typedef struct NumberText {
+    uint64_t bits;
+    char text[NUMBER_TEXT_SIZE - 9]; /* a magnitude has at most 17 digits, a point and e-308 */
+    uint8_t length;                  /* is 0 in an unused entry */
+} NumberText;
+
+enum {
+    TEXTS_PER_COLUMN = 4,
+    MOST_TEXTS = 1 << 16
+};
+
+CsvRowWriter csv_row_writer(Arena *arena, Stream *stream, size_t column_count)
+{
+    size_t count = 1;
+    while (count < TEXTS_PER_COLUMN * column_count && count < MOST_TEXTS)
+        count *= 2;
+    return (CsvRowWriter){stream, ARENA_ARRAY(arena, NumberText, count), count - 1};
+}
+
+/* Returns the end of the text. There must be room for a sign and NUMBER_TEXT_SIZE bytes. */
+static char *write_number(CsvRowWriter *writer, char *place, double number)
+{
+    *place = '-';
+    place += signbit(number) != 0;
+    double magnitude = fabs(number);
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    NumberText *recent = &writer->recent[hash_mix(0, bits ^ bits >> 32) >> 32 & writer->mask];
+    if (recent->length > 0 && recent->bits == bits) {
+        memcpy(place, recent->text, sizeof recent->text);
+    } else {
+        recent->bits = bits;
+        recent->length = (uint8_t)(number_write(place, magnitude) - place);
+        memcpy(recent->text, place, sizeof recent->text);
+    }
+    return place + recent->length;
+}
+
+void csv_write_row(CsvRowWriter *writer, double time, const double *values, const bool *absent,
                    size_t count)
 {
-    char batch[BATCH_SIZE + NUMBER_TEXT_SIZE + sizeof ",\n"];
+    Stream *stream = writer->stream;
+    char batch[BATCH_SIZE + NUMBER_TEXT_SIZE + sizeof ",-\n"];
     char *end = number_write(batch, time);
     for (size_t i = 0; i < count; i++) {
         if (end >= batch + BATCH_SIZE) {
@@ -71,7 +114,7 @@ void csv_write_row(Stream *stream, double time, const double *values, const bool
         }
         *end++ = ',';
         if (!absent || !absent[i])
-            end = number_write(end, values[i]);
+            end = write_number(writer, end, values[i]);
     }
     *end++ = '\n';
     stream_write(stream, batch, (size_t)(end - batch));

@@ -3,6 +3,7 @@
 #ifndef MINIMO_RESULTS_CSV_WRITER_H
 #define MINIMO_RESULTS_CSV_WRITER_H
 
+#include "base/arena.h"
 #include "results/stream.h"
 
 /* The separator is "" before the first cell of a row, and "," before the others. */
@@ -16,8 +17,17 @@ void csv_end_row(Stream *stream);
 /* Ends the row and flushes it, for rows that are slow to come. */
 void csv_end_row_now(Stream *stream);
 
+/* Writes the rows of a result, and remembers the text of recent numbers. */
+typedef struct {
+    Stream *stream;
+    struct NumberText *recent;
+    size_t mask; /* one less than their count */
+} CsvRowWriter;
+
+CsvRowWriter csv_row_writer(Arena *arena, Stream *stream, size_t column_count);
+
 /* Writes a whole row of a result. The cell of an absent value is empty; `absent` may be NULL. */
-void csv_write_row(Stream *stream, double time, const double *values, const bool *absent,
+void csv_write_row(CsvRowWriter *writer, double time, const double *values, const bool *absent,
                    size_t count);
 
 #endif

@@ -147,9 +147,10 @@ void result_write_csv(const Result *result, Arena *scratch, Stream *stream)
         if (!column->is_parameter)
             csv_write_text(stream, ",", column->name);
     csv_end_row(stream);
+    CsvRowWriter writer = csv_row_writer(scratch, stream, result->columns.count);
     for (uint32_t i = 0; i < result_row_count(result); i++) {
         gather_row(result, i, &row);
-        csv_write_row(stream, result->time.values.items[i], row.values, row.absent, row.count);
+        csv_write_row(&writer, result->time.values.items[i], row.values, row.absent, row.count);
     }
 }
 

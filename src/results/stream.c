@@ -26,14 +26,27 @@ bool path_leads_to_source(const char *path)
     return realpath(path, target) && path_has_extension(target, ".mo");
 }
 
+/* A file system takes large pieces far faster than the 4 kB of the usual buffer. The reader of a
+ * pipe should not have to wait for so much. */
+static void enlarge_buffer(Stream *stream)
+{
+    const size_t size = (size_t)128 << 10;
+    struct stat status;
+    if (fstat(fileno(stream->file), &status) == 0 && S_ISREG(status.st_mode) &&
+        (stream->buffer = malloc(size)))
+        setvbuf(stream->file, stream->buffer, _IOFBF, size);
+}
+
 bool stream_open(Stream *stream, const char *path)
 {
     struct stat status;
     *stream = (Stream){.path = path, .is_unused = lstat(path, &status) != 0};
     int descriptor = open(path, O_WRONLY | O_CREAT, DEFFILEMODE);
     stream->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (stream->file)
+    if (stream->file) {
+        enlarge_buffer(stream);
         return true;
+    }
     stream->error = errno;
     if (descriptor >= 0)
         close(descriptor);
@@ -92,6 +105,8 @@ void stream_close(Stream *stream)
     if (fclose(stream->file) != 0 && !stream->error)
         stream->error = errno;
     stream->file = NULL;
+    free(stream->buffer);
+    stream->buffer = NULL;
     if (stream->is_unused)
         unlink(stream->path);
 }

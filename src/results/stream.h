@@ -20,6 +20,7 @@ typedef struct {
     FILE *file;
     const char *path;         /* NULL for a file that the client has opened by other means */
     const StreamGuard *guard; /* or NULL */
+    char *buffer;             /* from malloc; or NULL, if the file has the C library's own */
     int error;                /* the errno of the first operation that failed, or 0 */
     bool is_within_record;
     bool is_unused; /* opening has created the file, and stream_begin has not been called */

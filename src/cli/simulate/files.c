@@ -3,7 +3,6 @@
 
 #include "cli/messages.h"
 #include "cli/output.h"
-#include "results/csv_writer.h"
 
 static void begin_csv_result(Stream *stream, const mm_run *run)
 {
@@ -36,7 +35,7 @@ static bool write_csv_row(mm_row_sink *self, const mm_row *row)
     if (!files->has_begun_result)
         begin_csv_result(&files->result, files->run);
     files->has_begun_result = true;
-    csv_write_row(&files->result, row->time, row->values, row->absent, row->count);
+    csv_write_row(&files->csv_writer, row->time, row->values, row->absent, row->count);
     return !files->result.error;
 }
 
@@ -88,6 +87,8 @@ bool run_files_open(RunFiles *files, Arena *arena, const mm_model *model, mm_run
     files->run = run;
     if (path_has_extension(files->result_path, ".mat"))
         files->layout = result_layout_of(arena, run);
+    else
+        files->csv_writer = csv_row_writer(arena, &files->result, mm_run_column_count(run));
     return true;
 }
 

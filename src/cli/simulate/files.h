@@ -5,6 +5,7 @@
 
 #include "api/result_layout.h"
 #include "cli/cli.h"
+#include "results/csv_writer.h"
 #include "results/mat_result.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     Stream result, events;
     bool has_begun_result, has_begun_log;
     const mm_run *run;
+    CsvRowWriter csv_writer;
 
     /* These are used only for a MAT file. */
     Arena *arena;
