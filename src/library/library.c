@@ -99,8 +99,8 @@ static void load(Library *library, PackageFolder *folder, FolderEntry *entry)
     if (!entry->source && (entry->source = read_entry(library, entry)))
         VEC_PUSH(parser->arena, library->sources, entry->source);
     const Source *source = entry->source;
-    const AstFile *file =
-        source ? (source->is_library ? parse_outline : parse_file)(parser, source) : NULL;
+    bool defers = source && source->is_library && !parser->diags->is_strict;
+    const AstFile *file = source ? (defers ? parse_outline : parse_file)(parser, source) : NULL;
     entry->stored.element = file ? stored_element(parser, folder, file, entry->name) : NULL;
     if (entry->stored.element && entry->directory)
         entry->stored.folder = folder_new(parser->arena, folder, entry->name, entry->directory);
