@@ -60,6 +60,7 @@ static void expose_structure(Arena *arena, Ir *ir, EquationList *equations)
     Arena *scratch = arena_new(arena);
     *equations = algorithms_outline(arena, ir, *equations);
     equations_rewrite(inliner_new(scratch, ir, false), equations);
+    hoist_parametric_arrays(arena, ir, *equations);
     hoist_invariant_terms(arena, ir, equations);
     arena_free(scratch);
 }

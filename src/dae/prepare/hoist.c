@@ -1,11 +1,15 @@
 /* Loop-invariant code motion for array equations. A reduction or a call that does not depend on
  * the equation's iterators is computed once, into a helper variable. Without this, each of the n
  * rows of `y = x/sum(x)` would read all of x, and both translation and evaluation would take
- * time in n^2. */
+ * time in n^2.
+ *
+ * Time is such a loop too. An array that is built from parameters, as the column in
+ * `interpolate(table[:, 1], ...)` is, becomes a helper parameter, and so is built once in a run. */
 #include "dae/access.h"
 #include "dae/equations.h"
 #include "dae/prepare/prepared.h"
 #include "ir/print.h"
+#include "ir/search.h"
 
 /* A helper that is an array must be computed by an algorithm, which cannot be differentiated or
  * solved for its inputs. So a call that returns an array is hoisted only out of an equation with
@@ -65,6 +69,12 @@ static ExprId hoist(InvariantHoister *hoister, ExprId id, Domain shape)
 /* A term under a condition stays where it is, since it may be undefined when the condition is
  * false. So does a term inside a reduction or an array constructor, which may read that
  * iterator. */
+static bool is_opaque(Expr node)
+{
+    return node.kind == EXPR_IF || node.kind == EXPR_REDUCE || node.kind == EXPR_TABULATE ||
+           node.type == TYPE_BOOLEAN;
+}
+
 static ExprId hoist_if_invariant(Rewriter *rewriter, ExprId id)
 {
     InvariantHoister *hoister = (InvariantHoister *)rewriter;
@@ -78,9 +88,46 @@ static ExprId hoist_if_invariant(Rewriter *rewriter, ExprId id)
     if (is_expensive && node.type == TYPE_REAL && is_invariant(hoister, id) &&
         literal_shape(ir, id, &shape))
         return hoist(hoister, id, shape);
-    bool is_opaque = node.kind == EXPR_IF || node.kind == EXPR_REDUCE ||
-                     node.kind == EXPR_TABULATE || node.type == TYPE_BOOLEAN;
-    return is_opaque ? id : EXPR_NONE;
+    return is_opaque(node) ? id : EXPR_NONE;
+}
+
+/* A helper may be an input that the run sets, and a part's parameter is set by `new`. */
+static bool may_change(const Ir *ir, Expr node)
+{
+    const Variable *variable = node.kind == EXPR_VARIABLE ? ir_variable(ir, node.index) : NULL;
+    return variable && (variable->variability > VARIABILITY_PARAMETER || variable->part ||
+                        variable->flags & (VAR_HELPER | VAR_INPUT));
+}
+
+static ExprId hoist_if_parametric(Rewriter *rewriter, ExprId id)
+{
+    const InvariantHoister *hoister = (InvariantHoister *)rewriter;
+    Ir *ir = rewriter->ir;
+    Expr node = ir_expr(ir, id);
+    Domain shape = {0};
+    if (node.kind != EXPR_TABULATE || node.type != TYPE_REAL || !(node.traits & HAS_VARIABLE) ||
+        !is_invariant(hoister, id) ||
+        expr_any(rewriter->scratch, ir, id, HAS_VARIABLE, may_change) ||
+        !literal_shape(ir, id, &shape) || shape.items[0].count == 0)
+        return is_opaque(node) ? id : EXPR_NONE;
+    VarId var = helper_variable(ir, expr_excerpt(ir->arena, ir, id), TYPE_REAL,
+                                VARIABILITY_PARAMETER, shape, hoister->equation->span);
+    ir_variable(ir, var)->binding = id;
+    return expr_variable(ir, var);
+}
+
+void hoist_parametric_arrays(Arena *arena, Ir *ir, EquationList equations)
+{
+    Arena *scratch = arena_new(arena);
+    VEC_EACH (equation, equations) {
+        if (equation->kind != EQUATION_SOLVE || equation->presence || equation->part ||
+            !equation_has(ir, equation, HAS_CALL))
+            continue;
+        InvariantHoister hoister = {.rewriter = {ir, scratch, HAS_LOCAL, hoist_if_parametric, {0}},
+                                    .equation = equation};
+        *equation = equation_rewrite(&hoister.rewriter, equation);
+    }
+    arena_free(scratch);
 }
 
 void hoist_invariant_terms(Arena *arena, Ir *ir, EquationList *equations)

@@ -13,7 +13,8 @@
  *   sample_delay.c    lowers sample(), delay() and spatialDistribution()
  *   outline.c         turns algorithms into function calls
  *   inline.h          replaces calls of short functions by their bodies
- *   hoist.c           moves the terms that all rows of an array equation share out of it */
+ *   hoist.c           moves the terms that all rows of an array equation share out of it,
+ *                     and arrays of parameters out of the equations */
 #ifndef MINIMO_DAE_PREPARE_PREPARED_H
 #define MINIMO_DAE_PREPARE_PREPARED_H
 
@@ -54,5 +55,9 @@ EquationList algorithms_split(Arena *arena, Ir *ir, EquationList equations);
 
 /* Moves the terms that all rows of an equation share into equations of their own. */
 void hoist_invariant_terms(Arena *arena, Ir *ir, EquationList *equations);
+
+/* Replaces the arrays that calls are given by helper parameters, where only parameters make them.
+ */
+void hoist_parametric_arrays(Arena *arena, Ir *ir, EquationList equations);
 
 #endif

@@ -16,9 +16,9 @@ struct Bindings {
     Map by_hash;
 };
 
-/* Lowers a modifier's expression, or returns it from the cache. Failures are not cached, because a
- * trial may withdraw their errors. */
-static const Value *shared_value(const LowerContext *context, ScopedExpr source)
+/* Lowers a modifier's expression, or returns it from the cache. Only a value that is at most as
+ * variable as `most` is cached. Failures are not, because a trial may withdraw their errors. */
+static const Value *shared_value(const LowerContext *context, ScopedExpr source, Variability most)
 {
     Flattener *fl = context->fl;
     if (!fl->bindings)
@@ -34,7 +34,7 @@ static const Value *shared_value(const LowerContext *context, ScopedExpr source)
             return known.value;
     }
     const Value *value = lower(context, source.expr);
-    if (value) {
+    if (value && value->variability <= most) {
         map_put(fl->scratch, &bindings->by_hash, key, bindings->list.count);
         VEC_PUSH(fl->scratch, bindings->list, (LoweredBinding){source, context->frame, value});
     }
@@ -165,6 +165,14 @@ static bool lower_as_path(const LowerContext *context, const Binding *binding, c
     return false;
 }
 
+/* A table may be long, and is asked for once for each size that is `:` and once for its value. */
+static const Value *lower_whole(const LowerContext *context, ScopedExpr source)
+{
+    bool is_table = source.expr->kind == AST_ARRAY || source.expr->kind == AST_MATRIX;
+    return is_table && !context->frame ? shared_value(context, source, VARIABILITY_CONSTANT)
+                                       : lower(context, source.expr);
+}
+
 /* One argument of a constructor may depend on the field that another gives, as in `R r = R(n = 2, x
  * = zeros(r.n))`. If the whole call is part of a cycle, only the field's own argument is lowered.
  */
@@ -173,7 +181,7 @@ static const Value *lower_selected(LowerContext context, const Binding *binding)
     Flattener *fl = context.fl;
     context.scope = binding->value.scope;
     if (binding->selectors.count == 0)
-        return lower(&context, binding->value.expr);
+        return lower_whole(&context, binding->value);
 
     const Value *value = NULL;
     if (lower_as_path(&context, binding, &value))
@@ -181,7 +189,7 @@ static const Value *lower_selected(LowerContext context, const Binding *binding)
 
     DiagMark mark = diag_mark(fl->diags);
     uint32_t cycles = fl->cycles;
-    value = shared_value(&context, binding->value);
+    value = shared_value(&context, binding->value, VARIABILITY_CONTINUOUS);
     if (value)
         return apply_selectors(fl, value, binding, count_implied_each(fl, binding, value));
     const AstExpr *argument = fl->cycles > cycles ? constructor_argument(&context, binding) : NULL;
