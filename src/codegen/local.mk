@@ -21,6 +21,7 @@ libminimo_a_SOURCES += \
 	src/codegen/machine/vm.c
 if HAVE_NATIVE
 libminimo_a_SOURCES += \
+	src/codegen/native/calls.c \
 	src/codegen/native/linear_scan.c \
 	src/codegen/native/native.c \
 	src/codegen/native/operands.c \

@@ -3,7 +3,8 @@
  *
  *   native.c       the driver, the entry from C, and executable memory
  *   linear_scan.h  register allocation
- *   translate.c    one routine: its jumps, calls and faults
+ *   translate.c    one routine: its jumps and faults
+ *   calls.c        calls of routines and of C
  *   operation.c    instruction selection for arithmetic, loads, stores and checks
  *   operands.c     where each operand is, and saving registers around calls
  *   vectorize.c    loop vectorisation with AVX2
@@ -48,6 +49,12 @@ static inline X86Operand literal_location(CodeLiteral literal)
     return (X86Operand){.kind = X86_IN_CODE, .number = 16 * (int32_t)literal};
 }
 
+/* A member of the MachineState. */
+static inline X86Operand in_state(size_t offset)
+{
+    return x86_memory(STATE_BASE, (int32_t)offset);
+}
+
 /* A jump or a call whose target address is filled in later. */
 typedef struct {
     X86Link link;
@@ -63,6 +70,11 @@ typedef struct {
     bool allows_nan; /* the jump is taken for a NaN too, which is no fault */
 } FaultExit;
 
+/* The latest virtual register in each physical one. */
+typedef struct {
+    Operand of[BANK_COUNT][BANK_SIZE];
+} Occupants;
+
 typedef struct {
     Assembler *as;
     const Program *program;
@@ -74,7 +86,7 @@ typedef struct {
     Arena *scratch;
     const Routine *routine;
     const LiveInterval *intervals;
-    Operand occupants[BANK_COUNT][BANK_SIZE]; /* the latest virtual register in each physical one */
+    Occupants occupants;
     FixupList jumps;
     VEC(FaultExit) fault_exits;
 } Emitter;
@@ -107,6 +119,15 @@ void translate_routine(Emitter *e, const Routine *routine);
 
 /* Where the machine keeps TraceCursor.room. */
 X86Operand trace_room_location(void);
+
+/* calls.c */
+
+void translate_call(Emitter *e, const Instruction *call);
+void translate_apply(Emitter *e, const Instruction *in);
+void translate_perform(Emitter *e, const Instruction *in); /* any other from APPLY onwards */
+void translate_poll(Emitter *e, const Instruction *in, int32_t iterations);
+void load_constant_base(Emitter *e);
+void store_pointer(Emitter *e, X86Operand to, uintptr_t pointer);
 
 /* vectorize.c */
 

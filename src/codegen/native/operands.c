@@ -101,7 +101,7 @@ static void for_live_registers(Emitter *e, const Instruction *instruction,
     uint32_t at = (uint32_t)(instruction - e->routine->code.items);
     for (unsigned bank = 0; bank < BANK_COUNT; bank++)
         for (unsigned location = 0; location < BANK_SIZE; location++) {
-            Operand occupant = e->occupants[bank][location];
+            Operand occupant = e->occupants.of[bank][location];
             if (occupant && interval_of(e, occupant)->last > at)
                 copy(e, occupant);
         }
