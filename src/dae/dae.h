@@ -93,6 +93,10 @@ TangentCode dae_tangent_code(Ir *ir, const Plan *plan, IndexList entries, Variab
  * needed. */
 Slot dae_tangent_slot(Ir *ir, Slot slot);
 
+/* Returns a function that does what the loop's `tangent` does when these unknowns have the seed 1
+ * and the others 0, or 0 if none can be written. It adds no slots. */
+FunctionId dae_seed_tangent(Ir *ir, const AlgebraicLoop *loop, IndexList seeded);
+
 /* A value that was given to a parameter from outside, and that replaces its binding. */
 typedef struct {
     Slot slot;

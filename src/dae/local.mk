@@ -26,6 +26,7 @@ libminimo_a_SOURCES += \
 	src/dae/derived/output_slices.c \
 	src/dae/derived/rebind.c \
 	src/dae/derived/sampled_variables.c \
+	src/dae/derived/seeded_tangents.c \
 	src/dae/graph/groups.c \
 	src/dae/graph/strong_components.c \
 	src/dae/index/echelon.c \

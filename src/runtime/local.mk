@@ -13,6 +13,7 @@ libminimo_a_SOURCES += \
 	src/runtime/equations/equations.c \
 	src/runtime/equations/failure.c \
 	src/runtime/equations/initial.c \
+	src/runtime/equations/loop_tangents.c \
 	src/runtime/equations/loops.c \
 	src/runtime/equations/mixed_loops.c \
 	src/runtime/equations/modes.c \

@@ -83,6 +83,11 @@ static const double BOUND_TOLERANCE = 1e-5;
  * checked. */
 static const double INFINITE_BOUND = 1e30;
 
+/* The checks of so many elements take no more code than a loop over them. */
+enum {
+    LONGEST_WITHOUT_LOOP = 2
+};
+
 static ExprId bound_message(const PassContext *context, const Variable *variable, ExprId value,
                             ExprId bound)
 {
@@ -94,17 +99,10 @@ static ExprId bound_message(const PassContext *context, const Variable *variable
     return expr_builtin(context->ir, BUILTIN_BEYOND, operands);
 }
 
-static void check_bound(const PassContext *context, VarId var, ExprId attribute, bool is_max,
-                        StatementList *statements)
+static Statement bound_check(const PassContext *context, const Variable *variable, ExprId value,
+                             ExprId bound, bool is_max)
 {
     Ir *ir = context->ir;
-    const Variable *variable = ir_variable(ir, var);
-    double number = 0;
-    if (!attribute || (expr_is_literal(ir, attribute, &number) && fabs(number) >= INFINITE_BOUND))
-        return;
-    Domain domain = domain_of_variable(ir, var);
-    ExprId value = domain_element(ir, domain, expr_variable(ir, var));
-    ExprId bound = domain_element(ir, domain, attribute);
     ExprId scale = expr_binary(ir, BUILTIN_MAX, EXPR_ONE, expr_unary(ir, BUILTIN_ABS, bound));
     ExprId tolerance = expr_multiply(
         ir, expr_real(ir, variable_is_continuous(variable) ? BOUND_TOLERANCE : 0), scale);
@@ -114,6 +112,28 @@ static void check_bound(const PassContext *context, VarId var, ExprId attribute,
     check.check.condition = expr_binary(ir, BUILTIN_LESS_EQUAL, excess, tolerance);
     check.check.message = bound_message(context, variable, value, bound);
     check.check.is_error = EXPR_FALSE;
+    return check;
+}
+
+static void check_bound(const PassContext *context, VarId var, ExprId attribute, bool is_max,
+                        StatementList *statements)
+{
+    Ir *ir = context->ir;
+    const Variable *variable = ir_variable(ir, var);
+    double number = 0;
+    if (!attribute || (expr_is_literal(ir, attribute, &number) && fabs(number) >= INFINITE_BOUND))
+        return;
+    if (variable->size <= LONGEST_WITHOUT_LOOP) {
+        for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++)
+            VEC_PUSH(ir->arena, *statements,
+                     bound_check(context, variable, ir_slot_expr(ir, slot),
+                                 ir_attribute_at(ir, attribute, slot), is_max));
+        return;
+    }
+    Domain domain = domain_of_variable(ir, var);
+    Statement check =
+        bound_check(context, variable, domain_element(ir, domain, expr_variable(ir, var)),
+                    domain_element(ir, domain, attribute), is_max);
     for (uint32_t i = domain.count; i-- > 0;)
         check = statement_over(ir, domain.items[i], check);
     VEC_PUSH(ir->arena, *statements, check);

@@ -5,6 +5,7 @@
  *   modes.h        the compiled form of each structure, and switching between them
  *   loops.h        algebraic loops, by Newton's method; mixed_loops.c has those through Booleans
  *   dae_form.h     the derivatives with large loops left unsolved, for a sparse Jacobian
+ *   loop_tangents.h  the Jacobians of those loops
  *   partial.h      only the variables that the end of a step or a row needs
  *   initial.h      the initial system, and homotopy
  *   pseudo_time.h  the way to a steady start that lies far from the guesses

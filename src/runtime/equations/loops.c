@@ -13,6 +13,7 @@
 #include "ir/search.h"
 #include "numerics/nonlinear/continuation.h"
 #include "runtime/equations/failure.h"
+#include "runtime/equations/loop_tangents.h"
 #include "runtime/equations/profiler.h"
 
 /* How often a step is halved before a jump is believed. CVODE and IDA give up after quartering one
@@ -31,6 +32,7 @@ typedef struct LoopSolver {
     const AlgebraicLoop *loop;
     Newton *newton;
     Continuation *path; /* is NULL unless the loop is nonlinear and solved between events */
+    LoopTangents columns;
     double *tangent;
     double *guesses;         /* where the latest solve at an event began */
     bool has_varying_matrix; /* it is linear, and its matrix is known to change in the run */
@@ -57,20 +59,8 @@ static bool find_residuals(NonlinearSystem *system, const double *unknowns, doub
 
 static bool find_tangent(NonlinearSystem *system, Colour columns, double *sum)
 {
-    const LoopSolver *solver = (LoopSolver *)system;
-    const AlgebraicLoop *loop = solver->loop;
-    double *values = solver->eq->values;
-    VEC_EACH (column, columns)
-        values[loop->unknowns.items[*column].seed] = 1;
-    TraceCursor *cursor = machine_trace(solver->eq->machine), kept = *cursor;
-    *cursor = (TraceCursor){0};
-    bool is_valid = equations_evaluate_nested(solver->eq, loop->tangent);
-    *cursor = kept;
-    VEC_EACH (column, columns)
-        values[loop->unknowns.items[*column].seed] = 0;
-    for (uint32_t i = 0; i < loop->residuals.count; i++)
-        sum[i] = values[loop->residuals.items[i].tangent];
-    return is_valid;
+    LoopSolver *solver = (LoopSolver *)system;
+    return loop_tangents_compute(&solver->columns, solver->eq, columns, sum);
 }
 
 static bool is_within_bounds(const Equations *eq, Slot slot)
@@ -128,6 +118,7 @@ static LoopSolver *new_solver(Equations *eq, uint32_t number)
                            .tangent = ARENA_ARRAY(arena, double, size),
                            .guesses = ARENA_ARRAY(arena, double, size)};
     solver->newton = newton_new(arena, &solver->system);
+    solver->columns = (LoopTangents){.loop = loop, .colouring = &solver->newton->colouring};
     if (!loop->is_linear && number < eq->mode->plan->continuous_loop_count)
         solver->path =
             continuation_new(arena, solver->newton, step_control(eq->mode->plan, number));
