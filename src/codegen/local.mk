@@ -6,10 +6,10 @@ libminimo_a_SOURCES += \
 	src/codegen/compiler/array.c \
 	src/codegen/compiler/call.c \
 	src/codegen/compiler/emit.c \
+	src/codegen/compiler/local_arrays.c \
 	src/codegen/compiler/loop.c \
 	src/codegen/compiler/routine.c \
 	src/codegen/compiler/scalar.c \
-	src/codegen/compiler/split_arrays.c \
 	src/codegen/compiler/statement.c \
 	src/codegen/compiler/tracing.c \
 	src/codegen/compiler/value_numbering.c \

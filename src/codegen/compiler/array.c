@@ -268,6 +268,8 @@ ArrayView view_build(Compiler *c, ExprId id)
 ArrayView view_of(Compiler *c, ExprId id)
 {
     Expr expr = ir_expr(c->ir, id);
+    if (expr.kind == EXPR_LOCAL && local_storage(c, id)->constant)
+        return *local_storage(c, id)->constant;
     if (expr.kind == EXPR_LOCAL)
         return view_of_block(c, local_read(c, id), expr.rank);
     if (expr.kind != EXPR_VARIABLE)

@@ -11,7 +11,7 @@
  *   call.c             calls of functions, services and external functions
  *   scalar.c, array.c  expressions
  *   address.c          integer arithmetic on subscripts, range checks, and addresses of elements
- *   split_arrays.c     local arrays whose elements can be kept in registers
+ *   local_arrays.c     local arrays that need no buffer
  *   tracing.c          the instructions that write the trace
  *   value_numbering.c  common-subexpression elimination and loop-invariant code motion
  *   emit.c             cells, constants and instructions; dead-code elimination */
@@ -87,6 +87,10 @@ typedef struct {
     Operand cell;                /* a register, or an array's block */
     const AffineIndex *iterator; /* its value while it is the iterator of a loop; else NULL */
     const CodeScope *assigned;   /* it is certain to have a value while this scope is open */
+
+    /* It is an array that is assigned only once, with literals. `constant` is set from there on. */
+    bool is_constant;
+    const ArrayView *constant;
 } LocalStorage;
 
 typedef struct {
@@ -190,9 +194,9 @@ LocalStorage *local_storage(Compiler *c, ExprId local);
 Operand local_read(Compiler *c, ExprId local);
 Operand local_write(Compiler *c, ExprId local);
 
-/* split_arrays.c */
+/* local_arrays.c */
 
-void split_arrays_find(Compiler *c, const Function *function);
+void local_arrays_classify(Compiler *c, const Function *function);
 bool is_split_array(const Compiler *c, ExprId id);
 
 /* Whether a scalar is a local, or an element of a split array, which counts as one. */

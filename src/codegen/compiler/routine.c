@@ -86,7 +86,7 @@ Routine *routine_compile(Arena *arena, Arena *scratch, Program *program, const F
                   .numbering = numbering_new(scratch)};
     c.return_label = new_label(&c);
 
-    split_arrays_find(&c, function);
+    local_arrays_classify(&c, function);
     receive_inputs(&c, function);
     prepare_outputs(&c, function->outputs);
     statements_compile(&c, function->body);

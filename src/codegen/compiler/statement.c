@@ -23,10 +23,21 @@ void assign_scalar(Compiler *c, ExprId target, Operand value)
     note_write(c, expr_root(c->ir, target), slot);
 }
 
+static void assign_local_array(Compiler *c, ExprId target, ArrayView value)
+{
+    LocalStorage *storage = local_storage(c, target);
+    if (!storage->is_constant) {
+        view_assign(c, local_write(c, target), value);
+        return;
+    }
+    note_write(c, target, NO_INDEX);
+    storage->constant = ARENA_COPY(c->scratch, ArrayView, &value, 1);
+}
+
 static void assign_array(Compiler *c, ExprId target, ArrayView value)
 {
     if (ir_expr(c->ir, target).kind == EXPR_LOCAL) {
-        view_assign(c, local_write(c, target), value);
+        assign_local_array(c, target, value);
         return;
     }
     ArrayView place = view_of_target(c, target);

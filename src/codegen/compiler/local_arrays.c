@@ -1,9 +1,12 @@
-/* Finds the local arrays that can be split into scalars (scalar replacement of aggregates).
+/* Finds the local arrays that need no buffer. Functions for the properties of media have two kinds.
  *
- * Functions for the properties of media keep their intermediate results in a vector, as o[1], o[2]
- * and so on. Such a vector needs neither memory nor checks of its subscripts. It qualifies if the
- * function first fills it with zeros, and then mentions only elements with literal subscripts in
- * range. Each element is then a local of its own, which starts as zero like any other. */
+ * One holds intermediate results, as o[1], o[2] and so on. It is split into scalars (scalar
+ * replacement of aggregates) if the function first fills it with zeros, and then mentions only
+ * elements with literal subscripts in range. Each element is then a local of its own, which starts
+ * as zero like any other.
+ *
+ * The other holds coefficients. If literals are all that is ever assigned to it, once and outside
+ * any branch, it is read where the routine keeps its constants. */
 #include "codegen/compiler/compiler.h"
 
 #include "ir/rewrite.h"
@@ -52,7 +55,7 @@ static bool check_mention(Visitor *visitor, ExprId id)
     return !is_element_within(visitor->ir, sizes, id);
 }
 
-void split_arrays_find(Compiler *c, const Function *function)
+static void find_split_arrays(Compiler *c, const Function *function)
 {
     bool has_candidate = false;
     VEC_EACH (statement, function->body)
@@ -71,6 +74,42 @@ void split_arrays_find(Compiler *c, const Function *function)
         else
             visit_statements(&checker.visitor, (StatementList){statement, 1, 1});
     }
+}
+
+static bool assigns_literals(const Ir *ir, const Statement *statement)
+{
+    if (statement->kind != STATEMENT_ASSIGN)
+        return false;
+    Expr value = ir_expr(ir, statement->assign.value);
+    return ir_expr(ir, statement->assign.target).kind == EXPR_LOCAL && value.kind == EXPR_ARRAY &&
+           value.traits == 0;
+}
+
+static void find_constant_arrays(Compiler *c, const Function *function)
+{
+    StatementList others = {0};
+    ExprList candidates = {0};
+    VEC_EACH (statement, function->body)
+        if (assigns_literals(c->ir, statement))
+            VEC_PUSH(c->scratch, candidates, statement->assign.target);
+    if (candidates.count == 0)
+        return;
+    VEC_EACH (statement, function->body)
+        if (!assigns_literals(c->ir, statement))
+            VEC_PUSH(c->scratch, others, *statement);
+    WriteSet writes = writes_of(c, others);
+    VEC_EACH (output, function->outputs)
+        writes_add(c, &writes, *output);
+    VEC_EACH (local, candidates) {
+        local_storage(c, *local)->is_constant = !writes_has(&writes, *local);
+        writes_add(c, &writes, *local);
+    }
+}
+
+void local_arrays_classify(Compiler *c, const Function *function)
+{
+    find_split_arrays(c, function);
+    find_constant_arrays(c, function);
 }
 
 bool is_split_array(const Compiler *c, ExprId id)
