@@ -204,8 +204,9 @@ typedef struct {
     VEC(CompiledExternal) externals;
     IndexList buffers; /* the cells that own the array items which they point to */
     uint32_t input_cells, output_cells, cell_count;
-    bool is_memoized;      /* see machine/memo.c */
-    const uint8_t *native; /* its machine code, or NULL */
+    bool is_memoized;       /* see machine/memo.c */
+    uint64_t vector_inputs; /* if so, a bit for each input cell that points to a vector */
+    const uint8_t *native;  /* its machine code, or NULL */
 } Routine;
 
 struct Program {

@@ -127,6 +127,10 @@ TraceCursor *machine_trace(Machine *machine);
  * is freed, since the numbers of its functions may then be used again. */
 void machine_forget_calls(Machine *machine);
 
+/* While this is set, no result is recalled or remembered. It must be whenever the machine runs in
+ * another rounding mode than the usual one. */
+void machine_suspend_memo(Machine *machine, bool is_suspended);
+
 /* Destroys the external objects that were constructed on this machine and still exist. */
 void machine_destroy_objects(Machine *machine);
 

@@ -35,6 +35,11 @@ void machine_forget_calls(Machine *machine)
     *calls = (CallMemo){.arena = calls->arena};
 }
 
+void machine_suspend_memo(Machine *machine, bool is_suspended)
+{
+    machine->state->calls.is_suspended = machine->state->elementary.is_suspended = is_suspended;
+}
+
 void machine_destroy_objects(Machine *machine)
 {
     external_destroy_all(&machine->state->caller);

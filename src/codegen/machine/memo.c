@@ -11,13 +11,23 @@
  * The tables are direct-mapped: the hash of the arguments names one entry, which a new result
  * overwrites.
  *
- * Invariant: a recalled call has all the effects of the real one. So only a function of scalars
- * that reaches no variable, service or external code is memoised. A call that warns is not
+ * Invariant: a recalled call has all the effects of the real one. So a function is memoised only if
+ * it reaches no variable, service or external code. It must give scalars, and take scalars or short
+ * vectors, such as the composition of a medium. A call that warns is not
  * remembered, and what a call has written to the trace is remembered with its results. */
 #include "codegen/machine/memo.h"
 
 #include <math.h>
 #include <string.h>
+
+enum {
+    LONGEST_KEY = 64,    /* in cells; Routine.vector_inputs has a bit for each */
+    LONGEST_TRACE = 256, /* that is remembered */
+    FEWEST_ENTRIES = 16,
+    MOST_ENTRIES = 4096,
+    ENTRIES_PER_CALL = 4, /* for each new call in one run, so that few overwrite each other */
+    RESTING_CALLS = 16 * MOST_ENTRIES
+};
 
 /* Elementary functions */
 
@@ -32,13 +42,15 @@ double memo_apply(ElementaryMemo *memo, Builtin builtin, double x, double y)
     uint64_t key = (uint64_t)first.integer + 3 * (uint64_t)second.integer + builtin;
     ElementaryEntry *entry = &memo->entries[hash_mix(0, key) >> (64 - ELEMENTARY_ENTRIES_LOG2)];
     if (entry->x.integer == first.integer && entry->y.integer == second.integer &&
-        entry->builtin == builtin)
+        entry->builtin == builtin && !memo->is_suspended)
         return entry->result;
     const BuiltinInfo *info = builtin_info(builtin);
     if (info->in_domain && !info->in_domain(x, y))
         return NAN;
-    *entry = (ElementaryEntry){first, second, .builtin = builtin};
-    return entry->result = info->unary ? info->unary(x) : info->binary(x, y);
+    double result = info->unary ? info->unary(x) : info->binary(x, y);
+    if (!memo->is_suspended)
+        *entry = (ElementaryEntry){first, second, result, builtin};
+    return result;
 }
 
 /* Choosing the routines */
@@ -47,10 +59,12 @@ double memo_apply(ElementaryMemo *memo, Builtin builtin, double x, double y)
  * no more than about a tenth longer for it. */
 static const double COST_OF_BUILTIN = 30;
 static const double COST_OF_MEMO = 40, COST_OF_MEMO_BY_CELL = 2;
-static const double LEAST_GAIN = 8;
+enum {
+    LEAST_GAIN = 8
+};
 
-/* The number of iterations that a loop is assumed to have. */
-static const double LOOP_ITERATIONS = 8;
+/* What is assumed for the iterations of a loop, and for the elements of a vector. */
+static const double LOOP_ITERATIONS = 8, VECTOR_LENGTH = 4;
 
 /* Chains of calls are followed so deep. That also ends a recursion. */
 enum {
@@ -94,30 +108,46 @@ static double routine_cost(CostEstimator *estimator, FunctionId id, unsigned dep
     return estimator->costs[id] = cost;
 }
 
+/* Marks the vectors among the inputs, and returns how many cells a call is assumed to take. Returns
+ * infinity for any other array. */
+static double count_cells(const Ir *ir, Routine *routine)
+{
+    const Function *function = ir_function(ir, routine->function);
+    if (routine->output_cells > function->outputs.count || routine->input_cells > LONGEST_KEY)
+        return INFINITY;
+    double elements = 0;
+    uint32_t cell = 0;
+    VEC_EACH (input, function->inputs) {
+        uint32_t rank = ir_expr(ir, *input).rank;
+        routine->vector_inputs |= (uint64_t)(rank == 1) << cell;
+        elements += rank == 0 ? 0 : rank == 1 ? VECTOR_LENGTH : INFINITY;
+        cell += cells_for_rank(rank);
+    }
+    return routine->input_cells + routine->output_cells + elements;
+}
+
 void memo_choose_routines(Arena *scratch, Program *program, IndexList functions)
 {
     CostEstimator estimator = {program, ARENA_ARRAY(scratch, double, program->routines.count)};
     VEC_EACH (id, functions) {
         Routine *routine = program->routines.items[*id];
-        const Function *function = ir_function(program->ir, *id);
-        uint32_t cells = routine->input_cells + routine->output_cells;
-        routine->is_memoized = cells == function->inputs.count + function->outputs.count &&
-                               routine_cost(&estimator, *id, 0) >=
-                                   LEAST_GAIN * (COST_OF_MEMO + COST_OF_MEMO_BY_CELL * cells);
+        double overhead = COST_OF_MEMO + COST_OF_MEMO_BY_CELL * count_cells(program->ir, routine);
+        routine->is_memoized = routine_cost(&estimator, *id, 0) >= LEAST_GAIN * overhead;
     }
 }
 
 /* Calls */
 
-enum {
-    FEWEST_ENTRIES = 16,
-    MOST_ENTRIES = 4096,
-    ENTRIES_PER_CALL = 4, /* for each new call in one run, so that few overwrite each other */
-    LONGEST_TRACE = 256   /* that is remembered */
-};
+/* The scalar inputs, and for each vector its size and its elements. */
+typedef struct {
+    uint32_t count;
+    uint64_t hash;
+    VmCell cells[LONGEST_KEY];
+} CallKey;
 
 typedef struct {
-    bool is_used;
+    uint64_t hash;
+    VEC(VmCell) cells;     /* the key, and then the outputs; is empty in an unused entry */
     const Routine *traced; /* the routine that has written `trace`; NULL if there is none */
     VEC(TraceEntry) trace;
 } CallEntry;
@@ -125,70 +155,109 @@ typedef struct {
 typedef struct CallTable {
     uint32_t size; /* a power of two; 0 before the first call */
     CallEntry *entries;
-    VmCell *blocks; /* the inputs and outputs of each entry */
     uint64_t run;
     uint32_t new_calls; /* in that run */
+    int32_t credit;     /* rises by LEAST_GAIN for a call that is found, and else falls by 1 */
+    uint32_t rest;      /* so many more calls are made without a look at the table */
 } CallTable;
 
-static uint32_t block_size(const Routine *routine)
+/* Returns false if the key would be too long. */
+static bool make_key(const Routine *routine, const VmCell *block, CallKey *key)
 {
-    return routine->input_cells + routine->output_cells;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < routine->input_cells; i++) {
+        if (!(routine->vector_inputs >> i & 1)) {
+            key->cells[count++] = block[i];
+            continue;
+        }
+        int64_t size = block[i + 1].integer;
+        if (count + size + (routine->input_cells - i) > LONGEST_KEY)
+            return false;
+        for (int64_t k = 0; k < size; k++)
+            key->cells[count++] = block[i].items[k];
+    }
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < count; i++)
+        hash = hash_mix(hash, (uint64_t)key->cells[i].integer);
+    key->count = count;
+    key->hash = hash_mix(hash, 0);
+    return true;
 }
 
-static uint32_t position_in(const CallTable *table, const Routine *routine, const VmCell *block)
+static CallEntry *entry_for(const CallTable *table, const CallKey *key)
 {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < routine->input_cells; i++)
-        hash = hash_mix(hash, (uint64_t)block[i].integer);
-    return (uint32_t)(hash_mix(hash, 0) >> 32) & (table->size - 1);
+    return &table->entries[key->hash >> 32 & (table->size - 1)];
+}
+
+static bool has_key(const CallEntry *entry, const Routine *routine, const CallKey *key)
+{
+    return entry->hash == key->hash && entry->cells.count == key->count + routine->output_cells &&
+           memcmp(entry->cells.items, key->cells, key->count * sizeof(VmCell)) == 0;
 }
 
 bool memo_recall(CallMemo *memo, const Routine *routine, VmCell *block, TraceCursor *trace)
 {
-    if (routine->function >= memo->tables.count || !memo->tables.items[routine->function].size)
+    if (routine->function >= memo->tables.count || memo->is_suspended)
         return false;
-    const CallTable *table = &memo->tables.items[routine->function];
-    uint32_t position = position_in(table, routine, block);
-    const CallEntry *entry = &table->entries[position];
-    const VmCell *kept = table->blocks + (size_t)position * block_size(routine);
-    if (!entry->is_used || (trace->room > 0 && entry->traced != routine))
+    CallTable *table = &memo->tables.items[routine->function];
+    CallKey key;
+    if (table->size == 0 || table->rest > 0 || !make_key(routine, block, &key))
         return false;
-    for (uint32_t i = 0; i < routine->input_cells; i++)
-        if (kept[i].integer != block[i].integer)
-            return false;
-    memcpy(block + routine->input_cells, kept + routine->input_cells,
-           routine->output_cells * sizeof *block);
+    const CallEntry *entry = entry_for(table, &key);
+    if (!has_key(entry, routine, &key) || (trace->room > 0 && entry->traced != routine))
+        return false;
+    for (uint32_t i = 0; i < routine->output_cells; i++)
+        block[routine->input_cells + i] = entry->cells.items[key.count + i];
     for (uint32_t i = 0; trace->room > 0 && i < entry->trace.count; i++)
         trace_append(trace, entry->trace.items[i].site, entry->trace.items[i].value);
+    table->credit += table->credit < MOST_ENTRIES ? LEAST_GAIN : 0;
+    return true;
+}
+
+/* Counts a call that was not found. Returns false while the table does not repay its use, as for a
+ * function that an iteration calls with ever new arguments. */
+static bool is_worth_keeping(CallTable *table)
+{
+    if (table->rest > 0) {
+        table->rest--;
+        return false;
+    }
+    if (--table->credit < -MOST_ENTRIES) {
+        table->credit = 0;
+        table->rest = RESTING_CALLS;
+    }
     return true;
 }
 
 /* A table that grows starts empty. */
-static CallTable *table_for_new_call(CallMemo *memo, const Routine *routine)
+static void make_room(CallMemo *memo, CallTable *table)
 {
-    while (memo->tables.count <= routine->function)
-        VEC_PUSH(memo->arena, memo->tables, (CallTable){0});
-    CallTable *table = &memo->tables.items[routine->function];
     table->new_calls = table->run == memo->run ? table->new_calls + 1 : 1;
     table->run = memo->run;
     if (table->size < MOST_ENTRIES && table->size < ENTRIES_PER_CALL * table->new_calls) {
         uint32_t size = table->size ? 2 * table->size : FEWEST_ENTRIES;
         table->entries = ARENA_ARRAY(memo->arena, CallEntry, size);
-        table->blocks = ARENA_ARRAY(memo->arena, VmCell, (size_t)size * block_size(routine));
         table->size = size;
     }
-    return table;
 }
 
 void memo_remember(CallMemo *memo, const Routine *routine, const VmCell *block, TraceCursor before,
                    TraceCursor after)
 {
-    CallTable *table = table_for_new_call(memo, routine);
-    uint32_t position = position_in(table, routine, block);
-    CallEntry *entry = &table->entries[position];
-    memcpy(table->blocks + (size_t)position * block_size(routine), block,
-           block_size(routine) * sizeof *block);
-    entry->is_used = true;
+    while (memo->tables.count <= routine->function)
+        VEC_PUSH(memo->arena, memo->tables, (CallTable){0});
+    CallTable *table = &memo->tables.items[routine->function];
+    CallKey key;
+    if (memo->is_suspended || !is_worth_keeping(table) || !make_key(routine, block, &key))
+        return;
+    make_room(memo, table);
+    CallEntry *entry = entry_for(table, &key);
+    VEC_RESERVE(memo->arena, entry->cells, key.count + routine->output_cells);
+    memcpy(entry->cells.items, key.cells, key.count * sizeof *block);
+    memcpy(entry->cells.items + key.count, block + routine->input_cells,
+           routine->output_cells * sizeof *block);
+    entry->cells.count = key.count + routine->output_cells;
+    entry->hash = key.hash;
     entry->traced = NULL;
     if (after.room <= 0 || before.room - after.room > LONGEST_TRACE)
         return;

@@ -19,6 +19,7 @@ typedef struct {
 /* A zeroed table is empty. */
 typedef struct {
     ElementaryEntry entries[1 << ELEMENTARY_ENTRIES_LOG2];
+    bool is_suspended;
 } ElementaryMemo;
 
 /* Whether the built-in takes several times as long as a look into the table. */
@@ -34,6 +35,7 @@ typedef struct {
     Arena *arena;
     VEC(struct CallTable) tables; /* by FunctionId */
     uint64_t run;                 /* counts the outermost runs */
+    bool is_suspended;
 } CallMemo;
 
 /* Sets `is_memoized` in each of these routines that gains by it. */

@@ -26,9 +26,11 @@ static bool evaluate_towards_zero(Solver *solver, double time, const double *sta
         arena_set_unwind_target(arena, earlier);
         arena_exhausted(arena);
     }
+    machine_suspend_memo(solver->eq->machine, true);
     fesetround(FE_TOWARDZERO);
     bool is_defined = solver_probe(solver, time, states, derivatives);
     fesetround(usual);
+    machine_suspend_memo(solver->eq->machine, false);
     arena_set_unwind_target(arena, earlier);
     return is_defined;
 }
