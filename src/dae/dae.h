@@ -123,6 +123,7 @@ ImpactSlices dae_slice_impacts(Ir *ir, const Plan *plan, const Charts *charts);
  * nothing. */
 typedef struct {
     FunctionId outputs, check;
+    bool may_fail; /* by a check, or by an operation outside its domain */
 } OutputSlice;
 
 /* The slice computes the slots that are wanted or watched, and what a review of the states reads.

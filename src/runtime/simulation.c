@@ -101,9 +101,8 @@ static const PartialOutputs *partial_outputs_at(const Run *run, double time, dou
     if (time >= lesser(pause, next_event) || run->solver->system != &run->model->system ||
         (is_on_grid && recorder_needs_all(run->recorder)))
         return NULL;
-    if (!is_on_grid)
-        return partial_outputs_for(run->eq, FOR_STEP);
-    return partial_outputs_for(run->eq, time == run->solver->step_end ? FOR_STEP_AND_ROW : FOR_ROW);
+    return partial_outputs_for(run->eq,
+                               is_on_grid && time < run->solver->step_end ? FOR_ROW : FOR_STEP);
 }
 
 /* The grid also serves to notice what happens within long steps. Nothing can in a polynomial model

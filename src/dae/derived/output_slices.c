@@ -11,6 +11,7 @@
 #include "dae/dae.h"
 #include "dae/states/constraint_jacobian.h"
 #include "ir/rewrite.h"
+#include "ir/search.h"
 
 /* A set of slots, which answers for a whole variable in constant time. */
 typedef struct {
@@ -318,6 +319,12 @@ static void need_review_of_states(OutputSlicer *slicer)
             add_slot(slicer->ir, &slicer->needed, candidate->value);
 }
 
+static bool is_operation(const Ir *ir, Expr node)
+{
+    (void)ir;
+    return node.count > 0;
+}
+
 static FunctionId add_function(const OutputSlicer *slicer, FunctionId original, StatementList body)
 {
     if (body.count == 0)
@@ -351,7 +358,11 @@ OutputSlice dae_slice_outputs(Ir *ir, const Plan *plan, SlotList wanted, bool ch
     add_asserts(&slicer, &checks);
     add_bounds(&slicer, checks_all_bounds, &checks);
     visit_statements(&slicer.visitor, checks);
-    OutputSlice slice = {.outputs = add_function(&slicer, plan->outputs, slice_outputs(&slicer))};
+    StatementList outputs = slice_outputs(&slicer);
+    OutputSlice slice = {
+        .outputs = add_function(&slicer, plan->outputs, outputs),
+        .may_fail = checks.count > 0 ||
+                    statements_any(scratch, ir, outputs, MAY_FAIL | HAS_EFFECT, is_operation)};
     slice.check = add_function(&slicer, plan->check, checks);
     arena_free(scratch);
     return slice;

@@ -1,7 +1,8 @@
 /* Computes only the variables that a point between events needs.
  *
- * Most variables of a library model are aliases, or are there only to be looked at. The end of a
- * step needs them only as far as the checks read them, and a row only as far as it shows them.
+ * Most variables of a library model are aliases, or are there only to be looked at. A row needs
+ * them only as far as it shows them. The end of a step needs the same, so that a column's fault is
+ * located in the step where it begins, and also what the checks read.
  * dae/derived/output_slices.c writes the code for each purpose.
  *
  * A short run would not repay the time to compile that code. So it is compiled once the run has
@@ -21,7 +22,6 @@ static const double EVALUATION_OVERHEAD = 50;
 struct PartialOutputs {
     uint64_t requests;
     OutputSlice slice;
-    SlotList columns;
     const Program *program; /* is NULL until it is compiled */
 };
 
@@ -33,28 +33,26 @@ static bool has_nonlinear_loop(const Plan *plan)
     return false;
 }
 
-/* If no check can change its verdict between events, the ends of the steps need no visit. They keep
- * it where they give nonlinear loops their next guess. */
+/* If nothing can fail there, the ends of the steps need no visit. They keep it where they give
+ * nonlinear loops their next guess. */
 static void compile(Equations *eq, PointPurpose purpose, PartialOutputs *partial)
 {
     CompiledMode *mode = eq->mode;
-    if (purpose & FOR_ROW)
-        partial->columns = *eq->sink->columns;
     partial->slice =
-        dae_slice_outputs(modes_store(eq), mode->plan, partial->columns, purpose & FOR_STEP);
+        dae_slice_outputs(modes_store(eq), mode->plan, *eq->sink->columns, purpose == FOR_STEP);
     FunctionId functions[] = {partial->slice.outputs, partial->slice.check};
     partial->program = modes_compile(eq, (IndexList){functions, COUNT_OF(functions), 0});
-    if (purpose & FOR_STEP && !partial->slice.check && !has_nonlinear_loop(mode->plan))
+    if (purpose == FOR_STEP && !partial->slice.may_fail && !has_nonlinear_loop(mode->plan))
         mode->has_checks = false;
 }
 
 const PartialOutputs *partial_outputs_for(Equations *eq, PointPurpose purpose)
 {
     CompiledMode *mode = eq->mode;
-    if (purpose & FOR_ROW && !eq->sink->columns)
+    if (!eq->sink->columns)
         return NULL;
     if (!mode->partial)
-        mode->partial = ARENA_ARRAY(mode->arena, PartialOutputs, FOR_STEP_AND_ROW + 1);
+        mode->partial = ARENA_ARRAY(mode->arena, PartialOutputs, PURPOSE_COUNT);
     PartialOutputs *partial = &mode->partial[purpose];
     double repaid_after = COMPILATION_IN_EVALUATIONS +
                           COMPILATION_OVERHEAD / (mode->plan->cost + EVALUATION_OVERHEAD);
@@ -68,7 +66,7 @@ bool partial_outputs_compute(Equations *eq, const PartialOutputs *partial)
     eq->kind = AT_SOLUTION;
     if (!equations_run(eq, partial->program, partial->slice.outputs))
         return false;
-    VEC_EACH (slot, partial->columns)
+    VEC_EACH (slot, *eq->sink->columns)
         if (!isfinite(eq->values[*slot]) && !(eq->mode->absent && eq->mode->absent[*slot]) &&
             equations_variable(eq, *slot)->variability > VARIABILITY_PARAMETER)
             return equations_fail(eq, FAILURE_NOT_FINITE, *slot);

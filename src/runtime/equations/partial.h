@@ -4,11 +4,11 @@
 
 #include "runtime/equations/equations.h"
 
-/* Each purpose needs the zero-crossing functions and the modeller's asserts, and more besides. */
+/* Both need the sink's `columns`, the zero-crossing functions and the modeller's asserts. */
 typedef enum {
-    FOR_STEP = 1, /* the checks of every min and max */
-    FOR_ROW = 2,  /* the sink's `columns`, and the checks of their min and max */
-    FOR_STEP_AND_ROW = FOR_STEP | FOR_ROW
+    FOR_STEP, /* every min and max is checked */
+    FOR_ROW,  /* only those of the columns are */
+    PURPOSE_COUNT
 } PointPurpose;
 
 /* What stands in for the plan's `outputs` and `check`. */
