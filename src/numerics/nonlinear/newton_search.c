@@ -12,7 +12,9 @@
  * that is no solution, so Newton's method is run from its result and decides.
  *
  * The second remedy is to run Newton's method from a fixed list of other guesses (multistart).
- * Neither is sure to find a solution that exists. */
+ * For one unknown, the last remedy is bisection between two of those guesses whose residuals differ
+ * in sign. That also works across a flat stretch, such as the temperature of a boiling fluid as a
+ * function of its enthalpy. None of these is sure to find a solution that exists. */
 #include "numerics/nonlinear/newton.h"
 
 #include "base/verify.h"
@@ -119,6 +121,26 @@ static void perturb_guess(Newton *newton, const double *guess, double distance)
     }
 }
 
+/* Gives the residual of a single equation at x, or NaN. */
+static double residual_at(Newton *newton, double x)
+{
+    newton->current.unknowns[0] = x;
+    return newton_evaluate(newton, &newton->current) ? newton->current.residuals[0] : NAN;
+}
+
+/* The sign may change at a jump or a pole too, so Newton's method has the last word. */
+static bool bisect(Newton *newton, double from, double to)
+{
+    double first = residual_at(newton, from);
+    if (!(first * residual_at(newton, to) < 0))
+        return false;
+    for (int i = 0; i < DBL_MANT_DIG; i++) {
+        double middle = from / 2 + to / 2;
+        *(first * residual_at(newton, middle) > 0 ? &from : &to) = middle;
+    }
+    return solve_with_fresh_jacobian(newton);
+}
+
 bool newton_search(Newton *newton, Arena *scratch)
 {
     const double *guess = ARENA_COPY(scratch, double, newton->guess, newton->size);
@@ -131,6 +153,11 @@ bool newton_search(Newton *newton, Arena *scratch)
     for (size_t i = 0; i < COUNT_OF(GUESS_DISTANCES); i++) {
         perturb_guess(newton, guess, GUESS_DISTANCES[i]);
         if (solve_with_fresh_jacobian(newton))
+            return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(GUESS_DISTANCES) && newton->size == 1; i++) {
+        perturb_guess(newton, guess, GUESS_DISTANCES[i]);
+        if (bisect(newton, guess[0], newton->current.unknowns[0]))
             return true;
     }
     copy_doubles(newton->current.unknowns, closest, newton->size);
