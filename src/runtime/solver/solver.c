@@ -270,10 +270,28 @@ static bool take_step_back(Solver *solver)
     return true;
 }
 
+/* A diverging iteration of an implicit method fails too, but far from the solution, whose values
+ * and derivatives are in `before_event`. */
+static bool is_fault_on_solution(const Solver *solver)
+{
+    const Equations *eq = solver->eq;
+    const Progress *progress = solver->progress;
+    for (uint32_t i = 0; i < progress->fault_states.count; i++) {
+        StateVariable state = eq->mode->plan->states.items[i];
+        double value = eq->before_event[state.value];
+        double motion = eq->before_event[state.derivative] * (progress->fault_time - eq->time);
+        if (!(fabs(progress->fault_states.items[i] - value - motion) <=
+              fabs(value) + fabs(motion) + eq->mode->integration->scales[i]))
+            return false;
+    }
+    return true;
+}
+
 static bool is_stuck_at_fault(const Solver *solver)
 {
     const Equations *eq = solver->eq;
     return solver->progress->fault_states.count == eq->mode->state_count &&
+           is_fault_on_solution(solver) &&
            (solver->progress->is_latest_trial_faulty ||
             fabs(solver->progress->fault_time - eq->time) <= FAULTS_SHARE * since_start(eq));
 }
