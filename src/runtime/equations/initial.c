@@ -132,7 +132,8 @@ static bool approach_steady_state(Equations *eq, Structure written, const double
     if (!is_steady && !eq->is_halted &&
         modes_switch_start_form(eq, written, START_IN_PSEUDO_TIME)) {
         copy_doubles(eq->values, held, count);
-        is_steady = pseudo_time_follow(eq);
+        is_steady = pseudo_time_follow(eq) &&
+                    modes_switch_start_form(eq, written, START_AS_WRITTEN) && solve(eq);
     }
     eq->stays_near_states = false;
     arena_free(scratch);

@@ -104,6 +104,17 @@ static StepControl step_control(const Plan *plan, uint32_t number)
                                                 : CONTINUATION_CONTROLS_STEPS;
 }
 
+/* In pseudo-time, flows and derivatives leap from zero by many orders of magnitude. Only the states
+ * matter there, so these others get a nominal value that does not hold Newton's steps back. */
+static double nominal_of(const Equations *eq, LoopUnknown unknown)
+{
+    const double generous = 1e9;
+    if (unknown.nominal != NO_INDEX)
+        return fabs(eq->values[unknown.nominal]);
+    bool is_state = equations_variable(eq, unknown.value)->companions[COMPANION_DER];
+    return eq->mode->plan->structure.start_form == START_IN_PSEUDO_TIME && !is_state ? generous : 0;
+}
+
 static LoopSolver *new_solver(Equations *eq, uint32_t number)
 {
     const AlgebraicLoop *loop = &eq->mode->plan->loops.items[number];
@@ -122,10 +133,8 @@ static LoopSolver *new_solver(Equations *eq, uint32_t number)
     if (!loop->is_linear && number < eq->mode->plan->continuous_loop_count)
         solver->path =
             continuation_new(arena, solver->newton, step_control(eq->mode->plan, number));
-    for (uint32_t i = 0; i < size; i++) {
-        Slot nominal = loop->unknowns.items[i].nominal;
-        solver->newton->nominals[i] = nominal == NO_INDEX ? 0 : fabs(eq->values[nominal]);
-    }
+    for (uint32_t i = 0; i < size; i++)
+        solver->newton->nominals[i] = nominal_of(eq, loop->unknowns.items[i]);
     return solver;
 }
 

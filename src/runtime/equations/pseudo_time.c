@@ -10,9 +10,12 @@
  * matters. */
 #include "runtime/equations/pseudo_time.h"
 
-/* The steps cover the time constants from those of circuits to those of the ground. That takes 35
- * steps if none fails. */
-static const double SHORTEST_STEP = 1e-9;
+/* The first step changes no state by more than this share. A far shorter one would drown the
+ * derivatives in the rounding errors of the difference quotient. */
+static const double FIRST_CHANGE = 1e-2;
+
+/* The longest step exceeds even the time constants of the ground. */
+static const double SHORTEST_STEP = 1e-12;
 static const double LONGEST_STEP = 1e12;
 static const double STEP_GROWTH = 4;
 
@@ -38,14 +41,25 @@ bool pseudo_time_begin(Equations *eq)
     return equations_evaluate(eq, AT_TRIAL, eq->mode->plan->steady_start.save);
 }
 
+static double first_step(const Equations *eq)
+{
+    double step = LONGEST_STEP;
+    for (uint32_t i = 0; i < eq->mode->state_count; i++) {
+        double nominal = state_nominal(eq, i);
+        double size = fabs(*state_value(eq, i)) + (nominal > 0 ? nominal : 1);
+        step = lesser(step, FIRST_CHANGE * size / fabs(*state_derivative(eq, i)));
+    }
+    return greater(step, SHORTEST_STEP);
+}
+
 bool pseudo_time_follow(Equations *eq)
 {
-    double step = SHORTEST_STEP;
+    double step = first_step(eq);
     for (int i = 0; i < MOST_STEPS && step >= SHORTEST_STEP && !eq->is_halted; i++) {
         if (!pseudo_time_begin(eq))
             return false;
         if (step > LONGEST_STEP)
-            return solve_step(eq, INFINITY);
+            return true;
         copy_doubles(eq->saved, eq->values, eq->slot_count);
         if (solve_step(eq, step)) {
             step *= STEP_GROWTH;

@@ -8,8 +8,8 @@
  * the present values. */
 bool pseudo_time_begin(Equations *eq);
 
-/* In the latter form, takes steps until the system as written is solved, and tells whether it is.
- * The present values must satisfy the dynamic equations. */
+/* In the latter form, takes steps until the values are as good as steady, and tells whether they
+ * are. The present values must satisfy the dynamic equations. */
 bool pseudo_time_follow(Equations *eq);
 
 #endif
