@@ -27,10 +27,8 @@ typedef enum {
     SERVICE_DELAY,
     /* The same operands: gives the rate at which the input changed then. */
     SERVICE_DELAY_RATE,
-    /* (number, delay time): gives the result of a delay() in a clocked equation. */
-    SERVICE_TICK_DELAY,
-    /* (number, input, longest delay time): a statement that records the input of that delay. */
-    SERVICE_RECORD_TICK,
+    /* (number, TickRequest, its operands): reads or extends a record of a clocked equation. */
+    SERVICE_TICK_RECORD,
     /* (Transport, 0 or 1, position, forward): gives that output of spatialDistribution. */
     SERVICE_TRANSPORT,
     /* (slot, value): a statement that sets the state when this pass over the equations ends. */

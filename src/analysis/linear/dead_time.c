@@ -12,6 +12,7 @@
 #include "analysis/linear/dead_time.h"
 
 #include "analysis/linear/state_space.h"
+#include "base/verify.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -281,6 +282,7 @@ bool dead_times_absorb(Call *call, Arena *arena, ModelJacobian *jacobian)
     for (uint32_t delay = 0; delay < times.delays; delay++)
         if (!add_registers(call, &times, delay))
             return false;
+    assert(times.stages.count > 0);
     qsort(times.stages.items, times.stages.count, sizeof(TimedStage), compare_stages);
     replace_stages(&times);
     rename_quantities(&times);

@@ -5,7 +5,8 @@
  *     unless the partition has an event iteration. Relations cause no events (specification,
  *     16.8.1).
  *   - sample(start, interval) is true at the first tick that is not before each of its instants.
- *   - delay(u, T) reads a record that the run keeps of u at the ticks. */
+ *   - delay() and spatialDistribution() read a record that the run keeps of their inputs at the
+ *     ticks. */
 #include "dae/clocks/lowering.h"
 
 /* A tick that misses an instant of sample() by less than this share of its interval meets it. */
@@ -139,27 +140,69 @@ static ExprId lower_sampler(ClockedLowering *lowering, Expr node)
     return sampler.tick;
 }
 
-/* The input is recorded by a check, since those run when a tick has computed all variables. */
-static ExprId lower_delay(ClockedLowering *lowering, ExprId id)
+/* Records */
+
+static ExprId request(Ir *ir, uint32_t record, TickRequest kind, ExprId a, ExprId b, ExprId c)
 {
-    ClockAnalysis *analysis = lowering->analysis;
-    Ir *ir = analysis->ir;
-    const ExprId *given = ir_expr(ir, rewrite_operands(&lowering->rewriter, id)).operands;
-    ExprId number = expr_integer(ir, analysis->schedule.delay_count++);
+    ExprId operands[] = {expr_integer(ir, record), expr_integer(ir, kind), a, b, c};
+    return expr_service(ir, SERVICE_TICK_RECORD, TYPE_REAL, operands, c ? 5 : b ? 4 : 3);
+}
+
+/* Inputs are recorded by a check, since those run when a tick has computed all variables. */
+static void add_check(const ClockedLowering *lowering, StatementList body)
+{
+    VEC_PUSH(
+        lowering->analysis->scratch, lowering->partition->equations,
+        (Equation){.kind = EQUATION_ALGORITHM, .span = lowering->span, .owner = "", .body = body});
+}
+
+static ExprId lower_delay(ClockedLowering *lowering, const ExprId *operands)
+{
+    Ir *ir = lowering->rewriter.ir;
+    ExprId input = operands[0], time = operands[1], longest = operands[2];
+    uint32_t record = lowering->analysis->schedule.record_count++;
     ExprId is_in_range =
-        expr_binary(ir, BUILTIN_AND, expr_binary(ir, BUILTIN_GREATER_EQUAL, given[1], EXPR_ZERO),
-                    expr_binary(ir, BUILTIN_LESS_EQUAL, given[1], given[2]));
-    Equation check = {.kind = EQUATION_ALGORITHM, .span = lowering->span, .owner = ""};
-    VEC_PUSH(ir->arena, check.body,
-             statement_assert(check.span, is_in_range,
+        expr_binary(ir, BUILTIN_AND, expr_binary(ir, BUILTIN_GREATER_EQUAL, time, EXPR_ZERO),
+                    expr_binary(ir, BUILTIN_LESS_EQUAL, time, longest));
+    StatementList body = {0};
+    VEC_PUSH(ir->arena, body,
+             statement_assert(lowering->span, is_in_range,
                               expr_string(ir, "the delay time is negative, or beyond its limit")));
-    VEC_PUSH(ir->arena, check.body,
-             statement_effect(check.span, expr_service(ir, SERVICE_RECORD_TICK, TYPE_REAL,
-                                                       (ExprId[]){number, given[0], given[2]}, 3)));
-    VEC_PUSH(analysis->scratch, lowering->partition->equations, check);
-    return expr_if(
-        ir, is_initial(lowering), given[0],
-        expr_service(ir, SERVICE_TICK_DELAY, TYPE_REAL, (ExprId[]){number, given[1]}, 2));
+    VEC_PUSH(ir->arena, body,
+             statement_effect(lowering->span,
+                              request(ir, record, TICK_ADD_SAMPLE, input, longest, EXPR_NONE)));
+    add_check(lowering, body);
+    return expr_if(ir, is_initial(lowering), input,
+                   request(ir, record, TICK_READ_DELAY, time, EXPR_NONE, EXPR_NONE));
+}
+
+/* Each of the two outputs has a record of its own. */
+static ExprId lower_transport(ClockedLowering *lowering, const ExprId *operands)
+{
+    Ir *ir = lowering->rewriter.ir;
+    Span span = lowering->span;
+    ExprId x = operands[2], is_backward = expr_unary(ir, BUILTIN_NOT, operands[3]);
+    ExprId points = operands[4], values = operands[5], count = expr_size(ir, values, 0);
+    bool is_second = !expr_is(ir, operands[6], 0);
+    uint32_t record = lowering->analysis->schedule.record_count++;
+
+    ExprId i = ir_new_local(ir, "i", TYPE_INTEGER, 0);
+    StatementList one = {0}, fill = {0}, body = {0};
+    VEC_PUSH(
+        ir->arena, one,
+        statement_effect(span, request(ir, record, TICK_FILL_PROFILE, x,
+                                       expr_element(ir, points, i), expr_element(ir, values, i))));
+    VEC_PUSH(ir->arena, fill, statement_for(span, i, count, one));
+    statements_add_if(ir, &body, span, lowering->partition->is_first, fill, (StatementList){0});
+    VEC_PUSH(ir->arena, body,
+             statement_effect(span, request(ir, record, TICK_FEED_PROFILE, x, is_backward,
+                                            expr_if(ir, is_backward, operands[1], operands[0]))));
+    add_check(lowering, body);
+    ExprId carried =
+        expr_if(ir, is_initial(lowering), expr_element(ir, values, is_second ? count : EXPR_ONE),
+                request(ir, record, TICK_READ_PROFILE, x, operands[6], EXPR_NONE));
+    return is_second ? expr_if(ir, is_backward, operands[1], carried)
+                     : expr_if(ir, is_backward, carried, operands[0]);
 }
 
 /* Equations */
@@ -175,6 +218,16 @@ static ExprId refuse(const ClockedLowering *lowering, ExprId id, const char *whe
     return id;
 }
 
+/* The initial profile of a transport, which follows its scalars, may bind an iterator of its own.
+ */
+static bool reads_local(const Ir *ir, Expr node)
+{
+    for (uint32_t i = 0; i < node.count && ir_expr(ir, node.operands[i]).rank == 0; i++)
+        if (ir_expr(ir, node.operands[i]).traits & HAS_LOCAL)
+            return true;
+    return false;
+}
+
 static ExprId lower_dynamic_operator(ClockedLowering *lowering, ExprId id)
 {
     Expr node = ir_expr(lowering->rewriter.ir, id);
@@ -182,11 +235,14 @@ static ExprId lower_dynamic_operator(ClockedLowering *lowering, ExprId id)
         return refuse(lowering, id, "a partition that has a state machine");
     if (node.index == SPECIAL_REINIT)
         return EXPR_NONE;
-    if (node.index == SPECIAL_TRANSPORT)
-        return refuse(lowering, id, "a clocked equation");
-    if (node.traits & HAS_LOCAL)
+    if (reads_local(lowering->rewriter.ir, node))
         return refuse(lowering, id, "a loop within a clocked expression");
-    return node.index == SPECIAL_SAMPLE ? lower_sampler(lowering, node) : lower_delay(lowering, id);
+    if (node.index == SPECIAL_SAMPLE)
+        return lower_sampler(lowering, node);
+    const ExprId *operands =
+        ir_expr(lowering->rewriter.ir, rewrite_operands(&lowering->rewriter, id)).operands;
+    return node.index == SPECIAL_DELAY ? lower_delay(lowering, operands)
+                                       : lower_transport(lowering, operands);
 }
 
 static ExprId lower_clocked(Rewriter *rewriter, ExprId id)
@@ -262,7 +318,8 @@ static bool keeps_record(const Ir *ir, Expr node)
 {
     (void)ir;
     return node.kind == EXPR_SPECIAL &&
-           (node.index == SPECIAL_SAMPLE || node.index == SPECIAL_DELAY);
+           (node.index == SPECIAL_SAMPLE || node.index == SPECIAL_DELAY ||
+            node.index == SPECIAL_TRANSPORT);
 }
 
 bool clocked_equation_needs_rows(const ClockAnalysis *analysis, const ClockPartition *partition,

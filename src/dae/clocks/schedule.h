@@ -37,12 +37,21 @@ typedef struct {
     VEC(SampledInput) samples;
 } SubClock;
 
+/* What the tick function can ask of a record. The comments list the operands. */
+typedef enum {
+    TICK_ADD_SAMPLE,   /* the input of a delay, the longest delay time */
+    TICK_READ_DELAY,   /* the delay time */
+    TICK_FILL_PROFILE, /* the position x, an initial point, its value */
+    TICK_FEED_PROFILE, /* x, the end 0 or 1, the value that enters there */
+    TICK_READ_PROFILE  /* x, the end */
+} TickRequest;
+
 typedef struct {
     VEC(BaseClock) bases;
     VEC(SubClock) clocks;
-    FunctionId tick;      /* evaluates the partitions whose clocks are ticking */
-    Slot tolerance;       /* the run stores its tolerance here, for the method "External" */
-    uint32_t delay_count; /* of the calls of delay() in clocked equations */
+    FunctionId tick;       /* evaluates the partitions whose clocks are ticking */
+    Slot tolerance;        /* the run stores its tolerance here, for the method "External" */
+    uint32_t record_count; /* one for each delay() or spatialDistribution() in a clocked equation */
     VEC(const char *) descriptions; /* of the partitions, for `minimo show` */
 } ClockSchedule;
 

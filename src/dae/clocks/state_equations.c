@@ -95,21 +95,32 @@ static StateRewriter state_rewriter(MachineLowering *lowering, OutputMerger *mer
                            .span = span};
 }
 
-static ExprId replace_previous(const StateRewriter *self, ExprId operand)
+/* The operand may select among several variables, as `c[i].x` does. */
+static ExprId previous_in_state(const StateRewriter *self, ExprId operand)
 {
     Ir *ir = self->rewriter.ir;
-    StateRewriter reader = state_rewriter(self->lowering, NULL, self->state, self->span);
-    operand = rewrite(&reader.rewriter, operand);
+    Expr node = ir_expr(ir, operand);
     VarId var = expr_accessed(ir, operand);
-    if (!var && ir_expr(ir, operand).traits & HAS_VARIABLE)
-        diag_unsupported(self->lowering->analysis->diags, self->span,
-                         "previous() of a component that a varying subscript selects, in a state,");
-    const LoweredState *home =
-        var ? state_around(self->lowering, ir_variable(ir, var)->name) : NULL;
+    if (!(node.traits & HAS_VARIABLE))
+        return operand;
+    if (!var) {
+        ExprId *operands = ARENA_COPY(self->rewriter.scratch, ExprId, node.operands, node.count);
+        for (uint32_t i = node.kind == EXPR_IF; i < (node.kind == EXPR_ELEMENT ? 1 : node.count);
+             i++)
+            operands[i] = previous_in_state(self, operands[i]);
+        return expr_rebuild(ir, operand, operands);
+    }
+    const LoweredState *home = state_around(self->lowering, ir_variable(ir, var)->name);
     ExprId previous = previous_of_access(ir, operand);
     return home && state_contains(home, self->state)
                ? expr_if(ir, home->is_reset, start_of(ir, operand), previous)
                : previous;
+}
+
+static ExprId replace_previous(const StateRewriter *self, ExprId operand)
+{
+    StateRewriter reader = state_rewriter(self->lowering, NULL, self->state, self->span);
+    return previous_in_state(self, rewrite(&reader.rewriter, operand));
 }
 
 /* An immediate transition is decided before the machine has moved, so it counts the present tick as

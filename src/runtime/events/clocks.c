@@ -11,7 +11,6 @@
 #include "runtime/events/clocks.h"
 
 #include "base/limit.h"
-#include "runtime/delays/history.h"
 #include "runtime/equations/failure.h"
 
 static const uint64_t NEVER = UINT64_MAX;
@@ -36,7 +35,7 @@ struct Clocks {
     double start;
     BaseClockState *bases;
     SubClockState *clocks;
-    History *delays;
+    TickRecords *records;
 };
 
 Clocks *clocks_new(Equations *eq)
@@ -49,9 +48,7 @@ Clocks *clocks_new(Equations *eq)
                      0,
                      ARENA_ARRAY(eq->arena, BaseClockState, schedule->bases.count),
                      ARENA_ARRAY(eq->arena, SubClockState, schedule->clocks.count),
-                     ARENA_ARRAY(eq->arena, History, schedule->delay_count)};
-    for (uint32_t i = 0; i < schedule->delay_count; i++)
-        clocks.delays[i].arena = eq->arena;
+                     tick_records_new(eq)};
     return ARENA_COPY(eq->arena, Clocks, &clocks, 1);
 }
 
@@ -71,8 +68,7 @@ void clocks_archive(Clocks *clocks, Archive *archive)
         archive_u64(archive, &clocks->clocks[i].next);
         archive_double(archive, &clocks->clocks[i].last);
     }
-    for (uint32_t i = 0; i < clocks->schedule->delay_count; i++)
-        history_archive(&clocks->delays[i], archive);
+    tick_records_archive(clocks->records, archive);
 }
 
 /* Time */
@@ -272,23 +268,7 @@ bool clocks_tick(Clocks *clocks, EvaluationKind kind)
     return check_progress(clocks);
 }
 
-/* Delays in clocked equations */
-
-/* A history interpolates with no more samples than a piece has, so each gets two. */
-void clocks_record_delay(Clocks *clocks, uint32_t number, double input, double longest)
+TickRecords *clocks_records(const Clocks *clocks)
 {
-    History *history = &clocks->delays[number];
-    double time = clocks->eq->time;
-    if (history->samples.count > 0 && time > VEC_LAST(history->samples).time)
-        history_break(history, VEC_LAST(history->samples).value);
-    history_record(history, (HistorySample){time, input});
-    history_forget(history, time - longest);
-}
-
-double clocks_read_delay(const Clocks *clocks, uint32_t number, double delay_time)
-{
-    const History *history = &clocks->delays[number];
-    return history->samples.count > 0
-               ? history_read(history, clocks->eq->values[SLOT_TIME] - delay_time)
-               : 0;
+    return clocks->records;
 }

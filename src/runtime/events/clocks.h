@@ -4,7 +4,7 @@
 #ifndef MINIMO_RUNTIME_EVENTS_CLOCKS_H
 #define MINIMO_RUNTIME_EVENTS_CLOCKS_H
 
-#include "runtime/equations/archive.h"
+#include "runtime/events/tick_records.h"
 
 typedef struct Clocks Clocks;
 
@@ -22,10 +22,7 @@ bool clocks_tick(Clocks *clocks, EvaluationKind kind);
 /* Whether the condition of an event clock has changed since the last call of clocks_tick. */
 bool clocks_have_event(const Clocks *clocks);
 
-/* The services RECORD_TICK and TICK_DELAY. The input of such a delay is a straight line between two
- * ticks, which is continued beyond the last. */
-void clocks_record_delay(Clocks *clocks, uint32_t number, double input, double longest);
-double clocks_read_delay(const Clocks *clocks, uint32_t number, double delay_time);
+TickRecords *clocks_records(const Clocks *clocks);
 
 /* The time of the next tick that is known ahead, or infinity. */
 double clocks_next_time(const Clocks *clocks);

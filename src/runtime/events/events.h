@@ -5,6 +5,7 @@
  *   limits.h          relations whose own branch holds their function at zero
  *   time_events.h     events whose times are known ahead
  *   clocks.h          the ticks of clocks
+ *   tick_records.h    what delay() and spatialDistribution() in clocked equations remember
  *   input_table.h     inputs that follow a table, each of whose rows is such an event */
 #ifndef MINIMO_RUNTIME_EVENTS_EVENTS_H
 #define MINIMO_RUNTIME_EVENTS_EVENTS_H

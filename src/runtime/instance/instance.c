@@ -54,11 +54,8 @@ static bool serve(Host *host, uint32_t service, const double *operands, double *
     case SERVICE_DELAY_RATE:
         *result = delay_read_rate(model->causes.delays, number, operands[1]);
         return true;
-    case SERVICE_TICK_DELAY:
-        *result = clocks_read_delay(model->causes.times.clocks, number, operands[1]);
-        return true;
-    case SERVICE_RECORD_TICK:
-        clocks_record_delay(model->causes.times.clocks, number, operands[1], operands[2]);
+    case SERVICE_TICK_RECORD:
+        *result = tick_records_serve(clocks_records(model->causes.times.clocks), operands);
         return true;
     case SERVICE_TRANSPORT:
         *result = transport_read(model->causes.delays, number, operands[1] != 0, operands[2]);

@@ -166,7 +166,8 @@ static void report_no_repetition(const CycleSearch *search, uint32_t cycle)
         diag_unsupported(eq->diags, span,
                          "the linearisation of ticks that %s changes without a cycle of at most %d",
                          name, MOST_TICKS);
-        diag_hint(eq->diags, "if it only marks a start-up, choose a later point with --at");
+        diag_hint(eq->diags, "if it marks a start-up, choose a later point with --at; if it makes "
+                             "noise, turn that off");
     } else if (is_named) {
         diag_report(eq->diags, DIAG_NOTE, span,
                     "%s does not repeat, so the linear model is known to hold only for %g s", name,

@@ -129,9 +129,10 @@ static void prepare_derivatives(PeriodPlayer *player, SlotList outputs)
     player->flow = directional_new(eq, plan->event, player->columns, rows);
     if (eq->sources->clocks.tick)
         player->tick = directional_new(eq, eq->sources->clocks.tick, player->columns, sources);
-    if (eq->sources->clocks.delay_count > 0)
-        diag_unsupported(eq->diags, eq->executable->model->span,
-                         "the linearisation of delay() in a clocked equation");
+    if (eq->sources->clocks.record_count > 0)
+        diag_unsupported(
+            eq->diags, eq->executable->model->span,
+            "the linearisation of delay() or spatialDistribution() in a clocked equation");
     if (player->tick && directional_obstacle(player->tick))
         diag_unsupported(eq->diags, eq->executable->model->span,
                          "the linearisation of clocked equations with %s",

@@ -26,6 +26,12 @@
 // expect: late[2] at 0.95 = 2.8 +- 1e-12
 // expect: x at 0.35 = 0.7 +- 1e-12
 // expect: x at 0.55 = 0.53 +- 1e-12
+// run: DiscretizedEvents.Carried
+// expect: right at 0.15 = 0.6 +- 1e-12
+// expect: right at 0.95 = 0.65 +- 1e-12
+// run: DiscretizedEvents.Carried --set speed=-4
+// expect: left at 0.15 = 0.4 +- 1e-12
+// expect: left at 0.95 = 2.3 +- 1e-12
 // run: DiscretizedEvents.Ending
 // expect: stderr has terminal\(\) is never true
 // expect: y at end = 0 +- 0
@@ -68,6 +74,14 @@ package DiscretizedEvents "the operators of continuous time in a partition that 
     end for;
     der(x) = -delay(x, 0.2) + (if u > 5 then 1 else 0);
   end Delayed;
+
+  model Carried "a pipe that takes 0.25 s to pass"
+    parameter Real speed = 4;
+    Real u = sample(time, Clock(Clock(1, 10), "ExplicitEuler")), x(start = 0, fixed = true), left, right;
+  equation
+    der(x) = speed;
+    (left, right) = spatialDistribution(u, 1 + 2*u, x, speed > 0, {0, 1}, {0, 1});
+  end Carried;
 
   model Ending
     Real y = if terminal() then sample(time, Clock(1, 10)) else 0;
