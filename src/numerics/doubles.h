@@ -16,6 +16,17 @@
 /* Two adjacent elements of an array, which one SIMD instruction works on at once. */
 typedef double DoublePair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
 
+/* Four of them. A function with the mark FOR_WIDE_VECTORS is also compiled for AVX2, which has
+ * instructions for these, and the loader picks the version. Both give the same bits. The sanitizers
+ * are not ready when the loader does that. */
+typedef double DoubleQuad __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+#if defined __x86_64__ && defined __GLIBC__ && !defined __clang__ && \
+    !defined __SANITIZE_THREAD__ && !defined __SANITIZE_ADDRESS__
+#define FOR_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define FOR_WIDE_VECTORS
+#endif
+
 /* These return the minimum and the maximum. Unlike fmin and fmax, each compiles to one
  * instruction. They return `a` if either argument is NaN. */
 static inline double lesser(double a, double b)

@@ -38,7 +38,7 @@ static inline uint32_t pattern_entries(SparsityPattern pattern)
 
 /* A row with so many entries is worth a treatment of its own. It costs a colour for each. */
 enum {
-    LONG_ROW = 32
+    LONG_ROW = 16
 };
 
 /* A colour is a set of columns of which no two have an entry in the same row. One directional

@@ -28,6 +28,9 @@ static const double MAX_GAMMA_GROWTH = 100;
  * before. */
 static const double JACOBIAN_JUMP = 2;
 
+/* The Jacobian hardly matters to the iteration matrix while gamma times its norm is below this. */
+static const double NEGLIGIBLE_JACOBIAN = 0.1;
+
 /* An evaluation of f is expensive if it costs about twenty times as much as the stability limit
  * detection does in a step. */
 static const double EXPENSIVE_COST = 2000;
@@ -38,6 +41,8 @@ typedef struct {
     double jacobian_gamma; /* the gamma for which the Jacobian was computed */
     double jacobian_norm;
     bool has_jacobian_jumped;
+    bool has_restarted;       /* and there has been no set-up since */
+    bool is_jacobian_earlier; /* it is from before the latest restart */
 } Cvode;
 
 static int evaluate_derivatives(double time, N_Vector states, N_Vector derivatives, void *data)
@@ -61,6 +66,16 @@ static bool may_jacobian_be_too_large(const Cvode *cvode, double gamma)
     return has_step_grown || cvode->has_jacobian_jumped;
 }
 
+/* CVODE asks for a new Jacobian after a restart. But its first steps are so short that the old one
+ * serves, whatever the event has changed. If the true one is far larger, the iteration fails, and
+ * CVODE asks again. */
+static bool needs_jacobian(const Cvode *cvode, bool may_reuse, double gamma)
+{
+    if (cvode->is_jacobian_earlier && (may_reuse || cvode->has_restarted))
+        return gamma * cvode->jacobian_norm > NEGLIGIBLE_JACOBIAN;
+    return !may_reuse || may_jacobian_be_too_large(cvode, gamma);
+}
+
 static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector derivatives,
                            double gamma)
 {
@@ -71,6 +86,7 @@ static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector 
     cvode->has_jacobian_jumped = norm > JACOBIAN_JUMP * cvode->jacobian_norm && gamma * norm > 1;
     cvode->jacobian_norm = norm;
     cvode->jacobian_gamma = gamma;
+    cvode->is_jacobian_earlier = false;
     /* A frequency of 1 asks for a set-up in the very next step, and 0 restores the default. */
     CVodeSetLSetupFrequency(method->memory, cvode->has_jacobian_jumped ? 1 : 0);
 }
@@ -81,9 +97,11 @@ static int set_up_linear_system(double time, N_Vector states, N_Vector derivativ
                                 N_Vector work2, N_Vector work3)
 {
     (void)placeholder, (void)work1, (void)work2, (void)work3;
-    *is_new = !may_reuse || may_jacobian_be_too_large(data, gamma);
+    Cvode *cvode = data;
+    *is_new = needs_jacobian(cvode, may_reuse, gamma);
+    cvode->has_restarted = false;
     if (*is_new)
-        renew_jacobian(data, time, states, derivatives, gamma);
+        renew_jacobian(cvode, time, states, derivatives, gamma);
     return implicit_factor(data, 1, -gamma);
 }
 
@@ -91,6 +109,8 @@ static void restart(Integrator *self, double time, const double *states)
 {
     Cvode *cvode = (Cvode *)self;
     implicit_restart(&cvode->implicit, time, states);
+    cvode->has_restarted = true;
+    cvode->is_jacobian_earlier = cvode->jacobian_gamma > 0;
     CVodeReInit(cvode->implicit.memory, 0, cvode->implicit.states);
 }
 

@@ -27,19 +27,19 @@ enum {
  */
 static const double HIGH_ORDER_TOLERANCE = 1e-10;
 
-/* A vector of odd size is padded with a zero, so that all loops can work on pairs of doubles. */
+/* A vector is padded with zeros, so that all loops can work on four doubles at once. */
 typedef struct {
     Integrator base;
     Ode *ode;
     const Tableau *tableau; /* of the latest step */
-    uint32_t pairs;
+    uint32_t quads;
     double begin, end;        /* the times of the latest step */
     double step_size;         /* the one to try next; 0 if none is known */
     bool has_end_derivatives; /* the stage of the solution holds f at the end of the latest step */
     bool has_dense_terms;     /* they are computed only for a step that is interpolated */
-    DoublePair *begin_states, *end_states, *stage_states, *work;
-    DoublePair *derivatives[MAX_STAGES]; /* k_i */
-    DoublePair *dense_terms[MAX_DENSE_TERMS];
+    DoubleQuad *begin_states, *end_states, *stage_states, *work;
+    DoubleQuad *derivatives[MAX_STAGES]; /* k_i */
+    DoubleQuad *dense_terms[MAX_DENSE_TERMS];
 } DormandPrince;
 
 /* A function with this mark is compiled once for each tableau, whose numbers are then constants. */
@@ -47,11 +47,11 @@ typedef struct {
 
 /* Computes base + h sum_j weights[j] k_j over the first `count` stages. A NULL base stands for
  * zero. */
-FOR_EACH_TABLEAU void combine(const DormandPrince *method, const DoublePair *base, double h,
-                              const double *weights, int count, DoublePair *restrict result)
+FOR_EACH_TABLEAU void combine(const DormandPrince *method, const DoubleQuad *base, double h,
+                              const double *weights, int count, DoubleQuad *restrict result)
 {
-    for (uint32_t i = 0; i < method->pairs; i++) {
-        DoublePair sum = weights[0] * method->derivatives[0][i];
+    for (uint32_t i = 0; i < method->quads; i++) {
+        DoubleQuad sum = weights[0] * method->derivatives[0][i];
 #pragma GCC unroll 16
         for (int stage = 1; stage < count; stage++)
             if (weights[stage] != 0)
@@ -61,7 +61,7 @@ FOR_EACH_TABLEAU void combine(const DormandPrince *method, const DoublePair *bas
 }
 
 static bool evaluate_stage(const DormandPrince *method, int stage, double time,
-                           const DoublePair *states)
+                           const DoubleQuad *states)
 {
     method->ode->is_inner_stage = stage > 0 && stage != method->tableau->solution;
     bool is_valid = method->ode->derivatives(method->ode, time, (const double *)states,
@@ -78,12 +78,15 @@ FOR_EACH_TABLEAU double mean_square_error(DormandPrince *method, double h, const
     combine(method, NULL, h, weights, count, method->work);
     const double *begin = (const double *)method->begin_states;
     const double *end = (const double *)method->end_states;
-    const double *errors = (const double *)method->work;
-    double squares = 0;
-    for (uint32_t i = 0; i < ode->size; i++) {
-        double error = errors[i] / (greater(fabs(begin[i]), fabs(end[i])) + ode->scales[i]);
-        squares += error * error;
-    }
+    double *errors = (double *)method->work;
+    const double *scales = ode->scales;
+    uint32_t size = ode->size;
+    for (uint32_t i = 0; i < size; i++)
+        errors[i] /= greater(fabs(begin[i]), fabs(end[i])) + scales[i];
+    DoubleQuad sum = {0};
+    for (uint32_t i = 0; i < method->quads; i++)
+        sum += method->work[i] * method->work[i];
+    double squares = sum[0] + sum[1] + (sum[2] + sum[3]);
     return squares / ode->size;
 }
 
@@ -108,7 +111,7 @@ FOR_EACH_TABLEAU bool compute_stages(DormandPrince *method, const Tableau *table
     double h = end - method->begin;
 #pragma GCC unroll 16
     for (int stage = first; stage <= last; stage++) {
-        DoublePair *states = stage < tableau->solution    ? method->stage_states
+        DoubleQuad *states = stage < tableau->solution    ? method->stage_states
                              : stage == tableau->solution ? method->end_states
                                                           : method->work;
         double node = tableau->nodes[stage];
@@ -134,15 +137,15 @@ FOR_EACH_TABLEAU double try_step_with(DormandPrince *method, const Tableau *tabl
 
 /* Computes a step to the time `end`. Returns its error as a multiple of the allowed error, or
  * NaN if a stage lies outside the domain. */
-static double try_step(DormandPrince *method, double end)
+FOR_WIDE_VECTORS static double try_step(DormandPrince *method, double end)
 {
     return method->tableau == &DOPRI5 ? try_step_with(method, &DOPRI5, end)
                                       : try_step_with(method, &DOP853, end);
 }
 
-static void swap(DoublePair **a, DoublePair **b)
+static void swap(DoubleQuad **a, DoubleQuad **b)
 {
-    DoublePair *kept = *a;
+    DoubleQuad *kept = *a;
     *a = *b;
     *b = kept;
 }
@@ -238,12 +241,12 @@ FOR_EACH_TABLEAU void interpolate_with(DormandPrince *method, const Tableau *tab
                     method->dense_terms[term]);
     }
     method->has_dense_terms = true;
-    for (uint32_t i = 0; i < method->pairs; i++) {
-        DoublePair change = method->end_states[i] - method->begin_states[i];
-        DoublePair quadratic_term = h * method->derivatives[0][i] - change;
-        DoublePair cubic_term =
+    for (uint32_t i = 0; i < method->quads; i++) {
+        DoubleQuad change = method->end_states[i] - method->begin_states[i];
+        DoubleQuad quadratic_term = h * method->derivatives[0][i] - change;
+        DoubleQuad cubic_term =
             change - h * method->derivatives[tableau->solution][i] - quadratic_term;
-        DoublePair higher_terms = method->dense_terms[tableau->dense_terms - 1][i];
+        DoubleQuad higher_terms = method->dense_terms[tableau->dense_terms - 1][i];
 #pragma GCC unroll 4
         for (int term = tableau->dense_terms - 2; term >= 0; term--)
             higher_terms = method->dense_terms[term][i] + (term % 2 ? rest : theta) * higher_terms;
@@ -253,7 +256,7 @@ FOR_EACH_TABLEAU void interpolate_with(DormandPrince *method, const Tableau *tab
     }
 }
 
-static void interpolate(Integrator *self, double time, double *states)
+FOR_WIDE_VECTORS static void interpolate(Integrator *self, double time, double *states)
 {
     DormandPrince *method = (DormandPrince *)self;
     double h = method->end - method->begin;
@@ -276,16 +279,17 @@ static double spectral_radius(Integrator *self)
 {
     const DormandPrince *method = (const DormandPrince *)self;
     int last = method->tableau->solution;
-    DoublePair numerator = {0, 0}, denominator = {0, 0};
-    for (uint32_t i = 0; i < method->pairs; i++) {
-        DoublePair derivative_change =
+    DoubleQuad numerator = {0}, denominator = {0};
+    for (uint32_t i = 0; i < method->quads; i++) {
+        DoubleQuad derivative_change =
             method->derivatives[last][i] - method->derivatives[last - 1][i];
-        DoublePair state_change = method->end_states[i] - method->stage_states[i];
+        DoubleQuad state_change = method->end_states[i] - method->stage_states[i];
         numerator += derivative_change * derivative_change;
         denominator += state_change * state_change;
     }
-    return method->has_end_derivatives && denominator[0] + denominator[1] > 0
-               ? sqrt((numerator[0] + numerator[1]) / (denominator[0] + denominator[1]))
+    double squares = denominator[0] + denominator[1] + denominator[2] + denominator[3];
+    return method->has_end_derivatives && squares > 0
+               ? sqrt((numerator[0] + numerator[1] + numerator[2] + numerator[3]) / squares)
                : 0;
 }
 
@@ -307,15 +311,15 @@ Integrator *dormand_prince_new(Arena *arena, Ode *ode, double step_size)
         .base = {"dopri", restart, step, interpolate, spectral_radius, NULL, local_errors, true},
         .ode = ode,
         .tableau = &DOPRI5,
-        .pairs = (ode->size + 1) / 2,
+        .quads = (ode->size + 3) / 4,
         .step_size = step_size};
-    DoublePair **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
+    DoubleQuad **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
                               &method->work};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
-        *vectors[i] = ARENA_ARRAY(arena, DoublePair, method->pairs);
+        *vectors[i] = ARENA_ARRAY(arena, DoubleQuad, method->quads);
     for (int term = 0; term < MAX_DENSE_TERMS; term++)
-        method->dense_terms[term] = ARENA_ARRAY(arena, DoublePair, method->pairs);
+        method->dense_terms[term] = ARENA_ARRAY(arena, DoubleQuad, method->quads);
     for (int stage = 0; stage < MAX_STAGES; stage++)
-        method->derivatives[stage] = ARENA_ARRAY(arena, DoublePair, method->pairs);
+        method->derivatives[stage] = ARENA_ARRAY(arena, DoubleQuad, method->quads);
     return &method->base;
 }

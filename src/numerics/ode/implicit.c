@@ -186,7 +186,12 @@ int implicit_error_weights(N_Vector states, N_Vector weights, void *data)
     const Ode *ode = ((const ImplicitIntegrator *)data)->ode;
     const double *values = nvector_values(states);
     double *results = nvector_values(weights), inverse_tolerance = 1 / ode_tolerance(ode);
-    for (uint32_t i = 0; i < ode->size; i++)
+    uint32_t i = 0;
+    for (; i + 2 <= ode->size; i += 2)
+        *(DoublePair *)(results + i) =
+            inverse_tolerance / ((DoublePair){fabs(values[i]), fabs(values[i + 1])} +
+                                 *(const DoublePair *)(ode->scales + i));
+    for (; i < ode->size; i++)
         results[i] = inverse_tolerance / (fabs(values[i]) + ode->scales[i]);
     return CALLBACK_DONE;
 }

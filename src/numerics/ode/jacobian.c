@@ -7,9 +7,8 @@
  * secant update, like that of Schubert ("Modification of a quasi-Newton method for nonlinear
  * equations with a sparse Jacobian", 1970).
  *
- * The long rows are computed anew if a prediction fails. They also are whenever that takes no more
- * evaluations than the run has made since the last time, so errors that cancel in the sums do not
- * last. */
+ * The long rows are computed anew if a prediction fails. They also are from time to time, so that
+ * errors which cancel in the sums do not last. */
 #include "numerics/ode/jacobian.h"
 
 #include "numerics/doubles.h"
@@ -24,6 +23,11 @@ static const double ALGEBRAIC_INCREMENT = 1e-7;
 /* A prediction may miss by this share of its terms. Newton's method converges with such an error.
  */
 static const double PREDICTION_ERROR = 0.1;
+
+/* Renewing the long rows takes at most one evaluation in so many, unless predictions fail. */
+enum {
+    RENEWAL_INTERVAL = 16
+};
 
 typedef struct LongRows {
     bool *is_long; /* by row */
@@ -126,6 +130,14 @@ static void predict_long_rows(OdeJacobian *jacobian, Colour colour)
         }
 }
 
+/* The row of a state stands beside the identity in the iteration matrix, which may outweigh it. */
+static double allowed_miss(const OdeJacobian *jacobian, uint32_t row)
+{
+    double identity =
+        row < jacobian->ode->size ? jacobian->increments[row] / jacobian->step_size : 0;
+    return PREDICTION_ERROR * (jacobian->long_rows->magnitudes[row] + identity);
+}
+
 /* After the differences of a colour, puts the old entries of the long rows back, with the secant
  * update. Is false if a prediction has failed. */
 static bool keep_long_rows(OdeJacobian *jacobian, Colour colour)
@@ -141,10 +153,10 @@ static bool keep_long_rows(OdeJacobian *jacobian, Colour colour)
             double old = rows->old_entries[entry];
             double miss =
                 matrix->perturbed_values[row] - matrix->values[row] - rows->predictions[row];
-            if (!(fabs(miss) <= PREDICTION_ERROR * rows->magnitudes[row]))
+            if (!(fabs(miss) <= allowed_miss(jacobian, row)))
                 return false;
             matrix->entries[entry] =
-                miss == 0 ? old : old + fabs(old) * miss / rows->magnitudes[row];
+                rows->magnitudes[row] == 0 ? old : old + fabs(old) * miss / rows->magnitudes[row];
         }
     return true;
 }
@@ -173,8 +185,8 @@ static void update_entries(OdeJacobian *jacobian)
     VEC_EACH (colour, jacobian->colouring)
         difference_columns(matrix, *colour);
     if (jacobian->long_rows)
-        jacobian->long_rows->renewal =
-            jacobian->ode->stats->evaluations + jacobian->colouring.count;
+        jacobian->long_rows->renewal = jacobian->ode->stats->evaluations +
+                                       (uint64_t)RENEWAL_INTERVAL * jacobian->colouring.count;
 }
 
 void jacobian_update(OdeJacobian *jacobian, double time, const double *states,
@@ -183,6 +195,7 @@ void jacobian_update(OdeJacobian *jacobian, double time, const double *states,
     Ode *ode = jacobian->ode;
     ode->stats->jacobians++;
     jacobian->time = time;
+    jacobian->step_size = step_size;
     copy_doubles(jacobian->point, states, ode->size);
     copy_doubles(jacobian->values, derivatives, ode->size);
     for (uint32_t i = 0; i < ode->size; i++)

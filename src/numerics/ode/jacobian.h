@@ -12,7 +12,7 @@ typedef struct {
 
     Ode *ode;
     DaeForm *form; /* is NULL if the matrix is df/dx itself */
-    double time, *point, *values, *increments;
+    double time, step_size, *point, *values, *increments;
     Colouring colouring;
     struct LongRows *long_rows; /* or NULL */
 } OdeJacobian;

@@ -7,8 +7,8 @@
  * 10,000 states, 1.2 for 100 and 2.1 for two. Debian's KLU is optimised, and needs no
  * replacement.
  *
- * The operations that run in every step work on pairs of doubles, so a vector of odd size is
- * padded with one element that stays zero. The result of an operation may be one of its
+ * The operations that run in every step work on four doubles at once, so a vector is padded
+ * with elements that stay zero. The result of an operation may be one of its
  * operands. */
 #include "numerics/ode/nvector.h"
 
@@ -26,12 +26,12 @@ static size_t size_of(N_Vector vector)
     return ((const ArenaVector *)vector)->size;
 }
 
-static size_t pair_count(N_Vector vector)
+static size_t quad_count(N_Vector vector)
 {
-    return (size_of(vector) + 1) / 2;
+    return (size_of(vector) + 3) / 4;
 }
 
-static DoublePair *pairs_of(N_Vector vector)
+static DoubleQuad *quads_of(N_Vector vector)
 {
     return vector->content;
 }
@@ -39,7 +39,7 @@ static DoublePair *pairs_of(N_Vector vector)
 static N_Vector new_like(N_Vector original)
 {
     ArenaVector *vector = ARENA_COPY(((ArenaVector *)original)->arena, ArenaVector, original, 1);
-    vector->base.content = ARENA_ARRAY(vector->arena, double, 2 * pair_count(original));
+    vector->base.content = ARENA_ARRAY(vector->arena, double, 4 * quad_count(original));
     return &vector->base;
 }
 
@@ -81,54 +81,54 @@ static sunindextype length(N_Vector vector)
     return (sunindextype)size_of(vector);
 }
 
-static void linear_sum(double a, N_Vector x, double b, N_Vector y, N_Vector result)
+FOR_WIDE_VECTORS static void linear_sum(double a, N_Vector x, double b, N_Vector y, N_Vector result)
 {
-    const DoublePair *xs = pairs_of(x), *ys = pairs_of(y);
-    DoublePair *results = pairs_of(result);
-#pragma GCC unroll 4
-    for (size_t i = 0, count = pair_count(x); i < count; i++)
+    const DoubleQuad *xs = quads_of(x), *ys = quads_of(y);
+    DoubleQuad *results = quads_of(result);
+#pragma GCC unroll 2
+    for (size_t i = 0, count = quad_count(x); i < count; i++)
         results[i] = a * xs[i] + b * ys[i];
 }
 
-static void scale(double factor, N_Vector x, N_Vector result)
+FOR_WIDE_VECTORS static void scale(double factor, N_Vector x, N_Vector result)
 {
-    const DoublePair *xs = pairs_of(x);
-    DoublePair *results = pairs_of(result);
-    for (size_t i = 0, count = pair_count(x); i < count; i++)
+    const DoubleQuad *xs = quads_of(x);
+    DoubleQuad *results = quads_of(result);
+    for (size_t i = 0, count = quad_count(x); i < count; i++)
         results[i] = factor * xs[i];
 }
 
 static void fill(double value, N_Vector result)
 {
-    DoublePair *results = pairs_of(result);
-    for (size_t i = 0, count = pair_count(result); i < count; i++)
-        results[i] = (DoublePair){value, value};
-    if (size_of(result) % 2)
-        nvector_values(result)[size_of(result)] = 0;
+    DoubleQuad *results = quads_of(result);
+    for (size_t i = 0, count = quad_count(result); i < count; i++)
+        results[i] = (DoubleQuad){value, value, value, value};
+    for (size_t i = size_of(result); i % 4 != 0; i++)
+        nvector_values(result)[i] = 0;
 }
 
 /* Returns the weighted root mean square. Two sums take turns, so that an addition does not have
  * to wait for the one before it. */
-static double weighted_rms(N_Vector x, N_Vector weight)
+FOR_WIDE_VECTORS static double weighted_rms(N_Vector x, N_Vector weight)
 {
-    const DoublePair *xs = pairs_of(x), *weights = pairs_of(weight);
-    DoublePair sum = {0, 0}, other = {0, 0};
-    for (size_t i = 0, count = pair_count(x); i < count; i++) {
-        DoublePair term = xs[i] * weights[i], updated = other + term * term;
+    const DoubleQuad *xs = quads_of(x), *weights = quads_of(weight);
+    DoubleQuad sum = {0}, other = {0};
+    for (size_t i = 0, count = quad_count(x); i < count; i++) {
+        DoubleQuad term = xs[i] * weights[i], updated = other + term * term;
         other = sum;
         sum = updated;
     }
     sum += other;
-    return sqrt((sum[0] + sum[1]) / (double)size_of(x));
+    return sqrt((sum[0] + sum[1] + (sum[2] + sum[3])) / (double)size_of(x));
 }
 
 /* Adds two terms of a linear combination at once, which halves the passes over the result. */
-static void add_two(const double *factors, N_Vector *terms, N_Vector result)
+FOR_WIDE_VECTORS static void add_two(const double *factors, N_Vector *terms, N_Vector result)
 {
-    const DoublePair *xs = pairs_of(terms[0]), *ys = pairs_of(terms[1]);
-    DoublePair *results = pairs_of(result);
+    const DoubleQuad *xs = quads_of(terms[0]), *ys = quads_of(terms[1]);
+    DoubleQuad *results = quads_of(result);
     double a = factors[0], b = factors[1];
-    for (size_t i = 0, count = pair_count(result); i < count; i++)
+    for (size_t i = 0, count = quad_count(result); i < count; i++)
         results[i] += a * xs[i] + b * ys[i];
 }
 
