@@ -92,13 +92,15 @@ static bool step_if_needed(Run *run)
     return result == STEP_TAKEN && run->solver->step_end > time;
 }
 
-/* A pause, an event and a contact need all variables, and so do some points of the grid. Returns
- * NULL then. */
+/* A pause, an event and a contact need all variables, and so do some points of the grid. So does
+ * the horizon of a loop that the derivatives need, since only solving that loop moves it on.
+ * Returns NULL then. */
 static const PartialOutputs *partial_outputs_at(const Run *run, double time, double pause)
 {
     double next_event = model_next_event_time(run->model);
     bool is_on_grid = recorder_next_point(run->recorder, next_event) <= time;
-    if (time >= lesser(pause, next_event) || run->solver->system != &run->model->system ||
+    if (time >= lesser(lesser(pause, next_event), loops_step_limit(run->eq)) ||
+        run->solver->system != &run->model->system ||
         (is_on_grid && recorder_needs_all(run->recorder)))
         return NULL;
     return partial_outputs_for(run->eq,
