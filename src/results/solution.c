@@ -63,7 +63,7 @@ Solution *solution_new(Arena *arena, uint32_t signal_count, double tolerance,
                        const NumberList *known_rows)
 {
     SolutionWork work = {
-        .known_rows = {known_rows},
+        .known_rows.columns = known_rows,
         .probe_columns = ARENA_ARRAY(arena, NumberList, signal_count + 1),
         .quartic_limit = COEFFICIENT_EXCESS * tolerance,
         .cubic_limit = pow(COEFFICIENT_EXCESS * tolerance, 0.75),

@@ -87,7 +87,7 @@ class Signals(CliTest):
         self.assertEqual(self.read("out.csv"), "earlier")
 
     def test_a_sweep_keeps_its_finished_runs(self):
-        self.write("herald.mo", HERALD.replace("{}", ""))
+        self.write("herald.mo", HERALD.replace("{}", "spin(time);"))
         process = self.start("sweep", *RUN, "--vary=last={1,1e9}", "--report=final(x)", "--jobs=2")
         lines = [process.stdout.readline() for _ in range(2)]
         self.interrupt(process, signal.SIGINT)
