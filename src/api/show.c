@@ -32,7 +32,10 @@ static AstElementList shown_classes(Arena *arena, const Translation *translation
 static void print_syntax(Text *text, const Translation *translation)
 {
     AstElementList classes = shown_classes(text->arena, translation);
-    if (parse_require_intact(library_parser(translation->library), classes))
+    const Parser *parser = library_parser(translation->library);
+    VEC_EACH (element, classes)
+        parse_deferred_wholly(parser, (*element)->definition);
+    if (parse_require_intact(parser, classes))
         VEC_EACH (element, classes)
             ast_print_element(text, *element, 0);
     library_note_syntax_errors(translation->library);

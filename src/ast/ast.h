@@ -138,6 +138,7 @@ typedef struct {
     AstArgumentList arguments;
     const AstExpr *value; /* after `=` or `:=` */
     bool breaks_value;    /* `= break` */
+    bool is_deferred;     /* Its arguments are not parsed yet; see parse_outline. */
     Span span;
 } AstModification;
 

@@ -118,6 +118,12 @@ AstModification *ast_modification(AstBuilder *b, Span span, AstArgumentList argu
     return ARENA_COPY(b->arena, AstModification, &modification, 1);
 }
 
+AstModification *ast_modification_deferred(AstBuilder *b, Span span)
+{
+    AstModification modification = {.is_deferred = true, .span = span};
+    return ARENA_COPY(b->arena, AstModification, &modification, 1);
+}
+
 AstModification *ast_bind(AstBuilder *b, Span span, AstModification *modification_or_null,
                           const AstExpr *value)
 {

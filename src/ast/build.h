@@ -95,6 +95,7 @@ AstArgumentList ast_arguments_add(AstBuilder *b, AstArgumentList list, const Ast
 AstModification *ast_modification(AstBuilder *b, Span span, AstArgumentList arguments);
 
 /* Sets the value of a modification. A NULL value stands for `= break`. */
+AstModification *ast_modification_deferred(AstBuilder *b, Span span);
 AstModification *ast_bind(AstBuilder *b, Span span, AstModification *modification_or_null,
                           const AstExpr *value);
 AstArgument *ast_modify(AstBuilder *b, Span span, AstPath name, const AstModification *modification,

@@ -72,7 +72,8 @@ static const AstPath *named_type(const Instance *instance)
 static const char *class_text(InstanceTree *tree, const Instance *class)
 {
     Text text = {.arena = tree->arena};
-    ast_print_class(&text, class->state->definition);
+    ast_print_class(&text,
+                    parse_deferred_wholly(library_parser(tree->library), class->state->definition));
     return text_string(&text);
 }
 

@@ -78,10 +78,10 @@ static const ModifierLayer *surviving_layers(InstanceTree *tree, const ModifierL
 
 /* Declarations */
 
-static const AstModification *declared_modification(const AstElement *element)
+static const AstModification *declared_modification(InstanceTree *tree, const AstElement *element)
 {
     if (element->kind == AST_ELEMENT_COMPONENT)
-        return element->component.modification;
+        return parse_modification_of(library_parser(tree->library), element);
     return class_is_short(element->definition) ? element->definition->base.modification : NULL;
 }
 
@@ -101,7 +101,7 @@ static void add_declared_layers(InstanceTree *tree, Instance *member, SelectorLi
         inner = layer_add(tree, layer, inner);
     }
     layer.is_constraining = false;
-    layer.modifier = modifier_of(&tree->cache, declared_modification(element));
+    layer.modifier = modifier_of(&tree->cache, declared_modification(tree, element));
     layer.survives_redeclaration = !element->constraint && !member->state->replaced;
     member->state->layers = layer_add(tree, layer, inner);
 }

@@ -16,7 +16,8 @@ typedef struct {
     Token unclosed_string; /* the first string that seems to lack its closing quote */
     TokenList tokens;
     bool skims;
-    bool is_in_class; /* the heading of the outermost class has been read */
+    bool is_in_class;   /* the heading of the outermost class has been read */
+    bool is_in_package; /* and that is a package */
 } Lexer;
 
 /* Returns whether a string seems to lack its closing quote. Such a string ends at the opening quote
@@ -122,14 +123,38 @@ static bool follows_short_heading(const Lexer *lexer)
            token_kind_begins_class(last[-2].kind) && last[-3].kind == TOKEN_SEMICOLON;
 }
 
+/* Whether `; constant A.B c` has been read, and `(` comes next. */
+static bool follows_name_of_constant(const Lexer *lexer)
+{
+    const Token *first = lexer->tokens.items, *at = &VEC_LAST(lexer->tokens);
+    if (lexer->next.kind != TOKEN_OPEN_ROUND || at->kind != TOKEN_NAME || at - first < 3)
+        return false;
+    for (at--; at - first >= 4 && at->kind == TOKEN_NAME && at[-1].kind == TOKEN_DOT;)
+        at -= 2;
+    return at->kind == TOKEN_NAME && at[-1].kind == TOKEN_CONSTANT &&
+           at[-2].kind == TOKEN_SEMICOLON;
+}
+
+/* Packages of data, such as those of gases, are thousands of such constants. */
+static void defer_modification(Lexer *lexer)
+{
+    const char *stop = skim_parentheses(lexer->next.text + 1, end_of_text(lexer));
+    if (stop && strchr(";\"", stop[strspn(stop, " \t\r\n")]))
+        add_deferred(lexer, stop);
+}
+
 static void defer(Lexer *lexer)
 {
     if (follows_class_heading(lexer)) {
         if (lexer->is_in_class)
             defer_body(lexer);
+        else
+            lexer->is_in_package = (&VEC_LAST(lexer->tokens))[-1].kind == TOKEN_PACKAGE;
         lexer->is_in_class = true;
     } else if (lexer->is_in_class && follows_short_heading(lexer)) {
         add_deferred(lexer, skim_to_semicolon(lexer->next.text, end_of_text(lexer)));
+    } else if (lexer->is_in_package && follows_name_of_constant(lexer)) {
+        defer_modification(lexer);
     }
 }
 

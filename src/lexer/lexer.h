@@ -28,8 +28,8 @@ typedef struct {
 LexResult lex(Arena *arena, Span text);
 
 /* This is lex for a class of which most will not be needed. The body of each class within it
- * becomes one TOKEN_DEFERRED_BODY, as far as skim.h can find its end. Errors in those bodies and in
- * annotations go unnoticed. */
+ * becomes one TOKEN_DEFERRED_BODY, as far as skim.h can find its end. So does the modification of a
+ * package's constant. Errors in those and in annotations go unnoticed. */
 LexResult lex_outline(Arena *arena, Span text);
 
 /* Returns the interned name of a TOKEN_NAME. Escapes that a quoted identifier does not need are

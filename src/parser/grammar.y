@@ -363,6 +363,9 @@ declarations
 declaration
     : NAME any_subscripts any_modification condition description
         { $$ = ast_declaration(b, @$, ast_part($1, @1, $2), $3, $4, $5); }
+    | NAME DEFERRED_BODY description
+        { $$ = ast_declaration(b, @$, ast_part($1, @1, NONE(AstExprList)),
+                               ast_modification_deferred(b, @2), NULL, $3); }
     ;
 
 condition: %empty { $$ = NULL; } | "if" expression { $$ = $2; } ;

@@ -2,8 +2,8 @@
  *
  * A file of the standard library holds up to hundreds of classes, of which a model uses a few. The
  * outline of a class has its own elements, but of each class within it only the heading and the
- * place in the source. A deferred class is later filled in where it is, so that every pointer to it
- * stays valid.
+ * place in the source. The same goes for the modifications of a package's constants. What is
+ * deferred is later filled in where it is, so that every pointer to it stays valid.
  *
  * The lexer only skims what it leaves out, and could be misled by a text with errors. So whatever
  * is unusual in an outline is left to a parse of the whole text, which also explains it. */
@@ -19,7 +19,7 @@ static ParseResult try_parse(const Parser *parser, Span text, ParseGoal goal, Le
     DiagMark mark = diag_mark(parser->diags);
     LexResult lexed = make_tokens(scratch, text);
     ParseResult result = {0};
-    if (!lexed.typeset.source || goal == GOAL_CLASS)
+    if (!lexed.typeset.source || goal != GOAL_FILE)
         result = parse_tokens(parser, &(ParseInput){goal, text.source, lexed.tokens});
     arena_free(scratch);
     if (!result.refused && !diag_failed_since(parser->diags, mark))
@@ -55,7 +55,34 @@ const AstClass *parse_deferred(const Parser *parser, const AstClass *class)
     return fill_in(parser, class, lex_outline);
 }
 
+/* With the component's name before it, the modification is an argument. */
+static bool fill_in_modification(const Parser *parser, const AstElement *component)
+{
+    AstModification *place = (AstModification *)component->component.modification;
+    if (!place || !place->is_deferred)
+        return true;
+    Span text = span_join(component->name_span, place->span);
+    const AstArgument *parsed = try_parse(parser, text, GOAL_ARGUMENT, lex).argument;
+    if (parsed)
+        *place = *parsed->modification;
+    return parsed != NULL;
+}
+
+const AstModification *parse_modification_of(const Parser *parser, const AstElement *component)
+{
+    if (!fill_in_modification(parser, component))
+        parse_file(parser, component->span.source);
+    return component->component.modification;
+}
+
 const AstClass *parse_deferred_wholly(const Parser *parser, const AstClass *class)
 {
-    return fill_in(parser, class, lex);
+    if (class->is_deferred)
+        return fill_in(parser, class, lex);
+    VEC_EACH (element, class->elements)
+        if ((*element)->kind == AST_ELEMENT_CLASS)
+            parse_deferred_wholly(parser, (*element)->definition);
+        else if ((*element)->kind == AST_ELEMENT_COMPONENT)
+            ((AstClass *)class)->has_syntax_error |= !fill_in_modification(parser, *element);
+    return class;
 }

@@ -43,10 +43,14 @@ bool parse_require_intact(const Parser *parser, AstElementList classes);
 /* This is parse_file for a library. The classes within the file's class are left deferred. */
 const AstFile *parse_outline(const Parser *parser, const Source *source);
 
-/* These parse a class in place if it is deferred, and return it. The first leaves the classes
- * within it deferred. A syntax error only sets `has_syntax_error`. */
+/* These parse a class in place if it is deferred, and return it. The first leaves what is within it
+ * deferred. A syntax error only sets `has_syntax_error`. */
 const AstClass *parse_deferred(const Parser *parser, const AstClass *class);
 const AstClass *parse_deferred_wholly(const Parser *parser, const AstClass *class);
+
+/* Returns a component's modification, or NULL. One that is deferred is parsed in place, or else its
+ * syntax errors are reported. */
+const AstModification *parse_modification_of(const Parser *parser, const AstElement *component);
 
 /* Parses the whole source as one expression. */
 const AstExpr *parse_expression(const Parser *parser, const Source *source);

@@ -27,7 +27,7 @@ ConversionScope *conversion_scope(NameResolver *resolver, ConversionScope *outer
     uint32_t index = map_get(&resolver->scopes_by_class, (uintptr_t) class);
     if (index != NO_INDEX)
         return resolver->scopes.items[index];
-    parse_deferred_wholly(&resolver->library->parser, class);
+    parse_deferred(&resolver->library->parser, class);
     ConversionScope *scope = ARENA_NEW(resolver->arena, ConversionScope);
     *scope = (ConversionScope){.outer = outer, .class = class, .folder = folder};
     for (uint32_t i = 0; i < class->elements.count; i++) {
