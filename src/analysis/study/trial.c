@@ -184,6 +184,7 @@ static bool run_model(Trial *trial, const mm_model *model, bool has_all)
 {
     mm_run_options options = trial->study->simulation;
     options.rows = &trial->rows;
+    options.only_columns = true;
     options.reporter = &trial->reporter;
     ModelOwner *owner = model_owner_new(trial->resources);
     bool is_ready = succeeds(trial, mm_run_new(model, &options, &owner->run)) &&
