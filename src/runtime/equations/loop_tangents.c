@@ -29,6 +29,14 @@ static void compile(LoopTangents *tangents, Equations *eq)
     tangents->program = modes_compile(eq, functions);
 }
 
+void loop_tangents_review(LoopTangents *tangents, Equations *eq)
+{
+    uint64_t colours = tangents->colouring->count;
+    if (!tangents->seeded && tangents->requests >= COMPILATION_IN_JACOBIANS * colours &&
+        colours > 1 && tangents->loop->inner_variables.count >= FEWEST_INNER_VARIABLES)
+        compile(tangents, eq);
+}
+
 static bool run_general(const AlgebraicLoop *loop, Equations *eq, Colour colour)
 {
     VEC_EACH (column, colour)
@@ -42,11 +50,7 @@ static bool run_general(const AlgebraicLoop *loop, Equations *eq, Colour colour)
 bool loop_tangents_compute(LoopTangents *tangents, Equations *eq, Colour colour, double *sum)
 {
     const AlgebraicLoop *loop = tangents->loop;
-    uint64_t colours = tangents->colouring->count;
-    if (++tangents->requests == COMPILATION_IN_JACOBIANS * colours && colours > 1 &&
-        loop->inner_variables.count >= FEWEST_INNER_VARIABLES)
-        compile(tangents, eq);
-
+    tangents->requests++;
     TraceCursor *cursor = machine_trace(eq->machine), kept = *cursor;
     *cursor = (TraceCursor){0};
     bool is_valid = tangents->program

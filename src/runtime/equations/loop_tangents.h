@@ -16,4 +16,8 @@ typedef struct {
 /* Computes the sum of the colour's columns, at the point where `residual` has last run. */
 bool loop_tangents_compute(LoopTangents *tangents, Equations *eq, Colour colour, double *sum);
 
+/* Compiles the functions for the colours, once that pays. It may move the values, so no compiled
+ * code may be running. */
+void loop_tangents_review(LoopTangents *tangents, Equations *eq);
+
 #endif

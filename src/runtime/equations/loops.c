@@ -324,9 +324,13 @@ bool loop_solve_tangent(Equations *eq, uint32_t number)
 void loops_accept(Equations *eq)
 {
     const CompiledMode *mode = eq->mode;
-    for (uint32_t i = 0; i < mode->plan->continuous_loop_count; i++)
-        if (mode->loops[i] && mode->loops[i]->path)
-            continuation_accept(mode->loops[i]->path);
+    for (uint32_t i = 0; i < mode->plan->continuous_loop_count; i++) {
+        LoopSolver *solver = mode->loops[i];
+        if (solver && solver->path)
+            continuation_accept(solver->path);
+        if (solver && solver->columns.requests > 0)
+            loop_tangents_review(&solver->columns, eq);
+    }
 }
 
 void loops_restart(Equations *eq)
