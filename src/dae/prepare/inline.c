@@ -1,6 +1,10 @@
 /* Function inlining. Once a call is replaced by its body, terms with a zero argument fold away,
  * and the structural analysis sees which arguments are really read and whether they appear
- * linearly. Recursive and impure functions stay calls. */
+ * linearly. Recursive and impure functions stay calls.
+ *
+ * An output that is a plain copy of an input, as the pressure in a medium's state is, becomes that
+ * argument even if the rest cannot be inlined. Otherwise it would seem to depend on all arguments,
+ * and the matching might solve it for one that has no effect on it. */
 #include "dae/prepare/inline.h"
 
 /* These limits keep the expressions from growing without bound. A call beyond them stays a call. */
@@ -33,12 +37,42 @@ static bool may_inline(const CallInliner *inliner, FunctionId id)
             function->derivatives.count + function->inverses.count == 0);
 }
 
-static ExprId inline_output(Rewriter *rewriter, ExprId id)
+static bool is_target(const Statement *call, ExprId local)
+{
+    VEC_EACH (target, call->call.targets)
+        if (*target == local)
+            return true;
+    return false;
+}
+
+/* Follows a scalar output backwards through the copies in a body without branches or loops. Returns
+ * the argument that it ends at, or EXPR_NONE. */
+static ExprId copied_argument(const Ir *ir, Expr output)
+{
+    Expr call = ir_expr(ir, output.operands[0]);
+    const Function *function = ir_function(ir, call.index);
+    ExprId local = function->outputs.items[output.index];
+    if (output.rank > 0 || function->is_impure)
+        return EXPR_NONE;
+    for (uint32_t i = function->body.count; i-- > 0;) {
+        const Statement *statement = &function->body.items[i];
+        if (statement->kind == STATEMENT_ASSIGN) {
+            local = statement->assign.target == local ? statement->assign.value : local;
+        } else if (statement->kind == STATEMENT_CALL ? is_target(statement, local)
+                                                     : statement->kind != STATEMENT_ASSERT) {
+            return EXPR_NONE;
+        }
+    }
+    for (uint32_t i = 0; i < call.count; i++)
+        if (function->inputs.items[i] == local && ir_expr(ir, call.operands[i]).type == output.type)
+            return call.operands[i];
+    return EXPR_NONE;
+}
+
+static ExprId inline_body(Rewriter *rewriter, Expr node)
 {
     CallInliner *inliner = (CallInliner *)rewriter;
-    Expr node = ir_expr(rewriter->ir, id);
-    if (node.kind != EXPR_OUTPUT ||
-        !may_inline(inliner, ir_expr(rewriter->ir, node.operands[0]).index))
+    if (!may_inline(inliner, ir_expr(rewriter->ir, node.operands[0]).index))
         return EXPR_NONE;
     ExprId call = rewrite(rewriter, node.operands[0]);
     ExprId body = function_inline(rewriter->ir, call, node.index);
@@ -54,6 +88,15 @@ static ExprId inline_output(Rewriter *rewriter, ExprId id)
     body = rewrite(rewriter, body);
     inliner->depth--;
     return body;
+}
+
+static ExprId inline_output(Rewriter *rewriter, ExprId id)
+{
+    Expr node = ir_expr(rewriter->ir, id);
+    if (node.kind != EXPR_OUTPUT)
+        return EXPR_NONE;
+    ExprId body = inline_body(rewriter, node);
+    return body ? body : rewrite(rewriter, copied_argument(rewriter->ir, node));
 }
 
 Rewriter *inliner_new(Arena *arena, Ir *ir, bool inlines_annotated)
