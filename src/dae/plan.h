@@ -210,7 +210,6 @@ typedef struct {
 typedef struct {
     IndexList states;
     IndexList jumping_states; /* those that a reinit or an action may assign */
-    bool has_switch; /* one of its relations acts on a derivative, and not only by a when-clause */
 
     /* It reads nothing from outside that changes between events. Then `inputs` has its states, and
      * all that it reads and that only an event can change, apart from the parameters. */
@@ -286,8 +285,12 @@ typedef struct {
      * order. */
     SlotList undefined_derivatives;
 
-    /* Both are empty in a model without zero crossings. */
+    /* These are empty in a model without zero crossings, or without states. */
     VEC(Cluster) clusters;
+    const IndexList
+        *jumps; /* by ZeroCrossing: the states that may jump when its relation changes */
+    const bool
+        *is_switch; /* by ZeroCrossing: it acts on a derivative, and not only by a when-clause */
     IndexList cluster_of_slot; /* NO_INDEX for a slot that depends on no state */
 
     VEC(ConstrainedVariable) constrained;

@@ -11,6 +11,12 @@
 #include "dae/solve/blocks.h"
 #include "ir/rewrite.h"
 
+/* The search for the reinits that one relation can cause gives up after so many links. It then
+ * takes all of its cluster, which keeps the whole time linear. */
+enum {
+    MOST_SEARCHED_LINKS = 64
+};
+
 typedef struct {
     Visitor visitor; /* over the effects */
     Arena *arena;
@@ -20,8 +26,10 @@ typedef struct {
     uint32_t slot_count;
     Groups links;      /* lists of slots that belong together. The first are those of the rows. */
     bool *is_affected; /* by slot */
-    bool *is_reinitialised; /* by slot */
-    bool joins_all;         /* it is not known which states jump */
+    Groups users;      /* by slot: the links that have it */
+    uint32_t first_effect, end_of_effects; /* among the links */
+    bool *is_reinitialised;                /* by slot */
+    bool joins_all;                        /* it is not known which states jump */
 } ClusterSearch;
 
 /* A pre value may have a slot beyond those of the matching. */
@@ -130,7 +138,6 @@ static Slot *find_pre_partners(const ClusterSearch *search)
 static void find_affected(ClusterSearch *search, const Slot *pre_partners)
 {
     const DependencyGraph *graph = &search->writer->graph;
-    Groups users = groups_transpose(search->arena, &search->links, search->slot_count);
     bool *is_reached = ARENA_ARRAY(search->arena, bool, graph->system->rows.count);
     SlotList pending = {0};
     VEC_EACH (state, search->plan->states) {
@@ -142,7 +149,7 @@ static void find_affected(ClusterSearch *search, const Slot *pre_partners)
     while (pending.count > 0) {
         Slot slot = VEC_POP(pending);
         mark(search, search->is_affected, pre_partners[slot], &pending);
-        VEC_EACH (row, groups_at(&users, slot)) {
+        VEC_EACH (row, groups_at(&search->users, slot)) {
             if (*row >= graph->system->rows.count || is_reached[*row])
                 continue;
             is_reached[*row] = true;
@@ -258,6 +265,84 @@ static void list_inputs(const ClusterSearch *search, Arena *arena, Plan *plan)
     }
 }
 
+/* The jumps that a relation can cause */
+
+typedef struct {
+    const ClusterSearch *clusters;
+    const Slot *pre_partners;
+    uint32_t *visitors; /* by link: 1 + the last crossing whose search has reached it */
+    Map states;         /* by slot */
+    SlotList pending;
+    IndexList jumps;
+} JumpSearch;
+
+static void follow_link(JumpSearch *search, uint32_t link)
+{
+    const ClusterSearch *clusters = search->clusters;
+    VEC_EACH (slot, groups_at(&clusters->links, link)) {
+        uint32_t state = map_get(&search->states, *slot);
+        if (link >= clusters->first_effect && clusters->is_reinitialised[*slot] &&
+            state != NO_INDEX)
+            VEC_PUSH(clusters->arena, search->jumps, state);
+        if (row_computing(clusters, *slot) != link)
+            continue;
+        VEC_PUSH(clusters->arena, search->pending, *slot);
+        VEC_PUSH(clusters->arena, search->pending, search->pre_partners[*slot]);
+    }
+}
+
+/* Follows the relation forward to the effects that read it. Is false if it gives up. */
+static bool search_jumps(JumpSearch *search, uint32_t crossing, Slot relation)
+{
+    const ClusterSearch *clusters = search->clusters;
+    search->pending.count = search->jumps.count = 0;
+    VEC_PUSH(clusters->arena, search->pending, relation);
+    for (uint32_t searched = 0; search->pending.count > 0;) {
+        IndexList users = groups_at(&clusters->users, VEC_POP(search->pending));
+        VEC_EACH (link, users) {
+            if (*link >= clusters->end_of_effects || search->visitors[*link] == crossing + 1)
+                continue;
+            search->visitors[*link] = crossing + 1;
+            if (++searched > MOST_SEARCHED_LINKS ||
+                groups_at(&clusters->links, *link).count > MOST_SEARCHED_LINKS)
+                return false;
+            follow_link(search, *link);
+        }
+    }
+    return true;
+}
+
+static IndexList without_repeats(Arena *arena, IndexList indices)
+{
+    IndexList distinct = {0};
+    indices_sort(indices);
+    VEC_EACH (index, indices)
+        if (distinct.count == 0 || VEC_LAST(distinct) != *index)
+            VEC_PUSH(arena, distinct, *index);
+    return distinct;
+}
+
+static void list_jumps(const ClusterSearch *clusters, const Slot *pre_partners, Plan *plan)
+{
+    Arena *arena = clusters->writer->context->arena;
+    IndexList *jumps = ARENA_ARRAY(arena, IndexList, plan->sources->crossings.count);
+    JumpSearch search = {.clusters = clusters,
+                         .pre_partners = pre_partners,
+                         .visitors =
+                             ARENA_ARRAY(clusters->arena, uint32_t, clusters->end_of_effects)};
+    for (uint32_t i = 0; i < plan->states.count; i++)
+        map_put(clusters->arena, &search.states, plan->states.items[i].value, i);
+    for (uint32_t i = 0; i < plan->sources->crossings.count; i++) {
+        const ZeroCrossing *crossing = &plan->sources->crossings.items[i];
+        const Cluster *cluster = plan_cluster_at(plan, crossing->function);
+        if (!cluster || cluster->jumping_states.count == 0 || crossing->relation == NO_INDEX)
+            continue;
+        bool is_found = !clusters->joins_all && search_jumps(&search, i, crossing->relation);
+        jumps[i] = is_found ? without_repeats(arena, search.jumps) : cluster->jumping_states;
+    }
+    plan->jumps = jumps;
+}
+
 void write_clusters(const BlockWriter *writer, const bool *varies)
 {
     const PassContext *context = writer->context;
@@ -274,19 +359,26 @@ void write_clusters(const BlockWriter *writer, const bool *varies)
                             .is_reinitialised = ARENA_ARRAY(arena, bool, context->ir->slot_count),
                             .joins_all = context->dae->model->charts.charts.count > 0};
     link_rows(&search);
+    search.first_effect = search.links.ends.count;
     link_effects(&search);
+    search.end_of_effects = search.links.ends.count;
     VEC_EACH (state, plan->states)
         link_pair(&search, state->value, state->derivative);
     VEC_EACH (variable, plan->sources->pre_variables)
         link_pair(&search, variable->value, variable->pre);
+    search.users = groups_transpose(arena, &search.links, search.slot_count);
     const Slot *pre_partners = find_pre_partners(&search);
     find_affected(&search, pre_partners);
     number_clusters(&search, context->arena, plan);
     list_inputs(&search, context->arena, plan);
+    list_jumps(&search, pre_partners, plan);
     const bool *is_switching = find_switching(&search, pre_partners);
-    VEC_EACH (crossing, plan->sources->crossings)
-        if (crossing->relation != NO_INDEX && is_switching[crossing->relation] &&
-            plan_cluster_at(plan, crossing->function))
-            plan->clusters.items[plan->cluster_of_slot.items[crossing->function]].has_switch = true;
+    bool *is_switch = ARENA_ARRAY(context->arena, bool, plan->sources->crossings.count);
+    for (uint32_t i = 0; i < plan->sources->crossings.count; i++) {
+        const ZeroCrossing *crossing = &plan->sources->crossings.items[i];
+        is_switch[i] = crossing->relation != NO_INDEX && is_switching[crossing->relation] &&
+                       plan_cluster_at(plan, crossing->function);
+    }
+    plan->is_switch = is_switch;
     arena_free(arena);
 }

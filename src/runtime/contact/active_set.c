@@ -207,14 +207,30 @@ static bool notice_impacts(Contacts *contacts)
     return needs_rounds;
 }
 
+/* A switch with the same surface may have changed without being a cause of the event. */
+static bool has_switch_followed(const Contacts *contacts, uint32_t cause)
+{
+    const Equations *eq = contacts->eq;
+    VEC_EACH (other, eq->active->crossings) {
+        const CrossingState *state = crossing_state(contacts, *other);
+        if (eq->mode->plan->is_switch[*other] && !state->is_due &&
+            state->is_true != relation_value(eq, *other) &&
+            crossing_cluster(eq, *other) == crossing_cluster(eq, cause))
+            return true;
+    }
+    return false;
+}
+
 static bool notice_switches(Contacts *contacts)
 {
+    const bool *is_switch = contacts->eq->mode->plan->is_switch;
+    if (!is_switch)
+        return false;
     bool is_held = false;
     VEC_EACH (crossing, contacts->eq->active->crossings) {
         if (!crossing_state(contacts, *crossing)->is_due || !relation_is_free(contacts, *crossing))
             continue;
-        const Cluster *cluster = crossing_cluster(contacts->eq, *crossing);
-        if (!cluster || !cluster->has_switch)
+        if (!is_switch[*crossing] && !has_switch_followed(contacts, *crossing))
             continue;
         double rebound = flight_rebound(contacts, *crossing);
         bool may_chatter = zeno_may_chatter(contacts->zeno, *crossing);

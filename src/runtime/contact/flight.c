@@ -143,7 +143,8 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
     bool follows_small = known && known->phase == SURFACE_FLYING && known->flight.is_small;
     double flown = follows_small ? eq->time - known->flight.start : 0;
     double side = impact->is_true ? -1 : 1;
-    if (!is_alone && is_hit_from_other_side(known, side))
+    if ((!is_alone && is_hit_from_other_side(known, side)) ||
+        crossing_jumps(eq, crossing).count == 0)
         return false;
     double restitution = restitution_of(contacts, crossing);
     bool has_bounced = restitution > -TRIAL_ERROR;
@@ -189,7 +190,8 @@ void flight_after_change(Contacts *contacts, uint32_t crossing, double reach)
         return;
     reach = greater(reach,
                     greater(surface_resolution(contacts, crossing), known ? known->resolution : 0));
-    if (fabs(crossing_value(contacts->eq, crossing)) <= reach)
+    if (fabs(crossing_value(contacts->eq, crossing)) <= reach &&
+        (impact_is_known(known) || impact_is_possible(contacts, crossing)))
         flight_from_surface(contacts, crossing);
 }
 

@@ -206,15 +206,23 @@ static bool change_one_state(Contacts *contacts, const Surface *surface, uint32_
     return measure_change(contacts, surface, probe);
 }
 
+/* Another of its relations may be the one that causes the jump. */
+static IndexList surface_jumps(const Equations *eq, const Surface *surface)
+{
+    const Cluster *cluster = crossing_cluster(eq, surface->crossing);
+    return cluster && surface->relations.count > 1 ? cluster->jumping_states
+                                                   : crossing_jumps(eq, surface->crossing);
+}
+
 /* Among the states that an impact may change and that g does not read, chooses the one that changes
  * g' most. */
 static bool choose_probe(Contacts *contacts, Surface *surface, StateChange *probe)
 {
     double best = 0;
     surface->probe_state = NO_INDEX;
-    const Cluster *cluster = crossing_cluster(contacts->eq, surface->crossing);
-    for (uint32_t k = 0; cluster && k < cluster->jumping_states.count; k++) {
-        uint32_t i = cluster->jumping_states.items[k];
+    IndexList candidates = surface_jumps(contacts->eq, surface);
+    VEC_EACH (state, candidates) {
+        uint32_t i = *state;
         double leap;
         if (!change_one_state(contacts, surface, i, probe))
             return false;
@@ -301,6 +309,21 @@ static void set_directions(Surface *surface, StateChange change)
         surface->reaction.items[i] = change.direction[i] / change.effect;
         surface->displacement.items[i] = change.displacement[i] / change.effect;
     }
+}
+
+bool impact_is_possible(Contacts *contacts, uint32_t crossing)
+{
+    Equations *eq = contacts->eq;
+    IndexList jumps = crossing_jumps(eq, crossing);
+    if (jumps.count != 1)
+        return jumps.count > 0;
+    Sensitivities *sensitivities = sensitivities_of(eq);
+    double *direction = memset(sensitivities->work[0], 0, eq->mode->state_count * sizeof(double));
+    direction[jumps.items[0]] = 1;
+    trial_begin(eq);
+    bool is_valid = differentiate_crossings(eq, 0, direction, sensitivities->changes);
+    trial_end(eq);
+    return !is_valid || !(fabs(sensitivities->changes[sensitivities->places[crossing]]) > 0);
 }
 
 bool impact_stops_approach(const Surface *surface)

@@ -16,7 +16,8 @@ void placed_watch(Contacts *contacts)
         const Surface *known = contacts->by_crossing[*crossing];
         double resolution = greater(PLACED, known ? known->resolution : 0);
         if (fabs(crossing_value(contacts->eq, *crossing)) <= resolution &&
-            relation_is_free(contacts, *crossing) && !(known && known->phase)) {
+            relation_is_free(contacts, *crossing) && !(known && known->phase) &&
+            impact_is_possible(contacts, *crossing)) {
             flight_from_surface(contacts, *crossing);
             contacts->by_crossing[*crossing]->is_successor |=
                 contacts->model->charts && !relation_value(contacts->eq, *crossing);

@@ -167,6 +167,12 @@ static inline IndexList crossing_states(const Equations *eq, uint32_t crossing)
     return cluster ? cluster->states : (IndexList){0};
 }
 
+/* Those of them that may jump when the relation changes. */
+static inline IndexList crossing_jumps(const Equations *eq, uint32_t crossing)
+{
+    return eq->mode->plan->jumps ? eq->mode->plan->jumps[crossing] : (IndexList){0};
+}
+
 /* Adds a multiple of one of its directions to a vector of states. */
 static inline void surface_add(const Equations *eq, const Surface *surface, double *sum,
                                double amount, DoubleList direction)
@@ -412,6 +418,10 @@ void dormant_show(Contacts *contacts);
 
 /* With g and g' measured, sets `impact`, and sets the two directions for a `delassus` of 1. */
 bool impact_measure(Contacts *contacts, Surface *surface);
+
+/* Is false for a relation whose jumps could not change g' without moving g, like that of a limiter
+ * which resets its state. */
+bool impact_is_possible(Contacts *contacts, uint32_t crossing);
 
 /* Whether the impact that was last measured takes away at least the speed of approach. */
 bool impact_stops_approach(const Surface *surface);
