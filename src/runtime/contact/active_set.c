@@ -19,7 +19,7 @@
  * is released. Where several of a cluster slide, the problem is solved for all at once instead, and
  * those at their bounds are released.
  *   4. A body that is pressed against a surface comes to rest. */
-#include "runtime/contact/surface.h"
+#include "runtime/contact/groups.h"
 
 #include "runtime/equations/failure.h"
 #include "runtime/equations/substitutes.h"

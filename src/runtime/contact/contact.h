@@ -16,7 +16,7 @@
  *   sliding.c        its rules for a relation that chatters
  *   sticking.c       its rules for a model with a branch for the surface itself
  *   placed.c         its rules for a body that starts on a surface
- *   groups.c         the active surfaces by cluster, so that independent ones are measured at once
+ *   groups.h         the active surfaces by cluster, so that independent ones are measured at once
  *   forces.c         the contact forces, and the projection onto the surfaces
  *   impact.c         the direction of a contact force, from the model's own impact law
  *   reuse.c          keeping those directions where they do not change

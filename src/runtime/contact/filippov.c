@@ -23,7 +23,7 @@
  *
  * Not handled: switches whose actions on the surfaces multiply, for which the combination is not
  * unique. They are detected, and the run fails. */
-#include "runtime/contact/surface.h"
+#include "runtime/contact/groups.h"
 
 #include "runtime/equations/pre.h"
 

@@ -25,7 +25,7 @@
  * Solving Ordinary Differential Equations II, section VII.2).
  *
  * The bounds of lambda count only at events, where active_set.c releases what would exceed them. */
-#include "runtime/contact/surface.h"
+#include "runtime/contact/groups.h"
 
 #include "numerics/linear/complementarity.h"
 

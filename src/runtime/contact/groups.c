@@ -4,7 +4,7 @@
  * Delassus matrix is block diagonal, with a block for each group. Also, one evaluation of the model
  * can measure a surface of every group at once. The cost of all forces thus grows with the size of
  * the largest group, and not with the number of surfaces. */
-#include "runtime/contact/surface.h"
+#include "runtime/contact/groups.h"
 
 #include "base/indices.h"
 

@@ -3,7 +3,7 @@
  * It begins when a relation has just changed and both of its sides drive the states back to its
  * surface, which is Filippov's condition 0 < lambda < 1. It ends when an event moves the states
  * off, or lambda reaches a bound. */
-#include "runtime/contact/surface.h"
+#include "runtime/contact/groups.h"
 
 #include "runtime/equations/pre.h"
 

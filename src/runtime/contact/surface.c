@@ -1,5 +1,5 @@
 /* The records of surfaces: their resolution, their phases, and the relations that they force. */
-#include "runtime/contact/surface.h"
+#include "runtime/contact/groups.h"
 
 #include "base/indices.h"
 

@@ -10,7 +10,6 @@
 #ifndef MINIMO_RUNTIME_CONTACT_SURFACE_H
 #define MINIMO_RUNTIME_CONTACT_SURFACE_H
 
-#include "numerics/linear/dense.h"
 #include "runtime/contact/contact.h"
 #include "runtime/contact/sensitivities.h"
 
@@ -99,25 +98,7 @@ typedef struct {
 } Surface;
 typedef VEC(Surface *) SurfaceList;
 
-/* The active surfaces of one cluster. */
-typedef struct {
-    IndexList states;
-    IndexList places;    /* of its surfaces in Contacts.active */
-    SurfaceList sliding; /* those of them that slide */
-
-    /* forces.c keeps these. */
-    DoubleList matrix; /* its block of D by columns, each row divided by its diagonal entry */
-    DenseLu factors;
-    uint32_t capacity; /* of those */
-    bool is_shifted;   /* they are of a matrix with a shifted diagonal */
-
-    double weight; /* of the corner that filippov.c is adding */
-} SurfaceGroup;
-
-typedef struct {
-    SurfaceGroup *items;
-    uint32_t count;
-} SurfaceGroups;
+struct SurfaceGroup;
 
 struct Contacts {
     HybridSystem wrapper;
@@ -180,24 +161,6 @@ static inline void surface_add(const Equations *eq, const Surface *surface, doub
     IndexList states = crossing_states(eq, surface->crossing);
     for (uint32_t i = 0; amount != 0 && i < states.count; i++)
         sum[states.items[i]] += amount * direction.items[states.items[i]];
-}
-
-/* ---- groups.c */
-
-struct SurfaceGrouping *groups_new(Arena *arena);
-
-/* Is called after the active surfaces have changed. */
-void groups_forget(Contacts *contacts);
-
-SurfaceGroups groups_of(Contacts *contacts);
-
-/* The group of a slot's cluster; or NULL. */
-SurfaceGroup *group_at(Contacts *contacts, Slot slot);
-
-/* The surface must be active. */
-static inline SurfaceGroup *group_of(Contacts *contacts, const Surface *surface)
-{
-    return group_at(contacts, crossing_of(contacts->eq, surface->crossing)->function);
 }
 
 /* ---- surface.c */
@@ -371,7 +334,7 @@ bool forces_find_velocities(Contacts *contacts);
 
 /* With the forces found, replaces those of a group by the solution of the complementarity problem,
  * in which each is within its bounds. Is false, and leaves them, if it finds none. */
-bool forces_bound(Contacts *contacts, const SurfaceGroup *group);
+bool forces_bound(Contacts *contacts, const struct SurfaceGroup *group);
 
 /* Projects the states onto the active surfaces, and finds the forces there. `distance` tells how
  * far the states have moved, relative to their sizes. */

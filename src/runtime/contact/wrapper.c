@@ -3,7 +3,7 @@
  * Through it the solver sees the states on their surfaces, and the derivatives with their
  * reactions. In the place of the zero-crossing function of an active surface it sees the surface's
  * reserve, which is positive as long as the force is one that the surface can give. */
-#include "runtime/contact/surface.h"
+#include "runtime/contact/groups.h"
 
 #include "base/indices.h"
 

@@ -146,14 +146,23 @@ static bool accumulates(ZenoDetector *zeno, uint32_t crossing)
            swing < LAST_HYSTERESES * zeno->crossings->relative_hysteresis * state->magnitude;
 }
 
-/* Whether the event has changed a variable by more than solving the loops again could. */
-static bool has_effect(const Equations *eq)
+/* The guards of statecharts are not analysed. */
+static bool is_switch(const Equations *eq, uint32_t crossing)
+{
+    return !eq->mode->plan->is_switch || eq->active->charts.count > 0 ||
+           eq->mode->plan->is_switch[crossing];
+}
+
+/* Whether the event has changed a variable by more than solving the loops again could. A relation
+ * that cannot change the motion by itself may also change one by less than the tolerance. */
+static bool has_effect(const Equations *eq, uint32_t crossing)
 {
     double tolerance = eq->settings.tolerance;
+    double scale = eq->state_scale * (is_switch(eq, crossing) ? tolerance : 1);
     VEC_EACH (range, eq->mode->shown)
         for (Slot slot = range->first; slot < range->first + range->count; slot++) {
             double before = eq->before_event[slot], after = eq->values[slot];
-            if (fabs(after - before) > tolerance * (fabs(before) + tolerance * eq->state_scale))
+            if (fabs(after - before) > tolerance * (fabs(before) + scale))
                 return true;
         }
     return false;
@@ -167,7 +176,8 @@ static uint32_t extend_burst(Burst *burst, double time, double longest, bool has
     return ++burst->count;
 }
 
-/* A burst of mere rounding errors is ended by widening the hysteresis. */
+/* A burst of mere rounding errors is ended by widening the hysteresis. So is one that changes
+ * nothing, since the relation then cannot be what drives its function back. */
 static bool completes_burst(ZenoDetector *zeno, uint32_t crossing, bool has_reinit)
 {
     const Equations *eq = zeno->eq;
@@ -189,9 +199,9 @@ static bool completes_burst(ZenoDetector *zeno, uint32_t crossing, bool has_rein
         BURST_SHARE * (stays_at_zero ? motion_time_scale(eq) : eq->time - eq->settings.start);
     if (extend_burst(burst, eq->time, longest, has_reinit) < BURST_EVENTS)
         return false;
-    if (!is_noise)
+    if (!is_noise && (burst->has_reinit || is_switch(eq, crossing) || has_effect(eq, crossing)))
         return true;
-    state->magnitude = NOISE / relative_hysteresis;
+    state->magnitude = greater(NOISE / relative_hysteresis, BURST_HYSTERESES * state->magnitude);
     burst->count = 0;
     return false;
 }
@@ -238,7 +248,7 @@ ZenoFinding zeno_count_event(ZenoDetector *zeno, bool has_reinit)
                                       RAPID_SHARE * (eq->time - eq->settings.start), has_reinit);
         begins_to_chatter |=
             !has_reinit && (burst->count >= FIRST_CHATTER_EVENTS || rapid >= FIRST_CHATTER_EVENTS);
-        if (accumulates(zeno, cause) && !state->is_tracked && (has_reinit || has_effect(eq)))
+        if (accumulates(zeno, cause) && !state->is_tracked && (has_reinit || has_effect(eq, cause)))
             return (ZenoFinding){.kind = ZENO_ACCUMULATION, .crossing = cause};
     }
     uint32_t most = DENSE_EVENTS + 10 * eq->sources->crossings.count;
