@@ -34,6 +34,8 @@ libminimo_a_SOURCES += \
 	src/dae/index/pantelides.c \
 	src/dae/initial/initial_system.c \
 	src/dae/initial/parameters.c \
+	src/dae/initial/pre_assignments.c \
+	src/dae/initial/redundant.c \
 	src/dae/initial/start_values.c \
 	src/dae/initial/steady_start.c \
 	src/dae/prepare/companions.c \

@@ -1,10 +1,12 @@
 /* initial.h: writes the functions that start a run, or that start the new parts of a structure
  * (specification, 8.6).
  *
- *   parameters.c      computes what is known before any equation is solved
- *   initial_system.c  builds the initial system, and chooses its initial conditions
- *   start_values.h    ranks the start values, passes them on as guesses, and warns about them
- *   steady_start.h    rewrites der(x) = 0 as a step in pseudo-time, for a start that has failed */
+ *   parameters.c       computes what is known before any equation is solved
+ *   initial_system.c   builds the initial system, and chooses its initial conditions
+ *   pre_assignments.h  makes equations of what inactive when-statements assign
+ *   redundant.h        checks the conditions that are not needed
+ *   start_values.h     ranks the start values, passes them on as guesses, and warns about them
+ *   steady_start.h     rewrites der(x) = 0 as a step in pseudo-time, for a start that has failed */
 #ifndef MINIMO_DAE_INITIAL_INITIAL_H
 #define MINIMO_DAE_INITIAL_INITIAL_H
 

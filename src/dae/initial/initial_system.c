@@ -20,12 +20,13 @@
  * then sorted and solved like those of the dynamic system. */
 #include "base/verify.h"
 #include "dae/initial/initial.h"
+#include "dae/initial/pre_assignments.h"
+#include "dae/initial/redundant.h"
 #include "dae/initial/start_values.h"
 #include "dae/initial/steady_start.h"
 #include "dae/solve/blocks.h"
 #include "dae/system/zero_factors.h"
 #include "dae/verify.h"
-#include "ir/print.h"
 
 typedef struct {
     const PassContext *context;
@@ -45,96 +46,6 @@ typedef struct {
     Map start_bodies;            /* from the VarId of a large array to the body of `x = start` */
     StatementList checks;
 } InitialSystem;
-
-/* When-statements that are not active */
-
-static void count_target(const Ir *ir, Arena *arena, Map *counts, ExprId target)
-{
-    VarId var = target ? expr_accessed(ir, target) : VAR_NONE;
-    uint32_t count = map_get(counts, var);
-    map_put(arena, counts, var, count == NO_INDEX ? 1 : count + 1);
-}
-
-/* Whether `value` is the access `pre`, or an array constructor that lists its elements. */
-static bool is_same_access(Ir *ir, ExprId value, ExprId pre)
-{
-    Expr node = ir_expr(ir, value);
-    for (uint32_t i = 0; node.kind == EXPR_ARRAY && i < node.count; i++)
-        if (!is_same_access(ir, node.operands[i], expr_element(ir, pre, expr_integer(ir, i + 1))))
-            return false;
-    return node.kind == EXPR_ARRAY || value == pre;
-}
-
-static bool assigns_own_pre(Ir *ir, const Statement *statement)
-{
-    if (statement->kind != STATEMENT_ASSIGN)
-        return false;
-    VarId target = expr_accessed(ir, statement->assign.target);
-    VarId pre = target ? ir_variable(ir, target)->companions[COMPANION_PRE] : VAR_NONE;
-    return pre && is_same_access(ir, statement->assign.value,
-                                 expr_redirect(ir, statement->assign.target, pre));
-}
-
-/* Counts, by VarId, the statements that assign each variable. */
-static void count_assignments(const Ir *ir, Arena *arena, Map *counts, StatementList statements)
-{
-    VEC_EACH (statement, statements) {
-        if (statement->kind == STATEMENT_ASSIGN) {
-            count_target(ir, arena, counts, statement->assign.target);
-        } else if (statement->kind == STATEMENT_CALL) {
-            VEC_EACH (target, statement->call.targets)
-                count_target(ir, arena, counts, *target);
-        } else if (statement->kind == STATEMENT_FOR) {
-            count_assignments(ir, arena, counts, statement->loop.body);
-        } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_WHILE) {
-            count_assignments(ir, arena, counts, statement->branch.body);
-            count_assignments(ir, arena, counts, statement->branch.otherwise);
-        }
-    }
-}
-
-static Equation as_equation(Ir *ir, const Equation *algorithm, const Statement *statement)
-{
-    ExprId target = statement->assign.target;
-    Domain domain = domain_of_variable(ir, expr_accessed(ir, target));
-    uint32_t fixed = domain.count - ir_expr(ir, target).rank;
-    domain = (Domain){fixed < domain.count ? domain.items + fixed : NULL, domain.count - fixed, 0};
-    return (Equation){.type = ir_expr(ir, target).type,
-                      .span = algorithm->span,
-                      .owner = algorithm->owner,
-                      .part = algorithm->part,
-                      .domain = domain,
-                      .left = domain_element(ir, domain, target),
-                      .right = domain_element(ir, domain, statement->assign.value)};
-}
-
-/* At the start, a when-statement that is not active leaves `x := pre(x)` as all that an
- * algorithm says about x. This moves such assignments out of the algorithm and makes them
- * equations. Those can be solved either way, so an initial equation for x determines pre(x). */
-static void extract_pre_assignments(const PassContext *context, Equation *algorithm,
-                                    EquationList *pre_equations)
-{
-    Ir *ir = context->ir;
-    Map counts = {0};
-    count_assignments(ir, context->scratch, &counts, algorithm->body);
-    StatementList body = {0};
-    VEC_EACH (statement, algorithm->body) {
-        VarId var =
-            assigns_own_pre(ir, statement) ? expr_accessed(ir, statement->assign.target) : VAR_NONE;
-        if (var && map_get(&counts, var) == 1) {
-            map_put(context->scratch, &counts, var, 0);
-            VEC_PUSH(context->scratch, *pre_equations, as_equation(ir, algorithm, statement));
-        } else {
-            VEC_PUSH(ir->arena, body, *statement);
-        }
-    }
-    ExprList outputs = {0};
-    VEC_EACH (output, algorithm->outputs)
-        if (map_get(&counts, expr_accessed(ir, *output)) != 0)
-            VEC_PUSH(context->scratch, outputs, *output);
-    algorithm->body = body;
-    algorithm->outputs = outputs;
-}
 
 /* Rows and unknowns */
 
@@ -282,38 +193,6 @@ static void inherit_matching(InitialSystem *initial)
 
 /* Initial conditions */
 
-/* The two sides of a redundant condition may differ by this fraction of 1 + |right side|. That
- * leaves room for the error with which a nonlinear loop is solved. */
-static const double CONDITION_TOLERANCE = 1e-6;
-
-static ExprId sides_agree(Ir *ir, ScalarType type, ExprId left, ExprId right)
-{
-    if (type != TYPE_REAL)
-        return expr_binary(ir, BUILTIN_EQUAL, left, right);
-    ExprId size = expr_add(ir, EXPR_ONE, expr_unary(ir, BUILTIN_ABS, right));
-    return expr_binary(ir, BUILTIN_LESS_EQUAL,
-                       expr_unary(ir, BUILTIN_ABS, expr_subtract(ir, left, right)),
-                       expr_multiply(ir, expr_real(ir, CONDITION_TOLERANCE), size));
-}
-
-static void check_redundant_row(InitialSystem *initial, uint32_t row)
-{
-    Ir *ir = initial->system->ir;
-    const Equation *equation = row_equation(initial->system, row);
-    ExprId left = row_instance(initial->system, row, equation->left);
-    ExprId right = row_instance(initial->system, row, equation->right);
-    Statement check = {.kind = STATEMENT_ASSERT, .span = equation->span};
-    check.check.condition = sides_agree(ir, equation->type, left, right);
-    check.check.is_error = EXPR_TRUE;
-    check.check.is_surplus = true;
-    Arena *scratch = initial->context->scratch;
-    check.check.message = expr_string(
-        ir, text_format(scratch, "the others leave no way to have %s = %s",
-                        expr_excerpt(scratch, ir, left), expr_excerpt(scratch, ir, right)));
-    if (check.check.condition != EXPR_TRUE)
-        VEC_PUSH(ir->arena, initial->checks, check);
-}
-
 /* Returns whether a row that was just added finds an unknown. */
 static bool try_row(InitialSystem *initial, uint32_t row)
 {
@@ -324,7 +203,7 @@ static bool try_row(InitialSystem *initial, uint32_t row)
 static void impose_row(InitialSystem *initial, uint32_t row)
 {
     if (!try_row(initial, row))
-        check_redundant_row(initial, row);
+        check_redundant_row(initial->context, initial->system, row, &initial->checks);
 }
 
 static uint32_t add_scalar_row(InitialSystem *initial, Slot slot, ExprId value)

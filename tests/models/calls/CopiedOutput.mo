@@ -13,10 +13,10 @@ model CopiedOutput "An output that copies one input does not seem to depend on t
   end temperature;
   function state
     input Real p, h;
-    output Real pressure, T;
+    output Real pressure, T, phase;
   algorithm
     pressure := p;
-    (T, ) := temperature(h);
+    (T, phase) := temperature(h);
   end state;
   Real h(start = 0.5), m, U(start = 1, fixed = true), inflow;
 equation
