@@ -11,7 +11,9 @@
 #include "flatten/statement/statement.h"
 #include "ir/print.h"
 
-/* Impure calls */
+#include <math.h>
+
+/* Calls that must be made only once */
 
 /* The helper variable of an initial equation is a parameter, so that it is no unknown of the
  * simulation. */
@@ -43,6 +45,23 @@ static bool would_repeat_effect(Flattener *fl, ValueList values)
     return traits & HAS_EFFECT && (leaves.count > 1 || ir_expr(fl->ir, leaves.items[0]).rank);
 }
 
+/* Each element of a when-equation gets a branch of its own, so no two would share the call. */
+static bool would_repeat_work(Flattener *fl, ValueList values)
+{
+    ExprList leaves = {0};
+    VEC_EACH (value, values)
+        value_exprs(fl, *value, &leaves);
+    double elements = 0;
+    VEC_EACH (leaf, leaves) {
+        Expr node = ir_expr(fl->ir, *leaf);
+        double count = node.kind == EXPR_OUTPUT;
+        for (uint32_t i = 0; i < node.rank; i++)
+            count *= expr_literal_or(fl->ir, expr_size(fl->ir, *leaf, i), NAN);
+        elements += count;
+    }
+    return elements > IR_UNROLL_LIMIT;
+}
+
 static const Value *new_results(const EquationSite *site, const Value *like, Equation *algorithm)
 {
     Flattener *fl = site->context.fl;
@@ -61,15 +80,16 @@ static const Value *new_results(const EquationSite *site, const Value *like, Equ
         fl, value_with_leaves(fl, like, algorithm->outputs.items + first), VARIABILITY_DISCRETE);
 }
 
-/* Replaces values that would repeat an impure call if they were split into scalars. An algorithm
- * makes the call once and stores its results in helper variables, which the equations then read. In
- * a trial this fails without an error, so that the loop is unrolled. */
-static bool impure_call_once(const EquationSite *site, ValueList values, Span span)
+/* Replaces values that would repeat an impure or a large call if they were split into scalars. An
+ * algorithm makes the call once and stores its results in helper variables, which the equations
+ * then read. In a trial this fails without an error, so that the loop is unrolled. */
+static bool call_once(const EquationSite *site, ValueList values, Span span)
 {
     const LowerContext *context = &site->context;
     Flattener *fl = context->fl;
-    if (!(context->in_when || context->is_clocked || context->in_initial) ||
-        !would_repeat_effect(fl, values))
+    bool is_discrete = context->in_when || context->is_clocked || context->in_initial;
+    if (!(is_discrete && would_repeat_effect(fl, values)) &&
+        !(context->in_when && !context->is_clocked && would_repeat_work(fl, values)))
         return true;
     if (site->is_trial)
         return false;
@@ -220,12 +240,12 @@ static bool lower_equality(const EquationSite *site, const AstClause *clause)
     const AstExpr *left = clause->pair.left;
     if (left->kind != AST_TUPLE) {
         const Value *right = lower(&site->context, clause->pair.right);
-        return right && impure_call_once(site, (ValueList){&right, 1, 1}, clause->span) &&
+        return right && call_once(site, (ValueList){&right, 1, 1}, clause->span) &&
                lower_side(site, left, right, clause->span, true);
     }
     ValueList outputs = {0};
     bool ok = lower_tuple_call(&site->context, left, clause->pair.right, &outputs) &&
-              impure_call_once(site, outputs, clause->span);
+              call_once(site, outputs, clause->span);
     for (uint32_t i = 0; ok && i < left->items.count; i++)
         if (left->items.items[i])
             ok = lower_side(site, left->items.items[i], outputs.items[i], clause->span, false);
