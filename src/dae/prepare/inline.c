@@ -37,31 +37,36 @@ static bool may_inline(const CallInliner *inliner, FunctionId id)
             function->derivatives.count + function->inverses.count == 0);
 }
 
-static bool is_target(const Statement *call, ExprId local)
+/* Whether the statement is a call that is made for its results, none of which is this local. */
+static bool assigns_only_others(const Statement *statement, ExprId local)
 {
-    VEC_EACH (target, call->call.targets)
+    bool assigns = false;
+    if (statement->kind != STATEMENT_CALL)
+        return false;
+    VEC_EACH (target, statement->call.targets) {
         if (*target == local)
-            return true;
-    return false;
+            return false;
+        assigns |= *target != EXPR_NONE;
+    }
+    return assigns;
 }
 
-/* Follows a scalar output backwards through the copies in a body without branches or loops. Returns
- * the argument that it ends at, or EXPR_NONE. */
+/* Follows a scalar output backwards through the copies in a body that only assigns. Returns the
+ * argument that it ends at, or EXPR_NONE. A function that checks its inputs must still be called,
+ * and one with a single output can have no other purpose. */
 static ExprId copied_argument(const Ir *ir, Expr output)
 {
     Expr call = ir_expr(ir, output.operands[0]);
     const Function *function = ir_function(ir, call.index);
     ExprId local = function->outputs.items[output.index];
-    if (output.rank > 0 || function->is_impure)
+    if (output.rank > 0 || function->is_impure || function->outputs.count == 1)
         return EXPR_NONE;
     for (uint32_t i = function->body.count; i-- > 0;) {
         const Statement *statement = &function->body.items[i];
-        if (statement->kind == STATEMENT_ASSIGN) {
+        if (statement->kind == STATEMENT_ASSIGN)
             local = statement->assign.target == local ? statement->assign.value : local;
-        } else if (statement->kind == STATEMENT_CALL ? is_target(statement, local)
-                                                     : statement->kind != STATEMENT_ASSERT) {
+        else if (!assigns_only_others(statement, local))
             return EXPR_NONE;
-        }
     }
     for (uint32_t i = 0; i < call.count; i++)
         if (function->inputs.items[i] == local && ir_expr(ir, call.operands[i]).type == output.type)
