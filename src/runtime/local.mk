@@ -67,14 +67,16 @@ libminimo_a_SOURCES += \
 	src/runtime/contact/wrapper.c \
 	src/runtime/solver/crossing_scan.c \
 	src/runtime/solver/defect.c \
+	src/runtime/solver/drives.c \
 	src/runtime/solver/event_location.c \
-	src/runtime/solver/noise.c src/runtime/solver/noise.h \
-	src/runtime/solver/scan_interval.c src/runtime/solver/scan_interval.h \
-	src/runtime/solver/trace_pairs.c src/runtime/solver/trace_pairs.h \
+	src/runtime/solver/noise.c \
 	src/runtime/solver/scales.c \
 	src/runtime/solver/scan.c \
+	src/runtime/solver/scan_interval.c \
 	src/runtime/solver/solver.c \
 	src/runtime/solver/state_groups.c \
+	src/runtime/solver/trace_pairs.c \
+	src/runtime/solver/waking.c \
 	src/runtime/recorder/event_log.c \
 	src/runtime/recorder/recorder.c
 check_PROGRAMS += tests/unit/test_history

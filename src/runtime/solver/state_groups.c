@@ -4,13 +4,13 @@
  * scale of its own, the steps would follow the far end through all those powers of ten, though only
  * its share of the whole field matters. So the cells form one group. They are recognised as many
  * states that come from one declaration, be it an array or a variable of a class, and that the
- * equations connect with each other. Every other state is a group by itself. */
+ * equations connect with each other by a stencil. That leaves out the species of a network of
+ * reactions, of which the rarest may matter most. Every other state is a group by itself. */
 #include "runtime/solver/state_groups.h"
 
 #include "dae/graph/partition.h"
 
-/* It is cheap to follow so many cells one by one. A short array is also more likely to hold
- * different quantities, such as the species of a reaction. */
+/* It is cheap to follow so many cells one by one. */
 enum {
     MOST_SEPARATE_CELLS = 32
 };
@@ -18,6 +18,7 @@ enum {
 /* The states that come from one declaration and are connected. */
 typedef struct {
     uint32_t size, group;
+    uint32_t offsets; /* the different distances from its cells to the cells that they act on */
 } CellSet;
 
 static Partition find_connected_states(Arena *arena, uint32_t count, Sparsity sparsity)
@@ -54,6 +55,31 @@ static uint32_t number_of(Arena *arena, Map *numbers, uint64_t key)
     return map_get(numbers, key);
 }
 
+static void count_offsets(Arena *arena, Sparsity sparsity, uint32_t count, const uint32_t *set_of,
+                          CellSet *sets)
+{
+    Map seen = {0};
+    for (uint32_t column = 0; column < count; column++) {
+        CellSet *set = &sets[set_of[column]];
+        if (!sparsity.starts)
+            set->offsets = count;
+        if (!sparsity.starts || set->size <= MOST_SEPARATE_CELLS)
+            continue;
+        for (uint32_t entry = sparsity.starts[column]; entry < sparsity.starts[column + 1]; entry++) {
+            uint32_t row = sparsity.rows[entry], known = seen.count;
+            if (sets[set_of[row]].size > MOST_SEPARATE_CELLS)
+                number_of(arena, &seen, map_pair(set_of[column], row - column + count));
+            set->offsets += seen.count - known;
+        }
+    }
+}
+
+/* A stencil has the same few distances everywhere. In a network, nearly every cell adds its own. */
+static bool is_field(const CellSet *set)
+{
+    return set->size > MOST_SEPARATE_CELLS && 2 * set->offsets < set->size;
+}
+
 StateGroups state_groups_find(const Equations *eq)
 {
     const CompiledMode *mode = eq->mode;
@@ -67,13 +93,14 @@ StateGroups state_groups_find(const Equations *eq)
         uint32_t declaration = number_of(scratch, &declarations, declaration_of(eq, i));
         numbers[i] =
             number_of(scratch, &set_numbers, map_pair(declaration, partition_find(connected, i)));
-        sets[numbers[i]] = (CellSet){sets[numbers[i]].size + 1, NO_INDEX};
+        sets[numbers[i]] = (CellSet){sets[numbers[i]].size + 1, NO_INDEX, 0};
     }
+    count_offsets(scratch, mode->plan->sparsity, count, numbers, sets);
 
     StateGroups groups = {.of_state = numbers};
     for (uint32_t i = 0; i < count; i++) {
         CellSet *set = &sets[numbers[i]];
-        if (set->size <= MOST_SEPARATE_CELLS || set->group == NO_INDEX)
+        if (!is_field(set) || set->group == NO_INDEX)
             set->group = groups.count++;
         numbers[i] = set->group;
     }

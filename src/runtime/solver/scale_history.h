@@ -1,0 +1,76 @@
+/* scale_history.h: what scales.c, drives.c and waking.c know of the states. The rules that it
+ * mentions are those of scales.c. */
+#ifndef MINIMO_RUNTIME_SOLVER_SCALE_HISTORY_H
+#define MINIMO_RUNTIME_SOLVER_SCALE_HISTORY_H
+
+#include "runtime/solver/scales.h"
+#include "runtime/solver/state_groups.h"
+
+/* A scale is this many times the magnitude that it stands for. A state of ordinary size thus keeps
+ * the shared scale, and a rough estimate of a magnitude is good enough. */
+static const double HEADROOM = 30;
+
+/* Following a decay has to end somewhere. No scale is less than this share of the shared one. */
+static const double LEAST_SHARE = DBL_EPSILON * DBL_EPSILON;
+
+/* What is known of a group of states. Its size is the largest magnitude among them. */
+typedef struct {
+    double lowest, highest;    /* of all its values so far, and 0 */
+    double size, earlier_size; /* at the latest two reviews */
+    double tested_size;        /* when it was last tested for a drive */
+    bool is_followed;          /* down, by rule 2 */
+    bool is_held;              /* at zero, by a contact */
+    bool was_driven;           /* in its latest test */
+    double noise, noise_size;  /* r, and the size when that was measured */
+    double waking_scale;       /* holds until its own scale has grown beyond that; or 0 */
+    bool has_met_feature;      /* that has given it the waking scale */
+} GroupHistory;
+
+/* The next review is due at once if this state falls below this magnitude. */
+typedef struct {
+    uint32_t state;
+    double magnitude;
+} DecayMark;
+
+struct StateScales {
+    Integration *integration;
+    Equations *eq;
+    StateGroups groups;
+    GroupHistory *histories;
+    double *nominals;  /* by state; 0 where there is none */
+    IndexList resting; /* the states whose groups have always been zero */
+    VEC(DecayMark) marks;
+    bool was_constrained; /* at the latest restart */
+
+    IntegratorStats at_review, at_noise; /* the counts at the latest of each */
+    double review_time, step_size;       /* the mean step size before the latest review */
+    uint64_t shared_until;     /* no scale is less than the shared one up to this evaluation */
+    uint64_t chattering_until; /* rule 3 holds up to this one */
+    double tolerance;          /* of the steps, when the scales were assigned; 0 before that */
+    double *point, *derivatives, *other_derivatives, *work;
+};
+
+static inline GroupHistory *history_of(const StateScales *scales, uint32_t state)
+{
+    return &scales->histories[scales->groups.of_state[state]];
+}
+
+static inline double peak_of(const GroupHistory *history)
+{
+    return greater(history->highest, -history->lowest);
+}
+
+static inline bool has_changed_sign(const GroupHistory *history)
+{
+    return history->lowest < 0 && history->highest > 0;
+}
+
+static inline bool are_own_scales_suspended(const StateScales *scales)
+{
+    return scales->integration->ode.stats->evaluations < scales->shared_until;
+}
+
+/* Decides which groups are followed down, after their sizes have been noted. */
+void drives_review(StateScales *scales, const double *states);
+
+#endif

@@ -1,0 +1,81 @@
+/* Gives a first scale to a state that has always been zero, once a step shows that it moves.
+ *
+ * That step has had the shared scale for it. So if the state turns out to be tiny, its error may be
+ * as large as all that it will ever do. The step is taken again, with a scale that follows from the
+ * state's derivative in it. This happens at most twice for a state. */
+#include "runtime/solver/noise.h"
+#include "runtime/solver/scale_history.h"
+
+/* What rises from an event on is held to the size that it has reached in the first step. Later,
+ * only a narrow feature sets a state going, and the step says nothing of its width. The state may
+ * then have the error that a hop across the feature would give it. */
+static double waking_scale(const StateScales *scales, uint32_t state, double rate)
+{
+    const Solver *solver = scales->integration->solver;
+    const GroupHistory *history = history_of(scales, state);
+    bool is_first_step = solver->step_begin == solver->restart_time;
+    if (rate == 0 || scales->nominals[state] > 0 ||
+        (is_first_step ? history->waking_scale > 0 : history->has_met_feature))
+        return INFINITY;
+    double scale = is_first_step ? HEADROOM * rate * (solver->step_end - solver->step_begin)
+                                 : rate * solver_hop_size(solver) / scales->tolerance;
+    return greater(scale, LEAST_SHARE * scales->eq->state_scale);
+}
+
+static bool is_far_below_scale(const StateScales *scales, uint32_t state, double scale)
+{
+    return HEADROOM * scale < scales->integration->scales[state];
+}
+
+static bool does_any_need_waking(const StateScales *scales, const double *derivatives)
+{
+    VEC_EACH (state, scales->resting)
+        if (is_far_below_scale(scales, *state,
+                               waking_scale(scales, *state, fabs(derivatives[*state]))))
+            return true;
+    return false;
+}
+
+/* The members of a group share the largest scale that any of them needs. A derivative that is only
+ * a rounding error wakes nothing. */
+bool scales_wake(StateScales *scales, double time, const double *derivatives)
+{
+    Integration *integration = scales->integration;
+    double *errors = scales->other_derivatives, *wanted = scales->work;
+    if (integrator_has_fixed_step(integration->ode.settings) || are_own_scales_suspended(scales) ||
+        !does_any_need_waking(scales, derivatives))
+        return false;
+    integration->integrator->interpolate(integration->integrator, time, scales->point);
+    if (!noise_measure(integration, time, scales->point, errors, scales->work))
+        return false;
+    memset(wanted, 0, scales->groups.count * sizeof *wanted);
+    VEC_EACH (state, scales->resting) {
+        double rate = fabs(derivatives[*state]), *scale = &wanted[scales->groups.of_state[*state]];
+        if (rate > HEADROOM * errors[*state])
+            *scale = greater(*scale, waking_scale(scales, *state, rate));
+    }
+    bool has_woken = false;
+    VEC_EACH (state, scales->resting) {
+        double scale = wanted[scales->groups.of_state[*state]];
+        if (scale == 0 || !is_far_below_scale(scales, *state, scale))
+            continue;
+        GroupHistory *history = history_of(scales, *state);
+        history->waking_scale = integration->scales[*state] = scale;
+        history->has_met_feature =
+            integration->solver->step_begin > integration->solver->restart_time;
+        has_woken = true;
+    }
+    return has_woken;
+}
+
+bool scales_wake_at_step_end(StateScales *scales)
+{
+    const Solver *solver = scales->integration->solver;
+    Integrator *integrator = scales->integration->integrator;
+    if (scales->resting.count == 0 || solver->step_end == solver->step_begin)
+        return false;
+    integrator->interpolate(integrator, solver->step_end, scales->derivatives);
+    VEC_EACH (state, scales->resting)
+        scales->derivatives[*state] /= solver->step_end - solver->step_begin;
+    return scales_wake(scales, solver->step_end, scales->derivatives);
+}
