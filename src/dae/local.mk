@@ -47,6 +47,7 @@ libminimo_a_SOURCES += \
 	src/dae/prepare/limiters.c \
 	src/dae/prepare/outline.c \
 	src/dae/prepare/sample_delay.c \
+	src/dae/prepare/sign_tests.c \
 	src/dae/prepare/site.c \
 	src/dae/prepare/zero_crossings.c \
 	src/dae/solve/algebraic_loops.c \

@@ -91,8 +91,8 @@ const char *solver_method_spelling(SolverMethod method)
 static bool can_cause_events(const Ir *ir, ExprId id)
 {
     static const Builtin discontinuous[] = {
-        BUILTIN_LESS,  BUILTIN_LESS_EQUAL, BUILTIN_GREATER, BUILTIN_GREATER_EQUAL,
-        BUILTIN_FLOOR, BUILTIN_CEIL,       BUILTIN_INTEGER, BUILTIN_DIV};
+        BUILTIN_LESS, BUILTIN_LESS_EQUAL, BUILTIN_GREATER, BUILTIN_GREATER_EQUAL, BUILTIN_FLOOR,
+        BUILTIN_CEIL, BUILTIN_INTEGER,    BUILTIN_DIV,     BUILTIN_SIGN};
     for (size_t i = 0; i < COUNT_OF(discontinuous); i++)
         if (expr_is_builtin(ir, id, discontinuous[i]))
             return true;

@@ -175,6 +175,9 @@ static ExprId lower_node(Rewriter *rewriter, ExprId id)
         return lower_conditional(site, id);
     if (kind == EXPR_TABULATE || kind == EXPR_REDUCE)
         return lower_comprehension(site, id);
+    ExprId expanded = expr_is_special(ir, id, SPECIAL_EVENT) ? sign_test_expand(site, id) : id;
+    if (expanded != id)
+        return rewrite(rewriter, expanded);
     if (kind == EXPR_SPECIAL)
         return lower_special(site, rewrite_operands(rewriter, id));
     return EXPR_NONE;

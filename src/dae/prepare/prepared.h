@@ -11,6 +11,7 @@
  *   event_sources.c   finds all that causes events, and calls the next two at each site.h
  *   zero_crossings.c  turns relations and roundings into zero crossings and time events
  *   sample_delay.c    lowers sample(), delay() and spatialDistribution()
+ *   sign_tests.c      gives events to sign(e) and abs(e) > 0, by writing them with relations
  *   outline.c         turns algorithms into function calls
  *   inline.h          replaces calls of short functions by their bodies
  *   hoist.c           moves the terms that all rows of an array equation share out of it,

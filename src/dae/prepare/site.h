@@ -19,7 +19,8 @@ typedef struct {
     Dae *dae;
     Diags *diags;
     EquationList helpers;
-    Map shared; /* from a special that was lowered before to its replacement */
+    Map shared;      /* from a special that was lowered before to its replacement */
+    Map definitions; /* from a variable to the right side of an equation for it */
     ExprId event_time, terminal, homotopy;
 } EventLowering;
 
@@ -80,6 +81,10 @@ ExprId site_table_index(const EventSite *site, const HelperVariable *helper, uin
 
 /* Adds a scalar that gets its value from the run, and not from an equation. */
 ExprId add_runtime_input(EventLowering *lowering, const char *name, ScalarType type);
+
+/* Takes a SPECIAL_EVENT whose operands are not lowered yet. If it is sign(e) or tests abs(e) for
+ * zero, returns what is to be lowered in its place, and else the event itself (sign_tests.c). */
+ExprId sign_test_expand(const EventSite *site, ExprId event);
 
 /* Returns the replacement for a relation or a rounding that causes events (zero_crossings.c). */
 ExprId relation_lower(const EventSite *site, ExprId operation);

@@ -37,6 +37,12 @@ static const Value *lower_discontinuous(const IntrinsicCall *call)
                             operation(call));
 }
 
+/* It gets events only where dae/prepare/sign_tests.c finds them safe, so it stays continuous. */
+static const Value *lower_sign(const IntrinsicCall *call)
+{
+    return intrinsic_result(call, KIND_INTEGER, lower_discontinuous(call)->expr);
+}
+
 /* mod(x, y) and rem(x, y) are x - q*y for a rounded quotient q. The event is put on q, which is
  * held between events, so that the remainder is smooth there. */
 static const Value *lower_remainder(const IntrinsicCall *call)
@@ -147,7 +153,7 @@ enum {
 const Intrinsic scalar_intrinsics[] = {
     {"abs", lower_plain, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
     {"fabs", lower_plain, BUILTIN_ABS, 0, {{"v", NUMBERS}}},
-    {"sign", lower_plain, BUILTIN_SIGN, 0, {{"v", NUMBERS}}},
+    {"sign", lower_sign, BUILTIN_SIGN, 0, {{"v", NUMBERS}}},
     {"sqrt", lower_plain, BUILTIN_SQRT, 0, {{"v", NUMBERS}}},
     {"exp", lower_plain, BUILTIN_EXP, 0, {{"x", NUMBERS}}},
     {"log", lower_plain, BUILTIN_LOG, 0, {{"x", NUMBERS}}},

@@ -65,7 +65,8 @@ static void count_offsets(Arena *arena, Sparsity sparsity, uint32_t count, const
             set->offsets = count;
         if (!sparsity.starts || set->size <= MOST_SEPARATE_CELLS)
             continue;
-        for (uint32_t entry = sparsity.starts[column]; entry < sparsity.starts[column + 1]; entry++) {
+        for (uint32_t entry = sparsity.starts[column]; entry < sparsity.starts[column + 1];
+             entry++) {
             uint32_t row = sparsity.rows[entry], known = seen.count;
             if (sets[set_of[row]].size > MOST_SEPARATE_CELLS)
                 number_of(arena, &seen, map_pair(set_of[column], row - column + count));
