@@ -11,7 +11,7 @@
 #include "runtime/contact/surface.h"
 
 /* A flight is small below so many tolerances of the magnitude of z. It is small in any case below
- * the second share of it, since the states may be far larger than z. */
+ * the second share of it. */
 static const double SMALL_TOLERANCES = 1e3;
 static const double SMALL_FLIGHT = 1e-4;
 
@@ -89,14 +89,20 @@ static double restitution_of(Contacts *contacts, uint32_t crossing)
                : rebound;
 }
 
+static double largest_state(const Equations *eq)
+{
+    double largest = 0;
+    VEC_EACH (state, eq->mode->plan->states)
+        largest = greater(largest, fabs(eq->values[state->value]));
+    return largest;
+}
+
 /* Whether that step moves z and the time by so much that rounding cannot hide a bounce. */
 static bool is_rebound_resolved(const Equations *eq, const CrossingState *impact)
 {
-    double least_step = TRIAL_ERROR * REBOUND_SHARE * duration_before(eq, impact), largest = 0;
-    VEC_EACH (state, eq->mode->plan->states)
-        largest = greater(largest, fabs(eq->values[state->value]));
+    double least_step = TRIAL_ERROR * REBOUND_SHARE * duration_before(eq, impact);
     return least_step > rounding_error_of(eq->time) &&
-           least_step * fabs(impact->slope) > rounding_error_of(largest);
+           least_step * fabs(impact->slope) > rounding_error_of(largest_state(eq));
 }
 
 /* Starting a flight */
@@ -116,28 +122,46 @@ static void take_off(Contacts *contacts, Surface *surface, SurfacePhase phase, F
     surface_enter(contacts, surface, phase);
 }
 
-static bool is_small(const Equations *eq, const CrossingState *impact, double height,
+/* How much z changes if each state is off by about the tolerance. The signs vary, so that the
+ * errors of two bodies do not cancel. */
+static double error_of_gap(Equations *eq, uint32_t crossing)
+{
+    double before = crossing_value(eq, crossing);
+    equations_copy(eq, eq->saved, eq->values);
+    for (uint32_t i = 0; i < eq->mode->state_count; i++)
+        *state_value(eq, i) *= 1 + eq->settings.tolerance * cos(i * i);
+    bool is_valid = equations_evaluate(eq, AT_TRIAL, eq->mode->plan->crossings);
+    double error = is_valid ? fabs(crossing_value(eq, crossing) - before) : 0;
+    equations_copy(eq, eq->values, eq->saved);
+    return error;
+}
+
+/* The states may be far larger than z, as on a floor that is far from the origin. */
+static bool is_small(Equations *eq, uint32_t crossing, const CrossingState *impact, double height,
                      double duration)
 {
     if (eq->settings.solver == SOLVER_EULER && duration < steps_per_flight(eq) * eq->settings.step)
         return true;
-    return height < greater(SMALL_TOLERANCES * eq->settings.tolerance, SMALL_FLIGHT) *
-                        greater(impact->magnitude, 1);
+    double share = SMALL_TOLERANCES * eq->settings.tolerance;
+    return height < greater(share, SMALL_FLIGHT) * greater(impact->magnitude, 1) ||
+           (height < share * largest_state(eq) &&
+            height < SMALL_TOLERANCES * error_of_gap(eq, crossing));
 }
 
 /* Whether a function that shows no bounce has really passed through zero. After a small flight the
  * speed may be so wrong that the jump sends the gap inwards. */
-static bool is_passing_sure(const Equations *eq, const CrossingState *impact, const Surface *known)
+static bool is_passing_sure(Equations *eq, uint32_t crossing, const CrossingState *impact,
+                            const Surface *known)
 {
     return !impact_is_known(known) && is_rebound_resolved(eq, impact) &&
-           !is_small(eq, impact, height_before(impact), INFINITY);
+           !is_small(eq, crossing, impact, height_before(impact), INFINITY);
 }
 
 /* In doubt a flight is watched even without a visible bounce. Of two impacts at once, one may undo
  * the other. */
 bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
 {
-    const Equations *eq = contacts->eq;
+    Equations *eq = contacts->eq;
     const CrossingState *impact = crossing_state(contacts, crossing);
     const Surface *known = contacts->by_crossing[crossing];
     bool follows_small = known && known->phase == SURFACE_FLYING && known->flight.is_small;
@@ -149,7 +173,7 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
     double restitution = restitution_of(contacts, crossing);
     bool has_bounced = restitution > -TRIAL_ERROR;
     bool has_passed =
-        !has_bounced && !follows_small && is_alone && is_passing_sure(eq, impact, known);
+        !has_bounced && !follows_small && is_alone && is_passing_sure(eq, crossing, impact, known);
     if (!is_still_at_zero(contacts, crossing) || has_passed)
         return false;
     restitution = clamp(restitution, TRIAL_ERROR, 1);
@@ -162,7 +186,7 @@ bool flight_after_impact(Contacts *contacts, uint32_t crossing, bool is_alone)
     take_off(contacts, surface, SURFACE_FLYING,
              (Flight){.duration = duration,
                       .patience = 4 * greater(duration, flown),
-                      .is_small = is_small(eq, impact, height, duration),
+                      .is_small = is_small(eq, crossing, impact, height, duration),
                       .is_tentative = !has_bounced && !follows_small});
     return height < DOUBTFUL_HEIGHT * surface->resolution;
 }

@@ -56,7 +56,8 @@ struct DefectControl {
 DefectControl *defect_new(Solver *solver)
 {
     DefectControl *control = ARENA_NEW(solver->eq->arena, DefectControl);
-    *control = (DefectControl){solver, solver->eq, scan_new(solver->eq), .limit = -INFINITY};
+    *control = (DefectControl){solver, solver->eq, scan_new(solver->eq, SCAN_DERIVATIVES),
+                               .limit = -INFINITY};
     return control;
 }
 

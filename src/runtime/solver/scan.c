@@ -65,6 +65,7 @@ typedef VEC(ArgumentMotion) MotionList;
 
 struct Scan {
     Equations *eq;
+    ScanSubject subject;
     TraceCursor *cursor;
     uint32_t room; /* for the entries of one trace */
 
@@ -89,10 +90,11 @@ struct Scan {
     bool knows_rates;  /* `motions` still holds after the latest interruption */
 };
 
-Scan *scan_new(Equations *eq)
+Scan *scan_new(Equations *eq, ScanSubject subject)
 {
     Scan *scan = ARENA_NEW(eq->arena, Scan);
     *scan = (Scan){.eq = eq,
+                   .subject = subject,
                    .cursor = machine_trace(eq->machine),
                    .room = 64,
                    .recording.time = NAN,
@@ -263,7 +265,7 @@ static ScanDoubt locate(Scan *scan, const ScanInterval *interval, const ScanFind
     double distance = zero.share * findings->width;
     if (findings->width <= 2 * resolution || scan->locating >= MOST_LOCATING)
         return none;
-    if (is_lone_switch(interval, findings)) {
+    if (scan->subject == SCAN_DERIVATIVES && is_lone_switch(interval, findings)) {
         if (scan->locating == 0 && zero.share < 1 - 2 * OVERSHOOT) {
             scan->locating++;
             return (ScanDoubt){.time = distance + OVERSHOOT * findings->width};

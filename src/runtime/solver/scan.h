@@ -14,7 +14,14 @@
 
 typedef struct Scan Scan;
 
-Scan *scan_new(Equations *eq);
+/* What is computed from the traced arguments. A lone kink in the derivatives is left to the
+ * integrator. In other values it may be a peak, or hide a zero that is not in the trace. */
+typedef enum {
+    SCAN_DERIVATIVES,
+    SCAN_VALUES
+} ScanSubject;
+
+Scan *scan_new(Equations *eq, ScanSubject subject);
 
 /* Whether a function of the active mode, or a loop that it may solve, has anything to trace. */
 bool scan_is_needed(Equations *eq, FunctionId function);

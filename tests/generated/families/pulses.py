@@ -66,7 +66,7 @@ def integrate_pulse(p: Problem, place: str, speed: str, place_at: Curve) -> None
     def total(time: float) -> float:
         return unit * (level + pulse.area((place_at(time) - centre) / width) - before)
 
-    solution = p.solution({x: KINKS * unit})
+    solution = p.solution({x: KINKS * total(1)})
     solution.steep = place != p.clock
     solution.piece(0, formula({x: total}))
 
