@@ -5,6 +5,10 @@
  * affected slots that it reads or sets, and the clusters are the connected components. A slot that
  * is not affected, such as a signal of time, joins nothing, however many read it.
  *
+ * The same graph tells what each relation can bring about. Followed backward from the derivatives,
+ * it gives the switches, on which the model may slide. Followed forward from a relation to the
+ * reinits, it gives the states that may jump, without which there is no impact.
+ *
  * The actions of statecharts are not analysed, so a model with charts is one cluster. */
 #include "base/indices.h"
 #include "dae/graph/partition.h"
