@@ -69,7 +69,7 @@ static bool tolerate(Diags *diags, bool is_clear, Span span, const char *text)
         add(diags, DIAG_WRONG_MODEL, span, text);
         return false;
     }
-    if (span.source && span.source->is_library)
+    if (span_is_in_library(span))
         diags->dropping = true;
     else
         diag_warning(diags, span, "%s (an error with --strict)", text);

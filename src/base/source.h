@@ -22,6 +22,11 @@ typedef struct {
     uint32_t end;
 } Span;
 
+static inline bool span_is_in_library(Span span)
+{
+    return span.source && span.source->is_library;
+}
+
 typedef struct {
     uint32_t line;   /* from 1; LF, CRLF and CR each end one */
     uint32_t column; /* from 1, in characters */

@@ -71,6 +71,7 @@ static uint32_t candidate_for(JacobianBuilder *builder, Slot slot)
                              .value = is_algebraic ? underived : NO_INDEX,
                              .nominal = aliases_nominal_slot(dynamic->model.aliases, underived),
                              .weight = dummy_weight(context, &dynamic->model, slot),
+                             .is_derivative = priority == PRIORITY_DERIVATIVE,
                              .must_be_state = priority == PRIORITY_ALWAYS});
     }
     return map_get(&builder->candidate_of, derivative);

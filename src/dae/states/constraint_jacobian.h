@@ -12,6 +12,7 @@ typedef struct {
     Slot derivative;
     Slot value, nominal; /* these give its scale during a run; either may be NO_INDEX */
     double weight;       /* the greater, the more its derivative should be a dummy */
+    bool is_derivative;
     bool must_be_state;
     bool is_dummy; /* in the current choice */
 } DummyCandidate;

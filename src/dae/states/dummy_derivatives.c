@@ -80,9 +80,16 @@ static double candidate_scale(const DummyCandidate *candidate, const double *val
     return fmax(value, nominal > 0 ? fmin(nominal, 1) : 1);
 }
 
-static bool has_nominal(const DummyCandidate *candidate, const double *values)
+/* In `v = der(x)`, a nominal value of v says more than the scale that der(x) has from x. */
+static bool names_derivative(const ConstraintJacobian *jacobian, const StateConstraint *constraint,
+                             const double *values)
 {
-    return candidate->nominal != NO_INDEX && values[candidate->nominal] != 0;
+    const DummyCandidate *candidates = jacobian->candidates.items;
+    Slot nominal = candidates[constraint->defines].nominal;
+    VEC_EACH (entry, constraint->entries)
+        if (entry->candidate != constraint->defines && !candidates[entry->candidate].is_derivative)
+            return false;
+    return nominal != NO_INDEX && values[nominal] != 0;
 }
 
 static double candidate_weight(const DummyCandidate *candidate, const EliminationInputs *inputs)
@@ -118,7 +125,7 @@ static double *weights_of(Arena *scratch, const ConstraintJacobian *jacobian,
             inputs->values ? candidate_scale(&jacobian->candidates.items[i], inputs->values) : 1;
     VEC_EACH (constraint, jacobian->constraints)
         if (inputs->values && constraint->defines != NO_INDEX &&
-            !has_nominal(&jacobian->candidates.items[constraint->defines], inputs->values))
+            !names_derivative(jacobian, constraint, inputs->values))
             scale_defined(constraint, inputs, weights);
     for (uint32_t i = 0; i < count; i++)
         weights[i] *= candidate_weight(&jacobian->candidates.items[i], inputs);

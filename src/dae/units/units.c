@@ -97,8 +97,7 @@ static void warn(UnitChecker *checker, const char *name, InferredUnitId inferred
 {
     uint64_t place =
         hash_mix((uintptr_t)checker->place.source, (uint64_t)checker->place.begin << 32);
-    if ((checker->place.source && checker->place.source->is_library) ||
-        map_get(&checker->warned, place) != NO_INDEX)
+    if (span_is_in_library(checker->place) || map_get(&checker->warned, place) != NO_INDEX)
         return;
     map_put(checker->scratch, &checker->warned, place, 0);
     diag_warning(checker->diags, checker->place,

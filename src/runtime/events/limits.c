@@ -20,7 +20,7 @@ void limit_engage(ZeroCrossings *crossings, uint32_t number, bool value)
     crossings->has_limits = state->is_limit = true;
     state->knee_widths[value] = DBL_MIN;
     Span span = crossing_of(eq, number)->span;
-    if (!eq->is_muted && !(span.source && span.source->is_library))
+    if (!eq->is_muted && !span_is_in_library(span))
         diag_warning(eq->diags, span,
                      "each value of this relation brings about the other, so it is read as a "
                      "limit that holds while the other branch would pass it");

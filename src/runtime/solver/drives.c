@@ -33,7 +33,8 @@ static bool is_drive_test_due(StateScales *scales)
     for (uint32_t i = 0; i < scales->groups.count; i++) {
         GroupHistory *history = &scales->histories[i];
         if (has_faded(history, scales->eq->state_scale)) {
-            is_due |= HEADROOM * history->size < history->tested_size;
+            is_due |= HEADROOM * history->size < history->tested_size &&
+                      history->tested_size > history->least_share * scales->eq->state_scale;
         } else {
             history->is_followed = false;
             history->tested_size =

@@ -13,8 +13,14 @@ static const double HEADROOM = 30;
 /* Following a decay has to end somewhere. No scale is less than this share of the shared one. */
 static const double LEAST_SHARE = DBL_EPSILON * DBL_EPSILON;
 
+/* A library's authors give a nominal value where small values matter. Its other states often hold
+ * only the errors of larger ones, as a leak or the position of a closed valve does. So their scales
+ * are no less than this share of the shared one. */
+static const double LEAST_LIBRARY_SHARE = 1e-6;
+
 /* What is known of a group of states. Its size is the largest magnitude among them. */
 typedef struct {
+    double least_share;        /* one of those two */
     double lowest, highest;    /* of all its values so far, and 0 */
     double size, earlier_size; /* at the latest two reviews */
     double tested_size;        /* when it was last tested for a drive */

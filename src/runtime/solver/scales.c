@@ -62,8 +62,12 @@ StateScales *scales_new(Integration *integration)
                             .work = ARENA_ARRAY(arena, double, 2 * count)};
     for (uint32_t i = 0; i < groups.count; i++)
         scales->histories[i].tested_size = INFINITY;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        Span declaration = equations_variable(eq, eq->mode->plan->states.items[i].value)->span;
+        history_of(scales, i)->least_share =
+            span_is_in_library(declaration) ? LEAST_LIBRARY_SHARE : LEAST_SHARE;
         VEC_PUSH(arena, scales->resting, i);
+    }
     return scales;
 }
 
@@ -133,8 +137,8 @@ static double own_scale(const GroupHistory *history, double shared, bool is_chat
         return history->waking_scale;
     if (peak_of(history) == 0)
         return shared;
-    return clamp(HEADROOM * relevant_magnitude(history, is_chattering), LEAST_SHARE * shared,
-                 shared);
+    return clamp(HEADROOM * relevant_magnitude(history, is_chattering),
+                 history->least_share * shared, shared);
 }
 
 /* The rounding errors are taken to shrink with the group, until they are measured again. */
@@ -214,8 +218,9 @@ static void mark_decays(StateScales *scales, const double *states)
     scales->marks.count = 0;
     for (uint32_t i = 0; i < scales->integration->ode.size; i++) {
         const GroupHistory *history = history_of(scales, i);
-        if (fabs(states[i]) == history->size && history->size > 0 && scales->nominals[i] == 0 &&
-            !has_changed_sign(history) && !history->was_driven)
+        if (fabs(states[i]) == history->size &&
+            history->size > history->least_share * scales->eq->state_scale &&
+            scales->nominals[i] == 0 && !has_changed_sign(history) && !history->was_driven)
             VEC_PUSH(scales->eq->mode->arena, scales->marks,
                      ((DecayMark){i, lesser(history->size, scales->eq->state_scale) / MARK_RATIO}));
     }

@@ -20,6 +20,10 @@
  *      scan goes on from just beyond it. The same is done at each jump of a rounding. A lone
  *      comparison, min or max is only sampled once, unless its zero may hide that of another.
  *
+ * The flows of a library's network are rounding errors while its pumps are off, and change their
+ * signs between any two samples. Smooth arguments do that only a few times in a step, unless rule 1
+ * applies. So while rules 2 to 4 keep asking for more, they leave out the code of libraries.
+ *
  * A carrier may run on long after its amplitude has faded, while the steps grow. Where one step
  * holds thousands of its periods, a few periods are scanned here and there, and only the arguments
  * that do not oscillate are followed in between.
@@ -58,6 +62,8 @@ enum {
     MOST_AIMS = 2,
     MOST_RESOLVED = 3,  /* intervals of the resolution's size in a row; then rates are stale */
     MOST_LOCATING = 12, /* samples for one zero; a smooth argument needs about half of that */
+    MOST_SPENT = 64,    /* samples for rules 2 to 4, beyond the allowance of the steps */
+    STEP_ALLOWANCE = 1,
     MOST_ENTRIES = 1 << 22
 };
 
@@ -76,6 +82,7 @@ struct Scan {
     MotionList motions, next_motions; /* by entry of `left`, and of the nearest sample ahead */
     IndexList partners;
     double step_size;
+    uint32_t spent;       /* of those samples */
     uint32_t locating;    /* samples since a zero was last passed */
     uint32_t resolved;    /* such intervals before `left` */
     uint32_t creeping;    /* aims since a zero or the end of a step was passed */
@@ -189,6 +196,8 @@ void scan_start(Scan *scan)
 void scan_push(Scan *scan, double step_size)
 {
     assert(scan->recording.time > scan->left.time);
+    if (scan->ahead == 0 && scan->spent >= STEP_ALLOWANCE)
+        scan->spent -= STEP_ALLOWANCE;
     if (scan->ahead == scan->stack.count)
         VEC_PUSH(scan->eq->arena, scan->stack, (Trace){0});
     swap_traces(&scan->recording, &scan->stack.items[scan->ahead++]);
@@ -243,6 +252,8 @@ static ScanInterval nearest_interval(Scan *scan)
                           .later = scan->ahead > 1 ? right - 1 : NULL,
                           .motions = scan->motions.items,
                           .resolution = resolution,
+                          .is_noisy = scan->spent >= MOST_SPENT,
+                          .state_scale = scan->eq->state_scale,
                           .since_start = right->time - scan->eq->settings.start,
                           .may_hold_jump = is_resolved && scan->resolved < MOST_RESOLVED};
 }
@@ -381,8 +392,10 @@ ScanDoubt scan_doubt(Scan *scan)
     ScanDoubt doubt =
         is_resolved ? (ScanDoubt){.time = NAN} : first_doubt(scan, &interval, &findings);
     doubt.time += scan->left.time;
-    if (doubt.time > scan->left.time && doubt.time < interval.right->time)
+    if (doubt.time > scan->left.time && doubt.time < interval.right->time) {
+        scan->spent = findings.needs_bisection ? 0 : scan->spent + (scan->spent < MOST_SPENT);
         return doubt;
+    }
     note_clear_interval(scan, &findings, is_resolved, is_skipped);
     const TraceEntry *jump = findings.first_zero.entry;
     bool is_at_divisor = jump && jump->site->subject == TRACE_DIVISOR;

@@ -13,6 +13,10 @@ static const double OPAQUE_SAMPLES = 64;
 /* A secant that is to rule out a zero is extended this many times as far as it needs to be. */
 static const double SECANT_MARGIN = 2;
 
+/* The algebraic loops of a library give a flow of zero with errors up to this share of the shared
+ * scale, which change their sign from one evaluation to the next. */
+static const double LIBRARY_NOISE = 1e-10;
+
 enum {
     NOISY_TURNS = 8
 };
@@ -35,6 +39,12 @@ static void note_zero(const ScanInterval *interval, ScanFindings *findings, cons
     findings->has_only_switches &= entry->site->subject == TRACE_SWITCH;
 }
 
+static bool is_library_noise(const ScanInterval *interval, const TraceEntry *entry, double left)
+{
+    return (interval->is_noisy || fabs(left) < LIBRARY_NOISE * interval->state_scale) &&
+           entry->site->subject != TRACE_DIVISOR && span_is_in_library(entry->site->span);
+}
+
 /* An argument that has been constant is set going by another one, which is located first. */
 static void examine_sign(const ScanInterval *interval, ScanFindings *findings,
                          const TraceEntry *entry, double left, ArgumentMotion motion)
@@ -42,7 +52,8 @@ static void examine_sign(const ScanInterval *interval, ScanFindings *findings,
     TraceKind kind = entry->site->subject;
     double change = entry->value - left, expected = motion.rate * findings->width;
     findings->has_unknown_rate |= isnan(motion.rate);
-    if (motion.steady < interval->least_steady || motion.turns > NOISY_TURNS || motion.rate == 0)
+    if (motion.steady < interval->least_steady || motion.turns > NOISY_TURNS || motion.rate == 0 ||
+        is_library_noise(interval, entry, left))
         return;
     if ((left < 0) == (entry->value < 0)) {
         bool is_narrow = kind != TRACE_TRANSITION || (fabs(left) > 1 && fabs(expected) > 1);
@@ -138,7 +149,8 @@ bool interval_may_hide_zero_before(const ScanInterval *interval, const ScanFindi
         double value = left->entries.items[i].value;
         double next = partner == NO_INDEX ? value : right->entries.items[partner].value;
         ArgumentMotion motion = interval->motions[i];
-        if (!matters_at_zero(&left->entries.items[i]) || motion.turns > NOISY_TURNS || next == 0)
+        if (!matters_at_zero(&left->entries.items[i]) || motion.turns > NOISY_TURNS || next == 0 ||
+            is_library_noise(interval, &left->entries.items[i], value))
             continue;
         bool has_crossed = (value < 0) != (next < 0);
         if (has_crossed ? motion.rate == 0

@@ -30,7 +30,9 @@ typedef struct {
     const ArgumentMotion *motions; /* by entry of the left end */
     double resolution;             /* zeros that are closer than this count as one */
     double since_start;            /* of the run, at the right end */
+    double state_scale;            /* the shared one */
     uint32_t least_steady;         /* of an argument that is heeded */
+    bool is_noisy;                 /* so that the signs in libraries are not heeded */
     bool may_hold_jump;            /* so that it says nothing of rates */
 } ScanInterval;
 

@@ -33,6 +33,9 @@ enum {
 static const double STEPS_SHARE = 1e-9;
 static const double FAULTS_SHARE = 1e-6;
 
+/* A fault that lies within so many tolerances of the solution may be the edge of a domain. */
+static const double FAULT_REACH = 100;
+
 /* An integrator that covers this share of the run has truly recovered, and is not thrashing. */
 static const double RECOVERED_SHARE = 1e-3;
 
@@ -296,6 +299,22 @@ static bool is_stuck_at_fault(const Solver *solver)
             fabs(solver->progress->fault_time - eq->time) <= FAULTS_SHARE * since_start(eq));
 }
 
+/* The run goes on from the point of the fault, so that must be right to about the tolerance. A
+ * method with a fixed step comes no closer than one step. */
+static bool is_fault_within_reach(const Solver *solver)
+{
+    const Equations *eq = solver->eq;
+    const Progress *progress = solver->progress;
+    for (uint32_t i = 0; i < progress->fault_states.count; i++) {
+        double value = eq->before_event[eq->mode->plan->states.items[i].value];
+        double allowed =
+            solver->settings.tolerance * (fabs(value) + eq->mode->integration->scales[i]);
+        if (!(fabs(progress->fault_states.items[i] - value) <= FAULT_REACH * allowed))
+            return integrator_has_fixed_step(&solver->settings);
+    }
+    return true;
+}
+
 static void load_fault(Solver *solver)
 {
     Equations *eq = solver->eq;
@@ -362,7 +381,7 @@ static StepResult recover(Solver *solver)
         progress->recoveries.count > MOST_RECOVERIES ||
         is_blowing_up(eq, eq->mode->integration->scales))
         return give_up(solver);
-    if (is_stuck_at_fault(solver) && !has_stray_faults) {
+    if (is_stuck_at_fault(solver) && is_fault_within_reach(solver) && !has_stray_faults) {
         load_fault(solver);
         return STEP_AT_FAULT;
     }
