@@ -9,6 +9,7 @@ libminimo_a_SOURCES += \
 	src/numerics/linear/pattern.c \
 	src/numerics/nonlinear/continuation.c \
 	src/numerics/nonlinear/newton.c \
+	src/numerics/nonlinear/newton_jacobian.c \
 	src/numerics/nonlinear/newton_search.c \
 	src/numerics/nonlinear/roots.c \
 	src/numerics/ode/automatic.c \

@@ -70,6 +70,7 @@ libminimo_a_SOURCES += \
 	src/runtime/solver/drives.c \
 	src/runtime/solver/event_location.c \
 	src/runtime/solver/noise.c \
+	src/runtime/solver/progress.c \
 	src/runtime/solver/scales.c \
 	src/runtime/solver/scan.c \
 	src/runtime/solver/scan_interval.c \

@@ -17,10 +17,7 @@
  * converges fast with them (the simplified Newton method). A Jacobian is called fresh if it was
  * computed at the current iterate, and stale otherwise. A step is damped only with a fresh one.
  *
- * J is computed one colour at a time, exactly where the system has directional derivatives and
- * otherwise by finite differences. Its rows and columns are then equilibrated, so that a small
- * pivot means a singular matrix and not a poor choice of units. A singular J is factored with
- * complete pivoting, and the unknowns that get no pivot are not corrected.
+ * newton_jacobian.c computes and factors J.
  *
  * A linear system takes the same path. Its first step solves it, and any further steps are
  * iterative refinement.
@@ -30,7 +27,6 @@
 #include "numerics/nonlinear/newton.h"
 
 #include "base/verify.h"
-#include "numerics/differences.h"
 #include "numerics/doubles.h"
 
 enum {
@@ -57,9 +53,6 @@ static const double RESIDUAL_ROUNDING = 16 * DBL_EPSILON;
  * nowhere. */
 static const double MIN_DAMPING = 1e-10;
 
-/* A pivot of the equilibrated Jacobian counts as zero if it is within about ten rounding errors. */
-static const double NEGLIGIBLE_PIVOT = 2e-15;
-
 /* A full step is accepted if it shrinks the correction to this fraction. A stale Jacobian has to
  * do better, because a fresh one could be had instead. */
 static const double FRESH_CONTRACTION = 0.75;
@@ -74,10 +67,6 @@ static const double SEARCH_GROWTH = 4;
 /* This becomes the default nominal value once a solution has been zero apart from rounding
  * errors. */
 static const double NOMINAL_OF_ZERO = 1e-3;
-
-/* An equation whose row of the Jacobian is zero has no scale of its own. With this one, its
- * residual may be STAGNATION_TOLERANCE / ZERO_ROW_SCALE, which is close to rounding error. */
-static const double ZERO_ROW_SCALE = 1e4;
 
 static NewtonIterate new_iterate(Arena *arena, uint32_t size)
 {
@@ -104,7 +93,7 @@ Newton *newton_new(Arena *arena, NonlinearSystem *system)
     return newton;
 }
 
-static bool evaluate_residuals(Newton *newton, const double *unknowns, double *residuals)
+bool newton_evaluate_at(Newton *newton, const double *unknowns, double *residuals)
 {
     newton->is_evaluated = unknowns == newton->current.unknowns;
     return newton->system->residuals(newton->system, unknowns, residuals) &&
@@ -113,11 +102,10 @@ static bool evaluate_residuals(Newton *newton, const double *unknowns, double *r
 
 bool newton_evaluate(Newton *newton, NewtonIterate *iterate)
 {
-    return evaluate_residuals(newton, iterate->unknowns, iterate->residuals);
+    return newton_evaluate_at(newton, iterate->unknowns, iterate->residuals);
 }
 
-/* Makes sure that the latest call of the system's `residuals` was at the current iterate. */
-static bool ensure_evaluated(Newton *newton)
+bool newton_ensure_evaluated(Newton *newton)
 {
     return newton->is_evaluated || newton_evaluate(newton, &newton->current);
 }
@@ -146,11 +134,6 @@ double newton_unit(const Newton *newton, uint32_t unknown)
     return newton->default_nominal > 0 ? newton->default_nominal : 1;
 }
 
-static double unknown_scale(const Newton *newton, uint32_t unknown)
-{
-    return fabs(newton->current.unknowns[unknown]) + newton_unit(newton, unknown);
-}
-
 static double norm_with_default(const Newton *newton, const NewtonIterate *iterate,
                                 double default_nominal)
 {
@@ -166,141 +149,6 @@ static double norm_with_default(const Newton *newton, const NewtonIterate *itera
 static double correction_norm(const Newton *newton, const NewtonIterate *iterate)
 {
     return norm_with_default(newton, iterate, greater(newton->default_nominal, TINY_MAGNITUDE));
-}
-
-/* The Jacobian */
-
-/* Takes the columns of one colour from the system's own directional derivative, if it has one. */
-static bool differentiate_exactly(Newton *newton, Colour colour)
-{
-    NonlinearSystem *system = newton->system;
-    SparsityPattern pattern = newton->matrix.pattern;
-    double *sum = newton->trial.residuals;
-    if (!system->directional_derivative || !ensure_evaluated(newton) ||
-        !system->directional_derivative(system, colour, sum) || !all_finite(sum, newton->size))
-        return false;
-    VEC_EACH (j, colour)
-        for (uint32_t entry = pattern.starts[*j]; entry < pattern.starts[*j + 1]; entry++)
-            newton->matrix.values[entry] = sum[pattern.rows[entry]];
-    return true;
-}
-
-typedef struct {
-    DifferenceJacobian base;
-    Newton *newton;
-} ResidualJacobian;
-
-static bool evaluate_perturbed(DifferenceJacobian *jacobian, const double *unknowns,
-                               double *residuals)
-{
-    return evaluate_residuals(((ResidualJacobian *)jacobian)->newton, unknowns, residuals);
-}
-
-/* A relative increment of sqrt(epsilon) balances the truncation error against the rounding error.
- * A linear system has no truncation error, so its increment is as large as the unknown's scale. */
-static bool differentiate_numerically(Newton *newton, Colour colour)
-{
-    double relative_increment = newton->system->is_linear ? 1 : sqrt(DBL_EPSILON);
-    VEC_EACH (j, colour)
-        newton->increments[*j] = relative_increment * unknown_scale(newton, *j);
-    copy_doubles(newton->trial.unknowns, newton->current.unknowns, newton->size);
-    ResidualJacobian jacobian = {{.evaluate = evaluate_perturbed,
-                                  .point = newton->current.unknowns,
-                                  .values = newton->current.residuals,
-                                  .increments = newton->increments,
-                                  .perturbed_point = newton->trial.unknowns,
-                                  .perturbed_values = newton->trial.residuals,
-                                  .pattern = newton->matrix.pattern,
-                                  .entries = newton->matrix.values},
-                                 newton};
-    return difference_columns(&jacobian.base, colour);
-}
-
-/* Scales each equation by the inverse of its largest term, which is estimated as |J_ij| times
- * the scale of unknown j. */
-static void choose_row_scales(Newton *newton)
-{
-    SparsityPattern pattern = newton->matrix.pattern;
-    double *scales = newton->row_scales;
-    memset(scales, 0, newton->size * sizeof *scales);
-    for (uint32_t column = 0; column < newton->size; column++) {
-        double scale = unknown_scale(newton, column);
-        for (uint32_t entry = pattern.starts[column]; entry < pattern.starts[column + 1]; entry++)
-            scales[pattern.rows[entry]] =
-                greater(scales[pattern.rows[entry]], scale * fabs(newton->matrix.values[entry]));
-    }
-    for (uint32_t row = 0; row < newton->size; row++)
-        scales[row] = scales[row] >= DBL_MIN ? 1 / scales[row] : ZERO_ROW_SCALE;
-}
-
-/* Scales the rows, and then the columns so that the largest entry of each has the magnitude 1. */
-static void equilibrate(Newton *newton)
-{
-    choose_row_scales(newton);
-    SparsityPattern pattern = newton->matrix.pattern;
-    double *values = newton->matrix.values;
-    for (uint32_t column = 0; column < newton->size; column++) {
-        uint32_t begin = pattern.starts[column], end = pattern.starts[column + 1];
-        for (uint32_t entry = begin; entry < end; entry++)
-            values[entry] *= newton->row_scales[pattern.rows[entry]];
-        double largest = largest_magnitude(values + begin, end - begin);
-        double scale = newton->column_scales[column] = largest >= DBL_MIN ? 1 / largest : 1;
-        for (uint32_t entry = begin; entry < end; entry++)
-            values[entry] *= scale;
-    }
-}
-
-bool newton_compute_jacobian(Newton *newton)
-{
-    newton->jacobian_state = JACOBIAN_NONE;
-    VEC_EACH (colour, newton->colouring)
-        if (!differentiate_exactly(newton, *colour) && !differentiate_numerically(newton, *colour))
-            return false;
-    equilibrate(newton);
-    return true;
-}
-
-int newton_orientation(const Newton *newton)
-{
-    bool is_known =
-        newton->jacobian_state == JACOBIAN_REGULAR && newton->matrix.lu_kind == LU_DENSE;
-    return is_known ? dense_determinant_sign(&newton->matrix.dense) : 0;
-}
-
-/* Corrections */
-
-/* Solves J dx = -F for an iterate whose residuals are known. Returns false if dx is not finite. */
-static bool compute_correction(Newton *newton, NewtonIterate *iterate)
-{
-    if (newton->size == 1 &&
-        newton->jacobian_state == JACOBIAN_REGULAR) { /* J was scaled to 1 or -1 */
-        double scales = newton->row_scales[0] * newton->column_scales[0];
-        iterate->correction[0] = -iterate->residuals[0] * (scales * newton->matrix.values[0]);
-        iterate->inconsistency = 0;
-        return isfinite(iterate->correction[0]);
-    }
-    for (uint32_t i = 0; i < newton->size; i++)
-        iterate->correction[i] = -iterate->residuals[i] * newton->row_scales[i];
-    iterate->inconsistency = matrix_solve(&newton->matrix, iterate->correction);
-    for (uint32_t i = 0; i < newton->size; i++)
-        iterate->correction[i] *= newton->column_scales[i];
-    return all_finite(iterate->correction, newton->size);
-}
-
-/* Computes and factors the Jacobian at the current iterate, and computes the correction with it.
- * Complete pivoting gets a larger threshold, so that it too finds a nearly singular matrix
- * singular. */
-static bool refresh_jacobian(Newton *newton)
-{
-    if (!newton_compute_jacobian(newton))
-        return false;
-    newton->smallest_pivot = matrix_factor(&newton->matrix);
-    if (newton->smallest_pivot > NEGLIGIBLE_PIVOT)
-        newton->jacobian_state = JACOBIAN_REGULAR;
-    else if (matrix_factor_rank_deficient(&newton->matrix, 8 * NEGLIGIBLE_PIVOT))
-        newton->jacobian_state = JACOBIAN_SINGULAR;
-    newton->is_jacobian_fresh = true;
-    return newton->jacobian_state != JACOBIAN_NONE && compute_correction(newton, &newton->current);
 }
 
 /* The iteration */
@@ -349,7 +197,7 @@ static double try_step(Newton *newton, double damping)
         trial->inconsistency = 0;
         return 0;
     }
-    return compute_correction(newton, trial) ? correction_norm(newton, trial) : INFINITY;
+    return newton_compute_correction(newton, trial) ? correction_norm(newton, trial) : INFINITY;
 }
 
 /* Reduces the damping factor until the step passes Deuflhard's restricted monotonicity test. The
@@ -447,7 +295,7 @@ static bool is_stopped_by_domain(Newton *newton)
 static bool accept_solution(Newton *newton)
 {
     return newton->current.inconsistency <= STAGNATION_TOLERANCE && !is_stopped_by_domain(newton) &&
-           ensure_evaluated(newton);
+           newton_ensure_evaluated(newton);
 }
 
 /* A solution that is zero apart from rounding errors never meets a relative tolerance. It is
@@ -532,7 +380,7 @@ static bool run_iteration(Newton *newton)
         }
         if (iteration == 0 && !newton->solves_without_reuse)
             newton->solves_without_reuse = SOLVES_WITHOUT_REUSE;
-        if (!refresh_jacobian(newton))
+        if (!newton_refresh_jacobian(newton))
             return false;
         norm = correction_norm(newton, &newton->current);
     }
@@ -547,12 +395,13 @@ static bool solve_from_iterate(Newton *newton)
         return false;
     if (newton->solves_without_reuse && --newton->solves_without_reuse)
         newton->jacobian_state = JACOBIAN_NONE;
-    if (newton->jacobian_state == JACOBIAN_REGULAR && compute_correction(newton, &newton->current))
+    if (newton->jacobian_state == JACOBIAN_REGULAR &&
+        newton_compute_correction(newton, &newton->current))
         return run_iteration(newton);
     if (!newton->system->is_linear &&
         largest_magnitude(newton->current.residuals, newton->size) == 0)
         return true;
-    return refresh_jacobian(newton) && run_iteration(newton);
+    return newton_refresh_jacobian(newton) && run_iteration(newton);
 }
 
 /* A regular linear system starts from zero, which makes the result independent of earlier ones
@@ -583,8 +432,8 @@ bool newton_solve_tangent(Newton *newton, double *change)
 {
     if (largest_magnitude(change, newton->size) == 0)
         return true;
-    if (!refresh_jacobian(newton) || !ensure_evaluated(newton))
+    if (!newton_refresh_jacobian(newton) || !newton_ensure_evaluated(newton))
         return false;
     NewtonIterate response = {.residuals = change, .correction = change};
-    return compute_correction(newton, &response);
+    return newton_compute_correction(newton, &response);
 }

@@ -91,7 +91,19 @@ bool newton_search_plausible(Newton *newton, Arena *scratch);
  * unknowns that cancels it, by solving J dx = -dF with the Jacobian at the solution. */
 bool newton_solve_tangent(Newton *newton, double *change);
 
-/* The rest is for newton_search.c only. */
+/* The rest is for newton_jacobian.c and newton_search.c only. */
+
+/* Computes the residuals at any point. Returns false if they are undefined or not finite. */
+bool newton_evaluate_at(Newton *newton, const double *unknowns, double *residuals);
+
+/* Makes sure that the latest call of the system's `residuals` was at the current iterate. */
+bool newton_ensure_evaluated(Newton *newton);
+
+/* Solves J dx = -F for an iterate whose residuals are known. Returns false if dx is not finite. */
+bool newton_compute_correction(Newton *newton, NewtonIterate *iterate);
+
+/* Computes and factors the Jacobian at the current iterate, and computes the correction with it. */
+bool newton_refresh_jacobian(Newton *newton);
 
 /* Computes the residuals of an iterate. Returns false if they are undefined or not finite. */
 bool newton_evaluate(Newton *newton, NewtonIterate *iterate);

@@ -2,6 +2,7 @@
  * its caller.
  *
  *   solver.h          takes the integrator's steps, and gives the solution within them
+ *   progress.h        watches for a stall, and recovers from it
  *   defect.h          checks that a step has not passed over something in the derivatives
  *   event_location.h  follows the zero-crossing functions along a step, and finds the first event
  *   crossing_scan.h   tells it where something narrow may lie in those functions
