@@ -22,7 +22,7 @@ static bool start_scan(Run *run)
 {
     Segments *segments = &run->segments;
     if (!segments->scan)
-        segments->scan = scan_new(run->eq, SCAN_VALUES);
+        segments->scan = scan_new(run->eq);
     if (segments->follows_event)
         scan_interrupt(segments->scan, true);
     if (scan_time(segments->scan) == segments->begin)

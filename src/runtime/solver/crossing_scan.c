@@ -20,7 +20,7 @@ struct CrossingScan {
 CrossingScan *crossing_scan_new(Solver *solver)
 {
     CrossingScan *crossings = ARENA_NEW(solver->eq->arena, CrossingScan);
-    *crossings = (CrossingScan){solver, solver->eq, scan_new(solver->eq, SCAN_VALUES), NAN};
+    *crossings = (CrossingScan){solver, solver->eq, scan_new(solver->eq), NAN};
     return crossings;
 }
 

@@ -56,8 +56,7 @@ struct DefectControl {
 DefectControl *defect_new(Solver *solver)
 {
     DefectControl *control = ARENA_NEW(solver->eq->arena, DefectControl);
-    *control = (DefectControl){solver, solver->eq, scan_new(solver->eq, SCAN_DERIVATIVES),
-                               .limit = -INFINITY};
+    *control = (DefectControl){solver, solver->eq, scan_new(solver->eq), .limit = -INFINITY};
     return control;
 }
 
@@ -200,6 +199,8 @@ static bool scan_step(DefectControl *control)
     StateScales *scales = control->eq->mode->integration->scaling;
     double step_size = control->solver->step_end - control->eq->time;
     scan_allow_skipping(scan, control->limit <= control->eq->time);
+    /* A multistep method sees a lone jump by itself. A Runge-Kutta pair may miss it by chance. */
+    scan_spare_lone_switches(scan, !control->eq->restarts_at_full_order);
     scan_push(scan, step_size);
     for (uint32_t samples = 0; scan_has_samples_ahead(scan);) {
         ScanDoubt doubt = scan_doubt(scan);

@@ -18,7 +18,7 @@
  *   4. An argument changes its sign. That may be the middle of a pulse, or cause others to be
  *      evaluated, as the first condition of `a < t and t < b` does. The zero is located, and the
  *      scan goes on from just beyond it. The same is done at each jump of a rounding. A lone
- *      comparison, min or max is only sampled once, unless its zero may hide that of another.
+ *      comparison, min or max may be sampled only once, unless its zero may hide that of another.
  *
  * The flows of a library's network are rounding errors while its pumps are off, and change their
  * signs between any two samples. Smooth arguments do that only a few times in a step, unless rule 1
@@ -71,7 +71,6 @@ typedef VEC(ArgumentMotion) MotionList;
 
 struct Scan {
     Equations *eq;
-    ScanSubject subject;
     TraceCursor *cursor;
     uint32_t room; /* for the entries of one trace */
 
@@ -91,17 +90,17 @@ struct Scan {
     uint32_t burst_intervals;
     double burst_radians; /* since the latest skip */
     double skip_start;    /* of the latest skip */
-    bool may_skip, needs_probe;
+    bool may_skip, spares_lone_switches, needs_probe;
     double zero_time;  /* of the one in the interval before `left`; or NaN */
     bool is_narrowing; /* towards the zero before `left` */
     bool knows_rates;  /* `motions` still holds after the latest interruption */
 };
 
-Scan *scan_new(Equations *eq, ScanSubject subject)
+Scan *scan_new(Equations *eq)
 {
     Scan *scan = ARENA_NEW(eq->arena, Scan);
     *scan = (Scan){.eq = eq,
-                   .subject = subject,
+
                    .cursor = machine_trace(eq->machine),
                    .room = 64,
                    .recording.time = NAN,
@@ -222,6 +221,11 @@ void scan_allow_skipping(Scan *scan, bool is_allowed)
     scan->skip_start = NAN;
 }
 
+void scan_spare_lone_switches(Scan *scan, bool is_allowed)
+{
+    scan->spares_lone_switches = is_allowed;
+}
+
 double scan_certain_time(const Scan *scan)
 {
     return scan->burst_radians < BURST && !isnan(scan->skip_start) ? scan->skip_start
@@ -276,7 +280,7 @@ static ScanDoubt locate(Scan *scan, const ScanInterval *interval, const ScanFind
     double distance = zero.share * findings->width;
     if (findings->width <= 2 * resolution || scan->locating >= MOST_LOCATING)
         return none;
-    if (scan->subject == SCAN_DERIVATIVES && is_lone_switch(interval, findings)) {
+    if (scan->spares_lone_switches && is_lone_switch(interval, findings)) {
         if (scan->locating == 0 && zero.share < 1 - 2 * OVERSHOOT) {
             scan->locating++;
             return (ScanDoubt){.time = distance + OVERSHOOT * findings->width};

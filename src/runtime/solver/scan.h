@@ -14,14 +14,7 @@
 
 typedef struct Scan Scan;
 
-/* What is computed from the traced arguments. A lone kink in the derivatives is left to the
- * integrator. In other values it may be a peak, or hide a zero that is not in the trace. */
-typedef enum {
-    SCAN_DERIVATIVES,
-    SCAN_VALUES
-} ScanSubject;
-
-Scan *scan_new(Equations *eq, ScanSubject subject);
+Scan *scan_new(Equations *eq);
 
 /* Whether a function of the active mode, or a loop that it may solve, has anything to trace. */
 bool scan_is_needed(Equations *eq, FunctionId function);
@@ -71,8 +64,12 @@ bool scan_has_samples_ahead(const Scan *scan);
  */
 void scan_allow_skipping(Scan *scan, bool is_allowed);
 
-/* The start of the latest such stretch, if the samples after it are still too few to vouch for it.
- * Else it is scan_time. */
+/* Lets the scan sample a lone switch only once. That is for a caller who does not need the value at
+ * a kink, and has no zero of its own that the kink could hide. */
+void scan_spare_lone_switches(Scan *scan, bool is_allowed);
+
+/* The start of the latest skipped stretch, if the samples after it are still too few to vouch for
+ * it. Else it is scan_time. */
 double scan_certain_time(const Scan *scan);
 
 /* The time up to which all is clear; NaN from an interruption to the next start. */
