@@ -144,9 +144,9 @@ static void interpolate(Integrator *self, double time, double *states)
 {
     Cvode *cvode = (Cvode *)self;
     ImplicitIntegrator *method = &cvode->implicit;
-    bool is_inside =
-        time < method->end && CVodeGetDky(method->memory, implicit_elapsed_at(method, time), 0,
-                                          method->interpolated) == CV_SUCCESS;
+    bool is_inside = method->elapsed > 0 && time < method->end &&
+                     CVodeGetDky(method->memory, implicit_elapsed_at(method, time), 0,
+                                 method->interpolated) == CV_SUCCESS;
     copy_doubles(states, nvector_values(is_inside ? method->interpolated : method->states),
                  method->ode->size);
 }

@@ -178,6 +178,10 @@ double line_step_limit(const DelayLine *line)
         return INFINITY;
     double read = eq->time - line->delay_time;
     double reach = history_reach(&line->history, read, sampling_tolerance(&line->sampling, eq, 0));
+    /* Up to its first sample the input is constant, so it has a kink there. */
+    double to_first = line->history.samples.items[0].time - read;
+    if (to_first > LEAST_STEP * line->delay_time)
+        reach = lesser(reach, to_first);
     double known =
         greater(line->sampling.next - read, LEAST_STEP * (eq->time - eq->settings.start));
     double distance = lesser(reach, known) / line->speed;
