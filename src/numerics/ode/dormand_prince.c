@@ -38,6 +38,7 @@ typedef struct {
     bool has_end_derivatives; /* the stage of the solution holds f at the end of the latest step */
     bool has_dense_terms;     /* they are computed only for a step that is interpolated */
     DoubleQuad *begin_states, *end_states, *stage_states, *work;
+    DoubleQuad *begin_carry, *end_carry; /* what rounding has left out of the states */
     DoubleQuad *derivatives[MAX_STAGES]; /* k_i */
     DoubleQuad *dense_terms[MAX_DENSE_TERMS];
 } DormandPrince;
@@ -57,6 +58,24 @@ FOR_EACH_TABLEAU void combine(const DormandPrince *method, const DoubleQuad *bas
             if (weights[stage] != 0)
                 sum += weights[stage] * method->derivatives[stage][i];
         result[i] = base ? base[i] + h * sum : h * sum;
+    }
+}
+
+/* Computes the states at the end of the step. A ramp must not pass its end by rounding errors,
+ * since a table or a medium may end just there. So the weights, whose sum is 1, act on differences
+ * that vanish for a constant f, and the steps are added by Kahan's compensated summation. */
+FOR_EACH_TABLEAU void advance(const DormandPrince *method, const Tableau *tableau, double h)
+{
+    const double *weights = tableau->matrix[tableau->solution];
+    for (uint32_t i = 0; i < method->quads; i++) {
+        DoubleQuad first = method->derivatives[0][i], sum = {0};
+#pragma GCC unroll 16
+        for (int stage = 1; stage < tableau->solution; stage++)
+            if (weights[stage] != 0)
+                sum += weights[stage] * (method->derivatives[stage][i] - first);
+        DoubleQuad change = h * (first + sum) + method->begin_carry[i];
+        method->end_states[i] = method->begin_states[i] + change;
+        method->end_carry[i] = change - (method->end_states[i] - method->begin_states[i]);
     }
 }
 
@@ -115,7 +134,10 @@ FOR_EACH_TABLEAU bool compute_stages(DormandPrince *method, const Tableau *table
                              : stage == tableau->solution ? method->end_states
                                                           : method->work;
         double node = tableau->nodes[stage];
-        combine(method, method->begin_states, h, tableau->matrix[stage], stage, states);
+        if (stage == tableau->solution)
+            advance(method, tableau, h);
+        else
+            combine(method, method->begin_states, h, tableau->matrix[stage], stage, states);
         if (!evaluate_stage(method, stage, node < 1 ? method->begin + node * h : end, states))
             return false;
     }
@@ -171,6 +193,7 @@ static double first_step_size(const DormandPrince *method, double limit)
 static bool begin_step(DormandPrince *method)
 {
     swap(&method->begin_states, &method->end_states);
+    swap(&method->begin_carry, &method->end_carry);
     swap(&method->derivatives[0], &method->derivatives[method->tableau->solution]);
     method->begin = method->end;
     method->has_dense_terms = false;
@@ -226,6 +249,7 @@ static void restart(Integrator *self, double time, const double *states)
     method->begin = method->end = time;
     method->has_end_derivatives = false;
     copy_doubles((double *)method->end_states, states, method->ode->size);
+    memset(method->end_carry, 0, method->quads * sizeof *method->end_carry);
 }
 
 /* The dense output is the cubic Hermite interpolant of the step, plus terms that vanish at both
@@ -313,8 +337,8 @@ Integrator *dormand_prince_new(Arena *arena, Ode *ode, double step_size)
         .tableau = &DOPRI5,
         .quads = (ode->size + 3) / 4,
         .step_size = step_size};
-    DoubleQuad **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
-                              &method->work};
+    DoubleQuad **vectors[] = {&method->begin_states, &method->end_states,  &method->stage_states,
+                              &method->work,         &method->begin_carry, &method->end_carry};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_ARRAY(arena, DoubleQuad, method->quads);
     for (int term = 0; term < MAX_DENSE_TERMS; term++)
