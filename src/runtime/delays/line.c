@@ -15,6 +15,10 @@ static const double LEAST_JUMP = 1e-3;
  */
 static const double LEAST_STEP = 1e-8;
 
+enum {
+    BREAKPOINTS = 4 /* the later ones are smooth enough for a method of order 5 */
+};
+
 DelayLine line_new(Equations *eq, const Delay *delay)
 {
     return (DelayLine){eq, delay, .history.arena = eq->arena, .speed = 1,
@@ -171,6 +175,15 @@ double line_margin(const DelayLine *line, const double *values)
 
 /* Steps */
 
+/* The input is constant up to the start, so it has a kink there. In a loop, that returns after each
+ * further delay time, one derivative smoother. A Runge-Kutta pair may miss it within a step. */
+static double distance_to_breakpoint(const DelayLine *line)
+{
+    double elapsed = line->eq->time - line->eq->settings.start;
+    double next = floor(elapsed / line->delay_time + LEAST_STEP) + 1;
+    return next <= BREAKPOINTS ? next * line->delay_time - elapsed : INFINITY;
+}
+
 double line_step_limit(const DelayLine *line)
 {
     const Equations *eq = line->eq;
@@ -178,10 +191,7 @@ double line_step_limit(const DelayLine *line)
         return INFINITY;
     double read = eq->time - line->delay_time;
     double reach = history_reach(&line->history, read, sampling_tolerance(&line->sampling, eq, 0));
-    /* Up to its first sample the input is constant, so it has a kink there. */
-    double to_first = line->history.samples.items[0].time - read;
-    if (to_first > LEAST_STEP * line->delay_time)
-        reach = lesser(reach, to_first);
+    reach = lesser(reach, distance_to_breakpoint(line));
     double known =
         greater(line->sampling.next - read, LEAST_STEP * (eq->time - eq->settings.start));
     double distance = lesser(reach, known) / line->speed;
