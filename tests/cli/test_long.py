@@ -35,7 +35,7 @@ class Long(CappedTest):
         self.assert_gives(2, f'Real y = if {text} == "{"a" * N}" then 2 else 3;')
 
     def test_the_first_branch_that_holds_is_taken(self):
-        condition = "12345 * x < {i}.5 then "
+        condition = "12335 + 10 * x < {i}.5 then "
         expression = each(condition + "{i}", BRANCHES, " elseif ")
         equations = each(condition + "y = {i};", BRANCHES, " elseif ")
         statements = equations.replace("=", ":=")
