@@ -21,6 +21,8 @@
  *    r, a step of size h is uncertain by h r, and the allowed error stays well above that. r is
  *    measured (noise.h).
  *
+ * No scale falls below the least shares of scale_history.h, of which a library has the larger.
+ *
  * All of this depends on the solution so far, and not on the stop time or the output interval. */
 #include "runtime/solver/scales.h"
 
