@@ -5,6 +5,7 @@
 #include "fuzz.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -101,7 +102,9 @@ static void send_http(const Fixture *fixture, Arena *arena, const Source *input)
     struct sockaddr_in address = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}, {0}};
     int client = socket(AF_INET, SOCK_STREAM, 0);
     setsockopt(client, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
-    assert(connect(client, (struct sockaddr *)&address, sizeof address) == 0);
+    /* libFuzzer's timer for slow inputs interrupts system calls. */
+    if (TEMP_FAILURE_RETRY(connect(client, (struct sockaddr *)&address, sizeof address)) != 0)
+        abort();
     send(client, request.bytes, request.length, MSG_DONTWAIT | MSG_NOSIGNAL);
     for (int round = 0; round < 4; round++)
         server_serve(fixture->server, -1, 0);
