@@ -1,16 +1,15 @@
 /* An input that begins with `{` is messages to the language server, one on each line. One that
- * begins with `Content` is the bytes that it reads. Any other is a text, which is opened, edited
- * and asked about, at places that its hash chooses. The checks run in this process. */
+ * begins with `Content` is the bytes that it reads. Any other is a text, which is opened, perhaps
+ * edited, and then checked or asked about, all as its hash chooses. It gets only one question,
+ * since each parses the text anew, up to hundreds of times if it has errors. The checks run in this
+ * process. */
 #include "fuzz.h"
+#include "mutate.h"
 
 #include "cli/lsp/lsp.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    PLACES = 3
-};
 
 static const char uri[] = "untitled:a";
 
@@ -63,31 +62,31 @@ static void check(Editor *editor)
     }
 }
 
-static void ask_about(Editor *editor, const Source *text, uint64_t hash)
+static void ask_about(Editor *editor, const char *method, const Source *text, uint64_t hash)
 {
-    static const char *const methods[] = {
-        "textDocument/completion", "textDocument/hover",      "textDocument/signatureHelp",
-        "textDocument/references", "textDocument/codeAction", "textDocument/documentSymbol",
-        "textDocument/didChange"};
     PositionIndex index = position_index(editor->inbox.arena, text, true);
     uint32_t begin = (uint32_t)(hash % (text->length + 1));
     json_t *range = range_json(&index, begin, begin + (uint32_t)(hash >> 59));
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        send(editor, methods[i],
-             json_pack("{s{ss} sO sO s[{sO ss}]}", "textDocument", "uri", uri, "position",
-                       json_object_get(range, "start"), "range", range, "contentChanges", "range",
-                       range, "text", ""));
+    send(editor, text_format(editor->inbox.arena, "textDocument/%s", method),
+         json_pack("{s{ss} sO sO s[{sO ss}]}", "textDocument", "uri", uri, "position",
+                   json_object_get(range, "start"), "range", range, "contentChanges", "range",
+                   range, "text", ""));
     json_decref(range);
 }
 
 static void edit_text(Editor *editor, const Source *text)
 {
+    static const char *const methods[] = {"completion", "hover",      "signatureHelp",
+                                          "definition", "references", "documentSymbol"};
     send(editor, "textDocument/didOpen",
          json_pack("{s{ss so}}", "textDocument", "uri", uri, "text", user_text_json(text->text)));
-    check(editor);
     uint64_t hash = hash_bytes(text->text, text->length);
-    for (uint64_t i = 0; i < PLACES; i++)
-        ask_about(editor, text, hash_mix(hash, i));
+    if (hash_mix(hash, 1) % 2 == 0)
+        ask_about(editor, "didChange", text, hash);
+    size_t choice = hash_mix(hash, 2) % (COUNT_OF(methods) + 2);
+    if (choice >= COUNT_OF(methods))
+        check(editor);
+    ask_about(editor, choice < COUNT_OF(methods) ? methods[choice] : "codeAction", text, hash);
 }
 
 static void send_lines(Editor *editor, const Source *input)
@@ -138,4 +137,12 @@ void fuzz(Arena *arena, const Source *input)
     fclose(stream);
     verify_output(arena, output, length);
     free(output);
+}
+
+/* Changed bytes would soon leave only texts that are full of errors, which are slow to repair. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed)
+{
+    size_t changed =
+        seed % 4 ? mutate((Bytes){bytes, size}, (Bytes){bytes, size}, bytes, room, seed) : 0;
+    return changed ? changed : LLVMFuzzerMutate(bytes, size, room);
 }
