@@ -11,6 +11,7 @@
 
 #include "api/model.h"
 #include "browse/editing/editing.h"
+#include "browse/packages.h"
 
 typedef struct {
     const AstClass *definition;
@@ -175,13 +176,25 @@ static bool has_conditional_balance(const Model *flat)
     return is_conditional;
 }
 
+/* The class says that it can be solved only with special connections (18.7). */
+static bool needs_special_connections(Checker *checker)
+{
+    Browser browser;
+    Instance *class = instantiate(checker, &browser);
+    const char *key = "defaultConnectionStructurallyInconsistent";
+    const AstExpr *value =
+        class ? ast_argument_value(class_annotation_entry(&browser, class, key)) : NULL;
+    return value && value->kind == AST_BOOLEAN && value->number != 0;
+}
+
 /* Returns whether what has been reported may be due to what the class leaves open. */
-static bool is_excused(const Checker *checker, Openness openness)
+static bool is_excused(Checker *checker, Openness openness)
 {
     const Model *flat = checker->translation.flat;
     if (openness == LEAVES_NOTHING || diags_of(checker)->errors == 0)
         return openness == LEAVES_CLASSES;
-    return openness >= LEAVES_STRUCTURE || (flat && has_conditional_balance(flat));
+    return openness >= LEAVES_STRUCTURE ||
+           (flat && (has_conditional_balance(flat) || needs_special_connections(checker)));
 }
 
 static Span first_error_place(const Diags *diags)
@@ -192,8 +205,9 @@ static Span first_error_place(const Diags *diags)
     return (Span){0};
 }
 
-/* Repeats a translation that has failed, since a parameter's missing value may be the cause. If
- * flattening then fails at another place, it depends on such values, which cannot be guessed. */
+/* Repeats a translation that has failed, since the cause may be that a parameter or an input
+ * without a value counts as zero. Parameters get made-up values, and inputs stay open as in an FMU.
+ * If flattening then fails at another place, it depends on such values, which cannot be guessed. */
 static Openness translate_with_values(Checker *checker)
 {
     Translation *translation = &checker->translation;
@@ -203,9 +217,11 @@ static Openness translate_with_values(Checker *checker)
     DiagMark mark = diag_mark(diags);
     Instance *class = instantiate(checker, &browser);
     AstArgumentList values = class ? editing_made_up_values(&browser, class) : (AstArgumentList){0};
-    diag_rewind(diags, values.count ? (DiagMark){0} : mark);
+    bool has_inputs = translation->flat && flat_has_variable(translation->flat, VAR_INPUT);
+    diag_rewind(diags, values.count || has_inputs ? (DiagMark){0} : mark);
     translation->request.overrides = values;
-    if (values.count)
+    translation->request.is_exported = has_inputs;
+    if (values.count || has_inputs)
         translate_to_check(&translation->call);
     Span after = first_error_place(diags);
     bool has_moved = after.source != before.source || after.begin != before.begin;

@@ -156,10 +156,10 @@ mm_status tool_model_new_for_segments(const mm_model_options *options, mm_model 
     return make_model(translation, model);
 }
 
-static bool has_flows(const Model *flat)
+bool flat_has_variable(const Model *flat, unsigned flag)
 {
     VEC_EACH (variable, flat->ir->variables)
-        if ((*variable)->flags & VAR_FLOW)
+        if ((*variable)->flags & flag)
             return true;
     return false;
 }
@@ -172,7 +172,7 @@ void translate_to_check(Call *call)
     if (translate(translation, TOOL_STAGE_CODE))
         return;
     const Model *flat = translation->model->executable.model;
-    if (!flat || !has_flows(flat))
+    if (!flat || !flat_has_variable(flat, VAR_FLOW))
         return;
     diag_rewind(&call->diags, mark);
     translation->request.is_component = true;

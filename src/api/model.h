@@ -24,6 +24,9 @@ static inline const Ir *model_ir(const mm_model *model)
     return model->executable.model->ir;
 }
 
+/* Tells whether any variable has the flag. */
+bool flat_has_variable(const Model *flat, unsigned flag);
+
 /* Lists the elements of derivatives that the model mentions but that no run ever computes. */
 SlotList executable_undefined_slots(const Executable *executable);
 

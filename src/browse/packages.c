@@ -81,18 +81,17 @@ static bool is_within_partial_class(const Instance *class)
     return false;
 }
 
-static bool has_experiment_annotation(const Browser *browser, Instance *class)
+const AstArgument *class_annotation_entry(const Browser *browser, Instance *class, const char *key)
 {
-    if (class->declaration &&
-        parse_annotation_entry(library_parser(browser->library),
-                               class->declaration->definition->description.annotation,
-                               "experiment"))
-        return true;
-    InstanceList bases = instance_bases(browser->tree, class);
-    VEC_EACH (base, bases)
-        if (has_experiment_annotation(browser, *base))
-            return true;
-    return false;
+    const AstArgument *entry =
+        class->declaration
+            ? parse_annotation_entry(library_parser(browser->library),
+                                     class->declaration->definition->description.annotation, key)
+            : NULL;
+    InstanceList bases = entry ? (InstanceList){0} : instance_bases(browser->tree, class);
+    for (uint32_t i = 0; !entry && i < bases.count; i++)
+        entry = class_annotation_entry(browser, bases.items[i], key);
+    return entry;
 }
 
 /* An error in a base class is reported only when the class is used. */
@@ -104,7 +103,7 @@ bool class_is_experiment(const Browser *browser, Instance *class)
         return false;
     Diags *diags = library_parser(browser->library)->diags;
     DiagMark mark = diag_mark(diags);
-    bool is_experiment = has_experiment_annotation(browser, class);
+    bool is_experiment = class_annotation_entry(browser, class, "experiment");
     if (diag_failed_since(diags, mark))
         diag_rewind(diags, mark);
     return is_experiment;

@@ -13,6 +13,9 @@ InstanceList chosen_classes(const Browser *browser, Instance **package);
  */
 InstanceList with_nested_classes(const Browser *browser, Instance *package, InstanceList classes);
 
+/* Returns an entry of the class's annotation, or else of that of a base class, or NULL. */
+const AstArgument *class_annotation_entry(const Browser *browser, Instance *class, const char *key);
+
 bool class_is_experiment(const Browser *browser, Instance *class);
 
 #endif

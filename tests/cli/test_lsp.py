@@ -246,6 +246,16 @@ class ClassesForOthersToUse(ServerTest):
             "model C parameter Real k; Real x; equation k*x = 1; end C;",
             "k*x = 1;", "", "too few equations",
         ),
+        "an input that must not be zero": (
+            "block B record R Real t[2]; end R; input R u; output Real y; "
+            "equation u.t[1]*y = 1; end B;",
+            "u.t[1]*y", "u.t[1]", "singular",
+        ),
+        "a block that inverts another": (
+            "block B input Real u1, u2; output Real y1, y2; equation u1 = u2; y1 = y2; "
+            "annotation(defaultConnectionStructurallyInconsistent = true); end B;",
+            "= true", "= false", "singular",
+        ),
         "a size from parameters": (
             "function f input Real a, b; output Integer n = 2; algorithm "
             'assert(b > 0, "b"); assert(a > b, "a"); end f; '
