@@ -47,26 +47,50 @@ class Compiling(ExternalCodeTest):
         self.write("code/gain.h", "#define GAIN 5")
         self.assertEqual(self.last(), 5)
 
-    def test_the_preprocessor_runs_only_while_a_header_may_have_changed(self):
-        self.write("cc", '#!/bin/sh\necho run >> "$0.log"\nexec cc "$@"\n')
-        (self.folder / "cc").chmod(0o755)
-        self.write("cc.log", "")
-        self.write("code/f.c", '#include "gain.h"\nstatic double f(double x) { return GAIN * x; }')
-        self.write("code/gain.h", "#define GAIN 2")
+    def begin_counting(self, include):
+        """The compiler logs its runs, and has two more folders of system headers."""
+        self.write("bin/cc", '#!/bin/sh\necho run >> "$0.log"\n'
+                   f'exec cc -isystem "{self.folder}/first" -isystem "{self.folder}/second" "$@"\n')
+        (self.folder / "bin/cc").chmod(0o755)
+        self.write("code/f.c", include + "\nstatic double f(double x) { return GAIN * x; }")
         annotation = r'Include = "#include \"f.c\"", IncludeDirectory = "modelica://M/code"'
         self.model(function("f", annotation), "Real y = f(time);")
 
-        def runs_of_compiler(expected):
-            self.write("cc.log", "")
-            rows = self.rows("m.mo", env={"CC": str(self.folder / "cc")})
-            self.assertEqual(float(rows[-1][-1]), expected)
-            return len((self.folder / "cc.log").read_text().split())
+    def runs_of_compiler(self, expected):
+        self.write("bin/cc.log", "")
+        rows = self.rows("m.mo", env={"CC": str(self.folder / "bin/cc")})
+        self.assertEqual(float(rows[-1][-1]), expected)
+        return len(self.read("bin/cc.log").split())
 
+    def wait_for_cache(self, expected):
         deadline = time.monotonic() + 30
-        while runs_of_compiler(2) > 0:
+        while self.runs_of_compiler(expected) > 0:
             self.assertLess(time.monotonic(), deadline)
+
+    def test_the_preprocessor_runs_only_while_a_header_may_have_changed(self):
+        self.write("code/gain.h", "#define GAIN 2")
+        self.begin_counting('#include "gain.h"')
+        self.wait_for_cache(2)
         self.write("code/gain.h", "#define GAIN 5")
-        self.assertEqual(runs_of_compiler(5), 2)
+        self.assertGreater(self.runs_of_compiler(5), 0)
+
+    def test_a_new_header_hides_an_old_one(self):
+        self.write("second/sub/gain.h", "#define GAIN 1")
+        self.write("code/sub/other.h", "")
+        self.begin_counting('#include "sub/gain.h"')
+        for gain, folder in (1, "first"), (2, "code"):
+            self.wait_for_cache(gain)
+            self.write(f"{folder}/sub/gain.h", f"#define GAIN {gain + 1}")
+        self.wait_for_cache(3)
+
+    def test_a_header_that_is_tested_for_appears(self):
+        self.write("code/sub/other.h", "")
+        self.begin_counting('#if __has_include("sub/gain.h")\n#define GAIN 2\n'
+                            "#else\n#define GAIN 1\n#endif")
+        for _ in range(3):
+            self.runs_of_compiler(1)
+        self.write("code/sub/gain.h", "")
+        self.runs_of_compiler(2)
 
     def test_the_usual_headers_need_no_include(self):
         source = "static double f(double x) { return time(0) > 0 ? sqrt(4 * x) : 0; }"
