@@ -1,6 +1,7 @@
 /* Reads a run: its values by column, name and handle, and the lists of signals of observe.h. */
 #include "api/run.h"
 #include "api/variables.h"
+#include "results/name_pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -75,11 +76,8 @@ mm_status tool_find_signals(mm_run *run, const char *patterns, mm_reporter *repo
 
 static bool is_state_flag(const Variable *variable)
 {
-    const char *dot = strrchr(variable->name, '.');
-    return variable->type == TYPE_BOOLEAN && variable->rank == 0 && !variable->origin &&
-           variable->variability == VARIABILITY_DISCRETE &&
-           ((dot && strcmp(dot, ".active") == 0) ||
-            strncmp(variable->name, "activeState(", strlen("activeState(")) == 0);
+    return variable->type == TYPE_BOOLEAN && variable->variability == VARIABILITY_DISCRETE &&
+           variable->rank == 0 && !variable->origin && name_is_like_state(variable->name);
 }
 
 static void add_flagged(const SignalSearch *search, unsigned wanted, unsigned unwanted)

@@ -33,7 +33,7 @@ mm_status tool_column_signals(mm_run *run, ToolSignals *found);
 /* Finds the public parameters. */
 mm_status tool_parameter_signals(mm_run *run, ToolSignals *found);
 
-/* Finds the Booleans called `active`, which say whether the states of charts are active. */
+/* Finds the Booleans that say whether the states of charts are active. */
 mm_status tool_state_signals(mm_run *run, ToolSignals *found);
 
 /* Returns the value in the row that a sink is being shown, or at a pause. It is NaN while the

@@ -154,7 +154,7 @@ static void write_figure(ResultPlotting *plotting, Picture *picture, Recording *
                          Stream *stream)
 {
     Call *call = &plotting->call;
-    recording_drop_zeros(recording);
+    recording_finish(recording);
     Figure figure = recording_figure(recording, call->arena);
     figure.title = plotting->options.title;
     picture_write(picture, &figure, stream, &call->diags);

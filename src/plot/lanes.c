@@ -2,11 +2,9 @@
 #include "plot/recording.h"
 
 #include "plot/viewport.h"
+#include "results/name_pattern.h"
 
 #include <string.h>
-
-#define STATE_SUFFIX ".active"
-static const char MACHINE_PREFIX[] = "activeState(";
 
 enum {
     MOST_STATES = 64 /* a figure with more could not be read */
@@ -16,47 +14,21 @@ enum {
  * make shorter overlaps between states that only follow each other. */
 static const double LEAST_OVERLAP = 0.01;
 
-/* A state of a clocked state machine is drawn like one of a chart that is called "states". */
-static const char *name_as_in_chart(Arena *arena, const char *name)
-{
-    size_t prefix = strlen(MACHINE_PREFIX);
-    if (strncmp(name, MACHINE_PREFIX, prefix) != 0)
-        return name;
-    return text_format(arena, "states.%.*s%s", (int)(strlen(name) - prefix - 1), name + prefix,
-                       STATE_SUFFIX);
-}
-
-bool signal_is_state(const PlotSignal *signal)
-{
-    if (strncmp(signal->name, MACHINE_PREFIX, strlen(MACHINE_PREFIX)) == 0)
-        return signal->name[strlen(signal->name) - 1] == ')';
-    const char *dot = strrchr(signal->name, '.');
-    return dot && strcmp(dot, STATE_SUFFIX) == 0 && strchr(signal->name, '.') != dot;
-}
-
 void recording_add_states(Recording *recording, PlotSignals signals)
 {
     Arena *arena = recording->figure.arena;
-    VEC_EACH (state, signals) {
-        if (!signal_is_state(state) || recording->states.count == MOST_STATES)
-            continue;
-        PlotSignal *named = ARENA_COPY(arena, PlotSignal, state, 1);
-        named->name = name_as_in_chart(arena, state->name);
-        VEC_PUSH(arena, recording->states,
-                 (RecordedCurve){NULL, named, .polyline = polyline_new(arena, POLYLINE_SIGNAL)});
-    }
-}
-
-char *state_path(Arena *arena, const RecordedCurve *state)
-{
-    const char *name = state->y->name;
-    return text_format(arena, "%.*s", (int)(strlen(name) - strlen(STATE_SUFFIX)), name);
+    VEC_EACH (signal, signals)
+        if (name_is_like_state(signal->name) && recording->states.count < MOST_STATES)
+            VEC_PUSH(arena, recording->states,
+                     (RecordedCurve){.y = signal_keep(arena, signal),
+                                     .polyline = polyline_new(arena, POLYLINE_SIGNAL),
+                                     .state = name_of_state(arena, signal->name)});
 }
 
 static bool is_substate(const RecordedCurve *inner, const RecordedCurve *outer)
 {
-    size_t stem = (size_t)(strrchr(outer->y->name, '.') + 1 - outer->y->name);
-    return inner != outer && strncmp(inner->y->name, outer->y->name, stem) == 0;
+    size_t length = strlen(outer->state);
+    return strncmp(inner->state, outer->state, length) == 0 && inner->state[length] == '.';
 }
 
 bool state_has_substates(const Recording *recording, const RecordedCurve *state)
@@ -77,8 +49,7 @@ static bool is_always_active(const Polyline *polyline)
 
 static size_t parent_length(const RecordedCurve *state)
 {
-    const char *name = state->y->name;
-    return (size_t)((const char *)memrchr(name, '.', strlen(name) - strlen(STATE_SUFFIX)) - name);
+    return (size_t)(strrchr(state->state, '.') - state->state);
 }
 
 /* A lane shows a state and its siblings. It is of no use if all of them are always active and have
@@ -87,8 +58,7 @@ static bool is_lane_useful(const Recording *recording, const RecordedCurve *stat
 {
     size_t length = parent_length(state);
     VEC_EACH (other, recording->states)
-        if (parent_length(other) == length &&
-            strncmp(other->y->name, state->y->name, length) == 0 &&
+        if (parent_length(other) == length && strncmp(other->state, state->state, length) == 0 &&
             !(state_has_substates(recording, other) && is_always_active(other->polyline)))
             return true;
     return false;
@@ -117,7 +87,7 @@ static bool has_room(const Lane *lane, const Series *band, const Scale *scale)
 /* The substates of one state share a lane, unless they are active together. */
 static void add_band(Figure *figure, const RecordedCurve *state, const Scale *scale)
 {
-    char *parent = state_path(figure->arena, state);
+    char *parent = text_copy(figure->arena, state->state);
     char *dot = strrchr(parent, '.');
     *dot = '\0';
     Series band = {.label = dot + 1, .polyline = state->polyline};

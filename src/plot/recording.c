@@ -137,6 +137,18 @@ Panel *recording_add(Recording *recording, const char *group, const PlotSignal *
     return add_curve(recording, curve_of(recording->figure.arena, group, x, y), label);
 }
 
+/* Returns whether the signal is recorded as a state, which then remembers that it was wanted. */
+static bool is_left_to_lane(Recording *recording, const char *group, const PlotSignal *signal)
+{
+    VEC_EACH (state, recording->states)
+        if (strcmp(state->y->name, signal->name) == 0) {
+            state->is_wanted = true;
+            state->group = group;
+            return true;
+        }
+    return false;
+}
+
 bool recording_add_signals(Recording *recording, const char *const *patterns, bool panel_per_item,
                            Diags *diags)
 {
@@ -144,12 +156,12 @@ bool recording_add_signals(Recording *recording, const char *const *patterns, bo
         PlotSignals found = {0};
         if (!signals_find(recording->figure.arena, recording->source, *patterns, &found, diags))
             return false;
-        VEC_EACH (signal, found)
-            if (!signal_is_state(signal) && !is_drawn(recording, signal))
-                recording_add(recording,
-                              (panel_per_item || signal->formula) && !signal->unit ? *patterns
-                                                                                   : NULL,
-                              NULL, signal, NULL);
+        VEC_EACH (signal, found) {
+            const char *group =
+                (panel_per_item || signal->formula) && !signal->unit ? *patterns : NULL;
+            if (!is_left_to_lane(recording, group, signal) && !is_drawn(recording, signal))
+                recording_add(recording, group, NULL, signal, NULL);
+        }
     }
     return true;
 }
@@ -202,7 +214,7 @@ static void add_offer(Recording *recording, RecordedCurve offer)
 
 void recording_offer(Recording *recording, const char *group, const PlotSignal *signal)
 {
-    if (recording->offers.count == MOST_OFFERS)
+    if (recording->offers.count == MOST_OFFERS || is_left_to_lane(recording, group, signal))
         return;
     Arena *arena = recording->figure.arena;
     VEC_PUSH(arena, recording->offers, curve_of(arena, group, NULL, signal));
@@ -219,7 +231,7 @@ static bool is_worth_drawing(const Recording *recording, const RecordedCurve *of
     return false;
 }
 
-void recording_drop_zeros(Recording *recording)
+static void drop_zeros(Recording *recording)
 {
     bool has_nonzero = false;
     VEC_EACH (offer, recording->offers)
@@ -234,6 +246,25 @@ void recording_drop_zeros(Recording *recording)
             add_offer(recording, *offer);
         needed -= needed > 0 && offer->is_nonzero;
     }
+}
+
+/* A file has no types, so a Real such as `grid.power.active` is known only by its values. */
+static void drop_false_states(Recording *recording)
+{
+    uint32_t kept = 0;
+    VEC_EACH (state, recording->states) {
+        if (!state->is_number)
+            recording->states.items[kept++] = *state;
+        else if (state->is_wanted)
+            add_curve(recording, *state, NULL);
+    }
+    recording->states.count = kept;
+}
+
+void recording_finish(Recording *recording)
+{
+    drop_zeros(recording);
+    drop_false_states(recording);
 }
 
 /* ---- Rows */
@@ -281,8 +312,10 @@ void recording_take(Recording *recording, double time)
     }
     for (uint32_t i = 0; i < recording->curves.count && recording->offers.count == 0; i++)
         extend(recording, &recording->curves.items[i], time);
-    VEC_EACH (state, recording->states)
+    VEC_EACH (state, recording->states) {
         extend(recording, state, time);
+        state->is_number |= fabs(state->latest.y) > 0 && state->latest.y != 1;
+    }
     if (time == recording->time)
         recording_mark(recording, time);
     recording->time = time;

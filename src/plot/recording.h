@@ -11,9 +11,14 @@ typedef struct {
     const PlotSignal *x; /* NULL stands for the time */
     const PlotSignal *y;
     Polyline *polyline;
-    const char *group; /* of an offer */
+    const char *group; /* as given to recording_add */
     PlotPoint latest;  /* in the latest row */
     bool is_nonzero;   /* of an offer: in some row so far */
+
+    /* These are for an item of `states`. */
+    const char *state; /* as `Chart.State` */
+    bool is_wanted;    /* it would be a curve, were it not taken for a state */
+    bool is_number;    /* it has had another value than 0 and 1 */
 } RecordedCurve;
 
 typedef struct {
@@ -33,6 +38,10 @@ typedef struct {
 
 Recording recording_start(Arena *arena, SignalSource *source);
 
+/* Records those of the signals that are named like states, and ignores the others. It comes before
+ * the choice of curves, since a state is not drawn as a curve too. */
+void recording_add_states(Recording *recording, PlotSignals signals);
+
 /* Adds a curve of y over x, or over the time if x is NULL. Curves share a panel if they have the
  * same units and the same `group`, which may be NULL. Without a `label`, it gets one from the names
  * of the signals. Returns the panel, or NULL if the figure is full. */
@@ -40,11 +49,13 @@ Panel *recording_add(Recording *recording, const char *group, const PlotSignal *
                      const PlotSignal *y, const char *label);
 
 /* Offers a signal over time, for a figure that has no other curves. The first
- * `most_offers` become curves. recording_drop_zeros takes later ones for those that stay zero. */
+ * `most_offers` become curves. recording_finish takes later ones for those that stay zero. */
 void recording_offer(Recording *recording, const char *group, const PlotSignal *signal);
 
-/* Is called after the last row. It changes nothing if every offer has stayed zero. */
-void recording_drop_zeros(Recording *recording);
+/* Is called after the last row, and draws by what the rows have shown. Later offers replace those
+ * that have stayed zero, unless all have. A state that has proved to be no Boolean loses its lane.
+ */
+void recording_finish(Recording *recording);
 
 /* Adds the curves over time that --y asks for. The list ends with NULL, or is NULL itself. Signals
  * without a unit share one panel, or with `panel_per_item` have one for each item of the list.
@@ -54,12 +65,6 @@ bool recording_add_signals(Recording *recording, const char *const *patterns, bo
 
 /* Adds the paths that --xy asks for. Each item of the list reads "X:Y". */
 bool recording_add_paths(Recording *recording, const char *const *pairs, Diags *diags);
-
-/* Tells whether the signal is named like `Chart.State.active`. */
-bool signal_is_state(const PlotSignal *signal);
-
-/* Records those of the signals that are states, and ignores the others. */
-void recording_add_states(Recording *recording, PlotSignals signals);
 
 /* Takes the present row of the source. A time that repeats is marked as an event. */
 void recording_take(Recording *recording, double time);
@@ -76,8 +81,6 @@ Figure recording_figure(Recording *recording, Arena *arena);
 /* This is the part of that which adds the lanes. */
 void recording_add_lanes(const Recording *recording, Figure *figure);
 
-/* These two are for an item of `states`. The path reads `Chart.State`. */
-char *state_path(Arena *arena, const RecordedCurve *state);
 bool state_has_substates(const Recording *recording, const RecordedCurve *state);
 
 #endif

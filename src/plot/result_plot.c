@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/verify.h"
 #include "results/csv_table.h"
+#include "results/mat_reader.h"
 #include "results/name_pattern.h"
 
 #include <string.h>
@@ -14,10 +15,11 @@ enum {
     DEFAULT_PANELS = 6 /* about as many as fit on a page */
 };
 
-/* Either `table` or `result` is set. */
+/* One of `table`, `mat` and `result` is set. */
 typedef struct {
     const char *label;
     CsvTable *table;
+    MatReader *mat;
     const Result *result;
     uint32_t row; /* the present row of `result` */
     PlotSignal time;
@@ -77,27 +79,31 @@ static bool add_table(ResultPlot *plot, const char *path)
 }
 
 /* The time is the last of the result's signals. */
-void result_plot_add(ResultPlot *plot, const Result *result)
+static void add_columns(ResultPlot *plot, PlottedResult plotted, const Result *layout)
 {
-    assert(result_row_count(result) > 0);
-    PlottedResult plotted = {
-        .label = result->label, .result = result, .first = plot->signals.count};
-    VEC_EACH (column, result->columns) {
+    plotted.label = layout->label;
+    plotted.first = plot->signals.count;
+    VEC_EACH (column, layout->columns) {
         PlotSignal signal = add_signal(plot, &plotted, *column);
         if (!column->is_parameter)
             VEC_PUSH(plot->arena, plot->varying, signal);
     }
-    plotted.time = add_signal(plot, &plotted, result->time);
+    plotted.time = add_signal(plot, &plotted, layout->time);
     add_plotted(plot, plotted);
+}
+
+void result_plot_add(ResultPlot *plot, const Result *result)
+{
+    assert(result_row_count(result) > 0);
+    add_columns(plot, (PlottedResult){.result = result}, result);
 }
 
 static bool add_mat_file(ResultPlot *plot, const char *path)
 {
-    Result *result = ARENA_NEW(plot->arena, Result);
-    if (!result_read(result, plot->arena, path, plot->diags))
-        return false;
-    result_plot_add(plot, result);
-    return true;
+    MatReader *mat = mat_reader_open(plot->arena, path, plot->diags);
+    if (mat)
+        add_columns(plot, (PlottedResult){.mat = mat}, mat_reader_layout(mat));
+    return mat != NULL;
 }
 
 bool result_plot_add_file(ResultPlot *plot, const char *path)
@@ -153,6 +159,8 @@ static double present_value(SignalSource *self, const PlotSignal *signal)
     uint32_t column = signal->index - plotted->first;
     if (plotted->table)
         return csv_table_number(plotted->table, column);
+    if (plotted->mat)
+        return mat_reader_value(plotted->mat, column);
     const Result *result = plotted->result;
     return result_value(column < result->columns.count ? &result->columns.items[column]
                                                        : &result->time,
@@ -222,10 +230,11 @@ static void add_first_columns(ResultPlot *plot)
     recording->most_offers = plot->has_several ? recording->most_offers : DEFAULT_PANELS;
     bool has_others = false;
     VEC_EACH (signal, plot->varying)
-        has_others |= !is_derivative(signal) && !signal_is_state(signal);
+        has_others |= !is_derivative(signal) && !name_is_like_state(signal->name);
     VEC_EACH (signal, plot->varying)
-        if (!signal_is_state(signal) && !(has_others && is_derivative(signal)) &&
-            (!plot->has_several || is_among_first_names(plot, signal)))
+        if (!(has_others && is_derivative(signal)) &&
+            (!plot->has_several ||
+             (!name_is_like_state(signal->name) && is_among_first_names(plot, signal))))
             recording_offer(recording, signal->unit && !plot->has_several ? NULL : signal->name,
                             signal);
 }
@@ -249,8 +258,17 @@ static bool choose_curves(ResultPlot *plot, const char *const *patterns, const c
                        first->time.name);
 }
 
+/* Returns false at the end, and after an error. */
+static bool next_row(PlottedResult *plotted)
+{
+    if (plotted->result)
+        return ++plotted->row < result_row_count(plotted->result);
+    return plotted->table ? csv_table_next(plotted->table) : mat_reader_next(plotted->mat);
+}
+
 static bool record_rows(ResultPlot *plot, PlottedResult *plotted)
 {
+    DiagMark mark = diag_mark(plot->diags);
     CsvTable *table = plotted->table;
     plot->present = plotted;
     plot->recording.time = NAN;
@@ -259,9 +277,8 @@ static bool record_rows(ResultPlot *plot, PlottedResult *plotted)
         if (table && isnan(time))
             return csv_table_refuse(table, NULL, "the row has no '%s'", plotted->time.name);
         recording_take(&plot->recording, time);
-    } while (plot->recording.time <= plot->recording.end &&
-             (table ? csv_table_next(table) : ++plotted->row < result_row_count(plotted->result)));
-    return !table || !table->has_failed;
+    } while (plot->recording.time <= plot->recording.end && next_row(plotted));
+    return !diag_failed_since(plot->diags, mark);
 }
 
 Recording *result_plot_record(ResultPlot *plot, const char *const *patterns,

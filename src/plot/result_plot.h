@@ -1,5 +1,5 @@
-/* result_plot.h: draws results over each other, whether they are in files or in memory. A CSV file
- * is read one row at a time, so it may be larger than the memory.
+/* result_plot.h: draws results over each other, whether they are in files or in memory. A file is
+ * read one row at a time, so it may be larger than the memory.
  * Each function that returns a bool or a pointer returns false or NULL after an error. */
 #ifndef MINIMO_PLOT_RESULT_PLOT_H
 #define MINIMO_PLOT_RESULT_PLOT_H

@@ -3,6 +3,7 @@ libminimo_a_SOURCES += \
 	src/results/csv_records.c \
 	src/results/csv_table.c \
 	src/results/csv_writer.c \
+	src/results/mat_reader.c \
 	src/results/mat_result.c \
 	src/results/mat_writer.c \
 	src/results/name_pattern.c \

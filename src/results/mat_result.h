@@ -9,13 +9,20 @@
  *   data_2       the time and the other variables, for each row of the result
  *
  * That is version 1.1 of the format. Version 1.0, which Dymola writes for "export as plotted", has
- * only Aclass, `names`, and `data` with one place for each name. minimo reads both. */
+ * only Aclass, `names`, and `data` with one place for each name. mat_reader.h reads both. */
 #ifndef MINIMO_RESULTS_MAT_RESULT_H
 #define MINIMO_RESULTS_MAT_RESULT_H
 
 #include "results/results.h"
 
 #include <sys/types.h>
+
+/* The numbers by which dataInfo refers to the data matrices. */
+enum {
+    MAT_IN_EVERY_MATRIX = 0, /* only the time is */
+    MAT_IN_DATA_1 = 1,
+    MAT_IN_DATA_2 = 2
+};
 
 /* Writes rows as they come. A zeroed writer has not begun. */
 typedef struct {
@@ -38,9 +45,5 @@ void mat_result_write_row(MatResultWriter *writer, double time, const double *va
 /* Goes back in the file to fill in the parameters and the number of rows. It does nothing if the
  * writer has not begun. */
 void mat_result_end(MatResultWriter *writer);
-
-/* Fills a result that has just been started. It also takes what other tools write: single
- * precision, aliases, and matrices that are not transposed. Returns false after an error. */
-bool mat_result_read(Result *result, Arena *arena, const char *path, Diags *diags);
 
 #endif

@@ -53,3 +53,25 @@ const char *name_before_start(Arena *arena, const char *name)
     return dot && strcmp(dot, ".start") == 0 ? text_format(arena, "%.*s", (int)(dot - name), name)
                                              : NULL;
 }
+
+static const char MACHINE_PREFIX[] = "activeState(";
+
+static bool is_of_machine(const char *name)
+{
+    return strncmp(name, MACHINE_PREFIX, strlen(MACHINE_PREFIX)) == 0 &&
+           name[strlen(name) - 1] == ')';
+}
+
+bool name_is_like_state(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return is_of_machine(name) || (dot && strcmp(dot, ".active") == 0 && strchr(name, '.') != dot);
+}
+
+const char *name_of_state(Arena *arena, const char *name)
+{
+    if (!is_of_machine(name))
+        return text_format(arena, "%.*s", (int)(strrchr(name, '.') - name), name);
+    const char *block = name + strlen(MACHINE_PREFIX);
+    return text_format(arena, "states.%.*s", (int)strlen(block) - 1, block);
+}

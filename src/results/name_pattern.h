@@ -1,4 +1,5 @@
-/* name_pattern.h: names of variables with the wildcards * and ?, as --vars takes them. */
+/* name_pattern.h: names of variables with the wildcards * and ?, as --vars takes them, and the
+ * names that have a meaning of their own. */
 #ifndef MINIMO_RESULTS_NAME_PATTERN_H
 #define MINIMO_RESULTS_NAME_PATTERN_H
 
@@ -24,5 +25,12 @@ bool pattern_names_column(Arena *scratch, const NamePattern *pattern, const char
 
 /* Returns x for a name `x.start`, and NULL for any other name. */
 const char *name_before_start(Arena *arena, const char *name);
+
+/* Tells whether the name is `Chart.State.active` or `activeState(block)`. A variable with such a
+ * name says whether a state is active, provided that it is a Boolean. */
+bool name_is_like_state(const char *name);
+
+/* For such a name, returns `Chart.State` or `states.block`. */
+const char *name_of_state(Arena *arena, const char *name);
 
 #endif

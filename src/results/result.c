@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "results/csv_table.h"
 #include "results/csv_writer.h"
+#include "results/mat_reader.h"
 #include "results/mat_result.h"
 #include "results/units.h"
 
@@ -125,23 +126,29 @@ static bool read_csv(Result *result, Arena *arena, const char *path, Diags *diag
     return !table->has_failed;
 }
 
+bool result_check_time(const Result *result, size_t row, double before, double time, Diags *diags)
+{
+    return (isfinite(time) && time >= before) ||
+           diag_refuse(diags, "sort the rows, and give each a time",
+                       "the time in row %zu of '%s' is missing or goes back", row + 1,
+                       result->label);
+}
+
 bool result_check_times(const Result *result, Diags *diags)
 {
     NumberList times = result->time.values;
     for (uint32_t row = 0; row < times.count; row++)
-        if (!isfinite(times.items[row]) || (row > 0 && times.items[row] < times.items[row - 1]))
-            return diag_refuse(diags, "sort the rows, and give each a time",
-                               "the time in row %u of '%s' is missing or goes back", row + 1,
-                               result->label);
+        if (!result_check_time(result, row, times.items[row - (row > 0)], times.items[row], diags))
+            return false;
     return times.count > 0 || diag_refuse(diags, NULL, "'%s' has no rows", result->label);
 }
 
 bool result_read(Result *result, Arena *arena, const char *path, Diags *diags)
 {
     *result = result_start(path);
-    bool is_read = path_has_extension(path, ".mat") ? mat_result_read(result, arena, path, diags)
-                                                    : read_csv(result, arena, path, diags);
-    return is_read && result_check_times(result, diags);
+    return path_has_extension(path, ".mat")
+               ? mat_read_result(result, arena, path, diags)
+               : read_csv(result, arena, path, diags) && result_check_times(result, diags);
 }
 
 /* ---- Writing */

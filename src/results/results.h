@@ -8,10 +8,11 @@
  *   stream.h        a file that remembers a failed write, and knows where its records end
  *   csv_writer.h    cells and rows of CSV
  *   mat_writer.h    matrices of a MAT file
- *   mat_result.h    the layout of a result in a MAT file, for both writing and reading
+ *   mat_result.h    the layout of a result in a MAT file
  * Reading:
  *   csv_table.h     a table of numbers as people save it, one row at a time
  *   csv_records.h   the cells of such a file, for csv_table.c
+ *   mat_reader.h    a result in a MAT file, whole or one row at a time
  * Calculating:
  *   units.h         conversions, of the columns of a table and into display units
  *   solution.h      signals as polynomials between their rows, from a run's dense output
@@ -77,6 +78,9 @@ Result result_copy(Arena *arena, const Result *result);
 
 /* Returns false, after an error, unless there are rows, and their times are finite and in order. */
 bool result_check_times(const Result *result, Diags *diags);
+
+/* This is that check for one row, which counts from 0. */
+bool result_check_time(const Result *result, size_t row, double before, double time, Diags *diags);
 
 /* Returns the column of exactly that name, or NULL. The name of the time column is "time". */
 const ResultColumn *result_find(const Result *result, const char *name);

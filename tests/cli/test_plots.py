@@ -2,10 +2,14 @@
 
 import os
 import re
+import resource
 import struct
 import xml.etree.ElementTree as ElementTree
+from array import array
 
+from capped import starts_under_caps
 from harness import BALL, CliTest
+from matfile import matrix_bytes
 from terminal import Terminal
 
 FIGURED = """model Figured
@@ -35,6 +39,13 @@ class OnATerminal(CliTest):
         status, shown = Terminal(self, "simulate", *arguments, **how).finish()
         self.assertEqual(status, 0, shown)
         return shown
+
+    def test_what_is_only_named_like_a_state_is_a_curve(self):
+        self.write("m.mo", "model M record P Real active; end P; record G P power; end G; "
+                   "G grid(power(active = time)); end M;")
+        self.assertGreater(len(dotted_columns(self.shown("m.mo", "--y", "grid.power.active"))), 60)
+        self.write("m.mo", "model M model S Boolean active = time > 0.5; end S; S step; end M;")
+        self.assertGreater(len(dotted_columns(self.shown("m.mo"))), 60)
 
     def test_each_unit_has_a_panel_and_events_are_marked(self):
         shown = self.shown(BALL, "--tstop", "4")
@@ -87,6 +98,40 @@ class Saved(CliTest):
         self.write("r.csv", "time,x\n0,1\n1,1\n2,\n3,1\n4,1\n")
         self.assertAlmostEqual(len(dotted_columns(self.plot("r.csv"))), 74 / 2, delta=1.5)
 
+    def begin_mat_file(self, width, height, is_transposed):
+        """Returns the file, open at its numbers. The first column is the time, and the last is x."""
+        names = [b"time", *(b"%4d" % i for i in range(width - 2)), b"x   "]
+        kind = [b"Atrajectory", b"1.0", b"", b"binTrans" if is_transposed else b"binNormal"]
+        file = open(self.folder / "r.mat", "wb")
+        file.write(matrix_bytes("Aclass", 51, list(zip(*(line.ljust(11) for line in kind)))))
+        file.write(matrix_bytes("names", 51, names if is_transposed else list(zip(*names))))
+        shape = (width, height) if is_transposed else (height, width)
+        file.write(struct.pack("5i", 0, *shape, 0, 5) + b"data\0")
+        return file
+
+    def test_a_mat_file_of_many_blocks_in_both_layouts(self):
+        width, times = 2000, range(1100)
+        self.write("r.csv", "time,x\n" + "".join(f"{t},{t * t % 701}\n" for t in times))
+        rows = [[t, *[0] * (width - 2), t * t % 701] for t in times]
+        for is_transposed in True, False:
+            with self.begin_mat_file(width, len(times), is_transposed) as file:
+                for entry in rows if is_transposed else zip(*rows):
+                    array("d", entry).tofile(file)
+            self.assertEqual(self.plot("r.mat", "--y", "x"), self.plot("r.csv"))
+            self.minimo("compare", "r.mat", "r.csv")
+
+    def test_a_mat_file_may_be_larger_than_the_memory(self):
+        width, height, memory = 5000, 5000, 100 << 20
+        with self.begin_mat_file(width, height, True) as file:
+            file.seek(8 * width * (height - 1), os.SEEK_CUR)
+            array("d", [1] * width).tofile(file)
+
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+
+        shown, _ = self.minimo("plot", "r.mat", "--y", "x", preexec_fn=cap if starts_under_caps() else None)
+        self.assertGreater(len(dotted_columns(shown)), 60)
+
     def test_states_are_bands(self):
         self.write("r.csv", "time,x,C.active,C.On.active,C.Off.active\n"
                    "0,0,1,1,0\n1,1,1,1,0\n1,1,1,0,1\n4,0,1,0,1\n")
@@ -99,6 +144,13 @@ class Saved(CliTest):
                    "0,0,1,1,1,0\n1,1,1,1,1,0\n")
         lanes = [line.strip() for line in self.plot("r.csv").splitlines() if " █ " in line]
         self.assertEqual(lanes, ["m.C  █ A  ░ B", "m.C.A  █ I"])
+
+    def test_a_number_that_is_named_like_a_state_is_a_curve(self):
+        self.write("r.csv", "time,grid.power.active\n0,0\n1,1\n2,5\n")
+        for asked in (), ("--y", "grid.power.active"):
+            shown = self.plot("r.csv", *asked)
+            self.assertNotIn("█", shown)
+            self.assertGreater(len(dotted_columns(shown)), 60)
 
     def test_files_are_overlaid_by_the_names_of_their_columns(self):
         self.write("a.csv", "time,x,note\n0,0,start\n1,1,\n")

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "results/mat_result.h"
+#include "results/mat_reader.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ void fuzz(Arena *arena, const Source *input)
     Diags diags = {.arena = arena};
     Result result = result_start(input->path);
     bool is_read = strlen(input->text) < input->length
-                       ? mat_result_read(&result, arena, input->path, &diags)
+                       ? mat_read_result(&result, arena, input->path, &diags)
                        : result_read(&result, arena, input->path, &diags);
     assert(is_read == (diags.errors == 0));
     size_t rows = result_row_count(&result);

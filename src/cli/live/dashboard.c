@@ -72,8 +72,8 @@ static int draw_states(Grid *grid, int row, const Recording *recording)
     VEC_EACH (state, recording->states)
         if (recording->source->value(recording->source, state->y) > 0 &&
             !state_has_substates(recording, state))
-            line = grid_write(grid, line, STYLE_PLAIN,
-                              text_format(grid->arena, "%s  ", state_path(grid->arena, state)));
+            line =
+                grid_write(grid, line, STYLE_PLAIN, text_format(grid->arena, "%s  ", state->state));
     return row + 1;
 }
 

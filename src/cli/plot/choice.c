@@ -143,6 +143,7 @@ Recording *choice_record(const SimulateOptions *options, const mm_model *model, 
     Recording *recording = &chooser->recording;
     Diags *diags = &chooser->call.diags;
     recording->figure.title = mm_model_name(model);
+    add_states(chooser);
     bool is_asked = output->signals.count > 0 || (output->pairs.count > 0 && !needs_time);
     bool is_chosen =
         (is_asked ? recording_add_signals(recording, output->signals.items, false, diags)
@@ -152,6 +153,5 @@ Recording *choice_record(const SimulateOptions *options, const mm_model *model, 
     if (!is_chosen)
         return NULL;
     recording->figure.title = show_title(output, recording->figure.title);
-    add_states(chooser);
     return recording;
 }

@@ -36,7 +36,7 @@ bool figure_file_write(FigureFile *file, const Figure *figure)
 
 bool show_recording(Recording *recording, FigureFile *file, int spare_rows, mm_reporter *reporter)
 {
-    recording_drop_zeros(recording);
+    recording_finish(recording);
     Figure figure = recording_figure(recording, recording->figure.arena);
     if (!file)
         terminal_print(&figure, spare_rows);

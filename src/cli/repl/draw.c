@@ -91,7 +91,7 @@ static bool add_first_columns(PromptPlot *drawing, Recording *recording)
     recording->most_offers = MOST_BY_DEFAULT;
     recording_add_states(recording, all);
     VEC_EACH (signal, all)
-        if (!signal_is_state(signal) && strncmp(signal->name, "der(", strlen("der(")) != 0)
+        if (strncmp(signal->name, "der(", strlen("der(")) != 0)
             recording_offer(recording, signal->unit ? NULL : signal->name, signal);
     return true;
 }
