@@ -7,7 +7,8 @@
  *
  * A steady start, der(x) = 0, may lie far from the guesses. If Newton's method does not reach it,
  * the system is solved with x held at its guess, and again from there. If that fails too, minimo
- * makes a homotopy of its own, which pseudo_time.c follows.
+ * makes a homotopy of its own, which pseudo_time.c follows. It does so for the simplified equations
+ * first, since the way from a poor guess may lead through states in which only those hold.
  *
  * The states were chosen before any value was known, and may not determine the other variables at
  * just this point. So if solving fails, they are chosen again with the values that it has reached.
@@ -35,6 +36,11 @@ static const double SHORTEST_HOMOTOPY_STEP = 1e-4;
 static bool solve(Equations *eq)
 {
     return equations_evaluate(eq, AT_EXACT_EVENT, eq->mode->plan->initialize);
+}
+
+static bool has_homotopy(const Equations *eq)
+{
+    return eq->sources->homotopy != NO_INDEX;
 }
 
 static bool solve_at(Equations *eq, double lambda)
@@ -75,7 +81,7 @@ static void improve_guesses(Equations *eq)
 
 static bool solve_from_guesses(Equations *eq)
 {
-    if (eq->sources->homotopy != NO_INDEX && eq->mode->plan->loops.count > 0)
+    if (has_homotopy(eq) && eq->mode->plan->loops.count > 0)
         improve_guesses(eq);
     eq->reinits.count = 0;
     eq->failure.loop = NULL;
@@ -117,6 +123,18 @@ static bool solve_untorn(Equations *eq, const double *guesses)
            solve_as_written(eq, written, guesses);
 }
 
+static bool solve_in_pseudo_time(Equations *eq, Structure written, const double *held,
+                                 bool is_simplified)
+{
+    if (eq->is_halted || !modes_switch_start_form(eq, written, START_IN_PSEUDO_TIME))
+        return false;
+    copy_doubles(eq->values, held, equations_common_slots(eq));
+    if (is_simplified)
+        eq->values[eq->sources->homotopy] = 0;
+    return pseudo_time_follow(eq) && modes_switch_start_form(eq, written, START_AS_WRITTEN) &&
+           (is_simplified ? solve_from_guesses(eq) : solve(eq));
+}
+
 /* Holding the states makes all other variables agree with their guesses, which often suffices. */
 static bool approach_steady_state(Equations *eq, Structure written, const double *guesses)
 {
@@ -128,13 +146,9 @@ static bool approach_steady_state(Equations *eq, Structure written, const double
     Arena *scratch = arena_new(eq->arena);
     const double *held = ARENA_COPY(scratch, double, eq->values, count);
     eq->stays_near_states = true;
-    bool is_steady = solve_as_written(eq, written, held);
-    if (!is_steady && !eq->is_halted &&
-        modes_switch_start_form(eq, written, START_IN_PSEUDO_TIME)) {
-        copy_doubles(eq->values, held, count);
-        is_steady = pseudo_time_follow(eq) &&
-                    modes_switch_start_form(eq, written, START_AS_WRITTEN) && solve(eq);
-    }
+    bool is_steady = solve_as_written(eq, written, held) ||
+                     (has_homotopy(eq) && solve_in_pseudo_time(eq, written, held, true)) ||
+                     solve_in_pseudo_time(eq, written, held, false);
     eq->stays_near_states = false;
     arena_free(scratch);
     return is_steady;
