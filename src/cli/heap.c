@@ -17,8 +17,13 @@ enum {
     RESERVED = 128 << 20,
     LARGEST_IN_HEAP = 32 << 20, /* glibc's own limit */
     USUAL_PADDING = 128 << 10,
-    SMALL_HEAP = 1 << 20 /* a small model needs less, and so never pays for a whole huge page */
+    HUGE_PAGE = 2 << 20,
+    SMALL_HEAP = 256 << 10 /* a small model needs less, and so never pays for a whole huge page */
 };
+
+/* A huge page begins at a multiple of its size. This block, which is never touched, takes up as
+ * much of the way there as leaves SMALL_HEAP. */
+static void *volatile filler;
 
 void heap_prepare(void)
 {
@@ -33,7 +38,9 @@ void heap_prepare(void)
     char *end = sbrk(0);
     if (end - begin < RESERVED)
         return;
-    begin += SMALL_HEAP - (uintptr_t)begin % (size_t)sysconf(_SC_PAGESIZE);
+    size_t gap = -((uintptr_t)begin + SMALL_HEAP) % HUGE_PAGE;
+    filler = malloc(gap);
+    begin += gap + SMALL_HEAP;
     madvise(begin, (size_t)(end - begin), MADV_HUGEPAGE);
 }
 #else
