@@ -49,10 +49,11 @@ AstExpr *ast_reference(AstBuilder *b, AstPath path);
 AstExpr *ast_unary(AstBuilder *b, Span span, AstOperator op, const AstExpr *operand);
 AstExpr *ast_binary(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
                     const AstExpr *right);
+
+/* Extends `left` if that is an open chain of the same precedence, and else begins a chain. */
 AstExpr *ast_chain(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
                    const AstExpr *right);
-AstExpr *ast_chain_add(AstBuilder *b, Span span, AstExpr *chain, AstOperator op,
-                       const AstExpr *term);
+
 AstExpr *ast_choice_add(AstBuilder *b, AstExpr *choice_or_null, const AstExpr *condition,
                         const AstExpr *value);
 AstExpr *ast_choice_end(AstBuilder *b, Span span, AstExpr *choice, const AstExpr *otherwise);

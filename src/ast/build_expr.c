@@ -121,21 +121,41 @@ AstExpr *ast_binary(AstBuilder *b, Span span, const AstExpr *left, AstOperator o
                     (AstExpr){.kind = AST_BINARY, .binary = {op, left, right}});
 }
 
-AstExpr *ast_chain(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
-                   const AstExpr *right)
+/* Returns one operator for all that have the same precedence. */
+static AstOperator precedence_of(AstOperator op)
 {
-    AstExpr *chain = new_expr(b, span, 0, (AstExpr){.kind = AST_CHAIN});
-    return ast_chain_add(b, span, ast_chain_add(b, span, chain, AST_OP_ADD, left), op, right);
+    switch (op) {
+    case AST_OP_SUBTRACT:
+    case AST_OP_ELEMENTWISE_ADD:
+    case AST_OP_ELEMENTWISE_SUBTRACT:
+        return AST_OP_ADD;
+    case AST_OP_DIVIDE:
+    case AST_OP_ELEMENTWISE_MULTIPLY:
+    case AST_OP_ELEMENTWISE_DIVIDE:
+        return AST_OP_MULTIPLY;
+    default:
+        return op;
+    }
 }
 
-AstExpr *ast_chain_add(AstBuilder *b, Span span, AstExpr *chain, AstOperator op,
-                       const AstExpr *term)
+static AstExpr *extend_chain(AstBuilder *b, Span span, AstExpr *chain, AstOperator op,
+                             const AstExpr *term)
 {
-    assert(chain->kind == AST_CHAIN);
     VEC_PUSH(b->arena, chain->terms, (AstTerm){op, term});
     chain->span = span;
     chain->depth = ast_parent_depth(b, span, ast_max_depth(chain->depth - 1, term));
     return chain;
+}
+
+/* A chain in parentheses begins after `span` does, and is complete. */
+AstExpr *ast_chain(AstBuilder *b, Span span, const AstExpr *left, AstOperator op,
+                   const AstExpr *right)
+{
+    if (left->kind == AST_CHAIN && left->span.begin == span.begin &&
+        precedence_of(VEC_LAST(left->terms).op) == precedence_of(op))
+        return extend_chain(b, span, (AstExpr *)left, op, right);
+    AstExpr *chain = new_expr(b, span, 0, (AstExpr){.kind = AST_CHAIN});
+    return extend_chain(b, span, extend_chain(b, span, chain, AST_OP_ADD, left), op, right);
 }
 
 AstExpr *ast_choice_add(AstBuilder *b, AstExpr *choice_or_null, const AstExpr *condition,

@@ -66,6 +66,8 @@ bool token_spans_lines(const Token *token)
 
 TokenKind token_word_kind(const Token *word)
 {
+    if (word->length == 1 || word->text[0] < 'a') /* keywords are longer, and in lower case */
+        return TOKEN_NAME;
     size_t low = 0;
     size_t high = COUNT_OF(keywords);
     while (low < high) {

@@ -94,6 +94,9 @@ static Span cover(const Span *symbols, int count)
 %token STATECHART "statechart" STATE "state" TRANSITION "transition" ENTRY "entry" EXIT "exit"
 %token ACTION "action" EVENT "event" GUARD "guard" DYNAMIC "dynamic" NEW "new"
 
+%left "or"
+%left "and"
+
 %type <Name> builtin "der" "final" "initial" "pure"
 %type <bool> initial each final
 %type <AstPrefixes> encapsulated partial purity element_prefixes redeclare final_prefix inner outer
@@ -124,11 +127,11 @@ static Span cover(const Span *symbols, int count)
 %type <AstIteratorList> iterators
 %type <AstState *> state members
 %type <AstTransition *> transition head
-%type <AstExpr *> disjuncts conjuncts sum product choices
+%type <AstExpr *> choices
 %type <const AstExpr *> value bound_value condition range event guard
 %type <const AstExpr *> if_head elseif_head when_head elsewhen_head while_head
-%type <const AstExpr *> expression simple disjunction conjunction negation relation arithmetic
-%type <const AstExpr *> signed term factor primary variable call tuple row output subscript
+%type <const AstExpr *> expression simple interval logical relation arithmetic
+%type <const AstExpr *> term raised primary variable call tuple row output subscript
 %type <const AstExpr *> call_argument partial_call creation
 %type <AstExprList> expressions rows outputs subscripts any_subscripts subscript_list positional
 %type <AstCall *> call_arguments named only_named
@@ -288,7 +291,7 @@ element
 
 element_prefixes: redeclare final_prefix inner outer { $$ = $1 | $2 | $3 | $4; } ;
 redeclare: %empty { $$ = 0; } | "redeclare" { $$ = AST_PREFIX_REDECLARE; } ;
-final_prefix: final { $$ = $1 ? AST_PREFIX_FINAL : 0; } ;
+final_prefix: %empty { $$ = 0; } | "final" { $$ = AST_PREFIX_FINAL; } ;
 inner: %empty { $$ = 0; } | "inner" { $$ = AST_PREFIX_INNER; } ;
 outer: %empty { $$ = 0; } | "outer" { $$ = AST_PREFIX_OUTER; } ;
 
@@ -567,8 +570,12 @@ creation: "new" type_name any_class_modification    { $$ = ast_creation(b, @$, $
 
 /* Expressions */
 
+/* The specification has a symbol for each level of precedence. Those are merged here, because every
+ * operand would pass through all of them, and that took a third of the parser's time. */
+
 expression
-    : simple
+    : logical
+    | interval
     | choices "else" expression     { $$ = ast_choice_end(b, @$, $1, $3); }
     ;
 
@@ -577,43 +584,37 @@ choices
     | choices elseif_head expression    { $$ = ast_choice_add(b, $1, $2, $3); }
     ;
 
-simple
-    : disjunction
-    | disjunction ":" disjunction                   { $$ = ast_range(b, @$, $1, NULL, $3); }
-    | disjunction ":" disjunction ":" disjunction   { $$ = ast_range(b, @$, $1, $3, $5); }
+simple: logical | interval ;
+
+interval
+    : logical ":" logical               { $$ = ast_range(b, @$, $1, NULL, $3); }
+    | logical ":" logical ":" logical   { $$ = ast_range(b, @$, $1, $3, $5); }
     ;
 
-disjunction: conjunction | disjuncts    { $$ = $1; } ;
-
-disjuncts
-    : conjunction "or" conjunction      { $$ = ast_chain(b, @$, $1, AST_OP_OR, $3); }
-    | disjuncts "or" conjunction        { $$ = ast_chain_add(b, @$, $1, AST_OP_OR, $3); }
+logical
+    : arithmetic
+    | relation
+    | "not" arithmetic                  { $$ = ast_unary(b, @$, AST_OP_NOT, $2); }
+    | "not" relation                    { $$ = ast_unary(b, @$, AST_OP_NOT, $2); }
+    | logical "and" logical             { $$ = ast_chain(b, @$, $1, AST_OP_AND, $3); }
+    | logical "or" logical              { $$ = ast_chain(b, @$, $1, AST_OP_OR, $3); }
     ;
 
-conjunction: negation | conjuncts       { $$ = $1; } ;
+relation: arithmetic relational arithmetic  { $$ = ast_binary(b, @$, $1, $2, $3); } ;
 
-conjuncts
-    : negation "and" negation           { $$ = ast_chain(b, @$, $1, AST_OP_AND, $3); }
-    | conjuncts "and" negation          { $$ = ast_chain_add(b, @$, $1, AST_OP_AND, $3); }
+arithmetic
+    : term
+    | additive term                     { $$ = ast_unary(b, @$, $1, $2); }
+    | arithmetic additive term          { $$ = ast_chain(b, @$, $1, $2, $3); }
     ;
 
-negation: relation | "not" relation     { $$ = ast_unary(b, @$, AST_OP_NOT, $2); } ;
-relation: arithmetic | arithmetic relational arithmetic { $$ = ast_binary(b, @$, $1, $2, $3); } ;
-arithmetic: signed | sum                { $$ = $1; } ;
-
-sum : signed additive term              { $$ = ast_chain(b, @$, $1, $2, $3); }
-    | sum additive term                 { $$ = ast_chain_add(b, @$, $1, $2, $3); }
+term: primary
+    | raised
+    | term multiplicative primary       { $$ = ast_chain(b, @$, $1, $2, $3); }
+    | term multiplicative raised        { $$ = ast_chain(b, @$, $1, $2, $3); }
     ;
 
-signed: term | additive term                { $$ = ast_unary(b, @$, $1, $2); } ;
-term: factor | product                      { $$ = $1; } ;
-
-product
-    : factor multiplicative factor      { $$ = ast_chain(b, @$, $1, $2, $3); }
-    | product multiplicative factor     { $$ = ast_chain_add(b, @$, $1, $2, $3); }
-    ;
-
-factor: primary | primary power primary     { $$ = ast_binary(b, @$, $1, $2, $3); } ;
+raised: primary power primary           { $$ = ast_binary(b, @$, $1, $2, $3); } ;
 
 relational
     : "<"  { $$ = AST_OP_LESS; }            | "<=" { $$ = AST_OP_LESS_EQUAL; }
@@ -640,7 +641,7 @@ primary
     | "true"                        { $$ = ast_leaf(b, @$, AST_BOOLEAN, 1); }
     | LAST_INDEX                    { $$ = ast_leaf(b, @$, AST_END, 0); }
     | STRING                        { $$ = ast_string(b, @$, $1); }
-    | variable
+    | reference                     { $$ = ast_reference(b, $1); }
     | call
     | builtin_part "(" call_arguments ")"
         { $$ = ast_call(b, @$, AST_CALL, ast_path(b, false, @1, $1), $3); }
@@ -720,7 +721,11 @@ reference
     ;
 
 plain_part: NAME                    { $$ = ast_part($1, @$, NONE(AstExprList)); } ;
-part: NAME any_subscripts           { $$ = ast_part($1, @$, $2); } ;
+
+part: NAME                          { $$ = ast_part($1, @$, NONE(AstExprList)); }
+    | NAME subscripts               { $$ = ast_part($1, @$, $2); }
+    ;
+
 builtin_part: builtin               { $$ = ast_part($1, @$, NONE(AstExprList)); } ;
 builtin: "der" | "initial" | "pure" | "final" /* a measurement of reports */ ;
 
