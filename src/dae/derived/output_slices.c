@@ -2,7 +2,7 @@
  * "Program slicing", 1984).
  *
  * The checks are chosen first. One that reads nothing which varies between events is left out,
- * since each event makes it. Of the bounds that say the same about aliases, the first is kept.
+ * since each event makes it.
  *
  * The statements of `outputs` are then visited from the last to the first. One is kept whole if it
  * writes something that is needed, and all that it reads is then needed too. An element with a
@@ -275,39 +275,13 @@ static void add_asserts(OutputSlicer *slicer, StatementList *checks)
             VEC_PUSH(slicer->ir->arena, *checks, *statement);
 }
 
-static ExprId leave_unchanged(Rewriter *rewriter, ExprId id)
-{
-    return is_plain_access(rewriter->ir, id) ? id : EXPR_NONE;
-}
-
-/* Returns a rewriter that replaces each alias by its value. */
-static Rewriter alias_rewriter(const OutputSlicer *slicer)
-{
-    Rewriter rewriter = {slicer->ir, slicer->scratch, HAS_VARIABLE, leave_unchanged, {0}};
-    StatementList outputs = body_of(slicer, slicer->plan->outputs);
-    for (uint32_t i = first_alias(slicer); i < outputs.count; i++)
-        map_put(slicer->scratch, &rewriter.done, outputs.items[i].assign.target,
-                outputs.items[i].assign.value);
-    return rewriter;
-}
-
 static void add_bounds(OutputSlicer *slicer, bool may_need_more, StatementList *checks)
 {
     StatementList all = body_of(slicer, slicer->plan->check);
-    Rewriter aliases = alias_rewriter(slicer);
-    Map conditions = {0};
     for (uint32_t i = all.count - slicer->plan->bound_count; i < all.count; i++) {
-        Statement *bound = &all.items[i];
-        ReadSummary reads = reads_of(slicer, alone(bound));
-        if (!reads.varies || (reads.needs_more && !may_need_more))
-            continue;
-        if (bound->kind == STATEMENT_ASSERT) {
-            ExprId condition = rewrite(&aliases, bound->check.condition);
-            if (map_get(&conditions, condition) != NO_INDEX)
-                continue;
-            map_put(slicer->scratch, &conditions, condition, true);
-        }
-        VEC_PUSH(slicer->ir->arena, *checks, *bound);
+        ReadSummary reads = reads_of(slicer, alone(&all.items[i]));
+        if (reads.varies && (may_need_more || !reads.needs_more))
+            VEC_PUSH(slicer->ir->arena, *checks, all.items[i]);
     }
 }
 

@@ -475,7 +475,7 @@ PassOutcome write_initial_system(const PassContext *context, const DynamicSystem
     propagate_start_guesses(context, model, plan, initial.system);
     if (model->config->is_first)
         warn_of_conflicting_starts(context, model, plan, initial.default_starts);
-    write_bound_checks(context, model->config, true, &initial.checks);
+    write_bound_checks(context, model, true, &initial.checks);
     plan->check_start = plan_add_function(context, plan, "checkStart", initial.checks);
     return diag_failed_since(context->diags, mark) ? PASS_FAILED : PASS_SUCCEEDED;
 }

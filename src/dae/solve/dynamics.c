@@ -243,7 +243,7 @@ static void write_check(const PassContext *context, const DynamicSystem *dynamic
         if (equation_is_check(context->ir, &body->equation))
             statements_append(context->ir, &checks, body->equation.body);
     uint32_t assert_count = checks.count;
-    write_bound_checks(context, dynamic->model.config, false, &checks);
+    write_bound_checks(context, &dynamic->model, false, &checks);
     plan->bound_count = checks.count - assert_count;
     plan->check = plan_add_function(context, plan, "check", checks);
 }

@@ -88,6 +88,13 @@ enum {
     LONGEST_WITHOUT_LOOP = 2
 };
 
+typedef struct {
+    const PassContext *context;
+    Aliases *aliases;
+    Map conditions; /* that are checked already */
+    StatementList *statements;
+} BoundWriter;
+
 static ExprId bound_message(const PassContext *context, const Variable *variable, ExprId value,
                             ExprId bound)
 {
@@ -99,57 +106,66 @@ static ExprId bound_message(const PassContext *context, const Variable *variable
     return expr_builtin(context->ir, BUILTIN_BEYOND, operands);
 }
 
-static Statement bound_check(const PassContext *context, const Variable *variable, ExprId value,
-                             ExprId bound, bool is_max)
+static ExprId bound_condition(Ir *ir, const Variable *variable, ExprId value, ExprId bound,
+                              bool is_max)
 {
-    Ir *ir = context->ir;
     ExprId scale = expr_binary(ir, BUILTIN_MAX, EXPR_ONE, expr_unary(ir, BUILTIN_ABS, bound));
     ExprId tolerance = expr_multiply(
         ir, expr_real(ir, variable_is_continuous(variable) ? BOUND_TOLERANCE : 0), scale);
     ExprId excess = is_max ? expr_subtract(ir, value, bound) : expr_subtract(ir, bound, value);
-
-    Statement check = {.kind = STATEMENT_ASSERT, .span = variable->span};
-    check.check.condition = expr_binary(ir, BUILTIN_LESS_EQUAL, excess, tolerance);
-    check.check.message = bound_message(context, variable, value, bound);
-    check.check.is_error = EXPR_FALSE;
-    return check;
+    return expr_binary(ir, BUILTIN_LESS_EQUAL, excess, tolerance);
 }
 
-static void check_bound(const PassContext *context, VarId var, ExprId attribute, bool is_max,
-                        StatementList *statements)
+/* Of the aliases with the same bound, only the first is checked. */
+static void check_elements(BoundWriter *writer, const Variable *variable, Domain domain,
+                           ExprId value, ExprId bound, bool is_max)
 {
-    Ir *ir = context->ir;
+    const PassContext *context = writer->context;
+    Statement check = {.kind = STATEMENT_ASSERT, .span = variable->span};
+    check.check.condition = bound_condition(context->ir, variable, value, bound, is_max);
+    if (check.check.condition == EXPR_TRUE ||
+        map_get(&writer->conditions, check.check.condition) != NO_INDEX)
+        return;
+    map_put(context->scratch, &writer->conditions, check.check.condition, true);
+    check.check.message = bound_message(context, variable, value, bound);
+    check.check.is_error = EXPR_FALSE;
+    for (uint32_t i = domain.count; i-- > 0;)
+        check = statement_over(context->ir, domain.items[i], check);
+    VEC_PUSH(context->ir->arena, *writer->statements, check);
+}
+
+static void check_bound(BoundWriter *writer, VarId var, ExprId attribute, bool is_max)
+{
+    Ir *ir = writer->context->ir;
     const Variable *variable = ir_variable(ir, var);
     double number = 0;
     if (!attribute || (expr_is_literal(ir, attribute, &number) && fabs(number) >= INFINITE_BOUND))
         return;
-    if (variable->size <= LONGEST_WITHOUT_LOOP) {
-        for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++)
-            VEC_PUSH(ir->arena, *statements,
-                     bound_check(context, variable, ir_slot_expr(ir, slot),
-                                 ir_attribute_at(ir, attribute, slot), is_max));
+    if (variable->size > LONGEST_WITHOUT_LOOP) {
+        Domain domain = domain_of_variable(ir, var);
+        check_elements(writer, variable, domain, domain_element(ir, domain, expr_variable(ir, var)),
+                       domain_element(ir, domain, attribute), is_max);
         return;
     }
-    Domain domain = domain_of_variable(ir, var);
-    Statement check =
-        bound_check(context, variable, domain_element(ir, domain, expr_variable(ir, var)),
-                    domain_element(ir, domain, attribute), is_max);
-    for (uint32_t i = domain.count; i-- > 0;)
-        check = statement_over(ir, domain.items[i], check);
-    VEC_PUSH(ir->arena, *statements, check);
+    for (Slot slot = variable->slot; slot < variable->slot + variable->size; slot++)
+        check_elements(writer, variable, (Domain){0},
+                       aliases_substitute(writer->aliases, ir_slot_expr(ir, slot)),
+                       ir_attribute_at(ir, attribute, slot), is_max);
 }
 
-void write_bound_checks(const PassContext *context, const Configuration *config, bool of_parameters,
-                        StatementList *statements)
+void write_bound_checks(const PassContext *context, const SimplifiedModel *model,
+                        bool of_parameters, StatementList *statements)
 {
+    const Configuration *config = model->config;
     PhaseRewriter phase = phase_rewriter(context, config, of_parameters);
+    BoundWriter writer = {context, model->aliases, {0}, statements};
     for (VarId var = VAR_TIME; var < context->dae->variable_count; var++) {
         const Variable *variable = ir_variable(context->ir, var);
         if (variable->origin || variable->size == 0 ||
             !(of_parameters ? config->is_new : config->is_present)[variable->part] ||
             (variable->variability < VARIABILITY_DISCRETE) != of_parameters)
             continue;
-        check_bound(context, var, rewrite(&phase.rewriter, variable->min), false, statements);
-        check_bound(context, var, rewrite(&phase.rewriter, variable->max), true, statements);
+        check_bound(&writer, var, rewrite(&phase.rewriter, variable->min), false);
+        check_bound(&writer, var, rewrite(&phase.rewriter, variable->max), true);
     }
 }

@@ -53,7 +53,7 @@ bool derivative_is_defined(const PassContext *context, const DynamicSystem *dyna
 
 /* Appends asserts that warn when a value leaves its min or max: either for the parameters of the
  * new parts, or for the variables of all parts that are present. */
-void write_bound_checks(const PassContext *context, const Configuration *config, bool of_parameters,
-                        StatementList *statements);
+void write_bound_checks(const PassContext *context, const SimplifiedModel *model,
+                        bool of_parameters, StatementList *statements);
 
 #endif
