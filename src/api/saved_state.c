@@ -99,18 +99,34 @@ mm_status mm_run_save_state(mm_run *run, mm_state **state)
 
 /* Modifiers */
 
-static size_t name_length(const char *modifier)
+/* Returns what a modifier sets: `k` for `k = 2`, `x(start` for `x(start = 1)`, and the name of the
+ * element for a redeclaration. */
+static const char *target_of(Arena *arena, const char *modifier)
 {
-    return strcspn(modifier, " =(");
+    static const char redeclare[] = "redeclare ";
+    modifier += strspn(modifier, " ");
+    bool is_redeclaration = strncmp(modifier, redeclare, strlen(redeclare)) == 0;
+    const char *end = modifier + strcspn(modifier, is_redeclaration ? "=([\"" : "=");
+    Text target = {.arena = arena};
+    for (const char *at = modifier; at < end; at++) {
+        if (*at == ' ')
+            continue;
+        if (is_redeclaration && at > modifier && at[-1] == ' ')
+            target.length = 0;
+        text_add_bytes(&target, at, 1);
+    }
+    return text_string(&target);
 }
 
-/* Whether one of the texts begins with the name that `modifier` sets, or with that of its array. */
-static bool is_replaced(const char *modifier, const char *const *texts, size_t count)
+/* Whether one of the texts sets or names the same as `modifier`, or its whole array. */
+static bool is_replaced(Arena *scratch, const char *modifier, const char *const *texts,
+                        size_t count)
 {
+    const char *target = target_of(scratch, modifier);
     for (size_t i = 0; texts && i < count && texts[i]; i++) {
-        size_t length = name_length(texts[i]);
-        if (strncmp(texts[i], modifier, length) == 0 &&
-            (name_length(modifier) == length || modifier[length] == '['))
+        const char *other = target_of(scratch, texts[i]);
+        size_t length = strlen(other);
+        if (strncmp(other, target, length) == 0 && (!target[length] || target[length] == '['))
             return true;
     }
     return false;
@@ -129,9 +145,7 @@ static bool check_plain(Call *call, const char *modifier)
 static void warn_of_start_values(Call *call, const SavedState *saved, const char *const *modifiers)
 {
     for (; modifiers && *modifiers; modifiers++) {
-        const char *name =
-            text_format(call->arena, "%.*s", (int)name_length(*modifiers), *modifiers);
-        bool is_new = name_before_start(call->arena, name) != NULL;
+        bool is_new = name_before_start(call->arena, target_of(call->arena, *modifiers)) != NULL;
         VEC_EACH (earlier, saved->modifiers)
             is_new &= strcmp(*earlier, *modifiers) != 0;
         if (is_new)
@@ -146,16 +160,19 @@ const char *const *saved_state_modifiers(Call *call, const mm_model_options *opt
     static const SavedState none = {0};
     const SavedState *saved = options->resume ? &options->resume->contents : &none;
     VEC(const char *) all = {0};
+    Arena *scratch = arena_new(call->arena);
     for (uint32_t i = 0; i < saved->modifiers.count; i++) {
         const char *const *modifier = &saved->modifiers.items[i];
-        if (is_replaced(*modifier, modifier + 1, saved->modifiers.count - i - 1) ||
-            is_replaced(*modifier, options->modifiers, SIZE_MAX) ||
-            is_replaced(*modifier, options->tabled_inputs, SIZE_MAX))
+        arena_reset(scratch);
+        if (is_replaced(scratch, *modifier, modifier + 1, saved->modifiers.count - i - 1) ||
+            is_replaced(scratch, *modifier, options->modifiers, SIZE_MAX) ||
+            is_replaced(scratch, *modifier, options->tabled_inputs, SIZE_MAX))
             continue;
         if (!check_plain(call, *modifier))
             return NULL;
         VEC_PUSH(call->arena, all, text_copy(call->arena, *modifier));
     }
+    arena_free(scratch);
     if (options->resume)
         warn_of_start_values(call, saved, options->modifiers);
     for (const char *const *modifier = options->modifiers; modifier && *modifier; modifier++)

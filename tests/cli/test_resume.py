@@ -84,6 +84,18 @@ class Resume(StateTest):
         self.assert_row(first, time=4, x=8)
         self.assert_row(last, time=5, x=7)
 
+    def test_a_modifier_replaces_only_the_one_that_sets_the_same(self):
+        self.write("m.mo", "model M function one output Real y = 1; end one; "
+                   "function two output Real y = 2; end two; parameter Real k = 1; "
+                   "replaceable function f = one; replaceable function g = one; "
+                   "Real y = k*(f() + 10*g()); end M;")
+        first, second = (("--set", f"redeclare function {name} = two") for name in "fg")
+        self.save("m.mo", *first, *second, "--set", "k=5")
+        resume = "m.mo", "--resume", "s.state"
+        self.assertIn("function f = two", self.refusal("simulate", *resume, *second))
+        self.assert_row(self.ends(*resume, *first, *second, "--set", "k(min=0)")[1], y=110)
+        self.assert_row(self.ends(*resume, *first, "--set", "redeclare function g=one")[1], y=60)
+
     def test_nothing_acts_twice_and_terminal_waits(self):
         self.write("c.mo", COUNTER)
         self.save("c.mo")
