@@ -39,7 +39,7 @@ class Table:
         self.columns: dict[str, npt.NDArray[Any]] = {}
         for name, column in data.items():
             if str(name).lower() != "time":
-                self._add(str(name), np.asarray(column))
+                self._add(str(name), _with_gaps(column))
         if not self.columns:
             raise RequestError("the table has no column beside its times")
 
@@ -106,6 +106,13 @@ class Table:
                                "declare 'input Real u' in the model, and name a column 'u'")
         self.pass_over(inputs, "input")
         return self.cells(inputs, set_names)
+
+
+def _with_gaps(column: Any) -> npt.NDArray[Any]:
+    """A masked array, as readers of netCDF give it, has any number under its mask."""
+    if isinstance(column, np.ma.MaskedArray) and column.mask.any():
+        return np.where(column.mask, np.nan, column.data)
+    return np.asarray(column)
 
 
 def _time_of(data: Any) -> Any:

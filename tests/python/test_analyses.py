@@ -130,6 +130,13 @@ class Searches(Test):
         self.assertTrue(best.has_converged)
         self.assert_close(best.result["x"], 3 * np.exp(-0.5 * best.result.time))
 
+    def test_a_masked_measurement_is_missing(self):
+        time = np.linspace(0, 2, 5)
+        heights = np.ma.masked_greater(np.where(time == 1, 1e36, 3 * np.exp(-0.5 * time)), 9)
+        best = Model.from_string(DECAY).fit({"time": time, "x": heights},
+                                            free={"k": (0, 5), "x.start": (0, 9)})
+        self.assert_close([*best.values.values()], [0.5, 3])
+
     def test_a_fit_to_experiments_with_inputs(self):
         time = np.linspace(2, 0, 9)
         ramp = {"time": time, "u": time, "y": 2 * (time - 0.5 + 0.5 * np.exp(-2 * time))}
