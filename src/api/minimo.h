@@ -374,7 +374,7 @@ mm_status mm_run_get(const mm_run *run, const char *name, double *value);
 
 /* These are mm_run_get and mm_run_set by handles, for a loop that steps a run. Before the start,
  * the handle of a variable that is neither a parameter nor an input sets its start value. If one
- * value is refused, none is set. Inputs that are set together make one event. */
+ * value is refused, none is set. Values that are set together make one event. */
 mm_status mm_run_get_values(const mm_run *run, const mm_handle *handles, size_t count,
                             double *values);
 mm_status mm_run_set_values(mm_run *run, const mm_handle *handles, size_t count,

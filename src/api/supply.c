@@ -138,23 +138,26 @@ static bool accept(mm_run *run, ScalarReference scalar, const char *name, double
 /* This is the one place where values enter a run. */
 static void assign(mm_run *run, AssignmentList assignments)
 {
-    SlotValues helpers = {0};
+    SlotValues helpers = {0}, parameters = {0};
+    LoggedEventList entries = {0};
     VEC_EACH (each, assignments) {
         if (each->supplied) {
             uint32_t element = each->slot - each->supplied->target;
             VEC_PUSH(run->scratch, helpers,
                      (SlotValue){each->supplied->value + element, each->value});
             VEC_PUSH(run->scratch, helpers, (SlotValue){each->supplied->is_given + element, true});
-        } else if (!run->is_over) {
-            run_conclude(run, run_change(run->run, (SlotValue){each->slot, each->value},
-                                         each->entry.kind ? &each->entry : NULL));
+        } else {
+            VEC_PUSH(run->scratch, parameters, (SlotValue){each->slot, each->value});
         }
+        if (each->entry.kind)
+            VEC_PUSH(run->scratch, entries, each->entry);
     }
-    if (helpers.count == 0 || run->is_over)
+    if (assignments.count == 0)
         return;
-    RunStatus status = run_supply(run->run, helpers);
     if (run->values)
-        run_conclude(run, status);
+        run_conclude(run, run_change(run->run, helpers, parameters, entries));
+    else
+        run_supply(run->run, helpers);
 }
 
 /* By name and by handle */

@@ -110,10 +110,11 @@ typedef struct {
 } SlotValue;
 typedef VEC(SlotValue) SlotValues;
 
-/* Adds to `ir` a function that recomputes the parameters which depend on the last of
- * `overrides`. `function` is 0 if there are none. Returns false, with a diagnostic, if one of
- * them cannot change during a run. */
-bool dae_rebind(const Dae *dae, Ir *ir, SlotValues overrides, FunctionId *function, Diags *diags);
+/* Adds to `ir` a function that recomputes the parameters which depend on the `changes`, apart from
+ * the `overrides`, which are all that have been set. `function` is 0 if there are none. Returns
+ * false, with a diagnostic, if one of them cannot change during a run. */
+bool dae_rebind(const Dae *dae, Ir *ir, SlotValues changes, SlotValues overrides,
+                FunctionId *function, Diags *diags);
 
 /* Does the same for a run that is bound but skips initialisation. The function computes the bound
  * parameters that `bind` leaves open: those of the present parts, and those that read what only the

@@ -66,9 +66,7 @@ static EventOrigin origin_of(EventHold hold)
 RunStatus run_update(Run *run, SlotValues helpers, SlotValues parameters)
 {
     Equations *eq = run->eq;
-    bool has_changed = model_supply(run->model, helpers);
-    VEC_EACH (parameter, parameters)
-        has_changed |= model_change(run->model, *parameter);
+    bool has_changed = model_change(run->model, helpers, parameters);
     EventHold hold = run->held_event;
     run->held_event = HOLD_NONE;
     eq->mode_has_changed |= has_changed && hold == HOLD_LOCATED;

@@ -36,11 +36,10 @@ void run_set_table(Run *run, InputTable table)
     run->model->causes.times.inputs.table = table;
 }
 
-RunStatus run_supply(Run *run, SlotValues values)
+void run_supply(Run *run, SlotValues values)
 {
-    if (model_supply(run->model, values))
-        run_event(run, EVENT_FROM_OUTSIDE);
-    return run->eq->mode ? run_until(run, run->eq->time) : run->eq->status;
+    assert(!run->eq->mode);
+    model_supply(run->model, values);
 }
 
 bool run_can_change(const Run *run, Slot parameter)
@@ -48,14 +47,21 @@ bool run_can_change(const Run *run, Slot parameter)
     return model_can_change(run->model, parameter);
 }
 
-RunStatus run_change(Run *run, SlotValue parameter, const LoggedEvent *entry)
+static bool log_entries(Sink *sink, LoggedEventList entries)
 {
-    Sink *sink = run->eq->sink;
-    if (model_change(run->model, parameter)) {
-        if (entry && sink->event && !sink->event(sink, entry))
-            run->eq->status = RUN_REFUSED;
-        else
+    VEC_EACH (entry, entries)
+        if (sink->event && !sink->event(sink, entry))
+            return false;
+    return true;
+}
+
+RunStatus run_change(Run *run, SlotValues helpers, SlotValues parameters, LoggedEventList entries)
+{
+    if (model_change(run->model, helpers, parameters)) {
+        if (log_entries(run->eq->sink, entries))
             run_event(run, EVENT_FROM_OUTSIDE);
+        else
+            run->eq->status = RUN_REFUSED;
     }
     return run_until(run, run->eq->time);
 }

@@ -48,17 +48,19 @@ RunStatus run_until(Run *run, double time);
 
 /* ---- Values from outside */
 
-/* Sets slots that nothing in the model computes, and on which no parameter that is already bound
- * depends: for the start if that is still to come, else as an event that the log does not show. */
-RunStatus run_supply(Run *run, SlotValues values);
+/* Is called before the start. It sets helpers: slots that nothing in the model computes. */
+void run_supply(Run *run, SlotValues values);
 
 /* Is false, with a diagnostic, if something that depends on this parameter is fixed for the run. */
 bool run_can_change(const Run *run, Slot parameter);
 
-/* Sets a parameter of a paused run that has started, as an event, which `entry` describes for the
- * log unless it is NULL. The parameters that are bound to it follow, but for those set earlier.
- * If they cannot, there is a diagnostic and the run stays as it was. */
-RunStatus run_change(Run *run, SlotValue parameter, const LoggedEvent *entry);
+typedef VEC(LoggedEvent) LoggedEventList;
+
+/* Sets helpers and parameters of a paused run that has started, as one event, which the entries
+ * describe for the log. No parameter may depend on those helpers. The parameters that are bound to
+ * the given ones follow, but for those set earlier. If they cannot, there is a diagnostic and the
+ * run stays as it was. */
+RunStatus run_change(Run *run, SlotValues helpers, SlotValues parameters, LoggedEventList entries);
 
 /* Is called before the start of a model with tabled inputs. The cells must outlast the run. */
 void run_set_table(Run *run, InputTable table);
@@ -133,8 +135,7 @@ bool run_has_first_states(const Run *run);
 /* The stop time counts as an event. */
 double run_next_event_time(const Run *run);
 
-/* Does what run_supply and run_change do with these values, and carries out the held event, all as
- * one event. */
+/* Does what run_change does with these values, and carries out the held event, as one event. */
 RunStatus run_update(Run *run, SlotValues helpers, SlotValues parameters);
 
 /* The first gives the run a later stop time. The second ends it, if the model has terminal(). */

@@ -228,7 +228,8 @@ START_TEST(a_parameter_that_counts_connects_is_not_computed_again)
     const Dae *dae = dae_prepare(unit_arena(), &model, &diags);
     SlotValue change = {ir_expr_slot(ir, a), 2};
     FunctionId function;
-    ck_assert(!dae_rebind(dae, ir, (SlotValues){&change, 1, 1}, &function, &diags));
+    SlotValues changes = {&change, 1, 1};
+    ck_assert(!dae_rebind(dae, ir, changes, changes, &function, &diags));
     ck_assert_ptr_nonnull(strstr(diags.list.items[0].text, "'a' cannot change during a run"));
 }
 END_TEST

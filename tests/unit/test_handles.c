@@ -185,6 +185,26 @@ START_TEST(inputs_that_are_set_together_make_one_event)
 }
 END_TEST
 
+START_TEST(parameters_that_are_set_together_make_one_event)
+{
+    Client *client = client_of(MM_MODEL_OPTIONS(
+            .text = "model Band parameter Real low = 0, high = 1, root = sqrt(high - low);"
+                    "  input Real u; Integer faults(start = 0, fixed = true);"
+                    "equation when u < low then faults = pre(faults) + 1; end when; end Band;",
+            .settable = NAMES("u")));
+    ck_assert_int_eq(mm_run_advance(client->run, 0.5), MM_OK);
+    ck_assert_int_eq(set_two(client, "u", 2, "high", 4), MM_OK);
+    ck_assert_int_eq(set_two(client, "low", 3, "u", 9), MM_OK);
+    ck_assert_int_eq(set_two(client, "low", 5, "high", 14), MM_OK);
+    ck_assert_double_eq(value_of(client, "faults"), 0);
+    ck_assert_double_eq(value_of(client, "root"), 3);
+    REFUSED(client, set_two(client, "u", 1, "high", 4), "sqrt");
+    ck_assert_int_eq(mm_run_simulate(client->run), MM_OK);
+    ck_assert_double_eq(value_of(client, "u"), 9);
+    ck_assert_double_eq(value_of(client, "high"), 14);
+}
+END_TEST
+
 START_TEST(one_refused_value_leaves_the_others_unset)
 {
     Client *client = settable_tank();
@@ -336,7 +356,9 @@ END_TEST
 UNIT_SUITE("handles", an_error_in_a_text_has_its_label_and_line, a_text_may_hold_several_classes,
            a_session_keeps_the_classes_that_were_entered, handles_follow_the_declarations,
            variables_are_described_as_declared, handles_set_parameters_and_start_values,
-           inputs_that_are_set_together_make_one_event, one_refused_value_leaves_the_others_unset,
-           strings_are_read_as_text, inputs_follow_a_copy_of_their_table, a_wrong_table_is_refused,
+           inputs_that_are_set_together_make_one_event,
+           parameters_that_are_set_together_make_one_event,
+           one_refused_value_leaves_the_others_unset, strings_are_read_as_text,
+           inputs_follow_a_copy_of_their_table, a_wrong_table_is_refused,
            statistics_count_the_model_and_the_run, a_profile_is_listed_only_if_it_was_asked_for,
            threads_share_the_index)

@@ -1,4 +1,4 @@
-/* Writes the function that updates the dependent parameters when one parameter gets a new value
+/* Writes the function that updates the dependent parameters when parameters get new values
  * during a run.
  *
  * The parameters are visited in the order of their dependencies, and each one whose binding
@@ -177,10 +177,11 @@ static FunctionId finish_update(const ParameterUpdater *updater)
     return function;
 }
 
-bool dae_rebind(const Dae *dae, Ir *ir, SlotValues overrides, FunctionId *function, Diags *diags)
+bool dae_rebind(const Dae *dae, Ir *ir, SlotValues changes, SlotValues overrides,
+                FunctionId *function, Diags *diags)
 {
     PassContext context = {.scratch = arena_new(ir->arena), .ir = ir, .diags = diags, .dae = dae};
-    ParameterUpdater updater = start_update(&context, (SlotValues){&VEC_LAST(overrides), 1, 1});
+    ParameterUpdater updater = start_update(&context, changes);
     updater.overrides = overrides;
     bool succeeded = recompute_all(&updater) && check_event_sources(&updater);
     *function = finish_update(&updater);

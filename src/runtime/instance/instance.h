@@ -152,10 +152,10 @@ bool model_supply(ModelInstance *model, SlotValues values);
 /* Is false, with a diagnostic, if something that depends on the parameter is fixed for the run. */
 bool model_can_change(const ModelInstance *model, Slot parameter);
 
-/* Sets a parameter of a paused run. Those that are bound to it follow, unless they were set
- * earlier. Is true if an EVENT_FROM_OUTSIDE must follow. Otherwise there is a diagnostic, and
- * nothing has changed. */
-bool model_change(ModelInstance *model, SlotValue parameter);
+/* Does what model_supply does with the helpers, and sets parameters of a paused run. Those that are
+ * bound to them follow, unless they were set earlier. Is true if an EVENT_FROM_OUTSIDE must follow.
+ * If they cannot follow, there is a diagnostic, and nothing has changed. */
+bool model_change(ModelInstance *model, SlotValues helpers, SlotValues parameters);
 
 /* Computes the bound parameters that model_bind leaves to the initial system or to `new`. `changes`
  * are the parameters that differ from when that was done. Is false after a diagnostic. */

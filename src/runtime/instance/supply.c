@@ -3,7 +3,7 @@
 
 #include "base/indices.h"
 
-/* The code that computes again the parameters that are bound to a changed one. Few runs need any,
+/* The code that computes again the parameters that are bound to changed ones. Few runs need any,
  * so it is compiled for each change and not kept. */
 typedef struct {
     Ir *ir;
@@ -18,11 +18,12 @@ static bool compile(Arena *arena, const Equations *eq, Rebinding *rebinding)
     return rebinding->program != NULL;
 }
 
-static bool compile_rebinding(Arena *arena, const Equations *eq, SlotValues changed,
-                              Rebinding *rebinding)
+static bool compile_rebinding(Arena *arena, const Equations *eq, SlotValues changes,
+                              SlotValues overrides, Rebinding *rebinding)
 {
     Ir *ir = rebinding->ir = ir_copy(arena, eq->executable->plan->ir);
-    return dae_rebind(eq->executable->dae, ir, changed, &rebinding->function, eq->diags) &&
+    return dae_rebind(eq->executable->dae, ir, changes, overrides, &rebinding->function,
+                      eq->diags) &&
            compile(arena, eq, rebinding);
 }
 
@@ -34,52 +35,59 @@ static bool run_rebinding(Equations *eq, const Rebinding *rebinding)
     return false;
 }
 
-/* Returns the list with `latest` at its end, in the place of any earlier value for that slot. */
-static SlotValues with_value(Arena *arena, SlotValues list, SlotValue latest)
+/* Returns the list with `latest` at its end, in the place of any earlier values for those slots. */
+static SlotValues with_values(Arena *arena, SlotValues list, SlotValues latest)
 {
+    Map last_of = {0};
+    for (uint32_t i = 0; i < latest.count; i++)
+        map_put(arena, &last_of, latest.items[i].slot, i);
     SlotValues result = {0};
     VEC_EACH (earlier, list)
-        if (earlier->slot != latest.slot)
+        if (map_get(&last_of, earlier->slot) == NO_INDEX)
             VEC_PUSH(arena, result, *earlier);
-    VEC_PUSH(arena, result, latest);
+    for (uint32_t i = 0; i < latest.count; i++)
+        if (map_get(&last_of, latest.items[i].slot) == i)
+            VEC_PUSH(arena, result, latest.items[i]);
     return result;
 }
 
-/* If a binding cannot be computed from the new value, all stays as it was. */
-static bool rebind(Equations *eq, const Rebinding *rebinding, SlotValue parameter)
+static bool rebind(Equations *eq, const Rebinding *rebinding, SlotValues parameters)
 {
-    copy_doubles(eq->before_event, eq->values, eq->slot_count);
-    eq->values[parameter.slot] = parameter.value;
-    if (run_rebinding(eq, rebinding)) {
-        eq->mode_has_changed = true; /* absent parts may have parameters that follow */
-        return true;
-    }
-    copy_doubles(eq->values, eq->before_event, eq->slot_count);
-    return false;
+    VEC_EACH (parameter, parameters)
+        eq->values[parameter->slot] = parameter->value;
+    if (!run_rebinding(eq, rebinding))
+        return false;
+    eq->mode_has_changed = true; /* absent parts may have parameters that follow */
+    return true;
 }
 
 bool model_can_change(const ModelInstance *model, Slot parameter)
 {
     Arena *arena = arena_new(model->equations.arena);
     Rebinding rebinding;
-    SlotValues changed = with_value(arena, model->changed, (SlotValue){parameter, 0});
-    bool can_change = compile_rebinding(arena, &model->equations, changed, &rebinding);
+    SlotValues change = {&(SlotValue){parameter, 0}, 1, 1};
+    bool can_change = compile_rebinding(arena, &model->equations, change, change, &rebinding);
     arena_free(arena);
     return can_change;
 }
 
-bool model_change(ModelInstance *model, SlotValue parameter)
+bool model_change(ModelInstance *model, SlotValues helpers, SlotValues parameters)
 {
+    bool has_new_helpers = model_supply(model, helpers);
+    if (parameters.count == 0)
+        return has_new_helpers;
     Equations *eq = &model->equations;
     Arena *arena = arena_new(eq->arena);
     Rebinding rebinding;
-    SlotValues changed = with_value(arena, model->changed, parameter);
-    bool has_changed =
-        compile_rebinding(arena, eq, changed, &rebinding) && rebind(eq, &rebinding, parameter);
+    SlotValues changed = with_values(arena, model->changed, parameters);
+    bool has_changed = compile_rebinding(arena, eq, parameters, changed, &rebinding) &&
+                       rebind(eq, &rebinding, parameters);
     if (has_changed) {
         model->changed.count = 0;
         VEC_EACH (value, changed)
             VEC_PUSH(eq->arena, model->changed, *value);
+    } else {
+        copy_doubles(eq->values, eq->before_event, eq->slot_count);
     }
     arena_free(arena);
     return has_changed;
