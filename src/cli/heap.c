@@ -21,12 +21,15 @@ enum {
     SMALL_HEAP = 256 << 10 /* a small model needs less, and so never pays for a whole huge page */
 };
 
-/* A huge page begins at a multiple of its size. This block, which is never touched, takes up as
- * much of the way there as leaves SMALL_HEAP. */
-static void *volatile filler;
+static size_t way_to_huge_page(const char *address)
+{
+    return -(uintptr_t)address % HUGE_PAGE;
+}
 
 void heap_prepare(void)
 {
+    /* Addresses are skipped, so that a huge page begins right after the small heap. */
+    sbrk((intptr_t)way_to_huge_page((char *)sbrk(0) + SMALL_HEAP));
     char *begin = sbrk(0);
     mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
     mallopt(M_TRIM_THRESHOLD, 2 * RESERVED);
@@ -38,9 +41,7 @@ void heap_prepare(void)
     char *end = sbrk(0);
     if (end - begin < RESERVED)
         return;
-    size_t gap = -((uintptr_t)begin + SMALL_HEAP) % HUGE_PAGE;
-    filler = malloc(gap);
-    begin += gap + SMALL_HEAP;
+    begin += way_to_huge_page(begin);
     madvise(begin, (size_t)(end - begin), MADV_HUGEPAGE);
 }
 #else
