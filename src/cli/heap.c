@@ -18,7 +18,7 @@ enum {
     LARGEST_IN_HEAP = 32 << 20, /* glibc's own limit */
     USUAL_PADDING = 128 << 10,
     HUGE_PAGE = 2 << 20,
-    SMALL_HEAP = 256 << 10 /* a small model needs less, and so never pays for a whole huge page */
+    SMALL_HEAP = 384 << 10 /* a small model needs less, and so never pays for a whole huge page */
 };
 
 static size_t way_to_huge_page(const char *address)
