@@ -46,9 +46,6 @@ static const double LAST_HYSTERESES = 300;
 /* A function that has never been larger is taken for rounding errors once it chatters. */
 static const double NOISE = 1e-13;
 
-/* A large algebraic loop leaves errors up to this size. It counts if the events change nothing. */
-static const double LOOP_NOISE = 1e-10;
-
 typedef struct {
     double start;
     uint32_t count;
@@ -210,8 +207,7 @@ static bool completes_burst(ZenoDetector *zeno, uint32_t crossing, bool has_rein
         BURST_SHARE * (stays_at_zero ? motion_time_scale(eq) : eq->time - eq->settings.start);
     if (extend_burst(burst, eq->time, longest, has_reinit) < BURST_EVENTS)
         return false;
-    bool may_slide = is_switch(eq, crossing) && state->magnitude >= LOOP_NOISE;
-    if (!is_noise && (burst->has_reinit || may_slide || has_effect(eq, crossing)))
+    if (!is_noise && (burst->has_reinit || has_effect(eq, crossing)))
         return true;
     state->magnitude = greater(NOISE / relative_hysteresis, BURST_HYSTERESES * state->magnitude);
     /* An exact zero would change the relation whatever the hysteresis. */
