@@ -14,7 +14,9 @@
  * just this point. So if solving fails, they are chosen again with the values that it has reached.
  *
  * Tearing ignores the start values of a loop's inner variables, and nests its nonlinear terms. So a
- * loop that finds no solution is tried once more with all its variables as unknowns.
+ * loop that finds no solution is tried once more with all its variables as unknowns. So is one in
+ * which such a variable has fallen from its start value to zero. An equation for a power or an
+ * enthalpy flow often has that trivial solution beside the one that is meant.
  *
  * Not handled: a homotopy path that turns back in lambda. The start values are then used as they
  * are. */
@@ -32,6 +34,10 @@ enum {
 
 static const double LONGEST_HOMOTOPY_STEP = 0.25;
 static const double SHORTEST_HOMOTOPY_STEP = 1e-4;
+
+/* What is left of a value that has vanished is the error of Newton's method, and below this share.
+ */
+static const double VANISHED = 1e-10;
 
 static bool solve(Equations *eq)
 {
@@ -165,6 +171,46 @@ static bool solve_steady(Equations *eq, const double *guesses)
     return (is_steady && solve(eq)) || solve_as_written(eq, written, guesses);
 }
 
+/* Libraries write a tiny start value where they mean zero. */
+static bool has_vanished(const Equations *eq, const double *guesses, Slot slot)
+{
+    return slot < equations_common_slots(eq) && fabs(guesses[slot]) > VANISHED &&
+           fabs(eq->values[slot]) < VANISHED * fabs(guesses[slot]);
+}
+
+static Slot vanished_inner_variable(const Equations *eq, const double *guesses)
+{
+    for (uint32_t i = 0; i < eq->mode->plan->loops.count; i++) {
+        const AlgebraicLoop *loop = &eq->mode->plan->loops.items[i];
+        if (!loop->is_linear && loop_was_solved(eq, i))
+            VEC_EACH (slot, loop->inner_variables)
+                if (has_vanished(eq, guesses, *slot))
+                    return *slot;
+    }
+    return NO_INDEX;
+}
+
+/* If the start values lead to nothing better, the solution that has been found stays. */
+static bool avoid_trivial_solution(Equations *eq, const double *guesses, Arena *scratch)
+{
+    Slot slot = vanished_inner_variable(eq, guesses);
+    if (slot == NO_INDEX)
+        return true;
+    Structure written = eq->mode->plan->structure;
+    const double *found = ARENA_COPY(scratch, double, eq->values, equations_common_slots(eq));
+    bool was_muted = eq->is_muted;
+    eq->is_muted = true;
+    bool is_solved = modes_switch_start_form(eq, written, START_UNTORN) &&
+                     solve_again(eq, guesses) && !has_vanished(eq, guesses, slot);
+    if (!is_solved && !eq->is_halted && modes_switch_start_form(eq, written, START_AS_WRITTEN)) {
+        copy_doubles(eq->values, found, equations_common_slots(eq));
+        eq->reinits.count = 0;
+        is_solved = solve(eq);
+    }
+    eq->is_muted = was_muted;
+    return is_solved;
+}
+
 /* Gives the nonlinear loop that has failed, if another attempt may help; else NULL. */
 static const AlgebraicLoop *failed_loop(const Equations *eq)
 {
@@ -190,7 +236,9 @@ static bool solve_in_any_form(Equations *eq)
     bool is_solved = solve_with_these_states(eq, guesses);
     for (int i = 0; !is_solved && i < MOST_NEW_CHOICES && choose_other_states(eq); i++)
         is_solved = solve_with_these_states(eq, guesses);
-    if (!is_solved && failed_loop(eq) && failed_loop(eq)->inner_variables.count > 0)
+    if (is_solved)
+        is_solved = avoid_trivial_solution(eq, guesses, scratch);
+    else if (failed_loop(eq) && failed_loop(eq)->inner_variables.count > 0)
         is_solved = solve_untorn(eq, guesses);
     arena_free(scratch);
     return is_solved;

@@ -178,6 +178,11 @@ bool loop_finds_states(const Equations *eq, const AlgebraicLoop *loop)
     return false;
 }
 
+bool loop_was_solved(const Equations *eq, uint32_t number)
+{
+    return eq->mode->loops[number] && eq->mode->loops[number]->has_solved;
+}
+
 static bool solve_by_search(LoopSolver *solver)
 {
     Equations *eq = solver->eq;

@@ -12,6 +12,8 @@ bool mixed_loop_solve(Equations *eq, uint32_t number);
 /* Whether the loop solves for a variable that has a derivative. */
 bool loop_finds_states(const Equations *eq, const AlgebraicLoop *loop);
 
+bool loop_was_solved(const Equations *eq, uint32_t number);
+
 /* Takes the latest solutions as points of the trajectory, from which later guesses are made. */
 void loops_accept(Equations *eq);
 
