@@ -204,6 +204,31 @@ static void drop_units_beside_tables(ResultPlot *plot)
         *signal = plot->signals.items[signal->index];
 }
 
+static const char *time_unit(const PlottedResult *plotted)
+{
+    return plotted->time.unit ? plotted->time.unit : "s";
+}
+
+/* Results whose times have different units are drawn over seconds. A first column that is no time
+ * takes the unit of the first result's. */
+static void unify_time_units(ResultPlot *plot)
+{
+    const char *first = time_unit(&plot->results.items[0]);
+    bool differ = false;
+    VEC_EACH (plotted, plot->results)
+        differ |= strcmp(time_unit(plotted), first) != 0;
+    UnitConversion conversion;
+    const char *unit = unit_conversion(plot->arena, first, "s", &conversion) ? "s" : first;
+    VEC_EACH (plotted, plot->results) {
+        if (!differ || !plotted->table ||
+            !unit_conversion(plot->arena, time_unit(plotted), unit, &conversion))
+            continue;
+        csv_table_convert(plotted->table, plot->arena, plotted->table->time, unit, plot->diags);
+        if (plotted->time.unit)
+            plotted->time.unit = plot->signals.items[plotted->time.index].unit = unit;
+    }
+}
+
 static bool is_derivative(const PlotSignal *signal)
 {
     return strncmp(signal->name, "der(", strlen("der(")) == 0;
@@ -243,6 +268,7 @@ static bool choose_curves(ResultPlot *plot, const char *const *patterns, const c
 {
     Recording *recording = &plot->recording;
     const PlottedResult *first = &plot->results.items[0];
+    unify_time_units(plot);
     drop_units_beside_tables(plot);
     recording->figure.x.name = first->time.name;
     if (first->time.unit || strcasecmp(first->time.name, "time") != 0)

@@ -19,6 +19,7 @@
 #include "base/verify.h"
 #include "numerics/doubles.h"
 #include "results/name_pattern.h"
+#include "results/units.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -297,12 +298,27 @@ static int order_by_time(const void *first, const void *second)
     return a->time != b->time ? (a->time > b->time ? 1 : -1) : strcmp(a->name, b->name);
 }
 
+/* Returns the column in the unit, or as it is if it has no unit that can be converted to that. */
+static const ResultColumn *in_unit(Arena *arena, const ResultColumn *column, const char *unit)
+{
+    UnitConversion conversion;
+    if (!unit || !column->unit || !unit_conversion(arena, column->unit, unit, &conversion) ||
+        (conversion.factor == 1 && conversion.offset == 0))
+        return column;
+    ResultColumn converted = result_copy_column(arena, *column);
+    converted.unit = unit;
+    VEC_EACH (value, converted.values)
+        *value = conversion.factor * *value + conversion.offset;
+    return ARENA_COPY(arena, ResultColumn, &converted, 1);
+}
+
 static void compare_columns(const Comparer *comparer, ResultComparison *comparison)
 {
     VEC_EACH (column, comparer->first.columns) {
         const ResultColumn *counterpart = find_counterpart(&comparer->second, column);
         if (!counterpart)
             continue;
+        counterpart = in_unit(comparer->arena, counterpart, column->unit);
         comparison->column_count++;
         double magnitude = greater(magnitude_of(column), magnitude_of(counterpart));
         double margin = comparer->settings.relative * magnitude + comparer->settings.absolute;

@@ -135,6 +135,12 @@ class Compare(CliTest):
         self.assertTrue(told.startswith("y first differs at time 1: 1 in a.csv, 1.002 in b.csv"), told)
         self.assertIn("agree", self.compared(a, b, "--tolerance", "3e-3", "--vars", "y"))
 
+    def test_the_reference_is_converted_to_the_unit_of_the_result(self):
+        metres = "time,h [m],T [K]\n0,0,273.15\n60,1,283.15\n"
+        self.compared(metres, "time [min],h [mm],T [°C]\n0,0,0\n1,1000,10\n")
+        told = self.compared(metres, metres.replace("[m]", "[mm]"), status=1)
+        self.assertIn("1 in a.csv, 0.001 in b.csv", told)
+
     def test_other_grids_are_interpolated(self):
         self.compared("time,x\n0,0\n0.4,4\n0.9,9\n2,20\n", "time,x\n0,0\n1,10\n2,20\n")
 

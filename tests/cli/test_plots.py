@@ -152,6 +152,14 @@ class Saved(CliTest):
             self.assertNotIn("█", shown)
             self.assertGreater(len(dotted_columns(shown)), 60)
 
+    def test_times_in_different_units_are_overlaid_in_seconds(self):
+        self.write("b.csv", "time,x\n0,1\n120,0\n")
+        shown = []
+        for text in "time [min],x\n0,0\n1,1\n", "time,x\n0,0\n60,1\n":
+            self.write("a.csv", text)
+            shown.append((self.plot("a.csv", "b.csv"), self.plot("b.csv", "a.csv")))
+        self.assertEqual(*shown)
+
     def test_files_are_overlaid_by_the_names_of_their_columns(self):
         self.write("a.csv", "time,x,note\n0,0,start\n1,1,\n")
         self.write("b.csv", "x;time\n-2,0;0\n-1,5;2\n")
