@@ -230,6 +230,7 @@ static bool settle(EquilibriumSearch *search, double tolerance, double *states)
                         .settings = &settings,
                         .stats = &stats,
                         .scales = scales,
+                        .least_errors = new_vector(search),
                         .derivatives = compute_derivatives};
     Arena *scratch = arena_new(search->arena);
     Integrator *integrator = integrator_new(scratch, &search->ode);

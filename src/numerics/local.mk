@@ -25,7 +25,8 @@ libminimo_a_SOURCES += \
 	src/numerics/ode/jacobian.c \
 	src/numerics/ode/nvector.c \
 	src/numerics/ode/ringing.c \
-	src/numerics/ode/tolerance.c
+	src/numerics/ode/tolerance.c \
+	src/numerics/ode/undamped.c
 check_PROGRAMS += tests/unit/test_differences
 check_PROGRAMS += tests/unit/test_integrator
 check_PROGRAMS += tests/unit/test_matrix

@@ -27,6 +27,21 @@ SparsityPattern pattern_of(Arena *arena, uint32_t size, Sparsity sparsity)
                            : dense_pattern(arena, size);
 }
 
+uint32_t pattern_entry_at(SparsityPattern pattern, uint32_t row, uint32_t column)
+{
+    uint32_t low = pattern.starts[column], high = pattern.starts[column + 1];
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (pattern.rows[middle] == row)
+            return middle;
+        if (pattern.rows[middle] < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NO_INDEX;
+}
+
 SparsityPattern pattern_with_diagonal(Arena *arena, SparsityPattern pattern)
 {
     uint32_t *starts = ARENA_ARRAY(arena, uint32_t, pattern.size + 1);

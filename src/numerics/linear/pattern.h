@@ -32,6 +32,9 @@ static inline uint32_t pattern_entries(SparsityPattern pattern)
     return pattern.starts[pattern.size];
 }
 
+/* Returns the index of the entry at this place, or NO_INDEX if there is none. */
+uint32_t pattern_entry_at(SparsityPattern pattern, uint32_t row, uint32_t column);
+
 /* Goes through the indices of the entries of one column. */
 #define PATTERN_EACH(entry, pattern, column) \
     for (uint32_t entry = (pattern).starts[column]; entry < (pattern).starts[(column) + 1]; entry++)

@@ -151,12 +151,10 @@ static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_s
     automatic->current = id;
     automatic->base.restarts_at_full_order = method->integrator->restarts_at_full_order;
     automatic->is_stiff = id == BDF && automatic->has_been_stiff;
-    bool has_high_order = automatic->ode->settings->is_tolerance_default ||
-                          dormand_prince_has_high_order(automatic->ode);
     unsigned have_run = 0;
     for (MethodId each = 0; each < METHOD_COUNT; each++)
         have_run |= (unsigned)(automatic->methods[each].integrator != NULL) << each;
-    automatic->base.name = NAMES[has_high_order][have_run];
+    automatic->base.name = NAMES[dormand_prince_has_high_order(automatic->ode->settings)][have_run];
     automatic->ode->stats->method = automatic->base.name;
 
     method->integrator->restart(method->integrator, automatic->time, automatic->states);

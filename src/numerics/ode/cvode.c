@@ -187,7 +187,7 @@ static void local_errors(Integrator *self, double *errors)
 {
     const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
     CVodeGetEstLocalErrors(method->memory, method->interpolated);
-    copy_doubles(errors, nvector_values(method->interpolated), method->ode->size);
+    implicit_weigh_errors(method, errors);
 }
 
 static bool configure(ImplicitIntegrator *method, void *memory)

@@ -17,9 +17,8 @@
  * As a one-step method it restarts at full order, so an event costs it only one evaluation. It
  * is not meant for stiff systems, but estimates the spectral radius so that automatic.c can
  * detect them. */
-#include "numerics/doubles.h"
-#include "numerics/ode/integrator.h"
 #include "numerics/ode/tableaux.h"
+#include "numerics/ode/tolerance.h"
 
 enum {
     MAX_REJECTIONS = 12 /* in one step; they can shorten it by a factor of up to 5^12 */
@@ -42,11 +41,12 @@ typedef struct {
     uint32_t quads;
     double begin, end;        /* the times of the latest step */
     double step_size;         /* the one to try next; 0 if none is known */
+    double tolerance;         /* of the latest try */
     double low_order_error;   /* what the latest try would have had at order 5 */
     bool is_limited_by_error; /* the latest step was, or would have been at order 5 */
     bool has_end_derivatives; /* the stage of the solution holds f at the end of the latest step */
     bool has_dense_terms;     /* they are computed only for a step that is interpolated */
-    DoubleQuad *begin_states, *end_states, *stage_states, *work;
+    DoubleQuad *begin_states, *end_states, *stage_states, *weights, *work;
     DoubleQuad *begin_carry, *end_carry; /* what rounding has left out of the states */
     DoubleQuad *derivatives[MAX_STAGES]; /* k_i */
     DoubleQuad *dense_terms[MAX_DENSE_TERMS];
@@ -98,24 +98,27 @@ static bool evaluate_stage(const DormandPrince *method, int stage, double time,
     return is_valid;
 }
 
-/* Returns the mean square of an error estimate, as a multiple of each state's magnitude. */
+FOR_EACH_TABLEAU void weigh_states(DormandPrince *method)
+{
+    const double *begin = (const double *)method->begin_states;
+    const double *end = (const double *)method->end_states;
+    double *restrict magnitudes = (double *)method->work;
+    for (size_t i = 0, count = 4 * (size_t)method->quads; i < count; i++)
+        magnitudes[i] = greater(fabs(begin[i]), fabs(end[i]));
+    error_weights(method->ode, method->tolerance, magnitudes, (double *)method->weights);
+}
+
+/* Returns the mean square of an error estimate, as a multiple of the allowed error. */
 FOR_EACH_TABLEAU double mean_square_error(DormandPrince *method, double h, const double *weights,
                                           int count)
 {
-    const Ode *ode = method->ode;
     combine(method, NULL, h, weights, count, method->work);
-    const double *begin = (const double *)method->begin_states;
-    const double *end = (const double *)method->end_states;
-    double *errors = (double *)method->work;
-    const double *scales = ode->scales;
-    uint32_t size = ode->size;
-    for (uint32_t i = 0; i < size; i++)
-        errors[i] /= greater(fabs(begin[i]), fabs(end[i])) + scales[i];
     DoubleQuad sum = {0};
-    for (uint32_t i = 0; i < method->quads; i++)
-        sum += method->work[i] * method->work[i];
-    double squares = sum[0] + sum[1] + (sum[2] + sum[3]);
-    return squares / ode->size;
+    for (uint32_t i = 0; i < method->quads; i++) {
+        DoubleQuad share = method->work[i] * method->weights[i];
+        sum += share * share;
+    }
+    return (sum[0] + sum[1] + (sum[2] + sum[3])) / method->ode->size;
 }
 
 /* At order 8, the estimates e_5 and e_3 of the orders 5 and 3 are combined into
@@ -124,13 +127,13 @@ FOR_EACH_TABLEAU double mean_square_error(DormandPrince *method, double h, const
 FOR_EACH_TABLEAU double estimate_error(DormandPrince *method, const Tableau *tableau, double h)
 {
     int count = tableau->solution + 1;
-    double tolerance = ode_tolerance(method->ode);
+    weigh_states(method);
     double square = mean_square_error(method, h, tableau->error_weights, count);
     if (tableau->order == 5 || !(square > 0))
-        return method->low_order_error = sqrt(square) / tolerance;
+        return method->low_order_error = sqrt(square);
     double coarse_square = mean_square_error(method, h, tableau->coarse_error_weights, count);
-    method->low_order_error = sqrt(sqrt(square * coarse_square)) / tolerance;
-    return sqrt(square * (square / (square + coarse_square / 100))) / tolerance;
+    method->low_order_error = sqrt(sqrt(square * coarse_square));
+    return sqrt(square * (square / (square + coarse_square / 100)));
 }
 
 /* Computes the stages from `first` to `last` of a step to the time `end`. Returns false if one lies
@@ -176,6 +179,18 @@ FOR_WIDE_VECTORS static double try_step(DormandPrince *method, double end)
                                       : try_step_with(method, &DOP853, end);
 }
 
+static double try_step_at_best_order(DormandPrince *method, double end)
+{
+    bool is_tight = method->tolerance <= HIGH_ORDER_TOLERANCE;
+    method->tableau = is_tight && method->is_limited_by_error ? &DOP853 : &DOPRI5;
+    double error = try_step(method, end);
+    if (error > 1 && is_tight && !method->is_limited_by_error) {
+        method->is_limited_by_error = true;
+        return try_step_at_best_order(method, end);
+    }
+    return error;
+}
+
 static void swap(DoubleQuad **a, DoubleQuad **b)
 {
     DoubleQuad *kept = *a;
@@ -183,9 +198,9 @@ static void swap(DoubleQuad **a, DoubleQuad **b)
     *b = kept;
 }
 
-bool dormand_prince_has_high_order(const Ode *ode)
+bool dormand_prince_has_high_order(const IntegratorSettings *settings)
 {
-    return ode_tolerance(ode) <= HIGH_ORDER_TOLERANCE;
+    return settings->is_tolerance_default || settings->tolerance <= HIGH_ORDER_TOLERANCE;
 }
 
 /* In the first step, no state changes by more than a hundredth of its size at its present rate. A
@@ -208,8 +223,6 @@ static bool begin_step(DormandPrince *method)
     swap(&method->derivatives[0], &method->derivatives[method->tableau->solution]);
     method->begin = method->end;
     method->has_dense_terms = false;
-    bool pays = method->is_limited_by_error && dormand_prince_has_high_order(method->ode);
-    method->tableau = pays ? &DOP853 : &DOPRI5;
     return method->has_end_derivatives ||
            evaluate_stage(method, 0, method->begin, method->begin_states);
 }
@@ -236,11 +249,8 @@ static bool step(Integrator *self, double limit, double *reached)
         /* Rounding would change the times of the stages by a percent of so short a step. */
         if (step_size < 100 * rounding_error_of(method->begin))
             break;
-        double error = try_step(method, end);
-        if (error > 1 && method->tableau == &DOPRI5 && dormand_prince_has_high_order(method->ode)) {
-            method->tableau = &DOP853;
-            error = try_step(method, end);
-        }
+        method->tolerance = undamped_tolerance(method->ode, step_size, 1);
+        double error = try_step_at_best_order(method, end);
         double proposal =
             (end - method->begin) *
             (isnan(error) ? LEAST_GROWTH : step_size_factor(method->tableau->order, error));
@@ -344,7 +354,8 @@ static void local_errors(Integrator *self, double *errors)
         combine(method, NULL, h, DOPRI5.error_weights, DOPRI5.solution + 1, method->work);
     else
         combine(method, NULL, h, DOP853.error_weights, DOP853.solution + 1, method->work);
-    copy_doubles(errors, (const double *)method->work, method->ode->size);
+    for (uint32_t i = 0; i < method->ode->size; i++)
+        errors[i] = ((const double *)method->work)[i] * ((const double *)method->weights)[i];
 }
 
 Integrator *dormand_prince_new(Arena *arena, Ode *ode, double step_size)
@@ -356,8 +367,9 @@ Integrator *dormand_prince_new(Arena *arena, Ode *ode, double step_size)
         .tableau = &DOPRI5,
         .quads = (ode->size + 3) / 4,
         .step_size = step_size};
-    DoubleQuad **vectors[] = {&method->begin_states, &method->end_states,  &method->stage_states,
-                              &method->work,         &method->begin_carry, &method->end_carry};
+    DoubleQuad **vectors[] = {&method->begin_states, &method->end_states, &method->stage_states,
+                              &method->weights,      &method->work,       &method->begin_carry,
+                              &method->end_carry};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_ARRAY(arena, DoubleQuad, method->quads);
     for (int term = 0; term < MAX_DENSE_TERMS; term++)

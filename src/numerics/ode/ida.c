@@ -99,7 +99,7 @@ static void local_errors(Integrator *self, double *errors)
 {
     const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
     IDAGetEstLocalErrors(method->memory, method->interpolated);
-    copy_doubles(errors, nvector_values(method->interpolated), method->ode->size);
+    implicit_weigh_errors(method, errors);
 }
 
 static bool configure(Ida *ida, void *memory)

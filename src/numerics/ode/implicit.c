@@ -16,7 +16,7 @@
 #include "numerics/ode/implicit.h"
 
 #include "base/verify.h"
-#include "numerics/doubles.h"
+#include "numerics/ode/tolerance.h"
 
 #if SUNDIALS_VERSION_MAJOR >= 7
 #include <sundials/sundials_logger.h>
@@ -182,17 +182,18 @@ void implicit_count_rejections(ImplicitIntegrator *method, long total)
 
 int implicit_error_weights(N_Vector states, N_Vector weights, void *data)
 {
-    const Ode *ode = ((const ImplicitIntegrator *)data)->ode;
-    const double *values = nvector_values(states);
-    double *results = nvector_values(weights), inverse_tolerance = 1 / ode_tolerance(ode);
-    uint32_t i = 0;
-    for (; i + 2 <= ode->size; i += 2)
-        *(DoublePair *)(results + i) =
-            inverse_tolerance / ((DoublePair){fabs(values[i]), fabs(values[i + 1])} +
-                                 *(const DoublePair *)(ode->scales + i));
-    for (; i < ode->size; i++)
-        results[i] = inverse_tolerance / (fabs(values[i]) + ode->scales[i]);
+    ImplicitIntegrator *method = data;
+    error_weights_for_step(method->ode, method->elapsed - method->elapsed_before,
+                           iteration_matrix_undamped(method->matrix), nvector_values(states),
+                           nvector_values(weights));
+    method->weights = nvector_values(weights);
     return CALLBACK_DONE;
+}
+
+void implicit_weigh_errors(const ImplicitIntegrator *method, double *shares)
+{
+    for (uint32_t i = 0; i < method->ode->size; i++)
+        shares[i] = nvector_values(method->interpolated)[i] * method->weights[i];
 }
 
 /* The iteration matrix */

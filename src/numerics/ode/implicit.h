@@ -25,6 +25,7 @@ typedef struct {
     SUNMatrix placeholder;  /* SUNDIALS requires a matrix object, but never reads its entries */
     N_Vector states;        /* at the latest restart, or at the end of the latest step */
     N_Vector interpolated;
+    const double *weights; /* of the errors in the latest step */
     double restart_time;
     double end;             /* the time at the end of the latest step */
     double elapsed;         /* end - restart_time, without the rounding error of `end` */
@@ -66,8 +67,11 @@ bool implicit_finish_step(ImplicitIntegrator *method, double elapsed, double lim
 /* Updates the statistics. `total` is the number of steps that were rejected since the restart. */
 void implicit_count_rejections(ImplicitIntegrator *method, long total);
 
-/* This callback computes the weights 1 / (tolerance * (|x_i| + scale_i)). `data` is the method. */
+/* This callback computes the weights of tolerance.h. `data` is the method. */
 int implicit_error_weights(N_Vector states, N_Vector weights, void *data);
+
+/* Gives the local errors in `interpolated` as shares of the allowed ones. */
+void implicit_weigh_errors(const ImplicitIntegrator *method, double *shares);
 
 /* Forms and factors the iteration matrix shift I + factor J. Returns CALLBACK_RETRY if it is
  * singular, and else CALLBACK_DONE. */

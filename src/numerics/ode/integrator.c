@@ -51,21 +51,17 @@ Integrator *integrator_new(Arena *arena, Ode *ode)
     return automatic_new(arena, ode);
 }
 
-uint32_t integrator_limiting_state(Integrator *integrator, const Ode *ode, double step_end,
-                                   double *work)
+uint32_t integrator_limiting_state(Integrator *integrator, const Ode *ode, double *work)
 {
     if (!integrator->local_errors)
         return NO_INDEX;
-    double *errors = work, *states = work + ode->size, largest = 0;
+    double largest = 0;
     uint32_t limiting = NO_INDEX;
-    integrator->local_errors(integrator, errors);
-    integrator->interpolate(integrator, step_end, states);
-    for (uint32_t i = 0; i < ode->size; i++) {
-        double share = fabs(errors[i]) / (fabs(states[i]) + ode->scales[i]);
-        if (share > largest) {
-            largest = share;
+    integrator->local_errors(integrator, work);
+    for (uint32_t i = 0; i < ode->size; i++)
+        if (fabs(work[i]) > largest) {
+            largest = fabs(work[i]);
             limiting = i;
         }
-    }
     return limiting;
 }

@@ -11,7 +11,8 @@
  * - iteration_matrix.h has their linear systems, and jacobian.h the Jacobian in those.
  * - dormand_prince.c has two explicit Runge-Kutta pairs, with the coefficients in tableaux.h.
  * - fixed_step.c has Euler's method and the classical Runge-Kutta method.
- * - tolerance.c chooses the tolerance of the steps where nobody has stated one. */
+ * - tolerance.h chooses the tolerance of the steps where nobody has stated one, and undamped.h
+ * finds the states that need a tighter one. */
 #ifndef MINIMO_NUMERICS_ODE_INTEGRATOR_H
 #define MINIMO_NUMERICS_ODE_INTEGRATOR_H
 
@@ -32,6 +33,7 @@ typedef struct {
     bool is_tolerance_default; /* nobody has stated it, so the steps may keep to a tighter one */
     double max_step;           /* for the methods that choose their step size */
     double start, step_size;   /* rk4 and euler step on the grid start + k * step_size */
+    double stop;               /* up to which the errors may grow */
 } IntegratorSettings;
 
 static inline bool integrator_has_fixed_step(const IntegratorSettings *settings)
@@ -75,9 +77,9 @@ typedef struct Ode {
     const IntegratorSettings *settings;
     IntegratorStats *stats;
 
-    /* The local error that is allowed in state i is ode_tolerance() * (|x_i| + scales[i]). The
-     * owner may change the scales between steps. */
-    const double *scales;
+    /* The local error that is allowed in state i is a tolerance times |x_i| + scales[i], but at
+     * least least_errors[i]. The owner may change both between steps. */
+    const double *scales, *least_errors;
 
     /* The largest share of a state's allowed error that the rounding errors of f take up in one
      * step, as far as the owner knows. */
@@ -100,9 +102,6 @@ typedef struct Ode {
      * progress. */
     bool (*derivatives)(struct Ode *self, double time, const double *states, double *derivatives);
 } Ode;
-
-/* Returns the relative tolerance of the next step. */
-double ode_tolerance(const Ode *ode);
 
 typedef struct Integrator {
     const char *name;
@@ -128,7 +127,8 @@ typedef struct Integrator {
      * shrinks its stiff components. It is NULL for an explicit method. */
     void (*damp)(struct Integrator *self, double *vector);
 
-    /* Gives the estimates of the local errors of the latest step. It is NULL for fixed steps. */
+    /* Gives the estimates of the local errors of the latest step, each as a share of the allowed
+     * error. It is NULL for fixed steps. */
     void (*local_errors)(struct Integrator *self, double *errors);
 
     bool restarts_at_full_order; /* and that order is 4 or more */
@@ -151,9 +151,8 @@ typedef struct {
 Defect integrator_defect(Integrator *integrator, const Ode *ode, DefectPoint point, double *work);
 
 /* Returns the state whose local error in the latest step is the largest share of the allowed one,
- * or NO_INDEX if there is none. `work` has room for two vectors. */
-uint32_t integrator_limiting_state(Integrator *integrator, const Ode *ode, double step_end,
-                                   double *work);
+ * or NO_INDEX if there is none. `work` has room for one vector. */
+uint32_t integrator_limiting_state(Integrator *integrator, const Ode *ode, double *work);
 
 typedef enum {
     CVODE_BDF,
@@ -167,8 +166,8 @@ Integrator *dormand_prince_new(Arena *arena, Ode *ode, double step_size); /* the
 Integrator *ida_new(Arena *arena, Ode *ode);
 Integrator *fixed_step_new(Arena *arena, Ode *ode);
 
-/* Tells whether the Dormand-Prince integrator may take its next step at order 8. */
-bool dormand_prince_has_high_order(const Ode *ode);
+/* Tells whether the Dormand-Prince integrator may take steps of order 8. */
+bool dormand_prince_has_high_order(const IntegratorSettings *settings);
 
 /* Creates the integrator that the settings ask for. */
 Integrator *integrator_new(Arena *arena, Ode *ode);

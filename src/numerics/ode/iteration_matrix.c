@@ -25,7 +25,7 @@
 #include "base/map.h"
 #include "numerics/doubles.h"
 #include "numerics/linear/matrix.h"
-#include "numerics/ode/jacobian.h"
+#include "numerics/ode/undamped.h"
 
 struct IterationMatrix {
     Arena *arena;
@@ -38,7 +38,8 @@ struct IterationMatrix {
     double *vector, *product;   /* have room for the algebraic unknowns too */
     bool *is_resting;           /* by state */
     IndexList resting, pending; /* the states that may still be; room for a search */
-    double spectral_radius;     /* is NaN until it is needed */
+    IndexList undamped;
+    double spectral_radius; /* is NaN until it is needed */
 };
 
 IterationMatrix *iteration_matrix_new(Arena *arena, Ode *ode)
@@ -50,8 +51,7 @@ static uint32_t *find_diagonal(Arena *arena, SparsityPattern pattern)
 {
     uint32_t *diagonal = ARENA_ARRAY(arena, uint32_t, pattern.size);
     for (uint32_t column = 0; column < pattern.size; column++)
-        for (diagonal[column] = pattern.starts[column]; pattern.rows[diagonal[column]] != column;)
-            diagonal[column]++;
+        diagonal[column] = pattern_entry_at(pattern, column, column);
     return diagonal;
 }
 
@@ -234,6 +234,8 @@ double iteration_matrix_renew(IterationMatrix *matrix, double time, const double
     OdeJacobian *jacobian = matrix->jacobian;
     jacobian_update(jacobian, time, states, derivatives, step_size);
     matrix->spectral_radius = NAN;
+    if (matrix->ode->settings->is_tolerance_default)
+        undamped_find(matrix->arena, jacobian, &matrix->undamped);
     if (!jacobian->form) {
         find_resting(matrix, states);
         return largest_magnitude(jacobian->matrix.entries, pattern_entries(matrix->lu.pattern));
@@ -243,4 +245,9 @@ double iteration_matrix_renew(IterationMatrix *matrix, double time, const double
         return iteration_matrix_spectral_radius(matrix);
     set_up(matrix, NULL);
     return iteration_matrix_renew(matrix, time, states, derivatives, step_size);
+}
+
+const IndexList *iteration_matrix_undamped(const IterationMatrix *matrix)
+{
+    return matrix->jacobian ? &matrix->undamped : NULL;
 }

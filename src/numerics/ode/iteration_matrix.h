@@ -23,4 +23,8 @@ void iteration_matrix_solve(IterationMatrix *matrix, const double *right_side, d
 /* Returns a rough estimate of the spectral radius of the latest J. */
 double iteration_matrix_spectral_radius(IterationMatrix *matrix);
 
+/* Returns the states that may be undamped according to the latest J, or NULL if there is no J yet.
+ * They are looked for only if no tolerance is stated. */
+const IndexList *iteration_matrix_undamped(const IterationMatrix *matrix);
+
 #endif

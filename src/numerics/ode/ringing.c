@@ -11,7 +11,7 @@
  * a true motion covers about a period in such a window, and misses that line by the amplitude. */
 #include "numerics/ode/ringing.h"
 
-#include "numerics/doubles.h"
+#include "numerics/ode/tolerance.h"
 
 enum {
     WINDOW = 50
@@ -38,7 +38,7 @@ RingingDetector *ringing_new(Arena *arena, Integrator *integrator, const Ode *od
                                   .ode = ode,
                                   .states = ARENA_ARRAY(arena, double, ode->size),
                                   .slopes = ARENA_ARRAY(arena, double, ode->size),
-                                  .work = ARENA_ARRAY(arena, double, 2 * (size_t)ode->size)};
+                                  .work = ARENA_ARRAY(arena, double, ode->size)};
     return detector;
 }
 
@@ -52,7 +52,7 @@ static bool is_straight(const RingingDetector *detector, uint32_t i, double stat
 {
     const Ode *ode = detector->ode;
     double miss = state - detector->states[i] - length * detector->slopes[i];
-    return fabs(miss) < RINGING_AMPLITUDE * ode_tolerance(ode) * (fabs(state) + ode->scales[i]);
+    return fabs(miss) < RINGING_AMPLITUDE * allowed_error(ode, i, state, damped_tolerance(ode));
 }
 
 /* Steps that are still growing are limited by nothing. */
@@ -60,7 +60,7 @@ static void end_window(RingingDetector *detector, double time)
 {
     const Ode *ode = detector->ode;
     double length = time - detector->time, *states = detector->work;
-    uint32_t limiting = integrator_limiting_state(detector->integrator, ode, time, detector->work);
+    uint32_t limiting = integrator_limiting_state(detector->integrator, ode, detector->work);
     detector->integrator->interpolate(detector->integrator, time, states);
     detector->is_ringing = detector->steps > 2 * WINDOW && limiting != NO_INDEX &&
                            length < 2 * detector->length &&

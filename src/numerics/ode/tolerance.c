@@ -1,36 +1,73 @@
 /* The tolerance of a step.
  *
  * A tolerance that somebody has stated bounds the error of each step. Without one, the aim is an
- * error of at most a thousandth at the end of the run, whenever that comes.
+ * error of at most a thousandth at the end of the run.
  *
- * A system that is not stiff may have no damping at all. Its errors then add up, and where they
- * change a period, as in an orbit, they grow with the square of the time. The earliest do the most
- * harm, so such a system gets a TIGHT tolerance from the start. A pair of order 8 takes about as
- * many steps for it as one of order 5 does for the usual tolerance.
+ * Errors that are damped, or that merely add up, are BUDGETED: the tolerance begins as the usual
+ * one, and the n-th step after an event gets at most ERROR_BUDGET / n. The errors of n steps then
+ * add up to the budget times about log n. Where it costs little, the tolerance is TIGHT from the
+ * start, which also serves a solution that magnifies its errors. Where the solution keeps crossing
+ * a jump of f, every method has order 1, and the USUAL tolerance is all that can be afforded.
  *
- * The methods for stiff systems have a low order, and would take five times as many steps. A small
- * system can afford that. The tolerance of any other is BUDGETED: it begins as the usual one, and
- * the n-th step after an event gets at most ERROR_BUDGET / n. The errors of n steps then add up to
- * the budget times about log n.
- *
- * Where the solution keeps crossing a jump of f, every method has order 1, and the USUAL tolerance
- * is all that can be afforded. */
-#include "numerics/doubles.h"
-#include "numerics/ode/integrator.h"
-
-/* This keeps the aim for several hundred revolutions of an orbit, and is still six digits above the
- * rounding errors. */
-static const double TIGHT_TOLERANCE = 1e-10;
+ * An error in an undamped oscillation changes its period, as in an orbit or a wide swing, and so it
+ * grows with each step that follows. In a run of N steps, each may therefore have an error of about
+ * 1 / N^2. N is estimated from the present step size. That overestimates it in a fast transient, so
+ * the tolerance also keeps to a budget of its own, and to what doubles can give. */
+#include "numerics/ode/tolerance.h"
 
 static const double ERROR_BUDGET = 1e-4;
+static const double TIGHT_TOLERANCE = 1e-10;
 
-double ode_tolerance(const Ode *ode)
+/* On pendulums and orbits, N steps at the tolerance e leave an error of up to N^2 e / 100. */
+static const double UNDAMPED_FACTOR = 0.1;
+
+static const double UNDAMPED_BUDGET = 1e-8;
+static const double LEAST_TOLERANCE = 1e-13;
+
+static bool is_chosen_here(const Ode *ode)
 {
-    const IntegratorSettings *settings = ode->settings;
-    if (!settings->is_tolerance_default || ode->tolerance_rule == TOLERANCE_USUAL)
-        return settings->tolerance;
+    return ode->settings->is_tolerance_default && ode->tolerance_rule != TOLERANCE_USUAL;
+}
+
+double damped_tolerance(const Ode *ode)
+{
+    if (!is_chosen_here(ode))
+        return ode->settings->tolerance;
     if (ode->tolerance_rule == TOLERANCE_TIGHT)
         return TIGHT_TOLERANCE;
     uint64_t n = ode->stats->steps - ode->steps_at_event + 1;
-    return clamp(ERROR_BUDGET / (double)n, TIGHT_TOLERANCE, settings->tolerance);
+    return clamp(ERROR_BUDGET / (double)n, TIGHT_TOLERANCE, ode->settings->tolerance);
+}
+
+double undamped_tolerance(const Ode *ode, double step_size, uint32_t count)
+{
+    if (!is_chosen_here(ode))
+        return ode->settings->tolerance;
+    double share = step_size / (ode->settings->stop - ode->settings->start);
+    double least = lesser(UNDAMPED_BUDGET / (double)(ode->stats->steps + 1), TIGHT_TOLERANCE);
+    double wanted = greater(UNDAMPED_FACTOR * share * share, least);
+    return clamp(wanted * sqrt((double)count / ode->size), LEAST_TOLERANCE, damped_tolerance(ode));
+}
+
+FOR_WIDE_VECTORS void error_weights(const Ode *ode, double tolerance, const double *restrict states,
+                                    double *restrict weights)
+{
+    const Ode copy = {.scales = ode->scales, .least_errors = ode->least_errors};
+    size_t size = ode->size, whole = size & ~(size_t)3;
+    for (size_t i = 0; i < whole; i++)
+        weights[i] = 1 / allowed_error(&copy, i, states[i], tolerance);
+    for (size_t i = whole; i < size; i++)
+        weights[i] = 1 / allowed_error(&copy, i, states[i], tolerance);
+}
+
+void error_weights_for_step(const Ode *ode, double step_size, const IndexList *undamped,
+                            const double *states, double *weights)
+{
+    error_weights(ode, undamped ? damped_tolerance(ode) : undamped_tolerance(ode, step_size, 1),
+                  states, weights);
+    if (!undamped || undamped->count == 0)
+        return;
+    double tolerance = undamped_tolerance(ode, step_size, undamped->count);
+    VEC_EACH (i, *undamped)
+        weights[*i] = 1 / allowed_error(ode, *i, states[*i], tolerance);
 }

@@ -61,7 +61,7 @@ struct StateScales {
     double review_time, step_size; /* the mean step size before the latest review */
     uint64_t shared_until;         /* no scale is less than the shared one up to this evaluation */
     uint64_t chattering_until;     /* rule 3 holds up to this one */
-    double tolerance;              /* of the steps, when the scales were assigned; 0 before that */
+    bool are_assigned;
     double *point, *derivatives, *other_derivatives, *work;
 };
 

@@ -183,9 +183,8 @@ static void assign_scales(StateScales *scales)
     Ode *ode = &scales->integration->ode;
     double least = least_scale(scales), noise_share = 0;
     bool is_chattering = ode->stats->evaluations < scales->chattering_until;
-    scales->tolerance = ode_tolerance(ode);
-    double tightening = ode->settings->tolerance / scales->tolerance;
-    double step_per_tolerance = scales->step_size / scales->tolerance;
+    double tolerance = ode->settings->tolerance, step_per_tolerance = scales->step_size / tolerance;
+    scales->are_assigned = true;
     for (uint32_t i = 0; i < ode->size; i++) {
         const GroupHistory *history = history_of(scales, i);
         double nominal = scales->nominals[i];
@@ -194,7 +193,9 @@ static void assign_scales(StateScales *scales)
         double wanted =
             nominal > 0 ? nominal : greater(own_scale(scales, history, is_chattering), least);
         double noise = step_per_tolerance * present_noise(history);
-        double scale = clamp(HEADROOM * noise, wanted, tightening * (nominal > 0 ? nominal : 1));
+        double noise_scale = lesser(HEADROOM * noise, nominal > 0 ? nominal : 1);
+        double scale = greater(wanted, noise_scale);
+        scales->integration->least_errors[i] = tolerance * noise_scale;
         scales->integration->scales[i] = scale;
         if (noise > noise_share * (history->size + scale))
             noise_share = noise / (history->size + scale);
@@ -297,8 +298,7 @@ void scales_follow(StateScales *scales, const double *states)
 {
     const Ode *ode = &scales->integration->ode;
     if (ode->stats->evaluations - scales->at_review.evaluations >= REVIEW_EVALUATIONS ||
-        ode_tolerance(ode) > scales->tolerance || has_any_left_rest(scales, states) ||
-        has_any_passed_mark(scales, states))
+        has_any_left_rest(scales, states) || has_any_passed_mark(scales, states))
         review(scales, states);
 }
 
@@ -328,7 +328,7 @@ void scales_restart(StateScales *scales, const double *states)
     if (ode->is_chattering)
         scales->chattering_until = ode->stats->evaluations + NOISE_EVALUATIONS;
     bool has_changed =
-        scales->tolerance == 0 || ode->is_chattering || has_any_left_rest(scales, states);
+        !scales->are_assigned || ode->is_chattering || has_any_left_rest(scales, states);
     for (uint32_t i = 0; i < scales->integration->ode.size; i++) {
         double nominal = greater(0, state_nominal(scales->eq, i));
         has_changed |= nominal != scales->nominals[i];

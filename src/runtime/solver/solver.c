@@ -60,6 +60,7 @@ static Integration *integration_of(Solver *solver)
     if (mode->integration)
         return mode->integration;
     double *scales = ARENA_ARRAY(mode->arena, double, mode->state_count);
+    double *least_errors = ARENA_ARRAY(mode->arena, double, mode->state_count);
     mode->integration = ARENA_NEW(mode->arena, Integration);
     *mode->integration =
         (Integration){.ode = {.size = mode->state_count,
@@ -69,6 +70,7 @@ static Integration *integration_of(Solver *solver)
                               .stats = &solver->stats,
                               .cost = mode->plan->cost,
                               .scales = scales,
+                              .least_errors = least_errors,
                               .derivatives = compute_derivatives},
                       .solver = solver,
                       .has_traced_derivatives = mode->state_count > 0 &&
@@ -77,6 +79,7 @@ static Integration *integration_of(Solver *solver)
                       .has_traced_outputs = solver->eq->sink->segment &&
                                             scan_is_needed(solver->eq, mode->plan->outputs),
                       .scales = scales,
+                      .least_errors = least_errors,
                       .states = ARENA_ARRAY(mode->arena, double, mode->state_count),
                       .step_start = ARENA_ARRAY(mode->arena, double, mode->state_count)};
     mode->integration->scaling = scales_new(mode->integration);
@@ -203,9 +206,8 @@ static void profile_step(Solver *solver, double limit)
         solver->step_end >= solver->step_begin + solver->settings.max_step)
         return;
     Arena *scratch = arena_new(eq->arena);
-    double *work = ARENA_ARRAY(scratch, double, 2 * (size_t)integration->ode.size);
-    uint32_t state = integrator_limiting_state(integration->integrator, &integration->ode,
-                                               solver->step_end, work);
+    double *work = ARENA_ARRAY(scratch, double, integration->ode.size);
+    uint32_t state = integrator_limiting_state(integration->integrator, &integration->ode, work);
     if (state != NO_INDEX)
         profiler_count_step(eq, state);
     arena_free(scratch);
@@ -248,6 +250,7 @@ StepResult solver_step(Solver *solver)
         integrator->restart(integrator, eq->time, integration->step_start);
     solver->is_step_cut = false;
     solver->step_begin = eq->time;
+    solver->settings.stop = eq->settings.stop;
     scales_follow(integration->scaling, integration->step_start);
     if (is_instant(eq->time, limit)) {
         integrator->restart(integrator, limit, integration->step_start);

@@ -5,6 +5,7 @@
  * state's derivative in it. This happens at most twice for a state.
  *
  * If only the step's error has moved the state, and out of its domain, it is put back to zero. */
+#include "numerics/ode/tolerance.h"
 #include "runtime/solver/noise.h"
 #include "runtime/solver/scale_history.h"
 
@@ -20,7 +21,8 @@ static double waking_scale(const StateScales *scales, uint32_t state, double rat
         (is_first_step ? history->waking_scale > 0 : history->has_met_feature))
         return INFINITY;
     double scale = is_first_step ? HEADROOM * rate * (solver->step_end - solver->step_begin)
-                                 : rate * solver_hop_size(solver) / scales->tolerance;
+                                 : rate * solver_hop_size(solver) /
+                                       damped_tolerance(&scales->integration->ode);
     return greater(scale, least_scale_of(scales, history));
 }
 
