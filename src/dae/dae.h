@@ -25,6 +25,7 @@
  *   seeded_tangents.c          the tangent of an algebraic loop, for one seed
  *   direct_solution.c          Gaussian elimination for a small linear loop
  *   impact_slices.c            the part of an event that changes states
+ *   linearity.c                which derivatives are linear in the states
  *   output_slices.c            the part of the outputs that is needed
  *   sampled_variables.c        an event in which the run chooses what when-clauses read
  *   rebind.c                   the update after a parameter has changed, with bindings.h
@@ -102,6 +103,10 @@ Slot dae_tangent_slot(Ir *ir, Slot slot);
 /* Returns a function that does what the loop's `tangent` does when these unknowns have the seed 1
  * and the others 0, or 0 if none can be written. It adds no slots. */
 FunctionId dae_seed_tangent(Ir *ir, const AlgebraicLoop *loop, IndexList seeded);
+
+/* Returns, by state, whether its derivative is known to be linear in the states, with coefficients
+ * that never change. */
+const bool *dae_find_linear_states(Arena *arena, const Plan *plan);
 
 /* A value that was given to a parameter from outside, and that replaces its binding. */
 typedef struct {

@@ -24,6 +24,7 @@ libminimo_a_SOURCES += \
 	src/dae/derived/direct_solution.c \
 	src/dae/derived/directional_derivatives.c \
 	src/dae/derived/impact_slices.c \
+	src/dae/derived/linearity.c \
 	src/dae/derived/output_slices.c \
 	src/dae/derived/rebind.c \
 	src/dae/derived/sampled_variables.c \

@@ -184,7 +184,7 @@ static void offer_segment(Run *run, Arrival arrival, double waypoint, double pau
     const Equations *eq = run->eq;
     if (arrival == FOUND_EVENT || arrival == FOUND_FAULT)
         run_send_segment(run, (arrival == FOUND_EVENT ? eq->values : eq->before_event)[SLOT_TIME]);
-    else if (arrival != FOUND_FAILURE &&
+    else if (arrival != FOUND_FAILURE && arrival != STARTED_AT_FAULT &&
              (waypoint == run->solver->step_end || waypoint == pause ||
               eq->active->delays.count + eq->active->transports.count > 0))
         run_send_segment(run, waypoint);
@@ -219,7 +219,7 @@ static void simulation_step(Run *run, double pause)
         run->held_event = HOLD_LOCATED;
     else if (arrival == FOUND_EVENT)
         run_event(run, EVENT_LOCATED);
-    else if (arrival == FOUND_FAULT)
+    else if (arrival == FOUND_FAULT || arrival == STARTED_AT_FAULT)
         run_event(run, EVENT_BEYOND_FAULT);
 }
 

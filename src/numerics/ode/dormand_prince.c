@@ -326,8 +326,9 @@ FOR_WIDE_VECTORS static void interpolate(Integrator *self, double time, double *
 }
 
 /* The solution and the stage before it have the same time, so the difference of their derivatives
- * is about the Jacobian times that of their states. The ratio of the norms estimates the spectral
- * radius (Hairer and Wanner, "Solving Ordinary Differential Equations II", section IV.2). */
+ * is about the Jacobian times that of their states. The ratio of the weighted norms estimates the
+ * spectral radius (Hairer and Wanner, "Solving Ordinary Differential Equations II", section IV.2).
+ */
 static double spectral_radius(Integrator *self)
 {
     const DormandPrince *method = (const DormandPrince *)self;
@@ -335,8 +336,9 @@ static double spectral_radius(Integrator *self)
     DoubleQuad numerator = {0}, denominator = {0};
     for (uint32_t i = 0; i < method->quads; i++) {
         DoubleQuad derivative_change =
-            method->derivatives[last][i] - method->derivatives[last - 1][i];
-        DoubleQuad state_change = method->end_states[i] - method->stage_states[i];
+            (method->derivatives[last][i] - method->derivatives[last - 1][i]) * method->weights[i];
+        DoubleQuad state_change =
+            (method->end_states[i] - method->stage_states[i]) * method->weights[i];
         numerator += derivative_change * derivative_change;
         denominator += state_change * state_change;
     }

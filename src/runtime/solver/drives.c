@@ -32,7 +32,7 @@ static bool is_drive_test_due(StateScales *scales)
             is_due |= HEADROOM * history->size < history->tested_size &&
                       history->tested_size > least_scale_of(scales, history);
         } else {
-            history->is_followed = history->ends_at_floor = false;
+            history->is_followed = history->ends_at_floor = history->ends_at_deep_floor = false;
             history->tested_size =
                 history->was_driven ? lesser(peak_of(history), scales->eq->state_scale) / HEADROOM
                                     : INFINITY;

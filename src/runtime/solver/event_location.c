@@ -126,6 +126,7 @@ static bool is_before_events(EventLocator *locator, double time)
 
 /* The search */
 
+/* Steps that are too short to advance the time may have passed the edge already. */
 static Arrival stop_at_fault(EventLocator *locator, double last_valid, double first_invalid)
 {
     Equations *eq = locator->eq;
@@ -133,6 +134,8 @@ static Arrival stop_at_fault(EventLocator *locator, double last_valid, double fi
     bool is_valid = solver_compute_outputs(solver, last_valid);
     if (!is_valid && !solver_undo_spurious_fault(solver)) {
         solver_compute_outputs(solver, last_valid); /* for its fault */
+        if (last_valid == solver->step_begin)
+            return STARTED_AT_FAULT;
         fail_after_evaluation(eq);
         return FOUND_FAILURE;
     }

@@ -23,6 +23,7 @@ typedef enum {
     NOT_MOVED,         /* an algebraic loop needs a nearer waypoint first */
     FOUND_EVENT,       /* an EVENT_LOCATED must follow */
     FOUND_FAULT,       /* an EVENT_BEYOND_FAULT must follow */
+    STARTED_AT_FAULT,  /* so must one here, at the very start of the step */
     FOUND_FAILURE      /* the run has failed */
 } Arrival;
 

@@ -2,11 +2,13 @@
  *
  * Each power of ten of a decay costs some twenty steps, and a plant has hundreds of actuators that
  * close every day. What is left of their positions is forgotten once their inputs return. So a
- * state of a library is followed only to the floor of scale_history.h, with two exceptions:
+ * decay ends at one of the floors of scale_history.h, unless some relation tells it from zero:
  *
- *   - Its derivative vanishes with the followed states, whatever the other variables are. Nothing
- *     but its own remainder can then bring it back, as with a population or an epidemic.
- *   - Some relation tells it from zero. */
+ *   - That of a library's state ends at the first floor, unless its derivative vanishes with the
+ *     followed states, whatever the other variables are. Nothing but its own remainder can then
+ *     bring it back, as with a population or an epidemic.
+ *   - Any decay ends at the deep floor if the derivatives of all followed states are linear, with
+ *     constant coefficients, since no rate of decay can then turn into a rate of growth. */
 #include "runtime/solver/scale_history.h"
 
 /* Finds the values that are zero by the form of their expressions. */
@@ -102,7 +104,7 @@ static bool evaluate_crossings(const StateScales *scales, const double *states)
 /* Compares the relations with the faded states next to zero, and with them at no less than the
  * error that the floor would allow. */
 static bool does_any_relation_notice(const StateScales *scales, Arena *scratch,
-                                     const double *states, IndexList faded)
+                                     const double *states, IndexList faded, double floor)
 {
     const Equations *eq = scales->eq;
     IndexList crossings = eq->active->crossings;
@@ -115,7 +117,7 @@ static bool does_any_relation_notice(const StateScales *scales, Arena *scratch,
     bool *is_negative = ARENA_ARRAY(scratch, bool, crossings.count);
     for (uint32_t i = 0; i < crossings.count; i++)
         is_negative[i] = crossing_value(eq, crossings.items[i]) < 0;
-    double error = HEADROOM * eq->settings.tolerance * LIBRARY_FLOOR * eq->state_scale;
+    double error = HEADROOM * eq->settings.tolerance * floor * eq->state_scale;
     VEC_EACH (state, faded)
         scales->point[*state] = copysign(greater(fabs(states[*state]), error), states[*state]);
     notices |= !evaluate_crossings(scales, scales->point);
@@ -124,17 +126,21 @@ static bool does_any_relation_notice(const StateScales *scales, Arena *scratch,
     return notices;
 }
 
+static bool nears(const StateScales *scales, const GroupHistory *history, double floor)
+{
+    return history->is_followed && !history->ends_at_floor && !history->ends_at_deep_floor &&
+           history->size < HEADROOM * floor * scales->eq->state_scale;
+}
+
 static bool nears_floor(const StateScales *scales, uint32_t state)
 {
     const GroupHistory *history = history_of(scales, state);
-    return history->is_in_library && history->is_followed && !history->ends_at_floor &&
-           history->size < HEADROOM * LIBRARY_FLOOR * scales->eq->state_scale;
+    return history->is_in_library && nears(scales, history, LIBRARY_FLOOR);
 }
 
-void floors_review(StateScales *scales, const double *states)
+static void end_decays_of_libraries(StateScales *scales, Arena *scratch, const double *states)
 {
     uint32_t count = scales->integration->ode.size;
-    Arena *scratch = arena_new(scales->eq->arena);
     bool *is_invariant = ARENA_ARRAY(scratch, bool, count), is_due = false;
     for (uint32_t i = 0; i < count; i++) {
         is_invariant[i] = history_of(scales, i)->is_followed;
@@ -147,8 +153,40 @@ void floors_review(StateScales *scales, const double *states)
     for (uint32_t i = 0; i < count; i++)
         if (!is_invariant[i] && nears_floor(scales, i))
             VEC_PUSH(scratch, faded, i);
-    if (!does_any_relation_notice(scales, scratch, states, faded))
+    if (!does_any_relation_notice(scales, scratch, states, faded, LIBRARY_FLOOR))
         VEC_EACH (state, faded)
             history_of(scales, *state)->ends_at_floor = true;
+}
+
+static bool are_followed_states_linear(StateScales *scales)
+{
+    const CompiledMode *mode = scales->eq->mode;
+    if (!scales->is_linear)
+        scales->is_linear = dae_find_linear_states(mode->arena, mode->plan);
+    for (uint32_t i = 0; i < mode->state_count; i++) {
+        const GroupHistory *history = history_of(scales, i);
+        if (history->is_followed && !history->ends_at_floor && !scales->is_linear[i])
+            return false;
+    }
+    return true;
+}
+
+static void end_linear_decays(StateScales *scales, Arena *scratch, const double *states)
+{
+    IndexList faded = {0};
+    for (uint32_t i = 0; i < scales->integration->ode.size; i++)
+        if (nears(scales, history_of(scales, i), DEEP_FLOOR))
+            VEC_PUSH(scratch, faded, i);
+    if (faded.count > 0 && are_followed_states_linear(scales) &&
+        !does_any_relation_notice(scales, scratch, states, faded, DEEP_FLOOR))
+        VEC_EACH (state, faded)
+            history_of(scales, *state)->ends_at_deep_floor = true;
+}
+
+void floors_review(StateScales *scales, const double *states)
+{
+    Arena *scratch = arena_new(scales->eq->arena);
+    end_decays_of_libraries(scales, scratch, states);
+    end_linear_decays(scales, scratch, states);
     arena_free(scratch);
 }

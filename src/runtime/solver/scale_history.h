@@ -10,8 +10,12 @@
  * the shared scale, and a rough estimate of a magnitude is good enough. */
 static const double HEADROOM = 30;
 
-/* Following a decay has to end somewhere. No scale is less than this share of the shared one. */
-static const double LEAST_SHARE = DBL_EPSILON * DBL_EPSILON;
+/* No scale is so small that the rounding errors of its allowed error would underflow. */
+static const double LEAST_SCALE = DBL_MIN / (DBL_EPSILON * DBL_EPSILON);
+
+/* This share of the shared scale is the floor for a decay of which nothing can come, and for a
+ * state that is only the far tail of a front. */
+static const double DEEP_FLOOR = DBL_EPSILON * DBL_EPSILON;
 
 /* A library's authors give a nominal value where small values matter. Its other states often hold
  * only the errors of larger ones, as a leak or the position of a closed valve does. So their scales
@@ -26,16 +30,17 @@ enum {
 /* What is known of a group of states. Its size is the largest magnitude among them. */
 typedef struct {
     bool is_in_library;
-    bool ends_at_floor;        /* its present decay does */
-    double lowest, highest;    /* of all its values so far, and 0 */
-    double size, earlier_size; /* at the latest two reviews */
-    double tested_size;        /* when it was last tested for a drive */
-    bool is_followed;          /* down, by rule 2 */
-    bool is_held;              /* at zero, by a contact */
-    bool was_driven;           /* in its latest test */
-    double noise, noise_size;  /* r, and the size when that was measured */
-    double waking_scale;       /* holds until its own scale has grown beyond that; or 0 */
-    bool has_met_feature;      /* that has given it the waking scale */
+    bool ends_at_floor, ends_at_deep_floor; /* its present decay does */
+    bool is_seeded;                         /* it was not zero at the start */
+    double lowest, highest;                 /* of all its values so far, and 0 */
+    double size, earlier_size;              /* at the latest two reviews */
+    double tested_size;                     /* when it was last tested for a drive */
+    bool is_followed;                       /* down, by rule 2 */
+    bool is_held;                           /* at zero, by a contact */
+    bool was_driven;                        /* in its latest test */
+    double noise, noise_size;               /* r, and the size when that was measured */
+    double waking_scale;  /* holds until its own scale has grown beyond that; or 0 */
+    bool has_met_feature; /* that has given it the waking scale */
 } GroupHistory;
 
 /* The next review is due at once if this state falls below this magnitude. */
@@ -52,7 +57,8 @@ struct StateScales {
     double *nominals;  /* by state; 0 where there is none */
     IndexList resting; /* the states whose groups have always been zero */
     VEC(DecayMark) marks;
-    bool was_constrained; /* at the latest restart */
+    const bool *is_linear; /* by state, as in dae_find_linear_states; NULL until it is needed */
+    bool was_constrained;  /* at the latest restart */
 
     bool converges_poorly; /* so that rule 5 holds */
 
@@ -82,8 +88,11 @@ static inline bool has_changed_sign(const GroupHistory *history)
 
 static inline double least_scale_of(const StateScales *scales, const GroupHistory *history)
 {
-    bool has_floor = history->is_in_library && (!history->is_followed || history->ends_at_floor);
-    return (has_floor ? LIBRARY_FLOOR : LEAST_SHARE) * scales->eq->state_scale;
+    double shared = scales->eq->state_scale;
+    if (history->is_in_library && (!history->is_followed || history->ends_at_floor))
+        return LIBRARY_FLOOR * shared;
+    bool is_tail = !history->is_seeded && peak_of(history) < DEEP_FLOOR * shared;
+    return is_tail || history->ends_at_deep_floor ? DEEP_FLOOR * shared : LEAST_SCALE;
 }
 
 static inline bool are_own_scales_suspended(const StateScales *scales)
@@ -94,7 +103,7 @@ static inline bool are_own_scales_suspended(const StateScales *scales)
 /* Decides which groups are followed down, after their sizes have been noted. */
 void drives_review(StateScales *scales, const double *states);
 
-/* Decides which of those are followed only to the floor. */
+/* Decides which of those are followed only to a floor. */
 void floors_review(StateScales *scales, const double *states);
 
 #endif

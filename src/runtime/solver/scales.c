@@ -333,6 +333,7 @@ void scales_restart(StateScales *scales, const double *states)
         double nominal = greater(0, state_nominal(scales->eq, i));
         has_changed |= nominal != scales->nominals[i];
         scales->nominals[i] = nominal;
+        history_of(scales, i)->is_seeded |= !scales->are_assigned && states[i] != 0;
     }
     if (!has_changed)
         return;
