@@ -14,6 +14,7 @@ libminimo_a_SOURCES += \
 	src/numerics/nonlinear/newton_search.c \
 	src/numerics/nonlinear/roots.c \
 	src/numerics/ode/automatic.c \
+	src/numerics/ode/corrector.c \
 	src/numerics/ode/cvode.c \
 	src/numerics/ode/defect_size.c \
 	src/numerics/ode/dormand_prince.c \

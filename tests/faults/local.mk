@@ -2,7 +2,7 @@
 # the allocations, and `faults` nearly all.
 SCARCITY_FLAGS = -Wl,--wrap=arena_alloc,--wrap=arena_copy,--wrap=arena_grow,--wrap=mmap \
     -Wl,--wrap=dlopen,--wrap=regcomp,--wrap=archive_pack,--wrap=SUNLogger_SetWarningFilename \
-    -Wl,--wrap=SUNContext_Create,--wrap=CVodeInit,--wrap=IDAInit,--wrap=SUNNonlinSol_FixedPoint
+    -Wl,--wrap=SUNContext_Create,--wrap=CVodeInit,--wrap=IDAInit
 STARVING = tests/faults/scarcity.c tests/faults/starving.c
 
 check_PROGRAMS += tests/unit/test_memory

@@ -12,7 +12,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
 #include <sys/mman.h>
 
 /* NOLINTBEGIN(*-reserved-identifier, cert-dcl*, *-non-const-global-variables, *-parameter-name) */
@@ -137,7 +136,5 @@ SPARE(IS_SEVEN, int, SUNLogger_SetWarningFilename, (SUNLogger log, const char *p
 SPARE(IS_SEVEN, int, CVodeInit, (void *memory, CVRhsFn f, double t, N_Vector y), (memory, f, t, y))
 SPARE(IS_SEVEN, int, IDAInit, (void *memory, IDAResFn f, double t, N_Vector y, N_Vector rates),
       (memory, f, t, y, rates))
-SPARE(IS_SEVEN, SUNNonlinearSolver, SUNNonlinSol_FixedPoint,
-      (N_Vector y, int m, SUNContext context), (y, m, context))
 
 /* NOLINTEND(*-reserved-identifier, cert-dcl*, *-non-const-global-variables, *-parameter-name) */

@@ -194,6 +194,12 @@ double matrix_factor(SparseMatrix *matrix)
     return smallest > 0 ? smallest : factor_by_klu(matrix);
 }
 
+double matrix_sparse_factor_entries(const SparseMatrix *matrix)
+{
+    const klu_numeric *numeric = matrix->lu_kind == LU_KLU ? matrix->klu->numeric : NULL;
+    return numeric ? (double)numeric->lnz + numeric->unz + numeric->nzoff : 0;
+}
+
 bool matrix_factor_rank_deficient(SparseMatrix *matrix, double negligible)
 {
     if (matrix->pattern.size > MAX_RANK_DEFICIENT_SIZE)

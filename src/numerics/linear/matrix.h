@@ -29,6 +29,9 @@ SparseMatrix matrix_new(Arena *arena, SparsityPattern pattern);
  * factors must not be used. */
 double matrix_factor(SparseMatrix *matrix);
 
+/* Returns the number of entries in the latest factors if those are KLU's, and else 0. */
+double matrix_sparse_factor_entries(const SparseMatrix *matrix);
+
 /* Factors a singular matrix by dense_factor_rank_deficient. Returns false if the matrix is too
  * large for a dense factorisation. */
 bool matrix_factor_rank_deficient(SparseMatrix *matrix, double negligible);

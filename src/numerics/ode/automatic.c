@@ -1,18 +1,18 @@
-/* Automatic switching between stiff and non-stiff methods, which is `--solver auto`.
+/* Automatic switching between a stiff and a non-stiff method, which is `--solver auto`.
  *
  * It uses the method that needs the least work per unit of simulated time, which is called the
- * method's cost, and it finds that method by trying. The candidates are BDF and two non-stiff
- * methods: a Runge-Kutta pair of Dormand and Prince, and Adams with fixed-point iteration.
+ * method's cost, and it finds that method by trying. The two are BDF and a Runge-Kutta pair of
+ * Dormand and Prince. Adams' method is no candidate: on the benchmarks, one of these two was always
+ * about as fast or faster.
  *
  * The run begins with the method whose steps take the least work. If f is cheap, that is
  * Runge-Kutta, and little is lost if the system proves to be stiff. Otherwise it is BDF, which can
- * integrate any system. After each window of a few dozen
- * steps the current method is reviewed. The review measures its cost and the stiffness h rho,
- * where h is the mean step size and rho is the spectral radius of the Jacobian (Hairer and
- * Wanner, "Solving Ordinary Differential Equations II", section IV.2). If the stiffness suggests
- * that another method may be cheaper, that one gets a trial. It stays if it is clearly cheaper.
- * Otherwise the previous method returns, and the other has to wait for its next trial. When a
- * non-stiff method fails, BDF takes over.
+ * integrate any system. After each window of a few dozen steps the current method is reviewed. The
+ * review measures its cost and the stiffness h rho, where h is the mean step size and rho is the
+ * spectral radius of the Jacobian (Hairer and Wanner, "Solving Ordinary Differential Equations II",
+ * section IV.2). If the stiffness suggests that the other method may be cheaper, that one gets a
+ * trial. It stays if it is clearly cheaper. Otherwise the first returns, and the other has to wait
+ * for its next trial. When Runge-Kutta fails, BDF takes over.
  *
  * Where no tolerance is stated, the reviews also choose which rule of tolerance.c holds.
  *
@@ -24,7 +24,6 @@
 typedef enum {
     BDF,
     RUNGE_KUTTA,
-    ADAMS,
     METHOD_COUNT
 } MethodId;
 
@@ -36,14 +35,12 @@ static const struct {
 } TRAITS[METHOD_COUNT] = {
     [BDF] = {40, 40, 1000, 25},
     [RUNGE_KUTTA] = {4, 24, 100, 20},
-    [ADAMS] = {80, 80, 1000, 25},
 };
 
 /* The first index is 1 for the pair of order 8. The second has a bit for each method that has run.
  */
-static const char *const NAMES[][1 << METHOD_COUNT] = {
-    {"", "bdf", "dopri5", "bdf, dopri5", "", "bdf, adams", "dopri5, adams", "bdf, dopri5, adams"},
-    {"", "bdf", "dop853", "bdf, dop853", "", "bdf, adams", "dop853, adams", "bdf, dop853, adams"}};
+static const char *const NAMES[][1 << METHOD_COUNT] = {{"", "bdf", "dopri5", "bdf, dopri5"},
+                                                       {"", "bdf", "dop853", "bdf, dop853"}};
 
 /* These are thresholds of the stiffness. The Runge-Kutta method is unstable beyond about 3, and
  * stability begins to limit its step size at about 2. Its steps are so much cheaper than those
@@ -58,8 +55,13 @@ static const double REQUIRED_SPEEDUP = 1.3;
 static const double BDF_EVALUATIONS = 1.5;
 static const double RUNGE_KUTTA_EVALUATIONS = 6;
 
+/* Where their errors limit both, a step of the pair of order 5 is up to this many times as long as
+ * one of BDF. */
+static const double STEP_RATIO = 2.5;
+
 /* A method that was switched off gets its next trial after the work of this many BDF steps. That
- * keeps the trials to a few percent of the whole work. */
+ * keeps the trials to a few percent of a long run. The start of a run is seldom typical of it, so
+ * the wait is also no more than the work so far. */
 static const double STEPS_BETWEEN_TRIALS = 3000;
 
 /* A window is very short if it covers less than this share of the time since the start. */
@@ -76,24 +78,31 @@ typedef struct {
     double next_trial;      /* the total work at which it may be tried again */
 } CandidateMethod;
 
-/* The steps that the next review will measure, with the time and the total work at their start. */
+/* The steps that the next review will measure, with the time and the totals at their start. */
 typedef struct {
     uint32_t steps, warm_up;
     double time, work;
+    uint64_t restarts;
 } CostWindow;
+
+/* What a review has found. */
+typedef struct {
+    double step_size, stiffness;
+    bool has_restarted;
+} WindowFindings;
 
 typedef struct {
     Integrator base;
     Arena *arena;
     Ode *ode;
     CandidateMethod methods[METHOD_COUNT];
-    MethodId current, previous;
+    MethodId current;
     double time, *states; /* where the next step begins */
     double work;          /* the total so far */
-    uint64_t steps, restarts, steps_since_restart;
+    uint64_t steps, restarts;
     bool is_stiff;            /* BDF is running, and has shown that it is needed */
     bool is_on_trial;         /* the current method has not passed a review yet */
-    bool has_been_stiff;      /* BDF has taken steps that no non-stiff method could take */
+    bool has_been_stiff;      /* BDF has taken steps that Runge-Kutta could not take */
     bool tolerates_stiffness; /* BDF lost its latest trial, though stability limited the other */
     CostWindow window;
     double *reviewed_states;  /* at the latest review */
@@ -105,9 +114,14 @@ static Integrator *current_integrator(const AutomaticIntegrator *automatic)
     return automatic->methods[automatic->current].integrator;
 }
 
+static MethodId other_method(const AutomaticIntegrator *automatic)
+{
+    return automatic->current == BDF ? RUNGE_KUTTA : BDF;
+}
+
 /* The work of a step consists of the evaluations, each with a call and the copying of the
  * states, and of the method's own arithmetic. BDF also solves a linear system, for which a
- * sparse matrix is assumed to cost six times its entries because of fill-in. */
+ * sparse matrix costs six times its entries, or three times those of its factors. */
 static double work_of_step(const Ode *ode, MethodId id, double evaluations)
 {
     double size = ode->size;
@@ -116,26 +130,31 @@ static double work_of_step(const Ode *ode, MethodId id, double evaluations)
     Sparsity sparsity = ode->dae_form ? ode->dae_form->sparsity : ode->sparsity;
     uint32_t columns = ode->size + (ode->dae_form ? ode->dae_form->size : 0);
     double linear_algebra =
-        sparsity.starts ? lesser(size * size, 6.0 * sparsity.starts[columns]) : size * size;
+        sparsity.starts
+            ? lesser(size * size, greater(6.0 * sparsity.starts[columns], 3 * ode->factor_entries))
+            : size * size;
     return id == BDF ? work + linear_algebra : work;
 }
 
 /* Tells whether an evaluation of f outweighs the overhead of a step. */
 static bool is_expensive(const Ode *ode)
 {
-    return ode->cost > TRAITS[ADAMS].per_step + TRAITS[ADAMS].per_state * ode->size / 4;
+    return ode->cost > TRAITS[BDF].per_step + TRAITS[BDF].per_state * ode->size / 4;
 }
 
 static double work_at_next_trial(const AutomaticIntegrator *automatic)
 {
     return automatic->work +
-           STEPS_BETWEEN_TRIALS * work_of_step(automatic->ode, BDF, BDF_EVALUATIONS);
+           lesser(STEPS_BETWEEN_TRIALS * work_of_step(automatic->ode, BDF, BDF_EVALUATIONS),
+                  automatic->work);
 }
 
 static void open_window(AutomaticIntegrator *automatic, uint32_t warm_up)
 {
-    automatic->window =
-        (CostWindow){.warm_up = warm_up, .time = automatic->time, .work = automatic->work};
+    automatic->window = (CostWindow){.warm_up = warm_up,
+                                     .time = automatic->time,
+                                     .work = automatic->work,
+                                     .restarts = automatic->restarts};
 }
 
 static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_size)
@@ -144,10 +163,8 @@ static void switch_to(AutomaticIntegrator *automatic, MethodId id, double step_s
     if (!method->integrator)
         method->integrator = id == RUNGE_KUTTA
                                  ? dormand_prince_new(automatic->arena, automatic->ode, step_size)
-                                 : cvode_new(automatic->arena, automatic->ode,
-                                             id == BDF ? CVODE_BDF : CVODE_ADAMS_FIXED_POINT);
+                                 : cvode_new(automatic->arena, automatic->ode, CVODE_BDF);
 
-    automatic->previous = automatic->current;
     automatic->current = id;
     automatic->base.restarts_at_full_order = method->integrator->restarts_at_full_order;
     automatic->is_stiff = id == BDF && automatic->has_been_stiff;
@@ -170,53 +187,54 @@ static bool is_runge_kutta_clearly_cheaper(const AutomaticIntegrator *automatic,
                work_of_step(automatic->ode, BDF, BDF_EVALUATIONS);
 }
 
-/* Tells whether a trial of the other method is worth its work. Once the system has been stiff,
- * BDF is left only for a method that is clearly cheaper. Adams needs a third of the evaluations
- * that Runge-Kutta does, but has more overhead and restarts at order 1. So it is tried only
- * where f is expensive and restarts are rare. */
-static bool may_be_cheaper(const AutomaticIntegrator *automatic, MethodId other, double stiffness)
+/* Runge-Kutta gains most where BDF has had to restart, and at order 8. Otherwise its cost can be
+ * foreseen. */
+static bool may_runge_kutta_be_cheaper(const AutomaticIntegrator *automatic, WindowFindings window)
 {
     const Ode *ode = automatic->ode;
-    if (other == BDF)
-        return automatic->current == ADAMS || !is_runge_kutta_clearly_cheaper(automatic, stiffness);
-    if (automatic->has_been_stiff && automatic->current == BDF)
-        return other == RUNGE_KUTTA && is_runge_kutta_clearly_cheaper(automatic, stiffness);
-    if (other == RUNGE_KUTTA)
-        return stiffness < CLEARLY_STIFF;
-    return stiffness < STABILITY_LIMITED / 2 &&
-           automatic->steps_since_restart > TRAITS[ADAMS].warm_up / 4 && is_expensive(ode);
+    if (automatic->has_been_stiff)
+        return is_runge_kutta_clearly_cheaper(automatic, window.stiffness);
+    return window.has_restarted || dormand_prince_has_high_order(ode->settings) ||
+           work_of_step(ode, RUNGE_KUTTA, RUNGE_KUTTA_EVALUATIONS) <
+               lesser(STEP_RATIO, STABILITY_LIMITED / window.stiffness) * window.step_size *
+                   automatic->methods[BDF].cost;
 }
 
-/* A method is due when its wait is over, or at once if the stiffness clearly calls for it. */
-static bool is_trial_due(const AutomaticIntegrator *automatic, MethodId id, double stiffness)
+/* Tells whether a trial of the other method is worth its work. Once the system has been stiff,
+ * BDF is left only for a method that is clearly cheaper. */
+static bool may_other_be_cheaper(const AutomaticIntegrator *automatic, WindowFindings window)
 {
-    const CandidateMethod *other = &automatic->methods[id];
+    return automatic->current == BDF ? may_runge_kutta_be_cheaper(automatic, window)
+                                     : !is_runge_kutta_clearly_cheaper(automatic, window.stiffness);
+}
+
+/* The other method is due when its wait is over, or at once if the stiffness clearly calls for it.
+ * It is also due if the one on trial has not clearly beaten it. At any other time, its cost is too
+ * old to be compared. */
+static bool is_other_due(const AutomaticIntegrator *automatic, double stiffness)
+{
+    const CandidateMethod *other = &automatic->methods[other_method(automatic)];
     double cost = automatic->methods[automatic->current].cost;
-    if (id == BDF && stiffness > STABILITY_LIMITED && !automatic->tolerates_stiffness)
-        return true;
-    if (id == RUNGE_KUTTA && automatic->current == BDF &&
-        is_runge_kutta_clearly_cheaper(automatic, stiffness))
-        return true;
-    /* The previous method is also due if the one on trial has not clearly beaten it. At any
-     * other time, its cost is too old to be compared. */
-    return automatic->work >= other->next_trial ||
-           (automatic->is_on_trial && id == automatic->previous &&
-            other->cost < REQUIRED_SPEEDUP * cost);
+    bool is_called_for = automatic->current == BDF
+                             ? is_runge_kutta_clearly_cheaper(automatic, stiffness)
+                             : stiffness > STABILITY_LIMITED && !automatic->tolerates_stiffness;
+    return is_called_for || automatic->work >= other->next_trial ||
+           (automatic->is_on_trial && other->cost < REQUIRED_SPEEDUP * cost);
 }
 
-/* Switches to another method. That begins its trial, unless it returns after the trial of
- * another. */
-static void begin_or_end_trial(AutomaticIntegrator *automatic, MethodId id, double step_size,
-                               double stiffness)
+/* Switches to the other method. That begins its trial, unless it returns after the trial of this
+ * one. */
+static void begin_or_end_trial(AutomaticIntegrator *automatic, WindowFindings window)
 {
-    bool is_returning = automatic->is_on_trial && id == automatic->previous;
+    bool is_returning = automatic->is_on_trial;
     if (automatic->current == BDF)
-        automatic->tolerates_stiffness = is_returning && !automatic->has_been_stiff &&
-                                         !is_runge_kutta_clearly_cheaper(automatic, stiffness);
+        automatic->tolerates_stiffness =
+            is_returning && !automatic->has_been_stiff &&
+            !is_runge_kutta_clearly_cheaper(automatic, window.stiffness);
     automatic->methods[automatic->current].next_trial = work_at_next_trial(automatic);
-    switch_to(automatic, id, step_size);
+    switch_to(automatic, other_method(automatic), window.step_size);
     automatic->is_on_trial = !is_returning;
-    automatic->methods[id].cost = INFINITY;
+    automatic->methods[automatic->current].cost = INFINITY;
 }
 
 /* Tells whether no state has changed by more than the usual tolerance since the latest review. */
@@ -255,7 +273,8 @@ static bool is_small(const Ode *ode)
 static ToleranceRule affordable_tolerance(const AutomaticIntegrator *automatic)
 {
     bool restarts_often =
-        automatic->restarts > FEW_RESTARTS + automatic->steps / TRAITS[ADAMS].warm_up;
+        automatic->restarts >
+        FEW_RESTARTS + automatic->steps / (TRAITS[BDF].warm_up + TRAITS[BDF].window);
     if (automatic->windows_at_jump > 0)
         return TOLERANCE_USUAL;
     bool is_affordable = automatic->is_stiff ? is_small(automatic->ode) && !restarts_often
@@ -268,9 +287,10 @@ static void review_method(AutomaticIntegrator *automatic)
     Integrator *integrator = current_integrator(automatic);
     CandidateMethod *method = &automatic->methods[automatic->current];
     double elapsed = automatic->time - automatic->window.time;
-    double step_size = elapsed / automatic->window.steps;
+    WindowFindings window = {.step_size = elapsed / automatic->window.steps,
+                             .has_restarted = automatic->restarts > automatic->window.restarts};
     double cost = (automatic->work - automatic->window.work) / elapsed;
-    /* BDF first has to damp the fast oscillation that a non-stiff method leaves at its stability
+    /* BDF first has to damp the fast oscillation that Runge-Kutta leaves at its stability
      * limit. So its trial goes on for as long as its cost is falling. */
     bool is_improving = automatic->current == BDF && automatic->is_on_trial &&
                         REQUIRED_SPEEDUP * cost < method->cost;
@@ -278,26 +298,20 @@ static void review_method(AutomaticIntegrator *automatic)
     open_window(automatic, 0);
     if (is_improving || !(elapsed > 0))
         return;
-    double stiffness =
-        integrator->spectral_radius ? step_size * integrator->spectral_radius(integrator) : 0;
-    automatic->has_been_stiff |= automatic->current == BDF && stiffness > CLEARLY_STIFF;
+    window.stiffness = window.step_size * integrator->spectral_radius(integrator);
+    automatic->has_been_stiff |= automatic->current == BDF && window.stiffness > CLEARLY_STIFF;
     automatic->is_stiff = automatic->current == BDF &&
-                          (automatic->has_been_stiff || stiffness > STABILITY_LIMITED / 4);
+                          (automatic->has_been_stiff || window.stiffness > STABILITY_LIMITED / 4);
     look_for_jump(automatic, elapsed);
-    for (MethodId id = 0; id < METHOD_COUNT; id++) {
-        if (id != automatic->current && is_trial_due(automatic, id, stiffness) &&
-            may_be_cheaper(automatic, id, stiffness)) {
-            begin_or_end_trial(automatic, id, step_size, stiffness);
-            return;
-        }
-    }
-    automatic->is_on_trial = false;
+    if (is_other_due(automatic, window.stiffness) && may_other_be_cheaper(automatic, window))
+        begin_or_end_trial(automatic, window);
+    else
+        automatic->is_on_trial = false;
 }
 
 static void count_step(AutomaticIntegrator *automatic)
 {
     automatic->steps++;
-    automatic->steps_since_restart++;
     automatic->window.steps++;
     if (automatic->window.steps == automatic->window.warm_up)
         open_window(automatic, 0);
@@ -348,7 +362,6 @@ static void restart(Integrator *self, double time, const double *states)
 {
     AutomaticIntegrator *automatic = (AutomaticIntegrator *)self;
     automatic->time = time;
-    automatic->steps_since_restart = 0;
     automatic->restarts++;
     automatic->windows_at_jump = 0;
     automatic->window.time = lesser(automatic->window.time, time);

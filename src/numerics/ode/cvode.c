@@ -2,9 +2,10 @@
  * and step size (Hindmarsh and others, "SUNDIALS: suite of nonlinear and differential/algebraic
  * equation solvers", 2005).
  *
- * CVODE is run one step at a time. Its Newton iteration has the matrix I - gamma J, where gamma
- * is the step size times a coefficient of the method. A restart goes back to order 1 and a small
- * step size. It costs about 17 steps, which matters most where events are frequent.
+ * CVODE is run one step at a time. It predicts, estimates the errors, and chooses the orders and
+ * the step sizes. The implicit equation of a step is solved by corrector.h, which CVODE sees as a
+ * SUNNonlinearSolver. A restart goes back to order 1 and a small step size. It costs about 17
+ * steps, which matters most where events are frequent.
  *
  * A one-step stiff method would restart for nothing, but ARKODE's diagonally implicit methods of
  * the orders 3 and 4 took 2.7 to 5 times as many evaluations on a building with hourly weather
@@ -14,23 +15,11 @@
  * CVODE's own root finding is not used. It disables a function that is exactly zero at a start,
  * even beyond CVodeReInit; it ignores a NaN; and it misses two sign changes within one step. The
  * caller locates zero crossings on the dense output instead, with roots.h. */
-#include "numerics/doubles.h"
+#include "numerics/ode/corrector.h"
 #include "numerics/ode/implicit.h"
 #include "numerics/ode/ringing.h"
 
 #include <cvode/cvode.h>
-#include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
-
-/* The Jacobian of a stiff system is renewed when gamma has grown by this factor since it was
- * made. */
-static const double MAX_GAMMA_GROWTH = 100;
-
-/* The Jacobian of a stiff system has jumped if its norm is this many times that of the one
- * before. */
-static const double JACOBIAN_JUMP = 2;
-
-/* The Jacobian hardly matters to the iteration matrix while gamma times its norm is below this. */
-static const double NEGLIGIBLE_JACOBIAN = 0.1;
 
 enum {
     HIGHEST_BDF_ORDER = 5,
@@ -39,11 +28,7 @@ enum {
 
 typedef struct {
     ImplicitIntegrator implicit;
-    double jacobian_gamma; /* the gamma for which the Jacobian was computed */
-    double jacobian_norm;
-    bool has_jacobian_jumped;
-    bool has_restarted;       /* and there has been no set-up since */
-    bool is_jacobian_earlier; /* it is from before the latest restart */
+    Corrector *corrector;
 
     RingingDetector *ringing; /* is NULL for Adams */
     bool is_ringing;          /* after the latest step */
@@ -59,62 +44,58 @@ static int evaluate_derivatives(double time, N_Vector states, N_Vector derivativ
                : CALLBACK_RETRY;
 }
 
-/* A Jacobian that is far too large makes every Newton correction tiny. CVODE takes that for
- * convergence and for a small error, and so accepts a wrong step. It happens to a Jacobian from
- * within a fast transient once the steps have grown. It happens at once to one from near a pole
- * of f, so a Jacobian that has jumped is used for one step only. Neither matters unless gamma J
- * is larger than the identity. */
-static bool may_jacobian_be_too_large(const Cvode *cvode, double gamma)
+/* The corrector, as SUNDIALS sees it */
+
+static SUNNonlinearSolver_Type solver_type(SUNNonlinearSolver solver)
 {
-    bool has_step_grown =
-        gamma > MAX_GAMMA_GROWTH * cvode->jacobian_gamma && gamma * cvode->jacobian_norm > 1;
-    return has_step_grown || cvode->has_jacobian_jumped;
+    (void)solver;
+    return SUNNONLINEARSOLVER_ROOTFIND;
 }
 
-/* CVODE asks for a new Jacobian after a restart. But its first steps are so short that the old one
- * serves, whatever the event has changed. If the true one is far larger, the iteration fails, and
- * CVODE asks again. */
-static bool needs_jacobian(const Cvode *cvode, bool may_reuse, double gamma)
+static int ignore_residual_function(SUNNonlinearSolver solver, SUNNonlinSolSysFn function)
 {
-    if (cvode->is_jacobian_earlier && (may_reuse || cvode->has_restarted))
-        return gamma * cvode->jacobian_norm > NEGLIGIBLE_JACOBIAN;
-    return !may_reuse || may_jacobian_be_too_large(cvode, gamma);
+    (void)solver, (void)function;
+    return CALLBACK_DONE;
 }
 
-static void renew_jacobian(Cvode *cvode, double time, N_Vector states, N_Vector derivatives,
-                           double gamma)
+static int correct(SUNNonlinearSolver solver, N_Vector predicted, N_Vector correction,
+                   N_Vector weights, double tolerance, sunbooleantype sets_up, void *memory)
 {
-    ImplicitIntegrator *method = &cvode->implicit;
-    double norm =
-        iteration_matrix_renew(method->matrix, method->restart_time + time, nvector_values(states),
-                               nvector_values(derivatives), gamma);
-    cvode->has_jacobian_jumped = norm > JACOBIAN_JUMP * cvode->jacobian_norm && gamma * norm > 1;
-    cvode->jacobian_norm = norm;
-    cvode->jacobian_gamma = gamma;
-    cvode->is_jacobian_earlier = false;
-    /* A frequency of 1 asks for a set-up in the very next step, and 0 restores the default. */
-    CVodeSetLSetupFrequency(method->memory, cvode->has_jacobian_jumped ? 1 : 0);
+    (void)sets_up;
+    Cvode *cvode = solver->content;
+    CorrectorEquation equation = {.weights = nvector_quads(weights), .tolerance = tolerance};
+    N_Vector states, derivatives, slopes;
+    void *data;
+    CVodeGetNonlinearSystemData(memory, &equation.time, &predicted, &states, &derivatives,
+                                &equation.gamma, &equation.share, &slopes, &data);
+    equation.time += cvode->implicit.restart_time;
+    equation.predicted = nvector_quads(predicted);
+    equation.slopes = nvector_quads(slopes);
+    if (corrector_solve(cvode->corrector, &equation, nvector_quads(correction)))
+        return CALLBACK_DONE;
+    cvode->implicit.ode->stats->rejected_steps++;
+    return SUN_NLS_CONV_RECVR;
 }
 
-static int set_up_linear_system(double time, N_Vector states, N_Vector derivatives,
-                                SUNMatrix placeholder, sunbooleantype may_reuse,
-                                sunbooleantype *is_new, double gamma, void *data, N_Vector work1,
-                                N_Vector work2, N_Vector work3)
+static SUNNonlinearSolver new_solver(Cvode *cvode)
 {
-    (void)placeholder, (void)work1, (void)work2, (void)work3;
-    Cvode *cvode = data;
-    *is_new = needs_jacobian(cvode, may_reuse, gamma);
-    cvode->has_restarted = false;
-    if (*is_new)
-        renew_jacobian(cvode, time, states, derivatives, gamma);
-    return implicit_factor(data, 1, -gamma);
+    Arena *arena = cvode->implicit.arena;
+    SUNNonlinearSolver solver = ARENA_NEW(arena, struct _generic_SUNNonlinearSolver);
+    solver->content = cvode;
+    solver->sunctx = cvode->implicit.context;
+    solver->ops = ARENA_NEW(arena, struct _generic_SUNNonlinearSolver_Ops);
+    solver->ops->gettype = solver_type;
+    solver->ops->setsysfn = ignore_residual_function;
+    solver->ops->solve = correct;
+    return solver;
 }
+
+/* Steps */
 
 static void start_at_first_order(Cvode *cvode, double time, const double *states)
 {
     implicit_restart(&cvode->implicit, time, states);
-    cvode->has_restarted = true;
-    cvode->is_jacobian_earlier = cvode->jacobian_gamma > 0;
+    corrector_restart(cvode->corrector);
     CVodeReInit(cvode->implicit.memory, 0, cvode->implicit.states);
 }
 
@@ -145,10 +126,9 @@ static void damp_while_ringing(Cvode *cvode)
 
 static void count_rejections(Cvode *cvode)
 {
-    long error_test_failures, convergence_failures;
+    long error_test_failures;
     CVodeGetNumErrTestFails(cvode->implicit.memory, &error_test_failures);
-    CVodeGetNumNonlinSolvConvFails(cvode->implicit.memory, &convergence_failures);
-    implicit_count_rejections(&cvode->implicit, error_test_failures + convergence_failures);
+    implicit_count_rejections(&cvode->implicit, error_test_failures);
 }
 
 static bool step(Integrator *self, double limit, double *reached)
@@ -204,31 +184,6 @@ static bool configure(ImplicitIntegrator *method, void *memory)
            CVodeSetMaxConvFails(memory, MAX_CONVERGENCE_FAILURES) == CV_SUCCESS;
 }
 
-typedef struct {
-    Cleanup cleanup;
-    SUNNonlinearSolver solver;
-} NonlinearSolverOwner;
-
-static void release_nonlinear_solver(Cleanup *cleanup)
-{
-    SUNNonlinSolFree(((NonlinearSolverOwner *)cleanup)->solver);
-}
-
-static bool use_fixed_point_iteration(ImplicitIntegrator *method, void *memory)
-{
-    NonlinearSolverOwner *owner = ARENA_NEW(method->arena, NonlinearSolverOwner);
-    *owner = (NonlinearSolverOwner){{.release = release_nonlinear_solver},
-                                    SUNNonlinSol_FixedPoint(method->states, 0, method->context)};
-    arena_on_free(method->arena, &owner->cleanup);
-    return owner->solver && CVodeSetNonlinearSolver(memory, owner->solver) == CV_SUCCESS;
-}
-
-static bool use_newton(ImplicitIntegrator *method, void *memory)
-{
-    return CVodeSetLinearSolver(memory, method->solver, method->placeholder) == CV_SUCCESS &&
-           CVodeSetLinSysFn(memory, set_up_linear_system) == CV_SUCCESS;
-}
-
 static double spectral_radius(Integrator *self)
 {
     return iteration_matrix_spectral_radius(((ImplicitIntegrator *)self)->matrix);
@@ -236,23 +191,23 @@ static double spectral_radius(Integrator *self)
 
 Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
 {
-    bool is_adams = kind != CVODE_BDF;
-    bool is_fixed_point = kind == CVODE_ADAMS_FIXED_POINT;
+    bool is_adams = kind == CVODE_ADAMS;
     Cvode *cvode = ARENA_NEW(arena, Cvode);
     ImplicitIntegrator *method = &cvode->implicit;
     method->base = (Integrator){is_adams ? "adams" : "bdf",
                                 restart,
                                 step,
                                 interpolate,
-                                is_fixed_point ? NULL : spectral_radius,
-                                is_fixed_point ? NULL : implicit_damp,
+                                spectral_radius,
+                                implicit_damp,
                                 local_errors,
                                 false};
     implicit_init(method, arena, ode);
     void *memory = CVodeCreate(is_adams ? CV_ADAMS : CV_BDF, method->context);
     implicit_own_memory(method, memory, CVodeFree);
+    cvode->corrector = corrector_new(arena, ode, method->matrix);
     if (!configure(method, memory) ||
-        !(is_fixed_point ? use_fixed_point_iteration : use_newton)(method, memory) ||
+        CVodeSetNonlinearSolver(memory, new_solver(cvode)) != CV_SUCCESS ||
         nvector_has_clone_failed(method->states))
         arena_exhausted(arena);
     if (!is_adams)

@@ -26,6 +26,57 @@ static int evaluate_residuals(double time, N_Vector states, N_Vector derivatives
     return CALLBACK_DONE;
 }
 
+/* The linear solver and the matrix, as SUNDIALS sees them */
+
+static SUNLinearSolver_Type solver_type(SUNLinearSolver solver)
+{
+    (void)solver;
+    return SUNLINEARSOLVER_DIRECT;
+}
+
+static int solve(SUNLinearSolver solver, SUNMatrix placeholder, N_Vector solution,
+                 N_Vector right_side, double tolerance)
+{
+    (void)placeholder, (void)tolerance;
+    const ImplicitIntegrator *method = solver->content;
+    iteration_matrix_solve(method->matrix, nvector_values(right_side), nvector_values(solution));
+    return CALLBACK_DONE;
+}
+
+static SUNLinearSolver new_solver(ImplicitIntegrator *method)
+{
+    SUNLinearSolver solver = ARENA_NEW(method->arena, struct _generic_SUNLinearSolver);
+    solver->content = method;
+    solver->sunctx = method->context;
+    solver->ops = ARENA_NEW(method->arena, struct _generic_SUNLinearSolver_Ops);
+    solver->ops->gettype = solver_type;
+    solver->ops->solve = solve;
+    return solver;
+}
+
+/* IDA requires a matrix object, but never reads its entries. */
+static SUNMatrix_ID placeholder_type(SUNMatrix placeholder)
+{
+    (void)placeholder;
+    return SUNMATRIX_CUSTOM;
+}
+
+static int clear_placeholder(SUNMatrix placeholder)
+{
+    (void)placeholder;
+    return CALLBACK_DONE;
+}
+
+static SUNMatrix new_placeholder(ImplicitIntegrator *method)
+{
+    SUNMatrix placeholder = ARENA_NEW(method->arena, struct _generic_SUNMatrix);
+    placeholder->sunctx = method->context;
+    placeholder->ops = ARENA_NEW(method->arena, struct _generic_SUNMatrix_Ops);
+    placeholder->ops->getid = placeholder_type;
+    placeholder->ops->zero = clear_placeholder;
+    return placeholder;
+}
+
 /* IDA's own x' is only a prediction here, so the finite differences need f to be evaluated anew. */
 static int set_up_linear_system(double time, double shift, N_Vector states, N_Vector derivatives,
                                 N_Vector residuals, SUNMatrix placeholder, void *data,
@@ -38,8 +89,10 @@ static int set_up_linear_system(double time, double shift, N_Vector states, N_Ve
         return CALLBACK_RETRY;
     iteration_matrix_renew(method->matrix, method->restart_time + time, nvector_values(states),
                            nvector_values(f_values), 1 / shift);
-    return implicit_factor(method, shift, -1);
+    return iteration_matrix_factor(method->matrix, shift, -1) ? CALLBACK_DONE : CALLBACK_RETRY;
 }
+
+/* Steps */
 
 static void restart(Integrator *self, double time, const double *states)
 {
@@ -112,7 +165,7 @@ static bool configure(Ida *ida, void *memory)
                IDA_SUCCESS &&
            IDASetUserData(memory, method) == IDA_SUCCESS &&
            IDAWFtolerances(memory, implicit_error_weights) == IDA_SUCCESS &&
-           IDASetLinearSolver(memory, method->solver, method->placeholder) == IDA_SUCCESS &&
+           IDASetLinearSolver(memory, new_solver(method), new_placeholder(method)) == IDA_SUCCESS &&
            IDASetJacFn(memory, set_up_linear_system) == IDA_SUCCESS &&
            IDASetMaxStep(memory, method->ode->settings->max_step) == IDA_SUCCESS &&
            IDASetMaxErrTestFails(memory, MAX_ERROR_TEST_FAILURES) == IDA_SUCCESS &&

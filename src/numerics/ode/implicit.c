@@ -1,9 +1,7 @@
 /* The parts that the interfaces to CVODE and IDA share.
  *
- * An implicit method solves a nonlinear system in each step by Newton's method, whose iteration
- * matrix is shift I + factor J, with J = df/dx. SUNDIALS decides when that matrix is renewed. It
- * is formed, factored and solved by iteration_matrix.h, behind a SUNLinearSolver that only forwards
- * the calls.
+ * An implicit method solves a nonlinear system in each step by Newton's method, whose matrix is
+ * formed, factored and solved by iteration_matrix.h.
  *
  * SUNDIALS' dense solver would take one evaluation of f for each state and O(n^3) operations,
  * and like its vectors it may have been built without optimisation (see nvector.c). A
@@ -69,56 +67,6 @@ static SUNContext new_context(Arena *arena)
     return owner->context;
 }
 
-/* The linear solver and the matrix, as SUNDIALS sees them */
-
-static SUNLinearSolver_Type solver_type(SUNLinearSolver solver)
-{
-    (void)solver;
-    return SUNLINEARSOLVER_DIRECT;
-}
-
-static int solve(SUNLinearSolver solver, SUNMatrix placeholder, N_Vector solution,
-                 N_Vector right_side, double tolerance)
-{
-    (void)placeholder, (void)tolerance;
-    const ImplicitIntegrator *method = solver->content;
-    iteration_matrix_solve(method->matrix, nvector_values(right_side), nvector_values(solution));
-    return CALLBACK_DONE;
-}
-
-static SUNLinearSolver new_solver(ImplicitIntegrator *method)
-{
-    SUNLinearSolver solver = ARENA_NEW(method->arena, struct _generic_SUNLinearSolver);
-    solver->content = method;
-    solver->sunctx = method->context;
-    solver->ops = ARENA_NEW(method->arena, struct _generic_SUNLinearSolver_Ops);
-    solver->ops->gettype = solver_type;
-    solver->ops->solve = solve;
-    return solver;
-}
-
-static SUNMatrix_ID placeholder_type(SUNMatrix placeholder)
-{
-    (void)placeholder;
-    return SUNMATRIX_CUSTOM;
-}
-
-static int clear_placeholder(SUNMatrix placeholder)
-{
-    (void)placeholder;
-    return CALLBACK_DONE;
-}
-
-static SUNMatrix new_placeholder(ImplicitIntegrator *method)
-{
-    SUNMatrix placeholder = ARENA_NEW(method->arena, struct _generic_SUNMatrix);
-    placeholder->sunctx = method->context;
-    placeholder->ops = ARENA_NEW(method->arena, struct _generic_SUNMatrix_Ops);
-    placeholder->ops->getid = placeholder_type;
-    placeholder->ops->zero = clear_placeholder;
-    return placeholder;
-}
-
 /* Set-up and steps */
 
 void implicit_init(ImplicitIntegrator *method, Arena *arena, Ode *ode)
@@ -127,8 +75,6 @@ void implicit_init(ImplicitIntegrator *method, Arena *arena, Ode *ode)
     method->ode = ode;
     method->arena = arena;
     method->context = new_context(arena);
-    method->solver = new_solver(method);
-    method->placeholder = new_placeholder(method);
     method->states = nvector_new(arena, method->context, ode->size);
     method->interpolated = N_VClone(method->states);
     method->matrix = iteration_matrix_new(arena, ode);
@@ -196,21 +142,7 @@ void implicit_weigh_errors(const ImplicitIntegrator *method, double *shares)
         shares[i] = nvector_values(method->interpolated)[i] * method->weights[i];
 }
 
-/* The iteration matrix */
-
-int implicit_factor(ImplicitIntegrator *method, double shift, double factor)
-{
-    bool is_regular = iteration_matrix_factor(method->matrix, shift, factor);
-    method->shift = is_regular ? shift : 0;
-    return is_regular ? CALLBACK_DONE : CALLBACK_RETRY;
-}
-
 void implicit_damp(Integrator *self, double *vector)
 {
-    const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
-    if (method->shift == 0)
-        return;
-    iteration_matrix_solve(method->matrix, vector, vector);
-    for (uint32_t i = 0; i < method->ode->size; i++)
-        vector[i] *= method->shift;
+    iteration_matrix_damp(((ImplicitIntegrator *)self)->matrix, vector);
 }

@@ -1,5 +1,5 @@
 /* implicit.h: what the interfaces to CVODE and IDA share: the SUNDIALS context, the error
- * weights, and the linear systems of their Newton iterations.
+ * weights, and the matrix of their Newton iterations.
  *
  * SUNDIALS is given the time that has elapsed since the latest restart, and not the time itself.
  * Doubles lie closer together near 0, so a fast transient after a late event can still be
@@ -10,8 +10,6 @@
 #include "numerics/ode/iteration_matrix.h"
 #include "numerics/ode/nvector.h"
 
-#include <sundials/sundials_linearsolver.h>
-
 /* Embed it as the first member of the method's struct. */
 typedef struct {
     Integrator base;
@@ -21,9 +19,7 @@ typedef struct {
     void (*destroy)(void **memory);
     Cleanup cleanup;
     SUNContext context;
-    SUNLinearSolver solver; /* it solves with `matrix` */
-    SUNMatrix placeholder;  /* SUNDIALS requires a matrix object, but never reads its entries */
-    N_Vector states;        /* at the latest restart, or at the end of the latest step */
+    N_Vector states; /* at the latest restart, or at the end of the latest step */
     N_Vector interpolated;
     const double *weights; /* of the errors in the latest step */
     double restart_time;
@@ -33,7 +29,6 @@ typedef struct {
     uint32_t stalled_steps; /* consecutive steps that were too short to change `elapsed` */
     long rejections;        /* the steps that were rejected since the restart */
     IterationMatrix *matrix;
-    double shift; /* of that matrix; 0 while it has no valid factors */
 } ImplicitIntegrator;
 
 enum {
@@ -72,10 +67,6 @@ int implicit_error_weights(N_Vector states, N_Vector weights, void *data);
 
 /* Gives the local errors in `interpolated` as shares of the allowed ones. */
 void implicit_weigh_errors(const ImplicitIntegrator *method, double *shares);
-
-/* Forms and factors the iteration matrix shift I + factor J. Returns CALLBACK_RETRY if it is
- * singular, and else CALLBACK_DONE. */
-int implicit_factor(ImplicitIntegrator *method, double shift, double factor);
 
 /* Converts a time within the last step. Rounding could put its start outside, which SUNDIALS
  * refuses. */

@@ -2,10 +2,11 @@
  * events. They take one step at a time, interpolate within it (dense output), and restart when
  * they are told to.
  *
- * - automatic.c switches among BDF, Dormand-Prince and Adams during a run.
+ * - automatic.c switches between BDF and Dormand-Prince during a run.
  * - cvode.c has the BDF and Adams methods of SUNDIALS' CVODE, and ida.c has the BDF method of
  *   IDA.
  * - defect_size.c measures how well the dense output satisfies the equations.
+ * - corrector.h solves the implicit equation in each step of CVODE.
  * - ringing.h tells BDF when to damp an oscillation of its own.
  * - implicit.h has what CVODE and IDA share, and nvector.h has the vectors that they compute with.
  * - iteration_matrix.h has their linear systems, and jacobian.h the Jacobian in those.
@@ -94,6 +95,9 @@ typedef struct Ode {
     ToleranceRule tolerance_rule;
     uint64_t steps_at_event;
 
+    /* An implicit method sets this to the number of entries in its sparse LU factors. */
+    double factor_entries;
+
     /* A method sets this while it evaluates f at a point that is not an end of a step. */
     bool is_inner_stage;
 
@@ -156,8 +160,7 @@ uint32_t integrator_limiting_state(Integrator *integrator, const Ode *ode, doubl
 
 typedef enum {
     CVODE_BDF,
-    CVODE_ADAMS,
-    CVODE_ADAMS_FIXED_POINT /* uses fixed-point iteration, which needs no Jacobian */
+    CVODE_ADAMS
 } CvodeKind;
 
 Integrator *automatic_new(Arena *arena, Ode *ode);

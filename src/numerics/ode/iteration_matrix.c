@@ -38,6 +38,7 @@ struct IterationMatrix {
     double *vector, *product;   /* have room for the algebraic unknowns too */
     bool *is_resting;           /* by state */
     IndexList resting, pending; /* the states that may still be; room for a search */
+    double shift;               /* of the latest factors; 0 while there are none */
     IndexList undamped;
     double spectral_radius; /* is NaN until it is needed */
 };
@@ -131,7 +132,10 @@ bool iteration_matrix_factor(IterationMatrix *matrix, double shift, double facto
         lu->values[entry] = matrix->row_factors[lu->pattern.rows[entry]] * entries[entry];
     for (uint32_t i = 0; i < matrix->ode->size; i++)
         lu->values[matrix->diagonal[i]] += shift * matrix->weights[i];
-    return matrix_factor(lu) > 0;
+    bool is_regular = matrix_factor(lu) > 0;
+    matrix->ode->factor_entries = matrix_sparse_factor_entries(lu);
+    matrix->shift = is_regular ? shift : 0;
+    return is_regular;
 }
 
 static void weigh(const IterationMatrix *matrix, const double *right_side, double *weighed)
@@ -158,6 +162,15 @@ void iteration_matrix_solve(IterationMatrix *matrix, const double *right_side, d
         weigh(matrix, right_side, solution);
         solve_keeping_rest(matrix, solution);
     }
+}
+
+void iteration_matrix_damp(IterationMatrix *matrix, double *vector)
+{
+    if (matrix->shift == 0)
+        return;
+    iteration_matrix_solve(matrix, vector, vector);
+    for (uint32_t i = 0; i < matrix->ode->size; i++)
+        vector[i] *= matrix->shift;
 }
 
 /* The spectral radius */

@@ -20,6 +20,9 @@ bool iteration_matrix_factor(IterationMatrix *matrix, double shift, double facto
 /* Computes y from b. The two may be the same vector. */
 void iteration_matrix_solve(IterationMatrix *matrix, const double *right_side, double *solution);
 
+/* Multiplies by the inverse of I + (factor / shift) J, if there are factors. */
+void iteration_matrix_damp(IterationMatrix *matrix, double *vector);
+
 /* Returns a rough estimate of the spectral radius of the latest J. */
 double iteration_matrix_spectral_radius(IterationMatrix *matrix);
 

@@ -12,8 +12,6 @@
  * operands. */
 #include "numerics/ode/nvector.h"
 
-#include "numerics/doubles.h"
-
 typedef struct {
     struct _generic_N_Vector base;
     Arena *arena;
@@ -29,11 +27,6 @@ static size_t size_of(N_Vector vector)
 static size_t quad_count(N_Vector vector)
 {
     return (size_of(vector) + 3) / 4;
-}
-
-static DoubleQuad *quads_of(N_Vector vector)
-{
-    return vector->content;
 }
 
 static N_Vector new_like(N_Vector original)
@@ -83,8 +76,8 @@ static sunindextype length(N_Vector vector)
 
 FOR_WIDE_VECTORS static void linear_sum(double a, N_Vector x, double b, N_Vector y, N_Vector result)
 {
-    const DoubleQuad *xs = quads_of(x), *ys = quads_of(y);
-    DoubleQuad *results = quads_of(result);
+    const DoubleQuad *xs = nvector_quads(x), *ys = nvector_quads(y);
+    DoubleQuad *results = nvector_quads(result);
 #pragma GCC unroll 2
     for (size_t i = 0, count = quad_count(x); i < count; i++)
         results[i] = a * xs[i] + b * ys[i];
@@ -92,15 +85,15 @@ FOR_WIDE_VECTORS static void linear_sum(double a, N_Vector x, double b, N_Vector
 
 FOR_WIDE_VECTORS static void scale(double factor, N_Vector x, N_Vector result)
 {
-    const DoubleQuad *xs = quads_of(x);
-    DoubleQuad *results = quads_of(result);
+    const DoubleQuad *xs = nvector_quads(x);
+    DoubleQuad *results = nvector_quads(result);
     for (size_t i = 0, count = quad_count(x); i < count; i++)
         results[i] = factor * xs[i];
 }
 
 static void fill(double value, N_Vector result)
 {
-    DoubleQuad *results = quads_of(result);
+    DoubleQuad *results = nvector_quads(result);
     for (size_t i = 0, count = quad_count(result); i < count; i++)
         results[i] = (DoubleQuad){value, value, value, value};
     for (size_t i = size_of(result); i % 4 != 0; i++)
@@ -111,7 +104,7 @@ static void fill(double value, N_Vector result)
  * to wait for the one before it. */
 FOR_WIDE_VECTORS static double weighted_rms(N_Vector x, N_Vector weight)
 {
-    const DoubleQuad *xs = quads_of(x), *weights = quads_of(weight);
+    const DoubleQuad *xs = nvector_quads(x), *weights = nvector_quads(weight);
     DoubleQuad sum = {0}, other = {0};
     for (size_t i = 0, count = quad_count(x); i < count; i++) {
         DoubleQuad term = xs[i] * weights[i], updated = other + term * term;
@@ -125,8 +118,8 @@ FOR_WIDE_VECTORS static double weighted_rms(N_Vector x, N_Vector weight)
 /* Adds two terms of a linear combination at once, which halves the passes over the result. */
 FOR_WIDE_VECTORS static void add_two(const double *factors, N_Vector *terms, N_Vector result)
 {
-    const DoubleQuad *xs = quads_of(terms[0]), *ys = quads_of(terms[1]);
-    DoubleQuad *results = quads_of(result);
+    const DoubleQuad *xs = nvector_quads(terms[0]), *ys = nvector_quads(terms[1]);
+    DoubleQuad *results = nvector_quads(result);
     double a = factors[0], b = factors[1];
     for (size_t i = 0, count = quad_count(result); i < count; i++)
         results[i] += a * xs[i] + b * ys[i];

@@ -3,6 +3,7 @@
 #define MINIMO_NUMERICS_ODE_NVECTOR_H
 
 #include "base/arena.h"
+#include "numerics/doubles.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,6 +17,12 @@ N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size);
 bool nvector_has_clone_failed(N_Vector vector);
 
 static inline double *nvector_values(N_Vector vector)
+{
+    return vector->content;
+}
+
+/* These end with zeros, up to a multiple of four elements. */
+static inline DoubleQuad *nvector_quads(N_Vector vector)
 {
     return vector->content;
 }

@@ -18,8 +18,8 @@
 static const double ERROR_BUDGET = 1e-4;
 static const double TIGHT_TOLERANCE = 1e-10;
 
-/* On pendulums and orbits, N steps at the tolerance e leave an error of up to N^2 e / 100. */
-static const double UNDAMPED_FACTOR = 0.1;
+/* On pendulums and orbits, N steps at the tolerance e leave an error of up to N^2 e / 30. */
+static const double UNDAMPED_FACTOR = 0.03;
 
 static const double UNDAMPED_BUDGET = 1e-8;
 static const double LEAST_TOLERANCE = 1e-13;

@@ -1,0 +1,233 @@
+/* The simplified Newton iteration of a multistep method (Hairer and Wanner, "Solving Ordinary
+ * Differential Equations II", section IV.8).
+ *
+ * The matrix I - gamma J is kept over many steps, and J for longer still. The iteration then
+ * converges linearly, and the error after an update is about its size times the rate of
+ * convergence. That rate changes slowly, so most steps take it from earlier ones and need a single
+ * evaluation of f. Every so many steps make a second one, which checks the rate and J.
+ *
+ * A Jacobian that is far too large makes every update tiny. That looks like convergence and like a
+ * small error, and so a wrong step would be accepted. It happens to a Jacobian from within a fast
+ * transient once the steps have grown. It happens at once to one from near a pole of f, so a
+ * Jacobian that has jumped is used for one step only. Neither matters unless gamma J is larger than
+ * the identity. The check notices it by a residual that does not shrink. */
+#include "numerics/ode/corrector.h"
+
+enum {
+    MOST_ITERATIONS = 3,
+    STEPS_BETWEEN_CHECKS = 20,
+
+    /* A Jacobian lasts for so many steps, and for ten more for each evaluation that it has taken.
+     */
+    JACOBIAN_STEPS = 30,
+    STEPS_PER_EVALUATION = 10
+};
+
+/* The matrix is factored anew when gamma has changed by this share. */
+static const double MOST_GAMMA_CHANGE = 0.3;
+
+/* The Jacobian of a stiff system is renewed when gamma has grown by this factor since it was
+ * made. */
+static const double MOST_GAMMA_GROWTH = 100;
+
+/* The Jacobian of a stiff system has jumped if its norm is this many times that of the one
+ * before. */
+static const double JACOBIAN_JUMP = 2;
+
+/* The Jacobian hardly matters to the matrix while gamma times its norm is below this. */
+static const double NEGLIGIBLE_JACOBIAN = 0.1;
+
+/* One measurement lowers the rate by no more than this factor, and a rate above the second one is
+ * divergence. */
+static const double RATE_MEMORY = 0.3;
+static const double DIVERGENT_RATE = 2;
+
+/* A rate from earlier steps is taken to be this many times as large. What the iteration leaves is
+ * noise in the differences from which the method estimates its error. */
+static const double RATE_MARGIN = 4;
+
+struct Corrector {
+    Ode *ode;
+    IterationMatrix *matrix;
+    uint32_t quads;
+    DoubleQuad *states, *predicted_derivatives, *derivatives, *first_residuals, *update;
+
+    double rate, rate_gamma; /* of convergence, and the gamma at which it holds */
+    uint32_t steps_to_check;
+
+    double matrix_gamma; /* is 0 while there are no factors */
+    double jacobian_gamma, jacobian_norm;
+    uint64_t steps_to_jacobian;
+    bool is_jacobian_earlier; /* it is from before the latest restart */
+};
+
+Corrector *corrector_new(Arena *arena, Ode *ode, IterationMatrix *matrix)
+{
+    Corrector *corrector = ARENA_NEW(arena, Corrector);
+    *corrector = (Corrector){.ode = ode, .matrix = matrix, .quads = (ode->size + 3) / 4};
+    DoubleQuad **vectors[] = {&corrector->states, &corrector->predicted_derivatives,
+                              &corrector->derivatives, &corrector->first_residuals,
+                              &corrector->update};
+    for (size_t i = 0; i < COUNT_OF(vectors); i++)
+        *vectors[i] = ARENA_ARRAY(arena, DoubleQuad, corrector->quads);
+    return corrector;
+}
+
+/* The first steps are so short that the old Jacobian serves, whatever has changed. If the true one
+ * is far larger, the iteration fails. */
+void corrector_restart(Corrector *corrector)
+{
+    corrector->rate = 1;
+    corrector->is_jacobian_earlier = corrector->jacobian_gamma > 0;
+}
+
+/* The matrix */
+
+static bool needs_jacobian(const Corrector *corrector, double gamma)
+{
+    double stiffness = gamma * corrector->jacobian_norm;
+    if (corrector->is_jacobian_earlier)
+        return stiffness > NEGLIGIBLE_JACOBIAN;
+    return corrector->steps_to_jacobian == 0 ||
+           (gamma > MOST_GAMMA_GROWTH * corrector->jacobian_gamma && stiffness > 1);
+}
+
+static void renew_jacobian(Corrector *corrector, const CorrectorEquation *equation)
+{
+    const IntegratorStats *stats = corrector->ode->stats;
+    uint64_t evaluations = stats->evaluations;
+    double norm = iteration_matrix_renew(
+        corrector->matrix, equation->time, (const double *)equation->predicted,
+        (const double *)corrector->predicted_derivatives, equation->gamma);
+    bool has_jumped = norm > JACOBIAN_JUMP * corrector->jacobian_norm && equation->gamma * norm > 1;
+    corrector->steps_to_jacobian =
+        has_jumped ? 1 : JACOBIAN_STEPS + STEPS_PER_EVALUATION * (stats->evaluations - evaluations);
+    corrector->jacobian_norm = norm;
+    corrector->jacobian_gamma = equation->gamma;
+    corrector->is_jacobian_earlier = false;
+    corrector->matrix_gamma = 0;
+    corrector->steps_to_check = 0;
+}
+
+static bool factor_if_needed(Corrector *corrector, double gamma)
+{
+    if (fabs(gamma - corrector->matrix_gamma) <= MOST_GAMMA_CHANGE * corrector->matrix_gamma)
+        return true;
+    bool is_regular = iteration_matrix_factor(corrector->matrix, 1, -gamma);
+    corrector->matrix_gamma = is_regular ? gamma : 0;
+    return is_regular;
+}
+
+/* Iterating */
+
+__attribute__((always_inline)) static inline void
+compute_residuals(const Corrector *corrector, const CorrectorEquation *equation,
+                  const DoubleQuad *derivatives, const DoubleQuad *correction,
+                  DoubleQuad *residuals)
+{
+    double gamma = equation->gamma, share = equation->share;
+    for (uint32_t i = 0, quads = corrector->quads; i < quads; i++)
+        residuals[i] = gamma * derivatives[i] - share * equation->slopes[i] - correction[i];
+}
+
+/* Returns the weighted size of the update. If the matrix has another gamma, the update of a stiff
+ * component is wrong by the ratio of the two, and that of any other is right. It takes the mean. */
+__attribute__((always_inline)) static inline double apply_update(Corrector *corrector,
+                                                                 const CorrectorEquation *equation,
+                                                                 const DoubleQuad *residuals,
+                                                                 DoubleQuad *correction)
+{
+    iteration_matrix_solve(corrector->matrix, (const double *)residuals,
+                           (double *)corrector->update);
+    double factor = 2 * corrector->matrix_gamma / (corrector->matrix_gamma + equation->gamma);
+    DoubleQuad sum = {0};
+    for (uint32_t i = 0, quads = corrector->quads; i < quads; i++) {
+        DoubleQuad update = factor * corrector->update[i], share = update * equation->weights[i];
+        correction[i] += update;
+        sum += share * share;
+    }
+    return sqrt((sum[0] + sum[1] + (sum[2] + sum[3])) / corrector->ode->size);
+}
+
+/* Tells whether some residual, which is larger than the allowed error, has hardly changed. */
+static bool is_any_residual_stuck(const Corrector *corrector, const CorrectorEquation *equation)
+{
+    const double *before = (const double *)corrector->first_residuals;
+    const double *after = (const double *)corrector->update;
+    const double *weights = (const double *)equation->weights;
+    for (uint32_t i = 0; i < corrector->ode->size; i++)
+        if (fabs(after[i]) * weights[i] > 1 && 2 * fabs(after[i] - before[i]) < fabs(before[i]))
+            return true;
+    return false;
+}
+
+/* The rate grows with gamma, and that mean leaves an error too. */
+static double expected_rate(const Corrector *corrector, double gamma)
+{
+    double mismatch = fabs(gamma - corrector->matrix_gamma) / (gamma + corrector->matrix_gamma);
+    return lesser(1,
+                  greater(mismatch, corrector->rate * greater(1, gamma / corrector->rate_gamma)));
+}
+
+FOR_WIDE_VECTORS static bool iterate(Corrector *corrector, const CorrectorEquation *equation,
+                                     bool trusts_jacobian, DoubleQuad *correction)
+{
+    Ode *ode = corrector->ode;
+    memset(correction, 0, corrector->quads * sizeof *correction);
+    compute_residuals(corrector, equation, corrector->predicted_derivatives, correction,
+                      corrector->first_residuals);
+    double size = apply_update(corrector, equation, corrector->first_residuals, correction);
+    double rate = expected_rate(corrector, equation->gamma);
+    if (corrector->steps_to_check > 0 &&
+        size * lesser(1, RATE_MARGIN * rate) <= equation->tolerance) {
+        corrector->steps_to_check--;
+        return true;
+    }
+    for (int iteration = 1; iteration < MOST_ITERATIONS; iteration++) {
+        for (uint32_t i = 0; i < corrector->quads; i++)
+            corrector->states[i] = equation->predicted[i] + correction[i];
+        if (!ode->derivatives(ode, equation->time, (const double *)corrector->states,
+                              (double *)corrector->derivatives))
+            return false;
+        compute_residuals(corrector, equation, corrector->derivatives, correction,
+                          corrector->update);
+        if (iteration == 1 && !trusts_jacobian && is_any_residual_stuck(corrector, equation))
+            return false;
+        double earlier = size;
+        size = apply_update(corrector, equation, corrector->update, correction);
+        corrector->rate = rate = lesser(1, greater(RATE_MEMORY * rate, size / earlier));
+        corrector->rate_gamma = equation->gamma;
+        corrector->steps_to_check = STEPS_BETWEEN_CHECKS;
+        if (size * rate <= equation->tolerance)
+            return true;
+        if (!(size <= DIVERGENT_RATE * earlier))
+            break;
+    }
+    return false;
+}
+
+static bool solve_by_newton(Corrector *corrector, const CorrectorEquation *equation, bool renews,
+                            DoubleQuad *correction)
+{
+    if (renews)
+        renew_jacobian(corrector, equation);
+    if (factor_if_needed(corrector, equation->gamma) &&
+        iterate(corrector, equation, renews, correction)) {
+        corrector->steps_to_jacobian -= corrector->steps_to_jacobian > 0;
+        return true;
+    }
+    corrector->rate = 1;
+    corrector->steps_to_jacobian = 0;
+    return !renews && solve_by_newton(corrector, equation, true, correction);
+}
+
+bool corrector_solve(Corrector *corrector, const CorrectorEquation *equation,
+                     DoubleQuad *correction)
+{
+    Ode *ode = corrector->ode;
+    if (!ode->derivatives(ode, equation->time, (const double *)equation->predicted,
+                          (double *)corrector->predicted_derivatives))
+        return false;
+    return solve_by_newton(corrector, equation, needs_jacobian(corrector, equation->gamma),
+                           correction);
+}
