@@ -79,6 +79,7 @@ typedef struct {
     FunctionId function; /* the function that contains that statement */
     Span caller;         /* the call in the entry function that led there, if any */
     ExprId expr;
+    bool is_division; /* of values[0] by zero */
     double values[2];
     const char *message;
 } Fault;
@@ -139,6 +140,13 @@ struct RandomState *machine_random_state(Machine *machine);
 
 /* Runs an entry function. Returns false on a fault, after which the machine can still be used. */
 bool machine_run(Machine *machine, const Program *program, FunctionId entry);
+
+/* Whether the latest run was an outermost one, and failed at 0 / 0 in the code of a library. */
+bool machine_met_zero_by_zero(const Machine *machine);
+
+/* While this is set, 0 / 0 in the code of a library is 0, with a warning. Programs then run on the
+ * VM, so that native code pays nothing for it. */
+void machine_allow_zero_by_zero(Machine *machine, bool is_allowed);
 
 /* Reports a fault in the modeller's terms, as a diagnostic of this kind. `when` is appended to the
  * first clause of the text. It is something like " at time 1.25", or "". */

@@ -59,6 +59,7 @@ bool machine_fail_with(Machine *machine, const Instruction *instruction, Fault f
     const SourceSite *site = &frame->routine->sites.items[instruction->n];
     fault.span = site->span;
     fault.expr = site->expr;
+    fault.is_division = instruction->op == OP_DIVIDE;
     fault.function = frame->routine->function;
     for (; frame->call; frame = frame->caller)
         fault.caller = frame->caller->routine->sites.items[frame->call->n].span;
@@ -97,6 +98,35 @@ static Fault fault_of(const Machine *machine, const Instruction *instruction)
 bool machine_fail(Machine *machine, const Instruction *instruction)
 {
     return machine_fail_with(machine, instruction, fault_of(machine, instruction));
+}
+
+static bool is_zero_by_zero(const Machine *machine)
+{
+    const Fault *fault = &machine->fault;
+    return fault->kind == FAULT_DOMAIN && fault->is_division && fault->values[0] == 0 &&
+           span_is_in_library(fault->span);
+}
+
+bool machine_met_zero_by_zero(const Machine *machine)
+{
+    return machine->state->run_depth == 0 && machine->state->has_failed && is_zero_by_zero(machine);
+}
+
+void machine_allow_zero_by_zero(Machine *machine, bool is_allowed)
+{
+    machine->state->allows_zero_by_zero = is_allowed;
+}
+
+bool machine_divide_by_zero(Machine *machine, const Instruction *division)
+{
+    machine_fail(machine, division);
+    if (!machine->state->allows_zero_by_zero || !is_zero_by_zero(machine))
+        return false;
+    machine->state->warnings++;
+    machine->host->warn(machine->host, machine->fault.span,
+                        "this divides 0 by 0, which is taken for 0");
+    machine_cell(machine, division->d)->real = 0;
+    return true;
 }
 
 /* Frames */
@@ -211,7 +241,8 @@ static bool run_entry(Machine *machine, const Routine *routine, VmCell *results)
         return false;
     }
     uint64_t constructed = state->caller.constructed;
-    bool succeeded = (state->program->run_native ? state->program->run_native : vm_run)(machine);
+    bool is_native = state->program->run_native && !state->allows_zero_by_zero;
+    bool succeeded = (is_native ? state->program->run_native : vm_run)(machine);
     if (succeeded && results)
         swap_outputs(state->top);
     while (state->top != base)

@@ -54,6 +54,7 @@ typedef struct MachineState {
     uintptr_t native_stack;       /* the stack pointer to restore after a fault in native code */
     uint64_t call_depth;
     uint32_t run_depth;
+    bool allows_zero_by_zero;
     bool has_failed;   /* whether the latest run failed */
     uint64_t warnings; /* counts the assertions of that level which have failed */
     CellPool pool;
@@ -99,6 +100,10 @@ Performer *machine_performer(Opcode op);
  * the instruction, which is a check or an operation outside its domain. */
 bool machine_fail(Machine *machine, const Instruction *instruction);
 bool machine_fail_with(Machine *machine, const Instruction *instruction, Fault fault);
+
+/* Carries out a DIVIDE whose divisor is zero, which fails unless machine_allow_zero_by_zero
+ * applies. */
+bool machine_divide_by_zero(Machine *machine, const Instruction *division);
 
 /* Counts iterations, and returns false if the limit is exceeded or the run is interrupted. */
 static inline bool machine_poll(MachineState *state, int64_t iterations)

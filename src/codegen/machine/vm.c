@@ -61,9 +61,10 @@ bool vm_run(Machine *machine)
             D->real = A->real * B->real;
             break;
         case OP_DIVIDE:
-            if (B->real == 0)
-                return machine_fail(machine, at);
-            D->real = A->real / B->real;
+            if (B->real != 0)
+                D->real = A->real / B->real;
+            else if (!machine_divide_by_zero(machine, at))
+                return false;
             break;
         case OP_RECIPROCAL:
             if (A->real == 0)

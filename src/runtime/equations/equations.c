@@ -66,8 +66,35 @@ bool equations_run(Equations *eq, const Program *program, FunctionId function)
     return false;
 }
 
+bool equations_met_zero_by_zero(const Equations *eq)
+{
+    return !eq->is_halted && eq->failure.kind == FAILURE_FAULT &&
+           machine_met_zero_by_zero(eq->machine);
+}
+
+/* Libraries compute such things as the slip of a motor that starts from rest, and count on 0 / 0
+ * being 0 at that instant. It is allowed only where the evaluation would otherwise fail, since
+ * within a loop the fault tells Newton's method to look elsewhere. */
+static bool evaluate_at_start(Equations *eq, FunctionId function)
+{
+    TraceCursor trace = *machine_trace(eq->machine);
+    uint32_t reinit_count = eq->reinits.count;
+    if (equations_run(eq, eq->mode->program, function))
+        return true;
+    if (!equations_met_zero_by_zero(eq))
+        return false;
+    *machine_trace(eq->machine) = trace;
+    eq->reinits.count = reinit_count;
+    machine_allow_zero_by_zero(eq->machine, true);
+    bool is_valid = equations_run(eq, eq->mode->program, function);
+    machine_allow_zero_by_zero(eq->machine, false);
+    return is_valid;
+}
+
 bool equations_evaluate_nested(Equations *eq, FunctionId function)
 {
+    if (eq->values[SLOT_TIME] == eq->settings.start && !eq->is_initializing)
+        return evaluate_at_start(eq, function);
     return equations_run(eq, eq->mode->program, function);
 }
 

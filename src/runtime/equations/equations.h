@@ -172,6 +172,10 @@ bool equations_evaluate_nested(Equations *eq, FunctionId function);
 /* The same for a function that was compiled apart from the mode's program. */
 bool equations_run(Equations *eq, const Program *program, FunctionId function);
 
+/* Whether the latest evaluation has failed at a 0 / 0 that machine_allow_zero_by_zero would allow.
+ */
+bool equations_met_zero_by_zero(const Equations *eq);
+
 /* Runs what `slices` has in the place of the function. */
 bool equations_run_slice(Equations *eq, FunctionId function);
 

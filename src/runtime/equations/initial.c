@@ -229,6 +229,15 @@ static bool solve_with_these_states(Equations *eq, const double *guesses)
     return is_solved || (loop && loop_finds_states(eq, loop) && solve_steady(eq, guesses));
 }
 
+/* This comes last, since other states or another form may avoid the quotient. */
+static bool solve_allowing_zero_by_zero(Equations *eq, const double *guesses)
+{
+    machine_allow_zero_by_zero(eq->machine, true);
+    bool is_solved = solve_again(eq, guesses);
+    machine_allow_zero_by_zero(eq->machine, false);
+    return is_solved;
+}
+
 static bool solve_in_any_form(Equations *eq)
 {
     Arena *scratch = arena_new(eq->arena);
@@ -240,6 +249,8 @@ static bool solve_in_any_form(Equations *eq)
         is_solved = avoid_trivial_solution(eq, guesses, scratch);
     else if (failed_loop(eq) && failed_loop(eq)->inner_variables.count > 0)
         is_solved = solve_untorn(eq, guesses);
+    if (!is_solved && equations_met_zero_by_zero(eq))
+        is_solved = solve_allowing_zero_by_zero(eq, guesses);
     arena_free(scratch);
     return is_solved;
 }
