@@ -120,10 +120,10 @@ static bool check_access_through_component(InstanceTree *tree, Instance *compone
                     component->state->contents.dimensions.count;
     if (as_function && !is_operator && !is_array)
         return true;
-    diag_error(tree->diags, span, "cannot reach the %s '%s' through '%s', which is %s",
-               is_operator ? "operator" : "class", member->name->text,
-               instance_path(tree, component), is_array ? "an array" : "a component");
-    return false;
+    return diag_tolerate_if(tree->diags, definition->restriction == AST_IS_PACKAGE && !is_array,
+                            span, "cannot reach the %s '%s' through '%s', which is %s",
+                            is_operator ? "operator" : "class", member->name->text,
+                            instance_path(tree, component), is_array ? "an array" : "a component");
 }
 
 Instance *instance_select(InstanceTree *tree, Instance *instance, const AstPart *part,
