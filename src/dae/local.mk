@@ -34,6 +34,7 @@ libminimo_a_SOURCES += \
 	src/dae/graph/strong_components.c \
 	src/dae/index/echelon.c \
 	src/dae/index/hidden_constraints.c \
+	src/dae/index/invariants.c \
 	src/dae/index/pantelides.c \
 	src/dae/initial/initial_system.c \
 	src/dae/initial/parameters.c \

@@ -17,6 +17,9 @@
  * highest derivative of each equation is matched. The algorithm ends if the system is
  * structurally regular, which is checked first.
  *
+ * Outside its own equation, an invariant variable is differentiated as the constant that it is. The
+ * term with its derivative would tie the new row to variables on which it does not depend.
+ *
  * The original equations stay in the system, so that no constraint can drift. That leaves more
  * equations than unknowns, and states/dummy_derivatives.c supplies the missing ones. The
  * algorithm sees only which variables occur; hidden_constraints.c finds one kind of constraint
@@ -29,17 +32,26 @@
 
 typedef struct {
     Differentiator differentiator;
+    const Configuration *config;
+    Map constants; /* the slots that it takes for constant */
+} TimeDifferentiator;
+
+typedef struct {
     const PassContext *context;
     DynamicSystem *dynamic;
-    IndexList unmatched; /* the rows that still need an unknown */
+    IndexList unmatched;  /* the rows that still need an unknown */
+    Map invariant_bodies; /* those that compute an invariant, and their derivatives */
+    TimeDifferentiator of_invariant_bodies, of_other_bodies;
 } IndexReducer;
 
 /* A variable of an absent part is constant. */
 static ExprId derivative_of_access(Differentiator *differentiator, ExprId access)
 {
+    const TimeDifferentiator *self = (TimeDifferentiator *)differentiator;
     Ir *ir = differentiator->ir;
     PartId part = ir_variable(ir, expr_accessed(ir, access))->part;
-    return ((IndexReducer *)differentiator)->dynamic->model.config->is_present[part]
+    return self->config->is_present[part] &&
+                   map_get(&self->constants, ir_expr_slot(ir, access)) == NO_INDEX
                ? access_derivative(ir, access)
                : EXPR_ZERO;
 }
@@ -75,23 +87,28 @@ static uint32_t differentiate_body(IndexReducer *reducer, uint32_t index)
             LIMIT_DIFFERENTIATIONS);
         return NO_INDEX;
     }
-    body.equation.left = differentiate(&reducer->differentiator, body.left);
-    body.equation.right = differentiate(&reducer->differentiator, body.right);
-    if (reducer->differentiator.lacks_rule) {
+    bool is_invariant = map_get(&reducer->invariant_bodies, index) != NO_INDEX;
+    Differentiator *differentiator = is_invariant ? &reducer->of_invariant_bodies.differentiator
+                                                  : &reducer->of_other_bodies.differentiator;
+    body.equation.left = differentiate(differentiator, body.left);
+    body.equation.right = differentiate(differentiator, body.right);
+    if (differentiator->lacks_rule) {
         diag_unsupported(context->diags, body.equation.span, "a constraint on states through %s",
-                         reducer->differentiator.obstacle);
+                         differentiator->obstacle);
         return NO_INDEX;
     }
     if (!body.equation.left || !body.equation.right) {
         diag_error(context->diags, body.equation.span,
                    "this equation constrains states, so it must be differentiated, but %s has no "
                    "derivative",
-                   reducer->differentiator.obstacle);
+                   differentiator->obstacle);
         return NO_INDEX;
     }
     uint32_t derivative = system_add_body(system, &body.equation);
     system->bodies.items[derivative].order = body.order + 1;
     system->bodies.items[index].derivative = derivative;
+    if (is_invariant)
+        map_put(context->scratch, &reducer->invariant_bodies, derivative, true);
     return derivative;
 }
 
@@ -161,6 +178,26 @@ static PassOutcome differentiate_singular_subset(IndexReducer *reducer)
     return PASS_SUCCEEDED;
 }
 
+static IndexReducer new_reducer(const PassContext *context, DynamicSystem *dynamic,
+                                IndexList unmatched)
+{
+    TimeDifferentiator plain = {.differentiator = {.ir = context->ir,
+                                                   .scratch = context->scratch,
+                                                   .in_time = true,
+                                                   .of_access = derivative_of_access,
+                                                   .of_service = derivative_of_delay},
+                                .config = dynamic->model.config};
+    IndexReducer reducer = {context, dynamic, unmatched, .of_invariant_bodies = plain,
+                            .of_other_bodies = plain};
+    Invariants invariants = find_invariants(context->scratch, dynamic->matching);
+    VEC_EACH (invariant, invariants) {
+        uint32_t body = dynamic->system->rows.items[invariant->row].body;
+        map_put(context->scratch, &reducer.invariant_bodies, body, true);
+        map_put(context->scratch, &reducer.of_other_bodies.constants, invariant->slot, true);
+    }
+    return reducer;
+}
+
 PassOutcome reduce_index(const PassContext *context, DynamicSystem *dynamic)
 {
     Matching *matching = dynamic->matching;
@@ -170,14 +207,7 @@ PassOutcome reduce_index(const PassContext *context, DynamicSystem *dynamic)
     if (!check_structurally_regular(context, dynamic))
         return PASS_FAILED;
 
-    IndexReducer reducer = {.differentiator = {.ir = context->ir,
-                                               .scratch = context->scratch,
-                                               .in_time = true,
-                                               .of_access = derivative_of_access,
-                                               .of_service = derivative_of_delay},
-                            .context = context,
-                            .dynamic = dynamic,
-                            .unmatched = unmatched};
+    IndexReducer reducer = new_reducer(context, dynamic, unmatched);
     PassOutcome outcome = PASS_SUCCEEDED;
     while (outcome == PASS_SUCCEEDED && reducer.unmatched.count > 0) {
         matching_clear_marks(matching);
