@@ -52,6 +52,17 @@ algorithm
         self.assert_column("h", lambda t: 6 * a(t))
         self.assert_column("fixed", lambda t: 3)
 
+    def test_an_element_of_a_loop_of_calls_is_right(self):
+        self.swing(
+            """function plus input Real a, b; output Real y = a;
+  algorithm for k in 1:2 loop y := y + b; end for; end plus;
+  Real c[12], d[12];""",
+            """c[1] = x; for i in 2:12 loop c[i] = plus(c[i - 1], i * x); end for;
+  for i in 1:12 loop d[i] = plus(i, c[13 - i]); end for;""",
+        )
+        self.assert_column("c[3]", lambda t: 11 * math.sin(200 * t))
+        self.assert_column("d[9]", lambda t: 9 + 38 * math.sin(200 * t))
+
     def test_an_assert_on_another_variable_is_located(self):
         self.swing("Real y = 2 * time, z = -y;", 'assert(noEvent(z > -18.0003), "too far");')
         messages = self.minimo("simulate", *LONG, "--vars", "x", status=3)[1]

@@ -4,14 +4,20 @@
  * The checks are chosen first. One that reads nothing which varies between events is left out,
  * since each event makes it.
  *
- * The statements of `outputs` are then visited from the last to the first. One is kept whole if it
- * writes something that is needed, and all that it reads is then needed too. An element with a
- * computed subscript stands for its whole array, so a slice may keep too much, but never too
- * little. */
+ * The statements of `outputs` are then visited from the last to the first. One is kept if it writes
+ * something that is needed, and all that it reads is then needed too. A loop is kept whole, unless
+ * it is a short one of calls. An element with a computed subscript stands for its whole array, so a
+ * slice may keep too much, but never too little. */
 #include "dae/dae.h"
 #include "dae/states/constraint_jacobian.h"
 #include "ir/rewrite.h"
 #include "ir/search.h"
+
+#include <math.h>
+
+enum {
+    LONGEST_SLICED_LOOP = 64
+};
 
 /* A set of slots, which answers for a whole variable in constant time. */
 typedef struct {
@@ -245,18 +251,58 @@ static bool is_statement_needed(OutputSlicer *slicer, Statement *statement)
     return writes.has_effect;
 }
 
+static void keep_if_needed(OutputSlicer *slicer, Statement statement, StatementList *backwards)
+{
+    if (!is_statement_needed(slicer, &statement))
+        return;
+    const AlgebraicLoop *loop = loop_solved_by(slicer, &statement);
+    visit_statements(&slicer->visitor, loop ? body_of(slicer, loop->residual) : alone(&statement));
+    VEC_PUSH(slicer->scratch, *backwards, statement);
+}
+
+/* Whether it is a short for-loop that assigns the results of calls, such as the columns of a table.
+ * Its iterations are worth being sliced one by one. */
+static bool is_short_loop_of_calls(const Ir *ir, const Statement *statement)
+{
+    if (statement->kind != STATEMENT_FOR || statement->loop.step != EXPR_ONE ||
+        !(expr_literal_or(ir, statement->loop.last, NAN) -
+              expr_literal_or(ir, statement->loop.first, NAN) <
+          LONGEST_SLICED_LOOP))
+        return false;
+    unsigned traits = 0;
+    VEC_EACH (inner, statement->loop.body) {
+        if (inner->kind != STATEMENT_ASSIGN)
+            return false;
+        traits |= ir_expr(ir, inner->assign.value).traits;
+    }
+    return traits & HAS_CALL;
+}
+
+static void keep_needed_iterations(OutputSlicer *slicer, const Statement *statement,
+                                   StatementList *backwards)
+{
+    Ir *ir = slicer->ir;
+    const ExprId *iterator = &statement->loop.iterator;
+    int64_t first = (int64_t)ir_expr(ir, statement->loop.first).number;
+    for (int64_t i = (int64_t)ir_expr(ir, statement->loop.last).number; i >= first; i--) {
+        ExprId value = expr_integer(ir, (double)i);
+        for (uint32_t k = statement->loop.body.count; k-- > 0;) {
+            Statement inner = statement->loop.body.items[k];
+            inner.assign.target = substitute(ir, inner.assign.target, iterator, &value, 1);
+            inner.assign.value = substitute(ir, inner.assign.value, iterator, &value, 1);
+            keep_if_needed(slicer, inner, backwards);
+        }
+    }
+}
+
 static StatementList slice_outputs(OutputSlicer *slicer)
 {
     StatementList outputs = body_of(slicer, slicer->plan->outputs), backwards = {0}, kept = {0};
-    for (uint32_t i = outputs.count; i-- > 0;) {
-        Statement *statement = &outputs.items[i];
-        if (!is_statement_needed(slicer, statement))
-            continue;
-        const AlgebraicLoop *loop = loop_solved_by(slicer, statement);
-        visit_statements(&slicer->visitor,
-                         loop ? body_of(slicer, loop->residual) : alone(statement));
-        VEC_PUSH(slicer->scratch, backwards, *statement);
-    }
+    for (uint32_t i = outputs.count; i-- > 0;)
+        if (is_short_loop_of_calls(slicer->ir, &outputs.items[i]))
+            keep_needed_iterations(slicer, &outputs.items[i], &backwards);
+        else
+            keep_if_needed(slicer, outputs.items[i], &backwards);
     while (backwards.count > 0)
         VEC_PUSH(slicer->ir->arena, kept, VEC_POP(backwards));
     return kept;
