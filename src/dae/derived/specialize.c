@@ -9,7 +9,8 @@
  * expressions coincide in turn.
  *
  * Invariant: the copy assigns all that the original does. The values are the same, but for the sign
- * of a zero and the rounding of a power whose exponent has become a literal. */
+ * of a zero, and the rounding of a power whose exponent has become a literal and of a derivative
+ * whose divisor has. */
 #include "dae/access.h"
 #include "dae/dae.h"
 #include "ir/rewrite.h"
@@ -147,6 +148,31 @@ static ExprId specialize_sum(Rewriter *rewriter, ExprId id)
     return total;
 }
 
+/* Solving `i + j - k = 0` for i gives -(j - k), which is k - j. */
+static ExprId without_negation(Ir *ir, ExprId id)
+{
+    if (!expr_is_builtin(ir, id, BUILTIN_NEGATE))
+        return id;
+    Expr sum = ir_expr(ir, ir_expr(ir, id).operands[0]);
+    if (sum.kind != EXPR_SUM || sum.count != 2 ||
+        !(expr_is_builtin(ir, sum.operands[0], BUILTIN_NEGATE) ||
+          expr_is_builtin(ir, sum.operands[1], BUILTIN_NEGATE)))
+        return id;
+    return expr_subtract(ir, expr_negate(ir, sum.operands[0]), sum.operands[1]);
+}
+
+/* Most derivatives end in a division by a capacity or a mass, which takes as long as ten products.
+ * Other quotients stay, since a rounding or a comparison may rely on their being exact. */
+static ExprId without_division(Ir *ir, ExprId target, ExprId id)
+{
+    if (!expr_is_builtin(ir, id, BUILTIN_DIVIDE) ||
+        !variable_is_companion(ir_variable(ir, expr_accessed(ir, target)), COMPANION_DER))
+        return id;
+    const ExprId *operands = ir_expr(ir, id).operands;
+    double reciprocal = 1 / expr_literal_or(ir, operands[1], NAN);
+    return isnormal(reciprocal) ? expr_multiply(ir, operands[0], expr_real(ir, reciprocal)) : id;
+}
+
 static ExprId specialize_node(Rewriter *rewriter, ExprId id)
 {
     Slot slot = ir_expr_slot(rewriter->ir, id);
@@ -177,7 +203,8 @@ static bool can_stand_in(const Specializer *specializer, ExprId value, ExprId ta
 static ExprId specialize_assignment(Specializer *specializer, ExprId target, ExprId original)
 {
     Rewriter *rewriter = &specializer->rewriter;
-    ExprId value = rewrite(rewriter, original);
+    ExprId value = without_negation(rewriter->ir, rewrite(rewriter, original));
+    value = without_division(rewriter->ir, target, value);
     if (has_been_read(rewriter, target) || is_written_later(specializer, target)) {
         specializer->holders = (Map){0};
         return value;
