@@ -124,9 +124,12 @@ static bool gather_derivatives(Equations *eq, double *derivatives)
     const CompiledMode *mode = eq->mode;
     const StateVariable *states = mode->plan->states.items;
     const double *values = eq->values;
-    VEC_EACH (range, mode->state_ranges)
-        copy_doubles(derivatives + range->first, values + range->derivative, range->count);
-    if (mode->state_ranges.count == 0)
+    double *next = derivatives;
+    VEC_EACH (range, mode->derivative_ranges) {
+        copy_doubles(next, values + range->first, range->count);
+        next += range->count;
+    }
+    if (mode->derivative_ranges.count == 0)
         for (uint32_t i = 0; i < mode->state_count; i++)
             derivatives[i] = values[states[i].derivative];
     if (all_finite(derivatives, mode->state_count))
@@ -164,8 +167,10 @@ void equations_set_states(Equations *eq, double time, const double *states)
     const StateVariable *slots = mode->plan->states.items;
     double *values = eq->values;
     values[SLOT_TIME] = time;
-    VEC_EACH (range, mode->state_ranges)
-        copy_doubles(values + range->value, states + range->first, range->count);
+    VEC_EACH (range, mode->state_ranges) {
+        copy_doubles(values + range->first, states, range->count);
+        states += range->count;
+    }
     if (mode->state_ranges.count == 0)
         for (uint32_t i = 0; i < mode->state_count; i++)
             values[slots[i].value] = states[i];

@@ -61,13 +61,6 @@ typedef struct {
 } SlotRange;
 typedef VEC(SlotRange) SlotRanges;
 
-/* Consecutive states whose values lie side by side, as their derivatives do. */
-typedef struct {
-    uint32_t first, count;
-    Slot value, derivative;
-} StateRange;
-typedef VEC(StateRange) StateRanges;
-
 typedef struct Specialization Specialization;
 
 /* A mode is one structure of the model with one choice of states. This is its compiled form. */
@@ -78,11 +71,14 @@ typedef struct {
     const Program *program;
     uint32_t state_count;
     bool has_checks;           /* the plan's `check` must be run at the end of each step */
-    StateRanges state_ranges;  /* cover all states, or are empty where they would be too short */
     SlotRanges present;        /* the first plan's slots, less long ranges of absent ones */
     SlotRanges shown;          /* the slots that vary and can be columns of the result */
     const bool *absent;        /* by slot; NULL for a model with only one structure */
     struct LoopSolver **loops; /* each is made when it is first solved */
+
+    /* The slots of all states in their order, and of their derivatives. Each list is empty if its
+     * ranges would be too short. */
+    SlotRanges state_ranges, derivative_ranges;
 
     /* The solver and the contacts keep here what they need for each mode. Both start as NULL. */
     struct Integration *integration;

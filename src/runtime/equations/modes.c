@@ -82,22 +82,16 @@ static void list_shown_and_absent(const Equations *eq, CompiledMode *mode)
     mode->absent = absent;
 }
 
-static bool continues(StateRange range, StateVariable state)
+static SlotRanges list_state_ranges(Arena *arena, const Plan *plan, bool of_derivatives)
 {
-    return state.value == range.value + range.count &&
-           state.derivative == range.derivative + range.count;
-}
-
-static StateRanges list_state_ranges(Arena *arena, const Plan *plan)
-{
-    StateRanges ranges = {0};
-    for (uint32_t i = 0; i < plan->states.count; i++) {
-        StateVariable state = plan->states.items[i];
-        if (i == 0 || !continues(VEC_LAST(ranges), state))
-            VEC_PUSH(arena, ranges, (StateRange){i, 0, state.value, state.derivative});
+    SlotRanges ranges = {0};
+    VEC_EACH (state, plan->states) {
+        Slot slot = of_derivatives ? state->derivative : state->value;
+        if (ranges.count == 0 || slot != VEC_LAST(ranges).first + VEC_LAST(ranges).count)
+            VEC_PUSH(arena, ranges, (SlotRange){slot, 0});
         VEC_LAST(ranges).count++;
     }
-    return ranges.count <= plan->states.count / SHORTEST_STATE_RANGE ? ranges : (StateRanges){0};
+    return ranges.count <= plan->states.count / SHORTEST_STATE_RANGE ? ranges : (SlotRanges){0};
 }
 
 static CompiledMode *add_mode(Equations *eq, const Plan *plan, const Program *program)
@@ -111,7 +105,8 @@ static CompiledMode *add_mode(Equations *eq, const Plan *plan, const Program *pr
                            .state_count = plan->states.count,
                            .has_checks =
                                plan->check && ir_function(plan->ir, plan->check)->body.count > 0,
-                           .state_ranges = list_state_ranges(arena, plan),
+                           .state_ranges = list_state_ranges(arena, plan, false),
+                           .derivative_ranges = list_state_ranges(arena, plan, true),
                            .loops = ARENA_ARRAY(arena, struct LoopSolver *, plan->loops.count)};
     list_present(eq, mode);
     list_shown_and_absent(eq, mode);
