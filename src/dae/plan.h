@@ -288,8 +288,9 @@ typedef struct {
     Sparsity sparsity;        /* of the Jacobian of the derivatives by the states */
     PlannedDaeForm dae_form;
     PlanDependencies dependencies; /* only if the model `traces_dependencies` */
-    bool is_polynomial; /* between events, every variable is one in time and the states */
-    double cost;        /* of one call of `derivatives`, very roughly, in nanoseconds */
+    bool is_polynomial;  /* between events, every variable is one in time and the states */
+    double cost;         /* of one call of `derivatives`, very roughly, in nanoseconds */
+    double outputs_cost; /* the same for `outputs` */
 
     /* The elements of a der(x) in the source that this structure does not compute, in rising
      * order. */

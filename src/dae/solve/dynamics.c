@@ -214,6 +214,7 @@ static void write_continuous(DynamicsWriter *writer)
     writer->alias_assignments = write_alias_assignments(context, dynamic);
     statements_append(context->ir, &outputs, writer->alias_assignments);
     plan->alias_count = writer->alias_assignments.count;
+    plan->outputs_cost = estimate_cost(writer, &blocks, writer->varies) + plan->alias_count;
     plan->outputs = plan_add_function(context, plan, "outputs", outputs);
     Function *written = ir_function(context->ir, plan->outputs);
     written->is_traced = written->traces_squares = context->dae->model->traces_outputs;

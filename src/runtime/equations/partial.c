@@ -51,8 +51,8 @@ const PartialOutputs *partial_outputs_for(Equations *eq, PointPurpose purpose)
     if (!mode->partial)
         mode->partial = ARENA_ARRAY(mode->arena, PartialOutputs, PURPOSE_COUNT);
     PartialOutputs *partial = &mode->partial[purpose];
-    double repaid_after =
-        COMPILATION_IN_EVALUATIONS + COMPILATION_OVERHEAD / equations_evaluation_cost(eq);
+    double cost = greater(mode->plan->outputs_cost, equations_evaluation_cost(eq));
+    double repaid_after = COMPILATION_IN_EVALUATIONS + COMPILATION_OVERHEAD / cost;
     if (!partial->program && ++partial->requests == (uint64_t)repaid_after)
         compile(eq, purpose, partial);
     return partial->program ? partial : NULL;
