@@ -8,17 +8,6 @@
 
 #include <math.h>
 
-static bool is_true(const AstArgument *entry)
-{
-    const AstExpr *value = ast_argument_value(entry);
-    return value && value->kind == AST_BOOLEAN && value->number != 0;
-}
-
-bool annotation_is_true(Flattener *fl, AstAnnotation annotation, const char *key)
-{
-    return is_true(parse_annotation_entry(fl->parser, annotation, key));
-}
-
 /* Finds an entry in the annotation of the class, or else in that of its nearest base class. */
 static const AstArgument *class_entry(Flattener *fl, const InstanceContents *contents,
                                       const char *key, Scope **scope)
@@ -33,20 +22,68 @@ static const AstArgument *class_entry(Flattener *fl, const InstanceContents *con
     return NULL;
 }
 
-bool class_annotation_is_true(Flattener *fl, const InstanceContents *contents, const char *key)
+/* Flags */
+
+typedef enum {
+    FLAG_IS_ABSENT,
+    FLAG_IS_FALSE,
+    FLAG_IS_TRUE
+} FlagValue;
+
+static FlagValue parse_flag(Flattener *fl, AstAnnotation annotation, AnnotationFlag flag)
 {
-    Scope *scope = NULL;
-    return is_true(class_entry(fl, contents, key, &scope));
+    static const char *const keys[] = {[FLAG_EVALUATE] = "Evaluate",
+                                       [FLAG_INLINE] = "Inline",
+                                       [FLAG_ABSOLUTE_VALUE] = "absoluteValue"};
+    const AstArgument *entry = parse_annotation_entry(fl->parser, annotation, keys[flag]);
+    const AstExpr *value = ast_argument_value(entry);
+    if (value && value->kind == AST_BOOLEAN && value->number != 0)
+        return FLAG_IS_TRUE;
+    return entry ? FLAG_IS_FALSE : FLAG_IS_ABSENT;
+}
+
+/* Every instance of a declaration asks for its flags, so they are kept. */
+static FlagValue read_flag(Flattener *fl, AstAnnotation annotation, AnnotationFlag flag)
+{
+    if (annotation.count == 0)
+        return FLAG_IS_ABSENT;
+    uint64_t key = (uintptr_t)annotation.items + flag;
+    if (map_get(&fl->annotation_flags, key) == NO_INDEX)
+        map_put(fl->scratch, &fl->annotation_flags, key, parse_flag(fl, annotation, flag));
+    return map_get(&fl->annotation_flags, key);
+}
+
+static FlagValue read_class_flag(Flattener *fl, const InstanceContents *contents,
+                                 AnnotationFlag flag)
+{
+    VEC_EACH (class, contents->hierarchy) {
+        FlagValue value = read_flag(fl, class->definition->description.annotation, flag);
+        if (value != FLAG_IS_ABSENT)
+            return value;
+    }
+    return FLAG_IS_ABSENT;
+}
+
+bool annotation_is_true(Flattener *fl, AstAnnotation annotation, AnnotationFlag flag)
+{
+    return read_flag(fl, annotation, flag) == FLAG_IS_TRUE;
+}
+
+bool class_annotation_is_true(Flattener *fl, const InstanceContents *contents, AnnotationFlag flag)
+{
+    return read_class_flag(fl, contents, flag) == FLAG_IS_TRUE;
 }
 
 bool is_relative_quantity(Flattener *fl, const Component *component)
 {
-    Scope *scope = NULL;
-    const AstArgument *entry = parse_annotation_entry(
-        fl->parser, component->instance->declaration->description.annotation, "absoluteValue");
-    entry = entry ? entry : class_entry(fl, component->contents, "absoluteValue", &scope);
-    return entry && !is_true(entry);
+    FlagValue value = read_flag(fl, component->instance->declaration->description.annotation,
+                                FLAG_ABSOLUTE_VALUE);
+    if (value == FLAG_IS_ABSENT)
+        value = read_class_flag(fl, component->contents, FLAG_ABSOLUTE_VALUE);
+    return value == FLAG_IS_FALSE;
 }
+
+/* The experiment */
 
 static double read_setting(const LowerContext *context, const AstArgument *experiment,
                            const char *key)

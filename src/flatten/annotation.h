@@ -4,12 +4,18 @@
 
 #include "flatten/component/component.h"
 
-/* Returns whether the annotation has the entry `key = true`. */
-bool annotation_is_true(Flattener *fl, AstAnnotation annotation, const char *key);
+typedef enum {
+    FLAG_EVALUATE,
+    FLAG_INLINE,
+    FLAG_ABSOLUTE_VALUE
+} AnnotationFlag;
 
-/* Returns whether the class has the annotation `key = true`. If it has no entry `key`, the nearest
- * base class that has one decides. */
-bool class_annotation_is_true(Flattener *fl, const InstanceContents *contents, const char *key);
+/* Returns whether the annotation sets the flag to true. */
+bool annotation_is_true(Flattener *fl, AstAnnotation annotation, AnnotationFlag flag);
+
+/* Returns whether the class does. If it has no entry for the flag, the nearest base class that has
+ * one decides. */
+bool class_annotation_is_true(Flattener *fl, const InstanceContents *contents, AnnotationFlag flag);
 
 /* Returns whether the component or its type has the annotation `absoluteValue = false`. */
 bool is_relative_quantity(Flattener *fl, const Component *component);

@@ -28,6 +28,7 @@ typedef struct Flattener {
     const char *const *tabled;   /* as in the FlattenRequest */
     bool is_exported;            /* as in the FlattenRequest */
     Map supplied;                /* by kind and VarId: the entry in the model's list */
+    Map annotation_flags;        /* by the address of an annotation, plus the flag */
 
     uintptr_t first_job_frame; /* the stack address of the outermost running job */
     bool is_confined;          /* as in the FlattenRequest */

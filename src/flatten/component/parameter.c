@@ -279,10 +279,10 @@ static bool wants_evaluation(Flattener *fl, const Component *component)
         if (!(contents->prefixes & AST_PREFIX_PARAMETER))
             break;
         if (at->kind == INSTANCE_COMPONENT &&
-            annotation_is_true(fl, at->declaration->description.annotation, "Evaluate"))
+            annotation_is_true(fl, at->declaration->description.annotation, FLAG_EVALUATE))
             return true;
     }
-    return class_annotation_is_true(fl, component->contents, "Evaluate");
+    return class_annotation_is_true(fl, component->contents, FLAG_EVALUATE);
 }
 
 void apply_evaluate_annotation(Flattener *fl, Component *component)

@@ -225,7 +225,7 @@ static bool build_function(Flattener *fl, FunctionFrame *frame, Signature *signa
 {
     Function *function = ir_function(fl->ir, signature->function);
     StatementList body = {0};
-    bool is_inline = class_annotation_is_true(fl, frame->contents, "Inline");
+    bool is_inline = class_annotation_is_true(fl, frame->contents, FLAG_INLINE);
     if (!is_inline)
         frame_check_inputs(fl, frame, &body);
     StatementList written = {0};
