@@ -344,7 +344,7 @@ Instance *instance_member(InstanceTree *tree, Instance *instance, Name name)
     if (!instance_expand(tree, instance))
         return NULL;
     Scope *scope = instance->state->scope;
-    Instance *member = tree_cached_member(tree, scope->id, name);
+    Instance *member = tree_cached_member(tree, &scope->members, name);
     if (member)
         return member;
     ScopedElement declared = scope_find_declaration(tree, scope, name);
@@ -353,7 +353,7 @@ Instance *instance_member(InstanceTree *tree, Instance *instance, Name name)
     DiagMark mark = diag_mark(tree->diags);
     member = member_create(tree, declared);
     if (!diag_failed_since(tree->diags, mark))
-        tree_cache_member(tree, scope->id, name, member);
+        tree_cache_member(tree, &scope->members, name, member);
     return member;
 }
 

@@ -53,7 +53,7 @@ struct Scope {
     const ModifierLayer *layers; /* the modifiers of the extends clause, then the class's own */
     const Modifier *clause; /* the modification in the extends clause, for its breaks, or NULL */
     Span span;              /* the name of the class in the extends clause */
-    uint32_t id;
+    Map members;            /* in the instance's own scope: from names to the ids of instances */
     /* how many leading dimensions of the instance come from outside this class */
     uint32_t outer_rank;
     bool is_protected; /* The extends clause is protected. */
@@ -99,16 +99,14 @@ struct InstanceTree {
     Library *library;
     TableCache cache;
     InstanceList instances; /* by id */
-    /* Maps the id of an instance's scope (0 for the top level) and a name to the member. */
-    Map members;
-    Map predefined; /* maps a name to a predefined class */
+    Map top_level;          /* maps a name to a top-level class */
+    Map predefined;         /* maps a name to a predefined class */
     Name attribute_names[ATTRIBUTE_COUNT];
     Instance *root;
     Map implicit_by_name;         /* maps a name to its implicit inner */
     InstanceList implicit_inners; /* the implicit inners that are components */
     VEC(Span) missing;            /* where each library that is not on the path was first named */
     Map missing_by_name;
-    uint32_t scope_count;
     uint32_t expanding; /* how many expansions are in progress */
     /* how many type comparisons are in progress; they may look into partial classes */
     uint32_t comparing;
@@ -125,8 +123,8 @@ typedef struct {
 
 /* tree.c */
 Instance *node_declare(InstanceTree *tree, Instance *parent, ScopedElement declared);
-Instance *tree_cached_member(const InstanceTree *tree, uint32_t scope_id, Name name);
-void tree_cache_member(InstanceTree *tree, uint32_t scope_id, Name name, const Instance *instance);
+Instance *tree_cached_member(const InstanceTree *tree, const Map *members, Name name);
+void tree_cache_member(InstanceTree *tree, Map *members, Name name, const Instance *instance);
 Instance *top_level_class(InstanceTree *tree, Name name);
 Instance *predefined_class(const InstanceTree *tree, Name name);
 Instance *global_class(InstanceTree *tree, Name name); /* a top-level class or a predefined one */

@@ -32,7 +32,6 @@ static Scope *scope_new(ScopeBuilder *builder, Instance *class, uint32_t outer_r
                      .definition = class->state->definition,
                      .table = element_table_of(&tree->cache, class->state->definition),
                      .layers = class->state->layers,
-                     .id = ++tree->scope_count,
                      .outer_rank = outer_rank};
     return scope;
 }

@@ -38,15 +38,15 @@ Instance *node_declare(InstanceTree *tree, Instance *parent, ScopedElement decla
     return instance;
 }
 
-Instance *tree_cached_member(const InstanceTree *tree, uint32_t scope_id, Name name)
+Instance *tree_cached_member(const InstanceTree *tree, const Map *members, Name name)
 {
-    uint32_t id = map_get(&tree->members, map_pair(scope_id, name->id));
+    uint32_t id = map_get(members, name->id);
     return id == NO_INDEX ? NULL : tree->instances.items[id];
 }
 
-void tree_cache_member(InstanceTree *tree, uint32_t scope_id, Name name, const Instance *instance)
+void tree_cache_member(InstanceTree *tree, Map *members, Name name, const Instance *instance)
 {
-    map_put(tree->arena, &tree->members, map_pair(scope_id, name->id), instance->id);
+    map_put(tree->arena, members, name->id, instance->id);
 }
 
 /* The top of the tree */
@@ -106,7 +106,7 @@ Instance *predefined_class(const InstanceTree *tree, Name name)
 
 Instance *top_level_class(InstanceTree *tree, Name name)
 {
-    Instance *class = tree_cached_member(tree, 0, name);
+    Instance *class = tree_cached_member(tree, &tree->top_level, name);
     if (class)
         return class;
     DiagMark mark = diag_mark(tree->diags);
@@ -116,7 +116,7 @@ Instance *top_level_class(InstanceTree *tree, Name name)
     class =
         member_create(tree, (ScopedElement){.element = stored.element, .folder = stored.folder});
     if (!diag_failed_since(tree->diags, mark))
-        tree_cache_member(tree, 0, name, class);
+        tree_cache_member(tree, &tree->top_level, name, class);
     return class;
 }
 
@@ -192,7 +192,7 @@ Instance *instance_element(InstanceTree *tree, Instance *array, const uint32_t *
     if (!instance_expand(tree, array))
         return NULL;
     Name name = name_of(tree->names, label);
-    Instance *element = tree_cached_member(tree, array->state->scope->id, name);
+    Instance *element = tree_cached_member(tree, &array->state->scope->members, name);
     if (element)
         return element;
 
@@ -207,7 +207,7 @@ Instance *instance_element(InstanceTree *tree, Instance *array, const uint32_t *
     uint32_t rank = array->state->contents.dimensions.count;
     ElementPosition position = {name, ARENA_COPY(tree->arena, uint32_t, subscripts, rank)};
     element->state->position = ARENA_COPY(tree->arena, ElementPosition, &position, 1);
-    tree_cache_member(tree, array->state->scope->id, name, element);
+    tree_cache_member(tree, &array->state->scope->members, name, element);
     return element;
 }
 

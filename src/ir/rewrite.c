@@ -123,6 +123,9 @@ static void rewrite_statement(Rewriter *rewriter, Statement s, StatementList *li
 StatementList rewrite_statements(Rewriter *rewriter, StatementList statements)
 {
     StatementList list = {0};
+    if (statements.count > 0) /* most have one statement, where a new vector has room for four */
+        list = (StatementList){ARENA_ARRAY(rewriter->ir->arena, Statement, statements.count), 0,
+                               statements.count};
     VEC_EACH (statement, statements)
         rewrite_statement(rewriter, *statement, &list);
     return list;

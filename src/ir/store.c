@@ -7,9 +7,15 @@
  * id is greater than the ids of its operands. The Dragon book (Aho et al., Compilers, 2nd edition,
  * section 6.1.2) calls this the value-number method for constructing DAGs.
  *
+ * Most new nodes are built on one that has just been made. So the first node of which some node is
+ * the youngest operand is kept beside that operand, where it is in the cache, and only the others
+ * are hashed.
+ *
  * Nodes are never removed. Both tables use open addressing with linear probing, and are at most
  * three quarters full. */
 #include "ir/store.h"
+
+#include "base/indices.h"
 
 #include <string.h>
 
@@ -31,7 +37,9 @@ static uint32_t doubled(Arena *arena, uint32_t capacity)
 
 ExprTable *expr_table_new(Arena *arena)
 {
-    return ARENA_NEW(arena, ExprTable);
+    ExprTable *table = ARENA_NEW(arena, ExprTable);
+    VEC_PUSH(arena, table->first_parents, EXPR_NONE);
+    return table;
 }
 
 ExprTable *expr_table_copy(Arena *arena, const ExprTable *table)
@@ -39,12 +47,15 @@ ExprTable *expr_table_copy(Arena *arena, const ExprTable *table)
     ExprTable *copy = ARENA_COPY(arena, ExprTable, table, 1);
     copy->arena = arena_new(arena);
     copy->buckets = ARENA_COPY(copy->arena, ExprBucket, table->buckets, table->capacity);
+    copy->first_parents = indices_copy(arena, table->first_parents);
     return copy;
 }
 
 static void grow_table(Arena *arena, ExprTable *table)
 {
-    ExprTable grown = {.arena = arena_new(arena), .capacity = doubled(arena, table->capacity)};
+    ExprTable grown = *table;
+    grown.arena = arena_new(arena);
+    grown.capacity = doubled(arena, table->capacity);
     grown.buckets = ARENA_ARRAY(grown.arena, ExprBucket, grown.capacity);
     uint32_t mask = grown.capacity - 1;
     for (uint32_t i = 0; i < table->capacity; i++) {
@@ -77,11 +88,15 @@ static uint32_t hash_node(const Expr *node)
     return (uint32_t)(hash_mix(hash, hash >> 32) >> 32);
 }
 
-static bool same_node(const Expr *a, const Expr *b)
+static inline bool same_node(const Expr *a, const Expr *b)
 {
-    return a->kind == b->kind && a->type == b->type && a->count == b->count &&
-           payload(a) == payload(b) &&
-           (!a->count || !memcmp(a->operands, b->operands, a->count * sizeof(ExprId)));
+    if (a->kind != b->kind || a->type != b->type || a->count != b->count ||
+        payload(a) != payload(b))
+        return false;
+    for (uint32_t i = 0; i < a->count; i++)
+        if (a->operands[i] != b->operands[i])
+            return false;
+    return true;
 }
 
 /* Returns the bucket that holds a node equal to `node`, or else the free one where it belongs. */
@@ -95,31 +110,57 @@ static inline ExprBucket *find_bucket(const Ir *ir, const Expr *node, uint32_t h
     }
 }
 
+/* Returns EXPR_NONE for a leaf. */
+static ExprId youngest_operand(const Expr *node)
+{
+    ExprId youngest = EXPR_NONE;
+    for (uint32_t i = 0; i < node->count; i++)
+        youngest = node->operands[i] > youngest ? node->operands[i] : youngest;
+    return youngest;
+}
+
 ExprId store_find(const Ir *ir, Expr node)
 {
+    ExprId first = ir->table->first_parents.items[youngest_operand(&node)];
+    if (first && same_node(&ir->exprs.items[first], &node))
+        return first;
     return find_bucket(ir, &node, hash_node(&node))->id;
+}
+
+static inline ExprId add_node(Ir *ir, Expr *node)
+{
+    for (uint32_t i = 0; i < node->count; i++) {
+        node->traits |= ir->exprs.items[node->operands[i]].traits & (uint8_t)~LOST_A_FACTOR;
+        uint32_t depth = expr_depth(ir, node->operands[i]) + 1;
+        node->depth = i == 0 || depth > node->depth ? depth : node->depth;
+    }
+    node->operands =
+        node->count ? ARENA_COPY(ir->arena, ExprId, node->operands, node->count) : NULL;
+    VEC_PUSH(ir->arena, ir->table->first_parents, EXPR_NONE);
+    VEC_PUSH(ir->arena, ir->exprs, *node);
+    return ir->exprs.count - 1;
 }
 
 ExprId store_intern(Ir *ir, Expr node)
 {
     ExprTable *table = ir->table;
-    if (needs_to_grow(ir->exprs.count, table->capacity))
-        grow_table(ir->arena, table);
+    ExprId youngest = youngest_operand(&node), first = table->first_parents.items[youngest];
+    if (youngest && !first) {
+        first = add_node(ir, &node);
+        return table->first_parents.items[youngest] = first;
+    }
+    if (first && same_node(&ir->exprs.items[first], &node))
+        return first;
 
+    if (needs_to_grow(table->count, table->capacity))
+        grow_table(ir->arena, table);
     uint32_t hash = hash_node(&node);
     ExprBucket *bucket = find_bucket(ir, &node, hash);
-    if (bucket->id)
-        return bucket->id;
-
-    for (uint32_t i = 0; i < node.count; i++) {
-        node.traits |= ir->exprs.items[node.operands[i]].traits & (uint8_t)~LOST_A_FACTOR;
-        uint32_t depth = expr_depth(ir, node.operands[i]) + 1;
-        node.depth = i == 0 || depth > node.depth ? depth : node.depth;
+    if (!bucket->id) {
+        *bucket = (ExprBucket){add_node(ir, &node), hash};
+        table->count++;
     }
-    node.operands = node.count ? ARENA_COPY(ir->arena, ExprId, node.operands, node.count) : NULL;
-    VEC_PUSH(ir->arena, ir->exprs, node);
-    *bucket = (ExprBucket){ir->exprs.count - 1, hash};
-    return ir->exprs.count - 1;
+    return bucket->id;
 }
 
 /* An entry of the memo table. */

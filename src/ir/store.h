@@ -14,7 +14,8 @@ typedef struct {
 typedef struct ExprTable {
     Arena *arena; /* holds only the buckets, so that outgrown ones can be freed */
     ExprBucket *buckets;
-    uint32_t capacity;
+    uint32_t count, capacity;
+    IndexList first_parents; /* by id: the first node of which it is the youngest operand */
 } ExprTable;
 
 ExprTable *expr_table_new(Arena *arena);
