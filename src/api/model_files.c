@@ -46,6 +46,12 @@ void tool_resolve_uri(const mm_model_options *source, const char *uri, mm_text_s
     call_and_free(&resolving.translation.call, resolve_uri);
 }
 
+/* The check of each min and max has a string that ends in a quoted name. Those are thousands. */
+static bool may_be_path(const char *string)
+{
+    return strpbrk(string, "./") && string[strlen(string) - 1] != '\'';
+}
+
 /* Whether a string of the model is the path of the wanted file. In a modelica:// URI, only the part
  * after the package is compared. */
 static bool leads_to(const char *string, const char *resolved, const struct stat *wanted)
@@ -57,7 +63,7 @@ static bool leads_to(const char *string, const char *resolved, const struct stat
                strcmp(resolved + strlen(resolved) - strlen(tail), tail) == 0;
     }
     struct stat found;
-    return strpbrk(string, "./") && stat(string, &found) == 0 && file_is_same(&found, wanted);
+    return may_be_path(string) && stat(string, &found) == 0 && file_is_same(&found, wanted);
 }
 
 bool tool_model_names_file(const mm_model *model, const char *path)
