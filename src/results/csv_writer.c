@@ -83,7 +83,7 @@ enum {
 CsvRowWriter csv_row_writer(Arena *arena, Stream *stream, size_t column_count)
 {
     size_t count = 1;
-    while (count < TEXTS_PER_COLUMN * column_count && count < MOST_TEXTS)
+    while (count < TEXTS_PER_COLUMN * (column_count + 1) && count < MOST_TEXTS)
         count *= 2;
     return (CsvRowWriter){stream, ARENA_ARRAY(arena, NumberText, count), count - 1};
 }
@@ -112,7 +112,7 @@ void csv_write_row(CsvRowWriter *writer, double time, const double *values, cons
 {
     Stream *stream = writer->stream;
     char batch[BATCH_SIZE + NUMBER_TEXT_SIZE + sizeof ",-\n"];
-    char *end = number_write(batch, time);
+    char *end = write_number(writer, batch, time);
     for (size_t i = 0; i < count; i++) {
         if (end >= batch + BATCH_SIZE) {
             stream_write(stream, batch, (size_t)(end - batch));

@@ -46,6 +46,9 @@ static const double DIVERGENT_RATE = 2;
  * noise in the differences from which the method estimates its error. */
 static const double RATE_MARGIN = 4;
 
+/* A residual is stuck if an update leaves this share of it. */
+static const double STUCK_SHARE = 0.4;
+
 struct Corrector {
     Ode *ode;
     IterationMatrix *matrix;
@@ -106,13 +109,16 @@ static void renew_jacobian(Corrector *corrector, const CorrectorEquation *equati
     corrector->jacobian_gamma = equation->gamma;
     corrector->is_jacobian_earlier = false;
     corrector->matrix_gamma = 0;
-    corrector->steps_to_check = 0;
 }
 
+/* Steps also grow when a Jacobian that is too large hides their errors, so growth brings a check.
+ */
 static bool factor_if_needed(Corrector *corrector, double gamma)
 {
     if (fabs(gamma - corrector->matrix_gamma) <= MOST_GAMMA_CHANGE * corrector->matrix_gamma)
         return true;
+    if (gamma > corrector->matrix_gamma)
+        corrector->steps_to_check = 0;
     bool is_regular = iteration_matrix_factor(corrector->matrix, 1, -gamma);
     corrector->matrix_gamma = is_regular ? gamma : 0;
     return is_regular;
@@ -149,14 +155,14 @@ __attribute__((always_inline)) static inline double apply_update(Corrector *corr
     return sqrt((sum[0] + sum[1] + (sum[2] + sum[3])) / corrector->ode->size);
 }
 
-/* Tells whether some residual, which is larger than the allowed error, has hardly changed. */
+/* The rate is a mean over the states, in which a single one that converges slowly is lost. */
 static bool is_any_residual_stuck(const Corrector *corrector, const CorrectorEquation *equation)
 {
     const double *before = (const double *)corrector->first_residuals;
     const double *after = (const double *)corrector->update;
     const double *weights = (const double *)equation->weights;
     for (uint32_t i = 0; i < corrector->ode->size; i++)
-        if (fabs(after[i]) * weights[i] > 1 && 2 * fabs(after[i] - before[i]) < fabs(before[i]))
+        if (fabs(after[i]) * weights[i] > equation->tolerance && after[i] / before[i] > STUCK_SHARE)
             return true;
     return false;
 }
