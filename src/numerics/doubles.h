@@ -57,12 +57,18 @@ static inline bool differ_beyond_rounding(double a, double b)
     return fabs(a - b) > 1e-13 * (fabs(a) + fabs(b));
 }
 
+/* A few elements are copied one by one. They have mostly just been stored so, and a wider load
+ * would have to wait for those stores. */
 static inline void copy_doubles(double *to, const double *from, uint32_t count)
 {
-    if (count == 1) /* as in most algebraic loops */
-        *to = *from;
-    else
+    if (count > 4) {
         memcpy(to, from, count * sizeof *to);
+        return;
+    }
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < 4; i++)
+        if (i < count)
+            to[i] = from[i];
 }
 
 /* sum = a + factor b. The sum may be `a` itself. */

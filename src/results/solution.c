@@ -178,16 +178,27 @@ static double slope_of(WaveformArc arc, double s)
            2 * s * (bend.constant + s * (bend.linear + s * bend.quadratic));
 }
 
-/* The value changes only with the square of the distance from an extremum, so half of a double's
- * digits suffice for its place. */
-static double bisect_slope(WaveformArc arc, double low, double high)
+/* This is regula falsi, which suits a slope that is nearly straight. The value changes only with
+ * the square of the distance from an extremum, so half of a double's digits suffice for its place.
+ */
+static double find_extremum(WaveformArc arc, double low, double high)
 {
-    bool starts_rising = slope_of(arc, low) > 0;
-    for (int i = 0; i < DBL_MANT_DIG / 2; i++) {
-        double middle = (low + high) / 2;
-        *((slope_of(arc, middle) > 0) == starts_rising ? &low : &high) = middle;
+    double low_slope = slope_of(arc, low), high_slope = slope_of(arc, high), place = INFINITY;
+    for (int i = 0; i < DBL_MANT_DIG; i++) {
+        double earlier = place;
+        place = low + (high - low) * (low_slope / (low_slope - high_slope));
+        double slope = slope_of(arc, place);
+        if (fabs(place - earlier) < sqrt(DBL_EPSILON))
+            break;
+        if ((slope > 0) == (low_slope > 0)) {
+            low = place;
+            low_slope = slope;
+        } else {
+            high = place;
+            high_slope = slope;
+        }
     }
-    return (low + high) / 2;
+    return place;
 }
 
 static void cut_at_extrema(Solution *solution, WaveformArc arc)
@@ -199,7 +210,7 @@ static void cut_at_extrema(Solution *solution, WaveformArc arc)
     for (int i = 0; i < SLOPE_INTERVALS; i++) {
         double low = 2.0 * i / SLOPE_INTERVALS - 1, high = low + 2.0 / SLOPE_INTERVALS;
         if ((slope_of(arc, low) > 0) != (slope_of(arc, high) > 0))
-            VEC_PUSH(solution->arena, solution->work->cuts, bisect_slope(arc, low, high));
+            VEC_PUSH(solution->arena, solution->work->cuts, find_extremum(arc, low, high));
     }
 }
 

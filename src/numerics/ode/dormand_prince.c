@@ -32,6 +32,7 @@ static const double HIGH_ORDER_TOLERANCE = 1e-10;
 /* The bounds keep one unusual error estimate from changing the step size too much. */
 static const double LEAST_GROWTH = 0.2;
 static const double MOST_GROWTH = 5;
+static const double NEGLIGIBLE_ERROR = 1e-7; /* at either order, it gives the most growth */
 
 /* A vector is padded with zeros, so that all loops can work on four doubles at once. */
 typedef struct {
@@ -231,7 +232,9 @@ static bool begin_step(DormandPrince *method)
  * order 5 the exponent -3/16 is close enough, and needs only square roots instead of pow. */
 static double step_size_factor(int order, double error)
 {
-    double eighth_root = sqrt(sqrt(sqrt(greater(error, 1e-10))));
+    if (error < NEGLIGIBLE_ERROR)
+        return MOST_GROWTH;
+    double eighth_root = sqrt(sqrt(sqrt(error)));
     return clamp(0.85 / (order == 8 ? eighth_root : eighth_root * sqrt(eighth_root)), LEAST_GROWTH,
                  MOST_GROWTH);
 }
