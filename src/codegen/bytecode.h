@@ -216,6 +216,9 @@ struct Program {
 
     /* Runs the machine code of the top frame. It is NULL if the VM runs the program. */
     bool (*run_native)(Machine *machine);
+
+    /* If it is set, the VM calls this for a function that is not compiled yet. */
+    bool (*compile_on_demand)(Machine *machine, FunctionId function);
 };
 
 #endif

@@ -1,8 +1,9 @@
 /* Evaluates the constants, sizes and parameters that translation needs.
  *
  * An expression is compiled and run on the VM like any other code, so a value cannot differ between
- * translation and simulation. The result is turned back into literals. The functions that it calls
- * stay compiled for the next expression. */
+ * translation and simulation. The result is turned back into literals. A function is compiled when
+ * it is first called, since an expression runs few of a medium's many, and stays so for the next
+ * expression. */
 #include "base/limit.h"
 #include "codegen/compiler/compiler.h"
 #include "codegen/machine/machine.h"
@@ -25,7 +26,8 @@ struct Evaluator {
     Ir *ir;
     Diags *diags;
     Program program;
-    IndexList added; /* the functions that were compiled for the latest expression */
+    IndexList unfinished; /* the functions that were compiled for this expression without a body */
+    Span span;            /* of this expression */
     Machine *machine;
     Host *user; /* or NULL */
     bool is_interactive, has_hit_limit;
@@ -51,6 +53,26 @@ static void print(Host *host, const char *message)
         diag_report(evaluator->diags, DIAG_NOTE, (Span){0}, "%s", message);
 }
 
+/* A function without a body may still be in translation, so its routine must not be kept. */
+static bool compile_callee(Machine *machine, FunctionId id)
+{
+    Evaluator *evaluator = (Evaluator *)machine->host;
+    const Function *function = ir_function(evaluator->ir, id);
+    DiagMark mark = diag_mark(evaluator->diags);
+    Arena *scratch = arena_new(evaluator->scratch);
+    Routine *routine = routine_compile(evaluator->arena, scratch, &evaluator->program, function, id,
+                                       evaluator->diags);
+    arena_free(scratch);
+    if (diag_failed_since(evaluator->diags, mark)) {
+        diag_note(evaluator->diags, evaluator->span, "its value is needed here");
+        return false;
+    }
+    if (function->body.count == 0)
+        VEC_PUSH(evaluator->arena, evaluator->unfinished, id);
+    evaluator->program.routines.items[id] = routine;
+    return true;
+}
+
 Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
 {
     Evaluator *evaluator = ARENA_NEW(arena, Evaluator);
@@ -60,7 +82,9 @@ Evaluator *evaluator_new(Arena *arena, Ir *ir, Diags *diags)
                              .scratch = arena_new(arena),
                              .ir = ir,
                              .diags = diags,
-                             .program = {.ir = ir, .linker = {.arena = arena, .ir = ir}},
+                             .program = {.ir = ir,
+                                         .linker = {.arena = arena, .ir = ir},
+                                         .compile_on_demand = compile_callee},
                              .machine = machine_new(arena, ir->strings, &evaluator->host)};
     return evaluator;
 }
@@ -143,35 +167,19 @@ static bool run(Evaluator *evaluator, const Routine *routine, const Function *fu
     return fits;
 }
 
-/* A function without a body may still be in translation, so its routine must not be kept. */
-static bool are_finished(const Ir *ir, IndexList functions)
-{
-    VEC_EACH (id, functions)
-        if (ir_function(ir, *id)->body.count == 0)
-            return false;
-    return true;
-}
-
 bool evaluator_call(Evaluator *evaluator, const Function *function, ExprId *outputs)
 {
     arena_reset(evaluator->routine_arena);
     arena_reset(evaluator->scratch);
     Program *program = &evaluator->program;
-    IndexList *added = &evaluator->added;
-    added->count = 0;
-
+    while (evaluator->unfinished.count > 0)
+        program->routines.items[VEC_POP(evaluator->unfinished)] = NULL;
+    while (program->routines.count < evaluator->ir->functions.count)
+        VEC_PUSH(evaluator->arena, program->routines, NULL);
+    evaluator->span = function->span;
     const Routine *routine = routine_compile(evaluator->routine_arena, evaluator->scratch, program,
                                              function, 0, evaluator->diags);
-    bool is_whole =
-        program_add_callees(evaluator->arena, program, routine, added, evaluator->diags);
-    if (!is_whole)
-        diag_note(evaluator->diags, function->span, "its value is needed here");
-    bool has_run = is_whole && run(evaluator, routine, function, outputs);
-
-    if (!is_whole || !are_finished(evaluator->ir, *added))
-        VEC_EACH (id, *added)
-            program->routines.items[*id] = NULL;
-    return has_run;
+    return run(evaluator, routine, function, outputs);
 }
 
 ExprId evaluator_run(Evaluator *evaluator, ExprId expr, Span span)

@@ -37,18 +37,6 @@ static void compile_missing(Arena *arena, Arena *scratch, Program *program, Inde
     }
 }
 
-bool program_add_callees(Arena *arena, Program *program, const Routine *caller, IndexList *added,
-                         Diags *diags)
-{
-    DiagMark mark = diag_mark(diags);
-    Arena *scratch = arena_new(arena);
-    IndexList wanted = {0};
-    add_callees(scratch, &wanted, caller);
-    compile_missing(arena, scratch, program, wanted, added, diags);
-    arena_free(scratch);
-    return !diag_failed_since(diags, mark);
-}
-
 static Program *program_new(Arena *arena, const Ir *ir)
 {
     Program *program = ARENA_NEW(arena, Program);

@@ -125,13 +125,6 @@ typedef struct {
 Routine *routine_compile(Arena *arena, Arena *scratch, Program *program, const Function *function,
                          FunctionId id, Diags *diags);
 
-/* program.c */
-
-/* Compiles the functions that `caller` reaches and the program still lacks, and lists them in
- * `added`. Returns false if an external function is missing. */
-bool program_add_callees(Arena *arena, Program *program, const Routine *caller, IndexList *added,
-                         Diags *diags);
-
 /* emit.c */
 
 Operand new_register(Compiler *c);

@@ -175,6 +175,14 @@ static const Routine *callee_of(const MachineState *state, const Instruction *ca
     return state->program->routines.items[state->top->routine->sites.items[call->n].subject];
 }
 
+bool machine_prepare_callee(Machine *machine, const Instruction *call)
+{
+    const MachineState *state = machine->state;
+    FunctionId id = state->top->routine->sites.items[call->n].subject;
+    return callee_of(state, call) || state->program->compile_on_demand(machine, id) ||
+           machine_fail_with(machine, call, (Fault){.kind = FAULT_SERVICE});
+}
+
 bool machine_recall(Machine *machine, const Instruction *call)
 {
     MachineState *state = machine->state;

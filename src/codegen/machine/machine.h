@@ -67,6 +67,9 @@ typedef struct MachineState {
 bool machine_run_routine(Machine *machine, const Program *program, const Routine *routine,
                          VmCell *results);
 
+/* Has the function of a CALL compiled, unless it is. The fault is FAULT_SERVICE. */
+bool machine_prepare_callee(Machine *machine, const Instruction *call);
+
 /* Completes the CALL of a memoised routine if its results are remembered. This cannot fail, and
  * returns false if the call must be made. */
 bool machine_recall(Machine *machine, const Instruction *call);

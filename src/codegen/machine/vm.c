@@ -193,6 +193,8 @@ bool vm_run(Machine *machine)
             next = context.code + A->integer;
             break;
         case OP_CALL:
+            if (state->program->compile_on_demand && !machine_prepare_callee(machine, at))
+                return false;
             if (machine_recall(machine, at))
                 break;
             if (!machine_call(machine, at))
