@@ -84,6 +84,13 @@ static bool take_matching(const ColumnChooser *chooser, const NamePattern *patte
     return found;
 }
 
+static bool is_derivative_of(const char *text, const char *name)
+{
+    size_t prefix = strlen("der("), length = strlen(name);
+    return strncmp(text, "der(", prefix) == 0 && strncmp(text + prefix, name, length) == 0 &&
+           strcmp(text + prefix + length, ")") == 0;
+}
+
 /* Gives a hint where the pattern was evidently aimed at this variable. */
 static bool hint_at_variable(const ColumnChooser *chooser, const NamePattern *pattern,
                              const Variable *variable)
@@ -102,6 +109,12 @@ static bool hint_at_variable(const ColumnChooser *chooser, const NamePattern *pa
              pattern->text[name_length] == '[')
         diag_hint(diags, "the last element is '%s'",
                   element_name(chooser, variable, variable->slot + variable->size - 1));
+    else if (variable->variability == VARIABILITY_CONTINUOUS &&
+             !(variable->flags & VAR_UNDER_DER) && is_derivative_of(pattern->text, variable->name))
+        diag_hint(diags,
+                  "the model does not differentiate '%s'; for such a column, declare a variable "
+                  "that is bound to %s",
+                  variable->name, pattern->text);
     else
         return false;
     return true;

@@ -48,6 +48,9 @@ static bool parse_modifiers(Translation *translation)
         const AstArgument *argument = parse_argument(library_parser(translation->library), source);
         if (argument)
             VEC_PUSH(call->arena, translation->request.overrides, argument);
+        else if ((*text)[strcspn(*text, "[=")] == '[')
+            diag_hint(&call->diags, "a modifier sets a whole array, as 'k={1,2}' does, or "
+                                    "'pipes.length={3,4}' for an array of components");
     }
     return call->diags.errors == 0;
 }
