@@ -347,7 +347,7 @@ static bool is_lost_in_inner_values(const Newton *newton)
 /* The iteration gets no further. That may be due to the rounding errors of large terms. */
 static bool accept_noisy_solution(Newton *newton)
 {
-    return accept_solution(newton) &&
+    return !newton->refuses_noise && accept_solution(newton) &&
            (correction_norm(newton, &newton->current) <= NOISE_TOLERANCE ||
             is_lost_in_inner_values(newton));
 }

@@ -44,6 +44,8 @@ typedef struct {
     NewtonIterate current; /* its unknowns hold the guess before a solve, and the result after it */
     double *nominals;      /* the owner sets these typical magnitudes; 0 means that none is known */
     JacobianState jacobian_state; /* the owner sets JACOBIAN_NONE when the equations jump */
+    bool refuses_noise; /* the owner may forbid a solution at which the iteration has stagnated
+                           early */
 
     /* The worst factor by which a step of the latest solve with a fresh Jacobian has multiplied the
      * correction. It measures the nonlinearity, and is 1 if a step had to be shortened. */

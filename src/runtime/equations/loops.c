@@ -37,6 +37,7 @@ typedef struct LoopSolver {
     DirectLoop direct;
     double *tangent;
     double *guesses;         /* where the latest solve at an event began */
+    double failed_time;      /* of the latest point at which no solution was found */
     bool has_varying_matrix; /* it is linear, and its matrix is known to change in the run */
     bool has_solved, has_warned;
     TraceCursor trace; /* as it was when the solve began */
@@ -106,15 +107,29 @@ static StepControl step_control(const Plan *plan, uint32_t number)
                                                 : CONTINUATION_CONTROLS_STEPS;
 }
 
+/* The rate of a large state is the difference of large terms, and at rest it is only their rounding
+ * error. So it is measured against the state's nominal value in a second. */
+static double nominal_of_rate(const Equations *eq, Slot slot)
+{
+    const Variable *variable = equations_variable(eq, slot);
+    if (!variable_is_companion(variable, COMPANION_DER))
+        return 0;
+    const Ir *ir = eq->mode->plan->ir;
+    double nominal = fabs(expr_literal_or(ir, ir_variable(ir, variable->origin)->nominal, 0));
+    return nominal > 1 ? nominal : 0;
+}
+
 /* In pseudo-time, flows and derivatives leap from zero by many orders of magnitude. Only the states
  * matter there, so these others get a nominal value that does not hold Newton's steps back. */
-static double nominal_of(const Equations *eq, LoopUnknown unknown)
+static double nominal_of(const Equations *eq, const AlgebraicLoop *loop, LoopUnknown unknown)
 {
     const double generous = 1e9;
     if (unknown.nominal != NO_INDEX)
         return fabs(eq->values[unknown.nominal]);
     bool is_state = equations_variable(eq, unknown.value)->companions[COMPANION_DER];
-    return eq->mode->plan->structure.start_form == START_IN_PSEUDO_TIME && !is_state ? generous : 0;
+    if (eq->mode->plan->structure.start_form == START_IN_PSEUDO_TIME && !is_state)
+        return generous;
+    return loop->is_linear ? 0 : nominal_of_rate(eq, unknown.value);
 }
 
 /* In a library, what is far below its unit is mostly the rounding error of a flow. */
@@ -144,6 +159,7 @@ static LoopSolver *new_solver(Equations *eq, uint32_t number)
                                       is_plausible, inner_magnitude},
                            .eq = eq,
                            .loop = loop,
+                           .failed_time = NAN,
                            .tangent = ARENA_ARRAY(arena, double, size),
                            .guesses = ARENA_ARRAY(arena, double, size)};
     solver->newton = newton_new(arena, &solver->system);
@@ -156,7 +172,7 @@ static LoopSolver *new_solver(Equations *eq, uint32_t number)
         describe_zeros(solver);
     }
     for (uint32_t i = 0; i < size; i++)
-        solver->newton->nominals[i] = nominal_of(eq, loop->unknowns.items[i]);
+        solver->newton->nominals[i] = nominal_of(eq, loop, loop->unknowns.items[i]);
     return solver;
 }
 
@@ -207,12 +223,28 @@ static bool prefer_within_bounds(LoopSolver *solver)
     return is_solved;
 }
 
+/* Just beyond a turning point, the residuals are still so small that the end of the old branch
+ * could pass for a noisy solution. The run would then never leave it. */
+static bool leave_ended_branch(LoopSolver *solver)
+{
+    Newton *newton = solver->newton;
+    newton->refuses_noise = true;
+    bool is_solved = newton_solve(newton) || solve_by_search(solver);
+    newton->refuses_noise = false;
+    if (!is_solved)
+        copy_doubles(newton->current.unknowns, solver->guesses, newton->size);
+    return is_solved;
+}
+
 static bool solve_from_values(LoopSolver *solver)
 {
     guess_from_values(solver);
     if (equations_at_event(solver->eq)) {
         solver->newton->jacobian_state = JACOBIAN_NONE;
         copy_doubles(solver->guesses, solver->newton->current.unknowns, solver->newton->size);
+        if (solver->path && solver->has_solved && !solver->eq->is_initializing &&
+            solver->failed_time == solver->eq->values[SLOT_TIME] && leave_ended_branch(solver))
+            return true;
     }
     return (newton_solve(solver->newton) || solve_by_search(solver)) &&
            prefer_within_bounds(solver);
@@ -288,6 +320,7 @@ static bool give_up(LoopSolver *solver, FailureKind kind, uint32_t number)
 {
     Newton *newton = solver->newton;
     newton->jacobian_state = JACOBIAN_NONE;
+    solver->failed_time = solver->eq->values[SLOT_TIME];
     solver->eq->failure.loop = solver->loop;
     solver->eq->failure.guesses = solver->guesses;
     return find_residuals(&solver->system, newton->current.unknowns, newton->current.residuals) &&
