@@ -125,7 +125,7 @@ void line_record(DelayLine *line)
         history_record(&line->history, line->latest);
         line->sampling.last = line->sampling.next = eq->time;
     } else if (elapsed > 0) {
-        line->speed = greater(1, 1 - (delay_time - line->delay_time) / elapsed);
+        line->speed = 1 - (delay_time - line->delay_time) / elapsed;
         record_point(line, present_point(line));
     }
     line->delay_time = delay_time;
@@ -176,12 +176,15 @@ double line_margin(const DelayLine *line, const double *values)
 /* Steps */
 
 /* The input is constant up to the start, so it has a kink there. In a loop, that returns after each
- * further delay time, one derivative smoother. A Runge-Kutta pair may miss it within a step. */
+ * further delay time, one derivative smoother. A Runge-Kutta pair may miss it within a step. A
+ * delay that grows puts that time off, and may do so for ever. */
 static double distance_to_breakpoint(const DelayLine *line)
 {
     double elapsed = line->eq->time - line->eq->settings.start;
     double next = floor(elapsed / line->delay_time + LEAST_STEP) + 1;
-    return next <= BREAKPOINTS ? next * line->delay_time - elapsed : INFINITY;
+    double approach = 1 - next * greater(0, 1 - line->speed);
+    return next <= BREAKPOINTS && approach > 0 ? (next * line->delay_time - elapsed) / approach
+                                               : INFINITY;
 }
 
 double line_step_limit(const DelayLine *line)
@@ -194,6 +197,6 @@ double line_step_limit(const DelayLine *line)
     reach = lesser(reach, distance_to_breakpoint(line));
     double known =
         greater(line->sampling.next - read, LEAST_STEP * (eq->time - eq->settings.start));
-    double distance = lesser(reach, known) / line->speed;
+    double distance = lesser(reach, known) / greater(1, line->speed);
     return eq->time + greater(distance, resolution_at(line, eq->time));
 }

@@ -11,7 +11,7 @@ typedef struct {
     Sampling sampling;
     HistorySample latest; /* the input at the latest point, which need not have become a sample */
     double delay_time;    /* at that point */
-    double speed;         /* at which the time that is read advances there, but at least 1 */
+    double speed;         /* at which the time that is read advances there */
     double furthest_read; /* by the integrator's trials */
 } DelayLine;
 
