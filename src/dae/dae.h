@@ -27,6 +27,7 @@
  *   impact_slices.c            the part of an event that changes states
  *   linearity.c                which derivatives are linear in the states
  *   output_slices.c            the part of the outputs that is needed
+ *   relevance.c                the conditions under which relations are read
  *   sampled_variables.c        an event in which the run chooses what when-clauses read
  *   rebind.c                   the update after a parameter has changed, with bindings.h
  *   specialize.c               copies for the present values of the parameters
@@ -185,6 +186,16 @@ typedef struct {
 } SamplingEvent;
 
 SamplingEvent dae_sampling_event(Ir *ir, const Plan *plan);
+
+/* After an event, `function` sets each of `results` to whether the equations read the relation of
+ * that one of `crossings` before the next event. They always read the others. */
+typedef struct {
+    FunctionId function; /* is 0 if the lists are empty */
+    IndexList crossings;
+    SlotList results;
+} RelevanceCode;
+
+RelevanceCode dae_relevance_code(Ir *ir, const Plan *plan);
 
 bool structure_equal(const Structure *a, const Structure *b);
 Structure structure_copy(Arena *arena, const Structure *structure);

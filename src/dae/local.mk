@@ -28,6 +28,7 @@ libminimo_a_SOURCES += \
 	src/dae/derived/output_slices.c \
 	src/dae/derived/rebind.c \
 	src/dae/derived/sampled_variables.c \
+	src/dae/derived/relevance.c \
 	src/dae/derived/seeded_tangents.c \
 	src/dae/derived/specialize.c \
 	src/dae/graph/groups.c \

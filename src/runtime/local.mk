@@ -38,6 +38,7 @@ libminimo_a_SOURCES += \
 	src/runtime/events/input_table.c \
 	src/runtime/events/knees.c \
 	src/runtime/events/limits.c \
+	src/runtime/events/relevance.c \
 	src/runtime/events/tick_records.c \
 	src/runtime/events/time_events.c \
 	src/runtime/events/zero_crossings.c \

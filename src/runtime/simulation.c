@@ -4,6 +4,7 @@
 #include "runtime/equations/loops.h"
 #include "runtime/equations/modes.h"
 #include "runtime/equations/specialized.h"
+#include "runtime/events/relevance.h"
 #include "runtime/recorder/event_log.h"
 
 /* Contacts try other values of the relations between events, so they need the general code. */
@@ -27,6 +28,12 @@ static void count_event(Run *run, const EventSummary *event)
         model->state_events++;
 }
 
+static bool is_idle(const Run *run, const EventSummary *event)
+{
+    return event->origin == EVENT_LOCATED && !event->changes_motion &&
+           run->eq->time != model_next_event_time(run->model);
+}
+
 static void resume_after_event(Run *run, EventSummary *event)
 {
     Equations *eq = run->eq;
@@ -44,6 +51,7 @@ static void resume_after_event(Run *run, EventSummary *event)
         contacts_fail_at_zeno_point(run->contacts, zeno);
         return;
     }
+    relevance_review(&run->model->causes.crossings, is_idle(run, event));
     resume_specialized_code(run);
     locator_resume(run->locator, event);
     model_end_event(run->model, event->needs_restart);

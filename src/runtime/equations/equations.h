@@ -87,6 +87,7 @@ typedef struct {
     struct SamplingCode *sampling;  /* is made by substitutes.c when it is first needed */
     struct PartialOutputs *partial; /* by PointPurpose; is made by partial.c */
     Specialization *specialization; /* is made by specialized.c */
+    struct Relevance *relevance;    /* is made by events/relevance.c */
 } CompiledMode;
 
 /* Copies of the event function and of the actions that keep only what assigns states. */

@@ -28,6 +28,13 @@ bool modes_have_better_states(Equations *eq);
 Ir *modes_store(Equations *eq);
 const Program *modes_compile(Equations *eq, IndexList functions);
 
+/* Compiling such a function takes roughly as long as so many evaluations of this cost. */
+static inline double modes_evaluations_to_compile(double cost)
+{
+    const double evaluations = 100, nanoseconds = 1e5;
+    return evaluations + nanoseconds / cost;
+}
+
 /* Makes that room without compiling. */
 void modes_cover_store(Equations *eq);
 

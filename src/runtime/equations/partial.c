@@ -12,10 +12,6 @@
 
 #include "runtime/equations/modes.h"
 
-/* Compiling takes roughly as long as so many evaluations, and so many nanoseconds besides. */
-static const double COMPILATION_IN_EVALUATIONS = 100;
-static const double COMPILATION_OVERHEAD = 1e5;
-
 struct PartialOutputs {
     uint64_t requests;
     OutputSlice slice;
@@ -52,7 +48,7 @@ const PartialOutputs *partial_outputs_for(Equations *eq, PointPurpose purpose)
         mode->partial = ARENA_ARRAY(mode->arena, PartialOutputs, PURPOSE_COUNT);
     PartialOutputs *partial = &mode->partial[purpose];
     double cost = greater(mode->plan->outputs_cost, equations_evaluation_cost(eq));
-    double repaid_after = COMPILATION_IN_EVALUATIONS + COMPILATION_OVERHEAD / cost;
+    double repaid_after = modes_evaluations_to_compile(cost);
     if (!partial->program && ++partial->requests == (uint64_t)repaid_after)
         compile(eq, purpose, partial);
     return partial->program ? partial : NULL;

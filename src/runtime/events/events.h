@@ -1,6 +1,7 @@
 /* events/: what causes an event, and when. The event itself is carried out by instance/.
  *
  *   zero_crossings.h  state events: relations, and the hysteresis of their zero-crossing functions
+ *   relevance.h       the zero crossings that need not be located at present
  *   knees.h           relations at the point where the pieces of a continuous law meet
  *   limits.h          relations whose own branch holds their function at zero
  *   time_events.h     events whose times are known ahead

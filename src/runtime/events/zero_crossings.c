@@ -94,7 +94,7 @@ static double clearance(const CrossingState *state, double z)
     return state->is_true ? -z : z;
 }
 
-static inline double margin_of(const ZeroCrossings *crossings, uint32_t number, double z)
+static inline double own_margin(const ZeroCrossings *crossings, uint32_t number, double z)
 {
     const CrossingState *state = &crossings->states[number];
     double knee_width = state->knee_widths[state->is_true];
@@ -102,6 +102,11 @@ static inline double margin_of(const ZeroCrossings *crossings, uint32_t number, 
         is_true_at(crossing_of(crossings->eq, number), 0) != state->is_true)
         return -0.5; /* it has crossed, and the search need not come any closer */
     return 1 + clearance(state, z) / (state->hysteresis + 2 * knee_width);
+}
+
+static inline double margin_of(const ZeroCrossings *crossings, uint32_t number, double z)
+{
+    return crossings->states[number].is_ignored ? 1 : own_margin(crossings, number, z);
 }
 
 void crossings_margins(const ZeroCrossings *crossings, const double *values, double *margins)
@@ -118,7 +123,9 @@ double crossing_indicator(const ZeroCrossings *crossings, uint32_t number)
     const CrossingState *state = &crossings->states[number];
     double z = crossing_value(crossings->eq, number);
     double width = state->hysteresis + 2 * state->knee_widths[state->is_true];
-    return clearance(state, isnan(z) ? 1 : clamp(clearance(state, z) + width, -DBL_MAX, DBL_MAX));
+    return clearance(state, isnan(z) || state->is_ignored
+                                ? 1
+                                : clamp(clearance(state, z) + width, -DBL_MAX, DBL_MAX));
 }
 
 bool crossings_any_due(const ZeroCrossings *crossings)
@@ -179,6 +186,16 @@ static void follow_approach(const ZeroCrossings *crossings, CrossingState *state
 
 /* Moving on */
 
+/* An ignored relation changes without an event. */
+static void keep_up_to_date(ZeroCrossings *crossings, uint32_t number)
+{
+    CrossingState *state = &crossings->states[number];
+    if (!state->is_ignored || !(own_margin(crossings, number, state->z) < 0))
+        return;
+    state->is_true = !state->is_true;
+    state->excursion = 0;
+}
+
 void crossings_accept(ZeroCrossings *crossings)
 {
     const Equations *eq = crossings->eq;
@@ -188,6 +205,7 @@ void crossings_accept(ZeroCrossings *crossings)
         double z = crossing_value(eq, *i);
         state->slope = (z - state->z) * per_time;
         state->z = z;
+        keep_up_to_date(crossings, *i);
         follow_magnitude(crossings, state);
         follow_approach(crossings, state);
     }
@@ -207,6 +225,7 @@ void crossings_mark_due(ZeroCrossings *crossings)
         if (state->is_due && elapsed > 0)
             state->slope = (z - state->z) / elapsed;
         state->z = z;
+        keep_up_to_date(crossings, *i);
     }
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t events;       /* how many it has caused */
     bool is_true;          /* the relation */
     bool is_due;           /* it is a cause of the event in progress */
+    bool is_ignored;       /* no equation reads it, so it causes no event (relevance.h) */
     bool is_limit;         /* it stands at z = 0, where its own branch holds it (limits.c) */
 
     /* These two are set by contact/. */
@@ -34,6 +35,7 @@ typedef struct {
     Equations *eq;
     CrossingState *states;      /* by ZeroCrossing */
     double relative_hysteresis; /* as a share of the magnitude */
+    uint64_t ignoring_mode;     /* the id of the mode whose code has ignored relations; or 0 */
     bool is_constrained;        /* a contact or a sliding mode holds some functions at zero */
     bool has_limits;            /* some relation has been a limit */
 } ZeroCrossings;

@@ -19,6 +19,7 @@
 #include "runtime/equations/pre.h"
 #include "runtime/equations/reinits.h"
 #include "runtime/equations/substitutes.h"
+#include "runtime/events/relevance.h"
 
 static bool states_differ(const Equations *eq)
 {
@@ -118,6 +119,7 @@ EventSummary model_begin_event(ModelInstance *model, EventOrigin origin)
     else
         VEC_EACH (i, eq->active->crossings)
             causes->crossings.states[*i].is_due = false;
+    relevance_prepare_event(&causes->crossings);
     eq->time = eq->values[SLOT_TIME];
     eq->has_logged = origin == EVENT_AT_START || origin == EVENT_FROM_OUTSIDE;
     if (has_all_values) {

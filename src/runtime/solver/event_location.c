@@ -195,6 +195,8 @@ static double extrapolation_error(const CrossingState *state, double z, double e
 
 static double relative_error(const CrossingState *state, double z, double elapsed)
 {
+    if (state->is_ignored)
+        return 0;
     return extrapolation_error(state, z, elapsed) / (fabs(z) + fabs(state->z) + ripple_of(state));
 }
 
@@ -251,7 +253,7 @@ static double time_to_graze(const EventLocator *locator)
     double wait = INFINITY;
     VEC_EACH (i, locator->eq->active->crossings) {
         const CrossingState *state = &locator->causes->crossings.states[*i];
-        if (state->z * state->slope < 0 && fabs(state->z) > ripple_of(state))
+        if (state->z * state->slope < 0 && fabs(state->z) > ripple_of(state) && !state->is_ignored)
             wait = lesser(wait, -state->z / state->slope);
     }
     return wait;
