@@ -5,7 +5,6 @@
  * Its latest factors also supply the pivots. */
 #include "runtime/equations/direct_loops.h"
 
-#include "base/indices.h"
 #include "runtime/equations/modes.h"
 
 enum {
@@ -39,20 +38,20 @@ static void read_pivots(const Newton *newton, LoopPivot *pivots)
     }
 }
 
-void direct_loop_review(DirectLoop *direct, Equations *eq)
+bool direct_loop_review(DirectLoop *direct, Equations *eq)
 {
     const AlgebraicLoop *loop = direct->loop;
     if (direct->program || direct->solutions < COMPILATION_IN_SOLUTIONS)
-        return;
+        return false;
     direct->solutions = 0;
     direct->is_given_up = !loop->tangent || loop->unknowns.count > MOST_UNKNOWNS ||
                           loop->inner_variables.count > MOST_INNER_VARIABLES;
     if (direct->is_given_up || !has_good_pivots(direct->newton))
-        return;
+        return false;
     LoopPivot pivots[MOST_UNKNOWNS];
     read_pivots(direct->newton, pivots);
     direct->function = dae_solve_directly(modes_store(eq), loop, pivots);
-    direct->program = modes_compile(eq, indices_of_one(&direct->function));
+    return true;
 }
 
 static bool try_code(const DirectLoop *direct, Equations *eq)

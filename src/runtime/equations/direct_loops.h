@@ -16,8 +16,9 @@ typedef struct {
     FunctionId function;
 } DirectLoop;
 
-/* Is called between evaluations. It compiles the code when that is due. */
-void direct_loop_review(DirectLoop *direct, Equations *eq);
+/* Is called between evaluations. Returns true if the code is due, and `function` has been written.
+ * The caller must then compile that, and set `program`. */
+bool direct_loop_review(DirectLoop *direct, Equations *eq);
 
 /* Solves the loop as newton_solve would. If this is false, that must be called instead. */
 bool direct_loop_solve(DirectLoop *direct, Equations *eq);

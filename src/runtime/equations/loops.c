@@ -15,6 +15,7 @@
 #include "runtime/equations/direct_loops.h"
 #include "runtime/equations/failure.h"
 #include "runtime/equations/loop_tangents.h"
+#include "runtime/equations/modes.h"
 #include "runtime/equations/profiler.h"
 
 /* How often a step is halved before a jump is believed. CVODE and IDA give up after quartering one
@@ -383,18 +384,33 @@ bool loop_solve_tangent(Equations *eq, uint32_t number)
 
 /* The loops that are solved between events */
 
+/* Loops that are due together, as those of a pipe's volumes are, share one program. */
+static void compile_direct_solutions(Equations *eq, IndexList functions)
+{
+    const CompiledMode *mode = eq->mode;
+    const Program *program = modes_compile(eq, functions);
+    for (uint32_t i = 0; i < mode->plan->continuous_loop_count; i++) {
+        LoopSolver *solver = mode->loops[i];
+        if (solver && solver->direct.function && !solver->direct.program)
+            solver->direct.program = program;
+    }
+}
+
 void loops_accept(Equations *eq)
 {
     const CompiledMode *mode = eq->mode;
+    IndexList due = {0};
     for (uint32_t i = 0; i < mode->plan->continuous_loop_count; i++) {
         LoopSolver *solver = mode->loops[i];
         if (solver && solver->path)
             continuation_accept(solver->path);
         if (solver && solver->columns.requests > 0)
             loop_tangents_review(&solver->columns, eq);
-        if (solver)
-            direct_loop_review(&solver->direct, eq);
+        if (solver && direct_loop_review(&solver->direct, eq))
+            VEC_PUSH(mode->arena, due, solver->direct.function);
     }
+    if (due.count > 0)
+        compile_direct_solutions(eq, due);
 }
 
 void loops_restart(Equations *eq)
