@@ -37,6 +37,8 @@ static const struct {
     [RUNGE_KUTTA] = {4, 24, 100, 20},
 };
 
+#define BDF_TRIAL_STEPS (TRAITS[BDF].warm_up + TRAITS[BDF].window)
+
 /* The first index is 1 for the pair of order 8. The second has a bit for each method that has run.
  */
 static const char *const NAMES[][1 << METHOD_COUNT] = {{"", "bdf", "dopri5", "bdf, dopri5"},
@@ -99,11 +101,12 @@ typedef struct {
     MethodId current;
     double time, *states; /* where the next step begins */
     double work;          /* the total so far */
-    uint64_t steps, restarts;
-    bool is_stiff;            /* BDF is running, and has shown that it is needed */
-    bool is_on_trial;         /* the current method has not passed a review yet */
-    bool has_been_stiff;      /* BDF has taken steps that Runge-Kutta could not take */
-    bool tolerates_stiffness; /* BDF lost its latest trial, though stability limited the other */
+    uint64_t steps, restarts, steps_since_restart;
+    bool is_stiff;             /* BDF is running, and has shown that it is needed */
+    bool is_on_trial;          /* the current method has not passed a review yet */
+    bool has_been_stiff;       /* BDF has taken steps that Runge-Kutta could not take */
+    bool tolerates_stiffness;  /* BDF lost its latest trial, though stability limited the other */
+    bool has_lost_to_restarts; /* and it had to restart in that trial */
     CostWindow window;
     double *reviewed_states;  /* at the latest review */
     uint32_t windows_at_jump; /* that are left before the tight tolerance is tried again */
@@ -227,6 +230,7 @@ static bool is_other_due(const AutomaticIntegrator *automatic, double stiffness)
 static void begin_or_end_trial(AutomaticIntegrator *automatic, WindowFindings window)
 {
     bool is_returning = automatic->is_on_trial;
+    automatic->has_lost_to_restarts = automatic->current == BDF && window.has_restarted;
     if (automatic->current == BDF)
         automatic->tolerates_stiffness =
             is_returning && !automatic->has_been_stiff &&
@@ -272,9 +276,7 @@ static bool is_small(const Ode *ode)
  * it restarts often and f is expensive. */
 static ToleranceRule affordable_tolerance(const AutomaticIntegrator *automatic)
 {
-    bool restarts_often =
-        automatic->restarts >
-        FEW_RESTARTS + automatic->steps / (TRAITS[BDF].warm_up + TRAITS[BDF].window);
+    bool restarts_often = automatic->restarts > FEW_RESTARTS + automatic->steps / BDF_TRIAL_STEPS;
     if (automatic->windows_at_jump > 0)
         return TOLERANCE_USUAL;
     bool is_affordable = automatic->is_stiff ? is_small(automatic->ode) && !restarts_often
@@ -302,6 +304,8 @@ static void review_method(AutomaticIntegrator *automatic)
     automatic->has_been_stiff |= automatic->current == BDF && window.stiffness > CLEARLY_STIFF;
     automatic->is_stiff = automatic->current == BDF &&
                           (automatic->has_been_stiff || window.stiffness > STABILITY_LIMITED / 4);
+    if (automatic->has_lost_to_restarts && automatic->steps_since_restart > BDF_TRIAL_STEPS)
+        automatic->tolerates_stiffness = false;
     look_for_jump(automatic, elapsed);
     if (is_other_due(automatic, window.stiffness) && may_other_be_cheaper(automatic, window))
         begin_or_end_trial(automatic, window);
@@ -312,6 +316,7 @@ static void review_method(AutomaticIntegrator *automatic)
 static void count_step(AutomaticIntegrator *automatic)
 {
     automatic->steps++;
+    automatic->steps_since_restart++;
     automatic->window.steps++;
     if (automatic->window.steps == automatic->window.warm_up)
         open_window(automatic, 0);
@@ -363,6 +368,7 @@ static void restart(Integrator *self, double time, const double *states)
     AutomaticIntegrator *automatic = (AutomaticIntegrator *)self;
     automatic->time = time;
     automatic->restarts++;
+    automatic->steps_since_restart = 0;
     automatic->windows_at_jump = 0;
     automatic->window.time = lesser(automatic->window.time, time);
     current_integrator(automatic)->restart(current_integrator(automatic), time, states);
