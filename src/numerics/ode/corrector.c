@@ -7,10 +7,10 @@
  * evaluation of f. Every so many steps make a second one, which checks the rate and J.
  *
  * A Jacobian that is far too large makes every update tiny. That looks like convergence and like a
- * small error, and so a wrong step would be accepted. It happens to a Jacobian from within a fast
- * transient once the steps have grown. It happens at once to one from near a pole of f, so a
- * Jacobian that has jumped is used for one step only. Neither matters unless gamma J is larger than
- * the identity. The check notices it by a residual that does not shrink. */
+ * small error, and so a wrong step would be accepted. The check notices it by a residual that does
+ * not shrink. It is brought forward where such a Jacobian is likely: when the steps have grown, as
+ * they do after a fast transient or an event; in the step after a renewal, which may have been near
+ * a pole of f; and when a residual is far larger than it was at the latest check. */
 #include "numerics/ode/corrector.h"
 
 enum {
@@ -26,17 +26,6 @@ enum {
 /* The matrix is factored anew when gamma has changed by this share. */
 static const double MOST_GAMMA_CHANGE = 0.3;
 
-/* The Jacobian of a stiff system is renewed when gamma has grown by this factor since it was
- * made. */
-static const double MOST_GAMMA_GROWTH = 100;
-
-/* The Jacobian of a stiff system has jumped if its norm is this many times that of the one
- * before. */
-static const double JACOBIAN_JUMP = 2;
-
-/* The Jacobian hardly matters to the matrix while gamma times its norm is below this. */
-static const double NEGLIGIBLE_JACOBIAN = 0.1;
-
 /* One measurement lowers the rate by no more than this factor, and a rate above the second one is
  * divergence. */
 static const double RATE_MEMORY = 0.3;
@@ -49,70 +38,62 @@ static const double RATE_MARGIN = 4;
 /* A residual is stuck if an update leaves this share of it. */
 static const double STUCK_SHARE = 0.4;
 
+/* A check vouches for residuals of up to this many times those that it has seen. */
+static const double VOUCHED_GROWTH = 100;
+
+/* A Jacobian may be from a fast transient if gamma has since grown by this factor. */
+static const double MOST_GAMMA_GROWTH = 100;
+
+typedef int64_t QuadMask __attribute__((vector_size(sizeof(DoubleQuad))));
+
 struct Corrector {
     Ode *ode;
     IterationMatrix *matrix;
     uint32_t quads;
     DoubleQuad *states, *predicted_derivatives, *derivatives, *first_residuals, *update;
+    DoubleQuad *vouched_squares; /* of the weighted residuals */
 
     double rate, rate_gamma; /* of convergence, and the gamma at which it holds */
     uint32_t steps_to_check;
 
-    double matrix_gamma; /* is 0 while there are no factors */
-    double jacobian_gamma, jacobian_norm;
+    double matrix_gamma;   /* is 0 while there are no factors */
+    double jacobian_gamma; /* when that was renewed; 0 if f may have changed since */
     uint64_t steps_to_jacobian;
-    bool is_jacobian_earlier; /* it is from before the latest restart */
 };
 
 Corrector *corrector_new(Arena *arena, Ode *ode, IterationMatrix *matrix)
 {
     Corrector *corrector = ARENA_NEW(arena, Corrector);
     *corrector = (Corrector){.ode = ode, .matrix = matrix, .quads = (ode->size + 3) / 4};
-    DoubleQuad **vectors[] = {&corrector->states, &corrector->predicted_derivatives,
+    DoubleQuad **vectors[] = {&corrector->states,      &corrector->predicted_derivatives,
                               &corrector->derivatives, &corrector->first_residuals,
-                              &corrector->update};
+                              &corrector->update,      &corrector->vouched_squares};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_ARRAY(arena, DoubleQuad, corrector->quads);
     return corrector;
 }
 
-/* The first steps are so short that the old Jacobian serves, whatever has changed. If the true one
- * is far larger, the iteration fails. */
 void corrector_restart(Corrector *corrector)
 {
     corrector->rate = 1;
-    corrector->is_jacobian_earlier = corrector->jacobian_gamma > 0;
+    corrector->jacobian_gamma = 0;
 }
 
 /* The matrix */
 
-static bool needs_jacobian(const Corrector *corrector, double gamma)
-{
-    double stiffness = gamma * corrector->jacobian_norm;
-    if (corrector->is_jacobian_earlier)
-        return stiffness > NEGLIGIBLE_JACOBIAN;
-    return corrector->steps_to_jacobian == 0 ||
-           (gamma > MOST_GAMMA_GROWTH * corrector->jacobian_gamma && stiffness > 1);
-}
-
-static void renew_jacobian(Corrector *corrector, const CorrectorEquation *equation)
+/* f at these states is in `predicted_derivatives`. */
+static void renew_jacobian(Corrector *corrector, double time, const double *states, double gamma)
 {
     const IntegratorStats *stats = corrector->ode->stats;
     uint64_t evaluations = stats->evaluations;
-    double norm = iteration_matrix_renew(
-        corrector->matrix, equation->time, (const double *)equation->predicted,
-        (const double *)corrector->predicted_derivatives, equation->gamma);
-    bool has_jumped = norm > JACOBIAN_JUMP * corrector->jacobian_norm && equation->gamma * norm > 1;
+    iteration_matrix_renew(corrector->matrix, time, states,
+                           (const double *)corrector->predicted_derivatives, gamma);
+    corrector->jacobian_gamma = gamma;
     corrector->steps_to_jacobian =
-        has_jumped ? 1 : JACOBIAN_STEPS + STEPS_PER_EVALUATION * (stats->evaluations - evaluations);
-    corrector->jacobian_norm = norm;
-    corrector->jacobian_gamma = equation->gamma;
-    corrector->is_jacobian_earlier = false;
+        JACOBIAN_STEPS + STEPS_PER_EVALUATION * (stats->evaluations - evaluations);
     corrector->matrix_gamma = 0;
 }
 
-/* Steps also grow when a Jacobian that is too large hides their errors, so growth brings a check.
- */
 static bool factor_if_needed(Corrector *corrector, double gamma)
 {
     if (fabs(gamma - corrector->matrix_gamma) <= MOST_GAMMA_CHANGE * corrector->matrix_gamma)
@@ -122,6 +103,24 @@ static bool factor_if_needed(Corrector *corrector, double gamma)
     bool is_regular = iteration_matrix_factor(corrector->matrix, 1, -gamma);
     corrector->matrix_gamma = is_regular ? gamma : 0;
     return is_regular;
+}
+
+/* The checks say nothing about a state that is at rest, so a doubtful Jacobian is renewed first. */
+void corrector_damp(Corrector *corrector, double time, const double *states, double *vector)
+{
+    Ode *ode = corrector->ode;
+    double gamma = corrector->matrix_gamma;
+    if (gamma > MOST_GAMMA_GROWTH * corrector->jacobian_gamma) {
+        ode->is_inner_stage = true;
+        bool is_valid =
+            ode->derivatives(ode, time, states, (double *)corrector->predicted_derivatives);
+        ode->is_inner_stage = false;
+        if (!is_valid)
+            return;
+        renew_jacobian(corrector, time, states, gamma);
+        factor_if_needed(corrector, gamma);
+    }
+    iteration_matrix_damp(corrector->matrix, vector);
 }
 
 /* Iterating */
@@ -155,16 +154,33 @@ __attribute__((always_inline)) static inline double apply_update(Corrector *corr
     return sqrt((sum[0] + sum[1] + (sum[2] + sum[3])) / corrector->ode->size);
 }
 
-/* The rate is a mean over the states, in which a single one that converges slowly is lost. */
-static bool is_any_residual_stuck(const Corrector *corrector, const CorrectorEquation *equation)
+__attribute__((always_inline)) static inline bool
+are_residuals_vouched_for(const Corrector *corrector, const CorrectorEquation *equation)
 {
-    const double *before = (const double *)corrector->first_residuals;
-    const double *after = (const double *)corrector->update;
-    const double *weights = (const double *)equation->weights;
-    for (uint32_t i = 0; i < corrector->ode->size; i++)
-        if (fabs(after[i]) * weights[i] > equation->tolerance && after[i] / before[i] > STUCK_SHARE)
-            return true;
-    return false;
+    QuadMask is_larger = {0};
+    for (uint32_t i = 0; i < corrector->quads; i++) {
+        DoubleQuad residual = corrector->first_residuals[i] * equation->weights[i];
+        is_larger |= residual * residual > corrector->vouched_squares[i];
+    }
+    return !(is_larger[0] | is_larger[1] | is_larger[2] | is_larger[3]);
+}
+
+/* The rate is a mean over the states, in which a single one that converges slowly is lost. So this
+ * is false if any residual is stuck. */
+__attribute__((always_inline)) static inline bool check_residuals(Corrector *corrector,
+                                                                  const CorrectorEquation *equation)
+{
+    QuadMask is_stuck = {0};
+    double least_square = equation->tolerance * equation->tolerance;
+    for (uint32_t i = 0; i < corrector->quads; i++) {
+        DoubleQuad before = corrector->first_residuals[i] * equation->weights[i];
+        DoubleQuad after = corrector->update[i] * equation->weights[i];
+        is_stuck |=
+            (after * after > least_square) & (after * before > STUCK_SHARE * before * before);
+        corrector->vouched_squares[i] =
+            least_square + VOUCHED_GROWTH * VOUCHED_GROWTH * before * before;
+    }
+    return !(is_stuck[0] | is_stuck[1] | is_stuck[2] | is_stuck[3]);
 }
 
 /* The rate grows with gamma, and that mean leaves an error too. */
@@ -176,7 +192,7 @@ static double expected_rate(const Corrector *corrector, double gamma)
 }
 
 FOR_WIDE_VECTORS static bool iterate(Corrector *corrector, const CorrectorEquation *equation,
-                                     bool trusts_jacobian, DoubleQuad *correction)
+                                     bool is_jacobian_new, DoubleQuad *correction)
 {
     Ode *ode = corrector->ode;
     memset(correction, 0, corrector->quads * sizeof *correction);
@@ -185,7 +201,8 @@ FOR_WIDE_VECTORS static bool iterate(Corrector *corrector, const CorrectorEquati
     double size = apply_update(corrector, equation, corrector->first_residuals, correction);
     double rate = expected_rate(corrector, equation->gamma);
     if (corrector->steps_to_check > 0 &&
-        size * lesser(1, RATE_MARGIN * rate) <= equation->tolerance) {
+        size * lesser(1, RATE_MARGIN * rate) <= equation->tolerance &&
+        are_residuals_vouched_for(corrector, equation)) {
         corrector->steps_to_check--;
         return true;
     }
@@ -197,13 +214,13 @@ FOR_WIDE_VECTORS static bool iterate(Corrector *corrector, const CorrectorEquati
             return false;
         compute_residuals(corrector, equation, corrector->derivatives, correction,
                           corrector->update);
-        if (iteration == 1 && !trusts_jacobian && is_any_residual_stuck(corrector, equation))
+        if (iteration == 1 && !check_residuals(corrector, equation) && !is_jacobian_new)
             return false;
         double earlier = size;
         size = apply_update(corrector, equation, corrector->update, correction);
         corrector->rate = rate = lesser(1, greater(RATE_MEMORY * rate, size / earlier));
         corrector->rate_gamma = equation->gamma;
-        corrector->steps_to_check = STEPS_BETWEEN_CHECKS;
+        corrector->steps_to_check = is_jacobian_new ? 0 : STEPS_BETWEEN_CHECKS;
         if (size * rate <= equation->tolerance)
             return true;
         if (!(size <= DIVERGENT_RATE * earlier))
@@ -216,7 +233,8 @@ static bool solve_by_newton(Corrector *corrector, const CorrectorEquation *equat
                             DoubleQuad *correction)
 {
     if (renews)
-        renew_jacobian(corrector, equation);
+        renew_jacobian(corrector, equation->time, (const double *)equation->predicted,
+                       equation->gamma);
     if (factor_if_needed(corrector, equation->gamma) &&
         iterate(corrector, equation, renews, correction)) {
         corrector->steps_to_jacobian -= corrector->steps_to_jacobian > 0;
@@ -234,6 +252,5 @@ bool corrector_solve(Corrector *corrector, const CorrectorEquation *equation,
     if (!ode->derivatives(ode, equation->time, (const double *)equation->predicted,
                           (double *)corrector->predicted_derivatives))
         return false;
-    return solve_by_newton(corrector, equation, needs_jacobian(corrector, equation->gamma),
-                           correction);
+    return solve_by_newton(corrector, equation, corrector->steps_to_jacobian == 0, correction);
 }

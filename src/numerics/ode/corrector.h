@@ -28,4 +28,7 @@ void corrector_restart(Corrector *corrector);
 bool corrector_solve(Corrector *corrector, const CorrectorEquation *equation,
                      DoubleQuad *correction);
 
+/* This is Integrator.damp, after a step that has ended at this time with these states. */
+void corrector_damp(Corrector *corrector, double time, const double *states, double *vector);
+
 #endif

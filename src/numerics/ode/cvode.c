@@ -167,6 +167,13 @@ static void interpolate(Integrator *self, double time, double *states)
                  method->ode->size);
 }
 
+static void damp(Integrator *self, double *vector)
+{
+    const Cvode *cvode = (const Cvode *)self;
+    corrector_damp(cvode->corrector, cvode->implicit.end, nvector_values(cvode->implicit.states),
+                   vector);
+}
+
 static void local_errors(Integrator *self, double *errors)
 {
     const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
@@ -204,7 +211,7 @@ Integrator *cvode_new(Arena *arena, Ode *ode, CvodeKind kind)
                                 step,
                                 interpolate,
                                 spectral_radius,
-                                implicit_damp,
+                                damp,
                                 local_errors,
                                 false};
     implicit_init(method, arena, ode);

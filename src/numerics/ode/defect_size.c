@@ -10,6 +10,19 @@
 static const double DIFFERENCE_SHARE = 1e-5;
 static const double LEAST_ROUNDINGS = 1e4;
 
+static Defect largest_defect(const Ode *ode, DefectPoint point, const double *defects)
+{
+    Defect largest = {0};
+    for (uint32_t i = 0; i < ode->size; i++) {
+        double size =
+            fabs(defects[i]) / (fabs(point.states[i]) + greater(ode->scales[i], point.least_scale));
+        if (size > largest.size)
+            largest = (Defect){size, i};
+    }
+    largest.size *= (point.step_end - point.step_begin) / ode->settings->tolerance;
+    return largest;
+}
+
 Defect integrator_defect(Integrator *integrator, const Ode *ode, DefectPoint point, double *work)
 {
     double h = point.step_end - point.step_begin;
@@ -21,16 +34,9 @@ Defect integrator_defect(Integrator *integrator, const Ode *ode, DefectPoint poi
     integrator->interpolate(integrator, before, earlier);
     for (uint32_t i = 0; i < ode->size; i++)
         defects[i] = (defects[i] - earlier[i]) / (after - before) - point.derivatives[i];
-    if (integrator->damp && point.allows_for_stiffness)
-        integrator->damp(integrator, defects);
-
-    Defect largest = {0};
-    for (uint32_t i = 0; i < ode->size; i++) {
-        double size =
-            fabs(defects[i]) / (fabs(point.states[i]) + greater(ode->scales[i], point.least_scale));
-        if (size > largest.size)
-            largest = (Defect){size, i};
-    }
-    largest.size *= h / ode->settings->tolerance;
-    return largest;
+    Defect defect = largest_defect(ode, point, defects);
+    if (!integrator->damp || defect.size <= point.damped_above)
+        return defect;
+    integrator->damp(integrator, defects);
+    return largest_defect(ode, point, defects);
 }

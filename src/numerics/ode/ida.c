@@ -148,6 +148,11 @@ static void interpolate(Integrator *self, double time, double *states)
                  method->ode->size);
 }
 
+static void damp(Integrator *self, double *vector)
+{
+    iteration_matrix_damp(((ImplicitIntegrator *)self)->matrix, vector);
+}
+
 static void local_errors(Integrator *self, double *errors)
 {
     const ImplicitIntegrator *method = (const ImplicitIntegrator *)self;
@@ -176,8 +181,7 @@ Integrator *ida_new(Arena *arena, Ode *ode)
 {
     Ida *ida = ARENA_NEW(arena, Ida);
     ImplicitIntegrator *method = &ida->implicit;
-    method->base =
-        (Integrator){"ida", restart, step, interpolate, NULL, implicit_damp, local_errors, false};
+    method->base = (Integrator){"ida", restart, step, interpolate, NULL, damp, local_errors, false};
     implicit_init(method, arena, ode);
     ida->derivatives = N_VClone(method->states);
     void *memory = IDACreate(method->context);

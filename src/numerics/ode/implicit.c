@@ -141,8 +141,3 @@ void implicit_weigh_errors(const ImplicitIntegrator *method, double *shares)
     for (uint32_t i = 0; i < method->ode->size; i++)
         shares[i] = nvector_values(method->interpolated)[i] * method->weights[i];
 }
-
-void implicit_damp(Integrator *self, double *vector)
-{
-    iteration_matrix_damp(((ImplicitIntegrator *)self)->matrix, vector);
-}

@@ -72,7 +72,4 @@ void implicit_weigh_errors(const ImplicitIntegrator *method, double *shares);
  * refuses. */
 double implicit_elapsed_at(const ImplicitIntegrator *method, double time);
 
-/* This is Integrator.damp. */
-void implicit_damp(Integrator *self, double *vector);
-
 #endif

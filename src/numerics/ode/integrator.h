@@ -127,8 +127,8 @@ typedef struct Integrator {
      * cannot. */
     double (*spectral_radius)(struct Integrator *self);
 
-    /* Multiplies a vector by the inverse of I - gamma J, as the latest step has used it. That
-     * shrinks its stiff components. It is NULL for an explicit method. */
+    /* Multiplies a vector by the inverse of I - gamma J, with the gamma of the latest step. That
+     * shrinks its stiff components. It may evaluate f. It is NULL for an explicit method. */
     void (*damp)(struct Integrator *self, double *vector);
 
     /* Gives the estimates of the local errors of the latest step, each as a share of the allowed
@@ -142,8 +142,8 @@ typedef struct Integrator {
 typedef struct {
     double step_begin, step_end, time;
     const double *states, *derivatives;
-    double least_scale; /* of a state */
-    bool allows_for_stiffness;
+    double least_scale;  /* of a state */
+    double damped_above; /* a defect of a larger size is damped, which allows for stiffness */
 } DefectPoint;
 
 typedef struct {

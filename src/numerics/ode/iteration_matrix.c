@@ -239,8 +239,8 @@ static void scale_residuals(IterationMatrix *matrix)
         factors[row] = 1 / greater(factors[row], DBL_MIN);
 }
 
-double iteration_matrix_renew(IterationMatrix *matrix, double time, const double *states,
-                              const double *derivatives, double step_size)
+void iteration_matrix_renew(IterationMatrix *matrix, double time, const double *states,
+                            const double *derivatives, double step_size)
 {
     if (!matrix->jacobian)
         set_up(matrix, matrix->ode->dae_form);
@@ -251,13 +251,15 @@ double iteration_matrix_renew(IterationMatrix *matrix, double time, const double
         undamped_find(matrix->arena, jacobian, &matrix->undamped);
     if (!jacobian->form) {
         find_resting(matrix, states);
-        return largest_magnitude(jacobian->matrix.entries, pattern_entries(matrix->lu.pattern));
+        return;
     }
     scale_residuals(matrix);
-    if (iteration_matrix_factor(matrix, 1, 0))
-        return iteration_matrix_spectral_radius(matrix);
-    set_up(matrix, NULL);
-    return iteration_matrix_renew(matrix, time, states, derivatives, step_size);
+    if (iteration_matrix_factor(matrix, 1, 0)) {
+        matrix->spectral_radius = power_method(matrix);
+    } else {
+        set_up(matrix, NULL);
+        iteration_matrix_renew(matrix, time, states, derivatives, step_size);
+    }
 }
 
 const IndexList *iteration_matrix_undamped(const IterationMatrix *matrix)

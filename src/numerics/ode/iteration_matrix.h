@@ -10,9 +10,9 @@ typedef struct IterationMatrix IterationMatrix;
 /* It takes little memory and time until it is first renewed. */
 IterationMatrix *iteration_matrix_new(Arena *arena, Ode *ode);
 
-/* Computes J anew, and returns a norm of it. `derivatives` is f at these states. */
-double iteration_matrix_renew(IterationMatrix *matrix, double time, const double *states,
-                              const double *derivatives, double step_size);
+/* Computes J anew. `derivatives` is f at these states. */
+void iteration_matrix_renew(IterationMatrix *matrix, double time, const double *states,
+                            const double *derivatives, double step_size);
 
 /* Forms and factors the matrix with the latest J. Is false if it is singular. */
 bool iteration_matrix_factor(IterationMatrix *matrix, double shift, double factor);

@@ -125,7 +125,7 @@ static Defect defect_at(DefectControl *control, ScanDoubt doubt)
                          integration->states,
                          derivatives,
                          .least_scale = least_error / (MOST_DEFECT * solver->settings.tolerance),
-                         .allows_for_stiffness = !doubt.divisor};
+                         .damped_above = doubt.divisor ? INFINITY : MOST_DEFECT};
     return integrator_defect(integration->integrator, &integration->ode, point,
                              derivatives + integration->ode.size);
 }
