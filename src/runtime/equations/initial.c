@@ -135,9 +135,8 @@ static bool solve_in_pseudo_time(Equations *eq, Structure written, const double 
     if (eq->is_halted || !modes_switch_start_form(eq, written, START_IN_PSEUDO_TIME))
         return false;
     copy_doubles(eq->values, held, equations_common_slots(eq));
-    if (is_simplified)
-        eq->values[eq->sources->homotopy] = 0;
-    return pseudo_time_follow(eq) && modes_switch_start_form(eq, written, START_AS_WRITTEN) &&
+    return pseudo_time_follow(eq, is_simplified) &&
+           modes_switch_start_form(eq, written, START_AS_WRITTEN) &&
            (is_simplified ? solve_from_guesses(eq) : solve(eq));
 }
 

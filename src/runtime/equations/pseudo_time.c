@@ -19,9 +19,12 @@ static const double SHORTEST_STEP = 1e-12;
 static const double LONGEST_STEP = 1e12;
 static const double STEP_GROWTH = 4;
 
-/* A model that has no steady state would go on for ever. */
 enum {
-    MOST_STEPS = 500
+    MOST_STEPS = 500, /* a model that has no steady state would go on for ever */
+
+    /* Simplified equations are meant to be easy to solve, and the actual ones are tried next. So
+     * their way is left once its failures have undone half the growth that is to be made. */
+    MOST_SIMPLIFIED_FAILURES = 10
 };
 
 static void set_step(Equations *eq, double step)
@@ -52,9 +55,12 @@ static double first_step(const Equations *eq)
     return greater(step, SHORTEST_STEP);
 }
 
-bool pseudo_time_follow(Equations *eq)
+bool pseudo_time_follow(Equations *eq, bool is_simplified)
 {
     double step = first_step(eq);
+    int failures = 0;
+    if (is_simplified)
+        eq->values[eq->sources->homotopy] = 0;
     for (int i = 0; i < MOST_STEPS && step >= SHORTEST_STEP && !eq->is_halted; i++) {
         if (!pseudo_time_begin(eq))
             return false;
@@ -63,6 +69,8 @@ bool pseudo_time_follow(Equations *eq)
         copy_doubles(eq->saved, eq->values, eq->slot_count);
         if (solve_step(eq, step)) {
             step *= STEP_GROWTH;
+        } else if (is_simplified && ++failures == MOST_SIMPLIFIED_FAILURES) {
+            return false;
         } else {
             copy_doubles(eq->values, eq->saved, eq->slot_count);
             step /= STEP_GROWTH * STEP_GROWTH;

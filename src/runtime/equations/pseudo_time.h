@@ -9,7 +9,8 @@
 bool pseudo_time_begin(Equations *eq);
 
 /* In the latter form, takes steps until the values are as good as steady, and tells whether they
- * are. The present values must satisfy the dynamic equations. */
-bool pseudo_time_follow(Equations *eq);
+ * are. The present values must satisfy the dynamic equations. With `is_simplified`, the steps
+ * follow the simplified side of homotopy(). */
+bool pseudo_time_follow(Equations *eq, bool is_simplified);
 
 #endif
