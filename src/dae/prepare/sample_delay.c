@@ -59,16 +59,16 @@ ExprId delay_lower(const EventSite *site, const ExprId *operands)
     return if_initial(ir, operands[0], expr_service(ir, SERVICE_DELAY, TYPE_REAL, arguments, 2));
 }
 
-static Slot profile_parameter(const EventSite *site, const char *name, ExprId vector,
-                              uint32_t count)
+/* Returns the first slot of a helper that follows the vector. The run reads it only at the start.
+ */
+static Slot profile_input(const EventSite *site, const char *name, ExprId vector, uint32_t count)
 {
     Ir *ir = site->lowering->ir;
-    IterationRange range = {EXPR_NONE, count};
-    VarId var = helper_variable(ir, name, TYPE_REAL, VARIABILITY_PARAMETER, (Domain){&range, 1, 1},
-                                site->span);
-    ir_variable(ir, var)->binding = vector;
-    ir_variable(ir, var)->part = site->equation->part;
-    return ir_variable(ir, var)->slot;
+    ExprId i = ir_new_local(ir, "i", TYPE_INTEGER, 0);
+    EnclosingLoop elements = {{i, count}, i, false, NULL};
+    EventSite within = *site;
+    within.loops = &elements;
+    return add_recorded_input(&within, name, TYPE_REAL, expr_element(ir, vector, i)).slot;
 }
 
 /* The operands of SPECIAL_TRANSPORT. The last one tells which of the two outputs is meant. */
@@ -98,8 +98,8 @@ static uint32_t transport_number(const EventSite *site, const ExprId *operands, 
     transport.position = add_recorded_input(site, "x", TYPE_REAL, operands[OPERAND_POSITION]).slot;
     transport.forward =
         add_recorded_input(site, "positiveVelocity", TYPE_BOOLEAN, operands[OPERAND_FORWARD]).slot;
-    transport.points = profile_parameter(site, "initialPoints", operands[OPERAND_POINTS], count);
-    transport.values = profile_parameter(site, "initialValues", operands[OPERAND_VALUES], count);
+    transport.points = profile_input(site, "initialPoints", operands[OPERAND_POINTS], count);
+    transport.values = profile_input(site, "initialValues", operands[OPERAND_VALUES], count);
     map_put(lowering->scratch, &lowering->shared, call, sources->transports.count);
     VEC_PUSH(lowering->arena, sources->transports, transport);
     return sources->transports.count - 1;

@@ -66,6 +66,10 @@ static const Value *lower_spatial_distribution(const IntrinsicCall *call)
                    "'spatialDistribution' needs as many initialValues as initialPoints");
         return NULL;
     }
+    if (values[5] && values[5]->variability > VARIABILITY_PARAMETER &&
+        !diag_tolerate(call->fl->diags, call->syntax[5]->span,
+                       "the initialValues of 'spatialDistribution' must be parameter expressions"))
+        return NULL;
     ExprId operands[] = {values[0]->expr,
                          values[1]->expr,
                          values[2]->expr,
@@ -202,7 +206,7 @@ static const Value *refuse_as_value(const IntrinsicCall *call)
 enum {
     NUMBERS = TAKES_NUMBER | AS_ITEMS,
     SIMPLE = TAKES_ORDERED | TAKES_STRING | AS_ITEMS,
-    PROFILE = TAKES_NUMBER | AS_VECTOR | AS_PARAMETER | AS_OPTIONAL,
+    PROFILE = TAKES_NUMBER | AS_VECTOR | AS_OPTIONAL,
     ANYTHING = AS_WRITTEN | AS_REPEATED | AS_OPTIONAL
 };
 
@@ -245,7 +249,7 @@ const Intrinsic time_intrinsics[] = {
       {"in1", NUMBERS},
       {"x", TAKES_NUMBER | AS_SCALAR},
       {"positiveVelocity", TAKES_BOOLEAN | AS_SCALAR},
-      {"initialPoints", PROFILE},
+      {"initialPoints", PROFILE | AS_PARAMETER},
       {"initialValues", PROFILE}}},
     {"assert", refuse_as_value, .inputs = {{"condition", ANYTHING}}},
     {"reinit", refuse_as_value, .inputs = {{"x", ANYTHING}}},
