@@ -46,41 +46,85 @@ static bool has_written_start(const Ir *ir, const SimplifiedModel *model, Slot s
     return source->start_depth <= source->depth;
 }
 
+/* Returns the equation that a declared variable is solved from, or NO_INDEX. */
+static uint32_t defining_row(const Ir *ir, const DynamicSystem *dynamic, Slot slot)
+{
+    uint32_t row = dynamic->matching->row_of.items[slot];
+    bool is_equation =
+        row != NO_INDEX && row_equation(dynamic->system, row)->kind == EQUATION_SOLVE;
+    return is_equation && !ir_variable_at(ir, slot)->origin ? row : NO_INDEX;
+}
+
+/* The coefficient must be known to the evaluator, and not zero. */
+static bool occurs_linearly(const PassContext *context, const DynamicSystem *dynamic,
+                            StaticEvaluator *evaluator, uint32_t row, Slot slot)
+{
+    Ir *ir = context->ir;
+    LinearForm form = linear_split(ir, context->scratch, row_residual(dynamic->system, row),
+                                   ir_slot_expr(ir, slot), false);
+    return form.coefficient && fabs(static_value(evaluator, form.coefficient)) > 0;
+}
+
 /* Returns x if the slot is computed as a * x + b from parameters a and b, of which a is not zero.
  * Else it returns NO_INDEX. */
 static Slot converted_from(const PassContext *context, const DynamicSystem *dynamic,
                            StaticEvaluator *evaluator, Slot slot)
 {
-    Ir *ir = context->ir;
-    uint32_t row = dynamic->matching->row_of.items[slot];
-    if (row == NO_INDEX || row_equation(dynamic->system, row)->kind != EQUATION_SOLVE ||
-        ir_variable_at(ir, slot)->origin || row_edges(dynamic->system, row).count != 2)
+    uint32_t row = defining_row(context->ir, dynamic, slot);
+    if (row == NO_INDEX || row_edges(dynamic->system, row).count != 2)
         return NO_INDEX;
     Slot other = NO_INDEX;
     VEC_EACH (edge, row_edges(dynamic->system, row)) {
-        LinearForm form = linear_split(ir, context->scratch, row_residual(dynamic->system, row),
-                                       ir_slot_expr(ir, edge->slot), false);
-        if (!form.coefficient || !(fabs(static_value(evaluator, form.coefficient)) > 0))
+        if (!occurs_linearly(context, dynamic, evaluator, row, edge->slot))
             return NO_INDEX;
         other = edge->slot == slot ? other : edge->slot;
     }
     return other;
 }
 
+/* Returns x if the slot is computed from a state x without a start value, which occurs linearly,
+ * and otherwise only from states with written ones. Else it returns NO_INDEX. */
+static Slot only_open_state(const PassContext *context, const DynamicSystem *dynamic,
+                            StaticEvaluator *at_start, Slot slot)
+{
+    Ir *ir = context->ir;
+    uint32_t row = defining_row(ir, dynamic, slot);
+    if (row == NO_INDEX)
+        return NO_INDEX;
+    Slot open = NO_INDEX;
+    VEC_EACH (edge, row_edges(dynamic->system, row)) {
+        if (edge->slot == slot)
+            continue;
+        if (!slot_is_state(dynamic, edge->slot))
+            return NO_INDEX;
+        if (has_written_start(ir, &dynamic->model, edge->slot))
+            continue;
+        if (open != NO_INDEX || aliases_start(dynamic->model.aliases, edge->slot))
+            return NO_INDEX;
+        open = edge->slot;
+    }
+    return open != NO_INDEX && occurs_linearly(context, dynamic, at_start, row, open) ? open
+                                                                                      : NO_INDEX;
+}
+
 /* A variable whose start value would determine this state. */
 typedef struct {
     Slot slot, state;
+    StartOrigin rank;
 } StateStart;
 typedef VEC(StateStart) StateStartList;
 
 /* Returns the variables with a written start value that are a state without one in other units, as
- * a temperature in degrees Celsius is, or an energy that is a capacity times a temperature. */
+ * a temperature in degrees Celsius is, or an energy that is a capacity times a temperature. The
+ * factor may be another state, as the volume is between an amount and a concentration. That state's
+ * own start value has to come first, so such a variable ranks with the missing ones. */
 static StateStartList find_converted_states(const PassContext *context,
                                             const DynamicSystem *dynamic)
 {
     const int most_conversions = 8; /* in a row; it keeps a long chain from taking quadratic time */
     const SimplifiedModel *model = &dynamic->model;
     StaticEvaluator *evaluator = static_evaluator_new(context, model, false);
+    StaticEvaluator *at_start = static_evaluator_new(context, model, true);
     StateStartList converted = {0};
     SlotList variables = model_variable_slots(context, model);
     VEC_EACH (slot, variables) {
@@ -92,7 +136,10 @@ static StateStartList find_converted_states(const PassContext *context,
             source = converted_from(context, dynamic, evaluator, source);
         if (source != NO_INDEX && slot_is_state(dynamic, source) &&
             !has_written_start(context->ir, model, source))
-            VEC_PUSH(context->scratch, converted, (StateStart){*slot, source});
+            VEC_PUSH(context->scratch, converted,
+                     (StateStart){*slot, source, start_origin(model, *slot)});
+        else if ((source = only_open_state(context, dynamic, at_start, *slot)) != NO_INDEX)
+            VEC_PUSH(context->scratch, converted, (StateStart){*slot, source, START_MISSING});
     }
     return converted;
 }
@@ -118,11 +165,12 @@ SlotList rank_default_starts(const PassContext *context, const DynamicSystem *dy
     SlotList slots = {0};
     StateStartList starts = find_converted_states(context, dynamic);
     VEC_EACH (state, plan->states)
-        VEC_PUSH(context->scratch, starts, (StateStart){state->value, state->value});
+        VEC_PUSH(context->scratch, starts,
+                 (StateStart){state->value, state->value, start_origin(model, state->value)});
     for (StartOrigin origin = START_FROM_MODEL; origin <= START_MISSING; origin++) {
         for (int has_condition = false; has_condition <= true; has_condition++)
             VEC_EACH (start, starts)
-                if (start_origin(model, start->slot) == origin &&
+                if (start->rank == origin &&
                     has_own_condition(dynamic, initial, start->state) == has_condition)
                     VEC_PUSH(context->scratch, slots, start->slot);
         VEC_EACH (dummy, plan->structure.dummies) {
