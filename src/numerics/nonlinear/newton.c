@@ -452,6 +452,25 @@ static bool solve_from_iterate(Newton *newton)
     return newton_refresh_jacobian(newton) && run_iteration(newton);
 }
 
+/* The iteration only approaches a solution of zero. What is left has a random sign, which a
+ * relation would follow, so zero itself is taken if it solves the system. */
+static bool prefer_exact_zero(Newton *newton)
+{
+    double left = largest_magnitude(newton->current.unknowns, newton->size);
+    if (left == 0 || left > TINY_MAGNITUDE)
+        return true;
+    NewtonIterate *trial = &newton->trial;
+    memset(trial->unknowns, 0, newton->size * sizeof(double));
+    if (newton_evaluate(newton, trial) && largest_magnitude(trial->residuals, newton->size) == 0)
+        newton_accept_trial(newton);
+    return newton_ensure_evaluated(newton);
+}
+
+static bool solve_nonlinear(Newton *newton)
+{
+    return solve_from_iterate(newton) && prefer_exact_zero(newton);
+}
+
 /* A regular linear system starts from zero, which makes the result independent of earlier ones
  * and keeps exact zeros exact. A singular one starts from the guess, which its free unknowns
  * keep. */
@@ -470,7 +489,7 @@ bool newton_solve(Newton *newton)
 {
     copy_doubles(newton->guess, newton->current.unknowns, newton->size);
     newton->contraction = 0;
-    if (!(newton->system->is_linear ? solve_linear(newton) : solve_from_iterate(newton)))
+    if (!(newton->system->is_linear ? solve_linear(newton) : solve_nonlinear(newton)))
         return false;
     newton->peak_magnitude = greater(newton->peak_magnitude, newton->default_nominal);
     newton->solved_residual = largest_magnitude(newton->current.residuals, newton->size);
