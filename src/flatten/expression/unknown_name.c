@@ -88,6 +88,14 @@ static const char *differentiated_name(const AstPart *part)
                                                                             : part->name->text + 1;
 }
 
+/* Some tools have these beside the specification's operators of the connection graph. */
+static bool is_unique_root_operator(const AstPath *path)
+{
+    const AstPart *parts = path->parts.items;
+    return path->parts.count == 2 && name_is(parts[0].name, "Connections") &&
+           (name_is(parts[1].name, "uniqueRoot") || name_is(parts[1].name, "uniqueRootIndices"));
+}
+
 void report_unknown_name(const LowerContext *context, const AstPath *path, bool is_called)
 {
     if (scope_explain_unknown(context->fl->tree, context->scope, path, false))
@@ -95,6 +103,11 @@ void report_unknown_name(const LowerContext *context, const AstPath *path, bool 
     Diags *diags = context->fl->diags;
     const AstPart *head = path->parts.items;
     bool is_simple = path->parts.count == 1;
+    if (is_unique_root_operator(path)) {
+        diag_unsupported(diags, head->span, "the nonstandard operator 'Connections.%s'",
+                         head[1].name->text);
+        return;
+    }
     diag_error(diags, head->span,
                is_called && is_simple ? "there is no function '%s'" : "'%s' is not declared",
                head->name->text);
