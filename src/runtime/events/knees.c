@@ -22,6 +22,10 @@ static const double KNEE_SHARE = 1e-4;
 /* This is the bound for a function that has never been far from zero. */
 static const double LEAST_KNEE = 1e-12;
 
+/* Libraries switch at Constants.eps where they mean zero. That leaves a gap between the pieces,
+ * which the flat one magnifies in the same way. */
+static const double LEAST_KNEE_IN_LIBRARY = 1e-8;
+
 typedef struct {
     uint32_t crossing;
     bool value;           /* of the relation in the latest guess */
@@ -89,8 +93,10 @@ static bool widen_if_at_knee(ZeroCrossings *crossings, const MixedLoop *loop,
 {
     CrossingState *state = &crossings->states[candidate->crossing];
     const double *violations = candidate->violations;
+    Span span = crossing_of(crossings->eq, candidate->crossing)->span;
+    double least = span_is_in_library(span) ? LEAST_KNEE_IN_LIBRARY : LEAST_KNEE;
     if (lesser(violations[0], violations[1]) < 0 ||
-        greater(violations[0], violations[1]) > KNEE_SHARE * state->magnitude + LEAST_KNEE)
+        greater(violations[0], violations[1]) > KNEE_SHARE * state->magnitude + least)
         return false;
     if (!can_leave_knee(crossings->eq, loop, candidate->crossing, false) ||
         !can_leave_knee(crossings->eq, loop, candidate->crossing, true))
