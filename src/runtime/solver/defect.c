@@ -11,8 +11,9 @@
  * evaluation.
  *
  * A pole is such a feature that no step resolves. If the defect beside the zero of one divisor
- * stops a step twice, and is far larger the second time, the derivative is infinite there. So it is
- * if the integrator itself has shortened its steps to the rounding of the time at such a zero. */
+ * stops a step twice, and both it and the derivative are far larger the second time, the derivative
+ * is infinite there. So it is if the integrator itself has shortened its steps to the rounding of
+ * the time at such a zero. */
 #include "runtime/solver/defect.h"
 
 #include "runtime/diagnose/diagnose.h"
@@ -50,7 +51,8 @@ struct DefectControl {
 
     Pole pole, suspect;
     double suspect_step_size,
-        suspect_defect; /* of the step that it stopped, and per unit of time */
+        suspect_defect;  /* of the step that it stopped, and per unit of time */
+    double suspect_rate; /* the magnitude of the derivative there */
 };
 
 DefectControl *defect_new(Solver *solver)
@@ -137,14 +139,17 @@ static void suspect_pole(DefectControl *control, ScanDoubt doubt, Defect defect)
     double step_size = control->solver->step_end - control->eq->time;
     bool is_again = doubt.divisor == control->suspect.division &&
                     fabs(doubt.time - control->suspect.time) < control->suspect_step_size;
+    double rate = fabs(control->work.items[defect.state]);
+    bool has_grown = defect.size / step_size > POLE_GROWTH * control->suspect_defect &&
+                     rate > POLE_GROWTH * control->suspect_rate;
     control->suspect = (Pole){doubt.divisor, doubt.time, defect.state};
-    if (integrator_has_fixed_step(&control->solver->settings) ||
-        (is_again && defect.size / step_size > POLE_GROWTH * control->suspect_defect))
+    if (integrator_has_fixed_step(&control->solver->settings) || (is_again && has_grown))
         control->pole = control->suspect;
     if (is_again)
         return;
     control->suspect_step_size = step_size;
     control->suspect_defect = defect.size / step_size;
+    control->suspect_rate = rate;
 }
 
 static Pole pole_if_sudden(const Equations *eq, const SourceSite *division)
