@@ -31,9 +31,10 @@ package ModelicaServices "What the Modelica Standard Library leaves to the tool"
   end ExternalReferences;
 
   package Machine "The limits of IEEE 754 doubles, and of C's int"
-    final constant Real eps = 2.220446049250313e-16;
-    final constant Real small = 2.2250738585072014e-308;
-    final constant Real inf = 1.7976931348623157e308;
+    final constant Boolean isRounded = false "minimo sets this for versions before 4.1";
+    final constant Real eps = if isRounded then 1e-15 else 2.220446049250313e-16;
+    final constant Real small = if isRounded then 1e-60 else 2.2250738585072014e-308;
+    final constant Real inf = if isRounded then 1e60 else 1.7976931348623157e308;
     final constant Integer Integer_inf = 2147483647;
   end Machine;
 

@@ -157,6 +157,18 @@ Diagnostic first_error_since(const Diags *diags, DiagMark mark)
     return (Diagnostic){0};
 }
 
+/* Before version 4.1, the standard library had round numbers for the limits of the machine. Models
+ * of that time count on them, as on an `eps` that exceeds a few rounding errors. */
+static const char *services_text(const Library *library)
+{
+    const char *version = library->standard_version, *setting = "isRounded = false";
+    if (!version || version_compare(version, "4.0.0") > 0)
+        return library_services;
+    const char *at = strstr(library_services, setting);
+    return text_format(library->parser.arena, "%.*sisRounded = true%s",
+                       (int)(at - library_services), library_services, at + strlen(setting));
+}
+
 /* Finds a top-level entry. The standard library has a placeholder for ModelicaServices that each
  * tool must replace, so minimo's own version is used instead of one on the path. */
 static FolderEntry *top_entry(Library *library, Name name)
@@ -165,7 +177,8 @@ static FolderEntry *top_entry(Library *library, Name name)
     FolderEntry *entry = folder_entry(parser, &library->top, name);
     if (!name_is(name, "ModelicaServices") || (entry && (entry->source || entry->stored.element)))
         return entry;
-    const Source *source = source_from_text(parser->arena, "ModelicaServices", library_services);
+    const Source *source =
+        source_from_text(parser->arena, "ModelicaServices", services_text(library));
     return folder_put(parser->arena, &library->top,
                       (FolderEntry){.name = name, .file = source->path, .source = source});
 }
