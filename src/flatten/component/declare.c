@@ -58,6 +58,10 @@ typedef struct {
     InstanceList *present;
     double copies; /* the product of the sizes of the enclosing arrays */
     bool in_connector;
+
+    /* Once a limit has been passed, the walk ends. Otherwise a class that contains arrays of itself
+     * would pass it again on exponentially many paths. */
+    bool *is_too_large;
 } DeclarationWalk;
 
 static bool declare(DeclarationWalk walk, Instance *instance);
@@ -88,6 +92,7 @@ static bool declare_elements(DeclarationWalk walk, Instance *array, double count
         diag_error(walk.fl->diags, array->span,
                    "with the arrays around it, '%s' would have %.15g elements, and the limit is %d",
                    array->name->text, walk.copies, LIMIT_ELEMENTS);
+        *walk.is_too_large = true;
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -104,7 +109,7 @@ static bool declare_members(DeclarationWalk walk, Component *component)
     VEC_PUSH(walk.fl->scratch, *walk.present, component->instance);
     bool ok = true;
     VEC_EACH (member, component->contents->components)
-        if (!is_potentially_present(walk.fl, *member))
+        if (!*walk.is_too_large && !is_potentially_present(walk.fl, *member))
             ok &= declare(walk, *member);
     return ok && declare_charts(walk.fl, component);
 }
@@ -139,8 +144,8 @@ static bool declare(DeclarationWalk walk, Instance *instance)
         return false;
     if (contents->underlying == UNDERLYING_COMPOSITE && rank)
         return declare_elements(walk, instance, dimensions_product(fl->ir, dimensions, rank));
-    if (!check_component_count(fl, instance, walk.copies) ||
-        !instance_check_not_partial(fl->tree, instance) ||
+    *walk.is_too_large = !check_component_count(fl, instance, walk.copies);
+    if (*walk.is_too_large || !instance_check_not_partial(fl->tree, instance) ||
         (contents->prefixes & AST_PREFIX_DYNAMIC && !declare_part(fl, component)))
         return false;
 
@@ -159,5 +164,8 @@ static bool declare(DeclarationWalk walk, Instance *instance)
 
 void declare_component(Flattener *fl, Instance *component, InstanceList *present)
 {
-    declare((DeclarationWalk){.fl = fl, .present = present, .copies = 1}, component);
+    declare(
+        (DeclarationWalk){
+            .fl = fl, .present = present, .copies = 1, .is_too_large = &(bool){false}},
+        component);
 }
