@@ -131,9 +131,12 @@ static void report_twice(Flattener *fl, Span span, const char *function, const c
     diag_error(fl->diags, span, "the input '%s' of '%s' is given twice", input, function);
 }
 
-static void report_missing(Flattener *fl, Span span, const char *function, const char *input)
+/* Returns whether to go on. */
+static bool report_missing(Flattener *fl, Span span, const char *function, const char *input,
+                           bool is_tolerable)
 {
-    diag_error(fl->diags, span, "the call of '%s' lacks an argument for '%s'", function, input);
+    return diag_tolerate_if(fl->diags, is_tolerable, span,
+                            "the call of '%s' lacks an argument for '%s'", function, input);
 }
 
 static bool place_argument(Flattener *fl, const Signature *signature, CallArgument argument,
@@ -168,10 +171,10 @@ CallArgument *place_arguments(const LowerContext *context, const Signature *sign
             return NULL;
     for (uint32_t i = 0; i < signature->inputs.count; i++) {
         const FormalParameter *input = &signature->inputs.items[i];
-        if (!placed[i].value && !input->default_value) {
-            report_missing(fl, span, signature->class->name->text, input->component->name->text);
+        if (!placed[i].value && (!input->default_value || input->is_default_of_fields) &&
+            !report_missing(fl, span, signature->class->name->text, input->component->name->text,
+                            input->is_default_of_fields))
             return NULL;
-        }
     }
     return placed;
 }
@@ -212,12 +215,9 @@ bool match_arguments(const LowerContext *context, const AstExpr *call, const cha
     VEC_EACH (named, call->call->named)
         if (!match_named(fl, function, named, names, count, arguments))
             return false;
-    for (uint32_t i = 0; i < required; i++) {
-        if (!arguments[i]) {
-            report_missing(fl, call->span, function, names[i]);
-            return false;
-        }
-    }
+    for (uint32_t i = 0; i < required; i++)
+        if (!arguments[i])
+            return report_missing(fl, call->span, function, names[i], false);
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "flatten/function/function.h"
 
 #include "flatten/annotation.h"
+#include "flatten/expression/lowering.h"
 #include "flatten/job.h"
 #include "flatten/statement/statement.h"
 
@@ -117,10 +118,50 @@ static const Value *as_result(Flattener *fl, const FunctionFrame *frame, const V
     return result;
 }
 
-static bool add_input(Flattener *fl, FunctionFrame *frame, const FrameMember *member,
-                      const Value *value, Signature *signature)
+static bool reads_member(Flattener *fl, const Value *value)
 {
-    FormalParameter formal = {member->instance, value, NULL};
+    ExprList exprs = {0};
+    value_exprs(fl, value, &exprs);
+    VEC_EACH (expr, exprs)
+        if (expr_has_free_local(fl, *expr))
+            return true;
+    return false;
+}
+
+/* Returns the value that a member has if nothing is given for it. That is its binding, or a record
+ * of such values. It is NULL if one of them is missing, or reads another member. */
+static const Value *declared_value(Flattener *fl, FunctionFrame *frame, FrameMember *member)
+{
+    const Binding *binding = &member->contents->binding;
+    const Value *like = member_value(fl, frame, member);
+    if (binding->value.expr) {
+        const Value *bound = lower_binding(fl, frame, binding);
+        bound = bound ? value_convert(fl, bound, like, binding->span, "the default") : NULL;
+        return bound && !reads_member(fl, bound) ? bound : NULL;
+    }
+    if (like->rank > 0 || !value_has_fields(like))
+        return NULL;
+    Value *record = value_copy(fl, like);
+    for (uint32_t i = 0; i < record->fields.count; i++)
+        if (!(record->fields.items[i].value = declared_value(fl, frame, member->fields.items[i])))
+            return NULL;
+    return record;
+}
+
+/* Libraries leave a record out of a constructor's call if all its fields have defaults. */
+static void add_default_of_fields(Flattener *fl, FunctionFrame *frame, FrameMember *member,
+                                  FormalParameter *formal)
+{
+    DiagMark mark = diag_mark(fl->diags);
+    formal->default_value = declared_value(fl, frame, member);
+    formal->is_default_of_fields = formal->default_value != NULL;
+    diag_rewind(fl->diags, mark);
+}
+
+static bool add_input(Flattener *fl, FunctionFrame *frame, FrameMember *member, const Value *value,
+                      Signature *signature)
+{
+    FormalParameter formal = {.component = member->instance, .value = value};
     const Binding *binding = &member->contents->binding;
     if (binding->value.expr && value->type.kind != KIND_FUNCTION) {
         const char *what =
@@ -129,6 +170,8 @@ static bool add_input(Flattener *fl, FunctionFrame *frame, const FrameMember *me
         if (!formal.default_value || !(formal.default_value = value_convert(
                                            fl, formal.default_value, value, binding->span, what)))
             return false;
+    } else if (frame->is_constructor) {
+        add_default_of_fields(fl, frame, member, &formal);
     }
     VEC_PUSH(fl->scratch, signature->inputs, formal);
     add_locals(fl, value, &ir_function(fl->ir, signature->function)->inputs);
@@ -137,7 +180,8 @@ static bool add_input(Flattener *fl, FunctionFrame *frame, const FrameMember *me
 
 static void add_output(Flattener *fl, Instance *component, const Value *value, Signature *signature)
 {
-    VEC_PUSH(fl->scratch, signature->outputs, (FormalParameter){component, value, NULL});
+    VEC_PUSH(fl->scratch, signature->outputs,
+             (FormalParameter){.component = component, .value = value});
     add_locals(fl, value, &ir_function(fl->ir, signature->function)->outputs);
 }
 

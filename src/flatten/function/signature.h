@@ -9,6 +9,7 @@ typedef struct {
     Instance *component;
     const Value *value; /* reads the function's locals; its sizes are expressions in the inputs */
     const Value *default_value; /* an input's default, in terms of the other inputs; or NULL */
+    bool is_default_of_fields;  /* that default is a lenience, made of those of a record's fields */
 } FormalParameter;
 
 typedef struct {
