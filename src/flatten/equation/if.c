@@ -70,6 +70,43 @@ static ExprId fold_parameter(Rewriter *rewriter, ExprId id)
     return parameter_value(folding->fl, node.index, folding->span);
 }
 
+/* The connections are known only to dae/, so a parameter that asks about them stands for its
+ * binding. A run can then no longer set it. */
+static ExprId expand_question(Rewriter *rewriter, ExprId id)
+{
+    Flattener *fl = ((ParameterFolding *)rewriter)->fl;
+    Expr node = ir_expr(fl->ir, id);
+    if (node.kind != EXPR_VARIABLE || !variable_component(fl, node.index) ||
+        ir_variable(fl->ir, node.index)->variability != VARIABILITY_PARAMETER ||
+        is_left_to_initialisation(fl, node.index))
+        return EXPR_NONE;
+    Variable *parameter = ir_variable(fl->ir, node.index);
+    if (!parameter->binding || !find_dependencies(fl, parameter->binding).connections)
+        return EXPR_NONE;
+    parameter->flags |= VAR_EVALUATED;
+    return parameter->binding;
+}
+
+/* Returns the condition with the values of its parameters, or EXPR_NONE if one is not known. */
+static ExprId settle_condition(const LowerContext *context, ExprId condition,
+                               Variability variability, Span span, const char *what)
+{
+    Flattener *fl = context->fl;
+    DiagMark mark = diag_mark(fl->diags);
+    ConditionDependencies reads = find_dependencies(fl, condition);
+    if (reads.connections || (reads.switches && !reads.simulation && !context->in_algorithm)) {
+        ParameterFolding folding = {
+            {fl->ir, fl->scratch, HAS_VARIABLE, fold_parameter, {0}}, fl, span};
+        condition = rewrite(&folding.rewriter, condition);
+    } else if (variability <= VARIABILITY_PARAMETER) {
+        condition = evaluate_expr(fl, condition, span, what);
+    }
+    if (!diag_failed_since(fl->diags, mark) && condition)
+        return condition;
+    diag_rewind(fl->diags, mark);
+    return EXPR_NONE;
+}
+
 /* If a parameter in the condition cannot be evaluated, as with fixed = false, the condition is
  * treated as one that varies. */
 ExprId lower_branch_condition(const LowerContext *context, const AstExpr *condition,
@@ -79,20 +116,18 @@ ExprId lower_branch_condition(const LowerContext *context, const AstExpr *condit
     const Value *value = lower_condition(context, condition, what);
     if (!value)
         return EXPR_NONE;
-    DiagMark mark = diag_mark(fl->diags);
-    ExprId known = value->expr;
-    ConditionDependencies reads = find_dependencies(fl, known);
-    if (reads.connections || (reads.switches && !reads.simulation && !context->in_algorithm)) {
-        ParameterFolding folding = {
-            {fl->ir, fl->scratch, HAS_VARIABLE, fold_parameter, {0}}, fl, condition->span};
-        known = rewrite(&folding.rewriter, known);
-    } else if (value->variability <= VARIABILITY_PARAMETER) {
-        known = evaluate_expr(fl, known, condition->span, what);
-    }
-    if (!diag_failed_since(fl->diags, mark) && known)
+    ExprId known =
+        settle_condition(context, value->expr, value->variability, condition->span, what);
+    if (known)
         return known;
+    DiagMark mark = diag_mark(fl->diags);
+    ParameterFolding expansion = {
+        {fl->ir, fl->scratch, HAS_VARIABLE, expand_question, {0}}, fl, condition->span};
+    ExprId expanded = rewrite(&expansion.rewriter, value->expr);
     diag_rewind(fl->diags, mark);
-    return value->expr;
+    if (expanded != value->expr)
+        known = settle_condition(context, expanded, value->variability, condition->span, what);
+    return known ? known : value->expr;
 }
 
 /* Adds equations that are present only while `presence` holds. The equation of a helper variable
