@@ -473,6 +473,7 @@ PassOutcome write_initial_system(const PassContext *context, const DynamicSystem
                           write_event_pass(context, initial.system, solution, alias_assignments));
 
     propagate_start_guesses(context, model, plan, initial.system);
+    guess_relations(context, model, plan, initial.matching);
     if (model->config->is_first)
         warn_of_conflicting_starts(context, model, plan, initial.default_starts);
     write_bound_checks(context, model, true, &initial.checks);

@@ -249,11 +249,21 @@ static Slot only_slot_without_start(const SimplifiedModel *model, const Equation
     return found;
 }
 
+/* A guess must not fail the run, so one that might is computed now, or is given up. */
+static ExprId safe_guess(Ir *ir, StaticEvaluator *at_start, ExprId guess)
+{
+    if (!(ir_expr(ir, guess).traits & (MAY_FAIL | HAS_EFFECT)))
+        return guess;
+    double value = static_value(at_start, guess);
+    return isfinite(value) ? expr_real(ir, value) : EXPR_NONE;
+}
+
 void propagate_start_guesses(const PassContext *context, const SimplifiedModel *model, Plan *plan,
                              EquationSystem *system)
 {
     Ir *ir = context->ir;
     Map needs_guess = unknowns_without_start(context, model, plan);
+    StaticEvaluator *at_start = static_evaluator_new(context, model, true);
     for (uint32_t row = 0; needs_guess.count > 0 && row < system->rows.count; row++) {
         Slot slot =
             row_is_causal(system, row) ? NO_INDEX : only_slot_without_start(model, system, row);
@@ -261,13 +271,51 @@ void propagate_start_guesses(const PassContext *context, const SimplifiedModel *
             !model->config->is_new[ir_variable_at(ir, slot)->part])
             continue;
         RowSolution solution = solution_at(system, row, row_solve(system, row, slot));
-        if (!solution.value || (ir_expr(ir, solution.value).traits & (MAY_FAIL | HAS_EFFECT)))
+        ExprId guess = solution.value ? safe_guess(ir, at_start, solution.value) : EXPR_NONE;
+        if (!guess)
             continue;
-        VEC_PUSH(
-            ir->arena, ir_function(ir, plan->bind)->body,
-            statement_assign(row_equation(system, row)->span, solution.target, solution.value));
+        VEC_PUSH(ir->arena, ir_function(ir, plan->bind)->body,
+                 statement_assign(row_equation(system, row)->span, solution.target, guess));
         map_put(context->scratch, &needs_guess, slot, false);
     }
+}
+
+/* Returns the value that the start values give to a zero-crossing function, or NaN if one is
+ * missing. */
+static double crossing_at_start(const SimplifiedModel *model, const Matching *initial,
+                                StaticEvaluator *at_start, Slot function)
+{
+    const EquationSystem *system = initial->system;
+    uint32_t row = initial->row_of.items[function];
+    if (row == NO_INDEX || row_equation(system, row)->kind != EQUATION_DEFINE)
+        return NAN;
+    VEC_EACH (edge, row_edges(system, row))
+        if (edge->slot != function && !aliases_start(model->aliases, edge->slot))
+            return NAN;
+    return static_value(at_start, row_instance(system, row, row_equation(system, row)->right));
+}
+
+/* A mixed loop begins with the relations that the start values imply. With a flow that runs the
+ * wrong way for them, its equations may have no solution from which to go on. */
+void guess_relations(const PassContext *context, const SimplifiedModel *model, Plan *plan,
+                     const Matching *initial)
+{
+    Ir *ir = context->ir;
+    Map tried = {0};
+    VEC_EACH (loop, plan->mixed_loops)
+        VEC_EACH (slot, loop->discrete_unknowns)
+            if (!ir_variable_at(ir, *slot)->start &&
+                model->config->is_new[ir_variable_at(ir, *slot)->part])
+                map_put(context->scratch, &tried, *slot, true);
+    if (tried.count == 0)
+        return;
+    StaticEvaluator *at_start = static_evaluator_new(context, model, true);
+    VEC_EACH (crossing, context->dae->sources.crossings)
+        if (crossing->relation != NO_INDEX && map_get(&tried, crossing->relation) != NO_INDEX &&
+            crossing_at_start(model, initial, at_start, crossing->function) < 0)
+            VEC_PUSH(
+                ir->arena, ir_function(ir, plan->bind)->body,
+                statement_assign(crossing->span, ir_slot_expr(ir, crossing->relation), EXPR_TRUE));
 }
 
 /* Conflicts. The members of an alias set share one start value. If two of them have different

@@ -23,6 +23,10 @@ void hint_at_unused_start(const PassContext *context, const DynamicSystem *dynam
 void propagate_start_guesses(const PassContext *context, const SimplifiedModel *model, Plan *plan,
                              EquationSystem *system);
 
+/* Does the same for the relations of mixed loops. */
+void guess_relations(const PassContext *context, const SimplifiedModel *model, Plan *plan,
+                     const Matching *initial);
+
 /* Warns where a start value that matters conflicts with that of an alias. The plan's loops must
  * be written. */
 void warn_of_conflicting_starts(const PassContext *context, const SimplifiedModel *model,
