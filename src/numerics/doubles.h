@@ -20,6 +20,10 @@ typedef double DoublePair __attribute__((vector_size(2 * sizeof(double)), aligne
  * instructions for these, and the loader picks the version. Both give the same bits. The sanitizers
  * are not ready when the loader does that. */
 typedef double DoubleQuad __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+
+/* The bits of a DoubleQuad, as a comparison of two gives them. */
+typedef int64_t QuadMask __attribute__((vector_size(sizeof(DoubleQuad)), aligned(8), may_alias));
+
 #if defined __x86_64__ && defined __GLIBC__ && !defined __clang__ && \
     !defined __SANITIZE_THREAD__ && !defined __SANITIZE_ADDRESS__
 #define FOR_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))

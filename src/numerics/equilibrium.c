@@ -231,6 +231,7 @@ static bool settle(EquilibriumSearch *search, double tolerance, double *states)
                         .stats = &stats,
                         .scales = scales,
                         .least_errors = new_vector(search),
+                        .most_errors = scales,
                         .derivatives = compute_derivatives};
     Arena *scratch = arena_new(search->arena);
     Integrator *integrator = integrator_new(scratch, &search->ode);

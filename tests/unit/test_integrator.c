@@ -30,6 +30,7 @@ static Ode *ode_for(SolverKind solver, double step)
                  .settings = settings,
                  .stats = ARENA_NEW(unit_arena(), IntegratorStats),
                  .scales = scales,
+                 .most_errors = scales,
                  .least_errors = ARENA_ARRAY(unit_arena(), double, SIZE),
                  .derivatives = evaluate_derivatives};
     return ode;

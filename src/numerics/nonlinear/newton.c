@@ -40,9 +40,6 @@ enum {
     FEWEST_FOR_VECTORS = 8
 };
 
-/* The bits of a DoubleQuad, as a comparison of two gives them. */
-typedef int64_t QuadMask __attribute__((vector_size(sizeof(DoubleQuad)), aligned(8), may_alias));
-
 /* These bound the norm of the correction. Integrators take differences of solutions, so the
  * tolerance is close to the rounding error. The looser bounds apply when rounding errors stop
  * the iteration from making progress before it gets there. */

@@ -13,6 +13,8 @@
  * a pole of f; and when a residual is far larger than it was at the latest check. */
 #include "numerics/ode/corrector.h"
 
+#include "numerics/ode/tolerance.h"
+
 enum {
     MOST_ITERATIONS = 3,
     STEPS_BETWEEN_CHECKS = 20,
@@ -44,8 +46,6 @@ static const double VOUCHED_GROWTH = 100;
 /* A Jacobian may be from a fast transient if gamma has since grown by this factor. */
 static const double MOST_GAMMA_GROWTH = 100;
 
-typedef int64_t QuadMask __attribute__((vector_size(sizeof(DoubleQuad))));
-
 struct Corrector {
     Ode *ode;
     IterationMatrix *matrix;
@@ -59,6 +59,7 @@ struct Corrector {
     double matrix_gamma;   /* is 0 while there are no factors */
     double jacobian_gamma; /* when that was renewed; 0 if f may have changed since */
     uint64_t steps_to_jacobian;
+    bool has_restarted; /* and there has been no step since */
 };
 
 Corrector *corrector_new(Arena *arena, Ode *ode, IterationMatrix *matrix)
@@ -77,6 +78,7 @@ void corrector_restart(Corrector *corrector)
 {
     corrector->rate = 1;
     corrector->jacobian_gamma = 0;
+    corrector->has_restarted = true;
 }
 
 /* The matrix */
@@ -145,13 +147,9 @@ __attribute__((always_inline)) static inline double apply_update(Corrector *corr
     iteration_matrix_solve(corrector->matrix, (const double *)residuals,
                            (double *)corrector->update);
     double factor = 2 * corrector->matrix_gamma / (corrector->matrix_gamma + equation->gamma);
-    DoubleQuad sum = {0};
-    for (uint32_t i = 0, quads = corrector->quads; i < quads; i++) {
-        DoubleQuad update = factor * corrector->update[i], share = update * equation->weights[i];
-        correction[i] += update;
-        sum += share * share;
-    }
-    return sqrt((sum[0] + sum[1] + (sum[2] + sum[3])) / corrector->ode->size);
+    for (uint32_t i = 0, quads = corrector->quads; i < quads; i++)
+        correction[i] += factor * corrector->update[i];
+    return factor * error_norm(corrector->ode, corrector->update, equation->weights);
 }
 
 __attribute__((always_inline)) static inline bool
@@ -166,7 +164,8 @@ are_residuals_vouched_for(const Corrector *corrector, const CorrectorEquation *e
 }
 
 /* The rate is a mean over the states, in which a single one that converges slowly is lost. So this
- * is false if any residual is stuck. */
+ * is false if any residual is stuck. A new Jacobian is excused, since a law with a steep middle
+ * leaves a large residual even close to the solution. */
 __attribute__((always_inline)) static inline bool check_residuals(Corrector *corrector,
                                                                   const CorrectorEquation *equation)
 {
@@ -245,6 +244,17 @@ static bool solve_by_newton(Corrector *corrector, const CorrectorEquation *equat
     return !renews && solve_by_newton(corrector, equation, true, correction);
 }
 
+/* A state that an event has stopped, as at a limit, must not be moved by its former entries. */
+static bool has_any_state_stopped(const Corrector *corrector)
+{
+    const double *now = (const double *)corrector->predicted_derivatives;
+    const double *then = iteration_matrix_derivatives(corrector->matrix);
+    for (uint32_t i = 0; i < corrector->ode->size; i++)
+        if (now[i] == 0 && then[i] != 0)
+            return true;
+    return false;
+}
+
 bool corrector_solve(Corrector *corrector, const CorrectorEquation *equation,
                      DoubleQuad *correction)
 {
@@ -252,5 +262,8 @@ bool corrector_solve(Corrector *corrector, const CorrectorEquation *equation,
     if (!ode->derivatives(ode, equation->time, (const double *)equation->predicted,
                           (double *)corrector->predicted_derivatives))
         return false;
-    return solve_by_newton(corrector, equation, corrector->steps_to_jacobian == 0, correction);
+    bool renews = corrector->steps_to_jacobian == 0 ||
+                  (corrector->has_restarted && has_any_state_stopped(corrector));
+    corrector->has_restarted = false;
+    return solve_by_newton(corrector, equation, renews, correction);
 }

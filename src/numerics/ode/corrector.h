@@ -16,7 +16,7 @@ typedef struct {
     double time, gamma, share;
     const DoubleQuad *predicted, *slopes;
     const DoubleQuad *weights; /* the inverses of the allowed errors */
-    double tolerance;          /* for the weighted root mean square of the error in c */
+    double tolerance;          /* for the error_norm of what is left in c */
 } CorrectorEquation;
 
 Corrector *corrector_new(Arena *arena, Ode *ode, IterationMatrix *matrix);

@@ -6,7 +6,7 @@
  *     k_i = f(t + c_i h, x + h sum_j a_ij k_j).
  *
  * The argument of one stage is the solution. Its difference from an embedded solution of lower
- * order estimates the local error. The step is accepted if the weighted root mean square of that
+ * order estimates the local error. The step is accepted if the weighted norm of that
  * error is at most 1, and the error also sets the next step size. At order 5 a step takes 6
  * evaluations of f, and dense output is a polynomial of degree 4. At order 8 it takes 12, and 3
  * more for a polynomial of degree 7.
@@ -109,17 +109,12 @@ FOR_EACH_TABLEAU void weigh_states(DormandPrince *method)
     error_weights(method->ode, method->tolerance, magnitudes, (double *)method->weights);
 }
 
-/* Returns the mean square of an error estimate, as a multiple of the allowed error. */
-FOR_EACH_TABLEAU double mean_square_error(DormandPrince *method, double h, const double *weights,
-                                          int count)
+/* Returns an error estimate, as a multiple of the allowed error. */
+FOR_EACH_TABLEAU double weighted_error(DormandPrince *method, double h, const double *weights,
+                                       int count)
 {
     combine(method, NULL, h, weights, count, method->work);
-    DoubleQuad sum = {0};
-    for (uint32_t i = 0; i < method->quads; i++) {
-        DoubleQuad share = method->work[i] * method->weights[i];
-        sum += share * share;
-    }
-    return (sum[0] + sum[1] + (sum[2] + sum[3])) / method->ode->size;
+    return error_norm(method->ode, method->work, method->weights);
 }
 
 /* At order 8, the estimates e_5 and e_3 of the orders 5 and 3 are combined into
@@ -129,12 +124,12 @@ FOR_EACH_TABLEAU double estimate_error(DormandPrince *method, const Tableau *tab
 {
     int count = tableau->solution + 1;
     weigh_states(method);
-    double square = mean_square_error(method, h, tableau->error_weights, count);
-    if (tableau->order == 5 || !(square > 0))
-        return method->low_order_error = sqrt(square);
-    double coarse_square = mean_square_error(method, h, tableau->coarse_error_weights, count);
-    method->low_order_error = sqrt(sqrt(square * coarse_square));
-    return sqrt(square * (square / (square + coarse_square / 100)));
+    double error = weighted_error(method, h, tableau->error_weights, count);
+    if (tableau->order == 5 || !(error > 0))
+        return method->low_order_error = error;
+    double coarse = weighted_error(method, h, tableau->coarse_error_weights, count);
+    method->low_order_error = sqrt(error * coarse);
+    return error * (error / sqrt(error * error + coarse * coarse / 100));
 }
 
 /* Computes the stages from `first` to `last` of a step to the time `end`. Returns false if one lies
@@ -252,7 +247,7 @@ static bool step(Integrator *self, double limit, double *reached)
         /* Rounding would change the times of the stages by a percent of so short a step. */
         if (step_size < 100 * rounding_error_of(method->begin))
             break;
-        method->tolerance = undamped_tolerance(method->ode, step_size, 1);
+        method->tolerance = undamped_tolerance(method->ode, step_size);
         double error = try_step_at_best_order(method, end);
         double proposal =
             (end - method->begin) *

@@ -75,7 +75,7 @@ void implicit_init(ImplicitIntegrator *method, Arena *arena, Ode *ode)
     method->ode = ode;
     method->arena = arena;
     method->context = new_context(arena);
-    method->states = nvector_new(arena, method->context, ode->size);
+    method->states = nvector_new(arena, method->context, ode);
     method->interpolated = N_VClone(method->states);
     method->matrix = iteration_matrix_new(arena, ode);
 }

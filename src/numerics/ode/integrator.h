@@ -79,8 +79,9 @@ typedef struct Ode {
     IntegratorStats *stats;
 
     /* The local error that is allowed in state i is a tolerance times |x_i| + scales[i], but at
-     * least least_errors[i]. The owner may change both between steps. */
-    const double *scales, *least_errors;
+     * most most_errors[i], and above all at least least_errors[i]. The owner may change these
+     * between steps. */
+    const double *scales, *least_errors, *most_errors;
 
     /* The largest share of a state's allowed error that the rounding errors of f take up in one
      * step, as far as the owner knows. */

@@ -266,3 +266,8 @@ const IndexList *iteration_matrix_undamped(const IterationMatrix *matrix)
 {
     return matrix->jacobian ? &matrix->undamped : NULL;
 }
+
+const double *iteration_matrix_derivatives(const IterationMatrix *matrix)
+{
+    return matrix->jacobian->values;
+}

@@ -23,6 +23,9 @@ void iteration_matrix_solve(IterationMatrix *matrix, const double *right_side, d
 /* Multiplies by the inverse of I + (factor / shift) J, if there are factors. */
 void iteration_matrix_damp(IterationMatrix *matrix, double *vector);
 
+/* Returns f at the point where J was last computed. */
+const double *iteration_matrix_derivatives(const IterationMatrix *matrix);
+
 /* Returns a rough estimate of the spectral radius of the latest J. */
 double iteration_matrix_spectral_radius(IterationMatrix *matrix);
 

@@ -3,7 +3,7 @@
  * It replaces the serial vector of SUNDIALS because some distributions build that library
  * without optimisation. With Debian's 6.4.1, CVODE took 4.3 to 5.5 times as long as with an
  * optimised build. These vectors, together
- * with the error weights and the linear solver of implicit.c, bring the factor down to 1.1 for
+ * with minimo's error weights and linear solver, bring the factor down to 1.1 for
  * 10,000 states, 1.2 for 100 and 2.1 for two. Debian's KLU is optimised, and needs no
  * replacement.
  *
@@ -12,9 +12,12 @@
  * operands. */
 #include "numerics/ode/nvector.h"
 
+#include "numerics/ode/tolerance.h"
+
 typedef struct {
     struct _generic_N_Vector base;
     Arena *arena;
+    const Ode *ode;
     size_t size;
     bool *has_clone_failed; /* shared by a vector and all its clones */
 } ArenaVector;
@@ -100,19 +103,9 @@ static void fill(double value, N_Vector result)
         nvector_values(result)[i] = 0;
 }
 
-/* Returns the weighted root mean square. Two sums take turns, so that an addition does not have
- * to wait for the one before it. */
-FOR_WIDE_VECTORS static double weighted_rms(N_Vector x, N_Vector weight)
+FOR_WIDE_VECTORS static double weighted_norm(N_Vector x, N_Vector weights)
 {
-    const DoubleQuad *xs = nvector_quads(x), *weights = nvector_quads(weight);
-    DoubleQuad sum = {0}, other = {0};
-    for (size_t i = 0, count = quad_count(x); i < count; i++) {
-        DoubleQuad term = xs[i] * weights[i], updated = other + term * term;
-        other = sum;
-        sum = updated;
-    }
-    sum += other;
-    return sqrt((sum[0] + sum[1] + (sum[2] + sum[3])) / (double)size_of(x));
+    return error_norm(((const ArenaVector *)x)->ode, nvector_quads(x), nvector_quads(weights));
 }
 
 /* Adds two terms of a linear combination at once, which halves the passes over the result. */
@@ -227,7 +220,7 @@ static const struct _generic_N_Vector_Ops OPERATIONS = {
     .nvaddconst = add_constant,
     .nvdotprod = dot_product,
     .nvmaxnorm = max_norm,
-    .nvwrmsnorm = weighted_rms,
+    .nvwrmsnorm = weighted_norm,
     .nvmin = minimum,
     .nvlinearcombination = linear_combination,
     .nvscaleaddmulti = scale_add_each,
@@ -235,10 +228,10 @@ static const struct _generic_N_Vector_Ops OPERATIONS = {
     .nvscalevectorarray = scale_each,
 };
 
-N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size)
+N_Vector nvector_new(Arena *arena, SUNContext context, const Ode *ode)
 {
     N_Vector_Ops operations = ARENA_COPY(arena, struct _generic_N_Vector_Ops, &OPERATIONS, 1);
     ArenaVector prototype = {
-        {.ops = operations, .sunctx = context}, arena, size, ARENA_NEW(arena, bool)};
+        {.ops = operations, .sunctx = context}, arena, ode, ode->size, ARENA_NEW(arena, bool)};
     return new_like(&prototype.base);
 }

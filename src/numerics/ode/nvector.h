@@ -2,15 +2,15 @@
 #ifndef MINIMO_NUMERICS_ODE_NVECTOR_H
 #define MINIMO_NUMERICS_ODE_NVECTOR_H
 
-#include "base/arena.h"
 #include "numerics/doubles.h"
+#include "numerics/ode/integrator.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <sundials/sundials_nvector.h>
 
-/* Returns a vector of zeros. It and its clones live in the arena. */
-N_Vector nvector_new(Arena *arena, SUNContext context, uint32_t size);
+/* Returns a zero for each state. It and its clones live in the arena. */
+N_Vector nvector_new(Arena *arena, SUNContext context, const Ode *ode);
 
 /* Tells whether memory has run out for a clone of this vector. Call it after SUNDIALS has been
  * set up, and before it computes anything. */

@@ -16,7 +16,6 @@
 #include "numerics/ode/tolerance.h"
 
 static const double ERROR_BUDGET = 1e-4;
-static const double TIGHT_TOLERANCE = 1e-10;
 
 /* On pendulums and orbits, N steps at the tolerance e leave an error of up to N^2 e / 30. */
 static const double UNDAMPED_FACTOR = 0.03;
@@ -39,20 +38,21 @@ double damped_tolerance(const Ode *ode)
     return clamp(ERROR_BUDGET / (double)n, TIGHT_TOLERANCE, ode->settings->tolerance);
 }
 
-double undamped_tolerance(const Ode *ode, double step_size, uint32_t count)
+double undamped_tolerance(const Ode *ode, double step_size)
 {
     if (!is_chosen_here(ode))
         return ode->settings->tolerance;
     double share = step_size / (ode->settings->stop - ode->settings->start);
     double least = lesser(UNDAMPED_BUDGET / (double)(ode->stats->steps + 1), TIGHT_TOLERANCE);
     double wanted = greater(UNDAMPED_FACTOR * share * share, least);
-    return clamp(wanted * sqrt((double)count / ode->size), LEAST_TOLERANCE, damped_tolerance(ode));
+    return clamp(wanted, LEAST_TOLERANCE, damped_tolerance(ode));
 }
 
 FOR_WIDE_VECTORS void error_weights(const Ode *ode, double tolerance, const double *restrict states,
                                     double *restrict weights)
 {
-    const Ode copy = {.scales = ode->scales, .least_errors = ode->least_errors};
+    const Ode copy = {
+        .scales = ode->scales, .least_errors = ode->least_errors, .most_errors = ode->most_errors};
     size_t size = ode->size, whole = size & ~(size_t)3;
     for (size_t i = 0; i < whole; i++)
         weights[i] = 1 / allowed_error(&copy, i, states[i], tolerance);
@@ -63,11 +63,11 @@ FOR_WIDE_VECTORS void error_weights(const Ode *ode, double tolerance, const doub
 void error_weights_for_step(const Ode *ode, double step_size, const IndexList *undamped,
                             const double *states, double *weights)
 {
-    error_weights(ode, undamped ? damped_tolerance(ode) : undamped_tolerance(ode, step_size, 1),
+    error_weights(ode, undamped ? damped_tolerance(ode) : undamped_tolerance(ode, step_size),
                   states, weights);
     if (!undamped || undamped->count == 0)
         return;
-    double tolerance = undamped_tolerance(ode, step_size, undamped->count);
+    double tolerance = undamped_tolerance(ode, step_size);
     VEC_EACH (i, *undamped)
         weights[*i] = 1 / allowed_error(ode, *i, states[*i], tolerance);
 }

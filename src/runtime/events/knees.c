@@ -107,6 +107,18 @@ static bool widen_if_at_knee(ZeroCrossings *crossings, const MixedLoop *loop,
     return true;
 }
 
+/* In `if v >= 1 then v = 1 else ...`, the first piece agrees but for the rounding of v. */
+static bool widen_if_rounded(ZeroCrossings *crossings, const KneeCandidate *candidate)
+{
+    CrossingState *state = &crossings->states[candidate->crossing];
+    bool value = !crossing_of(crossings->eq, candidate->crossing)->is_strict;
+    double violation = candidate->violations[value];
+    if (!(violation > 0) || violation > crossings->relative_hysteresis * state->magnitude)
+        return false;
+    state->knee_widths[value] = greater(state->knee_widths[value], 2 * violation);
+    return true;
+}
+
 static bool engage_if_limit(ZeroCrossings *crossings, const MixedLoop *loop,
                             const KneeCandidate *candidate)
 {
@@ -131,6 +143,7 @@ static bool find_knees(ZeroCrossings *crossings, const MixedLoop *loop)
         is_valid = observe_step(eq, loop, step < steps ? (KneeCandidates){0} : candidates);
     VEC_EACH (candidate, candidates)
         has_knee |= widen_if_at_knee(crossings, loop, candidate) ||
+                    widen_if_rounded(crossings, candidate) ||
                     engage_if_limit(crossings, loop, candidate);
     arena_free(scratch);
     return has_knee;

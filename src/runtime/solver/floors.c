@@ -160,12 +160,9 @@ static void end_decays_of_libraries(StateScales *scales, Arena *scratch, const d
 
 static bool are_followed_states_linear(StateScales *scales)
 {
-    const CompiledMode *mode = scales->eq->mode;
-    if (!scales->is_linear)
-        scales->is_linear = dae_find_linear_states(mode->arena, mode->plan);
-    for (uint32_t i = 0; i < mode->state_count; i++) {
+    for (uint32_t i = 0; i < scales->integration->ode.size; i++) {
         const GroupHistory *history = history_of(scales, i);
-        if (history->is_followed && !history->ends_at_floor && !scales->is_linear[i])
+        if (history->is_followed && !history->ends_at_floor && !is_linear(scales, i))
             return false;
     }
     return true;

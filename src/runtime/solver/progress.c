@@ -187,14 +187,20 @@ double solver_hop_size(const Solver *solver)
     return HOP_SHARE * greater(fabs(end), end - solver->settings.start);
 }
 
-/* This is a step of Euler's method from the present values. */
+/* This is a step of Euler's method from the present values. Nothing checks its error, so it is left
+ * out if a state would move by more than a few tolerances of the largest, as near a pole. */
 static StepResult hop(Solver *solver, double limit)
 {
     Equations *eq = solver->eq;
     Integration *integration = eq->mode->integration;
     double end = lesser(eq->time + solver_hop_size(solver), limit);
-    for (uint32_t i = 0; i < integration->ode.size; i++)
-        integration->states[i] = *state_value(eq, i) + (end - eq->time) * *state_derivative(eq, i);
+    for (uint32_t i = 0; i < integration->ode.size; i++) {
+        double change = (end - eq->time) * *state_derivative(eq, i);
+        double size = fabs(*state_value(eq, i)) + greater(integration->scales[i], eq->state_scale);
+        if (fabs(change) > FAULT_REACH * solver->settings.tolerance * size)
+            return STEP_NONE;
+        integration->states[i] = *state_value(eq, i) + change;
+    }
     integration->integrator->restart(integration->integrator, end, integration->states);
     solver->step_end = end;
     return STEP_TAKEN;

@@ -33,6 +33,7 @@ typedef struct {
     bool ends_at_floor, ends_at_deep_floor; /* its present decay does */
     bool is_seeded;                         /* it was not zero at the start */
     double lowest, highest;                 /* of all its values so far, and 0 */
+    double least_magnitude;                 /* of those values */
     double size, earlier_size;              /* at the latest two reviews */
     double tested_size;                     /* when it was last tested for a drive */
     bool is_followed;                       /* down, by rule 2 */
@@ -98,6 +99,14 @@ static inline double least_scale_of(const StateScales *scales, const GroupHistor
 static inline bool are_own_scales_suspended(const StateScales *scales)
 {
     return scales->integration->ode.stats->evaluations < scales->shared_until;
+}
+
+static inline bool is_linear(StateScales *scales, uint32_t state)
+{
+    const CompiledMode *mode = scales->eq->mode;
+    if (!scales->is_linear)
+        scales->is_linear = dae_find_linear_states(mode->arena, mode->plan);
+    return scales->is_linear[state];
 }
 
 /* Decides which groups are followed down, after their sizes have been noted. */

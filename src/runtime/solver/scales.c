@@ -25,9 +25,15 @@
  *    with which their authors have tested them. A tiny state may be the integral of a flow
  *    that bends within the increments of the Jacobian, and no iteration then meets its tolerance.
  *
+ * 6. Where no tolerance is stated, a state that stays far from zero, such as an air pressure, is
+ *    measured against the range that it has covered, but to no more than the tight tolerance. That
+ * holds despite a nominal value, but not for a library's nonlinear states: a medium at its boiling
+ *    point would then slide along the jumps of its law.
+ *
  * All of this depends on the solution so far, and not on the stop time or the output interval. */
 #include "runtime/solver/scales.h"
 
+#include "numerics/ode/tolerance.h"
 #include "runtime/solver/noise.h"
 #include "runtime/solver/scale_history.h"
 
@@ -72,7 +78,7 @@ StateScales *scales_new(Integration *integration)
                             .other_derivatives = ARENA_ARRAY(arena, double, count),
                             .work = ARENA_ARRAY(arena, double, 2 * count)};
     for (uint32_t i = 0; i < groups.count; i++)
-        scales->histories[i].tested_size = INFINITY;
+        scales->histories[i].tested_size = scales->histories[i].least_magnitude = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
         Span declaration = equations_variable(eq, eq->mode->plan->states.items[i].value)->span;
         history_of(scales, i)->is_in_library = span_is_in_library(declaration);
@@ -130,6 +136,7 @@ static void note_values(StateScales *scales, const double *states)
         history->lowest = lesser(history->lowest, states[i]);
         history->highest = greater(history->highest, states[i]);
         history->size = greater(history->size, fabs(states[i]));
+        history->least_magnitude = lesser(history->least_magnitude, fabs(states[i]));
         peak = greater(peak, scales->nominals[i] > 0 ? 0 : fabs(states[i]));
     }
     eq->state_peak = peak;
@@ -176,6 +183,19 @@ static double least_scale(const StateScales *scales)
     return are_own_scales_suspended(scales) ? shared : 0;
 }
 
+static double most_error(StateScales *scales, uint32_t state)
+{
+    const Ode *ode = &scales->integration->ode;
+    const GroupHistory *history = history_of(scales, state);
+    if (!ode->settings->is_tolerance_default || ode->tolerance_rule != TOLERANCE_BUDGETED ||
+        are_own_scales_suspended(scales) || has_changed_sign(history) ||
+        history->least_magnitude == 0 || (history->is_in_library && !is_linear(scales, state)))
+        return INFINITY;
+    double range = peak_of(history) - history->least_magnitude;
+
+    return greater(ode->settings->tolerance * HEADROOM * range, TIGHT_TOLERANCE * peak_of(history));
+}
+
 /* Rounding errors may take back what the integrator has tightened by itself, but no more: they
  * never raise the allowed error above the run's tolerance times the nominal value, or times 1. */
 static void assign_scales(StateScales *scales)
@@ -197,6 +217,7 @@ static void assign_scales(StateScales *scales)
         double scale = greater(wanted, noise_scale);
         scales->integration->least_errors[i] = tolerance * noise_scale;
         scales->integration->scales[i] = scale;
+        scales->integration->most_errors[i] = most_error(scales, i);
         if (noise > noise_share * (history->size + scale))
             noise_share = noise / (history->size + scale);
     }

@@ -61,6 +61,7 @@ static Integration *integration_of(Solver *solver)
         return mode->integration;
     double *scales = ARENA_ARRAY(mode->arena, double, mode->state_count);
     double *least_errors = ARENA_ARRAY(mode->arena, double, mode->state_count);
+    double *most_errors = ARENA_ARRAY(mode->arena, double, mode->state_count);
     mode->integration = ARENA_NEW(mode->arena, Integration);
     *mode->integration =
         (Integration){.ode = {.size = mode->state_count,
@@ -71,6 +72,7 @@ static Integration *integration_of(Solver *solver)
                               .cost = mode->plan->cost,
                               .scales = scales,
                               .least_errors = least_errors,
+                              .most_errors = most_errors,
                               .derivatives = compute_derivatives},
                       .solver = solver,
                       .has_traced_derivatives = mode->state_count > 0 &&
@@ -80,6 +82,7 @@ static Integration *integration_of(Solver *solver)
                                             scan_is_needed(solver->eq, mode->plan->outputs),
                       .scales = scales,
                       .least_errors = least_errors,
+                      .most_errors = most_errors,
                       .states = ARENA_ARRAY(mode->arena, double, mode->state_count),
                       .step_start = ARENA_ARRAY(mode->arena, double, mode->state_count)};
     mode->integration->scaling = scales_new(mode->integration);

@@ -22,10 +22,10 @@
 typedef struct Integration {
     Ode ode;
     struct Solver *solver;
-    Integrator *integrator;        /* is NULL until the mode first runs */
-    double *scales, *least_errors; /* by state, like the next two; `ode` reads them */
-    double *states;                /* room for one point */
-    double *step_start;            /* the states at the start of the latest step */
+    Integrator *integrator;                      /* is NULL until the mode first runs */
+    double *scales, *least_errors, *most_errors; /* by state, like the next two; `ode` reads them */
+    double *states;                              /* room for one point */
+    double *step_start;                          /* the states at the start of the latest step */
     struct StateScales *scaling;
     bool has_traced_derivatives, has_traced_crossings, has_traced_outputs; /* they need a scan */
 } Integration;
