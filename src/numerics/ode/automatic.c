@@ -272,16 +272,17 @@ static bool is_small(const Ode *ode)
 }
 
 /* The tight tolerance takes many more steps where the order is low, as it is with BDF and after a
- * restart. A stiff system can afford them if it is small and seldom restarts. Any other can unless
- * it restarts often and f is expensive. */
+ * restart. A stiff system can afford them if it seldom restarts, but a large one only for some
+ * states. Any other can unless it restarts often and f is expensive. */
 static ToleranceRule affordable_tolerance(const AutomaticIntegrator *automatic)
 {
     bool restarts_often = automatic->restarts > FEW_RESTARTS + automatic->steps / BDF_TRIAL_STEPS;
     if (automatic->windows_at_jump > 0)
         return TOLERANCE_USUAL;
-    bool is_affordable = automatic->is_stiff ? is_small(automatic->ode) && !restarts_often
-                                             : !(restarts_often && is_expensive(automatic->ode));
-    return is_affordable ? TOLERANCE_TIGHT : TOLERANCE_BUDGETED;
+    if (restarts_often && (automatic->is_stiff || is_expensive(automatic->ode)))
+        return TOLERANCE_BUDGETED;
+    return automatic->is_stiff && !is_small(automatic->ode) ? TOLERANCE_PARTLY_TIGHT
+                                                            : TOLERANCE_TIGHT;
 }
 
 static void review_method(AutomaticIntegrator *automatic)

@@ -3,23 +3,36 @@
  *
  * A defect d that lasted for the whole step h would cause an error of h d. In a stiff component it
  * is far less, since the component decays at once, so the method may damp the defect first. */
-#include "numerics/doubles.h"
-#include "numerics/ode/integrator.h"
+#include "numerics/ode/tolerance.h"
 
 /* p' is a difference over this share of the step, or over so many rounding errors of the time. */
 static const double DIFFERENCE_SHARE = 1e-5;
 static const double LEAST_ROUNDINGS = 1e4;
 
+/* Where minimo has tightened the tolerance by itself, the defect is measured against this many
+ * times that. A closer look would cut steps for errors that are far below the aim. */
+static const double TIGHTENED_ALLOWANCE = 100;
+
+static void note_state(const Ode *ode, DefectPoint point, const double *defects, uint32_t state,
+                       double tolerance, Defect *largest)
+{
+    double magnitude = fabs(point.states[state]) + ode->scales[state];
+    double allowed = lesser(ode->settings->tolerance, TIGHTENED_ALLOWANCE * tolerance) * magnitude;
+    double size = fabs(defects[state]) * (point.step_end - point.step_begin) /
+                  greater(allowed, greater(point.least_error, ode->least_errors[state]));
+    if (size > largest->size)
+        *largest = (Defect){size, state};
+}
+
 static Defect largest_defect(const Ode *ode, DefectPoint point, const double *defects)
 {
     Defect largest = {0};
-    for (uint32_t i = 0; i < ode->size; i++) {
-        double size =
-            fabs(defects[i]) / (fabs(point.states[i]) + greater(ode->scales[i], point.least_scale));
-        if (size > largest.size)
-            largest = (Defect){size, i};
-    }
-    largest.size *= (point.step_end - point.step_begin) / ode->settings->tolerance;
+    double tolerance = damped_tolerance(ode);
+    for (uint32_t i = 0; i < ode->size; i++)
+        note_state(ode, point, defects, i, tolerance, &largest);
+    IndexList tight = tight_states(ode);
+    VEC_EACH (i, tight)
+        note_state(ode, point, defects, *i, TIGHT_TOLERANCE, &largest);
     return largest;
 }
 

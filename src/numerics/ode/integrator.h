@@ -51,6 +51,7 @@ typedef struct {
 /* What stands in for a tolerance that nobody has stated. tolerance.c explains each. */
 typedef enum {
     TOLERANCE_BUDGETED,
+    TOLERANCE_PARTLY_TIGHT,
     TOLERANCE_TIGHT,
     TOLERANCE_USUAL
 } ToleranceRule;
@@ -95,6 +96,7 @@ typedef struct Ode {
      * owner sets the second to `stats->steps` whenever an event has changed the system. */
     ToleranceRule tolerance_rule;
     uint64_t steps_at_event;
+    IndexList tight_states; /* the owner chooses those of TOLERANCE_PARTLY_TIGHT */
 
     /* An implicit method sets this to the number of entries in its sparse LU factors. */
     double factor_entries;
@@ -143,7 +145,7 @@ typedef struct Integrator {
 typedef struct {
     double step_begin, step_end, time;
     const double *states, *derivatives;
-    double least_scale;  /* of a state */
+    double least_error;  /* that is allowed in any state */
     double damped_above; /* a defect of a larger size is damped, which allows for stiffness */
 } DefectPoint;
 

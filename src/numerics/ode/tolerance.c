@@ -6,8 +6,9 @@
  * Errors that are damped, or that merely add up, are BUDGETED: the tolerance begins as the usual
  * one, and the n-th step after an event gets at most ERROR_BUDGET / n. The errors of n steps then
  * add up to the budget times about log n. Where it costs little, the tolerance is TIGHT from the
- * start, which also serves a solution that magnifies its errors. Where the solution keeps crossing
- * a jump of f, every method has order 1, and the USUAL tolerance is all that can be afforded.
+ * start, which also serves a solution that magnifies its errors. In a large stiff system it is
+ * PARTLY_TIGHT: only for the states that the owner has chosen. Where the solution keeps crossing a
+ * jump of f, every method has order 1, and the USUAL tolerance is all that can be afforded.
  *
  * An error in an undamped oscillation changes its period, as in an orbit or a wide swing, and so it
  * grows with each step that follows. In a run of N steps, each may therefore have an error of about
@@ -25,7 +26,8 @@ static const double LEAST_TOLERANCE = 1e-13;
 
 static bool is_chosen_here(const Ode *ode)
 {
-    return ode->settings->is_tolerance_default && ode->tolerance_rule != TOLERANCE_USUAL;
+    return ode->settings->is_tolerance_default && ode->tolerance_rule != TOLERANCE_USUAL &&
+           !integrator_has_fixed_step(ode->settings);
 }
 
 double damped_tolerance(const Ode *ode)
@@ -36,6 +38,12 @@ double damped_tolerance(const Ode *ode)
         return TIGHT_TOLERANCE;
     uint64_t n = ode->stats->steps - ode->steps_at_event + 1;
     return clamp(ERROR_BUDGET / (double)n, TIGHT_TOLERANCE, ode->settings->tolerance);
+}
+
+IndexList tight_states(const Ode *ode)
+{
+    bool has_any = is_chosen_here(ode) && ode->tolerance_rule == TOLERANCE_PARTLY_TIGHT;
+    return has_any ? ode->tight_states : (IndexList){0};
 }
 
 double undamped_tolerance(const Ode *ode, double step_size)
@@ -60,14 +68,19 @@ FOR_WIDE_VECTORS void error_weights(const Ode *ode, double tolerance, const doub
         weights[i] = 1 / allowed_error(&copy, i, states[i], tolerance);
 }
 
+static void tighten(const Ode *ode, IndexList chosen, double tolerance, const double *states,
+                    double *weights)
+{
+    VEC_EACH (i, chosen)
+        weights[*i] = greater(weights[*i], 1 / allowed_error(ode, *i, states[*i], tolerance));
+}
+
 void error_weights_for_step(const Ode *ode, double step_size, const IndexList *undamped,
                             const double *states, double *weights)
 {
-    error_weights(ode, undamped ? damped_tolerance(ode) : undamped_tolerance(ode, step_size),
-                  states, weights);
-    if (!undamped || undamped->count == 0)
-        return;
     double tolerance = undamped_tolerance(ode, step_size);
-    VEC_EACH (i, *undamped)
-        weights[*i] = 1 / allowed_error(ode, *i, states[*i], tolerance);
+    error_weights(ode, undamped ? damped_tolerance(ode) : tolerance, states, weights);
+    if (undamped)
+        tighten(ode, *undamped, tolerance, states, weights);
+    tighten(ode, tight_states(ode), TIGHT_TOLERANCE, states, weights);
 }

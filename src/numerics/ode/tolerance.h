@@ -11,6 +11,9 @@ static const double TIGHT_TOLERANCE = 1e-10;
 /* Returns the relative tolerance of the next step, for a state whose errors are damped. */
 double damped_tolerance(const Ode *ode);
 
+/* Returns the states that get TIGHT_TOLERANCE in place of that. */
+IndexList tight_states(const Ode *ode);
+
 /* Returns that of a step of this size, for a state whose errors may not be. */
 double undamped_tolerance(const Ode *ode, double step_size);
 

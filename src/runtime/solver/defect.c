@@ -120,13 +120,13 @@ static Defect defect_at(DefectControl *control, ScanDoubt doubt)
     if (model_is_constrained(solver->system->model) &&
         !solver->system->derivatives(solver->system, time, integration->states, derivatives))
         return (Defect){0};
-    double least_error = DBL_EPSILON * control->eq->state_scale;
+
     DefectPoint point = {solver->step_begin,
                          solver->step_end,
                          time,
                          integration->states,
                          derivatives,
-                         .least_scale = least_error / (MOST_DEFECT * solver->settings.tolerance),
+                         .least_error = DBL_EPSILON * control->eq->state_scale / MOST_DEFECT,
                          .damped_above = doubt.divisor ? INFINITY : MOST_DEFECT};
     return integrator_defect(integration->integrator, &integration->ode, point,
                              derivatives + integration->ode.size);

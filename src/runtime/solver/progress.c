@@ -254,9 +254,24 @@ static bool is_thrashing(Solver *solver)
     return steps->count > THRASHING_STEPS && 4 * rejected > steps->count;
 }
 
+/* A run must not fail only because minimo has tightened the tolerance by itself. */
+static bool give_up_tightening(Solver *solver)
+{
+    const Equations *eq = solver->eq;
+    if (!solver->settings.is_tolerance_default)
+        return false;
+    solver->settings.is_tolerance_default = false;
+    solver->progress->recent_steps.count = 0;
+    diag_warning(eq->diags, eq->executable->model->span,
+                 "the derivatives are so rough that from time %.9g on, each step keeps only to the "
+                 "tolerance %g",
+                 eq->time, solver->settings.tolerance);
+    return true;
+}
+
 bool progress_has_stalled(Solver *solver)
 {
-    solver->progress->is_hopeless = is_thrashing(solver);
+    solver->progress->is_hopeless = is_thrashing(solver) && !give_up_tightening(solver);
     return solver->progress->is_hopeless || is_creeping(solver);
 }
 

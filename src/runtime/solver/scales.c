@@ -59,6 +59,19 @@ static const double MARK_RATIO = 10;
 /* The shared scale while every state is still zero. */
 static const double SCALE_AT_REST = 1e-12;
 
+/* Adding a field or a library's components to a model must not spoil its own few states. */
+static void list_own_states(StateScales *scales)
+{
+    Arena *arena = scales->eq->mode->arena;
+    Ode *ode = &scales->integration->ode;
+    uint32_t *cells = ARENA_ARRAY(arena, uint32_t, scales->groups.count);
+    for (uint32_t i = 0; i < ode->size; i++)
+        cells[scales->groups.of_state[i]]++;
+    for (uint32_t i = 0; i < ode->size; i++)
+        if (cells[scales->groups.of_state[i]] == 1 && !history_of(scales, i)->is_in_library)
+            VEC_PUSH(arena, ode->tight_states, i);
+}
+
 StateScales *scales_new(Integration *integration)
 {
     Equations *eq = integration->solver->eq;
@@ -84,6 +97,7 @@ StateScales *scales_new(Integration *integration)
         history_of(scales, i)->is_in_library = span_is_in_library(declaration);
         VEC_PUSH(arena, scales->resting, i);
     }
+    list_own_states(scales);
     return scales;
 }
 
@@ -187,7 +201,7 @@ static double most_error(StateScales *scales, uint32_t state)
 {
     const Ode *ode = &scales->integration->ode;
     const GroupHistory *history = history_of(scales, state);
-    if (!ode->settings->is_tolerance_default || ode->tolerance_rule != TOLERANCE_BUDGETED ||
+    if (!ode->settings->is_tolerance_default || ode->tolerance_rule >= TOLERANCE_TIGHT ||
         are_own_scales_suspended(scales) || has_changed_sign(history) ||
         history->least_magnitude == 0 || (history->is_in_library && !is_linear(scales, state)))
         return INFINITY;

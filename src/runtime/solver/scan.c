@@ -92,7 +92,7 @@ struct Scan {
     double burst_radians; /* since the latest skip */
     double skip_start;    /* of the latest skip */
     bool may_skip, spares_lone_switches, needs_probe;
-    double zero_time;  /* of the one in the interval before `left`; or NaN */
+    double zero_time;  /* of the latest one before `left`; or NaN */
     bool is_narrowing; /* towards the zero before `left` */
     bool knows_rates;  /* `motions` still holds after the latest interruption */
 };
@@ -278,6 +278,16 @@ static bool is_lone_switch(const ScanInterval *interval, const ScanFindings *fin
            findings->first_zero.lead > 0 && !interval_may_hide_zero_before(interval, findings);
 }
 
+/* An argument that is almost zero at one end may have come back to zero there, and have its first
+ * zero elsewhere. The sign of that is a latest secant that points to another place. */
+static bool may_be_other_zero(const ScanFindings *findings)
+{
+    ArgumentZero zero = findings->first_zero;
+    if (zero.lead < 0)
+        return zero.share < NEAR_END;
+    return zero.share > 1 - OVERSHOOT && zero.lead < (1 - NEAR_END) * findings->width;
+}
+
 /* Aims just before the zero, and from there just beyond it. Every fourth sample is a bisection,
  * which bounds the work where the secants are poor. So is one for an argument that has turned. */
 static ScanDoubt locate(Scan *scan, const ScanInterval *interval, const ScanFindings *findings)
@@ -290,7 +300,8 @@ static ScanDoubt locate(Scan *scan, const ScanInterval *interval, const ScanFind
     double distance = zero.share * findings->width;
     if (findings->width <= 2 * resolution || scan->locating >= MOST_LOCATING)
         return none;
-    if (scan->spares_lone_switches && is_lone_switch(interval, findings)) {
+    bool is_doubtful = may_be_other_zero(findings);
+    if (scan->spares_lone_switches && !is_doubtful && is_lone_switch(interval, findings)) {
         if (scan->locating == 0 && zero.share < 1 - 2 * OVERSHOOT) {
             scan->locating++;
             return (ScanDoubt){.time = distance + OVERSHOOT * findings->width};
@@ -299,7 +310,7 @@ static ScanDoubt locate(Scan *scan, const ScanInterval *interval, const ScanFind
             return none;
     }
     distance = distance > resolution ? distance - resolution / 2 : 1.5 * resolution;
-    bool bisects = ++scan->locating % 4 == 0 || (zero.lead < 0 && zero.share < NEAR_END);
+    bool bisects = ++scan->locating % 4 == 0 || is_doubtful;
     return (ScanDoubt){bisects ? findings->width / 2 : distance, divisor};
 }
 
@@ -339,7 +350,9 @@ static ScanDoubt first_doubt(Scan *scan, const ScanInterval *interval, const Sca
     ScanDoubt doubt =
         isfinite(located.time) ? located : (ScanDoubt){.time = share * findings->width};
     doubt.time = keep_moving(scan, doubt.time, findings->width);
-    return doubt;
+    double zero = findings->first_zero.share;
+    bool passes_over_zero = zero >= share && zero * findings->width < doubt.time && zero <= 1;
+    return passes_over_zero ? locate(scan, interval, findings) : doubt;
 }
 
 static bool may_skip_phase(const Scan *scan, const ScanFindings *findings)
@@ -367,8 +380,8 @@ static void note_clear_interval(Scan *scan, const ScanFindings *findings, bool i
                                 bool is_skipped)
 {
     bool has_zero = findings->zeros[0] <= 1;
-    scan->zero_time = has_zero ? scan->left.time + findings->zeros[0] * findings->width : NAN;
     if (has_zero) {
+        scan->zero_time = scan->left.time + findings->zeros[0] * findings->width;
         scan->needs_probe |= scan->locating > 0;
         scan->locating = 0;
     }
