@@ -40,6 +40,10 @@ static const double RATE_MARGIN = 4;
 /* A residual is stuck if an update leaves this share of it. */
 static const double STUCK_SHARE = 0.4;
 
+/* A Jacobian from before an event is kept only if it leaves less than this. A relation on the
+ * derivative of a stiff state would otherwise chatter with the errors of the iteration. */
+static const double KEPT_SHARE = 0.1;
+
 /* A check vouches for residuals of up to this many times those that it has seen. */
 static const double VOUCHED_GROWTH = 100;
 
@@ -170,12 +174,15 @@ __attribute__((always_inline)) static inline bool check_residuals(Corrector *cor
                                                                   const CorrectorEquation *equation)
 {
     QuadMask is_stuck = {0};
+    bool is_jacobian_earlier = corrector->jacobian_gamma == 0;
     double least_square = equation->tolerance * equation->tolerance;
     for (uint32_t i = 0; i < corrector->quads; i++) {
         DoubleQuad before = corrector->first_residuals[i] * equation->weights[i];
         DoubleQuad after = corrector->update[i] * equation->weights[i];
-        is_stuck |=
-            (after * after > least_square) & (after * before > STUCK_SHARE * before * before);
+        QuadMask is_slow = is_jacobian_earlier
+                               ? after * after > KEPT_SHARE * KEPT_SHARE * before * before
+                               : after * before > STUCK_SHARE * before * before;
+        is_stuck |= is_slow & (after * after > least_square);
         corrector->vouched_squares[i] =
             least_square + VOUCHED_GROWTH * VOUCHED_GROWTH * before * before;
     }
