@@ -54,8 +54,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 
 sundials="-lsundials_cvode -lsundials_ida"
 AC_CHECK_HEADER([sundials/sundials_core.h], [sundials="$sundials -lsundials_core"], [], [/**/])
-MINIMO_LINK([CVodeSetEtaFixedStepBounds], [$sundials], [$sundials], [SUNDIALS 6.2 or later],
-            [libsundials-dev])
+MINIMO_LINK([CVodeCreate], [$sundials], [$sundials], [SUNDIALS], [libsundials-dev])
 MINIMO_LINK([klu_analyze], [-lklu -lamd -lcolamd -lbtf -lsuitesparseconfig], [-lklu], [KLU],
             [libsuitesparse-dev])
 MINIMO_LINK([ffi_call], [-lffi], [-lffi], [libffi], [libffi-dev])

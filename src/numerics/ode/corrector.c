@@ -19,8 +19,7 @@ enum {
     MOST_ITERATIONS = 3,
     STEPS_BETWEEN_CHECKS = 20,
 
-    /* A Jacobian lasts for so many steps, and for ten more for each evaluation that it has taken.
-     */
+    /* A Jacobian lasts for so many steps, and more for each evaluation that it has taken. */
     JACOBIAN_STEPS = 30,
     STEPS_PER_EVALUATION = 10
 };

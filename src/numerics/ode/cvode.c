@@ -21,10 +21,6 @@
 
 #include <cvode/cvode.h>
 
-/* The step size is kept unless it may grow by this factor. CVODE's default of 1.5 is meant to save
- * factorisations, but the corrector keeps its factors over a smaller change anyway. */
-static const double LEAST_GROWTH = 1.2;
-
 enum {
     HIGHEST_BDF_ORDER = 5,
     HIGHEST_A_STABLE_ORDER = 2
@@ -190,7 +186,6 @@ static bool configure(ImplicitIntegrator *method, void *memory)
            CVodeSetUserData(memory, method) == CV_SUCCESS &&
            CVodeWFtolerances(memory, implicit_error_weights) == CV_SUCCESS &&
            CVodeSetMaxStep(memory, method->ode->settings->max_step) == CV_SUCCESS &&
-           CVodeSetEtaFixedStepBounds(memory, 0, LEAST_GROWTH) == CV_SUCCESS &&
            CVodeSetMaxHnilWarns(memory, -1) == CV_SUCCESS &&
            CVodeSetMaxErrTestFails(memory, MAX_ERROR_TEST_FAILURES) == CV_SUCCESS &&
            CVodeSetMaxConvFails(memory, MAX_CONVERGENCE_FAILURES) == CV_SUCCESS;

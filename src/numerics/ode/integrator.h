@@ -13,7 +13,7 @@
  * - dormand_prince.c has two explicit Runge-Kutta pairs, with the coefficients in tableaux.h.
  * - fixed_step.c has Euler's method and the classical Runge-Kutta method.
  * - tolerance.h chooses the tolerance of the steps where nobody has stated one, and undamped.h
- * finds the states that need a tighter one. */
+ *   finds the states that need a tighter one. */
 #ifndef MINIMO_NUMERICS_ODE_INTEGRATOR_H
 #define MINIMO_NUMERICS_ODE_INTEGRATOR_H
 
