@@ -24,6 +24,10 @@ typedef double DoubleQuad __attribute__((vector_size(4 * sizeof(double)), aligne
 /* The bits of a DoubleQuad, as a comparison of two gives them. */
 typedef int64_t QuadMask __attribute__((vector_size(sizeof(DoubleQuad)), aligned(8), may_alias));
 
+/* These are macros, since a function could take a DoubleQuad only with AVX. */
+#define QUAD_CHOOSE(mask, a, b) ((DoubleQuad)(((QuadMask)(a) & (mask)) | ((QuadMask)(b) & ~(mask))))
+#define QUAD_ABS(a) ((DoubleQuad)((QuadMask)(a)&INT64_MAX))
+
 #if defined __x86_64__ && defined __GLIBC__ && !defined __clang__ && \
     !defined __SANITIZE_THREAD__ && !defined __SANITIZE_ADDRESS__
 #define FOR_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))

@@ -140,18 +140,14 @@ double newton_unit(const Newton *newton, uint32_t unknown)
 FOR_WIDE_VECTORS static double wide_norm(const Newton *newton, const double *correction,
                                          double default_nominal, uint32_t count)
 {
-    const QuadMask magnitude = (QuadMask){0} + INT64_MAX;
-    const QuadMask fallback = (QuadMask)((DoubleQuad){0} + default_nominal);
+    const DoubleQuad fallback = (DoubleQuad){0} + default_nominal;
     DoubleQuad norms = {0};
     for (uint32_t i = 0; i < count; i += 4) {
         DoubleQuad nominals = *(const DoubleQuad *)(newton->nominals + i);
-        QuadMask has_nominal = nominals > 0;
-        DoubleQuad scales =
-            (DoubleQuad)(*(const QuadMask *)(newton->current.unknowns + i) & magnitude) +
-            (DoubleQuad)(((QuadMask)nominals & has_nominal) | (fallback & ~has_nominal));
-        DoubleQuad shares = (DoubleQuad)(*(const QuadMask *)(correction + i) & magnitude) / scales;
-        QuadMask is_larger = shares > norms;
-        norms = (DoubleQuad)(((QuadMask)shares & is_larger) | ((QuadMask)norms & ~is_larger));
+        DoubleQuad scales = QUAD_ABS(*(const DoubleQuad *)(newton->current.unknowns + i)) +
+                            QUAD_CHOOSE(nominals > 0, nominals, fallback);
+        DoubleQuad shares = QUAD_ABS(*(const DoubleQuad *)(correction + i)) / scales;
+        norms = QUAD_CHOOSE(shares > norms, shares, norms);
     }
     return greater(greater(norms[0], norms[1]), greater(norms[2], norms[3]));
 }

@@ -56,16 +56,20 @@ double undamped_tolerance(const Ode *ode, double step_size)
     return clamp(wanted, LEAST_TOLERANCE, damped_tolerance(ode));
 }
 
-FOR_WIDE_VECTORS void error_weights(const Ode *ode, double tolerance, const double *restrict states,
-                                    double *restrict weights)
+FOR_WIDE_VECTORS void error_weights(const Ode *ode, double tolerance, const double *states,
+                                    double *weights)
 {
-    const Ode copy = {
-        .scales = ode->scales, .least_errors = ode->least_errors, .most_errors = ode->most_errors};
-    size_t size = ode->size, whole = size & ~(size_t)3;
-    for (size_t i = 0; i < whole; i++)
-        weights[i] = 1 / allowed_error(&copy, i, states[i], tolerance);
-    for (size_t i = whole; i < size; i++)
-        weights[i] = 1 / allowed_error(&copy, i, states[i], tolerance);
+    size_t i = 0;
+    for (; i + 4 <= ode->size; i += 4) {
+        DoubleQuad least = *(const DoubleQuad *)(ode->least_errors + i);
+        DoubleQuad most = *(const DoubleQuad *)(ode->most_errors + i);
+        DoubleQuad errors = tolerance * (QUAD_ABS(*(const DoubleQuad *)(states + i)) +
+                                         *(const DoubleQuad *)(ode->scales + i));
+        errors = QUAD_CHOOSE(most < errors, most, errors);
+        *(DoubleQuad *)(weights + i) = 1 / QUAD_CHOOSE(least > errors, least, errors);
+    }
+    for (; i < ode->size; i++)
+        weights[i] = 1 / allowed_error(ode, i, states[i], tolerance);
 }
 
 static void tighten(const Ode *ode, IndexList chosen, double tolerance, const double *states,

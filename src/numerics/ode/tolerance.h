@@ -42,8 +42,7 @@ error_norm(const Ode *ode, const DoubleQuad *errors, const DoubleQuad *weights)
     DoubleQuad sum = {0}, largest = {0};
     for (size_t i = 0; i < (size + 3) / 4; i++) {
         DoubleQuad share = errors[i] * weights[i], square = share * share;
-        QuadMask is_larger = square > largest;
-        largest = (DoubleQuad)(((QuadMask)square & is_larger) | ((QuadMask)largest & ~is_larger));
+        largest = QUAD_CHOOSE(square > largest, square, largest);
         sum += square;
     }
     double mean = (sum[0] + sum[1] + (sum[2] + sum[3])) / (double)size;
