@@ -215,6 +215,16 @@ FolderEntry *library_entry_quietly(Library *library, PackageFolder *folder, Name
     return entry;
 }
 
+/* The model's own top-level class is looked up first, and the others in its file only if it uses
+ * them. */
+static void note_standard_version(Library *library, UsedLibraryList uses)
+{
+    VEC_EACH (use, uses)
+        if (!library->standard_version &&
+            (name_is(use->library, "Modelica") || name_is(use->library, "ModelicaServices")))
+            library->standard_version = use->version;
+}
+
 StoredClass library_find(Library *library, PackageFolder *folder, Name name)
 {
     folder = folder ? folder : &library->top;
@@ -222,6 +232,7 @@ StoredClass library_find(Library *library, PackageFolder *folder, Name name)
     if (!entry)
         return (StoredClass){0};
     if (!entry->converted) {
+        note_standard_version(library, entry->uses);
         entry->converted = converted_class(library, folder, entry);
         VEC_PUSH(library->parser.arena, library->found, (FoundClass){folder, entry});
     }

@@ -97,7 +97,8 @@ struct Library {
     uint32_t unknown_searched; /* how many of them have been looked for in own_folder */
     VEC(Neighbour) neighbours;
 
-    const char *standard_version; /* of MSL, as the first class that names one uses it; or NULL */
+    /* The version of MSL in the first class that is looked up and names one, or NULL. */
+    const char *standard_version;
 
     /* A class that names no version of one of these libraries is assumed to be written for an old
      * one. */

@@ -155,9 +155,6 @@ UsedLibraryList apply_uses_annotation(Library *library, const AstElement *class)
         if (!use.library || !use.version)
             continue;
         choose_version(library, use);
-        if (!library->standard_version &&
-            (name_is(use.library, "Modelica") || name_is(use.library, "ModelicaServices")))
-            library->standard_version = use.version;
         VEC_PUSH(parser->arena, uses, use);
     }
     return uses;

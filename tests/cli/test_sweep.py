@@ -72,6 +72,12 @@ class SweepTest(CliTest):
 
 
 class Cases(SweepTest):
+    def test_each_run_begins_on_the_branch_of_its_own_start_value(self):
+        self.write("latch.mo", "model Latch parameter Real p = 1; Real y(start = p);"
+                   " equation y = if y > 0 then 1 else -1; end Latch;")
+        self.assertEqual(self.column("y", "latch.mo", "--vary", "p={1,-1,2}", "--report", "y"),
+                         [1, -1, 1])
+
     def test_a_grid_is_in_order_with_round_values(self):
         rows = self.sweep(BALL, "--vary", "g=9:0.1:10", "--vary", "e={0.7,0.8}", "--tstop", "3",
                           "--report", "max(v)", "--report", "at(h, 1.2345)", "--tolerance", "1e-9")

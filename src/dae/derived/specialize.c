@@ -9,8 +9,7 @@
  * expressions coincide in turn.
  *
  * Invariant: the copy assigns all that the original does. The values are the same, but for the sign
- * of a zero, and the rounding of a power whose exponent has become a literal and of a derivative
- * whose divisor has. */
+ * of a zero and the rounding of a power whose exponent has become a literal. */
 #include "dae/access.h"
 #include "dae/dae.h"
 #include "ir/rewrite.h"
@@ -161,18 +160,6 @@ static ExprId without_negation(Ir *ir, ExprId id)
     return expr_subtract(ir, expr_negate(ir, sum.operands[0]), sum.operands[1]);
 }
 
-/* Most derivatives end in a division by a capacity or a mass, which takes as long as ten products.
- * Other quotients stay, since a rounding or a comparison may rely on their being exact. */
-static ExprId without_division(Ir *ir, ExprId target, ExprId id)
-{
-    if (!expr_is_builtin(ir, id, BUILTIN_DIVIDE) ||
-        !variable_is_companion(ir_variable(ir, expr_accessed(ir, target)), COMPANION_DER))
-        return id;
-    const ExprId *operands = ir_expr(ir, id).operands;
-    double reciprocal = 1 / expr_literal_or(ir, operands[1], NAN);
-    return isnormal(reciprocal) ? expr_multiply(ir, operands[0], expr_real(ir, reciprocal)) : id;
-}
-
 static ExprId specialize_node(Rewriter *rewriter, ExprId id)
 {
     Slot slot = ir_expr_slot(rewriter->ir, id);
@@ -204,7 +191,6 @@ static ExprId specialize_assignment(Specializer *specializer, ExprId target, Exp
 {
     Rewriter *rewriter = &specializer->rewriter;
     ExprId value = without_negation(rewriter->ir, rewrite(rewriter, original));
-    value = without_division(rewriter->ir, target, value);
     if (has_been_read(rewriter, target) || is_written_later(specializer, target)) {
         specializer->holders = (Map){0};
         return value;

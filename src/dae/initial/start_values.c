@@ -5,6 +5,7 @@
 
 #include "dae/structure/static_evaluator.h"
 #include "dae/system/linear.h"
+#include "ir/rewrite.h"
 
 #include <math.h>
 
@@ -249,13 +250,36 @@ static Slot only_slot_without_start(const SimplifiedModel *model, const Equation
     return found;
 }
 
-/* A guess must not fail the run, so one that might is computed now, or is given up. */
-static ExprId safe_guess(Ir *ir, StaticEvaluator *at_start, ExprId guess)
+static ExprId quotient_as_product(Rewriter *rewriter, ExprId id)
 {
-    if (!(ir_expr(ir, guess).traits & (MAY_FAIL | HAS_EFFECT)))
-        return guess;
-    double value = static_value(at_start, guess);
-    return isfinite(value) ? expr_real(ir, value) : EXPR_NONE;
+    if (!expr_is_builtin(rewriter->ir, id, BUILTIN_DIVIDE))
+        return EXPR_NONE;
+    Expr node = ir_expr(rewriter->ir, id);
+    return expr_multiply(rewriter->ir, rewrite(rewriter, node.operands[0]),
+                         rewrite(rewriter, node.operands[1]));
+}
+
+static ExprId quotient_or_zero(Rewriter *rewriter, ExprId id)
+{
+    Ir *ir = rewriter->ir;
+    if (!expr_is_builtin(ir, id, BUILTIN_DIVIDE))
+        return EXPR_NONE;
+    Expr node = ir_expr(ir, id);
+    ExprId dividend = rewrite(rewriter, node.operands[0]),
+           divisor = rewrite(rewriter, node.operands[1]);
+    return expr_if(ir, expr_binary(ir, BUILTIN_EQUAL, divisor, EXPR_ZERO), expr_real(ir, 0),
+                   expr_divide(ir, dividend, divisor));
+}
+
+/* A guess must not fail the run. So its divisions are guarded, and if anything else in it might
+ * fail, EXPR_NONE is returned. */
+static ExprId safe_guess(const PassContext *context, ExprId guess)
+{
+    Ir *ir = context->ir;
+    Rewriter multiplier = {ir, context->scratch, MAY_FAIL, quotient_as_product, {0}};
+    if (ir_expr(ir, rewrite(&multiplier, guess)).traits & (MAY_FAIL | HAS_EFFECT))
+        return EXPR_NONE;
+    return rewrite(&(Rewriter){ir, context->scratch, MAY_FAIL, quotient_or_zero, {0}}, guess);
 }
 
 void propagate_start_guesses(const PassContext *context, const SimplifiedModel *model, Plan *plan,
@@ -263,7 +287,6 @@ void propagate_start_guesses(const PassContext *context, const SimplifiedModel *
 {
     Ir *ir = context->ir;
     Map needs_guess = unknowns_without_start(context, model, plan);
-    StaticEvaluator *at_start = static_evaluator_new(context, model, true);
     for (uint32_t row = 0; needs_guess.count > 0 && row < system->rows.count; row++) {
         Slot slot =
             row_is_causal(system, row) ? NO_INDEX : only_slot_without_start(model, system, row);
@@ -271,7 +294,7 @@ void propagate_start_guesses(const PassContext *context, const SimplifiedModel *
             !model->config->is_new[ir_variable_at(ir, slot)->part])
             continue;
         RowSolution solution = solution_at(system, row, row_solve(system, row, slot));
-        ExprId guess = solution.value ? safe_guess(ir, at_start, solution.value) : EXPR_NONE;
+        ExprId guess = solution.value ? safe_guess(context, solution.value) : EXPR_NONE;
         if (!guess)
             continue;
         VEC_PUSH(ir->arena, ir_function(ir, plan->bind)->body,
@@ -280,19 +303,19 @@ void propagate_start_guesses(const PassContext *context, const SimplifiedModel *
     }
 }
 
-/* Returns the value that the start values give to a zero-crossing function, or NaN if one is
- * missing. */
-static double crossing_at_start(const SimplifiedModel *model, const Matching *initial,
-                                StaticEvaluator *at_start, Slot function)
+/* Returns what the start values give to a zero-crossing function, or EXPR_NONE if one is missing.
+ */
+static ExprId crossing_at_start(const PassContext *context, const SimplifiedModel *model,
+                                const Matching *initial, Slot function)
 {
     const EquationSystem *system = initial->system;
     uint32_t row = initial->row_of.items[function];
     if (row == NO_INDEX || row_equation(system, row)->kind != EQUATION_DEFINE)
-        return NAN;
+        return EXPR_NONE;
     VEC_EACH (edge, row_edges(system, row))
         if (edge->slot != function && !aliases_start(model->aliases, edge->slot))
-            return NAN;
-    return static_value(at_start, row_instance(system, row, row_equation(system, row)->right));
+            return EXPR_NONE;
+    return safe_guess(context, row_instance(system, row, row_equation(system, row)->right));
 }
 
 /* A mixed loop begins with the relations that the start values imply. With a flow that runs the
@@ -307,15 +330,16 @@ void guess_relations(const PassContext *context, const SimplifiedModel *model, P
             if (!ir_variable_at(ir, *slot)->start &&
                 model->config->is_new[ir_variable_at(ir, *slot)->part])
                 map_put(context->scratch, &tried, *slot, true);
-    if (tried.count == 0)
-        return;
-    StaticEvaluator *at_start = static_evaluator_new(context, model, true);
-    VEC_EACH (crossing, context->dae->sources.crossings)
-        if (crossing->relation != NO_INDEX && map_get(&tried, crossing->relation) != NO_INDEX &&
-            crossing_at_start(model, initial, at_start, crossing->function) < 0)
-            VEC_PUSH(
-                ir->arena, ir_function(ir, plan->bind)->body,
-                statement_assign(crossing->span, ir_slot_expr(ir, crossing->relation), EXPR_TRUE));
+    VEC_EACH (crossing, context->dae->sources.crossings) {
+        bool is_tried =
+            crossing->relation != NO_INDEX && map_get(&tried, crossing->relation) != NO_INDEX;
+        ExprId gap =
+            is_tried ? crossing_at_start(context, model, initial, crossing->function) : EXPR_NONE;
+        if (gap)
+            VEC_PUSH(ir->arena, ir_function(ir, plan->bind)->body,
+                     statement_assign(crossing->span, ir_slot_expr(ir, crossing->relation),
+                                      expr_binary(ir, BUILTIN_LESS, gap, EXPR_ZERO)));
+    }
 }
 
 /* Conflicts. The members of an alias set share one start value. If two of them have different

@@ -59,8 +59,7 @@ ExprId delay_lower(const EventSite *site, const ExprId *operands)
     return if_initial(ir, operands[0], expr_service(ir, SERVICE_DELAY, TYPE_REAL, arguments, 2));
 }
 
-/* Returns the first slot of a helper that follows the vector. The run reads it only at the start.
- */
+/* Returns the first slot of a helper that follows the vector, and is read only at the start. */
 static Slot profile_input(const EventSite *site, const char *name, ExprId vector, uint32_t count)
 {
     Ir *ir = site->lowering->ir;

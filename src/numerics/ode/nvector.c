@@ -2,9 +2,7 @@
  *
  * It replaces the serial vector of SUNDIALS because some distributions build that library
  * without optimisation. With Debian's 6.4.1, CVODE took 4.3 to 5.5 times as long as with an
- * optimised build. These vectors, together
- * with minimo's error weights and linear solver, bring the factor down to 1.1 for
- * 10,000 states, 1.2 for 100 and 2.1 for two. Debian's KLU is optimised, and needs no
+ * optimised build, most of it in the vector operations. Debian's KLU is optimised, and needs no
  * replacement.
  *
  * The operations that run in every step work on four doubles at once, so a vector is padded

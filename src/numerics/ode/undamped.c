@@ -6,7 +6,7 @@
  *     judged by the pattern, since the entries may vanish at some points of the motion.
  *   - Two states that act on each other, with the frequency sqrt|J_ij J_ji|, and whose dampings
  *     -J_ii and -J_jj add up to almost nothing. A population x' = x g(y) has J_ii = x' / x, which
- * does not damp its relative error, and so does not count. */
+ *     does not damp its relative error, and so does not count. */
 #include "numerics/ode/undamped.h"
 
 #include "numerics/doubles.h"

@@ -108,29 +108,15 @@ static StepControl step_control(const Plan *plan, uint32_t number)
                                                 : CONTINUATION_CONTROLS_STEPS;
 }
 
-/* The rate of a large state is the difference of large terms, and at rest it is only their rounding
- * error. So it is measured against the state's nominal value in a second. */
-static double nominal_of_rate(const Equations *eq, Slot slot)
-{
-    const Variable *variable = equations_variable(eq, slot);
-    if (!variable_is_companion(variable, COMPANION_DER))
-        return 0;
-    const Ir *ir = eq->mode->plan->ir;
-    double nominal = fabs(expr_literal_or(ir, ir_variable(ir, variable->origin)->nominal, 0));
-    return nominal > 1 ? nominal : 0;
-}
-
 /* In pseudo-time, flows and derivatives leap from zero by many orders of magnitude. Only the states
  * matter there, so these others get a nominal value that does not hold Newton's steps back. */
-static double nominal_of(const Equations *eq, const AlgebraicLoop *loop, LoopUnknown unknown)
+static double nominal_of(const Equations *eq, LoopUnknown unknown)
 {
     const double generous = 1e9;
     if (unknown.nominal != NO_INDEX)
         return fabs(eq->values[unknown.nominal]);
     bool is_state = equations_variable(eq, unknown.value)->companions[COMPANION_DER];
-    if (eq->mode->plan->structure.start_form == START_IN_PSEUDO_TIME && !is_state)
-        return generous;
-    return loop->is_linear ? 0 : nominal_of_rate(eq, unknown.value);
+    return eq->mode->plan->structure.start_form == START_IN_PSEUDO_TIME && !is_state ? generous : 0;
 }
 
 /* In a library, what is far below its unit is mostly the rounding error of a flow. */
@@ -173,7 +159,7 @@ static LoopSolver *new_solver(Equations *eq, uint32_t number)
         describe_zeros(solver);
     }
     for (uint32_t i = 0; i < size; i++)
-        solver->newton->nominals[i] = nominal_of(eq, loop, loop->unknowns.items[i]);
+        solver->newton->nominals[i] = nominal_of(eq, loop->unknowns.items[i]);
     return solver;
 }
 

@@ -8,7 +8,8 @@
  *     followed states, whatever the other variables are. Nothing but its own remainder can then
  *     bring it back, as with a population or an epidemic.
  *   - Any decay ends at the deep floor if the derivatives of all followed states are linear, with
- *     constant coefficients, since no rate of decay can then turn into a rate of growth. */
+ *     constant coefficients, since no rate of decay can then turn into a rate of growth. That
+ *     assumes that no reinit and no other structure can come. */
 #include "runtime/solver/scale_history.h"
 
 /* Finds the values that are zero by the form of their expressions. */
@@ -158,8 +159,11 @@ static void end_decays_of_libraries(StateScales *scales, Arena *scratch, const d
             history_of(scales, *state)->ends_at_floor = true;
 }
 
-static bool are_followed_states_linear(StateScales *scales)
+static bool must_decays_go_on(StateScales *scales)
 {
+    const Equations *eq = scales->eq;
+    if (eq->mode->plan->has_reinits || equations_charts(eq)->switches.count > 0)
+        return false;
     for (uint32_t i = 0; i < scales->integration->ode.size; i++) {
         const GroupHistory *history = history_of(scales, i);
         if (history->is_followed && !history->ends_at_floor && !is_linear(scales, i))
@@ -174,7 +178,7 @@ static void end_linear_decays(StateScales *scales, Arena *scratch, const double 
     for (uint32_t i = 0; i < scales->integration->ode.size; i++)
         if (nears(scales, history_of(scales, i), DEEP_FLOOR))
             VEC_PUSH(scratch, faded, i);
-    if (faded.count > 0 && are_followed_states_linear(scales) &&
+    if (faded.count > 0 && must_decays_go_on(scales) &&
         !does_any_relation_notice(scales, scratch, states, faded, DEEP_FLOOR))
         VEC_EACH (state, faded)
             history_of(scales, *state)->ends_at_deep_floor = true;

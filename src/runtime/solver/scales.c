@@ -26,9 +26,9 @@
  *    that bends within the increments of the Jacobian, and no iteration then meets its tolerance.
  *
  * 6. Where no tolerance is stated, a state that stays far from zero, such as an air pressure, is
- *    measured against the range that it has covered, but to no more than the tight tolerance. That
- * holds despite a nominal value, but not for a library's nonlinear states: a medium at its boiling
- *    point would then slide along the jumps of its law.
+ *    measured against the range that it has covered, but to no more than the tight tolerance.
+ *    That holds despite a nominal value, but not for a library's nonlinear states: a medium at
+ *    its boiling point would then slide along the jumps of its law.
  *
  * All of this depends on the solution so far, and not on the stop time or the output interval. */
 #include "runtime/solver/scales.h"
