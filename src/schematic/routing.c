@@ -160,16 +160,17 @@ typedef struct {
     VEC(uint64_t) heap; /* a binary heap of estimated totals, each paired with its state */
 } RouteSearch;
 
+/* A search that has lost patience ignores the costs. Cheaper states that it will never take up
+ * again could otherwise close every way to the goal. */
 static void push_state(RouteSearch *search, RouteState state)
 {
     Map *costs = &search->costs[state.heading];
-    if (map_get(costs, key_of(state.at)) <= state.cost)
+    bool is_patient = search->states.count < PATIENCE;
+    if (is_patient && map_get(costs, key_of(state.at)) <= state.cost)
         return;
     map_put(search->arena, costs, key_of(state.at), state.cost);
     uint32_t rest = distance(state.at, search->goal);
-    uint32_t total = search->states.count < PATIENCE
-                         ? INT32_MAX + state.cost + ESTIMATED_STEP_PRICE * rest
-                         : rest;
+    uint32_t total = is_patient ? INT32_MAX + state.cost + ESTIMATED_STEP_PRICE * rest : rest;
     uint64_t entry = map_pair(total, search->states.count);
     VEC_PUSH(search->arena, search->states, state);
     VEC_PUSH(search->arena, search->heap, entry);

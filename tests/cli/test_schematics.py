@@ -178,6 +178,32 @@ class Limits(CappedTest):
         (self.folder / "a.gif").write_bytes(b"GIF8" + bytes(2**20))
         self.refuses("more than 100 megabytes", diagram(*['Bitmap(fileName = "a.gif")'] * 100))
 
+    @needs("graphviz")
+    def test_a_long_search_for_a_route_reaches_a_port_that_it_has_passed_over(self):
+        self.write("m.mo", """model Rectifier
+          import Std.Electrical.*;
+          SineVoltage source(V = 12, f = 50);
+          Resistor winding(R = 1);
+          Diode d1(Vknee = 0.7), d2(Vknee = 0.7), d3(Vknee = 0.7), d4(Vknee = 0.7);
+          Capacitor capacitor(C = 1e-3);
+          Resistor load(R = 0.5);
+          ExternalObject ground;
+        equation
+          connect(source.p, winding.p);
+          connect(winding.n, d1.p);
+          connect(winding.n, d3.n); connect(ground.p, winding.d1);
+          connect(source.n, d2.p);
+          connect(source.n, d4.n);
+          connect(d1.n, capacitor.p);
+          connect(d2.n, capacitor.p);
+          connect(d3.p, capacitor.n);
+          connect(d4.p, capacitor.n);
+          connect(capacitor.p, load.p);
+          connect(capacitor.n, load.n);
+        end Rectifier;""")
+        svg = parse(self.minimo("diagram", "m.mo", "--view", "schematic")[0])
+        self.assertEqual(len(svg.findall(".//g[@class='connection']")), 12)
+
     def test_routes(self):
         self.refuses("more than 20000000 steps", """model M
           Std.Electrical.Resistor a annotation(Placement(transformation(origin = {0, 0})));
