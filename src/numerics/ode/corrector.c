@@ -196,6 +196,18 @@ static double expected_rate(const Corrector *corrector, double gamma)
                   greater(mismatch, corrector->rate * greater(1, gamma / corrector->rate_gamma)));
 }
 
+/* Where f jumps and drives a state back from both sides, each update undoes the one before. The
+ * solution then lies between the iterates. The last one would hold the state at the jump, and with
+ * it the steps at the size for which the jump is within the tolerance. */
+static void settle_alternation(const Corrector *corrector, DoubleQuad *correction)
+{
+    const double *update = (const double *)corrector->update;
+    double *total = (double *)correction;
+    for (uint32_t i = 0; i < corrector->ode->size; i++)
+        if (update[i] * (total[i] - update[i]) < 0)
+            total[i] -= update[i] / 2;
+}
+
 FOR_WIDE_VECTORS static bool iterate(Corrector *corrector, const CorrectorEquation *equation,
                                      bool is_jacobian_new, DoubleQuad *correction)
 {
@@ -226,8 +238,11 @@ FOR_WIDE_VECTORS static bool iterate(Corrector *corrector, const CorrectorEquati
         corrector->rate = rate = lesser(1, greater(RATE_MEMORY * rate, size / earlier));
         corrector->rate_gamma = equation->gamma;
         corrector->steps_to_check = is_jacobian_new ? 0 : STEPS_BETWEEN_CHECKS;
-        if (size * rate <= equation->tolerance)
+        if (size * rate <= equation->tolerance) {
+            if (size > STUCK_SHARE * earlier)
+                settle_alternation(corrector, correction);
             return true;
+        }
         if (!(size <= DIVERGENT_RATE * earlier))
             break;
     }
