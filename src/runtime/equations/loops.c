@@ -186,11 +186,23 @@ bool loop_was_solved(const Equations *eq, uint32_t number)
     return eq->mode->loops[number] && eq->mode->loops[number]->has_solved;
 }
 
+/* Newton's method cannot leave a guess at which the slope is zero, such as the speed of a pump that
+ * is at rest. */
+static bool is_stuck_at_guess(const Newton *newton)
+{
+    for (uint32_t i = 0; i < newton->size; i++)
+        if (newton->current.unknowns[i] != newton->guess[i])
+            return false;
+    return newton->jacobian_state == JACOBIAN_SINGULAR;
+}
+
+/* At a trial point, a shorter step is the better remedy, unless that would begin at the same guess
+ * in vain. */
 static bool solve_by_search(LoopSolver *solver)
 {
     Equations *eq = solver->eq;
-    if (eq->kind == AT_TRIAL || solver->loop->is_linear || eq->is_halted ||
-        (eq->stays_near_states && loop_finds_states(eq, solver->loop)))
+    if ((eq->kind == AT_TRIAL && !is_stuck_at_guess(solver->newton)) || solver->loop->is_linear ||
+        eq->is_halted || (eq->stays_near_states && loop_finds_states(eq, solver->loop)))
         return false;
     Arena *scratch = arena_new(eq->arena);
     bool is_solved = newton_search(solver->newton, scratch);
