@@ -313,7 +313,7 @@ MatReader *mat_reader_open(Arena *arena, const char *path, Diags *diags)
     *reader = (MatReader){
         {.release = close_file},      .diags = diags,          .arena = arena, .scratch = scratch,
         .layout = result_start(path), .latest_time = -INFINITY};
-    if (open_file(reader, path))
+    if (open_file(reader, path) && reader->places.items)
         return reader;
     arena_free(scratch);
     return NULL;
